@@ -1,0 +1,1 @@
+//! Quadrille's entity-component-system library.

@@ -1,0 +1,1 @@
+//! The attributes that declare Quadrille's data types.
