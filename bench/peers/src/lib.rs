@@ -1,0 +1,44 @@
+//! Adapters for the other libraries and the two baselines, with the workloads instantiated for them.
+//!
+//! Nothing here depends on Quadrille, so a change to it does not rebuild this crate.
+
+mod baselines;
+mod bevy;
+mod flecs;
+mod hecs;
+mod legion;
+mod passes;
+mod plain;
+mod shipyard;
+mod sparsey;
+mod specs;
+
+use bench_suite::Entry;
+
+/// The published libraries, in the order of the table's columns.
+pub const PEERS: [&str; 7] = [
+    "hecs",
+    "bevy_ecs",
+    "specs",
+    "shipyard",
+    "sparsey",
+    "legion",
+    "flecs_ecs",
+];
+
+/// The layouts that are written by hand.
+pub const BASELINES: [&str; 2] = ["vecs", "boxed"];
+
+/// Every workload of every peer and baseline, in each mode that could be its best.
+pub fn entries() -> Vec<Entry> {
+    let mut entries = Vec::new();
+    hecs::enter(&mut entries);
+    bevy::enter(&mut entries);
+    specs::enter(&mut entries);
+    shipyard::enter(&mut entries);
+    sparsey::enter(&mut entries);
+    legion::enter(&mut entries);
+    flecs::enter(&mut entries);
+    baselines::enter(&mut entries);
+    entries
+}

@@ -1,0 +1,197 @@
+//! Measures Quadrille's ECS beside other libraries, and prints the ratios as Markdown.
+
+mod catalog;
+mod misses;
+mod race;
+mod report;
+mod sample;
+mod worker;
+
+use anyhow::{Result, bail, ensure};
+use bench_peers::{BASELINES, PEERS};
+use bench_suite::{Entry, Rounds};
+use catalog::{RACES, Workload};
+use clap::{Args, Parser, Subcommand};
+use std::{cell::RefCell, process::ExitCode, rc::Rc};
+
+const QUADRILLE: &str = "quadrille";
+
+/// With no command, runs the workloads and prints the table of ratios.
+#[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    table: Table,
+}
+
+#[derive(Args)]
+struct Table {
+    /// Only these workloads, separated by commas. `iter_*` means all that start so
+    #[arg(short, long, value_delimiter = ',')]
+    workloads: Vec<String>,
+    /// Only these libraries, separated by commas. Quadrille always runs
+    #[arg(short, long, value_delimiter = ',')]
+    libraries: Vec<String>,
+    /// Rounds after the warm-up
+    #[arg(short, long, default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// Also print the median of each library in each of its modes
+    #[arg(short, long)]
+    modes: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the cache misses of moving 10,000 entities, under cachegrind
+    Misses,
+    /// Run one entry in this process, for a profiler, and print each round's figure
+    Solo {
+        workload: String,
+        #[arg(default_value = QUADRILLE)]
+        library: String,
+        /// The library's first mode, unless given
+        #[arg(long)]
+        mode: Option<String>,
+        /// Rounds after the warm-up
+        #[arg(short, long, default_value_t = 5)]
+        rounds: usize,
+    },
+    /// Run one entry, a round for each line of input
+    #[command(hide = true)]
+    Worker {
+        workload: String,
+        library: String,
+        mode: String,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    let entries = bench_peers::entries();
+    match cli.command {
+        None => table(&cli.table, &entries),
+        Some(Command::Misses) => misses::print(&entries),
+        Some(Command::Solo {
+            workload,
+            library,
+            mode,
+            rounds,
+        }) => {
+            solo(
+                find(&entries, &workload, &library, mode.as_deref())?,
+                rounds,
+            );
+            Ok(())
+        }
+        Some(Command::Worker {
+            workload,
+            library,
+            mode,
+        }) => {
+            worker::serve(find(&entries, &workload, &library, Some(&mode))?);
+            Ok(())
+        }
+    }
+}
+
+/// Prints only at the end, so that printing is no part of what a cache simulator sees in a round.
+fn solo(entry: Entry, rounds: usize) {
+    let figures = Rc::new(RefCell::new(Vec::with_capacity(rounds + 1)));
+    let log = Rc::clone(&figures);
+    let checksum = (entry.run)(&mut Rounds::new(move |figure| {
+        log.borrow_mut().push(figure);
+        log.borrow().len() <= rounds
+    }));
+    println!("{:.3?}\nchecksum {checksum:016x}", &figures.borrow()[1..]);
+}
+
+fn find(entries: &[Entry], workload: &str, library: &str, mode: Option<&str>) -> Result<Entry> {
+    let of_workload = || entries.iter().filter(|entry| entry.workload == workload);
+    let wanted =
+        |entry: &&Entry| entry.library == library && mode.is_none_or(|mode| entry.mode == mode);
+    if let Some(entry) = of_workload().find(wanted) {
+        return Ok(*entry);
+    }
+    let known: Vec<_> = of_workload()
+        .map(|entry| format!("{} ({})", entry.library, entry.mode))
+        .collect();
+    if known.is_empty() {
+        bail!("no workload `{workload}`; there are {}", catalog::names());
+    }
+    bail!(
+        "`{workload}` has no such entry; it has {}",
+        known.join(", ")
+    )
+}
+
+fn table(options: &Table, entries: &[Entry]) -> Result<()> {
+    let matches = |pattern: &String, workload: &Workload| match pattern.strip_suffix('*') {
+        Some(start) => workload.name.starts_with(start),
+        None => workload.name == pattern,
+    };
+    for pattern in &options.workloads {
+        let known = RACES
+            .iter()
+            .copied()
+            .flatten()
+            .any(|workload| matches(pattern, workload));
+        ensure!(
+            known,
+            "no workload `{pattern}`; there are {}",
+            catalog::names()
+        );
+    }
+    let mut libraries = [&PEERS[..], &BASELINES].concat();
+    for name in &options.libraries {
+        let known = name == QUADRILLE || libraries.contains(&name.as_str());
+        ensure!(
+            known,
+            "no library `{name}`; there are {QUADRILLE}, {}",
+            libraries.join(", ")
+        );
+    }
+    libraries.retain(|library| {
+        options.libraries.is_empty() || options.libraries.iter().any(|name| name == library)
+    });
+
+    report::print_header(&libraries, options.rounds);
+    let (mut all, mut faults) = (Vec::new(), Vec::new());
+    for &race in RACES {
+        let wanted = |pattern| race.iter().any(|workload| matches(pattern, workload));
+        if !options.workloads.is_empty() && !options.workloads.iter().any(wanted) {
+            continue;
+        }
+        let entrants = entries.iter().filter(|entry| {
+            race.iter().any(|workload| workload.name == entry.workload)
+                && (entry.library == QUADRILLE || libraries.contains(&entry.library))
+        });
+        match race::run(entrants, race[0].unit, options.rounds) {
+            Ok(results) => {
+                race.iter()
+                    .for_each(|workload| report::print_rows(workload, &results, &libraries));
+                all.push((race, results));
+            }
+            Err(fault) => faults.push(format!("{}: {fault:#}", race[0].name)),
+        }
+    }
+    if options.modes {
+        report::print_modes(&all);
+    }
+    ensure!(
+        faults.is_empty(),
+        "some rows are missing\n{}",
+        faults.join("\n")
+    );
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Runs entries in turns, round by round, so that a slow spell of the machine falls on all alike.
+
+use crate::catalog::Unit;
+use crate::sample::Sample;
+use crate::worker::Worker;
+use anyhow::{Result, ensure};
+use bench_suite::Entry;
+
+/// An entry's figure in each round.
+pub struct Outcome {
+    pub entry: Entry,
+    pub figures: Sample,
+}
+
+pub fn run<'a>(
+    entries: impl Iterator<Item = &'a Entry>,
+    unit: Unit,
+    rounds: u16,
+) -> Result<Vec<Outcome>> {
+    let mut workers: Vec<_> = entries
+        .map(|&entry| Worker::start(entry, unit))
+        .collect::<Result<_>>()?;
+    workers.iter_mut().try_for_each(Worker::wait_for_warm_up)?;
+
+    let mut outcomes: Vec<_> = workers
+        .iter()
+        .map(|worker| Outcome {
+            entry: worker.entry,
+            figures: Sample::default(),
+        })
+        .collect();
+    let mut order: Vec<_> = (0..workers.len()).collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..rounds {
+        rng.shuffle(&mut order);
+        for &index in &order {
+            outcomes[index].figures.0.push(workers[index].round()?);
+        }
+    }
+
+    let checksums: Vec<_> = workers
+        .iter_mut()
+        .map(|worker| Ok((worker.entry, worker.checksum()?)))
+        .collect::<Result<_>>()?;
+    agree(&checksums)?;
+    Ok(outcomes)
+}
+
+/// Fails, naming each entry's checksum, unless all are equal.
+pub fn agree(checksums: &[(Entry, u64)]) -> Result<()> {
+    let list = |(entry, checksum): &(Entry, u64)| {
+        format!("\n  {checksum:016x} {} ({})", entry.library, entry.mode)
+    };
+    ensure!(
+        checksums.windows(2).all(|pair| pair[0].1 == pair[1].1),
+        "the checksums differ:{}",
+        checksums.iter().map(list).collect::<String>()
+    );
+    Ok(())
+}

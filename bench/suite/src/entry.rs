@@ -1,0 +1,53 @@
+//! An entry is one workload, instantiated for one library in one mode.
+
+use crate::Rounds;
+
+/// One contestant in one workload.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// The name of a function in [`workloads`](crate::workloads).
+    pub workload: &'static str,
+    /// The library or baseline.
+    pub library: &'static str,
+    /// How the library is set up.
+    pub mode: &'static str,
+    /// Runs the workload and returns its checksum.
+    pub run: fn(&mut Rounds) -> u64,
+}
+
+/// Adds entries to a `Vec`: `enter!(entries, "library", "mode", Mode, new_world => workloads…)`.
+///
+/// `core` in place of the list stands for the workloads that every ECS can run.
+#[macro_export]
+macro_rules! enter {
+    ($entries:ident, $library:expr, $name:expr, $mode:ty, $new:expr => core) => {
+        $crate::enter!($entries, $library, $name, $mode, $new =>
+            iter_10k iter_1m iter_frag iter_kinds iter_built iter_holes10 iter_holes50
+            iter_without iter_rare get_random add_remove tag_toggle spawn_batch spawn_one despawn
+            frame_mixed frame_game par_heavy par_heavy_2t memory memory_rare
+        );
+        $crate::enter_wide!($entries, $library, $name, $mode, $new)
+    };
+    ($entries:ident, $library:expr, $name:expr, $mode:ty, $new:expr => $($workload:ident)+) => {
+        $entries.extend([$($crate::Entry {
+            workload: stringify!($workload),
+            library: $library,
+            mode: $name,
+            run: |rounds| $crate::workloads::$workload::<$mode>($new, rounds),
+        }),+])
+    };
+}
+
+/// The part of `core` that needs the feature `wide`.
+#[cfg(feature = "wide")]
+#[macro_export]
+macro_rules! enter_wide {
+    ($($entrant:tt)*) => { $crate::enter!($($entrant)* => tiny_queries despawn_wide) };
+}
+
+/// Without the feature `wide`, enters nothing.
+#[cfg(not(feature = "wide"))]
+#[macro_export]
+macro_rules! enter_wide {
+    ($($entrant:tt)*) => {};
+}
