@@ -1,1 +1,167 @@
-//! Quadrille's entity-component-system library.
+//! A fast, deterministic entity-component-system library whose world is plain data.
+//!
+//! Entities are rows, components are columns, and systems are functions over the columns. Adding or
+//! removing a component never moves an entity, and a schedule gives the same result on any number
+//! of threads.
+//!
+//! ```
+//! use quadrille_ecs::prelude::*;
+//!
+//! #[component] struct Position(f32);
+//! #[component] struct Velocity(f32);
+//! #[component] struct Frozen;
+//!
+//! fn walk(mut walkers: Query<(&mut Position, &Velocity), Without<Frozen>>) {
+//!     walkers.for_each(|(position, velocity)| position.0 += velocity.0);
+//! }
+//!
+//! let mut world = World::new();
+//! let runner = world.spawn((Position(0.0), Velocity(3.0)));
+//! let mut schedule = Schedule::new();
+//! schedule.add(walk)?;
+//! schedule.run(&mut world)?;
+//! assert_eq!(world.get::<Position>(runner).unwrap().0, 3.0);
+//! # Ok::<(), Error>(())
+//! ```
+
+// The attributes name this crate, also when they are used inside it.
+extern crate self as quadrille_ecs;
+
+mod bits;
+mod bundle;
+mod declare;
+mod entity;
+mod error;
+mod event;
+mod lock;
+mod panics;
+pub mod prelude;
+mod query;
+mod reaction;
+pub mod reflect;
+mod relation;
+mod rules;
+mod schedule;
+mod state;
+mod storage;
+mod system;
+mod threads;
+mod tree;
+mod tuples;
+mod type_table;
+mod world;
+
+pub use bundle::Bundle;
+pub use declare::{Component, Data, Readable, Resource, Transient};
+pub use entity::Entity;
+pub use error::{Error, Result};
+pub use event::{Event, EventBuffer, EventReader, EventWriter};
+pub use query::{
+    Changed, EntitySlice, Filter, Iter, MembershipFilter, Mut, Or, Others, Outputs, Query,
+    QueryData, ReadOnlyData, With, Without,
+};
+pub use reaction::{Entered, Index, Indexed, Left, Removed};
+pub use relation::{Relation, Relations, Sources, Targets};
+pub use schedule::{IntoSystems, Schedule, SystemRef, Systems};
+pub use state::{During, State, States};
+pub use storage::Storage;
+pub use system::{
+    Column, CommandQueue, Commands, Condition, Either, Local, Res, ResMut, Rng, SystemOutput,
+    SystemParam, Uniform,
+};
+pub use tree::{Children, Name, Parent, Tree};
+pub use world::{SpawnBatch, World};
+
+/// It derives `Clone`, `Debug` and serde's traits, unless a `#[derive]` below it does, and serde's
+/// attributes work. A type with no size is a tag, and costs one bit an entity.
+///
+/// | option | meaning |
+/// |---|---|
+/// | `name = "…"` | its name in levels and saves, in place of the type's in snake_case |
+/// | `transient` | presentation or a cache: never saved, and nothing is derived |
+/// | `storage = …` | `slots` (the default), `packed`, `map`, or a [`Storage`] of your own |
+/// | `requires(A, B)` | inserting it adds their defaults, and they cannot be removed from under it |
+/// | `excludes(C)` | inserting either removes the other |
+/// | `group = "…"` | inserting it removes the others of that group |
+/// | `unique` | inserting it removes it from its last holder |
+/// | `index` | an [`Index`] finds entities by its value; derives `Eq` and `Hash` |
+/// | `manual_serde` | you implement `Serialize` and `Deserialize` |
+///
+/// When a rule removes a component, those that require it go too.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// #[component]
+/// #[derive(Default)]
+/// struct Velocity(f32);
+///
+/// #[component(requires(Velocity), group = "steering", unique)]
+/// struct PlayerSteering;
+///
+/// #[component(group = "steering")]
+/// struct AiSteering;
+///
+/// let mut world = World::new();
+/// let striker = world.spawn(AiSteering);
+/// world.insert(striker, PlayerSteering)?;
+/// assert!(world.has::<Velocity>(striker) && !world.has::<AiSteering>(striker));
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_macros::component;
+
+/// It derives as [`#[component]`](macro@component) does, and takes its `name`, `transient` and
+/// `manual_serde`.
+pub use quadrille_macros::resource;
+
+/// It derives as [`#[component]`](macro@component) does, and takes its `name`, `transient` and
+/// `manual_serde`. [`EventWriter`] has an example.
+///
+/// | option | meaning |
+/// |---|---|
+/// | `key = field` or `key = (a, b)`, with `merge = function` | a reader gets one event for each key: the first, after `function(&mut first, &later)` for each later one |
+/// | `limit = N` | how many unread events wait from one run to the next; 1,048,576 by default |
+pub use quadrille_macros::event;
+
+/// It derives as [`#[component]`](macro@component) does, and takes its `name` and `manual_serde`.
+/// [`Relations`] has an example.
+///
+/// | option | meaning |
+/// |---|---|
+/// | `many` | a source may have many targets; without it, one. A target may always have many sources |
+/// | `on_target_death = …` | `unlink` (the default), or `despawn` the source too |
+pub use quadrille_macros::relation;
+
+/// It derives as [`#[component]`](macro@component) does, and also `Eq`. [`States`] has an example.
+pub use quadrille_macros::state;
+
+/// It derives as [`#[component]`](macro@component) does, and takes its `manual_serde`.
+pub use quadrille_macros::data;
+
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// # #[component] struct Health(u32);
+/// #[derive(SystemParam)]
+/// struct Wounds<'w> {
+///     health: Query<'w, &'static mut Health>,
+///     rng: Rng<'w>,
+/// }
+///
+/// fn poison(Wounds { mut health, mut rng }: Wounds) {
+///     health.for_each(|health| health.0 = health.0.saturating_sub(rng.range(1..=6)));
+/// }
+/// # World::new().run(poison).unwrap();
+/// ```
+pub use quadrille_macros::SystemParam;
+
+/// What the attributes expand to. It is not part of the API, and changes without notice.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::event::{Coalesce, coalesce};
+    pub use crate::reflect::internal::*;
+    pub use crate::rules::{Requirement, Rules, exclusion};
+    pub use crate::storage::{MapStorage, StorageChoice};
+    pub use crate::system::ParamGroup;
+    pub use {inventory, serde};
+
+    pub const fn can_be_saved<T: crate::Data>() {}
+}

@@ -1,1 +1,86 @@
-//! The attributes that declare Quadrille's data types.
+//! The attributes that declare Quadrille's data types. Use them through `quadrille` or
+//! `quadrille-ecs`, where they are documented.
+
+mod declare;
+mod derives;
+mod options;
+mod param_group;
+
+use options::Role;
+use proc_macro::TokenStream;
+use proc_macro_crate::{FoundCrate, crate_name};
+use quote::{format_ident, quote};
+
+/// Declares a component.
+#[proc_macro_attribute]
+pub fn component(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(Role::Component, options, item)
+}
+
+/// Declares a resource.
+#[proc_macro_attribute]
+pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(Role::Resource, options, item)
+}
+
+/// Declares an event.
+#[proc_macro_attribute]
+pub fn event(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(Role::Event, options, item)
+}
+
+/// Declares a relation.
+#[proc_macro_attribute]
+pub fn relation(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(Role::Relation, options, item)
+}
+
+/// Declares the type of a state machine.
+#[proc_macro_attribute]
+pub fn state(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(Role::State, options, item)
+}
+
+/// Declares a type that sits inside other declared types.
+#[proc_macro_attribute]
+pub fn data(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(Role::Data, options, item)
+}
+
+/// Groups system parameters in a struct.
+#[proc_macro_derive(SystemParam)]
+pub fn system_param(item: TokenStream) -> TokenStream {
+    syn::parse(item)
+        .and_then(param_group::expand)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+fn expand(role: Role, options: TokenStream, item: TokenStream) -> TokenStream {
+    let expansion = options::Options::parse(role, options.into())
+        .and_then(|options| declare::expand(role, &options, syn::parse(item.clone())?));
+    match expansion {
+        Ok(tokens) => tokens.into(),
+        // Keeping the item spares the user an error at each use of the type.
+        Err(error) => TokenStream::from_iter([error.into_compile_error().into(), item]),
+    }
+}
+
+/// The path of the ECS crate, as the crate being compiled knows it.
+fn ecs_path() -> proc_macro2::TokenStream {
+    let name = |found, own: &str| match found {
+        FoundCrate::Itself => format_ident!("{own}"),
+        FoundCrate::Name(name) => format_ident!("{name}"),
+    };
+    match (crate_name("quadrille-ecs"), crate_name("quadrille")) {
+        (Ok(found), _) => {
+            let ecs = name(found, "quadrille_ecs");
+            quote!(::#ecs)
+        }
+        (_, Ok(found)) => {
+            let engine = name(found, "quadrille");
+            quote!(::#engine::ecs)
+        }
+        _ => quote!(::quadrille_ecs),
+    }
+}

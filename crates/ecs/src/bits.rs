@@ -1,0 +1,333 @@
+//! Sets of slots and of pages, as bits.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+/// Slots in a page.
+pub const PAGE: usize = 256;
+/// 64-bit words in a page's mask.
+pub const WORDS: usize = PAGE / 64;
+
+/// A slot's page, and its row in that page.
+#[inline(always)]
+pub fn locate(slot: u32) -> (usize, usize) {
+    (slot as usize / PAGE, slot as usize % PAGE)
+}
+
+#[inline(always)]
+pub fn slot_at(page: usize, row: usize) -> u32 {
+    (page * PAGE + row) as u32
+}
+
+/// The positions of a word's set bits, lowest first.
+#[derive(Clone, Copy, Default)]
+pub struct Ones(pub u64);
+
+impl Iterator for Ones {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.0 == 0 {
+            return None;
+        }
+        let position = self.0.trailing_zeros() as usize;
+        self.0 &= self.0 - 1;
+        Some(position)
+    }
+}
+
+/// What a filter computes with: a page's mask when iterating, one `bool` for a look-up.
+pub trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
+    const ALL: Self;
+}
+
+impl Bits for bool {
+    const ALL: Self = true;
+}
+
+impl Bits for Mask {
+    const ALL: Self = Mask([!0; WORDS]);
+}
+
+/// A set of the rows of one page.
+#[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
+pub struct Mask(pub [u64; WORDS]);
+
+impl Mask {
+    pub const NONE: Mask = Mask([0; WORDS]);
+
+    #[inline(always)]
+    pub fn one(row: usize) -> Mask {
+        let mut mask = Mask::NONE;
+        mask.set(row);
+        mask
+    }
+
+    /// The rows lower than `row`, which may be `PAGE`.
+    #[inline]
+    pub fn below(row: usize) -> Mask {
+        Mask(std::array::from_fn(|word| {
+            match row.saturating_sub(word * 64) {
+                64.. => !0,
+                count => (1 << count) - 1,
+            }
+        }))
+    }
+
+    #[inline(always)]
+    pub fn has(&self, row: usize) -> bool {
+        self.0[row / 64 % WORDS] & (1 << (row % 64)) != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, row: usize) {
+        self.0[row / 64 % WORDS] |= 1 << (row % 64);
+    }
+
+    /// Takes out `row`, and tells whether that leaves the mask empty.
+    #[inline(always)]
+    pub fn unset(&mut self, row: usize) -> bool {
+        let word = &mut self.0[row / 64 % WORDS];
+        *word &= !(1 << (row % 64));
+        // A wide load right after a narrow store stalls, so the word is tested first.
+        *word == 0 && self.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+    }
+
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.0[0] & self.0[1] & self.0[2] & self.0[3] == !0
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// How many of the rows are lower than `row`.
+    #[inline(always)]
+    pub fn rank(&self, row: usize) -> usize {
+        let word = row / 64 % WORDS;
+        let whole: u32 = self.0[..word].iter().map(|bits| bits.count_ones()).sum();
+        (whole + (self.0[word] & ((1 << (row % 64)) - 1)).count_ones()) as usize
+    }
+
+    #[inline(always)]
+    pub fn first(&self) -> Option<usize> {
+        let word = self.0.iter().position(|&bits| bits != 0)?;
+        Some(word * 64 + self.0[word].trailing_zeros() as usize)
+    }
+
+    pub fn rows(self) -> impl Iterator<Item = usize> {
+        (0..WORDS).flat_map(move |word| Ones(self.0[word]).map(move |bit| word * 64 + bit))
+    }
+
+    /// The rows that differ from the row before them.
+    #[inline(always)]
+    pub fn edges(self) -> Mask {
+        Mask(std::array::from_fn(|word| {
+            let carry = match word {
+                0 => self.0[0] & 1,
+                _ => self.0[word - 1] >> 63,
+            };
+            self.0[word] ^ (self.0[word] << 1 | carry)
+        }))
+    }
+}
+
+impl BitAnd for Mask {
+    type Output = Mask;
+
+    #[inline(always)]
+    fn bitand(self, Mask(other): Mask) -> Mask {
+        let Mask([a, b, c, d]) = self;
+        Mask([a & other[0], b & other[1], c & other[2], d & other[3]])
+    }
+}
+
+impl BitOr for Mask {
+    type Output = Mask;
+
+    #[inline(always)]
+    fn bitor(self, other: Mask) -> Mask {
+        !(!self & !other)
+    }
+}
+
+impl Not for Mask {
+    type Output = Mask;
+
+    #[inline(always)]
+    fn not(self) -> Mask {
+        let Mask([a, b, c, d]) = self;
+        Mask([!a, !b, !c, !d])
+    }
+}
+
+/// A growable set of small numbers, such as pages.
+#[derive(Clone, Default)]
+pub struct IndexSet(Vec<u64>);
+
+impl IndexSet {
+    pub const EMPTY: IndexSet = IndexSet(Vec::new());
+
+    #[inline(always)]
+    pub fn word(&self, word: usize) -> u64 {
+        self.0.get(word).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn word_count(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub fn has(&self, index: usize) -> bool {
+        self.word(index / 64) & (1 << (index % 64)) != 0
+    }
+
+    #[inline]
+    pub fn insert(&mut self, index: usize) {
+        if index / 64 >= self.0.len() {
+            self.0.resize(index / 64 + 1, 0);
+        }
+        self.0[index / 64] |= 1 << (index % 64);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, index: usize) {
+        if let Some(word) = self.0.get_mut(index / 64) {
+            *word &= !(1 << (index % 64));
+        }
+    }
+
+    pub fn add_all(&mut self, other: &IndexSet) {
+        self.0.resize(self.0.len().max(other.0.len()), 0);
+        for (word, other) in self.0.iter_mut().zip(&other.0) {
+            *word |= other;
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// The lowest member, given that none is lower than `floor`.
+    pub fn first_from(&self, floor: usize) -> Option<usize> {
+        let word = (floor / 64..self.0.len()).find(|&word| self.0[word] != 0)?;
+        Some(word * 64 + self.0[word].trailing_zeros() as usize)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        (self.0.iter().enumerate())
+            .flat_map(|(word, &bits)| Ones(bits).map(move |bit| word * 64 + bit))
+    }
+}
+
+/// A set of slots, with a summary of the pages that hold any.
+#[derive(Clone, Default)]
+pub struct SlotSet {
+    masks: Vec<Mask>,
+    pages: IndexSet,
+}
+
+impl SlotSet {
+    #[inline(always)]
+    pub fn pages(&self) -> &IndexSet {
+        &self.pages
+    }
+
+    #[inline(always)]
+    pub fn mask(&self, page: usize) -> &Mask {
+        self.masks.get(page).unwrap_or(&Mask::NONE)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, slot: u32) -> bool {
+        let (page, row) = locate(slot);
+        self.mask(page).has(row)
+    }
+
+    #[inline]
+    pub fn insert(&mut self, slot: u32) {
+        let (page, row) = locate(slot);
+        self.grow_to(page).set(row);
+        self.pages.insert(page);
+    }
+
+    /// Tells whether the slot was there.
+    #[inline]
+    pub fn remove(&mut self, slot: u32) -> bool {
+        let (page, row) = locate(slot);
+        let present = self.has(slot);
+        if present && self.masks[page].unset(row) {
+            self.pages.remove(page);
+        }
+        present
+    }
+
+    #[inline]
+    pub fn set_mask(&mut self, page: usize, mask: Mask) {
+        if !mask.is_empty() {
+            *self.grow_to(page) = mask;
+            self.pages.insert(page);
+        } else if let Some(old) = self.masks.get_mut(page) {
+            *old = mask;
+            self.pages.remove(page);
+        }
+    }
+
+    /// Costs what the set holds, not what it could.
+    pub fn clear(&mut self) {
+        for page in self.pages.iter() {
+            self.masks[page] = Mask::NONE;
+        }
+        self.pages.clear();
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        let slots = |page: usize| self.masks[page].rows().map(move |row| slot_at(page, row));
+        self.pages.iter().flat_map(slots)
+    }
+
+    #[inline]
+    fn grow_to(&mut self, page: usize) -> &mut Mask {
+        if page >= self.masks.len() {
+            self.masks.resize(page + 1, Mask::NONE);
+        }
+        &mut self.masks[page]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rank_below_and_edges_agree_with_counting_rows() {
+        let mask = Mask([0x8000_0000_0000_00f1, 1, 0, 0xf000_0000_0000_0002]);
+        for row in 0..PAGE {
+            let lower = mask.rows().filter(|&other| other < row).count();
+            assert_eq!(mask.rank(row), lower);
+            assert_eq!((mask & Mask::below(row)).count(), lower);
+            let differs = row > 0 && mask.has(row) != mask.has(row - 1);
+            assert_eq!(mask.edges().has(row), differs);
+        }
+        assert!(Mask::below(PAGE).is_full());
+    }
+
+    #[test]
+    fn summary_holds_exactly_the_pages_with_members() {
+        let mut set = SlotSet::default();
+        for slot in [70_000, 3, 200] {
+            set.insert(slot);
+        }
+        assert!(set.remove(3) && !set.remove(3) && set.remove(70_000));
+        assert_eq!(Vec::from_iter(set.pages().iter()), [0]);
+        assert_eq!(Vec::from_iter(set.iter()), [200]);
+    }
+}

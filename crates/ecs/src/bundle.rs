@@ -1,0 +1,149 @@
+//! Sets of components that are spawned or inserted together.
+
+use crate::entity::EntityTable;
+use crate::reflect::ComponentType;
+use crate::storage::{Columns, Editor, TypedId};
+use crate::{Component, Entity, Result};
+
+/// A component, or a tuple of bundles: what `spawn` and `insert` take.
+///
+/// Bundles compose by nesting. When a type comes twice, the later value wins.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// # #[component] struct Health(u32);
+/// # #[component] struct Trade;
+/// fn npc() -> impl Bundle { Health(10) }
+/// fn merchant() -> impl Bundle { (npc(), Trade) }
+///
+/// let mut world = World::new();
+/// let boss = world.spawn((merchant(), Health(500)));
+/// assert_eq!(world.get::<Health>(boss).unwrap().0, 500);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component or a tuple of components",
+    note = "put `#[component]` on the declaration of each type"
+)]
+pub trait Bundle: sealed::Sealed + Sized + Send + 'static {
+    #[doc(hidden)]
+    type Ids: Copy;
+
+    #[doc(hidden)]
+    fn list_types(types: &mut Vec<ComponentType>);
+
+    #[doc(hidden)]
+    fn register(columns: &mut Columns) -> Result<Self::Ids>;
+
+    /// Whether a rule concerns any of the types.
+    #[doc(hidden)]
+    fn is_ruled(ids: Self::Ids, editor: &Editor) -> bool;
+
+    /// Stores the values. With `rules`, each first removes what it conflicts with.
+    #[doc(hidden)]
+    fn put(self, ids: Self::Ids, editor: &mut Editor, entity: Entity, rules: Option<&EntityTable>);
+
+    /// Adds what the values require. It comes after `put`, so that a given value beats a default.
+    #[doc(hidden)]
+    fn complete(ids: Self::Ids, editor: &mut Editor, entity: Entity, entities: &EntityTable);
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// Gives a living entity the bundle, by the rules.
+#[inline(always)]
+pub fn apply<B: Bundle>(
+    bundle: B,
+    ids: B::Ids,
+    editor: &mut Editor,
+    entity: Entity,
+    entities: &EntityTable,
+) {
+    if B::is_ruled(ids, editor) {
+        apply_by_rules(bundle, ids, editor, entity, entities);
+    } else {
+        bundle.put(ids, editor, entity, None);
+    }
+}
+
+#[inline(never)]
+fn apply_by_rules<B: Bundle>(
+    bundle: B,
+    ids: B::Ids,
+    editor: &mut Editor,
+    entity: Entity,
+    entities: &EntityTable,
+) {
+    bundle.put(ids, editor, entity, Some(entities));
+    B::complete(ids, editor, entity, entities);
+}
+
+impl<T: Component> sealed::Sealed for T {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Component> Bundle for T {
+    type Ids = TypedId<T>;
+
+    fn list_types(types: &mut Vec<ComponentType>) {
+        types.push(ComponentType::of::<T>());
+    }
+
+    #[inline(always)]
+    fn register(columns: &mut Columns) -> Result<Self::Ids> {
+        columns.register()
+    }
+
+    #[inline(always)]
+    fn is_ruled(id: Self::Ids, editor: &Editor) -> bool {
+        editor.rules().concern(id.erase())
+    }
+
+    #[inline(always)]
+    fn put(self, id: Self::Ids, editor: &mut Editor, entity: Entity, rules: Option<&EntityTable>) {
+        if let Some(entities) = rules {
+            editor.make_way(id.erase(), entity, entities);
+        }
+        editor.put(id, entity, self);
+    }
+
+    fn complete(id: Self::Ids, editor: &mut Editor, entity: Entity, entities: &EntityTable) {
+        editor.complete(id.erase(), entity, entities);
+    }
+}
+
+macro_rules! tuple_bundle {
+    ($($B:ident $n:tt),*) => {
+        impl<$($B: Bundle),*> sealed::Sealed for ($($B,)*) {}
+
+        #[allow(unused_variables, clippy::unused_unit)]
+        impl<$($B: Bundle),*> Bundle for ($($B,)*) {
+            type Ids = ($($B::Ids,)*);
+
+            fn list_types(types: &mut Vec<ComponentType>) {
+                $($B::list_types(types);)*
+            }
+
+            #[inline(always)]
+            fn register(columns: &mut Columns) -> Result<Self::Ids> {
+                Ok(($($B::register(columns)?,)*))
+            }
+
+            #[inline(always)]
+            fn is_ruled(ids: Self::Ids, editor: &Editor) -> bool {
+                false $(|| $B::is_ruled(ids.$n, editor))*
+            }
+
+            #[inline(always)]
+            fn put(self, ids: Self::Ids, editor: &mut Editor, entity: Entity, rules: Option<&EntityTable>) {
+                $(self.$n.put(ids.$n, editor, entity, rules);)*
+            }
+
+            fn complete(ids: Self::Ids, editor: &mut Editor, entity: Entity, entities: &EntityTable) {
+                $($B::complete(ids.$n, editor, entity, entities);)*
+            }
+        }
+    };
+}
+
+crate::tuples::for_each_tuple!(tuple_bundle);

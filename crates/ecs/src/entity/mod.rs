@@ -1,0 +1,90 @@
+//! Entity handles, which slots are alive, and which slot a spawn takes.
+
+mod allocator;
+mod table;
+
+pub(crate) use allocator::{Allocator, KindId};
+pub(crate) use table::EntityTable;
+
+use serde::de::{self, Deserializer, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+use std::fmt;
+use std::num::NonZeroU32;
+
+/// The name of the newtype struct, around a `u64`, as which an [`Entity`] goes through serde.
+///
+/// A serializer or deserializer that watches for it finds every reference, wherever it sits.
+pub const ENTITY_TOKEN: &str = "$quadrille::Entity";
+
+/// A handle to an entity: its slot, and which of that slot's owners it is.
+///
+/// A handle to a despawned entity never reaches the slot's next owner. Handles sort in slot order,
+/// which is the order of every query. Inside a system, `Debug` also shows a named entity's path.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entity {
+    pub(crate) slot: u32,
+    pub(crate) generation: NonZeroU32,
+}
+
+impl Entity {
+    /// The handle as one number, for storing outside the world.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation.get()) << 32 | u64::from(self.slot)
+    }
+
+    /// The handle that gave these bits, if any could have.
+    #[inline]
+    pub fn from_bits(bits: u64) -> Option<Entity> {
+        let (slot, generation) = (bits as u32, NonZeroU32::new((bits >> 32) as u32)?);
+        Some(Entity { slot, generation })
+    }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}v{}", self.slot, self.generation)
+    }
+}
+
+impl fmt::Debug for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match crate::tree::current::label(*self) {
+            Some(label) => f.write_str(&label),
+            None => fmt::Display::fmt(self, f),
+        }
+    }
+}
+
+impl Serialize for Entity {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct(ENTITY_TOKEN, &self.to_bits())
+    }
+}
+
+impl<'de> Deserialize<'de> for Entity {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(ENTITY_TOKEN, EntityVisitor)
+    }
+}
+
+struct EntityVisitor;
+
+impl<'de> Visitor<'de> for EntityVisitor {
+    type Value = Entity;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an entity")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, bits: D) -> Result<Entity, D::Error> {
+        self.visit_u64(u64::deserialize(bits)?)
+    }
+
+    fn visit_u64<E: de::Error>(self, bits: u64) -> Result<Entity, E> {
+        Entity::from_bits(bits)
+            .ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(bits), &self))
+    }
+}

@@ -1,0 +1,96 @@
+//! Which slots are alive, and the generation of each.
+
+use super::Entity;
+use crate::bits::{PAGE, SlotSet, locate};
+use std::num::NonZeroU32;
+
+/// The generation of a slot that has had all its owners. No handle has it.
+const RETIRED: u32 = 0;
+const FIRST: u32 = 1;
+
+#[derive(Default)]
+pub struct EntityTable {
+    /// Of each slot's owner, or of its next one. Whole pages, and it never shrinks.
+    generations: Vec<u32>,
+    alive: SlotSet,
+    len: usize,
+}
+
+impl EntityTable {
+    #[inline(always)]
+    pub fn alive(&self) -> &SlotSet {
+        &self.alive
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn generations(&self) -> &[u32] {
+        &self.generations
+    }
+
+    /// Whether the slot's owner, if it has one, is this entity.
+    #[inline(always)]
+    pub fn is_current(&self, entity: Entity) -> bool {
+        self.generations.get(entity.slot as usize) == Some(&entity.generation.get())
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.is_current(entity) && self.alive.has(entity.slot)
+    }
+
+    /// The handle of the slot's owner, or of its next one.
+    #[inline]
+    pub fn handle(&self, slot: u32) -> Entity {
+        let generation = self.generations.get(slot as usize).copied();
+        let generation = NonZeroU32::new(generation.unwrap_or(FIRST));
+        let generation = generation.expect("a retired slot is never handed out");
+        Entity { slot, generation }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Entity> {
+        self.alive.iter().map(|slot| self.handle(slot))
+    }
+
+    /// Whether the table has to [`grow`](Self::grow) before the slot can live.
+    #[inline]
+    pub fn lacks(&self, slot: u32) -> bool {
+        slot as usize >= self.generations.len()
+    }
+
+    /// Makes room for the slot, and returns the number of pages.
+    pub fn grow(&mut self, slot: u32) -> usize {
+        let pages = locate(slot).0 + 1;
+        self.generations.resize(pages * PAGE, FIRST);
+        pages
+    }
+
+    #[inline]
+    pub fn revive(&mut self, slot: u32) {
+        self.alive.insert(slot);
+        self.len += 1;
+    }
+
+    /// Ends a living entity, and tells whether that retires its slot.
+    #[inline]
+    pub fn kill(&mut self, entity: Entity) -> bool {
+        let next = entity.generation.get().wrapping_add(1);
+        self.generations[entity.slot as usize] = next;
+        self.alive.remove(entity.slot);
+        self.len -= 1;
+        next == RETIRED
+    }
+
+    pub fn is_retired(&self, slot: u32) -> bool {
+        self.generations.get(slot as usize) == Some(&RETIRED)
+    }
+
+    #[cfg(test)]
+    pub fn age(&mut self, slot: u32, generation: u32) {
+        self.generations[slot as usize] = generation;
+    }
+}

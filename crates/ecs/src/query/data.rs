@@ -1,0 +1,380 @@
+//! What a query fetches for each entity, and how it gets there from a page.
+#![allow(unsafe_code)]
+
+use super::filter::binds_as;
+use super::kernel;
+use super::matcher::{Borrowed, Matcher, Stateless};
+use crate::bits::{Bits, Mask, PAGE, slot_at};
+use crate::entity::EntityTable;
+use crate::reflect::ComponentType;
+use crate::system::{Binder, QueryClaims};
+use crate::{Entity, Result, World};
+use std::num::NonZeroU32;
+
+/// The first argument of a [`Query`](super::Query): `&T`, `&mut T`, [`Mut<T>`](super::Mut),
+/// [`Entity`], an `Option` of any of these, or a tuple of them.
+//
+// The contract of every unsafe method: the borrows behind the source last for `'a`; the rows
+// asked for match; the query has claimed them; and no row is fetched mutably twice at once.
+#[diagnostic::on_unimplemented(
+    message = "a query cannot fetch `{Self}`",
+    note = "it fetches `&T`, `&mut T`, `Mut<T>`, `Entity`, `Option<…>` and tuples of them",
+    note = "filters go in the second argument: `Query<&A, With<B>>`"
+)]
+pub trait QueryData: Stateless + Sized {
+    /// What one entity gives.
+    type Item<'a>;
+    /// What a run of entities gives to [`for_each_slice`](super::Query::for_each_slice).
+    type Slices<'a>;
+    /// The same, with every `&mut` made `&`.
+    type ReadOnly: ReadOnlyData + Matcher<Source = Self::Source>;
+
+    /// The query's place in one page.
+    #[doc(hidden)]
+    type Cursor: Copy;
+    /// Whether any column is packed.
+    #[doc(hidden)]
+    const PACKED: bool = false;
+
+    /// Visits each component fetched, and whether it is written.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn each_access(_visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {}
+
+    #[doc(hidden)]
+    unsafe fn cursor(source: Self::Source, page: usize) -> Self::Cursor;
+
+    /// Whether marking a row does more than stamp its page.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn tracks_writes(_source: Self::Source) -> bool {
+        false
+    }
+
+    /// Notes that the rows are being fetched.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn mark(_cursor: &Self::Cursor, _rows: impl Fn() -> Mask + Copy) {}
+
+    /// The rows that cannot be in one slice with the row before them.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn breaks(_cursor: &Self::Cursor) -> Mask {
+        Mask::NONE
+    }
+
+    /// Whether these rows lie side by side in memory, whatever the holes between them.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_compact(_cursor: &Self::Cursor, _rows: Mask) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a>;
+
+    /// `len` matches from `row` on: consecutive ones with no break, or compact ones.
+    #[doc(hidden)]
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a>;
+
+    /// Splits the first item off slices that are not empty.
+    #[doc(hidden)]
+    unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a>;
+
+    /// Folds slices that are `len` long.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn fold_slices<'a, Acc>(
+        slices: Self::Slices<'a>,
+        len: usize,
+        vector: bool,
+        start: Acc,
+        mut step: impl FnMut(Acc, Self::Item<'a>) -> Acc,
+    ) -> Acc {
+        // SAFETY: the same contract.
+        unsafe {
+            <(Self,)>::fold_slices((slices,), len, vector, start, move |acc, (item,)| {
+                step(acc, item)
+            })
+        }
+    }
+}
+
+/// Query data that writes nothing.
+///
+/// # Safety
+/// Its items give no mutable access. Only Quadrille implements it.
+pub unsafe trait ReadOnlyData: QueryData {}
+
+/// The entities of one run of [`for_each_slice`](super::Query::for_each_slice).
+#[derive(Clone, Copy)]
+pub struct EntitySlice<'a> {
+    first: u32,
+    generations: &'a [u32],
+}
+
+impl EntitySlice<'_> {
+    /// The entities, in the order of the other slices.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity> + use<'_> {
+        let generations = self.generations.iter().enumerate();
+        generations.map(|(offset, &generation)| Entity {
+            slot: self.first + offset as u32,
+            generation: NonZeroU32::new(generation).expect("a living entity has a generation"),
+        })
+    }
+}
+
+impl Matcher for Entity {
+    type State = ();
+    type Source = Borrowed<EntityTable>;
+    const BOUNDED: bool = false;
+
+    fn declare(_: &mut QueryClaims) {}
+
+    fn bind(_: &mut Binder) -> Result {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn source(_: &(), world: &World) -> Self::Source {
+        Self::find(world)
+    }
+
+    #[inline(always)]
+    unsafe fn pages(_: Self::Source, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    unsafe fn bits<B: Bits>(_: Self::Source, _: usize, _: impl Fn(&Mask) -> B + Copy) -> B {
+        B::ALL
+    }
+}
+
+impl Stateless for Entity {
+    #[inline(always)]
+    fn find(world: &World) -> Self::Source {
+        Borrowed::new(&world.entities)
+    }
+}
+
+impl QueryData for Entity {
+    type Item<'a> = Entity;
+    type Slices<'a> = EntitySlice<'a>;
+    type ReadOnly = Entity;
+    /// The page's first slot, and that slot's generation.
+    type Cursor = (u32, *const u32);
+
+    #[inline(always)]
+    unsafe fn cursor(table: Self::Source, page: usize) -> Self::Cursor {
+        // SAFETY: the caller keeps the borrow.
+        let generations = unsafe { table.get() }.generations().as_ptr();
+        (slot_at(page, 0), generations.wrapping_add(page * PAGE))
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
+        // SAFETY: the row matches.
+        unsafe { Self::next(&mut Self::slices(cursor, row, 1)) }
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(
+        &(first, generations): &Self::Cursor,
+        row: usize,
+        len: usize,
+    ) -> EntitySlice<'a> {
+        EntitySlice {
+            first: first + row as u32,
+            // SAFETY: the rows are alive, so the table covers them.
+            generations: unsafe { std::slice::from_raw_parts(generations.add(row), len) },
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn next<'a>(run: &mut Self::Slices<'a>) -> Self::Item<'a> {
+        // SAFETY: the run is not empty.
+        let (&generation, rest) = unsafe { run.generations.split_first().unwrap_unchecked() };
+        // SAFETY: only a retired slot has generation 0, and this one is alive.
+        let generation = unsafe { NonZeroU32::new_unchecked(generation) };
+        let slot = run.first;
+        (run.first, run.generations) = (slot + 1, rest);
+        Entity { slot, generation }
+    }
+}
+
+// SAFETY: it is a copy of a handle.
+unsafe impl ReadOnlyData for Entity {}
+
+impl<D: QueryData> Matcher for Option<D> {
+    const BOUNDED: bool = false;
+
+    binds_as!(D);
+
+    fn declare(claims: &mut QueryClaims) {
+        claims.optional(D::declare);
+    }
+
+    #[inline(always)]
+    unsafe fn bits<B: Bits>(_: Self::Source, _: usize, _: impl Fn(&Mask) -> B + Copy) -> B {
+        B::ALL
+    }
+}
+
+impl<D: QueryData> Stateless for Option<D> {
+    #[inline(always)]
+    fn find(world: &World) -> Self::Source {
+        D::find(world)
+    }
+}
+
+// Each method hands `D` only the rows that match `D`, so `D`'s contract follows from the caller's.
+impl<D: QueryData> QueryData for Option<D> {
+    type Item<'a> = Option<D::Item<'a>>;
+    type Slices<'a> = Option<D::Slices<'a>>;
+    type ReadOnly = Option<D::ReadOnly>;
+    /// With the rows that match `D`.
+    type Cursor = (D::Cursor, Mask);
+
+    #[inline(always)]
+    fn each_access(visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {
+        D::each_access(visit);
+    }
+
+    #[inline(always)]
+    unsafe fn cursor(source: Self::Source, page: usize) -> Self::Cursor {
+        // SAFETY: the same contract.
+        unsafe { (D::cursor(source, page), D::bits(source, page, |mask| *mask)) }
+    }
+
+    #[inline(always)]
+    unsafe fn tracks_writes(source: Self::Source) -> bool {
+        // SAFETY: the same contract.
+        unsafe { D::tracks_writes(source) }
+    }
+
+    #[inline(always)]
+    unsafe fn mark((cursor, held): &Self::Cursor, rows: impl Fn() -> Mask + Copy) {
+        if !held.is_empty() {
+            // SAFETY: the rows match `D`.
+            unsafe { D::mark(cursor, move || rows() & *held) }
+        }
+    }
+
+    #[inline(always)]
+    fn breaks((cursor, held): &Self::Cursor) -> Mask {
+        held.edges() | (D::breaks(cursor) & *held)
+    }
+
+    #[inline(always)]
+    fn is_compact((cursor, held): &Self::Cursor, rows: Mask) -> bool {
+        (rows & *held).is_empty() || ((rows & !*held).is_empty() && D::is_compact(cursor, rows))
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>((cursor, held): &Self::Cursor, row: usize) -> Self::Item<'a> {
+        // SAFETY: the row matches `D`.
+        held.has(row).then(|| unsafe { D::item(cursor, row) })
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(
+        (cursor, held): &Self::Cursor,
+        row: usize,
+        len: usize,
+    ) -> Self::Slices<'a> {
+        // SAFETY: by `breaks` and `is_compact`, all the rows match `D` if the first does.
+        held.has(row)
+            .then(|| unsafe { D::slices(cursor, row, len) })
+    }
+
+    #[inline(always)]
+    unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a> {
+        // SAFETY: the same contract.
+        slices.as_mut().map(|slices| unsafe { D::next(slices) })
+    }
+}
+
+// SAFETY: it gives what `D` gives.
+unsafe impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}
+
+// Each unsafe block passes its caller's contract on to the members.
+macro_rules! tuple_data {
+    ($($D:ident $n:tt),*) => {
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        impl<$($D: QueryData),*> QueryData for ($($D,)*) {
+            type Item<'a> = ($($D::Item<'a>,)*);
+            type Slices<'a> = ($($D::Slices<'a>,)*);
+            type ReadOnly = ($($D::ReadOnly,)*);
+            type Cursor = ($($D::Cursor,)*);
+            const PACKED: bool = false $(|| $D::PACKED)*;
+
+            #[inline(always)]
+            fn each_access(visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {
+                $($D::each_access(visit);)*
+            }
+
+            #[inline(always)]
+            unsafe fn cursor(source: Self::Source, page: usize) -> Self::Cursor {
+                // SAFETY: the same contract.
+                unsafe { ($($D::cursor(source.$n, page),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn tracks_writes(source: Self::Source) -> bool {
+                // SAFETY: the same contract.
+                unsafe { false $(|| $D::tracks_writes(source.$n))* }
+            }
+
+            #[inline(always)]
+            unsafe fn mark(cursor: &Self::Cursor, rows: impl Fn() -> Mask + Copy) {
+                // SAFETY: the same contract.
+                unsafe { $($D::mark(&cursor.$n, rows);)* }
+            }
+
+            #[inline(always)]
+            fn breaks(cursor: &Self::Cursor) -> Mask {
+                Mask::NONE $(| $D::breaks(&cursor.$n))*
+            }
+
+            #[inline(always)]
+            fn is_compact(cursor: &Self::Cursor, rows: Mask) -> bool {
+                true $(&& $D::is_compact(&cursor.$n, rows))*
+            }
+
+            #[inline(always)]
+            unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
+                // SAFETY: the same contract.
+                unsafe { ($($D::item(&cursor.$n, row),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+                // SAFETY: the same contract.
+                unsafe { ($($D::slices(&cursor.$n, row, len),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a> {
+                // SAFETY: the same contract.
+                unsafe { ($($D::next(&mut slices.$n),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn fold_slices<'a, Acc>(
+                slices: Self::Slices<'a>,
+                len: usize,
+                vector: bool,
+                start: Acc,
+                step: impl FnMut(Acc, Self::Item<'a>) -> Acc,
+            ) -> Acc {
+                kernel::fold_slices!(slices, len, vector, start, step; $($D $n),*)
+            }
+        }
+
+        // SAFETY: it gives what its members give.
+        unsafe impl<$($D: ReadOnlyData),*> ReadOnlyData for ($($D,)*) {}
+    };
+}
+
+crate::tuples::for_each_tuple!(tuple_data);

@@ -1,0 +1,138 @@
+//! The inner loops of a query: slices where a page is dense, bit by bit where it has holes.
+#![allow(unsafe_code)]
+
+use super::QueryData;
+use crate::bits::{Mask, Ones, PAGE, WORDS};
+
+/// Whether this CPU has the wider vector path.
+pub fn cpu_has_vector_path() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return std::arch::is_x86_feature_detected!("avx2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+/// A slice loop, as a function with one argument for each slice. That is how the compiler learns
+/// that the slices overlap neither each other nor what the closure captured, which lets it
+/// vectorise.
+macro_rules! slice_loop {
+    ($(#[$attribute:meta])* $name:ident $($D:ident)*) => {
+        $(#[$attribute])*
+        #[inline(never)]
+        #[allow(non_snake_case, clippy::too_many_arguments, clippy::needless_lifetimes)]
+        unsafe fn $name<'a, Acc, $($D: QueryData),*>(
+            $(mut $D: $D::Slices<'a>,)*
+            len: usize,
+            mut acc: Acc,
+            mut step: impl FnMut(Acc, ($($D::Item<'a>,)*)) -> Acc,
+            _: std::marker::PhantomData<&'a ()>,
+        ) -> Acc {
+            for _ in 0..len {
+                // SAFETY: the slices are `len` long.
+                acc = step(acc, unsafe { ($($D::next(&mut $D),)*) });
+            }
+            acc
+        }
+    };
+}
+
+/// Runs the slice loop of a tuple. The AVX2 copy does not enable FMA, and the compiler never
+/// reorders float arithmetic, so both copies give the same bits.
+macro_rules! fold_slices {
+    ($slices:ident, $len:ident, $vector:ident, $start:ident, $step:ident; $($D:ident $n:tt),*) => {{
+        let life = std::marker::PhantomData;
+        #[cfg(target_arch = "x86_64")]
+        if $vector {
+            kernel::slice_loop!(#[target_feature(enable = "avx2")] wide $($D)*);
+            // SAFETY: `vector` is set only on a CPU with AVX2, and the slices are `len` long.
+            return unsafe { wide::<Acc, $($D),*>($($slices.$n,)* $len, $start, $step, life) };
+        }
+        kernel::slice_loop!(portable $($D)*);
+        // SAFETY: the slices are `len` long.
+        unsafe { portable::<Acc, $($D),*>($($slices.$n,)* $len, $start, $step, life) }
+    }};
+}
+
+pub(super) use {fold_slices, slice_loop};
+
+/// Folds some rows of one page, in order.
+///
+/// # Safety
+/// That of [`QueryData`]'s methods, and `vector` is set only where [`cpu_has_vector_path`].
+#[inline(always)]
+pub unsafe fn fold_page<'a, D: QueryData, Acc>(
+    source: D::Source,
+    page: usize,
+    rows: Mask,
+    vector: bool,
+    mut acc: Acc,
+    step: &mut impl FnMut(Acc, D::Item<'a>) -> Acc,
+) -> Acc {
+    if rows.is_empty() {
+        return acc;
+    }
+    // SAFETY: the caller's contract. Slices cover only runs that are whole or compact, so no
+    // reference is formed over a row that does not match.
+    unsafe {
+        let cursor = D::cursor(source, page);
+        D::mark(&cursor, move || rows);
+        if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
+            let slices = D::slices(&cursor, first, len);
+            return D::fold_slices(slices, len, vector, acc, &mut *step);
+        }
+        let breaks = D::breaks(&cursor);
+        for word in 0..WORDS {
+            if rows.0[word] == !0 && breaks.0[word] >> 1 == 0 {
+                let slices = D::slices(&cursor, word * 64, 64);
+                acc = D::fold_slices(slices, 64, vector, acc, &mut *step);
+            } else {
+                for bit in Ones(rows.0[word]) {
+                    acc = step(acc, D::item(&cursor, word * 64 + bit));
+                }
+            }
+        }
+    }
+    acc
+}
+
+/// Visits the longest slices that some rows of one page make, in order.
+///
+/// # Safety
+/// That of [`QueryData`]'s methods.
+#[inline(always)]
+pub unsafe fn slices_of_page<'a, D: QueryData>(
+    source: D::Source,
+    page: usize,
+    mut rows: Mask,
+    visit: &mut impl FnMut(D::Slices<'a>),
+) {
+    if rows.is_empty() {
+        return;
+    }
+    // SAFETY: the caller's contract, and each run ends at the first hole or break.
+    unsafe {
+        let cursor = D::cursor(source, page);
+        D::mark(&cursor, move || rows);
+        if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
+            return visit(D::slices(&cursor, first, len));
+        }
+        let stops = !rows | D::breaks(&cursor);
+        while let Some(first) = rows.first() {
+            let end = (stops & !Mask::below(first + 1)).first().unwrap_or(PAGE);
+            visit(D::slices(&cursor, first, end - first));
+            rows = rows & !Mask::below(end);
+        }
+    }
+}
+
+/// The first row and the number of rows, if they all fit in one slice.
+#[inline(always)]
+fn as_one_run<D: QueryData>(cursor: &D::Cursor, rows: Mask) -> Option<(usize, usize)> {
+    if rows.is_full() && D::breaks(cursor).is_empty() {
+        Some((0, PAGE))
+    } else if D::PACKED && D::is_compact(cursor, rows) {
+        Some((rows.first()?, rows.count()))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,233 @@
+//! Which entities a query matches: the bit arithmetic that data and filters have in common.
+#![allow(unsafe_code)]
+
+use crate::bits::{Bits, Mask, Ones, locate, slot_at};
+use crate::entity::EntityTable;
+use crate::system::{Binder, QueryClaims};
+use crate::{Entity, Result, World};
+use std::ptr::NonNull;
+
+/// A reference without its lifetime, which the `Query` that holds it carries instead.
+pub struct Borrowed<T>(NonNull<T>);
+
+// SAFETY: it stands for a `&T`.
+unsafe impl<T: Sync> Send for Borrowed<T> {}
+// SAFETY: it stands for a `&T`.
+unsafe impl<T: Sync> Sync for Borrowed<T> {}
+
+impl<T> Borrowed<T> {
+    #[inline(always)]
+    pub fn new(value: &T) -> Self {
+        Self(NonNull::from(value))
+    }
+
+    /// # Safety
+    /// The borrow that made this lasts for `'a`.
+    #[inline(always)]
+    pub unsafe fn get<'a>(self) -> &'a T {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl<T> Clone for Borrowed<T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Borrowed<T> {}
+
+/// A condition on entities. Its unsafe methods need the borrows that made the source to last.
+pub trait Matcher {
+    /// What a system keeps between runs.
+    type State: Send + 'static;
+    /// What a query holds while it lives.
+    type Source: Copy + Send + Sync;
+    /// Whether only living entities match, so that they need no look of their own.
+    const BOUNDED: bool;
+    /// Whether only entities that changed match.
+    const REACTIVE: bool = false;
+
+    fn declare(claims: &mut QueryClaims);
+    fn bind(binder: &mut Binder) -> Result<Self::State>;
+    #[inline(always)]
+    fn begin(_state: &mut Self::State, _world: &World) {}
+    fn source(state: &Self::State, world: &World) -> Self::Source;
+    #[inline(always)]
+    fn finish(_state: &mut Self::State, _world: &World) {}
+
+    /// Of the 64 pages of this summary word, those that may hold a match.
+    unsafe fn pages(source: Self::Source, word: usize) -> u64;
+    /// The matches in a page, of which `pick` takes the part wanted.
+    unsafe fn bits<B: Bits>(
+        source: Self::Source,
+        page: usize,
+        pick: impl Fn(&Mask) -> B + Copy,
+    ) -> B;
+}
+
+/// A condition that needs no memory of earlier runs, and so works outside systems.
+pub trait Stateless: Matcher {
+    fn find(world: &World) -> Self::Source;
+}
+
+/// The methods of [`Matcher`] that pass through to each member of a tuple.
+macro_rules! delegate_to_members {
+    ($($M:ident $n:tt),*) => {
+        type State = ($($M::State,)*);
+        type Source = ($($M::Source,)*);
+
+        fn bind(binder: &mut Binder) -> Result<Self::State> {
+            Ok(($($M::bind(binder)?,)*))
+        }
+
+        #[inline(always)]
+        fn begin(state: &mut Self::State, world: &World) {
+            $($M::begin(&mut state.$n, world);)*
+        }
+
+        #[inline(always)]
+        fn source(state: &Self::State, world: &World) -> Self::Source {
+            ($($M::source(&state.$n, world),)*)
+        }
+
+        #[inline(always)]
+        fn finish(state: &mut Self::State, world: &World) {
+            $($M::finish(&mut state.$n, world);)*
+        }
+    };
+}
+
+pub(super) use delegate_to_members;
+
+macro_rules! all_of {
+    ($($M:ident $n:tt),*) => {
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        impl<$($M: Matcher),*> Matcher for ($($M,)*) {
+            const BOUNDED: bool = false $(|| $M::BOUNDED)*;
+            const REACTIVE: bool = false $(|| $M::REACTIVE)*;
+
+            delegate_to_members!($($M $n),*);
+
+            fn declare(claims: &mut QueryClaims) {
+                $($M::declare(claims);)*
+            }
+
+            #[inline(always)]
+            unsafe fn pages(source: Self::Source, word: usize) -> u64 {
+                // SAFETY: the same contract.
+                unsafe { !0 $(& $M::pages(source.$n, word))* }
+            }
+
+            #[inline(always)]
+            unsafe fn bits<Out: Bits>(source: Self::Source, page: usize, pick: impl Fn(&Mask) -> Out + Copy) -> Out {
+                // SAFETY: the same contract.
+                unsafe { Out::ALL $(& $M::bits(source.$n, page, pick))* }
+            }
+        }
+
+        #[allow(unused_variables, clippy::unused_unit)]
+        impl<$($M: Stateless),*> Stateless for ($($M,)*) {
+            #[inline(always)]
+            fn find(world: &World) -> Self::Source {
+                ($($M::find(world),)*)
+            }
+        }
+    };
+}
+
+crate::tuples::for_each_tuple!(all_of);
+
+/// The living entities that match `M`.
+pub struct Matches<'w, M: Matcher> {
+    pub entities: &'w EntityTable,
+    pub source: M::Source,
+}
+
+impl<M: Matcher> Clone for Matches<'_, M> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M: Matcher> Copy for Matches<'_, M> {}
+
+impl<'w, M: Matcher> Matches<'w, M> {
+    #[inline(always)]
+    pub fn new(state: &'w M::State, world: &'w World) -> Self {
+        let (entities, source) = (&world.entities, M::source(state, world));
+        Self { entities, source }
+    }
+
+    #[inline(always)]
+    pub fn mask(&self, page: usize) -> Mask {
+        self.bits(page, |mask| *mask)
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, entity: Entity) -> bool {
+        let (page, row) = locate(entity.slot);
+        self.entities.is_current(entity) && self.bits(page, move |mask| mask.has(row))
+    }
+
+    #[inline(always)]
+    fn bits<B: Bits>(&self, page: usize, pick: impl Fn(&Mask) -> B + Copy) -> B {
+        // SAFETY: the source is borrowed for `'w`.
+        let bits = unsafe { M::bits(self.source, page, pick) };
+        match M::BOUNDED {
+            true => bits,
+            false => bits & pick(self.entities.alive().mask(page)),
+        }
+    }
+
+    /// The pages that may hold a match, in order.
+    #[inline(always)]
+    pub fn pages(self) -> Pages<'w, M> {
+        Pages {
+            matches: self,
+            next_word: 0,
+            pending: Ones(0),
+        }
+    }
+
+    pub fn slots(self) -> impl Iterator<Item = u32> {
+        let slots = move |page| self.mask(page).rows().map(move |row| slot_at(page, row));
+        self.pages().flat_map(slots)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pages().all(|page| self.mask(page).is_empty())
+    }
+}
+
+pub struct Pages<'w, M: Matcher> {
+    pub matches: Matches<'w, M>,
+    next_word: usize,
+    pending: Ones,
+}
+
+impl<M: Matcher> Iterator for Pages<'_, M> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        loop {
+            if let Some(bit) = self.pending.next() {
+                return Some((self.next_word - 1) * 64 + bit);
+            }
+            let populated = self.matches.entities.alive().pages();
+            if self.next_word >= populated.word_count() {
+                return None;
+            }
+            // SAFETY: the source is borrowed for as long as `matches`.
+            self.pending = Ones(unsafe { M::pages(self.matches.source, self.next_word) });
+            if !M::BOUNDED {
+                self.pending.0 &= populated.word(self.next_word);
+            }
+            self.next_word += 1;
+        }
+    }
+}

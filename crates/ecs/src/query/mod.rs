@@ -1,0 +1,361 @@
+//! Queries: the entities that hold some components, and those components.
+#![allow(unsafe_code)]
+
+mod data;
+mod filter;
+mod iter;
+mod kernel;
+mod matcher;
+mod parallel;
+mod references;
+
+pub use data::{EntitySlice, QueryData, ReadOnlyData};
+pub use filter::{Changed, Filter, MembershipFilter, Or, With, Without};
+pub use iter::Iter;
+pub use parallel::Outputs;
+pub use references::Mut;
+
+pub(crate) use kernel::cpu_has_vector_path;
+pub(crate) use matcher::{Matcher, Matches};
+
+use crate::bits::{Mask, locate};
+use crate::reflect::{ComponentType, short_type_name};
+use crate::system::{Binder, Claims};
+use crate::{Entity, Error, Result, SystemParam, World};
+use filter::Except;
+use std::any::type_name;
+
+/// The entities that match `D` and the filter `F`, and their components. It always runs in slot
+/// order.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// # #[component] struct Position(f32);
+/// # #[component] struct Velocity(f32);
+/// # #[component] struct Frozen;
+/// fn walk(mut walkers: Query<(&mut Position, &Velocity), Without<Frozen>>) {
+///     walkers.for_each(|(position, velocity)| position.0 += velocity.0);
+/// }
+///
+/// let mut world = World::new();
+/// let walker = world.spawn((Position(1.0), Velocity(2.0)));
+/// world.run(walk)?;
+/// assert_eq!(world.get::<Position>(walker).unwrap().0, 3.0);
+/// # Ok::<(), Error>(())
+/// ```
+//
+// The invariant: for `'w`, the matches are claimed as `D` needs. Methods that can write take
+// `&mut self`, and the others fetch `D::ReadOnly`.
+pub struct Query<'w, D: QueryData, F: Filter = ()> {
+    world: &'w World,
+    matches: Matches<'w, (D, F)>,
+}
+
+/// A query without the entity that [`for_each_with_others`](Query::for_each_with_others) is at.
+pub type Others<'a, D, F = ()> = Query<'a, D, (F, Except)>;
+
+type Read<'a, D> = <<D as QueryData>::ReadOnly as QueryData>::Item<'a>;
+
+impl World {
+    /// The entities that match `D`.
+    ///
+    /// # Panics
+    /// If `D` takes a component twice, and once as `&mut`.
+    #[inline]
+    pub fn query<D: QueryData>(&mut self) -> Query<'_, D> {
+        self.query_filtered()
+    }
+
+    /// The entities that match `D` and `F`. It panics as [`query`](Self::query) does.
+    #[inline]
+    pub fn query_filtered<D: QueryData, F: MembershipFilter>(&mut self) -> Query<'_, D, F> {
+        // This folds to nothing for a sound `D`.
+        D::each_access(&mut |written, ty, writes| {
+            let mut uses = 0;
+            D::each_access(&mut |other, _, _| uses += usize::from(other == written));
+            if writes && uses > 1 {
+                takes_twice(type_name::<D>(), ty());
+            }
+        });
+        // SAFETY: `&mut self` claims everything, and `D` does not conflict with itself.
+        unsafe { Query::find(self) }
+    }
+
+    /// A query that only reads, from a world that is shared.
+    #[inline]
+    pub fn query_ref<D: ReadOnlyData, F: MembershipFilter>(&self) -> Query<'_, D, F> {
+        // SAFETY: users get `&World` only while no system runs, so nothing writes.
+        unsafe { Query::find(self) }
+    }
+}
+
+#[cold]
+fn takes_twice(query: &str, ty: ComponentType) -> ! {
+    let query = short_type_name(query);
+    panic!(
+        "the query `{query}` takes `{ty:?}` twice, and one of them writes it\n  help: keep only `&mut {ty:?}`"
+    )
+}
+
+impl<'w, D: QueryData, F: MembershipFilter> Query<'w, D, F> {
+    /// # Safety
+    /// The matches are claimed as `D` needs for `'w`.
+    #[inline(always)]
+    unsafe fn find(world: &'w World) -> Self {
+        let (entities, source) = (&world.entities, (D::find(world), F::find(world)));
+        let matches = Matches { entities, source };
+        Query { world, matches }
+    }
+}
+
+impl<D: QueryData, F: Filter> Query<'_, D, F> {
+    /// Calls `visit` on each match. Where entities are dense this is a vectorised slice loop, so it
+    /// is the fastest way through a query.
+    #[inline]
+    pub fn for_each(&mut self, mut visit: impl FnMut(D::Item<'_>)) {
+        self.iter_mut().fold((), move |(), item| visit(item));
+    }
+
+    /// Calls `visit` on slices of equal length, at most 256, that together cover the matches in
+    /// order: for hand-written SIMD.
+    ///
+    /// A hole ends a slice, unless every column is `packed` and has just these holders. `map` and
+    /// custom storages give slices of one.
+    #[inline]
+    pub fn for_each_slice(&mut self, mut visit: impl FnMut(D::Slices<'_>)) {
+        for page in self.matches.pages() {
+            let rows = self.matches.mask(page);
+            // SAFETY: the rows match, each page comes once, and `&mut self` ends other borrows.
+            unsafe { kernel::slices_of_page::<D>(self.matches.source.0, page, rows, &mut visit) };
+        }
+    }
+
+    /// The matches, to read.
+    #[inline(always)]
+    pub fn iter(&self) -> Iter<'_, D::ReadOnly, F> {
+        let Matches { entities, source } = self.matches;
+        // SAFETY: a claim for `D` covers reading, and `&self` keeps this query from writing.
+        unsafe { Iter::new(Matches { entities, source }, self.world.vector_path) }
+    }
+
+    /// The matches, to read and write.
+    #[inline(always)]
+    pub fn iter_mut(&mut self) -> Iter<'_, D, F> {
+        // SAFETY: the invariant, and `&mut self` ends other borrows.
+        unsafe { Iter::new(self.matches, self.world.vector_path) }
+    }
+
+    /// Whether the entity is alive and matches.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.matches.contains(entity)
+    }
+
+    /// One entity's components, to read, if it matches.
+    #[inline]
+    pub fn get(&self, entity: Entity) -> Option<Read<'_, D>> {
+        // SAFETY: the entity matches, and `&self` keeps this query from writing.
+        (self.contains(entity))
+            .then(|| unsafe { fetch::<D::ReadOnly>(self.matches.source.0, entity.slot) })
+    }
+
+    /// One entity's components, if it matches.
+    #[inline]
+    pub fn get_mut(&mut self, entity: Entity) -> Option<D::Item<'_>> {
+        // SAFETY: the entity matches, and `&mut self` ends other borrows.
+        (self.contains(entity)).then(|| unsafe { fetch::<D>(self.matches.source.0, entity.slot) })
+    }
+
+    /// Several entities' components at once. It is an error if one does not match or comes twice.
+    pub fn get_many_mut<const N: usize>(
+        &mut self,
+        entities: [Entity; N],
+    ) -> Result<[D::Item<'_>; N]> {
+        for (place, &entity) in entities.iter().enumerate() {
+            let problem = if !self.world.contains(entity) {
+                "it is not alive"
+            } else if !self.contains(entity) {
+                "it does not match"
+            } else if entities[..place].contains(&entity) {
+                "it was asked for twice"
+            } else {
+                continue;
+            };
+            let (entity, query) = (self.world.tree().label(entity), Self::label());
+            return Err(Error::new(format!(
+                "cannot get entity {entity} from `{query}`: {problem}"
+            )));
+        }
+        // SAFETY: the entities match and differ, and `&mut self` ends other borrows.
+        Ok(entities.map(|entity| unsafe { fetch::<D>(self.matches.source.0, entity.slot) }))
+    }
+
+    /// The only match, to read. It is an error if there are none, or several.
+    pub fn single(&self) -> Result<Read<'_, D>> {
+        // SAFETY: the slot matches, and `&self` keeps this query from writing.
+        Ok(unsafe { fetch::<D::ReadOnly>(self.matches.source.0, self.only_slot()?) })
+    }
+
+    /// The only match. It is an error if there are none, or several.
+    pub fn single_mut(&mut self) -> Result<D::Item<'_>> {
+        // SAFETY: the slot matches, and `&mut self` ends other borrows.
+        Ok(unsafe { fetch::<D>(self.matches.source.0, self.only_slot()?) })
+    }
+
+    /// The number of matches. It counts bits, and fetches nothing.
+    pub fn count(&self) -> usize {
+        let matches = self.matches;
+        matches.pages().map(|page| matches.mask(page).count()).sum()
+    }
+
+    /// Whether nothing matches.
+    pub fn is_empty(&self) -> bool {
+        self.matches.is_empty()
+    }
+
+    /// Calls `visit` on each match, together with a query of all the others.
+    ///
+    /// ```
+    /// # use quadrille_ecs::prelude::*;
+    /// # #[component] struct Heat(f32);
+    /// fn warm_up(mut bodies: Query<&mut Heat>) {
+    ///     bodies.for_each_with_others(|heat, others| {
+    ///         heat.0 = others.iter().fold(heat.0, |hottest, other| hottest.max(other.0));
+    ///     });
+    /// }
+    /// ```
+    pub fn for_each_with_others(
+        &mut self,
+        mut visit: impl FnMut(D::Item<'_>, &mut Others<'_, D, F>),
+    ) {
+        for slot in self.matches.slots() {
+            // SAFETY: the slot matches, and the others leave it out.
+            let (item, mut others) = unsafe {
+                (
+                    fetch::<D>(self.matches.source.0, slot),
+                    self.except(slot, slot),
+                )
+            };
+            visit(item, &mut others);
+        }
+    }
+
+    /// Calls `visit` once on each pair of different matches, the lower slot first.
+    pub fn for_each_pair(&mut self, mut visit: impl FnMut(D::Item<'_>, D::Item<'_>)) {
+        let source = self.matches.source.0;
+        for slot in self.matches.slots() {
+            // SAFETY: the slot matches, the later ones leave it out, and an item ends with its call.
+            unsafe {
+                self.except(0, slot)
+                    .for_each(|later| visit(fetch::<D>(source, slot), later))
+            };
+        }
+    }
+
+    /// # Safety
+    /// While the result lives, only the slots from `first` to `last` are fetched through `self`.
+    #[inline(always)]
+    unsafe fn except(&self, first: u32, last: u32) -> Others<'_, D, F> {
+        let Matches {
+            entities,
+            source: (data, filter),
+        } = self.matches;
+        let source = (data, (filter, (first, last)));
+        let (world, matches) = (self.world, Matches { entities, source });
+        Query { world, matches }
+    }
+
+    fn only_slot(&self) -> Result<u32> {
+        let mut slots = self.matches.slots();
+        if let (Some(slot), None) = (slots.next(), slots.next()) {
+            return Ok(slot);
+        }
+        let (query, count) = (Self::label(), self.count());
+        Err(Error::new(format!(
+            "`{query}` should match one entity, and matches {count}"
+        )))
+    }
+
+    fn label() -> String {
+        let (data, filter) = (
+            short_type_name(type_name::<D>()),
+            short_type_name(type_name::<F>()),
+        );
+        format!("Query<{data}, {filter}>").replace(", ()>", ">")
+    }
+}
+
+/// # Safety
+/// That of [`QueryData`]'s methods.
+#[inline(always)]
+unsafe fn fetch<'a, D: QueryData>(source: D::Source, slot: u32) -> D::Item<'a> {
+    let (page, row) = locate(slot);
+    // SAFETY: the same contract.
+    unsafe {
+        let cursor = D::cursor(source, page);
+        D::mark(&cursor, move || Mask::one(row));
+        D::item(&cursor, row)
+    }
+}
+
+impl<'a, D: QueryData, F: Filter> IntoIterator for &'a Query<'_, D, F> {
+    type Item = Read<'a, D>;
+    type IntoIter = Iter<'a, D::ReadOnly, F>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, D: QueryData, F: Filter> IntoIterator for &'a mut Query<'_, D, F> {
+    type Item = D::Item<'a>;
+    type IntoIter = Iter<'a, D, F>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<'w, D: QueryData, F: Filter> IntoIterator for Query<'w, D, F> {
+    type Item = D::Item<'w>;
+    type IntoIter = Iter<'w, D, F>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        // SAFETY: the invariant, and the query ends here.
+        unsafe { Iter::new(self.matches, self.world.vector_path) }
+    }
+}
+
+impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
+    type Item<'w> = Query<'w, D, F>;
+    type State = <(D, F) as Matcher>::State;
+    const REACTIVE: bool = F::REACTIVE;
+
+    fn declare(claims: &mut Claims) {
+        claims.query(<(D, F)>::declare);
+    }
+
+    fn bind(binder: &mut Binder) -> Result<Self::State> {
+        <(D, F)>::bind(binder)
+    }
+
+    #[inline(always)]
+    fn begin(state: &mut Self::State, world: &World) -> bool {
+        <(D, F)>::begin(state, world);
+        F::REACTIVE && !Matches::<(D, F)>::new(state, world).is_empty()
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
+        let matches = Matches::new(state, world);
+        Ok(Query { world, matches })
+    }
+
+    #[inline(always)]
+    fn finish(state: &mut Self::State, world: &World, _: u64) {
+        <(D, F)>::finish(state, world);
+    }
+}

@@ -1,0 +1,125 @@
+//! A query on several threads, with the result that one would give.
+#![allow(unsafe_code)]
+
+use super::{Filter, Query, QueryData, kernel};
+use crate::bits::{Mask, WORDS};
+use crate::lock::Lock;
+use crate::tree::current;
+
+/// More batches than threads, so that a thread that starts late or runs slow holds nobody up.
+const BATCHES_PER_THREAD: usize = 16;
+
+/// Where [`par_for_each_with`](Query::par_for_each_with) sends what its threads produce:
+/// `&mut Commands`, `&mut EventWriter<E>`, or a tuple of them.
+pub trait Outputs: sealed::Sealed {
+    /// What one thread writes to: a [`CommandQueue`](crate::CommandQueue), an
+    /// [`EventBuffer`](crate::EventBuffer), or a tuple of them.
+    type Part: Default + Send;
+
+    #[doc(hidden)]
+    fn append(&mut self, part: Self::Part);
+}
+
+pub(crate) mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for &mut crate::Commands<'_> {}
+    impl<E: crate::Event> Sealed for &mut crate::EventWriter<'_, E> {}
+}
+
+macro_rules! tuple_outputs {
+    ($($O:ident $n:tt),*) => {
+        impl<$($O: Outputs),*> sealed::Sealed for ($($O,)*) {}
+
+        #[allow(unused_variables)]
+        impl<$($O: Outputs),*> Outputs for ($($O,)*) {
+            type Part = ($($O::Part,)*);
+
+            fn append(&mut self, part: Self::Part) {
+                $(self.$n.append(part.$n);)*
+            }
+        }
+    };
+}
+
+crate::tuples::for_each_tuple!(tuple_outputs);
+
+impl<D: QueryData, F: Filter> Query<'_, D, F> {
+    /// [`for_each`](Self::for_each), spread over the world's threads. Waking them takes some tens
+    /// of microseconds, so it pays for work that takes longer than that.
+    pub fn par_for_each(&mut self, visit: impl Fn(D::Item<'_>) + Sync) {
+        self.par_for_each_with((), move |item, ()| visit(item));
+    }
+
+    /// [`par_for_each`](Self::par_for_each) with commands or events, which come out in slot order
+    /// on any number of threads.
+    ///
+    /// ```
+    /// # use quadrille_ecs::prelude::*;
+    /// # #[component] struct Fuse(u32);
+    /// fn burn(mut fuses: Query<(Entity, &mut Fuse)>, mut commands: Commands) {
+    ///     fuses.par_for_each_with(&mut commands, |(bomb, fuse), commands| match fuse.0 {
+    ///         0 => commands.despawn(bomb),
+    ///         _ => fuse.0 -= 1,
+    ///     });
+    /// }
+    /// ```
+    pub fn par_for_each_with<O: Outputs>(
+        &mut self,
+        mut outputs: O,
+        visit: impl Fn(D::Item<'_>, &mut O::Part) + Sync,
+    ) {
+        let (world, source) = (self.world, self.matches.source.0);
+        let wanted = match world.threads.count() {
+            1 => 1,
+            threads => threads * BATCHES_PER_THREAD,
+        };
+        let pieces = self.pieces(wanted);
+        let batches = pieces.chunks(pieces.len().div_ceil(wanted).max(1));
+        let mut parts = Vec::from_iter(batches.clone().map(|_| O::Part::default()));
+        let helpers = parts.len().min(world.threads.count()).saturating_sub(1);
+
+        let waiting = Lock::new(batches.zip(&mut parts));
+        let next = || waiting.lock().next();
+        let work = || {
+            while let Some((batch, kept)) = next() {
+                // On this thread's stack, as neighbouring parts share cache lines.
+                let mut part = O::Part::default();
+                let mut step = |(), item| visit(item, &mut part);
+                for &(page, rows) in batch {
+                    // SAFETY: the rows match, each piece goes to one thread, components are `Send`
+                    // and `Sync`, and `&mut self` ends other borrows.
+                    unsafe {
+                        kernel::fold_page::<D, _>(
+                            source,
+                            page,
+                            rows,
+                            world.vector_path,
+                            (),
+                            &mut step,
+                        )
+                    };
+                }
+                *kept = part;
+            }
+        };
+        world
+            .threads
+            .run_together(helpers, &|| current::within(world, work));
+        parts.into_iter().for_each(|part| outputs.append(part));
+    }
+
+    /// The matches by page, or by word where that gives fewer than `wanted`.
+    fn pieces(&self, wanted: usize) -> Vec<(usize, Mask)> {
+        let pages = (self.matches.pages()).map(|page| (page, self.matches.mask(page)));
+        let mut pieces = Vec::from_iter(pages.filter(|(_, rows)| !rows.is_empty()));
+        if pieces.len() < wanted {
+            let word = |word: usize| Mask::below(word * 64 + 64) & !Mask::below(word * 64);
+            let split =
+                |(page, rows): (usize, Mask)| (0..WORDS).map(move |n| (page, rows & word(n)));
+            pieces = pieces.into_iter().flat_map(split).collect();
+            pieces.retain(|(_, rows)| !rows.is_empty());
+        }
+        pieces
+    }
+}

@@ -1,0 +1,225 @@
+//! Fetches components: `&T`, `&mut T` and `Mut<T>`.
+#![allow(unsafe_code)]
+
+use super::filter::matches_holders;
+use super::matcher::{Borrowed, Matcher, Stateless};
+use super::{QueryData, ReadOnlyData};
+use crate::bits::{Bits, Mask, slot_at};
+use crate::reflect::ComponentType;
+use crate::storage::{Arrangement, ColumnId, Page, RawColumn, arrangement};
+use crate::system::{Binder, QueryClaims};
+use crate::{Component, Readable, Result, World};
+use std::any::TypeId;
+use std::ops::{Deref, DerefMut};
+
+/// One page of a column. Each storage uses a few of the fields, and the compiler drops the rest.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    column: Borrowed<RawColumn>,
+    page: Borrowed<Page>,
+    number: usize,
+    holders: Mask,
+    values: *mut u8,
+}
+
+impl Cursor {
+    /// # Safety
+    /// The column holds `T` and is still borrowed, and the row is a holder.
+    #[inline(always)]
+    unsafe fn address<T: Readable>(&self, row: usize) -> *mut T {
+        // SAFETY: the caller's promises, and the fields are those of the row's page.
+        unsafe {
+            self.column
+                .get()
+                .address(&self.holders, self.values, self.number, row)
+        }
+    }
+}
+
+/// The part of [`QueryData`] that depends on the storage alone.
+macro_rules! reaches_values {
+    (writes: $writes:literal) => {
+        type ReadOnly = &'static T;
+        type Cursor = Cursor;
+        const PACKED: bool = matches!(arrangement::<T>(), Arrangement::Packed);
+
+        #[inline(always)]
+        fn each_access(visit: &mut impl FnMut(TypeId, fn() -> ComponentType, bool)) {
+            visit(TypeId::of::<T>(), ComponentType::of::<T>, $writes);
+        }
+
+        #[inline(always)]
+        unsafe fn cursor(column: Self::Source, number: usize) -> Cursor {
+            // SAFETY: the caller keeps the borrow.
+            let page = unsafe { column.get() }.page(number);
+            Cursor {
+                column,
+                page: Borrowed::new(page),
+                number,
+                holders: if Self::PACKED {
+                    page.holders
+                } else {
+                    Mask::NONE
+                },
+                values: page.values(),
+            }
+        }
+    };
+}
+
+/// The part of [`QueryData`] that makes slices wherever the storage has them.
+macro_rules! forms_slices {
+    () => {
+        #[inline(always)]
+        fn breaks(_: &Cursor) -> Mask {
+            match const { arrangement::<T>() } {
+                Arrangement::Custom => Mask::ALL,
+                _ => Mask::NONE,
+            }
+        }
+
+        #[inline(always)]
+        fn is_compact(cursor: &Cursor, rows: Mask) -> bool {
+            size_of::<T>() == 0 || (Self::PACKED && (cursor.holders & !rows).is_empty())
+        }
+    };
+}
+
+matches_holders!([T: Readable] &T, read);
+
+impl<T: Readable> QueryData for &T {
+    type Item<'a> = &'a T;
+    type Slices<'a> = &'a [T];
+
+    reaches_values!(writes: false);
+    forms_slices!();
+
+    #[inline(always)]
+    unsafe fn item<'a>(cursor: &Cursor, row: usize) -> Self::Item<'a> {
+        // SAFETY: the row is a holder, and the query's claim keeps writers away.
+        unsafe { &*cursor.address(row) }
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(cursor: &Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+        // SAFETY: as for `item`, and the matches lie side by side with nothing between them.
+        unsafe { std::slice::from_raw_parts(cursor.address(row), len) }
+    }
+
+    #[inline(always)]
+    unsafe fn next<'a>(slice: &mut Self::Slices<'a>) -> Self::Item<'a> {
+        // SAFETY: the slice is not empty.
+        unsafe { slice.split_off_first().unwrap_unchecked() }
+    }
+}
+
+// SAFETY: it gives shared references.
+unsafe impl<T: Readable> ReadOnlyData for &T {}
+
+matches_holders!([T: Component] &mut T, write);
+
+impl<T: Component> QueryData for &mut T {
+    type Item<'a> = &'a mut T;
+    type Slices<'a> = &'a mut [T];
+
+    reaches_values!(writes: true);
+    forms_slices!();
+
+    #[inline(always)]
+    unsafe fn tracks_writes(column: Self::Source) -> bool {
+        // SAFETY: the caller keeps the borrow.
+        unsafe { column.get() }
+            .watch()
+            .is_some_and(|watch| watch.tracks_writes())
+    }
+
+    #[inline(always)]
+    unsafe fn mark(cursor: &Cursor, rows: impl Fn() -> Mask + Copy) {
+        // SAFETY: the caller keeps the borrow of the column, which owns the page.
+        let (column, page) = unsafe { (cursor.column.get(), cursor.page.get()) };
+        page.stamp();
+        if let Some(watch) = column.watch() {
+            watch.rows_written(cursor.number, rows());
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(cursor: &Cursor, row: usize) -> Self::Item<'a> {
+        // SAFETY: the row is a holder, it is the query's alone, and it is fetched once.
+        unsafe { &mut *cursor.address(row) }
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(cursor: &Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+        // SAFETY: as for `item`, and the matches lie side by side with nothing between them.
+        unsafe { std::slice::from_raw_parts_mut(cursor.address(row), len) }
+    }
+
+    #[inline(always)]
+    unsafe fn next<'a>(slice: &mut Self::Slices<'a>) -> Self::Item<'a> {
+        // SAFETY: the slice is not empty.
+        unsafe { slice.split_off_first_mut().unwrap_unchecked() }
+    }
+}
+
+/// Query data like `&mut T`, except that the component counts as [`Changed`](super::Changed) only
+/// once it is written. It never runs as a slice loop.
+pub struct Mut<'a, T> {
+    value: &'a mut T,
+    column: &'a RawColumn,
+    slot: u32,
+}
+
+impl<T> Deref for Mut<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T> DerefMut for Mut<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.column.mark(self.slot);
+        self.value
+    }
+}
+
+matches_holders!([T: Component] Mut<'_, T>, write);
+
+impl<T: Component> QueryData for Mut<'_, T> {
+    type Item<'a> = Mut<'a, T>;
+    type Slices<'a> = Option<Mut<'a, T>>;
+
+    reaches_values!(writes: true);
+
+    #[inline(always)]
+    fn breaks(_: &Cursor) -> Mask {
+        Mask::ALL
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(cursor: &Cursor, row: usize) -> Self::Item<'a> {
+        let slot = slot_at(cursor.number, row);
+        // SAFETY: the contract of `&mut T` is this one's.
+        let (value, column) = unsafe { (<&mut T>::item(cursor, row), cursor.column.get()) };
+        Mut {
+            value,
+            column,
+            slot,
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(cursor: &Cursor, row: usize, _: usize) -> Self::Slices<'a> {
+        // SAFETY: the same contract; by `breaks`, a run is one row.
+        Some(unsafe { Self::item(cursor, row) })
+    }
+
+    #[inline(always)]
+    unsafe fn next<'a>(run: &mut Self::Slices<'a>) -> Self::Item<'a> {
+        run.take().expect("a run of `Mut` is one row")
+    }
+}

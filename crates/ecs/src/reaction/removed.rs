@@ -1,0 +1,131 @@
+//! Values that left their entities.
+#![allow(unsafe_code)]
+
+use super::watch::find_or_add;
+use crate::bits::SlotSet;
+use crate::reflect::ComponentType;
+use crate::storage::ColumnId;
+use crate::system::{Binder, Claims, Mode, Target};
+use crate::{Entity, Readable, Result, SystemParam, World};
+use rustc_hash::FxHashMap;
+use std::any::Any;
+
+/// The entities that had a `T` when this system last ran and have none now, each with its last
+/// value, in slot order. Despawned entities count.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// # #[component] struct Seat(usize);
+/// # #[resource] struct FreeSeats(Vec<usize>);
+/// fn free_seats(left: Removed<Seat>, mut free: ResMut<FreeSeats>) {
+///     free.0.extend(left.iter().map(|(_, seat)| seat.0));
+/// }
+/// ```
+pub struct Removed<'w, T>(&'w [(Entity, T)]);
+
+impl<'w, T> Removed<'w, T> {
+    /// The entities and their last values.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Entity, &'w T)> + use<'w, T> {
+        self.0.iter().map(|(entity, value)| (*entity, value))
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+pub trait RemovalLog: Any + Send {
+    fn inserted(&mut self, entity: Entity);
+    fn removed(&mut self, entity: Entity, value: &dyn Any);
+}
+
+/// At most one entry a slot, however long the reader waits.
+struct Log<T> {
+    /// The holders that the reader has not seen, whose removal is no change to it.
+    newcomers: SlotSet,
+    gone: FxHashMap<u32, (Entity, T)>,
+}
+
+impl<T: Readable + Clone> RemovalLog for Log<T> {
+    fn inserted(&mut self, entity: Entity) {
+        if self
+            .gone
+            .get(&entity.slot)
+            .is_some_and(|gone| gone.0 == entity)
+        {
+            self.gone.remove(&entity.slot);
+        } else {
+            self.newcomers.insert(entity.slot);
+        }
+    }
+
+    fn removed(&mut self, entity: Entity, value: &dyn Any) {
+        if !self.newcomers.remove(entity.slot) {
+            let value: &T = value
+                .downcast_ref()
+                .expect("a log belongs to its type's column");
+            self.gone.insert(entity.slot, (entity, value.clone()));
+        }
+    }
+}
+
+pub struct RemovedState<T> {
+    column: ColumnId,
+    reader: usize,
+    gone: Vec<(Entity, T)>,
+}
+
+impl<T: Readable + Clone> SystemParam for Removed<'_, T> {
+    type Item<'w> = Removed<'w, T>;
+    type State = RemovedState<T>;
+    const REACTIVE: bool = true;
+
+    fn declare(claims: &mut Claims) {
+        let ty = ComponentType::of::<T>();
+        claims.between_runs(|claims| {
+            claims.add(Target::Members(ty), Mode::Read, format!("Removed<{ty:?}>"));
+        });
+    }
+
+    fn bind(binder: &mut Binder) -> Result<Self::State> {
+        let column = binder.world.columns.register::<T>()?.erase();
+        let key = binder.key(&format!("removed:{}", ComponentType::of::<T>().name()));
+        let watch = binder.world.columns.column_mut(column).start_watch();
+        let reader = find_or_add(&mut watch.readers().removals, key, || {
+            let (newcomers, gone) = Default::default();
+            Box::new(Log::<T> { newcomers, gone })
+        });
+        let gone = Vec::new();
+        Ok(RemovedState {
+            column,
+            reader,
+            gone,
+        })
+    }
+
+    fn begin(state: &mut Self::State, world: &World) -> bool {
+        state.gone.clear();
+        let mut readers = world.columns.column(state.column).started_watch().readers();
+        let log: &mut dyn Any = &mut *readers.removals[state.reader].1;
+        let log: &mut Log<T> = log
+            .downcast_mut()
+            .expect("a log belongs to its type's column");
+        log.newcomers.clear();
+        if !log.gone.is_empty() {
+            state.gone.extend(log.gone.drain().map(|(_, gone)| gone));
+            // Draining costs the capacity, which one large wave must not set for good.
+            log.gone.shrink_to(state.gone.len() * 4);
+            state.gone.sort_unstable_by_key(|gone| gone.0.slot);
+        }
+        !state.gone.is_empty()
+    }
+
+    unsafe fn fetch<'w>(state: &'w mut Self::State, _: &'w World) -> Result<Self::Item<'w>> {
+        Ok(Removed(&state.gone))
+    }
+
+    fn finish(state: &mut Self::State, _: &World, _: u64) {
+        state.gone.clear();
+    }
+}

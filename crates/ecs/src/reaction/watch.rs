@@ -1,0 +1,177 @@
+//! What a column records for the systems that react to it.
+
+use super::removed::RemovalLog;
+use crate::Entity;
+use crate::bits::{IndexSet, Mask, Ones, SlotSet, WORDS, locate};
+use crate::lock::Lock;
+use crate::storage::RawColumn;
+use crate::system::StateKey;
+use std::any::Any;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+#[derive(Default)]
+pub struct Watch {
+    fresh: Fresh,
+    /// Whether there is a change reader.
+    tracks_writes: bool,
+    readers: Lock<Readers>,
+    /// The index of values, once one is asked for.
+    pub(super) index: Lock<Option<Box<dyn Any + Send>>>,
+}
+
+#[derive(Default)]
+pub struct Readers {
+    /// For each `Changed`, the slots inserted, written or removed since it ran.
+    pub changes: Vec<(StateKey, SlotSet)>,
+    /// For each `Entered` and `Left`, the pages whose holders changed since it ran.
+    pub touches: Vec<(StateKey, IndexSet)>,
+    pub removals: Vec<(StateKey, Box<dyn RemovalLog>)>,
+}
+
+/// The changes that no reader has been given yet. Writers on several threads share its words.
+#[derive(Default)]
+struct Fresh {
+    masks: Vec<[AtomicU64; WORDS]>,
+    pages: Vec<AtomicU64>,
+}
+
+#[inline]
+fn add_bits(word: &AtomicU64, bits: u64) {
+    // Most marks repeat, and a load is far cheaper than a locked write.
+    if word.load(Relaxed) & bits != bits {
+        word.fetch_or(bits, Relaxed);
+    }
+}
+
+/// Takes a word that no writer is using.
+fn take_bits(word: &AtomicU64) -> u64 {
+    let bits = word.load(Relaxed);
+    word.store(0, Relaxed);
+    bits
+}
+
+/// The place of `key`'s entry, which `create` makes if there is none.
+pub fn find_or_add<T>(
+    entries: &mut Vec<(StateKey, T)>,
+    key: StateKey,
+    create: impl FnOnce() -> T,
+) -> usize {
+    entries
+        .iter()
+        .position(|entry| entry.0 == key)
+        .unwrap_or_else(|| {
+            entries.push((key, create()));
+            entries.len() - 1
+        })
+}
+
+impl Watch {
+    pub fn fit_pages(&mut self, pages: usize) {
+        self.fresh.masks.resize_with(pages, Default::default);
+        self.fresh
+            .pages
+            .resize_with(pages.div_ceil(64), Default::default);
+    }
+
+    #[inline(always)]
+    pub fn tracks_writes(&self) -> bool {
+        self.tracks_writes
+    }
+
+    pub fn readers(&self) -> std::sync::MutexGuard<'_, Readers> {
+        self.readers.lock()
+    }
+
+    #[inline]
+    pub fn written(&self, slot: u32) {
+        if self.tracks_writes {
+            let (page, row) = locate(slot);
+            add_bits(&self.fresh.masks[page][row / 64], 1 << (row % 64));
+            add_bits(&self.fresh.pages[page / 64], 1 << (page % 64));
+        }
+    }
+
+    #[inline(never)]
+    pub fn rows_written(&self, page: usize, rows: Mask) {
+        if self.tracks_writes {
+            for (word, bits) in self.fresh.masks[page].iter().zip(rows.0) {
+                add_bits(word, bits);
+            }
+            add_bits(&self.fresh.pages[page / 64], 1 << (page % 64));
+        }
+    }
+
+    #[inline(never)]
+    pub fn inserted(&mut self, entity: Entity) {
+        for (_, log) in &mut self.holders_changed(entity).removals {
+            log.inserted(entity);
+        }
+    }
+
+    #[inline(never)]
+    pub fn removed(&mut self, entity: Entity, value: &dyn Any) {
+        for (_, log) in &mut self.holders_changed(entity).removals {
+            log.removed(entity, value);
+        }
+    }
+
+    #[inline]
+    fn holders_changed(&mut self, entity: Entity) -> &mut Readers {
+        self.written(entity.slot);
+        let readers = self.readers.get_mut();
+        for (_, pages) in &mut readers.touches {
+            pages.insert(locate(entity.slot).0);
+        }
+        readers
+    }
+
+    /// Moves a reader's changes into `changes`.
+    pub fn take_changes(&self, reader: usize, changes: &mut SlotSet) {
+        let mut readers = self.readers.lock();
+        self.hand_out(&mut readers, None);
+        changes.clear();
+        std::mem::swap(changes, &mut readers.changes[reader].1);
+    }
+
+    /// Gives what the reader's system just wrote to every other system.
+    pub fn pass_over_own_writes(&self, reader: usize) {
+        if self
+            .fresh
+            .pages
+            .iter()
+            .any(|pages| pages.load(Relaxed) != 0)
+        {
+            let mut readers = self.readers.lock();
+            let system = readers.changes[reader].0.system.clone();
+            self.hand_out(&mut readers, Some(&system));
+        }
+    }
+
+    /// A reader's claim keeps writers away meanwhile.
+    fn hand_out(&self, readers: &mut Readers, except: Option<&str>) {
+        for (word, pages) in self.fresh.pages.iter().enumerate() {
+            for page in Ones(take_bits(pages)).map(|bit| word * 64 + bit) {
+                let rows = Mask(self.fresh.masks[page].each_ref().map(take_bits));
+                for (key, changes) in &mut readers.changes {
+                    if except != Some(&key.system) {
+                        changes.set_mask(page, *changes.mask(page) | rows);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl RawColumn {
+    /// The number of this key's change reader. To a new one, every holder has changed.
+    pub fn watch_changes(&mut self, key: StateKey) -> usize {
+        let mut holders = SlotSet::default();
+        for page in self.summary().iter() {
+            holders.set_mask(page, self.page(page).holders);
+        }
+        let watch = self.start_watch();
+        watch.tracks_writes = true;
+        find_or_add(&mut watch.readers.get_mut().changes, key, || holders)
+    }
+}

@@ -1,0 +1,83 @@
+//! What every declared type has in common: a name, and, unless it is transient, a way to copy,
+//! print, write and read its values.
+
+use super::short_type_name;
+use crate::Data;
+use serde::Deserializer;
+use serde::de::Error as _;
+use std::any::{Any, TypeId, type_name};
+use std::fmt::Debug;
+use std::marker::PhantomData;
+
+pub type AnyValue = Box<dyn Any + Send + Sync>;
+
+pub trait Readout: erased_serde::Serialize + Debug {}
+impl<T: serde::Serialize + Debug> Readout for T {}
+
+/// A [`DataType`] that is known to describe `T`.
+#[doc(hidden)]
+pub struct Declaration<T>(pub(crate) DataType, PhantomData<fn(T) -> T>);
+
+impl<T: 'static> Declaration<T> {
+    pub const fn transient(name: fn() -> &'static str) -> Self {
+        let ty = DataType {
+            name,
+            rust_name: type_name::<T>,
+            id: TypeId::of::<T>(),
+            codec: None,
+        };
+        Self(ty, PhantomData)
+    }
+
+    pub const fn saved(name: fn() -> &'static str) -> Self
+    where
+        T: Data,
+    {
+        let mut declaration = Self::transient(name);
+        declaration.0.codec = Some(&Codec {
+            clone: |value| Box::new(typed::<T>(value).clone()),
+            view: |value| typed::<T>(value),
+            deserialize: |input| Ok(Box::new(erased_serde::deserialize::<T>(input)?)),
+        });
+        declaration
+    }
+}
+
+fn typed<T: 'static>(value: &dyn Any) -> &T {
+    value
+        .downcast_ref()
+        .expect("a codec gets values of its own type")
+}
+
+#[derive(Clone, Copy)]
+pub struct DataType {
+    pub name: fn() -> &'static str,
+    pub rust_name: fn() -> &'static str,
+    pub id: TypeId,
+    /// `None` for a transient type.
+    pub codec: Option<&'static Codec>,
+}
+
+pub struct Codec {
+    pub clone: fn(&dyn Any) -> AnyValue,
+    pub view: fn(&dyn Any) -> &dyn Readout,
+    deserialize: fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<AnyValue>,
+}
+
+impl DataType {
+    /// The Rust name without its modules, for messages.
+    pub fn label(&self) -> String {
+        short_type_name((self.rust_name)())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(&self, input: D) -> Result<AnyValue, D::Error> {
+        let Some(codec) = self.codec else {
+            let name = (self.name)();
+            return Err(D::Error::custom(format!(
+                "`{name}` is transient, so it cannot be loaded"
+            )));
+        };
+        (codec.deserialize)(&mut <dyn erased_serde::Deserializer>::erase(input))
+            .map_err(D::Error::custom)
+    }
+}

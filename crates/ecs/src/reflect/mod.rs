@@ -1,0 +1,38 @@
+//! Components and resources whose types are known only at run time: for loaders, editors and tools.
+//!
+//! ```
+//! # use quadrille_ecs::prelude::*;
+//! #[component]
+//! struct Mana(u32);
+//!
+//! let mut world = World::new();
+//! let types = world.component_types();
+//! let mana = types.iter().find(|ty| ty.name() == "mana").unwrap();
+//! let value = mana.deserialize(serde_json::json!(7))?;
+//! let entity = world.spawn_any(vec![value]);
+//! assert_eq!(world.get::<Mana>(entity).unwrap().0, 7);
+//! # Ok::<(), Error>(())
+//! ```
+
+mod any;
+mod codec;
+mod names;
+mod registry;
+mod types;
+
+pub use crate::entity::ENTITY_TOKEN;
+pub use crate::world::Reserved;
+pub use any::{AnyComponent, AnyResource, ValueRef};
+pub use types::{ComponentType, ResourceType};
+
+pub(crate) use codec::{AnyValue, DataType};
+pub(crate) use internal::*;
+pub(crate) use names::{computed_name, name_clash, short_type_name};
+pub(crate) use registry::{declared_components, declared_resources};
+
+#[doc(hidden)]
+pub mod internal {
+    pub use super::codec::Declaration;
+    pub use super::names::generic_name;
+    pub use super::registry::Registration;
+}

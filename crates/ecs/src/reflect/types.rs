@@ -1,0 +1,134 @@
+//! Run-time descriptions of component and resource types.
+
+use super::{AnyComponent, AnyResource, DataType};
+use crate::rules::Rules;
+use crate::storage::ColumnOps;
+use crate::world::Ties;
+use crate::{Readable, Resource};
+use serde::Deserializer;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+pub struct ComponentInfo {
+    pub data: DataType,
+    pub ops: ColumnOps,
+    pub rules: Rules,
+    pub ties: Option<Ties>,
+}
+
+/// A component type.
+#[derive(Clone, Copy)]
+pub struct ComponentType(pub(crate) &'static ComponentInfo);
+
+/// A resource type.
+#[derive(Clone, Copy)]
+pub struct ResourceType(&'static DataType);
+
+impl ComponentType {
+    /// The description of `T`.
+    #[inline]
+    pub const fn of<T: Readable>() -> Self {
+        Self(
+            const {
+                &ComponentInfo {
+                    data: T::DECLARATION.0,
+                    ops: ColumnOps::of::<T>(),
+                    rules: T::RULES,
+                    ties: T::TIES,
+                }
+            },
+        )
+    }
+
+    /// Whether the type has no size, and so costs one bit an entity.
+    pub fn is_tag(self) -> bool {
+        self.0.ops.layout.size() == 0
+    }
+
+    /// Whether only the world writes it, as with names and parents.
+    pub(crate) fn is_managed(self) -> bool {
+        self.0.ties.is_some()
+    }
+
+    /// Whether it is the links of a relation. Insert those once their targets are alive.
+    pub fn is_relation(self) -> bool {
+        self.0.ties.is_some_and(|ties| ties.tie.is_some())
+    }
+
+    /// Whether a loader can write it, and so whether a dump should.
+    pub(crate) fn is_loadable(self) -> bool {
+        !self.is_managed() || self.is_relation()
+    }
+
+    #[inline]
+    pub(crate) fn data(self) -> &'static DataType {
+        &self.0.data
+    }
+}
+
+impl ResourceType {
+    /// The description of `T`.
+    #[inline]
+    pub const fn of<T: Resource>() -> Self {
+        Self(const { &T::DECLARATION.0 })
+    }
+
+    #[inline]
+    pub(crate) fn data(self) -> &'static DataType {
+        self.0
+    }
+}
+
+macro_rules! describes_a_type {
+    ($Type:ident, $Value:ident) => {
+        impl $Type {
+            /// The name in levels and saves.
+            pub fn name(self) -> &'static str {
+                (self.data().name)()
+            }
+
+            /// The name in Rust, with its modules.
+            pub fn rust_name(self) -> &'static str {
+                (self.data().rust_name)()
+            }
+
+            /// Whether its values are left out of saves.
+            pub fn is_transient(self) -> bool {
+                self.data().codec.is_none()
+            }
+
+            /// Reads a value of this type. Errors come back through `D::Error::custom`.
+            pub fn deserialize<'de, D: Deserializer<'de>>(
+                self,
+                input: D,
+            ) -> Result<$Value, D::Error> {
+                let value = self.data().deserialize(input)?;
+                Ok($Value { ty: self, value })
+            }
+        }
+
+        impl PartialEq for $Type {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                self.data().id == other.data().id
+            }
+        }
+
+        impl Eq for $Type {}
+
+        impl Hash for $Type {
+            fn hash<H: Hasher>(&self, hasher: &mut H) {
+                self.data().id.hash(hasher);
+            }
+        }
+
+        impl fmt::Debug for $Type {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str(&self.data().label())
+            }
+        }
+    };
+}
+
+describes_a_type!(ComponentType, AnyComponent);
+describes_a_type!(ResourceType, AnyResource);

@@ -1,0 +1,301 @@
+//! Relations: links with data from one entity to another, which never dangle.
+#![allow(unsafe_code)]
+
+use crate::reflect::{AnyValue, Declaration, computed_name};
+use crate::system::{Binder, Claims};
+use crate::world::Ties;
+use crate::{Data, Entity, Error, Query, Readable, Result, SystemParam, World, data};
+use serde::de::value::UnitDeserializer;
+use serde::{Deserialize, Deserializer};
+use smallvec::SmallVec;
+use std::marker::PhantomData;
+
+/// The data on a link from a *source* entity to a *target*. Declare one with
+/// [`#[relation]`](macro@crate::relation).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a relation",
+    note = "put `#[relation]` on its declaration"
+)]
+pub trait Relation: Data {
+    #[doc(hidden)]
+    const DECLARATION: Declaration<Self>;
+    #[doc(hidden)]
+    const MANY: bool;
+    #[doc(hidden)]
+    const DESPAWN_WITH_TARGET: bool;
+}
+
+fn name<R: Relation>() -> &'static str {
+    (R::DECLARATION.0.name)()
+}
+
+/// Held by each source of an `R`: its targets, in slot order. Fetch it, or filter on it.
+#[data]
+#[serde(bound = "R: Relation", transparent)]
+pub struct Targets<R>(SmallVec<[Link<R>; 1]>);
+
+#[data]
+#[derive(serde::Serialize)]
+#[serde(bound = "R: Relation", try_from = "WrittenLink<R>")]
+struct Link<R> {
+    to: Entity,
+    #[serde(skip_serializing_if = "is_nothing")]
+    data: R,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "R: Relation")]
+struct WrittenLink<R> {
+    to: Entity,
+    #[serde(default = "absent", deserialize_with = "present")]
+    data: Option<R>,
+}
+
+fn absent<R>() -> Option<R> {
+    None
+}
+
+fn present<'de, R: Relation, D: Deserializer<'de>>(input: D) -> Result<Option<R>, D::Error> {
+    R::deserialize(input).map(Some)
+}
+
+impl<R: Relation> TryFrom<WrittenLink<R>> for Link<R> {
+    type Error = &'static str;
+
+    fn try_from(WrittenLink { to, data }: WrittenLink<R>) -> Result<Self, Self::Error> {
+        let data = data.or_else(nothing).ok_or("missing field `data`")?;
+        Ok(Link { to, data })
+    }
+}
+
+/// A relation with no fields needs no `data` in a file.
+fn is_nothing<R: Relation>(_: &R) -> bool {
+    size_of::<R>() == 0 && nothing::<R>().is_some()
+}
+
+fn nothing<R: Relation>() -> Option<R> {
+    R::deserialize(UnitDeserializer::<serde::de::value::Error>::new()).ok()
+}
+
+impl<R> Targets<R> {
+    /// Each target, with the link's data.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Entity, &R)> {
+        self.0.iter().map(|link| (link.to, &link.data))
+    }
+
+    /// The data on the link to `target`.
+    #[inline]
+    pub fn get(&self, target: Entity) -> Option<&R> {
+        Some(&self.0[self.place(target).ok()?].data)
+    }
+
+    #[inline]
+    fn place(&self, target: Entity) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&target, |link| link.to)
+    }
+}
+
+/// Held by each target of an `R`: its sources, in slot order. Fetch it, or filter on it.
+#[data]
+#[serde(transparent)]
+pub struct Sources<R>(Vec<Entity>, #[serde(skip)] PhantomData<fn() -> R>);
+
+impl<R> Sources<R> {
+    /// The sources.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity> {
+        self.0.iter().copied()
+    }
+}
+
+impl<R: Relation> Readable for Targets<R> {
+    const DECLARATION: Declaration<Self> = Declaration::saved(name::<R>);
+    const TIES: Option<Ties> = Some(Ties {
+        untie: |world, source, _| {
+            for link in world
+                .take_managed::<Self>(source)
+                .map_or_else(SmallVec::new, |links| links.0)
+            {
+                world.forget_source::<R>(source, link.to);
+            }
+        },
+        tie: Some(|world, source, links: AnyValue| {
+            let links = links
+                .downcast::<Self>()
+                .expect("links come with their own type");
+            links
+                .0
+                .into_iter()
+                .try_for_each(|link| world.link(source, link.data, link.to))
+        }),
+    });
+}
+
+impl<R: Relation> Readable for Sources<R> {
+    const DECLARATION: Declaration<Self> =
+        Declaration::saved(|| computed_name::<Self>(|| format!("{}/sources", name::<R>())));
+    const TIES: Option<Ties> = Ties::untied_by(|world, target, doomed| {
+        let sources = world
+            .take_managed::<Self>(target)
+            .map_or_else(Vec::new, |sources| sources.0);
+        if R::DESPAWN_WITH_TARGET {
+            doomed.extend(sources);
+        } else {
+            // Dropped after the loop, so that a panic there leaves no link behind.
+            drop(Vec::from_iter(
+                sources
+                    .into_iter()
+                    .map(|source| world.forget_target::<R>(source, target)),
+            ));
+        }
+    });
+}
+
+/// Reads the links of a relation from either end, in a system or from [`World::relations`]. It
+/// conflicts with nothing.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// #[relation]
+/// struct Wields { hand: u8 }
+///
+/// let mut world = World::new();
+/// let (orc, axe) = (world.spawn(()), world.spawn(()));
+/// world.link(orc, Wields { hand: 1 }, axe)?;
+/// assert_eq!(world.relations::<Wields>().target(orc), Some(axe));
+/// world.despawn(axe)?;
+/// assert_eq!(world.relations::<Wields>().target(orc), None);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Relations<'w, R: Relation> {
+    targets: Query<'w, &'static Targets<R>>,
+    sources: Query<'w, &'static Sources<R>>,
+}
+
+impl<R: Relation> Relations<'_, R> {
+    /// The target of `source`; with `many`, its first.
+    #[inline]
+    pub fn target(&self, source: Entity) -> Option<Entity> {
+        Some(self.targets.get(source)?.0.first()?.to)
+    }
+
+    /// The targets of `source`, in slot order, with each link's data.
+    #[inline]
+    pub fn targets(&self, source: Entity) -> impl Iterator<Item = (Entity, &R)> {
+        self.targets.get(source).into_iter().flat_map(Targets::iter)
+    }
+
+    /// The entities that link to `target`, in slot order.
+    #[inline]
+    pub fn sources(&self, target: Entity) -> impl ExactSizeIterator<Item = Entity> {
+        let sources = self
+            .sources
+            .get(target)
+            .map_or(&[][..], |sources| &sources.0);
+        sources.iter().copied()
+    }
+
+    /// The data on the link from `source` to `target`, if there is one.
+    #[inline]
+    pub fn get(&self, source: Entity, target: Entity) -> Option<&R> {
+        self.targets.get(source)?.get(target)
+    }
+}
+
+impl World {
+    /// The links of one relation.
+    #[inline]
+    pub fn relations<R: Relation>(&self) -> Relations<'_, R> {
+        let (targets, sources) = (self.query_ref(), self.query_ref());
+        Relations { targets, sources }
+    }
+
+    /// Links `source` to `target`, or replaces the data on that link. Unless the relation is
+    /// `many`, the source's other link goes. It is an error if either is not alive.
+    pub fn link<R: Relation>(&mut self, source: Entity, data: R, target: Entity) -> Result {
+        if let Some(dead) = [source, target]
+            .into_iter()
+            .find(|&end| !self.contains(end))
+        {
+            let (relation, tree) = (R::DECLARATION.0.label(), self.tree());
+            let (source, target) = (tree.label(source), tree.label(target));
+            return Err(Error::new(format!(
+                "cannot link entity {source} to {target} by `{relation}`: {dead} is not alive"
+            )));
+        }
+        self.columns.register::<Targets<R>>()?;
+        self.columns.register::<Sources<R>>()?;
+        let link = Link { to: target, data };
+        let replaced = match self.managed_mut::<Targets<R>>(source) {
+            None => {
+                self.put_managed(source, Targets(SmallVec::from_buf([link])));
+                None
+            }
+            Some(links) => match links.place(target) {
+                Err(place) if R::MANY => {
+                    links.0.insert(place, link);
+                    None
+                }
+                place => Some(std::mem::replace(&mut links.0[place.unwrap_or(0)], link)),
+            },
+        };
+        match replaced.as_ref().map(|link| link.to) {
+            Some(old) if old == target => return Ok(()),
+            Some(old) => self.forget_source::<R>(source, old),
+            None => {}
+        }
+        match self.managed_mut::<Sources<R>>(target) {
+            Some(Sources(sources, _)) => {
+                sources.insert(sources.partition_point(|&lower| lower < source), source)
+            }
+            None => self.put_managed(target, Sources::<R>(vec![source], PhantomData)),
+        }
+        Ok(())
+    }
+
+    /// Removes the link from `source` to `target`, and returns its data.
+    pub fn unlink<R: Relation>(&mut self, source: Entity, target: Entity) -> Option<R> {
+        let data = self.forget_target(source, target)?;
+        self.forget_source::<R>(source, target);
+        Some(data)
+    }
+
+    fn forget_target<R: Relation>(&mut self, source: Entity, target: Entity) -> Option<R> {
+        let links = self.get::<Targets<R>>(source)?;
+        let place = links.place(target).ok()?;
+        let link = match links.0.len() {
+            1 => self.take_managed::<Targets<R>>(source)?.0.remove(place),
+            _ => self.managed_mut::<Targets<R>>(source)?.0.remove(place),
+        };
+        Some(link.data)
+    }
+
+    fn forget_source<R: Relation>(&mut self, source: Entity, target: Entity) {
+        let Some(Sources(sources, _)) = self.managed_mut::<Sources<R>>(target) else {
+            return;
+        };
+        match sources.binary_search(&source) {
+            Ok(_) if sources.len() == 1 => _ = self.take_managed::<Sources<R>>(target),
+            Ok(place) => _ = sources.remove(place),
+            Err(_) => {}
+        }
+    }
+}
+
+// Links change only through `&mut World`, so reading them needs no claim.
+impl<R: Relation> SystemParam for Relations<'_, R> {
+    type Item<'w> = Relations<'w, R>;
+    type State = ();
+
+    fn declare(_: &mut Claims) {}
+
+    fn bind(_: &mut Binder) -> Result {
+        Ok(())
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>(_: &'w mut (), world: &'w World) -> Result<Self::Item<'w>> {
+        Ok(world.relations())
+    }
+}

@@ -1,0 +1,175 @@
+//! What can be said about systems as they are added: order, conditions, cost and hooks.
+
+use super::node::{Gate, Label, Node, Trigger};
+use crate::state::Edge;
+use crate::system::SystemFunction;
+use crate::{Condition, Local, Res, State, States};
+use std::any::TypeId;
+use std::time::Duration;
+
+/// Systems with their settings, ready to add to a schedule.
+#[must_use = "systems do nothing until they are added to a schedule"]
+pub struct Systems(pub(super) Vec<Node>);
+
+/// A system, or a tuple of them. A setting on a tuple applies to each system in it.
+///
+/// A system is a function of up to 12 [parameters](crate::SystemParam), or of `&mut World` alone,
+/// that returns `()` or a `Result<()>`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system or a tuple of systems",
+    note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Commands` and the like, or `&mut World` alone",
+    note = "it returns `()` or `Result<()>`, and keeps state in a `Local`, not in what it captures"
+)]
+pub trait IntoSystems<Marker>: Sized {
+    /// The systems, with no further setting.
+    fn into_systems(self) -> Systems;
+
+    /// Pins the key under which the world keeps the system's state, which is otherwise the
+    /// function's name.
+    fn named(self, key: &str) -> Systems {
+        each(self, |node| node.pinned_key = Some(key.to_owned()))
+    }
+
+    /// Moves the system ahead of another, given as its function or its key.
+    fn before<M>(self, other: impl SystemRef<M>) -> Systems {
+        let other = other.into_label();
+        each(self, |node| node.before.push(other.clone()))
+    }
+
+    /// Moves the system behind another, given as its function or its key.
+    fn after<M>(self, other: impl SystemRef<M>) -> Systems {
+        let other = other.into_label();
+        each(self, |node| node.after.push(other.clone()))
+    }
+
+    /// Runs the system only when the condition holds at its place in the order. Its events and
+    /// changes wait for it meanwhile.
+    fn run_if<M>(self, condition: impl Condition<M>) -> Systems {
+        each(self, |node| {
+            node.gates.push(Gate::new(condition.clone(), false))
+        })
+    }
+
+    /// Runs the system only while `state` is current. It drops the events sent meanwhile.
+    fn in_state<S: State>(self, state: S) -> Systems {
+        let is_current = move |states: Res<States<S>>| *states.current() == state;
+        // First, so that events are dropped whatever other conditions say.
+        each(self, |node| {
+            node.gates.insert(0, Gate::new(is_current.clone(), true))
+        })
+    }
+
+    /// Runs the system only as `state` is entered, before the schedule's other systems.
+    fn on_enter<S: State>(self, state: S) -> Systems {
+        each(self, |node| {
+            node.triggers
+                .push(Trigger::state(Edge::Enter, state.clone()))
+        })
+    }
+
+    /// Runs the system only as `state` is left, before the schedule's other systems.
+    fn on_exit<S: State>(self, state: S) -> Systems {
+        each(self, |node| {
+            node.triggers
+                .push(Trigger::state(Edge::Exit, state.clone()))
+        })
+    }
+
+    /// Adds systems that prepare a world for this one. They run once in the world's life, at the
+    /// start of the schedule's first run.
+    fn setup<M>(self, setup: impl IntoSystems<M>) -> Systems {
+        let first_time = |mut done: Local<bool>| !std::mem::replace(&mut *done, true);
+        let mut systems = each(setup.run_if(first_time), |node| {
+            node.triggers.push(Trigger::Setup)
+        });
+        systems.0.append(&mut self.into_systems().0);
+        systems
+    }
+
+    /// Guesses how long the system takes, until the scheduler has timed it. It changes no result.
+    fn cost(self, cost: Duration) -> Systems {
+        each(self, |node| node.nanoseconds = cost.as_nanos() as f32)
+    }
+
+    /// Declares that the system only reads the world and sends events, which is checked when it is
+    /// added. Any number of such systems run side by side, unless one reads another's events.
+    fn read_only(self) -> Systems {
+        each(self, |node| node.read_only = true)
+    }
+
+    /// Runs a reactive system even when it has nothing to react to.
+    ///
+    /// A system that takes `Entered`, `Left`, `Removed` or a query that needs `Changed` is
+    /// otherwise skipped while all of those, and its event readers, are empty.
+    fn always(self) -> Systems {
+        each(self, |node| node.always = true)
+    }
+}
+
+fn each<M>(systems: impl IntoSystems<M>, set: impl FnMut(&mut Node)) -> Systems {
+    let mut systems = systems.into_systems();
+    // A set-up hook keeps its own settings.
+    systems
+        .0
+        .iter_mut()
+        .filter(|node| !node.is_setup())
+        .for_each(set);
+    systems
+}
+
+impl IntoSystems<()> for Systems {
+    fn into_systems(self) -> Systems {
+        self
+    }
+}
+
+pub struct One;
+pub struct Several;
+
+#[diagnostic::do_not_recommend]
+impl<F: SystemFunction<M>, M> IntoSystems<(One, M)> for F {
+    fn into_systems(self) -> Systems {
+        Systems(vec![Node::new(
+            TypeId::of::<F>(),
+            std::any::type_name::<F>(),
+            self.into_body(),
+        )])
+    }
+}
+
+macro_rules! tuple_systems {
+    ($($S:ident $n:tt),*) => {
+        tuple_systems!([] [M0 M1 M2 M3 M4 M5 M6 M7 M8 M9 M10 M11] $($S $n)*);
+    };
+    ([$($done:tt)*] [$M:ident $($markers:ident)*] $S:ident $n:tt $($rest:tt)*) => {
+        tuple_systems!([$($done)* $S $M $n] [$($markers)*] $($rest)*);
+    };
+    ([$($S:ident $M:ident $n:tt)*] [$($unused:ident)*]) => {
+        impl<$($S: IntoSystems<$M>, $M),*> IntoSystems<(Several, ($($M,)*))> for ($($S,)*) {
+            fn into_systems(self) -> Systems {
+                let members: Vec<Systems> = vec![$(self.$n.into_systems()),*];
+                Systems(members.into_iter().flat_map(|member| member.0).collect())
+            }
+        }
+    };
+}
+
+crate::tuples::for_each_tuple!(tuple_systems);
+
+/// Names systems for `before` and `after`: a function, for every system made from it, or a key.
+pub trait SystemRef<Marker> {
+    #[doc(hidden)]
+    fn into_label(self) -> Label;
+}
+
+impl SystemRef<()> for &str {
+    fn into_label(self) -> Label {
+        Label::Key(self.to_owned())
+    }
+}
+
+impl<F: SystemFunction<M>, M> SystemRef<(One, M)> for F {
+    fn into_label(self) -> Label {
+        Label::Function(TypeId::of::<F>(), std::any::type_name::<F>())
+    }
+}

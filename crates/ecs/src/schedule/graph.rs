@@ -1,0 +1,90 @@
+//! Which systems must wait for which, and why.
+
+use super::node::{Node, Trigger};
+use super::order;
+use crate::bits::IndexSet;
+use crate::state::Edge as StateEdge;
+use crate::system::Claim;
+use std::fmt::Write;
+
+pub struct Edge {
+    /// The place of the earlier system.
+    pub from: usize,
+    reason: String,
+}
+
+/// For each of the nodes, which are in running order, the edges into it that no others imply.
+pub fn edges(nodes: &[Node]) -> Vec<Vec<Edge>> {
+    let constraints = order::constraints(nodes);
+    let mut waits_for: Vec<IndexSet> = Vec::new();
+    let mut edges = Vec::new();
+    for (place, node) in nodes.iter().enumerate() {
+        let (mut covered, mut incoming) = (IndexSet::default(), Vec::new());
+        for from in (0..place).rev() {
+            let is_asked = || {
+                constraints
+                    .iter()
+                    .any(|c| (c.first, c.second) == (from, place))
+            };
+            if !covered.has(from)
+                && let Some(reason) = reason(&nodes[from], node)
+                    .or_else(|| is_asked().then(|| "`before` or `after` says so".into()))
+            {
+                covered.insert(from);
+                covered.add_all(&waits_for[from]);
+                incoming.push(Edge { from, reason });
+            }
+        }
+        incoming.reverse();
+        waits_for.push(covered);
+        edges.push(incoming);
+    }
+    edges
+}
+
+fn reason(earlier: &Node, later: &Node) -> Option<String> {
+    if let Some(exclusive) = [earlier, later]
+        .into_iter()
+        .find(|node| node.is_exclusive())
+    {
+        return Some(format!("`{}` takes `&mut World`", exclusive.key));
+    }
+    if earlier.is_barrier() {
+        return Some(format!("the commands of `{}` apply first", earlier.key));
+    }
+    let clash = |first: &Claim| {
+        let second = later
+            .claims
+            .iter()
+            .find(|second| first.conflicts_with(second))?;
+        Some(format!("`{}` then `{}`", first.wording, second.wording))
+    };
+    earlier.claims.iter().find_map(clash)
+}
+
+/// The hooks, then the systems with their edges, a line each.
+pub fn describe(hooks: &[Node], systems: &[Node], edges: &[Vec<Edge>]) -> String {
+    let mut text = String::new();
+    for hook in hooks {
+        let occasions = hook.triggers.iter().map(|trigger| match trigger {
+            Trigger::Setup => "once".to_owned(),
+            Trigger::State(on) if on.edge == StateEdge::Enter => {
+                format!("on entering {}", on.label)
+            }
+            Trigger::State(on) => format!("on leaving {}", on.label),
+        });
+        _ = writeln!(
+            text,
+            "{} ({})",
+            hook.key,
+            Vec::from_iter(occasions).join(", ")
+        );
+    }
+    for (system, edges) in systems.iter().zip(edges) {
+        _ = writeln!(text, "{}", system.key);
+        for Edge { from, reason } in edges {
+            _ = writeln!(text, "  after {}: {reason}", systems[*from].key);
+        }
+    }
+    text
+}

@@ -1,0 +1,335 @@
+//! Schedules: systems in an order, run on as many threads as give the same result.
+#![allow(unsafe_code)]
+
+mod config;
+mod graph;
+mod names;
+mod node;
+mod order;
+mod stage;
+
+pub use config::{IntoSystems, SystemRef, Systems};
+
+pub(crate) use names::ScheduleNames;
+
+use crate::reflect::{ComponentType, declared_components};
+use crate::state::Machine;
+use crate::{Error, Result, State, World};
+use node::Node;
+use stage::Stage;
+use std::any::{Any, TypeId};
+
+/// Reading the clock costs more than a small system does, so after the first few runs only one in
+/// this many is timed.
+const TIMED_EVERY: u64 = 64;
+const TIMED_AT_FIRST: u64 = 8;
+
+/// Systems in an order. Running it gives the result of running them one by one; threads overlap
+/// only systems that cannot tell the difference.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// #[resource] struct Score(u32);
+/// fn earn(mut score: ResMut<Score>) { score.0 += 1; }
+/// fn double(mut score: ResMut<Score>) { score.0 *= 2; }
+///
+/// let mut world = World::new();
+/// world.insert_resource(Score(1));
+/// let mut schedule = Schedule::new();
+/// schedule.add((earn, double))?;
+/// schedule.run(&mut world)?;
+/// assert_eq!(world.resource::<Score>()?.0, 4);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Schedule {
+    name: String,
+    owner: names::Owner,
+    is_presentation: bool,
+    /// The hooks, then the ordinary systems, each in running order.
+    nodes: Vec<Node>,
+    hooks: usize,
+    machines: Vec<Box<dyn Machine>>,
+    stages: Vec<Stage>,
+    /// The world that the nodes are declared, bound and planned for, as `binding_of` gives it.
+    bound: Option<(u64, usize)>,
+    runs: u64,
+}
+
+/// New rules widen what a `Column` can reach, so they call for a new plan, as another world does.
+#[inline]
+fn binding_of(world: &World) -> Option<(u64, usize)> {
+    Some((world.id, world.columns.rules.ruled_types().len()))
+}
+
+/// The types with rules that the program declares, and then those of `more`.
+fn ruled_types(more: &[ComponentType]) -> Vec<ComponentType> {
+    let mut types = Vec::from_iter(
+        declared_components().filter(|ty| !ty.0.rules.is_empty() && !more.contains(ty)),
+    );
+    types.extend(more);
+    types.sort_by_key(|ty| ty.rust_name());
+    types
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Schedule {
+    /// An empty schedule, named `main`.
+    pub fn new() -> Self {
+        Self::named("main")
+    }
+
+    /// An empty schedule. A world keeps its systems' state under this name, which is numbered if
+    /// another schedule there has it.
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            owner: names::Owner::default(),
+            is_presentation: false,
+            nodes: Vec::new(),
+            hooks: 0,
+            machines: Vec::new(),
+            stages: Vec::new(),
+            bound: None,
+            runs: 0,
+        }
+    }
+
+    /// An empty schedule that only presents the world. It refuses systems that could spawn, or
+    /// change anything that is not transient, and its systems' own state is not saved.
+    pub fn presentation(name: &str) -> Self {
+        let mut schedule = Self::named(name);
+        schedule.is_presentation = true;
+        schedule
+    }
+
+    /// Adds systems at the end of the order, unless `before` or `after` moves them.
+    ///
+    /// It is an error, and none is added, if a system's parameters conflict, if a key is taken, or
+    /// if the order has a cycle.
+    pub fn add<M>(&mut self, systems: impl IntoSystems<M>) -> Result {
+        self.add_nodes(systems.into_systems().0)
+    }
+
+    fn add_nodes(&mut self, nodes: Vec<Node>) -> Result {
+        let (before, ruled) = (self.nodes.len(), ruled_types(&[]));
+        let added = nodes
+            .into_iter()
+            .try_for_each(|node| self.push(node, &ruled));
+        let order = added.and_then(|()| order::sort(&self.nodes));
+        let order = order.inspect_err(|_| self.nodes.truncate(before))?;
+
+        let mut nodes = Vec::from_iter(self.nodes.drain(..).map(Some));
+        self.nodes
+            .extend(order.into_iter().filter_map(|place| nodes[place].take()));
+        self.nodes.sort_by_key(|node| !node.is_hook());
+        self.hooks = self.nodes.partition_point(Node::is_hook);
+        (self.bound, self.runs) = (None, 0);
+        Ok(())
+    }
+
+    fn push(&mut self, mut node: Node, ruled: &[ComponentType]) -> Result {
+        let is_taken = |key: &str| self.nodes.iter().any(|other| other.key == key);
+        node.key = match node.pinned_key.take() {
+            None => names::numbered(node.name, is_taken),
+            Some(key) if is_taken(&key) => {
+                let message = format!("two systems in `{}` are named `{key}`", self.name);
+                return Err(Error::new(message).help("give each its own name in `named`"));
+            }
+            Some(key) if key.contains('/') => {
+                return Err(Error::new(format!(
+                    "a system cannot be named `{key}`: a name has no `/`"
+                )));
+            }
+            Some(key) => key,
+        };
+        node.added = self.nodes.len();
+        node.declare(ruled, self.is_presentation.then_some(&self.name))?;
+        self.nodes.push(node);
+        Ok(())
+    }
+
+    /// Makes this schedule drive a state machine, which starts in `initial` in a world that has no
+    /// [`States<S>`](crate::States) yet. Its enter and exit systems belong in this schedule.
+    pub fn add_state<S: State>(&mut self, initial: S) -> Result {
+        let (state, schedule) = (S::DECLARATION.0.label(), &self.name);
+        let problem = match (self.is_presentation, self.drives(TypeId::of::<S>())) {
+            (true, _) => "it only presents the world",
+            (_, true) => "it is there already",
+            _ => {
+                self.machines.push(Box::new(initial));
+                self.bound = None;
+                return Ok(());
+            }
+        };
+        Err(Error::new(format!(
+            "cannot add state `{state}` to `{schedule}`: {problem}"
+        )))
+    }
+
+    fn drives(&self, state: TypeId) -> bool {
+        self.machines
+            .iter()
+            .any(|machine| (&**machine as &dyn Any).type_id() == state)
+    }
+
+    /// Ties the systems to a world, which [`run`](Self::run) does by itself. From here on the world
+    /// keeps events, removals and leavers for them.
+    #[inline]
+    pub fn prepare(&mut self, world: &mut World) -> Result {
+        // Binding can register types that have rules, and so call for another round.
+        while self.bound != binding_of(world) {
+            self.bind(world)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn bind(&mut self, world: &mut World) -> Result {
+        self.bound = None;
+        order::check_labels(&self.nodes)?;
+        self.check_hooks()?;
+        self.machines
+            .iter()
+            .try_for_each(|machine| machine.start(world))?;
+        let name = world.schedules.claim(&self.name, &self.owner);
+        let (binding, ruled) = (
+            binding_of(world),
+            ruled_types(world.columns.rules.ruled_types()),
+        );
+        for node in &mut self.nodes {
+            node.declare(&ruled, self.is_presentation.then_some(&self.name))?;
+            node.bind(world, &name, !self.is_presentation)?;
+        }
+        let systems = &self.nodes[self.hooks..];
+        self.stages = stage::plan(systems, &graph::edges(systems));
+        self.bound = binding;
+        Ok(())
+    }
+
+    fn check_hooks(&self) -> Result {
+        for hook in &self.nodes[..self.hooks] {
+            if let Some(trigger) = hook
+                .state_triggers()
+                .find(|trigger| !self.drives(trigger.machine))
+            {
+                let (key, state, schedule) = (&hook.key, &trigger.label, &self.name);
+                let message = format!(
+                    "system `{key}` waits for `{state}`, but `{schedule}` does not drive that state"
+                );
+                return Err(Error::new(message)
+                    .help("call `add_state` on the schedule that has the system"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs every system once.
+    ///
+    /// A system that returns an error does not stop the others, so that the world ends up the same
+    /// on any number of threads. The error returned names each system that failed.
+    ///
+    /// # Panics
+    /// If a system does, with that system's name.
+    pub fn run(&mut self, world: &mut World) -> Result {
+        self.prepare(world)?;
+        let mut failures = None;
+        if self.hooks + self.machines.len() > 0 {
+            self.run_hooks(world, &mut failures)?;
+        }
+        let due = self.runs < TIMED_AT_FIRST || self.runs.is_multiple_of(TIMED_EVERY);
+        let timed = due && world.threads.count() > 1;
+        self.runs += 1;
+        for stage in 0..self.stages.len() {
+            // The last stage may have changed anything, even which world this is.
+            self.prepare(world)?;
+            let stage = &mut self.stages[stage];
+            let nodes = &mut self.nodes[self.hooks..][stage.range.clone()];
+            // SAFETY: `prepare` has just made sure of the plan and the binding.
+            if unsafe { stage.run(nodes, world, timed) } {
+                nodes
+                    .iter_mut()
+                    .for_each(|node| collect_failure(node, &mut failures));
+            }
+        }
+        world.channels.end_run(!self.is_presentation);
+        failures.map_or(Ok(()), Err)
+    }
+
+    fn run_hooks(&mut self, world: &mut World, failures: &mut Option<Error>) -> Result {
+        self.run_hooks_where(world, failures, Node::is_setup)?;
+        for machine in 0..self.machines.len() {
+            let mut prepared = Ok(());
+            let settled = self.machines[machine].settler()(world, &mut |world, edge, state| {
+                let is_due = |hook: &Node| {
+                    hook.state_triggers()
+                        .any(|on| on.edge == edge && (on.is_for)(state))
+                };
+                if let Err(error) = self.run_hooks_where(world, failures, is_due) {
+                    prepared = Err(error);
+                }
+            });
+            prepared.and(settled)?;
+        }
+        self.prepare(world)?;
+        self.nodes[..self.hooks]
+            .iter_mut()
+            .for_each(|hook| hook.sit_out(world));
+        Ok(())
+    }
+
+    fn run_hooks_where(
+        &mut self,
+        world: &mut World,
+        failures: &mut Option<Error>,
+        is_due: impl Fn(&Node) -> bool,
+    ) -> Result {
+        for hook in 0..self.hooks {
+            if is_due(&self.nodes[hook]) {
+                self.prepare(world)?;
+                // SAFETY: `prepare` has just made sure of the binding.
+                unsafe { self.nodes[hook].run_alone(world) };
+                collect_failure(&mut self.nodes[hook], failures);
+            }
+        }
+        Ok(())
+    }
+
+    /// The systems in running order, each with those it waits for and why.
+    ///
+    /// ```text
+    /// walk
+    /// burn
+    /// collide
+    ///   after walk: `&mut Position` then `&Position`
+    /// ```
+    pub fn graph(&self) -> Result<String> {
+        order::check_labels(&self.nodes)?;
+        let (hooks, systems) = self.nodes.split_at(self.hooks);
+        Ok(graph::describe(hooks, systems, &graph::edges(systems)))
+    }
+}
+
+fn collect_failure(node: &mut Node, failures: &mut Option<Error>) {
+    if let Some(error) = node.failure.take() {
+        let error = error.context(format!("system `{}` failed", node.key));
+        *failures = Some(match failures.take() {
+            Some(earlier) => earlier.and(error),
+            None => error,
+        });
+    }
+}
+
+impl World {
+    /// Runs systems once, as a schedule named `run` would. Their state stays in the world, so a
+    /// second call goes on from the first.
+    pub fn run<M>(&mut self, systems: impl IntoSystems<M>) -> Result {
+        let mut schedule = Schedule::named("run");
+        schedule.add(systems)?;
+        schedule.run(self)
+    }
+}

@@ -1,0 +1,106 @@
+//! Single values of a world: its resources, and what its systems keep between runs.
+//!
+//! They are shared under the same rule as the columns: code that runs beside other systems
+//! reaches only the cells that it has claimed.
+#![allow(unsafe_code)]
+
+use crate::reflect::{AnyValue, DataType};
+use std::any::Any;
+use std::cell::UnsafeCell;
+
+pub type CellId = u32;
+
+/// Each cell is found by a `K`, and holds a value of its type or none.
+pub struct Cells<K> {
+    cells: Vec<Cell<K>>,
+}
+
+struct Cell<K> {
+    key: K,
+    ty: &'static DataType,
+    value: UnsafeCell<Option<AnyValue>>,
+}
+
+// SAFETY: the values are `Send + Sync`, and are mutated through `&Cells` only under a claim.
+unsafe impl<K: Sync> Sync for Cells<K> {}
+
+impl<K> Default for Cells<K> {
+    fn default() -> Self {
+        Self { cells: Vec::new() }
+    }
+}
+
+impl<K> Cells<K> {
+    pub fn add(&mut self, key: K, ty: &'static DataType) -> CellId {
+        let value = UnsafeCell::new(None);
+        self.cells.push(Cell { key, ty, value });
+        self.cells.len() as CellId - 1
+    }
+
+    pub fn key(&self, id: CellId) -> &K {
+        &self.cells[id as usize].key
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (CellId, &K, &'static DataType)> {
+        (0..)
+            .zip(&self.cells)
+            .map(|(id, cell)| (id, &cell.key, cell.ty))
+    }
+
+    #[inline]
+    pub fn get_any(&self, id: CellId) -> Option<&dyn Any> {
+        // SAFETY: by the module's rule, nobody is writing this cell.
+        let value = unsafe { &*self.cells[id as usize].value.get() };
+        Some(&**value.as_ref()?)
+    }
+
+    #[inline]
+    pub fn get<T: 'static>(&self, id: CellId) -> Option<&T> {
+        // SAFETY: by the module's rule nobody is writing this cell, and the address is a `T`'s.
+        self.address(id).map(|value| unsafe { &*value })
+    }
+
+    #[inline]
+    pub fn get_mut<T: 'static>(&mut self, id: CellId) -> Option<&mut T> {
+        // SAFETY: `&mut self` is a claim on every cell.
+        unsafe { self.get_claimed(id) }
+    }
+
+    /// # Safety
+    /// Nothing else touches the cell while the reference lives.
+    #[inline]
+    #[expect(clippy::mut_from_ref)]
+    pub unsafe fn get_claimed<T: 'static>(&self, id: CellId) -> Option<&mut T> {
+        let cell = self.cell_of::<T>(id)?;
+        // SAFETY: the cell is the caller's alone, and `replace` lets only a `T` into it.
+        unsafe {
+            let value: *mut dyn Any = &raw mut **(*cell.value.get()).as_mut()?;
+            Some(&mut *value.cast())
+        }
+    }
+
+    /// Sets the cell's value, and returns the one it had.
+    pub fn replace(&mut self, id: CellId, value: Option<AnyValue>) -> Option<AnyValue> {
+        let cell = &mut self.cells[id as usize];
+        assert!(
+            value
+                .as_deref()
+                .is_none_or(|value| value.type_id() == cell.ty.id)
+        );
+        std::mem::replace(cell.value.get_mut(), value)
+    }
+
+    #[inline]
+    fn cell_of<T: 'static>(&self, id: CellId) -> Option<&Cell<K>> {
+        let cell = &self.cells[id as usize];
+        (cell.ty.id == std::any::TypeId::of::<T>()).then_some(cell)
+    }
+
+    /// Comparing the cell's type spares a virtual call to `Any`.
+    #[inline]
+    fn address<T: 'static>(&self, id: CellId) -> Option<*const T> {
+        self.cell_of::<T>(id)?;
+        self.get_any(id)
+            .map(|value| std::ptr::from_ref(value).cast())
+    }
+}

@@ -1,0 +1,422 @@
+//! One component type's holders and values, page by page.
+//!
+//! The invariant behind every proof here: a row's bit is set exactly when its value is
+//! initialised. A page with any bit set is *open*: its `values` is not null, and it is in the
+//! summary and among the page's residents.
+#![allow(unsafe_code)]
+
+use super::custom::Keyed;
+use super::memory::{self, Slabs};
+use super::residents::Residents;
+use super::{Arrangement, ColumnId, arrangement};
+use crate::bits::{IndexSet, Mask, PAGE, locate, slot_at};
+use crate::panics::Panics;
+use crate::reaction::Watch;
+use crate::reflect::ComponentType;
+use crate::{Entity, Readable};
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ptr;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+/// The stamp of a page that was written since anything last looked at it.
+const WRITTEN: u8 = u8::MAX;
+
+pub struct Page {
+    pub holders: Mask,
+    values: *mut u8,
+    /// Of a packed page: how many values it holds, and has room for.
+    len: u16,
+    room: u16,
+    /// Atomic because queries kept apart by their filters share pages across threads.
+    stamp: AtomicU8,
+}
+
+// SAFETY: `values` points to components, which are `Send + Sync`, and the column owns them.
+unsafe impl Send for Page {}
+// SAFETY: as above; writes through `&Page` are unsafe and need a claim on the rows.
+unsafe impl Sync for Page {}
+
+static CLOSED: Page = Page::closed();
+
+impl Page {
+    const fn closed() -> Page {
+        Page {
+            holders: Mask::NONE,
+            values: ptr::null_mut(),
+            len: 0,
+            room: 0,
+            stamp: AtomicU8::new(WRITTEN),
+        }
+    }
+
+    #[inline(always)]
+    pub fn values(&self) -> *mut u8 {
+        self.values
+    }
+
+    #[inline(always)]
+    pub fn stamp(&self) {
+        self.stamp.store(WRITTEN, Ordering::Relaxed);
+    }
+}
+
+pub struct RawColumn {
+    pages: Vec<Page>,
+    summary: IndexSet,
+    /// Present once some system reacts to this type.
+    watch: Option<Box<Watch>>,
+    /// Whether a value is gone once its bit is cleared.
+    plain: bool,
+    id: ColumnId,
+    ty: ComponentType,
+    slabs: Slabs,
+    custom: Option<Box<dyn Keyed>>,
+}
+
+// SAFETY: the slabs' pointers own memory that holds components, which are `Send + Sync`.
+unsafe impl Send for RawColumn {}
+// SAFETY: as above, and the slabs are touched only through `&mut self`.
+unsafe impl Sync for RawColumn {}
+
+impl RawColumn {
+    pub fn new(id: ColumnId, ty: ComponentType) -> Self {
+        let ops = &ty.0.ops;
+        let in_place = matches!(ops.arrangement, Arrangement::Tag | Arrangement::Slots);
+        Self {
+            pages: Vec::new(),
+            summary: IndexSet::EMPTY,
+            watch: None,
+            plain: in_place && !ops.needs_drop,
+            id,
+            ty,
+            slabs: Slabs::default(),
+            custom: ops.create_custom.map(|create| create()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn ty(&self) -> ComponentType {
+        self.ty
+    }
+
+    /// The open pages.
+    #[inline(always)]
+    pub fn summary(&self) -> &IndexSet {
+        &self.summary
+    }
+
+    #[inline(always)]
+    pub fn page(&self, page: usize) -> &Page {
+        self.pages.get(page).unwrap_or(&CLOSED)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, slot: u32) -> bool {
+        let (page, row) = locate(slot);
+        self.pages
+            .get(page)
+            .is_some_and(|page| page.holders.has(row))
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        let slots = |page| {
+            let rows = self.page(page).holders.rows();
+            rows.map(move |row| slot_at(page, row))
+        };
+        self.summary.iter().flat_map(slots)
+    }
+
+    #[inline(always)]
+    pub fn watch(&self) -> Option<&Watch> {
+        self.watch.as_deref()
+    }
+
+    pub fn started_watch(&self) -> &Watch {
+        self.watch()
+            .expect("binding a reader starts its column's watch")
+    }
+
+    pub fn start_watch(&mut self) -> &mut Watch {
+        self.plain = false;
+        let watch = self.watch.get_or_insert_default();
+        watch.fit_pages(self.pages.len());
+        watch
+    }
+
+    /// Notes that the slot's value is about to be written.
+    #[inline(always)]
+    pub fn mark(&self, slot: u32) {
+        self.page(locate(slot).0).stamp();
+        if let Some(watch) = &self.watch {
+            watch.written(slot);
+        }
+    }
+
+    /// Where a row's value is.
+    ///
+    /// # Safety
+    /// The column holds `T`, the row is a holder, and `holders` and `values` are its page's.
+    #[inline(always)]
+    pub unsafe fn address<T: Readable>(
+        &self,
+        holders: &Mask,
+        values: *mut u8,
+        page: usize,
+        row: usize,
+    ) -> *mut T {
+        match const { arrangement::<T>() } {
+            Arrangement::Tag => ptr::dangling_mut(),
+            // SAFETY: an open page has room for every row.
+            Arrangement::Slots => unsafe { values.cast::<T>().add(row) },
+            // SAFETY: a holder's rank is less than the number of values in the page.
+            Arrangement::Packed => unsafe { values.cast::<T>().add(holders.rank(row)) },
+            Arrangement::Custom => self.keyed().locate(slot_at(page, row)).cast(),
+        }
+    }
+
+    /// # Safety
+    /// The column holds `T`.
+    #[inline(always)]
+    pub unsafe fn find<T: Readable>(&self, slot: u32) -> Option<*mut T> {
+        let (number, row) = locate(slot);
+        let page = self
+            .pages
+            .get(number)
+            .filter(|page| page.holders.has(row))?;
+        // SAFETY: the type is the caller's promise, and the bit is set.
+        Some(unsafe { self.address(&page.holders, page.values, number, row) })
+    }
+
+    /// # Safety
+    /// The column holds `T`, and nothing writes the value while the reference lives.
+    #[inline(always)]
+    pub unsafe fn get<T: Readable>(&self, slot: u32) -> Option<&T> {
+        // SAFETY: a holder's value is initialised; the rest is the caller's promise.
+        unsafe { self.find::<T>(slot).map(|value| &*value) }
+    }
+
+    /// Gives the entity a value, and returns the one it had, for the caller to drop once the
+    /// column is whole again.
+    ///
+    /// # Safety
+    /// The column holds `T`.
+    #[inline(always)]
+    pub unsafe fn put<T: Readable>(
+        &mut self,
+        entity: Entity,
+        value: T,
+        residents: &Residents,
+    ) -> Option<T> {
+        let (number, row) = locate(entity.slot);
+        let page = match self.pages.get_mut(number) {
+            Some(page) if !page.values.is_null() => page,
+            _ => self.open(number, residents),
+        };
+        *page.stamp.get_mut() = WRITTEN;
+        if page.holders.has(row) {
+            self.mark(entity.slot);
+            let page = &self.pages[number];
+            // SAFETY: the bit is set, so there is a `T` to replace, and `&mut self` rules out
+            // other borrows of it.
+            return Some(unsafe {
+                self.address::<T>(&page.holders, page.values, number, row)
+                    .replace(value)
+            });
+        }
+        match const { arrangement::<T>() } {
+            Arrangement::Tag => {
+                std::mem::forget(value);
+                page.holders.set(row);
+            }
+            Arrangement::Slots => {
+                // SAFETY: an open page has room for every row, and this one is vacant.
+                unsafe { page.values.cast::<T>().add(row).write(value) };
+                page.holders.set(row);
+            }
+            // SAFETY: the page is an open, packed page of `T`, and the row is vacant.
+            Arrangement::Packed => unsafe { insert_packed(page, row, value) },
+            Arrangement::Custom => {
+                let value = ManuallyDrop::new(value);
+                // SAFETY: the storage was made for `T`, and the value is not used again.
+                unsafe {
+                    self.keyed_mut()
+                        .insert(entity.slot, (&raw const value).cast())
+                };
+                self.pages[number].holders.set(row);
+            }
+        }
+        if let Some(watch) = &mut self.watch {
+            watch.inserted(entity);
+        }
+        None
+    }
+
+    /// # Safety
+    /// The column holds `T`.
+    #[inline(always)]
+    pub unsafe fn take<T: Readable>(&mut self, entity: Entity, residents: &Residents) -> Option<T> {
+        let (number, row) = locate(entity.slot);
+        let page = (self.pages.get_mut(number)).filter(|page| page.holders.has(row))?;
+        *page.stamp.get_mut() = WRITTEN;
+        // The bit goes first: whatever panics after this, the value is not reached again.
+        let emptied = page.holders.unset(row);
+        let value = match const { arrangement::<T>() } {
+            // SAFETY: `put` forgot a `T`, which has no bytes to read.
+            Arrangement::Tag => unsafe { ptr::dangling::<T>().read() },
+            // SAFETY: the bit was set, so the row holds a value.
+            Arrangement::Slots => unsafe { page.values.cast::<T>().add(row).read() },
+            // SAFETY: the page is a packed page of `T`, and the row's bit was just cleared.
+            Arrangement::Packed => unsafe { remove_packed(page, row) },
+            Arrangement::Custom => {
+                let mut value = MaybeUninit::<T>::uninit();
+                // SAFETY: the storage was made for `T`, and fills `value` unless it panics.
+                unsafe {
+                    self.keyed_mut()
+                        .remove(entity.slot, value.as_mut_ptr().cast());
+                    value.assume_init()
+                }
+            }
+        };
+        if emptied {
+            self.close(number, residents);
+        }
+        if let Some(watch) = &mut self.watch {
+            watch.removed(entity, &value);
+        }
+        Some(value)
+    }
+
+    /// Removes the slot's value if that takes no more than clearing a bit. Returns whether a value
+    /// is still there.
+    #[inline(always)]
+    pub fn forget_if_plain(&mut self, slot: u32, residents: &Residents) -> bool {
+        let (number, row) = locate(slot);
+        let Some(page) = (self.pages.get_mut(number)).filter(|page| page.holders.has(row)) else {
+            return false;
+        };
+        if !self.plain {
+            return true;
+        }
+        *page.stamp.get_mut() = WRITTEN;
+        if page.holders.unset(row) {
+            self.close(number, residents);
+        }
+        false
+    }
+
+    #[cold]
+    fn open(&mut self, number: usize, residents: &Residents) -> &mut Page {
+        residents.add(number, self.id.index());
+        if number >= self.pages.len() {
+            self.pages.resize_with(number + 1, Page::closed);
+            if let Some(watch) = &mut self.watch {
+                watch.fit_pages(number + 1);
+            }
+        }
+        self.summary.insert(number);
+        let ops = &self.ty.0.ops;
+        let page = &mut self.pages[number];
+        page.values = match ops.arrangement {
+            Arrangement::Slots => self.slabs.take(ops.layout),
+            _ => memory::aligned_address(ops.layout),
+        };
+        page
+    }
+
+    /// Frees the memory of a page that has no holder.
+    #[cold]
+    fn close(&mut self, number: usize, residents: &Residents) {
+        residents.remove(number, self.id.index());
+        self.summary.remove(number);
+        let page = std::mem::replace(&mut self.pages[number], Page::closed());
+        let ops = &self.ty.0.ops;
+        match ops.arrangement {
+            Arrangement::Slots => self.slabs.give_back(page.values),
+            // SAFETY: a packed page's block always comes from `resize_block`, with its `room`.
+            Arrangement::Packed => unsafe {
+                memory::resize_block(page.values, ops.layout, page.room.into(), 0);
+            },
+            Arrangement::Tag | Arrangement::Custom => {}
+        }
+    }
+
+    /// Drops every value as the world ends.
+    pub fn drop_values(&mut self, residents: &Residents, panics: &mut Panics) {
+        panics.catch(|| drop(self.watch.take()));
+        let ops = &self.ty.0.ops;
+        for number in std::mem::take(&mut self.summary).iter() {
+            if ops.needs_drop {
+                // From the end, so that a packed page moves nothing.
+                let rows = Vec::from_iter(self.pages[number].holders.rows());
+                for &row in rows.iter().rev() {
+                    let slot = slot_at(number, row);
+                    let generation = std::num::NonZeroU32::MIN;
+                    let entity = Entity { slot, generation };
+                    // SAFETY: these are the column's own operations.
+                    panics.catch(|| unsafe { (ops.discard)(self, entity, residents) });
+                }
+            } else if ops.arrangement == Arrangement::Packed {
+                self.close(number, residents);
+            }
+        }
+    }
+
+    fn keyed(&self) -> &dyn Keyed {
+        self.custom
+            .as_deref()
+            .expect("a custom column has a storage")
+    }
+
+    fn keyed_mut(&mut self) -> &mut dyn Keyed {
+        self.custom
+            .as_deref_mut()
+            .expect("a custom column has a storage")
+    }
+}
+
+/// # Safety
+/// The page is an open, packed page of `T`, and the row is vacant.
+#[inline]
+unsafe fn insert_packed<T>(page: &mut Page, row: usize, value: T) {
+    let (len, rank) = (usize::from(page.len), page.holders.rank(row));
+    // SAFETY: after the resize there is room for `len + 1` values, of which `len` are there.
+    unsafe {
+        if page.len == page.room {
+            resize_packed::<T>(page, (len * 2).clamp(1, PAGE));
+        }
+        let place = page.values.cast::<T>().add(rank);
+        place.copy_to(place.add(1), len - rank);
+        place.write(value);
+    }
+    page.len += 1;
+    page.holders.set(row);
+}
+
+/// # Safety
+/// The page is a packed page of `T` that still has the value of `row`, whose bit is clear.
+#[inline]
+unsafe fn remove_packed<T>(page: &mut Page, row: usize) -> T {
+    page.len -= 1;
+    let (len, rank) = (usize::from(page.len), page.holders.rank(row));
+    // SAFETY: `len + 1` values are there, and `rank` is at most `len`. The `len` that remain fit
+    // in twice their number.
+    unsafe {
+        let place = page.values.cast::<T>().add(rank);
+        let value = place.read();
+        place.copy_from(place.add(1), len - rank);
+        if len * 4 <= page.room.into() {
+            resize_packed::<T>(page, len * 2);
+        }
+        value
+    }
+}
+
+/// # Safety
+/// The page is a packed page of `T`, with at most `room` values.
+#[cold]
+unsafe fn resize_packed<T>(page: &mut Page, room: usize) {
+    let layout = std::alloc::Layout::new::<T>();
+    // SAFETY: a packed page's block always comes from `resize_block`, with its `room`.
+    page.values = unsafe { memory::resize_block(page.values, layout, page.room.into(), room) };
+    page.room = room as u16;
+}

@@ -1,0 +1,250 @@
+//! All the columns of a world, found by type.
+//!
+//! Columns sit in cells because a running schedule shares them all, and each system reaches only
+//! what it has claimed. The safe methods here are sound under one rule, which the scheduler keeps:
+//! *code that runs beside other systems calls them only for columns it has claimed.*
+#![allow(unsafe_code)]
+
+use super::residents::Residents;
+use super::{Editor, RawColumn};
+use crate::bits::{IndexSet, Ones, locate};
+use crate::panics::Panics;
+use crate::reflect::{ComponentType, Declaration, name_clash};
+use crate::rules::RuleGraph;
+use crate::type_table::TypeTable;
+use crate::{Entity, Readable, Result};
+use std::any::{Any, TypeId};
+use std::cell::UnsafeCell;
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// A column's place in the world that gave it out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ColumnId(u32);
+
+impl ColumnId {
+    /// A column that is always empty. It stands in, for reading, for types the world has not met.
+    const NOTHING: ColumnId = ColumnId(0);
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The id of the column of `T`. It is used only with the world that gave it out: bundles and
+/// `Column` borrow that world, and a schedule binds again when the world is another.
+pub struct TypedId<T>(ColumnId, PhantomData<fn(T) -> T>);
+
+impl<T> TypedId<T> {
+    #[inline(always)]
+    pub fn erase(self) -> ColumnId {
+        self.0
+    }
+}
+
+impl<T> Clone for TypedId<T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for TypedId<T> {}
+
+struct Nothing;
+
+impl Readable for Nothing {
+    const DECLARATION: Declaration<Self> = Declaration::transient(|| "");
+}
+
+pub struct Columns {
+    columns: Vec<UnsafeCell<RawColumn>>,
+    ids: TypeTable,
+    /// Apart from the columns, so that it can be read while they are edited.
+    types: Vec<ComponentType>,
+    pub(super) residents: Residents,
+    pub rules: RuleGraph,
+    /// The columns that tie entities together.
+    linking: IndexSet,
+}
+
+// SAFETY: a column is mutated through `&Columns` only by an `Editor`, under the module's rule.
+unsafe impl Sync for Columns {}
+
+impl Default for Columns {
+    fn default() -> Self {
+        let mut columns = Self {
+            columns: Vec::new(),
+            ids: TypeTable::default(),
+            types: Vec::new(),
+            residents: Residents::default(),
+            rules: RuleGraph::default(),
+            linking: IndexSet::EMPTY,
+        };
+        columns.push(ComponentType::of::<Nothing>());
+        columns
+    }
+}
+
+impl Columns {
+    #[inline(always)]
+    pub fn find(&self, ty: TypeId) -> Option<ColumnId> {
+        self.ids.get(ty).map(ColumnId)
+    }
+
+    #[inline(always)]
+    pub fn register<T: Readable>(&mut self) -> Result<TypedId<T>> {
+        let id = match self.find(TypeId::of::<T>()) {
+            Some(id) => id,
+            None => self.add(ComponentType::of::<T>())?,
+        };
+        Ok(TypedId(id, PhantomData))
+    }
+
+    pub fn register_type(&mut self, ty: ComponentType) -> Result<ColumnId> {
+        self.find(ty.data().id).map_or_else(|| self.add(ty), Ok)
+    }
+
+    /// Adds the type with all that its rules name, or nothing.
+    #[cold]
+    fn add(&mut self, ty: ComponentType) -> Result<ColumnId> {
+        let mut new = crate::rules::with_all_named(ty);
+        new.retain(|ty| self.find(ty.data().id).is_none());
+        for (place, &ty) in new.iter().enumerate() {
+            let known = self.types.iter().chain(&new[..place]);
+            name_clash("component", ty.data(), known.map(|ty| ty.data()))?;
+            crate::rules::check_consistent(ty)?;
+        }
+        let first = ColumnId(self.columns.len() as u32);
+        for &ty in &new {
+            self.push(ty);
+        }
+        let all = self
+            .types
+            .iter()
+            .zip(0..)
+            .map(|(&ty, id)| (ty, ColumnId(id)));
+        self.rules.extend(&Vec::from_iter(all));
+        Ok(first)
+    }
+
+    fn push(&mut self, ty: ComponentType) {
+        let id = ColumnId(self.columns.len() as u32);
+        self.columns.push(UnsafeCell::new(RawColumn::new(id, ty)));
+        self.types.push(ty);
+        self.ids.insert(ty.data().id, id.0);
+        self.residents.fit_column(self.columns.len());
+        if ty.is_managed() {
+            self.linking.insert(id.index());
+        }
+    }
+
+    /// The registered types, in the order of their ids.
+    pub fn types(&self) -> &[ComponentType] {
+        &self.types[1..]
+    }
+
+    #[inline]
+    pub fn type_of(&self, id: ColumnId) -> ComponentType {
+        self.types[id.index()]
+    }
+
+    pub fn fit_pages(&mut self, pages: usize) {
+        self.residents.fit_pages(pages);
+    }
+
+    #[inline(always)]
+    pub(super) fn cell(&self, id: ColumnId) -> &UnsafeCell<RawColumn> {
+        &self.columns[id.index()]
+    }
+
+    #[inline(always)]
+    pub fn column(&self, id: ColumnId) -> &RawColumn {
+        // SAFETY: by the module's rule, no `Editor` is changing this column.
+        unsafe { &*self.cell(id).get() }
+    }
+
+    pub fn column_mut(&mut self, id: ColumnId) -> &mut RawColumn {
+        self.columns[id.index()].get_mut()
+    }
+
+    /// The column of `T`, or an empty one.
+    #[inline(always)]
+    pub fn of<T: Readable>(&self) -> &RawColumn {
+        self.column(self.find(TypeId::of::<T>()).unwrap_or(ColumnId::NOTHING))
+    }
+
+    #[inline(always)]
+    pub fn get<T: Readable>(&self, slot: u32) -> Option<&T> {
+        // SAFETY: the column holds `T` or nothing, and by the module's rule nobody writes it.
+        unsafe { self.of::<T>().get(slot) }
+    }
+
+    #[inline(always)]
+    pub fn get_mut<T: Readable>(&mut self, slot: u32) -> Option<&mut T> {
+        let column = self.of::<T>();
+        // SAFETY: the column holds `T` or nothing, and `&mut self` rules out other borrows.
+        let value = unsafe { &mut *column.find::<T>(slot)? };
+        column.mark(slot);
+        Some(value)
+    }
+
+    pub fn get_any(&self, id: ColumnId, slot: u32) -> Option<&dyn Any> {
+        let column = self.column(id);
+        // SAFETY: these are the column's own operations, and by the module's rule nobody writes it.
+        unsafe { (column.ty().0.ops.get)(column, slot) }
+    }
+
+    #[inline(always)]
+    pub fn edit(&mut self) -> Editor<'_> {
+        // SAFETY: `&mut self` is a claim on every column.
+        unsafe { Editor::new(self) }
+    }
+
+    /// The columns in which a living entity's slot has a value.
+    pub fn held_by(&self, slot: u32) -> impl Iterator<Item = ColumnId> {
+        let words = self.residents.of_page(locate(slot).0).iter().zip(0..);
+        words
+            .flat_map(|(bits, word)| {
+                Ones(bits.load(Relaxed)).map(move |bit| word * 64 + bit as u32)
+            })
+            .map(ColumnId)
+            .filter(move |&id| self.column(id).has(slot))
+    }
+
+    /// Whether any entity in the slot's page has a name, a parent, a child or a relation.
+    #[inline(always)]
+    pub fn may_be_linked(&self, slot: u32) -> bool {
+        (0..self.linking.word_count()).any(|word| {
+            let residents = &self.residents.of_page(locate(slot).0)[word];
+            residents.load(Relaxed) & self.linking.word(word) != 0
+        })
+    }
+
+    /// Drops all the values of an entity.
+    #[inline(always)]
+    pub fn clear_slot(&mut self, entity: Entity, panics: &mut Panics) {
+        let residents = &self.residents;
+        for (word, bits) in residents.of_page(locate(entity.slot).0).iter().enumerate() {
+            for bit in Ones(bits.load(Relaxed)) {
+                let column = self.columns[word * 64 + bit].get_mut();
+                if column.forget_if_plain(entity.slot, residents) {
+                    let discard = column.ty().0.ops.discard;
+                    // SAFETY: these are the column's own operations.
+                    panics.catch(|| unsafe { discard(column, entity, residents) });
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Columns {
+    fn drop(&mut self) {
+        let mut panics = Panics::default();
+        for column in &mut self.columns {
+            column.get_mut().drop_values(&self.residents, &mut panics);
+        }
+        panics.resume();
+    }
+}

@@ -1,0 +1,94 @@
+//! Raw memory for values: whole pages carved from slabs, and the blocks of packed pages.
+#![allow(unsafe_code)]
+
+use crate::bits::PAGE;
+use std::alloc::{self, Layout};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ptr::NonNull;
+
+const CACHE_LINE: usize = 64;
+/// Slabs double up to this size, which bounds the memory that is reserved but unused.
+const LARGEST_SLAB: usize = 4 << 20;
+
+/// Hands out pages, lowest address first, so that a scan runs through memory in one direction.
+#[derive(Default)]
+pub struct Slabs {
+    slabs: Vec<(NonNull<u8>, Layout)>,
+    free: BinaryHeap<Reverse<NonNull<u8>>>,
+    pages: usize,
+}
+
+impl Slabs {
+    /// Room for a page of values. `value` has a size, and is the same at every call.
+    pub fn take(&mut self, value: Layout) -> *mut u8 {
+        if let Some(Reverse(page)) = self.free.pop() {
+            return page.as_ptr();
+        }
+        let page_size = array(value, PAGE).size();
+        let count = self.pages.min(LARGEST_SLAB / page_size).max(1);
+        let layout = array(value, count * PAGE).align_to(CACHE_LINE);
+        let layout = layout.expect("a slab fits in memory");
+        let slab = allocate(layout);
+        self.slabs.push((slab, layout));
+        self.pages += count;
+        // SAFETY: the slab is `count` pages long, so each offset is inside it.
+        let rest = (1..count).map(|page| Reverse(unsafe { slab.add(page * page_size) }));
+        self.free.extend(rest);
+        slab.as_ptr()
+    }
+
+    pub fn give_back(&mut self, page: *mut u8) {
+        self.free.extend(NonNull::new(page).map(Reverse));
+    }
+}
+
+impl Drop for Slabs {
+    fn drop(&mut self) {
+        for &(slab, layout) in &self.slabs {
+            // SAFETY: `take` allocated it with this layout, and nothing else frees it.
+            unsafe { alloc::dealloc(slab.as_ptr(), layout) };
+        }
+    }
+}
+
+/// Changes a block's room from `old` to `new` values, keeping the contents that fit. With no
+/// room, a block is an aligned address.
+///
+/// # Safety
+/// `value` has a size. Unless `old` is 0, `block` came from this function with `value` and `old`.
+pub unsafe fn resize_block(block: *mut u8, value: Layout, old: usize, new: usize) -> *mut u8 {
+    let (old_layout, new_layout) = (array(value, old), array(value, new));
+    match (old, new) {
+        (0, 0) => aligned_address(value),
+        (0, _) => allocate(new_layout).as_ptr(),
+        (_, 0) => {
+            // SAFETY: by the contract, the block was allocated with this layout.
+            unsafe { alloc::dealloc(block, old_layout) };
+            aligned_address(value)
+        }
+        // SAFETY: as above, and the new size is that of a valid layout, and not zero.
+        _ => match unsafe { alloc::realloc(block, old_layout, new_layout.size()) } {
+            moved if moved.is_null() => alloc::handle_alloc_error(new_layout),
+            moved => moved,
+        },
+    }
+}
+
+/// A pointer that is not null and is good for any number of values of no size.
+pub fn aligned_address(value: Layout) -> *mut u8 {
+    std::ptr::without_provenance_mut(value.align())
+}
+
+fn array(value: Layout, count: usize) -> Layout {
+    let size = value.size().checked_mul(count);
+    let layout = size.and_then(|size| Layout::from_size_align(size, value.align()).ok());
+    layout.expect("a page of this component fits in memory")
+}
+
+fn allocate(layout: Layout) -> NonNull<u8> {
+    assert!(layout.size() > 0);
+    // SAFETY: the size is not zero.
+    NonNull::new(unsafe { alloc::alloc(layout) })
+        .unwrap_or_else(|| alloc::handle_alloc_error(layout))
+}

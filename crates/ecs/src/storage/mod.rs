@@ -1,0 +1,19 @@
+//! Where components live: one column for each type, of a bitset and the values.
+
+mod cells;
+mod column;
+mod columns;
+mod custom;
+mod editor;
+mod memory;
+mod ops;
+mod residents;
+
+pub use custom::{MapStorage, Storage};
+pub use ops::StorageChoice;
+
+pub(crate) use cells::{CellId, Cells};
+pub(crate) use column::{Page, RawColumn};
+pub(crate) use columns::{ColumnId, Columns, TypedId};
+pub(crate) use editor::Editor;
+pub(crate) use ops::{Arrangement, ColumnOps, arrangement};

@@ -1,0 +1,47 @@
+//! Ties a system's parameters to a world, which keeps their state under the system's key.
+
+use crate::World;
+
+/// Names one piece of a system's state.
+#[derive(Clone, PartialEq, Eq)]
+pub struct StateKey {
+    /// The schedule's name and the system's key: `tick/walk`.
+    pub system: String,
+    /// What it is, numbered if that repeats: `local`, `events:damage#2`.
+    pub part: String,
+    /// Whether it belongs to the simulation, and not to presentation.
+    pub saved: bool,
+}
+
+pub struct Binder<'a> {
+    pub(crate) world: &'a mut World,
+    pub(crate) system: String,
+    saved: bool,
+    parts: Vec<String>,
+}
+
+impl<'a> Binder<'a> {
+    pub(crate) fn new(world: &'a mut World, system: String, saved: bool) -> Self {
+        Self {
+            world,
+            system,
+            saved,
+            parts: Vec::new(),
+        }
+    }
+
+    /// Parts are numbered among those of their name, so that adding a parameter of another sort
+    /// leaves the state in old saves where it is.
+    pub(crate) fn key(&mut self, part: &str) -> StateKey {
+        let earlier = self.parts.iter().filter(|other| *other == part).count();
+        self.parts.push(part.to_owned());
+        StateKey {
+            system: self.system.clone(),
+            part: match earlier {
+                0 => part.to_owned(),
+                _ => format!("{part}#{}", earlier + 1),
+            },
+            saved: self.saved,
+        }
+    }
+}

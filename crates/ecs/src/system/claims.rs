@@ -1,0 +1,273 @@
+//! What a system's parameters touch, and whether two such claims can be held at once.
+
+use crate::reflect::{ComponentType, DataType};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// A component's values.
+    Values(ComponentType),
+    /// Which entities hold a component.
+    Members(ComponentType),
+    Resource(&'static DataType),
+    Events(&'static DataType),
+    /// The free slots, and the right to change the world once the system ends.
+    Commands,
+    World,
+}
+
+impl Target {
+    fn data(self) -> Option<&'static DataType> {
+        match self {
+            Target::Values(ty) | Target::Members(ty) => Some(ty.data()),
+            Target::Resource(ty) | Target::Events(ty) => Some(ty),
+            Target::Commands | Target::World => None,
+        }
+    }
+
+    fn is(self, other: Target) -> bool {
+        let id = |target: Target| target.data().map(|ty| ty.id);
+        std::mem::discriminant(&self) == std::mem::discriminant(&other) && id(self) == id(other)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Read,
+    Write,
+    /// Writes to a buffer of its own, which is merged in system order.
+    Append,
+}
+
+/// What all the entities that a claim covers hold, and lack.
+#[derive(Clone, Default)]
+struct Scope {
+    with: Vec<ComponentType>,
+    without: Vec<ComponentType>,
+}
+
+impl Scope {
+    /// A scope that contradicts itself covers no entity, and is rightly apart from itself.
+    fn is_apart_from(&self, other: &Scope) -> bool {
+        self.with.iter().any(|ty| other.without.contains(ty))
+            || self.without.iter().any(|ty| other.with.contains(ty))
+    }
+}
+
+#[derive(Clone)]
+pub struct Claim {
+    target: Target,
+    mode: Mode,
+    scope: Scope,
+    /// As the user wrote it: `&mut Position`.
+    pub wording: String,
+    parameter: usize,
+    /// The `Either`s that this is inside, and on which side.
+    sides: Vec<(usize, bool)>,
+    /// Whether it is used only before and after the system's body, where the system's other
+    /// parameters cannot be in its way.
+    between_runs: bool,
+}
+
+impl Claim {
+    pub fn conflicts_with(&self, other: &Claim) -> bool {
+        let compatible = self.mode == other.mode && self.mode != Mode::Write;
+        self.target.is(other.target) && !compatible && !self.scope.is_apart_from(&other.scope)
+    }
+
+    /// Whether it changes what a save holds.
+    pub fn changes_state(&self) -> bool {
+        self.mode != Mode::Read && self.target.data().is_none_or(|ty| ty.codec.is_some())
+    }
+
+    /// Whether it changes the world other than by sending events.
+    pub fn writes(&self) -> bool {
+        self.mode == Mode::Write
+    }
+
+    pub fn sends(&self) -> bool {
+        self.mode == Mode::Append
+    }
+
+    /// Whether the system needs the whole world, while it runs or just after.
+    pub fn is_barrier(&self) -> bool {
+        matches!(self.target, Target::Commands | Target::World)
+    }
+
+    pub fn membership_of(&self) -> Option<ComponentType> {
+        match self.target {
+            Target::Members(ty) => Some(ty),
+            _ => None,
+        }
+    }
+}
+
+/// Collects the claims of one system.
+pub struct Claims<'a> {
+    pub(crate) list: Vec<Claim>,
+    /// The component types that declare rules.
+    pub(crate) ruled: &'a [ComponentType],
+    parameter: usize,
+    sides: Vec<(usize, bool)>,
+    eithers: usize,
+}
+
+impl<'a> Claims<'a> {
+    pub(crate) fn new(ruled: &'a [ComponentType]) -> Self {
+        Self {
+            list: Vec::new(),
+            ruled,
+            parameter: 0,
+            sides: Vec::new(),
+            eithers: 0,
+        }
+    }
+
+    pub(crate) fn next_parameter(&mut self) {
+        self.parameter += 1;
+    }
+
+    pub(crate) fn add(&mut self, target: Target, mode: Mode, wording: String) -> &mut Claim {
+        self.list.push_mut(Claim {
+            target,
+            mode,
+            scope: Scope::default(),
+            wording,
+            parameter: self.parameter,
+            sides: self.sides.clone(),
+            between_runs: matches!(target, Target::Events(_)),
+        })
+    }
+
+    pub(crate) fn query(&mut self, declare: fn(&mut QueryClaims)) {
+        let mut query = QueryClaims::default();
+        declare(&mut query);
+        for (target, mode, wording) in query.uses {
+            let claim = self.add(target, mode, wording);
+            if matches!(target, Target::Values(_)) {
+                claim.scope = query.scope.clone();
+            }
+        }
+        for ty in query.watched {
+            // Handing out a column's changes touches all its rows, so no filter narrows this.
+            self.between_runs(|claims| {
+                claims.add(Target::Values(ty), Mode::Read, format!("Changed<{ty:?}>"));
+            });
+        }
+    }
+
+    /// Declares what is used only before or after the system's body.
+    pub(crate) fn between_runs(&mut self, declare: impl FnOnce(&mut Self)) {
+        let first = self.list.len();
+        declare(self);
+        self.list[first..]
+            .iter_mut()
+            .for_each(|claim| claim.between_runs = true);
+    }
+
+    pub(crate) fn either(&mut self, first: fn(&mut Claims), second: fn(&mut Claims)) {
+        self.eithers += 1;
+        let either = self.eithers;
+        for (side, declare) in [(false, first), (true, second)] {
+            self.sides.push((either, side));
+            declare(self);
+            self.sides.pop();
+        }
+    }
+
+    /// Refuses parameters that cannot be held at once.
+    pub(crate) fn check(&self, system: &str) -> Result {
+        let held = || self.list.iter().filter(|claim| !claim.between_runs);
+        for (place, first) in held().enumerate() {
+            let take_turns = |second: &Claim| {
+                (first.sides.iter()).any(|&(either, side)| second.sides.contains(&(either, !side)))
+            };
+            let mut later = held().skip(place + 1);
+            if let Some(second) =
+                later.find(|second| first.conflicts_with(second) && !take_turns(second))
+            {
+                return Err(conflict_error(system, first, second));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn conflict_error(system: &str, first: &Claim, second: &Claim) -> Error {
+    let subject = first
+        .target
+        .data()
+        .map_or("Commands".into(), DataType::label);
+    let [one, other] = [first, second]
+        .map(|claim| format!("`{}` in parameter {}", claim.wording, claim.parameter));
+    let error = Error::new(format!(
+        "system `{system}` takes `{subject}` twice: {one}, {other}"
+    ));
+    let is_column = |claim: &Claim| claim.wording.starts_with("Column<");
+    let only_in =
+        |a: &Claim, b: &Claim| (a.scope.with.iter().copied()).find(|ty| !b.scope.with.contains(ty));
+    error.help(match first.target {
+        _ if is_column(first) || is_column(second) => {
+            "use the `Column`'s own `get` and `has`, queue the change with `Commands`, or take turns with `Either<A, B>`".into()
+        }
+        Target::Values(_) if first.parameter != second.parameter => {
+            let apart = match (only_in(second, first), only_in(first, second)) {
+                (Some(ty), _) => format!("add `Without<{ty:?}>` to the first, "),
+                (_, Some(ty)) => format!("add `Without<{ty:?}>` to the second, "),
+                _ => String::new(),
+            };
+            format!("{apart}use `for_each_with_others`, or take turns with `Either<A, B>`")
+        }
+        _ => "keep one of them, or take turns with `Either<A, B>`".into(),
+    })
+}
+
+/// Collects the claims of one query.
+#[derive(Default)]
+pub struct QueryClaims {
+    uses: Vec<(Target, Mode, String)>,
+    watched: Vec<ComponentType>,
+    scope: Scope,
+}
+
+impl QueryClaims {
+    pub(crate) fn read(&mut self, ty: ComponentType) {
+        self.fetch(ty, Mode::Read, format!("&{ty:?}"));
+    }
+
+    pub(crate) fn write(&mut self, ty: ComponentType) {
+        self.fetch(ty, Mode::Write, format!("&mut {ty:?}"));
+    }
+
+    pub(crate) fn with(&mut self, ty: ComponentType) {
+        self.require(ty, format!("With<{ty:?}>"));
+    }
+
+    pub(crate) fn without(&mut self, ty: ComponentType) {
+        self.uses
+            .push((Target::Members(ty), Mode::Read, format!("Without<{ty:?}>")));
+        self.scope.without.push(ty);
+    }
+
+    pub(crate) fn changed(&mut self, ty: ComponentType) {
+        self.require(ty, format!("Changed<{ty:?}>"));
+        self.watched.push(ty);
+    }
+
+    /// Declares what matches may or may not hold.
+    pub(crate) fn optional(&mut self, declare: fn(&mut Self)) {
+        let scope = self.scope.clone();
+        declare(self);
+        self.scope = scope;
+    }
+
+    fn fetch(&mut self, ty: ComponentType, mode: Mode, wording: String) {
+        self.uses.push((Target::Values(ty), mode, wording.clone()));
+        self.require(ty, wording);
+    }
+
+    fn require(&mut self, ty: ComponentType, wording: String) {
+        self.uses.push((Target::Members(ty), Mode::Read, wording));
+        self.scope.with.push(ty);
+    }
+}

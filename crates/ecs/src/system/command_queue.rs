@@ -1,0 +1,82 @@
+//! Changes to the world that wait for their turn, packed in one buffer.
+#![allow(unsafe_code)]
+
+use crate::World;
+use crate::panics::Panics;
+use std::mem::MaybeUninit;
+
+/// Runs the command at the address, or with no world drops it.
+type Consume = unsafe fn(*const u8, Option<&mut World>);
+
+#[derive(Clone, Copy)]
+struct Header {
+    consume: Consume,
+    size: usize,
+}
+
+/// Queued changes to the world: what [`Commands`](super::Commands) is inside
+/// [`par_for_each_with`](crate::Query::par_for_each_with), where a spawn gives no id.
+//
+// The invariant: the bytes are a run of records, each a `Header` and then its command, unaligned.
+// The commands are `Send`, and nothing reaches them through `&self`.
+#[derive(Default)]
+pub struct CommandQueue {
+    bytes: Vec<MaybeUninit<u8>>,
+}
+
+impl CommandQueue {
+    /// Queues any change to the world.
+    #[inline]
+    pub fn run<C: FnOnce(&mut World) + Send + 'static>(&mut self, command: C) {
+        let header = Header {
+            consume: |address, world| {
+                // SAFETY: this header precedes a `C`, which is consumed once.
+                let command = unsafe { address.cast::<C>().read_unaligned() };
+                if let Some(world) = world {
+                    command(world);
+                }
+            },
+            size: size_of::<C>(),
+        };
+        let size = size_of::<Header>() + header.size;
+        self.bytes.reserve(size);
+        // SAFETY: there is room for the record past the end.
+        unsafe {
+            let record = self.bytes.as_mut_ptr().add(self.bytes.len());
+            record.cast::<Header>().write_unaligned(header);
+            record
+                .add(size_of::<Header>())
+                .cast::<C>()
+                .write_unaligned(command);
+            self.bytes.set_len(self.bytes.len() + size);
+        }
+    }
+
+    pub(super) fn append(&mut self, mut later: CommandQueue) {
+        self.bytes.append(&mut later.bytes);
+    }
+
+    /// Runs or drops every command, even if some panic.
+    pub(super) fn consume(&mut self, mut world: Option<&mut World>) {
+        let mut panics = Panics::default();
+        let mut place = 0;
+        while place < self.bytes.len() {
+            // SAFETY: by the invariant a record starts here. Nothing unwinds past `catch`, so each
+            // is consumed once before the buffer is cleared.
+            unsafe {
+                let record = self.bytes.as_ptr().add(place).cast::<u8>();
+                let Header { consume, size } = record.cast::<Header>().read_unaligned();
+                place += size_of::<Header>() + size;
+                panics.catch(|| consume(record.add(size_of::<Header>()), world.as_deref_mut()));
+            }
+        }
+        self.bytes.clear();
+        panics.resume();
+    }
+}
+
+impl Drop for CommandQueue {
+    fn drop(&mut self) {
+        self.consume(None);
+    }
+}

@@ -1,0 +1,157 @@
+//! Spawns, despawns and other changes that need the whole world, queued from a system.
+#![allow(unsafe_code)]
+
+use super::{Binder, Claims, CommandQueue, Mode, SystemParam, Target};
+use crate::entity::{Allocator, EntityTable};
+use crate::{Bundle, Component, Entity, Outputs, Relation, Resource, Result, World};
+use std::ops::{Deref, DerefMut};
+use std::sync::MutexGuard;
+
+/// Queues changes to the world. They apply at this system's place in the order: after all earlier
+/// systems end, and before any later one starts.
+///
+/// A command that cannot be carried out, such as one on a dead entity, is skipped and logged.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// # #[component] struct Egg;
+/// # #[component] struct Chick;
+/// fn hatch(eggs: Query<Entity, With<Egg>>, mut commands: Commands) {
+///     for egg in &eggs {
+///         commands.despawn(egg);
+///         commands.spawn(Chick);
+///     }
+/// }
+/// ```
+pub struct Commands<'w> {
+    queue: &'w mut CommandQueue,
+    allocator: MutexGuard<'w, Allocator>,
+    entities: &'w EntityTable,
+}
+
+impl Commands<'_> {
+    /// Queues a spawn, and returns the id that the entity will have.
+    #[inline]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        let kind = self.allocator.kind_of_bundle::<B>();
+        let entity = self.entities.handle(self.allocator.take(kind));
+        self.queue
+            .attempt(move |world| world.spawn_promised(entity, bundle));
+        entity
+    }
+}
+
+impl CommandQueue {
+    /// Queues [`World::spawn`].
+    #[inline]
+    pub fn spawn(&mut self, bundle: impl Bundle) {
+        self.run(move |world| _ = world.spawn(bundle));
+    }
+
+    /// Queues [`World::despawn`].
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) {
+        self.attempt(move |world| world.despawn(entity));
+    }
+
+    /// Queues [`World::insert`].
+    #[inline]
+    pub fn insert(&mut self, entity: Entity, bundle: impl Bundle) {
+        self.attempt(move |world| world.insert(entity, bundle));
+    }
+
+    /// Queues [`World::remove`].
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity) {
+        self.attempt(move |world| {
+            world.check_alive(entity, "remove a component from")?;
+            world.try_remove::<T>(entity).map(drop)
+        });
+    }
+
+    /// Queues [`World::insert_resource`].
+    pub fn insert_resource(&mut self, resource: impl Resource) {
+        self.run(move |world| world.insert_resource(resource));
+    }
+
+    /// Queues [`World::set_name`].
+    pub fn set_name(&mut self, entity: Entity, name: impl Into<String>) {
+        let name = name.into();
+        self.attempt(move |world| world.set_name(entity, &name));
+    }
+
+    /// Queues [`World::set_parent`].
+    pub fn set_parent(&mut self, child: Entity, parent: impl Into<Option<Entity>>) {
+        let parent = parent.into();
+        self.attempt(move |world| world.set_parent(child, parent));
+    }
+
+    /// Queues [`World::link`].
+    pub fn link(&mut self, source: Entity, relation: impl Relation, target: Entity) {
+        self.attempt(move |world| world.link(source, relation, target));
+    }
+
+    /// Queues [`World::unlink`].
+    pub fn unlink<R: Relation>(&mut self, source: Entity, target: Entity) {
+        self.run(move |world| _ = world.unlink::<R>(source, target));
+    }
+
+    #[inline]
+    fn attempt(&mut self, command: impl FnOnce(&mut World) -> Result + Send + 'static) {
+        self.run(move |world| command(world).unwrap_or_else(log_skipped));
+    }
+}
+
+#[cold]
+fn log_skipped(error: crate::Error) {
+    tracing::warn!("skipped a command: {error}");
+}
+
+impl Deref for Commands<'_> {
+    type Target = CommandQueue;
+
+    fn deref(&self) -> &CommandQueue {
+        self.queue
+    }
+}
+
+impl DerefMut for Commands<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut CommandQueue {
+        self.queue
+    }
+}
+
+impl Outputs for &mut Commands<'_> {
+    type Part = CommandQueue;
+
+    fn append(&mut self, part: CommandQueue) {
+        self.queue.append(part);
+    }
+}
+
+impl SystemParam for Commands<'_> {
+    type Item<'w> = Commands<'w>;
+    type State = CommandQueue;
+
+    fn declare(claims: &mut Claims) {
+        claims.add(Target::Commands, Mode::Write, "Commands".into());
+    }
+
+    fn bind(_: &mut Binder) -> Result<CommandQueue> {
+        Ok(CommandQueue::default())
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>(queue: &'w mut CommandQueue, world: &'w World) -> Result<Commands<'w>> {
+        Ok(Commands {
+            queue,
+            allocator: world.allocator.lock(),
+            entities: &world.entities,
+        })
+    }
+
+    fn apply(queue: &mut CommandQueue, world: &mut World) {
+        queue.consume(Some(world));
+    }
+}

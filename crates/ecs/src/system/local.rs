@@ -1,0 +1,68 @@
+//! A system's own variables, which live in the world so that they are saved with it.
+#![allow(unsafe_code)]
+
+use super::{Binder, Claims, SystemParam};
+use crate::reflect::{DataType, Declaration};
+use crate::storage::CellId;
+use crate::{Data, Result, World};
+use std::ops::{Deref, DerefMut};
+
+/// A value that one system keeps from run to run, starting from its default.
+///
+/// The world holds it under the system's key. For scratch space that need not be saved, take a
+/// `Local<Transient<T>>`.
+pub struct Local<'w, T>(pub(super) &'w mut T);
+
+impl<T> Deref for Local<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T> DerefMut for Local<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+impl Binder<'_> {
+    /// The cell of this part of the system's state.
+    pub(super) fn local<T: Data + Default>(&mut self, part: &str) -> CellId {
+        let ty: &DataType = const { &Declaration::<T>::saved(|| "local").0 };
+        let key = self.key(part);
+        let locals = &mut self.world.locals;
+        let found = locals
+            .iter()
+            .find(|cell| *cell.1 == key && cell.2.id == ty.id);
+        found.map(|cell| cell.0).unwrap_or_else(|| {
+            let value = Box::new(T::default());
+            let id = locals.add(key, ty);
+            locals.replace(id, Some(value));
+            id
+        })
+    }
+}
+
+impl<T: Data + Default> SystemParam for Local<'_, T> {
+    type Item<'w> = Local<'w, T>;
+    type State = CellId;
+
+    fn declare(_: &mut Claims) {}
+
+    fn bind(binder: &mut Binder) -> Result<CellId> {
+        Ok(binder.local::<T>("local"))
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(id: &'w mut CellId, world: &'w World) -> Result<Self::Item<'w>> {
+        // SAFETY: keys are unique within a schedule, so the cell is this parameter's alone.
+        let value = unsafe { world.locals.get_claimed(*id) };
+        Ok(Local(
+            value.expect("a local gets its value when it is bound"),
+        ))
+    }
+}

@@ -1,0 +1,25 @@
+//! Systems: plain functions, and the parameters that they can take.
+
+mod binder;
+mod claims;
+mod column;
+mod command_queue;
+mod commands;
+mod function;
+mod local;
+mod param;
+mod resources;
+mod rng;
+
+pub use column::Column;
+pub use command_queue::CommandQueue;
+pub use commands::Commands;
+pub use function::{Condition, SystemOutput};
+pub use local::Local;
+pub use param::{Either, ParamGroup, SystemParam};
+pub use resources::{Res, ResMut};
+pub use rng::{Rng, Uniform};
+
+pub(crate) use binder::{Binder, StateKey};
+pub(crate) use claims::{Claim, Claims, Mode, QueryClaims, Target};
+pub(crate) use function::{Body, SharedSystem, SystemFunction};

@@ -1,0 +1,209 @@
+//! What makes a type a system parameter, and the parameters made of others.
+#![allow(unsafe_code)]
+
+use super::{Binder, Claims};
+use crate::{Result, World};
+
+/// Something a system can take. Group several in a struct with
+/// [`#[derive(SystemParam)]`](macro@crate::SystemParam).
+#[diagnostic::on_unimplemented(
+    message = "a system cannot take `{Self}`",
+    note = "a component comes through `Query<&T>`, a resource through `Res<T>` or `ResMut<T>`",
+    note = "`&mut World` must be a system's only parameter"
+)]
+pub trait SystemParam {
+    /// The parameter, borrowing a world for `'w`.
+    type Item<'w>;
+
+    #[doc(hidden)]
+    type State: Send + 'static;
+    /// Whether it reports changes, so that a system whose parameters have no news is skipped.
+    #[doc(hidden)]
+    const REACTIVE: bool = false;
+
+    #[doc(hidden)]
+    fn declare(claims: &mut Claims);
+
+    #[doc(hidden)]
+    fn bind(binder: &mut Binder) -> Result<Self::State>;
+
+    /// Catches up with the world before a run, and tells whether there is news.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn begin(_state: &mut Self::State, _world: &World) -> bool {
+        false
+    }
+
+    /// # Safety
+    /// The state was bound to this world, and the declared claims are held for `'w`.
+    #[doc(hidden)]
+    unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>>;
+
+    /// Follows a run, with the claims still held. `turn` grows in system order.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn finish(_state: &mut Self::State, _world: &World, _turn: u64) {}
+
+    /// Takes the place of a run while the system's state has it switched off.
+    #[doc(hidden)]
+    fn sit_out(_state: &mut Self::State, _world: &World) {}
+
+    /// Follows a run of a system that claims commands, once no other system runs.
+    #[doc(hidden)]
+    fn apply(_state: &mut Self::State, _world: &mut World) {}
+}
+
+/// The methods of [`SystemParam`] that hand over to `$Inner`.
+macro_rules! runs_as {
+    ($Inner:ty) => {
+        type State = <$Inner as SystemParam>::State;
+        const REACTIVE: bool = <$Inner>::REACTIVE;
+
+        fn bind(binder: &mut Binder) -> Result<Self::State> {
+            <$Inner>::bind(binder)
+        }
+
+        #[inline(always)]
+        fn begin(state: &mut Self::State, world: &World) -> bool {
+            <$Inner>::begin(state, world)
+        }
+
+        #[inline(always)]
+        fn finish(state: &mut Self::State, world: &World, turn: u64) {
+            <$Inner>::finish(state, world, turn);
+        }
+
+        fn sit_out(state: &mut Self::State, world: &World) {
+            <$Inner>::sit_out(state, world);
+        }
+
+        fn apply(state: &mut Self::State, world: &mut World) {
+            <$Inner>::apply(state, world);
+        }
+    };
+}
+
+macro_rules! tuple_param {
+    ($($P:ident $n:tt),*) => {
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        impl<$($P: SystemParam),*> SystemParam for ($($P,)*) {
+            type Item<'w> = ($($P::Item<'w>,)*);
+            type State = ($($P::State,)*);
+            const REACTIVE: bool = false $(|| $P::REACTIVE)*;
+
+            fn declare(claims: &mut Claims) {
+                $($P::declare(claims);)*
+            }
+
+            fn bind(binder: &mut Binder) -> Result<Self::State> {
+                Ok(($($P::bind(binder)?,)*))
+            }
+
+            #[inline(always)]
+            fn begin(state: &mut Self::State, world: &World) -> bool {
+                false $(| $P::begin(&mut state.$n, world))*
+            }
+
+            #[inline(always)]
+            unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
+                // SAFETY: the members' claims are this one's, and were checked against each other.
+                Ok(unsafe { ($($P::fetch(&mut state.$n, world)?,)*) })
+            }
+
+            #[inline(always)]
+            fn finish(state: &mut Self::State, world: &World, turn: u64) {
+                $($P::finish(&mut state.$n, world, turn);)*
+            }
+
+            fn sit_out(state: &mut Self::State, world: &World) {
+                $($P::sit_out(&mut state.$n, world);)*
+            }
+
+            fn apply(state: &mut Self::State, world: &mut World) {
+                $($P::apply(&mut state.$n, world);)*
+            }
+        }
+    };
+}
+
+crate::tuples::for_each_tuple!(tuple_param);
+
+/// What `#[derive(SystemParam)]` implements. It is safe, so games need no `unsafe`.
+pub trait ParamGroup {
+    /// The fields, as nested pairs.
+    type Fields: SystemParam;
+    /// The struct, with the lifetime `'w`.
+    type Group<'w>;
+
+    /// Builds the struct.
+    fn group<'w>(fields: <Self::Fields as SystemParam>::Item<'w>) -> Self::Group<'w>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<G: ParamGroup> SystemParam for G {
+    type Item<'w> = G::Group<'w>;
+
+    runs_as!(G::Fields);
+
+    fn declare(claims: &mut Claims) {
+        G::Fields::declare(claims);
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
+        // SAFETY: the same contract.
+        unsafe { G::Fields::fetch(state, world) }.map(G::group)
+    }
+}
+
+/// Two parameters that conflict, to use one at a time. Nest it for more.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// # #[component] struct Height(f32);
+/// # #[component] struct Leader;
+/// fn follow(mut both: Either<Query<&Height, With<Leader>>, Query<&mut Height>>) -> Result {
+///     let lead = both.first().single()?.0;
+///     both.second().for_each(|height| height.0 = lead);
+///     Ok(())
+/// }
+/// ```
+pub struct Either<'w, A: SystemParam, B: SystemParam> {
+    state: &'w mut (A::State, B::State),
+    world: &'w World,
+}
+
+const FETCHED_BEFORE: &str = "it was fetched when the system began, and the world has not changed";
+
+impl<A: SystemParam, B: SystemParam> Either<'_, A, B> {
+    /// Borrows the first parameter.
+    pub fn first(&mut self) -> A::Item<'_> {
+        // SAFETY: both parameters' claims are held, and `&mut self` ends the other's borrow.
+        unsafe { A::fetch(&mut self.state.0, self.world) }.expect(FETCHED_BEFORE)
+    }
+
+    /// Borrows the second parameter.
+    pub fn second(&mut self) -> B::Item<'_> {
+        // SAFETY: both parameters' claims are held, and `&mut self` ends the other's borrow.
+        unsafe { B::fetch(&mut self.state.1, self.world) }.expect(FETCHED_BEFORE)
+    }
+}
+
+impl<A: SystemParam, B: SystemParam> SystemParam for Either<'_, A, B> {
+    type Item<'w> = Either<'w, A, B>;
+
+    runs_as!((A, B));
+
+    fn declare(claims: &mut Claims) {
+        claims.either(A::declare, B::declare);
+    }
+
+    unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
+        // SAFETY: both parameters' claims are held, and the first ends before the second begins.
+        unsafe {
+            A::fetch(&mut state.0, world)?;
+            B::fetch(&mut state.1, world)?;
+        }
+        Ok(Either { state, world })
+    }
+}

@@ -1,0 +1,81 @@
+//! Resources as system parameters.
+#![allow(unsafe_code)]
+
+use super::{Binder, Claims, Mode, SystemParam, Target};
+use crate::reflect::ResourceType;
+use crate::storage::CellId;
+use crate::world::missing_resource;
+use crate::{Resource, Result, World};
+use std::ops::{Deref, DerefMut};
+
+/// Reads a resource. If the world lacks it the system fails; `Option<Res<T>>` gives `None`.
+pub struct Res<'w, T>(&'w T);
+
+/// Reads and writes a resource. If the world lacks it the system fails; `Option<ResMut<T>>` gives
+/// `None`.
+pub struct ResMut<'w, T>(&'w mut T);
+
+impl<T> DerefMut for ResMut<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+macro_rules! resource_param {
+    ($Param:ident, $mode:ident, $get:ident) => {
+        impl<T> Deref for $Param<'_, T> {
+            type Target = T;
+
+            #[inline(always)]
+            fn deref(&self) -> &T {
+                self.0
+            }
+        }
+
+        impl<T: Resource> SystemParam for Option<$Param<'_, T>> {
+            type Item<'w> = Option<$Param<'w, T>>;
+            type State = CellId;
+
+            fn declare(claims: &mut Claims) {
+                let ty = ResourceType::of::<T>();
+                let wording = format!("{}<{ty:?}>", stringify!($Param));
+                claims.add(Target::Resource(ty.data()), Mode::$mode, wording);
+            }
+
+            fn bind(binder: &mut Binder) -> Result<CellId> {
+                binder.world.resources.register(ResourceType::of::<T>())
+            }
+
+            #[inline(always)]
+            #[allow(unused_unsafe)]
+            unsafe fn fetch<'w>(id: &'w mut CellId, world: &'w World) -> Result<Self::Item<'w>> {
+                // SAFETY: the resource is claimed in this mode for `'w`.
+                Ok(unsafe { world.resources.cells.$get(*id) }.map($Param))
+            }
+        }
+
+        impl<T: Resource> SystemParam for $Param<'_, T> {
+            type Item<'w> = $Param<'w, T>;
+            type State = CellId;
+
+            fn declare(claims: &mut Claims) {
+                Option::<Self>::declare(claims);
+            }
+
+            fn bind(binder: &mut Binder) -> Result<CellId> {
+                Option::<Self>::bind(binder)
+            }
+
+            #[inline(always)]
+            unsafe fn fetch<'w>(id: &'w mut CellId, world: &'w World) -> Result<Self::Item<'w>> {
+                // SAFETY: the same contract.
+                let resource = unsafe { Option::<Self>::fetch(id, world) }?;
+                resource.ok_or_else(|| missing_resource(ResourceType::of::<T>()))
+            }
+        }
+    };
+}
+
+resource_param!(Res, Read, get);
+resource_param!(ResMut, Write, get_claimed);

@@ -1,0 +1,33 @@
+//! The world whose systems this thread is running, so that `Debug` can show an entity's path.
+#![allow(unsafe_code)]
+
+use crate::{Entity, World};
+use std::cell::Cell;
+use std::ptr;
+
+thread_local! {
+    static CURRENT: Cell<*const World> = const { Cell::new(ptr::null()) };
+}
+
+/// Runs `work` with `world` as the current one.
+#[inline]
+pub fn within<T>(world: &World, work: impl FnOnce() -> T) -> T {
+    struct Restore(*const World);
+
+    impl Drop for Restore {
+        #[inline]
+        fn drop(&mut self) {
+            CURRENT.set(self.0);
+        }
+    }
+
+    let _restore = Restore(CURRENT.replace(world));
+    work()
+}
+
+pub fn label(entity: Entity) -> Option<String> {
+    // SAFETY: the pointer is set only inside `within`, which borrows the world. The tree changes
+    // only through `&mut World`, so reading it needs no claim.
+    let world = unsafe { CURRENT.get().as_ref() }?;
+    Some(world.tree().label(entity))
+}

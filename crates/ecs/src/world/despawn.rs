@@ -1,0 +1,117 @@
+//! Ending entities, together with those that are tied to them.
+
+use super::World;
+use crate::panics::Panics;
+use crate::reflect::AnyValue;
+use crate::{Entity, Result};
+use smallvec::SmallVec;
+
+/// Unties an entity that is about to die, and lists those that must die with it.
+type Untie = fn(&mut World, Entity, &mut Vec<Entity>);
+
+/// How the world keeps up a component that ties entities together.
+#[derive(Clone, Copy)]
+pub struct Ties {
+    pub(crate) untie: Untie,
+    /// Makes the ties that a loaded value describes. Without it, the type cannot be loaded.
+    pub(crate) tie: Option<fn(&mut World, Entity, AnyValue) -> Result>,
+}
+
+impl Ties {
+    pub(crate) const fn untied_by(untie: Untie) -> Option<Ties> {
+        Some(Ties { untie, tie: None })
+    }
+}
+
+impl World {
+    /// Ends an entity and its descendants, and drops their components. It is an error if the entity
+    /// is not alive.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) -> Result {
+        self.check_alive(entity, "despawn")?;
+        let mut panics = Panics::default();
+        if self.columns.may_be_linked(entity.slot) {
+            self.despawn_tied(entity, &mut panics);
+        } else {
+            self.destroy(entity, &mut panics);
+        }
+        panics.resume();
+        Ok(())
+    }
+
+    /// Despawns every entity. Resources stay, and old handles stay dead.
+    pub fn clear(&mut self) {
+        let mut panics = Panics::default();
+        self.names = Default::default();
+        for entity in Vec::from_iter(self.entities()).into_iter().rev() {
+            self.destroy(entity, &mut panics);
+        }
+        panics.resume();
+    }
+
+    /// Works through a list, and does not recurse, so that no depth overflows the stack.
+    #[inline(never)]
+    fn despawn_tied(&mut self, first: Entity, panics: &mut Panics) {
+        let (mut next, mut doomed) = (Some(first), Vec::new());
+        while let Some(entity) = next {
+            if self.contains(entity) {
+                let held = self.columns.held_by(entity.slot);
+                let ties = held.filter_map(|id| self.columns.type_of(id).0.ties);
+                for ties in SmallVec::<[Ties; 8]>::from_iter(ties) {
+                    panics.catch(|| (ties.untie)(self, entity, &mut doomed));
+                }
+                self.destroy(entity, panics);
+            }
+            next = doomed.pop();
+        }
+    }
+
+    #[inline(always)]
+    fn destroy(&mut self, entity: Entity, panics: &mut Panics) {
+        let retire = self.entities.kill(entity);
+        self.allocator.get_mut().give_back(entity.slot, retire);
+        self.transitions.despawned(entity);
+        self.columns.clear_slot(entity, panics);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An empty entity in its slot's last generation.
+    fn spawn_last_owner(world: &mut World) -> Entity {
+        let slot = world.spawn(()).slot;
+        world.entities.age(slot, u32::MAX);
+        world.entities.handle(slot)
+    }
+
+    #[test]
+    fn slot_retires_after_its_last_generation() {
+        let mut world = World::new();
+        let last = spawn_last_owner(&mut world);
+        let first = Entity::from_bits(1 << 32).unwrap();
+        world.despawn(last).unwrap();
+        let later = Vec::from_iter(world.spawn_batch([(); 600]));
+        assert!(later.iter().all(|entity| entity.slot != last.slot));
+        assert_eq!(later[0].slot, 1);
+        assert!(!world.contains(last) && !world.contains(first));
+        assert!(
+            world
+                .despawn(last)
+                .unwrap_err()
+                .to_string()
+                .contains("was despawned")
+        );
+    }
+
+    #[test]
+    fn page_of_retired_slots_is_never_used_again() {
+        let mut world = World::new();
+        for _ in 0..256 {
+            let last = spawn_last_owner(&mut world);
+            world.despawn(last).unwrap();
+        }
+        assert_eq!(world.spawn(()).slot, 256);
+    }
+}

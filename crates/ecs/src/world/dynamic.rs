@@ -1,0 +1,226 @@
+//! The world's methods for types that are known only at run time.
+
+use super::World;
+use crate::reflect::{
+    AnyComponent, AnyResource, ComponentType, ResourceType, ValueRef, declared_components,
+    declared_resources,
+};
+use crate::tree::current;
+use crate::{Entity, Result};
+use std::fmt::{self, Write};
+
+/// An id that is set aside for a later spawn, so that values can refer to it before it lives.
+/// Give it to [`World::spawn_reserved`] or [`World::release`].
+#[must_use]
+pub struct Reserved(Entity);
+
+impl Reserved {
+    /// The id that the entity will have.
+    pub fn entity(&self) -> Entity {
+        self.0
+    }
+}
+
+impl World {
+    /// The component types that this world has met or the program declares, sorted by name. A name
+    /// comes twice only if the world has not met either type.
+    pub fn component_types(&self) -> Vec<ComponentType> {
+        let mut types = with_declared(
+            self.columns.types(),
+            declared_components(),
+            ComponentType::name,
+        );
+        types.retain(|ty| ty.is_loadable());
+        types.sort_by_key(|ty| (ty.name(), ty.rust_name()));
+        types
+    }
+
+    /// The resource types, as [`component_types`](Self::component_types) lists components.
+    pub fn resource_types(&self) -> Vec<ResourceType> {
+        let met = Vec::from_iter(self.resources.cells.iter().map(|cell| *cell.1));
+        let mut types = with_declared(&met, declared_resources(), ResourceType::name);
+        types.sort_by_key(|ty| (ty.name(), ty.rust_name()));
+        types
+    }
+
+    /// [`register`](Self::register), for any type.
+    pub fn register_any(&mut self, ty: ComponentType) -> Result {
+        self.columns.register_type(ty).map(drop)
+    }
+
+    /// [`spawn`](Self::spawn), for any types. It panics as that does.
+    pub fn spawn_any(&mut self, components: Vec<AnyComponent>) -> Entity {
+        let reserved = self.reserve(&Vec::from_iter(components.iter().map(|value| value.ty)));
+        self.spawn_reserved(reserved, components)
+    }
+
+    /// Sets aside the id that a spawn with these types would get.
+    pub fn reserve(&mut self, types: &[ComponentType]) -> Reserved {
+        let allocator = self.allocator.get_mut();
+        let kind = allocator.kind_of(types.iter().copied().filter(|ty| !ty.is_managed()));
+        Reserved(self.entities.handle(allocator.take(kind)))
+    }
+
+    /// Gives back an id, and leaves the world as if it had never been set aside.
+    pub fn release(&mut self, Reserved(entity): Reserved) {
+        if self.is_promised(entity) {
+            self.allocator.get_mut().give_back(entity.slot, false);
+        }
+    }
+
+    /// Spawns the entity whose id was set aside.
+    ///
+    /// # Panics
+    /// If the id is another world's, if a type cannot be [registered](Self::register), or if a
+    /// relation's target is not alive.
+    pub fn spawn_reserved(
+        &mut self,
+        Reserved(entity): Reserved,
+        components: Vec<AnyComponent>,
+    ) -> Entity {
+        let spawned = self
+            .keep_promise(entity)
+            .and_then(|()| self.insert_all(entity, components));
+        spawned.unwrap_or_else(|error| panic!("{error}"));
+        entity
+    }
+
+    /// [`insert`](Self::insert), for any type. The links of a relation are added to those it has.
+    pub fn insert_any(&mut self, entity: Entity, component: AnyComponent) -> Result {
+        self.check_alive(entity, &format!("insert `{:?}` on", component.ty))?;
+        self.insert_all(entity, vec![component])
+    }
+
+    pub(crate) fn insert_all(&mut self, entity: Entity, components: Vec<AnyComponent>) -> Result {
+        let ids = components
+            .iter()
+            .map(|component| self.columns.register_type(component.ty));
+        let ids = ids.collect::<Result<Vec<_>>>()?;
+        let mut linked = Ok(());
+        for (&id, AnyComponent { ty, value }) in ids.iter().zip(components) {
+            if let Some(ties) = ty.0.ties {
+                let unloadable = || crate::Error::new(format!("only the world writes `{ty:?}`"));
+                linked = linked.and(
+                    ties.tie
+                        .ok_or_else(unloadable)
+                        .and_then(|tie| tie(self, entity, value)),
+                );
+            } else {
+                let mut editor = self.columns.edit();
+                editor.make_way(id, entity, &self.entities);
+                editor.put_any(id, entity, value);
+            }
+        }
+        for id in ids {
+            self.columns.edit().complete(id, entity, &self.entities);
+        }
+        linked
+    }
+
+    /// [`insert_resource`](Self::insert_resource), for any type. It panics as that does.
+    pub fn insert_any_resource(&mut self, AnyResource { ty, value }: AnyResource) {
+        let id = self
+            .resources
+            .register(ty)
+            .unwrap_or_else(|error| panic!("{error}"));
+        self.resources.cells.replace(id, Some(value));
+    }
+
+    /// The entity's components, sorted by name, without transients, its name, parent and children.
+    pub fn values_of(&self, entity: Entity) -> Vec<(ComponentType, ValueRef<'_>)> {
+        let values = self
+            .components_of(entity)
+            .filter(|(ty, _)| ty.is_loadable());
+        values
+            .filter_map(|(ty, value)| Some((ty, ValueRef::new(ty.data(), value)?)))
+            .collect()
+    }
+
+    /// The resources, sorted by name, without transients.
+    pub fn resource_values(&self) -> Vec<(ResourceType, ValueRef<'_>)> {
+        let cells = &self.resources.cells;
+        let values = cells
+            .iter()
+            .filter_map(|(id, &ty, data)| Some((ty, ValueRef::new(data, cells.get_any(id)?)?)));
+        let mut values = Vec::from_iter(values);
+        values.sort_by_key(|(ty, _)| ty.name());
+        values
+    }
+
+    /// All the entity's components, sorted by name.
+    pub(crate) fn components_of(
+        &self,
+        entity: Entity,
+    ) -> impl Iterator<Item = (ComponentType, &dyn std::any::Any)> {
+        let held = self
+            .contains(entity)
+            .then(|| self.columns.held_by(entity.slot));
+        let value = |id| {
+            Some((
+                self.columns.type_of(id),
+                self.columns.get_any(id, entity.slot)?,
+            ))
+        };
+        let mut values = Vec::from_iter(held.into_iter().flatten().filter_map(value));
+        values.sort_by_key(|(ty, _)| ty.name());
+        values.into_iter()
+    }
+
+    /// The entity's id and path, then a line for each of its components.
+    ///
+    /// ```
+    /// # use quadrille_ecs::prelude::*;
+    /// # #[component] struct Health(u32);
+    /// let mut world = World::new();
+    /// let orc = world.spawn(Health(3));
+    /// world.set_name(orc, "orc")?;
+    /// assert_eq!(world.describe(orc), "0v1 (/orc)\n  health: Health(3)");
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn describe(&self, entity: Entity) -> String {
+        let mut text = self.tree().label(entity);
+        if !self.contains(entity) {
+            text += " is not alive";
+        }
+        current::within(self, || {
+            for (ty, value) in self
+                .components_of(entity)
+                .filter(|(ty, _)| ty.is_loadable())
+            {
+                // Writing to a string fails only if a user's `Debug` does, and the rest still helps.
+                _ = match ValueRef::new(ty.data(), value) {
+                    Some(value) => write!(text, "\n  {}: {value:?}", ty.name()),
+                    None => write!(text, "\n  {}: (transient)", ty.name()),
+                };
+            }
+        });
+        text
+    }
+}
+
+/// `met`, and those of `declared` whose names it lacks.
+fn with_declared<T: Copy>(
+    met: &[T],
+    declared: impl Iterator<Item = T>,
+    name: fn(T) -> &'static str,
+) -> Vec<T> {
+    let names = rustc_hash::FxHashSet::from_iter(met.iter().map(|&ty| name(ty)));
+    met.iter()
+        .copied()
+        .chain(declared.filter(|&ty| !names.contains(name(ty))))
+        .collect()
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const SHOWN: usize = 100;
+        write!(f, "World of {} entities", self.len())?;
+        for entity in self.entities().take(SHOWN) {
+            write!(f, "\n{}", self.describe(entity))?;
+        }
+        if self.len() > SHOWN {
+            write!(f, "\nand {} more", self.len() - SHOWN)?;
+        }
+        Ok(())
+    }
+}

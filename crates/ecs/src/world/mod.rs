@@ -1,0 +1,249 @@
+//! The world: every entity, component and resource, and all that systems remember.
+
+mod despawn;
+mod dynamic;
+mod resources;
+mod spawn;
+
+pub use dynamic::Reserved;
+pub use spawn::SpawnBatch;
+
+pub(crate) use despawn::Ties;
+pub(crate) use resources::missing_resource;
+
+use crate::entity::{Allocator, EntityTable};
+use crate::event::Channels;
+use crate::lock::Lock;
+use crate::reaction::Transitions;
+use crate::reflect::short_type_name;
+use crate::schedule::ScheduleNames;
+use crate::storage::{Cells, Columns};
+use crate::system::StateKey;
+use crate::threads::Threads;
+use crate::tree::NameIndex;
+use crate::{Bundle, Component, Entity, Error, Readable, Result, bundle};
+use resources::Resources;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Entities, their components, resources, and the state of the systems that run on them.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// #[component] struct Health(f32);
+/// #[component] struct Flying;
+///
+/// let mut world = World::new();
+/// let ship = world.spawn(Health(5.0));
+/// world.insert(ship, Flying)?;
+/// world.query_filtered::<&mut Health, With<Flying>>().for_each(|health| health.0 += 1.0);
+/// assert_eq!(world.get::<Health>(ship).unwrap().0, 6.0);
+/// world.despawn(ship)?;
+/// assert!(!world.contains(ship));
+/// # Ok::<(), Error>(())
+/// ```
+pub struct World {
+    /// Unique in the process. It tells a schedule whether its systems are bound to this world.
+    pub(crate) id: u64,
+    pub(crate) entities: EntityTable,
+    pub(crate) allocator: Lock<Allocator>,
+    pub(crate) columns: Columns,
+    pub(crate) resources: Resources,
+    pub(crate) locals: Cells<StateKey>,
+    pub(crate) channels: Channels,
+    pub(crate) transitions: Transitions,
+    pub(crate) names: NameIndex,
+    pub(crate) schedules: ScheduleNames,
+    /// How many systems have had their turn. It only orders event writers.
+    pub(crate) turns: u64,
+    pub(crate) seed: u64,
+    pub(crate) threads: Threads,
+    /// Set only on a CPU that has it.
+    pub(crate) vector_path: bool,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl World {
+    /// An empty world with seed 0, which may use all the machine's cores.
+    pub fn new() -> Self {
+        static WORLDS: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: WORLDS.fetch_add(1, Ordering::Relaxed),
+            entities: EntityTable::default(),
+            allocator: Lock::default(),
+            columns: Columns::default(),
+            resources: Resources::default(),
+            locals: Cells::default(),
+            channels: Channels::default(),
+            transitions: Transitions::default(),
+            names: NameIndex::default(),
+            schedules: ScheduleNames::default(),
+            turns: 0,
+            seed: 0,
+            threads: Threads::default(),
+            vector_path: crate::query::cpu_has_vector_path(),
+        }
+    }
+
+    /// The seed of every system's [`Rng`](crate::Rng).
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Sets the seed of every system's [`Rng`](crate::Rng).
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+    }
+
+    /// How many threads schedules and `par_for_each` may use.
+    pub fn threads(&self) -> usize {
+        self.threads.count()
+    }
+
+    /// Sets how many threads to use, from 1 to 256. It changes no result.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = Threads::new(threads);
+    }
+
+    /// Allows or forbids the AVX2 loops, on a CPU that has them. It changes no result, and is there
+    /// to prove that.
+    pub fn set_vector_path(&mut self, allowed: bool) {
+        self.vector_path = allowed && crate::query::cpu_has_vector_path();
+    }
+
+    /// Makes a component type known to levels and tools before its first use. Only generic types
+    /// need it.
+    ///
+    /// It is an error if another type in this world has its name, or if its rules contradict each
+    /// other.
+    pub fn register<T: Readable>(&mut self) -> Result {
+        self.columns.register::<T>().map(drop)
+    }
+
+    /// The number of living entities.
+    pub fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    /// Whether no entity is alive.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The living entities, in slot order.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.entities.iter()
+    }
+
+    /// Whether the entity is alive.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.entities.contains(entity)
+    }
+
+    /// Gives the entity these components, in place of any it has of the same types. It is an error
+    /// if the entity is not alive.
+    #[inline]
+    pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result {
+        if !self.contains(entity) {
+            return Err(self.cannot_insert::<B>(entity));
+        }
+        let ids = B::register(&mut self.columns)?;
+        bundle::apply(
+            bundle,
+            ids,
+            &mut self.columns.edit(),
+            entity,
+            &self.entities,
+        );
+        Ok(())
+    }
+
+    /// Takes a component from the entity, if it has it. One that another of its components
+    /// requires stays, with a logged warning.
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        self.try_column().ok()?.remove(entity)
+    }
+
+    /// [`remove`](Self::remove), with an error for a component that is required.
+    #[inline]
+    pub fn try_remove<T: Component>(&mut self, entity: Entity) -> Result<Option<T>> {
+        self.try_column()?.try_remove(entity)
+    }
+
+    /// The entity's component.
+    #[inline]
+    pub fn get<T: Readable>(&self, entity: Entity) -> Option<&T> {
+        self.entities
+            .is_current(entity)
+            .then(|| self.columns.get(entity.slot))?
+    }
+
+    /// The entity's component, to change.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.managed_mut(entity)
+    }
+
+    /// Whether the entity is alive and has the component.
+    #[inline]
+    pub fn has<T: Readable>(&self, entity: Entity) -> bool {
+        self.entities.is_current(entity) && self.columns.of::<T>().has(entity.slot)
+    }
+
+    #[inline]
+    pub(crate) fn managed_mut<T: Readable>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.entities
+            .is_current(entity)
+            .then(|| self.columns.get_mut(entity.slot))?
+    }
+
+    /// Gives a living entity one of the components that only the world writes.
+    pub(crate) fn put_managed<T: Readable>(&mut self, entity: Entity, value: T) {
+        let id = self
+            .columns
+            .register()
+            .unwrap_or_else(|error| panic!("{error}"));
+        self.columns.edit().put(id, entity, value);
+    }
+
+    pub(crate) fn take_managed<T: Readable>(&mut self, entity: Entity) -> Option<T> {
+        let id = self
+            .has::<T>(entity)
+            .then(|| self.columns.register().ok())??;
+        self.columns.edit().take(id, entity)
+    }
+
+    /// `action` completes "cannot … entity 3v1".
+    #[inline]
+    pub(crate) fn check_alive(&self, entity: Entity, action: &str) -> Result {
+        match self.contains(entity) {
+            true => Ok(()),
+            false => Err(self.not_alive(entity, action)),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn cannot_insert<B>(&self, entity: Entity) -> Error {
+        let bundle = short_type_name(std::any::type_name::<B>());
+        self.not_alive(entity, &format!("insert `{bundle}` on"))
+    }
+
+    #[cold]
+    fn not_alive(&self, entity: Entity, action: &str) -> Error {
+        let reason = match self.entities.generations().get(entity.slot as usize) {
+            Some(&now)
+                if now > entity.generation.get() || self.entities.is_retired(entity.slot) =>
+            {
+                "it was despawned"
+            }
+            _ => "it has not been spawned in this world",
+        };
+        Error::new(format!("cannot {action} entity {entity}: {reason}"))
+    }
+}

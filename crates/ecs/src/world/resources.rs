@@ -1,0 +1,89 @@
+//! The values of which a world has one.
+
+use super::World;
+use crate::reflect::{ResourceType, name_clash};
+use crate::storage::{CellId, Cells};
+use crate::type_table::TypeTable;
+use crate::{Error, Resource, Result};
+use std::any::TypeId;
+
+#[derive(Default)]
+pub struct Resources {
+    pub cells: Cells<ResourceType>,
+    ids: TypeTable,
+}
+
+impl Resources {
+    pub fn register(&mut self, ty: ResourceType) -> Result<CellId> {
+        if let Some(id) = self.ids.get(ty.data().id) {
+            return Ok(id);
+        }
+        name_clash("resource", ty.data(), self.cells.iter().map(|cell| cell.2))?;
+        let id = self.cells.add(ty, ty.data());
+        self.ids.insert(ty.data().id, id);
+        Ok(id)
+    }
+
+    #[inline]
+    fn find<T: Resource>(&self) -> Option<CellId> {
+        self.ids.get(TypeId::of::<T>())
+    }
+}
+
+#[cold]
+pub fn missing_resource(ty: ResourceType) -> Error {
+    Error::new(format!("the world has no resource `{ty:?}`")).help(format!(
+        "insert it first, or have the system take `Option<Res<{ty:?}>>`"
+    ))
+}
+
+impl World {
+    /// Makes a resource type known to levels and tools before its first use. Only generic types
+    /// need it. It is an error if another resource in this world has its name.
+    pub fn register_resource<T: Resource>(&mut self) -> Result {
+        self.resources.register(ResourceType::of::<T>()).map(drop)
+    }
+
+    /// Sets a resource, in place of any of the same type.
+    ///
+    /// # Panics
+    /// If its type cannot be [registered](Self::register_resource).
+    pub fn insert_resource<T: Resource>(&mut self, resource: T) {
+        let (ty, value) = (ResourceType::of::<T>(), Box::new(resource));
+        self.insert_any_resource(crate::reflect::AnyResource { ty, value });
+    }
+
+    /// Takes a resource out of the world.
+    pub fn remove_resource<T: Resource>(&mut self) -> Option<T> {
+        let value = self
+            .resources
+            .cells
+            .replace(self.resources.find::<T>()?, None)?;
+        value.downcast().ok().map(|value| *value)
+    }
+
+    /// Whether the world has the resource.
+    pub fn has_resource<T: Resource>(&self) -> bool {
+        (self.resources.find::<T>()).is_some_and(|id| self.resources.cells.get::<T>(id).is_some())
+    }
+
+    /// A resource. It is an error if the world lacks it.
+    #[inline]
+    pub fn resource<T: Resource>(&self) -> Result<&T> {
+        let resource = self
+            .resources
+            .find::<T>()
+            .and_then(|id| self.resources.cells.get(id));
+        resource.ok_or_else(|| missing_resource(ResourceType::of::<T>()))
+    }
+
+    /// A resource, to change. It is an error if the world lacks it.
+    #[inline]
+    pub fn resource_mut<T: Resource>(&mut self) -> Result<&mut T> {
+        let resource = self
+            .resources
+            .find::<T>()
+            .and_then(|id| self.resources.cells.get_mut(id));
+        resource.ok_or_else(|| missing_resource(ResourceType::of::<T>()))
+    }
+}

@@ -1,0 +1,132 @@
+//! Bringing entities to life.
+
+use super::World;
+use crate::entity::KindId;
+use crate::{Bundle, Entity, Error, Result, bundle};
+
+impl World {
+    /// Makes an entity with these components. `()` makes an empty one.
+    ///
+    /// Give it its lasting components here: entities that are spawned alike share pages, which is
+    /// what keeps queries dense.
+    ///
+    /// # Panics
+    /// If one of the types cannot be [registered](Self::register).
+    #[inline]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        let (kind, ids) = self.plan_spawns::<B>();
+        self.spawn_planned(kind, ids, bundle)
+    }
+
+    /// Spawns an entity for each bundle, and yields their ids. Dropping the iterator spawns the
+    /// rest. It panics as [`spawn`](Self::spawn) does.
+    #[inline]
+    pub fn spawn_batch<I: IntoIterator<Item: Bundle>>(
+        &mut self,
+        bundles: I,
+    ) -> SpawnBatch<'_, I::IntoIter> {
+        let (kind, ids) = self.plan_spawns::<I::Item>();
+        SpawnBatch {
+            world: self,
+            bundles: bundles.into_iter().fuse(),
+            kind,
+            ids,
+        }
+    }
+
+    #[inline(always)]
+    fn plan_spawns<B: Bundle>(&mut self) -> (KindId, B::Ids) {
+        let ids = B::register(&mut self.columns).unwrap_or_else(|error| panic!("{error}"));
+        (self.allocator.get_mut().kind_of_bundle::<B>(), ids)
+    }
+
+    #[inline(always)]
+    fn spawn_planned<B: Bundle>(&mut self, kind: KindId, ids: B::Ids, bundle: B) -> Entity {
+        let entity = self.entities.handle(self.allocator.get_mut().take(kind));
+        self.bring_to_life(entity);
+        bundle::apply(
+            bundle,
+            ids,
+            &mut self.columns.edit(),
+            entity,
+            &self.entities,
+        );
+        entity
+    }
+
+    /// Carries out a spawn whose slot was taken earlier.
+    #[inline]
+    pub(crate) fn spawn_promised(&mut self, entity: Entity, bundle: impl Bundle) -> Result {
+        self.keep_promise(entity)?;
+        // As in `spawn`: a clash of names is a fault in the program, not a command to skip.
+        self.insert(entity, bundle)
+            .unwrap_or_else(|error| panic!("{error}"));
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn keep_promise(&mut self, entity: Entity) -> Result {
+        if !self.is_promised(entity) {
+            let reason = "the world was replaced after its id was given out";
+            return Err(Error::new(format!(
+                "cannot spawn entity {entity}: {reason}"
+            )));
+        }
+        self.bring_to_life(entity);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn is_promised(&mut self, entity: Entity) -> bool {
+        self.allocator
+            .get_mut()
+            .is_promised(entity.slot, &self.entities)
+            && self.entities.handle(entity.slot) == entity
+    }
+
+    #[inline(always)]
+    pub(super) fn bring_to_life(&mut self, entity: Entity) {
+        if self.entities.lacks(entity.slot) {
+            self.add_pages(entity.slot);
+        }
+        self.entities.revive(entity.slot);
+        self.transitions.spawned(entity);
+    }
+
+    #[cold]
+    fn add_pages(&mut self, slot: u32) {
+        self.columns.fit_pages(self.entities.grow(slot));
+    }
+}
+
+/// The entities of [`World::spawn_batch`].
+pub struct SpawnBatch<'w, I: Iterator<Item: Bundle>> {
+    world: &'w mut World,
+    bundles: std::iter::Fuse<I>,
+    kind: KindId,
+    ids: <I::Item as Bundle>::Ids,
+}
+
+impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
+    type Item = Entity;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entity> {
+        let bundle = self.bundles.next()?;
+        Some(self.world.spawn_planned(self.kind, self.ids, bundle))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.bundles.size_hint()
+    }
+}
+
+impl<I: ExactSizeIterator<Item: Bundle>> ExactSizeIterator for SpawnBatch<'_, I> {}
+
+impl<I: Iterator<Item: Bundle>> Drop for SpawnBatch<'_, I> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.for_each(drop);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Adds the derives that a declaration stands for, and checks that its fields can be saved.
+
+use crate::options::{Options, Role};
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Attribute, Data, DeriveInput, Field, Path, Token, parse_quote};
+
+pub fn add(role: Role, options: &Options, item: &mut DeriveInput, ecs: &TokenStream) {
+    let mut wanted: Vec<Path> = Vec::new();
+    if !options.transient || role == Role::Event || options.index {
+        wanted.push(parse_quote!(::core::clone::Clone));
+    }
+    if !options.transient {
+        wanted.push(parse_quote!(::core::fmt::Debug));
+    }
+    if !options.transient && !options.manual_serde {
+        wanted.push(parse_quote!(#ecs::__private::serde::Serialize));
+        wanted.push(parse_quote!(#ecs::__private::serde::Deserialize));
+    }
+    if options.index || role == Role::State {
+        wanted.push(parse_quote!(::core::cmp::PartialEq));
+        wanted.push(parse_quote!(::core::cmp::Eq));
+    }
+    if options.index {
+        wanted.push(parse_quote!(::core::hash::Hash));
+    }
+    let written = written_derives(&item.attrs);
+    wanted.retain(|path| !written.contains(&last_word(path)));
+
+    let mut added: Vec<Attribute> = vec![parse_quote!(#[derive(#(#wanted),*)])];
+    if wanted.iter().any(|path| last_word(path) == "Serialize") {
+        let serde = quote!(#ecs::__private::serde).to_string();
+        added.push(parse_quote!(#[serde(crate = #serde)]));
+    }
+    // A derive must come before its helper attributes.
+    let first_helper = item.attrs.iter().position(is_serde);
+    let place = first_helper.unwrap_or(item.attrs.len());
+    item.attrs.splice(place..place, added);
+}
+
+/// Asserts `Data` of each plain field, so that the compiler's error suggests `transient`.
+pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenStream {
+    let custom = options.manual_serde || item.attrs.iter().any(is_serde);
+    if options.transient || custom || !item.generics.params.is_empty() {
+        return TokenStream::new();
+    }
+    let fields: Vec<&Field> = match &item.data {
+        Data::Struct(data) => data.fields.iter().collect(),
+        Data::Enum(data) => (data.variants.iter())
+            .filter(|variant| !variant.attrs.iter().any(is_serde))
+            .flat_map(|variant| &variant.fields)
+            .collect(),
+        Data::Union(_) => Vec::new(),
+    };
+    let checks = fields
+        .into_iter()
+        .filter(|field| !field.attrs.iter().any(is_serde))
+        .map(|field| {
+            let ty = &field.ty;
+            let gates = (field.attrs.iter()).filter(|attr| attr.path().is_ident("cfg"));
+            quote_spanned!(ty.span()=> #(#gates)* #ecs::__private::can_be_saved::<#ty>();)
+        });
+    let name = &item.ident;
+    // Inside an impl, so that a field may say `Self`.
+    quote! {
+        const _: () = {
+            trait Check { const FIELDS: (); }
+            impl Check for #name { const FIELDS: () = { #(#checks)* }; }
+            <#name as Check>::FIELDS
+        };
+    }
+}
+
+fn is_serde(attribute: &Attribute) -> bool {
+    attribute.path().is_ident("serde")
+}
+
+fn written_derives(attributes: &[Attribute]) -> Vec<String> {
+    attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("derive"))
+        .flat_map(|derive| derive.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
+        .flatten()
+        .map(|path| last_word(&path))
+        .collect()
+}
+
+fn last_word(path: &Path) -> String {
+    let last = path.segments.last();
+    last.map_or_else(String::new, |segment| segment.ident.to_string())
+}
