@@ -25,6 +25,11 @@ impl AnyComponent {
         self.ty
     }
 
+    /// The value, unless the type is transient.
+    pub fn value(&self) -> Option<ValueRef<'_>> {
+        ValueRef::new(self.ty.data(), &*self.value)
+    }
+
     /// A copy, unless the type is transient.
     pub fn try_clone(&self) -> Option<Self> {
         let value = (self.ty.data().codec?.clone)(&*self.value);
@@ -36,6 +41,13 @@ impl AnyComponent {
 pub struct AnyResource {
     pub(crate) ty: ResourceType,
     pub(crate) value: AnyValue,
+}
+
+impl AnyResource {
+    /// The value, unless the type is transient.
+    pub fn value(&self) -> Option<ValueRef<'_>> {
+        ValueRef::new(self.ty.data(), &*self.value)
+    }
 }
 
 /// A borrowed value of any saved type, to print or to serialize.
