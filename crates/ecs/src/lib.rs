@@ -49,6 +49,7 @@ mod threads;
 mod tree;
 mod tuples;
 mod type_table;
+pub mod value;
 mod world;
 
 pub use bundle::Bundle;

@@ -1,0 +1,33 @@
+//! serde has seven traits for the parts of a value, where two shapes are all there is to tell.
+
+/// Implements them all by a type's `item`, `key`, `field`,
+/// `end_seq` and `end_map`.
+macro_rules! compound {
+    ($parts:ty, $ok:ty) => {
+        compound!($parts, $ok, SerializeSeq, end_seq, serialize_element => item());
+        compound!($parts, $ok, SerializeTuple, end_seq, serialize_element => item());
+        compound!($parts, $ok, SerializeTupleStruct, end_seq, serialize_field => item());
+        compound!($parts, $ok, SerializeTupleVariant, end_seq, serialize_field => item());
+        compound!($parts, $ok, SerializeMap, end_map, serialize_key => key(), serialize_value => item());
+        compound!($parts, $ok, SerializeStruct, end_map, serialize_field => field(name));
+        compound!($parts, $ok, SerializeStructVariant, end_map, serialize_field => field(name));
+    };
+    ($parts:ty, $ok:ty, $trait:ident, $end:ident, $($method:ident => $by:ident($($name:ident)?)),+) => {
+        impl serde::ser::$trait for $parts {
+            type Ok = $ok;
+            type Error = ValueError;
+
+            $(#[inline(always)]
+            fn $method<T: serde::Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Result<()> {
+                self.$by($($name,)? value)
+            })+
+
+            #[inline]
+            fn end(self) -> Result<$ok> {
+                self.$end()
+            }
+        }
+    };
+}
+
+pub(super) use compound;
