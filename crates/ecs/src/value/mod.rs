@@ -11,7 +11,7 @@
 //! encoder.encode(&(f32::INFINITY, Some(None::<u8>)))?;
 //! let tree: Value = Decoder::new(encoder.bytes()).decode()?;
 //! assert_eq!(from_value::<(f32, Option<Option<u8>>)>(&tree)?, (f32::INFINITY, Some(None)));
-//! # quadrille_ecs::Result::Ok(())
+//! # Ok::<(), quadrille_ecs::Error>(())
 //! ```
 
 #![forbid(unsafe_code)]
