@@ -1,0 +1,53 @@
+//! Writes a file so that a crash or a full disk leaves either the old one or the new one.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use quadrille_ecs::{Error, Result};
+
+/// As many symbolic links as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Replaces the file at `path` with `bytes`, whole or not at all, and syncs it to the disk.
+///
+/// A symbolic link is followed, and a file keeps its permissions. A pipe or a device cannot be
+/// replaced, so it is written to directly.
+///
+/// # Errors
+///
+/// Names the file and the cause. A file that was there is left as it was.
+pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result {
+    let path = path.as_ref();
+    write(path, bytes.as_ref())
+        .map_err(|cause| Error::new(format!("{}: cannot write: {cause}", path.display())))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(old) if !old.is_file() => return fs::write(path, bytes),
+        // A rename asks only the folder, so it would replace a file that its owner protected.
+        Ok(old) if old.permissions().readonly() => {
+            return Err(io::Error::other("the file is read-only"));
+        }
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+        _ => {}
+    }
+    let mut file = AtomicWriteFile::open(follow_links(path))?;
+    file.write_all(bytes)?;
+    file.commit()
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else {
+            break;
+        };
+        path.pop();
+        path.push(target);
+    }
+    path
+}

@@ -1,0 +1,236 @@
+//! JSON with comments, as a tree in which every value knows its place in the file.
+//!
+//! The tree is the text and eight bytes for each key and value, in the order written. Numbers
+//! stay text until their type is known, so none is rounded twice.
+
+mod fault;
+mod parse;
+mod write;
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+pub(crate) use fault::Fault;
+pub(crate) use write::{ARRAY, OBJECT, non_finite, push_float, push_key, push_list, push_string};
+
+use crate::spelling::shown;
+
+/// A parsed file.
+pub(crate) struct Tree {
+    name: String,
+    text: String,
+    slots: Vec<Slot>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// The first byte, which also tells the kind.
+    start: u32,
+    /// For an array or object, the slot after its contents. Otherwise the byte after its text.
+    end: u32,
+}
+
+impl Tree {
+    pub fn root(&self) -> Node<'_> {
+        Node {
+            tree: self,
+            index: 0,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Null,
+    Bool(bool),
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+/// A key or a value in a [`Tree`]. Two are equal if they are the same place in the same file.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'t> {
+    tree: &'t Tree,
+    index: u32,
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.tree, other.tree) && self.index == other.index
+    }
+}
+
+impl<'t> Node<'t> {
+    fn slot(self) -> Slot {
+        self.tree.slots[self.index as usize]
+    }
+
+    fn at(self, index: u32) -> Self {
+        Node { index, ..self }
+    }
+
+    pub fn kind(self) -> Kind {
+        match self.tree.text.as_bytes()[self.slot().start as usize] {
+            b'n' => Kind::Null,
+            b't' => Kind::Bool(true),
+            b'f' => Kind::Bool(false),
+            b'"' => Kind::String,
+            b'[' => Kind::Array,
+            b'{' => Kind::Object,
+            _ => Kind::Number,
+        }
+    }
+
+    fn is_container(self) -> bool {
+        matches!(self.kind(), Kind::Array | Kind::Object)
+    }
+
+    /// The slot after this node and all that it holds.
+    fn after(self) -> u32 {
+        if self.is_container() {
+            self.slot().end
+        } else {
+            self.index + 1
+        }
+    }
+
+    /// The text as written, or just the opening bracket of an array or object.
+    pub fn raw(self) -> &'t str {
+        let Slot { start, end } = self.slot();
+        let end = if self.is_container() { start + 1 } else { end };
+        &self.tree.text[start as usize..end as usize]
+    }
+
+    /// A string's contents, or the raw text of anything else.
+    pub fn text(self) -> Cow<'t, str> {
+        let raw = self.raw();
+        match self.kind() {
+            Kind::String if raw.contains('\\') => parse::unescape(raw),
+            Kind::String => Cow::Borrowed(&raw[1..raw.len() - 1]),
+            _ => Cow::Borrowed(raw),
+        }
+    }
+
+    /// An array's items, or an object's keys and values in turn.
+    pub fn items(self) -> Items<'t> {
+        Items {
+            next: self.at(self.index + 1),
+            end: self.after(),
+        }
+    }
+
+    /// An object's keys with their values.
+    pub fn entries(self) -> impl Iterator<Item = (Node<'t>, Node<'t>)> {
+        let mut items = self.items();
+        std::iter::from_fn(move || items.next().zip(items.next()))
+    }
+
+    pub fn get(self, key: &str) -> Option<Node<'t>> {
+        let found = self.entries().find(|(name, _)| name.text() == key);
+        found.map(|(_, value)| value)
+    }
+
+    /// The key and value of an object that has exactly one.
+    pub fn only_entry(self) -> Option<(Node<'t>, Node<'t>)> {
+        let mut entries = self.entries();
+        let only = self.kind() == Kind::Object;
+        entries.next().filter(|_| only && entries.next().is_none())
+    }
+
+    /// The two items of an array that has exactly two.
+    pub fn pair(self) -> Result<(Node<'t>, Node<'t>), Fault<'t>> {
+        let mut items = self.items();
+        match (self.kind(), items.next(), items.next(), items.next()) {
+            (Kind::Array, Some(key), Some(value), None) => Ok((key, value)),
+            _ => Err(self.expected("a `[key, value]` pair")),
+        }
+    }
+
+    /// This node and all that it holds, at any depth.
+    fn subtree(self) -> impl Iterator<Item = Node<'t>> {
+        (self.index..self.after()).map(move |index| self.at(index))
+    }
+
+    /// Refuses a key that this object has twice.
+    pub fn check_keys(self) -> Result<(), Fault<'t>> {
+        let keys = || self.entries().map(|(key, _)| key);
+        // Most objects have a few keys, for which a set costs more than it saves.
+        let repeat = if keys().nth(4).is_none() {
+            keys().find(|key| {
+                keys()
+                    .take_while(|old| old != key)
+                    .any(|old| old.text() == key.text())
+            })
+        } else {
+            let mut seen = HashSet::new();
+            keys().find(|key| !seen.insert(key.text()))
+        };
+        repeat.map_or(Ok(()), |key| Err(key.repeated("key")))
+    }
+
+    /// Refuses a key that any object in this value has twice.
+    pub fn check_all_keys(self) -> Result<(), Fault<'t>> {
+        let mut objects = self.subtree().filter(|node| node.kind() == Kind::Object);
+        objects.try_for_each(Node::check_keys)
+    }
+
+    /// About how many bytes this value takes with no comments or spaces.
+    pub fn weight(self) -> u64 {
+        self.subtree().map(|node| node.raw().len() as u64 + 1).sum()
+    }
+
+    /// Appends this value as strict JSON with no spaces.
+    pub fn push_compact(self, out: &mut String) {
+        out.push_str(self.raw());
+        let object = self.kind() == Kind::Object;
+        for (index, item) in self.items().enumerate() {
+            if index > 0 {
+                out.push(if object && index % 2 == 1 { ':' } else { ',' });
+            }
+            item.push_compact(out);
+        }
+        if self.is_container() {
+            out.push(if object { '}' } else { ']' });
+        }
+    }
+
+    /// The value in a few words, to follow "found".
+    pub fn describe(self) -> String {
+        match self.kind() {
+            Kind::Array => format!("an array of {}", self.items().count()),
+            Kind::Object => "an object".into(),
+            Kind::String => format!("the string \"{}\"", self.shown()),
+            _ => format!("`{}`", self.shown()),
+        }
+    }
+
+    pub fn shown(self) -> String {
+        shown(&self.text())
+    }
+}
+
+/// The nodes directly inside another.
+pub(crate) struct Items<'t> {
+    next: Node<'t>,
+    end: u32,
+}
+
+impl<'t> Iterator for Items<'t> {
+    type Item = Node<'t>;
+
+    fn next(&mut self) -> Option<Node<'t>> {
+        let item = Some(self.next).filter(|item| item.index < self.end)?;
+        self.next.index = item.after();
+        Some(item)
+    }
+}

@@ -1,0 +1,182 @@
+//! Which type a name in a level means, and the shortest name that means a type.
+
+use std::collections::HashMap;
+
+use quadrille_ecs::World;
+use quadrille_ecs::reflect::{AnyComponent, AnyResource, ComponentType, ResourceType};
+use quadrille_ecs::value::{Value, to_value};
+use serde::Deserializer;
+
+use super::SECTIONS;
+use super::prefabs::Prefabs;
+use crate::json::{Fault, Node};
+
+const BUILT_IN: &str = "quadrille:";
+/// The keys of an entity object that are not components.
+pub(super) const ENTITY_KEYS: [&str; 3] = ["name", "is", "children"];
+
+/// A component type or a resource type.
+pub(super) trait Stored: Copy {
+    type Any;
+    const NOUN: &str;
+    /// The other keys that may stand where this kind of type is written.
+    const OTHER_KEYS: &[&str];
+
+    fn all(world: &World) -> Vec<Self>;
+    fn name(self) -> &'static str;
+    fn rust_name(self) -> &'static str;
+    fn is_transient(self) -> bool;
+    fn deserialize<'de, D: Deserializer<'de>>(self, from: D) -> Result<Self::Any, D::Error>;
+    fn capture(value: &Self::Any) -> Option<Value>;
+}
+
+macro_rules! stored {
+    ($type:ty, $any:ty, $noun:literal, $other_keys:expr, $all:expr) => {
+        impl Stored for $type {
+            type Any = $any;
+            const NOUN: &str = $noun;
+            const OTHER_KEYS: &[&str] = $other_keys;
+
+            fn all(world: &World) -> Vec<Self> {
+                $all(world)
+            }
+            fn name(self) -> &'static str {
+                <$type>::name(self)
+            }
+            fn rust_name(self) -> &'static str {
+                <$type>::rust_name(self)
+            }
+            fn is_transient(self) -> bool {
+                <$type>::is_transient(self)
+            }
+            fn deserialize<'de, D: Deserializer<'de>>(self, from: D) -> Result<$any, D::Error> {
+                <$type>::deserialize(self, from)
+            }
+            fn capture(value: &$any) -> Option<Value> {
+                to_value(&value.value()?).ok()
+            }
+        }
+    };
+}
+
+stored!(
+    ComponentType,
+    AnyComponent,
+    "component",
+    &ENTITY_KEYS,
+    World::component_types
+);
+stored!(ResourceType, AnyResource, "resource", &[], level_resources);
+
+/// Prefabs are kept in a resource, but a level has a section for them.
+fn level_resources(world: &World) -> Vec<ResourceType> {
+    let mut types = world.resource_types();
+    types.retain(|&kind| kind != ResourceType::of::<Prefabs>());
+    types
+}
+
+/// Whether two names differ only as `max_speed`, `MaxSpeed` and `MAX_SPEED` do.
+fn alike(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars()
+            .filter(|&c| c != '_')
+            .flat_map(char::to_lowercase)
+    }
+    letters(a).eq(letters(b))
+}
+
+/// The types that a world knows.
+pub(super) struct Catalog<T> {
+    types: Vec<T>,
+    /// Each spelling is searched for once.
+    spellings: HashMap<String, usize>,
+}
+
+impl<T: Stored> Catalog<T> {
+    pub fn of(world: &World) -> Self {
+        Catalog {
+            types: T::all(world),
+            spellings: HashMap::new(),
+        }
+    }
+
+    pub fn get(&self, index: usize) -> T {
+        self.types[index]
+    }
+
+    /// The types that `name` could mean. The game's own come first, so a new built-in never
+    /// changes what an old level means.
+    fn candidates(&self, name: &str) -> Vec<usize> {
+        let (name, groups): (_, &[bool]) = match name.split_at_checked(BUILT_IN.len()) {
+            Some((prefix, rest)) if prefix.eq_ignore_ascii_case(BUILT_IN) => (rest, &[true]),
+            _ => (name, &[false, true]),
+        };
+        let matching = |built_in: bool, same: fn(&str, &str) -> bool| -> Vec<usize> {
+            let fits = |&index: &usize| match self.types[index].name() {
+                known if known.starts_with(BUILT_IN) => {
+                    built_in && same(&known[BUILT_IN.len()..], name)
+                }
+                known => !built_in && same(known, name),
+            };
+            (0..self.types.len()).filter(fits).collect()
+        };
+        let tests = [|a: &str, b: &str| a == b, alike];
+        let mut found = groups
+            .iter()
+            .flat_map(|&group| tests.map(|same| (group, same)));
+        found
+            .find_map(|(group, same)| Some(matching(group, same)).filter(|found| !found.is_empty()))
+            .unwrap_or_default()
+    }
+
+    /// The index of the type that `key` names. `alone` is for the entity that is the whole file,
+    /// where a key may be a misspelt section.
+    pub fn find<'t>(&mut self, key: Node<'t>, alone: bool) -> Result<usize, Fault<'t>> {
+        let name = key.text();
+        if let Some(&index) = self.spellings.get(&*name) {
+            return Ok(index);
+        }
+        let subject = || format!("{} `{}`", T::NOUN, key.shown());
+        match self.candidates(&name)[..] {
+            [] => Err(self.unknown(key, alone)),
+            [index] if self.types[index].is_transient() => {
+                Err(key.fault(format!("a level cannot hold the transient {}", subject())))
+            }
+            [index] => {
+                self.spellings.insert(name.into_owned(), index);
+                Ok(index)
+            }
+            [a, b, ..] => Err(key.fault(format!(
+                "ambiguous {}\n  help: give `{}` or `{}` another `name = \"…\"`",
+                subject(),
+                self.types[a].rust_name(),
+                self.types[b].rust_name(),
+            ))),
+        }
+    }
+
+    fn unknown<'t>(&self, key: Node<'t>, alone: bool) -> Fault<'t> {
+        let qualified = key.text().contains(':');
+        let types = self.types.iter().filter(|kind| !kind.is_transient());
+        let names = types.map(|&kind| {
+            if qualified {
+                kind.name()
+            } else {
+                self.spelling(kind)
+            }
+        });
+        let sections = SECTIONS.iter().filter(|_| alone);
+        let keys = T::OTHER_KEYS.iter().chain(sections).copied();
+        key.unknown(T::NOUN, names.chain(keys))
+    }
+
+    /// The shortest name that means `kind`.
+    pub fn spelling(&self, kind: T) -> &'static str {
+        let name = kind.name();
+        let means_it =
+            |short| matches!(self.candidates(short)[..], [i] if self.types[i].name() == name);
+        name.strip_prefix(BUILT_IN)
+            .filter(|&short| means_it(short))
+            .unwrap_or(name)
+    }
+}

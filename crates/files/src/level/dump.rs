@@ -1,0 +1,263 @@
+//! Writes a world as a level that loads back to the same values.
+
+use std::collections::HashMap;
+use std::mem::discriminant;
+
+use quadrille_ecs::reflect::{ComponentType, ResourceType};
+use quadrille_ecs::value::{Value, to_value};
+use quadrille_ecs::{Entity, Error, Result, World};
+
+use super::catalog::Catalog;
+use super::prefabs::Prefabs;
+use super::read::{DEAD, SOME};
+use super::{MAX_DEPTH, VERSION};
+use crate::json::{ARRAY, OBJECT, push_float, push_key, push_list, push_string};
+
+/// The world as a level, in strict JSON that ends with a newline.
+///
+/// It has every resource, prefab and component that is not transient, and the entities' names
+/// and children. Ids are not kept: a reference is written as a path.
+///
+/// # Errors
+///
+/// If a type's `Serialize` fails, or the level would nest deeper than a level may.
+pub fn dump(world: &World) -> Result<String> {
+    let mut dump = Dump {
+        world,
+        catalog: Catalog::of(world),
+        spellings: HashMap::new(),
+        positions: HashMap::new(),
+        dead: HashMap::new(),
+    };
+    let mut out = format!("{{\n  \"version\": {VERSION},\n  \"resources\": ");
+    let written = dump.sections(&mut out);
+    written.map_err(|error| Error::new(format!("cannot dump the world: {error}")))?;
+    Ok(out + "\n}\n")
+}
+
+struct Dump<'w> {
+    world: &'w World,
+    catalog: Catalog<ComponentType>,
+    spellings: HashMap<ComponentType, &'static str>,
+    /// Entities' places among their siblings, noted when a path first needs one.
+    positions: HashMap<Entity, usize>,
+    /// A number for each dead entity that is referred to, so that they stay distinct.
+    dead: HashMap<Entity, usize>,
+}
+
+/// A line of an entity object.
+enum Line<'w> {
+    Name(&'w str),
+    Component(ComponentType, Result<Value>),
+    Children(Vec<Entity>),
+}
+
+/// The depth inside an array or object that opens at `depth`.
+fn deeper(depth: usize) -> Result<usize> {
+    if depth == MAX_DEPTH {
+        return Err(Error::new(format!(
+            "a level nests at most {MAX_DEPTH} deep"
+        )));
+    }
+    Ok(depth + 1)
+}
+
+impl Dump<'_> {
+    fn sections(&mut self, out: &mut String) -> Result {
+        let catalog = Catalog::<ResourceType>::of(self.world);
+        let mut resources = self.world.resource_values();
+        resources.retain(|(kind, _)| *kind != ResourceType::of::<Prefabs>());
+        push_list(out, OBJECT, Some(2), resources, |out, (kind, value)| {
+            push_key(out, catalog.spelling(kind));
+            let value = to_value(&value).map_err(Error::from);
+            let written = value.and_then(|value| self.value(out, &value, 2));
+            written.map_err(|error| Error::new(format!("resource `{}`: {error}", kind.name())))
+        })?;
+        if let Ok(prefabs) = self.world.resource::<Prefabs>() {
+            out.push_str(",\n  \"prefabs\": ");
+            push_list(
+                out,
+                OBJECT,
+                Some(2),
+                prefabs.texts(),
+                |out, (name, text)| -> Result {
+                    push_key(out, name);
+                    out.push_str(text);
+                    Ok(())
+                },
+            )?;
+        }
+        out.push_str(",\n  \"entities\": ");
+        self.entities(out, &self.children(None), 1)
+    }
+
+    /// With `None`, the entities that have no parent.
+    fn children(&self, parent: Option<Entity>) -> Vec<Entity> {
+        let tree = self.world.tree();
+        match parent {
+            Some(parent) => tree.children(parent).collect(),
+            None => self
+                .world
+                .entities()
+                .filter(|&entity| tree.parent(entity).is_none())
+                .collect(),
+        }
+    }
+
+    fn entities(&mut self, out: &mut String, entities: &[Entity], depth: usize) -> Result {
+        push_list(out, ARRAY, Some(depth + 1), entities, |out, &entity| {
+            let blame =
+                |error| Error::new(format!("`{}`: {error}", self.world.tree().path(entity)));
+            let depth = deeper(depth).and_then(deeper).map_err(blame)?;
+            self.entity(out, entity, depth)
+        })
+    }
+
+    fn entity(&mut self, out: &mut String, entity: Entity, depth: usize) -> Result {
+        let world = self.world;
+        let components = world.values_of(entity).into_iter();
+        let components = components
+            .map(|(kind, value)| Line::Component(kind, to_value(&value).map_err(Error::from)));
+        let children = Some(self.children(Some(entity))).filter(|children| !children.is_empty());
+        let lines = world.tree().name(entity).map(Line::Name).into_iter();
+        let lines = lines.chain(components).chain(children.map(Line::Children));
+        push_list(out, OBJECT, Some(depth), lines, |out, line| match line {
+            Line::Name(name) => {
+                push_key(out, "name");
+                push_string(out, name);
+                Ok(())
+            }
+            Line::Component(kind, value) => {
+                let written = value.and_then(|value| self.component(out, kind, value, depth));
+                written.map_err(|error| {
+                    Error::new(format!(
+                        "`{}` on `{}`: {error}",
+                        kind.name(),
+                        world.tree().path(entity)
+                    ))
+                })
+            }
+            Line::Children(children) => {
+                push_key(out, "children");
+                self.entities(out, &children, depth)
+            }
+        })
+    }
+
+    fn component(
+        &mut self,
+        out: &mut String,
+        kind: ComponentType,
+        value: Value,
+        depth: usize,
+    ) -> Result {
+        let spelling = self.spellings.entry(kind);
+        push_key(out, spelling.or_insert_with(|| self.catalog.spelling(kind)));
+        let value = match value {
+            Value::Null if kind.is_tag() => Value::Bool(true),
+            Value::Map(fields) if kind.is_tag() && fields.is_empty() => Value::Bool(true),
+            // A bare `null` would remove the component.
+            Value::Null | Value::Some(_) => Value::Some(Box::new(value)),
+            _ => value,
+        };
+        self.value(out, &value, depth)
+    }
+
+    fn value(&mut self, out: &mut String, value: &Value, depth: usize) -> Result {
+        match value {
+            Value::Null => out.push_str("null"),
+            Value::Float(number) => push_float(out, *number),
+            Value::String(text) => push_string(out, text),
+            Value::Entity(entity) => push_string(out, &self.path(*entity)),
+            Value::Bool(_) | Value::Unsigned(_) | Value::Negative(_) => out.extend(self.key(value)),
+            Value::Some(inner) => {
+                out.push('{');
+                push_key(out, SOME);
+                self.value(out, inner, deeper(depth)?)?;
+                out.push('}');
+            }
+            Value::Bytes(bytes) => {
+                let numbers = bytes.iter().map(|&byte| Value::Unsigned(byte.into()));
+                self.value(out, &Value::Seq(numbers.collect()), depth)?;
+            }
+            Value::Seq(items) => self.array(out, items, depth)?,
+            Value::Map(entries) => self.map(out, entries, deeper(depth)?)?,
+            _ => return Err(Error::new(format!("a level cannot hold {value:?}"))),
+        }
+        Ok(())
+    }
+
+    fn array<'v>(
+        &mut self,
+        out: &mut String,
+        items: impl IntoIterator<Item = &'v Value>,
+        depth: usize,
+    ) -> Result {
+        let depth = deeper(depth)?;
+        push_list(out, ARRAY, None, items, |out, item| {
+            self.value(out, item, depth)
+        })
+    }
+
+    /// An object if its keys can say what the map's keys are, and otherwise an array of pairs.
+    fn map(&mut self, out: &mut String, entries: &[(Value, Value)], depth: usize) -> Result {
+        let uniform = entries.windows(2).all(|pair| {
+            let number = |key: &Value| matches!(key, Value::Unsigned(_) | Value::Negative(_));
+            let (a, b) = (&pair[0].0, &pair[1].0);
+            discriminant(a) == discriminant(b) || number(a) && number(b)
+        });
+        let keys: Option<Vec<String>> = entries.iter().map(|(key, _)| self.key(key)).collect();
+        match keys.filter(|keys| uniform && *keys != [SOME]) {
+            Some(keys) => push_list(
+                out,
+                OBJECT,
+                None,
+                keys.iter().zip(entries),
+                |out, (key, (_, value))| {
+                    push_key(out, key);
+                    self.value(out, value, depth)
+                },
+            ),
+            None => push_list(out, ARRAY, None, entries, |out, (key, value)| {
+                self.array(out, [key, value], depth)
+            }),
+        }
+    }
+
+    /// The text of a value that can be an object's key.
+    fn key(&mut self, value: &Value) -> Option<String> {
+        Some(match value {
+            Value::Bool(value) => value.to_string(),
+            Value::Unsigned(number) => number.to_string(),
+            Value::Negative(number) => number.to_string(),
+            Value::String(text) => text.to_string(),
+            Value::Entity(entity) => self.path(*entity),
+            _ => return None,
+        })
+    }
+
+    fn path(&mut self, entity: Entity) -> String {
+        let world = self.world;
+        if !world.contains(entity) {
+            let next = self.dead.len() + 1;
+            return format!("{DEAD}{}", self.dead.entry(entity).or_insert(next));
+        }
+        // An entity further down than this fails the dump when its turn comes.
+        let line = std::iter::successors(Some(entity), |&entity| world.tree().parent(entity))
+            .take(MAX_DEPTH);
+        let mut segments: Vec<String> = line.map(|entity| self.segment(entity)).collect();
+        segments.reverse();
+        format!("/{}", segments.join("/"))
+    }
+
+    fn segment(&mut self, entity: Entity) -> String {
+        if let Some(name) = self.world.tree().name(entity) {
+            return name.to_owned();
+        }
+        if !self.positions.contains_key(&entity) {
+            let siblings = self.children(self.world.tree().parent(entity));
+            self.positions.extend(siblings.into_iter().zip(0..));
+        }
+        format!("#{}", self.positions[&entity])
+    }
+}

@@ -1,0 +1,152 @@
+//! Levels: entities, resources and prefabs as people write them.
+//!
+//! Loading goes in steps, and only the last touches the world: `template` checks each entity
+//! object, `plan` expands the prefabs, `read` makes the values, and `spawn` puts them in.
+
+mod catalog;
+mod dump;
+mod plan;
+mod prefabs;
+mod read;
+mod spawn;
+mod template;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use quadrille_ecs::{Entity, Result, World};
+
+pub use dump::dump;
+pub use prefabs::SpawnPrefab;
+
+use crate::json::{Fault, Kind, Node, Tree};
+use crate::text::{decode_text, read_text};
+
+/// How deep arrays and objects may nest, and prefabs within prefabs.
+const MAX_DEPTH: usize = 128;
+const VERSION: u32 = 1;
+const SECTIONS: [&str; 4] = ["version", "resources", "prefabs", "entities"];
+
+/// A parsed level file, which can be spawned into any number of worlds. Clones share the text.
+///
+/// Every error starts with the file's name, and with the line and column where there is one.
+#[derive(Clone)]
+pub struct Level(Arc<Tree>);
+
+impl Level {
+    /// Reads the level at `path`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, and as [`Level::parse`].
+    pub fn read(path: impl AsRef<Path>) -> Result<Level> {
+        let path = path.as_ref();
+        Level::of_text(path.display().to_string(), read_text(path)?)
+    }
+
+    /// Parses a level that is in memory. Errors call it `name`.
+    ///
+    /// # Errors
+    ///
+    /// For a bad encoding, bad syntax, a bad top-level key or a newer version, and past 256 MB or
+    /// 128 levels of nesting. The rest is checked by [`Level::spawn`], which knows the types.
+    pub fn parse(name: &str, bytes: impl AsRef<[u8]>) -> Result<Level> {
+        Level::of_text(name.to_owned(), decode_text(name, bytes.as_ref())?)
+    }
+
+    fn of_text(name: String, text: String) -> Result<Level> {
+        let tree = Tree::parse(name, text, MAX_DEPTH)?;
+        Sections::of(tree.root())?;
+        Ok(Level(Arc::new(tree)))
+    }
+
+    /// Adds the level's entities, resources and prefabs to `world`.
+    ///
+    /// Returns every new entity in the order written, each parent before its children.
+    ///
+    /// # Errors
+    ///
+    /// At the first thing that is wrong. The world is then exactly as it was.
+    pub fn spawn(&self, world: &mut World) -> Result<Vec<Entity>> {
+        spawn::spawn(&Sections::of(self.0.root())?, world)
+    }
+}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Level").field(&self.0.name()).finish()
+    }
+}
+
+/// The parts of a level.
+#[derive(Default)]
+struct Sections<'t> {
+    resources: Option<Node<'t>>,
+    prefabs: Option<Node<'t>>,
+    /// An array of entities, or the one entity that is the whole file.
+    entities: Option<Node<'t>>,
+}
+
+impl<'t> Sections<'t> {
+    fn of(root: Node<'t>) -> Result<Self, Fault<'t>> {
+        let mut sections = Sections::default();
+        if root.kind() != Kind::Array {
+            root.require(Kind::Object, "a level: an object or an array")?;
+        }
+        let is_empty = root.items().next().is_none();
+        let has_sections = || SECTIONS.iter().any(|key| root.get(key).is_some());
+        if root.kind() == Kind::Array || !(is_empty || has_sections()) {
+            sections.entities = Some(root);
+            return Ok(sections);
+        }
+        // First, since a newer version may have keys that this one does not know.
+        root.get("version").map_or(Ok(()), check_version)?;
+        root.check_keys()?;
+        for (key, value) in root.entries() {
+            let object = |what| value.require(Kind::Object, what).and(value.check_keys());
+            match &*key.text() {
+                "version" => {}
+                "resources" => {
+                    object("an object of resources by name")?;
+                    sections.resources = Some(value);
+                }
+                "prefabs" => {
+                    object("an object of prefabs by name")?;
+                    sections.prefabs = Some(value);
+                }
+                "entities" => {
+                    sections.entities = Some(value.require(Kind::Array, "an array of entities")?);
+                }
+                _ => return Err(key.unknown("top-level key", SECTIONS)),
+            }
+        }
+        Ok(sections)
+    }
+
+    fn resources(&self) -> impl Iterator<Item = (Node<'t>, Node<'t>)> + use<'t> {
+        self.resources.into_iter().flat_map(Node::entries)
+    }
+
+    fn prefabs(&self) -> impl Iterator<Item = (Node<'t>, Node<'t>)> + use<'t> {
+        self.prefabs.into_iter().flat_map(Node::entries)
+    }
+
+    fn entities(&self) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        let list = self.entities.filter(|node| node.kind() == Kind::Array);
+        let single = self.entities.filter(|_| list.is_none());
+        list.into_iter().flat_map(Node::items).chain(single)
+    }
+}
+
+fn check_version(version: Node) -> Result<(), Fault> {
+    match version.raw().parse::<f64>() {
+        Ok(number) if number == f64::from(VERSION) => Ok(()),
+        Ok(number) if number > f64::from(VERSION) => Err(version.fault(format!(
+            "the level is version {}, and this program reads version {VERSION}\n  \
+             help: open it with a newer release",
+            version.shown()
+        ))),
+        _ => Err(version.expected(&format!("version {VERSION}"))),
+    }
+}

@@ -1,0 +1,240 @@
+//! The entities that a level will make, with its prefabs expanded, and the paths that lead to them.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use quadrille_ecs::{Entity, World};
+
+use super::read::{self, References};
+use super::template::{Template, segment};
+use crate::json::{Fault, Node};
+use crate::spelling::{hint, shown};
+
+/// An index into [`Plan::entities`], or `None` for the top of the level.
+pub(super) type Place = Option<u32>;
+
+pub(super) struct Planned<'t> {
+    pub parent: Place,
+    pub name: Option<Node<'t>>,
+    /// Its place among its siblings.
+    position: u32,
+    /// Where its part of `Plan::kinds` and `Plan::layers` ends.
+    end: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Plan<'t> {
+    /// Each parent comes before its children.
+    pub entities: Vec<Planned<'t>>,
+    /// For each of `layers`, the component's index in the catalog.
+    kinds: Vec<u32>,
+    /// The values written for each component of each entity, the overriding ones last.
+    layers: Vec<Node<'t>>,
+    by_name: HashMap<(Place, Cow<'t, str>), u32>,
+    by_position: OnceCell<HashMap<(Place, u32), u32>>,
+}
+
+/// Lists a template after its prefabs, in the order in which they override each other.
+fn flatten<'a, 't>(template: &'a Template<'t>, into: &mut Vec<&'a Template<'t>>) {
+    template.bases.iter().for_each(|base| flatten(base, into));
+    into.push(template);
+}
+
+/// What makes two children the same one.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity<'t> {
+    Name(Cow<'t, str>),
+    /// An unnamed child of a prefab that is reached by two routes.
+    Written(*const Template<'t>),
+}
+
+impl<'t> Plan<'t> {
+    /// Adds an entity at the top of the level, with all that is under it.
+    pub fn add(
+        &mut self,
+        template: &Template<'t>,
+        position: usize,
+        at: Node<'t>,
+    ) -> Result<(), Fault<'t>> {
+        if let Some(name) = template.final_name()
+            && self.by_name.contains_key(&(None, name.text()))
+        {
+            return Err(at.fault(format!("two entities named `/{}`", name.shown())));
+        }
+        self.add_merged(&[template], None, position);
+        Ok(())
+    }
+
+    fn add_merged(&mut self, merged: &[&Template<'t>], parent: Place, position: usize) {
+        let mut stack = Vec::new();
+        merged
+            .iter()
+            .for_each(|template| flatten(template, &mut stack));
+        self.add_values(&stack);
+        let index = self.entities.len() as u32;
+        let name = merged[0].final_name();
+        if let Some(name) = name {
+            self.by_name.insert((parent, name.text()), index);
+        }
+        let (position, end) = (position as u32, self.layers.len() as u32);
+        self.entities.push(Planned {
+            parent,
+            name,
+            position,
+            end,
+        });
+
+        let kept = stack
+            .iter()
+            .rposition(|layer| layer.drops_children)
+            .unwrap_or(0);
+        let mut children: Vec<Vec<&Template>> = Vec::new();
+        let mut known = HashMap::new();
+        for child in stack[kept..].iter().flat_map(|layer| &layer.children) {
+            let name = child.final_name().map(|name| Identity::Name(name.text()));
+            let position = *known
+                .entry(name.unwrap_or(Identity::Written(child)))
+                .or_insert(children.len());
+            match children.get_mut(position) {
+                Some(merged) => merged.push(child),
+                None => children.push(vec![child]),
+            }
+        }
+        for (position, merged) in children.iter().enumerate() {
+            self.add_merged(merged, Some(index), position);
+        }
+    }
+
+    fn add_values(&mut self, stack: &[&Template<'t>]) {
+        let mut values: Vec<_> = stack
+            .iter()
+            .flat_map(|layer| &layer.values)
+            .zip(0..)
+            .collect();
+        values.sort_by_key(|&(&(kind, _), _)| kind);
+        let mut components: Vec<_> = values.chunk_by(|(a, _), (b, _)| a.0 == b.0).collect();
+        // Of two components that exclude each other, the one written last must stay.
+        components.sort_by_key(|written| written.last().map(|&(_, order): &(_, u32)| order));
+        for written in components {
+            let since_removal = written.rsplit(|((_, value), _)| value.is_none()).next();
+            for &(&(kind, value), _) in since_removal.unwrap_or_default() {
+                self.kinds.push(kind as u32);
+                self.layers.extend(value);
+            }
+        }
+    }
+
+    /// An entity's components, each as its index in the catalog and its layers.
+    pub fn components(&self, index: usize) -> impl Iterator<Item = (usize, &[Node<'t>])> {
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |last| self.entities[last].end) as usize;
+        let end = self.entities[index].end as usize;
+        let mut layers = &self.layers[start..end];
+        self.kinds[start..end]
+            .chunk_by(|a, b| a == b)
+            .map(move |kinds| {
+                let (own, rest) = layers.split_at(kinds.len());
+                layers = rest;
+                (kinds[0] as usize, own)
+            })
+    }
+
+    /// The path for a message.
+    pub fn path(&self, place: Place) -> String {
+        let Some(index) = place else {
+            return String::new();
+        };
+        let entity = &self.entities[index as usize];
+        let last = segment(entity.name, entity.position as usize);
+        format!("{}/{last}", self.path(entity.parent))
+    }
+
+    fn child(&self, parent: Place, segment: &str) -> Option<u32> {
+        let Some(position) = segment.strip_prefix('#') else {
+            return self.by_name.get(&(parent, segment.into())).copied();
+        };
+        let places = || {
+            self.entities
+                .iter()
+                .map(|entity| (entity.parent, entity.position))
+        };
+        let by_position = self.by_position.get_or_init(|| places().zip(0..).collect());
+        by_position.get(&(parent, position.parse().ok()?)).copied()
+    }
+}
+
+/// Resolves the references that are written on one entity, or in a resource.
+pub(super) struct Paths<'a> {
+    pub plan: &'a Plan<'a>,
+    /// The id of each planned entity.
+    pub ids: &'a [Entity],
+    pub world: &'a World,
+    pub from: Place,
+}
+
+impl Paths<'_> {
+    /// The entity at `path`, or else the place and the segment at which the path goes wrong.
+    fn walk<'p>(&self, path: &'p str) -> Result<Entity, (Place, &'p str)> {
+        let mut place = if path.starts_with('/') {
+            None
+        } else {
+            self.from
+        };
+        let mut rest = path.strip_prefix('/').unwrap_or(path);
+        loop {
+            let (segment, after) = rest
+                .split_once('/')
+                .map_or((rest, None), |(a, b)| (a, Some(b)));
+            place = match (segment, place) {
+                (".", _) => place,
+                ("..", Some(index)) => self.plan.entities[index as usize].parent,
+                ("" | "..", _) => return Err((place, segment)),
+                _ => match self.plan.child(place, segment) {
+                    Some(child) => Some(child),
+                    // Beside the level's top entities are the ones that the world has already.
+                    None if place.is_none() && !segment.starts_with('#') => {
+                        return self
+                            .world
+                            .tree()
+                            .lookup(&format!("/{rest}"))
+                            .ok_or((None, segment));
+                    }
+                    None => return Err((place, segment)),
+                },
+            };
+            match after {
+                Some(after) => rest = after,
+                None => {
+                    return place
+                        .map(|index| self.ids[index as usize])
+                        .ok_or((None, ""));
+                }
+            }
+        }
+    }
+}
+
+impl References for Paths<'_> {
+    fn find(&self, path: &str) -> Option<u64> {
+        read::dead_reference(path).or_else(|| self.walk(path).ok().map(Entity::to_bits))
+    }
+
+    fn hint(&self, path: &str) -> String {
+        let Err((place, segment)) = self.walk(path) else {
+            return String::new();
+        };
+        let named = |entity: &&Planned| entity.name.is_some_and(|name| name.text() == segment);
+        if let Some(elsewhere) = self.plan.entities.iter().find(named) {
+            let parent = self.plan.path(elsewhere.parent);
+            return format!("\n  help: did you mean `{parent}/{}`?", shown(segment));
+        }
+        let siblings = self
+            .plan
+            .by_name
+            .keys()
+            .filter(|(parent, _)| *parent == place);
+        hint(segment, siblings.map(|(_, name)| &**name))
+    }
+}

@@ -1,0 +1,196 @@
+//! Makes a component or a resource from the values written for it, through serde.
+//!
+//! A value comes in layers: one from each prefab, then the entity's own. They are merged while
+//! they are read, because only the type knows whether an object is a struct, a map or a variant.
+
+mod access;
+mod buffered;
+mod error;
+mod number;
+mod reader;
+
+use std::cell::{Cell, RefCell};
+use std::fmt::{Display, Write};
+use std::num::NonZeroU32;
+
+use super::catalog::Stored;
+use crate::json::{Fault, Node};
+use buffered::Guess;
+use error::{MISSING_FIELD, ReadError, Step};
+use reader::Reader;
+
+/// The key of the wrapper that says a value is there although it is `null`.
+pub(super) const SOME: &str = "$some";
+/// With a number after it, a reference to an entity that is not alive.
+pub(super) const DEAD: &str = "#dead";
+
+/// Turns paths into entities.
+pub(super) trait References {
+    /// The bits of the entity at `path`.
+    fn find(&self, path: &str) -> Option<u64>;
+    /// A last line for the error that says there is none.
+    fn hint(&self, path: &str) -> String;
+}
+
+pub(super) fn dead_reference(path: &str) -> Option<u64> {
+    path.strip_prefix(DEAD)?.parse().ok().map(never_alive)
+}
+
+/// The bits of a handle to the last slot, which no world uses.
+fn never_alive(number: NonZeroU32) -> u64 {
+    u64::from(number.get()) << 32 | u64::from(u32::MAX)
+}
+
+/// For a prefab by itself, whose paths mean nothing until it is used.
+struct Unplaced(Cell<NonZeroU32>);
+
+impl References for Unplaced {
+    fn find(&self, _: &str) -> Option<u64> {
+        Some(never_alive(self.0.replace(self.0.get().saturating_add(1))))
+    }
+
+    fn hint(&self, _: &str) -> String {
+        String::new()
+    }
+}
+
+pub(super) fn inside_some(node: Node) -> Option<Node> {
+    let (key, value) = node.only_entry()?;
+    (key.text() == SOME).then_some(value)
+}
+
+/// Refuses a key that stands twice in any object of the value.
+pub(super) fn check_keys<T: Stored>(kind: T, value: Node) -> Result<(), Fault> {
+    value
+        .check_all_keys()
+        .map_err(|fault| in_type(fault, kind, ""))
+}
+
+/// Checks what a prefab says of a value, leaving missing fields to whatever uses the prefab.
+pub(super) fn check_part<T: Stored>(kind: T, part: Node) -> Result<(), Fault> {
+    let references = Unplaced(Cell::new(NonZeroU32::MIN));
+    let job = Job {
+        kind,
+        layers: &[part],
+        references: &references,
+        partial: true,
+    };
+    match job.run() {
+        Err(fault) if !fault.message.starts_with(MISSING_FIELD) && !job.has_doubtful_paths() => {
+            Err(fault)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Reads a value from its layers, of which there is at least one.
+pub(super) fn value<'t, T: Stored>(
+    kind: T,
+    layers: &[Node<'t>],
+    references: &dyn References,
+) -> Result<T::Any, Fault<'t>> {
+    Job {
+        kind,
+        layers,
+        references,
+        partial: false,
+    }
+    .run()
+}
+
+fn in_type<'t>(fault: Fault<'t>, kind: impl Stored, fields: &str) -> Fault<'t> {
+    let name = kind.name().rsplit(':').next().unwrap_or_default();
+    fault.within(&format!("in `{name}{fields}`"))
+}
+
+/// One value to read, which may take several attempts.
+struct Job<'a, 't, T> {
+    kind: T,
+    layers: &'a [Node<'t>],
+    references: &'a dyn References,
+    partial: bool,
+}
+
+impl<'a, 't, T: Stored> Job<'a, 't, T> {
+    fn attempt(
+        &self,
+        guess: Guess,
+        spoil: Option<Node<'t>>,
+    ) -> (Result<T::Any, Fault<'t>>, Attempt<'a, 't>) {
+        let attempt = Attempt {
+            references: self.references,
+            partial: self.partial,
+            guess,
+            spoil: Cell::new(spoil),
+            buffered: Cell::new(false),
+            paths: RefCell::default(),
+            fault: RefCell::new(None),
+            key: RefCell::new(None),
+        };
+        let reader = Reader::layered(&attempt, self.layers);
+        let node = reader.node;
+        let result = self.kind.deserialize(reader).map_err(|error| {
+            let (fault, fields) = attempt.take_fault(node, &error);
+            in_type(fault, self.kind, &fields)
+        });
+        (result, attempt)
+    }
+}
+
+/// What the readers of one value share.
+struct Attempt<'a, 't> {
+    references: &'a dyn References,
+    /// Whether the value is only one prefab's part.
+    partial: bool,
+    guess: Guess,
+    /// A key whose value is to be swapped for one that no type takes. Cleared when that is done.
+    spoil: Cell<Option<Node<'t>>>,
+    /// Whether something was read without its type being told.
+    buffered: Cell<bool>,
+    /// The strings that were read so, and look like paths.
+    paths: RefCell<Vec<Node<'t>>>,
+    /// The innermost place of the error that is on its way out, and the fields that lead there.
+    /// An error cannot carry these, as it crosses erased-serde as text.
+    fault: RefCell<Option<(Fault<'t>, String)>>,
+    /// While a map's key is read, what it came to. Two keys may be written differently, yet be equal.
+    key: RefCell<Option<String>>,
+}
+
+impl<'t> Attempt<'_, 't> {
+    /// Fails with a fault whose place is known.
+    fn raise(&self, fault: Fault<'t>) -> ReadError {
+        let error = ReadError(fault.message.clone());
+        self.fault.replace(Some((fault, String::new())));
+        error
+    }
+
+    /// Where `error` arose: at `node`, unless a place inside it was noted.
+    fn take_fault(&self, node: Node<'t>, error: &ReadError) -> (Fault<'t>, String) {
+        let message = error.0.clone();
+        match self.fault.take() {
+            // A type may add to an error's text, or recover from it and fail later for another reason.
+            Some((noted, fields)) if message.contains(&noted.message) => {
+                (noted.at.fault(message), fields)
+            }
+            _ => (node.fault(message), String::new()),
+        }
+    }
+
+    /// Notes that `error` came out of `node`, which is reached by `step`.
+    fn trace(&self, node: Node<'t>, step: Step, error: ReadError) -> ReadError {
+        let (fault, fields) = self.take_fault(node, &error);
+        self.fault.replace(Some((fault, format!("{step}{fields}"))));
+        error
+    }
+
+    fn dangling(&self, path: Node<'t>) -> Fault<'t> {
+        let hint = self.references.hint(&path.text());
+        path.fault(format!("no entity at `{}`{hint}", path.shown()))
+    }
+
+    fn note(&self, part: impl Display) {
+        if let Some(key) = &mut *self.key.borrow_mut() {
+            write!(key, "{part},").expect("a string takes any text");
+        }
+    }
+}

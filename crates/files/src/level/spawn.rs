@@ -1,0 +1,178 @@
+//! Puts a level into a world: everything is checked and made first, and then nothing can fail.
+
+use quadrille_ecs::reflect::{AnyComponent, AnyResource, ComponentType, ResourceType};
+use quadrille_ecs::{Entity, Result, World};
+
+use super::Sections;
+use super::catalog::Catalog;
+use super::plan::{Paths, Plan};
+use super::prefabs::Prefabs;
+use super::read;
+use super::template::{Growth, Templates};
+use crate::json::{Fault, Node};
+
+pub(super) fn spawn(level: &Sections, world: &mut World) -> Result<Vec<Entity>> {
+    let stored = Prefabs::of(world);
+    let mut templates = Templates::new(Catalog::of(world), level, &stored);
+    for (name, _) in level.prefabs() {
+        templates.prefab(name.text(), name)?;
+    }
+    if templates.has_prefabs() {
+        let mut growth = Growth::default();
+        for (position, node) in level.entities().enumerate() {
+            growth.add(templates.entity(node, position)?.growth, node)?;
+        }
+    }
+    let mut plan = Plan::default();
+    for (position, node) in level.entities().enumerate() {
+        plan.add(&templates.entity(node, position)?, position, node)?;
+    }
+    let prefabs = stored.with(level.prefabs())?;
+    let spawned = carry_out(&plan, &templates.catalog, level, world)?;
+    if level.prefabs().next().is_some() {
+        world.insert_resource(prefabs);
+    }
+    Ok(spawned)
+}
+
+/// Spawns the plan's entities, and inserts the resources of `level`.
+pub(super) fn carry_out(
+    plan: &Plan,
+    catalog: &Catalog<ComponentType>,
+    level: &Sections,
+    world: &mut World,
+) -> Result<Vec<Entity>> {
+    check_names_are_free(plan, world)?;
+    register(plan, catalog, world)?;
+    // A value may refer to any entity, so the ids come before the values.
+    let mut kinds = Vec::new();
+    let reserve = |index| {
+        kinds.clear();
+        kinds.extend(plan.components(index).map(|(kind, _)| catalog.get(kind)));
+        world.reserve(&kinds)
+    };
+    let reserved: Vec<_> = (0..plan.entities.len()).map(reserve).collect();
+    let ids: Vec<Entity> = reserved.iter().map(|reserved| reserved.entity()).collect();
+
+    let paths = Paths {
+        plan,
+        ids: &ids,
+        world,
+        from: None,
+    };
+    let made = resources(level, &paths).and_then(|made| Ok((made, components(catalog, &paths)?)));
+    let (resources, components) = match made {
+        Ok(made) => made,
+        Err(error) => {
+            reserved
+                .into_iter()
+                .rev()
+                .for_each(|reserved| world.release(reserved));
+            return Err(error);
+        }
+    };
+
+    let mut relations = Vec::new();
+    for (reserved, mut components) in reserved.into_iter().zip(components) {
+        let links = components.extract_if(.., |value| value.component_type().is_relation());
+        relations.extend(links.map(|links| (reserved.entity(), links)));
+        world.spawn_reserved(reserved, components);
+    }
+    for (source, links) in relations {
+        world.insert_any(source, links)?;
+    }
+    for (planned, &entity) in plan.entities.iter().zip(&ids) {
+        if let Some(parent) = planned.parent {
+            world.set_parent(entity, Some(ids[parent as usize]))?;
+        }
+        if let Some(name) = planned.name {
+            world.set_name(entity, &name.text())?;
+        }
+    }
+    resources
+        .into_iter()
+        .for_each(|resource| world.insert_any_resource(resource));
+    Ok(ids)
+}
+
+fn check_names_are_free<'t>(plan: &Plan<'t>, world: &World) -> Result<(), Fault<'t>> {
+    let top = plan
+        .entities
+        .iter()
+        .filter(|entity| entity.parent.is_none());
+    let mut names = top.filter_map(|entity| entity.name);
+    match names.find(|name| world.tree().lookup(&format!("/{}", name.text())).is_some()) {
+        Some(name) => Err(name.fault(format!("the world already has `/{}`", name.shown()))),
+        None => Ok(()),
+    }
+}
+
+/// Finds the types that the world would refuse: two of one name, or rules that cannot be kept.
+fn register<'t>(
+    plan: &Plan<'t>,
+    catalog: &Catalog<ComponentType>,
+    world: &mut World,
+) -> Result<(), Fault<'t>> {
+    for index in 0..plan.entities.len() {
+        for (kind, layers) in plan.components(index) {
+            let registered = world.register_any(catalog.get(kind));
+            registered.map_err(|why| layers[0].fault(why.to_string()))?;
+        }
+    }
+    Ok(())
+}
+
+/// A component may refer to a dead entity, but a relation may not link to one.
+fn check_targets<'t>(kind: ComponentType, layers: &[Node<'t>]) -> Result<(), Fault<'t>> {
+    let links = layers.last().filter(|_| kind.is_relation());
+    let mut targets = links
+        .into_iter()
+        .flat_map(|links| links.items())
+        .filter_map(|link| link.get("to"));
+    let dead = targets.find(|target| read::dead_reference(&target.text()).is_some());
+    dead.map_or(Ok(()), |target| {
+        Err(target.expected("a living entity to link to"))
+    })
+}
+
+fn resources(level: &Sections, paths: &Paths) -> Result<Vec<AnyResource>> {
+    let mut made = Vec::new();
+    if level.resources.is_none() {
+        return Ok(made);
+    }
+    let mut catalog = Catalog::<ResourceType>::of(paths.world);
+    let mut seen = Vec::new();
+    for (key, value) in level.resources() {
+        let index = catalog.find(key, false)?;
+        if seen.contains(&index) {
+            return Err(key.repeated("resource").into());
+        }
+        seen.push(index);
+        let kind = catalog.get(index);
+        let resource =
+            read::check_keys(kind, value).and_then(|()| read::value(kind, &[value], paths));
+        made.push(resource.map_err(|fault| fault.within("among the resources"))?);
+    }
+    Ok(made)
+}
+
+fn components(catalog: &Catalog<ComponentType>, paths: &Paths) -> Result<Vec<Vec<AnyComponent>>> {
+    let plan = paths.plan;
+    let mut made = Vec::with_capacity(plan.entities.len());
+    for index in 0..plan.entities.len() {
+        let paths = Paths {
+            from: Some(index as u32),
+            ..*paths
+        };
+        let mut components = Vec::with_capacity(plan.components(index).count());
+        for (kind, layers) in plan.components(index) {
+            let kind = catalog.get(kind);
+            let component =
+                check_targets(kind, layers).and_then(|()| read::value(kind, layers, &paths));
+            let on_entity = || format!("on `{}`", plan.path(paths.from));
+            components.push(component.map_err(|fault| fault.within(&on_entity()))?);
+        }
+        made.push(components);
+    }
+    Ok(made)
+}

@@ -1,0 +1,318 @@
+//! Checks an entity object and links it to the prefabs that it names, without expanding them.
+//!
+//! Each prefab is checked and measured once, so a cycle or an explosion is refused in time
+//! linear in the file.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use quadrille_ecs::Name;
+use quadrille_ecs::reflect::ComponentType;
+
+use super::catalog::{Catalog, ENTITY_KEYS};
+use super::prefabs::Prefabs;
+use super::read;
+use super::{MAX_DEPTH, Sections};
+use crate::json::{Fault, Kind, Node};
+use crate::spelling::shown;
+use crate::text::MAX_BYTES;
+
+/// How many entities prefabs may add to one level as children.
+const MAX_ADDED_ENTITIES: u64 = 1_000_000;
+/// What naming a prefab counts for beyond its text, so that empty ones are not free.
+const BYTES_PER_USE: u64 = 32;
+
+/// An entity object or a prefab, as written.
+#[derive(Default)]
+pub(super) struct Template<'t> {
+    /// Its own or its prefabs': a string, or `null` to have none.
+    pub name: Option<Node<'t>>,
+    pub bases: Vec<Rc<Template<'t>>>,
+    /// Each component's index in the catalog, with its value or `None` to remove it.
+    pub values: Vec<(usize, Option<Node<'t>>)>,
+    pub children: Vec<Template<'t>>,
+    /// `"children": null`
+    pub drops_children: bool,
+    /// What writing out its prefabs would add. For a prefab, its own text too.
+    pub growth: Growth,
+    /// The longest chain of prefabs and children below it.
+    height: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Growth {
+    entities: u64,
+    bytes: u64,
+}
+
+impl Growth {
+    /// Adds to the growth, and blames `at` if that passes a limit.
+    pub fn add<'t>(&mut self, more: Growth, at: Node<'t>) -> Result<(), Fault<'t>> {
+        self.entities += more.entities;
+        self.bytes += more.bytes;
+        let limit = if self.entities > MAX_ADDED_ENTITIES {
+            format!("{MAX_ADDED_ENTITIES} entities")
+        } else if self.bytes > MAX_BYTES {
+            format!("{} MB", MAX_BYTES >> 20)
+        } else {
+            return Ok(());
+        };
+        Err(at.fault(format!("prefabs expand past the limit of {limit}")))
+    }
+}
+
+/// One step of an entity's path: its name, or else its place among its siblings.
+pub(super) fn segment(name: Option<Node>, position: usize) -> String {
+    name.map_or_else(|| format!("#{position}"), Node::shown)
+}
+
+/// Where the checker is. It stays there when it fails, to say where that was.
+enum Step<'t> {
+    Prefab(Cow<'t, str>),
+    Entity(Option<Node<'t>>, usize),
+}
+
+pub(super) struct Templates<'t> {
+    pub catalog: Catalog<ComponentType>,
+    /// The level's prefabs, which hide the world's.
+    own: HashMap<Cow<'t, str>, Node<'t>>,
+    stored: &'t Prefabs,
+    checked: HashMap<Cow<'t, str>, Rc<Template<'t>>>,
+    trail: Vec<Step<'t>>,
+    /// The entity that is the whole file, if one is.
+    alone: Option<Node<'t>>,
+}
+
+/// What an entity object is part of.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Level,
+    NewPrefab,
+    StoredPrefab,
+}
+
+impl<'t> Templates<'t> {
+    pub fn new(catalog: Catalog<ComponentType>, level: &Sections<'t>, stored: &'t Prefabs) -> Self {
+        Templates {
+            catalog,
+            own: level
+                .prefabs()
+                .map(|(name, body)| (name.text(), body))
+                .collect(),
+            stored,
+            checked: HashMap::new(),
+            trail: Vec::new(),
+            alone: level.entities,
+        }
+    }
+
+    pub fn has_prefabs(&self) -> bool {
+        !self.own.is_empty() || self.stored.names().next().is_some()
+    }
+
+    /// Checks the entity that has this place among a level's top ones.
+    pub fn entity(&mut self, node: Node<'t>, position: usize) -> Result<Template<'t>, Fault<'t>> {
+        let checked = self.member(node, position, Source::Level);
+        checked.map_err(|fault| fault.within(&self.whereabouts()))
+    }
+
+    /// Checks a prefab, which nothing need use. A fault in finding it is blamed on `at`.
+    pub fn prefab(
+        &mut self,
+        name: Cow<'t, str>,
+        at: Node<'t>,
+    ) -> Result<Rc<Template<'t>>, Fault<'t>> {
+        let checked = self.link(name, at);
+        checked.map_err(|fault| fault.within(&self.whereabouts()))
+    }
+
+    fn whereabouts(&self) -> String {
+        let mut path = Vec::new();
+        for step in self.trail.iter().rev() {
+            match step {
+                Step::Entity(name, position) => path.insert(0, segment(*name, *position)),
+                Step::Prefab(name) if path.is_empty() => {
+                    return format!("in prefab `{}`", shown(name));
+                }
+                Step::Prefab(name) => {
+                    return format!("on `{}` in prefab `{}`", path.join("/"), shown(name));
+                }
+            }
+        }
+        format!("on `/{}`", path.join("/"))
+    }
+
+    fn link(&mut self, name: Cow<'t, str>, at: Node<'t>) -> Result<Rc<Template<'t>>, Fault<'t>> {
+        if let Some(prefab) = self.checked.get(&name) {
+            return Ok(prefab.clone());
+        }
+        let (body, source) = match (self.own.get(&name), self.stored.get(&name)) {
+            (Some(&body), _) => (body, Source::NewPrefab),
+            (_, Some(body)) => (body, Source::StoredPrefab),
+            _ => {
+                let own = self.own.keys().map(|name| &**name);
+                return Err(at.unknown("prefab", own.chain(self.stored.names())));
+            }
+        };
+        self.check_no_cycle(&name, at)?;
+        self.trail.push(Step::Prefab(name.clone()));
+        let mut prefab = self.object(body, source)?;
+        let bytes = body.weight() + BYTES_PER_USE;
+        prefab.growth.add(Growth { entities: 0, bytes }, body)?;
+        self.trail.pop();
+        Ok(self.checked.entry(name).or_insert(Rc::new(prefab)).clone())
+    }
+
+    fn check_no_cycle(&self, name: &str, at: Node<'t>) -> Result<(), Fault<'t>> {
+        let open = self.trail.iter().filter_map(|step| match step {
+            Step::Prefab(open) => Some(&**open),
+            Step::Entity(..) => None,
+        });
+        let cycle = open.skip_while(|&open| open != name).chain([name]);
+        let cycle: Vec<String> = cycle.map(|name| format!("`{}`", shown(name))).collect();
+        match cycle.len() {
+            1 => Ok(()),
+            _ => Err(at.fault(format!("a cycle of prefabs, {},", cycle.join(" → ")))),
+        }
+    }
+
+    fn member(
+        &mut self,
+        node: Node<'t>,
+        position: usize,
+        source: Source,
+    ) -> Result<Template<'t>, Fault<'t>> {
+        let is_name = |&(key, value): &(Node, Node)| {
+            value.kind() == Kind::String && key.text().eq_ignore_ascii_case("name")
+        };
+        let name = node.entries().find(is_name).map(|(_, name)| name);
+        let name =
+            name.filter(|name| node.kind() == Kind::Object && Name::check(&name.text()).is_ok());
+        self.trail.push(Step::Entity(name, position));
+        let template = self.object(node, source)?;
+        self.trail.pop();
+        Ok(template)
+    }
+
+    fn object(&mut self, node: Node<'t>, source: Source) -> Result<Template<'t>, Fault<'t>> {
+        node.require(Kind::Object, "an object of components")?;
+        let too_deep = || node.fault(format!("prefabs nest deeper than the limit of {MAX_DEPTH}"));
+        // On the way down this bounds the stack. `height` also counts prefabs checked earlier.
+        if self.trail.len() > MAX_DEPTH + 1 {
+            return Err(too_deep());
+        }
+        let mut template = Template::default();
+        let mut seen = [false; ENTITY_KEYS.len()];
+        for (key, value) in node.entries() {
+            let text = key.text();
+            let Some(which) = ENTITY_KEYS
+                .iter()
+                .position(|key| key.eq_ignore_ascii_case(&text))
+            else {
+                self.component(&mut template, node, (key, value), source)?;
+                continue;
+            };
+            if std::mem::replace(&mut seen[which], true) {
+                return Err(key.repeated("key"));
+            }
+            match ENTITY_KEYS[which] {
+                "name" => template.name = Some(checked_name(value)?),
+                "is" => self.bases(&mut template, value)?,
+                _ => self.children(&mut template, value, source)?,
+            }
+        }
+        if template.height > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        let mut inherited = template.bases.iter().rev().filter_map(|base| base.name);
+        template.name = template.name.or(inherited.next());
+        Ok(template)
+    }
+
+    fn component(
+        &mut self,
+        template: &mut Template<'t>,
+        object: Node<'t>,
+        (key, value): (Node<'t>, Node<'t>),
+        source: Source,
+    ) -> Result<(), Fault<'t>> {
+        let index = self.catalog.find(key, self.alone == Some(object))?;
+        if template.values.iter().any(|&(earlier, _)| earlier == index) {
+            return Err(key.repeated("component"));
+        }
+        let kind = self.catalog.get(index);
+        let value = match value.kind() {
+            Kind::Null => None,
+            Kind::Bool(false) if kind.is_tag() => None,
+            _ => Some(read::inside_some(value).unwrap_or(value)),
+        };
+        if let Some(value) = value {
+            read::check_keys(kind, value)?;
+            // Nothing else would see a mistake in a value that is overridden or never used.
+            if source == Source::NewPrefab {
+                read::check_part(kind, value)?;
+            }
+        }
+        template.values.push((index, value));
+        Ok(())
+    }
+
+    fn bases(&mut self, template: &mut Template<'t>, list: Node<'t>) -> Result<(), Fault<'t>> {
+        let one = (list.kind() != Kind::Array).then_some(list);
+        for name in one.into_iter().chain(list.items()) {
+            name.require(Kind::String, "the name of a prefab")?;
+            let base = self.link(name.text(), name)?;
+            template.growth.add(base.growth, name)?;
+            template.height = template.height.max(base.height + 1);
+            template.bases.push(base);
+        }
+        Ok(())
+    }
+
+    fn children(
+        &mut self,
+        template: &mut Template<'t>,
+        list: Node<'t>,
+        source: Source,
+    ) -> Result<(), Fault<'t>> {
+        if list.kind() == Kind::Null {
+            template.drops_children = true;
+            return Ok(());
+        }
+        let mut names = HashSet::new();
+        for (position, node) in list
+            .require(Kind::Array, "an array of children")?
+            .items()
+            .enumerate()
+        {
+            let child = self.member(node, position, source)?;
+            if let Some(name) = child.final_name().filter(|name| !names.insert(name.text())) {
+                return Err(node.fault(format!("two children named `{}`", name.shown())));
+            }
+            let mut growth = child.growth;
+            growth.entities += u64::from(source != Source::Level);
+            template.growth.add(growth, node)?;
+            template.height = template.height.max(child.height + 1);
+            template.children.push(child);
+        }
+        Ok(())
+    }
+}
+
+impl<'t> Template<'t> {
+    /// The entity's name, if it has one.
+    pub fn final_name(&self) -> Option<Node<'t>> {
+        self.name.filter(|name| name.kind() == Kind::String)
+    }
+}
+
+fn checked_name(name: Node) -> Result<Node, Fault> {
+    if name.kind() != Kind::Null {
+        let text = name
+            .require(Kind::String, "a name in double quotes")?
+            .text();
+        Name::check(&text).map_err(|why| name.fault(why.to_string()))?;
+    }
+    Ok(name)
+}

@@ -1,0 +1,29 @@
+//! Quadrille's files: a [`Level`] goes into a world, and [`dump`] writes a world as a level.
+//!
+//! ```
+//! use quadrille_ecs::prelude::*;
+//! use quadrille_files::Level;
+//!
+//! #[component]
+//! struct Health {
+//!     current: f32,
+//!     max: f32,
+//! }
+//!
+//! let level = Level::parse("cave.json", r#"{ "health": { "current": 3, "max": 5 } }"#)?;
+//! let mut world = World::new();
+//! let spawned = level.spawn(&mut world)?;
+//! assert_eq!(world.get::<Health>(spawned[0]).unwrap().max, 5.0);
+//! # Ok::<(), quadrille_ecs::Error>(())
+//! ```
+
+mod atomic;
+mod json;
+mod level;
+mod spelling;
+mod text;
+
+pub use atomic::write_atomically;
+pub use level::{Level, SpawnPrefab, dump};
+pub use spelling::nearest_name;
+pub use text::{decode_text, read_bytes, read_text};

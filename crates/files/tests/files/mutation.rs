@@ -1,0 +1,87 @@
+//! Damaged levels: each is loaded or refused with a place, and none panics.
+
+use quadrille_ecs::prelude::*;
+use quadrille_files::{Level, dump};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng as _;
+
+use crate::game::*;
+
+const WORDS: &str = r##"null true false 0 -1 1e39 0.5 [] {} [[1,2]] {"x":1} {"$some":null} "" "." ".." "/" "/ship"
+    "#0" "#dead0" "#dead1" "npc" "guard" "is" "name" "children" "size" "target" "endless" "NaN" "\ud800" "é" \ " , : // /*"##;
+
+struct Mutator(Pcg32);
+
+impl Mutator {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0.next_u32() as usize % limit
+    }
+
+    fn change_bytes(&mut self, bytes: &mut Vec<u8>) {
+        let (at, from) = (self.below(bytes.len()), self.below(bytes.len()));
+        let end = bytes.len().min(from + 1 + self.below(40));
+        match self.below(4) {
+            0 => bytes[at] = self.below(256) as u8,
+            1 => drop(bytes.splice(at..at, bytes[from..end].to_vec())),
+            2 if from > 0 => drop(bytes.drain(from..end)),
+            _ => bytes.truncate(at + 1),
+        }
+    }
+
+    /// Swaps one word for another, which often leaves valid JSON and so reaches further.
+    fn change_word(&mut self, bytes: &mut Vec<u8>) {
+        let at = self.below(bytes.len());
+        let is_gap = |byte: &u8| b" \n,:[]{}".contains(byte);
+        let start = bytes[..at]
+            .iter()
+            .rposition(is_gap)
+            .map_or(0, |gap| gap + 1);
+        let end = bytes[at..]
+            .iter()
+            .position(is_gap)
+            .map_or(bytes.len(), |gap| at + gap);
+        let words: Vec<&str> = WORDS.split_whitespace().collect();
+        bytes.splice(start..end, words[self.below(words.len())].bytes());
+    }
+}
+
+#[test]
+fn a_damaged_level_loads_or_is_refused_with_its_place() {
+    let rounds = std::env::var("QUADRILLE_MUTATIONS").map_or(10_000, |text| text.parse().unwrap());
+    let mut mutator = Mutator(Pcg32::new(2026, 1));
+    let mut loaded = 0;
+    for round in 0..rounds {
+        let mut bytes = FULL.as_bytes().to_vec();
+        for _ in 0..=mutator.below(2) {
+            match round % 3 {
+                0 => mutator.change_bytes(&mut bytes),
+                _ => mutator.change_word(&mut bytes),
+            }
+        }
+        let mut world = World::new();
+        match Level::parse("cave.json", &bytes).and_then(|level| level.spawn(&mut world)) {
+            Ok(spawned) => {
+                assert_eq!(load(&dump(&world).unwrap()).1.len(), spawned.len());
+                loaded += 1;
+            }
+            Err(error) => {
+                let error = error.to_string();
+                let place = error
+                    .split(':')
+                    .skip(1)
+                    .take(2)
+                    .filter(|part| part.parse::<u32>().is_ok());
+                assert_eq!(place.count(), 2, "{error}");
+                assert_eq!(
+                    (world.len(), world.resource_values().len()),
+                    (0, 0),
+                    "{error}"
+                );
+            }
+        }
+    }
+    assert!(
+        loaded > rounds / 100 && loaded < rounds / 2,
+        "{loaded} loaded"
+    );
+}

@@ -1,0 +1,85 @@
+//! A file as an editor saves it reads like a clean one.
+
+use quadrille_ecs::prelude::*;
+use quadrille_files::{Level, decode_text, dump, read_text};
+
+use crate::game::*;
+
+/// `text` with each line end in each encoding.
+fn as_saved(text: &str) -> Vec<Vec<u8>> {
+    let encodings = |text: String| {
+        let marked = format!("\u{feff}{text}");
+        [
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            format!("\u{feff}{marked}").into(),
+            marked.into(),
+            text.into(),
+        ]
+    };
+    ["\n", "\r\n", "\r"]
+        .iter()
+        .flat_map(|end| encodings(text.replace('\n', end)))
+        .collect()
+}
+
+#[test]
+fn every_encoding_and_line_end_gives_the_same_world() {
+    let clean = dump(&load(FULL).0).unwrap();
+    for bytes in as_saved(FULL) {
+        let mut world = World::new();
+        Level::parse("cave.json", bytes)
+            .unwrap()
+            .spawn(&mut world)
+            .unwrap();
+        assert_eq!(dump(&world).unwrap(), clean);
+    }
+}
+
+#[test]
+fn every_encoding_and_line_end_gives_the_same_place_for_an_error() {
+    for bytes in as_saved("[\n\n/* 🦇é */ ?]") {
+        let error = Level::parse("cave.json", bytes).unwrap_err().to_string();
+        assert!(error.starts_with("cave.json:3:10: "), "{error}");
+    }
+}
+
+#[test]
+fn other_encodings_are_named_not_guessed() {
+    let cases: [(&[u8], &str); 6] = [
+        (b"a\r\ncaf\xe9", "f:2:4: the byte 0xe9 is not UTF-8"),
+        (
+            b"{\0}\0",
+            "f:1:1: the file is binary, or UTF-16 with no byte order mark",
+        ),
+        (
+            b"\0{\0}",
+            "f:1:1: the file is binary, or UTF-16 with no byte order mark",
+        ),
+        (b"\xff\xfe\0\0{\0\0\0", "f:1:1: the file is UTF-32"),
+        (
+            b"\xff\xfea\0b",
+            "f:1:2: half of a UTF-16 character is missing",
+        ),
+        (
+            b"\xff\xfea\0\x3e\xd8b\0",
+            "f:1:2: half of a UTF-16 character is missing",
+        ),
+    ];
+    for (bytes, start) in cases {
+        let error = decode_text("f", bytes).unwrap_err().to_string();
+        assert!(error.starts_with(start), "{error}");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    for path in [folder.path().join("missing.json"), folder.path().to_owned()] {
+        let error = read_text(&path).unwrap_err().to_string();
+        assert!(
+            error.starts_with(&format!("{}: cannot read: ", path.display())),
+            "{error}"
+        );
+    }
+}
