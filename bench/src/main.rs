@@ -1,7 +1,12 @@
 //! Measures Quadrille's ECS beside other libraries, and prints the ratios as Markdown.
+#![expect(
+    unexpected_cfgs,
+    reason = "`inventory`, inside `#[component]`, names a target that is newer than the compiler"
+)]
 
 mod catalog;
 mod misses;
+mod quadrille;
 mod race;
 mod report;
 mod sample;
@@ -78,7 +83,8 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<()> {
-    let entries = bench_peers::entries();
+    let mut entries = bench_peers::entries();
+    quadrille::enter(&mut entries);
     match cli.command {
         None => table(&cli.table, &entries),
         Some(Command::Misses) => misses::print(&entries),
