@@ -103,6 +103,10 @@ fn a_bad_reference_is_refused_with_the_nearest_entity() {
             r#"[{"name": "ship"}, {"target": "ship"}]"#,
             "1:31: no entity at `ship` in `target` on `/#1`\n  help: did you mean `/ship`?",
         ),
+        (
+            r#"{"notice": {"picture": "/p", "about": "./x"}}"#,
+            "1:39: no entity at `./x` in `notice`",
+        ),
         (r#"{"target": ".."}"#, "1:12: no entity at `..`"),
         (r#"{"target": "../../x"}"#, "1:12: no entity at `../../x`"),
         (r#"{"target": ""}"#, "1:12: no entity at ``"),

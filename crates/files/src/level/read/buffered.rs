@@ -16,6 +16,8 @@ use crate::level::catalog::Stored;
 
 /// Each probe reads the whole value again, so their number is bounded to keep the time linear.
 const MAX_PROBES: usize = 32;
+/// How much of an error's text is searched for a path.
+const MAX_CAUSE: usize = 200;
 
 /// What to assume where the type is not told.
 #[derive(Clone, Copy)]
@@ -73,10 +75,10 @@ impl<'t, T: Stored> Job<'_, 't, T> {
     fn likeliest(&self) -> Result<(T::Any, Guess), Fault<'t>> {
         let (result, attempt) = self.attempt(BOTH, None);
         result.map(|value| (value, BOTH)).map_err(|fault| {
+            // A path that leads nowhere stays a string, which an entity refuses in serde's words.
+            let cause = &fault.message[..fault.message.floor_char_boundary(MAX_CAUSE)];
             let is_blamed = |path: &Node| {
-                fault
-                    .message
-                    .contains(&format!("{:?}, expected u64", path.text()))
+                cause.contains("expected u64") && cause.contains(&format!("\"{}\"", path.shown()))
             };
             match attempt.paths.take().into_iter().find(is_blamed) {
                 Some(path) => in_type(attempt.dangling(path), self.kind, ""),
