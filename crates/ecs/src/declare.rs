@@ -60,6 +60,13 @@ pub trait Resource: Sized + Send + Sync + 'static {
     const DECLARATION: Declaration<Self>;
 }
 
+/// The map for a game's state. It iterates in the order of its keys, where a `HashMap`'s order
+/// differs from run to run and makes the game differ with it.
+pub type Map<K, V> = std::collections::BTreeMap<K, V>;
+
+/// The set for a game's state, which iterates in order as [`Map`] does.
+pub type Set<T> = std::collections::BTreeSet<T>;
+
 /// A field or a [`Local`](crate::Local) that is left out of saves: scratch space, or a cache.
 ///
 /// A copy, and a loaded value, start again from `T::default()`.

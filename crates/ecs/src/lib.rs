@@ -42,6 +42,7 @@ pub mod reflect;
 mod relation;
 mod rules;
 mod schedule;
+mod snapshot;
 mod state;
 mod storage;
 mod system;
@@ -53,7 +54,7 @@ pub mod value;
 mod world;
 
 pub use bundle::Bundle;
-pub use declare::{Component, Data, Readable, Resource, Transient};
+pub use declare::{Component, Data, Map, Readable, Resource, Set, Transient};
 pub use entity::Entity;
 pub use error::{Error, Result};
 pub use event::{Event, EventBuffer, EventReader, EventWriter};
@@ -64,6 +65,7 @@ pub use query::{
 pub use reaction::{Entered, Index, Indexed, Left, Removed};
 pub use relation::{Relation, Relations, Sources, Targets};
 pub use schedule::{IntoSystems, Schedule, SystemRef, Systems};
+pub use snapshot::Snapshot;
 pub use state::{During, State, States};
 pub use storage::Storage;
 pub use system::{

@@ -2,8 +2,8 @@
 
 pub use crate::{
     Bundle, Changed, Children, Column, Commands, Component, During, Either, Entered, Entity, Error,
-    EventReader, EventWriter, Index, IntoSystems, Left, Local, Mut, Name, Or, Parent, Query,
-    Relations, Removed, Res, ResMut, Resource, Result, Rng, Schedule, Sources, States, SystemParam,
-    Targets, Transient, Tree, With, Without, World, component, data, event, relation, resource,
-    state,
+    EventReader, EventWriter, Index, IntoSystems, Left, Local, Map, Mut, Name, Or, Parent, Query,
+    Relations, Removed, Res, ResMut, Resource, Result, Rng, Schedule, Set, Sources, States,
+    SystemParam, Targets, Transient, Tree, With, Without, World, component, data, event, relation,
+    resource, state,
 };

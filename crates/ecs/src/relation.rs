@@ -124,10 +124,12 @@ impl<R: Relation> Readable for Targets<R> {
             let links = links
                 .downcast::<Self>()
                 .expect("links come with their own type");
-            links
+            // Each link that can be made is, whatever becomes of the others.
+            let made = links
                 .0
                 .into_iter()
-                .try_for_each(|link| world.link(source, link.data, link.to))
+                .map(|link| world.link(source, link.data, link.to));
+            Vec::from_iter(made).into_iter().collect()
         }),
     });
 }

@@ -4,6 +4,7 @@
 //! systems read that table.
 
 use super::EntityTable;
+use super::table::RETIRED;
 use crate::Bundle;
 use crate::bits::{IndexSet, Mask, PAGE, locate, slot_at};
 use crate::reflect::ComponentType;
@@ -13,6 +14,9 @@ use std::any::TypeId;
 
 const MAX_PAGES: usize = (1 << 24) - 1;
 const NO_PAGE: usize = usize::MAX;
+
+/// The sorted names of the components that a page's entities were spawned with.
+pub type Kind = std::sync::Arc<[String]>;
 
 #[derive(Clone, Copy, Default)]
 pub struct KindId(u32);
@@ -24,7 +28,8 @@ pub struct Allocator {
     empty: Pages,
     /// For each kind, its pages that have a free slot.
     open: Vec<Pages>,
-    kinds_by_names: FxHashMap<Vec<String>, KindId>,
+    kinds: Vec<Kind>,
+    kinds_by_names: FxHashMap<Kind, KindId>,
     kinds_by_bundle: TypeTable,
 }
 
@@ -95,10 +100,18 @@ impl Allocator {
         let mut names = Vec::from_iter(counted.map(|ty| ty.name().to_owned()));
         names.sort_unstable();
         names.dedup();
-        *self.kinds_by_names.entry(names).or_insert_with(|| {
-            self.open.push(Pages::default());
-            KindId(self.open.len() as u32 - 1)
-        })
+        self.kind_named(names.into())
+    }
+
+    fn kind_named(&mut self, names: Kind) -> KindId {
+        *self
+            .kinds_by_names
+            .entry(names)
+            .or_insert_with_key(|names| {
+                self.kinds.push(names.clone());
+                self.open.push(Pages::default());
+                KindId(self.open.len() as u32 - 1)
+            })
     }
 
     #[inline]
@@ -154,6 +167,37 @@ impl Allocator {
         } else if was_full && !retire {
             self.open[page.kind.0 as usize].insert(number);
         }
+    }
+
+    pub fn kind_of_page(&self, number: usize) -> Kind {
+        self.kinds[self.pages[number].kind.0 as usize].clone()
+    }
+
+    /// Sets a page as a snapshot has it. Ids promised in it are forgotten.
+    pub fn set_page(&mut self, number: usize, generations: &[u32; PAGE], alive: Mask, kind: Kind) {
+        let kind = self.kind_named(kind);
+        while self.pages.len() <= number {
+            self.empty.insert(self.pages.len());
+            self.pages.push(Page::default());
+        }
+        let mut retired = Mask::NONE;
+        (0..PAGE)
+            .filter(|&row| generations[row] == RETIRED)
+            .for_each(|row| retired.set(row));
+        let page = Page {
+            taken: alive | retired,
+            kind,
+            population: alive.count() as u16,
+            retired: retired.count() as u16,
+        };
+        self.empty.remove(number);
+        self.open[self.pages[number].kind.0 as usize].remove(number);
+        match page.population {
+            _ if page.is_full() => {}
+            0 => self.empty.insert(number),
+            _ => self.open[kind.0 as usize].insert(number),
+        }
+        self.pages[number] = page;
     }
 
     /// Whether the slot is taken for an entity that does not live yet.

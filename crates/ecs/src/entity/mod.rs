@@ -3,7 +3,7 @@
 mod allocator;
 mod table;
 
-pub(crate) use allocator::{Allocator, KindId};
+pub(crate) use allocator::{Allocator, Kind, KindId};
 pub(crate) use table::EntityTable;
 
 use serde::de::{self, Deserializer, Visitor};

@@ -1,11 +1,11 @@
 //! Which slots are alive, and the generation of each.
 
 use super::Entity;
-use crate::bits::{PAGE, SlotSet, locate};
+use crate::bits::{Mask, PAGE, SlotSet, locate};
 use std::num::NonZeroU32;
 
 /// The generation of a slot that has had all its owners. No handle has it.
-const RETIRED: u32 = 0;
+pub(super) const RETIRED: u32 = 0;
 const FIRST: u32 = 1;
 
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub struct EntityTable {
     generations: Vec<u32>,
     alive: SlotSet,
     len: usize,
+    /// For each page, whether it changed since the last snapshot or restore.
+    stamps: Vec<bool>,
 }
 
 impl EntityTable {
@@ -66,12 +68,14 @@ impl EntityTable {
     pub fn grow(&mut self, slot: u32) -> usize {
         let pages = locate(slot).0 + 1;
         self.generations.resize(pages * PAGE, FIRST);
+        self.stamps.resize(pages, false);
         pages
     }
 
     #[inline]
     pub fn revive(&mut self, slot: u32) {
         self.alive.insert(slot);
+        self.stamps[locate(slot).0] = true;
         self.len += 1;
     }
 
@@ -81,12 +85,40 @@ impl EntityTable {
         let next = entity.generation.get().wrapping_add(1);
         self.generations[entity.slot as usize] = next;
         self.alive.remove(entity.slot);
+        self.stamps[locate(entity.slot).0] = true;
         self.len -= 1;
         next == RETIRED
     }
 
     pub fn is_retired(&self, slot: u32) -> bool {
         self.generations.get(slot as usize) == Some(&RETIRED)
+    }
+
+    /// A page's generations, and who is alive in it.
+    pub fn page(&self, number: usize) -> (&[u32; PAGE], Mask) {
+        (
+            &self.generations.as_chunks().0[number],
+            *self.alive.mask(number),
+        )
+    }
+
+    /// Those alive now are among `alive`, with the same generations.
+    pub fn set_page(&mut self, number: usize, generations: &[u32; PAGE], alive: Mask) {
+        // Queries rely on it.
+        assert!(alive.rows().all(|row| generations[row] != RETIRED));
+        self.len += alive.count() - self.alive.mask(number).count();
+        self.generations.as_chunks_mut().0[number] = *generations;
+        self.alive.set_mask(number, alive);
+    }
+
+    pub fn stamped_pages(&self) -> Vec<usize> {
+        (0..self.stamps.len())
+            .filter(|&number| self.stamps[number])
+            .collect()
+    }
+
+    pub fn clear_stamps(&mut self) {
+        self.stamps.fill(false);
     }
 
     #[cfg(test)]

@@ -1,42 +1,221 @@
-//! The queue of each event type, and its readers' positions.
+//! Each event type's way from its writers to its readers.
 
-use super::{Event, data_type};
+use super::Event;
+use super::queue::{Position, Queue, Unread};
+use super::shown::Shown;
 use crate::Result;
 use crate::lock::Lock;
-use crate::reaction::find_or_add;
-use crate::reflect::{DataType, name_clash};
+use crate::reaction::{drop_entries, find_or_add};
+use crate::reflect::{AnyValue, DataType, name_clash};
+use crate::snapshot::{Digest, ReaderState};
 use crate::system::StateKey;
 use crate::type_table::TypeTable;
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::sync::{Arc, MutexGuard};
 
 pub type ChannelId = u32;
 
-/// All the event queues of a world.
-#[derive(Default)]
-pub struct Channels {
-    channels: Vec<(&'static DataType, Box<dyn AnyChannel>)>,
-    ids: TypeTable,
+/// An event type.
+#[derive(Clone, Copy)]
+pub struct EventType {
+    data: &'static DataType,
+    create: fn() -> Box<dyn AnyChannel>,
+}
+
+impl EventType {
+    #[inline]
+    pub(crate) const fn of<E: Event>() -> Self {
+        Self {
+            data: const { &E::DECLARATION.0 },
+            create: || Box::new(Lock::new(Channel::<E>::new())),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn data(self) -> &'static DataType {
+        self.data
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        (self.data.name)()
+    }
+}
+
+/// The events of one type that the simulation may still read.
+#[derive(Clone)]
+pub struct WaitingEvents {
+    /// The number of the first of them.
+    pub first: u64,
+    pub sent_by_last_run: u64,
+    /// A `Vec` of the type.
+    pub events: Arc<AnyValue>,
+}
+
+impl WaitingEvents {
+    pub fn size(&self, ty: EventType) -> usize {
+        size_of::<Self>() + Digest::of_list(ty.data, &**self.events).len
+    }
+}
+
+/// When an event was sent.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    /// Grows in system order.
+    pub turn: u64,
+    /// How many runs of the simulation had ended.
+    pub run: u64,
+}
+
+/// Whether it reads for the simulation, and its number among those that do or do not.
+pub type ReaderId = (bool, usize);
+
+pub struct Channel<E> {
+    simulation: Queue<E>,
+    /// Apart, so that watching a world does not change its state.
+    presentation: Shown<E>,
+    /// How many events had been sent when the last run of the simulation ended.
+    sent_by_last_run: u64,
+    /// Writers' buffers that are not merged yet.
+    staged: Vec<(Moment, Vec<E>)>,
+    spare: Vec<Vec<E>>,
+}
+
+impl<E: Event> Channel<E> {
+    fn new() -> Self {
+        Self {
+            simulation: Queue::default(),
+            presentation: Shown::default(),
+            sent_by_last_run: 0,
+            staged: Vec::new(),
+            spare: Vec::new(),
+        }
+    }
+
+    fn queue(&mut self, of_simulation: bool) -> &mut Queue<E> {
+        match of_simulation {
+            true => &mut self.simulation,
+            false => &mut self.presentation.queue,
+        }
+    }
+
+    pub fn reader(&mut self, key: StateKey) -> ReaderId {
+        (key.saved, self.queue(key.saved).reader(key))
+    }
+
+    pub fn read(&mut self, (of_simulation, reader): ReaderId) -> Unread<E> {
+        self.merge();
+        self.queue(of_simulation).read(reader)
+    }
+
+    pub fn send(&mut self, run: u64, event: E) {
+        self.merge();
+        self.presentation.offer(run, std::slice::from_ref(&event));
+        self.simulation.events_mut().push(event);
+    }
+
+    /// Takes a writer's events, and leaves it an empty buffer.
+    pub fn stage(&mut self, moment: Moment, buffer: &mut Vec<E>) {
+        let empty = self.spare.pop().unwrap_or_default();
+        self.staged.push((moment, std::mem::replace(buffer, empty)));
+    }
+
+    /// Called when every writer so far in the order has ended, and no later one has begun.
+    #[inline]
+    fn merge(&mut self) {
+        if self.staged.is_empty() {
+            return;
+        }
+        self.staged.sort_by_key(|staged| staged.0.turn);
+        for (moment, mut buffer) in self.staged.drain(..) {
+            self.presentation.offer(moment.run, &buffer);
+            match self.simulation.events_mut() {
+                events if events.is_empty() => std::mem::swap(events, &mut buffer),
+                events => events.append(&mut buffer),
+            }
+            self.spare.push(buffer);
+        }
+    }
 }
 
 trait AnyChannel: Any + Send + Sync {
-    fn end_run(&mut self, simulation: bool);
+    fn end_run(&mut self, of_simulation: bool);
+    fn freeze(&mut self) -> Option<WaitingEvents>;
+    fn thaw(&mut self, waiting: Option<&WaitingEvents>, run: u64);
+    fn simulation_readers(&mut self) -> &mut Vec<(StateKey, Position)>;
+    fn forget_shown(&mut self);
 }
 
-const OF_ITS_TYPE: &str = "a channel's id is used with its own type";
+const OF_ITS_TYPE: &str = "a channel is used with its own type";
+
+impl<E: Event> AnyChannel for Lock<Channel<E>> {
+    fn end_run(&mut self, of_simulation: bool) {
+        let channel = self.get_mut();
+        channel.merge();
+        channel.presentation.queue.trim(0);
+        if of_simulation || EventType::of::<E>().data.codec.is_none() {
+            // With no reader, an event waits one whole run for a schedule that is yet to start.
+            channel.simulation.trim(channel.sent_by_last_run);
+            channel.sent_by_last_run = channel.simulation.end();
+        }
+    }
+
+    fn freeze(&mut self) -> Option<WaitingEvents> {
+        let channel = self.get_mut();
+        channel.merge();
+        let (first, events) = channel.simulation.waiting();
+        (channel.simulation.end() > 0).then(|| WaitingEvents {
+            first,
+            sent_by_last_run: channel.sent_by_last_run,
+            events: Arc::new(Box::new(events.to_vec())),
+        })
+    }
+
+    fn thaw(&mut self, waiting: Option<&WaitingEvents>, run: u64) {
+        let channel = self.get_mut();
+        channel.merge();
+        channel.presentation.rewind(run);
+        if EventType::of::<E>().data.codec.is_some() {
+            let events =
+                waiting.map(|waiting| waiting.events.downcast_ref::<Vec<E>>().expect(OF_ITS_TYPE));
+            let first = waiting.map_or(0, |waiting| waiting.first);
+            channel
+                .simulation
+                .set_waiting(first, events.map_or(&[], |events| events));
+            channel.sent_by_last_run = waiting.map_or(0, |waiting| waiting.sent_by_last_run);
+        }
+    }
+
+    fn simulation_readers(&mut self) -> &mut Vec<(StateKey, Position)> {
+        &mut self.get_mut().simulation.readers
+    }
+
+    fn forget_shown(&mut self) {
+        self.get_mut().presentation.forget();
+    }
+}
+
+/// All the channels of a world.
+#[derive(Default)]
+pub struct Channels {
+    channels: Vec<(EventType, Box<dyn AnyChannel>)>,
+    ids: TypeTable,
+}
 
 impl Channels {
-    pub fn register<E: Event>(&mut self) -> Result<ChannelId> {
-        if let Some(id) = self.ids.get(TypeId::of::<E>()) {
+    #[inline]
+    pub fn register(&mut self, ty: EventType) -> Result<ChannelId> {
+        if let Some(id) = self.ids.get(ty.data.id) {
             return Ok(id);
         }
-        let ty = data_type::<E>();
-        name_clash("event", ty, self.channels.iter().map(|channel| channel.0))?;
+        name_clash("event", ty.data, self.types().map(EventType::data))?;
         let id = self.channels.len() as ChannelId;
-        self.channels
-            .push((ty, Box::new(Lock::new(Channel::<E>::default()))));
-        self.ids.insert(ty.id, id);
+        self.channels.push((ty, (ty.create)()));
+        self.ids.insert(ty.data.id, id);
         Ok(id)
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = EventType> {
+        self.channels.iter().map(|channel| channel.0)
     }
 
     pub fn lock<E: Event>(&self, id: ChannelId) -> MutexGuard<'_, Channel<E>> {
@@ -56,167 +235,59 @@ impl Channels {
     }
 
     /// Drops the events that are read or overdue, after a schedule has run.
-    pub fn end_run(&mut self, simulation: bool) {
-        for (_, channel) in &mut self.channels {
-            channel.end_run(simulation);
-        }
-    }
-}
-
-/// Events are numbered from 0 in the order they were sent.
-pub struct Channel<E> {
-    /// Shared with readers while they run, which is never while a writer's events are merged.
-    events: Arc<Vec<E>>,
-    /// The number of `events[0]`.
-    first: u64,
-    /// The first event that the simulation may still read. Those before it are kept only for
-    /// presentation, so that watching a world does not change its state.
-    live: u64,
-    /// The number of events sent by the end of the last run of the simulation.
-    sent_by_last_run: u64,
-    readers: Vec<(StateKey, Position)>,
-    /// Writers' buffers that are not merged yet, with their systems' turns.
-    staged: Vec<(u64, Vec<E>)>,
-    spare: Vec<Vec<E>>,
-}
-
-#[derive(Clone, Copy)]
-struct Position {
-    next: u64,
-    missed: u64,
-}
-
-/// One reader's share of a channel.
-pub struct Unread<E> {
-    events: Option<(Arc<Vec<E>>, usize)>,
-    pub missed: u64,
-}
-
-impl<E> Default for Unread<E> {
-    fn default() -> Self {
-        let (events, missed) = (None, 0);
-        Self { events, missed }
-    }
-}
-
-impl<E> Unread<E> {
-    #[inline]
-    pub fn events(&self) -> &[E] {
-        self.events
-            .as_ref()
-            .map_or(&[], |(events, from)| &events[*from..])
-    }
-}
-
-impl<E> Default for Channel<E> {
-    fn default() -> Self {
-        Self {
-            events: Arc::default(),
-            first: 0,
-            live: 0,
-            sent_by_last_run: 0,
-            readers: Vec::new(),
-            staged: Vec::new(),
-            spare: Vec::new(),
-        }
-    }
-}
-
-impl<E: Event> Channel<E> {
-    fn sent(&self) -> u64 {
-        self.first + self.events.len() as u64
-    }
-
-    /// The number of this key's reader. A new one starts at the oldest event that is waiting.
-    pub fn reader(&mut self, key: StateKey) -> usize {
-        let (next, missed) = (self.live, 0);
-        find_or_add(&mut self.readers, key, || Position { next, missed })
-    }
-
-    pub fn send(&mut self, event: E) {
-        self.merge();
-        Arc::make_mut(&mut self.events).push(event);
-    }
-
-    /// Takes a writer's events, and leaves it an empty buffer.
-    pub fn stage(&mut self, turn: u64, buffer: &mut Vec<E>) {
-        let empty = self.spare.pop().unwrap_or_default();
-        self.staged.push((turn, std::mem::replace(buffer, empty)));
-    }
-
-    /// Called when every writer so far in the order has ended, and no later one has begun.
-    fn merge(&mut self) {
-        self.staged.sort_by_key(|staged| staged.0);
-        for (_, mut buffer) in self.staged.drain(..) {
-            match Arc::make_mut(&mut self.events) {
-                events if events.is_empty() => std::mem::swap(events, &mut buffer),
-                events => events.append(&mut buffer),
-            }
-            self.spare.push(buffer);
-        }
-    }
-
-    pub fn read(&mut self, reader: usize) -> Unread<E> {
-        self.merge();
-        let (next, missed) = (self.sent(), 0);
-        let old = std::mem::replace(&mut self.readers[reader].1, Position { next, missed });
-        Unread {
-            events: (old.next < next)
-                .then(|| (self.events.clone(), (old.next - self.first) as usize)),
-            missed: old.missed,
-        }
-    }
-
-    fn drop_overdue(&mut self) {
-        let oldest = self.sent().saturating_sub(E::LIMIT as u64);
-        self.live = self.live.max(oldest);
-        for (key, position) in self
-            .readers
+    pub fn end_run(&mut self, of_simulation: bool) {
+        self.channels
             .iter_mut()
-            .filter(|reader| reader.1.next < oldest)
-        {
-            if position.missed == 0 {
-                let (system, event, limit) = (&key.system, data_type::<E>().label(), E::LIMIT);
-                tracing::warn!(
-                    "more than {limit} `{event}` events wait for system `{system}`, so the oldest are dropped\n  \
-                     help: run it more often, or raise the limit with `#[event(limit = …)]`"
-                );
-            }
-            position.missed += oldest - position.next;
-            position.next = oldest;
+            .for_each(|(_, channel)| channel.end_run(of_simulation));
+    }
+
+    pub fn forget_shown(&mut self) {
+        self.channels
+            .iter_mut()
+            .for_each(|(_, channel)| channel.forget_shown());
+    }
+
+    pub fn freeze(&mut self) -> Vec<(EventType, WaitingEvents)> {
+        self.saved()
+            .filter_map(|(ty, channel)| Some((*ty, channel.freeze()?)))
+            .collect()
+    }
+
+    pub fn thaw(&mut self, events: &[(EventType, WaitingEvents)], run: u64) {
+        for (ty, channel) in &mut self.channels {
+            let waiting = events.iter().find(|events| events.0.data.id == ty.data.id);
+            channel.thaw(waiting.map(|events| &events.1), run);
         }
     }
-}
 
-impl<E: Event> AnyChannel for Lock<Channel<E>> {
-    fn end_run(&mut self, simulation: bool) {
-        let channel = self.get_mut();
-        channel.merge();
-        let ends_their_wait = simulation || data_type::<E>().codec.is_none();
-        if channel.events.is_empty() || !ends_their_wait {
-            return;
+    pub fn freeze_readers(&mut self, states: &mut Vec<(StateKey, ReaderState)>) {
+        for (ty, channel) in self.saved() {
+            let readers = channel.simulation_readers().iter();
+            states.extend(
+                readers.map(|(key, position)| (key.clone(), ReaderState::Events(*ty, *position))),
+            );
         }
-        let sent = channel.sent();
-        let previous = std::mem::replace(&mut channel.sent_by_last_run, sent);
-        let in_simulation = channel.readers.iter().filter(|reader| reader.0.saved);
-        // With no reader, an event waits one whole run for a schedule that is yet to start.
-        let awaited = in_simulation
-            .map(|reader| reader.1.next)
-            .min()
-            .unwrap_or(previous);
-        channel.live = channel.live.max(awaited);
-        channel.drop_overdue();
+    }
 
-        let needed = channel
-            .readers
-            .iter()
-            .map(|reader| reader.1.next)
-            .fold(channel.live, u64::min);
-        let done = (needed - channel.first) as usize;
-        // Only by halves, so that a slow reader does not cost a move of the whole queue each run.
-        if done * 2 >= channel.events.len() {
-            Arc::make_mut(&mut channel.events).drain(..done);
-            channel.first = needed;
+    pub fn thaw_reader(&mut self, key: &StateKey, ty: EventType, position: Position) {
+        if let Some(id) = self.ids.get(ty.data.id) {
+            let readers = self.channels[id as usize].1.simulation_readers();
+            let place = find_or_add(readers, key.clone(), || position);
+            readers[place].1 = position;
         }
+    }
+
+    /// Tells whether it dropped any.
+    pub fn drop_readers(&mut self, is_gone: &dyn Fn(&StateKey) -> bool) -> bool {
+        let each = self
+            .saved()
+            .map(|(_, channel)| drop_entries(channel.simulation_readers(), is_gone));
+        each.fold(false, |any, dropped| any | dropped)
+    }
+
+    fn saved(&mut self) -> impl Iterator<Item = &mut (EventType, Box<dyn AnyChannel>)> {
+        self.channels
+            .iter_mut()
+            .filter(|channel| channel.0.data.codec.is_some())
     }
 }

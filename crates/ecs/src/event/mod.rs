@@ -2,13 +2,17 @@
 #![allow(unsafe_code)]
 
 mod channel;
+mod queue;
+mod shown;
 
-pub(crate) use channel::Channels;
+pub(crate) use channel::{Channels, EventType, WaitingEvents};
+pub(crate) use queue::Position;
 
-use crate::reflect::{DataType, Declaration};
+use crate::reflect::Declaration;
 use crate::system::{Binder, Claims, Mode, Target};
 use crate::{Outputs, Result, SystemParam, World};
-use channel::{ChannelId, Unread};
+use channel::{ChannelId, Moment, ReaderId};
+use queue::Unread;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
@@ -32,10 +36,6 @@ pub trait Event: Clone + Send + Sync + 'static {
 /// Appends the events to the list, with duplicates merged.
 pub type Coalesce<E> = fn(&[E], &mut Vec<E>);
 
-fn data_type<E: Event>() -> &'static DataType {
-    const { &E::DECLARATION.0 }
-}
-
 /// Merges each event into the first that has its key.
 pub fn coalesce<E: Clone, K: Eq + Hash>(
     events: &[E],
@@ -56,6 +56,12 @@ pub fn coalesce<E: Clone, K: Eq + Hash>(
 }
 
 impl World {
+    /// Makes an event type known before a save that holds some is loaded. Only generic types need
+    /// it. It is an error if another event type in this world has its name.
+    pub fn register_event<E: Event>(&mut self) -> Result {
+        self.channels.register(EventType::of::<E>()).map(drop)
+    }
+
     /// Sends an event from outside a system.
     ///
     /// # Panics
@@ -63,9 +69,9 @@ impl World {
     pub fn send<E: Event>(&mut self, event: E) {
         let id = self
             .channels
-            .register::<E>()
+            .register(EventType::of::<E>())
             .unwrap_or_else(|error| panic!("{error}"));
-        self.channels.get_mut::<E>(id).send(event);
+        self.channels.get_mut::<E>(id).send(self.runs, event);
     }
 }
 
@@ -145,7 +151,7 @@ impl<E: Event> Outputs for &mut EventWriter<'_, E> {
 }
 
 fn claim<E: Event>(claims: &mut Claims, mode: Mode, param: &str) {
-    let ty = data_type::<E>();
+    let ty = EventType::of::<E>().data();
     claims.add(Target::Events(ty), mode, format!("{param}<{}>", ty.label()));
 }
 
@@ -159,7 +165,7 @@ impl<E: Event> SystemParam for EventWriter<'_, E> {
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
         Ok((
-            binder.world.channels.register::<E>()?,
+            binder.world.channels.register(EventType::of::<E>())?,
             EventBuffer::default(),
         ))
     }
@@ -172,10 +178,13 @@ impl<E: Event> SystemParam for EventWriter<'_, E> {
     #[inline]
     fn finish((channel, buffer): &mut Self::State, world: &World, turn: u64) {
         if !buffer.0.is_empty() {
-            world
-                .channels
-                .lock::<E>(*channel)
-                .stage(turn, &mut buffer.0);
+            world.channels.lock::<E>(*channel).stage(
+                Moment {
+                    turn,
+                    run: world.runs,
+                },
+                &mut buffer.0,
+            );
         }
     }
 }
@@ -216,7 +225,7 @@ impl<'w, E> IntoIterator for &EventReader<'w, E> {
 
 pub struct ReaderState<E> {
     channel: ChannelId,
-    reader: usize,
+    reader: ReaderId,
     unread: Unread<E>,
     merged: Vec<E>,
 }
@@ -230,8 +239,8 @@ impl<E: Event> SystemParam for EventReader<'_, E> {
     }
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
-        let channel = binder.world.channels.register::<E>()?;
-        let key = binder.key(&format!("events:{}", (data_type::<E>().name)()));
+        let channel = binder.world.channels.register(EventType::of::<E>())?;
+        let key = binder.key(&format!("events:{}", EventType::of::<E>().name()));
         Ok(ReaderState {
             channel,
             reader: binder.world.channels.get_mut::<E>(channel).reader(key),

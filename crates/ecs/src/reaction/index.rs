@@ -61,9 +61,17 @@ impl<T: Indexed> Table<T> {
     }
 }
 
+/// No system has an empty path.
+fn reader_key() -> StateKey {
+    StateKey {
+        system: "".into(),
+        part: "index".into(),
+        saved: false,
+    }
+}
+
 /// What a column's watch keeps.
 struct Kept<T> {
-    reader: usize,
     changes: SlotSet,
     table: Arc<Table<T>>,
 }
@@ -84,14 +92,9 @@ impl<'w, T: Indexed> Index<'w, T> {
         let id = world.columns.register::<T>()?.erase();
         let column = world.columns.column_mut(id);
         if column.start_watch().index.get_mut().is_none() {
-            let (system, part) = (String::new(), "index".into());
+            column.watch_changes(reader_key());
             let (holders, values) = Default::default();
             let kept = Kept::<T> {
-                reader: column.watch_changes(StateKey {
-                    system,
-                    part,
-                    saved: false,
-                }),
                 changes: SlotSet::default(),
                 table: Arc::new(Table { holders, values }),
             };
@@ -108,7 +111,13 @@ impl<'w, T: Indexed> Index<'w, T> {
             .as_mut()
             .and_then(|kept| kept.downcast_mut::<Kept<T>>());
         let kept = kept.expect("an index is started before it is read");
-        watch.take_changes(kept.reader, &mut kept.changes);
+        // Its number shifts when other readers are dropped.
+        let reader = watch
+            .readers()
+            .changes
+            .iter()
+            .position(|reader| reader.0.system.is_empty());
+        watch.take_changes(reader.expect("an index has a reader"), &mut kept.changes);
         if kept.changes.iter().next().is_some() {
             // No reader outlives a write, so this copies nothing.
             let table = Arc::make_mut(&mut kept.table);

@@ -3,6 +3,7 @@
 
 mod index;
 mod removed;
+mod saved;
 mod transition;
 mod watch;
 
@@ -11,4 +12,4 @@ pub use removed::Removed;
 pub use transition::{Entered, Left};
 
 pub(crate) use transition::Transitions;
-pub(crate) use watch::{Watch, find_or_add};
+pub(crate) use watch::{Watch, drop_entries, find_or_add};

@@ -3,7 +3,7 @@
 
 use super::watch::find_or_add;
 use crate::bits::SlotSet;
-use crate::reflect::ComponentType;
+use crate::reflect::{AnyValue, ComponentType};
 use crate::storage::ColumnId;
 use crate::system::{Binder, Claims, Mode, Target};
 use crate::{Entity, Readable, Result, SystemParam, World};
@@ -35,20 +35,28 @@ impl<'w, T> Removed<'w, T> {
     }
 }
 
-pub trait RemovalLog: Any + Send {
-    fn inserted(&mut self, entity: Entity);
-    fn removed(&mut self, entity: Entity, value: &dyn Any);
-}
-
 /// At most one entry a slot, however long the reader waits.
-struct Log<T> {
+pub struct RemovalLog {
     /// The holders that the reader has not seen, whose removal is no change to it.
-    newcomers: SlotSet,
-    gone: FxHashMap<u32, (Entity, T)>,
+    pub newcomers: SlotSet,
+    pub gone: FxHashMap<u32, (Entity, AnyValue)>,
+    copy: fn(&dyn Any) -> AnyValue,
 }
 
-impl<T: Readable + Clone> RemovalLog for Log<T> {
-    fn inserted(&mut self, entity: Entity) {
+const OF_ITS_TYPE: &str = "a log belongs to its type's column";
+
+impl RemovalLog {
+    pub fn new(copy: fn(&dyn Any) -> AnyValue) -> Self {
+        let (newcomers, gone) = Default::default();
+        Self {
+            newcomers,
+            gone,
+            copy,
+        }
+    }
+
+    #[inline]
+    pub fn inserted(&mut self, entity: Entity) {
         if self
             .gone
             .get(&entity.slot)
@@ -60,12 +68,10 @@ impl<T: Readable + Clone> RemovalLog for Log<T> {
         }
     }
 
-    fn removed(&mut self, entity: Entity, value: &dyn Any) {
+    #[inline]
+    pub fn removed(&mut self, entity: Entity, value: &dyn Any) {
         if !self.newcomers.remove(entity.slot) {
-            let value: &T = value
-                .downcast_ref()
-                .expect("a log belongs to its type's column");
-            self.gone.insert(entity.slot, (entity, value.clone()));
+            self.gone.insert(entity.slot, (entity, (self.copy)(value)));
         }
     }
 }
@@ -93,8 +99,7 @@ impl<T: Readable + Clone> SystemParam for Removed<'_, T> {
         let key = binder.key(&format!("removed:{}", ComponentType::of::<T>().name()));
         let watch = binder.world.columns.column_mut(column).start_watch();
         let reader = find_or_add(&mut watch.readers().removals, key, || {
-            let (newcomers, gone) = Default::default();
-            Box::new(Log::<T> { newcomers, gone })
+            RemovalLog::new(|value| Box::new(value.downcast_ref::<T>().expect(OF_ITS_TYPE).clone()))
         });
         let gone = Vec::new();
         Ok(RemovedState {
@@ -107,13 +112,15 @@ impl<T: Readable + Clone> SystemParam for Removed<'_, T> {
     fn begin(state: &mut Self::State, world: &World) -> bool {
         state.gone.clear();
         let mut readers = world.columns.column(state.column).started_watch().readers();
-        let log: &mut dyn Any = &mut *readers.removals[state.reader].1;
-        let log: &mut Log<T> = log
-            .downcast_mut()
-            .expect("a log belongs to its type's column");
+        let log = &mut readers.removals[state.reader].1;
         log.newcomers.clear();
         if !log.gone.is_empty() {
-            state.gone.extend(log.gone.drain().map(|(_, gone)| gone));
+            let typed = |(entity, value): (Entity, AnyValue)| {
+                (entity, *value.downcast().expect(OF_ITS_TYPE))
+            };
+            state
+                .gone
+                .extend(log.gone.drain().map(|(_, gone)| typed(gone)));
             // Draining costs the capacity, which one large wave must not set for good.
             log.gone.shrink_to(state.gone.len() * 4);
             state.gone.sort_unstable_by_key(|gone| gone.0.slot);

@@ -3,10 +3,12 @@
 //! A reader remembers who matched when it last ran, and compares only the pages touched since.
 #![allow(unsafe_code)]
 
-use super::watch::find_or_add;
-use crate::bits::{IndexSet, SlotSet, locate, slot_at};
+use super::watch::{drop_entries, find_or_add};
+use crate::bits::{IndexSet, SlotSet, slot_at};
+use crate::entity::EntityTable;
 use crate::lock::Lock;
 use crate::query::Matches;
+use crate::snapshot::ReaderState;
 use crate::storage::ColumnId;
 use crate::system::{Binder, Claims, StateKey};
 use crate::{Entity, MembershipFilter, Result, SystemParam, World};
@@ -51,11 +53,11 @@ struct Reader {
 
 impl Transitions {
     #[inline(always)]
-    pub fn spawned(&mut self, entity: Entity) {
+    pub fn spawned_in(&mut self, page: usize) {
         for (_, reader) in &mut self.0 {
             let reader = reader.get_mut();
             if reader.sees_spawns {
-                reader.touched.insert(locate(entity.slot).0);
+                reader.touched.insert(page);
             }
         }
     }
@@ -70,6 +72,42 @@ impl Transitions {
                 despawned.push(entity);
             }
         }
+    }
+
+    /// Adds the simulation's readers to `states`.
+    pub fn freeze(&mut self, states: &mut Vec<(StateKey, ReaderState)>) {
+        for (key, reader) in self.0.iter_mut().filter(|reader| reader.0.saved) {
+            let Reader {
+                matched, despawned, ..
+            } = reader.get_mut();
+            despawned
+                .iter_mut()
+                .for_each(|despawned| despawned.sort_unstable());
+            states.push((
+                key.clone(),
+                ReaderState::Matches(matched.clone(), despawned.clone()),
+            ));
+        }
+    }
+
+    pub fn thaw(
+        &mut self,
+        key: &StateKey,
+        matched: &SlotSet,
+        despawned: &Option<Vec<Entity>>,
+        entities: &EntityTable,
+    ) {
+        let place = find_or_add(&mut self.0, key.clone(), Lock::default);
+        let reader = self.0[place].1.get_mut();
+        reader.matched.clone_from(matched);
+        reader.despawned.clone_from(despawned);
+        // Which pages were touched is not saved: comparing more of them finds the same.
+        reader.touched.add_all(entities.alive().pages());
+    }
+
+    /// Tells whether it dropped any.
+    pub fn drop_readers(&mut self, is_gone: &dyn Fn(&StateKey) -> bool) -> bool {
+        drop_entries(&mut self.0, is_gone)
     }
 }
 

@@ -7,6 +7,7 @@ use crate::lock::Lock;
 use crate::storage::RawColumn;
 use crate::system::StateKey;
 use std::any::Any;
+use std::sync::MutexGuard;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -26,7 +27,7 @@ pub struct Readers {
     pub changes: Vec<(StateKey, SlotSet)>,
     /// For each `Entered` and `Left`, the pages whose holders changed since it ran.
     pub touches: Vec<(StateKey, IndexSet)>,
-    pub removals: Vec<(StateKey, Box<dyn RemovalLog>)>,
+    pub removals: Vec<(StateKey, RemovalLog)>,
 }
 
 /// The changes that no reader has been given yet. Writers on several threads share its words.
@@ -66,6 +67,14 @@ pub fn find_or_add<T>(
         })
 }
 
+/// Tells whether it dropped any.
+pub fn drop_entries<T>(
+    entries: &mut Vec<(StateKey, T)>,
+    is_gone: &dyn Fn(&StateKey) -> bool,
+) -> bool {
+    entries.extract_if(.., |entry| is_gone(&entry.0)).count() > 0
+}
+
 impl Watch {
     pub fn fit_pages(&mut self, pages: usize) {
         self.fresh.masks.resize_with(pages, Default::default);
@@ -79,7 +88,7 @@ impl Watch {
         self.tracks_writes
     }
 
-    pub fn readers(&self) -> std::sync::MutexGuard<'_, Readers> {
+    pub fn readers(&self) -> MutexGuard<'_, Readers> {
         self.readers.lock()
     }
 
@@ -126,10 +135,16 @@ impl Watch {
         readers
     }
 
-    /// Moves a reader's changes into `changes`.
-    pub fn take_changes(&self, reader: usize, changes: &mut SlotSet) {
+    /// The readers, each with all its changes.
+    pub fn caught_up_readers(&self) -> MutexGuard<'_, Readers> {
         let mut readers = self.readers.lock();
         self.hand_out(&mut readers, None);
+        readers
+    }
+
+    /// Moves a reader's changes into `changes`.
+    pub fn take_changes(&self, reader: usize, changes: &mut SlotSet) {
+        let mut readers = self.caught_up_readers();
         changes.clear();
         std::mem::swap(changes, &mut readers.changes[reader].1);
     }
@@ -154,7 +169,7 @@ impl Watch {
             for page in Ones(take_bits(pages)).map(|bit| word * 64 + bit) {
                 let rows = Mask(self.fresh.masks[page].each_ref().map(take_bits));
                 for (key, changes) in &mut readers.changes {
-                    if except != Some(&key.system) {
+                    if except != Some(&*key.system) {
                         changes.set_mask(page, *changes.mask(page) | rows);
                     }
                 }
@@ -166,12 +181,15 @@ impl Watch {
 impl RawColumn {
     /// The number of this key's change reader. To a new one, every holder has changed.
     pub fn watch_changes(&mut self, key: StateKey) -> usize {
-        let mut holders = SlotSet::default();
-        for page in self.summary().iter() {
-            holders.set_mask(page, self.page(page).holders);
-        }
         let watch = self.start_watch();
         watch.tracks_writes = true;
-        find_or_add(&mut watch.readers.get_mut().changes, key, || holders)
+        let mut readers = self.started_watch().readers();
+        find_or_add(&mut readers.changes, key, || {
+            let mut holders = SlotSet::default();
+            self.summary()
+                .iter()
+                .for_each(|page| holders.set_mask(page, self.page(page).holders));
+            holders
+        })
     }
 }

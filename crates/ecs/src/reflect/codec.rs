@@ -3,11 +3,11 @@
 
 use super::short_type_name;
 use crate::Data;
+use crate::value::{Encoder, ValueError};
 use serde::Deserializer;
 use serde::de::Error as _;
 use std::any::{Any, TypeId, type_name};
 use std::fmt::Debug;
-use std::marker::PhantomData;
 
 pub type AnyValue = Box<dyn Any + Send + Sync>;
 
@@ -16,7 +16,14 @@ impl<T: serde::Serialize + Debug> Readout for T {}
 
 /// A [`DataType`] that is known to describe `T`.
 #[doc(hidden)]
-pub struct Declaration<T>(pub(crate) DataType, PhantomData<fn(T) -> T>);
+pub struct Declaration<T>(pub(crate) DataType, pub(crate) Option<Copier<T>>);
+
+/// `T`'s `Clone`, for code that knows `T` and not that it has one. As a constant, it inlines.
+pub struct Copier<T> {
+    pub clone: fn(&T) -> T,
+    pub to_vec: fn(&[T]) -> Vec<T>,
+    pub assign: fn(&mut [T], &[T]),
+}
 
 impl<T: 'static> Declaration<T> {
     pub const fn transient(name: fn() -> &'static str) -> Self {
@@ -26,7 +33,7 @@ impl<T: 'static> Declaration<T> {
             id: TypeId::of::<T>(),
             codec: None,
         };
-        Self(ty, PhantomData)
+        Self(ty, None)
     }
 
     pub const fn saved(name: fn() -> &'static str) -> Self
@@ -38,6 +45,16 @@ impl<T: 'static> Declaration<T> {
             clone: |value| Box::new(typed::<T>(value).clone()),
             view: |value| typed::<T>(value),
             deserialize: |input| Ok(Box::new(erased_serde::deserialize::<T>(input)?)),
+            encode_list: |list, encoder| {
+                typed::<Vec<T>>(list)
+                    .iter()
+                    .try_for_each(|value| encoder.encode(value))
+            },
+        });
+        declaration.1 = Some(Copier {
+            clone: T::clone,
+            to_vec: <[T]>::to_vec,
+            assign: <[T]>::clone_from_slice,
         });
         declaration
     }
@@ -62,9 +79,15 @@ pub struct Codec {
     pub clone: fn(&dyn Any) -> AnyValue,
     pub view: fn(&dyn Any) -> &dyn Readout,
     deserialize: fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<AnyValue>,
+    /// Encodes the values of a `Vec`, one after another.
+    pub encode_list: fn(&dyn Any, &mut Encoder) -> Result<(), ValueError>,
 }
 
 impl DataType {
+    pub fn saved(&self) -> &'static Codec {
+        self.codec.expect("the type is not transient")
+    }
+
     /// The Rust name without its modules, for messages.
     pub fn label(&self) -> String {
         short_type_name((self.rust_name)())

@@ -25,7 +25,7 @@ pub use crate::world::Reserved;
 pub use any::{AnyComponent, AnyResource, ValueRef};
 pub use types::{ComponentType, ResourceType};
 
-pub(crate) use codec::{AnyValue, DataType};
+pub(crate) use codec::{AnyValue, Copier, DataType};
 pub(crate) use internal::*;
 pub(crate) use names::{computed_name, name_clash, short_type_name};
 pub(crate) use registry::{declared_components, declared_resources};

@@ -1,6 +1,7 @@
 //! The types that the program declares, collected at link time.
 
 use super::{ComponentType, ResourceType};
+use crate::event::EventType;
 use crate::{Component, During, Event, Relation, Resource, State, States, Targets};
 
 /// One declared type. The attributes submit it.
@@ -10,7 +11,7 @@ pub enum Registration {
     Resource(ResourceType),
     /// The resource, and the component that ties entities to a state.
     State(ResourceType, ComponentType),
-    Event,
+    Event(EventType),
 }
 
 inventory::collect!(Registration);
@@ -36,7 +37,7 @@ impl Registration {
     }
 
     pub const fn event<T: Event>() -> Self {
-        Self::Event
+        Self::Event(EventType::of::<T>())
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Schedule {
     name: String,
     owner: names::Owner,
     is_presentation: bool,
+    /// Whether it drops the state under its name that none of its systems owns.
+    forgets_others: bool,
     /// The hooks, then the ordinary systems, each in running order.
     nodes: Vec<Node>,
     hooks: usize,
@@ -54,6 +56,8 @@ pub struct Schedule {
     bound: Option<(u64, usize)>,
     runs: u64,
 }
+
+type Observer<'a> = dyn FnMut(&str, &mut World) + 'a;
 
 /// New rules widen what a `Column` can reach, so they call for a new plan, as another world does.
 #[inline]
@@ -87,9 +91,11 @@ impl Schedule {
     /// another schedule there has it.
     pub fn named(name: &str) -> Self {
         Self {
-            name: name.to_owned(),
+            // A `/` would make its state look like another schedule's.
+            name: name.replace('/', "|"),
             owner: names::Owner::default(),
             is_presentation: false,
+            forgets_others: true,
             nodes: Vec::new(),
             hooks: 0,
             machines: Vec::new(),
@@ -197,6 +203,9 @@ impl Schedule {
             .iter()
             .try_for_each(|machine| machine.start(world))?;
         let name = world.schedules.claim(&self.name, &self.owner);
+        if self.forgets_others {
+            world.drop_systems(|path| self.has_lost(&name, path));
+        }
         let (binding, ruled) = (
             binding_of(world),
             ruled_types(world.columns.rules.ruled_types()),
@@ -209,6 +218,21 @@ impl Schedule {
         self.stages = stage::plan(systems, &graph::edges(systems));
         self.bound = binding;
         Ok(())
+    }
+
+    /// Whether state under this path is of a system that this schedule, called `name`, once had.
+    fn has_lost(&self, name: &str, path: &str) -> bool {
+        let within = path
+            .strip_prefix(name)
+            .and_then(|rest| rest.strip_prefix('/'));
+        let key = within.and_then(|rest| rest.split('/').next());
+        let is_lost = key.is_some_and(|key| !self.nodes.iter().any(|node| node.key == key));
+        if is_lost {
+            tracing::info!(
+                "dropping the state of system `{path}`, which is no longer in its schedule"
+            );
+        }
+        is_lost
     }
 
     fn check_hooks(&self) -> Result {
@@ -239,7 +263,7 @@ impl Schedule {
         self.prepare(world)?;
         let mut failures = None;
         if self.hooks + self.machines.len() > 0 {
-            self.run_hooks(world, &mut failures)?;
+            self.run_hooks(world, &mut failures, &mut |_, _| {})?;
         }
         let due = self.runs < TIMED_AT_FIRST || self.runs.is_multiple_of(TIMED_EVERY);
         let timed = due && world.threads.count() > 1;
@@ -256,12 +280,36 @@ impl Schedule {
                     .for_each(|node| collect_failure(node, &mut failures));
             }
         }
+        self.end_run(world, failures)
+    }
+
+    /// [`run`](Self::run) on one thread, which calls `after` with each system's key once that system
+    /// has had its turn and its commands have applied: for tools that ask which system did what.
+    pub fn run_stepwise(
+        &mut self,
+        world: &mut World,
+        mut after: impl FnMut(&str, &mut World),
+    ) -> Result {
+        let mut failures = None;
+        self.run_hooks(world, &mut failures, &mut after)?;
+        self.run_alone_where(world, &mut failures, &mut after, |node| !node.is_hook())?;
+        self.end_run(world, failures)
+    }
+
+    fn end_run(&self, world: &mut World, failures: Option<Error>) -> Result {
         world.channels.end_run(!self.is_presentation);
+        world.runs = world.runs.wrapping_add(u64::from(!self.is_presentation));
         failures.map_or(Ok(()), Err)
     }
 
-    fn run_hooks(&mut self, world: &mut World, failures: &mut Option<Error>) -> Result {
-        self.run_hooks_where(world, failures, Node::is_setup)?;
+    fn run_hooks(
+        &mut self,
+        world: &mut World,
+        failures: &mut Option<Error>,
+        after: &mut Observer,
+    ) -> Result {
+        self.prepare(world)?;
+        self.run_alone_where(world, failures, after, Node::is_setup)?;
         for machine in 0..self.machines.len() {
             let mut prepared = Ok(());
             let settled = self.machines[machine].settler()(world, &mut |world, edge, state| {
@@ -269,7 +317,7 @@ impl Schedule {
                     hook.state_triggers()
                         .any(|on| on.edge == edge && (on.is_for)(state))
                 };
-                if let Err(error) = self.run_hooks_where(world, failures, is_due) {
+                if let Err(error) = self.run_alone_where(world, failures, after, is_due) {
                     prepared = Err(error);
                 }
             });
@@ -282,18 +330,21 @@ impl Schedule {
         Ok(())
     }
 
-    fn run_hooks_where(
+    fn run_alone_where(
         &mut self,
         world: &mut World,
         failures: &mut Option<Error>,
+        after: &mut Observer,
         is_due: impl Fn(&Node) -> bool,
     ) -> Result {
-        for hook in 0..self.hooks {
-            if is_due(&self.nodes[hook]) {
+        for place in 0..self.nodes.len() {
+            if is_due(&self.nodes[place]) {
                 self.prepare(world)?;
+                let node = &mut self.nodes[place];
                 // SAFETY: `prepare` has just made sure of the binding.
-                unsafe { self.nodes[hook].run_alone(world) };
-                collect_failure(&mut self.nodes[hook], failures);
+                unsafe { node.run_alone(world) };
+                collect_failure(node, failures);
+                after(&node.key, world);
             }
         }
         Ok(())
@@ -329,6 +380,7 @@ impl World {
     /// second call goes on from the first.
     pub fn run<M>(&mut self, systems: impl IntoSystems<M>) -> Result {
         let mut schedule = Schedule::named("run");
+        schedule.forgets_others = false;
         schedule.add(systems)?;
         schedule.run(self)
     }

@@ -5,8 +5,11 @@
 #![allow(unsafe_code)]
 
 use crate::reflect::{AnyValue, DataType};
+use crate::snapshot::Frozen;
 use std::any::Any;
 use std::cell::UnsafeCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub type CellId = u32;
 
@@ -19,6 +22,10 @@ struct Cell<K> {
     key: K,
     ty: &'static DataType,
     value: UnsafeCell<Option<AnyValue>>,
+    /// Whether the value may differ from `mirror`.
+    stamp: AtomicBool,
+    /// The value at the last snapshot or restore.
+    mirror: Option<Arc<Frozen>>,
 }
 
 // SAFETY: the values are `Send + Sync`, and are mutated through `&Cells` only under a claim.
@@ -32,8 +39,14 @@ impl<K> Default for Cells<K> {
 
 impl<K> Cells<K> {
     pub fn add(&mut self, key: K, ty: &'static DataType) -> CellId {
-        let value = UnsafeCell::new(None);
-        self.cells.push(Cell { key, ty, value });
+        let (value, stamp, mirror) = Default::default();
+        self.cells.push(Cell {
+            key,
+            ty,
+            value,
+            stamp,
+            mirror,
+        });
         self.cells.len() as CellId - 1
     }
 
@@ -72,6 +85,7 @@ impl<K> Cells<K> {
     #[expect(clippy::mut_from_ref)]
     pub unsafe fn get_claimed<T: 'static>(&self, id: CellId) -> Option<&mut T> {
         let cell = self.cell_of::<T>(id)?;
+        cell.stamp.store(true, Ordering::Relaxed);
         // SAFETY: the cell is the caller's alone, and `replace` lets only a `T` into it.
         unsafe {
             let value: *mut dyn Any = &raw mut **(*cell.value.get()).as_mut()?;
@@ -87,6 +101,7 @@ impl<K> Cells<K> {
                 .as_deref()
                 .is_none_or(|value| value.type_id() == cell.ty.id)
         );
+        *cell.stamp.get_mut() = true;
         std::mem::replace(cell.value.get_mut(), value)
     }
 
@@ -102,5 +117,58 @@ impl<K> Cells<K> {
         self.cell_of::<T>(id)?;
         self.get_any(id)
             .map(|value| std::ptr::from_ref(value).cast())
+    }
+}
+
+impl<K: Clone + PartialEq> Cells<K> {
+    pub fn find(&self, key: &K, ty: &DataType) -> Option<CellId> {
+        self.iter()
+            .find(|cell| cell.2.id == ty.id && cell.1 == key)
+            .map(|cell| cell.0)
+    }
+
+    /// The values of the saved cells that `wanted` picks. Only those written since the last time
+    /// are copied.
+    pub fn freeze(&mut self, wanted: impl Fn(&K) -> bool) -> Vec<(K, Arc<Frozen>)> {
+        let freeze = |cell: &mut Cell<K>| {
+            if *cell.stamp.get_mut() {
+                cell.mirror = cell
+                    .value
+                    .get_mut()
+                    .as_deref()
+                    .map(|value| Frozen::copy_of(cell.ty, value));
+                *cell.stamp.get_mut() = false;
+            }
+            Some((cell.key.clone(), cell.mirror.clone()?))
+        };
+        self.saved(wanted).filter_map(freeze).collect()
+    }
+
+    /// Gives the saved cells that `wanted` picks these values, or none. Tells whether any cell lost
+    /// its value.
+    pub fn thaw(&mut self, values: &[(K, Arc<Frozen>)], wanted: impl Fn(&K) -> bool) -> bool {
+        let mut emptied = false;
+        for cell in self.saved(wanted) {
+            let target = values
+                .iter()
+                .find(|(key, frozen)| frozen.ty.id == cell.ty.id && *key == cell.key);
+            let target = target.map(|(_, frozen)| frozen);
+            if *cell.stamp.get_mut()
+                || cell.mirror.as_ref().map(Arc::as_ptr) != target.map(Arc::as_ptr)
+            {
+                // The value is a copy made by `ty`'s codec, and so of the cell's type.
+                let old =
+                    std::mem::replace(cell.value.get_mut(), target.map(|frozen| frozen.thaw()));
+                (cell.mirror, cell.stamp) = (target.cloned(), false.into());
+                emptied |= old.is_some() && target.is_none();
+            }
+        }
+        emptied
+    }
+
+    fn saved(&mut self, wanted: impl Fn(&K) -> bool) -> impl Iterator<Item = &mut Cell<K>> {
+        self.cells
+            .iter_mut()
+            .filter(move |cell| cell.ty.codec.is_some() && wanted(&cell.key))
     }
 }

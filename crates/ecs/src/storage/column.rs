@@ -16,10 +16,7 @@ use crate::reflect::ComponentType;
 use crate::{Entity, Readable};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
-use std::sync::atomic::{AtomicU8, Ordering};
-
-/// The stamp of a page that was written since anything last looked at it.
-const WRITTEN: u8 = u8::MAX;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct Page {
     pub holders: Mask,
@@ -27,8 +24,9 @@ pub struct Page {
     /// Of a packed page: how many values it holds, and has room for.
     len: u16,
     room: u16,
+    /// Whether it was written since the last snapshot or restore.
     /// Atomic because queries kept apart by their filters share pages across threads.
-    stamp: AtomicU8,
+    stamp: AtomicBool,
 }
 
 // SAFETY: `values` points to components, which are `Send + Sync`, and the column owns them.
@@ -45,7 +43,7 @@ impl Page {
             values: ptr::null_mut(),
             len: 0,
             room: 0,
-            stamp: AtomicU8::new(WRITTEN),
+            stamp: AtomicBool::new(true),
         }
     }
 
@@ -56,7 +54,7 @@ impl Page {
 
     #[inline(always)]
     pub fn stamp(&self) {
-        self.stamp.store(WRITTEN, Ordering::Relaxed);
+        self.stamp.store(true, Ordering::Relaxed);
     }
 }
 
@@ -124,6 +122,26 @@ impl RawColumn {
             rows.map(move |row| slot_at(page, row))
         };
         self.summary.iter().flat_map(slots)
+    }
+
+    /// The numbers of the pages written since their stamps were cleared, ascending.
+    pub fn stamped_pages(&self) -> Vec<usize> {
+        let stamps = self
+            .pages
+            .iter()
+            .map(|page| page.stamp.load(Ordering::Relaxed));
+        stamps
+            .enumerate()
+            .filter_map(|(number, stamped)| stamped.then_some(number))
+            .collect()
+    }
+
+    pub fn clear_stamps(&mut self, numbers: &[usize]) {
+        for &number in numbers {
+            if let Some(page) = self.pages.get_mut(number) {
+                *page.stamp.get_mut() = false;
+            }
+        }
     }
 
     #[inline(always)]
@@ -212,7 +230,7 @@ impl RawColumn {
             Some(page) if !page.values.is_null() => page,
             _ => self.open(number, residents),
         };
-        *page.stamp.get_mut() = WRITTEN;
+        *page.stamp.get_mut() = true;
         if page.holders.has(row) {
             self.mark(entity.slot);
             let page = &self.pages[number];
@@ -257,7 +275,7 @@ impl RawColumn {
     pub unsafe fn take<T: Readable>(&mut self, entity: Entity, residents: &Residents) -> Option<T> {
         let (number, row) = locate(entity.slot);
         let page = (self.pages.get_mut(number)).filter(|page| page.holders.has(row))?;
-        *page.stamp.get_mut() = WRITTEN;
+        *page.stamp.get_mut() = true;
         // The bit goes first: whatever panics after this, the value is not reached again.
         let emptied = page.holders.unset(row);
         let value = match const { arrangement::<T>() } {
@@ -297,7 +315,7 @@ impl RawColumn {
         if !self.plain {
             return true;
         }
-        *page.stamp.get_mut() = WRITTEN;
+        *page.stamp.get_mut() = true;
         if page.holders.unset(row) {
             self.close(number, residents);
         }

@@ -5,11 +5,13 @@
 //! *code that runs beside other systems calls them only for columns it has claimed.*
 #![allow(unsafe_code)]
 
+use super::page_copy::PageContents;
 use super::residents::Residents;
 use super::{Editor, RawColumn};
 use crate::bits::{IndexSet, Ones, locate};
+use crate::entity::EntityTable;
 use crate::panics::Panics;
-use crate::reflect::{ComponentType, Declaration, name_clash};
+use crate::reflect::{AnyValue, ComponentType, Declaration, name_clash};
 use crate::rules::RuleGraph;
 use crate::type_table::TypeTable;
 use crate::{Entity, Readable, Result};
@@ -145,6 +147,10 @@ impl Columns {
         &self.types[1..]
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = ColumnId> + use<> {
+        (1..self.columns.len() as u32).map(ColumnId)
+    }
+
     #[inline]
     pub fn type_of(&self, id: ColumnId) -> ComponentType {
         self.types[id.index()]
@@ -194,6 +200,27 @@ impl Columns {
         let column = self.column(id);
         // SAFETY: these are the column's own operations, and by the module's rule nobody writes it.
         unsafe { (column.ty().0.ops.get)(column, slot) }
+    }
+
+    /// The values of a page of a saved type, as a `Vec`.
+    pub fn copy_page(&self, id: ColumnId, number: usize) -> AnyValue {
+        let column = self.column(id);
+        // SAFETY: these are the column's own operations, and by the module's rule nobody writes it.
+        unsafe { (column.ty().0.ops.copy_page)(column, number) }
+    }
+
+    pub fn overwrite_page(
+        &mut self,
+        id: ColumnId,
+        number: usize,
+        contents: Option<PageContents>,
+        entities: &EntityTable,
+    ) {
+        let column = self.columns[id.index()].get_mut();
+        // SAFETY: these are the column's own operations.
+        unsafe {
+            (column.ty().0.ops.overwrite_page)(column, number, contents, entities, &self.residents)
+        }
     }
 
     #[inline(always)]

@@ -74,6 +74,13 @@ impl<'w> Editor<'w> {
         unsafe { (column.ty().0.ops.put)(column, entity, value, residents) }
     }
 
+    pub fn take_any(&mut self, id: ColumnId, entity: Entity) -> Option<AnyValue> {
+        let residents = &self.columns.residents;
+        let column = self.column(id);
+        // SAFETY: these are the column's own operations.
+        unsafe { (column.ty().0.ops.take)(column, entity, residents) }
+    }
+
     pub fn discard(&mut self, id: ColumnId, entity: Entity) {
         let residents = &self.columns.residents;
         let column = self.column(id);

@@ -7,6 +7,7 @@ mod custom;
 mod editor;
 mod memory;
 mod ops;
+mod page_copy;
 mod residents;
 
 pub use custom::{MapStorage, Storage};

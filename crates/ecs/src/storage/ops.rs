@@ -3,7 +3,9 @@
 
 use super::RawColumn;
 use super::custom::{self, Held, Keyed, Storage};
+use super::page_copy::{self, PageContents};
 use super::residents::Residents;
+use crate::entity::EntityTable;
 use crate::reflect::AnyValue;
 use crate::{Entity, Readable};
 use std::alloc::Layout;
@@ -64,6 +66,10 @@ pub struct ColumnOps {
     pub create_custom: Option<fn() -> Box<dyn Keyed>>,
     pub get: unsafe fn(&RawColumn, u32) -> Option<&dyn Any>,
     pub put: unsafe fn(&mut RawColumn, Entity, AnyValue, &Residents),
+    pub take: unsafe fn(&mut RawColumn, Entity, &Residents) -> Option<AnyValue>,
+    pub copy_page: unsafe fn(&RawColumn, usize) -> AnyValue,
+    pub overwrite_page:
+        unsafe fn(&mut RawColumn, usize, Option<PageContents>, &EntityTable, &Residents),
     /// `take`, then drop.
     pub discard: unsafe fn(&mut RawColumn, Entity, &Residents),
 }
@@ -82,6 +88,12 @@ impl ColumnOps {
                 // SAFETY: the caller vouches that the column holds `T`.
                 drop(unsafe { column.put::<T>(entity, *value, residents) });
             },
+            take: |column, entity, residents| {
+                // SAFETY: the caller vouches that the column holds `T`.
+                Some(Box::new(unsafe { column.take::<T>(entity, residents) }?))
+            },
+            copy_page: page_copy::copy::<T>,
+            overwrite_page: page_copy::overwrite::<T>,
             discard: |column, entity, residents| {
                 // SAFETY: the caller vouches that the column holds `T`.
                 drop(unsafe { column.take::<T>(entity, residents) })

@@ -1,21 +1,22 @@
 //! Ties a system's parameters to a world, which keeps their state under the system's key.
 
 use crate::World;
+use std::sync::Arc;
 
 /// Names one piece of a system's state.
 #[derive(Clone, PartialEq, Eq)]
 pub struct StateKey {
     /// The schedule's name and the system's key: `tick/walk`.
-    pub system: String,
+    pub system: Arc<str>,
     /// What it is, numbered if that repeats: `local`, `events:damage#2`.
-    pub part: String,
+    pub part: Arc<str>,
     /// Whether it belongs to the simulation, and not to presentation.
     pub saved: bool,
 }
 
 pub struct Binder<'a> {
     pub(crate) world: &'a mut World,
-    pub(crate) system: String,
+    system: Arc<str>,
     saved: bool,
     parts: Vec<String>,
 }
@@ -24,7 +25,7 @@ impl<'a> Binder<'a> {
     pub(crate) fn new(world: &'a mut World, system: String, saved: bool) -> Self {
         Self {
             world,
-            system,
+            system: system.into(),
             saved,
             parts: Vec::new(),
         }
@@ -38,8 +39,8 @@ impl<'a> Binder<'a> {
         StateKey {
             system: self.system.clone(),
             part: match earlier {
-                0 => part.to_owned(),
-                _ => format!("{part}#{}", earlier + 1),
+                0 => part.into(),
+                _ => format!("{part}#{}", earlier + 1).into(),
             },
             saved: self.saved,
         }

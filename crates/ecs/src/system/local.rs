@@ -1,9 +1,11 @@
 //! A system's own variables, which live in the world so that they are saved with it.
 #![allow(unsafe_code)]
 
-use super::{Binder, Claims, SystemParam};
+use super::{Binder, Claims, StateKey, SystemParam};
 use crate::reflect::{DataType, Declaration};
+use crate::snapshot::LocalState;
 use crate::storage::CellId;
+use crate::value::{from_value, to_value};
 use crate::{Data, Result, World};
 use std::ops::{Deref, DerefMut};
 
@@ -34,17 +36,34 @@ impl Binder<'_> {
     pub(super) fn local<T: Data + Default>(&mut self, part: &str) -> CellId {
         let ty: &DataType = const { &Declaration::<T>::saved(|| "local").0 };
         let key = self.key(part);
-        let locals = &mut self.world.locals;
-        let found = locals
-            .iter()
-            .find(|cell| *cell.1 == key && cell.2.id == ty.id);
-        found.map(|cell| cell.0).unwrap_or_else(|| {
-            let value = Box::new(T::default());
-            let id = locals.add(key, ty);
-            locals.replace(id, Some(value));
-            id
-        })
+        let (locals, unbound) = (&mut self.world.locals, &mut self.world.unbound_locals);
+        let id = locals
+            .find(&key, ty)
+            .unwrap_or_else(|| locals.add(key.clone(), ty));
+        if locals.get_any(id).is_none() {
+            // A key has one value, also when its system now takes a `Local` of another type.
+            locals.thaw(&[], |other| *other == key);
+            let kept = unbound.iter().position(|local| local.0 == key);
+            let value = kept.map_or_else(T::default, |place| adopt(unbound.swap_remove(place)));
+            locals.replace(id, Some(Box::new(value)));
+        }
+        id
     }
+}
+
+fn adopt<T: Data + Default>((key, state): (StateKey, LocalState)) -> T {
+    let value = match state {
+        LocalState::Typed(frozen) => match frozen.value.downcast_ref::<T>() {
+            Some(value) => Ok(value.clone()),
+            None => to_value(&frozen.view()).and_then(|value| from_value(&value)),
+        },
+        LocalState::Loaded(value) => from_value(&value),
+    };
+    value.unwrap_or_else(|error| {
+        let (system, part) = (key.system, key.part);
+        tracing::warn!("the saved `{part}` of system `{system}` no longer fits its type, and starts again: {error}");
+        T::default()
+    })
 }
 
 impl<T: Data + Default> SystemParam for Local<'_, T> {

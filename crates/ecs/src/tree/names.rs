@@ -1,5 +1,6 @@
 //! Names, which are unique among siblings.
 
+use super::Parent;
 use crate::reflect::Declaration;
 use crate::storage::StorageChoice;
 use crate::world::Ties;
@@ -78,6 +79,15 @@ impl World {
         if let Some(name) = self.take_managed::<Name>(entity) {
             self.names.remove(self.tree().parent(entity), &name.0);
         }
+    }
+
+    /// Builds the index anew from the columns.
+    pub(crate) fn index_names(&mut self) {
+        let mut index = NameIndex::default();
+        for (entity, name, parent) in self.query::<(Entity, &Name, Option<&Parent>)>() {
+            index.insert(parent.map(Parent::entity), name.0.clone(), entity);
+        }
+        self.names = index;
     }
 
     /// Files the entity's name under the parent that it is about to get.

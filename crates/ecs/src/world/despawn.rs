@@ -67,7 +67,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn destroy(&mut self, entity: Entity, panics: &mut Panics) {
+    pub(crate) fn destroy(&mut self, entity: Entity, panics: &mut Panics) {
         let retire = self.entities.kill(entity);
         self.allocator.get_mut().give_back(entity.slot, retire);
         self.transitions.despawned(entity);

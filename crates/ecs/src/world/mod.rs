@@ -4,6 +4,7 @@ mod despawn;
 mod dynamic;
 mod resources;
 mod spawn;
+mod transfer;
 
 pub use dynamic::Reserved;
 pub use spawn::SpawnBatch;
@@ -17,6 +18,7 @@ use crate::lock::Lock;
 use crate::reaction::Transitions;
 use crate::reflect::short_type_name;
 use crate::schedule::ScheduleNames;
+use crate::snapshot::{LocalState, Mirror};
 use crate::storage::{Cells, Columns};
 use crate::system::StateKey;
 use crate::threads::Threads;
@@ -49,16 +51,26 @@ pub struct World {
     pub(crate) columns: Columns,
     pub(crate) resources: Resources,
     pub(crate) locals: Cells<StateKey>,
+    /// Restored for systems that have not been bound yet.
+    pub(crate) unbound_locals: Vec<(StateKey, LocalState)>,
     pub(crate) channels: Channels,
     pub(crate) transitions: Transitions,
     pub(crate) names: NameIndex,
     pub(crate) schedules: ScheduleNames,
     /// How many systems have had their turn. It only orders event writers.
     pub(crate) turns: u64,
+    /// How many runs of schedules have ended, those of presentation aside.
+    pub(crate) runs: u64,
     pub(crate) seed: u64,
+    pub(crate) mirror: Mirror,
     pub(crate) threads: Threads,
     /// Set only on a CPU that has it.
     pub(crate) vector_path: bool,
+}
+
+fn new_id() -> u64 {
+    static IDS: AtomicU64 = AtomicU64::new(0);
+    IDS.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Default for World {
@@ -70,20 +82,22 @@ impl Default for World {
 impl World {
     /// An empty world with seed 0, which may use all the machine's cores.
     pub fn new() -> Self {
-        static WORLDS: AtomicU64 = AtomicU64::new(0);
         Self {
-            id: WORLDS.fetch_add(1, Ordering::Relaxed),
+            id: new_id(),
             entities: EntityTable::default(),
             allocator: Lock::default(),
             columns: Columns::default(),
             resources: Resources::default(),
             locals: Cells::default(),
+            unbound_locals: Vec::new(),
             channels: Channels::default(),
             transitions: Transitions::default(),
             names: NameIndex::default(),
             schedules: ScheduleNames::default(),
             turns: 0,
+            runs: 0,
             seed: 0,
+            mirror: Mirror::default(),
             threads: Threads::default(),
             vector_path: crate::query::cpu_has_vector_path(),
         }
@@ -217,6 +231,11 @@ impl World {
             .has::<T>(entity)
             .then(|| self.columns.register().ok())??;
         self.columns.edit().take(id, entity)
+    }
+
+    /// Makes every schedule bind again before its next system runs.
+    pub(crate) fn unbind_schedules(&mut self) {
+        self.id = new_id();
     }
 
     /// `action` completes "cannot … entity 3v1".

@@ -1,6 +1,7 @@
 //! Bringing entities to life.
 
 use super::World;
+use crate::bits::locate;
 use crate::entity::KindId;
 use crate::{Bundle, Entity, Error, Result, bundle};
 
@@ -86,11 +87,16 @@ impl World {
 
     #[inline(always)]
     pub(super) fn bring_to_life(&mut self, entity: Entity) {
-        if self.entities.lacks(entity.slot) {
-            self.add_pages(entity.slot);
-        }
+        self.make_room_for(entity.slot);
         self.entities.revive(entity.slot);
-        self.transitions.spawned(entity);
+        self.transitions.spawned_in(locate(entity.slot).0);
+    }
+
+    #[inline(always)]
+    pub(crate) fn make_room_for(&mut self, slot: u32) {
+        if self.entities.lacks(slot) {
+            self.add_pages(slot);
+        }
     }
 
     #[cold]

@@ -1,0 +1,67 @@
+//! The events that presentation gets: each once, even when the run that sent it is repeated.
+
+use super::queue::Queue;
+use super::{Event, EventType};
+use crate::reflect::ValueRef;
+use crate::snapshot::Digest;
+use std::collections::BTreeMap;
+
+/// After a rewind further back than this many different events, they are shown again.
+const REMEMBERED: usize = 1 << 16;
+
+pub struct Shown<E> {
+    pub queue: Queue<E>,
+    /// By the run that sent an event, and its hash. A repeated run may send other events than the
+    /// first time, and those are news.
+    counts: BTreeMap<(u64, u64), Count>,
+}
+
+#[derive(Default)]
+struct Count {
+    shown: u32,
+    sent: u32,
+}
+
+impl<E> Default for Shown<E> {
+    fn default() -> Self {
+        let (queue, counts) = Default::default();
+        Self { queue, counts }
+    }
+}
+
+impl<E: Event> Shown<E> {
+    #[inline]
+    pub fn offer(&mut self, run: u64, events: &[E]) {
+        if !self.queue.readers.is_empty() {
+            events.iter().for_each(|event| self.offer_one(run, event));
+        }
+    }
+
+    fn offer_one(&mut self, run: u64, event: &E) {
+        // Transient events have no encoding, so only their number in a run tells them apart.
+        let value = ValueRef::new(EventType::of::<E>().data(), event);
+        let count = self
+            .counts
+            .entry((run, Digest::of(&value).hash))
+            .or_default();
+        count.sent = count.sent.saturating_add(1);
+        if count.sent > count.shown {
+            count.shown = count.sent;
+            self.queue.events_mut().push(event.clone());
+        }
+        if self.counts.len() > REMEMBERED {
+            self.counts.pop_first();
+        }
+    }
+
+    /// Notes that the runs from `run` on are about to be repeated.
+    pub fn rewind(&mut self, run: u64) {
+        self.counts
+            .range_mut((run, 0)..)
+            .for_each(|(_, count)| count.sent = 0);
+    }
+
+    pub fn forget(&mut self) {
+        self.counts.clear();
+    }
+}

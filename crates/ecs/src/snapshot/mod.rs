@@ -1,0 +1,172 @@
+//! Snapshots: all that the next tick depends on, frozen, and shared page by page with the snapshot
+//! before.
+//!
+//! The world keeps a mirror of the pages as they were at its last snapshot or restore, and every
+//! write stamps its page. So a snapshot copies only stamped pages, and a restore only those that
+//! are stamped or differ from the mirror.
+
+mod checksum;
+mod frozen;
+mod readers;
+mod restore;
+mod take;
+
+pub(crate) use checksum::Digest;
+pub(crate) use frozen::{ColumnPage, EntityPage, Frozen, Pages};
+pub(crate) use readers::{LocalState, ReaderState, SystemStates};
+
+use crate::bits::{PAGE, locate, slot_at};
+use crate::event::{EventType, WaitingEvents};
+use crate::reflect::{ComponentType, ResourceType};
+use crate::{Entity, Readable, Resource};
+use std::fmt;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+/// The whole state of a world at one moment: all but what is transient.
+///
+/// It stands alone, can go to another thread, and is cheap to clone.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// # #[component] struct Health(u32);
+/// let mut world = World::new();
+/// let hero = world.spawn(Health(10));
+/// let before = world.snapshot();
+/// world.despawn(hero)?;
+/// world.restore(&before);
+/// assert_eq!(world.get::<Health>(hero).unwrap().0, 10);
+/// assert_eq!(world.checksum(), before.checksum());
+/// # Ok::<(), Error>(())
+/// ```
+//
+// The lists are in no particular order, and hold nothing that is empty.
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    pub(crate) seed: u64,
+    pub(crate) runs: u64,
+    pub(crate) entities: Pages<EntityPage>,
+    pub(crate) columns: Vec<(ComponentType, Pages<ColumnPage>)>,
+    pub(crate) resources: Vec<(ResourceType, Arc<Frozen>)>,
+    pub(crate) events: Vec<(EventType, WaitingEvents)>,
+    pub(crate) systems: SystemStates,
+}
+
+/// The pages as they were at the last snapshot or restore.
+#[derive(Default)]
+pub(crate) struct Mirror {
+    entities: Pages<EntityPage>,
+    /// By column id.
+    columns: Vec<Pages<ColumnPage>>,
+}
+
+impl Mirror {
+    fn column(&mut self, index: usize) -> &mut Pages<ColumnPage> {
+        self.columns
+            .resize_with(self.columns.len().max(index + 1), Pages::default);
+        &mut self.columns[index]
+    }
+}
+
+impl Snapshot {
+    /// The entities that were alive, in slot order.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        let alive = |(number, page): (usize, &Arc<EntityPage>)| {
+            page.alive.rows().map(move |row| slot_at(number, row))
+        };
+        self.entities
+            .iter()
+            .flat_map(alive)
+            .filter_map(|slot| self.owner(slot))
+    }
+
+    /// An entity's component, as it was.
+    pub fn get<T: Readable>(&self, entity: Entity) -> Option<&T> {
+        let (number, row) = locate(entity.slot);
+        let page = self.column(ComponentType::of::<T>())?.get(number)?;
+        let holds = page.holders.has(row) && self.contains(entity);
+        holds.then(|| {
+            page.values
+                .downcast_ref::<Vec<T>>()?
+                .get(page.holders.rank(row))
+        })?
+    }
+
+    /// A resource, as it was.
+    pub fn resource<T: Resource>(&self) -> Option<&T> {
+        self.resources
+            .iter()
+            .find_map(|(_, frozen)| frozen.value.downcast_ref())
+    }
+
+    /// About how many bytes this snapshot holds that `other` does not share; with `None`, all.
+    pub fn size_beyond(&self, other: Option<&Snapshot>) -> usize {
+        let entities = self
+            .entities
+            .size_beyond(other.map(|other| &other.entities), |_| PAGE * 4);
+        let columns = self.columns.iter().map(|&(ty, ref pages)| {
+            pages.size_beyond(other.and_then(|other| other.column(ty)), |page| {
+                page.size(ty)
+            })
+        });
+        let shared = |frozen: &Arc<Frozen>| {
+            other.is_some_and(|other| other.single_values().any(|its| Arc::ptr_eq(its, frozen)))
+        };
+        let values = self
+            .single_values()
+            .filter(|frozen| !shared(frozen))
+            .map(|frozen| frozen.size());
+        let events = self.events.iter().map(|(ty, waiting)| waiting.size(*ty));
+        let readers = self.systems.readers.iter().map(|(_, reader)| reader.size());
+        size_of::<Self>()
+            + entities
+            + columns
+                .chain(values)
+                .chain(events)
+                .chain(readers)
+                .sum::<usize>()
+    }
+
+    pub(crate) fn contains(&self, entity: Entity) -> bool {
+        self.owner(entity.slot) == Some(entity)
+    }
+
+    /// The entity that was alive in a slot.
+    pub(crate) fn owner(&self, slot: u32) -> Option<Entity> {
+        let (number, row) = locate(slot);
+        let page = self
+            .entities
+            .get(number)
+            .filter(|page| page.alive.has(row))?;
+        let generation = NonZeroU32::new(page.generations[row])?;
+        Some(Entity { slot, generation })
+    }
+
+    pub(crate) fn column(&self, ty: ComponentType) -> Option<&Pages<ColumnPage>> {
+        self.columns
+            .iter()
+            .find(|column| column.0 == ty)
+            .map(|column| &column.1)
+    }
+
+    fn single_values(&self) -> impl Iterator<Item = &Arc<Frozen>> {
+        let locals = self
+            .systems
+            .locals
+            .iter()
+            .filter_map(|(_, local)| match local {
+                LocalState::Typed(frozen) => Some(frozen),
+                LocalState::Loaded(_) => None,
+            });
+        self.resources
+            .iter()
+            .map(|(_, frozen)| frozen)
+            .chain(locals)
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Snapshot of {} entities", self.entities().count())
+    }
+}

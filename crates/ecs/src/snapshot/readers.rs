@@ -1,0 +1,139 @@
+//! What the simulation's systems remember: their locals, and their positions as readers.
+
+use super::Frozen;
+use crate::bits::{PAGE, SlotSet};
+use crate::event::{EventType, Position};
+use crate::reflect::ComponentType;
+use crate::system::StateKey;
+use crate::value::Value;
+use crate::{Entity, World};
+use std::sync::Arc;
+
+#[derive(Clone, Default)]
+pub struct SystemStates {
+    pub locals: Vec<(StateKey, LocalState)>,
+    pub readers: Vec<(StateKey, ReaderState)>,
+}
+
+#[derive(Clone)]
+pub enum LocalState {
+    Typed(Arc<Frozen>),
+    /// From a save. Its type is known only once its system is bound.
+    #[allow(dead_code)]
+    Loaded(Arc<Value>),
+}
+
+#[derive(Clone)]
+pub enum ReaderState {
+    /// Of a `Changed`: the holders that it has yet to see.
+    Changes(ComponentType, SlotSet),
+    /// Of a `Removed`: the holders that came since it ran, and those that went, in slot order.
+    Removals(ComponentType, SlotSet, Vec<(Entity, Arc<Frozen>)>),
+    /// Of an `Entered`: those who matched when it ran. Of a `Left`: also those of them who were
+    /// despawned, in slot order.
+    Matches(SlotSet, Option<Vec<Entity>>),
+    Events(EventType, Position),
+}
+
+impl ReaderState {
+    pub fn component(&self) -> Option<ComponentType> {
+        match self {
+            Self::Changes(ty, _) | Self::Removals(ty, ..) => Some(*ty),
+            Self::Matches(..) | Self::Events(..) => None,
+        }
+    }
+
+    pub fn event(&self) -> Option<EventType> {
+        match self {
+            Self::Events(ty, _) => Some(*ty),
+            _ => None,
+        }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        let of_set = |slots: &SlotSet| slots.pages().word_count() * 64 * PAGE / 8;
+        size_of::<(StateKey, Self)>()
+            + match self {
+                Self::Changes(_, slots) => of_set(slots),
+                Self::Removals(_, slots, gone) => {
+                    of_set(slots) + gone.iter().map(|gone| gone.1.size()).sum::<usize>()
+                }
+                Self::Matches(slots, despawned) => {
+                    of_set(slots) + despawned.as_deref().map_or(0, size_of_val)
+                }
+                Self::Events(..) => 0,
+            }
+    }
+}
+
+impl World {
+    pub(super) fn freeze_systems(&mut self) -> SystemStates {
+        let typed = self.locals.freeze(|key| key.saved).into_iter();
+        let mut locals =
+            Vec::from_iter(typed.map(|(key, frozen)| (key, LocalState::Typed(frozen))));
+        locals.extend(self.unbound_locals.iter().cloned());
+        let mut readers = Vec::new();
+        for id in self.columns.ids() {
+            self.columns.column_mut(id).freeze_readers(&mut readers);
+        }
+        self.transitions.freeze(&mut readers);
+        self.channels.freeze_readers(&mut readers);
+        SystemStates { locals, readers }
+    }
+
+    /// State that the snapshot lacks is dropped, and its system starts afresh at its next run, as
+    /// it did after the snapshot was taken.
+    pub(super) fn thaw_systems(&mut self, states: &SystemStates) {
+        self.unbound_locals.clear();
+        let mut bound = Vec::new();
+        for (key, local) in &states.locals {
+            match local {
+                LocalState::Typed(frozen) if self.locals.find(key, frozen.ty).is_some() => {
+                    bound.push((key.clone(), frozen.clone()));
+                }
+                _ => self.unbound_locals.push((key.clone(), local.clone())),
+            }
+        }
+        if self.locals.thaw(&bound, |key| key.saved) {
+            self.unbind_schedules();
+        }
+        self.drop_readers(|key| !states.readers.iter().any(|reader| reader.0 == *key));
+        for (key, reader) in &states.readers {
+            let column = reader
+                .component()
+                .and_then(|ty| self.columns.find(ty.data().id));
+            match (reader, column) {
+                (_, Some(id)) => self.columns.column_mut(id).thaw_reader(key, reader),
+                (ReaderState::Matches(matched, despawned), _) => {
+                    self.transitions
+                        .thaw(key, matched, despawned, &self.entities);
+                }
+                (&ReaderState::Events(ty, position), _) => {
+                    self.channels.thaw_reader(key, ty, position)
+                }
+                _ => unreachable!("a snapshot's types are registered before it is restored"),
+            }
+        }
+    }
+
+    /// Forgets the saved state of the systems that `is_gone` picks by their paths.
+    pub(crate) fn drop_systems(&mut self, is_gone: impl Fn(&str) -> bool) {
+        let is_gone = |key: &StateKey| key.saved && is_gone(&key.system);
+        self.unbound_locals.retain(|local| !is_gone(&local.0));
+        self.locals.thaw(&[], is_gone);
+        self.drop_readers(is_gone);
+    }
+
+    /// Readers of transient types are never saved, so they stay.
+    fn drop_readers(&mut self, is_gone: impl Fn(&StateKey) -> bool) {
+        let is_gone = |key: &StateKey| key.saved && is_gone(key);
+        let mut dropped =
+            self.transitions.drop_readers(&is_gone) | self.channels.drop_readers(&is_gone);
+        for id in self.columns.ids() {
+            dropped |= self.columns.column_mut(id).drop_readers(&is_gone);
+        }
+        if dropped {
+            self.unbind_schedules();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Copies one page of a column out to a snapshot, and back.
+#![allow(unsafe_code)]
+
+use super::residents::Residents;
+use super::{Arrangement, RawColumn, arrangement};
+use crate::Readable;
+use crate::bits::{Bits, Mask, slot_at};
+use crate::entity::EntityTable;
+use crate::reflect::{AnyValue, Copier};
+use std::any::Any;
+use std::slice;
+
+/// A page's holders, and a `Vec` of their values.
+pub type PageContents<'a> = (Mask, &'a dyn Any);
+
+#[inline(always)]
+fn copier<T: Readable>() -> Copier<T> {
+    const { T::DECLARATION.1 }.expect("only saved types are copied")
+}
+
+/// Whether the values of these holders lie side by side from the page's start.
+#[inline(always)]
+fn is_one_slice<T: Readable>(holders: Mask) -> bool {
+    match const { arrangement::<T>() } {
+        Arrangement::Slots => holders == Mask::ALL,
+        Arrangement::Packed => !holders.is_empty(),
+        Arrangement::Tag | Arrangement::Custom => false,
+    }
+}
+
+/// The page's values, as a `Vec<T>`.
+///
+/// # Safety
+/// The column holds `T`, and nothing is writing it.
+pub unsafe fn copy<T: Readable>(column: &RawColumn, number: usize) -> AnyValue {
+    let (page, copier) = (column.page(number), copier::<T>());
+    let len = page.holders.count();
+    if is_one_slice::<T>(page.holders) {
+        // SAFETY: the page is open, and holds `len` values from its start.
+        return Box::new((copier.to_vec)(unsafe {
+            slice::from_raw_parts(page.values().cast(), len)
+        }));
+    }
+    let mut values = Vec::<T>::with_capacity(len);
+    page.holders.rows().for_each(|row| {
+        // SAFETY: the row is a holder of this page, so its value is initialised.
+        values.push((copier.clone)(unsafe {
+            &*column.address(&page.holders, page.values(), number, row)
+        }));
+    });
+    Box::new(values)
+}
+
+/// Makes the page hold just `contents`, or nothing. Watchers see inserts, writes and removals.
+///
+/// # Safety
+/// The column holds `T`.
+pub unsafe fn overwrite<T: Readable>(
+    column: &mut RawColumn,
+    number: usize,
+    contents: Option<PageContents>,
+    entities: &EntityTable,
+    residents: &Residents,
+) {
+    let (holders, values) = contents.map_or((Mask::NONE, &[][..]), |(holders, values)| {
+        (
+            holders,
+            values
+                .downcast_ref::<Vec<T>>()
+                .expect("a page goes back to its type's column"),
+        )
+    });
+    // Queries rely on every holder being alive.
+    assert!(
+        (holders & !*entities.alive().mask(number)).is_empty() && holders.count() == values.len()
+    );
+    let (page, copier) = (column.page(number), copier::<T>());
+    let now = page.holders;
+    if now == holders && is_one_slice::<T>(holders) {
+        page.stamp();
+        column
+            .watch()
+            .inspect(|watch| watch.rows_written(number, holders));
+        // SAFETY: the page holds that many values from its start, and the column is borrowed mutably.
+        return (copier.assign)(
+            unsafe { slice::from_raw_parts_mut(page.values().cast(), values.len()) },
+            values,
+        );
+    }
+    let owner = |row| entities.handle(slot_at(number, row));
+    for row in (now & !holders).rows() {
+        // SAFETY: the column holds `T`.
+        unsafe { column.take::<T>(owner(row), residents) };
+    }
+    for (row, value) in holders.rows().zip(values) {
+        // SAFETY: the column holds `T`.
+        unsafe { column.put(owner(row), (copier.clone)(value), residents) };
+    }
+}
