@@ -1,0 +1,26 @@
+//! How a system ends the game.
+
+use quadrille_ecs::{Res, ResMut, resource};
+
+use crate::{Input, Key};
+
+/// Ends the game on request. It is not saved, so a world saved on the way out does not quit when loaded.
+#[resource(name = "quadrille:exit", transient)]
+#[derive(Debug, Default)]
+pub struct Exit {
+    pub(crate) requested: bool,
+}
+
+impl Exit {
+    /// Ends the game once the present tick or frame is complete.
+    pub fn request(&mut self) {
+        self.requested = true;
+    }
+}
+
+/// A `Tick` system that ends the game when Escape is pressed.
+pub fn exit_on_escape(input: Res<Input>, mut exit: ResMut<Exit>) {
+    if input.pressed(Key::Escape) {
+        exit.request();
+    }
+}

@@ -1,0 +1,93 @@
+//! Further worlds in one game: the rooms that the player is not in, or a pool of parked entities.
+
+use std::sync::Arc;
+
+use quadrille_ecs::{Error, Result, World};
+
+use super::Game;
+use crate::{Input, Time};
+
+type Exchange = Box<dyn Fn(&mut World, &mut World) -> Result + Send>;
+
+pub(super) struct Side {
+    name: String,
+    pub(super) game: Game,
+    exchange: Exchange,
+}
+
+/// Side worlds.
+impl Game {
+    /// Adds a world that is not drawn, and has its own systems. It ticks after this one, at the same
+    /// rate and on the same input. Then `exchange` gets this world and that one, to move entities or
+    /// results between them. Returns the side, which now uses this game's platform.
+    pub fn add_side(
+        &mut self,
+        name: impl Into<String>,
+        mut game: Game,
+        exchange: impl Fn(&mut World, &mut World) -> Result + Send + 'static,
+    ) -> Result<&mut Game> {
+        let name = name.into();
+        if self.side(&name).is_some() {
+            return Err(Error::new(format!("two side worlds are named `{name}`")));
+        }
+        game.platform = Arc::clone(&self.platform);
+        Ok(&mut self
+            .sides
+            .push_mut(Side {
+                name,
+                game,
+                exchange: Box::new(exchange),
+            })
+            .game)
+    }
+
+    /// The side world of this name.
+    pub fn side(&self, name: &str) -> Option<&Game> {
+        self.sides
+            .iter()
+            .find(|side| side.name == name)
+            .map(|side| &side.game)
+    }
+
+    /// The side world of this name, to change.
+    pub fn side_mut(&mut self, name: &str) -> Option<&mut Game> {
+        self.sides
+            .iter_mut()
+            .find(|side| side.name == name)
+            .map(|side| &mut side.game)
+    }
+
+    /// The main world's settings reach each side here, as flags may change them until the start.
+    pub(super) fn start_sides(&mut self) -> Result {
+        for (place, side) in (1..).zip(&mut self.sides) {
+            let world = &mut side.game.world;
+            world.set_threads(self.world.threads());
+            world.set_seed(world.seed() ^ self.world.seed().wrapping_add(place));
+            side.game.start().map_err(|error| side.blame(error))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn tick_sides(&mut self) -> Result {
+        for side in &mut self.sides {
+            side.tick(&mut self.world)
+                .map_err(|error| side.blame(error))?;
+        }
+        Ok(())
+    }
+}
+
+impl Side {
+    fn tick(&mut self, main: &mut World) -> Result {
+        self.game
+            .world
+            .resource_mut::<Time>()?
+            .set_rate(main.resource::<Time>()?.rate())?;
+        self.game.tick_with(main.resource::<Input>()?.clone())?;
+        (self.exchange)(main, &mut self.game.world)
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        error.context(format!("in side world `{}`", self.name))
+    }
+}

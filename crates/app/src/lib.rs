@@ -1,0 +1,32 @@
+//! Quadrille's game loop, time, input and spatial components. It knows nothing of GPUs or windows:
+//! input comes in as plain data, and a picture goes out as a [`DrawList`].
+//!
+//! Games use these through the `quadrille` crate.
+
+mod color;
+mod draw;
+mod exit;
+mod game;
+mod input;
+pub mod motion;
+mod pacing;
+mod phase;
+mod platform;
+mod pose;
+mod scenes;
+mod spatial;
+mod spelling;
+mod time;
+
+pub use color::Color;
+pub use draw::{Background, Draw, DrawList, Quad, Teleported};
+pub use exit::{Exit, exit_on_escape};
+pub use game::Game;
+pub use input::{Controls, Input, InputScript, Key, PlayerInput};
+pub use motion::{Acceleration, AngularVelocity, MaxSpeed, Velocity};
+pub use phase::*;
+pub use platform::{Desktop, Platform};
+pub use pose::{Pose, Poses};
+pub use scenes::{InScene, Persistent, Scenes};
+pub use spatial::{Anchor, Position, Rotation, Scale, Size};
+pub use time::{FrameTime, Time};

@@ -1,0 +1,112 @@
+//! Levels that come and go while the game runs.
+
+use quadrille_ecs::prelude::*;
+use quadrille_files::Level;
+
+use crate::Platform;
+
+/// Loads and unloads levels. Requests are carried out in order, at the end of the tick (or of `Start`)
+/// that makes them. A level is looked for as [`Platform::locate`] says. A bad one changes nothing,
+/// and its error is the tick's.
+#[resource(name = "quadrille:scenes")]
+#[derive(Default)]
+#[serde(transparent)]
+pub struct Scenes {
+    requests: Vec<Request>,
+}
+
+#[data]
+#[serde(rename_all = "snake_case")]
+enum Request {
+    Switch(String),
+    Load(String),
+    Unload(String),
+}
+
+impl Scenes {
+    /// Replaces every entity that is not [`Persistent`] with this level's. Resources stay, except
+    /// those that the level sets.
+    pub fn switch(&mut self, level: impl Into<String>) {
+        self.requests.push(Request::Switch(level.into()));
+    }
+
+    /// Adds this level to what is there, and marks its top-level entities [`InScene`].
+    pub fn load(&mut self, level: impl Into<String>) {
+        self.requests.push(Request::Load(level.into()));
+    }
+
+    /// Despawns the entities that are [`InScene`] of this name, as it was given to [`load`](Self::load).
+    pub fn unload(&mut self, level: impl Into<String>) {
+        self.requests.push(Request::Unload(level.into()));
+    }
+}
+
+/// Keeps a top-level entity and its children through [`Scenes::switch`].
+#[component(name = "quadrille:persistent")]
+#[derive(Clone, Copy, Default)]
+pub struct Persistent;
+
+/// Despawns its entity when the level of this name is [unloaded](Scenes::unload).
+#[component(name = "quadrille:in_scene")]
+#[derive(PartialEq, Eq)]
+pub struct InScene(pub String);
+
+pub(crate) fn carry_out(world: &mut World, platform: &dyn Platform) -> Result {
+    // Only looking leaves the resource unchanged, for whatever tracks that.
+    if world.resource::<Scenes>()?.requests.is_empty() {
+        return Ok(());
+    }
+    let read = |name: &str| read_level(platform, &platform.locate(name.as_ref()));
+    for request in std::mem::take(&mut world.resource_mut::<Scenes>()?.requests) {
+        match request {
+            Request::Switch(name) => switch(world, &read(&name)?)?,
+            Request::Load(name) => {
+                for entity in read(&name)?.spawn(world)? {
+                    if !world.has::<Parent>(entity) {
+                        world.insert(entity, InScene(name.clone()))?;
+                    }
+                }
+            }
+            Request::Unload(name) => {
+                let members = world.query::<(Entity, &InScene)>().into_iter();
+                let members = Vec::from_iter(
+                    members
+                        .filter(|(_, scene)| scene.0 == name)
+                        .map(|(entity, _)| entity),
+                );
+                despawn_all(world, members);
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn read_level(platform: &dyn Platform, path: &std::path::Path) -> Result<Level> {
+    Level::parse(&path.display().to_string(), platform.read(path)?)
+}
+
+/// The level is spawned twice. The first time, with the old entities set aside where their names
+/// do not clash, shows that it is good before anything is lost. The second takes the slots that the
+/// old ones leave, and so is drawn in the same order as when it is played alone.
+fn switch(world: &mut World, level: &Level) -> Result {
+    let old =
+        Vec::from_iter(world.query_filtered::<Entity, (Without<Parent>, Without<Persistent>)>());
+    let aside = world.spawn(());
+    old.iter()
+        .try_for_each(|&root| world.set_parent(root, aside))?;
+    let trial = level.spawn(world);
+    if trial.is_err() {
+        old.iter()
+            .try_for_each(|&root| world.set_parent(root, None))?;
+    }
+    world.despawn(aside)?;
+    despawn_all(world, trial?);
+    level.spawn(world).map(drop)
+}
+
+fn despawn_all(world: &mut World, entities: Vec<Entity>) {
+    for entity in entities {
+        // An error only says that it has died with another.
+        _ = world.despawn(entity);
+    }
+}

@@ -1,0 +1,220 @@
+//! The builder that describes a game, and the ways to set it going.
+
+use std::path::{Path, PathBuf};
+
+use quadrille_app::{Game, Phase, Platform, Time};
+use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
+
+use crate::{cli, logging};
+
+type Step = Box<dyn FnOnce(&mut Game) -> Result>;
+
+/// Describes a game. End with [`run`](Self::run) or [`run_cli`](Self::run_cli) to play it, or with
+/// [`start`](Self::start) to step it by hand. Those return the first error of any call before them.
+///
+/// ```
+/// use quadrille::prelude::*;
+///
+/// fn steer(mut ships: Query<&mut Velocity>, input: Res<Input>) {
+///     ships.for_each(|velocity| velocity.0.x = 60.0 * input.axis(Key::Left, Key::Right));
+/// }
+///
+/// let mut game = App::new("Steering")
+///     .spawn((Position::default(), Velocity::default()))
+///     .systems(Tick, steer)
+///     .start()?;
+/// game.controls().press(Key::Right);
+/// game.run_ticks(30)?;
+/// assert_eq!(game.world_mut().query::<&Position>().single()?.0, vec2(30.0, 0.0));
+/// # Ok::<(), Error>(())
+/// ```
+#[must_use = "an `App` does nothing until `run`, `run_cli` or `start` is called"]
+pub struct App {
+    game: Result<Game>,
+    pub(crate) level: Option<PathBuf>,
+    /// Each adds a side world to the game, once its platform is settled.
+    sides: Vec<Step>,
+    pub(crate) runner: Option<Step>,
+    /// Whether the game has any code of its own, which might end it.
+    pub(crate) can_end: bool,
+}
+
+impl App {
+    /// An empty game with this window title: 800×600, black, 60 ticks a second.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self {
+            game: Game::new(title),
+            level: None,
+            sides: Vec::new(),
+            runner: None,
+            can_end: false,
+        }
+    }
+
+    /// Adds an entity.
+    pub fn spawn(self, bundle: impl Bundle) -> Self {
+        self.set(|game| {
+            game.world_mut().spawn(bundle);
+        })
+    }
+
+    /// Adds a resource, or replaces the one of its type.
+    pub fn resource(self, resource: impl Resource) -> Self {
+        self.set(|game| {
+            game.world_mut().insert_resource(resource);
+        })
+    }
+
+    /// Adds one system or a tuple of them to `Start`, `Tick`, `Frame` or `Draw`. The systems of a
+    /// phase give the result of running in the order added.
+    pub fn systems<M>(self, phase: Phase, systems: impl IntoSystems<M>) -> Self {
+        self.setup(|game| game.add_systems(phase, systems))
+    }
+
+    /// Adds a state machine that starts in `initial`. Its enter and exit systems go in `Tick`.
+    pub fn state(self, initial: impl State) -> Self {
+        self.try_set(|game| game.add_state(initial))
+    }
+
+    /// Names the level to start from. It is spawned after the entities and resources given here,
+    /// and before `Start`. It is looked for as [`Platform::locate`] says.
+    pub fn level(mut self, path: impl AsRef<Path>) -> Self {
+        self.level = Some(path.as_ref().to_owned());
+        self
+    }
+
+    /// Adds a further world, which is not drawn, with the entities, level and systems of `side`. It
+    /// ticks after the main one, and then `exchange` gets the main world and this one.
+    pub fn side(
+        mut self,
+        name: impl Into<String>,
+        side: App,
+        exchange: impl Fn(&mut World, &mut World) -> Result + Send + 'static,
+    ) -> Self {
+        let name = name.into();
+        self.can_end = true;
+        self.sides.push(Box::new(move |game| {
+            populate(
+                game.add_side(name, side.game?, exchange)?,
+                side.level,
+                side.sides,
+            )
+        }));
+        self
+    }
+
+    /// Ends the game as soon as `condition` holds between two ticks.
+    pub fn exit_when(mut self, condition: impl Fn(&World) -> bool + Send + 'static) -> Self {
+        self.can_end = true;
+        self.set(|game| game.exit_when(condition))
+    }
+
+    /// Sets the ticks in a second, from 0.01 to 10,000.
+    pub fn tick_rate(self, hertz: f64) -> Self {
+        self.try_set(|game| game.world_mut().resource_mut::<Time>()?.set_rate(hertz))
+    }
+
+    /// Seeds every system's `Rng`.
+    pub fn seed(self, seed: u64) -> Self {
+        self.set(|game| game.world_mut().set_seed(seed))
+    }
+
+    /// Sets how many threads run systems. The default is one a core, and the result is the same on any number.
+    pub fn threads(self, threads: usize) -> Self {
+        self.set(|game| game.world_mut().set_threads(threads))
+    }
+
+    /// Sets the size at which the window opens, and of screenshots, in logical pixels.
+    pub fn window_size(self, width: u32, height: u32) -> Self {
+        self.set(|game| game.set_window_size(width, height))
+    }
+
+    /// Replaces the clock, the files and the default number of threads.
+    pub fn platform(self, platform: impl Platform) -> Self {
+        self.set(|game| game.set_platform(platform))
+    }
+
+    /// Replaces the window's loop with another. `--headless` still uses its own.
+    pub fn runner(mut self, runner: impl FnOnce(&mut Game) -> Result + 'static) -> Self {
+        self.runner = Some(Box::new(runner));
+        self
+    }
+
+    /// Hands the game to a function, for what the builder has no word for, or to add a part of a
+    /// game that is written elsewhere.
+    pub fn setup(mut self, setup: impl FnOnce(&mut Game) -> Result) -> Self {
+        self.can_end = true;
+        self.try_set(setup)
+    }
+
+    /// Spawns the level, runs `Start`, and returns the game to be stepped by hand.
+    pub fn start(self) -> Result<Game> {
+        let mut game = self.load()?;
+        game.start()?;
+        Ok(game)
+    }
+
+    /// Plays the game in a window until it ends.
+    pub fn run(mut self) -> Result {
+        logging::install();
+        let runner = self
+            .runner
+            .take()
+            .unwrap_or_else(|| Box::new(default_runner));
+        runner(&mut self.start()?)
+    }
+
+    /// Plays the game as its command line says, which takes the flags of `quadrille run`. On bad
+    /// usage the process exits with status 2.
+    pub fn run_cli(self) -> Result {
+        cli::run_game(self)
+    }
+
+    /// The game with its level, not yet started.
+    pub(crate) fn load(self) -> Result<Game> {
+        let mut game = self.game?;
+        populate(&mut game, self.level, self.sides)?;
+        Ok(game)
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        self.game.as_ref().map_or("", Game::title)
+    }
+
+    pub(crate) fn try_set(mut self, change: impl FnOnce(&mut Game) -> Result) -> Self {
+        self.game = self
+            .game
+            .and_then(|mut game| change(&mut game).map(|()| game));
+        self
+    }
+
+    fn set(mut self, change: impl FnOnce(&mut Game)) -> Self {
+        if let Ok(game) = &mut self.game {
+            change(game);
+        }
+        self
+    }
+}
+
+fn populate(game: &mut Game, level: Option<PathBuf>, sides: Vec<Step>) -> Result {
+    if let Some(level) = level {
+        game.spawn_level(game.platform().locate(&level))?;
+    }
+    sides.into_iter().try_for_each(|add| add(game))
+}
+
+#[cfg(feature = "window")]
+pub(crate) use quadrille_window::{has_display, run as default_runner};
+
+#[cfg(not(feature = "window"))]
+pub(crate) fn has_display() -> bool {
+    false
+}
+
+#[cfg(not(feature = "window"))]
+pub(crate) fn default_runner(_: &mut Game) -> Result {
+    Err(quadrille_ecs::Error::new(
+        "this build cannot open a window\n  help: turn on the `window` feature of `quadrille`, \
+         pass `--headless`, or give the `App` a `runner`",
+    ))
+}

@@ -1,0 +1,53 @@
+//! The flags that `quadrille run` and every game's `run_cli` share.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use quadrille_app::Time;
+
+#[derive(Parser)]
+pub(super) struct Flags {
+    /// Start from this level instead of the game's own
+    #[arg(long, value_name = "FILE")]
+    pub level: Option<PathBuf>,
+
+    /// Open no window, and do not wait between ticks
+    #[arg(long)]
+    pub headless: bool,
+
+    /// Stop after this many ticks
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub ticks: Option<u64>,
+
+    /// Write the last tick's picture as PNG; needs no display
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+
+    /// Write the last world as a level in strict JSON; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    pub dump: Option<PathBuf>,
+
+    /// Run systems on this many threads [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), allow_negative_numbers = true)]
+    pub threads: Option<u16>,
+
+    /// Seed the random numbers
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+
+    /// Run this many ticks a second
+    #[arg(long, value_name = "HZ", value_parser = tick_rate, allow_negative_numbers = true)]
+    pub tick_rate: Option<f64>,
+
+    /// Play scripted input, a line each: `TICK press KEY` or `TICK release KEY`
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+}
+
+fn tick_rate(text: &str) -> Result<f64, String> {
+    let hertz = text.parse().map_err(|_| "expected a number, such as 60")?;
+    Time::default()
+        .set_rate(hertz)
+        .map_err(|error| error.to_string())?;
+    Ok(hertz)
+}

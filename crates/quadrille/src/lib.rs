@@ -1,0 +1,50 @@
+//! A 2D game engine on an entity-component-system (ECS) library whose world is plain data.
+//!
+//! ```no_run
+//! use quadrille::prelude::*;
+//!
+//! fn main() -> quadrille::Result {
+//!     App::new("Red square")
+//!         .spawn((Position::new(350.0, 250.0), Size::new(100.0, 100.0), Color::RED))
+//!         .run()
+//! }
+//! ```
+//!
+//! Start at [`App`], which describes a game. [`Game`] is one that runs, and [`ecs`] has the world,
+//! queries and systems.
+//!
+//! | cargo feature | gives | default |
+//! |---|---|---|
+//! | `render` | `Picture` and `--screenshot`, on wgpu | on |
+//! | `window` | `render`, and play in a desktop window, on winit | on |
+//!
+//! With `default-features = false` a game runs headless, and builds no GPU or window crate.
+
+mod app;
+mod cli;
+mod logging;
+
+pub use app::App;
+#[doc(hidden)]
+pub use cli::command;
+pub use glam;
+pub use quadrille_app::*;
+pub use quadrille_ecs as ecs;
+pub use quadrille_ecs::{Error, Result};
+pub use quadrille_files as files;
+#[cfg(feature = "render")]
+pub use quadrille_render::Picture;
+
+/// What nearly every game needs: `use quadrille::prelude::*;`.
+pub mod prelude {
+    pub use glam::{Vec2, vec2};
+    pub use quadrille_app::{
+        Acceleration, Anchor, AngularVelocity, Background, Color, Draw, Exit, Frame, FrameTime,
+        Game, InScene, Input, Key, MaxSpeed, Persistent, Pose, Poses, Position, Rotation, Scale,
+        Scenes, Size, Start, Teleported, Tick, Time, Velocity, exit_on_escape, motion,
+    };
+    pub use quadrille_ecs::prelude::*;
+    pub use quadrille_files::SpawnPrefab;
+
+    pub use crate::App;
+}

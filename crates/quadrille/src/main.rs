@@ -1,0 +1,5 @@
+//! The `quadrille` command.
+
+fn main() -> std::process::ExitCode {
+    quadrille::command()
+}

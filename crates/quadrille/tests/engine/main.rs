@@ -1,0 +1,89 @@
+//! The engine from outside: the builder, real pixels, the `quadrille` command, and a real window.
+
+mod builder;
+mod command;
+#[cfg(feature = "render")]
+mod pixels;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder of files in which the command runs, with no display.
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        for (name, text) in files {
+            folder.write(name, text);
+        }
+        folder
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_quadrille"));
+        command
+            .current_dir(self.0.path())
+            .args(arguments.split_whitespace());
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        self.command(arguments).output().unwrap().into()
+    }
+}
+
+#[derive(Debug)]
+struct Outcome {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+impl Outcome {
+    /// The world that a successful `--dump -` printed.
+    #[track_caller]
+    fn world(&self) -> Value {
+        assert_eq!(self.status, Some(0), "{}", self.stderr);
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_fails(&self, status: i32, message: &str) {
+        assert!(
+            self.status == Some(status) && self.stderr.contains(message),
+            "{self:#?}"
+        );
+    }
+}
+
+fn vector(value: &Value) -> [f64; 2] {
+    serde_json::from_value(value.clone()).unwrap()
+}

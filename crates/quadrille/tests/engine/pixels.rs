@@ -1,0 +1,92 @@
+//! What the renderer really paints.
+
+use std::f32::consts::FRAC_PI_4;
+
+use quadrille::Picture;
+use quadrille::prelude::*;
+
+fn rect(x: f32, y: f32, width: f32, height: f32, color: Color) -> impl Bundle {
+    (Position::new(x, y), Size::new(width, height), color)
+}
+
+fn picture(app: App) -> Picture {
+    Picture::of(&mut app.start().unwrap()).unwrap()
+}
+
+/// The picture from the top row down, with `r`, `b` and `.` for red, blue and black.
+fn rows(picture: &Picture) -> Vec<String> {
+    let letter = |x, y| match picture.pixel(x, y).unwrap() {
+        Color::RED => 'r',
+        Color::BLUE => 'b',
+        Color::BLACK => '.',
+        _ => '?',
+    };
+    (0..picture.height())
+        .rev()
+        .map(|y| (0..picture.width()).map(|x| letter(x, y)).collect())
+        .collect()
+}
+
+#[test]
+fn the_origin_is_at_the_bottom_left_and_later_shapes_cover_earlier_ones() {
+    let app = App::new("")
+        .window_size(7, 4)
+        .spawn(rect(0.0, 0.0, 3.0, 2.0, Color::RED));
+    let picture = picture(app.spawn(rect(2.0, 1.0, 9.0, 2.0, Color::BLUE)));
+    assert_eq!(rows(&picture), [".......", "..bbbbb", "rrbbbbb", "rrr...."]);
+    assert_eq!((picture.pixel(7, 0), picture.pixel(0, 4)), (None, None));
+}
+
+#[test]
+fn a_positive_angle_turns_counter_clockwise() {
+    let bar = (
+        rect(0.0, 0.0, 6.0, 1.0, Color::RED),
+        Anchor::new(0.0, 0.5),
+        Rotation(FRAC_PI_4),
+    );
+    assert_eq!(
+        rows(&picture(App::new("").window_size(4, 4).spawn(bar))),
+        ["...r", "..r.", ".r..", "r..."]
+    );
+}
+
+#[test]
+fn a_shape_of_the_backgrounds_colour_gives_the_same_pixels() {
+    let slate = Color::rgb(37, 99, 180);
+    let empty = || App::new("").window_size(8, 8).resource(Background(slate));
+    let covered = picture(empty().spawn(rect(2.0, 2.0, 4.0, 4.0, slate)));
+    assert_eq!(covered, picture(empty()));
+    assert_eq!(covered.pixel(3, 3), Some(slate));
+}
+
+#[test]
+fn a_translucent_shape_blends_and_the_picture_stays_opaque() {
+    let app = App::new("")
+        .window_size(1, 1)
+        .resource(Background(Color::rgba(0, 0, 255, 0)));
+    let picture = picture(app.spawn(rect(0.0, 0.0, 1.0, 1.0, Color::rgba(255, 0, 0, 51))));
+    assert_eq!(picture.pixel(0, 0), Some(Color::rgb(51, 0, 204)));
+}
+
+#[test]
+fn every_one_of_ten_thousand_shapes_is_drawn() {
+    let places = || (0..100u8).flat_map(|x| (0..100u8).map(move |y| (x, y)));
+    let tile = |app: App, (x, y): (u8, u8)| {
+        app.spawn(rect(x.into(), y.into(), 1.0, 1.0, Color::rgb(x, y, 9)))
+    };
+    let picture = picture(places().fold(App::new("").window_size(100, 100), tile));
+    for (x, y) in places() {
+        assert_eq!(picture.pixel(x.into(), y.into()), Some(Color::rgb(x, y, 9)));
+    }
+}
+
+#[test]
+fn a_picture_too_large_for_the_device_is_an_error() {
+    let mut game = App::new("").window_size(1_000_000, 1).start().unwrap();
+    assert!(
+        Picture::of(&mut game)
+            .unwrap_err()
+            .to_string()
+            .contains("1000000×1")
+    );
+}

@@ -1,0 +1,202 @@
+//! The `quadrille` command in a real window, on an X server of the test's own, with real keys and clicks.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::{Folder, vector};
+
+const LEVEL: &str = r#"{ "position": [100, 50], "size": [40, 20], "color": [200, 100, 50] }"#;
+const SQUARE: [u8; 3] = [200, 100, 50];
+const MISSING: &str = "the window tests need Xvfb and xdotool, which `scripts/test` installs";
+
+/// Ends its process when the test does.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    game: Process,
+    _server: Process,
+    display: String,
+    folder: Folder,
+    window: String,
+}
+
+impl Desktop {
+    /// Starts the level on a new display. With no window manager, the window is at the top left.
+    fn launch(scale: f64, flags: &str) -> Self {
+        let folder = Folder::with(&[("level.json", LEVEL)]);
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1700x1300x24 -fbdir".split(' '));
+        let mut server = Process(
+            server
+                .arg(folder.0.path())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .expect(MISSING),
+        );
+        let number = BufReader::new(server.0.stdout.take().unwrap())
+            .lines()
+            .next()
+            .expect("Xvfb did not start");
+        let display = format!(":{}", number.unwrap());
+
+        let mut game = folder.command(&format!("run level.json --dump out.json {flags}"));
+        game.env("DISPLAY", &display)
+            .env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        let game = Process(
+            game.stderr(File::create(folder.0.path().join("log")).unwrap())
+                .spawn()
+                .unwrap(),
+        );
+        Self {
+            game,
+            _server: server,
+            display,
+            folder,
+            window: String::new(),
+        }
+    }
+
+    /// Launches, and waits for the window to be drawn and to have the keyboard.
+    fn focused(scale: f64, flags: &str) -> Self {
+        let mut desktop = Self::launch(scale, flags);
+        desktop.wait_for_square(120.0 * scale, 540.0 * scale);
+        desktop.window = desktop.xdotool("search --onlyvisible --name Quadrille");
+        desktop.xdotool("windowfocus --sync WINDOW");
+        desktop
+    }
+
+    fn xdotool(&self, script: &str) -> String {
+        let words = script.replace("WINDOW", &self.window);
+        let output = Command::new("xdotool")
+            .args(words.split(' '))
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect(MISSING);
+        assert!(
+            output.status.success(),
+            "{words}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// The colour on the screen, counting from the top left. Xvfb keeps the screen in a file, whose
+    /// pixels come last.
+    fn pixel(&self, x: f64, y: f64) -> [u8; 3] {
+        let screen = self.folder.read("Xvfb_screen0");
+        let at = screen.len() - 1700 * 1300 * 4 + (y as usize * 1700 + x as usize) * 4;
+        [screen[at + 2], screen[at + 1], screen[at]]
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.folder.0.path().join("log")).unwrap()
+    }
+
+    /// Gives up only when something has hung.
+    fn wait_until(&mut self, what: &str, mut done: impl FnMut(&mut Self) -> bool) {
+        for _ in 0..2400 {
+            if done(self) {
+                return;
+            }
+            sleep(Duration::from_millis(50));
+        }
+        panic!("never saw {what}\n{}", self.log());
+    }
+
+    fn wait_for_square(&mut self, x: f64, y: f64) {
+        self.wait_until("the square", |desktop| {
+            assert!(
+                desktop.game.0.try_wait().unwrap().is_none(),
+                "the game ended\n{}",
+                desktop.log()
+            );
+            desktop.pixel(x, y) == SQUARE
+        });
+    }
+
+    /// Waits for a clean exit, and returns the resources of the last world.
+    fn finish(mut self) -> Value {
+        self.wait_until("the game end", |desktop| {
+            desktop.game.0.try_wait().unwrap().is_some()
+        });
+        assert!(self.game.0.wait().unwrap().success(), "{}", self.log());
+        serde_json::from_slice::<Value>(&self.folder.read("out.json")).unwrap()["resources"].take()
+    }
+}
+
+#[test]
+fn real_keys_reach_the_tick_and_escape_ends_the_game() {
+    for threads in [1, 2] {
+        let desktop = Desktop::focused(1.0, &format!("--threads {threads}"));
+        desktop.xdotool("keydown w keydown Left keydown Escape");
+        assert_eq!(
+            desktop.finish()["input"][0]["held"],
+            json!(["W", "Left", "Escape"])
+        );
+    }
+}
+
+#[test]
+fn a_click_hits_what_is_under_it_at_any_display_scale() {
+    for scale in [1.0, 1.5, 2.0] {
+        let desktop = Desktop::focused(scale, "");
+        // The square's bottom-left pixel, where an error of one would miss.
+        let (x, y) = (100.0 * scale, 550.0 * scale - 1.0);
+        let around = [(x, y), (x - 1.0, y), (x, y + 1.0)].map(|(x, y)| desktop.pixel(x, y));
+        assert_eq!(around, [SQUARE, [0; 3], [0; 3]], "at scale {scale}");
+
+        desktop.xdotool(&format!("mousemove {x} {y} mousedown 1 keydown Escape"));
+        let input = &desktop.finish()["input"][0];
+        assert_eq!(input["held"], json!(["Escape", "MouseLeft"]));
+        let [x, y] = vector(&input["pointer"]);
+        assert!(
+            100.0 < x && x < 101.0 && 50.0 < y && y < 51.0,
+            "{x}, {y} at scale {scale}"
+        );
+    }
+}
+
+#[test]
+fn a_key_let_go_while_the_window_is_hidden_is_not_stuck_and_drawing_resumes() {
+    let mut desktop = Desktop::focused(1.0, "");
+    desktop.xdotool("keydown w windowunmap --sync WINDOW keyup w");
+    desktop.wait_until("the window go", |desktop| {
+        desktop.pixel(120.0, 540.0) != SQUARE
+    });
+    desktop.xdotool("windowmap --sync WINDOW");
+    desktop.wait_for_square(120.0, 540.0);
+    desktop.xdotool("windowfocus --sync WINDOW keydown Escape");
+    assert_eq!(desktop.finish()["input"][0]["held"], json!(["Escape"]));
+}
+
+#[test]
+fn a_resized_window_keeps_the_origin_at_its_bottom_left() {
+    let mut desktop = Desktop::focused(1.0, "");
+    desktop.xdotool("windowsize --sync WINDOW 1 1 windowsize --sync WINDOW 400 300");
+    desktop.wait_for_square(100.0, 249.0);
+    assert_eq!(
+        [desktop.pixel(139.0, 230.0), desktop.pixel(140.0, 229.0)],
+        [SQUARE, [0; 3]]
+    );
+}
+
+#[test]
+fn a_window_stops_after_exactly_the_ticks_asked() {
+    assert_eq!(
+        Desktop::launch(1.0, "--ticks 25 --tick-rate 1000").finish()["time"]["tick"],
+        25
+    );
+}

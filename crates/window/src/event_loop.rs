@@ -1,0 +1,175 @@
+//! Opens the window and drives the game from its events.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use quadrille_app::Game;
+use quadrille_ecs::{Error, Result};
+use quadrille_render::Screen;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::{Window, WindowId};
+
+use crate::devices;
+use crate::presenter::Presenter;
+use crate::view::View;
+
+/// How often the game catches up while it cannot draw.
+const UNSEEN_FRAME: Duration = Duration::from_millis(50);
+
+/// Whether the environment names a display to open a window on.
+pub fn has_display() -> bool {
+    cfg!(any(windows, target_os = "macos"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+            .into_iter()
+            .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+}
+
+/// Plays `game` in a window until it is over or the window is closed. Call it once, on the main thread.
+pub fn run(game: &mut Game) -> Result {
+    let event_loop = EventLoop::with_user_event().build().map_err(|cause| {
+        tracing::debug!("{cause}");
+        let cause = if has_display() { "the display does not answer" } else { "there is no display" };
+        Error::new(format!(
+            "cannot open a window: {cause}\n  help: run on a desktop (check DISPLAY or WAYLAND_DISPLAY) or under \
+             `xvfb-run`. `--headless --ticks 60 --screenshot out.png` gives a picture with no display"
+        ))
+    })?;
+    game.start()?;
+    let mut runner = Runner {
+        game,
+        waker: event_loop.create_proxy(),
+        open: None,
+        outcome: Ok(()),
+    };
+    event_loop.run_app(&mut runner)?;
+    runner.outcome
+}
+
+struct Runner<'a> {
+    game: &'a mut Game,
+    waker: EventLoopProxy<()>,
+    open: Option<OpenWindow>,
+    outcome: Result,
+}
+
+struct OpenWindow {
+    /// `None` before the first frame, and after the screen is lost.
+    presenter: Option<Presenter>,
+    window: Arc<Window>,
+    view: View,
+    shortest_frame: Duration,
+    last_frame: Duration,
+}
+
+impl OpenWindow {
+    fn new(game: &Game, event_loop: &ActiveEventLoop) -> Result<Self> {
+        let size = game.window_size();
+        let attributes = Window::default_attributes()
+            .with_title(game.title().replace('\0', ""))
+            .with_inner_size(LogicalSize::new(size.x, size.y));
+        let window = event_loop
+            .create_window(attributes)
+            .map_err(|cause| Error::new(format!("cannot open a window: {cause}")))?;
+        Ok(Self {
+            presenter: None,
+            view: View::new(window.inner_size(), window.scale_factor()),
+            shortest_frame: shortest_frame(&window),
+            window: Arc::new(window),
+            last_frame: Duration::ZERO,
+        })
+    }
+
+    /// Runs a frame if one is due. Returns how long to wait, unless an event comes first.
+    fn step(&mut self, game: &mut Game, waker: &EventLoopProxy<()>) -> Result<Duration> {
+        let presenter = match &mut self.presenter {
+            Some(presenter) => presenter,
+            empty => {
+                let (screen, waker) = (Screen::new(Arc::clone(&self.window))?, waker.clone());
+                empty.insert(Presenter::new(
+                    screen,
+                    game.world().threads() > 1,
+                    move || {
+                        let _ = waker.send_event(());
+                    },
+                )?)
+            }
+        };
+        if !presenter.collect()? {
+            tracing::warn!("the window's surface was lost; making another");
+            self.presenter = None;
+            return Ok(UNSEEN_FRAME);
+        }
+
+        let target = self.view.drawable().filter(|_| presenter.is_ready());
+        let interval = if target.is_some() {
+            self.shortest_frame
+        } else {
+            UNSEEN_FRAME
+        };
+        let now = game.platform().now();
+        if now >= self.last_frame + interval {
+            self.last_frame = now;
+            game.frame()?;
+            if let Some(pixels) = target {
+                presenter.show(pixels, |list| game.draw(self.view.logical_size(), list))?;
+            }
+        }
+        Ok((self.last_frame + interval).saturating_sub(game.platform().now()))
+    }
+}
+
+/// A little under the monitor's period. Vsync then sets the pace where it works, and where it does
+/// not, the game still does not spin a core.
+fn shortest_frame(window: &Window) -> Duration {
+    let millihertz = window
+        .current_monitor()
+        .and_then(|monitor| monitor.refresh_rate_millihertz());
+    Duration::from_secs(800) / millihertz.unwrap_or(0).max(60_000)
+}
+
+impl Runner<'_> {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {
+        self.outcome = Err(error);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler for Runner<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            match OpenWindow::new(self.game, event_loop) {
+                Ok(open) => self.open = Some(open),
+                Err(error) => self.fail(event_loop, error),
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        open.view.follow(&event);
+        devices::report(&event, &open.view, self.game.controls());
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Moved(_) => open.shortest_frame = shortest_frame(&open.window),
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else {
+            return;
+        };
+        match open.step(self.game, &self.waker) {
+            Ok(_) if self.game.is_over() => event_loop.exit(),
+            Ok(wait) => event_loop.set_control_flow(ControlFlow::wait_duration(wait)),
+            Err(error) => self.fail(event_loop, error),
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.open = None;
+    }
+}

@@ -1,0 +1,11 @@
+//! Runs a Quadrille game in a desktop window: the main thread reads input and simulates, while a
+//! second thread renders the frame before.
+//!
+//! Games use this through the `quadrille` crate.
+
+mod devices;
+mod event_loop;
+mod presenter;
+mod view;
+
+pub use event_loop::{has_display, run};
