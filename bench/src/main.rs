@@ -1,8 +1,4 @@
 //! Measures Quadrille's ECS beside other libraries, and prints the ratios as Markdown.
-#![expect(
-    unexpected_cfgs,
-    reason = "`inventory`, inside `#[component]`, names a target that is newer than the compiler"
-)]
 
 mod catalog;
 mod misses;

@@ -80,13 +80,7 @@ fn implement(
     ];
     let markers = markers.iter().flatten();
     let registration = (!is_generic).then(|| {
-        quote! {
-            // `inventory` names targets that the user's compiler may not know.
-            #[allow(unexpected_cfgs)]
-            const _: () = {
-                #private::inventory::submit! { #private::Registration::#registration::<#ident>() }
-            };
-        }
+        quote!(#private::inventory::submit! { #private::Registration::#registration::<#ident>() })
     });
     Ok(quote! {
         #main { #declaration #constants }
