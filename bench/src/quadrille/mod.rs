@@ -34,9 +34,7 @@ impl Ecs for Quadrille {
     type Entity = Entity;
 
     fn despawn(&mut self, entities: &[Entity]) {
-        entities
-            .iter()
-            .for_each(|&entity| self.world.despawn(entity).unwrap());
+        self.world.despawn_batch(entities).unwrap();
     }
 
     fn run(&mut self) {

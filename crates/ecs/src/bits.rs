@@ -58,20 +58,15 @@ impl Mask {
 
     #[inline(always)]
     pub fn one(row: usize) -> Mask {
-        let mut mask = Mask::NONE;
-        mask.set(row);
-        mask
+        // Computed in registers: a wide load after a narrow store would stall.
+        Mask([0, 1, 2, 3].map(|word| u64::from(word == row / 64) << (row % 64)))
     }
 
     /// The rows lower than `row`, which may be `PAGE`.
     #[inline]
     pub fn below(row: usize) -> Mask {
-        Mask(std::array::from_fn(|word| {
-            match row.saturating_sub(word * 64) {
-                64.. => !0,
-                count => (1 << count) - 1,
-            }
-        }))
+        let word = |first: usize| !u64::MAX.unbounded_shl(row.saturating_sub(first).min(64) as u32);
+        Mask([word(0), word(64), word(128), word(192)])
     }
 
     #[inline(always)]
@@ -108,22 +103,23 @@ impl Mask {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// How many of the rows are lower than `row`.
-    #[inline(always)]
-    pub fn rank(&self, row: usize) -> usize {
-        let word = row / 64 % WORDS;
-        let whole: u32 = self.0[..word].iter().map(|bits| bits.count_ones()).sum();
-        (whole + (self.0[word] & ((1 << (row % 64)) - 1)).count_ones()) as usize
-    }
-
     #[inline(always)]
     pub fn first(&self) -> Option<usize> {
         let word = self.0.iter().position(|&bits| bits != 0)?;
         Some(word * 64 + self.0[word].trailing_zeros() as usize)
     }
 
-    pub fn rows(self) -> impl Iterator<Item = usize> {
-        (0..WORDS).flat_map(move |word| Ones(self.0[word]).map(move |bit| word * 64 + bit))
+    #[inline(always)]
+    pub fn rows(self) -> Rows {
+        Rows {
+            waiting: self,
+            base: 0,
+        }
+    }
+
+    /// How many of the rows are lower than `row`.
+    pub fn rank(&self, row: usize) -> usize {
+        (*self & Mask::below(row)).count()
     }
 
     /// The rows that differ from the row before them.
@@ -136,6 +132,40 @@ impl Mask {
             };
             self.0[word] ^ (self.0[word] << 1 | carry)
         }))
+    }
+}
+
+/// The rows of a mask, lowest first.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    /// The words from `base` on. They shift down as they empty, and so stay in registers.
+    waiting: Mask,
+    base: usize,
+}
+
+impl Rows {
+    /// A row above all that have come, and not above any that is yet to.
+    #[inline]
+    pub fn floor(&self) -> usize {
+        (self.base + self.waiting.0[0].trailing_zeros() as usize).min(PAGE)
+    }
+}
+
+impl Iterator for Rows {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.waiting.0[0] == 0 {
+            let Mask([_, b, c, d]) = self.waiting;
+            if b | c | d == 0 {
+                return None;
+            }
+            (self.waiting, self.base) = (Mask([b, c, d, 0]), self.base + 64);
+        }
+        let bits = self.waiting.0[0];
+        self.waiting.0[0] = bits & (bits - 1);
+        Some(self.base + bits.trailing_zeros() as usize)
     }
 }
 
@@ -255,8 +285,10 @@ impl SlotSet {
     #[inline]
     pub fn insert(&mut self, slot: u32) {
         let (page, row) = locate(slot);
-        self.grow_to(page).set(row);
-        self.pages.insert(page);
+        let word = &mut self.grow_to(page).0[row / 64];
+        if std::mem::replace(word, *word | 1 << (row % 64)) == 0 {
+            self.pages.insert(page);
+        }
     }
 
     /// Tells whether the slot was there.

@@ -2,7 +2,7 @@
 
 use crate::entity::EntityTable;
 use crate::reflect::ComponentType;
-use crate::storage::{Columns, Editor, TypedId};
+use crate::storage::{Columns, Editor, Fill, TypedId};
 use crate::{Component, Entity, Result};
 
 /// A component, or a tuple of bundles: what `spawn` and `insert` take.
@@ -26,7 +26,7 @@ use crate::{Component, Entity, Result};
 )]
 pub trait Bundle: sealed::Sealed + Sized + Send + 'static {
     #[doc(hidden)]
-    type Ids: Copy;
+    type Ids: Fill<Self>;
 
     #[doc(hidden)]
     fn list_types(types: &mut Vec<ComponentType>);
@@ -68,7 +68,7 @@ pub fn apply<B: Bundle>(
 }
 
 #[inline(never)]
-fn apply_by_rules<B: Bundle>(
+pub fn apply_by_rules<B: Bundle>(
     bundle: B,
     ids: B::Ids,
     editor: &mut Editor,

@@ -37,10 +37,8 @@ pub struct Allocator {
 struct Page {
     /// Alive, promised to a queued spawn, or retired.
     taken: Mask,
+    retired: Mask,
     kind: KindId,
-    /// The taken slots that are not retired.
-    population: u16,
-    retired: u16,
 }
 
 /// A set of pages that knows its lowest.
@@ -57,23 +55,18 @@ impl Default for Pages {
 }
 
 impl Pages {
+    #[inline]
     fn insert(&mut self, page: usize) {
         self.set.insert(page);
         self.lowest = self.lowest.min(page);
     }
 
+    #[inline]
     fn remove(&mut self, page: usize) {
         self.set.remove(page);
         if page == self.lowest {
             self.lowest = self.set.first_from(page).unwrap_or(NO_PAGE);
         }
-    }
-}
-
-impl Page {
-    #[inline]
-    fn is_full(&self) -> bool {
-        usize::from(self.population + self.retired) == PAGE
     }
 }
 
@@ -114,23 +107,43 @@ impl Allocator {
             })
     }
 
+    /// The page that the kind's next spawn goes to, and its free rows.
+    #[inline(always)]
+    pub fn free_rows(&mut self, kind: KindId) -> (usize, Mask) {
+        let number = self.next_page(kind);
+        (number, !self.pages[number].taken)
+    }
+
+    /// Takes some of what [`free_rows`](Self::free_rows) gave.
     #[inline]
-    pub fn take(&mut self, kind: KindId) -> u32 {
-        let mut number = self.open[kind.0 as usize].lowest;
-        if number == NO_PAGE {
-            number = self.open_page(kind);
-        }
+    pub fn take_rows(&mut self, number: usize, rows: Mask) {
         let page = &mut self.pages[number];
-        let word = page.taken.0.iter().position(|&bits| bits != !0);
+        page.taken = page.taken | rows;
+        if page.taken.is_full() {
+            self.open[page.kind.0 as usize].remove(number);
+        }
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, kind: KindId) -> u32 {
+        let number = self.next_page(kind);
+        let taken = &mut self.pages[number].taken;
+        let word = taken.0.iter().position(|&bits| bits != !0);
         let word = word.expect("an open page has a free slot");
-        let bits = &mut page.taken.0[word];
-        let row = word * 64 + bits.trailing_ones() as usize;
-        *bits |= *bits + 1;
-        page.population += 1;
-        if page.is_full() {
+        let bits = taken.0[word];
+        taken.0[word] = bits | (bits + 1);
+        if taken.0[word] == !0 && taken.is_full() {
             self.open[kind.0 as usize].remove(number);
         }
-        slot_at(number, row)
+        slot_at(number, word * 64 + bits.trailing_ones() as usize)
+    }
+
+    #[inline(always)]
+    fn next_page(&mut self, kind: KindId) -> usize {
+        match self.open[kind.0 as usize].lowest {
+            NO_PAGE => self.open_page(kind),
+            number => number,
+        }
     }
 
     #[cold]
@@ -148,24 +161,49 @@ impl Allocator {
         number
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn give_back(&mut self, slot: u32, retire: bool) {
         let (number, row) = locate(slot);
         let page = &mut self.pages[number];
-        let was_full = page.is_full();
-        page.population -= 1;
-        if retire {
-            page.retired += 1;
+        let (word, bit) = (page.taken.0[row / 64], 1 << (row % 64));
+        // Mostly the page was not full and will not be empty, which this word alone can show.
+        if word != !0 && word & !bit != page.retired.0[row / 64] && !retire {
+            page.taken.0[row / 64] = word & !bit;
         } else {
-            page.taken.0[row / 64] &= !(1 << (row % 64));
+            self.give_back_row(number, row, retire);
         }
-        if page.population == 0 {
-            self.open[page.kind.0 as usize].remove(number);
-            if !page.is_full() {
+    }
+
+    #[inline(never)]
+    fn give_back_row(&mut self, number: usize, row: usize, retire: bool) {
+        let rows = Mask::one(row);
+        self.give_back_rows(number, rows, if retire { rows } else { Mask::NONE });
+    }
+
+    /// Those of the rows that are `retired` are never handed out again.
+    #[inline]
+    pub fn give_back_rows(&mut self, number: usize, rows: Mask, retired: Mask) {
+        let page = &mut self.pages[number];
+        page.retired = page.retired | retired;
+        page.taken = (page.taken & !rows) | retired;
+        self.file(number);
+    }
+
+    /// Lists a page that belonged to its kind as open, empty or neither.
+    #[inline]
+    fn file(&mut self, number: usize) {
+        let page = &self.pages[number];
+        let (open, is_empty) = (
+            &mut self.open[page.kind.0 as usize],
+            page.taken == page.retired,
+        );
+        match (is_empty, page.taken.is_full()) {
+            (false, false) => open.insert(number),
+            (true, false) => {
+                open.remove(number);
                 self.empty.insert(number);
             }
-        } else if was_full && !retire {
-            self.open[page.kind.0 as usize].insert(number);
+            (_, true) => open.remove(number),
         }
     }
 
@@ -184,20 +222,15 @@ impl Allocator {
         (0..PAGE)
             .filter(|&row| generations[row] == RETIRED)
             .for_each(|row| retired.set(row));
-        let page = Page {
-            taken: alive | retired,
-            kind,
-            population: alive.count() as u16,
-            retired: retired.count() as u16,
-        };
         self.empty.remove(number);
         self.open[self.pages[number].kind.0 as usize].remove(number);
-        match page.population {
-            _ if page.is_full() => {}
-            0 => self.empty.insert(number),
-            _ => self.open[kind.0 as usize].insert(number),
-        }
-        self.pages[number] = page;
+        let taken = alive | retired;
+        self.pages[number] = Page {
+            taken,
+            retired,
+            kind,
+        };
+        self.file(number);
     }
 
     /// Whether the slot is taken for an entity that does not live yet.

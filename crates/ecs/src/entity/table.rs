@@ -79,6 +79,31 @@ impl EntityTable {
         self.len += 1;
     }
 
+    #[inline]
+    pub fn revive_rows(&mut self, number: usize, rows: Mask) {
+        self.alive.set_mask(number, *self.alive.mask(number) | rows);
+        self.stamps[number] = true;
+        self.len += rows.count();
+    }
+
+    /// Ends living entities of one page, and returns the rows that this retires.
+    #[inline]
+    pub fn kill_rows(&mut self, number: usize, rows: Mask) -> Mask {
+        let generations: &mut [u32; PAGE] = &mut self.generations.as_chunks_mut().0[number];
+        let mut retired = Mask::NONE;
+        rows.rows().for_each(|row| {
+            generations[row % PAGE] = generations[row % PAGE].wrapping_add(1);
+            if generations[row % PAGE] == RETIRED {
+                retired.set(row);
+            }
+        });
+        self.alive
+            .set_mask(number, *self.alive.mask(number) & !rows);
+        self.stamps[number] = true;
+        self.len -= rows.count();
+        retired
+    }
+
     /// Ends a living entity, and tells whether that retires its slot.
     #[inline]
     pub fn kill(&mut self, entity: Entity) -> bool {

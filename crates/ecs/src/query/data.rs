@@ -66,7 +66,7 @@ pub trait QueryData: Stateless + Sized {
     /// Whether these rows lie side by side in memory, whatever the holes between them.
     #[doc(hidden)]
     #[inline(always)]
-    fn is_compact(_cursor: &Self::Cursor, _rows: Mask) -> bool {
+    unsafe fn is_compact(_cursor: &Self::Cursor, _rows: Mask) -> bool {
         false
     }
 
@@ -267,8 +267,10 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    fn is_compact((cursor, held): &Self::Cursor, rows: Mask) -> bool {
-        (rows & *held).is_empty() || ((rows & !*held).is_empty() && D::is_compact(cursor, rows))
+    unsafe fn is_compact((cursor, held): &Self::Cursor, rows: Mask) -> bool {
+        // SAFETY: the same contract.
+        (rows & *held).is_empty()
+            || ((rows & !*held).is_empty() && unsafe { D::is_compact(cursor, rows) })
     }
 
     #[inline(always)]
@@ -338,8 +340,9 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            fn is_compact(cursor: &Self::Cursor, rows: Mask) -> bool {
-                true $(&& $D::is_compact(&cursor.$n, rows))*
+            unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask) -> bool {
+                // SAFETY: the same contract.
+                unsafe { true $(&& $D::is_compact(&cursor.$n, rows))* }
             }
 
             #[inline(always)]

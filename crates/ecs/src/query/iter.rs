@@ -2,29 +2,35 @@
 #![allow(unsafe_code)]
 
 use super::kernel;
-use super::matcher::{Matches, Pages};
+use super::matcher::Matches;
 use super::{Filter, QueryData};
-use crate::bits::{Bits, Mask, PAGE};
+use crate::bits::{Bits, Mask, Ones, PAGE};
 
 /// A page that no world has, where an iterator waits before its first.
 const NO_PAGE: usize = (1 << 24) - 1;
 
 /// The items of a [`Query`](super::Query), in slot order.
 //
-// `next` counts through a run of rows, and finds the next run only at its end, so that the
-// compiler can turn a `for` loop's body into an inner loop, and vectorise that.
+// `next` counts through a run of rows, and looks for the next run only at its end. The search is
+// out of line and works on values, so the state stays in registers and a `for` loop over dense
+// entities costs one increment and one compare.
 pub struct Iter<'a, D: QueryData, F: Filter> {
-    pages: Pages<'a, (D, F)>,
-    page: usize,
-    cursor: D::Cursor,
+    matches: Matches<'a, (D, F)>,
+    runs: Runs<D::Cursor>,
     row: usize,
     end: usize,
-    /// The rows after the run, in words from `base` on. They shift down as they empty.
-    waiting: Mask,
-    base: usize,
-    /// With it, rows are marked one by one, as a loop may stop early.
-    tracks_writes: bool,
     vector: bool,
+}
+
+/// Runs of one length in one page: the whole page, one whole word, or the single rows of a word.
+struct Runs<Cursor> {
+    cursor: Cursor,
+    /// Where the runs start, counted from `base`.
+    starts: Ones,
+    base: usize,
+    len: usize,
+    /// The slot after them.
+    resume: usize,
 }
 
 impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
@@ -32,61 +38,67 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
     /// The matches are claimed as `D` needs for `'a`, and `vector` is the world's.
     #[inline(always)]
     pub(super) unsafe fn new(matches: Matches<'a, (D, F)>, vector: bool) -> Self {
-        // SAFETY: the source is borrowed for `'a`, and no row is fetched from this cursor.
-        let (cursor, tracks_writes) = unsafe {
-            (
-                D::cursor(matches.source.0, NO_PAGE),
-                D::tracks_writes(matches.source.0),
-            )
+        let runs = Runs {
+            // SAFETY: the source is borrowed for `'a`, and no row is fetched from this cursor.
+            cursor: unsafe { D::cursor(matches.source.0, NO_PAGE) },
+            starts: Ones(0),
+            base: 0,
+            len: 0,
+            resume: 0,
         };
         Self {
-            pages: matches.pages(),
-            page: NO_PAGE,
-            cursor,
+            matches,
+            runs,
             row: 0,
             end: 0,
-            waiting: Mask::NONE,
-            base: 0,
-            tracks_writes,
             vector,
         }
     }
 
+    /// The first runs at or after the slot `from`, marked as fetched.
+    #[inline(never)]
+    fn find_runs(matches: Matches<'a, (D, F)>, from: usize) -> Option<Runs<D::Cursor>> {
+        let (mut page, mut unread) = (from / PAGE, !Mask::below(from % PAGE));
+        let mut later = matches.pages_from(page + 1);
+        let (rows, first) = loop {
+            let rows = matches.mask(page) & unread;
+            match rows.first() {
+                Some(first) => break (rows, first),
+                None => (page, unread) = (later.next()?, Mask::ALL),
+            }
+        };
+        let (base, word) = (first / 64 * 64, rows.0[first / 64]);
+        // SAFETY: the source is borrowed for `'a`, and only a row that matches is marked.
+        unsafe {
+            let cursor = D::cursor(matches.source.0, page);
+            let (starts, len, end) = match word {
+                // One by one, as the loop may stop early and the rest has then not changed.
+                _ if D::tracks_writes(matches.source.0) => (1 << (first % 64), 1, first + 1),
+                _ if rows.is_full() => (1, PAGE, PAGE),
+                u64::MAX => (1, 64, base + 64),
+                _ => (word, 1, base + 64),
+            };
+            D::mark(&cursor, move || Mask::one(first));
+            let (starts, resume) = (Ones(starts), page * PAGE + end);
+            Some(Runs {
+                cursor,
+                starts,
+                base,
+                len,
+                resume,
+            })
+        }
+    }
+
+    /// The first slot that has not been passed.
     #[inline(always)]
-    fn next_run(&mut self) -> Option<()> {
-        while self.waiting.0[0] == 0 {
-            let Mask([_, b, c, d]) = self.waiting;
-            if b | c | d != 0 {
-                (self.waiting, self.base) = (Mask([b, c, d, 0]), self.base + 64);
-                continue;
-            }
-            self.page = self.pages.next()?;
-            let rows = self.pages.matches.mask(self.page);
-            // SAFETY: the source is borrowed for `'a`, and the rows match.
-            unsafe {
-                self.cursor = D::cursor(self.pages.matches.source.0, self.page);
-                if !self.tracks_writes && !rows.is_empty() {
-                    D::mark(&self.cursor, || Mask::NONE);
-                }
-            }
-            if rows.is_full() && !self.tracks_writes {
-                (self.row, self.end) = (0, PAGE);
-                return Some(());
-            }
-            (self.waiting, self.base) = (rows, 0);
+    fn position(&self) -> usize {
+        let page_start = self.runs.resume.saturating_sub(1) / PAGE * PAGE;
+        match { self.runs.starts }.next() {
+            _ if self.row != self.end => page_start + self.row,
+            Some(start) => page_start + self.runs.base + start,
+            None => self.runs.resume,
         }
-        let bits = self.waiting.0[0];
-        if bits == !0 && !self.tracks_writes {
-            (self.row, self.end, self.waiting.0[0]) = (self.base, self.base + 64, 0);
-            return Some(());
-        }
-        let row = self.base + bits.trailing_zeros() as usize;
-        (self.row, self.end, self.waiting.0[0]) = (row, row + 1, bits & (bits - 1));
-        if self.tracks_writes {
-            // SAFETY: the source is borrowed for `'a`, and the row matches.
-            unsafe { D::mark(&self.cursor, move || Mask::one(row)) };
-        }
-        Some(())
     }
 }
 
@@ -96,47 +108,36 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
     #[inline(always)]
     fn next(&mut self) -> Option<D::Item<'a>> {
         loop {
-            if self.row < self.end {
+            if self.row != self.end {
+                let row = self.row;
                 self.row += 1;
                 // SAFETY: the rows of a run match, and each is passed once.
-                return Some(unsafe { D::item(&self.cursor, self.row - 1) });
+                return Some(unsafe { D::item(&self.runs.cursor, row) });
             }
-            self.next_run()?;
+            if self.runs.starts.0 == 0 {
+                self.runs = Self::find_runs(self.matches, self.runs.resume)?;
+            }
+            self.row = self.runs.base + self.runs.starts.0.trailing_zeros() as usize;
+            self.runs.starts.0 &= self.runs.starts.0.wrapping_sub(1);
+            self.end = self.row + self.runs.len;
         }
     }
 
     #[inline]
-    fn fold<Acc, Step: FnMut(Acc, Self::Item) -> Acc>(
-        mut self,
-        mut acc: Acc,
-        mut step: Step,
-    ) -> Acc {
-        let matches = self.pages.matches;
-        let begun = self.end > 0;
-        let mut page = if begun {
-            Some(self.page)
-        } else {
-            self.pages.next()
-        };
-        let mut unread = if begun {
-            !Mask::below(self.row)
-        } else {
-            Mask::ALL
-        };
-        while let Some(number) = page {
-            let rows = matches.mask(number) & unread;
+    fn fold<Acc, Step>(self, mut acc: Acc, mut step: Step) -> Acc
+    where
+        Step: FnMut(Acc, Self::Item) -> Acc,
+    {
+        let (matches, from) = (self.matches, self.position());
+        for page in matches.pages_from(from / PAGE) {
+            let mut rows = matches.mask(page);
+            if from % PAGE > 0 && page == from / PAGE {
+                rows = rows & !Mask::below(from % PAGE);
+            }
             // SAFETY: the rows match, and `next` has passed none of them.
             acc = unsafe {
-                kernel::fold_page::<D, _>(
-                    matches.source.0,
-                    number,
-                    rows,
-                    self.vector,
-                    acc,
-                    &mut step,
-                )
+                kernel::fold_page::<D, _>(matches.source.0, page, rows, self.vector, acc, &mut step)
             };
-            (page, unread) = (self.pages.next(), Mask::ALL);
         }
         acc
     }

@@ -126,13 +126,15 @@ pub unsafe fn slices_of_page<'a, D: QueryData>(
 }
 
 /// The first row and the number of rows, if they all fit in one slice.
+///
+/// # Safety
+/// That of [`QueryData`]'s methods.
 #[inline(always)]
-fn as_one_run<D: QueryData>(cursor: &D::Cursor, rows: Mask) -> Option<(usize, usize)> {
+unsafe fn as_one_run<D: QueryData>(cursor: &D::Cursor, rows: Mask) -> Option<(usize, usize)> {
     if rows.is_full() && D::breaks(cursor).is_empty() {
-        Some((0, PAGE))
-    } else if D::PACKED && D::is_compact(cursor, rows) {
-        Some((rows.first()?, rows.count()))
-    } else {
-        None
+        return Some((0, PAGE));
     }
+    // SAFETY: the same contract.
+    let is_compact = D::PACKED && unsafe { D::is_compact(cursor, rows) };
+    is_compact.then(|| Some((rows.first()?, rows.count())))?
 }

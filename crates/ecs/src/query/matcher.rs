@@ -186,9 +186,15 @@ impl<'w, M: Matcher> Matches<'w, M> {
     /// The pages that may hold a match, in order.
     #[inline(always)]
     pub fn pages(self) -> Pages<'w, M> {
+        self.pages_from(0)
+    }
+
+    #[inline(always)]
+    pub fn pages_from(self, first: usize) -> Pages<'w, M> {
         Pages {
             matches: self,
-            next_word: 0,
+            next_word: first / 64,
+            wanted: u64::MAX << (first % 64),
             pending: Ones(0),
         }
     }
@@ -204,8 +210,10 @@ impl<'w, M: Matcher> Matches<'w, M> {
 }
 
 pub struct Pages<'w, M: Matcher> {
-    pub matches: Matches<'w, M>,
+    matches: Matches<'w, M>,
     next_word: usize,
+    /// The part of the next word that counts.
+    wanted: u64,
     pending: Ones,
 }
 
@@ -224,6 +232,7 @@ impl<M: Matcher> Iterator for Pages<'_, M> {
             }
             // SAFETY: the source is borrowed for as long as `matches`.
             self.pending = Ones(unsafe { M::pages(self.matches.source, self.next_word) });
+            self.pending.0 &= std::mem::replace(&mut self.wanted, u64::MAX);
             if !M::BOUNDED {
                 self.pending.0 &= populated.word(self.next_word);
             }

@@ -18,7 +18,6 @@ pub struct Cursor {
     column: Borrowed<RawColumn>,
     page: Borrowed<Page>,
     number: usize,
-    holders: Mask,
     values: *mut u8,
 }
 
@@ -27,11 +26,15 @@ impl Cursor {
     /// The column holds `T` and is still borrowed, and the row is a holder.
     #[inline(always)]
     unsafe fn address<T: Readable>(&self, row: usize) -> *mut T {
-        // SAFETY: the caller's promises, and the fields are those of the row's page.
+        // SAFETY: the caller's promises, and the fields are those of the row's page. A value's
+        // address is not null, and saying so spares a `for` loop a test of each item.
         unsafe {
-            self.column
-                .get()
-                .address(&self.holders, self.values, self.number, row)
+            let address: *mut T =
+                self.column
+                    .get()
+                    .address(self.page.get(), self.values, self.number, row);
+            std::hint::assert_unchecked(!address.is_null());
+            address
         }
     }
 }
@@ -56,11 +59,7 @@ macro_rules! reaches_values {
                 column,
                 page: Borrowed::new(page),
                 number,
-                holders: if Self::PACKED {
-                    page.holders
-                } else {
-                    Mask::NONE
-                },
+
                 values: page.values(),
             }
         }
@@ -79,8 +78,10 @@ macro_rules! forms_slices {
         }
 
         #[inline(always)]
-        fn is_compact(cursor: &Cursor, rows: Mask) -> bool {
-            size_of::<T>() == 0 || (Self::PACKED && (cursor.holders & !rows).is_empty())
+        unsafe fn is_compact(cursor: &Cursor, rows: Mask) -> bool {
+            // SAFETY: the caller keeps the borrow of the column, which owns the page.
+            size_of::<T>() == 0
+                || (Self::PACKED && (unsafe { cursor.page.get() }.holders & !rows).is_empty())
         }
     };
 }

@@ -53,6 +53,11 @@ struct Reader {
 
 impl Transitions {
     #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline(always)]
     pub fn spawned_in(&mut self, page: usize) {
         for (_, reader) in &mut self.0 {
             let reader = reader.get_mut();

@@ -138,13 +138,7 @@ impl<F: SystemFunction<M>, M> IntoSystems<(One, M)> for F {
 }
 
 macro_rules! tuple_systems {
-    ($($S:ident $n:tt),*) => {
-        tuple_systems!([] [M0 M1 M2 M3 M4 M5 M6 M7 M8 M9 M10 M11] $($S $n)*);
-    };
-    ([$($done:tt)*] [$M:ident $($markers:ident)*] $S:ident $n:tt $($rest:tt)*) => {
-        tuple_systems!([$($done)* $S $M $n] [$($markers)*] $($rest)*);
-    };
-    ([$($S:ident $M:ident $n:tt)*] [$($unused:ident)*]) => {
+    ($($S:ident $M:ident $n:tt),*) => {
         impl<$($S: IntoSystems<$M>, $M),*> IntoSystems<(Several, ($($M,)*))> for ($($S,)*) {
             fn into_systems(self) -> Systems {
                 let members: Vec<Systems> = vec![$(self.$n.into_systems()),*];
@@ -154,7 +148,7 @@ macro_rules! tuple_systems {
     };
 }
 
-crate::tuples::for_each_tuple!(tuple_systems);
+crate::tuples::for_each_tuple!(tuple_systems with markers);
 
 /// Names systems for `before` and `after`: a function, for every system made from it, or a key.
 pub trait SystemRef<Marker> {

@@ -9,7 +9,7 @@ use super::custom::Keyed;
 use super::memory::{self, Slabs};
 use super::residents::Residents;
 use super::{Arrangement, ColumnId, arrangement};
-use crate::bits::{IndexSet, Mask, PAGE, locate, slot_at};
+use crate::bits::{IndexSet, Mask, PAGE, WORDS, locate, slot_at};
 use crate::panics::Panics;
 use crate::reaction::Watch;
 use crate::reflect::ComponentType;
@@ -21,8 +21,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct Page {
     pub holders: Mask,
     values: *mut u8,
-    /// Of a packed page: how many values it holds, and has room for.
-    len: u16,
+    /// Of a packed page: how many holders are in the words before each, and its room in values.
+    before: [u8; WORDS],
     room: u16,
     /// Whether it was written since the last snapshot or restore.
     /// Atomic because queries kept apart by their filters share pages across threads.
@@ -41,7 +41,7 @@ impl Page {
         Page {
             holders: Mask::NONE,
             values: ptr::null_mut(),
-            len: 0,
+            before: [0; WORDS],
             room: 0,
             stamp: AtomicBool::new(true),
         }
@@ -50,6 +50,28 @@ impl Page {
     #[inline(always)]
     pub fn values(&self) -> *mut u8 {
         self.values
+    }
+
+    /// How many holders of a packed page are lower than `row`.
+    #[inline(always)]
+    fn rank(&self, row: usize) -> usize {
+        let word = row / 64 % WORDS;
+        let lower = self.holders.0[word] & !(u64::MAX << (row % 64));
+        usize::from(self.before[word]) + lower.count_ones() as usize
+    }
+
+    /// How many holders a packed page has.
+    #[inline(always)]
+    fn len(&self) -> usize {
+        usize::from(self.before[WORDS - 1]) + self.holders.0[WORDS - 1].count_ones() as usize
+    }
+
+    /// Adds `change`, which is 1 or -1, to the counts of the words after `row`'s.
+    #[inline(always)]
+    fn recount(&mut self, row: usize, change: i8) {
+        for (word, before) in self.before.iter_mut().enumerate() {
+            *before = before.wrapping_add_signed(change * i8::from(word > row / 64));
+        }
     }
 
     #[inline(always)]
@@ -173,13 +195,13 @@ impl RawColumn {
     /// Where a row's value is.
     ///
     /// # Safety
-    /// The column holds `T`, the row is a holder, and `holders` and `values` are its page's.
+    /// The column holds `T`, the row is a holder, and `values` and `number` are `page`'s.
     #[inline(always)]
     pub unsafe fn address<T: Readable>(
         &self,
-        holders: &Mask,
+        page: &Page,
         values: *mut u8,
-        page: usize,
+        number: usize,
         row: usize,
     ) -> *mut T {
         match const { arrangement::<T>() } {
@@ -187,8 +209,8 @@ impl RawColumn {
             // SAFETY: an open page has room for every row.
             Arrangement::Slots => unsafe { values.cast::<T>().add(row) },
             // SAFETY: a holder's rank is less than the number of values in the page.
-            Arrangement::Packed => unsafe { values.cast::<T>().add(holders.rank(row)) },
-            Arrangement::Custom => self.keyed().locate(slot_at(page, row)).cast(),
+            Arrangement::Packed => unsafe { values.cast::<T>().add(page.rank(row)) },
+            Arrangement::Custom => self.keyed().locate(slot_at(number, row)).cast(),
         }
     }
 
@@ -202,7 +224,7 @@ impl RawColumn {
             .get(number)
             .filter(|page| page.holders.has(row))?;
         // SAFETY: the type is the caller's promise, and the bit is set.
-        Some(unsafe { self.address(&page.holders, page.values, number, row) })
+        Some(unsafe { self.address(page, page.values, number, row) })
     }
 
     /// # Safety
@@ -237,7 +259,7 @@ impl RawColumn {
             // SAFETY: the bit is set, so there is a `T` to replace, and `&mut self` rules out
             // other borrows of it.
             return Some(unsafe {
-                self.address::<T>(&page.holders, page.values, number, row)
+                self.address::<T>(page, page.values, number, row)
                     .replace(value)
             });
         }
@@ -304,22 +326,51 @@ impl RawColumn {
         Some(value)
     }
 
-    /// Removes the slot's value if that takes no more than clearing a bit. Returns whether a value
-    /// is still there.
+    /// Whether a value needs nothing but its bytes and its bit: no drop, no rank, no watcher.
     #[inline(always)]
-    pub fn forget_if_plain(&mut self, slot: u32, residents: &Residents) -> bool {
-        let (number, row) = locate(slot);
-        let Some(page) = (self.pages.get_mut(number)).filter(|page| page.holders.has(row)) else {
-            return false;
-        };
-        if !self.plain {
-            return true;
-        }
+    pub fn is_plain(&self) -> bool {
+        self.plain
+    }
+
+    /// # Safety
+    /// The column is plain, the page is open, and each row's value was written.
+    #[inline(always)]
+    pub unsafe fn add_holders(&mut self, number: usize, rows: Mask) {
+        let page = &mut self.pages[number];
+        page.holders = page.holders | rows;
         *page.stamp.get_mut() = true;
+    }
+
+    /// Removes these rows' values from a plain column.
+    #[inline(always)]
+    pub fn forget_rows(&mut self, number: usize, rows: Mask, residents: &Residents) {
+        debug_assert!(self.plain);
+        let page = &mut self.pages[number];
+        *page.stamp.get_mut() |= !(page.holders & rows).is_empty();
+        page.holders = page.holders & !rows;
+        if page.holders.is_empty() {
+            self.close(number, residents);
+        }
+    }
+
+    /// [`forget_rows`](Self::forget_rows) for one row. It does not branch on whether the row is a
+    /// holder, which for a tag is a coin toss.
+    #[inline(always)]
+    pub fn forget_row(&mut self, number: usize, row: usize, residents: &Residents) {
+        debug_assert!(self.plain);
+        let page = &mut self.pages[number];
+        *page.stamp.get_mut() |= page.holders.has(row);
         if page.holders.unset(row) {
             self.close(number, residents);
         }
-        false
+    }
+
+    #[inline(always)]
+    pub fn opened(&mut self, number: usize, residents: &Residents) -> &mut Page {
+        match self.pages.get(number) {
+            Some(page) if !page.values.is_null() => &mut self.pages[number],
+            _ => self.open(number, residents),
+        }
     }
 
     #[cold]
@@ -396,17 +447,17 @@ impl RawColumn {
 /// The page is an open, packed page of `T`, and the row is vacant.
 #[inline]
 unsafe fn insert_packed<T>(page: &mut Page, row: usize, value: T) {
-    let (len, rank) = (usize::from(page.len), page.holders.rank(row));
+    let (len, rank) = (page.len(), page.rank(row));
     // SAFETY: after the resize there is room for `len + 1` values, of which `len` are there.
     unsafe {
-        if page.len == page.room {
+        if len == page.room.into() {
             resize_packed::<T>(page, (len * 2).clamp(1, PAGE));
         }
         let place = page.values.cast::<T>().add(rank);
         place.copy_to(place.add(1), len - rank);
         place.write(value);
     }
-    page.len += 1;
+    page.recount(row, 1);
     page.holders.set(row);
 }
 
@@ -414,8 +465,8 @@ unsafe fn insert_packed<T>(page: &mut Page, row: usize, value: T) {
 /// The page is a packed page of `T` that still has the value of `row`, whose bit is clear.
 #[inline]
 unsafe fn remove_packed<T>(page: &mut Page, row: usize) -> T {
-    page.len -= 1;
-    let (len, rank) = (usize::from(page.len), page.holders.rank(row));
+    page.recount(row, -1);
+    let (len, rank) = (page.len(), page.rank(row));
     // SAFETY: `len + 1` values are there, and `rank` is at most `len`. The `len` that remain fit
     // in twice their number.
     unsafe {

@@ -8,7 +8,7 @@
 use super::page_copy::PageContents;
 use super::residents::Residents;
 use super::{Editor, RawColumn};
-use crate::bits::{IndexSet, Ones, locate};
+use crate::bits::{IndexSet, Mask, Ones, locate, slot_at};
 use crate::entity::EntityTable;
 use crate::panics::Panics;
 use crate::reflect::{AnyValue, ComponentType, Declaration, name_clash};
@@ -249,14 +249,43 @@ impl Columns {
         })
     }
 
-    /// Drops all the values of an entity.
-    #[inline(always)]
-    pub fn clear_slot(&mut self, entity: Entity, panics: &mut Panics) {
+    /// Drops all the values of some living entities of one page.
+    #[inline]
+    pub fn clear_rows(
+        &mut self,
+        number: usize,
+        rows: Mask,
+        entities: &EntityTable,
+        panics: &mut Panics,
+    ) {
         let residents = &self.residents;
-        for (word, bits) in residents.of_page(locate(entity.slot).0).iter().enumerate() {
+        for (word, bits) in residents.of_page(number).iter().enumerate() {
             for bit in Ones(bits.load(Relaxed)) {
                 let column = self.columns[word * 64 + bit].get_mut();
-                if column.forget_if_plain(entity.slot, residents) {
+                if column.is_plain() {
+                    column.forget_rows(number, rows, residents);
+                    continue;
+                }
+                let discard = column.ty().0.ops.discard;
+                (column.page(number).holders & rows).rows().for_each(|row| {
+                    let entity = entities.handle(slot_at(number, row));
+                    // SAFETY: these are the column's own operations.
+                    panics.catch(|| unsafe { discard(column, entity, residents) });
+                });
+            }
+        }
+    }
+
+    /// [`clear_rows`](Self::clear_rows) for one entity.
+    #[inline(always)]
+    pub fn clear_slot(&mut self, entity: Entity, panics: &mut Panics) {
+        let (residents, (number, row)) = (&self.residents, locate(entity.slot));
+        for (word, bits) in residents.of_page(number).iter().enumerate() {
+            for bit in Ones(bits.load(Relaxed)) {
+                let column = self.columns[word * 64 + bit].get_mut();
+                if column.is_plain() {
+                    column.forget_row(number, row, residents);
+                } else if column.has(entity.slot) {
                     let discard = column.ty().0.ops.discard;
                     // SAFETY: these are the column's own operations.
                     panics.catch(|| unsafe { discard(column, entity, residents) });

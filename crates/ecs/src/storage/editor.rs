@@ -32,7 +32,7 @@ impl<'w> Editor<'w> {
     }
 
     #[inline(always)]
-    fn column(&mut self, id: ColumnId) -> &mut RawColumn {
+    pub(super) fn column(&mut self, id: ColumnId) -> &mut RawColumn {
         // SAFETY: the column is ours by the contract of `new`, and `&mut self` ends all borrows
         // that came from this editor.
         unsafe { &mut *self.columns.cell(id).get() }
@@ -65,6 +65,13 @@ impl<'w> Editor<'w> {
         let residents = &self.columns.residents;
         // SAFETY: the id proves the type.
         unsafe { self.column(id.erase()).take(entity, residents) }
+    }
+
+    /// The page's values. The page is opened if it is not.
+    #[inline(always)]
+    pub(super) fn open_page(&mut self, id: ColumnId, page: usize) -> *mut u8 {
+        let residents = &self.columns.residents;
+        self.column(id).opened(page, residents).values()
     }
 
     pub fn put_any(&mut self, id: ColumnId, entity: Entity, value: AnyValue) {

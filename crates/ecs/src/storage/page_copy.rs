@@ -45,7 +45,7 @@ pub unsafe fn copy<T: Readable>(column: &RawColumn, number: usize) -> AnyValue {
     page.holders.rows().for_each(|row| {
         // SAFETY: the row is a holder of this page, so its value is initialised.
         values.push((copier.clone)(unsafe {
-            &*column.address(&page.holders, page.values(), number, row)
+            &*column.address(page, page.values(), number, row)
         }));
     });
     Box::new(values)

@@ -28,6 +28,7 @@ pub struct Column<'w, T> {
     world: &'w World,
     editor: Editor<'w>,
     id: TypedId<T>,
+    is_ruled: bool,
 }
 
 impl World {
@@ -55,7 +56,13 @@ impl<'w, T: Component> Column<'w, T> {
     unsafe fn new(world: &'w World, id: TypedId<T>) -> Self {
         // SAFETY: the editor is used only on `T`, and through `T`'s rules.
         let editor = unsafe { Editor::new(&world.columns) };
-        Self { world, editor, id }
+        let is_ruled = editor.rules().concern(id.erase());
+        Self {
+            world,
+            editor,
+            id,
+            is_ruled,
+        }
     }
 
     /// Gives the entity a value, in place of any it has. It is an error if the entity is not alive.
@@ -64,13 +71,17 @@ impl<'w, T: Component> Column<'w, T> {
         if !self.world.contains(entity) {
             return Err(self.world.cannot_insert::<T>(entity));
         }
-        bundle::apply(
-            value,
-            self.id,
-            &mut self.editor,
-            entity,
-            &self.world.entities,
-        );
+        if self.is_ruled {
+            bundle::apply_by_rules(
+                value,
+                self.id,
+                &mut self.editor,
+                entity,
+                &self.world.entities,
+            );
+        } else {
+            self.editor.put(self.id, entity, value);
+        }
         Ok(())
     }
 
@@ -90,7 +101,7 @@ impl<'w, T: Component> Column<'w, T> {
         if !self.world.entities.is_current(entity) {
             return Ok(None);
         }
-        if self.editor.rules().concern(self.id.erase())
+        if self.is_ruled
             && let Some(dependent) = self.editor.dependent(self.id.erase(), entity)
         {
             return Err(still_required(

@@ -1,6 +1,7 @@
 //! Ending entities, together with those that are tied to them.
 
 use super::World;
+use crate::bits::{Mask, slot_at};
 use crate::panics::Panics;
 use crate::reflect::AnyValue;
 use crate::{Entity, Result};
@@ -39,12 +40,44 @@ impl World {
         Ok(())
     }
 
+    /// [`despawn`](Self::despawn) for many entities, which is faster as it works page by page. If
+    /// one is not alive the others are despawned, and the error names it.
+    pub fn despawn_batch(&mut self, entities: &[Entity]) -> Result {
+        let (mut doomed, mut outcome) = (std::mem::take(&mut self.doomed), Ok(()));
+        for &entity in entities {
+            if self.contains(entity) {
+                doomed.insert(entity.slot);
+            } else if outcome.is_ok() {
+                outcome = self.check_alive(entity, "despawn");
+            }
+        }
+        let mut panics = Panics::default();
+        for number in doomed.pages().iter() {
+            // Some may have died with their parents by now.
+            let rows = *doomed.mask(number) & *self.entities.alive().mask(number);
+            if self.columns.may_be_linked(slot_at(number, 0)) {
+                let entities = rows
+                    .rows()
+                    .map(|row| self.entities.handle(slot_at(number, row)));
+                Vec::from_iter(entities)
+                    .into_iter()
+                    .for_each(|entity| self.despawn_tied(entity, &mut panics));
+            } else if !rows.is_empty() {
+                self.destroy_rows(number, rows, &mut panics);
+            }
+        }
+        doomed.clear();
+        self.doomed = doomed;
+        panics.resume();
+        outcome
+    }
+
     /// Despawns every entity. Resources stay, and old handles stay dead.
     pub fn clear(&mut self) {
         let mut panics = Panics::default();
         self.names = Default::default();
-        for entity in Vec::from_iter(self.entities()).into_iter().rev() {
-            self.destroy(entity, &mut panics);
+        for number in self.entities.alive().pages().clone().iter() {
+            self.destroy_rows(number, *self.entities.alive().mask(number), &mut panics);
         }
         panics.resume();
     }
@@ -66,6 +99,24 @@ impl World {
         }
     }
 
+    /// Ends living entities of one page, whatever their ties.
+    #[inline]
+    pub(crate) fn destroy_rows(&mut self, number: usize, rows: Mask, panics: &mut Panics) {
+        if !self.transitions.is_empty() {
+            rows.rows().for_each(|row| {
+                self.transitions
+                    .despawned(self.entities.handle(slot_at(number, row)))
+            });
+        }
+        self.columns
+            .clear_rows(number, rows, &self.entities, panics);
+        let retired = self.entities.kill_rows(number, rows);
+        self.allocator
+            .get_mut()
+            .give_back_rows(number, rows, retired);
+    }
+
+    /// [`destroy_rows`](Self::destroy_rows) for one entity.
     #[inline(always)]
     pub(crate) fn destroy(&mut self, entity: Entity, panics: &mut Panics) {
         let retire = self.entities.kill(entity);

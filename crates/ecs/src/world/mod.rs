@@ -1,17 +1,19 @@
 //! The world: every entity, component and resource, and all that systems remember.
 
+mod batch;
 mod despawn;
 mod dynamic;
 mod resources;
 mod spawn;
 mod transfer;
 
+pub use batch::SpawnBatch;
 pub use dynamic::Reserved;
-pub use spawn::SpawnBatch;
 
 pub(crate) use despawn::Ties;
 pub(crate) use resources::missing_resource;
 
+use crate::bits::SlotSet;
 use crate::entity::{Allocator, EntityTable};
 use crate::event::Channels;
 use crate::lock::Lock;
@@ -56,6 +58,8 @@ pub struct World {
     pub(crate) channels: Channels,
     pub(crate) transitions: Transitions,
     pub(crate) names: NameIndex,
+    /// Scratch space of `despawn_batch`, empty between calls.
+    doomed: SlotSet,
     pub(crate) schedules: ScheduleNames,
     /// How many systems have had their turn. It only orders event writers.
     pub(crate) turns: u64,
@@ -93,6 +97,7 @@ impl World {
             channels: Channels::default(),
             transitions: Transitions::default(),
             names: NameIndex::default(),
+            doomed: SlotSet::default(),
             schedules: ScheduleNames::default(),
             turns: 0,
             runs: 0,

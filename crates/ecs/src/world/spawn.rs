@@ -19,30 +19,19 @@ impl World {
         self.spawn_planned(kind, ids, bundle)
     }
 
-    /// Spawns an entity for each bundle, and yields their ids. Dropping the iterator spawns the
-    /// rest. It panics as [`spawn`](Self::spawn) does.
-    #[inline]
-    pub fn spawn_batch<I: IntoIterator<Item: Bundle>>(
-        &mut self,
-        bundles: I,
-    ) -> SpawnBatch<'_, I::IntoIter> {
-        let (kind, ids) = self.plan_spawns::<I::Item>();
-        SpawnBatch {
-            world: self,
-            bundles: bundles.into_iter().fuse(),
-            kind,
-            ids,
-        }
-    }
-
     #[inline(always)]
-    fn plan_spawns<B: Bundle>(&mut self) -> (KindId, B::Ids) {
+    pub(super) fn plan_spawns<B: Bundle>(&mut self) -> (KindId, B::Ids) {
         let ids = B::register(&mut self.columns).unwrap_or_else(|error| panic!("{error}"));
         (self.allocator.get_mut().kind_of_bundle::<B>(), ids)
     }
 
     #[inline(always)]
-    fn spawn_planned<B: Bundle>(&mut self, kind: KindId, ids: B::Ids, bundle: B) -> Entity {
+    pub(super) fn spawn_planned<B: Bundle>(
+        &mut self,
+        kind: KindId,
+        ids: B::Ids,
+        bundle: B,
+    ) -> Entity {
         let entity = self.entities.handle(self.allocator.get_mut().take(kind));
         self.bring_to_life(entity);
         bundle::apply(
@@ -102,37 +91,5 @@ impl World {
     #[cold]
     fn add_pages(&mut self, slot: u32) {
         self.columns.fit_pages(self.entities.grow(slot));
-    }
-}
-
-/// The entities of [`World::spawn_batch`].
-pub struct SpawnBatch<'w, I: Iterator<Item: Bundle>> {
-    world: &'w mut World,
-    bundles: std::iter::Fuse<I>,
-    kind: KindId,
-    ids: <I::Item as Bundle>::Ids,
-}
-
-impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
-    type Item = Entity;
-
-    #[inline]
-    fn next(&mut self) -> Option<Entity> {
-        let bundle = self.bundles.next()?;
-        Some(self.world.spawn_planned(self.kind, self.ids, bundle))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.bundles.size_hint()
-    }
-}
-
-impl<I: ExactSizeIterator<Item: Bundle>> ExactSizeIterator for SpawnBatch<'_, I> {}
-
-impl<I: Iterator<Item: Bundle>> Drop for SpawnBatch<'_, I> {
-    fn drop(&mut self) {
-        if !std::thread::panicking() {
-            self.for_each(drop);
-        }
     }
 }

@@ -1,0 +1,85 @@
+//! Writes a batch of new entities straight into a page, and sets their bits together afterwards.
+#![allow(unsafe_code)]
+
+use super::{Editor, TypedId};
+use crate::Readable;
+use crate::bits::Mask;
+
+/// The columns of a bundle `B`.
+pub trait Fill<B>: Copy {
+    /// Where each column's values are in one page.
+    type Page: Copy;
+
+    /// Whether a value needs nothing but its bytes and its bit, in every column.
+    fn is_plain(self, editor: &Editor) -> bool;
+
+    fn open(self, editor: &mut Editor, page: usize) -> Self::Page;
+
+    /// # Safety
+    /// The columns are plain, the page is still open, and the row is in it and vacant.
+    unsafe fn write(page: Self::Page, row: usize, bundle: B);
+
+    /// # Safety
+    /// Each of the rows of this page was written, and is alive.
+    unsafe fn commit(self, editor: &mut Editor, page: usize, rows: Mask);
+}
+
+impl<T: Readable> Fill<T> for TypedId<T> {
+    type Page = *mut T;
+
+    #[inline(always)]
+    fn is_plain(self, editor: &Editor) -> bool {
+        editor.columns().column(self.erase()).is_plain()
+    }
+
+    #[inline(always)]
+    fn open(self, editor: &mut Editor, page: usize) -> *mut T {
+        editor.open_page(self.erase(), page).cast()
+    }
+
+    #[inline(always)]
+    unsafe fn write(page: *mut T, row: usize, value: T) {
+        // SAFETY: a plain column's open page has room for every row. A type that comes twice is
+        // overwritten, and has no drop to miss.
+        unsafe { page.add(row).write(value) }
+    }
+
+    #[inline(always)]
+    unsafe fn commit(self, editor: &mut Editor, page: usize, rows: Mask) {
+        // SAFETY: the same contract.
+        unsafe { editor.column(self.erase()).add_holders(page, rows) }
+    }
+}
+
+macro_rules! tuple_fill {
+    ($($B:ident $Ids:ident $n:tt),*) => {
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        impl<$($B, $Ids: Fill<$B>),*> Fill<($($B,)*)> for ($($Ids,)*) {
+            type Page = ($($Ids::Page,)*);
+
+            #[inline(always)]
+            fn is_plain(self, editor: &Editor) -> bool {
+                true $(&& self.$n.is_plain(editor))*
+            }
+
+            #[inline(always)]
+            fn open(self, editor: &mut Editor, page: usize) -> Self::Page {
+                ($(self.$n.open(editor, page),)*)
+            }
+
+            #[inline(always)]
+            unsafe fn write(page: Self::Page, row: usize, bundle: ($($B,)*)) {
+                // SAFETY: the same contract.
+                unsafe { $($Ids::write(page.$n, row, bundle.$n);)* }
+            }
+
+            #[inline(always)]
+            unsafe fn commit(self, editor: &mut Editor, page: usize, rows: Mask) {
+                // SAFETY: the same contract.
+                unsafe { $(self.$n.commit(editor, page, rows);)* }
+            }
+        }
+    };
+}
+
+crate::tuples::for_each_tuple!(tuple_fill with markers);

@@ -1,0 +1,125 @@
+//! Spawning many entities of one kind, a page at a time.
+#![allow(unsafe_code)]
+
+use super::World;
+use crate::bits::{Mask, Rows, slot_at};
+use crate::entity::KindId;
+use crate::storage::Fill;
+use crate::{Bundle, Entity};
+
+type Ids<I> = <<I as Iterator>::Item as Bundle>::Ids;
+
+/// The entities of [`World::spawn_batch`].
+pub struct SpawnBatch<'w, I: Iterator<Item: Bundle>> {
+    world: &'w mut World,
+    bundles: std::iter::Fuse<I>,
+    kind: KindId,
+    ids: Ids<I>,
+    /// Whether values can be written first and their bits set later. Nobody can tell, as the batch
+    /// borrows the world; if it is leaked, the last page's entities never come to life.
+    is_plain: bool,
+    filling: Option<Filling<<Ids<I> as Fill<I::Item>>::Page>>,
+}
+
+/// A page whose free rows are being written, lowest first.
+struct Filling<P> {
+    number: usize,
+    values: P,
+    free: Mask,
+    left: Rows,
+}
+
+impl World {
+    /// Spawns an entity for each bundle, and yields their ids. Dropping the iterator spawns the
+    /// rest. It panics as [`spawn`](Self::spawn) does.
+    #[inline]
+    pub fn spawn_batch<I: IntoIterator<Item: Bundle>>(
+        &mut self,
+        bundles: I,
+    ) -> SpawnBatch<'_, I::IntoIter> {
+        let (kind, ids) = self.plan_spawns::<I::Item>();
+        let editor = self.columns.edit();
+        SpawnBatch {
+            is_plain: ids.is_plain(&editor) && !I::Item::is_ruled(ids, &editor),
+            world: self,
+            bundles: bundles.into_iter().fuse(),
+            kind,
+            ids,
+            filling: None,
+        }
+    }
+}
+
+impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
+    /// Finishes the page that is being filled, and starts the next.
+    #[inline(never)]
+    fn turn_page(&mut self) {
+        self.commit();
+        let (number, free) = self.world.allocator.get_mut().free_rows(self.kind);
+        self.world.make_room_for(slot_at(number, 0));
+        self.filling = Some(Filling {
+            number,
+            values: self.ids.open(&mut self.world.columns.edit(), number),
+            free,
+            left: free.rows(),
+        });
+    }
+
+    #[inline]
+    fn commit(&mut self) {
+        if let Some(filling) = self.filling.take() {
+            let (world, number) = (&mut *self.world, filling.number);
+            let rows = filling.free & Mask::below(filling.left.floor());
+            world.allocator.get_mut().take_rows(number, rows);
+            world.entities.revive_rows(number, rows);
+            world.transitions.spawned_in(number);
+            // SAFETY: `next` wrote each row that it took, and they are alive now.
+            unsafe { self.ids.commit(&mut world.columns.edit(), number, rows) };
+        }
+    }
+
+    #[inline(never)]
+    fn spawn_singly(&mut self, bundle: I::Item) -> Entity {
+        self.world.spawn_planned(self.kind, self.ids, bundle)
+    }
+}
+
+impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
+    type Item = Entity;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Entity> {
+        let bundle = self.bundles.next()?;
+        loop {
+            if let Some(filling) = &mut self.filling
+                && let Some(row) = filling.left.next()
+            {
+                // SAFETY: only a plain batch has a page, nothing else has touched the world since
+                // it was opened, and a free slot has no value in any column.
+                unsafe { <Ids<I> as Fill<I::Item>>::write(filling.values, row, bundle) };
+                return Some(self.world.entities.handle(slot_at(filling.number, row)));
+            }
+            if !self.is_plain {
+                return Some(self.spawn_singly(bundle));
+            }
+            self.turn_page();
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.bundles.size_hint()
+    }
+}
+
+impl<I: ExactSizeIterator<Item: Bundle>> ExactSizeIterator for SpawnBatch<'_, I> {}
+
+impl<I: Iterator<Item: Bundle>> Drop for SpawnBatch<'_, I> {
+    fn drop(&mut self) {
+        let mut panics = crate::panics::Panics::default();
+        if !std::thread::panicking() {
+            panics.catch(|| self.for_each(drop));
+        }
+        self.commit();
+        panics.resume();
+    }
+}
