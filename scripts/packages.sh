@@ -12,6 +12,9 @@
   TEST_PACKAGES=(xvfb xdotool)
 }
 
+# Mesa's device chooser looks for a desktop, and prints an error if there is none.
+[ -n "${XDG_RUNTIME_DIR:-}" ] || export NODEVICE_SELECT=1
+
 need_rust() {
   command -v cargo >/dev/null && return
   PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"

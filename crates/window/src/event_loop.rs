@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use glam::Vec2;
 use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
 use quadrille_render::Screen;
@@ -18,6 +19,9 @@ use crate::view::View;
 
 /// How often the game catches up while it cannot draw.
 const UNSEEN_FRAME: Duration = Duration::from_millis(50);
+
+/// X11 counts pixels in 16 bits, and the display scale multiplies these.
+const LARGEST_WINDOW: Vec2 = Vec2::splat(8192.0);
 
 /// Whether the environment names a display to open a window on.
 pub fn has_display() -> bool {
@@ -66,7 +70,7 @@ struct OpenWindow {
 
 impl OpenWindow {
     fn new(game: &Game, event_loop: &ActiveEventLoop) -> Result<Self> {
-        let size = game.window_size();
+        let size = game.window_size().min(LARGEST_WINDOW);
         let attributes = Window::default_attributes()
             .with_title(game.title().replace('\0', ""))
             .with_inner_size(LogicalSize::new(size.x, size.y));

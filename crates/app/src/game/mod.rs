@@ -36,6 +36,8 @@ pub struct Game {
     /// Whether poses were remembered before the last tick.
     interpolating: bool,
     endings: Vec<Condition>,
+    /// Counted apart from `Time`, which a level may set.
+    ticks_left: Option<u64>,
     sides: Vec<sides::Side>,
 }
 
@@ -65,6 +67,7 @@ impl Game {
             pacing: Pacing::default(),
             interpolating: false,
             endings: Vec::new(),
+            ticks_left: None,
             sides: Vec::new(),
         })
     }
@@ -94,6 +97,11 @@ impl Game {
     /// Ends the game as soon as `condition` holds between two ticks.
     pub fn exit_when(&mut self, condition: impl Fn(&World) -> bool + Send + 'static) {
         self.endings.push(Box::new(condition));
+    }
+
+    /// Ends the game after this many more ticks, unless it ends sooner.
+    pub fn exit_after(&mut self, ticks: u64) {
+        self.ticks_left = Some(ticks);
     }
 
     /// Adds a level's entities and resources to the world. On an error the world is as it was.
@@ -173,6 +181,7 @@ impl Game {
         self.world
             .resource::<Exit>()
             .is_ok_and(|exit| exit.requested)
+            || self.ticks_left == Some(0)
             || self.endings.iter().any(|holds| holds(&self.world))
             || self.sides.iter().any(|side| side.game.is_over())
     }
@@ -194,6 +203,7 @@ impl Game {
         // A failing system does not stop the others, so the tick has happened either way.
         let outcome = self.tick.run(&mut self.world);
         self.world.resource_mut::<Time>()?.end_tick();
+        self.ticks_left = self.ticks_left.map(|left| left.saturating_sub(1));
         draw::forget_teleports(&mut self.world);
         outcome
             .and(scenes::carry_out(&mut self.world, &*self.platform))

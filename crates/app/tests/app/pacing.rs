@@ -130,6 +130,20 @@ fn a_condition_ends_the_game() {
 }
 
 #[test]
+fn a_tick_limit_holds_though_the_clock_is_set_back() {
+    let (mut game, _) = new_game();
+    game.world_mut().insert_resource(Log::default());
+    let restart = |mut time: ResMut<Time>, mut log: ResMut<Log>| {
+        *time = Time::default();
+        log.0.push('T');
+    };
+    game.add_systems(Tick, restart).unwrap();
+    game.exit_after(3);
+    game.run_ticks(100).unwrap();
+    assert_eq!(game.world().resource::<Log>().unwrap().0, "TTT");
+}
+
+#[test]
 fn a_failing_system_stops_the_frame_with_its_error() {
     let (mut game, clock) = new_game();
     game.add_systems(Tick, || -> quadrille_ecs::Result {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use quadrille_app::{Game, InputScript, Time};
-use quadrille_ecs::{Result, World};
+use quadrille_ecs::Result;
 
 use super::flags::Flags;
 use super::outputs;
@@ -38,13 +38,11 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
 
     let headless =
         flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
-    let last_tick = match flags.ticks {
-        Some(ticks) => Some(tick(game.world()).saturating_add(ticks)),
-        // With no window to close and no code to end it, the game would never stop.
-        None => (headless && !can_end).then_some(script_end),
-    };
-    if let Some(last_tick) = last_tick {
-        game.exit_when(move |world| tick(world) >= last_tick);
+    let now = game.world().resource::<Time>()?.tick();
+    // With no window to close and no code to end it, the game would never stop.
+    let scripted = (headless && !can_end).then(|| script_end.saturating_sub(now));
+    if let Some(ticks) = flags.ticks.or(scripted) {
+        game.exit_after(ticks);
     } else if headless {
         tracing::info!("running headless until the game ends; `--ticks N` sets a limit");
     }
@@ -55,10 +53,6 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         None => default_runner(&mut game)?,
     }
     outputs::write(&mut game, &flags)
-}
-
-fn tick(world: &World) -> u64 {
-    world.resource::<Time>().map_or(0, Time::tick)
 }
 
 fn read_script(game: &Game, path: &Path) -> Result<InputScript> {
