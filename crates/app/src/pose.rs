@@ -78,7 +78,7 @@ impl Pose {
         Self(self.0 * local.0)
     }
 
-    /// Composes from the root down, as [`Descent`] does, so that both give the same bits.
+    /// Composes from the root down, as [`Poses::for_each`] does, so that both give the same bits.
     fn through(
         tree: &Tree,
         entity: Entity,
@@ -100,16 +100,27 @@ type Parts<'a> = (
     Option<&'a Scale>,
 );
 
-type Root = (Entity, Parts<'static>, Option<&'static Children>);
+type Node = (
+    Entity,
+    Parts<'static>,
+    Option<&'static Parent>,
+    Option<&'static Children>,
+);
 
-type Placed = Or<(With<Position>, With<Rotation>, With<Scale>, With<Children>)>;
+type Placed = Or<(
+    With<Position>,
+    With<Rotation>,
+    With<Scale>,
+    With<Parent>,
+    With<Children>,
+)>;
 
 /// A system parameter that gives world [`Pose`]s. It reads every `Position`, `Rotation` and `Scale`,
 /// so a system that also writes those takes the two in an `Either`.
 #[derive(SystemParam)]
 pub struct Poses<'w> {
     parts: Query<'w, Parts<'static>>,
-    roots: Query<'w, Root, (Placed, Without<Parent>)>,
+    nodes: Query<'w, Node, Placed>,
     tree: Tree<'w>,
 }
 
@@ -121,51 +132,69 @@ impl Poses<'_> {
         })
     }
 
-    /// Visits every entity that has a position, rotation, scale, parent or child, in one pass: roots
-    /// in slot order, each followed by its descendants.
+    /// Visits every entity that has a position, rotation, scale, parent or child, in slot order. It
+    /// takes linear time however deep the trees are.
     pub fn for_each(&mut self, mut visit: impl FnMut(Entity, Pose)) {
-        let mut descent = Descent::default();
-        self.roots.for_each(|(root, parts, children)| {
-            let pose = Pose::local(parts);
-            visit(root, pose);
-            if children.is_some() {
-                descent.below(&self.tree, root, pose, |child, parent| {
-                    let pose = parent.then(Pose::local(self.parts.get(child).unwrap_or_default()));
-                    visit(child, pose);
-                    pose
-                });
+        let mut memo = Memo::default();
+        self.nodes.for_each(|(entity, parts, parent, children)| {
+            let mut pose = Pose::local(parts);
+            if let Some(parent) = parent.map(Parent::entity) {
+                let above = memo
+                    .get(parent)
+                    .unwrap_or_else(|| memo.climb(self.tree, &self.parts, parent));
+                pose = above.then(pose);
             }
+            if children.is_some() {
+                memo.set(entity, pose);
+            }
+            visit(entity, pose);
         });
     }
 }
 
-/// A walk down a tree, with a stack on the heap so that depth is no danger.
+/// The poses of the parents met so far in one pass, by slot. It stays empty if there are none.
 #[derive(Default)]
-pub(crate) struct Descent {
-    /// Entities to visit, last first, each with its parent's pose.
-    waiting: Vec<(Entity, Pose)>,
+struct Memo(Vec<Option<Pose>>);
+
+impl Memo {
+    #[inline]
+    fn get(&self, entity: Entity) -> Option<Pose> {
+        *self.0.get(slot(entity))?
+    }
+
+    #[inline]
+    fn set(&mut self, entity: Entity, pose: Pose) {
+        let slot = slot(entity);
+        if slot >= self.0.len() {
+            self.0.resize((slot + 1).next_multiple_of(256), None);
+        }
+        self.0[slot] = Some(pose);
+    }
+
+    /// The pose of a parent whose slot comes after its child's. Every ancestor on the way is kept,
+    /// so a pass stays linear whatever the order of the slots.
+    #[cold]
+    fn climb(&mut self, tree: Tree, parts: &Query<Parts<'static>>, entity: Entity) -> Pose {
+        let unknown = Vec::from_iter(
+            tree.ancestors(entity)
+                .take_while(|&up| self.get(up).is_none()),
+        );
+        let mut place = |entity| {
+            let local = Pose::local(parts.get(entity).unwrap_or_default());
+            let above = tree.parent(entity).and_then(|parent| self.get(parent));
+            let pose = above.map_or(local, |above| above.then(local));
+            self.set(entity, pose);
+            pose
+        };
+        for ancestor in unknown.into_iter().rev() {
+            place(ancestor);
+        }
+        place(entity)
+    }
 }
 
-impl Descent {
-    /// Calls `place` with each descendant of `root` and its parent's pose, parents before their
-    /// children and those in order. `place` returns the descendant's own pose.
-    pub(crate) fn below(
-        &mut self,
-        tree: &Tree,
-        root: Entity,
-        pose: Pose,
-        mut place: impl FnMut(Entity, &Pose) -> Pose,
-    ) {
-        let mut placed = Some((root, pose));
-        while let Some((parent, pose)) = placed {
-            let first = self.waiting.len();
-            self.waiting
-                .extend(tree.children(parent).map(|child| (child, pose)));
-            self.waiting[first..].reverse();
-            placed = self
-                .waiting
-                .pop()
-                .map(|(child, parent)| (child, place(child, &parent)));
-        }
-    }
+/// The slot is the low half of an entity's bits.
+#[inline]
+fn slot(entity: Entity) -> usize {
+    entity.to_bits() as u32 as usize
 }

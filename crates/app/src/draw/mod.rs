@@ -1,17 +1,18 @@
 //! Describes a picture of the world as a [`DrawList`], for a renderer on any thread.
 
+mod descent;
 mod interpolation;
 mod list;
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
+use descent::Descent;
 pub use interpolation::Teleported;
 use interpolation::{Moving, shown_pose};
 pub(crate) use interpolation::{forget_teleports, remember_poses};
 pub use list::{DrawList, Quad};
 
-use crate::pose::Descent;
 use crate::{Anchor, Color, Pose, Size};
 
 /// The colour behind everything, black by default. Its opacity is ignored.

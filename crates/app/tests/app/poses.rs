@@ -77,16 +77,19 @@ fn visit_all(world: &mut World) -> Vec<(Entity, Pose)> {
 #[test]
 fn one_pass_over_a_random_forest_gives_the_same_bits_as_asking_one_by_one() {
     let grow = |mut commands: Commands, mut rng: Rng| {
-        let mut all = Vec::new();
-        for _ in 0..600 {
+        let mut all = Vec::from_iter((0..600).map(|_| {
             let [x, y, angle, width, height] = [(); 5].map(|()| 0.5 + rng.f32());
-            let entity = commands.spawn((
+            commands.spawn((
                 Position::new(x, y),
                 Rotation(angle),
                 Scale::new(width, height),
-            ));
-            commands.set_parent(entity, rng.pick(&all).copied().filter(|_| rng.chance(0.9)));
-            all.push(entity);
+            ))
+        }));
+        // So that parents come both before and after their children in slot order.
+        rng.shuffle(&mut all);
+        for place in 0..all.len() {
+            let parent = rng.pick(&all[..place]).copied();
+            commands.set_parent(all[place], parent.filter(|_| rng.chance(0.9)));
         }
     };
     let mut world = World::new();
@@ -102,10 +105,13 @@ fn one_pass_over_a_random_forest_gives_the_same_bits_as_asking_one_by_one() {
 fn a_chain_a_hundred_thousand_deep_is_posed_and_drawn() {
     let (mut game, _) = crate::new_game();
     let world = game.world_mut();
-    let root = world.spawn(Position::new(-100_000.0, 0.0));
-    let tip = (0..100_000).fold(root, |parent, _| {
-        child(world, parent, Position::new(1.0, 0.0))
-    });
+    // Every parent's slot is after its child's, which is the worst order for one pass.
+    let chain = Vec::from_iter(world.spawn_batch((0..=100_000).map(|_| Position::new(1.0, 0.0))));
+    for pair in chain.windows(2).rev() {
+        world.set_parent(pair[0], pair[1]).unwrap();
+    }
+    let (tip, root) = (chain[0], chain[100_000]);
+    world.insert(root, Position::new(-100_000.0, 0.0)).unwrap();
     world
         .insert(tip, (Size::new(1.0, 1.0), Color::RED))
         .unwrap();
