@@ -1,0 +1,181 @@
+//! Handles, the slots that spawns take, bundles and resources.
+
+use crate::observe::{error_of, slot};
+use quadrille_ecs::prelude::*;
+
+#[component]
+#[derive(PartialEq)]
+struct Health(u32);
+
+#[component]
+struct Speed(u32);
+
+#[component]
+struct Flying;
+
+#[component(transient)]
+struct Glow(#[expect(dead_code)] u8);
+
+#[resource]
+#[derive(PartialEq)]
+struct Score(u32);
+
+#[test]
+fn optional_handle_is_eight_bytes() {
+    assert_eq!(size_of::<Option<Entity>>(), 8);
+}
+
+#[test]
+fn handle_survives_bits_and_serde() {
+    let mut world = World::new();
+    let old = world.spawn_batch([(); 4]).last().unwrap();
+    world.despawn(old).unwrap();
+    let entity = world.spawn(());
+    assert_eq!(format!("{entity} {entity:?}"), "3v2 3v2");
+    assert_eq!(Entity::from_bits(entity.to_bits()), Some(entity));
+    let text = serde_json::to_string(&entity).unwrap();
+    assert_eq!(serde_json::from_str::<Entity>(&text).unwrap(), entity);
+}
+
+#[test]
+fn bits_with_no_generation_are_no_handle() {
+    assert_eq!(Entity::from_bits(7), None);
+    let error = serde_json::from_str::<Entity>("7").unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "invalid value: integer `7`, expected an entity"
+    );
+}
+
+#[test]
+fn stale_handle_does_not_reach_the_slots_next_owner() {
+    let mut world = World::new();
+    let stale = world.spawn(Health(1));
+    world.despawn(stale).unwrap();
+    let owner = world.spawn(Health(2));
+    assert_eq!(slot(owner), slot(stale));
+
+    assert_eq!(
+        error_of(world.despawn(stale)),
+        "cannot despawn entity 0v1: it was despawned"
+    );
+    assert_eq!(
+        error_of(world.insert(stale, (Health(3), Flying))),
+        "cannot insert `(Health, Flying)` on entity 0v1: it was despawned"
+    );
+    assert!(world.get::<Health>(stale).is_none() && world.get_mut::<Health>(stale).is_none());
+    assert!(!world.has::<Health>(stale) && world.remove::<Health>(stale).is_none());
+    assert!(world.query::<Entity>().get(stale).is_none());
+    let mut column = world.column::<Health>();
+    assert!(
+        !column.has(stale) && column.get_mut(stale).is_none() && column.remove(stale).is_none()
+    );
+    assert_eq!(
+        error_of(column.insert(stale, Health(4))),
+        "cannot insert `Health` on entity 0v1: it was despawned"
+    );
+    assert_eq!(world.get(owner), Some(&Health(2)));
+}
+
+#[test]
+fn handle_that_was_never_given_out_reaches_nothing() {
+    let mut world = World::new();
+    world.spawn(Health(1));
+    // The next slot, a later owner of a living one, and the last slot of all.
+    for bits in [1 << 32 | 1, 2 << 32, u64::MAX] {
+        let entity = Entity::from_bits(bits).unwrap();
+        assert!(!world.contains(entity) && world.get::<Health>(entity).is_none());
+        assert!(world.query::<Option<&Health>>().get(entity).is_none());
+        assert_eq!(
+            error_of(world.despawn(entity)),
+            format!("cannot despawn entity {entity}: it has not been spawned in this world")
+        );
+    }
+}
+
+#[test]
+fn kinds_spawned_in_turn_keep_their_own_pages() {
+    let mut world = World::new();
+    let slots = [(); 2].map(|()| [world.spawn(Health(0)), world.spawn(Speed(0))].map(slot));
+    assert_eq!(slots, [[0, 256], [1, 257]]);
+}
+
+#[test]
+fn kind_ignores_order_repeats_tags_and_transients() {
+    let mut world = World::new();
+    let entities = [
+        world.spawn((Health(0), Speed(0))),
+        world.spawn((Speed(0), (Health(0), Speed(0)))),
+        world.spawn((Flying, Glow(0), Health(0), Speed(0))),
+    ];
+    assert_eq!(entities.map(slot), [0, 1, 2]);
+}
+
+#[test]
+fn generations_outlive_a_pages_change_of_kind() {
+    let mut world = World::new();
+    let old = world.spawn(Health(0));
+    world.despawn(old).unwrap();
+    assert_eq!(world.spawn(Speed(0)).to_string(), "0v2");
+}
+
+#[test]
+fn insert_and_remove_move_no_value() {
+    let mut world = World::new();
+    let entity = world.spawn(Health(1));
+    let address = |world: &World| std::ptr::from_ref(world.get::<Health>(entity).unwrap());
+    let before = address(&world);
+    world.insert(entity, (Speed(1), Flying)).unwrap();
+    world.spawn_batch((0..2000).map(Health));
+    assert_eq!(world.remove::<Speed>(entity).map(|speed| speed.0), Some(1));
+    assert_eq!(address(&world), before);
+}
+
+#[test]
+fn dropping_a_batch_spawns_the_rest() {
+    let mut world = World::new();
+    let mut batch = world.spawn_batch((0..5).map(Health));
+    assert_eq!((batch.next().map(slot), batch.len()), (Some(0), 4));
+    drop(batch);
+    assert_eq!(world.len(), 5);
+}
+
+#[test]
+fn clear_keeps_resources_and_old_handles_stay_dead() {
+    let mut world = World::default();
+    world.insert_resource(Score(1));
+    let old = world.spawn(Health(1));
+    world.clear();
+    assert!(world.is_empty() && world.has_resource::<Score>());
+    assert_ne!(world.spawn(Health(2)), old);
+    assert!(!world.contains(old));
+}
+
+#[test]
+fn resource_is_replaced_changed_and_removed() {
+    let mut world = World::new();
+    world.insert_resource(Score(1));
+    world.insert_resource(Score(2));
+    world.resource_mut::<Score>().unwrap().0 += 1;
+    assert_eq!(world.remove_resource(), Some(Score(3)));
+    assert_eq!(world.remove_resource::<Score>(), None);
+    assert!(!world.has_resource::<Score>() && world.resource_mut::<Score>().is_err());
+    assert_eq!(
+        error_of(world.resource::<Score>()),
+        "the world has no resource `Score`\n  \
+         help: insert it first, or have the system take `Option<Res<Score>>`"
+    );
+}
+
+#[test]
+fn error_keeps_its_cause_under_context() {
+    let error = Error::from("x".parse::<u8>().unwrap_err()).context("reading the score");
+    assert_eq!(
+        format!("{error:?}"),
+        "reading the score: invalid digit found in string"
+    );
+    assert!(error.downcast_ref::<std::num::ParseIntError>().is_some());
+    assert!(error.downcast_ref::<std::fmt::Error>().is_none());
+    let boxed: Box<dyn std::error::Error> = error.into();
+    assert!(boxed.to_string().starts_with("reading the score: "));
+}

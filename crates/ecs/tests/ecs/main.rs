@@ -1,0 +1,29 @@
+//! The library through its public API: a module for each concept, and random runs against plain
+//! models in `model`.
+
+// A system's parameters read best written out.
+#![allow(clippy::type_complexity)]
+
+mod allocation;
+mod commands;
+mod declarations;
+mod drops;
+mod entities;
+mod events;
+mod model;
+mod observe;
+mod parameters;
+mod presentation;
+mod queries;
+mod reactions;
+mod reflection;
+mod relations;
+mod rng;
+mod rules;
+mod schedules;
+mod snapshots;
+mod states;
+mod storages;
+mod threads;
+mod transfers;
+mod tree;
