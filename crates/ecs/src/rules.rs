@@ -70,6 +70,12 @@ fn conflict(a: ComponentType, b: ComponentType) -> bool {
     (share_a_group && a != b) || excluded(a).any(|ty| ty == b) || excluded(b).any(|ty| ty == a)
 }
 
+/// Whether they conflict, or anything that they require does.
+fn rule_out_each_other(a: ComponentType, b: ComponentType) -> bool {
+    let (own, others) = (closure([a], required), closure([b], required));
+    (own.iter()).any(|&a| others.iter().any(|&b| conflict(a, b)))
+}
+
 /// `start`, then all that `next` leads to, each once.
 fn closure<I: IntoIterator<Item = ComponentType>>(
     start: impl IntoIterator<Item = ComponentType>,
@@ -168,7 +174,7 @@ impl RuleGraph {
             }
             self.ruled.push(ty);
             self.node(id).unique = ty.0.rules.unique;
-            for &(_, other) in all.iter().filter(|other| conflict(ty, other.0)) {
+            for &(_, other) in all.iter().filter(|other| rule_out_each_other(ty, other.0)) {
                 for (from, to) in [(id, other), (other, id)] {
                     if !self.node(from).conflicts.contains(&to) {
                         self.node(from).conflicts.push(to);

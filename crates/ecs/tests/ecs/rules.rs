@@ -39,6 +39,17 @@ fn given_value_beats_the_default_wherever_it_stands() {
 }
 
 #[test]
+fn later_value_of_a_bundle_wins_over_what_an_earlier_one_requires() {
+    let mut world = World::new();
+    let (tree, ent) = (world.spawn((Walker, Rooted)), world.spawn((Rooted, Walker)));
+    assert_eq!(world.describe(tree), "0v1\n  rooted: Rooted");
+    assert_eq!(
+        world.describe(ent),
+        "1v1\n  speed: Speed(5)\n  walker: Walker"
+    );
+}
+
+#[test]
 fn required_component_cannot_be_removed() {
     let mut world = World::new();
     let walker = world.spawn(Walker);

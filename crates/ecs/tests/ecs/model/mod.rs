@@ -3,6 +3,7 @@
 mod columns;
 mod events;
 mod games;
+mod rules;
 mod schedules;
 mod snapshots;
 mod ties;
