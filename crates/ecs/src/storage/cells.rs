@@ -4,6 +4,7 @@
 //! reaches only the cells that it has claimed.
 #![allow(unsafe_code)]
 
+use crate::panics::Panics;
 use crate::reflect::{AnyValue, DataType};
 use crate::snapshot::Frozen;
 use std::any::Any;
@@ -34,6 +35,16 @@ unsafe impl<K: Sync> Sync for Cells<K> {}
 impl<K> Default for Cells<K> {
     fn default() -> Self {
         Self { cells: Vec::new() }
+    }
+}
+
+impl<K> Drop for Cells<K> {
+    fn drop(&mut self) {
+        let mut panics = Panics::default();
+        for cell in self.cells.drain(..) {
+            panics.catch(|| drop(cell));
+        }
+        panics.resume();
     }
 }
 

@@ -140,6 +140,18 @@ fn panics_as_the_world_ends_drop_everything_once() {
 }
 
 #[test]
+fn panics_in_resources_as_the_world_ends_drop_everything_once() {
+    #[resource(transient)]
+    struct Kept<const N: usize>(#[expect(dead_code)] Loud);
+
+    let (mut world, _) = minefield(InSlots);
+    world.insert_resource(Kept::<1>(loud(BOMB + 1)));
+    world.insert_resource(Kept::<2>(loud(BOMB + 2)));
+    assert_eq!(panic_of(|| drop(world)), "boom");
+    assert_eq!(dropped(), [1, 3, 11, 12, 13, BOMB, BOMB + 1, BOMB + 2]);
+}
+
+#[test]
 fn panic_in_a_tags_drop_happens_once() {
     #[component(transient)]
     struct Fuse;
