@@ -262,12 +262,15 @@ impl Node {
             }
         }));
         if let Err(payload) = outcome.and(self.apply(world)) {
-            self.raise(payload);
+            Self::raise(std::slice::from_mut(self), 0, payload);
         }
     }
 
     /// Needs the node's claims.
     pub fn sit_out(&mut self, world: &World) {
+        for gate in &mut self.gates {
+            gate.condition.sit_out(world);
+        }
         if let Body::Shared(system) = &mut self.body {
             system.sit_out(world);
         }
@@ -289,13 +292,15 @@ impl Node {
         })
     }
 
+    /// Goes on with the panic of the node at `place`. It is all that this run reports.
     #[cold]
-    pub fn raise(&self, payload: Payload) -> ! {
+    pub fn raise(nodes: &mut [Node], place: usize, payload: Payload) -> ! {
+        nodes.iter_mut().for_each(|node| node.failure = None);
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let text = text.or(payload.downcast_ref::<&str>().copied());
         panic!(
             "system `{}` panicked: {}",
-            self.key,
+            nodes[place].key,
             text.unwrap_or("(no message)")
         )
     }

@@ -103,7 +103,7 @@ impl Stage {
         if timed {
             self.weigh(nodes);
         }
-        outcome.unwrap_or_else(|(place, payload)| nodes[place].raise(payload))
+        outcome.unwrap_or_else(|(place, payload)| Node::raise(nodes, place, payload))
     }
 
     /// # Safety

@@ -231,6 +231,20 @@ fn panic_that_is_not_text_still_has_the_systems_name() {
 }
 
 #[test]
+fn failure_in_a_run_that_panics_is_not_reported_by_a_later_run() {
+    let is_open = |open: Res<Open>| open.0;
+    let crash = || assert_eq!(stumble(), Ok(()));
+    let mut game = Game::new(((stumble, crash).run_if(is_open), stumble.named("later")));
+    game.world.insert_resource(Open(true));
+    panic_of(|| game.tick());
+    game.world.insert_resource(Open(false));
+    assert_eq!(
+        error_of(game.schedule.run(&mut game.world)),
+        "system `later` failed: invalid digit found in string"
+    );
+}
+
+#[test]
 fn systems_follow_a_world_that_is_replaced_in_the_middle_of_a_run() {
     fn restart(world: &mut World) {
         *world = World::new();

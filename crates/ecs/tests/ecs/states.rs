@@ -142,6 +142,18 @@ fn entity_stays_while_its_state_is_lower_on_the_stack_too() {
 }
 
 #[test]
+fn condition_of_a_system_that_is_switched_off_drops_its_events_too() {
+    let on_key = |keys: EventReader<Key>| !keys.is_empty();
+    let mut game = driven(say("jump").run_if(on_key).in_state(Screen::Play));
+    game.world.send(Key);
+    game.tick();
+    screens(&mut game).set(Screen::Play);
+    assert_eq!(game.tick(), "");
+    game.world.send(Key);
+    assert_eq!(game.tick(), "jump");
+}
+
+#[test]
 fn failure_of_an_enter_system_is_reported_and_the_run_goes_on() {
     let load = || Err::<(), _>(Error::new("no such level"));
     let mut game = driven((load.named("load").on_enter(Screen::Title), say("title")));
