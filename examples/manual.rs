@@ -1,4 +1,4 @@
-//! Compiles and runs the code in the manual's pages about the engine.
+//! Compiles and runs the code in the manual.
 #![cfg(doctest)]
 
 #[doc = include_str!("../docs/tutorial.md")]
@@ -6,3 +6,9 @@ mod tutorial {}
 
 #[doc = include_str!("../docs/engine.md")]
 mod engine {}
+
+#[doc = include_str!("../docs/ecs.md")]
+mod ecs {}
+
+#[doc = include_str!("../docs/gameplay.md")]
+mod gameplay {}

@@ -80,8 +80,8 @@ macro_rules! forms_slices {
         #[inline(always)]
         unsafe fn is_compact(cursor: &Cursor, rows: Mask) -> bool {
             // SAFETY: the caller keeps the borrow of the column, which owns the page.
-            size_of::<T>() == 0
-                || (Self::PACKED && (unsafe { cursor.page.get() }.holders & !rows).is_empty())
+            let page = unsafe { cursor.page.get() };
+            size_of::<T>() == 0 || (Self::PACKED && (page.holders & !rows).is_empty())
         }
     };
 }
