@@ -41,6 +41,7 @@ mod reaction;
 pub mod reflect;
 mod relation;
 mod rules;
+mod save;
 mod schedule;
 mod snapshot;
 mod state;
@@ -64,6 +65,7 @@ pub use query::{
 };
 pub use reaction::{Entered, Index, Indexed, Left, Removed};
 pub use relation::{Relation, Relations, Sources, Targets};
+pub use save::{Difference, Save};
 pub use schedule::{IntoSystems, Schedule, SystemRef, Systems};
 pub use snapshot::Snapshot;
 pub use state::{During, State, States};
@@ -88,6 +90,9 @@ pub use world::{SpawnBatch, World};
 /// | `group = "…"` | inserting it removes the others of that group |
 /// | `unique` | inserting it removes it from its last holder |
 /// | `index` | an [`Index`] finds entities by its value; derives `Eq` and `Hash` |
+/// | `version = N` | its version in saves; 1 by default |
+/// | `migrate = function` | a `fn(from: u32, &mut Value) -> Result` that rewrites a [value](value::Value) of an older version |
+/// | `renamed_from = "…"` | a name that it has in older saves; may be repeated |
 /// | `manual_serde` | you implement `Serialize` and `Deserialize` |
 ///
 /// When a rule removes a component, those that require it go too.
@@ -112,12 +117,12 @@ pub use world::{SpawnBatch, World};
 /// ```
 pub use quadrille_macros::component;
 
-/// It derives as [`#[component]`](macro@component) does, and takes its `name`, `transient` and
-/// `manual_serde`.
+/// It derives as [`#[component]`](macro@component) does, and takes its `name`, `transient`,
+/// `version`, `migrate`, `renamed_from` and `manual_serde`.
 pub use quadrille_macros::resource;
 
-/// It derives as [`#[component]`](macro@component) does, and takes its `name`, `transient` and
-/// `manual_serde`. [`EventWriter`] has an example.
+/// It derives as [`#[component]`](macro@component) does, and takes its `name`, `transient`,
+/// `version`, `migrate`, `renamed_from` and `manual_serde`. [`EventWriter`] has an example.
 ///
 /// | option | meaning |
 /// |---|---|
@@ -125,8 +130,8 @@ pub use quadrille_macros::resource;
 /// | `limit = N` | how many unread events wait from one run to the next; 1,048,576 by default |
 pub use quadrille_macros::event;
 
-/// It derives as [`#[component]`](macro@component) does, and takes its `name` and `manual_serde`.
-/// [`Relations`] has an example.
+/// It derives as [`#[component]`](macro@component) does, and takes its `name`, `version`,
+/// `migrate`, `renamed_from` and `manual_serde`. [`Relations`] has an example.
 ///
 /// | option | meaning |
 /// |---|---|
@@ -162,6 +167,7 @@ pub mod __private {
     pub use crate::event::{Coalesce, coalesce};
     pub use crate::reflect::internal::*;
     pub use crate::rules::{Requirement, Rules, exclusion};
+    pub use crate::save::History;
     pub use crate::storage::{MapStorage, StorageChoice};
     pub use crate::system::ParamGroup;
     pub use {inventory, serde};

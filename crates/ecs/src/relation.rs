@@ -1,13 +1,16 @@
 //! Relations: links with data from one entity to another, which never dangle.
 #![allow(unsafe_code)]
 
-use crate::reflect::{AnyValue, Declaration, computed_name};
+use crate::reflect::{AnyValue, ComponentType, Declaration, computed_name};
+use crate::save::History;
+use crate::snapshot::Snapshot;
 use crate::system::{Binder, Claims};
-use crate::world::Ties;
+use crate::world::{Reverse, Ties};
 use crate::{Data, Entity, Error, Query, Readable, Result, SystemParam, World, data};
 use serde::de::value::UnitDeserializer;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use smallvec::SmallVec;
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
 /// The data on a link from a *source* entity to a *target*. Declare one with
@@ -30,9 +33,30 @@ fn name<R: Relation>() -> &'static str {
 }
 
 /// Held by each source of an `R`: its targets, in slot order. Fetch it, or filter on it.
-#[data]
-#[serde(bound = "R: Relation", transparent)]
+#[data(manual_serde)]
 pub struct Targets<R>(SmallVec<[Link<R>; 1]>);
+
+impl<R: Relation> Serialize for Targets<R> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(output)
+    }
+}
+
+impl<'de, R: Relation> Deserialize<'de> for Targets<R> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let mut links = SmallVec::<[Link<R>; 1]>::deserialize(input)?;
+        links.sort_by_key(|link| link.to);
+        if links.len() > 1 && !R::MANY {
+            return Err(de::Error::custom(
+                "several links of a relation that is not `many`",
+            ));
+        }
+        if links.windows(2).any(|pair| pair[0].to == pair[1].to) {
+            return Err(de::Error::custom("two links to one target"));
+        }
+        Ok(Targets(links))
+    }
+}
 
 #[data]
 #[derive(serde::Serialize)]
@@ -110,7 +134,19 @@ impl<R> Sources<R> {
 }
 
 impl<R: Relation> Readable for Targets<R> {
-    const DECLARATION: Declaration<Self> = Declaration::saved(name::<R>);
+    const DECLARATION: Declaration<Self> = Declaration::saved(name::<R>).with_history(History {
+        migrate: |from, links| {
+            links.items_mut().iter_mut().try_for_each(|link| {
+                let mut data = link
+                    .remove_field("data")
+                    .unwrap_or(crate::value::Value::Null);
+                (R::DECLARATION.0.history.migrate)(from, &mut data)?;
+                link.set_field("data", data);
+                Ok(())
+            })
+        },
+        ..R::DECLARATION.0.history
+    });
     const TIES: Option<Ties> = Some(Ties {
         untie: |world, source, _| {
             for link in world
@@ -131,26 +167,60 @@ impl<R: Relation> Readable for Targets<R> {
                 .map(|link| world.link(source, link.data, link.to));
             Vec::from_iter(made).into_iter().collect()
         }),
+        reverse: Some(Reverse {
+            ty: ComponentType::of::<Sources<R>>,
+            rebuild: rebuild::<R>,
+        }),
+        is_derived: false,
     });
+}
+
+/// A target can have died while the relation's type was unknown, or have been deleted by hand.
+fn rebuild<R: Relation>(snapshot: &mut Snapshot) -> bool {
+    let mut targets = Vec::from_iter(
+        snapshot
+            .holders::<Targets<R>>()
+            .map(|(source, links)| (source, links.clone())),
+    );
+    let (mut sources, mut whole) = (BTreeMap::<Entity, Vec<Entity>>::new(), true);
+    for (source, Targets(links)) in &mut targets {
+        whole &= links.iter().all(|link| snapshot.contains(link.to));
+        links.retain(|link| snapshot.contains(link.to));
+        links
+            .iter()
+            .for_each(|link| sources.entry(link.to).or_default().push(*source));
+    }
+    snapshot.set_column(targets.into_iter().filter(|(_, links)| !links.0.is_empty()));
+    snapshot.set_column(
+        sources
+            .into_iter()
+            .map(|(target, sources)| (target, Sources::<R>(sources, PhantomData))),
+    );
+    whole
 }
 
 impl<R: Relation> Readable for Sources<R> {
     const DECLARATION: Declaration<Self> =
         Declaration::saved(|| computed_name::<Self>(|| format!("{}/sources", name::<R>())));
-    const TIES: Option<Ties> = Ties::untied_by(|world, target, doomed| {
-        let sources = world
-            .take_managed::<Self>(target)
-            .map_or_else(Vec::new, |sources| sources.0);
-        if R::DESPAWN_WITH_TARGET {
-            doomed.extend(sources);
-        } else {
-            // Dropped after the loop, so that a panic there leaves no link behind.
-            drop(Vec::from_iter(
-                sources
-                    .into_iter()
-                    .map(|source| world.forget_target::<R>(source, target)),
-            ));
-        }
+    const TIES: Option<Ties> = Some(Ties {
+        tie: None,
+        reverse: None,
+        is_derived: true,
+        untie: |world, target, doomed| {
+            let sources = world
+                .take_managed::<Self>(target)
+                .map_or_else(Vec::new, |sources| sources.0);
+            if R::DESPAWN_WITH_TARGET {
+                doomed.extend(sources);
+            } else {
+                // Dropped after the loop, so that a panic there leaves no link behind.
+                drop(Vec::from_iter(
+                    sources
+                        .into_iter()
+                        .map(|source| world.forget_target::<R>(source, target)),
+                ));
+            }
+        },
     });
 }
 

@@ -1,6 +1,8 @@
 //! States: which mode a game is in, as a stack that is part of the world.
 
 use crate::reflect::{Declaration, computed_name};
+use crate::save::History;
+use crate::value::Value;
 use crate::{Component, Data, Entity, Error, Readable, Resource, Result, World, data};
 use std::any::Any;
 use std::collections::VecDeque;
@@ -61,7 +63,40 @@ enum Change<S> {
 }
 
 impl<S: State> Resource for States<S> {
-    const DECLARATION: Declaration<Self> = Declaration::saved(S::DECLARATION.0.name);
+    const DECLARATION: Declaration<Self> =
+        Declaration::saved(S::DECLARATION.0.name).with_history(History {
+            migrate: |from, stack| {
+                migrate_stack(stack, |state| {
+                    (S::DECLARATION.0.history.migrate)(from, state)
+                })
+            },
+            ..S::DECLARATION.0.history
+        });
+}
+
+/// Applies `migrate` to each state in a saved [`States`].
+fn migrate_stack(stack: &mut Value, migrate: impl Fn(&mut Value) -> Result) -> Result {
+    stack
+        .field_mut("current")
+        .into_iter()
+        .try_for_each(&migrate)?;
+    stack
+        .field_mut("covered")
+        .into_iter()
+        .flat_map(Value::items_mut)
+        .try_for_each(&migrate)?;
+    for change in stack
+        .field_mut("changes")
+        .into_iter()
+        .flat_map(Value::items_mut)
+    {
+        if let Value::Map(variant) = change {
+            variant
+                .iter_mut()
+                .try_for_each(|(_, state)| migrate(state))?;
+        }
+    }
+    Ok(())
 }
 
 impl<S: State> States<S> {
@@ -104,6 +139,10 @@ pub struct During<S>(pub S);
 impl<S: State> Readable for During<S> {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| {
         computed_name::<Self>(|| format!("during_{}", (S::DECLARATION.0.name)()))
+    })
+    .with_history(History {
+        prefix: "during_",
+        ..S::DECLARATION.0.history
     });
 }
 

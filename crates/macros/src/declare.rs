@@ -63,7 +63,9 @@ fn implement(
         true => quote!(#private::Declaration::transient(#name)),
         false => quote!(#private::Declaration::saved(#name)),
     };
-    let declaration = quote!(const DECLARATION: #private::Declaration<Self> = #declaration;);
+    let history = options.has_history().then(|| history(options, &private));
+    let declaration =
+        quote!(const DECLARATION: #private::Declaration<Self> = #declaration #history;);
 
     let (declared, constants, registration) = match role {
         Role::Data => return Ok(TokenStream::new()),
@@ -87,6 +89,19 @@ fn implement(
         #(#markers {})*
         #registration
     })
+}
+
+fn history(options: &Options, private: &TokenStream) -> TokenStream {
+    let (version, migrate) = (options.version.iter(), options.migrate.iter());
+    let renamed_from = &options.renamed_from;
+    quote! {
+        .with_history(#private::History {
+            #(version: #version,)*
+            #(migrate: #migrate,)*
+            renamed_from: &[#(#renamed_from),*],
+            ..#private::History::NONE
+        })
+    }
 }
 
 fn component(options: &Options, ecs: &TokenStream) -> TokenStream {

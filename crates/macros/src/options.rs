@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use syn::meta::ParseNestedMeta;
 use syn::parse::{Parse, Parser};
-use syn::{Expr, Ident, LitStr, Member, Path, Result, Token, Type, parenthesized};
+use syn::{Expr, Ident, LitInt, LitStr, Member, Path, Result, Token, Type, parenthesized};
 
 /// Which attribute is being expanded.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +17,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// The options of this attribute, beyond `manual_serde`.
+    /// The options of this attribute, beyond `manual_serde` and those for old saves.
     fn options(self) -> &'static [&'static str] {
         match self {
             Role::Component => &[
@@ -55,6 +55,9 @@ pub struct Options {
     pub limit: Option<Expr>,
     pub many: bool,
     pub despawn_with_target: bool,
+    pub version: Option<LitInt>,
+    pub migrate: Option<Expr>,
+    pub renamed_from: Vec<LitStr>,
 }
 
 impl Options {
@@ -65,12 +68,29 @@ impl Options {
             let message = "`key` and `merge` go together: `key = target, merge = add_amounts`";
             return Err(syn::Error::new_spanned(tokens, message));
         }
+        if options.migrate.is_some() && options.version.is_none() {
+            let message = "`migrate` runs for saves of an older version, so give a `version` too";
+            return Err(syn::Error::new_spanned(tokens, message));
+        }
+        if options.transient && options.has_history() {
+            let message = "a `transient` type is never saved, so it has no version or old name";
+            return Err(syn::Error::new_spanned(tokens, message));
+        }
         Ok(options)
+    }
+
+    pub fn has_history(&self) -> bool {
+        self.version.is_some() || !self.renamed_from.is_empty()
     }
 
     fn read(&mut self, role: Role, meta: &ParseNestedMeta) -> Result<()> {
         let option = meta.path.require_ident()?.to_string();
-        let known = [role.options(), &["manual_serde"]].concat();
+        let history = if role == Role::Data {
+            &[][..]
+        } else {
+            &["version", "migrate", "renamed_from"]
+        };
+        let known = [role.options(), history, &["manual_serde"]].concat();
         match known.iter().find(|known| **known == option).copied() {
             Some("name") => self.name = Some(name(meta)?),
             Some("transient") => self.transient = true,
@@ -84,6 +104,9 @@ impl Options {
             Some("key") => self.key = one_or_list(meta.value()?)?,
             Some("merge") => self.merge = Some(meta.value()?.parse()?),
             Some("limit") => self.limit = Some(meta.value()?.parse()?),
+            Some("version") => self.version = Some(meta.value()?.parse()?),
+            Some("migrate") => self.migrate = Some(meta.value()?.parse()?),
+            Some("renamed_from") => self.renamed_from.push(name(meta)?),
             Some("many") => self.many = true,
             Some("on_target_death") => {
                 let choice: Ident = meta.value()?.parse()?;

@@ -47,6 +47,22 @@ impl fmt::Display for Entity {
     }
 }
 
+/// Reads what `Display` writes.
+impl std::str::FromStr for Entity {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> crate::Result<Entity> {
+        let parse = |(slot, generation): (&str, &str)| {
+            Some(Entity {
+                slot: slot.parse().ok()?,
+                generation: generation.parse().ok()?,
+            })
+        };
+        let entity = text.split_once('v').and_then(parse);
+        entity.ok_or_else(|| crate::Error::new("expected an entity's id, such as `12v1`"))
+    }
+}
+
 impl fmt::Debug for Entity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match crate::tree::current::label(*self) {

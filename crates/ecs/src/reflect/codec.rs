@@ -3,7 +3,8 @@
 
 use super::short_type_name;
 use crate::Data;
-use crate::value::{Encoder, ValueError};
+use crate::save::History;
+use crate::value::{Decoder, Encoder, ValueError};
 use serde::Deserializer;
 use serde::de::Error as _;
 use std::any::{Any, TypeId, type_name};
@@ -32,6 +33,7 @@ impl<T: 'static> Declaration<T> {
             rust_name: type_name::<T>,
             id: TypeId::of::<T>(),
             codec: None,
+            history: History::NONE,
         };
         Self(ty, None)
     }
@@ -50,6 +52,15 @@ impl<T: 'static> Declaration<T> {
                     .iter()
                     .try_for_each(|value| encoder.encode(value))
             },
+            decode_list: |decoder, count| {
+                // The count comes from a file, so it is good for one page at most.
+                let mut list = Vec::<T>::with_capacity(count.min(crate::bits::PAGE));
+                for _ in 0..count {
+                    list.push(decoder.decode()?);
+                }
+                Ok(Box::new(list))
+            },
+            list_len: |list| typed::<Vec<T>>(list).len(),
         });
         declaration.1 = Some(Copier {
             clone: T::clone,
@@ -57,6 +68,11 @@ impl<T: 'static> Declaration<T> {
             assign: <[T]>::clone_from_slice,
         });
         declaration
+    }
+
+    pub const fn with_history(mut self, history: History) -> Self {
+        self.0.history = history;
+        self
     }
 }
 
@@ -73,6 +89,7 @@ pub struct DataType {
     pub id: TypeId,
     /// `None` for a transient type.
     pub codec: Option<&'static Codec>,
+    pub history: History,
 }
 
 pub struct Codec {
@@ -81,6 +98,9 @@ pub struct Codec {
     deserialize: fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<AnyValue>,
     /// Encodes the values of a `Vec`, one after another.
     pub encode_list: fn(&dyn Any, &mut Encoder) -> Result<(), ValueError>,
+    /// Decodes so many values into a `Vec`.
+    pub decode_list: fn(&mut Decoder, usize) -> Result<AnyValue, ValueError>,
+    pub list_len: fn(&dyn Any) -> usize,
 }
 
 impl DataType {

@@ -56,3 +56,11 @@ pub fn declared_resources() -> impl Iterator<Item = ResourceType> {
         _ => None,
     })
 }
+
+/// In no particular order.
+pub fn declared_events() -> impl Iterator<Item = EventType> {
+    inventory::iter.into_iter().filter_map(|entry| match entry {
+        Registration::Event(ty) => Some(*ty),
+        _ => None,
+    })
+}

@@ -3,7 +3,7 @@
 use super::{AnyComponent, AnyResource, DataType};
 use crate::rules::Rules;
 use crate::storage::ColumnOps;
-use crate::world::Ties;
+use crate::world::{Reverse, Ties};
 use crate::{Readable, Resource};
 use serde::Deserializer;
 use std::fmt;
@@ -53,6 +53,14 @@ impl ComponentType {
     /// Whether it is the links of a relation. Insert those once their targets are alive.
     pub fn is_relation(self) -> bool {
         self.0.ties.is_some_and(|ties| ties.tie.is_some())
+    }
+
+    pub(crate) fn reverse(self) -> Option<Reverse> {
+        self.0.ties?.reverse
+    }
+
+    pub(crate) fn is_derived(self) -> bool {
+        self.0.ties.is_some_and(|ties| ties.is_derived)
     }
 
     /// Whether a loader can write it, and so whether a dump should.

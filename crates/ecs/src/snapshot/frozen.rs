@@ -26,6 +26,18 @@ impl<P> Clone for Pages<P> {
     }
 }
 
+/// The numbers ascend.
+impl<P> FromIterator<(usize, P)> for Pages<P> {
+    fn from_iter<I: IntoIterator<Item = (usize, P)>>(numbered: I) -> Self {
+        let mut pages = Vec::new();
+        for (number, page) in numbered {
+            pages.resize_with(number, || None);
+            pages.push(Some(Arc::new(page)));
+        }
+        Self::new(pages)
+    }
+}
+
 impl<P> Pages<P> {
     pub fn new(mut pages: Vec<Option<Arc<P>>>) -> Self {
         while pages.pop_if(|last| last.is_none()).is_some() {}

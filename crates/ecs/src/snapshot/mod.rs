@@ -15,7 +15,7 @@ pub(crate) use checksum::Digest;
 pub(crate) use frozen::{ColumnPage, EntityPage, Frozen, Pages};
 pub(crate) use readers::{LocalState, ReaderState, SystemStates};
 
-use crate::bits::{PAGE, locate, slot_at};
+use crate::bits::{Mask, PAGE, locate, slot_at};
 use crate::event::{EventType, WaitingEvents};
 use crate::reflect::{ComponentType, ResourceType};
 use crate::{Entity, Readable, Resource};
@@ -50,6 +50,7 @@ pub struct Snapshot {
     pub(crate) resources: Vec<(ResourceType, Arc<Frozen>)>,
     pub(crate) events: Vec<(EventType, WaitingEvents)>,
     pub(crate) systems: SystemStates,
+    pub(crate) kept: Arc<crate::save::Kept>,
 }
 
 /// The pages as they were at the last snapshot or restore.
@@ -125,6 +126,43 @@ impl Snapshot {
                 .chain(events)
                 .chain(readers)
                 .sum::<usize>()
+    }
+
+    /// Each holder of a `T` with its value, in slot order.
+    pub(crate) fn holders<T: Readable>(&self) -> impl Iterator<Item = (Entity, &T)> {
+        let pages = self
+            .column(ComponentType::of::<T>())
+            .into_iter()
+            .flat_map(Pages::iter);
+        pages.flat_map(move |(number, page)| {
+            let owners = page
+                .holders
+                .rows()
+                .filter_map(move |row| self.owner(slot_at(number, row)));
+            owners.zip(page.values.downcast_ref::<Vec<T>>().into_iter().flatten())
+        })
+    }
+
+    /// Replaces a column with these values, whose holders are alive and in slot order.
+    pub(crate) fn set_column<T: Readable>(
+        &mut self,
+        values: impl IntoIterator<Item = (Entity, T)>,
+    ) {
+        let mut values = values.into_iter().peekable();
+        let pages = Pages::from_iter(std::iter::from_fn(|| {
+            let number = locate(values.peek()?.0.slot).0;
+            let (mut holders, mut list) = (Mask::NONE, Vec::new());
+            while let Some((entity, value)) = values.next_if(|next| locate(next.0.slot).0 == number)
+            {
+                holders.set(locate(entity.slot).1);
+                list.push(value);
+            }
+            Some((number, ColumnPage::new(holders, Box::new(list))))
+        }));
+        let ty = ComponentType::of::<T>();
+        self.columns.retain(|column| column.0 != ty);
+        self.columns
+            .extend((!pages.is_empty()).then_some((ty, pages)));
     }
 
     pub(crate) fn contains(&self, entity: Entity) -> bool {

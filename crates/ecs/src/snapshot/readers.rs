@@ -19,7 +19,6 @@ pub struct SystemStates {
 pub enum LocalState {
     Typed(Arc<Frozen>),
     /// From a save. Its type is known only once its system is bound.
-    #[allow(dead_code)]
     Loaded(Arc<Value>),
 }
 

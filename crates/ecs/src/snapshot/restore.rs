@@ -39,6 +39,7 @@ impl World {
         self.resources.cells.thaw(&snapshot.resources, |_| true);
         self.channels.thaw(&snapshot.events, snapshot.runs);
         self.thaw_systems(&snapshot.systems);
+        self.kept = snapshot.kept.clone();
         for (id, pages) in restored {
             self.apply_rules_again(id, &pages);
         }

@@ -36,6 +36,7 @@ impl World {
             resources: self.resources.cells.freeze(|_| true),
             events: self.channels.freeze(),
             systems: self.freeze_systems(),
+            kept: self.kept.clone(),
         }
     }
 

@@ -24,14 +24,14 @@ impl Parent {
 #[derive(Copy)]
 pub struct Children {
     pub(super) first: Entity,
-    last: Entity,
+    pub(super) last: Entity,
 }
 
 /// Apart from [`Parent`], so that a sibling's coming or going is no change to that.
 #[data]
 #[derive(Copy)]
 pub struct Siblings {
-    previous: Option<Entity>,
+    pub(super) previous: Option<Entity>,
     pub(super) next: Option<Entity>,
 }
 

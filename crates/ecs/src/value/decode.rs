@@ -18,6 +18,8 @@ pub struct Decoder<'de> {
     length: usize,
     depth: usize,
     names: Vec<&'de str>,
+    last_field: &'de str,
+    skipped_field: Option<&'de str>,
 }
 
 impl<'de> Decoder<'de> {
@@ -28,6 +30,8 @@ impl<'de> Decoder<'de> {
             length: bytes.len(),
             depth: 0,
             names: Vec::new(),
+            last_field: "",
+            skipped_field: None,
         }
     }
 
@@ -43,6 +47,11 @@ impl<'de> Decoder<'de> {
     /// Whether every byte has been read.
     pub fn is_empty(&self) -> bool {
         self.rest.is_empty()
+    }
+
+    /// The first field that a type did not know, and so passed over.
+    pub(crate) fn skipped_field(&self) -> Option<&'de str> {
+        self.skipped_field
     }
 
     #[cold]
@@ -111,6 +120,20 @@ impl<'de> Decoder<'de> {
             tag::U64 => u64::from_le_bytes(self.data()?),
             _ => return Err(self.expected("an unsigned integer")),
         })
+    }
+
+    /// serde would narrow an `f64` that is too large to infinity, and say nothing.
+    fn check_fits_f32(&self) -> Result<()> {
+        let data = self
+            .rest
+            .strip_prefix(&[tag::F64])
+            .and_then(<[u8]>::first_chunk);
+        match data.map(|data| f64::from_le_bytes(*data)) {
+            Some(number) if number.is_finite() && (number as f32).is_infinite() => Err(
+                ValueError::new(format_args!("{number:e} is too large for an f32")),
+            ),
+            _ => Ok(()),
+        }
     }
 
     fn wide_unsigned(&mut self) -> Result<u128> {
@@ -241,7 +264,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             decoder.require(tag::NULL, "nothing").and_then(|()| visitor.visit_unit());
         deserialize_u8() | deserialize_u16() | deserialize_u32() | deserialize_u64() =>
             visitor.visit_u64(decoder.unsigned()?);
-        deserialize_char() | deserialize_str() | deserialize_string() | deserialize_identifier() =>
+        deserialize_char() | deserialize_str() | deserialize_string() =>
             visitor.visit_borrowed_str(decoder.string()?);
         deserialize_seq() | deserialize_tuple(usize) | deserialize_tuple_struct(Name, usize) =>
             decoder.between(tag::SEQ, "a sequence", |items| visitor.visit_seq(items));
@@ -256,8 +279,22 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
                 self.rest = rest;
                 visitor.visit_f32(f32::from_le_bytes([a, b, c, d]))
             }
-            _ => self.deserialize_any(visitor),
+            _ => {
+                self.check_fits_f32()?;
+                self.deserialize_any(visitor)
+            }
         }
+    }
+
+    #[inline]
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.last_field = self.string()?;
+        visitor.visit_borrowed_str(self.last_field)
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.skipped_field.get_or_insert(self.last_field);
+        self.deserialize_any(visitor)
     }
 
     #[inline]
@@ -298,7 +335,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u128 f64 bytes byte_buf ignored_any
+        bool i8 i16 i32 i64 i128 u128 f64 bytes byte_buf
     }
 }
 

@@ -101,6 +101,10 @@ impl Encoder {
         self.out
     }
 
+    pub(crate) fn reserve(&mut self, bytes: usize) {
+        self.out.reserve(bytes);
+    }
+
     /// Appends a tag and `N - 1` bytes with one check of the capacity.
     #[inline]
     fn put<const N: usize>(&mut self, tag: u8, data: &[u8]) -> Result {

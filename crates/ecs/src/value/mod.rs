@@ -79,6 +79,57 @@ impl Value {
         }
     }
 
+    /// A struct's field, a map's value under a string, or a variant's data.
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        let Value::Map(entries) = self else {
+            return None;
+        };
+        let found = entries.iter().find(|(key, _)| key.as_str() == Some(name));
+        found.map(|(_, value)| value)
+    }
+
+    /// As [`field`](Self::field), to change.
+    pub fn field_mut(&mut self, name: &str) -> Option<&mut Value> {
+        let Value::Map(entries) = self else {
+            return None;
+        };
+        let found = entries
+            .iter_mut()
+            .find(|(key, _)| key.as_str() == Some(name));
+        found.map(|(_, value)| value)
+    }
+
+    /// Sets a field, or adds it at the end. Anything but a `Map` becomes a struct of that one field.
+    pub fn set_field(&mut self, name: &str, value: Value) {
+        if let Some(old) = self.field_mut(name) {
+            return *old = value;
+        }
+        let entry = (Value::String(name.to_owned().into()), value);
+        match self {
+            Value::Map(entries) => entries.push(entry),
+            _ => *self = Value::Map(vec![entry]),
+        }
+    }
+
+    /// Takes a field out, if it is there.
+    pub fn remove_field(&mut self, name: &str) -> Option<Value> {
+        let Value::Map(entries) = self else {
+            return None;
+        };
+        let place = entries
+            .iter()
+            .position(|(key, _)| key.as_str() == Some(name))?;
+        Some(entries.remove(place).1)
+    }
+
+    /// The items of a `Seq`, and none of anything else.
+    pub(crate) fn items_mut(&mut self) -> &mut [Value] {
+        match self {
+            Value::Seq(items) => items,
+            _ => &mut [],
+        }
+    }
+
     /// Visits every entity in the value, in order, those in a map's keys too.
     pub fn for_each_entity(&mut self, visit: &mut impl FnMut(&mut Entity)) {
         match self {

@@ -3,7 +3,8 @@
 use super::World;
 use crate::bits::{Mask, slot_at};
 use crate::panics::Panics;
-use crate::reflect::AnyValue;
+use crate::reflect::{AnyValue, ComponentType};
+use crate::snapshot::Snapshot;
 use crate::{Entity, Result};
 use smallvec::SmallVec;
 
@@ -16,11 +17,27 @@ pub struct Ties {
     pub(crate) untie: Untie,
     /// Makes the ties that a loaded value describes. Without it, the type cannot be loaded.
     pub(crate) tie: Option<fn(&mut World, Entity, AnyValue) -> Result>,
+    pub(crate) reverse: Option<Reverse>,
+    /// Whether it is another type's reverse, and so is left out of saves.
+    pub(crate) is_derived: bool,
+}
+
+/// The column that reads a relation from its other end.
+#[derive(Clone, Copy)]
+pub struct Reverse {
+    pub ty: fn() -> ComponentType,
+    /// Makes that column in a loaded snapshot, and tells whether every link had a living target.
+    pub rebuild: fn(&mut Snapshot) -> bool,
 }
 
 impl Ties {
     pub(crate) const fn untied_by(untie: Untie) -> Option<Ties> {
-        Some(Ties { untie, tie: None })
+        Some(Ties {
+            untie,
+            tie: None,
+            reverse: None,
+            is_derived: false,
+        })
     }
 }
 

@@ -10,7 +10,7 @@ mod transfer;
 pub use batch::SpawnBatch;
 pub use dynamic::Reserved;
 
-pub(crate) use despawn::Ties;
+pub(crate) use despawn::{Reverse, Ties};
 pub(crate) use resources::missing_resource;
 
 use crate::bits::SlotSet;
@@ -67,6 +67,8 @@ pub struct World {
     pub(crate) runs: u64,
     pub(crate) seed: u64,
     pub(crate) mirror: Mirror,
+    /// What the last loaded save had of types that this program lacks.
+    pub(crate) kept: std::sync::Arc<crate::save::Kept>,
     pub(crate) threads: Threads,
     /// Set only on a CPU that has it.
     pub(crate) vector_path: bool,
@@ -103,6 +105,7 @@ impl World {
             runs: 0,
             seed: 0,
             mirror: Mirror::default(),
+            kept: Default::default(),
             threads: Threads::default(),
             vector_path: crate::query::cpu_has_vector_path(),
         }

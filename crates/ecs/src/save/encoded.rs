@@ -1,0 +1,96 @@
+//! The values of one type, as bytes that are decoded only when something asks for them.
+
+use crate::reflect::DataType;
+use crate::value::{Decoder, Encoder, Value, ValueError};
+use crate::{Error, Result};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Encoded {
+    /// Of the type, when the values were written.
+    pub version: u32,
+    pub count: usize,
+    #[serde(with = "shared_bytes")]
+    bytes: Arc<Vec<u8>>,
+}
+
+impl Encoded {
+    /// `write` encodes `count` values.
+    pub fn new(
+        version: u32,
+        count: usize,
+        write: impl FnOnce(&mut Encoder) -> Result<(), ValueError>,
+    ) -> Result<Self> {
+        let mut encoder = Encoder::new();
+        write(&mut encoder)?;
+        let bytes = Arc::new(encoder.into_bytes());
+        Ok(Self {
+            version,
+            count,
+            bytes,
+        })
+    }
+
+    pub fn of<T: Serialize>(version: u32, values: &[T]) -> Result<Self> {
+        Self::new(version, values.len(), |encoder| {
+            values.iter().try_for_each(|value| encoder.encode(value))
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// Refuses a count that is not `expected`, or that the bytes are too few for.
+    pub fn check(&self, expected: Option<usize>) -> Result {
+        let (count, expected) = (self.count, expected.unwrap_or(self.count));
+        if count != expected || count > self.bytes.len() {
+            return Err(Error::new(format!(
+                "it does not have its {expected} values"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Gives `read` all the values, which it must use up.
+    pub fn decode<'a, T>(&'a self, read: impl FnOnce(&mut Decoder<'a>) -> Result<T>) -> Result<T> {
+        let mut decoder = Decoder::new(&self.bytes);
+        let values = read(&mut decoder)?;
+        if !decoder.is_empty() {
+            return Err(Error::new(format!(
+                "it has more than its {} values",
+                self.count
+            )));
+        }
+        Ok(values)
+    }
+
+    pub fn values(&self) -> Result<Vec<Value>> {
+        self.decode(|decoder| (0..self.count).map(|_| Ok(decoder.decode()?)).collect())
+    }
+
+    /// The first value that is no `ty`, and why. It is slow, but can name the field.
+    pub fn misfit(&self, ty: &DataType) -> Option<(usize, Error)> {
+        let mut decoder = Decoder::new(&self.bytes);
+        let fails = |index| Some((index, (ty.saved().decode_list)(&mut decoder, 1).err()?));
+        let (index, terse) = (0..self.count).find_map(fails)?;
+        let values = self.values().ok();
+        let full = values.and_then(|values| ty.deserialize(values[index].deserializer()).err());
+        Some((index, full.unwrap_or(terse).into()))
+    }
+}
+
+mod shared_bytes {
+    use serde::{Deserialize, Deserializer, Serializer};
+    use std::sync::Arc;
+
+    pub fn serialize<S: Serializer>(bytes: &Arc<Vec<u8>>, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_bytes(bytes)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Arc<Vec<u8>>, D::Error> {
+        <&[u8]>::deserialize(input).map(|bytes| Arc::new(bytes.to_vec()))
+    }
+}

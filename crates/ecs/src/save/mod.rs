@@ -1,0 +1,175 @@
+//! Saves: a snapshot with its types taken out, so that it can outlive the program that made it.
+//!
+//! `write` turns a [`Snapshot`] into a [`Save`], and `read` turns it back, through `upgrade` for
+//! what the game has changed since. A `Save` that exists is sound as far as `check` can tell
+//! without types, so the rest may rely on that.
+
+#![forbid(unsafe_code)]
+
+mod check;
+mod diff;
+mod encoded;
+mod kept;
+mod read;
+mod readable;
+mod slots;
+mod upgrade;
+mod write;
+
+pub use diff::Difference;
+
+pub(crate) use kept::Kept;
+pub use upgrade::History;
+
+use crate::value::{Decoder, Encoder};
+use crate::{Entity, Error, Result};
+use encoded::Encoded;
+use serde::{Deserialize, Serialize};
+use slots::{Page, Slots};
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The whole state of a world, as names and self-describing values.
+///
+/// It needs none of the game's types to be stored, converted or compared. `quadrille-files` puts
+/// it in a file.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// # #[component] struct Health(u32);
+/// let mut world = World::new();
+/// let hero = world.spawn(Health(10));
+/// let save = world.save()?;
+///
+/// let mut later = World::new();
+/// later.load(&save)?;
+/// assert_eq!(later.get::<Health>(hero).unwrap().0, 10);
+/// assert_eq!(later.checksum(), world.checksum());
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Save {
+    metadata: BTreeMap<String, String>,
+    state: State,
+}
+
+/// Files hold these fields and those of the types below by name, so none may be renamed.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct State {
+    seed: u64,
+    runs: u64,
+    pages: Vec<Page>,
+    components: BTreeMap<String, Column>,
+    resources: BTreeMap<String, Encoded>,
+    events: BTreeMap<String, Events>,
+    /// By system, then by part.
+    locals: BySystem<Encoded>,
+    readers: BySystem<Reader>,
+}
+
+type BySystem<T> = BTreeMap<String, BTreeMap<String, T>>;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Column {
+    holders: Slots,
+    values: Encoded,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Events {
+    first: u64,
+    sent_by_last_run: u64,
+    values: Encoded,
+}
+
+/// A `ReaderState` with its type as a name.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "snake_case")]
+enum Reader {
+    Changes {
+        of: String,
+        unseen: Slots,
+    },
+    Removals {
+        of: String,
+        newcomers: Slots,
+        gone: Vec<Entity>,
+        values: Encoded,
+    },
+    Matches {
+        matched: Slots,
+        despawned: Option<Vec<Entity>>,
+    },
+    Events {
+        of: String,
+        next: u64,
+        missed: u64,
+    },
+}
+
+/// Each system's name with each of its parts.
+fn parts<T>(systems: &BySystem<T>) -> impl Iterator<Item = (&String, &String, &T)> {
+    (systems.iter())
+        .flat_map(|(system, parts)| parts.iter().map(move |(part, state)| (system, part, state)))
+}
+
+fn add_part<T>(systems: &mut BySystem<T>, system: &str, part: &str, state: T) {
+    let parts = systems.entry(system.to_owned()).or_default();
+    parts.entry(part.to_owned()).or_insert(state);
+}
+
+impl Save {
+    /// Notes for people and menus, such as a title. They are no part of the world.
+    pub fn metadata(&self) -> &BTreeMap<String, String> {
+        &self.metadata
+    }
+
+    /// The notes, to change.
+    pub fn metadata_mut(&mut self) -> &mut BTreeMap<String, String> {
+        &mut self.metadata
+    }
+
+    /// The world as compact bytes, with no metadata, format version or hash.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let columns = self
+            .state
+            .components
+            .values()
+            .map(|column| column.values.size());
+        let mut encoder = Encoder::new();
+        encoder.reserve(columns.sum::<usize>() * 9 / 8);
+        encoder
+            .encode(&self.state)
+            .expect("a save's own parts are shallow, and plain data");
+        encoder.into_bytes()
+    }
+
+    /// The save that gave these [bytes](Self::to_bytes). It is an error if they are cut short or
+    /// contradict themselves.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Save> {
+        let mut decoder = Decoder::new(bytes);
+        let state = decoder.decode()?;
+        if !decoder.is_empty() {
+            return Err(Error::new("there are bytes after the end of the save"));
+        }
+        Save::checked(state)
+    }
+
+    fn checked(state: State) -> Result<Save> {
+        state.check()?;
+        Ok(Save {
+            metadata: BTreeMap::new(),
+            state,
+        })
+    }
+}
+
+impl fmt::Debug for Save {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let count: usize = self.state.pages.iter().map(|page| page.alive.count()).sum();
+        write!(f, "Save of {count} entities")
+    }
+}

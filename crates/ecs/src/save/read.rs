@@ -1,0 +1,326 @@
+//! Gives a save its types back. The snapshot is whole and checked before the world is touched.
+
+use super::check::about;
+use super::slots::bare_entities;
+use super::upgrade::{Types, renamed_part};
+use super::{Column, Encoded, Events, Kept, Reader, Save, State, add_part, parts};
+use crate::event::{EventType, Position, WaitingEvents};
+use crate::reflect::{AnyValue, ComponentType, DataType, ResourceType, declared_events};
+use crate::snapshot::{ColumnPage, Frozen, LocalState, Pages, ReaderState, Snapshot};
+use crate::system::StateKey;
+use crate::value::Decoder;
+use crate::{Entity, Result, World, tree};
+use std::sync::Arc;
+
+impl World {
+    /// Replaces all that is not transient with what the save holds.
+    ///
+    /// Returns a warning for each thing that this program could not use. Data of an unknown type is
+    /// kept, and goes into later saves. A generic type is unknown until it is
+    /// [registered](Self::register), or a schedule that uses it is prepared.
+    ///
+    /// It is an error, and nothing changes, if a value does not fit its type, a type is of a newer
+    /// version, or the save contradicts itself.
+    pub fn load(&mut self, save: &Save) -> Result<Vec<String>> {
+        let loaded = Loader::new(self, &save.state).and_then(Loader::finish);
+        let (snapshot, warnings) = loaded.map_err(|error| error.context("cannot load the save"))?;
+        self.replace_with(&snapshot)?;
+        Ok(warnings)
+    }
+}
+
+struct Loader<'a> {
+    state: &'a State,
+    components: Types<ComponentType>,
+    resources: Types<ResourceType>,
+    events: Types<EventType>,
+    snapshot: Snapshot,
+    kept: Kept,
+    warnings: Vec<String>,
+}
+
+fn key(system: &str, part: &str) -> StateKey {
+    StateKey {
+        system: system.into(),
+        part: part.into(),
+        saved: true,
+    }
+}
+
+impl<'a> Loader<'a> {
+    fn new(world: &World, state: &'a State) -> Result<Self> {
+        let mut components = world.component_types();
+        let derived = Vec::from_iter(
+            components
+                .iter()
+                .filter_map(|ty| Some((ty.reverse()?.ty)())),
+        );
+        components.extend(derived.into_iter().chain(tree::TYPES));
+        let components = Types::new(&components, ComponentType::data, |name| {
+            state.components.contains_key(name)
+        });
+        let resources = Types::new(&world.resource_types(), ResourceType::data, |name| {
+            state.resources.contains_key(name)
+        });
+        let mut events = Vec::from_iter(world.channels.types());
+        let unmet = |ty: &EventType| world.channels.types().all(|met| met.name() != ty.name());
+        events.extend(declared_events().filter(unmet));
+        let events = Types::new(&events, EventType::data, |name| {
+            state.events.contains_key(name)
+        });
+
+        let mut pages = state.pages.clone();
+        for name in pages.iter_mut().flat_map(|page| &mut page.kind) {
+            if let Ok(Some(ty)) = components.find(name) {
+                ty.name().clone_into(name);
+            }
+        }
+        let snapshot = Snapshot {
+            seed: state.seed,
+            runs: state.runs,
+            ..bare_entities(&pages)?
+        };
+        Ok(Loader {
+            state,
+            components,
+            resources,
+            events,
+            snapshot,
+            kept: Kept::default(),
+            warnings: Vec::new(),
+        })
+    }
+
+    fn finish(mut self) -> Result<(Snapshot, Vec<String>)> {
+        let state = self.state;
+        for (name, column) in &state.components {
+            about("component", name, self.column(name, column))?;
+        }
+        self.snapshot.check_tree()?;
+        for (ty, _) in self.snapshot.columns.clone() {
+            if ty
+                .reverse()
+                .is_some_and(|reverse| !(reverse.rebuild)(&mut self.snapshot))
+            {
+                self.warnings.push(format!(
+                    "some `{}` links were dropped: their targets are not alive",
+                    ty.name()
+                ));
+            }
+        }
+        for (name, value) in &state.resources {
+            about("resource", name, self.resource(name, value))?;
+        }
+        for (name, events) in &state.events {
+            about("event", name, self.waiting(name, events))?;
+        }
+        for (system, part, local) in parts(&state.locals) {
+            let value = about(
+                "system",
+                system,
+                local.decode(|decoder| Ok(decoder.decode()?)),
+            )?;
+            let local = LocalState::Loaded(Arc::new(value));
+            self.snapshot
+                .systems
+                .locals
+                .push((key(system, part), local));
+        }
+        for (system, part, reader) in parts(&state.readers) {
+            about("system", system, self.reader(system, part, reader))?;
+        }
+        self.snapshot.kept = Arc::new(self.kept);
+        Ok((self.snapshot, self.warnings))
+    }
+
+    /// Checks values that are to be kept, so that they cannot fail the next save.
+    fn unknown(&mut self, noun: &str, name: &str, values: &Encoded) -> Result {
+        let name = name.escape_debug();
+        self.warnings.push(format!(
+            "unknown {noun} `{name}`: its data is kept, and nothing can read it"
+        ));
+        values.values().map(drop)
+    }
+
+    /// Reads values of `ty`, of any version. `owner` gives the entity that holds one, if any does.
+    fn typed<T>(
+        warnings: &mut Vec<String>,
+        ty: &DataType,
+        saved: &Encoded,
+        owner: impl Fn(usize) -> Option<Entity>,
+        read: impl FnOnce(&mut Decoder) -> Result<T>,
+    ) -> Result<T> {
+        let label =
+            |index| owner(index).map_or_else(String::new, |entity| format!("entity {entity}: "));
+        let current = ty.history.upgrade(saved, &label)?;
+        let values = current.decode(|decoder| {
+            let values = read(decoder)?;
+            if let Some(field) = decoder.skipped_field() {
+                let (name, field) = ((ty.name)(), field.escape_debug());
+                warnings.push(format!(
+                    "`{name}` has no field `{field}`, so its saved value was dropped"
+                ));
+            }
+            Ok(values)
+        });
+        values.map_err(|error| match current.misfit(ty) {
+            Some((index, why)) => crate::Error::new(format!("{}{why}", label(index))),
+            None => error,
+        })
+    }
+
+    fn column(&mut self, name: &str, column: &Column) -> Result {
+        let Some(ty) = self.components.find(name)?.filter(|ty| !ty.is_derived()) else {
+            let owners = column.owners(&self.snapshot).collect();
+            self.kept
+                .components
+                .insert(name.into(), (owners, column.values.clone()));
+            return self.unknown("component", name, &column.values);
+        };
+        let owner = |index| column.owners(&self.snapshot).nth(index);
+        let pages = Self::typed(
+            &mut self.warnings,
+            ty.data(),
+            &column.values,
+            owner,
+            |decoder| {
+                let page = |(number, holders): (usize, crate::bits::Mask)| {
+                    let values = (ty.data().saved().decode_list)(decoder, holders.count())?;
+                    Ok((number, ColumnPage::new(holders, values)))
+                };
+                column
+                    .holders
+                    .pages()
+                    .into_iter()
+                    .map(page)
+                    .collect::<Result<Pages<_>>>()
+            },
+        )?;
+        self.snapshot
+            .columns
+            .extend((!pages.is_empty()).then_some((ty, pages)));
+        Ok(())
+    }
+
+    fn singles(
+        &mut self,
+        ty: &'static DataType,
+        saved: &Encoded,
+        owners: &[Entity],
+    ) -> Result<Vec<Arc<Frozen>>> {
+        Self::typed(
+            &mut self.warnings,
+            ty,
+            saved,
+            |index| owners.get(index).copied(),
+            |decoder| {
+                (0..saved.count)
+                    .map(|_| Ok(Frozen::new(ty, ty.deserialize(&mut *decoder)?)))
+                    .collect()
+            },
+        )
+    }
+
+    fn resource(&mut self, name: &str, saved: &Encoded) -> Result {
+        let Some(ty) = self.resources.find(name)? else {
+            self.kept.resources.insert(name.into(), saved.clone());
+            return self.unknown("resource", name, saved);
+        };
+        let value = self.singles(ty.data(), saved, &[])?;
+        self.snapshot
+            .resources
+            .extend(value.into_iter().map(|value| (ty, value)));
+        Ok(())
+    }
+
+    fn waiting(&mut self, name: &str, saved: &Events) -> Result {
+        let Some(ty) = self.events.find(name)? else {
+            self.kept.events.insert(name.into(), saved.clone());
+            return self.unknown("event", name, &saved.values);
+        };
+        let read = |decoder: &mut Decoder| {
+            Ok((ty.data().saved().decode_list)(
+                decoder,
+                saved.values.count,
+            )?)
+        };
+        let events: AnyValue =
+            Self::typed(&mut self.warnings, ty.data(), &saved.values, |_| None, read)?;
+        let (first, sent_by_last_run, events) =
+            (saved.first, saved.sent_by_last_run, Arc::new(events));
+        self.snapshot.events.push((
+            ty,
+            WaitingEvents {
+                first,
+                sent_by_last_run,
+                events,
+            },
+        ));
+        Ok(())
+    }
+
+    /// A reader knows only slots that are alive and hold its type, whatever an edited save says.
+    /// One of an unknown component is dropped, as nothing would keep it up.
+    fn reader(&mut self, system: &str, part: &str, saved: &Reader) -> Result {
+        let held = |snapshot: &Snapshot, ty, slots: &super::Slots| {
+            slots.within(|number| Some(snapshot.column(ty)?.get(number)?.holders))
+        };
+        let (part, state) = match saved {
+            Reader::Matches { matched, despawned } => {
+                let matched =
+                    matched.within(|number| Some(self.snapshot.entities.get(number)?.alive));
+                (
+                    part.into(),
+                    ReaderState::Matches(matched, despawned.clone()),
+                )
+            }
+            Reader::Changes { of, unseen } => {
+                let Some(ty) = self.components.find(of)? else {
+                    return Ok(());
+                };
+                (
+                    renamed_part(part, of, ty.name()),
+                    ReaderState::Changes(ty, held(&self.snapshot, ty, unseen)),
+                )
+            }
+            Reader::Removals {
+                of,
+                newcomers,
+                gone,
+                values,
+            } => {
+                let Some(ty) = self.components.find(of)? else {
+                    return Ok(());
+                };
+                let gone = gone
+                    .iter()
+                    .copied()
+                    .zip(self.singles(ty.data(), values, gone)?)
+                    .collect();
+                (
+                    renamed_part(part, of, ty.name()),
+                    ReaderState::Removals(ty, held(&self.snapshot, ty, newcomers), gone),
+                )
+            }
+            &Reader::Events {
+                ref of,
+                next,
+                missed,
+            } => {
+                let Some(ty) = self.events.find(of)? else {
+                    add_part(&mut self.kept.readers, system, part, saved.clone());
+                    return Ok(());
+                };
+                (
+                    renamed_part(part, of, ty.name()),
+                    ReaderState::Events(ty, Position { next, missed }),
+                )
+            }
+        };
+        self.snapshot
+            .systems
+            .readers
+            .push((key(system, &part), state));
+        Ok(())
+    }
+}
