@@ -1,4 +1,6 @@
 //! Quadrille's files: a [`Level`] goes into a world, and [`dump`] writes a world as a level.
+//! [`write_save`] and [`read_save`] store a whole world, and a [`SaveFolder`] keeps a game's saves
+//! by name, beside its [`Profile`].
 //!
 //! ```
 //! use quadrille_ecs::prelude::*;
@@ -20,10 +22,14 @@
 mod atomic;
 mod json;
 mod level;
+mod save;
 mod spelling;
 mod text;
 
 pub use atomic::write_atomically;
 pub use level::{Level, SpawnPrefab, dump};
+pub use save::{
+    Profile, SaveFolder, SaveForm, Slot, decode_save, encode_save, read_save, write_save,
+};
 pub use spelling::nearest_name;
 pub use text::{decode_text, read_bytes, read_text};

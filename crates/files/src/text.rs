@@ -18,17 +18,20 @@ const SAVE_AS_UTF8: &str = "\n  help: save the file as UTF-8";
 ///
 /// Names the file and the cause. No more than the limit is ever read.
 pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>> {
-    let path = path.as_ref();
+    read_up_to(path.as_ref(), MAX_BYTES)
+}
+
+pub(crate) fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = path.display().to_string();
     let unreadable = |cause| Error::new(format!("{name}: cannot read: {cause}"));
     let file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
-    check_size(&name, size)?;
+    check_size(&name, size, limit)?;
     // A pipe or a device has no size, and a file may grow.
     let mut bytes = Vec::with_capacity(size as usize);
-    let mut file = file.take(MAX_BYTES + 1);
+    let mut file = file.take(limit + 1);
     file.read_to_end(&mut bytes).map_err(unreadable)?;
-    check_size(&name, bytes.len() as u64)?;
+    check_size(&name, bytes.len() as u64, limit)?;
     Ok(bytes)
 }
 
@@ -48,7 +51,12 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
 ///
 /// For more than 256 MB or any other encoding. The message starts with `name`.
 pub fn decode_text(name: &str, bytes: &[u8]) -> Result<String> {
-    check_size(name, bytes.len() as u64)?;
+    check_size(name, bytes.len() as u64, MAX_BYTES)?;
+    decode_any_size(name, bytes)
+}
+
+/// For saves, which have a limit of their own.
+pub(crate) fn decode_any_size(name: &str, bytes: &[u8]) -> Result<String> {
     let refuse = |cause| Err(error_after(name, "", format!("{cause}{SAVE_AS_UTF8}")));
     match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => refuse("the file is UTF-32"),
@@ -59,9 +67,9 @@ pub fn decode_text(name: &str, bytes: &[u8]) -> Result<String> {
     }
 }
 
-fn check_size(name: &str, size: u64) -> Result {
-    if size > MAX_BYTES {
-        let limit = MAX_BYTES >> 20;
+pub(crate) fn check_size(name: &str, size: u64, limit: u64) -> Result {
+    if size > limit {
+        let limit = limit >> 20;
         let message = format!("{name}: the file is larger than the limit of {limit} MB");
         return Err(Error::new(message));
     }

@@ -9,5 +9,6 @@ mod loading;
 mod mutation;
 mod prefabs;
 mod rules;
+mod saves;
 mod text;
 mod writing;

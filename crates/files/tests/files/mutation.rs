@@ -10,14 +10,29 @@ use crate::game::*;
 const WORDS: &str = r##"null true false 0 -1 1e39 0.5 [] {} [[1,2]] {"x":1} {"$some":null} "" "." ".." "/" "/ship"
     "#0" "#dead0" "#dead1" "npc" "guard" "is" "name" "children" "size" "target" "endless" "NaN" "\ud800" "é" \ " , : // /*"##;
 
-struct Mutator(Pcg32);
+/// `QUADRILLE_MUTATIONS` asks for a longer run.
+pub fn rounds(usual: usize) -> usize {
+    std::env::var("QUADRILLE_MUTATIONS").map_or(usual, |text| text.parse().unwrap())
+}
+
+pub struct Mutator {
+    random: Pcg32,
+    words: Vec<&'static str>,
+}
 
 impl Mutator {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0.next_u32() as usize % limit
+    pub fn new(words: &'static str) -> Self {
+        Mutator {
+            random: Pcg32::new(2026, 1),
+            words: words.split_whitespace().collect(),
+        }
     }
 
-    fn change_bytes(&mut self, bytes: &mut Vec<u8>) {
+    fn below(&mut self, limit: usize) -> usize {
+        self.random.next_u32() as usize % limit
+    }
+
+    pub fn change_bytes(&mut self, bytes: &mut Vec<u8>) {
         let (at, from) = (self.below(bytes.len()), self.below(bytes.len()));
         let end = bytes.len().min(from + 1 + self.below(40));
         match self.below(4) {
@@ -29,7 +44,7 @@ impl Mutator {
     }
 
     /// Swaps one word for another, which often leaves valid JSON and so reaches further.
-    fn change_word(&mut self, bytes: &mut Vec<u8>) {
+    pub fn change_word(&mut self, bytes: &mut Vec<u8>) {
         let at = self.below(bytes.len());
         let is_gap = |byte: &u8| b" \n,:[]{}".contains(byte);
         let start = bytes[..at]
@@ -40,15 +55,15 @@ impl Mutator {
             .iter()
             .position(is_gap)
             .map_or(bytes.len(), |gap| at + gap);
-        let words: Vec<&str> = WORDS.split_whitespace().collect();
-        bytes.splice(start..end, words[self.below(words.len())].bytes());
+        let word = self.below(self.words.len());
+        bytes.splice(start..end, self.words[word].bytes());
     }
 }
 
 #[test]
 fn a_damaged_level_loads_or_is_refused_with_its_place() {
-    let rounds = std::env::var("QUADRILLE_MUTATIONS").map_or(10_000, |text| text.parse().unwrap());
-    let mut mutator = Mutator(Pcg32::new(2026, 1));
+    let rounds = rounds(10_000);
+    let mut mutator = Mutator::new(WORDS);
     let mut loaded = 0;
     for round in 0..rounds {
         let mut bytes = FULL.as_bytes().to_vec();

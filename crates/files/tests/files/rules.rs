@@ -69,3 +69,17 @@ fn a_link_to_a_dead_entity_is_refused() {
         "1:20: expected a living entity to link to",
     )]);
 }
+
+#[test]
+fn a_link_that_would_replace_another_is_refused() {
+    assert_errors(&[
+        (
+            r#"[{"wields": [{"to": "."}, {"to": "/#1"}]}, {}]"#,
+            "1:13: several links of a relation that is not `many`",
+        ),
+        (
+            r#"{"owes": [{"to": ".", "data": 1}, {"to": "/#0", "data": 2}]}"#,
+            "1:10: two links to one target",
+        ),
+    ]);
+}

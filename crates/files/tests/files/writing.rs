@@ -4,6 +4,12 @@ use std::fs;
 
 use quadrille_files::write_atomically;
 
+pub fn protect(file: &std::path::Path) {
+    let mut permissions = fs::metadata(file).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(file, permissions).unwrap();
+}
+
 #[test]
 fn a_write_replaces_the_file_and_leaves_nothing_beside_it() {
     let folder = tempfile::tempdir().unwrap();
@@ -19,9 +25,7 @@ fn a_refused_write_names_the_file_and_keeps_the_old_one() {
     let folder = tempfile::tempdir().unwrap();
     let kept = folder.path().join("kept.json");
     fs::write(&kept, "old").unwrap();
-    let mut permissions = fs::metadata(&kept).unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(&kept, permissions).unwrap();
+    protect(&kept);
     for path in [&kept, &folder.path().join("no/such.json"), folder.path()] {
         let error = write_atomically(path, "new").unwrap_err().to_string();
         assert!(
