@@ -87,7 +87,7 @@ impl<T: Copy> Types<T> {
             for old in history.renamed_from {
                 let old = format!("{}{old}{arguments}", history.prefix);
                 let is_used = is_saved(&old);
-                if !by_name.contains_key(&old) && !(is_used && has_data) {
+                if !(by_name.contains_key(&old) || is_used && has_data) {
                     has_data |= is_used;
                     by_name.insert(old, Ok(ty));
                 }
