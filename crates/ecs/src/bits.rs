@@ -49,6 +49,38 @@ impl Bits for Mask {
     const ALL: Self = Mask([!0; WORDS]);
 }
 
+/// One row of a page, or a mask of them.
+pub trait Selection: Copy {
+    /// The part that is in `mask`, if any is.
+    fn within(self, mask: &Mask) -> Option<Self>;
+    /// Visits the words of its mask that may have a bit.
+    fn each_word(self, visit: impl FnMut(usize, u64));
+}
+
+impl Selection for usize {
+    #[inline(always)]
+    fn within(self, mask: &Mask) -> Option<usize> {
+        mask.has(self).then_some(self)
+    }
+
+    #[inline(always)]
+    fn each_word(self, mut visit: impl FnMut(usize, u64)) {
+        visit(self / 64 % WORDS, 1 << (self % 64));
+    }
+}
+
+impl Selection for Mask {
+    #[inline(always)]
+    fn within(self, mask: &Mask) -> Option<Mask> {
+        Some(self & *mask).filter(|rows| !rows.is_empty())
+    }
+
+    #[inline(always)]
+    fn each_word(self, mut visit: impl FnMut(usize, u64)) {
+        (0..WORDS).for_each(|word| visit(word, self.0[word]));
+    }
+}
+
 /// A set of the rows of one page.
 #[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
 pub struct Mask(pub [u64; WORDS]);
@@ -223,6 +255,7 @@ impl IndexSet {
     #[inline]
     pub fn insert(&mut self, index: usize) {
         if index / 64 >= self.0.len() {
+            std::hint::cold_path();
             self.0.resize(index / 64 + 1, 0);
         }
         self.0[index / 64] |= 1 << (index % 64);
@@ -243,7 +276,7 @@ impl IndexSet {
     }
 
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.0.fill(0);
     }
 
     /// The lowest member, given that none is lower than `floor`.
@@ -302,6 +335,15 @@ impl SlotSet {
         present
     }
 
+    #[inline(always)]
+    pub fn add_rows(&mut self, page: usize, rows: Mask) {
+        if !rows.is_empty() {
+            let mask = self.grow_to(page);
+            *mask = *mask | rows;
+            self.pages.insert(page);
+        }
+    }
+
     #[inline]
     pub fn set_mask(&mut self, page: usize, mask: Mask) {
         if !mask.is_empty() {
@@ -315,9 +357,9 @@ impl SlotSet {
 
     /// Costs what the set holds, not what it could.
     pub fn clear(&mut self) {
-        for page in self.pages.iter() {
-            self.masks[page] = Mask::NONE;
-        }
+        self.pages
+            .iter()
+            .for_each(|page| self.masks[page] = Mask::NONE);
         self.pages.clear();
     }
 
@@ -329,6 +371,7 @@ impl SlotSet {
     #[inline]
     fn grow_to(&mut self, page: usize) -> &mut Mask {
         if page >= self.masks.len() {
+            std::hint::cold_path();
             self.masks.resize(page + 1, Mask::NONE);
         }
         &mut self.masks[page]

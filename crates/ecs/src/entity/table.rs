@@ -81,7 +81,7 @@ impl EntityTable {
 
     #[inline]
     pub fn revive_rows(&mut self, number: usize, rows: Mask) {
-        self.alive.set_mask(number, *self.alive.mask(number) | rows);
+        self.alive.add_rows(number, rows);
         self.stamps[number] = true;
         self.len += rows.count();
     }

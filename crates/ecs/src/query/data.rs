@@ -4,7 +4,7 @@
 use super::filter::binds_as;
 use super::kernel;
 use super::matcher::{Borrowed, Matcher, Stateless};
-use crate::bits::{Bits, Mask, PAGE, slot_at};
+use crate::bits::{Bits, Mask, PAGE, Selection, slot_at};
 use crate::entity::EntityTable;
 use crate::reflect::ComponentType;
 use crate::system::{Binder, QueryClaims};
@@ -54,7 +54,7 @@ pub trait QueryData: Stateless + Sized {
     /// Notes that the rows are being fetched.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn mark(_cursor: &Self::Cursor, _rows: impl Fn() -> Mask + Copy) {}
+    unsafe fn mark(_cursor: &Self::Cursor, _rows: impl Selection) {}
 
     /// The rows that cannot be in one slice with the row before them.
     #[doc(hidden)]
@@ -81,19 +81,18 @@ pub trait QueryData: Stateless + Sized {
     #[doc(hidden)]
     unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a>;
 
-    /// Folds slices that are `len` long.
+    /// Folds slices that are `len` long. `WIDE` needs a CPU with the vector path.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn fold_slices<'a, Acc>(
+    unsafe fn fold_slices<'a, const WIDE: bool, Acc>(
         slices: Self::Slices<'a>,
         len: usize,
-        vector: bool,
         start: Acc,
         mut step: impl FnMut(Acc, Self::Item<'a>) -> Acc,
     ) -> Acc {
         // SAFETY: the same contract.
         unsafe {
-            <(Self,)>::fold_slices((slices,), len, vector, start, move |acc, (item,)| {
+            <(Self,)>::fold_slices::<WIDE, Acc>((slices,), len, start, move |acc, (item,)| {
                 step(acc, item)
             })
         }
@@ -254,10 +253,10 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn mark((cursor, held): &Self::Cursor, rows: impl Fn() -> Mask + Copy) {
-        if !held.is_empty() {
+    unsafe fn mark((cursor, held): &Self::Cursor, rows: impl Selection) {
+        if let Some(rows) = rows.within(held) {
             // SAFETY: the rows match `D`.
-            unsafe { D::mark(cursor, move || rows() & *held) }
+            unsafe { D::mark(cursor, rows) }
         }
     }
 
@@ -329,7 +328,7 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn mark(cursor: &Self::Cursor, rows: impl Fn() -> Mask + Copy) {
+            unsafe fn mark(cursor: &Self::Cursor, rows: impl Selection) {
                 // SAFETY: the same contract.
                 unsafe { $($D::mark(&cursor.$n, rows);)* }
             }
@@ -364,14 +363,13 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn fold_slices<'a, Acc>(
+            unsafe fn fold_slices<'a, const WIDE: bool, Acc>(
                 slices: Self::Slices<'a>,
                 len: usize,
-                vector: bool,
-                start: Acc,
+                        start: Acc,
                 step: impl FnMut(Acc, Self::Item<'a>) -> Acc,
             ) -> Acc {
-                kernel::fold_slices!(slices, len, vector, start, step; $($D $n),*)
+                kernel::fold_slices!(WIDE, slices, len, start, step; $($D $n),*)
             }
         }
 

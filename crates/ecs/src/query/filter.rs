@@ -70,7 +70,7 @@ macro_rules! matches_holders {
             #[inline(always)]
             unsafe fn bits<B: Bits>(column: Self::Source, page: usize, pick: impl Fn(&Mask) -> B + Copy) -> B {
                 // SAFETY: the caller keeps the borrow.
-                pick(&unsafe { column.get() }.page(page).holders)
+                unsafe { column.get() }.holders(page).map_or(!B::ALL, pick)
             }
         }
 

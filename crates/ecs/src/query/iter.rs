@@ -78,7 +78,7 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
                 u64::MAX => (1, 64, base + 64),
                 _ => (word, 1, base + 64),
             };
-            D::mark(&cursor, move || Mask::one(first));
+            D::mark(&cursor, first);
             let (starts, resume) = (Ones(starts), page * PAGE + end);
             Some(Runs {
                 cursor,
@@ -124,21 +124,13 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
     }
 
     #[inline]
-    fn fold<Acc, Step>(self, mut acc: Acc, mut step: Step) -> Acc
+    fn fold<Acc, Step>(self, start: Acc, step: Step) -> Acc
     where
         Step: FnMut(Acc, Self::Item) -> Acc,
     {
         let (matches, from) = (self.matches, self.position());
-        for page in matches.pages_from(from / PAGE) {
-            let mut rows = matches.mask(page);
-            if from % PAGE > 0 && page == from / PAGE {
-                rows = rows & !Mask::below(from % PAGE);
-            }
-            // SAFETY: the rows match, and `next` has passed none of them.
-            acc = unsafe {
-                kernel::fold_page::<D, _>(matches.source.0, page, rows, self.vector, acc, &mut step)
-            };
-        }
-        acc
+        let pages = matches.pages_from(from / PAGE).with_rows(from);
+        // SAFETY: the rows match, and `next` has passed none of them.
+        unsafe { kernel::fold_pages::<D, _>(matches.source.0, pages, self.vector, start, step) }
     }
 }

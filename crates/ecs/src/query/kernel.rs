@@ -1,13 +1,19 @@
 //! The inner loops of a query: slices where a page is dense, bit by bit where it has holes.
+//!
+//! On x86-64 each loop has a second copy for CPUs with AVX2. It does not enable FMA, and the
+//! compiler never reorders float arithmetic, so both copies give the same bits.
 #![allow(unsafe_code)]
 
 use super::QueryData;
 use crate::bits::{Mask, Ones, PAGE, WORDS};
 
-/// Whether this CPU has the wider vector path.
+/// Whether this CPU has all that the wide loops are compiled for.
 pub fn cpu_has_vector_path() -> bool {
     #[cfg(target_arch = "x86_64")]
-    return std::arch::is_x86_feature_detected!("avx2");
+    {
+        use std::arch::is_x86_feature_detected as has;
+        has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")
+    }
     #[cfg(not(target_arch = "x86_64"))]
     false
 }
@@ -36,15 +42,14 @@ macro_rules! slice_loop {
     };
 }
 
-/// Runs the slice loop of a tuple. The AVX2 copy does not enable FMA, and the compiler never
-/// reorders float arithmetic, so both copies give the same bits.
+/// Runs the slice loop of a tuple.
 macro_rules! fold_slices {
-    ($slices:ident, $len:ident, $vector:ident, $start:ident, $step:ident; $($D:ident $n:tt),*) => {{
+    ($WIDE:ident, $slices:ident, $len:ident, $start:ident, $step:ident; $($D:ident $n:tt),*) => {{
         let life = std::marker::PhantomData;
         #[cfg(target_arch = "x86_64")]
-        if $vector {
-            kernel::slice_loop!(#[target_feature(enable = "avx2")] wide $($D)*);
-            // SAFETY: `vector` is set only on a CPU with AVX2, and the slices are `len` long.
+        if $WIDE {
+            kernel::slice_loop!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")] wide $($D)*);
+            // SAFETY: `WIDE` is set only on a CPU with the features, and the slices are `len` long.
             return unsafe { wide::<Acc, $($D),*>($($slices.$n,)* $len, $start, $step, life) };
         }
         kernel::slice_loop!(portable $($D)*);
@@ -55,16 +60,57 @@ macro_rules! fold_slices {
 
 pub(super) use {fold_slices, slice_loop};
 
-/// Folds some rows of one page, in order.
+/// Folds some rows of some pages, in order.
 ///
 /// # Safety
 /// That of [`QueryData`]'s methods, and `vector` is set only where [`cpu_has_vector_path`].
 #[inline(always)]
-pub unsafe fn fold_page<'a, D: QueryData, Acc>(
+pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
+    source: D::Source,
+    pages: impl Iterator<Item = (usize, Mask)>,
+    vector: bool,
+    start: Acc,
+    step: impl FnMut(Acc, D::Item<'a>) -> Acc,
+) -> Acc {
+    macro_rules! page_loop {
+        ($(#[$attribute:meta])* $name:ident, wide: $wide:literal) => {
+            $(#[$attribute])*
+            #[inline(never)]
+            unsafe fn $name<'a, D: QueryData, Acc>(
+                source: D::Source,
+                pages: impl Iterator<Item = (usize, Mask)>,
+                mut acc: Acc,
+                mut step: impl FnMut(Acc, D::Item<'a>) -> Acc,
+            ) -> Acc {
+                for (page, rows) in pages {
+                    // SAFETY: the same contract.
+                    acc = unsafe { fold_page::<$wide, D, Acc>(source, page, rows, acc, &mut step) };
+                }
+                acc
+            }
+        };
+    }
+
+    if vector {
+        #[cfg(target_arch = "x86_64")]
+        {
+            page_loop!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")] wide, wide: true);
+            // SAFETY: the same contract, by which the CPU has the features.
+            return unsafe { wide::<D, Acc>(source, pages, start, step) };
+        }
+    }
+    page_loop!(portable, wide: false);
+    // SAFETY: the same contract.
+    unsafe { portable::<D, Acc>(source, pages, start, step) }
+}
+
+/// # Safety
+/// That of [`QueryData`]'s methods.
+#[inline(always)]
+unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
     source: D::Source,
     page: usize,
     rows: Mask,
-    vector: bool,
     mut acc: Acc,
     step: &mut impl FnMut(Acc, D::Item<'a>) -> Acc,
 ) -> Acc {
@@ -75,16 +121,16 @@ pub unsafe fn fold_page<'a, D: QueryData, Acc>(
     // reference is formed over a row that does not match.
     unsafe {
         let cursor = D::cursor(source, page);
-        D::mark(&cursor, move || rows);
+        D::mark(&cursor, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
             let slices = D::slices(&cursor, first, len);
-            return D::fold_slices(slices, len, vector, acc, &mut *step);
+            return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
         }
         let breaks = D::breaks(&cursor);
         for word in 0..WORDS {
             if rows.0[word] == !0 && breaks.0[word] >> 1 == 0 {
                 let slices = D::slices(&cursor, word * 64, 64);
-                acc = D::fold_slices(slices, 64, vector, acc, &mut *step);
+                acc = D::fold_slices::<WIDE, Acc>(slices, 64, acc, &mut *step);
             } else {
                 for bit in Ones(rows.0[word]) {
                     acc = step(acc, D::item(&cursor, word * 64 + bit));
@@ -112,7 +158,7 @@ pub unsafe fn slices_of_page<'a, D: QueryData>(
     // SAFETY: the caller's contract, and each run ends at the first hole or break.
     unsafe {
         let cursor = D::cursor(source, page);
-        D::mark(&cursor, move || rows);
+        D::mark(&cursor, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
             return visit(D::slices(&cursor, first, len));
         }

@@ -1,7 +1,7 @@
 //! Which entities a query matches: the bit arithmetic that data and filters have in common.
 #![allow(unsafe_code)]
 
-use crate::bits::{Bits, Mask, Ones, locate, slot_at};
+use crate::bits::{Bits, Mask, Ones, PAGE, locate, slot_at};
 use crate::entity::EntityTable;
 use crate::system::{Binder, QueryClaims};
 use crate::{Entity, Result, World};
@@ -215,6 +215,32 @@ pub struct Pages<'w, M: Matcher> {
     /// The part of the next word that counts.
     wanted: u64,
     pending: Ones,
+}
+
+impl<'w, M: Matcher> Pages<'w, M> {
+    /// With each page's matches, from the slot `from` on.
+    #[inline(always)]
+    pub fn with_rows(self, from: usize) -> PageRows<'w, M> {
+        PageRows(self, from)
+    }
+}
+
+/// Not a closure, so that it is sure to be inlined into the wide loops.
+pub struct PageRows<'w, M: Matcher>(Pages<'w, M>, usize);
+
+impl<M: Matcher> Iterator for PageRows<'_, M> {
+    type Item = (usize, Mask);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, Mask)> {
+        let page = self.0.next()?;
+        let mut rows = self.0.matches.mask(page);
+        if page * PAGE < self.1 {
+            std::hint::cold_path();
+            rows = rows & !Mask::below(self.1 % PAGE);
+        }
+        Some((page, rows))
+    }
 }
 
 impl<M: Matcher> Iterator for Pages<'_, M> {

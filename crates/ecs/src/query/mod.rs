@@ -18,7 +18,7 @@ pub use references::Mut;
 pub(crate) use kernel::cpu_has_vector_path;
 pub(crate) use matcher::{Matcher, Matches};
 
-use crate::bits::{Mask, locate};
+use crate::bits::locate;
 use crate::reflect::{ComponentType, short_type_name};
 use crate::system::{Binder, Claims};
 use crate::{Entity, Error, Result, SystemParam, World};
@@ -293,7 +293,7 @@ unsafe fn fetch<'a, D: QueryData>(source: D::Source, slot: u32) -> D::Item<'a> {
     // SAFETY: the same contract.
     unsafe {
         let cursor = D::cursor(source, page);
-        D::mark(&cursor, move || Mask::one(row));
+        D::mark(&cursor, row);
         D::item(&cursor, row)
     }
 }

@@ -85,21 +85,10 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
             while let Some((batch, kept)) = next() {
                 // On this thread's stack, as neighbouring parts share cache lines.
                 let mut part = O::Part::default();
-                let mut step = |(), item| visit(item, &mut part);
-                for &(page, rows) in batch {
-                    // SAFETY: the rows match, each piece goes to one thread, components are `Send`
-                    // and `Sync`, and `&mut self` ends other borrows.
-                    unsafe {
-                        kernel::fold_page::<D, _>(
-                            source,
-                            page,
-                            rows,
-                            world.vector_path,
-                            (),
-                            &mut step,
-                        )
-                    };
-                }
+                let (pages, step) = (batch.iter().copied(), |(), item| visit(item, &mut part));
+                // SAFETY: the rows match, each piece goes to one thread, components are `Send` and
+                // `Sync`, and `&mut self` ends other borrows.
+                unsafe { kernel::fold_pages::<D, _>(source, pages, world.vector_path, (), step) };
                 *kept = part;
             }
         };
@@ -111,7 +100,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
 
     /// The matches by page, or by word where that gives fewer than `wanted`.
     fn pieces(&self, wanted: usize) -> Vec<(usize, Mask)> {
-        let pages = (self.matches.pages()).map(|page| (page, self.matches.mask(page)));
+        let pages = self.matches.pages().with_rows(0);
         let mut pieces = Vec::from_iter(pages.filter(|(_, rows)| !rows.is_empty()));
         if pieces.len() < wanted {
             let word = |word: usize| Mask::below(word * 64 + 64) & !Mask::below(word * 64);

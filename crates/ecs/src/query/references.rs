@@ -4,7 +4,7 @@
 use super::filter::matches_holders;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
-use crate::bits::{Bits, Mask, slot_at};
+use crate::bits::{Bits, Mask, Selection, slot_at};
 use crate::reflect::ComponentType;
 use crate::storage::{Arrangement, ColumnId, Page, RawColumn, arrangement};
 use crate::system::{Binder, QueryClaims};
@@ -135,12 +135,12 @@ impl<T: Component> QueryData for &mut T {
     }
 
     #[inline(always)]
-    unsafe fn mark(cursor: &Cursor, rows: impl Fn() -> Mask + Copy) {
+    unsafe fn mark(cursor: &Cursor, rows: impl Selection) {
         // SAFETY: the caller keeps the borrow of the column, which owns the page.
         let (column, page) = unsafe { (cursor.column.get(), cursor.page.get()) };
         page.stamp();
         if let Some(watch) = column.watch() {
-            watch.rows_written(cursor.number, rows());
+            watch.written(cursor.number, rows);
         }
     }
 

@@ -2,10 +2,11 @@
 
 use super::removed::RemovalLog;
 use crate::Entity;
-use crate::bits::{IndexSet, Mask, Ones, SlotSet, WORDS, locate};
+use crate::bits::{IndexSet, Mask, Ones, Selection, SlotSet, WORDS, locate};
 use crate::lock::Lock;
 use crate::storage::RawColumn;
 use crate::system::StateKey;
+use smallvec::SmallVec;
 use std::any::Any;
 use std::sync::MutexGuard;
 use std::sync::atomic::AtomicU64;
@@ -46,6 +47,7 @@ fn add_bits(word: &AtomicU64, bits: u64) {
 }
 
 /// Takes a word that no writer is using.
+#[inline]
 fn take_bits(word: &AtomicU64) -> u64 {
     let bits = word.load(Relaxed);
     word.store(0, Relaxed);
@@ -92,21 +94,11 @@ impl Watch {
         self.readers.lock()
     }
 
-    #[inline]
-    pub fn written(&self, slot: u32) {
-        if self.tracks_writes {
-            let (page, row) = locate(slot);
-            add_bits(&self.fresh.masks[page][row / 64], 1 << (row % 64));
-            add_bits(&self.fresh.pages[page / 64], 1 << (page % 64));
-        }
-    }
-
     #[inline(never)]
-    pub fn rows_written(&self, page: usize, rows: Mask) {
+    pub fn written(&self, page: usize, rows: impl Selection) {
         if self.tracks_writes {
-            for (word, bits) in self.fresh.masks[page].iter().zip(rows.0) {
-                add_bits(word, bits);
-            }
+            let words = &self.fresh.masks[page];
+            rows.each_word(|word, bits| add_bits(&words[word], bits));
             add_bits(&self.fresh.pages[page / 64], 1 << (page % 64));
         }
     }
@@ -127,10 +119,11 @@ impl Watch {
 
     #[inline]
     fn holders_changed(&mut self, entity: Entity) -> &mut Readers {
-        self.written(entity.slot);
+        let (page, row) = locate(entity.slot);
+        self.written(page, row);
         let readers = self.readers.get_mut();
         for (_, pages) in &mut readers.touches {
-            pages.insert(locate(entity.slot).0);
+            pages.insert(page);
         }
         readers
     }
@@ -165,14 +158,18 @@ impl Watch {
 
     /// A reader's claim keeps writers away meanwhile.
     fn hand_out(&self, readers: &mut Readers, except: Option<&str>) {
+        let receivers = readers
+            .changes
+            .iter_mut()
+            .filter(|reader| except != Some(&*reader.0.system));
+        let mut receivers = SmallVec::<[_; 8]>::from_iter(receivers.map(|reader| &mut reader.1));
+        let receivers = receivers.as_mut_slice();
         for (word, pages) in self.fresh.pages.iter().enumerate() {
             for page in Ones(take_bits(pages)).map(|bit| word * 64 + bit) {
                 let rows = Mask(self.fresh.masks[page].each_ref().map(take_bits));
-                for (key, changes) in &mut readers.changes {
-                    if except != Some(&*key.system) {
-                        changes.set_mask(page, *changes.mask(page) | rows);
-                    }
-                }
+                receivers
+                    .iter_mut()
+                    .for_each(|changes| changes.add_rows(page, rows));
             }
         }
     }

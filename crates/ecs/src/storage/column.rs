@@ -130,6 +130,12 @@ impl RawColumn {
         self.pages.get(page).unwrap_or(&CLOSED)
     }
 
+    /// `None` past the last page. A caller that branches on it spares `page` its own check.
+    #[inline(always)]
+    pub fn holders(&self, page: usize) -> Option<&Mask> {
+        self.pages.get(page).map(|page| &page.holders)
+    }
+
     #[inline(always)]
     pub fn has(&self, slot: u32) -> bool {
         let (page, row) = locate(slot);
@@ -186,9 +192,10 @@ impl RawColumn {
     /// Notes that the slot's value is about to be written.
     #[inline(always)]
     pub fn mark(&self, slot: u32) {
-        self.page(locate(slot).0).stamp();
+        let (page, row) = locate(slot);
+        self.page(page).stamp();
         if let Some(watch) = &self.watch {
-            watch.written(slot);
+            watch.written(page, row);
         }
     }
 

@@ -80,7 +80,7 @@ pub unsafe fn overwrite<T: Readable>(
         page.stamp();
         column
             .watch()
-            .inspect(|watch| watch.rows_written(number, holders));
+            .inspect(|watch| watch.written(number, holders));
         // SAFETY: the page holds that many values from its start, and the column is borrowed mutably.
         return (copier.assign)(
             unsafe { slice::from_raw_parts_mut(page.values().cast(), values.len()) },
