@@ -12,7 +12,7 @@ pub fn cpu_has_vector_path() -> bool {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::is_x86_feature_detected as has;
-        has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")
+        has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt")
     }
     #[cfg(not(target_arch = "x86_64"))]
     false
@@ -48,7 +48,9 @@ macro_rules! fold_slices {
         let life = std::marker::PhantomData;
         #[cfg(target_arch = "x86_64")]
         if $WIDE {
-            kernel::slice_loop!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")] wide $($D)*);
+            // The compiler overlooks `inline(never)` beside `target_feature`, and would unroll a copy
+            // at each call. One feature more than its caller has keeps the loop out of line.
+            kernel::slice_loop!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")] wide $($D)*);
             // SAFETY: `WIDE` is set only on a CPU with the features, and the slices are `len` long.
             return unsafe { wide::<Acc, $($D),*>($($slices.$n,)* $len, $start, $step, life) };
         }
@@ -127,15 +129,23 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
             return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
         }
         let breaks = D::breaks(&cursor);
-        for word in 0..WORDS {
-            if rows.0[word] == !0 && breaks.0[word] >> 1 == 0 {
-                let slices = D::slices(&cursor, word * 64, 64);
+        // The words shift down, so that the compiler keeps them in registers and has one copy of
+        // `step` for all four.
+        let (mut waiting, mut base) = (rows, 0);
+        loop {
+            let Mask([bits, b, c, d]) = waiting;
+            if bits == !0 && breaks.0[base / 64 % WORDS] >> 1 == 0 {
+                let slices = D::slices(&cursor, base, 64);
                 acc = D::fold_slices::<WIDE, Acc>(slices, 64, acc, &mut *step);
             } else {
-                for bit in Ones(rows.0[word]) {
-                    acc = step(acc, D::item(&cursor, word * 64 + bit));
+                for bit in Ones(bits) {
+                    acc = step(acc, D::item(&cursor, base + bit));
                 }
             }
+            if b | c | d == 0 {
+                break;
+            }
+            (waiting, base) = (Mask([b, c, d, 0]), base + 64);
         }
     }
     acc
