@@ -386,6 +386,7 @@ fn a_bad_level_leaves_the_world_exactly_as_it_was() {
         )
         .unwrap_err();
         assert_eq!(dump(&world).unwrap(), dump(&untouched).unwrap());
+        assert_eq!(world.checksum(), untouched.checksum());
         let next = Level::parse("next.json", format!(r#"[{{"visible": true}}, {sizes}]"#)).unwrap();
         assert_eq!(
             next.spawn(&mut world).unwrap(),
