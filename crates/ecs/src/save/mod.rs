@@ -36,14 +36,14 @@ use std::fmt;
 ///
 /// ```
 /// # use quadrille_ecs::prelude::*;
-/// # #[component] struct Health(u32);
+/// # #[component] struct Stamina(u32);
 /// let mut world = World::new();
-/// let hero = world.spawn(Health(10));
+/// let hero = world.spawn(Stamina(10));
 /// let save = world.save()?;
 ///
 /// let mut later = World::new();
 /// later.load(&save)?;
-/// assert_eq!(later.get::<Health>(hero).unwrap().0, 10);
+/// assert_eq!(later.get::<Stamina>(hero).unwrap().0, 10);
 /// assert_eq!(later.checksum(), world.checksum());
 /// # Ok::<(), Error>(())
 /// ```
