@@ -82,6 +82,18 @@ impl Workload {
 const NEAR_VECS: (Bound, Against) = (Within(1.1), Library("vecs"));
 const NEAR_BEST: (Bound, Against) = (Within(1.25), BestPeer);
 const BEST: (Bound, Against) = (Faster(1.0), BestPeer);
+const NEAR_BINCODE: (Bound, Against) = (Within(1.5), Library("hecs"));
+
+/// For ten times the entities of `workload`.
+const fn linear(workload: &'static str) -> (Bound, Against) {
+    (
+        Within(12.0),
+        Other {
+            library: crate::QUADRILLE,
+            workload,
+        },
+    )
+}
 
 /// The workloads of one race take turns, so their figures can be compared round by round.
 pub const RACES: &[&[Workload]] = &[
@@ -146,6 +158,23 @@ pub const RACES: &[&[Workload]] = &[
     &[row("hierarchy", &[BEST])],
     &[row("relation_target", &[BEST])],
     &[row("relation_sources", &[BEST])],
+    &[
+        row("snapshot", &[(Faster(5.0), Library("hecs"))]).unit(Unit::Microseconds),
+        row("snapshot_1m", &[linear("snapshot")]).unit(Unit::Microseconds),
+    ],
+    &[row("snapshot_still", &[(Faster(100.0), Library("hecs"))]).unit(Unit::Microseconds)],
+    &[
+        row("save", &[NEAR_BINCODE]).unit(Unit::Microseconds),
+        row("save_1m", &[linear("save")]).unit(Unit::Microseconds),
+    ],
+    &[
+        row("load", &[NEAR_BINCODE]).unit(Unit::Microseconds),
+        row("load_1m", &[linear("load")]).unit(Unit::Microseconds),
+    ],
+    &[
+        row("memory_save", &[]).unit(Unit::Mebibytes),
+        row("memory_save_1m", &[linear("memory_save")]).unit(Unit::Mebibytes),
+    ],
 ];
 
 pub fn names() -> String {

@@ -46,13 +46,19 @@ pub fn run<'a>(
     Ok(outcomes)
 }
 
-/// Fails, naming each entry's checksum, unless all are equal.
+/// Fails, naming each entry's checksum, unless those of one workload are all equal.
 pub fn agree(checksums: &[(Entry, u64)]) -> Result<()> {
     let list = |(entry, checksum): &(Entry, u64)| {
-        format!("\n  {checksum:016x} {} ({})", entry.library, entry.mode)
+        format!(
+            "\n  {checksum:016x} {} {} ({})",
+            entry.workload, entry.library, entry.mode
+        )
     };
+    let differ = |a: &(Entry, u64), b: &(Entry, u64)| a.0.workload == b.0.workload && a.1 != b.1;
     ensure!(
-        checksums.windows(2).all(|pair| pair[0].1 == pair[1].1),
+        !checksums
+            .iter()
+            .any(|a| checksums.iter().any(|b| differ(a, b))),
         "the checksums differ:{}",
         checksums.iter().map(list).collect::<String>()
     );

@@ -7,7 +7,8 @@ use crate::catalog::{DEFAULT, PACKED};
 use bench_suite::library::*;
 use bench_suite::{Entry, enter, seq};
 use quadrille_ecs::{
-    Bundle, Component, Entity, IntoSystems, Query, ResMut, Schedule, With, Without, World, resource,
+    Bundle, Component, Entity, IntoSystems, Query, ResMut, Save, Schedule, Snapshot, With, Without,
+    World, resource,
 };
 
 pub struct Quadrille {
@@ -147,6 +148,29 @@ impl<W: Component> Parallel<W> for Quadrille {
     }
 }
 
+impl Snapshots for Quadrille {
+    type Snapshot = Snapshot;
+
+    fn snapshot(&mut self) -> Snapshot {
+        self.world.snapshot()
+    }
+
+    fn restore(&mut self, snapshot: Snapshot) {
+        self.world.restore(&snapshot);
+    }
+}
+
+impl Saves for Quadrille {
+    fn save(&mut self) -> Vec<u8> {
+        self.world.save().unwrap().to_bytes()
+    }
+
+    fn load(&mut self, bytes: &[u8]) {
+        let warnings = self.world.load(&Save::from_bytes(bytes).unwrap()).unwrap();
+        assert!(warnings.is_empty(), "{warnings:?}");
+    }
+}
+
 #[resource]
 struct Counter<const N: usize>(u64);
 
@@ -203,6 +227,7 @@ mod packed {
 
 pub fn enter(entries: &mut Vec<Entry>) {
     enter!(entries, QUADRILLE, DEFAULT, slots::Slots, Quadrille::new => core);
+    enter!(entries, QUADRILLE, DEFAULT, slots::Slots, Quadrille::new => saves);
     enter!(entries, QUADRILLE, DEFAULT, slots::Slots, Quadrille::new =>
         iter_for changed_1pct schedule schedule_2t cache_misses
         events reactions hierarchy relation_target relation_sources);

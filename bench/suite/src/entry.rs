@@ -17,7 +17,8 @@ pub struct Entry {
 
 /// Adds entries to a `Vec`: `enter!(entries, "library", "mode", Mode, new_world => workloads…)`.
 ///
-/// `core` in place of the list stands for the workloads that every ECS can run.
+/// `core` in place of the list stands for the workloads that every ECS can run, and `saves` for
+/// those that copy a world.
 #[macro_export]
 macro_rules! enter {
     ($entries:ident, $library:expr, $name:expr, $mode:ty, $new:expr => core) => {
@@ -27,6 +28,11 @@ macro_rules! enter {
             frame_mixed frame_game par_heavy par_heavy_2t memory memory_rare
         );
         $crate::enter_wide!($entries, $library, $name, $mode, $new)
+    };
+    ($entries:ident, $library:expr, $name:expr, $mode:ty, $new:expr => saves) => {
+        $crate::enter!($entries, $library, $name, $mode, $new =>
+            snapshot snapshot_1m snapshot_still save save_1m load load_1m memory_save memory_save_1m
+        )
     };
     ($entries:ident, $library:expr, $name:expr, $mode:ty, $new:expr => $($workload:ident)+) => {
         $entries.extend([$($crate::Entry {

@@ -184,3 +184,24 @@ pub trait Relation: Ecs {
     /// Appends the sources of each of `targets` to `found`.
     fn sources(&mut self, targets: &[Self::Entity], found: &mut Vec<Self::Entity>);
 }
+
+/// Going back to an earlier state.
+pub trait Snapshots: Ecs {
+    /// A state that stands apart from the world.
+    type Snapshot;
+
+    /// Takes one.
+    fn snapshot(&mut self) -> Self::Snapshot;
+
+    /// Puts the world back, and drops the snapshot.
+    fn restore(&mut self, snapshot: Self::Snapshot);
+}
+
+/// The library's binary saves.
+pub trait Saves: Ecs {
+    /// The whole world as bytes.
+    fn save(&mut self) -> Vec<u8>;
+
+    /// Replaces the world with a saved one.
+    fn load(&mut self, bytes: &[u8]);
+}

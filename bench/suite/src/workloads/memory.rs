@@ -20,7 +20,7 @@ fn status_bytes(field: &str) -> f64 {
 }
 
 /// How far the resident size rises, at its peak, during `work`.
-fn peak_growth(work: impl FnOnce()) -> f64 {
+pub(super) fn peak_growth(work: impl FnOnce()) -> f64 {
     std::fs::write("/proc/self/clear_refs", "5").expect("the peak resident size can be reset");
     let before = status_bytes("VmRSS:");
     work();

@@ -7,6 +7,7 @@ mod iterate;
 mod memory;
 mod react;
 mod relate;
+mod saves;
 mod threads;
 mod wide;
 
@@ -16,5 +17,6 @@ pub use iterate::*;
 pub use memory::*;
 pub use react::*;
 pub use relate::*;
+pub use saves::*;
 pub use threads::*;
 pub use wide::*;

@@ -1,5 +1,7 @@
 //! hecs: prepared queries, views for access by handle, and both of its batch spawns.
 
+mod saves;
+
 use crate::passes::Passes;
 use crate::plain::*;
 use bench_suite::library::*;
@@ -192,5 +194,6 @@ bench_suite::wide!(Tables, Hecs);
 pub fn enter(entries: &mut Vec<Entry>) {
     enter!(entries, "hecs", "prepared", Tables, Hecs::default => core);
     enter!(entries, "hecs", "prepared", Tables, Hecs::default => iter_for changed_1pct);
+    enter!(entries, "hecs", "columns", saves::Saved, Hecs::by_column => saves);
     enter!(entries, "hecs", "column batch", Tables, Hecs::by_column => spawn_batch frame_mixed frame_game memory);
 }
