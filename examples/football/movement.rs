@@ -1,0 +1,42 @@
+//! From where a player wants to go to how it gets there.
+//!
+//! `walk` and `fly` both write `Velocity`. `Without<Flying>` proves that they never meet in one
+//! entity, so they are free to run side by side.
+
+use crate::pitch::{CENTER, EXTENT, is_muddy};
+use quadrille::prelude::*;
+
+pub const SPEED: f32 = 140.0;
+/// The share of its speed that a walker keeps in mud.
+pub const MUD_GRIP: f32 = 0.5;
+/// How fast a flyer's velocity can change.
+const THRUST: f32 = 400.0;
+
+/// A direction, with a length from 0 for standing to 1 for full speed.
+#[component(requires(Velocity))]
+#[derive(Default)]
+pub struct Heading(pub Vec2);
+
+#[component]
+pub struct Flying;
+
+/// A walker turns on the spot, and mud slows it.
+pub fn walk(mut walkers: Query<(&mut Velocity, &Heading, &Position), Without<Flying>>) {
+    walkers.for_each(|(velocity, heading, position)| {
+        let grip = if is_muddy(position.0) { MUD_GRIP } else { 1.0 };
+        velocity.0 = heading.0 * SPEED * grip;
+    });
+}
+
+/// A flyer needs time to turn, and minds no ground.
+pub fn fly(mut flyers: Query<(&mut Velocity, &Heading), With<Flying>>, time: Res<Time>) {
+    flyers.for_each(|(velocity, heading)| {
+        velocity.0 = velocity
+            .0
+            .move_towards(heading.0 * SPEED, THRUST * time.delta());
+    });
+}
+
+pub fn stay_on_pitch(mut movers: Query<&mut Position, With<Velocity>>) {
+    movers.for_each(|position| position.0 = position.0.clamp(CENTER - EXTENT, CENTER + EXTENT));
+}
