@@ -1,6 +1,6 @@
 //! Handles, the slots that spawns take, bundles and resources.
 
-use crate::observe::{error_of, slot};
+use crate::observe::{error_of, panic_of, slot};
 use quadrille_ecs::prelude::*;
 
 #[component]
@@ -138,6 +138,62 @@ fn dropping_a_batch_spawns_the_rest() {
     assert_eq!((batch.next().map(slot), batch.len()), (Some(0), 4));
     drop(batch);
     assert_eq!(world.len(), 5);
+}
+
+#[test]
+fn batch_fills_the_holes_of_its_kind_first() {
+    let mut world = World::new();
+    let old = Vec::from_iter(world.spawn_batch((0..300).map(Health)));
+    world
+        .despawn_batch(&[old[270], old[63], old[64], old[255]])
+        .unwrap();
+    assert!(
+        world
+            .spawn_batch((1..6).map(Health))
+            .map(slot)
+            .eq([63, 64, 255, 270, 300])
+    );
+    let value = |slot| world.query_ref::<&Health, ()>().iter().nth(slot).unwrap().0;
+    assert_eq!(
+        [62, 63, 64, 65, 255, 270, 300].map(value),
+        [62, 1, 2, 65, 3, 4, 5]
+    );
+}
+
+#[test]
+fn batch_whose_bundles_panic_keeps_the_entities_so_far() {
+    let mut world = World::new();
+    panic_of(|| {
+        world
+            .spawn_batch((0..400).map(|number| Health(number / (300 - number))))
+            .count()
+    });
+    assert_eq!((world.len(), world.query::<&Health>().count()), (300, 300));
+    assert_eq!(slot(world.spawn(Health(0))), 300);
+}
+
+#[test]
+fn leaked_batch_leaves_no_entity_half_made() {
+    let mut world = World::new();
+    let mut batch = world.spawn_batch((0..400).map(|number| (Health(number), Speed(number))));
+    batch.nth(299);
+    std::mem::forget(batch);
+    let later = world.spawn((Health(1), Speed(1)));
+    assert_eq!(world.query::<(&Health, &Speed)>().count(), world.len());
+    assert_eq!(world.get(later), Some(&Health(1)));
+}
+
+#[test]
+fn batch_of_despawns_goes_on_past_a_dead_entity_and_names_it() {
+    let mut world = World::new();
+    let [a, dead, b] = [0, 1, 2].map(|health| world.spawn(Health(health)));
+    world.despawn(dead).unwrap();
+    let owner = world.spawn(Health(3));
+    assert_eq!(
+        error_of(world.despawn_batch(&[a, dead, b, a])),
+        "cannot despawn entity 1v1: it was despawned"
+    );
+    assert!(world.entities().eq([owner]));
 }
 
 #[test]

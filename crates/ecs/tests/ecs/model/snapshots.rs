@@ -1,10 +1,10 @@
-//! A random game that is rewound, moved to other worlds and watched at random moments must stay
+//! A random game that is rewound, saved, moved to other worlds and watched at random moments must stay
 //! the game that never stopped.
 
 use super::games::{Burning, Cell, Heat, Spark, Wet, assert_holds, contents, random_game};
 use proptest::collection::vec;
 use proptest::prelude::{Just, Strategy, prop_oneof};
-use quadrille_ecs::prelude::*;
+use quadrille_ecs::{Save, Snapshot, prelude::*};
 
 const TICKS: usize = 7;
 
@@ -13,7 +13,8 @@ enum Step {
     Tick,
     Frame,
     Snapshot,
-    /// One of the snapshots so far, earlier or later than now.
+    Save,
+    /// One of the snapshots and saves so far, earlier or later than now.
     Restore(usize),
     /// The same, in a new world with new schedules.
     Emigrate(usize),
@@ -23,10 +24,16 @@ fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         9 => Just(Step::Tick),
         4 => Just(Step::Frame),
-        4 => Just(Step::Snapshot),
+        3 => Just(Step::Snapshot),
+        2 => Just(Step::Save),
         3 => (0..60_usize).prop_map(Step::Restore),
         1 => (0..60_usize).prop_map(Step::Emigrate),
     ]
+}
+
+enum Kept {
+    Snapshot(Snapshot),
+    Save(Vec<u8>),
 }
 
 /// What presentation knows, from changes alone.
@@ -121,7 +128,7 @@ fn interrupted_run_equals_the_one_that_never_stopped() {
 
         let (mut world, mut schedule) = (game.world(2), game.schedule());
         let mut frame = frame_for(&mut world);
-        let (mut tick, mut snapshots) = (0, vec![(0, world.snapshot())]);
+        let (mut tick, mut history) = (0, vec![(0, Kept::Snapshot(world.snapshot()))]);
         // The ticks that have run in this world, and the events of those that a frame is due.
         let (mut shown, mut due) = (Set::new(), Vec::new());
         for step in steps
@@ -145,25 +152,33 @@ fn interrupted_run_equals_the_one_that_never_stopped() {
                     );
                     assert_eq!(world.checksum(), checksums[tick], "at tick {tick}");
                 }
-                Step::Snapshot => snapshots.push((tick, world.snapshot())),
+                Step::Snapshot => history.push((tick, Kept::Snapshot(world.snapshot()))),
+                Step::Save => history.push((tick, Kept::Save(world.save().unwrap().to_bytes()))),
                 Step::Restore(choice) | Step::Emigrate(choice) => {
                     if let Step::Emigrate(_) = step {
                         (world, schedule) = (World::new(), game.schedule());
                         (frame, shown, due) = (frame_for(&mut world), Set::new(), Vec::new());
                     }
-                    let (taken_at, snapshot) = &snapshots[choice % snapshots.len()];
-                    world.restore(snapshot);
+                    let (taken_at, kept) = &history[choice % history.len()];
+                    match kept {
+                        Kept::Snapshot(snapshot) => world.restore(snapshot),
+                        Kept::Save(bytes) => {
+                            assert_eq!(
+                                world.load(&Save::from_bytes(bytes).unwrap()).unwrap(),
+                                [""; 0]
+                            );
+                            shown.clear();
+                        }
+                    }
                     tick = *taken_at;
                 }
             }
         }
         assert_holds(&world, &end);
-        for (tick, snapshot) in snapshots {
-            assert_eq!(
-                snapshot.checksum(),
-                checksums[tick],
-                "the snapshot of tick {tick}"
-            );
+        for (tick, kept) in history {
+            if let Kept::Snapshot(snapshot) = kept {
+                assert_eq!(snapshot.checksum(), checksums[tick], "at tick {tick}");
+            }
         }
     });
 }

@@ -138,6 +138,7 @@ impl Model {
 enum Operation {
     Spawn,
     Despawn,
+    DespawnBoth,
     Clear,
     Name(&'static str),
     Unname,
@@ -157,6 +158,11 @@ impl Step {
         let Step(operation, a, b, number) = self;
         match operation {
             Operation::Despawn => model.despawn(a),
+            Operation::DespawnBoth => {
+                let were_alive = model.is_alive(a) && model.is_alive(b);
+                _ = (model.despawn(a), model.despawn(b));
+                were_alive
+            }
             Operation::Name(name) => model.set_name(a, Some(name)),
             Operation::Unname => model.set_name(a, None) || !model.is_alive(a),
             Operation::Adopt => model.set_parent(a, Some(b)),
@@ -171,6 +177,7 @@ impl Step {
         let Step(operation, a, b, number) = self;
         match operation {
             Operation::Despawn => world.despawn(a).is_ok(),
+            Operation::DespawnBoth => world.despawn_batch(&[a, b]).is_ok(),
             Operation::Name(name) => world.set_name(a, name).is_ok(),
             Operation::Adopt => world.set_parent(a, b).is_ok(),
             Operation::Orphan => world.set_parent(a, None).is_ok(),
@@ -187,6 +194,7 @@ impl Step {
         let Step(operation, a, b, number) = self;
         match operation {
             Operation::Despawn => queue.despawn(a),
+            Operation::DespawnBoth => [a, b].into_iter().for_each(|entity| queue.despawn(entity)),
             Operation::Name(name) => queue.set_name(a, name),
             Operation::Adopt => queue.set_parent(a, b),
             Operation::Orphan => queue.set_parent(a, None),
@@ -261,7 +269,8 @@ const NAMES: &[&str] = &["ant", "bee", "cat"];
 fn names_parents_and_links_agree_with_the_model() {
     let operation = prop_oneof![
         30 => Just(Operation::Spawn),
-        10 => Just(Operation::Despawn),
+        6 => Just(Operation::Despawn),
+        3 => Just(Operation::DespawnBoth),
         1 => Just(Operation::Clear),
         25 => select(NAMES).prop_map(Operation::Name),
         5 => Just(Operation::Unname),

@@ -43,6 +43,8 @@ enum Shape {
     Marked,
     Packed,
     Full,
+    /// Nothing to drop, so a batch writes it a page at a time.
+    Plain,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +58,7 @@ enum Part {
 #[derive(Clone, Copy, Debug)]
 enum Path {
     World,
-    /// `spawn_batch`, or a `Column`.
+    /// A batch, or a `Column`.
     Bulk,
     Commands,
     Reflection,
@@ -77,7 +79,7 @@ fn operation() -> impl Strategy<Value = Operation> {
         let numbers = (0..1000_usize, len(), select(&[1, 1, 2, 7][..]));
         numbers.prop_map(|(start, len, stride)| Pick { start, len, stride })
     };
-    let shape = select(&[Empty, Alone, Marked, Packed, Full][..]);
+    let shape = select(&[Empty, Alone, Marked, Packed, Full, Plain][..]);
     let part = || {
         select(
             &[
@@ -142,6 +144,7 @@ impl Trial {
                     Path::Commands => queue(&mut self.world, doomed, |commands, entity| {
                         commands.despawn(entity)
                     }),
+                    Path::Bulk => self.world.despawn_batch(&doomed).unwrap(),
                     _ => doomed
                         .into_iter()
                         .for_each(|entity| self.world.despawn(entity).unwrap()),
@@ -182,6 +185,7 @@ impl Trial {
             Shape::Marked => [true, false, false, true],
             Shape::Packed => [true, false, true, false],
             Shape::Full => [true, true, true, false],
+            Shape::Plain => [false, true, false, true],
         };
         let rows = Vec::from_iter((0..count).map(|_| self.fresh_row::<S>()).map(|row| Row {
             subject: row.subject.filter(|_| subject),
@@ -219,6 +223,9 @@ impl Trial {
                 path,
                 rows.map(|row| (subject(row), dense(row))).collect(),
             ),
+            (_, Shape::Plain) => {
+                spawn_all(world, path, rows.map(|row| (team(row), Mark)).collect())
+            }
             (_, Shape::Full) => {
                 let bundles = rows.map(|row| (dense(row), (subject(row), team(row))));
                 spawn_all(world, path, bundles.collect())
@@ -358,40 +365,46 @@ fn agrees_with_the_model<S: Subject>() {
     let inputs = (
         vec(operation(), 0..90),
         select(&[1, 3][..]),
-        any::<[bool; 2]>(),
+        any::<[bool; 3]>(),
     );
-    super::for_random(8, inputs, |(operations, threads, [vector, rewinds])| {
-        let before = values_alive();
-        let mut trial = Trial {
-            world: World::new(),
-            model: Model::default(),
-            last_number: 0,
-            history: Vec::new(),
-        };
-        trial.world.set_threads(threads);
-        trial.world.set_vector_path(vector);
-        let last = [
-            Operation::React(0),
-            Operation::LookUp,
-            Operation::Iterate(100),
-        ];
-        for operation in operations.into_iter().chain(last) {
-            match operation {
-                Operation::Iterate(_) => iterated.borrow_mut().extend(densities(&trial.model)),
-                Operation::Snapshot if !rewinds => continue,
-                _ => {}
+    super::for_random(
+        10,
+        inputs,
+        |(operations, threads, [vector, rewinds, watched])| {
+            let before = values_alive();
+            let mut trial = Trial {
+                world: World::new(),
+                model: Model::default(),
+                last_number: 0,
+                history: Vec::new(),
+            };
+            trial.world.set_threads(threads);
+            trial.world.set_vector_path(vector);
+            let last = [
+                Operation::React(0),
+                Operation::LookUp,
+                Operation::Iterate(100),
+            ];
+            for operation in operations.into_iter().chain(last) {
+                match operation {
+                    Operation::Iterate(_) => iterated.borrow_mut().extend(densities(&trial.model)),
+                    Operation::Snapshot if !rewinds => continue,
+                    // Columns that nothing watches have faster paths.
+                    Operation::React(_) | Operation::LookUp if !watched => continue,
+                    _ => {}
+                }
+                trial.apply::<S>(operation);
+                // Snapshots hold copies of their own, which only the count at the end covers.
+                if trial.history.is_empty() {
+                    let held = trial.model.matching(holds_subject).len();
+                    let copies = readers::copies_waiting(&trial.model);
+                    assert_eq!(values_alive() - before, (held + copies) as isize);
+                }
             }
-            trial.apply::<S>(operation);
-            // Snapshots hold copies of their own, which only the count at the end covers.
-            if trial.history.is_empty() {
-                let held = trial.model.matching(holds_subject).len();
-                let copies = readers::copies_waiting(&trial.model);
-                assert_eq!(values_alive() - before, (held + copies) as isize);
-            }
-        }
-        drop(trial);
-        assert_eq!(values_alive(), before);
-    });
+            drop(trial);
+            assert_eq!(values_alive(), before);
+        },
+    );
     assert_eq!(iterated.into_inner().len(), 3, "some density never came up");
 }
 
