@@ -26,7 +26,7 @@ pub struct Wet;
 pub struct Burning(u32);
 
 #[relation(many)]
-struct Likes(usize);
+struct Admires(usize);
 
 #[state]
 enum Weather {
@@ -187,14 +187,14 @@ fn record(seen: EventReader<Sighting>, mut all: ResMut<Sightings>) {
 
 fn befriend(
     cells: Query<(Entity, &Cell)>,
-    likes: Relations<Likes>,
+    admires: Relations<Admires>,
     mut commands: Commands,
     mut rng: Rng,
 ) {
     let all = Vec::from_iter(cells.iter().map(|(entity, _)| entity));
     for _ in 0..5 {
         if let Some((&fan, &idol)) = rng.pick(&all).zip(rng.pick(&all)) {
-            commands.link(fan, Likes(likes.sources(idol).len()), idol);
+            commands.link(fan, Admires(admires.sources(idol).len()), idol);
             commands.set_name(fan, rng.range(0..9).to_string());
         }
     }
@@ -301,7 +301,9 @@ impl RandomGame {
         world.insert_resource(Total(self.seed as u32));
         world.insert_resource(Sightings(Vec::new()));
         world.spawn_batch((0..300).map(|n| (Heat(n), Charge(mix(n, 1)), Cell(n % 4))));
-        world.spawn_batch((0..40).map(|n| (Heat(n), Wet)));
+        let wet = Vec::from_iter(world.spawn_batch((0..40).map(|n| (Heat(n), Wet))));
+        world.link(wet[0], Admires(0), wet[1]).unwrap();
+        world.set_name(wet[0], "0").unwrap();
         world
     }
 }

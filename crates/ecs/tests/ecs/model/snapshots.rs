@@ -27,7 +27,7 @@ fn step() -> impl Strategy<Value = Step> {
         3 => Just(Step::Snapshot),
         2 => Just(Step::Save),
         3 => (0..60_usize).prop_map(Step::Restore),
-        1 => (0..60_usize).prop_map(Step::Emigrate),
+        2 => (0..60_usize).prop_map(Step::Emigrate),
     ]
 }
 
