@@ -146,6 +146,30 @@ fn system_does_not_see_its_own_writes_and_others_do() {
 }
 
 #[test]
+fn mut_counts_as_a_change_only_once_it_is_written() {
+    fn halve(mut seats: Query<Mut<Seat>>) {
+        seats
+            .iter_mut()
+            .filter(|seat| seat.0 > 9)
+            .for_each(|mut seat| seat.0 /= 2);
+    }
+    let mut game = Game::new((halve, note_changed));
+    game.world.spawn_batch([1, 36].map(Seat));
+    assert_eq!(
+        [game.tick(), game.tick(), game.tick()],
+        ["[1, 18]", "[9]", ""]
+    );
+}
+
+#[test]
+fn changed_waits_for_every_writer_whatever_the_filters() {
+    fn renumber(_: Query<&mut Seat, With<Taken>>) {}
+    fn watch(_: Query<(), (Changed<Seat>, Without<Taken>)>) {}
+    let graph = Game::new((renumber, watch)).schedule.graph().unwrap();
+    assert!(graph.ends_with("after renumber: `&mut Seat` then `Changed<Seat>`\n"));
+}
+
+#[test]
 fn reading_a_mutable_query_changes_nothing() {
     fn look(seats: Query<&mut Seat>) {
         assert_eq!(seats.iter().count(), seats.single().iter().len());

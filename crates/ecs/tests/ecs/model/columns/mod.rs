@@ -393,7 +393,19 @@ fn agrees_with_the_model<S: Subject>() {
                     Operation::React(_) | Operation::LookUp if !watched => continue,
                     _ => {}
                 }
+                let is_write = matches!(operation, Operation::Write(..));
+                // A later write would cover for one that left no mark, so each is looked at by itself.
+                let look = |trial: &mut Trial| {
+                    if is_write && watched {
+                        trial.apply::<S>(Operation::React(2));
+                    }
+                    if is_write && !trial.history.is_empty() {
+                        reads::by_snapshot::<S>(&mut trial.world, &trial.model);
+                    }
+                };
+                look(&mut trial);
                 trial.apply::<S>(operation);
+                look(&mut trial);
                 // Snapshots hold copies of their own, which only the count at the end covers.
                 if trial.history.is_empty() {
                     let held = trial.model.matching(holds_subject).len();

@@ -24,6 +24,13 @@ pub fn by_handle<S: Subject>(world: &World, model: &Model) {
     }
 }
 
+pub fn by_snapshot<S: Subject>(world: &mut World, model: &Model) {
+    let snapshot = world.snapshot();
+    for (&entity, row) in &model.rows {
+        assert_eq!(snapshot.get(entity).map(S::get), row.subject);
+    }
+}
+
 pub fn by_index(world: &mut World, model: &Model) {
     let index = world.index::<Team>();
     for team in 0..TEAMS {
