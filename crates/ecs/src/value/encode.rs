@@ -317,12 +317,13 @@ impl<'a> Serializer for &'a mut Encoder {
 
     #[inline]
     fn serialize_f32(self, number: f32) -> Result {
-        let canonical = number.is_nan() && self.names.is_none();
-        let bits = if canonical {
-            0x7fc0_0000
-        } else {
-            number.to_bits()
-        };
+        let mut bits = number.to_bits();
+        if number.is_nan() {
+            std::hint::cold_path();
+            if self.names.is_none() {
+                bits = 0x7fc0_0000;
+            }
+        }
         self.put::<5>(tag::F32, &bits.to_le_bytes())
     }
 
