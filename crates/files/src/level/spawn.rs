@@ -1,6 +1,6 @@
 //! Puts a level into a world: everything is checked and made first, and then nothing can fail.
 
-use quadrille_ecs::reflect::{AnyComponent, AnyResource, ComponentType, ResourceType};
+use quadrille_ecs::reflect::{AnyComponent, AnyResource, ComponentType, Reserved, ResourceType};
 use quadrille_ecs::{Entity, Result, World};
 
 use super::Sections;
@@ -52,7 +52,8 @@ pub(super) fn carry_out(
         world.reserve(&kinds)
     };
     let reserved: Vec<_> = (0..plan.entities.len()).map(reserve).collect();
-    let ids: Vec<Entity> = reserved.iter().map(|reserved| reserved.entity()).collect();
+    let shares = share_out(plan, &reserved);
+    let ids = Vec::from_iter(shares.iter().map(|&share| reserved[share].entity()));
 
     let paths = Paths {
         plan,
@@ -73,7 +74,9 @@ pub(super) fn carry_out(
     };
 
     let mut relations = Vec::new();
-    for (reserved, mut components) in reserved.into_iter().zip(components) {
+    let mut reserved = Vec::from_iter(reserved.into_iter().map(Some));
+    let reserved = shares.iter().filter_map(|&share| reserved[share].take());
+    for (reserved, mut components) in reserved.zip(components) {
         let links = components.extract_if(.., |value| value.component_type().is_relation());
         relations.extend(links.map(|links| (reserved.entity(), links)));
         world.spawn_reserved(reserved, components);
@@ -93,6 +96,20 @@ pub(super) fn carry_out(
         .into_iter()
         .for_each(|resource| world.insert_any_resource(resource));
     Ok(ids)
+}
+
+/// Which of the `reserved` ids each entity gets: its own, except that those at the top of the
+/// level take theirs in rising order. They are then drawn, visited and dumped as they are written,
+/// which slots that depend on their components would not give.
+fn share_out(plan: &Plan, reserved: &[Reserved]) -> Vec<usize> {
+    let mut shares = Vec::from_iter(0..reserved.len());
+    let top = (0..reserved.len()).filter(|&index| plan.entities[index].parent.is_none());
+    let mut rising = Vec::from_iter(top.clone());
+    rising.sort_by_key(|&index| reserved[index].entity());
+    for (index, share) in top.zip(rising) {
+        shares[index] = share;
+    }
+    shares
 }
 
 fn check_names_are_free<'t>(plan: &Plan<'t>, world: &World) -> Result<(), Fault<'t>> {

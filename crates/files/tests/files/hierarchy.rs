@@ -139,3 +139,27 @@ fn names_are_valid_and_unique_among_siblings() {
         assert!(error.to_string().starts_with("cave.json:1:10: "), "{error}");
     }
 }
+
+#[test]
+fn top_level_entities_take_slots_in_the_order_written_whatever_their_components() {
+    let sorts = [
+        r#"{"size": 1}"#,
+        r#"{"size": 1, "max_speed": 2, "children": [{"size": 1}, {}]}"#,
+        r#"{"max_speed": 2}"#,
+    ];
+    let entities = Vec::from_iter((0..1000).map(|index| sorts[index * index % 7 % 3]));
+    let level = format!("[{}]", entities.join(","));
+    // The second load finds holes and empty pages below the pages that are in use.
+    let mut world = World::new();
+    for _ in 0..2 {
+        let mut top = load_into(&mut world, &level).unwrap();
+        top.retain(|&entity| world.tree().parent(entity).is_none());
+        assert_eq!(top.len(), 1000);
+        assert!(top.is_sorted());
+        for (&entity, text) in top.iter().zip(&entities) {
+            assert_eq!(world.has::<Size>(entity), text.contains("size"));
+            assert_eq!(world.has::<MaxSpeed>(entity), text.contains("max_speed"));
+        }
+        world.despawn_batch(&top[..900]).unwrap();
+    }
+}

@@ -16,7 +16,7 @@ fn refusal(bytes: &[u8]) -> String {
 fn family() -> (World, Vec<Entity>) {
     load(
         r#"[{"name": "a", "size": 1, "children": [{"name": "b", "size": 2}, {"name": "c", "size": 3}]},
-             {"size": 4, "health": {"current": 1}, "target": "/#2"}, {"size": 5}]"#,
+             {"size": 5}, {"size": 4, "health": {"current": 1}, "target": "/#1"}]"#,
     )
 }
 
@@ -145,7 +145,7 @@ fn an_entity_that_is_deleted_by_hand_stays_dead() {
     .unwrap();
     world.load(&save).unwrap();
     assert_eq!(world.spawn(Size(6)).to_string(), "3v2");
-    assert!(!world.contains(e[4]));
+    assert!(!world.contains(e[3]));
 }
 
 #[test]
