@@ -5,10 +5,9 @@ use std::str::FromStr;
 
 use csscolorparser::NAMED_COLORS;
 use quadrille_ecs::{Error, component};
+use quadrille_files::spelling::{help, quoted};
 use serde::de::{self, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::spelling::{help, quoted};
 
 /// An sRGB colour with opacity. On an entity, it fills the entity's [`Size`](crate::Size).
 ///

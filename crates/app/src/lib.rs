@@ -15,7 +15,6 @@ mod platform;
 mod pose;
 mod scenes;
 mod spatial;
-mod spelling;
 mod time;
 
 pub use color::Color;

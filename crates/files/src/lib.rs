@@ -23,7 +23,8 @@ mod atomic;
 mod json;
 mod level;
 mod save;
-mod spelling;
+#[doc(hidden)]
+pub mod spelling;
 mod text;
 
 pub use atomic::write_atomically;
@@ -31,5 +32,4 @@ pub use level::{Level, SpawnPrefab, dump};
 pub use save::{
     Profile, SaveFolder, SaveForm, Slot, decode_save, encode_save, read_save, write_save,
 };
-pub use spelling::nearest_name;
 pub use text::{decode_text, read_bytes, read_text};

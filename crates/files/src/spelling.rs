@@ -27,27 +27,38 @@ pub fn nearest_name<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) ->
     known.filter_map(distance).min().map(|(_, name)| name)
 }
 
-/// The last line of an error about the unknown `word`: the nearest name, or else the choices.
+/// The last line of an error about the unknown `word`: the nearest name, or else `otherwise`.
+pub fn help<'a>(word: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> String {
+    match nearest_name(word, known) {
+        Some(name) => format!("\n  help: did you mean {}?", quoted(name)),
+        None => format!("\n  help: {otherwise}"),
+    }
+}
+
+/// `help` that lists the choices when none is near.
 pub(crate) fn hint<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let mut known: Vec<&str> = known.into_iter().collect();
-    if let Some(name) = nearest_name(word, known.iter().copied()) {
-        return format!("\n  help: did you mean `{}`?", shown(name));
-    }
     if known.is_empty() {
         return String::new();
     }
     known.sort_unstable();
     known.dedup();
     let listed = known.iter().take(MAX_LISTED);
-    let mut listed: Vec<String> = listed.map(|name| format!("`{}`", shown(name))).collect();
+    let mut listed: Vec<String> = listed.map(|name| quoted(name)).collect();
     if known.len() > MAX_LISTED {
         listed.push(format!("and {} more", known.len() - MAX_LISTED));
     }
-    format!("\n  help: the choices are {}", listed.join(", "))
+    let choices = format!("the choices are {}", listed.join(", "));
+    help(word, known, &choices)
+}
+
+/// [`shown`], in backquotes.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", shown(text))
 }
 
 /// A user's text as it goes in a message: short, on one line, with nothing invisible in it.
-pub(crate) fn shown(text: &str) -> String {
+pub fn shown(text: &str) -> String {
     let mut out = String::new();
     for (count, letter) in text.chars().enumerate() {
         match letter {

@@ -4,9 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use quadrille_ecs::Error;
+use quadrille_files::spelling::{help, quoted};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-use crate::spelling::{help, quoted};
 
 macro_rules! keys {
     ($($key:ident)*) => {

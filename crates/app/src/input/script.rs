@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use quadrille_ecs::{Error, Result};
+use quadrille_files::spelling::{help, quoted};
 
 use super::{Controls, Key};
-use crate::spelling::{help, quoted};
 
 const FORM: &str = "a line is `TICK press KEY` or `TICK release KEY`, and `#` starts a comment";
 

@@ -165,6 +165,8 @@ impl<'a> Parser<'a> {
             let mut word: String = rest.take_while(|c| !" \t\n,:]}".contains(*c)).collect();
             if word.starts_with(['“', '”', '„', '‘', '’']) {
                 message = "a curly quote\n  help: write strings in straight quotes, `\"`".into();
+            } else if self.text[start..].starts_with("# ") {
+                message = "`#` is not JSON\n  help: a comment starts with `//`".into();
             } else {
                 word = shown(&word);
                 message = format!("`{word}` is not JSON\n  help: text goes in double quotes");

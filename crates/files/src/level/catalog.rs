@@ -21,6 +21,10 @@ pub(super) trait Stored: Copy {
     const NOUN: &str;
     /// The other keys that may stand where this kind of type is written.
     const OTHER_KEYS: &[&str];
+    /// The kind of type that may be written in this one's place by mistake.
+    type Other: Stored;
+    /// Where in a level this kind of type is written.
+    const PLACE: &str;
 
     fn all(world: &World) -> Vec<Self>;
     fn name(self) -> &'static str;
@@ -31,11 +35,13 @@ pub(super) trait Stored: Copy {
 }
 
 macro_rules! stored {
-    ($type:ty, $any:ty, $noun:literal, $other_keys:expr, $all:expr) => {
+    ($type:ty, $any:ty, $noun:literal, $other_keys:expr, $all:expr, $other:ty, $place:literal) => {
         impl Stored for $type {
             type Any = $any;
             const NOUN: &str = $noun;
             const OTHER_KEYS: &[&str] = $other_keys;
+            type Other = $other;
+            const PLACE: &str = $place;
 
             fn all(world: &World) -> Vec<Self> {
                 $all(world)
@@ -64,9 +70,19 @@ stored!(
     AnyComponent,
     "component",
     &ENTITY_KEYS,
-    World::component_types
+    World::component_types,
+    ResourceType,
+    "on an entity"
 );
-stored!(ResourceType, AnyResource, "resource", &[], level_resources);
+stored!(
+    ResourceType,
+    AnyResource,
+    "resource",
+    &[],
+    level_resources,
+    ComponentType,
+    "under `resources`, at the top of the level"
+);
 
 /// Prefabs are kept in a resource, but a level has a section for them.
 fn level_resources(world: &World) -> Vec<ResourceType> {
@@ -85,9 +101,35 @@ fn alike(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
+/// Which of `types` `name` could mean. The game's own come first, so a new built-in never changes
+/// what an old level means.
+fn candidates<T: Stored>(types: &[T], name: &str) -> Vec<usize> {
+    let (name, groups): (_, &[bool]) = match name.split_at_checked(BUILT_IN.len()) {
+        Some((prefix, rest)) if prefix.eq_ignore_ascii_case(BUILT_IN) => (rest, &[true]),
+        _ => (name, &[false, true]),
+    };
+    let matching = |built_in: bool, same: fn(&str, &str) -> bool| -> Vec<usize> {
+        let fits = |&index: &usize| match types[index].name() {
+            known if known.starts_with(BUILT_IN) => {
+                built_in && same(&known[BUILT_IN.len()..], name)
+            }
+            known => !built_in && same(known, name),
+        };
+        (0..types.len()).filter(fits).collect()
+    };
+    let tests = [|a: &str, b: &str| a == b, alike];
+    let mut found = groups
+        .iter()
+        .flat_map(|&group| tests.map(|same| (group, same)));
+    found
+        .find_map(|(group, same)| Some(matching(group, same)).filter(|found| !found.is_empty()))
+        .unwrap_or_default()
+}
+
 /// The types that a world knows.
-pub(super) struct Catalog<T> {
+pub(super) struct Catalog<T: Stored> {
     types: Vec<T>,
+    others: Vec<T::Other>,
     /// Each spelling is searched for once.
     spellings: HashMap<String, usize>,
 }
@@ -96,37 +138,13 @@ impl<T: Stored> Catalog<T> {
     pub fn of(world: &World) -> Self {
         Catalog {
             types: T::all(world),
+            others: T::Other::all(world),
             spellings: HashMap::new(),
         }
     }
 
     pub fn get(&self, index: usize) -> T {
         self.types[index]
-    }
-
-    /// The types that `name` could mean. The game's own come first, so a new built-in never
-    /// changes what an old level means.
-    fn candidates(&self, name: &str) -> Vec<usize> {
-        let (name, groups): (_, &[bool]) = match name.split_at_checked(BUILT_IN.len()) {
-            Some((prefix, rest)) if prefix.eq_ignore_ascii_case(BUILT_IN) => (rest, &[true]),
-            _ => (name, &[false, true]),
-        };
-        let matching = |built_in: bool, same: fn(&str, &str) -> bool| -> Vec<usize> {
-            let fits = |&index: &usize| match self.types[index].name() {
-                known if known.starts_with(BUILT_IN) => {
-                    built_in && same(&known[BUILT_IN.len()..], name)
-                }
-                known => !built_in && same(known, name),
-            };
-            (0..self.types.len()).filter(fits).collect()
-        };
-        let tests = [|a: &str, b: &str| a == b, alike];
-        let mut found = groups
-            .iter()
-            .flat_map(|&group| tests.map(|same| (group, same)));
-        found
-            .find_map(|(group, same)| Some(matching(group, same)).filter(|found| !found.is_empty()))
-            .unwrap_or_default()
     }
 
     /// The index of the type that `key` names. `alone` is for the entity that is the whole file,
@@ -137,7 +155,7 @@ impl<T: Stored> Catalog<T> {
             return Ok(index);
         }
         let subject = || format!("{} `{}`", T::NOUN, key.shown());
-        match self.candidates(&name)[..] {
+        match candidates(&self.types, &name)[..] {
             [] => Err(self.unknown(key, alone)),
             [index] if self.types[index].is_transient() => {
                 Err(key.fault(format!("a level cannot hold the transient {}", subject())))
@@ -156,6 +174,13 @@ impl<T: Stored> Catalog<T> {
     }
 
     fn unknown<'t>(&self, key: Node<'t>, alone: bool) -> Fault<'t> {
+        if !candidates(&self.others, &key.text()).is_empty() {
+            let (name, noun, place) = (key.shown(), T::Other::NOUN, T::Other::PLACE);
+            let wanted = T::NOUN;
+            return key.fault(format!(
+                "unknown {wanted} `{name}`\n  help: it is a {noun}, so write it {place}"
+            ));
+        }
         let qualified = key.text().contains(':');
         let types = self.types.iter().filter(|kind| !kind.is_transient());
         let names = types.map(|&kind| {
@@ -173,8 +198,7 @@ impl<T: Stored> Catalog<T> {
     /// The shortest name that means `kind`.
     pub fn spelling(&self, kind: T) -> &'static str {
         let name = kind.name();
-        let means_it =
-            |short| matches!(self.candidates(short)[..], [i] if self.types[i].name() == name);
+        let means_it = |short| matches!(candidates(&self.types, short)[..], [i] if self.types[i].name() == name);
         name.strip_prefix(BUILT_IN)
             .filter(|&short| means_it(short))
             .unwrap_or(name)

@@ -94,6 +94,9 @@ impl<'t> Sections<'t> {
         if root.kind() != Kind::Array {
             root.require(Kind::Object, "a level: an object or an array")?;
         }
+        if let Some(mark) = root.get("quadrille_save") {
+            return Err(mark.fault("this is a save, not a level\n  help: open it with `--load`"));
+        }
         let is_empty = root.items().next().is_none();
         let has_sections = || SECTIONS.iter().any(|key| root.get(key).is_some());
         if root.kind() == Kind::Array || !(is_empty || has_sections()) {

@@ -1,7 +1,8 @@
 //! What a bad level is told, and that it changes nothing.
 
 use glam::Vec2;
-use quadrille_files::{Level, dump, nearest_name};
+use quadrille_files::spelling::nearest_name;
+use quadrille_files::{Level, dump};
 
 use crate::game::*;
 
@@ -392,5 +393,28 @@ fn a_bad_level_leaves_the_world_exactly_as_it_was() {
             next.spawn(&mut world).unwrap(),
             next.spawn(&mut untouched).unwrap()
         );
+    }
+}
+
+#[test]
+fn a_thing_in_the_wrong_place_is_told_where_it_goes() {
+    let cases = [
+        (
+            r#"{"Gravity": [0, 1]}"#,
+            "it is a resource, so write it under `resources`, at the top of the level",
+        ),
+        (
+            r#"{"resources": {"position": [0, 1]}}"#,
+            "it is a component, so write it on an entity",
+        ),
+        (
+            r#"{"quadrille_save": 1, "entities": {}}"#,
+            "open it with `--load`",
+        ),
+        ("# The cave\n{}", "a comment starts with `//`"),
+    ];
+    for (text, help) in cases {
+        let error = error_of(text);
+        assert!(error.ends_with(&format!("\n  help: {help}")), "{error}");
     }
 }
