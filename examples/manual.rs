@@ -12,3 +12,9 @@ mod ecs {}
 
 #[doc = include_str!("../docs/gameplay.md")]
 mod gameplay {}
+
+#[doc = include_str!("../docs/levels.md")]
+mod levels {}
+
+#[doc = include_str!("../docs/saves.md")]
+mod saves {}
