@@ -9,8 +9,9 @@ type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// Says what happened, to what, and what to do about it.
 ///
-/// Any standard error converts to it with `?`. `Debug` prints the same text as `Display`, so a
-/// `main` that returns it reports it well.
+/// Any standard error converts to it with `?`, as do strings and whatever else converts to a
+/// `Box<dyn Error + Send + Sync>`. `Debug` prints the same text as `Display`, so a `main` that
+/// returns it reports it well.
 pub struct Error(Box<Report>);
 
 struct Report {
@@ -50,17 +51,15 @@ impl Error {
     }
 }
 
-impl<E: std::error::Error + Send + Sync + 'static> From<E> for Error {
+impl<E> From<E> for Error
+where
+    Cause: From<E>,
+{
     #[cold]
     fn from(cause: E) -> Self {
-        let (message, cause) = (cause.to_string(), Some(Box::new(cause) as Cause));
+        let cause = Cause::from(cause);
+        let (message, cause) = (cause.to_string(), Some(cause));
         Self(Box::new(Report { message, cause }))
-    }
-}
-
-impl From<Error> for Box<dyn std::error::Error + Send + Sync> {
-    fn from(error: Error) -> Self {
-        error.0.message.into()
     }
 }
 

@@ -224,6 +224,20 @@ fn resource_is_replaced_changed_and_removed() {
 }
 
 #[test]
+fn a_system_may_fail_with_a_string_or_a_boxed_error() {
+    type Boxed = Box<dyn std::error::Error + Send + Sync>;
+    let mut world = World::new();
+    let errors = [
+        world.run(|| -> Result { None.ok_or("no player")? }),
+        world.run(|| Err::<(), _>(String::from("no player"))),
+        world.run(|| Err::<(), Boxed>("no player".into())),
+    ];
+    for error in errors {
+        assert!(error.unwrap_err().to_string().ends_with("no player"));
+    }
+}
+
+#[test]
 fn error_keeps_its_cause_under_context() {
     let error = Error::from("x".parse::<u8>().unwrap_err()).context("reading the score");
     assert_eq!(
