@@ -67,6 +67,8 @@ pub use reaction::{Entered, Index, Indexed, Left, Removed};
 pub use relation::{Relation, Relations, Sources, Targets};
 pub use save::{Difference, Save};
 pub use schedule::{IntoSystems, Schedule, SystemRef, Systems};
+/// For `#[serde(with = "…")]` and `manual_serde` in a game that does not depend on serde.
+pub use serde;
 pub use snapshot::Snapshot;
 pub use state::{During, State, States};
 pub use storage::Storage;

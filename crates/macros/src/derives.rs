@@ -5,7 +5,10 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Data, DeriveInput, Field, Path, Token, parse_quote};
+use syn::{
+    Attribute, Data, DeriveInput, Expr, ExprLit, Field, GenericArgument, Lit, Path, PathArguments,
+    Token, Type, parse_quote,
+};
 
 pub fn add(role: Role, options: &Options, item: &mut DeriveInput, ecs: &TokenStream) {
     let mut wanted: Vec<Path> = Vec::new();
@@ -60,6 +63,9 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
         .map(|field| {
             let ty = &field.ty;
             let gates = (field.attrs.iter()).filter(|attr| attr.path().is_ident("cfg"));
+            if let Some(advice) = unloadable(ty) {
+                return quote_spanned!(ty.span()=> #(#gates)* ::core::compile_error!(#advice););
+            }
             quote_spanned!(ty.span()=> #(#gates)* #ecs::__private::can_be_saved::<#ty>();)
         });
     let name = &item.ident;
@@ -70,6 +76,42 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
             impl Check for #name { const FIELDS: () = { #(#checks)* }; }
             <#name as Check>::FIELDS
         };
+    }
+}
+
+/// Advice on the common field types for which the compiler's own error shows no way out.
+fn unloadable(ty: &Type) -> Option<&'static str> {
+    match ty {
+        Type::Reference(_) => Some(
+            "a reference cannot be loaded from a save\n\
+             help: own the value, as `String` or `Cow<'static, str>` do, or declare the type `transient`",
+        ),
+        Type::Array(array) => match &array.len {
+            Expr::Lit(ExprLit {
+                lit: Lit::Int(length),
+                ..
+            }) if length.base10_parse().is_ok_and(|length: u64| length > 32) => Some(
+                "serde saves arrays of at most 32\n\
+                     help: use a `Vec` or nested arrays, or declare the type `transient`",
+            ),
+            _ => unloadable(&array.elem),
+        },
+        Type::Tuple(tuple) => tuple.elems.iter().find_map(unloadable),
+        // Any other generic type may not save its argument at all.
+        Type::Path(path) => {
+            let last = path.path.segments.last()?;
+            let is_plain = ["Option", "Vec", "Box"]
+                .iter()
+                .any(|name| last.ident == name);
+            match &last.arguments {
+                PathArguments::AngleBracketed(list) if is_plain => match list.args.first()? {
+                    GenericArgument::Type(inner) => unloadable(inner),
+                    _ => None,
+                },
+                _ => None,
+            }
+        }
+        _ => None,
     }
 }
 

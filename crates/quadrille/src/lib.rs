@@ -30,7 +30,7 @@ pub use cli::command;
 pub use glam;
 pub use quadrille_app::*;
 pub use quadrille_ecs as ecs;
-pub use quadrille_ecs::{Error, Result};
+pub use quadrille_ecs::{Error, Result, serde};
 pub use quadrille_files as files;
 #[cfg(feature = "render")]
 pub use quadrille_render::Picture;
