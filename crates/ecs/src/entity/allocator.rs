@@ -6,7 +6,7 @@
 use super::EntityTable;
 use super::table::RETIRED;
 use crate::Bundle;
-use crate::bits::{IndexSet, Mask, PAGE, locate, slot_at};
+use crate::bits::{IndexSet, Mask, Ones, PAGE, locate, slot_at};
 use crate::reflect::ComponentType;
 use crate::type_table::TypeTable;
 use rustc_hash::FxHashMap;
@@ -112,6 +112,15 @@ impl Allocator {
     pub fn free_rows(&mut self, kind: KindId) -> (usize, Mask) {
         let number = self.next_page(kind);
         (number, !self.pages[number].taken)
+    }
+
+    /// The kind's next open page after `number`, if there is one nearby, and its free rows.
+    #[inline]
+    pub fn free_rows_after(&self, kind: KindId, number: usize) -> Option<(usize, Mask)> {
+        let from = number + 1;
+        let later = self.open[kind.0 as usize].set.word(from / 64) >> (from % 64);
+        let next = from + Ones(later).next()?;
+        Some((next, !self.pages[next].taken))
     }
 
     /// Takes some of what [`free_rows`](Self::free_rows) gave.

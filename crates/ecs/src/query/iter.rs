@@ -4,7 +4,7 @@
 use super::kernel;
 use super::matcher::Matches;
 use super::{Filter, QueryData};
-use crate::bits::{Bits, Mask, Ones, PAGE};
+use crate::bits::{Ones, PAGE};
 
 /// A page that no world has, where an iterator waits before its first.
 const NO_PAGE: usize = (1 << 24) - 1;
@@ -58,13 +58,11 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
     /// The first runs at or after the slot `from`, marked as fetched.
     #[inline(never)]
     fn find_runs(matches: Matches<'a, (D, F)>, from: usize) -> Option<Runs<D::Cursor>> {
-        let (mut page, mut unread) = (from / PAGE, !Mask::below(from % PAGE));
-        let mut later = matches.pages_from(page + 1);
-        let (rows, first) = loop {
-            let rows = matches.mask(page) & unread;
-            match rows.first() {
-                Some(first) => break (rows, first),
-                None => (page, unread) = (later.next()?, Mask::ALL),
+        let mut pages = matches.pages_from(from / PAGE).with_rows(from);
+        let (page, rows, first) = loop {
+            let (page, rows) = pages.next()?;
+            if let Some(first) = rows.first() {
+                break (page, rows, first);
             }
         };
         let (base, word) = (first / 64 * 64, rows.0[first / 64]);

@@ -1,10 +1,11 @@
-//! The inner loops of a query: slices where a page is dense, bit by bit where it has holes.
+//! The inner loops of a query: slices where a page is dense, row by row where it has holes.
 //!
 //! On x86-64 each loop has a second copy for CPUs with AVX2. It does not enable FMA, and the
 //! compiler never reorders float arithmetic, so both copies give the same bits.
 #![allow(unsafe_code)]
 
 use super::QueryData;
+use super::row_list::{self, FEW, RowList};
 use crate::bits::{Mask, Ones, PAGE, WORDS};
 
 /// Whether this CPU has all that the wide loops are compiled for.
@@ -84,9 +85,10 @@ pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
                 mut acc: Acc,
                 mut step: impl FnMut(Acc, D::Item<'a>) -> Acc,
             ) -> Acc {
+                let mut list = [0; _];
                 for (page, rows) in pages {
                     // SAFETY: the same contract.
-                    acc = unsafe { fold_page::<$wide, D, Acc>(source, page, rows, acc, &mut step) };
+                    acc = unsafe { fold_page::<$wide, D, Acc>(source, page, rows, &mut list, acc, &mut step) };
                 }
                 acc
             }
@@ -107,12 +109,13 @@ pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
 }
 
 /// # Safety
-/// That of [`QueryData`]'s methods.
+/// That of [`QueryData`]'s methods, and `WIDE` is set only where [`cpu_has_vector_path`].
 #[inline(always)]
 unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
     source: D::Source,
     page: usize,
     rows: Mask,
+    list: &mut RowList,
     mut acc: Acc,
     step: &mut impl FnMut(Acc, D::Item<'a>) -> Acc,
 ) -> Acc {
@@ -125,8 +128,18 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
         let cursor = D::cursor(source, page);
         D::mark(&cursor, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
+            if D::PACKED {
+                D::prefetch(source, page + 1);
+            }
             let slices = D::slices(&cursor, first, len);
             return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
+        }
+        if WIDE && rows.count() > FEW && !rows.0.contains(&!0) {
+            row_list::fill(list, &rows);
+            for &row in &list[..rows.count()] {
+                acc = step(acc, D::item(&cursor, row.into()));
+            }
+            return acc;
         }
         let breaks = D::breaks(&cursor);
         // The words shift down, so that the compiler keeps them in registers and has one copy of

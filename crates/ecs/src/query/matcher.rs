@@ -236,7 +236,6 @@ impl<M: Matcher> Iterator for PageRows<'_, M> {
         let page = self.0.next()?;
         let mut rows = self.0.matches.mask(page);
         if page * PAGE < self.1 {
-            std::hint::cold_path();
             rows = rows & !Mask::below(self.1 % PAGE);
         }
         Some((page, rows))

@@ -8,6 +8,7 @@ mod kernel;
 mod matcher;
 mod parallel;
 mod references;
+mod row_list;
 
 pub use data::{EntitySlice, QueryData, ReadOnlyData};
 pub use filter::{Changed, Filter, MembershipFilter, Or, With, Without};

@@ -2,15 +2,17 @@
 
 use super::removed::RemovalLog;
 use crate::Entity;
-use crate::bits::{IndexSet, Mask, Ones, Selection, SlotSet, WORDS, locate};
+use crate::bits::{IndexSet, Mask, Selection, SlotSet, WORDS, locate};
 use crate::lock::Lock;
 use crate::storage::RawColumn;
 use crate::system::StateKey;
 use smallvec::SmallVec;
 use std::any::Any;
 use std::sync::MutexGuard;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+const GROUP: usize = 16;
 
 #[derive(Default)]
 pub struct Watch {
@@ -35,7 +37,8 @@ pub struct Readers {
 #[derive(Default)]
 struct Fresh {
     masks: Vec<[AtomicU64; WORDS]>,
-    pages: Vec<AtomicU64>,
+    /// Whether each group of pages has any. A plain store sets one, where a bit would need a lock.
+    groups: Vec<AtomicBool>,
 }
 
 #[inline]
@@ -81,8 +84,8 @@ impl Watch {
     pub fn fit_pages(&mut self, pages: usize) {
         self.fresh.masks.resize_with(pages, Default::default);
         self.fresh
-            .pages
-            .resize_with(pages.div_ceil(64), Default::default);
+            .groups
+            .resize_with(pages.div_ceil(GROUP), Default::default);
     }
 
     #[inline(always)]
@@ -99,7 +102,7 @@ impl Watch {
         if self.tracks_writes {
             let words = &self.fresh.masks[page];
             rows.each_word(|word, bits| add_bits(&words[word], bits));
-            add_bits(&self.fresh.pages[page / 64], 1 << (page % 64));
+            self.fresh.groups[page / GROUP].store(true, Relaxed);
         }
     }
 
@@ -146,9 +149,9 @@ impl Watch {
     pub fn pass_over_own_writes(&self, reader: usize) {
         if self
             .fresh
-            .pages
+            .groups
             .iter()
-            .any(|pages| pages.load(Relaxed) != 0)
+            .any(|has_any| has_any.load(Relaxed))
         {
             let mut readers = self.readers.lock();
             let system = readers.changes[reader].0.system.clone();
@@ -164,9 +167,12 @@ impl Watch {
             .filter(|reader| except != Some(&*reader.0.system));
         let mut receivers = SmallVec::<[_; 8]>::from_iter(receivers.map(|reader| &mut reader.1));
         let receivers = receivers.as_mut_slice();
-        for (word, pages) in self.fresh.pages.iter().enumerate() {
-            for page in Ones(take_bits(pages)).map(|bit| word * 64 + bit) {
-                let rows = Mask(self.fresh.masks[page].each_ref().map(take_bits));
+        let groups = self.fresh.groups.iter().zip(self.fresh.masks.chunks(GROUP));
+        for (group, (has_any, masks)) in groups.enumerate().filter(|group| group.1.0.load(Relaxed))
+        {
+            has_any.store(false, Relaxed);
+            for (page, words) in (group * GROUP..).zip(masks) {
+                let rows = Mask(words.each_ref().map(take_bits));
                 receivers
                     .iter_mut()
                     .for_each(|changes| changes.add_rows(page, rows));

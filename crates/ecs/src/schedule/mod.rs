@@ -377,7 +377,8 @@ fn collect_failure(node: &mut Node, failures: &mut Option<Error>) {
 
 impl World {
     /// Runs systems once, as a schedule named `run` would. Their state stays in the world, so a
-    /// second call goes on from the first.
+    /// second call goes on from the first. Every closure has the key `closure`, so give one that has
+    /// state a [name](IntoSystems::named).
     pub fn run<M>(&mut self, systems: impl IntoSystems<M>) -> Result {
         let mut schedule = Schedule::named("run");
         schedule.forgets_others = false;

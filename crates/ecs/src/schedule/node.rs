@@ -225,10 +225,25 @@ impl Node {
     /// # Safety
     /// The node was last declared and bound for this world, and no system that conflicts with it
     /// is running.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run(&mut self, world: &World, turn: u64) -> bool {
-        for place in 0..self.gates.len() {
-            let gate = &mut self.gates[place];
+        // SAFETY: the same contract.
+        if !self.gates.is_empty() && !unsafe { self.pass_gates(world, turn) } {
+            return false;
+        }
+        let Body::Shared(system) = &mut self.body else {
+            return true;
+        };
+        // SAFETY: the same contract.
+        let outcome = unsafe { system.run(world, turn, self.always) };
+        self.note(outcome)
+    }
+
+    /// # Safety
+    /// That of `run`.
+    #[inline(never)]
+    unsafe fn pass_gates(&mut self, world: &World, turn: u64) -> bool {
+        for gate in &mut self.gates {
             // SAFETY: the conditions' claims are among the node's.
             match unsafe { gate.condition.run(world, turn, true) } {
                 Ok(true) => {}
@@ -239,12 +254,7 @@ impl Node {
                 outcome => return self.note(outcome),
             }
         }
-        let Body::Shared(system) = &mut self.body else {
-            return true;
-        };
-        // SAFETY: the same contract.
-        let outcome = unsafe { system.run(world, turn, self.always) };
-        self.note(outcome)
+        true
     }
 
     /// Runs the system with nothing beside it, and applies its commands.
@@ -286,10 +296,13 @@ impl Node {
 
     #[inline]
     fn note(&mut self, outcome: Result<bool>) -> bool {
-        outcome.unwrap_or_else(|error| {
-            self.failure = Some(error);
-            false
-        })
+        outcome.unwrap_or_else(|error| self.fail(error))
+    }
+
+    #[cold]
+    fn fail(&mut self, error: Error) -> bool {
+        self.failure = Some(error);
+        false
     }
 
     /// Goes on with the panic of the node at `place`. It is all that this run reports.

@@ -7,7 +7,7 @@
 use crate::panics::Panics;
 use crate::reflect::{AnyValue, DataType};
 use crate::snapshot::Frozen;
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,6 +22,8 @@ pub struct Cells<K> {
 struct Cell<K> {
     key: K,
     ty: &'static DataType,
+    /// That of `ty`, a load nearer.
+    type_id: TypeId,
     value: UnsafeCell<Option<AnyValue>>,
     /// Whether the value may differ from `mirror`.
     stamp: AtomicBool,
@@ -54,6 +56,7 @@ impl<K> Cells<K> {
         self.cells.push(Cell {
             key,
             ty,
+            type_id: ty.id,
             value,
             stamp,
             mirror,
@@ -119,7 +122,7 @@ impl<K> Cells<K> {
     #[inline]
     fn cell_of<T: 'static>(&self, id: CellId) -> Option<&Cell<K>> {
         let cell = &self.cells[id as usize];
-        (cell.ty.id == std::any::TypeId::of::<T>()).then_some(cell)
+        (cell.type_id == TypeId::of::<T>()).then_some(cell)
     }
 
     /// Comparing the cell's type spares a virtual call to `Any`.

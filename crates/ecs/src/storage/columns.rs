@@ -14,6 +14,7 @@ use crate::panics::Panics;
 use crate::reflect::{AnyValue, ComponentType, Declaration, name_clash};
 use crate::rules::RuleGraph;
 use crate::type_table::TypeTable;
+use crate::world::Ties;
 use crate::{Entity, Readable, Result};
 use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
@@ -69,6 +70,8 @@ pub struct Columns {
     pub rules: RuleGraph,
     /// The columns that tie entities together.
     linking: IndexSet,
+    /// The same, in the order of their names, which unlike their ids is the same in every world.
+    linking_by_name: Vec<ColumnId>,
 }
 
 // SAFETY: a column is mutated through `&Columns` only by an `Editor`, under the module's rule.
@@ -83,6 +86,7 @@ impl Default for Columns {
             residents: Residents::default(),
             rules: RuleGraph::default(),
             linking: IndexSet::EMPTY,
+            linking_by_name: Vec::new(),
         };
         columns.push(ComponentType::of::<Nothing>());
         columns
@@ -139,6 +143,9 @@ impl Columns {
         self.residents.fit_column(self.columns.len());
         if ty.is_managed() {
             self.linking.insert(id.index());
+            self.linking_by_name.push(id);
+            self.linking_by_name
+                .sort_by_key(|id| self.types[id.index()].name());
         }
     }
 
@@ -238,6 +245,15 @@ impl Columns {
             })
             .map(ColumnId)
             .filter(move |&id| self.column(id).has(slot))
+    }
+
+    /// How the slot's owner is tied to other entities.
+    pub fn ties_of(&self, slot: u32) -> impl Iterator<Item = Ties> {
+        let held = self
+            .linking_by_name
+            .iter()
+            .filter(move |&&id| self.column(id).has(slot));
+        held.filter_map(|&id| self.type_of(id).0.ties)
     }
 
     /// Whether any entity in the slot's page has a name, a parent, a child or a relation.

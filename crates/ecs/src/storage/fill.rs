@@ -1,7 +1,7 @@
 //! Writes a batch of new entities straight into a page, and sets their bits together afterwards.
 #![allow(unsafe_code)]
 
-use super::{Editor, TypedId};
+use super::{Editor, TypedId, prefetch};
 use crate::Readable;
 use crate::bits::Mask;
 
@@ -14,6 +14,11 @@ pub trait Fill<B>: Copy {
     fn is_plain(self, editor: &Editor) -> bool;
 
     fn open(self, editor: &mut Editor, page: usize) -> Self::Page;
+
+    /// Where the values are in a page, open or not, for `prefetch` alone.
+    fn peek(self, editor: &Editor, page: usize) -> Self::Page;
+
+    fn prefetch(page: Self::Page, row: usize);
 
     /// # Safety
     /// The columns are plain, the page is still open, and the row is in it and vacant.
@@ -35,6 +40,23 @@ impl<T: Readable> Fill<T> for TypedId<T> {
     #[inline(always)]
     fn open(self, editor: &mut Editor, page: usize) -> *mut T {
         editor.open_page(self.erase(), page).cast()
+    }
+
+    #[inline(always)]
+    fn peek(self, editor: &Editor, page: usize) -> *mut T {
+        editor
+            .columns()
+            .column(self.erase())
+            .page(page)
+            .values()
+            .cast()
+    }
+
+    #[inline(always)]
+    fn prefetch(page: *mut T, row: usize) {
+        if size_of::<T>() > 0 {
+            prefetch(page.wrapping_add(row));
+        }
     }
 
     #[inline(always)]
@@ -65,6 +87,16 @@ macro_rules! tuple_fill {
             #[inline(always)]
             fn open(self, editor: &mut Editor, page: usize) -> Self::Page {
                 ($(self.$n.open(editor, page),)*)
+            }
+
+            #[inline(always)]
+            fn peek(self, editor: &Editor, page: usize) -> Self::Page {
+                ($(self.$n.peek(editor, page),)*)
+            }
+
+            #[inline(always)]
+            fn prefetch(page: Self::Page, row: usize) {
+                $($Ids::prefetch(page.$n, row);)*
             }
 
             #[inline(always)]

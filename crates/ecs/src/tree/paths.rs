@@ -144,8 +144,8 @@ impl<'w> Tree<'w> {
     }
 
     #[inline]
-    fn next_sibling(self, entity: Entity) -> Option<Entity> {
-        self.0.get::<Siblings>(entity)?.next
+    fn next_sibling(self, living: Entity) -> Option<Entity> {
+        self.0.columns.get::<Siblings>(living.slot)?.next
     }
 
     fn follow(self, start: Place, path: &str) -> Option<Entity> {

@@ -7,6 +7,9 @@ use crate::entity::KindId;
 use crate::storage::Fill;
 use crate::{Bundle, Entity};
 
+/// How many of the next page's holes to fetch ahead.
+const PREFETCHED: usize = 8;
+
 type Ids<I> = <<I as Iterator>::Item as Bundle>::Ids;
 
 /// The entities of [`World::spawn_batch`].
@@ -57,6 +60,18 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
         self.commit();
         let (number, free) = self.world.allocator.get_mut().free_rows(self.kind);
         self.world.make_room_for(slot_at(number, 0));
+        // Scattered holes are cache misses, and stores that miss wait in line.
+        if let Some((next, holes)) = self
+            .world
+            .allocator
+            .get_mut()
+            .free_rows_after(self.kind, number)
+        {
+            let values = self.ids.peek(&self.world.columns.edit(), next);
+            for row in holes.rows().take(PREFETCHED) {
+                <Ids<I> as Fill<I::Item>>::prefetch(values, row);
+            }
+        }
         self.filling = Some(Filling {
             number,
             values: self.ids.open(&mut self.world.columns.edit(), number),

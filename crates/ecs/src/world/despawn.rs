@@ -105,9 +105,7 @@ impl World {
         let (mut next, mut doomed) = (Some(first), Vec::new());
         while let Some(entity) = next {
             if self.contains(entity) {
-                let held = self.columns.held_by(entity.slot);
-                let ties = held.filter_map(|id| self.columns.type_of(id).0.ties);
-                for ties in SmallVec::<[Ties; 8]>::from_iter(ties) {
+                for ties in SmallVec::<[Ties; 8]>::from_iter(self.columns.ties_of(entity.slot)) {
                     panics.catch(|| (ties.untie)(self, entity, &mut doomed));
                 }
                 self.destroy(entity, panics);

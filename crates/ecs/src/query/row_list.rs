@@ -1,0 +1,36 @@
+//! Turns the mask of a page with holes into a list of rows.
+//!
+//! Popping bits as the loop goes makes each entity wait for the last, and mispredicts the end of
+//! every word. A list is filled with no branch, and its loop ends once.
+
+use crate::bits::{Mask, PAGE};
+
+/// Up to this many rows, popping their bits is cheaper than looking up every byte.
+pub const FEW: usize = 48;
+
+/// For each byte, the positions of its bits, a byte each from the lowest.
+static POSITIONS: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 1;
+    while byte < 256 {
+        table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
+        byte += 1;
+    }
+    table
+};
+
+/// Every write is eight bytes, whatever part of them counts.
+pub type RowList = [u8; PAGE + 8];
+
+/// Puts the rows at the start of `list`, lowest first. Only the wide loops use it.
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "popcnt"))]
+pub fn fill(list: &mut RowList, rows: &Mask) {
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    let (mut len, mut first) = (0, 0);
+    for byte in rows.0.map(u64::to_le_bytes).as_flattened() {
+        let positions = POSITIONS[usize::from(*byte)] + first;
+        list[len % PAGE..][..8].copy_from_slice(&positions.to_le_bytes());
+        len += byte.count_ones() as usize;
+        first += 8 * EACH_BYTE;
+    }
+}
