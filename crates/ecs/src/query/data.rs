@@ -44,11 +44,6 @@ pub trait QueryData: Stateless + Sized {
     #[doc(hidden)]
     unsafe fn cursor(source: Self::Source, page: usize) -> Self::Cursor;
 
-    /// Hints that a page is next. Packed pages lie apart in memory, so the CPU cannot guess it.
-    #[doc(hidden)]
-    #[inline(always)]
-    unsafe fn prefetch(_source: Self::Source, _page: usize) {}
-
     /// Whether marking a row does more than stamp its page.
     #[doc(hidden)]
     #[inline(always)]
@@ -324,12 +319,6 @@ macro_rules! tuple_data {
             unsafe fn cursor(source: Self::Source, page: usize) -> Self::Cursor {
                 // SAFETY: the same contract.
                 unsafe { ($($D::cursor(source.$n, page),)*) }
-            }
-
-            #[inline(always)]
-            unsafe fn prefetch(source: Self::Source, page: usize) {
-                // SAFETY: the same contract.
-                unsafe { $($D::prefetch(source.$n, page);)* }
             }
 
             #[inline(always)]

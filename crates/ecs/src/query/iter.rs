@@ -113,6 +113,8 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
                 return Some(unsafe { D::item(&self.runs.cursor, row) });
             }
             if self.runs.starts.0 == 0 {
+                // So that the loop's constants stay in registers, and are saved only for the call.
+                std::hint::cold_path();
                 self.runs = Self::find_runs(self.matches, self.runs.resume)?;
             }
             self.row = self.runs.base + self.runs.starts.0.trailing_zeros() as usize;

@@ -128,9 +128,6 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
         let cursor = D::cursor(source, page);
         D::mark(&cursor, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
-            if D::PACKED {
-                D::prefetch(source, page + 1);
-            }
             let slices = D::slices(&cursor, first, len);
             return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
         }

@@ -6,7 +6,7 @@ use super::matcher::{Borrowed, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
 use crate::bits::{Bits, Mask, Selection, slot_at};
 use crate::reflect::ComponentType;
-use crate::storage::{Arrangement, ColumnId, Page, RawColumn, arrangement, prefetch};
+use crate::storage::{Arrangement, ColumnId, Page, RawColumn, arrangement};
 use crate::system::{Binder, QueryClaims};
 use crate::{Component, Readable, Result, World};
 use std::any::TypeId;
@@ -69,15 +69,6 @@ macro_rules! reaches_values {
 /// The part of [`QueryData`] that makes slices wherever the storage has them.
 macro_rules! forms_slices {
     () => {
-        #[inline(always)]
-        unsafe fn prefetch(column: Self::Source, page: usize) {
-            if Self::PACKED {
-                // SAFETY: the caller keeps the borrow.
-                let values = unsafe { column.get() }.page(page).values();
-                (0..8).for_each(|line| prefetch(values.wrapping_add(line * 64)));
-            }
-        }
-
         #[inline(always)]
         fn breaks(_: &Cursor) -> Mask {
             match const { arrangement::<T>() } {

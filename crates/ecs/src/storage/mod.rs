@@ -9,7 +9,6 @@ mod fill;
 mod memory;
 mod ops;
 mod page_copy;
-mod prefetch;
 mod residents;
 
 pub use custom::{MapStorage, Storage};
@@ -21,4 +20,3 @@ pub(crate) use columns::{ColumnId, Columns, TypedId};
 pub(crate) use editor::Editor;
 pub(crate) use fill::Fill;
 pub(crate) use ops::{Arrangement, ColumnOps, arrangement};
-pub(crate) use prefetch::prefetch;
