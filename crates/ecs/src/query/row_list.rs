@@ -31,6 +31,7 @@ pub fn fill(list: &mut RowList, rows: &Mask) {
         let positions = POSITIONS[usize::from(*byte)] + first;
         list[len % PAGE..][..8].copy_from_slice(&positions.to_le_bytes());
         len += byte.count_ones() as usize;
-        first += 8 * EACH_BYTE;
+        // It wraps only after the last byte.
+        first = first.wrapping_add(8 * EACH_BYTE);
     }
 }
