@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use quadrille_ecs::Result;
+use quadrille_files::SaveFolder;
 
 /// All that the engine asks of the machine. Each method defaults to the desktop's answer, so a test
 /// or a port replaces only those that it needs to.
@@ -44,6 +45,11 @@ pub trait Platform: Send + Sync + 'static {
     /// Replaces a file, wholly or not at all. An error names the file.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result {
         quadrille_files::write_atomically(path, bytes)
+    }
+
+    /// Where the game of this title keeps its slots, its profile and the replay of its last panic.
+    fn save_folder(&self, title: &str) -> Result<SaveFolder> {
+        SaveFolder::of_game(title)
     }
 }
 

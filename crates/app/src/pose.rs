@@ -4,7 +4,7 @@
 use glam::{Affine2, Vec2};
 use quadrille_ecs::prelude::*;
 
-use crate::{Position, Rotation, Scale};
+use crate::{Position, Rotation, Scale, math};
 
 /// An entity's position, rotation and scale in the world. Systems get it from [`Poses`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +31,7 @@ impl Pose {
 
     /// The direction of the entity's own x axis, in radians from -π to π.
     pub fn rotation(&self) -> f32 {
-        self.0.x_axis.to_angle()
+        math::atan2(self.0.x_axis.y, self.0.x_axis.x)
     }
 
     /// How much the entity's own axes are stretched. A mirrored pose has a negative y.
@@ -56,7 +56,7 @@ impl Pose {
         let right = if angle == 0.0 {
             Vec2::X
         } else {
-            Vec2::from_angle(angle)
+            Rotation(angle).direction()
         };
         let scale = scale.map_or(Vec2::ONE, |scale| scale.0);
         Self(Affine2::from_cols(

@@ -4,6 +4,7 @@ use quadrille_ecs::prelude::*;
 use quadrille_files::Level;
 
 use crate::Platform;
+use crate::outside::Outside;
 
 /// Loads and unloads levels. Requests are carried out in order, at the end of the tick (or of `Start`)
 /// that makes them. A level is looked for as [`Platform::locate`] says. A bad one changes nothing,
@@ -51,12 +52,18 @@ pub struct Persistent;
 #[derive(PartialEq, Eq)]
 pub struct InScene(pub String);
 
-pub(crate) fn carry_out(world: &mut World, platform: &dyn Platform) -> Result {
+pub(crate) fn carry_out(world: &mut World, platform: &dyn Platform, outside: &Outside) -> Result {
     // Only looking leaves the resource unchanged, for whatever tracks that.
     if world.resource::<Scenes>()?.requests.is_empty() {
         return Ok(());
     }
-    let read = |name: &str| read_level(platform, &platform.locate(name.as_ref()));
+    let read = |name: &str| {
+        let path = platform.locate(name.as_ref());
+        Level::parse(
+            &path.display().to_string(),
+            outside.ask(|| platform.read(&path))?,
+        )
+    };
     for request in std::mem::take(&mut world.resource_mut::<Scenes>()?.requests) {
         match request {
             Request::Switch(name) => switch(world, &read(&name)?)?,
@@ -79,10 +86,6 @@ pub(crate) fn carry_out(world: &mut World, platform: &dyn Platform) -> Result {
         }
     }
     Ok(())
-}
-
-pub(crate) fn read_level(platform: &dyn Platform, path: &std::path::Path) -> Result<Level> {
-    Level::parse(&path.display().to_string(), platform.read(path)?)
 }
 
 /// The level is spawned twice. The first time, with the old entities set aside where their names

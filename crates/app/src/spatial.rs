@@ -5,6 +5,8 @@
 use glam::Vec2;
 use quadrille_ecs::component;
 
+use crate::math;
+
 /// Where an entity is, relative to its parent. With a [`Size`], this is its bottom-left corner
 /// unless it has an [`Anchor`].
 #[component(name = "quadrille:position")]
@@ -27,7 +29,8 @@ impl Rotation {
     /// The unit vector that points this way: right at 0, up at a quarter turn. Unlike `f32::sin`,
     /// it has the same bits on every platform.
     pub fn direction(self) -> Vec2 {
-        Vec2::from_angle(self.0)
+        let (sin, cos) = math::sin_cos(self.0);
+        Vec2::new(cos, sin)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use quadrille_app::{Game, Phase, Platform, Time};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
 
-use crate::{cli, logging};
+use crate::{cli, crash, logging};
 
 type Step = Box<dyn FnOnce(&mut Game) -> Result>;
 
@@ -114,6 +114,11 @@ impl App {
         self.try_set(|game| game.world_mut().resource_mut::<Time>()?.set_rate(hertz))
     }
 
+    /// Names this build of the game. It is noted in saves, and a replay of another is refused.
+    pub fn version(self, version: impl Into<String>) -> Self {
+        self.set(|game| game.set_version(version))
+    }
+
     /// Seeds every system's `Rng`.
     pub fn seed(self, seed: u64) -> Self {
         self.set(|game| game.world_mut().set_seed(seed))
@@ -121,7 +126,7 @@ impl App {
 
     /// Sets how many threads run systems. The default is one a core, and the result is the same on any number.
     pub fn threads(self, threads: usize) -> Self {
-        self.set(|game| game.world_mut().set_threads(threads))
+        self.set(|game| game.set_threads(threads))
     }
 
     /// Sets the size at which the window opens, and of screenshots, in logical pixels.
@@ -154,14 +159,17 @@ impl App {
         Ok(game)
     }
 
-    /// Plays the game in a window until it ends.
+    /// Plays the game in a window until it ends. If it panics, a replay of its last seconds is
+    /// left in its [save folder](Game::save_folder).
     pub fn run(mut self) -> Result {
         logging::install();
         let runner = self
             .runner
             .take()
             .unwrap_or_else(|| Box::new(default_runner));
-        runner(&mut self.start()?)
+        let mut game = self.start()?;
+        game.record_recent()?;
+        crash::guard(&mut game, runner, crash::leave_replay)
     }
 
     /// Plays the game as its command line says, which takes the flags of `quadrille run`. On bad

@@ -22,6 +22,7 @@
 
 mod app;
 mod cli;
+mod crash;
 mod logging;
 
 pub use app::App;
@@ -40,8 +41,9 @@ pub mod prelude {
     pub use glam::{Vec2, vec2};
     pub use quadrille_app::{
         Acceleration, Anchor, AngularVelocity, Background, Color, Draw, Exit, Frame, FrameTime,
-        Game, InScene, Input, Key, MaxSpeed, Persistent, Pose, Poses, Position, Rotation, Scale,
-        Scenes, Size, Start, Teleported, Tick, Time, Velocity, exit_on_escape, motion,
+        Game, InScene, Input, Key, MaxSpeed, Persistent, Pose, Poses, Position, Profile, Rotation,
+        SaveOutcome, Saves, Scale, Scenes, Size, Start, Teleported, Tick, Time, Velocity,
+        exit_on_escape, math, motion,
     };
     pub use quadrille_ecs::prelude::*;
     pub use quadrille_files::SpawnPrefab;

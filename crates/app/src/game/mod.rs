@@ -1,34 +1,55 @@
 //! A world and its schedules, moved on by ticks and frames. Whoever holds the [`Game`] is its runner.
 
+mod determinism;
+mod replaying;
+mod rewinding;
+mod running;
+mod saving;
 mod sides;
+mod snapshot;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::Vec2;
 use quadrille_ecs::{During, Error, IntoSystems, Result, Schedule, State, States, World};
+use quadrille_files::{Level, SaveFolder};
+
+pub use snapshot::GameSnapshot;
 
 use crate::draw::{self, Canvas};
-use crate::pacing::{CATCH_UP_BUDGET, Pacing};
+use crate::outside::Outside;
+use crate::pacing::Pacing;
+use crate::past::Recorder;
 use crate::phase::{Phase, Stage};
 use crate::{
-    Background, Controls, Desktop, DrawList, Exit, FrameTime, Input, InputScript, Platform, Scenes,
-    Time, motion, scenes,
+    Background, Controls, Desktop, Exit, FrameTime, History, Input, InputScript, Platform, Replay,
+    Scenes, Time,
 };
+
+/// No count of ticks starts above this, so none can overflow.
+pub(crate) const LAST_TICK_COUNT: u64 = u64::MAX / 2;
 
 type Condition = Box<dyn Fn(&World) -> bool + Send>;
 
 /// A game that can be stepped: by a window, by a headless loop, or by hand in a test.
 pub struct Game {
-    world: World,
-    /// `None` once the game has started.
-    start: Option<Schedule>,
+    pub(crate) world: World,
+    /// `None` until the schedules are complete and tied to the world.
+    defaults: Option<saving::Defaults>,
+    /// Whether `Start` has run, or a load has taken its place.
+    has_started: bool,
+    tick_count: u64,
+    /// Changes with each load, after which equal ids are no longer the same entities.
+    era: u64,
+    start: Schedule,
     tick: Schedule,
     frame: Schedule,
     draw: Schedule,
     platform: Arc<dyn Platform>,
     title: String,
+    version: String,
+    vector_path: bool,
     window_size: Vec2,
     controls: Controls,
     script: InputScript,
@@ -39,6 +60,12 @@ pub struct Game {
     /// Counted apart from `Time`, which a level may set.
     ticks_left: Option<u64>,
     sides: Vec<sides::Side>,
+    outside: Arc<Outside>,
+    history: Option<History>,
+    recorder: Option<Recorder>,
+    playing: Option<Replay>,
+    /// Stays set if a `Frame` or `Draw` system panics.
+    is_presenting: bool,
 }
 
 /// Setting up.
@@ -55,12 +82,18 @@ impl Game {
         world.insert_resource(Canvas::default());
         Ok(Self {
             world,
-            start: Some(Schedule::named("start")),
+            defaults: None,
+            has_started: false,
+            tick_count: 0,
+            era: snapshot::new_era(),
+            start: Schedule::named("start"),
             tick: Schedule::named("tick"),
             frame: Schedule::presentation("frame"),
             draw: draw::schedule()?,
             platform: Arc::new(Desktop),
             title: title.into(),
+            version: String::new(),
+            vector_path: true,
             window_size: Vec2::new(800.0, 600.0),
             controls: Controls::default(),
             script: InputScript::default(),
@@ -69,15 +102,23 @@ impl Game {
             endings: Vec::new(),
             ticks_left: None,
             sides: Vec::new(),
+            outside: Arc::default(),
+            history: None,
+            recorder: None,
+            playing: None,
+            is_presenting: false,
         })
     }
 
     /// Adds one system or a tuple of them, to run in the order added.
     pub fn add_systems<M>(&mut self, phase: Phase, systems: impl IntoSystems<M>) -> Result {
         let schedule = match phase.0 {
-            Stage::Start => self.start.as_mut().ok_or_else(|| {
-                Error::new("a `Start` system was added to a game that has started already")
-            })?,
+            Stage::Start if self.has_started => {
+                return Err(Error::new(
+                    "a `Start` system was added to a game that has started already",
+                ));
+            }
+            Stage::Start => &mut self.start,
             Stage::Tick => &mut self.tick,
             Stage::Frame => &mut self.frame,
             Stage::Draw => &mut self.draw,
@@ -106,8 +147,9 @@ impl Game {
 
     /// Adds a level's entities and resources to the world. On an error the world is as it was.
     pub fn spawn_level(&mut self, path: impl AsRef<Path>) -> Result {
-        scenes::read_level(&*self.platform, path.as_ref())?
-            .spawn(&mut self.world)
+        let path = path.as_ref();
+        Level::parse(&path.display().to_string(), self.platform.read(path)?)?
+            .spawn(self.world_mut())
             .map(drop)
     }
 
@@ -126,6 +168,33 @@ impl Game {
     /// The clock and the files that the game uses.
     pub fn platform(&self) -> &dyn Platform {
         &*self.platform
+    }
+
+    /// Where the game keeps its slots, its profile and the replay of its last panic.
+    pub fn save_folder(&self) -> Result<SaveFolder> {
+        self.platform.save_folder(&self.title)
+    }
+
+    /// Names this build of the game. It is noted in saves, and a replay of another is refused.
+    pub fn set_version(&mut self, version: impl Into<String>) {
+        self.version = version.into();
+    }
+
+    /// [`World::set_threads`], for the side worlds too.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.world.set_threads(threads);
+        for side in &mut self.sides {
+            side.game.set_threads(threads);
+        }
+    }
+
+    /// [`World::set_vector_path`], for the side worlds too.
+    pub fn set_vector_path(&mut self, allowed: bool) {
+        self.vector_path = allowed;
+        self.world.set_vector_path(allowed);
+        for side in &mut self.sides {
+            side.game.set_vector_path(allowed);
+        }
     }
 
     /// The window's title.
@@ -148,139 +217,14 @@ impl Game {
         &self.world
     }
 
-    /// The world, to change or to query.
+    /// The world, to change or to query. A history or a recording takes in any change at the next tick.
     pub fn world_mut(&mut self) -> &mut World {
+        self.open_to_changes();
         &mut self.world
     }
 
     /// Player 0's keyboard and mouse.
     pub fn controls(&mut self) -> &mut Controls {
         &mut self.controls
-    }
-}
-
-/// Running.
-impl Game {
-    /// Checks the schedules and runs `Start`, once. Ticking or drawing does so if nothing has.
-    pub fn start(&mut self) -> Result {
-        let Some(mut start) = self.start.take() else {
-            return Ok(());
-        };
-        motion::add_systems(&mut self.tick)?;
-        // Before `Start` runs, so that its events are kept for their readers.
-        for schedule in [&mut self.tick, &mut self.frame, &mut self.draw] {
-            schedule.prepare(&mut self.world)?;
-        }
-        start.run(&mut self.world)?;
-        scenes::carry_out(&mut self.world, &*self.platform)?;
-        self.start_sides()
-    }
-
-    /// Whether the game asks to end. Runners stop then; stepping by hand still works.
-    pub fn is_over(&self) -> bool {
-        self.world
-            .resource::<Exit>()
-            .is_ok_and(|exit| exit.requested)
-            || self.ticks_left == Some(0)
-            || self.endings.iter().any(|holds| holds(&self.world))
-            || self.sides.iter().any(|side| side.game.is_over())
-    }
-
-    /// Runs one tick now, with the input that the controls have gathered.
-    pub fn tick(&mut self) -> Result {
-        self.start()?;
-        self.script
-            .play(self.world.resource::<Time>()?.tick(), &mut self.controls);
-        let input = Input::new([self.controls.take()]);
-        self.tick_with(input)
-    }
-
-    /// Runs one tick now, with input from elsewhere, such as a recording or other players.
-    pub fn tick_with(&mut self, input: Input) -> Result {
-        self.start()?;
-        self.interpolating = false;
-        *self.world.resource_mut()? = input;
-        // A failing system does not stop the others, so the tick has happened either way.
-        let outcome = self.tick.run(&mut self.world);
-        self.world.resource_mut::<Time>()?.end_tick();
-        self.ticks_left = self.ticks_left.map(|left| left.saturating_sub(1));
-        draw::forget_teleports(&mut self.world);
-        outcome
-            .and(scenes::carry_out(&mut self.world, &*self.platform))
-            .and(self.tick_sides())
-    }
-
-    /// Runs `ticks` ticks without waiting, or fewer if the game ends.
-    pub fn run_ticks(&mut self, ticks: u64) -> Result {
-        self.start()?;
-        for _ in 0..ticks {
-            if self.is_over() {
-                break;
-            }
-            self.tick()?;
-        }
-        Ok(())
-    }
-
-    /// Reads the clock, runs the ticks that are due, then `Frame`. Ticks that cannot be caught up in
-    /// a tenth of a second are dropped, so a slow game slows down and never freezes.
-    pub fn frame(&mut self) -> Result {
-        self.start()?;
-        let began = self.platform.now();
-        let delta = self.pacing.read(began);
-        let due = self
-            .pacing
-            .take_due(self.world.resource::<Time>()?.period());
-        for left in (0..due).rev() {
-            if self.is_over() {
-                break;
-            }
-            // Only the frame's last tick is ever seen.
-            if left == 0 {
-                draw::remember_poses(&mut self.world)?;
-            }
-            self.tick()?;
-            self.interpolating = left == 0;
-            if self.platform.now().saturating_sub(began) >= CATCH_UP_BUDGET {
-                break;
-            }
-        }
-        self.run_frame_systems(delta)
-    }
-
-    /// Fills `list` with the world as it looks now, between the last two ticks. `view` is the size
-    /// of the picture in logical pixels.
-    pub fn draw(&mut self, view: Vec2, list: &mut DrawList) -> Result {
-        self.start()?;
-        let period = self.world.resource::<Time>()?.period();
-        let blend = if self.interpolating {
-            self.pacing.progress(period)
-        } else {
-            1.0
-        };
-        list.begin(view, self.world.resource::<Background>()?.0);
-        *self.world.resource_mut()? = Canvas {
-            list: std::mem::take(list),
-            blend,
-        };
-        let outcome = self.draw.run(&mut self.world);
-        *list = std::mem::take(&mut self.world.resource_mut::<Canvas>()?.list);
-        outcome
-    }
-
-    /// The picture of the last tick exactly, at the size of the window. `Frame` runs first, with no
-    /// time passing.
-    pub fn draw_still(&mut self) -> Result<DrawList> {
-        self.start()?;
-        self.run_frame_systems(Duration::ZERO)?;
-        self.interpolating = false;
-        let mut list = DrawList::default();
-        self.draw(self.window_size, &mut list)?;
-        Ok(list)
-    }
-
-    fn run_frame_systems(&mut self, delta: Duration) -> Result {
-        self.world.resource_mut::<FrameTime>()?.advance(delta);
-        self.frame.run(&mut self.world)
     }
 }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use quadrille_ecs::{Error, Result, World};
 
 use super::Game;
+use super::running::Trace;
+use crate::outside::Outside;
 use crate::{Input, Time};
 
 type Exchange = Box<dyn Fn(&mut World, &mut World) -> Result + Send>;
 
 pub(super) struct Side {
-    name: String,
+    pub(super) name: String,
     pub(super) game: Game,
     exchange: Exchange,
 }
@@ -29,6 +31,11 @@ impl Game {
         let name = name.into();
         if self.side(&name).is_some() {
             return Err(Error::new(format!("two side worlds are named `{name}`")));
+        }
+        if self.defaults.is_some() {
+            return Err(Error::new(format!(
+                "side world `{name}` was added to a game that has started already"
+            )));
         }
         game.platform = Arc::clone(&self.platform);
         Ok(&mut self
@@ -51,6 +58,7 @@ impl Game {
 
     /// The side world of this name, to change.
     pub fn side_mut(&mut self, name: &str) -> Option<&mut Game> {
+        self.open_to_changes();
         self.sides
             .iter_mut()
             .find(|side| side.name == name)
@@ -58,19 +66,32 @@ impl Game {
     }
 
     /// The main world's settings reach each side here, as flags may change them until the start.
-    pub(super) fn start_sides(&mut self) -> Result {
-        for (place, side) in (1..).zip(&mut self.sides) {
-            let world = &mut side.game.world;
-            world.set_threads(self.world.threads());
-            world.set_seed(world.seed() ^ self.world.seed().wrapping_add(place));
-            side.game.start().map_err(|error| side.blame(error))?;
+    pub(super) fn prepare_sides(&mut self) -> Result {
+        for side in &mut self.sides {
+            side.game.set_threads(self.world.threads());
+            let prepared = side.game.prepare_worlds();
+            prepared.map_err(|error| side.blame(error))?;
         }
         Ok(())
     }
 
-    pub(super) fn tick_sides(&mut self) -> Result {
+    /// Runs `Start` in the sides that have not started, which after a load are those it lacked.
+    pub(super) fn start_sides(&mut self, outside: &Outside, trace: &mut Trace) -> Result {
+        for (place, side) in (1..).zip(&mut self.sides) {
+            if !side.game.has_started {
+                let world = &mut side.game.world;
+                world.set_seed(world.seed() ^ self.world.seed().wrapping_add(place));
+                let started =
+                    trace.in_side(&side.name, |trace| side.game.start_worlds(outside, trace));
+                started.map_err(|error| side.blame(error))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn tick_sides(&mut self, outside: &Outside, trace: &mut Trace) -> Result {
         for side in &mut self.sides {
-            side.tick(&mut self.world)
+            side.tick(&mut self.world, outside, trace)
                 .map_err(|error| side.blame(error))?;
         }
         Ok(())
@@ -78,16 +99,14 @@ impl Game {
 }
 
 impl Side {
-    fn tick(&mut self, main: &mut World) -> Result {
-        self.game
-            .world
-            .resource_mut::<Time>()?
-            .set_rate(main.resource::<Time>()?.rate())?;
-        self.game.tick_with(main.resource::<Input>()?.clone())?;
-        (self.exchange)(main, &mut self.game.world)
+    fn tick(&mut self, main: &mut World, outside: &Outside, trace: &mut Trace) -> Result {
+        let (game, input) = (&mut self.game, main.resource::<Input>()?);
+        (game.world.resource_mut::<Time>()?).set_rate(main.resource::<Time>()?.rate())?;
+        trace.in_side(&self.name, |trace| game.tick_worlds(input, outside, trace))?;
+        (self.exchange)(main, &mut game.world)
     }
 
-    fn blame(&self, error: Error) -> Error {
+    pub(super) fn blame(&self, error: Error) -> Error {
         error.context(format!("in side world `{}`", self.name))
     }
 }

@@ -33,7 +33,7 @@ pub struct PlayerInput {
 }
 
 fn is_zero(vector: &Vec2) -> bool {
-    *vector == Vec2::ZERO
+    vector.to_array().map(f32::to_bits) == [0; 2]
 }
 
 impl PlayerInput {
@@ -97,6 +97,19 @@ impl Input {
     /// One player's input, counting from 0. A player who is not there does nothing.
     pub fn player(&self, index: usize) -> &PlayerInput {
         self.players.get(index).unwrap_or(&PlayerInput::IDLE)
+    }
+
+    /// `==`, except that it tells -0 from 0, as a game can.
+    pub(crate) fn is_identical(&self, other: &Input) -> bool {
+        let bits = |player: &PlayerInput| {
+            [player.pointer.unwrap_or_default(), player.wheel]
+                .map(|at| at.to_array().map(f32::to_bits))
+        };
+        self == other && (self.players.iter().map(bits)).eq(other.players.iter().map(bits))
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        size_of_val(&*self.players)
     }
 }
 

@@ -1,11 +1,17 @@
 //! The loop, input, motion and drawing, with the game stepped by hand on a clock that the test moves.
 
+mod arena;
 mod colors;
+mod determinism;
 mod drawing;
+mod history;
 mod input;
+mod math;
 mod motion;
 mod pacing;
 mod poses;
+mod replays;
+mod saves;
 mod scenes;
 mod scripts;
 

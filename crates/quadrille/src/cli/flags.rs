@@ -42,6 +42,30 @@ pub(super) struct Flags {
     /// Play scripted input, a line each: `TICK press KEY` or `TICK release KEY`
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
+
+    /// Print `checksum HEX` of the last world
+    #[arg(long)]
+    pub checksum: bool,
+
+    /// Save the last world; `.json` is text, anything else binary
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+
+    /// Go on from this save, instead of the level and `Start`
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
+
+    /// Write a replay of the run, however it ends
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+
+    /// Play a replay, and name the first tick that differs from it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["load", "input", "seed", "tick_rate"])]
+    pub replay: Option<PathBuf>,
+
+    /// Run headless several times over, and name the first tick, system, entity and component that differ
+    #[arg(long, conflicts_with = "record")]
+    pub check_determinism: bool,
 }
 
 fn tick_rate(text: &str) -> Result<f64, String> {

@@ -1,5 +1,6 @@
 //! The command line: the `quadrille` command, and the same flags on any game.
 
+mod files;
 mod flags;
 mod outputs;
 mod play;
@@ -15,7 +16,7 @@ use quadrille_ecs::{Error, Result};
 use crate::{App, logging};
 use flags::Flags;
 
-/// Plays and checks Quadrille levels
+/// Plays Quadrille levels, and checks, compares and converts games' files
 #[derive(Parser)]
 #[command(name = "quadrille", version)]
 enum Command {
@@ -24,18 +25,34 @@ enum Command {
         /// The level to play
         #[arg(
             value_name = "LEVEL",
-            required_unless_present = "level",
+            required_unless_present_any = ["level", "load", "replay"],
             conflicts_with = "level"
         )]
         file: Option<PathBuf>,
         #[command(flatten)]
         flags: Flags,
     },
-    /// Say whether each level loads, and what is wrong with it if not
+    /// Say whether each level, save or replay can be read, and what is wrong with it if not
     Check {
-        /// The levels to check
+        /// The files to check
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
+    },
+    /// List where two saves of any game differ; exit with 1 if they do
+    Diff {
+        /// The first save
+        a: PathBuf,
+        /// The second save
+        b: PathBuf,
+    },
+    /// Write a save of any game in the other form
+    Convert {
+        /// A save in either form
+        #[arg(value_name = "IN")]
+        from: PathBuf,
+        /// `.json` is text, anything else binary
+        #[arg(value_name = "OUT")]
+        to: PathBuf,
     },
 }
 
@@ -48,7 +65,9 @@ pub fn command() -> ExitCode {
             flags.level = flags.level.or(file);
             run_level(flags)
         }
-        Command::Check { files } => check(&files),
+        Command::Check { files } => files::check(&files),
+        Command::Diff { a, b } => files::diff(&a, &b),
+        Command::Convert { from, to } => files::convert(&from, &to),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -67,38 +86,16 @@ pub(crate) fn run_game(app: App) -> Result {
 }
 
 fn run_level(flags: Flags) -> Result {
-    let name = flags
-        .level
-        .as_deref()
-        .and_then(|level| level.file_name())
-        .unwrap_or_default();
+    let file = [&flags.level, &flags.load, &flags.replay]
+        .into_iter()
+        .flatten()
+        .next();
+    let name = file.and_then(|file| file.file_name()).unwrap_or_default();
     let app = App::new(format!("{} - Quadrille", name.display()));
     play::play(
         app.try_set(|game| game.add_systems(Tick, exit_on_escape)),
         flags,
     )
-}
-
-fn check(files: &[PathBuf]) -> Result {
-    let mut bad = 0;
-    for file in files {
-        match App::new("").try_set(|game| game.spawn_level(file)).load() {
-            Ok(game) => {
-                let count = game.world().len();
-                let noun = if count == 1 { "entity" } else { "entities" };
-                outputs::print(format!("{}: ok, {count} {noun}\n", file.display()))?;
-            }
-            Err(error) => {
-                complain(&error);
-                bad += 1;
-            }
-        }
-    }
-    match (bad, files.len()) {
-        (0, _) => Ok(()),
-        (_, 1) => Err(Error::new("the file failed the check")),
-        (_, all) => Err(Error::new(format!("{bad} of {all} files failed the check"))),
-    }
 }
 
 /// Errors start with `file:line:column`, and editors look for that at the start of the line.

@@ -1,10 +1,11 @@
-//! What a run leaves behind: the dump and the screenshot.
+//! What a run leaves behind: the save, the replay, the dump, the checksum and the screenshot.
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use quadrille_app::Game;
-use quadrille_ecs::{Error, Result};
+use quadrille_ecs::{Error, Map, Result};
+use quadrille_files::{SaveForm, encode_save};
 
 use super::flags::Flags;
 
@@ -15,14 +16,23 @@ pub(super) fn check(flags: &Flags) -> Result {
             "this build cannot take a screenshot\n  help: turn on the `render` feature of `quadrille`",
         ));
     }
-    if flags.dump.is_some() && flags.dump == flags.screenshot {
-        return Err(Error::new("`--dump` and `--screenshot` name the same file"));
-    }
-    for path in [&flags.dump, &flags.screenshot]
-        .into_iter()
-        .flatten()
-        .filter(|path| !is_stdout(path))
-    {
+    let outputs = [
+        ("--save", &flags.save),
+        ("--record", &flags.record),
+        ("--dump", &flags.dump),
+        ("--screenshot", &flags.screenshot),
+    ];
+    let outputs = outputs.map(|(flag, path)| Some((flag, path.as_deref()?)));
+    let mut seen = Map::new();
+    for (flag, path) in outputs.into_iter().flatten() {
+        if let Some(other) = seen.insert(std::path::absolute(path).unwrap_or(path.into()), flag) {
+            return Err(Error::new(format!(
+                "`{other}` and `{flag}` name the same file"
+            )));
+        }
+        if is_stdout(path) {
+            continue;
+        }
         let folder = path
             .parent()
             .filter(|folder| !folder.as_os_str().is_empty());
@@ -41,10 +51,17 @@ pub(super) fn check(flags: &Flags) -> Result {
     Ok(())
 }
 
-/// The dump goes first, so that a missing graphics driver does not cost it too.
+/// The screenshot goes last, so that a missing graphics driver does not cost the rest too.
 pub(super) fn write(game: &mut Game, flags: &Flags) -> Result {
+    if let Some(path) = &flags.save {
+        let bytes = encode_save(&game.save()?, SaveForm::of_path(path))?;
+        deliver(game, path, &bytes)?;
+    }
     if let Some(path) = &flags.dump {
         deliver(game, path, quadrille_files::dump(game.world())?.as_bytes())?;
+    }
+    if flags.checksum {
+        print(format!("checksum {:016x}\n", game.checksum()?))?;
     }
     #[cfg(feature = "render")]
     if let Some(path) = &flags.screenshot {
@@ -52,6 +69,11 @@ pub(super) fn write(game: &mut Game, flags: &Flags) -> Result {
         deliver(game, path, &png)?;
     }
     Ok(())
+}
+
+pub(super) fn write_replay(game: &mut Game, path: &Path) -> Result {
+    let bytes = game.recording()?.to_bytes()?;
+    deliver(game, path, &bytes)
 }
 
 fn is_stdout(path: &Path) -> bool {

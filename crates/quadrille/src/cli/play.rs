@@ -2,23 +2,85 @@
 
 use std::path::Path;
 
-use quadrille_app::{Game, InputScript, Time};
+use quadrille_app::{Game, InputScript, Replay, Time};
 use quadrille_ecs::Result;
 
+use super::files::counted;
 use super::flags::Flags;
-use super::outputs;
+use super::{complain, outputs};
 use crate::app::{App, default_runner, has_display};
+use crate::crash;
+
+/// How far `--check-determinism` goes if nothing else says.
+const CHECKED_TICKS: u64 = 600;
 
 pub(super) fn play(mut app: App, flags: Flags) -> Result {
     outputs::check(&flags)?;
-    if let Some(level) = &flags.level {
+    let (runner, can_end) = (app.runner.take(), app.can_end);
+    let mut game = set_up(app, &flags)?;
+    let script = flags.input.as_deref().map(|path| read_script(&game, path));
+    let script = script.transpose()?.unwrap_or_default();
+    let script_end = script.last_tick().map_or(0, |last| last.saturating_add(1));
+    game.set_script(script);
+    let script_left = |game: &Game| -> Result<u64> {
+        Ok(script_end.saturating_sub(game.world().resource::<Time>()?.tick()))
+    };
+
+    if flags.check_determinism {
+        let ticks = match flags.replay {
+            Some(_) => u64::MAX,
+            None => script_left(&game)?.max(CHECKED_TICKS),
+        };
+        let ticks = game.check_determinism(flags.ticks.unwrap_or(ticks))?;
+        let ticks = counted(ticks, "tick", "ticks");
+        tracing::info!(
+            "deterministic for {ticks}: on one thread and several, and by way of snapshots and saves"
+        );
+        return outputs::write(&mut game, &flags);
+    }
+
+    game.start()?;
+    let headless =
+        flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
+    let ends_by_itself = can_end || flags.replay.is_some();
+    // With no window to close and no code to end it, the game would never stop.
+    let scripted = (headless && !ends_by_itself).then_some(script_left(&game)?);
+    if let Some(ticks) = flags.ticks.or(scripted) {
+        game.exit_after(ticks);
+    } else if headless && flags.replay.is_none() {
+        tracing::info!("running headless until the game ends; `--ticks N` sets a limit");
+    }
+    run(&mut game, &flags, |game| match runner {
+        _ if headless => game.run_ticks(u64::MAX),
+        Some(runner) => runner(game),
+        None => default_runner(game),
+    })?;
+    outputs::write(&mut game, &flags)
+}
+
+/// The game at its level and not started, or at its save or replay.
+fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
+    if flags.load.is_some() || flags.replay.is_some() {
+        app.level = None;
+    } else if let Some(level) = &flags.level {
         app.level = None;
         app = app.try_set(|game| game.spawn_level(level));
     }
-    let (runner, can_end) = (app.runner.take(), app.can_end);
     let mut game = app.load()?;
     if let Some(threads) = flags.threads {
-        game.world_mut().set_threads(threads.into());
+        game.set_threads(threads.into());
+    }
+    if std::env::var_os("QUADRILLE_VECTOR").is_some_and(|allowed| allowed == "0") {
+        game.set_vector_path(false);
+    }
+    if let Some(path) = &flags.load {
+        let save = quadrille_files::read_save(path)?;
+        (game.load(&save)).map_err(|error| error.context(path.display()))?;
+    }
+    if let Some(path) = &flags.replay {
+        let name = path.display().to_string();
+        let replay = Replay::from_bytes(&name, &game.platform().read(path)?)?;
+        game.play(replay).map_err(|error| error.context(name))?;
     }
     if let Some(seed) = flags.seed {
         game.world_mut().set_seed(seed);
@@ -26,33 +88,41 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     if let Some(hertz) = flags.tick_rate {
         game.world_mut().resource_mut::<Time>()?.set_rate(hertz)?;
     }
-    let script = flags
-        .input
-        .as_deref()
-        .map(|path| read_script(&game, path))
-        .transpose()?
-        .unwrap_or_default();
-    let script_end = script.last_tick().map_or(0, |last| last.saturating_add(1));
-    game.set_script(script);
-    game.start()?;
+    Ok(game)
+}
 
-    let headless =
-        flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
-    let now = game.world().resource::<Time>()?.tick();
-    // With no window to close and no code to end it, the game would never stop.
-    let scripted = (headless && !can_end).then(|| script_end.saturating_sub(now));
-    if let Some(ticks) = flags.ticks.or(scripted) {
-        game.exit_after(ticks);
-    } else if headless {
-        tracing::info!("running headless until the game ends; `--ticks N` sets a limit");
+/// Runs the game, and leaves the replay that is due.
+fn run(game: &mut Game, flags: &Flags, runner: impl FnOnce(&mut Game) -> Result) -> Result {
+    let first = game.tick_count();
+    let outcome = match &flags.record {
+        Some(path) => record(game, path, runner),
+        // The replay of this run exists already, and may be the very file that would be written.
+        None if flags.replay.is_some() => runner(game),
+        None => {
+            game.record_recent()?;
+            crash::guard(game, runner, crash::leave_replay)
+        }
+    };
+    if let Some(path) = flags.replay.as_ref().filter(|_| outcome.is_ok()) {
+        let ticks = counted(game.tick_count().saturating_sub(first), "tick", "ticks");
+        tracing::info!("{}: played {ticks} with no difference", path.display());
     }
+    outcome
+}
 
-    match runner {
-        _ if headless => game.run_ticks(u64::MAX)?,
-        Some(runner) => runner(&mut game)?,
-        None => default_runner(&mut game)?,
+fn record(game: &mut Game, path: &Path, runner: impl FnOnce(&mut Game) -> Result) -> Result {
+    game.record()?;
+    let first = game.tick_count();
+    let write = |game: &mut Game| outputs::write_replay(game, path).map(|()| path.to_owned());
+    match crash::guard(game, runner, write) {
+        Ok(()) => write(game).map(drop),
+        // A window that never opened must not cost an earlier recording.
+        Err(error) if game.tick_count() == first => Err(error),
+        Err(error) => {
+            _ = write(game).inspect_err(complain);
+            Err(error)
+        }
     }
-    outputs::write(&mut game, &flags)
 }
 
 fn read_script(game: &Game, path: &Path) -> Result<InputScript> {

@@ -4,6 +4,7 @@ mod builder;
 mod command;
 #[cfg(feature = "render")]
 mod pixels;
+mod state;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 
@@ -38,6 +39,7 @@ impl Folder {
         command
             .current_dir(self.0.path())
             .args(arguments.split_whitespace());
+        command.env("QUADRILLE_DATA_DIR", self.0.path());
         for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
             command.env_remove(name);
         }

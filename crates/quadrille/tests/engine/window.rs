@@ -128,7 +128,7 @@ impl Desktop {
     }
 
     /// Waits for a clean exit, and returns the resources of the last world.
-    fn finish(mut self) -> Value {
+    fn finish(&mut self) -> Value {
         self.wait_until("the game end", |desktop| {
             desktop.game.0.try_wait().unwrap().is_some()
         });
@@ -140,7 +140,7 @@ impl Desktop {
 #[test]
 fn real_keys_reach_the_tick_and_escape_ends_the_game() {
     for threads in [1, 2] {
-        let desktop = Desktop::focused(1.0, &format!("--threads {threads}"));
+        let mut desktop = Desktop::focused(1.0, &format!("--threads {threads}"));
         desktop.xdotool("keydown w keydown Left keydown Escape");
         assert_eq!(
             desktop.finish()["input"][0]["held"],
@@ -150,9 +150,24 @@ fn real_keys_reach_the_tick_and_escape_ends_the_game() {
 }
 
 #[test]
+fn real_keys_and_clicks_are_recorded_and_replay_with_no_display() {
+    let mut desktop = Desktop::focused(1.0, "--record run.replay --save end.save");
+    desktop.xdotool("key w mousemove 30 40 click 1 keydown Left mousemove 50 60 keydown Escape");
+    assert_eq!(
+        desktop.finish()["input"][0]["held"],
+        json!(["Left", "Escape"])
+    );
+    let folder = &desktop.folder;
+    assert_eq!(
+        folder.checksum("--replay run.replay"),
+        folder.checksum("--load end.save")
+    );
+}
+
+#[test]
 fn a_click_hits_what_is_under_it_at_any_display_scale() {
     for scale in [1.0, 1.5, 2.0] {
-        let desktop = Desktop::focused(scale, "");
+        let mut desktop = Desktop::focused(scale, "");
         // The square's bottom-left pixel, where an error of one would miss.
         let (x, y) = (100.0 * scale, 550.0 * scale - 1.0);
         let around = [(x, y), (x - 1.0, y), (x, y + 1.0)].map(|(x, y)| desktop.pixel(x, y));

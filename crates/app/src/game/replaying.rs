@@ -1,0 +1,105 @@
+//! Records a game, and plays a recording.
+
+use quadrille_ecs::{Error, Result, value};
+
+use super::Game;
+use crate::Replay;
+use crate::past::Recorder;
+use crate::replay::Ending;
+
+/// Replays.
+impl Game {
+    /// Records every tick from this one on, with checksums, in place of any recording so far.
+    pub fn record(&mut self) -> Result {
+        self.recorder = Some(Recorder::new(false, self.snapshot()?));
+        Ok(())
+    }
+
+    /// Records only the last 600 to 1,200 ticks, at next to no cost and in bounded memory: enough
+    /// to reproduce a panic. It does nothing if the game is being recorded already.
+    pub fn record_recent(&mut self) -> Result {
+        if self.recorder.is_none() {
+            self.recorder = Some(Recorder::new(true, self.snapshot()?));
+        }
+        Ok(())
+    }
+
+    /// What has been recorded. After a panic was caught, it ends with the tick that panicked.
+    pub fn recording(&mut self) -> Result<Replay> {
+        let unfinished = self.outside.unfinished();
+        let ending = match unfinished {
+            Some(_) => Ending::PanicInTick,
+            None if self.is_presenting => Ending::PanicInPicture,
+            None => Ending::Clean,
+        };
+        let is_current = self.recorder.as_ref().is_some_and(|it| !it.is_behind);
+        let now = (is_current && unfinished.is_none()).then(|| self.freeze());
+        let recorder = self.recorder.as_ref().ok_or_else(|| {
+            Error::new("the game is not being recorded\n  help: call `record` first")
+        })?;
+        Ok(Replay {
+            title: self.title.clone(),
+            traits: self.traits()?,
+            track: recorder.track(now.as_ref(), unfinished)?,
+            ending,
+        })
+    }
+
+    /// Replaces the game with the one that the replay starts from. Ticks then take their input
+    /// from it, touch no file, and fail if they leave another checksum than the one recorded. The
+    /// game is over when the replay is.
+    ///
+    /// It is an error if the game's [fingerprint](Self::fingerprint) is not the recorded one.
+    pub fn play(&mut self, replay: Replay) -> Result {
+        self.prepare()?;
+        replay.check_traits(&self.traits()?)?;
+        self.open_to_changes();
+        self.jump_to(&replay.track.start)?;
+        self.tick_count = replay.ticks().start;
+        self.playing = Some(replay);
+        self.compare_with_replay()
+    }
+
+    /// A hash of the game's version, the names and order of its `Tick` systems, and the same of its
+    /// side worlds. It is the same on every platform and in every build profile.
+    pub fn fingerprint(&mut self) -> Result<u64> {
+        self.prepare()?;
+        Ok(value::checksum(&self.traits()?)?)
+    }
+
+    /// The engine's own systems are left out: they are the same for every game.
+    fn traits(&self) -> Result<Vec<String>> {
+        let graph = self.tick.graph()?;
+        let systems = graph.lines().filter(|line| !line.starts_with("  after "));
+        let systems = systems.filter(|line| !line.starts_with("quadrille:"));
+        let version = (!self.version.is_empty()).then(|| format!("version `{}`", self.version));
+        let mut traits = Vec::from_iter(version);
+        traits.extend(systems.map(|line| format!("system `{line}`")));
+        for side in &self.sides {
+            let name = format!("side world `{}`", side.name);
+            traits.extend(
+                side.game
+                    .traits()?
+                    .iter()
+                    .map(|own| format!("{own} of {name}")),
+            );
+            traits.push(name);
+        }
+        Ok(traits)
+    }
+
+    pub(super) fn compare_with_replay(&mut self) -> Result {
+        let Some(replay) = self.playing.take() else {
+            return Ok(());
+        };
+        let outcome = replay.check(self.tick_count, || self.freeze().checksum());
+        let is_last = self.tick_count == replay.ticks().end;
+        let draws = is_last && replay.ending == Ending::PanicInPicture;
+        self.playing = Some(replay);
+        match outcome {
+            // A headless run has no frames, so it would not meet the panic.
+            Ok(()) if draws => self.draw_still().map(drop),
+            outcome => outcome,
+        }
+    }
+}

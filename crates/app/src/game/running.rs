@@ -1,0 +1,266 @@
+//! Moves a game on: `Start`, ticks, frames and pictures.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec2;
+use quadrille_ecs::{Result, Schedule, World};
+
+use super::saving::Defaults;
+use super::{Game, GameSnapshot, LAST_TICK_COUNT};
+use crate::draw::{self, Canvas};
+use crate::outside::{Outside, Source, Step, profile, saves};
+use crate::pacing::CATCH_UP_BUDGET;
+use crate::{Background, DrawList, Exit, FrameTime, Input, Profile, Saves, Time, motion, scenes};
+
+pub(super) const OF_A_SIDE: &str = " of side world ";
+
+/// If it has a list, systems run one by one, and each adds its name and its world as it left it.
+#[derive(Default)]
+pub(super) struct Trace(pub Option<Vec<(String, GameSnapshot)>>);
+
+impl Trace {
+    fn run(&mut self, schedule: &mut Schedule, world: &mut World) -> Result {
+        let Some(list) = &mut self.0 else {
+            return schedule.run(world);
+        };
+        schedule.run_stepwise(world, |key, world| {
+            list.push((format!("system `{key}`"), GameSnapshot::of_world(world)));
+        })
+    }
+
+    pub fn in_side(&mut self, name: &str, run: impl FnOnce(&mut Self) -> Result) -> Result {
+        let before = self.0.as_ref().map_or(0, Vec::len);
+        let outcome = run(self);
+        for (system, _) in self.0.iter_mut().flatten().skip(before) {
+            *system += &format!("{OF_A_SIDE}`{name}`");
+        }
+        outcome
+    }
+}
+
+/// Running.
+impl Game {
+    /// Checks the schedules and runs `Start`, once. Ticking, drawing or saving does so if nothing has.
+    pub fn start(&mut self) -> Result {
+        if self.has_started {
+            return Ok(());
+        }
+        self.prepare()?;
+        let source = Source::Live(Input::default());
+        self.simulate(source, &mut Trace::default()).1
+    }
+
+    /// Whether the game asks to end, or its replay has. Runners stop then; stepping by hand still works.
+    pub fn is_over(&self) -> bool {
+        // A replay asks too, so that a condition that panicked does so again.
+        let ends_itself = (self.world.resource::<Exit>()).is_ok_and(|exit| exit.requested)
+            || self.endings.iter().any(|holds| holds(&self.world))
+            || self.sides.iter().any(|side| side.game.is_over());
+        let replay = self.playing.as_ref();
+        self.ticks_left == Some(0)
+            || replay.map_or(ends_itself, |replay| self.tick_count >= replay.ticks().end)
+    }
+
+    /// The number of the next tick in histories and replays. It is [`Time::tick`], except that it
+    /// counts on through a load or a level that sets the clock.
+    pub fn tick_count(&self) -> u64 {
+        self.tick_count
+    }
+
+    /// Runs one tick now, with the input that the controls have gathered, or the replay's.
+    pub fn tick(&mut self) -> Result {
+        self.start()?;
+        self.next_tick(&mut Trace::default()).map(drop)
+    }
+
+    /// Runs one tick now, with input from elsewhere, such as other players.
+    pub fn tick_with(&mut self, input: Input) -> Result {
+        self.start()?;
+        self.remembered(Source::Live(input), &mut Trace::default())?
+            .1
+    }
+
+    /// Runs `ticks` ticks without waiting, or fewer if the game ends.
+    pub fn run_ticks(&mut self, ticks: u64) -> Result {
+        self.start()?;
+        for _ in 0..ticks {
+            if self.is_over() {
+                break;
+            }
+            self.tick()?;
+        }
+        Ok(())
+    }
+
+    /// Reads the clock, runs the ticks that are due, then `Frame`. Ticks that cannot be caught up in
+    /// a tenth of a second are dropped, so a slow game slows down and never freezes.
+    pub fn frame(&mut self) -> Result {
+        self.start()?;
+        let began = self.platform.now();
+        let delta = self.pacing.read(began);
+        let due = self
+            .pacing
+            .take_due(self.world.resource::<Time>()?.period());
+        for left in (0..due).rev() {
+            if self.is_over() {
+                break;
+            }
+            // Only the frame's last tick is ever seen.
+            if left == 0 {
+                draw::remember_poses(&mut self.world)?;
+            }
+            self.tick()?;
+            self.interpolating = left == 0;
+            if self.platform.now().saturating_sub(began) >= CATCH_UP_BUDGET {
+                break;
+            }
+        }
+        self.run_frame_systems(delta)
+    }
+
+    /// Fills `list` with the world as it looks now, between the last two ticks. `view` is the size
+    /// of the picture in logical pixels.
+    pub fn draw(&mut self, view: Vec2, list: &mut DrawList) -> Result {
+        self.start()?;
+        let period = self.world.resource::<Time>()?.period();
+        let blend = if self.interpolating {
+            self.pacing.progress(period)
+        } else {
+            1.0
+        };
+        list.begin(view, self.world.resource::<Background>()?.0);
+        *self.world.resource_mut()? = Canvas {
+            list: std::mem::take(list),
+            blend,
+        };
+        let outcome = self.present(|game| game.draw.run(&mut game.world));
+        *list = std::mem::take(&mut self.world.resource_mut::<Canvas>()?.list);
+        outcome
+    }
+
+    /// The picture of the last tick exactly, at the size of the window. `Frame` runs first, with no
+    /// time passing.
+    pub fn draw_still(&mut self) -> Result<DrawList> {
+        self.start()?;
+        self.run_frame_systems(Duration::ZERO)?;
+        self.interpolating = false;
+        let mut list = DrawList::default();
+        self.draw(self.window_size, &mut list)?;
+        Ok(list)
+    }
+
+    fn run_frame_systems(&mut self, delta: Duration) -> Result {
+        self.world.resource_mut::<FrameTime>()?.advance(delta);
+        self.present(|game| game.frame.run(&mut game.world))
+    }
+
+    fn present(&mut self, run: impl FnOnce(&mut Self) -> Result) -> Result {
+        self.is_presenting = true;
+        let outcome = run(self);
+        self.is_presenting = false;
+        profile::flush(&mut self.world);
+        outcome
+    }
+
+    /// Completes the schedules and ties them to the worlds, once.
+    pub(super) fn prepare(&mut self) -> Result {
+        if self.defaults.is_some() {
+            return Ok(());
+        }
+        let profile = Profile::new(Arc::clone(&self.outside), self.save_folder());
+        self.world.insert_resource(profile);
+        if !self.world.has_resource::<Saves>() {
+            self.world.insert_resource(Saves::default());
+        }
+        self.prepare_worlds()
+    }
+
+    pub(super) fn prepare_worlds(&mut self) -> Result {
+        if self.defaults.is_some() {
+            return Ok(());
+        }
+        // Before `Start` runs, so that its events are kept for their readers.
+        motion::add_systems(&mut self.tick)?;
+        self.bind_schedules()?;
+        self.prepare_sides()?;
+        self.defaults = Some(Defaults::of(&self.world));
+        Ok(())
+    }
+
+    pub(super) fn bind_schedules(&mut self) -> Result {
+        let schedules = [&mut self.tick, &mut self.frame, &mut self.draw];
+        (schedules.into_iter()).try_for_each(|schedule| schedule.prepare(&mut self.world))
+    }
+
+    /// Runs the replay's next tick if it has one, and otherwise a live one.
+    pub(super) fn next_tick(&mut self, trace: &mut Trace) -> Result<Arc<Step>> {
+        let now = self.world.resource::<Time>()?.tick();
+        self.script.play(now, &mut self.controls);
+        let input = Input::new([self.controls.take()]);
+        let replay = self.playing.as_ref();
+        let recorded = replay.and_then(|replay| replay.track.journal.get(self.tick_count));
+        let is_replayed = recorded.is_some();
+        let source = recorded
+            .cloned()
+            .map_or(Source::Live(input), Source::Recorded);
+        let (step, outcome) = self.remembered(source, trace)?;
+        if is_replayed {
+            self.compare_with_replay()?;
+        }
+        outcome.map(|()| step)
+    }
+
+    /// Runs `Start` if that is due and else a tick, which neither the history nor a recording sees.
+    pub(super) fn simulate(&mut self, source: Source, trace: &mut Trace) -> (Arc<Step>, Result) {
+        let outside = Arc::clone(&self.outside);
+        // What a panic left open, and changes to the profile from between ticks, are not this tick's.
+        outside.end();
+        profile::flush(&mut self.world);
+        let (input, jumped) = match &source {
+            Source::Live(input) => (input.clone(), Ok(())),
+            Source::Recorded(step) => (
+                Input::clone(&step.input),
+                (step.jump.as_ref()).map_or(Ok(()), |save| self.jump_to(save)),
+            ),
+        };
+        outside.begin(source);
+        let outcome = match self.has_started {
+            true => self.tick_worlds(&input, &outside, trace),
+            false => self.start_worlds(&outside, trace),
+        };
+        let served = saves::serve(self, &outside);
+        (outside.end(), jumped.and(outcome).and(served))
+    }
+
+    pub(super) fn start_worlds(&mut self, outside: &Outside, trace: &mut Trace) -> Result {
+        self.has_started = true;
+        trace.run(&mut self.start, &mut self.world)?;
+        scenes::carry_out(&mut self.world, &*self.platform, outside)?;
+        self.count_from_clock()?;
+        self.start_sides(outside, trace)
+    }
+
+    pub(super) fn count_from_clock(&mut self) -> Result {
+        self.tick_count = self.world.resource::<Time>()?.tick().min(LAST_TICK_COUNT);
+        Ok(())
+    }
+
+    pub(super) fn tick_worlds(
+        &mut self,
+        input: &Input,
+        outside: &Outside,
+        trace: &mut Trace,
+    ) -> Result {
+        self.interpolating = false;
+        self.tick_count += 1;
+        self.world.resource_mut::<Input>()?.clone_from(input);
+        // A failing system does not stop the others, so the tick has happened either way.
+        let outcome = trace.run(&mut self.tick, &mut self.world);
+        self.world.resource_mut::<Time>()?.end_tick();
+        draw::forget_teleports(&mut self.world);
+        outcome
+            .and(scenes::carry_out(&mut self.world, &*self.platform, outside))
+            .and(self.tick_sides(outside, trace))
+    }
+}

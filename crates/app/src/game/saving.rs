@@ -1,0 +1,186 @@
+//! A whole game as one [`Save`]. Its side worlds are a resource of the main one there, so any tool
+//! that stores, converts or compares saves covers them.
+
+use quadrille_ecs::reflect::ResourceType;
+use quadrille_ecs::value::{Decoder, Value};
+use quadrille_ecs::{Map, Resource, Result, Save, Set, World, resource};
+use quadrille_files::spelling::quoted;
+
+use super::running::Trace;
+use super::snapshot::new_era;
+use super::{Game, GameSnapshot};
+use crate::outside::{Outside, encoded};
+use crate::{Background, Input, Saves, Scenes, Time};
+
+/// In a save's metadata: the resources that its game knew and its world lacked, with spaces between.
+const ABSENT: &str = "quadrille:absent";
+
+/// Each side world's save as a tree. A running game has it only for sides that it does not know.
+#[resource(name = "quadrille:sides")]
+#[derive(Default)]
+#[serde(transparent)]
+struct SavedSides(Map<String, Value>);
+
+/// The resources that a game has before `Start`, encoded, for saves from before it had them.
+pub(super) struct Defaults(Vec<(ResourceType, Vec<u8>)>);
+
+impl Defaults {
+    pub fn of(world: &World) -> Self {
+        let values = world.resource_values().into_iter();
+        Self(Vec::from_iter(
+            values.filter_map(|(ty, value)| Some((ty, encoded(&value).ok()?))),
+        ))
+    }
+
+    /// A resource that the saving game knew and had removed stays removed.
+    fn fill(&self, world: &mut World, absent: &str) -> Result {
+        let held = Set::from_iter(world.resource_values().iter().map(|(ty, _)| ty.name()));
+        for (ty, bytes) in &self.0 {
+            if !held.contains(ty.name()) && !absent.split(' ').any(|name| name == ty.name()) {
+                world.insert_any_resource(ty.deserialize(&mut Decoder::new(bytes))?);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl GameSnapshot {
+    pub(super) fn to_save(&self) -> Result<Save> {
+        if self.sides.is_empty() {
+            return self.world.save();
+        }
+        let mut world = World::new();
+        world.replace_with(&self.world)?;
+        let mut sides: SavedSides = world.remove_resource().unwrap_or_default();
+        for (name, side) in &self.sides {
+            sides.0.insert(name.clone(), side.to_save()?.to_value()?);
+        }
+        world.insert_resource(sides);
+        world.save()
+    }
+
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(self.to_save()?.to_bytes())
+    }
+}
+
+/// Saves.
+impl Game {
+    /// The game with its side worlds. The metadata has its title as `game`, the clock's `tick`, and
+    /// its `version` if it has one.
+    pub fn save(&mut self) -> Result<Save> {
+        let mut save = self.snapshot()?.to_save()?;
+        let tick = self.world.resource::<Time>()?.tick().to_string();
+        let mut absent = Set::new();
+        self.list_absent(&mut absent);
+        let notes = [
+            ("game", self.title.clone()),
+            ("version", self.version.clone()),
+            ("tick", tick),
+        ];
+        let notes = notes.into_iter().filter(|note| !note.1.is_empty());
+        let notes = notes.chain([(ABSENT, Vec::from_iter(absent).join(" "))]);
+        (save.metadata_mut()).extend(notes.map(|(key, note)| (key.to_owned(), note)));
+        Ok(save)
+    }
+
+    /// Replaces the game with a saved one. If it has not started, `Start` will not run.
+    ///
+    /// Resources and side worlds that the game has gained since the save keep the values that they
+    /// start with. Data that it cannot use is kept for the next save, with a logged warning. After
+    /// an error the game is as it was.
+    pub fn load(&mut self, save: &Save) -> Result {
+        self.prepare()?;
+        self.open_to_changes();
+        let had_started = self.has_started;
+        self.adopt(save)?;
+        match had_started {
+            true => Ok(()),
+            false => self.count_from_clock(),
+        }
+    }
+
+    pub(crate) fn adopt(&mut self, save: &Save) -> Result {
+        let absent = save.metadata().get(ABSENT).map(String::as_str);
+        self.replace_worlds(save, absent)
+    }
+
+    /// Loads what [`GameSnapshot::to_bytes`] gave, and adds nothing to it.
+    pub(crate) fn jump_to(&mut self, bytes: &[u8]) -> Result {
+        self.replace_worlds(&Save::from_bytes(bytes)?, None)
+    }
+
+    fn list_absent(&self, absent: &mut Set<&'static str>) {
+        let held = Set::from_iter(self.world.resource_values().iter().map(|(ty, _)| ty.name()));
+        let known = self.world.resource_types().into_iter();
+        let saved = known
+            .filter(|ty| !ty.is_transient())
+            .map(ResourceType::name);
+        absent.extend(saved.filter(|name| !held.contains(name) && !name.starts_with("quadrille:")));
+        self.sides
+            .iter()
+            .for_each(|side| side.game.list_absent(absent));
+    }
+
+    fn replace_worlds(&mut self, save: &Save, absent: Option<&str>) -> Result {
+        let (before, era) = (self.freeze(), self.era);
+        let outcome = self.replace_world(save, absent);
+        // The main world's own load changes nothing if it fails.
+        if outcome.is_err() && self.era != era {
+            self.thaw(&before)?;
+        }
+        outcome
+    }
+
+    fn replace_world(&mut self, save: &Save, absent: Option<&str>) -> Result {
+        let has_slots = self.world.has_resource::<Saves>();
+        for warning in self.world.load(save)? {
+            tracing::warn!("{warning}");
+        }
+        (self.has_started, self.interpolating, self.era) = (true, false, new_era());
+        if let Some((defaults, absent)) = self.defaults.as_ref().zip(absent) {
+            defaults.fill(&mut self.world, absent)?;
+        }
+        // A bare world's save has none of what the loop needs.
+        ensure::<Time>(&mut self.world);
+        ensure::<Input>(&mut self.world);
+        ensure::<Background>(&mut self.world);
+        ensure::<Scenes>(&mut self.world);
+        if has_slots {
+            ensure::<Saves>(&mut self.world);
+        }
+        // Adding nothing makes it bind anew, which drops the state of systems that are gone.
+        self.tick.add(())?;
+        self.bind_schedules()?;
+        self.replace_sides(absent)
+    }
+
+    fn replace_sides(&mut self, absent: Option<&str>) -> Result {
+        let SavedSides(mut saved) = self.world.remove_resource().unwrap_or_default();
+        for side in &mut self.sides {
+            let Some(tree) = saved.remove(&side.name) else {
+                tracing::warn!("the save has no side world {}", quoted(&side.name));
+                continue;
+            };
+            let loaded =
+                Save::from_value(&tree).and_then(|save| side.game.replace_world(&save, absent));
+            loaded.map_err(|error| side.blame(error))?;
+        }
+        for name in saved.keys() {
+            tracing::warn!(
+                "unknown side world {}: it is kept, and does not run",
+                quoted(name)
+            );
+        }
+        if !saved.is_empty() {
+            self.world.insert_resource(SavedSides(saved));
+        }
+        self.start_sides(&Outside::default(), &mut Trace::default())
+    }
+}
+
+fn ensure<T: Resource + Default>(world: &mut World) {
+    if !world.has_resource::<T>() {
+        world.insert_resource(T::default());
+    }
+}

@@ -1,0 +1,118 @@
+//! The player's settings, bindings and unlocks, as systems reach them.
+
+use std::sync::{Arc, OnceLock};
+
+use quadrille_ecs::value::{Decoder, Value, from_value, to_value};
+use quadrille_ecs::{Error, Map, Result, World, resource};
+use quadrille_files::SaveFolder;
+use quadrille_files::spelling::quoted;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Outside, encoded};
+
+/// Values by key that belong to the player and not to a world, so no load or rewind reverts them.
+///
+/// Systems of every phase may read and write it. What a tick reads is recorded with its input, so
+/// a replay gets the same values on any machine, and a tick that is run again writes nothing.
+#[resource(name = "quadrille:profile", transient)]
+pub struct Profile {
+    outside: Arc<Outside>,
+    folder: Result<SaveFolder, String>,
+    /// The file as it was when first needed.
+    stored: OnceLock<Result<quadrille_files::Profile, String>>,
+    /// This run's changes. They hold even if the disk refused them.
+    changed: Map<String, Change>,
+    /// The changes of the present tick or frame, with `None` to remove a key.
+    unwritten: Map<String, Option<Value>>,
+}
+
+struct Change {
+    value: Option<Value>,
+    is_on_disk: bool,
+}
+
+impl Profile {
+    pub(crate) fn new(outside: Arc<Outside>, folder: Result<SaveFolder>) -> Self {
+        Self {
+            outside,
+            folder: folder.map_err(|error| error.to_string()),
+            stored: OnceLock::new(),
+            changed: Map::new(),
+            unwritten: Map::new(),
+        }
+    }
+
+    /// The value under `key`, if there is one. It is an error if it is not a `T`, or if the
+    /// profile's file is damaged or cannot be read.
+    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        let value: Option<Value> = match self.unwritten.get(key) {
+            Some(value) => value.clone(),
+            None => {
+                let bytes = self.outside.read(key, || encoded(&self.look_up(key)?))?;
+                Decoder::new(&bytes).decode()?
+            }
+        };
+        let value = value.as_ref().map(from_value).transpose();
+        value.map_err(|cause| blame(key, cause.into()))
+    }
+
+    /// Sets the value under `key`. The file is written when the tick or the frame ends. If that
+    /// fails the value holds for this run, a warning is logged, and for a tick's write the next
+    /// tick gets a [`SaveOutcome::Failed`](crate::SaveOutcome::Failed).
+    pub fn set(&mut self, key: &str, value: &(impl Serialize + ?Sized)) -> Result {
+        let value = to_value(value).map_err(|cause| blame(key, cause.into()))?;
+        self.unwritten.insert(key.to_owned(), Some(value));
+        Ok(())
+    }
+
+    /// Takes out the value under `key`, as [`set`](Self::set) puts one in.
+    pub fn remove(&mut self, key: &str) {
+        self.unwritten.insert(key.to_owned(), None);
+    }
+
+    fn open(&self) -> Result<quadrille_files::Profile> {
+        self.folder.as_ref().map_err(Error::new)?.profile()
+    }
+
+    fn look_up(&self, key: &str) -> Result<Option<Value>> {
+        if let Some(change) = self.changed.get(key) {
+            return Ok(change.value.clone());
+        }
+        let open = || self.open().map_err(|error| error.to_string());
+        let stored = self.stored.get_or_init(open).as_ref();
+        stored.map_err(Error::new)?.get(key)
+    }
+
+    fn write(&mut self, key: String, value: Option<Value>) -> Result {
+        // A system that sets a key in every tick must not wait for the disk in every tick.
+        if (self.changed.get(&key)).is_some_and(|last| last.is_on_disk && last.value == value) {
+            return Ok(());
+        }
+        let outcome = self.open().and_then(|mut file| match &value {
+            Some(value) => file.set(&key, value),
+            None => file.remove(&key),
+        });
+        let is_on_disk = outcome.is_ok();
+        self.changed.insert(key, Change { value, is_on_disk });
+        outcome.inspect_err(|error| tracing::warn!("{error}"))
+    }
+}
+
+fn blame(key: &str, error: Error) -> Error {
+    error.context(format_args!("{} in the profile", quoted(key)))
+}
+
+/// Writes the changes that wait, and returns the failures.
+pub(crate) fn flush(world: &mut World) -> Vec<Error> {
+    let Ok(profile) = world.resource_mut::<Profile>() else {
+        return Vec::new();
+    };
+    let mut failures = Vec::new();
+    for (key, value) in std::mem::take(&mut profile.unwritten) {
+        let outside = Arc::clone(&profile.outside);
+        let write = || profile.write(key, value).map(|()| Vec::new());
+        failures.extend(outside.ask(write).err());
+    }
+    failures
+}

@@ -1,0 +1,114 @@
+//! Gathers a replay while the game runs: of the whole run, or of its last seconds.
+
+use std::sync::Arc;
+
+use quadrille_ecs::Result;
+
+use super::Journal;
+use crate::GameSnapshot;
+use crate::outside::Step;
+use crate::replay::Track;
+
+/// A rolling recording holds from one to two stretches, each of this many ticks or bytes.
+const STRETCH_TICKS: u64 = 600;
+const STRETCH_BYTES: usize = 16 << 20;
+
+/// A whole recording has a checksum in every tick for up to this many entities, in every second
+/// tick for twice as many, and so on, so that its cost for each tick has a bound.
+const ENTITIES_HASHED_A_TICK: usize = 100_000;
+
+pub(crate) struct Recorder {
+    is_rolling: bool,
+    start: GameSnapshot,
+    /// Where a rolling recording starts once its present stretch is full.
+    next_start: Option<GameSnapshot>,
+    journal: Journal,
+    /// By tick count, ascending.
+    checksums: Vec<(u64, u64)>,
+    /// For the next step.
+    jump: Option<Arc<[u8]>>,
+    /// Whether the game may have been changed, or moved to another tick, since the last step.
+    pub is_behind: bool,
+}
+
+impl Recorder {
+    pub fn new(is_rolling: bool, start: GameSnapshot) -> Self {
+        Self {
+            is_rolling,
+            journal: Journal::starting_at(start.tick()),
+            start,
+            next_start: None,
+            checksums: Vec::new(),
+            jump: None,
+            is_behind: false,
+        }
+    }
+
+    /// Makes the game's present the end of the recording, as a tick is about to follow it.
+    pub fn catch_up(&mut self, now: &GameSnapshot) -> Result {
+        let tick = now.tick();
+        if self.is_rolling || tick == self.start.tick() || !self.journal.reaches(tick) {
+            *self = Self::new(self.is_rolling, now.clone());
+            return Ok(());
+        }
+        self.journal.forget_from(tick);
+        while self.checksums.pop_if(|last| last.0 > tick).is_some() {}
+        let is_as_recorded = self.checksums.last() == Some(&(tick, now.checksum()));
+        self.jump = match is_as_recorded {
+            true => None,
+            false => Some(now.to_bytes()?.into()),
+        };
+        self.is_behind = false;
+        Ok(())
+    }
+
+    pub fn push(&mut self, step: Arc<Step>) {
+        self.journal.push(with_jump(step, self.jump.take()));
+    }
+
+    /// Whether it needs to [`see`](Self::see) the game as the last step left it.
+    pub fn wants_snapshot(&self, entities: usize) -> bool {
+        let now = self.journal.ticks().end;
+        if self.is_rolling {
+            let stretch = self.next_start.as_ref().unwrap_or(&self.start).tick();
+            return now - stretch >= STRETCH_TICKS || self.journal.size() > 2 * STRETCH_BYTES;
+        }
+        now.is_multiple_of(entities.div_ceil(ENTITIES_HASHED_A_TICK).max(1) as u64)
+    }
+
+    pub fn see(&mut self, now: &GameSnapshot) {
+        if !self.is_rolling {
+            self.checksums.push((now.tick(), now.checksum()));
+        } else if let Some(start) = self.next_start.replace(now.clone()) {
+            self.journal.forget_before(start.tick());
+            self.start = start;
+        }
+    }
+
+    /// `now` is the game after the last step, if that is known. `unfinished` is the step of a
+    /// tick that panicked.
+    pub fn track(
+        &self,
+        now: Option<&GameSnapshot>,
+        unfinished: Option<Arc<Step>>,
+    ) -> Result<Track> {
+        let mut journal = self.journal.clone();
+        if let Some(step) = unfinished {
+            journal.push(with_jump(step, self.jump.clone()));
+        }
+        let seen = [Some(&self.start), self.next_start.as_ref(), now].into_iter();
+        let seen = seen.flatten().map(|at| (at.tick(), at.checksum()));
+        Ok(Track {
+            start: self.start.to_bytes()?.into(),
+            journal,
+            checksums: self.checksums.iter().copied().chain(seen).collect(),
+        })
+    }
+}
+
+fn with_jump(mut step: Arc<Step>, jump: Option<Arc<[u8]>>) -> Arc<Step> {
+    if jump.is_some() && step.jump.is_none() {
+        Arc::make_mut(&mut step).jump = jump;
+    }
+    step
+}
