@@ -3,8 +3,8 @@
 use quadrille_ecs::prelude::*;
 use quadrille_files::Level;
 
-use crate::Platform;
 use crate::outside::Outside;
+use crate::{Platform, Saves};
 
 /// Loads and unloads levels. Requests are carried out in order, at the end of the tick (or of `Start`)
 /// that makes them. A level is looked for as [`Platform::locate`] says. A bad one changes nothing,
@@ -57,6 +57,17 @@ pub(crate) fn carry_out(world: &mut World, platform: &dyn Platform, outside: &Ou
     if world.resource::<Scenes>()?.requests.is_empty() {
         return Ok(());
     }
+    // A level that was dumped sets this resource too, which would drop a save asked for beside it.
+    let saves = world.remove_resource::<Saves>();
+    let outcome = serve(world, platform, outside);
+    world.remove_resource::<Saves>();
+    if let Some(saves) = saves {
+        world.insert_resource(saves);
+    }
+    outcome
+}
+
+fn serve(world: &mut World, platform: &dyn Platform, outside: &Outside) -> Result {
     let read = |name: &str| {
         let path = platform.locate(name.as_ref());
         Level::parse(

@@ -110,7 +110,7 @@ fn any_mix_of_ticks_seeks_edits_and_restores_is_remembered_and_recorded() -> Res
                 3 => _ = game.side_mut("cellar").unwrap().world_mut().spawn(Fuse(50)),
                 4 => _ = game.world_mut().query::<&Fuse>().count(),
                 5 => kept = game.snapshot()?,
-                6 if roll % 5 == 0 => game.restore(&kept)?,
+                6 if roll.is_multiple_of(5) => game.restore(&kept)?,
                 _ => {}
             }
             line.resize(game.tick_count() as usize, 0);

@@ -202,6 +202,25 @@ fn a_level_cannot_ask_for_anything_of_the_slots() -> Result {
     Ok(())
 }
 
+#[test]
+fn a_save_asked_for_beside_a_switch_to_a_dumped_level_is_made() -> Result {
+    let folder = tempdir()?;
+    let mut game = lone_arena(folder.path());
+    game.start()?;
+    fs::write(
+        folder.path().join("dump.json"),
+        quadrille_files::dump(game.world())?,
+    )?;
+    game.world_mut()
+        .resource_mut::<Scenes>()?
+        .switch("dump.json");
+    assert_eq!(
+        ask(&mut game, |saves| saves.save("auto")),
+        [SaveOutcome::Saved("auto".into())]
+    );
+    Ok(())
+}
+
 fn bonus(game: &mut Game) -> Result<Option<u32>> {
     game.start()?;
     game.world().resource::<Profile>()?.get("bonus")

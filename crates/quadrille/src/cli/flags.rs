@@ -1,9 +1,11 @@
 //! The flags that `quadrille run` and every game's `run_cli` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Parser;
+use clap::error::ErrorKind;
 use quadrille_app::Time;
+use quadrille_ecs::Map;
 
 #[derive(Parser)]
 pub(super) struct Flags {
@@ -66,6 +68,32 @@ pub(super) struct Flags {
     /// Run headless several times over, and name the first tick, system, entity and component that differ
     #[arg(long, conflicts_with = "record")]
     pub check_determinism: bool,
+}
+
+impl Flags {
+    /// Each flag that is given a file to write, with that file.
+    pub fn outputs(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let outputs = [
+            ("--save", &self.save),
+            ("--record", &self.record),
+            ("--dump", &self.dump),
+            ("--screenshot", &self.screenshot),
+        ];
+        (outputs.into_iter()).filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+    }
+
+    /// Refuses the bad usage that clap cannot see.
+    pub fn check(&self) -> Result<(), clap::Error> {
+        let mut seen = Map::new();
+        for (flag, path) in self.outputs() {
+            let file = std::path::absolute(path).unwrap_or_else(|_| path.into());
+            if let Some(other) = seen.insert(file, flag) {
+                let message = format!("`{other}` and `{flag}` name the same file\n");
+                return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+            }
+        }
+        Ok(())
+    }
 }
 
 fn tick_rate(text: &str) -> Result<f64, String> {

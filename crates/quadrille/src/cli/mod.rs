@@ -30,7 +30,7 @@ enum Command {
         )]
         file: Option<PathBuf>,
         #[command(flatten)]
-        flags: Flags,
+        flags: Box<Flags>,
     },
     /// Say whether each level, save or replay can be read, and what is wrong with it if not
     Check {
@@ -63,7 +63,7 @@ pub fn command() -> ExitCode {
     let outcome = match command {
         Command::Run { file, mut flags } => {
             flags.level = flags.level.or(file);
-            run_level(flags)
+            run_level(*flags)
         }
         Command::Check { files } => files::check(&files),
         Command::Diff { a, b } => files::diff(&a, &b),

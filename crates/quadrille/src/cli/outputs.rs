@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use quadrille_app::Game;
-use quadrille_ecs::{Error, Map, Result};
+use quadrille_ecs::{Error, Result};
 use quadrille_files::{SaveForm, encode_save};
 
 use super::flags::Flags;
@@ -16,23 +16,7 @@ pub(super) fn check(flags: &Flags) -> Result {
             "this build cannot take a screenshot\n  help: turn on the `render` feature of `quadrille`",
         ));
     }
-    let outputs = [
-        ("--save", &flags.save),
-        ("--record", &flags.record),
-        ("--dump", &flags.dump),
-        ("--screenshot", &flags.screenshot),
-    ];
-    let outputs = outputs.map(|(flag, path)| Some((flag, path.as_deref()?)));
-    let mut seen = Map::new();
-    for (flag, path) in outputs.into_iter().flatten() {
-        if let Some(other) = seen.insert(std::path::absolute(path).unwrap_or(path.into()), flag) {
-            return Err(Error::new(format!(
-                "`{other}` and `{flag}` name the same file"
-            )));
-        }
-        if is_stdout(path) {
-            continue;
-        }
+    for (_, path) in flags.outputs().filter(|(_, path)| !is_stdout(path)) {
         let folder = path
             .parent()
             .filter(|folder| !folder.as_os_str().is_empty());

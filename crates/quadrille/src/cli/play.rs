@@ -15,6 +15,7 @@ use crate::crash;
 const CHECKED_TICKS: u64 = 600;
 
 pub(super) fn play(mut app: App, flags: Flags) -> Result {
+    flags.check().unwrap_or_else(|usage| usage.exit());
     outputs::check(&flags)?;
     let (runner, can_end) = (app.runner.take(), app.can_end);
     let mut game = set_up(app, &flags)?;

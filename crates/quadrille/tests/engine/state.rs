@@ -182,10 +182,6 @@ fn a_bad_save_or_replay_exits_with_1_and_costs_no_earlier_file() {
             "run --headless --record out --replay a.save",
             "not a replay",
         ),
-        (
-            "run --headless level.json --save out --record ./out",
-            "name the same file",
-        ),
         ("run level.json --record out", "cannot open a window"),
         ("check cut.save", "the save is cut short"),
         ("check cut.replay", "the replay is cut short"),
