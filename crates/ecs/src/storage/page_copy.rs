@@ -87,6 +87,21 @@ pub unsafe fn overwrite<T: Readable>(
             values,
         );
     }
+    if column.is_plain() && !holders.is_empty() {
+        let start = column.opened(number, residents).values().cast::<T>();
+        // SAFETY: a plain column's open page has room for every row, and an old value has no drop
+        // to miss. The bits are set only once their rows are written.
+        unsafe {
+            let write = |(row, value)| start.add(row).write((copier.clone)(value));
+            column.page(number).stamp();
+            match holders.is_full() {
+                true => values.iter().enumerate().for_each(write),
+                false => holders.rows().zip(values).for_each(write),
+            }
+            column.add_holders(number, holders);
+        }
+        return column.forget_rows(number, !holders, residents);
+    }
     let owner = |row| entities.handle(slot_at(number, row));
     for row in (now & !holders).rows() {
         // SAFETY: the column holds `T`.

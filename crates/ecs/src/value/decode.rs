@@ -234,6 +234,7 @@ type Name = &'static str;
 impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     type Error = ValueError;
 
+    #[inline(never)]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.peek()? {
             tag::NULL => self.deserialize_unit(visitor),
@@ -272,7 +273,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             decoder.between(tag::MAP, "a struct or a map", |entries| visitor.visit_map(entries));
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.rest.split_first_chunk() {
             Some((&[tag::F32, a, b, c, d], rest)) => {
@@ -345,7 +346,13 @@ struct Contents<'a, 'de>(&'a mut Decoder<'de>);
 impl<'de> de::SeqAccess<'de> for Contents<'_, 'de> {
     type Error = ValueError;
 
-    #[inline]
+    // Arrays call this for each item, and the default is too large to be inlined that often.
+    #[inline(always)]
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
+        self.next_element_seed(std::marker::PhantomData)
+    }
+
+    #[inline(always)]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         if self.0.peek()? == tag::END {
             return Ok(None);
