@@ -21,3 +21,6 @@ mod levels {}
 
 #[doc = include_str!("../docs/saves.md")]
 mod saves {}
+
+#[doc = include_str!("../README.md")]
+mod readme {}
