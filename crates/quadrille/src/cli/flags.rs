@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 use clap::error::ErrorKind;
 use quadrille_app::Time;
-use quadrille_ecs::Map;
 
 #[derive(Parser)]
 pub(super) struct Flags {
@@ -82,18 +81,38 @@ impl Flags {
         (outputs.into_iter()).filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
     }
 
-    /// Refuses the bad usage that clap cannot see.
+    /// Refuses the bad usage that clap cannot see: an output that would destroy another, or an input.
     pub fn check(&self) -> Result<(), clap::Error> {
-        let mut seen = Map::new();
+        // Each with the output that may replace it, as that holds the same game further on.
+        let inputs = [
+            ("--level", &self.level, Some("--dump")),
+            ("--load", &self.load, Some("--save")),
+            ("--input", &self.input, None),
+            ("--replay", &self.replay, None),
+        ];
+        let mut seen = Vec::from_iter(inputs.into_iter().filter_map(|(flag, path, successor)| {
+            let path = path.as_deref().filter(|path| path.is_file())?;
+            Some((flag, resolved(path), successor))
+        }));
         for (flag, path) in self.outputs() {
-            let file = std::path::absolute(path).unwrap_or_else(|_| path.into());
-            if let Some(other) = seen.insert(file, flag) {
+            let file = resolved(path);
+            let clash = (seen.iter()).find(|it| it.1 == file && it.2 != Some(flag));
+            if let Some((other, ..)) = clash {
                 let message = format!("`{other}` and `{flag}` name the same file\n");
                 return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
             }
+            seen.push((flag, file, None));
         }
         Ok(())
     }
+}
+
+/// One name for a file however it is spelled, though it may not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let existing = path.canonicalize().ok().filter(|file| file.is_file());
+    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    existing.or_else(in_folder).unwrap_or(path)
 }
 
 fn tick_rate(text: &str) -> Result<f64, String> {

@@ -195,6 +195,31 @@ fn a_bad_save_or_replay_exits_with_1_and_costs_no_earlier_file() {
 }
 
 #[test]
+fn no_output_replaces_an_input_but_with_the_same_game_further_on() {
+    let folder = folder();
+    folder.checksum("level.json --ticks 5 --save a.json --record a.replay");
+    std::fs::create_dir(folder.0.path().join("sub")).unwrap();
+    let files = || ["level.json", "keys.txt", "a.json", "a.replay"].map(|name| folder.read(name));
+    let before = files();
+    for flags in [
+        "level.json --save level.json",
+        "level.json --input keys.txt --record ./keys.txt",
+        "--load a.json --dump sub/../a.json",
+        "--replay a.replay --record a.replay",
+        "level.json --save new --record sub/../new",
+    ] {
+        (folder.run(&format!("run --headless --ticks 1 {flags}")))
+            .assert_fails(2, "name the same file");
+    }
+    assert!(files() == before);
+
+    let straight = folder.checksum("level.json --ticks 8");
+    folder.checksum("--load a.json --ticks 3 --save a.json");
+    assert_eq!(folder.checksum("--load a.json"), straight);
+    folder.checksum("level.json --ticks 1 --dump level.json");
+}
+
+#[test]
 fn flags_that_a_replay_settles_are_bad_usage_beside_it() {
     for flag in ["--load a", "--input a", "--seed 1", "--tick-rate 30"] {
         (folder().run(&format!("run --replay a {flag}"))).assert_fails(2, "cannot be used with");
