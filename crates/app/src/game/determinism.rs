@@ -168,10 +168,15 @@ impl Game {
             outcome?;
             first.push(step, self.ended(trace));
         }
-        let mut count = 0;
-        while count < ticks && !self.is_over() {
-            let mut trace = Trace(Some(Vec::new()));
-            let step = self.next_tick(&mut trace)?;
+        let (mut count, mut mismatch) = (0, None);
+        while count < ticks && mismatch.is_none() && !self.is_over() {
+            let (source, mut trace) = (self.next_source()?, Trace(Some(Vec::new())));
+            let (step, outcome) = self.remembered(source, &mut trace)?;
+            // A mismatch waits, as the later runs may name its cause.
+            mismatch = self.mismatch_with_replay();
+            if mismatch.is_none() {
+                outcome?;
+            }
             first.push(step, self.ended(trace));
             count += 1;
         }
@@ -187,7 +192,13 @@ impl Game {
             }
             return Err(parting.into_error());
         }
-        Ok(count)
+        match mismatch {
+            None => Ok(count),
+            Some(mismatch) => Err(Error::new(format!(
+                "{mismatch}\n  help: the runs made now agree with each other, so look for a change \
+                 to the game since, or a value that is chosen once for the process"
+            ))),
+        }
     }
 
     fn ended(&mut self, trace: Trace) -> Vec<(String, GameSnapshot)> {

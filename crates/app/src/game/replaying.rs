@@ -88,18 +88,27 @@ impl Game {
         Ok(traits)
     }
 
-    pub(super) fn compare_with_replay(&mut self) -> Result {
-        let Some(replay) = self.playing.take() else {
-            return Ok(());
-        };
-        let outcome = replay.check(self.tick_count, || self.freeze().checksum());
-        let is_last = self.tick_count == replay.ticks().end;
-        let draws = is_last && replay.ending == Ending::PanicInPicture;
+    pub(super) fn mismatch_with_replay(&mut self) -> Option<String> {
+        let replay = self.playing.take()?;
+        let mismatch = replay.mismatch(self.tick_count, || self.freeze().checksum());
         self.playing = Some(replay);
-        match outcome {
+        mismatch
+    }
+
+    pub(super) fn compare_with_replay(&mut self) -> Result {
+        if let Some(mismatch) = self.mismatch_with_replay() {
+            return Err(Error::new(format!(
+                "{mismatch}\n  \
+                 help: if the game has not changed since, `--check-determinism` can find the cause"
+            )));
+        }
+        let ends_in_picture = |replay: &Replay| {
+            self.tick_count == replay.ticks().end && replay.ending == Ending::PanicInPicture
+        };
+        match self.playing.as_ref().is_some_and(ends_in_picture) {
             // A headless run has no frames, so it would not meet the panic.
-            Ok(()) if draws => self.draw_still().map(drop),
-            outcome => outcome,
+            true => self.draw_still().map(drop),
+            false => Ok(()),
         }
     }
 }

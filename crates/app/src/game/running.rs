@@ -71,7 +71,13 @@ impl Game {
     /// Runs one tick now, with the input that the controls have gathered, or the replay's.
     pub fn tick(&mut self) -> Result {
         self.start()?;
-        self.next_tick(&mut Trace::default()).map(drop)
+        let source = self.next_source()?;
+        let is_replayed = matches!(source, Source::Recorded(_));
+        let outcome = self.remembered(source, &mut Trace::default())?.1;
+        if is_replayed {
+            self.compare_with_replay()?;
+        }
+        outcome
     }
 
     /// Runs one tick now, with input from elsewhere, such as other players.
@@ -193,22 +199,14 @@ impl Game {
         (schedules.into_iter()).try_for_each(|schedule| schedule.prepare(&mut self.world))
     }
 
-    /// Runs the replay's next tick if it has one, and otherwise a live one.
-    pub(super) fn next_tick(&mut self, trace: &mut Trace) -> Result<Arc<Step>> {
+    /// The replay's next step if it has one, and otherwise what the controls have gathered.
+    pub(super) fn next_source(&mut self) -> Result<Source> {
         let now = self.world.resource::<Time>()?.tick();
         self.script.play(now, &mut self.controls);
-        let input = Input::new([self.controls.take()]);
+        let live = Source::Live(Input::new([self.controls.take()]));
         let replay = self.playing.as_ref();
         let recorded = replay.and_then(|replay| replay.track.journal.get(self.tick_count));
-        let is_replayed = recorded.is_some();
-        let source = recorded
-            .cloned()
-            .map_or(Source::Live(input), Source::Recorded);
-        let (step, outcome) = self.remembered(source, trace)?;
-        if is_replayed {
-            self.compare_with_replay()?;
-        }
-        outcome.map(|()| step)
+        Ok(recorded.cloned().map_or(live, Source::Recorded))
     }
 
     /// Runs `Start` if that is due and else a tick, which neither the history nor a recording sees.

@@ -72,24 +72,20 @@ impl Replay {
         )))
     }
 
-    /// Compares the game's checksum after `count` ticks with the one recorded.
-    pub(crate) fn check(&self, count: u64, checksum: impl FnOnce() -> u64) -> Result {
+    /// What to say if the game's checksum after `count` ticks is not the one recorded.
+    pub(crate) fn mismatch(&self, count: u64, checksum: impl FnOnce() -> u64) -> Option<String> {
         let checksums = &self.track.checksums;
-        let Some(&recorded) = checksums.get(&count) else {
-            return Ok(());
-        };
-        let found = checksum();
+        let (&recorded, found) = (checksums.get(&count)?, checksum());
         let when = match checksums.range(..count).next_back() {
-            _ if found == recorded => return Ok(()),
+            _ if found == recorded => return None,
             None => "at its start".to_owned(),
             Some((&agreed, _)) if agreed + 1 == count => format!("at tick {agreed}"),
             Some((agreed, _)) => format!("at one of ticks {agreed} to {}", count - 1),
         };
-        Err(Error::new(format!(
+        Some(format!(
             "the game first differs from the replay {when}: its checksum is {found:016x}, \
-             and was {recorded:016x}\n  \
-             help: if the game has not changed since, `--check-determinism` can find the cause"
-        )))
+             and was {recorded:016x}"
+        ))
     }
 }
 

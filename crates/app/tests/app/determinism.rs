@@ -209,3 +209,25 @@ fn a_sound_game_passes_ends_as_a_plain_run_does_and_writes_its_files_once() -> R
     assert_eq!(checked.save_folder()?.profile()?.get("bonus")?, Some(1));
     Ok(())
 }
+
+#[test]
+fn a_replay_that_differs_leads_the_check_to_the_cause() -> Result {
+    fn drift(mut moods: Moods) {
+        static CALLS: AtomicU64 = AtomicU64::new(0);
+        moods.for_each(|mood| mood.value = 8 * CALLS.fetch_add(1, Relaxed));
+    }
+    let mut recorded = planted(drift);
+    recorded.record()?;
+    recorded.run_ticks(10)?;
+
+    let mut same = planted(drift);
+    same.play(recorded.recording()?)?;
+    assert_found(same, 10, &["at tick 3, after system `drift`", BATS_MOOD]);
+
+    let sound = |mut moods: Moods| moods.for_each(|mood| mood.value = 100);
+    let mut changed = planted(sound.named("drift"));
+    changed.play(recorded.recording()?)?;
+    let parts = ["from the replay at tick 3:", "agree with each other"];
+    assert_found(changed, 10, &parts);
+    Ok(())
+}
