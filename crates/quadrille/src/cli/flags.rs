@@ -95,6 +95,11 @@ impl Flags {
             Some((flag, resolved(path), successor))
         }));
         for (flag, path) in self.outputs() {
+            if self.checksum && flag != "--dump" && path == Path::new("-") {
+                let message =
+                    format!("`--checksum` would damage the file that `{flag} -` prints\n");
+                return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+            }
             let file = resolved(path);
             let clash = (seen.iter()).find(|it| it.1 == file && it.2 != Some(flag));
             if let Some((other, ..)) = clash {

@@ -163,6 +163,7 @@ fn bad_usage_exits_with_2() {
         ("run mover.json --ticks -1", "--ticks"),
         ("run mover.json --dump - --screenshot -", "the same file"),
         ("run mover.json --save a --record ./a", "the same file"),
+        ("run mover.json --save - --checksum", "would damage"),
         ("run mover.json --threads 0", "--threads"),
         ("run mover.json --tick-rate 0", "from 0.01 to 10000"),
         ("run mover.json --tick-rate NaN", "from 0.01 to 10000"),
