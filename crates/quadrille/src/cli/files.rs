@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use quadrille_app::{Game, Replay};
 use quadrille_ecs::{Error, Result, Save};
-use quadrille_files::{Level, decode_save, decode_text, read_bytes, read_save, write_save};
+use quadrille_files::{
+    Level, SaveForm, decode_save, decode_text, encode_save, read_bytes, read_save, write_save,
+};
 use tracing::subscriber::{NoSubscriber, with_default};
 
-use super::{complain, outputs::print};
+use super::complain;
+use super::outputs::{is_stdout, print};
 
 pub(super) fn check(files: &[PathBuf]) -> Result {
     let mut bad = 0;
@@ -86,5 +89,9 @@ pub(super) fn diff(a: &Path, b: &Path) -> Result {
 }
 
 pub(super) fn convert(from: &Path, to: &Path) -> Result {
-    write_save(to, &read_save(from)?)
+    let save = read_save(from)?;
+    match is_stdout(to) {
+        true => print(encode_save(&save, SaveForm::of_path(to))?),
+        false => write_save(to, &save),
+    }
 }

@@ -60,7 +60,7 @@ pub(super) fn write_replay(game: &mut Game, path: &Path) -> Result {
     deliver(game, path, &bytes)
 }
 
-fn is_stdout(path: &Path) -> bool {
+pub(super) fn is_stdout(path: &Path) -> bool {
     path == Path::new("-")
 }
 

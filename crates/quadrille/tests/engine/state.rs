@@ -140,6 +140,8 @@ fn another_games_save_is_checked_converted_and_compared() {
     folder.output("convert in.save text.json");
     folder.output("convert text.json out.save");
     assert!(folder.read("text.json").starts_with(b"{"));
+    let piped = folder.command("convert text.json -").output().unwrap();
+    assert_eq!(piped.stdout, folder.read("out.save"));
     assert_eq!(folder.output("diff in.save out.save"), "");
     let outcome = folder.run("check text.json out.save");
     assert_eq!(
