@@ -1,0 +1,1 @@
+//! Quadrille's spatial grid, steering and pathfinding.

@@ -1,0 +1,1 @@
+//! An editor for any running Quadrille game, in egui.

@@ -1,0 +1,1 @@
+//! Reads Tiled, LDtk, Aseprite and TexturePacker files into Quadrille.

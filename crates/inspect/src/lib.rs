@@ -1,0 +1,1 @@
+//! Reads and edits a running game by names and paths, with no window.

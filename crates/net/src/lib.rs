@@ -1,0 +1,1 @@
+//! Rollback multiplayer for Quadrille, on GGRS.

@@ -1,0 +1,1 @@
+//! Quadrille's rigid bodies and character controller, on rapier2d.

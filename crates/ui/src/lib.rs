@@ -1,0 +1,1 @@
+//! Labels, bars, buttons, sliders and menus for Quadrille games.
