@@ -24,7 +24,7 @@ mod time;
 pub use color::Color;
 pub use draw::{Background, Draw, DrawList, Quad, Teleported};
 pub use exit::{Exit, exit_on_escape};
-pub use game::{Game, GameSnapshot};
+pub use game::{Game, GameSnapshot, Late};
 pub use input::{Controls, Input, InputScript, Key, PlayerInput};
 pub use motion::{Acceleration, AngularVelocity, MaxSpeed, Velocity};
 pub use outside::profile::Profile;

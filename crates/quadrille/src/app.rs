@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use quadrille_app::{Game, Phase, Platform, Time};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
 
-use crate::{cli, crash, logging};
+use crate::{cli, crash, logging, subsystems};
 
 type Step = Box<dyn FnOnce(&mut Game) -> Result>;
 
@@ -43,7 +43,7 @@ impl App {
     /// An empty game with this window title: 800×600, black, 60 ticks a second.
     pub fn new(title: impl Into<String>) -> Self {
         Self {
-            game: Game::new(title),
+            game: subsystems::new_game(title),
             level: None,
             sides: Vec::new(),
             runner: None,

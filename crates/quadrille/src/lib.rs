@@ -24,6 +24,7 @@ mod app;
 mod cli;
 mod crash;
 mod logging;
+mod subsystems;
 
 pub use app::App;
 #[doc(hidden)]

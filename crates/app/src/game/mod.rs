@@ -1,6 +1,7 @@
 //! A world and its schedules, moved on by ticks and frames. Whoever holds the [`Game`] is its runner.
 
 mod determinism;
+mod late;
 mod replaying;
 mod rewinding;
 mod running;
@@ -15,6 +16,7 @@ use glam::Vec2;
 use quadrille_ecs::{During, Error, IntoSystems, Result, Schedule, State, States, World};
 use quadrille_files::{Level, SaveFolder};
 
+pub use late::Late;
 pub use snapshot::GameSnapshot;
 
 use crate::draw::{self, Canvas};
@@ -46,6 +48,7 @@ pub struct Game {
     tick: Schedule,
     frame: Schedule,
     draw: Schedule,
+    late: Vec<late::LateSystems>,
     platform: Arc<dyn Platform>,
     title: String,
     version: String,
@@ -90,6 +93,7 @@ impl Game {
             tick: Schedule::named("tick"),
             frame: Schedule::presentation("frame"),
             draw: draw::schedule()?,
+            late: vec![(Late::Motion, Box::new(crate::motion::add_systems))],
             platform: Arc::new(Desktop),
             title: title.into(),
             version: String::new(),

@@ -11,7 +11,7 @@ use super::{Game, GameSnapshot, LAST_TICK_COUNT};
 use crate::draw::{self, Canvas};
 use crate::outside::{Outside, Source, Step, profile, saves};
 use crate::pacing::CATCH_UP_BUDGET;
-use crate::{Background, DrawList, Exit, FrameTime, Input, Profile, Saves, Time, motion, scenes};
+use crate::{Background, DrawList, Exit, FrameTime, Input, Profile, Saves, Time, scenes};
 
 pub(super) const OF_A_SIDE: &str = " of side world ";
 
@@ -187,7 +187,7 @@ impl Game {
             return Ok(());
         }
         // Before `Start` runs, so that its events are kept for their readers.
-        motion::add_systems(&mut self.tick)?;
+        self.complete_schedules()?;
         self.bind_schedules()?;
         self.prepare_sides()?;
         self.defaults = Some(Defaults::of(&self.world));

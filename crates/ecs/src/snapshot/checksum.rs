@@ -6,7 +6,7 @@ use super::{EntityPage, LocalState, Pages, ReaderState, Snapshot};
 use crate::bits::SlotSet;
 use crate::reflect::DataType;
 use crate::system::StateKey;
-use crate::value::{Encoder, ValueError, to_value};
+use crate::value::{Encoder, Value, ValueError, to_value};
 use serde::Serialize;
 use std::any::Any;
 use xxhash_rust::xxh3::xxh3_64;
@@ -91,6 +91,43 @@ fn hash_reader(reader: &ReaderState) -> u64 {
     }
 }
 
+/// The engine's systems count only once they have something to remember. So a cargo feature, or a
+/// later release, that adds some leaves the checksums of a game that does not use them as they were.
+fn is_built_in(key: &StateKey) -> bool {
+    key.system.contains("/quadrille:")
+}
+
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Bool(false) | Value::Unsigned(0) => true,
+        Value::Float(number) => number.to_bits() == 0,
+        Value::Seq(items) => items.is_empty(),
+        Value::Map(fields) => {
+            (fields.iter()).all(|(name, field)| name.as_str().is_some() && is_blank(field))
+        }
+        _ => false,
+    }
+}
+
+fn is_unused_local(local: &LocalState) -> bool {
+    match local {
+        LocalState::Typed(frozen) => to_value(&frozen.view()).is_ok_and(|value| is_blank(&value)),
+        LocalState::Loaded(value) => is_blank(value),
+    }
+}
+
+fn is_unused_reader(reader: &ReaderState) -> bool {
+    let is_empty = |slots: &SlotSet| slots.iter().next().is_none();
+    match reader {
+        ReaderState::Changes(_, slots) => is_empty(slots),
+        ReaderState::Removals(_, newcomers, gone) => is_empty(newcomers) && gone.is_empty(),
+        ReaderState::Matches(matched, despawned) => {
+            is_empty(matched) && despawned.as_ref().is_none_or(Vec::is_empty)
+        }
+        ReaderState::Events(_, position) => position.next == 0 && position.missed == 0,
+    }
+}
+
 fn path(key: &StateKey) -> (&str, &str) {
     (&key.system, &key.part)
 }
@@ -112,7 +149,10 @@ impl Snapshot {
                 hash(&(waiting.first, waiting.sent_by_last_run, events)),
             )
         });
-        let (locals, readers) = (self.systems.locals.iter(), self.systems.readers.iter());
+        let locals = (self.systems.locals.iter())
+            .filter(|(key, local)| !(is_built_in(key) && is_unused_local(local)));
+        let readers = (self.systems.readers.iter())
+            .filter(|(key, reader)| !(is_built_in(key) && is_unused_reader(reader)));
         hash(&[
             self.seed,
             self.runs,

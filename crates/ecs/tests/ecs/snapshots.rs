@@ -221,3 +221,25 @@ fn checksum_ignores_registration_order_map_order_transients_and_the_kind_of_nan(
     });
     assert_eq!(checksums[0], checksums[1]);
 }
+
+#[test]
+fn built_in_systems_count_in_a_checksum_only_once_they_remember_something() {
+    fn idle(
+        _: (Entered<With<Health>>, Removed<Health>, EventReader<Hit>),
+        _: Query<Entity, Changed<Health>>,
+        _: (Local<Vec<u8>>, Rng),
+    ) {
+    }
+    let checksum = |key: Option<&'static str>, hits: u32| {
+        let (mut world, mut schedule) = (World::new(), Schedule::new());
+        if let Some(key) = key {
+            schedule.add(idle.named(key)).unwrap();
+        }
+        (0..hits).for_each(|hit| world.send(Hit(hit)));
+        (0..3).for_each(|_| schedule.run(&mut world).unwrap());
+        world.checksum()
+    };
+    assert_eq!(checksum(Some("quadrille:idle"), 0), checksum(None, 0));
+    assert_ne!(checksum(Some("quadrille:idle"), 1), checksum(None, 1));
+    assert_ne!(checksum(Some("idle"), 0), checksum(None, 0));
+}

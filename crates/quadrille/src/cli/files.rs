@@ -11,6 +11,7 @@ use tracing::subscriber::{NoSubscriber, with_default};
 
 use super::complain;
 use super::outputs::{is_stdout, print};
+use crate::subsystems::new_game;
 
 pub(super) fn check(files: &[PathBuf]) -> Result {
     let mut bad = 0;
@@ -50,7 +51,7 @@ fn describe(file: &Path) -> Result<String> {
     let says_save = || decode_text(&name, &bytes).is_ok_and(|text| text.contains("quadrille_save"));
     match Level::parse(&name, &bytes) {
         Ok(level) => {
-            let mut game = Game::new("")?;
+            let mut game = new_game("")?;
             level.spawn(game.world_mut()).map(|_| entities(&game))
         }
         Err(_) if bytes.starts_with(b"\x89Q") || says_save() => {
@@ -62,7 +63,7 @@ fn describe(file: &Path) -> Result<String> {
 
 /// Built-in types must fit, and the values of a game's own must be sound.
 fn describe_save(name: &str, save: &Save) -> Result<String> {
-    let mut game = Game::new("")?;
+    let mut game = new_game("")?;
     // That this program lacks the game's types and systems is no news.
     let loaded = with_default(NoSubscriber::new(), || game.load(save));
     loaded.map_err(|error| error.context(name))?;

@@ -1,0 +1,18 @@
+//! The subsystems that this build has. Each is installed by a call, since a linker may drop a crate
+//! that nothing refers to, and its types with it.
+
+use quadrille_app::Game;
+use quadrille_ecs::Result;
+
+const INSTALLERS: &[fn(&mut Game) -> Result] = &[
+    // One to a line, each under its feature.
+];
+
+/// An empty game with every subsystem.
+pub(crate) fn new_game(title: impl Into<String>) -> Result<Game> {
+    let mut game = Game::new(title)?;
+    for install in INSTALLERS {
+        install(&mut game)?;
+    }
+    Ok(game)
+}
