@@ -104,6 +104,7 @@ impl<E: Event> Channel<E> {
 
     pub fn read(&mut self, (of_simulation, reader): ReaderId) -> Unread<E> {
         self.merge();
+        self.presentation.is_watched |= !of_simulation;
         self.queue(of_simulation).read(reader)
     }
 

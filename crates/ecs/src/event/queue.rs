@@ -95,6 +95,14 @@ impl<E: Event> Queue<E> {
         }
     }
 
+    /// Moves every reader past this many events.
+    pub fn skip(&mut self, count: u64) {
+        let end = self.end();
+        for (_, position) in &mut self.readers {
+            position.next = end.min(position.next + count);
+        }
+    }
+
     /// Drops what every reader has had, or with no reader what came before `unclaimed`, and what is
     /// over the limit.
     pub fn trim(&mut self, unclaimed: u64) {

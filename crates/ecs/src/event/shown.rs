@@ -9,11 +9,16 @@ use std::collections::BTreeMap;
 /// After a rewind further back than this many different events, they are shown again.
 const REMEMBERED: usize = 1 << 16;
 
+/// Until presentation first looks, events wait only this many runs, so that a headless game does not
+/// hoard them.
+const UNWATCHED_RUNS: u64 = 600;
+
 pub struct Shown<E> {
     pub queue: Queue<E>,
     /// By the run that sent an event, and its hash. A repeated run may send other events than the
     /// first time, and those are news.
     counts: BTreeMap<(u64, u64), Count>,
+    pub is_watched: bool,
 }
 
 #[derive(Default)]
@@ -24,8 +29,12 @@ struct Count {
 
 impl<E> Default for Shown<E> {
     fn default() -> Self {
-        let (queue, counts) = Default::default();
-        Self { queue, counts }
+        let (queue, counts, is_watched) = Default::default();
+        Self {
+            queue,
+            counts,
+            is_watched,
+        }
     }
 }
 
@@ -34,6 +43,15 @@ impl<E: Event> Shown<E> {
     pub fn offer(&mut self, run: u64, events: &[E]) {
         if !self.queue.readers.is_empty() {
             events.iter().for_each(|event| self.offer_one(run, event));
+            if !self.is_watched {
+                self.drop_before(run.saturating_sub(UNWATCHED_RUNS));
+            }
+        }
+    }
+
+    fn drop_before(&mut self, run: u64) {
+        while let Some(oldest) = self.counts.first_entry().filter(|it| it.key().0 < run) {
+            self.queue.skip(oldest.remove().shown.into());
         }
     }
 
@@ -49,7 +67,7 @@ impl<E: Event> Shown<E> {
             count.shown = count.sent;
             self.queue.events_mut().push(event.clone());
         }
-        if self.counts.len() > REMEMBERED {
+        if self.is_watched && self.counts.len() > REMEMBERED {
             self.counts.pop_first();
         }
     }

@@ -112,3 +112,31 @@ fn events_kept_for_a_frame_are_not_there_for_the_simulation() {
     };
     assert_eq!([heard_late(false), heard_late(true)], ["5 6", "5 6"]);
 }
+
+#[test]
+fn presentation_that_has_never_run_keeps_only_recent_events() {
+    #[event]
+    struct Beep(u32);
+    #[resource(transient)]
+    struct Heard(Vec<u32>);
+
+    let (mut world, mut ticks) = (World::new(), Schedule::new());
+    let mut frames = Schedule::presentation("frame");
+    let beep = |mut count: Local<u32>, mut beeps: EventWriter<Beep>| {
+        beeps.extend([Beep(*count), Beep(*count)]);
+        *count += 1;
+    };
+    let hear = |beeps: EventReader<Beep>, mut heard: ResMut<Heard>| {
+        heard.0 = Vec::from_iter(beeps.iter().map(|beep| beep.0));
+    };
+    world.insert_resource(Heard(Vec::new()));
+    ticks.add(beep).unwrap();
+    frames.add(hear).unwrap();
+    frames.prepare(&mut world).unwrap();
+    for expected in [399..1000, 1000..2000] {
+        (0..1000).for_each(|_| ticks.run(&mut world).unwrap());
+        frames.run(&mut world).unwrap();
+        let expected = Vec::from_iter(expected.flat_map(|count| [count; 2]));
+        assert_eq!(world.resource::<Heard>().unwrap().0, expected);
+    }
+}
