@@ -24,6 +24,8 @@ mod time;
 pub use color::Color;
 pub use draw::{Background, Draw, DrawList, Quad, Teleported};
 pub use exit::{Exit, exit_on_escape};
+#[doc(hidden)]
+pub use game::{Blame, Culprit, SwitchedOff};
 pub use game::{Game, GameSnapshot, Late};
 pub use input::{Controls, Input, InputScript, Key, PlayerInput};
 pub use motion::{Acceleration, AngularVelocity, MaxSpeed, Velocity};

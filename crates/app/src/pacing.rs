@@ -5,6 +5,8 @@ use std::time::Duration;
 /// A longer gap between frames (a sleeping laptop, a debugger) counts as this long.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 
+const FASTEST: f64 = 1000.0;
+
 /// A frame starts no further tick after this much real time. A game too heavy for its rate then
 /// slows down, and still answers and draws.
 pub(crate) const CATCH_UP_BUDGET: Duration = Duration::from_millis(100);
@@ -18,9 +20,10 @@ pub(crate) struct Pacing {
 
 impl Pacing {
     /// Takes a reading of the clock, and returns the time that the new frame covers.
-    pub(crate) fn read(&mut self, now: Duration) -> Duration {
+    pub(crate) fn read(&mut self, now: Duration, speed: f64) -> Duration {
         let before = self.last_reading.replace(now).unwrap_or(now);
         let gap = now.saturating_sub(before).min(LONGEST_GAP);
+        let gap = Duration::from_nanos((gap.as_nanos() as f64 * speed.min(FASTEST)) as u64);
         self.owed += gap;
         gap
     }

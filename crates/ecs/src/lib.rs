@@ -66,6 +66,8 @@ pub use query::{
 pub use reaction::{Entered, Index, Indexed, Left, Removed};
 pub use relation::{Relation, Relations, Sources, Targets};
 pub use save::{Difference, Save};
+#[doc(hidden)]
+pub use schedule::SystemInfo;
 pub use schedule::{IntoSystems, Schedule, SystemRef, Systems};
 /// For `#[serde(with = "…")]` and `manual_serde` in a game that does not depend on serde.
 pub use serde;

@@ -1,6 +1,8 @@
 //! A world and its schedules, moved on by ticks and frames. Whoever holds the [`Game`] is its runner.
 
+mod blame;
 mod determinism;
+mod editing;
 mod late;
 mod replaying;
 mod rewinding;
@@ -16,6 +18,8 @@ use glam::Vec2;
 use quadrille_ecs::{During, Error, IntoSystems, Result, Schedule, State, States, World};
 use quadrille_files::{Level, SaveFolder};
 
+pub use blame::{Blame, Culprit};
+pub use editing::SwitchedOff;
 pub use late::Late;
 pub use snapshot::GameSnapshot;
 
@@ -69,6 +73,8 @@ pub struct Game {
     playing: Option<Replay>,
     /// Stays set if a `Frame` or `Draw` system panics.
     is_presenting: bool,
+    /// Whether any `Tick` system was off in the last tick.
+    has_systems_off: bool,
 }
 
 /// Setting up.
@@ -111,6 +117,7 @@ impl Game {
             recorder: None,
             playing: None,
             is_presenting: false,
+            has_systems_off: false,
         })
     }
 

@@ -9,6 +9,9 @@ use super::running::Trace;
 use crate::History;
 use crate::outside::{Source, Step};
 
+/// A seek leaves snapshots on its way, this many ticks before its end, and twice that, and so on.
+const CLOSEST_WAYPOINT: u64 = 16;
+
 /// The history.
 impl Game {
     /// Remembers every tick from this one on, in about `budget` bytes, in place of any history
@@ -46,19 +49,26 @@ impl Game {
         if let Some(recorder) = &mut self.recorder {
             recorder.is_behind = true;
         }
-        for count in self.tick_count..tick {
-            let step = self
-                .history
-                .as_ref()
-                .and_then(|history| history.step(count));
-            // A tick that failed fails again in the same way, and has been reported.
-            _ = self.simulate(
-                Source::Recorded(step.unwrap_or_default()),
-                &mut Trace::default(),
-            );
+        while self.tick_count < tick {
+            self.tick_again(&mut Trace::default());
+            // Whoever drags a timeline asks for the ticks just before this one next.
+            let left = tick - self.tick_count;
+            if left >= CLOSEST_WAYPOINT && left.is_power_of_two() {
+                let waypoint = self.freeze();
+                if let Some(history) = &mut self.history {
+                    history.offer(waypoint);
+                }
+            }
         }
         self.interpolating = false;
         Ok(())
+    }
+
+    /// Runs the history's next tick.
+    pub(super) fn tick_again(&mut self, trace: &mut Trace) {
+        let step = (self.history.as_ref()).and_then(|history| history.step(self.tick_count));
+        // A tick that failed fails again in the same way, and has been reported.
+        _ = self.simulate(Source::Recorded(step.unwrap_or_default()), trace);
     }
 
     /// Comes before anything that may change a world between ticks.
@@ -102,7 +112,7 @@ impl Game {
     }
 
     /// Takes in what has happened since the last tick: changes, a restore, a seek, or a panic.
-    fn catch_up(&mut self) -> Result {
+    pub(super) fn catch_up(&mut self) -> Result {
         if self.outside.unfinished().is_some() {
             self.open_to_changes();
             if let Some(history) = &mut self.history {

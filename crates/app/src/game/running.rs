@@ -102,9 +102,17 @@ impl Game {
     /// Reads the clock, runs the ticks that are due, then `Frame`. Ticks that cannot be caught up in
     /// a tenth of a second are dropped, so a slow game slows down and never freezes.
     pub fn frame(&mut self) -> Result {
+        self.frame_at(1.0)
+    }
+
+    /// [`frame`](Self::frame), on a clock that runs at from 0 to 1,000 times its speed. The ticks
+    /// are the same ones, further apart or closer. At 0 none runs, and the last is shown exactly.
+    #[doc(hidden)]
+    pub fn frame_at(&mut self, speed: f64) -> Result {
         self.start()?;
         let began = self.platform.now();
-        let delta = self.pacing.read(began);
+        let delta = self.pacing.read(began, speed);
+        self.interpolating &= speed > 0.0;
         let due = self
             .pacing
             .take_due(self.world.resource::<Time>()?.period());
@@ -253,6 +261,7 @@ impl Game {
         self.interpolating = false;
         self.tick_count += 1;
         self.world.resource_mut::<Input>()?.clone_from(input);
+        self.follow_switches();
         // A failing system does not stop the others, so the tick has happened either way.
         let outcome = trace.run(&mut self.tick, &mut self.world);
         self.world.resource_mut::<Time>()?.end_tick();

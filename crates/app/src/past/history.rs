@@ -42,6 +42,14 @@ impl History {
         history
     }
 
+    /// Takes over the ticks that followed `start`.
+    pub(crate) fn resumed(budget: usize, start: GameSnapshot, journal: Journal) -> Self {
+        Self {
+            journal,
+            ..Self::new(budget, start)
+        }
+    }
+
     /// The oldest and the newest [tick count](crate::Game::tick_count) within reach.
     pub fn ticks(&self) -> RangeInclusive<u64> {
         self.journal.ticks().start..=self.journal.ticks().end
@@ -50,6 +58,19 @@ impl History {
     /// The ticks that have a snapshot, oldest first. Any other is reached by running forward.
     pub fn snapshots(&self) -> impl Iterator<Item = u64> {
         self.keys.iter().map(|key| key.snapshot.tick())
+    }
+
+    /// The snapshots themselves, oldest first.
+    #[doc(hidden)]
+    pub fn kept(&self) -> impl DoubleEndedIterator<Item = &GameSnapshot> {
+        self.keys.iter().map(|key| &key.snapshot)
+    }
+
+    /// The ticks before which the game was changed from outside.
+    #[doc(hidden)]
+    pub fn changes(&self) -> impl Iterator<Item = u64> {
+        let pinned = self.keys.iter().filter(|key| key.pinned);
+        pinned.map(|key| key.snapshot.tick())
     }
 
     /// About how many bytes it holds. That is within its budget, unless one snapshot is larger.
@@ -102,6 +123,26 @@ impl History {
             } else {
                 self.forget_oldest();
             }
+        }
+    }
+
+    /// Keeps a snapshot of a tick that has been run again, if there is room for it.
+    pub(crate) fn offer(&mut self, snapshot: GameSnapshot) {
+        let place = self.keys_up_to(snapshot.tick());
+        let before = &self.keys[place - 1].snapshot;
+        let size = snapshot.size_beyond(Some(before));
+        // The next snapshot stays counted against `before`, with which it shares more than with this.
+        let fits = self.keys.len() < MOST_SNAPSHOTS && self.size() + size <= self.budget;
+        if fits && before.tick() < snapshot.tick() {
+            let pinned = false;
+            self.keys.insert(
+                place,
+                Key {
+                    snapshot,
+                    size,
+                    pinned,
+                },
+            );
         }
     }
 

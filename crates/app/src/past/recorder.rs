@@ -62,6 +62,11 @@ impl Recorder {
         Ok(())
     }
 
+    /// Where a rolling recording starts, and its steps up to the game's present.
+    pub fn recent(&self) -> Option<(GameSnapshot, Journal)> {
+        (self.is_rolling && !self.is_behind).then(|| (self.start.clone(), self.journal.clone()))
+    }
+
     pub fn push(&mut self, step: Arc<Step>) {
         self.journal.push(with_jump(step, self.jump.take()));
     }

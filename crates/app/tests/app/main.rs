@@ -4,6 +4,7 @@ mod arena;
 mod colors;
 mod determinism;
 mod drawing;
+mod editing;
 mod history;
 mod input;
 mod math;

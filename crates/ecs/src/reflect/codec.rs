@@ -61,6 +61,7 @@ impl<T: 'static> Declaration<T> {
                 Ok(Box::new(list))
             },
             list_len: |list| typed::<Vec<T>>(list).len(),
+            list_item: |list, place| Some(typed::<Vec<T>>(list).get(place)?),
         });
         declaration.1 = Some(Copier {
             clone: T::clone,
@@ -101,6 +102,7 @@ pub struct Codec {
     /// Decodes so many values into a `Vec`.
     pub decode_list: fn(&mut Decoder, usize) -> Result<AnyValue, ValueError>,
     pub list_len: fn(&dyn Any) -> usize,
+    pub list_item: fn(&dyn Any, usize) -> Option<&dyn Any>,
 }
 
 impl DataType {

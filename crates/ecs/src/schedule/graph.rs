@@ -10,7 +10,7 @@ use std::fmt::Write;
 pub struct Edge {
     /// The place of the earlier system.
     pub from: usize,
-    reason: String,
+    pub reason: String,
 }
 
 /// For each of the nodes, which are in running order, the edges into it that no others imply.
@@ -66,19 +66,7 @@ fn reason(earlier: &Node, later: &Node) -> Option<String> {
 pub fn describe(hooks: &[Node], systems: &[Node], edges: &[Vec<Edge>]) -> String {
     let mut text = String::new();
     for hook in hooks {
-        let occasions = hook.triggers.iter().map(|trigger| match trigger {
-            Trigger::Setup => "once".to_owned(),
-            Trigger::State(on) if on.edge == StateEdge::Enter => {
-                format!("on entering {}", on.label)
-            }
-            Trigger::State(on) => format!("on leaving {}", on.label),
-        });
-        _ = writeln!(
-            text,
-            "{} ({})",
-            hook.key,
-            Vec::from_iter(occasions).join(", ")
-        );
+        _ = writeln!(text, "{} ({})", hook.key, occasions(hook));
     }
     for (system, edges) in systems.iter().zip(edges) {
         _ = writeln!(text, "{}", system.key);
@@ -87,4 +75,14 @@ pub fn describe(hooks: &[Node], systems: &[Node], edges: &[Vec<Edge>]) -> String
         }
     }
     text
+}
+
+/// When a hook runs.
+pub fn occasions(hook: &Node) -> String {
+    let occasions = hook.triggers.iter().map(|trigger| match trigger {
+        Trigger::Setup => "once".to_owned(),
+        Trigger::State(on) if on.edge == StateEdge::Enter => format!("on entering {}", on.label),
+        Trigger::State(on) => format!("on leaving {}", on.label),
+    });
+    Vec::from_iter(occasions).join(", ")
 }

@@ -7,8 +7,10 @@ mod names;
 mod node;
 mod order;
 mod stage;
+mod survey;
 
 pub use config::{IntoSystems, SystemRef, Systems};
+pub use survey::SystemInfo;
 
 pub(crate) use names::ScheduleNames;
 
@@ -55,6 +57,8 @@ pub struct Schedule {
     /// The world that the nodes are declared, bound and planned for, as `binding_of` gives it.
     bound: Option<(u64, usize)>,
     runs: u64,
+    /// Whether every run is timed.
+    is_profiled: bool,
 }
 
 type Observer<'a> = dyn FnMut(&str, &mut World) + 'a;
@@ -102,6 +106,7 @@ impl Schedule {
             stages: Vec::new(),
             bound: None,
             runs: 0,
+            is_profiled: false,
         }
     }
 
@@ -257,6 +262,8 @@ impl Schedule {
     /// A system that returns an error does not stop the others, so that the world ends up the same
     /// on any number of threads. The error returned names each system that failed.
     ///
+    /// While `tracing` is on at the level `TRACE`, each system runs in a span called `system`.
+    ///
     /// # Panics
     /// If a system does, with that system's name.
     pub fn run(&mut self, world: &mut World) -> Result {
@@ -266,7 +273,9 @@ impl Schedule {
             self.run_hooks(world, &mut failures, &mut |_, _| {})?;
         }
         let due = self.runs < TIMED_AT_FIRST || self.runs.is_multiple_of(TIMED_EVERY);
-        let timed = due && world.threads.count() > 1;
+        let timed = due && world.threads.count() > 1
+            || self.is_profiled
+            || tracing::span_enabled!(tracing::Level::TRACE);
         self.runs += 1;
         for stage in 0..self.stages.len() {
             // The last stage may have changed anything, even which world this is.

@@ -9,6 +9,7 @@ use crate::tree::current;
 use crate::{Condition, Error, Result, State, World};
 use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 #[derive(Clone)]
 pub enum Label {
@@ -92,9 +93,14 @@ impl Trigger {
 pub struct Node {
     body: Body,
     pub gates: Vec<Gate>,
+    pub is_off: bool,
+    /// Whether it has gates or is off, so that a plain system's turn tests one flag.
+    is_guarded: bool,
     pub always: bool,
     /// How long it takes: a guess, and then a running mean.
     pub nanoseconds: f32,
+    /// Its last timed turn, with its commands.
+    pub last_turn: Duration,
     /// The error of this run.
     pub failure: Option<Error>,
     pub key: String,
@@ -116,8 +122,11 @@ impl Node {
         Self {
             body,
             gates: Vec::new(),
+            is_off: false,
+            is_guarded: false,
             always: false,
             nanoseconds: 0.0,
+            last_turn: Duration::ZERO,
             failure: None,
             key: String::new(),
             pinned_key: None,
@@ -155,6 +164,11 @@ impl Node {
 
     pub fn is_barrier(&self) -> bool {
         self.claims.iter().any(Claim::is_barrier)
+    }
+
+    pub fn set_off(&mut self, is_off: bool) {
+        self.is_off = is_off;
+        self.is_guarded = is_off || !self.gates.is_empty();
     }
 
     /// Works out the claims, and refuses a system that breaks a rule.
@@ -201,6 +215,7 @@ impl Node {
             claims.append(&mut condition.list);
         }
         self.claims = claims;
+        self.set_off(self.is_off);
         Ok(())
     }
 
@@ -228,7 +243,7 @@ impl Node {
     #[inline(always)]
     pub unsafe fn run(&mut self, world: &World, turn: u64) -> bool {
         // SAFETY: the same contract.
-        if !self.gates.is_empty() && !unsafe { self.pass_gates(world, turn) } {
+        if self.is_guarded && !unsafe { self.pass_gates(world, turn) } {
             return false;
         }
         let Body::Shared(system) = &mut self.body else {
@@ -243,6 +258,10 @@ impl Node {
     /// That of `run`.
     #[inline(never)]
     unsafe fn pass_gates(&mut self, world: &World, turn: u64) -> bool {
+        if self.is_off {
+            self.sit_out(world);
+            return false;
+        }
         for gate in &mut self.gates {
             // SAFETY: the conditions' claims are among the node's.
             match unsafe { gate.condition.run(world, turn, true) } {

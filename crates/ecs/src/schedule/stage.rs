@@ -11,7 +11,7 @@ use crate::tree::current;
 use rayon_core::Scope;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// About what it costs to wake a thread, and to be woken by it in the end.
 const HANDOFF_NANOSECONDS: f32 = 25_000.0;
@@ -78,8 +78,12 @@ impl Stage {
     #[inline]
     pub unsafe fn run(&mut self, nodes: &mut [Node], world: &mut World, timed: bool) -> bool {
         if nodes[0].is_exclusive() {
-            // SAFETY: the same contract.
-            unsafe { nodes[0].run_alone(world) };
+            match timed {
+                // SAFETY: the same contract.
+                true => _ = measure(&mut nodes[0], |node| unsafe { node.run_alone(world) }),
+                // SAFETY: the same contract.
+                false => unsafe { nodes[0].run_alone(world) },
+            }
             return nodes[0].failure.is_some();
         }
         let first_turn = world.turns + 1;
@@ -97,7 +101,11 @@ impl Stage {
         };
         if self.has_commands {
             let last = nodes.len() - 1;
-            let applied = nodes[last].apply(world).map_err(|payload| (last, payload));
+            let applied = match timed {
+                true => apply_timed(&mut nodes[last], world),
+                false => nodes[last].apply(world),
+            };
+            let applied = applied.map_err(|payload| (last, payload));
             outcome = outcome.and_then(|failed| applied.map(|()| failed));
         }
         if timed {
@@ -163,7 +171,7 @@ type Outcome = Result<bool, (usize, Payload)>;
 struct Run<'w> {
     world: &'w World,
     first_turn: u64,
-    /// Never set with one thread, so that a target with no clock needs none.
+    /// With one thread only a profiler sets it, so that a target with no clock needs none.
     timed: bool,
 }
 
@@ -174,14 +182,37 @@ impl Run<'_> {
     /// That of [`Node::run`].
     #[inline(always)]
     unsafe fn system(self, place: usize, node: &mut Node) -> bool {
-        let start = self.timed.then(Instant::now);
-        // SAFETY: the same contract.
-        let went_well = unsafe { node.run(self.world, self.first_turn + place as u64) };
-        if let Some(start) = start {
-            node.nanoseconds += (start.elapsed().as_nanos() as u64 as f32 - node.nanoseconds) / 4.0;
-        }
+        let (world, turn) = (self.world, self.first_turn + place as u64);
+        let went_well = if self.timed {
+            // SAFETY: the same contract.
+            let (went_well, time) = measure(node, move |node| unsafe { node.run(world, turn) });
+            node.nanoseconds += (time.as_nanos() as u64 as f32 - node.nanoseconds) / 4.0;
+            went_well
+        } else {
+            // SAFETY: the same contract.
+            unsafe { node.run(world, turn) }
+        };
         !went_well && node.failure.is_some()
     }
+}
+
+/// Times a system's turn, inside a span for outside profilers.
+#[cold]
+fn measure<T>(node: &mut Node, turn: impl FnOnce(&mut Node) -> T) -> (T, Duration) {
+    let _span = tracing::trace_span!("system", name = node.key).entered();
+    let start = Instant::now();
+    let outcome = turn(node);
+    node.last_turn = start.elapsed();
+    (outcome, node.last_turn)
+}
+
+#[cold]
+fn apply_timed(node: &mut Node, world: &mut World) -> Result<(), Payload> {
+    let _span = tracing::trace_span!("commands", name = node.key).entered();
+    let start = Instant::now();
+    let outcome = node.apply(world);
+    node.last_turn += start.elapsed();
+    outcome
 }
 
 /// # Safety

@@ -17,7 +17,7 @@ pub(crate) use readers::{LocalState, ReaderState, SystemStates};
 
 use crate::bits::{Mask, PAGE, locate, slot_at};
 use crate::event::{EventType, WaitingEvents};
-use crate::reflect::{ComponentType, ResourceType};
+use crate::reflect::{ComponentType, ResourceType, ValueRef};
 use crate::{Entity, Readable, Resource};
 use std::fmt;
 use std::num::NonZeroU32;
@@ -98,6 +98,24 @@ impl Snapshot {
         self.resources
             .iter()
             .find_map(|(_, frozen)| frozen.value.downcast_ref())
+    }
+
+    /// [`get`](Self::get), for any type.
+    #[doc(hidden)]
+    pub fn value_of(&self, entity: Entity, ty: ComponentType) -> Option<ValueRef<'_>> {
+        let (number, row) = locate(entity.slot);
+        let page = self.column(ty)?.get(number)?;
+        let holds = page.holders.has(row) && self.contains(entity);
+        let place = holds.then(|| page.holders.rank(row))?;
+        let value = (ty.data().codec?.list_item)(&*page.values, place)?;
+        ValueRef::new(ty.data(), value)
+    }
+
+    /// [`resource`](Self::resource), for any type.
+    #[doc(hidden)]
+    pub fn resource_value(&self, ty: ResourceType) -> Option<ValueRef<'_>> {
+        let found = self.resources.iter().find(|resource| resource.0 == ty);
+        found.map(|(_, frozen)| frozen.view())
     }
 
     /// About how many bytes this snapshot holds that `other` does not share; with `None`, all.

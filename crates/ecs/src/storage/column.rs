@@ -152,6 +152,22 @@ impl RawColumn {
         self.summary.iter().flat_map(slots)
     }
 
+    /// How many entities hold the component.
+    pub fn holder_count(&self) -> usize {
+        self.pages.iter().map(|page| page.holders.count()).sum()
+    }
+
+    /// The memory of its pages and values, less what the values own.
+    pub fn bytes(&self) -> usize {
+        let ops = &self.ty.0.ops;
+        let outside_slabs = match ops.arrangement {
+            Arrangement::Tag | Arrangement::Slots => 0,
+            Arrangement::Packed => self.pages.iter().map(|page| usize::from(page.room)).sum(),
+            Arrangement::Custom => self.holder_count(),
+        };
+        size_of_val(&*self.pages) + self.slabs.bytes() + outside_slabs * ops.layout.size()
+    }
+
     /// The numbers of the pages written since their stamps were cleared, ascending.
     pub fn stamped_pages(&self) -> Vec<usize> {
         let stamps = self

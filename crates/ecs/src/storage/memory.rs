@@ -38,6 +38,10 @@ impl Slabs {
         slab.as_ptr()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.slabs.iter().map(|(_, layout)| layout.size()).sum()
+    }
+
     pub fn give_back(&mut self, page: *mut u8) {
         self.free.extend(NonNull::new(page).map(Reverse));
     }

@@ -5,10 +5,12 @@ mod despawn;
 mod dynamic;
 mod resources;
 mod spawn;
+mod survey;
 mod transfer;
 
 pub use batch::SpawnBatch;
 pub use dynamic::Reserved;
+pub use survey::{ColumnUsage, Matches};
 
 pub(crate) use despawn::{Reverse, Ties};
 pub(crate) use resources::missing_resource;

@@ -24,6 +24,7 @@ mod schedules;
 mod snapshots;
 mod states;
 mod storages;
+mod surveys;
 mod threads;
 mod transfers;
 mod tree;

@@ -87,13 +87,25 @@ pub fn warnings_of(action: impl FnOnce()) -> Vec<String> {
     WARNINGS.take()
 }
 
+/// The fields of the spans that `action` opens on this thread.
+pub fn spans_of(action: impl FnOnce()) -> Vec<String> {
+    SPANS.set(Some(Vec::new()));
+    warnings_of(action);
+    SPANS.take().unwrap()
+}
+
+thread_local!(static SPANS: RefCell<Option<Vec<String>>> = RefCell::default());
 thread_local!(static WARNINGS: RefCell<Vec<String>> = RefCell::default());
 
 struct Recorder;
 
 impl Subscriber for Recorder {
     fn enabled(&self, metadata: &Metadata) -> bool {
-        metadata.is_event()
+        metadata.is_event() || SPANS.with_borrow(Option::is_some)
+    }
+
+    fn register_callsite(&self, _: &'static Metadata) -> tracing::subscriber::Interest {
+        tracing::subscriber::Interest::sometimes()
     }
 
     fn event(&self, event: &Event) {
@@ -102,7 +114,9 @@ impl Subscriber for Recorder {
         });
     }
 
-    fn new_span(&self, _: &span::Attributes) -> span::Id {
+    fn new_span(&self, span: &span::Attributes) -> span::Id {
+        let fields = span.values().to_string();
+        SPANS.with_borrow_mut(|spans| spans.get_or_insert_default().push(fields));
         span::Id::from_u64(1)
     }
 
