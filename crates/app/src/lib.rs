@@ -27,7 +27,7 @@ pub use exit::{Exit, exit_on_escape};
 #[doc(hidden)]
 pub use game::{Blame, Culprit, SwitchedOff};
 pub use game::{Game, GameSnapshot, Late};
-pub use input::{Controls, Input, InputScript, Key, PlayerInput};
+pub use input::{Action, Bindings, Control, Controls, Input, InputScript, Key, PlayerInput};
 pub use motion::{Acceleration, AngularVelocity, MaxSpeed, Velocity};
 pub use outside::profile::Profile;
 pub use outside::saves::{SaveOutcome, Saves, SlotInfo};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use quadrille_app::{Game, Phase, Platform, Time};
+use quadrille_app::{Action, Game, Phase, Platform, Time};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
 
 use crate::{cli, crash, logging, subsystems};
@@ -74,6 +74,11 @@ impl App {
     /// Adds a state machine that starts in `initial`. Its enter and exit systems go in `Tick`.
     pub fn state(self, initial: impl State) -> Self {
         self.try_set(|game| game.add_state(initial))
+    }
+
+    /// Declares the game's [`Action`]s: at most 64, with 480 bytes of names.
+    pub fn actions(self, actions: impl IntoIterator<Item = Action>) -> Self {
+        self.try_set(|game| game.add_actions(actions))
     }
 
     /// Names the level to start from. It is spawned after the entities and resources given here,

@@ -17,6 +17,7 @@
 //! |---|---|---|
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
+//! | `gamepad` | `window`, and gamepads, on gilrs | on |
 //!
 //! With `default-features = false` a game runs headless, and builds no GPU or window crate.
 
@@ -41,10 +42,10 @@ pub use quadrille_render::Picture;
 pub mod prelude {
     pub use glam::{Vec2, vec2};
     pub use quadrille_app::{
-        Acceleration, Anchor, AngularVelocity, Background, Color, Draw, Exit, Frame, FrameTime,
-        Game, InScene, Input, Key, MaxSpeed, Persistent, Pose, Poses, Position, Profile, Rotation,
-        SaveOutcome, Saves, Scale, Scenes, Size, Start, Teleported, Tick, Time, Velocity,
-        exit_on_escape, math, motion,
+        Acceleration, Action, Anchor, AngularVelocity, Background, Bindings, Color, Controls, Draw,
+        Exit, Frame, FrameTime, Game, InScene, Input, Key, MaxSpeed, Persistent, Pose, Poses,
+        Position, Profile, Rotation, SaveOutcome, Saves, Scale, Scenes, Size, Start, Teleported,
+        Tick, Time, Velocity, exit_on_escape, math, motion,
     };
     pub use quadrille_ecs::prelude::*;
     pub use quadrille_files::SpawnPrefab;

@@ -43,6 +43,8 @@ pub fn run(game: &mut Game) -> Result {
     })?;
     game.start()?;
     let mut runner = Runner {
+        #[cfg(feature = "gamepad")]
+        gamepads: crate::gamepads::Gamepads::new(game.controls()),
         game,
         waker: event_loop.create_proxy(),
         open: None,
@@ -54,6 +56,8 @@ pub fn run(game: &mut Game) -> Result {
 
 struct Runner<'a> {
     game: &'a mut Game,
+    #[cfg(feature = "gamepad")]
+    gamepads: crate::gamepads::Gamepads,
     waker: EventLoopProxy<()>,
     open: Option<OpenWindow>,
     outcome: Result,
@@ -166,6 +170,8 @@ impl ApplicationHandler for Runner<'_> {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else {
             return;
         };
+        #[cfg(feature = "gamepad")]
+        self.gamepads.poll(self.game);
         match open.step(self.game, &self.waker) {
             Ok(_) if self.game.is_over() => event_loop.exit(),
             Ok(wait) => event_loop.set_control_flow(ControlFlow::wait_duration(wait)),

@@ -5,6 +5,8 @@
 
 mod devices;
 mod event_loop;
+#[cfg(feature = "gamepad")]
+mod gamepads;
 mod presenter;
 mod view;
 

@@ -3,6 +3,7 @@
 mod blame;
 mod determinism;
 mod editing;
+mod gathering;
 mod late;
 mod replaying;
 mod rewinding;
@@ -29,8 +30,8 @@ use crate::pacing::Pacing;
 use crate::past::Recorder;
 use crate::phase::{Phase, Stage};
 use crate::{
-    Background, Controls, Desktop, Exit, FrameTime, History, Input, InputScript, Platform, Replay,
-    Scenes, Time,
+    Background, Bindings, Controls, Desktop, Exit, FrameTime, History, Input, InputScript,
+    Platform, Replay, Scenes, Time,
 };
 
 /// No count of ticks starts above this, so none can overflow.
@@ -58,7 +59,6 @@ pub struct Game {
     version: String,
     vector_path: bool,
     window_size: Vec2,
-    controls: Controls,
     script: InputScript,
     pacing: Pacing,
     /// Whether poses were remembered before the last tick.
@@ -84,6 +84,8 @@ impl Game {
         let mut world = World::new();
         world.insert_resource(Time::default());
         world.insert_resource(Input::default());
+        world.insert_resource(Controls::default());
+        world.insert_resource(Bindings::default());
         world.insert_resource(Background::default());
         world.insert_resource(Scenes::default());
         world.insert_resource(FrameTime::default());
@@ -105,7 +107,6 @@ impl Game {
             version: String::new(),
             vector_path: true,
             window_size: Vec2::new(800.0, 600.0),
-            controls: Controls::default(),
             script: InputScript::default(),
             pacing: Pacing::default(),
             interpolating: false,
@@ -162,11 +163,6 @@ impl Game {
         Level::parse(&path.display().to_string(), self.platform.read(path)?)?
             .spawn(self.world_mut())
             .map(drop)
-    }
-
-    /// Plays a script on player 0's controls, by [`Time::tick`].
-    pub fn set_script(&mut self, script: InputScript) {
-        self.script = script;
     }
 
     /// Replaces the clock and the files, and takes the platform's number of threads.
@@ -232,10 +228,5 @@ impl Game {
     pub fn world_mut(&mut self) -> &mut World {
         self.open_to_changes();
         &mut self.world
-    }
-
-    /// Player 0's keyboard and mouse.
-    pub fn controls(&mut self) -> &mut Controls {
-        &mut self.controls
     }
 }

@@ -6,9 +6,11 @@ use std::time::Duration;
 use glam::Vec2;
 use quadrille_ecs::{Result, Schedule, World};
 
+use super::gathering::Untouched;
 use super::saving::Defaults;
 use super::{Game, GameSnapshot, LAST_TICK_COUNT};
 use crate::draw::{self, Canvas};
+use crate::input::bindings;
 use crate::outside::{Outside, Source, Step, profile, saves};
 use crate::pacing::CATCH_UP_BUDGET;
 use crate::{Background, DrawList, Exit, FrameTime, Input, Profile, Saves, Time, scenes};
@@ -174,7 +176,7 @@ impl Game {
         let outcome = run(self);
         self.is_presenting = false;
         profile::flush(&mut self.world);
-        outcome
+        outcome.and(bindings::keep(&mut self.world))
     }
 
     /// Completes the schedules and ties them to the worlds, once.
@@ -209,9 +211,7 @@ impl Game {
 
     /// The replay's next step if it has one, and otherwise what the controls have gathered.
     pub(super) fn next_source(&mut self) -> Result<Source> {
-        let now = self.world.resource::<Time>()?.tick();
-        self.script.play(now, &mut self.controls);
-        let live = Source::Live(Input::new([self.controls.take()]));
+        let live = Source::Live(self.take_input()?);
         let replay = self.playing.as_ref();
         let recorded = replay.and_then(|replay| replay.track.journal.get(self.tick_count));
         Ok(recorded.cloned().map_or(live, Source::Recorded))
@@ -230,13 +230,19 @@ impl Game {
                 (step.jump.as_ref()).map_or(Ok(()), |save| self.jump_to(save)),
             ),
         };
+        let untouched = matches!(source, Source::Recorded(_)).then(|| Untouched::of(self));
         outside.begin(source);
         let outcome = match self.has_started {
             true => self.tick_worlds(&input, &outside, trace),
             false => self.start_worlds(&outside, trace),
         };
         let served = saves::serve(self, &outside);
-        (outside.end(), jumped.and(outcome).and(served))
+        let step = outside.end();
+        if let Some(untouched) = untouched {
+            untouched.put_back(self);
+        }
+        let kept = bindings::keep(&mut self.world);
+        (step, jumped.and(outcome).and(served).and(kept))
     }
 
     pub(super) fn start_worlds(&mut self, outside: &Outside, trace: &mut Trace) -> Result {

@@ -1,96 +1,266 @@
-//! Collects one player's input as it happens, and hands it out a tick at a time.
+//! Collects this machine's input as it happens, and hands it out a tick at a time.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use glam::Vec2;
+use quadrille_ecs::{Data, Error, Event, Map, Result, Set, resource};
 
-use super::{Key, KeySet, PlayerInput};
+use super::action::State;
+use super::message::{BYTES_A_TICK, Message};
+use super::{Bindings, Key, PlayerInput};
 
-/// One player's keyboard and mouse. A window, a script or a test reports to it at any time, and the
-/// next tick gets the result.
+/// A stick or a trigger goes down at the first and up at the second, so that it does not chatter.
+const DOWN_AT: f32 = 0.5;
+const UP_AT: f32 = 0.4;
+const MAX_WAITING_MESSAGES: usize = 1024;
+
+/// This machine's keyboard, mouse and gamepads. A window, a script, a test or a `Frame` system
+/// reports to it at any time, and the next tick gets the result.
+#[resource(name = "quadrille:controls", transient)]
 #[derive(Debug, Default)]
 pub struct Controls {
-    down: KeySet,
-    /// For each key, the presses and releases that no tick has seen, oldest first.
-    unseen: BTreeMap<Key, VecDeque<Change>>,
-    pointer: Option<Vec2>,
+    down: Set<Switch>,
+    /// How far those that can be partly down are, in 255ths.
+    levels: Map<Switch, u8>,
+    /// For each, the presses and releases that no tick has seen, oldest first.
+    unseen: Map<Switch, VecDeque<Change>>,
+    /// Pressed to be bound, and so ignored until let up.
+    muted: Set<Switch>,
+    pointer: Option<Pointer>,
     wheel: Vec2,
+    /// Each with its player.
+    messages: VecDeque<(usize, Message)>,
+}
+
+/// Something that goes down and up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Switch {
+    /// With its gamepad's number. Only a script has a keyboard other than 0.
+    Key(usize, Key),
+    /// With its player. A script works these directly, past the bindings.
+    Action(usize, &'static str),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Pointer {
+    InWorld(Vec2),
+    OnScreen { at: Vec2, view: Vec2 },
 }
 
 #[derive(Debug)]
 struct Change {
     down: bool,
-    pointer: Option<Vec2>,
+    pointer: Option<Pointer>,
 }
 
 impl Controls {
     /// Puts a key down. If it is down already, as when the system repeats it, nothing happens.
     pub fn press(&mut self, key: Key) {
-        self.set(key, true);
+        self.set(Switch::Key(0, key), true);
     }
 
     /// Lets a key up.
     pub fn release(&mut self, key: Key) {
-        self.set(key, false);
+        self.push(0, key, 0.0);
+    }
+
+    /// Says how far down one of a gamepad's keys is, from 0 to 1. From a half on, it is held.
+    pub fn push(&mut self, gamepad: usize, key: Key, amount: f32) {
+        let switch = Switch::Key(gamepad, key);
+        let was_down = self.down.contains(&switch) || self.muted.contains(&switch);
+        self.set(switch, amount >= if was_down { UP_AT } else { DOWN_AT });
+        self.set_level(switch, amount);
     }
 
     /// Lets every key up.
     pub fn release_all(&mut self) {
-        for key in self.down.iter() {
-            self.release(key);
+        for switch in self.down.clone() {
+            self.set(switch, false);
         }
+        self.levels.clear();
+        self.muted.clear();
     }
 
-    /// Moves the pointer to a place in the world, or out of the window.
+    /// Moves the pointer to a place in the world that is on no screen, or out of the window.
     pub fn point_at(&mut self, pointer: Option<Vec2>) {
-        self.pointer = pointer;
+        self.pointer = pointer.filter(|at| at.is_finite()).map(Pointer::InWorld);
+    }
+
+    /// Moves the pointer to a place in a window of the size `view`. Both are in logical pixels from
+    /// the bottom-left. The cameras say where that is in the world.
+    pub fn point_at_screen(&mut self, at: Vec2, view: Vec2) {
+        let is_sound = at.is_finite() && view.is_finite();
+        self.pointer = is_sound.then_some(Pointer::OnScreen { at, view });
     }
 
     /// Turns the wheel by a number of lines.
     pub fn turn_wheel(&mut self, lines: Vec2) {
-        self.wheel += lines;
+        if (self.wheel + lines).is_finite() {
+            self.wheel += lines;
+        }
     }
 
-    /// The input for one tick. That holds at most one press and one release of each key; more wait
-    /// for the ticks that follow, so that none is lost.
+    /// Sends one of the game's `#[event]`s as player 0's input, for a tick to find in
+    /// [`PlayerInput::messages`]. It is recorded and sent to other machines, as keys are.
+    ///
+    /// It is an error if the message takes more than 256 bytes, or if 1,024 are waiting.
+    pub fn send<M: Event + Data>(&mut self, message: M) -> Result {
+        if self.messages.len() >= MAX_WAITING_MESSAGES {
+            return Err(Error::new(format!(
+                "{MAX_WAITING_MESSAGES} input messages are waiting for a tick already"
+            )));
+        }
+        self.post(0, Message::of(&message)?);
+        Ok(())
+    }
+
+    /// The input for one tick, with no bindings and no cameras. That holds at most one press and one
+    /// release of each key; more wait for the ticks that follow, so that none is lost.
     pub fn take(&mut self) -> PlayerInput {
-        let mut input = PlayerInput {
-            held: self.down,
-            pointer: self.pointer,
-            wheel: std::mem::take(&mut self.wheel),
-            ..PlayerInput::IDLE
-        };
-        self.unseen.retain(|&key, changes| {
+        self.take_for(&mut Bindings::default()).swap_remove(0)
+    }
+
+    /// Each local player's input for one tick. A pointer on the screen is not yet placed in the world.
+    pub(crate) fn take_for(&mut self, bindings: &mut Bindings) -> Vec<PlayerInput> {
+        if bindings.listening().is_some() {
+            self.hand_a_key_to(bindings);
+        }
+        let mut players = vec![PlayerInput::default(); bindings.players()];
+        let (states, pointer) = self.take_states();
+        players[0].wheel = std::mem::take(&mut self.wheel);
+        match pointer {
+            None => {}
+            Some(Pointer::InWorld(at)) => players[0].pointer = Some(at),
+            Some(Pointer::OnScreen { at, view }) => {
+                players[0].pointer = Some(at);
+                (players[0].screen_pointer, players[0].view) = (Some(at), Some(view));
+            }
+        }
+        if !states.is_empty() {
+            for (player, input) in players.iter_mut().enumerate() {
+                apply(&states, bindings, player, input);
+            }
+        }
+        let mut room = BYTES_A_TICK;
+        while let Some((player, message)) = self.messages.pop_front_if(|it| it.1.size() <= room) {
+            room -= message.size();
+            players[player % bindings.players()].messages.push(message);
+        }
+        players
+    }
+
+    fn take_states(&mut self) -> (Map<Switch, State>, Option<Pointer>) {
+        let (mut states, mut pointer) = (Map::<Switch, State>::new(), self.pointer);
+        for &switch in &self.down {
+            states.entry(switch).or_default().held = true;
+        }
+        self.unseen.retain(|&switch, changes| {
+            let state = states.entry(switch).or_default();
             // A key's changes alternate, so any two in a row are one press and one release.
             for change in changes.drain(..changes.len().min(2)) {
-                let edges = if change.down {
-                    &mut input.pressed
-                } else {
-                    &mut input.released
-                };
-                edges.set(key, true);
-                if change.down && key.is_mouse_button() {
-                    input.pointer = change.pointer;
+                state.pressed |= change.down;
+                state.released |= !change.down;
+                if change.down && matches!(switch, Switch::Key(_, key) if key.is_mouse_button()) {
+                    pointer = change.pointer;
                 }
             }
-            input.held.set(key, input.pressed.contains(key));
+            state.held = state.pressed;
             !changes.is_empty()
         });
-        input
+        for state in states.values_mut().filter(|state| state.held) {
+            state.value = u8::MAX;
+        }
+        for (&switch, &level) in &self.levels {
+            states.entry(switch).or_default().value = level;
+        }
+        (states, pointer)
     }
 
-    pub(crate) fn set(&mut self, key: Key, down: bool) {
-        if self.down.contains(key) != down {
-            self.down.set(key, down);
-            self.unseen.entry(key).or_default().push_back(Change {
+    fn hand_a_key_to(&mut self, bindings: &mut Bindings) {
+        let pressed = self
+            .unseen
+            .iter()
+            .find_map(|(&switch, changes)| match switch {
+                Switch::Key(_, key) if changes.iter().any(|it| it.down) => Some((switch, key)),
+                _ => None,
+            });
+        let Some((switch, key)) = pressed else { return };
+        bindings.hear(key);
+        // A release from before the press is still owed to the ticks.
+        if let Some(changes) = self.unseen.get_mut(&switch) {
+            changes.truncate(usize::from(!changes[0].down));
+        }
+        self.levels.remove(&switch);
+        if self.down.remove(&switch) {
+            self.muted.insert(switch);
+        }
+    }
+
+    pub(super) fn set(&mut self, switch: Switch, down: bool) {
+        if !down {
+            self.muted.remove(&switch);
+        }
+        if self.down.contains(&switch) != down && !self.muted.contains(&switch) {
+            self.assume(switch, down);
+            self.unseen.entry(switch).or_default().push_back(Change {
                 down,
                 pointer: self.pointer,
             });
         }
     }
 
-    /// Sets a key's state as one that ticks have seen already.
-    pub(crate) fn assume(&mut self, key: Key, down: bool) {
-        self.down.set(key, down);
+    /// Sets a state as one that ticks have seen already.
+    pub(super) fn assume(&mut self, switch: Switch, down: bool) {
+        match down {
+            true => self.down.insert(switch),
+            false => self.down.remove(&switch),
+        };
+    }
+
+    pub(super) fn set_level(&mut self, switch: Switch, amount: f32) {
+        match (amount * 255.0).round() as u8 {
+            level @ 1.. if !self.muted.contains(&switch) => self.levels.insert(switch, level),
+            _ => self.levels.remove(&switch),
+        };
+    }
+
+    pub(super) fn post(&mut self, player: usize, message: Message) {
+        self.messages.push_back((player, message));
+    }
+
+    pub(crate) fn waiting_messages(&self) -> usize {
+        self.messages.len()
+    }
+
+    pub(crate) fn forget_messages_past(&mut self, count: usize) {
+        self.messages.truncate(count);
+    }
+}
+
+/// Fills in one player's keys and actions.
+fn apply(states: &Map<Switch, State>, bindings: &Bindings, player: usize, input: &mut PlayerInput) {
+    let is_theirs = |device: usize| device % bindings.players() == player;
+    for (&switch, state) in states {
+        if let Switch::Key(device, key) = switch
+            && is_theirs(device)
+        {
+            input.held.add_if(state.held, key);
+            input.pressed.add_if(state.pressed, key);
+            input.released.add_if(state.released, key);
+        }
+    }
+    for action in bindings.actions() {
+        let keys = bindings.keys(player, action);
+        let is_bound = |switch: Switch| match switch {
+            Switch::Action(whose, name) => is_theirs(whose) && name == action.name(),
+            Switch::Key(device, key) => {
+                keys.contains(&key) && (is_theirs(device) || device == 0 && !key.is_gamepad())
+            }
+        };
+        let bound = states.iter().filter(|it| is_bound(*it.0));
+        let state = State::of_any(bound.map(|it| *it.1));
+        if state != State::default() {
+            input.actions.insert(action.name().into(), state);
+        }
     }
 }

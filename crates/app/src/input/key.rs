@@ -1,4 +1,4 @@
-//! Keys and mouse buttons, their names, and sets of them.
+//! Keys, mouse buttons and gamepad controls, their names, and sets of them.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,8 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 macro_rules! keys {
     ($($key:ident)*) => {
-        /// A key or a mouse button. A key is a place on the keyboard, named for what a US layout has
-        /// there, so W, A, S and D keep their shape on every layout.
+        /// A key, a mouse button, a gamepad's button, or one direction of its sticks. A key is a place
+        /// on the keyboard, named for what a US layout has there, so W, A, S and D keep their shape on
+        /// every layout. A pad's face buttons are places too: `PadSouth` is an Xbox pad's A.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         #[allow(missing_docs)]
@@ -35,9 +36,18 @@ keys! {
     Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
     NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
     MouseLeft MouseRight MouseMiddle MouseBack MouseForward
+    PadSouth PadEast PadWest PadNorth PadLeft PadRight PadUp PadDown PadSelect PadStart
+    PadLeftBumper PadRightBumper PadLeftTrigger PadRightTrigger
+    LeftStickLeft LeftStickRight LeftStickUp LeftStickDown LeftStickClick
+    RightStickLeft RightStickRight RightStickUp RightStickDown RightStickClick
 }
 
 impl Key {
+    /// Whether it is on a gamepad.
+    pub fn is_gamepad(self) -> bool {
+        (Self::PadSouth..=Self::RightStickClick).contains(&self)
+    }
+
     pub(crate) fn is_mouse_button(self) -> bool {
         self.name().starts_with("Mouse")
     }
@@ -113,23 +123,22 @@ impl<'de> Deserialize<'de> for Key {
 /// One bit a key, written as a list of names.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<Key>", into = "Vec<Key>")]
-pub(crate) struct KeySet(u128);
-
-const _: () = assert!(Key::ALL.len() <= u128::BITS as usize);
+pub(crate) struct KeySet(pub(super) [u8; Self::BYTES]);
 
 impl KeySet {
-    pub(crate) const EMPTY: Self = Self(0);
+    pub(super) const BYTES: usize = Key::ALL.len().div_ceil(8);
+    pub(crate) const EMPTY: Self = Self([0; Self::BYTES]);
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0 == 0
+        *self == Self::EMPTY
     }
 
-    pub(crate) fn contains(self, key: Key) -> bool {
-        self.0 >> key as u32 & 1 == 1
+    pub(crate) fn contains(&self, key: Key) -> bool {
+        self.0[key as usize / 8] >> (key as usize % 8) & 1 == 1
     }
 
-    pub(crate) fn set(&mut self, key: Key, member: bool) {
-        self.0 = self.0 & !(1 << key as u32) | u128::from(member) << key as u32;
+    pub(crate) fn add_if(&mut self, member: bool, key: Key) {
+        self.0[key as usize / 8] |= u8::from(member) << (key as usize % 8);
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = Key> {
@@ -142,7 +151,9 @@ impl KeySet {
 
 impl From<Vec<Key>> for KeySet {
     fn from(keys: Vec<Key>) -> Self {
-        Self(keys.into_iter().fold(0, |bits, key| bits | 1 << key as u32))
+        let mut set = Self::EMPTY;
+        keys.into_iter().for_each(|key| set.add_if(true, key));
+        set
     }
 }
 

@@ -1,20 +1,32 @@
 //! Input as the simulation sees it: plain data for each player, replaced before every tick.
-//! Devices and scripts feed [`Controls`], which cuts what they report into ticks.
+//! Devices and scripts feed [`Controls`], which cuts what they report into ticks, and [`Bindings`]
+//! turn keys into actions on the way.
 
+mod action;
+pub(crate) mod bindings;
 mod controls;
 mod key;
+mod message;
 mod script;
+mod wire;
 
+use std::borrow::Cow;
 use std::ops::Deref;
 
 use glam::Vec2;
-use quadrille_ecs::resource;
+use quadrille_ecs::{Data, Event, Map, resource};
 use serde::{Deserialize, Serialize};
 
+use action::State;
+pub use action::{Action, Control};
+pub use bindings::Bindings;
 pub use controls::Controls;
 pub use key::Key;
 use key::KeySet;
+use message::Message;
 pub use script::InputScript;
+
+const MAX_LOCAL_PLAYERS: usize = 4;
 
 /// What one player does during one tick.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,39 +42,63 @@ pub struct PlayerInput {
     pointer: Option<Vec2>,
     #[serde(skip_serializing_if = "is_zero")]
     wheel: Vec2,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    screen_pointer: Option<Vec2>,
+    /// Only beside `screen_pointer`, so that a window's size alone changes no checksum.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    view: Option<Vec2>,
+    /// Those that are not at rest.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    actions: Map<Cow<'static, str>, State>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    messages: Vec<Message>,
 }
 
 fn is_zero(vector: &Vec2) -> bool {
     vector.to_array().map(f32::to_bits) == [0; 2]
 }
 
+static IDLE: PlayerInput = PlayerInput {
+    held: KeySet::EMPTY,
+    pressed: KeySet::EMPTY,
+    released: KeySet::EMPTY,
+    pointer: None,
+    wheel: Vec2::ZERO,
+    screen_pointer: None,
+    view: None,
+    actions: Map::new(),
+    messages: Vec::new(),
+};
+
 impl PlayerInput {
-    const IDLE: Self = Self {
-        held: KeySet::EMPTY,
-        pressed: KeySet::EMPTY,
-        released: KeySet::EMPTY,
-        pointer: None,
-        wheel: Vec2::ZERO,
-    };
-
-    /// Whether the key is down. A tap shorter than a tick is held for one tick.
-    pub fn held(&self, key: Key) -> bool {
-        self.held.contains(key)
+    /// Whether the key or action is down. A tap shorter than a tick is held for one tick.
+    pub fn held(&self, control: impl Control) -> bool {
+        control.state(self).held
     }
 
-    /// Whether the key went down. Exactly one tick sees each press.
-    pub fn pressed(&self, key: Key) -> bool {
-        self.pressed.contains(key)
+    /// Whether it went down. Exactly one tick sees each press.
+    pub fn pressed(&self, control: impl Control) -> bool {
+        control.state(self).pressed
     }
 
-    /// Whether the key came up. Exactly one tick sees each release.
-    pub fn released(&self, key: Key) -> bool {
-        self.released.contains(key)
+    /// Whether it came up. Exactly one tick sees each release.
+    pub fn released(&self, control: impl Control) -> bool {
+        control.state(self).released
     }
 
-    /// -1 if only `negative` is held, 1 if only `positive` is, and otherwise 0.
-    pub fn axis(&self, negative: Key, positive: Key) -> f32 {
-        f32::from(i8::from(self.held(positive)) - i8::from(self.held(negative)))
+    /// How far down it is, from 0 to 1. Only an action on a stick or a trigger is ever in between.
+    pub fn value(&self, control: impl Control) -> f32 {
+        f32::from(control.state(self).value) / 255.0
+    }
+
+    /// The value of `positive` less that of `negative`: from -1 to 1.
+    pub fn axis(&self, negative: impl Control, positive: impl Control) -> f32 {
+        self.value(positive) - self.value(negative)
+    }
+
+    /// The messages of this type that were [sent](Controls::send), in order. Exactly one tick sees each.
+    pub fn messages<M: Event + Data>(&self) -> impl Iterator<Item = M> {
+        self.messages.iter().filter_map(Message::read)
     }
 
     /// Where the mouse pointer is, in the units of [`Position`](crate::Position), or `None` if it is
@@ -74,6 +110,45 @@ impl PlayerInput {
     /// How far the mouse wheel turned, in lines. Positive y is away from the player.
     pub fn wheel(&self) -> Vec2 {
         self.wheel
+    }
+
+    /// Where the pointer is in the window, in logical pixels from its bottom-left.
+    pub fn screen_pointer(&self) -> Option<Vec2> {
+        self.screen_pointer
+    }
+
+    /// The size of the player's window in logical pixels, known only while the pointer is in it.
+    pub fn view(&self) -> Option<Vec2> {
+        self.view
+    }
+
+    /// The likeliest input of the next tick: what is held stays so and the pointer stays where it
+    /// is, and nothing happens again.
+    #[doc(hidden)]
+    pub fn predict_next(&self) -> Self {
+        let stays = |state: &State| !(state.pressed && state.released);
+        let steady = |state: &State| State {
+            pressed: false,
+            released: false,
+            ..*state
+        };
+        let held = self.held.iter().filter(|&key| !self.released(key));
+        let actions = (self.actions.iter()).filter(|it| stays(it.1) && it.1.value > 0);
+        Self {
+            held: Vec::from_iter(held).into(),
+            actions: actions.map(|it| (it.0.clone(), steady(it.1))).collect(),
+            pointer: self.pointer,
+            screen_pointer: self.screen_pointer,
+            view: self.view,
+            ..Self::default()
+        }
+    }
+
+    /// `place` takes the view's size and a point on it to the world.
+    pub(crate) fn place_pointer(&mut self, place: impl FnOnce(Vec2, Vec2) -> Vec2) {
+        if let Some((view, at)) = self.view.zip(self.screen_pointer) {
+            self.pointer = Some(place(view, at)).filter(|at| at.is_finite());
+        }
     }
 }
 
@@ -96,20 +171,35 @@ impl Input {
 
     /// One player's input, counting from 0. A player who is not there does nothing.
     pub fn player(&self, index: usize) -> &PlayerInput {
-        self.players.get(index).unwrap_or(&PlayerInput::IDLE)
+        self.players.get(index).unwrap_or(&IDLE)
+    }
+
+    /// Each player's input in order, whether they are at this machine or another. Before the first
+    /// tick there is none.
+    pub fn players(&self) -> &[PlayerInput] {
+        &self.players
     }
 
     /// `==`, except that it tells -0 from 0, as a game can.
     pub(crate) fn is_identical(&self, other: &Input) -> bool {
         let bits = |player: &PlayerInput| {
-            [player.pointer.unwrap_or_default(), player.wheel]
-                .map(|at| at.to_array().map(f32::to_bits))
+            [
+                player.pointer,
+                Some(player.wheel),
+                player.screen_pointer,
+                player.view,
+            ]
+            .map(|at| at.unwrap_or_default().to_array().map(f32::to_bits))
         };
         self == other && (self.players.iter().map(bits)).eq(other.players.iter().map(bits))
     }
 
     pub(crate) fn size(&self) -> usize {
-        size_of_val(&*self.players)
+        // A map's smallest node has room for 11 entries.
+        let actions = |count: usize| count.next_multiple_of(11) * size_of::<(Cow<str>, State)>();
+        let messages = |player: &PlayerInput| player.messages.len() * message::BYTES_A_TICK;
+        let own = (self.players.iter()).map(|it| actions(it.actions.len()) + messages(it));
+        size_of_val(&*self.players) + own.sum::<usize>()
     }
 }
 

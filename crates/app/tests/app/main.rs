@@ -1,5 +1,6 @@
 //! The loop, input, motion and drawing, with the game stepped by hand on a clock that the test moves.
 
+mod actions;
 mod arena;
 mod colors;
 mod determinism;

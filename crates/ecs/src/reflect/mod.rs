@@ -36,5 +36,5 @@ pub(crate) use registry::{declared_components, declared_events, declared_resourc
 pub mod internal {
     pub use super::codec::Declaration;
     pub use super::names::generic_name;
-    pub use super::registry::Registration;
+    pub use super::registry::{Registration, event_name, event_names, event_value};
 }

@@ -64,3 +64,25 @@ pub fn declared_events() -> impl Iterator<Item = EventType> {
         _ => None,
     })
 }
+
+/// The name of an event type in files.
+pub fn event_name<E: Event>() -> &'static str {
+    (E::DECLARATION.0.name)()
+}
+
+/// The names of the declared event types, in no particular order.
+pub fn event_names() -> impl Iterator<Item = &'static str> {
+    declared_events().map(|ty| (ty.data().name)())
+}
+
+/// Reads an event of the declared type that has this name, if one has.
+pub fn event_value<'de, D: serde::Deserializer<'de>>(
+    name: &str,
+    input: D,
+) -> Option<Result<crate::value::Value, D::Error>> {
+    let ty = declared_events().find(|ty| (ty.data().name)() == name)?;
+    Some(ty.data().deserialize(input).and_then(|event| {
+        let event: &dyn erased_serde::Serialize = (ty.data().saved().view)(&*event);
+        crate::value::to_value(event).map_err(serde::de::Error::custom)
+    }))
+}

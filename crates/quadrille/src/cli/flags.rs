@@ -44,6 +44,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
 
+    /// Start with this many players at this machine [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4), allow_negative_numbers = true)]
+    pub local_players: Option<u8>,
+
     /// Print `checksum HEX` of the last world
     #[arg(long)]
     pub checksum: bool,

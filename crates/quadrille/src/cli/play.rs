@@ -19,7 +19,10 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     outputs::check(&flags)?;
     let (runner, can_end) = (app.runner.take(), app.can_end);
     let mut game = set_up(app, &flags)?;
-    let script = flags.input.as_deref().map(|path| read_script(&game, path));
+    let script = flags
+        .input
+        .as_deref()
+        .map(|path| read_script(&mut game, path));
     let script = script.transpose()?.unwrap_or_default();
     let script_end = script.last_tick().map_or(0, |last| last.saturating_add(1));
     game.set_script(script);
@@ -83,6 +86,9 @@ fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
         let replay = Replay::from_bytes(&name, &game.platform().read(path)?)?;
         game.play(replay).map_err(|error| error.context(name))?;
     }
+    if let Some(players) = flags.local_players {
+        game.bindings().set_players(players.into());
+    }
     if let Some(seed) = flags.seed {
         game.world_mut().set_seed(seed);
     }
@@ -126,10 +132,8 @@ fn record(game: &mut Game, path: &Path, runner: impl FnOnce(&mut Game) -> Result
     }
 }
 
-fn read_script(game: &Game, path: &Path) -> Result<InputScript> {
-    let name = path.display().to_string();
-    InputScript::parse(
-        &name,
-        &quadrille_files::decode_text(&name, &game.platform().read(path)?)?,
-    )
+fn read_script(game: &mut Game, path: &Path) -> Result<InputScript> {
+    let (name, bytes) = (path.display().to_string(), game.platform().read(path)?);
+    let text = quadrille_files::decode_text(&name, &bytes)?;
+    InputScript::parse_with(&name, &text, game.bindings().actions())
 }

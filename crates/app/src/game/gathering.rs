@@ -1,0 +1,88 @@
+//! Gathers this machine's input for a tick: the script, the controls, the bindings and the cameras.
+
+use glam::Vec2;
+use quadrille_ecs::{Resource, Result, World};
+
+use super::Game;
+use crate::input::bindings;
+use crate::{Action, Bindings, Controls, Input, InputScript, Time};
+
+/// Input.
+impl Game {
+    /// This machine's keyboard, mouse and gamepads.
+    pub fn controls(&mut self) -> &mut Controls {
+        present(&mut self.world)
+    }
+
+    /// The keys of each action, and the number of players at this machine.
+    pub fn bindings(&mut self) -> &mut Bindings {
+        present(&mut self.world)
+    }
+
+    /// Declares actions. It is an error if two differ and share a name, or past the limit of 64,
+    /// with 480 bytes of names.
+    pub fn add_actions(&mut self, actions: impl IntoIterator<Item = Action>) -> Result {
+        (actions.into_iter()).try_for_each(|action| self.bindings().declare(action))
+    }
+
+    /// Plays a script on this machine's controls, by [`Time::tick`].
+    pub fn set_script(&mut self, script: InputScript) {
+        self.script = script;
+    }
+
+    /// Says which of a network's players this machine's player 0 is.
+    #[doc(hidden)]
+    pub fn set_local_player(&mut self, player: usize) {
+        self.bindings().first_player = player;
+    }
+
+    /// What this machine's players do in the next tick, for [`tick_with`](Self::tick_with).
+    pub fn take_input(&mut self) -> Result<Input> {
+        self.take_input_at(self.world.resource::<Time>()?.tick())
+    }
+
+    /// As [`take_input`](Self::take_input), with the script played up to another tick than the clock's.
+    #[doc(hidden)]
+    pub fn take_input_at(&mut self, tick: u64) -> Result<Input> {
+        self.prepare()?;
+        bindings::keep(&mut self.world)?;
+        let scripted = (self.script).play(tick, self.window_size, present(&mut self.world));
+        let mut bindings = self.bindings().clone();
+        bindings.set_players(bindings.players().max(scripted));
+        let mut players = self.controls().take_for(&mut bindings);
+        *self.bindings() = bindings;
+        players[0].place_pointer(|view, at| world_point(&mut self.world, view, at));
+        Ok(Input::new(players))
+    }
+}
+
+fn world_point(_: &mut World, _view: Vec2, at: Vec2) -> Vec2 {
+    at
+}
+
+fn present<T: Resource + Default>(world: &mut World) -> &mut T {
+    if !world.has_resource::<T>() {
+        world.insert_resource(T::default());
+    }
+    world.resource_mut().expect("it was just inserted")
+}
+
+/// What a tick that is run again must leave as it is, having changed it the first time.
+pub(super) struct Untouched {
+    bindings: Bindings,
+    messages: usize,
+}
+
+impl Untouched {
+    pub fn of(game: &mut Game) -> Self {
+        Self {
+            bindings: game.bindings().clone(),
+            messages: game.controls().waiting_messages(),
+        }
+    }
+
+    pub fn put_back(self, game: &mut Game) {
+        *game.bindings() = self.bindings;
+        game.controls().forget_messages_past(self.messages);
+    }
+}

@@ -1,0 +1,123 @@
+//! Actions: what a player means, apart from the keys that they press for it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Key, MAX_LOCAL_PLAYERS, PlayerInput};
+
+/// Something that a player can do, with the keys that do it until they are
+/// [rebound](super::Bindings). It has a value from 0 to 1, and two make an
+/// [axis](PlayerInput::axis). A game declares its actions with `App::actions`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Action {
+    name: &'static str,
+    keys: [&'static [Key]; MAX_LOCAL_PLAYERS],
+}
+
+impl Action {
+    /// The keyboard's and the mouse's keys among these are player 0's, and the gamepad's are every
+    /// player's, each on their own pad. The name is for scripts, levels and the profile.
+    pub const fn new(name: &'static str, keys: &'static [Key]) -> Self {
+        Self {
+            name,
+            keys: [keys, &[], &[], &[]],
+        }
+    }
+
+    /// Gives keys to a further player at the same keyboard. While that player plays, those keys do
+    /// nothing for an earlier one.
+    ///
+    /// # Panics
+    /// Unless `player` is 1, 2 or 3. In a constant, that is a compile error.
+    pub const fn for_player(mut self, player: usize, keys: &'static [Key]) -> Self {
+        assert!(
+            player > 0 && player < MAX_LOCAL_PLAYERS,
+            "`for_player` takes player 1, 2 or 3"
+        );
+        self.keys[player] = keys;
+        self
+    }
+
+    /// Its name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub(super) fn default_keys(&self, player: usize) -> impl Iterator<Item = Key> {
+        let shared = self.keys[0].iter();
+        let shared = shared.filter(move |key| player > 0 && key.is_gamepad());
+        let own = self.keys.get(player).copied().unwrap_or_default();
+        own.iter().chain(shared).copied()
+    }
+}
+
+/// So that whatever takes an action's name takes the action too.
+impl AsRef<str> for Action {
+    fn as_ref(&self) -> &str {
+        self.name
+    }
+}
+
+/// A key or an action during one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct State {
+    /// In 255ths.
+    pub(super) value: u8,
+    pub(super) held: bool,
+    pub(super) pressed: bool,
+    pub(super) released: bool,
+}
+
+impl State {
+    /// An action's state, from those of its keys. A second key adds no press to one that is held.
+    pub(super) fn of_any(keys: impl Iterator<Item = State>) -> Self {
+        let (mut all, mut is_steady) = (State::default(), false);
+        for key in keys {
+            all.value = all.value.max(key.value);
+            all.held |= key.held;
+            all.pressed |= key.pressed;
+            all.released |= key.released;
+            is_steady |= key.held && !key.pressed;
+        }
+        all.pressed &= !is_steady;
+        all.released &= !is_steady;
+        all
+    }
+}
+
+/// What [`PlayerInput`] can be asked about: a [`Key`], an [`Action`], or an action's name.
+pub trait Control: sealed::Control {}
+
+mod sealed {
+    pub trait Control {
+        fn state(&self, input: &super::PlayerInput) -> super::State;
+    }
+}
+
+impl Control for Key {}
+impl sealed::Control for Key {
+    #[inline]
+    fn state(&self, input: &PlayerInput) -> State {
+        let held = input.held.contains(*self);
+        State {
+            value: if held { u8::MAX } else { 0 },
+            held,
+            pressed: input.pressed.contains(*self),
+            released: input.released.contains(*self),
+        }
+    }
+}
+
+impl Control for &str {}
+impl sealed::Control for &str {
+    fn state(&self, input: &PlayerInput) -> State {
+        input.actions.get(*self).copied().unwrap_or_default()
+    }
+}
+
+impl Control for Action {}
+impl sealed::Control for Action {
+    fn state(&self, input: &PlayerInput) -> State {
+        self.name.state(input)
+    }
+}

@@ -1,0 +1,230 @@
+//! Which keys do which action on this machine, and how that is kept in the profile.
+
+use std::sync::Arc;
+
+use quadrille_ecs::{Error, Map, Result, World, resource};
+use quadrille_files::spelling::{help, quoted};
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Key, MAX_LOCAL_PLAYERS};
+use crate::Profile;
+
+const PROFILE_KEY: &str = "quadrille:bindings";
+const DEFAULT_DEAD_ZONE: f32 = 0.15;
+const LARGEST_DEAD_ZONE: f32 = 0.9;
+/// These bound [`PlayerInput::to_bytes`](super::PlayerInput::to_bytes).
+pub(super) const MAX_ACTIONS: usize = 64;
+pub(super) const MAX_NAME_BYTES: usize = 480;
+const LONGEST_NAME: usize = 64;
+
+/// The keys of each action, for each of the players at this machine. Changes are kept in the profile.
+///
+/// Bindings are applied before a tick, so no replay or other machine depends on them. Any system
+/// may change them, but only `Frame` and `Draw` may go by what they say.
+#[resource(name = "quadrille:bindings", transient)]
+#[derive(Clone, Debug, Default)]
+pub struct Bindings {
+    actions: Arc<Vec<Action>>,
+    choices: Arc<Choices>,
+    further_players: usize,
+    /// The game's number for this machine's player 0.
+    pub(crate) first_player: usize,
+    listening: Option<(usize, Action)>,
+    is_loaded: bool,
+    is_unsaved: bool,
+}
+
+/// Only what differs from the defaults, so that a new release's defaults reach the rest.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Choices {
+    keys: Map<String, Map<usize, Vec<Key>>>,
+    dead_zone: Option<f32>,
+}
+
+impl Bindings {
+    /// The game's actions, in the order declared.
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    /// How many players this machine has: 1 unless set.
+    pub fn players(&self) -> usize {
+        self.further_players + 1
+    }
+
+    /// Sets that, from 1 to 4, for the ticks to come. Gamepads are dealt out among them in turn.
+    pub fn set_players(&mut self, players: usize) {
+        self.further_players = players.clamp(1, MAX_LOCAL_PLAYERS) - 1;
+    }
+
+    /// Whether this player of the game is at this machine.
+    #[doc(hidden)]
+    pub fn is_local(&self, player: usize) -> bool {
+        (player.checked_sub(self.first_player)).is_some_and(|local| local < self.players())
+    }
+
+    /// The keys that do an action, given by itself or by name, for a player at this machine.
+    pub fn keys(&self, player: usize, action: impl AsRef<str>) -> Vec<Key> {
+        let Some(action) = self.find(action.as_ref()) else {
+            return Vec::new();
+        };
+        let is_taken = |key: &Key| {
+            let has_it = |later| (self.actions.iter()).any(|it| self.own(later, it).contains(key));
+            !key.is_gamepad() && (player.saturating_add(1)..self.players()).any(has_it)
+        };
+        let mut keys = self.own(player, action);
+        keys.retain(|key| !is_taken(key));
+        keys
+    }
+
+    /// Replaces those keys. It is an error if there is no such action, or the player is past 3.
+    pub fn bind(&mut self, player: usize, action: impl AsRef<str>, keys: &[Key]) -> Result {
+        let action = self.checked(player, action.as_ref())?;
+        self.choose(player, action, keys.to_vec());
+        Ok(())
+    }
+
+    /// Binds the next key that is pressed, which no tick then sees. Escape calls it off.
+    ///
+    /// A gamepad's key replaces the action's others on the pad, and any other key the rest. An
+    /// action that had the new key gets the old one.
+    pub fn listen(&mut self, player: usize, action: impl AsRef<str>) -> Result {
+        self.listening = Some((player, self.checked(player, action.as_ref())?));
+        Ok(())
+    }
+
+    /// The player and the action that [wait for a key](Self::listen).
+    pub fn listening(&self) -> Option<(usize, Action)> {
+        self.listening
+    }
+
+    /// Goes back to the game's own keys, and to the default dead zone.
+    pub fn reset(&mut self) {
+        *self.change() = Choices::default();
+        self.is_loaded = true;
+    }
+
+    /// The part of a stick's or a trigger's travel that counts as rest: 0.15 unless set.
+    pub fn dead_zone(&self) -> f32 {
+        let chosen = self.choices.dead_zone.filter(|zone| !zone.is_nan());
+        chosen.map_or(DEFAULT_DEAD_ZONE, |zone| zone.clamp(0.0, LARGEST_DEAD_ZONE))
+    }
+
+    /// Sets that, from 0 to 0.9.
+    pub fn set_dead_zone(&mut self, part: f32) {
+        self.change().dead_zone = Some(part);
+    }
+
+    pub(crate) fn declare(&mut self, action: Action) -> Result {
+        let name = action.name();
+        let is_plain = |letter: char| letter.is_alphanumeric() || "_-.".contains(letter);
+        let bytes: usize = self.actions.iter().map(|known| known.name().len()).sum();
+        let cause = match self.find(name) {
+            Some(known) if *known == action => return Ok(()),
+            Some(_) => "another action has that name".to_owned(),
+            None if !(1..=LONGEST_NAME).contains(&name.len()) || !name.chars().all(is_plain) => {
+                format!("a name is 1 to {LONGEST_NAME} bytes of letters, digits, `_`, `-` and `.`")
+            }
+            None if self.actions.len() == MAX_ACTIONS || bytes + name.len() > MAX_NAME_BYTES => {
+                format!("the limit is {MAX_ACTIONS} actions, with {MAX_NAME_BYTES} bytes of names")
+            }
+            None => {
+                Arc::make_mut(&mut self.actions).push(action);
+                return Ok(());
+            }
+        };
+        let name = quoted(name);
+        Err(Error::new(format!("cannot add action {name}: {cause}")))
+    }
+
+    /// Gives the key to the action that waits for one.
+    pub(super) fn hear(&mut self, key: Key) {
+        let Some((player, action)) = self.listening.take().filter(|_| key != Key::Escape) else {
+            return;
+        };
+        let (replaced, mut keys): (Vec<Key>, Vec<Key>) = (self.keys(player, action).into_iter())
+            .partition(|old| old.is_gamepad() == key.is_gamepad());
+        let spare = replaced.into_iter().find(|&old| old != key);
+        for other in 0..self.players().max(player + 1) {
+            for &theirs in Arc::clone(&self.actions).iter() {
+                let mut keys = self.keys(other, theirs);
+                let is_rival = match other == player {
+                    true => theirs != action,
+                    false => !key.is_gamepad(),
+                };
+                if is_rival && let Some(place) = keys.iter().position(|&it| it == key) {
+                    let spare = spare.filter(|spare| !keys.contains(spare));
+                    keys.splice(place..=place, spare);
+                    self.choose(other, theirs, keys);
+                }
+            }
+        }
+        keys.insert(if key.is_gamepad() { keys.len() } else { 0 }, key);
+        self.choose(player, action, keys);
+    }
+
+    fn find(&self, name: &str) -> Option<&Action> {
+        self.actions.iter().find(|action| action.name() == name)
+    }
+
+    fn checked(&self, player: usize, name: &str) -> Result<Action> {
+        if player >= MAX_LOCAL_PLAYERS {
+            return Err(Error::new(format!(
+                "there is no player {player}: one machine has players 0 to 3"
+            )));
+        }
+        self.find(name).copied().ok_or_else(|| {
+            let known = self.actions.iter().map(Action::name);
+            let help = help(name, known, "declare it with `App::actions`");
+            Error::new(format!("unknown action {}{help}", quoted(name)))
+        })
+    }
+
+    fn own(&self, player: usize, action: &Action) -> Vec<Key> {
+        let chosen = (self.choices.keys.get(action.name())).and_then(|keys| keys.get(&player));
+        chosen.map_or_else(|| action.default_keys(player).collect(), Vec::clone)
+    }
+
+    fn choose(&mut self, player: usize, action: Action, keys: Vec<Key>) {
+        let players = self.change().keys.entry(action.name().to_owned());
+        players.or_default().insert(player, keys);
+    }
+
+    fn change(&mut self) -> &mut Choices {
+        self.is_unsaved = true;
+        Arc::make_mut(&mut self.choices)
+    }
+
+    /// Puts what was stored beneath the choices made before it was read.
+    fn adopt(&mut self, mut stored: Choices) {
+        for (action, keys) in &self.choices.keys {
+            (stored.keys.entry(action.clone()).or_default()).extend(keys.clone());
+        }
+        stored.dead_zone = self.choices.dead_zone.or(stored.dead_zone);
+        self.choices = Arc::new(stored);
+    }
+}
+
+/// Reads the profile's bindings once, and writes any change. It runs between ticks, so that neither
+/// is recorded.
+pub(crate) fn keep(world: &mut World) -> Result {
+    let is_due = |it: &Bindings| it.is_unsaved || !it.is_loaded && !it.actions.is_empty();
+    if !world.resource().is_ok_and(is_due) || !world.has_resource::<Profile>() {
+        return Ok(());
+    }
+    let mut bindings = world.resource::<Bindings>()?.clone();
+    let profile = world.resource_mut::<Profile>()?;
+    if !std::mem::replace(&mut bindings.is_loaded, true) {
+        match profile.get(PROFILE_KEY) {
+            Ok(stored) => bindings.adopt(stored.unwrap_or_default()),
+            Err(error) => tracing::warn!("the game's own keys are used: {error}"),
+        }
+    }
+    if std::mem::take(&mut bindings.is_unsaved) {
+        profile.set(PROFILE_KEY, &*bindings.choices)?;
+    }
+    *world.resource_mut()? = bindings;
+    crate::outside::profile::flush(world);
+    Ok(())
+}
