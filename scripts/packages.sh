@@ -3,7 +3,8 @@
 
 # shellcheck disable=SC2034
 {
-  BUILD_PACKAGES=(gcc libc6-dev)
+  # A linker, and the headers for sound and gamepads.
+  BUILD_PACKAGES=(gcc libc6-dev pkg-config libasound2-dev libudev-dev)
   # A Vulkan driver for most GPUs, and a software one for machines with none.
   DRAWING_PACKAGES=(libvulkan1 mesa-vulkan-drivers)
   # winit loads these when it opens a window on X11.

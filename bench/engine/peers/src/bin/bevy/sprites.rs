@@ -1,0 +1,104 @@
+//! The sprites on Bevy: a whole frame, with the step that records and submits GPU commands switched
+//! off, less the time of such a frame with no sprites.
+
+use std::time::Duration;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::RenderTarget;
+use bevy::math::U16Vec2;
+use bevy::prelude::*;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::render_resource::{Extent3d, PollType, TextureDimension, TextureFormat};
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::{Render, RenderApp, RenderSystems};
+use bevy::sprite_render::ExtractedSprites;
+use bevy::window::ExitCondition;
+use engine_peers::scenes::sprites::{CELL, COLUMNS, COUNT, FRAMES, VIEW, cell, position};
+use engine_peers::scenes::{self, Round, timed};
+
+#[derive(Component)]
+struct Number(usize);
+
+#[derive(Resource)]
+struct Rasterising;
+
+fn new_app() -> App {
+    let mut app = App::new();
+    let no_window = WindowPlugin {
+        primary_window: None,
+        exit_condition: ExitCondition::DontExit,
+        ..default()
+    };
+    app.add_plugins((DefaultPlugins.set(no_window)).disable::<PipelinedRenderingPlugin>());
+    let rasterise = RenderSystems::Render.run_if(resource_exists::<Rasterising>);
+    app.sub_app_mut(RenderApp).configure_sets(Render, rasterise);
+    app.finish();
+    app.cleanup();
+    let format = TextureFormat::Rgba8UnormSrgb;
+    let target = Image::new_target_texture(VIEW[0] as u32, VIEW[1] as u32, format, None);
+    let target = app.world_mut().resource_mut::<Assets<Image>>().add(target);
+    let middle = Transform::from_xyz(VIEW[0] / 2.0, VIEW[1] / 2.0, 0.0);
+    let target = RenderTarget::Image(target.into());
+    app.world_mut().spawn((Camera2d, target, Msaa::Off, middle));
+    app
+}
+
+fn spawn_sprites(world: &mut World) {
+    let side = u32::from(CELL * COLUMNS);
+    let size = Extent3d {
+        width: side,
+        height: side,
+        depth_or_array_layers: 1,
+    };
+    let (format, usages) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
+    let atlas = Image::new_fill(size, TextureDimension::D2, &[255; 4], format, usages);
+    let atlas = world.resource_mut::<Assets<Image>>().add(atlas);
+    // A rectangle of its own is quicker than a look-up in a `TextureAtlasLayout`.
+    world.spawn_batch((0..COUNT).map(move |index| {
+        let corner = U16Vec2::new(cell(index) % COLUMNS, cell(index) / COLUMNS) * CELL;
+        let sprite = Sprite {
+            rect: Some(Rect::from_corners(
+                corner.as_vec2(),
+                (corner + CELL).as_vec2(),
+            )),
+            ..Sprite::from_image(atlas.clone())
+        };
+        (sprite, Number(index))
+    }));
+}
+
+/// The time of a frame. The uploads that it has staged are then let go, outside the timer.
+fn frame(app: &mut App) -> Duration {
+    let mut time = Duration::ZERO;
+    timed(&mut time, || app.update());
+    app.world().resource::<RenderQueue>().submit([]);
+    let device = app.world().resource::<RenderDevice>();
+    device.poll(PollType::wait_indefinitely()).unwrap();
+    time
+}
+
+pub fn serve() {
+    let mut app = new_app();
+    let overhead = (0..30).map(|_| frame(&mut app)).min().unwrap();
+    spawn_sprites(app.world_mut());
+    // A few whole frames make the pipelines and textures.
+    app.sub_app_mut(RenderApp).insert_resource(Rasterising);
+    (0..4).for_each(|_| _ = frame(&mut app));
+    (app.sub_app_mut(RenderApp).world_mut()).remove_resource::<Rasterising>();
+
+    let mut sprites = app.world_mut().query::<(&mut Transform, &Number)>();
+    let mut count = 0;
+    scenes::serve(|| {
+        let mut time = Duration::ZERO;
+        for _ in 0..FRAMES {
+            count += 1;
+            for (mut transform, number) in sprites.iter_mut(app.world_mut()) {
+                transform.translation = Vec2::from(position(number.0, count)).extend(0.0);
+            }
+            time += frame(&mut app).saturating_sub(overhead);
+        }
+        let drawn = (app.sub_app(RenderApp).world()).resource::<ExtractedSprites>();
+        let (time, check) = (time / FRAMES, drawn.sprites.len() as u64);
+        Round { time, check }
+    });
+}

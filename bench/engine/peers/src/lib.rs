@@ -1,0 +1,4 @@
+//! The workloads' description, which Quadrille's side shares.
+
+#[path = "../../src/scenes.rs"]
+pub mod scenes;

@@ -1,0 +1,118 @@
+//! What each workload holds. The peers compile this file too, so it uses only the standard library.
+
+use std::time::{Duration, Instant};
+
+/// What one turn of an entry gives.
+#[derive(Clone, Copy)]
+pub struct Round {
+    /// The time of one frame, tick or rollback.
+    pub time: Duration,
+    /// A summary of the work done, on which all entries must agree.
+    pub check: u64,
+}
+
+/// Adds the time that `work` takes to `total`.
+pub fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let began = Instant::now();
+    let result = work();
+    *total += began.elapsed();
+    result
+}
+
+/// Waits until the driver asks for a round. Returns `false` once it has gone.
+pub fn is_asked() -> bool {
+    (std::io::stdin().read_line(&mut String::new())).is_ok_and(|length| length > 0)
+}
+
+/// Tells the driver how a round went.
+pub fn answer(round: Round) {
+    println!("{} {}", round.time.as_nanos(), round.check);
+}
+
+/// Runs rounds for as long as the driver asks.
+pub fn serve(mut round: impl FnMut() -> Round) {
+    while is_asked() {
+        answer(round());
+    }
+}
+
+/// A fixed point of the square from 0 to 1 for each index and purpose.
+pub fn scatter(index: usize, purpose: u64) -> [f32; 2] {
+    let mut bits = (index as u64 + (purpose << 32) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    [bits >> 40, bits >> 16 & 0xff_ffff].map(|part| part as f32 / (1 << 24) as f32)
+}
+
+/// A summary of some points that does not depend on their order.
+pub fn check_of(points: impl Iterator<Item = [f32; 2]>) -> u64 {
+    let bits = |[x, y]: [f32; 2]| u64::from(x.to_bits()) << 32 | u64::from(y.to_bits());
+    points.map(bits).fold(0, u64::wrapping_add)
+}
+
+/// Sprites from one atlas, which all move and all stay in view.
+pub mod sprites {
+    /// How many there are.
+    pub const COUNT: usize = 100_000;
+    /// The size of the picture.
+    pub const VIEW: [f32; 2] = [800.0, 600.0];
+    /// The width and height of a sprite.
+    pub const CELL: u16 = 8;
+    /// The atlas has this many columns, and as many rows.
+    pub const COLUMNS: u16 = 4;
+    /// The frames of a round.
+    pub const FRAMES: u32 = 4;
+
+    /// Which cell of the atlas a sprite shows.
+    pub fn cell(index: usize) -> u16 {
+        (index % usize::from(COLUMNS * COLUMNS)) as u16
+    }
+
+    /// Where a sprite's middle is in a frame, from the corner of the view.
+    pub fn position(index: usize, frame: u32) -> [f32; 2] {
+        let (start, speed) = (super::scatter(index, 0), super::scatter(index, 1));
+        [0, 1].map(|axis| (start[axis] * VIEW[axis] + speed[axis] * frame as f32) % VIEW[axis])
+    }
+}
+
+/// Enemies that chase one point and keep apart.
+pub mod crowd {
+    /// How many there are.
+    pub const COUNT: usize = 20_000;
+    /// They start anywhere in a square of this side.
+    pub const FIELD: f32 = 2400.0;
+    /// What they chase.
+    pub const GOAL: [f32; 2] = [FIELD / 2.0; 2];
+    /// The greatest speed.
+    pub const SPEED: f32 = 100.0;
+    /// The greatest change of velocity in a second.
+    pub const ACCELERATION: f32 = 400.0;
+    /// The distance within which they push each other.
+    pub const RADIUS: f32 = 16.0;
+    /// How much keeping apart counts beside chasing.
+    pub const WEIGHT: f32 = 2.0;
+    /// The ticks of a round.
+    pub const TICKS: u32 = 10;
+
+    /// Where an enemy starts.
+    pub fn position(index: usize) -> [f32; 2] {
+        super::scatter(index, 2).map(|share| share * FIELD)
+    }
+}
+
+/// A world in which a few entities move, and the last ticks are run again.
+pub mod rollback {
+    /// How many have a position, a health and a velocity.
+    pub const MOVING: usize = 10_000;
+    /// How many have a position and a health.
+    pub const STILL: usize = 90_000;
+    /// How far each rollback goes.
+    pub const TICKS: usize = 8;
+
+    /// Where an entity starts, and its velocity if it has one.
+    pub fn entity(index: usize) -> ([f32; 2], Option<[f32; 2]>) {
+        let moves = index.is_multiple_of((MOVING + STILL) / MOVING);
+        let far = |purpose| super::scatter(index, purpose).map(|share| share * 1000.0);
+        (far(3), moves.then(|| far(4)))
+    }
+}
