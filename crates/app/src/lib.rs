@@ -3,6 +3,7 @@
 //!
 //! Games use these through the `quadrille` crate.
 
+mod assets;
 mod color;
 mod draw;
 mod exit;
@@ -21,6 +22,7 @@ mod scenes;
 mod spatial;
 mod time;
 
+pub use assets::{Asset, Assets, Embedded, Files, Progress};
 pub use color::Color;
 pub use draw::{Background, Draw, DrawList, Quad, Teleported};
 pub use exit::{Exit, exit_on_escape};
@@ -35,6 +37,7 @@ pub use past::History;
 pub use phase::*;
 pub use platform::{Desktop, Platform};
 pub use pose::{Pose, Poses};
+pub use quadrille_files::AssetPath;
 pub use replay::Replay;
 pub use scenes::{InScene, Persistent, Scenes};
 pub use spatial::{Anchor, Position, Rotation, Scale, Size};

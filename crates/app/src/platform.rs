@@ -22,19 +22,28 @@ pub trait Platform: Send + Sync + 'static {
         std::thread::available_parallelism().map_or(1, NonZero::get)
     }
 
-    /// Where one of the game's own files is. A relative path is looked for in the working directory,
-    /// then in the game's package under `cargo run` or `cargo test`, then beside the executable. One
-    /// that is nowhere stays as it is.
-    fn locate(&self, path: &Path) -> PathBuf {
+    /// The folder that the game's own paths start from: its package under `cargo run` or
+    /// `cargo test`, and otherwise the executable's.
+    fn game_folder(&self) -> PathBuf {
         let package = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        let installed = std::env::current_exe()
-            .ok()
-            .and_then(|program| Some(program.parent()?.to_owned()));
-        [Some(PathBuf::new()), package, installed]
+        package.or_else(installed).unwrap_or_default()
+    }
+
+    /// Where one of the game's own files is. A relative path is looked for in the
+    /// [game's folder](Self::game_folder), then beside the executable. One that is in neither stays
+    /// as it is, and so is tried in the working directory.
+    fn locate(&self, path: &Path) -> PathBuf {
+        [Some(self.game_folder()), installed()]
             .into_iter()
             .filter_map(|folder| Some(folder?.join(path)))
             .find(|place| place.exists())
             .unwrap_or_else(|| path.to_owned())
+    }
+
+    /// The names in a folder, or none if it cannot be listed. They only check a path's letter case.
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let entries = Path::new(".").join(folder).read_dir().into_iter().flatten();
+        Vec::from_iter(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()))
     }
 
     /// The bytes of a file. An error names the file.
@@ -51,6 +60,10 @@ pub trait Platform: Send + Sync + 'static {
     fn save_folder(&self, title: &str) -> Result<SaveFolder> {
         SaveFolder::of_game(title)
     }
+}
+
+fn installed() -> Option<PathBuf> {
+    Some(std::env::current_exe().ok()?.parent()?.to_owned())
 }
 
 /// The real clock, cores and disk.

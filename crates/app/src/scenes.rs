@@ -3,11 +3,10 @@
 use quadrille_ecs::prelude::*;
 use quadrille_files::Level;
 
-use crate::outside::Outside;
-use crate::{Platform, Saves};
+use crate::{Files, Saves};
 
 /// Loads and unloads levels. Requests are carried out in order, at the end of the tick (or of `Start`)
-/// that makes them. A level is looked for as [`Platform::locate`] says. A bad one changes nothing,
+/// that makes them. A level's path is from the game's folder. A bad one changes nothing,
 /// and its error is the tick's.
 #[resource(name = "quadrille:scenes")]
 #[derive(Default)]
@@ -52,14 +51,14 @@ pub struct Persistent;
 #[derive(PartialEq, Eq)]
 pub struct InScene(pub String);
 
-pub(crate) fn carry_out(world: &mut World, platform: &dyn Platform, outside: &Outside) -> Result {
+pub(crate) fn carry_out(world: &mut World, files: &Files) -> Result {
     // Only looking leaves the resource unchanged, for whatever tracks that.
     if world.resource::<Scenes>()?.requests.is_empty() {
         return Ok(());
     }
     // A level that was dumped sets this resource too, which would drop a save asked for beside it.
     let saves = world.remove_resource::<Saves>();
-    let outcome = serve(world, platform, outside);
+    let outcome = serve(world, files);
     world.remove_resource::<Saves>();
     if let Some(saves) = saves {
         world.insert_resource(saves);
@@ -67,20 +66,17 @@ pub(crate) fn carry_out(world: &mut World, platform: &dyn Platform, outside: &Ou
     outcome
 }
 
-fn serve(world: &mut World, platform: &dyn Platform, outside: &Outside) -> Result {
-    let read = |name: &str| {
-        let path = platform.locate(name.as_ref());
-        Level::parse(
-            &path.display().to_string(),
-            outside.ask(|| platform.read(&path))?,
-        )
-    };
+fn serve(world: &mut World, files: &Files) -> Result {
     for request in std::mem::take(&mut world.resource_mut::<Scenes>()?.requests) {
         match request {
-            Request::Switch(name) => switch(world, &read(&name)?)?,
+            Request::Switch(name) => {
+                let level = files.level(name.into())?;
+                files.spawn(world, |world| switch(world, &level))?;
+            }
             Request::Load(name) => {
-                for entity in read(&name)?.spawn(world)? {
-                    if !world.has::<Parent>(entity) {
+                let level = files.level((&name).into())?;
+                for entity in files.spawn(world, |world| level.spawn(world))? {
+                    if world.contains(entity) && !world.has::<Parent>(entity) {
                         world.insert(entity, InScene(name.clone()))?;
                     }
                 }
@@ -102,7 +98,7 @@ fn serve(world: &mut World, platform: &dyn Platform, outside: &Outside) -> Resul
 /// The level is spawned twice. The first time, with the old entities set aside where their names
 /// do not clash, shows that it is good before anything is lost. The second takes the slots that the
 /// old ones leave, and so is drawn in the same order as when it is played alone.
-fn switch(world: &mut World, level: &Level) -> Result {
+fn switch(world: &mut World, level: &Level) -> Result<Vec<Entity>> {
     let old =
         Vec::from_iter(world.query_filtered::<Entity, (Without<Parent>, Without<Persistent>)>());
     let aside = world.spawn(());
@@ -115,7 +111,7 @@ fn switch(world: &mut World, level: &Level) -> Result {
     }
     world.despawn(aside)?;
     despawn_all(world, trial?);
-    level.spawn(world).map(drop)
+    level.spawn(world)
 }
 
 fn despawn_all(world: &mut World, entities: Vec<Entity>) {

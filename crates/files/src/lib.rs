@@ -19,6 +19,7 @@
 //! # Ok::<(), quadrille_ecs::Error>(())
 //! ```
 
+mod asset_path;
 mod atomic;
 mod json;
 mod level;
@@ -27,8 +28,9 @@ mod save;
 pub mod spelling;
 mod text;
 
+pub use asset_path::AssetPath;
 pub use atomic::write_atomically;
-pub use level::{Level, SpawnPrefab, dump};
+pub use level::{Level, SpawnPrefab, dump, named_files};
 pub use save::{
     Profile, SaveFolder, SaveForm, Slot, decode_save, encode_save, read_save, write_save,
 };

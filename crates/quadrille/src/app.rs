@@ -82,7 +82,7 @@ impl App {
     }
 
     /// Names the level to start from. It is spawned after the entities and resources given here,
-    /// and before `Start`. It is looked for as [`Platform::locate`] says.
+    /// and before `Start`. A relative path is from the [game's folder](Platform::game_folder).
     pub fn level(mut self, path: impl AsRef<Path>) -> Self {
         self.level = Some(path.as_ref().to_owned());
         self
@@ -201,7 +201,7 @@ impl App {
         self
     }
 
-    fn set(mut self, change: impl FnOnce(&mut Game)) -> Self {
+    pub(crate) fn set(mut self, change: impl FnOnce(&mut Game)) -> Self {
         if let Ok(game) = &mut self.game {
             change(game);
         }
@@ -211,7 +211,7 @@ impl App {
 
 fn populate(game: &mut Game, level: Option<PathBuf>, sides: Vec<Step>) -> Result {
     if let Some(level) = level {
-        game.spawn_level(game.platform().locate(&level))?;
+        game.spawn_level(level)?;
     }
     sides.into_iter().try_for_each(|add| add(game))
 }

@@ -42,10 +42,10 @@ pub use quadrille_render::Picture;
 pub mod prelude {
     pub use glam::{Vec2, vec2};
     pub use quadrille_app::{
-        Acceleration, Action, Anchor, AngularVelocity, Background, Bindings, Color, Controls, Draw,
-        Exit, Frame, FrameTime, Game, InScene, Input, Key, MaxSpeed, Persistent, Pose, Poses,
-        Position, Profile, Rotation, SaveOutcome, Saves, Scale, Scenes, Size, Start, Teleported,
-        Tick, Time, Velocity, exit_on_escape, math, motion,
+        Acceleration, Action, Anchor, AngularVelocity, AssetPath, Assets, Background, Bindings,
+        Color, Controls, Draw, Exit, Frame, FrameTime, Game, InScene, Input, Key, MaxSpeed,
+        Persistent, Pose, Poses, Position, Profile, Rotation, SaveOutcome, Saves, Scale, Scenes,
+        Size, Start, Teleported, Tick, Time, Velocity, exit_on_escape, math, motion,
     };
     pub use quadrille_ecs::prelude::*;
     pub use quadrille_files::SpawnPrefab;

@@ -5,6 +5,7 @@ mod determinism;
 mod editing;
 mod gathering;
 mod late;
+mod levels;
 mod replaying;
 mod rewinding;
 mod running;
@@ -12,18 +13,18 @@ mod saving;
 mod sides;
 mod snapshot;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec2;
 use quadrille_ecs::{During, Error, IntoSystems, Result, Schedule, State, States, World};
-use quadrille_files::{Level, SaveFolder};
+use quadrille_files::SaveFolder;
 
 pub use blame::{Blame, Culprit};
 pub use editing::SwitchedOff;
 pub use late::Late;
 pub use snapshot::GameSnapshot;
 
+use crate::assets::{Assets, Importers};
 use crate::draw::{self, Canvas};
 use crate::outside::Outside;
 use crate::pacing::Pacing;
@@ -55,6 +56,8 @@ pub struct Game {
     draw: Schedule,
     late: Vec<late::LateSystems>,
     platform: Arc<dyn Platform>,
+    assets: Assets,
+    importers: Importers,
     title: String,
     version: String,
     vector_path: bool,
@@ -91,6 +94,9 @@ impl Game {
         world.insert_resource(FrameTime::default());
         world.insert_resource(Exit::default());
         world.insert_resource(Canvas::default());
+        let assets = Assets::new();
+        assets.set_threads(world.threads());
+        world.insert_resource(assets.clone());
         Ok(Self {
             world,
             defaults: None,
@@ -103,6 +109,8 @@ impl Game {
             draw: draw::schedule()?,
             late: vec![(Late::Motion, Box::new(crate::motion::add_systems))],
             platform: Arc::new(Desktop),
+            assets,
+            importers: Importers::default(),
             title: title.into(),
             version: String::new(),
             vector_path: true,
@@ -157,18 +165,12 @@ impl Game {
         self.ticks_left = Some(ticks);
     }
 
-    /// Adds a level's entities and resources to the world. On an error the world is as it was.
-    pub fn spawn_level(&mut self, path: impl AsRef<Path>) -> Result {
-        let path = path.as_ref();
-        Level::parse(&path.display().to_string(), self.platform.read(path)?)?
-            .spawn(self.world_mut())
-            .map(drop)
-    }
-
     /// Replaces the clock and the files, and takes the platform's number of threads.
     pub fn set_platform(&mut self, platform: impl Platform) {
         self.world.set_threads(platform.threads());
+        self.assets.set_threads(platform.threads());
         self.platform = Arc::new(platform);
+        self.assets.set_platform(&self.platform);
         self.pacing = Pacing::default();
     }
 
@@ -190,6 +192,7 @@ impl Game {
     /// [`World::set_threads`], for the side worlds too.
     pub fn set_threads(&mut self, threads: usize) {
         self.world.set_threads(threads);
+        self.assets.set_threads(threads);
         for side in &mut self.sides {
             side.game.set_threads(threads);
         }

@@ -13,7 +13,7 @@ use crate::draw::{self, Canvas};
 use crate::input::bindings;
 use crate::outside::{Outside, Source, Step, profile, saves};
 use crate::pacing::CATCH_UP_BUDGET;
-use crate::{Background, DrawList, Exit, FrameTime, Input, Profile, Saves, Time, scenes};
+use crate::{Background, DrawList, Exit, Files, FrameTime, Input, Profile, Saves, Time, scenes};
 
 pub(super) const OF_A_SIDE: &str = " of side world ";
 
@@ -156,8 +156,12 @@ impl Game {
     }
 
     /// The picture of the last tick exactly, at the size of the window. `Frame` runs first, with no
-    /// time passing.
+    /// time passing, and every file that is asked for is waited for.
     pub fn draw_still(&mut self) -> Result<DrawList> {
+        self.assets.clone().patiently(|| self.draw_last_tick())
+    }
+
+    fn draw_last_tick(&mut self) -> Result<DrawList> {
         self.start()?;
         self.run_frame_systems(Duration::ZERO)?;
         self.interpolating = false;
@@ -248,9 +252,16 @@ impl Game {
     pub(super) fn start_worlds(&mut self, outside: &Outside, trace: &mut Trace) -> Result {
         self.has_started = true;
         trace.run(&mut self.start, &mut self.world)?;
-        scenes::carry_out(&mut self.world, &*self.platform, outside)?;
+        self.read_files(outside)?;
         self.count_from_clock()?;
         self.start_sides(outside, trace)
+    }
+
+    /// Serves the scenes and the import hooks, as `Start` or a tick ends.
+    fn read_files(&mut self, outside: &Outside) -> Result {
+        let files = Files::new(&self.assets, outside, &self.importers);
+        let served = scenes::carry_out(&mut self.world, &files);
+        served.and(files.import(&mut self.world))
     }
 
     pub(super) fn count_from_clock(&mut self) -> Result {
@@ -273,7 +284,7 @@ impl Game {
         self.world.resource_mut::<Time>()?.end_tick();
         draw::forget_teleports(&mut self.world);
         outcome
-            .and(scenes::carry_out(&mut self.world, &*self.platform, outside))
+            .and(self.read_files(outside))
             .and(self.tick_sides(outside, trace))
     }
 }

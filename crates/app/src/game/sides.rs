@@ -38,6 +38,7 @@ impl Game {
             )));
         }
         game.platform = Arc::clone(&self.platform);
+        game.assets.share_places(&self.assets);
         Ok(&mut self
             .sides
             .push_mut(Side {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod arena;
+mod assets;
 mod colors;
 mod determinism;
 mod drawing;

@@ -9,6 +9,7 @@ mod write;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::hash::{Hash, Hasher};
 
 pub(crate) use fault::Fault;
 pub(crate) use write::{ARRAY, OBJECT, non_finite, push_float, push_key, push_list, push_string};
@@ -67,6 +68,14 @@ pub(crate) struct Node<'t> {
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.tree, other.tree) && self.index == other.index
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.index.hash(hasher);
     }
 }
 
@@ -157,7 +166,7 @@ impl<'t> Node<'t> {
     }
 
     /// This node and all that it holds, at any depth.
-    fn subtree(self) -> impl Iterator<Item = Node<'t>> {
+    pub fn subtree(self) -> impl Iterator<Item = Node<'t>> {
         (self.index..self.after()).map(move |index| self.at(index))
     }
 
@@ -189,15 +198,18 @@ impl<'t> Node<'t> {
         self.subtree().map(|node| node.raw().len() as u64 + 1).sum()
     }
 
-    /// Appends this value as strict JSON with no spaces.
-    pub fn push_compact(self, out: &mut String) {
+    /// Appends this value as strict JSON with no spaces, and the strings that `respell` gives.
+    pub fn push_compact_with(self, out: &mut String, respell: &dyn Fn(Self) -> Option<String>) {
+        if let Some(text) = respell(self) {
+            return push_string(out, &text);
+        }
         out.push_str(self.raw());
         let object = self.kind() == Kind::Object;
         for (index, item) in self.items().enumerate() {
             if index > 0 {
                 out.push(if object && index % 2 == 1 { ':' } else { ',' });
             }
-            item.push_compact(out);
+            item.push_compact_with(out, respell);
         }
         if self.is_container() {
             out.push(if object { '}' } else { ']' });

@@ -8,6 +8,7 @@ use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Error, Result, World};
 
 use super::catalog::Catalog;
+use super::files::dumped_text;
 use super::prefabs::Prefabs;
 use super::read::{DEAD, SOME};
 use super::{MAX_DEPTH, VERSION};
@@ -16,7 +17,8 @@ use crate::json::{ARRAY, OBJECT, push_float, push_key, push_list, push_string};
 /// The world as a level, in strict JSON that ends with a newline.
 ///
 /// It has every resource, prefab and component that is not transient, and the entities' names
-/// and children. Ids are not kept: a reference is written as a path.
+/// and children. Ids are not kept: a reference is written as a path. The paths of files are
+/// written from the game's folder.
 ///
 /// # Errors
 ///
@@ -79,10 +81,10 @@ impl Dump<'_> {
                 out,
                 OBJECT,
                 Some(2),
-                prefabs.texts(),
-                |out, (name, text)| -> Result {
+                prefabs.names(),
+                |out, name| -> Result {
                     push_key(out, name);
-                    out.push_str(text);
+                    out.extend(prefabs.get(name).map(dumped_text));
                     Ok(())
                 },
             )?;

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod dump;
+mod files;
 mod plan;
 mod prefabs;
 mod read;
@@ -18,8 +19,10 @@ use std::sync::Arc;
 use quadrille_ecs::{Entity, Result, World};
 
 pub use dump::dump;
+pub use files::named_files;
 pub use prefabs::SpawnPrefab;
 
+use crate::AssetPath;
 use crate::json::{Fault, Kind, Node, Tree};
 use crate::text::{decode_text, read_text};
 
@@ -32,7 +35,7 @@ const SECTIONS: [&str; 4] = ["version", "resources", "prefabs", "entities"];
 ///
 /// Every error starts with the file's name, and with the line and column where there is one.
 #[derive(Clone)]
-pub struct Level(Arc<Tree>);
+pub struct Level(Arc<Tree>, AssetPath);
 
 impl Level {
     /// Reads the level at `path`.
@@ -58,7 +61,17 @@ impl Level {
     fn of_text(name: String, text: String) -> Result<Level> {
         let tree = Tree::parse(name, text, MAX_DEPTH)?;
         Sections::of(tree.root())?;
-        Ok(Level(Arc::new(tree)))
+        Ok(Level(Arc::new(tree), AssetPath::NONE))
+    }
+
+    /// Says where the level is, from the game's folder. The paths in it are relative to that.
+    pub fn in_folder(self, folder: impl Into<AssetPath>) -> Level {
+        Level(self.0, folder.into())
+    }
+
+    /// The folder that its paths are relative to: the game's own, unless [`in_folder`](Self::in_folder) says.
+    pub fn folder(&self) -> AssetPath {
+        self.1
     }
 
     /// Adds the level's entities, resources and prefabs to `world`.
@@ -69,7 +82,8 @@ impl Level {
     ///
     /// At the first thing that is wrong. The world is then exactly as it was.
     pub fn spawn(&self, world: &mut World) -> Result<Vec<Entity>> {
-        spawn::spawn(&Sections::of(self.0.root())?, world)
+        let sections = Sections::of(self.0.root())?;
+        AssetPath::read_in(self.1, || spawn::spawn(&sections, world))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The prefabs that a world has learnt from its levels, and spawning them from code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use quadrille_ecs::{Bundle, Commands, Entity, Error, Result, World, resource};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::catalog::Catalog;
+use super::files::stored_text;
 use super::plan::Plan;
 use super::spawn::carry_out;
 use super::template::Templates;
@@ -48,12 +49,14 @@ impl Prefabs {
     }
 
     /// These prefabs and a level's, which replace any of the same name.
-    pub fn with<'t>(&self, level: impl Iterator<Item = (Node<'t>, Node<'t>)>) -> Result<Prefabs> {
+    pub fn with<'t>(
+        &self,
+        level: impl Iterator<Item = (Node<'t>, Node<'t>)>,
+        files: &HashSet<Node<'t>>,
+    ) -> Result<Prefabs> {
         let mut all = self.clone();
         for (name, body) in level {
-            let mut text = String::new();
-            body.push_compact(&mut text);
-            all.insert(name.text().into_owned(), text)?;
+            all.insert(name.text().into_owned(), stored_text(body, files))?;
         }
         Ok(all)
     }

@@ -27,7 +27,7 @@ pub(super) fn spawn(level: &Sections, world: &mut World) -> Result<Vec<Entity>> 
     for (position, node) in level.entities().enumerate() {
         plan.add(&templates.entity(node, position)?, position, node)?;
     }
-    let prefabs = stored.with(level.prefabs())?;
+    let prefabs = stored.with(level.prefabs(), &templates.files)?;
     let spawned = carry_out(&plan, &templates.catalog, level, world)?;
     if level.prefabs().next().is_some() {
         world.insert_resource(prefabs);

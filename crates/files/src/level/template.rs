@@ -75,6 +75,8 @@ enum Step<'t> {
 
 pub(super) struct Templates<'t> {
     pub catalog: Catalog<ComponentType>,
+    /// The strings in the level's prefabs that are paths of files.
+    pub files: HashSet<Node<'t>>,
     /// The level's prefabs, which hide the world's.
     own: HashMap<Cow<'t, str>, Node<'t>>,
     stored: &'t Prefabs,
@@ -96,6 +98,7 @@ impl<'t> Templates<'t> {
     pub fn new(catalog: Catalog<ComponentType>, level: &Sections<'t>, stored: &'t Prefabs) -> Self {
         Templates {
             catalog,
+            files: HashSet::new(),
             own: level
                 .prefabs()
                 .map(|(name, body)| (name.text(), body))
@@ -252,6 +255,7 @@ impl<'t> Templates<'t> {
             // Nothing else would see a mistake in a value that is overridden or never used.
             if source == Source::NewPrefab {
                 read::check_part(kind, value)?;
+                self.files.extend(read::files_in(kind, value));
             }
         }
         template.values.push((index, value));

@@ -1,7 +1,9 @@
 //! The command line: the `quadrille` command, and the same flags on any game.
 
+mod check;
 mod files;
 mod flags;
+mod folder;
 mod outputs;
 mod play;
 
@@ -32,7 +34,7 @@ enum Command {
         #[command(flatten)]
         flags: Box<Flags>,
     },
-    /// Say whether each level, save or replay can be read, and what is wrong with it if not
+    /// Say whether each level, map, save, replay, image, font or sound can be read, and what is wrong with it if not
     Check {
         /// The files to check
         #[arg(value_name = "FILE", required = true)]
@@ -65,7 +67,7 @@ pub fn command() -> ExitCode {
             flags.level = flags.level.or(file);
             run_level(*flags)
         }
-        Command::Check { files } => files::check(&files),
+        Command::Check { files } => check::check(&files),
         Command::Diff { a, b } => files::diff(&a, &b),
         Command::Convert { from, to } => files::convert(&from, &to),
     };
@@ -92,6 +94,8 @@ fn run_level(flags: Flags) -> Result {
         .next();
     let name = file.and_then(|file| file.file_name()).unwrap_or_default();
     let app = App::new(format!("{} - Quadrille", name.display()));
+    let folder = file.map(|file| folder::folder_of(file).to_owned());
+    let app = app.set(|game| game.assets().set_folder(folder.unwrap_or_default()));
     play::play(
         app.try_set(|game| game.add_systems(Tick, exit_on_escape)),
         flags,

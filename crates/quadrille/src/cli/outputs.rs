@@ -8,6 +8,7 @@ use quadrille_ecs::{Error, Result};
 use quadrille_files::{SaveForm, encode_save};
 
 use super::flags::Flags;
+use super::folder;
 
 /// Refuses now what would plainly fail at the end, when a long run would be lost.
 pub(super) fn check(flags: &Flags) -> Result {
@@ -38,11 +39,13 @@ pub(super) fn check(flags: &Flags) -> Result {
 /// The screenshot goes last, so that a missing graphics driver does not cost the rest too.
 pub(super) fn write(game: &mut Game, flags: &Flags) -> Result {
     if let Some(path) = &flags.save {
-        let bytes = encode_save(&game.save()?, SaveForm::of_path(path))?;
+        let mut save = game.save()?;
+        folder::note_folder(game, &mut save, path);
+        let bytes = encode_save(&save, SaveForm::of_path(path))?;
         deliver(game, path, &bytes)?;
     }
     if let Some(path) = &flags.dump {
-        deliver(game, path, quadrille_files::dump(game.world())?.as_bytes())?;
+        deliver(game, path, folder::dump(game, path)?.as_bytes())?;
     }
     if flags.checksum {
         print(format!("checksum {:016x}\n", game.checksum()?))?;

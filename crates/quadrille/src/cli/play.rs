@@ -7,7 +7,7 @@ use quadrille_ecs::Result;
 
 use super::files::counted;
 use super::flags::Flags;
-use super::{complain, outputs};
+use super::{complain, folder, outputs};
 use crate::app::{App, default_runner, has_display};
 use crate::crash;
 
@@ -68,7 +68,7 @@ fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
         app.level = None;
     } else if let Some(level) = &flags.level {
         app.level = None;
-        app = app.try_set(|game| game.spawn_level(level));
+        app = app.try_set(|game| game.spawn_level_file(level));
     }
     let mut game = app.load()?;
     if let Some(threads) = flags.threads {
@@ -80,11 +80,13 @@ fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
     if let Some(path) = &flags.load {
         let save = quadrille_files::read_save(path)?;
         (game.load(&save)).map_err(|error| error.context(path.display()))?;
+        folder::find_folder(&game, path, Some(&save));
     }
     if let Some(path) = &flags.replay {
         let name = path.display().to_string();
         let replay = Replay::from_bytes(&name, &game.platform().read(path)?)?;
         game.play(replay).map_err(|error| error.context(name))?;
+        folder::find_folder(&game, path, None);
     }
     if let Some(players) = flags.local_players {
         game.bindings().set_players(players.into());

@@ -197,6 +197,9 @@ impl<'a, 't> Entries<'a, 't> {
             .chain([&node])
             .flat_map(|layer| layer.entries())
             .collect();
+        if let Some(search) = reader.attempt.search {
+            fields.retain(|(_, value)| !search.skipped.contains(value));
+        }
         if let Some(known) = known
             && let Some((key, _)) = fields
                 .iter()

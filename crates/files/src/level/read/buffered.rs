@@ -32,7 +32,7 @@ const BOTH: Guess = Guess {
     strings: true,
     shapes: true,
 };
-const GUESSES: [Guess; 4] = [
+pub(super) const GUESSES: [Guess; 4] = [
     Guess {
         strings: true,
         shapes: false,

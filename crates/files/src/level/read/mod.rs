@@ -6,6 +6,7 @@
 mod access;
 mod buffered;
 mod error;
+mod files;
 mod number;
 mod reader;
 
@@ -17,6 +18,8 @@ use super::catalog::Stored;
 use crate::json::{Fault, Node};
 use buffered::Guess;
 use error::{MISSING_FIELD, ReadError, Step};
+use files::Search;
+pub(super) use files::files_in;
 use reader::Reader;
 
 /// The key of the wrapper that says a value is there although it is `null`.
@@ -118,14 +121,8 @@ impl<'a, 't, T: Stored> Job<'a, 't, T> {
         spoil: Option<Node<'t>>,
     ) -> (Result<T::Any, Fault<'t>>, Attempt<'a, 't>) {
         let attempt = Attempt {
-            references: self.references,
-            partial: self.partial,
-            guess,
             spoil: Cell::new(spoil),
-            buffered: Cell::new(false),
-            paths: RefCell::default(),
-            fault: RefCell::new(None),
-            key: RefCell::new(None),
+            ..Attempt::new(self.references, self.partial, guess)
         };
         let reader = Reader::layered(&attempt, self.layers);
         let node = reader.node;
@@ -154,9 +151,25 @@ struct Attempt<'a, 't> {
     fault: RefCell<Option<(Fault<'t>, String)>>,
     /// While a map's key is read, what it came to. Two keys may be written differently, yet be equal.
     key: RefCell<Option<String>>,
+    /// Set if the value is read only to find its files.
+    search: Option<&'a Search<'t>>,
 }
 
-impl<'t> Attempt<'_, 't> {
+impl<'a, 't> Attempt<'a, 't> {
+    fn new(references: &'a dyn References, partial: bool, guess: Guess) -> Self {
+        Attempt {
+            references,
+            partial,
+            guess,
+            spoil: Cell::new(None),
+            buffered: Cell::new(false),
+            paths: RefCell::default(),
+            fault: RefCell::new(None),
+            key: RefCell::new(None),
+            search: None,
+        }
+    }
+
     /// Fails with a fault whose place is known.
     fn raise(&self, fault: Fault<'t>) -> ReadError {
         let error = ReadError(fault.message.clone());

@@ -7,6 +7,7 @@ use serde::de::{Deserializer, Expected, Visitor};
 use super::access::{Entries, Variant, visit_items, visit_vector};
 use super::error::ReadError;
 use super::{Attempt, inside_some, number};
+use crate::asset_path::scope;
 use crate::json::{Fault, Kind, Node, non_finite};
 
 pub(super) type Result<T> = std::result::Result<T, ReadError>;
@@ -220,7 +221,14 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let text = self.require(Kind::String, "a string")?.text();
         self.attempt.note(format_args!("{text:?}"));
-        visitor.visit_str(&text)
+        let Some(search) = self.attempt.search else {
+            return visitor.visit_str(&text);
+        };
+        let (value, files) = scope::read_by(|| visitor.visit_str(&text));
+        if files.iter().any(|file| *file == text) {
+            search.found.borrow_mut().push(self.node);
+        }
+        value
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {

@@ -1,0 +1,131 @@
+//! Turns a path into bytes: from the executable, or from the game's folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use quadrille_ecs::{Error, Map, Result};
+use quadrille_files::AssetPath;
+use quadrille_files::spelling::quoted;
+
+use super::letter_case::{Correction, Listings};
+use crate::{Desktop, Platform};
+
+#[derive(Clone)]
+pub(super) struct Places {
+    pub platform: Arc<dyn Platform>,
+    /// The game's folder, if it is not left to the platform.
+    pub folder: Option<PathBuf>,
+    pub embedded: Arc<Map<AssetPath, &'static [u8]>>,
+    /// Whether a file on the disk hides an embedded one, so that it can be edited.
+    pub prefers_disk: bool,
+}
+
+impl Default for Places {
+    fn default() -> Self {
+        Self {
+            platform: Arc::new(Desktop),
+            folder: None,
+            embedded: Arc::default(),
+            prefers_disk: false,
+        }
+    }
+}
+
+impl Places {
+    pub fn locate(&self, path: AssetPath) -> PathBuf {
+        match &self.folder {
+            Some(folder) => folder.join(path.as_str()),
+            None => self.platform.locate(path.as_str().as_ref()),
+        }
+    }
+
+    fn embedded(&self, path: AssetPath) -> Option<&'static [u8]> {
+        let bytes = self.embedded.get(&path).copied();
+        bytes.filter(|_| !(self.prefers_disk && self.locate(path).is_file()))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Disk {
+    places: RwLock<Places>,
+    listings: Listings,
+}
+
+impl Disk {
+    pub fn places(&self) -> RwLockReadGuard<'_, Places> {
+        self.places.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn places_mut(&self) -> RwLockWriteGuard<'_, Places> {
+        self.places.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// What messages call the file.
+    pub fn name(&self, path: AssetPath) -> String {
+        let places = self.places();
+        match places.embedded(path) {
+            Some(_) => path.to_string(),
+            None => places.locate(path).display().to_string(),
+        }
+    }
+
+    /// An error starts with the file's [name](Self::name).
+    pub fn read(&self, path: AssetPath) -> Result<Vec<u8>> {
+        let places = self.places().clone();
+        if path.is_empty() {
+            return Err(Error::new("the path of a file is empty"));
+        }
+        if let Some(bytes) = places.embedded(path) {
+            return Ok(bytes.to_vec());
+        }
+        let file = places.locate(path);
+        let refuse = |cause: &str| Error::new(format!("{}: cannot read: {cause}", file.display()));
+        // A pipe would never answer.
+        if file
+            .metadata()
+            .is_ok_and(|it| !it.is_file() && !it.is_dir())
+        {
+            return Err(refuse("it is not a regular file"));
+        }
+        let bytes = places.platform.read(&file);
+        match (self.correction(&places, path, &file, bytes.is_ok()), bytes) {
+            (Some(Correction::LetterCase(right)), _) => Err(refuse(&format!(
+                "the letter case is wrong\n  help: the file is {}",
+                quoted(&right)
+            ))),
+            (Some(Correction::Spelling(right)), Err(error)) => Err(Error::new(format!(
+                "{error}\n  help: did you mean {}?",
+                quoted(&right)
+            ))),
+            (_, bytes) => bytes,
+        }
+    }
+
+    fn correction(
+        &self,
+        places: &Places,
+        path: AssetPath,
+        file: &Path,
+        is_found: bool,
+    ) -> Option<Correction> {
+        let text = path.as_str();
+        let is_like = |known: &&AssetPath| known.as_str().to_lowercase() == text.to_lowercase();
+        if !is_found && let Some(right) = places.embedded.keys().find(is_like) {
+            return Some(Correction::LetterCase(right.to_string()));
+        }
+        let correct = |base: &Path, text| self.listings.correct(&*places.platform, base, text);
+        if Path::new(text).has_root() {
+            return correct(file.parent()?, path.file_name());
+        }
+        let base = base_of(file, path);
+        // A file that is nowhere is not located in the game's folder, where its like may be.
+        let home = (!is_found && places.folder.is_none()).then(|| places.platform.game_folder());
+        (home.and_then(|home| correct(&home, text))).or_else(|| correct(base, text))
+    }
+}
+
+/// The folder in which `path` was located as `file`.
+pub(super) fn base_of(file: &Path, path: AssetPath) -> &Path {
+    let parts = Path::new(path.as_str()).components().count();
+    file.ancestors().nth(parts).unwrap_or(file)
+}

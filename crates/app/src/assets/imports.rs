@@ -1,0 +1,109 @@
+//! Files that the simulation needs: levels of any format, and what hooks read into components.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use quadrille_ecs::{Entity, Map, Result, World};
+use quadrille_files::{AssetPath, Level, decode_text};
+
+use super::Assets;
+use crate::outside::Outside;
+
+type Hook = Arc<dyn Fn(&mut World, &Files) -> Result + Send + Sync>;
+/// It gives `None` for a file that is not of its format.
+type Format<T> = Arc<dyn Fn(AssetPath, &[u8], &Files) -> Option<Result<T>> + Send + Sync>;
+
+/// What subsystems have taught a game about files.
+#[derive(Clone, Default)]
+pub(crate) struct Importers {
+    pub hooks: Vec<Hook>,
+    pub formats: Vec<Format<Level>>,
+    pub checks: Vec<Format<String>>,
+}
+
+/// Reads files for the simulation. What a tick reads is recorded with its input, so a replay and
+/// a tick that is run again get the same bytes with no disk.
+#[doc(hidden)]
+pub struct Files<'a> {
+    assets: &'a Assets,
+    outside: &'a Outside,
+    importers: &'a Importers,
+    /// So that a tick records a file once.
+    read: RefCell<Map<AssetPath, Arc<[u8]>>>,
+}
+
+impl<'a> Files<'a> {
+    pub(crate) fn new(assets: &'a Assets, outside: &'a Outside, importers: &'a Importers) -> Self {
+        Self {
+            assets,
+            outside,
+            importers,
+            read: RefCell::default(),
+        }
+    }
+
+    /// The bytes of a file. An error names it.
+    pub fn read(&self, path: AssetPath) -> Result<Arc<[u8]>> {
+        if let Some(bytes) = self.read.borrow().get(&path) {
+            return Ok(Arc::clone(bytes));
+        }
+        let bytes = self.outside.ask(|| self.assets.0.disk.read(path))?;
+        self.read.borrow_mut().insert(path, Arc::clone(&bytes));
+        Ok(bytes)
+    }
+
+    /// A text file, however an editor saved it.
+    pub fn read_text(&self, path: AssetPath) -> Result<String> {
+        decode_text(&self.name(path), &self.read(path)?)
+    }
+
+    /// What a message calls the file. It depends on the machine, so it must not reach the world.
+    pub fn name(&self, path: AssetPath) -> String {
+        self.assets.0.disk.name(path)
+    }
+
+    /// The level at `path`, in whichever format it is.
+    pub fn level(&self, path: AssetPath) -> Result<Level> {
+        self.level_of(path, &self.name(path), self.read(path)?)
+    }
+
+    /// The level at `path`, whose bytes have been read.
+    pub fn level_of(&self, path: AssetPath, name: &str, bytes: Arc<[u8]>) -> Result<Level> {
+        self.read.borrow_mut().insert(path, Arc::clone(&bytes));
+        let mut formats = self.importers.formats.iter();
+        let level = formats.find_map(|format| format(path, &bytes, self));
+        Ok((level.unwrap_or_else(|| Level::parse(name, &bytes))?).in_folder(path.folder()))
+    }
+
+    /// What a file holds, if a loader or a registered check takes it.
+    pub fn check(&self, path: AssetPath, name: &str, bytes: &Arc<[u8]>) -> Option<Result<String>> {
+        self.read.borrow_mut().insert(path, Arc::clone(bytes));
+        let mut checks = self.importers.checks.iter();
+        checks
+            .find_map(|check| check(path, bytes, self))
+            .or_else(|| {
+                let loader = self.assets.0.loader_by_extension(path)?;
+                Some((loader.run(name, Arc::clone(bytes))).map(|_| loader.kind.to_owned()))
+            })
+    }
+
+    /// Runs each hook once.
+    pub fn import(&self, world: &mut World) -> Result {
+        (self.importers.hooks.iter()).try_for_each(|hook| hook(world, self))
+    }
+
+    /// Runs `spawn`, which changes nothing if it fails, and then the hooks. If one of those fails,
+    /// the world is put back.
+    pub fn spawn(
+        &self,
+        world: &mut World,
+        spawn: impl FnOnce(&mut World) -> Result<Vec<Entity>>,
+    ) -> Result<Vec<Entity>> {
+        if self.importers.hooks.is_empty() {
+            return spawn(world);
+        }
+        let before = world.snapshot();
+        let spawned = spawn(world)?;
+        (self.import(world).map(|()| spawned)).inspect_err(|_| world.restore(&before))
+    }
+}

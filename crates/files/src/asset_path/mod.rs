@@ -1,0 +1,204 @@
+//! The name of one of a game's files, which is the same on every machine.
+
+mod interner;
+pub(crate) mod scope;
+mod spelling;
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+pub(crate) use spelling::FROM_GAME;
+
+/// The path of an image, a sound or any other file, from the game's folder. It is all that the
+/// world holds of the file, and is as cheap to copy and compare as a number.
+///
+/// In a level it is a string, relative to the level's own folder unless it starts with `game://`.
+/// Backslashes, `.` and `..` are resolved, so two spellings of one path are equal. The default is
+/// the empty path, which names no file.
+///
+/// ```
+/// use quadrille_files::AssetPath;
+///
+/// let hero = AssetPath::new(r"levels\..\art\hero.png");
+/// assert_eq!(hero.as_str(), "art/hero.png");
+/// assert_eq!(hero.sibling("sword.png"), "art/sword.png".into());
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct AssetPath(NonZeroU32);
+
+impl AssetPath {
+    /// The empty path.
+    pub const NONE: AssetPath = AssetPath(interner::EMPTY);
+
+    /// A path from the game's folder.
+    ///
+    /// A path has at most 1,024 bytes, and a process makes at most 262,144 different ones. Past
+    /// either limit the result is the path of a file that is always missing, and whose name says why.
+    pub fn new(path: &str) -> Self {
+        Self::NONE.join(path)
+    }
+
+    /// The path, with `/` between its parts.
+    pub fn as_str(self) -> &'static str {
+        interner::text(self.0)
+    }
+
+    /// Whether it names no file.
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    /// The last part.
+    pub fn file_name(self) -> &'static str {
+        self.as_str().rsplit('/').next().unwrap_or_default()
+    }
+
+    /// What follows the last dot of the last part, as written, or `""`.
+    pub fn extension(self) -> &'static str {
+        let parts = self.file_name().rsplit_once('.');
+        parts.map_or("", |(_, extension)| extension)
+    }
+
+    /// What `path` means when it is written inside this file.
+    pub fn sibling(self, path: &str) -> Self {
+        self.folder().join(path)
+    }
+
+    /// A small number, to index a cache by. It differs from run to run.
+    #[doc(hidden)]
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+
+    /// The folder that holds this file. The game's own is the empty path.
+    #[doc(hidden)]
+    pub fn folder(self) -> Self {
+        match self.is_empty() {
+            true => self,
+            false => self.join(".."),
+        }
+    }
+
+    /// How a level in `folder` writes this path.
+    #[doc(hidden)]
+    pub fn relative_to(self, folder: AssetPath) -> String {
+        spelling::relative(self.as_str(), folder.as_str())
+    }
+
+    /// Runs `read`, in which paths are deserialized as a level in `folder` means them.
+    #[doc(hidden)]
+    pub fn read_in<T>(folder: AssetPath, read: impl FnOnce() -> T) -> T {
+        scope::in_folder(folder, read)
+    }
+
+    /// Runs `write`, in which each path is serialized as `spell` gives it.
+    #[doc(hidden)]
+    pub fn written_as<T>(
+        spell: impl Fn(AssetPath) -> String + 'static,
+        write: impl FnOnce() -> T,
+    ) -> T {
+        scope::spelled(spell, write)
+    }
+
+    fn join(self, path: &str) -> Self {
+        self.try_join(path).unwrap_or_else(Self)
+    }
+
+    pub(crate) fn try_join(self, path: &str) -> Result<Self, NonZeroU32> {
+        interner::intern(&spelling::join(self.as_str(), path)).map(Self)
+    }
+}
+
+impl Default for AssetPath {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+impl From<&str> for AssetPath {
+    fn from(path: &str) -> Self {
+        Self::new(path)
+    }
+}
+
+impl From<String> for AssetPath {
+    fn from(path: String) -> Self {
+        Self::new(&path)
+    }
+}
+
+impl From<&String> for AssetPath {
+    fn from(path: &String) -> Self {
+        Self::new(path)
+    }
+}
+
+/// By text, as the numbers depend on which path a run met first.
+impl Ord for AssetPath {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other.as_str())
+    }
+}
+
+impl PartialOrd for AssetPath {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for AssetPath {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.as_str().hash(hasher);
+    }
+}
+
+impl fmt::Display for AssetPath {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for AssetPath {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+impl Serialize for AssetPath {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match scope::spelling(*self) {
+            Some(text) => serializer.serialize_str(&text),
+            None => serializer.serialize_str(self.as_str()),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for AssetPath {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_str(Visitor)
+    }
+}
+
+struct Visitor;
+
+impl de::Visitor<'_> for Visitor {
+    type Value = AssetPath;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the path of a file")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<AssetPath, E> {
+        if text.is_empty() {
+            return Ok(AssetPath::NONE);
+        }
+        scope::note_read(text);
+        let path = scope::folder().try_join(text);
+        path.map_err(|refusal| E::custom(interner::text(refusal).trim_matches(['<', '>'])))
+    }
+}

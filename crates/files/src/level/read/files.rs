@@ -1,0 +1,57 @@
+//! Finds the strings that are paths of files in what a prefab says of a value. Only the type knows,
+//! so the value is read while its [`AssetPath`](crate::AssetPath)s are watched.
+
+use std::cell::{Cell, RefCell};
+use std::num::NonZeroU32;
+
+use super::buffered::GUESSES;
+use super::error::MISSING_FIELD;
+use super::reader::Reader;
+use super::{Attempt, Unplaced};
+use crate::asset_path::scope;
+use crate::json::{Kind, Node};
+use crate::level::catalog::Stored;
+
+/// How many incomplete structs a value may have before its last path.
+const MAX_SKIPPED: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Search<'t> {
+    /// Fields that lack a field of their own, and so would stop the reading early.
+    pub skipped: Vec<Node<'t>>,
+    /// The strings that became paths as they were read.
+    pub found: RefCell<Vec<Node<'t>>>,
+}
+
+pub(in crate::level) fn files_in<'t, T: Stored>(kind: T, part: Node<'t>) -> Vec<Node<'t>> {
+    let references = Unplaced(Cell::new(NonZeroU32::MIN));
+    let mut found = Vec::new();
+    for guess in GUESSES {
+        let mut search = Search::default();
+        let is_guessed = loop {
+            let attempt = Attempt {
+                search: Some(&search),
+                ..Attempt::new(&references, true, guess)
+            };
+            let (result, late) = scope::read_by(|| kind.deserialize(Reader::new(&attempt, part)));
+            found.append(&mut search.found.borrow_mut());
+            // serde's buffer hides where a string came from, which leaves its text to tell.
+            let is_late = |node: &Node| late.iter().any(|text| *text == node.text());
+            found.extend(
+                (part.subtree()).filter(|node| node.kind() == Kind::String && is_late(node)),
+            );
+            let fault = result.err().map(|error| attempt.take_fault(part, &error).0);
+            let is_guessed = attempt.buffered.get();
+            match fault.filter(|fault| fault.message.starts_with(MISSING_FIELD)) {
+                Some(fault) if fault.at != part && search.skipped.len() < MAX_SKIPPED => {
+                    search.skipped.push(fault.at);
+                }
+                _ => break is_guessed,
+            }
+        };
+        if !is_guessed {
+            break;
+        }
+    }
+    found
+}

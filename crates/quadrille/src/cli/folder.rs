@@ -1,0 +1,72 @@
+//! Lets a level, a dump or a save find its files from any working directory.
+//!
+//! `quadrille run` has no game's folder, so the level's stands in. The world's paths start there,
+//! which keeps its checksum the same wherever that folder is.
+
+use std::path::{Path, PathBuf};
+
+use quadrille_app::{AssetPath, Game};
+use quadrille_ecs::{Result, Save};
+use quadrille_files::named_files;
+
+/// In a save's metadata: the level's folder from the save's, which holds if they move together.
+const RELATIVE: &str = "quadrille:folder";
+/// The same as an absolute path, which holds if only the save moves.
+const ABSOLUTE: &str = "quadrille:absolute_folder";
+
+/// The folder that the paths in a file start from. For a pipe it is the working directory.
+pub(super) fn folder_of(file: &Path) -> &Path {
+    let is_stream = !file.is_file() && file.exists() || file.starts_with("/dev");
+    (file.parent().filter(|_| !is_stream)).unwrap_or(Path::new(""))
+}
+
+/// The world as a level whose paths hold at `file`.
+pub(super) fn dump(game: &Game, file: &Path) -> Result<String> {
+    let (assets, folder) = (game.assets().clone(), folder_of(file).to_owned());
+    let spelled = std::cell::RefCell::new(quadrille_ecs::Map::new());
+    let spell = move |path| {
+        let mut spelled = spelled.borrow_mut();
+        String::clone((spelled.entry(path)).or_insert_with(|| assets.spell_from(&folder, path)))
+    };
+    AssetPath::written_as(spell, || quadrille_files::dump(game.world()))
+}
+
+/// Notes in a save that goes to `file` where the level's folder is, if anything needs it.
+pub(super) fn note_folder(game: &Game, save: &mut Save, file: &Path) {
+    let Some(folder) = game.assets().folder() else {
+        return;
+    };
+    if named_files(game.world()).is_empty() {
+        return;
+    }
+    let relative = game.assets().spell_from(folder_of(file), AssetPath::NONE);
+    let absolute = Path::new(".").join(folder).canonicalize();
+    save.metadata_mut().insert(RELATIVE.into(), relative);
+    let absolute = absolute.map(|folder| (ABSOLUTE.into(), folder.display().to_string()));
+    save.metadata_mut().extend(absolute);
+}
+
+/// After a load or a replay from `file`, settles on the first likely folder that has the most of
+/// the world's files.
+pub(super) fn find_folder(game: &Game, file: &Path, save: Option<&Save>) {
+    let Some(given) = game.assets().folder() else {
+        return;
+    };
+    let noted = |key| save?.metadata().get(key);
+    let folders = [
+        Some(given),
+        noted(RELATIVE).map(|folder| folder_of(file).join(folder)),
+        noted(ABSOLUTE).map(PathBuf::from),
+        Some(PathBuf::new()),
+    ];
+    let named = named_files(game.world());
+    let missing = |folder: &PathBuf| {
+        let files = named.keys().map(|path| folder.join(path.as_str()));
+        files.filter(|file| !file.exists()).count()
+    };
+    // A file of the same name beside the save is not the level's.
+    let skipped =
+        usize::from(noted(RELATIVE).is_some() && folders[0].as_deref() == Some(folder_of(file)));
+    let folders = folders.into_iter().skip(skipped).flatten();
+    (game.assets()).set_folder(folders.min_by_key(missing).unwrap_or_default());
+}
