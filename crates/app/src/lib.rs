@@ -4,6 +4,7 @@
 //! Games use these through the `quadrille` crate.
 
 mod assets;
+mod camera;
 mod color;
 mod draw;
 mod exit;
@@ -23,8 +24,20 @@ mod spatial;
 mod time;
 
 pub use assets::{Asset, Assets, Embedded, Files, Progress};
+pub use camera::{Camera, CameraView, Resolution, Scaling, WindowSettings};
+#[doc(hidden)]
+pub use camera::{Lens, Stage, Viewpoint};
 pub use color::Color;
-pub use draw::{Background, Draw, DrawList, Quad, Teleported};
+pub use draw::{
+    Align, Background, Blend, Brush, Draw, DrawList, Filter, FitBounds, Fonts, Hidden, Image,
+    Layer, Light, Lighting, OnScreen, Parallax, Quad, Region, RegionName, Repeat, Shape, Sprite,
+    Stroke, Teleported, Text, Tint, VAlign, YSort,
+};
+#[doc(hidden)]
+pub use draw::{
+    Atlas, AtlasRegion, Batch, Cutout, Drawn, Glyph, Orientation, Pass, Pen, Pixels, Texture,
+    Typesetter,
+};
 pub use exit::{Exit, exit_on_escape};
 #[doc(hidden)]
 pub use game::{Blame, Culprit, SwitchedOff};

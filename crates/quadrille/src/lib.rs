@@ -47,6 +47,11 @@ pub mod prelude {
         Persistent, Pose, Poses, Position, Profile, Rotation, SaveOutcome, Saves, Scale, Scenes,
         Size, Start, Teleported, Tick, Time, Velocity, exit_on_escape, math, motion,
     };
+    pub use quadrille_app::{
+        Align, Blend, Camera, Filter, Hidden, Layer, Light, Lighting, OnScreen, Parallax, Region,
+        Repeat, Resolution, Scaling, Shape, Sprite, Stroke, Text, Tint, VAlign, WindowSettings,
+        YSort,
+    };
     pub use quadrille_ecs::prelude::*;
     pub use quadrille_files::SpawnPrefab;
 

@@ -3,7 +3,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use quadrille_ecs::prelude::*;
 
 use crate::{Pose, Position, Rotation, Scale};
@@ -45,17 +45,17 @@ pub(super) type Moving<'a> = (
     Option<&'a Previous>,
 );
 
-/// The pose relative to the parent at `blend` of the way through the last tick. A change of parent
-/// is a jump, and an angle turns the short way round.
-#[inline]
-pub(super) fn shown_pose(
-    (position, rotation, scale, before): Moving,
+/// The position and angle relative to the parent at `blend` of the way through the last tick. A
+/// change of parent is a jump, and an angle turns the short way round.
+#[inline(always)]
+fn between(
+    (position, rotation, _, before): Moving,
     parent: Option<&Parent>,
     blend: f32,
-) -> Pose {
+) -> (Vec2, f32) {
     let now = Previous::of(position, rotation, parent);
     let Some(before) = before.filter(|before| blend < 1.0 && before.parent == now.parent) else {
-        return Pose::new(now.position, now.angle, scale);
+        return (now.position, now.angle);
     };
     let mut turn = now.angle - before.angle;
     if turn.abs() > PI {
@@ -63,11 +63,64 @@ pub(super) fn shown_pose(
     }
     // Counting back from now draws a thing at rest exactly where it is.
     let back = 1.0 - blend;
-    Pose::new(
+    (
         now.position - (now.position - before.position) * back,
         now.angle - turn * back,
-        scale,
     )
+}
+
+#[inline(always)]
+pub(super) fn shown_pose(moving: Moving, parent: Option<&Parent>, blend: f32) -> Pose {
+    let (position, angle) = between(moving, parent, blend);
+    let right = if angle == 0.0 {
+        Vec2::X
+    } else {
+        direction(angle)
+    };
+    let scale = moving.2.map_or(Vec2::ONE, |scale| scale.0);
+    Pose(Affine2::from_cols(
+        right * scale.x,
+        right.perp() * scale.y,
+        position,
+    ))
+}
+
+/// Where an entity is shown in the world, and its own angle.
+pub(crate) fn shown_place(world: &World, entity: Entity, blend: f32) -> (Vec2, f32) {
+    let moving = |entity| {
+        (
+            world.get(entity),
+            world.get(entity),
+            world.get(entity),
+            world.get(entity),
+        )
+    };
+    let (position, angle) = between(moving(entity), world.get(entity), blend);
+    let above = world
+        .tree()
+        .ancestors(entity)
+        .map(|up| shown_pose(moving(up), world.get(up), blend));
+    (
+        above.fold(position, |point, pose| pose.to_world(point)),
+        angle,
+    )
+}
+
+/// [`Rotation::direction`] to within a millionth, in a fraction of the time, and with no branch to miss.
+#[inline(always)]
+fn direction(angle: f32) -> Vec2 {
+    if angle.abs() > 1e6 {
+        return Rotation(angle).direction();
+    }
+    // Adding this rounds to a whole number, and leaves that in the low bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    let rounded = f64::from(angle) * std::f64::consts::FRAC_2_PI + ROUNDER;
+    let x = (f64::from(angle) - (rounded - ROUNDER) * std::f64::consts::FRAC_PI_2) as f32;
+    let xx = x * x;
+    let sin = x + x * xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 - xx * (1.0 / 5040.0)));
+    let cos = 1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40320.0))));
+    const QUARTERS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+    QUARTERS[rounded.to_bits() as usize % 4].rotate(Vec2::new(cos, sin))
 }
 
 pub(crate) fn remember_poses(world: &mut World) -> Result {

@@ -1,19 +1,53 @@
 //! Describes a picture of the world as a [`DrawList`], for a renderer on any thread.
 
+mod atlas;
+mod bounds;
+mod brush;
+mod canvas;
 mod descent;
+mod entities;
+mod image;
 mod interpolation;
+mod layers;
+mod light;
 mod list;
+mod order;
+mod painters;
+mod pass;
+mod pen;
+mod quad;
+mod shape;
+mod sprite;
+mod stretching;
+mod text;
+mod textures;
+mod triangles;
+
+use std::sync::{Arc, Mutex};
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
-use descent::Descent;
+pub use atlas::{Atlas, AtlasRegion, RegionName};
+pub use bounds::Drawn;
+pub use brush::{Brush, Draw};
+pub(crate) use canvas::{Canvas, Studio};
+pub use image::{Image, Pixels};
 pub use interpolation::Teleported;
-use interpolation::{Moving, shown_pose};
-pub(crate) use interpolation::{forget_teleports, remember_poses};
-pub use list::{DrawList, Quad};
+pub(crate) use interpolation::{forget_teleports, remember_poses, shown_place};
+pub use layers::{Blend, FitBounds, Hidden, Layer, OnScreen, Parallax, Tint, YSort};
+pub use light::{Light, Lighting};
+pub use list::DrawList;
+pub use pass::{Batch, Pass};
+pub use pen::Pen;
+pub(crate) use pen::bounds_through;
+pub use quad::{Orientation, Quad};
+pub use shape::{Shape, Stroke};
+pub use sprite::{Filter, Region, Repeat, Sprite};
+pub use text::{Align, Fonts, Glyph, Text, Typesetter, VAlign};
+pub use textures::{Cutout, Texture};
 
-use crate::{Anchor, Color, Pose, Size};
+use crate::{Assets, Color};
 
 /// The colour behind everything, black by default. Its opacity is ignored.
 #[resource(name = "quadrille:background")]
@@ -26,82 +60,44 @@ impl Default for Background {
     }
 }
 
-/// The picture being made. Outside the `Draw` phase it has no area, so whatever is drawn is culled.
-#[resource(name = "quadrille:canvas", transient)]
-#[derive(Default)]
-pub struct Canvas {
-    pub(crate) list: DrawList,
-    /// The moment to show: 0 is before the last tick and 1 is after it.
-    pub(crate) blend: f32,
-}
-
-/// A system parameter that draws, in the `Draw` phase. Later shapes cover earlier ones.
-#[derive(SystemParam)]
-pub struct Draw<'w> {
-    canvas: ResMut<'w, Canvas>,
-}
-
-impl Draw<'_> {
-    /// The width and height of the picture, in logical pixels.
-    pub fn view(&self) -> Vec2 {
-        self.canvas.list.view()
+impl Studio {
+    pub fn add_painter<T: Component>(&mut self, paint: fn(&T, &mut Pen)) {
+        self.painters.push(painters::Painter::of(paint));
     }
 
-    /// Fills the rectangle that has its bottom-left at `corner`.
-    pub fn rect(&mut self, corner: Vec2, size: Vec2, color: Color) {
-        self.canvas
-            .list
-            .push(corner, size * Vec2::X, size * Vec2::Y, color);
+    pub fn set_typesetter(&mut self, typesetter: impl Typesetter + 'static) {
+        self.kit.typesetter = Some(Arc::new(Mutex::new(typesetter)));
     }
-}
 
-type Look<'a> = (Option<&'a Size>, Option<&'a Color>, Option<&'a Anchor>);
+    /// What was wrong with the regions of the sprites that have been drawn or measured.
+    pub fn complaints(&self) -> Vec<String> {
+        self.kit.textures.complaints.values().cloned().collect()
+    }
 
-type VisibleRoot = (Or<(With<Color>, With<Children>)>, Without<Parent>);
+    /// Draws the entities, and returns the canvas for `Draw` systems to go on with.
+    pub fn begin(
+        &mut self,
+        world: &World,
+        assets: &Assets,
+        moment: f32,
+        view: Vec2,
+        list: DrawList,
+    ) -> Canvas {
+        self.kit.begin(world, assets, moment);
+        // The copy keeps the typesetter, should a `Draw` system panic with the canvas in its hands.
+        let spare = canvas::Kit {
+            typesetter: self.kit.typesetter.clone(),
+            ..Default::default()
+        };
+        let kit = std::mem::replace(&mut self.kit, spare);
+        let mut canvas = Canvas::begin(world, &self.watching, kit, view, list);
+        entities::draw(world, &self.painters, &mut canvas);
+        canvas
+    }
 
-/// Fills the rectangle of every entity that has a size and a colour: roots in slot order, each
-/// followed by its descendants.
-fn draw_entities(
-    mut roots: Query<(Entity, Moving, Look, Option<&Children>), VisibleRoot>,
-    descendants: Query<(Moving, Look, &Parent)>,
-    tree: Tree,
-    mut canvas: ResMut<Canvas>,
-) {
-    let Canvas { list, blend } = &mut *canvas;
-    let mut descent = Descent::default();
-    roots.for_each(|(root, moving, look, children)| {
-        let pose = shown_pose(moving, None, *blend);
-        fill(list, &pose, look);
-        if children.is_some() {
-            descent.below(&tree, root, pose, |child, above| {
-                let Some((moving, look, parent)) = descendants.get(child) else {
-                    return *above;
-                };
-                let pose = above.then(shown_pose(moving, Some(parent), *blend));
-                fill(list, &pose, look);
-                pose
-            });
-        }
-    });
-}
-
-#[inline]
-fn fill(list: &mut DrawList, Pose(pose): &Pose, look: Look) {
-    let (Some(size), Some(&color), anchor) = look else {
-        return;
-    };
-    let (across, up) = (pose.x_axis * size.0.x, pose.y_axis * size.0.y);
-    let anchor = anchor.map_or(Vec2::ZERO, |anchor| anchor.0);
-    list.push(
-        pose.translation - across * anchor.x - up * anchor.y,
-        across,
-        up,
-        color,
-    );
-}
-
-pub(crate) fn schedule() -> Result<Schedule> {
-    let mut schedule = Schedule::presentation("draw");
-    schedule.add(draw_entities.named("quadrille:draw_entities"))?;
-    Ok(schedule)
+    pub fn finish(&mut self, world: &World, canvas: Canvas) -> DrawList {
+        let (list, kit) = canvas.finish(world);
+        self.kit = kit;
+        list
+    }
 }

@@ -1,6 +1,5 @@
 //! Gathers this machine's input for a tick: the script, the controls, the bindings and the cameras.
 
-use glam::Vec2;
 use quadrille_ecs::{Resource, Result, World};
 
 use super::Game;
@@ -51,13 +50,16 @@ impl Game {
         bindings.set_players(bindings.players().max(scripted));
         let mut players = self.controls().take_for(&mut bindings);
         *self.bindings() = bindings;
-        players[0].place_pointer(|view, at| world_point(&mut self.world, view, at));
+        players[0].place_pointer(|view, at| {
+            let stage = self.stage(view);
+            [
+                stage.size(),
+                stage.to_screen(at),
+                self.world_point(view, at),
+            ]
+        });
         Ok(Input::new(players))
     }
-}
-
-fn world_point(_: &mut World, _view: Vec2, at: Vec2) -> Vec2 {
-    at
 }
 
 fn present<T: Resource + Default>(world: &mut World) -> &mut T {

@@ -6,6 +6,7 @@ mod editing;
 mod gathering;
 mod late;
 mod levels;
+mod picturing;
 mod replaying;
 mod rewinding;
 mod running;
@@ -25,7 +26,7 @@ pub use late::Late;
 pub use snapshot::GameSnapshot;
 
 use crate::assets::{Assets, Importers};
-use crate::draw::{self, Canvas};
+use crate::draw::{Canvas, Studio};
 use crate::outside::Outside;
 use crate::pacing::Pacing;
 use crate::past::Recorder;
@@ -54,6 +55,7 @@ pub struct Game {
     tick: Schedule,
     frame: Schedule,
     draw: Schedule,
+    studio: Studio,
     late: Vec<late::LateSystems>,
     platform: Arc<dyn Platform>,
     assets: Assets,
@@ -94,6 +96,7 @@ impl Game {
         world.insert_resource(FrameTime::default());
         world.insert_resource(Exit::default());
         world.insert_resource(Canvas::default());
+        world.insert_resource(crate::WindowSettings::default());
         let assets = Assets::new();
         assets.set_threads(world.threads());
         world.insert_resource(assets.clone());
@@ -106,8 +109,12 @@ impl Game {
             start: Schedule::named("start"),
             tick: Schedule::named("tick"),
             frame: Schedule::presentation("frame"),
-            draw: draw::schedule()?,
-            late: vec![(Late::Motion, Box::new(crate::motion::add_systems))],
+            draw: Schedule::presentation("draw"),
+            studio: Studio::default(),
+            late: vec![
+                (Late::Motion, Box::new(crate::motion::add_systems)),
+                (Late::Cameras, Box::new(crate::camera::add_systems)),
+            ],
             platform: Arc::new(Desktop),
             assets,
             importers: Importers::default(),

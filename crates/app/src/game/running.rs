@@ -3,17 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::Vec2;
 use quadrille_ecs::{Result, Schedule, World};
 
 use super::gathering::Untouched;
 use super::saving::Defaults;
 use super::{Game, GameSnapshot, LAST_TICK_COUNT};
-use crate::draw::{self, Canvas};
+use crate::draw;
 use crate::input::bindings;
 use crate::outside::{Outside, Source, Step, profile, saves};
 use crate::pacing::CATCH_UP_BUDGET;
-use crate::{Background, DrawList, Exit, Files, FrameTime, Input, Profile, Saves, Time, scenes};
+use crate::{Exit, Files, FrameTime, Input, Profile, Saves, Time, scenes};
 
 pub(super) const OF_A_SIDE: &str = " of side world ";
 
@@ -125,6 +124,7 @@ impl Game {
             // Only the frame's last tick is ever seen.
             if left == 0 {
                 draw::remember_poses(&mut self.world)?;
+                self.studio.watching.remember_zooms(&self.world);
             }
             self.tick()?;
             self.interpolating = left == 0;
@@ -135,47 +135,12 @@ impl Game {
         self.run_frame_systems(delta)
     }
 
-    /// Fills `list` with the world as it looks now, between the last two ticks. `view` is the size
-    /// of the picture in logical pixels.
-    pub fn draw(&mut self, view: Vec2, list: &mut DrawList) -> Result {
-        self.start()?;
-        let period = self.world.resource::<Time>()?.period();
-        let blend = if self.interpolating {
-            self.pacing.progress(period)
-        } else {
-            1.0
-        };
-        list.begin(view, self.world.resource::<Background>()?.0);
-        *self.world.resource_mut()? = Canvas {
-            list: std::mem::take(list),
-            blend,
-        };
-        let outcome = self.present(|game| game.draw.run(&mut game.world));
-        *list = std::mem::take(&mut self.world.resource_mut::<Canvas>()?.list);
-        outcome
-    }
-
-    /// The picture of the last tick exactly, at the size of the window. `Frame` runs first, with no
-    /// time passing, and every file that is asked for is waited for.
-    pub fn draw_still(&mut self) -> Result<DrawList> {
-        self.assets.clone().patiently(|| self.draw_last_tick())
-    }
-
-    fn draw_last_tick(&mut self) -> Result<DrawList> {
-        self.start()?;
-        self.run_frame_systems(Duration::ZERO)?;
-        self.interpolating = false;
-        let mut list = DrawList::default();
-        self.draw(self.window_size, &mut list)?;
-        Ok(list)
-    }
-
-    fn run_frame_systems(&mut self, delta: Duration) -> Result {
+    pub(super) fn run_frame_systems(&mut self, delta: Duration) -> Result {
         self.world.resource_mut::<FrameTime>()?.advance(delta);
         self.present(|game| game.frame.run(&mut game.world))
     }
 
-    fn present(&mut self, run: impl FnOnce(&mut Self) -> Result) -> Result {
+    pub(super) fn present(&mut self, run: impl FnOnce(&mut Self) -> Result) -> Result {
         self.is_presenting = true;
         let outcome = run(self);
         self.is_presenting = false;

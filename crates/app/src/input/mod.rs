@@ -144,10 +144,12 @@ impl PlayerInput {
         }
     }
 
-    /// `place` takes the view's size and a point on it to the world.
-    pub(crate) fn place_pointer(&mut self, place: impl FnOnce(Vec2, Vec2) -> Vec2) {
+    /// `place` takes the window's size and a point of it, and gives the size of screen space, the
+    /// point in that, and the point in the world.
+    pub(crate) fn place_pointer(&mut self, place: impl FnOnce(Vec2, Vec2) -> [Vec2; 3]) {
         if let Some((view, at)) = self.view.zip(self.screen_pointer) {
-            self.pointer = Some(place(view, at)).filter(|at| at.is_finite());
+            [self.view, self.screen_pointer, self.pointer] =
+                place(view, at).map(|point| point.is_finite().then_some(point));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Hands the items, entries and variants of a value to serde, and merges the fields of structs.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::vec;
 
@@ -101,12 +102,23 @@ pub(super) fn visit_vector<'de, V: Visitor<'de>>(
     visit_items(reader, axes.into_iter().flatten(), visitor)
 }
 
-/// A key as it is written, or the name of an axis that is written only by its place.
+/// A key as it is written, or the name of an axis or field that is written only by its place.
 #[derive(Clone, Copy)]
 enum Key<'t> {
     OfObject(Node<'t>),
     OfPair(Node<'t>),
     Axis(usize),
+    Implied(&'static str),
+}
+
+impl<'t> Key<'t> {
+    fn text(&self) -> Cow<'t, str> {
+        match *self {
+            Key::OfObject(node) | Key::OfPair(node) => node.text(),
+            Key::Axis(axis) => AXES[axis].into(),
+            Key::Implied(field) => field.into(),
+        }
+    }
 }
 
 /// The entries of a map or the fields of a struct.
@@ -159,11 +171,19 @@ impl<'a, 't> Entries<'a, 't> {
         })
     }
 
-    /// `known` is `None` if serde does not say what the fields are.
-    pub fn of_struct(reader: Reader<'a, 't>, known: Option<&[&str]>) -> Result<Self> {
+    /// `known` is `None` if serde does not say what the fields are. If the struct has a `main`
+    /// field, a value that is not an object is that field's.
+    pub fn of_struct(
+        reader: Reader<'a, 't>,
+        known: Option<&[&str]>,
+        main: Option<&'static str>,
+    ) -> Result<Self> {
         let node = reader.node;
         let is_array = |layer: &Node| layer.kind() == Kind::Array;
+        let is_short =
+            |layer: &Node| main.is_some() && !matches!(layer.kind(), Kind::Object | Kind::Null);
         match known {
+            _ if is_short(&node) => node,
             Some([]) if node.kind() == Kind::Bool(true) => {
                 return Ok(Entries::new(reader, vec![], vec![]));
             }
@@ -186,26 +206,26 @@ impl<'a, 't> Entries<'a, 't> {
             }
             _ => reader.require(Kind::Object, "an object")?,
         };
-        let merges = |layer: &Node| layer.kind() == Kind::Object && inside_some(*layer).is_none();
+        let merges = |layer: &Node| {
+            is_short(layer) || layer.kind() == Kind::Object && inside_some(*layer).is_none()
+        };
         let merged = reader
             .below
             .rsplit(|layer| !merges(layer))
             .next()
             .unwrap_or_default();
-        let mut fields: Vec<_> = merged
-            .iter()
-            .chain([&node])
-            .flat_map(|layer| layer.entries())
-            .collect();
-        if let Some(search) = reader.attempt.search {
-            fields.retain(|(_, value)| !search.skipped.contains(value));
-        }
-        if let Some(known) = known
-            && let Some((key, _)) = fields
-                .iter()
-                .find(|(key, _)| !known.contains(&&*key.text()))
-        {
-            return reader.check(Err(key.unknown("field", known.iter().copied())));
+        let mut fields = Vec::new();
+        for layer in merged.iter().chain([&node]) {
+            if let Some(main) = main.filter(|_| is_short(layer)) {
+                fields.push((Key::Implied(main), *layer));
+                continue;
+            }
+            for (key, value) in layer.entries() {
+                if let Some(known) = known.filter(|known| !known.contains(&&*key.text())) {
+                    return reader.check(Err(key.unknown("field", known.iter().copied())));
+                }
+                fields.push((Key::OfObject(key), value));
+            }
         }
         if !merged.is_empty() {
             fields.sort_by_key(|(key, _)| key.text());
@@ -215,7 +235,7 @@ impl<'a, 't> Entries<'a, 't> {
             let (key, value) = written[written.len() - 1];
             // With nothing under it to remove, `null` is a value: an option's `None`.
             if value.kind() != Kind::Null || written.len() == 1 && !reader.attempt.partial {
-                keys.push((Key::OfObject(key), written.len()));
+                keys.push((key, written.len()));
                 layers.extend(written.iter().map(|&(_, value)| value));
             }
         }
@@ -235,7 +255,11 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
         let reader = match key {
             Key::OfObject(node) => Reader::of_key(self.attempt, node),
             Key::OfPair(node) => Reader::new(self.attempt, node),
-            Key::Axis(axis) => return seed.deserialize(StrDeserializer::new(AXES[axis])).map(Some),
+            Key::Axis(_) | Key::Implied(_) => {
+                return seed
+                    .deserialize(StrDeserializer::new(&key.text()))
+                    .map(Some);
+            }
         };
         let Some(seen) = &mut self.seen else {
             return read(reader, Step::None, seed).map(Some);
@@ -258,6 +282,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
                 return seed.deserialize(BytesDeserializer::new(&[0xff]));
             }
             Some(Key::OfObject(key)) => Step::Key(key),
+            Some(Key::Implied(_)) => Step::None,
             Some(_) => Step::Index(self.start),
             None => {
                 return Err(de::Error::custom(

@@ -294,18 +294,20 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
             .starts_with("struct ")
         {
             self.attempt.buffered.set(true);
-            return visitor.visit_map(Entries::of_struct(self, None)?);
+            return visitor.visit_map(Entries::of_struct(self, None, None)?);
         }
         visitor.visit_map(Entries::of_map(self)?)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_map(Entries::of_struct(self, Some(fields))?)
+        // `#[serde(rename = "Sprite=image")]` lets the value of `image` stand for the struct.
+        let main = name.split_once('=').map(|(_, field)| field);
+        visitor.visit_map(Entries::of_struct(self, Some(fields), main)?)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(

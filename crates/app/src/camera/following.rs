@@ -1,0 +1,81 @@
+//! Moves cameras after their targets, and lets their shaking die down.
+
+use glam::Vec2;
+use quadrille_ecs::prelude::*;
+
+use super::{Camera, Resolution, Scaling};
+use crate::{Anchor, Pose, Position, Size, Teleported, Time, math};
+
+/// Where a camera would look if it kept up, or `None` if it has no living target.
+pub(super) fn goal(world: &World, camera: &Camera) -> Option<Vec2> {
+    let target = camera.follow?;
+    let pose = Pose::of(world, target)?;
+    let size = world.get::<Size>(target).map_or(Vec2::ZERO, |size| size.0);
+    let anchor = world
+        .get::<Anchor>(target)
+        .map_or(Vec2::ZERO, |anchor| anchor.0);
+    let mut reach = pose.0.matrix2 * (size * (0.5 - anchor)) + camera.offset;
+    if Resolution::of(world).is_some_and(|it| it.scaling == Scaling::PixelPerfect) {
+        // Camera and target then cross from pixel to pixel together.
+        reach = reach.floor();
+    }
+    Some(pose.position() + reach).filter(|goal| goal.is_finite())
+}
+
+pub(crate) fn add_systems(tick: &mut Schedule) -> Result {
+    tick.add(move_cameras.named("quadrille:move_cameras"))
+}
+
+fn move_cameras(world: &mut World) -> Result {
+    let cameras = world.query_ref::<(Entity, &Camera), ()>();
+    let cameras = Vec::from_iter(cameras.iter().map(|(entity, camera)| (entity, *camera)));
+    let delta = world.resource::<Time>()?.delta();
+    for (entity, before) in cameras {
+        let mut camera = before;
+        if let Some(goal) = goal(world, &camera) {
+            follow(world, entity, &camera, goal, delta)?;
+            camera.snap = false;
+        }
+        if camera.shake != 0.0 {
+            let left = (camera.shake_seconds - delta).max(0.0);
+            camera.shake = if left > 0.0 {
+                camera.shake * (left / camera.shake_seconds).min(1.0)
+            } else {
+                0.0
+            };
+            camera.shake_seconds = left;
+        }
+        if camera != before {
+            world.insert(entity, camera)?;
+        }
+    }
+    Ok(())
+}
+
+fn follow(world: &mut World, entity: Entity, camera: &Camera, goal: Vec2, delta: f32) -> Result {
+    let now = Pose::of(world, entity).map_or(goal, |pose| pose.position());
+    let slack = camera.dead_zone.abs() * 0.5;
+    let wanted = now.max(goal - slack).min(goal + slack);
+    let next = if camera.snap || !now.is_finite() {
+        goal
+    } else if camera.lag > 0.0 {
+        now + (wanted - now) * (1.0 - math::exp(-delta / camera.lag))
+    } else {
+        wanted
+    };
+    let above = world
+        .tree()
+        .parent(entity)
+        .and_then(|parent| Pose::of(world, parent));
+    let position = Position(above.map_or(next, |above| above.to_local(next)));
+    if position.0.is_finite() && world.get(entity) != Some(&position) {
+        world.insert(entity, position)?;
+    }
+    let has_jumped = camera
+        .follow
+        .is_some_and(|target| world.has::<Teleported>(target));
+    if camera.snap || has_jumped && camera.lag <= 0.0 {
+        world.insert(entity, Teleported)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! The mapping from the world to physical pixels, for one camera.
+
+use glam::{Affine2, Mat2, Vec2};
+
+use super::{Camera, Stage, Viewpoint};
+use crate::draw::bounds_through;
+use crate::{Color, Parallax, Rotation};
+
+/// A point's pixel is `origin + matrix * (point - center)`, from the window's bottom left. The
+/// default lens sees nothing.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lens {
+    pub center: Vec2,
+    pub matrix: Mat2,
+    pub origin: Vec2,
+    /// The corners of the viewport, in whole pixels.
+    pub low: Vec2,
+    pub high: Vec2,
+    /// Whether sprites and rectangles keep to whole units.
+    pub has_grid: bool,
+    pub(crate) background: Option<Color>,
+    /// Pixels to a unit.
+    pub(super) scale: f32,
+    has_parallax: bool,
+}
+
+impl Lens {
+    pub(crate) fn of_pixels(window: Vec2) -> Self {
+        Self {
+            high: window,
+            scale: 1.0,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn of_screen(stage: &Stage) -> Self {
+        let (
+            (low, high),
+            Stage {
+                scale, has_grid, ..
+            },
+        ) = (stage.rect(), *stage);
+        Self {
+            matrix: Mat2::IDENTITY * scale,
+            origin: low,
+            low,
+            high,
+            has_grid,
+            scale,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn of_viewpoint(viewpoint: Viewpoint, stage: &Stage) -> Self {
+        let scale = stage.scale * viewpoint.zoom;
+        let (center, origin) = (viewpoint.center, stage.window() * 0.5);
+        Self {
+            center,
+            origin,
+            matrix: Mat2::IDENTITY * scale,
+            scale,
+            ..Self::of_screen(stage)
+        }
+    }
+
+    pub(super) fn of_camera(camera: &Camera, mut center: Vec2, angle: f32, stage: &Stage) -> Self {
+        let (start, end) = stage.rect();
+        let [x, y, width, height] = camera.viewport;
+        let pixel = |x, y| {
+            (start + (end - start) * Vec2::new(x, y))
+                .round()
+                .max(start)
+                .min(end)
+        };
+        let (low, high) = (pixel(x, y), pixel(x + width, y + height));
+        let scale = stage.scale * camera.zoom;
+        let right = Rotation(angle).direction();
+        let half = (high - low) * 0.5 / scale;
+        if stage.has_grid {
+            center = (center + 0.5).floor() + half.fract();
+        }
+        if let Some([first, second]) = camera.bounds {
+            let reach = right.abs() * half.x + right.perp().abs() * half.y;
+            let (least, most) = (first.min(second) + reach, first.max(second) - reach);
+            // Bounds that are smaller than the view are shown in its middle.
+            center = Vec2::select(
+                least.cmple(most),
+                center.max(least).min(most),
+                (first + second) * 0.5,
+            );
+        }
+        let lens = Self {
+            center,
+            matrix: Mat2::from_cols(right, right.perp()).transpose() * scale,
+            origin: (low + high) * 0.5,
+            low,
+            high,
+            has_grid: stage.has_grid,
+            background: camera.background,
+            scale,
+            has_parallax: true,
+        };
+        lens.moved(Vec2::ZERO)
+    }
+
+    pub(super) fn moved(mut self, by: Vec2) -> Self {
+        self.center += by;
+        if self.has_grid {
+            let half = (self.high - self.low) * 0.5 / self.scale;
+            self.center = self.on_grid(self.center - half) + half;
+        }
+        self
+    }
+
+    /// The length of a physical pixel in the world.
+    #[inline]
+    pub(crate) fn pixel(&self) -> f32 {
+        1.0 / self.scale
+    }
+
+    pub(crate) fn to_pixel(self, point: Vec2) -> Vec2 {
+        self.origin + self.matrix * (point - self.center)
+    }
+
+    pub(crate) fn to_world(self, pixel: Vec2) -> Vec2 {
+        self.center + self.inverse() * (pixel - self.origin)
+    }
+
+    fn inverse(&self) -> Mat2 {
+        self.matrix.transpose() / self.scale / self.scale
+    }
+
+    /// The corners of the upright rectangle that holds what it sees. With nothing to see they are NaN.
+    pub(crate) fn visible(&self) -> (Vec2, Vec2) {
+        let back = Affine2::from_mat2_translation(self.inverse(), self.center);
+        let (low, high) = bounds_through(&back, self.low - self.origin, self.high - self.origin);
+        let is_sound =
+            self.low.cmplt(self.high).all() && self.scale > 0.0 && (high - low).is_finite();
+        if is_sound && self.center.is_finite() {
+            (low, high)
+        } else {
+            (Vec2::NAN, Vec2::NAN)
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn on_grid(&self, point: Vec2) -> Vec2 {
+        if self.has_grid {
+            (point + 0.5).floor()
+        } else {
+            point
+        }
+    }
+
+    /// The nearest point at which physical pixels meet.
+    pub(crate) fn on_pixel(&self, point: Vec2) -> Vec2 {
+        self.to_world((self.to_pixel(point) + 0.5).floor())
+    }
+
+    #[inline(always)]
+    pub(crate) fn parallax_shift(&self, parallax: &Parallax) -> Vec2 {
+        if parallax.factor == Vec2::ONE || !self.has_parallax {
+            return Vec2::ZERO;
+        }
+        let shift = (self.center - parallax.origin) * (1.0 - parallax.factor);
+        // Sixty-fourths add to whole numbers exactly, so neighbouring tiles still share their edges.
+        self.on_grid((shift * 64.0).round() / 64.0)
+    }
+}
+
+/// What a [`Camera`] sees: the mapping between the world and screen space.
+#[derive(Clone, Copy, Debug)]
+pub struct CameraView(pub(super) Lens);
+
+impl CameraView {
+    /// The point of the world that is shown at this point of the screen.
+    pub fn to_world(&self, screen: Vec2) -> Vec2 {
+        self.0.to_world(screen)
+    }
+
+    /// Where on the screen a point of the world is shown.
+    pub fn to_screen(&self, world: Vec2) -> Vec2 {
+        self.0.to_pixel(world)
+    }
+
+    /// The bottom-left and top-right corners of the part of the world that is shown.
+    pub fn visible(&self) -> (Vec2, Vec2) {
+        self.0.visible()
+    }
+}

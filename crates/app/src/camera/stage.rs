@@ -1,0 +1,159 @@
+//! Screen space, and how it lies in the window.
+
+use glam::Vec2;
+use quadrille_ecs::{World, data, resource};
+
+/// Gives screen space a size of its own, which is scaled to the window. Without it, screen space is
+/// the window, in logical pixels.
+///
+/// In a level it is `[320, 180]`, or `{"size": [320, 180], "scaling": "pixel_perfect"}`.
+#[resource(name = "quadrille:resolution")]
+#[derive(Clone, Copy, PartialEq)]
+#[serde(rename = "Resolution=size", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Resolution {
+    /// The width and height that the game is made for.
+    pub size: Vec2,
+    /// What happens in a window of another size.
+    #[serde(default)]
+    pub scaling: Scaling,
+}
+
+impl Resolution {
+    /// A screen of this size.
+    pub const fn new(width: f32, height: f32, scaling: Scaling) -> Self {
+        Self {
+            size: Vec2::new(width, height),
+            scaling,
+        }
+    }
+
+    pub(super) fn of(world: &World) -> Option<Self> {
+        world
+            .has_resource::<Self>()
+            .then(|| world.resource().ok().copied())?
+    }
+}
+
+/// How a [`Resolution`] is fitted to the window.
+#[data]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Scaling {
+    /// As large as fits, with black bars beside it.
+    #[default]
+    Letterbox,
+    /// The largest whole number of physical pixels to a unit, with black bars. Sprites, rectangles
+    /// and cameras keep to whole units.
+    PixelPerfect,
+    /// As large as fits, and screen space grows to fill the rest.
+    Expand,
+}
+
+/// How the window is shown. Any system may change it, and it is no part of a save.
+#[resource(name = "quadrille:window_settings", transient)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WindowSettings {
+    /// Whether it covers its monitor, with no border.
+    pub fullscreen: bool,
+    /// Whether pictures wait for the display, as they do by default.
+    pub vsync: bool,
+}
+
+impl Default for WindowSettings {
+    fn default() -> Self {
+        Self {
+            fullscreen: false,
+            vsync: true,
+        }
+    }
+}
+
+/// Where screen space lies in a window.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stage {
+    size: Vec2,
+    /// This and the corners are in physical pixels.
+    window: Vec2,
+    low: Vec2,
+    high: Vec2,
+    /// Physical pixels to a unit of screen space.
+    pub(super) scale: f32,
+    pub(super) density: f32,
+    pub(super) has_grid: bool,
+}
+
+impl Stage {
+    /// `view` is the window's size in logical pixels, and `density` the physical pixels to one.
+    pub(super) fn new(resolution: Option<Resolution>, view: Vec2, density: f32) -> Self {
+        let window = (view * density).round();
+        let whole = Self {
+            size: view,
+            window,
+            low: Vec2::ZERO,
+            high: window,
+            scale: density,
+            density,
+            has_grid: false,
+        };
+        let Some(Resolution { size, scaling }) = resolution else {
+            return whole;
+        };
+        let fitting = (window / size).min_element();
+        if !(size.is_finite() && size.min_element() > 0.0 && fitting.is_normal()) {
+            return whole;
+        }
+        let has_grid = scaling == Scaling::PixelPerfect;
+        let scale = if has_grid && fitting >= 1.0 {
+            fitting.floor()
+        } else {
+            fitting
+        };
+        if scaling == Scaling::Expand {
+            return Self {
+                size: window / scale,
+                scale,
+                ..whole
+            };
+        }
+        let pixels = (size * scale).round();
+        let low = ((window - pixels) * 0.5).floor();
+        Self {
+            size,
+            low,
+            high: low + pixels,
+            scale,
+            has_grid,
+            ..whole
+        }
+    }
+
+    /// The width and height of screen space.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// From logical pixels, counted from the window's bottom left.
+    pub fn to_screen(&self, point: Vec2) -> Vec2 {
+        if self.scale == self.density && self.low == Vec2::ZERO {
+            point
+        } else {
+            self.of_pixel(point * self.density)
+        }
+    }
+
+    pub(crate) fn of_pixel(&self, pixel: Vec2) -> Vec2 {
+        (pixel - self.low) / self.scale
+    }
+
+    pub(crate) fn window(&self) -> Vec2 {
+        self.window
+    }
+
+    pub(crate) fn rect(&self) -> (Vec2, Vec2) {
+        (self.low, self.high)
+    }
+}

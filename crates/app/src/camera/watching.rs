@@ -1,0 +1,137 @@
+//! Who looks at the world, and through which lenses. None of this is part of the simulation.
+
+use glam::Vec2;
+use quadrille_ecs::prelude::*;
+
+use super::following::goal;
+use super::{Camera, Lens, Resolution, Stage};
+use crate::draw::shown_place;
+use crate::{Time, math};
+
+/// A view of the world in place of its cameras', with no screen space, parallax or letterbox.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    pub center: Vec2,
+    /// Logical pixels to a unit.
+    pub zoom: f32,
+}
+
+impl Viewpoint {
+    pub fn new(center: Vec2, zoom: f32) -> Self {
+        Self { center, zoom }
+    }
+}
+
+pub(crate) struct Watching {
+    pub viewpoint: Option<Viewpoint>,
+    /// Physical pixels to a logical one.
+    pub density: f32,
+    /// Each camera's zoom before the last tick.
+    zooms: Vec<(Entity, f32)>,
+}
+
+impl Default for Watching {
+    fn default() -> Self {
+        Self {
+            viewpoint: None,
+            density: 1.0,
+            zooms: Vec::new(),
+        }
+    }
+}
+
+impl Watching {
+    pub fn remember_zooms(&mut self, world: &World) {
+        let cameras = world.query_ref::<(Entity, &Camera), ()>();
+        self.zooms.clear();
+        self.zooms
+            .extend(cameras.iter().map(|(entity, camera)| (entity, camera.zoom)));
+    }
+
+    pub fn stage(&self, world: &World, view: Vec2) -> Stage {
+        Stage::new(
+            Resolution::of(world).filter(|_| self.viewpoint.is_none()),
+            view,
+            self.density,
+        )
+    }
+
+    /// From back to front, and at least one. `moment` is 0 before the last tick and 1 after it.
+    pub fn lenses(&self, world: &World, stage: &Stage, moment: f32) -> Vec<Lens> {
+        match self.viewpoint {
+            Some(viewpoint) => vec![Lens::of_viewpoint(viewpoint, stage)],
+            None => self.cameras(world, stage, moment, true),
+        }
+    }
+
+    /// The point of the world under a point of the window, through the topmost camera there, or
+    /// else the nearest. Shaking is left out, so that it does not spoil a player's aim.
+    pub fn world_point(&self, world: &World, view: Vec2, point: Vec2) -> Vec2 {
+        let stage = self.stage(world, view);
+        let pixel = point * self.density;
+        if let Some(viewpoint) = self.viewpoint {
+            return Lens::of_viewpoint(viewpoint, &stage).to_world(pixel);
+        } else if world.query_ref::<&Camera, ()>().is_empty() {
+            return stage.to_screen(point);
+        }
+        let distance = |lens: &Lens| pixel.max(lens.low).min(lens.high).distance_squared(pixel);
+        let lenses = self.cameras(world, &stage, 1.0, false).into_iter().rev();
+        let seeing = lenses.filter(|lens| lens.visible().0.is_finite());
+        let nearest = seeing.min_by(|first, second| distance(first).total_cmp(&distance(second)));
+        nearest.map_or(stage.to_screen(point), |lens| lens.to_world(pixel))
+    }
+
+    /// Where the first camera looks.
+    pub fn main_viewpoint(&self, world: &World, view: Vec2) -> Viewpoint {
+        let stage = Stage::new(Resolution::of(world), view, self.density);
+        let lens = self.cameras(world, &stage, 1.0, false)[0];
+        Viewpoint::new(
+            lens.to_world((lens.low + lens.high) * 0.5),
+            lens.scale / self.density,
+        )
+    }
+
+    fn cameras(&self, world: &World, stage: &Stage, moment: f32, shakes: bool) -> Vec<Lens> {
+        let query = world.query_ref::<(Entity, &Camera), ()>();
+        let mut cameras = Vec::from_iter(query.iter().map(|(entity, camera)| (entity, *camera)));
+        if cameras.is_empty() {
+            return vec![Lens::of_screen(stage)];
+        }
+        cameras.sort_by_key(|(_, camera)| camera.order);
+        let back = 1.0 - moment;
+        let delta = world.resource::<Time>().map_or(0.0, Time::delta);
+        let lens = |(entity, mut camera): (Entity, Camera)| {
+            if let Some((_, before)) = self
+                .zooms
+                .iter()
+                .find(|zoom| zoom.0 == entity && back > 0.0)
+            {
+                camera.zoom -= (camera.zoom - before) * back;
+            }
+            let (position, angle) = shown_place(world, entity, moment);
+            let center = camera
+                .snap
+                .then(|| goal(world, &camera))
+                .flatten()
+                .unwrap_or(position);
+            let shake = tremor(camera.shake_seconds + back * delta) * camera.shake;
+            let shakes = shakes && camera.shake_seconds > 0.0 && shake.is_finite();
+            Lens::of_camera(&camera, center, angle, stage).moved(if shakes {
+                shake
+            } else {
+                Vec2::ZERO
+            })
+        };
+        cameras.into_iter().map(lens).collect()
+    }
+}
+
+/// Wanders between -1 and 1 on each axis, a dozen or so times a second.
+fn tremor(seconds: f32) -> Vec2 {
+    let wave = |rate: f32, phase: f32| math::sin(seconds * rate + phase);
+    Vec2::new(
+        wave(83.0, 0.0) + wave(131.0, 1.0),
+        wave(97.0, 2.0) + wave(149.0, 4.0),
+    ) * 0.5
+}

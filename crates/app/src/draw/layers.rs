@@ -1,0 +1,154 @@
+//! The components that say where in the picture an entity goes and how it mixes with the rest. All
+//! of them hold for its descendants too.
+
+use glam::Vec2;
+use quadrille_ecs::component;
+
+use super::image::times;
+use crate::Color;
+
+/// Higher layers cover lower ones. An entity with none has its parent's, or else 0.
+#[component(name = "quadrille:layer")]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Layer(pub i32);
+
+/// Orders an entity by its y in the world, among the others in its layer that have this: the lower
+/// covers the higher. Its descendants go with it.
+#[component(name = "quadrille:y_sort")]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct YSort;
+
+/// Multiplies the colour and opacity of an entity and of all its descendants.
+#[component(name = "quadrille:tint")]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tint(pub Color);
+
+/// How an entity and its descendants mix with what is behind them.
+#[component(name = "quadrille:blend")]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Blend {
+    /// They cover it, as far as they are opaque.
+    #[default]
+    Alpha,
+    /// They brighten it, as fire does.
+    Add,
+}
+
+/// Keeps an entity and its descendants from being drawn.
+#[component(name = "quadrille:hidden")]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hidden;
+
+/// Draws an entity and its descendants in screen space: over the world, and untouched by cameras and lights.
+#[component(name = "quadrille:on_screen")]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OnScreen;
+
+/// Makes the entity's `Size` stand for it and its descendants when a picture is fitted to the level.
+#[component(name = "quadrille:fit_bounds")]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FitBounds;
+
+/// Makes an entity and its descendants seem far or near, by scrolling less or more than the world.
+///
+/// In a level it is `[0.5, 1]`, or `{"factor": [0.5, 1], "origin": [400, 300]}`.
+#[component(name = "quadrille:parallax")]
+#[derive(Clone, Copy, PartialEq)]
+#[serde(rename = "Parallax=factor", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Parallax {
+    /// 1 scrolls with the world, and 0 stays with the camera. It multiplies an ancestor's.
+    pub factor: Vec2,
+    /// When the camera is here, the entity is drawn at its position.
+    pub origin: Vec2,
+}
+
+impl Parallax {
+    /// Scrolls by these factors, from the world's origin.
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self {
+            factor: Vec2::new(x, y),
+            origin: Vec2::ZERO,
+        }
+    }
+
+    /// Sets [`origin`](Self::origin).
+    pub const fn with_origin(self, origin: Vec2) -> Self {
+        Self { origin, ..self }
+    }
+}
+
+/// Scrolls with the world.
+impl Default for Parallax {
+    fn default() -> Self {
+        Self::new(1.0, 1.0)
+    }
+}
+
+/// A place in the order of drawing: the layer, and then the height if it is sorted by that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Depth(pub u64);
+
+impl Depth {
+    pub const GROUND: Self = Self::of_layer(0);
+
+    #[inline(always)]
+    pub const fn of_layer(layer: i32) -> Self {
+        Self(((layer as u32 ^ 1 << 31) as u64) << 32)
+    }
+
+    /// Above everything else in the layer.
+    pub const fn over_layer(layer: i32) -> Self {
+        Self(Self::of_layer(layer).0 | u32::MAX as u64)
+    }
+
+    #[inline(always)]
+    pub fn at_height(self, y: f32) -> Self {
+        // Adding 0 makes -0 and 0 one height.
+        let bits = (y + 0.0).to_bits();
+        let falling = if bits >> 31 == 0 {
+            bits ^ i32::MAX as u32
+        } else {
+            bits
+        };
+        Self(self.0 >> 32 << 32 | u64::from(falling))
+    }
+}
+
+/// What an entity has from itself and its ancestors.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Manner {
+    pub depth: Depth,
+    pub tint: Color,
+    pub blend: Blend,
+    pub parallax: Parallax,
+    pub is_on_screen: bool,
+    pub is_framed: bool,
+}
+
+impl Manner {
+    pub const PLAIN: Self = Self {
+        depth: Depth::GROUND,
+        tint: Color::WHITE,
+        blend: Blend::Alpha,
+        parallax: Parallax::new(1.0, 1.0),
+        is_on_screen: false,
+        is_framed: false,
+    };
+}
+
+#[inline(always)]
+pub(super) fn tinted(color: Color, tint: Color) -> Color {
+    if tint == Color::WHITE {
+        return color;
+    }
+    let Color { r, g, b, a } = color;
+    Color::rgba(
+        times(r, tint.r),
+        times(g, tint.g),
+        times(b, tint.b),
+        times(a, tint.a),
+    )
+}

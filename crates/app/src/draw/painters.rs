@@ -1,0 +1,69 @@
+//! Lets other parts of the engine draw their own components, at an entity's place in the order.
+
+use quadrille_ecs::prelude::*;
+
+use super::Pen;
+
+pub(super) struct Painter {
+    holders: fn(&World, &mut dyn FnMut(Entity)),
+    paint: Box<dyn Fn(&mut Pen) + Send>,
+}
+
+impl Painter {
+    pub fn of<T: Component>(paint: fn(&T, &mut Pen)) -> Self {
+        Self {
+            holders: |world, visit| world.query_ref::<Entity, With<T>>().for_each(visit),
+            paint: Box::new(move |pen| {
+                if let Some(value) = pen.world().get(pen.entity()) {
+                    paint(value, pen);
+                }
+            }),
+        }
+    }
+}
+
+/// The entities that painters draw, in slot order.
+pub(super) struct Commissions<'a>(Vec<(u32, &'a Painter)>);
+
+impl<'a> Commissions<'a> {
+    pub fn find(world: &World, painters: &'a [Painter]) -> Self {
+        let mut found = Vec::new();
+        for painter in painters {
+            (painter.holders)(world, &mut |entity| found.push((slot(entity), painter)));
+        }
+        found.sort_by_key(|&(slot, _)| slot);
+        Self(found)
+    }
+
+    /// Those for `count` slots from the entity's on.
+    #[inline]
+    fn from(&self, entity: Entity, count: usize) -> impl Iterator<Item = &Painter> {
+        let first = slot(entity);
+        let later = &self.0[self.0.partition_point(|&(slot, _)| slot < first)..];
+        let within = later
+            .iter()
+            .take_while(move |&&(slot, _)| ((slot - first) as usize) < count);
+        within.map(|&(_, painter)| painter)
+    }
+
+    #[inline]
+    pub fn has_any(&self, first: Entity, count: usize) -> bool {
+        self.from(first, count).next().is_some()
+    }
+
+    /// Each painter finds the pen as it was.
+    pub fn paint(&self, entity: Entity, pen: &mut Pen) {
+        for painter in self.from(entity, 1) {
+            let before = (pen.pose, pen.depth, pen.blend);
+            (painter.paint)(pen);
+            (pen.pose, pen.depth, pen.blend) = before;
+            pen.set_filter(Default::default());
+        }
+    }
+}
+
+/// The slot is the low half of an entity's bits.
+#[inline]
+fn slot(entity: Entity) -> u32 {
+    entity.to_bits() as u32
+}

@@ -1,0 +1,127 @@
+//! What one camera sees: quads that are culled as they come, then put in order and into batches.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::layers::Depth;
+use super::order::Order;
+use super::{Lighting, Quad};
+use crate::Color;
+use crate::camera::Lens;
+
+/// The quads of one camera, or of screen space.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Pass {
+    pub lens: Lens,
+    /// From back to front, once the list is finished.
+    pub quads: Vec<Quad>,
+    /// The colour that the lights add to, if there is lighting.
+    pub ambient: Option<Color>,
+    pub lights: Vec<Quad>,
+    /// The lit quads' batches, and then those of the rest.
+    pub batches: [Vec<Batch>; 2],
+    /// Whether any quad is more than a colour or an image.
+    pub has_shapes: bool,
+    pub(super) low: Vec2,
+    pub(super) high: Vec2,
+    order: Order,
+}
+
+/// Quads that one call draws.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    pub quads: Range<u32>,
+    /// Indices of the list's images. Each is at its own index modulo [`Batch::SLOTS`].
+    pub images: [Option<u32>; Batch::SLOTS],
+}
+
+impl Batch {
+    pub const SLOTS: usize = 8;
+}
+
+impl Pass {
+    pub(super) fn begin(&mut self, lens: Lens) {
+        (self.low, self.high) = lens.visible();
+        self.lens = lens;
+        self.quads.clear();
+        self.lights.clear();
+        self.order.clear();
+        self.has_shapes = false;
+    }
+
+    /// Whether a quad is finite and reaches into the view.
+    #[inline(always)]
+    pub(super) fn shows(&self, quad: &Quad) -> bool {
+        let [corner, across, up] = [quad.corner, quad.across, quad.up].map(Vec2::from);
+        let middle = corner + (across + up) * 0.5;
+        let reach = (across.abs() + up.abs()) * 0.5;
+        let (low, high) = (middle - reach, middle + reach);
+        // With anything that is not finite, `low` or `high` is NaN or lies beyond the view.
+        (low.x < self.high.x)
+            & (low.y < self.high.y)
+            & (high.x > self.low.x)
+            & (high.y > self.low.y)
+            & (reach.x > 0.0)
+            & (reach.y > 0.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, depth: Depth, quad: Quad) {
+        if self.shows(&quad) {
+            self.order.note(depth, self.quads.len());
+            self.quads.push(quad);
+        }
+    }
+
+    /// `images` is how many the list has.
+    pub(super) fn finish(&mut self, lighting: Option<Lighting>, images: usize) {
+        let unlit = lighting.map_or(Depth(0), |lighting| Depth::of_layer(lighting.unlit_from));
+        let lit = self.order.sort(&mut self.quads, unlit) as u32;
+        self.ambient = lighting.map(|lighting| lighting.ambient);
+        let parts = [0..lit, lit..self.quads.len() as u32];
+        for (batches, part) in self.batches.iter_mut().zip(parts) {
+            batches.clear();
+            if !part.is_empty() {
+                batch(&self.quads, part, images, batches);
+            }
+        }
+    }
+
+    pub(super) fn draw_calls(&self) -> usize {
+        let lighting = self
+            .ambient
+            .map_or(0, |_| 1 + usize::from(!self.lights.is_empty()));
+        self.batches[0].len() + self.batches[1].len() + lighting
+    }
+}
+
+/// A batch ends only where two images want the same slot.
+fn batch(quads: &[Quad], part: Range<u32>, images: usize, batches: &mut Vec<Batch>) {
+    let mut open = Batch {
+        quads: part.clone(),
+        ..Batch::default()
+    };
+    if images <= Batch::SLOTS {
+        open.images = std::array::from_fn(|slot| (slot < images).then_some(slot as u32));
+        return batches.push(open);
+    }
+    for place in part.clone() {
+        let Some(image) = quads[place as usize].style.image_index() else {
+            continue;
+        };
+        let slot = image as usize % Batch::SLOTS;
+        if open.images[slot].is_some_and(|held| held != image) {
+            open.quads.end = place;
+            let next = Batch {
+                quads: place..part.end,
+                ..Batch::default()
+            };
+            batches.push(std::mem::replace(&mut open, next));
+        }
+        open.images[slot] = Some(image);
+    }
+    batches.push(open);
+}

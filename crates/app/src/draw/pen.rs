@@ -1,0 +1,235 @@
+//! Draws for one entity and one camera, in the entity's own space.
+
+use glam::{Affine2, Vec2};
+use quadrille_ecs::{Entity, World};
+
+use super::canvas::Kit;
+use super::layers::{Depth, Manner, tinted};
+use super::quad::{Style, pack_rect};
+use super::{Blend, Cutout, Filter, Orientation, Pass, Quad, Sprite, Texture};
+use crate::{AssetPath, Color};
+
+/// What a painter draws with. Its pose, layer, tint, blend and parallax are the entity's.
+#[doc(hidden)]
+pub struct Pen<'a> {
+    pub(super) pass: &'a mut Pass,
+    pub(super) kit: &'a mut Kit,
+    pub(super) pose: Affine2,
+    pub(super) depth: Depth,
+    pub(super) tint: Color,
+    pub(super) blend: Blend,
+    filter: Filter,
+    /// How far parallax moves it.
+    shift: Vec2,
+    pub(super) subject: Option<(&'a World, Entity)>,
+    /// All that [`extent`](Self::extent) has been told, if this pen only measures.
+    pub(super) measured: Option<(Vec2, Vec2)>,
+}
+
+impl<'a> Pen<'a> {
+    #[inline(always)]
+    pub(super) fn new(
+        pass: &'a mut Pass,
+        kit: &'a mut Kit,
+        mut pose: Affine2,
+        manner: &Manner,
+    ) -> Self {
+        let shift = pass.lens.parallax_shift(&manner.parallax);
+        pose.translation = pass.lens.on_grid(pose.translation) + shift;
+        let Manner {
+            depth, tint, blend, ..
+        } = *manner;
+        let filter = Filter::Nearest;
+        Self {
+            pass,
+            kit,
+            pose,
+            depth,
+            tint,
+            blend,
+            filter,
+            shift,
+            subject: None,
+            measured: None,
+        }
+    }
+
+    pub fn world(&self) -> &'a World {
+        self.subject.expect("a painter's pen has an entity").0
+    }
+
+    pub fn entity(&self) -> Entity {
+        self.subject.expect("a painter's pen has an entity").1
+    }
+
+    /// The moment that is shown: 0 is before the last tick and 1 is after it.
+    pub fn blend_of_tick(&self) -> f32 {
+        self.kit.moment
+    }
+
+    /// Says that what follows lies in this rectangle. Returns whether to go on and draw it.
+    #[inline]
+    pub fn extent(&mut self, first: Vec2, second: Vec2) -> bool {
+        let (low, high) = (first.min(second), first.max(second));
+        let Some((least, most)) = &mut self.measured else {
+            // Lines and smooth edges reach a little past what has no area.
+            let margin = Vec2::splat(self.pass.lens.pixel());
+            let [corner, across, up] = self.placed(low, high - low);
+            let reach = (across.abs() + up.abs()) * 0.5 + margin;
+            let middle = corner + (across + up) * 0.5;
+            return !((middle - reach).cmpgt(self.pass.high)
+                | (middle + reach).cmplt(self.pass.low))
+            .any();
+        };
+        if low.is_finite() && high.is_finite() {
+            (*least, *most) = (least.min(low), most.max(high));
+        }
+        false
+    }
+
+    /// The corners of a rectangle that holds all that the camera sees. It is empty if that is nothing.
+    pub fn visible(&self) -> (Vec2, Vec2) {
+        let (low, high) = bounds_through(&self.pose.inverse(), self.pass.low, self.pass.high);
+        let is_sound = self.measured.is_none() && low.is_finite() && high.is_finite();
+        if is_sound {
+            (low, high)
+        } else {
+            (Vec2::ZERO, Vec2::ZERO)
+        }
+    }
+
+    pub fn set_filter(&mut self, filter: Filter) {
+        self.filter = filter;
+    }
+
+    pub fn set_blend(&mut self, blend: Blend) {
+        self.blend = blend;
+    }
+
+    /// Sorts what follows as a `YSort` entity at this point would be.
+    pub fn sort_at(&mut self, point: Vec2) {
+        self.depth = self
+            .depth
+            .at_height(self.pose.transform_point2(point).y - self.shift.y);
+    }
+
+    /// Draws what follows in the world's space.
+    pub fn leave_pose(&mut self) {
+        self.pose = Affine2::from_translation(self.shift);
+    }
+
+    /// `None` while it loads, and the placeholder if it is broken.
+    pub fn texture(&mut self, path: AssetPath) -> Option<Texture> {
+        self.kit.textures.texture(path)
+    }
+
+    /// [`texture`](Self::texture), with the pixels of one colour made clear.
+    pub fn texture_keyed(&mut self, path: AssetPath, key: Color) -> Option<Texture> {
+        self.kit.textures.keyed(path, key)
+    }
+
+    /// `None` while it loads, and the placeholder if it is broken.
+    pub fn picture(&mut self, sprite: &Sprite) -> Option<Cutout> {
+        self.kit.textures.cutout(sprite)
+    }
+
+    /// `rect` is `[x, y, width, height]` from the image's top left.
+    #[inline]
+    pub fn image(
+        &mut self,
+        texture: Texture,
+        rect: [u16; 4],
+        corner: Vec2,
+        size: Vec2,
+        orientation: Orientation,
+        color: Color,
+    ) {
+        self.image_quad(
+            texture,
+            rect,
+            corner,
+            size * Vec2::X,
+            size * Vec2::Y,
+            orientation,
+            color,
+        );
+    }
+
+    #[inline]
+    #[expect(
+        clippy::too_many_arguments,
+        reason = "each is a separate fact about the quad"
+    )]
+    pub fn image_quad(
+        &mut self,
+        texture: Texture,
+        rect: [u16; 4],
+        corner: Vec2,
+        across: Vec2,
+        up: Vec2,
+        orientation: Orientation,
+        color: Color,
+    ) {
+        let rect = if texture.is_placeholder {
+            texture.whole()
+        } else {
+            rect
+        };
+        let style = Style::image(texture.index, self.filter).oriented(orientation);
+        self.emit(
+            self.through([corner, across, up]),
+            color,
+            style,
+            pack_rect(rect),
+        );
+    }
+
+    #[inline]
+    pub fn cutout(&mut self, cutout: &Cutout, corner: Vec2, across: Vec2, up: Vec2, color: Color) {
+        let frame = cutout.trimmed(cutout.flipped(self.through([corner, across, up])));
+        self.emit(frame, color, cutout.style, pack_rect(cutout.rect));
+    }
+
+    #[inline]
+    pub fn rect(&mut self, corner: Vec2, size: Vec2, color: Color) {
+        self.emit(self.placed(corner, size), color, Style::FLAT, [0; 2]);
+    }
+
+    /// A rectangle's corner and edges in the world.
+    #[inline(always)]
+    pub(super) fn placed(&self, corner: Vec2, size: Vec2) -> [Vec2; 3] {
+        [
+            self.pose.transform_point2(corner),
+            self.pose.x_axis * size.x,
+            self.pose.y_axis * size.y,
+        ]
+    }
+
+    #[inline(always)]
+    fn through(&self, [corner, across, up]: [Vec2; 3]) -> [Vec2; 3] {
+        [
+            self.pose.transform_point2(corner),
+            self.pose.matrix2 * across,
+            self.pose.matrix2 * up,
+        ]
+    }
+
+    /// `frame` is in the world.
+    #[inline(always)]
+    pub(super) fn emit(&mut self, frame: [Vec2; 3], color: Color, style: Style, detail: [u32; 2]) {
+        let quad = Quad::new(
+            frame,
+            tinted(color, self.tint),
+            style.blended(self.blend),
+            detail,
+        );
+        self.pass.push(self.depth, quad);
+    }
+}
+
+/// The corners of the upright rectangle about a transformed one.
+pub(crate) fn bounds_through(transform: &Affine2, low: Vec2, high: Vec2) -> (Vec2, Vec2) {
+    let corners = [low, low.with_x(high.x), low.with_y(high.y), high];
+    let [a, b, c, d] = corners.map(|corner| transform.transform_point2(corner));
+    (a.min(b).min(c).min(d), a.max(b).max(c).max(d))
+}

@@ -1,0 +1,121 @@
+//! The one primitive that everything is drawn with, laid out as the graphics device reads it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::{Blend, Filter};
+use crate::Color;
+
+/// A parallelogram that is filled with a colour, an image or a shape. Its points are in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+#[non_exhaustive]
+pub struct Quad {
+    /// The corner at which the two edges start.
+    pub corner: [f32; 2],
+    /// The edge that is the bottom one before any rotation.
+    pub across: [f32; 2],
+    /// The edge that is the left one before any rotation.
+    pub up: [f32; 2],
+    /// Red, green, blue and opacity.
+    pub color: [u8; 4],
+    pub(super) style: Style,
+    /// An image's `[x, y, width, height]` as four `u16`s, or two `f32`s that depend on the kind.
+    pub(super) detail: [u32; 2],
+}
+
+impl Quad {
+    #[inline(always)]
+    pub(super) fn new(
+        [corner, across, up]: [Vec2; 3],
+        color: Color,
+        style: Style,
+        detail: [u32; 2],
+    ) -> Self {
+        let (corner, across, up) = (corner.into(), across.into(), up.into());
+        Self {
+            corner,
+            across,
+            up,
+            color: color.to_array(),
+            style,
+            detail,
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn pack_rect(rect: [u16; 4]) -> [u32; 2] {
+    let [x, y, width, height] = rect.map(u32::from);
+    [x | y << 16, width | height << 16]
+}
+
+/// The kind in bits 0 to 3, flags in 4 to 8, and an image's index from 9 up. The shader has the same numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Style(u32);
+
+impl Style {
+    pub const FLAT: Self = Self(0);
+    const NEAREST: Self = Self(1);
+    const LINEAR: Self = Self(2);
+    /// The detail is the radius of the corners and the width of the outline, which is 0 for a fill.
+    pub const BOX: Self = Self(3);
+    /// The second detail is the width of the outline.
+    pub const ELLIPSE: Self = Self(4);
+    /// The half of the quad by its corner. Orientation flags mark the edges that are a polygon's own:
+    /// `across`, `up`, and the third.
+    pub const TRIANGLE: Self = Self(5);
+    /// Fades from half opacity to none along `up`: the outer half of a smooth edge.
+    pub const FRINGE: Self = Self(6);
+    /// The first detail is the intensity.
+    pub const LIGHT: Self = Self(7);
+
+    const KIND: u32 = 15;
+    const ADDS: u32 = 1 << 7;
+    const OFF_GRID: u32 = 1 << 8;
+
+    #[inline(always)]
+    pub fn image(index: u32, filter: Filter) -> Self {
+        let Self(kind) = match filter {
+            Filter::Nearest => Self::NEAREST,
+            Filter::Linear => Self::LINEAR,
+        };
+        Self(kind | index << 9)
+    }
+
+    #[inline(always)]
+    pub fn oriented(self, orientation: Orientation) -> Self {
+        Self(self.0 | u32::from(orientation.0) << 4)
+    }
+
+    #[inline(always)]
+    pub fn blended(self, blend: Blend) -> Self {
+        Self(self.0 | if blend == Blend::Add { Self::ADDS } else { 0 })
+    }
+
+    /// Keeps it from being moved onto the grid of a pixel-perfect picture.
+    pub fn off_grid(self) -> Self {
+        Self(self.0 | Self::OFF_GRID)
+    }
+
+    #[inline(always)]
+    pub fn image_index(self) -> Option<u32> {
+        [Self::NEAREST.0, Self::LINEAR.0]
+            .contains(&(self.0 & Self::KIND))
+            .then_some(self.0 >> 9)
+    }
+}
+
+/// One of the eight ways to lay an image in a rectangle.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Orientation(u8);
+
+impl Orientation {
+    /// `diagonal` swaps the image's x and y, and then the flips apply.
+    #[inline(always)]
+    pub const fn new(flip_x: bool, flip_y: bool, diagonal: bool) -> Self {
+        Self(flip_x as u8 | (flip_y as u8) << 1 | (diagonal as u8) << 2)
+    }
+}

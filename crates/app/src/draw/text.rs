@@ -1,0 +1,211 @@
+//! Text as the world holds it, and the seam to whatever turns it into glyphs.
+
+use std::sync::{Arc, PoisonError};
+
+use glam::Vec2;
+use quadrille_ecs::{component, data, resource};
+
+use super::quad::{Style, pack_rect};
+use super::{Filter, Image, Pen};
+use crate::{AssetPath, Assets, Color};
+
+/// Shows text in the entity's [`Color`], or else in white. It is set within the entity's
+/// [`Size`](crate::Size), and without one is centred on the position.
+///
+/// In a level it is `"Hello"`, or `{"string": "Hello", "size": 32, "align": "center"}`.
+#[component(name = "quadrille:text")]
+#[derive(PartialEq)]
+#[serde(rename = "Text=string", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Text {
+    /// What it says. It may have several lines.
+    pub string: String,
+    /// The font's size, 16 by default.
+    pub size: f32,
+    /// A TrueType or OpenType file. If this is empty, the first of the [`Fonts`], or the engine's own.
+    pub font: AssetPath,
+    /// Where each line lies, across.
+    pub align: Align,
+    /// Where the lines lie in the entity's size, from top to bottom.
+    pub valign: VAlign,
+    /// The distance between lines as a multiple of the size, 1.25 by default.
+    pub line_height: f32,
+    /// Whether lines break at the width of the entity's size, as they do by default.
+    pub wrap: bool,
+}
+
+impl Text {
+    /// Text in the default font, 16 high.
+    pub fn new(string: impl Into<String>) -> Self {
+        Self {
+            string: string.into(),
+            size: 16.0,
+            font: AssetPath::default(),
+            align: Align::Left,
+            valign: VAlign::Top,
+            line_height: 1.25,
+            wrap: true,
+        }
+    }
+
+    /// Sets [`size`](Self::size).
+    pub fn with_size(self, size: f32) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Sets [`font`](Self::font).
+    pub fn with_font(self, font: impl Into<AssetPath>) -> Self {
+        Self {
+            font: font.into(),
+            ..self
+        }
+    }
+
+    /// Sets [`align`](Self::align) and [`valign`](Self::valign).
+    pub fn with_align(self, align: Align, valign: VAlign) -> Self {
+        Self {
+            align,
+            valign,
+            ..self
+        }
+    }
+}
+
+impl Default for Text {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
+/// Where a line of [`Text`] lies, across.
+#[data]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Align {
+    /// At the left edge.
+    #[default]
+    Left,
+    /// In the middle.
+    Center,
+    /// At the right edge.
+    Right,
+    /// At both edges, but for the last line of a paragraph.
+    Justify,
+}
+
+/// Where [`Text`] lies in its rectangle, from top to bottom.
+#[data]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum VAlign {
+    /// At the top.
+    #[default]
+    Top,
+    /// In the middle.
+    Middle,
+    /// At the bottom.
+    Bottom,
+}
+
+/// The game's font files. A character that a text's own font lacks comes from the first of these
+/// that has it, and then from the engine's.
+#[resource(name = "quadrille:fonts")]
+#[derive(Default, PartialEq)]
+pub struct Fonts(pub Vec<AssetPath>);
+
+/// A glyph's pixels, and where they go: in units of the text, from its top left, with y up.
+#[doc(hidden)]
+pub struct Glyph<'a> {
+    pub page: &'a Arc<Image>,
+    pub rect: [u16; 4],
+    pub corner: Vec2,
+    pub size: Vec2,
+    /// Whether it has colours of its own, as an emoji may.
+    pub is_colored: bool,
+}
+
+#[doc(hidden)]
+pub trait Typesetter: Send {
+    /// Is called before each picture.
+    fn begin(&mut self, assets: &Assets, fonts: &[AssetPath]);
+
+    /// Shapes the text, breaking lines at `width`. Returns its size, or `None` while a font loads.
+    fn set(&mut self, text: &Text, width: Option<f32>) -> Option<Vec2>;
+
+    /// The glyphs of the text last set that may reach into `visible`, sharp at `scale` pixels a unit.
+    fn glyphs(&mut self, scale: f32, visible: (Vec2, Vec2), place: &mut dyn FnMut(Glyph));
+}
+
+/// Where text goes.
+#[derive(Clone, Copy)]
+pub(super) enum Setting {
+    /// In the rectangle of this corner and size.
+    Within(Vec2, Vec2),
+    /// With this fraction of its own size at this point.
+    At(Vec2, Vec2),
+}
+
+impl Pen<'_> {
+    pub(super) fn text(&mut self, text: &Text, setting: Setting, color: Color) {
+        let Some(typesetter) = self.kit.typesetter.clone() else {
+            return;
+        };
+        let mut typesetter = typesetter.lock().unwrap_or_else(PoisonError::into_inner);
+        let width = match setting {
+            Setting::Within(_, size) if text.wrap => Some(size.x.abs()),
+            _ => None,
+        };
+        let Some(block) = typesetter.set(text, width) else {
+            return;
+        };
+        let corner = match setting {
+            Setting::At(point, anchor) => point - block * anchor,
+            Setting::Within(corner, size) => {
+                let across = match text.align {
+                    Align::Left | Align::Justify => 0.0,
+                    Align::Center => 0.5,
+                    Align::Right => 1.0,
+                };
+                let up = match text.valign {
+                    VAlign::Top => 1.0,
+                    VAlign::Middle => 0.5,
+                    VAlign::Bottom => 0.0,
+                };
+                corner.min(corner + size) + (size.abs() - block) * Vec2::new(across, up)
+            }
+        };
+        // Accents and tails can reach out of the block.
+        let margin = if self.measured.is_some() {
+            0.0
+        } else {
+            text.size
+        };
+        if !self.extent(corner - margin, corner + block + margin) {
+            return;
+        }
+        let pose = self.pose;
+        let top_left = corner + block * Vec2::Y;
+        self.pose.translation = self.pass.lens.on_pixel(pose.transform_point2(top_left));
+        let scale = pose.x_axis.length().max(pose.y_axis.length()) / self.pass.lens.pixel();
+        typesetter.glyphs(scale, self.visible(), &mut |glyph| {
+            let style = Style::image(self.kit.textures.add(glyph.page).index, Filter::Linear);
+            let color = if glyph.is_colored {
+                Color {
+                    a: color.a,
+                    ..Color::WHITE
+                }
+            } else {
+                color
+            };
+            self.emit(
+                self.placed(glyph.corner, glyph.size),
+                color,
+                style.off_grid(),
+                pack_rect(glyph.rect),
+            );
+        });
+        self.pose = pose;
+    }
+}

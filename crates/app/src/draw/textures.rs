@@ -1,0 +1,344 @@
+//! Finds the pixels that a sprite means. Each file is asked of the assets once a picture, and after
+//! that a sprite costs two look-ups by index.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Weak};
+
+use glam::Vec2;
+use quadrille_files::spelling::help;
+
+use super::quad::{Orientation, Style};
+use super::{Atlas, Image, Region, Sprite};
+use crate::{Asset, AssetPath, Assets, Color};
+
+static PLACEHOLDER: LazyLock<Arc<Image>> = LazyLock::new(|| Arc::new(Image::placeholder()));
+
+/// A game that counts through regions without end must not fill memory with complaints.
+const MOST_COMPLAINTS: usize = 100;
+
+/// An image of the picture that is being made.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Texture {
+    pub(super) index: u32,
+    size: [u16; 2],
+    pub(super) is_placeholder: bool,
+}
+
+impl Texture {
+    pub fn size(self) -> [u16; 2] {
+        self.size
+    }
+
+    pub(super) fn whole(self) -> [u16; 4] {
+        [0, 0, self.size[0], self.size[1]]
+    }
+
+    #[inline]
+    fn holds(self, [x, y, width, height]: [u16; 4]) -> bool {
+        let fits = |start, length, side| u32::from(start) + u32::from(length) <= u32::from(side);
+        fits(x, width, self.size[0]) && fits(y, height, self.size[1])
+    }
+}
+
+/// A sprite's pixels, and where they lie in its rectangle.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Cutout {
+    pub(super) rect: [u16; 4],
+    pub(super) style: Style,
+    pub(super) offset: [u16; 2],
+    pub(super) full: [u16; 2],
+    pub(super) rotated: bool,
+    pub(super) flip: [bool; 2],
+}
+
+impl Cutout {
+    /// The natural size, at one unit a pixel.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        self.full.map(f32::from).into()
+    }
+
+    /// The width and height of what trimming left, the right way up.
+    #[inline]
+    pub(super) fn kept(&self) -> [u16; 2] {
+        let [_, _, width, height] = self.rect;
+        if self.rotated {
+            [height, width]
+        } else {
+            [width, height]
+        }
+    }
+
+    #[inline]
+    fn plain(texture: Texture, rect: [u16; 4], sprite: &Sprite) -> Self {
+        Self {
+            rect,
+            style: Style::image(texture.index, sprite.filter),
+            offset: [0; 2],
+            full: [rect[2], rect[3]],
+            rotated: false,
+            flip: [sprite.flip_x, sprite.flip_y],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Source {
+    #[default]
+    Unasked,
+    /// Still loading, or no file at all.
+    Absent,
+    Image(Texture),
+    Atlas(u32),
+}
+
+#[derive(Default)]
+pub(super) struct Textures {
+    pub assets: Option<Assets>,
+    /// Those of this picture, in the order of first use.
+    pub images: Vec<Arc<Image>>,
+    /// By [`AssetPath::index`].
+    sources: Vec<Source>,
+    asked: Vec<usize>,
+    /// Each with the image of the regions that name none.
+    atlases: Vec<(Arc<Atlas>, AssetPath)>,
+    by_id: BTreeMap<u64, Texture>,
+    keyed: Vec<(Weak<Image>, Color, Arc<Image>)>,
+    pub complaints: BTreeMap<(AssetPath, Region), String>,
+}
+
+impl Textures {
+    pub fn begin(&mut self, assets: &Assets) {
+        self.assets = Some(assets.clone());
+        for index in self.asked.drain(..) {
+            self.sources[index] = Source::Unasked;
+        }
+        self.images.clear();
+        self.atlases.clear();
+        self.by_id.clear();
+        self.keyed
+            .retain(|(original, ..)| original.strong_count() > 0);
+    }
+
+    pub fn add(&mut self, image: &Arc<Image>) -> Texture {
+        *self.by_id.entry(image.id()).or_insert_with(|| {
+            self.images.push(Arc::clone(image));
+            Texture {
+                index: self.images.len() as u32 - 1,
+                size: image.size(),
+                is_placeholder: Arc::ptr_eq(image, &PLACEHOLDER),
+            }
+        })
+    }
+
+    #[inline]
+    pub fn texture(&mut self, path: AssetPath) -> Option<Texture> {
+        match self.source(path) {
+            Source::Image(texture) => Some(texture),
+            Source::Atlas(_) => Some(self.add(&PLACEHOLDER)),
+            _ => None,
+        }
+    }
+
+    pub fn keyed(&mut self, path: AssetPath, key: Color) -> Option<Texture> {
+        let texture = self.texture(path)?;
+        if texture.is_placeholder {
+            return Some(texture);
+        }
+        let original = Arc::clone(&self.images[texture.index as usize]);
+        let made = self
+            .keyed
+            .iter()
+            .find(|it| it.0.as_ptr() == Arc::as_ptr(&original) && it.1 == key);
+        let image = made.map(|it| Arc::clone(&it.2)).unwrap_or_else(|| {
+            let image = Arc::new(original.without(key));
+            self.keyed
+                .push((Arc::downgrade(&original), key, Arc::clone(&image)));
+            image
+        });
+        Some(self.add(&image))
+    }
+
+    /// `None` while it loads. What is missing or broken gives the placeholder.
+    #[inline(always)]
+    pub fn cutout(&mut self, sprite: &Sprite) -> Option<Cutout> {
+        match self.source(sprite.image) {
+            Source::Image(texture) => Some(match rect_in(texture, sprite) {
+                Some(rect) => Cutout::plain(texture, rect, sprite),
+                None => self.stand_in(sprite),
+            }),
+            Source::Atlas(atlas) => self.packed(atlas, sprite),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn packed(&mut self, atlas: u32, sprite: &Sprite) -> Option<Cutout> {
+        let (atlas, usual) = &self.atlases[atlas as usize];
+        let index = match sprite.region {
+            Region::Whole => Some(0),
+            Region::Index(index) => Some(index),
+            Region::Name(name) => atlas.find(name),
+            Region::Rect(_) => None,
+        };
+        let Some(region) = index.and_then(|index| atlas.regions().get(index as usize)) else {
+            return Some(self.stand_in(sprite));
+        };
+        let (rect, offset, full, rotated) =
+            (region.rect, region.offset, region.size, region.rotated);
+        let texture = self.texture(if region.image.is_empty() {
+            *usual
+        } else {
+            region.image
+        })?;
+        if texture.is_placeholder || !texture.holds(rect) {
+            return Some(self.stand_in(sprite));
+        }
+        let plain = Cutout::plain(texture, rect, sprite);
+        let style = plain
+            .style
+            .oriented(Orientation::new(false, rotated, rotated));
+        Some(Cutout {
+            style,
+            offset,
+            full,
+            rotated,
+            ..plain
+        })
+    }
+
+    #[inline(always)]
+    fn source(&mut self, path: AssetPath) -> Source {
+        match self.sources.get(path.index()) {
+            None | Some(Source::Unasked) => self.ask(path),
+            Some(&source) => source,
+        }
+    }
+
+    #[cold]
+    fn ask(&mut self, path: AssetPath) -> Source {
+        let Some(assets) = self.assets.clone().filter(|_| !path.is_empty()) else {
+            return Source::Absent;
+        };
+        let is_atlas = ["json", "xml"]
+            .iter()
+            .any(|it| path.extension().eq_ignore_ascii_case(it));
+        let source = if is_atlas {
+            self.settle(assets.get::<Atlas>(path), |textures, atlas| {
+                let usual = path.sibling(atlas.image_name());
+                textures.atlases.push((atlas, usual));
+                Source::Atlas(textures.atlases.len() as u32 - 1)
+            })
+        } else {
+            self.settle(assets.get::<Image>(path), |textures, image| {
+                Source::Image(textures.add(&image))
+            })
+        };
+        if self.sources.len() <= path.index() {
+            self.sources.resize(path.index() + 1, Source::Unasked);
+        }
+        self.sources[path.index()] = source;
+        self.asked.push(path.index());
+        source
+    }
+
+    fn settle<T>(
+        &mut self,
+        asset: Asset<T>,
+        ready: impl FnOnce(&mut Self, Arc<T>) -> Source,
+    ) -> Source {
+        match asset {
+            Asset::Ready(value) => ready(self, value),
+            Asset::Loading => Source::Absent,
+            Asset::Failed => Source::Image(self.add(&PLACEHOLDER)),
+        }
+    }
+
+    #[cold]
+    fn stand_in(&mut self, sprite: &Sprite) -> Cutout {
+        let key = (sprite.image, sprite.region);
+        if self.complaints.len() < MOST_COMPLAINTS
+            && !self.complaints.contains_key(&key)
+            && let Some(cause) = self.fault_of(sprite)
+        {
+            let complaint = format!("{}: {cause}", sprite.image);
+            tracing::warn!("{complaint}");
+            self.complaints.insert(key, complaint);
+        }
+        let texture = self.add(&PLACEHOLDER);
+        Cutout::plain(texture, texture.whole(), sprite)
+    }
+
+    /// `None` if a file is at fault, which the assets report.
+    fn fault_of(&mut self, sprite: &Sprite) -> Option<String> {
+        let (atlas, usual) = match (self.source(sprite.image), sprite.region) {
+            (Source::Atlas(atlas), _) => self.atlases[atlas as usize].clone(),
+            (Source::Image(texture), region) if !texture.is_placeholder => {
+                let [width, height] = texture.size;
+                let lacked = match (region, sprite.grid) {
+                    (Region::Name(name), _) => format!(
+                        "no region `{}`: only an atlas file names regions",
+                        name.as_str()
+                    ),
+                    (Region::Rect(rect), _) => format!("no rectangle {rect:?}"),
+                    (Region::Index(index), None) => {
+                        format!("no cell {index}: the sprite has no `grid`")
+                    }
+                    (Region::Index(index), Some([x, y])) => {
+                        format!("no cell {index} in a grid of {x}×{y}")
+                    }
+                    (Region::Whole, grid) => format!("no cell of the size {:?}", grid?),
+                };
+                return Some(format!("this image of {width}×{height} has {lacked}"));
+            }
+            _ => return None,
+        };
+        let regions = atlas.regions();
+        let index = match sprite.region {
+            Region::Name(name) => match atlas.find(name) {
+                Some(index) => index,
+                None => {
+                    let names = regions.iter().map(|region| region.name.as_str());
+                    let help = help(name.as_str(), names, "the names are those in the file");
+                    return Some(format!("the atlas has no region `{}`{help}", name.as_str()));
+                }
+            },
+            Region::Rect(_) => return Some("a region of an atlas is a name or a number".into()),
+            Region::Index(index) => index,
+            Region::Whole => 0,
+        };
+        let Some(region) = regions.get(index as usize) else {
+            return Some(format!(
+                "the atlas has no region {index}, as it has {} in all",
+                regions.len()
+            ));
+        };
+        let image = if region.image.is_empty() {
+            usual
+        } else {
+            region.image
+        };
+        let outside = format!("region `{}` lies outside `{image}`", region.name.as_str());
+        (!self.texture(image)?.is_placeholder).then_some(outside)
+    }
+}
+
+#[inline(always)]
+fn rect_in(texture: Texture, sprite: &Sprite) -> Option<[u16; 4]> {
+    let index = match (sprite.region, sprite.grid) {
+        _ if texture.is_placeholder => return None,
+        (Region::Rect(rect), _) => return texture.holds(rect).then_some(rect),
+        (Region::Whole | Region::Index(0), None) => return Some(texture.whole()),
+        (Region::Name(_), _) => return None,
+        (Region::Whole, _) => 0,
+        (Region::Index(index), _) => index,
+    };
+    let [width, height] = sprite.grid?;
+    let columns = u32::from(texture.size[0].checked_div(width)?);
+    let (row, column) = (index.checked_div(columns)?, index % columns);
+    let top = u16::try_from(row.checked_mul(height.into())?).ok()?;
+    let rect = [column as u16 * width, top, width, height];
+    texture.holds(rect).then_some(rect)
+}
