@@ -21,6 +21,7 @@ mod pose;
 mod replay;
 mod scenes;
 mod spatial;
+mod tiles;
 mod time;
 
 pub use assets::{Asset, Assets, Embedded, Files, Progress};
@@ -54,4 +55,10 @@ pub use quadrille_files::AssetPath;
 pub use replay::Replay;
 pub use scenes::{InScene, Persistent, Scenes};
 pub use spatial::{Anchor, Position, Rotation, Scale, Size};
+#[doc(hidden)]
+pub use tiles::TileLook;
+pub use tiles::{
+    Blocking, Properties, Stagger, Tile, TileGrid, TileKind, TileLayout, TileMap, TileOrder,
+    TileSet, TileSheet,
+};
 pub use time::{FrameTime, Time};

@@ -45,7 +45,7 @@ pub mod prelude {
         Acceleration, Action, Anchor, AngularVelocity, AssetPath, Assets, Background, Bindings,
         Color, Controls, Draw, Exit, Frame, FrameTime, Game, InScene, Input, Key, MaxSpeed,
         Persistent, Pose, Poses, Position, Profile, Rotation, SaveOutcome, Saves, Scale, Scenes,
-        Size, Start, Teleported, Tick, Time, Velocity, exit_on_escape, math, motion,
+        Size, Start, Teleported, Tick, Tile, TileMap, Time, Velocity, exit_on_escape, math, motion,
     };
     pub use quadrille_app::{
         Align, Blend, Camera, Filter, Hidden, Layer, Light, Lighting, OnScreen, Parallax, Region,

@@ -96,8 +96,7 @@ impl Pen<'_> {
 
     fn smooth(&mut self, frame: [Vec2; 3], style: Style, radius: f32, stroke: f32, color: Color) {
         let scale = self.pose.x_axis.length().min(self.pose.y_axis.length());
-        let detail =
-            [radius, stroke].map(|length| (length * scale).max(0.0).to_bits());
+        let detail = [radius, stroke].map(|length| (length * scale).max(0.0).to_bits());
         self.pass.has_shapes = true;
         self.emit(frame, color, style, detail);
     }

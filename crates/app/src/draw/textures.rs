@@ -30,6 +30,11 @@ impl Texture {
         self.size
     }
 
+    /// Whether this stands in for an image that is missing or broken.
+    pub fn is_broken(self) -> bool {
+        self.is_placeholder
+    }
+
     pub(super) fn whole(self) -> [u16; 4] {
         [0, 0, self.size[0], self.size[1]]
     }

@@ -100,6 +100,8 @@ impl Game {
         let assets = Assets::new();
         assets.set_threads(world.threads());
         world.insert_resource(assets.clone());
+        let mut studio = Studio::default();
+        studio.add_painter(crate::tiles::paint);
         Ok(Self {
             world,
             defaults: None,
@@ -110,7 +112,7 @@ impl Game {
             tick: Schedule::named("tick"),
             frame: Schedule::presentation("frame"),
             draw: Schedule::presentation("draw"),
-            studio: Studio::default(),
+            studio,
             late: vec![
                 (Late::Motion, Box::new(crate::motion::add_systems)),
                 (Late::Cameras, Box::new(crate::camera::add_systems)),

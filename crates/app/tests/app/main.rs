@@ -17,6 +17,8 @@ mod replays;
 mod saves;
 mod scenes;
 mod scripts;
+mod tile_drawing;
+mod tiles;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
