@@ -7,6 +7,9 @@ mod tutorial {}
 #[doc = include_str!("../docs/engine.md")]
 mod engine {}
 
+#[doc = include_str!("../docs/animation.md")]
+mod animation {}
+
 #[doc = include_str!("../docs/input.md")]
 mod input {}
 

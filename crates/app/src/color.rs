@@ -67,6 +67,17 @@ impl Color {
     pub const fn to_array(self) -> [u8; 4] {
         [self.r, self.g, self.b, self.a]
     }
+
+    /// The colour at this share of the way to `other`, from 0 to 1.
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        let (from, to) = (
+            self.to_array().map(f32::from),
+            other.to_array().map(f32::from),
+        );
+        let [r, g, b, a] =
+            [0, 1, 2, 3].map(|at| (from[at] + (to[at] - from[at]) * share + 0.5) as u8);
+        Self::rgba(r, g, b, a)
+    }
 }
 
 /// White.

@@ -3,6 +3,7 @@
 //!
 //! Games use these through the `quadrille` crate.
 
+mod animation;
 mod assets;
 mod camera;
 mod color;
@@ -14,6 +15,7 @@ pub mod math;
 pub mod motion;
 mod outside;
 mod pacing;
+mod particles;
 mod past;
 mod phase;
 mod platform;
@@ -24,6 +26,10 @@ mod spatial;
 mod tiles;
 mod time;
 
+pub use animation::{
+    Animation, AnimationEnded, Clip, Clips, Ease, Lifetime, Playback, Timer, TimerFired, Tween,
+    TweenEnded,
+};
 pub use assets::{Asset, Assets, Embedded, Files, Progress};
 pub use camera::{Camera, CameraView, Resolution, Scaling, WindowSettings};
 #[doc(hidden)]
@@ -47,6 +53,7 @@ pub use input::{Action, Bindings, Control, Controls, Input, InputScript, Key, Pl
 pub use motion::{Acceleration, AngularVelocity, MaxSpeed, Velocity};
 pub use outside::profile::Profile;
 pub use outside::saves::{SaveOutcome, Saves, SlotInfo};
+pub use particles::{Emitter, Particles};
 pub use past::History;
 pub use phase::*;
 pub use platform::{Desktop, Platform};

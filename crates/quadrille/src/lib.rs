@@ -52,6 +52,10 @@ pub mod prelude {
         Repeat, Resolution, Scaling, Shape, Sprite, Stroke, Text, Tint, VAlign, WindowSettings,
         YSort,
     };
+    pub use quadrille_app::{
+        Animation, AnimationEnded, Clip, Clips, Ease, Emitter, Lifetime, Particles, Playback,
+        Timer, TimerFired, Tween, TweenEnded,
+    };
     pub use quadrille_ecs::prelude::*;
     pub use quadrille_files::SpawnPrefab;
 

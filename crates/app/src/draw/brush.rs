@@ -58,6 +58,11 @@ impl Draw<'_> {
         self.brush().at(point, angle)
     }
 
+    /// The moment that is shown: 0 is before the last tick and 1 is after it.
+    pub(crate) fn moment(&self) -> f32 {
+        self.canvas.kit.moment
+    }
+
     fn brush(&mut self) -> Brush<'_> {
         let manner = Manner {
             depth: Depth::over_layer(i32::MAX),

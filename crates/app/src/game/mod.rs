@@ -102,7 +102,7 @@ impl Game {
         world.insert_resource(assets.clone());
         let mut studio = Studio::default();
         studio.add_painter(crate::tiles::paint);
-        Ok(Self {
+        let mut game = Self {
             world,
             defaults: None,
             has_started: false,
@@ -136,7 +136,10 @@ impl Game {
             playing: None,
             is_presenting: false,
             has_systems_off: false,
-        })
+        };
+        crate::animation::install(&mut game)?;
+        crate::particles::install(&mut game)?;
+        Ok(game)
     }
 
     /// Adds one system or a tuple of them, to run in the order added.

@@ -1,6 +1,7 @@
 //! The loop, input, motion and drawing, with the game stepped by hand on a clock that the test moves.
 
 mod actions;
+mod animation;
 mod arena;
 mod assets;
 mod colors;
@@ -12,6 +13,7 @@ mod input;
 mod math;
 mod motion;
 mod pacing;
+mod particles;
 mod poses;
 mod replays;
 mod saves;

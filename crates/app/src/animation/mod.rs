@@ -1,0 +1,33 @@
+//! What changes with game time by itself: frame clips, tweens and timers. All of it is saved.
+
+mod clip;
+mod ease;
+mod laps;
+mod player;
+mod sheets;
+mod timer;
+mod tween;
+
+use quadrille_ecs::{IntoSystems, Result};
+
+pub use clip::{Clip, Clips};
+pub use ease::Ease;
+pub use laps::Playback;
+pub use player::{Animation, AnimationEnded};
+pub use timer::{Lifetime, Timer, TimerFired};
+pub use tween::{Tween, TweenEnded};
+
+use crate::{Game, Late};
+
+pub(crate) fn install(game: &mut Game) -> Result {
+    game.add_import_hook(sheets::import);
+    game.add_late_systems(
+        Late::Animation,
+        (
+            player::play_clips.named("quadrille:play_clips"),
+            timer::run_timers.named("quadrille:run_timers"),
+            tween::run_tweens.named("quadrille:run_tweens"),
+            timer::end_lifetimes.named("quadrille:end_lifetimes"),
+        ),
+    )
+}

@@ -1,0 +1,49 @@
+//! Brings the clips of sheets into the world, as their timing is part of the simulation.
+
+use quadrille_ecs::prelude::*;
+
+use super::clip::Source;
+use super::{Clip, Clips};
+use crate::{AssetPath, Files, Game};
+
+/// Every sheet that has been named. It is made with the first.
+#[resource(name = "quadrille:clip_sheets")]
+#[derive(Default)]
+#[serde(transparent)]
+pub(super) struct Sheets(pub Map<AssetPath, Map<String, Clip>>);
+
+type Read = fn(&str, &str) -> Result<Vec<(String, Clip)>>;
+
+#[resource(name = "quadrille:clip_reader", transient)]
+struct Reader(Read);
+
+impl Game {
+    /// Sets what finds the clips in a sheet, given its name and its text.
+    #[doc(hidden)]
+    pub fn set_clip_reader(&mut self, read: Read) {
+        self.world.insert_resource(Reader(read));
+    }
+}
+
+pub(super) fn import(world: &mut World, files: &Files) -> Result {
+    let mut named = Vec::new();
+    world.query::<&Clips>().for_each(|clips| match clips.0 {
+        Source::Sheet(path) if !named.contains(&path) => named.push(path),
+        _ => {}
+    });
+    if let Ok(sheets) = world.resource::<Sheets>() {
+        named.retain(|path| !sheets.0.contains_key(path));
+    }
+    for path in named {
+        let name = files.name(path);
+        let Ok(&Reader(read)) = world.resource() else {
+            let cause = "this build reads no sheets\n  help: turn on the `import` feature";
+            return Err(Error::new(cause).context(name));
+        };
+        let clips = Map::from_iter(read(&name, &files.read_text(path)?)?);
+        let mut sheets = world.remove_resource::<Sheets>().unwrap_or_default();
+        sheets.0.insert(path, clips);
+        world.insert_resource(sheets);
+    }
+    Ok(())
+}

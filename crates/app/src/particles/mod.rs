@@ -1,0 +1,18 @@
+//! Particles. They are presentation: made in `Frame`, never saved, and unknown to `Tick`. They go by
+//! game time, so they pause and slow down with the game.
+
+mod cloud;
+mod emitter;
+
+use quadrille_ecs::{IntoSystems, Result};
+
+pub use emitter::{Emitter, Particles};
+
+use crate::{Game, Late};
+
+pub(crate) fn install(game: &mut Game) -> Result {
+    game.world.insert_resource(cloud::Cloud::default());
+    let emit = cloud::emit.named("quadrille:emit_particles").always();
+    game.add_late_systems(Late::Frame, emit)?;
+    game.add_late_systems(Late::Draw, cloud::draw.named("quadrille:draw_particles"))
+}
