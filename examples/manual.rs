@@ -13,6 +13,9 @@ mod animation {}
 #[doc = include_str!("../docs/input.md")]
 mod input {}
 
+#[doc = include_str!("../docs/ui.md")]
+mod ui {}
+
 #[doc = include_str!("../docs/determinism.md")]
 mod determinism {}
 

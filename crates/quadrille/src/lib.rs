@@ -37,6 +37,7 @@ pub use quadrille_ecs::{Error, Result, serde};
 pub use quadrille_files as files;
 #[cfg(feature = "render")]
 pub use quadrille_render::Picture;
+pub use quadrille_ui as ui;
 
 /// What nearly every game needs: `use quadrille::prelude::*;`.
 pub mod prelude {
@@ -58,6 +59,9 @@ pub mod prelude {
     };
     pub use quadrille_ecs::prelude::*;
     pub use quadrille_files::SpawnPrefab;
+    pub use quadrille_ui::{
+        Adjusted, Bar, Button, Clicked, Dock, Label, Menu, Rebind, Side, Slider, Theme, Ui,
+    };
 
     pub use crate::App;
 }

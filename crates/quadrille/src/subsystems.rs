@@ -6,6 +6,7 @@ use quadrille_ecs::Result;
 
 const INSTALLERS: &[fn(&mut Game) -> Result] = &[
     // One to a line, each under its feature.
+    quadrille_ui::install,
 ];
 
 /// An empty game with every subsystem.

@@ -1,1 +1,26 @@
-//! Labels, bars, buttons, sliders and menus for Quadrille games.
+//! Labels, bars, buttons, sliders and menus, as components. They are worked in `Tick`, by recorded
+//! input, so they behave the same headless, in a replay and over a network.
+//!
+//! Games use these through the `quadrille` crate.
+
+mod layout;
+mod painting;
+mod reach;
+mod theme;
+mod widgets;
+mod working;
+
+use quadrille_app::{Game, Late, Tick};
+use quadrille_ecs::{IntoSystems, Result};
+
+pub use layout::{Dock, Side, Ui};
+pub use theme::Theme;
+pub use widgets::{Bar, Button, Label, Menu, Rebind, Slider};
+pub use working::{Adjusted, Clicked};
+
+/// Adds the systems that work the widgets, before the game's own, and the one that draws them.
+#[doc(hidden)]
+pub fn install(game: &mut Game) -> Result {
+    game.add_systems(Tick, working::work.named("quadrille:work_ui"))?;
+    game.add_late_systems(Late::Draw, painting::paint.named("quadrille:paint_ui"))
+}

@@ -1,0 +1,199 @@
+//! Works the widgets by each player's mouse, keyboard and gamepad.
+
+use glam::Vec2;
+use quadrille_app::{Bindings, Input, Key, PlayerInput, Time};
+use quadrille_ecs::prelude::*;
+
+use crate::layout::{Placed, Widget};
+use crate::reach::Reach;
+use crate::{Menu, Slider, Ui};
+
+/// Up, down, left and right.
+const WAYS: [[Key; 4]; 4] = [
+    [Key::Up, Key::W, Key::PadUp, Key::LeftStickUp],
+    [Key::Down, Key::S, Key::PadDown, Key::LeftStickDown],
+    [Key::Left, Key::A, Key::PadLeft, Key::LeftStickLeft],
+    [Key::Right, Key::D, Key::PadRight, Key::LeftStickRight],
+];
+const ACCEPT: [Key; 4] = [Key::Enter, Key::NumpadEnter, Key::Space, Key::PadSouth];
+
+/// The seconds until a held key repeats, and between repeats.
+const REPEAT: [f64; 2] = [0.4, 0.1];
+/// Without a pointer only the order of widgets matters, and any view gives that.
+const ANY_VIEW: Vec2 = Vec2::new(800.0, 600.0);
+
+/// A [`Button`](crate::Button) was clicked, or accepted with a key.
+#[event(name = "quadrille:clicked")]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clicked {
+    /// The button.
+    pub button: Entity,
+    /// By whom.
+    pub player: usize,
+}
+
+/// A player changed a [`Slider`]'s value.
+#[event(name = "quadrille:adjusted")]
+#[derive(Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Adjusted {
+    /// The slider.
+    pub slider: Entity,
+    /// Its new value.
+    pub value: f32,
+    /// By whom.
+    pub player: usize,
+}
+
+/// What is remembered of one player between ticks.
+#[data]
+#[derive(Default)]
+pub(crate) struct Hand {
+    pointer: Option<Vec2>,
+    dragged: Option<Entity>,
+    /// One of `WAYS`, and the ticks for which it has been held.
+    held: Option<(usize, u32)>,
+}
+
+enum Deed {
+    Select { menu: Entity, row: usize },
+    Click(Entity),
+    Adjust(Entity, f32),
+    Listen(usize, String),
+}
+
+type Values<'w> = (Query<'w, &'static mut Menu>, Query<'w, &'static mut Slider>);
+
+pub(crate) fn work(
+    mut ui: Either<Ui, Values>,
+    (input, time): (Res<Input>, Res<Time>),
+    mut hands: Local<Vec<Hand>>,
+    mut bindings: ResMut<Bindings>,
+    (mut clicks, mut adjustments): (EventWriter<Clicked>, EventWriter<Adjusted>),
+) {
+    if ui.first().is_empty() {
+        if !hands.is_empty() {
+            hands.clear();
+        }
+        return;
+    }
+    hands.resize_with(input.players().len(), Hand::default);
+    for (player, (input, hand)) in input.players().iter().zip(hands.iter_mut()).enumerate() {
+        let deeds = {
+            let ui = ui.first();
+            let all = ui.arrange(input.view().unwrap_or(ANY_VIEW));
+            hand.deeds(input, Reach::among(&all), time.rate())
+        };
+        let (mut menus, mut sliders) = ui.second();
+        for deed in deeds {
+            match deed {
+                Deed::Select { menu, row } => {
+                    if let Some(menu) = menus.get_mut(menu) {
+                        menu.selected = row;
+                    }
+                }
+                Deed::Click(button) => clicks.send(Clicked { button, player }),
+                Deed::Adjust(slider, value) => {
+                    if let Some(slider) = sliders.get_mut(slider) {
+                        slider.value = value;
+                    }
+                    adjustments.send(Adjusted {
+                        slider,
+                        value,
+                        player,
+                    });
+                }
+                Deed::Listen(whose, action) if bindings.is_local(player) => {
+                    if let Err(error) = bindings.listen(whose, action) {
+                        tracing::warn!("a `rebind` row cannot work: {error}");
+                    }
+                }
+                Deed::Listen(..) => {}
+            }
+        }
+    }
+}
+
+impl Hand {
+    fn deeds(&mut self, input: &PlayerInput, mut reach: Reach, rate: f64) -> Vec<Deed> {
+        let was_selected = reach.selected.and_then(|it| it.row);
+        let by_mouse = self.use_mouse(input, &mut reach);
+        let by_keys = self.use_keys(input, &mut reach, rate);
+        let row = (reach.selected.and_then(|it| it.row)).filter(|&row| Some(row) != was_selected);
+        let select = (reach.menu.zip(row)).map(|(menu, row)| Deed::Select { menu, row });
+        Vec::from_iter(select.into_iter().chain(by_mouse.or(by_keys)))
+    }
+
+    fn use_mouse(&mut self, input: &PlayerInput, reach: &mut Reach) -> Option<Deed> {
+        let (pointer, is_click) = (input.screen_pointer(), input.pressed(Key::MouseLeft));
+        let has_moved = std::mem::replace(&mut self.pointer, pointer) != pointer;
+        self.dragged
+            .take_if(|_| is_click || !input.held(Key::MouseLeft));
+        let pointer = pointer?;
+        let target = match self.dragged {
+            Some(dragged) => *reach.widgets.iter().find(|it| it.entity == dragged)?,
+            None => reach.under(pointer)?,
+        };
+        // A pointer at rest must not fight the keys for the selection.
+        if target.row.is_some() && (has_moved || is_click) {
+            reach.selected = Some(target);
+        }
+        let Widget::Slider(slider) = target.widget else {
+            return is_click.then(|| accept(&target))?;
+        };
+        let (left, right) = target.track(slider);
+        if is_click && pointer.x >= left - target.size.y * 0.45 {
+            self.dragged = Some(target.entity);
+        }
+        let value = self
+            .dragged
+            .map(|_| slider.value_at((pointer.x - left) / (right - left)))?;
+        adjust(&target, slider, value)
+    }
+
+    fn use_keys(&mut self, input: &PlayerInput, reach: &mut Reach, rate: f64) -> Option<Deed> {
+        let any_pressed = |keys: &[Key]| keys.iter().any(|&key| input.pressed(key));
+        let way = self.way(input, reach.menu.is_some(), rate);
+        if let Some(way @ (0 | 1)) = way {
+            reach.selected = reach.beside_selected(way == 1);
+        }
+        let is_called =
+            |it: &&Placed| matches!(it.widget, Widget::Button(b) if any_pressed(&b.keys));
+        if let Some(button) = reach.widgets.iter().rfind(is_called) {
+            return accept(button);
+        }
+        let selected = reach.selected?;
+        match (selected.widget, way) {
+            (Widget::Slider(slider), Some(2)) => adjust(&selected, slider, slider.nudged(-1.0)),
+            (Widget::Slider(slider), Some(3)) => adjust(&selected, slider, slider.nudged(1.0)),
+            _ => any_pressed(&ACCEPT).then(|| accept(&selected))?,
+        }
+    }
+
+    /// The one of `WAYS` that was pressed or repeats now. A key from before the menu does not repeat.
+    fn way(&mut self, input: &PlayerInput, has_menu: bool, rate: f64) -> Option<usize> {
+        let pressed = (WAYS.iter()).position(|keys| keys.iter().any(|&key| input.pressed(key)));
+        let goes_on = |(way, ticks): (usize, u32)| {
+            let is_held = WAYS.get(way)?.iter().any(|&key| input.held(key));
+            is_held.then_some((way, ticks.saturating_add(1)))
+        };
+        self.held =
+            (pressed.map(|way| (way, 0)).or(self.held.and_then(goes_on))).filter(|_| has_menu);
+        let (way, ticks) = self.held?;
+        let [wait, period] = REPEAT.map(|seconds| ((seconds * rate).round() as u32).max(1));
+        (ticks == 0 || ticks >= wait && (ticks - wait).is_multiple_of(period)).then_some(way)
+    }
+}
+
+fn accept(placed: &Placed) -> Option<Deed> {
+    match placed.widget {
+        Widget::Button(_) => Some(Deed::Click(placed.entity)),
+        Widget::Rebind(rebind) => Some(Deed::Listen(rebind.player, rebind.action.clone())),
+        _ => None,
+    }
+}
+
+fn adjust(placed: &Placed, slider: &Slider, value: f32) -> Option<Deed> {
+    (value != slider.value && value.is_finite()).then_some(Deed::Adjust(placed.entity, value))
+}
