@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use quadrille_app::{Action, Game, Phase, Platform, Time};
+use quadrille_app::{Action, Game, Phase, Platform, Time, WindowSettings};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
 
 use crate::{cli, crash, logging, subsystems};
@@ -137,6 +137,24 @@ impl App {
     /// Sets the size at which the window opens, and of screenshots, in logical pixels.
     pub fn window_size(self, width: u32, height: u32) -> Self {
         self.set(|game| game.set_window_size(width, height))
+    }
+
+    /// Sets whether the window starts covering its monitor. [`WindowSettings`] changes it later.
+    pub fn fullscreen(self, fullscreen: bool) -> Self {
+        self.try_set(|game| {
+            game.world_mut()
+                .resource_mut::<WindowSettings>()?
+                .fullscreen = fullscreen;
+            Ok(())
+        })
+    }
+
+    /// Sets whether pictures wait for the display, as they do by default. [`WindowSettings`] changes it later.
+    pub fn vsync(self, vsync: bool) -> Self {
+        self.try_set(|game| {
+            game.world_mut().resource_mut::<WindowSettings>()?.vsync = vsync;
+            Ok(())
+        })
     }
 
     /// Replaces the clock, the files and the default number of threads.

@@ -7,6 +7,8 @@ use quadrille_ecs::Result;
 const INSTALLERS: &[fn(&mut Game) -> Result] = &[
     // One to a line, each under its feature.
     quadrille_ui::install,
+    #[cfg(feature = "render")]
+    quadrille_render::install,
 ];
 
 /// An empty game with every subsystem.

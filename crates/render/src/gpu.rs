@@ -1,5 +1,6 @@
 //! Finds a graphics device, and turns its failures into errors that say what to do.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use quadrille_ecs::{Error, Result};
@@ -14,6 +15,7 @@ pub(crate) struct Gpu {
     pub(crate) queue: wgpu::Queue,
     /// The first error that wgpu reported, which it would otherwise panic with.
     failure: Arc<OnceLock<String>>,
+    is_lost: Arc<AtomicBool>,
 }
 
 /// The `WGPU_*` variables apply. A game's debug build does not slow down to debug the driver.
@@ -56,17 +58,61 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             report.get_or_init(|| error.to_string());
         }));
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let report = Arc::clone(&is_lost);
+        device.set_device_lost_callback(move |_, _| report.store(true, Ordering::Relaxed));
         Ok(Self {
             adapter,
             device,
             queue,
             failure,
+            is_lost,
         })
     }
 
     /// The most pixels that a side of a picture can have.
     pub(crate) fn longest_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
+    }
+
+    /// Whether the device is gone, as after a driver's reset.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.is_lost.load(Ordering::Relaxed)
+    }
+
+    /// A buffer that can be copied into.
+    pub(crate) fn buffer(&self, usage: wgpu::BufferUsages, size: u64) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A texture that a shader can read.
+    pub(crate) fn texture(
+        &self,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: 1,
+            },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
     }
 
     pub(crate) fn check(&self) -> Result {

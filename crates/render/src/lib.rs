@@ -1,12 +1,34 @@
 //! Draws Quadrille's draw lists on wgpu: into a [`Picture`], which needs no display, or onto a window.
+//! It also decodes images and sets text.
 //!
 //! Games use this through the `quadrille` crate.
 
+mod decoding;
 mod gpu;
 mod painter;
 mod picture;
+mod pipelines;
 mod screen;
+mod text;
+mod textures;
+
+use quadrille_app::Game;
+use quadrille_ecs::Result;
 
 pub use picture::Picture;
 #[doc(hidden)]
 pub use screen::{Presented, Screen};
+
+/// Lets a game load images and fonts, and draw text.
+#[doc(hidden)]
+pub fn install(game: &mut Game) -> Result {
+    let assets = game.assets();
+    assets.add_loader("an image", decoding::EXTENSIONS, |_, bytes| {
+        decoding::decode(&bytes)
+    });
+    assets.add_loader("a font", text::fonts::EXTENSIONS, |_, bytes| {
+        text::fonts::Font::decode(bytes)
+    });
+    game.set_typesetter(text::Press::default());
+    Ok(())
+}

@@ -1,143 +1,292 @@
-//! Paints a draw list into a texture, with one instanced draw call.
+//! Paints a draw list into a texture, with one instanced call for each batch.
 //!
 //! Targets are never sRGB formats. A colour's bytes reach the picture unchanged, and translucent
 //! shapes blend as they do in browsers and paint programs.
 
-use quadrille_app::{DrawList, Quad};
+use glam::{Vec2, vec2};
+use quadrille_app::{Batch, Color, DrawList, Lens, Pass, Quad};
 use quadrille_ecs::{Error, Result};
 
 use crate::gpu::Gpu;
+use crate::pipelines::{LensData, Pipelines, Work};
+use crate::textures::Textures;
+
+/// No device asks for uniforms to lie further apart.
+const LENS_STRIDE: u64 = 256;
+const QUAD: u64 = size_of::<Quad>() as u64;
 
 pub(crate) struct Painter {
-    pipeline: wgpu::RenderPipeline,
-    view: wgpu::Buffer,
-    bindings: wgpu::BindGroup,
+    pipelines: Pipelines,
+    textures: Textures,
+    format: wgpu::TextureFormat,
+    lenses: (wgpu::Buffer, wgpu::BindGroup),
     quads: wgpu::Buffer,
+    /// The light that falls on each pixel, and its binding.
+    light_map: Option<(wgpu::TextureView, wgpu::BindGroup)>,
+}
+
+/// Where one of the list's passes is painted.
+struct Place {
+    /// `[x, y, width, height]` in the target, from its top left.
+    area: [u32; 4],
+    scissor: [u32; 4],
+    lens_offset: u32,
+    /// Its quads start here in the buffer, and its lights follow them.
+    first_byte: u64,
 }
 
 impl Painter {
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let pipeline = pipeline(&gpu.device, format);
-        let view = buffer(
-            gpu,
-            wgpu::BufferUsages::UNIFORM,
-            size_of::<[f32; 4]>() as u64,
-        );
-        let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry {
-                binding: 0,
-                resource: view.as_entire_binding(),
-            }],
-        });
+        let pipelines = Pipelines::new(&gpu.device, format);
         Self {
-            pipeline,
-            view,
-            bindings,
-            quads: buffer(gpu, wgpu::BufferUsages::VERTEX, 1 << 16),
+            textures: Textures::new(gpu, pipelines.images_layout.clone()),
+            lenses: lenses(gpu, &pipelines, 4),
+            pipelines,
+            format,
+            quads: gpu.buffer(wgpu::BufferUsages::VERTEX, 1 << 16),
+            light_map: None,
         }
     }
 
+    /// Stretches the list over `area` of the target: `[x, y, width, height]` from its top left.
     pub(crate) fn paint(
         &mut self,
         gpu: &Gpu,
         list: &DrawList,
         target: &wgpu::TextureView,
+        area: [u32; 4],
     ) -> Result {
-        self.upload(gpu, list)?;
-        let [r, g, b, _] = list
-            .background()
-            .to_array()
-            .map(|byte| f64::from(byte) / 255.0);
+        let places = self.upload(gpu, list, area)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            ..Default::default()
-        });
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
-        pass.set_vertex_buffer(0, self.quads.slice(..));
-        pass.draw(0..4, 0..list.quads().len() as u32);
-        drop(pass);
+        let mut open = begin(&mut encoder, target, Some(list.background()));
+        for (pass, place) in list.passes().iter().zip(&places) {
+            if place.scissor[2..].contains(&0) || pass.quads.is_empty() && pass.ambient.is_none() {
+                continue;
+            }
+            self.draw_batches(gpu, &mut open, list, pass, place, &pass.batches[0]);
+            if let Some(ambient) = pass.ambient {
+                drop(open);
+                let light = self.gather_light(gpu, &mut encoder, target, pass, place, ambient);
+                open = begin(&mut encoder, target, None);
+                self.aim(&mut open, place);
+                open.set_pipeline(self.pipelines.get(&gpu.device, Work::Shade));
+                open.set_bind_group(1, &light, &[]);
+                open.draw(0..4, 0..1);
+            }
+            self.draw_batches(gpu, &mut open, list, pass, place, &pass.batches[1]);
+        }
+        drop(open);
         gpu.queue.submit([encoder.finish()]);
         gpu.check()
     }
 
-    fn upload(&mut self, gpu: &Gpu, list: &DrawList) -> Result {
-        let bytes: &[u8] = bytemuck::cast_slice(list.quads());
-        let (needed, most) = (bytes.len() as u64, gpu.device.limits().max_buffer_size);
-        if needed > most {
+    fn draw_batches(
+        &mut self,
+        gpu: &Gpu,
+        open: &mut wgpu::RenderPass,
+        list: &DrawList,
+        pass: &Pass,
+        place: &Place,
+        batches: &[Batch],
+    ) {
+        if batches.is_empty() {
+            return;
+        }
+        self.aim(open, place);
+        open.set_vertex_buffer(0, self.quads.slice(place.first_byte..));
+        let slots = if list.images().is_empty() {
+            0
+        } else {
+            list.images().len().next_power_of_two()
+        };
+        let work = Work::Quads {
+            slots: slots.min(Batch::SLOTS),
+            shapes: pass.has_shapes,
+        };
+        open.set_pipeline(self.pipelines.get(&gpu.device, work));
+        for batch in batches {
+            open.set_bind_group(1, self.textures.of_batch(gpu, batch, list.images()), &[]);
+            open.draw(0..4, batch.quads.clone());
+        }
+    }
+
+    /// Adds a pass's lights to its ambient colour, in the light map.
+    fn gather_light(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        pass: &Pass,
+        place: &Place,
+        ambient: Color,
+    ) -> wgpu::BindGroup {
+        let size = target.texture().size();
+        self.light_map
+            .take_if(|(map, _)| map.texture().size() != size);
+        let (map, binding) = self
+            .light_map
+            .get_or_insert_with(|| {
+                let map = gpu.texture(
+                    [size.width, size.height],
+                    self.format,
+                    wgpu::TextureUsages::RENDER_ATTACHMENT,
+                );
+                let binding = self.textures.group(gpu, &[Some(&map)]);
+                (map, binding)
+            })
+            .clone();
+        let mut open = begin(encoder, &map, Some(ambient));
+        if !pass.lights.is_empty() {
+            self.aim(&mut open, place);
+            open.set_pipeline(self.pipelines.get(
+                &gpu.device,
+                Work::Quads {
+                    slots: 0,
+                    shapes: true,
+                },
+            ));
+            open.set_bind_group(1, self.textures.of_batch(gpu, &Batch::default(), &[]), &[]);
+            open.set_vertex_buffer(
+                0,
+                self.quads
+                    .slice(place.first_byte + pass.quads.len() as u64 * QUAD..),
+            );
+            open.draw(0..4, 0..pass.lights.len() as u32);
+        }
+        binding
+    }
+
+    fn aim(&self, open: &mut wgpu::RenderPass, place: &Place) {
+        let [x, y, width, height] = place.area.map(|side| side as f32);
+        open.set_viewport(x, y, width, height, 0.0, 1.0);
+        let [x, y, width, height] = place.scissor;
+        open.set_scissor_rect(x, y, width, height);
+        open.set_bind_group(0, &self.lenses.1, &[place.lens_offset]);
+    }
+
+    fn upload(&mut self, gpu: &Gpu, list: &DrawList, area: [u32; 4]) -> Result<Vec<Place>> {
+        let passes = list.passes();
+        let count: u64 = passes
+            .iter()
+            .map(|pass| (pass.quads.len() + pass.lights.len()) as u64)
+            .sum();
+        let most = gpu.device.limits().max_buffer_size;
+        if count * QUAD > most {
+            let most = most / QUAD;
             return Err(Error::new(format!(
-                "{} shapes are in view, and this graphics device can draw {} at once",
-                list.quads().len(),
-                most / size_of::<Quad>() as u64
+                "{count} shapes are in view, and this graphics device can draw {most} at once"
             )));
         }
-        if needed > self.quads.size() {
-            self.quads = buffer(
-                gpu,
+        if count * QUAD > self.quads.size() {
+            self.quads = gpu.buffer(
                 wgpu::BufferUsages::VERTEX,
-                needed.next_power_of_two().min(most),
+                (count * QUAD).next_power_of_two().min(most),
             );
         }
-        gpu.queue.write_buffer(&self.quads, 0, bytes);
-        gpu.queue
-            .write_buffer(&self.view, 0, bytemuck::cast_slice(&list.view().to_array()));
-        Ok(())
+        if passes.len() as u64 * LENS_STRIDE > self.lenses.0.size() {
+            self.lenses = lenses(gpu, &self.pipelines, passes.len() as u64);
+        }
+        self.textures.refresh(gpu, list.images());
+        let (mut places, mut next_byte) = (Vec::new(), 0);
+        for (pass, lens_offset) in passes.iter().zip((0..).step_by(LENS_STRIDE as usize)) {
+            let Lens {
+                center,
+                matrix,
+                origin,
+                has_grid,
+                ..
+            } = pass.lens;
+            let data = [
+                matrix.x_axis,
+                matrix.y_axis,
+                center,
+                origin,
+                list.pixels(),
+                Vec2::splat(has_grid.into()),
+            ];
+            gpu.queue.write_buffer(
+                &self.lenses.0,
+                u64::from(lens_offset),
+                bytemuck::cast_slice(&data.map(|pair| pair.to_array())),
+            );
+            let scissor = scissor(&pass.lens, list.pixels(), area);
+            places.push(Place {
+                area,
+                scissor,
+                lens_offset,
+                first_byte: next_byte,
+            });
+            for quads in [&pass.quads, &pass.lights]
+                .into_iter()
+                .filter(|quads| !quads.is_empty())
+            {
+                gpu.queue
+                    .write_buffer(&self.quads, next_byte, bytemuck::cast_slice(quads));
+                next_byte += quads.len() as u64 * QUAD;
+            }
+        }
+        Ok(places)
     }
 }
 
-/// A buffer that can be copied into.
-pub(crate) fn buffer(gpu: &Gpu, usage: wgpu::BufferUsages, size: u64) -> wgpu::Buffer {
-    gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage: usage | wgpu::BufferUsages::COPY_DST,
-        mapped_at_creation: false,
+/// A lens's viewport, in a list of `pixels` that is stretched over `area`.
+fn scissor(lens: &Lens, pixels: Vec2, [x, y, width, height]: [u32; 4]) -> [u32; 4] {
+    let size = vec2(width as f32, height as f32);
+    let [low, high] = [lens.low, lens.high]
+        .map(|at| (at * size / pixels).round().as_uvec2().min(size.as_uvec2()));
+    let reach = high.saturating_sub(low);
+    [x + low.x, y + height - high.y, reach.x, reach.y]
+}
+
+fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    clear: Option<Color>,
+) -> wgpu::RenderPass<'a> {
+    let load = clear.map_or(wgpu::LoadOp::Load, |color| {
+        let [r, g, b, _] = color.to_array().map(|byte| f64::from(byte) / 255.0);
+        wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 })
+    });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: target,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations {
+                load,
+                store: wgpu::StoreOp::Store,
+            },
+        })],
+        ..Default::default()
     })
 }
 
-fn pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let module = device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("quads"),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module: &module,
-            entry_point: Some("place"),
-            compilation_options: Default::default(),
-            buffers: &[Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<Quad>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Unorm8x4],
-            })],
-        },
-        primitive: wgpu::PrimitiveState {
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-            ..Default::default()
-        },
-        depth_stencil: None,
-        multisample: Default::default(),
-        fragment: Some(wgpu::FragmentState {
-            module: &module,
-            entry_point: Some("fill"),
-            compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState {
-                format,
-                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-                write_mask: wgpu::ColorWrites::ALL,
-            })],
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
+/// Room for `count` lenses, and its binding.
+fn lenses(gpu: &Gpu, pipelines: &Pipelines, count: u64) -> (wgpu::Buffer, wgpu::BindGroup) {
+    let buffer = gpu.buffer(wgpu::BufferUsages::UNIFORM, count * LENS_STRIDE);
+    let size = wgpu::BufferSize::new(size_of::<LensData>() as u64);
+    let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        ..Default::default()
+    });
+    let binding = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &pipelines.lens_layout,
+        entries: &[
+            wgpu::BindGroupEntry {
+                binding: 0,
+                resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                    buffer: &buffer,
+                    offset: 0,
+                    size,
+                }),
+            },
+            wgpu::BindGroupEntry {
+                binding: 1,
+                resource: wgpu::BindingResource::Sampler(&sampler),
+            },
+        ],
+    });
+    (buffer, binding)
 }

@@ -7,11 +7,11 @@ use quadrille_app::{Color, DrawList, Game};
 use quadrille_ecs::{Error, Result};
 
 use crate::gpu::{self, Gpu};
-use crate::painter::{self, Painter};
+use crate::painter::Painter;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// A rendered image of a game, one pixel to a unit. Making one needs a graphics driver, which may be
+/// A rendered image of a game, one pixel to a logical one unless the game's display scale is set. Making one needs a graphics driver, which may be
 /// a software one, and no display.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
@@ -64,32 +64,20 @@ impl Picture {
     }
 
     fn render(gpu: &Gpu, list: &DrawList) -> Result<Self> {
-        let [width, height] = list.view().as_uvec2().to_array();
+        let [width, height] = list.pixels().as_uvec2().to_array().map(|side| side.max(1));
         if width.max(height) > gpu.longest_side() {
             return Err(Error::new(format!(
                 "cannot render a picture of {width}×{height}: this graphics device allows {} pixels a side",
                 gpu.longest_side()
             )));
         }
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("picture"),
-            size: wgpu::Extent3d {
-                width,
-                height,
-                depth_or_array_layers: 1,
-            },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        });
-        Painter::new(gpu, FORMAT).paint(gpu, list, &texture.create_view(&Default::default()))?;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let target = gpu.texture([width, height], FORMAT, usage);
+        Painter::new(gpu, FORMAT).paint(gpu, list, &target, [0, 0, width, height])?;
         Ok(Self {
             width,
             height,
-            rgba: read_back(gpu, &texture)?,
+            rgba: read_back(gpu, target.texture())?,
         })
     }
 }
@@ -104,7 +92,7 @@ fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>> {
     let row = texture.width() * 4;
     let padded_row = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let size = u64::from(padded_row) * u64::from(texture.height());
-    let buffer = painter::buffer(gpu, wgpu::BufferUsages::MAP_READ, size);
+    let buffer = gpu.buffer(wgpu::BufferUsages::MAP_READ, size);
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     encoder.copy_texture_to_buffer(
         texture.as_image_copy(),

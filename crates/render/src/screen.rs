@@ -67,9 +67,46 @@ impl Screen {
         })
     }
 
-    /// Shows `list` on a window that is this many physical pixels wide and high. It waits for the
-    /// display to be ready for another frame.
+    /// Sets whether frames wait for the display.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        let mode = if vsync {
+            wgpu::PresentMode::AutoVsync
+        } else {
+            wgpu::PresentMode::AutoNoVsync
+        };
+        self.configured &= std::mem::replace(&mut self.config.present_mode, mode) == mode;
+    }
+
+    /// Shows `list` on a window that is this many physical pixels wide and high. With vsync, it
+    /// waits for the display to be ready for another frame.
     pub fn present(&mut self, list: &DrawList, pixels: [u32; 2]) -> Result<Presented> {
+        self.present_with(list, pixels, [0, 0, pixels[0], pixels[1]], |_, _, _, _| {})
+    }
+
+    /// Stretches `list` over `area` of the window, which is `[x, y, width, height]` from its top
+    /// left, and then lets `over` paint.
+    pub fn present_with(
+        &mut self,
+        list: &DrawList,
+        pixels: [u32; 2],
+        area: [u32; 4],
+        over: impl FnOnce(&wgpu::Device, &wgpu::Queue, &wgpu::TextureView, wgpu::TextureFormat),
+    ) -> Result<Presented> {
+        let outcome = self.try_present(list, pixels, area, over);
+        if self.gpu.is_lost() {
+            Ok(Presented::Lost)
+        } else {
+            outcome
+        }
+    }
+
+    fn try_present(
+        &mut self,
+        list: &DrawList,
+        pixels: [u32; 2],
+        area: [u32; 4],
+        over: impl FnOnce(&wgpu::Device, &wgpu::Queue, &wgpu::TextureView, wgpu::TextureFormat),
+    ) -> Result<Presented> {
         let [width, height] = pixels.map(|side| side.clamp(1, self.gpu.longest_side()));
         if !self.configured || (width, height) != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = (width, height);
@@ -89,7 +126,16 @@ impl Screen {
             format: Some(self.config.format.remove_srgb_suffix()),
             ..Default::default()
         });
-        self.painter.paint(&self.gpu, list, &target)?;
+        let (x, y) = (area[0].min(width), area[1].min(height));
+        let area = [x, y, area[2].min(width - x), area[3].min(height - y)];
+        self.painter.paint(&self.gpu, list, &target, area)?;
+        over(
+            &self.gpu.device,
+            &self.gpu.queue,
+            &target,
+            self.config.format.remove_srgb_suffix(),
+        );
+        self.gpu.check()?;
         self.gpu.queue.present(frame);
         Ok(Presented::Shown)
     }

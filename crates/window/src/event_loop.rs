@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
-use quadrille_app::Game;
+use quadrille_app::{Game, WindowSettings};
 use quadrille_ecs::{Error, Result};
 use quadrille_render::Screen;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::window::{Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::devices;
 use crate::presenter::Presenter;
@@ -70,13 +70,17 @@ struct OpenWindow {
     view: View,
     shortest_frame: Duration,
     last_frame: Duration,
+    /// What was last asked of the window. The player may have overruled it since.
+    fullscreen: bool,
 }
 
 impl OpenWindow {
     fn new(game: &Game, event_loop: &ActiveEventLoop) -> Result<Self> {
         let size = game.window_size().min(LARGEST_WINDOW);
+        let fullscreen = settings(game).fullscreen;
         let attributes = Window::default_attributes()
             .with_title(game.title().replace('\0', ""))
+            .with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)))
             .with_inner_size(LogicalSize::new(size.x, size.y));
         let window = event_loop
             .create_window(attributes)
@@ -87,6 +91,7 @@ impl OpenWindow {
             shortest_frame: shortest_frame(&window),
             window: Arc::new(window),
             last_frame: Duration::ZERO,
+            fullscreen,
         })
     }
 
@@ -111,22 +116,37 @@ impl OpenWindow {
             return Ok(UNSEEN_FRAME);
         }
 
+        let WindowSettings {
+            fullscreen, vsync, ..
+        } = settings(game);
+        if std::mem::replace(&mut self.fullscreen, fullscreen) != fullscreen {
+            self.window
+                .set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        game.set_display_scale(self.view.scale());
+
         let target = self.view.drawable().filter(|_| presenter.is_ready());
-        let interval = if target.is_some() {
-            self.shortest_frame
-        } else {
-            UNSEEN_FRAME
+        let interval = match target {
+            Some(_) if vsync => self.shortest_frame,
+            Some(_) => Duration::ZERO,
+            None => UNSEEN_FRAME,
         };
         let now = game.platform().now();
         if now >= self.last_frame + interval {
             self.last_frame = now;
             game.frame()?;
             if let Some(pixels) = target {
-                presenter.show(pixels, |list| game.draw(self.view.logical_size(), list))?;
+                presenter.show(pixels, vsync, |list| {
+                    game.draw(self.view.logical_size(), list)
+                })?;
             }
         }
         Ok((self.last_frame + interval).saturating_sub(game.platform().now()))
     }
+}
+
+fn settings(game: &Game) -> WindowSettings {
+    game.world().resource().copied().unwrap_or_default()
 }
 
 /// A little under the monitor's period. Vsync then sets the pace where it works, and where it does

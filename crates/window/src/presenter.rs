@@ -8,8 +8,8 @@ use quadrille_app::DrawList;
 use quadrille_ecs::{Error, Result};
 use quadrille_render::{Presented, Screen};
 
-/// A list, and the window's size in physical pixels.
-type Job = (DrawList, [u32; 2]);
+/// A list, the window's size in physical pixels, and whether to wait for the display.
+type Job = (DrawList, [u32; 2], bool);
 
 pub(crate) struct Presenter {
     worker: Worker,
@@ -34,7 +34,8 @@ impl Presenter {
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self> {
         let (finished, done) = mpsc::channel();
-        let render = move |(list, pixels): Job| {
+        let render = move |(list, pixels, vsync): Job| {
+            screen.set_vsync(vsync);
             let outcome = screen.present(&list, pixels);
             // Nobody is listening once the game has ended.
             let _ = finished.send((list, outcome));
@@ -85,6 +86,7 @@ impl Presenter {
     pub(crate) fn show(
         &mut self,
         pixels: [u32; 2],
+        vsync: bool,
         fill: impl FnOnce(&mut DrawList) -> Result,
     ) -> Result {
         let Some(mut list) = self.free.pop() else {
@@ -92,10 +94,10 @@ impl Presenter {
         };
         fill(&mut list)?;
         match &mut self.worker {
-            Worker::Inline(render) => render((list, pixels)),
+            Worker::Inline(render) => render((list, pixels, vsync)),
             // A dead thread is reported by `collect`.
             Worker::Thread { jobs, .. } => {
-                drop(jobs.as_ref().map(|jobs| jobs.send((list, pixels))))
+                drop(jobs.as_ref().map(|jobs| jobs.send((list, pixels, vsync))))
             }
         }
         Ok(())

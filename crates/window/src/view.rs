@@ -37,6 +37,10 @@ impl View {
         (width > 0 && height > 0 && !self.covered).then_some([width, height])
     }
 
+    pub(crate) fn scale(&self) -> f32 {
+        self.scale as f32
+    }
+
     pub(crate) fn logical_size(&self) -> Vec2 {
         self.logical(self.pixels.width.into(), self.pixels.height.into())
     }

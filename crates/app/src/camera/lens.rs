@@ -29,6 +29,7 @@ impl Lens {
     pub(crate) fn of_pixels(window: Vec2) -> Self {
         Self {
             high: window,
+            matrix: Mat2::IDENTITY,
             scale: 1.0,
             ..Self::default()
         }

@@ -87,7 +87,11 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
     if problems.is_empty() {
         // Only what uses a file knows its type, so a sound given as a sprite shows here.
         with_default(NoSubscriber::new(), || game.draw_still())?;
-        let misused = game.assets().problems().into_iter();
+        let misused = game
+            .assets()
+            .problems()
+            .into_iter()
+            .chain(game.sprite_problems());
         problems.extend(misused.map(|problem| format!("{name}: {problem}")));
     }
     match problems.is_empty() {

@@ -24,6 +24,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
 
+    /// Show all of the level, and size the screenshot to it
+    #[arg(long)]
+    pub fit: bool,
+
     /// Write the last world as a level in strict JSON; `-` is standard output
     #[arg(long, value_name = "FILE")]
     pub dump: Option<PathBuf>,

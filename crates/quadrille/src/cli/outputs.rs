@@ -52,6 +52,11 @@ pub(super) fn write(game: &mut Game, flags: &Flags) -> Result {
     }
     #[cfg(feature = "render")]
     if let Some(path) = &flags.screenshot {
+        // The picture is the same whatever display the game was played on.
+        game.set_display_scale(1.0);
+        if flags.fit {
+            game.fit_picture()?;
+        }
         let png = crate::Picture::of(game)?.to_png()?;
         deliver(game, path, &png)?;
     }

@@ -46,6 +46,9 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     game.start()?;
     let headless =
         flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
+    if flags.fit && !headless {
+        game.fit_to_window()?;
+    }
     let ends_by_itself = can_end || flags.replay.is_some();
     // With no window to close and no code to end it, the game would never stop.
     let scripted = (headless && !ends_by_itself).then_some(script_left(&game)?);

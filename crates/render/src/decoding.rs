@@ -1,0 +1,39 @@
+//! Reads image files. The format is told by the contents, whatever the file is called.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+use quadrille_app::Image;
+use quadrille_ecs::{Error, Result};
+
+pub(crate) const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "bmp", "gif"];
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Image> {
+    if bytes.is_empty() {
+        return Err(Error::new("the file is empty"));
+    }
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let mut limits = image::Limits::default();
+    // The largest image that is allowed, at 16 bits a channel.
+    limits.max_alloc = Some(Image::MOST_PIXELS * 8 + (1 << 20));
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(explain)?;
+    let (width, height) = decoder.dimensions();
+    Image::check_size(width, height)?;
+    let orientation = decoder.orientation().map_err(explain)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(explain)?;
+    image.apply_orientation(orientation);
+    Image::new(image.width(), image.height(), image.into_rgba8().into_raw())
+}
+
+fn explain(error: ImageError) -> Error {
+    Error::new(match error {
+        ImageError::Unsupported(cause) => {
+            format!("cannot read it as an image: {cause}\n  help: save it as PNG, JPEG, BMP or GIF")
+        }
+        ImageError::Limits(_) => {
+            "the image is too large; it may have as many pixels as 8192×8192".into()
+        }
+        cause => format!("the image is damaged: {cause}"),
+    })
+}

@@ -1,0 +1,185 @@
+//! Turns text into glyphs that are drawn as any sprite is, rasterised at the size they are shown.
+
+pub(crate) mod fonts;
+mod layout;
+mod pages;
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use cosmic_text::{CacheKey, CacheKeyFlags, FontSystem, Weight};
+use glam::{Vec2, vec2};
+use quadrille_app::{Asset, AssetPath, Assets, Glyph, Text, Typesetter};
+
+use fonts::Font;
+use layout::Layout;
+use pages::Pages;
+
+/// Larger glyphs are magnified from this many pixels.
+const LARGEST_RASTER: f32 = 512.0;
+/// How many pictures a layout is kept for after its last use.
+const KEPT_FOR: u64 = 8;
+
+#[derive(Default)]
+pub(crate) struct Press {
+    assets: Option<Assets>,
+    fallbacks: Vec<AssetPath>,
+    /// The count of pictures.
+    now: u64,
+    /// By the text's own font.
+    chains: HashMap<AssetPath, Chain>,
+    chains_made: u64,
+    /// By a hash of the chain's number, the text and the width.
+    layouts: HashMap<u64, Kept>,
+    hasher: RandomState,
+    /// The font and the hash of the text that was set last.
+    current: (AssetPath, u64),
+    pages: Option<Pages>,
+}
+
+struct Chain {
+    number: u64,
+    fonts: Vec<Arc<Font>>,
+    system: FontSystem,
+    checked: u64,
+}
+
+struct Kept {
+    layout: Layout,
+    used: u64,
+}
+
+impl Press {
+    /// Makes the chain for a font, unless it is up to date. A broken font is left out of it.
+    fn check_chain(&mut self, font: AssetPath) -> Option<()> {
+        if self
+            .chains
+            .get(&font)
+            .is_some_and(|chain| chain.checked == self.now)
+        {
+            return Some(());
+        }
+        let paths = [font]
+            .into_iter()
+            .chain(self.fallbacks.iter().copied())
+            .filter(|path| !path.is_empty());
+        let assets = self.assets.as_ref()?;
+        let asked = Vec::from_iter(paths.map(|path| assets.get::<Font>(path)));
+        if asked.iter().any(|asset| matches!(asset, Asset::Loading)) {
+            return None;
+        }
+        let fonts = Vec::from_iter(asked.into_iter().filter_map(Asset::ready));
+        match self.chains.get_mut(&font) {
+            Some(chain)
+                if chain
+                    .fonts
+                    .iter()
+                    .map(Arc::as_ptr)
+                    .eq(fonts.iter().map(Arc::as_ptr)) =>
+            {
+                chain.checked = self.now
+            }
+            _ => {
+                self.chains_made += 1;
+                let (number, system) = (self.chains_made, fonts::chain(&fonts));
+                self.chains.insert(
+                    font,
+                    Chain {
+                        number,
+                        fonts,
+                        system,
+                        checked: self.now,
+                    },
+                );
+            }
+        }
+        Some(())
+    }
+}
+
+impl Typesetter for Press {
+    fn begin(&mut self, assets: &Assets, fonts: &[AssetPath]) {
+        self.assets = Some(assets.clone());
+        fonts.clone_into(&mut self.fallbacks);
+        self.now += 1;
+        self.layouts
+            .retain(|_, kept| kept.used + KEPT_FOR >= self.now);
+        if let Some(pages) = &mut self.pages {
+            pages.tidy();
+        }
+    }
+
+    fn set(&mut self, text: &Text, width: Option<f32>) -> Option<Vec2> {
+        self.check_chain(text.font)?;
+        let chain = self.chains.get_mut(&text.font)?;
+        let numbers =
+            [text.size, text.line_height, width.unwrap_or(f32::INFINITY)].map(f32::to_bits);
+        let hash = self
+            .hasher
+            .hash_one((chain.number, &text.string, numbers, text.align));
+        let kept = self.layouts.entry(hash).or_insert_with(|| Kept {
+            layout: Layout::of(text, width, &mut chain.system),
+            used: 0,
+        });
+        kept.used = self.now;
+        self.current = (text.font, hash);
+        Some(kept.layout.size)
+    }
+
+    fn glyphs(&mut self, scale: f32, (low, high): (Vec2, Vec2), place: &mut dyn FnMut(Glyph)) {
+        let (Some(chain), Some(Kept { layout, .. })) = (
+            self.chains.get_mut(&self.current.0),
+            self.layouts.get(&self.current.1),
+        ) else {
+            return;
+        };
+        let scale = scale.min(LARGEST_RASTER / layout.font_size);
+        // Sizes within a hundredth share their glyphs, so that a zoom does not rasterise every frame.
+        let raster =
+            f32::from_bits((layout.font_size * scale).to_bits().wrapping_add(1 << 16) & !0 << 17);
+        if !(0.5..=LARGEST_RASTER).contains(&raster) {
+            return;
+        }
+        let pages = self.pages.get_or_insert_default();
+        let reach = layout.font_size * 4.0;
+        for &(font, number, origin) in &layout.glyphs {
+            let origin = vec2(origin.x, -origin.y);
+            if !(origin.cmpge(low - reach) & origin.cmple(high + reach)).all() {
+                continue;
+            }
+            // Small glyphs are placed to a quarter of a pixel, which keeps their spacing even.
+            let pixel = origin * scale;
+            let whole = vec2(
+                if raster < 48.0 {
+                    pixel.x.floor()
+                } else {
+                    pixel.x.round()
+                },
+                pixel.y.round(),
+            );
+            let part = if raster < 48.0 {
+                pixel.x - whole.x
+            } else {
+                0.0
+            };
+            let (key, carry, _) = CacheKey::new(
+                font,
+                number,
+                raster,
+                (part, 0.0),
+                Weight::NORMAL,
+                CacheKeyFlags::empty(),
+            );
+            if let Some(stored) = pages.get(chain.number, &mut chain.system, key) {
+                place(Glyph {
+                    page: &pages.images[stored.page],
+                    rect: stored.rect,
+                    corner: (whole + vec2(carry as f32, 0.0) + stored.corner) / scale,
+                    size: vec2(stored.rect[2].into(), stored.rect[3].into()) / scale,
+                    is_colored: stored.is_colored,
+                });
+            }
+        }
+    }
+}
