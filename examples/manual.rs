@@ -16,6 +16,12 @@ mod input {}
 #[doc = include_str!("../docs/ui.md")]
 mod ui {}
 
+#[doc = include_str!("../docs/assets.md")]
+mod assets {}
+
+#[doc = include_str!("../docs/audio.md")]
+mod audio {}
+
 #[doc = include_str!("../docs/determinism.md")]
 mod determinism {}
 

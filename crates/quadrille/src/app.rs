@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use quadrille_app::{Action, Game, Phase, Platform, Time, WindowSettings};
+use quadrille_app::{Action, AssetPath, Embedded, Game, Phase, Platform, Time, WindowSettings};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
 
 use crate::{cli, crash, logging, subsystems};
@@ -86,6 +86,19 @@ impl App {
     pub fn level(mut self, path: impl AsRef<Path>) -> Self {
         self.level = Some(path.as_ref().to_owned());
         self
+    }
+
+    /// Adds files that [`embed!`](crate::embed) has built into the executable. They are found before
+    /// any on the disk.
+    pub fn embed(self, files: Embedded) -> Self {
+        self.set(|game| game.embed(files))
+    }
+
+    /// Starts to load these images, fonts or sounds when the game's first frame is due, so that they
+    /// are there when they are needed. A headless run never loads them.
+    pub fn preload<P: Into<AssetPath>>(self, paths: impl IntoIterator<Item = P>) -> Self {
+        let paths = Vec::from_iter(paths.into_iter().map(Into::into));
+        self.set(|game| game.preload(paths))
     }
 
     /// Adds a further world, which is not drawn, with the entities, level and systems of `side`. It
@@ -190,7 +203,7 @@ impl App {
             .runner
             .take()
             .unwrap_or_else(|| Box::new(default_runner));
-        let mut game = self.start()?;
+        let mut game = self.try_set(subsystems::connect_devices).start()?;
         game.record_recent()?;
         crash::guard(&mut game, runner, crash::leave_replay)
     }

@@ -15,6 +15,7 @@
 //!
 //! | cargo feature | gives | default |
 //! |---|---|---|
+//! | `audio` | sound, on kira | on |
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
 //! | `gamepad` | `window`, and gamepads, on gilrs | on |
@@ -32,12 +33,26 @@ pub use app::App;
 pub use cli::command;
 pub use glam;
 pub use quadrille_app::*;
+#[cfg(feature = "audio")]
+pub use quadrille_audio::Microphone;
+pub use quadrille_audio::{Listener, Mixer, Music, PlaySound, Sound, Volumes};
 pub use quadrille_ecs as ecs;
 pub use quadrille_ecs::{Error, Result, serde};
+#[doc(hidden)]
+pub use quadrille_embed::files as embedded_files;
 pub use quadrille_files as files;
 #[cfg(feature = "render")]
 pub use quadrille_render::Picture;
 pub use quadrille_ui as ui;
+
+/// Builds a folder or a file of the game's package into the executable, for [`App::embed`]. Each
+/// file keeps its path from the package, and names that start with a dot are left out.
+#[macro_export]
+macro_rules! embed {
+    ($path:literal) => {
+        $crate::Embedded::new($crate::embedded_files!($path))
+    };
+}
 
 /// What nearly every game needs: `use quadrille::prelude::*;`.
 pub mod prelude {
@@ -57,6 +72,7 @@ pub mod prelude {
         Animation, AnimationEnded, Clip, Clips, Ease, Emitter, Lifetime, Particles, Playback,
         Timer, TimerFired, Tween, TweenEnded,
     };
+    pub use quadrille_audio::{Listener, Mixer, Music, PlaySound, Sound, Volumes};
     pub use quadrille_ecs::prelude::*;
     pub use quadrille_files::SpawnPrefab;
     pub use quadrille_ui::{

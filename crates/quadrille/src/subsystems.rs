@@ -9,6 +9,7 @@ const INSTALLERS: &[fn(&mut Game) -> Result] = &[
     quadrille_ui::install,
     #[cfg(feature = "render")]
     quadrille_render::install,
+    quadrille_audio::install,
 ];
 
 /// An empty game with every subsystem.
@@ -18,4 +19,13 @@ pub(crate) fn new_game(title: impl Into<String>) -> Result<Game> {
         install(&mut game)?;
     }
     Ok(game)
+}
+
+/// Readies a game that a person will play, and that has not started.
+pub(crate) fn connect_devices(game: &mut Game) -> Result {
+    let connections: &[fn(&mut Game) -> Result] = &[
+        #[cfg(feature = "audio")]
+        quadrille_audio::connect_speakers,
+    ];
+    connections.iter().try_for_each(|connect| connect(game))
 }

@@ -21,6 +21,13 @@ impl Game {
         self.assets.embed(files);
     }
 
+    /// [`Assets::preload`], put off until the next frame: a headless run has none, and a game that is
+    /// being set up may not have its files or threads yet.
+    #[doc(hidden)]
+    pub fn preload(&mut self, paths: Vec<AssetPath>) {
+        self.preloads.extend(paths);
+    }
+
     /// Adds a level's entities and resources to the world. A relative path is from the game's
     /// folder. On an error the world is as it was.
     pub fn spawn_level(&mut self, path: impl AsRef<Path>) -> Result {

@@ -137,6 +137,7 @@ impl Game {
 
     pub(super) fn run_frame_systems(&mut self, delta: Duration) -> Result {
         self.world.resource_mut::<FrameTime>()?.advance(delta);
+        (self.preloads.drain(..)).for_each(|path| self.assets.preload(path));
         self.present(|game| game.frame.run(&mut game.world))
     }
 

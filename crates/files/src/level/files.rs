@@ -15,7 +15,6 @@ use crate::json::{Kind, Node};
 use crate::spelling::quoted;
 
 /// Each file that the world names, with the first place that does, such as "`sprite` on `/hero`".
-#[doc(hidden)]
 pub fn named_files(world: &World) -> BTreeMap<AssetPath, String> {
     let mut files = BTreeMap::new();
     let mut note = |paths: Vec<AssetPath>, place: &dyn Fn() -> String| {

@@ -18,6 +18,11 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     flags.check().unwrap_or_else(|usage| usage.exit());
     outputs::check(&flags)?;
     let (runner, can_end) = (app.runner.take(), app.can_end);
+    let headless =
+        flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
+    if !headless && !flags.check_determinism {
+        app = app.try_set(crate::subsystems::connect_devices);
+    }
     let mut game = set_up(app, &flags)?;
     let script = flags
         .input
@@ -44,8 +49,6 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     }
 
     game.start()?;
-    let headless =
-        flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
     if flags.fit && !headless {
         game.fit_to_window()?;
     }

@@ -1,5 +1,6 @@
 //! The engine from outside: the builder, real pixels, the `quadrille` command, and a real window.
 
+mod assets;
 mod builder;
 mod command;
 #[cfg(feature = "render")]

@@ -35,7 +35,11 @@ struct Desktop {
 impl Desktop {
     /// Starts the level on a new display. With no window manager, the window is at the top left.
     fn launch(scale: f64, flags: &str) -> Self {
-        let folder = Folder::with(&[("level.json", LEVEL)]);
+        Self::launch_in(Folder::with(&[("level.json", LEVEL)]), scale, flags)
+    }
+
+    /// ALSA is set up by the folder's `alsa.conf`, and without one has no device.
+    fn launch_in(folder: Folder, scale: f64, flags: &str) -> Self {
         let mut server = Command::new("Xvfb");
         server.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1700x1300x24 -fbdir".split(' '));
         let mut server = Process(
@@ -54,6 +58,7 @@ impl Desktop {
 
         let mut game = folder.command(&format!("run level.json --dump out.json {flags}"));
         game.env("DISPLAY", &display)
+            .env("ALSA_CONFIG_PATH", folder.0.path().join("alsa.conf"))
             .env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         let game = Process(
             game.stderr(File::create(folder.0.path().join("log")).unwrap())
@@ -214,4 +219,17 @@ fn a_window_stops_after_exactly_the_ticks_asked() {
         Desktop::launch(1.0, "--ticks 25 --tick-rate 1000").finish()["time"]["tick"],
         25
     );
+}
+
+#[cfg(feature = "audio")]
+#[test]
+fn with_no_sound_device_there_is_one_warning_and_a_silent_game() {
+    let level = r#"[{ "sound": "tone.flac" }, { "sound": "tone.flac" }]"#;
+    let folder = Folder::with(&[("level.json", level), ("alsa.conf", "")]);
+    folder.write("tone.flac", crate::assets::TONE);
+    let mut desktop = Desktop::launch_in(folder, 1.0, "--ticks 60 --threads 1");
+    assert_eq!(desktop.finish()["time"]["tick"], 60);
+    let log = desktop.log();
+    assert_eq!(log.matches("there is no sound device").count(), 1, "{log}");
+    assert!(!log.contains("ALSA lib"), "{log}");
 }

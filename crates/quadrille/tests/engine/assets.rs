@@ -1,0 +1,141 @@
+//! A level's files, from any working directory: in runs, dumps, saves, checks and the executable.
+
+use std::fs;
+
+use quadrille::prelude::*;
+
+use crate::{Folder, Outcome};
+
+pub const TONE: &[u8] = include_bytes!("../../../audio/tests/fixtures/tone.flac");
+const LEVEL: &str = r#"{
+    "resources": { "music": "..\\sounds\\tone.flac" },
+    "prefabs": { "bell": { "sound": "../sounds/bell.flac" } },
+    "entities": [{ "name": "fire", "sound": "./fire.flac" }]
+}"#;
+
+fn project() -> Folder {
+    let folder = Folder::with(&[]);
+    for name in ["game/levels", "game/sounds", "out/deep"] {
+        fs::create_dir_all(folder.0.path().join(name)).unwrap();
+    }
+    folder.write("game/levels/cave.json", LEVEL);
+    for name in ["sounds/tone", "sounds/bell", "levels/fire"] {
+        folder.write(&format!("game/{name}.flac"), TONE);
+    }
+    folder
+}
+
+#[track_caller]
+fn run_in(folder: &Folder, place: &str, arguments: &str) -> String {
+    let mut command = folder.command(arguments);
+    let output = command.current_dir(folder.0.path().join(place)).output();
+    let outcome = Outcome::from(output.unwrap());
+    assert!(
+        outcome.status == Some(0) && outcome.stderr.is_empty(),
+        "{outcome:#?}"
+    );
+    outcome.stdout
+}
+
+#[test]
+fn a_levels_checksum_is_the_same_from_any_directory_and_wherever_its_folder_is() {
+    let (one, other) = (project(), project());
+    let checksum = |folder, place, level| {
+        run_in(
+            folder,
+            place,
+            &format!("run {level} --headless --ticks 2 --checksum"),
+        )
+    };
+    let expected = checksum(&one, "game/levels", "cave.json");
+    assert_eq!(checksum(&one, "out", "../game/levels/cave.json"), expected);
+    let absolute = other.0.path().join("game/levels/cave.json");
+    assert_eq!(checksum(&other, "", absolute.to_str().unwrap()), expected);
+}
+
+#[test]
+fn a_dump_written_elsewhere_finds_the_files() {
+    let folder = project();
+    run_in(
+        &folder,
+        "game",
+        "run levels/cave.json --headless --dump ../out/deep/dump.json",
+    );
+    let dump = String::from_utf8(folder.read("out/deep/dump.json")).unwrap();
+    assert!(
+        dump.contains(r#"{"sound":"../../game/sounds/bell.flac"}"#),
+        "{dump}"
+    );
+    let report = run_in(&folder, "out", "check deep/dump.json");
+    assert_eq!(report, "deep/dump.json: ok, 1 entity and 3 files\n");
+}
+
+#[test]
+fn a_save_finds_the_files_when_it_moves_alone_and_when_they_move_with_it() {
+    let folder = project();
+    let root = folder.0.path();
+    run_in(
+        &folder,
+        "",
+        "run game/levels/cave.json --headless --save game/a.save",
+    );
+    let music = |place, save| {
+        let dump = run_in(
+            &folder,
+            place,
+            &format!("run --load {save} --headless --dump -"),
+        );
+        serde_json::from_str::<serde_json::Value>(&dump).unwrap()["resources"]["music"]["file"]
+            .take()
+    };
+    fs::copy(root.join("game/a.save"), root.join("out/deep/b.save")).unwrap();
+    assert_eq!(music("out", "deep/b.save"), "../game/sounds/tone.flac");
+    fs::rename(root.join("game"), root.join("moved")).unwrap();
+    assert_eq!(music("", "moved/a.save"), "moved/sounds/tone.flac");
+}
+
+#[cfg(feature = "audio")]
+#[test]
+fn check_names_every_missing_or_broken_file_and_the_place_that_needs_it() {
+    let folder = project();
+    let game = folder.0.path().join("game");
+    fs::rename(game.join("sounds/bell.flac"), game.join("sounds/Bell.flac")).unwrap();
+    fs::remove_file(game.join("levels/fire.flac")).unwrap();
+    folder.write("game/sounds/tone.flac", &TONE[..1000]);
+    let outcome = folder.run("check game/levels/cave.json game/sounds/Bell.flac");
+    for message in [
+        "cave.json: prefab `bell`: game/levels/../sounds/bell.flac: cannot read: the letter case is \
+         wrong\n  help: the file is `../sounds/Bell.flac`",
+        "cave.json: `sound` on `/fire`: game/levels/fire.flac: cannot read",
+        "cave.json: resource `music`: game/levels/../sounds/tone.flac: the file is cut short",
+    ] {
+        outcome.assert_fails(1, message);
+    }
+    assert_eq!(
+        outcome.stdout,
+        "game/sounds/Bell.flac: ok, a sound of 0.20 s at 22050 Hz\n"
+    );
+}
+
+#[test]
+fn embedded_files_keep_their_paths_from_the_package_and_preload_at_the_first_frame() -> Result {
+    struct NoDisk;
+    impl quadrille::Platform for NoDisk {
+        fn read(&self, _: &std::path::Path) -> Result<Vec<u8>> {
+            Err("there is no disk".into())
+        }
+    }
+    let mut game = App::new("")
+        .embed(quadrille::embed!("tests/engine"))
+        .preload(["tests/engine/assets.rs"])
+        .platform(NoDisk)
+        .start()?;
+    (game.assets()).add_loader("code", &["rs"], |_, bytes| Ok(bytes.to_vec()));
+    game.run_ticks(2)?;
+    assert_eq!(game.assets().progress().total, 0);
+    game.frame()?;
+    assert_eq!(game.assets().progress().total, 1);
+    let bytes = game.assets().wait::<Vec<u8>>("tests/engine/assets.rs")?;
+    assert_eq!(*bytes, include_bytes!("assets.rs"));
+    Ok(())
+}
