@@ -25,6 +25,9 @@ mod audio {}
 #[doc = include_str!("../docs/determinism.md")]
 mod determinism {}
 
+#[doc = include_str!("../docs/ai.md")]
+mod ai {}
+
 #[doc = include_str!("../docs/ecs.md")]
 mod ecs {}
 

@@ -1,1 +1,22 @@
-//! Quadrille's spatial grid, steering and pathfinding.
+//! Quadrille's spatial grid, steering and pathfinding. Games use these through the `quadrille` crate.
+
+mod grid;
+mod paths;
+mod steering;
+
+use quadrille_app::{Game, Late};
+use quadrille_ecs::{IntoSystems, Result};
+
+pub use grid::shape::Radius;
+pub use grid::{Grid, SpatialGrid};
+pub use paths::{FlowField, Gait, Move, NavMap, Paths, Waypoint};
+pub use steering::{Arrive, Flee, Navigate, Seek, Separation, Steering, Walker, Wander};
+
+#[doc(hidden)]
+pub fn install(game: &mut Game) -> Result {
+    let world = game.world_mut();
+    world.register::<Radius>()?;
+    world.insert_resource(paths::KnownMaps::default());
+    world.insert_resource(steering::Buffers::default());
+    game.add_late_systems(Late::Steering, steering::steer.named("quadrille:steer"))
+}

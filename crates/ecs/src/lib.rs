@@ -173,7 +173,7 @@ pub mod __private {
     pub use crate::rules::{Requirement, Rules, exclusion};
     pub use crate::save::History;
     pub use crate::storage::{MapStorage, StorageChoice};
-    pub use crate::system::ParamGroup;
+    pub use crate::system::{ParamGroup, Workers};
     pub use {inventory, serde};
 
     pub const fn can_be_saved<T: crate::Data>() {}

@@ -32,6 +32,7 @@ pub use app::App;
 #[doc(hidden)]
 pub use cli::command;
 pub use glam;
+pub use quadrille_ai as ai;
 pub use quadrille_app::*;
 #[cfg(feature = "audio")]
 pub use quadrille_audio::Microphone;
@@ -57,6 +58,10 @@ macro_rules! embed {
 /// What nearly every game needs: `use quadrille::prelude::*;`.
 pub mod prelude {
     pub use glam::{Vec2, vec2};
+    pub use quadrille_ai::{
+        Arrive, Flee, Gait, Grid, Navigate, Paths, Radius, Seek, Separation, Steering, Walker,
+        Wander,
+    };
     pub use quadrille_app::{
         Acceleration, Action, Anchor, AngularVelocity, AssetPath, Assets, Background, Bindings,
         Color, Controls, Draw, Exit, Frame, FrameTime, Game, InScene, Input, Key, MaxSpeed,

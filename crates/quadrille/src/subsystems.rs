@@ -10,6 +10,7 @@ const INSTALLERS: &[fn(&mut Game) -> Result] = &[
     #[cfg(feature = "render")]
     quadrille_render::install,
     quadrille_audio::install,
+    quadrille_ai::install,
 ];
 
 /// An empty game with every subsystem.

@@ -10,6 +10,7 @@ mod local;
 mod param;
 mod resources;
 mod rng;
+mod workers;
 
 pub use column::Column;
 pub use command_queue::CommandQueue;
@@ -19,6 +20,7 @@ pub use local::Local;
 pub use param::{Either, ParamGroup, SystemParam};
 pub use resources::{Res, ResMut};
 pub use rng::{Rng, Uniform};
+pub use workers::Workers;
 
 pub(crate) use binder::{Binder, StateKey};
 pub(crate) use claims::{Claim, Claims, Mode, QueryClaims, Target};

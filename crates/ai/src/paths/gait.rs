@@ -1,0 +1,65 @@
+//! How something moves through a map, and the steps of its way.
+
+use glam::Vec2;
+use quadrille_ecs::data;
+
+use super::ledges::Legs;
+use crate::Walker;
+
+/// How something moves through a [`NavMap`](crate::NavMap). It is taken to be no wider than a cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gait(Option<Legs>);
+
+impl Gait {
+    /// In any direction, as in a game seen from above, but never across the corner of a wall.
+    pub const FREE: Self = Self(None);
+
+    /// Under gravity, on an upright map of rectangles: it walks at `speed`, drops from ledges and
+    /// jumps, where there is room for its `height`.
+    pub fn walking(walker: &Walker, speed: f32, height: f32) -> Self {
+        // NaN is gone after this, as a gait is the key of a cache.
+        let positive = |value: f32| if value > 1e-3 { value.min(1e6) } else { 1e-3 };
+        Self(Some(Legs {
+            speed: positive(speed),
+            jump_height: positive(walker.jump_height),
+            gravity: positive(walker.gravity),
+            height: positive(height),
+        }))
+    }
+
+    /// In cells of this size, if it walks.
+    pub(super) fn legs(self, cell: Vec2) -> Option<Legs> {
+        self.0.map(|legs| Legs {
+            speed: legs.speed / cell.x,
+            jump_height: legs.jump_height / cell.y,
+            gravity: legs.gravity / cell.y,
+            height: (legs.height / cell.y).max(0.125),
+        })
+    }
+}
+
+/// One step of a way through a map.
+#[data]
+#[derive(Clone, Copy, PartialEq)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Waypoint {
+    /// In the world: the middle of a cell, or for a walker the middle of its floor.
+    pub point: Vec2,
+    /// How it is reached from the one before.
+    pub by: Move,
+}
+
+/// How a [`Waypoint`] is reached.
+#[data]
+#[derive(Clone, Copy, PartialEq)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Move {
+    /// Straight there, or along the ground.
+    Go,
+    /// Off the edge, and straight down.
+    Drop,
+    /// Up at this speed from the middle of the last floor, and across once the feet are as high as the point.
+    Jump(f32),
+}

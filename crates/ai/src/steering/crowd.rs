@@ -1,0 +1,147 @@
+//! Works out how the members of a crowd push each other apart.
+//!
+//! Each push is rounded to a whole number of 65,536ths before it is added. Whole numbers add up the
+//! same in any order, so the result does not depend on the cells, the lanes or the threads.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, u32x8};
+use glam::Vec2;
+use quadrille_ecs::__private::Workers;
+
+use crate::grid::cells::Cells;
+
+/// A wider batch spans more cells, and so meets more candidates in vain.
+const LANES: usize = 8;
+/// How many members a thread takes at a time. A smaller crowd stays on one thread.
+const SHARE: usize = 2048;
+/// From 128 to 256, an `f32` counts in 65,536ths. So adding this rounds a push, and leaves it in the
+/// low bits.
+const ROUNDER: f32 = 192.0;
+
+type Share<'a> = (&'a [Member], &'a mut [Push]);
+
+/// The sum of the pushes on one member.
+#[derive(Clone, Copy, Default)]
+pub struct Push {
+    x: i32,
+    y: i32,
+    /// How many members are at the very same point, itself included.
+    stacked: u32,
+}
+
+impl Push {
+    pub fn vector(self) -> Vec2 {
+        Vec2::new(self.x as f32, self.y as f32) / 65536.0
+    }
+
+    pub fn is_stacked(self) -> bool {
+        self.stacked > 1
+    }
+}
+
+/// Buffers that are kept from tick to tick. Nothing in them is.
+#[derive(Default)]
+pub struct Crowd {
+    centres: Vec<Vec2>,
+    radii: Vec<f32>,
+    /// Each member's place in the order of the cells, which the rest are in.
+    places: Vec<u32>,
+    cells: Cells,
+    sorted: Vec<Member>,
+    pushes: Vec<Push>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Member {
+    centre: Vec2,
+    radius: f32,
+}
+
+impl Crowd {
+    /// Makes room for the members, whose centres and radii the caller fills in. No radius is
+    /// negative or NaN.
+    pub fn members(&mut self, count: usize) -> impl Iterator<Item = (&mut Vec2, &mut f32)> {
+        self.centres.resize(count, Vec2::ZERO);
+        self.radii.resize(count, 0.0);
+        self.centres.iter_mut().zip(&mut self.radii)
+    }
+
+    /// The push on each member, in their order.
+    pub fn pushes(&mut self, workers: Workers) -> impl Iterator<Item = Push> {
+        let level = match workers.has_vector_path() {
+            true => Level::new(),
+            false => Level::baseline(),
+        };
+        dispatch!(level, _ => self.sort());
+        let (cells, sorted) = (&self.cells, &self.sorted[..]);
+        self.pushes.resize(sorted.len(), Push::default());
+        let shares = sorted.chunks(SHARE).zip(self.pushes.chunks_mut(SHARE));
+        workers.for_each(shares, |share| {
+            dispatch!(level, simd => push_all(simd, share, cells, sorted));
+        });
+        (self.places.iter()).map(|&place| self.pushes[place as usize])
+    }
+
+    #[inline(always)]
+    fn sort(&mut self) {
+        let (centres, radii) = (&self.centres[..], &self.radii[..]);
+        self.places.resize(centres.len(), 0);
+        self.sorted.resize(centres.len(), Member::default());
+        let (places, sorted) = (&mut self.places[..], &mut self.sorted[..]);
+        // A little more than the radius, so that one ring of cells covers it despite rounding.
+        let cell_size = f64::from(usual_radius(radii)).clamp(1e-6, 1e30) * 1.0001;
+        self.cells.sort(centres, cell_size, |index, place| {
+            let (centre, radius) = (centres[index], radii[index]);
+            (places[index], sorted[place]) = (place as u32, Member { centre, radius });
+        });
+    }
+}
+
+/// The largest radius, leaving out those over twice the geometric mean: a giant looks further, and
+/// does not coarsen the cells for all.
+#[inline(always)]
+fn usual_radius(radii: &[f32]) -> f32 {
+    // The bits of a positive float are close to its logarithm.
+    let bits = radii.iter().map(|radius| radius.to_bits());
+    let sum = bits.clone().map(u64::from).fold(0, u64::wrapping_add);
+    let count = bits.clone().filter(|&bits| bits != 0).count();
+    let limit = (sum / count.max(1) as u64) as u32 + (1 << 23);
+    let usual = bits.map(|bits| if bits <= limit { bits } else { 0 });
+    f32::from_bits(usual.fold(0, u32::max))
+}
+
+/// Members that are next to each other in the sorted order have nearly the same neighbours, so they
+/// meet each candidate together, as the lanes of a vector.
+#[inline(always)]
+fn push_all<S: Simd>(simd: S, (members, pushes): Share, cells: &Cells, sorted: &[Member]) {
+    for (batch, pushes) in members.chunks(LANES).zip(pushes.chunks_mut(LANES)) {
+        let last = batch.len() - 1;
+        let own_x = f32x8::from_fn(simd, |lane| batch[lane.min(last)].centre.x);
+        let own_y = f32x8::from_fn(simd, |lane| batch[lane.min(last)].centre.y);
+        let radius = f32x8::from_fn(simd, |lane| batch[lane.min(last)].radius);
+        let (one, rounder) = (f32x8::splat(simd, 1.0), f32x8::splat(simd, ROUNDER));
+        let (limit, falloff) = (radius * radius, one / radius);
+        let none = u32x8::splat(simd, 0);
+        let (mut push_x, mut push_y, mut stacked) = (none, none, none);
+
+        let block = cells.around(batch[0].centre, batch[last].centre, radius.reduce_max());
+        for row in 0..block.rows {
+            for run in cells.row(block, row) {
+                for other in &sorted[run] {
+                    let (x, y) = (own_x - other.centre.x, own_y - other.centre.y);
+                    let square = x * x + y * y;
+                    let scale = one / square.sqrt() - falloff;
+                    let counts = square.simd_gt(0.0) & square.simd_lt(limit);
+                    let (x, y) = (x * scale + rounder, y * scale + rounder);
+                    push_x += counts.select(x, rounder).to_bits() - rounder.to_bits();
+                    push_y += counts.select(y, rounder).to_bits() - rounder.to_bits();
+                    stacked += square.simd_eq(0.0).select(none + 1, none);
+                }
+            }
+        }
+        for (lane, push) in pushes.iter_mut().enumerate() {
+            let (x, y, stacked) = (push_x[lane] as i32, push_y[lane] as i32, stacked[lane]);
+            *push = Push { x, y, stacked };
+        }
+    }
+}

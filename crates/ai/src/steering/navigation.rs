@@ -1,0 +1,189 @@
+//! Steers along flow fields: freely, or as a walker that drops and jumps.
+
+use glam::Vec2;
+use quadrille_ecs::prelude::*;
+
+use super::behaviours::{Navigate, Steering};
+use super::wishes::Agent;
+use crate::paths::{self, FlowField, Gait, Move, NavMap, Waypoint};
+
+/// Makes [`Navigate`] plan for gravity, and leaves the vertical velocity to that except to jump.
+/// Gravity and floors themselves come from a character controller, a body or the game.
+#[component(name = "quadrille:walker", requires(Steering))]
+#[derive(Clone, Copy, PartialEq)]
+#[serde(default, deny_unknown_fields)]
+pub struct Walker {
+    /// The most that it rises in a jump: 0 by default, so that it only walks and drops.
+    pub jump_height: f32,
+    /// The downward acceleration that it expects: 980 by default.
+    pub gravity: f32,
+    /// Where it was bound when it last stood.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound_for: Option<Waypoint>,
+    /// Its vertical velocity after the last tick's steering. While that keeps dropping, it is in the air.
+    last_rise: f32,
+}
+
+impl Walker {
+    /// One that jumps up to this high.
+    pub const fn new(jump_height: f32) -> Self {
+        Self {
+            jump_height,
+            gravity: 980.0,
+            bound_for: None,
+            last_rise: 0.0,
+        }
+    }
+
+    /// The same, with another `gravity`.
+    pub const fn gravity(mut self, gravity: f32) -> Self {
+        self.gravity = gravity;
+        self
+    }
+}
+
+impl Default for Walker {
+    fn default() -> Self {
+        Self::new(0.0)
+    }
+}
+
+/// A wish that leaves the velocity as it is.
+const HANDS_OFF: Vec2 = Vec2::NAN;
+
+/// Finds the field for each navigator. A crowd mostly shares one, so the last is remembered.
+pub struct Fields {
+    maps: Vec<NavMap>,
+    last: Option<((usize, Vec2, Gait), FlowField)>,
+}
+
+/// One navigator in one tick.
+pub struct Journey<'a> {
+    pub agent: &'a mut Agent,
+    pub navigate: &'a Navigate,
+    pub steering: &'a Steering,
+    pub goal: Vec2,
+    pub delta: f32,
+}
+
+impl Fields {
+    pub fn new(maps: Vec<NavMap>) -> Self {
+        Self { maps, last: None }
+    }
+
+    fn find(&mut self, from: Vec2, goal: Vec2, gait: Gait) -> Option<(&NavMap, &FlowField)> {
+        let place = paths::nearest(&self.maps, from)?;
+        let (map, key) = (&self.maps[place], (place, goal, gait));
+        self.last.take_if(|last| last.0 != key);
+        let find = || match gait == Gait::FREE {
+            true => (key, map.flow_field(map.clamp(goal), gait)),
+            false => (key, map.flow_field(goal, gait)),
+        };
+        Some((map, &self.last.get_or_insert_with(find).1))
+    }
+}
+
+impl Journey<'_> {
+    fn is_in_range(&self) -> bool {
+        self.goal.distance(self.agent.centre) <= self.navigate.range
+    }
+
+    fn arrive(&mut self, goal: Vec2) {
+        (self.agent).arrive(goal, 0.0, self.navigate.weight, self.steering, self.delta);
+    }
+
+    /// Off the map, or with none, it goes straight.
+    pub fn roam(mut self, fields: &mut Fields) {
+        if !self.is_in_range() {
+            return;
+        }
+        let centre = self.agent.centre;
+        let found = fields.find(centre, self.goal, Gait::FREE);
+        let Some((map, field)) = found.filter(|(map, _)| map.clamp(centre) == centre) else {
+            return self.arrive(self.goal);
+        };
+        match field.next(centre) {
+            Some(next) => self.agent.seek(next.point, f32::MAX, self.navigate.weight),
+            None if field.cost(centre).is_some() => self.arrive(map.clamp(self.goal)),
+            None => {}
+        }
+    }
+
+    /// `half` is half the walker's size.
+    pub fn walk(
+        mut self,
+        fields: &mut Fields,
+        walker: &mut Walker,
+        half: Vec2,
+        velocity: &mut Vec2,
+    ) {
+        let feet = self.agent.centre - Vec2::Y * half.y;
+        let is_in_air = velocity.y < walker.last_rise - 0.25 * walker.gravity * self.delta;
+        if !is_in_air {
+            walker.bound_for = None;
+            if self.is_in_range() {
+                self.set_out(fields, walker, (feet, half), velocity);
+            }
+        } else if let Some(Waypoint { point, by }) = walker.bound_for {
+            let is_under_the_ledge = matches!(by, Move::Jump(_)) && feet.y < point.y;
+            match by {
+                Move::Go => self.head_for(point),
+                _ if is_under_the_ledge && velocity.y > 0.0 => self.run_to(feet.x, velocity),
+                _ => self.run_to(point.x, velocity),
+            }
+        }
+        walker.last_rise = velocity.y;
+    }
+
+    fn set_out(
+        &mut self,
+        fields: &mut Fields,
+        walker: &mut Walker,
+        (feet, half): (Vec2, Vec2),
+        velocity: &mut Vec2,
+    ) {
+        let gait = Gait::walking(walker, self.steering.speed, 2.0 * half.y);
+        let Some((map, field)) = fields.find(feet, self.goal, gait) else {
+            return self.arrive(self.goal.with_y(self.agent.centre.y));
+        };
+        let Some(floor) = field.footing(feet, half.x) else {
+            return;
+        };
+        let Some(next) = field.next(floor) else {
+            if field.cost(floor).is_some() {
+                self.arrive(self.goal.with_y(self.agent.centre.y));
+            }
+            return;
+        };
+        match next.by {
+            Move::Go => self.head_for(next.point),
+            Move::Drop => self.run_to(next.point.x, velocity),
+            Move::Jump(_) if (floor.x - feet.x).abs() > map.cell_size().x / 16.0 => {
+                return self.run_to(floor.x, velocity);
+            }
+            Move::Jump(speed) => {
+                self.run_to(floor.x, velocity);
+                // Gravity takes a tick's worth before the first move.
+                velocity.y = speed + walker.gravity * self.delta;
+            }
+        }
+        walker.bound_for = Some(next);
+    }
+
+    fn head_for(&mut self, point: Vec2) {
+        let level = point.with_y(self.agent.centre.y);
+        self.agent.seek(level, f32::MAX, self.navigate.weight);
+    }
+
+    /// A jump is planned at full speed, so nothing else has a say in it.
+    fn run_to(&mut self, x: f32, velocity: &mut Vec2) {
+        let (speed, exact) = (
+            self.steering.speed.max(0.0),
+            (x - self.agent.centre.x) / self.delta,
+        );
+        if exact.is_finite() {
+            velocity.x = exact.clamp(-speed, speed);
+        }
+        self.agent.wish = HANDS_OFF;
+    }
+}
