@@ -43,6 +43,12 @@ pub struct AngularVelocity(pub f32);
 #[derive(Clone, Copy, PartialEq)]
 pub struct MaxSpeed(pub f32);
 
+/// Marks an entity that physics moves, so that [`advance`] and [`spin`] do not move it again.
+#[doc(hidden)]
+#[component(name = "quadrille:_simulated", transient)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Simulated;
+
 /// Adds [`Acceleration`] to [`Velocity`].
 pub fn accelerate(mut movers: Query<(&mut Velocity, &Acceleration)>, time: Res<Time>) {
     let delta = time.delta();
@@ -62,14 +68,17 @@ pub fn limit_speed(mut movers: Query<(&mut Velocity, &MaxSpeed)>) {
 }
 
 /// Adds [`Velocity`] to [`Position`].
-pub fn advance(mut movers: Query<(&mut Position, &Velocity)>, time: Res<Time>) {
+pub fn advance(mut movers: Query<(&mut Position, &Velocity), Without<Simulated>>, time: Res<Time>) {
     let delta = time.delta();
     movers.for_each(|(position, velocity)| position.0 += velocity.0 * delta);
 }
 
 /// Adds [`AngularVelocity`] to [`Rotation`]. Past 16 turns it drops the whole turns, as an angle that
 /// grew for hours would become too coarse to turn smoothly.
-pub fn spin(mut spinners: Query<(&mut Rotation, &AngularVelocity)>, time: Res<Time>) {
+pub fn spin(
+    mut spinners: Query<(&mut Rotation, &AngularVelocity), Without<Simulated>>,
+    time: Res<Time>,
+) {
     let delta = time.delta();
     spinners.for_each(|(rotation, speed)| {
         rotation.0 += speed.0 * delta;

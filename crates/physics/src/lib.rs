@@ -1,1 +1,53 @@
 //! Quadrille's rigid bodies and character controller, on rapier2d.
+//!
+//! A game gives entities a [`Body`] and a [`Collider`], and goes on reading and writing their
+//! `Position` and `Velocity`. Games use these through the `quadrille` crate.
+
+mod body;
+mod character;
+mod collider;
+mod contact;
+mod geometry;
+mod joint;
+mod limits;
+mod overlay;
+mod probe;
+mod simulation;
+
+pub use body::{Body, Continuous, Damping, Gravity, GravityScale, Upright};
+pub use character::{Character, Surface};
+pub use collider::{Bounce, Collider, CollisionLayers, Density, Friction, OneWay, Sensor};
+pub use contact::{ContactBegan, ContactEnded};
+pub use joint::{Joint, JointKind, Motor};
+pub use overlay::PhysicsOverlay;
+pub use probe::{CastHit, Physics, Probe};
+pub use simulation::step;
+
+use quadrille_app::{Game, Late, Start, Tick};
+use quadrille_ecs::{IntoSystems, Result};
+
+/// The types that most games with physics name.
+pub mod prelude {
+    pub use crate::{
+        Body, Bounce, Character, Collider, CollisionLayers, ContactBegan, ContactEnded, Continuous,
+        Damping, Density, Friction, Gravity, GravityScale, Joint, OneWay, Physics, PhysicsOverlay,
+        Sensor, Upright,
+    };
+}
+
+#[doc(hidden)]
+pub use simulation::admit as check;
+
+#[doc(hidden)]
+pub fn install(game: &mut Game) -> Result {
+    let world = game.world_mut();
+    world.insert_resource(PhysicsOverlay::default());
+    world.register_event::<ContactBegan>()?;
+    world.register_event::<ContactEnded>()?;
+    for phase in [Start, Tick] {
+        game.add_systems(phase, simulation::admit.named("quadrille:admit_bodies"))?;
+    }
+    game.add_late_systems(Late::Steering, body::claim.named("quadrille:claim_bodies"))?;
+    game.add_late_systems(Late::Physics, step.named("quadrille:physics"))?;
+    game.add_late_systems(Late::Draw, overlay::draw.named("quadrille:physics_overlay"))
+}

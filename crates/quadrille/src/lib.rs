@@ -16,6 +16,7 @@
 //! | cargo feature | gives | default |
 //! |---|---|---|
 //! | `audio` | sound, on kira | on |
+//! | `physics` | rigid bodies and characters, on rapier2d | on |
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
 //! | `gamepad` | `window`, and gamepads, on gilrs | on |
@@ -42,6 +43,8 @@ pub use quadrille_ecs::{Error, Result, serde};
 #[doc(hidden)]
 pub use quadrille_embed::files as embedded_files;
 pub use quadrille_files as files;
+#[cfg(feature = "physics")]
+pub use quadrille_physics as physics;
 #[cfg(feature = "render")]
 pub use quadrille_render::Picture;
 pub use quadrille_ui as ui;
@@ -80,6 +83,8 @@ pub mod prelude {
     pub use quadrille_audio::{Listener, Mixer, Music, PlaySound, Sound, Volumes};
     pub use quadrille_ecs::prelude::*;
     pub use quadrille_files::SpawnPrefab;
+    #[cfg(feature = "physics")]
+    pub use quadrille_physics::prelude::*;
     pub use quadrille_ui::{
         Adjusted, Bar, Button, Clicked, Dock, Label, Menu, Rebind, Side, Slider, Theme, Ui,
     };

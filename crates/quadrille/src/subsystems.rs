@@ -11,6 +11,8 @@ const INSTALLERS: &[fn(&mut Game) -> Result] = &[
     quadrille_render::install,
     quadrille_audio::install,
     quadrille_ai::install,
+    #[cfg(feature = "physics")]
+    quadrille_physics::install,
 ];
 
 /// An empty game with every subsystem.

@@ -84,10 +84,15 @@ stored!(
     "under `resources`, at the top of the level"
 );
 
-/// Prefabs are kept in a resource, but a level has a section for them.
+/// Prefabs are kept in a resource, but a level has a section for them. A built-in whose name starts
+/// with `_` is a subsystem's working state, which means nothing without the ids that a save keeps.
+pub(super) fn is_level_resource(kind: ResourceType) -> bool {
+    kind != ResourceType::of::<Prefabs>() && !kind.name().starts_with("quadrille:_")
+}
+
 fn level_resources(world: &World) -> Vec<ResourceType> {
     let mut types = world.resource_types();
-    types.retain(|&kind| kind != ResourceType::of::<Prefabs>());
+    types.retain(|&kind| is_level_resource(kind));
     types
 }
 

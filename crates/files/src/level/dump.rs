@@ -7,7 +7,7 @@ use quadrille_ecs::reflect::{ComponentType, ResourceType};
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Error, Result, World};
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, is_level_resource};
 use super::files::dumped_text;
 use super::prefabs::Prefabs;
 use super::read::{DEAD, SOME};
@@ -68,7 +68,7 @@ impl Dump<'_> {
     fn sections(&mut self, out: &mut String) -> Result {
         let catalog = Catalog::<ResourceType>::of(self.world);
         let mut resources = self.world.resource_values();
-        resources.retain(|(kind, _)| *kind != ResourceType::of::<Prefabs>());
+        resources.retain(|(kind, _)| is_level_resource(*kind));
         push_list(out, OBJECT, Some(2), resources, |out, (kind, value)| {
             push_key(out, catalog.spelling(kind));
             let value = to_value(&value).map_err(Error::from);

@@ -72,6 +72,8 @@ fn describe(file: &Path) -> Result<String> {
 
 /// Every bad file is reported, with the place that names it.
 fn describe_level(name: &str, game: &mut Game) -> Result<String> {
+    #[cfg(feature = "physics")]
+    quadrille_physics::check(game.world_mut()).map_err(|error| error.context(name))?;
     let named = named_files(game.world());
     let contents = entities(game);
     if named.is_empty() {

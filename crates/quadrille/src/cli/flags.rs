@@ -28,6 +28,11 @@ pub(super) struct Flags {
     #[arg(long)]
     pub fit: bool,
 
+    /// Draw colliders, contacts and joints over the game
+    #[cfg(feature = "physics")]
+    #[arg(long)]
+    pub show_colliders: bool,
+
     /// Write the last world as a level in strict JSON; `-` is standard output
     #[arg(long, value_name = "FILE")]
     pub dump: Option<PathBuf>,

@@ -83,6 +83,10 @@ fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
     if std::env::var_os("QUADRILLE_VECTOR").is_some_and(|allowed| allowed == "0") {
         game.set_vector_path(false);
     }
+    #[cfg(feature = "physics")]
+    if flags.show_colliders {
+        (game.world_mut()).insert_resource(quadrille_physics::PhysicsOverlay(true));
+    }
     if let Some(path) = &flags.load {
         let save = quadrille_files::read_save(path)?;
         (game.load(&save)).map_err(|error| error.context(path.display()))?;

@@ -1,0 +1,218 @@
+//! The places where a character cannot be, as seen by a point.
+//!
+//! Each piece of a collider nearby is grown by the character's own shape into a convex *block* of
+//! half-planes. The character is then a point that starts at zero, and a move is a ray clipped by
+//! planes, which is exact and takes no iteration that could fail to settle.
+//!
+//! The character comes to rest on a block's surface, but only a ray that would reach `SLOP` inside
+//! counts as a hit. So it passes the corners of blocks that lie flush, and fits gaps of its own size.
+
+use std::f32::consts::TAU;
+use std::ops::Range;
+
+use glam::Vec2;
+use quadrille_app::Rotation;
+use quadrille_ecs::Entity;
+use rapier2d::prelude::RigidBodyHandle;
+
+use crate::geometry::Piece;
+
+pub const SLOP: f32 = 1.0 / 16.0;
+/// The sine of an angle to a plane that only rounding can have made.
+const PARALLEL: f32 = 2e-5;
+/// How far the corners of the polygon that stands for a circle may stick out.
+const ROUNDNESS: f32 = 0.05;
+
+#[derive(Clone, Copy)]
+pub struct Owner {
+    pub entity: Entity,
+    pub body: RigidBodyHandle,
+    pub is_dynamic: bool,
+    /// How far it has moved in this tick, where the character is.
+    pub shift: Vec2,
+}
+
+#[derive(Clone, Copy)]
+pub struct Plane {
+    pub normal: Vec2,
+    offset: f32,
+    pub is_floor: bool,
+    /// How far above the feet a round character touches the edge of a step.
+    pub ledge: f32,
+}
+
+impl Plane {
+    pub fn gap(&self, point: Vec2) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+
+    /// A level floor through a point.
+    pub fn level(up: Vec2, point: Vec2) -> Self {
+        Self {
+            normal: up,
+            offset: up.dot(point),
+            is_floor: true,
+            ledge: 0.0,
+        }
+    }
+}
+
+pub struct Block {
+    pub owner: Owner,
+    pub is_one_way: bool,
+    /// For a segment of an outline, the side that is outside.
+    face: Option<Vec2>,
+    planes: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// The share of the move that is free.
+    pub share: f32,
+    pub plane: Plane,
+    pub owner: Owner,
+}
+
+/// What counts as a floor.
+#[derive(Clone, Copy)]
+pub struct Footing {
+    pub up: Vec2,
+    /// The least that a floor's normal points up.
+    pub level: f32,
+    pub step: f32,
+}
+
+#[derive(Default)]
+pub struct Space {
+    pub blocks: Vec<Block>,
+    planes: Vec<Plane>,
+}
+
+impl Space {
+    /// `own` is a piece of the character.
+    pub fn add(&mut self, own: &Piece, other: &Piece, owner: Owner, one_way: bool, on: Footing) {
+        let first = self.planes.len();
+        let plane = |normal: Vec2, is_edge: bool| {
+            let rise = normal.dot(on.up);
+            // A round foot meets the edge of a step at a slant, and stands on it all the same.
+            let ledge = own.radius * (1.0 - rise) * f32::from(is_edge);
+            let is_low_edge = is_edge && rise > 0.1 && ledge <= on.step;
+            Plane {
+                normal,
+                offset: other.reach(normal) + own.reach(-normal),
+                is_floor: rise >= on.level || is_low_edge,
+                ledge,
+            }
+        };
+        let flat = other.normals().chain(own.normals().map(|normal| -normal));
+        self.planes.extend(flat.map(|normal| plane(normal, false)));
+        let (flat, radius) = (first..self.planes.len(), own.radius + other.radius);
+        if radius > 0.0 {
+            let quarter = (TAU / 8.0 * (radius / (2.0 * ROUNDNESS)).sqrt()).clamp(2.0, 64.0);
+            let count = 4 * quarter.ceil() as u32;
+            let top = other.reach(on.up);
+            for step in 0..count {
+                let mut normal = Vec2::X;
+                (0..step / (count / 4)).for_each(|_| normal = normal.perp());
+                let turn = (step % (count / 4)) as f32 * TAU / count as f32;
+                let normal = Rotation(turn).direction().rotate(normal);
+                let is_flat = |plane: &Plane| plane.normal.dot(normal) > 0.9999;
+                let touches_top = |point: &Vec2| {
+                    point.dot(normal) >= other.reach(normal) && point.dot(on.up) >= top - SLOP
+                };
+                if !self.planes[flat.clone()].iter().any(is_flat) {
+                    (self.planes).push(plane(normal, other.points.iter().any(touches_top)));
+                }
+            }
+        }
+        self.blocks.push(Block {
+            owner,
+            is_one_way: one_way,
+            face: other.segment.and_then(|_| other.normals().next()),
+            planes: first..self.planes.len(),
+        });
+    }
+
+    pub fn planes(&self, block: &Block) -> &[Plane] {
+        &self.planes[block.planes.clone()]
+    }
+
+    /// The first of the `solid` blocks in the way.
+    pub fn trace(&self, from: Vec2, by: Vec2, solid: impl Fn(&Block) -> bool) -> Option<Hit> {
+        let hits = self.blocks.iter().filter(|block| solid(block));
+        let hits = hits.filter_map(|block| self.enter(block, from, by));
+        // Ordered by where they go deep, so that a surface comes before the seams in it.
+        let (_, hit) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (hit.share <= 1.0).then_some(hit)
+    }
+
+    /// Where a ray without end gets `SLOP` into the block, and where it reaches the surface.
+    pub fn enter(&self, block: &Block, from: Vec2, by: Vec2) -> Option<(f32, Hit)> {
+        let parallel = by.length() * PARALLEL;
+        if block.face.is_some_and(|face| face.dot(by) >= -parallel) {
+            return None;
+        }
+        let (mut entry, mut exit, mut surface) = (None::<(f32, Plane)>, f32::MAX, 0.0_f32);
+        for &plane in self.planes(block) {
+            let (gap, rate) = (plane.gap(from), plane.normal.dot(by));
+            let deep = (gap + SLOP) / -rate;
+            if rate < -parallel {
+                surface = surface.max(gap / -rate);
+                if gap >= -SLOP && entry.is_none_or(|(last, _)| deep > last) {
+                    entry = Some((deep, plane));
+                }
+            } else if gap >= -SLOP {
+                return None;
+            } else if rate > parallel {
+                exit = exit.min(deep);
+            }
+        }
+        let (deep, plane) = match entry {
+            Some((deep, _)) if deep >= exit => return None,
+            Some((_, plane)) if block.is_one_way && !plane.is_floor && block.is_beside(plane) => {
+                return None;
+            }
+            Some(entry) => entry,
+            None if block.is_one_way => return None,
+            // It is inside already, and may go anywhere but deeper.
+            None => (
+                0.0,
+                self.nearest(block, from)
+                    .filter(|it| it.normal.dot(by) < -parallel)?,
+            ),
+        };
+        let hit = Hit {
+            share: surface,
+            plane,
+            owner: block.owner,
+        };
+        Some((deep, hit))
+    }
+
+    /// The plane by which a point inside would soonest get out, or that one outside is farthest from.
+    pub fn nearest(&self, block: &Block, point: Vec2) -> Option<Plane> {
+        let planes = self.planes(block).iter().copied();
+        planes.max_by(|a, b| a.gap(point).total_cmp(&b.gap(point)))
+    }
+
+    /// How far a point inside must go in this direction to get out, if the block allows that.
+    pub fn way_out(&self, block: &Block, point: Vec2, direction: Vec2) -> Option<f32> {
+        if block
+            .face
+            .is_some_and(|face| face.dot(direction) < -PARALLEL)
+        {
+            return None;
+        }
+        let planes = self.planes(block).iter();
+        let ahead = planes.filter(|plane| plane.normal.dot(direction) > PARALLEL);
+        ahead
+            .map(|plane| -plane.gap(point) / plane.normal.dot(direction))
+            .min_by(f32::total_cmp)
+    }
+}
+
+impl Block {
+    fn is_beside(&self, plane: Plane) -> bool {
+        self.face.is_some_and(|face| face.dot(plane.normal) < 0.9)
+    }
+}

@@ -1,0 +1,236 @@
+//! A character's turn in a tick: looks around it, has it walk, and writes down the outcome.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::Vec2;
+use quadrille_app::{AngularVelocity, MaxSpeed, Position, Rotation, Velocity, math};
+use quadrille_ecs::prelude::*;
+use rapier2d::math::Pose;
+use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier2d::prelude::{Collider, QueryFilter, RigidBody, RigidBodyHandle};
+
+use super::space::{Footing, Hit, Owner, Space};
+use super::walker::Walker;
+use super::{Character, Surface};
+use crate::geometry::for_each_piece;
+use crate::limits::{AMOUNT, OFFSET, TOP_SPEED, both_within, within};
+use crate::simulation::{Label, Pass, Simulation};
+
+/// The farthest that a body can move in a tick and still be sure to push a character.
+const FASTEST_PUSH: f32 = 64.0;
+
+pub(crate) fn move_all(simulation: &mut Simulation, world: &mut World, pass: &mut Pass) {
+    let characters = world.query::<(Entity, &Character)>();
+    let characters = Vec::from_iter(characters.iter().map(|(entity, it)| (entity, *it)));
+    for (entity, character) in characters {
+        match character.footing() {
+            Ok(footing) => take_turn(simulation, world, pass, (entity, character), footing),
+            Err(fault) => pass.refusal.note(world, entity, fault),
+        }
+    }
+}
+
+impl Character {
+    fn footing(&self) -> Result<Footing> {
+        both_within("the `up` of its character", self.up, OFFSET)?;
+        within("its `max_slope`", self.max_slope, 0.0..=FRAC_PI_2)?;
+        within("the `step` of its character", self.step, AMOUNT)?;
+        within("the `push` of its character", self.push, AMOUNT)?;
+        Ok(Footing {
+            up: self.up.normalize_or_zero(),
+            // A slope of just that angle is a floor, however its normal is rounded.
+            level: (math::cos(self.max_slope) - 1e-4).max(0.1),
+            step: self.step,
+        })
+    }
+}
+
+fn take_turn(
+    simulation: &mut Simulation,
+    world: &mut World,
+    pass: &Pass,
+    (entity, before): (Entity, Character),
+    footing: Footing,
+) {
+    let Some(link) = simulation.body_links.get(entity) else {
+        return;
+    };
+    let (handle, frame, delta) = (link.handle, link.motion.frame(), pass.delta);
+    let limit = world.get::<MaxSpeed>(entity).map(|limit| limit.0.max(0.0));
+    let fall = pass.gravity * link.settings.gravity_scale * delta;
+    let wish = (link.motion.velocity + frame.local_vector(fall))
+        .clamp_length_max(limit.unwrap_or(TOP_SPEED));
+    let wish = frame.vector(wish).clamp_length_max(TOP_SPEED);
+
+    let view = View::new(simulation, handle, delta);
+    let platform = (before.ground)
+        .and_then(|ground| simulation.collider_of(ground.entity))
+        .and_then(|collider| simulation.colliders[collider].parent())
+        .map(|body| (body, view.shift(&simulation.bodies[body], footing.up)));
+    let escape = view.bounds.half_extents().max_element() + 1.0;
+    // Up the steepest floor and down again goes farther than on the level.
+    let reach = wish.length() * delta * (1.0 + 2.0 / footing.level) + 2.0 * footing.step;
+    let space = view.space(reach + escape + 2.0, footing);
+
+    let mut walker = Walker::new(&space, footing, wish);
+    walker.ride(platform);
+    let crushed = !walker.escape(escape);
+    let has_dropped = before.dropping && walker.drop_through();
+    walker.go(delta, before.is_grounded() && !has_dropped);
+    if let (Some((_, shift)), None) = (platform, walker.ground) {
+        // It leaves with the platform's speed, but a sinking one does not shorten a jump.
+        let rise = shift.dot(footing.up);
+        let is_kept = if has_dropped { rise < 0.0 } else { rise > 0.0 };
+        walker.velocity += (shift - footing.up * if is_kept { 0.0 } else { rise }) / delta;
+    }
+
+    let surface = |hit: Option<Hit>| {
+        hit.map(|hit| Surface {
+            entity: hit.owner.entity,
+            normal: hit.plane.normal,
+        })
+    };
+    let after = Character {
+        ground: surface(walker.ground),
+        wall: surface(walker.wall),
+        ceiling: surface(walker.ceiling),
+        crushed,
+        dropping: false,
+        ..before
+    };
+    let position = view.origin + walker.at;
+    for hit in [walker.wall, walker.ceiling].into_iter().flatten() {
+        let mass = mass(simulation, handle);
+        let body = &mut simulation.bodies[hit.owner.body];
+        if hit.owner.is_dynamic {
+            let inward = -hit.plane.normal;
+            let speed = wish.reject_from_normalized(match walker.ground {
+                Some(_) => footing.up,
+                None => Vec2::ZERO,
+            });
+            let lead = (speed - body.linvel()).dot(inward).max(0.0);
+            body.apply_impulse(
+                inward * (lead * body.mass()).min(before.push * mass * delta),
+                true,
+            );
+            // It keeps up with what it pushes, so that a game which builds up speed can push too.
+            let kept = body.linvel().dot(inward).min(speed.dot(inward)).max(0.0);
+            walker.velocity += inward * (kept - walker.velocity.dot(inward)).max(0.0);
+        }
+    }
+    let is_moved = position != simulation.bodies[handle].translation();
+    if is_moved {
+        simulation.shift(handle, position);
+    }
+    let Some(link) = simulation.body_links.get_mut(entity) else {
+        return;
+    };
+    if is_moved {
+        link.motion.position = frame.local_point(position);
+    }
+    link.motion.velocity = frame.local_vector(walker.velocity);
+    set(world, entity, Position(link.motion.position));
+    set(world, entity, Velocity(link.motion.velocity));
+    set(world, entity, after);
+    if world.has::<AngularVelocity>(entity) {
+        let angle = link.motion.angle + link.motion.spin * delta;
+        set(world, entity, Rotation(angle));
+    }
+}
+
+/// Leaves an equal value alone, so that a character at rest does not count as changed.
+fn set<T: Component + PartialEq>(world: &mut World, entity: Entity, value: T) {
+    if world.get(entity) != Some(&value)
+        && let Some(old) = world.get_mut(entity)
+    {
+        *old = value;
+    }
+}
+
+fn mass(simulation: &Simulation, body: RigidBodyHandle) -> f32 {
+    let colliders = simulation.bodies[body].colliders().iter();
+    colliders.map(|&it| simulation.colliders[it].mass()).sum()
+}
+
+/// The world from a character's position, where coordinates are small and so are exact.
+struct View<'a> {
+    simulation: &'a Simulation,
+    body: RigidBodyHandle,
+    origin: Vec2,
+    solids: Vec<&'a Collider>,
+    bounds: Aabb,
+    delta: f32,
+}
+
+impl<'a> View<'a> {
+    fn new(simulation: &'a Simulation, body: RigidBodyHandle, delta: f32) -> Self {
+        let own = &simulation.bodies[body];
+        let origin = own.translation();
+        let colliders = own.colliders().iter().map(|&it| &simulation.colliders[it]);
+        let solids = Vec::from_iter(colliders.filter(|collider| !collider.is_sensor()));
+        let bounds = (solids.iter().map(|it| it.compute_aabb())).reduce(|a, b| a.merged(&b));
+        Self {
+            simulation,
+            body,
+            origin,
+            solids,
+            bounds: bounds.unwrap_or(Aabb::new(origin, origin)),
+            delta,
+        }
+    }
+
+    /// How far this tick has moved the point of a body that was at the character's feet.
+    fn shift(&self, body: &RigidBody, up: Vec2) -> Vec2 {
+        let shift = body.linvel() * self.delta;
+        if body.angvel() == 0.0 {
+            return shift;
+        }
+        let feet = self.bounds.center() - up * self.bounds.half_extents();
+        let arm = feet - (body.center_of_mass() - shift);
+        shift + (Rotation(body.angvel() * self.delta).direction().rotate(arm) - arm)
+    }
+
+    fn space(&self, reach: f32, footing: Footing) -> Space {
+        let filter = QueryFilter::new().exclude_rigid_body(self.body);
+        let queries = self.simulation.queries(filter.exclude_sensors());
+        let near = |reach| {
+            let found = queries.intersect_aabb_conservative(self.bounds.loosened(reach));
+            found.filter_map(|(_, collider)| {
+                let handle = collider.parent()?;
+                let (body, label) = (&self.simulation.bodies[handle], Label::of(collider)?);
+                let owner = Owner {
+                    entity: label.entity,
+                    body: handle,
+                    is_dynamic: body.is_dynamic(),
+                    shift: self.shift(body, footing.up),
+                };
+                Some((collider, label, owner))
+            })
+        };
+        // It may be carried, and pushed as well.
+        let shifts = near(FASTEST_PUSH).map(|(.., owner)| owner.shift.length());
+        let reach = reach + 2.0 * shifts.fold(0.0, f32::max);
+        let mut others = Vec::from_iter(near(reach));
+        others.sort_unstable_by_key(|(_, label, _)| label.entity);
+
+        let region = self.bounds.loosened(reach).translated(-self.origin);
+        let mut space = Space::default();
+        for own in &self.solids {
+            let place = own.position_wrt_parent().copied().unwrap_or_default();
+            let pose = Pose::from_rotation(*self.simulation.bodies[self.body].rotation()) * place;
+            for_each_piece(own.shape(), &pose, None, &mut |mine| {
+                for &(other, label, owner) in &others {
+                    if !own.collision_groups().test(other.collision_groups()) {
+                        continue;
+                    }
+                    let pose = other.position().append_translation(-self.origin);
+                    for_each_piece(other.shape(), &pose, Some(region), &mut |piece| {
+                        let one_way = piece.segment.is_some_and(|it| label.is_one_way(it));
+                        space.add(&mine, &piece, owner, one_way, footing);
+                    });
+                }
+            });
+        }
+        space
+    }
+}

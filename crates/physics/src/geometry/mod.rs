@@ -1,0 +1,10 @@
+//! Turns the engine's poses, sizes and tile maps into rapier's shapes, and takes those apart again.
+
+mod frame;
+mod outline;
+mod pieces;
+mod shapes;
+
+pub use frame::Frame;
+pub use pieces::{Piece, for_each_piece};
+pub use shapes::{Built, Layout, build, middle};

@@ -1,0 +1,181 @@
+//! Merges polygons into one outline with no inner edges, on which nothing can catch or bounce askew.
+
+use glam::{IVec2, Vec2};
+use quadrille_app::{Blocking, TileLayout, TileMap};
+use quadrille_ecs::{Map, Result};
+use rapier2d::parry::shape::{Polyline, PolylineFlags, SharedShape};
+
+use super::Built;
+use crate::limits::{OFFSET, both_within};
+
+/// Points are snapped to this many steps a unit, so that edges meet and cancel exactly.
+const GRID: f32 = 64.0;
+
+type Point = [i64; 2];
+
+/// Where an edge begins or ends: its line, the place along that line, and the change there in the
+/// number of edges that run forward less those that run back.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Mark {
+    direction: Point,
+    offset: i64,
+    point: Point,
+    change: i32,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    solid: Vec<Mark>,
+    one_way: Vec<Mark>,
+}
+
+impl Outline {
+    pub fn of_tiles(map: &TileMap, scale: Vec2, all_one_way: bool) -> Result<Self> {
+        let (mut outline, grid) = (Self::default(), map.grid());
+        let mut add = |mut points: Vec<Vec2>, one_way: bool| -> Result {
+            for point in &mut points {
+                *point *= scale;
+                both_within("a point of its tiles", *point, OFFSET)?;
+            }
+            if scale.x * scale.y < 0.0 {
+                points.reverse();
+            }
+            match one_way {
+                true => outline.add_one_way(&points),
+                false => mark_edges(&mut outline.solid, &points),
+            }
+            Ok(())
+        };
+        let is_square = |cell| {
+            matches!(grid.layout(), TileLayout::Orthogonal) && map.blocking(cell) == Blocking::Solid
+        };
+        let mut cells = map.iter().map(|(cell, _)| cell).peekable();
+        while let Some(first) = cells.next() {
+            if !is_square(first) {
+                let one_way = map.blocking(first) == Blocking::OneWay;
+                (map.obstacles(first).into_iter()).try_for_each(|points| add(points, one_way))?;
+                continue;
+            }
+            // A row of squares as one rectangle, which leaves far fewer edges to sort.
+            let mut last = first;
+            while let Some(next) =
+                cells.next_if(|&next| next == last.wrapping_add(IVec2::X) && is_square(next))
+            {
+                last = next;
+            }
+            let (low, high) = (grid.corner(first), grid.corner(last) + grid.cell_size());
+            add(
+                vec![low, low.with_x(high.x), high, low.with_y(high.y)],
+                false,
+            )?;
+        }
+        if all_one_way {
+            outline.one_way.append(&mut outline.solid);
+        }
+        Ok(outline)
+    }
+
+    /// The points go counter-clockwise.
+    pub fn add_one_way(&mut self, points: &[Vec2]) {
+        for (from, to) in edges(points).filter(|&(from, to)| faces_up(from, to)) {
+            mark_edge(&mut self.one_way, from, to);
+        }
+    }
+
+    pub fn finish(self) -> Option<Built> {
+        let (solid, mut one_way) = (merged(self.solid), merged(self.one_way));
+        one_way.retain(|&(from, to)| faces_up(from, to));
+        let one_way_from = (!one_way.is_empty()).then_some(solid.len() as u32);
+        let (mut points, mut segments) = (Vec::new(), Vec::new());
+        join(&solid, &mut points, &mut segments);
+        join(&one_way, &mut points, &mut segments);
+        if segments.is_empty() {
+            return None;
+        }
+        let points = (points.iter()).map(|&[x, y]| Vec2::new(x as f32, y as f32) / GRID);
+        let line = Polyline::with_flags(points.collect(), Some(segments), PolylineFlags::ORIENTED);
+        Some(Built {
+            shape: SharedShape::new(line),
+            offset: Vec2::ZERO,
+            one_way_from,
+        })
+    }
+}
+
+fn edges(points: &[Vec2]) -> impl Iterator<Item = (Point, Point)> {
+    let snapped = |point: &Vec2| point.to_array().map(|it| (it * GRID).round() as i64);
+    let points = points.iter().map(snapped);
+    points.clone().zip(points.cycle().skip(1))
+}
+
+/// Whether an edge of a counter-clockwise polygon is on top, and no steeper than about 63 degrees.
+fn faces_up(from: Point, to: Point) -> bool {
+    2 * (from[0] - to[0]) > (from[1] - to[1]).abs()
+}
+
+fn mark_edges(marks: &mut Vec<Mark>, points: &[Vec2]) {
+    edges(points).for_each(|(from, to)| mark_edge(marks, from, to));
+}
+
+fn mark_edge(marks: &mut Vec<Mark>, from: Point, to: Point) {
+    let (low, high) = (from.min(to), from.max(to));
+    let span = [high[0] - low[0], high[1] - low[1]];
+    let (mut divisor, mut rest) = (span[0], span[1].abs());
+    while rest != 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    if divisor == 0 {
+        return;
+    }
+    let direction = span.map(|it| it / divisor);
+    let offset = direction[0] * low[1] - direction[1] * low[0];
+    marks.extend([(from, 1), (to, -1)].map(|(point, change)| Mark {
+        direction,
+        offset,
+        point,
+        change,
+    }));
+}
+
+/// The edges that are left when opposite ones cancel, with those in a line joined.
+fn merged(mut marks: Vec<Mark>) -> Vec<(Point, Point)> {
+    marks.sort_unstable();
+    let (mut edges, mut count, mut start) = (Vec::new(), 0, [0; 2]);
+    let place = |mark: &Mark| (mark.direction, mark.offset, mark.point);
+    for here in marks.chunk_by(|a, b| place(a) == place(b)) {
+        let (point, before) = (here[0].point, i32::signum(count));
+        count += here.iter().map(|mark| mark.change).sum::<i32>();
+        if count.signum() != before {
+            match before {
+                1 => edges.push((start, point)),
+                -1 => edges.push((point, start)),
+                _ => {}
+            }
+            start = point;
+        }
+    }
+    edges
+}
+
+/// Gives each edge a point in common with the next, from which parry learns the corner's normals.
+/// Where two corners meet, as on a chessboard, each keeps a point of its own.
+fn join(edges: &[(Point, Point)], points: &mut Vec<Point>, segments: &mut Vec<[u32; 2]>) {
+    let base = points.len();
+    points.extend(edges.iter().map(|edge| edge.0));
+    let mut starting = Map::<Point, Vec<usize>>::new();
+    for (index, edge) in edges.iter().enumerate() {
+        starting.entry(edge.0).or_default().push(index);
+    }
+    let heading =
+        |(from, to): (Point, Point)| Vec2::new((to[0] - from[0]) as f32, (to[1] - from[1]) as f32);
+    for (index, &edge) in edges.iter().enumerate() {
+        let next = starting.entry(edge.1).or_default();
+        let turn = |&other: &usize| heading(edge).angle_to(heading(edges[other]));
+        next.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
+        let end = next.pop().map(|next| base + next).unwrap_or_else(|| {
+            points.push(edge.1);
+            points.len() - 1
+        });
+        segments.push([(base + index) as u32, end as u32]);
+    }
+}

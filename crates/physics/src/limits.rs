@@ -1,0 +1,47 @@
+//! The values that physics takes. Within these, no sum or product in the solver overflows.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec2;
+use quadrille_ecs::{Entity, Error, Result, World};
+
+/// Positions, angles, speeds and accelerations.
+pub const ANY: RangeInclusive<f32> = -1e12..=1e12;
+/// Scales, and a shape's points.
+pub const OFFSET: RangeInclusive<f32> = -1e7..=1e7;
+/// Sizes, and the properties of materials.
+pub const AMOUNT: RangeInclusive<f32> = 0.0..=1e7;
+/// A faster body is slowed to this.
+pub const TOP_SPEED: f32 = 100_000.0;
+
+/// `what` names the value in the error.
+pub fn within(what: &str, value: f32, range: RangeInclusive<f32>) -> Result {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (least, most) = range.into_inner();
+    Err(Error::new(format!(
+        "{what} must be from {least:?} to {most:?}, not {value:?}"
+    )))
+}
+
+pub fn both_within(what: &str, value: Vec2, range: RangeInclusive<f32>) -> Result {
+    within(what, value.x, range.clone())?;
+    within(what, value.y, range)
+}
+
+/// The first fault of a tick. The entities at fault are left out, and the rest go on.
+#[derive(Default)]
+pub struct Refusal(Option<Error>);
+
+impl Refusal {
+    pub fn note(&mut self, world: &World, entity: Entity, fault: Error) {
+        self.0.get_or_insert_with(|| {
+            fault.context(format!("physics refuses `{}`", world.tree().path(entity)))
+        });
+    }
+
+    pub fn into_result(self) -> Result {
+        self.0.map_or(Ok(()), Err)
+    }
+}

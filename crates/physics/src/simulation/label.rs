@@ -1,0 +1,40 @@
+//! What the engine notes on each of rapier's bodies and colliders.
+
+use quadrille_ecs::Entity;
+use rapier2d::prelude::Collider;
+
+#[derive(Clone, Copy)]
+pub struct Label {
+    pub entity: Entity,
+    /// The number of an outline's first one-way segment.
+    pub one_way_from: Option<u32>,
+}
+
+impl Label {
+    pub fn new(entity: Entity) -> Self {
+        Self {
+            entity,
+            one_way_from: None,
+        }
+    }
+
+    pub fn of(collider: &Collider) -> Option<Self> {
+        Self::read(collider.user_data)
+    }
+
+    pub fn read(bits: u128) -> Option<Self> {
+        Some(Self {
+            entity: Entity::from_bits(bits as u64)?,
+            one_way_from: ((bits >> 64) as u32).checked_sub(1),
+        })
+    }
+
+    pub fn bits(self) -> u128 {
+        let one_way = self.one_way_from.map_or(0, |from| from + 1);
+        u128::from(self.entity.to_bits()) | u128::from(one_way) << 64
+    }
+
+    pub fn is_one_way(self, segment: u32) -> bool {
+        self.one_way_from.is_some_and(|from| segment >= from)
+    }
+}

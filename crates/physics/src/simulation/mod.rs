@@ -1,0 +1,253 @@
+//! Rapier's world, and the systems that keep it and the entities in step.
+//!
+//! Each entity that physics knows has a link, with the values that its components had when they
+//! were last in step. A tick compares the two, so it finds every change however it was made, and
+//! the world tracks no changes for a game that has no physics.
+
+mod bodies;
+mod colliders;
+mod contacts;
+mod hooks;
+mod joints;
+mod label;
+mod results;
+mod roster;
+mod seams;
+mod stored;
+
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use glam::Vec2;
+use quadrille_app::Time;
+use quadrille_ecs::prelude::*;
+use rapier2d::prelude::{
+    BroadPhaseBvh, CCDSolver, ColliderHandle, ColliderSet, ImpulseJointSet, IntegrationParameters,
+    IslandManager, MultibodyJointSet, NarrowPhase, PhysicsPipeline, QueryFilter, QueryPipeline,
+    RigidBodyHandle, RigidBodySet, SoftBodySet,
+};
+use serde::{Deserialize, Serialize};
+
+pub use bodies::{BodyLink, Kind};
+pub use label::Label;
+
+use crate::limits::{ANY, Refusal, TOP_SPEED, both_within};
+use crate::{Body, Character, Collider, Gravity, character};
+use bodies::Glide;
+use colliders::ColliderLink;
+use contacts::Collector;
+use joints::JointLink;
+use roster::Roster;
+
+/// The units in one of rapier's metres, which scales its tolerances: contacts begin a unit apart.
+const METRE: f32 = 50.0;
+/// A longer tick is cut into steps, up to `MOST_STEPS` of them.
+const LONGEST_STEP: f32 = 1.0 / 29.0;
+const MOST_STEPS: f32 = 64.0;
+/// A shorter tick counts as a pause, since speeds are worked out by dividing by it.
+const SHORTEST_TICK: f32 = 1e-7;
+
+/// All that physics remembers. The `_` keeps it out of levels and dumps.
+#[resource(name = "quadrille:_physics", manual_serde)]
+#[derive(Clone, Debug, Default)]
+pub struct State(pub Box<Simulation>);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Simulation {
+    pub bodies: RigidBodySet,
+    pub colliders: ColliderSet,
+    pub narrow_phase: NarrowPhase,
+    pub body_links: Roster<BodyLink>,
+    broad_phase: BroadPhaseBvh,
+    islands: IslandManager,
+    pub joints: ImpulseJointSet,
+    multibodies: MultibodyJointSet,
+    soft_bodies: SoftBodySet,
+    collider_links: Roster<ColliderLink>,
+    joint_links: Roster<JointLink>,
+    /// The fixed body that joints to the world hold on to.
+    ground: Option<RigidBodyHandle>,
+    workspace: Transient<Workspace>,
+}
+
+#[derive(Default)]
+struct Workspace {
+    pipeline: PhysicsPipeline,
+    continuous: CCDSolver,
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (bodies, colliders) = (self.bodies.len(), self.colliders.len());
+        write!(f, "{bodies} bodies, {colliders} colliders")
+    }
+}
+
+/// What the parts of one tick tell each other.
+#[derive(Default)]
+pub struct Pass {
+    pub delta: f32,
+    pub gravity: Vec2,
+    pub refusal: Refusal,
+    glides: Vec<Glide>,
+    /// Colliders that have gone, whose contacts have yet to be reported as ended.
+    retired: Vec<(ColliderHandle, Entity)>,
+    /// Bodies whose colliders have changed.
+    to_weigh: Vec<RigidBodyHandle>,
+    /// Fixed colliders that are new, or have changed or moved.
+    to_join: Vec<ColliderHandle>,
+}
+
+type Physical = Or<(With<Body>, With<Character>, With<Collider>)>;
+
+/// The system that moves bodies and characters, after the game's own and after `motion`. To see
+/// where they end up in the same tick, add a system `.after(physics::step)`.
+///
+/// # Errors
+///
+/// If an entity has a value that physics refuses. The others move all the same.
+pub fn step(world: &mut World) -> Result {
+    let delta = world.resource::<Time>()?.delta();
+    advance(world, if delta < SHORTEST_TICK { 0.0 } else { delta })
+}
+
+/// Takes in the colliders that have come since the last step, as a level's do, so that the game's
+/// systems can cast against them at once. No time passes.
+pub fn admit(world: &mut World) -> Result {
+    match has_newcomers(world) {
+        true => advance(world, 0.0),
+        false => Ok(()),
+    }
+}
+
+fn has_newcomers(world: &World) -> bool {
+    let state = world.resource::<State>().ok();
+    let mut known = state
+        .iter()
+        .flat_map(|it| it.0.collider_links.entities())
+        .peekable();
+    let is_new = |entity: Entity| {
+        while known.next_if(|&known| known < entity).is_some() {}
+        known.next_if_eq(&entity).is_none()
+    };
+    let colliders = world.query_ref::<Entity, With<Collider>>();
+    colliders.iter().any(is_new)
+}
+
+fn advance(world: &mut World, delta: f32) -> Result {
+    let is_used = !world.query_filtered::<Entity, Physical>().is_empty();
+    if !is_used && !world.has_resource::<State>() {
+        return Ok(());
+    }
+    let gravity = world.resource::<Gravity>().map_or(Vec2::ZERO, |it| it.0);
+    both_within("the `gravity`", gravity, ANY)?;
+    let mut state = world.remove_resource::<State>().unwrap_or_default();
+    let mut tick = |state: &mut State| state.0.tick(world, delta, gravity);
+    // Rapier trusts its own state, and a save can have been tampered with.
+    let outcome = catch_unwind(AssertUnwindSafe(|| tick(&mut state))).unwrap_or_else(|_| {
+        tracing::warn!("the state of physics is unsound, and is rebuilt from the components");
+        state = State::default();
+        tick(&mut state)
+    });
+    if is_used {
+        world.insert_resource(state);
+    }
+    outcome
+}
+
+impl Simulation {
+    fn tick(&mut self, world: &mut World, delta: f32, gravity: Vec2) -> Result {
+        let mut pass = Pass {
+            delta,
+            gravity,
+            ..Pass::default()
+        };
+        self.read_bodies(world, &mut pass);
+        self.read_colliders(world, &mut pass);
+        self.read_joints(world, &mut pass);
+
+        let collector = Collector::new(std::mem::take(&mut pass.retired));
+        let steps = (delta / LONGEST_STEP).ceil().clamp(1.0, MOST_STEPS);
+        for step in 1..=steps as u32 {
+            for glide in &pass.glides {
+                glide.aim(&mut self.bodies, step as f32 / steps);
+            }
+            self.solve(delta / steps, gravity, &collector);
+            for &handle in self.workspace.pipeline.quarantine().bodies() {
+                let fault = Error::new("the forces on it are too great to work out");
+                if let Some(label) = Label::read(self.bodies[handle].user_data) {
+                    pass.refusal.note(world, label.entity, fault);
+                }
+            }
+        }
+        // A step of no time leaves the broad phase's tree in the workspace, until the next step.
+        for _ in 0..2 {
+            if self.queries(QueryFilter::new()).bvh.is_empty() {
+                self.solve(0.0, gravity, &collector);
+            }
+        }
+        collector.send(world);
+        self.find_seams(&pass.to_join);
+
+        if delta > 0.0 {
+            let children = self.write_results(world);
+            character::move_all(self, world, &mut pass);
+            self.write_children(world, children);
+        }
+        pass.refusal.into_result()
+    }
+
+    fn solve(&mut self, delta: f32, gravity: Vec2, collector: &Collector) {
+        let workspace = &mut *self.workspace;
+        workspace.pipeline.step(
+            gravity,
+            &parameters(delta),
+            &mut self.islands,
+            &mut self.broad_phase,
+            &mut self.narrow_phase,
+            &mut self.bodies,
+            &mut self.colliders,
+            &mut self.joints,
+            &mut self.multibodies,
+            &mut self.soft_bodies,
+            &mut workspace.continuous,
+            &hooks::Hooks {
+                delta,
+                links: &self.collider_links,
+            },
+            collector,
+        );
+    }
+
+    pub fn queries<'a>(&'a self, filter: QueryFilter<'a>) -> QueryPipeline<'a> {
+        let dispatcher = self.narrow_phase.query_dispatcher();
+        (self.broad_phase).as_query_pipeline(dispatcher, &self.bodies, &self.colliders, filter)
+    }
+
+    pub fn collider_of(&self, entity: Entity) -> Option<ColliderHandle> {
+        self.collider_links.get(entity)?.handle
+    }
+
+    /// Moves a body between steps, so that casts find it in its new place.
+    pub fn shift(&mut self, handle: RigidBodyHandle, position: Vec2) {
+        let body = &mut self.bodies[handle];
+        body.set_translation(position, true);
+        for &handle in body.colliders() {
+            let collider = &mut self.colliders[handle];
+            let place = collider.position_wrt_parent().copied().unwrap_or_default();
+            collider.set_position(*body.position() * place);
+            let parameters = parameters(0.0);
+            let bounds = collider.compute_collision_aabb(parameters.prediction_distance() / 2.0);
+            self.broad_phase.set_aabb(&parameters, handle, bounds);
+        }
+    }
+}
+
+fn parameters(dt: f32) -> IntegrationParameters {
+    IntegrationParameters {
+        dt,
+        length_unit: METRE,
+        normalized_max_linear_velocity: TOP_SPEED / METRE,
+        ..IntegrationParameters::default()
+    }
+}

@@ -1,0 +1,86 @@
+//! Writes what a step did to dynamic bodies into their components.
+
+use quadrille_app::{AngularVelocity, MaxSpeed, Position, Rotation, Velocity};
+use quadrille_ecs::prelude::*;
+use rapier2d::prelude::RigidBody;
+
+use super::bodies::Motion;
+use super::{BodyLink, Kind, Simulation};
+use crate::geometry::Frame;
+
+type Written<'a> = (
+    &'a mut Position,
+    &'a mut Rotation,
+    &'a mut Velocity,
+    &'a mut AngularVelocity,
+    Option<&'a MaxSpeed>,
+);
+
+impl Simulation {
+    /// Returns the bodies that have parents, which must wait until those have moved.
+    pub(super) fn write_results(&mut self, world: &mut World) -> Vec<Entity> {
+        let mut children = Vec::new();
+        let mut components = world.query::<Written>();
+        for (entity, link) in self.body_links.iter_mut() {
+            if link.settings.kind != Kind::Dynamic {
+                continue;
+            }
+            if link.motion.parent.is_some() {
+                children.push(entity);
+            } else if link.has_news(&self.bodies[link.handle])
+                && let Some(components) = components.get_mut(entity)
+            {
+                link.write(&self.bodies[link.handle], components);
+            }
+        }
+        children
+    }
+
+    pub(super) fn write_children(&mut self, world: &mut World, mut children: Vec<Entity>) {
+        children.sort_by_cached_key(|&child| world.tree().ancestors(child).count());
+        for child in children {
+            let parent = Some(Frame::above(world, child));
+            let Some(link) = self.body_links.get_mut(child) else {
+                continue;
+            };
+            let body = &self.bodies[link.handle];
+            if link.has_news(body) || link.motion.parent != parent {
+                link.motion.parent = parent;
+                if let Some(components) = world.query::<Written>().get_mut(child) {
+                    link.write(body, components);
+                }
+            }
+        }
+    }
+}
+
+impl BodyLink {
+    /// A sleeper's components are left alone, so that snapshots share their pages.
+    fn has_news(&self, body: &RigidBody) -> bool {
+        !(self.is_resting && body.is_sleeping())
+    }
+
+    #[inline]
+    fn write(&mut self, body: &RigidBody, (position, rotation, velocity, spin, limit): Written) {
+        let mut now = Motion {
+            position: body.translation(),
+            angle: body.rotation().angle(),
+            velocity: body.linvel(),
+            spin: body.angvel(),
+            parent: self.motion.parent,
+        };
+        if let Some(parent) = now.parent {
+            now.position = parent.local_point(now.position);
+            now.angle = (now.angle - parent.angle) * parent.handedness();
+            now.velocity = parent.local_vector(now.velocity);
+            now.spin *= parent.handedness();
+        }
+        (position.0, rotation.0, spin.0) = (now.position, now.angle, now.spin);
+        // The link keeps the whole speed, so the next tick sees the cut as a write by the game.
+        velocity.0 = match limit {
+            Some(limit) => now.velocity.clamp_length_max(limit.0.max(0.0)),
+            None => now.velocity,
+        };
+        (self.motion, self.is_resting) = (now, body.is_sleeping());
+    }
+}

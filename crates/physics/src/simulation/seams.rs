@@ -1,0 +1,120 @@
+//! Makes fixed colliders that touch act as one. A contact with a corner or a face that a neighbour
+//! hides is dropped, or it would knock a ball aside and catch a sliding box.
+
+use glam::Vec2;
+use quadrille_ecs::{Entity, Set};
+use rapier2d::math::Pose;
+use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::parry::shape::ShapeType;
+use rapier2d::prelude::{ActiveHooks, Collider, ColliderHandle, QueryFilter};
+
+use super::{Label, Simulation};
+use crate::geometry::{Piece, for_each_piece};
+
+/// Colliders that are closer than this touch.
+const FLUSH: f32 = 0.05;
+/// How deep a body may lie in the ground that it slides on.
+const SKIM: f32 = 0.5;
+/// A collider among more has its other seams left as they are.
+const MOST_NEIGHBORS: usize = 32;
+
+impl Simulation {
+    /// Finds the neighbours of these fixed colliders, and of those around them, anew. A neighbour
+    /// that has since gone or moved does no harm in a list.
+    pub(super) fn find_seams(&mut self, changed: &[ColliderHandle]) {
+        let around = changed.iter().flat_map(|&it| self.neighbors(it, false));
+        let affected = around.chain(changed.iter().copied());
+        let affected = affected.filter_map(|it| Label::of(self.colliders.get(it)?));
+        for entity in Set::<Entity>::from_iter(affected.map(|label| label.entity)) {
+            let Some(handle) = self.collider_of(entity) else {
+                continue;
+            };
+            let neighbors = self.neighbors(handle, true);
+            if !neighbors.is_empty() {
+                let hooks = ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS;
+                self.colliders[handle].set_active_hooks(hooks);
+            }
+            if let Some(link) = self.collider_links.get_mut(entity) {
+                link.neighbors = neighbors;
+            }
+        }
+    }
+
+    fn neighbors(&self, handle: ColliderHandle, at_corners: bool) -> Vec<ColliderHandle> {
+        let is_fixed = |it: &&Collider| it.parent().is_some_and(|it| self.bodies[it].is_fixed());
+        let own = self.colliders.get(handle).filter(is_fixed);
+        let Some((own, piece)) = own.and_then(|own| Some((own, polygon(own)?))) else {
+            return Vec::new();
+        };
+        let queries = self.queries(QueryFilter::only_fixed().exclude_collider(handle));
+        let near = queries.intersect_aabb_conservative(own.compute_aabb().loosened(FLUSH));
+        let touches =
+            |other: Piece| !at_corners || piece.points.iter().any(|&it| holds(&other, it));
+        let found = near.filter(|(_, other)| polygon(other).is_some_and(touches));
+        let most = if at_corners {
+            MOST_NEIGHBORS
+        } else {
+            64 * MOST_NEIGHBORS
+        };
+        found.map(|(handle, _)| handle).take(most).collect()
+    }
+}
+
+/// Whether the neighbours hide where `own` is touched, at `points`, by a shape with its middle at
+/// `visitor`. The normal points out of `own`.
+pub fn is_hidden<'a>(
+    own: &Collider,
+    neighbors: impl Iterator<Item = &'a Collider>,
+    (points, normal): (&[Vec2], Vec2),
+    visitor: Vec2,
+) -> bool {
+    let Some(own) = polygon(own) else {
+        return false;
+    };
+    let mut neighbors = neighbors.filter_map(polygon);
+    let Some(face) = own.normals().position(|it| it.dot(normal) > 1.0 - 1e-6) else {
+        // A corner, which is no corner if something goes on from it toward the visitor.
+        let corner = (own.points.iter()).max_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)));
+        let goes_on = |it: &Piece| it.reach(normal) > own.reach(normal) + FLUSH / 8.0;
+        return corner.is_some_and(|&at| neighbors.any(|it| holds(&it, at) && goes_on(&it)));
+    };
+    let (from, to) = (own.points[face], own.points[(face + 1) % own.points.len()]);
+    // Only a visitor that is past a face's end can have come at it through a neighbour.
+    let Some((end, other)) = [(from, to), (to, from)]
+        .into_iter()
+        .find(|&(end, other)| (visitor - end).dot(end - other) > 0.0)
+    else {
+        return false;
+    };
+    let inward = (other - end).normalize_or_zero();
+    let covers = |it: &Piece, point: Vec2| {
+        let along = (point - end).dot(inward).max(8.0 * FLUSH);
+        holds(it, end + inward * along + normal * 2.0 * FLUSH)
+    };
+    neighbors.any(|it| covers(&it, end) && points.iter().all(|&point| covers(&it, point)))
+}
+
+/// Whether a fast visitor, on its way to `end`, only skims one face of `own`.
+pub fn is_skimmed(own: &Collider, visitor: &Collider, end: &Pose) -> bool {
+    let mut swept = Vec::new();
+    for pose in [visitor.position(), end] {
+        for_each_piece(visitor.shape(), pose, None, &mut |piece| swept.push(piece));
+    }
+    polygon(own).is_some_and(|own| {
+        let gap = |piece: &Piece, normal: Vec2| -piece.reach(-normal) - own.reach(normal);
+        (own.normals()).any(|normal| swept.iter().all(|piece| gap(piece, normal) > -SKIM))
+    })
+}
+
+fn polygon(collider: &Collider) -> Option<Piece> {
+    use ShapeType::{ConvexPolygon, Cuboid, Triangle};
+    let (shape, mut piece) = (collider.shape(), None);
+    if !collider.is_sensor() && matches!(shape.shape_type(), Cuboid | Triangle | ConvexPolygon) {
+        for_each_piece(shape, collider.position(), None, &mut |it| piece = Some(it));
+    }
+    piece
+}
+
+fn holds(piece: &Piece, point: Vec2) -> bool {
+    (piece.normals().zip(&piece.points)).all(|(normal, &on)| normal.dot(point - on) <= FLUSH)
+}
