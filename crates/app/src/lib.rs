@@ -30,7 +30,7 @@ pub use animation::{
     Animation, AnimationEnded, Clip, Clips, Ease, Lifetime, Playback, Timer, TimerFired, Tween,
     TweenEnded,
 };
-pub use assets::{Asset, Assets, Embedded, Files, Progress};
+pub use assets::{Asset, Assets, Embedded, Files, Progress, Reading, Reloads, Stamp};
 pub use camera::{Camera, CameraView, Resolution, Scaling, WindowSettings};
 #[doc(hidden)]
 pub use camera::{Lens, Stage, Viewpoint};

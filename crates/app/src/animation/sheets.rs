@@ -47,3 +47,18 @@ pub(super) fn import(world: &mut World, files: &Files) -> Result {
     }
     Ok(())
 }
+
+impl Clips {
+    /// Reads a sheet again, if the world has its clips, and says whether they have changed.
+    #[doc(hidden)]
+    pub fn reload_sheet(world: &mut World, files: &Files, path: AssetPath) -> Result<bool> {
+        let old = (world.resource::<Sheets>().ok()).and_then(|sheets| sheets.0.get(&path));
+        let (Some(old), Ok(&Reader(read))) = (old, world.resource()) else {
+            return Ok(false);
+        };
+        let clips = Map::from_iter(read(&files.name(path), &files.read_text(path)?)?);
+        let has_changed = clips != *old;
+        world.resource_mut::<Sheets>()?.0.insert(path, clips);
+        Ok(has_changed)
+    }
+}

@@ -7,6 +7,7 @@ use quadrille_ecs::{Error, Map, Result};
 use quadrille_files::AssetPath;
 use quadrille_files::spelling::quoted;
 
+use super::journal::{Journal, Reading};
 use super::letter_case::{Correction, Listings};
 use crate::{Desktop, Platform};
 
@@ -48,6 +49,7 @@ impl Places {
 #[derive(Default)]
 pub(super) struct Disk {
     places: RwLock<Places>,
+    pub journal: Journal,
     listings: Listings,
 }
 
@@ -75,6 +77,11 @@ impl Disk {
         if path.is_empty() {
             return Err(Error::new("the path of a file is empty"));
         }
+        self.journal.note(path, || {
+            let file = places.locate(path);
+            let stamp = Reading::stamp(&file);
+            Reading::Opened(file, stamp)
+        });
         if let Some(bytes) = places.embedded(path) {
             return Ok(bytes.to_vec());
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use quadrille_ecs::{Entity, Map, Result, World};
 use quadrille_files::{AssetPath, Level, decode_text};
 
-use super::Assets;
+use super::{Assets, Reading};
 use crate::outside::Outside;
 
 type Hook = Arc<dyn Fn(&mut World, &Files) -> Result + Send + Sync>;
@@ -48,8 +48,21 @@ impl<'a> Files<'a> {
             return Ok(Arc::clone(bytes));
         }
         let bytes = self.outside.ask(|| self.assets.0.disk.read(path))?;
-        self.read.borrow_mut().insert(path, Arc::clone(&bytes));
+        self.assume(path, Arc::clone(&bytes));
+        self.note(path, || Reading::Simulated(Arc::clone(&bytes)));
         Ok(bytes)
+    }
+
+    /// Takes these for the bytes of a file, whatever the disk has.
+    pub fn assume(&self, path: AssetPath, bytes: Arc<[u8]>) {
+        self.read.borrow_mut().insert(path, bytes);
+    }
+
+    /// A tick that is run again has read nothing new.
+    fn note(&self, path: AssetPath, reading: impl FnOnce() -> Reading) {
+        if !self.outside.is_recorded() {
+            self.assets.0.disk.journal.note(path, reading);
+        }
     }
 
     /// A text file, however an editor saved it.
@@ -69,15 +82,18 @@ impl<'a> Files<'a> {
 
     /// The level at `path`, whose bytes have been read.
     pub fn level_of(&self, path: AssetPath, name: &str, bytes: Arc<[u8]>) -> Result<Level> {
-        self.read.borrow_mut().insert(path, Arc::clone(&bytes));
+        self.assume(path, Arc::clone(&bytes));
         let mut formats = self.importers.formats.iter();
         let level = formats.find_map(|format| format(path, &bytes, self));
-        Ok((level.unwrap_or_else(|| Level::parse(name, &bytes))?).in_folder(path.folder()))
+        let level = level.unwrap_or_else(|| Level::parse(name, &bytes))?;
+        self.note(path, || Reading::Simulated(bytes));
+        self.note(path, || Reading::Level(name.to_owned()));
+        Ok(level.in_folder(path.folder()))
     }
 
     /// What a file holds, if a loader or a registered check takes it.
     pub fn check(&self, path: AssetPath, name: &str, bytes: &Arc<[u8]>) -> Option<Result<String>> {
-        self.read.borrow_mut().insert(path, Arc::clone(bytes));
+        self.assume(path, Arc::clone(bytes));
         let mut checks = self.importers.checks.iter();
         checks
             .find_map(|check| check(path, bytes, self))

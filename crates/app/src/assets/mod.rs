@@ -4,6 +4,7 @@
 mod disk;
 mod embedded;
 mod imports;
+mod journal;
 mod letter_case;
 mod store;
 mod tools;
@@ -18,6 +19,7 @@ use quadrille_files::AssetPath;
 pub use embedded::Embedded;
 pub use imports::Files;
 pub(crate) use imports::Importers;
+pub use journal::{Reading, Reloads, Stamp};
 
 use store::{Loader, Status, Store};
 

@@ -233,6 +233,10 @@ impl Store {
         }
     }
 
+    pub fn is_in_use(&self, path: AssetPath) -> bool {
+        (self.state().files.get(&path)).is_some_and(|file| !file.uses.is_empty())
+    }
+
     pub fn version(&self, path: AssetPath) -> u64 {
         self.state().files.get(&path).map_or(0, |file| file.version)
     }

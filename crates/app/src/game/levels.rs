@@ -9,6 +9,8 @@ use quadrille_files::{AssetPath, Level};
 use super::Game;
 use crate::{Assets, Embedded, Files};
 
+pub(super) type FrameHook = Box<dyn FnMut(&mut Game) + Send>;
+
 /// Files.
 impl Game {
     /// The images, fonts and sounds. It is also a resource.
@@ -44,7 +46,9 @@ impl Game {
     /// As [`spawn_level`](Self::spawn_level), for a file as the command line names it.
     #[doc(hidden)]
     pub fn spawn_level_file(&mut self, file: &Path) -> Result {
-        let (path, bytes) = (self.assets.path_of(file), self.platform.read(file)?);
+        let path = self.assets.path_of(file);
+        self.assets.note_opened(path, file);
+        let bytes = self.platform.read(file)?;
         self.with_files(|world, files| {
             let level = files.level_of(path, &file.display().to_string(), bytes.into())?;
             files.spawn(world, |world| level.spawn(world)).map(drop)
@@ -78,6 +82,18 @@ impl Game {
         check: impl Fn(AssetPath, &[u8], &Files) -> Option<Result<String>> + Send + Sync + 'static,
     ) {
         self.importers.checks.push(Arc::new(check));
+    }
+
+    /// Adds a function that runs as each frame begins, before its ticks.
+    #[doc(hidden)]
+    pub fn add_frame_hook(&mut self, hook: impl FnMut(&mut Game) + Send + 'static) {
+        self.frame_hooks.push(Box::new(hook));
+    }
+
+    pub(super) fn run_frame_hooks(&mut self) {
+        let mut hooks = std::mem::take(&mut self.frame_hooks);
+        hooks.iter_mut().for_each(|hook| hook(self));
+        self.frame_hooks.splice(..0, hooks);
     }
 
     /// Lends the world and its files between ticks. `files.import(world)` runs the hooks.

@@ -111,6 +111,7 @@ impl Game {
     #[doc(hidden)]
     pub fn frame_at(&mut self, speed: f64) -> Result {
         self.start()?;
+        self.run_frame_hooks();
         let began = self.platform.now();
         let delta = self.pacing.read(began, speed);
         self.interpolating &= speed > 0.0;
