@@ -170,6 +170,7 @@ impl<R: Relation> Readable for Targets<R> {
         reverse: Some(Reverse {
             ty: ComponentType::of::<Sources<R>>,
             rebuild: rebuild::<R>,
+            is_fatal: R::DESPAWN_WITH_TARGET,
         }),
         is_derived: false,
     });

@@ -71,7 +71,7 @@ fn conflict(a: ComponentType, b: ComponentType) -> bool {
 }
 
 /// Whether they conflict, or anything that they require does.
-fn rule_out_each_other(a: ComponentType, b: ComponentType) -> bool {
+pub fn rule_out_each_other(a: ComponentType, b: ComponentType) -> bool {
     let (own, others) = (closure([a], required), closure([b], required));
     (own.iter()).any(|&a| others.iter().any(|&b| conflict(a, b)))
 }
@@ -90,6 +90,11 @@ fn closure<I: IntoIterator<Item = ComponentType>>(
         }
     }
     found
+}
+
+/// The types that `ty` requires, and those that they do.
+pub fn requirements(ty: ComponentType) -> Vec<ComponentType> {
+    closure(required(ty), required)
 }
 
 /// `ty`, then the types that its rules name, and those that theirs do.

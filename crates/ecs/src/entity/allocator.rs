@@ -147,6 +147,19 @@ impl Allocator {
         slot_at(number, word * 64 + bits.trailing_ones() as usize)
     }
 
+    /// Takes this very slot, if it is free. An empty page goes back to the kind that it last had.
+    pub fn take_slot(&mut self, slot: u32) -> bool {
+        let (number, row) = locate(slot);
+        let page = self.pages.get_mut(number);
+        let Some(page) = page.filter(|page| !page.taken.has(row)) else {
+            return false;
+        };
+        page.taken.set(row);
+        self.empty.remove(number);
+        self.file(number);
+        true
+    }
+
     #[inline(always)]
     fn next_page(&mut self, kind: KindId) -> usize {
         match self.open[kind.0 as usize].lowest {

@@ -115,6 +115,12 @@ impl EntityTable {
         next == RETIRED
     }
 
+    /// Makes a dead entity the next owner of its free slot.
+    pub fn step_back(&mut self, entity: Entity) {
+        self.generations[entity.slot as usize] = entity.generation.get();
+        self.stamps[locate(entity.slot).0] = true;
+    }
+
     pub fn is_retired(&self, slot: u32) -> bool {
         self.generations.get(slot as usize) == Some(&RETIRED)
     }

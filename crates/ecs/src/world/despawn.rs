@@ -28,6 +28,8 @@ pub struct Reverse {
     pub ty: fn() -> ComponentType,
     /// Makes that column in a loaded snapshot, and tells whether every link had a living target.
     pub rebuild: fn(&mut Snapshot) -> bool,
+    /// Whether a source dies with its target.
+    pub is_fatal: bool,
 }
 
 impl Ties {

@@ -12,7 +12,7 @@ use std::fmt::{self, Write};
 /// An id that is set aside for a later spawn, so that values can refer to it before it lives.
 /// Give it to [`World::spawn_reserved`] or [`World::release`].
 #[must_use]
-pub struct Reserved(Entity);
+pub struct Reserved(pub(super) Entity);
 
 impl Reserved {
     /// The id that the entity will have.

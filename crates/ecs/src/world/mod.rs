@@ -1,5 +1,6 @@
 //! The world: every entity, component and resource, and all that systems remember.
 
+mod amend;
 mod batch;
 mod despawn;
 mod dynamic;

@@ -5,6 +5,7 @@
 #![allow(clippy::type_complexity)]
 
 mod allocation;
+mod amendments;
 mod commands;
 mod declarations;
 mod drops;
