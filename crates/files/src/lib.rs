@@ -21,6 +21,7 @@
 
 mod asset_path;
 mod atomic;
+mod fields;
 mod json;
 mod level;
 mod save;
@@ -31,6 +32,8 @@ mod text;
 pub use asset_path::AssetPath;
 pub use atomic::write_atomically;
 pub use level::{Level, SpawnPrefab, dump, named_files};
+#[doc(hidden)]
+pub use level::{Origin, Origins, editing};
 pub use save::{
     Profile, SaveFolder, SaveForm, Slot, decode_save, encode_save, read_save, write_save,
 };

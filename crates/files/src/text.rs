@@ -1,5 +1,6 @@
 //! Turns a text file, however an editor saved it, into UTF-8 with `\n` line ends.
 
+use std::collections::{HashMap, VecDeque};
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
@@ -112,6 +113,40 @@ fn tidy(text: &str) -> String {
         out.push_str(piece);
     }
     out
+}
+
+/// `text` as the file `old` would hold it: in its encoding, with its byte order mark, and with its
+/// line ends. Where those are mixed, a line that is in both keeps its own.
+pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&Vec::from_iter(old.as_chunks().0.iter().copied().map(unit)))
+    };
+    let whole = match old {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8_lossy(old).into_owned(),
+    };
+    let mut rest = whole.trim_start_matches('\u{feff}');
+    let mut out = whole[..whole.len() - rest.len()].to_owned();
+    let (mut ends, mut usual) = (HashMap::<&str, VecDeque<&str>>::new(), None);
+    while let Some(at) = rest.find(['\r', '\n']) {
+        let (end, after) = rest[at..].split_at(1 + usize::from(rest[at..].starts_with("\r\n")));
+        ends.entry(&rest[..at]).or_default().push_back(end);
+        (usual, rest) = (usual.or(Some(end)), after);
+    }
+    for (place, line) in text.split_inclusive('\n').enumerate() {
+        let bare = line.trim_end_matches('\n');
+        let own = ends.get_mut(bare).and_then(VecDeque::pop_front);
+        let end = own.or(usual).unwrap_or("\n");
+        // A lone carriage return before a line feed would make one line end of two.
+        let joins = place > 0 && bare.is_empty() && end == "\n" && out.ends_with('\r');
+        out.extend([bare, if bare.len() == line.len() { "" } else if joins { "\r" } else { end }]);
+    }
+    match old {
+        [0xff, 0xfe, ..] => out.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => out.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => out.into_bytes(),
+    }
 }
 
 /// An error at the line and column where `before`, the start of a decoded file, ends.

@@ -170,8 +170,12 @@ impl Game {
         }
         let (mut count, mut mismatch) = (0, None);
         while count < ticks && mismatch.is_none() && !self.is_over() {
+            let edited = self.play_interlude()?.then(|| self.freeze().to_bytes());
             let (source, mut trace) = (self.next_source()?, Trace(Some(Vec::new())));
-            let (step, outcome) = self.remembered(source, &mut trace)?;
+            let (mut step, outcome) = self.remembered(source, &mut trace)?;
+            if let Some(save) = edited {
+                Arc::make_mut(&mut step).jump = Some(save?.into());
+            }
             // A mismatch waits, as the later runs may name its cause.
             mismatch = self.mismatch_with_replay();
             if mismatch.is_none() {

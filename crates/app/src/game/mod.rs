@@ -13,6 +13,7 @@ mod running;
 mod saving;
 mod sides;
 mod snapshot;
+mod tooling;
 
 use std::sync::Arc;
 
@@ -78,6 +79,8 @@ pub struct Game {
     history: Option<History>,
     recorder: Option<Recorder>,
     playing: Option<Replay>,
+    interlude: Option<tooling::Interlude>,
+    edit_notes: Option<Arc<dyn std::any::Any + Send + Sync>>,
     /// Stays set if a `Frame` or `Draw` system panics.
     is_presenting: bool,
     /// Whether any `Tick` system was off in the last tick.
@@ -138,6 +141,8 @@ impl Game {
             history: None,
             recorder: None,
             playing: None,
+            interlude: None,
+            edit_notes: None,
             is_presenting: false,
             has_systems_off: false,
         };

@@ -72,6 +72,7 @@ impl Game {
     /// Runs one tick now, with the input that the controls have gathered, or the replay's.
     pub fn tick(&mut self) -> Result {
         self.start()?;
+        self.play_interlude()?;
         let source = self.next_source()?;
         let is_replayed = matches!(source, Source::Recorded(_));
         let outcome = self.remembered(source, &mut Trace::default())?.1;
@@ -84,6 +85,7 @@ impl Game {
     /// Runs one tick now, with input from elsewhere, such as other players.
     pub fn tick_with(&mut self, input: Input) -> Result {
         self.start()?;
+        self.play_interlude()?;
         self.remembered(Source::Live(input), &mut Trace::default())?
             .1
     }

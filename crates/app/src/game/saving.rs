@@ -2,12 +2,13 @@
 //! that stores, converts or compares saves covers them.
 
 use quadrille_ecs::reflect::ResourceType;
-use quadrille_ecs::value::{Decoder, Value};
+use quadrille_ecs::value::{Decoder, Value, to_value};
 use quadrille_ecs::{Map, Resource, Result, Save, Set, World, resource};
 use quadrille_files::spelling::quoted;
 
 use super::running::Trace;
 use super::snapshot::new_era;
+use super::tooling::Notes;
 use super::{Game, GameSnapshot};
 use crate::outside::{Outside, encoded};
 use crate::{Background, Input, Saves, Scenes, Time};
@@ -66,6 +67,14 @@ impl GameSnapshot {
 
 /// Saves.
 impl Game {
+    /// A resource as it was before `Start`, if the game had it then.
+    #[doc(hidden)]
+    pub fn first_value(&self, resource: ResourceType) -> Option<Value> {
+        let (_, bytes) = (self.defaults.as_ref()?.0.iter()).find(|it| it.0 == resource)?;
+        let first = resource.deserialize(&mut Decoder::new(bytes)).ok()?;
+        to_value(&first.value()?).ok()
+    }
+
     /// The game with its side worlds. The metadata has its title as `game`, the clock's `tick`, and
     /// its `version` if it has one.
     pub fn save(&mut self) -> Result<Save> {
@@ -138,6 +147,7 @@ impl Game {
             tracing::warn!("{warning}");
         }
         (self.has_started, self.interpolating, self.era) = (true, false, new_era());
+        Notes::default().put_back(self);
         if let Some((defaults, absent)) = self.defaults.as_ref().zip(absent) {
             defaults.fill(&mut self.world, absent)?;
         }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use quadrille_ecs::{Error, Result, Snapshot, World, value};
 
 use super::Game;
+use super::tooling::Notes;
 use crate::Exit;
 
 /// All that a game's next tick depends on, but for its input. It shares unchanged pages with the
@@ -16,6 +17,7 @@ pub struct GameSnapshot {
     tick_count: u64,
     has_started: bool,
     era: u64,
+    notes: Notes,
 }
 
 pub(super) fn new_era() -> u64 {
@@ -32,6 +34,7 @@ impl GameSnapshot {
             tick_count: 0,
             has_started: true,
             era: 0,
+            notes: Notes::default(),
         }
     }
 
@@ -96,8 +99,10 @@ impl Game {
     }
 
     pub(crate) fn freeze(&mut self) -> GameSnapshot {
+        let notes = Notes::of(self);
         let sides = self.sides.iter_mut();
         GameSnapshot {
+            notes,
             world: self.world.snapshot(),
             sides: (sides.map(|side| (side.name.clone(), side.game.freeze()))).collect(),
             tick_count: self.tick_count,
@@ -113,6 +118,7 @@ impl Game {
         }
         (self.tick_count, self.era) = (snapshot.tick_count, snapshot.era);
         (self.has_started, self.interpolating) = (snapshot.has_started, false);
+        snapshot.notes.put_back(self);
         self.world.insert_resource(Exit::default());
         let mut sides = self.sides.iter_mut().zip(&snapshot.sides);
         sides.try_for_each(|(side, (_, snapshot))| side.game.thaw(snapshot))

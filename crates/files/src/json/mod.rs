@@ -4,6 +4,7 @@
 //! stay text until their type is known, so none is rounded twice.
 
 mod fault;
+pub(crate) mod layout;
 mod parse;
 mod write;
 
@@ -118,6 +119,32 @@ impl<'t> Node<'t> {
         let Slot { start, end } = self.slot();
         let end = if self.is_container() { start + 1 } else { end };
         &self.tree.text[start as usize..end as usize]
+    }
+
+    /// The place of its first byte in the file.
+    pub fn start(self) -> usize {
+        self.slot().start as usize
+    }
+
+    /// The whole text as written, with the comments inside it.
+    pub fn source(self) -> &'t str {
+        let rest = &self.tree.text[self.start()..];
+        &rest[..layout::value_length(rest)]
+    }
+
+    /// The indent of the line on which it starts. A very long line is not searched for its start.
+    pub fn indent(self) -> &'t str {
+        let from = self.tree.text.floor_char_boundary(self.start().saturating_sub(4096));
+        let before = &self.tree.text[from..self.start()];
+        match before.contains('\n') {
+            true => layout::last_indent(before),
+            false => "",
+        }
+    }
+
+    /// Whether it is `other`, or inside that.
+    pub fn is_within(self, other: Node) -> bool {
+        std::ptr::eq(self.tree, other.tree) && (other.index..other.after()).contains(&self.index)
     }
 
     /// A string's contents, or the raw text of anything else.

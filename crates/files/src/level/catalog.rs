@@ -9,7 +9,7 @@ use serde::Deserializer;
 
 use super::SECTIONS;
 use super::prefabs::Prefabs;
-use crate::json::{Fault, Node};
+use crate::json::{Fault, Node, Tree};
 
 const BUILT_IN: &str = "quadrille:";
 /// The keys of an entity object that are not components.
@@ -176,6 +176,32 @@ impl<T: Stored> Catalog<T> {
                 self.types[b].rust_name(),
             ))),
         }
+    }
+
+    /// The type that `name` means, with no word on why there is none.
+    pub fn called(&self, name: &str) -> Option<T> {
+        let known = self.spellings.get(name).copied();
+        let index = known.or_else(|| candidates(&self.types, name).first().copied())?;
+        Some(self.types[index])
+    }
+
+    /// [`find`](Self::find), for a name that is in no file.
+    pub fn named(mut self, name: &str) -> quadrille_ecs::Result<T> {
+        let key = Tree::parse(String::new(), serde_json::to_string(name)?, 1)?;
+        let found = self.find(key.root(), false);
+        let index = found.map_err(|fault| quadrille_ecs::Error::new(fault.message))?;
+        Ok(self.types[index])
+    }
+
+    /// The types that a level can hold, each with its [`spelling`](Self::spelling).
+    pub fn spelled(&self) -> Vec<(&'static str, T)> {
+        let is_meant = |&(name, kind): &(&str, T)| {
+            !kind.is_transient() && candidates(&self.types, name).len() == 1
+        };
+        let all = self.types.iter().map(|&kind| (self.spelling(kind), kind));
+        let mut all = Vec::from_iter(all.filter(is_meant));
+        all.sort_by_key(|it| it.0);
+        all
     }
 
     fn unknown<'t>(&self, key: Node<'t>, alone: bool) -> Fault<'t> {

@@ -1,7 +1,6 @@
 //! Writes a world as a level that loads back to the same values.
 
 use std::collections::HashMap;
-use std::mem::discriminant;
 
 use quadrille_ecs::reflect::{ComponentType, ResourceType};
 use quadrille_ecs::value::{Value, to_value};
@@ -10,9 +9,10 @@ use quadrille_ecs::{Entity, Error, Result, World};
 use super::catalog::{Catalog, is_level_resource};
 use super::files::dumped_text;
 use super::prefabs::Prefabs;
-use super::read::{DEAD, SOME};
+use super::read::DEAD;
+use super::spell::{Speller, as_component, deeper};
 use super::{MAX_DEPTH, VERSION};
-use crate::json::{ARRAY, OBJECT, push_float, push_key, push_list, push_string};
+use crate::json::{ARRAY, OBJECT, push_key, push_list, push_string};
 
 /// The world as a level, in strict JSON that ends with a newline.
 ///
@@ -52,16 +52,6 @@ enum Line<'w> {
     Name(&'w str),
     Component(ComponentType, Result<Value>),
     Children(Vec<Entity>),
-}
-
-/// The depth inside an array or object that opens at `depth`.
-fn deeper(depth: usize) -> Result<usize> {
-    if depth == MAX_DEPTH {
-        return Err(Error::new(format!(
-            "a level nests at most {MAX_DEPTH} deep"
-        )));
-    }
-    Ok(depth + 1)
 }
 
 impl Dump<'_> {
@@ -155,87 +145,11 @@ impl Dump<'_> {
     ) -> Result {
         let spelling = self.spellings.entry(kind);
         push_key(out, spelling.or_insert_with(|| self.catalog.spelling(kind)));
-        let value = match value {
-            Value::Null if kind.is_tag() => Value::Bool(true),
-            Value::Map(fields) if kind.is_tag() && fields.is_empty() => Value::Bool(true),
-            // A bare `null` would remove the component.
-            Value::Null | Value::Some(_) => Value::Some(Box::new(value)),
-            _ => value,
-        };
-        self.value(out, &value, depth)
+        self.value(out, &as_component(kind, value), depth)
     }
 
     fn value(&mut self, out: &mut String, value: &Value, depth: usize) -> Result {
-        match value {
-            Value::Null => out.push_str("null"),
-            Value::Float(number) => push_float(out, *number),
-            Value::String(text) => push_string(out, text),
-            Value::Entity(entity) => push_string(out, &self.path(*entity)),
-            Value::Bool(_) | Value::Unsigned(_) | Value::Negative(_) => out.extend(self.key(value)),
-            Value::Some(inner) => {
-                out.push('{');
-                push_key(out, SOME);
-                self.value(out, inner, deeper(depth)?)?;
-                out.push('}');
-            }
-            Value::Bytes(bytes) => {
-                let numbers = bytes.iter().map(|&byte| Value::Unsigned(byte.into()));
-                self.value(out, &Value::Seq(numbers.collect()), depth)?;
-            }
-            Value::Seq(items) => self.array(out, items, depth)?,
-            Value::Map(entries) => self.map(out, entries, deeper(depth)?)?,
-            _ => return Err(Error::new(format!("a level cannot hold {value:?}"))),
-        }
-        Ok(())
-    }
-
-    fn array<'v>(
-        &mut self,
-        out: &mut String,
-        items: impl IntoIterator<Item = &'v Value>,
-        depth: usize,
-    ) -> Result {
-        let depth = deeper(depth)?;
-        push_list(out, ARRAY, None, items, |out, item| {
-            self.value(out, item, depth)
-        })
-    }
-
-    /// An object if its keys can say what the map's keys are, and otherwise an array of pairs.
-    fn map(&mut self, out: &mut String, entries: &[(Value, Value)], depth: usize) -> Result {
-        let uniform = entries.windows(2).all(|pair| {
-            let number = |key: &Value| matches!(key, Value::Unsigned(_) | Value::Negative(_));
-            let (a, b) = (&pair[0].0, &pair[1].0);
-            discriminant(a) == discriminant(b) || number(a) && number(b)
-        });
-        let keys: Option<Vec<String>> = entries.iter().map(|(key, _)| self.key(key)).collect();
-        match keys.filter(|keys| uniform && *keys != [SOME]) {
-            Some(keys) => push_list(
-                out,
-                OBJECT,
-                None,
-                keys.iter().zip(entries),
-                |out, (key, (_, value))| {
-                    push_key(out, key);
-                    self.value(out, value, depth)
-                },
-            ),
-            None => push_list(out, ARRAY, None, entries, |out, (key, value)| {
-                self.array(out, [key, value], depth)
-            }),
-        }
-    }
-
-    /// The text of a value that can be an object's key.
-    fn key(&mut self, value: &Value) -> Option<String> {
-        Some(match value {
-            Value::Bool(value) => value.to_string(),
-            Value::Unsigned(number) => number.to_string(),
-            Value::Negative(number) => number.to_string(),
-            Value::String(text) => text.to_string(),
-            Value::Entity(entity) => self.path(*entity),
-            _ => return None,
-        })
+        Speller::exact(&mut |entity| self.path(entity)).value(out, value, depth)
     }
 
     fn path(&mut self, entity: Entity) -> String {

@@ -4,13 +4,21 @@
 //! object, `plan` expands the prefabs, `read` makes the values, and `spawn` puts them in.
 
 mod catalog;
+mod datum;
 mod dump;
 mod files;
+mod matching;
+mod origins;
+mod outline;
 mod plan;
 mod prefabs;
 mod read;
+mod reload;
+mod revise;
 mod spawn;
+mod spell;
 mod template;
+mod typed;
 
 use std::fmt;
 use std::path::Path;
@@ -20,7 +28,19 @@ use quadrille_ecs::{Entity, Result, World};
 
 pub use dump::dump;
 pub use files::named_files;
+pub use origins::{Origin, Origins};
 pub use prefabs::SpawnPrefab;
+
+/// What an editor needs to read single values and to write edits into a level.
+pub mod editing {
+    pub use super::datum::{Datum, link_target, link_targets};
+    pub use super::matching::correspondence;
+    pub use super::prefabs::{prefab_names, spawn_copy};
+    pub use super::revise::{Member, Revised, Revision, Writing, revise};
+    pub use super::typed::{Typed, value_text};
+    pub use crate::fields::{Field, FieldStep, differences, graft, part};
+    pub use crate::text::encode_like;
+}
 
 use crate::AssetPath;
 use crate::json::{Fault, Kind, Node, Tree};
@@ -30,6 +50,8 @@ use crate::text::{decode_text, read_text};
 const MAX_DEPTH: usize = 128;
 const VERSION: u32 = 1;
 const SECTIONS: [&str; 4] = ["version", "resources", "prefabs", "entities"];
+/// The key by which a text editor finds a level's schema. It means nothing here.
+const SCHEMA: &str = "$schema";
 
 /// A parsed level file, which can be spawned into any number of worlds. Clones share the text.
 ///
@@ -83,7 +105,35 @@ impl Level {
     /// At the first thing that is wrong. The world is then exactly as it was.
     pub fn spawn(&self, world: &mut World) -> Result<Vec<Entity>> {
         let sections = Sections::of(self.0.root())?;
-        AssetPath::read_in(self.1, || spawn::spawn(&sections, world))
+        Origins::note(self, world, |world| {
+            AssetPath::read_in(self.1, || spawn::spawn(&sections, world))
+        })
+    }
+
+    /// Brings each level of this name that the world has [noted](Origins) up to this text, by
+    /// changing only what the two texts differ in. Returns how many things that was. After an
+    /// error the world is as it was.
+    #[doc(hidden)]
+    pub fn reload(&self, world: &mut World) -> Result<usize> {
+        reload::reload(self, world)
+    }
+
+    /// What errors call it, which for a file is its path.
+    #[doc(hidden)]
+    pub fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    /// Its text, with `\n` line ends.
+    #[doc(hidden)]
+    pub fn text(&self) -> &str {
+        self.0.text()
+    }
+
+    /// Whether the two have the same text.
+    #[doc(hidden)]
+    pub fn is_like(&self, other: &Level) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.text() == other.text()
     }
 }
 
@@ -112,7 +162,7 @@ impl<'t> Sections<'t> {
             return Err(mark.fault("this is a save, not a level\n  help: open it with `--load`"));
         }
         let is_empty = root.items().next().is_none();
-        let has_sections = || SECTIONS.iter().any(|key| root.get(key).is_some());
+        let has_sections = || (SECTIONS.iter().chain([&SCHEMA])).any(|key| root.get(key).is_some());
         if root.kind() == Kind::Array || !(is_empty || has_sections()) {
             sections.entities = Some(root);
             return Ok(sections);
@@ -124,6 +174,7 @@ impl<'t> Sections<'t> {
             let object = |what| value.require(Kind::Object, what).and(value.check_keys());
             match &*key.text() {
                 "version" => {}
+                SCHEMA => drop(value.require(Kind::String, "the path of a schema")?),
                 "resources" => {
                     object("an object of resources by name")?;
                     sections.resources = Some(value);

@@ -33,6 +33,15 @@ pub(super) struct Plan<'t> {
     layers: Vec<Node<'t>>,
     by_name: HashMap<(Place, Cow<'t, str>), u32>,
     by_position: OnceCell<HashMap<(Place, u32), u32>>,
+    /// If they are wanted, the objects that were merged into each entity.
+    objects: Option<Vec<Vec<Node<'t>>>>,
+}
+
+/// Where a path leads.
+pub(super) enum Found<'p> {
+    Inside(u32),
+    /// To this path from the top, among the entities that the world has already.
+    Outside(&'p str),
 }
 
 /// Lists a template after its prefabs, in the order in which they override each other.
@@ -50,6 +59,28 @@ enum Identity<'t> {
 }
 
 impl<'t> Plan<'t> {
+    pub fn with_objects() -> Self {
+        Plan {
+            objects: Some(Vec::new()),
+            ..Plan::default()
+        }
+    }
+
+    /// The objects that were merged into an entity, the overriding ones last. Its prefabs are not
+    /// among them, but their parts in its being a prefab's child are.
+    pub fn objects(&self, index: usize) -> &[Node<'t>] {
+        self.objects.as_ref().map_or(&[], |all| &all[index])
+    }
+
+    /// Adds an entity at the top that no path from the top leads to.
+    pub fn add_aside(&mut self, template: &Template<'t>) {
+        let key = template.final_name().map(|name| (None, name.text()));
+        let hidden = key.as_ref().and_then(|key| self.by_name.remove_entry(key));
+        self.add_merged(&[template], None, usize::MAX);
+        key.inspect(|key| _ = self.by_name.remove(key));
+        self.by_name.extend(hidden);
+    }
+
     /// Adds an entity at the top of the level, with all that is under it.
     pub fn add(
         &mut self,
@@ -73,6 +104,9 @@ impl<'t> Plan<'t> {
             .for_each(|template| flatten(template, &mut stack));
         self.add_values(&stack);
         let index = self.entities.len() as u32;
+        if let Some(objects) = &mut self.objects {
+            objects.push(merged.iter().filter_map(|it| it.object).collect());
+        }
         let name = merged[0].final_name();
         if let Some(name) = name {
             self.by_name.insert((parent, name.text()), index);
@@ -163,6 +197,44 @@ impl<'t> Plan<'t> {
         let by_position = self.by_position.get_or_init(|| places().zip(0..).collect());
         by_position.get(&(parent, position.parse().ok()?)).copied()
     }
+
+    /// Where `path` leads, or else the place and the segment at which it goes wrong.
+    pub fn walk<'p>(&self, from: Place, path: &'p str) -> Result<Found<'p>, (Place, &'p str)> {
+        let mut place = from.filter(|_| !path.starts_with('/'));
+        let mut rest = path.strip_prefix('/').unwrap_or(path);
+        loop {
+            let (segment, after) = rest
+                .split_once('/')
+                .map_or((rest, None), |(a, b)| (a, Some(b)));
+            place = match (segment, place) {
+                (".", _) => place,
+                ("..", Some(index)) => self.entities[index as usize].parent,
+                ("" | "..", _) => return Err((place, segment)),
+                _ => match self.child(place, segment) {
+                    Some(child) => Some(child),
+                    None if place.is_none() && !segment.starts_with('#') => {
+                        return Ok(Found::Outside(rest));
+                    }
+                    None => return Err((place, segment)),
+                },
+            };
+            match after {
+                Some(after) => rest = after,
+                None => return place.map(Found::Inside).ok_or((None, "")),
+            }
+        }
+    }
+
+    /// A last line for the error that `place` has no child `segment`.
+    pub fn hint(&self, place: Place, segment: &str) -> String {
+        let named = |entity: &&Planned| entity.name.is_some_and(|name| name.text() == segment);
+        if let Some(elsewhere) = self.entities.iter().find(named) {
+            let parent = self.path(elsewhere.parent);
+            return format!("\n  help: did you mean `{parent}/{}`?", shown(segment));
+        }
+        let siblings = self.by_name.keys().filter(|(parent, _)| *parent == place);
+        hint(segment, siblings.map(|(_, name)| &**name))
+    }
 }
 
 /// Resolves the references that are written on one entity, or in a resource.
@@ -175,42 +247,13 @@ pub(super) struct Paths<'a> {
 }
 
 impl Paths<'_> {
-    /// The entity at `path`, or else the place and the segment at which the path goes wrong.
     fn walk<'p>(&self, path: &'p str) -> Result<Entity, (Place, &'p str)> {
-        let mut place = if path.starts_with('/') {
-            None
-        } else {
-            self.from
-        };
-        let mut rest = path.strip_prefix('/').unwrap_or(path);
-        loop {
-            let (segment, after) = rest
-                .split_once('/')
-                .map_or((rest, None), |(a, b)| (a, Some(b)));
-            place = match (segment, place) {
-                (".", _) => place,
-                ("..", Some(index)) => self.plan.entities[index as usize].parent,
-                ("" | "..", _) => return Err((place, segment)),
-                _ => match self.plan.child(place, segment) {
-                    Some(child) => Some(child),
-                    // Beside the level's top entities are the ones that the world has already.
-                    None if place.is_none() && !segment.starts_with('#') => {
-                        return self
-                            .world
-                            .tree()
-                            .lookup(&format!("/{rest}"))
-                            .ok_or((None, segment));
-                    }
-                    None => return Err((place, segment)),
-                },
-            };
-            match after {
-                Some(after) => rest = after,
-                None => {
-                    return place
-                        .map(|index| self.ids[index as usize])
-                        .ok_or((None, ""));
-                }
+        match self.plan.walk(self.from, path)? {
+            Found::Inside(index) => Ok(self.ids[index as usize]),
+            Found::Outside(rest) => {
+                let first = rest.split('/').next().unwrap_or(rest);
+                let found = self.world.tree().lookup(&format!("/{rest}"));
+                found.ok_or((None, first))
             }
         }
     }
@@ -222,19 +265,7 @@ impl References for Paths<'_> {
     }
 
     fn hint(&self, path: &str) -> String {
-        let Err((place, segment)) = self.walk(path) else {
-            return String::new();
-        };
-        let named = |entity: &&Planned| entity.name.is_some_and(|name| name.text() == segment);
-        if let Some(elsewhere) = self.plan.entities.iter().find(named) {
-            let parent = self.plan.path(elsewhere.parent);
-            return format!("\n  help: did you mean `{parent}/{}`?", shown(segment));
-        }
-        let siblings = self
-            .plan
-            .by_name
-            .keys()
-            .filter(|(parent, _)| *parent == place);
-        hint(segment, siblings.map(|(_, name)| &**name))
+        let wrong = self.walk(path).err();
+        wrong.map_or_else(String::new, |(place, segment)| self.plan.hint(place, segment))
     }
 }

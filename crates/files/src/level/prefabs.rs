@@ -11,7 +11,7 @@ use super::catalog::Catalog;
 use super::files::stored_text;
 use super::plan::Plan;
 use super::spawn::carry_out;
-use super::template::Templates;
+use super::template::{Template, Templates};
 use super::{MAX_DEPTH, Sections};
 use crate::json::{Node, Tree};
 use crate::spelling::{hint, shown};
@@ -100,23 +100,39 @@ pub trait SpawnPrefab: sealed::Sealed {
     fn spawn_prefab(&mut self, name: &str, extra: impl Bundle) -> Self::Output;
 }
 
+/// The names of the prefabs that the world has, in order.
+pub fn prefab_names(world: &World) -> Vec<String> {
+    Prefabs::of(world).names().map(str::to_owned).collect()
+}
+
+/// Spawns a prefab, and returns its top entity with the name that the prefab has for it. Unless
+/// `takes_name`, the entity is not given that, so it cannot clash.
+pub fn spawn_copy(world: &mut World, name: &str, takes_name: bool) -> Result<(Entity, Option<String>)> {
+    let prefabs = Prefabs::of(world);
+    let Some(body) = prefabs.get(name) else {
+        let hint = hint(name, prefabs.names());
+        return Err(Error::new(format!(
+            "unknown prefab `{}`{hint}",
+            shown(name)
+        )));
+    };
+    let no_level = Sections::default();
+    let mut templates = Templates::new(Catalog::of(world), &no_level, &prefabs);
+    let prefab = templates.prefab(name.into(), body)?;
+    let given = prefab.final_name().map(|name| name.text().into_owned());
+    let mut plan = Plan::default();
+    match takes_name {
+        true => plan.add(&prefab, 0, body)?,
+        false => plan.add(&Template::unnamed(prefab), 0, body)?,
+    }
+    Ok((carry_out(&plan, &templates.catalog, &no_level, world)?[0], given))
+}
+
 impl SpawnPrefab for World {
     type Output = Result<Entity>;
 
     fn spawn_prefab(&mut self, name: &str, extra: impl Bundle) -> Result<Entity> {
-        let prefabs = Prefabs::of(self);
-        let Some(body) = prefabs.get(name) else {
-            let hint = hint(name, prefabs.names());
-            return Err(Error::new(format!(
-                "unknown prefab `{}`{hint}",
-                shown(name)
-            )));
-        };
-        let no_level = Sections::default();
-        let mut templates = Templates::new(Catalog::of(self), &no_level, &prefabs);
-        let mut plan = Plan::default();
-        plan.add(&*templates.prefab(name.into(), body)?, 0, body)?;
-        let top = carry_out(&plan, &templates.catalog, &no_level, self)?[0];
+        let top = spawn_copy(self, name, true)?.0;
         self.insert(top, extra)
             .inspect_err(|_| drop(self.despawn(top)))?;
         Ok(top)

@@ -11,9 +11,12 @@ use super::read;
 use super::template::{Growth, Templates};
 use crate::json::{Fault, Node};
 
-pub(super) fn spawn(level: &Sections, world: &mut World) -> Result<Vec<Entity>> {
-    let stored = Prefabs::of(world);
-    let mut templates = Templates::new(Catalog::of(world), level, &stored);
+/// Checks the level's prefabs and entities, and adds the entities to `plan`.
+pub(super) fn expand<'t>(
+    level: &Sections<'t>,
+    templates: &mut Templates<'t>,
+    plan: &mut Plan<'t>,
+) -> Result {
     for (name, _) in level.prefabs() {
         templates.prefab(name.text(), name)?;
     }
@@ -23,10 +26,17 @@ pub(super) fn spawn(level: &Sections, world: &mut World) -> Result<Vec<Entity>> 
             growth.add(templates.entity(node, position)?.growth, node)?;
         }
     }
-    let mut plan = Plan::default();
     for (position, node) in level.entities().enumerate() {
         plan.add(&templates.entity(node, position)?, position, node)?;
     }
+    Ok(())
+}
+
+pub(super) fn spawn(level: &Sections, world: &mut World) -> Result<Vec<Entity>> {
+    let stored = Prefabs::of(world);
+    let mut templates = Templates::new(Catalog::of(world), level, &stored);
+    let mut plan = Plan::default();
+    expand(level, &mut templates, &mut plan)?;
     let prefabs = stored.with(level.prefabs(), &templates.files)?;
     let spawned = carry_out(&plan, &templates.catalog, level, world)?;
     if level.prefabs().next().is_some() {

@@ -26,6 +26,7 @@ const BYTES_PER_USE: u64 = 32;
 /// An entity object or a prefab, as written.
 #[derive(Default)]
 pub(super) struct Template<'t> {
+    pub object: Option<Node<'t>>,
     /// Its own or its prefabs': a string, or `null` to have none.
     pub name: Option<Node<'t>>,
     pub bases: Vec<Rc<Template<'t>>>,
@@ -112,6 +113,11 @@ impl<'t> Templates<'t> {
 
     pub fn has_prefabs(&self) -> bool {
         !self.own.is_empty() || self.stored.names().next().is_some()
+    }
+
+    /// The prefab of this name, as it is written.
+    pub fn body(&self, name: &str) -> Option<Node<'t>> {
+        self.own.get(name).copied().or(self.stored.get(name))
     }
 
     /// Checks the entity that has this place among a level's top ones.
@@ -205,7 +211,10 @@ impl<'t> Templates<'t> {
         if self.trail.len() > MAX_DEPTH + 1 {
             return Err(too_deep());
         }
-        let mut template = Template::default();
+        let mut template = Template {
+            object: Some(node),
+            ..Template::default()
+        };
         let mut seen = [false; ENTITY_KEYS.len()];
         for (key, value) in node.entries() {
             let text = key.text();
@@ -305,6 +314,14 @@ impl<'t> Templates<'t> {
 }
 
 impl<'t> Template<'t> {
+    /// A copy of a prefab that does not take its name.
+    pub fn unnamed(prefab: Rc<Template<'t>>) -> Self {
+        Template {
+            bases: vec![prefab],
+            ..Template::default()
+        }
+    }
+
     /// The entity's name, if it has one.
     pub fn final_name(&self) -> Option<Node<'t>> {
         self.name.filter(|name| name.kind() == Kind::String)

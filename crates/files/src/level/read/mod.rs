@@ -20,6 +20,7 @@ use buffered::Guess;
 use error::{MISSING_FIELD, ReadError, Step};
 use files::Search;
 pub(super) use files::files_in;
+pub(super) use reader::AXES;
 use reader::Reader;
 
 /// The key of the wrapper that says a value is there although it is `null`.

@@ -12,7 +12,7 @@ use crate::json::{Fault, Kind, Node, non_finite};
 
 pub(super) type Result<T> = std::result::Result<T, ReadError>;
 
-pub(super) const AXES: [&str; 4] = ["x", "y", "z", "w"];
+pub(in crate::level) const AXES: [&str; 4] = ["x", "y", "z", "w"];
 /// A type such as `struct Loop(Option<Box<Loop>>)` would unwrap one value for ever.
 const MAX_WRAPPERS: u8 = 16;
 

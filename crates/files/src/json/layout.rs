@@ -1,0 +1,304 @@
+//! An array or object as it is laid out, to change some entries and leave every other byte.
+//!
+//! It works on text that has been parsed once already, and opens one level at a time.
+
+use std::borrow::Cow;
+
+use super::{parse, push_key};
+
+/// What a new line is indented by, beyond its parent.
+pub(crate) const STEP: &str = "  ";
+
+pub(crate) struct Layout {
+    is_object: bool,
+    pub entries: Vec<Entry>,
+    has_last_comma: bool,
+    /// Spaces and comments before the closing bracket.
+    tail: String,
+    /// The indent of the line on which it opens.
+    indent: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Entry {
+    /// Spaces and comments before it.
+    lead: String,
+    /// In an object, the key and all up to the value.
+    head: String,
+    pub value: String,
+    /// Spaces and comments before its comma.
+    gap: String,
+    /// A comment that ends its line.
+    remark: String,
+    /// The indent of the line on which it starts.
+    pub indent: String,
+}
+
+impl Entry {
+    pub fn key(&self) -> Cow<'_, str> {
+        parse::unescape(&self.head[..value_length(&self.head)])
+    }
+}
+
+/// The length of the spaces and comments that `text` starts with.
+fn trivia_length(text: &str) -> usize {
+    let mut rest = text.trim_start();
+    while let Some(length) = comment_length(rest) {
+        rest = rest[length..].trim_start();
+    }
+    text.len() - rest.len()
+}
+
+fn comment_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'/', b'/', ..] => Some(text.find('\n').unwrap_or(text.len())),
+        [b'/', b'*', ..] => Some(text[2..].find("*/").map_or(text.len(), |end| end + 4)),
+        _ => None,
+    }
+}
+
+/// The length of the comments that `text` starts with, if they end the line.
+fn remark_length(text: &str) -> usize {
+    let mut length = 0;
+    loop {
+        let rest = text[length..].trim_start_matches([' ', '\t']);
+        match comment_length(rest) {
+            Some(comment) => length = text.len() - rest.len() + comment,
+            None if rest.starts_with('\n') => return text.len() - rest.len(),
+            None => return 0,
+        }
+    }
+}
+
+/// The length of the value that `text` starts with.
+pub(super) fn value_length(text: &str) -> usize {
+    if !text.starts_with(['"', '[', '{']) {
+        let ends = |letter: char| letter.is_whitespace() || ",]}/".contains(letter);
+        return text.find(ends).unwrap_or(text.len());
+    }
+    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0);
+    loop {
+        match bytes[at] {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth -= 1,
+            b'/' => at += comment_length(&text[at..]).unwrap_or(1) - 1,
+            b'"' => {
+                at += 1;
+                while bytes[at] != b'"' {
+                    at += 1 + usize::from(bytes[at] == b'\\');
+                }
+            }
+            _ => {}
+        }
+        at += 1;
+        if depth == 0 {
+            return at;
+        }
+    }
+}
+
+/// The indent of the last line of `text`.
+pub(crate) fn last_indent(text: &str) -> &str {
+    let line = &text[text.rfind('\n').map_or(0, |end| end + 1)..];
+    &line[..line.len() - line.trim_start().len()]
+}
+
+/// Moves every line but the first from one indent to another.
+pub(crate) fn reindent(text: &str, from: &str, to: &str) -> String {
+    let mut lines = text.split('\n');
+    let mut out = String::from(lines.next().unwrap_or_default());
+    for line in lines {
+        out.push('\n');
+        match line.strip_prefix(from) {
+            Some(rest) if !line.is_empty() => out.extend([to, rest]),
+            _ => out.push_str(line),
+        }
+    }
+    out
+}
+
+impl Layout {
+    /// Opens an array or object that starts on a line of this indent.
+    pub fn of(text: &str, indent: &str) -> Layout {
+        let mut rest = &text[1..text.len() - 1];
+        let take = |rest: &mut &str, length: usize| {
+            let (taken, after) = rest.split_at(length);
+            *rest = after;
+            taken.to_owned()
+        };
+        let (is_object, mut has_last_comma) = (text.starts_with('{'), false);
+        let mut entries = Vec::<Entry>::new();
+        while trivia_length(rest) < rest.len() {
+            let mut entry = Entry::default();
+            let length = trivia_length(rest);
+            entry.lead = take(&mut rest, length);
+            entry.indent = match entries.last() {
+                _ if entry.lead.contains('\n') => last_indent(&entry.lead).to_owned(),
+                Some(last) => last.indent.clone(),
+                None => indent.to_owned(),
+            };
+            if is_object {
+                let mut length = value_length(rest);
+                length += trivia_length(&rest[length..]) + ":".len();
+                length += trivia_length(&rest[length..]);
+                entry.head = take(&mut rest, length);
+            }
+            let length = value_length(rest);
+            entry.value = take(&mut rest, length);
+            let length = trivia_length(rest);
+            has_last_comma = rest[length..].starts_with(',');
+            if has_last_comma {
+                entry.gap = take(&mut rest, length);
+                rest = &rest[1..];
+            }
+            let length = remark_length(rest);
+            entry.remark = take(&mut rest, length);
+            entries.push(entry);
+        }
+        Layout {
+            is_object,
+            entries,
+            has_last_comma,
+            tail: rest.to_owned(),
+            indent: indent.to_owned(),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let mut out = String::from(if self.is_object { '{' } else { '[' });
+        let mut remark = "";
+        for (place, entry) in self.entries.iter().enumerate() {
+            push_after_comment(&mut out, remark, &entry.lead, &entry.indent);
+            out.extend([&*entry.head, &entry.value, &entry.gap]);
+            if self.has_last_comma || place + 1 < self.entries.len() {
+                out.push(',');
+            }
+            remark = &entry.remark;
+        }
+        push_after_comment(&mut out, remark, &self.tail, &self.indent);
+        out + if self.is_object { "}" } else { "]" }
+    }
+
+    pub fn position(&self, is_wanted: impl Fn(&str) -> bool) -> Option<usize> {
+        (self.entries.iter()).position(|entry| is_wanted(&entry.key()))
+    }
+
+    /// Whether its entries have a line each.
+    pub fn is_tall(&self) -> bool {
+        match self.entries.last() {
+            Some(last) => last.lead.contains('\n'),
+            None => self.tail.contains('\n'),
+        }
+    }
+
+    /// Gives the entries that an empty list is about to get a line each.
+    pub fn make_tall(&mut self) {
+        if self.entries.is_empty() && !self.is_tall() {
+            self.tail = format!("{}\n{}", self.tail.trim_end(), self.indent);
+        }
+    }
+
+    /// The indent of the line on which a new entry would start.
+    pub fn new_indent(&self) -> String {
+        match self.entries.last() {
+            Some(last) => last.indent.clone(),
+            None if self.is_tall() => format!("{}{STEP}", self.indent),
+            None => self.indent.clone(),
+        }
+    }
+
+    /// Adds an entry, whose further lines are indented from the margin.
+    pub fn insert(&mut self, place: usize, key: Option<&str>, value: &str) {
+        let indent = self.new_indent();
+        let mut entry = Entry {
+            lead: match self.is_tall() {
+                true => format!("\n{indent}"),
+                false => " ".into(),
+            },
+            value: reindent(value, "", &indent),
+            indent,
+            ..Entry::default()
+        };
+        key.inspect(|key| push_key(&mut entry.head, key));
+        let is_tall = self.is_tall();
+        match self.entries.first_mut() {
+            // What follows the opening bracket on its line stays there.
+            Some(first) if place == 0 => match first.lead.find('\n') {
+                Some(end) => {
+                    let opening = String::from_iter(first.lead.drain(..end));
+                    match opening.contains("/*") {
+                        true => first.lead.insert_str(0, &opening),
+                        false => entry.lead.insert_str(0, &opening),
+                    }
+                }
+                None => std::mem::swap(&mut first.lead, &mut entry.lead),
+            },
+            None if is_tall => {
+                let comments = self.tail.trim_end().len();
+                entry.lead.insert_str(0, &self.tail[..comments]);
+                self.tail.drain(..comments);
+            }
+            None if self.tail.is_empty() => entry.lead.clear(),
+            _ => {}
+        }
+        self.entries.insert(place, entry);
+    }
+
+    /// Adds an entry at the end, or just before it if a comma there would change a second line.
+    pub fn add(&mut self, key: &str, value: &str) {
+        let spares_a_line = self.is_tall() && !self.has_last_comma;
+        let place = self.entries.len().saturating_sub(spares_a_line.into());
+        self.insert(place, Some(key), value);
+    }
+
+    pub fn remove(&mut self, place: usize) {
+        self.retain(|index, _| index != place);
+    }
+
+    /// Removes entries, each with the comment that ends its line. Comments above one stay.
+    pub fn retain(&mut self, mut keep: impl FnMut(usize, &mut Entry) -> bool) {
+        let mut left: Option<String> = None;
+        let mut kept = Vec::with_capacity(self.entries.len());
+        for (place, mut entry) in std::mem::take(&mut self.entries).into_iter().enumerate() {
+            if let Some(left) = left.take() {
+                entry.lead = joined(left, &entry.lead, kept.is_empty(), &entry.indent);
+            }
+            match keep(place, &mut entry) {
+                true => kept.push(entry),
+                false => left = Some(entry.lead),
+            }
+        }
+        match left.as_deref().map(str::trim_end) {
+            Some("") if kept.is_empty() && self.tail.trim().is_empty() => self.tail.clear(),
+            Some(comments) => {
+                let mut tail = String::new();
+                push_after_comment(&mut tail, comments, &self.tail, &self.indent);
+                self.tail = tail;
+            }
+            None => {}
+        }
+        self.entries = kept;
+    }
+}
+
+/// What leads an entry once the one before it, which `left` led, has gone.
+fn joined(left: String, own: &str, is_first: bool, indent: &str) -> String {
+    let lines = |text: &str| text.matches('\n').count();
+    if own.trim().is_empty() {
+        let says_more = is_first || !left.trim().is_empty() || lines(&left) > lines(own);
+        return if says_more { left } else { own.to_owned() };
+    }
+    let mut lead = String::new();
+    push_after_comment(&mut lead, left.trim_end(), own, indent);
+    lead
+}
+
+/// Appends a comment and then `trivia`, which must not go on on the comment's line.
+fn push_after_comment(out: &mut String, comment: &str, trivia: &str, indent: &str) {
+    out.push_str(comment);
+    let rest = trivia.trim_start_matches([' ', '\t']);
+    match comment.is_empty() || rest.starts_with('\n') {
+        true => out.push_str(trivia),
+        false => out.extend(["\n", indent, rest]),
+    }
+}

@@ -1,0 +1,149 @@
+//! A component or resource type by its name in a level, and its values as trees and as level text.
+
+use quadrille_ecs::reflect::{AnyComponent, ComponentType, ResourceType};
+use quadrille_ecs::value::{Value, to_value};
+use quadrille_ecs::{Entity, Error, Result, World};
+use serde::{Deserializer, de};
+
+use super::catalog::{Catalog, Stored};
+use super::read::{self, References};
+use crate::json::{Fault, Node};
+
+/// A type that a level can hold. Where a method takes a `holder`, that is `None` for a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Datum {
+    /// On an entity.
+    Component(ComponentType),
+    /// In the world.
+    Resource(ResourceType),
+}
+
+impl Datum {
+    /// The component that a level means by `name`. The error has the nearest name.
+    pub fn component_named(world: &World, name: &str) -> Result<ComponentType> {
+        Catalog::of(world).named(name)
+    }
+
+    /// The resource that a level means by `name`. The error has the nearest name.
+    pub fn resource_named(world: &World, name: &str) -> Result<ResourceType> {
+        Catalog::of(world).named(name)
+    }
+
+    /// The components that a level can hold, each with the shortest name that means it.
+    pub fn components(world: &World) -> Vec<(&'static str, ComponentType)> {
+        Catalog::of(world).spelled()
+    }
+
+    /// The resources that a level can hold, each with the shortest name that means it.
+    pub fn resources(world: &World) -> Vec<(&'static str, ResourceType)> {
+        Catalog::of(world).spelled()
+    }
+
+    /// Its full name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Datum::Component(kind) => kind.name(),
+            Datum::Resource(kind) => kind.name(),
+        }
+    }
+
+    /// Its type, if it is a component.
+    pub fn component(self) -> Option<ComponentType> {
+        match self {
+            Datum::Component(kind) => Some(kind),
+            Datum::Resource(_) => None,
+        }
+    }
+
+    /// Whether it is a component with no size.
+    pub fn is_tag(self) -> bool {
+        self.component().is_some_and(ComponentType::is_tag)
+    }
+
+    /// Makes a value of the type, and gives it back as a tree.
+    pub fn deserialize<'de, D: Deserializer<'de>>(self, from: D) -> Result<Value, D::Error> {
+        let value = match self {
+            Datum::Component(kind) => ComponentType::capture(&kind.deserialize(from)?),
+            Datum::Resource(kind) => ResourceType::capture(&kind.deserialize(from)?),
+        };
+        value.ok_or_else(|| de::Error::custom(UNWRITABLE))
+    }
+
+    /// The tree as the type itself would give it, or why the type refuses it.
+    pub fn normalize(self, value: &Value) -> Result<Value> {
+        Ok(self.deserialize(value.deserializer())?)
+    }
+
+    /// Its value in the world.
+    pub fn get(self, world: &World, holder: Option<Entity>) -> Option<Value> {
+        let value = match self {
+            Datum::Component(kind) => world.value_of(holder?, kind)?,
+            Datum::Resource(kind) => {
+                let mut all = world.resource_values().into_iter();
+                all.find(|(other, _)| *other == kind)?.1
+            }
+        };
+        to_value(&value).ok()
+    }
+
+    /// Sets its value in the world. After an error the world is as it was.
+    pub fn put(self, world: &mut World, holder: Option<Entity>, value: &Value) -> Result {
+        match (self, holder) {
+            (Datum::Component(kind), Some(entity)) => {
+                let component: AnyComponent = kind.deserialize(value.deserializer())?;
+                if kind.is_relation() {
+                    if let Some(dead) = link_targets(value).find(|&to| !world.contains(to)) {
+                        let message = format!("cannot link to entity {dead}: it is not alive");
+                        return Err(Error::new(message));
+                    }
+                    // Links are added to those that are there.
+                    world.remove_any(entity, &[kind])?;
+                }
+                world.insert_any(entity, component)
+            }
+            (Datum::Resource(kind), _) => {
+                world.insert_any_resource(kind.deserialize(value.deserializer())?);
+                Ok(())
+            }
+            (Datum::Component(_), None) => Err(Error::new("a component needs an entity")),
+        }
+    }
+
+    /// Reads a value from its layers, of which there is at least one.
+    pub(super) fn read<'t>(
+        self,
+        layers: &[Node<'t>],
+        references: &dyn References,
+    ) -> Result<Value, Fault<'t>> {
+        let value = match self {
+            Datum::Component(kind) => ComponentType::capture(&read::value(kind, layers, references)?),
+            Datum::Resource(kind) => ResourceType::capture(&read::value(kind, layers, references)?),
+        };
+        value.ok_or_else(|| layers[0].fault(UNWRITABLE))
+    }
+
+    /// What is written under a type's name, as the layer that it makes.
+    pub(super) fn layer(self, written: Node) -> Node {
+        let inner = self.component().and_then(|_| read::inside_some(written));
+        inner.unwrap_or(written)
+    }
+}
+
+const UNWRITABLE: &str = "the value cannot be serialized";
+
+/// The entities that a relation's value links to.
+pub fn link_targets(links: &Value) -> impl Iterator<Item = Entity> {
+    let links = match links {
+        Value::Seq(links) => &links[..],
+        _ => &[],
+    };
+    links.iter().filter_map(link_target)
+}
+
+/// The entity that one link of a relation leads to.
+pub fn link_target(link: &Value) -> Option<Entity> {
+    match link.field("to") {
+        Some(&Value::Entity(target)) => Some(target),
+        _ => None,
+    }
+}

@@ -1,0 +1,126 @@
+//! Which entity came from which place in which level, for reloading a level and for saving edits.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use quadrille_ecs::{Entity, Name, Parent, Without, World, resource};
+
+use super::Level;
+
+/// The levels that a world has spawned. They are noted only if the world has this resource.
+#[resource(name = "quadrille:origins", transient)]
+#[derive(Clone, Debug, Default)]
+pub struct Origins(Arc<Vec<Origin>>);
+
+/// One spawn of a level.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    level: Level,
+    serial: u64,
+    members: Arc<Members>,
+    neighbors: Arc<[Entity]>,
+}
+
+#[derive(Debug)]
+struct Members {
+    entities: Vec<Option<Entity>>,
+    places: OnceLock<HashMap<Entity, u32>>,
+}
+
+impl Origin {
+    /// `entities` are in the order written, each parent before its children.
+    pub fn new(level: Level, entities: Vec<Option<Entity>>, neighbors: Arc<[Entity]>) -> Self {
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
+        let places = OnceLock::new();
+        Origin {
+            level,
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            members: Arc::new(Members { entities, places }),
+            neighbors,
+        }
+    }
+
+    /// The text that the entities stand for.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// A number that no other origin in the process has.
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    /// The entity for each place in the level, alive or not, if it ever had one.
+    pub fn entities(&self) -> &[Option<Entity>] {
+        &self.members.entities
+    }
+
+    /// The named top-level entities that were there before it, which its paths may lead to.
+    pub fn neighbors(&self) -> &Arc<[Entity]> {
+        &self.neighbors
+    }
+
+    /// The entity's place in the level.
+    pub fn place_of(&self, entity: Entity) -> Option<u32> {
+        let places = self.members.places.get_or_init(|| {
+            let numbered = self.entities().iter().zip(0..);
+            HashMap::from_iter(numbered.filter_map(|(entity, place)| Some(((*entity)?, place))))
+        });
+        places.get(&entity).copied()
+    }
+
+    /// The same spawn, now standing for another text or other entities.
+    pub fn with(&self, level: Level, entities: Vec<Option<Entity>>) -> Self {
+        Origin::new(level, entities, Arc::clone(&self.neighbors))
+    }
+}
+
+impl Origins {
+    /// Has the world note the levels that it spawns from now on.
+    pub fn track(world: &mut World) {
+        if !world.has_resource::<Origins>() {
+            world.insert_resource(Origins::default());
+        }
+    }
+
+    /// Those of the world, oldest first.
+    pub fn of(world: &World) -> &[Origin] {
+        world.resource::<Origins>().map_or(&[], |all| &all.0)
+    }
+
+    /// The levels, oldest first.
+    pub fn levels(&self) -> impl Iterator<Item = &Level> {
+        self.0.iter().map(Origin::level)
+    }
+
+    /// Changes those of the world, if it notes them.
+    pub fn change(world: &mut World, change: impl FnOnce(&mut Vec<Origin>)) {
+        if let Ok(all) = world.resource_mut::<Origins>() {
+            change(Arc::make_mut(&mut all.0));
+        }
+    }
+
+    /// Runs `spawn` and notes its entities. Levels that have none left are forgotten.
+    pub(super) fn note<E>(
+        level: &Level,
+        world: &mut World,
+        spawn: impl FnOnce(&mut World) -> Result<Vec<Entity>, E>,
+    ) -> Result<Vec<Entity>, E> {
+        if !world.has_resource::<Origins>() {
+            return spawn(world);
+        }
+        let named = world.query_filtered::<(Entity, &Name), Without<Parent>>();
+        let neighbors = Vec::from_iter(named.into_iter().map(|(entity, _)| entity));
+        let spawned = spawn(world)?;
+        let is_in_use = |origin: &&Origin| match origin.entities() {
+            [] => origin.level.name() != level.name(),
+            entities => entities.iter().flatten().any(|&it| world.contains(it)),
+        };
+        let mut kept = Vec::from_iter(Origins::of(world).iter().filter(is_in_use).cloned());
+        let entities = spawned.iter().copied().map(Some).collect();
+        kept.push(Origin::new(level.clone(), entities, neighbors.into()));
+        world.insert_resource(Origins(Arc::new(kept)));
+        Ok(spawned)
+    }
+}

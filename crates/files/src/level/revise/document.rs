@@ -1,0 +1,120 @@
+//! Puts a revised level's sections together, inside the text that was around them.
+
+use super::paths::followed_prefabs;
+use super::structure::Structure;
+use crate::json::layout::{Layout, STEP, reindent};
+use crate::json::{Kind, Node};
+use crate::level::Level;
+use crate::level::outline::Outline;
+
+const CHILDLESS: &str = r#"{"children":null}"#;
+
+/// A name for the prefab that drops earlier children, which may be there from an earlier save.
+pub(super) fn childless_name(base: &Outline) -> String {
+    let numbered = (2..).map(|number| format!("childless_{number}"));
+    let mut names = std::iter::once("childless".to_owned()).chain(numbered);
+    let is_childless = |body: Node| {
+        let mut text = String::new();
+        body.push_compact_with(&mut text, &|_| None);
+        text == CHILDLESS
+    };
+    (names.find(|name| base.templates.body(name).is_none_or(is_childless))).unwrap_or_default()
+}
+
+pub(super) fn write(level: &Level, structure: &mut Structure) -> String {
+    let root = level.0.root();
+    let sections = &structure.model.base.sections;
+    let is_bare = sections.entities == Some(root);
+    let mut body = root.source().to_owned();
+    if is_bare {
+        body = entities(structure, &body, root.indent());
+        if structure.texts.has(None) || structure.childless.1 {
+            let list = match body.starts_with('[') {
+                true => body,
+                false => in_array(&body, root.indent()),
+            };
+            let list = reindent(&list, root.indent(), STEP);
+            let wrapped = format!("{{\n{STEP}\"entities\": {list}\n}}");
+            body = with_sections(Layout::of(&wrapped, ""), structure);
+        }
+    } else {
+        let mut top = Layout::of(&body, root.indent());
+        if sections.entities.is_some() || !structure.family(None).is_empty() {
+            let entry = section(&mut top, "entities", "[]");
+            top.entries[entry].value = {
+                let entry = &top.entries[entry];
+                entities(structure, &entry.value, &entry.indent)
+            };
+        }
+        body = with_sections(top, structure);
+    }
+    let (text, start) = (level.text(), root.start());
+    [&text[..start], &body, &text[start + root.source().len()..]].concat()
+}
+
+fn in_array(object: &str, indent: &str) -> String {
+    let object = reindent(object, indent, &format!("{indent}{STEP}"));
+    format!("[\n{indent}{STEP}{object}\n{indent}]")
+}
+
+/// `text` is the array of entities, or the one entity that is the whole level.
+fn entities(structure: &mut Structure, text: &str, indent: &str) -> String {
+    let (model, family) = (structure.model, structure.family(None));
+    let written = Vec::from_iter(model.base.sections.entities());
+    if family.len() == written.len() && !structure.is_family_touched(None) {
+        return text.to_owned();
+    }
+    let alone = (model.base.sections.entities).filter(|it| it.kind() == Kind::Object);
+    let mut list = match (alone, family) {
+        (Some(own), &[item]) if model.items[item].moved.is_none() => {
+            let object = structure.in_place(item, own, text, indent);
+            // An empty object would be a level with no entities.
+            return match Layout::of(&object, indent).entries.is_empty() {
+                true => in_array(&object, indent),
+                false => object,
+            };
+        }
+        (Some(_), _) => Layout::of(&in_array(text, indent), indent),
+        (None, _) => Layout::of(text, indent),
+    };
+    structure.fill_top(&mut list, &written);
+    list.text()
+}
+
+/// Writes the resources and the prefabs.
+fn with_sections(mut top: Layout, structure: &Structure) -> String {
+    let base = structure.model.base;
+    if structure.texts.has(None) {
+        let place = section(&mut top, "resources", "{}");
+        let entry = &mut top.entries[place];
+        let mut resources = Layout::of(&entry.value, &entry.indent);
+        resources.make_tall();
+        structure.texts.write_into(None, &mut resources, base);
+        entry.value = resources.text();
+    }
+    if let Some(prefabs) = followed_prefabs(structure.model) {
+        let place = section(&mut top, "prefabs", "{}");
+        top.entries[place].value = prefabs;
+    }
+    let (name, is_used) = &structure.childless;
+    if *is_used && !base.sections.prefabs().any(|(key, _)| key.text() == *name) {
+        let place = section(&mut top, "prefabs", "{}");
+        let entry = &mut top.entries[place];
+        let mut prefabs = Layout::of(&entry.value, &entry.indent);
+        prefabs.make_tall();
+        prefabs.add(name, r#"{ "children": null }"#);
+        entry.value = prefabs.text();
+    }
+    top.text()
+}
+
+/// The place of a section, which is added before the entities if the level lacks it.
+fn section(top: &mut Layout, name: &str, empty: &str) -> usize {
+    top.position(|key| key == name).unwrap_or_else(|| {
+        let place = top.position(|key| key == "entities");
+        let place = place.unwrap_or(top.entries.len());
+        top.make_tall();
+        top.insert(place, Some(name), empty);
+        place
+    })
+}

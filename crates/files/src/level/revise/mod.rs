@@ -1,0 +1,157 @@
+//! Writes edits into a level's text, and leaves all else as it was written.
+//!
+//! `model` plays the edits on the level's entities. `structure` writes their names and places, and
+//! `values` reads that text back and says what to write where a value is not the model's. The two
+//! take turns until nothing is left to write, so the result is known to load as the model is.
+
+mod document;
+mod model;
+mod patch;
+mod paths;
+mod structure;
+mod values;
+
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Entity, Error, Result, World};
+
+use super::datum::Datum;
+use super::outline::{Outline, Outsiders};
+use super::prefabs::Prefabs;
+use super::{Level, MAX_DEPTH};
+use crate::fields::Field;
+use crate::json::{Tree, push_string};
+use model::Model;
+use structure::Structure;
+use values::Texts;
+
+/// An override can make a prefab's children be written out, whose values then need a turn too.
+const MAX_TURNS: usize = 8;
+
+/// An entity, as an edit names it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Member {
+    /// By its place in the level, in the order written.
+    Written(u32),
+    /// By a number that the edit which made it chose.
+    Made(u64),
+    /// One that the world has before the level is spawned, by its path.
+    Outside(String),
+    /// One that the level cannot name, by its path.
+    Foreign(String),
+    /// One that is not alive.
+    Dead,
+}
+
+/// An edit of a level. A `parent` of `None` is the top.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Revision {
+    Write(Writing),
+    /// `made` numbers the entity and the prefab's children, each parent before its own.
+    Spawn {
+        made: Vec<u64>,
+        prefab: Option<String>,
+        parent: Option<Member>,
+    },
+    /// `made` numbers the copy of each entity, the top one first.
+    Clone {
+        made: Vec<(Member, u64)>,
+        parent: Option<Member>,
+    },
+    Rename(Member, Option<String>),
+    Reparent(Member, Option<Member>),
+    Despawn(Member),
+}
+
+/// Sets or removes a component or a resource.
+#[derive(Clone, Debug)]
+pub struct Writing {
+    /// `None` for a resource.
+    pub holder: Option<Member>,
+    /// Its type.
+    pub datum: Datum,
+    /// `None` removes it.
+    pub value: Option<Value>,
+    /// The parts of `value` that are taken, if the level has a value for the rest.
+    pub fields: Vec<Field>,
+    /// What each entity in `value` is.
+    pub links: Vec<(Entity, Member)>,
+    /// How a part of `value` was typed, such as a colour by its name.
+    pub spelling: Option<(Value, String)>,
+}
+
+impl Revision {
+    /// Visits each entity that it names.
+    pub fn for_each_member(&mut self, visit: impl FnMut(&mut Member)) {
+        let members: Vec<&mut Member> = match self {
+            Revision::Write(Writing { holder, links, .. }) => {
+                Vec::from_iter(links.iter_mut().map(|link| &mut link.1).chain(holder))
+            }
+            Revision::Spawn { parent, .. } => parent.iter_mut().collect(),
+            Revision::Clone { made, parent } => {
+                Vec::from_iter(made.iter_mut().map(|pair| &mut pair.0).chain(parent))
+            }
+            Revision::Reparent(member, parent) => [member].into_iter().chain(parent).collect(),
+            Revision::Rename(member, _) | Revision::Despawn(member) => vec![member],
+        };
+        members.into_iter().for_each(visit);
+    }
+}
+
+/// A level with edits written into it.
+pub struct Revised {
+    /// The new text, under the old name.
+    pub level: Level,
+    /// Each of its entities in the order written, if an edit can name it.
+    pub members: Vec<Option<Member>>,
+    /// What could not be written as it was made.
+    pub warnings: Vec<String>,
+}
+
+/// The level after these edits. The world is asked for its types and prefabs only.
+pub fn revise(level: &Level, revisions: &[&Revision], world: &World) -> Result<Revised> {
+    let stored = Prefabs::of(world);
+    let spawned = revisions.iter().filter_map(|revision| match revision {
+        Revision::Spawn { prefab, .. } => Some(new_object(prefab.as_deref())),
+        _ => None,
+    });
+    let spawned = spawned.collect::<Result<Vec<Tree>>>()?;
+    let extras = Vec::from_iter(spawned.iter().map(Tree::root));
+    let base = Outline::of(level, world, &stored, &extras)?;
+    let outsiders = Outsiders::default();
+    let mut model = Model::after(&base, &outsiders, revisions)?;
+
+    let mut texts = Texts::default();
+    for _ in 0..MAX_TURNS {
+        let mut structure = Structure::new(&model, &texts);
+        let text = document::write(level, &mut structure);
+        for item in structure.written_out {
+            model.spell_out(item)?;
+        }
+        let revised = Level::of_text(level.name().to_owned(), text)?.in_folder(level.folder());
+        let mut outline = Outline::of(&revised, world, &stored, &[])?;
+        if outline.len() != model.order.len() {
+            break;
+        }
+        outline.numbers.clone_from(&model.order);
+        if !values::correct(&model, &outline, level, &mut texts)? {
+            let members = model.order.iter().map(|&it| model.items[it].member.clone());
+            return Ok(Revised {
+                members: members.collect(),
+                warnings: model.warnings,
+                level: revised.clone(),
+            });
+        }
+    }
+    let name = level.name();
+    Err(Error::new(format!("{name}: the edits cannot be written so that they read back the same")))
+}
+
+fn new_object(prefab: Option<&str>) -> Result<Tree> {
+    let mut text = String::from("{");
+    if let Some(prefab) = prefab {
+        text += "\"is\": ";
+        push_string(&mut text, prefab);
+    }
+    Tree::parse("a new entity".into(), text + "}", MAX_DEPTH)
+}

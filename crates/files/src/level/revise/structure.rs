@@ -1,0 +1,280 @@
+//! Writes the model's entities into their objects and arrays, reusing the text of each.
+//!
+//! A copy of a prefab keeps the prefab's children as long as overrides by name can say what has
+//! become of them. Otherwise it drops them by way of one more prefab, and lists its own.
+
+use std::collections::HashMap;
+
+use super::model::Model;
+use super::values::Texts;
+use crate::json::layout::{Layout, reindent};
+use crate::json::{Kind, Node, push_string};
+
+pub(super) struct Structure<'a, 't> {
+    pub model: &'a Model<'a, 't>,
+    pub texts: &'a Texts,
+    /// The name of the prefab that drops earlier children, and whether it has been used.
+    pub childless: (String, bool),
+    /// The items that start from an empty object, as several objects made each of them.
+    pub written_out: Vec<usize>,
+    base_families: HashMap<Option<usize>, Vec<usize>>,
+    /// Whether anything about each item, or below it, is to be written.
+    is_touched: Vec<bool>,
+    /// Whether the level has spaces inside its braces.
+    is_padded: bool,
+}
+
+/// What an item's object stands on.
+#[derive(Clone, Copy)]
+enum Footing<'t> {
+    /// All that its source did, with this as its own object if it had one.
+    Source(Option<Node<'t>>),
+    Nothing,
+}
+
+fn key_is(wanted: &str) -> impl Fn(&str) -> bool {
+    move |key| key.eq_ignore_ascii_case(wanted)
+}
+
+fn string(text: &str) -> String {
+    let mut out = String::new();
+    push_string(&mut out, text);
+    out
+}
+
+impl<'a, 't> Structure<'a, 't> {
+    pub fn new(model: &'a Model<'a, 't>, texts: &'a Texts) -> Self {
+        let mut structure = Structure {
+            model,
+            texts,
+            childless: (super::document::childless_name(model.base), false),
+            written_out: Vec::new(),
+            base_families: model.base.families(),
+            is_touched: vec![false; model.items.len()],
+            is_padded: model.base.is_padded,
+        };
+        for &index in model.order.iter().rev() {
+            let item = &model.items[index];
+            structure.is_touched[index] = texts.has(Some(index))
+                || item.name != model.base.name(item.source)
+                || structure.family(Some(index)).len() != structure.base_family(item.source).len()
+                || structure.is_family_touched(Some(index));
+        }
+        structure
+    }
+
+    pub fn family(&self, parent: Option<usize>) -> &'a [usize] {
+        self.model.families.get(&parent).map_or(&[], Vec::as_slice)
+    }
+
+    fn base_family(&self, source: usize) -> &[usize] {
+        (self.base_families.get(&Some(source))).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_family_touched(&self, parent: Option<usize>) -> bool {
+        (self.family(parent).iter())
+            .any(|&child| self.is_touched[child] || self.model.items[child].moved.is_some())
+    }
+
+    fn objects(&self, item: usize) -> &'a [Node<'t>] {
+        self.model.base.plan.objects(self.model.items[item].source)
+    }
+
+    /// The item's own object, which is `text` so far and starts on a line of this indent.
+    pub fn in_place(&mut self, item: usize, own: Node<'t>, text: &str, indent: &str) -> String {
+        match self.is_touched[item] {
+            true => self.object(item, Footing::Source(Some(own)), text, indent),
+            false => text.to_owned(),
+        }
+    }
+
+    /// An object that makes the item wherever it stands, indented from the margin.
+    fn apart(&mut self, item: usize) -> String {
+        match *self.objects(item) {
+            [only] if self.model.base.is_own(only) || only.items().next().is_some() => {
+                let text = reindent(only.source(), only.indent(), "");
+                match self.model.base.is_own(only) {
+                    true => self.in_place(item, only, &text, ""),
+                    false => self.object(item, Footing::Source(Some(only)), &self.pad(&text), ""),
+                }
+            }
+            _ => {
+                self.written_out.push(item);
+                self.object(item, Footing::Nothing, &self.pad("{}"), "")
+            }
+        }
+    }
+
+    /// A one-line object, spaced as the level's are.
+    fn pad(&self, object: &str) -> String {
+        let inner = &object[1..object.len() - 1];
+        match self.is_padded && !object.contains('\n') && !inner.starts_with(' ') {
+            true if inner.is_empty() => "{ }".into(),
+            true => format!("{{ {inner} }}"),
+            false => object.into(),
+        }
+    }
+
+    fn object(&mut self, index: usize, footing: Footing<'t>, text: &str, indent: &str) -> String {
+        let (model, mut object) = (self.model, Layout::of(text, indent));
+        let item = &model.items[index];
+        let given = match footing {
+            Footing::Source(Some(_)) => model.base.name(item.source),
+            _ => None,
+        };
+        if item.name != given {
+            let has_prefab = object.position(key_is("is")).is_some();
+            let none = has_prefab.then(|| "null".to_owned());
+            match (object.position(key_is("name")), item.name.as_deref().map(string).or(none)) {
+                (Some(place), Some(name)) => object.entries[place].value = name,
+                (Some(place), None) => object.remove(place),
+                (None, Some(name)) => object.insert(0, Some("name"), &name),
+                (None, None) => {}
+            }
+        }
+        self.texts.write_into(Some(index), &mut object, model.base);
+        self.children(index, footing, &mut object);
+        object.text()
+    }
+
+    fn children(&mut self, parent: usize, footing: Footing<'t>, object: &mut Layout) {
+        let (model, family) = (self.model, self.family(Some(parent)));
+        let (base_family, own) = match footing {
+            Footing::Source(own) => (self.base_family(model.items[parent].source), own),
+            Footing::Nothing => (&[][..], None),
+        };
+        let is_as_written = matches!(footing, Footing::Source(_))
+            && family.len() == base_family.len()
+            && !self.is_family_touched(Some(parent));
+        if is_as_written {
+            return;
+        }
+        let own = own.and_then(|own| own.entries().find(|it| key_is("children")(&it.0.text())));
+        let listed = own.into_iter().flat_map(|(_, list)| list.items());
+        let listed = HashMap::<Node, usize>::from_iter(listed.zip(0..));
+        let is_inherited = |source: usize| {
+            (model.base.plan.objects(source).iter()).any(|it| !listed.contains_key(it))
+        };
+        let has_family = !base_family.is_empty();
+        let stays = |&&child: &&usize| model.items[child].moved.is_none() && has_family;
+        let can_inherit = |&&child: &&usize| {
+            let item = &model.items[child];
+            is_inherited(item.source)
+                && item.name == model.base.name(item.source)
+                && (item.name.is_some() || !self.is_touched[child])
+        };
+        let inherits = family.iter().filter(stays).filter(can_inherit).count()
+            == base_family.iter().filter(|&&it| is_inherited(it)).count();
+
+        let mut children = Children::default();
+        for child in family {
+            let objects = self.objects(*child).iter();
+            let entry = objects.rev().find_map(|it| Some((*listed.get(it)?, *it)));
+            match entry {
+                _ if !stays(&child) => children.last.push(self.apart(*child)),
+                _ if !inherits && is_inherited(model.items[*child].source) => {
+                    children.first.push(self.apart(*child));
+                }
+                Some((place, own)) => drop(children.kept.insert(place, (*child, own))),
+                None if self.is_touched[*child] => {
+                    let empty = self.pad("{}");
+                    let stub = self.object(*child, Footing::Source(None), &empty, "");
+                    children.first.push(stub);
+                }
+                None => {}
+            }
+        }
+
+        let place = object.position(key_is("children"));
+        let was_null = own.is_some_and(|(_, list)| list.kind() == Kind::Null);
+        let (text, indent) = match place.map(|place| &object.entries[place]) {
+            Some(entry) if !was_null => (entry.value.clone(), entry.indent.clone()),
+            Some(entry) => ("[]".into(), entry.indent.clone()),
+            None => ("[]".into(), object.new_indent()),
+        };
+        let mut list = Layout::of(&text, &indent);
+        self.fill(&mut list, children);
+        let text = match list.entries.is_empty() {
+            true if !inherits => "null".into(),
+            true if list.text() == "[]" => return place.into_iter().for_each(|it| object.remove(it)),
+            _ => list.text(),
+        };
+        match place {
+            Some(place) => object.entries[place].value = text,
+            None => object.add("children", &reindent(&text, &indent, "")),
+        }
+        if (was_null || !inherits) && !list.entries.is_empty() {
+            self.drop_earlier_children(object);
+        }
+    }
+
+    /// Makes an array hold the entities at the top of the level.
+    pub fn fill_top(&mut self, list: &mut Layout, written: &[Node<'t>]) {
+        let listed = HashMap::<Node, usize>::from_iter(written.iter().copied().zip(0..));
+        let mut children = Children::default();
+        for &child in self.family(None) {
+            let own = self.objects(child).last();
+            match own.and_then(|own| Some((*listed.get(own)?, *own))) {
+                Some((place, own)) if self.model.items[child].moved.is_none() => {
+                    children.kept.insert(place, (child, own));
+                }
+                _ => children.last.push(self.apart(child)),
+            }
+        }
+        if !children.last.is_empty() {
+            list.make_tall();
+        }
+        self.fill(list, children);
+    }
+
+    fn fill(&mut self, list: &mut Layout, children: Children<'t>) {
+        let Children { first, kept, last } = children;
+        let new = || first.iter().chain(&last);
+        if new().count() > 1 || new().any(|text| text.contains('\n')) {
+            list.make_tall();
+        }
+        // Added before any go, so that they are laid out as those were.
+        let written = list.entries.len();
+        for text in &last {
+            list.insert(list.entries.len(), None, text);
+        }
+        for text in first.iter().rev() {
+            list.insert(0, None, text);
+        }
+        list.retain(|place, entry| {
+            let Some(place) = place.checked_sub(first.len()).filter(|&it| it < written) else {
+                return true;
+            };
+            let Some(&(child, own)) = kept.get(&place) else {
+                return false;
+            };
+            entry.value = self.in_place(child, own, &entry.value, &entry.indent);
+            true
+        });
+    }
+
+    fn drop_earlier_children(&mut self, object: &mut Layout) {
+        self.childless.1 = true;
+        let name = string(&self.childless.0);
+        let Some(place) = object.position(key_is("is")) else {
+            let place = object.position(key_is("name")).map_or(0, |name| name + 1);
+            return object.insert(place, Some("is"), &name);
+        };
+        let entry = &mut object.entries[place];
+        if !entry.value.starts_with('[') {
+            entry.value = format!("[{}]", entry.value);
+        }
+        let mut prefabs = Layout::of(&entry.value, &entry.indent);
+        prefabs.insert(prefabs.entries.len(), None, &name);
+        entry.value = prefabs.text();
+    }
+}
+
+/// What an array of entities is to hold.
+#[derive(Default)]
+struct Children<'t> {
+    first: Vec<String>,
+    /// By their place in the array as it is: each item and its own object.
+    kept: HashMap<usize, (usize, Node<'t>)>,
+    last: Vec<String>,
+}
