@@ -1,1 +1,42 @@
-//! Reads and edits a running game by names and paths, with no window.
+//! Looks into a running game and changes it, with no window: the [`Shape`]s of its types,
+//! [`Editing`] with undo, the console and its [`Script`]s, saving edits into a level, and the
+//! [`level_schema`]. The editor's panels are built on it.
+
+mod console;
+mod edit;
+mod level;
+mod schema;
+mod script;
+mod shape;
+mod target;
+
+use quadrille_app::Game;
+use quadrille_ecs::World;
+use quadrille_ecs::reflect::ComponentType;
+use quadrille_files::Origins;
+use quadrille_files::editing::Datum;
+
+pub use console::{Completions, Filter, complete};
+pub use edit::{Edit, Editing};
+pub use level::Saved;
+pub use quadrille_files::editing::{prefab_names, value_text};
+pub use schema::level_schema;
+pub use script::Script;
+pub use shape::{Field, Form, Shape, Variant};
+pub use target::Target;
+
+/// Has the game note where each entity of a level came from, which saving edits needs. It covers
+/// the levels that are spawned from now on, and keeps their text in memory.
+pub fn track_levels(game: &mut Game) {
+    Origins::track(game.transients_mut());
+}
+
+/// A type's name without the `quadrille:` of a built-in.
+pub fn short_name(name: &str) -> &str {
+    name.strip_prefix("quadrille:").unwrap_or(name)
+}
+
+/// The components that can be given to an entity, by name.
+pub fn addable_components(world: &World) -> Vec<ComponentType> {
+    Vec::from_iter(Datum::components(world).into_iter().map(|(_, kind)| kind))
+}

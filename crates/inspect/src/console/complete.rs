@@ -1,0 +1,158 @@
+//! Completes the last word of a line: a command, a path, a type, a field, a variant or a prefab.
+
+use quadrille_ecs::value::Value;
+use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::{Entity, Name, Parent, World};
+use quadrille_files::editing::{Datum, FieldStep, part, prefab_names};
+
+use super::words::{Words, is_path, matches, unquoted};
+use super::{command, command_names};
+use crate::target::{ITEM_NAMES, find_field, key_text};
+use crate::{Form, Shape, Target};
+
+const MAX_WORDS: usize = 200;
+
+/// What the last word of a line could become.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Completions {
+    /// The byte at which that word starts.
+    pub start: usize,
+    /// What could replace it, in order; 200 at most.
+    pub words: Vec<String>,
+}
+
+/// Completes the word that `line` ends with, which may be empty.
+pub fn complete(world: &World, line: &str) -> Completions {
+    let space = unquoted(line).0.into_iter().rfind(|it| it.1.is_whitespace());
+    let start = space.map_or(0, |(at, space)| at + space.len_utf8());
+    let word = line[start..].trim_matches('"');
+    let mut words = match command(&line[..start]) {
+        Ok(Some((name, earlier))) => arguments(world, name, earlier, word),
+        Ok(None) => command_names().map(str::to_owned).collect(),
+        Err(_) => Vec::new(),
+    };
+    let typed = word.to_lowercase();
+    words.retain(|it| it.to_lowercase().starts_with(&typed));
+    words.sort_unstable();
+    words.dedup();
+    words.truncate(MAX_WORDS);
+    for word in words.iter_mut().filter(|it| it.contains([' ', '"'])) {
+        *word = serde_json::Value::from(&**word).to_string();
+    }
+    Completions { start, words }
+}
+
+fn arguments(world: &World, command: &str, mut earlier: Words, word: &str) -> Vec<String> {
+    let (all, mut given) = (earlier.clone(), Vec::new());
+    while let Ok(Some(word)) = earlier.next() {
+        given.push(word);
+    }
+    let components = || Datum::components(world).into_iter();
+    let holder = given.first().and_then(|path| matches(world, path).first().copied());
+    let held = |is_held: bool| {
+        let kinds = components().filter(|it| holder.is_some_and(|of| world.has_any(of, it.1) == is_held));
+        Vec::from_iter(kinds.filter_map(|it| Some((it.0, Target::Component(holder?, it.1)))))
+    };
+    let names = |targets: Vec<(&str, Target)>| Vec::from_iter(targets.iter().map(|it| it.0.to_owned()));
+    let resources = Datum::resources(world).into_iter();
+    let resources = Vec::from_iter(resources.map(|it| (it.0, Target::Resource(it.1))));
+    let is_of_entity = given.first().is_some_and(|it| !matches!(all.resource(world, it), Ok(Some(_))));
+    match (command, given.len()) {
+        ("help", 0) => command_names().map(str::to_owned).collect(),
+        ("find", _) if !is_path(word) => {
+            let not = if word.starts_with('!') { "!" } else { "" };
+            components().map(|it| format!("{not}{}", it.0)).collect()
+        }
+        ("spawn", 0 | 1) if !is_path(word) => prefab_names(world),
+        ("get" | "set" | "add", 0) if !is_path(word) => {
+            [fields(world, resources, word), paths(world, word)].concat()
+        }
+        ("get" | "set", 1) if is_of_entity => fields(world, held(true), word),
+        ("add", 1) if is_of_entity => names(held(false)),
+        ("remove", 1..) => names(held(true)),
+        ("set" | "add", count) if count == 1 + usize::from(is_of_entity) => {
+            values(world, all, word).unwrap_or_default()
+        }
+        ("help" | "undo" | "redo" | "save", _) => Vec::new(),
+        (_, 0) | ("move", 1) | ("find" | "despawn", _) => paths(world, word),
+        _ => Vec::new(),
+    }
+}
+
+/// The named children of the entity that `word` leads to before its last slash.
+fn paths(world: &World, word: &str) -> Vec<String> {
+    let (folder, tree) = (word.rsplit_once('/').map_or("", |it| it.0), world.tree());
+    let children: Vec<Entity> = match tree.lookup(folder) {
+        Some(parent) => tree.children(parent).collect(),
+        None if folder.is_empty() => {
+            let [name, parent] = [ComponentType::of::<Name>(), ComponentType::of::<Parent>()];
+            world.matching(&[name], &[parent]).iter_from(0).collect()
+        }
+        None => Vec::new(),
+    };
+    let named = children.into_iter().filter_map(|child| tree.name(child));
+    named.map(|name| format!("{folder}/{name}")).collect()
+}
+
+/// The names of these, or once `word` has a dot, the fields of the one that it names.
+fn fields(world: &World, targets: Vec<(&str, Target)>, word: &str) -> Vec<String> {
+    let Some((before, _)) = word.rsplit_once('.') else {
+        return targets.iter().map(|it| it.0.to_owned()).collect();
+    };
+    let (name, written) = super::words::split_field(before);
+    let inner = || {
+        let target = targets.iter().find(|it| it.0.eq_ignore_ascii_case(name))?.1;
+        let (value, shape) = (target.value(world)?, target.shape());
+        let field = find_field(world, &value, written).ok()?;
+        let form = shape_at(&shape, &value, &field).map(|it| &it.form);
+        let items = |names: [&str; 4], count| names.iter().take(count).map(|it| it.to_string()).collect();
+        Some(match (form, part(&value, &field)?) {
+            (Some(Form::Struct(fields)), _) => fields.iter().map(|it| it.name.clone()).collect(),
+            (Some(Form::Vector(axes)), _) => items(ITEM_NAMES[0], axes.len()),
+            (Some(Form::Color), _) => items(ITEM_NAMES[1], 4),
+            (_, Value::Map(entries)) => entries.iter().map(|it| key_text(world, &it.0)).collect(),
+            (_, Value::Seq(list)) => (0..list.len().min(MAX_WORDS)).map(|it| it.to_string()).collect(),
+            _ => Vec::new(),
+        })
+    };
+    let inner: Vec<String> = inner().unwrap_or_default();
+    inner.into_iter().map(|name| format!("{before}.{name}")).collect()
+}
+
+/// The words that the selected field takes.
+fn values(world: &World, mut earlier: Words, word: &str) -> Option<Vec<String>> {
+    let selection = earlier.selection(world).ok()?;
+    let (shape, target) = (selection.targets[0].shape(), selection.targets[0]);
+    let value = target.value(world).unwrap_or(Value::Null);
+    let field = find_field(world, &value, &selection.field).ok()?;
+    Some(match &shape_at(&shape, &value, &field)?.form {
+        Form::Bool | Form::Unit => vec!["true".into(), "false".into()],
+        Form::Entity => paths(world, word),
+        Form::Color => csscolorparser::NAMED_COLORS.keys().map(|it| it.to_string()).collect(),
+        Form::Enum(variants) => {
+            let bare = variants.iter().filter(|it| it.data.is_none());
+            bare.map(|it| it.name.clone()).collect()
+        }
+        _ => Vec::new(),
+    })
+}
+
+fn shape_at<'s>(shape: &'s Shape, value: &Value, field: &[FieldStep]) -> Option<&'s Shape> {
+    let shape = shape.fitting(value);
+    if let Form::Option(inner) = &shape.form {
+        return shape_at(inner, value, field);
+    }
+    let Some((step, rest)) = field.split_first() else {
+        return Some(shape);
+    };
+    let is_named = |name: &str| matches!(step, FieldStep::Key(key) if key.as_str() == Some(name));
+    let inner = match (&shape.form, step) {
+        (Form::Struct(fields), _) => &fields.iter().find(|it| is_named(&it.name))?.shape,
+        (Form::Enum(variants), _) => variants.iter().find(|it| is_named(&it.name))?.data.as_ref()?,
+        (Form::List(inner) | Form::Map(_, inner), _) => inner,
+        (Form::Tuple(items) | Form::Vector(items), &FieldStep::Index(index)) => items.get(index)?,
+        _ => return None,
+    };
+    shape_at(inner, part(value, &field[..1]).unwrap_or(&Value::Null), rest)
+}

@@ -1,0 +1,72 @@
+//! The edits that can be asked for.
+
+use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Entity, World};
+
+use crate::{Target, short_name};
+
+/// One change to a game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Gives it this value. Only the fields that differ from the world's count as edited.
+    Set(Target, Value),
+    /// Gives it this value, all of which counts as edited.
+    Replace(Target, Value),
+    /// Gives a field such as `shield.cur`, or with `""` the whole, a value in level syntax.
+    SetText(Target, String, String),
+    /// Adds it with its type's [starting value](crate::Shape::start).
+    Add(Target),
+    /// Takes a component from an entity.
+    Remove(Entity, ComponentType),
+    /// Makes an empty entity, or a copy of a prefab.
+    Spawn {
+        /// `None` is the top.
+        parent: Option<Entity>,
+        /// The prefab's name.
+        prefab: Option<String>,
+    },
+    /// Copies an entity and its descendants, under a name that is free.
+    Clone(Entity),
+    /// Names an entity, or takes its name away.
+    Rename(Entity, Option<String>),
+    /// Makes an entity the last child of another, or with `None` a root. Its components stay.
+    Reparent(Entity, Option<Entity>),
+    /// Ends an entity and its descendants.
+    Despawn(Entity),
+}
+
+impl Edit {
+    /// The entities that must be alive.
+    pub(super) fn subjects(&self) -> impl Iterator<Item = Entity> {
+        let pair = match *self {
+            Edit::Set(target, _) | Edit::Replace(target, _) | Edit::SetText(target, ..) | Edit::Add(target) => {
+                [target.holder(), None]
+            }
+            Edit::Spawn { parent, .. } => [parent, None],
+            Edit::Reparent(entity, parent) => [Some(entity), parent],
+            Edit::Remove(entity, _) | Edit::Clone(entity) | Edit::Rename(entity, _) | Edit::Despawn(entity) => {
+                [Some(entity), None]
+            }
+        };
+        pair.into_iter().flatten()
+    }
+
+    pub(super) fn label(&self, world: &World) -> String {
+        let path = |entity: &Entity| world.tree().path(*entity);
+        let what = |target: &Target| target.describe(world).replace('`', "");
+        match self {
+            Edit::Set(target, _) | Edit::Replace(target, _) | Edit::SetText(target, ..) => {
+                format!("set {}", what(target))
+            }
+            Edit::Add(target) => format!("add {}", what(target)),
+            Edit::Remove(entity, kind) => format!("remove {} from {}", short_name(kind.name()), path(entity)),
+            Edit::Spawn { prefab, .. } => format!("spawn {}", prefab.as_deref().unwrap_or("an entity")),
+            Edit::Clone(entity) => format!("clone {}", path(entity)),
+            Edit::Rename(entity, _) => format!("rename {}", path(entity)),
+            Edit::Reparent(entity, _) => format!("move {}", path(entity)),
+            Edit::Despawn(entity) => format!("despawn {}", path(entity)),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! The level files that a game's edits belong to.
+//!
+//! A save is always the text as it was first read with all the edits that stand, so undoing one
+//! brings back what was written, also after it has been saved.
+
+mod saving;
+mod scribe;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use quadrille_app::{Game, InScene};
+use quadrille_ecs::{Entity, World};
+use quadrille_files::editing::{Member, correspondence};
+use quadrille_files::{Level, Origin, Origins, decode_text};
+
+pub use saving::Saved;
+pub(crate) use scribe::{Filed, Scribe};
+
+use crate::edit::Handle;
+
+#[derive(Default)]
+pub(crate) struct Levels {
+    files: Vec<File>,
+    /// For each origin by its serial, the file and the version of it that it stands for.
+    seen: HashMap<u64, Option<(usize, usize)>>,
+    /// The file of each entity that an edit made, if it is written in one.
+    made: HashMap<Handle, usize>,
+}
+
+struct File {
+    /// The text that revisions are of.
+    base: Level,
+    /// `None` for the edits of a game with no level, until they are saved.
+    path: Option<PathBuf>,
+    /// Each text that the world may have been spawned from.
+    versions: Vec<Version>,
+    /// The one that the file should hold.
+    on_disk: usize,
+}
+
+struct Version {
+    level: Level,
+    /// What each of its entities is in the base, unless it is the base.
+    members: Option<Vec<Option<Member>>>,
+}
+
+impl Version {
+    fn member(&self, place: u32) -> Option<Member> {
+        match &self.members {
+            Some(members) => members.get(place as usize)?.clone(),
+            None => Some(Member::Written(place)),
+        }
+    }
+}
+
+impl File {
+    fn new(level: Level, path: Option<PathBuf>) -> File {
+        File {
+            base: level.clone(),
+            path,
+            versions: vec![Version { level, members: None }],
+            on_disk: 0,
+        }
+    }
+}
+
+/// A file's base has become a text that something else wrote.
+pub(crate) struct Reload {
+    file: usize,
+    /// The place in it of each entity that the file held before.
+    places: HashMap<Member, u32>,
+}
+
+impl Reload {
+    fn translate(&self, member: &mut Member) {
+        match (self.places.get(member), &*member) {
+            (Some(&place), _) => *member = Member::Written(place),
+            (None, Member::Written(_)) => *member = Member::Dead,
+            (None, _) => {}
+        }
+    }
+
+    /// Makes a step's revisions of the file be of the new base, or drops those that it has.
+    pub fn carry_over(&self, revisions: &mut Vec<Filed>, is_saved: bool) {
+        revisions.retain(|it| !(is_saved && it.file == self.file));
+        for filed in revisions.iter_mut().filter(|it| it.file == self.file) {
+            if let Ok(revision) = &mut filed.revision {
+                revision.for_each_member(|member| self.translate(member));
+            }
+        }
+    }
+}
+
+/// The last level that replaced the others, or else the last one that was added to them.
+fn main_origin(world: &World) -> Option<&Origin> {
+    let is_added = |origin: &Origin| {
+        let mut entities = origin.entities().iter().flatten();
+        entities.find(|&&it| world.contains(it)).is_some_and(|&it| world.has::<InScene>(it))
+    };
+    let origins = Origins::of(world);
+    origins.iter().rfind(|it| !is_added(it)).or(origins.last())
+}
+
+impl Levels {
+    /// Finds the file and the version of each of the world's levels.
+    pub fn notice(&mut self, game: &Game) -> Vec<Reload> {
+        let mut reloads = Vec::new();
+        for origin in Origins::of(game.world()) {
+            if self.seen.contains_key(&origin.serial()) {
+                continue;
+            }
+            let level = origin.level();
+            let place = self.file_named(level.name()).unwrap_or_else(|| {
+                self.files.push(File::new(level.clone(), Some(level.name().into())));
+                self.files.len() - 1
+            });
+            let file = &self.files[place];
+            let is_on_disk = |path: &PathBuf| {
+                let text = game.platform().read(path).and_then(|it| decode_text("", &it));
+                text.is_ok_and(|text| text == level.text())
+            };
+            if !file.versions[file.on_disk].level.is_like(level) && file.path.as_ref().is_some_and(is_on_disk) {
+                reloads.extend(self.rebase(place, level, game.world()));
+            }
+            let version = self.files[place].versions.iter().rposition(|it| it.level.is_like(level));
+            self.seen.insert(origin.serial(), version.map(|version| (place, version)));
+        }
+        reloads
+    }
+
+    fn file_named(&self, name: &str) -> Option<usize> {
+        self.files.iter().position(|file| file.base.name() == name)
+    }
+
+    fn rebase(&mut self, place: usize, level: &Level, world: &World) -> Option<Reload> {
+        let file = &mut self.files[place];
+        let last = &file.versions[file.on_disk];
+        let matches = correspondence(&last.level, level, world).ok()?.into_iter().zip(0..);
+        let reload = Reload {
+            file: place,
+            places: matches.filter_map(|(old, new)| Some((last.member(old? as u32)?, new))).collect(),
+        };
+        for version in &mut file.versions {
+            let written = reload.places.keys().filter_map(|member| match member {
+                Member::Written(place) => Some(place + 1),
+                _ => None,
+            });
+            let base = (0..written.max().unwrap_or(0)).map(|it| Some(Member::Written(it)));
+            let members = version.members.get_or_insert_with(|| base.collect());
+            members.iter_mut().flatten().for_each(|member| reload.translate(member));
+        }
+        (file.base, file.on_disk) = (level.clone(), file.versions.len());
+        let level = level.clone();
+        file.versions.push(Version { level, members: None });
+        Some(reload)
+    }
+
+    pub fn has_made(&self, handle: Handle) -> bool {
+        self.made.contains_key(&handle)
+    }
+
+    /// The file that the entity is written in, and what it is there.
+    fn member(&self, world: &World, entity: Entity, handle: Option<Handle>) -> Option<(usize, Member)> {
+        let written = Origins::of(world).iter().find_map(|origin| {
+            let (place, (file, version)) = (origin.place_of(entity)?, (*self.seen.get(&origin.serial())?)?);
+            Some((file, self.files[file].versions[version].member(place)?))
+        });
+        written.or_else(|| Some((*self.made.get(&handle?)?, Member::Made(handle?.into()))))
+    }
+
+    /// The file of new top-level entities and of resources.
+    fn main(&mut self, world: &World) -> usize {
+        let name = main_origin(world).map_or(UNSAVED, |origin| origin.level().name());
+        self.file_named(name).unwrap_or_else(|| {
+            let empty = Level::parse(name, "{\n  \"entities\": []\n}\n").expect("it is a level");
+            self.files.push(File::new(empty, None));
+            self.files.len() - 1
+        })
+    }
+
+    pub fn main_path(&self, world: &World) -> Option<PathBuf> {
+        let name = main_origin(world).map(|origin| origin.level().name());
+        match self.file_named(name.unwrap_or(UNSAVED)) {
+            Some(file) => self.files[file].path.clone(),
+            None => name.map(PathBuf::from),
+        }
+    }
+}
+
+/// What messages call the level of a game that has none.
+const UNSAVED: &str = "the new level";
