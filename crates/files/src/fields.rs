@@ -54,7 +54,11 @@ fn compare(old: &Value, new: &Value, way: &mut Field, found: &mut Vec<Field>) {
         {
             let added = new.iter().filter(|(key, _)| entry(old, key).is_none());
             for (key, _) in old.iter().chain(added) {
-                enter(FieldStep::Key(key.clone()), entry(old, key), entry(new, key));
+                enter(
+                    FieldStep::Key(key.clone()),
+                    entry(old, key),
+                    entry(new, key),
+                );
             }
         }
         _ if old != new => found.push(way.clone()),

@@ -140,7 +140,16 @@ pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
         let end = own.or(usual).unwrap_or("\n");
         // A lone carriage return before a line feed would make one line end of two.
         let joins = place > 0 && bare.is_empty() && end == "\n" && out.ends_with('\r');
-        out.extend([bare, if bare.len() == line.len() { "" } else if joins { "\r" } else { end }]);
+        out.extend([
+            bare,
+            if bare.len() == line.len() {
+                ""
+            } else if joins {
+                "\r"
+            } else {
+                end
+            },
+        ]);
     }
     match old {
         [0xff, 0xfe, ..] => out.encode_utf16().flat_map(u16::to_le_bytes).collect(),

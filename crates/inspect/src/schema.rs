@@ -30,7 +30,10 @@ pub fn level_schema(world: &World) -> String {
         definitions.insert(group.into(), entity(&components, group));
     }
     for &(_, datum) in &resources {
-        definitions.insert(definition("resource", datum), value(&Shape::of(datum), false));
+        definitions.insert(
+            definition("resource", datum),
+            value(&Shape::of(datum), false),
+        );
     }
     let entities = json!({ "type": "array", "items": reference("entity") });
     let schema = json!({
@@ -62,27 +65,38 @@ pub fn level_schema(world: &World) -> String {
 
 fn common_definitions() -> Map<String, Json> {
     let channel = json!({ "type": "integer", "minimum": 0, "maximum": 255 });
-    let names = csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str());
+    let names = csscolorparser::NAMED_COLORS
+        .keys()
+        .map(|name| name.as_str());
     let mut names = Vec::from_iter(names.chain(["transparent"]));
     names.sort_unstable();
     names.dedup();
     let any_case = Vec::from_iter(names.iter().map(|name| any_case(name, ""))).join("|");
     let hex = "#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})";
     let definitions = [
-        ("entity", json!({
-            "if": { "propertyNames": { "not": { "pattern": "^[iI][sS]$" } } },
-            "then": reference("whole"),
-            "else": reference("part"),
-        })),
-        ("number", json!({ "anyOf": [{ "type": "number" }, { "enum": ["Infinity", "-Infinity", "NaN"] }] })),
-        ("color", json!({
-            "description": "A CSS name, \"#rrggbb\", [r, g, b] or [r, g, b, a]",
-            "anyOf": [
-                { "enum": names },
-                { "type": "string", "pattern": format!("^\\s*({hex}|{any_case})\\s*$") },
-                { "type": "array", "items": channel, "minItems": 3, "maxItems": 4 },
-            ],
-        })),
+        (
+            "entity",
+            json!({
+                "if": { "propertyNames": { "not": { "pattern": "^[iI][sS]$" } } },
+                "then": reference("whole"),
+                "else": reference("part"),
+            }),
+        ),
+        (
+            "number",
+            json!({ "anyOf": [{ "type": "number" }, { "enum": ["Infinity", "-Infinity", "NaN"] }] }),
+        ),
+        (
+            "color",
+            json!({
+                "description": "A CSS name, \"#rrggbb\", [r, g, b] or [r, g, b, a]",
+                "anyOf": [
+                    { "enum": names },
+                    { "type": "string", "pattern": format!("^\\s*({hex}|{any_case})\\s*$") },
+                    { "type": "array", "items": channel, "minItems": 3, "maxItems": 4 },
+                ],
+            }),
+        ),
     ];
     Map::from_iter(definitions.map(|(name, schema)| (name.to_owned(), schema)))
 }
@@ -94,7 +108,10 @@ fn definition(group: &str, datum: Datum) -> String {
         ':' => ".".into(),
         _ => format!("-{:x}-", u32::from(letter)),
     };
-    format!("{group}.{}", String::from_iter(datum.name().chars().map(escaped)))
+    format!(
+        "{group}.{}",
+        String::from_iter(datum.name().chars().map(escaped))
+    )
 }
 
 fn reference(definition: &str) -> Json {
@@ -106,7 +123,11 @@ fn any_case(name: &str, filler: &str) -> String {
     let letter = |letter: char| match letter {
         '_' if !filler.is_empty() => String::new(),
         _ if letter.is_alphabetic() => {
-            format!("[{}{}]{filler}", letter.to_lowercase(), letter.to_uppercase())
+            format!(
+                "[{}{}]{filler}",
+                letter.to_lowercase(),
+                letter.to_uppercase()
+            )
         }
         _ if "\\^$.|?*+()[]{}".contains(letter) => format!("\\{letter}{filler}"),
         _ => format!("{letter}{filler}"),
@@ -121,7 +142,9 @@ fn by_name(types: &[(&str, Datum)], group: &str, other: Vec<(&str, Json)>) -> Js
     for &(spelling, datum) in types {
         let schema = reference(&definition(group, datum));
         let is_built_in = |datum: Datum| short_name(datum.name()) != datum.name();
-        let namesakes = types.iter().filter(|it| it.1 != datum && loose(it.0) == loose(spelling));
+        let namesakes = types
+            .iter()
+            .filter(|it| it.1 != datum && loose(it.0) == loose(spelling));
         let namesakes = Vec::from_iter(namesakes.map(|it| is_built_in(it.1)));
         let prefix = match (is_built_in(datum), namesakes.is_empty()) {
             (true, true) => format!("({})?", any_case("quadrille:", "")),
@@ -148,18 +171,27 @@ fn by_name(types: &[(&str, Datum)], group: &str, other: Vec<(&str, Json)>) -> Js
 fn entity(components: &[(&str, Datum)], group: &str) -> Json {
     let child = reference(if group == "part" { "part" } else { "entity" });
     let keys = vec![
-        ("name", json!({
-            "description": "Unique among its siblings",
-            "type": ["string", "null"],
-            "pattern": "^[^#/*?][^/*?]*$",
-            "not": { "enum": [".", ".."] },
-        })),
-        ("is", json!({
-            "description": "The name of a prefab, or an array of them",
-            "type": ["string", "array"],
-            "items": { "type": "string" },
-        })),
-        ("children", json!({ "type": ["array", "null"], "items": child })),
+        (
+            "name",
+            json!({
+                "description": "Unique among its siblings",
+                "type": ["string", "null"],
+                "pattern": "^[^#/*?][^/*?]*$",
+                "not": { "enum": [".", ".."] },
+            }),
+        ),
+        (
+            "is",
+            json!({
+                "description": "The name of a prefab, or an array of them",
+                "type": ["string", "array"],
+                "items": { "type": "string" },
+            }),
+        ),
+        (
+            "children",
+            json!({ "type": ["array", "null"], "items": child }),
+        ),
     ];
     by_name(components, group, keys)
 }
@@ -212,7 +244,9 @@ fn value(shape: &Shape, is_part: bool) -> Json {
         }),
         Form::Struct(fields) => of_struct(fields, is_part),
         Form::Enum(variants) => of_enum(variants),
-        Form::OneOf(shapes) => json!({ "anyOf": Vec::from_iter(shapes.iter().map(|it| value(it, is_part))) }),
+        Form::OneOf(shapes) => {
+            json!({ "anyOf": Vec::from_iter(shapes.iter().map(|it| value(it, is_part))) })
+        }
     }
 }
 
@@ -220,7 +254,9 @@ fn tuple<'s>(items: impl IntoIterator<Item = &'s Shape>) -> Json {
     let items = Vec::from_iter(items.into_iter().map(|item| value(item, false)));
     match items.len() {
         0 => json!({ "type": "array", "maxItems": 0 }),
-        length => json!({ "type": "array", "items": items, "minItems": length, "maxItems": length }),
+        length => {
+            json!({ "type": "array", "items": items, "minItems": length, "maxItems": length })
+        }
     }
 }
 
@@ -244,7 +280,9 @@ fn of_struct(fields: &[Field], is_part: bool) -> Json {
         let names = [&field.name].into_iter().chain(&field.aliases);
         properties.extend(names.map(|name| (name.clone(), schema.clone())));
     }
-    let required = fields.iter().filter(|it| it.required && it.aliases.is_empty() && !is_part);
+    let required = fields
+        .iter()
+        .filter(|it| it.required && it.aliases.is_empty() && !is_part);
     let long = object(properties, &Vec::from_iter(required.map(|it| &*it.name)));
     let names = Vec::from_iter(fields.iter().map(|field| &*field.name));
     let short = match fields.iter().find(|field| field.is_main) {
@@ -259,9 +297,14 @@ fn of_struct(fields: &[Field], is_part: bool) -> Json {
 }
 
 fn of_enum(variants: &[Variant]) -> Json {
-    let bare = variants.iter().filter(|it| it.data.is_none()).map(|it| &it.name);
+    let bare = variants
+        .iter()
+        .filter(|it| it.data.is_none())
+        .map(|it| &it.name);
     let data = variants.iter().map(|Variant { name, data, .. }| {
-        let data = data.as_ref().map_or(json!({ "type": "null" }), |it| value(it, false));
+        let data = data
+            .as_ref()
+            .map_or(json!({ "type": "null" }), |it| value(it, false));
         (name.clone(), data)
     });
     let mut with_data = object(Map::from_iter(data), &[]);

@@ -8,7 +8,8 @@ use quadrille_files::spelling::quoted;
 
 use crate::{Editing, console};
 
-const FORM: &str = "a line is `TICK COMMAND…`, such as `60 set /ship shield.cur 50`, and `#` starts a comment";
+const FORM: &str =
+    "a line is `TICK COMMAND…`, such as `60 set /ship shield.cur 50`, and `#` starts a comment";
 
 /// Commands to run before given ticks.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +53,11 @@ impl Script {
     /// Has the game run each line just before its tick, by [`Time::tick`], and hands `print` each
     /// line that a command has to say. Lines from before the game's first tick are skipped. One
     /// that is refused ends the game with its error.
-    pub fn attach(mut self, game: &mut Game, mut print: impl FnMut(&str) -> Result + Send + 'static) {
+    pub fn attach(
+        mut self,
+        game: &mut Game,
+        mut print: impl FnMut(&str) -> Result + Send + 'static,
+    ) {
         let (mut editing, mut has_begun) = (Editing::new(), false);
         game.set_interlude(move |game| {
             let (now, mut has_run) = (game.world().resource::<Time>()?.tick(), false);
@@ -60,7 +65,9 @@ impl Script {
                 if has_begun || line.tick == now {
                     let place = format!("{}:{}", self.name, line.number);
                     let said = editing.run_line(game, &line.command);
-                    said.map_err(|it| it.context(place))?.iter().try_for_each(|it| print(it))?;
+                    said.map_err(|it| it.context(place))?
+                        .iter()
+                        .try_for_each(|it| print(it))?;
                     has_run = true;
                 }
             }
@@ -74,10 +81,18 @@ fn parse_line(row: &str, number: usize) -> Result<Line> {
     let (tick, command) = row.split_once(char::is_whitespace).unwrap_or((row, ""));
     let tick = tick.parse().map_err(|_| {
         let found = quoted(tick);
-        Error::new(format!("expected a tick, a whole number from 0, found {found}\n  help: {FORM}"))
+        Error::new(format!(
+            "expected a tick, a whole number from 0, found {found}\n  help: {FORM}"
+        ))
     })?;
     match console::check(command)? {
-        true => Ok(Line { tick, number, command: command.to_owned() }),
-        false => Err(Error::new(format!("the line ends before the command\n  help: {FORM}"))),
+        true => Ok(Line {
+            tick,
+            number,
+            command: command.to_owned(),
+        }),
+        false => Err(Error::new(format!(
+            "the line ends before the command\n  help: {FORM}"
+        ))),
     }
 }

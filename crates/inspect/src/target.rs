@@ -87,8 +87,12 @@ pub(crate) fn step_into(world: &World, value: &Value, name: &str) -> Result<Fiel
             Some(typed.map_or_else(|| key(name), FieldStep::Key))
         }
         Value::Seq(items) => {
-            let mut named = ITEM_NAMES.iter().flat_map(|names| names.iter().zip(0..items.len()));
-            let by_name = named.find(|it| *it.0 == name && items.len() <= 4).map(|it| it.1);
+            let mut named = ITEM_NAMES
+                .iter()
+                .flat_map(|names| names.iter().zip(0..items.len()));
+            let by_name = named
+                .find(|it| *it.0 == name && items.len() <= 4)
+                .map(|it| it.1);
             let by_number = name.parse().ok().filter(|&index| index <= items.len());
             by_name.or(by_number).map(FieldStep::Index)
         }
@@ -110,7 +114,11 @@ pub(crate) fn no_field(world: &World, value: &Value, name: &str) -> Error {
             let keys = Vec::from_iter(entries.iter().map(|(key, _)| key_text(world, key)));
             let listed = Vec::from_iter(keys.iter().take(24).map(|key| quoted(key)));
             let listed = format!("it has {}", listed.join(", "));
-            let otherwise = if keys.is_empty() { "it is empty" } else { &listed };
+            let otherwise = if keys.is_empty() {
+                "it is empty"
+            } else {
+                &listed
+            };
             help(name, keys.iter().map(String::as_str), otherwise)
         }
         Value::Seq(items) => format!("\n  help: it has {} items, numbered from 0", items.len()),

@@ -43,6 +43,8 @@ pub use quadrille_ecs::{Error, Result, serde};
 #[doc(hidden)]
 pub use quadrille_embed::files as embedded_files;
 pub use quadrille_files as files;
+#[doc(hidden)]
+pub use quadrille_inspect as inspect;
 #[cfg(feature = "physics")]
 pub use quadrille_physics as physics;
 #[cfg(feature = "render")]

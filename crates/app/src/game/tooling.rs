@@ -37,7 +37,10 @@ impl Notes {
 #[doc(hidden)]
 impl Game {
     /// Sets a function that runs before each new tick, and says whether it changed the game.
-    pub fn set_interlude(&mut self, interlude: impl FnMut(&mut Game) -> Result<bool> + Send + 'static) {
+    pub fn set_interlude(
+        &mut self,
+        interlude: impl FnMut(&mut Game) -> Result<bool> + Send + 'static,
+    ) {
         self.interlude = Some(Box::new(interlude));
     }
 

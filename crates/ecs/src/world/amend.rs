@@ -39,8 +39,9 @@ impl World {
         for ty in going() {
             if let Some(other) = dependents(ty, &held).find(|other| !types.contains(other)) {
                 let entity = self.tree().label(entity);
-                let message =
-                    format!("cannot remove `{ty:?}` from entity {entity}: its `{other:?}` requires it");
+                let message = format!(
+                    "cannot remove `{ty:?}` from entity {entity}: its `{other:?}` requires it"
+                );
                 return Err(Error::new(message).help(format!("remove `{other:?}` first")));
             }
             if !ty.is_loadable() {

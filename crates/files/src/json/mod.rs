@@ -134,7 +134,10 @@ impl<'t> Node<'t> {
 
     /// The indent of the line on which it starts. A very long line is not searched for its start.
     pub fn indent(self) -> &'t str {
-        let from = self.tree.text.floor_char_boundary(self.start().saturating_sub(4096));
+        let from = self
+            .tree
+            .text
+            .floor_char_boundary(self.start().saturating_sub(4096));
         let before = &self.tree.text[from..self.start()];
         match before.contains('\n') {
             true => layout::last_indent(before),

@@ -116,7 +116,9 @@ impl Datum {
         references: &dyn References,
     ) -> Result<Value, Fault<'t>> {
         let value = match self {
-            Datum::Component(kind) => ComponentType::capture(&read::value(kind, layers, references)?),
+            Datum::Component(kind) => {
+                ComponentType::capture(&read::value(kind, layers, references)?)
+            }
             Datum::Resource(kind) => ResourceType::capture(&read::value(kind, layers, references)?),
         };
         value.ok_or_else(|| layers[0].fault(UNWRITABLE))

@@ -95,7 +95,9 @@ impl<'t> Outline<'t> {
         let sections = Sections::of(level.0.root())?;
         let mut templates = Templates::new(Catalog::of(world), &sections, stored);
         let mut plan = Plan::with_objects();
-        AssetPath::read_in(level.folder(), || spawn::expand(&sections, &mut templates, &mut plan))?;
+        AssetPath::read_in(level.folder(), || {
+            spawn::expand(&sections, &mut templates, &mut plan)
+        })?;
         for &extra in extras {
             plan.add_aside(&templates.entity(extra, 0)?);
         }

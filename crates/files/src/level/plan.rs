@@ -266,6 +266,8 @@ impl References for Paths<'_> {
 
     fn hint(&self, path: &str) -> String {
         let wrong = self.walk(path).err();
-        wrong.map_or_else(String::new, |(place, segment)| self.plan.hint(place, segment))
+        wrong.map_or_else(String::new, |(place, segment)| {
+            self.plan.hint(place, segment)
+        })
     }
 }

@@ -107,7 +107,11 @@ pub fn prefab_names(world: &World) -> Vec<String> {
 
 /// Spawns a prefab, and returns its top entity with the name that the prefab has for it. Unless
 /// `takes_name`, the entity is not given that, so it cannot clash.
-pub fn spawn_copy(world: &mut World, name: &str, takes_name: bool) -> Result<(Entity, Option<String>)> {
+pub fn spawn_copy(
+    world: &mut World,
+    name: &str,
+    takes_name: bool,
+) -> Result<(Entity, Option<String>)> {
     let prefabs = Prefabs::of(world);
     let Some(body) = prefabs.get(name) else {
         let hint = hint(name, prefabs.names());
@@ -125,7 +129,10 @@ pub fn spawn_copy(world: &mut World, name: &str, takes_name: bool) -> Result<(En
         true => plan.add(&prefab, 0, body)?,
         false => plan.add(&Template::unnamed(prefab), 0, body)?,
     }
-    Ok((carry_out(&plan, &templates.catalog, &no_level, world)?[0], given))
+    Ok((
+        carry_out(&plan, &templates.catalog, &no_level, world)?[0],
+        given,
+    ))
 }
 
 impl SpawnPrefab for World {

@@ -24,7 +24,8 @@ pub(super) fn reload(level: &Level, world: &mut World) -> Result<usize> {
     }
     let (before, mut count) = (world.snapshot(), 0);
     for origin in origins.iter_mut().filter(|origin| is_stale(origin)) {
-        let (entities, changes) = apply(origin, level, world).inspect_err(|_| world.restore(&before))?;
+        let (entities, changes) =
+            apply(origin, level, world).inspect_err(|_| world.restore(&before))?;
         *origin = origin.with(level.clone(), entities);
         count += changes;
     }
@@ -40,7 +41,11 @@ struct Change<'t> {
     new: Option<(Value, Node<'t>, Option<Vec<Field>>)>,
 }
 
-fn apply(origin: &Origin, level: &Level, world: &mut World) -> Result<(Vec<Option<Entity>>, usize)> {
+fn apply(
+    origin: &Origin,
+    level: &Level,
+    world: &mut World,
+) -> Result<(Vec<Option<Entity>>, usize)> {
     let stored = Prefabs::of(world);
     let mut old = Outline::of(origin.level(), world, &stored, &[])?;
     let new = Outline::of(level, world, &stored, &[])?;
@@ -68,7 +73,11 @@ fn apply(origin: &Origin, level: &Level, world: &mut World) -> Result<(Vec<Optio
     tree.spawn(&new, &matches)?;
     tree.rename(&old, &new, &matches)?;
     tree.reorder(&new, &matches)?;
-    let Reshaping { entities, mut count, .. } = tree;
+    let Reshaping {
+        entities,
+        mut count,
+        ..
+    } = tree;
 
     // What goes makes way for what comes.
     changes.sort_by_key(|change| (change.holder, change.new.is_some()));
@@ -96,14 +105,19 @@ fn compare<'t>(
     let (now, mut changes) = (new.data(holder), Vec::new());
     for &(datum, _) in &before {
         if !now.iter().any(|it| it.0 == datum) {
-            changes.push(Change { holder, datum, new: None });
+            changes.push(Change {
+                holder,
+                datum,
+                new: None,
+            });
         }
     }
     for (datum, layers) in now {
         let value = new.reader(holder, outsiders).read(datum, layers)?;
-        let earlier = before.iter().find(|it| it.0 == datum).and_then(|(_, layers)| {
-            old.reader(old_holder?, outsiders).read(datum, layers).ok()
-        });
+        let earlier = before
+            .iter()
+            .find(|it| it.0 == datum)
+            .and_then(|(_, layers)| old.reader(old_holder?, outsiders).read(datum, layers).ok());
         let fields = earlier.map(|earlier| differences(&earlier, &value));
         if fields.as_ref().is_none_or(|fields| !fields.is_empty()) {
             let new = Some((value, layers[layers.len() - 1], fields));
@@ -142,7 +156,9 @@ fn write(
         let value = match (fields, datum.get(world, holder)) {
             // Keys and the order of links go by ids, which a stand-in does not have.
             (Some(fields), Some(current)) if !is_relation && !has_entity_keys(&value) => {
-                graft(&current, &value, fields, |mixed| datum.normalize(mixed).ok())
+                graft(&current, &value, fields, |mixed| {
+                    datum.normalize(mixed).ok()
+                })
             }
             // The game has taken it away since.
             (Some(_), None) if !is_relation => continue,
@@ -228,7 +244,8 @@ impl Reshaping<'_> {
     }
 
     fn rename(&mut self, old: &Outline, new: &Outline, matches: &[Option<usize>]) -> Result {
-        let differs = |&index: &usize| matches[index].and_then(|it| old.name(it)) != new.name(index);
+        let differs =
+            |&index: &usize| matches[index].and_then(|it| old.name(it)) != new.name(index);
         let renamed = (0..new.len()).filter(differs);
         let renamed = Vec::from_iter(renamed.filter_map(|it| Some((it, self.living(it)?))));
         for &(index, entity) in &renamed {

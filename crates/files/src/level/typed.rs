@@ -31,7 +31,9 @@ impl Typed {
             let error = error.to_string();
             Error::new(error.split_once(": ").map_or(&*error, |(_, cause)| cause))
         })?;
-        tree.root().check_all_keys().map_err(|it| Error::new(it.message))?;
+        tree.root()
+            .check_all_keys()
+            .map_err(|it| Error::new(it.message))?;
         Ok(Typed(tree))
     }
 
@@ -105,23 +107,25 @@ fn compact(node: Node) -> String {
 
 /// The part at the end of `field`, which is added if it is a new key or the next item.
 fn part_mut<'v>(value: &'v mut Value, field: &[FieldStep]) -> Result<&'v mut Value> {
-    field.iter().try_fold(value, |value, step| match (value, step) {
-        (Value::Map(entries), FieldStep::Key(key)) => {
-            let place = entries.iter().position(|entry| entry.0 == *key);
-            let place = place.unwrap_or_else(|| {
-                entries.push((key.clone(), Value::Map(Vec::new())));
-                entries.len() - 1
-            });
-            Ok(&mut entries[place].1)
-        }
-        (Value::Seq(items), &FieldStep::Index(index)) if index <= items.len() => {
-            if index == items.len() {
-                items.push(Value::Map(Vec::new()));
+    field
+        .iter()
+        .try_fold(value, |value, step| match (value, step) {
+            (Value::Map(entries), FieldStep::Key(key)) => {
+                let place = entries.iter().position(|entry| entry.0 == *key);
+                let place = place.unwrap_or_else(|| {
+                    entries.push((key.clone(), Value::Map(Vec::new())));
+                    entries.len() - 1
+                });
+                Ok(&mut entries[place].1)
             }
-            Ok(&mut items[index])
-        }
-        _ => Err(Error::new("the value has no such field")),
-    })
+            (Value::Seq(items), &FieldStep::Index(index)) if index <= items.len() => {
+                if index == items.len() {
+                    items.push(Value::Map(Vec::new()));
+                }
+                Ok(&mut items[index])
+            }
+            _ => Err(Error::new("the value has no such field")),
+        })
 }
 
 /// A value on one line, in level syntax.
@@ -161,7 +165,11 @@ impl References for Living<'_> {
 
     fn hint(&self, path: &str) -> String {
         let (tree, last) = (self.world.tree(), path.rsplit('/').next().unwrap_or(path));
-        let named = || self.world.entities().filter_map(|it| Some((it, tree.name(it)?)));
+        let named = || {
+            self.world
+                .entities()
+                .filter_map(|it| Some((it, tree.name(it)?)))
+        };
         match named().find(|&(_, name)| name == last) {
             Some((entity, _)) => format!("\n  help: did you mean `{}`?", tree.path(entity)),
             None => hint(last, named().map(|(_, name)| name)),

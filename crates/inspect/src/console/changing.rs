@@ -56,7 +56,10 @@ pub(super) fn run(command: &str, act: &mut Act, mut words: Words) -> Result<Vec<
             }
         }
     }
-    Ok(made.into_iter().map(|it| act.world().tree().path(it)).collect())
+    Ok(made
+        .into_iter()
+        .map(|it| act.world().tree().path(it))
+        .collect())
 }
 
 fn is_held(act: &Act, target: Target) -> bool {
@@ -67,7 +70,11 @@ fn is_held(act: &Act, target: Target) -> bool {
 }
 
 fn set(act: &mut Act, mut words: Words) -> Result {
-    let Selection { mut targets, field, is_glob } = words.selection(act.world())?;
+    let Selection {
+        mut targets,
+        field,
+        is_glob,
+    } = words.selection(act.world())?;
     if words.rest().is_empty() {
         return Err(words.misuse("the line ends before the value"));
     }
@@ -77,13 +84,21 @@ fn set(act: &mut Act, mut words: Words) -> Result {
         return Err(absent(act.world(), first, is_glob));
     }
     for target in targets {
-        act.apply(Edit::SetText(target, field.clone(), words.rest().to_owned()))?;
+        act.apply(Edit::SetText(
+            target,
+            field.clone(),
+            words.rest().to_owned(),
+        ))?;
     }
     Ok(())
 }
 
 fn add(act: &mut Act, mut words: Words) -> Result {
-    let Selection { targets, field, is_glob } = words.selection(act.world())?;
+    let Selection {
+        targets,
+        field,
+        is_glob,
+    } = words.selection(act.world())?;
     if !field.is_empty() {
         return Err(words.misuse("a field cannot be added, but `set` gives it a value"));
     }
@@ -94,7 +109,11 @@ fn add(act: &mut Act, mut words: Words) -> Result {
                 act.apply(Edit::Add(target))?;
             }
         } else if !(is_there && is_glob) {
-            act.apply(Edit::SetText(target, String::new(), words.rest().to_owned()))?;
+            act.apply(Edit::SetText(
+                target,
+                String::new(),
+                words.rest().to_owned(),
+            ))?;
         }
     }
     Ok(())
@@ -104,7 +123,10 @@ fn remove(act: &mut Act, mut words: Words) -> Result {
     let path = words.expect("a path")?;
     let (entities, mut kinds) = (entities(act.world(), &path)?, Vec::new());
     while kinds.is_empty() || !words.rest().is_empty() {
-        kinds.push(Datum::component_named(act.world(), &words.expect("a component")?)?);
+        kinds.push(Datum::component_named(
+            act.world(),
+            &words.expect("a component")?,
+        )?);
     }
     for entity in entities {
         let mut kinds = kinds.clone();
@@ -136,7 +158,11 @@ fn spawn(act: &mut Act, mut words: Words) -> Result<Entity> {
         true => None,
         false => words.next()?,
     };
-    let object = if words.rest().is_empty() { "{}" } else { words.rest() };
+    let object = if words.rest().is_empty() {
+        "{}"
+    } else {
+        words.rest()
+    };
     let (parent, mut values) = (parent_at(act, parent)?, Vec::new());
     let name = Some(name.to_owned()).filter(|name| !name.is_empty());
     let top = spawn_object(act, parent, (name, prefab), object, &mut values)?;
@@ -155,13 +181,17 @@ fn spawn_object(
     object: &str,
     values: &mut Vec<(Target, String)>,
 ) -> Result<Entity> {
-    let expected = |what: &str, text: &str| Error::new(format!("expected {what}, found {}", quoted(text)));
+    let expected =
+        |what: &str, text: &str| Error::new(format!("expected {what}, found {}", quoted(text)));
     let entries = Typed::parse(object)?.entries();
     let (mut components, mut children) = (Vec::new(), Vec::new());
     for (key, text) in entries.ok_or_else(|| expected("an object of components", object))? {
         let value = Typed::parse(&text)?;
         let word = |what| {
-            let only = value.items().filter(|it| it.len() == 1).map(|it| Typed::parse(&it[0]));
+            let only = value
+                .items()
+                .filter(|it| it.len() == 1)
+                .map(|it| Typed::parse(&it[0]));
             let word = value.as_text().or(only.and_then(|it| it.ok()?.as_text()));
             word.ok_or_else(|| expected(what, &text)).map(Some)
         };
@@ -169,7 +199,11 @@ fn spawn_object(
             "name" if name.is_none() => name = word("a name")?,
             "is" if prefab.is_none() => prefab = word("the name of one prefab")?,
             "name" | "is" => return Err(Error::new(format!("{} is given twice", quoted(&key)))),
-            "children" => children = value.items().ok_or_else(|| expected("an array of children", &text))?,
+            "children" => {
+                children = value
+                    .items()
+                    .ok_or_else(|| expected("an array of children", &text))?
+            }
             _ => components.push((Datum::component_named(act.world(), &key)?, text)),
         }
     }
@@ -178,7 +212,11 @@ fn spawn_object(
     if name.is_some() {
         act.apply(Edit::Rename(entity, name))?;
     }
-    values.extend(components.into_iter().map(|(kind, text)| (Target::Component(entity, kind), text)));
+    values.extend(
+        components
+            .into_iter()
+            .map(|(kind, text)| (Target::Component(entity, kind), text)),
+    );
     for child in children {
         spawn_object(act, Some(entity), (None, None), &child, values)?;
     }

@@ -1,7 +1,7 @@
 //! Completes the last word of a line: a command, a path, a type, a field, a variant or a prefab.
 
-use quadrille_ecs::value::Value;
 use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Name, Parent, World};
 use quadrille_files::editing::{Datum, FieldStep, part, prefab_names};
 
@@ -24,7 +24,10 @@ pub struct Completions {
 
 /// Completes the word that `line` ends with, which may be empty.
 pub fn complete(world: &World, line: &str) -> Completions {
-    let space = unquoted(line).0.into_iter().rfind(|it| it.1.is_whitespace());
+    let space = unquoted(line)
+        .0
+        .into_iter()
+        .rfind(|it| it.1.is_whitespace());
     let start = space.map_or(0, |(at, space)| at + space.len_utf8());
     let word = line[start..].trim_matches('"');
     let mut words = match command(&line[..start]) {
@@ -49,15 +52,21 @@ fn arguments(world: &World, command: &str, mut earlier: Words, word: &str) -> Ve
         given.push(word);
     }
     let components = || Datum::components(world).into_iter();
-    let holder = given.first().and_then(|path| matches(world, path).first().copied());
+    let holder = given
+        .first()
+        .and_then(|path| matches(world, path).first().copied());
     let held = |is_held: bool| {
-        let kinds = components().filter(|it| holder.is_some_and(|of| world.has_any(of, it.1) == is_held));
+        let kinds =
+            components().filter(|it| holder.is_some_and(|of| world.has_any(of, it.1) == is_held));
         Vec::from_iter(kinds.filter_map(|it| Some((it.0, Target::Component(holder?, it.1)))))
     };
-    let names = |targets: Vec<(&str, Target)>| Vec::from_iter(targets.iter().map(|it| it.0.to_owned()));
+    let names =
+        |targets: Vec<(&str, Target)>| Vec::from_iter(targets.iter().map(|it| it.0.to_owned()));
     let resources = Datum::resources(world).into_iter();
     let resources = Vec::from_iter(resources.map(|it| (it.0, Target::Resource(it.1))));
-    let is_of_entity = given.first().is_some_and(|it| !matches!(all.resource(world, it), Ok(Some(_))));
+    let is_of_entity = given
+        .first()
+        .is_some_and(|it| !matches!(all.resource(world, it), Ok(Some(_))));
     match (command, given.len()) {
         ("help", 0) => command_names().map(str::to_owned).collect(),
         ("find", _) if !is_path(word) => {
@@ -106,18 +115,24 @@ fn fields(world: &World, targets: Vec<(&str, Target)>, word: &str) -> Vec<String
         let (value, shape) = (target.value(world)?, target.shape());
         let field = find_field(world, &value, written).ok()?;
         let form = shape_at(&shape, &value, &field).map(|it| &it.form);
-        let items = |names: [&str; 4], count| names.iter().take(count).map(|it| it.to_string()).collect();
+        let items =
+            |names: [&str; 4], count| names.iter().take(count).map(|it| it.to_string()).collect();
         Some(match (form, part(&value, &field)?) {
             (Some(Form::Struct(fields)), _) => fields.iter().map(|it| it.name.clone()).collect(),
             (Some(Form::Vector(axes)), _) => items(ITEM_NAMES[0], axes.len()),
             (Some(Form::Color), _) => items(ITEM_NAMES[1], 4),
             (_, Value::Map(entries)) => entries.iter().map(|it| key_text(world, &it.0)).collect(),
-            (_, Value::Seq(list)) => (0..list.len().min(MAX_WORDS)).map(|it| it.to_string()).collect(),
+            (_, Value::Seq(list)) => (0..list.len().min(MAX_WORDS))
+                .map(|it| it.to_string())
+                .collect(),
             _ => Vec::new(),
         })
     };
     let inner: Vec<String> = inner().unwrap_or_default();
-    inner.into_iter().map(|name| format!("{before}.{name}")).collect()
+    inner
+        .into_iter()
+        .map(|name| format!("{before}.{name}"))
+        .collect()
 }
 
 /// The words that the selected field takes.
@@ -129,7 +144,10 @@ fn values(world: &World, mut earlier: Words, word: &str) -> Option<Vec<String>> 
     Some(match &shape_at(&shape, &value, &field)?.form {
         Form::Bool | Form::Unit => vec!["true".into(), "false".into()],
         Form::Entity => paths(world, word),
-        Form::Color => csscolorparser::NAMED_COLORS.keys().map(|it| it.to_string()).collect(),
+        Form::Color => csscolorparser::NAMED_COLORS
+            .keys()
+            .map(|it| it.to_string())
+            .collect(),
         Form::Enum(variants) => {
             let bare = variants.iter().filter(|it| it.data.is_none());
             bare.map(|it| it.name.clone()).collect()
@@ -149,10 +167,18 @@ fn shape_at<'s>(shape: &'s Shape, value: &Value, field: &[FieldStep]) -> Option<
     let is_named = |name: &str| matches!(step, FieldStep::Key(key) if key.as_str() == Some(name));
     let inner = match (&shape.form, step) {
         (Form::Struct(fields), _) => &fields.iter().find(|it| is_named(&it.name))?.shape,
-        (Form::Enum(variants), _) => variants.iter().find(|it| is_named(&it.name))?.data.as_ref()?,
+        (Form::Enum(variants), _) => variants
+            .iter()
+            .find(|it| is_named(&it.name))?
+            .data
+            .as_ref()?,
         (Form::List(inner) | Form::Map(_, inner), _) => inner,
         (Form::Tuple(items) | Form::Vector(items), &FieldStep::Index(index)) => items.get(index)?,
         _ => return None,
     };
-    shape_at(inner, part(value, &field[..1]).unwrap_or(&Value::Null), rest)
+    shape_at(
+        inner,
+        part(value, &field[..1]).unwrap_or(&Value::Null),
+        rest,
+    )
 }

@@ -23,16 +23,48 @@ const MAX_LINES: usize = 1000;
 
 /// Each command, what follows it, and what it does.
 const COMMANDS: [(&str, &str, &str); 14] = [
-    ("ls", "[PATH]", "list what is below an entity, or what a glob matches"),
-    ("find", "[GLOB] [COMPONENT] [!COMPONENT]...", "list the entities that match"),
-    ("get", "[PATH] [NAME[.FIELD]]", "show components, or with no path resources"),
-    ("set", "[PATH] NAME[.FIELD] VALUE", "set a component, or with no path a resource"),
-    ("add", "[PATH] NAME [VALUE]", "add a component, or with no path a resource"),
+    (
+        "ls",
+        "[PATH]",
+        "list what is below an entity, or what a glob matches",
+    ),
+    (
+        "find",
+        "[GLOB] [COMPONENT] [!COMPONENT]...",
+        "list the entities that match",
+    ),
+    (
+        "get",
+        "[PATH] [NAME[.FIELD]]",
+        "show components, or with no path resources",
+    ),
+    (
+        "set",
+        "[PATH] NAME[.FIELD] VALUE",
+        "set a component, or with no path a resource",
+    ),
+    (
+        "add",
+        "[PATH] NAME [VALUE]",
+        "add a component, or with no path a resource",
+    ),
     ("remove", "PATH COMPONENT...", "take components away"),
-    ("spawn", "[PATH] [PREFAB] [{COMPONENTS}]", "make an entity; a path that ends in / leaves it unnamed"),
+    (
+        "spawn",
+        "[PATH] [PREFAB] [{COMPONENTS}]",
+        "make an entity; a path that ends in / leaves it unnamed",
+    ),
     ("clone", "PATH [NAME]", "copy an entity and its descendants"),
-    ("rename", "PATH [NAME]", "name an entity, or take its name away"),
-    ("move", "PATH PARENT", "give an entity another parent; / is the top"),
+    (
+        "rename",
+        "PATH [NAME]",
+        "name an entity, or take its name away",
+    ),
+    (
+        "move",
+        "PATH PARENT",
+        "give an entity another parent; / is the top",
+    ),
     ("despawn", "PATH...", "end entities and their descendants"),
     ("undo", "", "take back the last change"),
     ("redo", "", "make it again"),
@@ -52,7 +84,10 @@ fn command(line: &str) -> Result<Option<(&'static str, Words<'_>)>> {
     let Some(name) = command_names().find(|name| name.eq_ignore_ascii_case(&word)) else {
         let all = Vec::from_iter(command_names()).join(", ");
         let help = help(&word, command_names(), &format!("the commands are {all}"));
-        return Err(Error::new(format!("unknown command {}{help}", quoted(&word))));
+        return Err(Error::new(format!(
+            "unknown command {}{help}",
+            quoted(&word)
+        )));
     };
     words.usage = name;
     Ok(Some((name, words)))
@@ -64,15 +99,22 @@ pub(crate) fn check(line: &str) -> Result<bool> {
 }
 
 fn usage(name: &str) -> String {
-    let arguments = COMMANDS.iter().find(|it| it.0 == name).map_or("", |it| it.1);
+    let arguments = COMMANDS
+        .iter()
+        .find(|it| it.0 == name)
+        .map_or("", |it| it.1);
     format!("{name} {arguments}").trim_end().to_owned()
 }
 
 fn help_text(topic: Option<String>) -> Vec<String> {
     let is_known = COMMANDS.iter().any(|it| Some(it.0) == topic.as_deref());
-    let wanted = COMMANDS.iter().filter(|it| !is_known || Some(it.0) == topic.as_deref());
+    let wanted = COMMANDS
+        .iter()
+        .filter(|it| !is_known || Some(it.0) == topic.as_deref());
     let mut lines = Vec::from_iter(wanted.map(|it| format!("{:<40} {}", usage(it.0), it.2)));
-    lines.push("A path is /a/b, a glob with * ? **, a bare name, or #ID. A value is as in a level.".into());
+    lines.push(
+        "A path is /a/b, a glob with * ? **, a bare name, or #ID. A value is as in a level.".into(),
+    );
     lines
 }
 
@@ -105,11 +147,17 @@ impl Editing {
             "get" => reading::get(game.world(), words),
             "undo" => {
                 words.end()?;
-                Ok(vec![format!("undid {}", self.undo(game).ok_or_else(nothing)?)])
+                Ok(vec![format!(
+                    "undid {}",
+                    self.undo(game).ok_or_else(nothing)?
+                )])
             }
             "redo" => {
                 words.end()?;
-                Ok(vec![format!("redid {}", self.redo(game).ok_or_else(nothing)?)])
+                Ok(vec![format!(
+                    "redid {}",
+                    self.redo(game).ok_or_else(nothing)?
+                )])
             }
             "save" => {
                 let path = words.next()?;

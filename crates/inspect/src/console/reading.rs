@@ -18,7 +18,11 @@ pub(super) fn list(world: &World, mut words: Words) -> Result<Vec<String>> {
         _ => {
             let entity = entities(world, &path)?[0];
             let children = Vec::from_iter(tree.children(entity));
-            if children.is_empty() { vec![entity] } else { children }
+            if children.is_empty() {
+                vec![entity]
+            } else {
+                children
+            }
         }
     };
     let line = |entity: Entity| {
@@ -26,7 +30,9 @@ pub(super) fn list(world: &World, mut words: Words) -> Result<Vec<String>> {
         let names = world.values_of(entity).into_iter();
         let mut names = Vec::from_iter(names.map(|(kind, _)| short_name(kind.name())));
         names.sort_unstable();
-        format!("{}{slash}  {}", tree.path(entity), names.join(" ")).trim_end().to_owned()
+        format!("{}{slash}  {}", tree.path(entity), names.join(" "))
+            .trim_end()
+            .to_owned()
     };
     Ok(listed.into_iter().map(line).collect())
 }
@@ -47,7 +53,10 @@ fn text(world: &World, target: Target, value: &Value) -> String {
 fn named_values(world: &World, targets: impl Iterator<Item = Target>) -> Vec<String> {
     let line = |target: Target| {
         let name = short_name(target.datum().name());
-        Some(format!("{name}: {}", text(world, target, &target.value(world)?)))
+        Some(format!(
+            "{name}: {}",
+            text(world, target, &target.value(world)?)
+        ))
     };
     let mut lines = Vec::from_iter(targets.filter_map(line));
     lines.sort_unstable();
@@ -105,7 +114,9 @@ fn show(world: &World, target: Target, value: &Value, written: &str) -> Result<S
         return Ok(text(world, target, found));
     }
     let names = written.split(['.', '[', ']']).filter(|it| !it.is_empty());
-    let reached = names.enumerate().filter_map(|(depth, name)| Some((part(value, &field[..depth])?, name)));
+    let reached = names
+        .enumerate()
+        .filter_map(|(depth, name)| Some((part(value, &field[..depth])?, name)));
     let (inner, name) = reached.last().unwrap_or((value, written));
     Err(no_field(world, inner, name))
 }

@@ -34,9 +34,13 @@ impl<'l> Words<'l> {
     pub fn of(line: &'l str) -> Self {
         let starts_comment = |&(at, _): &(usize, char)| {
             let after_mark = line[at..].strip_prefix('#');
-            line[..at].chars().next_back().is_none_or(char::is_whitespace)
+            line[..at]
+                .chars()
+                .next_back()
+                .is_none_or(char::is_whitespace)
                 && (line[at..].starts_with("//")
-                    || after_mark.is_some_and(|it| it.chars().next().is_none_or(char::is_whitespace)))
+                    || after_mark
+                        .is_some_and(|it| it.chars().next().is_none_or(char::is_whitespace)))
         };
         let comment = unquoted(line).0.into_iter().find(starts_comment);
         Words {
@@ -89,13 +93,20 @@ impl<'l> Words<'l> {
         let first = self.expect("a path or a resource")?;
         if let Some((kind, field)) = self.resource(world, &first)? {
             let targets = vec![Target::Resource(kind)];
-            return Ok(Selection { targets, field, is_glob: false });
+            return Ok(Selection {
+                targets,
+                field,
+                is_glob: false,
+            });
         }
         let (entities, second) = (entities(world, &first)?, self.expect("a component")?);
         let (name, field) = split_field(&second);
         let kind = Datum::component_named(world, name)?;
         Ok(Selection {
-            targets: entities.into_iter().map(|it| Target::Component(it, kind)).collect(),
+            targets: entities
+                .into_iter()
+                .map(|it| Target::Component(it, kind))
+                .collect(),
             field: field.to_owned(),
             is_glob: is_glob(&first),
         })
@@ -103,7 +114,11 @@ impl<'l> Words<'l> {
 
     /// The resource and field that `word` names. A bare word is an entity's name only if no
     /// resource has it, or if a component follows.
-    pub fn resource(&self, world: &World, word: &str) -> Result<Option<(quadrille_ecs::reflect::ResourceType, String)>> {
+    pub fn resource(
+        &self,
+        world: &World,
+        word: &str,
+    ) -> Result<Option<(quadrille_ecs::reflect::ResourceType, String)>> {
         if is_path(word) {
             return Ok(None);
         }
@@ -114,9 +129,10 @@ impl<'l> Words<'l> {
             Ok(_) if names_component() && entities(world, word).is_ok() => Ok(None),
             Ok(kind) => Ok(Some((kind, field.to_owned()))),
             Err(_) if entities(world, word).is_ok() || names_component() => Ok(None),
-            Err(_) if Datum::component_named(world, name).is_ok() => {
-                Err(self.misuse(&format!("{} is a component, so a path goes before it", quoted(name))))
-            }
+            Err(_) if Datum::component_named(world, name).is_ok() => Err(self.misuse(&format!(
+                "{} is a component, so a path goes before it",
+                quoted(name)
+            ))),
             Err(unknown) => Err(unknown),
         }
     }
@@ -144,7 +160,10 @@ pub(super) fn is_path(word: &str) -> bool {
 
 /// A path that does not start with `/` may start anywhere, and `#12v1` is an id.
 pub(super) fn matches(world: &World, word: &str) -> Vec<Entity> {
-    match (word.strip_prefix('#').map(str::parse), word.starts_with('/')) {
+    match (
+        word.strip_prefix('#').map(str::parse),
+        word.starts_with('/'),
+    ) {
         (Some(Ok(entity)), _) => Vec::from_iter(world.contains(entity).then_some(entity)),
         (_, true) => world.tree().glob(word),
         _ if word.is_empty() => Vec::new(),
@@ -157,17 +176,29 @@ pub(super) fn entities(world: &World, word: &str) -> Result<Vec<Entity>> {
     match found[..] {
         [] if is_glob(word) => Err(Error::new(format!("nothing matches {}", quoted(word)))),
         [] => {
-            let last = word.trim_end_matches('/').rsplit('/').next().unwrap_or(word);
+            let last = word
+                .trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .unwrap_or(word);
             let named = || world.entities().filter_map(|it| Some((it, tree.name(it)?)));
             let help = match named().find(|it| it.1 == last) {
-                Some((entity, _)) => format!("\n  help: did you mean {}?", quoted(&tree.path(entity))),
-                None => help(last, named().map(|it| it.1), "`ls` and `find` list what there is"),
+                Some((entity, _)) => {
+                    format!("\n  help: did you mean {}?", quoted(&tree.path(entity)))
+                }
+                None => help(
+                    last,
+                    named().map(|it| it.1),
+                    "`ls` and `find` list what there is",
+                ),
             };
             Err(Error::new(format!("no entity at {}{help}", quoted(word))))
         }
         [a, b, ..] if !is_glob(word) => {
             let [word, a, b] = [word, &tree.path(a), &tree.path(b)].map(quoted);
-            Err(Error::new(format!("{word} could be {a} or {b}\n  help: write the whole path")))
+            Err(Error::new(format!(
+                "{word} could be {a} or {b}\n  help: write the whole path"
+            )))
         }
         _ => Ok(found),
     }

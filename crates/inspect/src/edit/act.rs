@@ -29,7 +29,11 @@ pub(crate) struct Act<'a, 'l> {
 pub(super) type Watched = Vec<(Entity, Vec<(ComponentType, Value)>)>;
 
 impl<'a, 'l> Act<'a, 'l> {
-    pub(super) fn new(game: &'a mut Game, ledger: &'a mut Ledger<'l>, levels: &'a mut Levels) -> Self {
+    pub(super) fn new(
+        game: &'a mut Game,
+        ledger: &'a mut Ledger<'l>,
+        levels: &'a mut Levels,
+    ) -> Self {
         Act {
             game,
             ledger,
@@ -41,7 +45,11 @@ impl<'a, 'l> Act<'a, 'l> {
     }
 
     pub(super) fn finish(self) -> (String, Vec<Change>, Vec<Filed>) {
-        (self.label.unwrap_or_default(), self.changes, self.scribe.finish())
+        (
+            self.label.unwrap_or_default(),
+            self.changes,
+            self.scribe.finish(),
+        )
     }
 
     pub fn world(&self) -> &World {
@@ -86,13 +94,18 @@ impl<'a, 'l> Act<'a, 'l> {
         let shape = target.shape();
         let start = match (&shape.form, target.datum().component()) {
             // With no link, a relation is no component.
-            (crate::Form::List(link), Some(kind)) if kind.is_relation() => {
-                link.start_for(target.holder()).map(|link| Value::Seq(vec![link]))
-            }
+            (crate::Form::List(link), Some(kind)) if kind.is_relation() => link
+                .start_for(target.holder())
+                .map(|link| Value::Seq(vec![link])),
             _ => shape.start_for(target.holder()),
         };
         let unknown = || Error::new("its type has no plain value to start with\n  help: give one");
-        self.write(target, &start.ok_or_else(|| refuse(unknown()))?, Vec::new(), None)
+        self.write(
+            target,
+            &start.ok_or_else(|| refuse(unknown()))?,
+            Vec::new(),
+            None,
+        )
     }
 
     fn write_text(&mut self, target: Target, field: &str, text: &str) -> Result {
@@ -113,17 +126,23 @@ impl<'a, 'l> Act<'a, 'l> {
             None => return Err(refuse(Error::new("it is not there\n  help: add it first"))),
         };
         let place = (target.datum(), target.holder());
-        let value = typed.read(world, place, current.as_ref(), &field).map_err(&refuse)?;
+        let value = typed
+            .read(world, place, current.as_ref(), &field)
+            .map_err(&refuse)?;
         let spelling = part(&value, &field)
             .filter(|part| typed.as_text().is_some() && matches!(part, Value::Seq(_)))
             .map(|part| (part.clone(), typed.json()));
         // A field that is given the value that it has come to have is edited all the same.
         let named = match typed.entries().filter(|_| field.is_empty()) {
             Some(entries) => {
-                let steps = entries.iter().filter_map(|it| step_into(world, &value, &it.0).ok());
+                let steps = entries
+                    .iter()
+                    .filter_map(|it| step_into(world, &value, &it.0).ok());
                 steps.map(|step| vec![step]).collect()
             }
-            None if field.is_empty() && matches!(&value, Value::Map(it) if it.len() > 1) => Vec::new(),
+            None if field.is_empty() && matches!(&value, Value::Map(it) if it.len() > 1) => {
+                Vec::new()
+            }
             None => vec![field],
         };
         self.write(target, &value, named, spelling)
@@ -137,7 +156,8 @@ impl<'a, 'l> Act<'a, 'l> {
         named: Vec<Field>,
         spelling: Option<(Value, String)>,
     ) -> Result {
-        let (datum, holder, refuse) = (target.datum(), target.holder(), self.refusal("set", target));
+        let (datum, holder, refuse) =
+            (target.datum(), target.holder(), self.refusal("set", target));
         let after = datum.normalize(value).map_err(&refuse)?;
         let before = target.value(self.world());
         if let Target::Component(entity, kind) = target
@@ -148,15 +168,20 @@ impl<'a, 'l> Act<'a, 'l> {
         }
         let Some(before) = before else {
             let watched = self.watch(holder);
-            datum.put(self.game.world_mut(), holder, &after).map_err(&refuse)?;
+            datum
+                .put(self.game.world_mut(), holder, &after)
+                .map_err(&refuse)?;
             self.note_presence(watched, Some(target));
             let whole = vec![Vec::new()];
-            self.scribe.write(self.game, self.ledger, target, Some(after), whole, spelling);
+            self.scribe
+                .write(self.game, self.ledger, target, Some(after), whole, spelling);
             return Ok(());
         };
         let mut fields = differences(&before, &after);
         if before != after {
-            datum.put(self.game.world_mut(), holder, &after).map_err(&refuse)?;
+            datum
+                .put(self.game.world_mut(), holder, &after)
+                .map_err(&refuse)?;
         }
         fields.retain(|field| !named.iter().any(|named| field.starts_with(named)));
         fields.extend(named);
@@ -172,7 +197,14 @@ impl<'a, 'l> Act<'a, 'l> {
             Some(first) => graft(&first, &after, &fields, |it| datum.normalize(it).ok()),
             None => after.clone(),
         };
-        self.scribe.write(self.game, self.ledger, target, Some(written), fields.clone(), spelling);
+        self.scribe.write(
+            self.game,
+            self.ledger,
+            target,
+            Some(written),
+            fields.clone(),
+            spelling,
+        );
         self.changes.push(Change::Fields {
             holder: holder.map(|entity| self.ledger.handle(entity)),
             datum,
@@ -183,9 +215,16 @@ impl<'a, 'l> Act<'a, 'l> {
     }
 
     pub fn remove(&mut self, entity: Entity, kinds: &[ComponentType]) -> Result {
-        if let Some(kind) = kinds.iter().find(|&&it| self.world().value_of(entity, it).is_none()) {
+        if let Some(kind) = kinds
+            .iter()
+            .find(|&&it| self.world().value_of(entity, it).is_none())
+        {
             let (path, name) = (self.world().tree().path(entity), short_name(kind.name()));
-            return Err(Error::new(format!("{} has no {}", quoted(&path), quoted(name))));
+            return Err(Error::new(format!(
+                "{} has no {}",
+                quoted(&path),
+                quoted(name)
+            )));
         }
         let watched = self.watch(Some(entity));
         self.game.world_mut().remove_any(entity, kinds)?;
@@ -197,20 +236,35 @@ impl<'a, 'l> Act<'a, 'l> {
     pub(super) fn watch(&mut self, entity: Option<Entity>) -> Watched {
         let world = self.game.world();
         let uniques = self.uniques.get_or_insert_with(|| {
-            Vec::from_iter(world.component_types().into_iter().filter(|it| it.is_unique()))
+            Vec::from_iter(
+                world
+                    .component_types()
+                    .into_iter()
+                    .filter(|it| it.is_unique()),
+            )
         });
-        let holders = uniques.iter().filter_map(|&it| world.matching(&[it], &[]).iter_from(0).next());
+        let holders = uniques
+            .iter()
+            .filter_map(|&it| world.matching(&[it], &[]).iter_from(0).next());
         let mut entities = Vec::from_iter(holders.chain(entity));
         entities.sort_unstable();
         entities.dedup();
-        Vec::from_iter(entities.into_iter().map(|entity| (entity, values_of(world, entity))))
+        Vec::from_iter(
+            entities
+                .into_iter()
+                .map(|entity| (entity, values_of(world, entity))),
+        )
     }
 
     /// Notes what has come to the watched entities and gone from them, and a resource that is `added`.
     pub(super) fn note_presence(&mut self, watched: Watched, added: Option<Target>) {
         let mut list = Vec::new();
         if let Some(target @ Target::Resource(_)) = added {
-            list.extend(target.value(self.world()).map(|value| (target, value, true)));
+            list.extend(
+                target
+                    .value(self.world())
+                    .map(|value| (target, value, true)),
+            );
         }
         for (entity, before) in watched {
             let after = values_of(self.world(), entity);
@@ -221,12 +275,24 @@ impl<'a, 'l> Act<'a, 'l> {
             }
         }
         for &(target, ..) in list.iter().filter(|it| !it.2) {
-            self.scribe.write(self.game, self.ledger, target, None, Vec::new(), None);
+            self.scribe
+                .write(self.game, self.ledger, target, None, Vec::new(), None);
             // The level may have had these only because what has gone required them.
             if let Target::Component(entity, kind) = target {
-                for target in kind.requirements().into_iter().map(|it| Target::Component(entity, it)) {
+                for target in kind
+                    .requirements()
+                    .into_iter()
+                    .map(|it| Target::Component(entity, it))
+                {
                     if let Some(value) = target.value(self.world()) {
-                        self.scribe.write(self.game, self.ledger, target, Some(value), Vec::new(), None);
+                        self.scribe.write(
+                            self.game,
+                            self.ledger,
+                            target,
+                            Some(value),
+                            Vec::new(),
+                            None,
+                        );
                     }
                 }
             }
@@ -240,11 +306,9 @@ impl<'a, 'l> Act<'a, 'l> {
         let list = Vec::from_iter(list);
         self.changes.push(Change::Presence(list));
     }
-
 }
 
 pub(crate) fn values_of(world: &World, entity: Entity) -> Vec<(ComponentType, Value)> {
     let kinds = world.values_of(entity).into_iter().map(|it| it.0);
     Vec::from_iter(kinds.filter_map(|it| Some((it, Target::Component(entity, it).value(world)?))))
 }
-

@@ -43,9 +43,21 @@ pub(crate) const MAX_MERGED: usize = 4096;
 pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
     let old = step.len();
     'changes: for change in changes {
-        if let Change::Fields { holder, datum, values, fields } = &change {
+        if let Change::Fields {
+            holder,
+            datum,
+            values,
+            fields,
+        } = &change
+        {
             for earlier in step[..old].iter_mut().rev().take(MAX_MERGED) {
-                let Change::Fields { holder: whose, datum: what, values: both, fields: all } = earlier else {
+                let Change::Fields {
+                    holder: whose,
+                    datum: what,
+                    values: both,
+                    fields: all,
+                } = earlier
+                else {
                     break;
                 };
                 if (*whose, *what) == (*holder, *datum) {
@@ -66,7 +78,12 @@ pub(crate) fn unite(all: &mut Vec<Field>, more: &[Field]) {
     }
 }
 
-pub(super) fn replay(changes: &mut [Change], is_forward: bool, world: &mut World, ledger: &mut Ledger) {
+pub(super) fn replay(
+    changes: &mut [Change],
+    is_forward: bool,
+    world: &mut World,
+    ledger: &mut Ledger,
+) {
     let mut changes = Vec::from_iter(changes);
     if !is_forward {
         changes.reverse();
@@ -89,7 +106,12 @@ impl Change {
             None => Some(None),
         };
         match self {
-            Change::Fields { holder, datum, values, fields } => {
+            Change::Fields {
+                holder,
+                datum,
+                values,
+                fields,
+            } => {
                 if let Some(holder) = find(*holder, world)
                     && let Some(current) = datum.get(world, holder)
                 {
@@ -104,7 +126,9 @@ impl Change {
                     let together = going().filter(|it| it.holder == *holder);
                     let together = Vec::from_iter(together.filter_map(|it| it.datum.component()));
                     match (find(*holder, world).flatten(), *datum) {
-                        (Some(entity), _) => world.remove_any(entity, &together).unwrap_or_else(warn),
+                        (Some(entity), _) => {
+                            world.remove_any(entity, &together).unwrap_or_else(warn)
+                        }
                         (None, Datum::Resource(kind)) => world.remove_any_resource(kind),
                         (None, _) => {}
                     }
@@ -126,7 +150,11 @@ impl Change {
                     place(world, entity, parent.zip(places[side].map(|it| it.1)))?;
                 }
             }
-            Change::Life { is_birth, remains, top } if *is_birth == is_forward => {
+            Change::Life {
+                is_birth,
+                remains,
+                top,
+            } if *is_birth == is_forward => {
                 if ledger.living(*top, world).is_none() {
                     remains.revive(world, ledger)?;
                 }
@@ -143,7 +171,12 @@ impl Change {
 }
 
 /// Sets a value, less any link to an entity that has died.
-pub(super) fn put(world: &mut World, datum: Datum, holder: Option<Entity>, mut value: Value) -> Result {
+pub(super) fn put(
+    world: &mut World,
+    datum: Datum,
+    holder: Option<Entity>,
+    mut value: Value,
+) -> Result {
     if let (Value::Seq(links), Some(kind)) = (&mut value, datum.component())
         && kind.is_relation()
     {
@@ -155,7 +188,10 @@ pub(super) fn put(world: &mut World, datum: Datum, holder: Option<Entity>, mut v
 /// The entity's parent, and its place among the children.
 pub(super) fn place_of(world: &World, entity: Entity) -> Option<(Entity, usize)> {
     let parent = world.tree().parent(entity)?;
-    Some((parent, world.tree().children(parent).position(|it| it == entity)?))
+    Some((
+        parent,
+        world.tree().children(parent).position(|it| it == entity)?,
+    ))
 }
 
 /// Puts an entity at a place among a parent's children, or as near as that goes.
@@ -164,6 +200,10 @@ pub(super) fn place(world: &mut World, entity: Entity, at: Option<(Entity, usize
     let Some((parent, place)) = at else {
         return Ok(());
     };
-    let later = world.tree().children(parent).skip(place).filter(|&it| it != entity);
+    let later = world
+        .tree()
+        .children(parent)
+        .skip(place)
+        .filter(|&it| it != entity);
     (Vec::from_iter(later).into_iter()).try_for_each(|sibling| world.set_parent(sibling, parent))
 }

@@ -22,8 +22,8 @@ pub(crate) use change::{MAX_MERGED, unite};
 pub use request::Edit;
 pub(crate) use timeline::{Handle, Ledger};
 
-use crate::level::{Filed, Levels};
 use crate::Saved;
+use crate::level::{Filed, Levels};
 use change::Change;
 use timeline::Found;
 
@@ -79,7 +79,12 @@ impl Editing {
 
     /// Makes all of these edits as one step, or none, and returns the entities that they made.
     pub fn apply_all(&mut self, game: &mut Game, edits: Vec<Edit>) -> Result<Vec<Entity>> {
-        let all = |act: &mut Act| edits.into_iter().filter_map(|it| act.apply(it).transpose()).collect();
+        let all = |act: &mut Act| {
+            edits
+                .into_iter()
+                .filter_map(|it| act.apply(it).transpose())
+                .collect()
+        };
         self.transact(game, all)
     }
 
@@ -108,7 +113,10 @@ impl Editing {
         let mut act = Act::new(game, &mut ledger, &mut self.levels);
         let outcome = body(&mut act);
         let (label, changes, revisions) = act.finish();
-        let import = |made| game.with_files(|world, files| files.import(world)).map(|()| made);
+        let import = |made| {
+            game.with_files(|world, files| files.import(world))
+                .map(|()| made)
+        };
         let made = (outcome.and_then(import)).inspect_err(|_| game.world_mut().restore(&before))?;
         if changes.is_empty() {
             return Ok(made);
@@ -170,7 +178,9 @@ impl Editing {
         if ledger.set_applied(step.id, is_forward) {
             game.with_files(|world, files| {
                 change::replay(&mut step.changes, is_forward, world, &mut ledger);
-                _ = files.import(world).inspect_err(|error| tracing::warn!("{error}"));
+                _ = files
+                    .import(world)
+                    .inspect_err(|error| tracing::warn!("{error}"));
             });
             ledger.close(game);
         }
@@ -223,7 +233,9 @@ impl Editing {
         self.notice_reloads(game);
         let done = self.steps[..self.done].iter();
         let revisions = Vec::from_iter(done.flat_map(|step| &step.revisions));
-        let saved = self.levels.save(game, &revisions, path, &timeline::entities(game))?;
+        let saved = self
+            .levels
+            .save(game, &revisions, path, &timeline::entities(game))?;
         self.saved = (self.done, self.stamp());
         Ok(saved)
     }

@@ -32,7 +32,11 @@ type Links = Vec<(Entity, ComponentType, Value)>;
 
 fn all_links(world: &World) -> Links {
     let mut links = Links::new();
-    for kind in world.component_types().into_iter().filter(|it| it.is_relation()) {
+    for kind in world
+        .component_types()
+        .into_iter()
+        .filter(|it| it.is_relation())
+    {
         for source in world.matching(&[kind], &[]).iter_from(0) {
             let value = Datum::Component(kind).get(world, Some(source));
             links.extend(value.map(|value| (source, kind, value)));
@@ -55,7 +59,12 @@ fn doomed_tops(top: Entity, world: &World, links: &Links) -> Vec<Entity> {
             waiting.extend(dependents.get(&entity).into_iter().flatten());
         }
     }
-    order.retain(|&it| !world.tree().parent(it).is_some_and(|up| doomed.contains(&up)));
+    order.retain(|&it| {
+        !world
+            .tree()
+            .parent(it)
+            .is_some_and(|up| doomed.contains(&up))
+    });
     order
 }
 
@@ -115,7 +124,12 @@ impl Remains {
                 world.set_name(entity, name).unwrap_or_else(warn);
             }
             for (kind, value) in &body.values {
-                put(world, Datum::Component(*kind), Some(entity), ledger.fetch(value))?;
+                put(
+                    world,
+                    Datum::Component(*kind),
+                    Some(entity),
+                    ledger.fetch(value),
+                )?;
             }
         }
         for (source, kind, links) in &self.links {
@@ -130,7 +144,9 @@ impl Remains {
 
 /// Each gets its old id if it can. If not, whatever refers to the old one is led to the new.
 fn spawn_empty(bodies: &[&Body], world: &mut World, ledger: &mut Ledger) -> Vec<Entity> {
-    let again = bodies.iter().map(|it| world.reserve_again(ledger.entity(it.handle)?));
+    let again = bodies
+        .iter()
+        .map(|it| world.reserve_again(ledger.entity(it.handle)?));
     let (again, mut renewed) = (Vec::from_iter(again), HashMap::new());
     let mut entities = Vec::new();
     for (body, reserved) in bodies.iter().zip(again) {
@@ -154,7 +170,11 @@ fn redirect(world: &mut World, renewed: &HashMap<Entity, Entity>) {
     for (_, kind) in Datum::components(world) {
         let holders = world.matching(&[kind], &[]);
         if !holders.is_empty() && !kind.is_relation() && Shape::of_component(kind).may_refer() {
-            places.extend(holders.iter_from(0).map(|it| (Datum::Component(kind), Some(it))));
+            places.extend(
+                holders
+                    .iter_from(0)
+                    .map(|it| (Datum::Component(kind), Some(it))),
+            );
         }
     }
     let resources = Datum::resources(world).into_iter();
@@ -176,7 +196,10 @@ fn redirect(world: &mut World, renewed: &HashMap<Entity, Entity>) {
         for origin in origins {
             if renewed.keys().any(|&old| origin.place_of(old).is_some()) {
                 let follow = |it: &Option<Entity>| it.map(|it| *renewed.get(&it).unwrap_or(&it));
-                *origin = origin.with(origin.level().clone(), origin.entities().iter().map(follow).collect());
+                *origin = origin.with(
+                    origin.level().clone(),
+                    origin.entities().iter().map(follow).collect(),
+                );
             }
         }
     });

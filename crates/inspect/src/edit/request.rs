@@ -41,14 +41,16 @@ impl Edit {
     /// The entities that must be alive.
     pub(super) fn subjects(&self) -> impl Iterator<Item = Entity> {
         let pair = match *self {
-            Edit::Set(target, _) | Edit::Replace(target, _) | Edit::SetText(target, ..) | Edit::Add(target) => {
-                [target.holder(), None]
-            }
+            Edit::Set(target, _)
+            | Edit::Replace(target, _)
+            | Edit::SetText(target, ..)
+            | Edit::Add(target) => [target.holder(), None],
             Edit::Spawn { parent, .. } => [parent, None],
             Edit::Reparent(entity, parent) => [Some(entity), parent],
-            Edit::Remove(entity, _) | Edit::Clone(entity) | Edit::Rename(entity, _) | Edit::Despawn(entity) => {
-                [Some(entity), None]
-            }
+            Edit::Remove(entity, _)
+            | Edit::Clone(entity)
+            | Edit::Rename(entity, _)
+            | Edit::Despawn(entity) => [Some(entity), None],
         };
         pair.into_iter().flatten()
     }
@@ -61,8 +63,12 @@ impl Edit {
                 format!("set {}", what(target))
             }
             Edit::Add(target) => format!("add {}", what(target)),
-            Edit::Remove(entity, kind) => format!("remove {} from {}", short_name(kind.name()), path(entity)),
-            Edit::Spawn { prefab, .. } => format!("spawn {}", prefab.as_deref().unwrap_or("an entity")),
+            Edit::Remove(entity, kind) => {
+                format!("remove {} from {}", short_name(kind.name()), path(entity))
+            }
+            Edit::Spawn { prefab, .. } => {
+                format!("spawn {}", prefab.as_deref().unwrap_or("an entity"))
+            }
             Edit::Clone(entity) => format!("clone {}", path(entity)),
             Edit::Rename(entity, _) => format!("rename {}", path(entity)),
             Edit::Reparent(entity, _) => format!("move {}", path(entity)),

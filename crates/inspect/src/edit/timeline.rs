@@ -83,7 +83,10 @@ impl<'a> Ledger<'a> {
 
     /// Has every handle to an entity that came back under a new id lead to that.
     pub(super) fn follow(&mut self, renewed: &HashMap<Entity, Entity>) {
-        let found = self.found.iter().filter(|it| !self.timeline.entities.contains_key(it.0));
+        let found = self
+            .found
+            .iter()
+            .filter(|it| !self.timeline.entities.contains_key(it.0));
         let all = self.timeline.entities.iter().chain(found);
         let moved = all.filter_map(|(&handle, old)| Some((handle, *renewed.get(old)?)));
         self.timeline.entities.extend(Vec::from_iter(moved));

@@ -8,7 +8,11 @@ use super::change::{Change, place_of};
 use super::remains::Remains;
 
 impl Act<'_, '_> {
-    pub(super) fn spawn(&mut self, parent: Option<Entity>, prefab: Option<String>) -> Result<Entity> {
+    pub(super) fn spawn(
+        &mut self,
+        parent: Option<Entity>,
+        prefab: Option<String>,
+    ) -> Result<Entity> {
         let (watched, world) = (self.watch(None), self.game.world_mut());
         let (entity, name) = match &prefab {
             Some(prefab) => spawn_copy(world, prefab, false)?,
@@ -33,15 +37,25 @@ impl Act<'_, '_> {
     fn baptize(&mut self, entity: Entity, name: Option<String>) -> Result<Vec<Entity>> {
         let world = self.game.world_mut();
         if let Some(name) = name {
-            let stem = name.rsplit_once('_').filter(|it| it.1.parse::<u32>().is_ok());
+            let stem = name
+                .rsplit_once('_')
+                .filter(|it| it.1.parse::<u32>().is_ok());
             let stem = stem.map_or(&*name, |it| it.0);
-            let mut names = [name.clone()].into_iter().chain((2..).map(|it| format!("{stem}_{it}")));
-            let is_free = |name: &String| world.tree().lookup_from(entity, &format!("../{name}")).is_none();
+            let mut names = [name.clone()]
+                .into_iter()
+                .chain((2..).map(|it| format!("{stem}_{it}")));
+            let is_free = |name: &String| {
+                world
+                    .tree()
+                    .lookup_from(entity, &format!("../{name}"))
+                    .is_none()
+            };
             let name = names.find(is_free).unwrap_or_default();
             world.set_name(entity, &name)?;
         }
         let made = Vec::from_iter([entity].into_iter().chain(world.tree().descendants(entity)));
-        made.iter().for_each(|&entity| _ = self.ledger.new_handle(entity));
+        made.iter()
+            .for_each(|&entity| _ = self.ledger.new_handle(entity));
         Ok(made)
     }
 
@@ -66,7 +80,8 @@ impl Act<'_, '_> {
         }
         let rename = |member| Revision::Rename(member, name.clone());
         self.scribe.revise(self.game, self.ledger, entity, rename);
-        self.changes.push(Change::Name(self.ledger.handle(entity), [old, name]));
+        self.changes
+            .push(Change::Name(self.ledger.handle(entity), [old, name]));
         Ok(())
     }
 
@@ -76,9 +91,11 @@ impl Act<'_, '_> {
         world.set_parent(entity, parent)?;
         let places = [old, place_of(world, entity)];
         if places[0] != places[1] {
-            let places = places.map(|at| at.map(|(parent, place)| (self.ledger.handle(parent), place)));
+            let places =
+                places.map(|at| at.map(|(parent, place)| (self.ledger.handle(parent), place)));
             self.scribe.reparent(self.game, self.ledger, entity);
-            self.changes.push(Change::Parent(self.ledger.handle(entity), places));
+            self.changes
+                .push(Change::Parent(self.ledger.handle(entity), places));
         }
         Ok(())
     }
@@ -86,7 +103,8 @@ impl Act<'_, '_> {
     pub(super) fn despawn(&mut self, entity: Entity) -> Result {
         let remains = Remains::of(entity, self.game.world(), self.ledger)?;
         for doomed in remains.entities(self.ledger) {
-            self.scribe.revise(self.game, self.ledger, doomed, Revision::Despawn);
+            self.scribe
+                .revise(self.game, self.ledger, doomed, Revision::Despawn);
         }
         self.game.world_mut().despawn(entity)?;
         self.changes.push(Change::Life {

@@ -59,7 +59,10 @@ impl File {
         File {
             base: level.clone(),
             path,
-            versions: vec![Version { level, members: None }],
+            versions: vec![Version {
+                level,
+                members: None,
+            }],
             on_disk: 0,
         }
     }
@@ -96,7 +99,9 @@ impl Reload {
 fn main_origin(world: &World) -> Option<&Origin> {
     let is_added = |origin: &Origin| {
         let mut entities = origin.entities().iter().flatten();
-        entities.find(|&&it| world.contains(it)).is_some_and(|&it| world.has::<InScene>(it))
+        entities
+            .find(|&&it| world.contains(it))
+            .is_some_and(|&it| world.has::<InScene>(it))
     };
     let origins = Origins::of(world);
     origins.iter().rfind(|it| !is_added(it)).or(origins.last())
@@ -112,19 +117,29 @@ impl Levels {
             }
             let level = origin.level();
             let place = self.file_named(level.name()).unwrap_or_else(|| {
-                self.files.push(File::new(level.clone(), Some(level.name().into())));
+                self.files
+                    .push(File::new(level.clone(), Some(level.name().into())));
                 self.files.len() - 1
             });
             let file = &self.files[place];
             let is_on_disk = |path: &PathBuf| {
-                let text = game.platform().read(path).and_then(|it| decode_text("", &it));
+                let text = game
+                    .platform()
+                    .read(path)
+                    .and_then(|it| decode_text("", &it));
                 text.is_ok_and(|text| text == level.text())
             };
-            if !file.versions[file.on_disk].level.is_like(level) && file.path.as_ref().is_some_and(is_on_disk) {
+            if !file.versions[file.on_disk].level.is_like(level)
+                && file.path.as_ref().is_some_and(is_on_disk)
+            {
                 reloads.extend(self.rebase(place, level, game.world()));
             }
-            let version = self.files[place].versions.iter().rposition(|it| it.level.is_like(level));
-            self.seen.insert(origin.serial(), version.map(|version| (place, version)));
+            let version = self.files[place]
+                .versions
+                .iter()
+                .rposition(|it| it.level.is_like(level));
+            self.seen
+                .insert(origin.serial(), version.map(|version| (place, version)));
         }
         reloads
     }
@@ -136,10 +151,15 @@ impl Levels {
     fn rebase(&mut self, place: usize, level: &Level, world: &World) -> Option<Reload> {
         let file = &mut self.files[place];
         let last = &file.versions[file.on_disk];
-        let matches = correspondence(&last.level, level, world).ok()?.into_iter().zip(0..);
+        let matches = correspondence(&last.level, level, world)
+            .ok()?
+            .into_iter()
+            .zip(0..);
         let reload = Reload {
             file: place,
-            places: matches.filter_map(|(old, new)| Some((last.member(old? as u32)?, new))).collect(),
+            places: matches
+                .filter_map(|(old, new)| Some((last.member(old? as u32)?, new)))
+                .collect(),
         };
         for version in &mut file.versions {
             let written = reload.places.keys().filter_map(|member| match member {
@@ -148,11 +168,17 @@ impl Levels {
             });
             let base = (0..written.max().unwrap_or(0)).map(|it| Some(Member::Written(it)));
             let members = version.members.get_or_insert_with(|| base.collect());
-            members.iter_mut().flatten().for_each(|member| reload.translate(member));
+            members
+                .iter_mut()
+                .flatten()
+                .for_each(|member| reload.translate(member));
         }
         (file.base, file.on_disk) = (level.clone(), file.versions.len());
         let level = level.clone();
-        file.versions.push(Version { level, members: None });
+        file.versions.push(Version {
+            level,
+            members: None,
+        });
         Some(reload)
     }
 
@@ -161,9 +187,17 @@ impl Levels {
     }
 
     /// The file that the entity is written in, and what it is there.
-    fn member(&self, world: &World, entity: Entity, handle: Option<Handle>) -> Option<(usize, Member)> {
+    fn member(
+        &self,
+        world: &World,
+        entity: Entity,
+        handle: Option<Handle>,
+    ) -> Option<(usize, Member)> {
         let written = Origins::of(world).iter().find_map(|origin| {
-            let (place, (file, version)) = (origin.place_of(entity)?, (*self.seen.get(&origin.serial())?)?);
+            let (place, (file, version)) = (
+                origin.place_of(entity)?,
+                (*self.seen.get(&origin.serial())?)?,
+            );
             Some((file, self.files[file].versions[version].member(place)?))
         });
         written.or_else(|| Some((*self.made.get(&handle?)?, Member::Made(handle?.into()))))

@@ -45,31 +45,49 @@ impl Levels {
         let main = new_path.map(|_| self.main(game.world()));
         let (mut saved, mut ready) = (Saved::default(), Vec::new());
         for (place, file) in self.files.iter().enumerate() {
-            let own = || revisions.iter().filter(|it| it.file == place).map(|it| &it.revision);
+            let own = || {
+                revisions
+                    .iter()
+                    .filter(|it| it.file == place)
+                    .map(|it| &it.revision)
+            };
             let new_path = new_path.filter(|_| main == Some(place));
             let last = &file.versions[file.on_disk];
             if new_path.is_none() && own().next().is_none() && last.members.is_none() {
                 continue;
             }
             let revised = revise(&file.base, &Vec::from_iter(own().flatten()), game.world())?;
-            saved.warnings.extend(own().filter_map(|it| it.as_ref().err().cloned()));
+            saved
+                .warnings
+                .extend(own().filter_map(|it| it.as_ref().err().cloned()));
             saved.warnings.extend(revised.warnings.iter().cloned());
             if new_path.is_none() && revised.level.is_like(&last.level) {
                 continue;
             }
             let Some(path) = new_path.or(file.path.as_deref()) else {
-                return Err(Error::new("the game has no level to save in\n  help: name a file"));
+                return Err(Error::new(
+                    "the game has no level to save in\n  help: name a file",
+                ));
             };
             let old = file.path.as_ref().map(|path| game.platform().read(path));
             if new_path.is_none() {
                 check_unchanged(path, old.as_ref(), last.level.text())?;
             }
             let old = old.and_then(Result::ok).unwrap_or_default();
-            if new_path.zip(file.path.as_deref()).is_some_and(|(new, old)| folder_of(new) != folder_of(old)) {
-                let warning = "the paths of files in it are still written from the folder that it was in";
+            if new_path
+                .zip(file.path.as_deref())
+                .is_some_and(|(new, old)| folder_of(new) != folder_of(old))
+            {
+                let warning =
+                    "the paths of files in it are still written from the folder that it was in";
                 saved.warnings.push(warning.into());
             }
-            ready.push((place, path.to_owned(), encode_like(&old, revised.level.text()), revised));
+            ready.push((
+                place,
+                path.to_owned(),
+                encode_like(&old, revised.level.text()),
+                revised,
+            ));
         }
         for (place, path, bytes, revised) in ready {
             game.platform().write(&path, &bytes)?;
@@ -99,7 +117,8 @@ impl Levels {
                 };
                 let version = &file.versions[version];
                 let old = origin.entities().iter().zip(0..);
-                let old = old.filter_map(|(entity, place)| Some((version.member(place)?, (*entity)?)));
+                let old =
+                    old.filter_map(|(entity, place)| Some((version.member(place)?, (*entity)?)));
                 let old = HashMap::<Member, Entity>::from_iter(old);
                 let entity = |member: &Member| match (old.get(member), member) {
                     (None, &Member::Made(handle)) => made.get(&(handle as Handle)).copied(),
@@ -107,7 +126,8 @@ impl Levels {
                 };
                 let entities = members.iter().map(|member| entity(member.as_ref()?));
                 *origin = origin.with(level.clone(), entities.collect());
-                self.seen.insert(origin.serial(), Some((place, file.on_disk)));
+                self.seen
+                    .insert(origin.serial(), Some((place, file.on_disk)));
             }
         });
         let members = Some(members);
@@ -117,8 +137,14 @@ impl Levels {
 
 fn check_unchanged(path: &Path, bytes: Option<&Result<Vec<u8>>>, expected: &str) -> Result {
     let cause = match bytes {
-        Some(Ok(bytes)) if decode_text("", bytes).is_ok_and(|text| text == expected) => return Ok(()),
-        Some(Ok(_)) if path.extension().is_some_and(|it| it != "json" && it != "jsonc") => {
+        Some(Ok(bytes)) if decode_text("", bytes).is_ok_and(|text| text == expected) => {
+            return Ok(());
+        }
+        Some(Ok(_))
+            if path
+                .extension()
+                .is_some_and(|it| it != "json" && it != "jsonc") =>
+        {
             "it has changed since it was read, or is another tool's file"
         }
         Some(Ok(_)) => "it has changed since it was read",

@@ -33,10 +33,12 @@ impl Filed {
             let file = filed.file;
             if let Some(new) = filed.writing() {
                 for earlier in step[..old].iter_mut().rev().take(MAX_MERGED) {
-                    let (is_same_file, Some(earlier)) = (earlier.file == file, earlier.writing()) else {
+                    let (is_same_file, Some(earlier)) = (earlier.file == file, earlier.writing())
+                    else {
                         break;
                     };
-                    if is_same_file && (&earlier.holder, earlier.datum) == (&new.holder, new.datum) {
+                    if is_same_file && (&earlier.holder, earlier.datum) == (&new.holder, new.datum)
+                    {
                         let count = new.fields.len();
                         let mut all = new.fields.clone();
                         unite(&mut all, &earlier.fields);
@@ -74,13 +76,21 @@ impl<'a> Scribe<'a> {
     }
 
     fn member(&self, world: &World, ledger: &Ledger, entity: Entity) -> Option<(usize, Member)> {
-        self.levels.member(world, entity, ledger.known_handle(entity))
+        self.levels
+            .member(world, entity, ledger.known_handle(entity))
     }
 
     /// The file of what is below the entity, or with `None` at the top, and what it is there.
-    fn home(&mut self, world: &World, ledger: &Ledger, entity: Option<Entity>) -> Option<(usize, Option<Member>)> {
+    fn home(
+        &mut self,
+        world: &World,
+        ledger: &Ledger,
+        entity: Option<Entity>,
+    ) -> Option<(usize, Option<Member>)> {
         match entity {
-            Some(entity) => self.member(world, ledger, entity).map(|it| (it.0, Some(it.1))),
+            Some(entity) => self
+                .member(world, ledger, entity)
+                .map(|it| (it.0, Some(it.1))),
             None => Some((self.levels.main(world), None)),
         }
     }
@@ -94,15 +104,26 @@ impl<'a> Scribe<'a> {
             return Member::Dead;
         }
         let (tree, name) = (world.tree(), self.levels.files[file].base.name());
-        let (path, top) = (tree.path(entity), tree.ancestors(entity).last().unwrap_or(entity));
-        let mut origins = Origins::of(world).iter().filter(|it| it.level().name() == name);
+        let (path, top) = (
+            tree.path(entity),
+            tree.ancestors(entity).last().unwrap_or(entity),
+        );
+        let mut origins = Origins::of(world)
+            .iter()
+            .filter(|it| it.level().name() == name);
         match origins.any(|origin| origin.neighbors().contains(&top)) && !path.contains("/#") {
             true => Member::Outside(path),
             false => Member::Foreign(path),
         }
     }
 
-    pub fn revise(&mut self, game: &Game, ledger: &Ledger, entity: Entity, revision: impl FnOnce(Member) -> Revision) {
+    pub fn revise(
+        &mut self,
+        game: &Game,
+        ledger: &Ledger,
+        entity: Entity,
+        revision: impl FnOnce(Member) -> Revision,
+    ) {
         if let Some((file, member)) = self.member(game.world(), ledger, entity) {
             self.push(file, revision(member));
         }
@@ -122,7 +143,9 @@ impl<'a> Scribe<'a> {
             return;
         };
         let mut entities = Vec::new();
-        value.iter_mut().for_each(|it| it.for_each_entity(&mut |entity| entities.push(*entity)));
+        value
+            .iter_mut()
+            .for_each(|it| it.for_each_entity(&mut |entity| entities.push(*entity)));
         entities.sort_unstable();
         entities.dedup();
         let link = |entity| (entity, self.referent(game.world(), ledger, file, entity));
@@ -138,22 +161,36 @@ impl<'a> Scribe<'a> {
     }
 
     fn adopt(&mut self, ledger: &Ledger, file: usize, entity: Entity) -> u64 {
-        let handle = ledger.known_handle(entity).expect("a new entity is given a handle");
+        let handle = ledger
+            .known_handle(entity)
+            .expect("a new entity is given a handle");
         self.levels.made.insert(handle, file);
         handle.into()
     }
 
     fn name(&mut self, game: &Game, ledger: &Ledger, entity: Entity) {
         let name = game.world().tree().name(entity).map(str::to_owned);
-        self.revise(game, ledger, entity, |member| Revision::Rename(member, name));
+        self.revise(game, ledger, entity, |member| {
+            Revision::Rename(member, name)
+        });
     }
 
     /// `made` is a new entity and its descendants.
     pub fn spawn(&mut self, game: &Game, ledger: &Ledger, made: &[Entity], prefab: Option<String>) {
         let (world, top) = (game.world(), made[0]);
         if let Some((file, parent)) = self.home(world, ledger, world.tree().parent(top)) {
-            let made = made.iter().map(|&it| self.adopt(ledger, file, it)).collect();
-            self.push(file, Revision::Spawn { made, prefab, parent });
+            let made = made
+                .iter()
+                .map(|&it| self.adopt(ledger, file, it))
+                .collect();
+            self.push(
+                file,
+                Revision::Spawn {
+                    made,
+                    prefab,
+                    parent,
+                },
+            );
             self.name(game, ledger, top);
         }
     }
@@ -162,7 +199,8 @@ impl<'a> Scribe<'a> {
     pub fn copy(&mut self, game: &Game, ledger: &Ledger, original: Entity, made: &[Entity]) {
         let (world, tree) = (game.world(), game.world().tree());
         let Some((file, _)) = self.member(world, ledger, original) else {
-            made.iter().for_each(|&entity| self.spawn(game, ledger, &[entity], None));
+            made.iter()
+                .for_each(|&entity| self.spawn(game, ledger, &[entity], None));
             for &entity in made {
                 for (kind, value) in values_of(world, entity) {
                     let (target, whole) = (Target::Component(entity, kind), vec![Vec::new()]);
@@ -171,15 +209,30 @@ impl<'a> Scribe<'a> {
             }
             return;
         };
-        let parent = tree.parent(original).map(|it| self.member(world, ledger, it));
+        let parent = tree
+            .parent(original)
+            .map(|it| self.member(world, ledger, it));
         let parent = parent.flatten().filter(|it| it.0 == file).map(|it| it.1);
         let mut pairs = Vec::new();
-        for (original, &copy) in [original].into_iter().chain(tree.descendants(original)).zip(made) {
-            if let Some((_, member)) = self.member(world, ledger, original).filter(|it| it.0 == file) {
+        for (original, &copy) in [original]
+            .into_iter()
+            .chain(tree.descendants(original))
+            .zip(made)
+        {
+            if let Some((_, member)) = self
+                .member(world, ledger, original)
+                .filter(|it| it.0 == file)
+            {
                 pairs.push((member, self.adopt(ledger, file, copy)));
             }
         }
-        self.push(file, Revision::Clone { made: pairs, parent });
+        self.push(
+            file,
+            Revision::Clone {
+                made: pairs,
+                parent,
+            },
+        );
         self.name(game, ledger, made[0]);
     }
 
@@ -189,7 +242,9 @@ impl<'a> Scribe<'a> {
         let Some((file, member)) = self.member(world, ledger, entity) else {
             return;
         };
-        let parent = tree.parent(entity).map(|it| self.member(world, ledger, it).filter(|it| it.0 == file));
+        let parent = tree
+            .parent(entity)
+            .map(|it| self.member(world, ledger, it).filter(|it| it.0 == file));
         let revision = match parent {
             Some(None) => Err(format!(
                 "{} stays where it was, as its new parent is not in the level",

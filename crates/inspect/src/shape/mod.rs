@@ -121,7 +121,11 @@ impl Shape {
     pub(crate) fn of(datum: Datum) -> Arc<Shape> {
         static KNOWN: LazyLock<Mutex<HashMap<Datum, Arc<Shape>>>> = LazyLock::new(Mutex::default);
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(known.entry(datum).or_insert_with(|| trace::shape_of(datum).into()))
+        Arc::clone(
+            known
+                .entry(datum)
+                .or_insert_with(|| trace::shape_of(datum).into()),
+        )
     }
 
     /// [`start`](Self::start), with its references leading to `entity`.
@@ -159,7 +163,10 @@ impl Shape {
             Form::Tuple(shapes) | Form::OneOf(shapes) => shapes.iter().any(Shape::may_refer),
             Form::Map(key, value) => key.may_refer() || value.may_refer(),
             Form::Struct(fields) => fields.iter().any(|field| field.shape.may_refer()),
-            Form::Enum(variants) => variants.iter().flat_map(|it| &it.data).any(Shape::may_refer),
+            Form::Enum(variants) => variants
+                .iter()
+                .flat_map(|it| &it.data)
+                .any(Shape::may_refer),
             _ => false,
         }
     }

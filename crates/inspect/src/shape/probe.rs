@@ -44,7 +44,11 @@ impl Tracer {
         if self.takes_kind(Value::Float(0.5)) {
             forms.push(Form::Float);
         } else if self.takes_kind(Value::Unsigned(1)) {
-            let min = if self.takes_kind(Value::Negative(-1)) { i64::MIN } else { 0 };
+            let min = if self.takes_kind(Value::Negative(-1)) {
+                i64::MIN
+            } else {
+                0
+            };
             let (min, max) = (min.into(), u64::MAX.into());
             forms.push(Form::Integer { min, max });
         }

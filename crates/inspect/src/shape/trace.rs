@@ -120,7 +120,9 @@ impl Tracer {
             Request::List => self.list(),
             Request::Tuple(name, length) => self.tuple(name, length),
             // A struct that does not list its fields, such as one with a flattened field.
-            Request::Map if expecting.starts_with("struct ") => self.probe_map().unwrap_or(Form::Any),
+            Request::Map if expecting.starts_with("struct ") => {
+                self.probe_map().unwrap_or(Form::Any)
+            }
             Request::Map => self.map(),
             Request::Struct(name, fields) => self.fields(name, fields),
             Request::Enum(_, variants) => self.variants(variants),
@@ -146,7 +148,10 @@ impl Tracer {
         }
         let mut items = Vec::<Shape>::new();
         for _ in 0..length {
-            let earlier = items.iter().map(|item| item.start.clone()).collect::<Option<_>>();
+            let earlier = items
+                .iter()
+                .map(|item| item.start.clone())
+                .collect::<Option<_>>();
             items.push(earlier.map_or_else(Shape::unknown, |it| self.inside(Hop::Item(it))));
         }
         let name = name.strip_suffix('A').unwrap_or(name);
@@ -164,9 +169,15 @@ impl Tracer {
         for name in names.iter().map(AsRef::as_ref) {
             let shape = self.inside(Hop::Named(name.to_owned()));
             // Given twice, a field is refused by its own name.
-            let twice = shape.start.clone().map(|it| Value::Map(vec![(text(name), it); 2]));
+            let twice = shape
+                .start
+                .clone()
+                .map(|it| Value::Map(vec![(text(name), it); 2]));
             let refusal = twice.and_then(|twice| self.offer(&twice).err());
-            match refusal.as_deref().and_then(|it| name_after(it, "duplicate field")) {
+            match refusal
+                .as_deref()
+                .and_then(|it| name_after(it, "duplicate field"))
+            {
                 Some(own) if own != name => aliases.push((own.to_owned(), name.to_owned())),
                 _ => fields.push(Field {
                     name: name.to_owned(),
@@ -222,7 +233,10 @@ impl Tracer {
             Form::Entity => vec![Value::Entity(nobody())],
             Form::Option(_) => vec![Value::Null],
             Form::Vector(items) | Form::Tuple(items) => {
-                let starts = items.iter().map(|item| item.start.clone()).collect::<Option<_>>();
+                let starts = items
+                    .iter()
+                    .map(|item| item.start.clone())
+                    .collect::<Option<_>>();
                 Vec::from_iter(starts.map(Value::Seq))
             }
             Form::List(item) => {
@@ -237,8 +251,15 @@ impl Tracer {
                 let all = struct_start(fields, |_| true);
                 Vec::from_iter(with("").into_iter().chain(one_more).chain(all))
             }
-            Form::Enum(variants) => variants.iter().filter_map(|it| it.start_for(None)).collect(),
-            Form::OneOf(shapes) => shapes.iter().rev().filter_map(|it| it.start.clone()).collect(),
+            Form::Enum(variants) => variants
+                .iter()
+                .filter_map(|it| it.start_for(None))
+                .collect(),
+            Form::OneOf(shapes) => shapes
+                .iter()
+                .rev()
+                .filter_map(|it| it.start.clone())
+                .collect(),
         };
         // A type that checks its parts together mostly refuses zeros.
         let ones = Vec::from_iter(guesses.iter().cloned().map(with_ones));
@@ -266,7 +287,12 @@ fn with_ones(value: Value) -> Value {
         Value::Unsigned(0) => Value::Unsigned(1),
         Value::Float(0.0) => Value::Float(1.0),
         Value::Seq(items) => Value::Seq(items.into_iter().map(with_ones).collect()),
-        Value::Map(entries) => Value::Map(entries.into_iter().map(|it| (it.0, with_ones(it.1))).collect()),
+        Value::Map(entries) => Value::Map(
+            entries
+                .into_iter()
+                .map(|it| (it.0, with_ones(it.1)))
+                .collect(),
+        ),
         other => other,
     }
 }

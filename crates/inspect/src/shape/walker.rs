@@ -68,7 +68,9 @@ pub(super) fn ask(datum: Datum, way: &[Hop]) -> Finding {
 
 /// Whether the type takes `value` at the end of `way`, or else why not.
 pub(super) fn offer(datum: Datum, way: &[Hop], value: &Value) -> Result<(), String> {
-    walk(datum, way, Some(value)).verdict.unwrap_or(Err(String::new()))
+    walk(datum, way, Some(value))
+        .verdict
+        .unwrap_or(Err(String::new()))
 }
 
 fn walk(datum: Datum, way: &[Hop], offer: Option<&Value>) -> Finding {
@@ -79,9 +81,11 @@ fn walk(datum: Datum, way: &[Hop], offer: Option<&Value>) -> Finding {
         finding: &finding,
     };
     // A type that panics on a value has refused it.
-    _ = catch_unwind(AssertUnwindSafe(|| match offer.filter(|_| way.is_empty()) {
-        Some(value) => walker.judge(datum.deserialize(value.deserializer())),
-        None => datum.deserialize(walker),
+    _ = catch_unwind(AssertUnwindSafe(|| {
+        match offer.filter(|_| way.is_empty()) {
+            Some(value) => walker.judge(datum.deserialize(value.deserializer())),
+            None => datum.deserialize(walker),
+        }
     }));
     finding.take()
 }
@@ -223,7 +227,10 @@ impl<'de> de::SeqAccess<'de> for Items<'de> {
 impl<'de> de::MapAccess<'de> for Walker<'de> {
     type Error = ValueError;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, ValueError> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, ValueError> {
         let key = match &self.way[0] {
             Hop::Named(name) => seed.deserialize(StrDeserializer::new(name)),
             Hop::ValueOf(key) => seed.deserialize(key.deserializer()),
@@ -232,7 +239,10 @@ impl<'de> de::MapAccess<'de> for Walker<'de> {
         key.map(Some)
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, ValueError> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<S::Value, ValueError> {
         // A type that makes nothing of an error would otherwise be asked for the next key for ever.
         self.further().feed(seed).and_then(|_| stop())
     }
@@ -242,7 +252,10 @@ impl<'de> de::EnumAccess<'de> for Walker<'de> {
     type Error = ValueError;
     type Variant = Self;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<(S::Value, Self), ValueError> {
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        mut self,
+        seed: S,
+    ) -> Result<(S::Value, Self), ValueError> {
         match de::MapAccess::next_key_seed(&mut self, seed)? {
             Some(variant) => Ok((variant, self.further())),
             None => stop(),
@@ -258,15 +271,26 @@ impl<'de> de::VariantAccess<'de> for Walker<'de> {
         stop()
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, ValueError> {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<S::Value, ValueError> {
         self.feed(seed)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, ValueError> {
+    fn tuple_variant<V: Visitor<'de>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
         self.meet(Request::Tuple("", length), visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value, ValueError> {
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: Names,
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
         self.meet(Request::Struct("", fields), visitor)
     }
 }

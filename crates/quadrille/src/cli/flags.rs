@@ -53,6 +53,14 @@ pub(super) struct Flags {
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
 
+    /// Run console commands at given ticks, a line each: `TICK COMMAND…`
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
+
+    /// Write a JSON Schema of the game's levels, and do not play
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["dump", "save", "record", "screenshot", "checksum", "script", "check_determinism"])]
+    pub schema: Option<PathBuf>,
+
     /// Start with this many players at this machine [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4), allow_negative_numbers = true)]
     pub local_players: Option<u8>,
@@ -90,6 +98,7 @@ impl Flags {
             ("--record", &self.record),
             ("--dump", &self.dump),
             ("--screenshot", &self.screenshot),
+            ("--schema", &self.schema),
         ];
         (outputs.into_iter()).filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
     }
@@ -101,6 +110,7 @@ impl Flags {
             ("--level", &self.level, Some("--dump")),
             ("--load", &self.load, Some("--save")),
             ("--input", &self.input, None),
+            ("--script", &self.script, None),
             ("--replay", &self.replay, None),
         ];
         let mut seen = Vec::from_iter(inputs.into_iter().filter_map(|(flag, path, successor)| {

@@ -4,6 +4,7 @@ mod check;
 mod files;
 mod flags;
 mod folder;
+mod inspecting;
 mod outputs;
 mod play;
 
@@ -27,7 +28,7 @@ enum Command {
         /// The level to play
         #[arg(
             value_name = "LEVEL",
-            required_unless_present_any = ["level", "load", "replay"],
+            required_unless_present_any = ["level", "load", "replay", "schema"],
             conflicts_with = "level"
         )]
         file: Option<PathBuf>,

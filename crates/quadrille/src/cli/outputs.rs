@@ -72,7 +72,7 @@ pub(super) fn is_stdout(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-fn deliver(game: &Game, path: &Path, bytes: &[u8]) -> Result {
+pub(super) fn deliver(game: &Game, path: &Path, bytes: &[u8]) -> Result {
     if is_stdout(path) {
         print(bytes)
     } else {

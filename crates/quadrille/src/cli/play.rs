@@ -7,7 +7,7 @@ use quadrille_ecs::Result;
 
 use super::files::counted;
 use super::flags::Flags;
-use super::{complain, folder, outputs};
+use super::{complain, folder, inspecting, outputs};
 use crate::app::{App, default_runner, has_display};
 use crate::crash;
 
@@ -17,6 +17,12 @@ const CHECKED_TICKS: u64 = 600;
 pub(super) fn play(mut app: App, flags: Flags) -> Result {
     flags.check().unwrap_or_else(|usage| usage.exit());
     outputs::check(&flags)?;
+    if let Some(path) = &flags.schema {
+        return inspecting::write_schema(app, path);
+    }
+    if flags.script.is_some() {
+        app = app.set(quadrille_inspect::track_levels);
+    }
     let (runner, can_end) = (app.runner.take(), app.can_end);
     let headless =
         flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
@@ -31,6 +37,8 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     let script = script.transpose()?.unwrap_or_default();
     let script_end = script.last_tick().map_or(0, |last| last.saturating_add(1));
     game.set_script(script);
+    let commands_end = inspecting::attach_script(&mut game, &flags)?;
+    let script_end = script_end.max(commands_end);
     let script_left = |game: &Game| -> Result<u64> {
         Ok(script_end.saturating_sub(game.world().resource::<Time>()?.tick()))
     };
@@ -65,6 +73,7 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         Some(runner) => runner(game),
         None => default_runner(game),
     })?;
+    inspecting::warn_of_rest(&game, &flags, commands_end)?;
     outputs::write(&mut game, &flags)
 }
 

@@ -144,7 +144,9 @@ pub fn revise(level: &Level, revisions: &[&Revision], world: &World) -> Result<R
         }
     }
     let name = level.name();
-    Err(Error::new(format!("{name}: the edits cannot be written so that they read back the same")))
+    Err(Error::new(format!(
+        "{name}: the edits cannot be written so that they read back the same"
+    )))
 }
 
 fn new_object(prefab: Option<&str>) -> Result<Tree> {

@@ -70,7 +70,9 @@ impl<'a, 't> Model<'a, 't> {
         let mut model = Model {
             base,
             outsiders,
-            members: (0..written).map(|it| (Member::Written(it as u32), it)).collect(),
+            members: (0..written)
+                .map(|it| (Member::Written(it as u32), it))
+                .collect(),
             items,
             resources: Vec::new(),
             spellings: Vec::new(),
@@ -84,9 +86,13 @@ impl<'a, 't> Model<'a, 't> {
         if revisions.iter().any(|it| !matches!(it, Revision::Write(_))) {
             model.pin_references()?;
         }
-        let lost = revisions.iter().filter(|it| model.play(it).is_none()).count();
+        let lost = revisions
+            .iter()
+            .filter(|it| model.play(it).is_none())
+            .count();
         if lost > 0 {
-            let warning = format!("{lost} of the edits are of entities that the level no longer has");
+            let warning =
+                format!("{lost} of the edits are of entities that the level no longer has");
             model.warnings.push(warning);
         }
         model.settle();
@@ -183,7 +189,9 @@ impl<'a, 't> Model<'a, 't> {
                 let first = self.spawns.pop()?;
                 let end = self.spawns.last().copied().unwrap_or(self.base.len());
                 let parent = self.find_if_any(parent)?;
-                (first..end).zip(made).for_each(|(item, &made)| self.call(item, made));
+                (first..end)
+                    .zip(made)
+                    .for_each(|(item, &made)| self.call(item, made));
                 self.place(first, parent);
             }
             Revision::Clone { made, parent } => {
@@ -204,7 +212,8 @@ impl<'a, 't> Model<'a, 't> {
                 let (item, parent) = (self.find(member)?, self.find_if_any(parent)?);
                 // The game may have turned the two round since the level was spawned.
                 if parent.is_some_and(|parent| self.line(parent).any(|up| up == item)) {
-                    let warning = "an entity was not moved, as in the level it is above its new parent";
+                    let warning =
+                        "an entity was not moved, as in the level it is above its new parent";
                     self.warnings.push(warning.into());
                 } else if self.is_alive(item) {
                     self.place(item, parent);
@@ -302,7 +311,9 @@ impl<'a, 't> Model<'a, 't> {
             _ => {
                 if let Member::Foreign(path) = member {
                     let path = quoted(path);
-                    let warning = format!("a reference to {path}, which is not in the level, is written as dead");
+                    let warning = format!(
+                        "a reference to {path}, which is not in the level, is written as dead"
+                    );
                     self.warnings.push(warning);
                 }
                 self.dead += 1;
@@ -334,7 +345,9 @@ impl<'a, 't> Model<'a, 't> {
 
     /// The game may have despawned an entity of the level, and so freed its name for an edit.
     fn part_namesakes(&mut self, family: &[usize]) {
-        let names = family.iter().filter_map(|&item| self.items[item].name.clone());
+        let names = family
+            .iter()
+            .filter_map(|&item| self.items[item].name.clone());
         let (mut taken, mut seen) = (HashSet::<String>::from_iter(names), HashSet::new());
         for &item in family {
             let name = &mut self.items[item].name;
@@ -344,7 +357,9 @@ impl<'a, 't> Model<'a, 't> {
             let mut free = (2..).map(|number| format!("{name}_{number}"));
             let free = free.find(|it| taken.insert(it.clone())).unwrap_or_default();
             let (old, new) = (quoted(name), quoted(&free));
-            self.warnings.push(format!("the level has a {old} there already, so the other is {new}"));
+            self.warnings.push(format!(
+                "the level has a {old} there already, so the other is {new}"
+            ));
             *name = free;
         }
     }

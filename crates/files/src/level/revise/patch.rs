@@ -97,7 +97,8 @@ impl<'a> Patcher<'a> {
     }
 
     fn key(&self, key: &Value) -> String {
-        self.with_speller(|speller| speller.key(key)).unwrap_or_default()
+        self.with_speller(|speller| speller.key(key))
+            .unwrap_or_default()
     }
 
     /// `text`, which gives `old` and starts on a line of this indent, changed to give `new`.
@@ -162,7 +163,12 @@ impl<'a> Patcher<'a> {
     }
 
     /// `None` if the array's items are not the value's.
-    fn patched_array(&self, mut list: Layout, old: &[Value], new: &[Value]) -> Result<Option<String>> {
+    fn patched_array(
+        &self,
+        mut list: Layout,
+        old: &[Value],
+        new: &[Value],
+    ) -> Result<Option<String>> {
         // A colour may be written without its last channel.
         let written = list.entries.len();
         let (old, new) = match (old.split_at_checked(written), new.split_at_checked(written)) {
@@ -171,7 +177,12 @@ impl<'a> Patcher<'a> {
             _ => return Ok(None),
         };
         let is_same = |(old, new): &(&Value, &Value)| old == new;
-        let end = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+        let end = old
+            .iter()
+            .rev()
+            .zip(new.iter().rev())
+            .take_while(is_same)
+            .count();
         let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
         for (entry, (old, new)) in list.entries.iter_mut().zip(old.iter().zip(new)) {
             entry.value = self.patched(&entry.value, &entry.indent, old, new)?;
@@ -214,6 +225,11 @@ fn hex_color(channels: &[Value]) -> Option<String> {
         Value::Unsigned(level @ ..=255) => Some(format!("{level:02x}")),
         _ => None,
     });
-    let digits = channels.collect::<Option<String>>().filter(|it| it.len() == 8)?;
-    Some(format!("\"#{}\"", digits.strip_suffix("ff").unwrap_or(&digits)))
+    let digits = channels
+        .collect::<Option<String>>()
+        .filter(|it| it.len() == 8)?;
+    Some(format!(
+        "\"#{}\"",
+        digits.strip_suffix("ff").unwrap_or(&digits)
+    ))
 }

@@ -25,7 +25,8 @@ impl Model<'_, '_> {
 
     pub fn absolute_path(&self, item: usize) -> String {
         let line = self.downward(item).into_iter();
-        line.map(|item| format!("/{}", self.segment(item))).collect()
+        line.map(|item| format!("/{}", self.segment(item)))
+            .collect()
     }
 
     /// It is relative if that is wanted, or if it then stays within a top entity that has no name.

@@ -125,7 +125,10 @@ impl<'a, 't> Structure<'a, 't> {
         if item.name != given {
             let has_prefab = object.position(key_is("is")).is_some();
             let none = has_prefab.then(|| "null".to_owned());
-            match (object.position(key_is("name")), item.name.as_deref().map(string).or(none)) {
+            match (
+                object.position(key_is("name")),
+                item.name.as_deref().map(string).or(none),
+            ) {
                 (Some(place), Some(name)) => object.entries[place].value = name,
                 (Some(place), None) => object.remove(place),
                 (None, Some(name)) => object.insert(0, Some("name"), &name),
@@ -196,7 +199,9 @@ impl<'a, 't> Structure<'a, 't> {
         self.fill(&mut list, children);
         let text = match list.entries.is_empty() {
             true if !inherits => "null".into(),
-            true if list.text() == "[]" => return place.into_iter().for_each(|it| object.remove(it)),
+            true if list.text() == "[]" => {
+                return place.into_iter().for_each(|it| object.remove(it));
+            }
             _ => list.text(),
         };
         match place {

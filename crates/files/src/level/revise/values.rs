@@ -77,7 +77,10 @@ pub(super) fn correct(
             let blame = |error: Error| {
                 let on = holder.map(|it| format!(" on `{}`", model.absolute_path(it)));
                 let (file, name) = (level.name(), outline.spelling(*datum));
-                error.context(format!("{file}: cannot write `{name}`{}", on.unwrap_or_default()))
+                error.context(format!(
+                    "{file}: cannot write `{name}`{}",
+                    on.unwrap_or_default()
+                ))
             };
             let wanted = value.as_ref().map(|value| job.wanted(value));
             let wanted = wanted.transpose().map_err(blame)?.flatten();
@@ -127,7 +130,10 @@ impl<'t> Job<'_, 't> {
         };
         let mut value = value.clone();
         if let Value::Seq(links) = &mut value
-            && self.datum.component().is_some_and(ComponentType::is_relation)
+            && self
+                .datum
+                .component()
+                .is_some_and(ComponentType::is_relation)
         {
             let is_dead = |to| is_lost(to) || Standin::of(to) == Standin::Dead;
             links.retain(|link| !link_target(link).is_some_and(is_dead));
@@ -137,7 +143,8 @@ impl<'t> Job<'_, 't> {
         }
         let mut taken = Vec::new();
         value.for_each_entity(&mut |entity| taken.push(*entity));
-        let dead = (1..).filter_map(|it| Entity::from_bits(dead_reference(&format!("{DEAD}{it}"))?));
+        let dead =
+            (1..).filter_map(|it| Entity::from_bits(dead_reference(&format!("{DEAD}{it}"))?));
         let (mut free, mut given) = (dead.filter(|it| !taken.contains(it)), HashMap::new());
         value.for_each_entity(&mut |entity| {
             if is_lost(*entity) {
@@ -165,7 +172,9 @@ impl<'t> Job<'_, 't> {
         let mut layers = self.below().to_vec();
         layers.push(self.datum.layer(tree.root()));
         let removes = self.holder.is_some() && tree.root().kind() == Kind::Null;
-        !removes && tree.root().check_all_keys().is_ok() && self.read(&layers).as_ref() == Some(wanted)
+        !removes
+            && tree.root().check_all_keys().is_ok()
+            && self.read(&layers).as_ref() == Some(wanted)
     }
 
     /// The value with the paths of files as this level writes them.
@@ -223,7 +232,8 @@ impl<'t> Job<'_, 't> {
         let Value::Map(fields) = new else {
             return Ok(Some(patcher.whole(self.datum, new)?).filter(fits));
         };
-        let spell = |fields: &[(Value, Value)]| patcher.whole(self.datum, &Value::Map(fields.to_vec()));
+        let spell =
+            |fields: &[(Value, Value)]| patcher.whole(self.datum, &Value::Map(fields.to_vec()));
         let mut fields = fields.clone();
         if !fits(&spell(&fields)?) {
             // A field that the type skips when it is empty must not come up from a prefab.
