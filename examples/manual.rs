@@ -10,6 +10,9 @@ mod engine {}
 #[doc = include_str!("../docs/animation.md")]
 mod animation {}
 
+#[doc = include_str!("../docs/drawing.md")]
+mod drawing {}
+
 #[doc = include_str!("../docs/input.md")]
 mod input {}
 

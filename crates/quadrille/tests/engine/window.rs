@@ -233,3 +233,27 @@ fn with_no_sound_device_there_is_one_warning_and_a_silent_game() {
     assert_eq!(log.matches("there is no sound device").count(), 1, "{log}");
     assert!(!log.contains("ALSA lib"), "{log}");
 }
+
+#[test]
+fn a_letterboxed_camera_follows_a_resize_and_a_click_hits_what_is_under_it() {
+    let level = r#"{"resources": {"resolution": [400, 300], "background": "white"}, "entities": [
+        {"camera": {"zoom": 2}, "position": [1000, 0]},
+        {"position": [1010, 20], "size": [5, 5], "color": [200, 100, 50]}]}"#;
+    let mut desktop = Desktop::launch_in(Folder::with(&[("level.json", level)]), 1.5, "");
+    desktop.wait_for_square(660.0, 329.0);
+    desktop.window = desktop.xdotool("search --onlyvisible --name Quadrille");
+    desktop.xdotool("windowfocus --sync WINDOW windowsize --sync WINDOW 1000 600");
+    desktop.wait_for_square(540.0, 219.0);
+    let around = [(539.0, 219.0), (540.0, 220.0), (100.0, 9.0), (99.0, 9.0)]
+        .map(|(x, y)| desktop.pixel(x, y));
+    assert_eq!(around, [[255; 3], [255; 3], [255; 3], [0; 3]]);
+
+    desktop.xdotool("mousemove 540 219 mousedown 1 keydown Escape");
+    let input = &desktop.finish()["input"][0];
+    let [x, y] = vector(&input["pointer"]);
+    assert!(
+        (x - 1010.125).abs() < 0.01 && (y - 20.125).abs() < 0.01,
+        "{x}, {y}"
+    );
+    assert_eq!(vector(&input["view"]), [400.0, 300.0]);
+}

@@ -1,9 +1,16 @@
 //! What the renderer really paints.
 
+mod cameras;
+mod files;
+mod shapes;
+mod sprites;
+mod text;
+
 use std::f32::consts::FRAC_PI_4;
 
-use quadrille::Picture;
+use quadrille::files::Level;
 use quadrille::prelude::*;
+use quadrille::{Image, Picture};
 
 fn rect(x: f32, y: f32, width: f32, height: f32, color: Color) -> impl Bundle {
     (Position::new(x, y), Size::new(width, height), color)
@@ -13,13 +20,56 @@ fn picture(app: App) -> Picture {
     Picture::of(&mut app.start().unwrap()).unwrap()
 }
 
-/// The picture from the top row down, with `r`, `b` and `.` for red, blue and black.
+const LETTERS: [(char, Color); 7] = [
+    ('r', Color::RED),
+    ('g', Color::LIME),
+    ('b', Color::BLUE),
+    ('y', Color::YELLOW),
+    ('w', Color::WHITE),
+    ('m', Color::MAGENTA),
+    ('.', Color::BLACK),
+];
+
+/// An image from rows of [`LETTERS`], where a space is clear.
+fn image(rows: &[&str]) -> Image {
+    let color = |x: u32, y: u32| {
+        let letter = char::from(rows[y as usize].as_bytes()[x as usize]);
+        LETTERS
+            .iter()
+            .find(|it| it.0 == letter)
+            .map_or(Color::TRANSPARENT, |it| it.1)
+    };
+    Image::from_fn(rows[0].len() as u32, rows.len() as u32, color).unwrap()
+}
+
+/// A game of this level, which may use `four.png`, whose pixels are `rg` over `by`.
+fn game(width: u32, height: u32, level: &str) -> Game {
+    let mut game = App::new("").window_size(width, height).start().unwrap();
+    Level::parse("level", level)
+        .unwrap()
+        .spawn(game.world_mut())
+        .unwrap();
+    game.assets().insert("four.png", image(&["rg", "by"]));
+    game
+}
+
+fn shot(width: u32, height: u32, level: &str) -> Picture {
+    Picture::of(&mut game(width, height, level)).unwrap()
+}
+
+/// Every pixel, with its x and y.
+fn pixels(picture: &Picture) -> impl Iterator<Item = (u32, u32, Color)> {
+    (0..picture.height())
+        .flat_map(move |y| (0..picture.width()).map(move |x| (x, y, picture.pixel(x, y).unwrap())))
+}
+
+/// The picture from the top row down, in [`LETTERS`], with `?` for any other colour.
 fn rows(picture: &Picture) -> Vec<String> {
-    let letter = |x, y| match picture.pixel(x, y).unwrap() {
-        Color::RED => 'r',
-        Color::BLUE => 'b',
-        Color::BLACK => '.',
-        _ => '?',
+    let letter = |x, y| {
+        LETTERS
+            .iter()
+            .find(|it| Some(it.1) == picture.pixel(x, y))
+            .map_or('?', |it| it.0)
     };
     (0..picture.height())
         .rev()
