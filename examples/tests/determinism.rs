@@ -1,19 +1,27 @@
 //! Every example gives its pinned checksum however it is run. CI runs this in debug and in release.
 
+use std::path::Path;
 use std::process::Command;
 
 /// A change to a game's rules, or to what the engine keeps in a world, changes these.
-const GAMES: [(&str, u32, &str); 5] = [
+const GAMES: [(&str, u32, &str); 6] = [
     (env!("CARGO_BIN_EXE_red_square"), 10, "6854437cf4c39bc6"),
     (env!("CARGO_BIN_EXE_blue_square"), 10, "0ef51bc31768de8e"),
     (env!("CARGO_BIN_EXE_swarm"), 120, "e2643a300a32e036"),
     (env!("CARGO_BIN_EXE_village"), 1200, "be9927e20a21ad28"),
     (env!("CARGO_BIN_EXE_football"), 1200, "442cbbc4e17a1d3b"),
+    (env!("CARGO_BIN_EXE_shooter"), 600, "8b9fa07ad10aa54d"),
 ];
 
 fn checksum(program: &str, flags: &str, vector_path: bool) -> String {
     let mut command = Command::new(program);
     command.args(format!("--headless --checksum --seed 7 {flags}").split(' '));
+    // A game that waits for a player has a script in its folder.
+    let script = Path::new(Path::new(program).file_stem().unwrap()).join("play.txt");
+    if script.exists() {
+        command.arg("--input").arg(script);
+    }
+    command.env("QUADRILLE_DATA_DIR", env!("CARGO_TARGET_TMPDIR"));
     command.env("QUADRILLE_VECTOR", if vector_path { "1" } else { "0" });
     let output = command.output().unwrap();
     let log = String::from_utf8_lossy(&output.stderr);

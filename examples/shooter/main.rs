@@ -1,0 +1,123 @@
+//! A space shooter for one player or two. W thrusts, S brakes, A and D turn, Space fires and Escape
+//! pauses. A second player has the arrows and Enter, and gamepads work too.
+//!
+//! What things are made of is in `assets/prefabs.json`, and what each sector holds in
+//! `assets/levels`. `--level FILE` plays any level, with those prefabs at hand.
+
+mod crew;
+mod damage;
+mod effects;
+mod enemies;
+mod flight;
+mod hud;
+mod menus;
+mod power_ups;
+mod score;
+mod space;
+#[cfg(test)]
+mod tests;
+mod waves;
+mod weapons;
+
+use quadrille::prelude::*;
+
+const TITLE_LEVEL: &str = "shooter/assets/levels/title.json";
+const FIRST_LEVEL: &str = "shooter/assets/levels/sector-1.json";
+
+fn is_running(time: Res<Time>) -> bool {
+    !time.is_paused()
+}
+
+/// The game, with no level yet.
+fn rules() -> App {
+    let arrivals = (
+        waves::send,
+        waves::let_in,
+        crew::launch,
+        crew::relaunch,
+        crew::fit_out,
+    );
+    let moves = (
+        enemies::wake,
+        enemies::hunt,
+        enemies::avoid_planets,
+        flight::fly,
+        space::pull,
+        space::wrap,
+    );
+    let shots = (
+        weapons::fire_by_players,
+        weapons::fire_by_enemies,
+        weapons::strike,
+    );
+    let harm = (damage::recharge, damage::collide, damage::absorb);
+    let deaths = (score::award, power_ups::drop, crew::mourn, damage::break_up);
+    let power = (
+        power_ups::offer_mortality,
+        power_ups::collect,
+        power_ups::reappear,
+        power_ups::solidify,
+        power_ups::set_free,
+    );
+    App::new("Shooter")
+        .window_size(space::SIZE.x as u32, space::SIZE.y as u32)
+        .resource(Resolution::new(
+            space::SIZE.x,
+            space::SIZE.y,
+            Scaling::Letterbox,
+        ))
+        .resource(crew::Crew::default())
+        .resource(score::Score::default())
+        .actions([
+            flight::THRUST,
+            flight::BRAKE,
+            flight::LEFT,
+            flight::RIGHT,
+            weapons::FIRE,
+            menus::PAUSE,
+        ])
+        .embed(quadrille::embed!("shooter/assets"))
+        .setup(|game| game.spawn_level("shooter/assets/prefabs.json"))
+        .setup(|game| game.spawn_level("shooter/assets/menus.json"))
+        .systems(Start, crew::board_a_bare_ship)
+        .systems(
+            Tick,
+            (arrivals, moves, shots, harm, deaths, power).run_if(is_running),
+        )
+        .systems(
+            Tick,
+            (
+                score::cool.run_if(is_running),
+                crew::end_game,
+                effects::show_flames,
+            ),
+        )
+        .systems(Tick, (hud::add_panels, hud::update))
+        .systems(
+            Tick,
+            (
+                menus::pause,
+                menus::choose,
+                menus::report_saves,
+                menus::stop_time,
+            ),
+        )
+        .systems(Tick, (menus::show_volumes, menus::keep_volumes))
+        .systems(Frame, (menus::apply_volumes, score::keep_best))
+        .systems(
+            Draw,
+            (
+                space::draw_sky,
+                effects::draw_auras,
+                hud::draw_gauges,
+                score::draw_best,
+            ),
+        )
+}
+
+fn main() -> quadrille::Result {
+    rules()
+        .preload(effects::SOUNDS)
+        .level(TITLE_LEVEL)
+        .run_cli()
+}

@@ -1,0 +1,68 @@
+//! Plays the game with no window, in levels made for each rule and from the title to the end.
+
+mod autopilot;
+mod flying;
+mod playing;
+mod power_ups;
+
+use std::path::{Path, PathBuf};
+
+use quadrille::Platform;
+use quadrille::files::{Level, SaveFolder};
+use quadrille::prelude::*;
+
+use crate::crew::Pilot;
+
+/// Keeps a test's saves and settings apart from the player's.
+struct Machine(PathBuf);
+
+impl Platform for Machine {
+    fn save_folder(&self, _: &str) -> Result<SaveFolder> {
+        Ok(SaveFolder::at(&self.0))
+    }
+}
+
+fn app_in(folder: &Path) -> App {
+    crate::rules().platform(Machine(folder.into())).threads(1)
+}
+
+/// A game in this level, after one tick. It has nowhere to save.
+fn game_of(level: &str) -> Result<Game> {
+    let level = Level::parse("test.json", level)?;
+    let app = app_in(&tempfile::tempdir()?.path().join("gone"));
+    let mut game = app
+        .setup(|game| level.spawn(game.world_mut()).map(drop))
+        .start()?;
+    game.tick()?;
+    Ok(game)
+}
+
+fn named(game: &Game, name: &str) -> Entity {
+    game.world().tree().lookup(&format!("/{name}")).unwrap()
+}
+
+fn get<T: Component>(game: &Game, entity: Entity) -> &T {
+    game.world().get(entity).unwrap()
+}
+
+fn count<T: Component>(game: &Game) -> usize {
+    game.world().query_ref::<Entity, With<T>>().count()
+}
+
+fn ship_of(game: &Game, player: usize) -> Option<Entity> {
+    let pilots = game.world().query_ref::<(Entity, &Pilot), ()>();
+    pilots.iter().find(|it| it.1.0 == player).map(|it| it.0)
+}
+
+fn hold(game: &mut Game, key: Key, ticks: u64) -> Result {
+    game.controls().press(key);
+    game.run_ticks(ticks)?;
+    game.controls().release(key);
+    Ok(())
+}
+
+/// Taps each key, and lets what it sets off come to pass.
+fn tap(game: &mut Game, keys: &[Key]) -> Result {
+    keys.iter()
+        .try_for_each(|&key| hold(game, key, 1).and(game.run_ticks(2)))
+}
