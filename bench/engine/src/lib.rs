@@ -26,8 +26,11 @@ impl<'a> Rounds<'a> {
         self
     }
 
-    /// Adds an entry that is another program, which calls [`scenes::serve`].
+    /// Adds an entry that is another program, which calls [`scenes::serve`]. `--alone` leaves it out.
     pub fn program(self, name: &'a str, command: &mut Command) -> Result<Self> {
+        if std::env::args().any(|argument| argument == "--alone") {
+            return Ok(self);
+        }
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut peer = Peer(started.map_err(|cause| {
             let program = command.get_program().display();

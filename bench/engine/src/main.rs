@@ -1,5 +1,7 @@
 //! Prints the engine's rows, or those that the arguments name.
 
+mod crowd;
+mod drawing;
 mod rollback;
 
 use std::path::PathBuf;
@@ -18,11 +20,38 @@ fn peer(program: &str, arguments: &[&str]) -> Command {
 }
 
 fn main() -> Result {
-    let named = Vec::from_iter(std::env::args().skip(1));
+    let named = Vec::from_iter(std::env::args().skip(1).filter(|name| name != "--alone"));
     let is_wanted = |row: &str| named.is_empty() || named.iter().any(|name| name == row);
     println!(
         "| workload | Quadrille | the others, and their time over Quadrille's |\n|---|---|---|"
     );
+    if is_wanted("sprites") {
+        Rounds::default()
+            .entry("Quadrille", drawing::sprites(false)?)
+            .program("Bevy", &mut peer("bevy", &["sprites"]))?
+            .program("macroquad", &mut peer("macroquad", &[]))?
+            .print("sprites")?;
+    }
+    if is_wanted("sprites_sorted") {
+        Rounds::default()
+            .entry("Quadrille", drawing::sprites(true)?)
+            .program("Bevy", &mut peer("bevy", &["sprites_sorted"]))?
+            .print("sprites_sorted")?;
+    }
+    if is_wanted("tiles") {
+        Rounds::default()
+            .entry("2,000×2,000", drawing::tiles(2000, 2000)?)
+            .entry("a screenful", drawing::tiles(100, 75)?)
+            .print("tiles")?;
+    }
+    for (row, threads) in [("crowd", 1), ("crowd_2t", 2)] {
+        if is_wanted(row) {
+            Rounds::default()
+                .entry("Quadrille", crowd::rounds(threads)?)
+                .program("bevy_ecs", &mut peer("bevy", &[row]))?
+                .print(row)?;
+        }
+    }
     if is_wanted("rollback") {
         Rounds::default()
             .entry("Quadrille", rollback::rounds()?)

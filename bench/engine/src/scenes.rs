@@ -61,7 +61,7 @@ pub mod sprites {
     /// The atlas has this many columns, and as many rows.
     pub const COLUMNS: u16 = 4;
     /// The frames of a round.
-    pub const FRAMES: u32 = 4;
+    pub const FRAMES: u32 = 3;
 
     /// Which cell of the atlas a sprite shows.
     pub fn cell(index: usize) -> u16 {

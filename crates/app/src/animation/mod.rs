@@ -21,12 +21,16 @@ use crate::{Game, Late};
 
 pub(crate) fn install(game: &mut Game) -> Result {
     game.add_import_hook(sheets::import);
+    // Before physics, so that a tweened platform and its riders move in the same tick.
+    game.add_late_systems(
+        Late::Motion,
+        tween::run_tweens.named("quadrille:run_tweens"),
+    )?;
     game.add_late_systems(
         Late::Animation,
         (
             player::play_clips.named("quadrille:play_clips"),
             timer::run_timers.named("quadrille:run_timers"),
-            tween::run_tweens.named("quadrille:run_tweens"),
             timer::end_lifetimes.named("quadrille:end_lifetimes"),
         ),
     )

@@ -6,7 +6,8 @@ mod sprites;
 
 fn main() {
     match std::env::args().nth(1).as_deref() {
-        Some("sprites") => sprites::serve(),
+        Some("sprites") => sprites::serve(false),
+        Some("sprites_sorted") => sprites::serve(true),
         Some("crowd") => crowd::serve(1),
         Some("crowd_2t") => crowd::serve(2),
         Some("rollback") => rollback::serve(),

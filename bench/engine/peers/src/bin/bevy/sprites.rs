@@ -77,7 +77,7 @@ fn frame(app: &mut App) -> Duration {
     time
 }
 
-pub fn serve() {
+pub fn serve(y_sorted: bool) {
     let mut app = new_app();
     let overhead = (0..30).map(|_| frame(&mut app)).min().unwrap();
     spawn_sprites(app.world_mut());
@@ -93,7 +93,8 @@ pub fn serve() {
         for _ in 0..FRAMES {
             count += 1;
             for (mut transform, number) in sprites.iter_mut(app.world_mut()) {
-                transform.translation = Vec2::from(position(number.0, count)).extend(0.0);
+                let [x, y] = position(number.0, count);
+                transform.translation = vec3(x, y, if y_sorted { -y } else { 0.0 });
             }
             time += frame(&mut app).saturating_sub(overhead);
         }
