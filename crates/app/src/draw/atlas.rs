@@ -22,6 +22,11 @@ static NAMES: Mutex<Names> = Mutex::new(Names {
 });
 
 impl RegionName {
+    #[inline]
+    pub(super) fn number(self) -> u32 {
+        self.0
+    }
+
     /// The name as text.
     pub fn as_str(self) -> &'static str {
         NAMES.lock().unwrap_or_else(PoisonError::into_inner).texts[self.0 as usize]

@@ -8,6 +8,7 @@ use quadrille_ecs::prelude::*;
 use super::layers::Depth;
 use super::painters::Painter;
 use super::quad::Style;
+use super::stamps::Stamps;
 use super::textures::Textures;
 use super::{Background, DrawList, Fonts, Light, Lighting, Pass, Quad, Typesetter};
 use crate::camera::{Lens, Stage, Watching};
@@ -17,6 +18,7 @@ use crate::{Assets, Color};
 #[derive(Default)]
 pub(super) struct Kit {
     pub textures: Textures,
+    pub stamps: Stamps,
     pub typesetter: Option<Arc<Mutex<dyn Typesetter>>>,
     /// The moment to show: 0 is before the last tick and 1 is after it.
     pub moment: f32,
@@ -46,6 +48,7 @@ impl Kit {
     pub fn begin(&mut self, world: &World, assets: &Assets, moment: f32) {
         self.moment = moment;
         self.textures.begin(assets);
+        self.stamps.begin();
         if let Some(typesetter) = &self.typesetter {
             let fonts = world
                 .has_resource::<Fonts>()

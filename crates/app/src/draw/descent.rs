@@ -3,41 +3,13 @@
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
-use super::interpolation::{Moving, shown_pose};
+use super::columns::{Columns, Common, Rare};
+use super::interpolation::shown_pose;
 use super::layers::{Depth, Manner, tinted};
 use super::quad::Style;
 use super::text::Setting;
-use super::{
-    Blend, FitBounds, Hidden, Layer, Light, OnScreen, Parallax, Pen, Quad, Shape, Sprite, Stroke,
-    Text, Tint, YSort,
-};
+use super::{Blend, FitBounds, Layer, Light, Parallax, Pen, Quad, Sprite, Stroke};
 use crate::{Anchor, Color, Pose, Size};
-
-/// What most entities are drawn from.
-pub(super) type Common<'a> = (
-    Option<&'a Size>,
-    Option<&'a Color>,
-    Option<&'a Anchor>,
-    Option<&'a Sprite>,
-);
-pub(super) type Sorting<'a> = (Option<&'a Layer>, Option<&'a YSort>, Option<&'a Blend>);
-pub(super) type Rare<'a> = (
-    Option<&'a Shape>,
-    Option<&'a Text>,
-    Option<&'a Light>,
-    Option<&'a Tint>,
-    Option<&'a Parallax>,
-    Option<&'a OnScreen>,
-    Option<&'a Children>,
-);
-
-type Node<'a> = (
-    Moving<'a>,
-    Common<'a>,
-    Sorting<'a>,
-    Rare<'a>,
-    Option<&'a Parent>,
-);
 
 /// An entity as the walk meets it.
 pub(super) struct Met<'a> {
@@ -50,44 +22,55 @@ pub(super) struct Met<'a> {
     rare: Rare<'a>,
 }
 
-/// A walk down trees, with a stack on the heap so that depth is no danger.
+/// A walk down trees, with stacks on the heap so that depth is no danger.
 pub(super) struct Descent<'w> {
     world: &'w World,
-    nodes: Query<'w, Node<'static>, Without<Hidden>>,
+    columns: Columns<'w>,
     moment: f32,
     /// Whether to look for [`FitBounds`].
     pub finds_frames: bool,
-    /// Entities to visit, last first, each with what it inherits.
-    waiting: Vec<(Entity, Pose, Manner)>,
+    /// Entities to visit, last first.
+    waiting: Vec<Entity>,
+    /// The parents of those: where their children start in `waiting`, and what they hand down.
+    parents: Vec<(usize, Entity, Pose, Manner)>,
 }
 
 impl<'w> Descent<'w> {
     pub fn new(world: &'w World, moment: f32) -> Self {
+        let (waiting, parents) = Default::default();
         Self {
             world,
-            nodes: world.query_ref(),
+            columns: Columns::new(world),
             moment,
             finds_frames: false,
-            waiting: Vec::new(),
+            waiting,
+            parents,
         }
     }
 
     /// Visits `root` and its descendants, parents before their children and those in order.
     pub fn walk(&mut self, root: Entity, mut visit: impl FnMut(&Met)) {
-        self.waiting
-            .push((root, Pose(Default::default()), Manner::PLAIN));
-        while let Some((entity, above, mut manner)) = self.waiting.pop() {
-            let Some((moving, common, (layer, y_sort, blend), rare, parent)) =
-                self.nodes.get(entity)
-            else {
+        self.parents.clear();
+        self.waiting.push(root);
+        while let Some(entity) = self.waiting.pop() {
+            while self
+                .parents
+                .pop_if(|parent| parent.0 > self.waiting.len())
+                .is_some()
+            {}
+            if self.columns.hiding(entity).0.is_some() {
                 continue;
+            }
+            let moving = self.columns.moving(entity);
+            let (pose, mut manner) = match self.parents.last() {
+                Some((_, parent, above, manner)) => (
+                    above.then(shown_pose(moving, Some(*parent), self.moment)),
+                    *manner,
+                ),
+                None => (shown_pose(moving, None, self.moment), Manner::PLAIN),
             };
-            let own = shown_pose(moving, parent, self.moment);
-            let pose = if parent.is_some() {
-                above.then(own)
-            } else {
-                own
-            };
+            let (common, rare) = (self.columns.common(entity), self.columns.rare(entity));
+            let (layer, y_sort, blend) = self.columns.sorting(entity);
             let (.., tint, parallax, on_screen, children) = rare;
             manner.depth = depth(manner.depth, layer, y_sort.is_some(), pose.position().y);
             manner.blend = blend.copied().unwrap_or(manner.blend);
@@ -113,12 +96,8 @@ impl<'w> Descent<'w> {
             });
             if children.is_some() {
                 let first = self.waiting.len();
-                self.waiting.extend(
-                    self.world
-                        .tree()
-                        .children(entity)
-                        .map(|child| (child, pose, manner)),
-                );
+                self.parents.push((first, entity, pose, manner));
+                self.waiting.extend(self.world.tree().children(entity));
                 self.waiting[first..].reverse();
             }
         }
@@ -146,7 +125,35 @@ fn rectangle(size: Option<&Size>, anchor: Option<&Anchor>) -> Option<(Vec2, Vec2
     })
 }
 
+impl Pen<'_> {
+    #[inline]
+    pub(super) fn entity_sprite(
+        &mut self,
+        sprite: &Sprite,
+        size: Option<&Size>,
+        anchor: Option<&Anchor>,
+        color: Color,
+    ) {
+        if sprite.is_simple() && self.measured.is_none() {
+            let stamp = self.kit.stamps.get(sprite, &mut self.kit.textures);
+            let quad = stamp.quad(
+                &self.pose,
+                size,
+                anchor,
+                tinted(color, self.tint),
+                self.blend,
+            );
+            self.pass.push(self.depth, quad);
+        } else if let Some(cutout) = self.picture(sprite) {
+            let centered = -cutout.size() * anchor.unwrap_or(&Anchor::CENTER).0;
+            let (corner, size) = rectangle(size, anchor).unwrap_or((centered, cutout.size()));
+            self.sprite(sprite, &cutout, corner, size, color);
+        }
+    }
+}
+
 impl Met<'_> {
+    #[inline]
     pub fn has_looks(&self) -> bool {
         let ((size, color, _, sprite), (shape, text, light, ..)) = (self.common, self.rare);
         size.and(color).is_some()
@@ -157,6 +164,7 @@ impl Met<'_> {
     }
 
     /// Draws the shape, then the sprite, then the text.
+    #[inline]
     pub fn paint(&self, world: &World, pen: &mut Pen) {
         let ((size, own_color, anchor, sprite), (shape, text, light, ..)) =
             (self.common, self.rare);
@@ -168,11 +176,8 @@ impl Met<'_> {
             let stroke = world.get::<Stroke>(self.entity).map(|stroke| stroke.0);
             pen.shape(shape, corner, size, stroke, color);
         }
-        if let Some(sprite) = sprite
-            && let Some(cutout) = pen.picture(sprite)
-        {
-            let (corner, size) = rectangle.unwrap_or((-cutout.size() * anchor, cutout.size()));
-            pen.sprite(sprite, &cutout, corner, size, color);
+        if let Some(sprite) = sprite {
+            pen.entity_sprite(sprite, self.common.0, self.common.2, color);
         }
         if let Some(text) = text {
             let within = rectangle.map(|(corner, size)| Setting::Within(corner, size));

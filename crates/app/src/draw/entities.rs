@@ -1,15 +1,17 @@
 //! Draws every entity: roots in slot order, each followed by its descendants. Runs of plain sprites
 //! and rectangles, which is what there are many of, go through a loop over slices.
 
+use glam::Affine2;
 use quadrille_ecs::prelude::*;
 
 use super::canvas::Kit;
-use super::descent::{Common, Descent, Rare, Sorting, depth};
-use super::interpolation::{Moving, Previous, shown_pose};
+use super::columns::{Common, Rare, Sorting};
+use super::descent::{Descent, depth};
+use super::interpolation::{Moving, Previous, between, shown_pose};
 use super::layers::{Depth, Manner};
 use super::painters::{Commissions, Painter};
-use super::quad::{Style, pack_rect};
-use super::{Blend, Canvas, Hidden, Layer, Pass, Pen, Quad, Repeat, Sprite};
+use super::stamps::Stamp;
+use super::{Blend, Canvas, Hidden, Layer, Pass, Pen, Sprite};
 use crate::{Anchor, Color, Position, Rotation, Scale, Size};
 
 type Root<'a> = (Entity, Moving<'a>, Common<'a>, Sorting<'a>, Rare<'a>);
@@ -89,65 +91,56 @@ fn at<T>(column: Option<&[T]>, row: usize) -> Option<&T> {
 
 impl Run<'_> {
     fn draw(&self, count: usize, pass: &mut Pass, kit: &mut Kit) {
+        match self.rotations.is_some() || self.scales.is_some() {
+            true => self.draw_rows::<true>(count, pass, kit),
+            false => self.draw_rows::<false>(count, pass, kit),
+        }
+    }
+
+    #[inline(never)]
+    fn draw_rows<const TURNS: bool>(&self, count: usize, pass: &mut Pass, kit: &mut Kit) {
         let moment = kit.moment;
+        let (rotations, scales) = if TURNS {
+            (self.rotations, self.scales)
+        } else {
+            (None, None)
+        };
         for row in 0..count {
             let moving = (
                 at(self.positions, row),
-                at(self.rotations, row),
-                at(self.scales, row),
+                at(rotations, row),
+                at(scales, row),
                 at(self.previous, row),
             );
-            let pose = shown_pose(moving, None, moment).0;
+            let mut pose = match TURNS {
+                true => shown_pose(moving, None, moment).0,
+                false => Affine2::from_translation(between(moving, None, moment).0),
+            };
             let depth = depth(
                 Depth::GROUND,
                 at(self.layers, row),
                 self.sorts,
                 pose.translation.y,
             );
+            pose.translation = pass.lens.on_grid(pose.translation);
             let blend = at(self.blends, row).copied().unwrap_or_default();
             let color = at(self.colors, row).copied().unwrap_or_default();
             let (size, anchor) = (at(self.sizes, row), at(self.anchors, row));
-            let origin = pass.lens.on_grid(pose.translation);
-            let placed = |size: glam::Vec2, usual: Anchor| {
-                let (across, up) = (pose.x_axis * size.x, pose.y_axis * size.y);
-                let anchor = anchor.unwrap_or(&usual).0;
-                [origin - across * anchor.x - up * anchor.y, across, up]
+            let stamp = match at(self.sprites, row) {
+                Some(sprite) if sprite.is_simple() => kit.stamps.get(sprite, &mut kit.textures),
+                Some(sprite) => {
+                    std::hint::cold_path();
+                    let manner = Manner {
+                        depth,
+                        blend,
+                        ..Manner::PLAIN
+                    };
+                    Pen::new(pass, kit, pose, &manner).entity_sprite(sprite, size, anchor, color);
+                    continue;
+                }
+                None => &Stamp::RECTANGLE,
             };
-            let Some(sprite) = at(self.sprites, row) else {
-                let frame = placed(size.copied().unwrap_or_default().0, Anchor::default());
-                pass.push(
-                    depth,
-                    Quad::new(frame, color, Style::FLAT.blended(blend), [0; 2]),
-                );
-                continue;
-            };
-            let Some(cutout) = kit.textures.cutout(sprite) else {
-                continue;
-            };
-            let (size, usual) = size.map_or((cutout.size(), Anchor::CENTER), |size| {
-                (size.0, Anchor::default())
-            });
-            if sprite.repeat == Repeat::No && sprite.slice == [0; 4] {
-                let frame = cutout.trimmed(cutout.flipped(placed(size, usual)));
-                pass.push(
-                    depth,
-                    Quad::new(
-                        frame,
-                        color,
-                        cutout.style.blended(blend),
-                        pack_rect(cutout.rect),
-                    ),
-                );
-            } else {
-                std::hint::cold_path();
-                let corner = -size * anchor.unwrap_or(&usual).0;
-                let manner = Manner {
-                    depth,
-                    blend,
-                    ..Manner::PLAIN
-                };
-                Pen::new(pass, kit, pose, &manner).sprite(sprite, &{ cutout }, corner, size, color);
-            }
+            pass.push(depth, stamp.quad(&pose, size, anchor, color, blend));
         }
     }
 }

@@ -28,12 +28,12 @@ impl Previous {
     fn of(
         position: Option<&Position>,
         rotation: Option<&Rotation>,
-        parent: Option<&Parent>,
+        parent: Option<Entity>,
     ) -> Self {
         Self {
             position: position.map_or(Vec2::ZERO, |position| position.0),
             angle: rotation.map_or(0.0, |rotation| rotation.0),
-            parent: parent.map(Parent::entity),
+            parent,
         }
     }
 }
@@ -48,9 +48,9 @@ pub(super) type Moving<'a> = (
 /// The position and angle relative to the parent at `blend` of the way through the last tick. A
 /// change of parent is a jump, and an angle turns the short way round.
 #[inline(always)]
-fn between(
+pub(super) fn between(
     (position, rotation, _, before): Moving,
-    parent: Option<&Parent>,
+    parent: Option<Entity>,
     blend: f32,
 ) -> (Vec2, f32) {
     let now = Previous::of(position, rotation, parent);
@@ -70,7 +70,7 @@ fn between(
 }
 
 #[inline(always)]
-pub(super) fn shown_pose(moving: Moving, parent: Option<&Parent>, blend: f32) -> Pose {
+pub(super) fn shown_pose(moving: Moving, parent: Option<Entity>, blend: f32) -> Pose {
     let (position, angle) = between(moving, parent, blend);
     let right = if angle == 0.0 {
         Vec2::X
@@ -95,11 +95,11 @@ pub(crate) fn shown_place(world: &World, entity: Entity, blend: f32) -> (Vec2, f
             world.get(entity),
         )
     };
-    let (position, angle) = between(moving(entity), world.get(entity), blend);
+    let (position, angle) = between(moving(entity), world.tree().parent(entity), blend);
     let above = world
         .tree()
         .ancestors(entity)
-        .map(|up| shown_pose(moving(up), world.get(up), blend));
+        .map(|up| shown_pose(moving(up), world.tree().parent(up), blend));
     (
         above.fold(position, |point, pose| pose.to_world(point)),
         angle,
@@ -138,7 +138,7 @@ pub(crate) fn remember_poses(world: &mut World) -> Result {
             Option<&Parent>,
         )>()
         .for_each(|(previous, position, rotation, parent)| {
-            *previous = Previous::of(position, rotation, parent)
+            *previous = Previous::of(position, rotation, parent.map(Parent::entity))
         });
     Ok(())
 }

@@ -13,7 +13,6 @@ impl Cutout {
     /// Mirrors a corner and two edges.
     #[inline(always)]
     pub(super) fn flipped(&self, [mut corner, mut across, mut up]: [Vec2; 3]) -> [Vec2; 3] {
-        // Multiplying spares a branch that a crowd facing both ways would keep missing.
         let [x, y] = self.flip.map(f32::from);
         corner += across * x + up * y;
         across *= 1.0 - 2.0 * x;
@@ -94,7 +93,7 @@ impl Pen<'_> {
             return self.endlessly(cutout, endless, corner, size, color);
         }
         let frame = cutout.flipped(self.placed(corner, size));
-        if sprite.repeat == Repeat::No && sprite.slice == [0; 4] {
+        if sprite.is_simple() {
             return self.emit(
                 cutout.trimmed(frame),
                 color,

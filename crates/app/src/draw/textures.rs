@@ -1,5 +1,4 @@
-//! Finds the pixels that a sprite means. Each file is asked of the assets once a picture, and after
-//! that a sprite costs two look-ups by index.
+//! Finds the pixels that a sprite means. Each file is asked of the assets once a picture.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Weak};
@@ -167,7 +166,6 @@ impl Textures {
     }
 
     /// `None` while it loads. What is missing or broken gives the placeholder.
-    #[inline(always)]
     pub fn cutout(&mut self, sprite: &Sprite) -> Option<Cutout> {
         match self.source(sprite.image) {
             Source::Image(texture) => Some(match rect_in(texture, sprite) {
@@ -179,7 +177,6 @@ impl Textures {
         }
     }
 
-    #[inline(always)]
     fn packed(&mut self, atlas: u32, sprite: &Sprite) -> Option<Cutout> {
         let (atlas, usual) = &self.atlases[atlas as usize];
         let index = match sprite.region {
@@ -330,7 +327,6 @@ impl Textures {
     }
 }
 
-#[inline(always)]
 fn rect_in(texture: Texture, sprite: &Sprite) -> Option<[u16; 4]> {
     let index = match (sprite.region, sprite.grid) {
         _ if texture.is_placeholder => return None,

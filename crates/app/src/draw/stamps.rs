@@ -1,0 +1,132 @@
+//! Remembers the quad that each distinct sprite comes to, so that a crowd of them costs one
+//! comparison each.
+
+use glam::{Affine2, Vec2};
+
+use super::quad::{Style, pack_rect};
+use super::textures::Textures;
+use super::{Blend, Quad, Region, Repeat, Sprite};
+use crate::{Anchor, Color, Size};
+
+const SLOTS: usize = 4096;
+
+/// A quad with no place or colour yet.
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    /// The corner and the size of what is drawn, in fractions of the entity's rectangle.
+    start: Vec2,
+    reach: Vec2,
+    natural: Vec2,
+    style: Style,
+    detail: [u32; 2],
+}
+
+impl Stamp {
+    pub const RECTANGLE: Self = Self {
+        start: Vec2::ZERO,
+        reach: Vec2::ONE,
+        natural: Vec2::ZERO,
+        style: Style::FLAT,
+        detail: [0; 2],
+    };
+
+    #[inline(always)]
+    pub fn quad(
+        &self,
+        pose: &Affine2,
+        size: Option<&Size>,
+        anchor: Option<&Anchor>,
+        color: Color,
+        blend: Blend,
+    ) -> Quad {
+        let (size, usual) = size.map_or((self.natural, Vec2::splat(0.5)), |size| {
+            (size.0, Vec2::ZERO)
+        });
+        let start = (self.start - anchor.map_or(usual, |anchor| anchor.0)) * size;
+        let reach = self.reach * size;
+        let frame = [
+            pose.transform_point2(start),
+            pose.x_axis * reach.x,
+            pose.y_axis * reach.y,
+        ];
+        Quad::new(frame, color, self.style.blended(blend), self.detail)
+    }
+}
+
+/// A sprite has one slot, and takes it from whichever had it.
+#[derive(Default)]
+pub(super) struct Stamps {
+    slots: Vec<([u64; 3], Stamp)>,
+    /// It is in every key, as images have other indices in each picture.
+    picture: u32,
+}
+
+impl Sprite {
+    /// Whether it is one quad.
+    #[inline(always)]
+    pub(super) fn is_simple(&self) -> bool {
+        (self.repeat == Repeat::No) & (self.slice == [0; 4])
+    }
+}
+
+impl Stamps {
+    pub fn begin(&mut self) {
+        self.picture = self.picture.checked_add(1).unwrap_or_else(|| {
+            self.slots.clear();
+            1
+        });
+    }
+
+    /// The stamp of a simple sprite. While its file loads, that has no area.
+    #[inline(always)]
+    pub fn get(&mut self, sprite: &Sprite, textures: &mut Textures) -> &Stamp {
+        let join = |[low, high]: [u32; 2]| u64::from(low) | u64::from(high) << 32;
+        let (kind, number, hash) = match sprite.region {
+            Region::Whole => (0, 0, 0),
+            Region::Index(index) => (1, index.into(), index.into()),
+            Region::Name(name) => (2, name.number().into(), name.number().into()),
+            Region::Rect(rect) => {
+                let packed = join(pack_rect(rect));
+                (3, packed, packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52)
+            }
+        };
+        let image = sprite.image.index() as u32;
+        let grid = sprite
+            .grid
+            .map_or(1 << 32, |[x, y]| u64::from(x) | u64::from(y) << 16);
+        let flips = u64::from(sprite.flip_x) | u64::from(sprite.flip_y) << 1;
+        let key = [
+            join([image, self.picture]),
+            number,
+            grid | (kind | flips << 2 | (sprite.filter as u64) << 4) << 40,
+        ];
+        let slot = (hash + u64::from(image) * 157 + flips * 1031) as usize % SLOTS;
+        let differs = |[a, b, c]: [u64; 3]| (a ^ key[0]) | (b ^ key[1]) | (c ^ key[2]) != 0;
+        if self.slots.get(slot).is_none_or(|held| differs(held.0)) {
+            self.make(slot, key, sprite, textures);
+        }
+        &self.slots[slot].1
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn make(&mut self, slot: usize, key: [u64; 3], sprite: &Sprite, textures: &mut Textures) {
+        let nothing = Stamp {
+            reach: Vec2::ZERO,
+            ..Stamp::RECTANGLE
+        };
+        let stamp = textures.cutout(sprite).map_or(nothing, |cutout| {
+            let [start, across, up] =
+                cutout.trimmed(cutout.flipped([Vec2::ZERO, Vec2::X, Vec2::Y]));
+            Stamp {
+                start,
+                reach: across + up,
+                natural: cutout.size(),
+                style: cutout.style,
+                detail: pack_rect(cutout.rect),
+            }
+        });
+        self.slots.resize(SLOTS, ([0; 3], nothing));
+        self.slots[slot] = (key, stamp);
+    }
+}
