@@ -17,7 +17,7 @@ pub const HULL: Collider = Collider::Circle(17.0);
 pub const MOST_SPARES: u32 = 3;
 
 /// A player's own ship. In a level, `"pilot": 0` is enough to make one.
-#[component(requires(Position, Rotation, Shield, Armor))]
+#[component(requires(Position, Rotation, Shield, Armor, Gun))]
 pub struct Pilot(pub usize);
 
 /// A player who has lost their ship, and waits to learn if there is another.
@@ -120,10 +120,7 @@ fn equip(ship: Entity, player: usize, commands: &mut Commands) {
         ),
     );
     commands.insert(ship, (Body::Dynamic, HULL, Friction(0.0), Bounce(0.6)));
-    commands.insert(
-        ship,
-        (PlayerSteering(player), Gun::default(), wreck, Persistent),
-    );
+    commands.insert(ship, (PlayerSteering(player), wreck, Persistent));
     let flame = commands.spawn(effects::flame());
     commands.set_parent(flame, ship);
 }

@@ -120,6 +120,7 @@ pub fn absorb(
     mut destroyed: EventWriter<Destroyed>,
     (mut effects, mut commands): (Effects, Commands),
 ) {
+    let mut dead = Set::new();
     for &Damage {
         target,
         mut amount,
@@ -136,9 +137,9 @@ pub fn absorb(
             effects.shield_hit(target, amount > 0.0, &mut commands);
         }
         effects.sparks(at, armor.is_some());
-        if let Some(armor) = armor.filter(|armor| armor.cur > 0.0) {
+        if let Some(armor) = armor {
             armor.cur = (armor.cur - amount).max(0.0);
-            if armor.cur == 0.0 {
+            if armor.cur == 0.0 && dead.insert(target) {
                 destroyed.send(Destroyed {
                     entity: target,
                     at: position.0,

@@ -8,15 +8,6 @@ use crate::crew::{COLORS, Pilot};
 use crate::flight::{PlayerSteering, THRUST};
 use crate::power_ups::{Enthralled, Immortal};
 
-/// Those that come without warning, and so must be loaded before they do.
-pub const SOUNDS: [&str; 5] = [
-    "shooter/assets/sounds/laser.wav",
-    "shooter/assets/sounds/bolt.wav",
-    "shooter/assets/sounds/hit.wav",
-    "shooter/assets/sounds/shield.wav",
-    "shooter/assets/sounds/blast.ogg",
-];
-
 /// The cells of `lights.png`.
 const GLOW: u32 = 0;
 const RING: u32 = 1;

@@ -9,6 +9,7 @@ use crate::power_ups::{Enthralled, Ghost, Invisible};
 use crate::score::Score;
 use crate::waves::Waves;
 
+const CAPTION_COLOR: Color = Color::rgb(184, 196, 224);
 const ARMOR_COLOR: Color = Color::rgb(255, 170, 70);
 
 /// What a label or a bar shows. The numbers are players.
@@ -37,6 +38,11 @@ pub fn add_panels(
     {
         let corner = Dock::new([Side::BottomLeft, Side::BottomRight][player % 2]);
         let up = |by: f32| corner.with_offset(0.0, by + 76.0 * (player / 2) as f32);
+        for (text, height) in [("armour", -3.0), ("shield", 15.0)] {
+            let mut beside = up(height);
+            beside.offset.x = [228.0, -228.0][player % 2];
+            commands.spawn((Label::new(text).with_size(14.0), CAPTION_COLOR, beside));
+        }
         let (bar, color) = (Bar::default(), COLORS[player % 2]);
         commands.spawn((
             Readout::Armor(player),

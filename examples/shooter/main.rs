@@ -115,9 +115,24 @@ fn rules() -> App {
         )
 }
 
+/// Those that the title does not show, and that must not be late when they are first needed.
+fn later_files() -> impl Iterator<Item = String> {
+    let images = ["shot.png", "flame.png", "lights.png", "power_ups.png"];
+    let sounds = [
+        "click.wav",
+        "laser.wav",
+        "bolt.wav",
+        "hit.wav",
+        "shield.wav",
+        "thrust.wav",
+        "blast.ogg",
+    ];
+    let images = images.map(|name| format!("shooter/assets/images/{name}"));
+    images
+        .into_iter()
+        .chain(sounds.map(|name| format!("shooter/assets/sounds/{name}")))
+}
+
 fn main() -> quadrille::Result {
-    rules()
-        .preload(effects::SOUNDS)
-        .level(TITLE_LEVEL)
-        .run_cli()
+    rules().preload(later_files()).level(TITLE_LEVEL).run_cli()
 }

@@ -2,6 +2,7 @@
 
 use quadrille::prelude::*;
 
+use crate::crew::Pilot;
 use crate::effects::image;
 use crate::weapons::Shot;
 
@@ -60,8 +61,11 @@ pub fn wrap(
     }
 }
 
-pub fn draw_sky(mut draw: Draw, arenas: Query<&Arena>, time: Res<Time>) {
+pub fn draw_sky(mut draw: Draw, arenas: Query<&Arena>, pilots: Query<&Pilot>, time: Res<Time>) {
     const TILE: f32 = 512.0;
+    if arenas.is_empty() && pilots.is_empty() {
+        return;
+    }
     // The picture is larger than the screen, which may shake.
     let (corner, size) = (Vec2::splat(-MARGIN), SIZE + 2.0 * MARGIN);
     let tint = arenas.iter().next().map_or(Color::WHITE, |arena| arena.sky);

@@ -3,6 +3,7 @@
 //!
 //! Games use these through the `quadrille` crate.
 
+mod dock;
 mod layout;
 mod painting;
 mod reach;
@@ -13,7 +14,8 @@ mod working;
 use quadrille_app::{Game, Late, Tick};
 use quadrille_ecs::{IntoSystems, Result};
 
-pub use layout::{Dock, Side, Ui};
+pub use dock::{Dock, Side};
+pub use layout::Ui;
 pub use theme::Theme;
 pub use widgets::{Bar, Button, Label, Menu, Rebind, Slider};
 pub use working::{Adjusted, Clicked};

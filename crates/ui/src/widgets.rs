@@ -135,12 +135,18 @@ impl Slider {
     /// The value that far along, or the nearest that the step allows.
     pub(crate) fn value_at(&self, fraction: f32) -> f32 {
         let (span, step) = (self.max - self.min, self.step.abs());
-        let stepped = (within_one(fraction) * span / step).round() * step;
+        let steps = (within_one(fraction) * span / step).round();
+        // 9 / 10 is the nearest `f32` to 0.9, and 9 * 0.1 is not.
+        let stepped = if step < 1.0 {
+            steps / step.recip()
+        } else {
+            steps * step
+        };
         match within_one(fraction) {
             1.0 => self.max,
+            fraction if !step.is_normal() => self.min + fraction * span,
             _ if stepped.abs() <= span.abs() => self.min + stepped,
-            _ if stepped.is_finite() => self.max,
-            fraction => self.min + fraction * span,
+            _ => self.max,
         }
     }
 

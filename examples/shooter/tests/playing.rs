@@ -160,8 +160,10 @@ fn the_options_keep_a_volume_and_a_key_for_the_next_run() -> Result {
 }
 
 #[test]
-fn every_file_that_the_game_names_is_embedded() -> Result {
-    let game = crate::rules().level(crate::TITLE_LEVEL).start()?;
+fn every_file_that_the_prefabs_name_or_the_game_preloads_is_sound() -> Result {
+    let folder = tempdir()?;
+    let game = at_title(folder.path())?;
+    crate::later_files().for_each(|path| game.assets().preload(path));
     for path in quadrille::files::named_files(game.world()).into_keys() {
         game.assets().preload(path);
     }
@@ -170,19 +172,20 @@ fn every_file_that_the_game_names_is_embedded() -> Result {
     Ok(())
 }
 
-/// The autopilot starts again after each game over.
+/// The autopilot starts again after each game over. Unoptimised, the run is short unless asked for.
 #[test]
 fn a_long_run_clears_sectors_and_neither_its_entities_nor_its_saves_grow() -> Result {
-    let ticks = if cfg!(debug_assertions) {
-        7000
-    } else {
-        100_000
-    };
+    let is_quick = cfg!(debug_assertions) && std::env::var_os("QUADRILLE_LONG_RUN").is_none();
+    let ticks = if is_quick { 7000 } else { 100_000 };
     let folder = tempdir()?;
     let mut game = at_title(folder.path())?;
     let (mut most_entities, mut most_bytes, mut most_sectors) = (0, 0, 0);
     for tick in 0..ticks {
         if !menus(&game).is_empty() {
+            let Score {
+                points, sectors, ..
+            } = score(&game);
+            println!("tick {tick}: a menu, at {points} points and {sectors} sectors");
             tap(&mut game, &[Key::Enter])?;
         }
         autopilot::fly(&mut game);
@@ -193,6 +196,7 @@ fn a_long_run_clears_sectors_and_neither_its_entities_nor_its_saves_grow() -> Re
             most_bytes = most_bytes.max(game.save()?.to_bytes().len());
         }
     }
+    println!("at most {most_entities} entities, and {most_bytes} bytes in a save");
     assert!(most_sectors >= 1, "the first warden was never beaten");
     assert!(
         most_entities < 250 && most_bytes < 400_000,

@@ -20,10 +20,12 @@ const MAX_WAITING_MESSAGES: usize = 1024;
 #[derive(Debug, Default)]
 pub struct Controls {
     down: Set<Switch>,
+    /// Those that are down as far as the ticks have seen.
+    seen_down: Set<Switch>,
     /// How far those that can be partly down are, in 255ths.
     levels: Map<Switch, u8>,
-    /// For each, the presses and releases that no tick has seen, oldest first.
-    unseen: Map<Switch, VecDeque<Change>>,
+    /// The presses and releases that no tick has seen, oldest first.
+    unseen: VecDeque<Change>,
     /// Pressed to be bound, and so ignored until let up.
     muted: Set<Switch>,
     pointer: Option<Pointer>,
@@ -49,6 +51,7 @@ enum Pointer {
 
 #[derive(Debug)]
 struct Change {
+    switch: Switch,
     down: bool,
     pointer: Option<Pointer>,
 }
@@ -115,7 +118,8 @@ impl Controls {
     }
 
     /// The input for one tick, with no bindings and no cameras. That holds at most one press and one
-    /// release of each key; more wait for the ticks that follow, so that none is lost.
+    /// release of each key; more wait for the ticks that follow, with all that came after them, so that
+    /// none is lost or overtaken.
     pub fn take(&mut self) -> PlayerInput {
         self.take_for(&mut Bindings::default()).swap_remove(0)
     }
@@ -151,22 +155,31 @@ impl Controls {
 
     fn take_states(&mut self) -> (Map<Switch, State>, Option<Pointer>) {
         let (mut states, mut pointer) = (Map::<Switch, State>::new(), self.pointer);
-        for &switch in &self.down {
+        while let Some(&Change {
+            switch,
+            down,
+            pointer: then,
+        }) = self.unseen.front()
+        {
+            let state = states.entry(switch).or_default();
+            let edge = if down {
+                &mut state.pressed
+            } else {
+                &mut state.released
+            };
+            if std::mem::replace(edge, true) {
+                break;
+            }
+            self.unseen.pop_front();
+            state.held = state.pressed;
+            put(&mut self.seen_down, switch, down);
+            if down && matches!(switch, Switch::Key(_, key) if key.is_mouse_button()) {
+                pointer = then;
+            }
+        }
+        for &switch in &self.seen_down {
             states.entry(switch).or_default().held = true;
         }
-        self.unseen.retain(|&switch, changes| {
-            let state = states.entry(switch).or_default();
-            // A key's changes alternate, so any two in a row are one press and one release.
-            for change in changes.drain(..changes.len().min(2)) {
-                state.pressed |= change.down;
-                state.released |= !change.down;
-                if change.down && matches!(switch, Switch::Key(_, key) if key.is_mouse_button()) {
-                    pointer = change.pointer;
-                }
-            }
-            state.held = state.pressed;
-            !changes.is_empty()
-        });
         for state in states.values_mut().filter(|state| state.held) {
             state.value = u8::MAX;
         }
@@ -177,22 +190,24 @@ impl Controls {
     }
 
     fn hand_a_key_to(&mut self, bindings: &mut Bindings) {
-        let pressed = self
-            .unseen
-            .iter()
-            .find_map(|(&switch, changes)| match switch {
-                Switch::Key(_, key) if changes.iter().any(|it| it.down) => Some((switch, key)),
-                _ => None,
-            });
-        let Some((switch, key)) = pressed else { return };
+        let first_press = |(place, change): (usize, &Change)| match change.switch {
+            Switch::Key(_, key) if change.down => Some((place, change.switch, key)),
+            _ => None,
+        };
+        let Some((place, switch, key)) = self.unseen.iter().enumerate().find_map(first_press)
+        else {
+            return;
+        };
         bindings.hear(key);
-        // A release from before the press is still owed to the ticks.
-        if let Some(changes) = self.unseen.get_mut(&switch) {
-            changes.truncate(usize::from(!changes[0].down));
-        }
-        self.levels.remove(&switch);
-        if self.down.remove(&switch) {
-            self.muted.insert(switch);
+        self.unseen.remove(place);
+        let mut later = self.unseen.range(place..);
+        match later.position(|change| change.switch == switch) {
+            Some(release) => _ = self.unseen.remove(place + release),
+            None => {
+                self.levels.remove(&switch);
+                self.down.remove(&switch);
+                self.muted.insert(switch);
+            }
         }
     }
 
@@ -201,20 +216,20 @@ impl Controls {
             self.muted.remove(&switch);
         }
         if self.down.contains(&switch) != down && !self.muted.contains(&switch) {
-            self.assume(switch, down);
-            self.unseen.entry(switch).or_default().push_back(Change {
+            put(&mut self.down, switch, down);
+            let pointer = self.pointer;
+            self.unseen.push_back(Change {
+                switch,
                 down,
-                pointer: self.pointer,
+                pointer,
             });
         }
     }
 
     /// Sets a state as one that ticks have seen already.
     pub(super) fn assume(&mut self, switch: Switch, down: bool) {
-        match down {
-            true => self.down.insert(switch),
-            false => self.down.remove(&switch),
-        };
+        put(&mut self.down, switch, down);
+        put(&mut self.seen_down, switch, down);
     }
 
     pub(super) fn set_level(&mut self, switch: Switch, amount: f32) {
@@ -235,6 +250,13 @@ impl Controls {
     pub(crate) fn forget_messages_past(&mut self, count: usize) {
         self.messages.truncate(count);
     }
+}
+
+fn put(set: &mut Set<Switch>, switch: Switch, is_member: bool) {
+    match is_member {
+        true => set.insert(switch),
+        false => set.remove(&switch),
+    };
 }
 
 /// Fills in one player's keys and actions.

@@ -48,6 +48,18 @@ fn several_taps_between_two_ticks_are_each_seen_once() {
     assert_eq!(presses_seen(&[(2, 5), (1, 5), (0, 100)]), [0, 1, 2]);
 }
 
+#[test]
+fn keys_typed_during_a_slow_frame_do_not_overtake_one_that_waits() {
+    let mut controls = Controls::default();
+    for key in [Key::Down, Key::Down, Key::Enter] {
+        controls.press(key);
+        controls.release(key);
+    }
+    let seen = [(); 3].map(|()| controls.take());
+    let seen = seen.map(|input| [Key::Down, Key::Enter].map(|key| u8::from(input.held(key))));
+    assert_eq!(seen, [[1, 0], [1, 1], [0, 0]]);
+}
+
 fn state(controls: &mut Controls) -> [bool; 3] {
     let input = controls.take();
     [

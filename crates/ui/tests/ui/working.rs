@@ -74,6 +74,16 @@ fn a_slider_with_no_step_moves_by_tenths() {
 }
 
 #[test]
+fn a_step_of_a_tenth_gives_round_numbers() {
+    let slider = r#"{ "name": "s", "slider": { "value": 0.7, "step": 0.1 } }"#;
+    let mut game = game_of(&format!(r#"{{ "menu": "", "children": [{slider}] }}"#));
+    assert_eq!(
+        tap(&mut game, "D D D D"),
+        ["s to 0.8", "s to 0.9", "s to 1"]
+    );
+}
+
+#[test]
 fn the_mouse_clicks_what_works_and_selects_only_when_it_moves() {
     let mut game = game_of(LEVEL);
     for (name, expected) in [("back", &["back by 0"][..]), ("load", &[]), ("help", &[])] {
