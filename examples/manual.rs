@@ -37,6 +37,9 @@ mod ecs {}
 #[doc = include_str!("../docs/gameplay.md")]
 mod gameplay {}
 
+#[doc = include_str!("../docs/physics.md")]
+mod physics {}
+
 #[doc = include_str!("../docs/levels.md")]
 mod levels {}
 

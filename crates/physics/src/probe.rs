@@ -4,12 +4,12 @@ use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use rapier2d::math::Pose;
 use rapier2d::parry::query::ShapeCastOptions;
-use rapier2d::prelude::{self as rapier, ColliderHandle, QueryFilter, QueryPipeline, Ray};
+use rapier2d::prelude::{self as rapier, Aabb, ColliderHandle, QueryFilter, QueryPipeline, Ray};
 
 use crate::Collider;
 use crate::geometry::{Layout, build};
 use crate::limits::{ANY, both_within, within};
-use crate::simulation::{Label, Simulation, State};
+use crate::simulation::{Label, Simulation, State, contains, overlaps};
 
 /// A system parameter that gives a [`Probe`]. It conflicts with no query.
 #[derive(SystemParam)]
@@ -155,14 +155,12 @@ impl Probe<'_> {
             return Ok(Vec::new());
         };
         let pose = Pose::new(at, self.angle);
-        let found = self.ask(|all| self.list(all.intersect_shape(pose, &*shape).map(|it| it.0)));
-        Ok(found.unwrap_or_default())
+        Ok(self.within(shape.compute_aabb(&pose), |it| overlaps(it, &*shape, &pose)))
     }
 
     /// The colliders that this point is in.
     pub fn at_point(&self, point: Vec2) -> Vec<Entity> {
-        let ask = |_| self.ask(|all| self.list(all.intersect_point(point).map(|it| it.0)));
-        way(point, point).and_then(ask).unwrap_or_default()
+        self.within(Aabb::new(point, point), |it| contains(it, point))
     }
 
     /// The colliders whose contact with this entity's has begun and not ended. For a sensor, that
@@ -181,7 +179,15 @@ impl Probe<'_> {
         self.list(others.filter(|&other| simulation.colliders.get(other).is_some_and(is_found)))
     }
 
-    fn shape(&self, collider: &Collider) -> Result<Option<rapier::SharedShape>> {
+    fn within(&self, bounds: Aabb, test: impl Fn(&rapier::Collider) -> bool) -> Vec<Entity> {
+let found = self.ask(|all| {
+let near = all.intersect_aabb_conservative(bounds);
+self.list(near.filter(|it| test(it.1)).map(|it| it.0))
+});
+found.unwrap_or_default()
+}
+
+fn shape(&self, collider: &Collider) -> Result<Option<rapier::SharedShape>> {
         let built = build(collider, Layout::PLAIN, None);
         let built = built.map_err(|fault| fault.context("physics refuses a probe"))?;
         let is_sound = within("", self.angle, ANY).is_ok();

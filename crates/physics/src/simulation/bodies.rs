@@ -162,11 +162,11 @@ impl Simulation {
             }
         });
         for (_, link) in links.finish() {
-            self.remove_body(link.handle, pass);
+            self.retire_body(link.handle, pass);
         }
     }
 
-    fn remove_body(&mut self, handle: RigidBodyHandle, pass: &mut Pass) {
+    fn retire_body(&mut self, handle: RigidBodyHandle, pass: &mut Pass) {
         for &handle in self.bodies[handle].colliders() {
             let Some(Label { entity, .. }) = Label::of(&self.colliders[handle]) else {
                 continue;
@@ -176,15 +176,29 @@ impl Simulation {
                 link.forget();
             }
         }
-        self.bodies.remove(
-            handle,
-            &mut self.islands,
-            &mut self.colliders,
-            &mut self.joints,
-            &mut self.multibodies,
-            &mut self.soft_bodies,
-            true,
-        );
+        pass.retired_bodies.push(handle);
+    }
+
+    /// This comes after all insertions. Rapier's broad phase keeps the pairs of a removed collider
+    /// for good if a new one takes its index in the same step.
+    pub(super) fn remove_retired(&mut self, pass: &Pass) {
+        let (islands, soft_bodies) = (&mut self.islands, &mut self.soft_bodies);
+        for &(handle, _) in &pass.retired {
+            self.colliders
+                .remove(handle, islands, &mut self.bodies, soft_bodies, true);
+        }
+        for &handle in &pass.retired_bodies {
+            let (colliders, joints) = (&mut self.colliders, &mut self.joints);
+            self.bodies.remove(
+                handle,
+                islands,
+                colliders,
+                joints,
+                &mut self.multibodies,
+                soft_bodies,
+                true,
+            );
+        }
     }
 }
 
@@ -221,6 +235,8 @@ impl BodyLink {
         settings.check()?;
         let (pose, before) = (now.checked_pose()?, self.motion);
         let body = &mut bodies[self.handle];
+// Rapier disables a body whose motion overflows, and a write by the game gives it a new start.
+body.set_enabled(true);
         if settings != self.settings {
             settings.apply(body);
         }

@@ -125,9 +125,10 @@ impl Simulation {
             }
         });
         for (entity, mut link) in links.finish() {
-            self.remove_collider(entity, &mut link, pass);
+            self.retire_collider(entity, &mut link, pass);
         }
         self.collider_links = roster;
+        self.remove_retired(pass);
         for body in std::mem::take(&mut pass.to_weigh) {
             self.weigh(world, body);
         }
@@ -145,14 +146,14 @@ impl Simulation {
         let body = self.body_links.get(settings.carrier).map(|it| it.handle);
         let (Some(body), Some(collider)) = (body, world.get::<Collider>(entity)) else {
             // The body was refused, which has been reported.
-            self.remove_collider(entity, link, pass);
+            self.retire_collider(entity, link, pass);
             return Ok(());
         };
         let built = build(collider, settings.layout, world.get(entity))?;
         // Any other change keeps the collider, and so its contacts.
         let identity = |it: Settings| (it.carrier, it.sensor);
         if built.is_none() || link.settings.map(identity) != Some(identity(settings)) {
-            self.remove_collider(entity, link, pass);
+            self.retire_collider(entity, link, pass);
         }
         if let Some(built) = built {
             let handle = *link.handle.get_or_insert_with(|| {
@@ -170,19 +171,19 @@ impl Simulation {
         Ok(())
     }
 
-    fn remove_collider(&mut self, entity: Entity, link: &mut ColliderLink, pass: &mut Pass) {
+    fn retire_collider(&self, entity: Entity, link: &mut ColliderLink, pass: &mut Pass) {
         if let Some(handle) = link.handle {
             pass.retired.push((handle, entity));
             pass.to_weigh.extend(self.colliders[handle].parent());
-            let (islands, soft_bodies) = (&mut self.islands, &mut self.soft_bodies);
-            (self.colliders).remove(handle, islands, &mut self.bodies, soft_bodies, true);
         }
         link.forget();
     }
 
     /// In rapier a body with no mass does not fall, so a ghost keeps the mass that it had.
     fn weigh(&mut self, world: &World, handle: RigidBodyHandle) {
-        let body = &mut self.bodies[handle];
+        let Some(body) = self.bodies.get_mut(handle) else {
+            return;
+        };
         let has_mass = (body.colliders().iter()).any(|&it| self.colliders[it].mass() > 0.0);
         let mut extra = body.mass_properties().local_mprops;
         if has_mass {
@@ -242,7 +243,7 @@ impl Settings {
             false => ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
         });
         collider.set_active_hooks(match one_way_from {
-            Some(_) => ActiveHooks::MODIFY_SOLVER_CONTACTS,
+            Some(_) => ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_INTERSECTION_PAIR,
             None => ActiveHooks::empty(),
         });
     }

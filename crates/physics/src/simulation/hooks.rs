@@ -8,7 +8,7 @@ use rapier2d::prelude::{
 
 use super::colliders::ColliderLink;
 use super::roster::Roster;
-use super::{Label, seams};
+use super::{Label, overlaps, seams};
 
 /// How far into a segment a body may be found, beyond one step's fall, and still land on it.
 const LEEWAY: f32 = 1.0;
@@ -35,7 +35,14 @@ impl PhysicsHooks for Hooks<'_> {
         (!is_skimmed).then(SolverFlags::default)
     }
 
-    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+    fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
+let [a, b] = [context.collider1, context.collider2].map(|it| &context.colliders[it]);
+let is_one_way = Label::of(a).is_some_and(|it| it.one_way_from.is_some());
+let (outline, other) = if is_one_way { (a, b) } else { (b, a) };
+overlaps(outline, other.shape(), other.position())
+}
+
+fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         let is_dropped = (0..2).any(|side| {
             self.is_at_seam(context, side) == Some(true) || self.passes(context, side) == Some(true)
         });

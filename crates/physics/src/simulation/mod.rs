@@ -10,6 +10,7 @@ mod contacts;
 mod hooks;
 mod joints;
 mod label;
+mod overlap;
 mod results;
 mod roster;
 mod seams;
@@ -30,6 +31,7 @@ use serde::{Deserialize, Serialize};
 
 pub use bodies::{BodyLink, Kind};
 pub use label::Label;
+pub use overlap::{contains, overlaps};
 
 use crate::limits::{ANY, Refusal, TOP_SPEED, both_within};
 use crate::{Body, Character, Collider, Gravity, character};
@@ -92,6 +94,7 @@ pub struct Pass {
     glides: Vec<Glide>,
     /// Colliders that have gone, whose contacts have yet to be reported as ended.
     retired: Vec<(ColliderHandle, Entity)>,
+    retired_bodies: Vec<RigidBodyHandle>,
     /// Bodies whose colliders have changed.
     to_weigh: Vec<RigidBodyHandle>,
     /// Fixed colliders that are new, or have changed or moved.

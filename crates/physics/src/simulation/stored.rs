@@ -4,12 +4,18 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::panic::catch_unwind;
 
 use quadrille_ecs::value::checksum;
+use rapier2d::math::Pose;
+use rapier2d::parry::partitioning::{Bvh, TraversalAction};
+use rapier2d::parry::shape::{Shape, TypedShape};
+use rapier2d::prelude::{Collider, QueryFilter};
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
-use super::State;
+use super::{Simulation, State};
+use crate::geometry::for_each_piece;
 
 /// Raise the first number whenever a type in `Simulation` changes. `Cargo.toml` pins the others.
 const FORMAT: &str = "1, rapier2d 0.36.1";
@@ -43,9 +49,7 @@ impl<'de> Deserialize<'de> for State {
         let is_whole = || checksum(&stored.bytes).is_ok_and(|hash| hash == stored.hash);
         let cause = if stored.format != FORMAT {
             "is from another version"
-        } else if let Some(Ok(simulation)) =
-            is_whole().then(|| postcard::from_bytes(&stored.bytes.0))
-        {
+        } else if let Some(simulation) = is_whole().then(|| decode(&stored.bytes.0)).flatten() {
             return Ok(Self(simulation));
         } else {
             "is damaged"
@@ -53,6 +57,48 @@ impl<'de> Deserialize<'de> for State {
         tracing::warn!("the saved state of physics {cause}, and is rebuilt from the components");
         Ok(Self::default())
     }
+}
+
+/// A hash can be forged. A step that panics is caught, but casts and the overlay come before the
+/// first step, so all that they read is walked here.
+fn decode(bytes: &[u8]) -> Option<Box<Simulation>> {
+    let checked = || {
+        let simulation: Box<Simulation> = postcard::from_bytes(bytes).ok()?;
+        let Simulation { colliders, narrow_phase, .. } = &*simulation;
+        let most = colliders.len();
+        let is_sound = |(handle, collider): (_, &Collider)| {
+            is_sound_shape(collider.shape()) && narrow_phase.contact_pairs_with(handle).nth(most).is_none()
+                && narrow_phase.intersection_pairs_with(handle).nth(most).is_none()
+        };
+        let has_sound_tree = is_tree(simulation.queries(QueryFilter::new()).bvh, most);
+(has_sound_tree && colliders.iter().all(is_sound)).then_some(simulation)
+    };
+    catch_unwind(checked).ok()?
+}
+
+fn is_sound_shape(shape: &dyn Shape) -> bool {
+    let is_sound = match shape.as_typed_shape() {
+        TypedShape::Polyline(line) => is_tree(line.bvh(), line.num_segments()),
+        TypedShape::Compound(compound) => {
+            let mut parts = compound.shapes().iter();
+            is_tree(compound.bvh(), parts.len()) && parts.all(|part| part.1.is_convex())
+        }
+        _ => true,
+    };
+    if is_sound {
+        for_each_piece(shape, &Pose::IDENTITY, None, &mut drop);
+    }
+    is_sound
+}
+
+/// Whether a walk ends as soon as it would in a tree with this many leaves.
+fn is_tree(tree: &Bvh, leaves: usize) -> bool {
+    let mut left = 2 * leaves + 2;
+    tree.traverse(|_| {
+        left = left.saturating_sub(1);
+        match left { 0 => TraversalAction::EarlyExit, _ => TraversalAction::Continue }
+    });
+    left > 0
 }
 
 impl Serialize for Bytes {

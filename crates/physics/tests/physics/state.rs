@@ -4,7 +4,7 @@ use glam::vec2;
 use quadrille_app::{Game, Position, Replay, Tick, Time, Velocity};
 use quadrille_ecs::Save;
 use quadrille_ecs::prelude::*;
-use quadrille_ecs::value::{Value, to_value};
+use quadrille_ecs::value::{Value, checksum, to_value};
 use quadrille_files::{SaveForm, decode_save, dump, encode_save};
 use quadrille_physics::{Body, Character, Collider, ContactBegan, Joint, JointKind, Probe, Sensor};
 
@@ -179,6 +179,29 @@ fn state_that_is_from_another_version_or_damaged_is_rebuilt_from_the_components(
         other.run(20);
         for name in ["hero", "bob", "ball"] {
             assert_near(other.at(name), game.at(name), 0.1);
+        }
+    }
+}
+
+#[test]
+fn damage_with_a_forged_hash_does_not_end_the_game() {
+    let mut game = yard();
+    game.run(25);
+    let save = game.save().unwrap();
+    for seed in 0..crate::seeds(150) {
+        let mut dice = Dice(seed);
+        let forged = with_state(&save, |state| {
+            let bytes = bytes_of(state);
+            let place = dice.below(bytes.len());
+            bytes[place] ^= 1 << dice.below(7);
+            let hash = checksum(&Value::Bytes(bytes.clone())).unwrap();
+            state.set_field("hash", to_value(&hash).unwrap());
+        });
+        game.load(&forged).unwrap();
+        let all = Probe::of(game.world()).overlapping(&Collider::Circle(500.0), vec2(0.0, 0.0));
+        assert!(all.unwrap().len() <= 5);
+        if let Err(error) = game.run_ticks(2) {
+            assert!(error.to_string().contains("physics refuses"), "{error}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, vec2};
 use quadrille_app::{Game, Tile, TileMap};
-use quadrille_physics::Probe;
+use quadrille_physics::{Collider, Probe};
 
 use crate::{Play, assert_about, assert_near, map, on_earth};
 
@@ -72,6 +72,25 @@ fn a_ball_rolls_down_slope_tiles_and_rests_on_one_way_tiles() {
     assert!(game.at("ball").x > 50.0);
     assert_about(game.at("ball").y, 21.0, 0.5);
     assert_about(game.at("riser").y, 20.0, 0.5);
+}
+
+#[test]
+fn solid_tiles_have_an_inside_and_the_space_below_one_way_tiles_is_empty() {
+    let mut game = on_earth(&[
+        &map(&["#=====#", "#.....#", "#.....#", "#.....#", "##/####"]),
+        r#"{ "name": "coin", "position": [56, 66], "collider": { "circle": 4 }, "sensor": true }"#,
+    ]);
+    game.run(2);
+    let probe = Probe::of(game.world());
+    assert_eq!(probe.touching(game.entity("coin")), []);
+    for (point, is_inside) in [([56.0, 66.0], false), ([36.0, 12.0], false), ([44.0, 4.0], true), ([16.0, 8.0], true), ([8.0, 72.0], true)] {
+        let point = point.into();
+        assert_eq!(probe.at_point(point).len(), usize::from(is_inside), "{point}");
+        for shape in [Collider::Circle(1.0), Collider::Box(vec2(2.0, 2.0))] {
+            let found = probe.overlapping(&shape, point).unwrap();
+            assert_eq!(found.len(), usize::from(is_inside), "{point}");
+        }
+    }
 }
 
 #[test]
