@@ -25,6 +25,9 @@ mod assets {}
 #[doc = include_str!("../docs/audio.md")]
 mod audio {}
 
+#[doc = include_str!("../docs/console.md")]
+mod console {}
+
 #[doc = include_str!("../docs/determinism.md")]
 mod determinism {}
 

@@ -1,9 +1,12 @@
 //! A whole game as one [`Save`]. Its side worlds are a resource of the main one there, so any tool
 //! that stores, converts or compares saves covers them.
 
+use std::path::Path;
+
 use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::value::{Decoder, Value, to_value};
 use quadrille_ecs::{Map, Resource, Result, Save, Set, World, resource};
+use quadrille_files::Origins;
 use quadrille_files::spelling::quoted;
 
 use super::running::Trace;
@@ -15,6 +18,9 @@ use crate::{Background, Input, Saves, Scenes, Time};
 
 /// In a save's metadata: the resources that its game knew and its world lacked, with spaces between.
 const ABSENT: &str = "quadrille:absent";
+
+/// In a save's metadata, if the game notes that: which level each entity came from.
+const ORIGINS: &str = "quadrille:origins";
 
 /// Each side world's save as a tree. A running game has it only for sides that it does not know.
 #[resource(name = "quadrille:sides")]
@@ -88,6 +94,7 @@ impl Game {
             ("tick", tick),
         ];
         let notes = notes.into_iter().filter(|note| !note.1.is_empty());
+        let notes = notes.chain(Origins::lineage(&self.world).map(|text| (ORIGINS, text)));
         let notes = notes.chain([(ABSENT, Vec::from_iter(absent).join(" "))]);
         (save.metadata_mut()).extend(notes.map(|(key, note)| (key.to_owned(), note)));
         Ok(save)
@@ -111,7 +118,15 @@ impl Game {
 
     pub(crate) fn adopt(&mut self, save: &Save) -> Result {
         let absent = save.metadata().get(ABSENT).map(String::as_str);
-        self.replace_worlds(save, absent)
+        self.replace_worlds(save, absent)?;
+        if let Some(lineage) = save.metadata().get(ORIGINS) {
+            Origins::recall(&mut self.world, lineage, |name| {
+                // A pipe would never answer.
+                let is_special = Path::new(name).metadata().is_ok_and(|it| !it.is_file());
+                (!is_special).then(|| self.platform.read(name.as_ref()).ok())?
+            });
+        }
+        Ok(())
     }
 
     /// Loads what [`GameSnapshot::to_bytes`] gave, and adds nothing to it.

@@ -132,6 +132,20 @@ impl<'t> Node<'t> {
         &rest[..layout::value_length(rest)]
     }
 
+    /// Its [`source`](Self::source) with new contents for some strings inside it.
+    pub fn respelled(self, mut strings: Vec<(Node, String)>) -> String {
+        strings.sort_by_key(|(node, _)| node.start());
+        strings.dedup_by_key(|(node, _)| node.start());
+        let (source, mut out, mut done) = (self.source(), String::new(), 0);
+        for (node, text) in strings.into_iter().filter(|it| it.0.text() != it.1) {
+            let start = node.start() - self.start();
+            out.push_str(&source[done..start]);
+            push_string(&mut out, &text);
+            done = start + node.raw().len();
+        }
+        out + &source[done..]
+    }
+
     /// The indent of the line on which it starts. A very long line is not searched for its start.
     pub fn indent(self) -> &'t str {
         let from = self

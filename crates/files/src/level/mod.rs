@@ -7,6 +7,7 @@ mod catalog;
 mod datum;
 mod dump;
 mod files;
+mod lineage;
 mod matching;
 mod origins;
 mod outline;
@@ -14,6 +15,7 @@ mod plan;
 mod prefabs;
 mod read;
 mod reload;
+mod relocate;
 mod revise;
 mod spawn;
 mod spell;
@@ -36,6 +38,7 @@ pub mod editing {
     pub use super::datum::{Datum, link_target, link_targets};
     pub use super::matching::correspondence;
     pub use super::prefabs::{prefab_names, spawn_copy};
+    pub use super::relocate::relocated;
     pub use super::revise::{Member, Revised, Revision, Writing, revise};
     pub use super::typed::{Typed, value_text};
     pub use crate::fields::{Field, FieldStep, differences, graft, part};
@@ -128,6 +131,13 @@ impl Level {
     #[doc(hidden)]
     pub fn text(&self) -> &str {
         self.0.text()
+    }
+
+    /// Its text with `body` in place of the one value, inside the comments around that.
+    fn with_body(&self, body: &str) -> String {
+        let (text, root) = (self.text(), self.0.root());
+        let end = root.start() + root.source().len();
+        [&text[..root.start()], body, &text[end..]].concat()
     }
 
     /// Whether the two have the same text.

@@ -168,6 +168,21 @@ impl<'t> Outline<'t> {
         found.map_or(&[], |(_, layers)| layers)
     }
 
+    /// What these entity objects and their children write for each component.
+    pub fn values_within(&self, objects: impl Iterator<Item = Node<'t>>) -> Vec<(Datum, Node<'t>)> {
+        let (mut objects, mut values) = (Vec::from_iter(objects), Vec::new());
+        while let Some(object) = objects.pop() {
+            for (key, value) in object.entries() {
+                if key.text().eq_ignore_ascii_case("children") {
+                    objects.extend(value.items());
+                } else if let Some(datum) = self.component_called(&key.text()).map(Datum::Component) {
+                    values.push((datum, datum.layer(value)));
+                }
+            }
+        }
+        values
+    }
+
     /// Whether `key` means this type.
     pub fn means(&self, key: &str, datum: Datum) -> bool {
         match datum {
@@ -176,7 +191,7 @@ impl<'t> Outline<'t> {
         }
     }
 
-    pub fn component_called(&self, key: &str) -> Option<ComponentType> {
+    fn component_called(&self, key: &str) -> Option<ComponentType> {
         self.templates.catalog.called(key)
     }
 

@@ -69,7 +69,8 @@ fn apply(
         count: 0,
     };
     let gone = (0..old.len()).filter(|&index| old.numbers[index] >= new.len());
-    tree.despawn(gone.filter_map(|index| origin.entities()[index]));
+    let gone = Vec::from_iter(gone.filter_map(|index| origin.entities()[index]));
+    gone.iter().for_each(|&entity| tree.world.remove_name(entity));
     tree.spawn(&new, &matches)?;
     tree.rename(&old, &new, &matches)?;
     tree.reorder(&new, &matches)?;
@@ -88,6 +89,8 @@ fn apply(
             count += made;
         }
     }
+    // Only now, as an entity that has been given another link must not die with its old target.
+    count += gone.iter().filter(|&&it| world.despawn(it).is_ok()).count();
     if !prefabs.texts().eq(stored.texts()) {
         world.insert_resource(prefabs);
         count += 1;
@@ -217,12 +220,6 @@ struct Reshaping<'w> {
 impl Reshaping<'_> {
     fn living(&self, index: usize) -> Option<Entity> {
         self.entities[index].filter(|&entity| self.world.contains(entity))
-    }
-
-    fn despawn(&mut self, gone: impl Iterator<Item = Entity>) {
-        for entity in gone {
-            self.count += usize::from(self.world.despawn(entity).is_ok());
-        }
     }
 
     /// Spawns the new entities empty, but for those whose parent the game has despawned.

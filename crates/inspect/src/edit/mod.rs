@@ -206,7 +206,7 @@ impl Editing {
     pub fn is_in_level(&self, game: &Game, entity: Entity) -> bool {
         let mut origins = Origins::of(game.world()).iter();
         origins.any(|origin| origin.place_of(entity).is_some())
-            || timeline::handle_of(game, entity).is_some_and(|it| self.levels.has_made(it))
+            || timeline::handle_of(game, entity).is_some_and(|it| self.levels.knows(it))
     }
 
     /// The file that new entities and resources are saved in, unless the game has no level.

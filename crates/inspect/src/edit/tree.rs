@@ -103,8 +103,7 @@ impl Act<'_, '_> {
     pub(super) fn despawn(&mut self, entity: Entity) -> Result {
         let remains = Remains::of(entity, self.game.world(), self.ledger)?;
         for doomed in remains.entities(self.ledger) {
-            self.scribe
-                .revise(self.game, self.ledger, doomed, Revision::Despawn);
+            self.scribe.despawn(self.game, self.ledger, doomed);
         }
         self.game.world_mut().despawn(entity)?;
         self.changes.push(Change::Life {

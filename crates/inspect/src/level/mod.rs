@@ -24,8 +24,9 @@ pub(crate) struct Levels {
     files: Vec<File>,
     /// For each origin by its serial, the file and the version of it that it stands for.
     seen: HashMap<u64, Option<(usize, usize)>>,
-    /// The file of each entity that an edit made, if it is written in one.
-    made: HashMap<Handle, usize>,
+    /// The file and the member of each entity that an edit made or ended. An origin knows only
+    /// those that are in its text.
+    handled: HashMap<Handle, (usize, Member)>,
 }
 
 struct File {
@@ -173,6 +174,8 @@ impl Levels {
                 .flatten()
                 .for_each(|member| reload.translate(member));
         }
+        let own = self.handled.values_mut().filter(|it| it.0 == place);
+        own.for_each(|(_, member)| reload.translate(member));
         (file.base, file.on_disk) = (level.clone(), file.versions.len());
         let level = level.clone();
         file.versions.push(Version {
@@ -182,8 +185,8 @@ impl Levels {
         Some(reload)
     }
 
-    pub fn has_made(&self, handle: Handle) -> bool {
-        self.made.contains_key(&handle)
+    pub fn knows(&self, handle: Handle) -> bool {
+        self.handled.contains_key(&handle)
     }
 
     /// The file that the entity is written in, and what it is there.
@@ -200,7 +203,7 @@ impl Levels {
             );
             Some((file, self.files[file].versions[version].member(place)?))
         });
-        written.or_else(|| Some((*self.made.get(&handle?)?, Member::Made(handle?.into()))))
+        written.or_else(|| self.handled.get(&handle?).cloned())
     }
 
     /// The file of new top-level entities and of resources.

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use quadrille_app::Game;
 use quadrille_ecs::{Entity, Error, Result};
-use quadrille_files::editing::{Member, Revised, encode_like, revise};
+use quadrille_files::editing::{Member, Revised, encode_like, relocated, revise};
 use quadrille_files::{Origins, decode_text};
 
-use super::{Filed, Levels, Version};
+use super::{Filed, Levels, UNSAVED, Version};
 use crate::edit::Handle;
 
 /// What a save did.
@@ -40,7 +40,7 @@ impl Levels {
         game: &mut Game,
         revisions: &[&Filed],
         new_path: Option<&Path>,
-        made: &HashMap<Handle, Entity>,
+        entities: &HashMap<Handle, Entity>,
     ) -> Result<Saved> {
         let main = new_path.map(|_| self.main(game.world()));
         let (mut saved, mut ready) = (Saved::default(), Vec::new());
@@ -56,42 +56,33 @@ impl Levels {
             if new_path.is_none() && own().next().is_none() && last.members.is_none() {
                 continue;
             }
-            let revised = revise(&file.base, &Vec::from_iter(own().flatten()), game.world())?;
-            saved
-                .warnings
-                .extend(own().filter_map(|it| it.as_ref().err().cloned()));
-            saved.warnings.extend(revised.warnings.iter().cloned());
+            let mut revised = revise(&file.base, &Vec::from_iter(own().flatten()), game.world())?;
+            let unwritten = own().filter_map(|it| it.as_ref().err());
+            (saved.warnings).extend(unwritten.chain(&revised.warnings).cloned());
+            let Some(path) = new_path.or(file.path.as_deref()) else {
+                if revised.level.is_like(&last.level) {
+                    continue;
+                }
+                return Err(Error::new("the game has no level to save in\n  help: name a file"));
+            };
+            let folder = folder_of(path);
+            if file.base.name() == UNSAVED || folder != folder_of(file.base.name().as_ref()) {
+                let folder = folder.unwrap_or_default();
+                let spell = |asset| game.assets().spell_from(&folder, asset);
+                revised.level = relocated(&revised.level, game.world(), spell)?;
+            }
             if new_path.is_none() && revised.level.is_like(&last.level) {
                 continue;
             }
-            let Some(path) = new_path.or(file.path.as_deref()) else {
-                return Err(Error::new(
-                    "the game has no level to save in\n  help: name a file",
-                ));
-            };
-            let old = file.path.as_ref().map(|path| game.platform().read(path));
-            if new_path.is_none() {
-                check_unchanged(path, old.as_ref(), last.level.text())?;
-            }
-            let old = old.and_then(Result::ok).unwrap_or_default();
-            if new_path
-                .zip(file.path.as_deref())
-                .is_some_and(|(new, old)| folder_of(new) != folder_of(old))
-            {
-                let warning =
-                    "the paths of files in it are still written from the folder that it was in";
-                saved.warnings.push(warning.into());
-            }
-            ready.push((
-                place,
-                path.to_owned(),
-                encode_like(&old, revised.level.text()),
-                revised,
-            ));
+            let there = game.platform().read(path).ok();
+            check_replaceable(path, there.as_deref(), last.level.text(), new_path.is_some())?;
+            let old = file.path.as_ref().and_then(|it| game.platform().read(it).ok());
+            let bytes = encode_like(&old.unwrap_or_default(), revised.level.text());
+            ready.push((place, path.to_owned(), bytes, revised));
         }
         for (place, path, bytes, revised) in ready {
             game.platform().write(&path, &bytes)?;
-            self.note_written(game, place, &path, revised, made);
+            self.note_written(game, place, &path, revised, entities);
             saved.files.push(path);
         }
         Ok(saved)
@@ -103,11 +94,14 @@ impl Levels {
         place: usize,
         path: &Path,
         Revised { level, members, .. }: Revised,
-        made: &HashMap<Handle, Entity>,
+        entities: &HashMap<Handle, Entity>,
     ) {
         let file = &mut self.files[place];
         (file.path, file.on_disk) = (Some(path.to_owned()), file.versions.len());
         let is_spawned_from = is_same_file(path, level.name().as_ref());
+        let handled = self.handled.iter().filter(|it| it.1.0 == place);
+        let handled = handled.filter_map(|(handle, it)| Some((it.1.clone(), *entities.get(handle)?)));
+        let handled = Vec::from_iter(handled.filter(|it| game.world().contains(it.1)));
         // So that a reload finds the world at this text already, and does not make the edits twice.
         Origins::change(game.transients_mut(), |origins| {
             for origin in origins.iter_mut().filter(|_| is_spawned_from) {
@@ -119,12 +113,8 @@ impl Levels {
                 let old = origin.entities().iter().zip(0..);
                 let old =
                     old.filter_map(|(entity, place)| Some((version.member(place)?, (*entity)?)));
-                let old = HashMap::<Member, Entity>::from_iter(old);
-                let entity = |member: &Member| match (old.get(member), member) {
-                    (None, &Member::Made(handle)) => made.get(&(handle as Handle)).copied(),
-                    (entity, _) => entity.copied(),
-                };
-                let entities = members.iter().map(|member| entity(member.as_ref()?));
+                let known = HashMap::<Member, Entity>::from_iter(handled.iter().cloned().chain(old));
+                let entities = members.iter().map(|it| known.get(it.as_ref()?).copied());
                 *origin = origin.with(level.clone(), entities.collect());
                 self.seen
                     .insert(origin.serial(), Some((place, file.on_disk)));
@@ -135,25 +125,18 @@ impl Levels {
     }
 }
 
-fn check_unchanged(path: &Path, bytes: Option<&Result<Vec<u8>>>, expected: &str) -> Result {
-    let cause = match bytes {
-        Some(Ok(bytes)) if decode_text("", bytes).is_ok_and(|text| text == expected) => {
-            return Ok(());
-        }
-        Some(Ok(_))
-            if path
-                .extension()
-                .is_some_and(|it| it != "json" && it != "jsonc") =>
-        {
-            "it has changed since it was read, or is another tool's file"
-        }
-        Some(Ok(_)) => "it has changed since it was read",
-        _ => "it can no longer be read",
+/// A file may be replaced if it holds what is expected, or if it is JSON and the user has named it.
+fn check_replaceable(path: &Path, bytes: Option<&[u8]>, expected: &str, is_named: bool) -> Result {
+    let is_json = (path.extension()).is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with("json"));
+    let (cause, help) = match bytes {
+        Some(bytes) if decode_text("", bytes).is_ok_and(|text| text == expected) => return Ok(()),
+        _ if is_named && (is_json || bytes.is_none()) => return Ok(()),
+        None => ("it can no longer be read", "save under another name, or under this one to make it anew"),
+        Some(_) if is_json => ("it has changed since it was read", "save under another name, or under this one to replace it"),
+        Some(_) => ("it is another kind of file, or has changed", "save under a name that ends in `.json`"),
     };
     let path = path.display();
-    Err(Error::new(format!(
-        "{path}: not saved: {cause}\n  help: save under another name, or under this one to replace it"
-    )))
+    Err(Error::new(format!("{path}: not saved: {cause}\n  help: {help}")))
 }
 
 fn folder_of(file: &Path) -> Option<PathBuf> {

@@ -164,7 +164,7 @@ impl<'a> Scribe<'a> {
         let handle = ledger
             .known_handle(entity)
             .expect("a new entity is given a handle");
-        self.levels.made.insert(handle, file);
+        (self.levels.handled).insert(handle, (file, Member::Made(handle.into())));
         handle.into()
     }
 
@@ -234,6 +234,15 @@ impl<'a> Scribe<'a> {
             },
         );
         self.name(game, ledger, made[0]);
+    }
+
+    /// For an entity that is about to be despawned, and has a handle.
+    pub fn despawn(&mut self, game: &Game, ledger: &Ledger, entity: Entity) {
+        if let Some((file, member)) = self.member(game.world(), ledger, entity) {
+            let handle = ledger.known_handle(entity);
+            (self.levels.handled).extend(handle.map(|it| (it, (file, member.clone()))));
+            self.push(file, Revision::Despawn(member));
+        }
     }
 
     /// For an entity that has just been given its parent.

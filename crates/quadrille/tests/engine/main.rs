@@ -5,6 +5,7 @@ mod builder;
 mod command;
 #[cfg(feature = "render")]
 mod pixels;
+mod scripting;
 mod state;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -48,8 +48,7 @@ pub(super) fn write(level: &Level, structure: &mut Structure) -> String {
         }
         body = with_sections(top, structure);
     }
-    let (text, start) = (level.text(), root.start());
-    [&text[..start], &body, &text[start + root.source().len()..]].concat()
+    level.with_body(&body)
 }
 
 fn in_array(object: &str, indent: &str) -> String {

@@ -8,6 +8,7 @@ mod document;
 mod model;
 mod patch;
 mod paths;
+mod play;
 mod structure;
 mod values;
 

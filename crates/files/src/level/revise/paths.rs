@@ -3,8 +3,7 @@
 use std::cell::RefCell;
 
 use super::model::Model;
-use crate::json::{Kind, Node, push_string};
-use crate::level::datum::Datum;
+use crate::json::Kind;
 use crate::level::outline::Standin;
 use crate::level::plan::Found;
 use crate::level::read::References;
@@ -67,35 +66,20 @@ impl References for Noting<'_> {
     }
 }
 
-/// The level's prefabs, if any of them refers to an entity that has been renamed or moved.
+/// The level's prefabs, with the absolute paths in them following their entities, if they have any.
 pub(super) fn followed_prefabs(model: &Model) -> Option<String> {
     let section = model.base.sections.prefabs?;
-    let mut objects = Vec::from_iter(section.entries().map(|(_, body)| body));
-    let mut changes = Vec::<(Node, String)>::new();
-    while let Some(object) = objects.pop() {
-        for (key, value) in object.entries() {
-            if key.text().eq_ignore_ascii_case("children") {
-                objects.extend(value.items());
-            } else if let Some(kind) = model.base.component_called(&key.text()) {
-                let (datum, noting) = (Datum::Component(kind), Noting(model, RefCell::default()));
-                // A prefab may leave out fields, which is an error only after the others are read.
-                _ = datum.read(&[datum.layer(value)], &noting);
-                let noted = noting.1.take();
-                for node in value.subtree().filter(|node| node.kind() == Kind::String) {
-                    let found = noted.iter().find(|(path, _)| *path == node.text());
-                    let found = found.filter(|&&(_, item)| model.is_alive(item));
-                    let path = found.map(|&(_, item)| model.absolute_path(item));
-                    changes.extend(path.filter(|it| *it != node.text()).map(|it| (node, it)));
-                }
-            }
+    let mut changes = Vec::new();
+    for (datum, value) in (model.base).values_within(section.entries().map(|(_, body)| body)) {
+        let noting = Noting(model, RefCell::default());
+        // A prefab may leave out fields, which is an error only after the others are read.
+        _ = datum.read(&[value], &noting);
+        let noted = noting.1.take();
+        for node in value.subtree().filter(|node| node.kind() == Kind::String) {
+            let found = noted.iter().find(|(path, _)| *path == node.text());
+            let found = found.filter(|&&(_, item)| model.is_alive(item));
+            changes.extend(found.map(|&(_, item)| (node, model.absolute_path(item))));
         }
     }
-    changes.sort_by_key(|(node, _)| std::cmp::Reverse(node.start()));
-    let mut text = changes.first().map(|_| section.source().to_owned())?;
-    for (node, path) in changes {
-        let (start, mut written) = (node.start() - section.start(), String::new());
-        push_string(&mut written, &path);
-        text.replace_range(start..start + node.source().len(), &written);
-    }
-    Some(text)
+    (!changes.is_empty()).then(|| section.respelled(changes))
 }

@@ -206,7 +206,11 @@ impl<'a, 't> Structure<'a, 't> {
         };
         match place {
             Some(place) => object.entries[place].value = text,
-            None => object.add("children", &reindent(&text, &indent, "")),
+            None if list.is_tall() => {
+                let text = reindent(&text, &indent, "");
+                object.insert(object.entries.len(), Some("children"), &text);
+            }
+            None => object.add("children", &text),
         }
         if (was_null || !inherits) && !list.entries.is_empty() {
             self.drop_earlier_children(object);

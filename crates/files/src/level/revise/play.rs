@@ -1,0 +1,170 @@
+//! Plays one edit on the model.
+
+use std::collections::HashMap;
+
+use quadrille_ecs::Entity;
+use quadrille_ecs::reflect::ComponentType;
+
+use super::model::Model;
+use super::{Member, Revision, Writing};
+use crate::fields::graft;
+use crate::level::datum::Datum;
+use crate::level::outline::Standin;
+use crate::spelling::quoted;
+
+impl Model<'_, '_> {
+    fn find(&self, member: &Member) -> Option<usize> {
+        self.members.get(member).copied()
+    }
+
+    /// `None` if the member is named and unknown.
+    fn find_if_any(&self, member: &Option<Member>) -> Option<Option<usize>> {
+        (member.as_ref()).map_or(Some(None), |member| self.find(member).map(Some))
+    }
+
+    /// `None` if the edit is of an entity that the level lacks.
+    pub fn play(&mut self, revision: &Revision) -> Option<()> {
+        match revision {
+            Revision::Write(writing) => self.write(writing)?,
+            Revision::Spawn { made, parent, .. } => {
+                let first = self.spawns.pop()?;
+                let end = self.spawns.last().copied().unwrap_or(self.base.len());
+                let parent = self.find_if_any(parent)?;
+                (first..end)
+                    .zip(made)
+                    .for_each(|(item, &made)| self.call(item, made));
+                self.place(first, parent);
+            }
+            Revision::Clone { made, parent } => {
+                let (top, parent) = (self.find(&made.first()?.0)?, self.find_if_any(parent)?);
+                let copies = self.copy(top);
+                for (original, made) in made {
+                    if let Some(&copy) = self.find(original).and_then(|it| copies.get(&it)) {
+                        self.call(copy, *made);
+                    }
+                }
+                self.place(copies[&top], parent);
+            }
+            Revision::Rename(member, name) => {
+                let item = self.find(member)?;
+                self.items[item].name.clone_from(name);
+            }
+            Revision::Reparent(member, parent) => {
+                let (item, parent) = (self.find(member)?, self.find_if_any(parent)?);
+                // The game may have turned the two round since the level was spawned.
+                if parent.is_some_and(|parent| self.line(parent).any(|up| up == item)) {
+                    let warning =
+                        "an entity was not moved, as in the level it is above its new parent";
+                    self.warnings.push(warning.into());
+                } else if self.is_alive(item) {
+                    self.place(item, parent);
+                }
+            }
+            Revision::Despawn(member) => {
+                let item = self.find(member)?;
+                self.items[item].is_gone = true;
+            }
+        }
+        Some(())
+    }
+
+    fn call(&mut self, item: usize, made: u64) {
+        self.items[item].member = Some(Member::Made(made));
+        self.members.insert(Member::Made(made), item);
+    }
+
+    fn place(&mut self, item: usize, parent: Option<usize>) {
+        self.moves += 1;
+        let item = &mut self.items[item];
+        (item.parent, item.moved, item.is_gone) = (parent, Some(self.moves), false);
+    }
+
+    /// Copies an item and all below it, and returns the copy of each.
+    fn copy(&mut self, top: usize) -> HashMap<usize, usize> {
+        let is_below = |&item: &usize| self.line(item).any(|up| up == top);
+        let originals = Vec::from_iter((0..self.items.len()).filter(is_below));
+        let copies = HashMap::from_iter(originals.iter().copied().zip(self.items.len()..));
+        let copy_of = |item| copies.get(&item).copied().unwrap_or(item);
+        for original in originals {
+            let mut copy = self.items[original].clone();
+            (copy.member, copy.parent) = (None, copy.parent.map(copy_of));
+            for value in copy.values.iter_mut().filter_map(|it| it.1.as_mut()) {
+                value.for_each_entity(&mut |entity| {
+                    if let Standin::Inside(item) = Standin::of(*entity) {
+                        *entity = Standin::Inside(copy_of(item)).entity();
+                    }
+                });
+            }
+            self.items.push(copy);
+        }
+        copies
+    }
+
+    fn write(&mut self, writing: &Writing) -> Option<()> {
+        let (holder, datum) = (self.find_if_any(&writing.holder)?, writing.datum);
+        let current = self.get(holder, datum);
+        if let Some((item, kind)) = holder.zip(datum.component())
+            && current.is_some() != writing.value.is_some()
+        {
+            self.clear_rivals(item, kind, current.is_none());
+        }
+        let Some(mut value) = writing.value.clone() else {
+            self.set(holder, datum, None);
+            return Some(());
+        };
+        let links = writing.links.iter();
+        let links = Vec::from_iter(links.map(|(entity, to)| (*entity, self.standin(to))));
+        value.for_each_entity(&mut |entity| {
+            let link = links.iter().find(|link| link.0 == *entity);
+            *entity = link.map_or(Standin::Dead.entity(), |link| link.1);
+        });
+        if let Some(current) = current {
+            // Ids decide the order of links and keys, so places in the two values need not agree.
+            let whole = [Vec::new()];
+            let fields = match links.len() > 1 && !writing.fields.is_empty() {
+                true => &whole[..],
+                false => &writing.fields,
+            };
+            value = graft(&current, &value, fields, |it| datum.normalize(it).ok());
+        }
+        let spelling = writing.spelling.iter();
+        let new = Vec::from_iter(spelling.filter(|it| !self.spellings.contains(it)).cloned());
+        self.spellings.extend(new);
+        self.set(holder, datum, Some(value));
+        Some(())
+    }
+
+    /// A component that comes or goes takes with it what the rules would have removed as the level
+    /// is loaded, so that the order of the keys does not matter and nothing hidden comes to light.
+    fn clear_rivals(&mut self, item: usize, kind: ComponentType, is_coming: bool) {
+        for rival in self.kinds(item).into_iter().filter(|it| it.rules_out(kind)) {
+            self.set(Some(item), Datum::Component(rival), None);
+        }
+        for other in (0..self.items.len()).take_while(|_| kind.is_unique()) {
+            // A holder that an edit has made is the one that it is going to.
+            let is_written = matches!(self.items[other].member, Some(Member::Written(_)));
+            if other != item && (is_coming || is_written) && self.kinds(other).contains(&kind) {
+                self.set(Some(other), Datum::Component(kind), None);
+            }
+        }
+    }
+
+    fn standin(&mut self, member: &Member) -> Entity {
+        let standin = match (member, self.find(member)) {
+            (_, Some(item)) => Standin::Inside(item),
+            (Member::Outside(path), _) => self.outsiders.standin(path),
+            _ => {
+                if let Member::Foreign(path) = member {
+                    let path = quoted(path);
+                    let warning = format!(
+                        "a reference to {path}, which is not in the level, is written as dead"
+                    );
+                    self.warnings.push(warning);
+                }
+                self.dead += 1;
+                Standin::Dangling(self.dead)
+            }
+        };
+        standin.entity()
+    }
+}

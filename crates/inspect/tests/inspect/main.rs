@@ -1,0 +1,11 @@
+//! The console, undo, saving, reloading, shapes and the schema, through the public API.
+
+mod console;
+mod game;
+mod random;
+mod reloading;
+mod saving;
+mod schema;
+mod scripts;
+mod shapes;
+mod undo;
