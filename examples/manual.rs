@@ -13,6 +13,12 @@ mod animation {}
 #[doc = include_str!("../docs/drawing.md")]
 mod drawing {}
 
+#[doc = include_str!("../docs/tile-maps.md")]
+mod tile_maps {}
+
+#[doc = include_str!("../docs/importing.md")]
+mod importing {}
+
 #[doc = include_str!("../docs/input.md")]
 mod input {}
 

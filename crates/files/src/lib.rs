@@ -22,7 +22,8 @@
 mod asset_path;
 mod atomic;
 mod fields;
-mod json;
+#[doc(hidden)]
+pub mod json;
 mod level;
 mod save;
 #[doc(hidden)]
@@ -31,6 +32,8 @@ mod text;
 
 pub use asset_path::AssetPath;
 pub use atomic::write_atomically;
+#[doc(hidden)]
+pub use level::Vocabulary;
 pub use level::{Level, SpawnPrefab, dump, named_files};
 #[doc(hidden)]
 pub use level::{Origin, Origins, editing};

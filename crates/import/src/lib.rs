@@ -1,1 +1,66 @@
-//! Reads Tiled, LDtk, Aseprite and TexturePacker files into Quadrille.
+//! Reads other tools' files into Quadrille: maps from Tiled and LDtk, and sprite sheets from
+//! Aseprite and TexturePacker.
+//!
+//! A map is read into `Thing`s. A `Draft` of a level gives those their prefabs and the components
+//! that their properties name, and `spawn` adds the rest.
+//!
+//! Games use these through the `quadrille` crate.
+
+mod document;
+mod draft;
+mod fields;
+mod formats;
+mod keyed;
+mod ldtk;
+mod maps;
+mod marker;
+mod reading;
+mod scenery;
+mod sheets;
+mod spawn;
+mod thing;
+mod tiled;
+mod xml;
+
+#[doc(hidden)]
+pub use maps::import_all;
+pub use maps::{Import, Imported, Outline};
+
+use quadrille_app::{Camera, Game};
+use quadrille_ecs::prelude::*;
+use quadrille_files::decode_text;
+
+use reading::Warnings;
+
+#[doc(hidden)]
+pub fn install(game: &mut Game) -> Result {
+    game.add_import_hook(maps::import_all);
+    game.add_level_format(|path, bytes, files| formats::level(path, bytes, files, false));
+    game.add_file_check(formats::check);
+    game.add_painter(keyed::paint);
+    game.add_painter(marker::paint);
+    game.assets().add_loader("an atlas", &[], |name, bytes| {
+        let read = |root: document::Node| sheets::read_atlas(root, name, &Warnings::default());
+        sheets::parse(name, decode_text(name, &bytes)?, read)
+    });
+    game.set_clip_reader(|name, text| {
+        sheets::parse(name, text.to_owned(), |root| {
+            sheets::read_clips(root, &Warnings::default())
+        })
+    });
+    Ok(())
+}
+
+/// Has a map that is played as a level outline its objects, as its editor does.
+#[doc(hidden)]
+pub fn show_markers(game: &mut Game) {
+    game.add_level_format(|path, bytes, files| formats::level(path, bytes, files, true));
+}
+
+/// Whether a world has nothing but what one import made, and no camera to say what is seen of it.
+#[doc(hidden)]
+pub fn is_only_a_map(world: &World) -> bool {
+    let roots = world.query_ref::<Entity, Without<Parent>>();
+    let has_camera = !world.query_ref::<Entity, With<Camera>>().is_empty();
+    !has_camera && roots.single().is_ok_and(|root| world.has::<Imported>(root))
+}

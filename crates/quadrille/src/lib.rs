@@ -43,6 +43,7 @@ pub use quadrille_ecs::{Error, Result, serde};
 #[doc(hidden)]
 pub use quadrille_embed::files as embedded_files;
 pub use quadrille_files as files;
+pub use quadrille_import::{Import, Imported, Outline};
 #[doc(hidden)]
 pub use quadrille_inspect as inspect;
 #[cfg(feature = "physics")]
@@ -85,6 +86,7 @@ pub mod prelude {
     pub use quadrille_audio::{Listener, Mixer, Music, PlaySound, Sound, Volumes};
     pub use quadrille_ecs::prelude::*;
     pub use quadrille_files::SpawnPrefab;
+    pub use quadrille_import::Import;
     #[cfg(feature = "physics")]
     pub use quadrille_physics::prelude::*;
     pub use quadrille_ui::{

@@ -6,6 +6,7 @@ use quadrille_ecs::Result;
 
 const INSTALLERS: &[fn(&mut Game) -> Result] = &[
     // One to a line, each under its feature.
+    quadrille_import::install,
     quadrille_ui::install,
     #[cfg(feature = "render")]
     quadrille_render::install,

@@ -70,6 +70,11 @@ impl<'a> Files<'a> {
         decode_text(&self.name(path), &self.read(path)?)
     }
 
+    /// The images, fonts and sounds, on which the simulation must not depend.
+    pub fn assets(&self) -> &Assets {
+        self.assets
+    }
+
     /// What a message calls the file. It depends on the machine, so it must not reach the world.
     pub fn name(&self, path: AssetPath) -> String {
         self.assets.0.disk.name(path)
@@ -83,7 +88,7 @@ impl<'a> Files<'a> {
     /// The level at `path`, whose bytes have been read.
     pub fn level_of(&self, path: AssetPath, name: &str, bytes: Arc<[u8]>) -> Result<Level> {
         self.assume(path, Arc::clone(&bytes));
-        let mut formats = self.importers.formats.iter();
+        let mut formats = self.importers.formats.iter().rev();
         let level = formats.find_map(|format| format(path, &bytes, self));
         let level = level.unwrap_or_else(|| Level::parse(name, &bytes))?;
         self.note(path, || Reading::Simulated(bytes));

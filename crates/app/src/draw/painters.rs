@@ -54,9 +54,9 @@ impl<'a> Commissions<'a> {
     /// Each painter finds the pen as it was.
     pub fn paint(&self, entity: Entity, pen: &mut Pen) {
         for painter in self.from(entity, 1) {
-            let before = (pen.pose, pen.depth, pen.blend);
+            let before = (pen.pose, pen.depth, pen.blend, pen.tint);
             (painter.paint)(pen);
-            (pen.pose, pen.depth, pen.blend) = before;
+            (pen.pose, pen.depth, pen.blend, pen.tint) = before;
             pen.set_filter(Default::default());
         }
     }

@@ -118,6 +118,11 @@ impl<'a> Pen<'a> {
         self.pose = Affine2::from_translation(self.shift);
     }
 
+    /// Draws what follows with the opacity of the entity's tint, but not its colour.
+    pub fn leave_tint(&mut self) {
+        self.tint = Color::rgba(255, 255, 255, self.tint.a);
+    }
+
     /// `None` while it loads, and the placeholder if it is broken.
     pub fn texture(&mut self, path: AssetPath) -> Option<Texture> {
         self.kit.textures.texture(path)

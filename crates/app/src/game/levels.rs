@@ -66,6 +66,7 @@ impl Game {
     }
 
     /// Adds a function that turns a file into a level, or gives `None` if it is of another format.
+    /// The last to be added is asked first.
     #[doc(hidden)]
     pub fn add_level_format(
         &mut self,

@@ -19,6 +19,8 @@ pub(super) struct Cells {
     chunks: Arc<Map<(i32, i32), Arc<Chunk>>>,
     /// The sum of [`mix`] over the cells, which an edit updates in one step.
     pub hash: u64,
+    /// How many tiles are flipped diagonally.
+    pub on_their_sides: u64,
 }
 
 #[derive(Clone)]
@@ -73,6 +75,8 @@ impl Cells {
             chunks.remove(&key);
         }
         let change = mix(cell, Tile::bits(tile)).wrapping_sub(mix(cell, Tile::bits(before)));
+        let on_its_side = |tile: Option<Tile>| u64::from(tile.is_some_and(Tile::is_diagonal));
+        self.on_their_sides = self.on_their_sides + on_its_side(tile) - on_its_side(before);
         self.hash = self.hash.wrapping_add(change);
         before
     }

@@ -27,7 +27,9 @@ pub(crate) fn paint(map: &TileMap, pen: &mut Pen) {
     // A turned tile reaches out by less than half as much again.
     let reach = 1.5 * (map.tiles.reach() + grid.cell.max_element());
     // The extent is also what a fitted picture shows, so it is exact where that is simple.
-    let is_flush = grid.layout == TileLayout::Orthogonal && map.tiles.is_flush(grid.cell);
+    let is_flush = grid.layout == TileLayout::Orthogonal
+        && map.tiles.is_flush(grid.cell)
+        && (grid.cell.x == grid.cell.y || map.cells.on_their_sides == 0);
     let (before, after) = match is_flush {
         true => (Vec2::ZERO, grid.cell),
         false => (Vec2::splat(reach), Vec2::splat(reach)),
@@ -35,11 +37,8 @@ pub(crate) fn paint(map: &TileMap, pen: &mut Pen) {
     if !pen.extent(low - before, high + after) {
         return;
     }
-    // A tile on its side leaves a cell that is not square.
-    let is_flush = is_flush && grid.cell.x == grid.cell.y;
-    let after = Vec2::splat(after.max_element());
     let (low, high) = pen.visible();
-    let (low, high) = span([low - after, high + before], |point| {
+    let (low, high) = span([low - before, high + before], |point| {
         grid.cell_at(point).as_vec2()
     });
     let margin = if is_flush { 0.0 } else { 1.0 };

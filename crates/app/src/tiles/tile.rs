@@ -77,6 +77,10 @@ impl Tile {
         }
     }
 
+    pub(super) fn is_diagonal(self) -> bool {
+        self.0 & DIAGONAL != 0
+    }
+
     pub(super) fn bits(tile: Option<Self>) -> u32 {
         tile.map_or(0, |tile| tile.0)
     }

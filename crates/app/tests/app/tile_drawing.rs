@@ -89,3 +89,10 @@ fn a_map_with_cells_at_the_ends_of_the_range_draws_without_overflow() {
         assert_eq!(drawn(&mut game), []);
     }
 }
+
+#[test]
+fn a_wide_tile_on_its_side_is_seen_from_a_cell_below_the_view() {
+    let fields =
+        r#""cell": [90, 10], "tiles": [{"color": "red"}], "chunks": [[[0, -32], "-*896 0d"]]"#;
+    assert_eq!(drawn(&mut game(fields)), [([0.0, -40.0], 255)]);
+}

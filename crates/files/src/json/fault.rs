@@ -8,7 +8,7 @@ use crate::text::error_after;
 
 const MAX_MESSAGE: usize = 2000;
 
-pub(crate) struct Fault<'t> {
+pub struct Fault<'t> {
     pub at: Node<'t>,
     /// The cause on the first line, then any hint.
     pub message: String,

@@ -12,13 +12,13 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 
-pub(crate) use fault::Fault;
+pub use fault::Fault;
 pub(crate) use write::{ARRAY, OBJECT, non_finite, push_float, push_key, push_list, push_string};
 
 use crate::spelling::shown;
 
 /// A parsed file.
-pub(crate) struct Tree {
+pub struct Tree {
     name: String,
     text: String,
     slots: Vec<Slot>,
@@ -50,7 +50,7 @@ impl Tree {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
+pub enum Kind {
     Null,
     Bool(bool),
     Number,
@@ -61,7 +61,7 @@ pub(crate) enum Kind {
 
 /// A key or a value in a [`Tree`]. Two are equal if they are the same place in the same file.
 #[derive(Clone, Copy)]
-pub(crate) struct Node<'t> {
+pub struct Node<'t> {
     tree: &'t Tree,
     index: u32,
 }
@@ -87,6 +87,11 @@ impl<'t> Node<'t> {
 
     fn at(self, index: u32) -> Self {
         Node { index, ..self }
+    }
+
+    /// Where it starts in the text, in bytes.
+    pub fn offset(self) -> usize {
+        self.slot().start as usize
     }
 
     pub fn kind(self) -> Kind {
@@ -276,7 +281,7 @@ impl<'t> Node<'t> {
 }
 
 /// The nodes directly inside another.
-pub(crate) struct Items<'t> {
+pub struct Items<'t> {
     next: Node<'t>,
     end: u32,
 }

@@ -97,7 +97,7 @@ fn level_resources(world: &World) -> Vec<ResourceType> {
 }
 
 /// Whether two names differ only as `max_speed`, `MaxSpeed` and `MAX_SPEED` do.
-fn alike(a: &str, b: &str) -> bool {
+pub(super) fn alike(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars()
             .filter(|&c| c != '_')
@@ -108,7 +108,7 @@ fn alike(a: &str, b: &str) -> bool {
 
 /// Which of `types` `name` could mean. The game's own come first, so a new built-in never changes
 /// what an old level means.
-fn candidates<T: Stored>(types: &[T], name: &str) -> Vec<usize> {
+pub(super) fn candidates<T: Stored>(types: &[T], name: &str) -> Vec<usize> {
     let (name, groups): (_, &[bool]) = match name.split_at_checked(BUILT_IN.len()) {
         Some((prefix, rest)) if prefix.eq_ignore_ascii_case(BUILT_IN) => (rest, &[true]),
         _ => (name, &[false, true]),

@@ -21,6 +21,7 @@ mod spawn;
 mod spell;
 mod template;
 mod typed;
+mod vocabulary;
 
 use std::fmt;
 use std::path::Path;
@@ -32,6 +33,7 @@ pub use dump::dump;
 pub use files::named_files;
 pub use origins::{Origin, Origins};
 pub use prefabs::SpawnPrefab;
+pub use vocabulary::Vocabulary;
 
 /// What an editor needs to read single values and to write edits into a level.
 pub mod editing {

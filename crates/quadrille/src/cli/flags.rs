@@ -33,6 +33,10 @@ pub(super) struct Flags {
     #[arg(long)]
     pub show_colliders: bool,
 
+    /// Whether this is `quadrille run`, which shows all of a level that is only a map.
+    #[arg(skip)]
+    pub is_viewer: bool,
+
     /// Write the last world as a level in strict JSON; `-` is standard output
     #[arg(long, value_name = "FILE")]
     pub dump: Option<PathBuf>,

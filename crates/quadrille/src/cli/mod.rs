@@ -66,6 +66,7 @@ pub fn command() -> ExitCode {
     let outcome = match command {
         Command::Run { file, mut flags } => {
             flags.level = flags.level.or(file);
+            flags.is_viewer = true;
             run_level(*flags)
         }
         Command::Check { files } => check::check(&files),
@@ -97,6 +98,7 @@ fn run_level(flags: Flags) -> Result {
     let app = App::new(format!("{} - Quadrille", name.display()));
     let folder = file.map(|file| folder::folder_of(file).to_owned());
     let app = app.set(|game| game.assets().set_folder(folder.unwrap_or_default()));
+    let app = app.set(quadrille_import::show_markers);
     play::play(
         app.try_set(|game| game.add_systems(Tick, exit_on_escape)),
         flags,

@@ -57,7 +57,8 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     }
 
     game.start()?;
-    if flags.fit && !headless {
+    let is_a_map = flags.is_viewer && quadrille_import::is_only_a_map(game.world());
+    if flags.fit && !headless || is_a_map {
         game.fit_to_window()?;
     }
     let ends_by_itself = can_end || flags.replay.is_some();

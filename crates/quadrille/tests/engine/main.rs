@@ -4,6 +4,8 @@ mod assets;
 mod builder;
 mod command;
 #[cfg(feature = "render")]
+mod maps;
+#[cfg(feature = "render")]
 mod pixels;
 mod scripting;
 mod state;

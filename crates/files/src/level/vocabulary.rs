@@ -1,0 +1,50 @@
+//! The prefabs and components that a level could name, for those who write levels from other files.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use quadrille_ecs::World;
+use quadrille_ecs::reflect::ComponentType;
+
+use super::catalog::{alike, candidates};
+use super::prefabs::Prefabs;
+
+#[doc(hidden)]
+pub struct Vocabulary {
+    types: Vec<ComponentType>,
+    prefabs: Prefabs,
+    /// Each spelling is searched for once.
+    found: RefCell<BTreeMap<String, Option<&'static str>>>,
+}
+
+impl Vocabulary {
+    pub fn of(world: &World) -> Self {
+        let mut types = world.component_types();
+        types.retain(|kind| !kind.is_transient());
+        Self {
+            types,
+            prefabs: Prefabs::of(world),
+            found: RefCell::default(),
+        }
+    }
+
+    /// The full name of the component that a level would mean by this.
+    pub fn component(&self, name: &str) -> Option<&'static str> {
+        let find = || Some(self.types[*candidates(&self.types, name).first()?].name());
+        *(self.found.borrow_mut().entry(name.to_owned())).or_insert_with(find)
+    }
+
+    pub fn components(&self) -> impl Iterator<Item = &str> {
+        (self.types.iter()).map(|kind| kind.name().trim_start_matches("quadrille:"))
+    }
+
+    /// The prefab of this name, or else of one that differs only in letter case and underscores.
+    pub fn prefab(&self, name: &str) -> Option<&str> {
+        let exact = self.prefabs().find(|&known| known == name);
+        exact.or_else(|| self.prefabs().find(|known| alike(known, name)))
+    }
+
+    pub fn prefabs(&self) -> impl Iterator<Item = &str> {
+        self.prefabs.names()
+    }
+}

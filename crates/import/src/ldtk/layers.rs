@@ -1,0 +1,228 @@
+//! A level's layers: IntGrid values, tiles placed by hand or by rules, and entities.
+
+use glam::{IVec2, Vec2, ivec2, vec2};
+use quadrille_app::{Color, Region, Tile, TileKind, TileLayout, TileMap, TileSet};
+use quadrille_ecs::{Map, Result};
+use quadrille_files::spelling::quoted;
+
+use super::project::Project;
+use super::{Hex, entities};
+use crate::document::Node;
+use crate::scenery::give_tiles;
+use crate::thing::{Thing, faded};
+
+/// The ids of tiles that are shifted or faded start here. The rest keep LDtk's.
+const FIRST_VARIANT: u32 = 1 << 24;
+/// The most tiles in one cell of one layer.
+const MAX_STACK: usize = 64;
+
+/// A layer's cells. Its entity is at the bottom-left corner of them all.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub side: f32,
+    count: IVec2,
+}
+
+impl Grid {
+    /// Where a point is that LDtk measures from the top left.
+    pub fn place(self, point: Vec2) -> Vec2 {
+        vec2(point.x, self.count.y as f32 * self.side - point.y)
+    }
+
+    fn blank(self, node: Node, kinds: Vec<TileKind>) -> Result<TileMap> {
+        let map = TileSet::new(Vec::new(), kinds)
+            .and_then(|set| TileMap::new(Vec2::splat(self.side), TileLayout::Orthogonal, set));
+        let mut map = map.map_err(|cause| node.error(cause))?;
+        map.set(IVec2::ZERO, None);
+        map.set((self.count - 1).max(IVec2::ZERO), None);
+        Ok(map)
+    }
+}
+
+pub fn read(node: Node, level: Vec2, project: &Project) -> Result<Thing> {
+    let (reading, definition) = (project.reading, project.layer(node)?);
+    reading.count_thing(node)?;
+    let grid = Grid {
+        side: f32::from(node.need::<u16>("__gridSize")?),
+        count: ivec2(node.need("__cWid")?, node.need("__cHei")?),
+    };
+    let mut layer = Thing::new(node, node.need::<String>("__identifier")?);
+    let offset = vec2(
+        node.or("__pxTotalOffsetX", 0.0)?,
+        node.or("__pxTotalOffsetY", 0.0)?,
+    );
+    layer.position = vec2(offset.x, level.y - offset.y - grid.place(Vec2::ZERO).y);
+    layer.show(
+        node.or("visible", true)?,
+        Color::WHITE,
+        node.or("__opacity", 1.0)?,
+    );
+    let lag = vec2(
+        definition.or("parallaxFactorX", 0.0)?,
+        definition.or("parallaxFactorY", 0.0)?,
+    );
+    layer.scroll(1.0 - lag, level / 2.0, 1);
+    if lag != Vec2::ZERO && definition.or("parallaxScaling", true)? {
+        (reading.warnings).unsupported(definition, "scaling a layer by its parallax");
+    }
+
+    let solid = reading.is_solid(&layer.name).then_some(true);
+    let mut maps = Vec::new();
+    match &*node.text("__type")? {
+        "Entities" => {
+            let all = node.list("entityInstances")?.into_iter();
+            layer.children =
+                (all.map(|it| entities::read(it, grid, project))).collect::<Result<_>>()?;
+        }
+        "IntGrid" => {
+            maps.push((values(node, definition, grid, project)?, solid));
+            let stacks = stacks(node, definition, grid, project)?;
+            maps.extend(stacks.into_iter().map(|map| (map, None)));
+        }
+        "Tiles" | "AutoLayer" => {
+            let stacks = stacks(node, definition, grid, project)?;
+            maps.extend(stacks.into_iter().map(|map| (map, solid)));
+        }
+        other => {
+            (reading.warnings).unsupported(node, format!("a layer of the type {}", quoted(other)))
+        }
+    }
+    for (index, (map, solid)) in maps.into_iter().enumerate() {
+        if index == 0 {
+            give_tiles(&mut layer, map, solid);
+        } else {
+            let mut above = Thing::new(node, "tiles");
+            give_tiles(&mut above, map, solid);
+            layer.children.push(above);
+        }
+    }
+    Ok(layer)
+}
+
+/// An IntGrid, in which a tile's id is the value. It is seen only if no tileset covers it.
+fn values(node: Node, definition: Node, grid: Grid, project: &Project) -> Result<TileMap> {
+    let reading = project.reading;
+    let mut groups = Map::new();
+    for group in definition.list("intGridValuesGroups")? {
+        groups.insert(group.need::<i32>("uid")?, group.text("identifier")?);
+    }
+    let mut kinds = Vec::new();
+    for value in definition.list("intGridValues")? {
+        let mut kind = TileKind::new(value.need("value")?);
+        kind.name = value.text("identifier")?;
+        kind.solid = reading.is_solid(&kind.name);
+        if let Some(group) = groups.get(&value.or("groupUid", 0)?) {
+            kind.properties.set("group", group)?;
+            kind.solid |= reading.is_solid(group);
+        }
+        if node.child("__tilesetDefUid").is_none() {
+            kind.color = value.get("color")?.map(|Hex(color)| color);
+            if let Some(sprite) = project.sprite(value.child("tile"))?
+                && let Region::Rect(region) = sprite.region
+            {
+                (kind.image, kind.region) = (Some(sprite.image), Some(region.map(u32::from)));
+                (kind.color, kind.size) = (None, Some(Vec2::splat(grid.side)));
+            }
+        }
+        kinds.push(kind);
+    }
+    let mut map = grid.blank(definition, kinds)?;
+    let list = node.need_child("intGridCsv")?;
+    let IVec2 {
+        x: width,
+        y: height,
+    } = grid.count.max(IVec2::ZERO);
+    let (wanted, found) = (width as u64 * height as u64, list.items()?.count() as u64);
+    reading.count_cells(list, wanted)?;
+    if found != wanted {
+        let cause = format!("{width}×{height} cells need {wanted} values, but there are {found}");
+        return Err(list.error(cause));
+    }
+    for (value, index) in list.items()?.zip(0..) {
+        let (value, cell) = (
+            value.value()?,
+            ivec2(index % width, height - 1 - index / width),
+        );
+        if value != 0 {
+            reading.fill(list, &mut map, |map| _ = map.set(cell, Tile::new(value)))?;
+        }
+    }
+    Ok(map)
+}
+
+/// The tiles, in as many maps as the most that one cell has.
+fn stacks(node: Node, definition: Node, grid: Grid, project: &Project) -> Result<Vec<TileMap>> {
+    if node.child("__tilesetDefUid").is_none() {
+        return Ok(Vec::new());
+    }
+    let (reading, tileset) = (project.reading, project.tileset(node, "__tilesetDefUid")?);
+    let image = project.image(tileset);
+    let side = tileset.side as f32;
+    let pivot = vec2(
+        definition.or("tilePivotX", 0.0)?,
+        definition.or("tilePivotY", 0.0)?,
+    );
+    let (mut kinds, mut ids, mut placed) = (Vec::new(), Map::new(), Vec::new());
+    for tile in [node.list("autoLayerTiles")?, node.list("gridTiles")?].concat() {
+        let top_left = Vec2::from(tile.array::<f32, 2>("px")?);
+        let cell = (grid.place(top_left + grid.side / 2.0) / grid.side).floor();
+        let corner = grid.place(top_left + pivot * (grid.side - side) + vec2(0.0, side));
+        let offset = corner - cell * grid.side;
+        let tint = faded(Color::WHITE, tile.or("a", 1.0)?);
+        // Each tile says where in the image it is, whatever the spacing and padding.
+        let (number, [x, y]) = (tile.need::<u32>("t")?, tile.array("src")?);
+        let is_plain =
+            top_left % grid.side == Vec2::ZERO && tint.a == 255 && number < FIRST_VARIANT;
+        let variant = (!is_plain).then(|| (offset.to_array().map(f32::to_bits), tint.a));
+        let fresh = if is_plain {
+            number
+        } else {
+            FIRST_VARIANT + ids.len() as u32
+        };
+        let known = ids.len();
+        let id = *ids.entry((number, variant)).or_insert(fresh);
+        if ids.len() > known {
+            let mut kind = TileKind::new(id);
+            (kind.image, kind.offset) = (image, offset);
+            kind.region = image.map(|_| [x, y, tileset.side, tileset.side]);
+            kind.color = image.and((tint.a < 255).then_some(tint));
+            if let Some(tags) = tileset.tags.get(&number) {
+                kind.name.clone_from(&tags[0]);
+                kind.solid = tags.iter().filter(|tag| reading.is_solid(tag)).count() > 0;
+                kind.properties.set("tags", tags)?;
+            }
+            if let Some(data) = tileset.data.get(&number) {
+                kind.properties.set("data", data)?;
+            }
+            kinds.push(kind);
+        }
+        let (plain, flips) = (Tile::new(id), tile.or("f", 0u32)?);
+        let flipped = if flips & 1 != 0 {
+            plain.flip_horizontal()
+        } else {
+            plain
+        };
+        let flipped = if flips & 2 != 0 {
+            flipped.flip_vertical()
+        } else {
+            flipped
+        };
+        placed.push((tile, cell.as_ivec2(), flipped));
+    }
+    let blank = grid.blank(node, kinds)?;
+    let mut maps = vec![blank.clone()];
+    for (node, cell, tile) in placed {
+        let free = maps.iter().position(|map| map.get(cell).is_none());
+        if free.is_none() && maps.len() == MAX_STACK {
+            return Err(node.error(format!(
+                "a cell has more than the limit of {MAX_STACK} tiles"
+            )));
+        }
+        let depth = free.unwrap_or_else(|| {
+            maps.push(blank.clone());
+            maps.len() - 1
+        });
+        reading.fill(node, &mut maps[depth], |map| _ = map.set(cell, tile))?;
+    }
+    Ok(maps)
+}

@@ -1,0 +1,131 @@
+//! LDtk's projects. Each level becomes a map, laid out as in the project's world.
+
+mod entities;
+mod layers;
+mod project;
+
+use glam::{Vec2, vec2};
+use quadrille_app::{AssetPath, Color, FitBounds, Region, Repeat, Size, Sprite};
+use quadrille_ecs::Result;
+
+use crate::document::{Node, Scalar};
+use crate::maps::check_levels;
+use crate::reading::Reading;
+use crate::scenery::background;
+use crate::thing::{Thing, move_to_origin};
+use project::Project;
+
+/// What LDtk leaves between the levels of a linear world.
+const GAP: f32 = 32.0;
+
+pub fn project(root: Node, wanted: &[String], reading: &Reading) -> Result<Vec<Thing>> {
+    let project = Project::read(root, reading)?;
+    let mut worlds = root.list("worlds")?;
+    if worlds.is_empty() {
+        worlds.push(root);
+    }
+    if let (Some(&second), true) = (worlds.get(1), wanted.is_empty()) {
+        let cause = "only the first world is imported\n  help: name another's levels in `levels`";
+        reading.warnings.add(&second.place(), cause);
+        worlds.truncate(1);
+    }
+    let (mut maps, mut names) = (Vec::new(), Vec::new());
+    for world in worlds {
+        let layout = world.text("worldLayout")?;
+        let mut next = Vec2::ZERO;
+        for entry in world.list("levels")? {
+            let (name, size) = (entry.need::<String>("identifier")?, size_of(entry)?);
+            let top_left = match &*layout {
+                "LinearHorizontal" => next * Vec2::X,
+                "LinearVertical" => next * Vec2::Y,
+                _ => vec2(entry.or("worldX", 0.0)?, entry.or("worldY", 0.0)?),
+            };
+            next += size + GAP;
+            if wanted.is_empty() || wanted.contains(&name) {
+                let mut map = match entry.path("externalRelPath")? {
+                    Some(file) => reading.open(file, Some(entry), |root| level(root, &project))?,
+                    None => level(entry, &project)?,
+                };
+                map.position = vec2(top_left.x, -top_left.y - size.y);
+                maps.push((entry.or("worldDepth", 0i32)?, map));
+            }
+            names.push(name);
+        }
+    }
+    check_levels(root, wanted, &names)?;
+    maps.sort_by_key(|(depth, _)| *depth);
+    let mut maps = Vec::from_iter(maps.into_iter().map(|(_, map)| map));
+    move_to_origin(&mut maps);
+    Ok(maps)
+}
+
+/// A level in a file of its own, whose project has the name of its folder.
+pub fn lone_level(root: Node, reading: &Reading) -> Result<Vec<Thing>> {
+    let folder = root.file().folder();
+    let shown = std::path::PathBuf::from(reading.files.name(root.file()));
+    // In the game's own folder, only the disk knows what the folder is called.
+    let name = match folder.is_empty() {
+        true => std::path::absolute(shown).ok().and_then(|file| {
+            let name = file.parent()?.file_name()?;
+            Some(name.to_string_lossy().into_owned())
+        }),
+        false => Some(folder.file_name().to_owned()),
+    };
+    let file: AssetPath = root
+        .file()
+        .sibling(&format!("../{}.ldtk", name.unwrap_or_default()));
+    let wanted = [root.need("identifier")?];
+    reading.open(file, Some(root), |root| project(root, &wanted, reading))
+}
+
+fn size_of(level: Node) -> Result<Vec2> {
+    Ok(vec2(level.need("pxWid")?, level.need("pxHei")?))
+}
+
+fn level(node: Node, project: &Project) -> Result<Thing> {
+    project.reading.count_thing(node)?;
+    let size = size_of(node)?;
+    let mut map = Thing::new(node, node.need::<String>("identifier")?);
+    map.properties = entities::fields(node, project, None)?;
+    map.give(Size(size));
+    map.give(FitBounds);
+    if let Some(Hex(color)) = node.get("__bgColor")? {
+        background(&mut map, size, color);
+    }
+    map.children.extend(backdrop(node, size, project)?);
+    // LDtk lists the top layer first.
+    for layer in node.list("layerInstances")?.into_iter().rev() {
+        map.children.push(layers::read(layer, size, project)?);
+    }
+    Ok(map)
+}
+
+/// A level's background image.
+fn backdrop(level: Node, size: Vec2, project: &Project) -> Result<Option<Thing>> {
+    let (Some(file), Some(at)) = (project.path(level, "bgRelPath")?, level.child("__bgPos")) else {
+        return Ok(None);
+    };
+    let mut image = Thing::new(at, "background");
+    if level.text("bgPos")? == "Repeat" {
+        image.size = Some(size);
+        image.give(Sprite::new(file).with_repeat(Repeat::Fill));
+        return Ok(Some(image));
+    }
+    let crop: [f32; 4] = at.array("cropRect")?;
+    let [left, top] = at.array::<f32, 2>("topLeftPx")?;
+    (image.position, image.pivot) = (vec2(left, size.y - top), Vec2::Y);
+    image.size = Some(vec2(crop[2], crop[3]) * Vec2::from(at.array::<f32, 2>("scale")?));
+    image.give(Sprite::new(file).with_region(Region::Rect(crop.map(|side| side as u16))));
+    Ok(Some(image))
+}
+
+/// `#rrggbb`
+pub struct Hex(Color);
+
+impl Scalar for Hex {
+    const WHAT: &str = "a colour";
+
+    fn of(text: &str) -> Option<Self> {
+        text.parse().ok().map(Self)
+    }
+}

@@ -1,0 +1,153 @@
+//! The components that bring a map into a world, and the hook that serves them.
+
+use glam::Vec2;
+use quadrille_app::{AssetPath, Files};
+use quadrille_ecs::prelude::*;
+use quadrille_files::spelling::quoted;
+
+use crate::document::Node;
+use crate::reading::Reading;
+use crate::thing::Thing;
+use crate::{ldtk, spawn, tiled};
+
+/// A map may hold a prefab that imports a map, and so on.
+const MAX_ROUNDS: usize = 8;
+const MAX_IMPORTS: usize = 10_000;
+
+/// Asks for a Tiled map or world, or an LDtk project. Once its level has spawned, or at the end of the
+/// tick, each map becomes a child of this entity, which is then marked [`Imported`].
+///
+/// In a level it is `"import": "cave.tmx"`, or an object of these fields.
+#[component(name = "quadrille:import", storage = packed)]
+#[derive(Default, PartialEq)]
+#[serde(rename = "Import=file", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Import {
+    /// The file.
+    pub file: AssetPath,
+    /// The levels of a project, or the maps of a world, to take. With none, all are taken.
+    #[serde(default)]
+    pub levels: Vec<String>,
+    /// The names of layers, classes of tile, IntGrid values and tile tags that are solid.
+    #[serde(default)]
+    pub solid: Vec<String>,
+    /// Whether to outline the objects that have no picture, as a map editor does.
+    #[serde(default)]
+    pub markers: bool,
+}
+
+impl Import {
+    /// Asks for all that is in a file.
+    pub fn new(file: impl Into<AssetPath>) -> Self {
+        Self {
+            file: file.into(),
+            ..Self::default()
+        }
+    }
+}
+
+/// Marks an entity whose [`Import`] has been carried out.
+#[component(name = "quadrille:imported", storage = packed)]
+#[derive(Default)]
+#[serde(deny_unknown_fields)]
+pub struct Imported {
+    #[serde(skip)]
+    warnings: Vec<String>,
+}
+
+impl Imported {
+    /// What the files hold that was left out or changed, as it was logged. These are not saved.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// The points of an object that is a line or a polygon, relative to its entity.
+#[component(name = "quadrille:outline", storage = packed)]
+#[derive(PartialEq)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The points, in order.
+    pub points: Vec<Vec2>,
+    /// Whether the last is joined to the first.
+    #[serde(default)]
+    pub closed: bool,
+}
+
+/// Carries out each [`Import`] that is waiting.
+pub fn import_all(world: &mut World, files: &Files) -> Result {
+    let mut nested = 0;
+    for round in 0.. {
+        let waiting =
+            Vec::from_iter(world.query_filtered::<Entity, (With<Import>, Without<Imported>)>());
+        nested += if round > 0 { waiting.len() } else { 0 };
+        if waiting.is_empty() {
+            break;
+        }
+        for entity in waiting {
+            let import = world.get::<Import>(entity).cloned().unwrap_or_default();
+            // One that fails is not tried again in every tick.
+            world.insert(entity, Imported::default())?;
+            if round == MAX_ROUNDS || nested > MAX_IMPORTS {
+                return Err(Error::new(format!(
+                    "{}: imports within imports go more than {MAX_ROUNDS} deep, or number more \
+                     than {MAX_IMPORTS}\n  help: does the map import itself?",
+                    files.name(import.file)
+                )));
+            }
+            let reading = Reading::new(files, &import);
+            spawn::spawn(world, entity, read(&reading)?, &reading)?;
+            let warnings = reading.warnings.into_messages();
+            world.insert(entity, Imported { warnings })?;
+        }
+    }
+    Ok(())
+}
+
+pub fn read(reading: &Reading) -> Result<Vec<Thing>> {
+    reading.open(reading.import.file, None, |root| {
+        let maps = read_root(root, reading)?;
+        if let Some(name) = reading.unused_solid_name() {
+            let cause = format!(
+                "no layer or tile is called {}, as `solid` has it",
+                quoted(name)
+            );
+            reading.warnings.add(&root.place(), cause);
+        }
+        Ok(maps)
+    })
+}
+
+fn read_root(root: Node, reading: &Reading) -> Result<Vec<Thing>> {
+    let has = |key| root.child(key).is_some();
+    match &*root.kind()? {
+        "map" => tiled::single(root, reading),
+        "world" => tiled::world(root, reading),
+        "" if has("tilesets") && has("layers") => tiled::single(root, reading),
+        "" if has("maps") || has("patterns") => tiled::world(root, reading),
+        "" if has("defs") => ldtk::project(root, &reading.import.levels, reading),
+        "" if has("layerInstances") => ldtk::lone_level(root, reading),
+        "" => Err(root.error("this is not a Tiled map or world, or an LDtk project")),
+        other => Err(root.error(format!("expected a map, found a {}", quoted(other)))),
+    }
+}
+
+/// Refuses a name among `wanted` that no level has.
+pub fn check_levels(root: Node, wanted: &[String], known: &[String]) -> Result {
+    let Some(name) = wanted.iter().find(|name| !known.contains(name)) else {
+        return Ok(());
+    };
+    let some = Vec::from_iter(known.iter().take(24).map(|name| quoted(name))).join(", ");
+    let known = known.iter().map(String::as_str);
+    let help = quadrille_files::spelling::help(name, known, &format!("there is {some}"));
+    Err(root.error(format!("no level is called {}{help}", quoted(name))))
+}
+
+/// A file's name, without its folder and its extension.
+pub fn stem(file: AssetPath) -> String {
+    let name = file.as_str().rsplit('/').next().unwrap_or_default();
+    name.rsplit_once('.')
+        .map_or(name, |parts| parts.0)
+        .to_owned()
+}

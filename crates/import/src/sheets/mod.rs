@@ -1,0 +1,18 @@
+//! Sprite sheets that Aseprite and TexturePacker export: their regions, and their animations.
+
+mod atlas;
+mod clips;
+
+pub use atlas::{is_atlas, read_atlas};
+pub use clips::read_clips;
+
+use quadrille_app::AssetPath;
+use quadrille_ecs::Result;
+
+use crate::document::{self, Node, Source};
+
+/// Parses a sheet's text, for those who know only what messages call the file.
+pub fn parse<T>(name: &str, text: String, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
+    let (path, name) = (AssetPath::default(), name.to_owned());
+    document::parse(Source { path, name, text }, read)
+}

@@ -1,0 +1,167 @@
+//! An entity that a map describes, before it meets the game's prefabs and components.
+
+use glam::Vec2;
+use quadrille_app::{AssetPath, Color, Hidden, Parallax, Pose, Tint};
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Component, Entity, Result, World};
+
+use crate::document::{Node, Place};
+
+/// Adds to an entity once its prefab and properties have had their say.
+pub type Finish = Box<dyn FnOnce(&mut World, Entity) -> Result>;
+
+/// A map, a layer or an object.
+pub struct Thing {
+    pub place: Place,
+    pub name: String,
+    /// What properties of other things call it.
+    pub id: Option<String>,
+    pub class: String,
+    /// Where the `pivot` is.
+    pub position: Vec2,
+    pub rotation: f32,
+    pub size: Option<Vec2>,
+    /// A point of the rectangle, in fractions of the size.
+    pub pivot: Vec2,
+    /// A later one replaces an earlier one of the same name.
+    pub properties: Vec<Property>,
+    /// Its collider as a level writes it, for a game that has physics.
+    pub collider: Option<String>,
+    pub finishes: Vec<Finish>,
+    pub children: Vec<Thing>,
+}
+
+#[derive(Clone)]
+pub struct Property {
+    pub place: Place,
+    pub name: String,
+    pub value: Datum,
+}
+
+#[derive(Clone)]
+pub enum Datum {
+    Plain(Value),
+    File(AssetPath),
+    /// The thing with this id.
+    Reference(String),
+    List(Vec<Datum>),
+    Fields(Vec<(String, Datum)>),
+}
+
+impl Datum {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Plain(Value::String(text.into().into()))
+    }
+
+    pub fn number(number: f64) -> Self {
+        Self::Plain(match number.fract() == 0.0 && number.abs() < 9e15 {
+            true if number >= 0.0 => Value::Unsigned(number as u128),
+            true => Value::Negative(number as i128),
+            false => Value::Float(number),
+        })
+    }
+
+    /// The value, with files and references as the two functions spell them.
+    pub fn spelt(&self, file: fn(AssetPath) -> String, path: &dyn Fn(&str) -> Value) -> Value {
+        let field = |(name, value): &(String, Datum)| {
+            (Value::String(name.clone().into()), value.spelt(file, path))
+        };
+        match self {
+            Self::Plain(value) => value.clone(),
+            Self::File(name) => Value::String(file(*name).into()),
+            Self::Reference(id) => path(id),
+            Self::List(items) => Value::Seq(items.iter().map(|x| x.spelt(file, path)).collect()),
+            Self::Fields(fields) => Value::Map(fields.iter().map(field).collect()),
+        }
+    }
+}
+
+impl Thing {
+    pub fn new(node: Node, name: impl Into<String>) -> Self {
+        Self {
+            place: node.place(),
+            name: name.into(),
+            id: None,
+            class: String::new(),
+            position: Vec2::ZERO,
+            rotation: 0.0,
+            size: None,
+            pivot: Vec2::ZERO,
+            properties: Vec::new(),
+            collider: None,
+            finishes: Vec::new(),
+            children: Vec::new(),
+        }
+    }
+
+    pub fn finish(&mut self, finish: impl FnOnce(&mut World, Entity) -> Result + 'static) {
+        self.finishes.push(Box::new(finish));
+    }
+
+    /// Gives it a component, unless its prefab or a property does.
+    pub fn give<T: Component>(&mut self, component: T) {
+        self.finish(|world, entity| give(world, entity, component));
+    }
+
+    pub fn note(&mut self, name: &str, value: Datum) {
+        self.properties.push(Property {
+            place: self.place.clone(),
+            name: name.to_owned(),
+            value,
+        });
+    }
+
+    /// The value of a boolean property.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        match self.properties.iter().rfind(|it| it.name == name)?.value {
+            Datum::Plain(Value::Bool(flag)) => Some(flag),
+            _ => None,
+        }
+    }
+
+    pub fn show(&mut self, is_visible: bool, tint: Color, opacity: f32) {
+        if !is_visible {
+            self.give(Hidden);
+        }
+        let tint = faded(tint, opacity);
+        if tint != Color::WHITE {
+            self.give(Tint(tint));
+        }
+    }
+
+    /// Makes it scroll at its own pace, and be in place when the camera is at `origin`, a point of
+    /// the thing that is `depth` generations up.
+    pub fn scroll(&mut self, factor: Vec2, origin: Vec2, depth: usize) {
+        if factor != Vec2::ONE {
+            self.finish(move |world, entity| {
+                let map = world.tree().ancestors(entity).nth(depth - 1);
+                let pose = map.and_then(|map| Pose::of(world, map));
+                let origin = pose.map_or(origin, |pose| pose.to_world(origin));
+                give(
+                    world,
+                    entity,
+                    Parallax::new(factor.x, factor.y).with_origin(origin),
+                )
+            });
+        }
+    }
+}
+
+pub fn give<T: Component>(world: &mut World, entity: Entity, component: T) -> Result {
+    match world.has::<T>(entity) {
+        true => Ok(()),
+        false => world.insert(entity, component),
+    }
+}
+
+pub fn faded(color: Color, opacity: f32) -> Color {
+    let a = (f32::from(color.a) * opacity.clamp(0.0, 1.0)).round() as u8;
+    Color { a, ..color }
+}
+
+/// Moves maps, each with the bottom-left corner of its rectangle, so that the least x and y are 0.
+pub fn move_to_origin(maps: &mut [Thing]) {
+    let corners = maps.iter().map(|map| map.position);
+    let low = corners.reduce(Vec2::min).unwrap_or_default();
+    maps.iter_mut().for_each(|map| map.position -= low);
+}

@@ -1,0 +1,186 @@
+//! Makes things of a map's layers: tiles, objects, images and groups.
+
+use glam::{Vec2, vec2};
+use quadrille_app::{Anchor, Blend, Color, Repeat, Sprite, TileMap};
+use quadrille_ecs::Result;
+use quadrille_files::spelling::quoted;
+
+use super::cells::Patches;
+use super::geometry::Geometry;
+use super::objects::{self, Setting};
+use super::properties;
+use super::shapes::{Object, Templates};
+use super::tileset::{Tilesets, image};
+use crate::document::Node;
+use crate::keyed::KeyedImage;
+use crate::reading::Reading;
+use crate::scenery::give_tiles;
+use crate::thing::Thing;
+
+const LAYER: &[&str] = &[
+    "id name class type x y width height visible opacity tintcolor offsetx offsety parallaxx",
+    "parallaxy mode properties propertytypes data chunks encoding compression startx starty",
+    "color draworder object objects image imagewidth imageheight transparentcolor repeatx repeaty",
+    "layers layer objectgroup imagelayer group locked",
+];
+/// What Tiled outlines objects in, if their layer does not say.
+const MARKER: Color = Color::rgb(160, 160, 164);
+
+#[derive(Clone, Copy)]
+pub enum LayerKind {
+    Tiles,
+    Objects,
+    Image,
+    Group,
+}
+
+/// The layers of a map or a group, from the bottom one.
+pub fn layers_in<'a>(parent: Node<'a>, reading: &Reading) -> Result<Vec<(Node<'a>, LayerKind)>> {
+    let mut layers = Vec::new();
+    for layer in parent.all(&["layer", "objectgroup", "imagelayer", "group"], "layers")? {
+        match &*layer.kind()? {
+            "layer" | "tilelayer" => layers.push((layer, LayerKind::Tiles)),
+            "objectgroup" => layers.push((layer, LayerKind::Objects)),
+            "imagelayer" => layers.push((layer, LayerKind::Image)),
+            "group" => layers.push((layer, LayerKind::Group)),
+            other => (reading.warnings)
+                .unsupported(layer, format!("a layer of the type {}", quoted(other))),
+        }
+    }
+    Ok(layers)
+}
+
+pub struct Layers<'a> {
+    pub reading: &'a Reading<'a>,
+    pub geometry: &'a Geometry,
+    pub tilesets: &'a Tilesets,
+    pub templates: &'a Templates,
+    pub blank: TileMap,
+    pub patches: Patches,
+    pub parallax_origin: Vec2,
+    /// The least and the most that any layer is moved.
+    pub offsets: (Vec2, Vec2),
+}
+
+impl Layers<'_> {
+    /// `moved` is the offset of `parent`, and `depth` is 1 for the map's own layers.
+    pub fn read_all(&mut self, parent: Node, moved: Vec2, depth: usize) -> Result<Vec<Thing>> {
+        let layers = layers_in(parent, self.reading)?.into_iter();
+        (layers.map(|(node, kind)| self.read(node, kind, moved, depth))).collect()
+    }
+
+    fn read(&mut self, node: Node, kind: LayerKind, moved: Vec2, depth: usize) -> Result<Thing> {
+        let reading = self.reading;
+        reading.count_thing(node)?;
+        reading.warnings.unknown(node, "a layer", LAYER);
+        let mut layer = Thing::new(node, node.text("name")?);
+        layer.class = node.text("class")?;
+        layer.properties = properties::read(node, reading)?;
+        layer.position = vec2(node.or("offsetx", 0.0)?, 0.0 - node.or("offsety", 0.0)?);
+        let mut tint = properties::color(node, "tintcolor")?;
+        if !node.text("tintcolor")?.starts_with('#') && tint.take().is_some() {
+            let cause = "a `tintcolor` with no `#` is left out, as it is by Tiled";
+            reading.warnings.add(&node.place(), cause);
+        }
+        let tint = tint.unwrap_or(Color::WHITE);
+        layer.show(node.or("visible", true)?, tint, node.or("opacity", 1.0)?);
+        let factor = vec2(node.or("parallaxx", 1.0)?, node.or("parallaxy", 1.0)?);
+        layer.scroll(factor, self.parallax_origin, depth);
+        match &*node.or("mode", "normal".to_owned())? {
+            "normal" => {}
+            "add" => layer.give(Blend::Add),
+            other => {
+                (reading.warnings).unsupported(node, format!("the blend mode {}", quoted(other)))
+            }
+        }
+        let legacy = vec2(node.or("x", 0.0)?, 0.0 - node.or("y", 0.0)?);
+        match kind {
+            LayerKind::Image => layer.position += legacy,
+            _ if legacy == Vec2::ZERO => {}
+            _ => (reading.warnings).unsupported(node, "an `x` or `y` on a layer"),
+        }
+
+        let moved = moved + layer.position;
+        if !matches!(kind, LayerKind::Group) {
+            self.offsets = (self.offsets.0.min(moved), self.offsets.1.max(moved));
+        }
+        let solid = layer.flag("solid");
+        let solid = reading.is_solid(&layer.name).then_some(true).or(solid);
+        match kind {
+            LayerKind::Tiles => self.tiles(node, &mut layer, solid)?,
+            LayerKind::Objects => layer.children = self.objects(node, solid == Some(true))?,
+            LayerKind::Image => self.image(node, &mut layer)?,
+            LayerKind::Group => layer.children = self.read_all(node, moved, depth + 1)?,
+        }
+        Ok(layer)
+    }
+
+    fn tiles(&mut self, node: Node, layer: &mut Thing, solid: Option<bool>) -> Result {
+        let (mut map, mut stray) = (self.blank.clone(), None);
+        for patch in self.patches.pop_front().unwrap_or_default() {
+            for (at, tile) in patch.tiles() {
+                let home = self.tilesets.find(tile);
+                if !home.is_some_and(|(set, tile)| set.has(tile)) {
+                    stray.get_or_insert((at, tile));
+                    // An image that has grown since the tileset was saved may have it after all.
+                    if home.is_none_or(|(set, _)| set.tiles.sheets().is_empty()) {
+                        continue;
+                    }
+                }
+                let cell = self.geometry.cell(at);
+                (self.reading).fill(node, &mut map, |map| _ = map.set(cell, tile))?;
+            }
+        }
+        if let Some((at, tile)) = stray {
+            let (id, layer) = (tile.id() + 1, quoted(&layer.name));
+            let cause = format!("no tileset has the tile {id}, at {at} in {layer}");
+            self.reading.warnings.add(&node.place(), cause);
+        }
+        layer.position += self.geometry.grid_position;
+        give_tiles(layer, map, solid);
+        Ok(())
+    }
+
+    fn objects(&self, node: Node, is_solid: bool) -> Result<Vec<Thing>> {
+        let mut objects = Vec::new();
+        for node in node.all(&["object"], "objects")? {
+            let object = Object::read(node, self.tilesets, self.templates, self.reading, 0)?;
+            objects.push((node, object));
+        }
+        if node.choice("draworder", &[("topdown", true), ("index", false)])? {
+            objects.sort_by(|(_, a), (_, b)| a.position.y.total_cmp(&b.position.y));
+        }
+        let color = properties::color(node, "color")?.unwrap_or(MARKER);
+        let setting = Setting {
+            geometry: self.geometry,
+            is_solid,
+            marker: self.reading.import.markers.then_some(color),
+        };
+        let things = objects.into_iter();
+        (things.map(|(node, object)| objects::thing(node, object, &setting))).collect()
+    }
+
+    fn image(&self, node: Node, layer: &mut Thing) -> Result {
+        layer.position += self.geometry.place(Vec2::ZERO);
+        let Some((image, _, transparent)) = image(node, self.reading)? else {
+            return Ok(());
+        };
+        let repeat = [node.or("repeatx", false)?, node.or("repeaty", false)?];
+        if let Some(transparent) = transparent {
+            layer.give(KeyedImage {
+                image,
+                transparent,
+                repeat,
+            });
+            return Ok(());
+        }
+        layer.give(Sprite::new(image).with_repeat(match repeat {
+            [false, false] => Repeat::No,
+            [true, false] => Repeat::X,
+            [false, true] => Repeat::Y,
+            [true, true] => Repeat::Both,
+        }));
+        layer.give(Anchor::new(0.0, 1.0));
+        Ok(())
+    }
+}

@@ -1,0 +1,223 @@
+//! An object as Tiled has it, with what it takes from its template.
+
+use std::cell::RefCell;
+use std::f32::consts::TAU;
+use std::rc::Rc;
+
+use glam::{Vec2, vec2};
+use quadrille_app::{Align, AssetPath, Color, Rotation, Text, Tile, VAlign};
+use quadrille_ecs::{Map, Result};
+use quadrille_files::spelling::quoted;
+
+use super::properties;
+use super::tileset::{Tileset, Tilesets};
+use crate::document::{Node, Scalar};
+use crate::reading::Reading;
+use crate::scenery::rectangle;
+use crate::thing::Property;
+
+const OBJECT: &[&str] = &[
+    "id name type class x y width height rotation gid visible opacity template properties",
+    "propertytypes ellipse capsule point polygon polyline text",
+];
+/// A template has a tileset, whose tiles' shapes have templates.
+const MAX_TEMPLATE_DEPTH: u8 = 3;
+/// The points of a curve that goes all the way round.
+const ROUND: usize = 32;
+
+#[derive(Clone, Default)]
+pub enum Figure {
+    #[default]
+    Rectangle,
+    Ellipse,
+    Capsule,
+    Point,
+    Polygon(Vec<Vec2>),
+    Polyline(Vec<Vec2>),
+    Text(Text, Color),
+}
+
+/// In Tiled's coordinates, with y down.
+#[derive(Clone, Default)]
+pub struct Object {
+    pub id: u32,
+    pub name: String,
+    pub class: String,
+    pub position: Vec2,
+    pub size: Vec2,
+    pub degrees: f32,
+    pub is_hidden: bool,
+    pub opacity: Option<f32>,
+    pub figure: Figure,
+    pub tile: Option<(Rc<Tileset>, Tile)>,
+    pub properties: Vec<Property>,
+}
+
+/// The templates that one map has read.
+#[derive(Default)]
+pub struct Templates(RefCell<Map<AssetPath, Object>>);
+
+impl Templates {
+    fn get(&self, file: AssetPath, user: Node, reading: &Reading, depth: u8) -> Result<Object> {
+        if let Some(object) = self.0.borrow().get(&file) {
+            return Ok(object.clone());
+        }
+        if depth == MAX_TEMPLATE_DEPTH {
+            return Err(user.error("templates and tilesets refer to each other in a circle"));
+        }
+        let object = reading.open(file, Some(user), |root| self.read(root, reading, depth + 1))?;
+        self.0.borrow_mut().insert(file, object.clone());
+        Ok(object)
+    }
+
+    pub fn read(&self, root: Node, reading: &Reading, depth: u8) -> Result<Object> {
+        let tilesets = Tilesets::of(Vec::from_iter(root.child("tileset")), self, reading, depth)?;
+        Object::read(root.need_child("object")?, &tilesets, self, reading, depth)
+    }
+}
+
+impl Object {
+    pub fn read(
+        node: Node,
+        tilesets: &Tilesets,
+        templates: &Templates,
+        reading: &Reading,
+        depth: u8,
+    ) -> Result<Self> {
+        reading.count_thing(node)?;
+        reading.warnings.unknown(node, "an object", OBJECT);
+        let mut base = match node.path("template")? {
+            Some(file) => templates.get(file, node, reading, depth)?,
+            None => Self::default(),
+        };
+        base.properties.extend(properties::read(node, reading)?);
+        if let Some(tile) = Tile::from_bits(node.or("gid", 0)?) {
+            let found = tilesets.find(tile).filter(|(set, tile)| set.has(*tile));
+            base.tile = found.map(|(set, tile)| (Rc::clone(set), tile));
+            if base.tile.is_none() {
+                let cause = format!("no tileset has the object's tile, {}", tile.id() + 1);
+                reading.warnings.add(&node.place(), cause);
+            }
+        }
+        let classes = [node.text("class")?, node.text("type")?, base.class];
+        Ok(Self {
+            id: node.or("id", 0)?,
+            name: node.or("name", base.name)?,
+            class: (classes.into_iter().find(|it| !it.is_empty())).unwrap_or_default(),
+            position: vec2(node.or("x", 0.0)?, node.or("y", 0.0)?),
+            size: vec2(
+                node.or("width", base.size.x)?,
+                node.or("height", base.size.y)?,
+            ),
+            degrees: node.or("rotation", base.degrees)?,
+            is_hidden: !node.or("visible", !base.is_hidden)?,
+            opacity: node.get("opacity")?.or(base.opacity),
+            figure: figure(node, reading)?.unwrap_or(base.figure),
+            tile: base.tile,
+            properties: base.properties,
+        })
+    }
+
+    /// Its edge, from its position and before it is turned, and whether that is closed.
+    pub fn outline(&self) -> (Vec<Vec2>, bool) {
+        let half = self.size / 2.0;
+        let round = (0..ROUND).map(|n| Rotation((n as f32 + 0.5) * TAU / ROUND as f32).direction());
+        let points = match &self.figure {
+            Figure::Polyline(points) => return (points.clone(), false),
+            Figure::Polygon(points) => points.clone(),
+            Figure::Point => Vec::new(),
+            _ if self.size == Vec2::ZERO => Vec::new(),
+            Figure::Rectangle | Figure::Text(..) => rectangle(self.size),
+            Figure::Ellipse => round.map(|way| half + way * half).collect(),
+            Figure::Capsule => {
+                let radius = half.min_element();
+                (round.map(|way| half + way.signum() * (half - radius) + way * radius)).collect()
+            }
+        };
+        (points, true)
+    }
+
+    /// As a collision shape of a tile of this size, from the tile's bottom-left corner.
+    pub fn obstacle(&self, tile: Vec2) -> Option<Vec<Vec2>> {
+        let (mut points, mut is_closed) = self.outline();
+        if points.len() > 1 && points.first() == points.last() {
+            points.pop();
+            is_closed = true;
+        }
+        // Whole quarter turns are exact, so that the edges of neighbouring tiles meet.
+        let mut turn = Rotation(self.degrees.to_radians()).direction();
+        if self.degrees % 90.0 == 0.0 {
+            turn = turn.round();
+        }
+        let place = |point: Vec2| {
+            let point = self.position + turn.rotate(point);
+            vec2(point.x, tile.y - point.y)
+        };
+        (is_closed && points.len() > 2).then(|| points.into_iter().map(place).collect())
+    }
+}
+
+fn figure(node: Node, reading: &Reading) -> Result<Option<Figure>> {
+    let is = |key| match node.tag() {
+        Some(_) => Ok(node.child(key).is_some()),
+        None => node.or(key, false),
+    };
+    Ok(Some(if is("ellipse")? {
+        Figure::Ellipse
+    } else if is("capsule")? {
+        Figure::Capsule
+    } else if is("point")? {
+        Figure::Point
+    } else if let Some(list) = node.child("polygon") {
+        Figure::Polygon(points(list)?)
+    } else if let Some(list) = node.child("polyline") {
+        Figure::Polyline(points(list)?)
+    } else if let Some(node) = node.child("text") {
+        text(node, reading)?
+    } else {
+        return Ok(None);
+    }))
+}
+
+fn points(list: Node) -> Result<Vec<Vec2>> {
+    if list.tag().is_none() {
+        let point = |point: Node| Ok(vec2(point.need("x")?, point.need("y")?));
+        return list.items()?.map(point).collect();
+    }
+    let point = |text: &str| {
+        let point = text.split_once(',');
+        let point = point.and_then(|(x, y)| Some(vec2(f32::of(x)?, f32::of(y)?)));
+        point.ok_or_else(|| list.error(format!("{} is not a point", quoted(text))))
+    };
+    list.text("points")?.split_whitespace().map(point).collect()
+}
+
+fn text(node: Node, reading: &Reading) -> Result<Figure> {
+    // A font's family, `bold` and the like are not among these, and so are named.
+    let known = "text pixelsize wrap color halign valign";
+    reading.warnings.unknown(node, "a text", &[known]);
+    let string = match node.tag() {
+        Some(_) => node.contents().into_owned(),
+        None => node.text("text")?,
+    };
+    let across = [
+        ("left", Align::Left),
+        ("center", Align::Center),
+        ("right", Align::Right),
+        ("justify", Align::Justify),
+    ];
+    let down = [
+        ("top", VAlign::Top),
+        ("center", VAlign::Middle),
+        ("bottom", VAlign::Bottom),
+    ];
+    let mut text = Text::new(string)
+        .with_size(node.or("pixelsize", 16.0)?)
+        .with_align(
+            node.choice("halign", &across)?,
+            node.choice("valign", &down)?,
+        );
+    text.wrap = node.or("wrap", false)?;
+    let color = properties::color(node, "color")?;
+    Ok(Figure::Text(text, color.unwrap_or(Color::BLACK)))
+}

@@ -1,0 +1,221 @@
+//! The meadow, as a Tiled map. Tiled can edit the file, which running this again replaces.
+
+use std::fmt::Write;
+
+use super::tiles::*;
+use crate::random;
+
+/// Stretches of the map from left to right, each standing on its bottom row.
+///
+/// `#` is ground, `/` a steep slope up and `\` down, `12` a gentle one up and `34` down. `=` is a
+/// one-way plank, `^` spikes, `~` water, `X` a brick, and `:` a wall behind. `T` is a tree, `H` the
+/// hero, `o` a coin, `+` a heart, `P` a checkpoint, `b` a beetle, `g` a ghost, `L` a lift that goes
+/// across, `U` one that goes up, and `D` the door.
+const STRETCHES: [&str; 5] = [
+    r"
+    ##..............................
+    ##..............................
+    ##..............................
+    ##..............................
+    ##...............o.o.o..........
+    ##............o.................
+    ##..........o..12######34.......
+    ##.T..H......12##########34..T..
+    ################################
+    ################################
+    ################################",
+    r"
+    ..............o.o.........
+    ......................T.P.
+    ...........o......########
+    .........=========########
+    ......o...........########
+    .....======.......########
+    ...............b..########
+    ##########################
+    ##########################
+    ##########################",
+    r"
+    ..o.............................
+    #\.o............................
+    ##\.o.......o..o..o.............
+    ###\...........................P
+    ########.L.............#########
+    ########...............#########
+    ########~~~~~~~~~~~~~~~#########
+    ########~~~~~~~~~~~~~~~#########
+    ########~~~~~~~~~~~~~~~#########",
+    r"
+    ..............g...................
+    ....X.X.X.X.X.X.X.X.X.X.X.X.X.....
+    ....XXXXXXXXXXXXXXXXXXXXXXXXX.....
+    ....XX:::::::::::::::::::::XX.....
+    ....XX:::::::::+:::::::::::XX..g..
+    ....XX::::::::===::::::::::XX.....
+    ....:::::o::::::::::::o::::::.....
+    ....::::o:o::::::::::o:o:::::.....
+    ....::::::::::XXX::::::::::::.....
+    .T..::::^^::::XXX::b:::::::::..P..
+    ####XXXXXXXXXXXXXXXXXXXXXXXXX#####
+    ##################################
+    ##################################
+    ##################################
+    ##################################",
+    r"
+    ...............................##
+    ...............................##
+    ...............................##
+    ...............................##
+    ............o.o................##
+    ...................o.o..T...D..##
+    ..........g...../################
+    ..........#######################
+    .......o..#######################
+    ..........#######################
+    .......o..#######################
+    ..........#######################
+    ..........#######################
+    ####..U...#######################
+    ####......#######################
+    ####~~~~~~#######################
+    ####~~~~~~#######################
+    ####~~~~~~#######################",
+];
+const HEIGHT: i32 = 22;
+const FLIPPED: u32 = 1 << 31;
+const TREE: u32 = COUNT + 1;
+const THINGS: u32 = TREE + 1;
+
+/// The rows, from the top.
+struct Plan(Vec<Vec<char>>);
+
+impl Plan {
+    fn new() -> Self {
+        let mut rows = vec![Vec::new(); HEIGHT as usize];
+        for stretch in STRETCHES {
+            let mut lines = Vec::from_iter(stretch.split_whitespace().map(str::to_owned));
+            let sky = ".".repeat(lines[0].len());
+            for row in rows.iter_mut().rev() {
+                row.extend(lines.pop().as_ref().unwrap_or(&sky).chars());
+            }
+        }
+        Self(rows)
+    }
+
+    fn width(&self) -> i32 {
+        self.0[0].len() as i32
+    }
+
+    /// Past an edge, the map goes on as it ends.
+    fn at(&self, x: i32, y: i32) -> char {
+        self.0[y.clamp(0, HEIGHT - 1) as usize][x.clamp(0, self.width() - 1) as usize]
+    }
+
+    /// A global id: one more than the tile's, under its flip.
+    fn ground(&self, x: i32, y: i32) -> Option<u32> {
+        let slope = |symbol: char, first: u32| {
+            let index = r"/12\43".find(symbol)? as u32;
+            Some(first + index % 3 + FLIPPED * (index / 3))
+        };
+        let open = |x, y, side| if r"#X/\1234".contains(self.at(x, y)) { 0 } else { side };
+        let sides = open(x, y - 1, OPEN_ABOVE) + open(x, y + 1, OPEN_BELOW);
+        let sides = sides + open(x - 1, y, OPEN_LEFT) + open(x + 1, y, OPEN_RIGHT);
+        let plain = if sides == 0 { EARTH + (random(x, y).powi(4) * 4.0) as u32 } else { sides };
+        let id = match self.at(x, y) {
+            '#' => slope(self.at(x, y - 1), UNDER_SLOPES).unwrap_or(plain),
+            '=' => PLANK,
+            '^' => SPIKES,
+            'X' => BRICK,
+            other => slope(other, SLOPES)?,
+        };
+        Some(id + 1)
+    }
+
+    fn behind(&self, x: i32, y: i32) -> Option<u32> {
+        let is_indoors = |x| self.at(x, y) == ':';
+        match self.at(x, y) {
+            'T' => Some(TREE),
+            ':' => Some(FAR_BRICK + 1),
+            '.' | 'X' => None,
+            _ if (x - 2..=x + 2).any(is_indoors) => Some(FAR_BRICK + 1),
+            _ => None,
+        }
+    }
+
+    fn in_front(&self, x: i32, y: i32) -> Option<u32> {
+        match (self.at(x, y - 1), self.at(x, y), self.at(x, y + 1)) {
+            ('~', '~', _) => Some(WATER + 1),
+            (_, '~', _) => Some(WAVES + 1),
+            (_, '.' | 'T', '#') => Some((random(x, 9) * 7.0) as u32).filter(|&it| it < 5).map(|it| PLANTS + it + 1),
+            _ => None,
+        }
+    }
+
+    fn layer(&self, name: &str, more: &str, tile: fn(&Self, i32, i32) -> Option<u32>) -> String {
+        let row = |y| Vec::from_iter((0..self.width()).map(|x| tile(self, x, y).unwrap_or(0).to_string())).join(",");
+        let (rows, width) = (Vec::from_iter((0..HEIGHT).map(row)).join(",\n"), self.width());
+        format!(
+            " <layer name=\"{name}\" width=\"{width}\" height=\"{HEIGHT}\"{more}>\n  <data encoding=\"csv\">\n{rows}\n</data>\n </layer>\n"
+        )
+    }
+
+    fn objects(&self) -> String {
+        let mut text = String::new();
+        let chases = |how| format!(r#"<properties><property name="{how}.target" type="object" value="1"/></properties>"#);
+        let cells = (0..self.width()).flat_map(|x| (0..HEIGHT).map(move |y| (x, y)));
+        for (id, (x, y)) in cells.filter(|&(x, y)| "HPDo+bgLU".contains(self.at(x, y))).enumerate() {
+            let (left, bottom) = (16 * x, 16 * y + 16);
+            let point = |class| format!(r#"type="{class}" x="{}" y="{bottom}""#, left + 8);
+            let tile = |id| format!(r#"gid="{}" x="{left}" y="{bottom}" width="16" height="16""#, THINGS + id);
+            let lift = format!(r#"type="lift" x="{}" y="{}""#, left + 8, bottom - 16);
+            let (attributes, inside) = match self.at(x, y) {
+                'H' => (format!(r#"name="hero" {}"#, point("hero")), "<point/>".to_owned()),
+                'P' => (point("checkpoint"), "<point/>".to_owned()),
+                'D' => (point("door"), "<point/>".to_owned()),
+                'o' => (tile(0), String::new()),
+                '+' => (tile(4), String::new()),
+                'b' => (tile(6), chases("navigate")),
+                'g' => (tile(8), chases("seek")),
+                'L' => (lift, r#"<polyline points="0,0 192,0"/>"#.to_owned()),
+                _ => (lift, r#"<polyline points="0,0 16,-96"/>"#.to_owned()),
+            };
+            _ = writeln!(text, r#"  <object id="{}" {attributes}>{inside}</object>"#, id + 1);
+        }
+        text
+    }
+}
+
+pub fn tmx() -> String {
+    let plan = Plan::new();
+    let (width, bottom) = (plan.width(), 16 * HEIGHT);
+    let backdrop = |(name, height, pace): (&str, i32, f32)| {
+        let place = format!(r#"offsety="{}" parallaxx="{pace}" parallaxy="{pace}""#, bottom - height);
+        format!(r#" <imagelayer name="{name}" {place} repeatx="1"><image source="images/{name}.png"/></imagelayer>"#)
+    };
+    let backdrops = [("sky", 270, 0.0), ("mountains", 190, 0.125), ("hills", 150, 0.25)].map(backdrop).join("\n");
+    let behind = plan.layer("behind", "", Plan::behind);
+    let ground = plan.layer("ground", "", Plan::ground);
+    let in_front = plan.layer("in front", r#" opacity="0.9""#, Plan::in_front);
+    let (objects, eye) = (plan.objects(), bottom - 135);
+    format!(
+        r#"<?xml version="1.0" encoding="UTF-8"?>
+<map version="1.8" orientation="orthogonal" renderorder="right-down" width="{width}" height="{HEIGHT}" tilewidth="16" tileheight="16" parallaxoriginx="240" parallaxoriginy="{eye}" nextobjectid="100">
+ <tileset firstgid="1" source="tiles.tsx"/>
+ <tileset firstgid="{TREE}" name="trees" tilewidth="48" tileheight="64" tilecount="1" columns="0">
+  <tileoffset x="-16" y="0"/>
+  <tile id="0"><image source="images/tree.png" width="48" height="64"/></tile>
+ </tileset>
+ <tileset firstgid="{THINGS}" name="things" tilewidth="16" tileheight="16" tilecount="10" columns="10">
+  <image source="images/things.png" width="160" height="16"/>
+  <tile id="0" type="coin"/>
+  <tile id="4" type="heart"/>
+  <tile id="6" type="beetle"/>
+  <tile id="8" type="ghost"/>
+ </tileset>
+{backdrops}
+{behind}{ground} <objectgroup name="things">
+{objects} </objectgroup>
+{in_front}</map>
+"#
+    )
+}
