@@ -52,6 +52,9 @@ mod physics {}
 #[doc = include_str!("../docs/levels.md")]
 mod levels {}
 
+#[doc = include_str!("../docs/multiplayer.md")]
+mod multiplayer {}
+
 #[doc = include_str!("../docs/saves.md")]
 mod saves {}
 

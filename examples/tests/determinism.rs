@@ -73,3 +73,16 @@ fn each_passes_the_determinism_check_and_ends_as_a_plain_run_does() {
         );
     }
 }
+
+#[cfg(feature = "default")]
+#[test]
+fn each_passes_the_sync_test_and_ends_as_a_plain_run_does() {
+    for (program, ticks, _) in GAMES {
+        let ticks = ticks.div_ceil(5);
+        assert_eq!(
+            checksum(program, &format!("--ticks {ticks} --sync-test"), true),
+            checksum(program, &format!("--ticks {ticks}"), true),
+            "{program}"
+        );
+    }
+}

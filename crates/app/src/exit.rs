@@ -18,9 +18,13 @@ impl Exit {
     }
 }
 
-/// A `Tick` system that ends the game when Escape is pressed.
+/// A `Tick` system that ends the game when any player presses Escape.
 pub fn exit_on_escape(input: Res<Input>, mut exit: ResMut<Exit>) {
-    if input.pressed(Key::Escape) {
+    if input
+        .players()
+        .iter()
+        .any(|player| player.pressed(Key::Escape))
+    {
         exit.request();
     }
 }

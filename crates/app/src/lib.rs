@@ -49,6 +49,8 @@ pub use exit::{Exit, exit_on_escape};
 #[doc(hidden)]
 pub use game::{Blame, Culprit, SwitchedOff};
 pub use game::{Game, GameSnapshot, Late};
+#[doc(hidden)]
+pub use game::{Session, Turn};
 pub use input::{Action, Bindings, Control, Controls, Input, InputScript, Key, PlayerInput};
 pub use motion::{Acceleration, AngularVelocity, MaxSpeed, Velocity};
 pub use outside::profile::Profile;

@@ -10,8 +10,8 @@ use crate::Mixer;
 
 const RANGE: f32 = 1000.0;
 
-/// Plays a sound once. An event is heard once, even if a rollback runs its tick again.
-#[event(name = "quadrille:play_sound")]
+/// Plays a sound once. An event is heard once, even if a rollback runs its tick again and moves it.
+#[event(name = "quadrille:play_sound", shown_by = file)]
 #[derive(PartialEq)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

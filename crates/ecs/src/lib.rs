@@ -131,6 +131,7 @@ pub use quadrille_macros::resource;
 /// | option | meaning |
 /// |---|---|
 /// | `key = field` or `key = (a, b)`, with `merge = function` | a reader gets one event for each key: the first, after `function(&mut first, &later)` for each later one |
+/// | `shown_by = field` or `shown_by = (a, b)` | when a tick is run again, presentation takes an event for one that it has had if these fields are equal; by default all must be |
 /// | `limit = N` | how many unread events wait from one run to the next; 1,048,576 by default |
 pub use quadrille_macros::event;
 

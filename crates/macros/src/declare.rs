@@ -142,7 +142,14 @@ fn event(options: &Options, ecs: &TokenStream) -> TokenStream {
             });
         }
     });
-    quote!(#(const LIMIT: usize = #limit;)* #coalesce)
+    let fields = &options.shown_by;
+    let shown_by = (!fields.is_empty()).then(|| {
+        quote! {
+            const SHOWN_BY: Option<fn(&Self) -> u64> =
+                Some(|event| #ecs::value::checksum(&(#(&event.#fields,)*)).unwrap_or_default());
+        }
+    });
+    quote!(#(const LIMIT: usize = #limit;)* #coalesce #shown_by)
 }
 
 fn relation(options: &Options) -> TokenStream {

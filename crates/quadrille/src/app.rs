@@ -35,6 +35,8 @@ pub struct App {
     /// Each adds a side world to the game, once its platform is settled.
     sides: Vec<Step>,
     pub(crate) runner: Option<Step>,
+    /// Joins a network match, once nothing else is left to set up.
+    pub(crate) own_match: Option<Step>,
     /// Whether the game has any code of its own, which might end it.
     pub(crate) can_end: bool,
 }
@@ -47,6 +49,7 @@ impl App {
             level: None,
             sides: Vec::new(),
             runner: None,
+            own_match: None,
             can_end: false,
         }
     }
@@ -181,6 +184,14 @@ impl App {
         self
     }
 
+    /// Plays the game in a network match. `--listen` replaces it with another.
+    #[cfg(feature = "net")]
+    pub fn network(mut self, part: quadrille_net::Match) -> Self {
+        self.own_match = Some(Box::new(|game| part.join(game)));
+        self.can_end = true;
+        self
+    }
+
     /// Hands the game to a function, for what the builder has no word for, or to add a part of a
     /// game that is written elsewhere.
     pub fn setup(mut self, setup: impl FnOnce(&mut Game) -> Result) -> Self {
@@ -189,8 +200,10 @@ impl App {
     }
 
     /// Spawns the level, runs `Start`, and returns the game to be stepped by hand.
-    pub fn start(self) -> Result<Game> {
+    pub fn start(mut self) -> Result<Game> {
+        let own_match = self.own_match.take();
         let mut game = self.load()?;
+        own_match.map_or(Ok(()), |join| join(&mut game))?;
         game.start()?;
         Ok(game)
     }
@@ -205,7 +218,8 @@ impl App {
             .unwrap_or_else(|| Box::new(default_runner));
         let mut game = self.try_set(subsystems::connect_devices).start()?;
         game.record_recent()?;
-        crash::guard(&mut game, runner, crash::leave_replay)
+        let run = |game: &mut Game| runner(game).and(game.leave_match());
+        crash::guard(&mut game, run, crash::leave_replay)
     }
 
     /// Plays the game as its command line says, which takes the flags of `quadrille run`. On bad

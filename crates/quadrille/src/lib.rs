@@ -16,6 +16,7 @@
 //! | cargo feature | gives | default |
 //! |---|---|---|
 //! | `audio` | sound, on kira | on |
+//! | `net` | rollback multiplayer, on GGRS | on |
 //! | `physics` | rigid bodies and characters, on rapier2d | on |
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
@@ -46,6 +47,8 @@ pub use quadrille_files as files;
 pub use quadrille_import::{Import, Imported, Outline};
 #[doc(hidden)]
 pub use quadrille_inspect as inspect;
+#[cfg(feature = "net")]
+pub use quadrille_net as net;
 #[cfg(feature = "physics")]
 pub use quadrille_physics as physics;
 #[cfg(feature = "render")]

@@ -44,11 +44,20 @@ impl Dice {
     }
 }
 
-fn game_of(level: &str) -> Game {
+fn bare_game() -> Game {
     let mut game = Game::new("test").unwrap();
     quadrille_ai::install(&mut game).unwrap();
+    game
+}
+
+fn spawn(game: &mut Game, level: &str) {
     let level = Level::parse("test.json", level).unwrap();
     level.spawn(game.world_mut()).unwrap();
+}
+
+fn game_of(level: &str) -> Game {
+    let mut game = bare_game();
+    spawn(&mut game, level);
     game
 }
 

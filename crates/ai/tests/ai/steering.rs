@@ -2,7 +2,9 @@ use glam::{IVec2, Vec2, vec2};
 use quadrille_ai::{Arrive, Flee, Seek, Separation, Steering, Wander};
 use quadrille_app::{Game, Pose, Position, Time, Velocity};
 
-use crate::{Dice, game_of, named, position, velocity};
+use quadrille_ecs::component;
+
+use crate::{Dice, bare_game, game_of, named, position, spawn, velocity};
 
 /// The arithmetic of `docs/ai.md`, for a seeker at rest with a weight of 1 and a separation's of 2.
 fn by_the_manual(own: Vec2, radius: f32, crowd: &[Vec2], goal: Vec2, delta: f32) -> Vec2 {
@@ -193,4 +195,28 @@ fn game_without_steering_keeps_its_checksum() {
         game.run_ticks(3).unwrap();
     }
     assert_eq!(with.checksum().unwrap(), without.checksum().unwrap());
+}
+
+#[test]
+fn steered_body_is_stopped_by_a_wall() {
+    let mut game = bare_game();
+    quadrille_physics::install(&mut game).unwrap();
+    let level = r#"[{"position": [60, -50], "size": [10, 100], "collider": "fill"},
+        {"name": "ball", "body": "dynamic", "collider": {"circle": 8}, "seek": {"point": [200, 0]}}]"#;
+    spawn(&mut game, level);
+    game.run_ticks(90).unwrap();
+    assert!(position(&game, "/ball").abs_diff_eq(vec2(52.0, 0.0), 1.0));
+}
+
+#[test]
+fn component_that_excludes_steering_takes_the_behaviours_off_too() {
+    #[component(excludes(Steering))]
+    struct Piloted;
+
+    let mut game = game_of(r#"{"name": "bat", "seek": {"point": [99, 0]}, "separation": 9}"#);
+    let bat = named(&game, "/bat");
+    game.world_mut().insert(bat, Piloted).unwrap();
+    game.run_ticks(5).unwrap();
+    assert!(!game.world().has::<Seek>(bat) && !game.world().has::<Separation>(bat));
+    assert_eq!(velocity(&game, "/bat"), Vec2::ZERO);
 }

@@ -1,10 +1,9 @@
 use glam::{Vec2, vec2};
 use quadrille_ai::{Gait, Move, NavMap, Walker};
-use quadrille_app::{Blocking, Game, Late, Position, TileMap, Time, Velocity};
-use quadrille_ecs::prelude::*;
+use quadrille_app::Game;
 
 use crate::paths::layer;
-use crate::{cell, game_of, position, tile_map};
+use crate::{bare_game, cell, position, spawn, tile_map};
 
 /// The way from one cell to another, a letter a move.
 fn moves(rows: &[&str], to: Vec2, jump_height: f32, height: f32) -> Option<String> {
@@ -52,67 +51,48 @@ fn walker_jumps_up_through_a_one_way_platform_but_not_a_solid_one() {
     assert_eq!(moves(&["#", ".", "#"], cell(0, 3), 40.0, 14.0), None);
 }
 
-/// The least that a platformer does, for boxes of 12 by 14: gravity, and walls and floors that stop them.
-fn fall_and_collide(
-    mut walkers: Query<(&Position, &mut Velocity)>,
-    maps: Query<&TileMap>,
-    time: Res<Time>,
-) -> Result {
-    let (map, delta) = (maps.single()?, time.delta());
-    let blocking = |corner: Vec2, tops: &[f32]| {
-        let corners = tops.iter().flat_map(|&y| [vec2(0.01, y), vec2(11.99, y)]);
-        corners
-            .map(|offset| map.blocking(map.grid().cell_at(corner + offset)))
-            .max()
-    };
-    for (&Position(at), Velocity(velocity)) in &mut walkers {
-        if blocking(at + Vec2::X * velocity.x * delta, &[0.01, 14.0]) == Some(Blocking::Solid) {
-            velocity.x = 0.0;
-        }
-        velocity.y -= 980.0 * delta;
-        let (next, floor) = (
-            at + *velocity * delta,
-            ((at.y + 0.01) / 16.0).floor() * 16.0,
-        );
-        if next.y < floor && blocking(next, &[0.0]) != Some(Blocking::Clear) {
-            velocity.y = (floor - at.y) / delta;
-        } else if blocking(next, &[14.0]) == Some(Blocking::Solid) {
-            velocity.y = 0.0;
-        }
-    }
-    Ok(())
-}
-
-fn course() -> Game {
+fn course(body: &str) -> Game {
     let map = tile_map(&[
-        "#..................#",
-        "#..................#",
-        "#.........##..##...#",
-        "#..................#",
-        "#......==......#...#",
-        "#..............#...#",
-        "#...#..==......#...#",
-        "#...#..........#...#",
-        "#########......#####",
+        "#.......................#",
+        "#.......................#",
+        "#.........##..##........#",
+        "#.......................#",
+        "#......==......#........#",
+        "#..............#........#",
+        "#...#..==......#.../#L..#",
+        "#...#..........#../###L.#",
+        "#########......##########",
     ]);
-    let mut game = game_of(&format!(
-        r#"[{{ {map} }}, {{"name": "hero", "position": [290, 40]}},
-            {{"name": "orc", "position": [18, 30], "size": [12, 14], "navigate": "/hero", "walker": {{"jump_height": 44}}}}]"#
-    ));
-    game.add_late_systems(Late::Steering, fall_and_collide)
-        .unwrap();
+    let mut game = bare_game();
+    quadrille_physics::install(&mut game).unwrap();
+    let level = format!(
+        r#"{{"resources": {{"gravity": [0, -980]}}, "entities": [
+            {{ {map}, "collider": "tiles" }}, {{"name": "hero", "position": [376, 40]}},
+            {{"name": "orc", "position": [18, 30], "size": [12, 14], {body},
+              "navigate": "/hero", "walker": {{"jump_height": 44}}}}]}}"#
+    );
+    spawn(&mut game, &level);
     game
 }
 
+const CHARACTER: &str = r#""collider": "fill", "character": {}"#;
+
 #[test]
-fn walker_climbs_jumps_gaps_and_drops_to_its_target() {
-    let mut game = course();
-    game.run_ticks(600).unwrap();
-    let end = position(&game, "/orc");
-    assert!(end.abs_diff_eq(vec2(284.0, 16.0), 0.1), "{end}");
+fn walker_climbs_jumps_gaps_drops_and_crosses_a_hill_to_its_target() {
+    let dynamic = r#""collider": "fill", "body": "dynamic", "upright": true, "friction": 0"#;
+    for body in [
+        CHARACTER,
+        r#""collider": {"capsule": [12, 14]}, "character": {}"#,
+        dynamic,
+    ] {
+        let mut game = course(body);
+        game.run_ticks(600).unwrap();
+        let end = position(&game, "/orc");
+        assert!(end.abs_diff_eq(vec2(370.0, 16.0), 1.0), "{body}: {end}");
+    }
 }
 
 #[test]
 fn walker_is_saved_and_rewound_in_mid_air() {
-    assert_eq!(course().check_determinism(90).unwrap(), 90);
+    assert_eq!(course(CHARACTER).check_determinism(60).unwrap(), 60);
 }

@@ -6,7 +6,9 @@ mod editing;
 mod gathering;
 mod late;
 mod levels;
+mod matches;
 mod picturing;
+mod predicting;
 mod replaying;
 mod rewinding;
 mod running;
@@ -24,6 +26,7 @@ use quadrille_files::SaveFolder;
 pub use blame::{Blame, Culprit};
 pub use editing::SwitchedOff;
 pub use late::Late;
+pub use matches::{Session, Turn};
 pub use snapshot::GameSnapshot;
 
 use crate::assets::{Assets, Importers};
@@ -81,6 +84,8 @@ pub struct Game {
     playing: Option<Replay>,
     interlude: Option<tooling::Interlude>,
     edit_notes: Option<Arc<dyn std::any::Any + Send + Sync>>,
+    predictions: Option<predicting::Predictions>,
+    session: Option<Box<dyn Session>>,
     /// Stays set if a `Frame` or `Draw` system panics.
     is_presenting: bool,
     /// Whether any `Tick` system was off in the last tick.
@@ -143,6 +148,8 @@ impl Game {
             playing: None,
             interlude: None,
             edit_notes: None,
+            predictions: None,
+            session: None,
             is_presenting: false,
             has_systems_off: false,
         };

@@ -11,7 +11,8 @@ use crate::replay::Ending;
 impl Game {
     /// Records every tick from this one on, with checksums, in place of any recording so far.
     pub fn record(&mut self) -> Result {
-        self.recorder = Some(Recorder::new(false, self.snapshot()?));
+        self.start()?;
+        self.recorder = Some(Recorder::new(false, self.confirmed()));
         Ok(())
     }
 
@@ -19,7 +20,8 @@ impl Game {
     /// to reproduce a panic. It does nothing if the game is being recorded already.
     pub fn record_recent(&mut self) -> Result {
         if self.recorder.is_none() {
-            self.recorder = Some(Recorder::new(true, self.snapshot()?));
+            self.start()?;
+            self.recorder = Some(Recorder::new(true, self.confirmed()));
         }
         Ok(())
     }
@@ -32,8 +34,11 @@ impl Game {
             None if self.is_presenting => Ending::PanicInPicture,
             None => Ending::Clean,
         };
+        if ending != Ending::Clean {
+            self.confirm_all();
+        }
         let is_current = self.recorder.as_ref().is_some_and(|it| !it.is_behind);
-        let now = (is_current && unfinished.is_none()).then(|| self.freeze());
+        let now = (is_current && unfinished.is_none()).then(|| self.confirmed());
         let recorder = self.recorder.as_ref().ok_or_else(|| {
             Error::new("the game is not being recorded\n  help: call `record` first")
         })?;
@@ -51,6 +56,7 @@ impl Game {
     ///
     /// It is an error if the game's [fingerprint](Self::fingerprint) is not the recorded one.
     pub fn play(&mut self, replay: Replay) -> Result {
+        self.refuse_in_match("play a replay")?;
         self.prepare()?;
         replay.check_traits(&self.traits()?)?;
         self.open_to_changes();

@@ -17,6 +17,7 @@ impl Game {
     /// Remembers every tick from this one on, in about `budget` bytes, in place of any history
     /// kept so far. The oldest ticks are forgotten only when their input fills half of that.
     pub fn keep_history(&mut self, budget: usize) -> Result {
+        self.refuse_in_match("keep a history")?;
         self.history = Some(History::new(budget, self.snapshot()?));
         Ok(())
     }

@@ -54,13 +54,24 @@ impl Game {
 
     /// Whether the game asks to end, or its replay has. Runners stop then; stepping by hand still works.
     pub fn is_over(&self) -> bool {
+        if let Some(session) = &self.session {
+            return session.is_over() || self.is_asked_to_end();
+        }
         // A replay asks too, so that a condition that panicked does so again.
-        let ends_itself = (self.world.resource::<Exit>()).is_ok_and(|exit| exit.requested)
-            || self.endings.iter().any(|holds| holds(&self.world))
-            || self.sides.iter().any(|side| side.game.is_over());
+        let ends_itself = self.ends_itself();
         let replay = self.playing.as_ref();
         self.ticks_left == Some(0)
             || replay.map_or(ends_itself, |replay| self.tick_count >= replay.ticks().end)
+    }
+
+    pub(super) fn is_asked_to_end(&self) -> bool {
+        (self.world.resource::<Exit>()).is_ok_and(|exit| exit.requested)
+    }
+
+    pub(super) fn ends_itself(&self) -> bool {
+        self.is_asked_to_end()
+            || self.endings.iter().any(|holds| holds(&self.world))
+            || self.sides.iter().any(|side| side.game.is_over())
     }
 
     /// The number of the next tick in histories and replays. It is [`Time::tick`], except that it
@@ -69,8 +80,12 @@ impl Game {
         self.tick_count
     }
 
-    /// Runs one tick now, with the input that the controls have gathered, or the replay's.
+    /// Runs one tick now, with the input that the controls have gathered, or the replay's. In a
+    /// network match it first waits until the other machines allow it.
     pub fn tick(&mut self) -> Result {
+        if self.is_in_match() {
+            return self.tick_in_match();
+        }
         self.start()?;
         self.play_interlude()?;
         let source = self.next_source()?;
@@ -84,6 +99,7 @@ impl Game {
 
     /// Runs one tick now, with input from elsewhere, such as other players.
     pub fn tick_with(&mut self, input: Input) -> Result {
+        self.refuse_in_match("be given its input")?;
         self.start()?;
         self.play_interlude()?;
         self.remembered(Source::Live(input), &mut Trace::default())?
@@ -112,6 +128,9 @@ impl Game {
     /// are the same ones, further apart or closer. At 0 none runs, and the last is shown exactly.
     #[doc(hidden)]
     pub fn frame_at(&mut self, speed: f64) -> Result {
+        if self.is_in_match() {
+            return self.frame_in_match();
+        }
         self.start()?;
         self.run_frame_hooks();
         let began = self.platform.now();
@@ -126,8 +145,7 @@ impl Game {
             }
             // Only the frame's last tick is ever seen.
             if left == 0 {
-                draw::remember_poses(&mut self.world)?;
-                self.studio.watching.remember_zooms(&self.world);
+                self.remember_picture()?;
             }
             self.tick()?;
             self.interpolating = left == 0;
@@ -136,6 +154,12 @@ impl Game {
             }
         }
         self.run_frame_systems(delta)
+    }
+
+    /// Notes what the next pictures slide from.
+    pub(super) fn remember_picture(&mut self) -> Result {
+        self.studio.watching.remember_zooms(&self.world);
+        draw::remember_poses(&mut self.world)
     }
 
     pub(super) fn run_frame_systems(&mut self, delta: Duration) -> Result {

@@ -52,7 +52,9 @@ impl Defaults {
 }
 
 impl GameSnapshot {
-    pub(super) fn to_save(&self) -> Result<Save> {
+    /// With no metadata.
+    #[doc(hidden)]
+    pub fn to_save(&self) -> Result<Save> {
         if self.sides.is_empty() {
             return self.world.save();
         }
@@ -106,6 +108,7 @@ impl Game {
     /// start with. Data that it cannot use is kept for the next save, with a logged warning. After
     /// an error the game is as it was.
     pub fn load(&mut self, save: &Save) -> Result {
+        self.refuse_in_match("be loaded")?;
         self.prepare()?;
         self.open_to_changes();
         let had_started = self.has_started;

@@ -88,6 +88,7 @@ impl Game {
     /// Puts the game back as it was, and its tick count too. The next picture shows it at once,
     /// with no sliding. It is an error, and nothing changes, if the side worlds are not the same.
     pub fn restore(&mut self, snapshot: &GameSnapshot) -> Result {
+        self.refuse_in_match("be restored")?;
         if !snapshot.fits(self) {
             return Err(Error::new(
                 "the snapshot is of a game with other side worlds",

@@ -52,6 +52,8 @@ pub struct PlayerInput {
     actions: Map<Cow<'static, str>, State>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     messages: Vec<Message>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_left: bool,
 }
 
 fn is_zero(vector: &Vec2) -> bool {
@@ -68,6 +70,7 @@ static IDLE: PlayerInput = PlayerInput {
     view: None,
     actions: Map::new(),
     messages: Vec::new(),
+    has_left: false,
 };
 
 impl PlayerInput {
@@ -120,6 +123,20 @@ impl PlayerInput {
     /// The size of the player's window in logical pixels, known only while the pointer is in it.
     pub fn view(&self) -> Option<Vec2> {
         self.view
+    }
+
+    /// Whether the player has left the network match. It turns true at the same tick on every machine.
+    pub fn has_left(&self) -> bool {
+        self.has_left
+    }
+
+    /// The input of a player who has left.
+    #[doc(hidden)]
+    pub fn of_absentee() -> Self {
+        Self {
+            has_left: true,
+            ..Self::default()
+        }
     }
 
     /// The likeliest input of the next tick: what is held stays so and the pointer stays where it

@@ -19,6 +19,7 @@ const VERBS: [&str; 4] = ["press", "release", "point", "send"];
 pub struct InputScript {
     /// Sorted by tick, and within a tick in the order written.
     lines: VecDeque<Line>,
+    is_for_several: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +58,7 @@ impl InputScript {
         }
         lines.sort_by_key(|line| line.tick);
         Ok(Self {
+            is_for_several: lines.iter().any(|line| line.player > 0),
             lines: lines.into(),
         })
     }
@@ -64,6 +66,11 @@ impl InputScript {
     /// The last tick at which the script does something.
     pub fn last_tick(&self) -> Option<u64> {
         self.lines.back().map(|line| line.tick)
+    }
+
+    /// Whether any line, played or not, is another player's than the first.
+    pub(crate) fn is_for_several(&self) -> bool {
+        self.is_for_several
     }
 
     /// Plays the lines up to `tick`, and returns how many players they need. Earlier ones only say

@@ -1,7 +1,7 @@
 //! One player's input as a few bytes, to send to another machine.
 //!
-//! The first byte says which of the three sets of keys and the four vectors follow. Then come the
-//! actions and the messages, each after their number.
+//! The first byte says which of the three sets of keys and the four vectors follow, and whether the
+//! player has left. Then come the actions and the messages, each after their number.
 
 use glam::Vec2;
 use quadrille_ecs::value::Decoder;
@@ -26,7 +26,7 @@ impl PlayerInput {
     /// Equal input gives equal bytes. They are for the same release of the engine, and not for files.
     #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![0];
+        let mut bytes = vec![u8::from(self.has_left) << 7];
         for (bit, keys) in [self.held, self.pressed, self.released].iter().enumerate() {
             if !keys.is_empty() {
                 bytes[0] |= 1 << bit;
@@ -76,6 +76,7 @@ impl<'a> Reader<'a> {
     fn input(&mut self) -> Option<PlayerInput> {
         let (mut input, mut wheel) = (PlayerInput::default(), None);
         let [parts] = self.array()?;
+        input.has_left = parts >> 7 == 1;
         let sets = [&mut input.held, &mut input.pressed, &mut input.released];
         for (bit, keys) in (0..).zip(sets) {
             if parts >> bit & 1 == 1 {

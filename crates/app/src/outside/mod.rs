@@ -104,6 +104,10 @@ impl Outside {
         }
     }
 
+    pub fn is_in_tick(&self) -> bool {
+        !matches!(*self.tick(), Tick::None)
+    }
+
     pub fn is_recorded(&self) -> bool {
         matches!(*self.tick(), Tick::Recorded(..))
     }

@@ -25,7 +25,12 @@ pub struct Profile {
     changed: Map<String, Change>,
     /// The changes of the present tick or frame, with `None` to remove a key.
     unwritten: Map<String, Option<Value>>,
+    shared: Option<SharedProfile>,
 }
+
+/// What ticks read and write during a network match, in place of this machine's profile. It starts
+/// empty everywhere, and is rolled back with the world.
+pub(crate) type SharedProfile = Arc<Map<String, Option<Value>>>;
 
 struct Change {
     value: Option<Value>,
@@ -40,6 +45,7 @@ impl Profile {
             stored: OnceLock::new(),
             changed: Map::new(),
             unwritten: Map::new(),
+            shared: None,
         }
     }
 
@@ -76,6 +82,9 @@ impl Profile {
     }
 
     fn look_up(&self, key: &str) -> Result<Option<Value>> {
+        if let Some(shared) = self.shared.as_ref().filter(|_| self.outside.is_in_tick()) {
+            return Ok(shared.get(key).cloned().flatten());
+        }
         if let Some(change) = self.changed.get(key) {
             return Ok(change.value.clone());
         }
@@ -85,6 +94,10 @@ impl Profile {
     }
 
     fn write(&mut self, key: String, value: Option<Value>) -> Result {
+        if let Some(shared) = self.shared.as_mut().filter(|_| self.outside.is_in_tick()) {
+            Arc::make_mut(shared).insert(key, value);
+            return Ok(());
+        }
         // A system that sets a key in every tick must not wait for the disk in every tick.
         if (self.changed.get(&key)).is_some_and(|last| last.is_on_disk && last.value == value) {
             return Ok(());
@@ -101,6 +114,16 @@ impl Profile {
 
 fn blame(key: &str, error: Error) -> Error {
     error.context(format_args!("{} in the profile", quoted(key)))
+}
+
+pub(crate) fn shared(world: &World) -> Option<SharedProfile> {
+    world.resource::<Profile>().ok()?.shared.clone()
+}
+
+pub(crate) fn share(world: &mut World, shared: Option<SharedProfile>) {
+    if let Ok(profile) = world.resource_mut::<Profile>() {
+        profile.shared = shared;
+    }
 }
 
 /// Writes the changes that wait, and returns the failures.

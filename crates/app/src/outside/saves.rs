@@ -143,6 +143,10 @@ impl Request {
     }
 
     fn serve(&self, game: &mut Game, outside: &Outside) -> Result<SaveOutcome> {
+        // Slots differ between machines, and another player's input must not cost this one theirs.
+        if game.is_in_match() && !matches!(self, Request::List) {
+            outside.ask(|| game.refuse_in_match("use its slots").map(|()| Vec::new()))?;
+        }
         Ok(match self {
             Request::Save(slot, notes) => {
                 outside.ask(|| {
@@ -170,7 +174,10 @@ impl Request {
                 SaveOutcome::Removed(slot.clone())
             }
             Request::List => {
-                let listing = outside.ask(|| encoded(&list(&game.save_folder()?)?))?;
+                let listing = outside.ask(|| match game.is_in_match() {
+                    true => encoded(&Vec::<SlotInfo>::new()),
+                    false => encoded(&list(&game.save_folder()?)?),
+                })?;
                 SaveOutcome::Listed(Decoder::new(&listing).decode()?)
             }
         })

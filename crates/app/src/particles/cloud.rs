@@ -9,6 +9,7 @@ use quadrille_ecs::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::emitter::{Burst, Emitter};
+use super::shown::ShownBursts;
 use crate::{Draw, Hidden, Poses, Time, Velocity, math};
 
 /// While this many are alive, no more are made.
@@ -20,6 +21,7 @@ pub(super) struct Cloud {
     particles: Vec<Particle>,
     /// The game time up to which they have been made.
     made_until: f64,
+    pub shown: ShownBursts,
 }
 
 struct Particle {
@@ -138,7 +140,9 @@ pub(super) fn emit(
     (cloud.particles).retain(|particle| shown - particle.born < f64::from(particle.life));
 
     let since = cloud.made_until;
-    for source in newcomers.iter().filter_map(|entity| sources.get(entity)) {
+    let emitter = |entity| Some(sources.emitters.get(entity)?.1);
+    let news = cloud.shown.news(newcomers.iter().collect(), emitter, now);
+    for source in news.into_iter().filter_map(|entity| sources.get(entity)) {
         cloud.burst(&source, since, now);
     }
     for burst in bursts.iter().filter(|burst| burst.time <= now) {

@@ -31,6 +31,9 @@ pub trait Event: Clone + Send + Sync + 'static {
     const LIMIT: usize = 1 << 20;
     #[doc(hidden)]
     const COALESCE: Option<Coalesce<Self>> = None;
+    /// A hash of the fields by which presentation knows the event again, if not all of them.
+    #[doc(hidden)]
+    const SHOWN_BY: Option<fn(&Self) -> u64> = None;
 }
 
 /// Appends the events to the list, with duplicates merged.

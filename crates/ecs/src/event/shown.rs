@@ -58,10 +58,8 @@ impl<E: Event> Shown<E> {
     fn offer_one(&mut self, run: u64, event: &E) {
         // Transient events have no encoding, so only their number in a run tells them apart.
         let value = ValueRef::new(EventType::of::<E>().data(), event);
-        let count = self
-            .counts
-            .entry((run, Digest::of(&value).hash))
-            .or_default();
+        let hash = E::SHOWN_BY.map_or_else(|| Digest::of(&value).hash, |hash| hash(event));
+        let count = self.counts.entry((run, hash)).or_default();
         count.sent = count.sent.saturating_add(1);
         if count.sent > count.shown {
             count.shown = count.sent;

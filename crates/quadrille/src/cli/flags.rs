@@ -6,6 +6,8 @@ use clap::Parser;
 use clap::error::ErrorKind;
 use quadrille_app::Time;
 
+use super::network::NetworkFlags;
+
 #[derive(Parser)]
 pub(super) struct Flags {
     /// Start from this level instead of the game's own
@@ -92,6 +94,9 @@ pub(super) struct Flags {
     /// Run headless several times over, and name the first tick, system, entity and component that differ
     #[arg(long, conflicts_with = "record")]
     pub check_determinism: bool,
+
+    #[command(flatten)]
+    pub network: NetworkFlags,
 }
 
 impl Flags {
@@ -109,6 +114,7 @@ impl Flags {
 
     /// Refuses the bad usage that clap cannot see: an output that would destroy another, or an input.
     pub fn check(&self) -> Result<(), clap::Error> {
+        self.network.check()?;
         // Each with the output that may replace it, as that holds the same game further on.
         let inputs = [
             ("--level", &self.level, Some("--dump")),

@@ -5,6 +5,7 @@ mod files;
 mod flags;
 mod folder;
 mod inspecting;
+mod network;
 mod outputs;
 mod play;
 

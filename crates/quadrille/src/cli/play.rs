@@ -7,11 +7,11 @@ use quadrille_ecs::Result;
 
 use super::files::counted;
 use super::flags::Flags;
-use super::{complain, folder, inspecting, outputs};
+use super::{complain, folder, inspecting, network, outputs};
 use crate::app::{App, default_runner, has_display};
 use crate::crash;
 
-/// How far `--check-determinism` goes if nothing else says.
+/// How far `--check-determinism` and `--sync-test` go if nothing else says.
 const CHECKED_TICKS: u64 = 600;
 
 pub(super) fn play(mut app: App, flags: Flags) -> Result {
@@ -24,9 +24,10 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         app = app.set(quadrille_inspect::track_levels);
     }
     let (runner, can_end) = (app.runner.take(), app.can_end);
+    let own_match = app.own_match.take();
     let headless =
         flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
-    if !headless && !flags.check_determinism {
+    if !headless && !flags.check_determinism && !flags.network.sync_test {
         app = app.try_set(crate::subsystems::connect_devices);
     }
     let mut game = set_up(app, &flags)?;
@@ -56,12 +57,25 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         return outputs::write(&mut game, &flags);
     }
 
+    if flags.network.sync_test {
+        let ticks = flags
+            .ticks
+            .unwrap_or(script_left(&game)?.max(CHECKED_TICKS));
+        let ticks = counted(network::sync_test(&mut game, ticks)?, "tick", "ticks");
+        tracing::info!("passed the sync test for {ticks}");
+        return outputs::write(&mut game, &flags);
+    }
+
+    match own_match.filter(|_| flags.network.listen.is_none() && flags.replay.is_none()) {
+        Some(join) => join(&mut game)?,
+        None => flags.network.join(&mut game)?,
+    }
     game.start()?;
     let is_a_map = flags.is_viewer && quadrille_import::is_only_a_map(game.world());
     if flags.fit && !headless || is_a_map {
         game.fit_to_window()?;
     }
-    let ends_by_itself = can_end || flags.replay.is_some();
+    let ends_by_itself = can_end || flags.replay.is_some() || flags.network.spectate;
     // With no window to close and no code to end it, the game would never stop.
     let scripted = (headless && !ends_by_itself).then_some(script_left(&game)?);
     if let Some(ticks) = flags.ticks.or(scripted) {
@@ -69,10 +83,13 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     } else if headless && flags.replay.is_none() {
         tracing::info!("running headless until the game ends; `--ticks N` sets a limit");
     }
-    run(&mut game, &flags, |game| match runner {
-        _ if headless => game.run_ticks(u64::MAX),
-        Some(runner) => runner(game),
-        None => default_runner(game),
+    run(&mut game, &flags, |game| {
+        let outcome = match runner {
+            _ if headless => game.run_ticks(u64::MAX),
+            Some(runner) => runner(game),
+            None => default_runner(game),
+        };
+        outcome.and(game.leave_match())
     })?;
     inspecting::warn_of_rest(&game, &flags, commands_end)?;
     outputs::write(&mut game, &flags)

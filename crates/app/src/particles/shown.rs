@@ -1,0 +1,49 @@
+//! Keeps an emitter from bursting again when a rollback spawns it anew, under the same id or another.
+
+use quadrille_ecs::Entity;
+
+use super::Emitter;
+
+/// More than any rollback covers, in seconds of game time and in bursts.
+const LONGEST: f64 = 10.0;
+const MOST: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct ShownBursts {
+    /// Each with the game time of the frame that last found it new.
+    recent: Vec<(Entity, Emitter, f64)>,
+    /// How far back rollbacks have gone since the last frame.
+    rolled_back_to: Option<f64>,
+}
+
+impl ShownBursts {
+    pub fn roll_back(&mut self, time: f64) {
+        self.rolled_back_to = Some(self.rolled_back_to.map_or(time, |other| other.min(time)));
+    }
+
+    /// Those of the newcomers, which are sorted, that have a burst to show.
+    pub fn news<'a>(
+        &mut self,
+        mut newcomers: Vec<Entity>,
+        emitter: impl Fn(Entity) -> Option<&'a Emitter>,
+        now: f64,
+    ) -> Vec<Entity> {
+        let since = self.rolled_back_to.take().unwrap_or(f64::INFINITY);
+        let undone = self.recent.extract_if(.., |&mut (entity, _, time)| {
+            time > since && (emitter(entity).is_none() || newcomers.binary_search(&entity).is_ok())
+        });
+        let mut undone = Vec::from_iter(undone);
+        let stale = self.recent.partition_point(|burst| burst.2 < now - LONGEST);
+        self.recent.drain(..stale);
+        newcomers.retain(|&entity| {
+            let Some(emitter) = emitter(entity).filter(|emitter| emitter.burst > 0) else {
+                return false;
+            };
+            self.recent.push((entity, *emitter, now));
+            let twin = undone.iter().position(|burst| burst.1 == *emitter);
+            twin.map(|twin| undone.swap_remove(twin)).is_none()
+        });
+        self.recent.drain(..self.recent.len().saturating_sub(MOST));
+        newcomers
+    }
+}

@@ -1,0 +1,113 @@
+//! What this machine knows of one other.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::time::Duration;
+
+use crate::PlayerState;
+use crate::hello::Hello;
+use crate::ledger::Ledger;
+use crate::packet::{Stage, Status};
+
+/// How many of its checksums wait for this machine to get as far.
+const MOST_SUMS: usize = 4096;
+
+pub struct Link {
+    name: String,
+    pub is_spectator: bool,
+    /// From its latest hello, until one is accepted. It is 0 before any.
+    pub nonce: u64,
+    pub hello: Option<Hello>,
+    /// Its newest, which is the default while `serial` is 0.
+    pub status: Status,
+    pub serial: u64,
+    pub state: PlayerState,
+    pub heard_at: Duration,
+    sums: VecDeque<(u64, u64)>,
+    /// The ticks of the last of its checksums to arrive, and of the last to be compared.
+    pub heard: u64,
+    pub checked: u64,
+    /// When a status was last sent to it, and what was urgent in that.
+    pub told: Option<(Duration, (Stage, u8, bool))>,
+    pub ticks_sent_at: Duration,
+}
+
+impl Link {
+    pub fn new(name: String, is_spectator: bool) -> Self {
+        Self {
+            name,
+            is_spectator,
+            nonce: 0,
+            hello: None,
+            status: Status::default(),
+            serial: 0,
+            state: PlayerState::Joining,
+            heard_at: Duration::ZERO,
+            sums: VecDeque::new(),
+            heard: 0,
+            checked: 0,
+            told: None,
+            ticks_sent_at: Duration::ZERO,
+        }
+    }
+
+    pub fn player(&self) -> Option<usize> {
+        self.hello.as_ref()?.player.map(usize::from)
+    }
+
+    pub fn is_gone(&self) -> bool {
+        matches!(self.state, PlayerState::Left | PlayerState::Lost)
+    }
+
+    pub fn is_live_player(&self) -> bool {
+        !self.is_spectator && !self.is_gone()
+    }
+
+    pub fn is_leaving(&self) -> bool {
+        matches!(self.status.stage, Stage::Leaving | Stage::Left)
+    }
+
+    pub fn hear(&mut self, serial: u64, mut status: Status) {
+        if serial <= self.serial {
+            return;
+        }
+        for (tick, sum) in status.sums.drain(..) {
+            if tick > self.heard && self.sums.len() < MOST_SUMS {
+                self.heard = tick;
+                // A spectator checks itself, and is no reason to end a match.
+                self.sums
+                    .extend((!self.is_spectator).then_some((tick, sum)));
+            }
+        }
+        (self.serial, self.status) = (serial, status);
+    }
+
+    /// Compares the checksums that both have, and gives the first tick at which they differ.
+    pub fn check(&mut self, ledger: &Ledger) -> Option<u64> {
+        while let Some((tick, sum)) = self.sums.pop_front_if(|sum| sum.0 <= ledger.len) {
+            self.checked = tick;
+            if ledger.sum(tick).is_some_and(|own| own != sum) {
+                return Some(tick);
+            }
+        }
+        None
+    }
+
+    /// Whether it needs nothing more from this machine, which is leaving, and knows that.
+    pub fn has_all_of(&self, ledger: &Ledger) -> bool {
+        let status = &self.status;
+        let has_ticks = self.is_leaving() || status.has_let_go && status.known >= ledger.len;
+        let last_in_common = ledger.last_sum.min(status.last_sum);
+        has_ticks && status.heard >= last_in_common && self.heard >= last_in_common
+    }
+}
+
+impl fmt::Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.player() {
+            _ if self.is_spectator => write!(f, "the spectator at {}", self.name),
+            Some(player) => write!(f, "player {player} at {}", self.name),
+            None => write!(f, "the peer at {}", self.name),
+        }
+    }
+}

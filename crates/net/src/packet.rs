@@ -1,0 +1,124 @@
+//! What machines say to each other, and its bytes: a mark, the packet, and a hash.
+//!
+//! The hash is seeded with a number that the receiver chose for this match, so it rules out damage
+//! and packets of other matches. It is no defence against someone who can read the traffic.
+
+use bincode::Options;
+use quadrille_app::{Input, PlayerInput};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::hello::Hello;
+use crate::round::Message;
+
+/// The most bytes in a packet, which is room for one tick of the largest input of four players.
+pub const MAX_PACKET: usize = 4400;
+/// A packet takes no more ticks once it is this long, so that it crosses the internet in one piece.
+pub const FULL_PACKET: usize = 1100;
+const MARK: &[u8] = b"Qd";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Packet {
+    /// This keeps its place and its layout in every release, so that any two can refuse each other.
+    Hello(Hello),
+    Status {
+        serial: u64,
+        status: Status,
+    },
+    /// Confirmed ticks, for a spectator or for a player who lacks them after a round.
+    Ticks {
+        first: u64,
+        ticks: Vec<TickInput>,
+    },
+    /// A round is known by the players who are gone from it.
+    Round {
+        gone: u8,
+        message: Message,
+    },
+}
+
+/// Where a machine is in the match. Ticks count from its start.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub stage: Stage,
+    /// A bit for each player that it has seen go.
+    pub gone: u8,
+    /// Whether it has stopped counting on the receiver.
+    pub has_let_go: bool,
+    /// How many confirmed ticks it has.
+    pub known: u64,
+    /// The tick of the last checksum that it has heard from the receiver, and that of its own last.
+    pub heard: u64,
+    pub last_sum: u64,
+    /// The first of its checksums that the receiver has not heard, by tick.
+    pub sums: Vec<(u64, u64)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Stage {
+    /// It has not met all of its peers.
+    #[default]
+    Joining,
+    /// It takes confirmed ticks from those who have more.
+    Gathering,
+    /// It is in a round that began at this tick.
+    Playing(u64),
+    /// It hands out its confirmed ticks, and plays no more.
+    Leaving,
+    /// It will not answer.
+    Left,
+}
+
+/// Each player's input for one tick, as bytes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TickInput(pub Vec<Vec<u8>>);
+
+impl TickInput {
+    pub fn of(input: &Input) -> Self {
+        Self(Vec::from_iter(
+            input.players().iter().map(PlayerInput::to_bytes),
+        ))
+    }
+
+    pub fn read(&self, players: usize) -> Option<Input> {
+        let inputs = self
+            .0
+            .iter()
+            .map(|bytes| PlayerInput::from_bytes(bytes).ok());
+        let inputs: Vec<_> = inputs.collect::<Option<_>>()?;
+        (inputs.len() == players).then(|| Input::new(inputs))
+    }
+
+    /// At least what it takes in a packet.
+    pub fn size(&self) -> usize {
+        1 + self.0.iter().map(|bytes| 3 + bytes.len()).sum::<usize>()
+    }
+}
+
+fn format() -> impl Options {
+    bincode::options().with_limit(MAX_PACKET as u64)
+}
+
+impl Packet {
+    /// A hello is for anyone, as its sender may not know the receiver's nonce.
+    fn hash(bytes: &[u8], nonce: u64) -> [u8; 4] {
+        let is_hello = bytes.get(MARK.len()) == Some(&0);
+        (xxh3_64_with_seed(bytes, if is_hello { 0 } else { nonce }) as u32).to_le_bytes()
+    }
+
+    /// `nonce` is the receiver's.
+    pub fn seal(&self, nonce: u64) -> Option<Vec<u8>> {
+        let mut bytes = MARK.to_vec();
+        format().serialize_into(&mut bytes, self).ok()?;
+        bytes.extend(Self::hash(&bytes, nonce));
+        (bytes.len() <= MAX_PACKET).then_some(bytes)
+    }
+
+    pub fn open(bytes: &[u8], nonce: u64) -> Option<Self> {
+        let (sealed, hash) = bytes.split_last_chunk()?;
+        if bytes.len() > MAX_PACKET || *hash != Self::hash(sealed, nonce) {
+            return None;
+        }
+        format().deserialize(sealed.strip_prefix(MARK)?).ok()
+    }
+}

@@ -1,0 +1,173 @@
+//! Stands between GGRS and one other player.
+//!
+//! Inward, it lets through only what an honest peer could send next, as GGRS panics on much else.
+//! Outward, it cuts input into packets that fit, and repeats itself until it is answered: GGRS waits
+//! 200 ms to do that, and never repeats an acknowledgement, so losing one can stop it for good.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::message::{Body, Delta, Message, join, split};
+use crate::packet::FULL_PACKET;
+
+const REPEAT_AFTER: Duration = Duration::from_millis(40);
+const PACKETS_A_BURST: usize = 4;
+/// A reply to an older ping is dropped, as GGRS multiplies its age in an `i32`.
+const MOST_PINGS: usize = 50;
+const OLDEST_PING_MS: u128 = 10_000;
+
+pub struct Gate {
+    players: usize,
+    magic: u16,
+    /// The last frame that GGRS has from the peer, and that the peer has from GGRS.
+    pub received: i32,
+    acked: i32,
+    /// The frames after `acked`.
+    unacked: Vec<Delta>,
+    has_news: bool,
+    sent_at: Duration,
+    /// With when each was sent.
+    pings: VecDeque<(u128, Duration)>,
+    /// The number in the request to synchronise that has no reply yet.
+    unanswered: Option<u32>,
+    others: Vec<Body>,
+}
+
+impl Gate {
+    /// GGRS sends nothing for the frames before `first`.
+    pub fn new(players: usize, first: i32) -> Self {
+        Self {
+            players,
+            magic: 0,
+            received: first - 1,
+            acked: first - 1,
+            unacked: Vec::new(),
+            has_news: false,
+            sent_at: Duration::ZERO,
+            pings: VecDeque::new(),
+            unanswered: None,
+            others: Vec::new(),
+        }
+    }
+
+    /// What GGRS may see of a message. The peer cannot have input past the frame `furthest`.
+    pub fn admit(&mut self, message: Message, furthest: i32, now: Duration) -> Vec<Message> {
+        let Message { magic, body } = message;
+        let bodies = match body {
+            Body::Input {
+                first, ack, deltas, ..
+            } => {
+                let input = self.admit_input(first, &deltas, furthest);
+                [self.admit_ack(ack), input]
+            }
+            Body::InputAck(ack) => [self.admit_ack(ack), None],
+            Body::QualityReply { pong } => {
+                let is_recent = |sent: Duration| (now - sent).as_millis() < OLDEST_PING_MS;
+                let is_ours = self
+                    .pings
+                    .iter()
+                    .any(|&(ping, sent)| ping == pong && is_recent(sent));
+                [is_ours.then_some(body), None]
+            }
+            Body::SyncReply(number) => {
+                let is_answer = self.unanswered.take_if(|asked| *asked == number).is_some();
+                [is_answer.then_some(body), None]
+            }
+            Body::SyncRequest(_) | Body::QualityReport { .. } => [Some(body), None],
+            Body::ChecksumReport { .. } | Body::KeepAlive => [None, None],
+        };
+        Vec::from_iter(
+            bodies
+                .into_iter()
+                .flatten()
+                .map(|body| Message { magic, body }),
+        )
+    }
+
+    fn admit_ack(&mut self, ack: i32) -> Option<Body> {
+        let count = usize::try_from(ack.checked_sub(self.acked)?).ok();
+        self.unacked
+            .drain(..count.filter(|count| (1..=self.unacked.len()).contains(count))?);
+        self.acked = ack;
+        Some(Body::InputAck(ack))
+    }
+
+    /// Only the frames that follow straight on from those that GGRS has.
+    fn admit_input(&self, first: i32, deltas: &[u8], furthest: i32) -> Option<Body> {
+        let next = self.received + 1;
+        let known = usize::try_from(next.checked_sub(first)?).ok()?;
+        let deltas = split(deltas)?;
+        let news = deltas.get(known..).filter(|news| !news.is_empty())?;
+        (self.received + news.len() as i32 <= furthest).then(|| Body::Input {
+            // Who has left is agreed outside GGRS, which would take back confirmed frames for it.
+            players: vec![(false, ggrs::NULL_FRAME); self.players],
+            disconnects: false,
+            first: next,
+            ack: self.acked,
+            deltas: join(news),
+        })
+    }
+
+    /// Takes what GGRS sends.
+    pub fn post(&mut self, Message { magic, body }: Message, now: Duration) {
+        self.magic = magic;
+        match body {
+            Body::Input { first, deltas, .. } => {
+                let count = self.unacked.len() as i32;
+                let known = usize::try_from(self.acked + count + 1 - first).unwrap_or(usize::MAX);
+                let deltas = split(&deltas).unwrap_or_default();
+                self.has_news |= deltas.len() > known;
+                self.unacked.extend(deltas.into_iter().skip(known));
+            }
+            Body::InputAck(frame) => self.received = self.received.max(frame),
+            Body::SyncRequest(number) if self.unanswered.is_none() => {
+                (self.unanswered, self.has_news) = (Some(number), true);
+            }
+            Body::SyncRequest(_) | Body::KeepAlive => {}
+            Body::QualityReport { ping, .. } => {
+                self.pings.push_front((ping, now));
+                self.pings.truncate(MOST_PINGS);
+                self.others.push(body);
+            }
+            _ => self.others.push(body),
+        }
+    }
+
+    /// What is due to be sent.
+    pub fn collect(&mut self, now: Duration) -> Vec<Message> {
+        let mut bodies = std::mem::take(&mut self.others);
+        if std::mem::take(&mut self.has_news) || now - self.sent_at >= REPEAT_AFTER {
+            self.sent_at = now;
+            bodies.extend(self.unanswered.map(Body::SyncRequest));
+            bodies.extend(
+                self.unacked
+                    .is_empty()
+                    .then_some(Body::InputAck(self.received)),
+            );
+            bodies.extend(self.inputs().take(PACKETS_A_BURST));
+        }
+        let magic = self.magic;
+        Vec::from_iter(bodies.into_iter().map(|body| Message { magic, body }))
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = Body> {
+        let (mut rest, mut next) = (&self.unacked[..], self.acked + 1);
+        std::iter::from_fn(move || {
+            let mut count = Some(rest.len()).filter(|&count| count > 0)?;
+            let mut deltas = join(rest);
+            while deltas.len() > FULL_PACKET && count > 1 {
+                count = (count * FULL_PACKET / deltas.len()).max(1);
+                deltas = join(&rest[..count]);
+            }
+            let first = next;
+            (rest, next) = (&rest[count..], next + count as i32);
+            Some(Body::Input {
+                players: Vec::new(),
+                disconnects: false,
+                first,
+                ack: self.received,
+                deltas,
+            })
+        })
+    }
+}

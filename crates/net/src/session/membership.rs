@@ -1,0 +1,264 @@
+//! Who is in the match: meeting everybody, beginning a round, seeing players go, and going.
+
+use std::time::Duration;
+
+use quadrille_app::Game;
+use quadrille_ecs::{Error, Result};
+
+use super::{Peer, Phase};
+use crate::link::Link;
+use crate::packet::Stage;
+use crate::round::{Round, Seat};
+use crate::{NetworkEvent, PlayerState};
+
+/// How long a machine waits for an answer to its goodbye, unless the game has reached its end.
+pub const SHORT_GOODBYE: Duration = Duration::from_secs(2);
+
+impl Peer {
+    /// Begins to leave, which takes at most `patience`. The first error is the one that is kept.
+    pub(super) fn end(&mut self, outcome: Result, patience: Duration) {
+        if self.outcome.is_ok() {
+            self.outcome = outcome;
+        }
+        if !self.is_ending() {
+            self.arrived.clear();
+            let until = self.now + patience;
+            self.enter(Phase::Leaving { until });
+        }
+    }
+
+    fn fail(&mut self, cause: String) {
+        self.end(Err(Error::new(cause)), SHORT_GOODBYE);
+    }
+
+    pub(super) fn follow_members(&mut self, game: &mut Game) -> Result {
+        match self.phase {
+            Phase::Joining => self.meet(game),
+            Phase::Leaving { until } => self.say_goodbye(until),
+            Phase::Gathering | Phase::Playing(_) => {
+                self.see_departures();
+                self.check_progress();
+                if matches!(self.phase, Phase::Gathering) {
+                    self.gather(game)?;
+                }
+            }
+            Phase::Over => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn absentees(&self) -> String {
+        let absent = self.links.iter().filter(|link| link.hello.is_none());
+        Vec::from_iter(absent.map(Link::to_string)).join(" and ")
+    }
+
+    fn meet(&mut self, game: &Game) {
+        if self.links.iter().all(|link| link.hello.is_some()) {
+            self.enter(Phase::Gathering);
+            if game.has_ended_for_good() {
+                self.end(Ok(()), SHORT_GOODBYE);
+            }
+        } else if self.now >= 3 * self.settings.timeout {
+            self.fail(format!(
+                "no answer from {} in {:.1?}\n  help: check that it runs, that each side has the \
+                 other's address, and that no firewall blocks the port",
+                self.absentees(),
+                3 * self.settings.timeout
+            ));
+        }
+    }
+
+    fn say_goodbye(&mut self, until: Duration) {
+        let is_done_with = |link: &Link| {
+            // One that has every tick can finish without an answer, and may have.
+            let is_served = link.is_leaving() || link.status.known >= self.ledger.len;
+            link.nonce == 0
+                || link.state == PlayerState::Lost
+                || link.status.stage == Stage::Left
+                || link.has_all_of(&self.ledger)
+                || (is_served || link.is_gone()) && self.now - link.heard_at >= SHORT_GOODBYE
+        };
+        if self.now >= until || self.links.iter().all(is_done_with) {
+            self.enter(Phase::Over);
+        }
+    }
+
+    fn see_departures(&mut self) {
+        for number in 0..self.links.len() {
+            let link = &self.links[number];
+            let status = &link.status;
+            if link.is_gone() {
+                continue;
+            }
+            if status.has_let_go && !link.is_spectator {
+                let cause =
+                    format!("{link} has dropped this machine, having heard nothing from it");
+                return self.fail(cause);
+            }
+            let has_its_all = self.known() >= status.known && link.heard >= status.last_sum;
+            let is_leaving = link.is_leaving();
+            let has_left =
+                is_leaving && (link.is_spectator || has_its_all || status.stage == Stage::Left);
+            // Another's word counts, so that all agree on who is in the next round.
+            let others_gone = if link.is_spectator {
+                0
+            } else {
+                status.gone & !self.gone
+            };
+            if is_leaving && !link.is_spectator {
+                self.end_round();
+            }
+            if has_left {
+                self.set_state(number, PlayerState::Left);
+            } else if self.now - self.links[number].heard_at >= self.settings.timeout {
+                self.set_state(number, PlayerState::Lost);
+            }
+            for player in (0..self.players()).filter(|player| others_gone >> player & 1 == 1) {
+                match self
+                    .links
+                    .iter()
+                    .position(|link| link.player() == Some(player))
+                {
+                    Some(other) if !self.links[other].is_gone() => {
+                        self.set_state(other, PlayerState::Left)
+                    }
+                    None if self.is_spectator() => {
+                        self.gone |= 1 << player;
+                        self.events
+                            .push(NetworkEvent::Player(player, PlayerState::Left));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    pub(super) fn end_round(&mut self) {
+        if matches!(self.phase, Phase::Playing(_)) {
+            self.enter(Phase::Gathering);
+        }
+    }
+
+    /// A peer that answers and never plays must not hold the others for ever.
+    fn check_progress(&mut self) {
+        let patience = self.settings.timeout * if self.has_begun { 2 } else { 4 };
+        if self.is_spectator() || self.is_ending() || self.now - self.progress_at < patience {
+            return;
+        }
+        let awaited = self.awaited().map(|link| self.links[link].to_string());
+        self.fail(format!(
+            "the match has stood still at tick {} for {patience:.1?}, waiting for {}",
+            self.confirmed_count(),
+            awaited.as_deref().unwrap_or("the other players")
+        ));
+    }
+
+    /// The link that the game is held up by, if it is.
+    pub(super) fn awaited(&self) -> Option<usize> {
+        match &self.phase {
+            Phase::Playing(round) => round.straggler(),
+            _ => (self.links.iter())
+                .position(|link| link.is_live_player() && !self.agrees_with(link)),
+        }
+    }
+
+    fn agrees_with(&self, link: &Link) -> bool {
+        let tick = match link.status.stage {
+            Stage::Gathering => link.status.known,
+            Stage::Playing(first_tick) => first_tick,
+            _ => return false,
+        };
+        (link.status.gone, tick) == (self.gone, self.ledger.len)
+    }
+
+    fn gather(&mut self, game: &mut Game) -> Result {
+        let mut leavers = self
+            .links
+            .iter()
+            .filter(|link| !link.is_spectator && link.is_gone());
+        let is_alone = !self.links.iter().any(Link::is_live_player);
+        if self.is_spectator() {
+            if self.known() > 0 {
+                self.begin();
+            }
+            if is_alone && self.arrived.is_empty() {
+                self.end_alone(game);
+            }
+        } else if let Some(link) = leavers.next().filter(|_| !self.has_begun && !is_alone) {
+            self.fail(format!("{link} has gone before the match began"));
+        } else if is_alone && !(self.settings.goes_on_alone && self.has_begun) {
+            self.end_alone(game);
+        } else if self.awaited().is_none() {
+            self.begin_round(game)?;
+        }
+        Ok(())
+    }
+
+    /// It is an error unless the others said goodbye, and no more ticks were asked for.
+    fn end_alone(&mut self, game: &Game) {
+        let players = self.links.iter().filter(|link| !link.is_spectator);
+        let Some(last) =
+            players.max_by_key(|link| (link.state == PlayerState::Lost, link.heard_at))
+        else {
+            return;
+        };
+        let tick = self.confirmed_count();
+        match (last.state, game.ticks_left()) {
+            (PlayerState::Lost, _) => self.fail(format!(
+                "the match ends at tick {tick}: nothing has come from {last} for {:.1?}",
+                self.settings.timeout
+            )),
+            _ if !self.has_begun => self.fail(format!("{last} has gone before the match began")),
+            (_, Some(left)) => self.fail(format!(
+                "the match ends at tick {tick}, short of tick {}: {last} has left",
+                tick.saturating_add(left)
+            )),
+            (_, None) => {
+                tracing::info!("the match ends at tick {tick}, as no other player is left");
+                self.end(Ok(()), SHORT_GOODBYE);
+            }
+        }
+    }
+
+    fn begin_round(&mut self, game: &mut Game) -> Result {
+        let seat = |player| {
+            let link = (self.links.iter())
+                .position(|it| it.is_live_player() && it.player() == Some(player));
+            match link {
+                _ if self.settings.player == Some(player) => Seat::Here,
+                Some(link) => Seat::Link(link),
+                None => Seat::Empty,
+            }
+        };
+        let seats = Vec::from_iter((0..self.players()).map(seat));
+        let hellos =
+            (self.links.iter().filter(|link| !link.is_spectator)).flat_map(|link| &link.hello);
+        let delays = hellos.map(|hello| usize::from(hello.input_delay));
+        let delay = delays.fold(self.settings.input_delay, usize::max);
+        game.roll_back(0)?;
+        let round = Round::new(
+            game,
+            seats,
+            self.ledger.len,
+            delay,
+            self.settings.prediction,
+        )?;
+        self.enter(Phase::Playing(Box::new(round)));
+        self.begin();
+        Ok(())
+    }
+
+    fn begin(&mut self) {
+        if std::mem::replace(&mut self.has_begun, true) {
+            return;
+        }
+        match self.settings.player {
+            Some(player) => tracing::info!("playing as player {player} of {}", self.players()),
+            None => tracing::info!("watching {} players", self.players()),
+        }
+        for link in self.links.iter_mut().filter(|link| !link.is_gone()) {
+            link.state = PlayerState::Playing;
+        }
+        self.events.push(NetworkEvent::Began);
+    }
+}

@@ -1,0 +1,11 @@
+//! Whole matches in one thread, on a clock and a network that the test controls. Real processes
+//! and sockets are in `examples/tests/network.rs`.
+
+mod bad_packets;
+mod duel;
+mod leaving;
+mod local_data;
+mod playing;
+mod presentation;
+mod refusals;
+mod rig;

@@ -1,0 +1,147 @@
+//! The shooter as real processes on loopback. `QUADRILLE_MATCH_TICKS=10000` makes the match long.
+#![cfg(feature = "default")]
+
+mod relay;
+
+use std::fmt::Write;
+use std::net::{SocketAddr, UdpSocket};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use relay::Relay;
+
+const LEVEL: &str = "--level shooter/assets/levels/sector-1.json";
+
+/// Addresses that were free a moment ago.
+fn free_addresses<const N: usize>() -> [SocketAddr; N] {
+    let sockets = [(); N].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
+    sockets.map(|socket| socket.local_addr().unwrap())
+}
+
+/// In `flags`, `@` stands for the folder.
+fn launch(folder: &Path, flags: &str) -> Child {
+    let flags = format!("--headless --checksum --threads 1 {flags}");
+    let flags = flags
+        .split(' ')
+        .map(|flag| flag.replace('@', folder.to_str().unwrap()));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shooter"));
+    command.args(flags).env("QUADRILLE_DATA_DIR", folder);
+    command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+/// The exit status, standard output and standard error.
+fn finish(child: Child) -> (Option<i32>, String, String) {
+    let output = child.wait_with_output().unwrap();
+    let [out, log] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code(), out, log)
+}
+
+fn checksum(child: Child) -> String {
+    let (status, out, log) = finish(child);
+    assert!(status == Some(0) && out.starts_with("checksum "), "{log}");
+    out
+}
+
+/// Two pilots who never rest. The pad's button fires, and after a game over plays again.
+fn script(ticks: u64) -> String {
+    let (mut text, mut luck) = (String::new(), 5u64);
+    let mut roll = |sides| {
+        luck = (luck.wrapping_mul(6364136223846793005)).wrapping_add(1442695040888963407);
+        (luck >> 33) % sides
+    };
+    for player in 0..2 {
+        for control in ["thrust", "brake", "turn_left", "turn_right", "PadSouth"] {
+            let mut tick = roll(30);
+            while tick < ticks {
+                let release = tick + 1 + roll(60);
+                _ = writeln!(text, "{tick} player {player} press {control}");
+                _ = writeln!(text, "{release} player {player} release {control}");
+                tick = release + 1 + roll(90);
+            }
+        }
+    }
+    text
+}
+
+#[test]
+fn match_through_a_bad_network_ends_as_the_offline_run_the_spectator_and_the_replay_do() {
+    let ticks = std::env::var("QUADRILLE_MATCH_TICKS").map_or(300, |ticks| ticks.parse().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    std::fs::write(folder.join("pilots.txt"), script(ticks)).unwrap();
+    let [first, second, watcher] = free_addresses();
+    let relay = Relay::between([first, second]);
+    let [to_second, to_first] = relay.addresses;
+
+    let game = format!("{LEVEL} --seed 7 --ticks {ticks}");
+    let played = format!("{game} --input @/pilots.txt");
+    // A wide window keeps the match from waiting on the delay, and a busy machine needs patience.
+    let networked = format!("{played} --prediction 30 --timeout 60");
+    let machines = [
+        format!("{networked} --listen {first} --peer {to_second} --player 0 --spectator {watcher}"),
+        format!(
+            "{networked} --listen {second} --peer {to_first} --player 1 --record @/match.replay"
+        ),
+        format!("{game} --listen {watcher} --peer {first} --spectate --timeout 60"),
+    ];
+    let checksums = machines.map(|flags| launch(folder, &flags)).map(checksum);
+    let counts = relay.stop();
+    let offline = checksum(launch(folder, &format!("{played} --local-players 2")));
+    println!("{ticks} ticks: {counts:?}, {offline}");
+    assert_eq!(checksums, [(); 3].map(|()| offline.clone()));
+    assert_eq!(checksum(launch(folder, "--replay @/match.replay")), offline);
+    assert!(counts.lost > 0 && counts.doubled > 0 && counts.reordered > 0);
+}
+
+#[test]
+fn mismatch_fails_both_sides_with_no_checksum() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = free_addresses();
+    let machines = [
+        format!("--ticks 9 --listen {first} --peer {second} --player 0 {LEVEL}"),
+        format!("--ticks 9 --listen {second} --peer {first} --player 1"),
+    ];
+    for machine in machines.map(|flags| launch(folder.path(), &flags)) {
+        let (status, out, log) = finish(machine);
+        assert_eq!((status, &*out), (Some(1), ""));
+        assert!(log.contains("the level differs"), "{log}");
+    }
+}
+
+#[test]
+fn silent_peer_and_bad_usage_are_told_apart_by_status() {
+    let folder = tempfile::tempdir().unwrap();
+    let mute = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let peer = mute.local_addr().unwrap();
+    let own = "--listen 127.0.0.1:0";
+    for (flags, expected, cause) in [
+        (
+            format!("{own} --peer {peer} --player 0 --timeout 0.1"),
+            1,
+            "no answer from",
+        ),
+        (
+            format!("--listen {peer} --peer 127.0.0.1:1 --player 0"),
+            1,
+            "cannot listen",
+        ),
+        (format!("{own} --peer {peer} --player 2"), 2, "no player 2"),
+        (format!("{own} --peer {peer}"), 2, "--player"),
+        (
+            format!("{own} --peer nowhere --player 0"),
+            2,
+            "an address and a port",
+        ),
+        (format!("--peer {peer} --player 0"), 2, "--listen"),
+    ] {
+        let (status, _, log) = finish(launch(folder.path(), &flags));
+        assert!(
+            status == Some(expected) && log.contains(cause),
+            "{flags}: {log}"
+        );
+    }
+}
