@@ -1,1 +1,39 @@
-//! An editor for any running Quadrille game, in egui.
+//! An editor for any running Quadrille game, in egui: entities, an inspector, a viewport, a
+//! timeline, systems and a console. What an edit is, and how it is undone and saved, is in
+//! `quadrille-inspect`.
+//!
+//! Games use this through the `editor` feature of the `quadrille` crate.
+
+mod cached;
+mod console;
+mod desk;
+mod editor;
+mod entities;
+mod inspector;
+mod layout;
+mod probe;
+mod prompts;
+mod requests;
+mod rows;
+mod systems;
+mod theme;
+mod time;
+mod toolbar;
+mod viewport;
+mod window;
+
+pub use editor::Editor;
+pub use viewport::Picture;
+pub use window::run;
+
+/// Has the game note where its entities come from, so that edits can be saved to its level.
+pub fn install(game: &mut quadrille_app::Game) -> quadrille_ecs::Result {
+    quadrille_inspect::track_levels(game);
+    Ok(())
+}
+trait Pending {
+    fn is_in_match(&self) -> bool {
+        false
+    }
+} // PENDING
+impl Pending for quadrille_app::Game {} // PENDING

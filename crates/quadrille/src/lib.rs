@@ -21,6 +21,7 @@
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
 //! | `gamepad` | `window`, and gamepads, on gilrs | on |
+//! | `editor` | `window`, and the editor on F1, on egui. A game that ships leaves it out | on |
 //!
 //! With `default-features = false` a game runs headless, and builds no GPU or window crate.
 

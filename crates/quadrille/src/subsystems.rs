@@ -30,6 +30,8 @@ pub(crate) fn connect_devices(game: &mut Game) -> Result {
     let connections: &[fn(&mut Game) -> Result] = &[
         #[cfg(feature = "audio")]
         quadrille_audio::connect_speakers,
+        #[cfg(feature = "editor")]
+        quadrille_editor::install,
     ];
     connections.iter().try_for_each(|connect| connect(game))
 }

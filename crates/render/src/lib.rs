@@ -32,3 +32,5 @@ pub fn install(game: &mut Game) -> Result {
     game.set_typesetter(text::Press::default());
     Ok(())
 }
+#[doc(hidden)]
+pub use wgpu;

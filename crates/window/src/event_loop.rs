@@ -14,6 +14,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::devices;
+use crate::overlay::{NoOverlay, Overlay};
 use crate::presenter::Presenter;
 use crate::view::View;
 
@@ -33,6 +34,11 @@ pub fn has_display() -> bool {
 
 /// Plays `game` in a window until it is over or the window is closed. Call it once, on the main thread.
 pub fn run(game: &mut Game) -> Result {
+    run_under(&mut NoOverlay, game)
+}
+
+/// [`run`], with an overlay between the window and the game.
+pub fn run_under(overlay: &mut dyn Overlay, game: &mut Game) -> Result {
     let event_loop = EventLoop::with_user_event().build().map_err(|cause| {
         tracing::debug!("{cause}");
         let cause = if has_display() { "the display does not answer" } else { "there is no display" };
@@ -46,6 +52,7 @@ pub fn run(game: &mut Game) -> Result {
         #[cfg(feature = "gamepad")]
         gamepads: crate::gamepads::Gamepads::new(game.controls()),
         game,
+        overlay,
         waker: event_loop.create_proxy(),
         open: None,
         outcome: Ok(()),
@@ -56,6 +63,7 @@ pub fn run(game: &mut Game) -> Result {
 
 struct Runner<'a> {
     game: &'a mut Game,
+    overlay: &'a mut dyn Overlay,
     #[cfg(feature = "gamepad")]
     gamepads: crate::gamepads::Gamepads,
     waker: EventLoopProxy<()>,
@@ -96,7 +104,12 @@ impl OpenWindow {
     }
 
     /// Runs a frame if one is due. Returns how long to wait, unless an event comes first.
-    fn step(&mut self, game: &mut Game, waker: &EventLoopProxy<()>) -> Result<Duration> {
+    fn step(
+        &mut self,
+        game: &mut Game,
+        overlay: &mut dyn Overlay,
+        waker: &EventLoopProxy<()>,
+    ) -> Result<Duration> {
         let presenter = match &mut self.presenter {
             Some(presenter) => presenter,
             empty => {
@@ -113,6 +126,7 @@ impl OpenWindow {
         if !presenter.collect()? {
             tracing::warn!("the window's surface was lost; making another");
             self.presenter = None;
+            overlay.forget_device();
             return Ok(UNSEEN_FRAME);
         }
 
@@ -134,10 +148,10 @@ impl OpenWindow {
         let now = game.platform().now();
         if now >= self.last_frame + interval {
             self.last_frame = now;
-            game.frame()?;
+            overlay.frame(game)?;
             if let Some(pixels) = target {
                 presenter.show(pixels, vsync, |list| {
-                    game.draw(self.view.logical_size(), list)
+                    overlay.draw(&self.window, game, self.view.logical_size(), list)
                 })?;
             }
         }
@@ -159,6 +173,23 @@ fn shortest_frame(window: &Window) -> Duration {
 }
 
 impl Runner<'_> {
+    fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result {
+        let Some(open) = &mut self.open else {
+            return Ok(());
+        };
+        open.view.follow(event);
+        if self.overlay.passes(&open.window, self.game, event)? {
+            devices::report(event, &open.view, self.game.controls());
+        }
+        match event {
+            WindowEvent::CloseRequested if self.overlay.may_close(self.game)? => event_loop.exit(),
+            WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Moved(_) => open.shortest_frame = shortest_frame(&open.window),
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {
         self.outcome = Err(error);
         event_loop.exit();
@@ -176,13 +207,8 @@ impl ApplicationHandler for Runner<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = &mut self.open else { return };
-        open.view.follow(&event);
-        devices::report(&event, &open.view, self.game.controls());
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Moved(_) => open.shortest_frame = shortest_frame(&open.window),
-            _ => {}
+        if let Err(error) = self.handle(event_loop, &event) {
+            self.fail(event_loop, error);
         }
     }
 
@@ -192,14 +218,15 @@ impl ApplicationHandler for Runner<'_> {
         };
         #[cfg(feature = "gamepad")]
         self.gamepads.poll(self.game);
-        match open.step(self.game, &self.waker) {
-            Ok(_) if self.game.is_over() => event_loop.exit(),
+        match open.step(self.game, self.overlay, &self.waker) {
+            Ok(_) if self.overlay.is_over(self.game) => event_loop.exit(),
             Ok(wait) => event_loop.set_control_flow(ControlFlow::wait_duration(wait)),
             Err(error) => self.fail(event_loop, error),
         }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.overlay.forget_device();
         self.open = None;
     }
 }

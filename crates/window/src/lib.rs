@@ -7,7 +7,9 @@ mod devices;
 mod event_loop;
 #[cfg(feature = "gamepad")]
 mod gamepads;
+mod overlay;
 mod presenter;
 mod view;
 
-pub use event_loop::{has_display, run};
+pub use event_loop::{has_display, run, run_under};
+pub use overlay::{Cover, Overlay, Paint};

@@ -8,8 +8,10 @@ use quadrille_app::DrawList;
 use quadrille_ecs::{Error, Result};
 use quadrille_render::{Presented, Screen};
 
-/// A list, the window's size in physical pixels, and whether to wait for the display.
-type Job = (DrawList, [u32; 2], bool);
+use crate::Cover;
+
+/// A list, what covers it, the window's size in physical pixels, and whether to wait for the display.
+type Job = (DrawList, Option<Cover>, [u32; 2], bool);
 
 pub(crate) struct Presenter {
     worker: Worker,
@@ -34,9 +36,12 @@ impl Presenter {
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self> {
         let (finished, done) = mpsc::channel();
-        let render = move |(list, pixels, vsync): Job| {
+        let render = move |(list, cover, pixels, vsync): Job| {
             screen.set_vsync(vsync);
-            let outcome = screen.present(&list, pixels);
+            let outcome = match cover {
+                Some(Cover { area, paint }) => screen.present_with(&list, pixels, area, paint),
+                None => screen.present(&list, pixels),
+            };
             // Nobody is listening once the game has ended.
             let _ = finished.send((list, outcome));
             wake();
@@ -87,18 +92,17 @@ impl Presenter {
         &mut self,
         pixels: [u32; 2],
         vsync: bool,
-        fill: impl FnOnce(&mut DrawList) -> Result,
+        fill: impl FnOnce(&mut DrawList) -> Result<Option<Cover>>,
     ) -> Result {
         let Some(mut list) = self.free.pop() else {
             return Ok(());
         };
-        fill(&mut list)?;
+        let cover = fill(&mut list)?;
+        let job = (list, cover, pixels, vsync);
         match &mut self.worker {
-            Worker::Inline(render) => render((list, pixels, vsync)),
+            Worker::Inline(render) => render(job),
             // A dead thread is reported by `collect`.
-            Worker::Thread { jobs, .. } => {
-                drop(jobs.as_ref().map(|jobs| jobs.send((list, pixels, vsync))))
-            }
+            Worker::Thread { jobs, .. } => drop(jobs.as_ref().map(|jobs| jobs.send(job))),
         }
         Ok(())
     }

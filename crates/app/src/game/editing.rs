@@ -86,6 +86,11 @@ impl Game {
         }
     }
 
+    /// Whether it is to end [after a number of ticks](Self::exit_after).
+    pub fn has_tick_limit(&self) -> bool {
+        self.ticks_left.is_some()
+    }
+
     /// Whether ticks take their input from a replay, and are checked against it.
     pub fn is_replaying(&self) -> bool {
         self.playing.is_some()

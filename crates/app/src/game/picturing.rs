@@ -114,6 +114,12 @@ impl Game {
         self.studio.watching.viewpoint = viewpoint;
     }
 
+    /// What was last [set](Self::set_viewpoint).
+    #[doc(hidden)]
+    pub fn viewpoint(&self) -> Option<Viewpoint> {
+        self.studio.watching.viewpoint
+    }
+
     /// Where the world's first camera looks, in a window of this logical size.
     #[doc(hidden)]
     pub fn main_viewpoint(&self, view: Vec2) -> Viewpoint {

@@ -26,6 +26,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
 
+    /// Open the editor, as F1 does
+    #[arg(long, conflicts_with_all = ["headless", "check_determinism"])]
+    pub edit: bool,
+
     /// Show all of the level, and size the screenshot to it
     #[arg(long)]
     pub fit: bool,

@@ -8,7 +8,7 @@ use quadrille_ecs::Result;
 use super::files::counted;
 use super::flags::Flags;
 use super::{complain, folder, inspecting, network, outputs};
-use crate::app::{App, default_runner, has_display};
+use crate::app::{App, default_runner, editing_runner, has_display};
 use crate::crash;
 
 /// How far `--check-determinism` and `--sync-test` go if nothing else says.
@@ -22,6 +22,9 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     }
     if flags.script.is_some() {
         app = app.set(quadrille_inspect::track_levels);
+    }
+    if flags.edit {
+        app.runner = Some(Box::new(editing_runner));
     }
     let (runner, can_end) = (app.runner.take(), app.can_end);
     let own_match = app.own_match.take();

@@ -257,3 +257,30 @@ fn a_letterboxed_camera_follows_a_resize_and_a_click_hits_what_is_under_it() {
     );
     assert_eq!(vector(&input["view"]), [400.0, 300.0]);
 }
+
+#[cfg(feature = "editor")]
+const EDITOR_BAR: [u8; 3] = [0x19, 0x1b, 0x21];
+
+#[cfg(feature = "editor")]
+#[test]
+fn keys_and_clicks_in_the_editor_do_not_reach_the_game() {
+    let mut desktop = Desktop::focused(1.0, "");
+    desktop.xdotool("key F1");
+    desktop.wait_until("the editor", |it| it.pixel(1200.0, 1.0) == EDITOR_BAR);
+    desktop.xdotool("key Escape keydown w mousemove 600 300 mousedown 1 key F1");
+    desktop.wait_for_square(120.0, 540.0);
+    desktop.xdotool("keydown Escape");
+    assert_eq!(desktop.finish()["input"][0]["held"], json!(["Escape"]));
+}
+
+#[cfg(feature = "editor")]
+#[test]
+fn a_run_with_the_editor_open_has_the_checksum_of_a_headless_one() {
+    let mut desktop = Desktop::launch(1.0, "--edit --ticks 20 --save end.save");
+    desktop.finish();
+    let folder = &desktop.folder;
+    assert_eq!(
+        folder.checksum("--load end.save"),
+        folder.checksum("level.json --ticks 20")
+    );
+}

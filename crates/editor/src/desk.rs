@@ -1,0 +1,132 @@
+//! What all the panels share: the edits, the selection, and what they ask of each other.
+
+use glam::Vec2;
+use quadrille_app::{Game, Pose, Position};
+use quadrille_ecs::reflect::{ComponentType, ResourceType};
+use quadrille_ecs::serde::Serialize;
+use quadrille_ecs::value::to_value;
+use quadrille_ecs::{Component, Entity, Error, Result};
+use quadrille_inspect::{Edit, Editing, Target};
+
+use crate::requests::Request;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Selection {
+    #[default]
+    Nothing,
+    Entity(Entity),
+    Resource(ResourceType),
+}
+
+/// The last thing that the editor has to say.
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+#[derive(Default)]
+pub struct Desk {
+    pub editing: Editing,
+    pub selection: Selection,
+    /// Rises whenever the editor changes the world, so that no panel shows an older one.
+    pub revision: u64,
+    pub notice: Option<Notice>,
+    /// Carried out once the panels have been laid out.
+    pub requests: Vec<Request>,
+}
+
+/// Why the world must not be changed, if it must not.
+pub fn lock(game: &Game) -> Option<&'static str> {
+    match (game.is_in_match(), game.is_replaying()) {
+        (true, _) => Some("In a network match the editor only looks"),
+        (_, true) => Some("A replay cannot be changed"),
+        _ => None,
+    }
+}
+
+/// The edit that gives an entity this value.
+pub fn replace<T: Component + Serialize>(entity: Entity, value: T) -> Result<Edit> {
+    let target = Target::Component(entity, ComponentType::of::<T>());
+    Ok(Edit::Replace(target, to_value(&value)?))
+}
+
+impl Desk {
+    pub fn selected_entity(&self) -> Option<Entity> {
+        match self.selection {
+            Selection::Entity(entity) => Some(entity),
+            _ => None,
+        }
+    }
+
+    pub fn ask(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    pub fn say(&mut self, text: impl ToString) {
+        self.notice = Some(Notice {
+            text: text.to_string(),
+            is_error: false,
+        });
+    }
+
+    /// Shows the error, if it is one.
+    pub fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        let notice = |error: Error| Notice {
+            text: error.to_string(),
+            is_error: true,
+        };
+        outcome
+            .map_err(|error| self.notice = Some(notice(error)))
+            .ok()
+    }
+
+    /// The only way to the edits for whoever would change the world.
+    pub fn unlocked(&mut self, game: &Game) -> Result<&mut Editing> {
+        lock(game).map_or(Ok(()), |why| Err(Error::new(why)))?;
+        self.revision += 1;
+        self.notice = None;
+        Ok(&mut self.editing)
+    }
+
+    /// Makes edits that undo as one. Returns the entities that they spawned.
+    pub fn apply(&mut self, game: &mut Game, edits: Vec<Edit>) -> Result<Vec<Entity>> {
+        self.editing.end_step();
+        self.unlocked(game)?.apply_all(game, edits)
+    }
+
+    /// Makes edits that undo as one with all the others of the drag that is going on.
+    pub fn apply_in_drag(&mut self, game: &mut Game, edits: Vec<Edit>) -> Result<Vec<Entity>> {
+        self.unlocked(game)?.begin_step();
+        self.editing.apply_all(game, edits)
+    }
+
+    /// Spawns an entity at a point of its parent's space.
+    pub fn spawn(
+        &mut self,
+        game: &mut Game,
+        parent: Option<Entity>,
+        prefab: Option<String>,
+        point: Vec2,
+    ) -> Result<Vec<Entity>> {
+        self.editing.end_step();
+        let spawned = self.apply_in_drag(game, vec![Edit::Spawn { parent, prefab }])?;
+        let placed = spawned.first().map(|&new| replace(new, Position(point)));
+        let placed = self.apply_in_drag(game, Vec::from_iter(placed.transpose()?));
+        self.editing.end_step();
+        placed.map(|_| spawned)
+    }
+
+    /// Gives an entity another parent, and the position that leaves it where it is.
+    pub fn reparent(&mut self, game: &mut Game, child: Entity, parent: Option<Entity>) -> Result {
+        let (world, mut edits) = (game.world(), vec![Edit::Reparent(child, parent)]);
+        if let Some((old, pose)) = world.get::<Position>(child).zip(Pose::of(world, child)) {
+            let above = parent.and_then(|parent| Pose::of(world, parent));
+            let new = above.map_or(pose.position(), |above| above.to_local(pose.position()));
+            if new.is_finite() && new != old.0 {
+                edits.push(replace(child, Position(new))?);
+            }
+        }
+        self.apply(game, edits).map(drop)
+    }
+}
+use crate::Pending as _; // PENDING

@@ -1,0 +1,226 @@
+//! Lays out a value of any shape as lines. A line has a label, what fits beside it, and what goes
+//! below it. Each method returns the value as the user has changed it, if they have.
+
+use egui::collapsing_header::CollapsingState;
+use egui::{Align, Id, Layout, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Entity, Result, World};
+use quadrille_inspect::{Edit, Form, Shape, Target};
+
+use super::entry::Entries;
+use crate::probe::{Probe, Step, number, type_name};
+use crate::requests::Request;
+use crate::rows;
+use crate::theme::{self, ROW};
+
+const LABEL_SHARE: f32 = 0.4;
+const INDENT: f32 = 10.0;
+
+/// The room for a button at the end of a line.
+pub const BUTTON: f32 = 22.0;
+
+pub struct Sheet<'a> {
+    pub world: &'a World,
+    pub entries: &'a mut Entries,
+    pub requests: &'a mut Vec<Request>,
+    /// The value that is being laid out.
+    pub at: Probe,
+    depth: usize,
+    /// The line that is being laid out, and the one in which a change was made.
+    line: Id,
+    changed_line: Option<Id>,
+    /// A change in level syntax, for a value that has no widget of its own.
+    typed: Option<Edit>,
+}
+
+/// The left part of a line.
+pub fn label(ui: &mut Ui, text: &str, depth: usize) -> Response {
+    let width = (ui.max_rect().width() * LABEL_SHARE).round();
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::CLICK);
+    let indent = (depth as f32 * INDENT).min(width / 2.0);
+    rows::write(
+        ui,
+        rect.with_min_x(rect.left() + indent),
+        text,
+        theme::body(),
+        theme::WEAK,
+    );
+    response
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(
+        world: &'a World,
+        target: Target,
+        entries: &'a mut Entries,
+        requests: &'a mut Vec<Request>,
+    ) -> Self {
+        let (at, line) = (Probe::whole(target), Id::NULL);
+        Self {
+            world,
+            entries,
+            requests,
+            at,
+            depth: 0,
+            line,
+            changed_line: None,
+            typed: None,
+        }
+    }
+
+    pub fn owner(&self) -> Option<Entity> {
+        match self.at.target {
+            Target::Component(entity, _) => Some(entity),
+            Target::Resource(_) => None,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.at.name(self.world)
+    }
+
+    /// The edit that was made, with the line at which to show its error.
+    pub fn outcome(self, changed: Option<Value>) -> Option<(Edit, Id)> {
+        let edit = changed.map(|value| Edit::Set(self.at.target, value));
+        Some((edit.or(self.typed)?, self.changed_line.unwrap_or(self.line)))
+    }
+
+    /// The value, or else nothing and the error under this line.
+    pub fn accept(&mut self, value: Result<Value>) -> Option<Value> {
+        value
+            .map_err(|error| self.entries.settle::<()>(self.line, Err(error)))
+            .ok()
+    }
+
+    pub fn set_from_text(&mut self, text: String) {
+        self.typed = Some(Edit::SetText(
+            self.at.target,
+            self.at.field_path(self.world),
+            text,
+        ));
+        self.changed_line = Some(self.line);
+    }
+
+    /// Lays out a part of the value.
+    pub fn within<T>(&mut self, step: Step, lay_out: impl FnOnce(&mut Self) -> T) -> T {
+        self.at.path.push(step);
+        let outcome = lay_out(self);
+        self.at.path.pop();
+        outcome
+    }
+
+    /// A component or a resource under its heading. Also tells whether it is to be removed.
+    pub fn whole(
+        &mut self,
+        ui: &mut Ui,
+        fold: &mut CollapsingState,
+        shape: &Shape,
+        value: &Value,
+    ) -> (Option<Value>, bool) {
+        let (name, has_lines) = (type_name(self.at.target), has_lines(shape, value));
+        let heading = |ui: &mut Ui| {
+            let response = label(ui, "", 0);
+            let mut text = response.rect.with_min_x(response.rect.left() + 12.0);
+            if matches!(shape.form, Form::Unit | Form::Struct(_)) {
+                text.max.x = ui.max_rect().right() - BUTTON;
+            }
+            rows::write(ui, text, name, theme::body(), egui::Color32::WHITE);
+            if has_lines {
+                let symbol = if fold.is_open() { "▾" } else { "▸" };
+                rows::write(ui, response.rect, symbol, theme::body(), theme::WEAK);
+            }
+            if response.clicked() && has_lines {
+                fold.toggle(ui);
+            }
+            response
+        };
+        let remove = self.owner().map(|_| format!("Remove {name}"));
+        let (changed, is_removed) = self.top_line(ui, heading, shape, value, remove.as_deref());
+        let below = (has_lines && fold.is_open()).then(|| self.below(ui, shape, value));
+        (changed.or(below.flatten()), is_removed)
+    }
+
+    /// A field, an item or an entry. With `remove`, a button of that name ends the line, and it is
+    /// told whether that was clicked.
+    pub fn line(
+        &mut self,
+        ui: &mut Ui,
+        text: &str,
+        shape: &Shape,
+        value: &Value,
+        remove: Option<&str>,
+    ) -> (Option<Value>, bool) {
+        let depth = self.depth;
+        let (changed, is_removed) =
+            self.top_line(ui, |ui| label(ui, text, depth), shape, value, remove);
+        (changed.or(self.below(ui, shape, value)), is_removed)
+    }
+
+    fn top_line(
+        &mut self,
+        ui: &mut Ui,
+        heading: impl FnOnce(&mut Ui) -> Response,
+        shape: &Shape,
+        value: &Value,
+        remove: Option<&str>,
+    ) -> (Option<Value>, bool) {
+        let name = self.name();
+        self.line = ui.make_persistent_id(("line", &name, self.depth));
+        let line = ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let heading = heading(ui);
+            heading.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Field {name}")));
+            self.offer_history(&heading, value);
+            let end = if remove.is_some() { BUTTON } else { 0.0 };
+            let size = vec2((ui.available_width() - end).max(24.0), ROW);
+            let beside =
+                ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+                    ui.set_min_size(size);
+                    ui.push_id(self.depth, |ui| self.beside(ui, shape, value))
+                        .inner
+                });
+            ui.spacing_mut().button_padding.x = 4.0;
+            ui.spacing_mut().interact_size.x = 0.0;
+            let remove = remove.filter(|_| !self.entries.is_locked);
+            (
+                beside.inner,
+                remove.is_some_and(|name| theme::symbol_button(ui, "×", name).clicked()),
+            )
+        });
+        if line.inner.0.is_some() || line.inner.1 {
+            self.changed_line = Some(self.line);
+        }
+        self.entries.show_refusal(ui, self.line);
+        line.inner
+    }
+
+    /// Gives a widget the menu that asks about the past of its value.
+    pub fn offer_history(&mut self, response: &Response, value: &Value) {
+        response.context_menu(|ui| {
+            if ui.button("Who changed this?").clicked() {
+                self.requests.push(Request::Blame(self.at.clone()));
+            }
+            if number(value).is_some() && ui.button("Plot").clicked() {
+                self.requests.push(Request::Plot(self.at.clone()));
+            }
+        });
+    }
+
+    fn below(&mut self, ui: &mut Ui, shape: &Shape, value: &Value) -> Option<Value> {
+        self.depth += 1;
+        let changed = self.lines(ui, shape, value);
+        self.depth -= 1;
+        changed
+    }
+}
+
+/// Whether anything goes below the value's first line.
+fn has_lines(shape: &Shape, value: &Value) -> bool {
+    match (&shape.fitting(value).form, value) {
+        (Form::Option(inner), Value::Some(value)) => has_lines(inner, value),
+        (Form::Option(inner), _) => has_lines(inner, value),
+        (Form::Struct(_) | Form::Enum(_) | Form::Map(..), Value::Map(_)) => true,
+        (Form::List(_) | Form::Tuple(_), Value::Seq(_)) => true,
+        _ => false,
+    }
+}

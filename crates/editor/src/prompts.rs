@@ -1,0 +1,186 @@
+//! The questions that come before unsaved edits are dropped or a file is replaced.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align, Button, Id, Key, Layout, Modal, TextEdit, Ui};
+use quadrille_app::Game;
+use quadrille_ecs::{Error, Result};
+
+use crate::desk::Desk;
+use crate::theme;
+
+pub enum Prompt {
+    Quit,
+    Revert,
+    SaveAs { path: String, then_quit: bool },
+    Replace { path: PathBuf, then_quit: bool },
+}
+
+impl Prompt {
+    pub fn save_as(desk: &Desk, game: &Game, then_quit: bool) -> Self {
+        let path = desk.editing.level_path(game).unwrap_or("level.json".into());
+        Self::SaveAs {
+            path: path.display().to_string(),
+            then_quit,
+        }
+    }
+
+    /// The question, what hangs on it, and the words for going ahead.
+    fn words(&self) -> (&'static str, String, &'static str) {
+        match self {
+            Self::Quit => (
+                "Save the edits before quitting?",
+                "They are lost otherwise.".into(),
+                "Save and quit",
+            ),
+            Self::Revert => (
+                "Revert to the saved level?",
+                "This undoes every edit since the last save.".into(),
+                "Revert",
+            ),
+            Self::SaveAs { .. } => (
+                "Save the level as",
+                "A relative path starts in the working directory.".into(),
+                "Save file",
+            ),
+            Self::Replace { path, .. } => (
+                "Replace the file?",
+                format!("{} exists already.", path.display()),
+                "Replace",
+            ),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Prompts {
+    current: Option<Prompt>,
+    /// Why the last answer could not be carried out. The question stays.
+    error: Option<String>,
+    is_new: bool,
+}
+
+enum Answer {
+    GoAhead,
+    Discard,
+    Cancel,
+}
+
+impl Prompts {
+    pub fn open(&mut self, prompt: Prompt) {
+        *self = Self {
+            current: Some(prompt),
+            error: None,
+            is_new: true,
+        };
+    }
+
+    pub fn close(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.current.is_some()
+    }
+
+    /// Tells whether the user has chosen to quit.
+    pub fn show(&mut self, ui: &Ui, game: &mut Game, desk: &mut Desk) -> bool {
+        let frame = egui::Frame::popup(ui.style()).inner_margin(16);
+        let modal = || Modal::new(Id::unique("prompt")).frame(frame);
+        let Some(shown) = self
+            .is_open()
+            .then(|| modal().show(ui, |ui| self.question(ui)))
+        else {
+            return false;
+        };
+        let dismissed = shown.should_close().then_some(Answer::Cancel);
+        match shown.inner.or(dismissed) {
+            Some(Answer::GoAhead) => self.go_ahead(game, desk).unwrap_or_else(|error| {
+                self.error = Some(error.to_string());
+                false
+            }),
+            Some(answer) => {
+                self.close();
+                matches!(answer, Answer::Discard)
+            }
+            None => false,
+        }
+    }
+
+    fn question(&mut self, ui: &mut Ui) -> Option<Answer> {
+        let prompt = self.current.as_mut()?;
+        let ((question, detail, go_ahead), mut answer) = (prompt.words(), None);
+        ui.set_width(400.0);
+        ui.spacing_mut().item_spacing.y = 10.0;
+        ui.heading(question);
+        if let Prompt::SaveAs { path, .. } = prompt {
+            let field = ui.add(TextEdit::singleline(path).desired_width(f32::INFINITY));
+            let field = field.accessible_name("File name");
+            if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
+                field.request_focus();
+            }
+            if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+                answer = Some(Answer::GoAhead);
+            }
+        }
+        ui.weak(detail);
+        self.error
+            .as_ref()
+            .map(|error| ui.colored_label(theme::RED, error));
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.add(Button::new(go_ahead).selected(true)).clicked() {
+                    answer = Some(Answer::GoAhead);
+                }
+                if ui.button("Cancel").clicked() {
+                    answer = Some(Answer::Cancel);
+                }
+                if matches!(prompt, Prompt::Quit) && ui.button("Quit without saving").clicked() {
+                    answer = Some(Answer::Discard);
+                }
+            });
+        });
+        answer
+    }
+
+    /// Tells whether to quit.
+    fn go_ahead(&mut self, game: &mut Game, desk: &mut Desk) -> Result<bool> {
+        let own_file = desk.editing.level_path(game);
+        let (path, then_quit) = match &self.current {
+            None => return Ok(false),
+            Some(Prompt::Revert) => {
+                desk.unlocked(game)?.revert(game);
+                self.close();
+                return Ok(false);
+            }
+            Some(Prompt::Quit) if own_file.is_none() => {
+                self.open(Prompt::save_as(desk, game, true));
+                return Ok(false);
+            }
+            Some(Prompt::Quit) => (None, true),
+            &Some(Prompt::SaveAs {
+                ref path,
+                then_quit,
+            }) => match Path::new(path.trim()).to_owned() {
+                path if path.as_os_str().is_empty() => {
+                    return Err(Error::new("The level needs a file name"));
+                }
+                path if path.is_file() => {
+                    self.open(Prompt::Replace { path, then_quit });
+                    return Ok(false);
+                }
+                path => (Some(path), then_quit),
+            },
+            Some(Prompt::Replace { path, then_quit }) => (Some(path.clone()), *then_quit),
+        };
+        let saved = match path {
+            Some(path) => desk.editing.save_as(game, &path),
+            None => desk.editing.save(game),
+        }?;
+        // After a quit, the log is the only place left for its warnings.
+        tracing::info!("{saved}");
+        desk.say(saved);
+        self.close();
+        Ok(then_quit)
+    }
+}

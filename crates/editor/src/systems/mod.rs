@@ -1,0 +1,209 @@
+//! The schedules: each system's place in the graph, its time against the frame's budget, and its switch.
+
+mod memory;
+
+use std::time::Duration;
+
+use egui::epaint::CubicBezierShape;
+use egui::{Checkbox, Color32, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use quadrille_app::{Draw, Frame, Game, Phase, Tick, Time};
+use quadrille_ecs::SystemInfo;
+
+pub use memory::Memory;
+
+use crate::theme::{self, ROW};
+use crate::{desk, rows};
+
+const PHASES: [(Phase, &str, Color32); 3] = [
+    (Tick, "Tick", theme::BLUE),
+    (Frame, "Frame", theme::GREEN),
+    (Draw, "Draw", theme::VIOLET),
+];
+
+/// The room on the left for the graph's edges.
+const GUTTER: f32 = 56.0;
+
+/// How much of a new time goes into the one shown, so that it can be read.
+const SMOOTHING: f32 = 0.1;
+
+#[derive(Default)]
+struct Listing {
+    systems: Vec<SystemInfo>,
+    milliseconds: Vec<f32>,
+}
+
+#[derive(Default)]
+pub struct Systems {
+    listings: [Listing; 3],
+    own_milliseconds: f32,
+}
+
+fn smooth(shown: &mut f32, time: Duration) {
+    let share = if *shown == 0.0 { 1.0 } else { SMOOTHING };
+    *shown += (time.as_secs_f32() * 1000.0 - *shown) * share;
+}
+
+impl Systems {
+    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, own_time: Duration) {
+        smooth(&mut self.own_milliseconds, own_time);
+        for (listing, (phase, ..)) in self.listings.iter_mut().zip(PHASES) {
+            let schedule = game.schedule(phase);
+            if listing.systems.len() != schedule.times().len() {
+                listing.systems = schedule.systems();
+                listing.milliseconds = vec![0.0; listing.systems.len()];
+            }
+            let times = listing.milliseconds.iter_mut().zip(schedule.times());
+            times.for_each(|(shown, time)| smooth(shown, time));
+        }
+        let budget = 1000.0 / game.world().resource::<Time>().map_or(60.0, Time::rate) as f32;
+        self.budget(ui, budget);
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for (listing, (phase, name, color)) in self.listings.iter().zip(PHASES) {
+                    if !listing.systems.is_empty() {
+                        ui.colored_label(color, name);
+                        listing.show(ui, game, phase, color, budget);
+                    }
+                }
+            });
+    }
+
+    fn budget(&self, ui: &mut Ui, budget: f32) {
+        let phases = self.listings.iter().zip(PHASES);
+        let parts = phases
+            .map(|(it, (_, name, color))| (name, color, it.milliseconds.iter().sum::<f32>().abs()));
+        let parts = Vec::from_iter(parts.chain([("Editor", theme::WEAK, self.own_milliseconds)]));
+        let total: f32 = parts.iter().map(|part| part.2).sum();
+        ui.horizontal(|ui| {
+            let (bar, _) =
+                ui.allocate_exact_size(vec2(ui.available_width() * 0.3, 10.0), Sense::hover());
+            ui.painter().rect_filled(bar, 2, theme::WELL);
+            let color = if total > budget {
+                theme::RED
+            } else {
+                theme::TEXT
+            };
+            ui.colored_label(color, format!("{total:.2} of {budget:.1} ms"));
+            let mut left = bar.left();
+            for (name, color, time) in parts {
+                let right = left + bar.width() * time / budget.max(total);
+                ui.painter()
+                    .rect_filled(bar.with_min_x(left).with_max_x(right), 0, color);
+                ui.colored_label(color, format!("{name} {time:.2}"));
+                left = right;
+            }
+        });
+    }
+}
+
+impl Listing {
+    fn show(&self, ui: &mut Ui, game: &mut Game, phase: Phase, color: Color32, budget: f32) {
+        let off = game.switched_off(phase);
+        // Presentation is each player's own.
+        let may_switch = phase != Tick || desk::lock(game).is_none();
+        let (top, mut hovered) = (ui.cursor().min, None);
+        for (place, (system, &time)) in self.systems.iter().zip(&self.milliseconds).enumerate() {
+            let (row, response) =
+                ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+            if !ui.is_rect_visible(row) {
+                continue;
+            }
+            if response.contains_pointer() {
+                hovered = Some(place);
+                ui.painter()
+                    .rect_filled(row, 3, theme::RAISED.gamma_multiply(0.5));
+            }
+            let cell = |left: f32, width: f32| {
+                Rect::from_min_size(row.min + vec2(GUTTER + left, 0.0), vec2(width, ROW))
+            };
+            let mut is_on = !off.contains(&system.key);
+            let mut inside = ui.new_child(
+                egui::UiBuilder::new()
+                    .id_salt(&system.key)
+                    .max_rect(cell(8.0, ROW)),
+            );
+            let switch = inside.add_enabled(may_switch, Checkbox::without_text(&mut is_on));
+            if switch
+                .accessible_name(format!("Run {}", system.key))
+                .changed()
+            {
+                game.switch_system(phase, &system.key, is_on);
+            }
+            let ink = if is_on { theme::TEXT } else { theme::WEAK };
+            rows::write(ui, cell(32.0, 190.0), &system.key, theme::body(), ink);
+            if system.occasions.is_none() {
+                rows::write(
+                    ui,
+                    cell(226.0, 80.0),
+                    &format!("{time:>7.3} ms"),
+                    theme::monospace(),
+                    ink,
+                );
+                let bar = cell(310.0, 110.0).shrink2(vec2(0.0, 6.0));
+                let length = (bar.width() * time / budget).clamp(1.0, bar.width());
+                ui.painter().rect_filled(bar, 2, theme::WELL);
+                ui.painter()
+                    .rect_filled(bar.with_max_x(bar.left() + length), 2, color);
+            }
+            let waits = self.waits(system);
+            rows::write(
+                ui,
+                row.with_min_x(cell(432.0, 0.0).left()),
+                &waits.join(";  "),
+                theme::body(),
+                theme::WEAK,
+            );
+            response.widget_info(|| {
+                WidgetInfo::labeled(
+                    Role::Label,
+                    true,
+                    format!("{}: {}", system.key, waits.join("; ")),
+                )
+            });
+            if !waits.is_empty() {
+                response.on_hover_text_at_pointer(waits.join("\n"));
+            }
+        }
+        self.paint_graph(ui, top + vec2(GUTTER, ROW / 2.0), color, hovered);
+    }
+
+    fn waits(&self, system: &SystemInfo) -> Vec<String> {
+        let waits = system.waits_for.iter();
+        let waits =
+            waits.map(|(place, reason)| format!("after {}: {reason}", self.systems[*place].key));
+        system.occasions.iter().cloned().chain(waits).collect()
+    }
+
+    /// A dot for each system, and an arc from it to each that it waits for.
+    fn paint_graph(&self, ui: &Ui, first: egui::Pos2, color: Color32, hovered: Option<usize>) {
+        let dot = |place: usize| pos2(first.x, first.y + place as f32 * ROW);
+        for (place, system) in self.systems.iter().enumerate() {
+            for &(earlier, _) in &system.waits_for {
+                let bulge = vec2(
+                    (6.0 + 9.0 * (place - earlier) as f32).min(GUTTER * 1.25),
+                    0.0,
+                );
+                let points = [
+                    dot(earlier),
+                    dot(earlier) - bulge,
+                    dot(place) - bulge,
+                    dot(place),
+                ];
+                let stroke = match hovered.is_some_and(|it| it == place || it == earlier) {
+                    true => Stroke::new(2.0, theme::AMBER),
+                    false => Stroke::new(1.2, color.gamma_multiply(0.7)),
+                };
+                (ui.painter()).add(CubicBezierShape::from_points_stroke(
+                    points,
+                    false,
+                    Color32::TRANSPARENT,
+                    stroke,
+                ));
+            }
+            ui.painter().circle_filled(dot(place), 3.0, color);
+        }
+    }
+}
