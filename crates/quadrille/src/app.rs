@@ -216,10 +216,12 @@ impl App {
             .runner
             .take()
             .unwrap_or_else(|| Box::new(default_runner));
-        let mut game = self.try_set(subsystems::connect_devices).start()?;
+        let mut game = self.try_set(subsystems::connect_devices).load()?;
+        subsystems::resume(&mut game)?;
         game.record_recent()?;
         let run = |game: &mut Game| runner(game).and(game.leave_match());
-        crash::guard(&mut game, run, crash::leave_replay)
+        crash::guard(&mut game, run, crash::leave_replay)?;
+        subsystems::suspend(&mut game)
     }
 
     /// Plays the game as its command line says, which takes the flags of `quadrille run`. On bad

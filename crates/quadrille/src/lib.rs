@@ -18,6 +18,7 @@
 //! | `audio` | sound, on kira | on |
 //! | `net` | rollback multiplayer, on GGRS | on |
 //! | `physics` | rigid bodies and characters, on rapier2d | on |
+//! | `reload` | hot reload of files, and `quadrille dev` | on |
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
 //! | `gamepad` | `window`, and gamepads, on gilrs | on |

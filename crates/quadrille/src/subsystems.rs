@@ -32,6 +32,20 @@ pub(crate) fn connect_devices(game: &mut Game) -> Result {
         quadrille_audio::connect_speakers,
         #[cfg(feature = "editor")]
         quadrille_editor::install,
+        #[cfg(feature = "reload")]
+        quadrille_reload::watch,
     ];
     connections.iter().try_for_each(|connect| connect(game))
 }
+
+#[cfg(feature = "reload")]
+pub(crate) use quadrille_reload::{resume, suspend};
+
+/// Only a build that can reload answers `quadrille dev`.
+#[cfg(not(feature = "reload"))]
+pub(crate) fn resume(_: &mut Game) -> Result {
+    Ok(())
+}
+
+#[cfg(not(feature = "reload"))]
+pub(crate) use resume as suspend;

@@ -42,6 +42,14 @@ enum Command {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
     },
+    /// Build and play the game in this package, and after each edit to its code go on in a new build
+    #[cfg(feature = "reload")]
+    #[command(override_usage = "quadrille dev [CARGO OPTIONS] [-- GAME FLAGS]")]
+    Dev {
+        /// Options for `cargo build`, such as `--bin NAME`; what follows `--` is for the game
+        #[arg(value_name = "OPTIONS", allow_hyphen_values = true, trailing_var_arg = true)]
+        options: Vec<std::ffi::OsString>,
+    },
     /// List where two saves of any game differ; exit with 1 if they do
     Diff {
         /// The first save
@@ -71,6 +79,14 @@ pub fn command() -> ExitCode {
             run_level(*flags)
         }
         Command::Check { files } => check::check(&files),
+        #[cfg(feature = "reload")]
+        Command::Dev { .. } => {
+            // clap drops a `--` that comes first, so the words are split as they were given.
+            let mut words = std::env::args_os().skip(2);
+            let cargo_options = words.by_ref().take_while(|word| word != "--").collect();
+            let game_flags = words.collect();
+            quadrille_reload::Dev { cargo_options, game_flags }.run()
+        }
         Command::Diff { a, b } => files::diff(&a, &b),
         Command::Convert { from, to } => files::convert(&from, &to),
     };

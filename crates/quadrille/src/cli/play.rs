@@ -9,7 +9,7 @@ use super::files::counted;
 use super::flags::Flags;
 use super::{complain, folder, inspecting, network, outputs};
 use crate::app::{App, default_runner, editing_runner, has_display};
-use crate::crash;
+use crate::{crash, subsystems};
 
 /// How far `--check-determinism` and `--sync-test` go if nothing else says.
 const CHECKED_TICKS: u64 = 600;
@@ -31,9 +31,10 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     let headless =
         flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
     if !headless && !flags.check_determinism && !flags.network.sync_test {
-        app = app.try_set(crate::subsystems::connect_devices);
+        app = app.try_set(subsystems::connect_devices);
     }
     let mut game = set_up(app, &flags)?;
+    subsystems::resume(&mut game)?;
     let script = flags
         .input
         .as_deref()
@@ -94,6 +95,7 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         };
         outcome.and(game.leave_match())
     })?;
+    subsystems::suspend(&mut game)?;
     inspecting::warn_of_rest(&game, &flags, commands_end)?;
     outputs::write(&mut game, &flags)
 }

@@ -3,6 +3,8 @@
 mod assets;
 mod builder;
 mod command;
+#[cfg(all(feature = "reload", unix))]
+mod dev;
 #[cfg(feature = "render")]
 mod maps;
 #[cfg(feature = "render")]

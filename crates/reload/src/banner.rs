@@ -1,0 +1,32 @@
+//! Shows over the game why a change has not been taken in, for as long as that holds.
+
+use glam::vec2;
+use quadrille_app::{Assets, Color, Draw, Text};
+use quadrille_ecs::Res;
+
+const MAX_LINES: usize = 12;
+const TEXT_SIZE: f32 = 14.0;
+const LINE: f32 = 1.25 * TEXT_SIZE;
+const MARGIN: f32 = 8.0;
+
+pub fn draw(mut draw: Draw, assets: Res<Assets>) {
+    let problems = assets.reloads().problems;
+    if problems.is_empty() {
+        return;
+    }
+    let view = draw.view();
+    // Lines are cut here, as the text's own wrapping would leave the height unknown.
+    let width = ((view.x - 2.0 * MARGIN) / (0.6 * TEXT_SIZE)).max(1.0) as usize;
+    let mut lines = Vec::new();
+    for line in problems.iter().flat_map(|problem| problem.lines()).take(MAX_LINES) {
+        lines.extend(Vec::from_iter(line.chars()).chunks(width).map(String::from_iter));
+    }
+    lines.truncate(MAX_LINES);
+    let size = vec2(view.x, lines.len() as f32 * LINE + 2.0 * MARGIN);
+    let corner = vec2(0.0, view.y - size.y);
+    let mut text = Text::new(lines.join("\n")).with_size(TEXT_SIZE);
+    text.wrap = false;
+    let mut brush = draw.on_screen();
+    brush.rect(corner, size, Color::rgba(110, 16, 16, 235));
+    brush.text_in(&text, corner + MARGIN, size - 2.0 * MARGIN, Color::WHITE);
+}

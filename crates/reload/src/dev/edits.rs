@@ -1,0 +1,92 @@
+//! Notices edits to the code of some packages.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use quadrille_ecs::{Result, Set};
+
+use crate::folders::Folders;
+
+/// An editor that formats on saving writes twice within this.
+const SETTLING: Duration = Duration::from_millis(40);
+
+pub struct Edits {
+    folders: Folders,
+    roots: Set<PathBuf>,
+    notices: Receiver<(Instant, Option<PathBuf>)>,
+}
+
+/// Cargo marks its output with that file.
+fn may_hold_code(folder: &Path) -> bool {
+    !is_hidden(folder) && !folder.join("CACHEDIR.TAG").exists()
+}
+
+fn is_hidden(path: &Path) -> bool {
+    (path.file_name()).is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_code(file: &Path) -> bool {
+    !is_hidden(file) && (file.ends_with("Cargo.toml") || file.extension().is_some_and(|it| it == "rs"))
+}
+
+impl Edits {
+    pub fn new() -> Result<Self> {
+        let (sender, notices) = channel();
+        let folders = Folders::new(move |path| _ = sender.send((Instant::now(), path)));
+        Ok(Self {
+            folders: folders.map_err(|error| error.context("cannot watch for changes"))?,
+            roots: Set::new(),
+            notices,
+        })
+    }
+
+    /// Watches these folders too, with all that are in them.
+    pub fn add(&mut self, roots: impl IntoIterator<Item = PathBuf>) -> Result {
+        for root in roots {
+            if self.roots.insert(root.clone()) {
+                self.descend(root)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether there is code in it.
+    fn descend(&mut self, root: PathBuf) -> Result<bool> {
+        let (mut waiting, mut has_code) = (vec![root], false);
+        while let Some(folder) = waiting.pop() {
+            let watched = self.folders.add(folder.clone());
+            // It may be gone again by now, or be closed to this user.
+            let Ok(entries) = folder.read_dir() else {
+                continue;
+            };
+            watched.map_err(|error| error.context(format!("cannot watch {}", folder.display())))?;
+            for entry in entries.flatten() {
+                has_code |= is_code(&entry.path());
+                let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+                waiting.extend(Some(entry.path()).filter(|it| is_folder && may_hold_code(it)));
+            }
+        }
+        Ok(has_code)
+    }
+
+    /// Waits up to `patience` for an edit, and then until no more come. Gives the time of the last.
+    /// With `any_file`, a change to a level or an image counts too.
+    pub fn wait(&mut self, patience: Duration, any_file: bool) -> Result<Option<Instant>> {
+        let (mut deadline, mut last) = (Instant::now() + patience, None);
+        while let Ok((time, path)) = (self.notices).recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            let is_edit = match path {
+                Some(path) if path.is_dir() => {
+                    self.folders.forget();
+                    may_hold_code(&path) && self.descend(path)?
+                }
+                Some(path) => is_code(&path) || any_file && !is_hidden(&path),
+                None => true,
+            };
+            if is_edit {
+                (deadline, last) = (time + SETTLING, Some(time));
+            }
+        }
+        Ok(last)
+    }
+}

@@ -1,0 +1,199 @@
+//! `quadrille dev`: builds a game and runs it, and after each edit builds it again while the old
+//! one plays on. Only a good build takes its place.
+
+mod build;
+mod edits;
+mod handover;
+mod mailbox;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant, SystemTime};
+
+use quadrille_ecs::{Error, Result};
+use tempfile::TempDir;
+
+pub use handover::{resume, suspend};
+
+use build::Program;
+use edits::Edits;
+use mailbox::{Mailbox, Message, VARIABLE};
+
+const POLL: Duration = Duration::from_millis(10);
+const AFTERMATH: Duration = Duration::from_millis(250);
+/// How long a game may take to see that it is asked to end. After that it has hung.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// What `quadrille dev` was asked to build and run, in the working directory.
+pub struct Dev {
+    /// For `cargo build`.
+    pub cargo_options: Vec<OsString>,
+    /// For the game.
+    pub game_flags: Vec<OsString>,
+}
+
+/// A game's process, which ends with this.
+struct Running {
+    child: Child,
+    /// When its program was written.
+    built: Option<SystemTime>,
+    /// When it was asked to end.
+    asked: Option<Instant>,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+struct Session {
+    dev: Dev,
+    edits: Edits,
+    game: Option<Running>,
+    /// The last good build, and whether it is yet to be started.
+    program: Option<Program>,
+    is_due: bool,
+    /// When the game failed, if nothing has been built since.
+    failed: Option<Instant>,
+    /// When the edit was made that is not playing yet, and how long its build took.
+    timing: Option<(Instant, Duration)>,
+    mailbox: Mailbox,
+    _folder: TempDir,
+}
+
+impl Dev {
+    /// Returns when the game is closed.
+    pub fn run(self) -> Result {
+        let here = std::env::current_dir()?;
+        let Some(package) = here.ancestors().find(|it| it.join("Cargo.toml").is_file()) else {
+            return Err(Error::new(format!(
+                "there is no Cargo.toml in {} or above it\n  help: run this in the game's package",
+                here.display()
+            )));
+        };
+        let folder = TempDir::with_prefix("quadrille-dev-")?;
+        let mut session = Session {
+            dev: self,
+            edits: Edits::new()?,
+            game: None,
+            program: None,
+            is_due: false,
+            failed: None,
+            timing: None,
+            mailbox: Mailbox(folder.path().to_owned()),
+            _folder: folder,
+        };
+        session.edits.add([package.to_owned()])?;
+        session.build(None)?;
+        while session.follow_game()? {
+            // A game that has failed may have met a bad level. What it wrote as it ended is no edit.
+            let any_file = session.failed.is_some_and(|at| at.elapsed() > AFTERMATH);
+            if let Some(edited) = session.edits.wait(POLL, any_file)? {
+                session.build(Some(edited))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn built_at(program: &Program) -> Option<SystemTime> {
+    program.file.metadata().and_then(|it| it.modified()).ok()
+}
+
+impl Session {
+    fn build(&mut self, edited: Option<Instant>) -> Result {
+        let began = Instant::now();
+        self.failed = None;
+        let build = build::build(&self.dev.cargo_options)?;
+        self.edits.add(build.packages)?;
+        let program = match build.program {
+            Ok(program) => program,
+            Err(errors) => {
+                let meanwhile = self.game.as_ref().map_or("", |_| ", and the old game plays on");
+                tracing::error!("the build failed{meanwhile}; waiting for an edit");
+                return self.mailbox.send(Message::Errors, errors);
+            }
+        };
+        self.mailbox.take(Message::Errors);
+        if (self.game.as_ref()).is_none_or(|game| game.built != built_at(&program)) {
+            self.timing = edited.map(|edited| (edited, began.elapsed()));
+            self.is_due = true;
+        }
+        self.program = Some(program);
+        Ok(())
+    }
+
+    /// Moves the handover on by a step. `false` once the player has closed the game.
+    fn follow_game(&mut self) -> Result<bool> {
+        let Some(game) = &mut self.game else {
+            if std::mem::take(&mut self.is_due) {
+                self.launch()?;
+            }
+            return Ok(true);
+        };
+        if let Some(status) = game.child.try_wait()? {
+            self.game = None;
+            if !status.success() {
+                self.failed = Some(Instant::now());
+                tracing::error!("the game ended with {status}; the next edit starts it again");
+            }
+            return Ok(!status.success() || self.mailbox.take(Message::Suspended));
+        }
+        if self.is_due {
+            match game.asked {
+                None => {
+                    game.asked = Some(Instant::now());
+                    self.mailbox.send(Message::Restart, "")?;
+                }
+                // Once it has seen the request, it may be asking the player about unsaved edits.
+                Some(asked) if asked.elapsed() > PATIENCE && self.mailbox.has(Message::Restart) => {
+                    tracing::warn!(
+                        "the game does not answer, so it is ended without a save\n  \
+                         help: it needs the `reload` feature, and to end in `run` or `run_cli`"
+                    );
+                    self.game = None;
+                }
+                Some(_) => {}
+            }
+        } else if self.mailbox.take(Message::Playing)
+            && let Some((edited, build)) = self.timing.take()
+        {
+            let (all, build) = (edited.elapsed().as_secs_f32(), build.as_secs_f32());
+            tracing::info!("playing {all:.2} s after the edit, of which the build took {build:.2} s");
+        }
+        Ok(true)
+    }
+
+    fn launch(&mut self) -> Result {
+        let Some(program) = &self.program else {
+            return Ok(());
+        };
+        for stale in [Message::Restart, Message::Playing, Message::Suspended] {
+            self.mailbox.take(stale);
+        }
+        self.failed = None;
+        let mut command = Command::new(runnable(program)?);
+        command.args(&self.dev.game_flags).env(VARIABLE, &self.mailbox.0);
+        // As under `cargo run`, which makes the package the game's folder.
+        let child = command.env("CARGO_MANIFEST_DIR", &program.package).spawn();
+        self.game = Some(Running {
+            child: child.map_err(|cause| format!("cannot run {}: {cause}", program.file.display()))?,
+            built: built_at(program),
+            asked: None,
+        });
+        Ok(())
+    }
+}
+
+/// Windows will not let cargo replace a program that is running, so there a copy runs.
+fn runnable(program: &Program) -> Result<PathBuf> {
+    if !cfg!(windows) {
+        return Ok(program.file.clone());
+    }
+    let copy = program.file.with_extension("dev.exe");
+    std::fs::copy(&program.file, &copy)?;
+    Ok(copy)
+}

@@ -1,0 +1,42 @@
+//! Has the system report changes in some folders, and not in those below them, which for a package
+//! would be all of its build output.
+
+use std::path::PathBuf;
+
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use quadrille_ecs::{Result, Set};
+
+pub struct Folders {
+    watcher: RecommendedWatcher,
+    watched: Set<PathBuf>,
+}
+
+impl Folders {
+    /// `changed` is called on another thread with each path, or with `None` if changes were missed.
+    pub fn new(changed: impl Fn(Option<PathBuf>) + Send + 'static) -> Result<Self> {
+        let handle = move |event: notify::Result<Event>| match event {
+            // Reading a changed file must not count as another change.
+            Ok(event) if event.kind.is_access() => {}
+            Ok(event) if !event.need_rescan() => event.paths.into_iter().map(Some).for_each(&changed),
+            _ => changed(None),
+        };
+        Ok(Self {
+            watcher: notify::recommended_watcher(handle)?,
+            watched: Set::new(),
+        })
+    }
+
+    /// Watches a folder, unless that is done already.
+    pub fn add(&mut self, folder: PathBuf) -> Result {
+        if !self.watched.contains(&folder) {
+            self.watcher.watch(&folder, RecursiveMode::NonRecursive)?;
+            self.watched.insert(folder);
+        }
+        Ok(())
+    }
+
+    /// Makes [`add`](Self::add) watch each folder anew, as one may have been replaced.
+    pub fn forget(&mut self) {
+        self.watched.clear();
+    }
+}

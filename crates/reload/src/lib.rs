@@ -1,0 +1,16 @@
+//! Takes changes into a game while it plays. [`watch`] applies edits to its files as differences.
+//! [`Dev`] rebuilds its code, and the old and the new program hand the game over through a save.
+//!
+//! Games use these through the `reload` feature of the `quadrille` crate.
+
+mod banner;
+mod dev;
+mod folders;
+mod maps;
+mod merge;
+mod reloader;
+mod sources;
+mod watcher;
+
+pub use dev::{Dev, resume, suspend};
+pub use reloader::watch;

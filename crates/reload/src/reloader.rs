@@ -1,0 +1,162 @@
+//! Looks for changed files as each frame begins, and takes them in.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use quadrille_app::{AssetPath, Assets, Game, Late, Reading};
+use quadrille_ecs::prelude::*;
+use quadrille_files::Origins;
+use quadrille_import::Import;
+
+use crate::sources::Sources;
+use crate::watcher::Watcher;
+use crate::{banner, maps};
+
+pub struct Reloader {
+    watcher: Watcher,
+    pub sources: Sources,
+    /// The simulation's files that have changed, and could not be taken in.
+    refused: Set<AssetPath>,
+    /// The maps whose files are known.
+    maps: Set<AssetPath>,
+}
+
+#[resource(name = "quadrille:reloader", transient)]
+#[derive(Clone)]
+pub struct Shared(Arc<Mutex<Reloader>>);
+
+impl Shared {
+    pub fn lock(&self) -> MutexGuard<'_, Reloader> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Has a game take in changes to its files, from the next level that it spawns on.
+pub fn watch(game: &mut Game) -> Result {
+    game.add_late_systems(Late::Draw, banner::draw.named("quadrille:reload_problems"))?;
+    game.assets().prefer_disk();
+    game.assets().take_readings();
+    Origins::track(game.world_mut());
+    let shared = Shared(Arc::new(Mutex::new(Reloader {
+        watcher: Watcher::new(),
+        sources: Sources::default(),
+        refused: Set::new(),
+        maps: Set::new(),
+    })));
+    game.world_mut().insert_resource(shared.clone());
+    game.add_frame_hook(move |game| shared.lock().poll(game));
+    Ok(())
+}
+
+/// Logs a problem when it is new.
+pub fn report(assets: &Assets, subject: &str, outcome: Result<(), String>) {
+    if assets.set_reload_problem(subject, outcome.as_ref().err().map(String::as_str))
+        && let Err(problem) = outcome
+    {
+        tracing::error!("{problem}");
+    }
+}
+
+impl Reloader {
+    /// Takes in what the game has read.
+    pub fn catch_up(&mut self, assets: &Assets) {
+        for (path, reading) in assets.take_readings() {
+            match reading {
+                Reading::Opened(file, stamp) => self.watcher.add(path, file, stamp),
+                Reading::Simulated(bytes) => drop(self.sources.bytes.insert(path, bytes)),
+                Reading::Level(name) => drop(self.sources.levels.insert(path, name)),
+            }
+        }
+    }
+
+    /// Goes on from what an earlier program knew, and has each of its files looked at.
+    pub fn inherit(&mut self, sources: Sources, assets: &Assets) {
+        assets.take_readings();
+        for &path in sources.bytes.keys() {
+            self.watcher.add(path, assets.locate(path), None);
+        }
+        self.sources = sources;
+    }
+
+    fn poll(&mut self, game: &mut Game) {
+        let assets = game.assets().clone();
+        let now = game.platform().now();
+        self.catch_up(&assets);
+        if !self.watcher.is_due(now) {
+            return;
+        }
+        // Any change to the world would part it from the replay, or from the other players'.
+        let may_change = !game.is_replaying();
+        if may_change {
+            self.learn_maps(game);
+        }
+        let changed = self.watcher.look(now, &assets);
+        let mut due = Set::new();
+        for path in changed {
+            if assets.is_in_use(path) {
+                let outcome = assets.reload(path).map_err(|error| error.to_string());
+                if outcome.is_ok() {
+                    tracing::info!("reloaded {path}");
+                    assets.count_reload();
+                }
+                report(&assets, &format!("asset {path}"), outcome);
+            }
+            if self.sources.bytes.contains_key(&path) {
+                due.insert(path);
+            }
+            // It may be what a refused file was waiting for.
+            due.extend(&self.refused);
+        }
+        if may_change && !due.is_empty() {
+            self.take_in(game, Vec::from_iter(due));
+        }
+    }
+
+    /// A map that came in a save was never read by this program. Its files are taken to be as they were.
+    fn learn_maps(&mut self, game: &mut Game) {
+        let imports = game.world().query_ref::<&Import, ()>().into_iter();
+        let mut files = Vec::from_iter(imports.map(|import| import.file));
+        files.retain(|&file| self.maps.insert(file) && !self.sources.bytes.contains_key(&file));
+        if !files.is_empty() {
+            game.with_files(maps::read_all);
+            self.catch_up(game.assets());
+        }
+    }
+
+    /// Some files only make sense together, and a broken one must not hold up the rest.
+    fn take_in(&mut self, game: &mut Game, paths: Vec<AssetPath>) {
+        if paths.len() == 1 || !self.attempt(game, &paths, false) {
+            for path in paths {
+                self.attempt(game, &[path], true);
+            }
+        }
+    }
+
+    fn attempt(&mut self, game: &mut Game, paths: &[AssetPath], is_last: bool) -> bool {
+        let (outcome, assets) = (self.sources.update(game, paths), game.assets());
+        // Only files that are new to it count, as it keeps the others' bytes until they are taken in.
+        for (path, reading) in assets.take_readings() {
+            match reading {
+                Reading::Opened(file, stamp) => self.watcher.add(path, file, stamp),
+                Reading::Simulated(bytes) if outcome.is_ok() => {
+                    self.sources.bytes.entry(path).or_insert(bytes);
+                }
+                _ => {}
+            }
+        }
+        if let Ok(changes @ 1..) = outcome {
+            let names = Vec::from_iter(paths.iter().map(|path| path.as_str())).join(", ");
+            let noun = if changes == 1 { "change" } else { "changes" };
+            tracing::info!("reloaded {names}: {changes} {noun}");
+            assets.count_reload();
+        }
+        let outcome = outcome.map(drop).map_err(|error| error.to_string());
+        for path in paths.iter().filter(|_| outcome.is_ok() || is_last) {
+            match outcome {
+                Ok(()) => self.refused.remove(path),
+                Err(_) => self.refused.insert(*path),
+            };
+            report(assets, &format!("source {path}"), outcome.clone());
+        }
+        outcome.is_ok()
+    }
+}
