@@ -30,27 +30,16 @@ pub use animation::{
     Animation, AnimationEnded, Clip, Clips, Ease, Lifetime, Playback, Timer, TimerFired, Tween,
     TweenEnded,
 };
-pub use assets::{Asset, Assets, Embedded, Files, Progress, Reading, Reloads, Stamp};
+pub use assets::{Asset, Assets, Embedded, Progress};
 pub use camera::{Camera, CameraView, Resolution, Scaling, WindowSettings};
-#[doc(hidden)]
-pub use camera::{Lens, Stage, Viewpoint};
 pub use color::Color;
 pub use draw::{
     Align, Background, Blend, Brush, Draw, DrawList, Filter, FitBounds, Fonts, Hidden, Image,
-    Layer, Light, Lighting, OnScreen, Parallax, Quad, Region, RegionName, Repeat, Shape, Sprite,
-    Stroke, Teleported, Text, Tint, VAlign, YSort,
-};
-#[doc(hidden)]
-pub use draw::{
-    Atlas, AtlasRegion, Batch, Cutout, Drawn, Glyph, Orientation, Pass, Pen, Pixels, Texture,
-    Typesetter,
+    Layer, Light, Lighting, OnScreen, Parallax, Region, RegionName, Repeat, Shape, Sprite, Stroke,
+    Teleported, Text, Tint, VAlign, YSort,
 };
 pub use exit::{Exit, exit_on_escape};
-#[doc(hidden)]
-pub use game::{Blame, Culprit, SwitchedOff};
-pub use game::{Game, GameSnapshot, Late};
-#[doc(hidden)]
-pub use game::{Session, Turn};
+pub use game::{Game, GameSnapshot};
 pub use input::{Action, Bindings, Control, Controls, Input, InputScript, Key, PlayerInput};
 pub use motion::{Acceleration, AngularVelocity, MaxSpeed, Velocity};
 pub use outside::profile::Profile;
@@ -64,10 +53,21 @@ pub use quadrille_files::AssetPath;
 pub use replay::Replay;
 pub use scenes::{InScene, Persistent, Scenes};
 pub use spatial::{Anchor, Position, Rotation, Scale, Size};
-#[doc(hidden)]
-pub use tiles::TileLook;
 pub use tiles::{
     Blocking, Properties, Stagger, Tile, TileGrid, TileKind, TileLayout, TileMap, TileOrder,
     TileSet, TileSheet,
 };
 pub use time::{FrameTime, Time};
+
+// For the engine's other crates. `quadrille` does not pass these on, and any release may change them.
+#[doc(hidden)]
+pub use {
+    assets::{Files, Reading, Reloads, Stamp},
+    camera::{Lens, Stage, Viewpoint},
+    draw::{
+        Atlas, AtlasRegion, Batch, Cutout, Drawn, Glyph, Orientation, Pass, Pen, Pixels, Quad,
+        Texture, Typesetter,
+    },
+    game::{Blame, Culprit, Late, Session, Turn},
+    tiles::TileLook,
+};

@@ -180,14 +180,14 @@ impl Probe<'_> {
     }
 
     fn within(&self, bounds: Aabb, test: impl Fn(&rapier::Collider) -> bool) -> Vec<Entity> {
-let found = self.ask(|all| {
-let near = all.intersect_aabb_conservative(bounds);
-self.list(near.filter(|it| test(it.1)).map(|it| it.0))
-});
-found.unwrap_or_default()
-}
+        let found = self.ask(|all| {
+            let near = all.intersect_aabb_conservative(bounds);
+            self.list(near.filter(|it| test(it.1)).map(|it| it.0))
+        });
+        found.unwrap_or_default()
+    }
 
-fn shape(&self, collider: &Collider) -> Result<Option<rapier::SharedShape>> {
+    fn shape(&self, collider: &Collider) -> Result<Option<rapier::SharedShape>> {
         let built = build(collider, Layout::PLAIN, None);
         let built = built.map_err(|fault| fault.context("physics refuses a probe"))?;
         let is_sound = within("", self.angle, ANY).is_ok();

@@ -37,7 +37,22 @@ pub use app::App;
 pub use cli::command;
 pub use glam;
 pub use quadrille_ai as ai;
-pub use quadrille_app::*;
+#[doc(hidden)]
+pub use quadrille_app::Quad;
+// Named one by one: the rest of that crate is for the engine's own crates, and may change.
+pub use quadrille_app::{
+    Acceleration, Action, Align, Anchor, AngularVelocity, Animation, AnimationEnded, Asset,
+    AssetPath, Assets, Background, Bindings, Blend, Blocking, Brush, Camera, CameraView, Clip,
+    Clips, Color, Control, Controls, Desktop, Draw, DrawList, Ease, Embedded, Emitter, Exit,
+    Filter, FitBounds, Fonts, Frame, FrameTime, Game, GameSnapshot, Hidden, History, Image,
+    InScene, Input, InputScript, Key, Layer, Lifetime, Light, Lighting, MaxSpeed, OnScreen,
+    Parallax, Particles, Persistent, Phase, Platform, Playback, PlayerInput, Pose, Poses, Position,
+    Profile, Progress, Properties, Region, RegionName, Repeat, Replay, Resolution, Rotation,
+    SaveOutcome, Saves, Scale, Scaling, Scenes, Shape, Size, SlotInfo, Sprite, Stagger, Start,
+    Stroke, Teleported, Text, Tick, Tile, TileGrid, TileKind, TileLayout, TileMap, TileOrder,
+    TileSet, TileSheet, Time, Timer, TimerFired, Tint, Tween, TweenEnded, VAlign, Velocity,
+    WindowSettings, YSort, exit_on_escape, math, motion,
+};
 #[cfg(feature = "audio")]
 pub use quadrille_audio::Microphone;
 pub use quadrille_audio::{Listener, Mixer, Music, PlaySound, Sound, Volumes};

@@ -18,8 +18,16 @@ pub fn draw(mut draw: Draw, assets: Res<Assets>) {
     // Lines are cut here, as the text's own wrapping would leave the height unknown.
     let width = ((view.x - 2.0 * MARGIN) / (0.6 * TEXT_SIZE)).max(1.0) as usize;
     let mut lines = Vec::new();
-    for line in problems.iter().flat_map(|problem| problem.lines()).take(MAX_LINES) {
-        lines.extend(Vec::from_iter(line.chars()).chunks(width).map(String::from_iter));
+    for line in problems
+        .iter()
+        .flat_map(|problem| problem.lines())
+        .take(MAX_LINES)
+    {
+        lines.extend(
+            Vec::from_iter(line.chars())
+                .chunks(width)
+                .map(String::from_iter),
+        );
     }
     lines.truncate(MAX_LINES);
     let size = vec2(view.x, lines.len() as f32 * LINE + 2.0 * MARGIN);

@@ -17,7 +17,9 @@ impl Folders {
         let handle = move |event: notify::Result<Event>| match event {
             // Reading a changed file must not count as another change.
             Ok(event) if event.kind.is_access() => {}
-            Ok(event) if !event.need_rescan() => event.paths.into_iter().map(Some).for_each(&changed),
+            Ok(event) if !event.need_rescan() => {
+                event.paths.into_iter().map(Some).for_each(&changed)
+            }
             _ => changed(None),
         };
         Ok(Self {

@@ -11,7 +11,8 @@ use crate::merge::merge;
 /// The entities that hold imported maps, but for those within another.
 fn holders(world: &mut World) -> Vec<Entity> {
     let mut holders = Vec::from_iter(world.query_filtered::<Entity, With<Imported>>());
-    let is_outermost = |&it: &Entity| !(world.tree().ancestors(it)).any(|it| world.has::<Imported>(it));
+    let is_outermost =
+        |&it: &Entity| !(world.tree().ancestors(it)).any(|it| world.has::<Imported>(it));
     holders.retain(is_outermost);
     holders
 }

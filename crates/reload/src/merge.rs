@@ -21,7 +21,12 @@ fn children(world: &World, parent: Option<Entity>) -> Vec<(Key, Entity)> {
         Some(name) => (Key::Name(name.to_owned()), child),
         None => (Key::Place(places.next().unwrap_or_default()), child),
     };
-    Vec::from_iter(parent.into_iter().flat_map(|it| tree.children(it)).map(keyed))
+    Vec::from_iter(
+        parent
+            .into_iter()
+            .flat_map(|it| tree.children(it))
+            .map(keyed),
+    )
 }
 
 /// One entity in the three worlds.
@@ -77,7 +82,10 @@ fn nobody() -> Entity {
 impl Merge<'_> {
     /// Spawns, despawns and orders the children, and matches them.
     fn reshape(&mut self, parent: Match) -> Result<Vec<Match>> {
-        let (olds, news) = (children(self.old, parent.old), children(self.new, Some(parent.new)));
+        let (olds, news) = (
+            children(self.old, parent.old),
+            children(self.new, Some(parent.new)),
+        );
         let is_reordered = !olds.iter().map(|it| &it.0).eq(news.iter().map(|it| &it.0));
         let mut olds = Map::from_iter(olds);
         let living = parent.live.filter(|&entity| self.live.contains(entity));
@@ -144,7 +152,9 @@ impl Merge<'_> {
                     links.retain(|link| link_target(link).is_some_and(|to| self.live.contains(to)));
                 }
                 (_, Some(fields), Some(current)) => {
-                    value = graft(&current, &value, &fields, |mixed| datum.normalize(mixed).ok());
+                    value = graft(&current, &value, &fields, |mixed| {
+                        datum.normalize(mixed).ok()
+                    });
                 }
                 (_, Some(_), None) => continue,
                 (_, None, _) => {}
@@ -157,20 +167,32 @@ impl Merge<'_> {
     /// Cell by cell, as a value holds a whole chunk as one piece. `false` if a world has no such map.
     fn update_tiles(&mut self, one: Match, entity: Entity) -> Result<bool> {
         let old = one.old.and_then(|old| self.old.get::<TileMap>(old));
-        let (new, played) = (self.new.get::<TileMap>(one.new), self.live.get::<TileMap>(entity));
+        let (new, played) = (
+            self.new.get::<TileMap>(one.new),
+            self.live.get::<TileMap>(entity),
+        );
         let (Some(old), Some(new), Some(played)) = (old, new, played) else {
             return Ok(false);
         };
         let mut merged = new.clone();
-        for cell in played.differences(old).filter(|&cell| old.get(cell) == new.get(cell)) {
+        for cell in played
+            .differences(old)
+            .filter(|&cell| old.get(cell) == new.get(cell))
+        {
             merged.set(cell, played.get(cell));
         }
         self.live.insert(entity, merged).map(|()| true)
     }
 }
 
-fn values(world: &World, entity: Option<Entity>, ids: &Map<Entity, Entity>) -> Result<Vec<(ComponentType, Value)>> {
-    let values = entity.into_iter().flat_map(|entity| world.values_of(entity));
+fn values(
+    world: &World,
+    entity: Option<Entity>,
+    ids: &Map<Entity, Entity>,
+) -> Result<Vec<(ComponentType, Value)>> {
+    let values = entity
+        .into_iter()
+        .flat_map(|entity| world.values_of(entity));
     let as_tree = |(kind, value)| {
         let mut value = to_value(&value)?;
         remap(&mut value, ids);

@@ -20,7 +20,10 @@ impl Sources {
     /// how many things changed.
     pub fn update(&mut self, game: &mut Game, paths: &[AssetPath]) -> Result<usize> {
         let read = |_: &mut World, files: &Files| -> Result<Vec<_>> {
-            paths.iter().map(|&path| Ok((path, files.read(path)?))).collect()
+            paths
+                .iter()
+                .map(|&path| Ok((path, files.read(path)?)))
+                .collect()
         };
         let mut fresh = game.with_files(read)?;
         fresh.retain(|(path, bytes)| self.bytes.get(path) != Some(bytes));

@@ -37,8 +37,7 @@ pub(super) fn import(world: &mut World, files: &Files) -> Result {
     for path in named {
         let name = files.name(path);
         let Ok(&Reader(read)) = world.resource() else {
-            let cause = "this build reads no sheets\n  help: turn on the `import` feature";
-            return Err(Error::new(cause).context(name));
+            return Err(Error::new("this game has no reader of sheets").context(name));
         };
         let clips = Map::from_iter(read(&name, &files.read_text(path)?)?);
         let mut sheets = world.remove_resource::<Sheets>().unwrap_or_default();

@@ -162,6 +162,7 @@ impl Assets {
 
     /// A number that rises whenever the answer to any [`get`](Self::get) may have changed. It is
     /// cheap enough to guard a cache with.
+    #[doc(hidden)]
     pub fn revision(&self) -> u64 {
         self.0.revision.load(Ordering::Acquire)
     }

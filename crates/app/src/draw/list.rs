@@ -20,16 +20,19 @@ pub struct DrawList {
 
 impl DrawList {
     /// The width and height of the picture, in logical pixels.
+    #[doc(hidden)]
     pub fn view(&self) -> Vec2 {
         self.view
     }
 
     /// The colour behind the shapes.
+    #[doc(hidden)]
     pub fn background(&self) -> Color {
         self.background
     }
 
     /// What the first camera sees, or with no camera what reaches into the view, from back to front.
+    #[doc(hidden)]
     pub fn quads(&self) -> &[Quad] {
         self.passes.first().map_or(&[], |pass| &pass.quads)
     }

@@ -62,11 +62,6 @@ impl<'a> Pen<'a> {
         self.subject.expect("a painter's pen has an entity").1
     }
 
-    /// The moment that is shown: 0 is before the last tick and 1 is after it.
-    pub fn blend_of_tick(&self) -> f32 {
-        self.kit.moment
-    }
-
     /// Says that what follows lies in this rectangle. Returns whether to go on and draw it.
     #[inline]
     pub fn extent(&mut self, first: Vec2, second: Vec2) -> bool {
@@ -102,20 +97,11 @@ impl<'a> Pen<'a> {
         self.filter = filter;
     }
 
-    pub fn set_blend(&mut self, blend: Blend) {
-        self.blend = blend;
-    }
-
     /// Sorts what follows as a `YSort` entity at this point would be.
     pub fn sort_at(&mut self, point: Vec2) {
         self.depth = self
             .depth
             .at_height(self.pose.transform_point2(point).y - self.shift.y);
-    }
-
-    /// Draws what follows in the world's space.
-    pub fn leave_pose(&mut self) {
-        self.pose = Affine2::from_translation(self.shift);
     }
 
     /// Draws what follows with the opacity of the entity's tint, but not its colour.

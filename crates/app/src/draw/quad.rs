@@ -7,6 +7,7 @@ use super::{Blend, Filter};
 use crate::Color;
 
 /// A parallelogram that is filled with a colour, an image or a shape. Its points are in the world.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 #[non_exhaustive]

@@ -10,7 +10,7 @@ use crate::phase::{Phase, Stage};
 /// world, where saves, replays and the history find it. A world with none off does not have it.
 #[resource(name = "quadrille:switched_off")]
 #[derive(Default)]
-pub struct SwitchedOff(Set<String>);
+struct SwitchedOff(Set<String>);
 
 #[doc(hidden)]
 impl Game {

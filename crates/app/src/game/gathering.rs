@@ -41,8 +41,7 @@ impl Game {
     }
 
     /// As [`take_input`](Self::take_input), with the script played up to another tick than the clock's.
-    #[doc(hidden)]
-    pub fn take_input_at(&mut self, tick: u64) -> Result<Input> {
+    pub(super) fn take_input_at(&mut self, tick: u64) -> Result<Input> {
         self.prepare()?;
         bindings::keep(&mut self.world)?;
         let scripted = (self.script).play(tick, self.window_size, present(&mut self.world));

@@ -48,12 +48,6 @@ impl Game {
         self.session = Some(Box::new(session));
     }
 
-    /// The world, for a change to transient data only, which a recording need not take in.
-    #[doc(hidden)]
-    pub fn transients(&mut self) -> &mut World {
-        &mut self.world
-    }
-
     /// Says goodbye to the other machines of a network match, which can take a moment, and puts the
     /// game at the last tick that is confirmed. From there it can go on alone. Outside a match it
     /// does nothing.

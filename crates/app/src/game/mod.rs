@@ -24,7 +24,6 @@ use quadrille_ecs::{During, Error, IntoSystems, Result, Schedule, State, States,
 use quadrille_files::SaveFolder;
 
 pub use blame::{Blame, Culprit};
-pub use editing::SwitchedOff;
 pub use late::Late;
 pub use matches::{Session, Turn};
 pub use snapshot::GameSnapshot;
@@ -95,6 +94,7 @@ pub struct Game {
 /// Setting up.
 impl Game {
     /// A game with an empty world and no systems of its own.
+    #[doc(hidden)]
     pub fn new(title: impl Into<String>) -> Result<Self> {
         let mut world = World::new();
         world.insert_resource(Time::default());
@@ -189,11 +189,13 @@ impl Game {
     }
 
     /// Ends the game after this many more ticks, unless it ends sooner.
+    #[doc(hidden)]
     pub fn exit_after(&mut self, ticks: u64) {
         self.ticks_left = Some(ticks);
     }
 
     /// Replaces the clock and the files, and takes the platform's number of threads.
+    #[doc(hidden)]
     pub fn set_platform(&mut self, platform: impl Platform) {
         self.world.set_threads(platform.threads());
         self.assets.set_threads(platform.threads());
@@ -213,6 +215,7 @@ impl Game {
     }
 
     /// Names this build of the game. It is noted in saves, and a replay of another is refused.
+    #[doc(hidden)]
     pub fn set_version(&mut self, version: impl Into<String>) {
         self.version = version.into();
     }
@@ -227,6 +230,7 @@ impl Game {
     }
 
     /// [`World::set_vector_path`], for the side worlds too.
+    #[doc(hidden)]
     pub fn set_vector_path(&mut self, allowed: bool) {
         self.vector_path = allowed;
         self.world.set_vector_path(allowed);

@@ -51,6 +51,7 @@ impl Game {
 
     /// Sets the physical pixels to a logical one, which is 1 until a window says otherwise. Pictures
     /// are then that many times as wide and high, and as much sharper.
+    #[doc(hidden)]
     pub fn set_display_scale(&mut self, scale: f32) {
         self.studio.watching.density = if scale.is_normal() { scale.abs() } else { 1.0 };
     }

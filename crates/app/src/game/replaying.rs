@@ -18,6 +18,7 @@ impl Game {
 
     /// Records only the last 600 to 1,200 ticks, at next to no cost and in bounded memory: enough
     /// to reproduce a panic. It does nothing if the game is being recorded already.
+    #[doc(hidden)]
     pub fn record_recent(&mut self) -> Result {
         if self.recorder.is_none() {
             self.start()?;
@@ -54,7 +55,8 @@ impl Game {
     /// from it, touch no file, and fail if they leave another checksum than the one recorded. The
     /// game is over when the replay is.
     ///
-    /// It is an error if the game's [fingerprint](Self::fingerprint) is not the recorded one.
+    /// It is an error if the game's version, or the names or order of its `Tick` systems, are not
+    /// the recorded ones.
     pub fn play(&mut self, replay: Replay) -> Result {
         self.refuse_in_match("play a replay")?;
         self.prepare()?;
@@ -68,6 +70,7 @@ impl Game {
 
     /// A hash of the game's version, the names and order of its `Tick` systems, and the same of its
     /// side worlds. It is the same on every platform and in every build profile.
+    #[doc(hidden)]
     pub fn fingerprint(&mut self) -> Result<u64> {
         self.prepare()?;
         Ok(value::checksum(&self.traits()?)?)

@@ -22,6 +22,7 @@ impl Game {
     /// Adds a world that is not drawn, and has its own systems. It ticks after this one, at the same
     /// rate and on the same input. Then `exchange` gets this world and that one, to move entities or
     /// results between them. Returns the side, which now uses this game's platform.
+    #[doc(hidden)]
     pub fn add_side(
         &mut self,
         name: impl Into<String>,

@@ -63,7 +63,7 @@ impl Game {
         self.edit_notes = Some(Arc::new(notes));
     }
 
-    /// The world, to change only what is transient in it.
+    /// The world, to change only what is transient in it, which a recording need not take in.
     pub fn transients_mut(&mut self) -> &mut World {
         &mut self.world
     }

@@ -56,6 +56,7 @@ impl History {
     }
 
     /// The ticks that have a snapshot, oldest first. Any other is reached by running forward.
+    #[doc(hidden)]
     pub fn snapshots(&self) -> impl Iterator<Item = u64> {
         self.keys.iter().map(|key| key.snapshot.tick())
     }

@@ -127,6 +127,7 @@ fn no_blob() -> Error {
 
 impl Replay {
     /// Whether these bytes start as a replay's do.
+    #[doc(hidden)]
     pub fn is_replay(bytes: &[u8]) -> bool {
         bytes.starts_with(&MARK[..3])
     }

@@ -49,6 +49,7 @@ impl Replay {
     }
 
     /// Whether the run ended in a panic.
+    #[doc(hidden)]
     pub fn ends_in_panic(&self) -> bool {
         self.ending != Ending::Clean
     }

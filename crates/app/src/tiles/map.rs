@@ -188,6 +188,7 @@ impl TileMap {
 
     /// A hash of all that is in the map, in constant time. It is the same for equal maps on any
     /// machine, so it tells whether something worked out from a map still holds, even after a load.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> u64 {
         let (cell, layout) = (self.grid.cell, self.grid.layout);
         let (tiles, cells) = (self.tiles.hash(), self.cells.hash);
@@ -218,7 +219,7 @@ fn counter_clockwise(mut points: Vec<Vec2>) -> Vec<Vec2> {
     points
 }
 
-/// Compares [fingerprints](TileMap::fingerprint), in constant time.
+/// Compares hashes of the two maps, in constant time.
 impl PartialEq for TileMap {
     fn eq(&self, other: &Self) -> bool {
         self.fingerprint() == other.fingerprint()

@@ -29,9 +29,15 @@ impl Origins {
     pub fn lineage(world: &World) -> Option<String> {
         let entry = |origin: &Origin| {
             let mut runs = Vec::<(u64, u32)>::new();
-            for bits in origin.entities().iter().map(|it| it.map_or(0, Entity::to_bits)) {
+            for bits in origin
+                .entities()
+                .iter()
+                .map(|it| it.map_or(0, Entity::to_bits))
+            {
                 match runs.last_mut() {
-                    Some((first, count)) if *first != 0 && bits == *first + u64::from(*count) => *count += 1,
+                    Some((first, count)) if *first != 0 && bits == *first + u64::from(*count) => {
+                        *count += 1
+                    }
                     _ => runs.push((bits, 1)),
                 }
             }
@@ -44,7 +50,9 @@ impl Origins {
             }
         };
         let entries = Vec::from_iter(Origins::of(world).iter().map(entry));
-        entries.first().and_then(|_| serde_json::to_string(&entries).ok())
+        entries
+            .first()
+            .and_then(|_| serde_json::to_string(&entries).ok())
     }
 
     /// Gives a world that has just been loaded the origins of its [`lineage`](Self::lineage). One

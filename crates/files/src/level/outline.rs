@@ -175,7 +175,8 @@ impl<'t> Outline<'t> {
             for (key, value) in object.entries() {
                 if key.text().eq_ignore_ascii_case("children") {
                     objects.extend(value.items());
-                } else if let Some(datum) = self.component_called(&key.text()).map(Datum::Component) {
+                } else if let Some(datum) = self.component_called(&key.text()).map(Datum::Component)
+                {
                     values.push((datum, datum.layer(value)));
                 }
             }

@@ -70,7 +70,8 @@ fn apply(
     };
     let gone = (0..old.len()).filter(|&index| old.numbers[index] >= new.len());
     let gone = Vec::from_iter(gone.filter_map(|index| origin.entities()[index]));
-    gone.iter().for_each(|&entity| tree.world.remove_name(entity));
+    gone.iter()
+        .for_each(|&entity| tree.world.remove_name(entity));
     tree.spawn(&new, &matches)?;
     tree.rename(&old, &new, &matches)?;
     tree.reorder(&new, &matches)?;

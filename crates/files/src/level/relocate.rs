@@ -12,7 +12,11 @@ use crate::asset_path::FROM_GAME;
 use crate::json::Node;
 
 /// The level with each path that is relative to it as `spell` gives that.
-pub fn relocated(level: &Level, world: &World, spell: impl Fn(AssetPath) -> String) -> Result<Level> {
+pub fn relocated(
+    level: &Level,
+    world: &World,
+    spell: impl Fn(AssetPath) -> String,
+) -> Result<Level> {
     let stored = Prefabs::of(world);
     let outline = Outline::of(level, world, &stored, &[])?;
     let prefabs = outline.sections.prefabs().map(|(_, body)| body);
@@ -22,9 +26,12 @@ pub fn relocated(level: &Level, world: &World, spell: impl Fn(AssetPath) -> Stri
         Datum::Component(kind) => files_in(kind, value),
         Datum::Resource(kind) => files_in(kind, value),
     });
-    let respelled = paths.filter(|node| !node.text().starts_with(FROM_GAME)).filter_map(|node| {
-        Some((node, spell(level.folder().try_join(&node.text()).ok()?)))
-    });
-    let text = level.0.root().respelled(respelled.collect::<Vec<(Node, String)>>());
+    let respelled = paths
+        .filter(|node| !node.text().starts_with(FROM_GAME))
+        .filter_map(|node| Some((node, spell(level.folder().try_join(&node.text()).ok()?))));
+    let text = level
+        .0
+        .root()
+        .respelled(respelled.collect::<Vec<(Node, String)>>());
     Level::of_text(level.name().to_owned(), level.with_body(&text))
 }

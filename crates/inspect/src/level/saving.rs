@@ -63,7 +63,9 @@ impl Levels {
                 if revised.level.is_like(&last.level) {
                     continue;
                 }
-                return Err(Error::new("the game has no level to save in\n  help: name a file"));
+                return Err(Error::new(
+                    "the game has no level to save in\n  help: name a file",
+                ));
             };
             let folder = folder_of(path);
             if file.base.name() == UNSAVED || folder != folder_of(file.base.name().as_ref()) {
@@ -75,8 +77,16 @@ impl Levels {
                 continue;
             }
             let there = game.platform().read(path).ok();
-            check_replaceable(path, there.as_deref(), last.level.text(), new_path.is_some())?;
-            let old = file.path.as_ref().and_then(|it| game.platform().read(it).ok());
+            check_replaceable(
+                path,
+                there.as_deref(),
+                last.level.text(),
+                new_path.is_some(),
+            )?;
+            let old = file
+                .path
+                .as_ref()
+                .and_then(|it| game.platform().read(it).ok());
             let bytes = encode_like(&old.unwrap_or_default(), revised.level.text());
             ready.push((place, path.to_owned(), bytes, revised));
         }
@@ -100,7 +110,8 @@ impl Levels {
         (file.path, file.on_disk) = (Some(path.to_owned()), file.versions.len());
         let is_spawned_from = is_same_file(path, level.name().as_ref());
         let handled = self.handled.iter().filter(|it| it.1.0 == place);
-        let handled = handled.filter_map(|(handle, it)| Some((it.1.clone(), *entities.get(handle)?)));
+        let handled =
+            handled.filter_map(|(handle, it)| Some((it.1.clone(), *entities.get(handle)?)));
         let handled = Vec::from_iter(handled.filter(|it| game.world().contains(it.1)));
         // So that a reload finds the world at this text already, and does not make the edits twice.
         Origins::change(game.transients_mut(), |origins| {
@@ -113,7 +124,8 @@ impl Levels {
                 let old = origin.entities().iter().zip(0..);
                 let old =
                     old.filter_map(|(entity, place)| Some((version.member(place)?, (*entity)?)));
-                let known = HashMap::<Member, Entity>::from_iter(handled.iter().cloned().chain(old));
+                let known =
+                    HashMap::<Member, Entity>::from_iter(handled.iter().cloned().chain(old));
                 let entities = members.iter().map(|it| known.get(it.as_ref()?).copied());
                 *origin = origin.with(level.clone(), entities.collect());
                 self.seen
@@ -127,16 +139,28 @@ impl Levels {
 
 /// A file may be replaced if it holds what is expected, or if it is JSON and the user has named it.
 fn check_replaceable(path: &Path, bytes: Option<&[u8]>, expected: &str, is_named: bool) -> Result {
-    let is_json = (path.extension()).is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with("json"));
+    let is_json = (path.extension())
+        .is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with("json"));
     let (cause, help) = match bytes {
         Some(bytes) if decode_text("", bytes).is_ok_and(|text| text == expected) => return Ok(()),
         _ if is_named && (is_json || bytes.is_none()) => return Ok(()),
-        None => ("it can no longer be read", "save under another name, or under this one to make it anew"),
-        Some(_) if is_json => ("it has changed since it was read", "save under another name, or under this one to replace it"),
-        Some(_) => ("it is another kind of file, or has changed", "save under a name that ends in `.json`"),
+        None => (
+            "it can no longer be read",
+            "save under another name, or under this one to make it anew",
+        ),
+        Some(_) if is_json => (
+            "it has changed since it was read",
+            "save under another name, or under this one to replace it",
+        ),
+        Some(_) => (
+            "it is another kind of file, or has changed",
+            "save under a name that ends in `.json`",
+        ),
     };
     let path = path.display();
-    Err(Error::new(format!("{path}: not saved: {cause}\n  help: {help}")))
+    Err(Error::new(format!(
+        "{path}: not saved: {cause}\n  help: {help}"
+    )))
 }
 
 fn folder_of(file: &Path) -> Option<PathBuf> {

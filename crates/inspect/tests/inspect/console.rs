@@ -6,9 +6,17 @@ use crate::game::{CAVE, Desk};
 
 #[test]
 fn ls_lists_children_a_leaf_or_a_glob() {
-    let mut desk = Desk::open(r#"[{ "name": "a", "children": [{ "name": "b", "flying": true, "size": [1, 1] }] }]"#);
+    let mut desk = Desk::open(
+        r#"[{ "name": "a", "children": [{ "name": "b", "flying": true, "size": [1, 1] }] }]"#,
+    );
     assert_eq!(desk.run("ls"), "/a/");
-    for line in ["ls /a", "ls /a/", "ls /a/b", "ls /*/?", "LS b  // by its name"] {
+    for line in [
+        "ls /a",
+        "ls /a/",
+        "ls /a/b",
+        "ls /*/?",
+        "LS b  // by its name",
+    ] {
         assert_eq!(desk.run(line), "/a/b  flying size", "{line}");
     }
     assert_eq!(desk.run("ls /z*"), "");
@@ -18,10 +26,16 @@ fn ls_lists_children_a_leaf_or_a_glob() {
 fn find_takes_components_their_absence_and_a_glob() {
     let mut desk = Desk::open(CAVE);
     assert_eq!(desk.run("find Shield !Flying"), "/ship");
-    assert_eq!(desk.run("find /enemies/* flying !follows"), "/enemies/queen");
+    assert_eq!(
+        desk.run("find /enemies/* flying !follows"),
+        "/enemies/queen"
+    );
     let filter = Filter::parse(desk.game.world(), "Shield !Flying").unwrap();
     assert_eq!(filter.entities(desk.game.world()), [desk.entity("/ship")]);
-    assert!(desk.refusal("find Sheild").contains("did you mean `shield`?"));
+    assert!(
+        desk.refusal("find Sheild")
+            .contains("did you mean `shield`?")
+    );
 }
 
 #[test]
@@ -35,7 +49,10 @@ fn get_shows_level_syntax() {
         ("get queen mood.angry.at", r#""/ship""#),
         ("get /enemies/q* shield.max", "/enemies/queen: 9"),
         ("get rules.lives", "3"),
-        ("get /gun/barrel/tip", "/gun/barrel/tip\n  follows: \"/gun/barrel\""),
+        (
+            "get /gun/barrel/tip",
+            "/gun/barrel/tip\n  follows: \"/gun/barrel\"",
+        ),
     ] {
         assert_eq!(desk.run(line), said, "{line}");
     }
@@ -48,21 +65,71 @@ fn get_shows_level_syntax() {
 fn set_reaches_any_field_in_level_syntax() {
     let mut desk = Desk::open(CAVE);
     for (place, value, check, said) in [
-        ("/ship shield.cur", "50", "/ship shield", r#"{"cur": 50, "max": 100}"#),
-        ("/ship shield", r#"{ "max": 1e3 }"#, "/ship shield", r#"{"cur": 50, "max": 1000}"#),
-        ("/ship position", r#"{"y": -4}"#, "/ship position", "[1.5, -4]"),
-        ("/ship color", "#f00 # a comment", "/ship color", "[255, 0, 0, 255]"),
+        (
+            "/ship shield.cur",
+            "50",
+            "/ship shield",
+            r#"{"cur": 50, "max": 100}"#,
+        ),
+        (
+            "/ship shield",
+            r#"{ "max": 1e3 }"#,
+            "/ship shield",
+            r#"{"cur": 50, "max": 1000}"#,
+        ),
+        (
+            "/ship position",
+            r#"{"y": -4}"#,
+            "/ship position",
+            "[1.5, -4]",
+        ),
+        (
+            "/ship color",
+            "#f00 # a comment",
+            "/ship color",
+            "[255, 0, 0, 255]",
+        ),
         ("/ship color.a", "7", "/ship color", "[255, 0, 0, 7]"),
-        ("/ship bag.items.2", r#""a // b""#, "/ship bag.items", r#"["rope", "lamp", "a // b"]"#),
-        ("/ship bag.counts.keys", "2", "/ship bag.counts", r#"{"gold": 5, "keys": 2}"#),
+        (
+            "/ship bag.items.2",
+            r#""a // b""#,
+            "/ship bag.items",
+            r#"["rope", "lamp", "a // b"]"#,
+        ),
+        (
+            "/ship bag.counts.keys",
+            "2",
+            "/ship bag.counts",
+            r#"{"gold": 5, "keys": 2}"#,
+        ),
         ("/ship bag.label", "loot", "/ship bag.label", r#""loot""#),
         ("/ship follows", "../gun", "/ship follows", r#""/gun""#),
-        ("/gun/barrel aim", r#"{"$some": null}"#, "/gun/barrel aim", "null"),
-        ("queen mood.angry.heat", "7", "queen mood", r#"{"angry": {"at": "/ship", "heat": 7}}"#),
+        (
+            "/gun/barrel aim",
+            r#"{"$some": null}"#,
+            "/gun/barrel aim",
+            "null",
+        ),
+        (
+            "queen mood.angry.heat",
+            "7",
+            "queen mood",
+            r#"{"angry": {"at": "/ship", "heat": 7}}"#,
+        ),
         ("queen mood", "calm", "queen mood", r#""calm""#),
         ("/enemies/* shield.cur", "1", "queen shield.cur", "1"),
-        ("rules.boss", "null", "rules", r#"{"lives": 3, "boss": null}"#),
-        ("/ship sprite", "ship.png", "/ship sprite.image", r#""ship.png""#),
+        (
+            "rules.boss",
+            "null",
+            "rules",
+            r#"{"lives": 3, "boss": null}"#,
+        ),
+        (
+            "/ship sprite",
+            "ship.png",
+            "/ship sprite.image",
+            r#""ship.png""#,
+        ),
         ("/ship sprite.flip_x", "true", "/ship sprite.flip_x", "true"),
     ] {
         desk.run(&format!("set {place} {value}"));
@@ -75,11 +142,17 @@ fn bad_line_is_refused_with_its_cause_and_changes_nothing() {
     let mut desk = Desk::open(CAVE);
     for (line, cause) in [
         ("sett /ship", "did you mean `set`?"),
-        ("set /shp shield.cur 1", "no entity at `/shp`\n  help: did you mean `ship`?"),
+        (
+            "set /shp shield.cur 1",
+            "no entity at `/shp`\n  help: did you mean `ship`?",
+        ),
         ("set /queen shield.cur 1", "did you mean `/enemies/queen`?"),
         ("set barrel size [1, 1]", "write the whole path"),
         ("set /ship shield.cru 1", "did you mean `cur`?"),
-        ("set /ship shield.cur much", "expected a number, found the string \"much\""),
+        (
+            "set /ship shield.cur much",
+            "expected a number, found the string \"much\"",
+        ),
         ("set /ship shield.cur 1e99", "too large for an f32"),
         ("set /ship shield.cur", "the line ends before the value"),
         ("set /ship shield.cur.x 1", "no field `x`"),
@@ -88,7 +161,10 @@ fn bad_line_is_refused_with_its_cause_and_changes_nothing() {
         ("set /ship color rde", "did you mean `red`?"),
         ("set queen mood.angry.heat 256", "from 0 to 255"),
         ("set /ship follows /nobody", "no entity at `/nobody`"),
-        ("set /ship likes [{\"to\": \"#dead1\", \"data\": {\"much\": 1}}]", "not alive"),
+        (
+            "set /ship likes [{\"to\": \"#dead1\", \"data\": {\"much\": 1}}]",
+            "not alive",
+        ),
         ("set /gun shield.cur 1", "add it first"),
         ("set time.rate 0", "from 0.01 to 10000"),
         ("set shield.cur 1", "a path goes before it"),
@@ -118,7 +194,10 @@ fn entities_are_made_named_moved_and_ended() {
     let mut desk = Desk::open(CAVE);
     let line = r#"spawn "/enemies/old bat" bat {"shield": {"cur": 1}, "follows": "wing", "children": [{"name": "wing"}]}"#;
     assert_eq!(desk.run(line), "/enemies/old bat");
-    assert_eq!(desk.run(r#"get "old bat" shield"#), r#"{"cur": 1, "max": 3}"#);
+    assert_eq!(
+        desk.run(r#"get "old bat" shield"#),
+        r#"{"cur": 1, "max": 3}"#
+    );
     assert_eq!(desk.run(r#"clone "old bat""#), "/enemies/old bat_2");
     desk.run("rename *_2 twin\nmove twin /\nadd /twin scale\nremove /twin flying robot");
     assert_eq!(desk.run("get /twin follows"), r#""/twin/wing""#);

@@ -164,7 +164,11 @@ impl Desk {
         (game.spawn_level(file)).unwrap_or_else(|error| panic!("{error}\n{text}"));
         game.start().unwrap();
         let editing = Editing::new();
-        Desk { game, editing, disk }
+        Desk {
+            game,
+            editing,
+            disk,
+        }
     }
 
     /// Runs each line, and returns what the last one says.
@@ -185,7 +189,11 @@ impl Desk {
     pub fn refusal(&mut self, line: &str) -> String {
         let state = |desk: &mut Desk| {
             let label = desk.editing.undo_label().map(str::to_owned);
-            (desk.game.checksum().unwrap(), label, desk.editing.is_unsaved())
+            (
+                desk.game.checksum().unwrap(),
+                label,
+                desk.editing.is_unsaved(),
+            )
         };
         let before = state(self);
         let error = self.editing.run(&mut self.game, line).unwrap_err();

@@ -55,10 +55,16 @@ const LINES: [&str; 38] = [
 
 /// Each has the cave's entities, laid out another way.
 fn layouts() -> [String; 3] {
-    let code = CAVE.lines().map(|line| line.split("//").next().unwrap().trim());
+    let code = CAVE
+        .lines()
+        .map(|line| line.split("//").next().unwrap().trim());
     let one_line = String::from_iter(code).replace(' ', "");
     let commented = (one_line.replace(',', " /* a */ , // b\n\t")).replace("{\"", "{ // c\n\"");
-    [CAVE.to_owned(), one_line, commented.replace(':', " /* d */ :\n")]
+    [
+        CAVE.to_owned(),
+        one_line,
+        commented.replace(':', " /* d */ :\n"),
+    ]
 }
 
 fn seeds() -> std::ops::Range<u64> {
@@ -93,7 +99,11 @@ impl Monkey {
             '\0' => "$some".into(),
             _ => letter.to_string(),
         }));
-        let line = if line == "undo" && self.below(3) == 0 { "redo" } else { &line };
+        let line = if line == "undo" && self.below(3) == 0 {
+            "redo"
+        } else {
+            &line
+        };
         let before = desk.game.checksum().unwrap();
         match desk.editing.run(&mut desk.game, line) {
             Ok(_) => self.log += &format!("{line}\n"),
@@ -104,13 +114,20 @@ impl Monkey {
     fn save(&mut self, desk: &mut Desk) -> Vec<String> {
         self.log += "save\n";
         let saved = desk.editing.save(&mut desk.game);
-        saved.unwrap_or_else(|error| panic!("{}{error}", self.log)).warnings
+        saved
+            .unwrap_or_else(|error| panic!("{}{error}", self.log))
+            .warnings
     }
 }
 
 /// All that a world has, with each entity called by its place in the level.
 fn describe(world: &World) -> String {
-    let entities = Vec::from_iter(Origins::of(world)[0].entities().iter().map(|it| it.unwrap()));
+    let entities = Vec::from_iter(
+        Origins::of(world)[0]
+            .entities()
+            .iter()
+            .map(|it| it.unwrap()),
+    );
     let places = HashMap::<Entity, usize>::from_iter(entities.iter().copied().zip(0..));
     let text = |mut value: Value, is_unordered: bool| {
         let mut targets = Vec::new();
@@ -143,7 +160,12 @@ fn describe(world: &World) -> String {
 fn assert_alike(desk: &Desk, loaded: &Desk, monkey: &Monkey) {
     let (own, other) = (describe(desk.game.world()), describe(loaded.game.world()));
     let differences = crate::game::changed_lines(&own, &other);
-    assert!(own == other, "{}{}\n{differences}", monkey.log, loaded.text());
+    assert!(
+        own == other,
+        "{}{}\n{differences}",
+        monkey.log,
+        loaded.text()
+    );
 }
 
 #[test]
@@ -187,7 +209,10 @@ fn level_stays_loadable_through_play_and_rewinds() {
             monkey.log += &format!("({choice})");
             match choice {
                 0 | 1 => desk.game.tick().unwrap(),
-                2 => desk.game.seek(monkey.below(desk.game.tick_count() as usize + 1) as u64).unwrap(),
+                2 => desk
+                    .game
+                    .seek(monkey.below(desk.game.tick_count() as usize + 1) as u64)
+                    .unwrap(),
                 3 => drop(victim.map(|it| desk.game.world_mut().despawn(it))),
                 4 => drop(desk.game.world_mut().spawn(())),
                 5 => drop(monkey.save(&mut desk)),

@@ -33,20 +33,50 @@ fn check(cases: &[(&str, &[(&str, &str)])]) {
 #[test]
 fn one_field_is_one_line_and_the_rest_of_it_stays() {
     check(&[
-        ("set /ship shield.cur 50", &[(r#""cur": 100"#, r#""cur": 50"#)]),
+        (
+            "set /ship shield.cur 50",
+            &[(r#""cur": 100"#, r#""cur": 50"#)],
+        ),
         ("set /ship position.y 0.1", &[("2e1", "0.1")]),
         ("set /ship color tomato", &[("teal", "tomato")]),
         ("set /ship color.r 255", &[("teal", "#ff8080")]),
-        ("set /ship bag.items.2 key", &[(r#""lamp""#, r#""lamp", "key""#)]),
+        (
+            "set /ship bag.items.2 key",
+            &[(r#""lamp""#, r#""lamp", "key""#)],
+        ),
         (r#"set /ship bag.items ["lamp"]"#, &[(r#""rope", "#, "")]),
-        ("set /ship bag.counts.keys 1", &[(r#""gold": 5"#, r#""gold": 5, "keys": 1"#)]),
-        ("set /ship bag.label x", &[("5 } }", r#"5 }, "label": "x" }"#)]),
-        ("set queen mood.angry.heat 3", &[(r#""heat": 2"#, r#""heat": 3"#)]),
+        (
+            "set /ship bag.counts.keys 1",
+            &[(r#""gold": 5"#, r#""gold": 5, "keys": 1"#)],
+        ),
+        (
+            "set /ship bag.label x",
+            &[("5 } }", r#"5 }, "label": "x" }"#)],
+        ),
+        (
+            "set queen mood.angry.heat 3",
+            &[(r#""heat": 2"#, r#""heat": 3"#)],
+        ),
         ("set rules.lives 9", &[(r#""lives": 3"#, r#""lives": 9"#)]),
-        ("add /ship flying", &[("      \"bag\"", "      \"flying\": true,\n      \"bag\"")]),
-        ("add /ship sprite a.png", &[("      \"bag\"", "      \"sprite\": \"a.png\",\n      \"bag\"")]),
-        ("remove /ship position", &[("      \"position\": [1.50, 2e1], // by the door\n", "")]),
-        ("set time.rate 30", &[("queen\" } },", "queen\" }, \"time\": { \"rate\": 30 } },")]),
+        (
+            "add /ship flying",
+            &[("      \"bag\"", "      \"flying\": true,\n      \"bag\"")],
+        ),
+        (
+            "add /ship sprite a.png",
+            &[(
+                "      \"bag\"",
+                "      \"sprite\": \"a.png\",\n      \"bag\"",
+            )],
+        ),
+        (
+            "remove /ship position",
+            &[("      \"position\": [1.50, 2e1], // by the door\n", "")],
+        ),
+        (
+            "set time.rate 30",
+            &[("queen\" } },", "queen\" }, \"time\": { \"rate\": 30 } },")],
+        ),
     ]);
 }
 
@@ -54,22 +84,46 @@ fn one_field_is_one_line_and_the_rest_of_it_stays() {
 fn edit_of_a_copy_is_the_least_override() {
     let gun = r#""is": "turret" }"#;
     check(&[
-        ("set queen shield.cur 1", &[(r#""max": 9"#, r#""max": 9, "cur": 1"#)]),
-        ("set queen shield.max 3", &[(r#" "shield": { "max": 9 },"#, "")]),
-        ("remove queen flying size", &[("2 } } }", r#"2 } }, "flying": false, "size": null }"#)]),
-        ("set /gun position.y 4", &[(gun, r#""is": "turret", "position": { "y": 4 } }"#)]),
-        ("set /gun position [3, 4]", &[(gun, r#""is": "turret", "position": [3, 4] }"#)]),
+        (
+            "set queen shield.cur 1",
+            &[(r#""max": 9"#, r#""max": 9, "cur": 1"#)],
+        ),
+        (
+            "set queen shield.max 3",
+            &[(r#" "shield": { "max": 9 },"#, "")],
+        ),
+        (
+            "remove queen flying size",
+            &[("2 } } }", r#"2 } }, "flying": false, "size": null }"#)],
+        ),
+        (
+            "set /gun position.y 4",
+            &[(gun, r#""is": "turret", "position": { "y": 4 } }"#)],
+        ),
+        (
+            "set /gun position [3, 4]",
+            &[(gun, r#""is": "turret", "position": [3, 4] }"#)],
+        ),
         (
             "add /gun/barrel/tip flying",
-            &[(gun, r#""is": "turret", "children": [{ "name": "barrel", "children": [{ "name": "tip", "flying": true }] }] }"#)],
+            &[(
+                gun,
+                r#""is": "turret", "children": [{ "name": "barrel", "children": [{ "name": "tip", "flying": true }] }] }"#,
+            )],
         ),
         (
             "spawn /enemies/new bat {\"shield\": {\"max\": 4}}",
-            &[("[0, 1] },\n", "[0, 1] },\n      { \"name\": \"new\", \"is\": \"bat\", \"shield\": { \"max\": 4 } },\n")],
+            &[(
+                "[0, 1] },\n",
+                "[0, 1] },\n      { \"name\": \"new\", \"is\": \"bat\", \"shield\": { \"max\": 4 } },\n",
+            )],
         ),
         (
             "clone /gun",
-            &[("#1\"] } }\n", "#1\"] } },\n    { \"name\": \"gun_2\", \"is\": \"turret\" }\n")],
+            &[(
+                "#1\"] } }\n",
+                "#1\"] } },\n    { \"name\": \"gun_2\", \"is\": \"turret\" }\n",
+            )],
         ),
     ]);
 }
@@ -79,17 +133,29 @@ fn references_follow_names_and_places() {
     check(&[
         (
             "rename /ship boat",
-            &[(r#""ship""#, r#""boat""#), ("/ship", "/boat"), ("/ship", "/boat")],
+            &[
+                (r#""ship""#, r#""boat""#),
+                ("/ship", "/boat"),
+                ("/ship", "/boat"),
+            ],
         ),
         (
             "rename queen king",
-            &[("queen", "king"), ("queen", "king"), ("queen", "king"), ("queen", "king")],
+            &[
+                ("queen", "king"),
+                ("queen", "king"),
+                ("queen", "king"),
+                ("queen", "king"),
+            ],
         ),
     ]);
     let level = "[\n  {}, // first\n  {},\n  { \"follows\": \"/#1\", \"aim\": \"/#0\" }\n]";
     let first = Desk::open(level).game.world().entities().next().unwrap();
     let text = saved(level, &format!("despawn #{first}"));
-    assert_eq!(text, "[\n  {},\n  { \"follows\": \"/#0\", \"aim\": \"#dead1\" }\n]");
+    assert_eq!(
+        text,
+        "[\n  {},\n  { \"follows\": \"/#0\", \"aim\": \"#dead1\" }\n]"
+    );
 }
 
 #[test]
@@ -118,13 +184,18 @@ fn copy_that_loses_a_child_keeps_its_prefab() {
     assert!(text.contains(stub), "{text}");
     let text = saved(CAVE, "despawn /gun/barrel");
     assert!(text.contains(r#""is": ["turret", "childless"]"#), "{text}");
-    assert!(text.contains(r#""childless": { "children": null }"#), "{text}");
+    assert!(
+        text.contains(r#""childless": { "children": null }"#),
+        "{text}"
+    );
     assert_eq!(Desk::open(text).run("get /gun/* color").lines().count(), 1);
 }
 
 #[test]
 fn what_play_has_changed_is_written_only_if_it_is_edited() {
-    let mut desk = Desk::open(r#"{ "name": "a", "leaking": true, "shield": { "cur": 9, "max": 9 }, "position": [0, 0], "velocity": [60, 60] }"#);
+    let mut desk = Desk::open(
+        r#"{ "name": "a", "leaking": true, "shield": { "cur": 9, "max": 9 }, "position": [0, 0], "velocity": [60, 60] }"#,
+    );
     desk.game.run_ticks(3).unwrap();
     desk.run("set /a shield.cur 6\nset /a position.x 50\nset time.scale 2");
     desk.game.run_ticks(3).unwrap();
@@ -146,15 +217,28 @@ fn entities_that_no_level_made_are_not_written() {
         let early = game.world_mut().spawn(());
         game.world_mut().set_name(early, "early").unwrap();
     });
-    let (a, late) = (desk.entity("/a"), desk.game.world_mut().spawn((Flying, Position::new(1.0, 2.0))));
+    let (a, late) = (
+        desk.entity("/a"),
+        desk.game
+            .world_mut()
+            .spawn((Flying, Position::new(1.0, 2.0))),
+    );
     desk.game.world_mut().set_parent(late, a).unwrap();
     desk.run("rename /a/* late\nset late position.x 5\nspawn /a/late/child");
     assert!(!desk.editing.is_unsaved() && !desk.editing.is_in_level(&desk.game, late));
     let said = desk.run("set /a follows /early\nset /a aim late\nclone late\nmove /a /early\nsave");
-    assert!(said.contains("`/a/late`, which is not in the level"), "{said}");
-    assert!(said.contains("its new parent is not in the level"), "{said}");
+    assert!(
+        said.contains("`/a/late`, which is not in the level"),
+        "{said}"
+    );
+    assert!(
+        said.contains("its new parent is not in the level"),
+        "{said}"
+    );
     let copy = r#"{ "name": "late_2", "flying": true, "position": [5, 2], "children": [{ "name": "child" }] }"#;
-    let wanted = format!(r##"[{{ "name": "a", "follows": "/early", "aim": "#dead1", "children": [{copy}] }}]"##);
+    let wanted = format!(
+        r##"[{{ "name": "a", "follows": "/early", "aim": "#dead1", "children": [{copy}] }}]"##
+    );
     assert_eq!(desk.text(), wanted);
 }
 
@@ -195,25 +279,40 @@ fn file_that_changed_on_disk_is_not_replaced_unless_asked() {
     let mut desk = Desk::open(CAVE);
     desk.run("set /ship shield.cur 1");
     desk.disk.write(FILE.as_ref(), b"[ /* mine */ ]").unwrap();
-    assert!(desk.refusal("save").starts_with("cave.json: not saved: it has changed"));
+    assert!(
+        desk.refusal("save")
+            .starts_with("cave.json: not saved: it has changed")
+    );
     assert_eq!(desk.text(), "[ /* mine */ ]");
     desk.run("save other.json\nset /ship shield.cur 2\nsave");
     assert_eq!(desk.text(), "[ /* mine */ ]");
-    assert_eq!(desk.bytes("other.json"), CAVE.replace("cur\": 100", "cur\": 2").as_bytes());
+    assert_eq!(
+        desk.bytes("other.json"),
+        CAVE.replace("cur\": 100", "cur\": 2").as_bytes()
+    );
 }
 
 #[test]
 fn paths_of_files_are_written_from_the_level() {
-    let mut desk = Desk::open_with("levels/a.json", r#"[{ "name": "a", "sprite": "a.png" }, { "name": "b" }]"#, |_| {});
+    let mut desk = Desk::open_with(
+        "levels/a.json",
+        r#"[{ "name": "a", "sprite": "a.png" }, { "name": "b" }]"#,
+        |_| {},
+    );
     desk.run("set /a sprite.flip_x true\nset /b sprite art/b.png\nsave");
     let wanted = r#"[{ "name": "a", "sprite": { "image": "a.png", "flip_x": true } }, { "name": "b", "sprite": "../art/b.png" }]"#;
-    assert_eq!(String::from_utf8(desk.bytes("levels/a.json")).unwrap(), wanted);
+    assert_eq!(
+        String::from_utf8(desk.bytes("levels/a.json")).unwrap(),
+        wanted
+    );
 }
 
 #[test]
 fn each_level_gets_its_own_edits_also_after_a_restart() {
     let mut desk = Desk::open(r#"[{ "name": "a", "rotation": 1 }]"#);
-    desk.disk.write("more.json".as_ref(), br#"[{ "name": "b" }]"#).unwrap();
+    desk.disk
+        .write("more.json".as_ref(), br#"[{ "name": "b" }]"#)
+        .unwrap();
     desk.run("set /a rotation 2");
     let scenes = desk.game.world_mut().resource_mut::<Scenes>().unwrap();
     scenes.switch(FILE);
@@ -221,20 +320,31 @@ fn each_level_gets_its_own_edits_also_after_a_restart() {
     desk.game.tick().unwrap();
     let said = desk.run("add /a flying\nadd /b robot\nspawn /c\nsave");
     assert_eq!(said, "saved cave.json, more.json");
-    assert_eq!(desk.text(), r#"[{ "name": "a", "rotation": 2, "flying": true }, { "name": "c" }]"#);
-    assert_eq!(desk.bytes("more.json"), br#"[{ "name": "b", "robot": true }]"#);
+    assert_eq!(
+        desk.text(),
+        r#"[{ "name": "a", "rotation": 2, "flying": true }, { "name": "c" }]"#
+    );
+    assert_eq!(
+        desk.bytes("more.json"),
+        br#"[{ "name": "b", "robot": true }]"#
+    );
 }
 
 #[test]
 fn game_with_no_level_saves_what_was_made_under_a_new_name() {
     let disk = Disk::default();
     let (game, editing) = (bare_game(&disk), Editing::new());
-    let mut desk = Desk { game, editing, disk };
+    let mut desk = Desk {
+        game,
+        editing,
+        disk,
+    };
     desk.run("spawn /a {\"size\": [1, 2]}");
     assert_eq!(desk.editing.level_path(&desk.game), None);
     assert!(desk.refusal("save").contains("name a file"));
     desk.run("save cave.json\nadd /a flying\nsave");
-    let wanted = "{\n  \"entities\": [\n    {\"name\": \"a\", \"size\": [1, 2], \"flying\": true}\n  ]\n}\n";
+    let wanted =
+        "{\n  \"entities\": [\n    {\"name\": \"a\", \"size\": [1, 2], \"flying\": true}\n  ]\n}\n";
     assert_eq!(desk.text(), wanted);
 }
 
@@ -267,7 +377,10 @@ fn slot_that_the_game_loads_keeps_its_entities_in_the_level() {
     game.set_platform(Slots(folder.path().into()));
     game.spawn_level(&level).unwrap();
     game.start().unwrap();
-    for ask in [|it: &mut Saves| it.save("quick"), |it: &mut Saves| it.load("quick")] {
+    for ask in [
+        |it: &mut Saves| it.save("quick"),
+        |it: &mut Saves| it.load("quick"),
+    ] {
         ask(game.world_mut().resource_mut().unwrap());
         game.tick().unwrap();
     }
@@ -294,5 +407,8 @@ fn copy_in_another_folder_finds_the_same_files_and_no_other_kind_is_replaced() {
     let wanted = level.replacen("a.png", "levels/a.png", 1);
     assert_eq!(String::from_utf8(desk.bytes("copy.json")).unwrap(), wanted);
     desk.disk.write("cave.tmx".as_ref(), b"<map/>").unwrap();
-    assert!(desk.refusal("save cave.tmx").contains("another kind of file"));
+    assert!(
+        desk.refusal("save cave.tmx")
+            .contains("another kind of file")
+    );
 }

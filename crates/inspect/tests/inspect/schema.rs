@@ -12,14 +12,25 @@ fn schema() -> Value {
 #[test]
 fn own_types_are_whole_alone_and_partial_over_a_prefab() {
     let schema = schema();
-    let (whole, part) = (&schema["definitions"]["whole.shield"]["else"], &schema["definitions"]["part.shield"]["else"]);
-    assert_eq!((&whole["required"], &part["required"]), (&json!(["cur", "max"]), &json!([])));
+    let (whole, part) = (
+        &schema["definitions"]["whole.shield"]["else"],
+        &schema["definitions"]["part.shield"]["else"],
+    );
+    assert_eq!(
+        (&whole["required"], &part["required"]),
+        (&json!(["cur", "max"]), &json!([]))
+    );
     assert_eq!(whole["additionalProperties"], false);
     let mood = &schema["definitions"]["whole.mood"]["else"];
     assert_eq!(mood["else"]["enum"], json!(["calm"]));
-    assert_eq!(mood["then"]["properties"]["angry"]["properties"]["heat"]["maximum"], 255);
+    assert_eq!(
+        mood["then"]["properties"]["angry"]["properties"]["heat"]["maximum"],
+        255
+    );
     let keys = &schema["definitions"]["whole"]["properties"];
-    assert!(keys["position"].is_object() && keys["rules"].is_null() && keys["teleported"].is_null());
+    assert!(
+        keys["position"].is_object() && keys["rules"].is_null() && keys["teleported"].is_null()
+    );
 }
 
 #[test]
@@ -39,6 +50,7 @@ fn every_reference_leads_somewhere() {
 
 #[test]
 fn level_may_name_its_schema() {
-    let mut desk = Desk::open(r#"{ "$schema": "level.schema.json", "entities": [{ "name": "a" }] }"#);
+    let mut desk =
+        Desk::open(r#"{ "$schema": "level.schema.json", "entities": [{ "name": "a" }] }"#);
     assert_eq!(desk.run("ls"), "/a");
 }

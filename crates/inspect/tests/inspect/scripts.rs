@@ -20,10 +20,12 @@ fn scripted(script: &str, skipped: u64) -> (Desk, Arc<Mutex<Vec<String>>>) {
     let (mut desk, said) = (Desk::open(CAVE), Arc::new(Mutex::new(Vec::new())));
     desk.game.run_ticks(skipped).unwrap();
     let lines = Arc::clone(&said);
-    Script::parse("fix.txt", script).unwrap().attach(&mut desk.game, move |line| {
-        lines.lock().unwrap().push(line.to_owned());
-        Ok(())
-    });
+    Script::parse("fix.txt", script)
+        .unwrap()
+        .attach(&mut desk.game, move |line| {
+            lines.lock().unwrap().push(line.to_owned());
+            Ok(())
+        });
     (desk, said)
 }
 
@@ -49,7 +51,10 @@ fn replay_needs_no_script_and_the_determinism_check_passes() {
     let (mut desk, _) = scripted(SCRIPT, 0);
     desk.game.record().unwrap();
     desk.game.run_ticks(10).unwrap();
-    let (replay, checksum) = (desk.game.recording().unwrap(), desk.game.checksum().unwrap());
+    let (replay, checksum) = (
+        desk.game.recording().unwrap(),
+        desk.game.checksum().unwrap(),
+    );
     let mut viewer = Desk::open("[]").game;
     viewer.play(replay).unwrap();
     viewer.run_ticks(99).unwrap();
@@ -73,6 +78,9 @@ fn error_has_the_file_and_the_line() {
     }
     let (mut desk, _) = scripted("0 despawn /gun\n\n3 ls /gun", 0);
     let error = desk.game.run_ticks(9).unwrap_err().to_string();
-    assert!(error.starts_with("fix.txt:3: no entity at `/gun`"), "{error}");
+    assert!(
+        error.starts_with("fix.txt:3: no entity at `/gun`"),
+        "{error}"
+    );
     assert_eq!(desk.game.tick_count(), 3);
 }

@@ -127,13 +127,19 @@ fn outline(shape: &Shape) -> String {
         Form::Struct(fields) => {
             let fields = fields.iter().map(|it| {
                 let mark = if it.required { ":" } else { " =" };
-                format!("{}{mark} {}", [&[it.name.clone()], &it.aliases[..]].concat().join("/"), outline(&it.shape))
+                format!(
+                    "{}{mark} {}",
+                    [&[it.name.clone()], &it.aliases[..]].concat().join("/"),
+                    outline(&it.shape)
+                )
             });
             format!("{{{}}}", Vec::from_iter(fields).join(", "))
         }
         Form::Enum(variants) => {
             let data = |it: &Shape| format!(" {}", outline(it));
-            let variants = variants.iter().map(|it| it.name.clone() + &it.data.as_ref().map(data).unwrap_or_default());
+            let variants = variants
+                .iter()
+                .map(|it| it.name.clone() + &it.data.as_ref().map(data).unwrap_or_default());
             format!("<{}>", Vec::from_iter(variants).join(" | "))
         }
         simple => format!("{simple:?}"),
@@ -144,7 +150,10 @@ fn outline(shape: &Shape) -> String {
 fn check<T: Component>(form: &str, start: &str) {
     let shape = Shape::of_component(ComponentType::of::<T>());
     assert_eq!(outline(&shape), form);
-    assert_eq!(value_text(&World::new(), shape.start.as_ref().unwrap()), start);
+    assert_eq!(
+        value_text(&World::new(), shape.start.as_ref().unwrap()),
+        start
+    );
 }
 
 #[test]
@@ -154,7 +163,10 @@ fn derived_types_are_known_to_the_last_field() {
          pair: (-128..=127, Char), maybe = Bool??, lives = 0..=65535, by_owner: [Entity => (Float, Float)]}",
         r#"{"tint": [255, 255, 255, 255], "odd": 1, "at": [0, 0], "file": "", "count": 1, "pair": [0, "a"], "maybe": null, "lives": 7, "by_owner": {}}"#,
     );
-    check::<Mood>("<calm | angry {at: Entity, heat: 0..=255} | asleep Float>", r#""calm""#);
+    check::<Mood>(
+        "<calm | angry {at: Entity, heat: 0..=255} | asleep Float>",
+        r#""calm""#,
+    );
     check::<Bag>(
         "{items = [Text], counts = [Text => 0..=4294967295], owners = [Entity], label = Text?}",
         r#"{"items": [], "counts": {}, "owners": []}"#,

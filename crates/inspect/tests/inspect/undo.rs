@@ -55,7 +55,10 @@ fn undo_leaves_what_the_game_has_made_of_other_fields() {
     let mut desk = Desk::open(CAVE);
     desk.run("add /ship leaking\nset /ship shield.max 7");
     desk.game.run_ticks(10).unwrap();
-    assert_eq!(desk.run("undo\nget /ship shield"), r#"{"cur": 90, "max": 100}"#);
+    assert_eq!(
+        desk.run("undo\nget /ship shield"),
+        r#"{"cur": 90, "max": 100}"#
+    );
 }
 
 #[test]
@@ -67,7 +70,8 @@ fn references_follow_an_entity_that_comes_back_under_a_new_id() {
     let queens = Vec::from_iter(world.entities());
     let kinds = ["color", "size", "shield", "mood"].map(|name| {
         let mut all = world.component_types().into_iter();
-        all.find(|it| quadrille_inspect::short_name(it.name()) == name).unwrap()
+        all.find(|it| quadrille_inspect::short_name(it.name()) == name)
+            .unwrap()
     });
     // Something of the same kind takes the slot, and lets go of it.
     let reserved = world.reserve(&kinds);
@@ -80,7 +84,10 @@ fn references_follow_an_entity_that_comes_back_under_a_new_id() {
     assert!(queen != old && desk.game.world().contains(usurper));
     assert_eq!(desk.game.world().get::<Follows>(watcher).unwrap().0, queen);
     assert_eq!(desk.run("get rules.boss"), r#""/enemies/queen""#);
-    assert!(desk.run("get /enemies/* likes").contains(r#""to": "/enemies/queen""#));
+    assert!(
+        desk.run("get /enemies/* likes")
+            .contains(r#""to": "/enemies/queen""#)
+    );
     assert!(desk.run("ls /enemies").starts_with("/enemies/queen "));
     assert_eq!(desk.run("undo\nget queen shield.cur"), "3");
     desk.run("set queen shield.max 8\nsave");
@@ -93,8 +100,14 @@ fn drag_is_one_step_and_one_line() {
     let target = Target::Component(desk.entity("/ship"), ComponentType::of::<Shield>());
     desk.editing.begin_step();
     for cur in 0..50 {
-        let value = to_value(&Shield { cur: cur as f32, max: 100.0 }).unwrap();
-        desk.editing.apply(&mut desk.game, Edit::Set(target, value)).unwrap();
+        let value = to_value(&Shield {
+            cur: cur as f32,
+            max: 100.0,
+        })
+        .unwrap();
+        desk.editing
+            .apply(&mut desk.game, Edit::Set(target, value))
+            .unwrap();
         desk.game.tick().unwrap();
     }
     desk.editing.end_step();
@@ -110,7 +123,11 @@ fn drag_is_one_step_and_one_line() {
 fn several_edits_are_made_together_or_not_at_all() {
     let mut desk = Desk::open(CAVE);
     let (ship, before) = (desk.entity("/ship"), desk.game.checksum().unwrap());
-    let edits = vec![Edit::Clone(ship), Edit::Despawn(ship), Edit::Rename(ship, None)];
+    let edits = vec![
+        Edit::Clone(ship),
+        Edit::Despawn(ship),
+        Edit::Rename(ship, None),
+    ];
     let refusal = desk.editing.apply_all(&mut desk.game, edits).unwrap_err();
     assert!(refusal.to_string().contains("is not alive"));
     assert_eq!(desk.game.checksum().unwrap(), before);

@@ -81,7 +81,7 @@ impl Peer {
     }
 
     pub(super) fn publish(&mut self, game: &mut Game, turn: Turn) {
-        let Ok(network) = game.transients().resource_mut::<Network>() else {
+        let Ok(network) = game.transients_mut().resource_mut::<Network>() else {
             return;
         };
         if turn == Turn::Frame {

@@ -103,9 +103,9 @@ impl Peer {
         };
         if !game.world().has_resource::<HasNotices>() {
             game.add_systems(Draw, show_notice.named("quadrille:show_notice"))?;
-            game.transients().insert_resource(HasNotices);
+            game.transients_mut().insert_resource(HasNotices);
         }
-        game.transients().insert_resource(Network {
+        game.transients_mut().insert_resource(Network {
             local_player: settings.player,
             ..Network::default()
         });
@@ -190,7 +190,7 @@ impl Session for Peer {
 
     fn close(&mut self, game: &mut Game) {
         game.set_local_player(0);
-        game.transients().remove_resource::<Network>();
+        game.transients_mut().remove_resource::<Network>();
     }
 }
 

@@ -235,8 +235,8 @@ impl BodyLink {
         settings.check()?;
         let (pose, before) = (now.checked_pose()?, self.motion);
         let body = &mut bodies[self.handle];
-// Rapier disables a body whose motion overflows, and a write by the game gives it a new start.
-body.set_enabled(true);
+        // Rapier disables a body whose motion overflows, and a write by the game gives it a new start.
+        body.set_enabled(true);
         if settings != self.settings {
             settings.apply(body);
         }

@@ -36,13 +36,13 @@ impl PhysicsHooks for Hooks<'_> {
     }
 
     fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
-let [a, b] = [context.collider1, context.collider2].map(|it| &context.colliders[it]);
-let is_one_way = Label::of(a).is_some_and(|it| it.one_way_from.is_some());
-let (outline, other) = if is_one_way { (a, b) } else { (b, a) };
-overlaps(outline, other.shape(), other.position())
-}
+        let [a, b] = [context.collider1, context.collider2].map(|it| &context.colliders[it]);
+        let is_one_way = Label::of(a).is_some_and(|it| it.one_way_from.is_some());
+        let (outline, other) = if is_one_way { (a, b) } else { (b, a) };
+        overlaps(outline, other.shape(), other.position())
+    }
 
-fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         let is_dropped = (0..2).any(|side| {
             self.is_at_seam(context, side) == Some(true) || self.passes(context, side) == Some(true)
         });

@@ -35,7 +35,8 @@ pub fn overlaps(collider: &Collider, shape: &dyn Shape, pose: &Pose) -> bool {
         return found.is_ok_and(|it| it.intersecting);
     };
     let place = collider.position().inv_mul(pose);
-    let found = intersection_test_composite_shape_shape(&DefaultQueryDispatcher, &place, outline, shape);
+    let found =
+        intersection_test_composite_shape_shape(&DefaultQueryDispatcher, &place, outline, shape);
     found.intersecting || contains(collider, shape.compute_aabb(pose).center())
 }
 

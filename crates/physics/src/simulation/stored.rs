@@ -64,14 +64,22 @@ impl<'de> Deserialize<'de> for State {
 fn decode(bytes: &[u8]) -> Option<Box<Simulation>> {
     let checked = || {
         let simulation: Box<Simulation> = postcard::from_bytes(bytes).ok()?;
-        let Simulation { colliders, narrow_phase, .. } = &*simulation;
+        let Simulation {
+            colliders,
+            narrow_phase,
+            ..
+        } = &*simulation;
         let most = colliders.len();
         let is_sound = |(handle, collider): (_, &Collider)| {
-            is_sound_shape(collider.shape()) && narrow_phase.contact_pairs_with(handle).nth(most).is_none()
-                && narrow_phase.intersection_pairs_with(handle).nth(most).is_none()
+            is_sound_shape(collider.shape())
+                && narrow_phase.contact_pairs_with(handle).nth(most).is_none()
+                && narrow_phase
+                    .intersection_pairs_with(handle)
+                    .nth(most)
+                    .is_none()
         };
         let has_sound_tree = is_tree(simulation.queries(QueryFilter::new()).bvh, most);
-(has_sound_tree && colliders.iter().all(is_sound)).then_some(simulation)
+        (has_sound_tree && colliders.iter().all(is_sound)).then_some(simulation)
     };
     catch_unwind(checked).ok()?
 }
@@ -96,7 +104,10 @@ fn is_tree(tree: &Bvh, leaves: usize) -> bool {
     let mut left = 2 * leaves + 2;
     tree.traverse(|_| {
         left = left.saturating_sub(1);
-        match left { 0 => TraversalAction::EarlyExit, _ => TraversalAction::Continue }
+        match left {
+            0 => TraversalAction::EarlyExit,
+            _ => TraversalAction::Continue,
+        }
     });
     left > 0
 }

@@ -83,9 +83,19 @@ fn solid_tiles_have_an_inside_and_the_space_below_one_way_tiles_is_empty() {
     game.run(2);
     let probe = Probe::of(game.world());
     assert_eq!(probe.touching(game.entity("coin")), []);
-    for (point, is_inside) in [([56.0, 66.0], false), ([36.0, 12.0], false), ([44.0, 4.0], true), ([16.0, 8.0], true), ([8.0, 72.0], true)] {
+    for (point, is_inside) in [
+        ([56.0, 66.0], false),
+        ([36.0, 12.0], false),
+        ([44.0, 4.0], true),
+        ([16.0, 8.0], true),
+        ([8.0, 72.0], true),
+    ] {
         let point = point.into();
-        assert_eq!(probe.at_point(point).len(), usize::from(is_inside), "{point}");
+        assert_eq!(
+            probe.at_point(point).len(),
+            usize::from(is_inside),
+            "{point}"
+        );
         for shape in [Collider::Circle(1.0), Collider::Box(vec2(2.0, 2.0))] {
             let found = probe.overlapping(&shape, point).unwrap();
             assert_eq!(found.len(), usize::from(is_inside), "{point}");

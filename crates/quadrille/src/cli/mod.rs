@@ -47,7 +47,11 @@ enum Command {
     #[command(override_usage = "quadrille dev [CARGO OPTIONS] [-- GAME FLAGS]")]
     Dev {
         /// Options for `cargo build`, such as `--bin NAME`; what follows `--` is for the game
-        #[arg(value_name = "OPTIONS", allow_hyphen_values = true, trailing_var_arg = true)]
+        #[arg(
+            value_name = "OPTIONS",
+            allow_hyphen_values = true,
+            trailing_var_arg = true
+        )]
         options: Vec<std::ffi::OsString>,
     },
     /// List where two saves of any game differ; exit with 1 if they do
@@ -85,7 +89,11 @@ pub fn command() -> ExitCode {
             let mut words = std::env::args_os().skip(2);
             let cargo_options = words.by_ref().take_while(|word| word != "--").collect();
             let game_flags = words.collect();
-            quadrille_reload::Dev { cargo_options, game_flags }.run()
+            quadrille_reload::Dev {
+                cargo_options,
+                game_flags,
+            }
+            .run()
         }
         Command::Diff { a, b } => files::diff(&a, &b),
         Command::Convert { from, to } => files::convert(&from, &to),

@@ -45,10 +45,15 @@ impl Session {
         (["src", "target"].iter()).for_each(|name| fs::create_dir(root.join(name)).unwrap());
         folder.write("target/CACHEDIR.TAG", "");
         folder.write("src/main.rs", code);
-        folder.write("level.json", r#"{ "name": "ball", "position": [0, 0], "velocity": [1, 0] }"#);
+        folder.write(
+            "level.json",
+            r#"{ "name": "ball", "position": [0, 0], "velocity": [1, 0] }"#,
+        );
         fs::set_permissions(root.join("cargo"), fs::Permissions::from_mode(0o755)).unwrap();
         let mut command = folder.command("dev --bin game --release -- --headless");
-        command.env("CARGO", root.join("cargo")).env("TMPDIR", root.join("target"));
+        command
+            .env("CARGO", root.join("cargo"))
+            .env("TMPDIR", root.join("target"));
         command.stderr(File::create(root.join("target/log")).unwrap());
         Self(command.process_group(0).spawn().unwrap(), folder)
     }
@@ -87,16 +92,24 @@ impl Session {
 fn a_compile_error_leaves_the_game_running_and_a_good_build_goes_on_from_its_state() {
     let mut session = Session::start("broken");
     session.wait_for("the build failed; waiting", 1);
-    assert_eq!(session.1.read("arguments"), b"build --message-format=json --bin game --release\n");
+    assert_eq!(
+        session.1.read("arguments"),
+        b"build --message-format=json --bin game --release\n"
+    );
 
-    session.1.write("src/main.rs", game("--ticks 999999999999 --dump first.json"));
+    session.1.write(
+        "src/main.rs",
+        game("--ticks 999999999999 --dump first.json"),
+    );
     session.wait_for("after the edit", 1);
     session.1.write("src/main.rs", "broken");
     session.wait_for("the build failed, and the old game plays on", 1);
     assert_eq!(session.log().matches("error: it is broken").count(), 2);
     assert!(!session.1.0.path().join("first.json").exists());
 
-    session.1.write("src/main.rs", game("--ticks 5 --dump second.json"));
+    session
+        .1
+        .write("src/main.rs", game("--ticks 5 --dump second.json"));
     session.finish();
     let stopped = session.tick_in("first.json");
     assert!(stopped > 0);
@@ -115,5 +128,7 @@ fn a_game_that_fails_is_started_again_by_an_edit_in_a_new_folder() {
 
 #[test]
 fn outside_a_package_it_says_where_to_run_it() {
-    Folder::with(&[]).run("dev").assert_fails(1, "run this in the game's package");
+    Folder::with(&[])
+        .run("dev")
+        .assert_fails(1, "run this in the game's package");
 }

@@ -27,14 +27,21 @@ fn scripted_run_has_one_checksum_straight_replayed_resumed_and_checked() {
     let checksum = |flags: &str| {
         let outcome = folder.run(&format!("run --headless --checksum {flags}"));
         let line = outcome.stdout.lines().find(|it| it.starts_with("checksum"));
-        line.unwrap_or_else(|| panic!("{}", outcome.stderr)).to_owned()
+        line.unwrap_or_else(|| panic!("{}", outcome.stderr))
+            .to_owned()
     };
     let straight = checksum("level.json --script fix.txt --ticks 9 --record run.replay");
     assert_ne!(checksum("level.json --ticks 9"), straight);
     assert_eq!(checksum("--replay run.replay"), straight);
     checksum("level.json --script fix.txt --ticks 3 --save half.save");
-    assert_eq!(checksum("--load half.save --script fix.txt --ticks 6"), straight);
-    assert_eq!(checksum("level.json --script fix.txt --ticks 9 --check-determinism"), straight);
+    assert_eq!(
+        checksum("--load half.save --script fix.txt --ticks 6"),
+        straight
+    );
+    assert_eq!(
+        checksum("level.json --script fix.txt --ticks 9 --check-determinism"),
+        straight
+    );
 }
 
 #[test]
@@ -43,7 +50,10 @@ fn script_saves_into_the_level_and_its_errors_have_their_line() {
     folder.write("save.txt", "5 set /ship position.y 7\n5 save\n6 get /shp");
     let outcome = folder.run("run level.json --headless --script save.txt");
     outcome.assert_fails(1, "save.txt:3: no entity at `/shp`");
-    assert_eq!(folder.read("level.json"), LEVEL.replace("[0, 0]", "[0, 7]").as_bytes());
+    assert_eq!(
+        folder.read("level.json"),
+        LEVEL.replace("[0, 0]", "[0, 7]").as_bytes()
+    );
     let clash = folder.run("run level.json --headless --script fix.txt --dump fix.txt");
     clash.assert_fails(2, "name the same file");
 }

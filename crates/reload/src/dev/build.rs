@@ -39,22 +39,35 @@ pub struct Build {
 pub fn build(options: &[OsString]) -> Result<Build> {
     let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
     let mut command = Command::new(&cargo);
-    command.args(["build", "--message-format=json"]).args(options);
+    command
+        .args(["build", "--message-format=json"])
+        .args(options);
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
     let mut child = child.map_err(|cause| format!("cannot run {}: {cause}", cargo.display()))?;
     let (mut packages, mut programs, mut errors) = (Set::new(), Vec::new(), String::new());
     let lines = child.stdout.take().map(BufReader::new).into_iter();
-    for line in lines.flat_map(|lines| lines.split(b'\n')).map_while(Result::ok) {
+    for line in lines
+        .flat_map(|lines| lines.split(b'\n'))
+        .map_while(Result::ok)
+    {
         // A procedural macro may print anything.
         let Ok(line) = serde_json::from_slice::<Line>(&line) else {
             continue;
         };
-        if let Some(Diagnostic { level, rendered: Some(text) }) = line.message {
+        if let Some(Diagnostic {
+            level,
+            rendered: Some(text),
+        }) = line.message
+        {
             _ = std::io::stderr().write_all(text.as_bytes());
             errors.extend(level.starts_with("error").then_some(text));
         }
         if let Some(package) = line.manifest_path.as_ref().and_then(|file| file.parent()) {
-            packages.extend(line.package_id.contains("path+").then(|| package.to_owned()));
+            packages.extend(
+                line.package_id
+                    .contains("path+")
+                    .then(|| package.to_owned()),
+            );
             let package = package.to_owned();
             programs.extend(line.executable.map(|file| Program { file, package }));
         }

@@ -27,7 +27,8 @@ fn is_hidden(path: &Path) -> bool {
 }
 
 fn is_code(file: &Path) -> bool {
-    !is_hidden(file) && (file.ends_with("Cargo.toml") || file.extension().is_some_and(|it| it == "rs"))
+    !is_hidden(file)
+        && (file.ends_with("Cargo.toml") || file.extension().is_some_and(|it| it == "rs"))
 }
 
 impl Edits {
@@ -74,7 +75,9 @@ impl Edits {
     /// With `any_file`, a change to a level or an image counts too.
     pub fn wait(&mut self, patience: Duration, any_file: bool) -> Result<Option<Instant>> {
         let (mut deadline, mut last) = (Instant::now() + patience, None);
-        while let Ok((time, path)) = (self.notices).recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+        while let Ok((time, path)) =
+            (self.notices).recv_timeout(deadline.saturating_duration_since(Instant::now()))
+        {
             let is_edit = match path {
                 Some(path) if path.is_dir() => {
                     self.folders.forget();

@@ -74,12 +74,16 @@ pub fn resume(game: &mut Game) -> Result {
     if mailbox.has(Message::Save) && !game.is_replaying() {
         match read_save(mailbox.file(Message::Save)).and_then(|save| game.load(&save)) {
             Ok(()) => recall(game, &mailbox)?,
-            Err(error) => tracing::warn!("the game starts again, as its save no longer fits: {error}"),
+            Err(error) => {
+                tracing::warn!("the game starts again, as its save no longer fits: {error}")
+            }
         }
     }
     let state = Mutex::default();
     game.world_mut().insert_resource(Link { mailbox, state });
-    game.exit_when(move |world| (world.resource::<Link>()).is_ok_and(|it| it.is_asked_to_end(&assets)));
+    game.exit_when(move |world| {
+        (world.resource::<Link>()).is_ok_and(|it| it.is_asked_to_end(&assets))
+    });
     Ok(())
 }
 
@@ -106,7 +110,10 @@ pub fn suspend(game: &mut Game) -> Result {
         });
         let mut encoder = Encoder::new();
         encoder.encode(&Knowledge {
-            bytes: bytes.iter().map(|(&path, bytes)| (path, bytes.to_vec())).collect(),
+            bytes: bytes
+                .iter()
+                .map(|(&path, bytes)| (path, bytes.to_vec()))
+                .collect(),
             origins: origins.collect(),
             levels,
         })?;
@@ -120,7 +127,11 @@ fn recall(game: &mut Game, mailbox: &Mailbox) -> Result {
     let Some((shared, bytes)) = shared.zip(mailbox.read(Message::Sources)) else {
         return Ok(());
     };
-    let Knowledge { bytes, levels, origins } = Decoder::new(&bytes).decode()?;
+    let Knowledge {
+        bytes,
+        levels,
+        origins,
+    } = Decoder::new(&bytes).decode()?;
     let restored = |kept: KeptOrigin| {
         let level = Level::parse(&kept.name, kept.text)?.in_folder(kept.folder);
         Ok(Origin::new(level, kept.entities, kept.neighbors.into()))
@@ -128,7 +139,12 @@ fn recall(game: &mut Game, mailbox: &Mailbox) -> Result {
     let origins = origins.into_iter().map(restored).collect::<Result<_>>()?;
     Origins::track(game.world_mut());
     Origins::change(game.world_mut(), |all| *all = origins);
-    let bytes = bytes.into_iter().map(|(path, bytes)| (path, Arc::from(bytes))).collect();
-    shared.lock().inherit(Sources { bytes, levels }, game.assets());
+    let bytes = bytes
+        .into_iter()
+        .map(|(path, bytes)| (path, Arc::from(bytes)))
+        .collect();
+    shared
+        .lock()
+        .inherit(Sources { bytes, levels }, game.assets());
     Ok(())
 }

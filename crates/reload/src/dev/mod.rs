@@ -112,7 +112,10 @@ impl Session {
         let program = match build.program {
             Ok(program) => program,
             Err(errors) => {
-                let meanwhile = self.game.as_ref().map_or("", |_| ", and the old game plays on");
+                let meanwhile = self
+                    .game
+                    .as_ref()
+                    .map_or("", |_| ", and the old game plays on");
                 tracing::error!("the build failed{meanwhile}; waiting for an edit");
                 return self.mailbox.send(Message::Errors, errors);
             }
@@ -162,7 +165,9 @@ impl Session {
             && let Some((edited, build)) = self.timing.take()
         {
             let (all, build) = (edited.elapsed().as_secs_f32(), build.as_secs_f32());
-            tracing::info!("playing {all:.2} s after the edit, of which the build took {build:.2} s");
+            tracing::info!(
+                "playing {all:.2} s after the edit, of which the build took {build:.2} s"
+            );
         }
         Ok(true)
     }
@@ -176,11 +181,14 @@ impl Session {
         }
         self.failed = None;
         let mut command = Command::new(runnable(program)?);
-        command.args(&self.dev.game_flags).env(VARIABLE, &self.mailbox.0);
+        command
+            .args(&self.dev.game_flags)
+            .env(VARIABLE, &self.mailbox.0);
         // As under `cargo run`, which makes the package the game's folder.
         let child = command.env("CARGO_MANIFEST_DIR", &program.package).spawn();
         self.game = Some(Running {
-            child: child.map_err(|cause| format!("cannot run {}: {cause}", program.file.display()))?,
+            child: child
+                .map_err(|cause| format!("cannot run {}: {cause}", program.file.display()))?,
             built: built_at(program),
             asked: None,
         });

@@ -27,12 +27,19 @@ fn an_edit_changes_only_what_it_says_and_play_goes_on() -> Result {
     desk.game.run_ticks(30)?;
     let hero = desk.find("/hero");
     desk.edit("levels/cave.json", r#""red""#, r#""blue""#);
-    desk.edit("levels/cave.json", r#""rock", "position": [5, 5]"#, r#""sign", "sprite": "sign.png""#);
+    desk.edit(
+        "levels/cave.json",
+        r#""rock", "position": [5, 5]"#,
+        r#""sign", "sprite": "sign.png""#,
+    );
     desk.game.run_ticks(30)?;
     assert_eq!((desk.find("/hero"), desk.find("/rock")), (hero, None));
     assert_eq!(desk.position("/hero"), [60.0, 0.0]);
     assert_eq!(*desk.get::<Color>("/hero"), Color::BLUE);
-    assert_eq!(desk.get::<Sprite>("/sign").image.as_str(), "levels/sign.png");
+    assert_eq!(
+        desk.get::<Sprite>("/sign").image.as_str(),
+        "levels/sign.png"
+    );
     assert_eq!(desk.game.assets().reloads().count, 2);
     Ok(())
 }
@@ -44,7 +51,10 @@ fn an_edited_prefab_reaches_the_levels_copies_and_later_spawns() -> Result {
     desk.edit("levels/cave.json", r#""max": 3"#, r#""max": 9"#);
     assert_eq!(*desk.get::<Health>("/bat"), Health { current: 1, max: 9 });
     let later = desk.game.world_mut().spawn_prefab("bat", ())?;
-    assert_eq!(desk.game.world().get(later), Some(&Health { current: 3, max: 9 }));
+    assert_eq!(
+        desk.game.world().get(later),
+        Some(&Health { current: 3, max: 9 })
+    );
     Ok(())
 }
 
@@ -57,7 +67,10 @@ fn a_broken_half_written_or_missing_file_shows_its_error_and_changes_nothing() -
         ("", "cave.json:1:1"),
         (&blue[..blue.len() / 2], "cave.json:4:"),
         (&blue.replace("[5, 5]", r#""far""#), "cave.json:6:39"),
-        (&blue.replace("\"is\"", "\"import\": \"lost.tmx\", \"is\""), "lost.tmx: cannot read"),
+        (
+            &blue.replace("\"is\"", "\"import\": \"lost.tmx\", \"is\""),
+            "lost.tmx: cannot read",
+        ),
     ] {
         desk.write("levels/cave.json", text);
         desk.settle();
@@ -111,7 +124,10 @@ fn a_notice_from_the_system_brings_in_a_replaced_file_without_waiting_for_a_roun
 fn a_level_that_a_tick_switched_to_is_reloaded_and_the_one_that_it_left_is_not() -> Result {
     let mut desk = cave();
     desk.write("town.json", r#"{ "name": "well", "position": [1, 1] }"#);
-    desk.game.world_mut().resource_mut::<Scenes>()?.switch("town.json");
+    desk.game
+        .world_mut()
+        .resource_mut::<Scenes>()?
+        .switch("town.json");
     desk.game.tick()?;
     desk.edit("town.json", "[1, 1]", "[2, 2]");
     desk.edit("levels/cave.json", "rock", "stone");
@@ -157,7 +173,11 @@ fn watching_changes_no_checksum() -> Result {
     let mut plain = Game::new("")?;
     plain.set_platform(desk.machine.clone());
     plain.spawn_level("levels/cave.json")?;
-    desk.edit("levels/cave.json", "\"entities\"", "// Only a comment.\n\"entities\"");
+    desk.edit(
+        "levels/cave.json",
+        "\"entities\"",
+        "// Only a comment.\n\"entities\"",
+    );
     assert_eq!(desk.game.checksum()?, plain.checksum()?);
     Ok(())
 }
@@ -166,13 +186,28 @@ fn watching_changes_no_checksum() -> Result {
 fn an_asset_is_reloaded_when_it_appears_or_changes_and_kept_when_it_breaks() -> Result {
     let mut desk = Desk::with(&[]);
     let assets = desk.game.assets().clone();
-    assets.add_loader("a number", &[], |_, bytes| Ok(str::from_utf8(&bytes)?.parse::<u8>()?));
-    let number = || assets.get::<u8>("new/folder/n.txt").ready().map(|number| *number);
+    assets.add_loader("a number", &[], |_, bytes| {
+        Ok(str::from_utf8(&bytes)?.parse::<u8>()?)
+    });
+    let number = || {
+        assets
+            .get::<u8>("new/folder/n.txt")
+            .ready()
+            .map(|number| *number)
+    };
     assert_eq!(number(), None);
-    for (text, expected, is_broken) in [("1", 1, false), ("2", 2, false), ("x", 2, true), ("3", 3, false)] {
+    for (text, expected, is_broken) in [
+        ("1", 1, false),
+        ("2", 2, false),
+        ("x", 2, true),
+        ("3", 3, false),
+    ] {
         desk.write("new/folder/n.txt", text);
         desk.settle();
-        assert_eq!((number(), desk.problems().contains("n.txt")), (Some(expected), is_broken));
+        assert_eq!(
+            (number(), desk.problems().contains("n.txt")),
+            (Some(expected), is_broken)
+        );
     }
     Ok(())
 }
@@ -190,7 +225,11 @@ fn an_embedded_level_is_reloaded_from_its_source() -> Result {
 
 #[test]
 fn a_sheets_new_timing_reaches_its_clips() -> Result {
-    let frame = |x| format!(r#"{{ "filename": "{x}", "frame": {{ "x": {x}, "y": 0, "w": 1, "h": 1 }}, "duration": 5000 }}"#);
+    let frame = |x| {
+        format!(
+            r#"{{ "filename": "{x}", "frame": {{ "x": {x}, "y": 0, "w": 1, "h": 1 }}, "duration": 5000 }}"#
+        )
+    };
     let sheet = format!(
         r#"{{ "frames": [{}, {}], "meta": {{ "image": "s.png", "frameTags": [{{ "name": "walk", "from": 0, "to": 1 }}] }} }}"#,
         frame(0),

@@ -49,7 +49,12 @@ impl Desk {
         game.set_platform(machine.clone());
         quadrille_import::install(&mut game).unwrap();
         quadrille_reload::watch(&mut game).unwrap();
-        let mut desk = Self { game, machine, writes: 0, _folder: folder };
+        let mut desk = Self {
+            game,
+            machine,
+            writes: 0,
+            _folder: folder,
+        };
         files.iter().for_each(|(name, text)| desk.write(name, text));
         desk
     }
@@ -75,7 +80,9 @@ impl Desk {
 
     /// A frame with no tick.
     fn pass(&mut self, milliseconds: u64) {
-        self.machine.milliseconds.fetch_add(milliseconds, Ordering::SeqCst);
+        self.machine
+            .milliseconds
+            .fetch_add(milliseconds, Ordering::SeqCst);
         self.game.frame_at(0.0).unwrap();
     }
 
@@ -103,7 +110,9 @@ impl Desk {
     #[track_caller]
     fn get<T: Component>(&mut self, path: &str) -> &mut T {
         let problems = self.problems();
-        let entity = self.find(path).unwrap_or_else(|| panic!("no {path}: {problems}"));
+        let entity = self
+            .find(path)
+            .unwrap_or_else(|| panic!("no {path}: {problems}"));
         self.game.world_mut().get_mut(entity).unwrap()
     }
 

@@ -28,7 +28,11 @@ const TILESET: &str = r#"<tileset name="rock" tilewidth="8" tileheight="8" tilec
 <image source="rock.png" width="32" height="8"/>
 </tileset>"#;
 
-const FILES: [(&str, &str); 3] = [("a.json", LEVEL), ("maps/cave.tmx", MAP), ("maps/rock.tsx", TILESET)];
+const FILES: [(&str, &str); 3] = [
+    ("a.json", LEVEL),
+    ("maps/cave.tmx", MAP),
+    ("maps/rock.tsx", TILESET),
+];
 
 fn row(desk: &mut Desk) -> [Option<u32>; 3] {
     let map = desk.get::<TileMap>("/**/ground");
@@ -53,15 +57,26 @@ fn objects_come_go_and_move_and_the_rest_stay_as_played() -> Result {
     desk.edit("maps/cave.tmx", r#"x="1""#, r#"x="7""#);
     let dog = r#"<object id="4" name="dog" type="orc" x="4" y="8"><properties>
         <property name="guards" type="object" value="1"/></properties></object>"#;
-    desk.edit("maps/cave.tmx", r#"<object id="3" name="chest" x="3" y="8"/>"#, dog);
+    desk.edit(
+        "maps/cave.tmx",
+        r#"<object id="3" name="chest" x="3" y="8"/>"#,
+        dog,
+    );
     assert_eq!(desk.position("/**/chief"), [7.0, 50.0]);
     assert_eq!(Some(desk.get::<Guards>("/**/dog").0), chief);
-    assert_eq!([desk.find("/**/scout"), desk.find("/**/chest")], [None, None]);
+    assert_eq!(
+        [desk.find("/**/scout"), desk.find("/**/chest")],
+        [None, None]
+    );
     assert!(desk.find("/world/own").is_some());
 
     // A reference that was not edited is no difference, though its ids differ between imports.
     desk.get::<Guards>("/**/dog").0 = scout;
-    desk.edit("maps/cave.tmx", r#"<object id="1""#, r#"<object id="9" name="first"/><object id="1""#);
+    desk.edit(
+        "maps/cave.tmx",
+        r#"<object id="1""#,
+        r#"<object id="9" name="first"/><object id="1""#,
+    );
     assert_eq!(desk.get::<Guards>("/**/dog").0, scout);
     Ok(())
 }
@@ -71,7 +86,10 @@ fn a_levels_prefab_reaches_the_objects_of_its_map() {
     let mut desk = Desk::playing(&FILES);
     desk.get::<Health>("/**/chief").current = 1;
     desk.edit("a.json", r#""max": 5"#, r#""max": 8"#);
-    assert_eq!(*desk.get::<Health>("/**/chief"), Health { current: 1, max: 8 });
+    assert_eq!(
+        *desk.get::<Health>("/**/chief"),
+        Health { current: 1, max: 8 }
+    );
 }
 
 #[test]
@@ -92,10 +110,18 @@ fn a_map_that_waits_for_its_tileset_changes_nothing_until_that_is_there() -> Res
     let mut desk = Desk::playing(&[FILES[1], FILES[2]]);
     let before = desk.game.checksum()?;
     desk.edit("maps/cave.tmx", "rock.tsx", "ice.tsx");
-    assert!(desk.problems().contains("ice.tsx: cannot read"), "{}", desk.problems());
+    assert!(
+        desk.problems().contains("ice.tsx: cannot read"),
+        "{}",
+        desk.problems()
+    );
     desk.write("maps/ice.tsx", &TILESET[..40]);
     desk.settle();
-    assert!(desk.problems().contains("ice.tsx:1:"), "{}", desk.problems());
+    assert!(
+        desk.problems().contains("ice.tsx:1:"),
+        "{}",
+        desk.problems()
+    );
     assert_eq!(desk.game.checksum()?, before);
 
     for image in ["ice.png", "snow.png"] {
@@ -103,7 +129,10 @@ fn a_map_that_waits_for_its_tileset_changes_nothing_until_that_is_there() -> Res
         desk.settle();
         assert_eq!(desk.problems(), "");
         let named = quadrille_files::named_files(desk.game.world());
-        assert!(named.contains_key(&format!("maps/{image}").into()), "{named:?}");
+        assert!(
+            named.contains_key(&format!("maps/{image}").into()),
+            "{named:?}"
+        );
     }
     Ok(())
 }

@@ -3,9 +3,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use quadrille_ecs::Result;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
-use quadrille_ecs::Result;
 
 use super::{Member, Revision};
 use crate::json::Kind;

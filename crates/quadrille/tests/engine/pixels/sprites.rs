@@ -1,6 +1,6 @@
 //! Regions, flips, slices, repeats, filters and blending.
 
-use quadrille::{Atlas, AtlasRegion};
+use quadrille_app::{Atlas, AtlasRegion};
 
 use super::*;
 
