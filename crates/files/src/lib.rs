@@ -31,13 +31,14 @@ pub mod spelling;
 mod text;
 
 pub use asset_path::AssetPath;
-pub use atomic::write_atomically;
 #[doc(hidden)]
-pub use level::Vocabulary;
+pub use atomic::write_atomically;
 pub use level::{Level, SpawnPrefab, dump, named_files};
 #[doc(hidden)]
-pub use level::{Origin, Origins, editing};
+pub use level::{Origin, Origins, Vocabulary, editing};
 pub use save::{
     Profile, SaveFolder, SaveForm, Slot, decode_save, encode_save, read_save, write_save,
 };
-pub use text::{decode_text, read_bytes, read_text};
+pub use text::decode_text;
+#[doc(hidden)]
+pub use text::{read_bytes, read_text};

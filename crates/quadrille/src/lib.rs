@@ -22,7 +22,7 @@
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
 //! | `gamepad` | `window`, and gamepads, on gilrs | on |
-//! | `editor` | `window`, and the editor on F1, on egui. A game that ships leaves it out | on |
+//! | `editor` | `reload`, `window`, and the editor on F1, on egui. A game that ships leaves it out | on |
 //!
 //! With `default-features = false` a game runs headless, and builds no GPU or window crate.
 
@@ -60,10 +60,7 @@ pub use quadrille_ecs as ecs;
 pub use quadrille_ecs::{Error, Result, serde};
 #[doc(hidden)]
 pub use quadrille_embed::files as embedded_files;
-pub use quadrille_files as files;
 pub use quadrille_import::{Import, Imported, Outline};
-#[doc(hidden)]
-pub use quadrille_inspect as inspect;
 #[cfg(feature = "net")]
 pub use quadrille_net as net;
 #[cfg(feature = "physics")]
@@ -71,6 +68,15 @@ pub use quadrille_physics as physics;
 #[cfg(feature = "render")]
 pub use quadrille_render::Picture;
 pub use quadrille_ui as ui;
+
+/// Levels and saves as files. A [`Level`](files::Level) goes into a world, and [`dump`](files::dump)
+/// writes a world as one. A [`SaveFolder`](files::SaveFolder) keeps a game's saves by name.
+pub mod files {
+    pub use quadrille_files::{
+        Level, Profile, SaveFolder, SaveForm, Slot, SpawnPrefab, decode_save, decode_text, dump,
+        encode_save, named_files, read_save, write_save,
+    };
+}
 
 /// Builds a folder or a file of the game's package into the executable, for [`App::embed`]. Each
 /// file keeps its path from the package, and names that start with a dot are left out.

@@ -92,11 +92,13 @@ impl Level {
     }
 
     /// Says where the level is, from the game's folder. The paths in it are relative to that.
+    #[doc(hidden)]
     pub fn in_folder(self, folder: impl Into<AssetPath>) -> Level {
         Level(self.0, folder.into())
     }
 
     /// The folder that its paths are relative to: the game's own, unless [`in_folder`](Self::in_folder) says.
+    #[doc(hidden)]
     pub fn folder(&self) -> AssetPath {
         self.1
     }

@@ -41,7 +41,7 @@ impl SaveForm {
     }
 }
 
-/// Writes a save [atomically](write_atomically), in the [form](SaveForm::of_path) that its name asks for.
+/// Writes a save whole or not at all, in the [form](SaveForm::of_path) that its name asks for.
 ///
 /// # Errors
 ///
