@@ -129,4 +129,3 @@ impl Desk {
         self.apply(game, edits).map(drop)
     }
 }
-use crate::Pending as _; // PENDING

@@ -25,6 +25,8 @@ pub struct Editor {
     has_theme: bool,
     /// Whether the game's own wish to end has been put to the user.
     has_seen_the_end: bool,
+    /// How many hot reloads the panels have been told of.
+    reloads: u64,
     pub(crate) is_quitting: bool,
     /// How long the panels last took to lay out.
     pub(crate) own_time: Duration,
@@ -53,6 +55,7 @@ impl Editor {
         if !std::mem::replace(&mut self.is_open, true) {
             game.start()?;
             self.desk.revision += 1;
+            self.reloads = game.assets().reloads().count;
             self.playback.begin(game)?;
             self.viewport.begin();
         }
@@ -85,12 +88,18 @@ impl Editor {
 
     /// Runs one frame of the game, paused or slowed as the editor says.
     pub fn frame(&mut self, game: &mut Game) -> Result {
+        self.desk.editing.follow(game);
         let speed = self.playback.speed_now(game).filter(|_| self.is_open);
         self.guard(game, speed == Some(0.0), |game| {
             game.frame_at(speed.unwrap_or(1.0))
         })?;
         if self.is_open {
             self.plots.sample(game);
+            let reloads = game.assets().reloads().count;
+            if std::mem::replace(&mut self.reloads, reloads) != reloads {
+                self.desk.revision += 1;
+                self.desk.say("Reloaded a file that had changed");
+            }
         }
         let is_over = game.is_over();
         match !std::mem::replace(&mut self.has_seen_the_end, is_over) && is_over {

@@ -31,9 +31,3 @@ pub fn install(game: &mut quadrille_app::Game) -> quadrille_ecs::Result {
     quadrille_inspect::track_levels(game);
     Ok(())
 }
-trait Pending {
-    fn is_in_match(&self) -> bool {
-        false
-    }
-} // PENDING
-impl Pending for quadrille_app::Game {} // PENDING

@@ -122,4 +122,3 @@ impl Editor {
         self.playback.seek(game, tick)
     }
 }
-use crate::Pending as _; // PENDING

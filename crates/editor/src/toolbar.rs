@@ -210,4 +210,3 @@ pub fn status(ui: &mut Ui, game: &Game, desk: &Desk) {
         desk::lock(game).map(|why| ui.colored_label(theme::AMBER, why));
     });
 }
-use crate::Pending as _; // PENDING

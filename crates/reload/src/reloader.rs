@@ -1,10 +1,11 @@
 //! Looks for changed files as each frame begins, and takes them in.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use quadrille_app::{AssetPath, Assets, Game, Late, Reading};
 use quadrille_ecs::prelude::*;
-use quadrille_files::Origins;
+use quadrille_files::{Origins, decode_text};
 use quadrille_import::Import;
 
 use crate::sources::Sources;
@@ -16,8 +17,12 @@ pub struct Reloader {
     pub sources: Sources,
     /// The simulation's files that have changed, and could not be taken in.
     refused: Set<AssetPath>,
+    /// Those that have changed, and wait for a replay or a match to end.
+    due: Set<AssetPath>,
     /// The maps whose files are known.
     maps: Set<AssetPath>,
+    /// The origins whose files have been looked for, by their serials.
+    origins: Set<u64>,
 }
 
 #[resource(name = "quadrille:reloader", transient)]
@@ -40,7 +45,9 @@ pub fn watch(game: &mut Game) -> Result {
         watcher: Watcher::new(),
         sources: Sources::default(),
         refused: Set::new(),
+        due: Set::new(),
         maps: Set::new(),
+        origins: Set::new(),
     })));
     game.world_mut().insert_resource(shared.clone());
     game.add_frame_hook(move |game| shared.lock().poll(game));
@@ -48,7 +55,7 @@ pub fn watch(game: &mut Game) -> Result {
 }
 
 /// Logs a problem when it is new.
-pub fn report(assets: &Assets, subject: &str, outcome: Result<(), String>) {
+fn report(assets: &Assets, subject: &str, outcome: Result<(), String>) {
     if assets.set_reload_problem(subject, outcome.as_ref().err().map(String::as_str))
         && let Err(problem) = outcome
     {
@@ -85,12 +92,12 @@ impl Reloader {
             return;
         }
         // Any change to the world would part it from the replay, or from the other players'.
-        let may_change = !game.is_replaying();
+        let may_change = !game.is_replaying() && !game.is_in_match();
         if may_change {
+            self.learn_levels(game);
             self.learn_maps(game);
         }
         let changed = self.watcher.look(now, &assets);
-        let mut due = Set::new();
         for path in changed {
             if assets.is_in_use(path) {
                 let outcome = assets.reload(path).map_err(|error| error.to_string());
@@ -100,14 +107,37 @@ impl Reloader {
                 }
                 report(&assets, &format!("asset {path}"), outcome);
             }
-            if self.sources.bytes.contains_key(&path) {
-                due.insert(path);
+            if self.sources.bytes.contains_key(&path) && self.due.insert(path) && !may_change {
+                tracing::warn!("{path} is not reloaded during a replay or a network match");
             }
             // It may be what a refused file was waiting for.
-            due.extend(&self.refused);
+            self.due.extend(&self.refused);
         }
-        if may_change && !due.is_empty() {
-            self.take_in(game, Vec::from_iter(due));
+        if may_change && !self.due.is_empty() {
+            let due = Vec::from_iter(std::mem::take(&mut self.due));
+            self.take_in(game, due);
+        }
+    }
+
+    /// A level that came in a save, or that the editor has saved under a new name, was never read
+    /// as a level by this program. Its name may also be no file's, if the game parsed it from memory.
+    fn learn_levels(&mut self, game: &Game) {
+        for origin in Origins::of(game.world()) {
+            let (level, file) = (origin.level(), Path::new(origin.level().name()));
+            let is_known = self.sources.levels.values().any(|it| it == level.name());
+            if is_known || !self.origins.insert(origin.serial()) {
+                continue;
+            }
+            let (path, stamp) = (game.assets().path_of(file), Reading::stamp(file));
+            let Some(bytes) = stamp.and_then(|_| game.platform().read(file).ok()) else {
+                continue;
+            };
+            let is_its_text = decode_text("", &bytes).is_ok_and(|text| text == level.text());
+            if is_its_text && path.folder() == level.folder() {
+                self.sources.bytes.insert(path, bytes.into());
+                self.sources.levels.insert(path, level.name().to_owned());
+                self.watcher.add(path, file.to_owned(), stamp);
+            }
         }
     }
 

@@ -128,11 +128,11 @@ impl Game {
     /// are the same ones, further apart or closer. At 0 none runs, and the last is shown exactly.
     #[doc(hidden)]
     pub fn frame_at(&mut self, speed: f64) -> Result {
+        self.start()?;
+        self.run_frame_hooks();
         if self.is_in_match() {
             return self.frame_in_match();
         }
-        self.start()?;
-        self.run_frame_hooks();
         let began = self.platform.now();
         let delta = self.pacing.read(began, speed);
         self.interpolating &= speed > 0.0;

@@ -151,4 +151,3 @@ impl Playback {
         Some(format!("The game stopped: {cause}"))
     }
 }
-use crate::Pending as _; // PENDING

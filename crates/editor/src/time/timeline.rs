@@ -92,4 +92,3 @@ fn round_step(least: f64) -> f64 {
         .find(|&step| step >= least)
         .unwrap_or(10.0 * power)
 }
-use crate::Pending as _; // PENDING

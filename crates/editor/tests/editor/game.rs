@@ -93,6 +93,7 @@ pub fn new_game(clock: &Clock) -> Result<Game> {
     let mut game = Game::new("Cave")?;
     game.set_platform(clock.clone());
     quadrille_editor::install(&mut game)?;
+    quadrille_reload::watch(&mut game)?;
     set_up(&mut game).map(|()| game)
 }
 

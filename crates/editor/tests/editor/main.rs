@@ -6,6 +6,7 @@ mod entities;
 mod game;
 mod inspector;
 mod person;
+mod reloading;
 mod saving;
 mod systems;
 mod time;

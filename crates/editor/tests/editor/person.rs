@@ -22,6 +22,7 @@ pub struct Session {
 pub struct Person {
     pub screen: Harness<'static, Session>,
     pub folder: TempDir,
+    clock: Clock,
 }
 
 impl Person {
@@ -40,6 +41,7 @@ impl Person {
         }
         prepare(&mut game);
         editor.open(&mut game).unwrap();
+        let own_clock = clock.clone();
         let frame = move |ui: &mut egui::Ui, Session { game, editor }: &mut Session| {
             if ui.current_pass_index() == 0 {
                 clock.pass();
@@ -53,6 +55,7 @@ impl Person {
         let mut person = Self {
             screen: screen.build_ui_state(frame, Session { game, editor }),
             folder,
+            clock: own_clock,
         };
         person.wait(2);
         person
@@ -61,6 +64,14 @@ impl Person {
     pub fn wait(&mut self, frames: usize) {
         self.screen.run_steps(frames);
         self.screen.check_accessibility();
+    }
+
+    /// Waits, with the game paused, until hot reload has had two looks at the files.
+    pub fn wait_for_reload(&mut self) {
+        for _ in 0..3 {
+            (0..50).for_each(|_| self.clock.pass());
+            self.wait(1);
+        }
     }
 
     pub fn game(&mut self) -> &mut Game {

@@ -233,11 +233,18 @@ impl Editing {
         self.notice_reloads(game);
         let done = self.steps[..self.done].iter();
         let revisions = Vec::from_iter(done.flat_map(|step| &step.revisions));
-        let saved = self
-            .levels
-            .save(game, &revisions, path, &timeline::entities(game))?;
-        self.saved = (self.done, self.stamp());
-        Ok(saved)
+        let saved = self.levels.save(game, &revisions, path);
+        // Also after an error, which may have come between two files.
+        self.levels.catch_up(game, timeline::entities);
+        saved.inspect(|_| self.saved = (self.done, self.stamp()))
+    }
+
+    /// Takes in what reloads and rewinds have done to the world's levels. Call it before each frame.
+    pub fn follow(&mut self, game: &mut Game) {
+        if !self.levels.is_unused() {
+            self.notice_reloads(game);
+            self.levels.catch_up(game, timeline::entities);
+        }
     }
 
     /// Undoes or redoes steps until the levels are as they were last saved, or as near as that goes.

@@ -18,6 +18,7 @@ pub use saving::Saved;
 pub(crate) use scribe::{Filed, Scribe};
 
 use crate::edit::Handle;
+use saving::is_same_file;
 
 #[derive(Default)]
 pub(crate) struct Levels {
@@ -38,6 +39,8 @@ struct File {
     versions: Vec<Version>,
     /// The one that the file should hold.
     on_disk: usize,
+    /// The last one that a save wrote, or else the first.
+    last_saved: usize,
 }
 
 struct Version {
@@ -65,7 +68,12 @@ impl File {
                 members: None,
             }],
             on_disk: 0,
+            last_saved: 0,
         }
+    }
+
+    fn has_had_name(&self, name: &str) -> bool {
+        self.versions.iter().any(|it| it.level.name() == name)
     }
 }
 
@@ -117,7 +125,14 @@ impl Levels {
                 continue;
             }
             let level = origin.level();
-            let place = self.file_named(level.name()).unwrap_or_else(|| {
+            // A file that was saved under another name, and has changed since, is a level of its own.
+            let is_same_level = |&place: &usize| {
+                let File { path, versions, .. } = &self.files[place];
+                (path.as_ref()).is_none_or(|path| is_same_file(path, level.name().as_ref()))
+                    || versions.iter().any(|it| it.level.is_like(level))
+            };
+            let known = self.file_named(level.name()).filter(is_same_level);
+            let place = known.unwrap_or_else(|| {
                 self.files
                     .push(File::new(level.clone(), Some(level.name().into())));
                 self.files.len() - 1
@@ -146,7 +161,40 @@ impl Levels {
     }
 
     fn file_named(&self, name: &str) -> Option<usize> {
-        self.files.iter().position(|file| file.base.name() == name)
+        self.files.iter().rposition(|file| file.has_had_name(name))
+    }
+
+    /// Whether nothing has been edited or saved.
+    pub fn is_unused(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    /// Has the world stand for the texts that were last saved, so that a reload does not make their
+    /// edits a second time. `entities` gives those that edits have made.
+    pub fn catch_up(&mut self, game: &mut Game, entities: fn(&Game) -> HashMap<Handle, Entity>) {
+        for index in 0..Origins::of(game.world()).len() {
+            let origin = &Origins::of(game.world())[index];
+            let seen = self.seen.get(&origin.serial()).copied().flatten();
+            let Some((place, old)) = seen.filter(|&(it, old)| old < self.files[it].last_saved)
+            else {
+                continue;
+            };
+            let (file, entities) = (&self.files[place], entities(game));
+            let (old, new) = (&file.versions[old], &file.versions[file.last_saved]);
+            let handled = self.handled.iter().filter(|it| it.1.0 == place);
+            let handled = handled
+                .filter_map(|(handle, it)| Some((it.1.clone(), *entities.get(handle)?)))
+                .filter(|it| game.world().contains(it.1));
+            let written = (origin.entities().iter().zip(0..))
+                .filter_map(|(entity, place)| Some((old.member(place)?, (*entity)?)));
+            let mut known = HashMap::<Member, Entity>::from_iter(handled.chain(written));
+            known.remove(&Member::Dead);
+            let members = new.members.iter().flatten();
+            let members = members.map(|it| known.get(it.as_ref()?).copied());
+            let origin = origin.with(new.level.clone(), members.collect());
+            (self.seen).insert(origin.serial(), Some((place, file.last_saved)));
+            Origins::change(game.transients_mut(), |all| all[index] = origin);
+        }
     }
 
     fn rebase(&mut self, place: usize, level: &Level, world: &World) -> Option<Reload> {

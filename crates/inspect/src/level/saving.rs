@@ -1,16 +1,14 @@
-//! Writes revised levels to their files, and tells the world that it stands for the new texts.
+//! Writes revised levels to their files.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use quadrille_app::Game;
-use quadrille_ecs::{Entity, Error, Result};
-use quadrille_files::editing::{Member, Revised, encode_like, relocated, revise};
-use quadrille_files::{Origins, decode_text};
+use quadrille_ecs::{Error, Result};
+use quadrille_files::editing::{Revised, encode_like, relocated, revise};
+use quadrille_files::{Level, decode_text};
 
 use super::{Filed, Levels, UNSAVED, Version};
-use crate::edit::Handle;
 
 /// What a save did.
 #[derive(Clone, Debug, Default)]
@@ -37,10 +35,9 @@ impl Levels {
     /// Nothing is written until every file's text has been made, and every file found unchanged.
     pub fn save(
         &mut self,
-        game: &mut Game,
+        game: &Game,
         revisions: &[&Filed],
         new_path: Option<&Path>,
-        entities: &HashMap<Handle, Entity>,
     ) -> Result<Saved> {
         let main = new_path.map(|_| self.main(game.world()));
         let (mut saved, mut ready) = (Saved::default(), Vec::new());
@@ -88,52 +85,21 @@ impl Levels {
                 .as_ref()
                 .and_then(|it| game.platform().read(it).ok());
             let bytes = encode_like(&old.unwrap_or_default(), revised.level.text());
+            if !is_same_file(path, revised.level.name().as_ref()) {
+                let renamed = Level::parse(&path.display().to_string(), revised.level.text())?;
+                revised.level = renamed.in_folder(game.assets().path_of(path).folder());
+            }
             ready.push((place, path.to_owned(), bytes, revised));
         }
-        for (place, path, bytes, revised) in ready {
+        for (place, path, bytes, Revised { level, members, .. }) in ready {
             game.platform().write(&path, &bytes)?;
-            self.note_written(game, place, &path, revised, entities);
+            let (file, members) = (&mut self.files[place], Some(members));
+            (file.on_disk, file.last_saved) = (file.versions.len(), file.versions.len());
+            file.versions.push(Version { level, members });
+            file.path = Some(path.clone());
             saved.files.push(path);
         }
         Ok(saved)
-    }
-
-    fn note_written(
-        &mut self,
-        game: &mut Game,
-        place: usize,
-        path: &Path,
-        Revised { level, members, .. }: Revised,
-        entities: &HashMap<Handle, Entity>,
-    ) {
-        let file = &mut self.files[place];
-        (file.path, file.on_disk) = (Some(path.to_owned()), file.versions.len());
-        let is_spawned_from = is_same_file(path, level.name().as_ref());
-        let handled = self.handled.iter().filter(|it| it.1.0 == place);
-        let handled =
-            handled.filter_map(|(handle, it)| Some((it.1.clone(), *entities.get(handle)?)));
-        let handled = Vec::from_iter(handled.filter(|it| game.world().contains(it.1)));
-        // So that a reload finds the world at this text already, and does not make the edits twice.
-        Origins::change(game.transients_mut(), |origins| {
-            for origin in origins.iter_mut().filter(|_| is_spawned_from) {
-                let seen = self.seen.get(&origin.serial()).copied().flatten();
-                let Some((_, version)) = seen.filter(|it| it.0 == place) else {
-                    continue;
-                };
-                let version = &file.versions[version];
-                let old = origin.entities().iter().zip(0..);
-                let old =
-                    old.filter_map(|(entity, place)| Some((version.member(place)?, (*entity)?)));
-                let known =
-                    HashMap::<Member, Entity>::from_iter(handled.iter().cloned().chain(old));
-                let entities = members.iter().map(|it| known.get(it.as_ref()?).copied());
-                *origin = origin.with(level.clone(), entities.collect());
-                self.seen
-                    .insert(origin.serial(), Some((place, file.on_disk)));
-            }
-        });
-        let members = Some(members);
-        file.versions.push(Version { level, members });
     }
 }
 
@@ -168,6 +134,6 @@ fn folder_of(file: &Path) -> Option<PathBuf> {
     Some(folder.canonicalize().unwrap_or(folder))
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
+pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
     a.file_name() == b.file_name() && folder_of(a) == folder_of(b)
 }

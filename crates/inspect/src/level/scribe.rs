@@ -103,14 +103,14 @@ impl<'a> Scribe<'a> {
         if !world.contains(entity) {
             return Member::Dead;
         }
-        let (tree, name) = (world.tree(), self.levels.files[file].base.name());
+        let (tree, file) = (world.tree(), &self.levels.files[file]);
         let (path, top) = (
             tree.path(entity),
             tree.ancestors(entity).last().unwrap_or(entity),
         );
         let mut origins = Origins::of(world)
             .iter()
-            .filter(|it| it.level().name() == name);
+            .filter(|it| file.has_had_name(it.level().name()));
         match origins.any(|origin| origin.neighbors().contains(&top)) && !path.contains("/#") {
             true => Member::Outside(path),
             false => Member::Foreign(path),

@@ -21,6 +21,12 @@ fn cave() -> Desk {
     Desk::playing(&[("levels/cave.json", CAVE)])
 }
 
+/// With those in screen space, where the banner is.
+fn quads_drawn(desk: &mut Desk) -> Result<usize> {
+    let list = desk.game.draw_still()?;
+    Ok(list.passes().iter().map(|pass| pass.quads.len()).sum())
+}
+
 #[test]
 fn an_edit_changes_only_what_it_says_and_play_goes_on() -> Result {
     let mut desk = cave();
@@ -61,7 +67,7 @@ fn an_edited_prefab_reaches_the_levels_copies_and_later_spawns() -> Result {
 #[test]
 fn a_broken_half_written_or_missing_file_shows_its_error_and_changes_nothing() -> Result {
     let mut desk = cave();
-    let (before, quads) = (desk.game.checksum()?, desk.game.draw_still()?.quads().len());
+    let (before, quads) = (desk.game.checksum()?, quads_drawn(&mut desk)?);
     let blue = CAVE.replace("red", "blue");
     for (text, cause) in [
         ("", "cave.json:1:1"),
@@ -76,7 +82,7 @@ fn a_broken_half_written_or_missing_file_shows_its_error_and_changes_nothing() -
         desk.settle();
         assert!(desk.problems().contains(cause), "{}", desk.problems());
         assert_eq!(desk.game.checksum()?, before);
-        assert!(desk.game.draw_still()?.quads().len() > quads);
+        assert!(quads_drawn(&mut desk)? > quads);
     }
     std::fs::remove_file(desk.machine.folder.join("levels/cave.json"))?;
     desk.settle();
@@ -86,7 +92,7 @@ fn a_broken_half_written_or_missing_file_shows_its_error_and_changes_nothing() -
     desk.settle();
     assert_eq!(desk.problems(), "");
     assert_eq!(*desk.get::<Color>("/hero"), Color::BLUE);
-    assert_eq!(desk.game.draw_still()?.quads().len(), quads);
+    assert_eq!(quads_drawn(&mut desk)?, quads);
     Ok(())
 }
 
@@ -242,5 +248,51 @@ fn a_sheets_new_timing_reaches_its_clips() -> Result {
     desk.edit("s.json", "5000", "500");
     desk.game.tick()?;
     assert_eq!(desk.get::<Sprite>("/hero").region, 1.into());
+    Ok(())
+}
+
+#[test]
+fn in_a_match_an_asset_is_reloaded_and_a_level_waits_for_its_end() -> Result {
+    let mut desk = Desk::playing(&[("cave.json", CAVE), ("n.txt", "1")]);
+    let assets = desk.game.assets().clone();
+    assets.add_loader("a number", &[], |_, bytes| {
+        Ok(str::from_utf8(&bytes)?.parse::<u8>()?)
+    });
+    let number = || assets.get::<u8>("n.txt").ready().map(|number| *number);
+    desk.game.begin_predicting()?;
+    let before = desk.game.checksum()?;
+    assert_eq!(number(), Some(1));
+    desk.edit("cave.json", "red", "blue");
+    desk.edit("n.txt", "1", "2");
+    assert_eq!((number(), desk.game.checksum()?), (Some(2), before));
+
+    desk.game.end_predicting()?;
+    desk.settle();
+    assert_eq!(*desk.get::<Color>("/hero"), Color::BLUE);
+    Ok(())
+}
+
+#[test]
+fn the_level_of_a_game_that_was_loaded_from_a_save_is_reloaded() -> Result {
+    let mut desk = cave();
+    desk.game.run_ticks(30)?;
+    let save = desk.game.save()?;
+    desk.game = desk.machine.new_game();
+    desk.game.load(&save)?;
+    desk.settle();
+    desk.edit("levels/cave.json", "red", "blue");
+    assert_eq!(*desk.get::<Color>("/hero"), Color::BLUE);
+    assert_eq!(desk.position("/hero"), [30.0, 0.0]);
+    Ok(())
+}
+
+#[test]
+fn a_level_from_memory_is_not_taken_for_a_file_of_its_name() -> Result {
+    let mut desk = Desk::with(&[("cave.json", "[]")]);
+    let name = desk.machine.folder.join("cave.json").display().to_string();
+    quadrille_files::Level::parse(&name, CAVE)?.spawn(desk.game.world_mut())?;
+    desk.settle();
+    desk.edit("cave.json", "[]", "[ ]");
+    assert_eq!((desk.game.world().len(), &*desk.problems()), (3, ""));
     Ok(())
 }

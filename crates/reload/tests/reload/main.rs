@@ -32,6 +32,16 @@ impl Platform for Machine {
     }
 }
 
+impl Machine {
+    fn new_game(&self) -> Game {
+        let mut game = Game::new("").unwrap();
+        game.set_platform(self.clone());
+        quadrille_import::install(&mut game).unwrap();
+        quadrille_reload::watch(&mut game).unwrap();
+        game
+    }
+}
+
 struct Desk {
     game: Game,
     machine: Machine,
@@ -41,14 +51,12 @@ struct Desk {
 
 impl Desk {
     fn with(files: &[(&str, &str)]) -> Self {
-        let (mut game, folder) = (Game::new("").unwrap(), TempDir::new().unwrap());
+        let folder = TempDir::new().unwrap();
         let machine = Machine {
             folder: folder.path().into(),
             milliseconds: Arc::default(),
         };
-        game.set_platform(machine.clone());
-        quadrille_import::install(&mut game).unwrap();
-        quadrille_reload::watch(&mut game).unwrap();
+        let game = machine.new_game();
         let mut desk = Self {
             game,
             machine,

@@ -1,0 +1,142 @@
+//! The editor and hot reload, at work on the same level.
+
+use std::fs;
+use std::path::Path;
+
+use egui::Key;
+use quadrille_app::{Color, Position};
+
+use crate::game::*;
+use crate::person::Person;
+
+/// As a text editor would. The texts differ in length, so that a coarse clock hides no change.
+fn edit_file(person: &mut Person, file: &Path, old: &str, new: &str) {
+    let text = fs::read_to_string(file).unwrap();
+    assert!(text.contains(old) && old.len() != new.len(), "{text}");
+    fs::write(file, text.replace(old, new)).unwrap();
+    person.wait_for_reload();
+}
+
+fn edit_level(person: &mut Person, old: &str, new: &str) {
+    edit_file(person, &person.level_file(), old, new);
+}
+
+#[test]
+fn reload_keeps_unsaved_edits_and_a_save_keeps_both() {
+    let mut person = Person::new();
+    person.click("hero");
+    person.enter("health.max", "25");
+    edit_level(&mut person, "red", "blue");
+    person.reads("Reloaded a file");
+    assert_eq!(*person.get::<Color>("/hero"), Color::BLUE);
+    assert!(person.get::<Health>("/hero").max == 25 && person.sees("● unsaved"));
+
+    person.command(Key::S);
+    let theirs = LEVEL.replace("red", "blue");
+    assert_eq!(
+        person.level_text(),
+        theirs.replace(r#""max": 20"#, r#""max": 25"#)
+    );
+    person.command(Key::Z);
+    person.command(Key::S);
+    assert_eq!(person.level_text(), theirs);
+}
+
+#[test]
+fn save_does_not_come_back_as_a_reload() {
+    let mut person = Person::new();
+    person.click("bat");
+    person.enter("position.x", "10");
+    person.enter("Command", "spawn crate");
+    person.press(Key::Escape);
+    person.play_to(5);
+    person.command(Key::S);
+    let before = person.checksum();
+    person.wait_for_reload();
+    assert_eq!(person.checksum(), before);
+    assert_eq!(person.game().assets().reloads().count, 0);
+    person.reads("saved ");
+}
+
+#[test]
+fn rewind_to_before_a_save_does_not_make_a_reload_repeat_its_edits() {
+    let mut person = Person::new();
+    person.enter("Command", "spawn /rock crate");
+    person.click("bat");
+    person.enter("position.x", "10");
+    person.play_to(5);
+    person.command(Key::S);
+    person.click("Step back");
+    edit_level(&mut person, r#""rock","#, r#""rock", "flying": true,"#);
+    assert_eq!(person.game().assets().reloads().problems, [""; 0]);
+    assert_eq!(person.get::<Position>("/bat").0.x, 14.0);
+    person.get::<Flying>("/rock");
+    assert_eq!(person.game().world().len(), 5);
+}
+
+#[test]
+fn reload_is_undone_by_a_rewind_and_comes_back_with_its_tick() {
+    let mut person = Person::new();
+    person.play_to(5);
+    edit_level(&mut person, "red", "blue");
+    person.click("Step back");
+    assert_eq!(*person.get::<Color>("/hero"), Color::RED);
+    person.click("Step forward");
+    assert_eq!(*person.get::<Color>("/hero"), Color::BLUE);
+}
+
+#[test]
+fn broken_file_is_shown_and_is_not_saved_over() {
+    let mut person = Person::new();
+    person.click("hero");
+    person.enter("health.max", "25");
+    edit_level(&mut person, "flying", "flyng");
+    person.reads("did you mean `flying`");
+    person.command(Key::S);
+    person.reads("it has changed since it was read");
+    assert_eq!(person.level_text(), LEVEL.replace("flying", "flyng"));
+
+    edit_level(&mut person, r#"flyng": true"#, r#"flying": false"#);
+    person.command(Key::S);
+    let wanted = LEVEL
+        .replace("true", "false")
+        .replace(r#""max": 20"#, r#""max": 25"#);
+    assert_eq!(person.level_text(), wanted);
+}
+
+#[test]
+fn copy_is_reloaded_and_saved_in_place_of_its_original() {
+    let mut person = Person::new();
+    fs::create_dir(person.folder.path().join("more")).unwrap();
+    let copy = person.folder.path().join("more/copy.json");
+    person.enter("Command", &format!("save {:?}", copy.display().to_string()));
+    person.wait_for_reload();
+    edit_level(&mut person, "red", "green");
+    assert_eq!(*person.get::<Color>("/hero"), Color::RED);
+    edit_file(&mut person, &copy, "red", "blue");
+    assert_eq!(*person.get::<Color>("/hero"), Color::BLUE);
+
+    person.enter("Command", "set /hero health.max 25");
+    person.command(Key::S);
+    let wanted = LEVEL
+        .replace("red", "blue")
+        .replace(r#""max": 20"#, r#""max": 25"#);
+    assert_eq!(fs::read_to_string(copy).unwrap(), wanted);
+    assert_eq!(person.level_text(), LEVEL.replace("red", "green"));
+}
+
+#[test]
+fn in_a_network_match_neither_the_editor_nor_a_file_changes_the_world() {
+    let mut person = Person::with(Some(LEVEL), |game| game.begin_predicting().unwrap());
+    let before = person.checksum();
+    person.click("hero");
+    person.press(Key::Delete);
+    person.press(Key::Period);
+    person.drag(person.in_scene(140.0, 130.0), person.in_scene(190.0, 100.0));
+    person.enter("Command", "despawn /bat");
+    person.enter("Command", "get /hero health.max");
+    edit_level(&mut person, "red", "blue");
+    person.reads("In a network match the editor only looks");
+    assert_eq!(person.checksum(), before);
+    assert!(person.game().history().is_none());
+}
