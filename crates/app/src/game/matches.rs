@@ -1,6 +1,6 @@
 //! The seam through which a network match decides when ticks run, under any runner.
 
-use quadrille_ecs::{Result, World};
+use quadrille_ecs::Result;
 
 use super::Game;
 use crate::pacing::CATCH_UP_BUDGET;
