@@ -1,10 +1,9 @@
 //! Writes a file so that a crash or a full disk leaves either the old one or the new one.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use quadrille_ecs::{Error, Result};
 
 /// As many symbolic links as Linux follows.
@@ -34,9 +33,19 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
         _ => {}
     }
-    let mut file = AtomicWriteFile::open(follow_links(path))?;
-    file.write_all(bytes)?;
+    replace(&follow_links(path), bytes)
+}
+
+#[cfg(not(target_os = "unknown"))]
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+    io::Write::write_all(&mut file, bytes)?;
     file.commit()
+}
+
+#[cfg(target_os = "unknown")]
+fn replace(_: &Path, _: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.

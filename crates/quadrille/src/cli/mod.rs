@@ -6,6 +6,7 @@ mod flags;
 mod folder;
 mod inspecting;
 mod network;
+mod new;
 mod outputs;
 mod play;
 
@@ -20,10 +21,18 @@ use quadrille_ecs::{Error, Result};
 use crate::{App, logging};
 use flags::Flags;
 
-/// Plays Quadrille levels, and checks, compares and converts games' files
+/// Makes Quadrille games, plays levels, and checks, compares and converts games' files
 #[derive(Parser)]
 #[command(name = "quadrille", version)]
 enum Command {
+    /// Make a small game, with a level and tests, to start from
+    New {
+        /// A new or empty folder, whose name is the game's
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[command(flatten)]
+        engine: new::EngineFlags,
+    },
     /// Play a level made of built-in components; Escape ends it
     Run {
         /// The level to play
@@ -77,6 +86,7 @@ pub fn command() -> ExitCode {
     let command = Command::parse();
     logging::install();
     let outcome = match command {
+        Command::New { folder, engine } => new::new(&folder, &engine),
         Command::Run { file, mut flags } => {
             flags.level = flags.level.or(file);
             flags.is_viewer = true;

@@ -7,6 +7,7 @@ mod command;
 mod dev;
 #[cfg(feature = "render")]
 mod maps;
+mod new;
 #[cfg(feature = "render")]
 mod pixels;
 mod scripting;

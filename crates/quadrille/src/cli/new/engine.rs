@@ -1,0 +1,94 @@
+//! Where a new game gets the engine: from where its flags say, or else from where this command came.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
+use quadrille_ecs::{Error, Result};
+
+#[derive(Args)]
+#[group(multiple = false)]
+#[command(next_help_heading = "The engine [default: where this command was installed from]")]
+pub(in crate::cli) struct EngineFlags {
+    /// Depend on this version from the registry, such as 0.1
+    #[arg(long, value_name = "VERSION", value_parser = NonEmptyStringValueParser::new())]
+    engine_version: Option<String>,
+
+    /// Depend on this git repository
+    #[arg(long, value_name = "URL", value_parser = NonEmptyStringValueParser::new())]
+    engine_git: Option<String>,
+
+    /// Depend on the checkout in this folder
+    #[arg(long, value_name = "DIR")]
+    engine_path: Option<PathBuf>,
+}
+
+impl EngineFlags {
+    /// The lines of the dependency that name its source.
+    pub(super) fn source(&self) -> Result<String> {
+        match (&self.engine_version, &self.engine_git, &self.engine_path) {
+            (Some(version), ..) => Ok(line("version", version)),
+            (_, Some(url), _) => Ok(line("git", url)),
+            (.., Some(folder)) => by_path(folder),
+            _ => Ok((own_repository().or_else(own_checkout))
+                .unwrap_or_else(|| line("version", env!("CARGO_PKG_VERSION")))),
+        }
+    }
+}
+
+/// `folder` is the repository, or the package in it.
+fn by_path(folder: &Path) -> Result<String> {
+    let is_engine = |package: &PathBuf| {
+        let manifest = fs::read_to_string(package.join("Cargo.toml")).unwrap_or_default();
+        manifest.lines().any(|line| line == "name = \"quadrille\"")
+    };
+    let packages = [folder.join("crates").join("quadrille"), folder.into()];
+    let package = packages.into_iter().find(is_engine);
+    let package =
+        package.ok_or_else(|| Error::new(format!("{folder:?} does not hold Quadrille")))?;
+    // Cargo follows `..` by its spelling and not through links, and dislikes Windows' `\\?\`.
+    let package = match cfg!(windows) {
+        true => std::path::absolute(package)?,
+        false => package.canonicalize()?,
+    };
+    let text = package.to_str();
+    Ok(line("path", text.ok_or("the engine's path is not UTF-8")?))
+}
+
+/// `cargo install` notes each program's source above its folder: `"NAME VERSION (git+URL#COMMIT)"`.
+fn own_repository() -> Option<String> {
+    let program = std::env::current_exe().ok()?;
+    let notes = fs::read_to_string(program.parent()?.parent()?.join(".crates.toml")).ok()?;
+    let own = concat!("\"quadrille ", env!("CARGO_PKG_VERSION"), " (git+");
+    let source = notes.lines().find_map(|line| line.strip_prefix(own))?;
+    let (url, commit) = source.split_once(")\"")?.0.rsplit_once('#')?;
+    let url = without_password(url.split('?').next()?);
+    Some(format!("{}\n{}", line("git", &url), line("rev", commit)))
+}
+
+/// The manifest will be shared. Over HTTP even a user's name may be a token.
+fn without_password(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://").filter(|it| it.0.starts_with("http")) else {
+        return url.into();
+    };
+    let authority = rest.split('/').next().unwrap_or(rest);
+    let host = authority.rfind('@').map_or(0, |at| at + 1);
+    format!("{scheme}://{}", &rest[host..])
+}
+
+/// An unpacked package is no checkout, and has `Cargo.toml.orig`.
+fn own_checkout() -> Option<String> {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    (by_path(package).ok()).filter(|_| !package.join("Cargo.toml.orig").exists())
+}
+
+/// A key with a TOML string.
+fn line(key: &str, text: &str) -> String {
+    let escaped = text.chars().map(|letter| match letter {
+        '"' | '\\' => format!("\\{letter}"),
+        _ if letter.is_control() => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.into(),
+    });
+    format!("{key} = \"{}\"", String::from_iter(escaped))
+}
