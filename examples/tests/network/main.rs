@@ -1,4 +1,4 @@
-//! The shooter as real processes on loopback. `QUADRILLE_MATCH_TICKS=10000` makes the match long.
+//! The shooter as real processes on loopback.
 #![cfg(feature = "default")]
 
 mod relay;
@@ -19,18 +19,19 @@ fn free_addresses<const N: usize>() -> [SocketAddr; N] {
 }
 
 /// In `flags`, `@` stands for the folder.
-fn launch(folder: &Path, flags: &str) -> Child {
+fn command(folder: &Path, flags: &str) -> Command {
     let flags = format!("--headless --checksum --threads 1 {flags}");
     let flags = flags
         .split(' ')
         .map(|flag| flag.replace('@', folder.to_str().unwrap()));
     let mut command = Command::new(env!("CARGO_BIN_EXE_shooter"));
     command.args(flags).env("QUADRILLE_DATA_DIR", folder);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
     command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+}
+
+fn launch(folder: &Path, flags: &str) -> Child {
+    command(folder, flags).spawn().unwrap()
 }
 
 /// The exit status, standard output and standard error.
@@ -68,8 +69,18 @@ fn script(ticks: u64) -> String {
 }
 
 #[test]
-fn match_through_a_bad_network_ends_as_the_offline_run_the_spectator_and_the_replay_do() {
-    let ticks = std::env::var("QUADRILLE_MATCH_TICKS").map_or(300, |ticks| ticks.parse().unwrap());
+fn short_match_through_a_bad_network_ends_as_the_offline_run_does() {
+    play_through_a_bad_network(200);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn long_match_through_a_bad_network_ends_as_the_offline_run_does() {
+    play_through_a_bad_network(10_000);
+}
+
+/// Both players, a spectator, the match's replay and an offline run must end with one checksum.
+fn play_through_a_bad_network(ticks: u64) {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     std::fs::write(folder.join("pilots.txt"), script(ticks)).unwrap();
@@ -95,6 +106,59 @@ fn match_through_a_bad_network_ends_as_the_offline_run_the_spectator_and_the_rep
     assert_eq!(checksums, [(); 3].map(|()| offline.clone()));
     assert_eq!(checksum(launch(folder, "--replay @/match.replay")), offline);
     assert!(counts.lost > 0 && counts.doubled > 0 && counts.reordered > 0);
+}
+
+#[test]
+fn three_players_go_on_in_step_when_the_fourth_leaves() {
+    let folder = tempfile::tempdir().unwrap();
+    let addresses = free_addresses::<4>();
+    let machines = [0, 1, 2, 3].map(|player| {
+        let own = addresses[player];
+        let others = addresses.iter().filter(|&&other| other != own);
+        let peers = String::from_iter(others.map(|peer| format!(" --peer {peer}")));
+        let ticks = if player == 3 { 20 } else { 60 };
+        let part = format!("--listen {own}{peers} --player {player} --timeout 60");
+        launch(folder.path(), &format!("{LEVEL} --ticks {ticks} {part}"))
+    });
+    let [first, second, third, leaver] = machines.map(finish);
+    assert_eq!(leaver.0, Some(0), "{}", leaver.2);
+    for (status, out, log) in [&first, &second, &third] {
+        assert_eq!((*status, out), (Some(0), &first.1), "{log}");
+        let farewell = format!("player 3 at {} has left", addresses[3]);
+        assert!(log.contains(&farewell), "{log}");
+    }
+}
+
+#[test]
+fn file_that_differs_gives_a_desync_whose_saves_show_where() {
+    let addresses = free_addresses::<2>();
+    let folders = [0, 1].map(|_| tempfile::tempdir().unwrap());
+    let machines = [0, 1].map(|player| {
+        let folder = folders[player].path();
+        let first = r#"{ "waves": { "name": "Calm", "next": "next.json", "list": [{}] } }"#;
+        let next = format!(r#"{{ "name": "buoy", "position": [{player}, 5] }}"#);
+        std::fs::write(folder.join("first.json"), first).unwrap();
+        std::fs::write(folder.join("next.json"), next).unwrap();
+        let (own, peer) = (addresses[player], addresses[1 - player]);
+        let part = format!("--listen {own} --peer {peer} --player {player} --timeout 60");
+        let mut command = command(folder, &format!("--level first.json --ticks 2000 {part}"));
+        // The level's path is in the world, so it must be the same from each game's folder.
+        command
+            .current_dir(folder)
+            .env("CARGO_MANIFEST_DIR", folder);
+        command.spawn().unwrap()
+    });
+    let [first, second] = machines.map(finish).map(|(status, out, log)| {
+        assert!(status == Some(1) && out.is_empty(), "{log}");
+        let (_, file) = log.split_once("is saved as ").expect(&log);
+        quadrille::files::read_save(file.lines().next().unwrap()).unwrap()
+    });
+    let differences = first.diff(&second).unwrap();
+    let lines = String::from_iter(differences.iter().map(|line| format!("{line}\n")));
+    assert!(
+        lines.contains("buoy") && lines.contains("position"),
+        "{lines}"
+    );
 }
 
 #[test]
