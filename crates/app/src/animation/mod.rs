@@ -13,6 +13,7 @@ use quadrille_ecs::{IntoSystems, Result};
 pub use clip::{Clip, Clips};
 pub use ease::Ease;
 pub use laps::Playback;
+pub(crate) use player::missing_clips;
 pub use player::{Animation, AnimationEnded};
 pub use timer::{Lifetime, Timer, TimerFired};
 pub use tween::{Tween, TweenEnded};
@@ -20,7 +21,9 @@ pub use tween::{Tween, TweenEnded};
 use crate::{Game, Late};
 
 pub(crate) fn install(game: &mut Game) -> Result {
-    game.add_import_hook(sheets::import);
+    game.add_import_hook(|world, files| {
+        sheets::import(world, files).map(|()| player::show_first_frames(world))
+    });
     // Before physics, so that a tweened platform and its riders move in the same tick.
     game.add_late_systems(
         Late::Motion,

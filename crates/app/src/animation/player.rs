@@ -1,8 +1,10 @@
 //! Plays an entity's clips on its sprite.
 
-use quadrille_ecs::prelude::*;
+use std::fmt::Display;
 
-use super::clip::Source;
+use quadrille_ecs::prelude::*;
+use quadrille_files::spelling::help;
+
 use super::laps::advance;
 use super::sheets::Sheets;
 use super::{Clip, Clips};
@@ -68,6 +70,20 @@ impl Animation {
         self.speed = speed;
     }
 
+    fn choice<'a>(&self, clips: &'a Map<String, Clip>) -> Option<(&'a String, &'a Clip)> {
+        match self.clip() {
+            "" => clips.iter().next(),
+            name => clips.get_key_value(name),
+        }
+    }
+
+    fn complaint(&self, holder: impl Display, clips: &Map<String, Clip>) -> String {
+        let names = || clips.keys().map(String::as_str);
+        let all = format!("it has `{}`", Vec::from_iter(names()).join("`, `"));
+        let help = help(self.clip(), names(), &all);
+        format!("`{holder}` has no clip `{}`{help}", self.clip())
+    }
+
     /// Returns the frame to show, and whether a lap ended.
     fn advance(&mut self, clip: &Clip, delta: f32) -> (Option<Region>, bool) {
         let is_last = |laps: u32| clip.play.is_over_after(laps.saturating_add(1));
@@ -107,21 +123,14 @@ pub(super) fn play_clips(
     mut ended: EventWriter<AnimationEnded>,
 ) {
     animated.for_each(|(entity, clips, mut animation, sprite)| {
-        let clips = match &clips.0 {
-            Source::Listed(clips) => Some(&**clips),
-            Source::Sheet(path) => sheets.as_ref().and_then(|sheets| sheets.0.get(path)),
-        };
-        let Some(clips) = clips.filter(|_| !animation.finished) else {
+        let Some(clips) = clips
+            .known(sheets.as_deref())
+            .filter(|_| !animation.finished)
+        else {
             return;
         };
-        let found = match animation.clip() {
-            "" => clips.iter().next(),
-            name => clips.get_key_value(name),
-        };
-        let Some((name, clip)) = found else {
-            let known = Vec::from_iter(clips.keys().map(String::as_str)).join("`, `");
-            let (path, name) = (tree.path(entity), animation.clip());
-            tracing::warn!("`{path}` has no clip `{name}`\n  help: it has `{known}`");
+        let Some((name, clip)) = animation.choice(clips) else {
+            tracing::warn!("{}", animation.complaint(tree.path(entity), clips));
             animation.finished = true;
             return;
         };
@@ -136,4 +145,31 @@ pub(super) fn play_clips(
             ended.send(AnimationEnded { entity, clip });
         }
     });
+}
+
+/// Shows the first frame of each clip that no tick has played yet. A level that has just spawned
+/// would otherwise show cell 0, or the whole sheet, until its first tick.
+pub(super) fn show_first_frames(world: &mut World) {
+    let (sheets, mut first) = (Sheets::of(world), Vec::new());
+    let animated = world.query_ref::<(Entity, &Clips, &Animation), ()>();
+    for (entity, clips, animation) in animated.iter().filter(|it| it.2.elapsed.is_none()) {
+        let clip = clips.known(sheets).and_then(|all| animation.choice(all));
+        first.extend(clip.and_then(|(_, clip)| Some((entity, clip.frame_at(0.0, false)?))));
+    }
+    for (entity, frame) in first {
+        if let Some(sprite) = world.get_mut::<Sprite>(entity) {
+            sprite.region = frame;
+        }
+    }
+}
+
+/// Names each animation whose clip is not among its entity's.
+pub(crate) fn missing_clips(world: &World) -> Vec<String> {
+    let animated = world.query_ref::<(Entity, &Clips, &Animation), ()>();
+    let complaint = |(entity, clips, animation): (Entity, &Clips, &Animation)| {
+        let clips = clips.known(Sheets::of(world))?;
+        let is_missing = animation.choice(clips).is_none();
+        is_missing.then(|| animation.complaint(world.tree().path(entity), clips))
+    };
+    animated.iter().filter_map(complaint).collect()
 }

@@ -12,6 +12,13 @@ use crate::{AssetPath, Files, Game};
 #[serde(transparent)]
 pub(super) struct Sheets(pub Map<AssetPath, Map<String, Clip>>);
 
+impl Sheets {
+    pub fn of(world: &World) -> Option<&Self> {
+        // Asking first spares each tick the making of an error.
+        (world.has_resource::<Self>()).then(|| world.resource().ok())?
+    }
+}
+
 type Read = fn(&str, &str) -> Result<Vec<(String, Clip)>>;
 
 #[resource(name = "quadrille:clip_reader", transient)]
@@ -31,7 +38,7 @@ pub(super) fn import(world: &mut World, files: &Files) -> Result {
         Source::Sheet(path) if !named.contains(&path) => named.push(path),
         _ => {}
     });
-    if let Ok(sheets) = world.resource::<Sheets>() {
+    if let Some(sheets) = Sheets::of(world) {
         named.retain(|path| !sheets.0.contains_key(path));
     }
     for path in named {
@@ -48,10 +55,18 @@ pub(super) fn import(world: &mut World, files: &Files) -> Result {
 }
 
 impl Clips {
+    /// `None` for a sheet that has not been read yet.
+    pub(super) fn known<'a>(&'a self, sheets: Option<&'a Sheets>) -> Option<&'a Map<String, Clip>> {
+        match &self.0 {
+            Source::Listed(clips) => Some(clips),
+            Source::Sheet(path) => sheets?.0.get(path),
+        }
+    }
+
     /// Reads a sheet again, if the world has its clips, and says whether they have changed.
     #[doc(hidden)]
     pub fn reload_sheet(world: &mut World, files: &Files, path: AssetPath) -> Result<bool> {
-        let old = (world.resource::<Sheets>().ok()).and_then(|sheets| sheets.0.get(&path));
+        let old = Sheets::of(world).and_then(|sheets| sheets.0.get(&path));
         let (Some(old), Ok(&Reader(read))) = (old, world.resource()) else {
             return Ok(false);
         };

@@ -64,10 +64,13 @@ impl Draw<'_> {
     }
 
     fn brush(&mut self) -> Brush<'_> {
-        let manner = Manner {
+        self.in_manner(Manner {
             depth: Depth::over_layer(i32::MAX),
             ..Manner::PLAIN
-        };
+        })
+    }
+
+    pub(crate) fn in_manner(&mut self, manner: Manner) -> Brush<'_> {
         Brush {
             canvas: &mut self.canvas,
             manner,

@@ -89,7 +89,7 @@ impl Default for Parallax {
 
 /// A place in the order of drawing: the layer, and then the height if it is sorted by that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Depth(pub u64);
+pub(crate) struct Depth(pub u64);
 
 impl Depth {
     pub const GROUND: Self = Self::of_layer(0);
@@ -119,7 +119,7 @@ impl Depth {
 
 /// What an entity has from itself and its ancestors.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Manner {
+pub(crate) struct Manner {
     pub depth: Depth,
     pub tint: Color,
     pub blend: Blend,
@@ -140,7 +140,7 @@ impl Manner {
 }
 
 #[inline(always)]
-pub(super) fn tinted(color: Color, tint: Color) -> Color {
+pub(crate) fn tinted(color: Color, tint: Color) -> Color {
     if tint == Color::WHITE {
         return color;
     }

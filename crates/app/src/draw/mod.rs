@@ -38,6 +38,7 @@ pub use image::{Image, Pixels};
 pub use interpolation::Teleported;
 pub(crate) use interpolation::{forget_teleports, remember_poses, shown_place};
 pub use layers::{Blend, FitBounds, Hidden, Layer, OnScreen, Parallax, Tint, YSort};
+pub(crate) use layers::{Depth, Manner, tinted};
 pub use light::{Light, Lighting};
 pub use list::DrawList;
 pub use pass::{Batch, Pass};

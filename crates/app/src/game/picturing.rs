@@ -6,6 +6,7 @@ use glam::Vec2;
 use quadrille_ecs::{Component, Result};
 
 use super::Game;
+use crate::animation::missing_clips;
 use crate::{DrawList, Drawn, Pen, Stage, Time, Typesetter, Viewpoint};
 
 /// Every desktop's graphics device can draw a picture this wide.
@@ -145,9 +146,9 @@ impl Game {
         self.studio.drawn(&self.world, &self.assets)
     }
 
-    /// What is wrong with the regions of the sprites that have been drawn.
+    /// What is wrong with the regions of the sprites that have been drawn, and with the names of clips.
     #[doc(hidden)]
     pub fn sprite_problems(&self) -> Vec<String> {
-        self.studio.complaints()
+        [self.studio.complaints(), missing_clips(&self.world)].concat()
     }
 }

@@ -10,7 +10,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::emitter::{Burst, Emitter};
 use super::shown::ShownBursts;
-use crate::{Draw, Hidden, Poses, Time, Velocity, math};
+use super::sources::{Kind, Source, Sources};
+use crate::{Draw, Time, math};
 
 /// While this many are alive, no more are made.
 const MOST: usize = 200_000;
@@ -25,7 +26,7 @@ pub(super) struct Cloud {
 }
 
 struct Particle {
-    emitter: Arc<Emitter>,
+    kind: Arc<Kind>,
     born: f64,
     life: f32,
     origin: Vec2,
@@ -34,19 +35,10 @@ struct Particle {
     spin: f32,
 }
 
-/// An emitter as it is now.
-struct Source {
-    emitter: Arc<Emitter>,
-    at: Vec2,
-    heading: f32,
-    velocity: Vec2,
-    seed: u64,
-}
-
 impl Source {
     /// The same number gives the same particle, so a screenshot is the same every time.
     fn particle(&self, number: u64, born: f64, now: f64) -> Particle {
-        let (emitter, mut luck) = (&self.emitter, number);
+        let (emitter, mut luck) = (&self.kind.emitter, number);
         let mut between = |[low, high]: [f32; 2]| {
             luck = xxh3_64_with_seed(&luck.to_le_bytes(), self.seed);
             low + (high - low) * ((luck >> 40) as f32 / (1 << 24) as f32)
@@ -54,7 +46,7 @@ impl Source {
         let heading = self.heading + emitter.direction + emitter.spread * between([-0.5, 0.5]);
         let aside = Vec2::from_angle(between([0.0, TAU])) * between([0.0, 1.0]).sqrt();
         Particle {
-            emitter: Arc::clone(emitter),
+            kind: Arc::clone(&self.kind),
             born,
             life: between(emitter.life),
             origin: self.at - self.velocity * (now - born) as f32 + aside * emitter.radius,
@@ -72,16 +64,18 @@ impl Cloud {
     }
 
     fn burst(&mut self, source: &Source, born: f64, now: f64) {
-        if now - born < source.emitter.longest_life() {
-            let numbers = (0..u64::from(source.emitter.burst)).take(self.room());
+        if now - born < source.kind.emitter.longest_life() {
+            let numbers = (0..u64::from(source.kind.emitter.burst)).take(self.room());
             (self.particles).extend(numbers.map(|number| source.particle(!number, born, now)));
         }
     }
 
     /// A stream's nth particle is born at `n / rate` seconds of game time.
     fn stream(&mut self, source: &Source, now: f64) {
-        let rate = f64::from(source.emitter.rate);
-        let since = self.made_until.max(now - source.emitter.longest_life());
+        let rate = f64::from(source.kind.emitter.rate);
+        let since = self
+            .made_until
+            .max(now - source.kind.emitter.longest_life());
         let numbers = ((since * rate).ceil() as u64..(now * rate).ceil() as u64).take(self.room());
         let particle = |number| source.particle(number, number as f64 / rate, now);
         self.particles.extend(numbers.map(particle));
@@ -91,35 +85,6 @@ impl Cloud {
 impl Emitter {
     fn longest_life(&self) -> f64 {
         self.life[0].max(self.life[1]).into()
-    }
-}
-
-#[derive(SystemParam)]
-pub(super) struct Sources<'w> {
-    emitters: Query<'w, (Entity, &'static Emitter)>,
-    lineage: Query<'w, (Option<&'static Velocity>, Option<&'static Hidden>)>,
-    poses: Poses<'w>,
-    tree: Tree<'w>,
-}
-
-impl Sources<'_> {
-    /// `None` if it is hidden.
-    fn get(&self, entity: Entity) -> Option<Source> {
-        let mut velocity = Vec2::ZERO;
-        for holder in std::iter::once(entity).chain(self.tree.ancestors(entity)) {
-            let (own, None) = self.lineage.get(holder)? else {
-                return None;
-            };
-            velocity += own.map_or(Vec2::ZERO, |own| own.0);
-        }
-        let pose = self.poses.get(entity)?;
-        Some(Source {
-            emitter: Arc::new(*self.emitters.get(entity)?.1),
-            at: pose.position(),
-            heading: pose.rotation(),
-            velocity,
-            seed: entity.to_bits(),
-        })
     }
 }
 
@@ -146,14 +111,7 @@ pub(super) fn emit(
         cloud.burst(&source, since, now);
     }
     for burst in bursts.iter().filter(|burst| burst.time <= now) {
-        let place = burst.at.to_array().map(|along| u64::from(along.to_bits()));
-        let source = Source {
-            emitter: Arc::new(burst.emitter),
-            at: burst.at,
-            heading: 0.0,
-            velocity: Vec2::ZERO,
-            seed: burst.time.to_bits() ^ place[0] << 32 ^ place[1],
-        };
+        let source = Source::of_burst(burst);
         cloud.burst(&source, burst.time, now);
     }
     let streams = sources
@@ -169,7 +127,7 @@ pub(super) fn emit(
 impl Particle {
     /// The exact solution for a constant acceleration and a drag in proportion to the speed.
     fn position(&self, age: f32) -> Vec2 {
-        let Emitter { gravity, drag, .. } = *self.emitter;
+        let Emitter { gravity, drag, .. } = self.kind.emitter;
         if drag * age < 0.01 {
             return self.origin + (self.velocity + gravity * (age / 2.0)) * age;
         }
@@ -182,14 +140,14 @@ impl Particle {
 pub(super) fn draw(cloud: Res<Cloud>, time: Res<Time>, mut draw: Draw) {
     let now = time.elapsed() - f64::from(time.delta() * (1.0 - draw.moment()));
     for particle in &cloud.particles {
-        let (emitter, age) = (&*particle.emitter, (now - particle.born) as f32);
+        let (emitter, age) = (&particle.kind.emitter, (now - particle.born) as f32);
         if !(0.0..particle.life).contains(&age) {
             continue;
         }
         let (at, share) = (particle.position(age), age / particle.life);
         let size = (emitter.size[0] + (emitter.size[1] - emitter.size[0]) * share).max(0.0);
         let color = emitter.color[0].mix(emitter.color[1], share);
-        let mut brush = draw.layer(emitter.layer).blend(emitter.blend);
+        let mut brush = draw.in_manner(particle.kind.manner);
         match &emitter.sprite {
             None => brush.circle(at, size / 2.0, color),
             Some(sprite) => {

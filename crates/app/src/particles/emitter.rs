@@ -7,7 +7,8 @@ use quadrille_ecs::prelude::*;
 
 use crate::{Blend, Color, Sprite, Time};
 
-/// Sends out particles from its entity's position. They stay in the world when it moves or dies.
+/// Sends out particles from the middle of its entity. They stay where they are when it moves or dies,
+/// and keep the `Layer`, `Tint`, `Blend`, `Parallax` and `OnScreen` that it had.
 #[component(name = "quadrille:emitter")]
 #[derive(Clone, Copy, PartialEq)]
 #[serde(default, deny_unknown_fields)]
@@ -41,10 +42,10 @@ pub struct Emitter {
     pub color: [Color; 2],
     /// What they look like. With none they are discs.
     pub sprite: Option<Sprite>,
-    /// How they mix with what is behind them.
-    pub blend: Blend,
-    /// They are drawn over the entities of this layer.
-    pub layer: i32,
+    /// How they mix with what is behind them, in place of the entity's way.
+    pub blend: Option<Blend>,
+    /// They are drawn over the entities of this layer, in place of the entity's own.
+    pub layer: Option<i32>,
 }
 
 impl Default for Emitter {
@@ -64,8 +65,8 @@ impl Default for Emitter {
             size: [6.0, 6.0],
             color: [Color::WHITE, Color::rgba(255, 255, 255, 0)],
             sprite: None,
-            blend: Blend::Alpha,
-            layer: 0,
+            blend: None,
+            layer: None,
         }
     }
 }
@@ -111,8 +112,8 @@ impl Emitter {
         size(start: f32, end: f32) = [start, end];
         color(start: Color, end: Color) = [start, end];
         sprite(sprite: Sprite) = Some(sprite);
-        blend(blend: Blend) = blend;
-        layer(layer: i32) = layer;
+        blend(blend: Blend) = Some(blend);
+        layer(layer: i32) = Some(layer);
     }
 }
 

@@ -4,6 +4,7 @@
 mod cloud;
 mod emitter;
 mod shown;
+mod sources;
 
 use quadrille_ecs::{IntoSystems, Result, World};
 

@@ -114,3 +114,32 @@ fn there_is_a_limit_to_the_particles() {
     game.run_ticks(2).unwrap();
     assert_eq!(centres(&mut game).len(), 200_000);
 }
+
+#[test]
+fn particles_leave_the_middle_of_their_entity_in_its_layer_and_tint() {
+    let (mut game, _) = new_game();
+    let world = game.world_mut();
+    world.spawn((Size::new(800.0, 600.0), Color::BLUE, Layer(4)));
+    let group = world.spawn((Layer(5), Tint(Color::RED)));
+    for emitter in [Emitter::burst(1), Emitter::burst(1).layer(3)] {
+        let torch = world.spawn((Position(MIDDLE), Size::new(20.0, 40.0), emitter));
+        world.set_parent(torch, group).unwrap();
+    }
+    assert_eq!(centres(&mut game)[2], MIDDLE + vec2(10.0, 20.0));
+    let list = game.draw_still().unwrap();
+    assert_eq!(
+        Vec::from_iter(list.quads().iter().map(|quad| quad.color)),
+        [Color::RED, Color::BLUE, Color::RED].map(Color::to_array)
+    );
+}
+
+#[test]
+fn particles_of_an_entity_on_the_screen_stay_there_whatever_the_camera() {
+    let (mut game, _) = new_game();
+    let world = game.world_mut();
+    world.spawn((Camera::default(), Position::new(9000.0, 0.0)));
+    world.spawn((Position(MIDDLE), OnScreen, Emitter::burst(3)));
+    let list = game.draw_still().unwrap();
+    let counts = Vec::from_iter(list.passes().iter().map(|pass| pass.quads.len()));
+    assert_eq!(counts[..2], [0, 3]);
+}

@@ -26,9 +26,18 @@ pub fn read_atlas(root: Node, name: &str, warnings: &Warnings) -> Result<Atlas> 
         Some(_) => return Err(root.error("expected an atlas, which starts with `TextureAtlas`")),
         None => from_json(root, warnings)?,
     };
-    let file = name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let twin = format!("{}.png", file.rsplit_once('.').map_or(file, |it| it.0));
-    Ok(Atlas::new(regions).with_image_name(if image.is_empty() { twin } else { image }))
+    let file = file_name(name);
+    let image = match image.as_bytes() {
+        [] => format!("{}.png", file.rsplit_once('.').map_or(file, |it| it.0)),
+        // Older versions of Aseprite write where the image was on the artist's machine.
+        [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..] => file_name(&image).to_owned(),
+        _ => image,
+    };
+    Ok(Atlas::new(regions).with_image_name(image))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
 /// The object that has the frames. Phaser's format keeps it in a list.

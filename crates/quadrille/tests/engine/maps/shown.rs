@@ -134,3 +134,24 @@ fn a_map_fills_the_view_without_being_asked_and_a_missing_image_fails_its_check(
     std::fs::remove_file(folder.0.path().join("a.png")).unwrap();
     folder.run("check map.tmx").assert_fails(1, "a.png");
 }
+
+#[test]
+fn a_sheet_from_an_artists_machine_shows_its_clip_from_the_start_and_a_wrong_name_fails_the_check()
+{
+    let sheet = r#"{ "meta": { "image": "C:\\Users\\me\\a.png", "frameTags": [{ "name": "walk", "from": 1, "to": 1 }] },
+        "frames": [{ "frame": { "x": 0, "y": 0, "w": 2, "h": 2 } }, { "frame": { "x": 2, "y": 0, "w": 2, "h": 2 } }] }"#;
+    let level =
+        r#"{ "name": "hero", "sprite": "hero.json", "clips": "hero.json", "animation": "walk" }"#;
+    let slip = level.replace("walk", "wlak");
+    let folder = Folder::with(&[
+        ("hero.json", sheet),
+        ("level.json", level),
+        ("slip.json", &slip),
+    ]);
+    folder.write("a.png", image(&["abcd", "efgh"]));
+    assert_eq!(shown(&folder, "level.json"), ["cd", "gh"]);
+    assert_eq!(folder.run("check level.json").status, Some(0));
+    folder
+        .run("check slip.json")
+        .assert_fails(1, "`/hero` has no clip `wlak`");
+}

@@ -1,0 +1,98 @@
+//! Where particles come from, and what they take from the emitter's entity and its ancestors.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use quadrille_ecs::prelude::*;
+
+use super::emitter::{Burst, Emitter};
+use crate::draw::{Depth, Manner, tinted};
+use crate::{Anchor, Blend, Hidden, Layer, OnScreen, Parallax, Poses, Size, Tint, Velocity};
+
+/// What the particles of one source have in common.
+pub(super) struct Kind {
+    pub emitter: Emitter,
+    pub manner: Manner,
+}
+
+impl Kind {
+    fn new(emitter: Emitter, layer: i32, inherited: Manner) -> Arc<Self> {
+        let manner = Manner {
+            depth: Depth::over_layer(emitter.layer.unwrap_or(layer)),
+            blend: emitter.blend.unwrap_or(inherited.blend),
+            ..inherited
+        };
+        Arc::new(Self { emitter, manner })
+    }
+}
+
+/// An emitter as it is now.
+pub(super) struct Source {
+    pub kind: Arc<Kind>,
+    pub at: Vec2,
+    pub heading: f32,
+    pub velocity: Vec2,
+    pub seed: u64,
+}
+
+impl Source {
+    pub fn of_burst(burst: &Burst) -> Self {
+        let place = burst.at.to_array().map(|along| u64::from(along.to_bits()));
+        Self {
+            kind: Kind::new(burst.emitter, 0, Manner::PLAIN),
+            at: burst.at,
+            heading: 0.0,
+            velocity: Vec2::ZERO,
+            seed: burst.time.to_bits() ^ place[0] << 32 ^ place[1],
+        }
+    }
+}
+
+type HandedDown<'a> = (
+    Option<&'a Velocity>,
+    Option<&'a Layer>,
+    Option<&'a Blend>,
+    Option<&'a Tint>,
+    Option<&'a Parallax>,
+    Option<&'a OnScreen>,
+);
+
+#[derive(SystemParam)]
+pub(super) struct Sources<'w> {
+    pub emitters: Query<'w, (Entity, &'static Emitter)>,
+    rectangles: Query<'w, (&'static Size, Option<&'static Anchor>)>,
+    shown: Query<'w, HandedDown<'static>, Without<Hidden>>,
+    poses: Poses<'w>,
+    tree: Tree<'w>,
+}
+
+impl Sources<'_> {
+    /// `None` if it is hidden.
+    pub fn get(&self, entity: Entity) -> Option<Source> {
+        let (mut velocity, mut layer, mut manner) = (Vec2::ZERO, 0, Manner::PLAIN);
+        let lineage = Vec::from_iter([entity].into_iter().chain(self.tree.ancestors(entity)));
+        for holder in lineage.into_iter().rev() {
+            let (moving, own_layer, blend, tint, parallax, on_screen) = self.shown.get(holder)?;
+            velocity += moving.map_or(Vec2::ZERO, |it| it.0);
+            layer = own_layer.map_or(layer, |it| it.0);
+            manner.blend = blend.copied().unwrap_or(manner.blend);
+            manner.tint = tint.map_or(manner.tint, |it| tinted(it.0, manner.tint));
+            manner.is_on_screen |= on_screen.is_some();
+            if let Some(&parallax) = parallax {
+                let factor = manner.parallax.factor * parallax.factor;
+                manner.parallax = Parallax { factor, ..parallax };
+            }
+        }
+        let middle = (self.rectangles.get(entity)).map_or(Vec2::ZERO, |(size, anchor)| {
+            size.0 * (0.5 - anchor.map_or(Vec2::ZERO, |it| it.0))
+        });
+        let pose = self.poses.get(entity)?;
+        Some(Source {
+            kind: Kind::new(*self.emitters.get(entity)?.1, layer, manner),
+            at: pose.to_world(middle),
+            heading: pose.rotation(),
+            velocity,
+            seed: entity.to_bits(),
+        })
+    }
+}
