@@ -227,6 +227,9 @@ impl<'a, 't> Entries<'a, 't> {
                 fields.push((Key::OfObject(key), value));
             }
         }
+        if let Some(search) = reader.attempt.search {
+            fields.retain(|(_, value)| !search.skipped.contains(value));
+        }
         if !merged.is_empty() {
             fields.sort_by_key(|(key, _)| key.text());
         }
