@@ -15,6 +15,7 @@ const DEPTH: usize = 3;
 ///
 /// Before each tick the game is rolled back and run again as a match would do it, on its script and
 /// its controls. It is an error if a tick ever leaves another checksum than it did before.
+/// The game is over afterwards.
 pub fn sync_test(game: &mut Game, ticks: u64) -> Result<u64> {
     game.exit_after(ticks.min(game.ticks_left().unwrap_or(u64::MAX)));
     game.begin_predicting()?;

@@ -216,8 +216,10 @@ impl App {
             .runner
             .take()
             .unwrap_or_else(|| Box::new(default_runner));
+        let own_match = self.own_match.take();
         let mut game = self.try_set(subsystems::connect_devices).load()?;
         subsystems::resume(&mut game)?;
+        own_match.map_or(Ok(()), |join| join(&mut game))?;
         game.record_recent()?;
         let run = |game: &mut Game| runner(game).and(game.leave_match());
         crash::guard(&mut game, run, crash::leave_replay)?;

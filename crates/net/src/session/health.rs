@@ -63,7 +63,7 @@ impl Peer {
                 tracing::warn!("{link} is slow or far away, and the game keeps waiting")
             }
             PlayerState::Silent => tracing::warn!("{link} has gone silent"),
-            PlayerState::Left => tracing::warn!("{link} has left"),
+            PlayerState::Left => tracing::info!("{link} has left"),
             PlayerState::Lost => tracing::warn!("{link} is lost, and no longer in the match"),
             _ => tracing::info!("{link} is back in step"),
         }

@@ -123,6 +123,7 @@ impl Peer {
                         self.set_state(other, PlayerState::Left)
                     }
                     None if self.is_spectator() => {
+                        tracing::info!("player {player} has left");
                         self.gone |= 1 << player;
                         self.events
                             .push(NetworkEvent::Player(player, PlayerState::Left));

@@ -71,6 +71,9 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     }
 
     match own_match.filter(|_| flags.network.listen.is_none() && flags.replay.is_none()) {
+        Some(_) if flags.script.is_some() => {
+            return Err("`--script` cannot change the world of a network match".into());
+        }
         Some(join) => join(&mut game)?,
         None => flags.network.join(&mut game)?,
     }

@@ -116,3 +116,21 @@ fn a_side_world_ticks_with_the_main_one_and_trades_with_it() -> Result {
     );
     Ok(())
 }
+
+#[cfg(feature = "net")]
+#[test]
+fn a_game_given_a_match_is_in_it_whether_it_is_run_or_stepped() -> Result {
+    use quadrille::net::{Match, Udp};
+
+    let mute = std::net::UdpSocket::bind("127.0.0.1:0")?;
+    let peers = [mute.local_addr()?.to_string()];
+    let app = || -> Result<App> {
+        Ok(App::new("").network(Match::player(0, Udp::bind("127.0.0.1:0", &peers)?)))
+    };
+    assert!(app()?.start()?.is_in_match());
+    let runner = |game: &mut Game| match game.is_in_match() {
+        true => Ok(()),
+        false => Err("the game plays alone".into()),
+    };
+    app()?.runner(runner).run()
+}
