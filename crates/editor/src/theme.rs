@@ -40,6 +40,7 @@ pub fn install(context: &Context) {
         style.spacing.button_padding = vec2(7.0, 2.0);
         style.spacing.interact_size = vec2(24.0, ROW);
         style.spacing.scroll.dormant_handle_opacity = 0.5;
+        style.spacing.scroll.floating_allocated_width = 6.0;
         style.spacing.indent = 12.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;

@@ -19,6 +19,7 @@ use crate::requests::Request;
 use crate::rows::{self, Rows};
 use crate::theme::{self, ROW};
 use outline::Outline;
+use row::Census;
 use search::Search;
 
 const INDENT: f32 = 14.0;
@@ -96,7 +97,7 @@ impl Entities {
             .reveal(to_reveal.and_then(|entity| lines.place_of(world, entity)));
         // One line more than there are leaves room to drop an entity at the top level.
         let sight = self.tree_rows.show(ui, lines.len() + 1);
-        let (ui, mut toggled) = (&sight.ui, None);
+        let (ui, mut toggled, mut census) = (&sight.ui, None, Census::default());
         for (place, line) in sight
             .rows
             .clone()
@@ -107,7 +108,9 @@ impl Entities {
             let arrow =
                 egui::Rect::from_min_size(rect.min + vec2(indent, 0.0), vec2(INDENT + 2.0, ROW));
             let name = row::name(world, line.entity);
-            row::show(ui, rect, arrow.right(), &name, world, line.entity, desk);
+            row::interact(ui, rect, &name, line.entity, desk);
+            let cell = rect.with_min_x(arrow.right());
+            row::write(ui, cell, &name, world, line.entity, &mut census);
             if world.tree().children(line.entity).next().is_some() {
                 let response = ui.interact(arrow, Id::unique(("open", line.entity)), Sense::CLICK);
                 let (symbol, verb) = if line.is_open {
@@ -154,15 +157,9 @@ impl Entities {
         let sight = self.found_rows.show(ui, found.len());
         for place in sight.rows.clone() {
             let (rect, path) = (sight.rect_of(place), world.tree().path(found[place]));
-            row::show(
-                &sight.ui,
-                rect,
-                rect.left() + 4.0,
-                &path,
-                world,
-                found[place],
-                desk,
-            );
+            row::interact(&sight.ui, rect, &path, found[place], desk);
+            let cell = rect.shrink2(vec2(4.0, 0.0));
+            rows::write(&sight.ui, cell, &path, theme::body(), theme::TEXT);
         }
     }
 

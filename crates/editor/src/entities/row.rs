@@ -1,6 +1,10 @@
 //! An entity as a row of any list, and the menu that it has everywhere.
 
-use egui::{Button, Rect, StrokeKind, Ui};
+use std::collections::HashMap;
+
+use egui::{Align2, Button, FontId, Rect, StrokeKind, Ui, vec2};
+use quadrille_app::Sprite;
+use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};
 use quadrille_inspect::{Edit, short_name};
 
@@ -50,33 +54,71 @@ pub fn interact(ui: &Ui, rect: Rect, name: &str, entity: Entity, desk: &mut Desk
     }
 }
 
-/// [`interact`], with the name from `left` on. One with no name of its own is told by its components.
-pub fn show(
-    ui: &Ui,
-    rect: Rect,
-    left: f32,
-    name: &str,
-    world: &World,
-    entity: Entity,
-    desk: &mut Desk,
-) {
-    interact(ui, rect, name, entity, desk);
-    let color = if world.contains(entity) {
-        theme::TEXT
-    } else {
-        theme::WEAK
-    };
-    let end = rows::write(ui, rect.with_min_x(left), name, theme::body(), color);
-    if world.tree().name(entity).is_none() {
-        let mut types =
-            Vec::from_iter(components_of(world, entity).into_iter().map(|ty| ty.name()));
-        // The game's own say the most.
-        types.sort_by_key(|name| name.contains(':'));
-        let types = Vec::from_iter(types.into_iter().take(5).map(short_name)).join(" ");
+/// How many entities hold each type, counted at most once in a frame.
+#[derive(Default)]
+pub struct Census(HashMap<ComponentType, usize>);
+
+impl Census {
+    /// What sets an entity apart: the name of its image, then its components, with the game's own and the rarest first.
+    fn traits(&mut self, world: &World, entity: Entity) -> Vec<&'static str> {
+        let mut types = components_of(world, entity);
+        types.sort_by_cached_key(|&ty| {
+            let holders = self
+                .0
+                .entry(ty)
+                .or_insert_with(|| world.matching(&[ty], &[]).len());
+            (ty.name().contains(':'), is_commonplace(ty.name()), *holders)
+        });
+        let image = world.get::<Sprite>(entity).map(|it| it.image.file_name());
+        let image = image.and_then(|name| name.split('.').find(|part| !part.is_empty()));
+        let types = types.into_iter().map(|ty| short_name(ty.name()));
+        image.into_iter().chain(types).take(5).collect()
+    }
+}
+
+fn is_commonplace(name: &str) -> bool {
+    const PLAIN: [&str; 9] = [
+        "position",
+        "rotation",
+        "scale",
+        "size",
+        "anchor",
+        "velocity",
+        "angular_velocity",
+        "color",
+        "layer",
+    ];
+    PLAIN.contains(&short_name(name))
+}
+
+/// Writes an entity's name in a cell. One with no name of its own is told by its traits and its id.
+pub fn write(ui: &Ui, cell: Rect, name: &str, world: &World, entity: Entity, census: &mut Census) {
+    if world.tree().name(entity).is_some() {
+        rows::write(ui, cell, name, theme::body(), theme::TEXT);
+        return;
+    }
+    let (corner, small) = (
+        cell.right_center() - vec2(4.0, 0.0),
+        FontId::proportional(11.0),
+    );
+    let id = (ui.painter_at(cell)).text(
+        corner,
+        Align2::RIGHT_CENTER,
+        format!("#{entity}"),
+        small,
+        theme::WEAK,
+    );
+    let (traits, cell) = (
+        census.traits(world, entity),
+        cell.with_max_x(id.left() - 6.0),
+    );
+    let (first, rest) = traits.split_first().unwrap_or((&"entity", &[]));
+    let end = rows::write(ui, cell, first, theme::body(), theme::TEXT);
+    if cell.right() - end > 30.0 {
         rows::write(
             ui,
-            rect.with_min_x(end + 8.0),
-            &types,
+            cell.with_min_x(end + 6.0),
+            &rest.join(" "),
             theme::body(),
             theme::WEAK,
         );

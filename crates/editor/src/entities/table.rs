@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use egui::{Rect, Role, ScrollArea, Sense, TextEdit, Ui, WidgetInfo, vec2};
 use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, World};
 use quadrille_inspect::{Filter, Target, short_name, value_text};
 
@@ -149,10 +150,25 @@ fn cells(columns: &[ComponentType], row: Rect) -> impl Iterator<Item = (Componen
 fn cell_text(world: &World, entity: Entity, ty: ComponentType) -> (String, usize) {
     match Target::Component(entity, ty).value(world) {
         _ if ty.is_tag() => ("●".into(), 0),
-        Some(value) => (
-            theme::clipped(&value_text(world, &value)),
-            20 * weight(&value),
-        ),
+        Some(mut value) => {
+            round(&mut value);
+            (
+                theme::clipped(&value_text(world, &value)),
+                20 * weight(&value),
+            )
+        }
         None => ("(transient)".into(), 0),
+    }
+}
+
+/// Leaves out the digits that would push the rest of a value out of its cell.
+fn round(value: &mut Value) {
+    match value {
+        Value::Float(number) if (0.1..1e9).contains(&number.abs()) => {
+            *number = (*number * 100.0).round() / 100.0;
+        }
+        Value::Seq(items) => items.iter_mut().for_each(round),
+        Value::Map(entries) => entries.iter_mut().for_each(|entry| round(&mut entry.1)),
+        _ => {}
     }
 }

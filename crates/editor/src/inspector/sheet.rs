@@ -14,7 +14,10 @@ use crate::rows;
 use crate::theme::{self, ROW};
 
 const LABEL_SHARE: f32 = 0.4;
-const INDENT: f32 = 10.0;
+const INDENT: f32 = 12.0;
+
+/// An item of a list, or anything deeper, starts folded if it has more fields than this.
+const MOST_UNFOLDED: usize = 4;
 
 /// The room for a button at the end of a line.
 pub const BUTTON: f32 = 22.0;
@@ -46,6 +49,17 @@ pub fn label(ui: &mut Ui, text: &str, depth: usize) -> Response {
         theme::WEAK,
     );
     response
+}
+
+/// Draws the arrow before a label, and has a click on the label turn it.
+fn fold_on_click(ui: &Ui, label: &Response, depth: usize, fold: &mut CollapsingState) {
+    let indent = (depth as f32 * INDENT).min(label.rect.width() / 2.0 - INDENT);
+    let cell = label.rect.with_min_x(label.rect.left() + indent);
+    let symbol = if fold.is_open() { "▾" } else { "▸" };
+    rows::write(ui, cell, symbol, theme::body(), theme::WEAK);
+    if label.clicked() {
+        fold.toggle(ui);
+    }
 }
 
 impl<'a> Sheet<'a> {
@@ -120,17 +134,13 @@ impl<'a> Sheet<'a> {
         let (name, has_lines) = (type_name(self.at.target), has_lines(shape, value));
         let heading = |ui: &mut Ui| {
             let response = label(ui, "", 0);
-            let mut text = response.rect.with_min_x(response.rect.left() + 12.0);
+            let mut text = response.rect.with_min_x(response.rect.left() + INDENT);
             if matches!(shape.form, Form::Unit | Form::Struct(_)) {
                 text.max.x = ui.max_rect().right() - BUTTON;
             }
             rows::write(ui, text, name, theme::body(), egui::Color32::WHITE);
             if has_lines {
-                let symbol = if fold.is_open() { "▾" } else { "▸" };
-                rows::write(ui, response.rect, symbol, theme::body(), theme::WEAK);
-            }
-            if response.clicked() && has_lines {
-                fold.toggle(ui);
+                fold_on_click(ui, &response, 0, fold);
             }
             response
         };
@@ -150,10 +160,24 @@ impl<'a> Sheet<'a> {
         value: &Value,
         remove: Option<&str>,
     ) -> (Option<Value>, bool) {
-        let depth = self.depth;
-        let (changed, is_removed) =
-            self.top_line(ui, |ui| label(ui, text, depth), shape, value, remove);
-        (changed.or(self.below(ui, shape, value)), is_removed)
+        let (depth, has_lines) = (self.depth, has_lines(shape, value));
+        let is_long = depth > 1 && matches!(value, Value::Map(it) if it.len() > MOST_UNFOLDED);
+        let id = ui.make_persistent_id(("fold", self.name(), depth));
+        let mut fold = CollapsingState::load_with_default_open(ui, id, !is_long);
+        let heading = |ui: &mut Ui| {
+            let response = label(ui, text, depth);
+            if has_lines {
+                fold_on_click(ui, &response, depth.saturating_sub(1), &mut fold);
+            }
+            response
+        };
+        let (changed, is_removed) = self.top_line(ui, heading, shape, value, remove);
+        if !has_lines {
+            return (changed, is_removed);
+        }
+        fold.store(ui);
+        let below = fold.is_open().then(|| self.below(ui, shape, value));
+        (changed.or(below.flatten()), is_removed)
     }
 
     fn top_line(

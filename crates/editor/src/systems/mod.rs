@@ -43,6 +43,11 @@ fn smooth(shown: &mut f32, time: Duration) {
     *shown += (time.as_secs_f32() * 1000.0 - *shown) * share;
 }
 
+/// Without the marks that only a message needs.
+fn plain(text: &str) -> String {
+    text.replace("quadrille:", "").replace('`', "")
+}
+
 impl Systems {
     pub fn show(&mut self, ui: &mut Ui, game: &mut Game, own_time: Duration) {
         smooth(&mut self.own_milliseconds, own_time);
@@ -133,7 +138,13 @@ impl Listing {
                 game.switch_system(phase, &system.key, is_on);
             }
             let ink = if is_on { theme::TEXT } else { theme::WEAK };
-            rows::write(ui, cell(32.0, 190.0), &system.key, theme::body(), ink);
+            rows::write(
+                ui,
+                cell(32.0, 190.0),
+                &plain(&system.key),
+                theme::body(),
+                ink,
+            );
             if system.occasions.is_none() {
                 rows::write(
                     ui,
@@ -152,7 +163,7 @@ impl Listing {
             rows::write(
                 ui,
                 row.with_min_x(cell(432.0, 0.0).left()),
-                &waits.join(";  "),
+                &plain(&waits.join(";  ")),
                 theme::body(),
                 theme::WEAK,
             );

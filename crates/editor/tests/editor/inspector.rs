@@ -200,3 +200,14 @@ fn every_type_of_the_engine_can_be_shown_and_looking_changes_nothing() {
         }
     }
 }
+
+#[test]
+fn click_on_a_fields_label_folds_what_is_below_it() {
+    let mut person = Person::new();
+    person.click("sage");
+    assert!(person.sees("mind.lucky.0"));
+    person.click("Field mind.lucky");
+    assert!(!person.sees("mind.lucky.0") && person.sees("mind.motto"));
+    person.click("Field mind.lucky");
+    assert!(person.sees("mind.lucky.0"));
+}
