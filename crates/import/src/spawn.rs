@@ -39,10 +39,11 @@ fn spawn_draft(
     loop {
         let draft = Draft::new(maps, &vocabulary, &reading.warnings, &demoted)?;
         let level = Level::parse(draft::NAME, &draft.text);
-        let error = match level.and_then(|level| level.in_folder(file.folder()).spawn(world)) {
-            Ok(spawned) => return Ok((spawned[0], draft.leftovers)),
-            Err(error) => error,
-        };
+        let error =
+            match level.and_then(|level| level.in_folder(file.folder()).spawn_unnoted(world)) {
+                Ok(spawned) => return Ok((spawned[0], draft.leftovers)),
+                Err(error) => error,
+            };
         let Some((place, cause, component)) = draft.trace(&error) else {
             let (name, cause) = (reading.files.name(file), error.to_string());
             return Err(Error::new(format!(

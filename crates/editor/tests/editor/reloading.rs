@@ -140,3 +140,33 @@ fn in_a_network_match_neither_the_editor_nor_a_file_changes_the_world() {
     assert_eq!(person.checksum(), before);
     assert!(person.game().history().is_none());
 }
+
+#[test]
+fn unsaved_edit_stays_with_its_entity_when_another_levels_prefab_gains_a_child() {
+    let folder = tempfile::tempdir().unwrap();
+    let (prefabs, file) = (
+        folder.path().join("prefabs.json"),
+        folder.path().join("a.json"),
+    );
+    let level = r#"[{ "is": "bat" }, { "name": "rock", "position": [5, 5] }]"#;
+    fs::write(&prefabs, r#"{ "prefabs": { "bat": { "flying": true } } }"#).unwrap();
+    fs::write(&file, level).unwrap();
+    let mut person = Person::with(None, |game| {
+        game.spawn_level_file(&prefabs).unwrap();
+        game.spawn_level_file(&file).unwrap();
+    });
+    person.enter("Command", "set /rock position.x 7");
+    edit_file(
+        &mut person,
+        &prefabs,
+        "true",
+        r#"true, "children": [{ "name": "wing" }]"#,
+    );
+    assert_eq!(person.game().world().len(), 3);
+    person.enter("Command", "set /rock position.y 8");
+    person.command(Key::S);
+    assert_eq!(
+        fs::read_to_string(file).unwrap(),
+        level.replace("[5, 5]", "[7, 8]")
+    );
+}

@@ -70,7 +70,8 @@ impl Origins {
                 (0..count).map(move |step| Entity::from_bits(first.wrapping_add(step.into())))
             });
             let entities = Vec::from_iter(runs.take(count + 1));
-            (entities.len() == count).then(|| Origin::new(level, entities, entry.neighbors.into()))
+            (entities.len() == count)
+                .then(|| Origin::new(level, stored.clone(), entities, entry.neighbors.into()))
         };
         let entries = serde_json::from_str::<Vec<Entry>>(lineage).unwrap_or_default();
         let origins = entries.into_iter().filter_map(origin).collect();

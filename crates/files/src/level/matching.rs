@@ -15,10 +15,13 @@ use super::prefabs::Prefabs;
 const LOOKAHEAD: usize = 16;
 
 /// For each entity of `new`, in the order written, its place in `old` if it has one.
-pub fn correspondence(old: &Level, new: &Level, world: &World) -> Result<Vec<Option<usize>>> {
-    let stored = Prefabs::of(world);
-    let old = Outline::of(old, world, &stored, &[])?;
-    Ok(match_up(&old, &Outline::of(new, world, &stored, &[])?))
+pub fn correspondence(
+    old: (&Level, &Prefabs),
+    new: (&Level, &Prefabs),
+    world: &World,
+) -> Result<Vec<Option<usize>>> {
+    let old = Outline::of(old.0, world, old.1, &[])?;
+    Ok(match_up(&old, &Outline::of(new.0, world, new.1, &[])?))
 }
 
 pub(super) fn match_up(old: &Outline, new: &Outline) -> Vec<Option<usize>> {

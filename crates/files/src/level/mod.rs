@@ -39,7 +39,7 @@ pub use vocabulary::Vocabulary;
 pub mod editing {
     pub use super::datum::{Datum, link_target, link_targets};
     pub use super::matching::correspondence;
-    pub use super::prefabs::{prefab_names, spawn_copy};
+    pub use super::prefabs::{Prefabs, prefab_names, spawn_copy};
     pub use super::relocate::relocated;
     pub use super::revise::{Member, Revised, Revision, Writing, revise};
     pub use super::typed::{Typed, value_text};
@@ -111,10 +111,14 @@ impl Level {
     ///
     /// At the first thing that is wrong. The world is then exactly as it was.
     pub fn spawn(&self, world: &mut World) -> Result<Vec<Entity>> {
+        Origins::note(self, world, |world| self.spawn_unnoted(world))
+    }
+
+    /// [`spawn`](Self::spawn), for a text that no file has, and so is never reloaded or edited.
+    #[doc(hidden)]
+    pub fn spawn_unnoted(&self, world: &mut World) -> Result<Vec<Entity>> {
         let sections = Sections::of(self.0.root())?;
-        Origins::note(self, world, |world| {
-            AssetPath::read_in(self.1, || spawn::spawn(&sections, world))
-        })
+        AssetPath::read_in(self.1, || spawn::spawn(&sections, world))
     }
 
     /// Brings each level of this name that the world has [noted](Origins) up to this text, by

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use quadrille_ecs::{Entity, Name, Parent, Without, World, resource};
 
 use super::Level;
+use super::prefabs::Prefabs;
 
 /// The levels that a world has spawned. They are noted only if the world has this resource.
 #[resource(name = "quadrille:origins", transient)]
@@ -17,6 +18,7 @@ pub struct Origins(Arc<Vec<Origin>>);
 #[derive(Clone, Debug)]
 pub struct Origin {
     level: Level,
+    prefabs: Prefabs,
     serial: u64,
     members: Arc<Members>,
     neighbors: Arc<[Entity]>,
@@ -30,11 +32,17 @@ struct Members {
 
 impl Origin {
     /// `entities` are in the order written, each parent before its children.
-    pub fn new(level: Level, entities: Vec<Option<Entity>>, neighbors: Arc<[Entity]>) -> Self {
+    pub fn new(
+        level: Level,
+        prefabs: Prefabs,
+        entities: Vec<Option<Entity>>,
+        neighbors: Arc<[Entity]>,
+    ) -> Self {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
         let places = OnceLock::new();
         Origin {
             level,
+            prefabs,
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             members: Arc::new(Members { entities, places }),
             neighbors,
@@ -44,6 +52,11 @@ impl Origin {
     /// The text that the entities stand for.
     pub fn level(&self) -> &Level {
         &self.level
+    }
+
+    /// The world's prefabs as they were when the text was taken in. Their children have places too.
+    pub fn prefabs(&self) -> &Prefabs {
+        &self.prefabs
     }
 
     /// A number that no other origin in the process has.
@@ -71,8 +84,8 @@ impl Origin {
     }
 
     /// The same spawn, now standing for another text or other entities.
-    pub fn with(&self, level: Level, entities: Vec<Option<Entity>>) -> Self {
-        Origin::new(level, entities, Arc::clone(&self.neighbors))
+    pub fn with(&self, level: Level, prefabs: Prefabs, entities: Vec<Option<Entity>>) -> Self {
+        Origin::new(level, prefabs, entities, Arc::clone(&self.neighbors))
     }
 }
 
@@ -119,7 +132,12 @@ impl Origins {
         };
         let mut kept = Vec::from_iter(Origins::of(world).iter().filter(is_in_use).cloned());
         let entities = spawned.iter().copied().map(Some).collect();
-        kept.push(Origin::new(level.clone(), entities, neighbors.into()));
+        kept.push(Origin::new(
+            level.clone(),
+            Prefabs::of(world),
+            entities,
+            neighbors.into(),
+        ));
         world.insert_resource(Origins(Arc::new(kept)));
         Ok(spawned)
     }

@@ -20,7 +20,7 @@ use crate::spelling::{hint, shown};
 /// the level was laid out, or where it was read from.
 #[resource(name = "quadrille:prefabs", manual_serde)]
 #[derive(Clone, Debug, Default)]
-pub(super) struct Prefabs(Arc<BTreeMap<String, Arc<Tree>>>);
+pub struct Prefabs(Arc<BTreeMap<String, Arc<Tree>>>);
 
 impl fmt::Debug for Tree {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -28,28 +28,35 @@ impl fmt::Debug for Tree {
     }
 }
 
+impl PartialEq for Prefabs {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.texts().eq(other.texts())
+    }
+}
+
 impl Prefabs {
+    /// Those that the world has now.
     pub fn of(world: &World) -> Prefabs {
         world.resource::<Prefabs>().cloned().unwrap_or_default()
     }
 
-    pub fn get(&self, name: &str) -> Option<Node<'_>> {
+    pub(super) fn get(&self, name: &str) -> Option<Node<'_>> {
         self.0.get(name).map(|tree| tree.root())
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
     }
 
     /// Each prefab's name and JSON.
-    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub(super) fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0
             .iter()
             .map(|(name, tree)| (name.as_str(), tree.text()))
     }
 
     /// These prefabs and a level's, which replace any of the same name.
-    pub fn with<'t>(
+    pub(super) fn with<'t>(
         &self,
         level: impl Iterator<Item = (Node<'t>, Node<'t>)>,
         files: &HashSet<Node<'t>>,

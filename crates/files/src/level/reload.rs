@@ -17,19 +17,40 @@ use crate::spelling::shown;
 
 /// Returns how many things changed.
 pub(super) fn reload(level: &Level, world: &mut World) -> Result<usize> {
-    let mut origins = Origins::of(world).to_vec();
     let is_stale = |it: &Origin| it.level().name() == level.name() && !it.level().is_like(level);
-    if !origins.iter().any(is_stale) {
+    if !Origins::of(world).iter().any(is_stale) {
         return Ok(0);
     }
-    let (before, mut count) = (world.snapshot(), 0);
-    for origin in origins.iter_mut().filter(|origin| is_stale(origin)) {
-        let (entities, changes) =
-            apply(origin, level, world).inspect_err(|_| world.restore(&before))?;
-        *origin = origin.with(level.clone(), entities);
-        count += changes;
-    }
+    let (before, mut origins) = (world.snapshot(), Origins::of(world).to_vec());
+    let (stale, others): (Vec<_>, Vec<_>) = origins.iter_mut().partition(|it| is_stale(it));
+    let count = apply_all(level, stale, others, world).inspect_err(|_| world.restore(&before))?;
     Origins::change(world, |all| *all = origins);
+    Ok(count)
+}
+
+/// The `others` keep their texts, but may have copies of the level's prefabs.
+fn apply_all(
+    level: &Level,
+    stale: Vec<&mut Origin>,
+    others: Vec<&mut Origin>,
+    world: &mut World,
+) -> Result<usize> {
+    let (before, mut count) = (Prefabs::of(world), 0);
+    for origin in stale {
+        let (changes, prefabs) = apply(origin, level, world)?;
+        count += changes;
+        if prefabs != Prefabs::of(world) {
+            world.insert_resource(prefabs);
+            count += 1;
+        }
+    }
+    if before != Prefabs::of(world) {
+        for origin in others {
+            if (origin.entities().iter().flatten()).any(|&it| world.contains(it)) {
+                count += apply(origin, &origin.level().clone(), world)?.0;
+            }
+        }
+    }
     Ok(count)
 }
 
@@ -41,13 +62,10 @@ struct Change<'t> {
     new: Option<(Value, Node<'t>, Option<Vec<Field>>)>,
 }
 
-fn apply(
-    origin: &Origin,
-    level: &Level,
-    world: &mut World,
-) -> Result<(Vec<Option<Entity>>, usize)> {
-    let stored = Prefabs::of(world);
-    let mut old = Outline::of(origin.level(), world, &stored, &[])?;
+/// Returns how many things changed, and the world's prefabs with the level's.
+fn apply(noted: &mut Origin, level: &Level, world: &mut World) -> Result<(usize, Prefabs)> {
+    let (origin, stored) = (noted.clone(), Prefabs::of(world));
+    let mut old = Outline::of(origin.level(), world, origin.prefabs(), &[])?;
     let new = Outline::of(level, world, &stored, &[])?;
     let matches = match_up(&old, &new);
     old.numbers = (new.len()..).take(old.len()).collect();
@@ -92,11 +110,8 @@ fn apply(
     }
     // Only now, as an entity that has been given another link must not die with its old target.
     count += gone.iter().filter(|&&it| world.despawn(it).is_ok()).count();
-    if !prefabs.texts().eq(stored.texts()) {
-        world.insert_resource(prefabs);
-        count += 1;
-    }
-    Ok((entities, count))
+    *noted = origin.with(level.clone(), prefabs.clone(), entities);
+    Ok((count, prefabs))
 }
 
 /// The old holder is `None` if the entity is new.

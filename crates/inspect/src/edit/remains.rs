@@ -198,6 +198,7 @@ fn redirect(world: &mut World, renewed: &HashMap<Entity, Entity>) {
                 let follow = |it: &Option<Entity>| it.map(|it| *renewed.get(&it).unwrap_or(&it));
                 *origin = origin.with(
                     origin.level().clone(),
+                    origin.prefabs().clone(),
                     origin.entities().iter().map(follow).collect(),
                 );
             }

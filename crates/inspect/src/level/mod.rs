@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use quadrille_app::{Game, InScene};
 use quadrille_ecs::{Entity, World};
-use quadrille_files::editing::{Member, correspondence};
+use quadrille_files::editing::{Member, Prefabs, correspondence};
 use quadrille_files::{Level, Origin, Origins, decode_text};
 
 pub use saving::Saved;
@@ -45,6 +45,7 @@ struct File {
 
 struct Version {
     level: Level,
+    prefabs: Prefabs,
     /// What each of its entities is in the base, unless it is the base.
     members: Option<Vec<Option<Member>>>,
 }
@@ -59,12 +60,13 @@ impl Version {
 }
 
 impl File {
-    fn new(level: Level, path: Option<PathBuf>) -> File {
+    fn new(level: Level, prefabs: Prefabs, path: Option<PathBuf>) -> File {
         File {
             base: level.clone(),
             path,
             versions: vec![Version {
                 level,
+                prefabs,
                 members: None,
             }],
             on_disk: 0,
@@ -133,8 +135,11 @@ impl Levels {
             };
             let known = self.file_named(level.name()).filter(is_same_level);
             let place = known.unwrap_or_else(|| {
-                self.files
-                    .push(File::new(level.clone(), Some(level.name().into())));
+                self.files.push(File::new(
+                    level.clone(),
+                    origin.prefabs().clone(),
+                    Some(level.name().into()),
+                ));
                 self.files.len() - 1
             });
             let file = &self.files[place];
@@ -145,10 +150,13 @@ impl Levels {
                     .and_then(|it| decode_text("", &it));
                 text.is_ok_and(|text| text == level.text())
             };
-            if !file.versions[file.on_disk].level.is_like(level)
-                && file.path.as_ref().is_some_and(is_on_disk)
-            {
-                reloads.extend(self.rebase(place, level, game.world()));
+            let last = &file.versions[file.on_disk];
+            let is_news = match last.level.is_like(level) {
+                true => last.prefabs != *origin.prefabs(),
+                false => file.path.as_ref().is_some_and(is_on_disk),
+            };
+            if is_news {
+                reloads.extend(self.rebase(place, origin, game.world()));
             }
             let version = self.files[place]
                 .versions
@@ -191,19 +199,22 @@ impl Levels {
             known.remove(&Member::Dead);
             let members = new.members.iter().flatten();
             let members = members.map(|it| known.get(it.as_ref()?).copied());
-            let origin = origin.with(new.level.clone(), members.collect());
+            let origin = origin.with(new.level.clone(), new.prefabs.clone(), members.collect());
             (self.seen).insert(origin.serial(), Some((place, file.last_saved)));
             Origins::change(game.transients_mut(), |all| all[index] = origin);
         }
     }
 
-    fn rebase(&mut self, place: usize, level: &Level, world: &World) -> Option<Reload> {
-        let file = &mut self.files[place];
+    fn rebase(&mut self, place: usize, origin: &Origin, world: &World) -> Option<Reload> {
+        let (file, level, prefabs) = (&mut self.files[place], origin.level(), origin.prefabs());
         let last = &file.versions[file.on_disk];
-        let matches = correspondence(&last.level, level, world)
-            .ok()?
-            .into_iter()
-            .zip(0..);
+        let matches = correspondence((&last.level, &last.prefabs), (level, prefabs), world).ok()?;
+        // Another level's prefabs have changed, and have left each entity its place.
+        if last.level.is_like(level) && matches.iter().zip(0..).all(|(&old, new)| old == Some(new))
+        {
+            return None;
+        }
+        let matches = matches.into_iter().zip(0..);
         let reload = Reload {
             file: place,
             places: matches
@@ -225,9 +236,9 @@ impl Levels {
         let own = self.handled.values_mut().filter(|it| it.0 == place);
         own.for_each(|(_, member)| reload.translate(member));
         (file.base, file.on_disk) = (level.clone(), file.versions.len());
-        let level = level.clone();
         file.versions.push(Version {
-            level,
+            level: level.clone(),
+            prefabs: prefabs.clone(),
             members: None,
         });
         Some(reload)
@@ -259,7 +270,7 @@ impl Levels {
         let name = main_origin(world).map_or(UNSAVED, |origin| origin.level().name());
         self.file_named(name).unwrap_or_else(|| {
             let empty = Level::parse(name, "{\n  \"entities\": []\n}\n").expect("it is a level");
-            self.files.push(File::new(empty, None));
+            self.files.push(File::new(empty, Prefabs::default(), None));
             self.files.len() - 1
         })
     }

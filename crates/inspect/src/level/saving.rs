@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
-use quadrille_files::editing::{Revised, encode_like, relocated, revise};
+use quadrille_files::editing::{Prefabs, Revised, encode_like, relocated, revise};
 use quadrille_files::{Level, decode_text};
 
 use super::{Filed, Levels, UNSAVED, Version};
@@ -95,7 +95,11 @@ impl Levels {
             game.platform().write(&path, &bytes)?;
             let (file, members) = (&mut self.files[place], Some(members));
             (file.on_disk, file.last_saved) = (file.versions.len(), file.versions.len());
-            file.versions.push(Version { level, members });
+            file.versions.push(Version {
+                level,
+                prefabs: Prefabs::of(game.world()),
+                members,
+            });
             file.path = Some(path.clone());
             saved.files.push(path);
         }

@@ -63,3 +63,25 @@ fn schema_needs_no_level() {
     let schema = Folder::with(&[]).run("run --schema -").world();
     assert!(schema["definitions"]["whole"]["properties"]["position"].is_object());
 }
+
+#[test]
+fn level_that_imports_a_map_is_saved_without_the_maps_entities() {
+    let level = r#"[{ "name": "cave", "import": "cave.tmx" }]"#;
+    let map = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+        <objectgroup id="1" name="things"><object id="1" name="chest" x="3" y="8"/></objectgroup></map>"#;
+    let script = "0 set chest position.x 9\n0 spawn /rock\n0 save";
+    let folder = Folder::with(&[
+        ("level.json", level),
+        ("cave.tmx", map),
+        ("fix.txt", script),
+    ]);
+    let outcome = folder.run("run level.json --headless --script fix.txt");
+    assert_eq!(
+        outcome.stdout, "/rock\nsaved level.json\n",
+        "{}",
+        outcome.stderr
+    );
+    let saved: serde_json::Value = serde_json::from_slice(&folder.read("level.json")).unwrap();
+    let wanted = serde_json::json!([{ "name": "cave", "import": "cave.tmx" }, { "name": "rock" }]);
+    assert_eq!(saved, wanted);
+}

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use quadrille_app::{AssetPath, Assets, Game};
 use quadrille_ecs::value::{Decoder, Encoder};
 use quadrille_ecs::{Entity, Map, Result, resource};
+use quadrille_files::editing::Prefabs;
 use quadrille_files::{Level, Origin, Origins, read_save, write_save};
 use serde::{Deserialize, Serialize};
 
@@ -134,7 +135,12 @@ fn recall(game: &mut Game, mailbox: &Mailbox) -> Result {
     } = Decoder::new(&bytes).decode()?;
     let restored = |kept: KeptOrigin| {
         let level = Level::parse(&kept.name, kept.text)?.in_folder(kept.folder);
-        Ok(Origin::new(level, kept.entities, kept.neighbors.into()))
+        Ok(Origin::new(
+            level,
+            Prefabs::of(game.world()),
+            kept.entities,
+            kept.neighbors.into(),
+        ))
     };
     let origins = origins.into_iter().map(restored).collect::<Result<_>>()?;
     Origins::track(game.world_mut());

@@ -296,3 +296,31 @@ fn a_level_from_memory_is_not_taken_for_a_file_of_its_name() -> Result {
     assert_eq!((desk.game.world().len(), &*desk.problems()), (3, ""));
     Ok(())
 }
+
+#[test]
+fn an_edited_prefab_reaches_its_copies_in_another_level() -> Result {
+    let prefabs = r#"{ "prefabs": { "bat": { "health": { "current": 3, "max": 3 } } } }"#;
+    let level = r#"[{ "name": "bat", "is": "bat" }, { "name": "rock", "position": [5, 5] }]"#;
+    let mut desk = Desk::playing(&[("prefabs.json", prefabs), ("cave.json", level)]);
+    desk.game.spawn_level("cave.json")?;
+    desk.get::<Health>("/bat").current = 1;
+    desk.edit(
+        "prefabs.json",
+        r#"3 }"#,
+        r#"9 }, "children": [{ "name": "wing" }]"#,
+    );
+    assert_eq!(*desk.get::<Health>("/bat"), Health { current: 1, max: 9 });
+    assert!(desk.find("/bat/wing").is_some());
+
+    desk.edit("cave.json", "[5, 5]", "[6, 6]");
+    assert_eq!(
+        (desk.position("/rock"), desk.game.world().len()),
+        ([6.0, 6.0], 3)
+    );
+
+    let before = desk.game.checksum()?;
+    desk.edit("prefabs.json", r#""current": 3,"#, "");
+    assert!(desk.problems().contains("current"), "{}", desk.problems());
+    assert_eq!(desk.game.checksum()?, before);
+    Ok(())
+}
