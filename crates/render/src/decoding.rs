@@ -6,11 +6,20 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 use quadrille_app::Image;
 use quadrille_ecs::{Error, Result};
 
-pub(crate) const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "bmp", "gif"];
+/// The last three are listed so that they are refused as images, with advice, and not as levels.
+pub(crate) const EXTENSIONS: &[&str] = &[
+    "png", "jpg", "jpeg", "bmp", "gif", "webp", "ase", "aseprite",
+];
+const ASEPRITE_MARK: &[u8] = &[0xe0, 0xa5];
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Image> {
     if bytes.is_empty() {
         return Err(Error::new("the file is empty"));
+    }
+    if bytes.get(4..6) == Some(ASEPRITE_MARK) && image::guess_format(bytes).is_err() {
+        return Err(Error::new(
+            "Aseprite's own files are not read\n  help: use File > Export Sprite Sheet, with JSON data, and name the JSON",
+        ));
     }
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     let mut limits = image::Limits::default();

@@ -119,6 +119,8 @@ impl Screen {
             Acquired::Success(frame) | Acquired::Suboptimal(frame) => frame,
             Acquired::Lost => return Ok(Presented::Lost),
             Acquired::Outdated | Acquired::Timeout | Acquired::Occluded | Acquired::Validation => {
+                // wgpu tells of some lost devices only when it is polled, as drawing would have done.
+                _ = self.gpu.device.poll(wgpu::PollType::Poll);
                 return self.gpu.check().map(|()| Presented::Skipped);
             }
         };

@@ -17,7 +17,7 @@ use crate::{AssetPath, Region};
 #[derive(PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Clip {
-    frames: Vec<Region>,
+    pub(super) frames: Vec<Region>,
     #[serde(default = "usual_fps")]
     fps: f32,
     /// How long the first frames last. The rest go by `fps`.

@@ -13,8 +13,8 @@ use quadrille_ecs::{IntoSystems, Result};
 pub use clip::{Clip, Clips};
 pub use ease::Ease;
 pub use laps::Playback;
-pub(crate) use player::missing_clips;
 pub use player::{Animation, AnimationEnded};
+pub(crate) use player::{all_sprites, missing_clips};
 pub use timer::{Lifetime, Timer, TimerFired};
 pub use tween::{Tween, TweenEnded};
 

@@ -173,3 +173,15 @@ pub(crate) fn missing_clips(world: &World) -> Vec<String> {
     };
     animated.iter().filter_map(complaint).collect()
 }
+
+/// Each entity's sprite as it is, and at every frame of its clips.
+pub(crate) fn all_sprites(world: &World) -> Vec<Sprite> {
+    let mut all = Vec::new();
+    for (&sprite, clips) in world.query_ref::<(&Sprite, Option<&Clips>), ()>().iter() {
+        let clips = clips.and_then(|clips| clips.known(Sheets::of(world)));
+        let frames = (clips.into_iter().flatten()).flat_map(|(_, clip)| &clip.frames);
+        all.push(sprite);
+        all.extend(frames.map(|&frame| sprite.with_region(frame)));
+    }
+    all
+}

@@ -25,6 +25,8 @@ impl Viewpoint {
 
 pub(crate) struct Watching {
     pub viewpoint: Option<Viewpoint>,
+    /// A viewpoint that was fitted to a level of this size. It is fitted again to each new view.
+    pub fitted: Option<(Viewpoint, Vec2)>,
     /// Physical pixels to a logical one.
     pub density: f32,
     /// Each camera's zoom before the last tick.
@@ -35,6 +37,7 @@ impl Default for Watching {
     fn default() -> Self {
         Self {
             viewpoint: None,
+            fitted: None,
             density: 1.0,
             zooms: Vec::new(),
         }
@@ -47,6 +50,16 @@ impl Watching {
         self.zooms.clear();
         self.zooms
             .extend(cameras.iter().map(|(entity, camera)| (entity, camera.zoom)));
+    }
+
+    /// Keeps a fitted level whole in a view of this size, unless it is looked at from elsewhere.
+    pub fn refit(&mut self, view: Vec2) {
+        if let Some((fitted, size)) = &mut self.fitted
+            && self.viewpoint == Some(*fitted)
+        {
+            fitted.zoom = (view / *size).min_element();
+            self.viewpoint = Some(*fitted);
+        }
     }
 
     pub fn stage(&self, world: &World, view: Vec2) -> Stage {

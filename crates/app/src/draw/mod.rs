@@ -72,9 +72,17 @@ impl Studio {
         self.kit.typesetter = Some(Arc::new(Mutex::new(typesetter)));
     }
 
-    /// What was wrong with the regions of the sprites that have been drawn or measured.
+    /// What was wrong with the regions of the sprites that have been drawn, measured or tried.
     pub fn complaints(&self) -> Vec<String> {
         self.kit.textures.complaints.values().cloned().collect()
+    }
+
+    /// Looks for the pixels of these sprites, and draws nothing.
+    pub fn try_sprites(&mut self, assets: &Assets, sprites: &[Sprite]) {
+        self.kit.textures.begin(assets);
+        for sprite in sprites {
+            self.kit.textures.cutout(sprite);
+        }
     }
 
     /// Draws the entities, and returns the canvas for `Draw` systems to go on with.

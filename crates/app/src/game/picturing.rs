@@ -6,7 +6,7 @@ use glam::Vec2;
 use quadrille_ecs::{Component, Result};
 
 use super::Game;
-use crate::animation::missing_clips;
+use crate::animation::{all_sprites, missing_clips};
 use crate::{DrawList, Drawn, Pen, Stage, Time, Typesetter, Viewpoint};
 
 /// Every desktop's graphics device can draw a picture this wide.
@@ -24,6 +24,7 @@ impl Game {
         } else {
             1.0
         };
+        self.studio.watching.refit(view);
         let canvas = (self.studio).begin(
             &self.world,
             &self.assets,
@@ -70,20 +71,20 @@ impl Game {
                     size.y
                 );
             }
+            self.studio.watching.fitted = None;
             self.window_size = (size * zoom).round().max(Vec2::ONE);
             self.set_viewpoint(Some(Viewpoint::new(center, zoom)));
         }
         Ok(())
     }
 
-    /// As [`fit_picture`](Self::fit_picture), but by zooming, at the window's present size.
+    /// As [`fit_picture`](Self::fit_picture), but by zooming, at whatever size the window has.
     #[doc(hidden)]
     pub fn fit_to_window(&mut self) -> Result {
         if let Some((center, size)) = self.level_frame()? {
-            self.set_viewpoint(Some(Viewpoint::new(
-                center,
-                (self.window_size / size).min_element(),
-            )));
+            let (watching, viewpoint) = (&mut self.studio.watching, Viewpoint::new(center, 1.0));
+            (watching.viewpoint, watching.fitted) = (Some(viewpoint), Some((viewpoint, size)));
+            watching.refit(self.window_size);
         }
         Ok(())
     }
@@ -150,5 +151,12 @@ impl Game {
     #[doc(hidden)]
     pub fn sprite_problems(&self) -> Vec<String> {
         [self.studio.complaints(), missing_clips(&self.world)].concat()
+    }
+
+    /// Has [`sprite_problems`](Self::sprite_problems) cover hidden sprites, and every frame of a clip.
+    #[doc(hidden)]
+    pub fn try_all_sprites(&mut self) {
+        let sprites = all_sprites(&self.world);
+        (self.assets).patiently(|| self.studio.try_sprites(&self.assets, &sprites));
     }
 }

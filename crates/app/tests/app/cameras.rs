@@ -218,3 +218,20 @@ fn a_fitted_picture_holds_what_is_drawn_in_the_world() {
     wide.fit_picture().unwrap();
     assert_eq!(wide.window_size(), vec2(8192.0, 10.0));
 }
+
+#[test]
+fn a_level_that_is_fitted_to_the_window_stays_whole_when_that_is_resized() {
+    let mut game = game_of(r#"{"size": [100, 50], "color": "red"}"#);
+    game.fit_to_window().unwrap();
+    for (view, zoom) in [(vec2(800.0, 600.0), 8.0), (vec2(900.0, 100.0), 2.0)] {
+        game.draw(view, &mut DrawList::default()).unwrap();
+        assert_eq!(
+            game.viewpoint(),
+            Some(Viewpoint::new(vec2(50.0, 25.0), zoom))
+        );
+    }
+    let elsewhere = Some(Viewpoint::new(Vec2::ZERO, 3.0));
+    game.set_viewpoint(elsewhere);
+    game.draw_still().unwrap();
+    assert_eq!(game.viewpoint(), elsewhere);
+}

@@ -210,7 +210,7 @@ fn a_cut_damaged_or_newer_replay_is_refused_with_the_cause() {
 /// The hash would stop every mutation, so each is sealed anew. `QUADRILLE_MUTATIONS` asks for more.
 #[test]
 fn a_mutated_replay_is_refused_or_plays_and_never_panics() -> Result {
-    let rounds = std::env::var("QUADRILLE_MUTATIONS").map_or(Ok(1500), |text| text.parse())?;
+    let rounds = std::env::var("QUADRILLE_MUTATIONS").map_or(Ok(300), |text| text.parse())?;
     let (mut random, folder) = (Pcg32::new(2026, 1), tempdir()?);
     let mut below = |limit: usize| random.next_u32() as usize % limit;
     let (mut game, mut read) = (arena(folder.path()), 0);

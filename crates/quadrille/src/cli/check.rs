@@ -88,12 +88,13 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
     });
     if problems.is_empty() {
         // Only what uses a file knows its type, so a sound given as a sprite shows here.
-        with_default(NoSubscriber::new(), || game.draw_still())?;
-        let misused = game
-            .assets()
-            .problems()
-            .into_iter()
-            .chain(game.sprite_problems());
+        #[cfg(feature = "audio")]
+        quadrille_audio::Microphone::default().connect(game)?;
+        let draw = || game.draw_still().map(|_| game.try_all_sprites());
+        with_default(NoSubscriber::new(), draw)?;
+        let misused = [game.assets().problems(), game.sprite_problems()]
+            .concat()
+            .into_iter();
         problems.extend(misused.map(|problem| format!("{name}: {problem}")));
     }
     match problems.is_empty() {

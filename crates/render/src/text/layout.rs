@@ -16,6 +16,8 @@ pub(super) struct Layout {
     pub font_size: f32,
     /// Each glyph's font, its number, and its origin from the top left of the text, with y down.
     pub glyphs: Vec<(ID, u16, Vec2)>,
+    /// The first character that no font has.
+    pub lacked: Option<char>,
 }
 
 impl Layout {
@@ -63,7 +65,12 @@ impl Layout {
                 )
             }));
         }
+        let lacked = buffer.layout_runs().find_map(|run| {
+            let glyph = run.glyphs.iter().find(|glyph| glyph.glyph_id == 0)?;
+            run.text.get(glyph.start..)?.chars().next()
+        });
         Self {
+            lacked,
             size,
             font_size: text.size,
             glyphs,

@@ -43,6 +43,7 @@ struct Chain {
     fonts: Vec<Arc<Font>>,
     system: FontSystem,
     checked: u64,
+    has_warned: bool,
 }
 
 struct Kept {
@@ -90,6 +91,7 @@ impl Press {
                         fonts,
                         system,
                         checked: self.now,
+                        has_warned: false,
                     },
                 );
             }
@@ -123,6 +125,12 @@ impl Typesetter for Press {
             used: 0,
         });
         kept.used = self.now;
+        if let Some(lacked) = kept.layout.lacked.filter(|_| !chain.has_warned) {
+            chain.has_warned = true;
+            tracing::warn!(
+                "no font has {lacked:?}, so it is drawn as a box\n  help: add a font that has it to the `fonts` resource"
+            );
+        }
         self.current = (text.font, hash);
         Some(kept.layout.size)
     }

@@ -60,6 +60,7 @@ fn what_cannot_be_shown_is_named_once_drawn_as_a_placeholder_and_fails_the_check
         (r#""cut.png""#, "cut.png: the image is damaged"),
         (r#""huge.png""#, "huge.png: the image is 60000×60000"),
         (r#""empty.png""#, "empty.png: the file is empty"),
+        (r#""raw.ase""#, "File > Export Sprite Sheet"),
         (r#""words.png""#, "words.png: cannot read it as an image"),
         (
             r#"{"image": "dot.png", "grid": [1, 1], "region": 1}"#,
@@ -79,6 +80,7 @@ fn what_cannot_be_shown_is_named_once_drawn_as_a_placeholder_and_fails_the_check
         folder.write("cut.png", png(4, 4, &[]));
         folder.write("huge.png", png(60_000, 60_000, &[]));
         folder.write("dot.png", png(1, 1, &[0; 3]));
+        folder.write("raw.ase", [128, 0, 0, 0, 0xe0, 0xa5, 1, 0]);
         let run = folder.run("run level.json --fit --screenshot out.png");
         assert_eq!(
             (run.status, run.stderr.matches(message).count()),
@@ -93,6 +95,38 @@ fn what_cannot_be_shown_is_named_once_drawn_as_a_placeholder_and_fails_the_check
         );
         folder.run("check level.json").assert_fails(1, message);
     }
+}
+
+#[test]
+fn the_check_finds_what_the_first_picture_does_not_show() {
+    let cell = r#""image": "dot.png", "grid": [1, 1]"#;
+    for (fields, message) in [
+        (
+            format!(r#""hidden": true, "sprite": {{ {cell}, "region": 7 }}"#),
+            "has no cell 7",
+        ),
+        (
+            format!(r#""sprite": {{ {cell} }}, "clips": {{ "a": {{ "frames": [0, 8] }} }}"#),
+            "has no cell 8",
+        ),
+        #[cfg(feature = "audio")]
+        (
+            r#""sound": "dot.png""#.to_owned(),
+            "dot.png: it is not a sound",
+        ),
+    ] {
+        let folder = Folder::with(&[("level.json", &format!("{{ {fields} }}"))]);
+        folder.write("dot.png", png(1, 1, &[0; 3]));
+        folder.run("check level.json").assert_fails(1, message);
+    }
+}
+
+#[test]
+fn a_character_that_no_font_has_is_named_once() {
+    let level = r#"[{ "text": "a\tb\n\u200bc" }, { "text": "a語" }, { "text": "語b" }]"#;
+    let run = Folder::with(&[("level.json", level)]).run("run level.json --screenshot out.png");
+    let counts = ["no font has", "'語'"].map(|words| run.stderr.matches(words).count());
+    assert_eq!(counts, [1, 1], "{}", run.stderr);
 }
 
 #[test]
