@@ -43,6 +43,7 @@ pub struct GravityScale(pub f32);
 #[component(name = "quadrille:damping")]
 #[derive(Clone, Copy, Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Damping {
     /// Slows its `Velocity`.
     pub linear: f32,

@@ -62,6 +62,7 @@ pub struct Density(pub f32);
 #[component(name = "quadrille:collision_layers")]
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct CollisionLayers {
     /// The layers that it is on.
     pub member: u32,

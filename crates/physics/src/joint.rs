@@ -75,6 +75,12 @@ impl Motor {
     pub const fn new(speed: f32) -> Self {
         Self { speed, force: None }
     }
+
+    /// Sets [`force`](Self::force).
+    pub const fn with_force(self, force: f32) -> Self {
+        let force = Some(force);
+        Self { force, ..self }
+    }
 }
 
 impl Joint {

@@ -26,12 +26,13 @@ pub use simulation::step;
 use quadrille_app::{Game, Late, Start, Tick};
 use quadrille_ecs::{IntoSystems, Result};
 
-/// The types that most games with physics name.
+/// Its part of `quadrille::prelude`.
+#[doc(hidden)]
 pub mod prelude {
     pub use crate::{
         Body, Bounce, Character, Collider, CollisionLayers, ContactBegan, ContactEnded, Continuous,
-        Damping, Density, Friction, Gravity, GravityScale, Joint, OneWay, Physics, PhysicsOverlay,
-        Sensor, Upright,
+        Damping, Density, Friction, Gravity, GravityScale, Joint, JointKind, OneWay, Physics,
+        PhysicsOverlay, Sensor, Upright,
     };
 }
 
