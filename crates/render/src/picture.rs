@@ -11,8 +11,8 @@ use crate::painter::Painter;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// A rendered image of a game, one pixel to a logical one unless the game's display scale is set. Making one needs a graphics driver, which may be
-/// a software one, and no display.
+/// A rendered image of a game. Making one needs a graphics driver, which may be a software one, and
+/// no display.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
     width: u32,
