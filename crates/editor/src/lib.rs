@@ -3,6 +3,8 @@
 //! `quadrille-inspect`.
 //!
 //! Games use this through the `editor` feature of the `quadrille` crate.
+//!
+//! This crate's own items are for the engine, and may change in any release.
 
 mod cached;
 mod console;

@@ -1,6 +1,8 @@
 //! Looks into a running game and changes it, with no window: the [`Shape`]s of its types,
 //! [`Editing`] with undo, the console and its [`Script`]s, saving edits into a level, and the
 //! [`level_schema`]. The editor's panels are built on it.
+//!
+//! This crate's own items are for the engine, and may change in any release.
 
 mod console;
 mod edit;

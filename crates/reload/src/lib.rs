@@ -2,6 +2,8 @@
 //! [`Dev`] rebuilds its code, and the old and the new program hand the game over through a save.
 //!
 //! Games use these through the `reload` feature of the `quadrille` crate.
+//!
+//! This crate's own items are for the engine, and may change in any release.
 
 mod banner;
 mod dev;

@@ -72,6 +72,7 @@ impl Census {
         let image = world.get::<Sprite>(entity).map(|it| it.image.file_name());
         let image = image.and_then(|name| name.split('.').find(|part| !part.is_empty()));
         let types = types.into_iter().map(|ty| short_name(ty.name()));
+        let types = types.filter(|&name| Some(name) != image);
         image.into_iter().chain(types).take(5).collect()
     }
 }

@@ -61,13 +61,11 @@ fn strip(ui: &mut Ui, history: &History, now: u64) -> Option<u64> {
     for tick in (first.next_multiple_of(step)..=last).step_by(step as usize) {
         let (x, font) = (x_of(tick), egui::FontId::proportional(10.5));
         painter.vline(x, rect.bottom() - 6.0..=rect.bottom(), (1.0, theme::WEAK));
-        painter.text(
-            pos2(x + 4.0, rect.center().y),
-            Align2::LEFT_CENTER,
-            grouped(tick),
-            font,
-            theme::WEAK,
-        );
+        let text = painter.layout_no_wrap(grouped(tick), font, theme::WEAK);
+        let place = Align2::LEFT_CENTER.anchor_size(pos2(x + 4.0, rect.center().y), text.size());
+        if place.right() <= rect.right() {
+            painter.galley(place.min, text, theme::WEAK);
+        }
     }
     for tick in history.changes() {
         painter.circle_filled(pos2(x_of(tick), rect.top() + 4.0), 2.5, theme::AMBER);
