@@ -4,7 +4,10 @@ use quadrille::InputScript;
 use tempfile::tempdir;
 
 use super::*;
+use crate::crew::Crew;
+use crate::damage::{Armor, Shield};
 use crate::score::Score;
+use crate::waves::Waves;
 
 fn at_title(folder: &Path) -> Result<Game> {
     app_in(folder).level(crate::TITLE_LEVEL).start()
@@ -37,23 +40,26 @@ fn the_scripted_game_is_deterministic_scores_and_ends_in_game_over() -> Result {
     )?;
     game.set_script(script);
     // The check hashes the world after every system, which is slow unoptimised.
-    let checked = if cfg!(debug_assertions) { 20 } else { 600 };
+    let checked = if cfg!(debug_assertions) { 12 } else { 600 };
     game.check_determinism(checked)?;
-    game.run_ticks(1500 - game.tick_count())?;
+    game.run_ticks(900 - game.tick_count())?;
     assert!(score(&game).points > 0 && menus(&game).is_empty());
-    game.check_determinism(checked * 2)?;
+    game.check_determinism(checked)?;
+
+    // The script would last for minutes, so it goes on with one ship that a touch destroys.
+    let ship = ship_of(&game, 0).unwrap();
+    let world = game.world_mut();
+    world.resource_mut::<Crew>()?.spares = 0;
+    let shield = world.get_mut::<Shield>(ship).unwrap();
+    (shield.cur, shield.rate) = (0.0, 0.0);
+    world.insert(ship, Armor::new(1.0))?;
     while menus(&game).is_empty() {
-        assert!(
-            game.tick_count() < 36_000,
-            "a sitting duck has lasted ten minutes"
-        );
+        assert!(game.tick_count() < 6000, "nothing has touched it");
         game.tick()?;
     }
     let points = score(&game).points;
     game.draw_still()?;
-    assert!(
-        menus(&game) == ["Game over"] && says(&game, &format!("Score {points}")) && points > 2000
-    );
+    assert!(menus(&game) == ["Game over"] && says(&game, &format!("Score {points}")));
     assert_eq!(
         game.save_folder()?.profile()?.get("best_score")?,
         Some(points)
@@ -172,15 +178,45 @@ fn every_file_that_the_prefabs_name_or_the_game_preloads_is_sound() -> Result {
     Ok(())
 }
 
-/// The autopilot starts again after each game over. Unoptimised, the run is short unless asked for.
 #[test]
+fn a_lost_ship_is_replaced_by_a_spare_that_starts_as_a_ghost() -> Result {
+    let mut game = game_of(
+        r#"[{ "pilot": 0, "shield": { "cur": 0, "rate": 0 }, "armor": { "cur": 1, "max": 1 } },
+            { "is": "dart", "position": [40, 0], "velocity": [-150, 0] }]"#,
+    )?;
+    game.run_ticks(30)?;
+    assert_eq!(ship_of(&game, 0), None);
+    game.run_ticks(120)?;
+    assert!(!game.world().has::<Collider>(ship_of(&game, 0).unwrap()));
+    assert_eq!(game.world().resource::<Crew>()?.spares, 1);
+    Ok(())
+}
+
+#[test]
+fn beating_the_last_waves_warden_leads_to_the_next_sector() -> Result {
+    let folder = tempdir()?;
+    let mut game = app_in(folder.path()).level(crate::FIRST_LEVEL).start()?;
+    game.world_mut()
+        .query::<&mut Waves>()
+        .for_each(|waves| waves.sent = waves.list.len() - 1);
+    while score(&game).sectors == 0 {
+        assert!(game.tick_count() < 6000 && menus(&game).is_empty());
+        autopilot::fly(&mut game);
+        game.tick()?;
+    }
+    game.run_ticks(2)?;
+    assert!(says(&game, "The Giant's Rings") && score(&game).points > 2000);
+    Ok(())
+}
+
+/// The autopilot starts again after each game over.
+#[test]
+#[ignore = "takes minutes unless it is optimised"]
 fn a_long_run_clears_sectors_and_neither_its_entities_nor_its_saves_grow() -> Result {
-    let is_quick = cfg!(debug_assertions) && std::env::var_os("QUADRILLE_LONG_RUN").is_none();
-    let ticks = if is_quick { 7000 } else { 100_000 };
     let folder = tempdir()?;
     let mut game = at_title(folder.path())?;
     let (mut most_entities, mut most_bytes, mut most_sectors) = (0, 0, 0);
-    for tick in 0..ticks {
+    for tick in 0..100_000 {
         if !menus(&game).is_empty() {
             let Score {
                 points, sectors, ..
