@@ -2,6 +2,7 @@
 //! `cargo run -p quadrille-examples --example generate -- shooter`. Ogg files need `sox`.
 
 mod canvas;
+mod platformer;
 mod shooter;
 mod synth;
 
@@ -13,8 +14,9 @@ fn main() -> Result {
     let game = std::env::args().nth(1).unwrap_or_default();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(&game);
     match game.as_str() {
+        "platformer" => platformer::generate(&folder.join("assets")),
         "shooter" => shooter::generate(&folder.join("assets")),
-        _ => Err("name the game whose files to make".into()),
+        _ => Err("name the game whose files to make: `shooter` or `platformer`".into()),
     }
 }
 

@@ -28,8 +28,16 @@ const HANGS: Arm = (10, 15, "oo oo oo ww");
 const AHEAD: Arm = (11, 15, "oo... .ooww ...ww");
 const BEHIND: Arm = (7, 15, "...oo wwoo. ww...");
 const WAVES: [Arm; 3] = [
-    (15, 7, "....ww ....ww ....oo ....oo ....oo ....oo ...oo. .ooo.. oo...."),
-    (15, 8, "......ww ......ww .....oo. ....oo.. ....oo.. ...oo... .ooo.... oo......"),
+    (
+        15,
+        7,
+        "....ww ....ww ....oo ....oo ....oo ....oo ...oo. .ooo.. oo....",
+    ),
+    (
+        15,
+        8,
+        "......ww ......ww .....oo. ....oo.. ....oo.. ...oo... .ooo.... oo......",
+    ),
     (15, 11, "......ww .....oww ...ooo.. .ooo.... oo......"),
 ];
 
@@ -76,12 +84,19 @@ pub fn hero_tags() -> Result<String> {
     ];
     let (mut frames, mut lines) = (Vec::new(), Vec::new());
     for (name, range, duration) in tags {
-        let direction = if name == "wave" { "pingpong" } else { "forward" };
+        let direction = if name == "wave" {
+            "pingpong"
+        } else {
+            "forward"
+        };
         let (from, to) = (range.start(), range.end());
         let tag = json!({ "name": name, "from": from, "to": to, "direction": direction });
         lines.push(serde_json::to_string(&tag)?);
         for index in range {
-            let (file, place) = (format!("hero {index}"), json!({ "x": 24 * index, "y": 0, "w": 24, "h": 24 }));
+            let (file, place) = (
+                format!("hero {index}"),
+                json!({ "x": 24 * index, "y": 0, "w": 24, "h": 24 }),
+            );
             let frame = json!({ "filename": file, "frame": place, "duration": duration });
             frames.push(serde_json::to_string(&frame)?);
         }
@@ -98,7 +113,8 @@ const COINS: [&str; 4] = [
     "...wY... ...wY... ...wY... ...wY... ...yY... ...yY... ...yY... ...yY... ...yY... ...YY...",
     "...yy... ..Yywy.. .Yyyywy. .YyyYwy. .YyyYyy. .YyyYyy. .YyyYyy. .YYyyyy. ..YYyy.. ...YY...",
 ];
-const HEART: &str = ".rrr.rrr. rwprrrrrR rprrrrrrR rrrrrrrrR .rrrrrrR. ..rrrrR.. ...rrR... ....R....";
+const HEART: &str =
+    ".rrr.rrr. rwprrrrrR rprrrrrrR rrrrrrrrR .rrrrrrR. ..rrrrR.. ...rrR... ....R....";
 const BEETLE: &str = "
     ...........y.y
     ...vvvvv...yy.
@@ -127,7 +143,10 @@ pub fn things() -> Grid {
     let cell = |x, y, drawing| Grid::empty(16, 16).draw(x, y, drawing);
     let mut cells = Vec::from(COINS.map(|coin| cell(4, 3, coin)));
     let heart = cell(3, 4, HEART);
-    cells.extend([heart.clone(), heart.over(|x, y| heart.at(x, y).map(|_| 0x5a4a6a))]);
+    cells.extend([
+        heart.clone(),
+        heart.over(|x, y| heart.at(x, y).map(|_| 0x5a4a6a)),
+    ]);
     cells.extend(["B..B..B..B", ".B..B..B.B"].map(|legs| cell(1, 5, BEETLE).draw(2, 14, legs)));
     let hems = [".sss.sss.ww. .s...s...w..", "sss.sss.www. s...s...w..."];
     cells.extend(hems.map(|hem| cell(2, 1, GHOST).draw(2, 12, hem)));
@@ -136,8 +155,12 @@ pub fn things() -> Grid {
 
 /// A checkpoint's flag: furled, and then three frames of it flying.
 pub fn flag() -> Grid {
-    let pole = Grid::new(24, 32, |x, y| (y > 2 && (11..13).contains(&x)).then(|| [0xe8dcc8, 0xa8957e][x as usize - 11]));
-    let pole = pole.draw(10, 1, ".yy. ywyY .YY.").draw(9, 30, ".ssss. ssssss");
+    let pole = Grid::new(24, 32, |x, y| {
+        (y > 2 && (11..13).contains(&x)).then(|| [0xe8dcc8, 0xa8957e][x as usize - 11])
+    });
+    let pole = pole
+        .draw(10, 1, ".yy. ywyY .YY.")
+        .draw(9, 30, ".ssss. ssssss");
     let flying = |frame: i32| {
         pole.over(|x, y| {
             let ripple = ((x - 13) as f32 * 0.7 - frame as f32 * 2.1).sin();
@@ -146,6 +169,11 @@ pub fn flag() -> Grid {
             is_cloth.then_some(if ripple > -0.3 { 0xe8384f } else { 0xa32345 })
         })
     };
-    let frames = [pole.draw(13, 20, "ss. sss sss sss ss. s.."), flying(0), flying(1), flying(2)];
+    let frames = [
+        pole.draw(13, 20, "ss. sss sss sss ss. s.."),
+        flying(0),
+        flying(1),
+        flying(2),
+    ];
     Grid::sheet(&frames.map(|frame| frame.outlined(INK)), 4)
 }

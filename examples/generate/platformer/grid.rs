@@ -62,14 +62,19 @@ impl Grid {
     }
 
     pub fn over(&self, color: impl Fn(i32, i32) -> Option<u32>) -> Self {
-        Self::new(self.width, self.height(), |x, y| color(x, y).or(self.at(x, y)))
+        Self::new(self.width, self.height(), |x, y| {
+            color(x, y).or(self.at(x, y))
+        })
     }
 
     /// Lays a drawing over it. Its rows are apart by spaces, and its letters are of the palette.
     pub fn draw(&self, left: i32, top: i32, drawing: &str) -> Self {
         let rows = Vec::from_iter(drawing.split_whitespace());
         self.over(|x, y| {
-            let letter = rows.get((y - top) as usize)?.chars().nth((x - left) as usize)?;
+            let letter = rows
+                .get((y - top) as usize)?
+                .chars()
+                .nth((x - left) as usize)?;
             PALETTE.iter().find(|it| it.0 == letter).map(|it| it.1)
         })
     }
@@ -77,7 +82,9 @@ impl Grid {
     pub fn outlined(&self, color: u32) -> Self {
         let sides = [(1, 0), (-1, 0), (0, 1), (0, -1)];
         self.over(|x, y| {
-            let is_beside = sides.iter().any(|side| self.at(x + side.0, y + side.1).is_some());
+            let is_beside = sides
+                .iter()
+                .any(|side| self.at(x + side.0, y + side.1).is_some());
             (is_beside && self.at(x, y).is_none()).then_some(color)
         })
     }
@@ -85,7 +92,10 @@ impl Grid {
     pub fn save(&self, path: &Path) -> Result {
         let (width, height) = (self.width as f32, self.height() as f32);
         let canvas = Canvas::new(width as usize, height as usize).paint(|point| {
-            let pixel = self.at((width / 2.0 + point.x) as i32, (height / 2.0 - point.y) as i32);
+            let pixel = self.at(
+                (width / 2.0 + point.x) as i32,
+                (height / 2.0 - point.y) as i32,
+            );
             (rgb(pixel.unwrap_or(0)), f32::from(pixel.is_some()))
         });
         canvas.save(path)

@@ -1,7 +1,5 @@
 //! The meadow, as a Tiled map. Tiled can edit the file, which running this again replaces.
 
-use std::fmt::Write;
-
 use super::tiles::*;
 use crate::random;
 
@@ -66,9 +64,9 @@ const STRETCHES: [&str; 5] = [
     ...............................##
     ...............................##
     ...............................##
-    ............o.o................##
+    ............o.o.......g........##
     ...................o.o..T...D..##
-    ..........g...../################
+    ................/################
     ..........#######################
     .......o..#######################
     ..........#######################
@@ -117,10 +115,20 @@ impl Plan {
             let index = r"/12\43".find(symbol)? as u32;
             Some(first + index % 3 + FLIPPED * (index / 3))
         };
-        let open = |x, y, side| if r"#X/\1234".contains(self.at(x, y)) { 0 } else { side };
+        let open = |x, y, side| {
+            if r"#X/\1234".contains(self.at(x, y)) {
+                0
+            } else {
+                side
+            }
+        };
         let sides = open(x, y - 1, OPEN_ABOVE) + open(x, y + 1, OPEN_BELOW);
         let sides = sides + open(x - 1, y, OPEN_LEFT) + open(x + 1, y, OPEN_RIGHT);
-        let plain = if sides == 0 { EARTH + (random(x, y).powi(4) * 4.0) as u32 } else { sides };
+        let plain = if sides == 0 {
+            EARTH + (random(x, y).powi(4) * 4.0) as u32
+        } else {
+            sides
+        };
         let id = match self.at(x, y) {
             '#' => slope(self.at(x, y - 1), UNDER_SLOPES).unwrap_or(plain),
             '=' => PLANK,
@@ -146,30 +154,54 @@ impl Plan {
         match (self.at(x, y - 1), self.at(x, y), self.at(x, y + 1)) {
             ('~', '~', _) => Some(WATER + 1),
             (_, '~', _) => Some(WAVES + 1),
-            (_, '.' | 'T', '#') => Some((random(x, 9) * 7.0) as u32).filter(|&it| it < 5).map(|it| PLANTS + it + 1),
+            (_, '.' | 'T', '#') => Some((random(x, 9) * 7.0) as u32)
+                .filter(|&it| it < 5)
+                .map(|it| PLANTS + it + 1),
             _ => None,
         }
     }
 
     fn layer(&self, name: &str, more: &str, tile: fn(&Self, i32, i32) -> Option<u32>) -> String {
-        let row = |y| Vec::from_iter((0..self.width()).map(|x| tile(self, x, y).unwrap_or(0).to_string())).join(",");
-        let (rows, width) = (Vec::from_iter((0..HEIGHT).map(row)).join(",\n"), self.width());
+        let row = |y| {
+            Vec::from_iter((0..self.width()).map(|x| tile(self, x, y).unwrap_or(0).to_string()))
+                .join(",")
+        };
+        let (rows, width) = (
+            Vec::from_iter((0..HEIGHT).map(row)).join(",\n"),
+            self.width(),
+        );
         format!(
             " <layer name=\"{name}\" width=\"{width}\" height=\"{HEIGHT}\"{more}>\n  <data encoding=\"csv\">\n{rows}\n</data>\n </layer>\n"
         )
     }
 
-    fn objects(&self) -> String {
-        let mut text = String::new();
-        let chases = |how| format!(r#"<properties><property name="{how}.target" type="object" value="1"/></properties>"#);
-        let cells = (0..self.width()).flat_map(|x| (0..HEIGHT).map(move |y| (x, y)));
-        for (id, (x, y)) in cells.filter(|&(x, y)| "HPDo+bgLU".contains(self.at(x, y))).enumerate() {
-            let (left, bottom) = (16 * x, 16 * y + 16);
-            let point = |class| format!(r#"type="{class}" x="{}" y="{bottom}""#, left + 8);
-            let tile = |id| format!(r#"gid="{}" x="{left}" y="{bottom}" width="16" height="16""#, THINGS + id);
-            let lift = format!(r#"type="lift" x="{}" y="{}""#, left + 8, bottom - 16);
+    /// Later ones are drawn over earlier ones, so the hero is last.
+    fn objects(&self) -> Vec<String> {
+        let cells = || (0..self.width()).flat_map(|x| (0..HEIGHT).map(move |y| (x, y)));
+        let marked = |mark| cells().filter(move |&(x, y)| self.at(x, y) == mark);
+        let places = Vec::from_iter("PDLUo+bgH".chars().flat_map(marked));
+        let chases = |how| {
+            let target = format!(
+                r#"name="{how}.target" type="object" value="{}""#,
+                places.len()
+            );
+            format!("<properties><property {target}/></properties>")
+        };
+        let object = |(&(x, y), id): (&(i32, i32), u32)| {
+            let (middle, bottom) = (16 * x + 8, 16 * y + 16);
+            let point = |class| format!(r#"type="{class}" x="{middle}" y="{bottom}""#);
+            let tile = |id| {
+                format!(
+                    r#"gid="{}" x="{middle}" y="{bottom}" width="16" height="16""#,
+                    THINGS + id
+                )
+            };
+            let lift = format!(r#"type="lift" x="{middle}" y="{}""#, bottom - 16);
             let (attributes, inside) = match self.at(x, y) {
-                'H' => (format!(r#"name="hero" {}"#, point("hero")), "<point/>".to_owned()),
+                'H' => (
+                    format!(r#"name="hero" {}"#, point("hero")),
+                    "<point/>".to_owned(),
+                ),
                 'P' => (point("checkpoint"), "<point/>".to_owned()),
                 'D' => (point("door"), "<point/>".to_owned()),
                 'o' => (tile(0), String::new()),
@@ -177,11 +209,11 @@ impl Plan {
                 'b' => (tile(6), chases("navigate")),
                 'g' => (tile(8), chases("seek")),
                 'L' => (lift, r#"<polyline points="0,0 192,0"/>"#.to_owned()),
-                _ => (lift, r#"<polyline points="0,0 16,-96"/>"#.to_owned()),
+                _ => (lift, r#"<polyline points="0,0 24,-96"/>"#.to_owned()),
             };
-            _ = writeln!(text, r#"  <object id="{}" {attributes}>{inside}</object>"#, id + 1);
-        }
-        text
+            format!(r#"  <object id="{id}" {attributes}>{inside}</object>"#)
+        };
+        places.iter().zip(1..).map(object).collect()
     }
 }
 
@@ -189,23 +221,36 @@ pub fn tmx() -> String {
     let plan = Plan::new();
     let (width, bottom) = (plan.width(), 16 * HEIGHT);
     let backdrop = |(name, height, pace): (&str, i32, f32)| {
-        let place = format!(r#"offsety="{}" parallaxx="{pace}" parallaxy="{pace}""#, bottom - height);
-        format!(r#" <imagelayer name="{name}" {place} repeatx="1"><image source="images/{name}.png"/></imagelayer>"#)
+        let place = format!(
+            r#"offsetx="0" offsety="{}" parallaxx="{pace}" parallaxy="{pace}""#,
+            bottom - height
+        );
+        format!(
+            r#" <imagelayer name="{name}" {place} repeatx="1"><image source="images/{name}.png"/></imagelayer>"#
+        )
     };
-    let backdrops = [("sky", 270, 0.0), ("mountains", 190, 0.125), ("hills", 150, 0.25)].map(backdrop).join("\n");
+    let backdrops = [
+        ("sky", 270, 0.0),
+        ("mountains", 190, 0.125),
+        ("hills", 150, 0.25),
+    ]
+    .map(backdrop)
+    .join("\n");
     let behind = plan.layer("behind", "", Plan::behind);
     let ground = plan.layer("ground", "", Plan::ground);
     let in_front = plan.layer("in front", r#" opacity="0.9""#, Plan::in_front);
     let (objects, eye) = (plan.objects(), bottom - 135);
+    let (next, objects) = (objects.len() + 1, objects.join("\n"));
     format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
-<map version="1.8" orientation="orthogonal" renderorder="right-down" width="{width}" height="{HEIGHT}" tilewidth="16" tileheight="16" parallaxoriginx="240" parallaxoriginy="{eye}" nextobjectid="100">
+<map version="1.8" orientation="orthogonal" renderorder="right-down" width="{width}" height="{HEIGHT}" tilewidth="16" tileheight="16" parallaxoriginx="240" parallaxoriginy="{eye}" nextobjectid="{next}">
+ <properties><property name="course" type="bool" value="true"/></properties>
  <tileset firstgid="1" source="tiles.tsx"/>
  <tileset firstgid="{TREE}" name="trees" tilewidth="48" tileheight="64" tilecount="1" columns="0">
   <tileoffset x="-16" y="0"/>
   <tile id="0"><image source="images/tree.png" width="48" height="64"/></tile>
  </tileset>
- <tileset firstgid="{THINGS}" name="things" tilewidth="16" tileheight="16" tilecount="10" columns="10">
+ <tileset firstgid="{THINGS}" name="things" tilewidth="16" tileheight="16" tilecount="10" columns="10" objectalignment="bottom">
   <image source="images/things.png" width="160" height="16"/>
   <tile id="0" type="coin"/>
   <tile id="4" type="heart"/>
@@ -214,7 +259,8 @@ pub fn tmx() -> String {
  </tileset>
 {backdrops}
 {behind}{ground} <objectgroup name="things">
-{objects} </objectgroup>
+{objects}
+ </objectgroup>
 {in_front}</map>
 "#
     )

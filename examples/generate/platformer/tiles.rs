@@ -98,7 +98,11 @@ pub fn plank(x: i32, y: i32) -> Option<u32> {
         0 => Some(0xf0c484),
         1..4 if x % 16 == 15 => Some(0x7a4632),
         2 if x % 16 == 2 || x % 16 == 12 => Some(0x7a4632),
-        1..4 => Some(if random(x / 3, y) < 0.25 { 0xc2854f } else { 0xd89c5c }),
+        1..4 => Some(if random(x / 3, y) < 0.25 {
+            0xc2854f
+        } else {
+            0xd89c5c
+        }),
         4 => Some(0x9c6140),
         5 => Some(INK),
         _ => None,
@@ -125,7 +129,11 @@ fn plant(kind: i32) -> Grid {
     let petals = [".r. ryr .r.", ".w. wyw .w.", ".v. vwv .v."];
     petals.get(kind as usize).map_or(blades.clone(), |petals| {
         let stem = 4 + 3 * kind;
-        (blades.over(|x, y| (x == stem && y > 9).then_some(0x2d7a48))).draw(stem - 1, 8 + kind % 2, petals)
+        (blades.over(|x, y| (x == stem && y > 9).then_some(0x2d7a48))).draw(
+            stem - 1,
+            8 + kind % 2,
+            petals,
+        )
     })
 }
 
@@ -142,7 +150,13 @@ pub fn sheet() -> Grid {
         tile(&|x, y| brick(x, y, [0x2f2b4a, 0x393558, 0x413e63, 0x49476e])),
     ]);
     tiles.extend((0..4).map(waves));
-    tiles.push(tile(&|x, y| Some(if random(x / 3, y) < 0.04 { 0x6cd0f0 } else { 0x3698dc })));
+    tiles.push(tile(&|x, y| {
+        Some(if random(x / 3, y) < 0.04 {
+            0x6cd0f0
+        } else {
+            0x3698dc
+        })
+    }));
     tiles.extend((0..5).map(plant));
     tiles.extend((1..5).map(|seed| tile(&|x, y| Some(earth(x, y, seed)))));
     Grid::sheet(&tiles, 8)
@@ -155,21 +169,31 @@ pub fn tileset() -> String {
  <image source="images/tiles.png" width="128" height="80"/>
 "#
     );
-    let flag = |name| format!(r#"><properties><property name="{name}" type="bool" value="true"/></properties>"#);
+    let flag = |name| {
+        format!(r#"><properties><property name="{name}" type="bool" value="true"/></properties>"#)
+    };
     for id in 0..COUNT {
         let rest = match id {
             SLOPES..UNDER_SLOPES => {
                 let [left, right] = RISES[(id - SLOPES) as usize].map(|height| 16 - height);
-                let top_left = if left < 16 { format!(" 0,{left}") } else { String::new() };
+                let top_left = if left < 16 {
+                    format!(" 0,{left}")
+                } else {
+                    String::new()
+                };
                 let shape = format!(r#"<polygon points="0,16 16,16 16,{right}{top_left}"/>"#);
-                format!(r#"><objectgroup><object id="1" x="0" y="0">{shape}</object></objectgroup>"#)
+                format!(
+                    r#"><objectgroup><object id="1" x="0" y="0">{shape}</object></objectgroup>"#
+                )
             }
             ..PLANK | BRICK | EARTH.. => flag("solid"),
             PLANK => flag("one_way"),
             SPIKES => r#" type="spikes">"#.to_owned(),
+            WATER => r#" type="water">"#.to_owned(),
             WAVES => {
                 let frame = |id| format!(r#"<frame tileid="{id}" duration="160"/>"#);
-                format!("><animation>{}</animation>", String::from_iter((WAVES..WATER).map(frame)))
+                let frames = String::from_iter((WAVES..WATER).map(frame));
+                format!(r#" type="water"><animation>{frames}</animation>"#)
             }
             _ => continue,
         };

@@ -1,0 +1,66 @@
+//! A map from its start to its door: the camera, the lifts and the clock.
+
+use quadrille::Outline;
+use quadrille::prelude::*;
+
+use crate::effects::Effects;
+use crate::hero::Hero;
+
+/// A property of a map, which keeps the camera inside it.
+#[component]
+pub struct Course;
+
+/// Goes to the other end of its line and back, at this mean speed.
+#[component]
+pub struct Lift(f32);
+
+#[component]
+pub struct Door;
+
+/// The seconds that it has been on its way.
+#[component]
+pub struct Stopwatch(pub f32);
+
+pub fn greet_hero(
+    heroes: Entered<With<Hero>>,
+    courses: Query<(&Position, &Size), With<Course>>,
+    mut commands: Commands,
+) {
+    for hero in &heroes {
+        let mut camera = Camera::following(hero).with_lag(0.12);
+        (camera.offset, camera.dead_zone) = (vec2(0.0, 24.0), vec2(24.0, 56.0));
+        if let Some((corner, size)) = courses.iter().next() {
+            camera = camera.with_bounds(corner.0, corner.0 + size.0);
+        }
+        commands.spawn((camera, Position::default()));
+        commands.spawn_prefab("hud", ());
+    }
+}
+
+pub fn start_lifts(
+    lifts: Query<(Entity, &Lift, &Position, &Outline), Without<Tween>>,
+    mut commands: Commands,
+) {
+    for (lift, speed, position, line) in &lifts {
+        let way = line.points.last().copied().unwrap_or_default();
+        let trip = Tween::over(way.length() / speed.0).position(position.0 + way);
+        let shuttle = trip.ease(Ease::InOutSine).ping_pong();
+        commands.insert(lift, shuttle.playing(Playback::Loop));
+    }
+}
+
+pub fn keep_time(mut stopwatches: Query<&mut Stopwatch>, time: Res<Time>) {
+    stopwatches.for_each(|stopwatch| stopwatch.0 += time.delta());
+}
+
+pub fn finish(
+    contacts: EventReader<ContactBegan>,
+    (doors, heroes): (Query<&Door>, Query<&Hero>),
+    (mut effects, mut commands): (Effects, Commands),
+) {
+    let mut pairs = contacts.iter().flat_map(ContactBegan::pairs);
+    if pairs.any(|(door, hero)| doors.contains(door) && heroes.contains(hero)) {
+        commands.spawn_prefab("finish_menu", ());
+        effects.play("goal.ogg");
+    }
+}

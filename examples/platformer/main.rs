@@ -1,0 +1,70 @@
+//! A platformer on a Tiled map. A and D run, Space jumps, S drops through a plank and Escape pauses.
+//! The arrows and gamepads work too.
+//!
+//! The map's objects become the prefabs of `assets/prefabs.json`. `--level FILE` plays another map.
+
+mod checkpoints;
+mod course;
+mod effects;
+mod harm;
+mod hero;
+mod hud;
+mod looks;
+mod menus;
+mod pick_ups;
+#[cfg(test)]
+mod tests;
+
+use quadrille::prelude::*;
+
+const MEADOW: &str = "platformer/assets/meadow.tmx";
+
+fn is_running(time: Res<Time>) -> bool {
+    !time.is_paused()
+}
+
+/// The game, with no map yet.
+fn rules() -> App {
+    let set_up = (
+        course::greet_hero,
+        course::start_lifts,
+        checkpoints::mark_start,
+    );
+    let moves = (hero::run, hero::jump, hero::drop_through, hero::land);
+    let finds = (pick_ups::collect, checkpoints::raise_flags, course::finish);
+    let harm = (
+        harm::meet_enemies,
+        harm::meet_hazards,
+        harm::wound,
+        harm::recover,
+        checkpoints::fall,
+        checkpoints::come_back,
+    );
+    let looks = (looks::grow_bored, looks::choose_clip, looks::face_ahead);
+    App::new("Platformer")
+        .window_size(960, 540)
+        .actions([
+            hero::LEFT,
+            hero::RIGHT,
+            hero::JUMP,
+            hero::DROP,
+            menus::PAUSE,
+        ])
+        .embed(quadrille::embed!("platformer/assets"))
+        .preload(effects::sound_files())
+        .setup(|game| game.spawn_level("platformer/assets/prefabs.json"))
+        .systems(Tick, set_up)
+        .systems(
+            Tick,
+            (course::keep_time, moves, finds, harm, looks).run_if(is_running),
+        )
+        .systems(
+            Tick,
+            (menus::pause, menus::choose, menus::stop_time, hud::update),
+        )
+        .systems(Draw, hud::draw_icons)
+}
+
+fn main() -> quadrille::Result {
+    rules().level(MEADOW).run_cli()
+}
