@@ -49,8 +49,8 @@ pub(super) fn new(folder: &Path, engine: &EngineFlags) -> Result {
     ];
     write_all(folder, &files).map_err(refuse)?;
     print(format!(
-        "Made `{name}` in {folder:?}, on the engine at {}\n\
-         There, `cargo run` plays it and `cargo test` tests it.\n",
+        "Made `{name}` in {folder:?}. There, `cargo run` plays it and `cargo test` tests it.\n\
+         Its Cargo.toml takes the engine from: {}\n",
         source.replace('\n', ", ")
     ))
 }
