@@ -10,8 +10,8 @@ const GAMES: [(&str, u32, &str); 7] = [
     (env!("CARGO_BIN_EXE_swarm"), 120, "e2643a300a32e036"),
     (env!("CARGO_BIN_EXE_village"), 1200, "be9927e20a21ad28"),
     (env!("CARGO_BIN_EXE_football"), 1200, "442cbbc4e17a1d3b"),
-    (env!("CARGO_BIN_EXE_shooter"), 600, "8b9fa07ad10aa54d"),
-    (env!("CARGO_BIN_EXE_platformer"), 450, "0000000000000000"),
+    (env!("CARGO_BIN_EXE_shooter"), 600, "760ef0dbce8080ca"),
+    (env!("CARGO_BIN_EXE_platformer"), 450, "db469aee85bf1cd3"),
 ];
 
 fn checksum(program: &str, flags: &str, vector_path: bool) -> String {
