@@ -208,7 +208,11 @@ impl Editor {
         }
         self.open(game)?;
         self.playback.is_paused = true;
-        self.prompts.open(Prompt::Quit);
+        self.prompts
+            .open(match quadrille_reload::is_restarting(game) {
+                true => Prompt::Restart,
+                false => Prompt::Quit,
+            });
         Ok(())
     }
 

@@ -91,7 +91,9 @@ impl Editor {
                     .auto_shrink([false, true]);
                 list.min_scrolled_height(140.0).show(ui, |ui| {
                     for trouble in troubles.iter().take(50) {
-                        let text = RichText::new(trouble).monospace().color(theme::RED);
+                        let text = RichText::new(trouble.trim_end())
+                            .monospace()
+                            .color(theme::RED);
                         ui.add(Label::new(text).wrap().selectable(true));
                     }
                 });

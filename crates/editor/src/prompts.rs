@@ -11,9 +11,17 @@ use crate::theme;
 
 pub enum Prompt {
     Quit,
+    /// Quitting, to make way for a new build.
+    Restart,
     Revert,
-    SaveAs { path: String, then_quit: bool },
-    Replace { path: PathBuf, then_quit: bool },
+    SaveAs {
+        path: String,
+        then_quit: bool,
+    },
+    Replace {
+        path: PathBuf,
+        then_quit: bool,
+    },
 }
 
 impl Prompt {
@@ -32,6 +40,11 @@ impl Prompt {
                 "Save the edits before quitting?",
                 "They are lost otherwise.".into(),
                 "Save and quit",
+            ),
+            Self::Restart => (
+                "Save the edits before the new build starts?",
+                "Otherwise they stay in the running game, and never reach the level.".into(),
+                "Save and restart",
             ),
             Self::Revert => (
                 "Revert to the saved level?",
@@ -135,7 +148,12 @@ impl Prompts {
                 if ui.button("Cancel").clicked() {
                     answer = Some(Answer::Cancel);
                 }
-                if matches!(prompt, Prompt::Quit) && ui.button("Quit without saving").clicked() {
+                let discard = match prompt {
+                    Prompt::Quit => Some("Quit without saving"),
+                    Prompt::Restart => Some("Restart without saving"),
+                    _ => None,
+                };
+                if discard.is_some_and(|words| ui.button(words).clicked()) {
                     answer = Some(Answer::Discard);
                 }
             });
@@ -153,11 +171,11 @@ impl Prompts {
                 self.close();
                 return Ok(false);
             }
-            Some(Prompt::Quit) if own_file.is_none() => {
+            Some(Prompt::Quit | Prompt::Restart) if own_file.is_none() => {
                 self.open(Prompt::save_as(desk, game, true));
                 return Ok(false);
             }
-            Some(Prompt::Quit) => (None, true),
+            Some(Prompt::Quit | Prompt::Restart) => (None, true),
             &Some(Prompt::SaveAs {
                 ref path,
                 then_quit,

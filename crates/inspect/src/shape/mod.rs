@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use quadrille_ecs::Entity;
-use quadrille_ecs::reflect::{ComponentType, ResourceType};
+use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_files::editing::Datum;
 
@@ -111,11 +111,6 @@ impl Shape {
     /// The shape of a component.
     pub fn of_component(kind: ComponentType) -> Arc<Shape> {
         Shape::of(Datum::Component(kind))
-    }
-
-    /// The shape of a resource.
-    pub fn of_resource(kind: ResourceType) -> Arc<Shape> {
-        Shape::of(Datum::Resource(kind))
     }
 
     pub(crate) fn of(datum: Datum) -> Arc<Shape> {

@@ -1,11 +1,11 @@
 //! A game's side of `quadrille dev`: it ends with a save when asked, and the next build goes on from that.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use quadrille_app::{AssetPath, Assets, Game};
+use quadrille_app::{AssetPath, Assets, Game, Time};
 use quadrille_ecs::value::{Decoder, Encoder};
-use quadrille_ecs::{Entity, Map, Result, resource};
+use quadrille_ecs::{Entity, Map, Result, World, resource};
 use quadrille_files::editing::Prefabs;
 use quadrille_files::{Level, Origin, Origins, read_save, write_save};
 use serde::{Deserialize, Serialize};
@@ -27,14 +27,23 @@ struct Link {
 struct State {
     last_look: Option<Instant>,
     is_asked_to_end: bool,
+    first_tick: u64,
+    frames: u64,
+    has_played: bool,
 }
 
 impl Link {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// A runner asks whether the game is over between ticks and after frames, with or without a window.
-    fn is_asked_to_end(&self, assets: &Assets) -> bool {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        if state.last_look.is_none() {
-            // If it is lost, the game is ended without a save.
+    fn is_asked_to_end(&self, assets: &Assets, tick: u64) -> bool {
+        let mut state = self.state();
+        // By the second frame, the window has opened and the first has been drawn.
+        if !state.has_played && (state.frames > 1 || tick != state.first_tick) {
+            state.has_played = true;
+            // It only ends the timing of the edit.
             _ = self.mailbox.send(Message::Playing, "");
         }
         if state.last_look.is_none_or(|last| last.elapsed() >= PAUSE) {
@@ -80,12 +89,26 @@ pub fn resume(game: &mut Game) -> Result {
             }
         }
     }
-    let state = Mutex::default();
+    let tick = |world: &World| world.resource::<Time>().map_or(0, Time::tick);
+    let state = Mutex::new(State {
+        first_tick: tick(game.world()),
+        ..State::default()
+    });
     game.world_mut().insert_resource(Link { mailbox, state });
+    game.add_frame_hook(|game| {
+        if let Ok(link) = game.world().resource::<Link>() {
+            link.state().frames += 1;
+        }
+    });
     game.exit_when(move |world| {
-        (world.resource::<Link>()).is_ok_and(|it| it.is_asked_to_end(&assets))
+        (world.resource::<Link>()).is_ok_and(|it| it.is_asked_to_end(&assets, tick(world)))
     });
     Ok(())
+}
+
+/// Whether `quadrille dev` has asked the game to make way for a new build.
+pub fn is_restarting(game: &Game) -> bool {
+    (game.world().resource::<Link>()).is_ok_and(|link| link.state().is_asked_to_end)
 }
 
 /// Saves a game that has ended because `quadrille dev` asked. Otherwise it does nothing.
@@ -93,7 +116,7 @@ pub fn suspend(game: &mut Game) -> Result {
     let Ok(link) = game.world().resource::<Link>() else {
         return Ok(());
     };
-    if !link.state.lock().is_ok_and(|state| state.is_asked_to_end) {
+    if !link.state().is_asked_to_end {
         return Ok(());
     }
     let mailbox = link.mailbox.clone();

@@ -15,7 +15,7 @@ pub enum Message {
     Errors,
     /// To the game: it is to save and end. It removes this when it has seen it.
     Restart,
-    /// From the game: it is playing, and will see messages.
+    /// From the game: it has run a tick or drawn a frame.
     Playing,
     /// From the game: it ended because it was asked to.
     Suspended,

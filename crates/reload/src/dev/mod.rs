@@ -14,7 +14,7 @@ use std::time::{Duration, Instant, SystemTime};
 use quadrille_ecs::{Error, Result};
 use tempfile::TempDir;
 
-pub use handover::{resume, suspend};
+pub use handover::{is_restarting, resume, suspend};
 
 use build::Program;
 use edits::Edits;
