@@ -32,6 +32,9 @@ pub trait QueryData: Stateless + Sized {
     /// The query's place in one page.
     #[doc(hidden)]
     type Cursor: Copy;
+    /// Where one entity's values are, for as long as the revision stays the same.
+    #[doc(hidden)]
+    type Place: Copy + Send + Sync + 'static;
     /// Whether any column is packed.
     #[doc(hidden)]
     const PACKED: bool = false;
@@ -72,6 +75,13 @@ pub trait QueryData: Stateless + Sized {
 
     #[doc(hidden)]
     unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a>;
+
+    #[doc(hidden)]
+    unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place;
+
+    /// [`item`](Self::item), for a place that is still good.
+    #[doc(hidden)]
+    unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a>;
 
     /// `len` matches from `row` on: consecutive ones with no break, or compact ones.
     #[doc(hidden)]
@@ -140,6 +150,11 @@ impl Matcher for Entity {
     }
 
     #[inline(always)]
+    unsafe fn revision(_: Self::Source) -> Option<u64> {
+        Some(0)
+    }
+
+    #[inline(always)]
     unsafe fn pages(_: Self::Source, _: usize) -> u64 {
         !0
     }
@@ -163,6 +178,19 @@ impl QueryData for Entity {
     type ReadOnly = Entity;
     /// The page's first slot, and that slot's generation.
     type Cursor = (u32, *const u32);
+    /// The slot alone, as a restore can give it another owner with the same components.
+    type Place = u32;
+
+    #[inline(always)]
+    unsafe fn place((first, _): &Self::Cursor, row: usize) -> u32 {
+        first + row as u32
+    }
+
+    #[inline(always)]
+    unsafe fn item_at<'a>(table: Self::Source, slot: u32) -> Self::Item<'a> {
+        // SAFETY: the slot matches, and page 0 starts the table, which covers every match.
+        unsafe { Self::item(&Self::cursor(table, 0), slot as usize) }
+    }
 
     #[inline(always)]
     unsafe fn cursor(table: Self::Source, page: usize) -> Self::Cursor {
@@ -234,6 +262,19 @@ impl<D: QueryData> QueryData for Option<D> {
     type ReadOnly = Option<D::ReadOnly>;
     /// With the rows that match `D`.
     type Cursor = (D::Cursor, Mask);
+    type Place = Option<D::Place>;
+
+    #[inline(always)]
+    unsafe fn place((cursor, held): &Self::Cursor, row: usize) -> Self::Place {
+        // SAFETY: the row matches `D`.
+        held.has(row).then(|| unsafe { D::place(cursor, row) })
+    }
+
+    #[inline(always)]
+    unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a> {
+        // SAFETY: the same contract.
+        place.map(|place| unsafe { D::item_at(source, place) })
+    }
 
     #[inline(always)]
     fn each_access(visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {
@@ -308,7 +349,20 @@ macro_rules! tuple_data {
             type Slices<'a> = ($($D::Slices<'a>,)*);
             type ReadOnly = ($($D::ReadOnly,)*);
             type Cursor = ($($D::Cursor,)*);
+            type Place = ($($D::Place,)*);
             const PACKED: bool = false $(|| $D::PACKED)*;
+
+            #[inline(always)]
+            unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place {
+                // SAFETY: the same contract.
+                unsafe { ($($D::place(&cursor.$n, row),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a> {
+                // SAFETY: the same contract.
+                unsafe { ($($D::item_at(source.$n, place.$n),)*) }
+            }
 
             #[inline(always)]
             fn each_access(visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {
@@ -366,7 +420,7 @@ macro_rules! tuple_data {
             unsafe fn fold_slices<'a, const WIDE: bool, Acc>(
                 slices: Self::Slices<'a>,
                 len: usize,
-                        start: Acc,
+                start: Acc,
                 step: impl FnMut(Acc, Self::Item<'a>) -> Acc,
             ) -> Acc {
                 kernel::fold_slices!(WIDE, slices, len, start, step; $($D $n),*)

@@ -4,7 +4,7 @@
 use super::matcher::{Borrowed, Matcher, Stateless, delegate_to_members};
 use crate::bits::{Bits, Mask, PAGE, SlotSet, locate};
 use crate::reflect::ComponentType;
-use crate::storage::{ColumnId, RawColumn};
+use crate::storage::{Arrangement, ColumnId, RawColumn, arrangement};
 use crate::system::{Binder, QueryClaims};
 use crate::{Readable, Result, World};
 use std::marker::PhantomData;
@@ -62,6 +62,13 @@ macro_rules! matches_holders {
             }
 
             #[inline(always)]
+            unsafe fn revision(column: Self::Source) -> Option<u64> {
+                let may_move = const { matches!(arrangement::<T>(), Arrangement::Custom) };
+                // SAFETY: the caller keeps the borrow.
+                (!may_move).then_some(unsafe { column.get() }.revision())
+            }
+
+            #[inline(always)]
             unsafe fn pages(column: Self::Source, word: usize) -> u64 {
                 // SAFETY: the caller keeps the borrow.
                 unsafe { column.get() }.summary().word(word)
@@ -96,6 +103,12 @@ macro_rules! binds_as {
         #[inline(always)]
         fn source(state: &Self::State, world: &World) -> Self::Source {
             <$Inner>::source(state, world)
+        }
+
+        #[inline(always)]
+        unsafe fn revision(source: Self::Source) -> Option<u64> {
+            // SAFETY: the same contract.
+            unsafe { <$Inner>::revision(source) }
         }
 
         #[inline(always)]

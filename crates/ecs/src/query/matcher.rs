@@ -58,6 +58,13 @@ pub trait Matcher {
     #[inline(always)]
     fn finish(_state: &mut Self::State, _world: &World) {}
 
+    /// A number that goes up whenever a match, or the address of its value, may have changed,
+    /// spawns and despawns aside. `None` if there is no such number.
+    #[inline(always)]
+    unsafe fn revision(_source: Self::Source) -> Option<u64> {
+        None
+    }
+
     /// Of the 64 pages of this summary word, those that may hold a match.
     unsafe fn pages(source: Self::Source, word: usize) -> u64;
     /// The matches in a page, of which `pick` takes the part wanted.
@@ -96,6 +103,12 @@ macro_rules! delegate_to_members {
         #[inline(always)]
         fn finish(state: &mut Self::State, world: &World) {
             $($M::finish(&mut state.$n, world);)*
+        }
+
+        #[inline(always)]
+        unsafe fn revision(source: Self::Source) -> Option<u64> {
+            // SAFETY: the same contract.
+            Some(unsafe { 0 $(+ $M::revision(source.$n)?)* })
         }
     };
 }
@@ -181,6 +194,14 @@ impl<'w, M: Matcher> Matches<'w, M> {
             true => bits,
             false => bits & pick(self.entities.alive().mask(page)),
         }
+    }
+
+    /// While it stays the same, so do the matches and the addresses of their values.
+    #[inline(always)]
+    pub fn revision(&self) -> Option<u64> {
+        // SAFETY: the source is borrowed for `'w`. A bounded match holds something in one of the
+        // columns, so its spawn and its despawn count too.
+        unsafe { M::revision(self.source) }.filter(|_| M::BOUNDED)
     }
 
     /// The pages that may hold a match, in order.

@@ -9,6 +9,7 @@ mod matcher;
 mod parallel;
 mod references;
 mod row_list;
+mod shortlist;
 
 pub use data::{EntitySlice, QueryData, ReadOnlyData};
 pub use filter::{Changed, Filter, MembershipFilter, Or, With, Without};
@@ -24,6 +25,7 @@ use crate::reflect::{ComponentType, short_type_name};
 use crate::system::{Binder, Claims};
 use crate::{Entity, Error, Result, SystemParam, World};
 use filter::Except;
+use shortlist::Shortlist;
 use std::any::type_name;
 
 /// The entities that match `D` and the filter `F`, and their components. It always runs in slot
@@ -50,6 +52,8 @@ use std::any::type_name;
 pub struct Query<'w, D: QueryData, F: Filter = ()> {
     world: &'w World,
     matches: Matches<'w, (D, F)>,
+    /// A system's own, which has only ever seen this query in this world.
+    shortlist: Option<&'w mut Shortlist<D::Place>>,
 }
 
 /// A query without the entity that [`for_each_with_others`](Query::for_each_with_others) is at.
@@ -104,17 +108,34 @@ impl<'w, D: QueryData, F: MembershipFilter> Query<'w, D, F> {
     #[inline(always)]
     unsafe fn find(world: &'w World) -> Self {
         let (entities, source) = (&world.entities, (D::find(world), F::find(world)));
-        let matches = Matches { entities, source };
-        Query { world, matches }
+        Query {
+            world,
+            matches: Matches { entities, source },
+            shortlist: None,
+        }
     }
 }
 
 impl<D: QueryData, F: Filter> Query<'_, D, F> {
-    /// Calls `visit` on each match. Where entities are dense this is a vectorised slice loop, so it
-    /// is the fastest way through a query.
+    /// Calls `visit` on each match. Where entities are dense this is a vectorised slice loop, and
+    /// where they are few a system remembers where they are, so it is the fastest way through a query.
     #[inline]
     pub fn for_each(&mut self, mut visit: impl FnMut(D::Item<'_>)) {
-        self.iter_mut().fold((), move |(), item| visit(item));
+        let (matches, world) = (self.matches, self.world);
+        // SAFETY: the invariant, and `&mut self` ends other borrows. Each match comes once, and a
+        // place is given only at the revision at which it was found.
+        unsafe {
+            if let Some(shortlist) = &mut self.shortlist
+                && let Some(places) = shortlist.places(matches, world.columns.clearings())
+            {
+                for &place in places {
+                    visit(D::item_at(matches.source.0, place));
+                }
+                return;
+            }
+            let (pages, step) = (matches.pages().with_rows(0), move |(), item| visit(item));
+            kernel::fold_pages::<D, _>(matches.source.0, pages, world.vector_path, (), step);
+        }
     }
 
     /// Calls `visit` on slices of equal length, at most 256, that together cover the matches in
@@ -262,8 +283,11 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
             source: (data, filter),
         } = self.matches;
         let source = (data, (filter, (first, last)));
-        let (world, matches) = (self.world, Matches { entities, source });
-        Query { world, matches }
+        Query {
+            world: self.world,
+            matches: Matches { entities, source },
+            shortlist: None,
+        }
     }
 
     fn only_slot(&self) -> Result<u32> {
@@ -332,7 +356,7 @@ impl<'w, D: QueryData, F: Filter> IntoIterator for Query<'w, D, F> {
 
 impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
-    type State = <(D, F) as Matcher>::State;
+    type State = (<(D, F) as Matcher>::State, Shortlist<D::Place>);
     const REACTIVE: bool = F::REACTIVE;
 
     fn declare(claims: &mut Claims) {
@@ -340,23 +364,26 @@ impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     }
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
-        <(D, F)>::bind(binder)
+        Ok((<(D, F)>::bind(binder)?, Shortlist::default()))
     }
 
     #[inline(always)]
-    fn begin(state: &mut Self::State, world: &World) -> bool {
+    fn begin((state, _): &mut Self::State, world: &World) -> bool {
         <(D, F)>::begin(state, world);
         F::REACTIVE && !Matches::<(D, F)>::new(state, world).is_empty()
     }
 
     #[inline(always)]
     unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
-        let matches = Matches::new(state, world);
-        Ok(Query { world, matches })
+        Ok(Query {
+            world,
+            matches: Matches::new(&state.0, world),
+            shortlist: Some(&mut state.1),
+        })
     }
 
     #[inline(always)]
-    fn finish(state: &mut Self::State, world: &World, _: u64) {
+    fn finish((state, _): &mut Self::State, world: &World, _: u64) {
         <(D, F)>::finish(state, world);
     }
 }

@@ -11,6 +11,7 @@ use crate::system::{Binder, QueryClaims};
 use crate::{Component, Readable, Result, World};
 use std::any::TypeId;
 use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
 
 /// One page of a column. Each storage uses a few of the fields, and the compiler drops the rest.
 #[derive(Clone, Copy)]
@@ -39,6 +40,25 @@ impl Cursor {
     }
 }
 
+/// A component's address, kept between runs.
+#[derive(Clone, Copy)]
+pub struct Address(NonNull<u8>);
+
+// SAFETY: components are `Send + Sync`, and the address is followed only under a claim.
+unsafe impl Send for Address {}
+// SAFETY: as above.
+unsafe impl Sync for Address {}
+
+impl Address {
+    /// # Safety
+    /// That of [`Cursor::address`].
+    #[inline(always)]
+    unsafe fn of<T: Readable>(cursor: &Cursor, row: usize) -> Self {
+        // SAFETY: the same contract, and a value's address is not null.
+        Self(unsafe { NonNull::new_unchecked(cursor.address::<T>(row).cast()) })
+    }
+}
+
 /// The part of [`QueryData`] that depends on the storage alone.
 macro_rules! reaches_values {
     (writes: $writes:literal) => {
@@ -59,16 +79,29 @@ macro_rules! reaches_values {
                 column,
                 page: Borrowed::new(page),
                 number,
-
                 values: page.values(),
             }
         }
     };
 }
 
-/// The part of [`QueryData`] that makes slices wherever the storage has them.
-macro_rules! forms_slices {
-    () => {
+/// The part of [`QueryData`] that gives bare references, and slices wherever the storage has them.
+macro_rules! gives_references {
+    ($borrow:ident) => {
+        type Place = Address;
+
+        #[inline(always)]
+        unsafe fn place(cursor: &Cursor, row: usize) -> Address {
+            // SAFETY: the row is a holder.
+            unsafe { Address::of::<T>(cursor, row) }
+        }
+
+        #[inline(always)]
+        unsafe fn item_at<'a>(_: Self::Source, place: Address) -> Self::Item<'a> {
+            // SAFETY: as for `item`, and the value has not moved.
+            unsafe { place.0.cast::<T>().$borrow() }
+        }
+
         #[inline(always)]
         fn breaks(_: &Cursor) -> Mask {
             match const { arrangement::<T>() } {
@@ -93,7 +126,7 @@ impl<T: Readable> QueryData for &T {
     type Slices<'a> = &'a [T];
 
     reaches_values!(writes: false);
-    forms_slices!();
+    gives_references!(as_ref);
 
     #[inline(always)]
     unsafe fn item<'a>(cursor: &Cursor, row: usize) -> Self::Item<'a> {
@@ -124,7 +157,7 @@ impl<T: Component> QueryData for &mut T {
     type Slices<'a> = &'a mut [T];
 
     reaches_values!(writes: true);
-    forms_slices!();
+    gives_references!(as_mut);
 
     #[inline(always)]
     unsafe fn tracks_writes(column: Self::Source) -> bool {
@@ -193,8 +226,27 @@ matches_holders!([T: Component] Mut<'_, T>, write);
 impl<T: Component> QueryData for Mut<'_, T> {
     type Item<'a> = Mut<'a, T>;
     type Slices<'a> = Option<Mut<'a, T>>;
+    type Place = (Address, u32);
 
     reaches_values!(writes: true);
+
+    #[inline(always)]
+    unsafe fn place(cursor: &Cursor, row: usize) -> Self::Place {
+        // SAFETY: the row is a holder.
+        let address = unsafe { Address::of::<T>(cursor, row) };
+        (address, slot_at(cursor.number, row))
+    }
+
+    #[inline(always)]
+    unsafe fn item_at<'a>(source: Self::Source, (address, slot): Self::Place) -> Self::Item<'a> {
+        // SAFETY: the contract of `&mut T` is this one's.
+        let (value, column) = unsafe { (<&mut T>::item_at(source, address), source.get()) };
+        Mut {
+            value,
+            column,
+            slot,
+        }
+    }
 
     #[inline(always)]
     fn breaks(_: &Cursor) -> Mask {

@@ -54,6 +54,6 @@ impl World {
             (!holders.is_empty())
                 .then(|| ColumnPage::new(holders, self.columns.copy_page(id, number)))
         });
-        self.columns.column_mut(id).clear_stamps(&stamped);
+        self.columns.clear_stamps(id, &stamped);
     }
 }

@@ -83,6 +83,8 @@ impl Page {
 pub struct RawColumn {
     pages: Vec<Page>,
     summary: IndexSet,
+    /// Goes up whenever a holder comes or goes. Only that moves a value, but in a custom storage.
+    revision: u64,
     /// Present once some system reacts to this type.
     watch: Option<Box<Watch>>,
     /// Whether a value is gone once its bit is cleared.
@@ -105,6 +107,7 @@ impl RawColumn {
         Self {
             pages: Vec::new(),
             summary: IndexSet::EMPTY,
+            revision: 0,
             watch: None,
             plain: in_place && !ops.needs_drop,
             id,
@@ -123,6 +126,11 @@ impl RawColumn {
     #[inline(always)]
     pub fn summary(&self) -> &IndexSet {
         &self.summary
+    }
+
+    #[inline(always)]
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     #[inline(always)]
@@ -180,7 +188,7 @@ impl RawColumn {
             .collect()
     }
 
-    pub fn clear_stamps(&mut self, numbers: &[usize]) {
+    pub(super) fn clear_stamps(&mut self, numbers: &[usize]) {
         for &number in numbers {
             if let Some(page) = self.pages.get_mut(number) {
                 *page.stamp.get_mut() = false;
@@ -271,6 +279,8 @@ impl RawColumn {
         residents: &Residents,
     ) -> Option<T> {
         let (number, row) = locate(entity.slot);
+        // Also for a value that is only replaced: a revision too many does no harm.
+        self.revision += 1;
         let page = match self.pages.get_mut(number) {
             Some(page) if !page.values.is_null() => page,
             _ => self.open(number, residents),
@@ -321,6 +331,7 @@ impl RawColumn {
         let (number, row) = locate(entity.slot);
         let page = (self.pages.get_mut(number)).filter(|page| page.holders.has(row))?;
         *page.stamp.get_mut() = true;
+        self.revision += 1;
         // The bit goes first: whatever panics after this, the value is not reached again.
         let emptied = page.holders.unset(row);
         let value = match const { arrangement::<T>() } {
@@ -360,6 +371,7 @@ impl RawColumn {
     #[inline(always)]
     pub unsafe fn add_holders(&mut self, number: usize, rows: Mask) {
         let page = &mut self.pages[number];
+        self.revision += u64::from(!(rows & !page.holders).is_empty());
         page.holders = page.holders | rows;
         *page.stamp.get_mut() = true;
     }
@@ -369,7 +381,9 @@ impl RawColumn {
     pub fn forget_rows(&mut self, number: usize, rows: Mask, residents: &Residents) {
         debug_assert!(self.plain);
         let page = &mut self.pages[number];
-        *page.stamp.get_mut() |= !(page.holders & rows).is_empty();
+        let loses_any = !(page.holders & rows).is_empty();
+        *page.stamp.get_mut() |= loses_any;
+        self.revision += u64::from(loses_any);
         page.holders = page.holders & !rows;
         if page.holders.is_empty() {
             self.close(number, residents);
@@ -383,6 +397,7 @@ impl RawColumn {
         debug_assert!(self.plain);
         let page = &mut self.pages[number];
         *page.stamp.get_mut() |= page.holders.has(row);
+        self.revision += u64::from(page.holders.has(row));
         if page.holders.unset(row) {
             self.close(number, residents);
         }

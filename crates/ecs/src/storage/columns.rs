@@ -72,6 +72,8 @@ pub struct Columns {
     linking: IndexSet,
     /// The same, in the order of their names, which unlike their ids is the same in every world.
     linking_by_name: Vec<ColumnId>,
+    /// How often stamps were cleared. While it stays the same, a stamped page stays stamped.
+    clearings: u64,
 }
 
 // SAFETY: a column is mutated through `&Columns` only by an `Editor`, under the module's rule.
@@ -87,6 +89,7 @@ impl Default for Columns {
             rules: RuleGraph::default(),
             linking: IndexSet::EMPTY,
             linking_by_name: Vec::new(),
+            clearings: 0,
         };
         columns.push(ComponentType::of::<Nothing>());
         columns
@@ -182,6 +185,16 @@ impl Columns {
         self.columns[id.index()].get_mut()
     }
 
+    pub fn clear_stamps(&mut self, id: ColumnId, pages: &[usize]) {
+        self.clearings += 1;
+        self.column_mut(id).clear_stamps(pages);
+    }
+
+    #[inline(always)]
+    pub fn clearings(&self) -> u64 {
+        self.clearings
+    }
+
     /// The column of `T`, or an empty one.
     #[inline(always)]
     pub fn of<T: Readable>(&self) -> &RawColumn {
@@ -265,29 +278,36 @@ impl Columns {
         })
     }
 
-    /// Drops all the values of some living entities of one page.
+    /// Drops all the values of some living entities, given by page. It goes column by column, as a
+    /// column's pages lie side by side.
     #[inline]
     pub fn clear_rows(
         &mut self,
-        number: usize,
-        rows: Mask,
+        pages: &[(usize, Mask)],
         entities: &EntityTable,
         panics: &mut Panics,
     ) {
         let residents = &self.residents;
-        for (word, bits) in residents.of_page(number).iter().enumerate() {
-            for bit in Ones(bits.load(Relaxed)) {
+        for word in 0..self.columns.len().div_ceil(64) {
+            let in_page =
+                |&(number, _): &(usize, Mask)| residents.of_page(number)[word].load(Relaxed);
+            for bit in Ones(pages.iter().map(in_page).fold(0, |all, bits| all | bits)) {
                 let column = self.columns[word * 64 + bit].get_mut();
-                if column.is_plain() {
-                    column.forget_rows(number, rows, residents);
-                    continue;
+                for &(number, rows) in pages {
+                    let rows = column.page(number).holders & rows;
+                    if rows.is_empty() {
+                        continue;
+                    } else if column.is_plain() {
+                        column.forget_rows(number, rows, residents);
+                        continue;
+                    }
+                    let discard = column.ty().0.ops.discard;
+                    rows.rows().for_each(|row| {
+                        let entity = entities.handle(slot_at(number, row));
+                        // SAFETY: these are the column's own operations.
+                        panics.catch(|| unsafe { discard(column, entity, residents) });
+                    });
                 }
-                let discard = column.ty().0.ops.discard;
-                (column.page(number).holders & rows).rows().for_each(|row| {
-                    let entity = entities.handle(slot_at(number, row));
-                    // SAFETY: these are the column's own operations.
-                    panics.catch(|| unsafe { discard(column, entity, residents) });
-                });
             }
         }
     }

@@ -8,6 +8,9 @@ use crate::snapshot::Snapshot;
 use crate::{Entity, Result};
 use smallvec::SmallVec;
 
+/// How many pages of a batch go through the columns together.
+const PAGES_AT_ONCE: usize = 32;
+
 /// Unties an entity that is about to die, and lists those that must die with it.
 type Untie = fn(&mut World, Entity, &mut Vec<Entity>);
 
@@ -71,10 +74,16 @@ impl World {
             }
         }
         let mut panics = Panics::default();
+        let mut untied = SmallVec::<[(usize, Mask); PAGES_AT_ONCE]>::new();
         for number in doomed.pages().iter() {
             // Some may have died with their parents by now.
             let rows = *doomed.mask(number) & *self.entities.alive().mask(number);
-            if self.columns.may_be_linked(slot_at(number, 0)) {
+            let is_tied = self.columns.may_be_linked(slot_at(number, 0));
+            if is_tied || untied.len() == PAGES_AT_ONCE {
+                self.destroy_rows(&untied, &mut panics);
+                untied.clear();
+            }
+            if is_tied {
                 let entities = rows
                     .rows()
                     .map(|row| self.entities.handle(slot_at(number, row)));
@@ -82,9 +91,10 @@ impl World {
                     .into_iter()
                     .for_each(|entity| self.despawn_tied(entity, &mut panics));
             } else if !rows.is_empty() {
-                self.destroy_rows(number, rows, &mut panics);
+                untied.push((number, rows));
             }
         }
+        self.destroy_rows(&untied, &mut panics);
         doomed.clear();
         self.doomed = doomed;
         panics.resume();
@@ -96,7 +106,10 @@ impl World {
         let mut panics = Panics::default();
         self.names = Default::default();
         for number in self.entities.alive().pages().clone().iter() {
-            self.destroy_rows(number, *self.entities.alive().mask(number), &mut panics);
+            self.destroy_rows(
+                &[(number, *self.entities.alive().mask(number))],
+                &mut panics,
+            );
         }
         panics.resume();
     }
@@ -116,21 +129,21 @@ impl World {
         }
     }
 
-    /// Ends living entities of one page, whatever their ties.
-    #[inline]
-    pub(crate) fn destroy_rows(&mut self, number: usize, rows: Mask, panics: &mut Panics) {
+    /// Ends living entities, given by page, whatever their ties.
+    pub(crate) fn destroy_rows(&mut self, pages: &[(usize, Mask)], panics: &mut Panics) {
         if !self.transitions.is_empty() {
-            rows.rows().for_each(|row| {
-                self.transitions
-                    .despawned(self.entities.handle(slot_at(number, row)))
-            });
+            for &(number, rows) in pages {
+                let entities = rows
+                    .rows()
+                    .map(|row| self.entities.handle(slot_at(number, row)));
+                entities.for_each(|entity| self.transitions.despawned(entity));
+            }
         }
-        self.columns
-            .clear_rows(number, rows, &self.entities, panics);
-        let retired = self.entities.kill_rows(number, rows);
-        self.allocator
-            .get_mut()
-            .give_back_rows(number, rows, retired);
+        self.columns.clear_rows(pages, &self.entities, panics);
+        for &(number, rows) in pages {
+            let retired = self.entities.kill_rows(number, rows);
+            (self.allocator.get_mut()).give_back_rows(number, rows, retired);
+        }
     }
 
     /// [`destroy_rows`](Self::destroy_rows) for one entity.

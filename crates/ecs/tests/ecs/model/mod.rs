@@ -6,6 +6,7 @@ mod games;
 mod rules;
 mod schedules;
 mod snapshots;
+mod sparse;
 mod ties;
 
 use proptest::strategy::Strategy;
