@@ -23,6 +23,9 @@
 //! assert_eq!(world.get::<Position>(runner).unwrap().0, 3.0);
 //! # Ok::<(), Error>(())
 //! ```
+//!
+//! What these pages show is the API. Items that they hide are for Quadrille's other crates, and may
+//! change in any release.
 
 // The attributes name this crate, also when they are used inside it.
 extern crate self as quadrille_ecs;
@@ -38,6 +41,7 @@ mod panics;
 pub mod prelude;
 mod query;
 mod reaction;
+#[doc(hidden)]
 pub mod reflect;
 mod relation;
 mod rules;

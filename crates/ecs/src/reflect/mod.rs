@@ -22,7 +22,6 @@ mod types;
 
 pub use crate::entity::ENTITY_TOKEN;
 pub use crate::world::Reserved;
-#[doc(hidden)]
 pub use crate::world::{ColumnUsage, Matches};
 pub use any::{AnyComponent, AnyResource, ValueRef};
 pub use types::{ComponentType, ResourceType};

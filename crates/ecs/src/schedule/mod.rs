@@ -112,6 +112,7 @@ impl Schedule {
 
     /// An empty schedule that only presents the world. It refuses systems that could spawn, or
     /// change anything that is not transient, and its systems' own state is not saved.
+    #[doc(hidden)]
     pub fn presentation(name: &str) -> Self {
         let mut schedule = Self::named(name);
         schedule.is_presentation = true;
@@ -294,6 +295,7 @@ impl Schedule {
 
     /// [`run`](Self::run) on one thread, which calls `after` with each system's key once that system
     /// has had its turn and its commands have applied: for tools that ask which system did what.
+    #[doc(hidden)]
     pub fn run_stepwise(
         &mut self,
         world: &mut World,

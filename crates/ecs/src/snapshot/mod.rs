@@ -119,6 +119,7 @@ impl Snapshot {
     }
 
     /// About how many bytes this snapshot holds that `other` does not share; with `None`, all.
+    #[doc(hidden)]
     pub fn size_beyond(&self, other: Option<&Snapshot>) -> usize {
         let entities = self
             .entities

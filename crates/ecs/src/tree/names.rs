@@ -18,6 +18,7 @@ impl Name {
     }
 
     /// Refuses a name that would not read back from a path.
+    #[doc(hidden)]
     pub fn check(name: &str) -> Result {
         let problem = match name {
             "" => "it is empty",

@@ -1,15 +1,13 @@
-//! Any of a game's values apart from its type: as a tree, as bytes and as a checksum.
+//! Any of a game's values apart from its type, which is how a migration sees an old one.
 //!
-//! The tree and the bytes describe themselves, so they can be read, compared and rewritten with
-//! none of the game's types at hand. Both keep infinities, NaN, `Some(None)`, integers of every
-//! width and keys of any type, and both mark each [`Entity`], wherever it sits.
+//! A [`Value`] describes itself, so it can be read, compared and rewritten with none of the game's
+//! types at hand. It keeps infinities, NaN, `Some(None)`, integers of every width and keys of any
+//! type, and marks each [`Entity`], wherever it sits.
 //!
 //! ```
-//! use quadrille_ecs::value::{Decoder, Encoder, Value, from_value};
+//! use quadrille_ecs::value::{from_value, to_value};
 //!
-//! let mut encoder = Encoder::new();
-//! encoder.encode(&(f32::INFINITY, Some(None::<u8>)))?;
-//! let tree: Value = Decoder::new(encoder.bytes()).decode()?;
+//! let tree = to_value(&(f32::INFINITY, Some(None::<u8>)))?;
 //! assert_eq!(from_value::<(f32, Option<Option<u8>>)>(&tree)?, (f32::INFINITY, Some(None)));
 //! # Ok::<(), quadrille_ecs::Error>(())
 //! ```
@@ -29,7 +27,9 @@ mod traits;
 
 use std::borrow::Cow;
 
+#[doc(hidden)]
 pub use decode::Decoder;
+#[doc(hidden)]
 pub use encode::{Encoder, checksum};
 pub use error::ValueError;
 pub use from_value::from_value;
@@ -38,6 +38,7 @@ pub use to_value::to_value;
 use crate::Entity;
 
 /// How deep a value may nest. Every `Some` and newtype counts as a level too.
+#[doc(hidden)]
 pub const MAX_DEPTH: usize = 128;
 
 /// What serde shows of a value, less what the type can tell again when it is read.
@@ -131,6 +132,7 @@ impl Value {
     }
 
     /// Visits every entity in the value, in order, those in a map's keys too.
+    #[doc(hidden)]
     pub fn for_each_entity(&mut self, visit: &mut impl FnMut(&mut Entity)) {
         match self {
             Value::Entity(entity) => visit(entity),

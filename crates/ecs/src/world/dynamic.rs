@@ -24,6 +24,7 @@ impl Reserved {
 impl World {
     /// The component types that this world has met or the program declares, sorted by name. A name
     /// comes twice only if the world has not met either type.
+    #[doc(hidden)]
     pub fn component_types(&self) -> Vec<ComponentType> {
         let mut types = with_declared(
             self.columns.types(),
@@ -36,6 +37,7 @@ impl World {
     }
 
     /// The resource types, as [`component_types`](Self::component_types) lists components.
+    #[doc(hidden)]
     pub fn resource_types(&self) -> Vec<ResourceType> {
         let met = Vec::from_iter(self.resources.cells.iter().map(|cell| *cell.1));
         let mut types = with_declared(&met, declared_resources(), ResourceType::name);
@@ -44,17 +46,20 @@ impl World {
     }
 
     /// [`register`](Self::register), for any type.
+    #[doc(hidden)]
     pub fn register_any(&mut self, ty: ComponentType) -> Result {
         self.columns.register_type(ty).map(drop)
     }
 
     /// [`spawn`](Self::spawn), for any types. It panics as that does.
+    #[doc(hidden)]
     pub fn spawn_any(&mut self, components: Vec<AnyComponent>) -> Entity {
         let reserved = self.reserve(&Vec::from_iter(components.iter().map(|value| value.ty)));
         self.spawn_reserved(reserved, components)
     }
 
     /// Sets aside the id that a spawn with these types would get.
+    #[doc(hidden)]
     pub fn reserve(&mut self, types: &[ComponentType]) -> Reserved {
         let allocator = self.allocator.get_mut();
         let kind = allocator.kind_of(types.iter().copied().filter(|ty| !ty.is_managed()));
@@ -62,6 +67,7 @@ impl World {
     }
 
     /// Gives back an id, and leaves the world as if it had never been set aside.
+    #[doc(hidden)]
     pub fn release(&mut self, Reserved(entity): Reserved) {
         if self.is_promised(entity) {
             self.allocator.get_mut().give_back(entity.slot, false);
@@ -73,6 +79,7 @@ impl World {
     /// # Panics
     /// If the id is another world's, if a type cannot be [registered](Self::register), or if a
     /// relation's target is not alive.
+    #[doc(hidden)]
     pub fn spawn_reserved(
         &mut self,
         Reserved(entity): Reserved,
@@ -86,6 +93,7 @@ impl World {
     }
 
     /// [`insert`](Self::insert), for any type. The links of a relation are added to those it has.
+    #[doc(hidden)]
     pub fn insert_any(&mut self, entity: Entity, component: AnyComponent) -> Result {
         self.check_alive(entity, &format!("insert `{:?}` on", component.ty))?;
         self.insert_all(entity, vec![component])
@@ -118,6 +126,7 @@ impl World {
     }
 
     /// [`insert_resource`](Self::insert_resource), for any type. It panics as that does.
+    #[doc(hidden)]
     pub fn insert_any_resource(&mut self, AnyResource { ty, value }: AnyResource) {
         let id = self
             .resources
@@ -127,6 +136,7 @@ impl World {
     }
 
     /// The entity's components, sorted by name, without transients, its name, parent and children.
+    #[doc(hidden)]
     pub fn values_of(&self, entity: Entity) -> Vec<(ComponentType, ValueRef<'_>)> {
         let values = self
             .components_of(entity)
@@ -137,6 +147,7 @@ impl World {
     }
 
     /// The resources, sorted by name, without transients.
+    #[doc(hidden)]
     pub fn resource_values(&self) -> Vec<(ResourceType, ValueRef<'_>)> {
         let cells = &self.resources.cells;
         let values = cells

@@ -136,6 +136,7 @@ impl World {
 
     /// Allows or forbids the AVX2 loops, on a CPU that has them. It changes no result, and is there
     /// to prove that.
+    #[doc(hidden)]
     pub fn set_vector_path(&mut self, allowed: bool) {
         self.vector_path = allowed && crate::query::cpu_has_vector_path();
     }
