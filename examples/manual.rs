@@ -43,6 +43,12 @@ mod ai {}
 #[doc = include_str!("../docs/ecs.md")]
 mod ecs {}
 
+#[doc = include_str!("../docs/design.md")]
+mod design {}
+
+#[doc = include_str!("../docs/from-bevy.md")]
+mod from_bevy {}
+
 #[doc = include_str!("../docs/gameplay.md")]
 mod gameplay {}
 
