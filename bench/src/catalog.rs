@@ -52,8 +52,6 @@ pub enum Against {
 pub struct Workload {
     pub name: &'static str,
     pub unit: Unit,
-    /// The mode of Quadrille that the goals are for.
-    pub goal_mode: &'static str,
     pub goals: &'static [(Bound, Against)],
 }
 
@@ -61,7 +59,6 @@ const fn row(name: &'static str, goals: &'static [(Bound, Against)]) -> Workload
     Workload {
         name,
         unit: Unit::Nanoseconds,
-        goal_mode: DEFAULT,
         goals,
     }
 }
@@ -70,18 +67,10 @@ impl Workload {
     const fn unit(self, unit: Unit) -> Self {
         Self { unit, ..self }
     }
-
-    const fn packed(self) -> Self {
-        Self {
-            goal_mode: PACKED,
-            ..self
-        }
-    }
 }
 
-const NEAR_VECS: (Bound, Against) = (Within(1.1), Library("vecs"));
-const NEAR_BEST: (Bound, Against) = (Within(1.25), BestPeer);
-const BEST: (Bound, Against) = (Faster(1.0), BestPeer);
+/// First place, or a tie.
+const TIE: (Bound, Against) = (Within(1.05), BestPeer);
 const NEAR_BINCODE: (Bound, Against) = (Within(1.5), Library("hecs"));
 
 /// For ten times the entities of `workload`.
@@ -97,67 +86,51 @@ const fn linear(workload: &'static str) -> (Bound, Against) {
 
 /// The workloads of one race take turns, so their figures can be compared round by round.
 pub const RACES: &[&[Workload]] = &[
-    &[row("iter_10k", &[NEAR_VECS])],
-    &[row(
-        "iter_1m",
-        &[NEAR_VECS, (Faster(20.0), Library("boxed"))],
-    )],
-    &[row("iter_for", &[NEAR_BEST])],
-    &[row("iter_frag", &[NEAR_VECS])],
-    &[row("iter_kinds", &[NEAR_VECS])],
-    &[row("iter_built", &[])],
-    &[row("iter_holes10", &[(Within(1.2), BestPeer)]).packed()],
-    &[row("iter_holes50", &[(Within(1.7), BestPeer)]).packed()],
-    &[row("iter_without", &[])],
-    &[row("iter_rare", &[])],
-    &[row("tiny_queries", &[])],
-    &[row("get_random", &[NEAR_BEST])],
-    &[row("add_remove", &[BEST])],
-    &[row("tag_toggle", &[BEST])],
-    &[row("spawn_batch", &[NEAR_BEST])],
-    &[row("spawn_one", &[BEST])],
-    &[row("despawn", &[BEST])],
-    &[row("despawn_wide", &[])],
-    &[row("changed_1pct", &[BEST])],
-    &[row(
-        "frame_mixed",
-        &[(Faster(1.5), BestPeer), (Faster(5.0), Library("bevy_ecs"))],
-    )
-    .unit(Unit::Microseconds)],
-    &[row("frame_game", &[NEAR_BEST]).unit(Unit::Microseconds)],
+    &[row("iter_10k", &[TIE])],
+    &[row("iter_1m", &[TIE])],
+    &[row("iter_for", &[TIE])],
+    &[row("iter_frag", &[TIE])],
+    &[row("iter_kinds", &[TIE])],
+    &[row("iter_built", &[TIE])],
+    &[row("iter_holes10", &[TIE])],
+    &[row("iter_holes50", &[TIE])],
+    &[row("iter_without", &[TIE])],
+    &[row("iter_rare", &[TIE])],
+    &[row("tiny_queries", &[TIE])],
+    &[row("get_random", &[TIE])],
+    &[row("add_remove", &[TIE])],
+    &[row("tag_toggle", &[TIE])],
+    &[row("spawn_batch", &[TIE])],
+    &[row("spawn_one", &[TIE])],
+    &[row("despawn", &[TIE])],
+    &[row("despawn_wide", &[TIE])],
+    &[row("changed_1pct", &[TIE])],
+    &[row("frame_mixed", &[(Faster(2.0), BestPeer)]).unit(Unit::Microseconds)],
+    &[row("frame_game", &[(Faster(1.0), BestPeer)]).unit(Unit::Microseconds)],
     &[
-        row("par_heavy", &[]),
+        row("par_heavy", &[TIE]),
         row(
             "par_heavy_2t",
-            &[(
-                Faster(1.7),
-                Other {
-                    library: crate::QUADRILLE,
-                    workload: "par_heavy",
-                },
-            )],
+            &[
+                TIE,
+                (
+                    Faster(1.7),
+                    Other {
+                        library: crate::QUADRILLE,
+                        workload: "par_heavy",
+                    },
+                ),
+            ],
         ),
     ],
-    &[
-        row("schedule", &[]),
-        row(
-            "schedule_2t",
-            &[(
-                Within(0.5),
-                Other {
-                    library: "bevy_ecs",
-                    workload: "schedule",
-                },
-            )],
-        ),
-    ],
-    &[row("memory", &[(Within(1.1), Bytes(MEMORY_DATA))]).unit(Unit::Mebibytes)],
-    &[row("memory_rare", &[]).unit(Unit::Mebibytes)],
-    &[row("events", &[BEST])],
-    &[row("reactions", &[BEST])],
-    &[row("hierarchy", &[BEST])],
-    &[row("relation_target", &[BEST])],
-    &[row("relation_sources", &[BEST])],
+    &[row("schedule", &[TIE]), row("schedule_2t", &[TIE])],
+    &[row("memory", &[TIE, (Within(1.1), Bytes(MEMORY_DATA))]).unit(Unit::Mebibytes)],
+    &[row("memory_rare", &[TIE]).unit(Unit::Mebibytes)],
+    &[row("events", &[TIE])],
+    &[row("reactions", &[TIE])],
+    &[row("hierarchy", &[TIE])],
+    &[row("relation_target", &[TIE])],
+    &[row("relation_sources", &[TIE])],
     &[
         row("snapshot", &[(Faster(5.0), Library("hecs"))]).unit(Unit::Microseconds),
         row("snapshot_1m", &[linear("snapshot")]).unit(Unit::Microseconds),

@@ -1,6 +1,7 @@
 //! Measures Quadrille's ECS beside other libraries, and prints the ratios as Markdown.
 
 mod catalog;
+mod chart;
 mod misses;
 mod quadrille;
 mod race;
@@ -8,12 +9,12 @@ mod report;
 mod sample;
 mod worker;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bench_peers::{BASELINES, PEERS};
 use bench_suite::{Entry, Rounds};
 use catalog::{RACES, Workload};
 use clap::{Args, Parser, Subcommand};
-use std::{cell::RefCell, process::ExitCode, rc::Rc};
+use std::{cell::RefCell, path::PathBuf, process::ExitCode, rc::Rc};
 
 const QUADRILLE: &str = "quadrille";
 
@@ -41,6 +42,9 @@ struct Table {
     /// Also print the median of each library in each of its modes
     #[arg(short, long)]
     modes: bool,
+    /// Also draw each row against its best peer, as SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -189,6 +193,13 @@ fn table(options: &Table, entries: &[Entry]) -> Result<()> {
     }
     if options.modes {
         report::print_modes(&all);
+    }
+    if let Some(path) = &options.chart {
+        std::fs::write(
+            path,
+            chart::draw(all.iter().map(|(_, outcomes)| &outcomes[..])),
+        )
+        .with_context(|| format!("cannot write {}", path.display()))?;
     }
     ensure!(
         faults.is_empty(),

@@ -40,7 +40,11 @@ pub fn print_header(libraries: &[&str], rounds: u16) {
 }
 
 /// The outcome with the lowest median among the modes of `libraries`.
-fn best<'a>(outcomes: &'a [Outcome], workload: &str, libraries: &[&str]) -> Option<&'a Outcome> {
+pub fn best<'a>(
+    outcomes: &'a [Outcome],
+    workload: &str,
+    libraries: &[&str],
+) -> Option<&'a Outcome> {
     outcomes
         .iter()
         .filter(|outcome| {
@@ -63,12 +67,11 @@ pub fn print_rows(workload: &Workload, outcomes: &[Outcome], libraries: &[&str])
     }
     let show = |outcome: &Outcome| workload.unit.show(outcome.figures.median());
     for own in rows {
-        let mut cells = vec![match own {
-            Some(own) if own.entry.mode != crate::catalog::DEFAULT => {
-                format!("`{}` ({})", workload.name, own.entry.mode)
-            }
-            _ => format!("`{}`", workload.name),
-        }];
+        let mut cells = vec![format!(
+            "`{}`{}",
+            workload.name,
+            own.map_or_else(String::new, mode_note)
+        )];
         cells.push(own.map_or(NONE.into(), show));
         cells.extend(libraries.iter().map(|library| {
             match (best(outcomes, workload.name, &[library]), own) {
@@ -82,11 +85,7 @@ pub fn print_rows(workload: &Workload, outcomes: &[Outcome], libraries: &[&str])
             format!("{} {}", show(peer), peer.entry.library)
         }));
 
-        let goals = if own.is_none_or(|own| own.entry.mode == workload.goal_mode) {
-            workload.goals
-        } else {
-            &[]
-        };
+        let goals = workload.goals;
         let verdict = |&goal: &_| {
             own.and_then(|own| judge(goal, own, outcomes))
                 .unwrap_or_else(|| "not run".into())
@@ -94,6 +93,14 @@ pub fn print_rows(workload: &Workload, outcomes: &[Outcome], libraries: &[&str])
         cells.push(goals.iter().map(describe).collect::<Vec<_>>().join("; "));
         cells.push(goals.iter().map(verdict).collect::<Vec<_>>().join("; "));
         print_line(&cells);
+    }
+}
+
+/// What follows a workload's name, for a mode of Quadrille's.
+pub fn mode_note(own: &Outcome) -> String {
+    match own.entry.mode {
+        crate::catalog::DEFAULT => String::new(),
+        mode => format!(" ({mode})"),
     }
 }
 
