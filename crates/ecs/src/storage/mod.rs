@@ -8,6 +8,7 @@ mod editor;
 mod fill;
 mod memory;
 mod ops;
+mod page;
 mod page_copy;
 mod residents;
 
@@ -15,8 +16,9 @@ pub use custom::{MapStorage, Storage};
 pub use ops::StorageChoice;
 
 pub(crate) use cells::{CellId, Cells};
-pub(crate) use column::{Page, RawColumn};
+pub(crate) use column::RawColumn;
 pub(crate) use columns::{ColumnId, Columns, TypedId};
 pub(crate) use editor::Editor;
 pub(crate) use fill::Fill;
 pub(crate) use ops::{Arrangement, ColumnOps, arrangement};
+pub(crate) use page::Page;
