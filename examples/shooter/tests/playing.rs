@@ -42,7 +42,7 @@ fn the_scripted_game_is_deterministic_scores_and_ends_in_game_over() -> Result {
     // The check hashes the world after every system, which is slow unoptimised.
     let checked = if cfg!(debug_assertions) { 12 } else { 600 };
     game.check_determinism(checked)?;
-    game.run_ticks(900 - game.tick_count())?;
+    game.run_ticks(1500 - game.tick_count())?;
     assert!(score(&game).points > 0 && menus(&game).is_empty());
     game.check_determinism(checked)?;
 
