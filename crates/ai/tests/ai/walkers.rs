@@ -79,7 +79,9 @@ const CHARACTER: &str = r#""collider": "fill", "character": {}"#;
 
 #[test]
 fn walker_climbs_jumps_gaps_drops_and_crosses_a_hill_to_its_target() {
-    let dynamic = r#""collider": "fill", "body": "dynamic", "upright": true, "friction": 0"#;
+    // A body is pushed up a slope of 45° only by more acceleration than gravity's.
+    let dynamic = r#""collider": "fill", "body": "dynamic", "upright": true, "friction": 0,
+                     "steering": {"acceleration": 2000}"#;
     for body in [
         CHARACTER,
         r#""collider": {"capsule": [12, 14]}, "character": {}"#,

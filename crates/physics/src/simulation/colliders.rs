@@ -244,6 +244,7 @@ impl Settings {
         });
         collider.set_active_hooks(match one_way_from {
             Some(_) => ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_INTERSECTION_PAIR,
+            None if collider.shape().as_polyline().is_some() => ActiveHooks::MODIFY_SOLVER_CONTACTS,
             None => ActiveHooks::empty(),
         });
     }

@@ -1,5 +1,5 @@
-//! Drops the contacts that should not hold: at seams, and with one-way segments from any side but
-//! the top.
+//! Drops the contacts that should not hold: at seams, in the hollows of lines, and with one-way
+//! segments from any side but the top.
 
 use glam::Vec2;
 use rapier2d::prelude::{
@@ -44,7 +44,9 @@ impl PhysicsHooks for Hooks<'_> {
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         let is_dropped = (0..2).any(|side| {
-            self.is_at_seam(context, side) == Some(true) || self.passes(context, side) == Some(true)
+            self.is_at_seam(context, side) == Some(true)
+                || is_in_hollow(context, side) == Some(true)
+                || self.passes(context, side) == Some(true)
         });
         if let Some(contact) = context.rigid_mut() {
             if is_dropped {
@@ -53,6 +55,19 @@ impl PhysicsHooks for Hooks<'_> {
             *contact.user_data = u32::from(!contact.solver_contacts.is_empty());
         }
     }
+}
+
+/// `None` if this side is not a line.
+fn is_in_hollow(context: &ContactModificationContext, side: usize) -> Option<bool> {
+    let own = &context.colliders[[context.collider1, context.collider2][side]];
+    let (line, contact) = (own.shape().as_polyline()?, context.rigid()?);
+    let segment = [contact.manifold.subshape1, contact.manifold.subshape2][side];
+    let outward = *contact.normal * [1.0, -1.0][side];
+    seams::is_hollow(
+        line,
+        segment,
+        own.position().inverse_transform_vector(outward),
+    )
 }
 
 /// `side` is 0 for the first collider, and 1 for the second.

@@ -5,7 +5,7 @@ use glam::Vec2;
 use quadrille_ecs::{Entity, Set};
 use rapier2d::math::Pose;
 use rapier2d::parry::bounding_volume::BoundingVolume;
-use rapier2d::parry::shape::ShapeType;
+use rapier2d::parry::shape::{Polyline, ShapeType};
 use rapier2d::prelude::{ActiveHooks, Collider, ColliderHandle, QueryFilter};
 
 use super::{Label, Simulation};
@@ -15,6 +15,8 @@ use crate::geometry::{Piece, for_each_piece};
 const FLUSH: f32 = 0.05;
 /// How deep a body may lie in the ground that it slides on.
 const SKIM: f32 = 0.5;
+/// The sine of an angle that counts as none.
+const STRAIGHT: f32 = 0.01;
 /// A collider among more has its other seams left as they are.
 const MOST_NEIGHBORS: usize = 32;
 
@@ -92,6 +94,31 @@ pub fn is_hidden<'a>(
         holds(it, end + inward * along + normal * 2.0 * FLUSH)
     };
     neighbors.any(|it| covers(&it, end) && points.iter().all(|&point| covers(&it, point)))
+}
+
+/// Whether a contact is with an end of a segment at which the line bends toward the visitor, as at the
+/// foot of a slope. A box lies a little in the ground, and its side would stop at that point. The
+/// normal points out of the line, in its own space.
+pub fn is_hollow(line: &Polyline, segment: u32, normal: Vec2) -> Option<bool> {
+    let (points, [a, b]) = (line.vertices(), *line.indices().get(segment as usize)?);
+    let (a, b) = (a as usize, b as usize);
+    let along = (points[b] - points[a]).try_normalize()?;
+    let (end, onward, next) = match normal.dot(along) {
+        lean if lean > STRAIGHT => (b, along, Some(b + 1)),
+        lean if lean < -STRAIGHT => (a, -along, a.checked_sub(1)),
+        _ => return Some(false),
+    };
+    Some(match line.pseudo_normals() {
+        // An outline has an outside, and a corner's normal is halfway between those of its faces.
+        Some(corners) => corners.get(end)?.dot(onward) < -STRAIGHT,
+        // A chain's points are in order.
+        None => {
+            (*points.get(next?)? - points[end])
+                .try_normalize()?
+                .dot(normal)
+                > STRAIGHT
+        }
+    })
 }
 
 /// Whether a fast visitor, on its way to `end`, only skims one face of `own`.

@@ -60,6 +60,28 @@ fn nothing_catches_on_a_seam_as_it_slides() {
 }
 
 #[test]
+fn a_sliding_box_does_not_catch_on_the_foot_of_a_slope() {
+    let chain = r#"{ "collider": { "chain": [[0, 48], [32, 16], [128, 16], [160, 48]] } }"#;
+    let tiles = map(&["L......../", "#L....../#", "##########"]);
+    for ground in [&tiles, chain] {
+        for speed in [-200.0, -150.0, 150.0, 200.0] {
+            let mut game = on_earth(&[
+                ground,
+                &format!(
+                    r#"{{ "name": "it", "position": [74, 16], "size": [12, 14], "velocity": [{speed}, 0], "body": "dynamic", "collider": "fill", "upright": true, "friction": 0 }}"#
+                ),
+            ]);
+            let mut highest = 0.0_f32;
+            for _ in 0..30 {
+                game.run(1);
+                highest = highest.max(game.at("it").y);
+            }
+            assert!(highest > 19.0, "{ground}, {speed}: {highest}");
+        }
+    }
+}
+
+#[test]
 fn a_ball_rolls_down_slope_tiles_and_rests_on_one_way_tiles() {
     let mut game = on_earth(&[
         &map(&["L.......#", "#L......#", "##L.....#", "###=====#"]),
