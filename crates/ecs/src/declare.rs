@@ -36,6 +36,9 @@ pub trait Readable: Sized + Send + Sync + 'static {
     const STORAGE: StorageChoice<Self> = StorageChoice::SLOTS;
     #[doc(hidden)]
     const RULES: Rules = Rules::NONE;
+    /// If so, nothing changes through a `&Self`, and a reader may be lent a copy.
+    #[doc(hidden)]
+    const HAS_ONLY_COPY_FIELDS: bool = false;
     /// For a type that ties entities together, how the world keeps those ties whole.
     #[doc(hidden)]
     const TIES: Option<crate::world::Ties> = None;

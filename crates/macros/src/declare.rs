@@ -69,7 +69,11 @@ fn implement(
 
     let (declared, constants, registration) = match role {
         Role::Data => return Ok(TokenStream::new()),
-        Role::Component => (quote!(Readable), component(options, ecs), quote!(component)),
+        Role::Component => (
+            quote!(Readable),
+            component(options, item, ecs),
+            quote!(component),
+        ),
         Role::Resource => (quote!(Resource), quote!(), quote!(resource)),
         Role::Event => (quote!(Event), event(options, ecs), quote!(event)),
         Role::Relation => (quote!(Relation), relation(options), quote!(relation)),
@@ -104,7 +108,7 @@ fn history(options: &Options, private: &TokenStream) -> TokenStream {
     }
 }
 
-fn component(options: &Options, ecs: &TokenStream) -> TokenStream {
+fn component(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenStream {
     let private = quote!(#ecs::__private);
     let storage = match &options.storage {
         None => quote!(SLOTS),
@@ -120,7 +124,9 @@ fn component(options: &Options, ecs: &TokenStream) -> TokenStream {
         ..
     } = options;
     let group = options.group.iter();
+    let only_copy = derives::has_only_copy_fields(item, &private);
     quote! {
+        const HAS_ONLY_COPY_FIELDS: bool = #only_copy;
         const STORAGE: #private::StorageChoice<Self> = #private::StorageChoice::#storage;
         const RULES: #private::Rules = #private::Rules {
             requires: &[#(#private::Requirement::of::<#requires>()),*],

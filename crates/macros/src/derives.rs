@@ -62,7 +62,7 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
         .filter(|field| !field.attrs.iter().any(is_serde))
         .map(|field| {
             let ty = &field.ty;
-            let gates = (field.attrs.iter()).filter(|attr| attr.path().is_ident("cfg"));
+            let gates = gates(&field.attrs);
             if let Some(advice) = unloadable(ty) {
                 return quote_spanned!(ty.span()=> #(#gates)* ::core::compile_error!(#advice););
             }
@@ -77,6 +77,35 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
             <#name as Check>::FIELDS
         };
     }
+}
+
+/// The `#[cfg]`s among some attributes.
+fn gates(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
+    attributes.iter().filter(|attr| attr.path().is_ident("cfg"))
+}
+
+/// A constant expression for whether every field is `Copy`.
+pub fn has_only_copy_fields(item: &DeriveInput, private: &TokenStream) -> TokenStream {
+    let groups = match &item.data {
+        Data::Struct(data) => vec![(&[][..], &data.fields)],
+        Data::Enum(data) => Vec::from_iter(
+            (data.variants.iter()).map(|variant| (&variant.attrs[..], &variant.fields)),
+        ),
+        Data::Union(_) => return quote!(false),
+    };
+    let probes = groups.into_iter().flat_map(|(outer, fields)| {
+        fields.iter().map(move |Field { attrs, ty, .. }| {
+            let gates = gates(outer).chain(gates(attrs));
+            quote!(#(#gates)* let __all_copy = __all_copy && <#private::Probe<#ty>>::IS_COPY;)
+        })
+    });
+    quote! {{
+        #[allow(unused_imports)]
+        use #private::NotCopy as _;
+        let __all_copy = true;
+        #(#probes)*
+        __all_copy
+    }}
 }
 
 /// Advice on the common field types for which the compiler's own error shows no way out.

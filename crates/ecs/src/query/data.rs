@@ -1,6 +1,7 @@
 //! What a query fetches for each entity, and how it gets there from a page.
 #![allow(unsafe_code)]
 
+use super::copies::Vacancy;
 use super::filter::binds_as;
 use super::kernel;
 use super::matcher::{Borrowed, Matcher, Stateless};
@@ -35,6 +36,12 @@ pub trait QueryData: Stateless + Sized {
     /// Where one entity's values are, for as long as the revision stays the same.
     #[doc(hidden)]
     type Place: Copy + Send + Sync + 'static;
+    /// What lends an item for one call, perhaps as a copy.
+    #[doc(hidden)]
+    type Lender<'a>;
+    /// The bytes that a row takes on a bench, if it can be gathered there.
+    #[doc(hidden)]
+    const GATHERED_BYTES: Option<usize> = None;
     /// Whether any column is packed.
     #[doc(hidden)]
     const PACKED: bool = false;
@@ -82,6 +89,25 @@ pub trait QueryData: Stateless + Sized {
     /// [`item`](Self::item), for a place that is still good.
     #[doc(hidden)]
     unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a>;
+
+    /// The result must be dropped, and not leaked.
+    #[doc(hidden)]
+    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a>;
+
+    #[doc(hidden)]
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a>;
+
+    /// A cursor whose first rows stand in for these, until [`scatter`](Self::scatter), which must
+    /// follow. The bench has room for `GATHERED_BYTES` more.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn gather(cursor: &Self::Cursor, _rows: &[u8], _bench: &mut Vacancy) -> Self::Cursor {
+        *cursor
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn scatter(_gathered: &Self::Cursor, _rows: &[u8], _cursor: &Self::Cursor) {}
 
     /// `len` matches from `row` on: consecutive ones with no break, or compact ones.
     #[doc(hidden)]
@@ -180,6 +206,17 @@ impl QueryData for Entity {
     type Cursor = (u32, *const u32);
     /// The slot alone, as a restore can give it another owner with the same components.
     type Place = u32;
+    type Lender<'a> = Entity;
+
+    #[inline(always)]
+    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+        item
+    }
+
+    #[inline(always)]
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+        *lender
+    }
 
     #[inline(always)]
     unsafe fn place((first, _): &Self::Cursor, row: usize) -> u32 {
@@ -263,6 +300,18 @@ impl<D: QueryData> QueryData for Option<D> {
     /// With the rows that match `D`.
     type Cursor = (D::Cursor, Mask);
     type Place = Option<D::Place>;
+    type Lender<'a> = Option<D::Lender<'a>>;
+
+    #[inline(always)]
+    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+        // SAFETY: the same contract.
+        item.map(|item| unsafe { D::lender(item) })
+    }
+
+    #[inline(always)]
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+        lender.as_mut().map(|lender| D::lend(lender))
+    }
 
     #[inline(always)]
     unsafe fn place((cursor, held): &Self::Cursor, row: usize) -> Self::Place {
@@ -340,6 +389,16 @@ impl<D: QueryData> QueryData for Option<D> {
 // SAFETY: it gives what `D` gives.
 unsafe impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}
 
+const fn sum(parts: &[Option<usize>]) -> Option<usize> {
+    match parts {
+        [] => Some(0),
+        [first, rest @ ..] => match (*first, sum(rest)) {
+            (Some(first), Some(rest)) => Some(first + rest),
+            _ => None,
+        },
+    }
+}
+
 // Each unsafe block passes its caller's contract on to the members.
 macro_rules! tuple_data {
     ($($D:ident $n:tt),*) => {
@@ -350,7 +409,32 @@ macro_rules! tuple_data {
             type ReadOnly = ($($D::ReadOnly,)*);
             type Cursor = ($($D::Cursor,)*);
             type Place = ($($D::Place,)*);
+            type Lender<'a> = ($($D::Lender<'a>,)*);
+            const GATHERED_BYTES: Option<usize> = sum(&[$($D::GATHERED_BYTES),*]);
             const PACKED: bool = false $(|| $D::PACKED)*;
+
+            #[inline(always)]
+            unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+                // SAFETY: the same contract.
+                unsafe { ($($D::lender(item.$n),)*) }
+            }
+
+            #[inline(always)]
+            fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+                ($($D::lend(&mut lender.$n),)*)
+            }
+
+            #[inline(always)]
+            unsafe fn gather(cursor: &Self::Cursor, rows: &[u8], bench: &mut Vacancy) -> Self::Cursor {
+                // SAFETY: the same contract.
+                unsafe { ($($D::gather(&cursor.$n, rows, bench),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn scatter(gathered: &Self::Cursor, rows: &[u8], cursor: &Self::Cursor) {
+                // SAFETY: the same contract.
+                unsafe { $($D::scatter(&gathered.$n, rows, &cursor.$n);)* }
+            }
 
             #[inline(always)]
             unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place {

@@ -131,6 +131,8 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
         let (matches, from) = (self.matches, self.position());
         let pages = matches.pages_from(from / PAGE).with_rows(from);
         // SAFETY: the rows match, and `next` has passed none of them.
-        unsafe { kernel::fold_pages::<D, _>(matches.source.0, pages, self.vector, start, step) }
+        unsafe {
+            kernel::fold_pages::<D, _>(matches.source.0, pages, self.vector, false, start, step)
+        }
     }
 }

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::QueryData;
+use super::copies::{Bench, WIDEST_ROW};
 use super::row_list::{self, FEW, RowList};
 use crate::bits::{Mask, Ones, PAGE, WORDS};
 
@@ -63,15 +64,40 @@ macro_rules! fold_slices {
 
 pub(super) use {fold_slices, slice_loop};
 
-/// Folds some rows of some pages, in order.
+/// Whether the matches of a page of `D` fit on a bench.
+pub const fn can_gather<D: QueryData>() -> bool {
+    matches!(D::GATHERED_BYTES, Some(1..=WIDEST_ROW))
+}
+
+/// Visits some rows of some pages, in order. An item lasts only for its call, so it can be a copy.
 ///
 /// # Safety
 /// That of [`QueryData`]'s methods, and `vector` is set only where [`cpu_has_vector_path`].
+#[inline(always)]
+pub unsafe fn visit_pages<D: QueryData>(
+    source: D::Source,
+    pages: impl Iterator<Item = (usize, Mask)>,
+    vector: bool,
+    gathers: bool,
+    mut visit: impl FnMut(D::Item<'_>),
+) {
+    // SAFETY: the same contract. The lender is dropped, and no item outlives its call.
+    unsafe {
+        let step = move |(), item| visit(D::lend(&mut D::lender(item)));
+        fold_pages::<D, _>(source, pages, vector, gathers, (), step);
+    }
+}
+
+/// Folds some rows of some pages, in order.
+///
+/// # Safety
+/// That of [`visit_pages`], and with `gathers`, no item outlives its step.
 #[inline(always)]
 pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
     source: D::Source,
     pages: impl Iterator<Item = (usize, Mask)>,
     vector: bool,
+    gathers: bool,
     start: Acc,
     step: impl FnMut(Acc, D::Item<'a>) -> Acc,
 ) -> Acc {
@@ -82,13 +108,16 @@ pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
             unsafe fn $name<'a, D: QueryData, Acc>(
                 source: D::Source,
                 pages: impl Iterator<Item = (usize, Mask)>,
+                gathers: bool,
                 mut acc: Acc,
                 mut step: impl FnMut(Acc, D::Item<'a>) -> Acc,
             ) -> Acc {
                 let mut list = [0; _];
                 for (page, rows) in pages {
                     // SAFETY: the same contract.
-                    acc = unsafe { fold_page::<$wide, D, Acc>(source, page, rows, &mut list, acc, &mut step) };
+                    acc = unsafe {
+                        fold_page::<$wide, D, Acc>(source, page, rows, gathers, &mut list, acc, &mut step)
+                    };
                 }
                 acc
             }
@@ -100,21 +129,22 @@ pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
         {
             page_loop!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")] wide, wide: true);
             // SAFETY: the same contract, by which the CPU has the features.
-            return unsafe { wide::<D, Acc>(source, pages, start, step) };
+            return unsafe { wide::<D, Acc>(source, pages, gathers, start, step) };
         }
     }
     page_loop!(portable, wide: false);
     // SAFETY: the same contract.
-    unsafe { portable::<D, Acc>(source, pages, start, step) }
+    unsafe { portable::<D, Acc>(source, pages, gathers, start, step) }
 }
 
 /// # Safety
-/// That of [`QueryData`]'s methods, and `WIDE` is set only where [`cpu_has_vector_path`].
+/// That of [`fold_pages`], with `WIDE` for `vector`.
 #[inline(always)]
 unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
     source: D::Source,
     page: usize,
     rows: Mask,
+    gathers: bool,
     list: &mut RowList,
     mut acc: Acc,
     step: &mut impl FnMut(Acc, D::Item<'a>) -> Acc,
@@ -130,6 +160,10 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
             let slices = D::slices(&cursor, first, len);
             return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
+        }
+        if const { WIDE && can_gather::<D>() } && gathers && rows.count() > FEW {
+            row_list::fill(list, &rows);
+            return fold_gathered::<D, Acc>(cursor, &list[..rows.count()], acc, step);
         }
         if WIDE && rows.count() > FEW && !rows.0.contains(&!0) {
             row_list::fill(list, &rows);
@@ -159,6 +193,38 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
         }
     }
     acc
+}
+
+/// Moves the rows side by side, and runs the slice loop on them. Out of line, as a bench is large.
+///
+/// # Safety
+/// That of [`QueryData`]'s methods; [`can_gather`] and [`cpu_has_vector_path`] hold; and no item
+/// outlives its step.
+#[inline(never)]
+unsafe fn fold_gathered<'a, D: QueryData, Acc>(
+    cursor: D::Cursor,
+    rows: &[u8],
+    acc: Acc,
+    step: &mut impl FnMut(Acc, D::Item<'a>) -> Acc,
+) -> Acc {
+    /// Puts the values back, also if a step panics.
+    struct Gathered<'r, D: QueryData>(D::Cursor, &'r [u8], D::Cursor);
+
+    impl<D: QueryData> Drop for Gathered<'_, D> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            // SAFETY: it is made only of a gathered cursor, its rows and its origin.
+            unsafe { D::scatter(&self.0, self.1, &self.2) }
+        }
+    }
+
+    let mut bench = Bench::new();
+    // SAFETY: the caller's contract. The bench outlives the slices and the scatter.
+    unsafe {
+        let gathered = Gathered::<D>(D::gather(&cursor, rows, &mut bench.vacancy()), rows, cursor);
+        let slices = D::slices(&gathered.0, 0, rows.len());
+        D::fold_slices::<true, Acc>(slices, rows.len(), acc, step)
+    }
 }
 
 /// Visits the longest slices that some rows of one page make, in order.

@@ -1,6 +1,7 @@
 //! Queries: the entities that hold some components, and those components.
 #![allow(unsafe_code)]
 
+mod copies;
 mod data;
 mod filter;
 mod iter;
@@ -10,6 +11,7 @@ mod parallel;
 mod references;
 mod row_list;
 mod shortlist;
+mod tactic;
 
 pub use data::{EntitySlice, QueryData, ReadOnlyData};
 pub use filter::{Changed, Filter, MembershipFilter, Or, With, Without};
@@ -27,6 +29,7 @@ use crate::{Entity, Error, Result, SystemParam, World};
 use filter::Except;
 use shortlist::Shortlist;
 use std::any::type_name;
+use tactic::Tactic;
 
 /// The entities that match `D` and the filter `F`, and their components. It always runs in slot
 /// order.
@@ -54,6 +57,8 @@ pub struct Query<'w, D: QueryData, F: Filter = ()> {
     matches: Matches<'w, (D, F)>,
     /// A system's own, which has only ever seen this query in this world.
     shortlist: Option<&'w mut Shortlist<D::Place>>,
+    /// A system's own too, for its first `for_each`: a second may have quite another closure.
+    tactic: Option<&'w mut Tactic>,
 }
 
 /// A query without the entity that [`for_each_with_others`](Query::for_each_with_others) is at.
@@ -112,13 +117,16 @@ impl<'w, D: QueryData, F: MembershipFilter> Query<'w, D, F> {
             world,
             matches: Matches { entities, source },
             shortlist: None,
+            tactic: None,
         }
     }
 }
 
 impl<D: QueryData, F: Filter> Query<'_, D, F> {
-    /// Calls `visit` on each match. Where entities are dense this is a vectorised slice loop, and
+    /// Calls `visit` on each match. Where entities are many this is a vectorised slice loop, and
     /// where they are few a system remembers where they are, so it is the fastest way through a query.
+    ///
+    /// A small component may be lent as a copy, so its address says nothing.
     #[inline]
     pub fn for_each(&mut self, mut visit: impl FnMut(D::Item<'_>)) {
         let (matches, world) = (self.matches, self.world);
@@ -133,8 +141,15 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
                 }
                 return;
             }
-            let (pages, step) = (matches.pages().with_rows(0), move |(), item| visit(item));
-            kernel::fold_pages::<D, _>(matches.source.0, pages, world.vector_path, (), step);
+            let (pages, vector) = (matches.pages().with_rows(0), world.vector_path);
+            let mut tactic = (self.tactic.take()).filter(|_| kernel::can_gather::<D>() && vector);
+            let (gathers, began) = tactic
+                .as_mut()
+                .map_or((false, None), |tactic| tactic.begin());
+            kernel::visit_pages::<D>(matches.source.0, pages, vector, gathers, visit);
+            if let (Some(tactic), Some(began)) = (tactic, began) {
+                tactic.record(began.elapsed());
+            }
         }
     }
 
@@ -287,6 +302,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
             world: self.world,
             matches: Matches { entities, source },
             shortlist: None,
+            tactic: None,
         }
     }
 
@@ -356,7 +372,11 @@ impl<'w, D: QueryData, F: Filter> IntoIterator for Query<'w, D, F> {
 
 impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
-    type State = (<(D, F) as Matcher>::State, Shortlist<D::Place>);
+    type State = (
+        <(D, F) as Matcher>::State,
+        Shortlist<D::Place>,
+        Option<Tactic>,
+    );
     const REACTIVE: bool = F::REACTIVE;
 
     fn declare(claims: &mut Claims) {
@@ -364,11 +384,13 @@ impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     }
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
-        Ok((<(D, F)>::bind(binder)?, Shortlist::default()))
+        // With two ways to one value, a system could tell a copy by its address.
+        let tactic = (!binder.reaches_values_twice).then(Tactic::new);
+        Ok((<(D, F)>::bind(binder)?, Shortlist::default(), tactic))
     }
 
     #[inline(always)]
-    fn begin((state, _): &mut Self::State, world: &World) -> bool {
+    fn begin((state, ..): &mut Self::State, world: &World) -> bool {
         <(D, F)>::begin(state, world);
         F::REACTIVE && !Matches::<(D, F)>::new(state, world).is_empty()
     }
@@ -379,11 +401,12 @@ impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
             world,
             matches: Matches::new(&state.0, world),
             shortlist: Some(&mut state.1),
+            tactic: state.2.as_mut(),
         })
     }
 
     #[inline(always)]
-    fn finish((state, _): &mut Self::State, world: &World, _: u64) {
+    fn finish((state, ..): &mut Self::State, world: &World, _: u64) {
         <(D, F)>::finish(state, world);
     }
 }

@@ -85,10 +85,14 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
             while let Some((batch, kept)) = next() {
                 // On this thread's stack, as neighbouring parts share cache lines.
                 let mut part = O::Part::default();
-                let (pages, step) = (batch.iter().copied(), |(), item| visit(item, &mut part));
+                let (pages, vector) = (batch.iter().copied(), world.vector_path);
                 // SAFETY: the rows match, each piece goes to one thread, components are `Send` and
                 // `Sync`, and `&mut self` ends other borrows.
-                unsafe { kernel::fold_pages::<D, _>(source, pages, world.vector_path, (), step) };
+                unsafe {
+                    kernel::visit_pages::<D>(source, pages, vector, false, |item| {
+                        visit(item, &mut part)
+                    })
+                };
                 *kept = part;
             }
         };

@@ -1,6 +1,7 @@
 //! Fetches components: `&T`, `&mut T` and `Mut<T>`.
 #![allow(unsafe_code)]
 
+use super::copies::{self, Spare, Vacancy};
 use super::filter::matches_holders;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
@@ -38,6 +39,36 @@ impl Cursor {
             address
         }
     }
+}
+
+/// [`QueryData::GATHERED_BYTES`] for a type whose values may be copied, if `allowed`.
+const fn gathered_bytes<T: Readable>(allowed: bool) -> Option<usize> {
+    let is_by_row = matches!(arrangement::<T>(), Arrangement::Slots | Arrangement::Tag);
+    match allowed && is_by_row && copies::is_small::<T>() {
+        true => Some(size_of::<T>()),
+        false => None,
+    }
+}
+
+/// # Safety
+/// That of [`QueryData::gather`], and `take` is sound for each of the rows.
+#[inline(always)]
+unsafe fn gather<T>(
+    cursor: &Cursor,
+    rows: &[u8],
+    bench: &mut Vacancy,
+    take: impl Fn(*const T) -> T,
+) -> Cursor {
+    if size_of::<T>() == 0 {
+        return *cursor;
+    }
+    // SAFETY: the caller's promises, and a type that is gathered has its values by row.
+    let values = unsafe {
+        let values = bench.take::<T>();
+        copies::gather(cursor.values.cast(), rows, values, take);
+        values.cast()
+    };
+    Cursor { values, ..*cursor }
 }
 
 /// A component's address, kept between runs.
@@ -128,6 +159,28 @@ impl<T: Readable> QueryData for &T {
     reaches_values!(writes: false);
     gives_references!(as_ref);
 
+    type Lender<'a> = &'a T;
+    const GATHERED_BYTES: Option<usize> =
+        gathered_bytes::<T>(T::HAS_ONLY_COPY_FIELDS && T::DECLARATION.1.is_some());
+
+    #[inline(always)]
+    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+        item
+    }
+
+    #[inline(always)]
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+        lender
+    }
+
+    #[inline(always)]
+    unsafe fn gather(cursor: &Cursor, rows: &[u8], bench: &mut Vacancy) -> Cursor {
+        // A clone is sound whatever `T` claims of its fields, and is a copy if the claim is true.
+        let clone = |value: &T| (const { T::DECLARATION.1 }.expect("it is saved").clone)(value);
+        // SAFETY: the same contract, by which the rows are holders that nothing writes.
+        unsafe { gather(cursor, rows, bench, |value| clone(&*value)) }
+    }
+
     #[inline(always)]
     unsafe fn item<'a>(cursor: &Cursor, row: usize) -> Self::Item<'a> {
         // SAFETY: the row is a holder, and the query's claim keeps writers away.
@@ -158,6 +211,34 @@ impl<T: Component> QueryData for &mut T {
 
     reaches_values!(writes: true);
     gives_references!(as_mut);
+
+    type Lender<'a> = Spare<'a, T>;
+    const GATHERED_BYTES: Option<usize> = gathered_bytes::<T>(!std::mem::needs_drop::<T>());
+
+    #[inline(always)]
+    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+        // SAFETY: the same contract.
+        unsafe { Spare::new(item) }
+    }
+
+    #[inline(always)]
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+        lender.get()
+    }
+
+    #[inline(always)]
+    unsafe fn gather(cursor: &Cursor, rows: &[u8], bench: &mut Vacancy) -> Cursor {
+        // SAFETY: the same contract, by which the rows are the query's alone until they are back.
+        unsafe { gather(cursor, rows, bench, |value: *const T| value.read()) }
+    }
+
+    #[inline(always)]
+    unsafe fn scatter(gathered: &Cursor, rows: &[u8], cursor: &Cursor) {
+        if size_of::<T>() > 0 {
+            // SAFETY: `gather` moved the values out of these rows.
+            unsafe { copies::scatter::<T>(gathered.values.cast(), rows, cursor.values.cast()) };
+        }
+    }
 
     #[inline(always)]
     unsafe fn tracks_writes(column: Self::Source) -> bool {
@@ -227,8 +308,23 @@ impl<T: Component> QueryData for Mut<'_, T> {
     type Item<'a> = Mut<'a, T>;
     type Slices<'a> = Option<Mut<'a, T>>;
     type Place = (Address, u32);
+    type Lender<'a> = Mut<'a, T>;
 
     reaches_values!(writes: true);
+
+    #[inline(always)]
+    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+        item
+    }
+
+    #[inline(always)]
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+        Mut {
+            value: lender.value,
+            column: lender.column,
+            slot: lender.slot,
+        }
+    }
 
     #[inline(always)]
     unsafe fn place(cursor: &Cursor, row: usize) -> Self::Place {

@@ -229,8 +229,11 @@ impl Node {
             Body::Exclusive(_) => None,
         };
         let mut parts = gates.chain(body);
-        let bound =
-            parts.try_for_each(|(system, path)| system.bind(&mut Binder::new(world, path, saved)));
+        let bound = parts.try_for_each(|(system, path)| {
+            let mut claims = Claims::new(&[]);
+            system.declare(&mut claims);
+            system.bind(&mut Binder::new(world, path, &claims, saved))
+        });
         bound.map_err(|error| error.context(format!("system `{}`", self.key)))
     }
 

@@ -1,5 +1,6 @@
 //! Ties a system's parameters to a world, which keeps their state under the system's key.
 
+use super::Claims;
 use crate::World;
 use std::sync::Arc;
 
@@ -16,15 +17,17 @@ pub struct StateKey {
 
 pub struct Binder<'a> {
     pub(crate) world: &'a mut World,
+    pub(crate) reaches_values_twice: bool,
     system: Arc<str>,
     saved: bool,
     parts: Vec<String>,
 }
 
 impl<'a> Binder<'a> {
-    pub(crate) fn new(world: &'a mut World, system: String, saved: bool) -> Self {
+    pub(crate) fn new(world: &'a mut World, system: String, claims: &Claims, saved: bool) -> Self {
         Self {
             world,
+            reaches_values_twice: claims.reach_values_twice(),
             system: system.into(),
             saved,
             parts: Vec::new(),

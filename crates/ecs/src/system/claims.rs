@@ -175,6 +175,18 @@ impl<'a> Claims<'a> {
         }
     }
 
+    /// Whether the system's body has two ways to one of a component's values.
+    pub(crate) fn reach_values_twice(&self) -> bool {
+        let is_held =
+            |claim: &&Claim| matches!(claim.target, Target::Values(_)) && !claim.between_runs;
+        let held = || self.list.iter().filter(is_held);
+        held().enumerate().any(|(place, first)| {
+            held().skip(place + 1).any(|second| {
+                first.target.is(second.target) && !first.scope.is_apart_from(&second.scope)
+            })
+        })
+    }
+
     /// Refuses parameters that cannot be held at once.
     pub(crate) fn check(&self, system: &str) -> Result {
         let held = || self.list.iter().filter(|claim| !claim.between_runs);

@@ -7,6 +7,7 @@
 mod allocation;
 mod amendments;
 mod commands;
+mod copies;
 mod declarations;
 mod drops;
 mod entities;

@@ -1,0 +1,149 @@
+//! `for_each` lends copies of small components, and now and then gathers a page with holes. A game
+//! must not be able to tell.
+
+use quadrille_ecs::__private::Workers;
+use quadrille_ecs::prelude::*;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+#[component]
+struct Total(u64, u8);
+#[component]
+enum Step {
+    Skip,
+    Add(u16),
+    #[cfg(any())]
+    Absent(NoSuchType),
+}
+#[component]
+struct Flag;
+#[component]
+struct Scratch(Transient<u32>);
+#[component(transient)]
+struct Counter(AtomicU32);
+#[component]
+struct Log(String);
+
+const RUNS: u64 = 12;
+
+/// Pages with a third of their slots empty, and the number that each survivor was spawned with.
+fn holey_world() -> (World, Vec<(Entity, u16)>) {
+    let mut world = World::new();
+    let step = |n| if n % 5 == 0 { Step::Skip } else { Step::Add(n) };
+    let bundle = |n| {
+        let rest = (Scratch(Transient(7)), Counter(0.into()), Log(String::new()));
+        (Total(0, 0), step(n), Flag, rest)
+    };
+    let mut all = Vec::from_iter(world.spawn_batch((0..3000).map(bundle)).zip(0..));
+    all.retain(|&(entity, n)| n % 3 != 1 || world.despawn(entity).is_err());
+    (world, all)
+}
+
+fn run<M>(world: &mut World, system: impl IntoSystems<M>) {
+    let mut schedule = Schedule::new();
+    schedule.add(system).unwrap();
+    (0..RUNS).for_each(|_| schedule.run(world).unwrap());
+}
+
+#[test]
+fn a_gathered_pass_does_what_a_direct_one_does() {
+    #[resource(transient)]
+    #[derive(Default)]
+    struct Seen {
+        order: Vec<u16>,
+        gathered_passes: u32,
+        can_gather: bool,
+    }
+    fn add(mut query: Query<(&mut Total, &Step, &Flag)>, mut seen: ResMut<Seen>, cpu: Workers) {
+        let mut home = query.iter().next().map(|(_, step, _)| ptr::from_ref(step));
+        seen.can_gather = cpu.has_vector_path();
+        query.for_each(|(total, step, _)| {
+            seen.gathered_passes += u32::from(home.take().is_some_and(|home| !ptr::eq(home, step)));
+            if let Step::Add(n) = *step {
+                *total = Total(total.0 + u64::from(n), total.1 + 1);
+                seen.order.push(n);
+            }
+        });
+    }
+    let (mut world, all) = holey_world();
+    world.insert_resource(Seen::default());
+    let before = world.snapshot();
+    run(&mut world, add);
+
+    let adding = Vec::from_iter(all.iter().map(|one| one.1).filter(|n| n % 5 != 0));
+    let seen = world.resource::<Seen>().unwrap();
+    assert_eq!(seen.order, adding.repeat(RUNS as usize));
+    assert_eq!(seen.gathered_passes > 0, seen.can_gather);
+    for &(entity, n) in &all {
+        let (total, runs) = (
+            world.get::<Total>(entity).unwrap(),
+            RUNS * u64::from(n % 5 != 0),
+        );
+        assert_eq!((total.0, total.1), (runs * u64::from(n), runs as u8));
+    }
+    world.restore(&before);
+    assert!(world.query::<&Total>().iter().all(|total| total.0 == 0));
+}
+
+#[test]
+fn what_changes_through_a_shared_reference_or_clones_to_something_else_is_never_copied() {
+    let (mut world, all) = holey_world();
+    run(&mut world, |mut query: Query<(&mut Total, &Counter)>| {
+        query.for_each(|(_, counter)| _ = counter.0.fetch_add(1, Relaxed));
+    });
+    run(&mut world, |mut query: Query<(&mut Total, &Scratch)>| {
+        query.for_each(|(total, scratch)| total.0 += u64::from(*scratch.0));
+    });
+    for (entity, _) in all {
+        assert_eq!(
+            world.get::<Counter>(entity).unwrap().0.load(Relaxed),
+            RUNS as u32
+        );
+        assert_eq!(world.get::<Total>(entity).unwrap().0, 7 * RUNS);
+    }
+}
+
+#[test]
+fn a_system_with_two_ways_to_a_value_finds_it_at_one_address() {
+    run(
+        &mut holey_world().0,
+        |mut first: Query<&Step>, second: Query<&Step>| {
+            let mut again = second.iter();
+            first.for_each(|step| assert!(ptr::eq(step, again.next().unwrap())));
+        },
+    );
+}
+
+#[test]
+fn a_panic_keeps_all_that_was_written_before_it() {
+    fn count(mut totals: Query<&mut Total>) {
+        let mut visits = 0;
+        totals.for_each(|total| {
+            (total.0, visits) = (total.0 + 1, visits + 1);
+            assert!(total.0 != total.1.into() || visits < 1900, "as planned");
+        });
+    }
+    fn write(mut logs: Query<&mut Log>) {
+        logs.for_each(|log| {
+            log.0 = "a new allocation".into();
+            panic!("as planned");
+        });
+    }
+    // One of these runs is the first trial of gathering.
+    for fatal_run in 1..=5 {
+        let (mut world, _) = holey_world();
+        world
+            .query::<&mut Total>()
+            .for_each(|total| total.1 = fatal_run);
+        assert!(catch_unwind(AssertUnwindSafe(|| run(&mut world, count))).is_err());
+        let totals = Vec::from_iter(world.query::<&Total>().iter().map(|total| total.0 as u8));
+        assert_eq!(
+            totals,
+            [vec![fatal_run; 1900], vec![fatal_run - 1; 100]].concat()
+        );
+    }
+    let (mut world, all) = holey_world();
+    assert!(catch_unwind(AssertUnwindSafe(|| run(&mut world, write))).is_err());
+    assert_eq!(world.get::<Log>(all[0].0).unwrap().0, "a new allocation");
+}
