@@ -11,7 +11,7 @@ const GAMES: [(&str, u32, &str); 7] = [
     (env!("CARGO_BIN_EXE_village"), 1200, "be9927e20a21ad28"),
     (env!("CARGO_BIN_EXE_football"), 1200, "442cbbc4e17a1d3b"),
     (env!("CARGO_BIN_EXE_shooter"), 600, "760ef0dbce8080ca"),
-    (env!("CARGO_BIN_EXE_platformer"), 450, "db469aee85bf1cd3"),
+    (env!("CARGO_BIN_EXE_platformer"), 450, "271ebde778b2019b"),
 ];
 
 fn checksum(program: &str, flags: &str, vector_path: bool) -> String {
