@@ -129,7 +129,9 @@ fn outline(shape: &Shape) -> String {
                 let mark = if it.required { ":" } else { " =" };
                 format!(
                     "{}{mark} {}",
-                    [&[it.name.clone()], &it.aliases[..]].concat().join("/"),
+                    [std::slice::from_ref(&it.name), &it.aliases[..]]
+                        .concat()
+                        .join("/"),
                     outline(&it.shape)
                 )
             });
