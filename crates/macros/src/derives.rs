@@ -49,24 +49,15 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
     if options.transient || custom || !item.generics.params.is_empty() {
         return TokenStream::new();
     }
-    let fields: Vec<&Field> = match &item.data {
-        Data::Struct(data) => data.fields.iter().collect(),
-        Data::Enum(data) => (data.variants.iter())
-            .filter(|variant| !variant.attrs.iter().any(is_serde))
-            .flat_map(|variant| &variant.fields)
-            .collect(),
-        Data::Union(_) => Vec::new(),
-    };
-    let checks = fields
+    let checks = fields(item)
         .into_iter()
-        .filter(|field| !field.attrs.iter().any(is_serde))
-        .map(|field| {
-            let ty = &field.ty;
-            let gates = gates(&field.attrs);
+        .filter(|(_, attributes)| !attributes.iter().any(|attribute| is_serde(attribute)))
+        .map(|(ty, attributes)| {
+            let gates = gates(&attributes);
             if let Some(advice) = unloadable(ty) {
-                return quote_spanned!(ty.span()=> #(#gates)* ::core::compile_error!(#advice););
+                return quote_spanned!(ty.span()=> #gates ::core::compile_error!(#advice););
             }
-            quote_spanned!(ty.span()=> #(#gates)* #ecs::__private::can_be_saved::<#ty>();)
+            quote_spanned!(ty.span()=> #gates #ecs::__private::can_be_saved::<#ty>();)
         });
     let name = &item.ident;
     // Inside an impl, so that a field may say `Self`.
@@ -79,25 +70,33 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
     }
 }
 
+/// Each field's type, with the attributes of the field and of its variant.
+fn fields(item: &DeriveInput) -> Vec<(&Type, Vec<&Attribute>)> {
+    fn of<'a>(field: &'a Field, outer: &'a [Attribute]) -> (&'a Type, Vec<&'a Attribute>) {
+        (&field.ty, outer.iter().chain(&field.attrs).collect())
+    }
+    match &item.data {
+        Data::Struct(data) => data.fields.iter().map(|field| of(field, &[])).collect(),
+        Data::Enum(data) => (data.variants.iter())
+            .flat_map(|variant| variant.fields.iter().map(|field| of(field, &variant.attrs)))
+            .collect(),
+        Data::Union(data) => (data.fields.named.iter())
+            .map(|field| of(field, &[]))
+            .collect(),
+    }
+}
+
 /// The `#[cfg]`s among some attributes.
-fn gates(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
-    attributes.iter().filter(|attr| attr.path().is_ident("cfg"))
+fn gates(attributes: &[&Attribute]) -> TokenStream {
+    let gates = attributes.iter().filter(|attr| attr.path().is_ident("cfg"));
+    quote!(#(#gates)*)
 }
 
 /// A constant expression for whether every field is `Copy`.
 pub fn has_only_copy_fields(item: &DeriveInput, private: &TokenStream) -> TokenStream {
-    let groups = match &item.data {
-        Data::Struct(data) => vec![(&[][..], &data.fields)],
-        Data::Enum(data) => Vec::from_iter(
-            (data.variants.iter()).map(|variant| (&variant.attrs[..], &variant.fields)),
-        ),
-        Data::Union(_) => return quote!(false),
-    };
-    let probes = groups.into_iter().flat_map(|(outer, fields)| {
-        fields.iter().map(move |Field { attrs, ty, .. }| {
-            let gates = gates(outer).chain(gates(attrs));
-            quote!(#(#gates)* let __all_copy = __all_copy && <#private::Probe<#ty>>::IS_COPY;)
-        })
+    let probes = fields(item).into_iter().map(|(ty, attributes)| {
+        let gates = gates(&attributes);
+        quote!(#gates let __all_copy = __all_copy && <#private::Probe<#ty>>::IS_COPY;)
     });
     quote! {{
         #[allow(unused_imports)]

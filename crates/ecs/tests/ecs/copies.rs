@@ -121,7 +121,7 @@ fn a_panic_keeps_all_that_was_written_before_it() {
         let mut visits = 0;
         totals.for_each(|total| {
             (total.0, visits) = (total.0 + 1, visits + 1);
-            assert!(total.0 != total.1.into() || visits < 1900, "as planned");
+            assert!(total.0 != u64::from(total.1) || visits < 1900, "as planned");
         });
     }
     fn write(mut logs: Query<&mut Log>) {
