@@ -87,7 +87,7 @@ fn main() -> Result {
         .spawn()
         .expect("this test needs Xvfb, which `scripts/test` installs");
     let mut number = String::new();
-    BufReader::new(server.stdout.take().unwrap()).read_line(&mut number)?;
+    let announced = BufReader::new(server.stdout.take().unwrap()).read_line(&mut number);
     let outcomes = ["1", "2"].map(|threads| {
         Command::new(std::env::current_exe()?)
             .env("LOST_DEVICE_THREADS", threads)
@@ -95,8 +95,9 @@ fn main() -> Result {
             .env_remove("WAYLAND_DISPLAY")
             .status()
     });
-    server.kill()?;
+    let killed = server.kill();
     server.wait()?;
+    announced.and(killed)?;
     for outcome in outcomes {
         assert!(outcome?.success());
     }

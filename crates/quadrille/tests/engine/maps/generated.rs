@@ -66,7 +66,7 @@ fn objects() -> String {
     for index in 0..48u32 {
         let (id, width, height) = [(2, 32, 32), (18, 24, 40), (25, 48, 16)][index as usize / 8 % 3];
         let (gid, x, y) = (
-            id | index % 8 << 29,
+            id | (index % 8) << 29,
             24 + index % 8 * 28,
             40 + index / 8 * 36,
         );
