@@ -31,6 +31,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
+      - run: cargo test --locked --release -p quadrille-examples --no-default-features --test determinism
 
   # The pinned checksums are among the tests, so these also show that the systems agree.
   desktop:
@@ -79,7 +80,7 @@ jobs:
       # The tests that reach the unsafe code. The random models would take days.
       - run: >
           cargo miri test --locked -p quadrille-ecs --test ecs --
-          drops:: entities:: queries:: storages:: snapshots:: threads::par_for_each_overlaps --skip model::
+          copies::a_panic drops:: entities:: queries:: storages:: snapshots:: threads::par_for_each_overlaps --skip model::
 
   deny:
     runs-on: ubuntu-latest

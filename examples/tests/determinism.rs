@@ -1,4 +1,4 @@
-//! Every example gives its pinned checksum however it is run. CI runs this in debug and in release.
+//! Every example gives its pinned checksum however it is run. Run it in debug and in release.
 
 use std::path::Path;
 use std::process::Command;
