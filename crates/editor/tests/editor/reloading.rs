@@ -141,32 +141,73 @@ fn in_a_network_match_neither_the_editor_nor_a_file_changes_the_world() {
     assert!(person.game().history().is_none());
 }
 
+const BATS: &str =
+    r#"[{ "is": "bat" }, { "name": "rock", "position": [5, 5] }, { "name": "reed" }]"#;
+
+/// Its prefabs are in another level's file.
+struct Bats {
+    person: Person,
+    folder: tempfile::TempDir,
+}
+
+impl Bats {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let [prefabs, file] = ["prefabs.json", "a.json"].map(|name| folder.path().join(name));
+        fs::write(&prefabs, r#"{ "prefabs": { "bat": { "flying": true } } }"#).unwrap();
+        fs::write(&file, BATS).unwrap();
+        let person = Person::with(None, |game| {
+            game.spawn_level_file(&prefabs).unwrap();
+            game.spawn_level_file(&file).unwrap();
+        });
+        Self { person, folder }
+    }
+
+    /// It moves the rock to another place among the level's entities.
+    fn grow_a_wing(&mut self) {
+        let prefabs = self.folder.path().join("prefabs.json");
+        let winged = r#"true, "children": [{ "name": "wing" }]"#;
+        edit_file(&mut self.person, &prefabs, "true", winged);
+        assert_eq!(self.person.game().world().len(), 4);
+    }
+
+    fn saved(&mut self) -> String {
+        self.person.command(Key::S);
+        fs::read_to_string(self.folder.path().join("a.json")).unwrap()
+    }
+}
+
 #[test]
 fn unsaved_edit_stays_with_its_entity_when_another_levels_prefab_gains_a_child() {
-    let folder = tempfile::tempdir().unwrap();
-    let (prefabs, file) = (
-        folder.path().join("prefabs.json"),
-        folder.path().join("a.json"),
-    );
-    let level = r#"[{ "is": "bat" }, { "name": "rock", "position": [5, 5] }]"#;
-    fs::write(&prefabs, r#"{ "prefabs": { "bat": { "flying": true } } }"#).unwrap();
-    fs::write(&file, level).unwrap();
-    let mut person = Person::with(None, |game| {
-        game.spawn_level_file(&prefabs).unwrap();
-        game.spawn_level_file(&file).unwrap();
-    });
-    person.enter("Command", "set /rock position.x 7");
-    edit_file(
-        &mut person,
-        &prefabs,
-        "true",
-        r#"true, "children": [{ "name": "wing" }]"#,
-    );
-    assert_eq!(person.game().world().len(), 3);
-    person.enter("Command", "set /rock position.y 8");
-    person.command(Key::S);
-    assert_eq!(
-        fs::read_to_string(file).unwrap(),
-        level.replace("[5, 5]", "[7, 8]")
-    );
+    let mut bats = Bats::new();
+    bats.person.enter("Command", "set /rock position.x 7");
+    bats.grow_a_wing();
+    bats.person.enter("Command", "set /rock position.y 8");
+    assert_eq!(bats.saved(), BATS.replace("[5, 5]", "[7, 8]"));
+}
+
+#[test]
+fn edit_stays_with_its_entity_through_a_rewind_past_the_reload_of_another_levels_prefab() {
+    for is_edited_first in [true, false] {
+        let mut bats = Bats::new();
+        let edit = |bats: &mut Bats, is_due| {
+            if is_due {
+                bats.person.enter("Command", "set /rock position.x 7");
+                bats.person.press(Key::Escape);
+            }
+        };
+        edit(&mut bats, is_edited_first);
+        bats.person.play_to(5);
+        bats.grow_a_wing();
+        edit(&mut bats, !is_edited_first);
+        bats.person.click("Step back");
+        assert_eq!(bats.person.game().world().len(), 3);
+        if !is_edited_first {
+            bats.person.click("Step forward");
+            assert_eq!(bats.person.game().world().len(), 4);
+        }
+        assert_eq!(bats.saved(), BATS.replace("[5, 5]", "[7, 5]"));
+        bats.person.enter("Command", "set /rock position.y 8");
+        assert_eq!(bats.saved(), BATS.replace("[5, 5]", "[7, 8]"));
+    }
 }

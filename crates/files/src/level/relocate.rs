@@ -14,11 +14,11 @@ use crate::json::Node;
 /// The level with each path that is relative to it as `spell` gives that.
 pub fn relocated(
     level: &Level,
+    stored: &Prefabs,
     world: &World,
     spell: impl Fn(AssetPath) -> String,
 ) -> Result<Level> {
-    let stored = Prefabs::of(world);
-    let outline = Outline::of(level, world, &stored, &[])?;
+    let outline = Outline::of(level, world, stored, &[])?;
     let prefabs = outline.sections.prefabs().map(|(_, body)| body);
     let mut values = outline.values_within(prefabs.chain(outline.sections.entities()));
     values.extend(&outline.resources);

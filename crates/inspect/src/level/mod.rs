@@ -28,6 +28,8 @@ pub(crate) struct Levels {
     /// The file and the member of each entity that an edit made or ended. An origin knows only
     /// those that are in its text.
     handled: HashMap<Handle, (usize, Member)>,
+    /// Those that the files' places are counted with. After a rewind the world has older ones.
+    prefabs: Option<Prefabs>,
 }
 
 struct File {
@@ -126,6 +128,7 @@ impl Levels {
             if self.seen.contains_key(&origin.serial()) {
                 continue;
             }
+            self.prefabs = Some(Prefabs::of(game.world()));
             let level = origin.level();
             // A file that was saved under another name, and has changed since, is a level of its own.
             let is_same_level = |&place: &usize| {

@@ -40,6 +40,7 @@ impl Levels {
         new_path: Option<&Path>,
     ) -> Result<Saved> {
         let main = new_path.map(|_| self.main(game.world()));
+        let prefabs = (self.prefabs.clone()).unwrap_or_else(|| Prefabs::of(game.world()));
         let (mut saved, mut ready) = (Saved::default(), Vec::new());
         for (place, file) in self.files.iter().enumerate() {
             let own = || {
@@ -53,7 +54,8 @@ impl Levels {
             if new_path.is_none() && own().next().is_none() && last.members.is_none() {
                 continue;
             }
-            let mut revised = revise(&file.base, &Vec::from_iter(own().flatten()), game.world())?;
+            let written = Vec::from_iter(own().flatten());
+            let mut revised = revise(&file.base, &prefabs, &written, game.world())?;
             let unwritten = own().filter_map(|it| it.as_ref().err());
             (saved.warnings).extend(unwritten.chain(&revised.warnings).cloned());
             let Some(path) = new_path.or(file.path.as_deref()) else {
@@ -68,7 +70,7 @@ impl Levels {
             if file.base.name() == UNSAVED || folder != folder_of(file.base.name().as_ref()) {
                 let folder = folder.unwrap_or_default();
                 let spell = |asset| game.assets().spell_from(&folder, asset);
-                revised.level = relocated(&revised.level, game.world(), spell)?;
+                revised.level = relocated(&revised.level, &prefabs, game.world(), spell)?;
             }
             if new_path.is_none() && revised.level.is_like(&last.level) {
                 continue;
@@ -97,7 +99,7 @@ impl Levels {
             (file.on_disk, file.last_saved) = (file.versions.len(), file.versions.len());
             file.versions.push(Version {
                 level,
-                prefabs: Prefabs::of(game.world()),
+                prefabs: prefabs.clone(),
                 members,
             });
             file.path = Some(path.clone());

@@ -109,16 +109,20 @@ pub struct Revised {
     pub warnings: Vec<String>,
 }
 
-/// The level after these edits. The world is asked for its types and prefabs only.
-pub fn revise(level: &Level, revisions: &[&Revision], world: &World) -> Result<Revised> {
-    let stored = Prefabs::of(world);
+/// The level after these edits. The world is asked for its types only.
+pub fn revise(
+    level: &Level,
+    stored: &Prefabs,
+    revisions: &[&Revision],
+    world: &World,
+) -> Result<Revised> {
     let spawned = revisions.iter().filter_map(|revision| match revision {
         Revision::Spawn { prefab, .. } => Some(new_object(prefab.as_deref())),
         _ => None,
     });
     let spawned = spawned.collect::<Result<Vec<Tree>>>()?;
     let extras = Vec::from_iter(spawned.iter().map(Tree::root));
-    let base = Outline::of(level, world, &stored, &extras)?;
+    let base = Outline::of(level, world, stored, &extras)?;
     let outsiders = Outsiders::default();
     let mut model = Model::after(&base, &outsiders, revisions)?;
 
@@ -130,7 +134,7 @@ pub fn revise(level: &Level, revisions: &[&Revision], world: &World) -> Result<R
             model.spell_out(item)?;
         }
         let revised = Level::of_text(level.name().to_owned(), text)?.in_folder(level.folder());
-        let mut outline = Outline::of(&revised, world, &stored, &[])?;
+        let mut outline = Outline::of(&revised, world, stored, &[])?;
         if outline.len() != model.order.len() {
             break;
         }
