@@ -40,7 +40,7 @@ pub trait Platform: Send + Sync + 'static {
             .unwrap_or_else(|| path.to_owned())
     }
 
-    /// The names in a folder, or none if it cannot be listed. They only check a path's letter case.
+    /// The names in a folder, or none if it cannot be listed.
     fn list(&self, folder: &Path) -> Vec<String> {
         let entries = Path::new(".").join(folder).read_dir().into_iter().flatten();
         Vec::from_iter(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()))

@@ -108,6 +108,19 @@ impl Disk {
         }
     }
 
+    /// What is in the file's folder, on the disk or in the executable, in order.
+    pub fn names_beside(&self, path: AssetPath) -> Vec<String> {
+        let places = self.places().clone();
+        let embedded = (places.embedded.keys()).filter(|it| it.folder() == path.folder());
+        let mut names = Vec::from_iter(embedded.map(|it| it.file_name().to_owned()));
+        if let (None, Some(folder)) = (places.embedded(path), places.locate(path).parent()) {
+            names.extend(places.platform.list(folder));
+        }
+        names.sort();
+        names.dedup();
+        names
+    }
+
     fn correction(
         &self,
         places: &Places,

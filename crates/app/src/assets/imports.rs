@@ -53,6 +53,15 @@ impl<'a> Files<'a> {
         Ok(bytes)
     }
 
+    /// The names of the files in the same folder as this one, in order.
+    pub fn names_beside(&self, path: AssetPath) -> Result<Vec<String>> {
+        // No name has a `/` in it.
+        let list = || Ok(self.assets.0.disk.names_beside(path).join("/").into_bytes());
+        let names = self.outside.ask(list)?;
+        let names = String::from_utf8_lossy(&names);
+        Ok(names.split_terminator('/').map(str::to_owned).collect())
+    }
+
     /// Takes these for the bytes of a file, whatever the disk has.
     pub fn assume(&self, path: AssetPath, bytes: Arc<[u8]>) {
         self.read.borrow_mut().insert(path, bytes);

@@ -8,6 +8,7 @@ mod pictures;
 mod properties;
 mod shapes;
 mod tileset;
+mod world;
 
 use glam::{Vec2, vec2};
 use quadrille_app::{Anchor, FitBounds, Size, TileOrder};
@@ -47,17 +48,12 @@ pub fn single(root: Node, reading: &Reading) -> Result<Vec<Thing>> {
 pub fn world(root: Node, reading: &Reading) -> Result<Vec<Thing>> {
     let known = "maps patterns type onlyShowAdjacentMaps";
     reading.warnings.unknown(root, "a world", &[known]);
-    if let Some(&pattern) = root.list("patterns")?.first() {
-        (reading.warnings).unsupported(pattern, "finding a world's maps by `patterns`");
-    }
     let (mut maps, mut names, wanted) = (Vec::new(), Vec::new(), &reading.import.levels);
-    for entry in root.list("maps")? {
-        let file = entry.path("fileName")?;
-        let file = file.ok_or_else(|| entry.missing("fileName"))?;
+    for world::Member { node, file, at } in world::members(root, reading)? {
         names.push(stem(file));
         if wanted.is_empty() || wanted.contains(&stem(file)) {
-            let (mut map, origin) = reading.open(file, Some(entry), |root| map(root, reading))?;
-            map.position = vec2(entry.or("x", 0.0)?, -entry.or("y", 0.0)?) - origin;
+            let (mut map, origin) = reading.open(file, Some(node), |root| map(root, reading))?;
+            map.position = vec2(at.x, -at.y) - origin;
             set_apart(&mut map, maps.len());
             maps.push(map);
         }
@@ -84,7 +80,7 @@ fn set_apart(thing: &mut Thing, map: usize) {
 
 /// The map, and where in it Tiled's origin is.
 fn map(root: Node, reading: &Reading) -> Result<(Thing, Vec2)> {
-    if root.child("maps").is_some() {
+    if root.child("maps").or(root.child("patterns")).is_some() {
         return Err(root.error("a world cannot hold another world"));
     }
     reading.count_thing(root)?;

@@ -152,6 +152,39 @@ fn a_world_lays_its_maps_side_by_side_and_keeps_their_ids_apart() {
 }
 
 #[test]
+fn a_worlds_patterns_find_and_place_the_maps_beside_it() {
+    let map = tmx("", "");
+    let files = |regexp: &str| {
+        let world = format!(
+            r#"{{ "maps": [{{ "fileName": "home.tmx" }}], "patterns": [
+{{ "regexp": "{regexp}", "multiplierX": 48, "multiplierY": 32, "offsetX": 100 }}] }}"#
+        );
+        let maps = ["w/home.tmx", "w/p-1_0.tmx", "w/p02_1.tmx", "p3_3.tmx"];
+        let maps = maps.map(|name| (name, map.clone()));
+        [&[("w/all.world", world)], &maps[..]].concat()
+    };
+    let mut played = play(&files(r"p(-?\\d+)_(\\d+)\\.tmx")).unwrap();
+    assert_eq!(
+        ["home", "p-1_0", "p02_1"].map(|name| played.place(name)),
+        [[0.0, 32.0], [52.0, 32.0], [196.0, 0.0]]
+    );
+    assert!(played.game.world().tree().glob("/**/p3_3").is_empty());
+    assert_eq!(played.warnings(), "");
+
+    let warnings = play(&files("q(.)(.)")).unwrap().warnings();
+    assert!(warnings.ends_with("all.world:2:1: no file beside the world matches `q(.)(.)`"));
+    for (regexp, cause) in [
+        ("p(", "cannot be read"),
+        ("p(.)", "must have two groups"),
+        ("(h)(o)me", "gives `home.tmx` no place"),
+    ] {
+        let error = refusal(&files(regexp));
+        let wanted = format!("w/all.world:2:1: the pattern `{regexp}` {cause}");
+        assert!(error.starts_with(&wanted), "{error}");
+    }
+}
+
+#[test]
 fn what_is_left_out_is_named_once_with_its_place() {
     let layers = r#"<layer name="a" mode="multiply" glow="1" width="3" height="2"><data encoding="csv">9,0,0,0,0,0</data></layer>
 <layer name="b" mode="multiply"/><fog/>
@@ -173,11 +206,11 @@ fn what_is_left_out_is_named_once_with_its_place() {
 }
 
 #[test]
-fn a_map_that_a_tick_imports_is_replayed_without_its_file() {
+fn a_map_that_a_tick_imports_is_replayed_without_its_files() {
     use quadrille_ecs::prelude::*;
     fn enter(time: Res<Time>, mut commands: Commands) {
         if time.tick() == 2 {
-            commands.spawn(quadrille_import::Import::new("a.tmx"));
+            commands.spawn(quadrille_import::Import::new("all.world"));
         }
     }
     let game = |files: &[(&str, &str)]| {
@@ -192,9 +225,11 @@ fn a_map_that_a_tick_imports_is_replayed_without_its_file() {
         (game, folder)
     };
     let map = tmx("", &layer(r#"<data encoding="csv">1,2,3,4,5,6</data>"#));
-    let (mut checked, _folder) = game(&[("a.tmx", &map)]);
+    let world = r#"{ "patterns": [{ "regexp": "a(.)(.)[.]tmx" }] }"#;
+    let files = [("all.world", world), ("a00.tmx", &map)];
+    let (mut checked, _folder) = game(&files);
     checked.check_determinism(5).unwrap();
-    let (mut first, _folder) = game(&[("a.tmx", &map)]);
+    let (mut first, _folder) = game(&files);
     first.record().unwrap();
     first.run_ticks(5).unwrap();
     let (mut second, _empty) = game(&[]);
