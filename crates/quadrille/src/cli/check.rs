@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use quadrille_app::{AssetPath, Files, Game, Replay};
-use quadrille_ecs::{Error, Result, Save};
+use quadrille_ecs::{Error, Result, Save, Set};
+use quadrille_files::editing::{prefab_names, spawn_copy};
 use quadrille_files::{decode_save, decode_text, named_files, read_bytes, read_save};
 use tracing::subscriber::{NoSubscriber, with_default};
 
@@ -92,10 +93,9 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
         quadrille_audio::Microphone::default().connect(game)?;
         let draw = || game.draw_still().map(|_| game.try_all_sprites());
         with_default(NoSubscriber::new(), draw)?;
-        let misused = [game.assets().problems(), game.sprite_problems()]
-            .concat()
-            .into_iter();
-        problems.extend(misused.map(|problem| format!("{name}: {problem}")));
+        let mut misused = misuses(game);
+        misused.extend(with_default(NoSubscriber::new(), || prefab_misuses(game)));
+        problems.extend(misused.iter().map(|problem| format!("{name}: {problem}")));
     }
     match problems.is_empty() {
         true => Ok(format!(
@@ -104,6 +104,31 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
         )),
         false => Err(Error::new(problems.join("\n"))),
     }
+}
+
+fn misuses(game: &Game) -> Vec<String> {
+    [game.assets().problems(), game.sprite_problems()].concat()
+}
+
+/// What a copy of each prefab adds to those. One that cannot be spawned alone is a part of others.
+fn prefab_misuses(game: &mut Game) -> Vec<String> {
+    let (mut known, mut found) = (Set::from_iter(misuses(game)), Vec::new());
+    let level = game.world_mut().snapshot();
+    for prefab in prefab_names(game.world()) {
+        let Ok((copy, _)) = spawn_copy(game.world_mut(), &prefab, false) else {
+            continue;
+        };
+        // Only for messages, so a name that is taken does no harm.
+        _ = game.world_mut().set_name(copy, &prefab);
+        let imported = game.with_files(|world, files| files.import(world));
+        game.try_all_sprites();
+        let problems = (imported.err().map(|error| error.to_string()).into_iter())
+            .chain(misuses(game))
+            .filter(|problem| known.insert(problem.clone()));
+        found.extend(problems.map(|problem| format!("prefab `{prefab}`: {problem}")));
+        game.world_mut().restore(&level);
+    }
+    found
 }
 
 /// A file of no known format only has to be there.

@@ -122,6 +122,29 @@ fn the_check_finds_what_the_first_picture_does_not_show() {
 }
 
 #[test]
+fn the_check_finds_a_missing_region_or_clip_in_a_prefab_that_nothing_spawns() {
+    let check = |fields: &str| {
+        let level = format!(
+            r#"{{ "prefabs": {{
+                "cell": {{ "sprite": {{ "image": "dot.png", "grid": [1, 1] }} }},
+                "part": {{ "sprite": {{ "flip_x": true }} }},
+                "bat": {{ "is": "cell", {fields} }} }} }}"#
+        );
+        let folder = Folder::with(&[("level.json", &level)]);
+        folder.write("dot.png", png(1, 1, &[0; 3]));
+        folder.run("check level.json")
+    };
+    let clips = r#""clips": { "fly": { "frames": [0] } }"#;
+    let sound = check(&format!(r#"{clips}, "animation": "fly""#));
+    assert_eq!(sound.status, Some(0), "{}", sound.stderr);
+    let no_cell = "level.json: prefab `bat`: dot.png: this image of 1×1 has no cell 7";
+    check(r#""sprite": { "region": 7 }"#).assert_fails(1, no_cell);
+    check(&clips.replace('0', "7")).assert_fails(1, no_cell);
+    check(&format!(r#"{clips}, "animation": "fyl""#))
+        .assert_fails(1, "level.json: prefab `bat`: `/bat` has no clip `fyl`");
+}
+
+#[test]
 fn a_character_that_no_font_has_is_named_once() {
     let level = r#"[{ "text": "a\tb\n\u200bc" }, { "text": "a語" }, { "text": "語b" }]"#;
     let run = Folder::with(&[("level.json", level)]).run("run level.json --screenshot out.png");
