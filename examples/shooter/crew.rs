@@ -132,6 +132,22 @@ pub fn mourn(destroyed: EventReader<Destroyed>, pilots: Query<&Pilot>, mut comma
     }
 }
 
+/// A player who has left a match must not use up the others' spares.
+pub fn dismiss(
+    pilots: Query<(Entity, &Pilot)>,
+    adrift: Query<(Entity, &Adrift)>,
+    input: Res<Input>,
+    mut commands: Commands,
+) {
+    let flying = pilots.iter().map(|(ship, pilot)| (ship, pilot.0));
+    let waiting = adrift.iter().map(|(entity, it)| (entity, it.player));
+    for (entity, player) in flying.chain(waiting) {
+        if input.player(player).has_left() {
+            commands.despawn(entity);
+        }
+    }
+}
+
 /// With no spare, a player waits on, as the others may yet earn one.
 pub fn relaunch(
     mut adrift: Query<(Entity, &mut Adrift)>,

@@ -34,6 +34,7 @@ fn rules() -> App {
         waves::send,
         waves::let_in,
         crew::launch,
+        crew::dismiss,
         crew::relaunch,
         crew::fit_out,
     );

@@ -118,7 +118,8 @@ fn three_players_go_on_in_step_when_the_fourth_leaves() {
         let peers = String::from_iter(others.map(|peer| format!(" --peer {peer}")));
         let ticks = if player == 3 { 20 } else { 60 };
         let part = format!("--listen {own}{peers} --player {player} --timeout 60");
-        launch(folder.path(), &format!("{LEVEL} --ticks {ticks} {part}"))
+        let flags = format!("{LEVEL} --ticks {ticks} {part} --dump @/{player}.json");
+        launch(folder.path(), &flags)
     });
     let [first, second, third, leaver] = machines.map(finish);
     assert_eq!(leaver.0, Some(0), "{}", leaver.2);
@@ -127,6 +128,11 @@ fn three_players_go_on_in_step_when_the_fourth_leaves() {
         let farewell = format!("player 3 at {} has left", addresses[3]);
         assert!(log.contains(&farewell), "{log}");
     }
+    let ships = |file| {
+        let dump = std::fs::read_to_string(folder.path().join(file)).unwrap();
+        dump.matches(r#""pilot":"#).count()
+    };
+    assert_eq!([ships("3.json"), ships("0.json")], [4, 3]);
 }
 
 #[test]
