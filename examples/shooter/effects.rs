@@ -6,6 +6,7 @@ use quadrille::prelude::*;
 
 use crate::crew::{COLORS, Pilot};
 use crate::flight::{PlayerSteering, THRUST};
+use crate::hud::show_hint;
 use crate::power_ups::{Enthralled, Immortal};
 
 /// The cells of `lights.png`.
@@ -182,7 +183,7 @@ impl Effects<'_> {
 
     pub fn pick_up(&mut self, at: Vec2, news: &str, commands: &mut Commands) {
         commands.spawn((Position(at), flash(RING, [40.0, 320.0], Color::WHITE, 0.7)));
-        commands.spawn_prefab("hint", Label::new(news));
+        show_hint(news, commands);
         self.sounds.send(sound("power_up.ogg"));
     }
 

@@ -26,6 +26,19 @@ pub enum Readout {
     Powers(usize),
 }
 
+#[component]
+pub struct Hint;
+
+/// It takes the place of the last one, which may not have faded yet.
+pub fn show_hint(text: &str, commands: &mut Commands) {
+    commands.run(|world: &mut World| {
+        for old in Vec::from_iter(world.query_filtered::<Entity, With<Hint>>()) {
+            _ = world.despawn(old);
+        }
+    });
+    commands.spawn_prefab("hint", (Hint, Label::new(text)));
+}
+
 pub fn add_panels(
     (readouts, sectors): (Query<&Readout>, Query<&Waves>),
     crew: Res<Crew>,

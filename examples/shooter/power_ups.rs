@@ -11,6 +11,7 @@ use crate::damage::{Armor, Destroyed};
 use crate::effects::Effects;
 use crate::enemies::Hunter;
 use crate::flight::PlayerSteering;
+use crate::hud::show_hint;
 use crate::space::SIZE;
 
 pub const SECONDS: f32 = 9.0;
@@ -179,9 +180,6 @@ pub fn offer_mortality(
     if *waited > CURE_SECONDS {
         let way = Rotation(rng.range(0.0..TAU)).direction();
         offer("mortality", SIZE * (0.5 + 0.4 * way), &mut commands);
-        commands.spawn_prefab(
-            "hint",
-            Label::new("The warden is immortal. Fetch the heart!"),
-        );
+        show_hint("The warden is immortal. Fetch the heart!", &mut commands);
     }
 }

@@ -109,3 +109,14 @@ fn mind_control_swaps_the_ais_steering_for_the_players_and_back() -> Result {
     assert_eq!(steering(&game), [true, true, false]);
     Ok(())
 }
+
+#[test]
+fn a_hint_takes_the_place_of_the_one_before() -> Result {
+    let (mut game, ..) = with(r#""position": [300, 0]"#)?;
+    pick_up(&mut game, "invisibility")?;
+    pick_up(&mut game, "ghost")?;
+    let labels = game.world().query_ref::<&Label, ()>();
+    let shown = Vec::from_iter(labels.iter().map(|label| label.text.as_str()));
+    assert_eq!(shown, ["Ghost: nothing can touch you"]);
+    Ok(())
+}
