@@ -6,8 +6,8 @@ use quadrille_files::Level;
 use crate::{Files, Saves};
 
 /// Loads and unloads levels. Requests are carried out in order, at the end of the tick (or of `Start`)
-/// that makes them. A level's path is from the game's folder. A bad one changes nothing,
-/// and its error is the tick's.
+/// that makes them, and those of a state's enter or exit system as soon as that ends. A level's path
+/// is from the game's folder. A bad one changes nothing, and its error is the tick's.
 #[resource(name = "quadrille:scenes")]
 #[derive(Default)]
 #[serde(transparent)]
@@ -50,6 +50,10 @@ pub struct Persistent;
 #[component(name = "quadrille:in_scene")]
 #[derive(PartialEq, Eq)]
 pub struct InScene(pub String);
+
+pub(crate) fn has_requests(world: &World) -> bool {
+    (world.resource::<Scenes>()).is_ok_and(|scenes| !scenes.requests.is_empty())
+}
 
 pub(crate) fn carry_out(world: &mut World, files: &Files) -> Result {
     // Only looking leaves the resource unchanged, for whatever tracks that.

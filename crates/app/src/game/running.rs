@@ -21,11 +21,16 @@ pub(super) const OF_A_SIDE: &str = " of side world ";
 pub(super) struct Trace(pub Option<Vec<(String, GameSnapshot)>>);
 
 impl Trace {
-    fn run(&mut self, schedule: &mut Schedule, world: &mut World) -> Result {
+    fn run(
+        &mut self,
+        schedule: &mut Schedule,
+        world: &mut World,
+        after_hook: &mut dyn FnMut(&mut World),
+    ) -> Result {
         let Some(list) = &mut self.0 else {
-            return schedule.run(world);
+            return schedule.run_with(world, after_hook);
         };
-        schedule.run_stepwise(world, |key, world| {
+        schedule.run_stepwise(world, after_hook, |key, world| {
             list.push((format!("system `{key}`"), GameSnapshot::of_world(world)));
         })
     }
@@ -244,17 +249,11 @@ impl Game {
 
     pub(super) fn start_worlds(&mut self, outside: &Outside, trace: &mut Trace) -> Result {
         self.has_started = true;
-        trace.run(&mut self.start, &mut self.world)?;
-        self.read_files(outside)?;
+        trace.run(&mut self.start, &mut self.world, &mut |_| {})?;
+        let files = Files::new(&self.assets, outside, &self.importers);
+        read_files(&mut self.world, &files)?;
         self.count_from_clock()?;
         self.start_sides(outside, trace)
-    }
-
-    /// Serves the scenes and the import hooks, as `Start` or a tick ends.
-    fn read_files(&mut self, outside: &Outside) -> Result {
-        let files = Files::new(&self.assets, outside, &self.importers);
-        let served = scenes::carry_out(&mut self.world, &files);
-        served.and(files.import(&mut self.world))
     }
 
     pub(super) fn count_from_clock(&mut self) -> Result {
@@ -272,12 +271,30 @@ impl Game {
         self.tick_count += 1;
         self.world.resource_mut::<Input>()?.clone_from(input);
         self.follow_switches();
+        let files = Files::new(&self.assets, outside, &self.importers);
+        // A state's systems run in the tick that enters it, and need the level that it asks for.
+        let mut entered = Ok(());
+        let mut after_hook = |world: &mut World| {
+            if scenes::has_requests(world) {
+                let served = read_files(world, &files);
+                entered = std::mem::replace(&mut entered, Ok(())).and(served);
+            }
+        };
         // A failing system does not stop the others, so the tick has happened either way.
-        let outcome = trace.run(&mut self.tick, &mut self.world);
+        let outcome = trace.run(&mut self.tick, &mut self.world, &mut after_hook);
         self.world.resource_mut::<Time>()?.end_tick();
         draw::forget_teleports(&mut self.world);
-        outcome
-            .and(self.read_files(outside))
+        let served = read_files(&mut self.world, &files);
+        // A bad level comes first, as the systems that miss it fail too.
+        entered
+            .and(outcome)
+            .and(served)
             .and(self.tick_sides(outside, trace))
     }
+}
+
+/// Serves the scenes and the import hooks.
+fn read_files(world: &mut World, files: &Files) -> Result {
+    let served = scenes::carry_out(world, files);
+    served.and(files.import(world))
 }

@@ -126,3 +126,34 @@ fn states_drive_scenes_and_a_level_can_tie_entities_to_a_state() -> Result {
     assert_eq!(paths(&game), "/bat /door");
     Ok(())
 }
+
+/// A game that switches to `level` on entering its state, and then needs that level's one mover.
+fn entering(level: &'static str) -> Result<Game> {
+    let mut game = new_game();
+    game.add_state(Mode::Play)?;
+    let switch = move |mut scenes: ResMut<Scenes>| scenes.switch(level);
+    let join = |mut commands: Commands| {
+        let hero = commands.spawn(());
+        commands.set_name(hero, "hero");
+    };
+    let play = |movers: Query<&Velocity>| movers.single().map(drop);
+    game.add_systems(Tick, (switch, join).on_enter(Mode::Play))?;
+    game.add_systems(Tick, play.in_state(Mode::Play))?;
+    Ok(game)
+}
+
+#[test]
+fn a_level_asked_for_on_entering_a_state_is_there_for_the_next_system() -> Result {
+    let mut game = entering("cave")?;
+    game.tick()?;
+    assert_eq!(paths(&game), "/bat /door /hero");
+    assert_eq!(entering("cave")?.check_determinism(3)?, 3);
+    Ok(())
+}
+
+#[test]
+fn a_bad_level_on_entering_a_state_is_the_error_and_not_the_systems_that_miss_it() -> Result {
+    let error = entering("typo")?.tick().unwrap_err().to_string();
+    assert!(error.starts_with("typo:1:24: unknown component"), "{error}");
+    Ok(())
+}

@@ -267,11 +267,22 @@ impl Schedule {
     ///
     /// # Panics
     /// If a system does, with that system's name.
+    #[inline]
     pub fn run(&mut self, world: &mut World) -> Result {
+        self.run_with(world, &mut |_| {})
+    }
+
+    /// [`run`](Self::run), which calls `after_hook` as each setup, enter or exit system ends.
+    #[doc(hidden)]
+    pub fn run_with(
+        &mut self,
+        world: &mut World,
+        after_hook: &mut dyn FnMut(&mut World),
+    ) -> Result {
         self.prepare(world)?;
         let mut failures = None;
         if self.hooks + self.machines.len() > 0 {
-            self.run_hooks(world, &mut failures, &mut |_, _| {})?;
+            self.run_hooks(world, &mut failures, &mut |_, world| after_hook(world))?;
         }
         let due = self.runs < TIMED_AT_FIRST || self.runs.is_multiple_of(TIMED_EVERY);
         let timed = due && world.threads.count() > 1
@@ -293,16 +304,20 @@ impl Schedule {
         self.end_run(world, failures)
     }
 
-    /// [`run`](Self::run) on one thread, which calls `after` with each system's key once that system
-    /// has had its turn and its commands have applied: for tools that ask which system did what.
+    /// [`run_with`](Self::run_with) on one thread, which calls `after` with each system's key once that
+    /// system has had its turn and its commands have applied: for tools that ask which system did what.
     #[doc(hidden)]
     pub fn run_stepwise(
         &mut self,
         world: &mut World,
+        after_hook: &mut dyn FnMut(&mut World),
         mut after: impl FnMut(&str, &mut World),
     ) -> Result {
         let mut failures = None;
-        self.run_hooks(world, &mut failures, &mut after)?;
+        self.run_hooks(world, &mut failures, &mut |key, world| {
+            after_hook(world);
+            after(key, world);
+        })?;
         self.run_alone_where(world, &mut failures, &mut after, |node| !node.is_hook())?;
         self.end_run(world, failures)
     }

@@ -266,7 +266,9 @@ fn stepwise_run_stops_after_each_system_with_its_commands_applied() {
     }
     let (mut game, mut steps) = (Game::new((idle, hatch.setup(say("setup")))), Vec::new());
     let after = |key: &str, world: &mut World| steps.push(format!("{key}:{}", world.len()));
-    game.schedule.run_stepwise(&mut game.world, after).unwrap();
+    game.schedule
+        .run_stepwise(&mut game.world, &mut |_| {}, after)
+        .unwrap();
     assert_eq!(steps, ["setup:0", "idle:0", "hatch:1"]);
 }
 

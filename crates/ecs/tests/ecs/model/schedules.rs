@@ -13,7 +13,8 @@ fn error_text(outcome: Result) -> Option<String> {
 fn any_number_of_threads_gives_the_one_by_one_result() {
     super::for_random(24, random_game(), |game| {
         let (mut world, mut schedule) = (game.world(1), game.schedule());
-        let errors = [(); RUNS].map(|()| error_text(schedule.run_stepwise(&mut world, |_, _| {})));
+        let errors = [(); RUNS]
+            .map(|()| error_text(schedule.run_stepwise(&mut world, &mut |_| {}, |_, _| {})));
         let expected = contents(&world);
 
         for threads in [1, 2, 8] {
