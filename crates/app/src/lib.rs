@@ -40,7 +40,9 @@ pub use draw::{
 };
 pub use exit::{Exit, exit_on_escape};
 pub use game::{Game, GameSnapshot};
-pub use input::{Action, Bindings, Control, Controls, Input, InputScript, Key, PlayerInput};
+pub use input::{
+    Action, Bindings, Control, Controls, Input, InputScript, Key, PlayerInput, Pressable,
+};
 pub use motion::{Acceleration, AngularVelocity, MaxSpeed, Velocity};
 pub use outside::profile::Profile;
 pub use outside::saves::{SaveOutcome, Saves, SlotInfo};

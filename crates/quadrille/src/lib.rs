@@ -47,11 +47,11 @@ pub use quadrille_app::{
     Filter, FitBounds, Fonts, Frame, FrameTime, Game, GameSnapshot, Hidden, History, Image,
     InScene, Input, InputScript, Key, Layer, Lifetime, Light, Lighting, MaxSpeed, OnScreen,
     Parallax, Particles, Persistent, Phase, Platform, Playback, PlayerInput, Pose, Poses, Position,
-    Profile, Progress, Properties, Region, RegionName, Repeat, Replay, Resolution, Rotation,
-    SaveOutcome, Saves, Scale, Scaling, Scenes, Shape, Size, SlotInfo, Sprite, Stagger, Start,
-    Stroke, Teleported, Text, Tick, Tile, TileGrid, TileKind, TileLayout, TileMap, TileOrder,
-    TileSet, TileSheet, Time, Timer, TimerFired, Tint, Tween, TweenEnded, VAlign, Velocity,
-    WindowSettings, YSort, exit_on_escape, math, motion,
+    Pressable, Profile, Progress, Properties, Region, RegionName, Repeat, Replay, Resolution,
+    Rotation, SaveOutcome, Saves, Scale, Scaling, Scenes, Shape, Size, SlotInfo, Sprite, Stagger,
+    Start, Stroke, Teleported, Text, Tick, Tile, TileGrid, TileKind, TileLayout, TileMap,
+    TileOrder, TileSet, TileSheet, Time, Timer, TimerFired, Tint, Tween, TweenEnded, VAlign,
+    Velocity, WindowSettings, YSort, exit_on_escape, math, motion,
 };
 #[cfg(feature = "audio")]
 pub use quadrille_audio::Microphone;

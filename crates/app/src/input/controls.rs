@@ -7,7 +7,7 @@ use quadrille_ecs::{Data, Error, Event, Map, Result, Set, resource};
 
 use super::action::State;
 use super::message::{BYTES_A_TICK, Message};
-use super::{Bindings, Key, PlayerInput};
+use super::{Action, Bindings, Key, PlayerInput};
 
 /// A stick or a trigger goes down at the first and up at the second, so that it does not chatter.
 const DOWN_AT: f32 = 0.5;
@@ -36,11 +36,34 @@ pub struct Controls {
 
 /// Something that goes down and up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Switch {
+pub enum Switch {
     /// With its gamepad's number. Only a script has a keyboard other than 0.
     Key(usize, Key),
-    /// With its player. A script works these directly, past the bindings.
+    /// With its player. A script or a test works these directly, past the bindings.
     Action(usize, &'static str),
+}
+
+/// What [`Controls`] can press: a [`Key`], or an [`Action`] of player 0, whatever its keys are.
+pub trait Pressable: sealed::Pressable {}
+
+mod sealed {
+    pub trait Pressable {
+        fn switch(self) -> super::Switch;
+    }
+}
+
+impl Pressable for Key {}
+impl sealed::Pressable for Key {
+    fn switch(self) -> Switch {
+        Switch::Key(0, self)
+    }
+}
+
+impl Pressable for Action {}
+impl sealed::Pressable for Action {
+    fn switch(self) -> Switch {
+        Switch::Action(0, self.name())
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,14 +80,16 @@ struct Change {
 }
 
 impl Controls {
-    /// Puts a key down. If it is down already, as when the system repeats it, nothing happens.
-    pub fn press(&mut self, key: Key) {
-        self.set(Switch::Key(0, key), true);
+    /// Puts a key or an action down. If it is down already, as when the system repeats it, nothing happens.
+    pub fn press(&mut self, control: impl Pressable) {
+        self.set(control.switch(), true);
     }
 
-    /// Lets a key up.
-    pub fn release(&mut self, key: Key) {
-        self.push(0, key, 0.0);
+    /// Lets a key or an action up.
+    pub fn release(&mut self, control: impl Pressable) {
+        let switch = control.switch();
+        self.set(switch, false);
+        self.set_level(switch, 0.0);
     }
 
     /// Says how far down one of a gamepad's keys is, from 0 to 1. From a half on, it is held.

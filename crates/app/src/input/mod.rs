@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use action::State;
 pub use action::{Action, Control};
 pub use bindings::Bindings;
-pub use controls::Controls;
+pub use controls::{Controls, Pressable};
 pub use key::Key;
 use key::KeySet;
 use message::Message;

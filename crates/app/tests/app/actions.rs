@@ -316,3 +316,17 @@ fn input_survives_its_bytes_and_damaged_bytes_are_refused_or_read_as_themselves(
         }
     }
 }
+
+#[test]
+fn the_controls_press_an_action_whatever_it_is_bound_to() -> Result {
+    let (mut game, _folder) = new_game();
+    game.bindings().bind(0, JUMP, &[])?;
+    game.controls().press(JUMP);
+    let input = tick(&mut game);
+    assert!(input.pressed(JUMP) && !input.held(Key::W));
+    assert_eq!(tick(&mut game).value(JUMP), 1.0);
+    game.controls().release(JUMP);
+    let input = tick(&mut game);
+    assert!(input.released(JUMP) && !input.held(JUMP));
+    Ok(())
+}

@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn walking_right_takes_the_coins_on_the_way() -> quadrille::Result {
         let mut game = app().start()?;
-        game.controls().press(Key::Right);
+        game.controls().press(RIGHT);
         game.run_ticks(90)?;
         assert_eq!(game.world().resource::<Score>()?.0, 2);
         Ok(())
@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn same_input_gives_the_same_world() -> quadrille::Result {
         let mut game = app().start()?;
-        game.controls().press(Key::Right);
+        game.controls().press(RIGHT);
         game.check_determinism(90)?;
         Ok(())
     }

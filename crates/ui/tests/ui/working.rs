@@ -24,7 +24,7 @@ fn heard(game: &mut Game) -> Vec<String> {
 }
 
 fn tap(game: &mut Game, keys: &str) -> Vec<String> {
-    for key in keys.split(' ').map(|name| name.parse().unwrap()) {
+    for key in keys.split(' ').map(|name| name.parse::<Key>().unwrap()) {
         game.controls().press(key);
         game.controls().release(key);
         game.tick().unwrap();
