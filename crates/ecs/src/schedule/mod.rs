@@ -252,7 +252,7 @@ impl Schedule {
                     "system `{key}` waits for `{state}`, but `{schedule}` does not drive that state"
                 );
                 return Err(Error::new(message)
-                    .help("call `add_state` on the schedule that has the system"));
+                    .help("add the state with `App::state` and the system to `Tick`, or call `add_state` on its schedule"));
             }
         }
         Ok(())

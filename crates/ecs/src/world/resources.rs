@@ -32,9 +32,15 @@ impl Resources {
 
 #[cold]
 pub fn missing_resource(ty: ResourceType) -> Error {
-    Error::new(format!("the world has no resource `{ty:?}`")).help(format!(
-        "insert it first, or have the system take `Option<Res<{ty:?}>>`"
-    ))
+    let name = format!("{ty:?}");
+    let error = Error::new(format!("the world has no resource `{name}`"));
+    match name.starts_with("States<") {
+        // Only a schedule makes these, and `in_state` asks for one unseen.
+        true => error.help("add the state with `App::state` or `Schedule::add_state`"),
+        false => error.help(format!(
+            "add it with `App::resource` or `World::insert_resource`, or take `Option<Res<{name}>>`"
+        )),
+    }
 }
 
 impl World {

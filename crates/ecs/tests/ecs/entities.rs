@@ -219,7 +219,7 @@ fn resource_is_replaced_changed_and_removed() {
     assert_eq!(
         error_of(world.resource::<Score>()),
         "the world has no resource `Score`\n  \
-         help: insert it first, or have the system take `Option<Res<Score>>`"
+         help: add it with `App::resource` or `World::insert_resource`, or take `Option<Res<Score>>`"
     );
 }
 

@@ -186,7 +186,7 @@ fn state_belongs_to_one_schedule_that_simulates() {
     assert_eq!(
         error_of(World::new().run(say("hello").on_enter(Screen::Play))),
         "system `hello` waits for `Screen::Play`, but `run` does not drive that state\n  \
-         help: call `add_state` on the schedule that has the system"
+         help: add the state with `App::state` and the system to `Tick`, or call `add_state` on its schedule"
     );
 }
 
@@ -199,5 +199,15 @@ fn graph_says_when_each_hook_runs() {
     assert_eq!(
         game.schedule.graph().unwrap(),
         "fade (on leaving Screen::Title, on entering Screen::Play)\ntick\n"
+    );
+}
+
+#[test]
+fn system_in_a_state_that_nothing_drives_is_told_how_to_add_it() {
+    let idle = (|| {}).named("idle").in_state(Screen::Play);
+    assert_eq!(
+        error_of(World::new().run(idle)),
+        "system `idle` failed: the world has no resource `States<Screen>`\n  \
+         help: add the state with `App::state` or `Schedule::add_state`"
     );
 }
