@@ -140,7 +140,16 @@ impl Disk {
         let base = base_of(file, path);
         // A file that is nowhere is not located in the game's folder, where its like may be.
         let home = (!is_found && places.folder.is_none()).then(|| places.platform.game_folder());
-        (home.and_then(|home| correct(&home, text))).or_else(|| correct(base, text))
+        let elsewhere = || {
+            let known = places
+                .embedded
+                .keys()
+                .filter(|it| it.file_name() == path.file_name());
+            known.map(AssetPath::to_string).min().filter(|_| !is_found)
+        };
+        (home.and_then(|home| correct(&home, text)))
+            .or_else(|| correct(base, text))
+            .or_else(|| elsewhere().map(Correction::Spelling))
     }
 }
 

@@ -139,3 +139,14 @@ fn embedded_files_keep_their_paths_from_the_package_and_preload_at_the_first_fra
     assert_eq!(*bytes, include_bytes!("assets.rs"));
     Ok(())
 }
+
+#[test]
+fn a_path_that_leaves_out_its_folder_is_told_of_the_embedded_file() {
+    let files = quadrille::Embedded::new(&[("assets/crypt.json", b"[]")]);
+    let app = App::new("").embed(files).level("crypt.json");
+    let error = app.start().err().unwrap().to_string();
+    assert!(
+        error.ends_with("did you mean `assets/crypt.json`?"),
+        "{error}"
+    );
+}
