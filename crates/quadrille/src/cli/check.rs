@@ -21,7 +21,7 @@ pub(super) fn check(files: &[PathBuf]) -> Result {
         match describe(file) {
             Ok(contents) => print(format!("{}: ok, {contents}\n", file.display()))?,
             Err(error) => {
-                complain(&error);
+                complain(&of_built_ins_only(error));
                 bad += 1;
             }
         }
@@ -30,6 +30,26 @@ pub(super) fn check(files: &[PathBuf]) -> Result {
         (0, _) => Ok(()),
         (_, 1) => Err(Error::new("the file failed the check")),
         (_, all) => Err(Error::new(format!("{bad} of {all} files failed the check"))),
+    }
+}
+
+/// `--check`: the same for a game's own level, which only the game has the types to read.
+pub(super) fn check_game(name: &str, game: &mut Game) -> Result {
+    #[cfg(feature = "audio")]
+    quadrille_audio::Microphone::default().connect(game)?;
+    game.start()?;
+    print(format!("{name}: ok, {}\n", describe_level(name, game)?))
+}
+
+/// Explains why the command refuses a level that its game plays.
+pub(super) fn of_built_ins_only(error: Error) -> Error {
+    let text = error.to_string();
+    match text.contains(": unknown component `") || text.contains(": unknown resource `") {
+        true => Error::new(format!(
+            "{text}\n  note: `quadrille` knows only the built-in types; a game reads its own \
+             levels, as in `cargo run -- --check --level FILE`"
+        )),
+        false => error,
     }
 }
 
@@ -52,6 +72,8 @@ fn describe(file: &Path) -> Result<String> {
     }
     let mut game = new_game("")?;
     game.set_threads(1);
+    #[cfg(feature = "audio")]
+    quadrille_audio::Microphone::default().connect(&mut game)?;
     game.assets().set_folder(folder_of(file));
     let path = game.assets().path_of(file);
     if let Some(contents) = game.with_files(|_, files| files.check(path, &name, &bytes)) {
@@ -71,7 +93,7 @@ fn describe(file: &Path) -> Result<String> {
     }
 }
 
-/// Every bad file is reported, with the place that names it.
+/// Every bad file is reported, with the place that names it. Sounds are tried only with a microphone.
 fn describe_level(name: &str, game: &mut Game) -> Result<String> {
     #[cfg(feature = "physics")]
     quadrille_physics::check(game.world_mut()).map_err(|error| error.context(name))?;
@@ -89,8 +111,6 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
     });
     if problems.is_empty() {
         // Only what uses a file knows its type, so a sound given as a sprite shows here.
-        #[cfg(feature = "audio")]
-        quadrille_audio::Microphone::default().connect(game)?;
         let draw = || game.draw_still().map(|_| game.try_all_sprites());
         with_default(NoSubscriber::new(), draw)?;
         let mut misused = misuses(game);

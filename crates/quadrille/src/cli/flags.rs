@@ -71,6 +71,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["dump", "save", "record", "screenshot", "checksum", "script", "check_determinism"])]
     pub schema: Option<PathBuf>,
 
+    /// Check the level and every file that it names, and do not play
+    #[arg(long, conflicts_with_all = ["dump", "save", "record", "screenshot", "checksum", "script", "check_determinism", "schema", "load", "replay"])]
+    pub check: bool,
+
     /// Start with this many players at this machine [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4), allow_negative_numbers = true)]
     pub local_players: Option<u8>,

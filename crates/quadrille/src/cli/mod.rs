@@ -90,7 +90,7 @@ pub fn command() -> ExitCode {
         Command::Run { file, mut flags } => {
             flags.level = flags.level.or(file);
             flags.is_viewer = true;
-            run_level(*flags)
+            run_level(*flags).map_err(check::of_built_ins_only)
         }
         Command::Check { files } => check::check(&files),
         #[cfg(feature = "reload")]

@@ -7,7 +7,7 @@ use quadrille_ecs::Result;
 
 use super::files::counted;
 use super::flags::Flags;
-use super::{complain, folder, inspecting, network, outputs};
+use super::{check, complain, folder, inspecting, network, outputs};
 use crate::app::{App, default_runner, editing_runner, has_display};
 use crate::{crash, subsystems};
 
@@ -19,6 +19,11 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     outputs::check(&flags)?;
     if let Some(path) = &flags.schema {
         return inspecting::write_schema(app, path);
+    }
+    if flags.check {
+        let level = flags.level.as_ref().or(app.level.as_ref());
+        let name = level.map_or(app.title().to_owned(), |level| level.display().to_string());
+        return check::check_game(&name, &mut set_up(app, &flags)?);
     }
     if flags.script.is_some() {
         app = app.set(quadrille_inspect::track_levels);

@@ -150,3 +150,28 @@ fn a_path_that_leaves_out_its_folder_is_told_of_the_embedded_file() {
         "{error}"
     );
 }
+
+#[test]
+fn the_check_flag_reads_the_files_that_the_level_names() {
+    let folder = project();
+    let check = || folder.run("run game/levels/cave.json --check");
+    assert_eq!(
+        check().stdout,
+        "game/levels/cave.json: ok, 1 entity and 3 files\n"
+    );
+    fs::remove_file(folder.0.path().join("game/sounds/bell.flac")).unwrap();
+    check().assert_fails(1, "prefab `bell`");
+}
+
+#[test]
+fn the_command_says_who_can_read_a_level_with_a_games_own_types() {
+    let folder = Folder::with(&[
+        ("a.json", r#"{ "hero": true }"#),
+        ("b.json", r#"{ "resources": { "score": 0 } }"#),
+    ]);
+    for arguments in ["check a.json", "check b.json", "run a.json --headless"] {
+        folder
+            .run(arguments)
+            .assert_fails(1, "cargo run -- --check");
+    }
+}
