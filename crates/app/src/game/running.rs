@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use quadrille_ecs::{Result, Schedule, World};
+use quadrille_ecs::{Error, Result, Schedule, World};
 
 use super::gathering::Untouched;
 use super::saving::Defaults;
@@ -198,11 +198,29 @@ impl Game {
         if self.defaults.is_some() {
             return Ok(());
         }
+        self.refuse_stray_drawing()?;
         // Before `Start` runs, so that its events are kept for their readers.
         self.complete_schedules()?;
         self.bind_schedules()?;
         self.prepare_sides()?;
         self.defaults = Some(Defaults::of(&self.world));
+        Ok(())
+    }
+
+    /// There is a picture only during `Draw`, so what is drawn at any other time would be lost.
+    fn refuse_stray_drawing(&self) -> Result {
+        for (phase, schedule) in [
+            ("Start", &self.start),
+            ("Tick", &self.tick),
+            ("Frame", &self.frame),
+        ] {
+            if let Some(key) = schedule.user_of::<draw::Canvas>() {
+                return Err(Error::new(format!(
+                    "system `{key}` takes `Draw`, but is in `{phase}`\n  \
+                     help: add it with `.systems(Draw, …)`"
+                )));
+            }
+        }
         Ok(())
     }
 

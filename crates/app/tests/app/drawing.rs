@@ -162,11 +162,10 @@ fn what_cannot_be_seen_is_left_out() {
 }
 
 #[test]
-fn draw_systems_paint_over_the_entities_and_only_in_their_phase() {
+fn draw_systems_paint_over_the_entities_afresh_in_each_picture() {
     let (mut game, _) = new_game();
     let paint = |x| move |mut draw: Draw| draw.rect(vec2(x, 0.0), Vec2::ONE, Color::BLUE);
     game.add_systems(Draw, paint(7.0)).unwrap();
-    game.add_systems(Tick, paint(8.0)).unwrap();
     game.world_mut().spawn(square(1.0, 0.0));
     for _ in 0..2 {
         game.tick().unwrap();
@@ -208,5 +207,19 @@ fn a_child_moves_smoothly_with_its_parent_and_does_not_slide_when_it_is_dropped(
     for (milliseconds, left) in [(30, 115.0), (20, 125.0)] {
         frame_after(milliseconds, &mut game, &clock);
         assert_eq!(lefts(&mut game), [left]);
+    }
+}
+
+#[test]
+fn a_system_that_draws_outside_the_draw_phase_is_refused() {
+    fn paint(mut draw: Draw) {
+        draw.rect(Vec2::ZERO, Vec2::ONE, Color::RED);
+    }
+    for (phase, name) in [(Start, "Start"), (Tick, "Tick"), (Frame, "Frame")] {
+        let (mut game, _) = new_game();
+        game.add_systems(phase, paint).unwrap();
+        let error = game.start().unwrap_err().to_string();
+        let expected = format!("system `paint` takes `Draw`, but is in `{name}`");
+        assert!(error.starts_with(&expected), "{error}");
     }
 }

@@ -1,6 +1,8 @@
 //! What an editor asks of a schedule: its systems as data, their times, and a switch for each.
 
 use super::{Schedule, graph};
+use crate::Resource;
+use crate::reflect::ResourceType;
 use std::time::Duration;
 
 /// One system of a schedule.
@@ -33,6 +35,14 @@ impl Schedule {
             ),
         });
         hooks.chain(systems).collect()
+    }
+
+    /// The key of the first system that takes this resource.
+    pub fn user_of<T: Resource>(&self) -> Option<&str> {
+        let ty = ResourceType::of::<T>().data();
+        let mut nodes = self.nodes.iter();
+        let user = nodes.find(|node| node.claims.iter().any(|claim| claim.is_on_resource(ty)));
+        user.map(|node| node.key.as_str())
     }
 
     /// Has every run timed, on any number of threads. It changes no result.

@@ -94,6 +94,10 @@ impl Claim {
         matches!(self.target, Target::Commands | Target::World)
     }
 
+    pub fn is_on_resource(&self, ty: &'static DataType) -> bool {
+        self.target.is(Target::Resource(ty))
+    }
+
     pub fn membership_of(&self) -> Option<ComponentType> {
         match self.target {
             Target::Members(ty) => Some(ty),
