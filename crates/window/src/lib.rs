@@ -1,7 +1,9 @@
 //! Runs a Quadrille game in a desktop window: the main thread reads input and simulates, while a
 //! second thread renders the frame before.
 //!
-//! Games use this through the `quadrille` crate.
+//! Games use this through the `window` feature of the `quadrille` crate.
+//!
+//! This crate's own items are for the engine, and may change in any release.
 
 mod devices;
 mod event_loop;
