@@ -36,9 +36,9 @@ pub use atomic::write_atomically;
 pub use level::{Level, SpawnPrefab, dump, named_files};
 #[doc(hidden)]
 pub use level::{Origin, Origins, Vocabulary, editing};
-pub use save::{
-    Profile, SaveFolder, SaveForm, Slot, decode_save, encode_save, read_save, write_save,
-};
+pub use save::{Profile, SaveFolder, Slot, read_save, write_save};
+#[doc(hidden)]
+pub use save::{SaveForm, decode_save, encode_save};
 pub use text::decode_text;
 #[doc(hidden)]
 pub use text::{read_bytes, read_text};

@@ -26,16 +26,6 @@ pub use simulation::step;
 use quadrille_app::{Game, Late, Start, Tick};
 use quadrille_ecs::{IntoSystems, Result};
 
-/// Its part of `quadrille::prelude`.
-#[doc(hidden)]
-pub mod prelude {
-    pub use crate::{
-        Body, Bounce, Character, Collider, CollisionLayers, ContactBegan, ContactEnded, Continuous,
-        Damping, Density, Friction, Gravity, GravityScale, Joint, JointKind, OneWay, Physics,
-        PhysicsOverlay, Sensor, Upright,
-    };
-}
-
 #[doc(hidden)]
 pub use simulation::admit as check;
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use quadrille_app::{Action, AssetPath, Embedded, Game, Phase, Platform, Time, WindowSettings};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
 
+use crate::runners::default_runner;
 use crate::{cli, crash, logging, subsystems};
 
 type Step = Box<dyn FnOnce(&mut Game) -> Result>;
@@ -263,41 +264,4 @@ fn populate(game: &mut Game, level: Option<PathBuf>, sides: Vec<Step>) -> Result
         game.spawn_level(level)?;
     }
     sides.into_iter().try_for_each(|add| add(game))
-}
-
-#[cfg(feature = "window")]
-pub(crate) use quadrille_window::has_display;
-#[cfg(all(feature = "window", not(feature = "editor")))]
-pub(crate) use quadrille_window::run as default_runner;
-
-#[cfg(feature = "editor")]
-pub(crate) fn default_runner(game: &mut Game) -> Result {
-    quadrille_editor::run(game, quadrille_editor::Editor::default())
-}
-
-#[cfg(feature = "editor")]
-pub(crate) fn editing_runner(game: &mut Game) -> Result {
-    let mut editor = quadrille_editor::Editor::default();
-    editor.open(game)?;
-    quadrille_editor::run(game, editor)
-}
-
-#[cfg(not(feature = "editor"))]
-pub(crate) fn editing_runner(_: &mut Game) -> Result {
-    Err(quadrille_ecs::Error::new(
-        "this build has no editor\n  help: turn on the `editor` feature of `quadrille`",
-    ))
-}
-
-#[cfg(not(feature = "window"))]
-pub(crate) fn has_display() -> bool {
-    false
-}
-
-#[cfg(not(feature = "window"))]
-pub(crate) fn default_runner(_: &mut Game) -> Result {
-    Err(quadrille_ecs::Error::new(
-        "this build cannot open a window\n  help: turn on the `window` feature of `quadrille`, \
-         pass `--headless`, or give the `App` a `runner`",
-    ))
 }

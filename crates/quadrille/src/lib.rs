@@ -25,58 +25,163 @@
 //! | `editor` | `reload`, `window`, and the editor on F1, on egui. A game that ships leaves it out | on |
 //!
 //! With `default-features = false` a game runs headless, and builds no GPU or window crate.
+//!
+//! What these pages show is the API, and a program written against it keeps compiling in later
+//! releases. Items that they hide are for the engine's own crates, and may change in any release.
 
+pub mod ai;
 mod app;
 mod cli;
 mod crash;
+pub mod files;
 mod logging;
+#[cfg(feature = "net")]
+pub mod net;
+#[cfg(feature = "physics")]
+pub mod physics;
+pub mod prelude;
+mod runners;
 mod subsystems;
+pub mod ui;
 
 pub use app::App;
 #[doc(hidden)]
 pub use cli::command;
 pub use glam;
-pub use quadrille_ai as ai;
+
 #[doc(hidden)]
 pub use quadrille_app::Quad;
 // Named one by one: the rest of that crate is for the engine's own crates, and may change.
 pub use quadrille_app::{
-    Acceleration, Action, Align, Anchor, AngularVelocity, Animation, AnimationEnded, Asset,
-    AssetPath, Assets, Background, Bindings, Blend, Blocking, Brush, Camera, CameraView, Clip,
-    Clips, Color, Control, Controls, Desktop, Draw, DrawList, Ease, Embedded, Emitter, Exit,
-    Filter, FitBounds, Fonts, Frame, FrameTime, Game, GameSnapshot, Hidden, History, Image,
-    InScene, Input, InputScript, Key, Layer, Lifetime, Light, Lighting, MaxSpeed, OnScreen,
-    Parallax, Particles, Persistent, Phase, Platform, Playback, PlayerInput, Pose, Poses, Position,
-    Pressable, Profile, Progress, Properties, Region, RegionName, Repeat, Replay, Resolution,
-    Rotation, SaveOutcome, Saves, Scale, Scaling, Scenes, Shape, Size, SlotInfo, Sprite, Stagger,
-    Start, Stroke, Teleported, Text, Tick, Tile, TileGrid, TileKind, TileLayout, TileMap,
-    TileOrder, TileSet, TileSheet, Time, Timer, TimerFired, Tint, Tween, TweenEnded, VAlign,
-    Velocity, WindowSettings, YSort, exit_on_escape, math, motion,
+    Acceleration, Align, Anchor, AngularVelocity, Animation, AnimationEnded, Asset, AssetPath,
+    Assets, Background, Bindings, Blend, Blocking, Brush, CameraView, Clip, Color, Control,
+    Controls, Desktop, DrawList, Ease, Embedded, Emitter, Exit, Filter, FitBounds, Fonts, Frame,
+    FrameTime, GameSnapshot, Hidden, History, Image, InScene, Input, InputScript, Key, Layer,
+    Lifetime, Light, Lighting, MaxSpeed, OnScreen, Parallax, Particles, Persistent, Phase,
+    Platform, Playback, PlayerInput, Pose, Poses, Position, Pressable, Profile, Progress,
+    Properties, Region, RegionName, Repeat, Replay, Resolution, Rotation, SaveOutcome, Saves,
+    Scale, Scaling, Scenes, Shape, Size, SlotInfo, Sprite, Stagger, Start, Stroke, Teleported,
+    Text, Tick, Tile, TileGrid, TileKind, TileLayout, TileOrder, TileSet, TileSheet, Time, Timer,
+    TimerFired, Tint, TweenEnded, VAlign, Velocity, WindowSettings, YSort, exit_on_escape, math,
+    motion,
 };
 #[cfg(feature = "audio")]
 pub use quadrille_audio::Microphone;
-pub use quadrille_audio::{Listener, Mixer, Music, PlaySound, Sound, Volumes};
+pub use quadrille_audio::{Listener, Mixer, Music, Sound, Volumes};
 pub use quadrille_ecs as ecs;
 pub use quadrille_ecs::{Error, Result, serde};
 #[doc(hidden)]
 pub use quadrille_embed::files as embedded_files;
 pub use quadrille_import::{Import, Imported, Outline};
-#[cfg(feature = "net")]
-pub use quadrille_net as net;
-#[cfg(feature = "physics")]
-pub use quadrille_physics as physics;
+
 #[cfg(feature = "render")]
 pub use quadrille_render::Picture;
-pub use quadrille_ui as ui;
 
-/// Levels and saves as files. A [`Level`](files::Level) goes into a world, and [`dump`](files::dump)
-/// writes a world as one. A [`SaveFolder`](files::SaveFolder) keeps a game's saves by name.
-pub mod files {
-    pub use quadrille_files::{
-        Level, Profile, SaveFolder, SaveForm, Slot, SpawnPrefab, decode_save, decode_text, dump,
-        encode_save, named_files, read_save, write_save,
-    };
-}
+// These have their examples here, where `App` is.
+
+/// ```
+/// # use quadrille::prelude::*;
+/// const JUMP: Action = Action::new("jump", &[Key::Space, Key::PadSouth]);
+///
+/// let mut game = App::new("Jump").actions([JUMP]).start()?;
+/// game.controls().press(Key::PadSouth);
+/// game.tick()?;
+/// assert!(game.world().resource::<Input>()?.pressed(JUMP));
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_app::Action;
+
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = App::new("Follow").start()?;
+/// let hero = game.world_mut().spawn(Position::new(900.0, 40.0));
+/// let camera = game.world_mut().spawn(Camera::following(hero).with_zoom(2.0));
+/// game.tick()?;
+/// assert_eq!(game.world().get(camera), Some(&Position::new(900.0, 40.0)));
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_app::Camera;
+
+/// ```
+/// # use quadrille::prelude::*;
+/// let clips = Clips::new([("walk", Clip::new(0..4, 10.0))]);
+/// let mut game = App::new("Walk")
+///     .spawn((Sprite::new("hero.png").with_grid(16, 16), clips))
+///     .start()?;
+/// game.run_ticks(15)?;
+/// assert_eq!(game.world_mut().query::<&Sprite>().single()?.region, Region::Index(2));
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_app::Clips;
+
+/// ```
+/// # use quadrille::prelude::*;
+/// fn halos(mut draw: Draw, things: Query<&Position>) {
+///     for position in &things {
+///         draw.circle(position.0, 12.0, Color::YELLOW);
+///     }
+/// }
+///
+/// let app = App::new("Halos").spawn(Position::new(50.0, 50.0));
+/// let list = app.systems(Draw, halos).start()?.draw_still()?;
+/// assert_eq!(list.draw_calls(), 1);
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_app::Draw;
+
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = App::new("Drift")
+///     .spawn((Position::default(), Velocity::new(60.0, 0.0)))
+///     .start()?;
+/// let start = game.snapshot()?;
+/// game.run_ticks(10)?;
+/// let end = game.checksum()?;
+///
+/// game.restore(&start)?;
+/// game.run_ticks(10)?;
+/// assert_eq!(game.checksum()?, end);
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_app::Game;
+
+/// ```
+/// # use quadrille::prelude::*;
+/// use quadrille::glam::ivec2;
+/// use quadrille::{Blocking, TileKind, TileLayout, TileSet};
+///
+/// let mut wall = TileKind::new(0);
+/// (wall.symbol, wall.solid) = (Some('#'), true);
+/// let tiles = TileSet::new(Vec::new(), vec![wall])?;
+/// let map = TileMap::new(vec2(16.0, 16.0), TileLayout::Orthogonal, tiles)?
+///     .with_rows(&["#..", "###"])?;
+/// assert_eq!(map.blocking(ivec2(0, 1)), Blocking::Solid);
+/// assert_eq!(map.blocking(ivec2(1, 1)), Blocking::Clear);
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_app::TileMap;
+
+/// ```
+/// # use quadrille::prelude::*;
+/// let slide = Tween::over(0.5).position(vec2(100.0, 0.0)).ease(Ease::OutBack);
+/// let mut game = App::new("Slide").spawn((Position::default(), slide)).start()?;
+/// game.run_ticks(30)?;
+/// assert_eq!(game.world_mut().query::<&Position>().single()?.0.x, 100.0);
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_app::Tween;
+
+/// ```
+/// # use quadrille::prelude::*;
+/// fn fire(input: Res<Input>, mut sounds: EventWriter<PlaySound>) {
+///     if input.pressed(Key::Space) {
+///         sounds.send(PlaySound::new("laser.wav").with_volume(0.5));
+///     }
+/// }
+/// # App::new("").systems(Tick, fire).start()?.tick()?;
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_audio::PlaySound;
 
 /// Builds a folder or a file of the game's package into the executable, for [`App::embed`]. Each
 /// file keeps its path from the package, and names that start with a dot are left out.
@@ -85,39 +190,4 @@ macro_rules! embed {
     ($path:literal) => {
         $crate::Embedded::new($crate::embedded_files!($path))
     };
-}
-
-/// What nearly every game needs: `use quadrille::prelude::*;`.
-pub mod prelude {
-    pub use glam::{Vec2, vec2};
-    pub use quadrille_ai::{
-        Arrive, Flee, Gait, Grid, Navigate, Paths, Radius, Seek, Separation, Steering, Walker,
-        Wander,
-    };
-    pub use quadrille_app::{
-        Acceleration, Action, Anchor, AngularVelocity, AssetPath, Assets, Background, Bindings,
-        Color, Controls, Draw, Exit, Frame, FrameTime, Game, InScene, Input, Key, MaxSpeed,
-        Persistent, Pose, Poses, Position, Profile, Rotation, SaveOutcome, Saves, Scale, Scenes,
-        Size, Start, Teleported, Tick, Tile, TileMap, Time, Velocity, exit_on_escape, math, motion,
-    };
-    pub use quadrille_app::{
-        Align, Blend, Camera, Filter, Hidden, Layer, Light, Lighting, OnScreen, Parallax, Region,
-        Repeat, Resolution, Scaling, Shape, Sprite, Stroke, Text, Tint, VAlign, WindowSettings,
-        YSort,
-    };
-    pub use quadrille_app::{
-        Animation, AnimationEnded, Clip, Clips, Ease, Emitter, Lifetime, Particles, Playback,
-        Timer, TimerFired, Tween, TweenEnded,
-    };
-    pub use quadrille_audio::{Listener, Mixer, Music, PlaySound, Sound, Volumes};
-    pub use quadrille_ecs::prelude::*;
-    pub use quadrille_files::SpawnPrefab;
-    pub use quadrille_import::Import;
-    #[cfg(feature = "physics")]
-    pub use quadrille_physics::prelude::*;
-    pub use quadrille_ui::{
-        Adjusted, Bar, Button, Clicked, Dock, Label, Menu, Rebind, Side, Slider, Theme, Ui,
-    };
-
-    pub use crate::App;
 }

@@ -41,7 +41,7 @@ impl SaveForm {
     }
 }
 
-/// Writes a save whole or not at all, in the [form](SaveForm::of_path) that its name asks for.
+/// Writes a save whole or not at all, as text if its name ends in `.json`, and else in binary.
 ///
 /// # Errors
 ///
@@ -56,7 +56,8 @@ pub fn write_save(path: impl AsRef<Path>, save: &Save) -> Result {
 ///
 /// # Errors
 ///
-/// If the file cannot be read or is larger than 2 GB, and as [`decode_save`].
+/// If the file cannot be read or is larger than 2 GB, is not a save, or is cut short, damaged or of a
+/// newer format.
 pub fn read_save(path: impl AsRef<Path>) -> Result<Save> {
     let path = path.as_ref();
     decode_save(&path.display().to_string(), &read_up_to(path, MAX_BYTES)?)

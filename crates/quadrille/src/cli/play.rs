@@ -8,8 +8,8 @@ use quadrille_ecs::Result;
 use super::files::counted;
 use super::flags::Flags;
 use super::{check, complain, folder, inspecting, network, outputs};
-use crate::app::{App, default_runner, editing_runner, has_display};
-use crate::{crash, subsystems};
+use crate::runners::{default_runner, editing_runner, has_display};
+use crate::{App, crash, subsystems};
 
 /// How far `--check-determinism` and `--sync-test` go if nothing else says.
 const CHECKED_TICKS: u64 = 600;

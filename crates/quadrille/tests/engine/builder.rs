@@ -51,7 +51,7 @@ fn the_first_mistake_in_the_chain_is_the_one_reported() {
         .tick_rate(0.0)
         .systems(Frame, |_: Commands| {})
         .level("missing.json");
-    assert!(app.start().err().unwrap().to_string().contains("tick rate"));
+    assert!(app.start().unwrap_err().to_string().contains("tick rate"));
 }
 
 #[test]

@@ -1,0 +1,17 @@
+//! Levels and saves as files. A [`Level`] goes into a world, and [`dump`] writes a world as one. A
+//! [`SaveFolder`] keeps a game's saves by name.
+//!
+//! ```
+//! use quadrille::files::Level;
+//! use quadrille::prelude::*;
+//!
+//! let mut world = World::new();
+//! let spawned = Level::parse("one.json", r#"{"position": [3, 4]}"#)?.spawn(&mut world)?;
+//! assert_eq!(world.get(spawned[0]), Some(&Position::new(3.0, 4.0)));
+//! # Ok::<(), Error>(())
+//! ```
+
+pub use quadrille_files::{
+    Level, Profile, SaveFolder, Slot, SpawnPrefab, decode_text, dump, named_files, read_save,
+    write_save,
+};
