@@ -66,7 +66,7 @@ fn installed() -> Option<PathBuf> {
     Some(std::env::current_exe().ok()?.parent()?.to_owned())
 }
 
-/// The real clock, cores and disk.
+/// The real clock, cores and disk. A [`Platform`] of a game's own can hand calls on to it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Desktop;
 

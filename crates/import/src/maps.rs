@@ -75,6 +75,13 @@ pub struct Outline {
     pub closed: bool,
 }
 
+impl Outline {
+    /// A line through these points, which may be closed.
+    pub fn new(points: Vec<Vec2>, closed: bool) -> Self {
+        Self { points, closed }
+    }
+}
+
 /// Carries out each [`Import`] that is waiting.
 pub fn import_all(world: &mut World, files: &Files) -> Result {
     let mut nested = 0;

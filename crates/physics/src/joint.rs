@@ -46,7 +46,8 @@ pub enum JointKind {
     Slider(Vec2),
     /// They stay within this distance.
     Rope(f32),
-    /// They are drawn to a distance.
+    /// They are drawn to a distance. [`JointKind::spring`] makes one.
+    #[non_exhaustive]
     Spring {
         /// The distance at rest.
         length: f32,
@@ -56,6 +57,17 @@ pub enum JointKind {
         #[serde(default)]
         damping: f32,
     },
+}
+
+impl JointKind {
+    /// A [`Spring`](Self::Spring) with these fields.
+    pub const fn spring(length: f32, frequency: f32, damping: f32) -> Self {
+        Self::Spring {
+            length,
+            frequency,
+            damping,
+        }
+    }
 }
 
 /// Drives a hinge or a slider.

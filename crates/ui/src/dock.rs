@@ -7,18 +7,26 @@ use quadrille_ecs::{component, data};
 #[data]
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Side {
+    /// The bottom-left corner.
     BottomLeft,
+    /// The middle of the bottom edge.
     Bottom,
+    /// The bottom-right corner.
     BottomRight,
+    /// The middle of the left edge.
     Left,
+    /// The middle of it all.
     #[default]
     #[serde(alias = "centre")]
     Center,
+    /// The middle of the right edge.
     Right,
+    /// The top-left corner.
     TopLeft,
+    /// The middle of the top edge.
     Top,
+    /// The top-right corner.
     TopRight,
 }
 

@@ -12,30 +12,51 @@ use crate::math;
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Ease {
+    /// At an even speed.
     #[default]
     Linear,
+    /// A quarter of a sine wave, at the start.
     InSine,
+    /// A quarter of a sine wave, at the end.
     OutSine,
+    /// A quarter of a sine wave, at both ends.
     InOutSine,
+    /// The square, at the start.
     InQuad,
+    /// The square, at the end.
     OutQuad,
+    /// The square, at both ends.
     InOutQuad,
+    /// The cube, at the start.
     InCubic,
+    /// The cube, at the end.
     OutCubic,
+    /// The cube, at both ends.
     InOutCubic,
+    /// Doubling ten times, at the start.
     InExpo,
+    /// Doubling ten times, at the end.
     OutExpo,
+    /// Doubling ten times, at both ends.
     InOutExpo,
+    /// A tenth too far, at the start.
     InBack,
+    /// A tenth too far, at the end.
     OutBack,
+    /// A tenth too far, at both ends.
     InOutBack,
+    /// Swinging as a spring does, at the start.
     InElastic,
+    /// Swinging as a spring does, at the end.
     OutElastic,
+    /// Swinging as a spring does, at both ends.
     InOutElastic,
+    /// Three bounces, at the start.
     InBounce,
+    /// Three bounces, at the end.
     OutBounce,
+    /// Three bounces, at both ends.
     InOutBounce,
 }
 

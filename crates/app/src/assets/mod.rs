@@ -34,6 +34,7 @@ pub struct Assets(Arc<Store>);
 
 /// What has become of a file so far.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Asset<T> {
     /// It is not there yet.
     Loading,

@@ -26,11 +26,17 @@ pub struct Pixels {
 
 impl Image {
     /// The most pixels that a side can have.
-    pub const LONGEST_SIDE: u32 = 16_384;
+    const LONGEST_SIDE: u32 = 16_384;
     /// The most pixels that there can be in all.
+    #[doc(hidden)]
     pub const MOST_PIXELS: u64 = 8192 * 8192;
 
     /// An image from rows of red, green, blue and opacity, the top row first.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are too many or too few, a side is not from 1 to 16,384 pixels, or there are more
+    /// pixels than in 8192×8192.
     pub fn new(width: u32, height: u32, mut rgba: Vec<u8>) -> Result<Self> {
         Self::check_size(width, height)?;
         let needed = width as usize * height as usize * 4;

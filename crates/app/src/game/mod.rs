@@ -91,6 +91,12 @@ pub struct Game {
     has_systems_off: bool,
 }
 
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Game {:?} at tick {}", self.title, self.tick_count)
+    }
+}
+
 /// Setting up.
 impl Game {
     /// A game with an empty world and no systems of its own.

@@ -8,38 +8,55 @@ use quadrille_files::spelling::{help, quoted};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 macro_rules! keys {
-    ($($key:ident)*) => {
+    ($($doc:literal: $($key:ident)*;)*) => {
         /// A key, a mouse button, a gamepad's button, or one direction of its sticks. A key is a place
         /// on the keyboard, named for what a US layout has there, so W, A, S and D keep their shape on
         /// every layout. A pad's face buttons are places too: `PadSouth` is an Xbox pad's A.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
-        #[allow(missing_docs)]
-        pub enum Key { $($key),* }
+        pub enum Key { $($(#[doc = $doc] $key,)*)* }
 
         impl Key {
-            pub(crate) const ALL: &[Key] = &[$(Key::$key),*];
-            const NAMES: &[&str] = &[$(stringify!($key)),*];
+            pub(crate) const ALL: &[Key] = &[$($(Key::$key,)*)*];
+            const NAMES: &[&str] = &[$($(stringify!($key),)*)*];
         }
     };
 }
 
 keys! {
-    A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
-    Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
-    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12
-    Left Right Up Down Space Enter Escape Tab Backspace Insert Delete Home End PageUp PageDown
-    ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight SuperLeft SuperRight
-    CapsLock NumLock ScrollLock PrintScreen Pause ContextMenu
-    Backquote Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Comma Period Slash
-    IntlBackslash
-    Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
-    NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
-    MouseLeft MouseRight MouseMiddle MouseBack MouseForward
-    PadSouth PadEast PadWest PadNorth PadLeft PadRight PadUp PadDown PadSelect PadStart
-    PadLeftBumper PadRightBumper PadLeftTrigger PadRightTrigger
-    LeftStickLeft LeftStickRight LeftStickUp LeftStickDown LeftStickClick
-    RightStickLeft RightStickRight RightStickUp RightStickDown RightStickClick
+    "A letter.":
+        A B C D E F G H I J K L M N O P Q R S T U V W X Y Z;
+    "A digit in the row above the letters.":
+        Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9;
+    "A function key.":
+        F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12;
+    "An arrow key.":
+        Left Right Up Down;
+    "A key that edits text or moves through it.":
+        Space Enter Escape Tab Backspace Insert Delete Home End PageUp PageDown;
+    "A modifier. `Super` is the Windows or Command key.":
+        ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight SuperLeft SuperRight;
+    "A lock or a system key.":
+        CapsLock NumLock ScrollLock PrintScreen Pause ContextMenu;
+    "A punctuation key.":
+        Backquote Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Comma Period Slash
+        IntlBackslash;
+    "A key of the number pad.":
+        Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9 NumpadAdd
+        NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter;
+    "A mouse button.":
+        MouseLeft MouseRight MouseMiddle MouseBack MouseForward;
+    "A face button of a gamepad.":
+        PadSouth PadEast PadWest PadNorth;
+    "A direction of a gamepad's cross.":
+        PadLeft PadRight PadUp PadDown;
+    "A button in the middle of a gamepad.":
+        PadSelect PadStart;
+    "A shoulder button or a trigger of a gamepad.":
+        PadLeftBumper PadRightBumper PadLeftTrigger PadRightTrigger;
+    "A direction of a gamepad's stick, or a press on it.":
+        LeftStickLeft LeftStickRight LeftStickUp LeftStickDown LeftStickClick RightStickLeft
+        RightStickRight RightStickUp RightStickDown RightStickClick;
 }
 
 impl Key {

@@ -115,12 +115,13 @@ impl PlayerInput {
         self.wheel
     }
 
-    /// Where the pointer is in the window, in logical pixels from its bottom-left.
+    /// Where the pointer is in screen space: in logical pixels from the window's bottom-left, unless
+    /// there is a [`Resolution`](crate::Resolution).
     pub fn screen_pointer(&self) -> Option<Vec2> {
         self.screen_pointer
     }
 
-    /// The size of the player's window in logical pixels, known only while the pointer is in it.
+    /// The size of the player's screen space, known only while the pointer is in the window.
     pub fn view(&self) -> Option<Vec2> {
         self.view
     }

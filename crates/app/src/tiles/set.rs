@@ -41,6 +41,8 @@ pub struct TileLook<'a> {
 }
 
 impl TileSet {
+    /// A set of these sheets and kinds, in any order.
+    ///
     /// # Errors
     ///
     /// For an id or a symbol that is given twice, and for a number that is out of range.

@@ -22,7 +22,8 @@ const LETTERS: [(char, u32); 4] = [
 /// A tile's id in its map, and its flips. In a level it is the id, or a string of the id and a
 /// letter for each flip, such as `"5dh"`.
 ///
-/// The flips are Tiled's, and apply in the order diagonal, horizontal, vertical.
+/// The flips are Tiled's, and apply in the order diagonal, horizontal, vertical. On a hexagonal map
+/// there is also `t`, a turn of 120° clockwise.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Tile(u32);
 
@@ -55,11 +56,6 @@ impl Tile {
     /// it is a turn of 60° clockwise instead, after the other flips.
     pub const fn flip_diagonal(self) -> Self {
         Self(self.0 ^ DIAGONAL)
-    }
-
-    /// Toggles a turn of 120° clockwise, `t`, which only a hexagonal map heeds.
-    pub const fn turn_a_third(self) -> Self {
-        Self(self.0 ^ THIRD)
     }
 
     /// Another tile, the same way round.

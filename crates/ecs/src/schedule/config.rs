@@ -20,7 +20,7 @@ pub struct Systems(pub(super) Vec<Node>);
     note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Commands` and the like, or `&mut World` alone",
     note = "it returns `()` or `Result<()>`, and keeps state in a `Local`, not in what it captures"
 )]
-pub trait IntoSystems<Marker>: Sized {
+pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     /// The systems, with no further setting.
     fn into_systems(self) -> Systems;
 
@@ -117,6 +117,11 @@ fn each<M>(systems: impl IntoSystems<M>, set: impl FnMut(&mut Node)) -> Systems 
     systems
 }
 
+/// No other crate can name this, so none can implement [`IntoSystems`].
+pub trait Sealed<Marker> {}
+
+impl Sealed<()> for Systems {}
+
 impl IntoSystems<()> for Systems {
     fn into_systems(self) -> Systems {
         self
@@ -125,6 +130,9 @@ impl IntoSystems<()> for Systems {
 
 pub struct One;
 pub struct Several;
+
+impl<F, M> Sealed<(One, M)> for F {}
+impl<T, M> Sealed<(Several, M)> for T {}
 
 #[diagnostic::do_not_recommend]
 impl<F: SystemFunction<M>, M> IntoSystems<(One, M)> for F {

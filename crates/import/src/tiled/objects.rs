@@ -87,7 +87,7 @@ fn shape(thing: &mut Thing, object: &Object, setting: &Setting) -> Option<String
         points.iter_mut().for_each(|point| point.y += size.y);
     } else {
         let points = points.clone();
-        thing.finish(move |world, entity| give(world, entity, Outline { points, closed }));
+        thing.finish(move |world, entity| give(world, entity, Outline::new(points, closed)));
     }
     if let Some(color) = setting.marker {
         marker(thing, points.clone(), closed, color);
