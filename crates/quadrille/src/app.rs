@@ -40,6 +40,8 @@ pub struct App {
     pub(crate) own_match: Option<Step>,
     /// Whether the game has any code of its own, which might end it.
     pub(crate) can_end: bool,
+    /// The number of threads that was asked for, which counts for more than a platform's.
+    threads: Option<usize>,
 }
 
 impl App {
@@ -52,6 +54,7 @@ impl App {
             runner: None,
             own_match: None,
             can_end: false,
+            threads: None,
         }
     }
 
@@ -147,7 +150,8 @@ impl App {
     }
 
     /// Sets how many threads run systems. The default is one a core, and the result is the same on any number.
-    pub fn threads(self, threads: usize) -> Self {
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
         self.set(|game| game.set_threads(threads))
     }
 
@@ -176,7 +180,11 @@ impl App {
 
     /// Replaces the clock, the files and the default number of threads.
     pub fn platform(self, platform: impl Platform) -> Self {
-        self.set(|game| game.set_platform(platform))
+        let threads = self.threads.unwrap_or_else(|| platform.threads());
+        self.set(|game| {
+            game.set_platform(platform);
+            game.set_threads(threads);
+        })
     }
 
     /// Replaces the window's loop with another. `--headless` still uses its own.

@@ -46,6 +46,13 @@ fn start_sees_the_level_and_the_entities_given_in_code() -> Result {
 }
 
 #[test]
+fn threads_that_are_asked_for_outlast_a_later_platform() -> Result {
+    let game = App::new("").threads(3).platform(Cartridge).start()?;
+    assert_eq!(game.world().threads(), 3);
+    Ok(())
+}
+
+#[test]
 fn the_first_mistake_in_the_chain_is_the_one_reported() {
     let app = App::new("")
         .tick_rate(0.0)
