@@ -159,12 +159,12 @@ struct Memo(Vec<Option<Pose>>);
 impl Memo {
     #[inline]
     fn get(&self, entity: Entity) -> Option<Pose> {
-        *self.0.get(slot(entity))?
+        *self.0.get(entity.slot())?
     }
 
     #[inline]
     fn set(&mut self, entity: Entity, pose: Pose) {
-        let slot = slot(entity);
+        let slot = entity.slot();
         if slot >= self.0.len() {
             self.0.resize((slot + 1).next_multiple_of(256), None);
         }
@@ -191,10 +191,4 @@ impl Memo {
         }
         place(entity)
     }
-}
-
-/// The slot is the low half of an entity's bits.
-#[inline]
-fn slot(entity: Entity) -> usize {
-    entity.to_bits() as u32 as usize
 }

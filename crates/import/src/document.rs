@@ -145,7 +145,7 @@ impl<'a> Node<'a> {
     pub fn place(self) -> Place {
         let offset = match self.form {
             Form::Xml(element) => element.range().start,
-            Form::Json(value) => value.offset(),
+            Form::Json(value) => value.start(),
         };
         Place(Rc::clone(self.source), offset)
     }

@@ -61,7 +61,7 @@ pub struct CastHit {
 impl<'a> Probe<'a> {
     /// As [`Physics::probe`], outside a system.
     pub fn of(world: &'a World) -> Self {
-        Self::new(world.resource().ok(), Present::InWorld(world))
+        Self::new(world.find_resource(), Present::InWorld(world))
     }
 
     fn new(state: Option<&'a State>, present: Present<'a>) -> Self {

@@ -5,7 +5,7 @@ use quadrille_app::TileMap;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Map, Result, World};
-use quadrille_files::editing::{Datum, differences, graft, link_target};
+use quadrille_files::editing::{Datum, differences, graft};
 
 /// What tells a child from its siblings.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,17 +147,15 @@ impl Merge<'_> {
             }
             remap(&mut value, &self.new_to_live);
             let datum = Datum::Component(kind);
-            match (&mut value, fields, datum.get(self.live, Some(entity))) {
-                (Value::Seq(links), ..) if kind.is_relation() => {
-                    links.retain(|link| link_target(link).is_some_and(|to| self.live.contains(to)));
-                }
-                (_, Some(fields), Some(current)) => {
+            match (fields, datum.get(self.live, Some(entity))) {
+                _ if kind.is_relation() => datum.drop_dead_links(self.live, &mut value),
+                (Some(fields), Some(current)) => {
                     value = graft(&current, &value, &fields, |mixed| {
                         datum.normalize(mixed).ok()
                     });
                 }
-                (_, Some(_), None) => continue,
-                (_, None, _) => {}
+                (Some(_), None) => continue,
+                (None, _) => {}
             }
             datum.put(self.live, Some(entity), &value)?;
         }

@@ -24,7 +24,7 @@ pub(crate) fn report(event: &WindowEvent, view: &View, controls: &mut Controls) 
         }
         WindowEvent::MouseInput { state, button, .. } => set(controls, mouse_key(button), state),
         WindowEvent::CursorMoved { position, .. } => {
-            controls.point_at_screen(view.world_point(position), view.logical_size())
+            controls.point_at_screen(view.window_point(position), view.logical_size())
         }
         WindowEvent::CursorLeft { .. } => controls.point_at(None),
         WindowEvent::MouseWheel { delta, .. } => controls.turn_wheel(match delta {

@@ -45,9 +45,9 @@ impl View {
         self.logical(self.pixels.width.into(), self.pixels.height.into())
     }
 
-    /// The window counts down from its top, and the world up from its bottom. The system names a
+    /// The system counts down from the top, and a game up from the bottom. The system names a
     /// pixel by its corner, which on the edge of a shape is not under it, so this takes the middle.
-    pub(crate) fn world_point(&self, pixel: PhysicalPosition<f64>) -> Vec2 {
+    pub(crate) fn window_point(&self, pixel: PhysicalPosition<f64>) -> Vec2 {
         let (x, y) = (pixel.x.floor() + 0.5, pixel.y.floor() + 0.5);
         self.logical(x, f64::from(self.pixels.height) - y)
     }

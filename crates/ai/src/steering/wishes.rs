@@ -25,7 +25,7 @@ pub struct Agents(Vec<Agent>);
 impl Agents {
     #[inline(always)]
     pub fn begin(&mut self, entity: Entity, centre: Vec2) {
-        if slot(entity) >= self.0.len() {
+        if entity.slot() >= self.0.len() {
             self.grow(entity);
         }
         let wish = Vec2::ZERO;
@@ -34,19 +34,14 @@ impl Agents {
 
     #[cold]
     fn grow(&mut self, entity: Entity) {
-        self.0.resize(slot(entity) + 256, Agent::default());
+        self.0.resize(entity.slot() + 256, Agent::default());
     }
 
     /// Each behaviour requires `Steering`, so its holder has begun.
     #[inline(always)]
     pub fn of(&mut self, entity: Entity) -> &mut Agent {
-        &mut self.0[slot(entity)]
+        &mut self.0[entity.slot()]
     }
-}
-
-#[inline(always)]
-fn slot(entity: Entity) -> usize {
-    entity.to_bits() as u32 as usize
 }
 
 /// Finds goals in the world. A crowd mostly has one target, so the last one is remembered.
@@ -157,7 +152,7 @@ pub fn separate(
 /// The way out of a stack. Steps of the golden angle spread any run of slots evenly.
 #[cold]
 fn own_direction(entity: Entity) -> Vec2 {
-    let turns = (slot(entity) as u32).wrapping_mul(0x9e37_79b9) as f32 / 4_294_967_296.0;
+    let turns = (entity.slot() as u32).wrapping_mul(0x9e37_79b9) as f32 / 4_294_967_296.0;
     Rotation(turns * TAU).direction()
 }
 

@@ -14,8 +14,7 @@ pub(super) struct Sheets(pub Map<AssetPath, Map<String, Clip>>);
 
 impl Sheets {
     pub fn of(world: &World) -> Option<&Self> {
-        // Asking first spares each tick the making of an error.
-        (world.has_resource::<Self>()).then(|| world.resource().ok())?
+        world.find_resource()
     }
 }
 

@@ -29,9 +29,7 @@ impl Resolution {
     }
 
     pub(super) fn of(world: &World) -> Option<Self> {
-        world
-            .has_resource::<Self>()
-            .then(|| world.resource().ok().copied())?
+        world.find_resource().copied()
     }
 }
 

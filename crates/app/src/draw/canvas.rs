@@ -51,9 +51,8 @@ impl Kit {
         self.stamps.begin();
         if let Some(typesetter) = &self.typesetter {
             let fonts = world
-                .has_resource::<Fonts>()
-                .then(|| world.resource::<Fonts>());
-            let fonts = fonts.and_then(Result::ok).map_or(&[][..], |fonts| &fonts.0);
+                .find_resource::<Fonts>()
+                .map_or(&[][..], |fonts| &fonts.0);
             typesetter
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
@@ -117,9 +116,9 @@ impl Canvas {
     }
 
     pub(super) fn finish(mut self, world: &World) -> (DrawList, Kit) {
-        let lighting = match world.has_resource::<Lighting>() {
-            true => world.resource::<Lighting>().ok().copied(),
-            false => (!world.query_ref::<&Light, ()>().is_empty()).then(Lighting::default),
+        let lighting = match world.find_resource::<Lighting>() {
+            Some(&lighting) => Some(lighting),
+            None => (!world.query_ref::<&Light, ()>().is_empty()).then(Lighting::default),
         };
         std::mem::swap(&mut self.list.images, &mut self.kit.textures.images);
         let cameras = self.list.passes.len().saturating_sub(LAST_PASSES);

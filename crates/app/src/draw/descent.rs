@@ -8,7 +8,7 @@ use super::interpolation::shown_pose;
 use super::layers::{Depth, Manner, tinted};
 use super::quad::Style;
 use super::text::Setting;
-use super::{Blend, FitBounds, Layer, Light, Parallax, Pen, Quad, Sprite, Stroke};
+use super::{Blend, FitBounds, Layer, Light, Pen, Quad, Sprite, Stroke};
 use crate::{Anchor, Color, Pose, Size};
 
 /// An entity as the walk meets it.
@@ -73,15 +73,7 @@ impl<'w> Descent<'w> {
             let (layer, y_sort, blend) = self.columns.sorting(entity);
             let (.., tint, parallax, on_screen, children) = rare;
             manner.depth = depth(manner.depth, layer, y_sort.is_some(), pose.position().y);
-            manner.blend = blend.copied().unwrap_or(manner.blend);
-            manner.tint = tint.map_or(manner.tint, |tint| tinted(tint.0, manner.tint));
-            manner.is_on_screen |= on_screen.is_some();
-            if let Some(parallax) = parallax {
-                manner.parallax = Parallax {
-                    factor: manner.parallax.factor * parallax.factor,
-                    ..*parallax
-                };
-            }
+            manner.take_on(blend, tint, parallax, on_screen.is_some());
             let is_frame =
                 self.finds_frames && !manner.is_framed && self.world.has::<FitBounds>(entity);
             let frame = rectangle(common.0, common.2).filter(|_| is_frame);

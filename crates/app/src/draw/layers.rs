@@ -137,6 +137,24 @@ impl Manner {
         is_on_screen: false,
         is_framed: false,
     };
+
+    /// Turns a parent's manner into its child's, but for the depth and the frame.
+    #[inline(always)]
+    pub fn take_on(
+        &mut self,
+        blend: Option<&Blend>,
+        tint: Option<&Tint>,
+        parallax: Option<&Parallax>,
+        is_on_screen: bool,
+    ) {
+        self.blend = blend.copied().unwrap_or(self.blend);
+        self.tint = tint.map_or(self.tint, |tint| tinted(tint.0, self.tint));
+        self.is_on_screen |= is_on_screen;
+        if let Some(&parallax) = parallax {
+            let factor = self.parallax.factor * parallax.factor;
+            self.parallax = Parallax { factor, ..parallax };
+        }
+    }
 }
 
 #[inline(always)]

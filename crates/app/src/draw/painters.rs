@@ -23,13 +23,13 @@ impl Painter {
 }
 
 /// The entities that painters draw, in slot order.
-pub(super) struct Commissions<'a>(Vec<(u32, &'a Painter)>);
+pub(super) struct Commissions<'a>(Vec<(usize, &'a Painter)>);
 
 impl<'a> Commissions<'a> {
     pub fn find(world: &World, painters: &'a [Painter]) -> Self {
         let mut found = Vec::new();
         for painter in painters {
-            (painter.holders)(world, &mut |entity| found.push((slot(entity), painter)));
+            (painter.holders)(world, &mut |entity| found.push((entity.slot(), painter)));
         }
         found.sort_by_key(|&(slot, _)| slot);
         Self(found)
@@ -38,11 +38,11 @@ impl<'a> Commissions<'a> {
     /// Those for `count` slots from the entity's on.
     #[inline]
     fn from(&self, entity: Entity, count: usize) -> impl Iterator<Item = &Painter> {
-        let first = slot(entity);
+        let first = entity.slot();
         let later = &self.0[self.0.partition_point(|&(slot, _)| slot < first)..];
         let within = later
             .iter()
-            .take_while(move |&&(slot, _)| ((slot - first) as usize) < count);
+            .take_while(move |&&(slot, _)| slot - first < count);
         within.map(|&(_, painter)| painter)
     }
 
@@ -57,13 +57,6 @@ impl<'a> Commissions<'a> {
             let before = (pen.pose, pen.depth, pen.blend, pen.tint);
             (painter.paint)(pen);
             (pen.pose, pen.depth, pen.blend, pen.tint) = before;
-            pen.set_filter(Default::default());
         }
     }
-}
-
-/// The slot is the low half of an entity's bits.
-#[inline]
-fn slot(entity: Entity) -> u32 {
-    entity.to_bits() as u32
 }

@@ -18,7 +18,7 @@ pub struct Pen<'a> {
     pub(super) depth: Depth,
     pub(super) tint: Color,
     pub(super) blend: Blend,
-    filter: Filter,
+
     /// How far parallax moves it.
     shift: Vec2,
     pub(super) subject: Option<(&'a World, Entity)>,
@@ -39,7 +39,7 @@ impl<'a> Pen<'a> {
         let Manner {
             depth, tint, blend, ..
         } = *manner;
-        let filter = Filter::Nearest;
+
         Self {
             pass,
             kit,
@@ -47,7 +47,6 @@ impl<'a> Pen<'a> {
             depth,
             tint,
             blend,
-            filter,
             shift,
             subject: None,
             measured: None,
@@ -93,10 +92,6 @@ impl<'a> Pen<'a> {
         }
     }
 
-    pub fn set_filter(&mut self, filter: Filter) {
-        self.filter = filter;
-    }
-
     /// Sorts what follows as a `YSort` entity at this point would be.
     pub fn sort_at(&mut self, point: Vec2) {
         self.depth = self
@@ -120,7 +115,7 @@ impl<'a> Pen<'a> {
     }
 
     /// `None` while it loads, and the placeholder if it is broken.
-    pub fn picture(&mut self, sprite: &Sprite) -> Option<Cutout> {
+    pub(super) fn picture(&mut self, sprite: &Sprite) -> Option<Cutout> {
         self.kit.textures.cutout(sprite)
     }
 
@@ -166,7 +161,7 @@ impl<'a> Pen<'a> {
         } else {
             rect
         };
-        let style = Style::image(texture.index, self.filter).oriented(orientation);
+        let style = Style::image(texture.index, Filter::Nearest).oriented(orientation);
         self.emit(
             self.through([corner, across, up]),
             color,
@@ -176,7 +171,14 @@ impl<'a> Pen<'a> {
     }
 
     #[inline]
-    pub fn cutout(&mut self, cutout: &Cutout, corner: Vec2, across: Vec2, up: Vec2, color: Color) {
+    pub(super) fn cutout(
+        &mut self,
+        cutout: &Cutout,
+        corner: Vec2,
+        across: Vec2,
+        up: Vec2,
+        color: Color,
+    ) {
         let frame = cutout.trimmed(cutout.flipped(self.through([corner, across, up])));
         self.emit(frame, color, cutout.style, pack_rect(cutout.rect));
     }
@@ -220,7 +222,11 @@ impl<'a> Pen<'a> {
 
 /// The corners of the upright rectangle about a transformed one.
 pub(crate) fn bounds_through(transform: &Affine2, low: Vec2, high: Vec2) -> (Vec2, Vec2) {
-    let corners = [low, low.with_x(high.x), low.with_y(high.y), high];
-    let [a, b, c, d] = corners.map(|corner| transform.transform_point2(corner));
+    span([low, high], |corner| transform.transform_point2(corner))
+}
+
+/// The least and the most that `place` gives for the corners of a rectangle.
+pub(crate) fn span([low, high]: [Vec2; 2], place: impl Fn(Vec2) -> Vec2) -> (Vec2, Vec2) {
+    let [a, b, c, d] = [low, low.with_x(high.x), low.with_y(high.y), high].map(place);
     (a.min(b).min(c).min(d), a.max(b).max(c).max(d))
 }

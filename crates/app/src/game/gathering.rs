@@ -1,6 +1,6 @@
 //! Gathers this machine's input for a tick: the script, the controls, the bindings and the cameras.
 
-use quadrille_ecs::{Resource, Result, World};
+use quadrille_ecs::Result;
 
 use super::Game;
 use crate::input::bindings;
@@ -10,12 +10,12 @@ use crate::{Action, Bindings, Controls, Input, InputScript, Time};
 impl Game {
     /// This machine's keyboard, mouse and gamepads.
     pub fn controls(&mut self) -> &mut Controls {
-        present(&mut self.world)
+        self.world.resource_or_default()
     }
 
     /// The keys of each action, and the number of players at this machine.
     pub fn bindings(&mut self) -> &mut Bindings {
-        present(&mut self.world)
+        self.world.resource_or_default()
     }
 
     /// Declares actions. It is an error if two differ and share a name, or past the limit of 64,
@@ -44,7 +44,7 @@ impl Game {
     pub(super) fn take_input_at(&mut self, tick: u64) -> Result<Input> {
         self.prepare()?;
         bindings::keep(&mut self.world)?;
-        let scripted = (self.script).play(tick, self.window_size, present(&mut self.world));
+        let scripted = (self.script).play(tick, self.window_size, self.world.resource_or_default());
         let mut bindings = self.bindings().clone();
         bindings.set_players(bindings.players().max(scripted));
         let mut players = self.controls().take_for(&mut bindings);
@@ -59,13 +59,6 @@ impl Game {
         });
         Ok(Input::new(players))
     }
-}
-
-fn present<T: Resource + Default>(world: &mut World) -> &mut T {
-    if !world.has_resource::<T>() {
-        world.insert_resource(T::default());
-    }
-    world.resource_mut().expect("it was just inserted")
 }
 
 /// What a tick that is run again must leave as it is, having changed it the first time.

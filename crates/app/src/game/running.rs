@@ -188,9 +188,7 @@ impl Game {
         }
         let profile = Profile::new(Arc::clone(&self.outside), self.save_folder());
         self.world.insert_resource(profile);
-        if !self.world.has_resource::<Saves>() {
-            self.world.insert_resource(Saves::default());
-        }
+        self.world.resource_or_default::<Saves>();
         self.prepare_worlds()
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::value::{Decoder, Value, to_value};
-use quadrille_ecs::{Map, Resource, Result, Save, Set, World, resource};
+use quadrille_ecs::{Map, Result, Save, Set, World, resource};
 use quadrille_files::Origins;
 use quadrille_files::spelling::quoted;
 
@@ -170,12 +170,12 @@ impl Game {
             defaults.fill(&mut self.world, absent)?;
         }
         // A bare world's save has none of what the loop needs.
-        ensure::<Time>(&mut self.world);
-        ensure::<Input>(&mut self.world);
-        ensure::<Background>(&mut self.world);
-        ensure::<Scenes>(&mut self.world);
+        self.world.resource_or_default::<Time>();
+        self.world.resource_or_default::<Input>();
+        self.world.resource_or_default::<Background>();
+        self.world.resource_or_default::<Scenes>();
         if has_slots {
-            ensure::<Saves>(&mut self.world);
+            self.world.resource_or_default::<Saves>();
         }
         // Adding nothing makes it bind anew, which drops the state of systems that are gone.
         self.tick.add(())?;
@@ -204,11 +204,5 @@ impl Game {
             self.world.insert_resource(SavedSides(saved));
         }
         self.start_sides(&Outside::default(), &mut Trace::default())
-    }
-}
-
-fn ensure<T: Resource + Default>(world: &mut World) {
-    if !world.has_resource::<T>() {
-        world.insert_resource(T::default());
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Notes {
 impl Notes {
     pub fn of(game: &Game) -> Self {
         Notes {
-            origins: game.world.resource::<Origins>().ok().cloned(),
+            origins: game.world.find_resource::<Origins>().cloned(),
             edits: game.edit_notes.clone(),
         }
     }

@@ -210,7 +210,7 @@ impl Bindings {
 /// is recorded.
 pub(crate) fn keep(world: &mut World) -> Result {
     let is_due = |it: &Bindings| it.is_unsaved || !it.is_loaded && !it.actions.is_empty();
-    if !world.resource().is_ok_and(is_due) || !world.has_resource::<Profile>() {
+    if !world.find_resource().is_some_and(is_due) || !world.has_resource::<Profile>() {
         return Ok(());
     }
     let mut bindings = world.resource::<Bindings>()?.clone();

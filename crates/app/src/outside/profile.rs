@@ -117,7 +117,7 @@ fn blame(key: &str, error: Error) -> Error {
 }
 
 pub(crate) fn shared(world: &World) -> Option<SharedProfile> {
-    world.resource::<Profile>().ok()?.shared.clone()
+    world.find_resource::<Profile>()?.shared.clone()
 }
 
 pub(crate) fn share(world: &mut World, shared: Option<SharedProfile>) {

@@ -6,7 +6,7 @@ use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
 use super::emitter::{Burst, Emitter};
-use crate::draw::{Depth, Manner, tinted};
+use crate::draw::{Depth, Manner};
 use crate::{Anchor, Blend, Hidden, Layer, OnScreen, Parallax, Poses, Size, Tint, Velocity};
 
 /// What the particles of one source have in common.
@@ -75,13 +75,7 @@ impl Sources<'_> {
             let (moving, own_layer, blend, tint, parallax, on_screen) = self.shown.get(holder)?;
             velocity += moving.map_or(Vec2::ZERO, |it| it.0);
             layer = own_layer.map_or(layer, |it| it.0);
-            manner.blend = blend.copied().unwrap_or(manner.blend);
-            manner.tint = tint.map_or(manner.tint, |it| tinted(it.0, manner.tint));
-            manner.is_on_screen |= on_screen.is_some();
-            if let Some(&parallax) = parallax {
-                let factor = manner.parallax.factor * parallax.factor;
-                manner.parallax = Parallax { factor, ..parallax };
-            }
+            manner.take_on(blend, tint, parallax, on_screen.is_some());
         }
         let middle = (self.rectangles.get(entity)).map_or(Vec2::ZERO, |(size, anchor)| {
             size.0 * (0.5 - anchor.map_or(Vec2::ZERO, |it| it.0))

@@ -3,6 +3,7 @@
 use glam::{IVec2, UVec2, Vec2};
 
 use super::{Tile, TileLayout, TileMap, TileOrder};
+use crate::draw::span;
 use crate::{AssetPath, Color, Orientation, Pen, Texture, Time, YSort};
 
 /// A tile as it is drawn now, from the corner of its cell.
@@ -99,12 +100,6 @@ pub(crate) fn paint(map: &TileMap, pen: &mut Pen) {
         }),
     }
     seen.into_iter().for_each(&mut draw);
-}
-
-/// The least and the most that `place` gives for the corners of a rectangle.
-fn span([low, high]: [Vec2; 2], place: impl Fn(Vec2) -> Vec2) -> (Vec2, Vec2) {
-    let [a, b, c, d] = [low, low.with_x(high.x), low.with_y(high.y), high].map(place);
-    (a.min(b).min(c).min(d), a.max(b).max(c).max(d))
 }
 
 /// `None` for a tile that shows nothing, or whose image is still loading.

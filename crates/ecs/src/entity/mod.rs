@@ -33,6 +33,13 @@ impl Entity {
         u64::from(self.generation.get()) << 32 | u64::from(self.slot)
     }
 
+    /// Its slot, as an index for a table beside the world.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        self.slot as usize
+    }
+
     /// The handle that gave these bits, if any could have.
     #[inline]
     pub fn from_bits(bits: u64) -> Option<Entity> {

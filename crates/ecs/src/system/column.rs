@@ -154,7 +154,7 @@ fn warn(error: Error) {
 }
 
 #[cold]
-fn still_required(
+pub(crate) fn still_required(
     world: &World,
     entity: Entity,
     ty: ComponentType,

@@ -24,4 +24,5 @@ pub use workers::Workers;
 
 pub(crate) use binder::{Binder, StateKey};
 pub(crate) use claims::{Claim, Claims, Mode, QueryClaims, Target};
+pub(crate) use column::still_required;
 pub(crate) use function::{Body, SharedSystem, SystemFunction};

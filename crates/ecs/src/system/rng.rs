@@ -10,6 +10,18 @@ use std::ops::{Bound, RangeBounds};
 ///
 /// Adding other systems leaves it as it is, and a save resumes it. It is the same on every
 /// platform and in every release. It is not for secrets.
+///
+/// ```
+/// # use quadrille_ecs::prelude::*;
+/// #[resource] struct Die(u32);
+/// fn roll(mut rng: Rng, mut die: ResMut<Die>) { die.0 = rng.range(1..=6); }
+///
+/// let mut world = World::new();
+/// world.insert_resource(Die(0));
+/// world.run(roll)?;
+/// assert!((1..=6).contains(&world.resource::<Die>()?.0));
+/// # Ok::<(), Error>(())
+/// ```
 //
 // SplitMix64: the nth number is a hash of `start + n * GAMMA`, so the count is the whole state.
 pub struct Rng<'w> {

@@ -63,7 +63,8 @@ impl NameIndex {
 
 impl World {
     /// Names or renames an entity. It is an error if it is not alive, if a sibling has that name,
-    /// or if [`Name::check`] refuses it.
+    /// or if a path could not hold it: it is empty, `.` or `..`, starts with `#`, or has `/`, `*`, `?`
+    /// or a control character.
     pub fn set_name(&mut self, entity: Entity, name: &str) -> Result {
         self.check_alive(entity, "name")?;
         Name::check(name)?;

@@ -158,9 +158,7 @@ impl<'w> Tree<'w> {
             ("" | ".", _) => Some(place),
             ("..", _) => Some(self.parent(place?)),
             (_, Some(id)) => {
-                let (slot, generation) = id.split_once('v')?;
-                let (slot, generation) = (slot.parse().ok()?, generation.parse().ok()?);
-                let entity = Entity { slot, generation };
+                let entity = id.parse().ok()?;
                 (self.0.contains(entity) && self.parent(entity) == place).then_some(Some(entity))
             }
             (name, None) => self.0.names.find(place, name).map(Some),

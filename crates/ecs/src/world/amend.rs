@@ -3,6 +3,7 @@
 use super::{Reserved, World};
 use crate::reflect::{ComponentType, ResourceType};
 use crate::rules::{dependents, requirements, rule_out_each_other};
+use crate::system::still_required;
 use crate::{Entity, Error, Result};
 
 #[doc(hidden)]
@@ -38,11 +39,7 @@ impl World {
         let going = || held.iter().copied().filter(|ty| types.contains(ty));
         for ty in going() {
             if let Some(other) = dependents(ty, &held).find(|other| !types.contains(other)) {
-                let entity = self.tree().label(entity);
-                let message = format!(
-                    "cannot remove `{ty:?}` from entity {entity}: its `{other:?}` requires it"
-                );
-                return Err(Error::new(message).help(format!("remove `{other:?}` first")));
+                return Err(still_required(self, entity, ty, other));
             }
             if !ty.is_loadable() {
                 return Err(Error::new(format!("only the world writes `{ty:?}`")));

@@ -70,17 +70,30 @@ impl World {
 
     /// Whether the world has the resource.
     pub fn has_resource<T: Resource>(&self) -> bool {
-        (self.resources.find::<T>()).is_some_and(|id| self.resources.cells.get::<T>(id).is_some())
+        self.find_resource::<T>().is_some()
+    }
+
+    /// [`resource`](Self::resource), without the cost of an error where it is often missing.
+    #[doc(hidden)]
+    #[inline]
+    pub fn find_resource<T: Resource>(&self) -> Option<&T> {
+        self.resources.cells.get(self.resources.find::<T>()?)
+    }
+
+    /// A resource, which is inserted first if the world lacks it.
+    #[doc(hidden)]
+    pub fn resource_or_default<T: Resource + Default>(&mut self) -> &mut T {
+        if !self.has_resource::<T>() {
+            self.insert_resource(T::default());
+        }
+        self.resource_mut().expect("it was just inserted")
     }
 
     /// A resource. It is an error if the world lacks it.
     #[inline]
     pub fn resource<T: Resource>(&self) -> Result<&T> {
-        let resource = self
-            .resources
-            .find::<T>()
-            .and_then(|id| self.resources.cells.get(id));
-        resource.ok_or_else(|| missing_resource(ResourceType::of::<T>()))
+        self.find_resource()
+            .ok_or_else(|| missing_resource(ResourceType::of::<T>()))
     }
 
     /// A resource, to change. It is an error if the world lacks it.

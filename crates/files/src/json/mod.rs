@@ -89,11 +89,6 @@ impl<'t> Node<'t> {
         Node { index, ..self }
     }
 
-    /// Where it starts in the text, in bytes.
-    pub fn offset(self) -> usize {
-        self.slot().start as usize
-    }
-
     pub fn kind(self) -> Kind {
         match self.tree.text.as_bytes()[self.slot().start as usize] {
             b'n' => Kind::Null,
@@ -245,6 +240,13 @@ impl<'t> Node<'t> {
     /// About how many bytes this value takes with no comments or spaces.
     pub fn weight(self) -> u64 {
         self.subtree().map(|node| node.raw().len() as u64 + 1).sum()
+    }
+
+    /// This value as strict JSON with no spaces.
+    pub fn compact(self) -> String {
+        let mut text = String::new();
+        self.push_compact_with(&mut text, &|_| None);
+        text
     }
 
     /// Appends this value as strict JSON with no spaces, and the strings that `respell` gives.

@@ -39,6 +39,15 @@ impl Datum {
         Catalog::of(world).spelled()
     }
 
+    /// Takes the links to dead entities out of a value, if it is that of a relation.
+    pub fn drop_dead_links(self, world: &World, value: &mut Value) {
+        if let (Value::Seq(links), Some(kind)) = (value, self.component())
+            && kind.is_relation()
+        {
+            links.retain(|link| link_target(link).is_some_and(|to| world.contains(to)));
+        }
+    }
+
     /// Its full name.
     pub fn name(self) -> &'static str {
         match self {

@@ -87,11 +87,8 @@ fn entries(outline: &Outline, index: usize) -> Vec<(String, String)> {
     let own = outline.plan.objects(index).last();
     let written = own.into_iter().flat_map(|own| own.entries());
     let mut entries = Vec::from_iter(written.filter_map(|(key, value)| {
-        let (key, mut text) = (key.text().to_lowercase(), String::new());
-        (key != "name" && key != "children").then(|| {
-            value.push_compact_with(&mut text, &|_| None);
-            (key, text)
-        })
+        let key = key.text().to_lowercase();
+        (key != "name" && key != "children").then(|| (key, value.compact()))
     }));
     entries.sort_unstable();
     entries

@@ -92,14 +92,12 @@ impl Origin {
 impl Origins {
     /// Has the world note the levels that it spawns from now on.
     pub fn track(world: &mut World) {
-        if !world.has_resource::<Origins>() {
-            world.insert_resource(Origins::default());
-        }
+        world.resource_or_default::<Origins>();
     }
 
     /// Those of the world, oldest first.
     pub fn of(world: &World) -> &[Origin] {
-        world.resource::<Origins>().map_or(&[], |all| &all.0)
+        world.find_resource::<Origins>().map_or(&[], |all| &all.0)
     }
 
     /// The levels, oldest first.

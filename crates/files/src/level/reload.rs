@@ -5,7 +5,7 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
 
 use super::Level;
-use super::datum::{Datum, link_target};
+use super::datum::Datum;
 use super::matching::match_up;
 use super::origins::{Origin, Origins};
 use super::outline::{Outline, Outsiders, Standin};
@@ -214,11 +214,7 @@ fn in_world(
         },
         Standin::Dangling(_) | Standin::Dead => {}
     });
-    if let (Value::Seq(links), Some(kind)) = (&mut value, datum.component())
-        && kind.is_relation()
-    {
-        links.retain(|link| link_target(link).is_some_and(|to| world.contains(to)));
-    }
+    datum.drop_dead_links(world, &mut value);
     match missing {
         Some(path) => Err(Error::new(format!("no entity at `{}`", shown(&path)))),
         None => Ok(value),

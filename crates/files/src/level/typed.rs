@@ -39,7 +39,7 @@ impl Typed {
 
     /// The value as strict JSON.
     pub fn json(&self) -> String {
-        compact(self.0.root())
+        self.0.root().compact()
     }
 
     /// A string's contents.
@@ -51,13 +51,13 @@ impl Typed {
     /// An array's items.
     pub fn items(&self) -> Option<Vec<String>> {
         let root = self.0.root();
-        (root.kind() == Kind::Array).then(|| root.items().map(compact).collect())
+        (root.kind() == Kind::Array).then(|| root.items().map(Node::compact).collect())
     }
 
     /// An object's keys and values.
     pub fn entries(&self) -> Option<Vec<(String, String)>> {
         let root = self.0.root();
-        let entry = |(key, value): (Node, Node)| (key.text().into_owned(), compact(value));
+        let entry = |(key, value): (Node, Node)| (key.text().into_owned(), value.compact());
         (root.kind() == Kind::Object).then(|| root.entries().map(entry).collect())
     }
 
@@ -97,12 +97,6 @@ impl Typed {
         let value = datum.read(&layers, &Living { world, holder });
         value.map_err(|fault| Error::new(fault.message))
     }
-}
-
-fn compact(node: Node) -> String {
-    let mut text = String::new();
-    node.push_compact_with(&mut text, &|_| None);
-    text
 }
 
 /// The part at the end of `field`, which is added if it is a new key or the next item.

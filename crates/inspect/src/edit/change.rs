@@ -2,7 +2,7 @@
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
-use quadrille_files::editing::{Datum, Field, graft, link_target};
+use quadrille_files::editing::{Datum, Field, graft};
 
 use super::remains::Remains;
 use super::timeline::{Handle, Ledger};
@@ -177,11 +177,7 @@ pub(super) fn put(
     holder: Option<Entity>,
     mut value: Value,
 ) -> Result {
-    if let (Value::Seq(links), Some(kind)) = (&mut value, datum.component())
-        && kind.is_relation()
-    {
-        links.retain(|link| link_target(link).is_some_and(|to| world.contains(to)));
-    }
+    datum.drop_dead_links(world, &mut value);
     datum.put(world, holder, &value)
 }
 

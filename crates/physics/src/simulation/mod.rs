@@ -124,7 +124,7 @@ pub fn admit(world: &mut World) -> Result {
 }
 
 fn has_newcomers(world: &World) -> bool {
-    let state = world.resource::<State>().ok();
+    let state = world.find_resource::<State>();
     let mut known = state
         .iter()
         .flat_map(|it| it.0.collider_links.entities())
@@ -142,7 +142,9 @@ fn advance(world: &mut World, delta: f32) -> Result {
     if !is_used && !world.has_resource::<State>() {
         return Ok(());
     }
-    let gravity = world.resource::<Gravity>().map_or(Vec2::ZERO, |it| it.0);
+    let gravity = world
+        .find_resource::<Gravity>()
+        .map_or(Vec2::ZERO, |it| it.0);
     both_within("the `gravity`", gravity, ANY)?;
     let mut state = world.remove_resource::<State>().unwrap_or_default();
     let mut tick = |state: &mut State| state.0.tick(world, delta, gravity);

@@ -13,11 +13,7 @@ const CHILDLESS: &str = r#"{"children":null}"#;
 pub(super) fn childless_name(base: &Outline) -> String {
     let numbered = (2..).map(|number| format!("childless_{number}"));
     let mut names = std::iter::once("childless".to_owned()).chain(numbered);
-    let is_childless = |body: Node| {
-        let mut text = String::new();
-        body.push_compact_with(&mut text, &|_| None);
-        text == CHILDLESS
-    };
+    let is_childless = |body: Node| body.compact() == CHILDLESS;
     (names.find(|name| base.templates.body(name).is_none_or(is_childless))).unwrap_or_default()
 }
 
