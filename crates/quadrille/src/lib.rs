@@ -77,8 +77,10 @@ pub use quadrille_import::{Import, Imported, Outline};
 #[cfg(feature = "render")]
 pub use quadrille_render::Picture;
 
-// These have their examples here, where `App` is.
+// These have their examples here, where `App` is. Rustdoc puts the item's own text after them.
 
+/// Input by its meaning, and not by its key.
+///
 /// ```
 /// # use quadrille::prelude::*;
 /// const JUMP: Action = Action::new("jump", &[Key::Space, Key::PadSouth]);
@@ -91,6 +93,8 @@ pub use quadrille_render::Picture;
 /// ```
 pub use quadrille_app::Action;
 
+/// A view of the world.
+///
 /// ```
 /// # use quadrille::prelude::*;
 /// let mut game = App::new("Follow").start()?;
@@ -102,6 +106,8 @@ pub use quadrille_app::Action;
 /// ```
 pub use quadrille_app::Camera;
 
+/// A sprite's animations, by name.
+///
 /// ```
 /// # use quadrille::prelude::*;
 /// let clips = Clips::new([("walk", Clip::new(0..4, 10.0))]);
@@ -114,6 +120,8 @@ pub use quadrille_app::Camera;
 /// ```
 pub use quadrille_app::Clips;
 
+/// Drawing from code: a phase, and the system parameter that draws in it.
+///
 /// ```
 /// # use quadrille::prelude::*;
 /// fn halos(mut draw: Draw, things: Query<&Position>) {
@@ -129,6 +137,8 @@ pub use quadrille_app::Clips;
 /// ```
 pub use quadrille_app::Draw;
 
+/// What [`App::start`] returns.
+///
 /// ```
 /// # use quadrille::prelude::*;
 /// let mut game = App::new("Drift")
@@ -145,6 +155,8 @@ pub use quadrille_app::Draw;
 /// ```
 pub use quadrille_app::Game;
 
+/// A grid of tiles.
+///
 /// ```
 /// # use quadrille::prelude::*;
 /// use quadrille::glam::ivec2;
@@ -161,6 +173,8 @@ pub use quadrille_app::Game;
 /// ```
 pub use quadrille_app::TileMap;
 
+/// A gradual change to an entity.
+///
 /// ```
 /// # use quadrille::prelude::*;
 /// let slide = Tween::over(0.5).position(vec2(100.0, 0.0)).ease(Ease::OutBack);
@@ -171,6 +185,8 @@ pub use quadrille_app::TileMap;
 /// ```
 pub use quadrille_app::Tween;
 
+/// A request for a sound.
+///
 /// ```
 /// # use quadrille::prelude::*;
 /// fn fire(input: Res<Input>, mut sounds: EventWriter<PlaySound>) {
