@@ -43,8 +43,8 @@ pub fn start_lifts(
 ) {
     for (lift, speed, position, line) in &lifts {
         let way = line.points.last().copied().unwrap_or_default();
-        let trip = Tween::over(way.length() / speed.0).position(position.0 + way);
-        let shuttle = trip.ease(Ease::InOutSine).ping_pong();
+        let trip = Tween::over(way.length() / speed.0).with_position(position.0 + way);
+        let shuttle = trip.with_ease(Ease::InOutSine).ping_pong();
         commands.insert(lift, shuttle.playing(Playback::Loop));
     }
 }

@@ -37,16 +37,24 @@ impl Effects<'_> {
     }
 
     pub fn dust(&mut self, feet: Vec2, sound: &str) {
-        let puffs = Emitter::burst(6).direction(FRAC_PI_2).spread(PI);
-        let puffs = puffs.speed(15.0, 45.0).life(0.2, 0.4).size(4.0, 1.0);
-        self.particles.burst(feet, &puffs.drag(3.0));
+        let puffs = Emitter::burst(6).with_direction(FRAC_PI_2).with_spread(PI);
+        let puffs = puffs
+            .with_speed(15.0, 45.0)
+            .with_life(0.2, 0.4)
+            .with_size(4.0, 1.0);
+        self.particles.burst(feet, &puffs.with_drag(3.0));
         self.play(sound);
     }
 
     pub fn burst(&mut self, at: Vec2, color: Color, sound: &str) {
-        let mut sparks = Emitter::burst(14).speed(40.0, 110.0).life(0.25, 0.5);
+        let mut sparks = Emitter::burst(14)
+            .with_speed(40.0, 110.0)
+            .with_life(0.25, 0.5);
         sparks.gravity = vec2(0.0, -220.0);
-        (self.particles).burst(at, &sparks.size(3.5, 0.5).color(Color::WHITE, color));
+        (self.particles).burst(
+            at,
+            &sparks.with_size(3.5, 0.5).with_color(Color::WHITE, color),
+        );
         self.play(sound);
     }
 

@@ -34,16 +34,19 @@ fn clear(color: Color) -> Color {
 
 fn embers(count: u32, color: Color) -> Emitter {
     let embers = Emitter::burst(count)
-        .sprite(light(GLOW))
-        .color(color, clear(color));
-    embers.blend(Blend::Add).layer(LAYER).drag(3.0)
+        .with_sprite(light(GLOW))
+        .with_color(color, clear(color));
+    embers
+        .with_blend(Blend::Add)
+        .with_layer(LAYER)
+        .with_drag(3.0)
 }
 
 /// A light that grows from one width to another as it fades.
 fn flash(cell: u32, widths: [f32; 2], color: Color, seconds: f32) -> impl Bundle {
     let fade = Tween::over(seconds)
-        .size(Vec2::splat(widths[1]))
-        .color(clear(color));
+        .with_size(Vec2::splat(widths[1]))
+        .with_color(clear(color));
     let look = (
         light(cell),
         Size(Vec2::splat(widths[0])),
@@ -54,7 +57,7 @@ fn flash(cell: u32, widths: [f32; 2], color: Color, seconds: f32) -> impl Bundle
         look,
         Blend::Add,
         Layer(LAYER),
-        fade.ease(Ease::OutCubic).then_despawn(),
+        fade.with_ease(Ease::OutCubic).then_despawn(),
     )
 }
 
@@ -64,13 +67,13 @@ pub struct Flame;
 
 pub fn flame() -> impl Bundle {
     let exhaust = embers(0, Color::rgb(255, 130, 50))
-        .direction(PI)
-        .spread(0.5);
+        .with_direction(PI)
+        .with_spread(0.5);
     let mut exhaust = exhaust
-        .speed(120.0, 220.0)
-        .life(0.25, 0.6)
-        .size(16.0, 4.0)
-        .layer(3);
+        .with_speed(120.0, 220.0)
+        .with_life(0.25, 0.6)
+        .with_size(16.0, 4.0)
+        .with_layer(3);
     exhaust.rate = 90.0;
     let sprite = image("flame.png").with_grid(64, 32);
     let place = (
@@ -131,9 +134,9 @@ impl Effects<'_> {
             (Color::rgb(150, 170, 255), 2.0)
         };
         let sparks = embers(9, color)
-            .speed(60.0, 260.0)
-            .life(0.15, 0.4)
-            .size(13.0, 3.0);
+            .with_speed(60.0, 260.0)
+            .with_life(0.15, 0.4)
+            .with_size(13.0, 3.0);
         self.particles.burst(at, &sparks);
         self.sounds.send(sound("hit.wav").at(at).with_speed(pitch));
     }
@@ -153,15 +156,17 @@ impl Effects<'_> {
 
     pub fn explosion(&mut self, at: Vec2, size: f32, color: Color, commands: &mut Commands) {
         let fire = embers((size * 0.2) as u32, color)
-            .radius(size * 0.15)
-            .speed(0.0, size * 1.6);
-        self.particles
-            .burst(at, &fire.life(0.3, 0.8).size(size * 0.6, size * 0.2));
+            .with_radius(size * 0.15)
+            .with_speed(0.0, size * 1.6);
+        self.particles.burst(
+            at,
+            &fire.with_life(0.3, 0.8).with_size(size * 0.6, size * 0.2),
+        );
         let debris = embers((size * 0.45) as u32, FIRE)
-            .speed(size, size * 4.5)
-            .drag(2.2);
+            .with_speed(size, size * 4.5)
+            .with_drag(2.2);
         self.particles
-            .burst(at, &debris.life(0.4, 1.1).size(10.0, 3.0));
+            .burst(at, &debris.with_life(0.4, 1.1).with_size(10.0, 3.0));
         commands.spawn((
             Position(at),
             flash(

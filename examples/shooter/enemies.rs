@@ -32,7 +32,7 @@ pub fn wake(hunters: Query<(Entity, &Hunter), Unsteered>, mut commands: Commands
             entity,
             (
                 steering,
-                Wander::new(2.5).weight(0.55),
+                Wander::new(2.5).with_weight(0.55),
                 Separation::new(70.0),
             ),
         );
@@ -60,7 +60,7 @@ pub fn hunt(
             }
             (Some((target, _)), None) => commands.insert(entity, Seek::target(target)),
             (Some((target, place)), Some(distance)) => {
-                commands.insert(entity, Arrive::target(target).distance(distance));
+                commands.insert(entity, Arrive::target(target).with_distance(distance));
                 facing = place.0 - position.0;
             }
         }
@@ -79,7 +79,10 @@ pub fn avoid_planets(
             .iter()
             .map(|(planet, at)| (at.0, planet.radius + 55.0));
         if let Some((middle, reach)) = reaches.find(|it| it.0.distance(position.0) < it.1) {
-            commands.insert(hunter, Flee::point(middle).range(reach).weight(1.1));
+            commands.insert(
+                hunter,
+                Flee::point(middle).with_range(reach).with_weight(1.1),
+            );
         }
     }
 }

@@ -15,7 +15,7 @@ pub fn rounds(threads: usize) -> Result<impl FnMut() -> Result<Round>> {
             Velocity::default(),
             Steering::new(SPEED, ACCELERATION),
             Seek::point(GOAL.into()),
-            Separation::new(RADIUS).weight(WEIGHT),
+            Separation::new(RADIUS).with_weight(WEIGHT),
         ));
     }
     Ok(move || {

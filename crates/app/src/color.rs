@@ -69,6 +69,7 @@ impl Color {
     }
 
     /// The colour at this share of the way to `other`, from 0 to 1.
+    #[must_use]
     pub fn mix(self, other: Self, share: f32) -> Self {
         let (from, to) = (
             self.to_array().map(f32::from),

@@ -41,7 +41,7 @@ impl Match {
     }
 
     /// Watches. The transport's one peer is a player who lists this machine among its
-    /// [`spectators`](Self::spectators).
+    /// [`spectators`](Self::with_spectators).
     pub fn spectator(transport: impl Transport) -> Self {
         Self::new(None, transport)
     }
@@ -64,28 +64,28 @@ impl Match {
     }
 
     /// Says that the last `count` of the transport's peers only watch: up to 16.
-    pub fn spectators(mut self, count: usize) -> Self {
+    pub fn with_spectators(mut self, count: usize) -> Self {
         self.settings.spectators = count;
         self
     }
 
     /// The ticks between a press and its effect, in which it can reach the others: 2 by default, and
     /// at most 12. A match has the longest delay that any of its players asks for.
-    pub fn input_delay(mut self, ticks: usize) -> Self {
+    pub fn with_input_delay(mut self, ticks: usize) -> Self {
         self.settings.input_delay = ticks;
         self
     }
 
     /// How many ticks this machine runs on guessed input before it waits: 8 by default, and at most
     /// 40. With 0 it never rolls back, and the input delay is at least 1.
-    pub fn prediction(mut self, ticks: usize) -> Self {
+    pub fn with_prediction(mut self, ticks: usize) -> Self {
         self.settings.prediction = ticks;
         self
     }
 
     /// How long a peer may be silent before it is dropped: 10 seconds by default. A match may stand
     /// still for twice this, and peers have three times this to join.
-    pub fn timeout(mut self, timeout: Duration) -> Self {
+    pub fn with_timeout(mut self, timeout: Duration) -> Self {
         self.settings.timeout = timeout.min(LONGEST_TIMEOUT);
         self
     }

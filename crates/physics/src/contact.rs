@@ -22,6 +22,20 @@ pub struct ContactBegan {
     pub is_sensor: bool,
 }
 
+impl ContactBegan {
+    /// One for a test to send: between two solids, with a `point`, a `normal` and a `speed` of zero.
+    pub const fn new(a: Entity, b: Entity) -> Self {
+        Self {
+            a,
+            b,
+            point: Vec2::ZERO,
+            normal: Vec2::ZERO,
+            speed: 0.0,
+            is_sensor: false,
+        }
+    }
+}
+
 /// Two colliders that touched have parted, or one has gone. Either entity may be dead by now.
 #[event(name = "quadrille:contact_ended")]
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +47,17 @@ pub struct ContactEnded {
     pub b: Entity,
     /// Whether either is a sensor.
     pub is_sensor: bool,
+}
+
+impl ContactEnded {
+    /// One for a test to send, between two solids.
+    pub const fn new(a: Entity, b: Entity) -> Self {
+        Self {
+            a,
+            b,
+            is_sensor: false,
+        }
+    }
 }
 
 macro_rules! either_way_round {

@@ -89,6 +89,7 @@ impl Motor {
     }
 
     /// Sets [`force`](Self::force).
+    #[must_use]
     pub const fn with_force(self, force: f32) -> Self {
         let force = Some(force);
         Self { force, ..self }
@@ -111,23 +112,27 @@ impl Joint {
     }
 
     /// Sets [`at`](Self::at).
+    #[must_use]
     pub fn with_at(self, at: Vec2) -> Self {
         Self { at, ..self }
     }
 
     /// Sets [`to_at`](Self::to_at).
+    #[must_use]
     pub fn with_to_at(self, to_at: Vec2) -> Self {
         let to_at = Some(to_at);
         Self { to_at, ..self }
     }
 
     /// Sets [`limits`](Self::limits).
+    #[must_use]
     pub fn with_limits(self, least: f32, most: f32) -> Self {
         let limits = Some([least, most]);
         Self { limits, ..self }
     }
 
     /// Sets [`motor`](Self::motor).
+    #[must_use]
     pub fn with_motor(self, motor: Motor) -> Self {
         let motor = Some(motor);
         Self { motor, ..self }

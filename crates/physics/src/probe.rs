@@ -76,24 +76,28 @@ impl<'a> Probe<'a> {
     }
 
     /// Leaves out this entity's collider, and all those of its body. It replaces an earlier one.
+    #[must_use]
     pub fn except(self, entity: Entity) -> Self {
         let except = Some(entity);
         Self { except, ..self }
     }
 
     /// Finds only the members of these [layers](crate::CollisionLayers).
+    #[must_use]
     pub fn on_layers(self, mask: u32) -> Self {
         let layers = Some(mask);
         Self { layers, ..self }
     }
 
     /// Finds sensors too.
+    #[must_use]
     pub fn with_sensors(self) -> Self {
         let sensors = true;
         Self { sensors, ..self }
     }
 
     /// Turns the shape of [`sweep`](Self::sweep) and [`overlapping`](Self::overlapping).
+    #[must_use]
     pub fn turned(self, angle: f32) -> Self {
         Self { angle, ..self }
     }

@@ -177,7 +177,7 @@ pub use quadrille_app::TileMap;
 ///
 /// ```
 /// # use quadrille::prelude::*;
-/// let slide = Tween::over(0.5).position(vec2(100.0, 0.0)).ease(Ease::OutBack);
+/// let slide = Tween::over(0.5).with_position(vec2(100.0, 0.0)).with_ease(Ease::OutBack);
 /// let mut game = App::new("Slide").spawn((Position::default(), slide)).start()?;
 /// game.run_ticks(30)?;
 /// assert_eq!(game.world_mut().query::<&Position>().single()?.0.x, 100.0);

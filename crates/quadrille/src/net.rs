@@ -6,7 +6,7 @@
 //! use quadrille::prelude::*;
 //!
 //! let udp = Udp::bind("0.0.0.0:7000", &["192.168.1.5:7000"])?;
-//! App::new("Duel").network(Match::player(0, udp).input_delay(3)).run()?;
+//! App::new("Duel").network(Match::player(0, udp).with_input_delay(3)).run()?;
 //! # Ok::<(), Error>(())
 //! ```
 

@@ -62,12 +62,14 @@ impl Dock {
     }
 
     /// The same, moved to the right and up.
+    #[must_use]
     pub const fn with_offset(self, x: f32, y: f32) -> Self {
         let offset = vec2(x, y);
         Self { offset, ..self }
     }
 
     /// The same, at this size.
+    #[must_use]
     pub const fn with_size(self, width: f32, height: f32) -> Self {
         let size = vec2(width, height);
         Self { size, ..self }

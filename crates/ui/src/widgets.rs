@@ -25,6 +25,7 @@ impl Label {
     }
 
     /// The same at another size.
+    #[must_use]
     pub fn with_size(self, size: f32) -> Self {
         let size = Some(size);
         Self { size, ..self }
@@ -82,6 +83,7 @@ impl Button {
     }
 
     /// The same, with keys that click it.
+    #[must_use]
     pub fn with_keys(self, keys: impl IntoIterator<Item = Key>) -> Self {
         let keys = keys.into_iter().collect();
         Self { keys, ..self }
@@ -119,6 +121,7 @@ impl Slider {
     }
 
     /// The same with other ends and a step.
+    #[must_use]
     pub fn with_range(self, min: f32, max: f32, step: f32) -> Self {
         Self {
             min,

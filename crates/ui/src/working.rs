@@ -33,6 +33,13 @@ pub struct Clicked {
     pub player: usize,
 }
 
+impl Clicked {
+    /// One for a test to send, by player 0.
+    pub const fn new(button: Entity) -> Self {
+        Self { button, player: 0 }
+    }
+}
+
 /// A player changed a [`Slider`]'s value.
 #[event(name = "quadrille:adjusted")]
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +51,17 @@ pub struct Adjusted {
     pub value: f32,
     /// By whom.
     pub player: usize,
+}
+
+impl Adjusted {
+    /// One for a test to send, by player 0. Sending it does not move the slider.
+    pub const fn new(slider: Entity, value: f32) -> Self {
+        Self {
+            slider,
+            value,
+            player: 0,
+        }
+    }
 }
 
 /// What is remembered of one player between ticks.

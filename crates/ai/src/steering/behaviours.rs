@@ -30,6 +30,7 @@ impl Steering {
     }
 
     /// The same, leaving the vertical velocity to gravity.
+    #[must_use]
     pub const fn horizontal(mut self) -> Self {
         self.horizontal = true;
         self
@@ -44,7 +45,7 @@ impl Default for Steering {
 
 /// Declares a behaviour that has a goal.
 macro_rules! aimed {
-    ($(#[$doc:meta])* $Name:ident = $name:literal or $short:literal, $(#[$limit_doc:meta])* $limit:ident = $default:expr) => {
+    ($(#[$doc:meta])* $Name:ident = $name:literal or $short:literal, $(#[$limit_doc:meta])* $limit:ident = $default:expr, $with_limit:ident) => {
         $(#[$doc])*
         #[component(name = $name, requires(Steering))]
         #[derive(Clone, Copy, PartialEq)]
@@ -73,13 +74,15 @@ macro_rules! aimed {
             }
 
             #[doc = concat!("The same, with another `", stringify!($limit), "`.")]
-            pub const fn $limit(mut self, $limit: f32) -> Self {
+            #[must_use]
+            pub const fn $with_limit(mut self, $limit: f32) -> Self {
                 self.$limit = $limit;
                 self
             }
 
             /// The same, with another `weight`.
-            pub const fn weight(mut self, weight: f32) -> Self {
+            #[must_use]
+            pub const fn with_weight(mut self, weight: f32) -> Self {
                 self.weight = weight;
                 self
             }
@@ -97,21 +100,21 @@ aimed! {
     /// Heads straight for a goal at full speed.
     Seek = "quadrille:seek" or "Seek=target",
     /// A goal further off than this is ignored. There is no limit by default.
-    range = f32::INFINITY
+    range = f32::INFINITY, with_range
 }
 
 aimed! {
     /// Heads straight away from a goal at full speed.
     Flee = "quadrille:flee" or "Flee=target",
     /// A goal further off than this is ignored. There is no limit by default.
-    range = f32::INFINITY
+    range = f32::INFINITY, with_range
 }
 
 aimed! {
     /// Heads straight for a goal, and brakes in time to stop there.
     Arrive = "quadrille:arrive" or "Arrive=target",
     /// How far short of the goal it stops: 0 by default.
-    distance = 0.0
+    distance = 0.0, with_distance
 }
 
 aimed! {
@@ -119,7 +122,7 @@ aimed! {
     /// With a [`Walker`](crate::Walker) it walks, drops and jumps. Where there is no way, it waits.
     Navigate = "quadrille:navigate" or "Navigate=target",
     /// A goal further off than this, in a straight line, is ignored. There is no limit by default.
-    range = f32::INFINITY
+    range = f32::INFINITY, with_range
 }
 
 /// Roams on a heading that drifts at random, by the world's seed.
@@ -147,7 +150,8 @@ impl Wander {
     }
 
     /// The same, with another `weight`.
-    pub const fn weight(mut self, weight: f32) -> Self {
+    #[must_use]
+    pub const fn with_weight(mut self, weight: f32) -> Self {
         self.weight = weight;
         self
     }
@@ -181,7 +185,8 @@ impl Separation {
     }
 
     /// The same, with another `weight`.
-    pub const fn weight(mut self, weight: f32) -> Self {
+    #[must_use]
+    pub const fn with_weight(mut self, weight: f32) -> Self {
         self.weight = weight;
         self
     }

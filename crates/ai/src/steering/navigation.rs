@@ -36,7 +36,8 @@ impl Walker {
     }
 
     /// The same, with another `gravity`.
-    pub const fn gravity(mut self, gravity: f32) -> Self {
+    #[must_use]
+    pub const fn with_gravity(mut self, gravity: f32) -> Self {
         self.gravity = gravity;
         self
     }

@@ -98,7 +98,7 @@ fn seek_and_flee_go_by_middles_and_heed_their_range() {
 fn arrive_stops_at_its_distance_and_never_overshoots() {
     for (speed, acceleration) in [(100.0, 400.0), (900.0, 150.0), (300.0, 1e6)] {
         let mut game = game_of(r#"{"name": "ship"}"#);
-        let arrive = Arrive::point(vec2(330.0, 0.0)).distance(30.0);
+        let arrive = Arrive::point(vec2(330.0, 0.0)).with_distance(30.0);
         let (ship, steering) = (named(&game, "/ship"), Steering::new(speed, acceleration));
         game.world_mut().insert(ship, (steering, arrive)).unwrap();
         for _ in 0..400 {
@@ -167,9 +167,15 @@ fn wild_values_never_reach_a_velocity() {
             Seek::point(Vec2::ONE),
             Arrive::point(Vec2::X),
         ));
-        world.spawn((Seek::point(goal).weight(b), Flee::point(Vec2::Y).range(a)));
-        world.spawn((Arrive::point(goal).distance(b), Wander::new(a).weight(b)));
-        world.spawn((Position(goal), Separation::new(a).weight(b)));
+        world.spawn((
+            Seek::point(goal).with_weight(b),
+            Flee::point(Vec2::Y).with_range(a),
+        ));
+        world.spawn((
+            Arrive::point(goal).with_distance(b),
+            Wander::new(a).with_weight(b),
+        ));
+        world.spawn((Position(goal), Separation::new(a).with_weight(b)));
     }
     game.run_ticks(5).unwrap();
     let mut velocities = game.world_mut().query::<&Velocity>();

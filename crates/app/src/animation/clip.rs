@@ -62,18 +62,21 @@ impl Clip {
     }
 
     /// Starts from the last frame.
+    #[must_use]
     pub fn reversed(mut self) -> Self {
         self.reverse = true;
         self
     }
 
     /// Goes to the far end and back, and shows neither end twice in a row.
+    #[must_use]
     pub fn ping_pong(mut self) -> Self {
         self.ping_pong = true;
         self
     }
 
     /// Plays this often.
+    #[must_use]
     pub fn playing(self, play: Playback) -> Self {
         Self { play, ..self }
     }

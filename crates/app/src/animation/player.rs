@@ -108,6 +108,16 @@ pub struct AnimationEnded {
     pub clip: String,
 }
 
+impl AnimationEnded {
+    /// One for a test to send.
+    pub fn new(entity: Entity, clip: impl Into<String>) -> Self {
+        Self {
+            entity,
+            clip: clip.into(),
+        }
+    }
+}
+
 type Animated<'a> = (
     Entity,
     &'a Clips,

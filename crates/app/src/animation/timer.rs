@@ -87,6 +87,13 @@ pub struct TimerFired {
     pub times: u32,
 }
 
+impl TimerFired {
+    /// One for a test to send, of a timer that has fired once.
+    pub const fn new(entity: Entity) -> Self {
+        Self { entity, times: 1 }
+    }
+}
+
 /// Despawns its entity after some game time.
 #[component(name = "quadrille:lifetime")]
 #[derive(Clone, Copy, PartialEq)]

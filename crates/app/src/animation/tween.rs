@@ -64,57 +64,67 @@ impl Tween {
     }
 
     /// Moves to this `Position`.
-    pub fn position(mut self, position: Vec2) -> Self {
+    #[must_use]
+    pub fn with_position(mut self, position: Vec2) -> Self {
         self.to.position = Some(position);
         self
     }
 
     /// Turns to this `Rotation`, through all the angles between.
-    pub fn rotation(mut self, radians: f32) -> Self {
+    #[must_use]
+    pub fn with_rotation(mut self, radians: f32) -> Self {
         self.to.rotation = Some(radians);
         self
     }
 
     /// Stretches to this `Scale`.
-    pub fn scale(mut self, scale: Vec2) -> Self {
+    #[must_use]
+    pub fn with_scale(mut self, scale: Vec2) -> Self {
         self.to.scale = Some(scale);
         self
     }
 
     /// Grows or shrinks to this `Size`.
-    pub fn size(mut self, size: Vec2) -> Self {
+    #[must_use]
+    pub fn with_size(mut self, size: Vec2) -> Self {
         self.to.size = Some(size);
         self
     }
 
     /// Fades to this `Color`.
-    pub fn color(mut self, color: Color) -> Self {
+    #[must_use]
+    pub fn with_color(mut self, color: Color) -> Self {
         self.to.color = Some(color);
         self
     }
 
     /// Follows this curve.
-    pub fn ease(self, ease: Ease) -> Self {
+    #[must_use]
+    pub fn with_ease(self, ease: Ease) -> Self {
         Self { ease, ..self }
     }
 
     /// Waits this many seconds before it first starts.
-    pub fn delay(self, delay: f32) -> Self {
+    #[must_use]
+    pub fn with_delay(self, delay: f32) -> Self {
         Self { delay, ..self }
     }
 
     /// Plays this often.
+    #[must_use]
     pub fn playing(self, play: Playback) -> Self {
         Self { play, ..self }
     }
 
     /// Goes there and back, which takes twice as long.
+    #[must_use]
     pub fn ping_pong(mut self) -> Self {
         self.ping_pong = true;
         self
     }
 
     /// Despawns the entity at the end.
+    #[must_use]
     pub fn then_despawn(mut self) -> Self {
         self.despawn = true;
         self
@@ -172,6 +182,13 @@ impl Tween {
 pub struct TweenEnded {
     /// The entity that held it.
     pub entity: Entity,
+}
+
+impl TweenEnded {
+    /// One for a test to send.
+    pub const fn new(entity: Entity) -> Self {
+        Self { entity }
+    }
 }
 
 type Tweened<'a> = (

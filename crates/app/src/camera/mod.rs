@@ -79,16 +79,19 @@ impl Camera {
     }
 
     /// Sets [`zoom`](Self::zoom).
+    #[must_use]
     pub fn with_zoom(self, zoom: f32) -> Self {
         Self { zoom, ..self }
     }
 
     /// Sets [`lag`](Self::lag).
+    #[must_use]
     pub fn with_lag(self, lag: f32) -> Self {
         Self { lag, ..self }
     }
 
     /// Sets [`bounds`](Self::bounds).
+    #[must_use]
     pub fn with_bounds(self, low: Vec2, high: Vec2) -> Self {
         Self {
             bounds: Some([low, high]),
@@ -97,6 +100,7 @@ impl Camera {
     }
 
     /// Sets [`viewport`](Self::viewport).
+    #[must_use]
     pub fn with_viewport(self, viewport: [f32; 4]) -> Self {
         Self { viewport, ..self }
     }

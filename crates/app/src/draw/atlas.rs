@@ -129,6 +129,7 @@ impl Atlas {
     }
 
     /// Names the image of the regions that name none, as a path from the atlas file's folder.
+    #[must_use]
     pub fn with_image_name(self, name: impl Into<String>) -> Self {
         Self {
             image_name: name.into(),

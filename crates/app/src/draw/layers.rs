@@ -75,6 +75,7 @@ impl Parallax {
     }
 
     /// Sets [`origin`](Self::origin).
+    #[must_use]
     pub const fn with_origin(self, origin: Vec2) -> Self {
         Self { origin, ..self }
     }

@@ -28,6 +28,7 @@ impl Light {
     }
 
     /// Sets [`intensity`](Self::intensity).
+    #[must_use]
     pub const fn with_intensity(self, intensity: f32) -> Self {
         Self { intensity, ..self }
     }

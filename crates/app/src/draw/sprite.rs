@@ -46,6 +46,7 @@ impl Sprite {
     }
 
     /// Shows only a part: a number, a name, or `[x, y, width, height]`.
+    #[must_use]
     pub fn with_region(self, region: impl Into<Region>) -> Self {
         Self {
             region: region.into(),
@@ -54,6 +55,7 @@ impl Sprite {
     }
 
     /// Cuts the image into cells of this size, numbered in rows from the top left.
+    #[must_use]
     pub fn with_grid(self, width: u16, height: u16) -> Self {
         Self {
             grid: Some([width, height]),
@@ -62,6 +64,7 @@ impl Sprite {
     }
 
     /// Mirrors it left to right, top to bottom, or both.
+    #[must_use]
     pub fn with_flip(self, flip_x: bool, flip_y: bool) -> Self {
         Self {
             flip_x,
@@ -71,16 +74,19 @@ impl Sprite {
     }
 
     /// Sets [`filter`](Self::filter).
+    #[must_use]
     pub fn with_filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
     /// Sets [`slice`](Self::slice).
+    #[must_use]
     pub fn with_slice(self, slice: [u16; 4]) -> Self {
         Self { slice, ..self }
     }
 
     /// Sets [`repeat`](Self::repeat).
+    #[must_use]
     pub fn with_repeat(self, repeat: Repeat) -> Self {
         Self { repeat, ..self }
     }

@@ -49,11 +49,13 @@ impl Text {
     }
 
     /// Sets [`size`](Self::size).
+    #[must_use]
     pub fn with_size(self, size: f32) -> Self {
         Self { size, ..self }
     }
 
     /// Sets [`font`](Self::font).
+    #[must_use]
     pub fn with_font(self, font: impl Into<AssetPath>) -> Self {
         Self {
             font: font.into(),
@@ -62,6 +64,7 @@ impl Text {
     }
 
     /// Sets [`align`](Self::align) and [`valign`](Self::valign).
+    #[must_use]
     pub fn with_align(self, align: Align, valign: VAlign) -> Self {
         Self {
             align,

@@ -28,6 +28,7 @@ impl Action {
     ///
     /// # Panics
     /// Unless `player` is 1, 2 or 3. In a constant, that is a compile error.
+    #[must_use]
     pub const fn for_player(mut self, player: usize, keys: &'static [Key]) -> Self {
         assert!(
             player > 0 && player < MAX_LOCAL_PLAYERS,

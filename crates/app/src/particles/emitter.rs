@@ -73,9 +73,10 @@ impl Default for Emitter {
 
 /// Declares a method that returns the emitter with one field changed.
 macro_rules! setters {
-    ($($field:ident($($input:ident: $type:ty),*) = $value:expr;)*) => {$(
+    ($($method:ident($($input:ident: $type:ty),*) => $field:ident = $value:expr;)*) => {$(
         #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
-        pub fn $field(mut self, $($input: $type),*) -> Self {
+        #[must_use]
+        pub fn $method(mut self, $($input: $type),*) -> Self {
             self.$field = $value;
             self
         }
@@ -100,20 +101,20 @@ impl Emitter {
     }
 
     setters! {
-        life(least: f32, most: f32) = [least, most];
-        speed(least: f32, most: f32) = [least, most];
-        direction(radians: f32) = radians;
-        spread(radians: f32) = radians;
-        radius(radius: f32) = radius;
-        inherit(share: f32) = share;
-        gravity(gravity: Vec2) = gravity;
-        drag(drag: f32) = drag;
-        spin(spin: f32) = spin;
-        size(start: f32, end: f32) = [start, end];
-        color(start: Color, end: Color) = [start, end];
-        sprite(sprite: Sprite) = Some(sprite);
-        blend(blend: Blend) = Some(blend);
-        layer(layer: i32) = Some(layer);
+        with_life(least: f32, most: f32) => life = [least, most];
+        with_speed(least: f32, most: f32) => speed = [least, most];
+        with_direction(radians: f32) => direction = radians;
+        with_spread(radians: f32) => spread = radians;
+        with_radius(radius: f32) => radius = radius;
+        with_inherit(share: f32) => inherit = share;
+        with_gravity(gravity: Vec2) => gravity = gravity;
+        with_drag(drag: f32) => drag = drag;
+        with_spin(spin: f32) => spin = spin;
+        with_size(start: f32, end: f32) => size = [start, end];
+        with_color(start: Color, end: Color) => color = [start, end];
+        with_sprite(sprite: Sprite) => sprite = Some(sprite);
+        with_blend(blend: Blend) => blend = Some(blend);
+        with_layer(layer: i32) => layer = Some(layer);
     }
 }
 

@@ -89,11 +89,13 @@ impl TileMap {
     }
 
     /// Sets the order of drawing.
+    #[must_use]
     pub fn with_order(self, order: TileOrder) -> Self {
         Self { order, ..self }
     }
 
     /// Makes every tile solid that has no shapes of its own.
+    #[must_use]
     pub fn with_solid(self, solid: bool) -> Self {
         Self { solid, ..self }
     }

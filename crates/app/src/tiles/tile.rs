@@ -43,22 +43,26 @@ impl Tile {
     }
 
     /// Toggles the flip that swaps left and right, `h`.
+    #[must_use]
     pub const fn flip_horizontal(self) -> Self {
         Self(self.0 ^ HORIZONTAL)
     }
 
     /// Toggles the flip that swaps top and bottom, `v`.
+    #[must_use]
     pub const fn flip_vertical(self) -> Self {
         Self(self.0 ^ VERTICAL)
     }
 
     /// Toggles the flip that swaps the bottom-left and top-right corners, `d`. On a hexagonal map
     /// it is a turn of 60° clockwise instead, after the other flips.
+    #[must_use]
     pub const fn flip_diagonal(self) -> Self {
         Self(self.0 ^ DIAGONAL)
     }
 
     /// Another tile, the same way round.
+    #[must_use]
     pub const fn with_id(self, id: u32) -> Self {
         Self(Self::new(id).0 | self.0 & !(THIRD - 1))
     }

@@ -179,7 +179,7 @@ fn a_tween_waits_eases_ends_exactly_and_leaves() {
 #[test]
 fn a_ping_pong_tween_comes_back_and_can_despawn() {
     let mut game = Game::new("test").unwrap();
-    let tween = Tween::over(0.5).position(vec2(30.0, 0.0)).ping_pong();
+    let tween = Tween::over(0.5).with_position(vec2(30.0, 0.0)).ping_pong();
     let entity = game.world_mut().spawn((
         Position::default(),
         tween.playing(Playback::Times(2)).then_despawn(),

@@ -24,7 +24,9 @@ fn burst_on_tick_2(mut particles: Particles, time: Res<Time>) {
     if time.tick() == 2 {
         particles.burst(
             MIDDLE,
-            &Emitter::burst(25).life(1.0, 1.0).speed(100.0, 100.0),
+            &Emitter::burst(25)
+                .with_life(1.0, 1.0)
+                .with_speed(100.0, 100.0),
         );
     }
 }
@@ -34,7 +36,7 @@ fn a_stream_is_the_same_whether_it_was_watched_or_not() {
     let mut pictures = [0, 70].map(|frames| {
         let (mut game, clock) = new_game();
         game.world_mut()
-            .spawn((Position(MIDDLE), Emitter::stream(33.0).life(1.0, 1.0)));
+            .spawn((Position(MIDDLE), Emitter::stream(33.0).with_life(1.0, 1.0)));
         game.frame().unwrap();
         (0..frames).for_each(|_| assert_eq!(frame_after(20, &mut game, &clock), 1));
         game.run_ticks(70 - frames).unwrap();
@@ -49,12 +51,13 @@ fn particles_follow_gravity_and_drag_and_outlive_their_emitter() {
     for (drag, offset) in [(0.0, vec2(100.0, -50.0)), (1.0, vec2(63.212, -36.788))] {
         let (mut game, _) = new_game();
         let shot = Emitter::burst(1)
-            .life(2.0, 2.0)
-            .speed(100.0, 100.0)
-            .spread(0.0);
-        let emitter = game
-            .world_mut()
-            .spawn((Position(MIDDLE), shot.gravity(vec2(0.0, -100.0)).drag(drag)));
+            .with_life(2.0, 2.0)
+            .with_speed(100.0, 100.0)
+            .with_spread(0.0);
+        let emitter = game.world_mut().spawn((
+            Position(MIDDLE),
+            shot.with_gravity(vec2(0.0, -100.0)).with_drag(drag),
+        ));
         assert_eq!(centres(&mut game), [MIDDLE]);
         game.world_mut().despawn(emitter).unwrap();
         game.run_ticks(50).unwrap();
@@ -121,7 +124,7 @@ fn particles_leave_the_middle_of_their_entity_in_its_layer_and_tint() {
     let world = game.world_mut();
     world.spawn((Size::new(800.0, 600.0), Color::BLUE, Layer(4)));
     let group = world.spawn((Layer(5), Tint(Color::RED)));
-    for emitter in [Emitter::burst(1), Emitter::burst(1).layer(3)] {
+    for emitter in [Emitter::burst(1), Emitter::burst(1).with_layer(3)] {
         let torch = world.spawn((Position(MIDDLE), Size::new(20.0, 40.0), emitter));
         world.set_parent(torch, group).unwrap();
     }

@@ -64,6 +64,7 @@ impl AssetPath {
     }
 
     /// What `path` means when it is written inside this file.
+    #[must_use]
     pub fn sibling(self, path: &str) -> Self {
         self.folder().join(path)
     }
@@ -77,6 +78,7 @@ impl AssetPath {
 
     /// The folder that holds this file. The game's own is the empty path.
     #[doc(hidden)]
+    #[must_use]
     pub fn folder(self) -> Self {
         match self.is_empty() {
             true => self,

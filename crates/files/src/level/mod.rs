@@ -93,6 +93,7 @@ impl Level {
 
     /// Says where the level is, from the game's folder. The paths in it are relative to that.
     #[doc(hidden)]
+    #[must_use]
     pub fn in_folder(self, folder: impl Into<AssetPath>) -> Level {
         Level(self.0, folder.into())
     }

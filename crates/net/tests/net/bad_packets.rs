@@ -46,13 +46,13 @@ fn nonsense_with_the_right_hash_causes_no_panic_and_no_hang() {
         rig.add(
             duel(&rig, 2, 60),
             Match::player(0, rig.port([1, 2]))
-                .spectators(1)
-                .timeout(timeout),
+                .with_spectators(1)
+                .with_timeout(timeout),
         );
-        rig.add(duel(&rig, 2, 60), rig.player_of(2).timeout(timeout));
+        rig.add(duel(&rig, 2, 60), rig.player_of(2).with_timeout(timeout));
         rig.add(
             duel_by(&rig, "", 60),
-            Match::spectator(rig.port([0])).timeout(timeout),
+            Match::spectator(rig.port([0])).with_timeout(timeout),
         );
         let (mut nonces, mut luck) = ([0; 3], seed);
         rig.wires.lock().unwrap().tamper = Some(Box::new(move |from, to, packet| {

@@ -25,7 +25,7 @@ fn peer_that_never_comes_is_named() {
     let mut rig = Rig::default();
     rig.add(
         duel(&rig, 2, 10),
-        rig.player_of(2).timeout(Duration::from_secs(1)),
+        rig.player_of(2).with_timeout(Duration::from_secs(1)),
     );
     assert!(rig.finish() <= 4);
     assert!(
@@ -154,12 +154,12 @@ fn survivors_agree_though_they_heard_different_amounts_from_those_who_are_lost()
         rig.wires.lock().unwrap().luck = seed;
         rig.add(
             duel(&rig, 4, 200),
-            Match::player(0, rig.port([1, 2, 3, 4])).spectators(1),
+            Match::player(0, rig.port([1, 2, 3, 4])).with_spectators(1),
         );
         for _ in 1..4 {
             rig.add(
                 duel(&rig, 4, 200),
-                rig.player_of(4).timeout(Duration::from_secs(3)),
+                rig.player_of(4).with_timeout(Duration::from_secs(3)),
             );
         }
         rig.add(duel_by(&rig, "", 200), Match::spectator(rig.port([0])));

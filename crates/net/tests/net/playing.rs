@@ -37,7 +37,10 @@ fn any_mix_of_delay_and_prediction_gives_the_same_game() {
     for settings in mixes {
         let mut rig = Rig::new(if settings[1].1 == 40 { 600 } else { 20 }, 15);
         for (delay, prediction) in settings {
-            let part = rig.player_of(2).input_delay(delay).prediction(prediction);
+            let part = rig
+                .player_of(2)
+                .with_input_delay(delay)
+                .with_prediction(prediction);
             rig.add(duel(&rig, 2, 150), part);
         }
         rig.finish();
@@ -84,7 +87,10 @@ fn long_messages_in_every_tick_are_cut_into_packets_that_fit() {
     }
     let mut rig = Rig::new(300, 5);
     for _ in 0..2 {
-        rig.add(duel_by(&rig, &text, 60), rig.player_of(2).prediction(40));
+        rig.add(
+            duel_by(&rig, &text, 60),
+            rig.player_of(2).with_prediction(40),
+        );
     }
     rig.finish();
     assert_eq!(rig.checksum_of(0..2), offline(duel_by(&rig, &text, 60), 2));
@@ -126,7 +132,7 @@ fn spectators_see_the_same_game_and_one_that_freezes_holds_nobody_up() {
     let mut rig = Rig::new(50, 5);
     rig.add(
         duel(&rig, 2, 900),
-        Match::player(0, rig.port([1, 2, 3])).spectators(2),
+        Match::player(0, rig.port([1, 2, 3])).with_spectators(2),
     );
     rig.add(duel(&rig, 2, 900), rig.player_of(2));
     for _ in 0..2 {

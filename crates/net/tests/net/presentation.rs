@@ -96,7 +96,10 @@ fn steady_mover_is_never_drawn_going_back_through_rollbacks_and_stalls() {
             Color::RED,
         );
         game.world_mut().spawn(mover);
-        rig.add(game, rig.player_of(2).prediction(5).show_notices(false));
+        rig.add(
+            game,
+            rig.player_of(2).with_prediction(5).show_notices(false),
+        );
     }
     let places = Vec::from_iter((0..330).map(|_| {
         rig.run(1.0 / 60.0);

@@ -70,11 +70,11 @@ fn settings_and_addresses_that_cannot_work_are_refused_at_once() {
     for (part, cause) in [
         (rig.player_of(1), "2 to 4 players"),
         (rig.player_of(5), "2 to 4 players"),
-        (rig.player_of(2).spectators(7), "2 to 4 players"),
+        (rig.player_of(2).with_spectators(7), "2 to 4 players"),
         (Match::player(2, rig.port([1])), "no player 2"),
         (Match::spectator(rig.port([1, 2])), "one peer"),
-        (rig.player_of(2).input_delay(13), "at most 12"),
-        (rig.player_of(2).prediction(41), "at most 40"),
+        (rig.player_of(2).with_input_delay(13), "at most 12"),
+        (rig.player_of(2).with_prediction(41), "at most 40"),
     ] {
         let mut game = rig.game();
         assert!(

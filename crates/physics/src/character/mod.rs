@@ -77,16 +77,19 @@ impl Character {
     }
 
     /// Sets [`max_slope`](Self::max_slope).
+    #[must_use]
     pub fn with_max_slope(self, max_slope: f32) -> Self {
         Self { max_slope, ..self }
     }
 
     /// Sets [`step`](Self::step).
+    #[must_use]
     pub fn with_step(self, step: f32) -> Self {
         Self { step, ..self }
     }
 
     /// Sets [`push`](Self::push).
+    #[must_use]
     pub fn with_push(self, push: f32) -> Self {
         Self { push, ..self }
     }

@@ -75,17 +75,17 @@ impl NetworkFlags {
         };
         let udp = Udp::bind(listen, &[&self.peer[..], &self.spectator].concat())?;
         let mut part = match self.player {
-            Some(player) => Match::player(player.into(), udp).spectators(self.spectator.len()),
+            Some(player) => Match::player(player.into(), udp).with_spectators(self.spectator.len()),
             None => Match::spectator(udp),
         };
         if let Some(ticks) = self.input_delay {
-            part = part.input_delay(ticks.into());
+            part = part.with_input_delay(ticks.into());
         }
         if let Some(ticks) = self.prediction {
-            part = part.prediction(ticks.into());
+            part = part.with_prediction(ticks.into());
         }
         if let Some(timeout) = self.timeout {
-            part = part.timeout(timeout);
+            part = part.with_timeout(timeout);
         }
         part.join(game)
     }
