@@ -43,8 +43,8 @@ mod ai {}
 #[doc = include_str!("../docs/ecs.md")]
 mod ecs {}
 
-#[doc = include_str!("../docs/design.md")]
-mod design {}
+#[doc = include_str!("../docs/designing-games.md")]
+mod designing_games {}
 
 #[doc = include_str!("../docs/from-bevy.md")]
 mod from_bevy {}
