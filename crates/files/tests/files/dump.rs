@@ -1,6 +1,6 @@
 //! A dump is strict JSON, and loads back to the same values.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_files::{SpawnPrefab, dump};
 use rand_pcg::Pcg32;
@@ -74,19 +74,10 @@ fn a_dump_of_a_loaded_dump_is_the_same_and_keeps_the_prefabs() {
 fn what_plain_json_cannot_hold_comes_back() {
     for maybe in [None, Some(None), Some(Some(None)), Some(Some(Some(1)))] {
         let sundry = Sundry {
-            big: u64::MAX,
-            low: i64::MIN,
-            huge: u128::MAX,
             floats: vec![f32::INFINITY, f32::NEG_INFINITY],
-            double: 0.1 + 0.2,
-            letter: '"',
-            text: "\"}\\ // \0\r\n\u{feff}🦇".into(),
             maybe,
-            cell: IVec2::MIN,
             by_name: [("$some".into(), 1)].into(),
-            by_number: [(-1, 1), (1, 2)].into(),
-            by_pair: [((1, 2), 3), ((12, 0), 4)].into(),
-            ..Sundry::default()
+            ..Sundry::awkward()
         };
         assert_eq!(through_a_dump(sundry.clone()), sundry);
     }

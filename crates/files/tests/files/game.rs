@@ -125,6 +125,24 @@ pub struct Sundry {
     pub by_entity: BTreeMap<Entity, u8>,
 }
 
+impl Sundry {
+    /// Values that plain JSON cannot hold, or that are easily written wrong.
+    pub fn awkward() -> Self {
+        Self {
+            big: u64::MAX,
+            low: i64::MIN,
+            huge: u128::MAX,
+            double: 0.1 + 0.2,
+            letter: '"',
+            text: "\"}\\ // \0\r\n\u{feff}🦇".into(),
+            cell: IVec2::MIN,
+            by_number: [(-1, 1), (1, 2)].into(),
+            by_pair: [((1, 2), 3), ((12, 0), 4)].into(),
+            ..Self::default()
+        }
+    }
+}
+
 #[component]
 #[derive(PartialEq)]
 #[serde(tag = "do", rename_all = "snake_case")]

@@ -96,15 +96,11 @@ fn the_order_in_which_types_were_registered_does_not_show() {
 fn what_plain_json_cannot_hold_survives() {
     let (mut world, e) = load(FULL);
     let sundry = Sundry {
-        big: u64::MAX,
-        low: i64::MIN,
-        huge: u128::MAX,
         floats: vec![0.1, -0.0, 7.038531e-26, 1e20, f32::NEG_INFINITY],
         maybe: Some(Some(None)),
         by_name: [("$entity".into(), 1)].into(),
-        by_pair: [((1, 2), 3)].into(),
         by_entity: [(e[1], 4)].into(),
-        ..Sundry::default()
+        ..Sundry::awkward()
     };
     let plan = Plan::Follow {
         whom: e[1],
