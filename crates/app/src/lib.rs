@@ -68,7 +68,7 @@ pub use {
     camera::{Lens, Stage, Viewpoint},
     draw::{
         Atlas, AtlasRegion, Batch, Cutout, Drawn, Glyph, Orientation, Pass, Pen, Pixels, Quad,
-        Texture, Typesetter,
+        Texture, Typesetter, tinted,
     },
     game::{Blame, Culprit, Late, Session, Turn},
     tiles::TileLook,

@@ -1,7 +1,7 @@
 //! Draws the widgets, on the screen and over all else.
 
 use glam::{Vec2, vec2};
-use quadrille_app::{Align, Bindings, Color, Draw, Input, Key, Shape, Text, Tint, VAlign};
+use quadrille_app::{Align, Bindings, Color, Draw, Input, Key, Shape, Text, Tint, VAlign, tinted};
 use quadrille_ecs::prelude::*;
 
 use crate::layout::{LINE_HEIGHT, Placed, Widget};
@@ -28,31 +28,24 @@ pub(crate) fn paint(
         let lineage = [placed.entity]
             .into_iter()
             .chain(tree.ancestors(placed.entity));
-        let tints = lineage.filter_map(|above| tints.get(above));
+        // From the top down, as for any entity, since the order shows in the rounding.
+        let tints = Vec::from_iter(lineage.filter_map(|above| tints.get(above)));
         Painter {
             draw: &mut draw,
             theme: ui.theme(),
             placed,
             own: colors.get(placed.entity).copied(),
-            tint: tints.fold(Color::WHITE, |all, tint| times(all, tint.0)),
+            tint: tints
+                .iter()
+                .rfold(Color::WHITE, |all, tint| tinted(all, tint.0)),
             is_lit: lit.contains(&placed.entity),
         }
         .widget(&bindings);
     }
 }
 
-fn times(a: Color, b: Color) -> Color {
-    let channel = |a: u8, b: u8| (u16::from(a) * u16::from(b) / 255) as u8;
-    Color::rgba(
-        channel(a.r, b.r),
-        channel(a.g, b.g),
-        channel(a.b, b.b),
-        channel(a.a, b.a),
-    )
-}
-
 fn faded(color: Color, opacity: u8) -> Color {
-    times(color, Color::rgba(255, 255, 255, opacity))
+    tinted(color, Color::rgba(255, 255, 255, opacity))
 }
 
 /// Draws one widget.
@@ -112,11 +105,11 @@ impl Painter<'_, '_> {
             },
         ) = (self.theme, self.placed);
         if !menu.bare {
-            let (view, shade) = (self.draw.view(), times(theme.shade, self.tint));
+            let (view, shade) = (self.draw.view(), tinted(theme.shade, self.tint));
             self.draw.on_screen().rect(Vec2::ZERO, view, shade);
             let shape = Shape::Rounded(theme.radius * 1.6 * zoom);
             let [panel, edge] =
-                [theme.panel, faded(self.accent(), 70)].map(|it| times(it, self.tint));
+                [theme.panel, faded(self.accent(), 70)].map(|it| tinted(it, self.tint));
             self.draw.on_screen().shape(&shape, corner, size, panel);
             self.draw
                 .on_screen()
@@ -143,7 +136,7 @@ impl Painter<'_, '_> {
         self.fill(start, vec2(filled, thickness), self.accent());
         let (knob, color) = (
             start + vec2(filled, thickness / 2.0),
-            times(self.theme.text, self.tint),
+            tinted(self.theme.text, self.tint),
         );
         self.draw.on_screen().circle(knob, size.y * 0.2, color);
     }
@@ -178,7 +171,7 @@ impl Painter<'_, '_> {
         self.fill(corner, size, faded(self.theme.control, opacity));
         if self.is_lit {
             self.fill(corner, size, faded(self.accent(), 60));
-            let (shape, color) = (self.rounded(size), times(self.accent(), self.tint));
+            let (shape, color) = (self.rounded(size), tinted(self.accent(), self.tint));
             self.draw
                 .on_screen()
                 .outline(&shape, corner, size, 2.0 * zoom, color);
@@ -191,7 +184,7 @@ impl Painter<'_, '_> {
 
     fn fill(&mut self, corner: Vec2, size: Vec2, color: Color) {
         if size.cmpgt(Vec2::ZERO).all() {
-            let (shape, color) = (self.rounded(size), times(color, self.tint));
+            let (shape, color) = (self.rounded(size), tinted(color, self.tint));
             self.draw.on_screen().shape(&shape, corner, size, color);
         }
     }
@@ -212,7 +205,7 @@ impl Painter<'_, '_> {
     }
 
     fn write(&mut self, text: &Text, corner: Vec2, size: Vec2, color: Color) {
-        let color = times(color, self.tint);
+        let color = tinted(color, self.tint);
         self.draw.on_screen().text_in(text, corner, size, color);
     }
 }

@@ -158,8 +158,9 @@ impl Manner {
     }
 }
 
+/// The product of two colours, rounded.
 #[inline(always)]
-pub(crate) fn tinted(color: Color, tint: Color) -> Color {
+pub fn tinted(color: Color, tint: Color) -> Color {
     if tint == Color::WHITE {
         return color;
     }

@@ -37,7 +37,7 @@ pub(crate) use canvas::{Canvas, Studio};
 pub use image::{Image, Pixels};
 pub use interpolation::Teleported;
 pub(crate) use interpolation::{forget_teleports, remember_poses, shown_place};
-pub use layers::{Blend, FitBounds, Hidden, Layer, OnScreen, Parallax, Tint, YSort};
+pub use layers::{Blend, FitBounds, Hidden, Layer, OnScreen, Parallax, Tint, YSort, tinted};
 pub(crate) use layers::{Depth, Manner};
 pub use light::{Light, Lighting};
 pub use list::DrawList;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cosmic_text::{CacheKey, FontSystem, SwashCache, SwashContent, SwashImage};
 use etagere::{AtlasAllocator, size2};
 use glam::{Vec2, vec2};
-use quadrille_app::Image;
+use quadrille_app::{Color, Image, tinted};
 
 const SIDE: u16 = 1024;
 /// With more pages than this, and twice as many as one picture needed, all are dropped.
@@ -104,8 +104,7 @@ impl Pages {
                 .zip(source.chunks(channels))
             {
                 *pixel = match *source {
-                    [r, g, b, a] => [r, g, b, 255]
-                        .map(|channel| (u32::from(channel) * u32::from(a) / 255) as u8),
+                    [r, g, b, a] => tinted(Color::rgb(r, g, b), Color::rgba(a, a, a, a)).to_array(),
                     _ => [source[0]; 4],
                 };
             }

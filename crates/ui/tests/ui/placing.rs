@@ -81,3 +81,29 @@ fn senseless_numbers_are_worked_and_drawn_without_a_panic_or_a_nan_in_a_slider()
         }
     }
 }
+
+/// The colours of the first and the last quad: a rectangle in the world, and a bar on the screen.
+fn colors_of_rectangle_and_bar(level: &str) -> [[u8; 4]; 2] {
+    let list = game_of(level).draw_still().unwrap();
+    let mut quads = list.passes().iter().flat_map(|pass| &pass.quads);
+    [quads.next(), quads.next_back()].map(|quad| quad.unwrap().color)
+}
+
+#[test]
+fn a_tint_gives_a_widget_the_colour_that_it_gives_a_rectangle() {
+    let colors = colors_of_rectangle_and_bar(
+        r#"[{ "position": [0, 0], "size": [9, 9], "color": [200, 100, 50], "tint": [201, 90, 3] },
+            { "bar": 1, "color": [200, 100, 50], "tint": [201, 90, 3] }]"#,
+    );
+    assert_eq!(colors, [[158, 35, 1, 255]; 2]);
+}
+
+#[test]
+fn nested_tints_give_a_widget_the_colour_that_they_give_a_rectangle() {
+    let [rectangle, bar] = colors_of_rectangle_and_bar(
+        r#"{ "tint": [201, 90, 33], "children": [{ "tint": [77, 150, 210], "children": [
+            { "position": [0, 0], "size": [9, 9], "color": "white", "tint": [98, 131, 180] },
+            { "bar": 1, "color": "white", "tint": [98, 131, 180] }] }] }"#,
+    );
+    assert_eq!(rectangle, bar);
+}
