@@ -1,7 +1,7 @@
 //! Works the widgets by each player's mouse, keyboard and gamepad.
 
 use glam::Vec2;
-use quadrille_app::{Bindings, Input, Key, PlayerInput, Time};
+use quadrille_app::{Bindings, Input, Key, PlayerInput, SaveOutcome, Saves, Time};
 use quadrille_ecs::prelude::*;
 
 use crate::layout::{Placed, Widget};
@@ -68,7 +68,8 @@ impl Adjusted {
 #[data]
 #[derive(Default)]
 pub(crate) struct Hand {
-    pointer: Option<Vec2>,
+    /// The pointer on the screen, and the screen's size.
+    pointer: Option<(Vec2, Vec2)>,
     dragged: Option<Entity>,
     /// One of `WAYS`, and the ticks for which it has been held.
     held: Option<(usize, u32)>,
@@ -85,7 +86,7 @@ type Values<'w> = (Query<'w, &'static mut Menu>, Query<'w, &'static mut Slider>)
 
 pub(crate) fn work(
     mut ui: Either<Ui, Values>,
-    (input, time): (Res<Input>, Res<Time>),
+    (input, time, saves): (Res<Input>, Res<Time>, Option<Res<Saves>>),
     mut hands: Local<Vec<Hand>>,
     mut bindings: ResMut<Bindings>,
     (mut clicks, mut adjustments): (EventWriter<Clicked>, EventWriter<Adjusted>),
@@ -95,6 +96,11 @@ pub(crate) fn work(
             hands.clear();
         }
         return;
+    }
+    // A save has the hands as they were then, and the mouse has moved since.
+    let is_load = |outcome: &SaveOutcome| matches!(outcome, SaveOutcome::Loaded(_));
+    if saves.is_some_and(|saves| saves.outcomes().iter().any(is_load)) {
+        hands.clear();
     }
     hands.resize_with(input.players().len(), Hand::default);
     for (player, (input, hand)) in input.players().iter().zip(hands.iter_mut()).enumerate() {
@@ -145,7 +151,10 @@ impl Hand {
 
     fn use_mouse(&mut self, input: &PlayerInput, reach: &mut Reach) -> Option<Deed> {
         let (pointer, is_click) = (input.screen_pointer(), input.pressed(Key::MouseLeft));
-        let has_moved = std::mem::replace(&mut self.pointer, pointer) != pointer;
+        let before = std::mem::replace(&mut self.pointer, pointer.zip(input.view()));
+        // A menu or a window that opens or is resized under the pointer has not moved it.
+        let has_moved = (before.zip(self.pointer))
+            .is_some_and(|((was, old_view), (is, view))| was != is && old_view == view);
         self.dragged
             .take_if(|_| is_click || !input.held(Key::MouseLeft));
         let pointer = pointer?;

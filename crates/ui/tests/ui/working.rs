@@ -1,7 +1,7 @@
 //! What keys, pads and the mouse do to widgets.
 
 use glam::{Vec2, vec2};
-use quadrille_app::{Game, Hidden, Input, InputScript, Key, Time};
+use quadrille_app::{Game, Hidden, Input, InputScript, Key, Saves, Time};
 use quadrille_ecs::prelude::*;
 use quadrille_ui::*;
 
@@ -93,6 +93,48 @@ fn the_mouse_clicks_what_works_and_selects_only_when_it_moves() {
     point(&mut game, "play", 0.5);
     assert_eq!(tap(&mut game, "Enter"), ["play by 0"]);
     assert_eq!(tap(&mut game, "Up Q Enter"), ["back by 0"]);
+}
+
+#[test]
+fn a_mouse_at_rest_selects_nothing_in_a_menu_that_opens_under_it() -> Result {
+    let mut game = game_of(LEVEL);
+    point(&mut game, "back", 0.5);
+    assert_eq!(tap(&mut game, "MouseLeft"), ["back by 0"]);
+    for name in ["menu", "help"] {
+        let widget = named(&game, name);
+        game.world_mut().despawn(widget)?;
+    }
+    game.tick()?;
+    quadrille_files::Level::parse("ui.json", LEVEL)?.spawn(game.world_mut())?;
+    assert_eq!(tap(&mut game, "Q Enter"), ["play by 0"]);
+    Ok(())
+}
+
+#[test]
+fn a_mouse_at_rest_selects_nothing_in_a_menu_that_was_saved_with_it_elsewhere() -> Result {
+    let mut game = game_of(LEVEL);
+    point(&mut game, "play", 0.5);
+    game.tick()?;
+    game.world_mut().resource_mut::<Saves>()?.save("slot");
+    game.tick()?;
+    point(&mut game, "back", 0.5);
+    game.world_mut().resource_mut::<Saves>()?.load("slot");
+    game.tick()?;
+    assert_eq!(tap(&mut game, "Q Enter"), ["play by 0"]);
+    point(&mut game, "back", 0.6);
+    assert_eq!(tap(&mut game, "Enter"), ["back by 0"]);
+    Ok(())
+}
+
+#[test]
+fn a_mouse_at_rest_selects_nothing_when_the_window_opens_or_is_resized_under_it() {
+    let mut game = game_of(LEVEL);
+    tap(&mut game, "Q");
+    for view in [VIEW, VIEW * 1.5] {
+        let [x, y, width, height] = bounds(&mut game, "back", view).unwrap();
+        (game.controls()).point_at_screen(vec2(x + width / 2.0, y + height / 2.0), view);
+        assert_eq!(tap(&mut game, "Q Enter"), ["play by 0"]);
+    }
 }
 
 #[test]
