@@ -25,7 +25,7 @@ mod text;
 mod textures;
 mod triangles;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
@@ -50,7 +50,8 @@ pub use sprite::{Filter, Region, Repeat, Sprite};
 pub use text::{Align, Fonts, Glyph, Text, Typesetter, VAlign};
 pub use textures::{Cutout, Texture};
 
-use crate::{Assets, Color};
+use crate::animation::all_sprites;
+use crate::{AssetPath, Assets, Color, Emitter, TileMap};
 
 /// The colour behind everything, black by default. Its opacity is ignored.
 #[resource(name = "quadrille:background")]
@@ -77,11 +78,27 @@ impl Studio {
         self.kit.textures.complaints.values().cloned().collect()
     }
 
-    /// Looks for the pixels of these sprites, and draws nothing.
-    pub fn try_sprites(&mut self, assets: &Assets, sprites: &[Sprite]) {
-        self.kit.textures.begin(assets);
-        for sprite in sprites {
-            self.kit.textures.cutout(sprite);
+    /// Looks for all the pixels and the fonts that the world may come to show, and draws nothing.
+    pub fn try_files(&mut self, world: &World, assets: &Assets, more_fonts: &[AssetPath]) {
+        self.kit.begin(world, assets, 1.0);
+        let emitters = world.query_ref::<&Emitter, ()>().into_iter();
+        let particles = emitters.filter_map(|emitter| emitter.sprite);
+        for sprite in all_sprites(world).into_iter().chain(particles) {
+            self.kit.textures.cutout(&sprite);
+        }
+        for map in world.query_ref::<&TileMap, ()>() {
+            let (sheets, kinds) = (map.tile_set().sheets(), map.tile_set().kinds());
+            let images = sheets.iter().map(|sheet| sheet.image);
+            for image in images.chain(kinds.iter().filter_map(|kind| kind.image)) {
+                self.kit.textures.texture(image);
+            }
+        }
+        if let Some(typesetter) = &self.kit.typesetter {
+            let mut typesetter = typesetter.lock().unwrap_or_else(PoisonError::into_inner);
+            let texts = world.query_ref::<&Text, ()>().into_iter();
+            for &font in texts.map(|text| &text.font).chain(more_fonts) {
+                typesetter.set(&Text::new("").with_font(font), None);
+            }
         }
     }
 

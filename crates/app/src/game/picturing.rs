@@ -6,8 +6,8 @@ use glam::Vec2;
 use quadrille_ecs::{Component, Result};
 
 use super::Game;
-use crate::animation::{all_sprites, missing_clips};
-use crate::{DrawList, Drawn, Pen, Stage, Time, Typesetter, Viewpoint};
+use crate::animation::missing_clips;
+use crate::{AssetPath, DrawList, Drawn, Pen, Stage, Time, Typesetter, Viewpoint};
 
 /// Every desktop's graphics device can draw a picture this wide.
 const LONGEST_FITTED_SIDE: f32 = 8192.0;
@@ -153,10 +153,10 @@ impl Game {
         [self.studio.complaints(), missing_clips(&self.world)].concat()
     }
 
-    /// Has [`sprite_problems`](Self::sprite_problems) cover hidden sprites, and every frame of a clip.
+    /// Has the assets' problems and [`sprite_problems`](Self::sprite_problems) cover what is not in
+    /// view, every frame of a clip, and these fonts.
     #[doc(hidden)]
-    pub fn try_all_sprites(&mut self) {
-        let sprites = all_sprites(&self.world);
-        (self.assets).patiently(|| self.studio.try_sprites(&self.assets, &sprites));
+    pub fn try_drawn_files(&mut self, more_fonts: &[AssetPath]) {
+        (self.assets).patiently(|| self.studio.try_files(&self.world, &self.assets, more_fonts));
     }
 }

@@ -43,6 +43,16 @@ pub fn connect_speakers(game: &mut Game) -> Result {
     }
 }
 
+/// Has the assets' problems cover each entity's sound, and plays nothing.
+#[doc(hidden)]
+pub fn try_sounds(game: &Game) {
+    for sound in game.world().query_ref::<&Sound, ()>() {
+        if !sound.file.is_empty() {
+            _ = game.assets().wait::<clip::Clip>(sound.file);
+        }
+    }
+}
+
 /// A game with no output has no reader either, so its events do not pile up.
 fn connect(game: &mut Game, device: Device) -> Result {
     game.add_late_systems(Late::Frame, play.named("quadrille:audio").always())?;

@@ -7,6 +7,7 @@ use quadrille_app::{AssetPath, Files, Game, Replay};
 use quadrille_ecs::{Error, Result, Save, Set};
 use quadrille_files::editing::{prefab_names, spawn_copy};
 use quadrille_files::{decode_save, decode_text, named_files, read_bytes, read_save};
+use quadrille_ui::Theme;
 use tracing::subscriber::{NoSubscriber, with_default};
 
 use super::complain;
@@ -111,7 +112,7 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
     });
     if problems.is_empty() {
         // Only what uses a file knows its type, so a sound given as a sprite shows here.
-        let draw = || game.draw_still().map(|_| game.try_all_sprites());
+        let draw = || game.draw_still().map(|_| try_files(game));
         with_default(NoSubscriber::new(), draw)?;
         let mut misused = misuses(game);
         misused.extend(with_default(NoSubscriber::new(), || prefab_misuses(game)));
@@ -124,6 +125,14 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
         )),
         false => Err(Error::new(problems.join("\n"))),
     }
+}
+
+/// Asks for each file as the type that its holder wants.
+fn try_files(game: &mut Game) {
+    let theme = game.world().find_resource::<Theme>();
+    game.try_drawn_files(&[theme.map_or(AssetPath::NONE, |theme| theme.font)]);
+    #[cfg(feature = "audio")]
+    quadrille_audio::try_sounds(game);
 }
 
 fn misuses(game: &Game) -> Vec<String> {
@@ -141,7 +150,7 @@ fn prefab_misuses(game: &mut Game) -> Vec<String> {
         // Only for messages, so a name that is taken does no harm.
         _ = game.world_mut().set_name(copy, &prefab);
         let imported = game.with_files(|world, files| files.import(world));
-        game.try_all_sprites();
+        try_files(game);
         let problems = (imported.err().map(|error| error.to_string()).into_iter())
             .chain(misuses(game))
             .filter(|problem| known.insert(problem.clone()));

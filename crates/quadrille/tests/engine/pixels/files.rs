@@ -145,6 +145,39 @@ fn the_check_finds_a_missing_region_or_clip_in_a_prefab_that_nothing_spawns() {
 }
 
 #[test]
+fn the_check_finds_a_file_of_the_wrong_kind_in_a_prefab_that_nothing_spawns() {
+    let map = |fields: &str| format!(r#""tile_map": {{ "cell": [1, 1], {fields} }}"#);
+    for (fields, file) in [
+        #[cfg(feature = "audio")]
+        (r#""sound": "dot.png""#.to_owned(), "dot.png"),
+        (r#""text": { "font": "dot.png" }"#.to_owned(), "dot.png"),
+        (r#""emitter": { "sprite": "a.ttf" }"#.to_owned(), "a.ttf"),
+        (map(r#""sheets": [{ "image": "a.ttf" }]"#), "a.ttf"),
+        (map(r#""tiles": [{ "image": "a.ttf" }]"#), "a.ttf"),
+    ] {
+        let level = format!(r#"{{ "prefabs": {{ "bat": {{ {fields} }} }} }}"#);
+        let folder = Folder::with(&[("level.json", &level)]);
+        folder.write("dot.png", png(1, 1, &[0; 3]));
+        folder.write("a.ttf", epaint_default_fonts::HACK_REGULAR);
+        let message = format!("level.json: prefab `bat`: {file}: ");
+        folder.run("check level.json").assert_fails(1, &message);
+    }
+}
+
+#[test]
+fn the_check_finds_a_file_of_the_wrong_kind_that_nothing_shows_yet() {
+    for level in [
+        r#"{ "hidden": true, "text": { "font": "dot.png" } }"#,
+        r#"{ "resources": { "fonts": ["dot.png"] } }"#,
+        r#"{ "resources": { "theme": { "font": "dot.png" } } }"#,
+    ] {
+        let folder = Folder::with(&[("level.json", level)]);
+        folder.write("dot.png", png(1, 1, &[0; 3]));
+        (folder.run("check level.json")).assert_fails(1, "level.json: dot.png: ");
+    }
+}
+
+#[test]
 fn a_character_that_no_font_has_is_named_once() {
     let level = r#"[{ "text": "a\tb\n\u200bc" }, { "text": "a語" }, { "text": "語b" }]"#;
     let run = Folder::with(&[("level.json", level)]).run("run level.json --screenshot out.png");
