@@ -241,13 +241,16 @@ impl Game {
         // What a panic left open, and changes to the profile from between ticks, are not this tick's.
         outside.end();
         profile::flush(&mut self.world);
-        let (input, jumped) = match &source {
+        let (mut input, jumped) = match &source {
             Source::Live(input) => (input.clone(), Ok(())),
             Source::Recorded(step) => (
                 Input::clone(&step.input),
                 (step.jump.as_ref()).map_or(Ok(()), |save| self.jump_to(save)),
             ),
         };
+        if let Some(bindings) = self.world.find_resource() {
+            input.know_actions(bindings);
+        }
         let untouched = matches!(source, Source::Recorded(_)).then(|| Untouched::of(self));
         outside.begin(source);
         let outcome = match self.has_started {

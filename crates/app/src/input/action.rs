@@ -112,7 +112,11 @@ impl sealed::Control for Key {
 impl Control for &str {}
 impl sealed::Control for &str {
     fn state(&self, input: &PlayerInput) -> State {
-        input.actions.get(*self).copied().unwrap_or_default()
+        let state = input.actions.get(*self).copied();
+        if let (None, Some(roster)) = (state, &input.declared.0) {
+            roster.find_or_warn(self);
+        }
+        state.unwrap_or_default()
     }
 }
 

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use quadrille_ecs::{Error, Map, Result, World, resource};
-use quadrille_files::spelling::{help, quoted};
+use quadrille_files::spelling::quoted;
 use serde::{Deserialize, Serialize};
 
+use super::roster::{Declared, Roster};
 use super::{Action, Key, MAX_LOCAL_PLAYERS};
 use crate::Profile;
 
@@ -24,7 +25,7 @@ const LONGEST_NAME: usize = 64;
 #[resource(name = "quadrille:bindings", transient)]
 #[derive(Clone, Debug, Default)]
 pub struct Bindings {
-    actions: Arc<Vec<Action>>,
+    roster: Arc<Roster>,
     choices: Arc<Choices>,
     further_players: usize,
     /// The game's number for this machine's player 0.
@@ -45,7 +46,7 @@ struct Choices {
 impl Bindings {
     /// The game's actions, in the order declared.
     pub fn actions(&self) -> &[Action] {
-        &self.actions
+        &self.roster.actions
     }
 
     /// How many players this machine has: 1 unless set.
@@ -66,11 +67,12 @@ impl Bindings {
 
     /// The keys that do an action, given by itself or by name, for a player at this machine.
     pub fn keys(&self, player: usize, action: impl AsRef<str>) -> Vec<Key> {
-        let Some(action) = self.find(action.as_ref()) else {
+        let Some(action) = self.roster.find_or_warn(action.as_ref()) else {
             return Vec::new();
         };
         let is_taken = |key: &Key| {
-            let has_it = |later| (self.actions.iter()).any(|it| self.own(later, it).contains(key));
+            let has_it =
+                |later| (self.actions().iter()).any(|it| self.own(later, it).contains(key));
             !key.is_gamepad() && (player.saturating_add(1)..self.players()).any(has_it)
         };
         let mut keys = self.own(player, action);
@@ -119,18 +121,18 @@ impl Bindings {
     pub(crate) fn declare(&mut self, action: Action) -> Result {
         let name = action.name();
         let is_plain = |letter: char| letter.is_alphanumeric() || "_-.".contains(letter);
-        let bytes: usize = self.actions.iter().map(|known| known.name().len()).sum();
-        let cause = match self.find(name) {
+        let bytes: usize = self.actions().iter().map(|known| known.name().len()).sum();
+        let cause = match self.roster.find(name) {
             Some(known) if *known == action => return Ok(()),
             Some(_) => "another action has that name".to_owned(),
             None if !(1..=LONGEST_NAME).contains(&name.len()) || !name.chars().all(is_plain) => {
                 format!("a name is 1 to {LONGEST_NAME} bytes of letters, digits, `_`, `-` and `.`")
             }
-            None if self.actions.len() == MAX_ACTIONS || bytes + name.len() > MAX_NAME_BYTES => {
+            None if self.actions().len() == MAX_ACTIONS || bytes + name.len() > MAX_NAME_BYTES => {
                 format!("the limit is {MAX_ACTIONS} actions, with {MAX_NAME_BYTES} bytes of names")
             }
             None => {
-                Arc::make_mut(&mut self.actions).push(action);
+                Arc::make_mut(&mut self.roster).actions.push(action);
                 return Ok(());
             }
         };
@@ -147,7 +149,7 @@ impl Bindings {
             .partition(|old| old.is_gamepad() == key.is_gamepad());
         let spare = replaced.into_iter().find(|&old| old != key);
         for other in 0..self.players().max(player + 1) {
-            for &theirs in Arc::clone(&self.actions).iter() {
+            for &theirs in &Arc::clone(&self.roster).actions {
                 let mut keys = self.keys(other, theirs);
                 let is_rival = match other == player {
                     true => theirs != action,
@@ -164,8 +166,8 @@ impl Bindings {
         self.choose(player, action, keys);
     }
 
-    fn find(&self, name: &str) -> Option<&Action> {
-        self.actions.iter().find(|action| action.name() == name)
+    pub(super) fn declared(&self) -> Declared {
+        Declared(Some(Arc::clone(&self.roster)))
     }
 
     fn checked(&self, player: usize, name: &str) -> Result<Action> {
@@ -174,11 +176,7 @@ impl Bindings {
                 "there is no player {player}: one machine has players 0 to 3"
             )));
         }
-        self.find(name).copied().ok_or_else(|| {
-            let known = self.actions.iter().map(Action::name);
-            let help = help(name, known, "declare it with `App::actions`");
-            Error::new(format!("unknown action {}{help}", quoted(name)))
-        })
+        (self.roster.find(name).copied()).ok_or_else(|| self.roster.unknown(name))
     }
 
     fn own(&self, player: usize, action: &Action) -> Vec<Key> {
@@ -209,7 +207,7 @@ impl Bindings {
 /// Reads the profile's bindings once, and writes any change. It runs between ticks, so that neither
 /// is recorded.
 pub(crate) fn keep(world: &mut World) -> Result {
-    let is_due = |it: &Bindings| it.is_unsaved || !it.is_loaded && !it.actions.is_empty();
+    let is_due = |it: &Bindings| it.is_unsaved || !it.is_loaded && !it.actions().is_empty();
     if !world.find_resource().is_some_and(is_due) || !world.has_resource::<Profile>() {
         return Ok(());
     }

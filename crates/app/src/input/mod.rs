@@ -7,6 +7,7 @@ pub(crate) mod bindings;
 mod controls;
 mod key;
 mod message;
+mod roster;
 mod script;
 mod wire;
 
@@ -24,6 +25,7 @@ pub use controls::{Controls, Pressable};
 pub use key::Key;
 use key::KeySet;
 use message::Message;
+use roster::Declared;
 pub use script::InputScript;
 
 const MAX_LOCAL_PLAYERS: usize = 4;
@@ -54,6 +56,8 @@ pub struct PlayerInput {
     messages: Vec<Message>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     has_left: bool,
+    #[serde(skip)]
+    declared: Declared,
 }
 
 fn is_zero(vector: &Vec2) -> bool {
@@ -71,6 +75,7 @@ static IDLE: PlayerInput = PlayerInput {
     actions: Map::new(),
     messages: Vec::new(),
     has_left: false,
+    declared: Declared(None),
 };
 
 impl PlayerInput {
@@ -198,6 +203,13 @@ impl Input {
     /// tick there is none.
     pub fn players(&self) -> &[PlayerInput] {
         &self.players
+    }
+
+    /// Has it warn when it is asked about an action that these bindings lack.
+    pub(crate) fn know_actions(&mut self, bindings: &Bindings) {
+        for player in &mut self.players {
+            player.declared = bindings.declared();
+        }
     }
 
     /// `==`, except that it tells -0 from 0, as a game can.

@@ -141,3 +141,34 @@ fn a_game_given_a_match_is_in_it_whether_it_is_run_or_stepped() -> Result {
     };
     app()?.runner(runner).run()
 }
+
+#[test]
+fn an_undeclared_action_is_named_once_and_changes_no_checksum() -> Result {
+    const JUMP: Action = Action::new("jump", &[Key::Space]);
+    const DUCK: Action = Action::new("duck", &[Key::Down]);
+    let play = |names: [&'static str; 3]| {
+        let app = |name| {
+            let ask = move |input: Res<Input>| assert!(!input.held(name) && !input.held(JUMP));
+            App::new("").threads(1).systems(Tick, ask.named("ask"))
+        };
+        let side = app(names[1]);
+        let app = app(names[0]).side("side", side, |_, _| Ok(()));
+        let folder = tempfile::tempdir()?;
+        let machine = crate::Machine(folder.path().into());
+        let mut game = app.platform(machine).actions([JUMP]).start()?;
+        game.run_ticks(3)?;
+        game.bindings().keys(0, names[2]);
+        game.checksum()
+    };
+    let (right, silence) = crate::logged(|| play([JUMP.name(); 3]));
+    let (wrong, log) = crate::logged(|| play(["jmup", DUCK.name(), "fly"]));
+    assert_eq!((right?, &*silence), (wrong?, ""));
+    for warning in [
+        "unknown action `jmup` is never down\n  help: did you mean `jump`?",
+        "unknown action `duck` is never down\n  help: declare it with `App::actions`, which has `jump`",
+        "unknown action `fly`",
+    ] {
+        assert_eq!(log.matches(warning).count(), 1, "{log}");
+    }
+    Ok(())
+}

@@ -16,10 +16,15 @@ mod state;
 mod window;
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::{Command, Output};
 
+use quadrille::Platform;
+use quadrille::files::SaveFolder;
 use serde_json::Value;
 use tempfile::TempDir;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
 /// A folder of files in which the command runs, with no display.
 struct Folder(TempDir);
@@ -55,6 +60,19 @@ impl Folder {
 
     fn run(&self, arguments: &str) -> Outcome {
         self.command(arguments).output().unwrap().into()
+    }
+}
+
+/// It keeps the slots and the profile in this folder, and finds a game's files among the fixtures.
+struct Machine(PathBuf);
+
+impl Platform for Machine {
+    fn game_folder(&self) -> PathBuf {
+        FIXTURES.into()
+    }
+
+    fn save_folder(&self, _: &str) -> quadrille::Result<SaveFolder> {
+        Ok(SaveFolder::at(&self.0))
     }
 }
 
@@ -95,4 +113,15 @@ impl Outcome {
 
 fn vector(value: &Value) -> [f64; 2] {
     serde_json::from_value(value.clone()).unwrap()
+}
+
+/// What `body` returns, and the warnings and errors that it logs on this thread.
+fn logged<T>(body: impl FnOnce() -> T) -> (T, String) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let subscriber = tracing_subscriber::fmt()
+        .with_writer(file.reopen().unwrap())
+        .with_max_level(tracing::Level::WARN)
+        .finish();
+    let outcome = tracing::subscriber::with_default(subscriber, body);
+    (outcome, fs::read_to_string(file).unwrap())
 }

@@ -1,13 +1,11 @@
 //! Saves, replays and checksums on the command line, and the replay that a panic leaves.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 
-use quadrille::files::SaveFolder;
+use quadrille::Replay;
 use quadrille::prelude::*;
-use quadrille::{Platform, Replay};
 
-use crate::Folder;
+use crate::{Folder, Machine};
 
 const LEVEL: &str = r#"[
     { "name": "ball", "position": [0, 0], "velocity": [60, 0], "acceleration": [0, -9.8] },
@@ -228,14 +226,6 @@ fn flags_that_a_replay_settles_are_bad_usage_beside_it() {
     }
 }
 
-struct DataIn(PathBuf);
-
-impl Platform for DataIn {
-    fn save_folder(&self, _: &str) -> Result<SaveFolder> {
-        Ok(SaveFolder::at(self.0.join("data")))
-    }
-}
-
 #[test]
 fn a_game_that_panics_leaves_a_replay_that_does_too() -> Result {
     fn explode(input: Res<Input>, mut rng: Rng) {
@@ -245,7 +235,7 @@ fn a_game_that_panics_leaves_a_replay_that_does_too() -> Result {
     let folder = folder();
     let app = || {
         App::new("")
-            .platform(DataIn(folder.0.path().into()))
+            .platform(Machine(folder.0.path().join("data")))
             .systems(Tick, explode)
     };
     let player = |game: &mut Game| {

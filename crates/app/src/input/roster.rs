@@ -1,0 +1,77 @@
+//! The actions that a game has declared, and the warning for one that it has not.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use quadrille_ecs::{Error, Set};
+use quadrille_files::spelling::{help, quoted};
+
+use super::Action;
+
+/// A game may make names up as it runs.
+const MOST_WARNINGS: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Roster {
+    pub actions: Vec<Action>,
+    warned_of: Arc<Mutex<Set<String>>>,
+}
+
+impl Roster {
+    pub fn find(&self, name: &str) -> Option<&Action> {
+        self.actions.iter().find(|action| action.name() == name)
+    }
+
+    /// As [`find`](Self::find), for a caller that has no error to return.
+    pub fn find_or_warn(&self, name: &str) -> Option<&Action> {
+        let found = self.find(name);
+        if found.is_none() {
+            self.warn(name);
+        }
+        found
+    }
+
+    pub fn unknown(&self, name: &str) -> Error {
+        Error::new(format!(
+            "unknown action {}{}",
+            quoted(name),
+            self.help(name)
+        ))
+    }
+
+    #[cold]
+    fn warn(&self, name: &str) {
+        let mut names = (self.warned_of.lock()).unwrap_or_else(PoisonError::into_inner);
+        if names.len() < MOST_WARNINGS && !names.contains(name) {
+            names.insert(name.to_owned());
+            let (name, help) = (quoted(name), self.help(name));
+            tracing::warn!("unknown action {name} is never down{help}");
+        }
+    }
+
+    fn help(&self, name: &str) -> String {
+        let known = self.actions.iter().map(Action::name);
+        let mut advice = "declare it with `App::actions`".to_owned();
+        if !self.actions.is_empty() {
+            advice += ", which has ";
+            advice += &Vec::from_iter(known.clone().map(quoted)).join(", ");
+        }
+        help(name, known, &advice)
+    }
+}
+
+/// The roster of the game that has an input. It is no part of the input's value.
+#[derive(Clone, Default)]
+pub(super) struct Declared(pub Option<Arc<Roster>>);
+
+impl PartialEq for Declared {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Declared {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("..")
+    }
+}
