@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use egui::Key;
-use quadrille_app::{Color, Position};
+use quadrille_app::{Color, Position, Scenes};
 
 use crate::game::*;
 use crate::person::Person;
@@ -143,6 +143,12 @@ fn in_a_network_match_neither_the_editor_nor_a_file_changes_the_world() {
 
 const BATS: &str =
     r#"[{ "is": "bat" }, { "name": "rock", "position": [5, 5] }, { "name": "reed" }]"#;
+const WINGED: &str = r#"true, "children": [{ "name": "wing" }]"#;
+
+fn with_a_flying_wing() -> String {
+    let winged = r#""bat", "children": [{ "name": "wing", "flying": true }]"#;
+    BATS.replace(r#""bat""#, winged)
+}
 
 /// Its prefabs are in another level's file.
 struct Bats {
@@ -152,22 +158,30 @@ struct Bats {
 
 impl Bats {
     fn new() -> Self {
+        Self::with(&["prefabs.json", "a.json"])
+    }
+
+    fn with(spawned: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let [prefabs, file] = ["prefabs.json", "a.json"].map(|name| folder.path().join(name));
         fs::write(&prefabs, r#"{ "prefabs": { "bat": { "flying": true } } }"#).unwrap();
         fs::write(&file, BATS).unwrap();
         let person = Person::with(None, |game| {
-            game.spawn_level_file(&prefabs).unwrap();
-            game.spawn_level_file(&file).unwrap();
+            for name in spawned {
+                game.spawn_level_file(&folder.path().join(name)).unwrap();
+            }
         });
         Self { person, folder }
     }
 
+    fn reload_the_prefab(&mut self) {
+        let prefabs = self.folder.path().join("prefabs.json");
+        edit_file(&mut self.person, &prefabs, "true", WINGED);
+    }
+
     /// It moves the rock to another place among the level's entities.
     fn grow_a_wing(&mut self) {
-        let prefabs = self.folder.path().join("prefabs.json");
-        let winged = r#"true, "children": [{ "name": "wing" }]"#;
-        edit_file(&mut self.person, &prefabs, "true", winged);
+        self.reload_the_prefab();
         assert_eq!(self.person.game().world().len(), 4);
     }
 
@@ -210,4 +224,127 @@ fn edit_stays_with_its_entity_through_a_rewind_past_the_reload_of_another_levels
         bats.person.enter("Command", "set /rock position.y 8");
         assert_eq!(bats.saved(), BATS.replace("[5, 5]", "[7, 8]"));
     }
+}
+
+#[test]
+fn first_edit_of_a_prefabs_new_child_is_saved_after_a_rewind_past_its_reload() {
+    for comes_back in [false, true] {
+        let mut bats = Bats::new();
+        bats.person.play_to(5);
+        bats.grow_a_wing();
+        bats.person.enter("Command", "add /*/wing flying");
+        bats.person.press(Key::Escape);
+        bats.person.click("Step back");
+        assert_eq!(bats.person.game().world().len(), 3);
+        if comes_back {
+            bats.person.click("Step forward");
+        }
+        bats.person.enter("Command", "set /rock position.x 7");
+        let wanted = with_a_flying_wing().replace("[5, 5]", "[7, 5]");
+        assert_eq!(bats.saved(), wanted);
+    }
+}
+
+#[test]
+fn edit_after_a_rewind_to_a_text_that_was_never_edited_is_saved_into_the_reloaded_one() {
+    let mut person = Person::new();
+    person.play_to(5);
+    edit_level(&mut person, "red", "blue");
+    person.enter("Command", "set /hero health.max 25");
+    person.press(Key::Escape);
+    person.click("Step back");
+    assert_eq!(*person.get::<Color>("/hero"), Color::RED);
+    person.enter("Command", "set /hero health.max 26");
+    person.command(Key::S);
+    let wanted = LEVEL
+        .replace("red", "blue")
+        .replace(r#""max": 20"#, r#""max": 26"#);
+    assert_eq!(person.level_text(), wanted);
+}
+
+#[test]
+fn edit_stays_with_its_entity_when_a_prefab_gains_a_child_after_its_level_has_left_the_world() {
+    for is_followed in [false, true] {
+        let mut bats = Bats::new();
+        bats.person.enter("Command", "set /rock position.x 7");
+        let world = bats.person.game().world_mut();
+        for entity in world.tree().glob("/*") {
+            world.despawn(entity).unwrap();
+        }
+        if is_followed {
+            let next = bats.folder.path().join("next.json");
+            fs::write(&next, "[{}]").unwrap();
+            bats.person.game().spawn_level_file(&next).unwrap();
+        }
+        bats.reload_the_prefab();
+        assert_eq!(bats.saved(), BATS.replace("[5, 5]", "[7, 5]"));
+    }
+}
+
+#[test]
+fn edit_of_a_prefabs_new_child_is_saved_into_a_level_that_was_empty() {
+    let mut bats = Bats::with(&["prefabs.json"]);
+    let file = bats.folder.path().join("a.json");
+    fs::write(&file, "[]").unwrap();
+    bats.person.game().spawn_level_file(&file).unwrap();
+    bats.reload_the_prefab();
+    bats.person.enter("Command", "spawn bat");
+    bats.person.enter("Command", "add /*/wing flying");
+    let saved = bats.saved().replace([' ', '\n'], "");
+    assert!(
+        saved.contains(r#""children":[{"name":"wing","flying":true}]"#),
+        "{saved}"
+    );
+}
+
+#[test]
+fn edit_stays_with_its_entity_when_a_prefab_gains_a_child_after_its_copy_was_saved_away() {
+    let mut bats = Bats::new();
+    let tree = bats.person.game().world().tree();
+    let bat = tree.path(tree.glob("/*")[0]);
+    bats.person.enter("Command", &format!("despawn {bat}"));
+    bats.person.enter("Command", "set /rock position.x 7");
+    let saved = bats.saved();
+    assert!(
+        !saved.contains("bat") && saved.contains("[7, 5]"),
+        "{saved}"
+    );
+    bats.reload_the_prefab();
+    bats.person.enter("Command", "set /rock position.y 8");
+    assert_eq!(bats.saved(), saved.replace("[7, 5]", "[7, 8]"));
+}
+
+#[test]
+fn edit_of_a_prefabs_new_child_is_saved_though_a_rewound_game_spawns_its_level_again() {
+    let mut bats = Bats::with(&["prefabs.json"]);
+    let file = bats.folder.path().join("a.json").display().to_string();
+    let load = |person: &mut Person| {
+        let scenes = person.game().world_mut().resource_mut::<Scenes>();
+        scenes.unwrap().load(&file);
+        person.game().tick().unwrap();
+        person.wait(1);
+        assert_eq!(person.game().world().len(), 3);
+    };
+    bats.person.play_to(5);
+    load(&mut bats.person);
+    bats.grow_a_wing();
+    bats.person.enter("Command", "add /*/wing flying");
+    bats.person.game().seek(2).unwrap();
+    load(&mut bats.person);
+    bats.person.enter("Command", "set /rock position.x 7");
+    assert_eq!(
+        bats.saved(),
+        with_a_flying_wing().replace("[5, 5]", "[7, 5]")
+    );
+}
+
+#[test]
+fn edit_of_a_prefabs_child_goes_when_a_reload_takes_the_child_away_again() {
+    let mut bats = Bats::new();
+    bats.grow_a_wing();
+    bats.person.enter("Command", "add /*/wing flying");
+    bats.person.enter("Command", "set /rock position.x 7");
+    let prefabs = bats.folder.path().join("prefabs.json");
+    edit_file(&mut bats.person, &prefabs, WINGED, "true");
+    assert_eq!(bats.saved(), BATS.replace("[5, 5]", "[7, 5]"));
 }

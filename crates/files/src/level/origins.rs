@@ -20,6 +20,7 @@ pub struct Origin {
     level: Level,
     prefabs: Prefabs,
     serial: u64,
+    pub(super) is_reloaded: bool,
     members: Arc<Members>,
     neighbors: Arc<[Entity]>,
 }
@@ -44,6 +45,7 @@ impl Origin {
             level,
             prefabs,
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            is_reloaded: false,
             members: Arc::new(Members { entities, places }),
             neighbors,
         }
@@ -62,6 +64,11 @@ impl Origin {
     /// A number that no other origin in the process has.
     pub fn serial(&self) -> u64 {
         self.serial
+    }
+
+    /// Whether a reload made it, and not a spawn or an edit.
+    pub fn is_reloaded(&self) -> bool {
+        self.is_reloaded
     }
 
     /// The entity for each place in the level, alive or not, if it ever had one.

@@ -40,6 +40,15 @@ impl Prefabs {
         world.resource::<Prefabs>().cloned().unwrap_or_default()
     }
 
+    /// These, and those of `others` that have other names.
+    pub fn or(&self, others: &Prefabs) -> Prefabs {
+        let all = others.0.iter().chain(&*self.0);
+        Prefabs(Arc::new(
+            all.map(|(name, tree)| (name.clone(), Arc::clone(tree)))
+                .collect(),
+        ))
+    }
+
     pub(super) fn get(&self, name: &str) -> Option<Node<'_>> {
         self.0.get(name).map(|tree| tree.root())
     }

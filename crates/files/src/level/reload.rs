@@ -46,8 +46,12 @@ fn apply_all(
     }
     if before != Prefabs::of(world) {
         for origin in others {
-            if (origin.entities().iter().flatten()).any(|&it| world.contains(it)) {
-                count += apply(origin, &origin.level().clone(), world)?.0;
+            let is_in_world = (origin.entities().iter().flatten()).any(|&it| world.contains(it));
+            // One with no entities can still be edited, but must not hold up the reload.
+            match apply(origin, &origin.level().clone(), world) {
+                Ok((changes, _)) => count += changes,
+                Err(error) if is_in_world => return Err(error),
+                Err(_) => {}
             }
         }
     }
@@ -111,6 +115,7 @@ fn apply(noted: &mut Origin, level: &Level, world: &mut World) -> Result<(usize,
     // Only now, as an entity that has been given another link must not die with its old target.
     count += gone.iter().filter(|&&it| world.despawn(it).is_ok()).count();
     *noted = origin.with(level.clone(), prefabs.clone(), entities);
+    noted.is_reloaded = true;
     Ok((count, prefabs))
 }
 

@@ -241,7 +241,7 @@ impl Editing {
 
     /// Takes in what reloads and rewinds have done to the world's levels. Call it before each frame.
     pub fn follow(&mut self, game: &mut Game) {
-        if !self.levels.is_unused() {
+        if !self.levels.stays_unused(game.world()) {
             self.notice_reloads(game);
             self.levels.catch_up(game, timeline::entities);
         }

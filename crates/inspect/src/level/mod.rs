@@ -28,8 +28,10 @@ pub(crate) struct Levels {
     /// The file and the member of each entity that an edit made or ended. An origin knows only
     /// those that are in its text.
     handled: HashMap<Handle, (usize, Member)>,
-    /// Those that the files' places are counted with. After a rewind the world has older ones.
+    /// The latest, for edits that spawn one which their file has not met. A rewound world may lack it.
     prefabs: Option<Prefabs>,
+    /// The origins from before the first edit or reload, which a rewind can bring back.
+    first: Vec<Origin>,
 }
 
 struct File {
@@ -45,6 +47,7 @@ struct File {
     last_saved: usize,
 }
 
+#[derive(Clone)]
 struct Version {
     level: Level,
     prefabs: Prefabs,
@@ -74,6 +77,13 @@ impl File {
             on_disk: 0,
             last_saved: 0,
         }
+    }
+
+    /// The last version that has the origin's text and prefabs.
+    fn version_of(&self, origin: &Origin) -> Option<usize> {
+        let is_its =
+            |it: &Version| it.level.is_like(origin.level()) && it.prefabs == *origin.prefabs();
+        self.versions.iter().rposition(is_its)
     }
 
     fn has_had_name(&self, name: &str) -> bool {
@@ -124,7 +134,8 @@ impl Levels {
     /// Finds the file and the version of each of the world's levels.
     pub fn notice(&mut self, game: &Game) -> Vec<Reload> {
         let mut reloads = Vec::new();
-        for origin in Origins::of(game.world()) {
+        let first = std::mem::take(&mut self.first);
+        for origin in first.iter().chain(Origins::of(game.world())) {
             if self.seen.contains_key(&origin.serial()) {
                 continue;
             }
@@ -155,16 +166,17 @@ impl Levels {
             };
             let last = &file.versions[file.on_disk];
             let is_news = match last.level.is_like(level) {
-                true => last.prefabs != *origin.prefabs(),
+                true if origin.is_reloaded() => last.prefabs != *origin.prefabs(),
+                // A rewound game spawns a level with the prefabs of its past.
+                true => file.version_of(origin).is_none(),
                 false => file.path.as_ref().is_some_and(is_on_disk),
             };
             if is_news {
                 reloads.extend(self.rebase(place, origin, game.world()));
             }
-            let version = self.files[place]
-                .versions
-                .iter()
-                .rposition(|it| it.level.is_like(level));
+            let file = &self.files[place];
+            let with_its_text = || file.versions.iter().rposition(|it| it.level.is_like(level));
+            let version = file.version_of(origin).or_else(with_its_text);
             self.seen
                 .insert(origin.serial(), version.map(|version| (place, version)));
         }
@@ -175,9 +187,15 @@ impl Levels {
         self.files.iter().rposition(|file| file.has_had_name(name))
     }
 
-    /// Whether nothing has been edited or saved.
-    pub fn is_unused(&self) -> bool {
-        self.files.is_empty()
+    /// Whether nothing has been edited, saved or reloaded. Until then it keeps only the present
+    /// origins, so a game that is merely played does not pile up its levels here.
+    pub fn stays_unused(&mut self, world: &World) -> bool {
+        let origins = Origins::of(world);
+        let is_unused = self.files.is_empty() && !origins.iter().any(Origin::is_reloaded);
+        if is_unused {
+            origins.clone_into(&mut self.first);
+        }
+        is_unused
     }
 
     /// Has the world stand for the texts that were last saved, so that a reload does not make their
@@ -211,10 +229,19 @@ impl Levels {
     fn rebase(&mut self, place: usize, origin: &Origin, world: &World) -> Option<Reload> {
         let (file, level, prefabs) = (&mut self.files[place], origin.level(), origin.prefabs());
         let last = &file.versions[file.on_disk];
-        let matches = correspondence((&last.level, &last.prefabs), (level, prefabs), world).ok()?;
+        let compare = |old, new| correspondence((old, &last.prefabs), (new, prefabs), world).ok();
+        let is_unmoved =
+            |matches: &[_]| matches.iter().zip(0..).all(|(&old, new)| old == Some(new));
+        let matches = compare(&last.level, level)?;
         // Another level's prefabs have changed, and have left each entity its place.
-        if last.level.is_like(level) && matches.iter().zip(0..).all(|(&old, new)| old == Some(new))
+        if last.level.is_like(level)
+            && is_unmoved(&matches)
+            && (last.members.is_none()
+                || compare(&file.base, &file.base).is_some_and(|it| is_unmoved(&it)))
         {
+            let (prefabs, last) = (prefabs.clone(), last.clone());
+            file.on_disk = file.versions.len();
+            file.versions.push(Version { prefabs, ..last });
             return None;
         }
         let matches = matches.into_iter().zip(0..);

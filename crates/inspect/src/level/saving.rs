@@ -40,7 +40,7 @@ impl Levels {
         new_path: Option<&Path>,
     ) -> Result<Saved> {
         let main = new_path.map(|_| self.main(game.world()));
-        let prefabs = (self.prefabs.clone()).unwrap_or_else(|| Prefabs::of(game.world()));
+        let latest = (self.prefabs.clone()).unwrap_or_else(|| Prefabs::of(game.world()));
         let (mut saved, mut ready) = (Saved::default(), Vec::new());
         for (place, file) in self.files.iter().enumerate() {
             let own = || {
@@ -54,6 +54,8 @@ impl Levels {
             if new_path.is_none() && own().next().is_none() && last.members.is_none() {
                 continue;
             }
+            // Its places are counted with its own prefabs, which may be older if it has left the world.
+            let prefabs = last.prefabs.or(&latest);
             let written = Vec::from_iter(own().flatten());
             let mut revised = revise(&file.base, &prefabs, &written, game.world())?;
             let unwritten = own().filter_map(|it| it.as_ref().err());
@@ -91,15 +93,15 @@ impl Levels {
                 let renamed = Level::parse(&path.display().to_string(), revised.level.text())?;
                 revised.level = renamed.in_folder(game.assets().path_of(path).folder());
             }
-            ready.push((place, path.to_owned(), bytes, revised));
+            ready.push((place, path.to_owned(), bytes, prefabs, revised));
         }
-        for (place, path, bytes, Revised { level, members, .. }) in ready {
+        for (place, path, bytes, prefabs, Revised { level, members, .. }) in ready {
             game.platform().write(&path, &bytes)?;
             let (file, members) = (&mut self.files[place], Some(members));
             (file.on_disk, file.last_saved) = (file.versions.len(), file.versions.len());
             file.versions.push(Version {
                 level,
-                prefabs: prefabs.clone(),
+                prefabs,
                 members,
             });
             file.path = Some(path.clone());
