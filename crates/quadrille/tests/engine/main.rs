@@ -12,6 +12,9 @@ mod new;
 mod pixels;
 mod scripting;
 mod state;
+// The files have physics in them, and no other feature adds a saved type.
+#[cfg(feature = "physics")]
+mod stored;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 
