@@ -175,14 +175,6 @@ pub struct Rows {
     base: usize,
 }
 
-impl Rows {
-    /// A row above all that have come, and not above any that is yet to.
-    #[inline]
-    pub fn floor(&self) -> usize {
-        (self.base + self.waiting.0[0].trailing_zeros() as usize).min(PAGE)
-    }
-}
-
 impl Iterator for Rows {
     type Item = usize;
 
@@ -344,7 +336,7 @@ impl SlotSet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_mask(&mut self, page: usize, mask: Mask) {
         if !mask.is_empty() {
             *self.grow_to(page) = mask;

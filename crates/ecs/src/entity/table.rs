@@ -79,7 +79,8 @@ impl EntityTable {
         self.len += 1;
     }
 
-    #[inline]
+    // Through a call the mask would be stored by words and loaded whole, which stalls.
+    #[inline(always)]
     pub fn revive_rows(&mut self, number: usize, rows: Mask) {
         self.alive.add_rows(number, rows);
         self.stamps[number] = true;

@@ -2,10 +2,11 @@
 #![allow(unsafe_code)]
 
 use super::World;
-use crate::bits::{Mask, Rows, slot_at};
+use crate::bits::{Mask, PAGE, Rows, slot_at};
 use crate::entity::KindId;
 use crate::storage::Fill;
 use crate::{Bundle, Entity};
+use std::num::NonZeroU32;
 
 /// How many of the next page's holes to fetch ahead.
 const PREFETCHED: usize = 8;
@@ -30,6 +31,8 @@ struct Filling<P> {
     values: P,
     free: Mask,
     left: Rows,
+    /// The free rows below this one are written.
+    end: usize,
 }
 
 impl World {
@@ -77,6 +80,7 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
             values: self.ids.open(&mut self.world.columns.edit(), number),
             free,
             left: free.rows(),
+            end: 0,
         });
     }
 
@@ -84,11 +88,11 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
     fn commit(&mut self) {
         if let Some(filling) = self.filling.take() {
             let (world, number) = (&mut *self.world, filling.number);
-            let rows = filling.free & Mask::below(filling.left.floor());
+            let rows = filling.free & Mask::below(filling.end);
             world.allocator.get_mut().take_rows(number, rows);
             world.entities.revive_rows(number, rows);
             world.transitions.spawned_in(number);
-            // SAFETY: `next` wrote each row that it took, and they are alive now.
+            // SAFETY: these rows were written, and are alive now.
             unsafe { self.ids.commit(&mut world.columns.edit(), number, rows) };
         }
     }
@@ -112,6 +116,7 @@ impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
                 // SAFETY: only a plain batch has a page, nothing else has touched the world since
                 // it was opened, and a free slot has no value in any column.
                 unsafe { <Ids<I> as Fill<I::Item>>::write(filling.values, row, bundle) };
+                filling.end = row + 1;
                 return Some(self.world.entities.handle(slot_at(filling.number, row)));
             }
             if !self.is_plain {
@@ -121,9 +126,50 @@ impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
         }
     }
 
+    /// Fills each page in a loop of its own, whose state stays in registers.
+    #[inline]
+    fn fold<Acc, Step: FnMut(Acc, Entity) -> Acc>(mut self, mut acc: Acc, mut step: Step) -> Acc {
+        while let Some(first) = self.next() {
+            acc = step(acc, first);
+            if let Some(filling) = &mut self.filling {
+                let generations = self.world.entities.page(filling.number).0;
+                // SAFETY: as in `next`.
+                acc = unsafe { fill_page(filling, generations, &mut self.bundles, acc, &mut step) };
+            }
+        }
+        acc
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.bundles.size_hint()
     }
+}
+
+/// Writes bundles until they or the page's free rows run out. As arguments, the borrows are known
+/// not to overlap the values.
+///
+/// # Safety
+/// That of [`Fill::write`], for each row that is left.
+#[inline(never)]
+unsafe fn fill_page<I: Iterator<Item: Bundle>, Acc>(
+    filling: &mut Filling<<Ids<I> as Fill<I::Item>>::Page>,
+    generations: &[u32; PAGE],
+    bundles: &mut I,
+    mut acc: Acc,
+    step: &mut impl FnMut(Acc, Entity) -> Acc,
+) -> Acc {
+    let rows = std::mem::replace(&mut filling.left, Mask::NONE.rows());
+    for row in rows {
+        let Some(bundle) = bundles.next() else { break };
+        // SAFETY: the caller's contract.
+        unsafe { <Ids<I> as Fill<I::Item>>::write(filling.values, row, bundle) };
+        filling.end = row + 1;
+        let generation = NonZeroU32::new(generations[row % PAGE]);
+        let generation = generation.expect("a retired slot is never handed out");
+        let slot = slot_at(filling.number, row);
+        acc = step(acc, Entity { slot, generation });
+    }
+    acc
 }
 
 impl<I: ExactSizeIterator<Item: Bundle>> ExactSizeIterator for SpawnBatch<'_, I> {}

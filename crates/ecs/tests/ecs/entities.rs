@@ -161,6 +161,31 @@ fn batch_fills_the_holes_of_its_kind_first() {
 }
 
 #[test]
+fn folded_batch_gives_the_entities_that_single_spawns_would() {
+    let [mut batched, mut single] = [(); 2].map(|()| {
+        let mut world = World::new();
+        let old = Vec::from_iter(world.spawn_batch((0..600).map(Health)));
+        let dying = Vec::from_iter(old.into_iter().step_by(7));
+        world.despawn_batch(&dying).unwrap();
+        world
+    });
+    let mut spawned = Vec::new();
+    (batched.spawn_batch((0..400).map(Health))).for_each(|entity| spawned.push(entity));
+    let wanted = Vec::from_iter((0..400).map(|number| single.spawn(Health(number))));
+    assert_eq!(spawned, wanted);
+    assert_eq!(batched.checksum(), single.checksum());
+}
+
+#[test]
+fn batch_whose_reader_panics_keeps_the_entity_that_it_was_given() {
+    let mut world = World::new();
+    panic_of(|| {
+        (world.spawn_batch((0..400).map(Health))).for_each(|entity| assert!(slot(entity) < 299))
+    });
+    assert_eq!((world.len(), world.query::<&Health>().count()), (300, 300));
+}
+
+#[test]
 fn batch_whose_bundles_panic_keeps_the_entities_so_far() {
     let mut world = World::new();
     panic_of(|| {
