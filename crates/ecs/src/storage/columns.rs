@@ -5,6 +5,7 @@
 //! *code that runs beside other systems calls them only for columns it has claimed.*
 #![allow(unsafe_code)]
 
+use super::memory::prefetch;
 use super::page_copy::PageContents;
 use super::residents::Residents;
 use super::{Editor, RawColumn};
@@ -20,6 +21,9 @@ use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::Relaxed;
+
+/// The most pages that [`Columns::clear_rows`] takes: one for each bit of a `u32`.
+pub const PAGES_AT_ONCE: usize = 32;
 
 /// A column's place in the world that gave it out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -287,13 +291,22 @@ impl Columns {
         entities: &EntityTable,
         panics: &mut Panics,
     ) {
+        assert!(pages.len() <= PAGES_AT_ONCE);
         let residents = &self.residents;
-        for word in 0..self.columns.len().div_ceil(64) {
-            let in_page =
-                |&(number, _): &(usize, Mask)| residents.of_page(number)[word].load(Relaxed);
-            for bit in Ones(pages.iter().map(in_page).fold(0, |all, bits| all | bits)) {
-                let column = self.columns[word * 64 + bit].get_mut();
-                for &(number, rows) in pages {
+        for (word, columns) in self.columns.chunks_mut(64).enumerate() {
+            // Among hundreds of columns each page is a cache miss, so all are asked for first.
+            let (mut places, mut present) = ([0_u32; 64], 0);
+            for (place, &(number, _)) in pages.iter().enumerate() {
+                let in_page = residents.of_page(number)[word].load(Relaxed);
+                present |= in_page;
+                for bit in Ones(in_page) {
+                    places[bit] |= 1 << place;
+                    prefetch(columns[bit].get_mut().page(number));
+                }
+            }
+            for bit in Ones(present) {
+                let column = columns[bit].get_mut();
+                for (number, rows) in Ones(places[bit].into()).map(|place| pages[place]) {
                     let rows = column.page(number).holders & rows;
                     if rows.is_empty() {
                         continue;

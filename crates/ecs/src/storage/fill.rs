@@ -1,6 +1,7 @@
 //! Writes a batch of new entities straight into a page, and sets their bits together afterwards.
 #![allow(unsafe_code)]
 
+use super::memory::prefetch;
 use super::{Editor, TypedId};
 use crate::Readable;
 use crate::bits::Mask;
@@ -115,16 +116,3 @@ macro_rules! tuple_fill {
 }
 
 crate::tuples::for_each_tuple!(tuple_fill with markers);
-
-/// Asks the CPU for memory that is about to be needed.
-#[inline(always)]
-fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 CPU has SSE, and a prefetch reads nothing, whatever the address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}

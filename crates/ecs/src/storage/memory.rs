@@ -84,6 +84,19 @@ pub fn aligned_address(value: Layout) -> *mut u8 {
     std::ptr::without_provenance_mut(value.align())
 }
 
+/// Asks the CPU for memory that is about to be needed.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch reads nothing, whatever the address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 fn array(value: Layout, count: usize) -> Layout {
     let size = value.size().checked_mul(count);
     let layout = size.and_then(|size| Layout::from_size_align(size, value.align()).ok());

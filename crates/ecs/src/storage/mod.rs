@@ -17,7 +17,7 @@ pub use ops::StorageChoice;
 
 pub(crate) use cells::{CellId, Cells};
 pub(crate) use column::RawColumn;
-pub(crate) use columns::{ColumnId, Columns, TypedId};
+pub(crate) use columns::{ColumnId, Columns, PAGES_AT_ONCE, TypedId};
 pub(crate) use editor::Editor;
 pub(crate) use fill::Fill;
 pub(crate) use ops::{Arrangement, ColumnOps, arrangement};

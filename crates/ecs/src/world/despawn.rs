@@ -5,11 +5,9 @@ use crate::bits::{Mask, slot_at};
 use crate::panics::Panics;
 use crate::reflect::{AnyValue, ComponentType};
 use crate::snapshot::Snapshot;
+use crate::storage::PAGES_AT_ONCE;
 use crate::{Entity, Result};
 use smallvec::SmallVec;
-
-/// How many pages of a batch go through the columns together.
-const PAGES_AT_ONCE: usize = 32;
 
 /// Unties an entity that is about to die, and lists those that must die with it.
 type Untie = fn(&mut World, Entity, &mut Vec<Entity>);
@@ -130,7 +128,7 @@ impl World {
     }
 
     /// Ends living entities, given by page, whatever their ties.
-    pub(crate) fn destroy_rows(&mut self, pages: &[(usize, Mask)], panics: &mut Panics) {
+    fn destroy_rows(&mut self, pages: &[(usize, Mask)], panics: &mut Panics) {
         if !self.transitions.is_empty() {
             for &(number, rows) in pages {
                 let entities = rows

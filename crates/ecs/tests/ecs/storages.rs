@@ -81,23 +81,30 @@ fn despawn_reaches_every_column_of_a_world_with_many_types() {
     struct Numbered<const TENS: usize, const ONES: usize>;
 
     let mut world = World::new();
-    let entities = Vec::from_iter(world.spawn_batch([(); 300]));
-    let entity = entities[299];
+    // More pages than a batch takes at once.
+    let entities = Vec::from_iter(world.spawn_batch([(); 9000]));
+    let holders = [299, 600, 8998, 8999].map(|place| entities[place]);
     macro_rules! insert {
         ($($tens:literal)*) => { $(insert!($tens: 0 1 2 3 4 5 6 7 8 9);)* };
         ($tens:literal: $($ones:literal)*) => {
-            $(world.insert_any(entity, quadrille_ecs::reflect::AnyComponent::new(Numbered::<$tens, $ones>)).unwrap();)*
+            $(for entity in holders {
+                world.insert_any(entity, quadrille_ecs::reflect::AnyComponent::new(Numbered::<$tens, $ones>)).unwrap();
+            })*
         };
     }
     insert!(0 1 2 3 4 5 6);
-    world.set_parent(entities[0], entity).unwrap();
-    assert_eq!(world.describe(entity).matches("numbered").count(), 70);
+    world.set_parent(entities[0], holders[0]).unwrap();
+    assert_eq!(world.describe(holders[0]).matches("numbered").count(), 70);
+    let counts = |world: &mut World| {
+        let first = world.query::<&Numbered<0, 0>>().count();
+        [first, world.query::<&Numbered<6, 9>>().count()]
+    };
 
-    world.despawn(entity).unwrap();
+    world.despawn(holders[0]).unwrap();
     assert!(!world.contains(entities[0]));
-    assert!(
-        world.query::<&Numbered<0, 0>>().is_empty() && world.query::<&Numbered<6, 9>>().is_empty()
-    );
+    assert_eq!(counts(&mut world), [3, 3]);
+    world.despawn_batch(&entities[300..8999]).unwrap();
+    assert_eq!(counts(&mut world), [1, 1]);
 }
 
 #[component]
