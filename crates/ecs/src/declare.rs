@@ -1,6 +1,6 @@
 //! The traits that `#[component]`, `#[resource]` and `#[data]` stand for.
 
-use crate::reflect::Declaration;
+use crate::reflect::{Declaration, Description};
 use crate::rules::Rules;
 use crate::storage::StorageChoice;
 use serde::de::DeserializeOwned;
@@ -32,6 +32,10 @@ impl<T: Clone + fmt::Debug + Serialize + DeserializeOwned + Send + Sync + 'stati
 pub trait Readable: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const DECLARATION: Declaration<Self>;
+    /// The attribute points it at a static, so that its functions are compiled once, in the crate
+    /// that declares the type, and not wherever it is used.
+    #[doc(hidden)]
+    const DESCRIPTION: &'static Description<Self> = &Description::NEW;
     #[doc(hidden)]
     const STORAGE: StorageChoice<Self> = StorageChoice::SLOTS;
     #[doc(hidden)]
@@ -61,6 +65,8 @@ pub trait Component: Readable {}
 pub trait Resource: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const DECLARATION: Declaration<Self>;
+    #[doc(hidden)]
+    const DESCRIPTION: &'static Declaration<Self> = &Self::DECLARATION;
 }
 
 /// The map for a game's state. It iterates in the order of its keys, where a `HashMap`'s order

@@ -79,6 +79,23 @@ fn implement(
         Role::Relation => (quote!(Relation), relation(options), quote!(relation)),
         Role::State => (quote!(State), quote!(), quote!(state)),
     };
+    let description = match role {
+        _ if is_generic => None,
+        Role::Component => Some((quote!(Description), quote!(#private::Description::NEW))),
+        Role::Resource | Role::Event => Some((
+            quote!(Declaration),
+            quote!(<#ident as #ecs::#declared>::DECLARATION),
+        )),
+        _ => None,
+    };
+    let description = description.map(|(ty, value)| {
+        quote! {
+            const DESCRIPTION: &'static #private::#ty<Self> = {
+                static __DESCRIPTION: #private::#ty<#ident> = #value;
+                &__DESCRIPTION
+            };
+        }
+    });
     let main = header(quote!(#ecs::#declared));
     let markers = [
         (role == Role::Component).then(|| header(quote!(#ecs::Component))),
@@ -89,7 +106,7 @@ fn implement(
         quote!(#private::inventory::submit! { #private::Registration::#registration::<#ident>() })
     });
     Ok(quote! {
-        #main { #declaration #constants }
+        #main { #declaration #description #constants }
         #(#markers {})*
         #registration
     })

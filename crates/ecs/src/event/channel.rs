@@ -26,7 +26,7 @@ impl EventType {
     #[inline]
     pub(crate) const fn of<E: Event>() -> Self {
         Self {
-            data: const { &E::DECLARATION.0 },
+            data: &E::DESCRIPTION.0,
             create: || Box::new(Lock::new(Channel::<E>::new())),
         }
     }

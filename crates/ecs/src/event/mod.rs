@@ -26,6 +26,8 @@ use std::ops::{Deref, DerefMut};
 pub trait Event: Clone + Send + Sync + 'static {
     #[doc(hidden)]
     const DECLARATION: Declaration<Self>;
+    #[doc(hidden)]
+    const DESCRIPTION: &'static Declaration<Self> = &Self::DECLARATION;
     /// How many unread events wait at the end of a run.
     #[doc(hidden)]
     const LIMIT: usize = 1 << 20;

@@ -36,4 +36,5 @@ pub mod internal {
     pub use super::codec::Declaration;
     pub use super::names::generic_name;
     pub use super::registry::{Registration, event_name, event_names, event_value};
+    pub use super::types::Description;
 }

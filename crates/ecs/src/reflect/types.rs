@@ -8,12 +8,29 @@ use crate::{Readable, Resource};
 use serde::Deserializer;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
 
 pub struct ComponentInfo {
     pub data: DataType,
     pub ops: ColumnOps,
     pub rules: Rules,
     pub ties: Option<Ties>,
+}
+
+/// A [`ComponentInfo`] that is known to describe `T`.
+#[doc(hidden)]
+pub struct Description<T>(ComponentInfo, PhantomData<fn(T) -> T>);
+
+impl<T: Readable> Description<T> {
+    pub const NEW: Self = {
+        let info = ComponentInfo {
+            data: T::DECLARATION.0,
+            ops: ColumnOps::of::<T>(),
+            rules: T::RULES,
+            ties: T::TIES,
+        };
+        Self(info, PhantomData)
+    };
 }
 
 /// A component type.
@@ -28,16 +45,7 @@ impl ComponentType {
     /// The description of `T`.
     #[inline]
     pub const fn of<T: Readable>() -> Self {
-        Self(
-            const {
-                &ComponentInfo {
-                    data: T::DECLARATION.0,
-                    ops: ColumnOps::of::<T>(),
-                    rules: T::RULES,
-                    ties: T::TIES,
-                }
-            },
-        )
+        Self(&T::DESCRIPTION.0)
     }
 
     /// Whether the type has no size, and so costs one bit an entity.
@@ -78,7 +86,7 @@ impl ResourceType {
     /// The description of `T`.
     #[inline]
     pub const fn of<T: Resource>() -> Self {
-        Self(const { &T::DECLARATION.0 })
+        Self(&T::DESCRIPTION.0)
     }
 
     #[inline]

@@ -7,9 +7,10 @@
 
 use super::custom::Keyed;
 use super::memory::{self, Slabs};
+use super::ops::is_arranged;
 use super::page::{CLOSED, Page, insert_packed, remove_packed};
 use super::residents::Residents;
-use super::{Arrangement, ColumnId, arrangement};
+use super::{Arrangement, ColumnId};
 use crate::bits::{IndexSet, Mask, locate, slot_at};
 use crate::panics::Panics;
 use crate::reaction::Watch;
@@ -174,13 +175,16 @@ impl RawColumn {
         number: usize,
         row: usize,
     ) -> *mut T {
-        match const { arrangement::<T>() } {
-            Arrangement::Tag => ptr::dangling_mut(),
+        if const { is_arranged::<T>(Arrangement::Tag) } {
+            ptr::dangling_mut()
+        } else if const { is_arranged::<T>(Arrangement::Slots) } {
             // SAFETY: an open page has room for every row.
-            Arrangement::Slots => unsafe { values.cast::<T>().add(row) },
+            unsafe { values.cast::<T>().add(row) }
+        } else if const { is_arranged::<T>(Arrangement::Packed) } {
             // SAFETY: a holder's rank is less than the number of values in the page.
-            Arrangement::Packed => unsafe { values.cast::<T>().add(page.rank(row)) },
-            Arrangement::Custom => self.keyed().locate(slot_at(number, row)).cast(),
+            unsafe { values.cast::<T>().add(page.rank(row)) }
+        } else {
+            self.keyed().locate(slot_at(number, row)).cast()
         }
     }
 
@@ -235,27 +239,22 @@ impl RawColumn {
                     .replace(value)
             });
         }
-        match const { arrangement::<T>() } {
-            Arrangement::Tag => {
-                std::mem::forget(value);
-                page.holders.set(row);
-            }
-            Arrangement::Slots => {
-                // SAFETY: an open page has room for every row, and this one is vacant.
-                unsafe { page.values.cast::<T>().add(row).write(value) };
-                page.holders.set(row);
-            }
+        if const { is_arranged::<T>(Arrangement::Packed) } {
             // SAFETY: the page is an open, packed page of `T`, and the row is vacant.
-            Arrangement::Packed => unsafe { insert_packed(page, row, value) },
-            Arrangement::Custom => {
-                let value = ManuallyDrop::new(value);
-                // SAFETY: the storage was made for `T`, and the value is not used again.
-                unsafe {
-                    self.keyed_mut()
-                        .insert(entity.slot, (&raw const value).cast())
-                };
-                self.pages[number].holders.set(row);
-            }
+            unsafe { insert_packed(page, row, value) };
+        } else if const { is_arranged::<T>(Arrangement::Custom) } {
+            let value = ManuallyDrop::new(value);
+            // SAFETY: the storage was made for `T`, and the value is not used again.
+            unsafe {
+                self.keyed_mut()
+                    .insert(entity.slot, (&raw const value).cast())
+            };
+            self.pages[number].holders.set(row);
+        } else {
+            // SAFETY: an open page has room for every row, and this one is vacant. A tag's page is
+            // an aligned address.
+            unsafe { page.values.cast::<T>().add(row).write(value) };
+            page.holders.set(row);
         }
         if let Some(watch) = &mut self.watch {
             watch.inserted(entity);
@@ -273,22 +272,20 @@ impl RawColumn {
         self.revision += 1;
         // The bit goes first: whatever panics after this, the value is not reached again.
         let emptied = page.holders.unset(row);
-        let value = match const { arrangement::<T>() } {
-            // SAFETY: `put` forgot a `T`, which has no bytes to read.
-            Arrangement::Tag => unsafe { ptr::dangling::<T>().read() },
-            // SAFETY: the bit was set, so the row holds a value.
-            Arrangement::Slots => unsafe { page.values.cast::<T>().add(row).read() },
+        let value = if const { is_arranged::<T>(Arrangement::Packed) } {
             // SAFETY: the page is a packed page of `T`, and the row's bit was just cleared.
-            Arrangement::Packed => unsafe { remove_packed(page, row) },
-            Arrangement::Custom => {
-                let mut value = MaybeUninit::<T>::uninit();
-                // SAFETY: the storage was made for `T`, and fills `value` unless it panics.
-                unsafe {
-                    self.keyed_mut()
-                        .remove(entity.slot, value.as_mut_ptr().cast());
-                    value.assume_init()
-                }
+            unsafe { remove_packed(page, row) }
+        } else if const { is_arranged::<T>(Arrangement::Custom) } {
+            let mut value = MaybeUninit::<T>::uninit();
+            // SAFETY: the storage was made for `T`, and fills `value` unless it panics.
+            unsafe {
+                self.keyed_mut()
+                    .remove(entity.slot, value.as_mut_ptr().cast());
+                value.assume_init()
             }
+        } else {
+            // SAFETY: the bit was set, so the row holds a value. A tag's page is an aligned address.
+            unsafe { page.values.cast::<T>().add(row).read() }
         };
         if emptied {
             self.close(number, residents);
@@ -297,6 +294,35 @@ impl RawColumn {
             watch.removed(entity, &value);
         }
         Some(value)
+    }
+
+    /// The one copy of [`put`](Self::put) that the operations compiled for every type share.
+    ///
+    /// # Safety
+    /// The column holds `T`.
+    #[inline(never)]
+    pub unsafe fn put_out_of_line<T: Readable>(
+        &mut self,
+        entity: Entity,
+        value: T,
+        residents: &Residents,
+    ) -> Option<T> {
+        // SAFETY: the same contract.
+        unsafe { self.put(entity, value, residents) }
+    }
+
+    /// The same for [`take`](Self::take).
+    ///
+    /// # Safety
+    /// The column holds `T`.
+    #[inline(never)]
+    pub unsafe fn take_out_of_line<T: Readable>(
+        &mut self,
+        entity: Entity,
+        residents: &Residents,
+    ) -> Option<T> {
+        // SAFETY: the same contract.
+        unsafe { self.take(entity, residents) }
     }
 
     /// Whether a value needs nothing but its bytes and its bit: no drop, no rank, no watcher.

@@ -57,6 +57,11 @@ pub const fn arrangement<T: Readable>() -> Arrangement {
     }
 }
 
+/// For `if const`. Unlike the arms of a `match`, a branch that it rules out is never compiled.
+pub const fn is_arranged<T: Readable>(wanted: Arrangement) -> bool {
+    arrangement::<T>() as u8 == wanted as u8
+}
+
 /// [`RawColumn`]'s typed methods for one type. Each is safe to call on a column of that type, as
 /// the method of the same name is.
 pub struct ColumnOps {
@@ -86,17 +91,19 @@ impl ColumnOps {
             put: |column, entity, value, residents| {
                 let value = value.downcast().expect("a value goes to its type's column");
                 // SAFETY: the caller vouches that the column holds `T`.
-                drop(unsafe { column.put::<T>(entity, *value, residents) });
+                drop(unsafe { column.put_out_of_line::<T>(entity, *value, residents) });
             },
             take: |column, entity, residents| {
                 // SAFETY: the caller vouches that the column holds `T`.
-                Some(Box::new(unsafe { column.take::<T>(entity, residents) }?))
+                Some(Box::new(unsafe {
+                    column.take_out_of_line::<T>(entity, residents)
+                }?))
             },
             copy_page: page_copy::copy::<T>,
             overwrite_page: page_copy::overwrite::<T>,
             discard: |column, entity, residents| {
                 // SAFETY: the caller vouches that the column holds `T`.
-                drop(unsafe { column.take::<T>(entity, residents) })
+                drop(unsafe { column.take_out_of_line::<T>(entity, residents) })
             },
         }
     }

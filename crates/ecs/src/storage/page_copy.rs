@@ -105,10 +105,10 @@ pub unsafe fn overwrite<T: Readable>(
     let owner = |row| entities.handle(slot_at(number, row));
     for row in (now & !holders).rows() {
         // SAFETY: the column holds `T`.
-        unsafe { column.take::<T>(owner(row), residents) };
+        unsafe { column.take_out_of_line::<T>(owner(row), residents) };
     }
     for (row, value) in holders.rows().zip(values) {
         // SAFETY: the column holds `T`.
-        unsafe { column.put(owner(row), (copier.clone)(value), residents) };
+        unsafe { column.put_out_of_line(owner(row), (copier.clone)(value), residents) };
     }
 }
