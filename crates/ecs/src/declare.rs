@@ -1,5 +1,6 @@
 //! The traits that `#[component]`, `#[resource]` and `#[data]` stand for.
 
+use crate::query::CopyFields;
 use crate::reflect::{Declaration, Description};
 use crate::rules::Rules;
 use crate::storage::StorageChoice;
@@ -40,9 +41,8 @@ pub trait Readable: Sized + Send + Sync + 'static {
     const STORAGE: StorageChoice<Self> = StorageChoice::SLOTS;
     #[doc(hidden)]
     const RULES: Rules = Rules::NONE;
-    /// If so, nothing changes through a `&Self`, and a reader may be lent a copy.
     #[doc(hidden)]
-    const HAS_ONLY_COPY_FIELDS: bool = false;
+    const COPY_FIELDS: CopyFields<Self> = CopyFields::UNKNOWN;
     /// For a type that ties entities together, how the world keeps those ties whole.
     #[doc(hidden)]
     const TIES: Option<crate::world::Ties> = None;

@@ -174,6 +174,7 @@ pub use quadrille_macros::SystemParam;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::event::{Coalesce, coalesce};
+    pub use crate::query::CopyFields;
     pub use crate::reflect::internal::*;
     pub use crate::rules::{Requirement, Rules, exclusion};
     pub use crate::save::History;

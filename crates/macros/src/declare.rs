@@ -143,7 +143,11 @@ fn component(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenS
     let group = options.group.iter();
     let only_copy = derives::has_only_copy_fields(item, &private);
     quote! {
-        const HAS_ONLY_COPY_FIELDS: bool = #only_copy;
+        const COPY_FIELDS: #private::CopyFields<Self> = {
+            let __only = #only_copy;
+            // SAFETY: each field was probed.
+            unsafe { #private::CopyFields::new(__only) }
+        };
         const STORAGE: #private::StorageChoice<Self> = #private::StorageChoice::#storage;
         const RULES: #private::Rules = #private::Rules {
             requires: &[#(#private::Requirement::of::<#requires>()),*],

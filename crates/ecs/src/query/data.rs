@@ -1,7 +1,7 @@
 //! What a query fetches for each entity, and how it gets there from a page.
 #![allow(unsafe_code)]
 
-use super::copies::Vacancy;
+use super::copies::{Picked, Vacancy};
 use super::filter::binds_as;
 use super::kernel;
 use super::matcher::{Borrowed, Matcher, Stateless};
@@ -101,13 +101,17 @@ pub trait QueryData: Stateless + Sized {
     /// follow. The bench has room for `GATHERED_BYTES` more.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn gather(cursor: &Self::Cursor, _rows: &[u8], _bench: &mut Vacancy) -> Self::Cursor {
+    unsafe fn gather(
+        cursor: &Self::Cursor,
+        _rows: &mut Picked,
+        _bench: &mut Vacancy,
+    ) -> Self::Cursor {
         *cursor
     }
 
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn scatter(_gathered: &Self::Cursor, _rows: &[u8], _cursor: &Self::Cursor) {}
+    unsafe fn scatter(_gathered: &Self::Cursor, _rows: &mut Picked, _cursor: &Self::Cursor) {}
 
     /// `len` matches from `row` on: consecutive ones with no break, or compact ones.
     #[doc(hidden)]
@@ -425,13 +429,13 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn gather(cursor: &Self::Cursor, rows: &[u8], bench: &mut Vacancy) -> Self::Cursor {
+            unsafe fn gather(cursor: &Self::Cursor, rows: &mut Picked, bench: &mut Vacancy) -> Self::Cursor {
                 // SAFETY: the same contract.
                 unsafe { ($($D::gather(&cursor.$n, rows, bench),)*) }
             }
 
             #[inline(always)]
-            unsafe fn scatter(gathered: &Self::Cursor, rows: &[u8], cursor: &Self::Cursor) {
+            unsafe fn scatter(gathered: &Self::Cursor, rows: &mut Picked, cursor: &Self::Cursor) {
                 // SAFETY: the same contract.
                 unsafe { $($D::scatter(&gathered.$n, rows, &cursor.$n);)* }
             }

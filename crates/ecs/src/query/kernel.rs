@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::QueryData;
-use super::copies::{Bench, WIDEST_ROW};
+use super::copies::{Bench, Picked, WIDEST_ROW};
 use super::row_list::{self, FEW, RowList};
 use crate::bits::{Mask, Ones, PAGE, WORDS};
 
@@ -162,8 +162,7 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
             return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
         }
         if const { WIDE && can_gather::<D>() } && gathers && rows.count() > FEW {
-            row_list::fill(list, &rows);
-            return fold_gathered::<D, Acc>(cursor, &list[..rows.count()], acc, step);
+            return fold_gathered::<D, Acc>(cursor, Picked::new(rows, list), acc, step);
         }
         if WIDE && rows.count() > FEW && !rows.0.contains(&!0) {
             row_list::fill(list, &rows);
@@ -203,27 +202,30 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
 #[inline(never)]
 unsafe fn fold_gathered<'a, D: QueryData, Acc>(
     cursor: D::Cursor,
-    rows: &[u8],
+    mut rows: Picked,
     acc: Acc,
     step: &mut impl FnMut(Acc, D::Item<'a>) -> Acc,
 ) -> Acc {
     /// Puts the values back, also if a step panics.
-    struct Gathered<'r, D: QueryData>(D::Cursor, &'r [u8], D::Cursor);
+    struct Gathered<'r, D: QueryData>(D::Cursor, Picked<'r>, D::Cursor);
 
     impl<D: QueryData> Drop for Gathered<'_, D> {
         #[inline(always)]
         fn drop(&mut self) {
             // SAFETY: it is made only of a gathered cursor, its rows and its origin.
-            unsafe { D::scatter(&self.0, self.1, &self.2) }
+            unsafe { D::scatter(&self.0, &mut self.1, &self.2) }
         }
     }
 
     let mut bench = Bench::new();
     // SAFETY: the caller's contract. The bench outlives the slices and the scatter.
     unsafe {
-        let gathered = Gathered::<D>(D::gather(&cursor, rows, &mut bench.vacancy()), rows, cursor);
-        let slices = D::slices(&gathered.0, 0, rows.len());
-        D::fold_slices::<true, Acc>(slices, rows.len(), acc, step)
+        let (copies, len) = (
+            D::gather(&cursor, &mut rows, &mut bench.vacancy()),
+            rows.len,
+        );
+        let _gathered = Gathered::<D>(copies, rows, cursor);
+        D::fold_slices::<true, Acc>(D::slices(&copies, 0, len), len, acc, step)
     }
 }
 

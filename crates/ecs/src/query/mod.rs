@@ -6,6 +6,8 @@ mod data;
 mod filter;
 mod iter;
 mod kernel;
+#[cfg(target_arch = "x86_64")]
+mod lanes;
 mod matcher;
 mod parallel;
 mod references;
@@ -19,6 +21,7 @@ pub use iter::Iter;
 pub use parallel::Outputs;
 pub use references::Mut;
 
+pub use copies::CopyFields;
 pub(crate) use kernel::cpu_has_vector_path;
 pub(crate) use matcher::{Matcher, Matches};
 

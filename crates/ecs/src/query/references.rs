@@ -1,7 +1,7 @@
 //! Fetches components: `&T`, `&mut T` and `Mut<T>`.
 #![allow(unsafe_code)]
 
-use super::copies::{self, Spare, Vacancy};
+use super::copies::{self, Picked, Spare, Vacancy};
 use super::filter::matches_holders;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
@@ -51,21 +51,16 @@ const fn gathered_bytes<T: Readable>(allowed: bool) -> Option<usize> {
 }
 
 /// # Safety
-/// That of [`QueryData::gather`], and `take` is sound for each of the rows.
+/// That of [`QueryData::gather`].
 #[inline(always)]
-unsafe fn gather<T>(
-    cursor: &Cursor,
-    rows: &[u8],
-    bench: &mut Vacancy,
-    take: impl Fn(*const T) -> T,
-) -> Cursor {
+unsafe fn gather<T>(cursor: &Cursor, rows: &mut Picked, bench: &mut Vacancy) -> Cursor {
     if size_of::<T>() == 0 {
         return *cursor;
     }
     // SAFETY: the caller's promises, and a type that is gathered has its values by row.
     let values = unsafe {
         let values = bench.take::<T>();
-        copies::gather(cursor.values.cast(), rows, values, take);
+        copies::gather(cursor.values.cast(), rows, values);
         values.cast()
     };
     Cursor { values, ..*cursor }
@@ -160,8 +155,7 @@ impl<T: Readable> QueryData for &T {
     gives_references!(as_ref);
 
     type Lender<'a> = &'a T;
-    const GATHERED_BYTES: Option<usize> =
-        gathered_bytes::<T>(T::HAS_ONLY_COPY_FIELDS && T::DECLARATION.1.is_some());
+    const GATHERED_BYTES: Option<usize> = gathered_bytes::<T>(T::COPY_FIELDS.0);
 
     #[inline(always)]
     unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
@@ -174,11 +168,10 @@ impl<T: Readable> QueryData for &T {
     }
 
     #[inline(always)]
-    unsafe fn gather(cursor: &Cursor, rows: &[u8], bench: &mut Vacancy) -> Cursor {
-        // A clone is sound whatever `T` claims of its fields, and is a copy if the claim is true.
-        let clone = |value: &T| (const { T::DECLARATION.1 }.expect("it is saved").clone)(value);
-        // SAFETY: the same contract, by which the rows are holders that nothing writes.
-        unsafe { gather(cursor, rows, bench, |value| clone(&*value)) }
+    unsafe fn gather(cursor: &Cursor, rows: &mut Picked, bench: &mut Vacancy) -> Cursor {
+        // SAFETY: the same contract, by which the rows are holders that nothing writes. Nothing
+        // changes through a reference to `Copy` fields, and the copies are never dropped.
+        unsafe { gather::<T>(cursor, rows, bench) }
     }
 
     #[inline(always)]
@@ -227,16 +220,18 @@ impl<T: Component> QueryData for &mut T {
     }
 
     #[inline(always)]
-    unsafe fn gather(cursor: &Cursor, rows: &[u8], bench: &mut Vacancy) -> Cursor {
+    unsafe fn gather(cursor: &Cursor, rows: &mut Picked, bench: &mut Vacancy) -> Cursor {
         // SAFETY: the same contract, by which the rows are the query's alone until they are back.
-        unsafe { gather(cursor, rows, bench, |value: *const T| value.read()) }
+        unsafe { gather::<T>(cursor, rows, bench) }
     }
 
     #[inline(always)]
-    unsafe fn scatter(gathered: &Cursor, rows: &[u8], cursor: &Cursor) {
+    unsafe fn scatter(gathered: &Cursor, rows: &mut Picked, cursor: &Cursor) {
         if size_of::<T>() > 0 {
-            // SAFETY: `gather` moved the values out of these rows.
-            unsafe { copies::scatter::<T>(gathered.values.cast(), rows, cursor.values.cast()) };
+            let (bench, page) = (gathered.values.cast(), cursor.values.cast());
+            // SAFETY: `gather` moved the values out of these rows, and the query's claim on the
+            // column's membership keeps the holders as they are.
+            unsafe { copies::scatter::<T>(bench, rows, &cursor.page.get().holders, page) };
         }
     }
 

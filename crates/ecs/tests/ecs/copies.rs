@@ -87,6 +87,44 @@ fn a_gathered_pass_does_what_a_direct_one_does() {
 }
 
 #[test]
+fn values_that_move_by_vectors_keep_their_owners_and_spare_their_neighbours() {
+    #[component]
+    struct Narrow(u32);
+    #[component]
+    struct Padded(u32, u8);
+    #[component(transient)]
+    struct Pointer(&'static u32);
+    fn add(mut query: Query<(&mut Narrow, &mut Padded, &Pointer), Without<Flag>>) {
+        query.for_each(|(narrow, padded, pointer)| {
+            narrow.0 += padded.0 * pointer.0;
+            padded.1 += 1;
+        });
+    }
+    static FACTORS: [u32; 3] = [2, 3, 5];
+    let scattered = |n: u32| n.wrapping_mul(n ^ 0x9e37_79b9) >> 9;
+    let factor = |n: u32| &FACTORS[n as usize % 3];
+
+    let mut world = World::new();
+    let bundles = (0..40 * 256).map(|n| (Narrow(n), Padded(n, 0), Pointer(factor(n))));
+    let mut all = Vec::from_iter(world.spawn_batch(bundles).zip(0..));
+    // Pages from nearly full to nearly empty. In every other one, the query skips some holders.
+    all.retain(|&(entity, n)| scattered(n) % 41 > n / 256 || world.despawn(entity).is_err());
+    let is_skipped = |n: u32| n / 256 % 2 == 1 && n % 7 == 3;
+    for &(entity, _) in all.iter().filter(|one| is_skipped(one.1)) {
+        world.insert(entity, Flag).unwrap();
+    }
+    run(&mut world, add);
+
+    for (entity, n) in all {
+        let runs = if is_skipped(n) { 0 } else { RUNS as u32 };
+        let padded = world.get::<Padded>(entity).unwrap();
+        assert_eq!((padded.0, u32::from(padded.1)), (n, runs));
+        let narrow = world.get::<Narrow>(entity).unwrap();
+        assert_eq!(narrow.0, n + runs * n * factor(n));
+    }
+}
+
+#[test]
 fn what_changes_through_a_shared_reference_or_clones_to_something_else_is_never_copied() {
     let (mut world, all) = holey_world();
     run(&mut world, |mut query: Query<(&mut Total, &Counter)>| {
