@@ -39,7 +39,8 @@ impl<T> CopyFields<T> {
     /// # Safety
     /// `only` is true only if every field of `T` is `Copy`.
     pub const unsafe fn new(only: bool) -> Self {
-        Self(only, PhantomData)
+        // A later attribute may have rewritten the fields, and a copy must never own anything.
+        Self(only && !std::mem::needs_drop::<T>(), PhantomData)
     }
 }
 
@@ -141,7 +142,8 @@ impl<'a> Picked<'a> {
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn suit_lanes<T>(&self) -> bool {
-        matches!(size_of::<T>(), 4 | 8) && self.len > 12 * size_of::<T>()
+        // Miri runs no assembly.
+        !cfg!(miri) && matches!(size_of::<T>(), 4 | 8) && self.len > 12 * size_of::<T>()
     }
 
     /// Visits each row with its place among them. The eights unroll.

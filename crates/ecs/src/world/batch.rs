@@ -37,7 +37,7 @@ struct Filling<P> {
 
 impl World {
     /// Spawns an entity for each bundle, and yields their ids. Dropping the iterator spawns the
-    /// rest. It panics as [`spawn`](Self::spawn) does.
+    /// rest, and `for_each` is the fastest way to see the ids. It panics as [`spawn`](Self::spawn) does.
     #[inline]
     pub fn spawn_batch<I: IntoIterator<Item: Bundle>>(
         &mut self,
@@ -97,6 +97,20 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
         }
     }
 
+    /// Fills each page in a loop of its own, whose state stays in registers.
+    #[inline]
+    fn spawn_rest<Acc>(&mut self, mut acc: Acc, mut step: impl FnMut(Acc, Entity) -> Acc) -> Acc {
+        while let Some(first) = self.next() {
+            acc = step(acc, first);
+            if let Some(filling) = &mut self.filling {
+                let generations = self.world.entities.page(filling.number).0;
+                // SAFETY: as in `next`.
+                acc = unsafe { fill_page(filling, generations, &mut self.bundles, acc, &mut step) };
+            }
+        }
+        acc
+    }
+
     #[inline(never)]
     fn spawn_singly(&mut self, bundle: I::Item) -> Entity {
         self.world.spawn_planned(self.kind, self.ids, bundle)
@@ -126,18 +140,9 @@ impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
         }
     }
 
-    /// Fills each page in a loop of its own, whose state stays in registers.
     #[inline]
-    fn fold<Acc, Step: FnMut(Acc, Entity) -> Acc>(mut self, mut acc: Acc, mut step: Step) -> Acc {
-        while let Some(first) = self.next() {
-            acc = step(acc, first);
-            if let Some(filling) = &mut self.filling {
-                let generations = self.world.entities.page(filling.number).0;
-                // SAFETY: as in `next`.
-                acc = unsafe { fill_page(filling, generations, &mut self.bundles, acc, &mut step) };
-            }
-        }
-        acc
+    fn fold<Acc, Step: FnMut(Acc, Entity) -> Acc>(mut self, acc: Acc, step: Step) -> Acc {
+        self.spawn_rest(acc, step)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -178,7 +183,7 @@ impl<I: Iterator<Item: Bundle>> Drop for SpawnBatch<'_, I> {
     fn drop(&mut self) {
         let mut panics = crate::panics::Panics::default();
         if !std::thread::panicking() {
-            panics.catch(|| self.for_each(drop));
+            panics.catch(|| self.spawn_rest((), |(), _| ()));
         }
         self.commit();
         panics.resume();

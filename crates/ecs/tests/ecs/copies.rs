@@ -154,6 +154,29 @@ fn a_system_with_two_ways_to_a_value_finds_it_at_one_address() {
 }
 
 #[test]
+fn a_panic_keeps_what_was_written_to_values_that_move_by_vectors() {
+    #[component]
+    struct Runs(u16, u16);
+    fn count(mut all: Query<&mut Runs>) {
+        let mut visits = 0;
+        all.for_each(|runs| {
+            (runs.0, visits) = (runs.0 + 1, visits + 1);
+            assert!(runs.0 != runs.1 || visits < 1900, "as planned");
+        });
+    }
+    for fatal_run in 1..=5 {
+        let (mut world, all) = holey_world();
+        for (entity, _) in all {
+            world.insert(entity, Runs(0, fatal_run)).unwrap();
+        }
+        assert!(catch_unwind(AssertUnwindSafe(|| run(&mut world, count))).is_err());
+        let runs = Vec::from_iter(world.query::<&Runs>().iter().map(|runs| runs.0));
+        let wanted = [vec![fatal_run; 1900], vec![fatal_run - 1; 100]];
+        assert_eq!(runs, wanted.concat());
+    }
+}
+
+#[test]
 fn a_panic_keeps_all_that_was_written_before_it() {
     fn count(mut totals: Query<&mut Total>) {
         let mut visits = 0;
