@@ -91,13 +91,13 @@ impl Match {
     }
 
     /// Whether the game goes on when all the other players have gone. By default it ends.
-    pub fn go_on_alone(mut self, goes_on: bool) -> Self {
+    pub fn with_solo_play(mut self, goes_on: bool) -> Self {
         self.settings.goes_on_alone = goes_on;
         self
     }
 
     /// Whether the picture says whom the game is waiting for, as it does by default.
-    pub fn show_notices(mut self, shows: bool) -> Self {
+    pub fn with_notices(mut self, shows: bool) -> Self {
         self.settings.shows_notices = shows;
         self
     }

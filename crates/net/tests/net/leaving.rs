@@ -112,7 +112,10 @@ fn peer_that_answers_and_never_plays_does_not_hang_the_match() {
 fn goodbye_ends_the_match_well_unless_more_ticks_were_asked_for() {
     for (wanted, goes_on) in [(90, false), (90, true)] {
         let mut rig = Rig::new(40, 10);
-        rig.add(duel(&rig, 2, wanted), rig.player_of(2).go_on_alone(goes_on));
+        rig.add(
+            duel(&rig, 2, wanted),
+            rig.player_of(2).with_solo_play(goes_on),
+        );
         rig.add(duel(&rig, 2, 45), rig.player_of(2));
         assert!(rig.finish() <= 6);
         assert!(saw(&rig, 0, 1, PlayerState::Left) && rig.machines[1].outcome == Some(Ok(())));

@@ -73,7 +73,7 @@ fn burst_of_a_spawned_emitter_is_shown_once() {
     for _ in 0..2 {
         let mut game = duel_by(&rig, &script, 70);
         game.add_systems(Tick, explode).unwrap();
-        rig.add(game, rig.player_of(2).show_notices(false));
+        rig.add(game, rig.player_of(2).with_notices(false));
     }
     rig.finish();
     assert_eq!(quads(&mut rig).quads().len(), 10);
@@ -98,7 +98,7 @@ fn steady_mover_is_never_drawn_going_back_through_rollbacks_and_stalls() {
         game.world_mut().spawn(mover);
         rig.add(
             game,
-            rig.player_of(2).with_prediction(5).show_notices(false),
+            rig.player_of(2).with_prediction(5).with_notices(false),
         );
     }
     let places = Vec::from_iter((0..330).map(|_| {
