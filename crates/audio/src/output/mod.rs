@@ -43,13 +43,16 @@ pub fn connect_speakers(game: &mut Game) -> Result {
     }
 }
 
-/// Has the assets' problems cover each entity's sound, and plays nothing.
+/// Has the assets' problems cover the music and each entity's sound, and plays nothing.
 #[doc(hidden)]
 pub fn try_sounds(game: &Game) {
-    for sound in game.world().query_ref::<&Sound, ()>() {
-        if !sound.file.is_empty() {
-            _ = game.assets().wait::<clip::Clip>(sound.file);
-        }
+    let world = game.world();
+    let mut files = Vec::from_iter(world.find_resource::<Music>().map(|music| music.file));
+    for sound in world.query_ref::<&Sound, ()>() {
+        files.push(sound.file);
+    }
+    for file in files.into_iter().filter(|file| !file.is_empty()) {
+        _ = game.assets().wait::<clip::Clip>(file);
     }
 }
 

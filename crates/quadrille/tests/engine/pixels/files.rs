@@ -169,6 +169,8 @@ fn the_check_finds_a_file_of_the_wrong_kind_that_nothing_shows_yet() {
     for level in [
         r#"{ "hidden": true, "text": { "font": "dot.png" } }"#,
         r#"{ "resources": { "fonts": ["dot.png"] } }"#,
+        #[cfg(feature = "audio")]
+        r#"{ "resources": { "music": "dot.png" } }"#,
         r#"{ "resources": { "theme": { "font": "dot.png" } } }"#,
     ] {
         let folder = Folder::with(&[("level.json", level)]);
