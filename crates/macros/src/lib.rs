@@ -8,8 +8,7 @@ mod param_group;
 
 use options::Role;
 use proc_macro::TokenStream;
-use proc_macro_crate::{FoundCrate, crate_name};
-use quote::{format_ident, quote};
+use quote::quote;
 
 /// Declares a component.
 #[proc_macro_attribute]
@@ -67,7 +66,17 @@ fn expand(role: Role, options: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 /// The path of the ECS crate, as the crate being compiled knows it.
+#[cfg(not(feature = "engine"))]
 fn ecs_path() -> proc_macro2::TokenStream {
+    quote!(::quadrille_ecs)
+}
+
+/// The path of the ECS crate, as the crate being compiled knows it.
+#[cfg(feature = "engine")]
+fn ecs_path() -> proc_macro2::TokenStream {
+    use proc_macro_crate::{FoundCrate, crate_name};
+    use quote::format_ident;
+
     let name = |found, own: &str| match found {
         FoundCrate::Itself => format_ident!("{own}"),
         FoundCrate::Name(name) => format_ident!("{name}"),
