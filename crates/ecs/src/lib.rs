@@ -99,7 +99,7 @@ pub use world::{SpawnBatch, World};
 /// | `unique` | inserting it removes it from its last holder |
 /// | `index` | an [`Index`] finds entities by its value; derives `Eq` and `Hash` |
 /// | `version = N` | its version in saves; 1 by default |
-/// | `migrate = function` | a `fn(from: u32, &mut Value) -> Result` that rewrites a [value](value::Value) of an older version |
+/// | `migrate = function` | a `fn(from: u32, &mut Value) -> Result` that rewrites a [value](value::Value) of an older version, wherever it sits in a save |
 /// | `renamed_from = "…"` | a name that it has in older saves; may be repeated |
 /// | `manual_serde` | you implement `Serialize` and `Deserialize` |
 ///
@@ -151,7 +151,8 @@ pub use quadrille_macros::relation;
 /// It derives as [`#[component]`](macro@component) does, and also `Eq`. [`States`] has an example.
 pub use quadrille_macros::state;
 
-/// It derives as [`#[component]`](macro@component) does, and takes its `manual_serde`.
+/// It derives as [`#[component]`](macro@component) does, and takes its `version`, `migrate`,
+/// `renamed_from` and `manual_serde`. A save has its version under its `name`, which it also takes.
 pub use quadrille_macros::data;
 
 /// ```
@@ -177,7 +178,8 @@ pub mod __private {
     pub use crate::query::CopyFields;
     pub use crate::reflect::internal::*;
     pub use crate::rules::{Requirement, Rules, exclusion};
-    pub use crate::save::History;
+    pub use crate::save::migration::{is_due, marked, migrated, needs_mark};
+    pub use crate::save::{HasHistory, History, Lineage};
     pub use crate::storage::{MapStorage, StorageChoice};
     pub use crate::system::{ParamGroup, Workers};
     pub use {inventory, serde};

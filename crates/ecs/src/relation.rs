@@ -2,9 +2,10 @@
 #![allow(unsafe_code)]
 
 use crate::reflect::{AnyValue, ComponentType, Declaration, computed_name};
-use crate::save::History;
+use crate::save::{History, migration};
 use crate::snapshot::Snapshot;
 use crate::system::{Binder, Claims};
+use crate::value::{Value, from_value};
 use crate::world::{Reverse, Ties};
 use crate::{Data, Entity, Error, Query, Readable, Result, SystemParam, World, data};
 use serde::de::value::UnitDeserializer;
@@ -84,10 +85,17 @@ fn present<'de, R: Relation, D: Deserializer<'de>>(input: D) -> Result<Option<R>
 }
 
 impl<R: Relation> TryFrom<WrittenLink<R>> for Link<R> {
-    type Error = &'static str;
+    type Error = String;
 
     fn try_from(WrittenLink { to, data }: WrittenLink<R>) -> Result<Self, Self::Error> {
-        let data = data.or_else(nothing).ok_or("missing field `data`")?;
+        let data = match data {
+            Some(data) => data,
+            // The relation may have gained its fields since the save.
+            None if migration::is_loading() => {
+                from_value(&Value::Null).map_err(|error| error.to_string())?
+            }
+            None => nothing().ok_or("missing field `data`")?,
+        };
         Ok(Link { to, data })
     }
 }
@@ -137,9 +145,7 @@ impl<R: Relation> Readable for Targets<R> {
     const DECLARATION: Declaration<Self> = Declaration::saved(name::<R>).with_history(History {
         migrate: |from, links| {
             links.items_mut().iter_mut().try_for_each(|link| {
-                let mut data = link
-                    .remove_field("data")
-                    .unwrap_or(crate::value::Value::Null);
+                let mut data = link.remove_field("data").unwrap_or(Value::Null);
                 (R::DECLARATION.0.history.migrate)(from, &mut data)?;
                 link.set_field("data", data);
                 Ok(())

@@ -1,7 +1,7 @@
 //! Implements the trait of a declared type and registers it under its name.
 
 use crate::options::{Options, RESERVED_NAMES, Role};
-use crate::{derives, ecs_path};
+use crate::{derives, ecs_path, history};
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -16,23 +16,25 @@ pub fn expand(role: Role, options: &Options, mut item: DeriveInput) -> Result<To
     let ecs = ecs_path();
     let checks = derives::field_checks(options, &item, &ecs);
     derives::add(role, options, &mut item, &ecs);
-    let impls = implement(role, options, &item, &ecs)?;
-    Ok(quote!(#item #checks #impls))
+    let name = match &options.name {
+        Some(name) => name.value(),
+        None => item.ident.unraw().to_string().to_snake_case(),
+    };
+    let history = history::implement(role, options, &name, &mut item, &ecs)?;
+    let impls = implement(role, options, &name, &item, &ecs)?;
+    Ok(quote!(#item #checks #history #impls))
 }
 
 fn implement(
     role: Role,
     options: &Options,
+    name: &str,
     item: &DeriveInput,
     ecs: &TokenStream,
 ) -> Result<TokenStream> {
     let private = quote!(#ecs::__private);
     let ident = &item.ident;
-    let name = match &options.name {
-        Some(name) => name.value(),
-        None => ident.unraw().to_string().to_snake_case(),
-    };
-    if role == Role::Component && !options.transient && RESERVED_NAMES.contains(&name.as_str()) {
+    if role == Role::Component && !options.transient && RESERVED_NAMES.contains(&name) {
         let message = format!(
             "`{name}` is a key of the level format, so no component can have that name\n\
              help: give it another with `#[component(name = \"my_{name}\")]`"
@@ -63,7 +65,8 @@ fn implement(
         true => quote!(#private::Declaration::transient(#name)),
         false => quote!(#private::Declaration::saved(#name)),
     };
-    let history = options.has_history().then(|| history(options, &private));
+    let history = (options.has_history())
+        .then(|| quote!(.with_history(<Self as #private::HasHistory>::HISTORY)));
     let declaration =
         quote!(const DECLARATION: #private::Declaration<Self> = #declaration #history;);
 
@@ -110,19 +113,6 @@ fn implement(
         #(#markers {})*
         #registration
     })
-}
-
-fn history(options: &Options, private: &TokenStream) -> TokenStream {
-    let (version, migrate) = (options.version.iter(), options.migrate.iter());
-    let renamed_from = &options.renamed_from;
-    quote! {
-        .with_history(#private::History {
-            #(version: #version,)*
-            #(migrate: #migrate,)*
-            renamed_from: &[#(#renamed_from),*],
-            ..#private::History::NONE
-        })
-    }
 }
 
 fn component(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenStream {

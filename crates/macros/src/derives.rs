@@ -143,7 +143,7 @@ fn unloadable(ty: &Type) -> Option<&'static str> {
     }
 }
 
-fn is_serde(attribute: &Attribute) -> bool {
+pub fn is_serde(attribute: &Attribute) -> bool {
     attribute.path().is_ident("serde")
 }
 
@@ -157,7 +157,7 @@ fn written_derives(attributes: &[Attribute]) -> Vec<String> {
         .collect()
 }
 
-fn last_word(path: &Path) -> String {
+pub fn last_word(path: &Path) -> String {
     let last = path.segments.last();
     last.map_or_else(String::new, |segment| segment.ident.to_string())
 }

@@ -3,8 +3,10 @@
 
 mod declare;
 mod derives;
+mod history;
 mod options;
 mod param_group;
+mod serde_bounds;
 
 use options::Role;
 use proc_macro::TokenStream;

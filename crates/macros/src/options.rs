@@ -34,7 +34,7 @@ impl Role {
             Role::Event => &["name", "transient", "key", "merge", "limit", "shown_by"],
             Role::Relation => &["name", "many", "on_target_death"],
             Role::State => &["name"],
-            Role::Data => &[],
+            Role::Data => &["name"],
         }
     }
 }
@@ -77,6 +77,11 @@ impl Options {
             let message = "a `transient` type is never saved, so it has no version or old name";
             return Err(syn::Error::new_spanned(tokens, message));
         }
+        if role == Role::Data && options.manual_serde && options.version.is_some() {
+            let message = "a hand-written `Deserialize` cannot be migrated inside another type\n\
+                 help: replace `manual_serde` with `#[serde(from = \"…\", into = \"…\")]`";
+            return Err(syn::Error::new_spanned(tokens, message));
+        }
         Ok(options)
     }
 
@@ -86,11 +91,7 @@ impl Options {
 
     fn read(&mut self, role: Role, meta: &ParseNestedMeta) -> Result<()> {
         let option = meta.path.require_ident()?.to_string();
-        let history = if role == Role::Data {
-            &[][..]
-        } else {
-            &["version", "migrate", "renamed_from"]
-        };
+        let history = &["version", "migrate", "renamed_from"];
         let known = [role.options(), history, &["manual_serde"]].concat();
         match known.iter().find(|known| **known == option).copied() {
             Some("name") => self.name = Some(name(meta)?),

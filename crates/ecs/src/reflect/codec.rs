@@ -3,7 +3,7 @@
 
 use super::short_type_name;
 use crate::Data;
-use crate::save::History;
+use crate::save::{History, migration};
 use crate::value::{Decoder, Encoder, ValueError};
 use serde::Deserializer;
 use serde::de::Error as _;
@@ -105,6 +105,13 @@ pub struct Codec {
     pub list_item: fn(&dyn Any, usize) -> Option<&dyn Any>,
 }
 
+impl Codec {
+    fn read<'de, D: Deserializer<'de>>(&self, input: D) -> Result<AnyValue, D::Error> {
+        (self.deserialize)(&mut <dyn erased_serde::Deserializer>::erase(input))
+            .map_err(D::Error::custom)
+    }
+}
+
 impl DataType {
     pub fn saved(&self) -> &'static Codec {
         self.codec.expect("the type is not transient")
@@ -115,6 +122,12 @@ impl DataType {
         short_type_name((self.rust_name)())
     }
 
+    /// The Rust name without its modules and its arguments, as serde has it.
+    pub fn ident(&self) -> String {
+        let label = self.label();
+        label.split('<').next().unwrap_or_default().to_owned()
+    }
+
     pub fn deserialize<'de, D: Deserializer<'de>>(&self, input: D) -> Result<AnyValue, D::Error> {
         let Some(codec) = self.codec else {
             let name = (self.name)();
@@ -122,7 +135,9 @@ impl DataType {
                 "`{name}` is transient, so it cannot be loaded"
             )));
         };
-        (codec.deserialize)(&mut <dyn erased_serde::Deserializer>::erase(input))
-            .map_err(D::Error::custom)
+        if !self.history.migrates_itself && migration::is_due(&self.history) {
+            return migration::migrated(&self.history, input, |input| codec.read(input));
+        }
+        codec.read(input)
     }
 }

@@ -29,7 +29,9 @@ pub use types::{ComponentType, ResourceType};
 pub(crate) use codec::{AnyValue, Copier, DataType};
 pub(crate) use internal::*;
 pub(crate) use names::{computed_name, name_clash, short_type_name};
-pub(crate) use registry::{declared_components, declared_events, declared_resources};
+pub(crate) use registry::{
+    declared_components, declared_events, declared_lineages, declared_resources,
+};
 
 #[doc(hidden)]
 pub mod internal {

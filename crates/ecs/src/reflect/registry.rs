@@ -2,6 +2,7 @@
 
 use super::{ComponentType, ResourceType};
 use crate::event::EventType;
+use crate::save::Lineage;
 use crate::{Component, During, Event, Relation, Resource, State, States, Targets};
 
 /// One declared type. The attributes submit it.
@@ -12,6 +13,8 @@ pub enum Registration {
     /// The resource, and the component that ties entities to a state.
     State(ResourceType, ComponentType),
     Event(EventType),
+    /// Of any type with a version, an old name or a chosen name, generic or not.
+    Lineage(Lineage),
 }
 
 inventory::collect!(Registration);
@@ -61,6 +64,14 @@ pub fn declared_resources() -> impl Iterator<Item = ResourceType> {
 pub fn declared_events() -> impl Iterator<Item = EventType> {
     inventory::iter.into_iter().filter_map(|entry| match entry {
         Registration::Event(ty) => Some(*ty),
+        _ => None,
+    })
+}
+
+/// In no particular order.
+pub fn declared_lineages() -> impl Iterator<Item = &'static Lineage> {
+    inventory::iter.into_iter().filter_map(|entry| match entry {
+        Registration::Lineage(lineage) => Some(lineage),
         _ => None,
     })
 }

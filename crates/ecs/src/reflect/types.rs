@@ -103,6 +103,12 @@ macro_rules! describes_a_type {
                 (self.data().name)()
             }
 
+            /// The names that it may have in older saves, by `renamed_from` on it or on its
+            /// generic arguments.
+            pub fn old_names(self) -> Vec<String> {
+                self.data().old_names()
+            }
+
             /// The name in Rust, with its modules.
             pub fn rust_name(self) -> &'static str {
                 (self.data().rust_name)()

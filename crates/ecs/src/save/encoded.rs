@@ -1,6 +1,5 @@
 //! The values of one type, as bytes that are decoded only when something asks for them.
 
-use crate::reflect::DataType;
 use crate::value::{Decoder, Encoder, Value, ValueError};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -71,14 +70,22 @@ impl Encoded {
         self.decode(|decoder| (0..self.count).map(|_| Ok(decoder.decode()?)).collect())
     }
 
-    /// The first value that is no `ty`, and why. It is slow, but can name the field.
-    pub fn misfit(&self, ty: &DataType) -> Option<(usize, Error)> {
-        let mut decoder = Decoder::new(&self.bytes);
-        let fails = |index| Some((index, (ty.saved().decode_list)(&mut decoder, 1).err()?));
-        let (index, terse) = (0..self.count).find_map(fails)?;
-        let values = self.values().ok();
-        let full = values.and_then(|values| ty.deserialize(values[index].deserializer()).err());
-        Some((index, full.unwrap_or(terse).into()))
+    /// The values of `version` that `rewrite` makes of these. It gets each with its index.
+    pub fn rewrite(
+        &self,
+        version: u32,
+        mut rewrite: impl FnMut(usize, &Value, &mut Encoder) -> Result,
+    ) -> Result<Self> {
+        let (mut encoder, count) = (Encoder::new(), self.count);
+        self.decode(|decoder| {
+            (0..count).try_for_each(|index| rewrite(index, &decoder.decode()?, &mut encoder))
+        })?;
+        let bytes = Arc::new(encoder.into_bytes());
+        Ok(Self {
+            version,
+            count,
+            bytes,
+        })
     }
 }
 

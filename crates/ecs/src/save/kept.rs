@@ -4,11 +4,14 @@
 
 use super::check::about;
 use super::slots::Slots;
-use super::{BySystem, Column, Encoded, Events, Reader, State, add_part, parts};
+use super::upgrade::Saved;
+use super::{BySystem, Column, Encoded, Events, Reader, State, Versions};
+use super::{add_part, carried_key, carried_part_key, parts};
 use crate::snapshot::Snapshot;
 use crate::value::Value;
 use crate::{Entity, Result};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Kept {
@@ -16,8 +19,10 @@ pub struct Kept {
     pub(super) components: BTreeMap<String, (Vec<Entity>, Encoded)>,
     pub(super) resources: BTreeMap<String, Encoded>,
     pub(super) events: BTreeMap<String, Events>,
-    /// The readers of those events.
+    /// The readers of those components and events.
     pub(super) readers: BySystem<Reader>,
+    /// Of the types inside each of the above, by [`carried_key`].
+    pub(super) versions: BTreeMap<String, Arc<Versions>>,
 }
 
 impl Column {
@@ -41,44 +46,94 @@ impl Column {
     }
 }
 
+impl State {
+    /// Notes that a piece of the save is as an earlier program wrote it.
+    pub(super) fn carry(&mut self, key: String, versions: &Versions) {
+        if self.types.as_ref() != Some(versions) {
+            self.carried.insert(key, versions.clone());
+        }
+    }
+}
+
 impl Kept {
     /// Adds what `state` lacks. A generic type may have become known since the load, and then the
     /// world's own values win.
     pub(super) fn write_back(&self, state: &mut State, snapshot: &Snapshot) -> Result {
-        for (name, (owners, values)) in &self.components {
-            let live = state.components.get(name);
-            if live.is_some_and(|live| live.values.version != values.version) {
-                continue;
-            }
-            let old = owners
-                .iter()
-                .copied()
-                .zip(about("component", name, values.values())?);
-            let mut all = BTreeMap::from_iter(old.filter(|&(entity, _)| snapshot.contains(entity)));
-            if let Some(live) = live {
-                all.append(&mut live.by_entity(snapshot)?);
-            }
-            if !all.is_empty() {
-                state
-                    .components
-                    .insert(name.clone(), Column::of(values.version, &all)?);
-            }
+        for name in self.components.keys() {
+            about("component", name, self.write_column(name, state, snapshot))?;
         }
         for (name, value) in &self.resources {
-            state
-                .resources
-                .entry(name.clone())
-                .or_insert_with(|| value.clone());
+            if !state.resources.contains_key(name) {
+                state.resources.insert(name.clone(), value.clone());
+                self.carry(carried_key("resource", name), state);
+            }
         }
         for (name, events) in &self.events {
-            state
-                .events
-                .entry(name.clone())
-                .or_insert_with(|| events.clone());
+            if !state.events.contains_key(name) {
+                state.events.insert(name.clone(), events.clone());
+                self.carry(carried_key("event", name), state);
+            }
         }
         for (system, part, reader) in parts(&self.readers) {
-            add_part(&mut state.readers, system, part, reader.clone());
+            if !(state.readers.get(system)).is_some_and(|live| live.contains_key(part)) {
+                add_part(&mut state.readers, system, part, reader.among(snapshot));
+                self.carry(carried_part_key(system, part), state);
+            }
         }
         Ok(())
+    }
+
+    fn carry(&self, key: String, state: &mut State) {
+        if let Some(versions) = self.versions.get(&key) {
+            state.carry(key, versions);
+        }
+    }
+
+    fn write_column(&self, name: &str, state: &mut State, snapshot: &Snapshot) -> Result {
+        let ((owners, values), key) = (&self.components[name], carried_key("component", name));
+        let mut columns = snapshot.columns.iter();
+        let known = columns.find(|(ty, _)| ty.name() == name && !ty.is_derived());
+        // A column has one version, so old values that join live ones are brought up to date.
+        let values = match known {
+            None => values.clone(),
+            Some((ty, _)) => {
+                let (versions, label) = (&self.versions[&key], &|_| String::new());
+                let saved = Saved {
+                    values,
+                    versions,
+                    label,
+                };
+                let mut warnings = Vec::new();
+                let values = saved.upgrade(ty.data(), &mut warnings)?;
+                warnings.iter().for_each(|text| tracing::warn!("{text}"));
+                values
+            }
+        };
+        let old = owners.iter().copied().zip(values.values()?);
+        let mut all = BTreeMap::from_iter(old.filter(|&(entity, _)| snapshot.contains(entity)));
+        match state.components.get(name) {
+            Some(live) => all.append(&mut live.by_entity(snapshot)?),
+            None if all.is_empty() => return Ok(()),
+            None => self.carry(key, state),
+        }
+        (state.components).insert(name.into(), Column::of(values.version, &all)?);
+        Ok(())
+    }
+}
+
+impl Reader {
+    /// Without the slots that nobody lives in any more.
+    fn among(&self, snapshot: &Snapshot) -> Reader {
+        let mut reader = self.clone();
+        if let Reader::Changes { unseen: slots, .. }
+        | Reader::Removals {
+            newcomers: slots, ..
+        }
+        | Reader::Matches { matched: slots, .. } = &mut reader
+        {
+            let alive = |number| Some(snapshot.entities.get(number)?.alive);
+            *slots = Slots::of_set(&slots.within(alive));
+        }
+        reader
     }
 }

@@ -9,17 +9,22 @@
 mod check;
 mod diff;
 mod encoded;
+mod history;
 mod kept;
+mod local;
+pub(crate) mod migration;
 mod read;
 mod readable;
 mod slots;
 mod upgrade;
+mod versions;
 mod write;
 
 pub use diff::Difference;
 
+pub use history::{HasHistory, History, Lineage};
 pub(crate) use kept::Kept;
-pub use upgrade::History;
+pub(crate) use local::SavedLocal;
 
 use crate::value::{Decoder, Encoder};
 use crate::{Entity, Error, Result};
@@ -28,6 +33,7 @@ use serde::{Deserialize, Serialize};
 use slots::{Page, Slots};
 use std::collections::BTreeMap;
 use std::fmt;
+use versions::Versions;
 
 /// The whole state of a world, as names and self-describing values.
 ///
@@ -66,6 +72,22 @@ struct State {
     /// By system, then by part.
     locals: BySystem<Encoded>,
     readers: BySystem<Reader>,
+    /// `None` in format 1, which has none of the fields from here on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    types: Option<Versions>,
+    /// In place of `types`, for data that the program only carried over from an earlier save. The
+    /// keys are made by [`carried_key`].
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    carried: BTreeMap<String, Versions>,
+}
+
+/// Names a piece of a save, as in `component purse` and `system tick/bank/local`.
+fn carried_key(noun: &str, name: &str) -> String {
+    format!("{noun} {name}")
+}
+
+fn carried_part_key(system: &str, part: &str) -> String {
+    carried_key("system", &format!("{system}/{part}"))
 }
 
 type BySystem<T> = BTreeMap<String, BTreeMap<String, T>>;
@@ -130,6 +152,12 @@ impl Save {
     /// The notes, to change.
     pub fn metadata_mut(&mut self) -> &mut BTreeMap<String, String> {
         &mut self.metadata
+    }
+
+    /// The version of the file format that holds all that this save knows: 1 if it was read from a
+    /// file of that format, and otherwise 2.
+    pub fn format(&self) -> u32 {
+        1 + u32::from(self.state.types.is_some())
     }
 
     /// The world as compact bytes, with no metadata, format version or hash.

@@ -2,14 +2,16 @@
 
 use super::check::about;
 use super::slots::bare_entities;
-use super::upgrade::{Types, renamed_part};
-use super::{Column, Encoded, Events, Kept, Reader, Save, State, add_part, parts};
+use super::upgrade::{Saved, Types, renamed_part};
+use super::{Column, Encoded, Events, Kept, Reader, Save, SavedLocal, State, Versions};
+use super::{add_part, carried_key, carried_part_key, parts};
 use crate::event::{EventType, Position, WaitingEvents};
 use crate::reflect::{AnyValue, ComponentType, DataType, ResourceType, declared_events};
 use crate::snapshot::{ColumnPage, Frozen, LocalState, Pages, ReaderState, Snapshot};
 use crate::system::StateKey;
 use crate::value::Decoder;
 use crate::{Entity, Result, World, tree};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 impl World {
@@ -31,6 +33,7 @@ impl World {
 
 struct Loader<'a> {
     state: &'a State,
+    versions: Arc<Versions>,
     components: Types<ComponentType>,
     resources: Types<ResourceType>,
     events: Types<EventType>,
@@ -82,6 +85,7 @@ impl<'a> Loader<'a> {
         };
         Ok(Loader {
             state,
+            versions: state.type_versions(),
             components,
             resources,
             events,
@@ -120,7 +124,8 @@ impl<'a> Loader<'a> {
                 system,
                 local.decode(|decoder| Ok(decoder.decode()?)),
             )?;
-            let local = LocalState::Loaded(Arc::new(value));
+            let versions = self.versions_of(&carried_part_key(system, part));
+            let local = LocalState::Loaded(Arc::new(SavedLocal { value, versions }));
             self.snapshot
                 .systems
                 .locals
@@ -130,11 +135,25 @@ impl<'a> Loader<'a> {
             about("system", system, self.reader(system, part, reader))?;
         }
         self.snapshot.kept = Arc::new(self.kept);
+        let mut told = BTreeSet::new();
+        self.warnings.retain(|warning| told.insert(warning.clone()));
         Ok((self.snapshot, self.warnings))
+    }
+
+    /// The versions of the types inside one piece of the save.
+    fn versions_of(&self, key: &str) -> Arc<Versions> {
+        let carried = self.state.carried.get(key);
+        carried.map_or_else(|| self.versions.clone(), |own| Arc::new(own.clone()))
+    }
+
+    fn keep_versions(&mut self, key: String) {
+        let versions = self.versions_of(&key);
+        self.kept.versions.insert(key, versions);
     }
 
     /// Checks values that are to be kept, so that they cannot fail the next save.
     fn unknown(&mut self, noun: &str, name: &str, values: &Encoded) -> Result {
+        self.keep_versions(carried_key(noun, name));
         let name = name.escape_debug();
         self.warnings.push(format!(
             "unknown {noun} `{name}`: its data is kept, and nothing can read it"
@@ -142,31 +161,24 @@ impl<'a> Loader<'a> {
         values.values().map(drop)
     }
 
-    /// Reads values of `ty`, of any version. `owner` gives the entity that holds one, if any does.
+    /// Reads the values of one piece of the save, of any version. `owner` gives the entity that holds
+    /// one, if any does.
     fn typed<T>(
-        warnings: &mut Vec<String>,
+        &mut self,
+        (key, values): (String, &Encoded),
         ty: &DataType,
-        saved: &Encoded,
-        owner: impl Fn(usize) -> Option<Entity>,
-        read: impl FnOnce(&mut Decoder) -> Result<T>,
+        owner: impl Fn(&Snapshot, usize) -> Option<Entity>,
+        read: impl Fn(&mut Decoder) -> Result<T>,
     ) -> Result<T> {
-        let label =
-            |index| owner(index).map_or_else(String::new, |entity| format!("entity {entity}: "));
-        let current = ty.history.upgrade(saved, &label)?;
-        let values = current.decode(|decoder| {
-            let values = read(decoder)?;
-            if let Some(field) = decoder.skipped_field() {
-                let (name, field) = ((ty.name)(), field.escape_debug());
-                warnings.push(format!(
-                    "`{name}` has no field `{field}`, so its saved value was dropped"
-                ));
-            }
-            Ok(values)
-        });
-        values.map_err(|error| match current.misfit(ty) {
-            Some((index, why)) => crate::Error::new(format!("{}{why}", label(index))),
-            None => error,
-        })
+        let saved = Saved {
+            values,
+            versions: &self.versions_of(&key),
+            label: &|index| {
+                let owner = owner(&self.snapshot, index);
+                owner.map_or_else(String::new, |entity| format!("entity {entity}: "))
+            },
+        };
+        saved.read(ty, &mut self.warnings, read)
     }
 
     fn column(&mut self, name: &str, column: &Column) -> Result {
@@ -177,12 +189,10 @@ impl<'a> Loader<'a> {
                 .insert(name.into(), (owners, column.values.clone()));
             return self.unknown("component", name, &column.values);
         };
-        let owner = |index| column.owners(&self.snapshot).nth(index);
-        let pages = Self::typed(
-            &mut self.warnings,
+        let pages = self.typed(
+            (carried_key("component", name), &column.values),
             ty.data(),
-            &column.values,
-            owner,
+            |snapshot, index| column.owners(snapshot).nth(index),
             |decoder| {
                 let page = |(number, holders): (usize, crate::bits::Mask)| {
                     let values = (ty.data().saved().decode_list)(decoder, holders.count())?;
@@ -205,14 +215,13 @@ impl<'a> Loader<'a> {
     fn singles(
         &mut self,
         ty: &'static DataType,
-        saved: &Encoded,
+        (key, saved): (String, &Encoded),
         owners: &[Entity],
     ) -> Result<Vec<Arc<Frozen>>> {
-        Self::typed(
-            &mut self.warnings,
+        self.typed(
+            (key, saved),
             ty,
-            saved,
-            |index| owners.get(index).copied(),
+            |_, index| owners.get(index).copied(),
             |decoder| {
                 (0..saved.count)
                     .map(|_| Ok(Frozen::new(ty, ty.deserialize(&mut *decoder)?)))
@@ -226,7 +235,7 @@ impl<'a> Loader<'a> {
             self.kept.resources.insert(name.into(), saved.clone());
             return self.unknown("resource", name, saved);
         };
-        let value = self.singles(ty.data(), saved, &[])?;
+        let value = self.singles(ty.data(), (carried_key("resource", name), saved), &[])?;
         self.snapshot
             .resources
             .extend(value.into_iter().map(|value| (ty, value)));
@@ -244,8 +253,8 @@ impl<'a> Loader<'a> {
                 saved.values.count,
             )?)
         };
-        let events: AnyValue =
-            Self::typed(&mut self.warnings, ty.data(), &saved.values, |_| None, read)?;
+        let piece = (carried_key("event", name), &saved.values);
+        let events: AnyValue = self.typed(piece, ty.data(), |_, _| None, read)?;
         let (first, sent_by_last_run, events) =
             (saved.first, saved.sent_by_last_run, Arc::new(events));
         self.snapshot.events.push((
@@ -259,8 +268,17 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
+    /// Keeps a reader of an unknown type, as that type's data is kept.
+    fn keep_reader(&mut self, system: &str, part: &str, saved: &Reader) -> Result {
+        if let Reader::Removals { values, .. } = saved {
+            values.values()?;
+            self.keep_versions(carried_part_key(system, part));
+        }
+        add_part(&mut self.kept.readers, system, part, saved.clone());
+        Ok(())
+    }
+
     /// A reader knows only slots that are alive and hold its type, whatever an edited save says.
-    /// One of an unknown component is dropped, as nothing would keep it up.
     fn reader(&mut self, system: &str, part: &str, saved: &Reader) -> Result {
         let held = |snapshot: &Snapshot, ty, slots: &super::Slots| {
             slots.within(|number| Some(snapshot.column(ty)?.get(number)?.holders))
@@ -276,7 +294,7 @@ impl<'a> Loader<'a> {
             }
             Reader::Changes { of, unseen } => {
                 let Some(ty) = self.components.find(of)? else {
-                    return Ok(());
+                    return self.keep_reader(system, part, saved);
                 };
                 (
                     renamed_part(part, of, ty.name()),
@@ -290,12 +308,12 @@ impl<'a> Loader<'a> {
                 values,
             } => {
                 let Some(ty) = self.components.find(of)? else {
-                    return Ok(());
+                    return self.keep_reader(system, part, saved);
                 };
                 let gone = gone
                     .iter()
                     .copied()
-                    .zip(self.singles(ty.data(), values, gone)?)
+                    .zip(self.singles(ty.data(), (carried_part_key(system, part), values), gone)?)
                     .collect();
                 (
                     renamed_part(part, of, ty.name()),
@@ -308,8 +326,7 @@ impl<'a> Loader<'a> {
                 missed,
             } => {
                 let Some(ty) = self.events.find(of)? else {
-                    add_part(&mut self.kept.readers, system, part, saved.clone());
-                    return Ok(());
+                    return self.keep_reader(system, part, saved);
                 };
                 (
                     renamed_part(part, of, ty.name()),

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 /// The versions of the types, where they are not 1: by section, then by name.
 type Versions = BTreeMap<String, BTreeMap<String, u32>>;
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 12] = [
     "metadata",
     "seed",
     "runs",
@@ -24,6 +24,8 @@ const KEYS: [&str; 10] = [
     "locals",
     "readers",
     "pages",
+    "types",
+    "carried",
 ];
 
 fn object<K: ToString>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
@@ -81,6 +83,11 @@ fn plain<T: DeserializeOwned>(object: &Value, key: &str) -> Result<T> {
     )
 }
 
+/// A key that a save may lack.
+fn optional<T: DeserializeOwned + Default>(object: &Value, key: &str) -> Result<T> {
+    (object.field(key)).map_or_else(|| Ok(T::default()), |_| plain(object, key))
+}
+
 fn only(encoded: &Encoded) -> Result<Value> {
     encoded.decode(|decoder| Ok(decoder.decode()?))
 }
@@ -107,6 +114,12 @@ impl Save {
         let mut tree = self.state.outline()?;
         tree.set_field("metadata", to_value(&self.metadata)?);
         tree.set_field("entities", self.state.entities()?);
+        if let Some(types) = &self.state.types {
+            tree.set_field("types", to_value(types)?);
+        }
+        if !self.state.carried.is_empty() {
+            tree.set_field("carried", to_value(&self.state.carried)?);
+        }
         Ok(tree)
     }
 
@@ -131,6 +144,8 @@ impl Save {
             runs: plain(tree, "runs")?,
             pages: plain(tree, "pages")?,
             components: BTreeMap::new(),
+            types: optional(tree, "types")?,
+            carried: optional(tree, "carried")?,
             resources: read_each("resource", get(tree, "resources")?, |name, value| {
                 Encoded::of(version("resources", name), &[value])
             })?,
@@ -170,7 +185,8 @@ fn write_parts<T>(systems: &BySystem<T>, write: impl Fn(&T) -> Result<Value>) ->
 }
 
 impl State {
-    /// The tree with `null` for the metadata and the entities.
+    /// The tree with `null` for the metadata and the entities, and none of what describes the
+    /// program and not its world.
     pub(super) fn outline(&self) -> Result<Value> {
         let reader = |reader: &Reader| {
             let mut tree = to_value(reader)?;

@@ -1,58 +1,100 @@
-//! What a game has changed since a save was made: the names and the versions of its types.
+//! Reads saved values as the types that the game has now, and finds those types by their old names.
 
-use super::Encoded;
+use super::migration::{Scope, newer, unscoped};
+use super::versions::Versions;
+use super::{Encoded, Save};
 use crate::reflect::DataType;
-use crate::value::Value;
+use crate::value::Decoder;
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
+use std::sync::Arc;
 
-/// What a type's declaration says of its past.
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub struct History {
-    pub version: u32,
-    /// Rewrites a value of the given version as one of this version.
-    pub migrate: fn(u32, &mut Value) -> Result,
-    pub renamed_from: &'static [&'static str],
-    /// Goes before each old name, for a type that is named after another.
-    pub prefix: &'static str,
+impl Save {
+    /// Runs `body`, in which values are deserialized as they are in a load of this save: each one of
+    /// a type with a `version` is migrated from the version that it had here, wherever it sits.
+    ///
+    /// It is for values that were stored with the save and are no part of its world. They must
+    /// describe themselves, as JSON does. Fields that are dropped are logged.
+    pub fn with_versions<T>(&self, body: impl FnOnce() -> T) -> T {
+        let mut scope = Scope::new(&self.state.type_versions());
+        let outcome = scope.run(body);
+        for note in &scope.notes {
+            tracing::warn!("{}", note.describe("a saved value", ""));
+        }
+        outcome
+    }
+
+    /// Whether this program has a newer version of any type than the one that wrote the save had.
+    pub fn has_older_types(&self) -> bool {
+        self.state.type_versions().have_older()
+    }
 }
 
-impl History {
-    pub const NONE: History = History {
-        version: 1,
-        migrate: |_, _| Ok(()),
-        renamed_from: &[],
-        prefix: "",
-    };
+/// Saved values, with what is needed to read them.
+pub struct Saved<'a> {
+    pub values: &'a Encoded,
+    pub versions: &'a Arc<Versions>,
+    /// Names the holder of a value in an error.
+    pub label: &'a dyn Fn(usize) -> String,
+}
 
-    /// The values as this version has them. `label` names the holder of one.
-    pub(super) fn upgrade<'a>(
+impl Saved<'_> {
+    /// Gives `read` the values as `ty` would write them now.
+    pub fn read<T>(
         &self,
-        saved: &'a Encoded,
-        label: &dyn Fn(usize) -> String,
-    ) -> Result<Cow<'a, Encoded>> {
-        let (from, to) = (saved.version, self.version);
-        if from == to {
-            return Ok(Cow::Borrowed(saved));
+        ty: &DataType,
+        warnings: &mut Vec<String>,
+        read: impl Fn(&mut Decoder) -> Result<T>,
+    ) -> Result<T> {
+        match self.read_unchanged(ty, &read) {
+            Some(values) => Ok(values),
+            None => unscoped(|| self.upgrade(ty, warnings)?.decode(read)),
         }
-        if from > to {
-            let message =
-                format!("the save has version {from} of it, and this program has version {to}");
-            return Err(Error::new(message).help("open it with a newer release of the game"));
+    }
+
+    fn scope(&self, ty: &DataType) -> Scope {
+        Scope::new(self.versions).reading(&ty.history.lineage, self.values.version)
+    }
+
+    /// The fast way, straight from the bytes, which gives up at the first sign of a change.
+    fn read_unchanged<T>(
+        &self,
+        ty: &DataType,
+        read: impl Fn(&mut Decoder) -> Result<T>,
+    ) -> Option<T> {
+        if self.values.version != ty.version() {
+            return None;
         }
-        let mut values = saved.values()?;
-        for (index, value) in values.iter_mut().enumerate() {
-            let migrated = (self.migrate)(from, value);
-            migrated.map_err(|error| {
-                error.context(format_args!(
-                    "{}migrating from version {from}",
-                    label(index)
-                ))
-            })?;
+        let decode = || {
+            let whole = |decoder: &mut Decoder| {
+                let values = read(decoder)?;
+                Ok((!decoder.has_skipped()).then_some(values))
+            };
+            self.values.decode(whole).ok()?
+        };
+        if self.versions.are_current() {
+            return unscoped(decode);
         }
-        Encoded::of(to, &values).map(Cow::Owned)
+        let mut scope = self.scope(ty).probe();
+        scope.run(decode).filter(|_| !scope.found_due)
+    }
+
+    /// The slow way, through a tree of each value, which can be migrated and names its fields.
+    pub fn upgrade(&self, ty: &DataType, warnings: &mut Vec<String>) -> Result<Encoded> {
+        if self.values.version > ty.version() {
+            return Err(newer("it", self.values.version, ty.version()));
+        }
+        let mut scope = self.scope(ty);
+        let upgraded = self.values.rewrite(ty.version(), |index, value, output| {
+            let typed = scope.read(|| ty.deserialize(value.deserializer()));
+            let typed = typed.map_err(|why| Error::new(format!("{}{why}", (self.label)(index))))?;
+            let typed: &dyn erased_serde::Serialize = (ty.saved().view)(&*typed);
+            Ok(output.encode(typed)?)
+        })?;
+        let holder = format!("`{}`", (ty.name)());
+        let notes = scope.notes.iter();
+        warnings.extend(notes.map(|note| note.describe(&holder, &ty.ident())));
+        Ok(upgraded)
     }
 }
 
@@ -81,11 +123,8 @@ impl<T: Copy> Types<T> {
             }
         }
         for ty in saved() {
-            let (name, history) = ((data(ty).name)(), data(ty).history);
-            let arguments = name.find('<').map_or("", |start| &name[start..]);
-            let mut has_data = is_saved(name);
-            for old in history.renamed_from {
-                let old = format!("{}{old}{arguments}", history.prefix);
+            let mut has_data = is_saved((data(ty).name)());
+            for old in data(ty).old_names() {
                 let is_used = is_saved(&old);
                 if !(by_name.contains_key(&old) || is_used && has_data) {
                     has_data |= is_used;

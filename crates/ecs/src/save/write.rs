@@ -2,7 +2,7 @@
 
 use super::check::about;
 use super::slots::{Page, Slots, check_page_count};
-use super::{Column, Encoded, Events, Reader, Save, State, add_part};
+use super::{Column, Encoded, Events, Reader, Save, State, Versions, add_part, carried_part_key};
 use crate::bits::{Mask, PAGE};
 use crate::reflect::DataType;
 use crate::snapshot::{ColumnPage, LocalState, Pages, ReaderState, Snapshot};
@@ -40,6 +40,7 @@ impl Snapshot {
             seed: self.seed,
             runs: self.runs,
             pages,
+            types: Some(Versions::clone(Versions::current())),
             ..State::default()
         };
 
@@ -48,18 +49,16 @@ impl Snapshot {
             state.components.insert(ty.name().into(), column);
         }
         for (ty, frozen) in &self.resources {
-            let value = Encoded::of(ty.data().history.version, &[frozen.view()]);
+            let value = Encoded::of(ty.data().version(), &[frozen.view()]);
             state
                 .resources
                 .insert(ty.name().into(), about("resource", ty.name(), value)?);
         }
         for (ty, waiting) in &self.events {
             let (codec, list) = (ty.data().saved(), &**waiting.events);
-            let values = Encoded::new(
-                ty.data().history.version,
-                (codec.list_len)(list),
-                |encoder| (codec.encode_list)(list, encoder),
-            );
+            let values = Encoded::new(ty.data().version(), (codec.list_len)(list), |encoder| {
+                (codec.encode_list)(list, encoder)
+            });
             let values = about("event", ty.name(), values)?;
             let (first, sent_by_last_run) = (waiting.first, waiting.sent_by_last_run);
             state.events.insert(
@@ -74,7 +73,10 @@ impl Snapshot {
         for (key, local) in &self.systems.locals {
             let value = match local {
                 LocalState::Typed(frozen) => Encoded::of(1, &[frozen.view()]),
-                LocalState::Loaded(value) => Encoded::of(1, &[&**value]),
+                LocalState::Loaded(local) => {
+                    state.carry(carried_part_key(&key.system, &key.part), &local.versions);
+                    Encoded::of(1, &[&local.value])
+                }
             };
             add_part(
                 &mut state.locals,
@@ -95,7 +97,7 @@ impl Snapshot {
 fn column(ty: &DataType, pages: &Pages<ColumnPage>) -> Result<Column> {
     let holders = Slots::of_pages(pages.iter().map(|(number, page)| (number, page.holders)));
     let count = holders.count();
-    let values = Encoded::new(ty.history.version, count, |encoder| {
+    let values = Encoded::new(ty.version(), count, |encoder| {
         for (place, (_, page)) in pages.iter().enumerate() {
             (ty.saved().encode_list)(&*page.values, encoder)?;
             // Plain values are all about as long as the first, so the bytes need not grow and move.
@@ -119,7 +121,7 @@ fn reader(state: &ReaderState) -> Result<Reader> {
             newcomers: Slots::of_set(newcomers),
             gone: gone.iter().map(|gone| gone.0).collect(),
             values: Encoded::of(
-                ty.data().history.version,
+                ty.data().version(),
                 &Vec::from_iter(gone.iter().map(|gone| gone.1.view())),
             )?,
         },

@@ -72,7 +72,7 @@ fn hash_slots(slots: &SlotSet) -> u64 {
 fn hash_local(local: &LocalState) -> u64 {
     match local {
         LocalState::Typed(frozen) => hash(&to_value(&frozen.view()).ok()),
-        LocalState::Loaded(value) => hash(&Some(&**value)),
+        LocalState::Loaded(local) => hash(&Some(&local.value)),
     }
 }
 
@@ -112,7 +112,7 @@ fn is_blank(value: &Value) -> bool {
 fn is_unused_local(local: &LocalState) -> bool {
     match local {
         LocalState::Typed(frozen) => to_value(&frozen.view()).is_ok_and(|value| is_blank(&value)),
-        LocalState::Loaded(value) => is_blank(value),
+        LocalState::Loaded(local) => is_blank(&local.value),
     }
 }
 

@@ -4,8 +4,8 @@ use super::Frozen;
 use crate::bits::{PAGE, SlotSet};
 use crate::event::{EventType, Position};
 use crate::reflect::ComponentType;
+use crate::save::SavedLocal;
 use crate::system::StateKey;
-use crate::value::Value;
 use crate::{Entity, World};
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ pub struct SystemStates {
 pub enum LocalState {
     Typed(Arc<Frozen>),
     /// From a save. Its type is known only once its system is bound.
-    Loaded(Arc<Value>),
+    Loaded(Arc<SavedLocal>),
 }
 
 #[derive(Clone)]

@@ -1,11 +1,9 @@
 //! A system's own variables, which live in the world so that they are saved with it.
 #![allow(unsafe_code)]
 
-use super::{Binder, Claims, StateKey, SystemParam};
+use super::{Binder, Claims, SystemParam};
 use crate::reflect::{DataType, Declaration};
-use crate::snapshot::LocalState;
 use crate::storage::CellId;
-use crate::value::{from_value, to_value};
 use crate::{Data, Result, World};
 use std::ops::{Deref, DerefMut};
 
@@ -33,7 +31,7 @@ impl<T> DerefMut for Local<'_, T> {
 
 impl Binder<'_> {
     /// The cell of this part of the system's state.
-    pub(super) fn local<T: Data + Default>(&mut self, part: &str) -> CellId {
+    pub(super) fn local<T: Data + Default>(&mut self, part: &str) -> Result<CellId> {
         let ty: &DataType = const { &Declaration::<T>::saved(|| "local").0 };
         let key = self.key(part);
         let (locals, unbound) = (&mut self.world.locals, &mut self.world.unbound_locals);
@@ -44,26 +42,15 @@ impl Binder<'_> {
             // A key has one value, also when its system now takes a `Local` of another type.
             locals.thaw(&[], |other| *other == key);
             let kept = unbound.iter().position(|local| local.0 == key);
-            let value = kept.map_or_else(T::default, |place| adopt(unbound.swap_remove(place)));
-            locals.replace(id, Some(Box::new(value)));
+            let mut value = None;
+            if let Some(place) = kept {
+                value = unbound[place].1.adopt(&key, ty)?;
+                unbound.swap_remove(place);
+            }
+            locals.replace(id, value.or_else(|| Some(Box::new(T::default()))));
         }
-        id
+        Ok(id)
     }
-}
-
-fn adopt<T: Data + Default>((key, state): (StateKey, LocalState)) -> T {
-    let value = match state {
-        LocalState::Typed(frozen) => match frozen.value.downcast_ref::<T>() {
-            Some(value) => Ok(value.clone()),
-            None => to_value(&frozen.view()).and_then(|value| from_value(&value)),
-        },
-        LocalState::Loaded(value) => from_value(&value),
-    };
-    value.unwrap_or_else(|error| {
-        let (system, part) = (key.system, key.part);
-        tracing::warn!("the saved `{part}` of system `{system}` no longer fits its type, and starts again: {error}");
-        T::default()
-    })
 }
 
 impl<T: Data + Default> SystemParam for Local<'_, T> {
@@ -73,7 +60,7 @@ impl<T: Data + Default> SystemParam for Local<'_, T> {
     fn declare(_: &mut Claims) {}
 
     fn bind(binder: &mut Binder) -> Result<CellId> {
-        Ok(binder.local::<T>("local"))
+        binder.local::<T>("local")
     }
 
     #[inline(always)]

@@ -137,7 +137,7 @@ impl SystemParam for Rng<'_> {
     fn declare(_: &mut Claims) {}
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
-        let drawn = binder.local::<u64>("rng");
+        let drawn = binder.local::<u64>("rng")?;
         let key = binder.world.locals.key(drawn);
         let name = format!("{}/{}", key.system, key.part);
         Ok((drawn, xxhash_rust::xxh3::xxh3_64(name.as_bytes())))

@@ -4,7 +4,7 @@ use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer, U64Deseri
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
 
-use super::error::{Result, deeper};
+use super::error::{Result, check_f32, deeper};
 use super::traits::{visit_negative, visit_unsigned};
 use super::{ValueError, tag};
 use crate::reflect::ENTITY_TOKEN;
@@ -18,8 +18,7 @@ pub struct Decoder<'de> {
     length: usize,
     depth: usize,
     names: Vec<&'de str>,
-    last_field: &'de str,
-    skipped_field: Option<&'de str>,
+    has_skipped: bool,
 }
 
 impl<'de> Decoder<'de> {
@@ -30,8 +29,7 @@ impl<'de> Decoder<'de> {
             length: bytes.len(),
             depth: 0,
             names: Vec::new(),
-            last_field: "",
-            skipped_field: None,
+            has_skipped: false,
         }
     }
 
@@ -49,9 +47,9 @@ impl<'de> Decoder<'de> {
         self.rest.is_empty()
     }
 
-    /// The first field that a type did not know, and so passed over.
-    pub(crate) fn skipped_field(&self) -> Option<&'de str> {
-        self.skipped_field
+    /// Whether a type has passed over a field that it did not know.
+    pub(crate) fn has_skipped(&self) -> bool {
+        self.has_skipped
     }
 
     #[cold]
@@ -122,18 +120,12 @@ impl<'de> Decoder<'de> {
         })
     }
 
-    /// serde would narrow an `f64` that is too large to infinity, and say nothing.
     fn check_fits_f32(&self) -> Result<()> {
         let data = self
             .rest
             .strip_prefix(&[tag::F64])
             .and_then(<[u8]>::first_chunk);
-        match data.map(|data| f64::from_le_bytes(*data)) {
-            Some(number) if number.is_finite() && (number as f32).is_infinite() => Err(
-                ValueError::new(format_args!("{number:e} is too large for an f32")),
-            ),
-            _ => Ok(()),
-        }
+        data.map_or(Ok(()), |data| check_f32(f64::from_le_bytes(*data)))
     }
 
     fn wide_unsigned(&mut self) -> Result<u128> {
@@ -289,12 +281,11 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
 
     #[inline]
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.last_field = self.string()?;
-        visitor.visit_borrowed_str(self.last_field)
+        visitor.visit_borrowed_str(self.string()?)
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.skipped_field.get_or_insert(self.last_field);
+        self.has_skipped = true;
         self.deserialize_any(visitor)
     }
 

@@ -44,6 +44,16 @@ pub(super) fn deeper(depth: usize) -> Result<usize> {
     Ok(depth + 1)
 }
 
+/// serde would narrow an `f64` that is too large to infinity, and say nothing.
+pub(super) fn check_f32(number: f64) -> Result<()> {
+    match number.is_finite() && (number as f32).is_infinite() {
+        true => Err(ValueError::new(format_args!(
+            "{number:e} is too large for an f32"
+        ))),
+        false => Ok(()),
+    }
+}
+
 #[cold]
 fn too_deep() -> ValueError {
     ValueError::new(format_args!(

@@ -1,13 +1,21 @@
 //! The deserializer that makes a typed value of a [`Value`].
+//!
+//! While a save is loaded, it also lets a type gain its first field or lose its last, and notes
+//! each field that is dropped.
 
-use serde::de::value::{MapAccessDeserializer, StrDeserializer, U64Deserializer};
+use std::marker::PhantomData;
+
+use serde::de::value::U64Deserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
-use serde::forward_to_deserialize_any;
+use serde::{Deserialize, forward_to_deserialize_any};
 
-use super::error::{Result, deeper};
+use super::error::{Result, check_f32, deeper};
 use super::traits::{visit_negative, visit_unsigned};
 use super::{Value, ValueError};
 use crate::reflect::ENTITY_TOKEN;
+use crate::save::migration::{is_empty_newtype, is_loading, note_dropped, try_newtype};
+
+type Name = &'static str;
 
 /// Reads a tree as a `T`.
 ///
@@ -21,33 +29,145 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> std::result::Result<T, 
 impl Value {
     /// A deserializer over the tree, for a type that is known only at run time.
     pub fn deserializer(&self) -> impl Deserializer<'_, Error = ValueError> {
-        Reader {
-            value: self,
-            depth: 0,
-        }
+        Reader::<Borrowing>::new(self, 0)
+    }
+
+    pub(crate) fn copying_reader(&self) -> CopyingReader<'_> {
+        Reader::new(self, 0)
+    }
+}
+
+/// Lends no text, so it can stand in for a deserializer that outlives the tree.
+pub type CopyingReader<'a> = Reader<'a, Copying>;
+
+/// How the text and the bytes of a tree that lives for `'a` reach a visitor.
+pub trait Lending<'a, 'de>: Copy {
+    fn text<V: Visitor<'de>>(text: &'a str, visitor: V) -> Result<V::Value>;
+    fn bytes<V: Visitor<'de>>(bytes: &'a [u8], visitor: V) -> Result<V::Value>;
+}
+
+#[derive(Clone, Copy)]
+struct Borrowing;
+
+#[derive(Clone, Copy)]
+pub struct Copying;
+
+impl<'de> Lending<'de, 'de> for Borrowing {
+    fn text<V: Visitor<'de>>(text: &'de str, visitor: V) -> Result<V::Value> {
+        visitor.visit_borrowed_str(text)
+    }
+
+    fn bytes<V: Visitor<'de>>(bytes: &'de [u8], visitor: V) -> Result<V::Value> {
+        visitor.visit_borrowed_bytes(bytes)
+    }
+}
+
+impl<'a, 'de> Lending<'a, 'de> for Copying {
+    fn text<V: Visitor<'de>>(text: &'a str, visitor: V) -> Result<V::Value> {
+        visitor.visit_str(text)
+    }
+
+    fn bytes<V: Visitor<'de>>(bytes: &'a [u8], visitor: V) -> Result<V::Value> {
+        visitor.visit_bytes(bytes)
     }
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'de> {
-    value: &'de Value,
+pub struct Reader<'a, L> {
+    value: &'a Value,
     depth: usize,
+    /// The struct and the field that the value is, if it is one.
+    field: Option<(&'a str, &'a str)>,
+    lending: PhantomData<L>,
 }
 
-impl<'de> Reader<'de> {
-    fn inner(self, value: &'de Value) -> Result<Self> {
-        deeper(self.depth).map(|depth| Reader { value, depth })
+impl<'a, L: Copy> Reader<'a, L> {
+    fn new(value: &'a Value, depth: usize) -> Self {
+        Reader {
+            value,
+            depth,
+            field: None,
+            lending: PhantomData,
+        }
     }
 
-    fn entries(self, entries: &'de [(Value, Value)]) -> Result<Entries<'de>> {
+    fn inner(self, value: &'a Value) -> Result<Self> {
+        deeper(self.depth).map(|depth| Reader::new(value, depth))
+    }
+
+    fn entries(self, owner: &'a str, rest: &'a [(Value, Value)]) -> Result<Entries<'a, L>> {
+        let reader = self.inner(self.value)?;
         Ok(Entries {
-            depth: deeper(self.depth)?,
-            rest: entries,
+            reader,
+            owner,
+            rest,
         })
     }
+
+    fn visit_items<'de, V>(self, items: &'a [Value], visitor: V) -> Result<V::Value>
+    where
+        V: Visitor<'de>,
+        L: Lending<'a, 'de>,
+    {
+        let (reader, taken) = (self.inner(self.value)?, 0);
+        let mut access = Items {
+            reader,
+            items,
+            taken,
+        };
+        let value = visitor.visit_seq(&mut access)?;
+        // Which item of a tuple was removed cannot be told, so that takes a migration.
+        if access.taken < items.len() {
+            let expected = format!("{} items", access.taken);
+            return Err(de::Error::invalid_length(items.len(), &&*expected));
+        }
+        Ok(value)
+    }
+
+    fn visit_fields<'de, V>(self, owner: &'a str, visitor: V) -> Result<V::Value>
+    where
+        V: Visitor<'de>,
+        L: Lending<'a, 'de>,
+    {
+        match self.value {
+            Value::Map(entries) => visitor.visit_map(self.entries(owner, entries)?),
+            Value::Null if is_loading() => visitor.visit_map(self.entries(owner, &[])?),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    /// Reads the fields of a tuple struct or variant, which may have had none, or only its first.
+    fn visit_numbered_fields<'de, V>(self, visitor: V) -> Result<V::Value>
+    where
+        V: Visitor<'de>,
+        L: Lending<'a, 'de>,
+    {
+        match self.value {
+            Value::Seq(items) => self.visit_items(items, visitor),
+            _ if !is_loading() => self.deserialize_any(visitor),
+            Value::Null => self.visit_items(&[], visitor),
+            first => self.visit_items(std::slice::from_ref(first), visitor),
+        }
+    }
+
+    /// Notes each field of the value, for a type that has none left.
+    fn drop_fields(self, owner: &str) {
+        match self.value {
+            Value::Null => {}
+            Value::Map(entries) if entries.iter().all(|(key, _)| key.as_str().is_some()) => {
+                let fields = entries.iter().filter_map(|(key, _)| key.as_str());
+                fields.for_each(|field| note_dropped(owner, field));
+            }
+            // A newtype around a long list looks like a tuple, and is one field.
+            Value::Seq(items) if (2..=16).contains(&items.len()) => {
+                (0..items.len()).for_each(|field| note_dropped(owner, &field.to_string()));
+            }
+            _ => note_dropped(owner, "0"),
+        }
+    }
 }
 
-impl<'de> Deserializer<'de> for Reader<'de> {
+impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for Reader<'a, L> {
     type Error = ValueError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -58,28 +178,21 @@ impl<'de> Deserializer<'de> for Reader<'de> {
             Value::Unsigned(number) => visit_unsigned(*number, visitor),
             Value::Negative(number) => visit_negative(*number, visitor),
             Value::Float(number) => visitor.visit_f64(*number),
-            Value::String(text) => visitor.visit_borrowed_str(text),
-            Value::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
+            Value::String(text) => L::text(text, visitor),
+            Value::Bytes(bytes) => L::bytes(bytes, visitor),
             Value::Entity(entity) => {
                 visitor.visit_newtype_struct(U64Deserializer::new(entity.to_bits()))
             }
-            Value::Map(entries) => visitor.visit_map(self.entries(entries)?),
-            Value::Seq(items) => {
-                let mut access = Items {
-                    depth: deeper(self.depth)?,
-                    items,
-                    taken: 0,
-                };
-                let value = visitor.visit_seq(&mut access)?;
-                if access.taken < items.len() {
-                    return Err(de::Error::invalid_length(
-                        items.len(),
-                        &&*format!("{} items", access.taken),
-                    ));
-                }
-                Ok(value)
-            }
+            Value::Map(entries) => visitor.visit_map(self.entries("", entries)?),
+            Value::Seq(items) => self.visit_items(items, visitor),
         }
+    }
+
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if let (Value::Float(number), true) = (self.value, is_loading()) {
+            check_f32(*number)?;
+        }
+        self.deserialize_any(visitor)
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -90,74 +203,114 @@ impl<'de> Deserializer<'de> for Reader<'de> {
         }
     }
 
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, name: Name, visitor: V) -> Result<V::Value> {
+        if !is_loading() {
+            return self.deserialize_any(visitor);
+        }
+        self.drop_fields(name);
+        visitor.visit_unit()
+    }
+
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        name: &'static str,
+        name: Name,
         visitor: V,
     ) -> Result<V::Value> {
         match self.value {
-            value if name != ENTITY_TOKEN => visitor.visit_newtype_struct(self.inner(value)?),
-            Value::Entity(_) => self.deserialize_any(visitor),
-            _ => Err(ValueError::new("expected an entity")),
+            Value::Entity(_) if name == ENTITY_TOKEN => self.deserialize_any(visitor),
+            _ if name == ENTITY_TOKEN => Err(ValueError::new("expected an entity")),
+            // serde gives a newtype's field its default only when it is read as a sequence.
+            Value::Null if is_empty_newtype(name) => self.visit_items(&[], visitor),
+            Value::Null => try_newtype(name, || {
+                visitor.visit_newtype_struct(self.inner(self.value)?)
+            }),
+            value => visitor.visit_newtype_struct(self.inner(value)?),
         }
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: Name,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.visit_numbered_fields(visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: Name,
+        _: &'static [Name],
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.visit_fields(name, visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: &'static str,
-        _: &'static [&'static str],
+        _: Name,
+        _: &'static [Name],
         visitor: V,
     ) -> Result<V::Value> {
-        match self.value {
-            Value::String(name) => visitor.visit_enum(StrDeserializer::new(name)),
+        let (name, data) = match self.value {
+            Value::String(_) => (self, None),
             Value::Map(entries) if entries.len() == 1 => {
-                visitor.visit_enum(MapAccessDeserializer::new(self.entries(entries)?))
+                (self.inner(&entries[0].0)?, Some(self.inner(&entries[0].1)?))
             }
-            _ => Err(ValueError::new("expected a variant")),
+            _ => return Err(ValueError::new("expected a variant")),
+        };
+        visitor.visit_enum(Variant { name, data })
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if let Some((owner, field)) = self.field {
+            note_dropped(owner, field);
         }
+        visitor.visit_unit()
     }
 
     forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-        unit_struct seq tuple tuple_struct map struct identifier ignored_any
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f64 char str string bytes byte_buf unit seq
+        tuple map identifier
     }
 }
 
-struct Items<'de> {
-    depth: usize,
-    items: &'de [Value],
+struct Items<'a, L> {
+    /// At the depth of the items.
+    reader: Reader<'a, L>,
+    items: &'a [Value],
     taken: usize,
 }
 
-impl<'de> de::SeqAccess<'de> for Items<'de> {
+impl<'a, 'de, L: Lending<'a, 'de>> de::SeqAccess<'de> for Items<'a, L> {
     type Error = ValueError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let (index, depth) = (self.taken, self.depth);
+        let index = self.taken;
         let Some(value) = self.items.get(index) else {
             return Ok(None);
         };
         self.taken += 1;
-        let item = seed.deserialize(Reader { value, depth });
+        let item = seed.deserialize(Reader::<L>::new(value, self.reader.depth));
         item.map(Some)
             .map_err(|error| error.inside(format_args!("[{index}]")))
     }
 }
 
-struct Entries<'de> {
-    depth: usize,
+struct Entries<'a, L> {
+    /// At the depth of the entries.
+    reader: Reader<'a, L>,
+    /// The name of the struct or variant, if it is one.
+    owner: &'a str,
     /// From the entry that is being read.
-    rest: &'de [(Value, Value)],
+    rest: &'a [(Value, Value)],
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'de> {
+impl<'a, 'de, L: Lending<'a, 'de>> de::MapAccess<'de> for Entries<'a, L> {
     type Error = ValueError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let key = self.rest.first().map(|(value, _)| Reader {
-            value,
-            depth: self.depth,
-        });
+        let key = (self.rest.first()).map(|(key, _)| Reader::<L>::new(key, self.reader.depth));
         key.map(|key| seed.deserialize(key)).transpose()
     }
 
@@ -165,10 +318,71 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
         let entry = self.rest.split_off_first();
         let (key, value) =
             entry.ok_or_else(|| ValueError::new("a value was asked for with no key"))?;
+        let name = key.as_str().unwrap_or("…");
         let value = seed.deserialize(Reader {
             value,
-            depth: self.depth,
+            field: Some((self.owner, name)),
+            ..self.reader
         });
-        value.map_err(|error| error.inside(format_args!(".{}", key.as_str().unwrap_or("…"))))
+        value.map_err(|error| error.inside(format_args!(".{name}")))
+    }
+}
+
+struct Variant<'a, L> {
+    name: Reader<'a, L>,
+    /// `None` for a variant that was written with no fields.
+    data: Option<Reader<'a, L>>,
+}
+
+impl<'a, L: Copy> Variant<'a, L> {
+    fn read<T>(self, read: impl FnOnce(Reader<'a, L>, &'a str) -> Result<T>) -> Result<T> {
+        let name = self.name.value.as_str().unwrap_or("…");
+        let data = match self.data {
+            Some(data) => data,
+            None if is_loading() => self.name.inner(&Value::Null)?,
+            None => {
+                return Err(de::Error::invalid_type(
+                    de::Unexpected::UnitVariant,
+                    &"its data",
+                ));
+            }
+        };
+        read(data, name).map_err(|error| error.inside(format_args!(".{name}")))
+    }
+}
+
+impl<'a, 'de, L: Lending<'a, 'de>> de::EnumAccess<'de> for Variant<'a, L> {
+    type Error = ValueError;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
+        Ok((seed.deserialize(self.name)?, self))
+    }
+}
+
+impl<'a, 'de, L: Lending<'a, 'de>> de::VariantAccess<'de> for Variant<'a, L> {
+    type Error = ValueError;
+
+    fn unit_variant(self) -> Result<()> {
+        match self.data {
+            None => Ok(()),
+            Some(_) if is_loading() => self.read(|data, name| {
+                data.drop_fields(name);
+                Ok(())
+            }),
+            Some(_) => self.read(|data, _| <()>::deserialize(data)),
+        }
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
+        self.read(|data, _| seed.deserialize(data))
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
+        self.read(|data, _| data.visit_numbered_fields(visitor))
+    }
+
+    fn struct_variant<V: Visitor<'de>>(self, _: &'static [Name], visitor: V) -> Result<V::Value> {
+        self.read(|data, name| data.visit_fields(name, visitor))
     }
 }

@@ -32,6 +32,7 @@ pub use decode::Decoder;
 #[doc(hidden)]
 pub use encode::{Encoder, checksum};
 pub use error::ValueError;
+pub(crate) use from_value::CopyingReader;
 pub use from_value::from_value;
 pub use to_value::to_value;
 

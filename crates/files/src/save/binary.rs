@@ -9,7 +9,7 @@ use quadrille_ecs::value::{Decoder, Encoder};
 use quadrille_ecs::{Error, Result, Save};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{MAX_BYTES, VERSION, other_version};
+use super::{FORMAT, MAX_BYTES, other_version};
 
 /// No text starts with this byte, and the line end shows a transfer that rewrote line ends.
 const MARK: [u8; 8] = *b"\x89QSAVE\r\n";
@@ -22,7 +22,7 @@ pub(super) fn starts(bytes: &[u8]) -> bool {
 pub(super) fn write(save: &Save) -> Result<Vec<u8>> {
     let mut metadata = Encoder::new();
     metadata.encode(save.metadata())?;
-    let mut out = [&MARK[..], &VERSION.to_le_bytes()].concat();
+    let mut out = [&MARK[..], &save.format().to_le_bytes()].concat();
     for part in [metadata.bytes(), &save.to_bytes()] {
         out.extend((part.len() as u64).to_le_bytes());
         out.extend(xxh3_64(part).to_le_bytes());
@@ -48,8 +48,8 @@ pub(super) fn read_metadata(file: &mut impl Read) -> Result<BTreeMap<String, Str
         ));
     }
     let version = u32::from_le_bytes(take(file)?);
-    if version != VERSION {
-        return Err(Error::new(other_version(version)));
+    if !(1..=FORMAT).contains(&version) {
+        return Err(Error::new(other_version(version, FORMAT)));
     }
     let seal = Seal::read(file)?;
     // It grows with the bytes that are there, not with the length that is claimed.

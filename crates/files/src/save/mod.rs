@@ -17,8 +17,8 @@ pub use profile::Profile;
 use crate::text::{check_size, read_up_to};
 use crate::write_atomically;
 
-/// The version of the files' layout. Each type in a save has a version of its own.
-const VERSION: u32 = 1;
+/// The newest version of a save's layout. Each type in a save has a version of its own.
+const FORMAT: u32 = 2;
 const MAX_BYTES: u64 = 2 << 30;
 
 /// How a save is written.
@@ -70,7 +70,7 @@ pub fn read_save(path: impl AsRef<Path>) -> Result<Save> {
 /// If they would be more than the 2 GB that can be read back.
 pub fn encode_save(save: &Save, form: SaveForm) -> Result<Vec<u8>> {
     let bytes = match form {
-        SaveForm::Text => text::write("save", save.to_value()?)?.into_bytes(),
+        SaveForm::Text => text::write("save", save.format(), save.to_value()?)?.into_bytes(),
         SaveForm::Binary => binary::write(save)?,
     };
     check_size("cannot write the save", bytes.len() as u64, MAX_BYTES)?;
@@ -85,14 +85,14 @@ pub fn encode_save(save: &Save, form: SaveForm) -> Result<Vec<u8>> {
 pub fn decode_save(name: &str, bytes: &[u8]) -> Result<Save> {
     let save = match binary::starts(bytes) {
         true => binary::read(bytes),
-        false => Save::from_value(&text::read("save", name, bytes)?),
+        false => Save::from_value(&text::read("save", FORMAT, name, bytes)?),
     };
     save.map_err(|error| error.context(name))
 }
 
-fn other_version(version: impl std::fmt::Display) -> String {
+fn other_version(version: impl std::fmt::Display, newest: u32) -> String {
     format!(
-        "the file is in format {version}, and this program reads format {VERSION}\n  \
+        "the file is in format {version}, and this program reads up to format {newest}\n  \
          help: open it with a newer release"
     )
 }

@@ -12,6 +12,9 @@ use super::text;
 use crate::spelling::shown;
 use crate::{read_bytes, write_atomically};
 
+/// The version of the file's layout.
+const FORMAT: u32 = 1;
+
 /// Settings, bindings and unlocks: values by key, in a JSON file that is written at each change.
 ///
 /// Get one from [`SaveFolder::profile`](super::SaveFolder::profile).
@@ -30,7 +33,7 @@ impl Profile {
         let mut tree = Value::Null;
         match path.try_exists() {
             Ok(false) => tree.set_field(VALUES, Value::Map(Vec::new())),
-            _ => tree = text::read("profile", &name, &read_bytes(&path)?)?,
+            _ => tree = text::read("profile", FORMAT, &name, &read_bytes(&path)?)?,
         }
         match tree.field(VALUES) {
             Some(Value::Map(_)) => Ok(Profile { path, tree }),
@@ -77,7 +80,10 @@ impl Profile {
         let mut fresh = Profile::open(self.path.clone())?;
         fresh.tree.field_mut(VALUES).map(change);
         make_folder_of(&self.path)?;
-        write_atomically(&self.path, text::write("profile", fresh.tree.clone())?)?;
+        write_atomically(
+            &self.path,
+            text::write("profile", FORMAT, fresh.tree.clone())?,
+        )?;
         *self = fresh;
         Ok(())
     }

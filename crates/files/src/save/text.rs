@@ -8,7 +8,7 @@ use std::fmt::Write;
 use quadrille_ecs::value::{MAX_DEPTH, Value};
 use quadrille_ecs::{Error, Result};
 
-use super::{VERSION, other_version};
+use super::other_version;
 use crate::json::{
     ARRAY, Fault, Kind, Node, OBJECT, Tree, non_finite, push_float, push_key, push_list,
     push_string,
@@ -22,10 +22,10 @@ const MAX_JSON_DEPTH: usize = 3 * MAX_DEPTH + 8;
 const PARTS_ON_A_LINE: usize = 24;
 
 /// `what` is `save` or `profile`, and `tree` is a struct.
-pub(super) fn write(what: &str, tree: Value) -> Result<String> {
+pub(super) fn write(what: &str, format: u32, tree: Value) -> Result<String> {
     let mark = (
         Value::String(format!("quadrille_{what}").into()),
-        Value::Unsigned(VERSION.into()),
+        Value::Unsigned(format.into()),
     );
     let Value::Map(mut entries) = tree else {
         return Err(Error::new(format!("a {what} is a struct")));
@@ -111,7 +111,8 @@ fn is_plain(entries: &[(Value, Value)]) -> bool {
     })
 }
 
-pub(super) fn read(what: &str, name: &str, bytes: &[u8]) -> Result<Value> {
+/// Reads any format from 1 to `newest`.
+pub(super) fn read(what: &str, newest: u32, name: &str, bytes: &[u8]) -> Result<Value> {
     let tree = Tree::parse(
         name.to_owned(),
         decode_any_size(name, bytes)?,
@@ -124,8 +125,8 @@ pub(super) fn read(what: &str, name: &str, bytes: &[u8]) -> Result<Value> {
             .into());
     };
     version.require(Kind::Number, "the number of a format")?;
-    if version.raw().parse() != Ok(f64::from(VERSION)) {
-        return Err(version.fault(other_version(version.shown())).into());
+    if !(1..=newest).any(|format| version.raw().parse() == Ok(f64::from(format))) {
+        return Err(version.fault(other_version(version.shown(), newest)).into());
     }
     root.check_all_keys()?;
     Ok(map_of(

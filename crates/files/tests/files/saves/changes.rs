@@ -193,11 +193,7 @@ fn unknown_data_is_reported_kept_and_written_back_out() {
         let differences = foreign
             .diff(&through(form, &other.save().unwrap()))
             .unwrap();
-        // Only the two readers of the unknown component are gone.
-        assert_eq!(
-            Vec::from_iter(differences.iter().map(|found| found.field())),
-            ["changed:zest", "removed:zest"]
-        );
+        assert!(differences.is_empty(), "{differences:?}");
     }
     other.load(&World::new().save().unwrap()).unwrap();
     assert!(!text_of(&other.save().unwrap()).contains("zest"));

@@ -1,0 +1,114 @@
+//! What a type's declaration says of its past: its version, its migration and its old names.
+
+use crate::Result;
+use crate::reflect::{DataType, declared_lineages};
+use crate::value::Value;
+
+/// A type's names and version. All the instances of a generic type share one.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Lineage {
+    /// The name in saves, without generic arguments.
+    pub name: &'static str,
+    /// The name in Rust, with its modules.
+    pub path: &'static str,
+    pub version: u32,
+    pub renamed_from: &'static [&'static str],
+    /// Whether it is declared with `#[data]`, and so is only ever saved inside something else.
+    pub is_data: bool,
+}
+
+impl Lineage {
+    /// The name in Rust, without its modules.
+    pub(crate) fn ident(&self) -> &'static str {
+        self.path.rsplit("::").next().unwrap_or_default()
+    }
+
+    /// How the type may have been spelt in Rust, which is how a generic argument is saved.
+    fn old_idents(&self) -> impl Iterator<Item = String> {
+        let names = self.renamed_from.iter().copied().chain([self.name]);
+        names.flat_map(|name| [upper_camel_case(name), name.to_owned()])
+    }
+}
+
+fn upper_camel_case(name: &str) -> String {
+    let letters = name.split('_').flat_map(|word| {
+        let mut letters = word.chars();
+        let first = letters.next().into_iter().flat_map(char::to_uppercase);
+        first.chain(letters)
+    });
+    letters.collect()
+}
+
+/// A [`Lineage`], with the function that brings an old value up to date.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct History {
+    pub lineage: Lineage,
+    /// Rewrites a value of the given version as one of this version.
+    pub migrate: fn(u32, &mut Value) -> Result,
+    /// Whether the type's `Deserialize` calls `migrate`. One that a game wrote by hand does not.
+    pub migrates_itself: bool,
+    /// Goes before each old name, for a type that is named after another.
+    pub prefix: &'static str,
+}
+
+/// Implemented by the attributes, for a type that has a version or an old name.
+#[doc(hidden)]
+pub trait HasHistory {
+    const HISTORY: History;
+}
+
+impl History {
+    pub const NONE: History = History {
+        lineage: Lineage {
+            name: "",
+            path: "",
+            version: 1,
+            renamed_from: &[],
+            is_data: false,
+        },
+        migrate: |_, _| Ok(()),
+        migrates_itself: false,
+        prefix: "",
+    };
+}
+
+/// Splits a type's name into words and what stands between them.
+fn pieces(name: &str) -> impl Iterator<Item = &str> {
+    let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    name.split_inclusive(is_gap).flat_map(move |piece| {
+        let (word, gap) = piece.split_at(piece.trim_end_matches(is_gap).len());
+        [word, gap]
+    })
+}
+
+impl DataType {
+    pub fn version(&self) -> u32 {
+        self.history.lineage.version
+    }
+
+    /// The names that older saves may have for the type: `old_pool<Wallet>`, `pool<Wallet>` and
+    /// `old_pool<Purse>` for a `pool<Purse>`, if both were renamed.
+    pub fn old_names(&self) -> Vec<String> {
+        let (name, history) = ((self.name)(), &self.history);
+        let (base, arguments) = name.split_at(name.find('<').unwrap_or(name.len()));
+        let old = history.lineage.renamed_from.iter();
+        let old = old.map(|old| format!("{}{old}", history.prefix));
+        let mut names = Vec::from_iter([base.to_owned()].into_iter().chain(old));
+        for piece in pieces(arguments) {
+            let renamed = declared_lineages().filter(|lineage| lineage.ident() == piece);
+            let mut spellings = Vec::from_iter(renamed.flat_map(Lineage::old_idents));
+            spellings.sort_unstable();
+            spellings.dedup();
+            spellings.retain(|spelling| spelling != piece);
+            spellings.insert(0, piece.to_owned());
+            let longer = |start: &String| {
+                Vec::from_iter(spellings.iter().map(|next| format!("{start}{next}")))
+            };
+            names = names.iter().flat_map(longer).collect();
+        }
+        names.retain(|old| old != name);
+        names
+    }
+}
