@@ -147,19 +147,41 @@ impl Game {
     /// beginning and on the same input: on one thread, on several, by way of snapshots, and by way
     /// of saves. Returns the number of ticks, and leaves the game after the last.
     ///
-    /// The error names the first tick, system, entity and component at which two runs differ. Only
-    /// the first run reads or writes files.
+    /// The error names the first tick, system, entity and component at which two runs differ, or
+    /// a value that changed without being written. Only the first run reads or writes files.
     pub fn check_determinism(&mut self, ticks: u64) -> Result<u64> {
         self.prepare()?;
         let (threads, vector_path) = (self.world.threads(), self.vector_path);
+        // The first run checks every value, and gives an error where a snapshot's own check would panic.
+        let write_checks = self.world.write_checks();
+        self.set_write_checks(false);
         let outcome = self.compare_runs(ticks, threads.max(FEWEST_THREADS));
+        self.set_write_checks(write_checks);
         self.set_threads(threads);
         self.set_vector_path(vector_path);
         outcome
     }
 
+    fn set_write_checks(&mut self, on: bool) {
+        self.world.set_write_checks(on);
+        (self.sides.iter_mut()).for_each(|side| side.game.set_write_checks(on));
+    }
+
+    /// [`World::check_writes`](quadrille_ecs::World::check_writes), for the side worlds too.
+    fn check_writes(&self) -> Result {
+        self.world.check_writes()?;
+        self.sides.iter().try_for_each(|side| {
+            let place = |error: Error| error.context(format!("in side world `{}`", side.name));
+            side.game.check_writes().map_err(place)
+        })
+    }
+
     fn compare_runs(&mut self, ticks: u64, threads: usize) -> Result<u64> {
         let origin = self.freeze();
+        let at_fault = |when: &str, error: Error| {
+            error.context(format!("the game is not deterministic: {when}"))
+        };
+        (self.check_writes()).map_err(|error| at_fault("before the first tick", error))?;
         let mut first = Reference::keeping_from(0);
         self.set_threads(1);
         if !self.has_started {
@@ -167,10 +189,12 @@ impl Game {
             let (step, outcome) = self.simulate(Source::Live(Input::default()), &mut trace);
             outcome?;
             first.push(step, self.ended(trace));
+            (self.check_writes()).map_err(|error| at_fault("in `Start`", error))?;
         }
         let (mut count, mut mismatch) = (0, None);
         while count < ticks && mismatch.is_none() && !self.is_over() {
             let edited = self.play_interlude()?.then(|| self.freeze().to_bytes());
+            let when = format!("at tick {}", self.tick_count);
             let (source, mut trace) = (self.next_source()?, Trace(Some(Vec::new())));
             let (mut step, outcome) = self.remembered(source, &mut trace)?;
             if let Some(save) = edited {
@@ -182,6 +206,7 @@ impl Game {
                 outcome?;
             }
             first.push(step, self.ended(trace));
+            (self.check_writes()).map_err(|error| at_fault(&when, error))?;
             count += 1;
         }
         self.open_to_changes();

@@ -149,6 +149,33 @@ fn a_fault_that_shows_only_with_systems_side_by_side_names_those_that_write_the_
     assert_found(planted(race.cost(Duration::from_millis(1))), 4, &parts);
 }
 
+#[test]
+fn a_change_through_a_shared_reference_is_found_in_a_world_of_any_size() -> Result {
+    #[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
+    struct Atomic(AtomicU64);
+    impl Clone for Atomic {
+        fn clone(&self) -> Self {
+            Self(self.0.load(Relaxed).into())
+        }
+    }
+    #[component]
+    #[derive(Default)]
+    struct Bites(Atomic);
+    fn bite(bitten: Query<&Bites, With<Mood>>) {
+        (bitten.iter()).for_each(|bites| bites.0.0.store(1, Relaxed));
+    }
+    for bystanders in [0, 5000] {
+        let mut game = planted(bite);
+        let world = game.world_mut();
+        let bat = world.query_filtered::<Entity, With<Mood>>().single()?;
+        world.insert(bat, Bites::default())?;
+        (world.spawn_batch((0..bystanders).map(|_| Bites::default()))).for_each(drop);
+        let text = "at tick 3: `Bites` of entity 256v1 (/bat) changed without being written";
+        assert_found(game, 10, &[text]);
+    }
+    Ok(())
+}
+
 fn stamp(mut moods: Moods) {
     static STAMPS: AtomicU64 = AtomicU64::new(0);
     moods.for_each(|mood| mood.value = STAMPS.fetch_add(1, Relaxed));

@@ -2,7 +2,6 @@
 #![allow(unsafe_code)]
 
 use super::copies::{Picked, Vacancy};
-use super::filter::binds_as;
 use super::kernel;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use crate::bits::{Bits, Mask, PAGE, Selection, slot_at};
@@ -16,7 +15,8 @@ use std::num::NonZeroU32;
 /// [`Entity`], an `Option` of any of these, or a tuple of them.
 //
 // The contract of every unsafe method: the borrows behind the source last for `'a`; the rows
-// asked for match; the query has claimed them; and no row is fetched mutably twice at once.
+// asked for match, and are among those that the cursor was made for; the query has claimed them;
+// and no row is fetched mutably twice at once.
 #[diagnostic::on_unimplemented(
     message = "a query cannot fetch `{Self}`",
     note = "it fetches `&T`, `&mut T`, `Mut<T>`, `Entity`, `Option<…>` and tuples of them",
@@ -51,8 +51,10 @@ pub trait QueryData: Stateless + Sized {
     #[inline(always)]
     fn each_access(_visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {}
 
+    /// The only way to these rows of the page. Making it marks them: where they are fetched as
+    /// `&mut`, it stamps the page and tells the column's watchers.
     #[doc(hidden)]
-    unsafe fn cursor(source: Self::Source, page: usize) -> Self::Cursor;
+    unsafe fn cursor(source: Self::Source, page: usize, rows: impl Selection) -> Self::Cursor;
 
     /// Whether marking a row does more than stamp its page.
     #[doc(hidden)]
@@ -60,11 +62,6 @@ pub trait QueryData: Stateless + Sized {
     unsafe fn tracks_writes(_source: Self::Source) -> bool {
         false
     }
-
-    /// Notes that the rows are being fetched.
-    #[doc(hidden)]
-    #[inline(always)]
-    unsafe fn mark(_cursor: &Self::Cursor, _rows: impl Selection) {}
 
     /// The rows that cannot be in one slice with the row before them.
     #[doc(hidden)]
@@ -86,7 +83,8 @@ pub trait QueryData: Stateless + Sized {
     #[doc(hidden)]
     unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place;
 
-    /// [`item`](Self::item), for a place that is still good.
+    /// [`item`](Self::item), for a place that is still good, and that was marked again by a new
+    /// cursor if stamps were cleared since.
     #[doc(hidden)]
     unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a>;
 
@@ -230,11 +228,11 @@ impl QueryData for Entity {
     #[inline(always)]
     unsafe fn item_at<'a>(table: Self::Source, slot: u32) -> Self::Item<'a> {
         // SAFETY: the slot matches, and page 0 starts the table, which covers every match.
-        unsafe { Self::item(&Self::cursor(table, 0), slot as usize) }
+        unsafe { Self::item(&Self::cursor(table, 0, 0), slot as usize) }
     }
 
     #[inline(always)]
-    unsafe fn cursor(table: Self::Source, page: usize) -> Self::Cursor {
+    unsafe fn cursor(table: Self::Source, page: usize, _: impl Selection) -> Self::Cursor {
         // SAFETY: the caller keeps the borrow.
         let generations = unsafe { table.get() }.generations().as_ptr();
         (slot_at(page, 0), generations.wrapping_add(page * PAGE))
@@ -273,125 +271,6 @@ impl QueryData for Entity {
 
 // SAFETY: it is a copy of a handle.
 unsafe impl ReadOnlyData for Entity {}
-
-impl<D: QueryData> Matcher for Option<D> {
-    const BOUNDED: bool = false;
-
-    binds_as!(D);
-
-    fn declare(claims: &mut QueryClaims) {
-        claims.optional(D::declare);
-    }
-
-    #[inline(always)]
-    unsafe fn bits<B: Bits>(_: Self::Source, _: usize, _: impl Fn(&Mask) -> B + Copy) -> B {
-        B::ALL
-    }
-}
-
-impl<D: QueryData> Stateless for Option<D> {
-    #[inline(always)]
-    fn find(world: &World) -> Self::Source {
-        D::find(world)
-    }
-}
-
-// Each method hands `D` only the rows that match `D`, so `D`'s contract follows from the caller's.
-impl<D: QueryData> QueryData for Option<D> {
-    type Item<'a> = Option<D::Item<'a>>;
-    type Slices<'a> = Option<D::Slices<'a>>;
-    type ReadOnly = Option<D::ReadOnly>;
-    /// With the rows that match `D`.
-    type Cursor = (D::Cursor, Mask);
-    type Place = Option<D::Place>;
-    type Lender<'a> = Option<D::Lender<'a>>;
-
-    #[inline(always)]
-    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
-        // SAFETY: the same contract.
-        item.map(|item| unsafe { D::lender(item) })
-    }
-
-    #[inline(always)]
-    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
-        lender.as_mut().map(|lender| D::lend(lender))
-    }
-
-    #[inline(always)]
-    unsafe fn place((cursor, held): &Self::Cursor, row: usize) -> Self::Place {
-        // SAFETY: the row matches `D`.
-        held.has(row).then(|| unsafe { D::place(cursor, row) })
-    }
-
-    #[inline(always)]
-    unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a> {
-        // SAFETY: the same contract.
-        place.map(|place| unsafe { D::item_at(source, place) })
-    }
-
-    #[inline(always)]
-    fn each_access(visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {
-        D::each_access(visit);
-    }
-
-    #[inline(always)]
-    unsafe fn cursor(source: Self::Source, page: usize) -> Self::Cursor {
-        // SAFETY: the same contract.
-        unsafe { (D::cursor(source, page), D::bits(source, page, |mask| *mask)) }
-    }
-
-    #[inline(always)]
-    unsafe fn tracks_writes(source: Self::Source) -> bool {
-        // SAFETY: the same contract.
-        unsafe { D::tracks_writes(source) }
-    }
-
-    #[inline(always)]
-    unsafe fn mark((cursor, held): &Self::Cursor, rows: impl Selection) {
-        if let Some(rows) = rows.within(held) {
-            // SAFETY: the rows match `D`.
-            unsafe { D::mark(cursor, rows) }
-        }
-    }
-
-    #[inline(always)]
-    fn breaks((cursor, held): &Self::Cursor) -> Mask {
-        held.edges() | (D::breaks(cursor) & *held)
-    }
-
-    #[inline(always)]
-    unsafe fn is_compact((cursor, held): &Self::Cursor, rows: Mask) -> bool {
-        // SAFETY: the same contract.
-        (rows & *held).is_empty()
-            || ((rows & !*held).is_empty() && unsafe { D::is_compact(cursor, rows) })
-    }
-
-    #[inline(always)]
-    unsafe fn item<'a>((cursor, held): &Self::Cursor, row: usize) -> Self::Item<'a> {
-        // SAFETY: the row matches `D`.
-        held.has(row).then(|| unsafe { D::item(cursor, row) })
-    }
-
-    #[inline(always)]
-    unsafe fn slices<'a>(
-        (cursor, held): &Self::Cursor,
-        row: usize,
-        len: usize,
-    ) -> Self::Slices<'a> {
-        // SAFETY: by `breaks` and `is_compact`, all the rows match `D` if the first does.
-        held.has(row)
-            .then(|| unsafe { D::slices(cursor, row, len) })
-    }
-
-    #[inline(always)]
-    unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a> {
-        // SAFETY: the same contract.
-        slices.as_mut().map(|slices| unsafe { D::next(slices) })
-    }
-}
-
-// SAFETY: it gives what `D` gives.
-unsafe impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}
 
 const fn sum(parts: &[Option<usize>]) -> Option<usize> {
     match parts {
@@ -458,21 +337,15 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn cursor(source: Self::Source, page: usize) -> Self::Cursor {
+            unsafe fn cursor(source: Self::Source, page: usize, rows: impl Selection) -> Self::Cursor {
                 // SAFETY: the same contract.
-                unsafe { ($($D::cursor(source.$n, page),)*) }
+                unsafe { ($($D::cursor(source.$n, page, rows),)*) }
             }
 
             #[inline(always)]
             unsafe fn tracks_writes(source: Self::Source) -> bool {
                 // SAFETY: the same contract.
                 unsafe { false $(|| $D::tracks_writes(source.$n))* }
-            }
-
-            #[inline(always)]
-            unsafe fn mark(cursor: &Self::Cursor, rows: impl Selection) {
-                // SAFETY: the same contract.
-                unsafe { $($D::mark(&cursor.$n, rows);)* }
             }
 
             #[inline(always)]

@@ -4,10 +4,8 @@
 use super::kernel;
 use super::matcher::Matches;
 use super::{Filter, QueryData};
-use crate::bits::{Ones, PAGE};
-
-/// A page that no world has, where an iterator waits before its first.
-const NO_PAGE: usize = (1 << 24) - 1;
+use crate::bits::{Mask, Ones, PAGE};
+use std::mem::MaybeUninit;
 
 /// The items of a [`Query`](super::Query), in slot order.
 //
@@ -24,7 +22,8 @@ pub struct Iter<'a, D: QueryData, F: Filter> {
 
 /// Runs of one length in one page: the whole page, one whole word, or the single rows of a word.
 struct Runs<Cursor> {
-    cursor: Cursor,
+    /// Missing only before the iterator's first search, when there are no starts.
+    cursor: MaybeUninit<Cursor>,
     /// Where the runs start, counted from `base`.
     starts: Ones,
     base: usize,
@@ -39,8 +38,7 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
     #[inline(always)]
     pub(super) unsafe fn new(matches: Matches<'a, (D, F)>, vector: bool) -> Self {
         let runs = Runs {
-            // SAFETY: the source is borrowed for `'a`, and no row is fetched from this cursor.
-            cursor: unsafe { D::cursor(matches.source.0, NO_PAGE) },
+            cursor: MaybeUninit::uninit(),
             starts: Ones(0),
             base: 0,
             len: 0,
@@ -65,27 +63,25 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
                 break (page, rows, first);
             }
         };
+        // SAFETY: the source is borrowed for `'a`.
+        let is_watched = unsafe { D::tracks_writes(matches.source.0) };
+        // One by one, as the loop may stop early and the rest has then not changed.
+        let rows = if is_watched { Mask::one(first) } else { rows };
         let (base, word) = (first / 64 * 64, rows.0[first / 64]);
-        // SAFETY: the source is borrowed for `'a`, and only a row that matches is marked.
-        unsafe {
-            let cursor = D::cursor(matches.source.0, page);
-            let (starts, len, end) = match word {
-                // One by one, as the loop may stop early and the rest has then not changed.
-                _ if D::tracks_writes(matches.source.0) => (1 << (first % 64), 1, first + 1),
-                _ if rows.is_full() => (1, PAGE, PAGE),
-                u64::MAX => (1, 64, base + 64),
-                _ => (word, 1, base + 64),
-            };
-            D::mark(&cursor, first);
-            let (starts, resume) = (Ones(starts), page * PAGE + end);
-            Some(Runs {
-                cursor,
-                starts,
-                base,
-                len,
-                resume,
-            })
-        }
+        let (starts, len, end) = match word {
+            _ if is_watched => (word, 1, first + 1),
+            _ if rows.is_full() => (1, PAGE, PAGE),
+            u64::MAX => (1, 64, base + 64),
+            _ => (word, 1, base + 64),
+        };
+        Some(Runs {
+            // SAFETY: the source is borrowed for `'a`, and the rows match.
+            cursor: MaybeUninit::new(unsafe { D::cursor(matches.source.0, page, rows) }),
+            starts: Ones(starts),
+            base,
+            len,
+            resume: page * PAGE + end,
+        })
     }
 
     /// The first slot that has not been passed.
@@ -109,8 +105,8 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
             if self.row != self.end {
                 let row = self.row;
                 self.row += 1;
-                // SAFETY: the rows of a run match, and each is passed once.
-                return Some(unsafe { D::item(&self.runs.cursor, row) });
+                // SAFETY: a run comes with a cursor for its rows, and each is passed once.
+                return Some(unsafe { D::item(self.runs.cursor.assume_init_ref(), row) });
             }
             if self.runs.starts.0 == 0 {
                 // So that the loop's constants stay in registers, and are saved only for the call.

@@ -2,12 +2,20 @@
 //!
 //! On x86-64 each loop has a second copy for CPUs with AVX2. It does not enable FMA, and the
 //! compiler never reorders float arithmetic, so both copies give the same bits.
+//!
+//! Each loop has its own compiled copy of the caller's closure, and the copies may differ where Rust
+//! leaves a result open, as in which zero `f32::min` gives. So the choice of a loop must follow
+//! from the page's rows and the query alone: never from a clock, earlier runs or a count of threads.
 #![allow(unsafe_code)]
 
 use super::QueryData;
 use super::copies::{Bench, Picked, WIDEST_ROW};
 use super::row_list::{self, FEW, RowList};
 use crate::bits::{Mask, Ones, PAGE, WORDS};
+
+/// With more matches than this, a page with holes is gathered. That makes branching code much faster
+/// if it then vectorises, and costs other code a fraction of a nanosecond for each match.
+const WORTH_GATHERING: usize = 96;
 
 /// Whether this CPU has all that the wide loops are compiled for.
 pub fn cpu_has_vector_path() -> bool {
@@ -155,13 +163,12 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
     // SAFETY: the caller's contract. Slices cover only runs that are whole or compact, so no
     // reference is formed over a row that does not match.
     unsafe {
-        let cursor = D::cursor(source, page);
-        D::mark(&cursor, rows);
+        let cursor = D::cursor(source, page, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
             let slices = D::slices(&cursor, first, len);
             return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
         }
-        if const { WIDE && can_gather::<D>() } && gathers && rows.count() > FEW {
+        if const { WIDE && can_gather::<D>() } && gathers && rows.count() > WORTH_GATHERING {
             return fold_gathered::<D, Acc>(cursor, Picked::new(rows, list), acc, step);
         }
         if WIDE && rows.count() > FEW && !rows.0.contains(&!0) {
@@ -245,8 +252,7 @@ pub unsafe fn slices_of_page<'a, D: QueryData>(
     }
     // SAFETY: the caller's contract, and each run ends at the first hole or break.
     unsafe {
-        let cursor = D::cursor(source, page);
-        D::mark(&cursor, rows);
+        let cursor = D::cursor(source, page, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
             return visit(D::slices(&cursor, first, len));
         }

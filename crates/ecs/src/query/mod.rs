@@ -9,18 +9,18 @@ mod kernel;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
 mod matcher;
+mod optional;
 mod parallel;
 mod references;
 mod row_list;
 mod shortlist;
-mod tactic;
 
 pub use data::{EntitySlice, QueryData, ReadOnlyData};
 pub use filter::{Changed, Filter, MembershipFilter, Or, With, Without};
 pub use iter::Iter;
 pub use parallel::Outputs;
-pub use references::Mut;
 
+pub use crate::storage::Mut;
 pub use copies::CopyFields;
 pub(crate) use kernel::cpu_has_vector_path;
 pub(crate) use matcher::{Matcher, Matches};
@@ -32,7 +32,6 @@ use crate::{Entity, Error, Result, SystemParam, World};
 use filter::Except;
 use shortlist::Shortlist;
 use std::any::type_name;
-use tactic::Tactic;
 
 /// The entities that match `D` and the filter `F`, and their components. It always runs in slot
 /// order.
@@ -60,8 +59,8 @@ pub struct Query<'w, D: QueryData, F: Filter = ()> {
     matches: Matches<'w, (D, F)>,
     /// A system's own, which has only ever seen this query in this world.
     shortlist: Option<&'w mut Shortlist<D::Place>>,
-    /// A system's own too, for its first `for_each`: a second may have quite another closure.
-    tactic: Option<&'w mut Tactic>,
+    /// Whether `for_each` may gather. Code with a second way to a value could tell a copy by its address.
+    may_gather: bool,
 }
 
 /// A query without the entity that [`for_each_with_others`](Query::for_each_with_others) is at.
@@ -120,7 +119,7 @@ impl<'w, D: QueryData, F: MembershipFilter> Query<'w, D, F> {
             world,
             matches: Matches { entities, source },
             shortlist: None,
-            tactic: None,
+            may_gather: false,
         }
     }
 }
@@ -136,23 +135,21 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         // SAFETY: the invariant, and `&mut self` ends other borrows. Each match comes once, and a
         // place is given only at the revision at which it was found.
         unsafe {
+            let mut first_page = 0;
             if let Some(shortlist) = &mut self.shortlist
-                && let Some(places) = shortlist.places(matches, world.columns.clearings())
+                && let Some((places, rest)) = shortlist.places(matches, world.columns.clearings())
             {
                 for &place in places {
                     visit(D::item_at(matches.source.0, place));
                 }
-                return;
+                let Some(rest) = rest else { return };
+                first_page = rest;
             }
-            let (pages, vector) = (matches.pages().with_rows(0), world.vector_path);
-            let mut tactic = (self.tactic.take()).filter(|_| kernel::can_gather::<D>() && vector);
-            let (gathers, began) = tactic
-                .as_mut()
-                .map_or((false, None), |tactic| tactic.begin());
-            kernel::visit_pages::<D>(matches.source.0, pages, vector, gathers, visit);
-            if let (Some(tactic), Some(began)) = (tactic, began) {
-                tactic.record(began.elapsed());
-            }
+            let (pages, vector) = (
+                matches.pages_from(first_page).with_rows(0),
+                world.vector_path,
+            );
+            kernel::visit_pages::<D>(matches.source.0, pages, vector, self.may_gather, visit);
         }
     }
 
@@ -305,7 +302,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
             world: self.world,
             matches: Matches { entities, source },
             shortlist: None,
-            tactic: None,
+            may_gather: false,
         }
     }
 
@@ -335,11 +332,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
 unsafe fn fetch<'a, D: QueryData>(source: D::Source, slot: u32) -> D::Item<'a> {
     let (page, row) = locate(slot);
     // SAFETY: the same contract.
-    unsafe {
-        let cursor = D::cursor(source, page);
-        D::mark(&cursor, row);
-        D::item(&cursor, row)
-    }
+    unsafe { D::item(&D::cursor(source, page, row), row) }
 }
 
 impl<'a, D: QueryData, F: Filter> IntoIterator for &'a Query<'_, D, F> {
@@ -375,11 +368,7 @@ impl<'w, D: QueryData, F: Filter> IntoIterator for Query<'w, D, F> {
 
 impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
-    type State = (
-        <(D, F) as Matcher>::State,
-        Shortlist<D::Place>,
-        Option<Tactic>,
-    );
+    type State = (<(D, F) as Matcher>::State, Shortlist<D::Place>, bool);
     const REACTIVE: bool = F::REACTIVE;
 
     fn declare(claims: &mut Claims) {
@@ -387,9 +376,11 @@ impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     }
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
-        // With two ways to one value, a system could tell a copy by its address.
-        let tactic = (!binder.reaches_values_twice).then(Tactic::new);
-        Ok((<(D, F)>::bind(binder)?, Shortlist::default(), tactic))
+        // A closure that only reads works through what it captured, and seldom vectorises.
+        let mut writes_any = false;
+        D::each_access(&mut |_, _, writes| writes_any |= writes);
+        let may_gather = writes_any && !binder.reaches_values_twice;
+        Ok((<(D, F)>::bind(binder)?, Shortlist::default(), may_gather))
     }
 
     #[inline(always)]
@@ -404,7 +395,7 @@ impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
             world,
             matches: Matches::new(&state.0, world),
             shortlist: Some(&mut state.1),
-            tactic: state.2.as_mut(),
+            may_gather: state.2,
         })
     }
 

@@ -8,6 +8,9 @@ use crate::tree::current;
 
 /// More batches than threads, so that a thread that starts late or runs slow holds nobody up.
 const BATCHES_PER_THREAD: usize = 16;
+/// Fewer pages than this are cut into words, so that there is work for every thread. It is the same
+/// on any number of threads, because the shape of a piece decides which loop runs it.
+const ENOUGH_PAGES: usize = 128;
 
 /// Where [`par_for_each_with`](Query::par_for_each_with) sends what its threads produce:
 /// `&mut Commands`, `&mut EventWriter<E>`, or a tuple of them.
@@ -74,7 +77,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
             1 => 1,
             threads => threads * BATCHES_PER_THREAD,
         };
-        let pieces = self.pieces(wanted);
+        let pieces = self.pieces();
         let batches = pieces.chunks(pieces.len().div_ceil(wanted).max(1));
         let mut parts = Vec::from_iter(batches.clone().map(|_| O::Part::default()));
         let helpers = parts.len().min(world.threads.count()).saturating_sub(1);
@@ -102,11 +105,11 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         parts.into_iter().for_each(|part| outputs.append(part));
     }
 
-    /// The matches by page, or by word where that gives fewer than `wanted`.
-    fn pieces(&self, wanted: usize) -> Vec<(usize, Mask)> {
+    /// The matches by page, or by word if they are in few pages.
+    fn pieces(&self) -> Vec<(usize, Mask)> {
         let pages = self.matches.pages().with_rows(0);
         let mut pieces = Vec::from_iter(pages.filter(|(_, rows)| !rows.is_empty()));
-        if pieces.len() < wanted {
+        if pieces.len() < ENOUGH_PAGES {
             let word = |word: usize| Mask::below(word * 64 + 64) & !Mask::below(word * 64);
             let split =
                 |(page, rows): (usize, Mask)| (0..WORDS).map(move |n| (page, rows & word(n)));

@@ -5,41 +5,15 @@ use super::copies::{self, Picked, Spare, Vacancy};
 use super::filter::matches_holders;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
-use crate::bits::{Bits, Mask, Selection, slot_at};
+use crate::bits::{Bits, Mask, Selection};
 use crate::reflect::ComponentType;
-use crate::storage::{Arrangement, ColumnId, Page, RawColumn, arrangement};
+use crate::storage::{
+    Arrangement, ColumnId, Cursor, Mut, RawColumn, ReadCursor, WriteCursor, arrangement,
+};
 use crate::system::{Binder, QueryClaims};
 use crate::{Component, Readable, Result, World};
 use std::any::TypeId;
-use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
-
-/// One page of a column. Each storage uses a few of the fields, and the compiler drops the rest.
-#[derive(Clone, Copy)]
-pub struct Cursor {
-    column: Borrowed<RawColumn>,
-    page: Borrowed<Page>,
-    number: usize,
-    values: *mut u8,
-}
-
-impl Cursor {
-    /// # Safety
-    /// The column holds `T` and is still borrowed, and the row is a holder.
-    #[inline(always)]
-    unsafe fn address<T: Readable>(&self, row: usize) -> *mut T {
-        // SAFETY: the caller's promises, and the fields are those of the row's page. A value's
-        // address is not null, and saying so spares a `for` loop a test of each item.
-        unsafe {
-            let address: *mut T =
-                self.column
-                    .get()
-                    .address(self.page.get(), self.values, self.number, row);
-            std::hint::assert_unchecked(!address.is_null());
-            address
-        }
-    }
-}
 
 /// [`QueryData::GATHERED_BYTES`] for a type whose values may be copied, if `allowed`.
 const fn gathered_bytes<T: Readable>(allowed: bool) -> Option<usize> {
@@ -53,17 +27,20 @@ const fn gathered_bytes<T: Readable>(allowed: bool) -> Option<usize> {
 /// # Safety
 /// That of [`QueryData::gather`].
 #[inline(always)]
-unsafe fn gather<T>(cursor: &Cursor, rows: &mut Picked, bench: &mut Vacancy) -> Cursor {
+unsafe fn gather<T, const WRITES: bool>(
+    cursor: &Cursor<WRITES>,
+    rows: &mut Picked,
+    bench: &mut Vacancy,
+) -> Cursor<WRITES> {
     if size_of::<T>() == 0 {
         return *cursor;
     }
     // SAFETY: the caller's promises, and a type that is gathered has its values by row.
-    let values = unsafe {
+    unsafe {
         let values = bench.take::<T>();
-        copies::gather(cursor.values.cast(), rows, values);
-        values.cast()
-    };
-    Cursor { values, ..*cursor }
+        copies::gather(cursor.values(), rows, values);
+        cursor.over_copies(values)
+    }
 }
 
 /// A component's address, kept between runs.
@@ -79,9 +56,9 @@ impl Address {
     /// # Safety
     /// That of [`Cursor::address`].
     #[inline(always)]
-    unsafe fn of<T: Readable>(cursor: &Cursor, row: usize) -> Self {
+    unsafe fn of<T: Readable, const WRITES: bool>(cursor: &Cursor<WRITES>, row: usize) -> Self {
         // SAFETY: the same contract, and a value's address is not null.
-        Self(unsafe { NonNull::new_unchecked(cursor.address::<T>(row).cast()) })
+        Self(unsafe { NonNull::new_unchecked(cursor.address::<T>(row).cast_mut().cast()) })
     }
 }
 
@@ -89,24 +66,24 @@ impl Address {
 macro_rules! reaches_values {
     (writes: $writes:literal) => {
         type ReadOnly = &'static T;
-        type Cursor = Cursor;
         const PACKED: bool = matches!(arrangement::<T>(), Arrangement::Packed);
 
         #[inline(always)]
         fn each_access(visit: &mut impl FnMut(TypeId, fn() -> ComponentType, bool)) {
             visit(TypeId::of::<T>(), ComponentType::of::<T>, $writes);
         }
+    };
+}
+
+/// The part of [`QueryData`] for a type that counts as no write when it is fetched.
+macro_rules! leaves_pages_unstamped {
+    () => {
+        type Cursor = ReadCursor;
 
         #[inline(always)]
-        unsafe fn cursor(column: Self::Source, number: usize) -> Cursor {
+        unsafe fn cursor(column: Self::Source, number: usize, _: impl Selection) -> ReadCursor {
             // SAFETY: the caller keeps the borrow.
-            let page = unsafe { column.get() }.page(number);
-            Cursor {
-                column,
-                page: Borrowed::new(page),
-                number,
-                values: page.values(),
-            }
+            unsafe { column.get() }.read_page(number)
         }
     };
 }
@@ -117,9 +94,9 @@ macro_rules! gives_references {
         type Place = Address;
 
         #[inline(always)]
-        unsafe fn place(cursor: &Cursor, row: usize) -> Address {
+        unsafe fn place(cursor: &Self::Cursor, row: usize) -> Address {
             // SAFETY: the row is a holder.
-            unsafe { Address::of::<T>(cursor, row) }
+            unsafe { Address::of::<T, _>(cursor, row) }
         }
 
         #[inline(always)]
@@ -129,7 +106,7 @@ macro_rules! gives_references {
         }
 
         #[inline(always)]
-        fn breaks(_: &Cursor) -> Mask {
+        fn breaks(_: &Self::Cursor) -> Mask {
             match const { arrangement::<T>() } {
                 Arrangement::Custom => Mask::ALL,
                 _ => Mask::NONE,
@@ -137,10 +114,10 @@ macro_rules! gives_references {
         }
 
         #[inline(always)]
-        unsafe fn is_compact(cursor: &Cursor, rows: Mask) -> bool {
+        unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask) -> bool {
             // SAFETY: the caller keeps the borrow of the column, which owns the page.
-            let page = unsafe { cursor.page.get() };
-            size_of::<T>() == 0 || (Self::PACKED && (page.holders & !rows).is_empty())
+            let holders = *unsafe { cursor.holders() };
+            size_of::<T>() == 0 || (Self::PACKED && (holders & !rows).is_empty())
         }
     };
 }
@@ -152,6 +129,7 @@ impl<T: Readable> QueryData for &T {
     type Slices<'a> = &'a [T];
 
     reaches_values!(writes: false);
+    leaves_pages_unstamped!();
     gives_references!(as_ref);
 
     type Lender<'a> = &'a T;
@@ -168,20 +146,24 @@ impl<T: Readable> QueryData for &T {
     }
 
     #[inline(always)]
-    unsafe fn gather(cursor: &Cursor, rows: &mut Picked, bench: &mut Vacancy) -> Cursor {
+    unsafe fn gather(
+        cursor: &Self::Cursor,
+        rows: &mut Picked,
+        bench: &mut Vacancy,
+    ) -> Self::Cursor {
         // SAFETY: the same contract, by which the rows are holders that nothing writes. Nothing
         // changes through a reference to `Copy` fields, and the copies are never dropped.
-        unsafe { gather::<T>(cursor, rows, bench) }
+        unsafe { gather::<T, _>(cursor, rows, bench) }
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(cursor: &Cursor, row: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
         // SAFETY: the row is a holder, and the query's claim keeps writers away.
         unsafe { &*cursor.address(row) }
     }
 
     #[inline(always)]
-    unsafe fn slices<'a>(cursor: &Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
         // SAFETY: as for `item`, and the matches lie side by side with nothing between them.
         unsafe { std::slice::from_raw_parts(cursor.address(row), len) }
     }
@@ -201,6 +183,7 @@ matches_holders!([T: Component] &mut T, write);
 impl<T: Component> QueryData for &mut T {
     type Item<'a> = &'a mut T;
     type Slices<'a> = &'a mut [T];
+    type Cursor = WriteCursor;
 
     reaches_values!(writes: true);
     gives_references!(as_mut);
@@ -220,18 +203,22 @@ impl<T: Component> QueryData for &mut T {
     }
 
     #[inline(always)]
-    unsafe fn gather(cursor: &Cursor, rows: &mut Picked, bench: &mut Vacancy) -> Cursor {
+    unsafe fn gather(
+        cursor: &Self::Cursor,
+        rows: &mut Picked,
+        bench: &mut Vacancy,
+    ) -> Self::Cursor {
         // SAFETY: the same contract, by which the rows are the query's alone until they are back.
-        unsafe { gather::<T>(cursor, rows, bench) }
+        unsafe { gather::<T, _>(cursor, rows, bench) }
     }
 
     #[inline(always)]
-    unsafe fn scatter(gathered: &Cursor, rows: &mut Picked, cursor: &Cursor) {
+    unsafe fn scatter(gathered: &Self::Cursor, rows: &mut Picked, cursor: &Self::Cursor) {
         if size_of::<T>() > 0 {
-            let (bench, page) = (gathered.values.cast(), cursor.values.cast());
+            let (bench, page) = (gathered.values(), cursor.values_mut());
             // SAFETY: `gather` moved the values out of these rows, and the query's claim on the
             // column's membership keeps the holders as they are.
-            unsafe { copies::scatter::<T>(bench, rows, &cursor.page.get().holders, page) };
+            unsafe { copies::scatter::<T>(bench, rows, cursor.holders(), page) };
         }
     }
 
@@ -244,56 +231,27 @@ impl<T: Component> QueryData for &mut T {
     }
 
     #[inline(always)]
-    unsafe fn mark(cursor: &Cursor, rows: impl Selection) {
-        // SAFETY: the caller keeps the borrow of the column, which owns the page.
-        let (column, page) = unsafe { (cursor.column.get(), cursor.page.get()) };
-        page.stamp();
-        if let Some(watch) = column.watch() {
-            watch.written(cursor.number, rows);
-        }
+    unsafe fn cursor(column: Self::Source, number: usize, rows: impl Selection) -> WriteCursor {
+        // SAFETY: the caller keeps the borrow.
+        unsafe { column.get() }.write_page(number, rows)
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(cursor: &Cursor, row: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
         // SAFETY: the row is a holder, it is the query's alone, and it is fetched once.
-        unsafe { &mut *cursor.address(row) }
+        unsafe { &mut *cursor.address_mut(row) }
     }
 
     #[inline(always)]
-    unsafe fn slices<'a>(cursor: &Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
         // SAFETY: as for `item`, and the matches lie side by side with nothing between them.
-        unsafe { std::slice::from_raw_parts_mut(cursor.address(row), len) }
+        unsafe { std::slice::from_raw_parts_mut(cursor.address_mut(row), len) }
     }
 
     #[inline(always)]
     unsafe fn next<'a>(slice: &mut Self::Slices<'a>) -> Self::Item<'a> {
         // SAFETY: the slice is not empty.
         unsafe { slice.split_off_first_mut().unwrap_unchecked() }
-    }
-}
-
-/// Query data like `&mut T`, except that the component counts as [`Changed`](super::Changed) only
-/// once it is written. It never runs as a slice loop.
-pub struct Mut<'a, T> {
-    value: &'a mut T,
-    column: &'a RawColumn,
-    slot: u32,
-}
-
-impl<T> Deref for Mut<'_, T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        self.value
-    }
-}
-
-impl<T> DerefMut for Mut<'_, T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut T {
-        self.column.mark(self.slot);
-        self.value
     }
 }
 
@@ -306,6 +264,7 @@ impl<T: Component> QueryData for Mut<'_, T> {
     type Lender<'a> = Mut<'a, T>;
 
     reaches_values!(writes: true);
+    leaves_pages_unstamped!();
 
     #[inline(always)]
     unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
@@ -314,50 +273,35 @@ impl<T: Component> QueryData for Mut<'_, T> {
 
     #[inline(always)]
     fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
-        Mut {
-            value: lender.value,
-            column: lender.column,
-            slot: lender.slot,
-        }
+        Mut::reborrow(lender)
     }
 
     #[inline(always)]
-    unsafe fn place(cursor: &Cursor, row: usize) -> Self::Place {
+    unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place {
         // SAFETY: the row is a holder.
-        let address = unsafe { Address::of::<T>(cursor, row) };
-        (address, slot_at(cursor.number, row))
+        let address = unsafe { Address::of::<T, _>(cursor, row) };
+        (address, cursor.slot(row))
     }
 
     #[inline(always)]
     unsafe fn item_at<'a>(source: Self::Source, (address, slot): Self::Place) -> Self::Item<'a> {
         // SAFETY: the contract of `&mut T` is this one's.
-        let (value, column) = unsafe { (<&mut T>::item_at(source, address), source.get()) };
-        Mut {
-            value,
-            column,
-            slot,
-        }
+        unsafe { Mut::new(source.get(), slot, address.0.as_ptr().cast()) }
     }
 
     #[inline(always)]
-    fn breaks(_: &Cursor) -> Mask {
+    fn breaks(_: &Self::Cursor) -> Mask {
         Mask::ALL
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(cursor: &Cursor, row: usize) -> Self::Item<'a> {
-        let slot = slot_at(cursor.number, row);
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
         // SAFETY: the contract of `&mut T` is this one's.
-        let (value, column) = unsafe { (<&mut T>::item(cursor, row), cursor.column.get()) };
-        Mut {
-            value,
-            column,
-            slot,
-        }
+        unsafe { cursor.tracked(row) }
     }
 
     #[inline(always)]
-    unsafe fn slices<'a>(cursor: &Cursor, row: usize, _: usize) -> Self::Slices<'a> {
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, _: usize) -> Self::Slices<'a> {
         // SAFETY: the same contract; by `breaks`, a run is one row.
         Some(unsafe { Self::item(cursor, row) })
     }

@@ -2,49 +2,44 @@
 //!
 //! Finding a lone match costs the masks and pointers of its page in every column. While no column
 //! of the query gains or loses a holder, the matches and their addresses stay the same.
+//!
+//! A list that is out of date is made again before the pass, and never skipped. So which loop
+//! visits an entity follows from who holds what, and not from how long that has been so.
 #![allow(unsafe_code)]
 
 use super::matcher::Matches;
 use super::{Filter, QueryData};
 use crate::bits::Mask;
 
-/// A page with more matches than this pays for its own look-up, and rules a list out.
+/// A page with more matches than this pays for its own look-up, and ends the list.
 const MOST_IN_A_PAGE: usize = 32;
-/// A list is made once the holders have stayed the same for this many passes, so that a query
-/// whose holders keep changing does not pay for lists that it never uses.
-const STEADY_PASSES: u8 = 2;
 
 pub struct Shortlist<Place> {
-    /// The sum of the columns' revisions when `stage` began.
-    revision: u64,
-    stage: Stage,
+    /// The sum of the columns' revisions when the list was made.
+    revision: Option<u64>,
     places: Vec<Place>,
     pages: Vec<(usize, Mask)>,
+    /// The first page with too many matches. The list has all those before it.
+    dense_page: Option<usize>,
     /// The world's count of stamp clearings when the pages were last stamped.
-    stamped_at: Option<u64>,
-}
-
-#[derive(Clone, Copy)]
-enum Stage {
-    Waiting { passes: u8 },
-    Listed,
-    TooDense,
+    stamped_at: u64,
 }
 
 impl<Place> Default for Shortlist<Place> {
     fn default() -> Self {
         Self {
-            revision: 0,
-            stage: Stage::Waiting { passes: 0 },
+            revision: None,
             places: Vec::new(),
             pages: Vec::new(),
-            stamped_at: None,
+            dense_page: None,
+            stamped_at: 0,
         }
     }
 }
 
 impl<Place> Shortlist<Place> {
-    /// The places of all the matches, marked as fetched, if they are listed.
+    /// The places of the first matches, marked as fetched, and the page at which the others start,
+    /// if there are any. `None` for a kind of query that is never listed.
     ///
     /// # Safety
     /// The matches are claimed as `D` needs, and are always of the same query and world.
@@ -53,65 +48,55 @@ impl<Place> Shortlist<Place> {
         &mut self,
         matches: Matches<(D, F)>,
         clearings: u64,
-    ) -> Option<&[Place]> {
-        let revision = matches.revision()?;
-        if revision != self.revision {
-            (self.revision, self.stage) = (revision, Stage::Waiting { passes: 1 });
-            return None;
+    ) -> Option<(&[Place], Option<usize>)> {
+        let (revision, source) = (matches.revision()?, matches.source.0);
+        // SAFETY: the caller's promises, and `mark` is reached only at the list's revision.
+        unsafe {
+            if self.revision != Some(revision) {
+                self.list(matches);
+                self.revision = Some(revision);
+            } else if self.stamped_at != clearings || D::tracks_writes(source) {
+                self.mark::<D>(source);
+            }
         }
-        let is_ready = matches!(self.stage, Stage::Listed) && self.stamped_at == Some(clearings);
-        // SAFETY: the same contract.
-        let is_usable = unsafe {
-            !D::tracks_writes(matches.source.0) && (is_ready || self.prepare(matches, clearings))
-        };
-        is_usable.then_some(&self.places)
+        self.stamped_at = clearings;
+        Some((&self.places, self.dense_page))
     }
 
     /// # Safety
-    /// That of [`places`](Self::places), and the revision is current.
+    /// That of [`places`](Self::places), and the list is up to date.
     #[inline(never)]
-    unsafe fn prepare<D: QueryData<Place = Place>, F: Filter>(
-        &mut self,
-        matches: Matches<(D, F)>,
-        clearings: u64,
-    ) -> bool {
-        match &mut self.stage {
-            Stage::Waiting { passes } if *passes < STEADY_PASSES => *passes += 1,
-            // SAFETY: the same contract.
-            Stage::Waiting { .. } => self.stage = unsafe { self.list(matches) },
-            Stage::Listed | Stage::TooDense => {}
-        }
-        if !matches!(self.stage, Stage::Listed) {
-            return false;
-        }
+    unsafe fn mark<D: QueryData>(&self, source: D::Source) {
         for &(page, rows) in &self.pages {
             // SAFETY: at this revision the rows match.
-            unsafe { D::mark(&D::cursor(matches.source.0, page), rows) };
+            unsafe { D::cursor(source, page, rows) };
         }
-        self.stamped_at = Some(clearings);
-        true
     }
 
+    /// Makes the list, which also marks it.
+    ///
     /// # Safety
     /// That of [`places`](Self::places).
-    unsafe fn list<D: QueryData<Place = Place>, F: Filter>(
-        &mut self,
-        matches: Matches<(D, F)>,
-    ) -> Stage {
+    #[inline(never)]
+    unsafe fn list<D: QueryData<Place = Place>, F: Filter>(&mut self, matches: Matches<(D, F)>) {
         self.places.clear();
         self.pages.clear();
+        self.dense_page = None;
         for (page, rows) in matches.pages().with_rows(0) {
-            match rows.count() {
-                0 => continue,
-                1..=MOST_IN_A_PAGE => self.pages.push((page, rows)),
-                _ => return Stage::TooDense,
+            if rows.is_empty() {
+                continue;
+            } else if rows.count() > MOST_IN_A_PAGE {
+                self.dense_page = Some(page);
+                return;
             }
+            self.pages.push((page, rows));
             // SAFETY: the rows match, and taking their addresses reaches no value.
             unsafe {
-                let cursor = D::cursor(matches.source.0, page);
-                (self.places).extend(rows.rows().map(|row| D::place(&cursor, row)));
+                let cursor = D::cursor(matches.source.0, page, rows);
+                for row in rows.rows() {
+                    self.places.push(D::place(&cursor, row));
+                }
             }
         }
-        Stage::Listed
     }
 }

@@ -1,6 +1,7 @@
 //! The unchanging pieces that snapshots share. Each remembers its hash.
 
 use super::checksum::Digest;
+use super::write_check::digest_of;
 use crate::bits::{Mask, PAGE};
 use crate::entity::Kind;
 use crate::reflect::{AnyValue, ComponentType, DataType, ValueRef};
@@ -135,6 +136,8 @@ pub struct ColumnPage {
     /// A `Vec` of the column's type, with a value for each holder.
     pub values: AnyValue,
     digest: OnceLock<Digest>,
+    /// Of each value. Only the check for unseen writes asks for them.
+    value_digests: OnceLock<Box<[Digest]>>,
 }
 
 impl ColumnPage {
@@ -144,7 +147,18 @@ impl ColumnPage {
             holders,
             values,
             digest,
+            value_digests: OnceLock::new(),
         }
+    }
+
+    /// Each value, with the digest that it had at the first call.
+    pub(super) fn digested_values(
+        &self,
+        ty: &'static DataType,
+    ) -> impl Iterator<Item = (&dyn std::any::Any, Digest)> {
+        let values = || (0..).map_while(move |place| (ty.saved().list_item)(&*self.values, place));
+        let digests = || values().map(|value| digest_of(ty, value)).collect();
+        values().zip(self.value_digests.get_or_init(digests).iter().copied())
     }
 
     pub(super) fn digest(&self, ty: ComponentType) -> Digest {

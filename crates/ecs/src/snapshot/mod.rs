@@ -10,10 +10,12 @@ mod frozen;
 mod readers;
 mod restore;
 mod take;
+mod write_check;
 
 pub(crate) use checksum::Digest;
 pub(crate) use frozen::{ColumnPage, EntityPage, Frozen, Pages};
 pub(crate) use readers::{LocalState, ReaderState, SystemStates};
+pub(crate) use write_check::WriteChecks;
 
 use crate::bits::{Mask, PAGE, locate, slot_at};
 use crate::event::{EventType, WaitingEvents};
@@ -62,6 +64,10 @@ pub(crate) struct Mirror {
 }
 
 impl Mirror {
+    fn page(&self, index: usize, number: usize) -> Option<&Arc<ColumnPage>> {
+        self.columns.get(index)?.get(number)
+    }
+
     fn column(&mut self, index: usize) -> &mut Pages<ColumnPage> {
         self.columns
             .resize_with(self.columns.len().max(index + 1), Pages::default);

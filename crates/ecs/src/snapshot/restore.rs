@@ -18,6 +18,7 @@ impl World {
     /// # Panics
     /// If one of the snapshot's types cannot be [registered](Self::register).
     pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.check_some_writes();
         self.register_types_of(snapshot)
             .unwrap_or_else(|error| panic!("{error}"));
         let mut panics = Panics::default();

@@ -8,8 +8,12 @@ impl World {
     /// Freezes the world's state. It copies only the pages written since the last snapshot or
     /// restore, and from the first call on the world keeps one copy of its state for that.
     ///
-    /// A component that changes through `&T`, as one with a `Mutex` can, is not noticed.
+    /// A component that changes through `&T`, as one with a `Mutex` can, is not copied again.
+    ///
+    /// # Panics
+    /// In a debug build, when it [finds such a change](Self::set_write_checks).
     pub fn snapshot(&mut self) -> Snapshot {
+        let stamped = self.check_some_writes();
         let allocator = self.allocator.get_mut();
         self.mirror
             .entities
@@ -28,7 +32,7 @@ impl World {
                 columns.extend((!pages.is_empty()).then(|| (ty, pages.clone())));
             }
         }
-        Snapshot {
+        let snapshot = Snapshot {
             seed: self.seed,
             runs: self.runs,
             entities: self.mirror.entities.clone(),
@@ -37,7 +41,9 @@ impl World {
             events: self.channels.freeze(),
             systems: self.freeze_systems(),
             kept: self.kept.clone(),
-        }
+        };
+        self.hash_new_copies(stamped);
+        snapshot
     }
 
     /// The [checksum](Snapshot::checksum) of a snapshot taken now. It hashes only the pages written

@@ -68,6 +68,20 @@ impl<K> Cells<K> {
         &self.cells[id as usize].key
     }
 
+    pub fn ty(&self, id: CellId) -> &'static DataType {
+        self.cells[id as usize].ty
+    }
+
+    /// Whether the value was written since the last snapshot or restore.
+    pub fn is_stamped(&self, id: CellId) -> bool {
+        self.cells[id as usize].stamp.load(Ordering::Relaxed)
+    }
+
+    /// The value at the last snapshot or restore.
+    pub fn mirror(&self, id: CellId) -> Option<&Frozen> {
+        self.cells[id as usize].mirror.as_deref()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (CellId, &K, &'static DataType)> {
         (0..)
             .zip(&self.cells)

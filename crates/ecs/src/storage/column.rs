@@ -17,8 +17,6 @@ use crate::reaction::Watch;
 use crate::reflect::ComponentType;
 use crate::{Entity, Readable};
 use std::mem::{ManuallyDrop, MaybeUninit};
-use std::ptr;
-use std::sync::atomic::Ordering;
 
 pub struct RawColumn {
     pages: Vec<Page>,
@@ -118,14 +116,8 @@ impl RawColumn {
 
     /// The numbers of the pages written since their stamps were cleared, ascending.
     pub fn stamped_pages(&self) -> Vec<usize> {
-        let stamps = self
-            .pages
-            .iter()
-            .map(|page| page.stamp.load(Ordering::Relaxed));
-        stamps
-            .enumerate()
-            .filter_map(|(number, stamped)| stamped.then_some(number))
-            .collect()
+        let pages = self.pages.iter().enumerate();
+        (pages.filter_map(|(number, page)| page.is_stamped().then_some(number))).collect()
     }
 
     pub(super) fn clear_stamps(&mut self, numbers: &[usize]) {
@@ -153,62 +145,6 @@ impl RawColumn {
         watch
     }
 
-    /// Notes that the slot's value is about to be written.
-    #[inline(always)]
-    pub fn mark(&self, slot: u32) {
-        let (page, row) = locate(slot);
-        self.page(page).stamp();
-        if let Some(watch) = &self.watch {
-            watch.written(page, row);
-        }
-    }
-
-    /// Where a row's value is.
-    ///
-    /// # Safety
-    /// The column holds `T`, the row is a holder, and `values` and `number` are `page`'s.
-    #[inline(always)]
-    pub unsafe fn address<T: Readable>(
-        &self,
-        page: &Page,
-        values: *mut u8,
-        number: usize,
-        row: usize,
-    ) -> *mut T {
-        if const { is_arranged::<T>(Arrangement::Tag) } {
-            ptr::dangling_mut()
-        } else if const { is_arranged::<T>(Arrangement::Slots) } {
-            // SAFETY: an open page has room for every row.
-            unsafe { values.cast::<T>().add(row) }
-        } else if const { is_arranged::<T>(Arrangement::Packed) } {
-            // SAFETY: a holder's rank is less than the number of values in the page.
-            unsafe { values.cast::<T>().add(page.rank(row)) }
-        } else {
-            self.keyed().locate(slot_at(number, row)).cast()
-        }
-    }
-
-    /// # Safety
-    /// The column holds `T`.
-    #[inline(always)]
-    pub unsafe fn find<T: Readable>(&self, slot: u32) -> Option<*mut T> {
-        let (number, row) = locate(slot);
-        let page = self
-            .pages
-            .get(number)
-            .filter(|page| page.holders.has(row))?;
-        // SAFETY: the type is the caller's promise, and the bit is set.
-        Some(unsafe { self.address(page, page.values, number, row) })
-    }
-
-    /// # Safety
-    /// The column holds `T`, and nothing writes the value while the reference lives.
-    #[inline(always)]
-    pub unsafe fn get<T: Readable>(&self, slot: u32) -> Option<&T> {
-        // SAFETY: a holder's value is initialised; the rest is the caller's promise.
-        unsafe { self.find::<T>(slot).map(|value| &*value) }
-    }
-
     /// Gives the entity a value, and returns the one it had, for the caller to drop once the
     /// column is whole again.
     ///
@@ -230,14 +166,10 @@ impl RawColumn {
         };
         *page.stamp.get_mut() = true;
         if page.holders.has(row) {
-            self.mark(entity.slot);
-            let page = &self.pages[number];
+            let cursor = self.write_page(number, row);
             // SAFETY: the bit is set, so there is a `T` to replace, and `&mut self` rules out
             // other borrows of it.
-            return Some(unsafe {
-                self.address::<T>(page, page.values, number, row)
-                    .replace(value)
-            });
+            return Some(unsafe { cursor.address_mut::<T>(row).replace(value) });
         }
         if const { is_arranged::<T>(Arrangement::Packed) } {
             // SAFETY: the page is an open, packed page of `T`, and the row is vacant.
@@ -368,12 +300,15 @@ impl RawColumn {
         }
     }
 
+    /// Where a plain column's page has its values, to write. It opens the page, and stamps it.
     #[inline(always)]
-    pub fn opened(&mut self, number: usize, residents: &Residents) -> &mut Page {
-        match self.pages.get(number) {
+    pub(super) fn opened(&mut self, number: usize, residents: &Residents) -> *mut u8 {
+        let page = match self.pages.get(number) {
             Some(page) if !page.values.is_null() => &mut self.pages[number],
             _ => self.open(number, residents),
-        }
+        };
+        *page.stamp.get_mut() = true;
+        page.values
     }
 
     #[cold]
@@ -433,7 +368,7 @@ impl RawColumn {
         }
     }
 
-    fn keyed(&self) -> &dyn Keyed {
+    pub(super) fn keyed(&self) -> &dyn Keyed {
         self.custom
             .as_deref()
             .expect("a custom column has a storage")

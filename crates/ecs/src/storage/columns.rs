@@ -213,11 +213,8 @@ impl Columns {
 
     #[inline(always)]
     pub fn get_mut<T: Readable>(&mut self, slot: u32) -> Option<&mut T> {
-        let column = self.of::<T>();
         // SAFETY: the column holds `T` or nothing, and `&mut self` rules out other borrows.
-        let value = unsafe { &mut *column.find::<T>(slot)? };
-        column.mark(slot);
-        Some(value)
+        unsafe { self.of::<T>().get_mut(slot) }
     }
 
     pub fn get_any(&self, id: ColumnId, slot: u32) -> Option<&dyn Any> {

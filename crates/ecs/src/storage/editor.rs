@@ -46,11 +46,8 @@ impl<'w> Editor<'w> {
 
     #[inline(always)]
     pub fn get_mut<T: Readable>(&mut self, id: TypedId<T>, slot: u32) -> Option<&mut T> {
-        let column = self.column(id.erase());
         // SAFETY: the id proves the type, and the column is borrowed mutably.
-        let value = unsafe { &mut *column.find::<T>(slot)? };
-        column.mark(slot);
-        Some(value)
+        unsafe { self.column(id.erase()).get_mut(slot) }
     }
 
     #[inline(always)]
@@ -71,7 +68,7 @@ impl<'w> Editor<'w> {
     #[inline(always)]
     pub(super) fn open_page(&mut self, id: ColumnId, page: usize) -> *mut u8 {
         let residents = &self.columns.residents;
-        self.column(id).opened(page, residents).values()
+        self.column(id).opened(page, residents)
     }
 
     pub fn put_any(&mut self, id: ColumnId, entity: Entity, value: AnyValue) {

@@ -49,7 +49,7 @@ impl<T: Readable> Fill<T> for TypedId<T> {
             .columns()
             .column(self.erase())
             .page(page)
-            .values()
+            .values
             .cast()
     }
 

@@ -35,11 +35,6 @@ impl Page {
         }
     }
 
-    #[inline(always)]
-    pub fn values(&self) -> *mut u8 {
-        self.values
-    }
-
     /// How many holders of a packed page are lower than `row`.
     #[inline(always)]
     pub(super) fn rank(&self, row: usize) -> usize {
@@ -60,6 +55,11 @@ impl Page {
         for (word, before) in self.before.iter_mut().enumerate() {
             *before = before.wrapping_add_signed(change * i8::from(word > row / 64));
         }
+    }
+
+    #[inline(always)]
+    pub fn is_stamped(&self) -> bool {
+        self.stamp.load(Ordering::Relaxed)
     }
 
     #[inline(always)]

@@ -33,20 +33,19 @@ fn is_one_slice<T: Readable>(holders: Mask) -> bool {
 /// # Safety
 /// The column holds `T`, and nothing is writing it.
 pub unsafe fn copy<T: Readable>(column: &RawColumn, number: usize) -> AnyValue {
-    let (page, copier) = (column.page(number), copier::<T>());
-    let len = page.holders.count();
-    if is_one_slice::<T>(page.holders) {
+    let (cursor, copier) = (column.read_page(number), copier::<T>());
+    let holders = column.page(number).holders;
+    let len = holders.count();
+    if is_one_slice::<T>(holders) {
         // SAFETY: the page is open, and holds `len` values from its start.
         return Box::new((copier.to_vec)(unsafe {
-            slice::from_raw_parts(page.values().cast(), len)
+            slice::from_raw_parts(cursor.values(), len)
         }));
     }
     let mut values = Vec::<T>::with_capacity(len);
-    page.holders.rows().for_each(|row| {
+    holders.rows().for_each(|row| {
         // SAFETY: the row is a holder of this page, so its value is initialised.
-        values.push((copier.clone)(unsafe {
-            &*column.address(page, page.values(), number, row)
-        }));
+        values.push((copier.clone)(unsafe { &*cursor.address(row) }));
     });
     Box::new(values)
 }
@@ -74,26 +73,21 @@ pub unsafe fn overwrite<T: Readable>(
     assert!(
         (holders & !*entities.alive().mask(number)).is_empty() && holders.count() == values.len()
     );
-    let (page, copier) = (column.page(number), copier::<T>());
-    let now = page.holders;
+    let (now, copier) = (column.page(number).holders, copier::<T>());
     if now == holders && is_one_slice::<T>(holders) {
-        page.stamp();
-        column
-            .watch()
-            .inspect(|watch| watch.written(number, holders));
+        let start = column.write_page(number, holders).values_mut();
         // SAFETY: the page holds that many values from its start, and the column is borrowed mutably.
         return (copier.assign)(
-            unsafe { slice::from_raw_parts_mut(page.values().cast(), values.len()) },
+            unsafe { slice::from_raw_parts_mut(start, values.len()) },
             values,
         );
     }
     if column.is_plain() && !holders.is_empty() {
-        let start = column.opened(number, residents).values().cast::<T>();
+        let start = column.opened(number, residents).cast::<T>();
         // SAFETY: a plain column's open page has room for every row, and an old value has no drop
         // to miss. The bits are set only once their rows are written.
         unsafe {
             let write = |(row, value)| start.add(row).write((copier.clone)(value));
-            column.page(number).stamp();
             match holders.is_full() {
                 true => values.iter().enumerate().for_each(write),
                 false => holders.rows().zip(values).for_each(write),

@@ -23,7 +23,7 @@ use crate::lock::Lock;
 use crate::reaction::Transitions;
 use crate::reflect::short_type_name;
 use crate::schedule::ScheduleNames;
-use crate::snapshot::{LocalState, Mirror};
+use crate::snapshot::{LocalState, Mirror, WriteChecks};
 use crate::storage::{Cells, Columns};
 use crate::system::StateKey;
 use crate::threads::Threads;
@@ -70,6 +70,7 @@ pub struct World {
     pub(crate) runs: u64,
     pub(crate) seed: u64,
     pub(crate) mirror: Mirror,
+    pub(crate) write_checks: WriteChecks,
     /// What the last loaded save had of types that this program lacks.
     pub(crate) kept: std::sync::Arc<crate::save::Kept>,
     pub(crate) threads: Threads,
@@ -108,6 +109,7 @@ impl World {
             runs: 0,
             seed: 0,
             mirror: Mirror::default(),
+            write_checks: WriteChecks::default(),
             kept: Default::default(),
             threads: Threads::default(),
             vector_path: crate::query::cpu_has_vector_path(),

@@ -1,4 +1,4 @@
-//! `for_each` lends copies of small components, and now and then gathers a page with holes. A game
+//! `for_each` lends copies of small components, and gathers a page with holes. A game
 //! must not be able to tell.
 
 use quadrille_ecs::__private::Workers;
@@ -74,7 +74,10 @@ fn a_gathered_pass_does_what_a_direct_one_does() {
     let adding = Vec::from_iter(all.iter().map(|one| one.1).filter(|n| n % 5 != 0));
     let seen = world.resource::<Seen>().unwrap();
     assert_eq!(seen.order, adding.repeat(RUNS as usize));
-    assert_eq!(seen.gathered_passes > 0, seen.can_gather);
+    assert_eq!(
+        u64::from(seen.gathered_passes),
+        RUNS * u64::from(seen.can_gather)
+    );
     for &(entity, n) in &all {
         let (total, runs) = (
             world.get::<Total>(entity).unwrap(),
@@ -84,6 +87,52 @@ fn a_gathered_pass_does_what_a_direct_one_does() {
     }
     world.restore(&before);
     assert!(world.query::<&Total>().iter().all(|total| total.0 == 0));
+}
+
+/// Each loop has its own compiled copy of a closure, and those may differ in the sign of a zero.
+#[test]
+fn which_loop_visits_an_entity_depends_on_no_earlier_run_and_no_watcher() {
+    /// For each match, whether `&Step` and `&mut Total` were copies. That tells the loops apart.
+    #[resource(transient)]
+    struct Copied(Vec<[bool; 2]>);
+    fn visit(mut query: Query<(&mut Total, &Step)>, mut copied: ResMut<Copied>) {
+        let addresses =
+            |(total, step): (&Total, &Step)| (ptr::from_ref(total), ptr::from_ref(step));
+        let mut homes = Vec::from_iter(query.iter().map(addresses)).into_iter();
+        copied.0.clear();
+        query.for_each(|(total, step)| {
+            let home = homes.next().unwrap();
+            copied
+                .0
+                .push([!ptr::eq(step, home.1), !ptr::eq(total, home.0)]);
+        });
+    }
+    for dense_pages in [0, 3] {
+        let (mut world, all) = holey_world();
+        let thinned = all
+            .iter()
+            .filter(|one| one.1 < 3000 - dense_pages * 256 && one.1 % 50 != 0);
+        world
+            .despawn_batch(&Vec::from_iter(thinned.map(|one| one.0)))
+            .unwrap();
+        world.insert_resource(Copied(Vec::new()));
+        let mut schedule = Schedule::new();
+        schedule.add(visit).unwrap();
+        let mut first = None;
+        for run in 0..RUNS {
+            if run == RUNS / 2 {
+                schedule.add(|_: Query<Entity, Changed<Total>>| {}).unwrap();
+            }
+            schedule.run(&mut world).unwrap();
+            let copied = &world.resource::<Copied>().unwrap().0;
+            assert_eq!(
+                copied,
+                first.get_or_insert_with(|| copied.clone()),
+                "run {run}"
+            );
+            assert_eq!(copied[0], [false; 2], "a lone match is listed");
+        }
+    }
 }
 
 #[test]
@@ -146,9 +195,9 @@ fn what_changes_through_a_shared_reference_or_clones_to_something_else_is_never_
 fn a_system_with_two_ways_to_a_value_finds_it_at_one_address() {
     run(
         &mut holey_world().0,
-        |mut first: Query<&Step>, second: Query<&Step>| {
+        |mut first: Query<(&mut Total, &Step)>, second: Query<&Step>| {
             let mut again = second.iter();
-            first.for_each(|step| assert!(ptr::eq(step, again.next().unwrap())));
+            first.for_each(|(_, step)| assert!(ptr::eq(step, again.next().unwrap())));
         },
     );
 }
@@ -191,7 +240,6 @@ fn a_panic_keeps_all_that_was_written_before_it() {
             panic!("as planned");
         });
     }
-    // One of these runs is the first trial of gathering.
     for fatal_run in 1..=5 {
         let (mut world, _) = holey_world();
         world

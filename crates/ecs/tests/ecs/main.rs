@@ -30,3 +30,4 @@ mod surveys;
 mod threads;
 mod transfers;
 mod tree;
+mod write_checks;

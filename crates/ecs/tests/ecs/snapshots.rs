@@ -243,3 +243,23 @@ fn built_in_systems_count_in_a_checksum_only_once_they_remember_something() {
     assert_ne!(checksum(Some("quadrille:idle"), 1), checksum(None, 1));
     assert_ne!(checksum(Some("idle"), 0), checksum(None, 0));
 }
+
+#[test]
+fn a_write_through_an_option_is_undone_though_the_first_match_has_no_value() {
+    #[component]
+    struct Sentry(u8);
+    #[component]
+    struct Buckler(u32);
+    let mut world = World::new();
+    let [_, guard] = [0, 1].map(|n| world.spawn(Sentry(n)));
+    world.insert(guard, Buckler(10)).unwrap();
+    let before = world.snapshot();
+    for (_, buckler) in world.query::<(&Sentry, Option<&mut Buckler>)>() {
+        if let Some(buckler) = buckler {
+            buckler.0 = 0;
+        }
+    }
+    assert_ne!(world.checksum(), before.checksum());
+    world.restore(&before);
+    assert_eq!(world.get::<Buckler>(guard).unwrap().0, 10);
+}

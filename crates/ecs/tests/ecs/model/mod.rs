@@ -8,6 +8,7 @@ mod schedules;
 mod snapshots;
 mod sparse;
 mod ties;
+mod writes;
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};

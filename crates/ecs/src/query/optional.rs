@@ -1,0 +1,133 @@
+//! Fetches `Option<D>`: what `D` gives for an entity that matches it, and `None` for any other.
+#![allow(unsafe_code)]
+
+use super::filter::binds_as;
+use super::matcher::{Matcher, Stateless};
+use super::{QueryData, ReadOnlyData};
+use crate::bits::{Bits, Mask, Selection};
+use crate::reflect::ComponentType;
+use crate::system::{Binder, QueryClaims};
+use crate::{Result, World};
+
+/// The inner cursor, if this row matches the inner data.
+#[inline(always)]
+fn held_at<Cursor>(cursor: &Option<(Cursor, Mask)>, row: usize) -> Option<&Cursor> {
+    match cursor {
+        Some((cursor, held)) if held.has(row) => Some(cursor),
+        _ => None,
+    }
+}
+
+impl<D: QueryData> Matcher for Option<D> {
+    const BOUNDED: bool = false;
+
+    binds_as!(D);
+
+    fn declare(claims: &mut QueryClaims) {
+        claims.optional(D::declare);
+    }
+
+    #[inline(always)]
+    unsafe fn bits<B: Bits>(_: Self::Source, _: usize, _: impl Fn(&Mask) -> B + Copy) -> B {
+        B::ALL
+    }
+}
+
+impl<D: QueryData> Stateless for Option<D> {
+    #[inline(always)]
+    fn find(world: &World) -> Self::Source {
+        D::find(world)
+    }
+}
+
+// Each method hands `D` only the rows that match `D`, so `D`'s contract follows from the caller's.
+impl<D: QueryData> QueryData for Option<D> {
+    type Item<'a> = Option<D::Item<'a>>;
+    type Slices<'a> = Option<D::Slices<'a>>;
+    type ReadOnly = Option<D::ReadOnly>;
+    /// With the rows that match `D`. `None` if it is for none of them, which leaves `D`'s pages unstamped.
+    type Cursor = Option<(D::Cursor, Mask)>;
+    type Place = Option<D::Place>;
+    type Lender<'a> = Option<D::Lender<'a>>;
+
+    #[inline(always)]
+    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+        // SAFETY: the same contract.
+        item.map(|item| unsafe { D::lender(item) })
+    }
+
+    #[inline(always)]
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+        lender.as_mut().map(|lender| D::lend(lender))
+    }
+
+    #[inline(always)]
+    unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place {
+        // SAFETY: the row matches `D`.
+        held_at(cursor, row).map(|cursor| unsafe { D::place(cursor, row) })
+    }
+
+    #[inline(always)]
+    unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a> {
+        // SAFETY: the same contract.
+        place.map(|place| unsafe { D::item_at(source, place) })
+    }
+
+    #[inline(always)]
+    fn each_access(visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {
+        D::each_access(visit);
+    }
+
+    #[inline(always)]
+    unsafe fn cursor(source: Self::Source, page: usize, rows: impl Selection) -> Self::Cursor {
+        // SAFETY: the caller keeps the borrows, and `D` is given only rows that match it.
+        unsafe {
+            let held = D::bits(source, page, |mask| *mask);
+            Some((D::cursor(source, page, rows.within(&held)?), held))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn tracks_writes(source: Self::Source) -> bool {
+        // SAFETY: the same contract.
+        unsafe { D::tracks_writes(source) }
+    }
+
+    #[inline(always)]
+    fn breaks(cursor: &Self::Cursor) -> Mask {
+        match cursor {
+            Some((cursor, held)) => held.edges() | (D::breaks(cursor) & *held),
+            None => Mask::NONE,
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask) -> bool {
+        let Some((cursor, held)) = cursor else {
+            return true;
+        };
+        // SAFETY: `D` is asked only if all the rows match it.
+        (rows & !*held).is_empty() && unsafe { D::is_compact(cursor, rows) }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
+        // SAFETY: the row matches `D`.
+        held_at(cursor, row).map(|cursor| unsafe { D::item(cursor, row) })
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+        // SAFETY: by `breaks` and `is_compact`, all the rows match `D` if the first does.
+        held_at(cursor, row).map(|cursor| unsafe { D::slices(cursor, row, len) })
+    }
+
+    #[inline(always)]
+    unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a> {
+        // SAFETY: the same contract.
+        slices.as_mut().map(|slices| unsafe { D::next(slices) })
+    }
+}
+
+// SAFETY: it gives what `D` gives.
+unsafe impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}
