@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
-use crate::{Position, Rotation, Time};
+use crate::{Position, Rotation, Time, math};
 
 /// How fast the [`Position`] changes, in units a second.
 #[component(name = "quadrille:velocity")]
@@ -60,7 +60,7 @@ pub fn limit_speed(mut movers: Query<(&mut Velocity, &MaxSpeed)>) {
     movers.for_each(|(velocity, limit)| {
         // The square of a large `f32` overflows an `f32`.
         let (x, y) = (f64::from(velocity.0.x), f64::from(velocity.0.y));
-        let (speed, limit) = ((x * x + y * y).sqrt(), f64::from(limit.0.max(0.0)));
+        let (speed, limit) = ((x * x + y * y).sqrt(), f64::from(math::max(limit.0, 0.0)));
         if speed > limit {
             velocity.0 = Vec2::new((x * limit / speed) as f32, (y * limit / speed) as f32);
         }

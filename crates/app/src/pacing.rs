@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::math;
+
 /// A longer gap between frames (a sleeping laptop, a debugger) counts as this long.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 
@@ -23,7 +25,7 @@ impl Pacing {
     pub(crate) fn read(&mut self, now: Duration, speed: f64) -> Duration {
         let before = self.last_reading.replace(now).unwrap_or(now);
         let gap = now.saturating_sub(before).min(LONGEST_GAP);
-        let gap = Duration::from_nanos((gap.as_nanos() as f64 * speed.min(FASTEST)) as u64);
+        let gap = Duration::from_nanos((gap.as_nanos() as f64 * math::min(speed, FASTEST)) as u64);
         self.owed += gap;
         gap
     }
@@ -37,6 +39,6 @@ impl Pacing {
 
     /// How far real time is into the next tick, from 0 to 1.
     pub(crate) fn progress(&self, period: Duration) -> f32 {
-        self.owed.div_duration_f32(period).min(1.0)
+        math::min(self.owed.div_duration_f32(period), 1.0)
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::laps::has_reached;
 use super::{Animation, Playback};
-use crate::{AssetPath, Region};
+use crate::{AssetPath, Region, math};
 
 /// A sequence of frames. It loops unless told otherwise.
 #[data]
@@ -91,7 +91,7 @@ impl Clip {
             let index = if self.reverse { count - 1 - step } else { step };
             let seconds = self.seconds.get(index).copied();
             let seconds = seconds.map_or(1.0 / f64::from(self.fps), f64::from);
-            (self.frames[index], seconds.max(0.0))
+            (self.frames[index], math::max(seconds, 0.0))
         })
     }
 

@@ -130,5 +130,5 @@ fn elastic(t: f32) -> f32 {
 fn bounce(t: f32) -> f32 {
     let arcs: [(f32, f32); 4] = [(11.0, 4.0), (5.0, 2.0), (2.0, 1.0), (0.5, 0.5)];
     let height = |(middle, reach): (f32, f32)| (quad(reach) - quad(t * 11.0 - middle)) / 16.0;
-    arcs.into_iter().map(height).fold(0.0, f32::max)
+    arcs.into_iter().map(height).fold(0.0, math::max)
 }

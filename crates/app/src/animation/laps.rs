@@ -2,6 +2,8 @@
 
 use quadrille_ecs::data;
 
+use crate::math;
+
 /// Neither a tick nor a tenth of a second is exact in binary. Times this close, as a share of their
 /// length, count as equal, so that half a second is 30 ticks and never 31.
 const TOLERANCE: f64 = 1e-6;
@@ -43,11 +45,11 @@ pub(super) fn advance(time: &mut f64, delta: f32, length: f64) -> u32 {
     if length.is_nan() || length <= 0.0 {
         return 1;
     }
-    *time = time.max(0.0) + f64::from(delta);
+    *time = math::max(*time, 0.0) + f64::from(delta);
     if !has_reached(*time, length) {
         return 0;
     }
-    let laps = (*time / length + TOLERANCE).floor().max(1.0);
+    let laps = math::max((*time / length + TOLERANCE).floor(), 1.0);
     let rest = *time - laps * length;
     *time = if rest > length * TOLERANCE { rest } else { 0.0 };
     laps as u32

@@ -4,6 +4,7 @@ use quadrille_ecs::prelude::*;
 
 use super::laps::{advance, has_reached};
 use crate::Time;
+use crate::math;
 
 /// Counts game time. As a component it runs by itself, and sends [`TimerFired`]. As a field of another
 /// type, [`tick`](Self::tick) runs it.
@@ -58,7 +59,7 @@ impl Timer {
     pub fn remaining(&self) -> f32 {
         match self.finished {
             true => 0.0,
-            false => ((f64::from(self.seconds) - self.elapsed) as f32).max(0.0),
+            false => math::max((f64::from(self.seconds) - self.elapsed) as f32, 0.0),
         }
     }
 
@@ -66,7 +67,7 @@ impl Timer {
     pub fn fraction(&self) -> f32 {
         match self.finished {
             true => 1.0,
-            false => ((self.elapsed / f64::from(self.seconds)) as f32).max(0.0),
+            false => math::max((self.elapsed / f64::from(self.seconds)) as f32, 0.0),
         }
     }
 
@@ -113,7 +114,7 @@ impl Lifetime {
 
     /// The seconds that are left.
     pub fn remaining(&self) -> f32 {
-        ((f64::from(self.seconds) - self.elapsed) as f32).max(0.0)
+        math::max((f64::from(self.seconds) - self.elapsed) as f32, 0.0)
     }
 }
 

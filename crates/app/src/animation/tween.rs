@@ -6,7 +6,7 @@ use quadrille_ecs::prelude::*;
 use super::laps::{advance, has_reached};
 use super::timer::despawn_each_once;
 use super::{Ease, Playback};
-use crate::{Color, Position, Rotation, Scale, Size, Time};
+use crate::{Color, Position, Rotation, Scale, Size, Time, math};
 
 /// Changes some of its entity's components over time, starting from the values that they have when
 /// its delay ends. It adds those that are missing, and takes itself off at the end.
@@ -139,7 +139,7 @@ impl Tween {
             return if self.ping_pong { 0.0 } else { 1.0 };
         }
         let legs = (self.elapsed / f64::from(self.seconds)) as f32;
-        self.ease.at(legs.min(2.0 - legs))
+        self.ease.at(math::min(legs, 2.0 - legs))
     }
 
     fn is_over(&self) -> bool {
@@ -149,10 +149,10 @@ impl Tween {
     fn advance(&mut self, mut delta: f32, present: impl FnOnce() -> Values) {
         if self.from.is_none() {
             self.elapsed += f64::from(delta);
-            if !has_reached(self.elapsed, self.delay.max(0.0).into()) {
+            if !has_reached(self.elapsed, math::max(self.delay, 0.0).into()) {
                 return;
             }
-            delta = (self.elapsed - f64::from(self.delay.max(0.0))) as f32;
+            delta = (self.elapsed - f64::from(math::max(self.delay, 0.0))) as f32;
             (self.from, self.elapsed) = (Some(present()), 0.0);
         }
         let lap = f64::from(self.seconds) * if self.ping_pong { 2.0 } else { 1.0 };

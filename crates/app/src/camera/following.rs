@@ -37,9 +37,9 @@ fn move_cameras(world: &mut World) -> Result {
             camera.snap = false;
         }
         if camera.shake != 0.0 {
-            let left = (camera.shake_seconds - delta).max(0.0);
+            let left = math::max(camera.shake_seconds - delta, 0.0);
             camera.shake = if left > 0.0 {
-                camera.shake * (left / camera.shake_seconds).min(1.0)
+                camera.shake * math::min(left / camera.shake_seconds, 1.0)
             } else {
                 0.0
             };

@@ -9,7 +9,7 @@ use super::layers::{Depth, Manner, tinted};
 use super::quad::Style;
 use super::text::Setting;
 use super::{Blend, FitBounds, Layer, Light, Pen, Quad, Sprite, Stroke};
-use crate::{Anchor, Color, Pose, Size};
+use crate::{Anchor, Color, Pose, Size, math};
 
 /// An entity as the walk meets it.
 pub(super) struct Met<'a> {
@@ -185,7 +185,7 @@ impl Met<'_> {
         }
         if let Some(&Light { radius, intensity }) = light {
             let frame = pen.placed(corner + size * 0.5 - radius, Vec2::splat(radius * 2.0));
-            let detail = [intensity.max(0.0).to_bits(), 0];
+            let detail = [math::max(intensity, 0.0).to_bits(), 0];
             let quad = Quad::new(
                 frame,
                 tinted(color, pen.tint),

@@ -7,6 +7,7 @@ use super::quad::Style;
 use super::triangles::triangulate;
 use super::{Orientation, Pen};
 use crate::Color;
+use crate::math;
 
 /// Draws a shape in the entity's [`Color`], or else in white. A [`Stroke`] makes it an outline.
 #[component(name = "quadrille:shape")]
@@ -95,8 +96,8 @@ impl Pen<'_> {
     }
 
     fn smooth(&mut self, frame: [Vec2; 3], style: Style, radius: f32, stroke: f32, color: Color) {
-        let scale = self.pose.x_axis.length().min(self.pose.y_axis.length());
-        let detail = [radius, stroke].map(|length| (length * scale).max(0.0).to_bits());
+        let scale = math::min(self.pose.x_axis.length(), self.pose.y_axis.length());
+        let detail = [radius, stroke].map(|length| math::max(length * scale, 0.0).to_bits());
         self.pass.has_shapes = true;
         self.emit(frame, color, style, detail);
     }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::quad::pack_rect;
 use super::{Cutout, Pen, Repeat, Sprite};
 use crate::Color;
+use crate::math;
 
 /// The most copies of one sprite in one view, along either axis.
 const MOST_COPIES: f32 = 1024.0;
@@ -138,7 +139,7 @@ impl Pen<'_> {
         let [columns, rows] = [0, 1].map(|axis| match endless[axis] {
             true => (
                 first[axis],
-                (last[axis] - first[axis]).min(MOST_COPIES) as u32,
+                math::min(last[axis] - first[axis], MOST_COPIES) as u32,
             ),
             false => (0.0, 1),
         });
@@ -163,7 +164,7 @@ fn bands(pixels: u16, [before, after]: [u16; 2], length: f32, repeats: bool) -> 
     let before = before.min(pixels);
     let after = after.min(pixels - before);
     let middle = pixels - before - after;
-    let squeeze = (length / f32::from(before + after)).min(1.0);
+    let squeeze = math::min(length / f32::from(before + after), 1.0);
     let (start, end) = (
         f32::from(before) * squeeze,
         length - f32::from(after) * squeeze,
@@ -173,13 +174,13 @@ fn bands(pixels: u16, [before, after]: [u16; 2], length: f32, repeats: bool) -> 
         (before + middle, after, end, length - end),
     ];
     let step = if repeats {
-        f32::from(middle).max((end - start) / MOST_COPIES)
+        math::max(f32::from(middle), (end - start) / MOST_COPIES)
     } else {
         end - start
     };
-    for copy in 0..((end - start) / step).ceil().min(MOST_COPIES) as u32 {
+    for copy in 0..math::min(((end - start) / step).ceil(), MOST_COPIES) as u32 {
         let at = start + copy as f32 * step;
-        let drawn = step.min(end - at);
+        let drawn = math::min(step, end - at);
         let taken = (f32::from(middle) * drawn / step).ceil() as u16;
         bands.push((before, taken.min(middle), at, drawn));
     }

@@ -7,7 +7,7 @@ use quadrille_ecs::{component, data, resource};
 
 use super::quad::{Style, pack_rect};
 use super::{Filter, Image, Pen};
-use crate::{AssetPath, Assets, Color};
+use crate::{AssetPath, Assets, Color, math};
 
 /// Shows text in the entity's [`Color`], or else in white. It is set within the entity's
 /// [`Size`](crate::Size), and without one is centred on the position.
@@ -191,7 +191,7 @@ impl Pen<'_> {
         let pose = self.pose;
         let top_left = corner + block * Vec2::Y;
         self.pose.translation = self.pass.lens.on_pixel(pose.transform_point2(top_left));
-        let scale = pose.x_axis.length().max(pose.y_axis.length()) / self.pass.lens.pixel();
+        let scale = math::max(pose.x_axis.length(), pose.y_axis.length()) / self.pass.lens.pixel();
         typesetter.glyphs(scale, self.visible(), &mut |glyph| {
             let style = Style::image(self.kit.textures.add(glyph.page).index, Filter::Linear);
             let color = if glyph.is_colored {

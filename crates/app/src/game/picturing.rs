@@ -7,7 +7,7 @@ use quadrille_ecs::{Component, Result};
 
 use super::Game;
 use crate::animation::missing_clips;
-use crate::{AssetPath, DrawList, Drawn, Pen, Stage, Time, Typesetter, Viewpoint};
+use crate::{AssetPath, DrawList, Drawn, Pen, Stage, Time, Typesetter, Viewpoint, math};
 
 /// Every desktop's graphics device can draw a picture this wide.
 const LONGEST_FITTED_SIDE: f32 = 8192.0;
@@ -63,7 +63,7 @@ impl Game {
     /// If the level draws nothing, it changes nothing.
     pub fn fit_picture(&mut self) -> Result {
         if let Some((center, size)) = self.level_frame()? {
-            let zoom = (LONGEST_FITTED_SIDE / size.max_element()).min(1.0);
+            let zoom = math::min(LONGEST_FITTED_SIDE / size.max_element(), 1.0);
             if zoom < 1.0 {
                 tracing::warn!(
                     "the level is {}×{}, so its picture is scaled by {zoom}",

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::roster::{Declared, Roster};
 use super::{Action, Key, MAX_LOCAL_PLAYERS};
 use crate::Profile;
+use crate::math;
 
 const PROFILE_KEY: &str = "quadrille:bindings";
 const DEFAULT_DEAD_ZONE: f32 = 0.15;
@@ -110,7 +111,9 @@ impl Bindings {
     /// The part of a stick's or a trigger's travel that counts as rest: 0.15 unless set.
     pub fn dead_zone(&self) -> f32 {
         let chosen = self.choices.dead_zone.filter(|zone| !zone.is_nan());
-        chosen.map_or(DEFAULT_DEAD_ZONE, |zone| zone.clamp(0.0, LARGEST_DEAD_ZONE))
+        chosen.map_or(DEFAULT_DEAD_ZONE, |zone| {
+            math::clamp(zone, 0.0, LARGEST_DEAD_ZONE)
+        })
     }
 
     /// Sets that, from 0 to 0.9.

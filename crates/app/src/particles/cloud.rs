@@ -73,9 +73,7 @@ impl Cloud {
     /// A stream's nth particle is born at `n / rate` seconds of game time.
     fn stream(&mut self, source: &Source, now: f64) {
         let rate = f64::from(source.kind.emitter.rate);
-        let since = self
-            .made_until
-            .max(now - source.kind.emitter.longest_life());
+        let since = math::max(self.made_until, now - source.kind.emitter.longest_life());
         let numbers = ((since * rate).ceil() as u64..(now * rate).ceil() as u64).take(self.room());
         let particle = |number| source.particle(number, number as f64 / rate, now);
         self.particles.extend(numbers.map(particle));
@@ -84,7 +82,7 @@ impl Cloud {
 
 impl Emitter {
     fn longest_life(&self) -> f64 {
-        self.life[0].max(self.life[1]).into()
+        math::max(self.life[0], self.life[1]).into()
     }
 }
 
@@ -145,7 +143,10 @@ pub(super) fn draw(cloud: Res<Cloud>, time: Res<Time>, mut draw: Draw) {
             continue;
         }
         let (at, share) = (particle.position(age), age / particle.life);
-        let size = (emitter.size[0] + (emitter.size[1] - emitter.size[0]) * share).max(0.0);
+        let size = math::max(
+            emitter.size[0] + (emitter.size[1] - emitter.size[0]) * share,
+            0.0,
+        );
         let color = emitter.color[0].mix(emitter.color[1], share);
         let mut brush = draw.in_manner(particle.kind.manner);
         match &emitter.sprite {

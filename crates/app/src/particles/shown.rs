@@ -4,6 +4,8 @@ use quadrille_ecs::Entity;
 
 use super::Emitter;
 
+use crate::math;
+
 /// More than any rollback covers, in seconds of game time and in bursts.
 const LONGEST: f64 = 10.0;
 const MOST: usize = 1024;
@@ -18,7 +20,10 @@ pub(super) struct ShownBursts {
 
 impl ShownBursts {
     pub fn roll_back(&mut self, time: f64) {
-        self.rolled_back_to = Some(self.rolled_back_to.map_or(time, |other| other.min(time)));
+        self.rolled_back_to = Some(
+            self.rolled_back_to
+                .map_or(time, |other| math::min(other, time)),
+        );
     }
 
     /// Those of the newcomers, which are sorted, that have a burst to show.

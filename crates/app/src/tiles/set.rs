@@ -7,6 +7,8 @@ use quadrille_ecs::{Error, Result, Set};
 
 use super::{Tile, TileKind, TileSheet};
 
+use crate::math;
+
 /// The sheets and kinds of tile that a map draws on. Any number of maps can share one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TileSet(Arc<Contents>);
@@ -142,7 +144,7 @@ impl TileSet {
         let mut lengths = frames
             .iter()
             .map(|&(id, length)| (id, whole(length.into())));
-        let mut left = whole(seconds) % lengths.clone().map(|it| it.1).sum::<f64>().max(1.0);
+        let mut left = whole(seconds) % math::max(lengths.clone().map(|it| it.1).sum(), 1.0);
         let shown = lengths.find(|(_, length)| {
             left -= length;
             left < 0.0
@@ -167,7 +169,7 @@ impl TileSet {
 }
 
 fn longest(sides: impl Iterator<Item = Vec2>) -> f32 {
-    sides.fold(0.0, |most, side| most.max(side.abs().max_element()))
+    sides.fold(0.0, |most, side| math::max(most, side.abs().max_element()))
 }
 
 fn size_of_sheet(sheet: &TileSheet) -> Option<Vec2> {

@@ -120,7 +120,7 @@ fn a_shake_stays_within_its_distance_dies_down_and_leaves_the_pointer_alone() {
         game.tick().unwrap();
         let offset = shown_center(&mut game).abs();
         assert!(
-            offset.max_element() <= (10.0 - tick as f32 * 0.4).max(0.0) + 1e-3,
+            offset.max_element() <= math::max(10.0 - tick as f32 * 0.4, 0.0) + 1e-3,
             "{offset} at {tick}"
         );
         assert_eq!(pointing(&mut game, vec2(400.0, 300.0))[2], Vec2::ZERO);
