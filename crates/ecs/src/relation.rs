@@ -48,9 +48,11 @@ impl<'de, R: Relation> Deserialize<'de> for Targets<R> {
         let mut links = SmallVec::<[Link<R>; 1]>::deserialize(input)?;
         links.sort_by_key(|link| link.to);
         if links.len() > 1 && !R::MANY {
-            return Err(de::Error::custom(
-                "several links of a relation that is not `many`",
-            ));
+            let mut error = Error::new("several links of a relation that is not `many`");
+            if migration::is_loading() {
+                error = error.help("keep it `many`, and have a system unlink what should go");
+            }
+            return Err(de::Error::custom(error));
         }
         if links.windows(2).any(|pair| pair[0].to == pair[1].to) {
             return Err(de::Error::custom("two links to one target"));

@@ -3,6 +3,7 @@
 mod blame;
 mod determinism;
 mod editing;
+mod foreign;
 mod gathering;
 mod late;
 mod levels;

@@ -17,7 +17,7 @@ use crate::outside::{Outside, encoded};
 use crate::{Background, Input, Saves, Scenes, Time};
 
 /// In a save's metadata: the resources that its game knew and its world lacked, with spaces between.
-const ABSENT: &str = "quadrille:absent";
+pub(super) const ABSENT: &str = "quadrille:absent";
 
 /// In a save's metadata, if the game notes that: which level each entity came from.
 const ORIGINS: &str = "quadrille:origins";
@@ -52,7 +52,7 @@ impl Defaults {
 }
 
 impl GameSnapshot {
-    /// With no metadata.
+    /// With no metadata, but for what came with another game's save.
     #[doc(hidden)]
     pub fn to_save(&self) -> Result<Save> {
         if self.sides.is_empty() {
@@ -87,6 +87,7 @@ impl Game {
     /// its `version` if it has one.
     pub fn save(&mut self) -> Result<Save> {
         let mut save = self.snapshot()?.to_save()?;
+        let theirs = std::mem::take(save.metadata_mut());
         let tick = self.world.resource::<Time>()?.tick().to_string();
         let mut absent = Set::new();
         self.list_absent(&mut absent);
@@ -99,6 +100,7 @@ impl Game {
         let notes = notes.chain(Origins::lineage(&self.world).map(|text| (ORIGINS, text)));
         let notes = notes.chain([(ABSENT, Vec::from_iter(absent).join(" "))]);
         (save.metadata_mut()).extend(notes.map(|(key, note)| (key.to_owned(), note)));
+        super::foreign::restore_metadata(&mut save, theirs);
         Ok(save)
     }
 
@@ -151,7 +153,7 @@ impl Game {
 
     fn replace_worlds(&mut self, save: &Save, absent: Option<&str>) -> Result {
         let (before, era) = (self.freeze(), self.era);
-        let outcome = self.replace_world(save, absent);
+        let outcome = self.replace_world(save, absent, self.is_foreign(save));
         // The main world's own load changes nothing if it fails.
         if outcome.is_err() && self.era != era {
             self.thaw(&before)?;
@@ -159,10 +161,13 @@ impl Game {
         outcome
     }
 
-    fn replace_world(&mut self, save: &Save, absent: Option<&str>) -> Result {
+    fn replace_world(&mut self, save: &Save, absent: Option<&str>, foreign: bool) -> Result {
         let has_slots = self.world.has_resource::<Saves>();
         for warning in self.world.load(save)? {
             tracing::warn!("{warning}");
+        }
+        if foreign {
+            self.world.keep_all_of(save);
         }
         (self.has_started, self.interpolating, self.era) = (true, false, new_era());
         Notes::default().put_back(self);
@@ -180,18 +185,18 @@ impl Game {
         // Adding nothing makes it bind anew, which drops the state of systems that are gone.
         self.tick.add(())?;
         self.bind_schedules()?;
-        self.replace_sides(absent)
+        self.replace_sides(absent, foreign)
     }
 
-    fn replace_sides(&mut self, absent: Option<&str>) -> Result {
+    fn replace_sides(&mut self, absent: Option<&str>, foreign: bool) -> Result {
         let SavedSides(mut saved) = self.world.remove_resource().unwrap_or_default();
         for side in &mut self.sides {
             let Some(tree) = saved.remove(&side.name) else {
                 tracing::warn!("the save has no side world {}", quoted(&side.name));
                 continue;
             };
-            let loaded =
-                Save::from_value(&tree).and_then(|save| side.game.replace_world(&save, absent));
+            let loaded = Save::from_value(&tree)
+                .and_then(|save| side.game.replace_world(&save, absent, foreign));
             loaded.map_err(|error| side.blame(error))?;
         }
         for name in saved.keys() {

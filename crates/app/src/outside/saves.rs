@@ -152,6 +152,11 @@ impl Request {
                 outside.ask(|| {
                     let mut save = game.save()?;
                     let mut metadata = notes.clone();
+                    // Notes that came with a loaded save give way to new ones.
+                    save.metadata_mut().retain(|key, _| {
+                        let is_the_games = ["game", "tick", "version"].contains(&key.as_str());
+                        is_the_games || key.starts_with("quadrille:") || !notes.contains_key(key)
+                    });
                     metadata.append(save.metadata_mut());
                     *save.metadata_mut() = metadata;
                     game.save_folder()?.write(slot, &save).map(|()| Vec::new())

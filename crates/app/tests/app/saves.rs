@@ -91,6 +91,64 @@ fn a_side_world_that_the_game_lacks_is_kept_and_one_that_the_save_lacks_starts()
 }
 
 #[test]
+fn another_game_that_loads_and_saves_keeps_all_of_the_save() -> Result {
+    let folder = tempdir()?;
+    let mut game = arena(folder.path());
+    game.set_version("1.2");
+    game.run_ticks(10)?;
+    let mut save = game.save()?;
+    (save.metadata_mut()).insert("place".into(), "The cave".into());
+
+    let mut other = Game::new("Other")?;
+    other.set_version("7");
+    other.add_side("cellar", Game::new("")?, |_, _| Ok(()))?;
+    other.load(&save)?;
+    let again = other.save()?;
+    assert_eq!(again.metadata(), save.metadata());
+    let differences = save.diff(&again)?;
+    assert!(differences.is_empty(), "{differences:?}");
+
+    let mut resumed = arena(folder.path());
+    resumed.load(&again)?;
+    resumed.run_ticks(10)?;
+    game.run_ticks(10)?;
+    assert_eq!(resumed.checksum()?, game.checksum()?);
+    Ok(())
+}
+
+#[test]
+fn a_game_takes_over_the_saves_of_its_old_title() -> Result {
+    let mut saves = Vec::new();
+    for title in ["Old", "New"] {
+        let mut game = Game::new(title)?;
+        game.add_systems(Tick, |_: Local<u32>| {})?;
+        saves.iter().try_for_each(|save| game.load(save))?;
+        saves.push(game.save()?);
+    }
+    assert_eq!(saves[1].metadata()["game"], "New");
+    Ok(())
+}
+
+#[test]
+fn a_load_that_cannot_tell_two_systems_apart_changes_nothing() -> Result {
+    fn count(mut runs: Local<u32>) {
+        *runs += 1;
+    }
+    let [mut old, mut new, mut twin] = [1, 2, 2].map(|copies| {
+        let mut game = Game::new("Counter").unwrap();
+        (0..copies).for_each(|_| game.add_systems(Tick, count).unwrap());
+        game.run_ticks(3).unwrap();
+        game
+    });
+    let error = new.load(&old.save()?).unwrap_err().to_string();
+    assert!(error.starts_with("cannot tell whether"), "{error}");
+    new.run_ticks(1)?;
+    twin.run_ticks(1)?;
+    assert_eq!(new.checksum()?, twin.checksum()?);
+    Ok(())
+}
+
+#[test]
 fn a_resource_that_is_new_to_the_game_gets_its_default_and_a_removed_one_stays_away() -> Result {
     let folder = tempdir()?;
     let mut game = lone_arena(folder.path());

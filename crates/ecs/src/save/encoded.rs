@@ -1,5 +1,6 @@
 //! The values of one type, as bytes that are decoded only when something asks for them.
 
+use crate::reflect::DataType;
 use crate::value::{Decoder, Encoder, Value, ValueError};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -68,6 +69,14 @@ impl Encoded {
 
     pub fn values(&self) -> Result<Vec<Value>> {
         self.decode(|decoder| (0..self.count).map(|_| Ok(decoder.decode()?)).collect())
+    }
+
+    /// Whether `ty` reads these values and writes the same bytes again, and so has dropped nothing.
+    pub fn is_written_alike_by(&self, ty: &DataType) -> bool {
+        let (codec, mut encoder) = (ty.saved(), Encoder::new());
+        let list = (codec.decode_list)(&mut Decoder::new(&self.bytes), self.count);
+        let written = list.and_then(|list| (codec.encode_list)(&*list, &mut encoder));
+        written.is_ok() && encoder.bytes() == *self.bytes
     }
 
     /// The values of `version` that `rewrite` makes of these. It gets each with its index.

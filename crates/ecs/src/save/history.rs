@@ -2,7 +2,9 @@
 
 use crate::Result;
 use crate::reflect::{DataType, declared_lineages};
+use crate::reflect::{declared_components, declared_events, declared_resources};
 use crate::value::Value;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A type's names and version. All the instances of a generic type share one.
 #[doc(hidden)]
@@ -29,6 +31,16 @@ impl Lineage {
         let names = self.renamed_from.iter().copied().chain([self.name]);
         names.flat_map(|name| [upper_camel_case(name), name.to_owned()])
     }
+}
+
+/// The name in Rust that a type has now, by each that it may have had and that no other has.
+pub fn renamed_idents() -> BTreeMap<String, &'static str> {
+    let components = declared_components().map(|ty| ty.data().ident());
+    let resources = declared_resources().map(|ty| ty.data().ident());
+    let events = declared_events().map(|ty| ty.data().ident());
+    let taken = BTreeSet::from_iter(components.chain(resources).chain(events));
+    let renamed = declared_lineages().flat_map(|it| it.old_idents().map(|old| (old, it.ident())));
+    renamed.filter(|(old, _)| !taken.contains(old)).collect()
 }
 
 fn upper_camel_case(name: &str) -> String {

@@ -13,7 +13,7 @@ use crate::{Entity, Result};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Kept {
     /// By entity and not by slot, so that a slot's next owner inherits nothing.
     pub(super) components: BTreeMap<String, (Vec<Entity>, Encoded)>,
@@ -23,6 +23,8 @@ pub struct Kept {
     pub(super) readers: BySystem<Reader>,
     /// Of the types inside each of the above, by [`carried_key`].
     pub(super) versions: BTreeMap<String, Arc<Versions>>,
+    /// The metadata and the systems of a save that may be another program's.
+    pub(super) foreign: Option<super::Save>,
 }
 
 impl Column {
@@ -80,7 +82,18 @@ impl Kept {
                 self.carry(carried_part_key(system, part), state);
             }
         }
+        self.write_foreign_systems(state, snapshot);
         Ok(())
+    }
+
+    /// Forgets the readers that `is_gone` picks by their system and part.
+    pub fn drop_readers(kept: &mut Arc<Kept>, is_gone: impl Fn(&str, &str) -> bool) {
+        if !kept.readers.is_empty() {
+            Arc::make_mut(kept).readers.retain(|system, parts| {
+                parts.retain(|part, _| !is_gone(system, part));
+                !parts.is_empty()
+            });
+        }
     }
 
     fn carry(&self, key: String, state: &mut State) {
@@ -123,7 +136,7 @@ impl Kept {
 
 impl Reader {
     /// Without the slots that nobody lives in any more.
-    fn among(&self, snapshot: &Snapshot) -> Reader {
+    pub(super) fn among(&self, snapshot: &Snapshot) -> Reader {
         let mut reader = self.clone();
         if let Reader::Changes { unseen: slots, .. }
         | Reader::Removals {

@@ -1,6 +1,7 @@
 //! A system's saved `Local`, which gets its type back only when the system is bound.
 
 use super::Versions;
+use super::ignored::IgnoredFields;
 use super::migration::Scope;
 use crate::Result;
 use crate::reflect::{AnyValue, DataType};
@@ -57,10 +58,25 @@ impl LocalState {
         }
     }
 
+    /// Whether the value is a `ty` as it stands, or could be one after a migration. None is run, as it
+    /// may not expect a value of another type.
+    pub fn may_fit(&self, ty: &'static DataType) -> bool {
+        let LocalState::Loaded(saved) = self else {
+            return true;
+        };
+        let (ty, mut scope) = (declared(ty), Scope::new(&saved.versions).probe());
+        let read = scope.read(|| ty.deserialize(saved.value.deserializer()));
+        read.is_ok() || scope.found_due
+    }
+
     fn read_as(&self, ty: &'static DataType) -> (Result<AnyValue>, Scope) {
         let read = |value: &Value, versions| {
             let (ty, mut scope) = (declared(ty), Scope::new(versions));
-            (scope.read(|| ty.deserialize(value.deserializer())), scope)
+            let typed = scope.read(|| ty.deserialize(value.deserializer()));
+            if let Ok(typed) = &typed {
+                IgnoredFields::default().find(ty, value, &**typed, &mut scope);
+            }
+            (typed, scope)
         };
         match self {
             LocalState::Loaded(saved) => read(&saved.value, &saved.versions),

@@ -34,6 +34,8 @@ pub struct Scope {
     empty_newtypes: Vec<&'static str>,
     /// Whether a probe has found a value that is due.
     pub found_due: bool,
+    /// Whether the last [`read`](Self::read) has called a migration.
+    pub has_migrated: bool,
     pub notes: BTreeSet<Note>,
     /// Why the last migration failed. An untagged enum may go on to another variant.
     pub failure: Option<Error>,
@@ -114,6 +116,14 @@ impl Scope {
         Scope { is_probe, ..self }
     }
 
+    /// A probe of the same save, which has found nothing yet.
+    pub fn fresh_probe(&self) -> Self {
+        Scope {
+            outermost: self.outermost,
+            ..Scope::new(&self.versions).probe()
+        }
+    }
+
     /// Runs `body` in this scope, which then has what was found.
     pub fn run<T>(&mut self, body: impl FnOnce() -> T) -> T {
         let _outer = Outer(swap(Some(std::mem::take(self))));
@@ -124,7 +134,7 @@ impl Scope {
 
     /// [`run`](Self::run), which gives the cause of a failed migration as it was, help and all.
     pub fn read<T>(&mut self, read: impl Fn() -> Result<T, ValueError>) -> Result<T> {
-        self.failure = None;
+        (self.failure, self.has_migrated) = (None, false);
         let outcome = self.run(|| retrying(read));
         match (self.refusal.take(), outcome) {
             (Some(refusal), _) => {
@@ -274,6 +284,7 @@ fn migrate(history: &History, from: u32, value: &mut Value) -> Result {
     let outcome = (history.migrate)(from, value);
     let end = |scope: &mut Scope| {
         scope.migrating.pop();
+        scope.has_migrated = true;
         let outcome = outcome.map_err(|error| match scope.is_outermost(lineage) {
             true => error.context(format_args!("migrating from version {from}")),
             false => error.context(format_args!(

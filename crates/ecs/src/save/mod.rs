@@ -9,12 +9,15 @@
 mod check;
 mod diff;
 mod encoded;
+mod foreign;
 mod history;
+mod ignored;
 mod kept;
 mod local;
 pub(crate) mod migration;
 mod read;
 mod readable;
+mod rules;
 mod slots;
 mod upgrade;
 mod versions;
@@ -22,10 +25,12 @@ mod write;
 
 pub use diff::Difference;
 
+pub(crate) use history::renamed_idents;
 pub use history::{HasHistory, History, Lineage};
 pub(crate) use kept::Kept;
 pub(crate) use local::SavedLocal;
 
+use crate::schedule::SystemRecord;
 use crate::value::{Decoder, Encoder};
 use crate::{Entity, Error, Result};
 use encoded::Encoded;
@@ -79,6 +84,9 @@ struct State {
     /// keys are made by [`carried_key`].
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     carried: BTreeMap<String, Versions>,
+    /// Whose the `locals` and `readers` are, by schedule.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    systems: BTreeMap<String, Vec<SystemRecord>>,
 }
 
 /// Names a piece of a save, as in `component purse` and `system tick/bank/local`.

@@ -7,6 +7,7 @@ use super::{Column, Encoded, Events, Kept, Reader, Save, SavedLocal, State, Vers
 use super::{add_part, carried_key, carried_part_key, parts};
 use crate::event::{EventType, Position, WaitingEvents};
 use crate::reflect::{AnyValue, ComponentType, DataType, ResourceType, declared_events};
+use crate::schedule::{SystemRecord, unnumbered};
 use crate::snapshot::{ColumnPage, Frozen, LocalState, Pages, ReaderState, Snapshot};
 use crate::system::StateKey;
 use crate::value::Decoder;
@@ -22,7 +23,7 @@ impl World {
     /// [registered](Self::register), or a schedule that uses it is prepared.
     ///
     /// It is an error, and nothing changes, if a value does not fit its type, a type is of a newer
-    /// version, or the save contradicts itself.
+    /// version, a rule would remove a saved component, or the save contradicts itself.
     pub fn load(&mut self, save: &Save) -> Result<Vec<String>> {
         let loaded = Loader::new(self, &save.state).and_then(Loader::finish);
         let (snapshot, warnings) = loaded.map_err(|error| error.context("cannot load the save"))?;
@@ -101,6 +102,7 @@ impl<'a> Loader<'a> {
             about("component", name, self.column(name, column))?;
         }
         self.snapshot.check_tree()?;
+        self.snapshot.check_rules()?;
         for (ty, _) in self.snapshot.columns.clone() {
             if ty
                 .reverse()
@@ -134,6 +136,12 @@ impl<'a> Loader<'a> {
         for (system, part, reader) in parts(&state.readers) {
             about("system", system, self.reader(system, part, reader))?;
         }
+        let mut systems = state.systems.clone();
+        (systems.values_mut().flatten()).for_each(|record| self.rename_readers(record));
+        let systems = systems
+            .into_iter()
+            .map(|(name, records)| (name, Arc::new(records)));
+        self.snapshot.systems.records = Arc::new(systems.collect());
         self.snapshot.kept = Arc::new(self.kept);
         let mut told = BTreeSet::new();
         self.warnings.retain(|warning| told.insert(warning.clone()));
@@ -266,6 +274,21 @@ impl<'a> Loader<'a> {
             },
         ));
         Ok(())
+    }
+
+    /// Gives the parts in a record the names that [`reader`](Self::reader) gives their state.
+    fn rename_readers(&self, record: &mut SystemRecord) {
+        for (part, _) in &mut record.parts {
+            let Some((sort, of)) = unnumbered(part).split_once(':') else {
+                continue;
+            };
+            let name = match sort {
+                "events" => self.events.find(of).ok().flatten().map(|ty| ty.name()),
+                _ => self.components.find(of).ok().flatten().map(|ty| ty.name()),
+            };
+            *part = renamed_part(part, of, name.unwrap_or(of));
+        }
+        (record.conditions.iter_mut()).for_each(|condition| self.rename_readers(condition));
     }
 
     /// Keeps a reader of an unknown type, as that type's data is kept.

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 /// The versions of the types, where they are not 1: by section, then by name.
 type Versions = BTreeMap<String, BTreeMap<String, u32>>;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "metadata",
     "seed",
     "runs",
@@ -26,6 +26,7 @@ const KEYS: [&str; 12] = [
     "pages",
     "types",
     "carried",
+    "systems",
 ];
 
 fn object<K: ToString>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
@@ -120,6 +121,9 @@ impl Save {
         if !self.state.carried.is_empty() {
             tree.set_field("carried", to_value(&self.state.carried)?);
         }
+        if !self.state.systems.is_empty() {
+            tree.set_field("systems", to_value(&self.state.systems)?);
+        }
         Ok(tree)
     }
 
@@ -146,6 +150,7 @@ impl Save {
             components: BTreeMap::new(),
             types: optional(tree, "types")?,
             carried: optional(tree, "carried")?,
+            systems: optional(tree, "systems")?,
             resources: read_each("resource", get(tree, "resources")?, |name, value| {
                 Encoded::of(version("resources", name), &[value])
             })?,

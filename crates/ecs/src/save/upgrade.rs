@@ -1,5 +1,6 @@
 //! Reads saved values as the types that the game has now, and finds those types by their old names.
 
+use super::ignored::IgnoredFields;
 use super::migration::{Scope, newer, unscoped};
 use super::versions::Versions;
 use super::{Encoded, Save};
@@ -68,7 +69,9 @@ impl Saved<'_> {
         let decode = || {
             let whole = |decoder: &mut Decoder| {
                 let values = read(decoder)?;
-                Ok((!decoder.has_skipped()).then_some(values))
+                let is_whole = !decoder.has_skipped()
+                    && (!decoder.has_buffered() || self.values.is_written_alike_by(ty));
+                Ok(is_whole.then_some(values))
             };
             self.values.decode(whole).ok()?
         };
@@ -84,10 +87,11 @@ impl Saved<'_> {
         if self.values.version > ty.version() {
             return Err(newer("it", self.values.version, ty.version()));
         }
-        let mut scope = self.scope(ty);
+        let (mut scope, mut ignored) = (self.scope(ty), IgnoredFields::default());
         let upgraded = self.values.rewrite(ty.version(), |index, value, output| {
             let typed = scope.read(|| ty.deserialize(value.deserializer()));
             let typed = typed.map_err(|why| Error::new(format!("{}{why}", (self.label)(index))))?;
+            ignored.find(ty, value, &*typed, &mut scope);
             let typed: &dyn erased_serde::Serialize = (ty.saved().view)(&*typed);
             Ok(output.encode(typed)?)
         })?;

@@ -54,6 +54,20 @@ impl Versions {
         &CURRENT
     }
 
+    /// These, and those of `other` for the types that are not among them.
+    pub fn joined(&self, other: Option<&Versions>) -> Versions {
+        let is_ours = |name: &str| {
+            is_declared(name)
+                || declared_lineages().any(|it| it.name == name || it.renamed_from.contains(&name))
+        };
+        let others = other.into_iter().flat_map(|other| other.listed.clone());
+        let others = others.filter(|(name, _)| !is_ours(name));
+        Versions {
+            listed: others.chain(self.listed.clone()).collect(),
+            partial: self.partial,
+        }
+    }
+
     /// The version that a type had, if that is known.
     pub fn of(&self, lineage: &Lineage) -> Result<Option<u32>> {
         if let Some(&version) = self.listed.get(lineage.path) {

@@ -2,11 +2,13 @@
 
 use super::check::about;
 use super::slots::{Page, Slots, check_page_count};
-use super::{Column, Encoded, Events, Reader, Save, State, Versions, add_part, carried_part_key};
+use super::{Column, Encoded, Events, Reader, Save, State, add_part, carried_part_key};
 use crate::bits::{Mask, PAGE};
 use crate::reflect::DataType;
+use crate::schedule::SystemRecord;
 use crate::snapshot::{ColumnPage, LocalState, Pages, ReaderState, Snapshot};
 use crate::{Result, World};
+use std::collections::BTreeMap;
 
 impl World {
     /// The [save](Snapshot::save) of a snapshot taken now. Call it between runs of the schedule,
@@ -24,9 +26,20 @@ impl Snapshot {
             .state()
             .map_err(|error| error.context("cannot save the world"))?;
         Ok(Save {
-            metadata: Default::default(),
+            metadata: self.kept.metadata(self),
             state,
         })
+    }
+
+    fn system_records(&self) -> BTreeMap<String, Vec<SystemRecord>> {
+        let saved = |record: &SystemRecord| SystemRecord {
+            origin: None,
+            ..record.clone()
+        };
+        let schedules = self.systems.records.iter();
+        schedules
+            .map(|(name, records)| (name.clone(), records.iter().map(saved).collect()))
+            .collect()
     }
 
     fn state(&self) -> Result<State> {
@@ -40,7 +53,8 @@ impl Snapshot {
             seed: self.seed,
             runs: self.runs,
             pages,
-            types: Some(Versions::clone(Versions::current())),
+            types: Some(self.kept.type_versions()),
+            systems: self.system_records(),
             ..State::default()
         };
 

@@ -25,7 +25,7 @@ pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     fn into_systems(self) -> Systems;
 
     /// Pins the key under which the world keeps the system's state, which is otherwise the
-    /// function's name.
+    /// function's name. The system gets the state that a save has for the one that had this key.
     fn named(self, key: &str) -> Systems {
         each(self, |node| node.pinned_key = Some(key.to_owned()))
     }
@@ -46,16 +46,18 @@ pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     /// changes wait for it meanwhile.
     fn run_if<M>(self, condition: impl Condition<M>) -> Systems {
         each(self, |node| {
-            node.gates.push(Gate::new(condition.clone(), false))
+            node.gates.push(Gate::new(condition.clone(), false, None))
         })
     }
 
     /// Runs the system only while `state` is current. It drops the events sent meanwhile.
     fn in_state<S: State>(self, state: S) -> Systems {
+        let label = format!("in {}::{state:?}", S::DECLARATION.0.label());
         let is_current = move |states: Res<States<S>>| *states.current() == state;
         // First, so that events are dropped whatever other conditions say.
         each(self, |node| {
-            node.gates.insert(0, Gate::new(is_current.clone(), true))
+            node.gates
+                .insert(0, Gate::new(is_current.clone(), true, Some(&label)))
         })
     }
 
@@ -79,7 +81,8 @@ pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     /// start of the schedule's first run.
     fn setup<M>(self, setup: impl IntoSystems<M>) -> Systems {
         let first_time = |mut done: Local<bool>| !std::mem::replace(&mut *done, true);
-        let mut systems = each(setup.run_if(first_time), |node| {
+        let mut systems = each(setup, |node| {
+            node.gates.push(Gate::new(first_time, false, Some("once")));
             node.triggers.push(Trigger::Setup)
         });
         systems.0.append(&mut self.into_systems().0);

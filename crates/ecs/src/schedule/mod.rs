@@ -1,18 +1,26 @@
 //! Schedules: systems in an order, run on as many threads as give the same result.
 #![allow(unsafe_code)]
 
+mod binding;
 mod config;
 mod graph;
+mod likeness;
 mod names;
 mod node;
 mod order;
+mod pairing;
+mod part_keys;
+mod record;
 mod stage;
+mod state_keys;
 mod survey;
 
 pub use config::{IntoSystems, SystemRef, Systems};
 pub use survey::SystemInfo;
 
 pub(crate) use names::ScheduleNames;
+pub(crate) use record::{Records, SystemRecord, unnumbered};
+pub(crate) use state_keys::system_key;
 
 use crate::reflect::{ComponentType, declared_components};
 use crate::state::Machine;
@@ -47,7 +55,7 @@ pub struct Schedule {
     name: String,
     owner: names::Owner,
     is_presentation: bool,
-    /// Whether it drops the state under its name that none of its systems owns.
+    /// Whether all the state under its name is its own, to share out and to drop.
     forgets_others: bool,
     /// The hooks, then the ordinary systems, each in running order.
     nodes: Vec<Node>,
@@ -146,7 +154,7 @@ impl Schedule {
 
     fn push(&mut self, mut node: Node, ruled: &[ComponentType]) -> Result {
         let is_taken = |key: &str| self.nodes.iter().any(|other| other.key == key);
-        node.key = match node.pinned_key.take() {
+        node.key = match node.pinned_key.clone() {
             None => names::numbered(node.name, is_taken),
             Some(key) if is_taken(&key) => {
                 let message = format!("two systems in `{}` are named `{key}`", self.name);
@@ -191,6 +199,9 @@ impl Schedule {
 
     /// Ties the systems to a world, which [`run`](Self::run) does by itself. From here on the world
     /// keeps events, removals and leavers for them.
+    ///
+    /// After a load, each system gets the state that it saved, whatever has been added or removed
+    /// around it. It is an error if some state could be either of two systems', or cannot be migrated.
     #[inline]
     pub fn prepare(&mut self, world: &mut World) -> Result {
         // Binding can register types that have rules, and so call for another round.
@@ -209,36 +220,22 @@ impl Schedule {
             .iter()
             .try_for_each(|machine| machine.start(world))?;
         let name = world.schedules.claim(&self.name, &self.owner);
-        if self.forgets_others {
-            world.drop_systems(|path| self.has_lost(&name, path));
-        }
+        let keeps_records = self.forgets_others && !self.is_presentation;
+        let records = (keeps_records.then(|| self.record(&name, world))).transpose()?;
         let (binding, ruled) = (
             binding_of(world),
             ruled_types(world.columns.rules.ruled_types()),
         );
         for node in &mut self.nodes {
             node.declare(&ruled, self.is_presentation.then_some(&self.name))?;
-            node.bind(world, &name, !self.is_presentation)?;
+            let record = records.as_ref().map(|records| &records[node.added]);
+            let bound = node.bind(world, &name, !self.is_presentation, record);
+            bound.map_err(|error| error.context(format!("system `{}`", node.key)))?;
         }
         let systems = &self.nodes[self.hooks..];
         self.stages = stage::plan(systems, &graph::edges(systems));
         self.bound = binding;
         Ok(())
-    }
-
-    /// Whether state under this path is of a system that this schedule, called `name`, once had.
-    fn has_lost(&self, name: &str, path: &str) -> bool {
-        let within = path
-            .strip_prefix(name)
-            .and_then(|rest| rest.strip_prefix('/'));
-        let key = within.and_then(|rest| rest.split('/').next());
-        let is_lost = key.is_some_and(|key| !self.nodes.iter().any(|node| node.key == key));
-        if is_lost {
-            tracing::info!(
-                "dropping the state of system `{path}`, which is no longer in its schedule"
-            );
-        }
-        is_lost
     }
 
     fn check_hooks(&self) -> Result {

@@ -1,14 +1,16 @@
 //! One system in a schedule, with its settings, and how it takes its turn.
 #![allow(unsafe_code)]
 
+use super::state_keys::Declared;
 use crate::panics::Payload;
 use crate::reflect::ComponentType;
 use crate::state::Edge;
-use crate::system::{Binder, Body, Claim, Claims, Mode, SharedSystem, Target};
+use crate::system::{Body, Claim, Claims, Mode, SharedSystem, Target};
 use crate::tree::current;
 use crate::{Condition, Error, Result, State, World};
 use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 #[derive(Clone)]
@@ -50,16 +52,19 @@ fn bare_name(path: &str) -> &str {
 
 /// A run condition.
 pub struct Gate {
-    condition: Box<dyn SharedSystem>,
+    pub(super) condition: Box<dyn SharedSystem>,
     drops_events: bool,
+    /// Its function's path, or what stands for that.
+    pub function: String,
 }
 
 impl Gate {
-    pub fn new<M>(condition: impl Condition<M>, drops_events: bool) -> Self {
-        let condition = condition.into_condition();
+    /// `label` tells apart the conditions that one closure of this crate makes.
+    pub fn new<C: Condition<M>, M>(condition: C, drops_events: bool, label: Option<&str>) -> Self {
         Self {
-            condition,
+            condition: condition.into_condition(),
             drops_events,
+            function: label.unwrap_or(std::any::type_name::<C>()).to_owned(),
         }
     }
 }
@@ -91,7 +96,7 @@ impl Trigger {
 }
 
 pub struct Node {
-    body: Body,
+    pub(super) body: Body,
     pub gates: Vec<Gate>,
     pub is_off: bool,
     /// Whether it has gates or is off, so that a plain system's turn tests one flag.
@@ -107,6 +112,11 @@ pub struct Node {
     pub pinned_key: Option<String>,
     pub function: TypeId,
     pub name: &'static str,
+    pub path: &'static str,
+    /// Unique in the process.
+    pub id: u64,
+    /// Known from the first [`survey`](Self::survey) on.
+    pub declared: Option<Declared>,
     /// Its place in the order of adding.
     pub added: usize,
     pub before: Vec<Label>,
@@ -119,6 +129,7 @@ pub struct Node {
 
 impl Node {
     pub fn new(function: TypeId, path: &'static str, body: Body) -> Self {
+        static IDS: AtomicU64 = AtomicU64::new(0);
         Self {
             body,
             gates: Vec::new(),
@@ -132,6 +143,9 @@ impl Node {
             pinned_key: None,
             function,
             name: bare_name(path),
+            path,
+            id: IDS.fetch_add(1, Ordering::Relaxed),
+            declared: None,
             added: 0,
             before: Vec::new(),
             after: Vec::new(),
@@ -217,24 +231,6 @@ impl Node {
         self.claims = claims;
         self.set_off(self.is_off);
         Ok(())
-    }
-
-    pub fn bind(&mut self, world: &mut World, schedule: &str, saved: bool) -> Result {
-        // A key has no `/`, so these paths are unique.
-        let path = format!("{schedule}/{}", self.key);
-        let gates = (self.gates.iter_mut().zip(1..))
-            .map(|(gate, n)| (&mut gate.condition, format!("{path}/if{n}")));
-        let body = match &mut self.body {
-            Body::Shared(system) => Some((system, path.clone())),
-            Body::Exclusive(_) => None,
-        };
-        let mut parts = gates.chain(body);
-        let bound = parts.try_for_each(|(system, path)| {
-            let mut claims = Claims::new(&[]);
-            system.declare(&mut claims);
-            system.bind(&mut Binder::new(world, path, &claims, saved))
-        });
-        bound.map_err(|error| error.context(format!("system `{}`", self.key)))
     }
 
     /// Runs the conditions and, unless the system is exclusive, the system. Tells whether the

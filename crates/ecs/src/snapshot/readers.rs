@@ -4,7 +4,8 @@ use super::Frozen;
 use crate::bits::{PAGE, SlotSet};
 use crate::event::{EventType, Position};
 use crate::reflect::ComponentType;
-use crate::save::SavedLocal;
+use crate::save::{Kept, SavedLocal};
+use crate::schedule::Records;
 use crate::system::StateKey;
 use crate::{Entity, World};
 use std::sync::Arc;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 pub struct SystemStates {
     pub locals: Vec<(StateKey, LocalState)>,
     pub readers: Vec<(StateKey, ReaderState)>,
+    /// Which system has which key. It is no part of the checksum.
+    pub records: Arc<Records>,
 }
 
 #[derive(Clone)]
@@ -66,7 +69,7 @@ impl ReaderState {
 }
 
 impl World {
-    pub(super) fn freeze_systems(&mut self) -> SystemStates {
+    pub(crate) fn freeze_systems(&mut self) -> SystemStates {
         let typed = self.locals.freeze(|key| key.saved).into_iter();
         let mut locals =
             Vec::from_iter(typed.map(|(key, frozen)| (key, LocalState::Typed(frozen))));
@@ -77,12 +80,21 @@ impl World {
         }
         self.transitions.freeze(&mut readers);
         self.channels.freeze_readers(&mut readers);
-        SystemStates { locals, readers }
+        let records = self.records.clone();
+        SystemStates {
+            locals,
+            readers,
+            records,
+        }
     }
 
     /// State that the snapshot lacks is dropped, and its system starts afresh at its next run, as
     /// it did after the snapshot was taken.
     pub(super) fn thaw_systems(&mut self, states: &SystemStates) {
+        if !Arc::ptr_eq(&self.records, &states.records) {
+            self.records = states.records.clone();
+            self.unbind_schedules();
+        }
         self.unbound_locals.clear();
         let mut bound = Vec::new();
         for (key, local) in &states.locals {
@@ -115,9 +127,10 @@ impl World {
         }
     }
 
-    /// Forgets the saved state of the systems that `is_gone` picks by their paths.
-    pub(crate) fn drop_systems(&mut self, is_gone: impl Fn(&str) -> bool) {
-        let is_gone = |key: &StateKey| key.saved && is_gone(&key.system);
+    /// Forgets the saved state that `is_gone` picks by its system's path and its part.
+    pub(crate) fn drop_state(&mut self, is_gone: impl Fn(&str, &str) -> bool) {
+        Kept::drop_readers(&mut self.kept, &is_gone);
+        let is_gone = |key: &StateKey| key.saved && is_gone(&key.system, &key.part);
         self.unbound_locals.retain(|local| !is_gone(&local.0));
         self.locals.thaw(&[], is_gone);
         self.drop_readers(is_gone);

@@ -2,6 +2,7 @@
 
 use super::Claims;
 use crate::World;
+use crate::reflect::{DataType, short_type_name};
 use std::sync::Arc;
 
 /// Names one piece of a system's state.
@@ -15,12 +16,26 @@ pub struct StateKey {
     pub saved: bool,
 }
 
+/// What binding a system to a scratch world has shown of it.
+#[derive(Default)]
+pub struct Survey {
+    /// The types of the parameters, with tuples and groups spread out.
+    pub parameters: Vec<String>,
+    /// The key of each part of its state, and the place of the parameter that has it.
+    pub parts: Vec<(String, usize)>,
+    /// For each part, its type if it is a local.
+    pub locals: Vec<Option<&'static DataType>>,
+}
+
 pub struct Binder<'a> {
     pub(crate) world: &'a mut World,
     pub(crate) reaches_values_twice: bool,
     system: Arc<str>,
     saved: bool,
     parts: Vec<String>,
+    /// The keys that the world has on record for the parts, in order. They take the place of numbering.
+    pub(crate) recorded: &'a [(String, usize)],
+    pub(crate) survey: Option<Survey>,
 }
 
 impl<'a> Binder<'a> {
@@ -31,21 +46,47 @@ impl<'a> Binder<'a> {
             system: system.into(),
             saved,
             parts: Vec::new(),
+            recorded: &[],
+            survey: None,
         }
     }
 
-    /// Parts are numbered among those of their name, so that adding a parameter of another sort
-    /// leaves the state in old saves where it is.
+    /// Says that a parameter of this type is bound next.
+    pub(crate) fn parameter(&mut self, ty: &str) -> &mut Self {
+        if let Some(survey) = self.survey.as_mut().filter(|_| !ty.starts_with('(')) {
+            let short = short_type_name(ty).replace("'_, ", "").replace("<'_>", "");
+            survey.parameters.push(short);
+        }
+        self
+    }
+
+    /// In a new world, parts are numbered among those of their name.
     pub(crate) fn key(&mut self, part: &str) -> StateKey {
         let earlier = self.parts.iter().filter(|other| *other == part).count();
+        let key = match (self.recorded.get(self.parts.len()), earlier) {
+            (Some((key, _)), _) => key.clone(),
+            (None, 0) => part.to_owned(),
+            (None, _) => format!("{part}#{}", earlier + 1),
+        };
         self.parts.push(part.to_owned());
+        if let Some(survey) = &mut self.survey {
+            let parameter = survey.parameters.len().saturating_sub(1);
+            survey.parts.push((key.clone(), parameter));
+            survey.locals.push(None);
+        }
         StateKey {
             system: self.system.clone(),
-            part: match earlier {
-                0 => part.into(),
-                _ => format!("{part}#{}", earlier + 1).into(),
-            },
+            part: key.into(),
             saved: self.saved,
         }
+    }
+
+    /// [`key`](Self::key), for a part that holds a `ty`.
+    pub(super) fn local_key(&mut self, part: &str, ty: &'static DataType) -> StateKey {
+        let key = self.key(part);
+        if let Some(local) = self.survey.as_mut().and_then(|it| it.locals.last_mut()) {
+            *local = Some(ty);
+        }
+        key
     }
 }

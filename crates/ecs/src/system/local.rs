@@ -33,12 +33,13 @@ impl Binder<'_> {
     /// The cell of this part of the system's state.
     pub(super) fn local<T: Data + Default>(&mut self, part: &str) -> Result<CellId> {
         let ty: &DataType = const { &Declaration::<T>::saved(|| "local").0 };
-        let key = self.key(part);
+        let key = self.local_key(part, ty);
+        let is_survey = self.survey.is_some();
         let (locals, unbound) = (&mut self.world.locals, &mut self.world.unbound_locals);
         let id = locals
             .find(&key, ty)
             .unwrap_or_else(|| locals.add(key.clone(), ty));
-        if locals.get_any(id).is_none() {
+        if locals.get_any(id).is_none() && !is_survey {
             // A key has one value, also when its system now takes a `Local` of another type.
             locals.thaw(&[], |other| *other == key);
             let kept = unbound.iter().position(|local| local.0 == key);

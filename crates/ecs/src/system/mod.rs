@@ -22,7 +22,7 @@ pub use resources::{Res, ResMut};
 pub use rng::{Rng, Uniform};
 pub use workers::Workers;
 
-pub(crate) use binder::{Binder, StateKey};
+pub(crate) use binder::{Binder, StateKey, Survey};
 pub(crate) use claims::{Claim, Claims, Mode, QueryClaims, Target};
 pub(crate) use column::still_required;
 pub(crate) use function::{Body, SharedSystem, SystemFunction};

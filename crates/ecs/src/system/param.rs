@@ -96,7 +96,7 @@ macro_rules! tuple_param {
             }
 
             fn bind(binder: &mut Binder) -> Result<Self::State> {
-                Ok(($($P::bind(binder)?,)*))
+                Ok(($($P::bind(binder.parameter(std::any::type_name::<$P>()))?,)*))
             }
 
             #[inline(always)]

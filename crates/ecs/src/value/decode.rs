@@ -1,12 +1,13 @@
 //! Reads the binary form. It allocates nothing on the word of the bytes, and any bytes are safe.
 
+use serde::Deserialize;
 use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer, U64Deserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
-use serde::{Deserialize, forward_to_deserialize_any};
+use std::any::type_name;
 
 use super::error::{Result, check_f32, deeper};
 use super::traits::{visit_negative, visit_unsigned};
-use super::{ValueError, tag};
+use super::{Value, ValueError, tag};
 use crate::reflect::ENTITY_TOKEN;
 
 /// Reads the values that an [`Encoder`](super::Encoder) wrote, in order.
@@ -19,6 +20,9 @@ pub struct Decoder<'de> {
     depth: usize,
     names: Vec<&'de str>,
     has_skipped: bool,
+    has_buffered: bool,
+    /// The depth of the entries of the innermost open map. A struct with a flattened field is one.
+    map_depth: Option<usize>,
 }
 
 impl<'de> Decoder<'de> {
@@ -30,6 +34,8 @@ impl<'de> Decoder<'de> {
             depth: 0,
             names: Vec::new(),
             has_skipped: false,
+            has_buffered: false,
+            map_depth: None,
         }
     }
 
@@ -50,6 +56,11 @@ impl<'de> Decoder<'de> {
     /// Whether a type has passed over a field that it did not know.
     pub(crate) fn has_skipped(&self) -> bool {
         self.has_skipped
+    }
+
+    /// Whether fields may have gone into serde's own buffer, where one can be passed over unseen.
+    pub(crate) fn has_buffered(&self) -> bool {
+        self.has_buffered
     }
 
     #[cold]
@@ -195,6 +206,32 @@ impl<'de> Decoder<'de> {
         Ok(value)
     }
 
+    #[inline(never)]
+    fn visit_any<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
+        match self.peek()? {
+            tag::NULL => self.deserialize_unit(visitor),
+            tag::SOME => self.deserialize_option(visitor),
+            kind @ (tag::FALSE | tag::TRUE) => self
+                .data::<0>()
+                .and_then(|_| visitor.visit_bool(kind == tag::TRUE)),
+            tag::U8..=tag::U64 | tag::SMALL..=tag::SMALL_LAST => {
+                visitor.visit_u64(self.unsigned()?)
+            }
+            tag::U128 => visit_unsigned(self.wide_unsigned()?, visitor),
+            tag::NEGATIVE => visit_negative(self.negative()?, visitor),
+            tag::F32 => visitor.visit_f32(f32::from_le_bytes(self.data()?)),
+            tag::F64 => visitor.visit_f64(f64::from_le_bytes(self.data()?)),
+            tag::STRING | tag::NEW_NAME | tag::NAME | tag::FIRST_NAME.. => {
+                self.deserialize_str(visitor)
+            }
+            tag::BYTES => visitor.visit_borrowed_bytes(self.sized()?),
+            tag::ENTITY => self.deserialize_newtype_struct(ENTITY_TOKEN, visitor),
+            tag::SEQ => self.deserialize_seq(visitor),
+            tag::MAP => self.deserialize_map(visitor),
+            _ => Err(self.expected("a value")),
+        }
+    }
+
     /// Reads what is between `open` and its end.
     #[inline]
     fn between<T>(
@@ -226,42 +263,33 @@ type Name = &'static str;
 impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     type Error = ValueError;
 
-    #[inline(never)]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.peek()? {
-            tag::NULL => self.deserialize_unit(visitor),
-            tag::SOME => self.deserialize_option(visitor),
-            kind @ (tag::FALSE | tag::TRUE) => self
-                .data::<0>()
-                .and_then(|_| visitor.visit_bool(kind == tag::TRUE)),
-            tag::U8..=tag::U64 | tag::SMALL..=tag::SMALL_LAST => {
-                visitor.visit_u64(self.unsigned()?)
-            }
-            tag::U128 => visit_unsigned(self.wide_unsigned()?, visitor),
-            tag::NEGATIVE => visit_negative(self.negative()?, visitor),
-            tag::F32 => visitor.visit_f32(f32::from_le_bytes(self.data()?)),
-            tag::F64 => visitor.visit_f64(f64::from_le_bytes(self.data()?)),
-            tag::STRING | tag::NEW_NAME | tag::NAME | tag::FIRST_NAME.. => {
-                self.deserialize_str(visitor)
-            }
-            tag::BYTES => visitor.visit_borrowed_bytes(self.sized()?),
-            tag::ENTITY => self.deserialize_newtype_struct(ENTITY_TOKEN, visitor),
-            tag::SEQ => self.deserialize_seq(visitor),
-            tag::MAP => self.deserialize_map(visitor),
-            _ => Err(self.expected("a value")),
-        }
+        let may_be_fields = self.map_depth == Some(self.depth) || self.peek()? == tag::MAP;
+        // A `Value` keeps all that it reads.
+        self.has_buffered |= may_be_fields && type_name::<V::Value>() != type_name::<Value>();
+        self.visit_any(visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let outer = self.map_depth.replace(self.depth + 1);
+        let map = self.deserialize_struct("", &[], visitor);
+        self.map_depth = outer;
+        map
     }
 
     reads! { decoder, visitor:
         deserialize_unit() | deserialize_unit_struct(Name) =>
             decoder.require(tag::NULL, "nothing").and_then(|()| visitor.visit_unit());
+        deserialize_bool() | deserialize_i8() | deserialize_i16() | deserialize_i32() | deserialize_i64()
+        | deserialize_i128() | deserialize_u128() | deserialize_f64() | deserialize_bytes()
+        | deserialize_byte_buf() => decoder.visit_any(visitor);
         deserialize_u8() | deserialize_u16() | deserialize_u32() | deserialize_u64() =>
             visitor.visit_u64(decoder.unsigned()?);
         deserialize_char() | deserialize_str() | deserialize_string() =>
             visitor.visit_borrowed_str(decoder.string()?);
         deserialize_seq() | deserialize_tuple(usize) | deserialize_tuple_struct(Name, usize) =>
             decoder.between(tag::SEQ, "a sequence", |items| visitor.visit_seq(items));
-        deserialize_map() | deserialize_struct(Name, &'static [Name]) =>
+        deserialize_struct(Name, &'static [Name]) =>
             decoder.between(tag::MAP, "a struct or a map", |entries| visitor.visit_map(entries));
     }
 
@@ -274,7 +302,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             }
             _ => {
                 self.check_fits_f32()?;
-                self.deserialize_any(visitor)
+                self.visit_any(visitor)
             }
         }
     }
@@ -286,7 +314,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.has_skipped = true;
-        self.deserialize_any(visitor)
+        self.visit_any(visitor)
     }
 
     #[inline]
@@ -324,10 +352,6 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         self.between(tag::MAP, "a variant", |entry| {
             visitor.visit_enum(MapAccessDeserializer::new(entry))
         })
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u128 f64 bytes byte_buf
     }
 }
 

@@ -58,6 +58,8 @@ pub struct World {
     pub(crate) locals: Cells<StateKey>,
     /// Restored for systems that have not been bound yet.
     pub(crate) unbound_locals: Vec<(StateKey, LocalState)>,
+    /// Which system has which key.
+    pub(crate) records: std::sync::Arc<crate::schedule::Records>,
     pub(crate) channels: Channels,
     pub(crate) transitions: Transitions,
     pub(crate) names: NameIndex,
@@ -100,6 +102,7 @@ impl World {
             resources: Resources::default(),
             locals: Cells::default(),
             unbound_locals: Vec::new(),
+            records: Default::default(),
             channels: Channels::default(),
             transitions: Transitions::default(),
             names: NameIndex::default(),

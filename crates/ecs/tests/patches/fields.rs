@@ -137,6 +137,37 @@ fn nested_structs_tuples_and_variants_gain_and_lose_fields() {
 }
 
 #[test]
+fn fields_that_flattened_and_tagged_types_lose_are_named_and_aliases_are_not() {
+    macro_rules! release {
+        ($module:ident, $Gear:ident, $($name:ident)*, $($size:ident)*) => {
+            mod $module {
+                use super::*;
+                #[data]
+                #[derive(Default)]
+                pub struct Size { $(pub $size: u8,)* }
+                #[data]
+                #[serde(tag = "kind")]
+                pub enum Tool { Axe { #[serde(alias = "edge")] $($name: u8,)* } }
+                #[component]
+                #[derive(Default)]
+                pub struct $Gear { #[serde(flatten)] pub size: Size, pub tools: Vec<Tool> }
+            }
+        };
+    }
+    release!(was, WasGear, edge rust, wide tall);
+    release!(now, NowGear, blade, wide);
+    let old = was::WasGear {
+        tools: vec![was::Tool::Axe { edge: 0, rust: 0 }],
+        ..Default::default()
+    };
+    let (_, warnings) = patched::<now::NowGear>(old).unwrap();
+    assert_eq!(
+        warnings,
+        ["rust", "tall"].map(|field| dropped("`now_gear`", field))
+    );
+}
+
+#[test]
 fn a_relation_gains_fields() {
     #[relation]
     struct WasFears;

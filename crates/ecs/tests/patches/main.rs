@@ -4,6 +4,8 @@
 //! second's `now_…`, and a save is passed off as the first's by renaming them.
 
 mod fields;
+mod rules;
+mod systems;
 mod versions;
 
 use quadrille_ecs::Save;

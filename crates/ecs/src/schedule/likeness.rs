@@ -1,0 +1,157 @@
+//! How much a system that a world has on record is like one that a schedule has now.
+//!
+//! Names of functions and types are compared as lists of words, since compilers differ in how they
+//! spell them, and a type that has `renamed_from` counts under its present name.
+
+use super::record::{SystemRecord, unnumbered};
+use crate::reflect::short_type_name;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Above any likeness that comes from comparing two descriptions.
+pub const CERTAIN: u32 = 1 << 16;
+
+/// Splits names into words.
+pub struct Vocabulary {
+    /// The present name in Rust of each old one.
+    renamed: BTreeMap<String, &'static str>,
+}
+
+impl Vocabulary {
+    pub fn new() -> Self {
+        let renamed = crate::save::renamed_idents();
+        Vocabulary { renamed }
+    }
+
+    /// Without modules, lifetimes and the default allocator.
+    pub fn words(&self, name: &str) -> Vec<String> {
+        let short = short_type_name(name);
+        let words = short.split(|letter: char| !letter.is_alphanumeric() && !"_'".contains(letter));
+        let words = words.filter(|word| !["", "Global"].contains(word) && !word.starts_with('\''));
+        let present = |word| self.renamed.get(word).copied().unwrap_or(word).to_owned();
+        words.map(present).collect()
+    }
+
+    pub fn describe<'r>(&self, record: &'r SystemRecord) -> Description<'r> {
+        let (mut depth, mut last) = (0u32, ' ');
+        let (mut outside, mut inside) = (String::new(), String::new());
+        for letter in record.function.chars() {
+            depth += u32::from(letter == '<');
+            let text = if depth == 0 {
+                &mut outside
+            } else {
+                &mut inside
+            };
+            text.push(letter);
+            depth = depth.saturating_sub(u32::from(letter == '>' && last != '-'));
+            last = letter;
+        }
+        let steps = outside.split("::").filter(|step| !step.is_empty());
+        let steps = steps.map(|step| unnumbered(step.trim_matches(['{', '}'])).to_owned());
+        let parameters = Vec::from_iter(record.parameters.iter().map(|ty| self.words(ty)));
+        let stateful = BTreeSet::from_iter(record.parts.iter().map(|part| part.1));
+        let with_state = |has_state| {
+            let places = parameters.iter().enumerate();
+            let chosen = places.filter(|(place, _)| stateful.contains(place) == has_state);
+            Vec::from_iter(chosen.map(|(_, words)| words.clone()))
+        };
+        let conditions = (record.conditions.iter()).map(|it| self.words(&it.function));
+        let triggers = record.triggers.iter().map(|it| self.words(it));
+        Description {
+            record,
+            path: steps.collect(),
+            arguments: self.words(&inside),
+            stateful: with_state(true),
+            stateless: with_state(false),
+            mentioned: parameters.iter().flatten().cloned().collect(),
+            parameters,
+            occasions: conditions.chain(triggers).collect(),
+            sorts: record.sorts(),
+        }
+    }
+}
+
+/// A record, split into words.
+pub struct Description<'r> {
+    pub record: &'r SystemRecord,
+    /// The crate, the modules and the function.
+    path: Vec<String>,
+    /// The generic arguments of the function, or of the one that a closure is in.
+    arguments: Vec<String>,
+    pub parameters: Vec<Vec<String>>,
+    stateful: Vec<Vec<String>>,
+    stateless: Vec<Vec<String>>,
+    /// Every word of the parameters.
+    mentioned: BTreeSet<String>,
+    /// Its conditions and triggers.
+    occasions: Vec<Vec<String>>,
+    pub sorts: Vec<String>,
+}
+
+fn is_nested<T: Ord>(a: &BTreeSet<T>, b: &BTreeSet<T>) -> bool {
+    a.is_subset(b) || b.is_subset(a)
+}
+
+/// In each method, `self` is the old system.
+impl Description<'_> {
+    /// Whether the new one could take over any of the state.
+    pub fn shares_state_with(&self, new: &Description) -> bool {
+        self.sorts.iter().any(|sort| new.sorts.contains(sort))
+    }
+
+    /// Whether the new one could be the old by its name: `spawn<Orc>` is never `spawn<Elf>`.
+    pub fn is_namesake_of(&self, new: &Description) -> bool {
+        let [a, b] = [self, new].map(|it| BTreeSet::from_iter(&it.arguments));
+        let may_be_same_instance = self.arguments == new.arguments || a != b && is_nested(&a, &b);
+        !new.record.named
+            && unnumbered(&self.record.name) == unnumbered(&new.record.name)
+            && may_be_same_instance
+    }
+
+    /// Whether the two are of one crate, or differ in nothing else.
+    pub fn may_be_of_one_program_with(&self, new: &Description) -> bool {
+        self.path.first() == new.path.first()
+            || self.path.get(1..) == new.path.get(1..) && self.parameters == new.parameters
+    }
+
+    /// Whether the two keep some state in parameters of the same type.
+    pub fn has_a_part_of(&self, new: &Description) -> bool {
+        self.stateful.iter().any(|ty| new.stateful.contains(ty))
+    }
+
+    /// For two of one name. It is 0 unless a plain edit turns the old one into the new.
+    pub fn likeness(&self, new: &Description) -> u32 {
+        let is_in_place = self.path == new.path;
+        // The closures of one function have one path, so it does not identify them.
+        let is_same_function = is_in_place && new.path.last().is_some_and(|it| it != "closure");
+        let has_same_parameters = self.parameters == new.parameters;
+        let has_grown_or_shrunk = is_nested(&self.mentioned, &new.mentioned);
+        let has_retyped_state = is_in_place && self.stateless == new.stateless;
+        let is_edited = self.shares_state_with(new) && (has_grown_or_shrunk || has_retyped_state);
+        let [old_function, new_function] = [self, new].map(|it| it.record.origin.map(|it| it.1));
+        if !(is_same_function || has_same_parameters || is_edited) {
+            return 0;
+        }
+        let ends = self.path.iter().rev().zip(new.path.iter().rev());
+        let common_end = ends.take_while(|(old, new)| old == new).count().min(7) as u32;
+        // Each kind of evidence outweighs all those after it.
+        let evidence = [
+            (1024, old_function.is_some() && old_function == new_function),
+            (512, self.record.function == new.record.function),
+            (256, self.arguments == new.arguments),
+            (128, is_in_place),
+            (16 * common_end, true),
+            (8, has_same_parameters),
+            (4, self.occasions == new.occasions),
+            (2, has_grown_or_shrunk),
+            (1, true),
+        ];
+        evidence.iter().filter(|it| it.1).map(|it| it.0).sum()
+    }
+
+    /// For state that has no description: whether the new one has just such parts. A reader of a
+    /// transient type is never saved, so one that is missing says nothing.
+    pub fn has_the_parts_of(&self, new: &Description) -> bool {
+        let is_telling = |sort: &&String| !sort.contains(':') || self.sorts.contains(sort);
+        new.sorts.iter().filter(is_telling).eq(&self.sorts)
+    }
+}
