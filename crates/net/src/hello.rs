@@ -6,7 +6,12 @@ use quadrille_app::{Game, Time};
 use quadrille_ecs::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::settings::{MAX_DELAY, MAX_PLAYERS, MAX_PREDICTION, Settings};
+use crate::agreement::MAX_PLAYERS;
+use crate::settings::{MAX_DELAY, MAX_PREDICTION, Settings};
+
+/// Raise it when any packet changes. It is sent as part of the engine's version, which every release
+/// compares, so that builds with one version number and different packets refuse each other too.
+const PROTOCOL: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hello {
@@ -39,7 +44,7 @@ impl Hello {
         Ok(Self {
             nonce: RandomState::new().hash_one(game.platform().now()) | 1,
             echo: 0,
-            engine: env!("CARGO_PKG_VERSION").into(),
+            engine: format!("{}, protocol {PROTOCOL}", env!("CARGO_PKG_VERSION")),
             player: settings.player.map(|player| player as u8),
             players: players as u8,
             is_to_spectator: false,

@@ -44,9 +44,11 @@ impl Ledger {
         Some(self.sums[place].1)
     }
 
-    pub fn sums_after(&self, tick: u64) -> Vec<(u64, u64)> {
-        let first = self.sums.partition_point(|sum| sum.0 <= tick);
-        Vec::from_iter(self.sums.range(first..).take(SUMS_A_PACKET).copied())
+    /// The first checksums after one tick, up to and including another.
+    pub fn sums_between(&self, after: u64, last: u64) -> Vec<(u64, u64)> {
+        let first = self.sums.partition_point(|sum| sum.0 <= after);
+        let sums = self.sums.range(first..).take_while(|sum| sum.0 <= last);
+        Vec::from_iter(sums.take(SUMS_A_PACKET).copied())
     }
 
     pub fn snapshot(&self, tick: u64) -> Option<&GameSnapshot> {

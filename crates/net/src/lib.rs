@@ -1,8 +1,9 @@
 //! Rollback multiplayer for Quadrille, on GGRS. Games use it through the `quadrille` crate.
 //!
 //! GGRS exchanges input, predicts it, and says when to roll back. Around it, this crate adds the
-//! handshake, checksums, spectators, and an agreement on the tick at which a player has left.
+//! handshake, checksums, spectators, and an agreement on who has gone and at which tick.
 
+mod agreement;
 mod hello;
 mod ledger;
 mod link;

@@ -5,12 +5,15 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::PlayerState;
+use crate::agreement::Report;
 use crate::hello::Hello;
 use crate::ledger::Ledger;
 use crate::packet::{Stage, Status};
 
 /// How many of its checksums wait for this machine to get as far.
 const MOST_SUMS: usize = 4096;
+/// A machine that has gone is answered for so long after it went, or last spoke.
+const ANSWERED_FOR: Duration = Duration::from_secs(1);
 
 pub struct Link {
     name: String,
@@ -23,12 +26,18 @@ pub struct Link {
     pub serial: u64,
     pub state: PlayerState,
     pub heard_at: Duration,
+    /// When it last showed that it still hears this machine.
+    pub answered_at: Duration,
+    pub gone_at: Duration,
+    /// No checksum after this tick is sent to it or compared with its own: two players who have
+    /// parted may both play on, each in a game of their own.
+    pub last_shared_sum: u64,
     sums: VecDeque<(u64, u64)>,
     /// The ticks of the last of its checksums to arrive, and of the last to be compared.
     pub heard: u64,
     pub checked: u64,
     /// When a status was last sent to it, and what was urgent in that.
-    pub told: Option<(Duration, (Stage, u8, bool))>,
+    pub told: Option<(Duration, (Stage, u8, Report, bool))>,
     pub ticks_sent_at: Duration,
 }
 
@@ -43,6 +52,9 @@ impl Link {
             serial: 0,
             state: PlayerState::Joining,
             heard_at: Duration::ZERO,
+            answered_at: Duration::ZERO,
+            gone_at: Duration::ZERO,
+            last_shared_sum: u64::MAX,
             sums: VecDeque::new(),
             heard: 0,
             checked: 0,
@@ -67,9 +79,18 @@ impl Link {
         matches!(self.status.stage, Stage::Leaving | Stage::Left)
     }
 
-    pub fn hear(&mut self, serial: u64, mut status: Status) {
+    /// Whether statuses are sent to it. One that is gone gets them until it knows that, or is silent.
+    pub fn is_spoken_to(&self, now: Duration) -> bool {
+        let is_recent = now - self.heard_at.max(self.gone_at) < ANSWERED_FOR;
+        !self.is_gone() || is_recent && !self.status.has_let_go
+    }
+
+    pub fn hear(&mut self, serial: u64, mut status: Status, now: Duration) {
         if serial <= self.serial {
             return;
+        }
+        if status.ack > self.status.ack {
+            self.answered_at = now;
         }
         for (tick, sum) in status.sums.drain(..) {
             if tick > self.heard && self.sums.len() < MOST_SUMS {
@@ -84,7 +105,8 @@ impl Link {
 
     /// Compares the checksums that both have, and gives the first tick at which they differ.
     pub fn check(&mut self, ledger: &Ledger) -> Option<u64> {
-        while let Some((tick, sum)) = self.sums.pop_front_if(|sum| sum.0 <= ledger.len) {
+        let last = ledger.len.min(self.last_shared_sum);
+        while let Some((tick, sum)) = self.sums.pop_front_if(|sum| sum.0 <= last) {
             self.checked = tick;
             if ledger.sum(tick).is_some_and(|own| own != sum) {
                 return Some(tick);
@@ -97,7 +119,7 @@ impl Link {
     pub fn has_all_of(&self, ledger: &Ledger) -> bool {
         let status = &self.status;
         let has_ticks = self.is_leaving() || status.has_let_go && status.known >= ledger.len;
-        let last_in_common = ledger.last_sum.min(status.last_sum);
+        let last_in_common = (ledger.last_sum.min(status.last_sum)).min(self.last_shared_sum);
         has_ticks && status.heard >= last_in_common && self.heard >= last_in_common
     }
 }

@@ -36,9 +36,9 @@ pub enum PlayerState {
     Slow,
     /// Nothing has come from them for a second.
     Silent,
-    /// They said goodbye, or another player has seen them go.
+    /// They said goodbye. A spectator has this for any player that its host has seen go.
     Left,
-    /// They were silent for the whole timeout.
+    /// They were cut off from this machine, or from a player who goes on with it, for the whole timeout.
     Lost,
 }
 

@@ -3,11 +3,14 @@
 //! The hash is seeded with a number that the receiver chose for this match, so it rules out damage
 //! and packets of other matches. It is no defence against someone who can read the traffic.
 
+use std::time::Duration;
+
 use bincode::Options;
 use quadrille_app::{Input, PlayerInput};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::agreement::Report;
 use crate::hello::Hello;
 use crate::round::Message;
 
@@ -41,8 +44,12 @@ pub enum Packet {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub stage: Stage,
-    /// A bit for each player that it has seen go.
+    /// A bit for each player that it no longer plays with.
     pub gone: u8,
+    pub report: Report,
+    pub timeout: Duration,
+    /// The serial number of the newest status that it has from the receiver.
+    pub ack: u64,
     /// Whether it has stopped counting on the receiver.
     pub has_let_go: bool,
     /// How many confirmed ticks it has.

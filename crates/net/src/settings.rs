@@ -6,9 +6,9 @@ use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
 
 use crate::Transport;
+use crate::agreement::MAX_PLAYERS;
 use crate::session::Peer;
 
-pub const MAX_PLAYERS: usize = 4;
 const MAX_SPECTATORS: usize = 16;
 /// GGRS queues 128 inputs, and needs room for three delays and two windows.
 pub const MAX_DELAY: usize = 12;
@@ -83,8 +83,9 @@ impl Match {
         self
     }
 
-    /// How long a peer may be silent before it is dropped: 10 seconds by default. A match may stand
-    /// still for twice this, and peers have three times this to join.
+    /// How long a peer may be silent before it is dropped: 10 seconds by default. A player is
+    /// dropped after the shortest timeout of the others. A match may stand still for twice this, and
+    /// peers have three times this to join.
     pub fn with_timeout(mut self, timeout: Duration) -> Self {
         self.settings.timeout = timeout.min(LONGEST_TIMEOUT);
         self

@@ -1,10 +1,11 @@
 //! How packets get to the other machines.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
+use socket2::{Domain, Socket, Type};
 
 use crate::MAX_PACKET;
 
@@ -41,13 +42,14 @@ pub struct Udp {
 
 impl Udp {
     /// Listens on an address such as `"0.0.0.0:7000"`. A peer is an address or a host's name, with a port.
+    /// On `"[::]:7000"` it reaches both IPv6 and IPv4 peers.
     ///
     /// # Errors
     ///
     /// If an address cannot be understood, listened on or sent to, or a peer is given twice.
     pub fn bind(listen: &str, peers: &[impl AsRef<str>]) -> Result<Self> {
         let refused = |cause| Error::new(format!("cannot listen on {listen:?}: {cause}"));
-        Self::new(UdpSocket::bind(listen).map_err(refused)?, peers)
+        Self::new(listen_on(listen).map_err(refused)?, peers)
     }
 
     /// The same, on a socket that is bound already.
@@ -67,6 +69,21 @@ impl Udp {
         let peers = addresses;
         Ok(Self { socket, peers })
     }
+}
+
+/// Binds to the first of a name's addresses that can be had.
+fn listen_on(name: &str) -> io::Result<UdpSocket> {
+    let bind = |address: SocketAddr| {
+        let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+        if address.is_ipv6() {
+            // Windows, and a Linux that is set so, would otherwise keep IPv4 peers out.
+            socket.set_only_v6(false)?;
+        }
+        socket.bind(&address.into())?;
+        Ok(socket.into())
+    };
+    let none = Err(io::Error::other("it has no address"));
+    (name.to_socket_addrs()?).fold(none, |bound, address| bound.or_else(|_| bind(address)))
 }
 
 /// The address in the form in which the socket will report it.

@@ -70,11 +70,18 @@ impl Peer {
         if before == PlayerState::Silent && !link.is_spectator {
             (self.lag, self.progress_at) = (0, self.now);
         }
+        if link.is_gone() {
+            link.gone_at = self.now;
+        }
         let Some(player) = link.player() else {
             return;
         };
         self.events.push(NetworkEvent::Player(player, state));
         if link.is_gone() {
+            // A spectator plays no ticks but its host's, so all their checksums are shared.
+            if self.settings.player.is_some() {
+                link.last_shared_sum = self.ledger.last_sum;
+            }
             self.gone |= 1 << player;
             self.end_round();
         }

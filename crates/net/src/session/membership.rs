@@ -1,4 +1,4 @@
-//! Who is in the match: meeting everybody, beginning a round, seeing players go, and going.
+//! Who is in the match: meeting everybody, beginning a round, and going.
 
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ impl Peer {
         }
     }
 
-    fn fail(&mut self, cause: String) {
+    pub(super) fn fail(&mut self, cause: String) {
         self.end(Err(Error::new(cause)), SHORT_GOODBYE);
     }
 
@@ -80,57 +80,6 @@ impl Peer {
         };
         if self.now >= until || self.links.iter().all(is_done_with) {
             self.enter(Phase::Over);
-        }
-    }
-
-    fn see_departures(&mut self) {
-        for number in 0..self.links.len() {
-            let link = &self.links[number];
-            let status = &link.status;
-            if link.is_gone() {
-                continue;
-            }
-            if status.has_let_go && !link.is_spectator {
-                let cause =
-                    format!("{link} has dropped this machine, having heard nothing from it");
-                return self.fail(cause);
-            }
-            let has_its_all = self.known() >= status.known && link.heard >= status.last_sum;
-            let is_leaving = link.is_leaving();
-            let has_left =
-                is_leaving && (link.is_spectator || has_its_all || status.stage == Stage::Left);
-            // Another's word counts, so that all agree on who is in the next round.
-            let others_gone = if link.is_spectator {
-                0
-            } else {
-                status.gone & !self.gone
-            };
-            if is_leaving && !link.is_spectator {
-                self.end_round();
-            }
-            if has_left {
-                self.set_state(number, PlayerState::Left);
-            } else if self.now - self.links[number].heard_at >= self.settings.timeout {
-                self.set_state(number, PlayerState::Lost);
-            }
-            for player in (0..self.players()).filter(|player| others_gone >> player & 1 == 1) {
-                match self
-                    .links
-                    .iter()
-                    .position(|link| link.player() == Some(player))
-                {
-                    Some(other) if !self.links[other].is_gone() => {
-                        self.set_state(other, PlayerState::Left)
-                    }
-                    None if self.is_spectator() => {
-                        tracing::info!("player {player} has left");
-                        self.gone |= 1 << player;
-                        self.events
-                            .push(NetworkEvent::Player(player, PlayerState::Left));
-                    }
-                    _ => {}
-                }
-            }
         }
     }
 
@@ -195,32 +144,6 @@ impl Peer {
         Ok(())
     }
 
-    /// It is an error unless the others said goodbye, and no more ticks were asked for.
-    fn end_alone(&mut self, game: &Game) {
-        let players = self.links.iter().filter(|link| !link.is_spectator);
-        let Some(last) =
-            players.max_by_key(|link| (link.state == PlayerState::Lost, link.heard_at))
-        else {
-            return;
-        };
-        let tick = self.confirmed_count();
-        match (last.state, game.ticks_left()) {
-            (PlayerState::Lost, _) => self.fail(format!(
-                "the match ends at tick {tick}: nothing has come from {last} for {:.1?}",
-                self.settings.timeout
-            )),
-            _ if !self.has_begun => self.fail(format!("{last} has gone before the match began")),
-            (_, Some(left)) => self.fail(format!(
-                "the match ends at tick {tick}, short of tick {}: {last} has left",
-                tick.saturating_add(left)
-            )),
-            (_, None) => {
-                tracing::info!("the match ends at tick {tick}, as no other player is left");
-                self.end(Ok(()), SHORT_GOODBYE);
-            }
-        }
-    }
-
     fn begin_round(&mut self, game: &mut Game) -> Result {
         let seat = |player| {
             let link = (self.links.iter())
@@ -245,6 +168,7 @@ impl Peer {
             self.settings.prediction,
         )?;
         self.enter(Phase::Playing(Box::new(round)));
+        self.gone_before_round = self.gone;
         self.begin();
         Ok(())
     }

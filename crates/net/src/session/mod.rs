@@ -8,8 +8,9 @@
 //!
 //! Players gather before each round: they stop at their last confirmed tick, take what they lack from
 //! whoever has more, and begin once all report the same tick and the same players gone. So a confirmed
-//! tick is never taken back. A spectator only ever gathers.
+//! tick is never taken back. A spectator only ever gathers. Who is gone is for the [`Agreement`] to say.
 
+mod departures;
 mod desync;
 mod health;
 mod membership;
@@ -22,6 +23,7 @@ use std::time::Duration;
 use quadrille_app::{Draw, Game, Input, Session, Time, Turn};
 use quadrille_ecs::{IntoSystems, Result};
 
+use crate::agreement::Agreement;
 use crate::hello::Hello;
 use crate::ledger::Ledger;
 use crate::link::Link;
@@ -54,6 +56,10 @@ pub struct Peer {
     has_begun: bool,
     /// A bit for each player who has gone.
     gone: u8,
+    /// Those of them who had gone when the newest round began.
+    gone_before_round: u8,
+    /// A spectator takes no part in it, so its own stays empty.
+    agreement: Agreement,
     ledger: Ledger,
     /// Confirmed ticks from another machine, which follow the ledger's.
     arrived: VecDeque<Input>,
@@ -65,7 +71,7 @@ pub struct Peer {
     /// The time in the match, and the platform's when that was read.
     now: Duration,
     read_at: Option<Duration>,
-    /// When a tick was last confirmed, or the phase changed.
+    /// When a tick was last confirmed, the phase changed, or a link was cut.
     progress_at: Duration,
     /// It rises with each tick that is due and has to wait, and falls with each that runs.
     lag: u32,
@@ -79,8 +85,9 @@ impl Peer {
         let names = transport.peers();
         let others = names.len() - settings.spectators;
         let links = (names.into_iter().enumerate()).map(|(n, name)| Link::new(name, n >= others));
+        let players = settings.player.map_or(0, |_| others + 1);
         let peer = Self {
-            hello: Hello::new(game, &settings, settings.player.map_or(0, |_| others + 1))?,
+            hello: Hello::new(game, &settings, players)?,
             transport,
             settings,
             links: links.collect(),
@@ -88,6 +95,8 @@ impl Peer {
             outcome: Ok(()),
             has_begun: false,
             gone: 0,
+            gone_before_round: 0,
+            agreement: Agreement::new(settings.player.unwrap_or(0), players),
             ledger: Ledger::default(),
             arrived: VecDeque::new(),
             gathered: VecDeque::new(),

@@ -12,8 +12,6 @@ use crate::packet::{Packet, Stage, Status, TickInput};
 
 const STATUS_EVERY: Duration = Duration::from_millis(50);
 const TICKS_EVERY: Duration = Duration::from_millis(30);
-/// A machine that has gone is answered for so long after it last spoke.
-const ANSWERED_FOR: Duration = Duration::from_secs(1);
 /// The last status is never answered, so it is sent this many times.
 const LAST_WORDS: usize = 4;
 /// So that a flood of packets does not stop the game.
@@ -53,6 +51,7 @@ impl Peer {
         let mismatch = self.hello.mismatch(&hello, link.is_spectator).or(twin);
         let refusal = mismatch.map(|cause| format!("cannot play with {link}: {cause}"));
         (link.hello, link.heard_at, link.told) = (Some(hello), self.now, None);
+        link.answered_at = self.now;
         if let Some(refusal) = refusal {
             self.end(Err(Error::new(refusal)), SHORT_GOODBYE);
         }
@@ -62,7 +61,7 @@ impl Peer {
         let link = &mut self.links[from];
         link.heard_at = self.now;
         match (packet, &mut self.phase) {
-            (Packet::Status { serial, status }, _) => link.hear(serial, status),
+            (Packet::Status { serial, status }, _) => link.hear(serial, status, self.now),
             _ if !link.is_live_player() => {}
             (Packet::Ticks { first, ticks }, Phase::Gathering) => self.hear_ticks(first, &ticks),
             (Packet::Round { gone, message }, Phase::Playing(round)) if gone == self.gone => {
@@ -98,8 +97,7 @@ impl Peer {
             }
         }
         for to in 0..self.links.len() {
-            let link = &self.links[to];
-            if !link.is_gone() || self.now - link.heard_at < ANSWERED_FOR {
+            if self.links[to].is_spoken_to(self.now) {
                 self.send_ticks(to);
                 self.send_status(to);
             }
@@ -109,10 +107,7 @@ impl Peer {
         let hearers = || live().filter(|_| !self.is_spectator());
         let known = least(hearers().map(|link| link.status.known).min());
         // One that is leaving still waits to hear the last checksums.
-        let listeners = self
-            .links
-            .iter()
-            .filter(|link| !link.is_gone() || self.now - link.heard_at < ANSWERED_FOR);
+        let listeners = self.links.iter().filter(|link| link.is_spoken_to(self.now));
         let heard = least(listeners.map(|link| link.status.heard).min());
         let checkers = self
             .links
@@ -142,8 +137,11 @@ impl Peer {
             Phase::Leaving { .. } => Stage::Leaving,
             Phase::Over => Stage::Left,
         };
+        let mut report = self.agreement.report();
+        // Nobody is to be left out for the sake of a machine that is going.
+        report.is_ready &= !self.is_ending();
         let (known, link) = (self.known(), &mut self.links[to]);
-        let news = (stage, self.gone, link.is_gone());
+        let news = (stage, self.gone, report, link.is_gone());
         if link
             .told
             .is_some_and(|(at, told)| told == news && self.now - at < STATUS_EVERY)
@@ -162,11 +160,14 @@ impl Peer {
             status: Status {
                 stage,
                 gone: self.gone,
+                report,
+                timeout: self.settings.timeout,
+                ack: link.serial,
                 has_let_go: link.is_gone(),
                 known,
                 heard: link.heard,
-                last_sum: self.ledger.last_sum,
-                sums: self.ledger.sums_after(link.status.heard),
+                last_sum: self.ledger.last_sum.min(link.last_shared_sum),
+                sums: (self.ledger).sums_between(link.status.heard, link.last_shared_sum),
             },
         });
         for _ in 0..if stage == Stage::Left { LAST_WORDS } else { 1 } {

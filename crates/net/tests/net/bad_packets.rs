@@ -88,3 +88,22 @@ fn socket_drops_strangers_and_oversized_packets() {
     });
     assert_eq!(first, Some((0, b"peer".to_vec())));
 }
+
+#[test]
+fn socket_on_the_ipv6_wildcard_talks_to_peers_of_both_families() {
+    let peers = ["127.0.0.1:0", "[::1]:0"].map(|address| UdpSocket::bind(address).unwrap());
+    let names = (peers.each_ref()).map(|peer| peer.local_addr().unwrap().to_string());
+    let mut udp = Udp::bind("[::]:0", &names).unwrap();
+    for (number, peer) in peers.iter().enumerate() {
+        peer.set_read_timeout(Some(std::time::Duration::from_secs(60)))
+            .unwrap();
+        udp.send(number, b"ping");
+        let (_, from) = peer.recv_from(&mut [0; 4]).unwrap();
+        peer.send_to(b"pong", from).unwrap();
+        let answer = (0..60_000).find_map(|_| {
+            udp.wait();
+            udp.receive()
+        });
+        assert_eq!(answer, Some((number, b"pong".to_vec())));
+    }
+}

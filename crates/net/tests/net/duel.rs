@@ -109,3 +109,9 @@ pub fn offline(mut game: Game, players: usize) -> u64 {
     game.run_ticks(u64::MAX).unwrap();
     game.checksum().unwrap()
 }
+
+/// The players whom a machine's game has seen leave.
+pub fn left(rig: &Rig, machine: usize) -> Vec<usize> {
+    let tally = rig.machines[machine].game.world().resource::<Tally>();
+    tally.unwrap().left.keys().copied().collect()
+}

@@ -2,22 +2,13 @@ use std::time::Duration;
 
 use quadrille_net::{Match, NetworkEvent, PlayerState};
 
-use crate::duel::{Tally, duel, duel_among, duel_by};
+use crate::duel::{duel, duel_among, duel_by, left};
 use crate::rig::Rig;
 
 fn saw(rig: &Rig, machine: usize, player: usize, state: PlayerState) -> bool {
     rig.machines[machine]
         .events
         .contains(&NetworkEvent::Player(player, state))
-}
-
-fn left(rig: &Rig, machine: usize) -> Vec<usize> {
-    let tally = rig.machines[machine]
-        .game
-        .world()
-        .resource::<Tally>()
-        .unwrap();
-    tally.left.keys().copied().collect()
 }
 
 #[test]

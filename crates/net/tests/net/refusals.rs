@@ -1,7 +1,9 @@
+use bincode::Options;
 use quadrille_app::{Game, Position, Tick, Time};
 use quadrille_ecs::prelude::*;
 use quadrille_files::read_save;
 use quadrille_net::{Match, NetworkEvent, Udp};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::duel::{duel, duel_among};
 use crate::rig::Rig;
@@ -40,6 +42,37 @@ fn each_mismatch_is_refused_by_name_on_both_sides() {
             assert_eq!(machine.game.tick_count(), 0);
         }
     }
+}
+
+/// The first release had the same hello, with the bare version number in it, and other statuses.
+#[test]
+fn peer_with_the_first_releases_packets_is_refused_by_version() {
+    let mut rig = duel_among(Rig::new(30, 0), 2, 10);
+    rig.wires.lock().unwrap().tamper = Some(Box::new(|from, _, packet| {
+        if from == 0 {
+            return vec![packet];
+        }
+        if packet[2] != 0 {
+            return Vec::new();
+        }
+        // The version follows the mark, the kind and two numbers, and begins with its length.
+        let (_, _, _, version): (u8, u64, u64, String) = (bincode::options())
+            .allow_trailing_bytes()
+            .deserialize(&packet[2..])
+            .unwrap();
+        let start = (packet.windows(version.len())).position(|it| it == version.as_bytes());
+        let (start, mut old) = (start.unwrap(), packet[..packet.len() - 4].to_vec());
+        old.splice(start - 1..start + version.len(), *b"\x050.1.0");
+        old.extend((xxh3_64(&old) as u32).to_le_bytes());
+        vec![old]
+    }));
+    rig.finish();
+    let error = rig.machines[0].error();
+    assert!(
+        error.contains("the version of the engine differs"),
+        "{error}"
+    );
+    assert!(error.ends_with("and \"0.1.0\" there"), "{error}");
 }
 
 #[test]

@@ -1,15 +1,22 @@
 //! Machines on a simulated network.
 
+use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use quadrille_app::{Game, Platform};
+use quadrille_app::{Game, Platform, Time};
 use quadrille_ecs::Result;
 use quadrille_files::SaveFolder;
 use quadrille_net::{Match, Network, NetworkEvent, Transport};
 use tempfile::TempDir;
 
 type Tamper = Box<dyn FnMut(usize, usize, Vec<u8>) -> Vec<Vec<u8>> + Send>;
+
+thread_local! {
+    /// The machines that go on while one waits in [`Rig::leave`].
+    static OTHERS: RefCell<Option<Rig>> = const { RefCell::new(None) };
+}
 
 #[derive(Default)]
 pub struct Wires {
@@ -22,6 +29,8 @@ pub struct Wires {
     pub tamper: Option<Tamper>,
     pub longest_packet: usize,
     pub luck: u64,
+    /// From whom, to whom and when nothing gets through.
+    cuts: Vec<(usize, usize, Range<Duration>)>,
     /// When each arrives, from whom and to whom.
     flying: Vec<(Duration, usize, usize, Vec<u8>)>,
 }
@@ -46,6 +55,10 @@ impl Transport for Port {
     fn send(&mut self, peer: usize, packet: &[u8]) {
         let (wires, to) = (&mut *self.wires.lock().unwrap(), self.peers[peer]);
         wires.longest_packet = wires.longest_packet.max(packet.len());
+        let mut cuts = wires.cuts.iter();
+        if cuts.any(|cut| (cut.0, cut.1) == (self.own, to) && cut.2.contains(&wires.now)) {
+            return;
+        }
         let packets = match &mut wires.tamper {
             Some(tamper) => tamper(self.own, to, packet.to_vec()),
             None => vec![packet.to_vec()],
@@ -69,7 +82,10 @@ impl Transport for Port {
     }
 
     fn wait(&mut self) {
-        self.wires.lock().unwrap().now += Duration::from_millis(10);
+        OTHERS.with_borrow_mut(|others| match others {
+            Some(rig) => rig.frame(),
+            None => self.wires.lock().unwrap().now += Duration::from_millis(10),
+        });
     }
 }
 
@@ -103,6 +119,15 @@ pub struct Machine {
 }
 
 impl Machine {
+    fn new(game: Game) -> Self {
+        Self {
+            game,
+            outcome: None,
+            events: Vec::new(),
+            is_frozen: false,
+        }
+    }
+
     pub fn network(&self) -> &Network {
         self.game.world().resource().unwrap()
     }
@@ -116,6 +141,8 @@ impl Machine {
 pub struct Rig {
     pub wires: Arc<Mutex<Wires>>,
     pub machines: Vec<Machine>,
+    /// Frames and ticks a second, if not 60.
+    pub rate: Option<f64>,
 }
 
 impl Rig {
@@ -127,6 +154,31 @@ impl Rig {
         rig
     }
 
+    pub fn seeded(delay: u64, loss: u64, luck: u64) -> Self {
+        let rig = Self::new(delay, loss);
+        rig.wires.lock().unwrap().luck = luck;
+        rig
+    }
+
+    /// Drops all that one machine sends to another within these seconds from now.
+    pub fn cut(&self, from: usize, to: usize, seconds: Range<f64>) {
+        let wires = &mut *self.wires.lock().unwrap();
+        let at = |seconds| wires.now + Duration::from_secs_f64(seconds);
+        let during = at(seconds.start)..at(seconds.end);
+        wires.cuts.push((from, to, during));
+    }
+
+    /// Has a machine say goodbye, as when its window is closed. The others run while it waits.
+    pub fn leave(&mut self, number: usize) {
+        let mut leaver = Machine::new(self.game());
+        leaver.is_frozen = true;
+        std::mem::swap(&mut leaver, &mut self.machines[number]);
+        OTHERS.set(Some(std::mem::take(self)));
+        leaver.outcome = Some(leaver.game.leave_match().map_err(|error| error.to_string()));
+        *self = OTHERS.take().unwrap();
+        self.machines[number] = leaver;
+    }
+
     /// An empty game with a clock and a disk of the rig's.
     pub fn game(&self) -> Game {
         let mut game = Game::new("test").unwrap();
@@ -134,6 +186,10 @@ impl Rig {
             Arc::clone(&self.wires),
             tempfile::tempdir().unwrap(),
         ));
+        if let Some(rate) = self.rate {
+            let time = game.world_mut().resource_mut::<Time>().unwrap();
+            time.set_rate(rate).unwrap();
+        }
         game
     }
 
@@ -158,31 +214,43 @@ impl Rig {
     pub fn add(&mut self, mut game: Game, part: Match) {
         part.join(&mut game).unwrap();
         game.record().unwrap();
-        self.machines.push(Machine {
-            game,
-            outcome: None,
-            events: Vec::new(),
-            is_frozen: false,
-        });
+        self.machines.push(Machine::new(game));
     }
 
-    /// Gives each machine 60 frames a second.
+    fn rate(&self) -> f64 {
+        self.rate.unwrap_or(60.0)
+    }
+
     pub fn run(&mut self, seconds: f64) {
-        for _ in 0..(seconds * 60.0).round() as usize {
-            self.wires.lock().unwrap().now += Duration::from_nanos(16_666_667);
-            for machine in self
-                .machines
-                .iter_mut()
-                .filter(|it| it.outcome.is_none() && !it.is_frozen)
-            {
-                let outcome = machine.game.frame().map_err(|error| error.to_string());
-                let events = machine.network().events().to_vec();
-                machine.events.extend(events);
-                if outcome.is_err() || machine.game.is_over() {
-                    machine.outcome = Some(outcome);
-                }
+        for _ in 0..(seconds * self.rate()).round() as usize {
+            self.frame();
+        }
+    }
+
+    fn frame(&mut self) {
+        self.wires.lock().unwrap().now += Duration::from_secs_f64(1.0 / self.rate());
+        let machines = self.machines.iter_mut();
+        for machine in machines.filter(|it| it.outcome.is_none() && !it.is_frozen) {
+            let confirmed = machine.network().confirmed_tick();
+            let outcome = machine.game.frame().map_err(|error| error.to_string());
+            assert!(machine.network().confirmed_tick() >= confirmed);
+            assert!(machine.game.tick_count() >= confirmed);
+            let events = machine.network().events().to_vec();
+            machine.events.extend(events);
+            if outcome.is_err() || machine.game.is_over() {
+                machine.outcome = Some(outcome);
             }
         }
+    }
+
+    pub fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        for _ in 0..600 {
+            self.frame();
+            if is_done(self) {
+                return;
+            }
+        }
+        panic!("it has not happened in 600 frames");
     }
 
     /// Runs until each machine that is not frozen has ended, and returns the seconds that took.
