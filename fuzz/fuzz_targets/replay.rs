@@ -14,5 +14,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             &mut game,
             &arena::sealed(bytes.get(arena::SEAL..).unwrap_or_default()),
         );
+        arena::survives(&mut game, &arena::of_pieces(&arena::pieces_of(bytes)));
     }
 });

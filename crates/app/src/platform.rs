@@ -17,7 +17,7 @@ pub trait Platform: Send + Sync + 'static {
         EPOCH.elapsed()
     }
 
-    /// How many threads a game uses unless told otherwise. With 1, the engine starts none.
+    /// How many threads a game uses unless told otherwise. With 1, no other thread does its work.
     fn threads(&self) -> usize {
         std::thread::available_parallelism().map_or(1, NonZero::get)
     }

@@ -221,13 +221,30 @@ impl Editor {
         self.is_quitting
     }
 
-    /// Closes the editor, and gives the error that the game had stopped at, if any.
+    /// Writes edits that the user has neither saved nor given up to files beside their levels.
+    pub(crate) fn keep_unsaved_edits(&mut self, game: &mut Game) -> Result {
+        if self.is_quitting || !self.desk.editing.is_unsaved() {
+            return Ok(());
+        }
+        let copies = self.desk.editing.save_copies(game);
+        let copies = copies.map_err(|error| error.context("unsaved edits are lost"))?;
+        tracing::warn!("the game ended with unsaved edits, so they are in a copy: {copies}");
+        Ok(())
+    }
+
+    /// Closes the editor, and gives the error that the game had stopped at, if any. If the user was not
+    /// asked about unsaved edits, they go to a copy of their level, and the log says where.
     ///
     /// # Panics
     /// If the game had stopped at a panic.
     pub fn finish(mut self, game: &mut Game) -> Result {
+        let kept = self.keep_unsaved_edits(game);
         let failure = self.playback.take_failure();
         self.close(game);
-        failure.map_or(Ok(()), |failure| failure.raise())
+        let Some(failure) = failure else {
+            return kept;
+        };
+        _ = kept.inspect_err(|error| tracing::error!("{error}"));
+        failure.raise()
     }
 }

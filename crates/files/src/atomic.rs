@@ -6,20 +6,27 @@ use std::path::{Path, PathBuf};
 
 use quadrille_ecs::{Error, Result};
 
+use crate::leftovers;
+
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
 
 /// Replaces the file at `path` with `bytes`, whole or not at all, and syncs it to the disk.
 ///
 /// A symbolic link is followed, and a file keeps its permissions. A pipe or a device cannot be
-/// replaced, so it is written to directly.
+/// replaced, so it is written to directly. Temporary files that killed writes to `path` left are deleted.
 ///
 /// # Errors
 ///
 /// Names the file and the cause. A file that was there is left as it was.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result {
-    let path = path.as_ref();
-    write(path, bytes.as_ref())
+    leftovers::clear_beside(&follow_links(path.as_ref()));
+    write_without_clearing(path.as_ref(), bytes.as_ref())
+}
+
+/// [`write_atomically`], for a caller that clears the whole folder itself.
+pub(crate) fn write_without_clearing(path: &Path, bytes: &[u8]) -> Result {
+    write(path, bytes)
         .map_err(|cause| Error::new(format!("{}: cannot write: {cause}", path.display())))
 }
 
@@ -39,6 +46,7 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 #[cfg(not(target_os = "unknown"))]
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+    leftovers::hold(&file);
     io::Write::write_all(&mut file, bytes)?;
     file.commit()
 }

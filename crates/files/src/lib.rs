@@ -24,6 +24,7 @@ mod atomic;
 mod fields;
 #[doc(hidden)]
 pub mod json;
+mod leftovers;
 mod level;
 mod save;
 #[doc(hidden)]

@@ -1,12 +1,14 @@
 //! The builder that describes a game, and the ways to set it going.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use quadrille_app::{Action, AssetPath, Embedded, Game, Phase, Platform, Time, WindowSettings};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
 
-use crate::runners::default_runner;
-use crate::{cli, crash, logging, subsystems};
+use crate::runners::Runner;
+use crate::signals::Listener;
+use crate::{cli, crash, ending, logging, subsystems};
 
 type Step = Box<dyn FnOnce(&mut Game) -> Result>;
 
@@ -187,7 +189,8 @@ impl App {
         })
     }
 
-    /// Replaces the window's loop with another. `--headless` still uses its own.
+    /// Replaces the window's loop with another. `--headless` still uses its own. It should return once the
+    /// game [is over](Game::is_over), which is how it hears of Ctrl-C.
     pub fn runner(mut self, runner: impl FnOnce(&mut Game) -> Result + 'static) -> Self {
         self.runner = Some(Box::new(runner));
         self
@@ -217,22 +220,24 @@ impl App {
         Ok(game)
     }
 
-    /// Plays the game in a window until it ends. If it panics, a replay of its last seconds is
-    /// left in its [save folder](Game::save_folder).
+    /// Plays the game in a window until it ends, or until Ctrl-C or the system asks it to. If it panics,
+    /// a replay of its last seconds is left in its [save folder](Game::save_folder).
     pub fn run(mut self) -> Result {
         logging::install();
-        let runner = self
-            .runner
-            .take()
-            .unwrap_or_else(|| Box::new(default_runner));
+        let runner = self.runner.take().map_or(Runner::Window, Runner::Own);
+        let listener = self.listen_for_signals();
         let own_match = self.own_match.take();
         let mut game = self.try_set(subsystems::connect_devices).load()?;
         subsystems::resume(&mut game)?;
         own_match.map_or(Ok(()), |join| join(&mut game))?;
         game.record_recent()?;
-        let run = |game: &mut Game| runner(game).and(game.leave_match());
-        crash::guard(&mut game, run, crash::leave_replay)?;
-        subsystems::suspend(&mut game)
+        ending::run(&mut game, runner, listener, |game, outcome| match outcome {
+            Some(outcome) => outcome.and_then(|()| subsystems::suspend(game)),
+            None => {
+                crash::report(crash::leave_replay(game));
+                Ok(())
+            }
+        })
     }
 
     /// Plays the game as its command line says, which takes the flags of `quadrille run`. On bad
@@ -246,6 +251,12 @@ impl App {
         let mut game = self.game?;
         populate(&mut game, self.level, self.sides)?;
         Ok(game)
+    }
+
+    /// Has Ctrl-C and its kin close the game, for as long as the listener is kept.
+    pub(crate) fn listen_for_signals(&self) -> Listener {
+        let flag = self.game.as_ref().map(Game::close_flag).unwrap_or_default();
+        Listener::new(move || flag.store(true, Ordering::Relaxed))
     }
 
     pub(crate) fn title(&self) -> &str {

@@ -1,25 +1,16 @@
 //! Leaves a replay behind when a game panics.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 
 use quadrille_app::Game;
 use quadrille_ecs::Result;
 
-/// Calls `run`. If it panics, calls `leave`, which says where it put a replay, and panics on.
-pub(crate) fn guard(
-    game: &mut Game,
-    run: impl FnOnce(&mut Game) -> Result,
-    leave: impl FnOnce(&mut Game) -> Result<PathBuf>,
-) -> Result {
-    // The world may be half way through a tick, but a replay is made of what came before that.
-    catch_unwind(AssertUnwindSafe(|| run(game))).unwrap_or_else(|panic| {
-        match leave(game) {
-            Ok(path) => tracing::error!("the game panicked; to see it again: --replay {path:?}"),
-            Err(error) => tracing::error!("the game panicked, and left no replay: {error}"),
-        }
-        resume_unwind(panic)
-    })
+/// Logs where the replay of a panic is, or why there is none.
+pub(crate) fn report(replay: Result<PathBuf>) {
+    match replay {
+        Ok(path) => tracing::error!("the game panicked; to see it again: --replay {path:?}"),
+        Err(error) => tracing::error!("the game panicked, and left no replay: {error}"),
+    }
 }
 
 /// Writes `crash.replay` in the game's save folder or, failing that, in a temporary one.

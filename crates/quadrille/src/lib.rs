@@ -33,6 +33,7 @@ pub mod ai;
 mod app;
 mod cli;
 mod crash;
+mod ending;
 pub mod files;
 mod logging;
 #[cfg(feature = "net")]
@@ -41,6 +42,7 @@ pub mod net;
 pub mod physics;
 pub mod prelude;
 mod runners;
+mod signals;
 mod subsystems;
 pub mod ui;
 

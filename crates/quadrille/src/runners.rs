@@ -6,22 +6,45 @@ use quadrille_ecs::Result;
 #[cfg(feature = "window")]
 pub(crate) use quadrille_window::has_display;
 #[cfg(all(feature = "window", not(feature = "editor")))]
-pub(crate) use quadrille_window::run as default_runner;
+use quadrille_window::run as run_in_window;
 
-#[cfg(feature = "editor")]
-pub(crate) fn default_runner(game: &mut Game) -> Result {
-    quadrille_editor::run(game, quadrille_editor::Editor::default())
+/// What a window calls as it goes, since on macOS its loop may never return.
+type OnExit<'a> = &'a mut dyn FnMut(&mut Game, Result) -> Result;
+
+pub(crate) enum Runner {
+    Headless,
+    Window,
+    /// A window with the editor open.
+    Editor,
+    /// The loop given to `App::runner`.
+    Own(Box<dyn FnOnce(&mut Game) -> Result>),
+}
+
+impl Runner {
+    pub fn run(self, game: &mut Game, on_exit: OnExit) -> Result {
+        match self {
+            Runner::Headless => game.run_ticks(u64::MAX),
+            Runner::Window => run_in_window(game, on_exit),
+            Runner::Editor => run_in_editor(game, on_exit),
+            Runner::Own(runner) => runner(game),
+        }
+    }
 }
 
 #[cfg(feature = "editor")]
-pub(crate) fn editing_runner(game: &mut Game) -> Result {
+fn run_in_window(game: &mut Game, on_exit: OnExit) -> Result {
+    quadrille_editor::run(game, quadrille_editor::Editor::default(), on_exit)
+}
+
+#[cfg(feature = "editor")]
+fn run_in_editor(game: &mut Game, on_exit: OnExit) -> Result {
     let mut editor = quadrille_editor::Editor::default();
     editor.open(game)?;
-    quadrille_editor::run(game, editor)
+    quadrille_editor::run(game, editor, on_exit)
 }
 
 #[cfg(not(feature = "editor"))]
-pub(crate) fn editing_runner(_: &mut Game) -> Result {
+fn run_in_editor(_: &mut Game, _: OnExit) -> Result {
     Err(quadrille_ecs::Error::new(
         "this build has no editor\n  help: turn on the `editor` feature of `quadrille`",
     ))
@@ -33,7 +56,7 @@ pub(crate) fn has_display() -> bool {
 }
 
 #[cfg(not(feature = "window"))]
-pub(crate) fn default_runner(_: &mut Game) -> Result {
+fn run_in_window(_: &mut Game, _: OnExit) -> Result {
     Err(quadrille_ecs::Error::new(
         "this build cannot open a window\n  help: turn on the `window` feature of `quadrille`, \
          pass `--headless`, or give the `App` a `runner`",

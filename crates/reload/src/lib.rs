@@ -14,5 +14,5 @@ mod reloader;
 mod sources;
 mod watcher;
 
-pub use dev::{Dev, is_restarting, resume, suspend};
+pub use dev::{Dev, Stop, is_restarting, resume, suspend};
 pub use reloader::watch;

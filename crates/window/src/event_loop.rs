@@ -1,5 +1,6 @@
 //! Opens the window and drives the game from its events.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -32,13 +33,20 @@ pub fn has_display() -> bool {
             .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
 }
 
+/// Does all that must be done before the process ends. It gets the outcome of the run, and gives the final one.
+///
+/// It is called from inside the event loop, because on macOS the loop never returns from Quit, whether that
+/// comes from the menu, the Dock or a logout: winit reports that the loop is exiting, and then the system ends
+/// the process. It is not called if the loop does not start, or panics.
+pub type OnExit<'a> = &'a mut dyn FnMut(&mut Game, Result) -> Result;
+
 /// Plays `game` in a window until it is over or the window is closed. Call it once, on the main thread.
-pub fn run(game: &mut Game) -> Result {
-    run_under(&mut NoOverlay, game)
+pub fn run(game: &mut Game, on_exit: OnExit) -> Result {
+    run_under(&mut NoOverlay, game, on_exit)
 }
 
 /// [`run`], with an overlay between the window and the game.
-pub fn run_under(overlay: &mut dyn Overlay, game: &mut Game) -> Result {
+pub fn run_under(overlay: &mut dyn Overlay, game: &mut Game, on_exit: OnExit) -> Result {
     let event_loop = EventLoop::with_user_event().build().map_err(|cause| {
         tracing::debug!("{cause}");
         let cause = if has_display() { "the display does not answer" } else { "there is no display" };
@@ -53,17 +61,22 @@ pub fn run_under(overlay: &mut dyn Overlay, game: &mut Game) -> Result {
         gamepads: crate::gamepads::Gamepads::new(game.controls()),
         game,
         overlay,
+        on_exit,
+        is_window_lost: false,
         waker: event_loop.create_proxy(),
         open: None,
         outcome: Ok(()),
     };
-    event_loop.run_app(&mut runner)?;
-    runner.outcome
+    let ran = event_loop.run_app(&mut runner);
+    runner.outcome.and(ran.map_err(Error::from))
 }
 
 struct Runner<'a> {
     game: &'a mut Game,
     overlay: &'a mut dyn Overlay,
+    on_exit: OnExit<'a>,
+    /// Whether the system took the window away without asking.
+    is_window_lost: bool,
     #[cfg(feature = "gamepad")]
     gamepads: crate::gamepads::Gamepads,
     waker: EventLoopProxy<()>,
@@ -183,7 +196,10 @@ impl Runner<'_> {
         }
         match event {
             WindowEvent::CloseRequested if self.overlay.may_close(self.game)? => event_loop.exit(),
-            WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Destroyed => {
+                self.is_window_lost = !event_loop.exiting();
+                event_loop.exit();
+            }
             WindowEvent::Moved(_) => open.shortest_frame = shortest_frame(&open.window),
             _ => {}
         }
@@ -219,14 +235,23 @@ impl ApplicationHandler for Runner<'_> {
         #[cfg(feature = "gamepad")]
         self.gamepads.poll(self.game);
         match open.step(self.game, self.overlay, &self.waker) {
-            Ok(_) if self.overlay.is_over(self.game) => event_loop.exit(),
+            Ok(_) if self.game.is_closing() || self.overlay.is_over(self.game) => event_loop.exit(),
             Ok(wait) => event_loop.set_control_flow(ControlFlow::wait_duration(wait)),
             Err(error) => self.fail(event_loop, error),
         }
     }
 
-    fn exiting(&mut self, _: &ActiveEventLoop) {
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         self.overlay.forget_device();
         self.open = None;
+        let outcome = std::mem::replace(&mut self.outcome, Ok(()));
+        let outcome = outcome.and(self.overlay.finish(self.game));
+        self.outcome = (self.on_exit)(self.game, outcome);
+        // After macOS's Quit, nothing else would report the error, and the status would be 0.
+        let is_quit = cfg!(target_os = "macos") && (self.is_window_lost || !event_loop.exiting());
+        if let Some(error) = self.outcome.as_ref().err().filter(|_| is_quit) {
+            _ = writeln!(std::io::stderr(), "{error}");
+            std::process::exit(1);
+        }
     }
 }

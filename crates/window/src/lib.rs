@@ -13,5 +13,5 @@ mod overlay;
 mod presenter;
 mod view;
 
-pub use event_loop::{has_display, run, run_under};
+pub use event_loop::{OnExit, has_display, run, run_under};
 pub use overlay::{Cover, Overlay, Paint};

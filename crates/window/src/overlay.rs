@@ -53,6 +53,11 @@ pub trait Overlay {
     fn is_over(&self, game: &Game) -> bool {
         game.is_over()
     }
+
+    /// Comes last, however the window went: keeps what would be lost, and gives any error that it held back.
+    fn finish(&mut self, _game: &mut Game) -> Result {
+        Ok(())
+    }
 }
 
 pub(crate) struct NoOverlay;

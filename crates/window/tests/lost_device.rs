@@ -67,7 +67,7 @@ fn play(threads: usize) -> Result {
     game.assets().insert("dot", Image::new(1, 1, vec![255; 4])?);
     (game.world_mut()).spawn((Size::new(9.0, 9.0), Sprite::new("dot")));
     let mut resets = Resets::default();
-    quadrille_window::run_under(&mut resets, &mut game)?;
+    quadrille_window::run_under(&mut resets, &mut game, &mut |_, outcome| outcome)?;
     assert!(resets.is_done(), "{} losses", resets.losses);
     Ok(())
 }

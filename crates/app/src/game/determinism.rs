@@ -148,7 +148,8 @@ impl Game {
     /// of saves. Returns the number of ticks, and leaves the game after the last.
     ///
     /// The error names the first tick, system, entity and component at which two runs differ, or
-    /// a value that changed without being written. Only the first run reads or writes files.
+    /// a value that changed without being written. Only the first run reads or writes files. A game
+    /// that is [closing](Self::is_closing) stops the check, which then returns 0.
     pub fn check_determinism(&mut self, ticks: u64) -> Result<u64> {
         self.prepare()?;
         let (threads, vector_path) = (self.world.threads(), self.vector_path);
@@ -210,8 +211,12 @@ impl Game {
             count += 1;
         }
         self.open_to_changes();
+        let end = self.freeze();
         for way in Way::ALL {
             let Some(mut parting) = self.rerun(&origin, &first.turns, way, threads)? else {
+                if self.is_closing() {
+                    return self.thaw(&end).map(|()| 0);
+                }
                 continue;
             };
             if parting.differences.is_none() {
@@ -262,6 +267,9 @@ impl Game {
         self.set_vector_path(way != Way::SideBySide);
         self.thaw(origin)?;
         for (number, turn) in turns.iter().enumerate() {
+            if self.is_closing() {
+                break;
+            }
             let tick = self.has_started.then_some(self.tick_count);
             let source = || Source::Recorded(Arc::clone(&turn.step));
             let before = self.freeze();

@@ -91,7 +91,8 @@ impl Game {
 
     pub(super) fn tick_in_match(&mut self) -> Result {
         self.with_session(|game, session| {
-            while !session.is_over() && !session.take_turn(game, Turn::Eager)? {
+            while !session.is_over() && !session.take_turn(game, Turn::Eager)? && !game.is_closing()
+            {
                 session.wait();
             }
             Ok(())

@@ -18,7 +18,8 @@ mod sides;
 mod snapshot;
 mod tooling;
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use quadrille_ecs::{During, Error, IntoSystems, Result, Schedule, State, States, World};
@@ -75,6 +76,9 @@ pub struct Game {
     /// Whether poses were remembered before the last tick.
     interpolating: bool,
     endings: Vec<Condition>,
+    close_flag: Arc<AtomicBool>,
+    /// Under test the folder goes by the thread that asks, and a game may move to another.
+    test_folder: OnceLock<SaveFolder>,
     /// Counted apart from `Time`, which a level may set.
     ticks_left: Option<u64>,
     sides: Vec<sides::Side>,
@@ -147,6 +151,8 @@ impl Game {
             pacing: Pacing::default(),
             interpolating: false,
             endings: Vec::new(),
+            close_flag: Arc::default(),
+            test_folder: OnceLock::new(),
             ticks_left: None,
             sides: Vec::new(),
             outside: Arc::default(),
@@ -195,6 +201,18 @@ impl Game {
         self.endings.push(Box::new(condition));
     }
 
+    /// A flag that ends the game as closing its window does, once any thread sets it. `App::run` sets
+    /// it on Ctrl-C. A program with a loop of its own can give it to its own handler.
+    pub fn close_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.close_flag)
+    }
+
+    /// Whether the [`close_flag`](Self::close_flag) is set. The game [is over](Self::is_over) then, even
+    /// in a replay, and waits no longer for the other machines of a match.
+    pub fn is_closing(&self) -> bool {
+        self.close_flag.load(Ordering::Relaxed)
+    }
+
     /// Ends the game after this many more ticks, unless it ends sooner.
     #[doc(hidden)]
     pub fn exit_after(&mut self, ticks: u64) {
@@ -218,7 +236,11 @@ impl Game {
 
     /// Where the game keeps its slots, its profile and the replay of its last panic.
     pub fn save_folder(&self) -> Result<SaveFolder> {
-        self.platform.save_folder(&self.title)
+        let folder = self.platform.save_folder(&self.title)?;
+        Ok(match folder.is_for_test() {
+            true => self.test_folder.get_or_init(|| folder).clone(),
+            false => folder,
+        })
     }
 
     /// Names this build of the game. It is noted in saves, and a replay of another is refused.

@@ -144,6 +144,7 @@ impl Game {
                 recorder.see(&snapshot);
             }
         }
+        self.stream_recording();
         Some((snapshot, ending.unwrap_or(Ok(()))))
     }
 

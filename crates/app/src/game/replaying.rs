@@ -1,19 +1,66 @@
 //! Records a game, and plays a recording.
 
+use std::io::Write;
+
 use quadrille_ecs::{Error, Result, value};
 
 use super::Game;
 use crate::Replay;
-use crate::past::Recorder;
-use crate::replay::Ending;
+use crate::past::{Recorder, Stream};
+use crate::replay::{Ending, Identity, Stretch};
 
 /// Replays.
 impl Game {
     /// Records every tick from this one on, with checksums, in place of any recording so far.
     pub fn record(&mut self) -> Result {
         self.start()?;
-        self.recorder = Some(Recorder::new(false, self.confirmed()));
+        let start = self.confirmed();
+        match &mut self.recorder {
+            Some(recorder) => recorder.restart(false, start),
+            None => self.recorder = Some(Recorder::new(false, start)),
+        }
         Ok(())
+    }
+
+    /// [`record`](Self::record), and write the replay's file to `output` as it goes: after the first tick,
+    /// and then four times a second. Until [`finish_recording`](Self::finish_recording), what has been
+    /// written is a replay that is [cut short](Replay::is_cut_short).
+    pub fn record_into(&mut self, output: impl Write + Send + 'static) -> Result {
+        self.record()?;
+        let stream = Stream::new(self.identity()?, output);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.stream = Some(stream);
+        }
+        Ok(())
+    }
+
+    /// Writes the rest to the output of [`record_into`](Self::record_into), and lets go of it. A write
+    /// that failed earlier did not end the game, and is reported here.
+    pub fn finish_recording(&mut self) -> Result {
+        let Replay {
+            game,
+            track,
+            ending,
+        } = self.recording()?;
+        let Some(mut stream) = self.recorder.as_mut().and_then(|it| it.stream.take()) else {
+            return Ok(());
+        };
+        stream.failure.take().map_or(Ok(()), Err)?;
+        stream.game = game;
+        let all = track.journal.ticks();
+        stream.write(Stretch {
+            start: stream.written_to.is_none().then_some(&track.start),
+            ticks: stream.written_to.unwrap_or(all.start)..all.end,
+            journal: &track.journal,
+            checksum: &|count| track.checksums.get(&count).copied(),
+            ending,
+        })
+    }
+
+    pub(super) fn stream_recording(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.stream_if_due(|| self.platform.now());
+        }
     }
 
     /// Records only the last 600 to 1,200 ticks, at next to no cost and in bounded memory: enough
@@ -44,10 +91,9 @@ impl Game {
             Error::new("the game is not being recorded\n  help: call `record` first")
         })?;
         Ok(Replay {
-            title: self.title.clone(),
-            traits: self.traits()?,
+            game: self.identity()?,
             track: recorder.track(now.as_ref(), unfinished)?,
-            ending,
+            ending: Some(ending),
         })
     }
 
@@ -74,6 +120,13 @@ impl Game {
     pub fn fingerprint(&mut self) -> Result<u64> {
         self.prepare()?;
         Ok(value::checksum(&self.traits()?)?)
+    }
+
+    fn identity(&self) -> Result<Identity> {
+        Ok(Identity {
+            title: self.title.clone(),
+            traits: self.traits()?,
+        })
     }
 
     /// The engine's own systems are left out: they are the same for every game.
@@ -112,7 +165,7 @@ impl Game {
             )));
         }
         let ends_in_picture = |replay: &Replay| {
-            self.tick_count == replay.ticks().end && replay.ending == Ending::PanicInPicture
+            self.tick_count == replay.ticks().end && replay.ending == Some(Ending::PanicInPicture)
         };
         match self.playing.as_ref().is_some_and(ends_in_picture) {
             // A headless run has no frames, so it would not meet the panic.

@@ -109,6 +109,7 @@ impl Game {
                 history.push(Arc::clone(&step), after);
             }
         }
+        self.stream_recording();
         Ok((step, outcome))
     }
 

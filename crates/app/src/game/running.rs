@@ -1,5 +1,6 @@
 //! Moves a game on: `Start`, ticks, frames and pictures.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -57,8 +58,12 @@ impl Game {
         self.simulate(source, &mut Trace::default()).1
     }
 
-    /// Whether the game asks to end, or its replay has. Runners stop then; stepping by hand still works.
+    /// Whether the game asks to end, is [closing](Self::is_closing), or its replay has ended. Runners stop
+    /// then; stepping by hand still works.
     pub fn is_over(&self) -> bool {
+        if self.is_closing() {
+            return true;
+        }
         if let Some(session) = &self.session {
             return session.is_over() || self.is_asked_to_end();
         }
@@ -168,6 +173,8 @@ impl Game {
     }
 
     pub(super) fn run_frame_systems(&mut self, delta: Duration) -> Result {
+        // A paused game runs no tick that would write its last ones.
+        self.stream_recording();
         self.world.resource_mut::<FrameTime>()?.advance(delta);
         (self.preloads.drain(..)).for_each(|path| self.assets.preload(path));
         self.present(|game| game.frame.run(&mut game.world))
@@ -253,11 +260,15 @@ impl Game {
         }
         let untouched = matches!(source, Source::Recorded(_)).then(|| Untouched::of(self));
         outside.begin(source);
-        let outcome = match self.has_started {
+        let run = AssertUnwindSafe(|| match self.has_started {
             true => self.tick_worlds(&input, &outside, trace),
             false => self.start_worlds(&outside, trace),
-        };
-        let served = saves::serve(self, &outside);
+        });
+        let outcome = catch_unwind(run).unwrap_or_else(|panic| {
+            saves::forget_requests(self);
+            resume_unwind(panic)
+        });
+        let served = saves::serve(self, &outside, outcome.is_err());
         let step = outside.end();
         if let Some(untouched) = untouched {
             untouched.put_back(self);

@@ -1,6 +1,6 @@
 //! The player's settings, bindings and unlocks, as systems reach them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use quadrille_ecs::value::{Decoder, Value, from_value, to_value};
 use quadrille_ecs::{Error, Map, Result, World, resource};
@@ -19,10 +19,9 @@ use super::{Outside, encoded};
 pub struct Profile {
     outside: Arc<Outside>,
     folder: Result<SaveFolder, String>,
-    /// The file as it was when first needed.
-    stored: OnceLock<Result<quadrille_files::Profile, String>>,
-    /// This run's changes. They hold even if the disk refused them.
-    changed: Map<String, Change>,
+    stored: Mutex<Stored>,
+    /// The changes that the disk refused, which hold for this run.
+    refused: Map<String, Option<Value>>,
     /// The changes of the present tick or frame, with `None` to remove a key.
     unwritten: Map<String, Option<Value>>,
     shared: Option<SharedProfile>,
@@ -32,18 +31,23 @@ pub struct Profile {
 /// empty everywhere, and is rolled back with the world.
 pub(crate) type SharedProfile = Arc<Map<String, Option<Value>>>;
 
-struct Change {
-    value: Option<Value>,
-    is_on_disk: bool,
+/// The file, once it has been needed.
+#[derive(Default)]
+struct Stored {
+    file: Option<Result<quadrille_files::Profile, String>>,
+    /// Whether this tick or frame has looked for another process's changes. It looks only once, so
+    /// that all its systems read the same values.
+    is_current: bool,
 }
 
 impl Profile {
     pub(crate) fn new(outside: Arc<Outside>, folder: Result<SaveFolder>) -> Self {
+        folder.iter().for_each(SaveFolder::clear_temporary_files);
         Self {
             outside,
             folder: folder.map_err(|error| error.to_string()),
-            stored: OnceLock::new(),
-            changed: Map::new(),
+            stored: Mutex::default(),
+            refused: Map::new(),
             unwritten: Map::new(),
             shared: None,
         }
@@ -81,16 +85,34 @@ impl Profile {
         self.folder.as_ref().map_err(Error::new)?.profile()
     }
 
+    fn stored(&self) -> MutexGuard<'_, Stored> {
+        self.stored.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn with_file<T>(
+        &self,
+        run: impl FnOnce(&mut quadrille_files::Profile) -> Result<T>,
+    ) -> Result<T> {
+        let Stored { file, is_current } = &mut *self.stored();
+        if !std::mem::replace(is_current, true) {
+            match file {
+                // If the file has been damaged since it was read, the values from then hold.
+                Some(Ok(file)) => _ = file.refresh(),
+                _ => *file = None,
+            }
+        }
+        let open = || self.open().map_err(|error| error.to_string());
+        run(file.get_or_insert_with(open).as_mut().map_err(Error::new)?)
+    }
+
     fn look_up(&self, key: &str) -> Result<Option<Value>> {
         if let Some(shared) = self.shared.as_ref().filter(|_| self.outside.is_in_tick()) {
             return Ok(shared.get(key).cloned().flatten());
         }
-        if let Some(change) = self.changed.get(key) {
-            return Ok(change.value.clone());
+        match self.refused.get(key) {
+            Some(value) => Ok(value.clone()),
+            None => self.with_file(|file| file.get(key)),
         }
-        let open = || self.open().map_err(|error| error.to_string());
-        let stored = self.stored.get_or_init(open).as_ref();
-        stored.map_err(Error::new)?.get(key)
     }
 
     fn write(&mut self, key: String, value: Option<Value>) -> Result {
@@ -98,16 +120,16 @@ impl Profile {
             Arc::make_mut(shared).insert(key, value);
             return Ok(());
         }
-        // A system that sets a key in every tick must not wait for the disk in every tick.
-        if (self.changed.get(&key)).is_some_and(|last| last.is_on_disk && last.value == value) {
-            return Ok(());
-        }
-        let outcome = self.open().and_then(|mut file| match &value {
+        let outcome = self.with_file(|file| match &value {
+            // A system that sets a key in every tick must not wait for the disk in every tick.
+            _ if file.get(&key).is_ok_and(|stored| value == stored) => Ok(()),
             Some(value) => file.set(&key, value),
             None => file.remove(&key),
         });
-        let is_on_disk = outcome.is_ok();
-        self.changed.insert(key, Change { value, is_on_disk });
+        match outcome {
+            Ok(()) => self.refused.remove(&key),
+            Err(_) => self.refused.insert(key, value),
+        };
         outcome.inspect_err(|error| tracing::warn!("{error}"))
     }
 }
@@ -131,11 +153,13 @@ pub(crate) fn flush(world: &mut World) -> Vec<Error> {
     let Ok(profile) = world.resource_mut::<Profile>() else {
         return Vec::new();
     };
+    profile.stored().is_current = false;
     let mut failures = Vec::new();
     for (key, value) in std::mem::take(&mut profile.unwritten) {
         let outside = Arc::clone(&profile.outside);
         let write = || profile.write(key, value).map(|()| Vec::new());
         failures.extend(outside.ask(write).err());
+        profile.stored().is_current = false;
     }
     failures
 }

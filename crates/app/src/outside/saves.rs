@@ -5,6 +5,7 @@ use std::time::UNIX_EPOCH;
 
 use quadrille_ecs::value::Decoder;
 use quadrille_ecs::{Error, Map, Result, data, resource};
+use quadrille_files::spelling::quoted;
 use quadrille_files::{SaveFolder, Slot};
 
 use super::{Outside, encoded, profile};
@@ -13,7 +14,8 @@ use crate::Game;
 /// Saves and loads the whole game, in slots whose names are any text of 1 to 72 bytes.
 ///
 /// Requests are served in order at the end of the tick (or of `Start`) that makes them. One that
-/// fails changes nothing and does not end the game. Only the main world has this resource.
+/// fails changes nothing and does not end the game. A tick that ends in an error may have left the world
+/// broken, so its requests to save or remove fail. Only the main world has this resource.
 #[resource(name = "quadrille:saves")]
 #[derive(Default)]
 #[serde(default)]
@@ -111,7 +113,7 @@ impl Saves {
 }
 
 /// Serves what the tick asked of the slots and of the profile.
-pub(crate) fn serve(game: &mut Game, outside: &Outside) -> Result {
+pub(crate) fn serve(game: &mut Game, outside: &Outside, has_tick_failed: bool) -> Result {
     let failed = |slot, error: Error| {
         let cause = error.to_string();
         SaveOutcome::Failed { slot, cause }
@@ -125,13 +127,24 @@ pub(crate) fn serve(game: &mut Game, outside: &Outside) -> Result {
         return Ok(());
     }
     for request in std::mem::take(game.world.resource_mut::<Saves>()?).requests {
-        outcomes.push(request.serve(game, outside).unwrap_or_else(|error| {
-            tracing::warn!("{error}");
-            failed(request.into_slot(), error)
-        }));
+        outcomes.push(
+            request
+                .serve(game, outside, has_tick_failed)
+                .unwrap_or_else(|error| {
+                    tracing::warn!("{error}");
+                    failed(request.into_slot(), error)
+                }),
+        );
     }
     game.world.resource_mut::<Saves>()?.outcomes = outcomes;
     Ok(())
+}
+
+/// Drops the requests of a tick that panicked, which the next tick would otherwise serve.
+pub(crate) fn forget_requests(game: &mut Game) {
+    if let Ok(saves) = game.world.resource_mut::<Saves>() {
+        saves.requests.clear();
+    }
 }
 
 impl Request {
@@ -142,14 +155,28 @@ impl Request {
         }
     }
 
-    fn serve(&self, game: &mut Game, outside: &Outside) -> Result<SaveOutcome> {
+    fn serve(
+        &self,
+        game: &mut Game,
+        outside: &Outside,
+        has_tick_failed: bool,
+    ) -> Result<SaveOutcome> {
         // Slots differ between machines, and another player's input must not cost this one theirs.
         if game.is_in_match() && !matches!(self, Request::List) {
             outside.ask(|| game.refuse_in_match("use its slots").map(|()| Vec::new()))?;
         }
+        // It is part of the recorded answer, so that a replay has the outcome that its run had.
+        let refuse_after_failure = |slot| match has_tick_failed {
+            true => Err(Error::new(format!(
+                "slot {} is left as it was, because the tick that asked to change it failed",
+                quoted(slot)
+            ))),
+            false => Ok(()),
+        };
         Ok(match self {
             Request::Save(slot, notes) => {
                 outside.ask(|| {
+                    refuse_after_failure(slot)?;
                     let mut save = game.save()?;
                     let mut metadata = notes.clone();
                     // Notes that came with a loaded save give way to new ones.
@@ -175,7 +202,10 @@ impl Request {
                 SaveOutcome::Loaded(slot.clone())
             }
             Request::Remove(slot) => {
-                outside.ask(|| game.save_folder()?.remove(slot).map(|()| Vec::new()))?;
+                outside.ask(|| {
+                    refuse_after_failure(slot)?;
+                    game.save_folder()?.remove(slot).map(|()| Vec::new())
+                })?;
                 SaveOutcome::Removed(slot.clone())
             }
             Request::List => {

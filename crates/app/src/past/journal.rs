@@ -62,7 +62,8 @@ impl Journal {
     /// Forgets this tick, which it reaches, and those after it.
     pub fn forget_from(&mut self, tick: u64) {
         while let Some((_, step)) = self.runs.pop_back_if(|run| run.0 >= tick) {
-            self.size -= step.size();
+            // A journal that is only read has not measured its steps.
+            self.size = self.size.saturating_sub(step.size());
         }
         self.ticks.end = tick;
     }

@@ -4,7 +4,9 @@
 mod history;
 mod journal;
 mod recorder;
+mod stream;
 
 pub use history::History;
 pub(crate) use journal::Journal;
 pub(crate) use recorder::Recorder;
+pub(crate) use stream::Stream;

@@ -1,13 +1,14 @@
 //! Gathers a replay while the game runs: of the whole run, or of its last seconds.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use quadrille_ecs::Result;
 
-use super::Journal;
+use super::{Journal, Stream};
 use crate::GameSnapshot;
 use crate::outside::Step;
-use crate::replay::Track;
+use crate::replay::{Stretch, Track};
 
 /// A rolling recording holds from one to two stretches, each of this many ticks or bytes.
 const STRETCH_TICKS: u64 = 600;
@@ -29,6 +30,7 @@ pub(crate) struct Recorder {
     jump: Option<Arc<[u8]>>,
     /// Whether the game may have been changed, or moved to another tick, since the last step.
     pub is_behind: bool,
+    pub stream: Option<Stream>,
 }
 
 impl Recorder {
@@ -41,6 +43,47 @@ impl Recorder {
             checksums: Vec::new(),
             jump: None,
             is_behind: false,
+            stream: None,
+        }
+    }
+
+    /// Forgets all that was recorded, and goes on into the same stream.
+    pub fn restart(&mut self, is_rolling: bool, start: GameSnapshot) {
+        let mut stream = self.stream.take();
+        stream.iter_mut().for_each(|it| it.written_to = None);
+        *self = Self {
+            stream,
+            ..Self::new(is_rolling, start)
+        };
+    }
+
+    /// Writes the new ticks to the stream, if there is one and it is time to.
+    pub fn stream_if_due(&mut self, now: impl FnOnce() -> Duration) {
+        let Some(stream) = self.stream.as_mut().filter(|it| it.failure.is_none()) else {
+            return;
+        };
+        let all = self.journal.ticks();
+        let ticks = stream.written_to.unwrap_or(all.start)..all.end;
+        if ticks.is_empty() || !stream.take_turn(now()) {
+            return;
+        }
+        let start = stream.written_to.is_none().then(|| self.start.to_bytes());
+        let checksum = |count| match self.checksums.binary_search_by_key(&count, |it| it.0) {
+            Ok(place) => Some(self.checksums[place].1),
+            Err(_) => (count == all.start).then(|| self.start.checksum()),
+        };
+        let written = start.transpose().and_then(|start| {
+            stream.write(Stretch {
+                start: start.map(Arc::from).as_ref(),
+                ticks,
+                journal: &self.journal,
+                checksum: &checksum,
+                ending: None,
+            })
+        });
+        if let Err(error) = written {
+            tracing::warn!("the recording is no longer written as it goes: {error}");
+            stream.failure = Some(error);
         }
     }
 
@@ -48,10 +91,13 @@ impl Recorder {
     pub fn catch_up(&mut self, now: &GameSnapshot) -> Result {
         let tick = now.tick();
         if self.is_rolling || tick == self.start.tick() || !self.journal.reaches(tick) {
-            *self = Self::new(self.is_rolling, now.clone());
+            self.restart(self.is_rolling, now.clone());
             return Ok(());
         }
         self.journal.forget_from(tick);
+        if let Some(stream) = &mut self.stream {
+            stream.written_to = stream.written_to.min(Some(tick));
+        }
         while self.checksums.pop_if(|last| last.0 > tick).is_some() {}
         let is_as_recorded = self.checksums.last() == Some(&(tick, now.checksum()));
         self.jump = match is_as_recorded {

@@ -1,128 +1,56 @@
-//! A replay's bytes: a mark, the format's version, the body's length and XXH3 hash, and the body.
+//! A replay's bytes: a mark, the format's version, and pieces, which a game appends as it runs.
 //!
-//! The body is a [`Head`] and an [`Entry`] for each tick, in the encoding of saves. No count of
-//! ticks is stored, so time and memory follow the file's real length.
+//! | bytes | a piece has, in little-endian order |
+//! |---|---|
+//! | 4 | the length of its body |
+//! | 4 | the low half of the XXH3 hash of that length, which tells a damaged length from a cut file |
+//! | 8 | the XXH3 hash of the body, seeded with that of the piece before, or with 0 |
+//! | the length | the [body](super::piece) |
+//!
+//! Format 1 has one body, after its length and its hash in 8 bytes each.
 
-use std::borrow::Cow;
-use std::sync::Arc;
+use quadrille_ecs::{Error, Result};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use quadrille_ecs::value::{Decoder, Encoder};
-use quadrille_ecs::{Error, Map, Result, Save};
-use serde::{Deserialize, Serialize, Serializer};
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::{Ending, Replay, Track};
-use crate::Input;
-use crate::game::LAST_TICK_COUNT;
-use crate::outside::{Answer, Step};
-use crate::past::Journal;
+use super::piece::{PieceDecoder, PieceEncoder, Stretch};
+use super::{Identity, Replay};
 
 /// No text starts with this byte, and the line end shows a transfer that rewrote line ends.
 const MARK: &[u8; 8] = b"\x89QPLAY\r\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// As much as [`Platform::read`](crate::Platform::read) takes.
 const MAX_BYTES: usize = 256 << 20;
+/// When a whole replay is written at once, each piece has this many ticks.
+const TICKS_IN_A_PIECE: u64 = 600;
 
-/// Files hold the fields of these types by name, so none may be renamed.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Head<'a> {
-    title: Cow<'a, str>,
-    traits: Cow<'a, [String]>,
-    first_tick: u64,
-    /// Of the save that the run starts from, which is the first blob.
-    checksum: Option<u64>,
-    ending: Ending,
-    #[serde(borrow)]
-    blobs: Vec<Blob<'a>>,
-}
-
-#[derive(Deserialize)]
-struct Blob<'a>(&'a [u8]);
-
-impl Serialize for Blob<'_> {
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        output.serialize_bytes(self.0)
-    }
-}
-
-/// A step, unless it is that of the tick before, and the checksum after the tick, if one was taken.
-type Entry = (Option<Change>, Option<u64>);
-
-/// Bytes are numbers of blobs. The input and the readings are left out if they are as before.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Change {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    jump: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    input: Option<Input>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    readings: Option<Map<String, Result<usize, String>>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    answers: Vec<Result<usize, String>>,
-}
-
-/// Each different blob has one number, so a level that is loaded often is stored once.
+/// Makes the bytes of one file, a piece at a time.
 #[derive(Default)]
-struct Numbers<'a>(Map<&'a [u8], usize>, Vec<Blob<'a>>);
+pub(crate) struct FileEncoder {
+    pieces: PieceEncoder,
+    last_hash: u64,
+    length: usize,
+}
 
-impl<'a> Numbers<'a> {
-    fn of(&mut self, bytes: &'a [u8]) -> usize {
-        *self.0.entry(bytes).or_insert_with(|| {
-            self.1.push(Blob(bytes));
-            self.1.len() - 1
-        })
-    }
-
-    fn of_answer(&mut self, answer: &'a Answer) -> Result<usize, String> {
-        Ok(self.of(answer.as_ref()?))
-    }
-
-    fn change(&mut self, before: &Step, step: &'a Step) -> Change {
-        Change {
-            jump: step.jump.as_ref().map(|save| self.of(save)),
-            input: (!step.input.is_identical(&before.input)).then(|| Input::clone(&step.input)),
-            readings: (step.readings != before.readings).then(|| {
-                let readings = step.readings.iter();
-                (readings.map(|(key, answer)| (key.clone(), self.of_answer(answer)))).collect()
-            }),
-            answers: step.answers.iter().map(|one| self.of_answer(one)).collect(),
-        }
+impl FileEncoder {
+    /// The bytes to append. After an error, no more may be.
+    pub fn encode(&mut self, game: &Identity, stretch: Stretch) -> Result<Vec<u8>> {
+        let body = self.pieces.encode(game, stretch)?;
+        let mut bytes = match self.length {
+            0 => [&MARK[..], &VERSION.to_le_bytes()].concat(),
+            _ => Vec::new(),
+        };
+        let length = (body.len() as u32).to_le_bytes();
+        self.last_hash = xxh3_64_with_seed(&body, self.last_hash);
+        bytes.extend([length, hash_of_length(length)].as_flattened());
+        bytes.extend(self.last_hash.to_le_bytes());
+        bytes.extend(body);
+        self.length += bytes.len();
+        check_size(self.length).map(|()| bytes)
     }
 }
 
-impl Change {
-    fn after(self, before: &Step, blobs: &[Arc<[u8]>]) -> Result<Step> {
-        let blob = |number: usize| blobs.get(number).cloned().ok_or_else(no_blob);
-        let answer = |stored: Result<usize, String>| match stored {
-            Ok(number) => blob(number).map(Ok),
-            Err(cause) => Ok(Err(cause)),
-        };
-        let readings = match self.readings {
-            None => Arc::clone(&before.readings),
-            Some(readings) => {
-                let read = |(key, stored)| Ok((key, answer(stored)?));
-                Arc::new(readings.into_iter().map(read).collect::<Result<_>>()?)
-            }
-        };
-        Ok(Step {
-            jump: self.jump.map(blob).transpose()?,
-            input: self
-                .input
-                .map_or_else(|| Arc::clone(&before.input), Arc::new),
-            readings,
-            answers: self
-                .answers
-                .into_iter()
-                .map(answer)
-                .collect::<Result<_>>()?,
-        })
-    }
-}
-
-fn no_blob() -> Error {
-    Error::new("it refers to data that it does not hold")
+fn hash_of_length(length: [u8; 4]) -> [u8; 4] {
+    (xxh3_64(&length) as u32).to_le_bytes()
 }
 
 impl Replay {
@@ -135,66 +63,118 @@ impl Replay {
     /// The bytes of a replay file. It is an error if they would be more than the 256 MB that can
     /// be read back.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let (track, ticks) = (&self.track, self.ticks());
-        let mut numbers = Numbers::default();
-        numbers.of(&track.start);
-        let (mut entries, nothing) = (Encoder::new(), Step::default());
-        let mut before = &nothing;
-        for tick in ticks.clone() {
-            let step = track.journal.get(tick).map_or(before, |step| step);
-            let change = (!std::ptr::eq(step, before)).then(|| numbers.change(before, step));
-            entries.encode(&(change, track.checksums.get(&(tick + 1))))?;
-            before = step;
+        let (mut encoder, mut bytes) = (FileEncoder::default(), Vec::new());
+        let (track, all) = (&self.track, self.ticks());
+        let mut first = all.start;
+        loop {
+            let end = all.end.min(first + TICKS_IN_A_PIECE);
+            let stretch = Stretch {
+                start: (first == all.start).then_some(&track.start),
+                ticks: first..end,
+                journal: &track.journal,
+                checksum: &|count| track.checksums.get(&count).copied(),
+                ending: self.ending.filter(|_| end == all.end),
+            };
+            bytes.extend(encoder.encode(&self.game, stretch)?);
+            if end == all.end {
+                return Ok(bytes);
+            }
+            first = end;
         }
-        let mut head = Encoder::new();
-        let parts = Head {
-            title: self.title.as_str().into(),
-            traits: self.traits.as_slice().into(),
-            first_tick: ticks.start,
-            checksum: track.checksums.get(&ticks.start).copied(),
-            ending: self.ending,
-            blobs: numbers.1,
-        };
-        head.encode(&(parts, Blob(entries.bytes())))?;
-        let body = head.bytes();
-        let seal = [body.len() as u64, xxh3_64(body)].map(u64::to_le_bytes);
-        let bytes = [MARK, &VERSION.to_le_bytes()[..], seal.as_flattened(), body].concat();
-        check_size(&bytes).map(|()| bytes)
     }
 
-    /// Reads a replay file of any game. It is an error, which starts with `name`, if the bytes are
-    /// not a replay, or are cut short, damaged or of a newer format.
+    /// Reads a replay file of any game. One that is [cut short](Self::is_cut_short) is read up to
+    /// its last whole piece, with a logged warning.
+    ///
+    /// It is an error, which starts with `name`, if the bytes are not a replay, are damaged or of a
+    /// newer format, or are cut short before the end of the first piece.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Replay> {
-        let read = |body| read(body).map_err(|error| error.context("the replay is damaged"));
-        (unsealed(bytes).and_then(read)).map_err(|error| error.context(name))
+        let replay = read(bytes).map_err(|error| error.context(name))?;
+        if replay.is_cut_short() {
+            tracing::warn!(
+                "{name}: the replay is cut short, as when its game is killed; it ends before tick {}",
+                replay.ticks().end
+            );
+        }
+        Ok(replay)
     }
 }
 
-fn check_size(bytes: &[u8]) -> Result {
-    match bytes.len() {
+fn check_size(length: usize) -> Result {
+    match length {
         ..=MAX_BYTES => Ok(()),
         _ => Err(Error::new("the replay is larger than the limit of 256 MB")),
     }
 }
 
-fn unsealed(bytes: &[u8]) -> Result<&[u8]> {
-    check_size(bytes)?;
+fn cut() -> Error {
+    Error::new("the replay is cut short")
+}
+
+fn damaged(cause: Error) -> Error {
+    cause.context("the replay is damaged")
+}
+
+fn read(bytes: &[u8]) -> Result<Replay> {
+    check_size(bytes.len())?;
     if bytes.iter().zip(MARK).any(|(found, mark)| found != mark) {
         return Err(Error::new(
             "the file is not a replay, or its start is damaged\n  help: `--record` writes one",
         ));
     }
-    let cut = || Error::new("the replay is cut short");
     let rest = bytes.get(MARK.len()..).ok_or_else(cut)?;
     let (version, rest) = rest.split_first_chunk().ok_or_else(cut)?;
-    let version = u32::from_le_bytes(*version);
-    if version != VERSION {
-        return Err(Error::new(format!(
-            "the replay is in format {version}, and this program reads format {VERSION}\n  \
-             help: play it with the release that recorded it"
-        )));
+    let mut decoder = PieceDecoder::default();
+    match u32::from_le_bytes(*version) {
+        1 => (decoder.decode_format_1(body_of_format_1(rest)?)).map_err(damaged)?,
+        VERSION => read_pieces(rest, &mut decoder)?,
+        version => {
+            return Err(Error::new(format!(
+                "the replay is in format {version}, and this program reads formats 1 to {VERSION}\n  \
+                 help: play it with the release that recorded it"
+            )));
+        }
     }
-    let (length, rest) = rest.split_first_chunk().ok_or_else(cut)?;
+    decoder.finish().map_err(damaged)
+}
+
+fn read_pieces(mut rest: &[u8], decoder: &mut PieceDecoder) -> Result {
+    let (mut last_hash, mut count) = (0, 0);
+    while decoder.ending.is_none() {
+        let in_piece = |cause: Error| damaged(cause.context(format!("piece {}", count + 1)));
+        let Some(body) = take_piece(&mut rest, &mut last_hash).map_err(in_piece)? else {
+            return if count == 0 { Err(cut()) } else { Ok(()) };
+        };
+        decoder.decode(body).map_err(in_piece)?;
+        count += 1;
+    }
+    match rest.is_empty() {
+        true => Ok(()),
+        false => Err(damaged(Error::new("it goes on after its last piece"))),
+    }
+}
+
+/// The next body, or `None` if the bytes end before it does.
+fn take_piece<'a>(rest: &mut &'a [u8], last_hash: &mut u64) -> Result<Option<&'a [u8]>> {
+    let Some((&[a, b, c, d, ref seal @ ..], after)) = rest.split_first_chunk::<16>() else {
+        return Ok(None);
+    };
+    let (length, (of_length, of_body)) = ([a, b, c, d], seal.split_at(4));
+    if hash_of_length(length) != of_length {
+        return Err(Error::new("its length does not match its hash"));
+    }
+    let Some((body, after)) = after.split_at_checked(u32::from_le_bytes(length) as usize) else {
+        return Ok(None);
+    };
+    (*rest, *last_hash) = (after, xxh3_64_with_seed(body, *last_hash));
+    match last_hash.to_le_bytes() == of_body {
+        true => Ok(Some(body)),
+        false => Err(Error::new("it does not match its hash")),
+    }
+}
+
+fn body_of_format_1(bytes: &[u8]) -> Result<&[u8]> {
+    let (length, rest) = bytes.split_first_chunk().ok_or_else(cut)?;
     let (hash, body) = rest.split_first_chunk().ok_or_else(cut)?;
     let cause = match (body.len() as u64, u64::from_le_bytes(*length)) {
         (found, length) if found < length => format!("cut short: it has {found} of {length} bytes"),
@@ -203,39 +183,4 @@ fn unsealed(bytes: &[u8]) -> Result<&[u8]> {
         _ => return Ok(body),
     };
     Err(Error::new(format!("the replay is {cause}")))
-}
-
-fn read(body: &[u8]) -> Result<Replay> {
-    let mut decoder = Decoder::new(body);
-    let (head, entries): (Head, Blob) = decoder.decode()?;
-    if !decoder.is_empty() || head.first_tick > LAST_TICK_COUNT {
-        return Err(Error::new("its head is not one that a game writes"));
-    }
-    let blobs = Vec::from_iter(head.blobs.iter().map(|blob| Arc::from(blob.0)));
-    let start: &Arc<[u8]> = blobs.first().ok_or_else(no_blob)?;
-    Save::from_bytes(start)?;
-    let mut track = Track {
-        start: Arc::clone(start),
-        journal: Journal::starting_at(head.first_tick),
-        checksums: Map::from_iter(head.checksum.map(|sum| (head.first_tick, sum))),
-    };
-    let (mut decoder, mut step) = (Decoder::new(entries.0), Arc::<Step>::default());
-    while !decoder.is_empty() {
-        let (change, checksum): Entry = decoder.decode()?;
-        match change {
-            Some(change) => {
-                step = Arc::new(change.after(&step, &blobs)?);
-                track.journal.push_new(Arc::clone(&step));
-            }
-            None => track.journal.push(Arc::clone(&step)),
-        }
-        let count = track.journal.ticks().end;
-        track.checksums.extend(checksum.map(|sum| (count, sum)));
-    }
-    Ok(Replay {
-        title: head.title.into_owned(),
-        traits: head.traits.into_owned(),
-        track,
-        ending: head.ending,
-    })
 }

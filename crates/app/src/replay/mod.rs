@@ -1,6 +1,7 @@
 //! A replay: a save, each later tick's step, and checksums to hold a second run to.
 
 mod file;
+mod piece;
 
 use std::fmt;
 use std::ops::Range;
@@ -10,6 +11,9 @@ use quadrille_ecs::{Error, Map, Result};
 use quadrille_files::spelling::quoted;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use file::FileEncoder;
+pub(crate) use piece::Stretch;
+
 use crate::past::Journal;
 
 /// A run of a game, which [`Game::play`](crate::Game::play) repeats exactly.
@@ -17,11 +21,19 @@ use crate::past::Journal;
 /// It stands alone: it holds the levels, slots and values of the profile that the run read.
 #[derive(Clone)]
 pub struct Replay {
-    pub(crate) title: String,
-    /// What the game's fingerprint is made of, so that a refusal can say what differs.
-    pub(crate) traits: Vec<String>,
+    pub(crate) game: Identity,
     pub(crate) track: Track,
-    pub(crate) ending: Ending,
+    /// `None` if its file was cut short.
+    pub(crate) ending: Option<Ending>,
+}
+
+/// Which game a replay is of.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Identity {
+    pub title: String,
+    /// What the game's fingerprint is made of, so that a refusal can say what differs.
+    pub traits: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -51,7 +63,12 @@ impl Replay {
     /// Whether the run ended in a panic.
     #[doc(hidden)]
     pub fn ends_in_panic(&self) -> bool {
-        self.ending != Ending::Clean
+        self.ending.is_some_and(|ending| ending != Ending::Clean)
+    }
+
+    /// Whether its file stops before the end of the run, as when the game was killed.
+    pub fn is_cut_short(&self) -> bool {
+        self.ending.is_none()
     }
 
     pub(crate) fn check_traits(&self, own: &[String]) -> Result {
@@ -59,8 +76,8 @@ impl Replay {
             let missing = other.iter().find(|item| !list.contains(item));
             missing.map(|item| item.escape_debug().to_string())
         };
-        let cause = match (lacks(own, &self.traits), lacks(&self.traits, own)) {
-            _ if own == self.traits => return Ok(()),
+        let cause = match (lacks(own, &self.game.traits), lacks(&self.game.traits, own)) {
+            _ if own == self.game.traits => return Ok(()),
             (Some(its), Some(own)) => format!("that one has {its}, and this one has {own}"),
             (Some(its), None) => format!("only that one has {its}"),
             (None, Some(own)) => format!("only this one has {own}"),
@@ -69,7 +86,7 @@ impl Replay {
         Err(Error::new(format!(
             "the replay is of another game or version, {}: {cause}\n  \
              help: play it with the build that recorded it",
-            quoted(&self.title)
+            quoted(&self.game.title)
         )))
     }
 
@@ -92,6 +109,11 @@ impl Replay {
 
 impl fmt::Debug for Replay {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Replay of {:?}, ticks {:?}", self.title, self.ticks())
+        write!(
+            f,
+            "Replay of {:?}, ticks {:?}",
+            self.game.title,
+            self.ticks()
+        )
     }
 }

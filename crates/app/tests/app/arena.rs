@@ -152,13 +152,39 @@ pub fn play_everything(game: &mut Game, folder: &Path) -> Vec<u64> {
     checksums
 }
 
-/// The bytes of a replay file before its body.
+/// The bytes of a replay file of format 1 before its body.
 pub const SEAL: usize = 28;
 
-/// A replay file with this body, and the right length and hash.
+/// A replay file of format 1 with this body, and the right length and hash.
 pub fn sealed(body: &[u8]) -> Vec<u8> {
     let seal = [body.len() as u64, xxhash_rust::xxh3::xxh3_64(body)].map(u64::to_le_bytes);
     [b"\x89QPLAY\r\n\x01\0\0\0", seal.as_flattened(), body].concat()
+}
+
+/// The bodies of the pieces of a replay file of format 2, whatever their hashes.
+pub fn pieces_of(bytes: &[u8]) -> Vec<Vec<u8>> {
+    let (mut rest, mut bodies) = (bytes.get(12..).unwrap_or_default(), Vec::new());
+    while let Some((seal, after)) = rest.split_first_chunk::<16>() {
+        let length = u32::from_le_bytes(*seal.first_chunk().unwrap()) as usize;
+        let body;
+        (body, rest) = after.split_at(length.min(after.len()));
+        bodies.push(body.to_vec());
+    }
+    bodies
+}
+
+/// A replay file of format 2 with these bodies, and the right lengths and hashes.
+pub fn of_pieces(bodies: &[Vec<u8>]) -> Vec<u8> {
+    use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+    let (mut bytes, mut hash) = (b"\x89QPLAY\r\n\x02\0\0\0".to_vec(), 0);
+    for body in bodies {
+        let length = (body.len() as u32).to_le_bytes();
+        hash = xxh3_64_with_seed(body, hash);
+        bytes.extend([length, (xxh3_64(&length) as u32).to_le_bytes()].as_flattened());
+        bytes.extend(hash.to_le_bytes());
+        bytes.extend(body);
+    }
+    bytes
 }
 
 /// Plays whatever can be read of the bytes, through any mismatch, and tells whether they could be.

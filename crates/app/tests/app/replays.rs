@@ -48,7 +48,7 @@ fn a_replay_repeats_loads_levels_and_profile_reads_with_none_of_the_files() -> R
 }
 
 #[test]
-fn the_committed_replay_plays_and_is_written_back_byte_for_byte() -> Result {
+fn the_committed_replay_of_format_1_plays_and_so_does_its_copy_in_format_2() -> Result {
     let mut game = arena(tempdir()?.path());
     play(&mut game, FIXTURE)?;
     assert_eq!(
@@ -58,7 +58,11 @@ fn the_committed_replay_plays_and_is_written_back_byte_for_byte() -> Result {
         ),
         (40, 1)
     );
-    assert_eq!(Replay::from_bytes("", FIXTURE)?.to_bytes()?, FIXTURE);
+    let copy = Replay::from_bytes("", FIXTURE)?.to_bytes()?;
+    assert_eq!(Replay::from_bytes("", &copy)?.to_bytes()?, copy);
+    let mut again = arena(tempdir()?.path());
+    play(&mut again, &copy)?;
+    assert_eq!(again.checksum()?, game.checksum()?);
     Ok(())
 }
 
@@ -198,7 +202,7 @@ fn a_cut_damaged_or_newer_replay_is_refused_with_the_cause() {
         bytes[place] ^= 2;
         let cause = match place {
             0..8 => "not a replay",
-            8..12 => "this program reads format 1",
+            8..12 => "this program reads formats 1 to 2",
             12..20 => " bytes",
             _ => "does not match its hash",
         };
@@ -214,8 +218,12 @@ fn a_mutated_replay_is_refused_or_plays_and_never_panics() -> Result {
     let (mut random, folder) = (Pcg32::new(2026, 1), tempdir()?);
     let mut below = |limit: usize| random.next_u32() as usize % limit;
     let (mut game, mut read) = (arena(folder.path()), 0);
-    for _ in 0..rounds {
-        let mut body = FIXTURE[SEAL..].to_vec();
+    let pieces = pieces_of(&crate::recording::with_rewinds()?.0);
+    for round in 0..rounds {
+        let piece = (round % 2 == 1).then(|| below(pieces.len()));
+        let mut body = piece
+            .map_or(&FIXTURE[SEAL..], |piece| &pieces[piece])
+            .to_vec();
         for _ in 0..=below(2) {
             let (at, from) = (below(body.len()), below(body.len()));
             let end = body.len().min(from + 1 + below(20));
@@ -226,7 +234,11 @@ fn a_mutated_replay_is_refused_or_plays_and_never_panics() -> Result {
                 _ => body[at] = below(256) as u8,
             }
         }
-        read += usize::from(survives(&mut game, &sealed(&body)));
+        let bytes = match piece {
+            Some(piece) => of_pieces(&[&pieces[..piece], &[body], &pieces[piece + 1..]].concat()),
+            None => sealed(&body),
+        };
+        read += usize::from(survives(&mut game, &bytes));
     }
     assert!(
         read > rounds / 20 && read < rounds * 19 / 20,

@@ -325,3 +325,43 @@ fn a_damaged_profile_is_reported_and_kept_and_new_values_hold_for_the_run() -> R
     assert_eq!(fs::read(file)?, b"{ oops");
     Ok(())
 }
+
+#[test]
+fn two_copies_of_a_game_see_and_keep_each_others_profile_writes() -> Result {
+    let folder = tempdir()?;
+    let mut games = [(); 2].map(|()| lone_arena(folder.path()));
+    // Each of these adds one to the value that it reads. A change of length shows on any clock.
+    for (turn, start) in [0, 1, 0, 1].into_iter().zip([8, 98, 998, 9998]) {
+        games[turn].save_folder()?.profile()?.set("bonus", &start)?;
+        tap(&mut games[turn], Key::P);
+        tap(&mut games[turn], Key::P);
+        games[1 - turn].tick()?;
+        assert_eq!(bonus(&mut games[1 - turn])?, Some(start + 2));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_value_that_is_set_in_every_tick_goes_to_the_disk_once() -> Result {
+    let folder = tempdir()?;
+    let mut game = lone_arena(folder.path());
+    let value = (0.3f32, Key::W, Tally::default(), Some(vec![1u8]), -1i64);
+    game.add_systems(Tick, move |mut it: ResMut<Profile>| it.set("all", &value))?;
+    game.tick()?;
+    let lock = folder.path().join("data/profile.lock");
+    fs::remove_file(&lock)?;
+    game.run_ticks(5)?;
+    assert!(!lock.exists());
+    Ok(())
+}
+
+#[test]
+fn a_game_that_starts_clears_what_a_kill_left_in_its_folder() -> Result {
+    let folder = tempdir()?;
+    let left = folder.path().join("data/.slot-old.save.x7Kq2B");
+    fs::create_dir(folder.path().join("data"))?;
+    fs::write(&left, "half a save")?;
+    lone_arena(folder.path()).start()?;
+    assert!(!left.exists());
+    Ok(())
+}

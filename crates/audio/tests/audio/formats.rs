@@ -131,10 +131,9 @@ fn sounds_in(folder: &Path, found: &mut Vec<PathBuf>) {
 }
 
 #[test]
+#[ignore = "needs the folder of real files that `QUADRILLE_CORPUS` names"]
 fn every_sound_of_the_corpus_loads_and_is_heard() {
-    let Some(corpus) = std::env::var_os("QUADRILLE_CORPUS") else {
-        return eprintln!("skipped: QUADRILLE_CORPUS is not set");
-    };
+    let corpus = std::env::var_os("QUADRILLE_CORPUS").expect("QUADRILLE_CORPUS is set");
     let mut files = Vec::new();
     sounds_in(&std::path::absolute(corpus).unwrap(), &mut files);
     assert!(!files.is_empty());

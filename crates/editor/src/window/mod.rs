@@ -2,6 +2,8 @@
 
 mod painter;
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use egui::ViewportId;
 use egui_winit::winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use egui_winit::winit::event::{DeviceId, KeyEvent, WindowEvent};
@@ -10,7 +12,7 @@ use egui_winit::winit::window::Window;
 use glam::Vec2;
 use quadrille_app::{DrawList, Game};
 use quadrille_ecs::Result;
-use quadrille_window::{Cover, Overlay};
+use quadrille_window::{Cover, OnExit, Overlay};
 
 use crate::Editor;
 use painter::Painter;
@@ -19,7 +21,7 @@ use painter::Painter;
 const ROOMY: Vec2 = Vec2::new(1360.0, 840.0);
 
 /// Plays `game` in a window, with the editor on F1.
-pub fn run(game: &mut Game, editor: Editor) -> Result {
+pub fn run(game: &mut Game, editor: Editor, on_exit: OnExit) -> Result {
     let mut host = Host {
         editor,
         egui: None,
@@ -27,8 +29,11 @@ pub fn run(game: &mut Game, editor: Editor) -> Result {
         pointer: None,
         modifiers: ModifiersState::empty(),
     };
-    let outcome = quadrille_window::run_under(&mut host, game);
-    outcome.and(host.editor.finish(game))
+    let run = AssertUnwindSafe(|| quadrille_window::run_under(&mut host, game, on_exit));
+    catch_unwind(run).unwrap_or_else(|panic| {
+        _ = (host.editor.keep_unsaved_edits(game)).inspect_err(|error| tracing::error!("{error}"));
+        resume_unwind(panic)
+    })
 }
 
 struct Host {
@@ -240,5 +245,9 @@ impl Overlay for Host {
 
     fn is_over(&self, _: &Game) -> bool {
         self.editor.is_quitting()
+    }
+
+    fn finish(&mut self, game: &mut Game) -> Result {
+        std::mem::take(&mut self.editor).finish(game)
     }
 }

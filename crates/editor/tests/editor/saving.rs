@@ -135,3 +135,44 @@ fn revert_asks_first() {
         assert_eq!(person.get::<Health>("/hero").max, max);
     }
 }
+
+fn finish(person: &mut Person) {
+    let Session { game, editor } = person.screen.state_mut();
+    std::mem::take(editor).finish(game).unwrap();
+}
+
+#[test]
+fn edits_that_nobody_was_asked_about_go_to_a_new_file_beside_the_level() {
+    let mut person = with_an_edit();
+    let earlier = person.level_file().with_extension("unsaved.json");
+    fs::write(&earlier, "earlier").unwrap();
+    // The question is open, and the system does not wait for its answer.
+    close_the_window(&mut person);
+    finish(&mut person);
+    let copy = person.level_file().with_extension("unsaved-2.json");
+    assert_eq!(
+        [person.level_file(), earlier, copy].map(|file| fs::read_to_string(file).unwrap()),
+        [LEVEL.to_owned(), "earlier".to_owned(), edited_level()]
+    );
+}
+
+#[test]
+fn edits_that_were_saved_or_given_up_leave_no_copy() {
+    for answer in ["Quit without saving", "Save and quit"] {
+        let mut person = with_an_edit();
+        close_the_window(&mut person);
+        person.click(answer);
+        finish(&mut person);
+        assert_eq!(person.folder.path().read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn edits_of_a_level_whose_folder_is_gone_go_to_the_save_folder() {
+    let mut person = with_an_edit();
+    fs::remove_dir_all(person.folder.path()).unwrap();
+    finish(&mut person);
+    let folder = person.game().save_folder().unwrap();
+    let copy = fs::read_to_string(folder.path().join("cave.unsaved.json"));
+    assert_eq!(copy.unwrap(), edited_level());
+}

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use quadrille_ecs::{Error, Result, Save};
 
-use super::{Profile, binary, read_save, write_save};
+use super::{Profile, SaveForm, binary, encode_save, read_save, under_test};
+use crate::atomic::write_without_clearing;
+use crate::leftovers;
 use crate::spelling::{hint, shown};
 
 /// Escaped, a name takes up to three times this, which fits every file system.
@@ -18,12 +21,18 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 /// Keeps a slot named `con` or `nul` from meaning a device on Windows.
 const PREFIX: &str = "slot-";
 const SUFFIX: &str = ".save";
+const PROFILE: &str = "profile.json";
+/// A folder with more entries than this is not searched for temporary files at every write.
+const ENTRIES_SEARCHED_A_WRITE: usize = 256;
 
 /// The folder that holds one game's saves and its [`Profile`]. It is made at the first write.
 ///
 /// A slot's name is any text of 1 to 72 bytes. Two names that differ are two slots on every platform.
 #[derive(Clone, Debug)]
-pub struct SaveFolder(PathBuf);
+pub struct SaveFolder {
+    path: PathBuf,
+    is_for_test: bool,
+}
 
 /// A save in a [`SaveFolder`], not yet read.
 #[derive(Clone, Debug)]
@@ -79,14 +88,18 @@ pub(super) fn make_folder_of(file: &Path) -> Result {
 impl SaveFolder {
     /// The folder named after `game` in the platform's data folder, or in `QUADRILLE_DATA_DIR` if that is set.
     ///
+    /// A test that does not set the variable gets a [folder of its own](Self::is_for_test) instead.
+    ///
     /// # Errors
     ///
     /// If there is no such place, or the name is empty or longer than 72 bytes.
     pub fn of_game(game: &str) -> Result<SaveFolder> {
         check_length("game", game)?;
         let chosen = std::env::var_os("QUADRILLE_DATA_DIR").filter(|path| !path.is_empty());
-        let data = chosen
-            .map(PathBuf::from)
+        let of_test = chosen.is_none().then(under_test::data_folder).flatten();
+        let is_for_test = of_test.is_some();
+        let data = (chosen.map(PathBuf::from))
+            .or(of_test)
             .or_else(dirs::data_dir)
             .ok_or_else(|| {
                 Error::new("this user has no data folder\n  help: set `QUADRILLE_DATA_DIR`")
@@ -94,21 +107,54 @@ impl SaveFolder {
         let name = utf8_percent_encode(game, ESCAPED)
             .to_string()
             .replace("%20", "+");
-        Ok(SaveFolder(data.join(name)))
+        let path = data.join(name);
+        Ok(SaveFolder { path, is_for_test })
     }
 
     /// The folder at `path`.
     pub fn at(path: impl Into<PathBuf>) -> SaveFolder {
-        SaveFolder(path.into())
+        SaveFolder {
+            path: path.into(),
+            is_for_test: false,
+        }
     }
 
     /// Where the folder is.
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
+    }
+
+    /// Whether [`of_game`](Self::of_game) found that a test is running, and gave it a temporary folder in
+    /// place of the player's.
+    pub fn is_for_test(&self) -> bool {
+        self.is_for_test
+    }
+
+    /// Deletes the temporary files that were left here by processes killed while they wrote. A game
+    /// does this as it starts, and so does [`write`](Self::write).
+    pub fn clear_temporary_files(&self) {
+        self.clear_and_count();
+    }
+
+    fn clear_and_count(&self) -> usize {
+        // These are the engine's files, but for a copy that the player may have made.
+        let kinds = [SUFFIX, PROFILE, ".replay", ".desync"];
+        leftovers::clear(&self.path, |name, ending| {
+            kinds.iter().any(|kind| name.ends_with(kind.as_bytes()))
+                && !ending.eq_ignore_ascii_case(b"backup")
+        })
+    }
+
+    /// Clears seldom enough that a write costs no more in a folder of many slots.
+    fn clear_if_due(&self) {
+        static WRITES_LEFT: AtomicUsize = AtomicUsize::new(0);
+        let left = WRITES_LEFT.load(Ordering::Relaxed).checked_sub(1);
+        let left = left.unwrap_or_else(|| self.clear_and_count() / ENTRIES_SEARCHED_A_WRITE);
+        WRITES_LEFT.store(left, Ordering::Relaxed);
     }
 
     fn file(&self, slot: &str) -> Result<PathBuf> {
-        check_length("slot", slot).map(|()| self.0.join(file_name(slot)))
+        check_length("slot", slot).map(|()| self.path.join(file_name(slot)))
     }
 
     /// The file of a slot that is in use.
@@ -118,7 +164,7 @@ impl SaveFolder {
             let hint = hint(slot, self.list()?.iter().map(Slot::name));
             return Err(Error::new(format!(
                 "{}: no save in slot `{}`{hint}",
-                self.0.display(),
+                self.path.display(),
                 shown(slot)
             )));
         }
@@ -133,7 +179,12 @@ impl SaveFolder {
     pub fn write(&self, slot: &str, save: &Save) -> Result {
         let file = self.file(slot)?;
         make_folder_of(&file)?;
-        write_save(file, save)
+        self.clear_if_due();
+        let bytes = encode_save(save, SaveForm::Binary);
+        write_without_clearing(
+            &file,
+            &bytes.map_err(|error| error.context(file.display()))?,
+        )
     }
 
     /// The save in a slot.
@@ -161,7 +212,7 @@ impl SaveFolder {
     ///
     /// If the folder is there and cannot be read.
     pub fn list(&self) -> Result<Vec<Slot>> {
-        let entries = match fs::read_dir(&self.0) {
+        let entries = match fs::read_dir(&self.path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>),
         };
@@ -175,7 +226,7 @@ impl SaveFolder {
                 modified,
             })
         };
-        let entries = entries.map_err(|cause| failed(&self.0, "read", cause))?;
+        let entries = entries.map_err(|cause| failed(&self.path, "read", cause))?;
         let mut slots = Vec::from_iter(entries.into_iter().filter_map(slot));
         slots.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(slots)
@@ -187,7 +238,7 @@ impl SaveFolder {
     ///
     /// If its file is there and cannot be read, or is damaged.
     pub fn profile(&self) -> Result<Profile> {
-        Profile::open(self.0.join("profile.json"))
+        Profile::open(self.path.join(PROFILE))
     }
 }
 

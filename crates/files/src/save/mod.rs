@@ -6,6 +6,7 @@ mod binary;
 mod folder;
 mod profile;
 mod text;
+mod under_test;
 
 use std::path::Path;
 

@@ -1,6 +1,8 @@
 //! What belongs to the player and not to a world, so that loading a save never reverts it.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Error, Result};
@@ -17,30 +19,48 @@ const FORMAT: u32 = 1;
 
 /// Settings, bindings and unlocks: values by key, in a JSON file that is written at each change.
 ///
-/// Get one from [`SaveFolder::profile`](super::SaveFolder::profile).
+/// Get one from [`SaveFolder::profile`](super::SaveFolder::profile). A change touches only its own key, so
+/// any number of processes may share the file.
 #[derive(Clone, Debug)]
 pub struct Profile {
     path: PathBuf,
     /// The file's struct, whose `values` is a map.
     tree: Value,
+    /// Of the file that the tree is from.
+    stamp: Stamp,
 }
+
+/// A file's time and length, or `None` if there is no such file.
+type Stamp = Option<(SystemTime, u64)>;
 
 const VALUES: &str = "values";
 
 impl Profile {
     pub(super) fn open(path: PathBuf) -> Result<Profile> {
         let name = path.display().to_string();
-        let mut tree = Value::Null;
+        let (mut tree, stamp) = (Value::Null, stamp(&path));
         match path.try_exists() {
             Ok(false) => tree.set_field(VALUES, Value::Map(Vec::new())),
             _ => tree = text::read("profile", FORMAT, &name, &read_bytes(&path)?)?,
         }
         match tree.field(VALUES) {
-            Some(Value::Map(_)) => Ok(Profile { path, tree }),
+            Some(Value::Map(_)) => Ok(Profile { path, tree, stamp }),
             _ => Err(Error::new(format!(
                 "{name}: the profile has no object of `{VALUES}`"
             ))),
         }
+    }
+
+    /// Reads the file again if it has changed, as it does when another copy of the game writes it.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or is damaged. This profile is then as it was.
+    pub fn refresh(&mut self) -> Result {
+        if self.stamp != stamp(&self.path) {
+            *self = Profile::open(self.path.clone())?;
+        }
+        Ok(())
     }
 
     /// The value under `key`, if there is one.
@@ -77,13 +97,15 @@ impl Profile {
 
     /// Starts from the file, so that what was written there since it was opened stays.
     fn change(&mut self, change: impl FnOnce(&mut Value)) -> Result {
+        make_folder_of(&self.path)?;
+        let _lock = lock(&self.path);
         let mut fresh = Profile::open(self.path.clone())?;
         fresh.tree.field_mut(VALUES).map(change);
-        make_folder_of(&self.path)?;
-        write_atomically(
-            &self.path,
-            text::write("profile", FORMAT, fresh.tree.clone())?,
-        )?;
+        let text = text::write("profile", FORMAT, fresh.tree.clone())?;
+        if !read_bytes(&self.path).is_ok_and(|old| old == text.as_bytes()) {
+            write_atomically(&self.path, text)?;
+            fresh.stamp = stamp(&self.path);
+        }
         *self = fresh;
         Ok(())
     }
@@ -91,4 +113,21 @@ impl Profile {
     fn blame(&self, key: &str, error: Error) -> Error {
         error.context(format_args!("{}: `{}`", self.path.display(), shown(key)))
     }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let facts = path.metadata().ok()?;
+    Some((facts.modified().ok()?, facts.len()))
+}
+
+/// Waits until no other process is changing the profile, and keeps them waiting until the file is
+/// closed. The lock is a file of its own, since each change replaces the profile's.
+///
+/// Where there is no lock to be had, the change goes ahead: either the file system has no locks, or the
+/// write will fail too, and name the cause.
+fn lock(profile: &Path) -> Option<File> {
+    let mut options = File::options();
+    options.write(true).create(true).truncate(false);
+    let file = options.open(profile.with_extension("lock")).ok()?;
+    file.lock().ok().map(|()| file)
 }

@@ -63,3 +63,42 @@ fn a_pipe_is_written_to_not_replaced() {
     drop(writer);
     assert_eq!(std::io::read_to_string(reader).unwrap(), "through");
 }
+
+#[test]
+fn a_write_clears_what_killed_writes_left_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name| folder.path().join(name);
+    let others = [
+        ".other.json.x7Kq2B",
+        ".out.json.backup",
+        ".out.json.260131",
+        ".out.json.x7Kq2",
+        "out.json.x7Kq2B",
+    ];
+    let (left, in_use) = (file(".out.json.x7Kq2B"), file(".out.json.9zzQ0a"));
+    for path in others.map(file).iter().chain([&left]) {
+        fs::write(path, "half").unwrap();
+    }
+    fs::write(&in_use, "half").unwrap();
+    let writer = fs::File::open(&in_use).unwrap();
+    writer.lock().unwrap();
+    write_atomically(file("out.json"), "whole").unwrap();
+    assert!(!left.exists() && in_use.exists());
+    // A process that another test is starting may share the open file for a moment.
+    writer.unlock().unwrap();
+    drop(writer);
+    write_atomically(file("out.json"), "whole").unwrap();
+    assert!(!in_use.exists() && others.map(file).iter().all(|path| path.exists()));
+}
+
+#[test]
+fn writers_of_one_file_never_clear_each_others_temporary_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.json");
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| (0..40).for_each(|_| write_atomically(&path, "whole").unwrap()));
+        }
+    });
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}

@@ -228,6 +228,20 @@ impl Editing {
         self.save_to(game, Some(path))
     }
 
+    /// Writes each level that has unsaved edits to a new file beside it, such as `cave.unsaved.json`, or else
+    /// in the game's save folder. It replaces no file, and the edits stay unsaved.
+    ///
+    /// # Errors
+    ///
+    /// If a copy can be written in neither place. The other levels' copies are still written.
+    pub fn save_copies(&mut self, game: &mut Game) -> Result<Saved> {
+        self.end_step();
+        self.notice_reloads(game);
+        let done = self.steps[..self.done].iter();
+        let revisions = Vec::from_iter(done.flat_map(|step| &step.revisions));
+        self.levels.save_copies(game, &revisions)
+    }
+
     fn save_to(&mut self, game: &mut Game, path: Option<&Path>) -> Result<Saved> {
         self.end_step();
         self.notice_reloads(game);

@@ -3,6 +3,7 @@
 //! A save is always the text as it was first read with all the edits that stand, so undoing one
 //! brings back what was written, also after it has been saved.
 
+mod copies;
 mod saving;
 mod scribe;
 

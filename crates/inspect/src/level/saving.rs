@@ -137,7 +137,7 @@ fn check_replaceable(path: &Path, bytes: Option<&[u8]>, expected: &str, is_named
     )))
 }
 
-fn folder_of(file: &Path) -> Option<PathBuf> {
+pub(super) fn folder_of(file: &Path) -> Option<PathBuf> {
     let folder = std::path::absolute(file).ok()?.parent()?.to_owned();
     Some(folder.canonicalize().unwrap_or(folder))
 }

@@ -69,6 +69,7 @@ fn describe(file: &Path) -> Result<String> {
         let replay = Replay::from_bytes(&name, &bytes)?;
         let ticks = counted(replay.ticks().end - replay.ticks().start, "tick", "ticks");
         let ending = replay.ends_in_panic().then_some(", ending in a panic");
+        let ending = ending.or(replay.is_cut_short().then_some(", cut short"));
         return Ok(format!("a replay of {ticks}{}", ending.unwrap_or_default()));
     }
     let mut game = new_game("")?;

@@ -9,6 +9,7 @@ mod network;
 mod new;
 mod outputs;
 mod play;
+mod recording;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -99,9 +100,15 @@ pub fn command() -> ExitCode {
             let mut words = std::env::args_os().skip(2);
             let cargo_options = words.by_ref().take_while(|word| word != "--").collect();
             let game_flags = words.collect();
+            let stop = quadrille_reload::Stop::default();
+            let on_signal = stop.clone();
+            let listener = crate::signals::Listener::new(move || on_signal.request());
+            // The game has a time limit of its own.
+            listener.lift_time_limit();
             quadrille_reload::Dev {
                 cargo_options,
                 game_flags,
+                stop,
             }
             .run()
         }

@@ -1,4 +1,4 @@
-//! What a run leaves behind: the save, the replay, the dump, the checksum and the screenshot.
+//! What a run leaves behind beside its recording: the save, the dump, the checksum and the screenshot.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,6 +9,7 @@ use quadrille_files::{SaveForm, encode_save};
 
 use super::flags::Flags;
 use super::folder;
+use crate::ending;
 
 /// Refuses now what would plainly fail at the end, when a long run would be lost.
 pub(super) fn check(flags: &Flags) -> Result {
@@ -36,36 +37,47 @@ pub(super) fn check(flags: &Flags) -> Result {
     Ok(())
 }
 
-/// The screenshot goes last, so that a missing graphics driver does not cost the rest too.
+/// Writes every output that can be written, and reports each that cannot.
 pub(super) fn write(game: &mut Game, flags: &Flags) -> Result {
-    if let Some(path) = &flags.save {
-        let mut save = game.save()?;
-        folder::note_folder(game, &mut save, path);
-        let bytes = encode_save(&save, SaveForm::of_path(path))?;
-        deliver(game, path, &bytes)?;
-    }
-    if let Some(path) = &flags.dump {
-        deliver(game, path, folder::dump(game, path)?.as_bytes())?;
-    }
-    if flags.checksum {
-        print(format!("checksum {:016x}\n", game.checksum()?))?;
-    }
-    #[cfg(feature = "render")]
-    if let Some(path) = &flags.screenshot {
-        // The picture is the same whatever display the game was played on.
-        game.set_display_scale(1.0);
-        if flags.fit {
-            game.fit_picture()?;
-        }
-        let png = crate::Picture::of(game)?.to_png()?;
-        deliver(game, path, &png)?;
-    }
-    Ok(())
+    let saved = flags.save.as_deref().map_or(Ok(()), |path| {
+        let bytes = save(game, path).map_err(|error| error.context(path.display()))?;
+        deliver(game, path, &bytes)
+    });
+    let dumped = flags.dump.as_deref().map_or(Ok(()), |path| {
+        let text = folder::dump(game, path).map_err(|error| error.context(path.display()))?;
+        deliver(game, path, text.as_bytes())
+    });
+    let summed = match flags.checksum {
+        true => (game.checksum()).and_then(|sum| print(format!("checksum {sum:016x}\n"))),
+        false => Ok(()),
+    };
+    // It goes last, since it moves the camera, and a graphics driver can crash the process.
+    let pictured =
+        (flags.screenshot.as_deref()).map_or(Ok(()), |path| screenshot(game, path, flags));
+    ending::all([saved, dumped, summed, pictured])
 }
 
-pub(super) fn write_replay(game: &mut Game, path: &Path) -> Result {
-    let bytes = game.recording()?.to_bytes()?;
-    deliver(game, path, &bytes)
+fn save(game: &mut Game, path: &Path) -> Result<Vec<u8>> {
+    let mut save = game.save()?;
+    folder::note_folder(game, &mut save, path);
+    encode_save(&save, SaveForm::of_path(path))
+}
+
+#[cfg(feature = "render")]
+fn screenshot(game: &mut Game, path: &Path, flags: &Flags) -> Result {
+    // The picture is the same whatever display the game was played on.
+    game.set_display_scale(1.0);
+    if flags.fit {
+        game.fit_picture()?;
+    }
+    let png = crate::Picture::of(game)?.to_png()?;
+    deliver(game, path, &png)
+}
+
+/// [`check`] has refused the flag.
+#[cfg(not(feature = "render"))]
+fn screenshot(_: &mut Game, _: &Path, _: &Flags) -> Result {
+    Ok(())
 }
 
 pub(super) fn is_stdout(path: &Path) -> bool {

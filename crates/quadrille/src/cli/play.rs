@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use quadrille_app::{Game, InputScript, Replay, Time};
-use quadrille_ecs::Result;
+use quadrille_ecs::{Error, Result};
 
 use super::files::counted;
 use super::flags::Flags;
-use super::{check, complain, folder, inspecting, network, outputs};
-use crate::runners::{default_runner, editing_runner, has_display};
-use crate::{App, crash, subsystems};
+use super::recording::Recording;
+use super::{check, folder, inspecting, network, outputs};
+use crate::runners::{Runner, has_display};
+use crate::signals::Listener;
+use crate::{App, crash, ending, subsystems};
 
 /// How far `--check-determinism` and `--sync-test` go if nothing else says.
 const CHECKED_TICKS: u64 = 600;
@@ -28,10 +30,12 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     if flags.script.is_some() {
         app = app.set(quadrille_inspect::track_levels);
     }
-    if flags.edit {
-        app.runner = Some(Box::new(editing_runner));
-    }
-    let (runner, can_end) = (app.runner.take(), app.can_end);
+    let listener = app.listen_for_signals();
+    let runner = match flags.edit {
+        true => Some(Runner::Editor),
+        false => app.runner.take().map(Runner::Own),
+    };
+    let can_end = app.can_end;
     let own_match = app.own_match.take();
     let headless =
         flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
@@ -60,10 +64,10 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         };
         let ticks = game.check_determinism(flags.ticks.unwrap_or(ticks))?;
         let ticks = counted(ticks, "tick", "ticks");
-        tracing::info!(
+        let verdict = format!(
             "deterministic for {ticks}: on one thread and several, and by way of snapshots and saves"
         );
-        return outputs::write(&mut game, &flags);
+        return end_check(&mut game, &flags, &listener, &verdict);
     }
 
     if flags.network.sync_test {
@@ -71,8 +75,8 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
             .ticks
             .unwrap_or(script_left(&game)?.max(CHECKED_TICKS));
         let ticks = counted(network::sync_test(&mut game, ticks)?, "tick", "ticks");
-        tracing::info!("passed the sync test for {ticks}");
-        return outputs::write(&mut game, &flags);
+        let verdict = format!("passed the sync test for {ticks}");
+        return end_check(&mut game, &flags, &listener, &verdict);
     }
 
     match own_match.filter(|_| flags.network.listen.is_none() && flags.replay.is_none()) {
@@ -95,17 +99,11 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     } else if headless && flags.replay.is_none() {
         tracing::info!("running headless until the game ends; `--ticks N` sets a limit");
     }
-    run(&mut game, &flags, |game| {
-        let outcome = match runner {
-            _ if headless => game.run_ticks(u64::MAX),
-            Some(runner) => runner(game),
-            None => default_runner(game),
-        };
-        outcome.and(game.leave_match())
-    })?;
-    subsystems::suspend(&mut game)?;
-    inspecting::warn_of_rest(&game, &flags, commands_end)?;
-    outputs::write(&mut game, &flags)
+    let runner = match headless {
+        true => Runner::Headless,
+        false => runner.unwrap_or(Runner::Window),
+    };
+    run(&mut game, &flags, runner, listener, commands_end)
 }
 
 /// The game at its level and not started, or at its save or replay.
@@ -150,38 +148,65 @@ fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
     Ok(game)
 }
 
-/// Runs the game, and leaves the replay that is due.
-fn run(game: &mut Game, flags: &Flags, runner: impl FnOnce(&mut Game) -> Result) -> Result {
-    let first = game.tick_count();
-    let outcome = match &flags.record {
-        Some(path) => record(game, path, runner),
-        // The replay of this run exists already, and may be the very file that would be written.
-        None if flags.replay.is_some() => runner(game),
-        None => {
-            game.record_recent()?;
-            crash::guard(game, runner, crash::leave_replay)
+/// Writes the outputs of a check that found no fault. One that was interrupted has not passed.
+fn end_check(game: &mut Game, flags: &Flags, listener: &Listener, verdict: &str) -> Result {
+    listener.lift_time_limit();
+    let checked = match game.is_closing() {
+        true => Err(Error::new(
+            "the check was interrupted before it was complete",
+        )),
+        false => {
+            tracing::info!("{verdict}");
+            Ok(())
         }
     };
-    if let Some(path) = flags.replay.as_ref().filter(|_| outcome.is_ok()) {
-        let ticks = counted(game.tick_count().saturating_sub(first), "tick", "ticks");
-        tracing::info!("{}: played {ticks} with no difference", path.display());
-    }
-    outcome
+    ending::all([checked, outputs::write(game, flags)])
 }
 
-fn record(game: &mut Game, path: &Path, runner: impl FnOnce(&mut Game) -> Result) -> Result {
-    game.record()?;
+/// Runs the game, and writes what is due however it ends.
+fn run(
+    game: &mut Game,
+    flags: &Flags,
+    runner: Runner,
+    listener: Listener,
+    commands_end: u64,
+) -> Result {
     let first = game.tick_count();
-    let write = |game: &mut Game| outputs::write_replay(game, path).map(|()| path.to_owned());
-    match crash::guard(game, runner, write) {
-        Ok(()) => write(game).map(drop),
-        // A window that never opened must not cost an earlier recording.
-        Err(error) if game.tick_count() == first => Err(error),
-        Err(error) => {
-            _ = write(game).inspect_err(complain);
-            Err(error)
-        }
+    let recording = (flags.record.as_deref()).map(|path| Recording::begin(game, path));
+    let recording = recording.transpose()?;
+    // The replay of a replayed run exists already, and may be the very file that would be written.
+    if flags.replay.is_none() {
+        game.record_recent()?;
     }
+    ending::run(game, runner, listener, |game, outcome| {
+        let Some(outcome) = outcome else {
+            match recording {
+                Some(recording) => crash::report(recording.finish(game)),
+                None if flags.replay.is_none() => crash::report(crash::leave_replay(game)),
+                None => {}
+            }
+            return Ok(());
+        };
+        let recorded = match recording {
+            Some(recording) if recording.would_cost_another(game, outcome.is_err()) => Ok(()),
+            Some(recording) => recording.finish(game).map(drop),
+            None => Ok(()),
+        };
+        // The world of a failed run may be broken, and must not replace a good save or level.
+        if outcome.is_err() {
+            return ending::all([outcome, recorded]);
+        }
+        if let Some(path) = &flags.replay {
+            let ticks = counted(game.tick_count().saturating_sub(first), "tick", "ticks");
+            tracing::info!("{}: played {ticks} with no difference", path.display());
+        }
+        ending::all([
+            recorded,
+            subsystems::suspend(game),
+            inspecting::warn_of_rest(game, flags, commands_end),
+            outputs::write(game, flags),
+        ])
+    })
 }
 
 fn read_script(game: &mut Game, path: &Path) -> Result<InputScript> {

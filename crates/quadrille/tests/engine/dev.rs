@@ -127,6 +127,18 @@ fn a_game_that_fails_is_started_again_by_an_edit_in_a_new_folder() {
 }
 
 #[test]
+fn a_signal_to_the_command_closes_its_game_and_leaves_no_temporary_folder() {
+    let flags = "--ticks 999999999999 --record run.replay --dump out.json";
+    let mut session = Session::start(&game(flags));
+    session.wait_until(|session| session.1.0.path().join("run.replay").exists());
+    crate::signal(&session.0, "TERM");
+    session.finish();
+    assert!(session.tick_in("out.json") > 0);
+    let mut built = fs::read_dir(session.1.0.path().join("target")).unwrap();
+    assert!(built.all(|entry| !entry.unwrap().path().is_dir()));
+}
+
+#[test]
 fn outside_a_package_it_says_where_to_run_it() {
     Folder::with(&[])
         .run("dev")

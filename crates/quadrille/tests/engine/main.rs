@@ -8,13 +8,17 @@ mod dev;
 #[cfg(feature = "render")]
 mod maps;
 mod new;
+mod outputs;
 #[cfg(feature = "render")]
 mod pixels;
 mod scripting;
+#[cfg(unix)]
+mod signals;
 mod state;
 // The files have physics in them, and no other feature adds a saved type.
 #[cfg(feature = "physics")]
 mod stored;
+mod test_folders;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 
@@ -112,6 +116,19 @@ impl Outcome {
             "{self:#?}"
         );
     }
+}
+
+/// Sends a signal, such as `INT`, to a process of the test's own.
+#[cfg(unix)]
+fn signal(process: &std::process::Child, name: &str) {
+    let command = format!("kill -{name} {}", process.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &command])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 fn vector(value: &Value) -> [f64; 2] {

@@ -284,3 +284,46 @@ fn a_run_with_the_editor_open_has_the_checksum_of_a_headless_one() {
         folder.checksum("level.json --ticks 20")
     );
 }
+
+#[test]
+fn a_signal_or_the_loss_of_the_window_ends_the_game_with_its_outputs() {
+    for ending in ["INT", "HUP", "windowclose"] {
+        let mut desktop = Desktop::focused(1.0, "--record run.replay --save end.save");
+        match ending {
+            "windowclose" => _ = desktop.xdotool("windowclose WINDOW"),
+            name => crate::signal(&desktop.game.0, name),
+        }
+        desktop.finish();
+        let folder = &desktop.folder;
+        assert_eq!(
+            folder.checksum("--replay run.replay"),
+            folder.checksum("--load end.save")
+        );
+    }
+}
+
+#[cfg(feature = "editor")]
+#[test]
+fn a_signal_ends_a_game_that_is_paused_in_the_editor_and_keeps_its_edits() {
+    let mut desktop = Desktop::launch(1.0, "--edit");
+    desktop.wait_until("the editor", |it| it.pixel(1200.0, 1.0) == EDITOR_BAR);
+    desktop.window = desktop.xdotool("search --onlyvisible --name Quadrille");
+    desktop.xdotool("windowfocus --sync WINDOW");
+    // This is where the scene shows the square.
+    desktop.wait_for_square(406.0, 495.0);
+    let unselected = desktop.pixel(170.0, 95.0);
+    // On a busy machine a click can last too long to count as one.
+    desktop.wait_until("its row selected", |desktop| {
+        desktop.xdotool("mousemove 406 495 click 1 sleep 1");
+        desktop.pixel(170.0, 95.0) != unselected
+    });
+    desktop.xdotool("key Delete");
+    desktop.wait_until("the square deleted", |it| it.pixel(428.0, 495.0) == [0; 3]);
+    crate::signal(&desktop.game.0, "TERM");
+    assert_eq!(desktop.finish()["time"]["tick"], 0);
+    assert!(desktop.log().contains("level.unsaved.json"));
+    let folder = &desktop.folder;
+    assert_eq!(folder.read("level.json"), LEVEL.as_bytes());
+    let copy = folder.run("run level.unsaved.json --headless --dump -");
+    assert_eq!(copy.world()["entities"], json!([]));
+}

@@ -8,6 +8,8 @@ use std::process::{Command, Stdio};
 use quadrille_ecs::{Error, Result, Set};
 use serde::Deserialize;
 
+use super::Stop;
+
 #[derive(Deserialize)]
 struct Line {
     #[serde(default)]
@@ -36,7 +38,7 @@ pub struct Build {
 }
 
 /// An error is one that no edit to the game would mend.
-pub fn build(options: &[OsString]) -> Result<Build> {
+pub fn build(options: &[OsString], stop: &Stop) -> Result<Build> {
     let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
     let mut command = Command::new(&cargo);
     command
@@ -44,6 +46,7 @@ pub fn build(options: &[OsString]) -> Result<Build> {
         .args(options);
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
     let mut child = child.map_err(|cause| format!("cannot run {}: {cause}", cargo.display()))?;
+    let _watch = stop.watch(&child);
     let (mut packages, mut programs, mut errors) = (Set::new(), Vec::new(), String::new());
     let lines = child.stdout.take().map(BufReader::new).into_iter();
     for line in lines

@@ -5,6 +5,7 @@ mod build;
 mod edits;
 mod handover;
 mod mailbox;
+mod stop;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use quadrille_ecs::{Error, Result};
 use tempfile::TempDir;
 
 pub use handover::{is_restarting, resume, suspend};
+pub use stop::Stop;
 
 use build::Program;
 use edits::Edits;
@@ -31,11 +33,14 @@ pub struct Dev {
     pub cargo_options: Vec<OsString>,
     /// For the game.
     pub game_flags: Vec<OsString>,
+    /// Ends the command from another thread.
+    pub stop: Stop,
 }
 
 /// A game's process, which ends with this.
 struct Running {
     child: Child,
+    _watch: stop::Watch,
     /// When its program was written.
     built: Option<SystemTime>,
     /// When it was asked to end.
@@ -65,7 +70,7 @@ struct Session {
 }
 
 impl Dev {
-    /// Returns when the game is closed.
+    /// Returns when the game is closed, or has ended after a [`Stop`].
     pub fn run(self) -> Result {
         let here = std::env::current_dir()?;
         let Some(package) = here.ancestors().find(|it| it.join("Cargo.toml").is_file()) else {
@@ -88,11 +93,18 @@ impl Dev {
         };
         session.edits.add([package.to_owned()])?;
         session.build(None)?;
-        while session.follow_game()? {
+        while !session.dev.stop.is_requested() && session.follow_game()? {
             // A game that has failed may have met a bad level. What it wrote as it ended is no edit.
             let any_file = session.failed.is_some_and(|at| at.elapsed() > AFTERMATH);
             if let Some(edited) = session.edits.wait(POLL, any_file)? {
                 session.build(Some(edited))?;
+            }
+        }
+        // It has been told to end too, and may be writing its files.
+        if let Some(game) = &mut session.game {
+            let status = game.child.wait()?;
+            if !status.success() {
+                return Err(Error::new(format!("the game ended with {status}")));
             }
         }
         Ok(())
@@ -107,7 +119,10 @@ impl Session {
     fn build(&mut self, edited: Option<Instant>) -> Result {
         let began = Instant::now();
         self.failed = None;
-        let build = build::build(&self.dev.cargo_options)?;
+        let build = build::build(&self.dev.cargo_options, &self.dev.stop)?;
+        if self.dev.stop.is_requested() {
+            return Ok(());
+        }
         self.edits.add(build.packages)?;
         let program = match build.program {
             Ok(program) => program,
@@ -186,9 +201,11 @@ impl Session {
             .env(VARIABLE, &self.mailbox.0);
         // As under `cargo run`, which makes the package the game's folder.
         let child = command.env("CARGO_MANIFEST_DIR", &program.package).spawn();
+        let child =
+            child.map_err(|cause| format!("cannot run {}: {cause}", program.file.display()))?;
         self.game = Some(Running {
-            child: child
-                .map_err(|cause| format!("cannot run {}: {cause}", program.file.display()))?,
+            _watch: self.dev.stop.watch(&child),
+            child,
             built: built_at(program),
             asked: None,
         });

@@ -86,6 +86,9 @@ fn two_hundred_kills_while_saving_lose_no_save() {
         assert!([last - 1, last].contains(&number_in(folder.path())));
         assert_eq!(SaveFolder::at(folder.path()).list().unwrap().len(), 1);
     }
+    let saves = SaveFolder::at(folder.path());
+    saves.write("slot", &numbered(0)).unwrap();
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 /// A limit on the size of files fails a write part of the way, as a full disk does.

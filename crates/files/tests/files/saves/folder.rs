@@ -154,3 +154,39 @@ fn a_damaged_profile_is_reported_and_never_written_over() {
     assert!(profile.set("volume", &1).is_err());
     assert_eq!(fs::read_to_string(file).unwrap(), cut);
 }
+
+#[test]
+fn profiles_that_are_written_at_once_keep_every_change_and_removal() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = SaveFolder::at(root.path().join("game"));
+    let key = |writer, number| format!("{writer}-{number}");
+    std::thread::scope(|scope| {
+        for writer in 0..3 {
+            let mut profile = folder.profile().unwrap();
+            scope.spawn(move || {
+                (0..20).for_each(|number| profile.set(&key(writer, number), &true).unwrap());
+                (0..10).for_each(|number| profile.remove(&key(writer, number)).unwrap());
+            });
+        }
+    });
+    let profile = folder.profile().unwrap();
+    for (writer, number) in (0..60).map(|place| (place / 20, place % 20)) {
+        let value = profile.get(&key(writer, number)).unwrap();
+        assert_eq!(value, (number >= 10).then_some(true), "{writer}-{number}");
+    }
+}
+
+#[test]
+fn a_write_clears_the_temporary_files_of_every_slot_and_of_the_profile() {
+    let root = tempfile::tempdir().unwrap();
+    let left = [".slot-b.save.x7Kq2B", ".profile.json.qwerty"].map(|it| root.path().join(it));
+    let kept = [".slot-b.save.backup", ".notes.txt.x7Kq2B"].map(|it| root.path().join(it));
+    for file in left.iter().chain(&kept) {
+        fs::write(file, "half").unwrap();
+    }
+    SaveFolder::at(root.path()).write("a", &titled("")).unwrap();
+    assert_eq!(
+        [left, kept].map(|files| files.map(|it| it.exists())),
+        [[false; 2], [true; 2]]
+    );
+}

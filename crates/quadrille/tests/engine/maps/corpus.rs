@@ -23,8 +23,9 @@ fn files_in(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
 }
 
 #[test]
+#[ignore = "needs the folder of real files that `QUADRILLE_CORPUS` names"]
 fn every_valid_file_passes_the_check() {
-    let Some(corpus) = corpus() else { return };
+    let corpus = corpus();
     let extensions = ["tmx", "tsx", "tx", "world", "json", "xml", "ldtk", "ldtkl"];
     let folders = ["tiled", "ldtk", "aseprite", "atlas"];
     let files = folders.map(|folder| files_in(&corpus.join(folder), &extensions));
@@ -63,8 +64,9 @@ fn background(text: &str) -> [u8; 3] {
 }
 
 #[test]
+#[ignore = "needs Tiled, and the folder of real files that `QUADRILLE_CORPUS` names"]
 fn tiled_maps_look_as_they_do_in_tiled() {
-    let Some(corpus) = corpus() else { return };
+    let corpus = corpus();
     let (folder, mut unlike, mut compared) = (Folder::with(&[]), Vec::new(), 0);
     for map in files_in(&corpus.join("tiled"), &["tmx", "json"]) {
         let name = map.strip_prefix(&corpus).unwrap().display().to_string();

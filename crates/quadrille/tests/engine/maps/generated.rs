@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{Bitmap, corpus};
+use super::Bitmap;
 use crate::Folder;
 
 /// Each 8×8 block has its own colour, so no flip of a tile looks like another.
@@ -156,10 +156,8 @@ fn maps() -> Vec<(String, String)> {
 }
 
 #[test]
+#[ignore = "needs Tiled"]
 fn generated_maps_look_as_they_do_in_tiled() {
-    if corpus().is_none() {
-        return;
-    }
     let (folder, mut unlike) = (Folder::with(&[]), Vec::new());
     folder.write("sheet.png", Bitmap::from_fn(128, 128, sheet).png());
     folder.write(

@@ -135,12 +135,8 @@ fn alike(ours: &[[u8; 4]], theirs: &[[u8; 4]], background: [u8; 3]) -> usize {
     .sum()
 }
 
-/// The folder of real files. Tests that need it, or Tiled, do nothing without it.
-fn corpus() -> Option<PathBuf> {
-    let folder = std::env::var_os("QUADRILLE_CORPUS").filter(|folder| !folder.is_empty())?;
-    Some(
-        Path::new(&folder)
-            .canonicalize()
-            .expect("QUADRILLE_CORPUS names a folder"),
-    )
+/// The folder of real files.
+fn corpus() -> PathBuf {
+    let folder = std::env::var_os("QUADRILLE_CORPUS").expect("QUADRILLE_CORPUS is set");
+    (Path::new(&folder).canonicalize()).expect("QUADRILLE_CORPUS names a folder")
 }

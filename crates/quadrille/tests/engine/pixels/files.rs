@@ -227,10 +227,9 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
+#[ignore = "needs the folder of real files that `QUADRILLE_CORPUS` names"]
 fn every_image_and_font_of_the_corpus_loads() {
-    let Some(corpus) = std::env::var_os("QUADRILLE_CORPUS") else {
-        return;
-    };
+    let corpus = std::env::var_os("QUADRILLE_CORPUS").expect("QUADRILLE_CORPUS is set");
     let mut files = files_in(&Path::new(&corpus).canonicalize().unwrap());
     files.retain(|file| {
         ["png", "jpg", "ttf"]

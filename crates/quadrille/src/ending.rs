@@ -1,0 +1,46 @@
+//! Runs a game to its end, and has what follows done exactly once, whichever way the end comes.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use quadrille_app::Game;
+use quadrille_ecs::{Error, Result};
+
+use crate::runners::Runner;
+use crate::signals::Listener;
+
+/// Runs the game, leaves its match, and calls `finish` with the outcome. After a panic it calls `finish`
+/// with `None`, and panics on. The world may then be half way through a tick, but a replay is made of what
+/// came before that.
+pub(crate) fn run(
+    game: &mut Game,
+    runner: Runner,
+    listener: Listener,
+    finish: impl FnOnce(&mut Game, Option<Result>) -> Result,
+) -> Result {
+    let mut finish = Some(finish);
+    // A window calls this from inside its loop, and the second call then does nothing.
+    let mut on_exit = |game: &mut Game, outcome: Result| {
+        listener.lift_time_limit();
+        let outcome = outcome.and(game.leave_match());
+        match finish.take() {
+            Some(finish) => finish(game, Some(outcome)),
+            None => outcome,
+        }
+    };
+    let run = AssertUnwindSafe(|| {
+        let outcome = runner.run(game, &mut on_exit);
+        on_exit(game, outcome)
+    });
+    catch_unwind(run).unwrap_or_else(|panic| {
+        listener.lift_time_limit();
+        _ = finish.map(|finish| finish(game, None));
+        resume_unwind(panic)
+    })
+}
+
+/// One outcome for several, with each error on lines of its own.
+pub(crate) fn all(outcomes: impl IntoIterator<Item = Result>) -> Result {
+    let errors = outcomes.into_iter().filter_map(Result::err);
+    let error = errors.reduce(|first, next| Error::new(format!("{first}\n{next}")));
+    error.map_or(Ok(()), Err)
+}

@@ -1,0 +1,60 @@
+//! Passes a request to end `quadrille dev` on to the game and the build that it is running.
+
+use std::process::Child;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// A request to end, which any thread may make.
+#[derive(Clone, Default)]
+pub struct Stop(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    is_requested: bool,
+    children: Vec<u32>,
+}
+
+/// Has a process hear of a [`Stop`], for as long as this is kept.
+pub(super) struct Watch(Stop, u32);
+
+impl Stop {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Asks the game to close, and the build to stop.
+    pub fn request(&self) {
+        let mut state = self.state();
+        state.is_requested = true;
+        state.children.iter().copied().for_each(terminate);
+    }
+
+    pub(super) fn is_requested(&self) -> bool {
+        self.state().is_requested
+    }
+
+    pub(super) fn watch(&self, child: &Child) -> Watch {
+        let mut state = self.state();
+        state.children.push(child.id());
+        if state.is_requested {
+            terminate(child.id());
+        }
+        Watch(self.clone(), child.id())
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.0.state().children.retain(|&id| id != self.1);
+    }
+}
+
+#[cfg(unix)]
+fn terminate(id: u32) {
+    use rustix::process::{Pid, Signal, kill_process};
+    // It may have ended already.
+    _ = Pid::from_raw(id.cast_signed()).map(|id| kill_process(id, Signal::TERM));
+}
+
+/// Windows tells every process of the console itself.
+#[cfg(not(unix))]
+fn terminate(_: u32) {}
