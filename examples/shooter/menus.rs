@@ -81,7 +81,7 @@ pub fn choose(
             menus.for_each(|menu| menu.selected = 0);
             saves.save(SLOT);
         }
-        Choice::Open(prefab) => commands.spawn_prefab(prefab, ()),
+        Choice::Open(prefab) => _ = commands.spawn_prefab(prefab, ()),
         Choice::Close => commands.despawn(menu.entity()),
         Choice::ResetKeys => bindings.reset(),
         Choice::Quit => exit.request(),

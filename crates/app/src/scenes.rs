@@ -2,6 +2,7 @@
 
 use quadrille_ecs::prelude::*;
 use quadrille_files::Level;
+use quadrille_files::content::{Presence, leave_levels, spawn_level, unload_scene};
 
 use crate::{Files, Saves};
 
@@ -79,7 +80,9 @@ fn serve(world: &mut World, files: &Files) -> Result {
             }
             Request::Load(name) => {
                 let level = files.level((&name).into())?;
-                for entity in files.spawn(world, |world| level.spawn(world))? {
+                let spawn =
+                    |world: &mut World| spawn_level(&level, world, Presence::Scene(name.clone()));
+                for entity in files.spawn(world, spawn)? {
                     if world.contains(entity) && !world.has::<Parent>(entity) {
                         world.insert(entity, InScene(name.clone()))?;
                     }
@@ -93,6 +96,7 @@ fn serve(world: &mut World, files: &Files) -> Result {
                         .map(|(entity, _)| entity),
                 );
                 despawn_all(world, members);
+                unload_scene(world, &name);
             }
         }
     }
@@ -115,6 +119,7 @@ fn switch(world: &mut World, level: &Level) -> Result<Vec<Entity>> {
     }
     world.despawn(aside)?;
     despawn_all(world, trial?);
+    leave_levels(world);
     level.spawn(world)
 }
 

@@ -67,6 +67,9 @@ pub trait Resource: Sized + Send + Sync + 'static {
     const DECLARATION: Declaration<Self>;
     #[doc(hidden)]
     const DESCRIPTION: &'static Declaration<Self> = &Self::DECLARATION;
+    /// Whether it changes only through `&mut World`, so that any system may read it with no claim.
+    #[doc(hidden)]
+    const IS_READ_ONLY: bool = false;
 }
 
 /// The map for a game's state. It iterates in the order of its keys, where a `HashMap`'s order

@@ -36,7 +36,7 @@ pub use asset_path::AssetPath;
 pub use atomic::write_atomically;
 pub use level::{Level, SpawnPrefab, dump, named_files};
 #[doc(hidden)]
-pub use level::{Origin, Origins, Vocabulary, editing};
+pub use level::{Origin, Origins, Vocabulary, content, editing};
 pub use save::{Profile, SaveFolder, Slot, read_save, write_save};
 #[doc(hidden)]
 pub use save::{SaveForm, decode_save, encode_save};

@@ -22,8 +22,6 @@ mod thing;
 mod tiled;
 mod xml;
 
-#[doc(hidden)]
-pub use maps::import_all;
 pub use maps::{Import, Imported, Outline};
 
 use quadrille_app::{Camera, Game};
@@ -35,6 +33,7 @@ use reading::Warnings;
 #[doc(hidden)]
 pub fn install(game: &mut Game) -> Result {
     game.add_import_hook(maps::import_all);
+    game.add_update_hook(maps::update_all);
     game.add_level_format(|path, bytes, files| formats::level(path, bytes, files, false));
     game.add_file_check(formats::check);
     game.add_painter(keyed::paint);

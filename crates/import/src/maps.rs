@@ -3,7 +3,9 @@
 use glam::Vec2;
 use quadrille_app::{AssetPath, Files};
 use quadrille_ecs::prelude::*;
+use quadrille_files::content::{Merge, Prefer, note_map, update_map};
 use quadrille_files::spelling::quoted;
+use tracing::subscriber::{NoSubscriber, with_default};
 
 use crate::document::Node;
 use crate::reading::Reading;
@@ -104,9 +106,38 @@ pub fn import_all(world: &mut World, files: &Files) -> Result {
                 )));
             }
             let reading = Reading::new(files, &import);
-            spawn::spawn(world, entity, read(&reading)?, &reading)?;
+            let maps = spawn::spawn(world, entity, read(&reading)?, &reading)?;
+            note_map(world, entity, &maps)?;
             let warnings = reading.warnings.into_messages();
             world.insert(entity, Imported { warnings })?;
+        }
+    }
+    Ok(())
+}
+
+/// Imports each map again, and merges what has changed in it into the entities that it made.
+pub fn update_all(world: &mut World, files: &Files, merge: &mut Merge) -> Result {
+    let mut holders = Vec::from_iter(world.query_filtered::<Entity, With<Imported>>());
+    // A map may drop an object that holds another.
+    holders.sort_by_cached_key(|&holder| world.tree().ancestors(holder).count());
+    let is_load = merge.prefers() == Prefer::Play;
+    for holder in holders {
+        let import = world.get::<Import>(holder).cloned();
+        let import = import.filter(|_| !merge.is_leaving(holder));
+        update_map(world, merge, holder, &|world, holder| {
+            let Some(import) = &import else {
+                return Ok(Vec::new());
+            };
+            let reading = Reading::new(files, import);
+            let mut spawn = || spawn::spawn(world, holder, read(&reading)?, &reading);
+            // A load would repeat the warnings of the first import.
+            match is_load {
+                true => with_default(NoSubscriber::new(), spawn),
+                false => spawn(),
+            }
+        })?;
+        if !world.has::<Import>(holder) {
+            world.remove::<Imported>(holder);
         }
     }
     Ok(())

@@ -10,8 +10,13 @@ use crate::draft::{self, Draft, Leftover};
 use crate::reading::Reading;
 use crate::thing::Thing;
 
-/// Spawns the maps as children of `parent`. After an error, none of them is left.
-pub fn spawn(world: &mut World, parent: Entity, mut maps: Vec<Thing>, reading: &Reading) -> Result {
+/// Spawns the maps as children of `parent`, and returns them. After an error, none of them is left.
+pub fn spawn(
+    world: &mut World,
+    parent: Entity,
+    mut maps: Vec<Thing>,
+    reading: &Reading,
+) -> Result<Vec<Entity>> {
     name_apart(&mut maps);
     let (top, leftovers) = spawn_draft(world, &maps, reading)?;
     let mut leftovers = leftovers.into_iter();
@@ -26,7 +31,7 @@ pub fn spawn(world: &mut World, parent: Entity, mut maps: Vec<Thing>, reading: &
         world.despawn_batch(&adopted)?;
     }
     world.despawn(top)?;
-    outcome
+    outcome.map(|()| adopted)
 }
 
 fn spawn_draft(

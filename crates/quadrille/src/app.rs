@@ -259,6 +259,12 @@ impl App {
         Listener::new(move || flag.store(true, Ordering::Relaxed))
     }
 
+    /// Leaves the level unspawned, as the run starts from something else. A load still takes its prefabs.
+    pub(crate) fn without_level(mut self) -> Self {
+        let level = self.level.take();
+        self.try_set(|game| game.set_first_level(level.as_deref()))
+    }
+
     pub(crate) fn title(&self) -> &str {
         self.game.as_ref().map_or("", Game::title)
     }
@@ -279,6 +285,7 @@ impl App {
 }
 
 fn populate(game: &mut Game, level: Option<PathBuf>, sides: Vec<Step>) -> Result {
+    game.set_first_level(level.as_deref())?;
     if let Some(level) = level {
         game.spawn_level(level)?;
     }

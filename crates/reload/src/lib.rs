@@ -8,8 +8,6 @@
 mod banner;
 mod dev;
 mod folders;
-mod maps;
-mod merge;
 mod reloader;
 mod sources;
 mod watcher;

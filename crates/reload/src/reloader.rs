@@ -1,38 +1,24 @@
 //! Looks for changed files as each frame begins, and takes them in.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use quadrille_app::{AssetPath, Assets, Game, Late, Reading};
 use quadrille_ecs::prelude::*;
 use quadrille_files::{Origins, decode_text};
-use quadrille_import::Import;
 
+use crate::banner;
 use crate::sources::Sources;
 use crate::watcher::Watcher;
-use crate::{banner, maps};
 
-pub struct Reloader {
+struct Reloader {
     watcher: Watcher,
-    pub sources: Sources,
+    sources: Sources,
     /// The simulation's files that have changed, and could not be taken in.
     refused: Set<AssetPath>,
     /// Those that have changed, and wait for a replay or a match to end.
     due: Set<AssetPath>,
-    /// The maps whose files are known.
-    maps: Set<AssetPath>,
     /// The origins whose files have been looked for, by their serials.
     origins: Set<u64>,
-}
-
-#[resource(name = "quadrille:reloader", transient)]
-#[derive(Clone)]
-pub struct Shared(Arc<Mutex<Reloader>>);
-
-impl Shared {
-    pub fn lock(&self) -> MutexGuard<'_, Reloader> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 /// Has a game take in changes to its files, from the next level that it spawns on.
@@ -41,16 +27,14 @@ pub fn watch(game: &mut Game) -> Result {
     game.assets().prefer_disk();
     game.assets().take_readings();
     Origins::track(game.world_mut());
-    let shared = Shared(Arc::new(Mutex::new(Reloader {
+    let mut reloader = Reloader {
         watcher: Watcher::new(),
         sources: Sources::default(),
         refused: Set::new(),
         due: Set::new(),
-        maps: Set::new(),
         origins: Set::new(),
-    })));
-    game.world_mut().insert_resource(shared.clone());
-    game.add_frame_hook(move |game| shared.lock().poll(game));
+    };
+    game.add_frame_hook(move |game| reloader.poll(game));
     Ok(())
 }
 
@@ -65,7 +49,7 @@ fn report(assets: &Assets, subject: &str, outcome: Result<(), String>) {
 
 impl Reloader {
     /// Takes in what the game has read.
-    pub fn catch_up(&mut self, assets: &Assets) {
+    fn catch_up(&mut self, assets: &Assets) {
         for (path, reading) in assets.take_readings() {
             match reading {
                 Reading::Opened(file, stamp) => self.watcher.add(path, file, stamp),
@@ -73,15 +57,6 @@ impl Reloader {
                 Reading::Level(name) => drop(self.sources.levels.insert(path, name)),
             }
         }
-    }
-
-    /// Goes on from what an earlier program knew, and has each of its files looked at.
-    pub fn inherit(&mut self, sources: Sources, assets: &Assets) {
-        assets.take_readings();
-        for &path in sources.bytes.keys() {
-            self.watcher.add(path, assets.locate(path), None);
-        }
-        self.sources = sources;
     }
 
     fn poll(&mut self, game: &mut Game) {
@@ -95,7 +70,6 @@ impl Reloader {
         let may_change = !game.is_replaying() && !game.is_in_match();
         if may_change {
             self.learn_levels(game);
-            self.learn_maps(game);
         }
         let changed = self.watcher.look(now, &assets);
         for path in changed {
@@ -119,8 +93,8 @@ impl Reloader {
         }
     }
 
-    /// A level that came in a save, or that the editor has saved under a new name, was never read
-    /// as a level by this program. Its name may also be no file's, if the game parsed it from memory.
+    /// A level that the game read by itself, or that the editor has saved under a new name, was never
+    /// read through the game's files. Its name may also be no file's, if the game parsed it from memory.
     fn learn_levels(&mut self, game: &Game) {
         for origin in Origins::of(game.world()) {
             let (level, file) = (origin.level(), Path::new(origin.level().name()));
@@ -138,17 +112,6 @@ impl Reloader {
                 self.sources.levels.insert(path, level.name().to_owned());
                 self.watcher.add(path, file.to_owned(), stamp);
             }
-        }
-    }
-
-    /// A map that came in a save was never read by this program. Its files are taken to be as they were.
-    fn learn_maps(&mut self, game: &mut Game) {
-        let imports = game.world().query_ref::<&Import, ()>().into_iter();
-        let mut files = Vec::from_iter(imports.map(|import| import.file));
-        files.retain(|&file| self.maps.insert(file) && !self.sources.bytes.contains_key(&file));
-        if !files.is_empty() {
-            game.with_files(maps::read_all);
-            self.catch_up(game.assets());
         }
     }
 

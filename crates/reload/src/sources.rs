@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use quadrille_app::{AssetPath, Clips, Files, Game, InScene};
-use quadrille_ecs::{Map, Parent, Result, World};
-use quadrille_files::{Origin, Origins};
-
-use crate::maps;
+use quadrille_app::{AssetPath, Files, Game};
+use quadrille_ecs::{Map, Result, World};
+use quadrille_files::Origins;
+use quadrille_files::content::{Merge, Prefer};
 
 #[derive(Clone, Default)]
 pub struct Sources {
@@ -35,17 +34,16 @@ impl Sources {
 
         let before = game.world_mut().snapshot();
         let origins = Origins::of(game.world()).to_vec();
-        let old_maps = self.lend(game, maps::import_again_quietly);
         let outcome = new.lend(game, |world, files| {
             let mut changes = 0;
             for (path, bytes) in fresh {
                 if let Some(name) = new.levels.get(&path) {
                     changes += files.level_of(path, name, bytes)?.reload(world)?;
                 }
-                changes += usize::from(Clips::reload_sheet(world, files, path)?);
             }
-            join_scenes(world, &origins)?;
-            changes += maps::update(world, files, old_maps.as_ref())?;
+            let mut merge = Merge::new(world, Prefer::Content);
+            files.update(world, &mut merge)?;
+            changes += merge.finish(world);
             files.import(world).map(|()| changes)
         });
         match outcome {
@@ -65,22 +63,4 @@ impl Sources {
             body(world, files)
         })
     }
-}
-
-/// An entity that is added to a level that `Scenes::load` brought must leave with it.
-fn join_scenes(world: &mut World, before: &[Origin]) -> Result {
-    for (old, new) in before.iter().zip(Origins::of(world).to_vec()) {
-        let mut members = old.entities().iter().flatten();
-        let scene = members.find_map(|&entity| world.get::<InScene>(entity));
-        let Some(scene) = scene.filter(|_| old.serial() != new.serial()).cloned() else {
-            continue;
-        };
-        for &entity in new.entities().iter().flatten() {
-            let is_new = world.contains(entity) && old.place_of(entity).is_none();
-            if is_new && !world.has::<Parent>(entity) {
-                world.insert(entity, scene.clone())?;
-            }
-        }
-    }
-    Ok(())
 }

@@ -13,6 +13,7 @@ mod working;
 
 use quadrille_app::{Game, Late, Tick};
 use quadrille_ecs::{IntoSystems, Result};
+use quadrille_files::content::Release;
 
 pub use dock::{Dock, Side};
 pub use layout::Ui;
@@ -23,6 +24,7 @@ pub use working::{Adjusted, Clicked};
 /// Adds the systems that work the widgets, before the game's own, and the one that draws them.
 #[doc(hidden)]
 pub fn install(game: &mut Game) -> Result {
+    (game.transients_mut().resource_mut::<Release>()?).count_as_content::<Theme>();
     game.add_systems(Tick, working::work.named("quadrille:work_ui"))?;
     game.add_late_systems(Late::Draw, painting::paint.named("quadrille:paint_ui"))
 }

@@ -24,6 +24,7 @@ pub(crate) fn install(game: &mut Game) -> Result {
     game.add_import_hook(|world, files| {
         sheets::import(world, files).map(|()| player::show_first_frames(world))
     });
+    game.add_update_hook(sheets::update);
     // Before physics, so that a tweened platform and its riders move in the same tick.
     game.add_late_systems(
         Late::Motion,

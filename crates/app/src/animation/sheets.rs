@@ -1,6 +1,7 @@
 //! Brings the clips of sheets into the world, as their timing is part of the simulation.
 
 use quadrille_ecs::prelude::*;
+use quadrille_files::content::Merge;
 
 use super::clip::Source;
 use super::{Clip, Clips};
@@ -61,17 +62,28 @@ impl Clips {
             Source::Sheet(path) => sheets?.0.get(path),
         }
     }
+}
 
-    /// Reads a sheet again, if the world has its clips, and says whether they have changed.
-    #[doc(hidden)]
-    pub fn reload_sheet(world: &mut World, files: &Files, path: AssetPath) -> Result<bool> {
-        let old = Sheets::of(world).and_then(|sheets| sheets.0.get(&path));
-        let (Some(old), Ok(&Reader(read))) = (old, world.resource()) else {
-            return Ok(false);
-        };
-        let clips = Map::from_iter(read(&files.name(path), &files.read_text(path)?)?);
-        let has_changed = clips != *old;
-        world.resource_mut::<Sheets>()?.0.insert(path, clips);
-        Ok(has_changed)
+/// Reads each sheet again. Play never changes their clips, so there is nothing to merge.
+pub(super) fn update(world: &mut World, files: &Files, merge: &mut Merge) -> Result {
+    let (Some(sheets), Ok(&Reader(read))) = (Sheets::of(world), world.resource()) else {
+        return Ok(());
+    };
+    let mut changed = Vec::new();
+    for (&path, old) in &sheets.0 {
+        let clips = files
+            .read_text(path)
+            .and_then(|text| read(&files.name(path), &text));
+        let clips = merge.tolerate(clips)?.map(Map::from_iter);
+        changed.extend(
+            clips
+                .filter(|clips| clips != old)
+                .map(|clips| (path, clips)),
+        );
     }
+    merge.count(changed.len());
+    for (path, clips) in changed {
+        world.resource_mut::<Sheets>()?.0.insert(path, clips);
+    }
+    Ok(())
 }

@@ -4,12 +4,14 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use quadrille_ecs::{Entity, Map, Result, World};
+use quadrille_files::content::Merge;
 use quadrille_files::{AssetPath, Level, decode_text};
 
 use super::{Assets, Reading};
 use crate::outside::Outside;
 
 type Hook = Arc<dyn Fn(&mut World, &Files) -> Result + Send + Sync>;
+type Update = Arc<dyn Fn(&mut World, &Files, &mut Merge) -> Result + Send + Sync>;
 /// It gives `None` for a file that is not of its format.
 type Format<T> = Arc<dyn Fn(AssetPath, &[u8], &Files) -> Option<Result<T>> + Send + Sync>;
 
@@ -17,6 +19,7 @@ type Format<T> = Arc<dyn Fn(AssetPath, &[u8], &Files) -> Option<Result<T>> + Sen
 #[derive(Clone, Default)]
 pub(crate) struct Importers {
     pub hooks: Vec<Hook>,
+    pub updates: Vec<Update>,
     pub formats: Vec<Format<Level>>,
     pub checks: Vec<Format<String>>,
 }
@@ -102,7 +105,7 @@ impl<'a> Files<'a> {
         let level = level.unwrap_or_else(|| Level::parse(name, &bytes))?;
         self.note(path, || Reading::Simulated(bytes));
         self.note(path, || Reading::Level(name.to_owned()));
-        Ok(level.in_folder(path.folder()))
+        Ok(level.at_path(path))
     }
 
     /// What a file holds, if a loader or a registered check takes it.
@@ -120,6 +123,11 @@ impl<'a> Files<'a> {
     /// Runs each hook once.
     pub fn import(&self, world: &mut World) -> Result {
         (self.importers.hooks.iter()).try_for_each(|hook| hook(world, self))
+    }
+
+    /// Brings all that the hooks have read up to these files.
+    pub fn update(&self, world: &mut World, merge: &mut Merge) -> Result {
+        (self.importers.updates.iter()).try_for_each(|update| update(world, self, merge))
     }
 
     /// Runs `spawn`, which changes nothing if it fails, and then the hooks. If one of those fails,

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use quadrille_ecs::{Result, World};
+use quadrille_files::content::Merge;
 use quadrille_files::{AssetPath, Level};
 
 use super::Game;
@@ -63,6 +64,16 @@ impl Game {
         hook: impl Fn(&mut World, &Files) -> Result + Send + Sync + 'static,
     ) {
         self.importers.hooks.push(Arc::new(hook));
+    }
+
+    /// Adds a function that brings what an import hook has read up to the files as they are now.
+    /// It runs after a load, and when hot reload finds a changed file.
+    #[doc(hidden)]
+    pub fn add_update_hook(
+        &mut self,
+        hook: impl Fn(&mut World, &Files, &mut Merge) -> Result + Send + Sync + 'static,
+    ) {
+        self.importers.updates.push(Arc::new(hook));
     }
 
     /// Adds a function that turns a file into a level, or gives `None` if it is of another format.

@@ -1,6 +1,7 @@
 //! A world and its schedules, moved on by ticks and frames. Whoever holds the [`Game`] is its runner.
 
 mod blame;
+mod content;
 mod determinism;
 mod editing;
 mod foreign;
@@ -24,6 +25,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec2;
 use quadrille_ecs::{During, Error, IntoSystems, Result, Schedule, State, States, World};
 use quadrille_files::SaveFolder;
+use quadrille_files::content::Release;
 
 pub use blame::{Blame, Culprit};
 pub use late::Late;
@@ -108,6 +110,7 @@ impl Game {
     #[doc(hidden)]
     pub fn new(title: impl Into<String>) -> Result<Self> {
         let mut world = World::new();
+        Release::track(&mut world, &content::Rules);
         world.insert_resource(Time::default());
         world.insert_resource(Input::default());
         world.insert_resource(Controls::default());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quadrille_ecs::{Error, Result, Schedule, World};
+use quadrille_files::content::Release;
 
 use super::gathering::Untouched;
 use super::saving::Defaults;
@@ -209,6 +210,7 @@ impl Game {
         self.bind_schedules()?;
         self.prepare_sides()?;
         self.defaults = Some(Defaults::of(&self.world));
+        Release::end_setup(&mut self.world);
         Ok(())
     }
 

@@ -1,12 +1,9 @@
 //! A whole game as one [`Save`]. Its side worlds are a resource of the main one there, so any tool
 //! that stores, converts or compares saves covers them.
 
-use std::path::Path;
-
 use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::value::{Decoder, Value, to_value};
 use quadrille_ecs::{Map, Result, Save, Set, World, resource};
-use quadrille_files::Origins;
 use quadrille_files::spelling::quoted;
 
 use super::running::Trace;
@@ -18,9 +15,6 @@ use crate::{Background, Input, Saves, Scenes, Time};
 
 /// In a save's metadata: the resources that its game knew and its world lacked, with spaces between.
 pub(super) const ABSENT: &str = "quadrille:absent";
-
-/// In a save's metadata, if the game notes that: which level each entity came from.
-const ORIGINS: &str = "quadrille:origins";
 
 /// Each side world's save as a tree. A running game has it only for sides that it does not know.
 #[resource(name = "quadrille:sides")]
@@ -39,6 +33,12 @@ impl Defaults {
         ))
     }
 
+    pub fn value(&self, resource: ResourceType) -> Option<Value> {
+        let (_, bytes) = self.0.iter().find(|it| it.0 == resource)?;
+        let first = resource.deserialize(&mut Decoder::new(bytes)).ok()?;
+        to_value(&first.value()?).ok()
+    }
+
     /// A resource that the saving game knew and had removed stays removed.
     fn fill(&self, world: &mut World, absent: &str) -> Result {
         let held = Set::from_iter(world.resource_values().iter().map(|(ty, _)| ty.name()));
@@ -49,6 +49,10 @@ impl Defaults {
         }
         Ok(())
     }
+}
+
+fn absent_in(save: &Save) -> Option<&str> {
+    save.metadata().get(ABSENT).map(String::as_str)
 }
 
 impl GameSnapshot {
@@ -78,9 +82,7 @@ impl Game {
     /// A resource as it was before `Start`, if the game had it then.
     #[doc(hidden)]
     pub fn first_value(&self, resource: ResourceType) -> Option<Value> {
-        let (_, bytes) = (self.defaults.as_ref()?.0.iter()).find(|it| it.0 == resource)?;
-        let first = resource.deserialize(&mut Decoder::new(bytes)).ok()?;
-        to_value(&first.value()?).ok()
+        self.defaults.as_ref()?.value(resource)
     }
 
     /// The game with its side worlds. The metadata has its title as `game`, the clock's `tick`, and
@@ -97,7 +99,6 @@ impl Game {
             ("tick", tick),
         ];
         let notes = notes.into_iter().filter(|note| !note.1.is_empty());
-        let notes = notes.chain(Origins::lineage(&self.world).map(|text| (ORIGINS, text)));
         let notes = notes.chain([(ABSENT, Vec::from_iter(absent).join(" "))]);
         (save.metadata_mut()).extend(notes.map(|(key, note)| (key.to_owned(), note)));
         super::foreign::restore_metadata(&mut save, theirs);
@@ -106,32 +107,32 @@ impl Game {
 
     /// Replaces the game with a saved one. If it has not started, `Start` will not run.
     ///
-    /// Resources and side worlds that the game has gained since the save keep the values that they
-    /// start with. Data that it cannot use is kept for the next save, with a logged warning. After
-    /// an error the game is as it was.
+    /// What the game's levels, prefabs and maps have changed since the save is merged in, wherever
+    /// play has not changed the same thing. Resources and side worlds that the game has gained keep
+    /// the values that they start with. Data that it cannot use is kept for the next save, with a
+    /// logged warning. After an error the game is as it was.
     pub fn load(&mut self, save: &Save) -> Result {
+        self.load_as_saved(save)?;
+        self.update_content(save)
+    }
+
+    /// [`load`](Self::load), which reads none of the game's files, and so keeps the save's content.
+    pub fn load_as_saved(&mut self, save: &Save) -> Result {
         self.refuse_in_match("be loaded")?;
         self.prepare()?;
         self.open_to_changes();
         let had_started = self.has_started;
-        self.adopt(save)?;
+        self.replace_worlds(save, absent_in(save))?;
         match had_started {
             true => Ok(()),
             false => self.count_from_clock(),
         }
     }
 
+    /// A load at the end of a tick.
     pub(crate) fn adopt(&mut self, save: &Save) -> Result {
-        let absent = save.metadata().get(ABSENT).map(String::as_str);
-        self.replace_worlds(save, absent)?;
-        if let Some(lineage) = save.metadata().get(ORIGINS) {
-            Origins::recall(&mut self.world, lineage, |name| {
-                // A pipe would never answer.
-                let is_special = Path::new(name).metadata().is_ok_and(|it| !it.is_file());
-                (!is_special).then(|| self.platform.read(name.as_ref()).ok())?
-            });
-        }
-        Ok(())
+        self.replace_worlds(save, absent_in(save))?;
+        self.update_content(save)
     }
 
     /// Loads what [`GameSnapshot::to_bytes`] gave, and adds nothing to it.

@@ -89,7 +89,8 @@ impl Allocator {
     }
 
     pub fn kind_of(&mut self, types: impl IntoIterator<Item = ComponentType>) -> KindId {
-        let counted = (types.into_iter()).filter(|ty| !ty.is_tag() && !ty.is_transient());
+        let counted =
+            (types.into_iter()).filter(|ty| !ty.is_tag() && !ty.is_transient() && !ty.is_managed());
         let mut names = Vec::from_iter(counted.map(|ty| ty.name().to_owned()));
         names.sort_unstable();
         names.dedup();

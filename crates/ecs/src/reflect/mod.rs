@@ -21,8 +21,8 @@ mod registry;
 mod types;
 
 pub use crate::entity::ENTITY_TOKEN;
-pub use crate::world::Reserved;
 pub use crate::world::{ColumnUsage, Matches};
+pub use crate::world::{KnownTypes, Reserved};
 pub use any::{AnyComponent, AnyResource, ValueRef};
 pub use types::{ComponentType, ResourceType};
 
@@ -32,6 +32,7 @@ pub(crate) use names::{computed_name, name_clash, short_type_name};
 pub(crate) use registry::{
     declared_components, declared_events, declared_lineages, declared_resources,
 };
+pub(crate) use types::is_annotation;
 
 #[doc(hidden)]
 pub mod internal {

@@ -33,6 +33,13 @@ impl<T: Readable> Description<T> {
     };
 }
 
+/// Whether the type of this name is an annotation: the engine's record of where data came from.
+/// Annotations are in snapshots and saves, but no tick reads them, so checksums, comparisons of
+/// saves and every list of a world's types or values leave them out.
+pub(crate) fn is_annotation(name: &str) -> bool {
+    name.starts_with("quadrille:annotation.")
+}
+
 /// A component type.
 #[derive(Clone, Copy)]
 pub struct ComponentType(pub(crate) &'static ComponentInfo);
@@ -73,7 +80,7 @@ impl ComponentType {
 
     /// Whether a loader can write it, and so whether a dump should.
     pub(crate) fn is_loadable(self) -> bool {
-        !self.is_managed() || self.is_relation()
+        (!self.is_managed() || self.is_relation()) && !is_annotation(self.name())
     }
 
     #[inline]

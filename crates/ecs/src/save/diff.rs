@@ -3,9 +3,10 @@
 use super::check::about;
 use super::slots::bare_entities;
 use super::{Save, State};
+use crate::reflect::{ComponentType, is_annotation};
 use crate::snapshot::Snapshot;
 use crate::value::{Value, checksum};
-use crate::{Entity, Name, Parent, Result, reflect::ComponentType};
+use crate::{Entity, Name, Parent, Result};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
@@ -62,6 +63,9 @@ impl Save {
         for (section, noun) in sections {
             for (name, a, b) in paired(entries(a.field(section)), entries(b.field(section))) {
                 let name = name.as_str().unwrap_or_default();
+                if is_annotation(name) {
+                    continue;
+                }
                 Subject {
                     found: &mut found,
                     entity: None,
@@ -122,7 +126,7 @@ fn entities(states: [&State; 2]) -> Result<Vec<Difference>> {
         }
     }
     for name in BTreeSet::from_iter(states.iter().flat_map(|state| state.components.keys())) {
-        if states[0].components.get(name) == states[1].components.get(name) {
+        if is_annotation(name) || states[0].components.get(name) == states[1].components.get(name) {
             continue;
         }
         let (a, b) = (

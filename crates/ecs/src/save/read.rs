@@ -7,6 +7,7 @@ use super::{Column, Encoded, Events, Kept, Reader, Save, SavedLocal, State, Vers
 use super::{add_part, carried_key, carried_part_key, parts};
 use crate::event::{EventType, Position, WaitingEvents};
 use crate::reflect::{AnyValue, ComponentType, DataType, ResourceType, declared_events};
+use crate::reflect::{declared_components, declared_resources, is_annotation};
 use crate::schedule::{SystemRecord, unnumbered};
 use crate::snapshot::{ColumnPage, Frozen, LocalState, Pages, ReaderState, Snapshot};
 use crate::system::StateKey;
@@ -54,6 +55,9 @@ fn key(system: &str, part: &str) -> StateKey {
 impl<'a> Loader<'a> {
     fn new(world: &World, state: &'a State) -> Result<Self> {
         let mut components = world.component_types();
+        components.extend(declared_components().filter(|ty| is_annotation(ty.name())));
+        let mut resources = world.resource_types();
+        resources.extend(declared_resources().filter(|ty| is_annotation(ty.name())));
         let derived = Vec::from_iter(
             components
                 .iter()
@@ -63,7 +67,7 @@ impl<'a> Loader<'a> {
         let components = Types::new(&components, ComponentType::data, |name| {
             state.components.contains_key(name)
         });
-        let resources = Types::new(&world.resource_types(), ResourceType::data, |name| {
+        let resources = Types::new(&resources, ResourceType::data, |name| {
             state.resources.contains_key(name)
         });
         let mut events = Vec::from_iter(world.channels.types());

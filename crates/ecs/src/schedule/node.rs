@@ -306,10 +306,17 @@ impl Node {
 
     /// Applies the system's commands. It follows a panic too, so that no promised id is left over.
     pub fn apply(&mut self, world: &mut World) -> Result<(), Payload> {
-        match &mut self.body {
-            Body::Shared(system) => catch_unwind(AssertUnwindSafe(|| system.apply(world))),
-            Body::Exclusive(_) => Ok(()),
+        let Body::Shared(system) = &mut self.body else {
+            return Ok(());
+        };
+        let applied = catch_unwind(AssertUnwindSafe(|| system.apply(world)));
+        if let Some(error) = world.command_failure.take() {
+            self.failure = Some(match self.failure.take() {
+                Some(own) => own.and(error),
+                None => error,
+            });
         }
+        applied
     }
 
     #[inline]

@@ -106,7 +106,8 @@ impl Stage {
                 false => nodes[last].apply(world),
             };
             let applied = applied.map_err(|payload| (last, payload));
-            outcome = outcome.and_then(|failed| applied.map(|()| failed));
+            let has_failed = nodes[last].failure.is_some();
+            outcome = outcome.and_then(|failed| applied.map(|()| failed || has_failed));
         }
         if timed {
             self.weigh(nodes);

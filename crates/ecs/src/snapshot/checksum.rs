@@ -4,7 +4,7 @@
 
 use super::{EntityPage, LocalState, Pages, ReaderState, Snapshot};
 use crate::bits::SlotSet;
-use crate::reflect::DataType;
+use crate::reflect::{DataType, is_annotation};
 use crate::system::StateKey;
 use crate::value::{Encoder, Value, ValueError, to_value};
 use serde::Serialize;
@@ -136,7 +136,9 @@ impl Snapshot {
     /// A hash of all the values, which is the same on every platform, on any number of threads, and
     /// after a save and a load. Maps count in sorted order, and all NaNs alike.
     pub fn checksum(&self) -> u64 {
-        let columns = self.columns.iter().map(|&(ty, ref pages)| {
+        let columns = (self.columns.iter()).filter(|(ty, _)| !is_annotation(ty.name()));
+        let resources = (self.resources.iter()).filter(|(ty, _)| !is_annotation(ty.name()));
+        let columns = columns.map(|&(ty, ref pages)| {
             (
                 ty.name(),
                 hash_pages(pages, |page| hash(&(page.holders.0, page.digest(ty).hash))),
@@ -158,11 +160,7 @@ impl Snapshot {
             self.runs,
             hash_pages(&self.entities, hash_entities),
             hash_sorted(columns),
-            hash_sorted(
-                self.resources
-                    .iter()
-                    .map(|(ty, value)| (ty.name(), value.digest().hash)),
-            ),
+            hash_sorted(resources.map(|(ty, value)| (ty.name(), value.digest().hash))),
             hash_sorted(events),
             hash_sorted(locals.map(|(key, local)| (path(key), hash_local(local)))),
             hash_sorted(readers.map(|(key, reader)| (path(key), hash_reader(reader)))),

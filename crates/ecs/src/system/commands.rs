@@ -3,6 +3,8 @@
 
 use super::{Binder, Claims, CommandQueue, Mode, SystemParam, Target};
 use crate::entity::{Allocator, EntityTable};
+use crate::reflect::{ComponentType, Reserved};
+use crate::world::Resources;
 use crate::{Bundle, Component, Entity, Outputs, Relation, Resource, Result, World};
 use std::ops::{Deref, DerefMut};
 use std::sync::MutexGuard;
@@ -27,6 +29,7 @@ pub struct Commands<'w> {
     queue: &'w mut CommandQueue,
     allocator: MutexGuard<'w, Allocator>,
     entities: &'w EntityTable,
+    resources: &'w Resources,
 }
 
 impl Commands<'_> {
@@ -38,6 +41,27 @@ impl Commands<'_> {
         self.queue
             .attempt(move |world| world.spawn_promised(entity, bundle));
         entity
+    }
+
+    /// Sets aside the id that a spawn with these types would get, and queues `spawn` to use it. If
+    /// that fails, its error is this system's, and the id is that of a dead entity.
+    pub fn spawn_with(
+        &mut self,
+        types: &[ComponentType],
+        spawn: impl FnOnce(&mut World, Reserved) -> Result + Send + 'static,
+    ) -> Entity {
+        let kind = self.allocator.kind_of(types.iter().copied());
+        let entity = self.entities.handle(self.allocator.take(kind));
+        self.queue
+            .attempt(move |world| world.spawn_promised_with(entity, spawn));
+        entity
+    }
+
+    /// A resource that no system can take as `ResMut`, and so needs no claim.
+    #[doc(hidden)]
+    pub fn read_only_resource<T: Resource>(&self) -> Option<&T> {
+        const { assert!(T::IS_READ_ONLY) };
+        self.resources.cells.get(self.resources.find::<T>()?)
     }
 }
 
@@ -148,6 +172,7 @@ impl SystemParam for Commands<'_> {
             queue,
             allocator: world.allocator.lock(),
             entities: &world.entities,
+            resources: &world.resources,
         })
     }
 

@@ -38,6 +38,7 @@ macro_rules! resource_param {
             type State = CellId;
 
             fn declare(claims: &mut Claims) {
+                const { assert!(!(T::IS_READ_ONLY && matches!(Mode::$mode, Mode::Write))) };
                 let ty = ResourceType::of::<T>();
                 let wording = format!("{}<{ty:?}>", stringify!($Param));
                 claims.add(Target::Resource(ty.data()), Mode::$mode, wording);

@@ -3,7 +3,7 @@
 use super::World;
 use crate::reflect::{
     AnyComponent, AnyResource, ComponentType, ResourceType, ValueRef, declared_components,
-    declared_resources,
+    declared_resources, is_annotation,
 };
 use crate::tree::current;
 use crate::{Entity, Result};
@@ -18,6 +18,23 @@ impl Reserved {
     /// The id that the entity will have.
     pub fn entity(&self) -> Entity {
         self.0
+    }
+}
+
+/// The component and resource types that a world had met.
+#[derive(Clone)]
+pub struct KnownTypes {
+    components: Vec<ComponentType>,
+    resources: Vec<ResourceType>,
+}
+
+impl KnownTypes {
+    /// An empty world that has met them.
+    pub fn new_world(&self) -> Result<World> {
+        let mut world = World::new();
+        (self.components.iter()).try_for_each(|&ty| world.register_any(ty))?;
+        (self.resources.iter()).try_for_each(|&ty| world.resources.register(ty).map(drop))?;
+        Ok(world)
     }
 }
 
@@ -41,6 +58,7 @@ impl World {
     pub fn resource_types(&self) -> Vec<ResourceType> {
         let met = Vec::from_iter(self.resources.cells.iter().map(|cell| *cell.1));
         let mut types = with_declared(&met, declared_resources(), ResourceType::name);
+        types.retain(|ty| !is_annotation(ty.name()));
         types.sort_by_key(|ty| (ty.name(), ty.rust_name()));
         types
     }
@@ -49,6 +67,17 @@ impl World {
     #[doc(hidden)]
     pub fn register_any(&mut self, ty: ComponentType) -> Result {
         self.columns.register_type(ty).map(drop)
+    }
+
+    /// The types that this world has met, with which to make others that read names as it does.
+    #[doc(hidden)]
+    pub fn known_types(&self) -> KnownTypes {
+        let resources = self.resources.cells.iter().map(|cell| *cell.1);
+        let components = self.columns.types().iter().copied();
+        KnownTypes {
+            components: components.filter(|ty| ty.is_loadable()).collect(),
+            resources: resources.collect(),
+        }
     }
 
     /// [`spawn`](Self::spawn), for any types. It panics as that does.
@@ -62,7 +91,7 @@ impl World {
     #[doc(hidden)]
     pub fn reserve(&mut self, types: &[ComponentType]) -> Reserved {
         let allocator = self.allocator.get_mut();
-        let kind = allocator.kind_of(types.iter().copied().filter(|ty| !ty.is_managed()));
+        let kind = allocator.kind_of(types.iter().copied());
         Reserved(self.entities.handle(allocator.take(kind)))
     }
 
@@ -153,7 +182,7 @@ impl World {
         let values = cells
             .iter()
             .filter_map(|(id, &ty, data)| Some((ty, ValueRef::new(data, cells.get_any(id)?)?)));
-        let mut values = Vec::from_iter(values);
+        let mut values = Vec::from_iter(values.filter(|(ty, _)| !is_annotation(ty.name())));
         values.sort_by_key(|(ty, _)| ty.name());
         values
     }

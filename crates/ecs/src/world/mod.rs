@@ -10,11 +10,11 @@ mod survey;
 mod transfer;
 
 pub use batch::SpawnBatch;
-pub use dynamic::Reserved;
+pub use dynamic::{KnownTypes, Reserved};
 pub use survey::{ColumnUsage, Matches};
 
 pub(crate) use despawn::{Reverse, Ties};
-pub(crate) use resources::missing_resource;
+pub(crate) use resources::{Resources, missing_resource};
 
 use crate::bits::SlotSet;
 use crate::entity::{Allocator, EntityTable};
@@ -29,7 +29,6 @@ use crate::system::StateKey;
 use crate::threads::Threads;
 use crate::tree::NameIndex;
 use crate::{Bundle, Component, Entity, Error, Readable, Result, bundle};
-use resources::Resources;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Entities, their components, resources, and the state of the systems that run on them.
@@ -75,6 +74,8 @@ pub struct World {
     pub(crate) write_checks: WriteChecks,
     /// What the last loaded save had of types that this program lacks.
     pub(crate) kept: std::sync::Arc<crate::save::Kept>,
+    /// Left by a command for the schedule, which reports it as the error of the command's system.
+    pub(crate) command_failure: Option<Error>,
     pub(crate) threads: Threads,
     /// Set only on a CPU that has it.
     pub(crate) vector_path: bool,
@@ -113,6 +114,7 @@ impl World {
             seed: 0,
             mirror: Mirror::default(),
             write_checks: WriteChecks::default(),
+            command_failure: None,
             kept: Default::default(),
             threads: Threads::default(),
             vector_path: crate::query::cpu_has_vector_path(),

@@ -25,7 +25,7 @@ impl Resources {
     }
 
     #[inline]
-    fn find<T: Resource>(&self) -> Option<CellId> {
+    pub fn find<T: Resource>(&self) -> Option<CellId> {
         self.ids.get(TypeId::of::<T>())
     }
 }

@@ -1,6 +1,6 @@
 //! Bringing entities to life.
 
-use super::World;
+use super::{Reserved, World};
 use crate::bits::locate;
 use crate::entity::KindId;
 use crate::{Bundle, Entity, Error, Result, bundle};
@@ -54,15 +54,37 @@ impl World {
         Ok(())
     }
 
+    /// As [`spawn_promised`](Self::spawn_promised), by a function whose error is kept for the schedule.
+    pub(crate) fn spawn_promised_with(
+        &mut self,
+        entity: Entity,
+        spawn: impl FnOnce(&mut World, Reserved) -> Result,
+    ) -> Result {
+        self.check_promise(entity)?;
+        if let Err(error) = spawn(self, Reserved(entity)) {
+            // The system has the id already. Dying uses it up, so it never means another entity.
+            _ = self.keep_promise(entity);
+            _ = self.despawn(entity);
+            self.command_failure.get_or_insert(error);
+        }
+        Ok(())
+    }
+
     #[inline]
     pub(super) fn keep_promise(&mut self, entity: Entity) -> Result {
+        self.check_promise(entity)?;
+        self.bring_to_life(entity);
+        Ok(())
+    }
+
+    #[inline]
+    fn check_promise(&mut self, entity: Entity) -> Result {
         if !self.is_promised(entity) {
             let reason = "the world was replaced after its id was given out";
             return Err(Error::new(format!(
                 "cannot spawn entity {entity}: {reason}"
             )));
         }
-        self.bring_to_life(entity);
         Ok(())
     }
 

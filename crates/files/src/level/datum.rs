@@ -64,6 +64,14 @@ impl Datum {
         }
     }
 
+    /// Its type, if it is a resource.
+    pub(super) fn resource(self) -> Option<ResourceType> {
+        match self {
+            Datum::Component(_) => None,
+            Datum::Resource(kind) => Some(kind),
+        }
+    }
+
     /// Whether it is a component with no size.
     pub fn is_tag(self) -> bool {
         self.component().is_some_and(ComponentType::is_tag)

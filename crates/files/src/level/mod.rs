@@ -4,17 +4,15 @@
 //! object, `plan` expands the prefabs, `read` makes the values, and `spawn` puts them in.
 
 mod catalog;
+pub mod content;
 mod datum;
 mod dump;
 mod files;
-mod lineage;
-mod matching;
 mod origins;
 mod outline;
 mod plan;
 mod prefabs;
 mod read;
-mod reload;
 mod relocate;
 mod revise;
 mod spawn;
@@ -37,8 +35,8 @@ pub use vocabulary::Vocabulary;
 
 /// What an editor needs to read single values and to write edits into a level.
 pub mod editing {
+    pub use super::content::correspondence;
     pub use super::datum::{Datum, link_target, link_targets};
-    pub use super::matching::correspondence;
     pub use super::prefabs::{Prefabs, prefab_names, spawn_copy};
     pub use super::relocate::relocated;
     pub use super::revise::{Member, Revised, Revision, Writing, revise};
@@ -47,6 +45,9 @@ pub mod editing {
     pub use crate::text::encode_like;
 }
 
+use self::content::{Location, Presence};
+use self::datum::Datum;
+use self::prefabs::Prefabs;
 use crate::AssetPath;
 use crate::json::{Fault, Kind, Node, Tree};
 use crate::text::{decode_text, read_text};
@@ -62,7 +63,11 @@ const SCHEMA: &str = "$schema";
 ///
 /// Every error starts with the file's name, and with the line and column where there is one.
 #[derive(Clone)]
-pub struct Level(Arc<Tree>, AssetPath);
+pub struct Level {
+    tree: Arc<Tree>,
+    folder: AssetPath,
+    location: Location,
+}
 
 impl Level {
     /// Reads the level at `path`.
@@ -72,7 +77,10 @@ impl Level {
     /// If the file cannot be read, and as [`Level::parse`].
     pub fn read(path: impl AsRef<Path>) -> Result<Level> {
         let path = path.as_ref();
-        Level::of_text(path.display().to_string(), read_text(path)?)
+        let level = Level::of_text(path.display().to_string(), read_text(path)?)?;
+        let (path, folder) = (level.name().to_owned(), String::new());
+        let location = Location::Disk { path, folder };
+        Ok(Level { location, ..level })
     }
 
     /// Parses a level that is in memory. Errors call it `name`.
@@ -86,22 +94,35 @@ impl Level {
     }
 
     fn of_text(name: String, text: String) -> Result<Level> {
+        let location = Location::Memory(name.clone());
         let tree = Tree::parse(name, text, MAX_DEPTH)?;
         Sections::of(tree.root())?;
-        Ok(Level(Arc::new(tree), AssetPath::NONE))
+        Ok(Level {
+            tree: Arc::new(tree),
+            folder: AssetPath::NONE,
+            location,
+        })
     }
 
     /// Says where the level is, from the game's folder. The paths in it are relative to that.
     #[doc(hidden)]
     #[must_use]
     pub fn in_folder(self, folder: impl Into<AssetPath>) -> Level {
-        Level(self.0, folder.into())
+        let folder = folder.into();
+        Level { folder, ..self }
+    }
+
+    /// Says which of the game's files it is, where a load then looks for a later version of it.
+    #[must_use]
+    pub fn at_path(self, path: AssetPath) -> Level {
+        let location = Location::File(path.to_string());
+        Level { location, ..self }.in_folder(path.folder())
     }
 
     /// The folder that its paths are relative to: the game's own, unless [`in_folder`](Self::in_folder) says.
     #[doc(hidden)]
     pub fn folder(&self) -> AssetPath {
-        self.1
+        self.folder
     }
 
     /// Adds the level's entities, resources and prefabs to `world`.
@@ -112,14 +133,57 @@ impl Level {
     ///
     /// At the first thing that is wrong. The world is then exactly as it was.
     pub fn spawn(&self, world: &mut World) -> Result<Vec<Entity>> {
-        Origins::note(self, world, |world| self.spawn_unnoted(world))
+        content::spawn_level(self, world, Presence::Present)
     }
 
     /// [`spawn`](Self::spawn), for a text that no file has, and so is never reloaded or edited.
     #[doc(hidden)]
     pub fn spawn_unnoted(&self, world: &mut World) -> Result<Vec<Entity>> {
-        let sections = Sections::of(self.0.root())?;
-        AssetPath::read_in(self.1, || spawn::spawn(&sections, world))
+        self.spawn_planned(world, |_, entities| entities)
+    }
+
+    /// [`spawn_unnoted`](Self::spawn_unnoted), which gives each entity with its class.
+    fn spawn_classed(&self, world: &mut World) -> Result<Vec<(Entity, String)>> {
+        self.spawn_planned(world, |plan, entities| plan.with_classes(entities))
+    }
+
+    fn spawn_planned<T>(
+        &self,
+        world: &mut World,
+        then: impl FnOnce(&plan::Plan, Vec<Entity>) -> T,
+    ) -> Result<T> {
+        AssetPath::read_in(self.folder, || spawn::spawn(&self.sections(), world, then))
+    }
+
+    /// `stored` with the level's own prefabs, once those are checked.
+    fn add_prefabs(&self, world: &World, stored: &Prefabs) -> Result<Prefabs> {
+        AssetPath::read_in(self.folder, || {
+            spawn::add_prefabs(&self.sections(), world, stored)
+        })
+    }
+
+    fn sections(&self) -> Sections<'_> {
+        // Parsing has checked them.
+        Sections::of(self.tree.root()).unwrap_or_default()
+    }
+
+    fn prefab_names(&self) -> impl Iterator<Item = String> {
+        (self.sections().prefabs()).map(|(name, _)| name.text().into_owned())
+    }
+
+    fn has_no_entities(&self) -> bool {
+        self.sections().entities().next().is_none()
+    }
+
+    fn has_resources(&self) -> bool {
+        self.sections().resources().next().is_some()
+    }
+
+    /// The resources that it sets.
+    fn resource_types(&self, world: &World) -> Vec<Datum> {
+        let names = self.sections().resources();
+        let kinds = names.filter_map(|(name, _)| Datum::resource_named(world, &name.text()).ok());
+        kinds.map(Datum::Resource).collect()
     }
 
     /// Brings each level of this name that the world has [noted](Origins) up to this text, by
@@ -127,24 +191,24 @@ impl Level {
     /// error the world is as it was.
     #[doc(hidden)]
     pub fn reload(&self, world: &mut World) -> Result<usize> {
-        reload::reload(self, world)
+        content::reload(self, world)
     }
 
     /// What errors call it, which for a file is its path.
     #[doc(hidden)]
     pub fn name(&self) -> &str {
-        self.0.name()
+        self.tree.name()
     }
 
     /// Its text, with `\n` line ends.
     #[doc(hidden)]
     pub fn text(&self) -> &str {
-        self.0.text()
+        self.tree.text()
     }
 
     /// Its text with `body` in place of the one value, inside the comments around that.
     fn with_body(&self, body: &str) -> String {
-        let (text, root) = (self.text(), self.0.root());
+        let (text, root) = (self.text(), self.tree.root());
         let end = root.start() + root.source().len();
         [&text[..root.start()], body, &text[end..]].concat()
     }
@@ -152,13 +216,13 @@ impl Level {
     /// Whether the two have the same text.
     #[doc(hidden)]
     pub fn is_like(&self, other: &Level) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.text() == other.text()
+        Arc::ptr_eq(&self.tree, &other.tree) || self.text() == other.text()
     }
 }
 
 impl fmt::Debug for Level {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_tuple("Level").field(&self.0.name()).finish()
+        f.debug_tuple("Level").field(&self.tree.name()).finish()
     }
 }
 

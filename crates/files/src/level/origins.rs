@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use quadrille_ecs::{Entity, Name, Parent, Without, World, resource};
+use quadrille_ecs::{Entity, Name, Parent, With, Without, World, resource};
 
 use super::Level;
+use super::content::follow_origin;
 use super::prefabs::Prefabs;
 
 /// The levels that a world has spawned. They are noted only if the world has this resource.
@@ -20,6 +21,8 @@ pub struct Origin {
     level: Level,
     prefabs: Prefabs,
     serial: u64,
+    /// Its id in the world's record of content, if the world keeps one.
+    pub(super) record: Option<u64>,
     pub(super) is_reloaded: bool,
     members: Arc<Members>,
     neighbors: Arc<[Entity]>,
@@ -33,7 +36,7 @@ struct Members {
 
 impl Origin {
     /// `entities` are in the order written, each parent before its children.
-    pub fn new(
+    pub(super) fn new(
         level: Level,
         prefabs: Prefabs,
         entities: Vec<Option<Entity>>,
@@ -45,6 +48,7 @@ impl Origin {
             level,
             prefabs,
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            record: None,
             is_reloaded: false,
             members: Arc::new(Members { entities, places }),
             neighbors,
@@ -92,7 +96,10 @@ impl Origin {
 
     /// The same spawn, now standing for another text or other entities.
     pub fn with(&self, level: Level, prefabs: Prefabs, entities: Vec<Option<Entity>>) -> Self {
-        Origin::new(level, prefabs, entities, Arc::clone(&self.neighbors))
+        Origin {
+            record: self.record,
+            ..Origin::new(level, prefabs, entities, Arc::clone(&self.neighbors))
+        }
     }
 }
 
@@ -112,38 +119,44 @@ impl Origins {
         self.0.iter().map(Origin::level)
     }
 
-    /// Changes those of the world, if it notes them.
+    /// Changes those of the world, if it notes them. Its record of content follows.
     pub fn change(world: &mut World, change: impl FnOnce(&mut Vec<Origin>)) {
-        if let Ok(all) = world.resource_mut::<Origins>() {
-            change(Arc::make_mut(&mut all.0));
+        let Ok(all) = world.resource_mut::<Origins>() else {
+            return;
+        };
+        let before = Arc::clone(&all.0);
+        change(Arc::make_mut(&mut all.0));
+        for origin in Arc::clone(&all.0).iter() {
+            let earlier = before.iter().find(|it| it.record == origin.record);
+            if let Some(earlier) = earlier.filter(|it| it.serial != origin.serial) {
+                follow_origin(world, earlier, origin);
+            }
         }
     }
 
-    /// Runs `spawn` and notes its entities. Levels that have none left are forgotten.
-    pub(super) fn note<E>(
-        level: &Level,
+    /// The neighbours of a level that is spawned now, if the world notes its levels.
+    pub(super) fn neighbors(world: &World) -> Option<Arc<[Entity]>> {
+        world.find_resource::<Origins>()?;
+        let named = world.query_ref::<Entity, (With<Name>, Without<Parent>)>();
+        Some(named.iter().collect())
+    }
+
+    /// Notes a level that has just been spawned. Levels that have no entities left are forgotten.
+    pub(super) fn note(
         world: &mut World,
-        spawn: impl FnOnce(&mut World) -> Result<Vec<Entity>, E>,
-    ) -> Result<Vec<Entity>, E> {
-        if !world.has_resource::<Origins>() {
-            return spawn(world);
-        }
-        let named = world.query_filtered::<(Entity, &Name), Without<Parent>>();
-        let neighbors = Vec::from_iter(named.into_iter().map(|(entity, _)| entity));
-        let spawned = spawn(world)?;
+        level: &Level,
+        record: Option<u64>,
+        spawned: &[Entity],
+        neighbors: Arc<[Entity]>,
+    ) {
         let is_in_use = |origin: &&Origin| match origin.entities() {
             [] => origin.level.name() != level.name(),
             entities => entities.iter().flatten().any(|&it| world.contains(it)),
         };
         let mut kept = Vec::from_iter(Origins::of(world).iter().filter(is_in_use).cloned());
         let entities = spawned.iter().copied().map(Some).collect();
-        kept.push(Origin::new(
-            level.clone(),
-            Prefabs::of(world),
-            entities,
-            neighbors.into(),
-        ));
+        let origin = Origin::new(level.clone(), Prefabs::of(world), entities, neighbors);
+        kept.push(Origin { record, ..origin });
         world.insert_resource(Origins(Arc::new(kept)));
-        Ok(spawned)
     }
 }

@@ -92,7 +92,7 @@ impl<'t> Outline<'t> {
         stored: &'t Prefabs,
         extras: &[Node<'t>],
     ) -> Result<Self> {
-        let sections = Sections::of(level.0.root())?;
+        let sections = level.sections();
         let mut templates = Templates::new(Catalog::of(world), &sections, stored);
         let mut plan = Plan::with_objects();
         AssetPath::read_in(level.folder(), || {

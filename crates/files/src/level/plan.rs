@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use quadrille_ecs::{Entity, World};
 
+use super::content::MissingPaths;
 use super::read::{self, References};
 use super::template::{Template, segment};
 use crate::json::{Fault, Node};
@@ -17,6 +18,8 @@ pub(super) type Place = Option<u32>;
 pub(super) struct Planned<'t> {
     pub parent: Place,
     pub name: Option<Node<'t>>,
+    /// What it has under `is`.
+    class: Option<Node<'t>>,
     /// Its place among its siblings.
     position: u32,
     /// Where its part of `Plan::kinds` and `Plan::layers` ends.
@@ -115,6 +118,7 @@ impl<'t> Plan<'t> {
         self.entities.push(Planned {
             parent,
             name,
+            class: merged.iter().rev().find_map(|template| template.class),
             position,
             end,
         });
@@ -173,6 +177,17 @@ impl<'t> Plan<'t> {
                 layers = rest;
                 (kinds[0] as usize, own)
             })
+    }
+
+    /// The prefabs that an entity names, as they are written.
+    pub fn class(&self, index: usize) -> String {
+        (self.entities[index].class).map_or_else(String::new, Node::compact)
+    }
+
+    /// Gives the entity that was spawned for each place its class.
+    pub fn with_classes(&self, entities: Vec<Entity>) -> Vec<(Entity, String)> {
+        let classes = (0..entities.len()).map(|index| self.class(index));
+        entities.into_iter().zip(classes).collect()
     }
 
     /// The path for a message.
@@ -252,7 +267,9 @@ impl Paths<'_> {
             Found::Inside(index) => Ok(self.ids[index as usize]),
             Found::Outside(rest) => {
                 let first = rest.split('/').next().unwrap_or(rest);
-                let found = self.world.tree().lookup(&format!("/{rest}"));
+                let path = format!("/{rest}");
+                let found = self.world.tree().lookup(&path);
+                let found = found.or_else(|| MissingPaths::note(self.world, &path));
                 found.ok_or((None, first))
             }
         }

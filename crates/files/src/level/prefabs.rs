@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use quadrille_ecs::{Bundle, Commands, Entity, Error, Result, World, resource};
+use quadrille_ecs::__private::{Declaration, Registration, inventory};
+use quadrille_ecs::reflect::{ComponentType, Reserved};
+use quadrille_ecs::{Bundle, Commands, Entity, Error, Resource, Result, World};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::catalog::Catalog;
+use super::content::note_copy;
 use super::files::stored_text;
 use super::plan::Plan;
 use super::spawn::carry_out;
@@ -18,9 +21,19 @@ use crate::spelling::{hint, shown};
 
 /// Saved as each prefab's JSON with no comments or spaces, so a checksum does not depend on how
 /// the level was laid out, or where it was read from.
-#[resource(name = "quadrille:prefabs", manual_serde)]
 #[derive(Clone, Debug, Default)]
-pub struct Prefabs(Arc<BTreeMap<String, Arc<Tree>>>);
+pub struct Prefabs(Arc<BTreeMap<String, Arc<Tree>>>, Arc<TopTypes>);
+
+/// The components of the top entity of each prefab that a system has spawned.
+type TopTypes = Mutex<BTreeMap<String, Arc<[ComponentType]>>>;
+
+// `#[resource]` has no word for `IS_READ_ONLY`, which lets `Commands` see the prefabs.
+impl Resource for Prefabs {
+    const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:prefabs");
+    const IS_READ_ONLY: bool = true;
+}
+
+inventory::submit! { Registration::resource::<Prefabs>() }
 
 impl fmt::Debug for Tree {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -43,10 +56,20 @@ impl Prefabs {
     /// These, and those of `others` that have other names.
     pub fn or(&self, others: &Prefabs) -> Prefabs {
         let all = others.0.iter().chain(&*self.0);
-        Prefabs(Arc::new(
-            all.map(|(name, tree)| (name.clone(), Arc::clone(tree)))
-                .collect(),
-        ))
+        let all = all.map(|(name, tree)| (name.clone(), Arc::clone(tree)));
+        Prefabs(Arc::new(all.collect()), Arc::default())
+    }
+
+    /// Takes the prefab of this name from `others`, if they have one.
+    pub(super) fn take_from(&mut self, others: &Prefabs, name: &str) {
+        if let Some(tree) = others.0.get(name) {
+            self.set(name.to_owned(), Arc::clone(tree));
+        }
+    }
+
+    /// A prefab's JSON.
+    pub(super) fn text(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(|tree| tree.text())
     }
 
     pub(super) fn get(&self, name: &str) -> Option<Node<'_>> {
@@ -79,8 +102,58 @@ impl Prefabs {
 
     fn insert(&mut self, name: String, text: String) -> Result {
         let tree = Tree::parse(format!("prefab `{}`", shown(&name)), text, MAX_DEPTH)?;
-        Arc::make_mut(&mut self.0).insert(name, Arc::new(tree));
+        self.set(name, Arc::new(tree));
         Ok(())
+    }
+
+    fn set(&mut self, name: String, tree: Arc<Tree>) {
+        Arc::make_mut(&mut self.0).insert(name, tree);
+        self.1 = Arc::default();
+    }
+
+    /// Expands a prefab, and gives `then` the plan, its types, and the name that it has for its top
+    /// entity. Unless `takes_name`, the plan leaves that out.
+    fn expand<T>(
+        &self,
+        catalog: Catalog<ComponentType>,
+        name: &str,
+        takes_name: bool,
+        then: impl FnOnce(&Plan, &Catalog<ComponentType>, Option<String>) -> Result<T>,
+    ) -> Result<T> {
+        let Some(body) = self.get(name) else {
+            let (name, hint) = (shown(name), hint(name, self.names()));
+            return Err(Error::new(format!("unknown prefab `{name}`{hint}")));
+        };
+        let mut templates = Templates::new(catalog, &Sections::default(), self);
+        let prefab = templates.prefab(name.into(), body)?;
+        let given = prefab.final_name().map(|name| name.text().into_owned());
+        let mut plan = Plan::default();
+        match takes_name {
+            true => plan.add(&prefab, 0, body)?,
+            false => plan.add(&Template::unnamed(prefab), 0, body)?,
+        }
+        then(&plan, &templates.catalog, given)
+    }
+
+    /// The components of a prefab's top entity, which choose its page. A system cannot see which
+    /// types its world has met, so for a prefab with a generic component there are none.
+    fn top_types(&self, name: &str) -> Arc<[ComponentType]> {
+        let mut known = self.1.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(types) = known.get(name) {
+            return Arc::clone(types);
+        }
+        let types = self.expand(
+            Catalog::of(&World::new()),
+            name,
+            false,
+            |plan, catalog, _| Ok(plan.components(0).map(|it| catalog.get(it.0)).collect()),
+        );
+        let types: Arc<[_]> = types.unwrap_or_default();
+        known.extend(
+            self.get(name)
+                .map(|_| (name.to_owned(), Arc::clone(&types))),
+        );
+        types
     }
 }
 
@@ -109,7 +182,9 @@ mod sealed {
 /// Spawns a prefab from any level that the world has loaded. For [`World`] and [`Commands`].
 pub trait SpawnPrefab: sealed::Sealed {
     /// From a [`World`], the top entity, or an error with nothing spawned.
-    /// From [`Commands`], nothing: the prefab is spawned with the other commands, and an error is logged.
+    ///
+    /// From [`Commands`], the id that the top entity will have. The prefab is spawned with the other
+    /// commands. If that fails, the error is the system's, and the id is that of a dead entity.
     type Output;
 
     /// Spawns the prefab `name` with its children, then inserts `extra` on the top entity.
@@ -128,49 +203,61 @@ pub fn spawn_copy(
     name: &str,
     takes_name: bool,
 ) -> Result<(Entity, Option<String>)> {
-    let prefabs = Prefabs::of(world);
-    let Some(body) = prefabs.get(name) else {
-        let hint = hint(name, prefabs.names());
-        return Err(Error::new(format!(
-            "unknown prefab `{}`{hint}",
-            shown(name)
-        )));
-    };
-    let no_level = Sections::default();
-    let mut templates = Templates::new(Catalog::of(world), &no_level, &prefabs);
-    let prefab = templates.prefab(name.into(), body)?;
-    let given = prefab.final_name().map(|name| name.text().into_owned());
-    let mut plan = Plan::default();
-    match takes_name {
-        true => plan.add(&prefab, 0, body)?,
-        false => plan.add(&Template::unnamed(prefab), 0, body)?,
-    }
-    Ok((
-        carry_out(&plan, &templates.catalog, &no_level, world)?[0],
-        given,
-    ))
+    let (members, given) = spawn_tree(world, name, takes_name, None)?;
+    Ok((members[0].0, given))
+}
+
+/// The entities of a copy with their classes, and the name that the prefab has for the top one.
+type Spawned = (Vec<(Entity, String)>, Option<String>);
+
+/// As [`spawn_copy`]. The top entity takes the id `top`, if there is one.
+pub(super) fn spawn_tree(
+    world: &mut World,
+    name: &str,
+    takes_name: bool,
+    top: Option<Reserved>,
+) -> Result<Spawned> {
+    Prefabs::of(world).expand(
+        Catalog::of(world),
+        name,
+        takes_name,
+        |plan, catalog, given| {
+            let entities = carry_out(plan, catalog, &Sections::default(), world, top)?;
+            Ok((plan.with_classes(entities), given))
+        },
+    )
+}
+
+fn spawn_with_extra(
+    world: &mut World,
+    name: &str,
+    extra: impl Bundle,
+    top: Option<Reserved>,
+) -> Result<Entity> {
+    let (members, _) = spawn_tree(world, name, true, top)?;
+    let (top, parts) = (members[0].0, members[1..].iter().map(|it| it.0));
+    let completed = (world.insert(top, extra)).and_then(|()| note_copy(world, name, top, parts));
+    completed.inspect_err(|_| drop(world.despawn(top)))?;
+    Ok(top)
 }
 
 impl SpawnPrefab for World {
     type Output = Result<Entity>;
 
     fn spawn_prefab(&mut self, name: &str, extra: impl Bundle) -> Result<Entity> {
-        let top = spawn_copy(self, name, true)?.0;
-        self.insert(top, extra)
-            .inspect_err(|_| drop(self.despawn(top)))?;
-        Ok(top)
+        spawn_with_extra(self, name, extra, None)
     }
 }
 
 impl SpawnPrefab for Commands<'_> {
-    type Output = ();
+    type Output = Entity;
 
-    fn spawn_prefab(&mut self, name: &str, extra: impl Bundle) {
+    fn spawn_prefab(&mut self, name: &str, extra: impl Bundle) -> Entity {
+        let prefabs = self.read_only_resource::<Prefabs>();
+        let types = prefabs.map(|it| it.top_types(name)).unwrap_or_default();
         let name = name.to_owned();
-        self.run(move |world: &mut World| {
-            if let Err(error) = world.spawn_prefab(&name, extra) {
-                tracing::error!("{error}");
-            }
-        });
+        self.spawn_with(&types, move |world, top| {
+            spawn_with_extra(world, &name, extra, Some(top)).map(drop)
+        })
     }
 }

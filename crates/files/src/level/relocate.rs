@@ -30,7 +30,7 @@ pub fn relocated(
         .filter(|node| !node.text().starts_with(FROM_GAME))
         .filter_map(|node| Some((node, spell(level.folder().try_join(&node.text()).ok()?))));
     let text = level
-        .0
+        .tree
         .root()
         .respelled(respelled.collect::<Vec<(Node, String)>>());
     Level::of_text(level.name().to_owned(), level.with_body(&text))

@@ -32,25 +32,41 @@ pub(super) fn expand<'t>(
     Ok(())
 }
 
-pub(super) fn spawn(level: &Sections, world: &mut World) -> Result<Vec<Entity>> {
+/// Spawns a level, and returns what `then` makes of its plan and its entities.
+pub(super) fn spawn<T>(
+    level: &Sections,
+    world: &mut World,
+    then: impl FnOnce(&Plan, Vec<Entity>) -> T,
+) -> Result<T> {
     let stored = Prefabs::of(world);
     let mut templates = Templates::new(Catalog::of(world), level, &stored);
     let mut plan = Plan::default();
     expand(level, &mut templates, &mut plan)?;
     let prefabs = stored.with(level.prefabs(), &templates.files)?;
-    let spawned = carry_out(&plan, &templates.catalog, level, world)?;
+    let spawned = carry_out(&plan, &templates.catalog, level, world, None)?;
     if level.prefabs().next().is_some() {
         world.insert_resource(prefabs);
     }
-    Ok(spawned)
+    Ok(then(&plan, spawned))
 }
 
-/// Spawns the plan's entities, and inserts the resources of `level`.
+/// `stored` with the level's prefabs, once those are checked.
+pub(super) fn add_prefabs(level: &Sections, world: &World, stored: &Prefabs) -> Result<Prefabs> {
+    let mut templates = Templates::new(Catalog::of(world), level, stored);
+    for (name, _) in level.prefabs() {
+        templates.prefab(name.text(), name)?;
+    }
+    stored.with(level.prefabs(), &templates.files)
+}
+
+/// Spawns the plan's entities, and inserts the resources of `level`. `top` is the id of a plan's one
+/// top entity, if it has been given out already. It is not released after an error.
 pub(super) fn carry_out(
     plan: &Plan,
     catalog: &Catalog<ComponentType>,
     level: &Sections,
     world: &mut World,
+    top: Option<Reserved>,
 ) -> Result<Vec<Entity>> {
     check_names_are_free(plan, world)?;
     register(plan, catalog, world)?;
@@ -61,7 +77,9 @@ pub(super) fn carry_out(
         kinds.extend(plan.components(index).map(|(kind, _)| catalog.get(kind)));
         world.reserve(&kinds)
     };
-    let reserved: Vec<_> = (0..plan.entities.len()).map(reserve).collect();
+    let given = usize::from(top.is_some());
+    let own = (given..plan.entities.len()).map(reserve);
+    let reserved = Vec::from_iter(top.into_iter().chain(own));
     let shares = share_out(plan, &reserved);
     let ids = Vec::from_iter(shares.iter().map(|&share| reserved[share].entity()));
 
@@ -77,6 +95,7 @@ pub(super) fn carry_out(
         Err(error) => {
             reserved
                 .into_iter()
+                .skip(given)
                 .rev()
                 .for_each(|reserved| world.release(reserved));
             return Err(error);

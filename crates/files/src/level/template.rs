@@ -29,6 +29,8 @@ pub(super) struct Template<'t> {
     pub object: Option<Node<'t>>,
     /// Its own or its prefabs': a string, or `null` to have none.
     pub name: Option<Node<'t>>,
+    /// What it has under `is`.
+    pub class: Option<Node<'t>>,
     pub bases: Vec<Rc<Template<'t>>>,
     /// Each component's index in the catalog, with its value or `None` to remove it.
     pub values: Vec<(usize, Option<Node<'t>>)>,
@@ -272,6 +274,7 @@ impl<'t> Templates<'t> {
     }
 
     fn bases(&mut self, template: &mut Template<'t>, list: Node<'t>) -> Result<(), Fault<'t>> {
+        template.class = Some(list);
         let one = (list.kind() != Kind::Array).then_some(list);
         for name in one.into_iter().chain(list.items()) {
             name.require(Kind::String, "the name of a prefab")?;

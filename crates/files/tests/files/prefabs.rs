@@ -235,12 +235,56 @@ fn code_spawns_a_prefab_by_name() {
 fn a_system_spawns_a_prefab_through_commands() {
     let (mut world, _) = load(&level(""));
     let summon = |mut commands: Commands| {
-        commands.spawn_prefab("nothing", ());
-        commands.spawn_prefab("gun", Size(1));
+        let monster = commands.spawn_prefab("monster", ());
+        let gun = commands.spawn_prefab("gun", Size(1));
+        commands.set_name(gun, "spare");
+        commands.set_parent(gun, monster);
     };
     world.run(summon).unwrap();
-    let gun = world.tree().lookup("/gun").unwrap();
-    assert_eq!((world.get::<Size>(gun), world.len()), (Some(&Size(1)), 1));
+    let gun = world.tree().glob("/*/spare")[0];
+    assert_eq!(world.get::<Size>(gun), Some(&Size(1)));
+}
+
+#[test]
+fn a_system_gives_a_prefab_the_id_that_the_world_would() {
+    let [mut queued, mut direct] = [(); 2].map(|()| load(&level("")).0);
+    for world in [&mut queued, &mut direct] {
+        world.spawn(());
+    }
+    let summon = |mut commands: Commands| _ = commands.spawn_prefab("monster", ());
+    queued.run(summon).unwrap();
+    direct.spawn_prefab("monster", ()).unwrap();
+    assert!(queued.entities().eq(direct.entities()));
+}
+
+#[test]
+fn a_prefab_that_cannot_be_spawned_is_its_systems_error_and_its_id_is_dead() {
+    #[resource(transient)]
+    struct Summoned(Entity);
+    for (name, cause) in [
+        (
+            "monstre",
+            "unknown prefab `monstre`\n  help: did you mean `monster`?",
+        ),
+        ("sturdy", "prefab `sturdy`:1:11: missing field `current`"),
+    ] {
+        let (mut world, _) = load(&level(""));
+        let summon = move |mut commands: Commands| {
+            let summoned = commands.spawn_prefab(name, ());
+            commands.insert_resource(Summoned(summoned));
+            commands.spawn_prefab("gun", ());
+        };
+        let error = world.run(summon.named("summon")).unwrap_err().to_string();
+        assert!(
+            error.starts_with(&format!("system `summon` failed: {cause}")),
+            "{error}"
+        );
+        assert_eq!(world.len(), 1);
+        let summoned = world.resource::<Summoned>().unwrap().0;
+        world.spawn(());
+        world.spawn_prefab("monster", ()).unwrap();
+        assert!(!world.contains(summoned));
+    }
 }
 
 #[test]

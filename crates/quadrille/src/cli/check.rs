@@ -171,7 +171,7 @@ fn check_named(path: AssetPath, files: &Files) -> Result {
 fn describe_save(name: &str, save: &Save) -> Result<String> {
     let mut game = new_game("")?;
     // That this program lacks the game's types and systems is no news.
-    let loaded = with_default(NoSubscriber::new(), || game.load(save));
+    let loaded = with_default(NoSubscriber::new(), || game.load_as_saved(save));
     loaded.map_err(|error| error.context(name))?;
     Ok(format!("a save of {}", entities(&game)))
 }

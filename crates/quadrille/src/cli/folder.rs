@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use quadrille_app::{AssetPath, Game};
 use quadrille_ecs::{Result, Save};
+use quadrille_files::content::recorded_files;
 use quadrille_files::named_files;
 
 /// In a save's metadata: the level's folder from the save's, which holds if they move together.
@@ -31,12 +32,18 @@ pub(super) fn dump(game: &Game, file: &Path) -> Result<String> {
     AssetPath::written_as(spell, || quadrille_files::dump(game.world()))
 }
 
+/// The files that the world names, and the levels that it came from.
+fn needed_files(game: &Game) -> Vec<AssetPath> {
+    let levels = recorded_files(game.world()).map(AssetPath::new);
+    Vec::from_iter(named_files(game.world()).into_keys().chain(levels))
+}
+
 /// Notes in a save that goes to `file` where the level's folder is, if anything needs it.
 pub(super) fn note_folder(game: &Game, save: &mut Save, file: &Path) {
     let Some(folder) = game.assets().folder() else {
         return;
     };
-    if named_files(game.world()).is_empty() {
+    if needed_files(game).is_empty() {
         return;
     }
     let relative = game.assets().spell_from(folder_of(file), AssetPath::NONE);
@@ -59,9 +66,9 @@ pub(super) fn find_folder(game: &Game, file: &Path, save: Option<&Save>) {
         noted(ABSOLUTE).map(PathBuf::from),
         Some(PathBuf::new()),
     ];
-    let named = named_files(game.world());
+    let named = needed_files(game);
     let missing = |folder: &PathBuf| {
-        let files = named.keys().map(|path| folder.join(path.as_str()));
+        let files = named.iter().map(|path| folder.join(path.as_str()));
         files.filter(|file| !file.exists()).count()
     };
     // A file of the same name beside the save is not the level's.

@@ -22,6 +22,9 @@ use quadrille_ecs::{Error, Result};
 use crate::{App, logging};
 use flags::Flags;
 
+/// Ends the title of a level that `quadrille run` plays.
+const VIEWER_TITLE: &str = " - Quadrille";
+
 /// Makes Quadrille games, plays levels, and checks, compares and converts games' files
 #[derive(Parser)]
 #[command(name = "quadrille", version)]
@@ -137,7 +140,7 @@ fn run_level(flags: Flags) -> Result {
         .flatten()
         .next();
     let name = file.and_then(|file| file.file_name()).unwrap_or_default();
-    let app = App::new(format!("{} - Quadrille", name.display()));
+    let app = App::new(format!("{}{VIEWER_TITLE}", name.display()));
     let folder = file.map(|file| folder::folder_of(file).to_owned());
     let app = app.set(|game| game.assets().set_folder(folder.unwrap_or_default()));
     let app = app.set(quadrille_import::show_markers);

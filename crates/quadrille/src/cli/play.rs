@@ -109,9 +109,9 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
 /// The game at its level and not started, or at its save or replay.
 fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
     if flags.load.is_some() || flags.replay.is_some() {
-        app.level = None;
+        app = app.without_level();
     } else if let Some(level) = &flags.level {
-        app.level = None;
+        app = app.without_level();
         app = app.try_set(|game| game.spawn_level_file(level));
     }
     let mut game = app.load()?;
@@ -127,8 +127,13 @@ fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
     }
     if let Some(path) = &flags.load {
         let save = quadrille_files::read_save(path)?;
-        (game.load(&save)).map_err(|error| error.context(path.display()))?;
+        (game.load_as_saved(&save)).map_err(|error| error.context(path.display()))?;
         folder::find_folder(&game, path, Some(&save));
+        // Without a game's own types, its levels would be misread.
+        let title = save.metadata().get("game");
+        if !flags.is_viewer || title.is_some_and(|title| title.ends_with(super::VIEWER_TITLE)) {
+            game.update_content(&save)?;
+        }
     }
     if let Some(path) = &flags.replay {
         let name = path.display().to_string();

@@ -9,6 +9,7 @@ mod dev;
 mod maps;
 mod new;
 mod outputs;
+mod patches;
 #[cfg(feature = "render")]
 mod pixels;
 mod scripting;

@@ -1,18 +1,13 @@
 //! A game's side of `quadrille dev`: it ends with a save when asked, and the next build goes on from that.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use quadrille_app::{AssetPath, Assets, Game, Time};
-use quadrille_ecs::value::{Decoder, Encoder};
-use quadrille_ecs::{Entity, Map, Result, World, resource};
-use quadrille_files::editing::Prefabs;
-use quadrille_files::{Level, Origin, Origins, read_save, write_save};
-use serde::{Deserialize, Serialize};
+use quadrille_app::{Assets, Game, Time};
+use quadrille_ecs::{Result, World, resource};
+use quadrille_files::{read_save, write_save};
 
 use super::mailbox::{Mailbox, Message, VARIABLE};
-use crate::reloader::Shared;
-use crate::sources::Sources;
 
 /// The time between looks into the mailbox.
 const PAUSE: Duration = Duration::from_millis(15);
@@ -57,23 +52,6 @@ impl Link {
     }
 }
 
-/// What hot reload knows that a save does not hold.
-#[derive(Serialize, Deserialize)]
-struct Knowledge {
-    bytes: Map<AssetPath, Vec<u8>>,
-    levels: Map<AssetPath, String>,
-    origins: Vec<KeptOrigin>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct KeptOrigin {
-    name: String,
-    text: String,
-    folder: AssetPath,
-    entities: Vec<Option<Entity>>,
-    neighbors: Vec<Entity>,
-}
-
 /// Under `quadrille dev`, has a game that has not started answer it, and go on from where the last
 /// build stopped. Otherwise it does nothing.
 pub fn resume(game: &mut Game) -> Result {
@@ -81,13 +59,11 @@ pub fn resume(game: &mut Game) -> Result {
         return Ok(());
     };
     let (mailbox, assets) = (Mailbox(folder.into()), game.assets().clone());
-    if mailbox.has(Message::Save) && !game.is_replaying() {
-        match read_save(mailbox.file(Message::Save)).and_then(|save| game.load(&save)) {
-            Ok(()) => recall(game, &mailbox)?,
-            Err(error) => {
-                tracing::warn!("the game starts again, as its save no longer fits: {error}")
-            }
-        }
+    if mailbox.has(Message::Save)
+        && !game.is_replaying()
+        && let Err(error) = read_save(mailbox.file(Message::Save)).and_then(|save| game.load(&save))
+    {
+        tracing::warn!("the game starts again, as its save no longer fits: {error}");
     }
     let tick = |world: &World| world.resource::<Time>().map_or(0, Time::tick);
     let state = Mutex::new(State {
@@ -121,59 +97,5 @@ pub fn suspend(game: &mut Game) -> Result {
     }
     let mailbox = link.mailbox.clone();
     write_save(mailbox.file(Message::Save), &game.save()?)?;
-    if let Ok(shared) = game.world().resource::<Shared>() {
-        let mut reloader = shared.lock();
-        reloader.catch_up(game.assets());
-        let Sources { bytes, levels } = reloader.sources.clone();
-        let origins = Origins::of(game.world()).iter().map(|origin| KeptOrigin {
-            name: origin.level().name().to_owned(),
-            text: origin.level().text().to_owned(),
-            folder: origin.level().folder(),
-            entities: origin.entities().to_vec(),
-            neighbors: origin.neighbors().to_vec(),
-        });
-        let mut encoder = Encoder::new();
-        encoder.encode(&Knowledge {
-            bytes: bytes
-                .iter()
-                .map(|(&path, bytes)| (path, bytes.to_vec()))
-                .collect(),
-            origins: origins.collect(),
-            levels,
-        })?;
-        mailbox.send(Message::Sources, encoder.bytes())?;
-    }
     mailbox.send(Message::Suspended, "")
-}
-
-fn recall(game: &mut Game, mailbox: &Mailbox) -> Result {
-    let shared = game.world().resource::<Shared>().ok().cloned();
-    let Some((shared, bytes)) = shared.zip(mailbox.read(Message::Sources)) else {
-        return Ok(());
-    };
-    let Knowledge {
-        bytes,
-        levels,
-        origins,
-    } = Decoder::new(&bytes).decode()?;
-    let restored = |kept: KeptOrigin| {
-        let level = Level::parse(&kept.name, kept.text)?.in_folder(kept.folder);
-        Ok(Origin::new(
-            level,
-            Prefabs::of(game.world()),
-            kept.entities,
-            kept.neighbors.into(),
-        ))
-    };
-    let origins = origins.into_iter().map(restored).collect::<Result<_>>()?;
-    Origins::track(game.world_mut());
-    Origins::change(game.world_mut(), |all| *all = origins);
-    let bytes = bytes
-        .into_iter()
-        .map(|(path, bytes)| (path, Arc::from(bytes)))
-        .collect();
-    shared
-        .lock()
-        .inherit(Sources { bytes, levels }, game.assets());
-    Ok(())
 }

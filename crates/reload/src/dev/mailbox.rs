@@ -21,8 +21,6 @@ pub enum Message {
     Suspended,
     /// To the next game: the save.
     Save,
-    /// To the next game: what hot reload knew.
-    Sources,
 }
 
 #[derive(Clone)]

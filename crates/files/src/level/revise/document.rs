@@ -18,7 +18,7 @@ pub(super) fn childless_name(base: &Outline) -> String {
 }
 
 pub(super) fn write(level: &Level, structure: &mut Structure) -> String {
-    let root = level.0.root();
+    let root = level.tree.root();
     let sections = &structure.model.base.sections;
     let is_bare = sections.entities == Some(root);
     let mut body = root.source().to_owned();

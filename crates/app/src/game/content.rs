@@ -1,0 +1,119 @@
+//! A game's content after a load: its levels, prefabs, maps and sheets are brought up to this
+//! release's. `quadrille_files::content` has the merge, and this gives it the files and the
+//! engine's own components.
+
+use std::path::Path;
+
+use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::value::{Value, from_value, to_value};
+use quadrille_ecs::{Entity, Result, Save, Set, World};
+use quadrille_files::content::{Location, Merge, MergeRules, Prefer, Release, update_levels};
+use quadrille_files::{AssetPath, Level};
+
+use super::Game;
+use crate::outside::Outside;
+use crate::{Files, InScene, Persistent, Position, Properties, TileMap};
+
+pub(super) struct Rules;
+
+impl MergeRules for Rules {
+    fn is_persistent(&self, kind: ComponentType) -> bool {
+        kind == ComponentType::of::<Persistent>()
+    }
+
+    fn join_scene(&self, world: &mut World, entity: Entity, scene: &str) -> Result {
+        world.insert(entity, InScene(scene.to_owned()))
+    }
+
+    /// The engine's other components change by themselves, or only say how a thing looks.
+    fn is_progress(&self, kind: ComponentType) -> bool {
+        let built_in = [
+            ComponentType::of::<Position>(),
+            ComponentType::of::<Properties>(),
+            ComponentType::of::<TileMap>(),
+        ];
+        built_in.contains(&kind) || !kind.name().starts_with("quadrille:")
+    }
+
+    /// Cell by cell, as a tile map's value holds a whole chunk as one piece.
+    fn merge_bulk(
+        &self,
+        kind: ComponentType,
+        values: [&Value; 3],
+        prefer: Prefer,
+    ) -> Option<[Value; 3]> {
+        if kind != ComponentType::of::<TileMap>() {
+            return None;
+        }
+        let [old, new, played] = values.map(|value| from_value::<TileMap>(value).ok());
+        let (mut old, mut new, mut played) = (old?, new?, played?);
+        for cell in Vec::from_iter(new.differences(&old)) {
+            if prefer == Prefer::Content || played.get(cell) == old.get(cell) {
+                played.set(cell, new.get(cell));
+            }
+        }
+        for map in [&mut old, &mut new] {
+            for cell in Vec::from_iter(map.differences(&played)) {
+                map.set(cell, played.get(cell));
+            }
+        }
+        let [old, new, played] = [old, new, played].map(|map| to_value(&map).ok());
+        Some([old?, new?, played?])
+    }
+}
+
+/// Content.
+impl Game {
+    /// Names the level that a new game starts from, whose prefabs a load takes even if this run
+    /// never spawns it. A level that is spawned after this is not a part of every game's set-up.
+    pub fn set_first_level(&mut self, path: Option<&Path>) -> Result {
+        let in_game = |path: &Path| match path.to_str().filter(|_| path.is_relative()) {
+            Some(path) => AssetPath::new(path),
+            None => self.assets.path_of(path),
+        };
+        let location = path.map(|path| Location::File(in_game(path).to_string()));
+        (self.world.resource_mut::<Release>()?).set_first_level(location);
+        Ok(())
+    }
+
+    /// The second half of a [`load`](Self::load) of `save`: merges today's content into each world.
+    /// A piece of it that cannot be read stays as it was saved, with a logged warning.
+    pub fn update_content(&mut self, save: &Save) -> Result {
+        if !self.outside.is_in_tick() {
+            self.refuse_in_match("be loaded")?;
+            self.open_to_changes();
+        }
+        // A replay holds the game as the load left it, and so needs none of these files.
+        let outside = Outside::default();
+        let files = Files::new(&self.assets, &outside, &self.importers);
+        let (world, defaults) = (&mut self.world, self.defaults.as_ref());
+        let scenes = Set::from_iter(world.query::<&InScene>().into_iter().map(|it| &*it.0));
+        let scenes = scenes
+            .into_iter()
+            .map(|name| AssetPath::new(name).to_string());
+        let scenes = scenes.map(Location::File).collect();
+        let read = |location: &Location| read_level(&files, location);
+        let at_start = |kind| defaults?.value(kind);
+
+        let mut merge = Merge::new(world, Prefer::Play);
+        update_levels(world, &mut merge, &read, &at_start, scenes)?;
+        files.update(world, &mut merge)?;
+        if merge.finish(world) > 0 {
+            // New entities may ask for maps and sheets of their own.
+            let merge = Merge::new(world, Prefer::Play);
+            merge.tolerate(files.import(world))?;
+        }
+        (self.sides.iter_mut()).try_for_each(|side| side.game.update_content(save))
+    }
+}
+
+fn read_level(files: &Files, location: &Location) -> Result<Level> {
+    match location {
+        Location::File(path) => files.level(path.into()),
+        Location::Disk { path, folder } => {
+            let bytes = files.read(files.assets().path_of(path.as_ref()))?;
+            Level::parse(path, bytes).map(|level| level.in_folder(folder))
+        }
+        Location::Memory(_) => Err(format!("{location} is not a file").into()),
+    }
+}

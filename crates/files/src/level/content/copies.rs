@@ -1,0 +1,98 @@
+//! The copies of prefabs that code has spawned. They follow their prefab wherever neither the code
+//! nor play has changed them.
+
+use std::collections::BTreeMap;
+
+use quadrille_ecs::{Entity, Result, World, component};
+
+use super::baseline::Baseline;
+use super::draft::Draft;
+use super::matching::Source;
+use super::merge::Merge;
+use super::patch::{Patch, Top};
+use super::record::{PrefabRecord, Presence, Record, Replaced};
+use crate::level::prefabs::Prefabs;
+
+/// On the top entity of each copy.
+#[component(name = "quadrille:annotation.prefab")]
+pub(super) struct PrefabCopy {
+    /// The id of a [`PrefabRecord`].
+    pub version: u64,
+    /// The entity for each later place in the prefab.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<Option<Entity>>,
+}
+
+/// Notes a copy that has just been spawned as these entities, if the world keeps a record.
+pub(in crate::level) fn note_copy(
+    world: &mut World,
+    name: &str,
+    top: Entity,
+    parts: impl Iterator<Item = Entity>,
+) -> Result {
+    let Some(record) = world.find_resource::<Record>() else {
+        return Ok(());
+    };
+    let known = (record.prefabs.iter()).rfind(|it| it.is_current && it.name == name);
+    let version = match known {
+        Some(known) => known.id,
+        None => {
+            let (types, prefabs, own) = (world.known_types(), Prefabs::of(world), name.to_owned());
+            let record = world.resource_mut::<Record>()?;
+            let id = record.new_id();
+            record.prefabs.push(PrefabRecord {
+                id,
+                name: name.to_owned(),
+                is_current: true,
+                replaced: Replaced::new(),
+                baseline: Baseline::new(move || Draft::of_prefab(&types, &prefabs, &own)),
+            });
+            id
+        }
+    };
+    let parts = parts.map(Some).collect();
+    world.insert(top, PrefabCopy { version, parts })
+}
+
+/// Brings each copy up to its prefab as it is now. `prefabs_for` gives the prefabs that a version
+/// is to be read with, if they can be had.
+pub(super) fn update_copies(
+    world: &mut World,
+    record: &mut Record,
+    merge: &mut Merge,
+    prefabs_for: &dyn Fn(&Replaced) -> Option<Prefabs>,
+) -> Result {
+    let mut copies = BTreeMap::<u64, Vec<Entity>>::new();
+    for (top, copy) in world.query::<(Entity, &PrefabCopy)>() {
+        copies.entry(copy.version).or_default().push(top);
+    }
+    record.prefabs.retain(|it| copies.contains_key(&it.id));
+    let types = world.known_types();
+    for version in &mut record.prefabs {
+        let Some(prefabs) = prefabs_for(&version.replaced) else {
+            continue;
+        };
+        let both = Draft::of_prefab(&types, &prefabs, &version.name).and_then(|draft| {
+            let old = version.baseline.blueprint(&types)?;
+            Ok((
+                Patch::between(old, draft.blueprint()?, Source::Prefab),
+                draft,
+            ))
+        });
+        let both = both.map_err(|error| error.context(format!("prefab `{}`", version.name)));
+        let Some((patch, draft)) = merge.tolerate(both)? else {
+            version.is_current = false;
+            continue;
+        };
+        for &top in &copies[&version.id] {
+            let parts = world.get::<PrefabCopy>(top).map(|it| it.parts.clone());
+            let members = Vec::from_iter([Some(top)].into_iter().chain(parts.unwrap_or_default()));
+            let patched = patch.apply(world, merge, &members, Top::Level(&Presence::Absent))?;
+            let (version, parts) = (version.id, patched.members[1..].to_vec());
+            world.insert(top, PrefabCopy { version, parts })?;
+        }
+        version.is_current = version.replaced.is_empty();
+        version.baseline = Baseline::new(|| Ok(draft));
+    }
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! A piece of content spawned alone, into a world of its own, to see what it makes.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use quadrille_ecs::reflect::KnownTypes;
+use quadrille_ecs::value::to_value;
+use quadrille_ecs::{Entity, Name, Result, World, resource};
+
+use super::blueprint::Blueprint;
+use crate::level::Level;
+use crate::level::datum::Datum;
+use crate::level::outline::Standin;
+use crate::level::prefabs::{Prefabs, spawn_tree};
+
+/// Besides the members, the world has an empty entity at each path that they refer to outside.
+pub(super) struct Draft {
+    pub world: World,
+    /// The content's own entities in the order written, each with its class.
+    pub members: Vec<(Entity, String)>,
+}
+
+/// While a world has this, a level's path that leads nowhere is noted here, and is no error.
+#[resource(name = "quadrille:missing_paths", transient)]
+#[derive(Default)]
+pub(in crate::level) struct MissingPaths(Mutex<BTreeSet<String>>);
+
+impl MissingPaths {
+    /// Notes the path if the world asks for that, and gives a dead entity to go on with.
+    pub fn note(world: &World, path: &str) -> Option<Entity> {
+        let paths = &world.find_resource::<Self>()?.0;
+        let mut paths = paths.lock().unwrap_or_else(PoisonError::into_inner);
+        paths.insert(path.to_owned());
+        Some(Standin::Dead.entity())
+    }
+}
+
+/// The entity at a path from the top, which is spawned empty if it is not there. `None` if a step
+/// of the path is no name.
+fn placeholder(world: &mut World, path: &str) -> Option<Entity> {
+    let mut place = None;
+    for step in path.split('/').filter(|step| !step.is_empty()) {
+        let found = match place {
+            Some(parent) => world.tree().lookup_from(parent, step),
+            None => world.tree().lookup(step),
+        };
+        place = Some(found.or_else(|| {
+            Name::check(step).ok()?;
+            let entity = world.spawn(());
+            world.set_parent(entity, place).ok()?;
+            world.set_name(entity, step).ok().map(|()| entity)
+        })?);
+    }
+    place
+}
+
+impl Draft {
+    /// Runs `spawn`, which returns the members, in an empty world with these prefabs. If it refers
+    /// to entities outside, it runs again, with a placeholder at each path that `may_exist`.
+    pub fn spawn(
+        types: &KnownTypes,
+        prefabs: &Prefabs,
+        may_exist: &dyn Fn(&str) -> bool,
+        spawn: &dyn Fn(&mut World) -> Result<Vec<(Entity, String)>>,
+    ) -> Result<Draft> {
+        let new_world = || -> Result<World> {
+            let mut world = types.new_world()?;
+            world.insert_resource(prefabs.clone());
+            Ok(world)
+        };
+        let mut world = new_world()?;
+        world.insert_resource(MissingPaths::default());
+        let mut members = spawn(&mut world);
+        let missing = world.remove_resource::<MissingPaths>().unwrap_or_default();
+        let missing = missing.0.into_inner().unwrap_or_default();
+        if !missing.is_empty() {
+            world = new_world()?;
+            for path in missing.iter().filter(|path| may_exist(path)) {
+                placeholder(&mut world, path);
+            }
+            members = spawn(&mut world);
+        }
+        world.remove_resource::<Prefabs>();
+        members.map(|members| Draft { world, members })
+    }
+
+    pub fn of_level(types: &KnownTypes, prefabs: &Prefabs, level: &Level) -> Result<Draft> {
+        Draft::spawn(types, prefabs, &|_| true, &|it| level.spawn_classed(it))
+    }
+
+    pub fn of_prefab(types: &KnownTypes, prefabs: &Prefabs, name: &str) -> Result<Draft> {
+        Draft::spawn(types, prefabs, &|_| true, &|world| {
+            spawn_tree(world, name, true, None).map(|(members, _)| members)
+        })
+    }
+
+    /// The reverse of [`blueprint`](Self::blueprint).
+    pub fn of_blueprint(types: &KnownTypes, mut blueprint: Blueprint) -> Result<Draft> {
+        let mut world = types.new_world()?;
+        let outsiders = blueprint.outsiders.iter();
+        let outsiders = Vec::from_iter(outsiders.map(|path| placeholder(&mut world, path)));
+        // The members' names must not clash with the placeholders'.
+        let top = world.spawn(());
+        let ids = Vec::from_iter(blueprint.entities.iter().map(|_| world.spawn(())));
+        blueprint.renumber(|standin| match standin {
+            Standin::Inside(place) => Some(ids[place]),
+            Standin::Outside(number) => outsiders[number].or(Some(Standin::Dead.entity())),
+            Standin::Dangling(_) | Standin::Dead => None,
+        });
+        let mut members = Vec::new();
+        for (entity, &id) in blueprint.entities.into_iter().zip(&ids) {
+            world.set_parent(id, entity.parent.map_or(top, |parent| ids[parent]))?;
+            (entity.name).map_or(Ok(()), |name| world.set_name(id, &name))?;
+            for (datum, mut value) in entity.components {
+                datum.drop_dead_links(&world, &mut value);
+                datum.put(&mut world, Some(id), &value)?;
+            }
+            members.push((id, entity.class));
+        }
+        for (datum, value) in &blueprint.resources {
+            datum.put(&mut world, None, value)?;
+        }
+        Ok(Draft { world, members })
+    }
+
+    pub fn blueprint(&self) -> Result<Blueprint> {
+        let resources = self.world.resource_values().into_iter();
+        let resources =
+            resources.map(|(kind, value)| Ok((Datum::Resource(kind), to_value(&value)?)));
+        Blueprint::capture(
+            &self.world,
+            &self.members,
+            resources.collect::<Result<_>>()?,
+        )
+    }
+}

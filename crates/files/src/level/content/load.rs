@@ -1,0 +1,336 @@
+//! Brings a world that has just been loaded up to the running release's levels and prefabs.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Entity, Result, World, resource};
+
+use super::baseline::Baseline;
+use super::blueprint::{Blueprint, Values};
+use super::copies::update_copies;
+use super::draft::Draft;
+use super::matching::Source;
+use super::merge::Merge;
+use super::patch::{Patch, Top};
+use super::record::{LevelRecord, Location, Presence, Record, Replaced, hash_of};
+use super::release::{FirstValues, Release};
+use super::three_way::is_same;
+use crate::level::Level;
+use crate::level::datum::Datum;
+use crate::level::origins::{Origin, Origins};
+use crate::level::prefabs::Prefabs;
+
+/// The prefabs of each level, as the last load read them.
+#[resource(name = "quadrille:prefab_versions", transient)]
+#[derive(Clone, Default)]
+pub(super) struct PrefabVersions(BTreeMap<Location, Prefabs>);
+
+impl PrefabVersions {
+    /// `current`, with each replaced prefab as its own level has it. `None` if that is not known.
+    pub fn as_before(&self, current: &Prefabs, replaced: &Replaced) -> Option<Prefabs> {
+        let mut prefabs = current.clone();
+        for (name, location) in replaced {
+            prefabs.take_from(self.0.get(location)?, name);
+        }
+        Some(prefabs)
+    }
+}
+
+/// The paths of the game's files that the world has spawned as levels.
+pub fn recorded_files(world: &World) -> impl Iterator<Item = &str> {
+    let levels = world.find_resource::<Record>().map(|it| &it.levels);
+    (levels.into_iter().flatten()).filter_map(|level| match &level.location {
+        Location::File(path) => Some(&**path),
+        _ => None,
+    })
+}
+
+/// Merges the levels as `read` gives them now into the world, and with them their prefabs and the
+/// copies of those. If no text has changed, neither does the world.
+///
+/// A world with no record takes the prefabs of the levels that the program names and of `scenes`,
+/// and keeps the rest.
+pub fn update_levels(
+    world: &mut World,
+    merge: &mut Merge,
+    read: &dyn Fn(&Location) -> Result<Level>,
+    at_start: FirstValues,
+    scenes: Vec<Location>,
+) -> Result {
+    let mut record = world.remove_resource().unwrap_or_else(|| {
+        let mut record = Record::default();
+        for location in scenes {
+            let scene = LevelRecord::new(record.new_id(), location, Presence::Absent);
+            record.levels.push(scene);
+        }
+        record
+    });
+    let release = world.resource::<Release>()?;
+    add_declared_levels(&mut record, release);
+    let mut texts = BTreeMap::new();
+    for level in &record.levels {
+        if texts.contains_key(&level.location) {
+            continue;
+        }
+        let text = match &level.location {
+            Location::Memory(_) => {
+                let declared = release.setup.iter().find(|it| it.0 == level.location);
+                declared.and_then(|(_, text)| text.clone())
+            }
+            // A release may well drop a level that has nothing left in the world.
+            location if level.baseline.is_none() => read(location).ok(),
+            location => merge.tolerate(read(location))?,
+        };
+        texts.insert(level.location.clone(), text);
+    }
+    let mut update = Update {
+        texts: Texts::from_iter(texts.into_iter().filter_map(|(at, text)| Some((at, text?)))),
+        resources: HashMap::new(),
+        world,
+        merge,
+        at_start,
+    };
+    let outcome = update.run(&mut record);
+    world.insert_resource(record);
+    outcome
+}
+
+/// Notes the levels that this release names, and the one that made the save did not.
+fn add_declared_levels(record: &mut Record, release: &Release) {
+    let declared = Vec::from_iter(release.declared().cloned());
+    let file_name = |location: &Location| match location {
+        Location::File(path) => path.rsplit('/').next().map(str::to_owned),
+        _ => None,
+    };
+    for old in record.declared.clone() {
+        let is_its_new_place = |new: &&Location| {
+            !record.declared.contains(new)
+                && file_name(new).is_some()
+                && file_name(new) == file_name(&old)
+        };
+        if let Some(new) = declared
+            .iter()
+            .find(is_its_new_place)
+            .filter(|_| !declared.contains(&old))
+        {
+            record.relocate(&old, new);
+        }
+    }
+    // If the program names other levels instead, the save is not of its set-up at all.
+    let is_extended =
+        !record.declared.is_empty() && record.declared.iter().all(|it| declared.contains(it));
+    let has_switched = record.levels.iter().any(|it| it.presence == Presence::Left);
+    let mut place = 0;
+    for location in &declared {
+        if let Some(known) = record.levels.iter().position(|it| it.location == *location) {
+            place = place.max(known + 1);
+        } else if !record.declared.contains(location) {
+            let presence = match is_extended && release.first.as_ref() != Some(location) {
+                true if has_switched => Presence::Left,
+                true => Presence::Present,
+                false => Presence::Absent,
+            };
+            let level = LevelRecord::new(record.new_id(), location.clone(), presence);
+            record.levels.insert(place, level);
+            place += 1;
+        }
+    }
+    if !declared.is_empty() {
+        record.declared = declared;
+    }
+}
+
+type Texts = BTreeMap<Location, Level>;
+
+struct Update<'a> {
+    world: &'a mut World,
+    merge: &'a mut Merge,
+    at_start: FirstValues<'a>,
+    /// Today's text of each level that can be read.
+    texts: Texts,
+    /// What the content gave each resource, and what it gives now. Later levels override earlier ones.
+    resources: HashMap<Datum, [Option<Value>; 2]>,
+}
+
+impl Update<'_> {
+    fn has_changed(&self, level: &LevelRecord) -> bool {
+        (self.texts.get(&level.location)).is_some_and(|text| hash_of(text) != level.hash)
+    }
+
+    fn run(&mut self, record: &mut Record) -> Result {
+        let (mut prefabs, versions, files) = self.read_prefabs(record)?;
+        let has_new_prefabs = record.levels.iter().any(|level| {
+            let own = versions.0.get(&level.location);
+            self.has_changed(level) && own.is_some_and(|own| own.names().next().is_some())
+        });
+        match has_new_prefabs {
+            true => record.prefab_files = files,
+            false => prefabs = Prefabs::of(self.world),
+        }
+        if prefabs != Prefabs::of(self.world) {
+            self.world.insert_resource(prefabs.clone());
+        }
+
+        let given = Release::content_values(self.world, self.at_start);
+        let types = self.world.known_types();
+        let was_given = record.given.as_ref().map(|it| it.blueprint(&types));
+        let was_given = self.merge.tolerate(was_given.transpose())?.flatten();
+        let was_given = was_given.unwrap_or_default().resources;
+        let is_patched = record.levels.iter().any(|level| self.has_changed(level))
+            || !given.is_empty() && given != was_given;
+        if is_patched {
+            self.note_resources(was_given, given.clone());
+            record.given = Release::baseline(self.world, given).or(record.given.take());
+            for level in &mut record.levels {
+                let is_stale = has_new_prefabs || self.has_changed(level);
+                let prefabs = versions.as_before(&prefabs, &level.replaced);
+                let updated = self.update_level(level, prefabs.filter(|_| is_stale));
+                self.merge.tolerate(updated)?;
+            }
+            self.update_resources()?;
+        }
+        if has_new_prefabs {
+            let prefabs_for = |replaced: &Replaced| versions.as_before(&prefabs, replaced);
+            update_copies(self.world, record, self.merge, &prefabs_for)?;
+        }
+        self.restore_origins(record, &versions);
+        self.world.insert_resource(versions);
+        Ok(())
+    }
+
+    /// The prefabs that the world would have if it had spawned today's levels, those of each level,
+    /// and the level that each comes from. One that no level has any more stays.
+    fn read_prefabs(&mut self, record: &Record) -> Result<(Prefabs, PrefabVersions, Replaced)> {
+        let saved = Prefabs::of(self.world);
+        let (mut prefabs, mut files) = (saved.clone(), record.prefab_files.clone());
+        let mut versions = PrefabVersions::default();
+        for LevelRecord { location, .. } in &record.levels {
+            let read = self.texts.get(location).map(|text| {
+                let all = text.add_prefabs(self.world, &prefabs)?;
+                Ok((all, Vec::from_iter(text.prefab_names())))
+            });
+            let (all, names) = match self.merge.tolerate(read.transpose())?.flatten() {
+                Some(read) => read,
+                None => {
+                    self.texts.remove(location);
+                    let own = record.prefab_files.iter().filter(|it| it.1 == location);
+                    (saved.clone(), own.map(|it| it.0.clone()).collect())
+                }
+            };
+            let mut own = Prefabs::default();
+            for name in names {
+                own.take_from(&all, &name);
+                files.insert(name, location.clone());
+            }
+            prefabs = own.or(&prefabs);
+            if self.texts.contains_key(location) {
+                versions.0.insert(location.clone(), own);
+            }
+        }
+        Ok((prefabs, versions, files))
+    }
+
+    /// With no `prefabs` to read its text with, the level counts as it was.
+    fn update_level(&mut self, level: &mut LevelRecord, prefabs: Option<Prefabs>) -> Result {
+        let types = self.world.known_types();
+        let text = self.texts.get(&level.location).cloned().zip(prefabs);
+        if level.presence == Presence::Absent && level.baseline.is_none() {
+            // Nothing of it is in the world, but a patch may give it a resource.
+            let is_unknown = level.hash == 0;
+            match &text {
+                Some((text, prefabs)) if text.has_resources() && is_unknown => {
+                    level.set_text(self.world, text, prefabs);
+                    return Ok(());
+                }
+                Some((text, _)) if !text.has_resources() => {
+                    level.hash = hash_of(text);
+                    return Ok(());
+                }
+                _ => {}
+            }
+        }
+        if text.is_none() && level.resources.is_empty() {
+            return Ok(());
+        }
+        let old = level.baseline.as_ref().map(|it| it.blueprint(&types));
+        let old = old.transpose().map_err(|it| it.context(&level.location))?;
+        let old: Blueprint = old.unwrap_or_default();
+        let draft = (text.as_ref()).map(|(text, prefabs)| Draft::of_level(&types, prefabs, text));
+        let draft = self.merge.tolerate(draft.transpose())?.flatten();
+        let new = draft
+            .as_ref()
+            .map_or_else(|| Ok(old.clone()), Draft::blueprint)?;
+        let top = Top::Level(&level.presence);
+        let patch = Patch::between(old, new, Source::Level);
+        let patched = patch.apply(self.world, self.merge, &level.members, top)?;
+        self.note_resources(patched.old_resources, patched.new_resources);
+        if let Some(((text, prefabs), draft)) = text.zip(draft) {
+            level.set_text(self.world, &text, &prefabs);
+            level.members = Arc::new(patched.members);
+            level.baseline = Some(Baseline::new(|| Ok(draft)));
+        }
+        Ok(())
+    }
+
+    fn note_resources(&mut self, old: Values, new: Values) {
+        for (side, values) in [old, new].into_iter().enumerate() {
+            for (datum, value) in values {
+                self.resources.entry(datum).or_default()[side] = Some(value);
+            }
+        }
+    }
+
+    /// Where no level sets a resource, the program's own value stands for the content's.
+    fn update_resources(&mut self) -> Result {
+        for (datum, [old, new]) in std::mem::take(&mut self.resources) {
+            let given = (self.world.resource::<Release>()?).given(datum, self.at_start);
+            let played = datum.get(self.world, None);
+            // A load fills in a resource that the save lacks, with references to another world.
+            let filled_in = datum.resource().and_then(self.at_start);
+            let filled_in = filled_in.filter(|first| Some(first) == played.as_ref());
+            let old = old.or(filled_in).or(played.and(given.clone()));
+            if let Some(new) = new.or(given)
+                && !old.as_ref().is_some_and(|old| is_same(old, &new))
+            {
+                (self.merge).change_value(self.world, (datum, None), old.as_ref(), &new)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells hot reload and the editor, if they are there, which entity stands for which text.
+    fn restore_origins(&mut self, record: &Record, versions: &PrefabVersions) {
+        if !self.world.has_resource::<Origins>() {
+            return;
+        }
+        let (world, mut origins) = (&*self.world, Vec::new());
+        let mut neighbors = Vec::<Entity>::new();
+        for level in &record.levels {
+            let text = self.texts.get(&level.location);
+            let text = text.filter(|_| level.baseline.is_some() && !self.has_changed(level));
+            let is_in_use = level.has_living_members(world)
+                || level.members.is_empty() && text.is_some_and(Level::has_no_entities);
+            if let Some(text) = text.filter(|_| is_in_use)
+                && let Some(own) = versions.0.get(&level.location)
+                && let Some(prefabs) = versions.as_before(&Prefabs::of(world), &level.replaced)
+            {
+                let (members, before) = (level.members.to_vec(), neighbors[..].into());
+                let mut origin = Origin::new(text.clone(), own.or(&prefabs), members, before);
+                origin.record = Some(level.id);
+                origins.push(origin);
+            }
+            let is_named_root =
+                |&it: &Entity| world.tree().parent(it).is_none() && world.tree().name(it).is_some();
+            neighbors.extend(
+                level
+                    .members
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .filter(is_named_root),
+            );
+        }
+        Origins::change(self.world, |all| *all = origins);
+    }
+}

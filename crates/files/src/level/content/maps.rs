@@ -1,0 +1,103 @@
+//! Imported maps: content that another crate spawns under the entity that asks for it, its holder.
+
+use std::sync::Arc;
+
+use quadrille_ecs::{Entity, Result, World};
+
+use super::baseline::Baseline;
+use super::blueprint::Blueprint;
+use super::draft::Draft;
+use super::load::PrefabVersions;
+use super::matching::Source;
+use super::merge::Merge;
+use super::patch::{Patch, Top};
+use super::record::{MapRecord, Record, Replaced};
+use crate::level::prefabs::Prefabs;
+
+/// The entities of maps, each parent before its children. The class of each is its name without
+/// the number that tells repeats apart.
+fn members_of(world: &World, maps: &[Entity]) -> Vec<(Entity, String)> {
+    let tree = world.tree();
+    let all = (maps.iter()).flat_map(|&map| [map].into_iter().chain(tree.descendants(map)));
+    Vec::from_iter(all.map(|entity| {
+        let name = tree.name(entity).unwrap_or_default();
+        let numbered = name
+            .rsplit_once(' ')
+            .filter(|it| it.1.parse::<u32>().is_ok());
+        (entity, numbered.map_or(name, |it| it.0).to_owned())
+    }))
+}
+
+/// Notes that these `maps` have just been imported under `holder`, if the world keeps a record.
+pub fn note_map(world: &mut World, holder: Entity, maps: &[Entity]) -> Result {
+    let noted = Record::change(world, |record, world| {
+        let members = members_of(world, maps);
+        let blueprint = Blueprint::capture(world, &members, Vec::new())?;
+        let types = world.known_types();
+        let map = MapRecord {
+            replaced: Replaced::new(),
+            members: Arc::new(members.iter().map(|it| Some(it.0)).collect()),
+            baseline: Baseline::new(move || Draft::of_blueprint(&types, blueprint)),
+        };
+        record.maps.insert(holder, map);
+        // Not each time, or importing many maps would be quadratic.
+        if record.maps.len() <= 64 || record.maps.len().is_power_of_two() {
+            record.maps.retain(|&holder, _| world.contains(holder));
+        }
+        Ok(())
+    });
+    noted.unwrap_or(Ok(()))
+}
+
+/// Brings what was imported under `holder` up to what `import` makes now. That is given an empty
+/// world and an entity in it to import under, and returns the maps.
+///
+/// The map of a save that has no record of it is left as it is, and follows its files from now on.
+pub fn update_map(
+    world: &mut World,
+    merge: &mut Merge,
+    holder: Entity,
+    import: &dyn Fn(&mut World, Entity) -> Result<Vec<Entity>>,
+) -> Result {
+    let updated = Record::change(world, |record, world| {
+        let (types, noted) = (world.known_types(), record.maps.get(&holder));
+        let replaced = noted.map(|it| it.replaced.clone()).unwrap_or_default();
+        let prefabs = match world.find_resource::<PrefabVersions>() {
+            Some(versions) => versions.as_before(&Prefabs::of(world), &replaced),
+            None => Some(Prefabs::of(world)),
+        };
+        let Some(prefabs) = prefabs else {
+            return Ok(());
+        };
+        let draft = Draft::spawn(&types, &prefabs, &|_| true, &|world| {
+            let holder = world.spawn(());
+            import(world, holder).map(|maps| members_of(world, &maps))
+        })?;
+        let new = draft.blueprint()?;
+        let members = match noted {
+            Some(noted) => {
+                let patch = Patch::between(noted.baseline.blueprint(&types)?, new, Source::Map);
+                (patch.apply(world, merge, &noted.members, Top::Under(holder))?).members
+            }
+            None => found_by_name(world, holder, &new),
+        };
+        let map = MapRecord {
+            members: Arc::new(members),
+            baseline: Baseline::new(|| Ok(draft)),
+            replaced,
+        };
+        record.maps.insert(holder, map);
+        Ok(())
+    });
+    merge.tolerate(updated.unwrap_or(Ok(()))).map(drop)
+}
+
+fn found_by_name(world: &World, holder: Entity, map: &Blueprint) -> Vec<Option<Entity>> {
+    let mut found = Vec::<Option<Entity>>::new();
+    for entity in &map.entities {
+        let parent = entity.parent.map_or(Some(holder), |parent| found[parent]);
+        let both = parent.zip(entity.name.as_deref());
+        found.push(both.and_then(|(parent, name)| world.tree().lookup_from(parent, name)));
+    }
+    found
+}

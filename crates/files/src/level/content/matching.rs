@@ -1,0 +1,289 @@
+//! Tells which entities in two versions of some content are the same ones.
+//!
+//! Siblings are paired by ever weaker evidence: one name; equal values; a value that no other
+//! sibling has, such as a position; and last, standing between the same neighbours. What is left may
+//! have moved to another parent, and is paired by a name or by values that nothing else left has.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, VecDeque};
+use std::hash::Hash;
+
+use quadrille_ecs::value::checksum;
+
+use super::blueprint::{Blueprint, BlueprintEntity, value_of};
+use crate::level::outline::Standin;
+
+/// How many unmatched siblings may be passed over in search of a similar one.
+const LOOKAHEAD: usize = 16;
+
+/// What sort of content is matched.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    /// A designer chose each name, so it stays with its entity.
+    Level,
+    /// As a level, and its one top entity is the same in any version.
+    Prefab,
+    /// Repeated names are numbered in order, so deleting `coin 2` renames all the later coins.
+    Map,
+}
+
+/// One version, with the hashes by which its entities are compared.
+struct Side<'b> {
+    entities: &'b [BlueprintEntity],
+    families: HashMap<Option<usize>, Vec<usize>>,
+    /// For each entity, a hash of each component. All references count as equal.
+    values: Vec<Vec<u64>>,
+    /// For each entity, a hash of all its components.
+    own: Vec<u64>,
+    /// The same with its descendants.
+    deep: Vec<u64>,
+    /// Each entity's place in the other version.
+    partners: Vec<Option<usize>>,
+}
+
+impl<'b> Side<'b> {
+    fn new(blueprint: &'b Blueprint, source: Source) -> Self {
+        let entities = &blueprint.entities[..];
+        let hashes = |entity: &BlueprintEntity| {
+            Vec::from_iter(entity.components.iter().map(|(datum, value)| {
+                let mut value = value.clone();
+                value.for_each_entity(&mut |entity| *entity = Standin::Dead.entity());
+                hash(&(datum.name(), value))
+            }))
+        };
+        let values = Vec::from_iter(entities.iter().map(hashes));
+        // A prefab may be renamed, but a map's object of another class is another thing.
+        let class = |place: usize| (source == Source::Map).then(|| &entities[place].class);
+        let own = Vec::from_iter((0..entities.len()).map(|it| hash(&(&values[it], class(it)))));
+        let mut deep = own.clone();
+        for (place, entity) in entities.iter().enumerate().rev() {
+            if let Some(parent) = entity.parent {
+                deep[parent] = hash(&(deep[parent], deep[place]));
+            }
+        }
+        Side {
+            families: blueprint.families(),
+            partners: vec![None; entities.len()],
+            entities,
+            values,
+            own,
+            deep,
+        }
+    }
+
+    fn name(&self, place: usize) -> Option<&'b str> {
+        self.entities[place].name.as_deref()
+    }
+
+    fn unmatched(&self, places: &[usize]) -> Vec<usize> {
+        Vec::from_iter((places.iter().copied()).filter(|&it| self.partners[it].is_none()))
+    }
+
+    fn has_matched_parent(&self, place: usize) -> bool {
+        (self.entities[place].parent).is_none_or(|parent| self.partners[parent].is_some())
+    }
+
+    /// The runs of unmatched siblings, each under the matched one that it follows.
+    fn gaps(&self, siblings: impl Iterator<Item = usize>) -> HashMap<Option<usize>, Vec<usize>> {
+        let (mut gaps, mut neighbor) = (HashMap::<_, Vec<_>>::new(), None);
+        for place in siblings {
+            match self.partners[place] {
+                Some(_) => neighbor = Some(place),
+                None => gaps.entry(neighbor).or_default().push(place),
+            }
+        }
+        gaps
+    }
+}
+
+fn hash(value: &impl serde::Serialize) -> u64 {
+    checksum(value).unwrap_or_default()
+}
+
+/// Each key's entity, or `None` if several have it.
+fn sole_holders<K: Hash + Eq>(keys: impl Iterator<Item = (K, usize)>) -> HashMap<K, Option<usize>> {
+    let mut holders = HashMap::new();
+    for (key, place) in keys {
+        (holders.entry(key))
+            .and_modify(|holder| *holder = None)
+            .or_insert(Some(place));
+    }
+    holders
+}
+
+struct Matcher<'b> {
+    old: Side<'b>,
+    new: Side<'b>,
+    source: Source,
+    /// The pairs whose children have yet to be matched.
+    waiting: Vec<(Option<usize>, Option<usize>)>,
+}
+
+/// For each entity of `new`, its place in `old` if it has one.
+pub(super) fn match_up(old: &Blueprint, new: &Blueprint, source: Source) -> Vec<Option<usize>> {
+    let mut matcher = Matcher {
+        old: Side::new(old, source),
+        new: Side::new(new, source),
+        waiting: vec![(None, None)],
+        source,
+    };
+    if source == Source::Prefab && !old.entities.is_empty() && !new.entities.is_empty() {
+        matcher.pair(0, 0);
+    }
+    matcher.match_families();
+    matcher.pair_moved(|side, it| (!side.values[it].is_empty()).then(|| side.deep[it]));
+    if source != Source::Map {
+        matcher.pair_moved(Side::name);
+    }
+    matcher.new.partners
+}
+
+impl<'b> Matcher<'b> {
+    fn pair(&mut self, old: usize, new: usize) {
+        (self.old.partners[old], self.new.partners[new]) = (Some(new), Some(old));
+        self.waiting.push((Some(old), Some(new)));
+    }
+
+    fn match_families(&mut self) {
+        while let Some((old_parent, new_parent)) = self.waiting.pop() {
+            let olds = self.old.families.get(&old_parent).cloned();
+            let Some((olds, news)) = olds.zip(self.new.families.get(&new_parent).cloned()) else {
+                continue;
+            };
+            if self.source != Source::Map {
+                self.pair_equal(&olds, &news, Side::name);
+            }
+            self.pair_equal(&olds, &news, |side, it| Some(side.deep[it]));
+            self.pair_equal(&olds, &news, |side, it| Some(side.own[it]));
+            self.pair_by_rare_values(&olds, &news);
+            self.pair_equal(&olds, &news, Side::name);
+            self.pair_in_gaps(olds.iter().copied(), news.iter().copied());
+            self.pair_in_gaps(olds.iter().copied().rev(), news.iter().copied().rev());
+        }
+    }
+
+    /// Pairs those of equal keys, in order.
+    fn pair_equal<K: Hash + Eq>(
+        &mut self,
+        olds: &[usize],
+        news: &[usize],
+        key: impl Fn(&Side<'b>, usize) -> Option<K>,
+    ) {
+        let mut by_key = HashMap::<K, VecDeque<usize>>::new();
+        for old in self.old.unmatched(olds) {
+            if let Some(key) = key(&self.old, old) {
+                by_key.entry(key).or_default().push_back(old);
+            }
+        }
+        for new in self.new.unmatched(news) {
+            let key = key(&self.new, new);
+            if let Some(old) = key.and_then(|key| by_key.get_mut(&key)?.pop_front()) {
+                self.pair(old, new);
+            }
+        }
+    }
+
+    /// Pairs those that share a value which none of their siblings has.
+    fn pair_by_rare_values(&mut self, olds: &[usize], news: &[usize]) {
+        let holders = |side: &Side, places: &[usize]| {
+            let values = |&place: &usize| side.values[place].iter().map(move |&it| (it, place));
+            sole_holders(places.iter().flat_map(values))
+        };
+        let (old_holders, new_holders) = (holders(&self.old, olds), holders(&self.new, news));
+        for new in self.new.unmatched(news) {
+            let rare = self.new.values[new].iter();
+            let rare = rare.filter(|value| new_holders[*value].is_some());
+            let candidates = rare.filter_map(|value| *old_holders.get(value)?);
+            let free = candidates.filter(|&old| self.old.partners[old].is_none());
+            let scored = free.filter_map(|old| Some((self.likeness(old, new)?, Reverse(old))));
+            if let Some((_, Reverse(old))) = scored.max() {
+                self.pair(old, new);
+            }
+        }
+    }
+
+    /// Pairs similar ones that follow the same matched sibling, in order.
+    fn pair_in_gaps(
+        &mut self,
+        olds: impl Iterator<Item = usize>,
+        news: impl Iterator<Item = usize>,
+    ) {
+        let old_gaps = self.old.gaps(olds);
+        let mut new_gaps = Vec::from_iter(self.new.gaps(news));
+        new_gaps.sort_unstable();
+        for (neighbor, news) in new_gaps {
+            let Some(olds) = old_gaps.get(&neighbor.and_then(|it| self.new.partners[it])) else {
+                continue;
+            };
+            // Each of the shorter run chooses among the longer.
+            let is_growing = olds.len() < news.len();
+            let old_and_new = |own, other| {
+                if is_growing {
+                    (own, other)
+                } else {
+                    (other, own)
+                }
+            };
+            let (short, mut long) = match is_growing {
+                true => (&olds[..], &news[..]),
+                false => (&news[..], &olds[..]),
+            };
+            for (done, &own) in short.iter().enumerate() {
+                let spare = long.len().saturating_sub(short.len() - done);
+                let score = |(skipped, &other): (usize, &usize)| {
+                    let (old, new) = old_and_new(own, other);
+                    Some((skipped <= spare, self.likeness(old, new)?, Reverse(skipped)))
+                };
+                let nearby = long.iter().take(LOOKAHEAD).enumerate();
+                if let Some((_, _, Reverse(skipped))) = nearby.filter_map(score).max() {
+                    let (old, new) = old_and_new(own, long[skipped]);
+                    self.pair(old, new);
+                    long = &long[skipped + 1..];
+                }
+            }
+        }
+    }
+
+    /// Pairs those that have changed parents, and are the only ones left with their key.
+    fn pair_moved<K: Hash + Eq>(&mut self, key: impl Fn(&Side<'b>, usize) -> Option<K>) {
+        let holders = |side: &Side<'b>| {
+            let left = (0..side.entities.len()).filter(|&it| side.partners[it].is_none());
+            sole_holders(left.filter_map(|it| Some((key(side, it)?, it))))
+        };
+        let olds = holders(&self.old);
+        let pairs = holders(&self.new).into_iter();
+        let mut pairs = Vec::from_iter(pairs.filter_map(|(key, new)| new.zip(*olds.get(&key)?)));
+        pairs.sort_unstable();
+        for (new, old) in pairs {
+            let is_free = self.old.partners[old].or(self.new.partners[new]).is_none();
+            // A new thing's part is not the part of that name in a thing that has gone.
+            let has_home = self.old.has_matched_parent(old) || self.new.has_matched_parent(new);
+            if is_free && has_home && self.likeness(old, new).is_some() {
+                self.pair(old, new);
+                self.match_families();
+            }
+        }
+    }
+
+    /// How many values the two have in common, if one could be a later version of the other.
+    fn likeness(&self, old: usize, new: usize) -> Option<usize> {
+        let (before, after) = (&self.old.entities[old], &self.new.entities[new]);
+        let values = self.new.values[new].iter();
+        let shared = values
+            .filter(|it| self.old.values[old].contains(it))
+            .count();
+        let has_all_of = |a: &BlueprintEntity, b: &BlueprintEntity| {
+            (b.components.iter()).all(|(datum, _)| value_of(&a.components, *datum).is_some())
+        };
+        let is_alike = match (&before.name, &after.name) {
+            (Some(a), Some(b)) if self.source != Source::Map && a != b => false,
+            _ if !before.class.is_empty() && !after.class.is_empty() => before.class == after.class,
+            _ => {
+                has_all_of(before, after)
+                    || has_all_of(after, before)
+                    || 2 * shared > before.components.len().max(after.components.len())
+            }
+        };
+        is_alike.then_some(shared)
+    }
+}

@@ -1,0 +1,252 @@
+//! Settles each change to content against what play has done: to a value, and to an entity that the
+//! content no longer has.
+
+use std::collections::BTreeMap;
+
+use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::value::{Value, to_value};
+use quadrille_ecs::{Entity, Result, World};
+
+use super::blueprint::{components_of, value_of};
+use super::release::Release;
+use super::three_way::{is_same, keeping_play};
+use crate::fields::{differences, graft};
+use crate::level::datum::Datum;
+
+/// Which side wins where both the content and play have changed a thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prefer {
+    /// The content, as in hot reload: the designer wants to see the edit. Any fault is an error.
+    Content,
+    /// Play, as in a load. Content with a fault is left out, with a warning.
+    Play,
+}
+
+/// What a merge must know of the engine's own components, which this crate does not have.
+pub trait MergeRules: Sync {
+    /// Whether a top-level entity that holds this outlives a switch of levels.
+    fn is_persistent(&self, _: ComponentType) -> bool {
+        false
+    }
+
+    /// Marks a new top-level entity as a part of the scene of this name.
+    fn join_scene(&self, _: &mut World, _: Entity, _scene: &str) -> Result {
+        Ok(())
+    }
+
+    /// Whether a change to this component is something that play has made of its entity, unlike
+    /// the frame that an animation has reached.
+    fn is_progress(&self, _: ComponentType) -> bool {
+        true
+    }
+
+    /// Merges the parts that a value holds in bulk, such as a tile map's cells, and gives the old,
+    /// the new and the played value each with the result. `None` if the type has no such parts.
+    fn merge_bulk(&self, _: ComponentType, _: [&Value; 3], _: Prefer) -> Option<[Value; 3]> {
+        None
+    }
+}
+
+impl MergeRules for () {}
+
+/// One merge of any amount of content into a world. It ends with [`finish`](Self::finish).
+pub struct Merge {
+    pub(super) prefer: Prefer,
+    pub(super) rules: &'static dyn MergeRules,
+    pub(super) changes: usize,
+    /// The entities that the content no longer has, and the names that they have given up.
+    leaving: BTreeMap<Entity, Option<String>>,
+    /// Those that stay all the same.
+    staying: Vec<(Entity, Option<String>)>,
+}
+
+impl Merge {
+    /// A merge into this world that has changed nothing yet.
+    pub fn new(world: &World, prefer: Prefer) -> Self {
+        Merge {
+            rules: world.find_resource::<Release>().map_or(&(), |it| it.rules),
+            changes: 0,
+            leaving: BTreeMap::new(),
+            staying: Vec::new(),
+            prefer,
+        }
+    }
+
+    /// Which side wins.
+    pub fn prefers(&self) -> Prefer {
+        self.prefer
+    }
+
+    /// Counts changes that were made by other means.
+    pub fn count(&mut self, changes: usize) {
+        self.changes += changes;
+    }
+
+    /// Passes on an error if the content is preferred. Otherwise it is logged, and gives `None`.
+    pub fn tolerate<T>(&self, outcome: Result<T>) -> Result<Option<T>> {
+        match outcome {
+            Err(error) if self.prefer == Prefer::Play => {
+                tracing::warn!("{error}\n  note: this part of the game stays as it was played");
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
+    }
+
+    /// Whether the content has dropped this entity, and nothing yet says that it must stay.
+    pub fn is_leaving(&self, entity: Entity) -> bool {
+        self.leaving.contains_key(&entity)
+    }
+
+    /// Notes an entity that the content no longer has. Its name is free for another from now on.
+    pub(super) fn drop_entity(&mut self, world: &mut World, entity: Entity, is_played: bool) {
+        let name = world.tree().name(entity).map(str::to_owned);
+        world.remove_name(entity);
+        match is_played && self.prefer == Prefer::Play {
+            true => self.staying.push((entity, name)),
+            false => drop(self.leaving.insert(entity, name)),
+        }
+    }
+
+    /// Takes away the components that the content no longer gives an entity. Each comes with the
+    /// value that it gave.
+    pub(super) fn drop_components(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        dropped: &[(Datum, Value)],
+    ) {
+        let may_go = |(datum, old): &&(Datum, Value)| {
+            let played = datum.get(world, Some(entity));
+            self.prefer == Prefer::Content || played.is_some_and(|it| is_same(old, &it))
+        };
+        let going = dropped.iter().filter(may_go);
+        let going = Vec::from_iter(going.filter_map(|(datum, _)| datum.component()));
+        if world.remove_any(entity, &going).is_err() {
+            // One of them is required by a component that stays, and stays with it.
+            for &kind in going.iter().chain(going.iter().rev()) {
+                _ = world.remove_any(entity, &[kind]);
+            }
+        }
+    }
+
+    /// Carries one change into a component, or with no `holder` into a resource. `old` is `None`
+    /// if the content did not have it before.
+    pub(super) fn change_value(
+        &mut self,
+        world: &mut World,
+        (datum, holder): (Datum, Option<Entity>),
+        old: Option<&Value>,
+        new: &Value,
+    ) -> Result {
+        let is_relation = datum.component().is_some_and(ComponentType::is_relation);
+        // An entity with no links has no value at all.
+        let no_links = is_relation.then_some(Value::Seq(Vec::new()));
+        let played = datum.get(world, holder).or(no_links.clone());
+        let outcome = match (old.or(no_links.as_ref()), played) {
+            (None, None) => self.add(world, (datum, holder), new),
+            // Play has taken it away.
+            (Some(_), None) => Ok(()),
+            (Some(old), Some(played)) if !is_relation => {
+                let merged = self.merged(datum, [old, new, &played]);
+                match merged == played {
+                    true => Ok(()),
+                    false => datum.put(world, holder, &merged),
+                }
+            }
+            (old, Some(played)) => match self.prefer {
+                Prefer::Play if !old.is_some_and(|old| is_same(old, &played)) => Ok(()),
+                _ => datum.put(world, holder, new),
+            },
+        };
+        let place = |entity| format!(" on `{}`", world.tree().path(entity));
+        let subject = || format!("`{}`{}", datum.name(), holder.map_or(String::new(), place));
+        let outcome = outcome.map_err(|error| error.context(subject()));
+        self.tolerate(outcome).map(drop)
+    }
+
+    fn merged(&self, datum: Datum, values: [&Value; 3]) -> Value {
+        let kind = datum.component();
+        let aligned = kind.and_then(|kind| self.rules.merge_bulk(kind, values, self.prefer));
+        let [old, new, played] = aligned.as_ref().map_or(values, <[Value; 3]>::each_ref);
+        let accept = |mixed: &Value| datum.normalize(mixed).ok();
+        match self.prefer {
+            Prefer::Content => graft(played, new, &differences(old, new), accept),
+            Prefer::Play => keeping_play(old, new, played, accept),
+        }
+    }
+
+    /// Gives a holder a value that it lacks, unless play is preferred and a rule such as `unique` or
+    /// `excludes` would take something from play to make room.
+    fn add(&self, world: &mut World, place: (Datum, Option<Entity>), value: &Value) -> Result {
+        let (datum, holder) = place;
+        let (Some(kind), Some(entity), Prefer::Play) = (datum.component(), holder, self.prefer)
+        else {
+            return datum.put(world, holder, value);
+        };
+        let is_taken =
+            || (world.matching(&[kind], &[]).iter_from(0)).any(|it| !self.is_leaving(it));
+        if kind.is_unique() && is_taken() {
+            return Ok(());
+        }
+        let before = components_of(world, entity)?;
+        datum.put(world, holder, value)?;
+        let held = Vec::from_iter(world.values_of(entity).iter().map(|it| it.0));
+        let is_lost = |datum: Datum| datum.component().is_some_and(|it| !held.contains(&it));
+        let lost = Vec::from_iter(before.iter().filter(|(datum, _)| is_lost(*datum)));
+        if lost.is_empty() {
+            return Ok(());
+        }
+        let is_new = |&kind: &ComponentType| value_of(&before, Datum::Component(kind)).is_none();
+        world.remove_any(entity, &Vec::from_iter(held.iter().copied().filter(is_new)))?;
+        (lost.into_iter()).try_for_each(|(datum, value)| datum.put(world, holder, value))
+    }
+
+    /// Despawns what the content has dropped, and returns how many things changed in all. That comes
+    /// last, as an entity that has been given another link must not die with its old target.
+    pub fn finish(mut self, world: &mut World) -> usize {
+        if self.prefer == Prefer::Play && !self.leaving.is_empty() {
+            self.keep_what_is_in_use(world);
+        }
+        for (entity, name) in self.staying {
+            // It stays without its name if new content has taken that.
+            _ = name.map(|name| world.set_name(entity, &name));
+        }
+        let leaving = self.leaving.into_keys();
+        self.changes + leaving.filter(|&it| world.despawn(it).is_ok()).count()
+    }
+
+    /// Keeps each entity that something which stays has as its parent, links to or refers to, such
+    /// as a sword in the hero's inventory.
+    fn keep_what_is_in_use(&mut self, world: &World) {
+        let mut used = Vec::new();
+        let note = |used: &mut Vec<Entity>, value| {
+            if let Ok(mut value) = to_value(&value) {
+                value.for_each_entity(&mut |entity| used.push(*entity));
+            }
+        };
+        // The engine's own resources are caches, such as the list of all bodies.
+        let resources = world.resource_values().into_iter();
+        for (_, value) in resources.filter(|(kind, _)| !kind.name().starts_with("quadrille:")) {
+            note(&mut used, value);
+        }
+        let mut users = Vec::from_iter(world.entities().filter(|&it| !self.is_leaving(it)));
+        loop {
+            for entity in used.drain(..) {
+                if let Some(name) = self.leaving.remove(&entity) {
+                    self.staying.push((entity, name));
+                    users.push(entity);
+                }
+            }
+            let Some(user) = users.pop() else {
+                return;
+            };
+            used.extend(world.tree().parent(user));
+            for (kind, value) in world.values_of(user) {
+                if self.rules.is_progress(kind) {
+                    note(&mut used, value);
+                }
+            }
+        }
+    }
+}

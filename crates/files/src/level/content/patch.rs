@@ -1,0 +1,352 @@
+//! What differs between two versions of some content, to apply to each spawn of the old one.
+
+use std::collections::{HashMap, HashSet};
+
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Entity, Result, World};
+
+use super::blueprint::{Blueprint, Values, value_of};
+use super::matching::{Source, match_up};
+use super::merge::{Merge, Prefer};
+use super::record::Presence;
+use super::three_way::is_same;
+use crate::level::datum::Datum;
+use crate::level::outline::Standin;
+
+/// Both versions use one numbering of entities: the new one's places, and after those the old
+/// one's, for the entities that are gone.
+pub(super) struct Patch {
+    old: Blueprint,
+    new: Blueprint,
+    /// For each new entity, its place in the old version.
+    matches: Vec<Option<usize>>,
+    /// For each old entity, its number.
+    numbers: Vec<usize>,
+}
+
+/// Where the top-level entities of one spawn of the content are.
+#[derive(Clone, Copy)]
+pub(super) enum Top<'a> {
+    Level(&'a Presence),
+    Under(Entity),
+}
+
+/// A spawn of the content after the patch.
+pub(super) struct Patched {
+    /// The entity for each place in the new version, alive or not, if it ever had one.
+    pub members: Vec<Option<Entity>>,
+    /// The resources that each version sets, with the world's entities in them.
+    pub old_resources: Values,
+    pub new_resources: Values,
+}
+
+impl Patch {
+    pub fn between(mut old: Blueprint, mut new: Blueprint, source: Source) -> Patch {
+        let matches = match_up(&old, &new, source);
+        let mut numbers = Vec::from_iter((matches.len()..).take(old.entities.len()));
+        for (place, &matched) in matches.iter().enumerate() {
+            matched.inspect(|&matched| numbers[matched] = place);
+        }
+        let known = HashMap::<String, usize>::from_iter(new.outsiders.iter().cloned().zip(0..));
+        let number_of = |path: String| {
+            known.get(&path).copied().unwrap_or_else(|| {
+                new.outsiders.push(path);
+                new.outsiders.len() - 1
+            })
+        };
+        let outsiders = Vec::from_iter(old.outsiders.drain(..).map(number_of));
+        old.renumber(|standin| match standin {
+            Standin::Inside(place) => Some(Standin::Inside(numbers[place]).entity()),
+            Standin::Outside(number) => Some(Standin::Outside(outsiders[number]).entity()),
+            Standin::Dangling(_) | Standin::Dead => None,
+        });
+        Patch {
+            old,
+            new,
+            matches,
+            numbers,
+        }
+    }
+
+    /// Brings one spawn up to the new version. `members` has its entity for each old place.
+    pub fn apply(
+        &self,
+        world: &mut World,
+        merge: &mut Merge,
+        members: &[Option<Entity>],
+        top: Top,
+    ) -> Result<Patched> {
+        let mut entities = vec![None; self.matches.len() + self.numbers.len()];
+        for (&number, &member) in self.numbers.iter().zip(members) {
+            entities[number] = member;
+        }
+        let mut patching = Patching {
+            patch: self,
+            is_spawned: vec![false; self.matches.len()],
+            world,
+            merge,
+            top,
+            entities,
+        };
+        patching.drop_entities();
+        patching.reshape()?;
+        patching.reorder()?;
+        patching.change_values()?;
+        let in_world = |values: &Values| {
+            let values = values.iter();
+            Vec::from_iter(values.map(|(datum, value)| (*datum, patching.in_world(*datum, value))))
+        };
+        Ok(Patched {
+            old_resources: in_world(&self.old.resources),
+            new_resources: in_world(&self.new.resources),
+            members: patching.entities[..self.matches.len()].to_vec(),
+        })
+    }
+}
+
+struct Patching<'a> {
+    patch: &'a Patch,
+    world: &'a mut World,
+    merge: &'a mut Merge,
+    top: Top<'a>,
+    /// By number.
+    entities: Vec<Option<Entity>>,
+    /// For each new place, whether its entity has only now been spawned.
+    is_spawned: Vec<bool>,
+}
+
+impl Patching<'_> {
+    fn living(&self, number: usize) -> Option<Entity> {
+        self.entities[number].filter(|&entity| self.world.contains(entity))
+    }
+
+    /// The parent that this number stands for, or with `None` the top. `None` if it is not alive.
+    fn parent(&self, number: Option<usize>) -> Option<Option<Entity>> {
+        match (number, self.top) {
+            (Some(number), _) => self.living(number).map(Some),
+            (None, Top::Under(holder)) => Some(Some(holder)),
+            (None, Top::Level(_)) => Some(None),
+        }
+    }
+
+    fn old_parent(&self, old: usize) -> Option<usize> {
+        (self.patch.old.entities[old].parent).map(|parent| self.patch.numbers[parent])
+    }
+
+    /// The value with the world's entities in place of its stand-ins, and no link to a dead one.
+    fn in_world(&self, datum: Datum, value: &Value) -> Value {
+        let (mut value, mut has_references) = (value.clone(), false);
+        value.for_each_entity(&mut |entity| {
+            let found = match Standin::of(*entity) {
+                Standin::Inside(number) => self.entities[number],
+                Standin::Outside(number) => {
+                    (self.world.tree()).lookup(&self.patch.new.outsiders[number])
+                }
+                Standin::Dangling(_) | Standin::Dead => Some(*entity),
+            };
+            (*entity, has_references) = (found.unwrap_or(Standin::Dead.entity()), true);
+        });
+        if !has_references {
+            return value;
+        }
+        datum.drop_dead_links(self.world, &mut value);
+        // A set or a map of entities has another order now.
+        datum.normalize(&value).unwrap_or(value)
+    }
+
+    fn drop_entities(&mut self) {
+        for (old, &number) in self.patch.numbers.iter().enumerate() {
+            if let Some(entity) = self
+                .living(number)
+                .filter(|_| number >= self.is_spawned.len())
+            {
+                let is_played = self.is_played(old, entity);
+                self.merge.drop_entity(self.world, entity, is_played);
+            }
+        }
+    }
+
+    /// Whether play has made the entity into something other than what the old version spawned.
+    fn is_played(&self, old: usize, entity: Entity) -> bool {
+        let (first, tree) = (&self.patch.old.entities[old], self.world.tree());
+        let counts =
+            |datum: &Datum| (datum.component()).is_some_and(|it| self.merge.rules.is_progress(it));
+        let held = self.world.values_of(entity).into_iter();
+        let held = held.map(|(kind, _)| Datum::Component(kind));
+        let given = first.components.iter().map(|(datum, _)| *datum);
+        let has_changed = |datum: Datum| {
+            let given = value_of(&first.components, datum).map(|it| self.in_world(datum, it));
+            match (given, datum.get(self.world, Some(entity))) {
+                (Some(given), Some(now)) => !is_same(&given, &now),
+                // Its links may all have led to entities that have died since.
+                (Some(Value::Seq(links)), None) => !links.is_empty(),
+                _ => true,
+            }
+        };
+        Some(tree.parent(entity)) != self.parent(self.old_parent(old))
+            || tree.name(entity) != first.name.as_deref()
+            || held.chain(given).filter(counts).any(has_changed)
+    }
+
+    /// Spawns the new entities empty, and gives each entity its parent and its name.
+    fn reshape(&mut self) -> Result {
+        let Patch {
+            old, new, matches, ..
+        } = self.patch;
+        let wins = self.merge.prefer == Prefer::Content;
+        // All give up their names first, as two may swap them.
+        let mut renamed = Vec::new();
+        for (place, after) in new.entities.iter().enumerate() {
+            if let Some((matched, entity)) = matches[place].zip(self.living(place))
+                && let before = old.entities[matched].name.as_deref()
+                && before != after.name.as_deref()
+                && (wins || self.world.tree().name(entity) == before)
+            {
+                self.world.remove_name(entity);
+                renamed.push((place, entity));
+            }
+        }
+        self.merge.changes += renamed.len();
+        for (place, after) in new.entities.iter().enumerate() {
+            let before = matches[place].map(|matched| self.old_parent(matched));
+            let Some(parent) = self.parent(after.parent) else {
+                continue;
+            };
+            match (before, self.living(place)) {
+                (Some(before), _) if before == after.parent => {}
+                (Some(before), Some(entity)) => {
+                    if wins || Some(self.world.tree().parent(entity)) == self.parent(before) {
+                        let moved = self.world.set_parent(entity, parent);
+                        let moved = moved.and_then(|()| self.join_scene(entity));
+                        self.merge.changes += self.merge.tolerate(moved)?.map_or(0, |()| 1);
+                    }
+                }
+                // Play destroyed this very entity, and not just the parent that it has left.
+                (Some(before), None) if self.parent(before).is_some() => {}
+                _ if self.may_appear(place) => renamed.push((place, self.spawn(place, parent)?)),
+                _ => {}
+            }
+        }
+        for (place, entity) in renamed {
+            if let Some(name) = &new.entities[place].name {
+                let named = self.world.set_name(entity, name);
+                self.merge.tolerate(named)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn may_appear(&self, place: usize) -> bool {
+        let entity = &self.patch.new.entities[place];
+        let mut kinds = entity.components.iter().filter_map(|it| it.0.component());
+        match self.top {
+            _ if entity.parent.is_some() => true,
+            Top::Level(Presence::Left) => kinds.any(|kind| self.merge.rules.is_persistent(kind)),
+            Top::Level(Presence::Absent) => false,
+            Top::Level(Presence::Present | Presence::Scene(_)) | Top::Under(_) => true,
+        }
+    }
+
+    fn spawn(&mut self, place: usize, parent: Option<Entity>) -> Result<Entity> {
+        let components = self.patch.new.entities[place].components.iter();
+        let kinds = Vec::from_iter(components.filter_map(|(datum, _)| datum.component()));
+        let reserved = self.world.reserve(&kinds);
+        let entity = self.world.spawn_reserved(reserved, Vec::new());
+        (self.entities[place], self.is_spawned[place]) = (Some(entity), true);
+        self.merge.changes += 1;
+        self.world.set_parent(entity, parent)?;
+        self.join_scene(entity).map(|()| entity)
+    }
+
+    fn join_scene(&mut self, entity: Entity) -> Result {
+        match self.top {
+            Top::Level(Presence::Scene(name)) if self.world.tree().parent(entity).is_none() => {
+                self.merge.rules.join_scene(self.world, entity, name)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Puts children in the order written, where that is new. Those that play added keep their places.
+    fn reorder(&mut self) -> Result {
+        let matches = &self.patch.matches;
+        for (parent, written) in self.patch.new.families() {
+            // The new ones have just been added at the end.
+            let old_place = |place: usize| matches[place].unwrap_or(usize::MAX);
+            let is_same_order = written.is_sorted_by_key(|&place| old_place(place));
+            let Some(Some(parent)) = self.parent(parent).filter(|_| !is_same_order) else {
+                continue;
+            };
+            let is_there = |&child: &Entity| self.world.tree().parent(child) == Some(parent);
+            let wanted = written
+                .iter()
+                .filter_map(|&place| Some((self.living(place).filter(is_there)?, place)));
+            let wanted = Vec::from_iter(wanted);
+            let places = HashMap::<Entity, usize>::from_iter(wanted.iter().copied());
+            let children = Vec::from_iter(self.world.tree().children(parent));
+            let had_old_places = children
+                .iter()
+                .filter_map(|child| matches[*places.get(child)?]);
+            if self.merge.prefer == Prefer::Play && !had_old_places.is_sorted() {
+                continue;
+            }
+            let is_moved = !written
+                .iter()
+                .filter_map(|&place| matches[place])
+                .is_sorted();
+            self.merge.changes += usize::from(is_moved);
+            let mut wanted = wanted.into_iter().map(|(entity, _)| entity);
+            for child in children {
+                let next = places.get(&child).and_then(|_| wanted.next());
+                self.world.set_parent(next.unwrap_or(child), parent)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn change_values(&mut self) -> Result {
+        let Patch {
+            old, new, matches, ..
+        } = self.patch;
+        let none = Values::new();
+        let holders = Vec::from_iter((0..matches.len()).filter_map(|place| {
+            let matched = matches[place].filter(|_| !self.is_spawned[place]);
+            let before = matched.map_or(&none, |matched| &old.entities[matched].components);
+            Some((
+                place,
+                self.living(place)?,
+                before,
+                &new.entities[place].components,
+            ))
+        }));
+        // What goes makes way for what comes, on any entity.
+        for &(_, entity, before, after) in &holders {
+            let dropped = before.iter().filter(|it| value_of(after, it.0).is_none());
+            let dropped = Vec::from_iter(dropped.map(|it| (it.0, self.in_world(it.0, &it.1))));
+            if !dropped.is_empty() {
+                self.merge.changes += dropped.len();
+                self.merge.drop_components(self.world, entity, &dropped);
+            }
+        }
+        for (place, entity, before, after) in holders {
+            // One component may bring another that it requires, which play has then not made.
+            let held = self.world.values_of(entity).into_iter();
+            let held = HashSet::<Datum>::from_iter(held.map(|it| Datum::Component(it.0)));
+            for (datum, value) in after {
+                let earlier = value_of(before, *datum);
+                if earlier.is_some_and(|earlier| is_same(earlier, value)) {
+                    continue;
+                }
+                let earlier = match earlier {
+                    None if !held.contains(datum) => datum.get(self.world, Some(entity)),
+                    earlier => earlier.map(|it| self.in_world(*datum, it)),
+                };
+                let value = self.in_world(*datum, value);
+                let place_in_world = (*datum, Some(entity));
+                (self.merge).change_value(self.world, place_in_world, earlier.as_ref(), &value)?;
+                self.merge.changes += usize::from(!self.is_spawned[place]);
+            }
+        }
+        Ok(())
+    }
+}

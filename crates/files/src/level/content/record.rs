@@ -1,0 +1,337 @@
+//! A world's record of the content that it has spawned: from where, as what, and as which entities.
+//!
+//! It is an annotation, so it is saved and rewound with the world, and is in no checksum.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use quadrille_ecs::{Entity, Result, World, data, resource};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::baseline::{Baseline, packed};
+use super::copies::PrefabCopy;
+use super::draft::Draft;
+use super::release::Release;
+use crate::level::Level;
+use crate::level::origins::{Origin, Origins};
+use crate::level::prefabs::Prefabs;
+
+/// Saves hold these fields and those of the types below by name, so none may be renamed.
+#[resource(name = "quadrille:annotation.content")]
+#[derive(Default)]
+pub(super) struct Record {
+    /// The last number that a level or a version of a prefab was given.
+    pub last_id: u64,
+    /// The levels that the program named at its set-up, spawned or not.
+    pub declared: Vec<Location>,
+    /// In the order in which they were spawned. A file that has nothing left in the world is here
+    /// once, as a patch may add prefabs to it.
+    pub levels: Vec<LevelRecord>,
+    /// By the entity that asked for each.
+    pub maps: BTreeMap<Entity, MapRecord>,
+    /// The prefabs that code has spawned.
+    pub prefabs: Vec<PrefabRecord>,
+    /// The level that each of the world's prefabs came from.
+    pub prefab_files: BTreeMap<String, Location>,
+    /// The resources that the program gave as content.
+    pub given: Option<Baseline>,
+}
+
+/// Where a level's text is found again.
+#[data]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "snake_case")]
+pub enum Location {
+    /// One of the game's files, by its path from the game's folder.
+    File(String),
+    /// A file that the game read by its name on the machine.
+    Disk {
+        /// That name.
+        path: String,
+        /// The folder that the level's own paths start from.
+        folder: String,
+    },
+    /// A text that the program has, by the name that it gives it.
+    Memory(String),
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Location::File(name) | Location::Disk { path: name, .. } | Location::Memory(name)) =
+            self;
+        write!(f, "{}", name.escape_debug())
+    }
+}
+
+/// Whether a level is still being played, and so whether an entity that is added to it appears.
+#[data]
+#[derive(PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Presence {
+    /// It is.
+    Present,
+    /// It is, as the scene of this name.
+    Scene(String),
+    /// A switch has replaced all of it but what is persistent.
+    Left,
+    /// It was unloaded, or never spawned.
+    Absent,
+}
+
+/// The entity for each place in some content, alive or not, if it ever had one.
+pub(super) type Members = Arc<Vec<Option<Entity>>>;
+
+/// The prefabs that later levels have replaced since some content was spawned, each with the level
+/// whose version that content used.
+pub(super) type Replaced = BTreeMap<String, Location>;
+
+#[data]
+pub(super) struct LevelRecord {
+    pub id: u64,
+    pub location: Location,
+    /// Of its text.
+    pub hash: u64,
+    pub presence: Presence,
+    /// The names of the resources that it sets.
+    pub resources: BTreeSet<String>,
+    pub replaced: Replaced,
+    #[serde(with = "packed")]
+    pub members: Members,
+    /// `None` once none of its entities and resources is left in the world.
+    pub baseline: Option<Baseline>,
+}
+
+#[data]
+pub(super) struct MapRecord {
+    pub replaced: Replaced,
+    #[serde(with = "packed")]
+    pub members: Members,
+    pub baseline: Baseline,
+}
+
+/// One version of a prefab. Each of its copies holds a [`PrefabCopy`] with its id.
+#[data]
+pub(super) struct PrefabRecord {
+    pub id: u64,
+    pub name: String,
+    /// Whether a copy that is spawned now is of this version.
+    pub is_current: bool,
+    pub replaced: Replaced,
+    pub baseline: Baseline,
+}
+
+pub(super) fn hash_of(level: &Level) -> u64 {
+    xxh3_64(level.text().as_bytes())
+}
+
+impl LevelRecord {
+    /// One with no entities and no text yet.
+    pub fn new(id: u64, location: Location, presence: Presence) -> Self {
+        LevelRecord {
+            hash: 0,
+            resources: BTreeSet::new(),
+            replaced: Replaced::new(),
+            members: Members::default(),
+            baseline: None,
+            id,
+            location,
+            presence,
+        }
+    }
+
+    /// Notes that the world now stands for this text, read with these prefabs.
+    pub fn set_text(&mut self, world: &World, level: &Level, prefabs: &Prefabs) {
+        self.hash = hash_of(level);
+        let resources = level.resource_types(world).into_iter();
+        self.resources = resources.map(|datum| datum.name().to_owned()).collect();
+        let (types, level, prefabs) = (world.known_types(), level.clone(), prefabs.clone());
+        self.baseline = Some(Baseline::new(move || {
+            Draft::of_level(&types, &prefabs, &level)
+        }));
+    }
+
+    pub fn has_living_members(&self, world: &World) -> bool {
+        self.members.iter().flatten().any(|&it| world.contains(it))
+    }
+}
+
+impl Record {
+    /// Changes the world's record, if it keeps one.
+    pub fn change<T>(
+        world: &mut World,
+        change: impl FnOnce(&mut Record, &mut World) -> T,
+    ) -> Option<T> {
+        let mut record = world.remove_resource::<Record>()?;
+        let outcome = change(&mut record, world);
+        world.insert_resource(record);
+        Some(outcome)
+    }
+
+    pub fn new_id(&mut self) -> u64 {
+        self.last_id = self.last_id.wrapping_add(1);
+        self.last_id
+    }
+
+    /// Notes that a level's file has moved.
+    pub fn relocate(&mut self, from: &Location, to: &Location) {
+        let (levels, replaced): (Vec<_>, Vec<_>) = (self
+            .levels
+            .iter_mut()
+            .map(|it| (&mut it.location, &mut it.replaced)))
+        .unzip();
+        let replaced = (replaced.into_iter())
+            .chain(self.maps.values_mut().map(|it| &mut it.replaced))
+            .chain(self.prefabs.iter_mut().map(|it| &mut it.replaced))
+            .chain([&mut self.prefab_files]);
+        let all = (replaced.flat_map(BTreeMap::values_mut).chain(levels)).chain(&mut self.declared);
+        all.filter(|location| **location == *from)
+            .for_each(|location| location.clone_from(to));
+    }
+
+    /// Notes that a level has just given the world its prefabs, in place of `before`.
+    fn note_prefabs(&mut self, world: &World, level: &Level, before: &Prefabs) {
+        let (now, mut is_any_replaced) = (Prefabs::of(world), false);
+        for name in level.prefab_names() {
+            let earlier = self
+                .prefab_files
+                .insert(name.clone(), level.location.clone());
+            if let Some(earlier) = earlier.filter(|earlier| *earlier != level.location) {
+                let levels = self.levels.iter_mut().filter(|it| it.baseline.is_some());
+                let all = (levels.map(|it| &mut it.replaced))
+                    .chain(self.maps.values_mut().map(|it| &mut it.replaced))
+                    .chain(self.prefabs.iter_mut().map(|it| &mut it.replaced));
+                for replaced in all {
+                    (replaced.entry(name.clone())).or_insert_with(|| earlier.clone());
+                }
+                is_any_replaced = true;
+            }
+            is_any_replaced |= before
+                .text(&name)
+                .is_some_and(|it| now.text(&name) != Some(it));
+        }
+        if is_any_replaced {
+            let copies = world.query_ref::<&PrefabCopy, ()>();
+            let used = BTreeSet::from_iter(copies.iter().map(|copy| copy.version));
+            self.prefabs.retain(|prefab| used.contains(&prefab.id));
+            self.prefabs.iter_mut().for_each(|it| it.is_current = false);
+        }
+    }
+
+    /// Adds a level that has just been spawned, and forgets what no longer matters of earlier ones,
+    /// so that the record does not grow as a game goes from level to level.
+    fn add_level(&mut self, world: &World, new: LevelRecord) {
+        let takes_over = new.presence == Presence::Present && !new.members.is_empty();
+        let mut set_later = new.resources.clone();
+        let mut kept = Vec::from([new]);
+        for mut level in std::mem::take(&mut self.levels).into_iter().rev() {
+            let owns_resources = !level.resources.is_subset(&set_later);
+            set_later.extend(level.resources.iter().cloned());
+            let is_declared = self.declared.contains(&level.location);
+            if level.has_living_members(world) {
+                kept.push(level);
+                continue;
+            }
+            // The game has despawned all of it by itself, and gone on to another.
+            if takes_over && level.presence == Presence::Present && !level.members.is_empty() {
+                level.presence = Presence::Absent;
+            }
+            let is_over = match level.presence {
+                Presence::Present | Presence::Scene(_) => level.baseline.is_none(),
+                Presence::Left => !is_declared,
+                Presence::Absent => true,
+            };
+            if is_over && !owns_resources {
+                level = LevelRecord {
+                    hash: level.hash,
+                    ..LevelRecord::new(level.id, level.location, Presence::Absent)
+                };
+            }
+            let is_useless = matches!(level.location, Location::Memory(_))
+                && !(is_declared || owns_resources || level.baseline.is_some())
+                && !self.prefab_files.values().any(|it| *it == level.location);
+            if level.location != kept[0].location && !is_useless {
+                kept.push(level);
+            }
+        }
+        self.levels.extend(kept.into_iter().rev());
+    }
+}
+
+/// [`Level::spawn`], which says how the level is present.
+pub fn spawn_level(level: &Level, world: &mut World, presence: Presence) -> Result<Vec<Entity>> {
+    let (before, mut resources) = (Prefabs::of(world), Vec::new());
+    if world.has_resource::<Record>() {
+        resources = level.resource_types(world);
+    }
+    let is_setup = Release::note_level(world, level, &resources);
+    let neighbors = Origins::neighbors(world);
+    let spawned = level.spawn_unnoted(world)?;
+    let id = Record::change(world, |record, world| {
+        record.note_prefabs(world, level, &before);
+        let mut new = LevelRecord::new(record.new_id(), level.location.clone(), presence);
+        new.set_text(world, level, &Prefabs::of(world));
+        // A text that play has made cannot be read again, so it has no later version.
+        match matches!(level.location, Location::Memory(_)) && !is_setup {
+            true => new.baseline = None,
+            false => new.members = Arc::new(spawned.iter().copied().map(Some).collect()),
+        }
+        record.add_level(world, new);
+        record.last_id
+    });
+    if let Some(neighbors) = neighbors {
+        Origins::note(world, level, id, &spawned, neighbors);
+    }
+    Ok(spawned)
+}
+
+/// Notes that a switch has despawned every entity that is not persistent.
+pub fn leave_levels(world: &mut World) {
+    set_presence(world, Presence::Left, |old| *old != Presence::Absent);
+}
+
+/// Notes that the entities of the scene of this name have been despawned.
+pub fn unload_scene(world: &mut World, name: &str) {
+    set_presence(
+        world,
+        Presence::Absent,
+        |old| matches!(old, Presence::Scene(scene) if scene == name),
+    );
+}
+
+fn set_presence(world: &mut World, new: Presence, applies: impl Fn(&Presence) -> bool) {
+    let record = world.resource_mut::<Record>().into_iter();
+    for level in record.flat_map(|record| &mut record.levels) {
+        if applies(&level.presence) {
+            level.presence = new.clone();
+        }
+    }
+}
+
+/// Follows a hot reload or an editor's save, after which a level's entities stand for another text.
+pub(in crate::level) fn follow_origin(world: &mut World, before: &Origin, origin: &Origin) {
+    let level = origin.level();
+    Record::change(world, |record, world| {
+        let Some(noted) = record
+            .levels
+            .iter_mut()
+            .find(|it| Some(it.id) == origin.record)
+        else {
+            return;
+        };
+        // The editor has saved it under another name.
+        if level.name() != before.level().name() {
+            let (path, folder) = (level.name().to_owned(), level.folder().to_string());
+            noted.location = Location::Disk { path, folder };
+        }
+        if !level.is_like(before.level()) {
+            let files = level
+                .prefab_names()
+                .map(|name| (name, noted.location.clone()));
+            record.prefab_files.extend(files);
+        }
+        noted.members = Arc::new(origin.entities().to_vec());
+        noted.replaced.clear();
+        noted.set_text(world, level, origin.prefabs());
+    });
+}

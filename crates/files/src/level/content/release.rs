@@ -1,0 +1,129 @@
+//! The content that the running program names as it is set up, whatever save it loads later.
+
+use quadrille_ecs::reflect::ResourceType;
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Resource, World, resource};
+
+use super::baseline::Baseline;
+use super::blueprint::{Blueprint, Values};
+use super::draft::Draft;
+use super::merge::MergeRules;
+use super::record::{Location, Record};
+use crate::level::Level;
+use crate::level::datum::Datum;
+
+/// A world that has this keeps a record of the content that it spawns.
+#[resource(name = "quadrille:release", transient)]
+pub struct Release {
+    pub(super) rules: &'static dyn MergeRules,
+    /// The levels that every game is set up with, in order. One that has no file has its text here.
+    pub(super) setup: Vec<(Location, Option<Level>)>,
+    /// The level that a new game starts from.
+    pub(super) first: Option<Location>,
+    is_set_up: bool,
+    has_started: bool,
+    /// The resources whose values in the program count as content.
+    content: Vec<ResourceType>,
+    /// The resources that levels set before the start, each with the program's own value if it had one.
+    replaced: Vec<(Datum, Option<Value>)>,
+}
+
+impl Release {
+    /// Has an empty world keep a record from now on.
+    pub fn track(world: &mut World, rules: &'static dyn MergeRules) {
+        world.insert_resource(Record::default());
+        world.insert_resource(Release {
+            setup: Vec::new(),
+            first: None,
+            is_set_up: false,
+            has_started: false,
+            content: Vec::new(),
+            replaced: Vec::new(),
+            rules,
+        });
+    }
+
+    /// Has the value that the program gives this resource count as content, as a level's does.
+    /// Most do not, since a program may well give another at each run, such as a random seed.
+    pub fn count_as_content<R: Resource>(&mut self) {
+        self.content.push(ResourceType::of::<R>());
+    }
+
+    /// Names the level that a new game starts from, whether or not this run spawns it. No level that
+    /// is spawned from now on is a part of the set-up.
+    pub fn set_first_level(&mut self, first: Option<Location>) {
+        (self.first, self.is_set_up) = (first.or(self.first.take()), true);
+    }
+
+    /// Notes in the record what the set-up has named. Call it once, before the start.
+    pub fn end_setup(world: &mut World) {
+        let Ok(release) = world.resource_mut::<Release>() else {
+            return;
+        };
+        (release.is_set_up, release.has_started) = (true, true);
+        let declared = release.declared().cloned().collect();
+        let given = Release::content_values(world, &|kind| Datum::Resource(kind).get(world, None));
+        let given = Release::baseline(world, given);
+        if let Ok(record) = world.resource_mut::<Record>() {
+            (record.declared, record.given) = (declared, given);
+        }
+    }
+
+    /// The levels that the program names, in the order in which a new game spawns them.
+    pub(super) fn declared(&self) -> impl Iterator<Item = &Location> {
+        let setup = self.setup.iter().map(|(location, _)| location);
+        setup.chain(&self.first)
+    }
+
+    /// Notes a level that is about to be spawned and to set these resources. Says whether it is a
+    /// part of the set-up.
+    pub(super) fn note_level(world: &mut World, level: &Level, resources: &[Datum]) -> bool {
+        let Some(release) = world
+            .find_resource::<Release>()
+            .filter(|it| !it.has_started)
+        else {
+            return false;
+        };
+        let is_unnoted = |datum: &&Datum| release.replaced.iter().all(|it| it.0 != **datum);
+        let replaced = resources.iter().filter(is_unnoted);
+        let replaced = Vec::from_iter(replaced.map(|&datum| (datum, datum.get(world, None))));
+        let Ok(release) = world.resource_mut::<Release>() else {
+            return false;
+        };
+        release.replaced.extend(replaced);
+        if !release.is_set_up {
+            let text = matches!(level.location, Location::Memory(_)).then(|| level.clone());
+            release.setup.push((level.location.clone(), text));
+        }
+        !release.is_set_up
+    }
+
+    /// The value that the program itself gives a resource. `at_start` has those before the start,
+    /// which levels may have set.
+    pub(super) fn given(&self, datum: Datum, at_start: FirstValues) -> Option<Value> {
+        match (self.replaced.iter().find(|it| it.0 == datum), datum) {
+            (Some((_, value)), _) => value.clone(),
+            (None, Datum::Resource(kind)) => at_start(kind),
+            (None, Datum::Component(_)) => None,
+        }
+    }
+
+    /// The program's values of the resources that count as content.
+    pub(super) fn content_values(world: &World, at_start: FirstValues) -> Values {
+        let Some(release) = world.find_resource::<Release>() else {
+            return Values::new();
+        };
+        let data = release.content.iter().map(|&kind| Datum::Resource(kind));
+        Vec::from_iter(data.filter_map(|datum| Some((datum, release.given(datum, at_start)?))))
+    }
+
+    /// `None` if there are no values.
+    pub(super) fn baseline(world: &World, resources: Values) -> Option<Baseline> {
+        let (types, is_empty) = (world.known_types(), resources.is_empty());
+        let blueprint = Blueprint::capture(world, &[], resources).ok()?;
+        (!is_empty).then(|| Baseline::new(move || Draft::of_blueprint(&types, blueprint)))
+    }
+}
+
+/// Gives a resource as it was just before the game's start, if the world had it then.
+pub type FirstValues<'a> = &'a dyn Fn(ResourceType) -> Option<Value>;

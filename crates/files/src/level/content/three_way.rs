@@ -1,0 +1,96 @@
+//! Merges one value that both new content and play have changed, so that play loses nothing.
+
+use std::collections::{HashMap, HashSet};
+
+use quadrille_ecs::value::{Value, checksum};
+
+use crate::fields::{differences, part};
+
+/// Whether two values are equal, in whatever order their maps' entries are.
+pub(super) fn is_same(a: &Value, b: &Value) -> bool {
+    a == b || hash(a) == hash(b)
+}
+
+fn hash(value: &Value) -> Option<u64> {
+    checksum(value).ok()
+}
+
+/// `played`, with each part that is still as in `old` as `new` has it. `accept` gives a value back
+/// as its type would. If it refuses the mixture, or drops from it what play made, `played` stays.
+pub(super) fn keeping_play(
+    old: &Value,
+    new: &Value,
+    played: &Value,
+    accept: impl Fn(&Value) -> Option<Value>,
+) -> Value {
+    let keeps_play = |mixed: &Value| {
+        let changed = differences(old, played);
+        changed.iter().all(|field| match part(played, field) {
+            // A map or a list may hold new content beside play's changes.
+            Some(Value::Map(_) | Value::Seq(_)) => part(mixed, field).is_some(),
+            own => own == part(mixed, field),
+        })
+    };
+    let mixed = accept(&mix(old, new, played)).filter(keeps_play);
+    mixed.unwrap_or_else(|| played.clone())
+}
+
+fn mix(old: &Value, new: &Value, played: &Value) -> Value {
+    match (old, new, played) {
+        _ if old == new => played.clone(),
+        _ if old == played => new.clone(),
+        (Value::Map(old), Value::Map(new), Value::Map(own)) if !are_variants([old, new, own]) => {
+            Value::Map(mix_entries(old, new, own))
+        }
+        (Value::Seq(old), Value::Seq(new), Value::Seq(own)) if have_same_items(old, new, own) => {
+            let items = old.iter().zip(new).zip(own);
+            Value::Seq(items.map(|((old, new), own)| mix(old, new, own)).collect())
+        }
+        _ => played.clone(),
+    }
+}
+
+type Entries = [(Value, Value)];
+
+/// A variant with data is a map of one entry, and the data of two variants does not mix.
+fn are_variants(maps: [&Entries; 3]) -> bool {
+    matches!(maps, [[a], [b], [c]] if a.0 != b.0 || a.0 != c.0)
+}
+
+fn mix_entries(old: &Entries, new: &Entries, played: &Entries) -> Vec<(Value, Value)> {
+    fn by_key(entries: &Entries) -> HashMap<Option<u64>, &Value> {
+        HashMap::from_iter(entries.iter().map(|(key, value)| (hash(key), value)))
+    }
+    let (olds, news, owns) = (by_key(old), by_key(new), by_key(played));
+    let kept = played.iter().filter_map(|(key, own)| {
+        let value = match (olds.get(&hash(key)), news.get(&hash(key))) {
+            (Some(old), Some(new)) => mix(old, new, own),
+            (Some(old), None) if is_same(old, own) => return None,
+            _ => own.clone(),
+        };
+        Some((key.clone(), value))
+    });
+    let is_added = |key| !olds.contains_key(&key) && !owns.contains_key(&key);
+    let added = new.iter().filter(|(key, _)| is_added(hash(key)));
+    kept.chain(added.cloned()).collect()
+}
+
+/// Whether each place in the three lists holds a version of one item, so that they can be merged
+/// place by place.
+fn have_same_items(old: &[Value], new: &[Value], played: &[Value]) -> bool {
+    // Half of one position and half of another is a place that nobody chose.
+    let is_vector = old.iter().all(|item| matches!(item, Value::Float(_)));
+    let has_moved_items = |list: &[Value]| {
+        let changed = || {
+            old.iter()
+                .zip(list)
+                .filter(|(before, after)| before != after)
+        };
+        let left = HashSet::<_>::from_iter(changed().map(|(before, _)| hash(before)));
+        changed().any(|(_, after)| left.contains(&hash(after)))
+    };
+    [new.len(), played.len()] == [old.len(); 2]
+        && !is_vector
+        && !has_moved_items(new)
+        && !has_moved_items(played)
+}
