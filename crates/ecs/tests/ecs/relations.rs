@@ -92,3 +92,49 @@ fn ring_of_100_000_links_dies_together() {
     world.despawn(ring[0]).unwrap();
     assert!(world.is_empty());
 }
+
+#[relation(many)]
+struct Rates(u32);
+
+#[test]
+fn thousands_of_links_at_either_end_stay_in_order_as_they_come_and_go() {
+    let mut world = World::new();
+    let hub = world.spawn(());
+    let others = Vec::from_iter(world.spawn_batch(std::iter::repeat_n((), 3000)));
+    let mut model = Map::new();
+    for step in 0..45_000u32 {
+        let random = quadrille_ecs::value::checksum(&step).unwrap() as usize;
+        // The lists fill at random, and are then emptied from the front.
+        let other = match step < 20_000 || step % 2 == 0 {
+            true => others[random % others.len()],
+            false => model.keys().next().copied().unwrap_or(others[0]),
+        };
+        if step < 20_000 && random >> 16 & 3 > 0 {
+            world.link(hub, Rates(step), other).unwrap();
+            world.link(other, Wields { hand: 0 }, hub).unwrap();
+            model.insert(other, step);
+        } else {
+            let rating = world.unlink::<Rates>(hub, other).map(|it| it.0);
+            let was_linked = world.unlink::<Wields>(other, hub).is_some();
+            assert_eq!(
+                (rating, was_linked),
+                (model.remove(&other), rating.is_some())
+            );
+        }
+        let (rates, wields) = (world.relations::<Rates>(), world.relations::<Wields>());
+        assert_eq!(rates.get(hub, other).map(|it| &it.0), model.get(&other));
+        assert_eq!(wields.sources(hub).len(), model.len());
+        if step % 500 == 0 {
+            assert!(wields.sources(hub).eq(model.keys().copied()));
+            let targets = rates.targets(hub).map(|(to, rating)| (to, rating.0));
+            assert_eq!(Vec::from_iter(targets), Vec::from_iter(model.clone()));
+        }
+        if step == 15_000 {
+            let (save, checksum) = (world.save().unwrap(), world.checksum());
+            world.load(&save).unwrap();
+            assert_eq!(world.checksum(), checksum);
+        }
+    }
+    assert!(world.get::<Sources<Wields>>(hub).is_none());
+    assert!(world.get::<Targets<Rates>>(hub).is_none());
+}

@@ -1,6 +1,8 @@
 //! Relations: links with data from one entity to another, which never dangle.
 #![allow(unsafe_code)]
 
+mod sorted;
+
 use crate::reflect::{AnyValue, ComponentType, Declaration, computed_name};
 use crate::save::{History, migration};
 use crate::snapshot::Snapshot;
@@ -10,7 +12,7 @@ use crate::world::{Reverse, Ties};
 use crate::{Data, Entity, Error, Query, Readable, Result, SystemParam, World, data};
 use serde::de::value::UnitDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use smallvec::SmallVec;
+use sorted::{Keyed, SortedList};
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
@@ -35,7 +37,7 @@ fn name<R: Relation>() -> &'static str {
 
 /// Held by each source of an `R`: its targets, in slot order. Fetch it, or filter on it.
 #[data(manual_serde)]
-pub struct Targets<R>(SmallVec<[Link<R>; 1]>);
+pub struct Targets<R>(SortedList<Link<R>>);
 
 impl<R: Relation> Serialize for Targets<R> {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
@@ -45,16 +47,15 @@ impl<R: Relation> Serialize for Targets<R> {
 
 impl<'de, R: Relation> Deserialize<'de> for Targets<R> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let mut links = SmallVec::<[Link<R>; 1]>::deserialize(input)?;
-        links.sort_by_key(|link| link.to);
-        if links.len() > 1 && !R::MANY {
+        let links = SortedList::<Link<R>>::deserialize(input)?;
+        if links.iter().len() > 1 && !R::MANY {
             let mut error = Error::new("several links of a relation that is not `many`");
             if migration::is_loading() {
                 error = error.help("keep it `many`, and have a system unlink what should go");
             }
             return Err(de::Error::custom(error));
         }
-        if links.windows(2).any(|pair| pair[0].to == pair[1].to) {
+        if (links.iter().zip(links.iter().skip(1))).any(|(a, b)| a.to == b.to) {
             return Err(de::Error::custom("two links to one target"));
         }
         Ok(Targets(links))
@@ -68,6 +69,13 @@ struct Link<R> {
     to: Entity,
     #[serde(skip_serializing_if = "is_nothing")]
     data: R,
+}
+
+impl<R> Keyed for Link<R> {
+    #[inline]
+    fn key(&self) -> Entity {
+        self.to
+    }
 }
 
 #[derive(Deserialize)]
@@ -121,19 +129,14 @@ impl<R> Targets<R> {
     /// The data on the link to `target`.
     #[inline]
     pub fn get(&self, target: Entity) -> Option<&R> {
-        Some(&self.0[self.place(target).ok()?].data)
-    }
-
-    #[inline]
-    fn place(&self, target: Entity) -> Result<usize, usize> {
-        self.0.binary_search_by_key(&target, |link| link.to)
+        Some(&self.0.get(target)?.data)
     }
 }
 
 /// Held by each target of an `R`: its sources, in slot order. Fetch it, or filter on it.
 #[data]
 #[serde(transparent)]
-pub struct Sources<R>(Vec<Entity>, #[serde(skip)] PhantomData<fn() -> R>);
+pub struct Sources<R>(SortedList<Entity>, #[serde(skip)] PhantomData<fn() -> R>);
 
 impl<R> Sources<R> {
     /// The sources.
@@ -157,11 +160,8 @@ impl<R: Relation> Readable for Targets<R> {
     });
     const TIES: Option<Ties> = Some(Ties {
         untie: |world, source, _| {
-            for link in world
-                .take_managed::<Self>(source)
-                .map_or_else(SmallVec::new, |links| links.0)
-            {
-                world.forget_source::<R>(source, link.to);
+            if let Some(Targets(links)) = world.take_managed::<Self>(source) {
+                (links.iter()).for_each(|link| world.forget_source::<R>(source, link.to));
             }
         },
         tie: Some(|world, source, links: AnyValue| {
@@ -171,7 +171,7 @@ impl<R: Relation> Readable for Targets<R> {
             // Each link that can be made is, whatever becomes of the others.
             let made = links
                 .0
-                .into_iter()
+                .into_items()
                 .map(|link| world.link(source, link.data, link.to));
             Vec::from_iter(made).into_iter().collect()
         }),
@@ -194,17 +194,23 @@ fn rebuild<R: Relation>(snapshot: &mut Snapshot) -> bool {
     let (mut sources, mut whole) = (BTreeMap::<Entity, Vec<Entity>>::new(), true);
     for (source, Targets(links)) in &mut targets {
         whole &= links.iter().all(|link| snapshot.contains(link.to));
-        links.retain(|link| snapshot.contains(link.to));
+        let alive = links.iter().filter(|link| snapshot.contains(link.to));
+        *links = SortedList::from_sorted(alive.cloned());
         links
             .iter()
             .for_each(|link| sources.entry(link.to).or_default().push(*source));
     }
-    snapshot.set_column(targets.into_iter().filter(|(_, links)| !links.0.is_empty()));
     snapshot.set_column(
-        sources
+        targets
             .into_iter()
-            .map(|(target, sources)| (target, Sources::<R>(sources, PhantomData))),
+            .filter(|(_, links)| links.0.first().is_some()),
     );
+    snapshot.set_column(sources.into_iter().map(|(target, sources)| {
+        (
+            target,
+            Sources::<R>(SortedList::from_sorted(sources), PhantomData),
+        )
+    }));
     whole
 }
 
@@ -216,17 +222,16 @@ impl<R: Relation> Readable for Sources<R> {
         reverse: None,
         is_derived: true,
         untie: |world, target, doomed| {
-            let sources = world
-                .take_managed::<Self>(target)
-                .map_or_else(Vec::new, |sources| sources.0);
+            let Some(Sources(sources, _)) = world.take_managed::<Self>(target) else {
+                return;
+            };
+            let sources = sources.iter().copied();
             if R::DESPAWN_WITH_TARGET {
                 doomed.extend(sources);
             } else {
                 // Dropped after the loop, so that a panic there leaves no link behind.
                 drop(Vec::from_iter(
-                    sources
-                        .into_iter()
-                        .map(|source| world.forget_target::<R>(source, target)),
+                    sources.map(|source| world.forget_target::<R>(source, target)),
                 ));
             }
         },
@@ -270,11 +275,8 @@ impl<R: Relation> Relations<'_, R> {
     /// The entities that link to `target`, in slot order.
     #[inline]
     pub fn sources(&self, target: Entity) -> impl ExactSizeIterator<Item = Entity> {
-        let sources = self
-            .sources
-            .get(target)
-            .map_or(&[][..], |sources| &sources.0);
-        sources.iter().copied()
+        let sources = self.sources.get(target).map(|sources| sources.0.iter());
+        sources.unwrap_or_default().copied()
     }
 
     /// The data on the link from `source` to `target`, if there is one.
@@ -310,16 +312,14 @@ impl World {
         let link = Link { to: target, data };
         let replaced = match self.managed_mut::<Targets<R>>(source) {
             None => {
-                self.put_managed(source, Targets(SmallVec::from_buf([link])));
+                self.put_managed(source, Targets(SortedList::of(link)));
                 None
             }
-            Some(links) => match links.place(target) {
-                Err(place) if R::MANY => {
-                    links.0.insert(place, link);
-                    None
-                }
-                place => Some(std::mem::replace(&mut links.0[place.unwrap_or(0)], link)),
-            },
+            Some(links) if R::MANY => links.0.insert(link),
+            Some(links) => {
+                let old = std::mem::replace(&mut links.0, SortedList::of(link));
+                old.into_items().next()
+            }
         };
         match replaced.as_ref().map(|link| link.to) {
             Some(old) if old == target => return Ok(()),
@@ -327,10 +327,8 @@ impl World {
             None => {}
         }
         match self.managed_mut::<Sources<R>>(target) {
-            Some(Sources(sources, _)) => {
-                sources.insert(sources.partition_point(|&lower| lower < source), source)
-            }
-            None => self.put_managed(target, Sources::<R>(vec![source], PhantomData)),
+            Some(Sources(sources, _)) => _ = sources.insert(source),
+            None => self.put_managed(target, Sources::<R>(SortedList::of(source), PhantomData)),
         }
         Ok(())
     }
@@ -344,22 +342,20 @@ impl World {
 
     fn forget_target<R: Relation>(&mut self, source: Entity, target: Entity) -> Option<R> {
         let links = self.get::<Targets<R>>(source)?;
-        let place = links.place(target).ok()?;
-        let link = match links.0.len() {
-            1 => self.take_managed::<Targets<R>>(source)?.0.remove(place),
-            _ => self.managed_mut::<Targets<R>>(source)?.0.remove(place),
+        links.get(target)?;
+        let link = match links.0.has_one() {
+            true => self.take_managed::<Targets<R>>(source)?.0.remove(target),
+            false => self.managed_mut::<Targets<R>>(source)?.0.remove(target),
         };
-        Some(link.data)
+        Some(link?.data)
     }
 
     fn forget_source<R: Relation>(&mut self, source: Entity, target: Entity) {
         let Some(Sources(sources, _)) = self.managed_mut::<Sources<R>>(target) else {
             return;
         };
-        match sources.binary_search(&source) {
-            Ok(_) if sources.len() == 1 => _ = self.take_managed::<Sources<R>>(target),
-            Ok(place) => _ = sources.remove(place),
-            Err(_) => {}
+        if sources.remove(source).is_some() && sources.first().is_none() {
+            self.take_managed::<Sources<R>>(target);
         }
     }
 }
