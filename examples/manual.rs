@@ -64,5 +64,8 @@ mod multiplayer {}
 #[doc = include_str!("../docs/saves.md")]
 mod saves {}
 
+#[doc = include_str!("../docs/patches.md")]
+mod patches {}
+
 #[doc = include_str!("../README.md")]
 mod readme {}

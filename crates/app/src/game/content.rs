@@ -96,7 +96,7 @@ impl Game {
         let at_start = |kind| defaults?.value(kind);
 
         let mut merge = Merge::new(world, Prefer::Play);
-        update_levels(world, &mut merge, &read, &at_start, scenes)?;
+        update_levels(world, save, &mut merge, &read, &at_start, scenes)?;
         files.update(world, &mut merge)?;
         if merge.finish(world) > 0 {
             // New entities may ask for maps and sheets of their own.

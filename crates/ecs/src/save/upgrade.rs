@@ -4,7 +4,7 @@ use super::ignored::IgnoredFields;
 use super::migration::{Scope, newer, unscoped};
 use super::versions::Versions;
 use super::{Encoded, Save};
-use crate::reflect::DataType;
+use crate::reflect::{ComponentType, DataType};
 use crate::value::Decoder;
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
@@ -28,6 +28,12 @@ impl Save {
     /// Whether this program has a newer version of any type than the one that wrote the save had.
     pub fn has_older_types(&self) -> bool {
         self.state.type_versions().have_older()
+    }
+
+    /// [`has_older_types`](Self::has_older_types), for one component's own version.
+    pub fn has_older_type(&self, ty: ComponentType) -> bool {
+        let lineage = &ty.data().history.lineage;
+        matches!(self.state.type_versions().of(lineage), Ok(Some(from)) if from < lineage.version)
     }
 }
 

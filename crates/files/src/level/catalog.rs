@@ -185,6 +185,13 @@ impl<T: Stored> Catalog<T> {
         Some(self.types[index])
     }
 
+    /// Whether a key of a saved prefab names a type that the program no longer has. A generic one may
+    /// only be new to this world.
+    pub fn has_lost(&self, key: &str) -> bool {
+        let is_other_key = T::OTHER_KEYS.iter().any(|it| it.eq_ignore_ascii_case(key));
+        !is_other_key && !key.contains('<') && self.called(key).is_none()
+    }
+
     /// [`find`](Self::find), for a name that is in no file.
     pub fn named(mut self, name: &str) -> quadrille_ecs::Result<T> {
         let key = Tree::parse(String::new(), serde_json::to_string(name)?, 1)?;

@@ -100,7 +100,7 @@ impl Prefabs {
         Ok(all)
     }
 
-    fn insert(&mut self, name: String, text: String) -> Result {
+    pub(super) fn insert(&mut self, name: String, text: String) -> Result {
         let tree = Tree::parse(format!("prefab `{}`", shown(&name)), text, MAX_DEPTH)?;
         self.set(name, Arc::new(tree));
         Ok(())

@@ -251,7 +251,13 @@ impl<'t> Templates<'t> {
         (key, value): (Node<'t>, Node<'t>),
         source: Source,
     ) -> Result<(), Fault<'t>> {
-        let index = self.catalog.find(key, self.alone == Some(object))?;
+        let index = match self.catalog.find(key, self.alone == Some(object)) {
+            // The load has warned of it.
+            Err(_) if source == Source::StoredPrefab && self.catalog.has_lost(&key.text()) => {
+                return Ok(());
+            }
+            found => found?,
+        };
         if template.values.iter().any(|&(earlier, _)| earlier == index) {
             return Err(key.repeated("component"));
         }

@@ -1,10 +1,10 @@
 //! Brings a world that has just been loaded up to the running release's levels and prefabs.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use quadrille_ecs::value::Value;
-use quadrille_ecs::{Entity, Result, World, resource};
+use quadrille_ecs::{Entity, Result, Save, World, resource};
 
 use super::baseline::Baseline;
 use super::blueprint::{Blueprint, Values};
@@ -12,6 +12,7 @@ use super::copies::update_copies;
 use super::draft::Draft;
 use super::matching::Source;
 use super::merge::Merge;
+use super::orphans::migrate_orphans;
 use super::patch::{Patch, Top};
 use super::record::{LevelRecord, Location, Presence, Record, Replaced, hash_of};
 use super::release::{FirstValues, Release};
@@ -46,13 +47,14 @@ pub fn recorded_files(world: &World) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Merges the levels as `read` gives them now into the world, and with them their prefabs and the
-/// copies of those. If no text has changed, neither does the world.
+/// Merges the levels as `read` gives them now into a world that `save` was loaded into, and with
+/// them their prefabs and the copies of those. If no text or type has changed, neither does the world.
 ///
 /// A world with no record takes the prefabs of the levels that the program names and of `scenes`,
 /// and keeps the rest.
 pub fn update_levels(
     world: &mut World,
+    save: &Save,
     merge: &mut Merge,
     read: &dyn Fn(&Location) -> Result<Level>,
     at_start: FirstValues,
@@ -91,7 +93,7 @@ pub fn update_levels(
         merge,
         at_start,
     };
-    let outcome = update.run(&mut record);
+    let outcome = (update.migrate_prefabs(&record, save)).and_then(|()| update.run(&mut record));
     world.insert_resource(record);
     outcome
 }
@@ -156,6 +158,20 @@ struct Update<'a> {
 impl Update<'_> {
     fn has_changed(&self, level: &LevelRecord) -> bool {
         (self.texts.get(&level.location)).is_some_and(|text| hash_of(text) != level.hash)
+    }
+
+    /// Migrates the saved prefabs that no text will replace.
+    fn migrate_prefabs(&mut self, record: &Record, save: &Save) -> Result {
+        let given = HashSet::<String>::from_iter(self.texts.values().flat_map(Level::prefab_names));
+        let is_unread = |location| !self.texts.contains_key(location);
+        let is_orphan = |name: &str| {
+            !given.contains(name) || record.prefab_files.get(name).is_some_and(is_unread)
+        };
+        let migrated = migrate_orphans(self.world, save, is_orphan)?;
+        if migrated != Prefabs::of(self.world) {
+            self.world.insert_resource(migrated);
+        }
+        Ok(())
     }
 
     fn run(&mut self, record: &mut Record) -> Result {

@@ -18,6 +18,7 @@ mod load;
 mod maps;
 mod matching;
 mod merge;
+mod orphans;
 mod patch;
 mod record;
 mod release;

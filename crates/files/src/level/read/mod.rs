@@ -14,6 +14,9 @@ use std::cell::{Cell, RefCell};
 use std::fmt::{Display, Write};
 use std::num::NonZeroU32;
 
+use quadrille_ecs::value::Value;
+use serde::Deserialize;
+
 use super::catalog::Stored;
 use crate::json::{Fault, Node};
 use buffered::Guess;
@@ -100,6 +103,13 @@ pub(super) fn value<'t, T: Stored>(
         partial: false,
     }
     .run()
+}
+
+/// Reads a value with no type to go by.
+pub(super) fn untyped<'t>(node: Node<'t>, references: &dyn References) -> Result<Value, Fault<'t>> {
+    let attempt = Attempt::new(references, false, buffered::GUESSES[0]);
+    let value = Value::deserialize(Reader::new(&attempt, node));
+    value.map_err(|error| attempt.take_fault(node, &error).0)
 }
 
 fn in_type<'t>(fault: Fault<'t>, kind: impl Stored, fields: &str) -> Fault<'t> {

@@ -28,13 +28,13 @@ fn cave() -> (Folder, Game) {
 #[test]
 fn painted_tiles_arrive_and_the_cells_that_play_changed_stay() -> Result {
     let (folder, mut game) = cave();
-    get::<TileMap>(&mut game, "/**/ground").set(ivec2(0, 0), None);
+    get::<TileMap>(&mut game, "/**/ground").set([0, 0].into(), None);
     assert_eq!(folder.resume(&mut game).checksum()?, game.checksum()?);
 
     folder.patch("cave.tmx", "1,1,1", "2,1,3");
     let mut game = folder.resume(&mut game);
     let map = get::<TileMap>(&mut game, "/**/ground");
-    let [dug, rock, painted] = [0, 1, 2].map(|x| map.get(ivec2(x, 0)).map(|tile| tile.id()));
+    let [dug, rock, painted] = [0, 1, 2].map(|x| map.get([x, 0].into()).map(|tile| tile.id()));
     assert_eq!((dug, painted), (None, rock.map(|id| id + 2)));
     Ok(())
 }

@@ -3,7 +3,10 @@
 
 mod levels;
 mod maps;
+mod orphans;
 mod prefabs;
+mod random;
+mod releases;
 
 use std::path::PathBuf;
 

@@ -1,0 +1,241 @@
+//! Migrates the prefabs that a save has and no level of this release gives, such as those of a text
+//! that `Start` parsed. Their text is as old as the save, so it is rewritten for today's types.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Entity, Error, Result, Save, World};
+
+use crate::json::{Kind, Node, Tree, push_string};
+use crate::level::MAX_DEPTH;
+use crate::level::catalog::{Catalog, alike};
+use crate::level::datum::Datum;
+use crate::level::files::stored_text;
+use crate::level::prefabs::Prefabs;
+use crate::level::read::{self, DEAD, References};
+use crate::level::spell::{Speller, as_component};
+use crate::spelling::shown;
+
+/// How many prefabs are looked through for the values that one inherits.
+const MAX_BASES: usize = 256;
+
+/// The world's prefabs, with each that `is_orphan` picks as today's types would have it.
+pub(super) fn migrate_orphans(
+    world: &World,
+    save: &Save,
+    is_orphan: impl Fn(&str) -> bool,
+) -> Result<Prefabs> {
+    let saved = Prefabs::of(world);
+    let mut migrated = saved.clone();
+    for (name, body) in saved.names().filter_map(|it| Some((it, saved.get(it)?))) {
+        if !is_orphan(name) {
+            continue;
+        }
+        let migration = Migration {
+            catalog: Catalog::of(world),
+            types: world.component_types(),
+            saved: &saved,
+            save,
+            name,
+        };
+        let text = migration.object(body);
+        if saved.text(name) != Some(&text) {
+            migrated.insert(name.to_owned(), text)?;
+        }
+    }
+    Ok(migrated)
+}
+
+struct Migration<'a> {
+    catalog: Catalog<ComponentType>,
+    types: Vec<ComponentType>,
+    saved: &'a Prefabs,
+    save: &'a Save,
+    /// Of the prefab.
+    name: &'a str,
+}
+
+impl Migration<'_> {
+    fn warn(&self, key: Node, what: impl std::fmt::Display) {
+        let (key, prefab) = (key.shown(), shown(self.name));
+        tracing::warn!("`{key}` in the saved prefab `{prefab}` {what}");
+    }
+
+    /// The type that a key meant, and whether it has another name now.
+    fn type_of(&self, key: &str) -> Option<(ComponentType, bool)> {
+        let had_it = |kind: &&ComponentType| kind.old_names().iter().any(|old| alike(old, key));
+        let renamed = self.types.iter().find(had_it).map(|&kind| (kind, true));
+        match self.catalog.called(key) {
+            // The game's own types have always come before the built-in ones.
+            Some(kind) if kind.name().starts_with("quadrille:") => renamed.or(Some((kind, false))),
+            found => found.map(|kind| (kind, false)).or(renamed),
+        }
+    }
+
+    fn object(&self, object: Node) -> String {
+        if object.kind() != Kind::Object {
+            return object.compact();
+        }
+        let entries = object.entries().map(|(key, value)| {
+            let (mut name, mut text) = (key.text(), None);
+            if name.eq_ignore_ascii_case("children") && value.kind() == Kind::Array {
+                let children = Vec::from_iter(value.items().map(|child| self.object(child)));
+                text = Some(format!("[{}]", children.join(",")));
+            } else if let Some((kind, is_renamed)) = self.type_of(&name) {
+                match self.value(kind, object, value) {
+                    Ok(migrated) => text = migrated,
+                    Err(why) => self.warn(key, format_args!("cannot be migrated: {why}")),
+                }
+                if is_renamed {
+                    name = self.catalog.spelling(kind).into();
+                }
+            } else if self.catalog.has_lost(&name) {
+                self.warn(key, "is no component, so copies go without it");
+            }
+            let mut entry = String::new();
+            match name == key.text() {
+                true => entry = key.compact(),
+                false => push_string(&mut entry, &name),
+            }
+            format!("{entry}:{}", text.unwrap_or_else(|| value.compact()))
+        });
+        format!("{{{}}}", Vec::from_iter(entries).join(","))
+    }
+
+    /// The text for a value of `object`, unless it means what it did.
+    fn value(&self, kind: ComponentType, object: Node, written: Node) -> Result<Option<String>> {
+        let datum = Datum::Component(kind);
+        let own = datum.layer(written);
+        let is_removal = written.kind() == Kind::Null;
+        if is_removal || read::check_part(kind, own).is_ok() && !self.save.has_older_types() {
+            return Ok(None);
+        }
+        // A migration is given whole values, so it gets what the prefab inherits too.
+        let (mut layers, mut budget) = (Vec::new(), MAX_BASES);
+        self.collect_layers(kind, object, &mut layers, &mut budget);
+        let whole = Tree::parse(String::new(), overlaid(&layers), MAX_DEPTH)?;
+        let paths = Paths::default();
+        let mut failure = None;
+        for node in [whole.root(), own] {
+            match self.migrated(datum, node, &paths) {
+                Ok(new) if datum.read(&[node], &paths).is_ok_and(|it| it == new) => {
+                    return Ok(None);
+                }
+                Ok(new) => return spelled(kind, new, &paths).map(Some),
+                Err(why) => failure = failure.or(Some(why)),
+            }
+        }
+        // What is left is a tag's `false`, a part that an entity must complete, or a real fault.
+        match (own.kind(), read::check_part(kind, own)) {
+            (Kind::Bool(false), Err(_)) => Ok(Some("null".into())),
+            (_, Ok(())) if !self.save.has_older_type(kind) => Ok(None),
+            _ => failure.map_or(Ok(None), Err),
+        }
+    }
+
+    /// Reads the value as a level does, or else as a save does, which lets fields come and go.
+    fn migrated(&self, datum: Datum, node: Node, paths: &Paths) -> Result<Value> {
+        let in_save = |read: &dyn Fn() -> Result<Value>| {
+            // A migration may not expect a value whose fields were left to their defaults.
+            let outcome = catch_unwind(AssertUnwindSafe(|| self.save.with_versions(read)));
+            outcome.unwrap_or_else(|_| Err(Error::new("its migration panicked")))
+        };
+        let message = |fault: crate::json::Fault| Error::new(fault.message);
+        in_save(&|| datum.read(&[node], paths).map_err(message))
+            .or_else(|_| {
+                in_save(&|| datum.normalize(&read::untyped(node, paths).map_err(message)?))
+            })
+            .or_else(|why| match node.kind() {
+                // It was a tag.
+                Kind::Bool(true) => in_save(&|| datum.normalize(&Value::Null)),
+                _ => Err(why),
+            })
+    }
+
+    /// Adds what each base of `object`, and then `object`, says of the component.
+    fn collect_layers<'t>(
+        &'t self,
+        kind: ComponentType,
+        object: Node<'t>,
+        layers: &mut Vec<Node<'t>>,
+        budget: &mut usize,
+    ) {
+        let bases = object
+            .entries()
+            .filter(|(key, _)| key.text().eq_ignore_ascii_case("is"));
+        for base in bases.flat_map(|(_, names)| names.subtree()) {
+            let body = (base.kind() == Kind::String).then(|| self.saved.get(&base.text()));
+            if let (Some(Some(body)), 1..) = (body, *budget) {
+                *budget -= 1;
+                self.collect_layers(kind, body, layers, budget);
+            }
+        }
+        let is_it = |key: Node| self.type_of(&key.text()).is_some_and(|it| it.0 == kind);
+        let own = object.entries().filter(|(key, _)| is_it(*key));
+        layers.extend(own.map(|(_, value)| Datum::Component(kind).layer(value)));
+    }
+}
+
+/// The last layer, with the fields that it lacks from the objects right below it.
+fn overlaid(layers: &[Node]) -> String {
+    let objects = layers
+        .iter()
+        .rev()
+        .take_while(|it| it.kind() == Kind::Object);
+    let objects = &layers[layers.len() - objects.count()..];
+    if objects.len() < 2 {
+        return layers
+            .last()
+            .map_or_else(|| "null".into(), |it| it.compact());
+    }
+    let mut seen = HashSet::new();
+    let keys = objects.iter().flat_map(|it| it.entries()).map(|it| it.0);
+    let entries = keys.filter(|key| seen.insert(key.text())).map(|key| {
+        let values = Vec::from_iter(objects.iter().filter_map(|it| it.get(&key.text())));
+        format!("{}:{}", key.compact(), overlaid(&values))
+    });
+    format!("{{{}}}", Vec::from_iter(entries).join(","))
+}
+
+/// A value as a world keeps it in a prefab.
+fn spelled(kind: ComponentType, value: Value, paths: &Paths) -> Result<String> {
+    let text =
+        Speller::exact(&mut |entity| paths.path_of(entity)).text(&as_component(kind, value))?;
+    let tree = Tree::parse(String::new(), text, MAX_DEPTH)?;
+    let files = read::files_in(kind, Datum::Component(kind).layer(tree.root()));
+    Ok(stored_text(tree.root(), &HashSet::from_iter(files)))
+}
+
+/// A prefab's paths lead nowhere until it is used, so each stands for a dead entity of its own.
+#[derive(Default)]
+struct Paths(RefCell<Vec<String>>);
+
+impl Paths {
+    fn stand_in(place: usize) -> Option<u64> {
+        read::dead_reference(&format!("{DEAD}{}", place + 1))
+    }
+
+    fn path_of(&self, entity: Entity) -> String {
+        let paths = self.0.borrow();
+        let place = (0..paths.len()).find(|&it| Self::stand_in(it) == Some(entity.to_bits()));
+        place.map_or_else(|| format!("{DEAD}1"), |place| paths[place].clone())
+    }
+}
+
+impl References for Paths {
+    fn find(&self, path: &str) -> Option<u64> {
+        let mut paths = self.0.borrow_mut();
+        let known = paths.iter().position(|it| it == path);
+        Self::stand_in(known.unwrap_or_else(|| {
+            paths.push(path.to_owned());
+            paths.len() - 1
+        }))
+    }
+
+    fn hint(&self, _: &str) -> String {
+        String::new()
+    }
+}
