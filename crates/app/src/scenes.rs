@@ -105,7 +105,7 @@ fn serve(world: &mut World, files: &Files) -> Result {
 
 /// The level is spawned twice. The first time, with the old entities set aside where their names
 /// do not clash, shows that it is good before anything is lost. The second takes the slots that the
-/// old ones leave, and so is drawn in the same order as when it is played alone.
+/// old ones leave, and so is visited in the same order as when it is played alone.
 fn switch(world: &mut World, level: &Level) -> Result<Vec<Entity>> {
     let old =
         Vec::from_iter(world.query_filtered::<Entity, (Without<Parent>, Without<Persistent>)>());

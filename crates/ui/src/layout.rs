@@ -131,7 +131,7 @@ impl Ui<'_> {
         placed
     }
 
-    /// By layer, and in one layer the menus last.
+    /// By layer, in one layer the menus last, and then in the order spawned.
     fn roots(&self) -> Vec<Entity> {
         let lineage = |entity| [entity].into_iter().chain(self.tree.ancestors(entity));
         let is_root = |&entity: &Entity| {
@@ -139,10 +139,11 @@ impl Ui<'_> {
                 && !lineage(entity).any(|above| self.hidden.contains(above))
         };
         let mut roots = Vec::from_iter(self.widgets.iter().map(|it| it.0).filter(is_root));
-        roots.sort_by_key(|&root| {
+        roots.sort_by_cached_key(|&root| {
             let layer = lineage(root).find_map(|above| self.layers.get(above));
             let is_menu = matches!(self.shown(root), Some((_, Widget::Menu(_))));
-            (layer.map_or(0, |layer| layer.0), is_menu)
+            let spawned = self.tree.spawn_number(root);
+            (layer.map_or(0, |layer| layer.0), is_menu, spawned)
         });
         roots
     }

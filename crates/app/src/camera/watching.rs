@@ -111,7 +111,7 @@ impl Watching {
         if cameras.is_empty() {
             return vec![Lens::of_screen(stage)];
         }
-        cameras.sort_by_key(|(_, camera)| camera.order);
+        cameras.sort_by_key(|&(entity, camera)| (camera.order, world.spawn_number(entity)));
         let back = 1.0 - moment;
         let delta = world.resource::<Time>().map_or(0.0, Time::delta);
         let lens = |(entity, mut camera): (Entity, Camera)| {

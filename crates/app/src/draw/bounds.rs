@@ -49,7 +49,7 @@ impl Studio {
         let (mut descent, mut blind, mut found) =
             (Descent::new(world, 1.0), Pass::default(), Vec::new());
         descent.finds_frames = true;
-        for root in world.query_ref::<Entity, Without<Parent>>() {
+        for root in world.roots_in_spawn_order() {
             descent.walk(root, |met| {
                 let (entity, pose) = (met.entity, met.pose);
                 let mut pen = Pen::new(&mut blind, &mut self.kit, pose.0, &met.manner);

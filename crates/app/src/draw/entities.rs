@@ -1,8 +1,10 @@
-//! Draws every entity: roots in slot order, each followed by its descendants. Runs of plain sprites
-//! and rectangles, which is what there are many of, go through a loop over slices.
+//! Draws every entity: roots in slot order, each followed by its descendants. A pass later sorts
+//! them by depth and by when they were spawned. Runs of plain sprites and rectangles, which is what
+//! there are many of, go through a loop over slices.
 
 use glam::Affine2;
 use quadrille_ecs::prelude::*;
+use quadrille_ecs::reflect::SpawnNumbers;
 
 use super::canvas::Kit;
 use super::columns::{Common, Rare, Sorting};
@@ -23,8 +25,10 @@ pub(super) fn draw(world: &World, painters: &[Painter], canvas: &mut Canvas) {
     roots.for_each_slice(
         |(entities, moving, common, (layers, y_sorts, blends), rare)| {
             let count = entities.iter().len();
-            let is_commissioned =
-                (entities.iter().next()).is_some_and(|first| commissions.has_any(first, count));
+            let Some(first) = entities.iter().next() else {
+                return;
+            };
+            let is_commissioned = commissions.has_any(first, count);
             if matches!(rare, (None, None, None, None, None, None, None)) && !is_commissioned {
                 let (positions, rotations, scales, previous) = moving;
                 let (sizes, colors, anchors, sprites) = common;
@@ -44,6 +48,7 @@ pub(super) fn draw(world: &World, painters: &[Painter], canvas: &mut Canvas) {
                     layers,
                     blends,
                     sorts,
+                    spawned: world.spawn_numbers(first, count),
                 };
                 let (passes, kit) = canvas.passes(false);
                 return passes
@@ -51,12 +56,14 @@ pub(super) fn draw(world: &World, painters: &[Painter], canvas: &mut Canvas) {
                     .for_each(|pass| run.draw(count, pass, kit));
             }
             for root in entities.iter() {
+                let spawned = world.spawn_number(root).unwrap_or_default();
                 descent.walk(root, |met| {
                     if !met.has_looks() && !commissions.has_any(met.entity, 1) {
                         return;
                     }
                     let (passes, kit) = canvas.passes(met.manner.is_on_screen);
                     for pass in passes {
+                        pass.begin_entities(spawned, 1);
                         let mut pen = Pen::new(pass, kit, met.pose.0, &met.manner);
                         pen.subject = Some((world, met.entity));
                         met.paint(world, &mut pen);
@@ -66,6 +73,7 @@ pub(super) fn draw(world: &World, painters: &[Painter], canvas: &mut Canvas) {
             }
         },
     );
+    canvas.list.passes.iter_mut().for_each(Pass::end_entities);
 }
 
 /// Neighbours with the same components, and no children.
@@ -81,6 +89,7 @@ struct Run<'a> {
     layers: Option<&'a [Layer]>,
     blends: Option<&'a [Blend]>,
     sorts: bool,
+    spawned: SpawnNumbers<'a>,
 }
 
 /// A missing column is as an empty one, so that one comparison serves for both.
@@ -91,14 +100,31 @@ fn at<T>(column: Option<&[T]>, row: usize) -> Option<&T> {
 
 impl Run<'_> {
     fn draw(&self, count: usize, pass: &mut Pass, kit: &mut Kit) {
-        match self.rotations.is_some() || self.scales.is_some() {
-            true => self.draw_rows::<true>(count, pass, kit),
-            false => self.draw_rows::<false>(count, pass, kit),
+        let turns = self.rotations.is_some() || self.scales.is_some();
+        match self.spawned {
+            SpawnNumbers::Rising(first) => {
+                pass.begin_entities(first, count);
+                match turns {
+                    true => self.draw_rows::<true, false>(count, &[], pass, kit),
+                    false => self.draw_rows::<false, false>(count, &[], pass, kit),
+                }
+            }
+            SpawnNumbers::Listed(numbers) => match turns {
+                true => self.draw_rows::<true, true>(count, numbers, pass, kit),
+                false => self.draw_rows::<false, true>(count, numbers, pass, kit),
+            },
         }
     }
 
+    /// With `LISTED`, `numbers` has each row's spawn number.
     #[inline(never)]
-    fn draw_rows<const TURNS: bool>(&self, count: usize, pass: &mut Pass, kit: &mut Kit) {
+    fn draw_rows<const TURNS: bool, const LISTED: bool>(
+        &self,
+        count: usize,
+        numbers: &[u64],
+        pass: &mut Pass,
+        kit: &mut Kit,
+    ) {
         let moment = kit.moment;
         let (rotations, scales) = if TURNS {
             (self.rotations, self.scales)
@@ -106,6 +132,9 @@ impl Run<'_> {
             (None, None)
         };
         for row in 0..count {
+            if LISTED && let Some(&number) = numbers.get(row) {
+                pass.begin_entities(number, 1);
+            }
             let moving = (
                 at(self.positions, row),
                 at(rotations, row),

@@ -68,6 +68,17 @@ impl Pass {
             & (reach.y > 0.0)
     }
 
+    /// Says that the next quads are of top-level entities with these spawn numbers, in rising order.
+    #[inline(always)]
+    pub(super) fn begin_entities(&mut self, first: u64, count: usize) {
+        self.order.begin_entities(first, count);
+    }
+
+    /// Says that the next quads belong to no entity, and cover all that are as deep.
+    pub(super) fn end_entities(&mut self) {
+        self.order.end_entities();
+    }
+
     #[inline(always)]
     pub(super) fn push(&mut self, depth: Depth, quad: Quad) {
         if self.shows(&quad) {

@@ -26,7 +26,7 @@ fn order(entities: &str) -> Vec<f32> {
     )))
 }
 
-fn lefts(game: &mut Game) -> Vec<f32> {
+pub fn lefts(game: &mut Game) -> Vec<f32> {
     game.draw_still()
         .unwrap()
         .quads()

@@ -23,6 +23,7 @@ mod replays;
 mod saves;
 mod scenes;
 mod scripts;
+mod spawn_order;
 mod tile_drawing;
 mod tiles;
 

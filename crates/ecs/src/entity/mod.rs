@@ -1,9 +1,12 @@
-//! Entity handles, which slots are alive, and which slot a spawn takes.
+//! Entity handles, which slots are alive, which slot a spawn takes, and the order of spawns.
 
 mod allocator;
+mod order;
 mod table;
 
 pub(crate) use allocator::{Allocator, Kind, KindId};
+pub(crate) use order::PageOrder;
+pub use order::SpawnNumbers;
 pub(crate) use table::EntityTable;
 
 use serde::de::{self, Deserializer, Visitor};

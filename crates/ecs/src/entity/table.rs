@@ -1,6 +1,6 @@
-//! Which slots are alive, and the generation of each.
+//! Which slots are alive, and the generation and spawn number of each.
 
-use super::Entity;
+use super::{Entity, PageOrder};
 use crate::bits::{Mask, PAGE, SlotSet, locate};
 use std::num::NonZeroU32;
 
@@ -16,6 +16,10 @@ pub struct EntityTable {
     len: usize,
     /// For each page, whether it changed since the last snapshot or restore.
     stamps: Vec<bool>,
+    /// For each page.
+    orders: Vec<PageOrder>,
+    /// Higher than any spawn number that this world has held. It never goes back.
+    next_spawn: u64,
 }
 
 impl EntityTable {
@@ -69,19 +73,25 @@ impl EntityTable {
         let pages = locate(slot).0 + 1;
         self.generations.resize(pages * PAGE, FIRST);
         self.stamps.resize(pages, false);
+        self.orders.resize(pages, PageOrder::Rising(0));
         pages
     }
 
     #[inline]
     pub fn revive(&mut self, slot: u32) {
+        let (number, row) = locate(slot);
+        self.orders[number].set(row, self.next_spawn, self.alive.mask(number));
+        self.next_spawn += 1;
         self.alive.insert(slot);
-        self.stamps[locate(slot).0] = true;
+        self.stamps[number] = true;
         self.len += 1;
     }
 
     // Through a call the mask would be stored by words and loaded whole, which stalls.
     #[inline(always)]
     pub fn revive_rows(&mut self, number: usize, rows: Mask) {
+        self.orders[number].set_rows(rows, self.next_spawn, self.alive.mask(number));
+        self.next_spawn += rows.count() as u64;
         self.alive.add_rows(number, rows);
         self.stamps[number] = true;
         self.len += rows.count();
@@ -120,6 +130,33 @@ impl EntityTable {
     pub fn step_back(&mut self, entity: Entity) {
         self.generations[entity.slot as usize] = entity.generation.get();
         self.stamps[locate(entity.slot).0] = true;
+    }
+
+    #[inline(always)]
+    pub fn order(&self, number: usize) -> &PageOrder {
+        &self.orders[number]
+    }
+
+    pub fn next_spawn(&self) -> u64 {
+        self.next_spawn
+    }
+
+    /// Gives a living entity another spawn number.
+    pub fn renumber(&mut self, slot: u32, spawn: u64) {
+        let (number, row) = locate(slot);
+        self.orders[number].set(row, spawn, self.alive.mask(number));
+        self.skip_spawns_to(spawn + 1);
+        self.stamps[number] = true;
+    }
+
+    /// Sets a page's order as a snapshot has it.
+    pub fn set_order(&mut self, number: usize, order: &PageOrder) {
+        self.orders[number].clone_from(order);
+    }
+
+    /// Makes the next spawn number at least this high.
+    pub fn skip_spawns_to(&mut self, next: u64) {
+        self.next_spawn = self.next_spawn.max(next);
     }
 
     pub fn is_retired(&self, slot: u32) -> bool {

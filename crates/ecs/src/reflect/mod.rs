@@ -20,7 +20,7 @@ mod names;
 mod registry;
 mod types;
 
-pub use crate::entity::ENTITY_TOKEN;
+pub use crate::entity::{ENTITY_TOKEN, SpawnNumbers};
 pub use crate::world::{ColumnUsage, Matches};
 pub use crate::world::{KnownTypes, Reserved};
 pub use any::{AnyComponent, AnyResource, ValueRef};

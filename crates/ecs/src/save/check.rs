@@ -27,6 +27,7 @@ impl State {
     pub fn check(&self) -> Result {
         let (entities, pages) = (bare_entities(&self.pages)?, self.pages.len());
         check_counter("runs", self.runs)?;
+        self.spawn_order.check(pages)?;
         for (name, column) in &self.components {
             about("component", name, check_column(column, &entities, pages))?;
         }

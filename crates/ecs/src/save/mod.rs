@@ -19,6 +19,7 @@ mod read;
 mod readable;
 mod rules;
 mod slots;
+mod spawn_order;
 mod upgrade;
 mod versions;
 mod write;
@@ -36,6 +37,7 @@ use crate::{Entity, Error, Result};
 use encoded::Encoded;
 use serde::{Deserialize, Serialize};
 use slots::{Page, Slots};
+use spawn_order::SpawnOrder;
 use std::collections::BTreeMap;
 use std::fmt;
 use versions::Versions;
@@ -87,6 +89,8 @@ struct State {
     /// Whose the `locals` and `readers` are, by schedule.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     systems: BTreeMap<String, Vec<SystemRecord>>,
+    #[serde(default, skip_serializing_if = "SpawnOrder::is_empty")]
+    spawn_order: SpawnOrder,
 }
 
 /// Names a piece of a save, as in `component purse` and `system tick/bank/local`.

@@ -1,7 +1,7 @@
 //! Gives a save its types back. The snapshot is whole and checked before the world is touched.
 
 use super::check::about;
-use super::slots::bare_entities;
+use super::slots::ordered_entities;
 use super::upgrade::{Saved, Types, renamed_part};
 use super::{Column, Encoded, Events, Kept, Reader, Save, SavedLocal, State, Versions};
 use super::{add_part, carried_key, carried_part_key, parts};
@@ -86,7 +86,7 @@ impl<'a> Loader<'a> {
         let snapshot = Snapshot {
             seed: state.seed,
             runs: state.runs,
-            ..bare_entities(&pages)?
+            ..ordered_entities(&pages, &state.spawn_order)?
         };
         Ok(Loader {
             state,

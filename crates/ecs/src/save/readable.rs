@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 /// The versions of the types, where they are not 1: by section, then by name.
 type Versions = BTreeMap<String, BTreeMap<String, u32>>;
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "metadata",
     "seed",
     "runs",
@@ -27,6 +27,7 @@ const KEYS: [&str; 13] = [
     "types",
     "carried",
     "systems",
+    "spawn_order",
 ];
 
 fn object<K: ToString>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
@@ -124,6 +125,9 @@ impl Save {
         if !self.state.systems.is_empty() {
             tree.set_field("systems", to_value(&self.state.systems)?);
         }
+        if !self.state.spawn_order.is_empty() {
+            tree.set_field("spawn_order", to_value(&self.state.spawn_order)?);
+        }
         Ok(tree)
     }
 
@@ -151,6 +155,7 @@ impl Save {
             types: optional(tree, "types")?,
             carried: optional(tree, "carried")?,
             systems: optional(tree, "systems")?,
+            spawn_order: optional(tree, "spawn_order")?,
             resources: read_each("resource", get(tree, "resources")?, |name, value| {
                 Encoded::of(version("resources", name), &[value])
             })?,

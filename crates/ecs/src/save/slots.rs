@@ -1,6 +1,8 @@
 //! Sets of slots, and pages of entities, as runs: short in a file, and readable.
 
+use super::SpawnOrder;
 use crate::bits::{Mask, PAGE, SlotSet, locate, slot_at};
+use crate::entity::PageOrder;
 use crate::snapshot::{EntityPage, Pages, Snapshot};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -24,6 +26,11 @@ impl Slots {
             }
         }
         slots
+    }
+
+    /// They have yet to be [checked](Self::check).
+    pub fn of_runs(runs: Vec<(u32, u32)>) -> Slots {
+        Slots(runs)
     }
 
     pub fn of_set(set: &SlotSet) -> Slots {
@@ -154,8 +161,13 @@ pub fn check_page_count(count: usize) -> Result {
     }
 }
 
-/// A snapshot that has only the entities, with no components.
+/// A snapshot that has only the entities, with no components, as if spawned in slot order.
 pub fn bare_entities(pages: &[Page]) -> Result<Snapshot> {
+    ordered_entities(pages, &SpawnOrder::default())
+}
+
+/// [`bare_entities`], in an order that has been checked against the pages.
+pub fn ordered_entities(pages: &[Page], order: &SpawnOrder) -> Result<Snapshot> {
     check_page_count(pages.len())?;
     let thaw = |(number, page): (usize, &Page)| {
         let (generations, alive) = page
@@ -164,11 +176,24 @@ pub fn bare_entities(pages: &[Page]) -> Result<Snapshot> {
         let mut kind = page.kind.clone();
         kind.sort_unstable();
         kind.dedup();
-        Ok(EntityPage::new(generations, alive, kind.into()).map(Arc::new))
+        Ok(EntityPage::new(
+            generations,
+            alive,
+            kind.into(),
+            PageOrder::Rising(0),
+        ))
     };
-    let entities = Pages::new(pages.iter().enumerate().map(thaw).collect::<Result<_>>()?);
+    let mut pages: Vec<_> = pages.iter().enumerate().map(thaw).collect::<Result<_>>()?;
+    let alive = |page: &Option<EntityPage>| page.as_ref().map_or(Mask::NONE, |page| page.alive);
+    let (orders, next_spawn) = order.numbers(&Vec::from_iter(pages.iter().map(alive)));
+    for (page, order) in pages.iter_mut().zip(orders) {
+        if let Some(page) = page {
+            page.order = order;
+        }
+    }
     Ok(Snapshot {
-        entities,
+        entities: Pages::new(pages.into_iter().map(|page| page.map(Arc::new)).collect()),
+        next_spawn,
         ..Snapshot::default()
     })
 }

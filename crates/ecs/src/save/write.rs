@@ -2,7 +2,7 @@
 
 use super::check::about;
 use super::slots::{Page, Slots, check_page_count};
-use super::{Column, Encoded, Events, Reader, Save, State, add_part, carried_part_key};
+use super::{Column, Encoded, Events, Reader, Save, SpawnOrder, State, add_part, carried_part_key};
 use crate::bits::{Mask, PAGE};
 use crate::reflect::DataType;
 use crate::schedule::SystemRecord;
@@ -55,6 +55,7 @@ impl Snapshot {
             pages,
             types: Some(self.kept.type_versions()),
             systems: self.system_records(),
+            spawn_order: SpawnOrder::of(self),
             ..State::default()
         };
 

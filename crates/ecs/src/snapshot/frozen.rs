@@ -3,7 +3,7 @@
 use super::checksum::Digest;
 use super::write_check::digest_of;
 use crate::bits::{Mask, PAGE};
-use crate::entity::Kind;
+use crate::entity::{Kind, PageOrder};
 use crate::reflect::{AnyValue, ComponentType, DataType, ValueRef};
 use std::sync::{Arc, OnceLock};
 
@@ -110,12 +110,19 @@ pub struct EntityPage {
     pub alive: Mask,
     /// Empty when nobody is alive.
     pub kind: Kind,
+    /// It is no part of the hash.
+    pub order: PageOrder,
     pub(super) hash: OnceLock<u64>,
 }
 
 impl EntityPage {
     /// `None` for a page that nobody has ever lived in.
-    pub fn new(generations: [u32; PAGE], alive: Mask, kind: Kind) -> Option<Self> {
+    pub fn new(
+        generations: [u32; PAGE],
+        alive: Mask,
+        kind: Kind,
+        order: PageOrder,
+    ) -> Option<Self> {
         let is_new = alive.is_empty() && generations.iter().all(|&generation| generation == 1);
         (!is_new).then(|| Self {
             generations: Box::new(generations),
@@ -125,6 +132,7 @@ impl EntityPage {
             } else {
                 kind
             },
+            order,
             hash: OnceLock::new(),
         })
     }

@@ -48,6 +48,8 @@ pub struct Snapshot {
     pub(crate) seed: u64,
     pub(crate) runs: u64,
     pub(crate) entities: Pages<EntityPage>,
+    /// Higher than the spawn number of each of the entities.
+    pub(crate) next_spawn: u64,
     pub(crate) columns: Vec<(ComponentType, Pages<ColumnPage>)>,
     pub(crate) resources: Vec<(ResourceType, Arc<Frozen>)>,
     pub(crate) events: Vec<(EventType, WaitingEvents)>,
@@ -129,7 +131,9 @@ impl Snapshot {
     pub fn size_beyond(&self, other: Option<&Snapshot>) -> usize {
         let entities = self
             .entities
-            .size_beyond(other.map(|other| &other.entities), |_| PAGE * 4);
+            .size_beyond(other.map(|other| &other.entities), |page| {
+                PAGE * 4 + page.order.heap_size()
+            });
         let columns = self.columns.iter().map(|&(ty, ref pages)| {
             pages.size_beyond(other.and_then(|other| other.column(ty)), |page| {
                 page.size(ty)

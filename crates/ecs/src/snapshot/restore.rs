@@ -23,6 +23,7 @@ impl World {
             .unwrap_or_else(|error| panic!("{error}"));
         let mut panics = Panics::default();
         self.restore_entities(&snapshot.entities, &mut panics);
+        self.entities.skip_spawns_to(snapshot.next_spawn);
         let restored = Vec::from_iter(
             self.columns
                 .ids()
@@ -99,6 +100,9 @@ impl World {
                 }
             }
             self.entities.set_page(number, generations, alive);
+            if let Some(page) = target.get(number) {
+                self.entities.set_order(number, &page.order);
+            }
             self.allocator
                 .get_mut()
                 .set_page(number, generations, alive, kind);

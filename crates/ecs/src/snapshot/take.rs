@@ -19,7 +19,8 @@ impl World {
             .entities
             .update(&self.entities.stamped_pages(), |number| {
                 let (generations, alive) = self.entities.page(number);
-                EntityPage::new(*generations, alive, allocator.kind_of_page(number))
+                let order = self.entities.order(number).clone();
+                EntityPage::new(*generations, alive, allocator.kind_of_page(number), order)
             });
         self.entities.clear_stamps();
 
@@ -36,6 +37,7 @@ impl World {
             seed: self.seed,
             runs: self.runs,
             entities: self.mirror.entities.clone(),
+            next_spawn: self.entities.next_spawn(),
             columns,
             resources: self.resources.cells.freeze(|_| true),
             events: self.channels.freeze(),

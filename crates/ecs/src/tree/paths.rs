@@ -52,6 +52,12 @@ impl<'w> Tree<'w> {
         self.0.get(entity).map(Parent::entity)
     }
 
+    /// As [`World::spawn_number`].
+    #[doc(hidden)]
+    pub fn spawn_number(self, entity: Entity) -> Option<u64> {
+        self.0.spawn_number(entity)
+    }
+
     /// The entity's parent, its parent, and so on up to a root.
     #[inline]
     pub fn ancestors(self, entity: Entity) -> impl Iterator<Item = Entity> + 'w {

@@ -6,6 +6,7 @@ mod despawn;
 mod dynamic;
 mod resources;
 mod spawn;
+mod spawn_order;
 mod survey;
 mod transfer;
 

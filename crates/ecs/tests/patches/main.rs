@@ -48,7 +48,7 @@ fn old_save(world: &mut World) -> Save {
 
 fn in_format_1(save: &Save) -> Save {
     edited(save, |tree| {
-        for key in ["types", "carried", "systems"] {
+        for key in ["types", "carried", "systems", "spawn_order"] {
             tree.remove_field(key);
         }
     })

@@ -83,16 +83,12 @@ impl Dump<'_> {
         self.entities(out, &self.children(None), 1)
     }
 
-    /// With `None`, the entities that have no parent.
+    /// With `None`, the entities that have no parent, in the order that they are drawn in.
     fn children(&self, parent: Option<Entity>) -> Vec<Entity> {
         let tree = self.world.tree();
         match parent {
             Some(parent) => tree.children(parent).collect(),
-            None => self
-                .world
-                .entities()
-                .filter(|&entity| tree.parent(entity).is_none())
-                .collect(),
+            None => self.world.roots_in_spawn_order(),
         }
     }
 

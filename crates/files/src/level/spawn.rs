@@ -128,8 +128,8 @@ pub(super) fn carry_out(
 }
 
 /// Which of the `reserved` ids each entity gets: its own, except that those at the top of the
-/// level take theirs in rising order. They are then drawn, visited and dumped as they are written,
-/// which slots that depend on their components would not give.
+/// level take theirs in rising order. Queries then visit them as they are written, which
+/// slots that depend on their components would not give.
 fn share_out(plan: &Plan, reserved: &[Reserved]) -> Vec<usize> {
     let mut shares = Vec::from_iter(0..reserved.len());
     let top = (0..reserved.len()).filter(|&index| plan.entities[index].parent.is_none());

@@ -25,6 +25,8 @@ struct Body {
     parent: Option<Handle>,
     /// Its place among its siblings, if its parent lived on.
     place: Option<usize>,
+    /// Its place in the order of spawns, by which it is drawn if it has no parent.
+    spawn_number: Option<u64>,
     values: Vec<(ComponentType, Value)>,
 }
 
@@ -88,6 +90,7 @@ impl Remains {
                     name: tree.name(entity).map(str::to_owned),
                     parent: tree.parent(entity).map(|parent| ledger.handle(parent)),
                     place: place.filter(|_| entity == top),
+                    spawn_number: world.spawn_number(entity),
                     values,
                 });
             }
@@ -153,6 +156,9 @@ fn spawn_empty(bodies: &[&Body], world: &mut World, ledger: &mut Ledger) -> Vec<
         let kinds = || Vec::from_iter(body.values.iter().map(|it| it.0));
         let reserved = reserved.unwrap_or_else(|| world.reserve(&kinds()));
         let entity = world.spawn_reserved(reserved, Vec::new());
+        if let Some(number) = body.spawn_number {
+            world.restore_spawn_number(entity, number);
+        }
         let old = ledger.entity(body.handle).filter(|&old| old != entity);
         renewed.extend(old.map(|old| (old, entity)));
         ledger.bind(body.handle, entity);

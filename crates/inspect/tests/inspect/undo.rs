@@ -180,3 +180,12 @@ fn revert_returns_to_the_last_save() {
         assert_eq!(desk.run("ls /gun\nget /ship shield.cur"), "1");
     }
 }
+
+#[test]
+fn an_entity_comes_back_at_its_place_in_the_order_of_drawing() {
+    let mut desk = Desk::open(CAVE);
+    let before = desk.game.world().roots_in_spawn_order();
+    assert_ne!(before.last(), Some(&desk.entity("/ship")));
+    desk.run("despawn /ship\nundo");
+    assert_eq!(desk.game.world().roots_in_spawn_order(), before);
+}

@@ -219,3 +219,16 @@ fn two_scripted_players_work_a_menu_deterministically() -> Result {
     );
     Ok(())
 }
+
+#[test]
+fn of_two_menus_the_one_spawned_later_is_in_front() -> Result {
+    let menu =
+        |name| format!(r#"{{"menu": "", "children": [{{"name": "{name}", "button": ""}}]}}"#);
+    let mut game = game_of(&format!("[{}, {}]", menu("gone"), menu("old")));
+    let gone = game.world().tree().parent(named(&game, "gone")).unwrap();
+    game.world_mut().despawn(gone)?;
+    quadrille_files::Level::parse("new", menu("new"))?.spawn(game.world_mut())?;
+    assert!(named(&game, "new") < named(&game, "old"));
+    assert_eq!(tap(&mut game, "Enter"), ["new by 0"]);
+    Ok(())
+}

@@ -7,6 +7,7 @@ mod rules;
 mod schedules;
 mod snapshots;
 mod sparse;
+mod spawn_order;
 mod ties;
 mod writes;
 
