@@ -75,6 +75,11 @@ fn place(
         let flipped = select(shown, 1.0 - shown, flags.xy);
         out.at = vec3(start + select(flipped, flipped.yx, flags.z) * size, 0.0);
         out.limits = vec4(start + 0.5, start + size - 0.5);
+        // From here on the flips say which of the image's axes run up or to the left on the screen.
+        let down_right = vec2(1.0, -1.0) * matrix;
+        let against = vec2(dot(down_right, across) < 0.0, dot(down_right, up) > 0.0) != flags.xy;
+        let flips = select(vec2(0u), vec2(FLIP_X, FLIP_Y), select(against, against.yx, flags.z));
+        out.style = (style & ~(FLIP_X | FLIP_Y)) | flips.x | flips.y;
     } else if SHAPES {
         let edges = mat2x2(matrix * across, matrix * up);
         let size = max(vec2(length(edges[0]), length(edges[1])), vec2(1e-6));
@@ -113,8 +118,10 @@ fn read(image: texture_2d<f32>, at: vec2<f32>) -> vec4<f32> {
 }
 
 fn texel(vertex: Vertex) -> vec4<f32> {
-    // The nudge decides the same way for every pixel that lies just between two texels.
-    let nearest = floor(vertex.at.xy + 1.0 / 512.0) + 0.5;
+    // A pixel that lies just between two texels takes the one below it or to its right on the
+    // screen. The rasteriser decides the quad's edges the same way, so no texel is lost or doubled.
+    let against = (vec2(vertex.style) & vec2(FLIP_X, FLIP_Y)) != vec2(0u);
+    let nearest = floor(vertex.at.xy + select(vec2(1.0), vec2(-1.0), against) / 512.0) + 0.5;
     let wanted = select(vertex.at.xy, nearest, (vertex.style & KIND) == NEAREST);
     let at = min(max(wanted, vertex.limits.xy), vertex.limits.zw);
     let slot = (vertex.style >> 9u) & 7u;

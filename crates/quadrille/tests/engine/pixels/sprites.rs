@@ -193,3 +193,51 @@ fn tiles_show_no_seam_and_no_neighbours_texel_under_any_camera() {
         None
     );
 }
+
+#[test]
+fn a_sprite_of_odd_size_keeps_each_pixel_once_however_it_is_mirrored_or_turned() {
+    let (plain, mirrored) = (["rgb", "ywm", "bry"], ["bgr", "mwy", "yrb"]);
+    let (upside_down, half_turned) = (["bry", "ywm", "rgb"], ["yrb", "mwy", "bgr"]);
+    let (turned_left, turned_and_mirrored) = (["bmy", "gwr", "ryb"], ["ryb", "gwr", "bmy"]);
+    let quarter = r#""rotation": 1.5707964,"#;
+    for (entity, sprite, camera, expected) in [
+        ("", "", "", plain),
+        ("", r#""flip_x": true,"#, "", mirrored),
+        ("", r#""flip_y": true,"#, "", upside_down),
+        (r#""scale": [-1, 1],"#, "", "", mirrored),
+        (r#""scale": [-1, -1],"#, r#""flip_y": true,"#, "", mirrored),
+        (r#""rotation": 3.1415927,"#, "", "", half_turned),
+        (quarter, "", "", turned_left),
+        (quarter, r#""flip_x": true,"#, "", turned_and_mirrored),
+        ("", "", r#""rotation": -1.5707964,"#, turned_left),
+    ] {
+        let level = format!(
+            r#"[{{{entity} "sprite": {{{sprite} "image": "odd.png"}}}}, {{{camera} "camera": {{}}}}]"#
+        );
+        let mut game = game(4, 4, &level);
+        game.assets().insert("odd.png", image(&plain));
+        let shown = expected.map(|row| format!("{row}."));
+        let rows = rows(&Picture::of(&mut game).unwrap());
+        assert_eq!((&rows[..3], &*rows[3]), (&shown[..], "...."), "{level}");
+    }
+}
+
+#[test]
+fn flipped_tiles_between_pixels_keep_each_pixel_once() {
+    use quadrille::{Tile, TileLayout, TileMap, TileSet, TileSheet};
+
+    let tiles = [Tile::new(0), Tile::new(0).flip_diagonal()];
+    let tiles = tiles.into_iter().flat_map(|it| [it, it.flip_horizontal()]);
+    for tile in tiles.flat_map(|it| [it, it.flip_vertical()]) {
+        let [whole, between] = [vec2(0.0, 1.0), vec2(0.5, 0.5)].map(|corner| {
+            let tiles = TileSet::new(vec![TileSheet::new("four.png")], Vec::new()).unwrap();
+            let mut map = TileMap::new(Vec2::splat(2.0), TileLayout::Orthogonal, tiles).unwrap();
+            map.set(quadrille::glam::IVec2::ZERO, tile);
+            let mut game = game(3, 3, "[]");
+            game.world_mut().spawn((Position(corner), map));
+            rows(&Picture::of(&mut game).unwrap())
+        });
+        assert_eq!(whole.concat().replace('.', "").len(), 4);
+        assert_eq!(between, whole, "{tile:?}");
+    }
+}
