@@ -6,6 +6,48 @@ use quadrille_ecs::prelude::*;
 use super::{Camera, Resolution, Scaling};
 use crate::{Anchor, Pose, Position, Size, Teleported, Time, math};
 
+/// How a camera of a pixel-perfect picture has kept up with its target. Only pictures read it. It
+/// is an annotation, so it is saved and rewound with the world, and is in no checksum.
+#[component(name = "quadrille:annotation.pace")]
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Pace {
+    /// Where the camera would have looked after the last tick, had it kept up.
+    goal: Vec2,
+    /// On each axis, how far it last moved as a share of how far the goal did, from 0 to 1.
+    share: Vec2,
+}
+
+/// Keeps a steady gap of a whole unit and a half from being rounded now up and now down.
+const OFF_THE_TIE: f32 = 1.0 / 32.0;
+
+impl Pace {
+    fn after(self, goal: Vec2, camera_step: Vec2) -> Self {
+        let goal_step = goal - self.goal;
+        let share = |axis: usize| match (camera_step[axis], goal_step[axis]) {
+            (0.0, 0.0) => self.share[axis],
+            (_, 0.0) => 1.0,
+            (camera, goal) if camera / goal > 0.0 => math::min(camera / goal, 1.0),
+            _ => 0.0,
+        };
+        let share = Vec2::new(share(0), share(1));
+        Self { goal, share }
+    }
+
+    /// What to add to the camera's position before it is rounded, when its target is at `target`.
+    ///
+    /// Rounded each on its own, the two would step to the next unit at different moments, and the
+    /// target would shake on the screen. This puts the camera where it is at the moment when the
+    /// target is right on the unit that it is drawn at, so that they step together.
+    pub fn lead(self, target: Vec2) -> Vec2 {
+        let lead = self.share * ((target + 0.5).floor() - target + OFF_THE_TIE);
+        if lead.is_finite() { lead } else { Vec2::ZERO }
+    }
+}
+
+fn is_pixel_perfect(world: &World) -> bool {
+    Resolution::of(world).is_some_and(|it| it.scaling == Scaling::PixelPerfect)
+}
+
 /// Where a camera would look if it kept up, or `None` if it has no living target.
 pub(super) fn goal(world: &World, camera: &Camera) -> Option<Vec2> {
     let target = camera.follow?;
@@ -15,7 +57,7 @@ pub(super) fn goal(world: &World, camera: &Camera) -> Option<Vec2> {
         .get::<Anchor>(target)
         .map_or(Vec2::ZERO, |anchor| anchor.0);
     let mut reach = pose.0.matrix2 * (size * (0.5 - anchor)) + camera.offset;
-    if Resolution::of(world).is_some_and(|it| it.scaling == Scaling::PixelPerfect) {
+    if is_pixel_perfect(world) {
         // Camera and target then cross from pixel to pixel together.
         reach = reach.floor();
     }
@@ -70,6 +112,16 @@ fn follow(world: &mut World, entity: Entity, camera: &Camera, goal: Vec2, delta:
     let position = Position(above.map_or(next, |above| above.to_local(next)));
     if position.0.is_finite() && world.get(entity) != Some(&position) {
         world.insert(entity, position)?;
+    }
+    if is_pixel_perfect(world) {
+        let before = world.get::<Pace>(entity).copied();
+        let share = Vec2::ZERO;
+        let pace = before.map_or(Pace { goal, share }, |before| {
+            before.after(goal, next - now)
+        });
+        if before != Some(pace) {
+            world.insert(entity, pace)?;
+        }
     }
     let has_jumped = camera
         .follow

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
-use super::following::goal;
+use super::following::{Pace, goal};
 use super::{Camera, Lens, Resolution, Stage};
 use crate::draw::shown_place;
 use crate::{Time, math};
@@ -122,7 +122,13 @@ impl Watching {
             {
                 camera.zoom -= (camera.zoom - before) * back;
             }
-            let (position, angle) = shown_place(world, entity, moment);
+            let (mut position, angle) = shown_place(world, entity, moment);
+            let target = camera
+                .follow
+                .filter(|&it| stage.has_grid && world.contains(it));
+            if let Some((target, pace)) = target.zip(world.get::<Pace>(entity)) {
+                position += pace.lead(shown_place(world, target, moment).0);
+            }
             let center = camera
                 .snap
                 .then(|| goal(world, &camera))

@@ -235,3 +235,59 @@ fn a_level_that_is_fitted_to_the_window_stays_whole_when_that_is_resized() {
     game.draw_still().unwrap();
     assert_eq!(game.viewpoint(), elsewhere);
 }
+
+fn pixel_perfect(speed: f32, camera: &str) -> String {
+    format!(
+        r#"{{"resources": {{"resolution": {{"size": [200, 150], "scaling": "pixel_perfect"}}}},
+            "entities": [{{"name": "hero", "size": [9, 9], "color": "red", "velocity": [{speed}, 0]}},
+                         {{"camera": {{"follow": "/hero", {camera}}}}}]}}"#
+    )
+}
+
+/// The x of the camera in the world and of the hero on the screen, in frames of this length.
+fn walk(level: &str, milliseconds: u64) -> (Vec<f32>, Vec<f32>) {
+    let (mut game, clock) = new_game();
+    let level = quadrille_files::Level::parse("level", level).unwrap();
+    level.spawn(game.world_mut()).unwrap();
+    game.frame().unwrap();
+    let frame = |_| {
+        frame_after(milliseconds, &mut game, &clock);
+        let mut list = DrawList::default();
+        game.draw(game.window_size(), &mut list).unwrap();
+        let center = list.passes()[0].lens.center.x;
+        (center, list.quads()[0].corner[0] - center)
+    };
+    (0..4000 / milliseconds).map(frame).unzip()
+}
+
+#[test]
+fn in_a_pixel_perfect_picture_a_steady_hero_stands_still_and_the_ground_never_steps_back() {
+    let cameras = [
+        r#""lag": 0.2"#,
+        r#""lag": 0.05, "offset": [3.3, 0]"#,
+        r#""dead_zone": [15, 15]"#,
+        r#""dead_zone": [20, 20], "lag": 0.1"#,
+    ];
+    for camera in cameras {
+        for (speed, milliseconds) in [(37.0, 20), (37.0, 7), (-11.0, 16), (133.0, 7)] {
+            let (ground, hero) = walk(&pixel_perfect(speed, camera), milliseconds);
+            let case = format!("{camera} at {speed}");
+            assert!(ground.is_sorted_by_key(|x| x * speed), "{case}: {ground:?}");
+            let steady = &hero[hero.len() / 2..];
+            assert!(steady.iter().all(|&x| x == steady[0]), "{case}: {steady:?}");
+        }
+    }
+}
+
+#[test]
+fn a_lagging_pixel_perfect_camera_shows_the_same_after_a_load() -> Result {
+    let mut game = game_of(&pixel_perfect(37.0, r#""lag": 0.2"#));
+    game.run_ticks(100)?;
+    for _ in 0..10 {
+        game.tick()?;
+        let (mut loaded, _) = new_game();
+        loaded.load(&game.save()?)?;
+        assert_eq!(shown_center(&mut loaded), shown_center(&mut game));
+    }
+    Ok(())
+}
