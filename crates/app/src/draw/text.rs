@@ -22,7 +22,7 @@ pub struct Text {
     pub string: String,
     /// The font's size, 16 by default.
     pub size: f32,
-    /// A TrueType or OpenType file. If this is empty, the first of the [`Fonts`], or the engine's own.
+    /// A TrueType or OpenType file. If this is empty, the text takes the [`Fonts`], and the engine's own.
     pub font: AssetPath,
     /// Where each line lies, across.
     pub align: Align,
@@ -113,7 +113,8 @@ pub enum VAlign {
 }
 
 /// The game's font files. A character that a text's own font lacks comes from the first of these
-/// that has it, and then from the engine's.
+/// that has it, and then from the engine's. An emoji font, or one for another script such as
+/// Japanese, leaves Latin letters, digits, spaces and punctuation to the others.
 #[resource(name = "quadrille:fonts")]
 #[derive(Default, PartialEq)]
 pub struct Fonts(pub Vec<AssetPath>);
@@ -138,7 +139,14 @@ pub trait Typesetter: Send {
     fn set(&mut self, text: &Text, width: Option<f32>) -> Option<Vec2>;
 
     /// The glyphs of the text last set that may reach into `visible`, sharp at `scale` pixels a unit.
-    fn glyphs(&mut self, scale: f32, visible: (Vec2, Vec2), place: &mut dyn FnMut(Glyph));
+    /// `color` is the text's, which a part of a coloured glyph may take.
+    fn glyphs(
+        &mut self,
+        scale: f32,
+        visible: (Vec2, Vec2),
+        color: Color,
+        place: &mut dyn FnMut(Glyph),
+    );
 }
 
 /// Where text goes.
@@ -192,7 +200,7 @@ impl Pen<'_> {
         let top_left = corner + block * Vec2::Y;
         self.pose.translation = self.pass.lens.on_pixel(pose.transform_point2(top_left));
         let scale = math::max(pose.x_axis.length(), pose.y_axis.length()) / self.pass.lens.pixel();
-        typesetter.glyphs(scale, self.visible(), &mut |glyph| {
+        typesetter.glyphs(scale, self.visible(), color, &mut |glyph| {
             let style = Style::image(self.kit.textures.add(glyph.page).index, Filter::Linear);
             let color = if glyph.is_colored {
                 Color {

@@ -3,24 +3,28 @@
 
 use std::sync::{Arc, LazyLock};
 
-use cosmic_text::fontdb::{Database, FaceInfo, Language, Source};
+use cosmic_text::fontdb::{Database, FaceInfo, ID, Language, Source};
 use cosmic_text::{FontSystem, Stretch, Style, Weight};
 use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
 use quadrille_ecs::{Error, Result};
+use skrifa::FontRef;
+use vello_cpu::peniko::{Blob, FontData};
+
+use super::coverage::Coverage;
 
 pub(crate) const EXTENSIONS: &[&str] = &["ttf", "otf", "ttc"];
 
-/// The family of a chain's first font.
-pub(super) const FIRST: &str = "0";
-
-static BUILT_IN: LazyLock<[Font; 2]> = LazyLock::new(|| {
-    [UBUNTU_LIGHT, HACK_REGULAR].map(|bytes| {
-        Font::of(Source::Binary(Arc::new(bytes))).expect("the engine's fonts are sound")
-    })
+static BUILT_IN: LazyLock<[Arc<Font>; 2]> = LazyLock::new(|| {
+    [UBUNTU_LIGHT, HACK_REGULAR]
+        .map(|bytes| Arc::new(Font::of(Arc::new(bytes)).expect("the engine's fonts are sound")))
 });
 
 /// The first face of a file.
-pub(crate) struct Font(FaceInfo);
+pub(crate) struct Font {
+    face: FaceInfo,
+    pub(super) data: FontData,
+    pub(super) coverage: Coverage,
+}
 
 impl Font {
     pub fn decode(bytes: Arc<[u8]>) -> Result<Self> {
@@ -31,15 +35,11 @@ impl Font {
             }
             _ => "cannot read it as a TrueType or OpenType font",
         };
-        let font = Self::of(Source::Binary(Arc::new(Arc::clone(&bytes))))
-            .ok_or_else(|| Error::new(cause))?;
+        let length = bytes.len() as u64;
+        let font = Self::of(Arc::new(bytes)).ok_or_else(|| Error::new(cause))?;
         // Tables are read only as glyphs need them, so a file that was cut short would draw nothing.
-        let face = cosmic_text::skrifa::FontRef::from_index(&bytes, font.0.index)
-            .map_err(|_| Error::new(cause))?;
-        let tables = face.table_directory.table_records();
-        match tables.iter().find(|table| {
-            u64::from(table.offset()) + u64::from(table.length()) > bytes.len() as u64
-        }) {
+        let tables = font.tables().table_directory.table_records();
+        match (tables.iter()).find(|it| u64::from(it.offset()) + u64::from(it.length()) > length) {
             Some(table) => Err(Error::new(format!(
                 "the font is cut short in its `{}` table",
                 table.tag()
@@ -48,33 +48,89 @@ impl Font {
         }
     }
 
-    fn of(source: Source) -> Option<Self> {
+    fn of(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Option<Self> {
         let mut database = Database::new();
+        let source = Source::Binary(Arc::clone(&bytes));
         let id = *database.load_font_source(source).first()?;
         let face = database.face(id)?.clone();
-        cosmic_text::Font::new(&database, id, Weight::NORMAL).map(|_| Self(face))
+        cosmic_text::Font::new(&database, id, Weight::NORMAL)?;
+        let data = FontData::new(Blob::new(bytes), face.index);
+        let coverage = Coverage::of(&FontRef::from_index(data.data.data(), face.index).ok()?);
+        Some(Self {
+            face,
+            data,
+            coverage,
+        })
+    }
+
+    pub(super) fn tables(&self) -> FontRef<'_> {
+        FontRef::from_index(self.data.data.data(), self.data.index)
+            .expect("it has been read before")
     }
 }
 
-/// A system that tries `fonts` in order and then the engine's. It ranks fonts by how well they
-/// match and then by when they were added, so all are made to look alike.
-pub(super) fn chain(fonts: &[Arc<Font>]) -> FontSystem {
-    let mut database = Database::new();
-    for (place, Font(face)) in fonts
-        .iter()
-        .map(|font| &**font)
-        .chain(&*BUILT_IN)
-        .enumerate()
-    {
-        database.push_face_info(FaceInfo {
-            families: vec![(place.to_string(), Language::English_UnitedStates)],
-            post_script_name: place.to_string(),
-            style: Style::Normal,
-            weight: Weight::NORMAL,
-            stretch: Stretch::Normal,
-            monospaced: false,
-            ..face.clone()
-        });
+/// A font of a chain.
+pub(super) struct Link {
+    pub font: Arc<Font>,
+    pub id: ID,
+    /// What to ask the shaper for.
+    pub family: String,
+    /// Whether the text names it.
+    pub is_own: bool,
+}
+
+impl Link {
+    /// Whether it is there only for what the fonts of ordinary text lack.
+    pub fn is_fallback(&self) -> bool {
+        !self.is_own && self.font.coverage.is_fallback
     }
-    FontSystem::new_with_locale_and_db("en-US".into(), database)
+}
+
+/// The family of the font that ordinary text takes first.
+pub(super) const FIRST: &str = "0";
+
+/// The fonts that one text can use.
+pub(super) struct Chain {
+    /// The text's own font, those of the game, and then the engine's.
+    pub links: Vec<Link>,
+    /// For a character that the font it was asked for lacks, this tries the fonts of ordinary text
+    /// in order, and then the fallback fonts.
+    pub system: FontSystem,
+}
+
+impl Chain {
+    /// With `has_own`, the first of `fonts` is the text's own.
+    pub fn new(fonts: &[Arc<Font>], has_own: bool) -> Self {
+        let link = |(place, font): (usize, &Arc<Font>)| Link {
+            font: Arc::clone(font),
+            id: ID::dummy(),
+            family: String::new(),
+            is_own: has_own && place == 0,
+        };
+        let mut links = Vec::from_iter(fonts.iter().chain(&*BUILT_IN).enumerate().map(link));
+        let mut ranked = Vec::from_iter(&mut links);
+        ranked.sort_by_key(|link| link.is_fallback());
+        // The shaper ranks fonts by how well they match and then by when they were added, so all
+        // are made to look alike.
+        let mut database = Database::new();
+        for (rank, link) in ranked.into_iter().enumerate() {
+            link.family = rank.to_string();
+            link.id = database.push_face_info(FaceInfo {
+                families: vec![(link.family.clone(), Language::English_UnitedStates)],
+                post_script_name: link.family.clone(),
+                style: Style::Normal,
+                weight: Weight::NORMAL,
+                stretch: Stretch::Normal,
+                monospaced: false,
+                ..link.font.face.clone()
+            });
+        }
+        let system = FontSystem::new_with_locale_and_db("en-US".into(), database);
+        Self { links, system }
+    }
+
+    pub fn font(&self, id: ID) -> Option<&Font> {
+        let link = self.links.iter().find(|link| link.id == id)?;
+        Some(&link.font)
+    }
 }

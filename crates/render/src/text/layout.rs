@@ -1,14 +1,18 @@
 //! Shapes a text and breaks it into lines.
 
 use cosmic_text::fontdb::ID;
-use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, Wrap};
+use cosmic_text::{Hinting, LayoutGlyph, LayoutLine, ShapeLine, Shaping, Wrap};
 use glam::{Vec2, vec2};
 use quadrille_app::{Align, Text};
 
-use super::fonts::FIRST;
+use super::choice::fonts_of;
+use super::fonts::Chain;
+use super::hyphens::{self, SOFT_HYPHEN};
 
 const MOST_BYTES: usize = 1 << 16;
 const MOST_LINE_HEIGHT: f32 = 1000.0;
+/// In spaces.
+const TAB_WIDTH: u16 = 8;
 
 #[derive(Default)]
 pub(super) struct Layout {
@@ -21,42 +25,39 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn of(text: &Text, width: Option<f32>, fonts: &mut FontSystem) -> Self {
+    pub fn of(text: &Text, width: Option<f32>, chain: &mut Chain) -> Self {
         let line_height = text.size * text.line_height.clamp(1e-3, MOST_LINE_HEIGHT);
         if !(line_height.is_normal() && (1e-6..=1e9).contains(&text.size)) {
             return Self::default();
         }
         let width = width.filter(|width| width.is_finite());
-        let mut buffer = Buffer::new_empty(Metrics::new(text.size, line_height));
-        buffer.set_wrap(Wrap::WordOrGlyph);
-        buffer.set_size(width, None);
-        let justifies = text.align == Align::Justify && width.is_some();
-        let align = if justifies {
-            cosmic_text::Align::Justified
-        } else {
-            cosmic_text::Align::Left
-        };
-        let attributes = Attrs::new().family(Family::Name(FIRST));
-        buffer.set_text(
-            &plain(&text.string),
-            &attributes,
-            Shaping::Advanced,
-            Some(align),
-        );
-        buffer.shape_until_scroll(fonts, false);
+        let mut string = plain(&text.string);
+        if width.is_none() {
+            string.retain(|character| character != SOFT_HYPHEN);
+        }
+        let (mut lines, mut lacked) = (Vec::new(), None);
+        for paragraph in string.split('\n') {
+            let own = lines_of(paragraph, text, width, chain);
+            let mut glyphs = own.iter().flat_map(|line| &line.glyphs);
+            lacked = lacked.or_else(|| {
+                let glyph = glyphs.find(|glyph| glyph.glyph_id == 0)?;
+                paragraph.get(glyph.start..)?.chars().next()
+            });
+            lines.extend(own);
+        }
 
-        let line = |run: cosmic_text::LayoutRun| vec2(run.line_w, run.line_top + run.line_height);
-        let size = buffer.layout_runs().map(line).fold(Vec2::ZERO, Vec2::max);
+        let widest = lines.iter().map(|line| line.w).fold(0.0, f32::max);
+        let share = match text.align {
+            Align::Center => 0.5,
+            Align::Right => 1.0,
+            _ => 0.0,
+        };
         let mut glyphs = Vec::new();
-        for run in buffer.layout_runs() {
-            // With no width the shaper would align each paragraph on its own.
-            let share = match text.align {
-                Align::Center => 0.5,
-                Align::Right => 1.0,
-                _ => 0.0,
-            };
-            let start = vec2((size.x - run.line_w) * share, run.line_y);
-            glyphs.extend(run.glyphs.iter().map(|glyph| {
+        for (index, line) in lines.iter().enumerate() {
+            let middle = (index as f32 + 0.5) * line_height;
+            let baseline = middle + (line.max_ascent - line.max_descent) * 0.5;
+            let start = vec2((widest - line.w) * share, baseline);
+            glyphs.extend(line.glyphs.iter().map(|glyph| {
                 let nudge = vec2(glyph.x_offset, -glyph.y_offset) * text.size;
                 (
                     glyph.font_id,
@@ -65,17 +66,56 @@ impl Layout {
                 )
             }));
         }
-        let lacked = buffer.layout_runs().find_map(|run| {
-            let glyph = run.glyphs.iter().find(|glyph| glyph.glyph_id == 0)?;
-            run.text.get(glyph.start..)?.chars().next()
-        });
         Self {
             lacked,
-            size,
+            size: vec2(widest, lines.len() as f32 * line_height),
             font_size: text.size,
             glyphs,
         }
     }
+}
+
+/// The lines of a paragraph. Each starts at an x of 0.
+fn lines_of(
+    paragraph: &str,
+    text: &Text,
+    width: Option<f32>,
+    chain: &mut Chain,
+) -> Vec<LayoutLine> {
+    let (fonts, system) = (fonts_of(paragraph, &chain.links), &mut chain.system);
+    let mut shaped = ShapeLine::new(system, paragraph, &fonts, Shaping::Advanced, TAB_WIDTH);
+    hyphens::add(&mut shaped, paragraph, system);
+    let (wrap, align) = (Wrap::WordOrGlyph, Some(cosmic_text::Align::Left));
+    let mut lines = shaped.layout(text.size, width, wrap, align, None, Hinting::Disabled);
+    lines.iter_mut().for_each(hyphens::settle);
+    if let (Some(width), Align::Justify, [earlier @ .., _]) = (width, text.align, &mut lines[..]) {
+        for line in earlier {
+            justify(line, paragraph, width, shaped.rtl);
+        }
+    }
+    lines
+}
+
+/// Widens a line's spaces until it fills the width. The shaper would widen the blanks that
+/// [`hyphens`] puts inside words too.
+fn justify(line: &mut LayoutLine, paragraph: &str, width: f32, is_right_to_left: bool) {
+    let is_space = |glyph: &LayoutGlyph| {
+        let cluster = paragraph.get(glyph.start..).unwrap_or_default();
+        cluster.starts_with(char::is_whitespace)
+    };
+    let spaces = line.glyphs.iter().filter(|it| is_space(it)).count();
+    if spaces == 0 {
+        return;
+    }
+    if is_right_to_left {
+        line.glyphs.reverse();
+    }
+    let (extra, mut shift) = ((width - line.w) / spaces as f32, 0.0);
+    for glyph in &mut line.glyphs {
+        glyph.x += shift;
+        shift += if is_space(glyph) { extra } else { 0.0 };
+    }
+    line.w = width;
 }
 
 /// Every kind of line end becomes `\n`, as the shaper panics on some of the others.

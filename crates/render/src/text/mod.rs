@@ -1,6 +1,10 @@
 //! Turns text into glyphs that are drawn as any sprite is, rasterised at the size they are shown.
 
+mod choice;
+mod color;
+mod coverage;
 pub(crate) mod fonts;
+mod hyphens;
 mod layout;
 mod pages;
 
@@ -8,16 +12,18 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use cosmic_text::{CacheKey, CacheKeyFlags, FontSystem, Weight};
+use cosmic_text::{CacheKey, CacheKeyFlags, Weight};
 use glam::{Vec2, vec2};
-use quadrille_app::{Asset, AssetPath, Assets, Glyph, Text, Typesetter};
+use quadrille_app::{Asset, AssetPath, Assets, Color, Glyph, Text, Typesetter};
 
-use fonts::Font;
+use fonts::{Chain, Font};
 use layout::Layout;
 use pages::Pages;
 
 /// Larger glyphs are magnified from this many pixels.
 const LARGEST_RASTER: f32 = 512.0;
+/// Glyphs smaller than this are placed to a quarter of a pixel, which keeps their spacing even.
+const SMALL_RASTER: f32 = 48.0;
 /// How many pictures a layout is kept for after its last use.
 const KEPT_FOR: u64 = 8;
 
@@ -28,7 +34,7 @@ pub(crate) struct Press {
     /// The count of pictures.
     now: u64,
     /// By the text's own font.
-    chains: HashMap<AssetPath, Chain>,
+    chains: HashMap<AssetPath, KeptChain>,
     chains_made: u64,
     /// By a hash of the chain's number, the text and the width.
     layouts: HashMap<u64, Kept>,
@@ -38,10 +44,11 @@ pub(crate) struct Press {
     pages: Option<Pages>,
 }
 
-struct Chain {
+struct KeptChain {
     number: u64,
+    /// What it was made of.
     fonts: Vec<Arc<Font>>,
-    system: FontSystem,
+    chain: Chain,
     checked: u64,
     has_warned: bool,
 }
@@ -70,6 +77,7 @@ impl Press {
         if asked.iter().any(|asset| matches!(asset, Asset::Loading)) {
             return None;
         }
+        let has_own = !font.is_empty() && matches!(asked[0], Asset::Ready(_));
         let fonts = Vec::from_iter(asked.into_iter().filter_map(Asset::ready));
         match self.chains.get_mut(&font) {
             Some(chain)
@@ -83,13 +91,13 @@ impl Press {
             }
             _ => {
                 self.chains_made += 1;
-                let (number, system) = (self.chains_made, fonts::chain(&fonts));
+                let (number, chain) = (self.chains_made, Chain::new(&fonts, has_own));
                 self.chains.insert(
                     font,
-                    Chain {
+                    KeptChain {
                         number,
                         fonts,
-                        system,
+                        chain,
                         checked: self.now,
                         has_warned: false,
                     },
@@ -121,7 +129,7 @@ impl Typesetter for Press {
             .hasher
             .hash_one((chain.number, &text.string, numbers, text.align));
         let kept = self.layouts.entry(hash).or_insert_with(|| Kept {
-            layout: Layout::of(text, width, &mut chain.system),
+            layout: Layout::of(text, width, &mut chain.chain),
             used: 0,
         });
         kept.used = self.now;
@@ -135,7 +143,13 @@ impl Typesetter for Press {
         Some(kept.layout.size)
     }
 
-    fn glyphs(&mut self, scale: f32, (low, high): (Vec2, Vec2), place: &mut dyn FnMut(Glyph)) {
+    fn glyphs(
+        &mut self,
+        scale: f32,
+        (low, high): (Vec2, Vec2),
+        color: Color,
+        place: &mut dyn FnMut(Glyph),
+    ) {
         let (Some(chain), Some(Kept { layout, .. })) = (
             self.chains.get_mut(&self.current.0),
             self.layouts.get(&self.current.1),
@@ -151,39 +165,41 @@ impl Typesetter for Press {
         }
         let pages = self.pages.get_or_insert_default();
         let reach = layout.font_size * 4.0;
+        let shared = pages.shared_size(raster);
         for &(font, number, origin) in &layout.glyphs {
             let origin = vec2(origin.x, -origin.y);
             if !(origin.cmpge(low - reach) & origin.cmple(high + reach)).all() {
                 continue;
             }
-            // Small glyphs are placed to a quarter of a pixel, which keeps their spacing even.
-            let pixel = origin * scale;
-            let whole = vec2(
-                if raster < 48.0 {
-                    pixel.x.floor()
-                } else {
-                    pixel.x.round()
-                },
-                pixel.y.round(),
-            );
-            let part = if raster < 48.0 {
-                pixel.x - whole.x
-            } else {
-                0.0
+            let key = |size, part| {
+                let flags = CacheKeyFlags::empty();
+                CacheKey::new(font, number, size, (part, 0.0), Weight::NORMAL, flags)
             };
-            let (key, carry, _) = CacheKey::new(
-                font,
-                number,
-                raster,
-                (part, 0.0),
-                Weight::NORMAL,
-                CacheKeyFlags::empty(),
-            );
-            if let Some(stored) = pages.get(chain.number, &mut chain.system, key) {
+            // The glyph's key, its pixels to a unit, and its origin in those pixels.
+            let (key, scale, pixel) = match pages.size_when_full(raster).or(shared) {
+                Some(size) => {
+                    let scale = size / layout.font_size;
+                    (key(size, 0.0).0, scale, origin * scale)
+                }
+                None => {
+                    let pixel = origin * scale;
+                    let is_plain = || {
+                        let font = chain.chain.font(font);
+                        !font.is_some_and(|font| font.coverage.has_colors)
+                    };
+                    let (whole, part) = match raster < SMALL_RASTER && is_plain() {
+                        true => (pixel.x.floor(), pixel.x - pixel.x.floor()),
+                        false => (pixel.x.round(), 0.0),
+                    };
+                    let (key, carry, _) = key(raster, part);
+                    (key, scale, vec2(whole + carry as f32, pixel.y.round()))
+                }
+            };
+            if let Some(stored) = pages.get(chain.number, &mut chain.chain, key, color) {
                 place(Glyph {
                     page: &pages.images[stored.page],
                     rect: stored.rect,
-                    corner: (whole + vec2(carry as f32, 0.0) + stored.corner) / scale,
+                    corner: (pixel + stored.corner) / scale,
                     size: vec2(stored.rect[2].into(), stored.rect[3].into()) / scale,
                     is_colored: stored.is_colored,
                 });

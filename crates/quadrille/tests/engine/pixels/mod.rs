@@ -2,6 +2,8 @@
 
 mod cameras;
 mod files;
+mod font_files;
+mod fonts;
 mod shapes;
 mod sprites;
 mod text;

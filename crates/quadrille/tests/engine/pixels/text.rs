@@ -150,3 +150,55 @@ fn a_long_zoom_does_not_hoard_glyphs() {
     }
     assert_eq!(first.strong_count(), 0);
 }
+
+#[test]
+fn a_soft_hyphen_shows_where_a_line_breaks_at_it_and_nowhere_else() {
+    let drawn = |string: &str, width: u32, align: &str| {
+        let text = serde_json::json!({"string": string, "align": align});
+        shot(
+            150,
+            80,
+            &format!(r#"{{"size": [{width}, 80], "text": {text}}}"#),
+        )
+    };
+    // An H is 11.0 wide, a hyphen 4.5 and a space 3.6.
+    for (soft, width, written) in [
+        ("HH~HH~HH~HH", 52, "HHHH-\nHHHH"),
+        ("HH~HH~HH~HH", 46, "HH-\nHH-\nHHHH"),
+        ("HH~HH~HH~HH", 140, "HHHHHHHH"),
+        ("HHH~ HHH~", 52, "HHH\nHHH"),
+        ("HH~HHHHHHH", 46, "HH-\nHHHH\nHHH"),
+    ] {
+        for align in ["left", "right", "center"] {
+            let soft = soft.replace('~', "\u{ad}");
+            assert!(
+                drawn(&soft, width, align) == drawn(written, width, align),
+                "{written:?} {align}"
+            );
+        }
+    }
+    let justified = drawn("H\u{ad}H H\u{ad}HHH", 60, "justify");
+    assert!(justified == drawn("HH H-HHH", 60, "justify"));
+    assert!(ink(&justified)[2] >= 59);
+}
+
+#[test]
+fn texts_of_many_sizes_share_their_glyphs_and_each_is_drawn_at_its_own_size() {
+    let mut game = App::new("").start().unwrap();
+    for index in 0..500 {
+        let text = Text::new("MO").with_size(12.0 + index as f32);
+        game.world_mut().spawn((Position::new(400.0, 300.0), text));
+    }
+    let list = game.draw_still().unwrap();
+    assert!(list.images().len() <= 4, "{}", list.images().len());
+    assert_eq!(list.quads().len(), 1000);
+    for (index, letters) in list.quads().chunks(2).enumerate() {
+        // A capital is 0.69 of the size high, and has a border.
+        let (size, height) = (12.0 + index as f32, letters[0].up[1]);
+        assert!(
+            (height - size * 0.69).abs() < 4.0 + size * 0.02,
+            "{size}: {height}"
+        );
+    }
+    assert_eq!(game.draw_still().unwrap().quads(), list.quads());
+}
