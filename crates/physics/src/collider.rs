@@ -28,7 +28,7 @@ pub enum Collider {
     Polygon(Vec<Vec2>),
     /// A line through these points, with no thickness.
     Chain(Vec<Vec2>),
-    /// The outline of the blocking tiles of the entity's `TileMap`.
+    /// The blocking tiles of the entity's `TileMap`.
     Tiles,
 }
 

@@ -14,7 +14,8 @@ pub struct ContactBegan {
     pub b: Entity,
     /// Where they touch, in the world.
     pub point: Vec2,
-    /// The direction from `a` into `b`. It is zero for a sensor.
+    /// The direction from `a` into `b`. It is zero for a sensor, and for a collider that is
+    /// wholly inside a tile map.
     pub normal: Vec2,
     /// How fast they were closing along the normal.
     pub speed: f32,

@@ -13,6 +13,7 @@ mod limits;
 mod overlay;
 mod probe;
 mod simulation;
+mod solids;
 
 pub use body::{Body, Continuous, Damping, Gravity, GravityScale, Upright};
 pub use character::{Character, Surface};
@@ -28,6 +29,8 @@ use quadrille_ecs::{IntoSystems, Result};
 
 #[doc(hidden)]
 pub use simulation::admit as check;
+#[doc(hidden)]
+pub use solids::{Solid, Solids};
 
 #[doc(hidden)]
 pub fn install(game: &mut Game) -> Result {

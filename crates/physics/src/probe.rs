@@ -3,13 +3,16 @@
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use rapier2d::math::Pose;
-use rapier2d::parry::query::ShapeCastOptions;
+use rapier2d::parry::query::{ShapeCastHit, ShapeCastOptions};
+use rapier2d::parry::shape::Shape;
 use rapier2d::prelude::{self as rapier, Aabb, ColliderHandle, QueryFilter, QueryPipeline, Ray};
 
 use crate::Collider;
 use crate::geometry::{Layout, build};
 use crate::limits::{ANY, both_within, within};
-use crate::simulation::{Label, Simulation, State, contains, overlaps};
+use crate::simulation::{
+    Area, Label, Simulation, State, inner_point, outline, overlaps, sweep_outline,
+};
 
 /// A system parameter that gives a [`Probe`]. It conflicts with no query.
 #[derive(SystemParam)]
@@ -108,11 +111,19 @@ impl Probe<'_> {
     /// The first collider on the line from one point to another.
     pub fn ray(&self, from: Vec2, to: Vec2) -> Option<CastHit> {
         let (direction, length) = way(from, to)?;
+        if let Some(area) = self.areas_at(from).first() {
+            return Some(CastHit {
+                entity: area.entity,
+                point: from,
+                normal: Vec2::ZERO,
+                distance: 0.0,
+            });
+        }
         let ray = Ray::new(from, direction);
         let (handle, hit) = self.ask(|all| all.cast_ray_and_get_normal(&ray, length, true))??;
         let distance = hit.time_of_impact;
         Some(CastHit {
-            entity: self.entity(handle)?,
+            entity: self.label(handle)?.entity,
             point: ray.point_at(distance),
             normal: if distance > 0.0 {
                 hit.normal
@@ -138,10 +149,30 @@ impl Probe<'_> {
             ..ShapeCastOptions::with_max_time_of_impact(length)
         };
         let pose = Pose::new(from, self.angle);
-        let found = self.ask(|all| all.cast_shape(&pose, direction, &*shape, options));
-        Ok(found.flatten().and_then(|(handle, hit)| {
+        let start = inner_point(&*shape, &pose);
+        let areas = self.areas_at(start);
+        for area in &areas {
+            let exit = area.nearest_exit(start);
+            if let Some(exit) = exit.filter(|it| it.direction.dot(direction) < 0.0) {
+                return Ok(Some(CastHit {
+                    entity: area.entity,
+                    point: start + exit.direction * exit.distance,
+                    normal: exit.direction,
+                    distance: 0.0,
+                }));
+            }
+        }
+        let mut found = self
+            .ask(|all| all.cast_shape(&pose, direction, &*shape, options))
+            .flatten();
+        // Rapier would stop it at an outline from behind, and where two parts of one meet.
+        let is_part = |(handle, _)| self.label(handle).is_some_and(|it| it.is_part);
+        if !areas.is_empty() || found.is_some_and(is_part) {
+            found = self.sweep_by_edges((&*shape, &pose), direction, options);
+        }
+        Ok(found.and_then(|(handle, hit)| {
             Some(CastHit {
-                entity: self.entity(handle)?,
+                entity: self.label(handle)?.entity,
                 point: hit.witness1,
                 normal: hit.normal1,
                 distance: hit.time_of_impact,
@@ -159,36 +190,86 @@ impl Probe<'_> {
             return Ok(Vec::new());
         };
         let pose = Pose::new(at, self.angle);
-        Ok(self.within(shape.compute_aabb(&pose), |it| overlaps(it, &*shape, &pose)))
+        let (bounds, point) = (shape.compute_aabb(&pose), inner_point(&*shape, &pose));
+        Ok(self.within(bounds, point, |it| overlaps(it, &*shape, &pose)))
     }
 
     /// The colliders that this point is in.
     pub fn at_point(&self, point: Vec2) -> Vec<Entity> {
-        self.within(Aabb::new(point, point), |it| contains(it, point))
+        self.within(Aabb::new(point, point), point, |it| {
+            outline(it).is_none() && it.shape().contains_point(it.position(), point)
+        })
     }
 
     /// The colliders whose contact with this entity's has begun and not ended. For a sensor, that
     /// is what it holds.
     pub fn touching(&self, entity: Entity) -> Vec<Entity> {
-        let found = self.simulation.filter(|_| self.is_present(entity));
-        let Some((simulation, own)) = found.and_then(|it| Some((it, it.collider_of(entity)?)))
-        else {
+        let Some(simulation) = self.simulation.filter(|_| self.is_present(entity)) else {
             return Vec::new();
         };
-        let contacts = (simulation.narrow_phase.contact_pairs_with(own))
-            .map(|it| (it.collider1, it.collider2, it.has_any_active_contact()));
-        let others = (contacts.chain(simulation.narrow_phase.intersection_pairs_with(own)))
-            .filter_map(|(a, b, touches)| touches.then_some(if a == own { b } else { a }));
-        let is_found = |it: &rapier::Collider| self.accepts(simulation, it);
-        self.list(others.filter(|&other| simulation.colliders.get(other).is_some_and(is_found)))
+        let buried = (simulation.buried_with(entity)).filter_map(|other| {
+            simulation
+                .colliders
+                .get(simulation.colliders_of(other).next()?)
+        });
+        let others = simulation.touched_by(entity).map(|it| it.0).chain(buried);
+        list(others.filter(|it| self.accepts(simulation, it)))
     }
+}
 
-    fn within(&self, bounds: Aabb, test: impl Fn(&rapier::Collider) -> bool) -> Vec<Entity> {
+impl Probe<'_> {
+    /// The colliders in `bounds` that pass a test, and the tile maps that `point` is inside.
+    fn within(
+        &self,
+        bounds: Aabb,
+        point: Vec2,
+        test: impl Fn(&rapier::Collider) -> bool,
+    ) -> Vec<Entity> {
         let found = self.ask(|all| {
-            let near = all.intersect_aabb_conservative(bounds);
-            self.list(near.filter(|it| test(it.1)).map(|it| it.0))
+            let near = all.intersect_aabb_conservative(bounds).map(|it| it.1);
+            let areas = self.areas_at(point).into_iter().map(|it| it.collider);
+            list(near.filter(|it| test(it)).chain(areas))
         });
         found.unwrap_or_default()
+    }
+
+    /// The tile maps that a point is inside, in slot order.
+    fn areas_at(&self, point: Vec2) -> Vec<Area<'_>> {
+        let Some(simulation) = self.simulation else {
+            return Vec::new();
+        };
+        let mut areas = simulation.areas_near(point);
+        areas.retain(|it| self.accepts(simulation, it.collider) && it.contains(point));
+        areas
+    }
+
+    /// A sweep that meets outlines only from outside.
+    fn sweep_by_edges(
+        &self,
+        (shape, pose): (&dyn Shape, &Pose),
+        direction: Vec2,
+        options: ShapeCastOptions,
+    ) -> Option<(ColliderHandle, ShapeCastHit)> {
+        let simulation = self.simulation?;
+        let is_plain =
+            |_, it: &rapier::Collider| outline(it).is_none() && self.accepts(simulation, it);
+        let plain = simulation.queries(QueryFilter::new().predicate(&is_plain));
+        let mut first = plain.cast_shape(pose, direction, shape, options);
+        let end = pose.append_translation(direction * options.max_time_of_impact);
+        self.ask(|all| {
+            for (handle, it) in
+                all.intersect_aabb_conservative(shape.compute_swept_aabb(pose, &end))
+            {
+                let farthest = first.map_or(options.max_time_of_impact, |it| it.1.time_of_impact);
+                let options = ShapeCastOptions {
+                    max_time_of_impact: farthest,
+                    ..options
+                };
+                let hit = sweep_outline(it, (shape, pose), direction, options);
+                first = hit.map(|hit| (handle, hit)).or(first);
+            }
+        });
+        first
     }
 
     fn shape(&self, collider: &Collider) -> Result<Option<rapier::SharedShape>> {
@@ -223,15 +304,17 @@ impl Probe<'_> {
         }
     }
 
-    fn entity(&self, handle: ColliderHandle) -> Option<Entity> {
-        Label::of(self.simulation?.colliders.get(handle)?).map(|label| label.entity)
+    fn label(&self, handle: ColliderHandle) -> Option<Label> {
+        Label::of(self.simulation?.colliders.get(handle)?)
     }
+}
 
-    fn list(&self, handles: impl Iterator<Item = ColliderHandle>) -> Vec<Entity> {
-        let mut entities = Vec::from_iter(handles.filter_map(|handle| self.entity(handle)));
-        entities.sort_unstable();
-        entities
-    }
+/// The entities of some colliders, each once, in slot order.
+fn list<'a>(colliders: impl Iterator<Item = &'a rapier::Collider>) -> Vec<Entity> {
+    let mut entities = Vec::from_iter(colliders.filter_map(Label::of).map(|it| it.entity));
+    entities.sort_unstable();
+    entities.dedup();
+    entities
 }
 
 /// The direction and the length of a cast, if its ends are in range.

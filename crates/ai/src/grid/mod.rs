@@ -77,6 +77,11 @@ impl SpatialGrid {
             let shape = Shape::of(placement, radius, || pose(entity));
             members.extend(shape.map(|shape| (entity, shape)));
         });
+        Self::of_shapes(members)
+    }
+
+    /// The members are in slot order.
+    pub(crate) fn of_shapes(members: Vec<Member>) -> Self {
         let layers = Layer::split(&members);
         Self { members, layers }
     }

@@ -1,6 +1,6 @@
 //! The room that an entity takes up, and distances to it.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Mat2, Vec2};
 use quadrille_app::{Anchor, Pose, Position, Rotation, Scale, Size};
 use quadrille_ecs::prelude::*;
 
@@ -55,6 +55,13 @@ pub fn half_size(
     })
 }
 
+/// What a pose does to a direction. Far from the origin, a unit along an axis would be rounded away.
+pub fn axes(pose: Pose) -> Mat2 {
+    const FAR: f32 = (1 << 24) as f32;
+    let axis = |axis: Vec2| (pose.to_world(axis * FAR) - pose.position()) / FAR;
+    Mat2::from_cols(axis(Vec2::X), axis(Vec2::Y))
+}
+
 /// A box with a margin around it: a point, a circle or an upright rectangle.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shape {
@@ -72,18 +79,51 @@ impl Shape {
     }
 
     /// `None` if it is not finite.
+    pub fn new(centre: Vec2, half: Vec2, radius: f32) -> Option<Self> {
+        (centre.is_finite() && half.is_finite() && radius.is_finite()).then_some(Self {
+            centre,
+            half,
+            radius,
+        })
+    }
+
+    /// `None` if it is not finite.
     pub fn of(
         placement: Placement,
         radius: Option<&Radius>,
         pose: impl Fn() -> Option<Pose>,
     ) -> Option<Self> {
-        let mut shape = Self::point(centre(placement, &pose));
+        let centre = centre(placement, &pose);
         match radius {
-            Some(radius) => shape.radius = radius.0.max(0.0),
-            None => shape.half = half_size(placement, pose),
+            Some(radius) => Self::new(centre, Vec2::ZERO, radius.0.max(0.0)),
+            None => Self::new(centre, half_size(placement, pose), 0.0),
         }
-        (shape.centre.is_finite() && shape.half.is_finite() && shape.radius.is_finite())
-            .then_some(shape)
+    }
+
+    /// The same, with a wider margin.
+    pub fn grown(self, by: f32) -> Self {
+        let radius = self.radius + by;
+        Self { radius, ..self }
+    }
+
+    /// The same, in another place.
+    pub fn moved(self, by: Vec2) -> Self {
+        let centre = self.centre + by;
+        Self { centre, ..self }
+    }
+
+    /// Half the sides of the upright box around it.
+    pub fn half_size(&self) -> Vec2 {
+        self.half + self.radius
+    }
+
+    /// The direction in which it soonest gets farther from another.
+    pub fn away_from(&self, other: &Self) -> Vec2 {
+        let offset = self.centre - other.centre;
+        let sides = offset.abs() - (self.half + other.half);
+        let axis = if sides.x > sides.y { Vec2::X } else { Vec2::Y };
+        let outside = Vec2::select(sides.cmpgt(Vec2::ZERO), sides, Vec2::ZERO);
+        outside.normalize_or(axis) * offset.signum()
     }
 
     /// How far it reaches from its centre along either axis.

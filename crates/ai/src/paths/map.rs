@@ -2,33 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Mat2, Vec2};
 use quadrille_app::{Blocking, Pose, TileMap};
 use quadrille_ecs::{Error, Result};
 
+use super::charts::Charts;
 use super::gait::{Gait, Move, Waypoint};
-use super::ledges::{self, Ledges, Legs, STEP, Stride};
-use super::open::Open;
-use super::recent::Recent;
+use super::ledges::{self, Legs, STEP, Stride};
 use super::search::{Graph, UNREACHED};
 use super::terrain::{PLAIN_COST, SIDE, Terrain};
-
-/// A terrain, and what has been worked out from it.
-pub struct Charts {
-    pub terrain: Terrain,
-    graphs: Recent<Option<Legs>, Graph>,
-    costs: Recent<(Option<Legs>, usize), Vec<u64>>,
-}
-
-impl Charts {
-    pub fn new(layers: &[&TileMap]) -> Result<Self> {
-        Ok(Self {
-            terrain: Terrain::new(layers)?,
-            graphs: Recent::default(),
-            costs: Recent::default(),
-        })
-    }
-}
+use crate::grid::shape::axes;
 
 /// The layers of a tile map, ready for finding ways through. Systems get one from
 /// [`Paths`](crate::Paths). A clone is cheap.
@@ -51,7 +34,8 @@ impl NavMap {
                 "it needs one layer or more, all with the same grid".into(),
             ));
         }
-        let charts = Arc::new(Charts::new(layers).map_err(|error| refused(error.to_string()))?);
+        let charts = Charts::new(layers, Arc::default());
+        let charts = Arc::new(charts.map_err(|error| refused(error.to_string()))?);
         Ok(Self { charts, pose: None })
     }
 
@@ -69,27 +53,20 @@ impl NavMap {
     /// is cheap until `to` moves to another cell or the map changes.
     pub fn flow_field(&self, to: Vec2, gait: Gait) -> FlowField {
         let route = self.route(gait);
-        let goal = route.goal(to).map(|goal| {
-            let costs = self.charts.costs.get((route.legs, goal), || {
-                let costs = route.graph.costs_to(self.terrain(), goal);
-                let size = size_of_val(&costs[..]);
-                (costs, size)
-            });
-            (goal, costs)
-        });
+        let costs = |goal| (goal, self.charts.costs(route.legs, &route.graph, goal));
+        let goal = route.goal(to).map(costs);
         FlowField { route, goal }
     }
 
+    pub(crate) fn guide(&self, to: Vec2, gait: Gait) -> Guide {
+        let route = self.route(gait);
+        let (goal, costs) = (route.goal(to), None);
+        Guide { route, goal, costs }
+    }
+
     fn route(&self, gait: Gait) -> Route {
-        let (terrain, legs) = (self.terrain(), gait.legs(self.cell_size()));
-        let graph = self.charts.graphs.get(legs, || match legs {
-            None => (Graph::Open(Open::new(terrain)), 0),
-            Some(legs) => {
-                let ledges = Ledges::new(terrain, legs);
-                let size = ledges.bytes();
-                (Graph::Ledges(ledges), size)
-            }
-        });
+        let legs = gait.legs(self.cell_size());
+        let graph = self.charts.graph(legs);
         let map = self.clone();
         Route { map, legs, graph }
     }
@@ -104,13 +81,25 @@ impl NavMap {
         self.terrain().grid.cell_size() * scale
     }
 
-    fn local(&self, point: Vec2) -> Option<Vec2> {
+    pub(super) fn local(&self, point: Vec2) -> Option<Vec2> {
         let local = self.pose.map_or(point, |pose| pose.to_local(point));
         local.is_finite().then_some(local)
     }
 
-    fn world(&self, local: Vec2) -> Vec2 {
+    pub(super) fn world(&self, local: Vec2) -> Vec2 {
         self.pose.map_or(local, |pose| pose.to_world(local))
+    }
+
+    pub(super) fn local_vector(&self, vector: Vec2) -> Vec2 {
+        self.axes().inverse() * vector
+    }
+
+    pub(super) fn world_vector(&self, local: Vec2) -> Vec2 {
+        self.axes() * local
+    }
+
+    fn axes(&self) -> Mat2 {
+        self.pose.map_or(Mat2::IDENTITY, axes)
     }
 
     /// How many cells a point is outside the map.
@@ -206,11 +195,45 @@ impl FlowField {
     /// is a way. A jump counts for more than its length.
     pub fn cost(&self, from: Vec2) -> Option<f32> {
         let cost = self.goal.as_ref()?.1[self.route.node(from)?];
-        (cost != UNREACHED).then(|| cost as f32 / (SIDE * f32::from(PLAIN_COST)))
+        (cost != UNREACHED).then(|| in_cells(cost))
+    }
+}
+
+fn in_cells(cost: u64) -> f32 {
+    cost as f32 / (SIDE * f32::from(PLAIN_COST))
+}
+
+/// Gives the steps of a [`FlowField`], but needs no room to keep one for every goal.
+pub(crate) struct Guide {
+    route: Route,
+    goal: Option<usize>,
+    costs: Option<Arc<Vec<u64>>>,
+}
+
+/// Where the way to a goal leads from some point.
+pub(crate) enum Way {
+    /// With the cost from that waypoint to the goal, in cells.
+    Next(Waypoint, f32),
+    /// The point is in the goal's cell.
+    Arrived,
+    Shut,
+}
+
+impl Guide {
+    pub fn way(&mut self, from: Vec2) -> Way {
+        let Route { map, legs, graph } = &self.route;
+        match self.route.node(from).zip(self.goal) {
+            Some((node, goal)) if node == goal => Way::Arrived,
+            Some(ends) => (map.charts.step((*legs, graph), ends, &mut self.costs))
+                .map_or(Way::Shut, |(step, cost)| {
+                    Way::Next(self.route.waypoint(step), in_cells(cost))
+                }),
+            None => Way::Shut,
+        }
     }
 
     /// The middle of the floor that holds up a walker with its feet at this point, if one does.
-    pub(crate) fn footing(&self, feet: Vec2, half_width: f32) -> Option<Vec2> {
+    pub fn footing(&self, feet: Vec2, half_width: f32) -> Option<Vec2> {
         let (route, terrain) = (&self.route, self.route.map.terrain());
         // At the edge of a ledge, only its side is over the floor.
         [0.0, -half_width, half_width]

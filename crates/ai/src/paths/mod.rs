@@ -1,6 +1,7 @@
 //! Finds ways through the world's tile maps. All that is kept between ticks is filed under the
 //! maps' contents, so it is right after any edit, load or rewind.
 
+mod charts;
 mod gait;
 mod ledges;
 mod map;
@@ -8,22 +9,36 @@ mod open;
 mod recent;
 mod search;
 mod terrain;
+mod walls;
 
 use std::sync::Arc;
 
 use glam::Vec2;
 use quadrille_app::{Pose, Poses, TileMap};
+use quadrille_ecs::Map;
 use quadrille_ecs::prelude::*;
 
+use charts::{Charts, Searches};
 pub use gait::{Gait, Move, Waypoint};
-use map::Charts;
 pub use map::{FlowField, NavMap};
+pub(crate) use map::{Guide, Way};
 use recent::Recent;
 
-/// By the fingerprints of their layers.
 #[resource(name = "quadrille:known_maps", transient)]
-#[derive(Default)]
-pub struct KnownMaps(Recent<Vec<u64>, Result<Arc<Charts>, String>>);
+pub struct KnownMaps {
+    /// By the fingerprints of their layers. All that the world has are needed at once.
+    maps: Recent<Vec<u64>, Result<Arc<Charts>, String>>,
+    searches: Arc<Searches>,
+}
+
+impl Default for KnownMaps {
+    fn default() -> Self {
+        Self {
+            maps: Recent::new(usize::MAX),
+            searches: Arc::default(),
+        }
+    }
+}
 
 /// A system parameter that gives the world's tile maps as [`NavMap`]s. Layers that have the same
 /// grid and the same place in the world count as one map.
@@ -50,23 +65,36 @@ impl Paths<'_> {
         nearest.ok_or_else(|| Error::new("cannot find paths: the world has no `tile_map`"))
     }
 
+    /// Lets the caches tell what the game still uses from what it has done with.
+    pub(crate) fn begin_tick(&self) {
+        self.known.maps.begin_tick();
+        self.known.searches.begin_tick();
+    }
+
     pub(crate) fn maps(&self) -> Result<Vec<NavMap>> {
         let mut stacks = Vec::<(Entity, Option<Pose>, Vec<&TileMap>)>::new();
+        let mut by_position = Map::<_, Vec<usize>>::new();
         for (entity, layer) in &self.layers {
             let pose = self.poses.get(entity);
-            let mut known = stacks.iter_mut();
-            match known.find(|stack| stack.1 == pose && stack.2[0].grid() == layer.grid()) {
-                Some(stack) => stack.2.push(layer),
-                None => stacks.push((entity, pose, vec![layer])),
+            // Adding zero makes the two zeros one.
+            let bits = pose.map(|pose| (pose.position() + 0.0).to_array().map(f32::to_bits));
+            let here = by_position.entry(bits).or_default();
+            let is_alike =
+                |&&it: &&usize| stacks[it].1 == pose && stacks[it].2[0].grid() == layer.grid();
+            match here.iter().find(is_alike) {
+                Some(&stack) => stacks[stack].2.push(layer),
+                None => {
+                    here.push(stacks.len());
+                    stacks.push((entity, pose, vec![layer]));
+                }
             }
         }
         let maps = stacks.into_iter().map(|(entity, pose, layers)| {
             let key = Vec::from_iter(layers.iter().map(|layer| layer.fingerprint()));
-            let charts = self.known.0.get(key, || {
-                let charts = Charts::new(&layers).map(Arc::new);
-                // Its flow fields count too, and a map that is edited often leaves many behind.
+            let charts = self.known.maps.get(key, || {
+                let charts = Charts::new(&layers, Arc::clone(&self.known.searches)).map(Arc::new);
                 let size = charts.as_ref().map_or(0, |charts| charts.terrain.bytes());
-                (charts.map_err(|error| error.to_string()), size.max(4 << 20))
+                (charts.map_err(|error| error.to_string()), size)
             });
             let charts = Result::clone(&charts).map_err(|cause| {
                 let path = self.tree.path(entity);

@@ -1,37 +1,132 @@
 //! A cache of what was used most recently. Its values follow from their keys, so what it holds
 //! never changes a result.
+//!
+//! A game asks for the same things in each tick. To drop the oldest of those for a new one would
+//! drop just what is asked for next, and so all of them. So what is in use is never dropped: once
+//! that alone fills the cache, it is the newcomers that take turns in one last place.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-const MOST_ENTRIES: usize = 256;
-/// The newest entry is kept whatever its size.
-const MOST_BYTES: usize = 64 << 20;
+use quadrille_ecs::Map;
 
-/// The entries with their sizes, the latest last.
-pub struct Recent<K, V>(Mutex<Vec<(K, Arc<V>, usize)>>);
+/// Values that are no longer in use are dropped while the cache is larger than this.
+const IDLE_BYTES: usize = 64 << 20;
+/// What an entry takes besides its value.
+const ENTRY_BYTES: usize = 256;
 
-impl<K, V> Default for Recent<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
+pub struct Recent<K, V> {
+    most_bytes: usize,
+    contents: Mutex<Contents<K, V>>,
+}
+
+struct Contents<K, V> {
+    entries: Map<K, Entry<V>>,
+    /// The keys by their last use.
+    order: Map<u64, K>,
+    /// The latest value that found no room.
+    extra: Option<(K, Arc<V>)>,
+    bytes: usize,
+    uses: u64,
+    /// The number of uses when the last tick and this one began. Without ticks nothing is in use.
+    ticks: Option<[u64; 2]>,
+}
+
+struct Entry<V> {
+    value: Arc<V>,
+    bytes: usize,
+    last_use: u64,
+}
+
+impl<K: Ord + Clone, V> Recent<K, V> {
+    /// The values that are in use may take up to `most_bytes`.
+    pub fn new(most_bytes: usize) -> Self {
+        let contents = Mutex::new(Contents {
+            entries: Map::new(),
+            order: Map::new(),
+            extra: None,
+            bytes: 0,
+            uses: 0,
+            ticks: None,
+        });
+        Self {
+            most_bytes,
+            contents,
+        }
+    }
+
+    /// A value is in use if it was asked for in this tick or the last.
+    pub fn begin_tick(&self) {
+        let mut contents = self.lock();
+        let last = contents.ticks.map_or(0, |[_, this]| this);
+        contents.ticks = Some([last, contents.uses]);
+    }
+
+    pub fn find(&self, key: &K) -> Option<Arc<V>> {
+        self.lock().find(key)
+    }
+
+    /// `make` gives the value, and its size in bytes.
+    pub fn get(&self, key: K, make: impl FnOnce() -> (V, usize)) -> Arc<V> {
+        let mut contents = self.lock();
+        (contents.find(&key)).unwrap_or_else(|| contents.put(key, make(), self.most_bytes))
+    }
+
+    /// Adds or replaces a value, which comes with its size in bytes.
+    pub fn put(&self, key: K, value: (V, usize)) {
+        self.lock().put(key, value, self.most_bytes);
+    }
+
+    /// Whether a value will stay for as long as it is in use.
+    pub fn has_room_for(&self, key: &K) -> bool {
+        self.lock().entries.contains_key(key)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Contents<K, V>> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<K: PartialEq, V> Recent<K, V> {
-    /// `make` gives the value, and its size in bytes.
-    pub fn get(&self, key: K, make: impl FnOnce() -> (V, usize)) -> Arc<V> {
-        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(place) = entries.iter().rposition(|entry| entry.0 == key) {
-            let value = Arc::clone(&entries[place].1);
-            entries[place..].rotate_left(1);
+impl<K: Ord + Clone, V> Contents<K, V> {
+    fn find(&mut self, key: &K) -> Option<Arc<V>> {
+        let Some(entry) = self.entries.get_mut(key) else {
+            let extra = self.extra.as_ref().filter(|extra| extra.0 == *key);
+            return extra.map(|extra| Arc::clone(&extra.1));
+        };
+        self.uses += 1;
+        let key = self.order.remove(&entry.last_use)?;
+        self.order.insert(self.uses, key);
+        entry.last_use = self.uses;
+        Some(Arc::clone(&entry.value))
+    }
+
+    fn put(&mut self, key: K, (value, bytes): (V, usize), most_bytes: usize) -> Arc<V> {
+        let (value, bytes) = (Arc::new(value), bytes + ENTRY_BYTES);
+        self.remove(&key);
+        while self.bytes + bytes > IDLE_BYTES
+            && let Some((&last_use, oldest)) = self.order.first_key_value()
+            && self.ticks.is_none_or(|[last, _]| last_use <= last)
+        {
+            self.remove(&oldest.clone());
+        }
+        if self.bytes + bytes > most_bytes {
+            self.extra = Some((key, Arc::clone(&value)));
             return value;
         }
-        let (value, size) = make();
-        let mut total = size + entries.iter().map(|entry| entry.2).sum::<usize>();
-        while !entries.is_empty() && (total > MOST_BYTES || entries.len() >= MOST_ENTRIES) {
-            total -= entries.remove(0).2;
-        }
-        let value = Arc::new(value);
-        entries.push((key, Arc::clone(&value), size));
+        (self.bytes, self.uses) = (self.bytes + bytes, self.uses + 1);
+        self.order.insert(self.uses, key.clone());
+        let entry = Entry {
+            value: Arc::clone(&value),
+            bytes,
+            last_use: self.uses,
+        };
+        self.entries.insert(key, entry);
         value
+    }
+
+    fn remove(&mut self, key: &K) {
+        if let Some(entry) = self.entries.remove(key) {
+            self.order.remove(&entry.last_use);
+            self.bytes -= entry.bytes;
+        }
     }
 }

@@ -2,12 +2,15 @@
 //! written, so it moves physics bodies as it does plain entities.
 
 mod behaviours;
+mod bodies;
 mod crowd;
 mod navigation;
+mod right_of_way;
+mod roamers;
 mod wishes;
 
-use glam::Vec2;
-use quadrille_app::{Poses, Time, Velocity};
+use glam::{Mat2, Vec2};
+use quadrille_app::{Acceleration, Poses, Time, Velocity};
 use quadrille_ecs::__private::Workers;
 use quadrille_ecs::prelude::*;
 
@@ -15,8 +18,10 @@ pub use behaviours::{Arrive, Flee, Navigate, Seek, Separation, Steering, Wander}
 pub use navigation::Walker;
 
 use crate::Paths;
-use crate::grid::shape::{Placement, centre, half_size};
+use crate::grid::shape::{Placement, Radius, Shape, axes, centre, half_size};
+use bodies::Bodies;
 use navigation::{Fields, Journey};
+use roamers::{Progress, Roamer};
 use wishes::{Agents, Goals};
 
 /// Buffers that are kept from tick to tick. Nothing in them is.
@@ -25,6 +30,7 @@ use wishes::{Agents, Goals};
 pub(crate) struct Buffers {
     agents: Agents,
     crowd: crowd::Crowd,
+    roamers: Vec<Roamer>,
 }
 
 #[derive(SystemParam)]
@@ -42,7 +48,33 @@ pub(crate) struct Places<'w> {
     steered: Query<'w, (Entity, Placement<'static>), With<Steering>>,
     children: Query<'w, (Entity, &'static Parent), With<Steering>>,
     placements: Query<'w, Placement<'static>>,
+    radii: Query<'w, &'static Radius>,
+    accelerations: Query<'w, &'static Acceleration>,
     poses: Poses<'w>,
+    bodies: Bodies<'w>,
+}
+
+impl Places<'_> {
+    /// A navigator that has yet to find its way. `None` if its place is not finite.
+    fn roamer(&self, journey: &Journey, entity: Entity, velocity: Vec2) -> Option<Roamer> {
+        let placement @ (position, .., parent) = self.placements.get(entity)?;
+        let above = parent.and_then(|parent| self.poses.get(parent.entity()));
+        let position = above.map_or(position.0, |pose| pose.to_world(position.0));
+        let body = bodies::find(&self.bodies, entity, position);
+        let own = || Shape::of(placement, self.radii.get(entity), || self.poses.get(entity));
+        let axes = above.map_or(Mat2::IDENTITY, axes);
+        Some(Roamer {
+            entity,
+            shape: body.map(|it| it.0).or_else(own)?,
+            layers: body.map(|it| it.1),
+            map: None,
+            goal: journey.goal,
+            progress: Progress::IDLE,
+            speed: journey.steering.speed,
+            velocity: axes * velocity,
+            axes,
+        })
+    }
 }
 
 type Mover<'a> = (
@@ -61,11 +93,19 @@ pub(crate) fn steer(
     time: Res<Time>,
     workers: Workers,
 ) -> Result {
+    paths.begin_tick();
     let delta = time.delta();
     if delta == 0.0 || movers.is_empty() {
         return Ok(());
     }
-    let (Buffers { agents, crowd }, poses) = (&mut *buffers, &places.poses);
+    let (
+        Buffers {
+            agents,
+            crowd,
+            roamers,
+        },
+        poses,
+    ) = (&mut *buffers, &places.poses);
     places.steered.for_each(|(entity, placement)| {
         agents.begin(entity, centre(placement, || poses.get(entity)));
     });
@@ -87,28 +127,41 @@ pub(crate) fn steer(
         let luck = wishes::luck(workers.seed(), time.tick(), entity);
         agents.of(entity).wander(wander, luck, delta);
     }
-    if !behaviours.navigators.is_empty() {
-        let mut fields = Fields::new(paths.maps()?);
-        for (entity, navigate, steering) in &behaviours.navigators {
-            let journey = Journey {
-                agent: agents.of(entity),
-                goal: goals.find(navigate.target, navigate.point),
-                navigate,
-                steering,
-                delta,
-            };
-            match (movers.get_mut(entity), places.placements.get(entity)) {
-                (Some((_, _, velocity, Some(walker))), Some(placement)) => {
-                    let half = half_size(placement, || poses.get(entity));
-                    journey.walk(&mut fields, walker, half, &mut velocity.0);
-                }
-                _ => journey.roam(&mut fields),
+    let mut fields = Fields::new(match behaviours.navigators.is_empty() {
+        true => Vec::new(),
+        false => paths.maps()?,
+    });
+    roamers.clear();
+    for (entity, navigate, steering) in &behaviours.navigators {
+        let journey = Journey {
+            agent: agents.of(entity),
+            goal: goals.find(navigate.target, navigate.point),
+            navigate,
+            steering,
+            delta,
+        };
+        match (movers.get_mut(entity), places.placements.get(entity)) {
+            (Some((_, _, velocity, Some(walker))), Some(placement)) => {
+                let half = half_size(placement, || poses.get(entity));
+                journey.walk(&mut fields, walker, half, &mut velocity.0);
             }
+            (Some((_, _, velocity, _)), _) => {
+                let Some(mut roamer) = places.roamer(&journey, entity, velocity.0) else {
+                    continue;
+                };
+                roamer.map = fields.place_at(journey.agent.centre);
+                roamer.progress = journey.roam(&mut fields, &roamer);
+                roamers.extend((!steering.horizontal).then_some(roamer));
+            }
+            _ => {}
         }
     }
     if !behaviours.members.is_empty() {
         wishes::separate(&mut behaviours.members, agents, crowd, workers);
     }
+    let shuffle = time.tick() as f64 * f64::from(delta * right_of_way::SHUFFLES_A_SECOND);
+    let luck = |entity| wishes::luck(workers.seed(), shuffle as u64, entity);
+    right_of_way::give_way(roamers, &fields, agents, luck);
 
     // A child's velocity is along its parent's axes.
     for (entity, parent) in &places.children {
@@ -125,5 +178,14 @@ pub(crate) fn steer(
         };
         velocity.0 = steering.apply(agents.of(entity).wish, velocity.0, delta);
     });
+    for roamer in roamers {
+        if let (Some(place), Some((_, _, velocity, _))) =
+            (roamer.map, movers.get_mut(roamer.entity))
+        {
+            let gain =
+                (places.accelerations.get(roamer.entity)).map_or(Vec2::ZERO, |it| it.0 * delta);
+            roamer.stay_out_of_walls(fields.map(place), &mut velocity.0, gain, delta);
+        }
+    }
     Ok(())
 }

@@ -4,8 +4,9 @@ use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
 use super::behaviours::{Navigate, Steering};
+use super::roamers::{Progress, Roamer};
 use super::wishes::Agent;
-use crate::paths::{self, FlowField, Gait, Move, NavMap, Waypoint};
+use crate::paths::{self, Gait, Guide, Move, NavMap, Way, Waypoint};
 
 /// Makes [`Navigate`] plan for gravity, and leaves the vertical velocity to that except to jump.
 /// Gravity and floors themselves come from a character controller, a body or the game.
@@ -55,7 +56,7 @@ const HANDS_OFF: Vec2 = Vec2::NAN;
 /// Finds the field for each navigator. A crowd mostly shares one, so the last is remembered.
 pub struct Fields {
     maps: Vec<NavMap>,
-    last: Option<((usize, Vec2, Gait), FlowField)>,
+    last: Option<((usize, Vec2, Gait), Guide)>,
 }
 
 /// One navigator in one tick.
@@ -72,15 +73,23 @@ impl Fields {
         Self { maps, last: None }
     }
 
-    fn find(&mut self, from: Vec2, goal: Vec2, gait: Gait) -> Option<(&NavMap, &FlowField)> {
-        let place = paths::nearest(&self.maps, from)?;
+    /// The place among the maps of the one that an entity at this point finds its way through.
+    pub fn place_at(&self, point: Vec2) -> Option<usize> {
+        paths::nearest(&self.maps, point)
+    }
+
+    pub fn map(&self, place: usize) -> &NavMap {
+        &self.maps[place]
+    }
+
+    fn find(&mut self, place: usize, goal: Vec2, gait: Gait) -> (&NavMap, &mut Guide) {
         let (map, key) = (&self.maps[place], (place, goal, gait));
         self.last.take_if(|last| last.0 != key);
         let find = || match gait == Gait::FREE {
-            true => (key, map.flow_field(map.clamp(goal), gait)),
-            false => (key, map.flow_field(goal, gait)),
+            true => (key, map.guide(map.clamp(goal), gait)),
+            false => (key, map.guide(goal, gait)),
         };
-        Some((map, &self.last.get_or_insert_with(find).1))
+        (map, &mut self.last.get_or_insert_with(find).1)
     }
 }
 
@@ -93,21 +102,37 @@ impl Journey<'_> {
         (self.agent).arrive(goal, 0.0, self.navigate.weight, self.steering, self.delta);
     }
 
-    /// Off the map, or with none, it goes straight.
-    pub fn roam(mut self, fields: &mut Fields) {
+    /// Off its map, or with none, it goes straight.
+    pub fn roam(mut self, fields: &mut Fields, roamer: &Roamer) -> Progress {
         if !self.is_in_range() {
-            return;
+            return Progress::IDLE;
         }
         let centre = self.agent.centre;
-        let found = fields.find(centre, self.goal, Gait::FREE);
+        let found = (roamer.map).map(|place| fields.find(place, self.goal, Gait::FREE));
         let Some((map, field)) = found.filter(|(map, _)| map.clamp(centre) == centre) else {
-            return self.arrive(self.goal);
+            return self.finish(self.goal, roamer.shape.reach());
         };
-        match field.next(centre) {
-            Some(next) => self.agent.seek(next.point, f32::MAX, self.navigate.weight),
-            None if field.cost(centre).is_some() => self.arrive(map.clamp(self.goal)),
-            None => {}
+        match field.way(centre) {
+            Way::Next(Waypoint { point, .. }, cost) => {
+                let body = roamer.layers.map(|_| roamer.shape);
+                let detour = body.and_then(|it| {
+                    // The collider need not lie around the entity's middle.
+                    Some(map.detour((it.centre, it.half_size()), point)? + (centre - it.centre))
+                });
+                (self.agent).seek(detour.unwrap_or(point), f32::MAX, self.navigate.weight);
+                Progress::on_the_way(cost * map.cell_size().min_element() + centre.distance(point))
+            }
+            Way::Arrived => self.finish(map.clamp(self.goal), f32::INFINITY),
+            Way::Shut => Progress::IDLE,
         }
+    }
+
+    /// Goes straight to a goal, where it has arrived once it is within `near`.
+    fn finish(&mut self, goal: Vec2, near: f32) -> Progress {
+        self.arrive(goal);
+        let left = goal.distance(self.agent.centre);
+        let has_arrived = left <= near;
+        Progress { left, has_arrived }
     }
 
     /// `half` is half the walker's size.
@@ -144,17 +169,17 @@ impl Journey<'_> {
         velocity: &mut Vec2,
     ) {
         let gait = Gait::walking(walker, self.steering.speed, 2.0 * half.y);
-        let Some((map, field)) = fields.find(feet, self.goal, gait) else {
+        let Some(place) = fields.place_at(feet) else {
             return self.arrive(self.goal.with_y(self.agent.centre.y));
         };
+        let (map, field) = fields.find(place, self.goal, gait);
         let Some(floor) = field.footing(feet, half.x) else {
             return;
         };
-        let Some(next) = field.next(floor) else {
-            if field.cost(floor).is_some() {
-                self.arrive(self.goal.with_y(self.agent.centre.y));
-            }
-            return;
+        let next = match field.way(floor) {
+            Way::Next(next, _) => next,
+            Way::Arrived => return self.arrive(self.goal.with_y(self.agent.centre.y)),
+            Way::Shut => return,
         };
         match next.by {
             Move::Go => self.head_for(next.point),

@@ -1,9 +1,13 @@
 //! The grid, steering and paths, mostly against slow and obvious ways to get the same answers.
 
+mod caches;
+mod crowds;
 mod grid;
 mod paths;
 mod steering;
 mod walkers;
+#[path = "../../../physics/tests/physics/work.rs"]
+mod work;
 
 use glam::Vec2;
 use quadrille_app::{Game, Position, Velocity};

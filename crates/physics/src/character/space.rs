@@ -92,20 +92,21 @@ impl Space {
     /// `own` is a piece of the character.
     pub fn add(&mut self, own: &Piece, other: &Piece, owner: Owner, one_way: bool, on: Footing) {
         let first = self.planes.len();
-        let plane = |normal: Vec2, is_edge: bool| {
+        let plane = |(normal, reach): (Vec2, f32), is_edge: bool| {
             let rise = normal.dot(on.up);
             // A round foot meets the edge of a step at a slant, and stands on it all the same.
             let ledge = own.radius * (1.0 - rise) * f32::from(is_edge);
             let is_low_edge = is_edge && rise > 0.1 && ledge <= on.step;
             Plane {
                 normal,
-                offset: other.reach(normal) + own.reach(-normal),
+                offset: reach + own.reach(-normal),
                 is_floor: rise >= on.level || is_low_edge,
                 ledge,
             }
         };
-        let flat = other.normals().chain(own.normals().map(|normal| -normal));
-        self.planes.extend(flat.map(|normal| plane(normal, false)));
+        let against = own.normals().map(|normal| (-normal, other.reach(-normal)));
+        let flat = other.faces().chain(against);
+        self.planes.extend(flat.map(|face| plane(face, false)));
         let (flat, radius) = (first..self.planes.len(), own.radius + other.radius);
         if radius > 0.0 {
             let quarter = (TAU / 8.0 * (radius / (2.0 * ROUNDNESS)).sqrt()).clamp(2.0, 64.0);
@@ -117,11 +118,12 @@ impl Space {
                 let turn = (step % (count / 4)) as f32 * TAU / count as f32;
                 let normal = Rotation(turn).direction().rotate(normal);
                 let is_flat = |plane: &Plane| plane.normal.dot(normal) > 0.9999;
-                let touches_top = |point: &Vec2| {
-                    point.dot(normal) >= other.reach(normal) && point.dot(on.up) >= top - SLOP
-                };
+                let reach = other.reach(normal);
+                let touches_top =
+                    |point: &Vec2| point.dot(normal) >= reach && point.dot(on.up) >= top - SLOP;
                 if !self.planes[flat.clone()].iter().any(is_flat) {
-                    (self.planes).push(plane(normal, other.points.iter().any(touches_top)));
+                    let is_edge = other.points.iter().any(touches_top);
+                    self.planes.push(plane((normal, reach), is_edge));
                 }
             }
         }
@@ -195,19 +197,22 @@ impl Space {
         planes.max_by(|a, b| a.gap(point).total_cmp(&b.gap(point)))
     }
 
-    /// How far a point inside must go in this direction to get out, if the block allows that.
-    pub fn way_out(&self, block: &Block, point: Vec2, direction: Vec2) -> Option<f32> {
-        if block
-            .face
-            .is_some_and(|face| face.dot(direction) < -PARALLEL)
-        {
-            return None;
+    /// How far a point must go in this direction to get out of some blocks, if they allow that. It
+    /// may pass behind a segment of an outline only on its way out by another, as through a thin floor.
+    pub fn way_out(&self, blocks: &[&Block], point: Vec2, direction: Vec2) -> Option<f32> {
+        let (mut out, mut behind) = (0.0_f32, f32::MIN);
+        for block in blocks {
+            let planes = self.planes(block).iter();
+            let ahead = planes.filter(|plane| plane.normal.dot(direction) > PARALLEL);
+            let length = ahead
+                .map(|plane| -plane.gap(point) / plane.normal.dot(direction))
+                .min_by(f32::total_cmp)?;
+            match block.face.is_some_and(|it| it.dot(direction) < -PARALLEL) {
+                true => behind = length.max(behind),
+                false => out = length.max(out),
+            }
         }
-        let planes = self.planes(block).iter();
-        let ahead = planes.filter(|plane| plane.normal.dot(direction) > PARALLEL);
-        ahead
-            .map(|plane| -plane.gap(point) / plane.normal.dot(direction))
-            .min_by(f32::total_cmp)
+        (behind < out).then_some(out)
     }
 }
 

@@ -14,7 +14,7 @@ use super::walker::Walker;
 use super::{Character, Surface};
 use crate::geometry::for_each_piece;
 use crate::limits::{AMOUNT, OFFSET, TOP_SPEED, both_within, within};
-use crate::simulation::{Label, Pass, Simulation};
+use crate::simulation::{Area, Label, Pass, Simulation, inner_point};
 
 /// The farthest that a body can move in a tick and still be sure to push a character.
 const FASTEST_PUSH: f32 = 64.0;
@@ -64,7 +64,7 @@ fn take_turn(
 
     let view = View::new(simulation, handle, delta);
     let platform = (before.ground)
-        .and_then(|ground| simulation.collider_of(ground.entity))
+        .and_then(|ground| simulation.colliders_of(ground.entity).next())
         .and_then(|collider| simulation.colliders[collider].parent())
         .map(|body| (body, view.shift(&simulation.bodies[body], footing.up)));
     let escape = view.bounds.half_extents().max_element() + 1.0;
@@ -74,10 +74,27 @@ fn take_turn(
 
     let mut walker = Walker::new(&space, footing, wish);
     walker.ride(platform);
-    let crushed = !walker.escape(escape);
-    let has_dropped = before.dropping && walker.drop_through();
-    walker.go(delta, before.is_grounded() && !has_dropped);
-    if let (Some((_, shift)), None) = (platform, walker.ground) {
+    let is_free = walker.escape(escape);
+    let buried = view.buried_in(walker.at);
+    let crushed = !is_free || buried.is_some();
+    let has_dropped = before.dropping && buried.is_none() && walker.drop_through();
+    if let Some((area, point)) = buried {
+        // The tiles hold it against gravity, and let it go only toward their surface.
+        let own = (frame.vector(link.motion.velocity)).clamp_length_max(wish.length());
+        let is_solid = |end| view.buried_in(walker.at + end - point).is_some();
+        walker.velocity = Vec2::ZERO;
+        if own != Vec2::ZERO
+            && let Some(exit) = area.safe_exit(point, footing.up, is_solid)
+        {
+            let gain = own.dot(exit.direction) * delta;
+            if gain > 0.0 {
+                walker.at += exit.direction * exit.distance.min(gain);
+            }
+        }
+    } else {
+        walker.go(delta, before.is_grounded() && !has_dropped);
+    }
+    if let (Some((_, shift)), None, None) = (platform, walker.ground, buried) {
         // It leaves with the platform's speed, but a sinking one does not shorten a jump.
         let rise = shift.dot(footing.up);
         let is_kept = if has_dropped { rise < 0.0 } else { rise > 0.0 };
@@ -188,6 +205,17 @@ impl<'a> View<'a> {
         let feet = self.bounds.center() - up * self.bounds.half_extents();
         let arm = feet - (body.center_of_mass() - shift);
         shift + (Rotation(body.angvel() * self.delta).direction().rotate(arm) - arm)
+    }
+
+    /// The map in whose solid tiles the middle of the character is, once it has moved by `offset`,
+    /// and that point.
+    fn buried_in(&self, offset: Vec2) -> Option<(Area<'a>, Vec2)> {
+        self.solids.iter().find_map(|own| {
+            let point = inner_point(own.shape(), own.position()) + offset;
+            let holds = |area: &Area| self.simulation.holds(area, own, point);
+            let area = self.simulation.areas_near(point).into_iter().find(holds)?;
+            Some((area, point))
+        })
     }
 
     fn space(&self, reach: f32, footing: Footing) -> Space {

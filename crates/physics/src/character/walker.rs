@@ -81,8 +81,7 @@ impl<'a> Walker<'a> {
         let (direct, mut best, mut next) = (directions.len(), None::<Vec2>, 0);
         while let Some(&direction) = directions.get(next) {
             next += 1;
-            let mut lengths = holding.iter().map(|it| space.way_out(it, at, direction));
-            let length = lengths.try_fold(0.0, |most, length| Some(length?.max(most)));
+            let length = space.way_out(&holding, at, direction);
             let limit = best.map_or(farthest, Vec2::length);
             let Some(way) = length.filter(|&it| it < limit).map(|it| direction * it) else {
                 continue;

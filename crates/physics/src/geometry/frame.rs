@@ -34,33 +34,6 @@ impl Frame {
         )
     }
 
-    /// In the world.
-    pub fn of(world: &World, entity: Entity) -> Self {
-        Self::below(world, None, entity)
-    }
-
-    /// The parent's, in the world.
-    pub fn above(world: &World, entity: Entity) -> Self {
-        (world.tree().parent(entity)).map_or(Self::IDENTITY, |parent| Self::of(world, parent))
-    }
-
-    /// From the rigid pose of `carrier`, which is the entity or an ancestor. It does not change
-    /// by so much as a bit when the carrier moves.
-    pub fn on(world: &World, carrier: Entity, entity: Entity) -> Self {
-        let base = Self::new(Vec2::ZERO, 0.0, Self::of(world, carrier).scale);
-        match entity == carrier {
-            true => base,
-            false => base.then(Self::below(world, Some(carrier), entity)),
-        }
-    }
-
-    fn below(world: &World, top: Option<Entity>, entity: Entity) -> Self {
-        let between = (world.tree().ancestors(entity)).take_while(|&up| Some(up) != top);
-        between.fold(Self::own(world, entity), |inner, up| {
-            Self::own(world, up).then(inner)
-        })
-    }
-
     /// The frame of a child whose own is `local`.
     pub fn then(&self, local: Self) -> Self {
         Self::new(

@@ -30,7 +30,14 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn of_tiles(map: &TileMap, scale: Vec2, all_one_way: bool) -> Result<Self> {
+    /// The blocking tiles from one cell to another. Squares side by side are taken as one rectangle
+    /// if `may_join` says so of both, which leaves far fewer edges to sort.
+    pub fn of_cells(
+        map: &TileMap,
+        (low, high): (IVec2, IVec2),
+        scale: Vec2,
+        may_join: impl Fn(IVec2) -> bool,
+    ) -> Result<Self> {
         let (mut outline, grid) = (Self::default(), map.grid());
         let mut add = |mut points: Vec<Vec2>, one_way: bool| -> Result {
             for point in &mut points {
@@ -49,30 +56,38 @@ impl Outline {
         let is_square = |cell| {
             matches!(grid.layout(), TileLayout::Orthogonal) && map.blocking(cell) == Blocking::Solid
         };
-        let mut cells = map.iter().map(|(cell, _)| cell).peekable();
+        let mut cells = map.within(low, high).map(|(cell, _)| cell).peekable();
         while let Some(first) = cells.next() {
+            tracing::trace!("outlined a run of tiles");
             if !is_square(first) {
                 let one_way = map.blocking(first) == Blocking::OneWay;
                 (map.obstacles(first).into_iter()).try_for_each(|points| add(points, one_way))?;
                 continue;
             }
-            // A row of squares as one rectangle, which leaves far fewer edges to sort.
-            let mut last = first;
-            while let Some(next) =
-                cells.next_if(|&next| next == last.wrapping_add(IVec2::X) && is_square(next))
-            {
+            let (mut last, is_row) = (first, may_join(first));
+            while let Some(next) = cells.next_if(|&next| {
+                is_row && next == last.wrapping_add(IVec2::X) && is_square(next) && may_join(next)
+            }) {
                 last = next;
             }
-            let (low, high) = (grid.corner(first), grid.corner(last) + grid.cell_size());
+            let (low, high) = (
+                grid.corner(first),
+                grid.corner(last.saturating_add(IVec2::ONE)),
+            );
             add(
                 vec![low, low.with_x(high.x), high, low.with_y(high.y)],
                 false,
             )?;
         }
-        if all_one_way {
-            outline.one_way.append(&mut outline.solid);
-        }
         Ok(outline)
+    }
+
+    /// If `is_one_way`, keeps only the tops of what was solid.
+    pub fn one_way_if(mut self, is_one_way: bool) -> Self {
+        if is_one_way {
+            self.one_way.append(&mut self.solid);
+        }
+        self
     }
 
     /// The points go counter-clockwise.
@@ -83,7 +98,30 @@ impl Outline {
     }
 
     pub fn finish(self) -> Option<Built> {
-        let (solid, mut one_way) = (merged(self.solid), merged(self.one_way));
+        self.build(GRID)
+    }
+
+    /// Only the ends of edges that `is_kept` accepts, each with its half of the edge.
+    pub fn finish_part(self, is_kept: impl Fn(Vec2) -> bool) -> Option<Built> {
+        let kept = |marks| {
+            let mut halves = Vec::new();
+            for (from, to) in merged(marks, false) {
+                // On a grid that is twice as fine, the middle is exactly on the edge.
+                let end = |point: Point| match is_kept(unsnapped(point, GRID)) {
+                    true => point.map(|it| 2 * it),
+                    false => [from[0] + to[0], from[1] + to[1]],
+                };
+                mark_edge(&mut halves, end(from), end(to));
+            }
+            halves
+        };
+        let (solid, one_way) = (kept(self.solid), kept(self.one_way));
+        Self { solid, one_way }.build(2.0 * GRID)
+    }
+
+    /// `grid` is how many steps of its points make a unit.
+    fn build(self, grid: f32) -> Option<Built> {
+        let (solid, mut one_way) = (merged(self.solid, true), merged(self.one_way, true));
         one_way.retain(|&(from, to)| faces_up(from, to));
         let one_way_from = (!one_way.is_empty()).then_some(solid.len() as u32);
         let (mut points, mut segments) = (Vec::new(), Vec::new());
@@ -92,7 +130,7 @@ impl Outline {
         if segments.is_empty() {
             return None;
         }
-        let points = (points.iter()).map(|&[x, y]| Vec2::new(x as f32, y as f32) / GRID);
+        let points = (points.iter()).map(|&point| unsnapped(point, grid));
         let line = Polyline::with_flags(points.collect(), Some(segments), PolylineFlags::ORIENTED);
         Some(Built {
             shape: SharedShape::new(line),
@@ -100,6 +138,10 @@ impl Outline {
             one_way_from,
         })
     }
+}
+
+fn unsnapped([x, y]: Point, grid: f32) -> Vec2 {
+    Vec2::new(x as f32, y as f32) / grid
 }
 
 fn edges(points: &[Vec2]) -> impl Iterator<Item = (Point, Point)> {
@@ -137,15 +179,15 @@ fn mark_edge(marks: &mut Vec<Mark>, from: Point, to: Point) {
     }));
 }
 
-/// The edges that are left when opposite ones cancel, with those in a line joined.
-fn merged(mut marks: Vec<Mark>) -> Vec<(Point, Point)> {
+/// The edges that are left when opposite ones cancel. If `joins`, those in a line become one.
+fn merged(mut marks: Vec<Mark>, joins: bool) -> Vec<(Point, Point)> {
     marks.sort_unstable();
     let (mut edges, mut count, mut start) = (Vec::new(), 0, [0; 2]);
     let place = |mark: &Mark| (mark.direction, mark.offset, mark.point);
     for here in marks.chunk_by(|a, b| place(a) == place(b)) {
         let (point, before) = (here[0].point, i32::signum(count));
         count += here.iter().map(|mark| mark.change).sum::<i32>();
-        if count.signum() != before {
+        if count.signum() != before || !joins {
             match before {
                 1 => edges.push((start, point)),
                 -1 => edges.push((point, start)),

@@ -7,6 +7,8 @@ use rapier2d::parry::shape::{PolylineFlags, Shape, TypedShape};
 
 use super::shapes::rounded;
 
+const FEW_POINTS: usize = 240;
+
 /// A point, a segment or a counter-clockwise convex polygon, grown by a radius.
 #[derive(Clone)]
 pub struct Piece {
@@ -21,6 +23,19 @@ impl Piece {
     pub fn normals(&self) -> impl Iterator<Item = Vec2> {
         let edges = self.points.iter().zip(self.points.iter().cycle().skip(1));
         edges.filter_map(|(from, to)| (*from - *to).perp().try_normalize())
+    }
+
+    /// The outward normal of each edge, and how far it reaches along that.
+    pub fn faces(&self) -> impl Iterator<Item = (Vec2, f32)> {
+        let edges = self.points.iter().zip(self.points.iter().cycle().skip(1));
+        edges.filter_map(|(from, to)| {
+            let normal = (*from - *to).perp().try_normalize()?;
+            // The farthest of all points is surer against rounding, but takes time in their square.
+            Some(match self.points.len() <= FEW_POINTS {
+                true => (normal, self.reach(normal)),
+                false => (normal, from.dot(normal) + self.radius),
+            })
+        })
     }
 
     /// How far it reaches along a unit vector.

@@ -2,20 +2,22 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use quadrille_app::{Rotation, TileMap};
 use quadrille_ecs::{Error, Result};
 use rapier2d::math::Pose;
-use rapier2d::parry::shape::{Compound, CompoundFlags, SharedShape, TriMesh};
+use rapier2d::parry::shape::SharedShape;
+use rapier2d::parry::transformation::convex_hull;
 use serde::{Deserialize, Serialize};
 
 use super::for_each_piece;
 use super::outline::Outline;
+use super::polygon::{convex, polygon};
 use crate::Collider;
 use crate::limits::{AMOUNT, OFFSET, both_within, within};
 
 /// A thinner shape is no shape, so that scaling a thing down to nothing is not an error.
-const THINNEST: f32 = 0.001;
+pub(super) const THINNEST: f32 = 0.001;
 /// Cutting a polygon into convex parts takes time in the square of this.
 const MOST_POLYGON_POINTS: usize = 1024;
 const MOST_CHAIN_POINTS: usize = 100_000;
@@ -37,6 +39,12 @@ impl Layout {
         scale: Vec2::ONE,
         one_way: false,
     };
+
+    pub fn check(&self) -> Result {
+        both_within("its `size`", self.size.unwrap_or_default(), AMOUNT)?;
+        both_within("its `anchor`", self.anchor, OFFSET)?;
+        both_within("its `scale`", self.scale, OFFSET)
+    }
 }
 
 pub struct Built {
@@ -54,9 +62,7 @@ pub fn middle(size: Option<Vec2>, anchor: Vec2) -> Vec2 {
 
 /// `None` for a shape of no extent.
 pub fn build(collider: &Collider, layout: Layout, map: Option<&TileMap>) -> Result<Option<Built>> {
-    both_within("its `size`", layout.size.unwrap_or_default(), AMOUNT)?;
-    both_within("its `anchor`", layout.anchor, OFFSET)?;
-    both_within("its `scale`", layout.scale, OFFSET)?;
+    layout.check()?;
     let scale = layout.scale;
     let size = |name: &str| {
         let fault = || Error::new(format!("the collider `{name}` needs a `size`"));
@@ -86,7 +92,8 @@ pub fn build(collider: &Collider, layout: Layout, map: Option<&TileMap>) -> Resu
         }
         Collider::Tiles => {
             let Some(map) = map else { return Ok(None) };
-            return Outline::of_tiles(map, scale, layout.one_way).map(Outline::finish);
+            let outline = Outline::of_cells(map, (IVec2::MIN, IVec2::MAX), scale, |_| true)?;
+            return Ok(outline.one_way_if(layout.one_way).finish());
         }
     };
     both_within("the middle of its collider", offset, OFFSET)?;
@@ -120,7 +127,7 @@ fn capsule(unscaled: Vec2, scale: Vec2) -> Result<Option<SharedShape>> {
     if scale.x.abs() != scale.y.abs() {
         let (end, radius) = ends(unscaled);
         let points = Vec::from_iter(rounded(&[-end, end], radius).map(|point| point * scale));
-        return Ok(SharedShape::convex_hull(&points));
+        return Ok(convex(convex_hull(&points)));
     }
     Ok(Some(match ends(size) {
         (end, radius) if end.max_element() < THINNEST => SharedShape::ball(radius),
@@ -150,49 +157,6 @@ fn scaled(name: &str, points: &[Vec2], least: usize, most: usize, by: Vec2) -> R
     (points.iter()).try_for_each(|&point| both_within("a point of its collider", point, OFFSET))?;
     points.dedup_by(|a, b| a.distance(*b) < THINNEST);
     Ok(points)
-}
-
-fn polygon(mut points: Vec<Vec2>, scale: Vec2) -> Result<Option<SharedShape>> {
-    // A point that is in line with its neighbours would give a part with no area.
-    let mut index = 0;
-    while points.len() > 2 && index < points.len() {
-        let [a, b, c] = [0, 1, 2].map(|ahead| points[(index + ahead) % points.len()]);
-        if (b - a).perp_dot(c - b).abs() <= THINNEST * a.distance(c) {
-            points.remove((index + 1) % points.len());
-            index = index.saturating_sub(2);
-        } else {
-            index += 1;
-        }
-    }
-    if points.len() < 3 {
-        return match scale.abs().min_element() < 1.0 {
-            true => Ok(None),
-            false => Err(Error::new("its polygon has no area")),
-        };
-    }
-    if crosses_itself(&points) {
-        return Err(Error::new("its polygon crosses itself"));
-    }
-    let fan = points.windows(2);
-    let area: f32 = (fan.map(|edge| (edge[0] - points[0]).perp_dot(edge[1] - points[0]))).sum();
-    if area < 0.0 {
-        points.reverse();
-    }
-    let parts = TriMesh::from_polygon(points).and_then(|mesh| Compound::decompose_trimesh(&mesh));
-    let mut parts = parts.ok_or_else(|| Error::new("its polygon touches itself or is too thin"))?;
-    if let [(_, only)] = parts.shapes() {
-        return Ok(Some(only.clone()));
-    }
-    parts.set_flags(CompoundFlags::FIX_INTERNAL_EDGES, None);
-    Ok(Some(SharedShape::new(parts)))
-}
-
-fn crosses_itself(points: &[Vec2]) -> bool {
-    let edge = |index: usize| (points[index], points[(index + 1) % points.len()]);
-    let splits = |(a, b): (Vec2, Vec2), (c, d): (Vec2, Vec2)| {
-        (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
-    };
-    (0..points.len()).any(|i| (0..i).any(|j| splits(edge(i), edge(j)) && splits(edge(j), edge(i))))
 }
 
 fn top_of(shape: &SharedShape, offset: Vec2) -> Option<Built> {

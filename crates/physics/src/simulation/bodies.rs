@@ -9,7 +9,7 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Label, METRE, Pass, Physical, Simulation};
+use super::{Hierarchy, Label, METRE, Pass, Physical, Simulation};
 use crate::geometry::Frame;
 use crate::limits::{AMOUNT, ANY, OFFSET, both_within, within};
 use crate::{Body, Character, Continuous, Damping, GravityScale, Upright};
@@ -93,18 +93,11 @@ type Setting<'a> = (
     Option<&'a Continuous>,
 );
 
-/// The nearest entity at or above this one that is a body or a character.
-pub fn carrier(world: &World, entity: Entity) -> Option<Entity> {
-    let mut line = [entity].into_iter().chain(world.tree().ancestors(entity));
-    line.find(|&it| world.has::<Body>(it) || world.has::<Character>(it))
-}
-
 /// What moves a collider that has no body of its own, or `None` if an ancestor's carries it.
-fn kind_of_loose(world: &World, entity: Entity) -> Option<Kind> {
-    let mut line = [entity].into_iter().chain(world.tree().ancestors(entity));
-    match carrier(world, entity) {
+fn kind_of_loose(world: &World, hierarchy: &mut Hierarchy, entity: Entity) -> Option<Kind> {
+    match hierarchy.carrier(world, entity) {
         Some(_) => None,
-        None if line.any(|it| world.has::<Velocity>(it)) => Some(Kind::Kinematic),
+        None if hierarchy.has_velocity(world, entity) => Some(Kind::Kinematic),
         None => Some(Kind::Fixed),
     }
 }
@@ -123,7 +116,7 @@ impl Simulation {
                 (_, Some(Body::Dynamic), ..) => Kind::Dynamic,
                 (_, Some(Body::Kinematic), ..) | (_, None, None, Some(_)) => Kind::Kinematic,
                 (_, Some(Body::Fixed), ..) | (_, None, None, None) => Kind::Fixed,
-                (_, None, Some(_), _) => match kind_of_loose(world, entity) {
+                (_, None, Some(_), _) => match kind_of_loose(world, &mut pass.hierarchy, entity) {
                     Some(kind) => kind,
                     None => return,
                 },
@@ -143,7 +136,7 @@ impl Simulation {
                 spin: spin.map_or(0.0, |it| it.0),
                 parent: parent.map(Parent::entity).map(|parent| {
                     if last_parent.0 != Some(parent) {
-                        last_parent = (Some(parent), Frame::of(world, parent));
+                        last_parent = (Some(parent), pass.hierarchy.frame(world, parent));
                     }
                     last_parent.1
                 }),
@@ -172,6 +165,7 @@ impl Simulation {
                 continue;
             };
             pass.retired.push((handle, entity));
+            self.tiles.parts.remove(&entity);
             if let Some(link) = self.collider_links.get_mut(entity) {
                 link.forget();
             }
@@ -246,7 +240,10 @@ impl BodyLink {
             let is_near = expected.distance(to.translation) <= LONGEST_GLIDE;
             match settings.kind == Kind::Kinematic && pass.delta > 0.0 && is_near {
                 true => pass.glides.push(Glide { handle, from, to }),
-                false => body.set_position(pose, true),
+                false => {
+                    body.set_position(pose, true);
+                    pass.placed.extend(body.colliders());
+                }
             }
         }
         if body.is_fixed() || self.settings.kind == Kind::Fixed {

@@ -1,7 +1,10 @@
 //! Makes rapier's colliders follow the components.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use quadrille_app::{Anchor, Scale, Size, TileMap};
+use quadrille_ecs::Set;
 use quadrille_ecs::prelude::*;
 use rapier2d::math::Pose;
 use rapier2d::prelude::{
@@ -10,9 +13,8 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::bodies::carrier;
-use super::{Label, Pass, Simulation};
-use crate::geometry::{Built, Frame, Layout, build, middle};
+use super::{Hierarchy, Label, Pass, Simulation};
+use crate::geometry::{Built, Frame, Layout, Tiles, build, middle};
 use crate::limits::{AMOUNT, ANY, both_within, within};
 use crate::{Bounce, Collider, CollisionLayers, Density, Friction, OneWay, Sensor};
 
@@ -21,24 +23,27 @@ const GHOST_SIDE: f32 = 16.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ColliderLink {
-    /// `None` for a shape of no extent.
+    /// `None` for a shape of no extent, and for a tile map that is in parts.
     pub handle: Option<ColliderHandle>,
     /// The fixed colliders that touch the corners of a fixed one.
     pub neighbors: Vec<ColliderHandle>,
     collider: Collider,
     /// `None` if it has to be made again.
-    settings: Option<Settings>,
+    pub settings: Option<Settings>,
+    /// The tile map that it was made from. This only saves work, so a load leaves it out.
+    #[serde(skip)]
+    pub tiles: Option<Arc<Tiles>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Settings {
+pub struct Settings {
     carrier: Entity,
     /// The entity's position and rotation on the carrier.
     place: (Vec2, f32),
-    layout: Layout,
+    pub layout: Layout,
     /// The tile map's fingerprint.
     tiles: Option<u64>,
-    sensor: bool,
+    pub sensor: bool,
     friction: f32,
     bounce: f32,
     density: f32,
@@ -65,7 +70,7 @@ type Material<'a> = (
 impl ColliderLink {
     /// For when its body has gone, and taken the collider with it.
     pub fn forget(&mut self) {
-        (self.handle, self.settings) = (None, None);
+        (self.handle, self.settings, self.tiles) = (None, None, None);
     }
 }
 
@@ -78,14 +83,13 @@ impl Simulation {
             let (collider, size, anchor, scale, parent, one_way) = shaping;
             let (sensor, friction, bounce, density, layers) = material;
             let scale = scale.map_or(Vec2::ONE, |it| it.0);
-            let (carrier, frame) = match parent.map(|_| carrier(world, entity).unwrap_or(entity)) {
-                Some(carrier) => (carrier, Frame::on(world, carrier, entity)),
+            let carrier = parent.map(|_| pass.hierarchy.carrier(world, entity).unwrap_or(entity));
+            let (carrier, frame) = match carrier {
+                Some(carrier) => (carrier, pass.hierarchy.frame_on(world, carrier, entity)),
                 None => (entity, Frame::new(Vec2::ZERO, 0.0, scale)),
             };
-            let tiles = match collider {
-                Collider::Tiles => world.get(entity).map(TileMap::fingerprint),
-                _ => None,
-            };
+            let map = tile_map(world, entity, collider);
+            pass.tile_maps.extend(map.map(|_| entity));
             let is_sensor_of_another = sensor.is_some() && carrier != entity;
             let settings = Settings {
                 carrier,
@@ -96,7 +100,7 @@ impl Simulation {
                     scale: frame.scale,
                     one_way: one_way.is_some(),
                 },
-                tiles,
+                tiles: map.map(TileMap::fingerprint),
                 sensor: sensor.is_some(),
                 friction: friction.map_or(0.5, |it| it.0),
                 bounce: bounce.map_or(0.0, |it| it.0),
@@ -106,6 +110,9 @@ impl Simulation {
             let mut update = |link: &mut _| self.update(world, entity, link, settings, pass);
             let outcome = match links.seek(entity) {
                 Some(link) if link.settings == Some(settings) && link.collider == *collider => {
+                    if let (Some(map), None) = (map, &link.tiles) {
+                        link.tiles = Tiles::new(map, frame.scale).ok().map(Arc::new);
+                    }
                     return;
                 }
                 Some(link) => update(link),
@@ -115,6 +122,7 @@ impl Simulation {
                         neighbors: Vec::new(),
                         collider: Collider::Fill,
                         settings: None,
+                        tiles: None,
                     };
                     update(&mut link).map(|()| links.add(entity, link))
                 }
@@ -128,9 +136,13 @@ impl Simulation {
             self.retire_collider(entity, &mut link, pass);
         }
         self.collider_links = roster;
+        self.refuse_heaps(world, pass);
         self.remove_retired(pass);
+        let mut weighed = Set::new();
         for body in std::mem::take(&mut pass.to_weigh) {
-            self.weigh(world, body);
+            if weighed.insert(body.into_raw_parts()) {
+                self.weigh(world, &mut pass.hierarchy, body);
+            }
         }
     }
 
@@ -149,10 +161,31 @@ impl Simulation {
             self.retire_collider(entity, link, pass);
             return Ok(());
         };
-        let built = build(collider, settings.layout, world.get(entity))?;
-        // Any other change keeps the collider, and so its contacts.
-        let identity = |it: Settings| (it.carrier, it.sensor);
-        if built.is_none() || link.settings.map(identity) != Some(identity(settings)) {
+        let map = tile_map(world, entity, collider);
+        match map.filter(|map| self.needs_parts(entity, map, &settings)) {
+            Some(map) => self.update_parts((entity, map, body), link, settings, pass)?,
+            None => {
+                let built = build(collider, settings.layout, map)?;
+                let tiles = map.map(|map| Tiles::new(map, settings.layout.scale));
+                let tiles = tiles.transpose()?.map(Arc::new);
+                self.update_shape((entity, built, body), link, settings, pass);
+                link.tiles = tiles;
+            }
+        }
+        link.collider.clone_from(collider);
+        link.settings = Some(settings);
+        Ok(())
+    }
+
+    fn update_shape(
+        &mut self,
+        (entity, built, body): (Entity, Option<Built>, RigidBodyHandle),
+        link: &mut ColliderLink,
+        settings: Settings,
+        pass: &mut Pass,
+    ) {
+        let is_kept = link.settings.is_some_and(|it| it.keeps_collider(&settings));
+        if built.is_none() || !is_kept || link.handle.is_none() {
             self.retire_collider(entity, link, pass);
         }
         if let Some(built) = built {
@@ -160,19 +193,26 @@ impl Simulation {
                 let new = ColliderBuilder::new(built.shape.clone()).sensor(settings.sensor);
                 (self.colliders).insert_with_parent(new, body, &mut self.bodies)
             });
-            settings.apply(&mut self.colliders[handle], entity, built);
+            settings.apply(&mut self.colliders[handle], entity, built, false);
+            pass.placed.push(handle);
             pass.to_weigh.push(body);
             link.neighbors.clear();
             pass.to_join
                 .extend(self.bodies[body].is_fixed().then_some(handle));
         }
-        link.collider.clone_from(collider);
-        link.settings = Some(settings);
-        Ok(())
     }
 
-    fn retire_collider(&self, entity: Entity, link: &mut ColliderLink, pass: &mut Pass) {
-        if let Some(handle) = link.handle {
+    pub(super) fn retire_collider(
+        &mut self,
+        entity: Entity,
+        link: &mut ColliderLink,
+        pass: &mut Pass,
+    ) {
+        let parts = self.tiles.parts.remove(&entity).into_iter();
+        for handle in parts
+            .flat_map(|it| it.handles.into_values())
+            .chain(link.handle)
+        {
             pass.retired.push((handle, entity));
             pass.to_weigh.extend(self.colliders[handle].parent());
         }
@@ -180,7 +220,7 @@ impl Simulation {
     }
 
     /// In rapier a body with no mass does not fall, so a ghost keeps the mass that it had.
-    fn weigh(&mut self, world: &World, handle: RigidBodyHandle) {
+    fn weigh(&mut self, world: &World, hierarchy: &mut Hierarchy, handle: RigidBodyHandle) {
         let Some(body) = self.bodies.get_mut(handle) else {
             return;
         };
@@ -190,7 +230,9 @@ impl Simulation {
             extra = MassProperties::default();
         } else if extra.mass() == 0.0 {
             extra = MassProperties::from_cuboid(1.0, Vec2::splat(GHOST_SIDE / 2.0));
-            let center = Label::read(body.user_data).map(|it| center_of(world, it.entity));
+            let center = Label::read(body.user_data).map(|Label { entity, .. }| {
+                (hierarchy.frame_on(world, entity, entity)).point(middle_of(world, entity))
+            });
             extra.local_com = center.filter(|it| it.is_finite()).unwrap_or_default();
         }
         body.set_additional_mass_properties(extra, true);
@@ -203,11 +245,21 @@ pub(super) fn middle_of(world: &World, entity: Entity) -> Vec2 {
     middle(world.get::<Size>(entity).map(|it| it.0), anchor)
 }
 
-fn center_of(world: &World, entity: Entity) -> Vec2 {
-    Frame::on(world, entity, entity).point(middle_of(world, entity))
+fn tile_map<'w>(world: &'w World, entity: Entity, collider: &Collider) -> Option<&'w TileMap> {
+    matches!(collider, Collider::Tiles).then(|| world.get(entity))?
 }
 
 impl Settings {
+    /// Whether rapier's collider, and so its contacts, can be kept through a change to `other`.
+    pub fn keeps_collider(&self, other: &Self) -> bool {
+        (self.carrier, self.sensor) == (other.carrier, other.sensor)
+    }
+
+    pub fn differs_only_in_tiles(&self, other: &Self) -> bool {
+        let tiles = other.tiles;
+        Self { tiles, ..*self } == *other
+    }
+
     fn check(&self) -> Result {
         both_within("its `position`", self.place.0, ANY)?;
         within("its `rotation`", self.place.1, ANY)?;
@@ -216,11 +268,18 @@ impl Settings {
         within("its `density`", self.density, AMOUNT)
     }
 
-    fn apply(&self, collider: &mut rapier2d::prelude::Collider, entity: Entity, built: Built) {
+    pub fn apply(
+        &self,
+        collider: &mut rapier2d::prelude::Collider,
+        entity: Entity,
+        built: Built,
+        is_part: bool,
+    ) {
         let one_way_from = built.one_way_from;
         let label = Label {
             entity,
             one_way_from,
+            is_part,
         };
         collider.user_data = label.bits();
         collider.set_shape(built.shape);
@@ -242,10 +301,12 @@ impl Settings {
             true => ActiveCollisionTypes::all(),
             false => ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
         });
-        collider.set_active_hooks(match one_way_from {
-            Some(_) => ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_INTERSECTION_PAIR,
-            None if collider.shape().as_polyline().is_some() => ActiveHooks::MODIFY_SOLVER_CONTACTS,
-            None => ActiveHooks::empty(),
+        collider.set_active_hooks(match label.is_open_line() {
+            true => ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_INTERSECTION_PAIR,
+            false if collider.shape().as_polyline().is_some() => {
+                ActiveHooks::MODIFY_SOLVER_CONTACTS
+            }
+            false => ActiveHooks::empty(),
         });
     }
 }

@@ -16,7 +16,21 @@ use crate::{ContactBegan, ContactEnded};
 pub struct Collector {
     retired: Vec<((u32, u32), Entity)>,
     /// Rapier's handlers must be `Sync`, though it calls them from one thread.
-    events: Mutex<(Vec<ContactBegan>, Vec<ContactEnded>)>,
+    events: Mutex<Events>,
+}
+
+/// The events of one tick.
+#[derive(Default)]
+pub struct Events {
+    pub began: Vec<ContactBegan>,
+    pub ended: Vec<ContactEnded>,
+}
+
+impl Events {
+    pub fn send(self, world: &mut World) {
+        self.began.into_iter().for_each(|event| world.send(event));
+        self.ended.into_iter().for_each(|event| world.send(event));
+    }
 }
 
 impl Collector {
@@ -31,10 +45,8 @@ impl Collector {
         }
     }
 
-    pub fn send(self, world: &mut World) {
-        let (began, ended) = self.events.into_inner().unwrap_or_default();
-        began.into_iter().for_each(|event| world.send(event));
-        ended.into_iter().for_each(|event| world.send(event));
+    pub fn finish(self) -> Events {
+        self.events.into_inner().unwrap_or_default()
     }
 
     fn entity(&self, colliders: &ColliderSet, handle: ColliderHandle) -> Option<Entity> {
@@ -66,7 +78,7 @@ impl EventHandler for Collector {
         };
         let is_sensor = event.sensor();
         if event.stopped() {
-            return events.1.push(ContactEnded { a, b, is_sensor });
+            return events.ended.push(ContactEnded { a, b, is_sensor });
         }
         let [first, second] = handles.map(|handle| &colliders[handle]);
         let (point, normal) = (pair.and_then(|pair| touch(first, pair)))
@@ -75,7 +87,7 @@ impl EventHandler for Collector {
             let body = collider.parent().map(|body| &bodies[body]);
             body.map_or(Vec2::ZERO, |body| body.velocity_at_point(point))
         };
-        events.0.push(ContactBegan {
+        events.began.push(ContactBegan {
             a,
             b,
             point,

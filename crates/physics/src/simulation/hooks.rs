@@ -8,7 +8,7 @@ use rapier2d::prelude::{
 
 use super::colliders::ColliderLink;
 use super::roster::Roster;
-use super::{Label, overlaps, seams};
+use super::{Area, Label, inner_point, overlaps, seams};
 
 /// How far into a segment a body may be found, beyond one step's fall, and still land on it.
 const LEEWAY: f32 = 1.0;
@@ -37,9 +37,12 @@ impl PhysicsHooks for Hooks<'_> {
 
     fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
         let [a, b] = [context.collider1, context.collider2].map(|it| &context.colliders[it]);
-        let is_one_way = Label::of(a).is_some_and(|it| it.one_way_from.is_some());
-        let (outline, other) = if is_one_way { (a, b) } else { (b, a) };
+        let is_first = Label::of(a).is_some_and(Label::is_open_line);
+        let (outline, other) = if is_first { (a, b) } else { (b, a) };
+        let is_whole = Label::of(outline).is_some_and(|it| !it.is_part);
+        let holds = |area: Area| area.contains(inner_point(other.shape(), other.position()));
         overlaps(outline, other.shape(), other.position())
+            || is_whole && Area::within(outline).is_some_and(holds)
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {

@@ -11,9 +11,8 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::bodies::carrier;
 use super::colliders::middle_of;
-use super::{Pass, Simulation};
+use super::{Hierarchy, Pass, Simulation};
 use crate::geometry::Frame;
 use crate::limits::{AMOUNT, ANY, OFFSET, both_within, within};
 use crate::{Joint, JointKind};
@@ -47,10 +46,12 @@ impl Simulation {
         let mut roster = std::mem::take(&mut self.joint_links);
         let mut links = roster.walk();
         for entity in Vec::from_iter(world.query_filtered::<Entity, With<Joint>>()) {
-            let plan = self.plan(world, entity).unwrap_or_else(|fault| {
-                pass.refusal.note(world, entity, fault);
-                None
-            });
+            let plan = self
+                .plan(world, &mut pass.hierarchy, entity)
+                .unwrap_or_else(|fault| {
+                    pass.refusal.note(world, entity, fault);
+                    None
+                });
             let Some(plan) = plan else { continue };
             match links.seek(entity) {
                 Some(link)
@@ -81,7 +82,7 @@ impl Simulation {
         self.joint_links = roster;
     }
 
-    fn end(&self, world: &World, entity: Option<Entity>) -> End {
+    fn end(&self, world: &World, hierarchy: &mut Hierarchy, entity: Option<Entity>) -> End {
         let Some(entity) = entity else {
             return End {
                 body: None,
@@ -90,18 +91,25 @@ impl Simulation {
             };
         };
         let middle = Frame::new(middle_of(world, entity), 0.0, Vec2::ONE);
-        let carrier = carrier(world, entity).unwrap_or(entity);
+        let carrier = hierarchy.carrier(world, entity).unwrap_or(entity);
         let body = self.body_links.get(carrier).map(|link| link.handle);
-        let in_world = Frame::of(world, entity).then(middle);
+        let in_world = hierarchy.frame(world, entity).then(middle);
         End {
             body,
-            on_body: body.map_or(in_world, |_| Frame::on(world, carrier, entity).then(middle)),
+            on_body: body.map_or(in_world, |_| {
+                hierarchy.frame_on(world, carrier, entity).then(middle)
+            }),
             in_world,
         }
     }
 
     /// `None` if there is nothing to tie. It fills in the fields that the game has left open.
-    fn plan(&self, world: &mut World, entity: Entity) -> Result<Option<Plan>> {
+    fn plan(
+        &self,
+        world: &mut World,
+        hierarchy: &mut Hierarchy,
+        entity: Entity,
+    ) -> Result<Option<Plan>> {
         let Some(joint) = world.get::<Joint>(entity).cloned() else {
             return Ok(None);
         };
@@ -109,7 +117,7 @@ impl Simulation {
         if joint.to.is_some_and(|to| !world.contains(to)) {
             return Ok(None);
         }
-        let (near, far) = (self.end(world, Some(entity)), self.end(world, joint.to));
+        let [near, far] = [Some(entity), joint.to].map(|it| self.end(world, hierarchy, it));
         let Some(body) = near.body.filter(|_| near.body != far.body) else {
             return Ok(None);
         };

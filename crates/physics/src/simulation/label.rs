@@ -8,6 +8,8 @@ pub struct Label {
     pub entity: Entity,
     /// The number of an outline's first one-way segment.
     pub one_way_from: Option<u32>,
+    /// Whether it is one of the parts of a large tile map.
+    pub is_part: bool,
 }
 
 impl Label {
@@ -15,6 +17,7 @@ impl Label {
         Self {
             entity,
             one_way_from: None,
+            is_part: false,
         }
     }
 
@@ -26,12 +29,20 @@ impl Label {
         Some(Self {
             entity: Entity::from_bits(bits as u64)?,
             one_way_from: ((bits >> 64) as u32).checked_sub(1),
+            is_part: bits >> 96 != 0,
         })
     }
 
     pub fn bits(self) -> u128 {
         let one_way = self.one_way_from.map_or(0, |from| from + 1);
-        u128::from(self.entity.to_bits()) | u128::from(one_way) << 64
+        u128::from(self.entity.to_bits())
+            | u128::from(one_way) << 64
+            | u128::from(self.is_part) << 96
+    }
+
+    /// Whether it is an outline with ends, behind which parry takes everything for solid.
+    pub fn is_open_line(self) -> bool {
+        self.is_part || self.one_way_from.is_some()
     }
 
     pub fn is_one_way(self, segment: u32) -> bool {

@@ -4,9 +4,13 @@
 //! were last in step. A tick compares the two, so it finds every change however it was made, and
 //! the world tracks no changes for a game that has no physics.
 
+mod area;
 mod bodies;
+mod buried;
 mod colliders;
 mod contacts;
+mod heaps;
+mod hierarchy;
 mod hooks;
 mod joints;
 mod label;
@@ -15,6 +19,7 @@ mod results;
 mod roster;
 mod seams;
 mod stored;
+mod tile_parts;
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,24 +27,29 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use glam::Vec2;
 use quadrille_app::Time;
 use quadrille_ecs::prelude::*;
+use quadrille_ecs::{Map, Set};
+use rapier2d::math::Pose;
 use rapier2d::prelude::{
-    BroadPhaseBvh, CCDSolver, ColliderHandle, ColliderSet, ImpulseJointSet, IntegrationParameters,
-    IslandManager, MultibodyJointSet, NarrowPhase, PhysicsPipeline, QueryFilter, QueryPipeline,
-    RigidBodyHandle, RigidBodySet, SoftBodySet,
+    self as rapier, BroadPhaseBvh, CCDSolver, ColliderHandle, ColliderSet, ImpulseJointSet,
+    IntegrationParameters, IslandManager, MultibodyJointSet, NarrowPhase, PhysicsPipeline,
+    QueryFilter, QueryPipeline, RigidBodyHandle, RigidBodySet, SoftBodySet,
 };
 use serde::{Deserialize, Serialize};
 
+pub use area::Area;
 pub use bodies::{BodyLink, Kind};
 pub use label::Label;
-pub use overlap::{contains, overlaps};
+pub use overlap::{inner_point, outline, overlaps, sweep_outline};
 
 use crate::limits::{ANY, Refusal, TOP_SPEED, both_within};
 use crate::{Body, Character, Collider, Gravity, character};
 use bodies::Glide;
 use colliders::ColliderLink;
 use contacts::Collector;
+use hierarchy::Hierarchy;
 use joints::JointLink;
 use roster::Roster;
+use tile_parts::Parts;
 
 /// The units in one of rapier's metres, which scales its tolerances: contacts begin a unit apart.
 const METRE: f32 = 50.0;
@@ -70,6 +80,17 @@ pub struct Simulation {
     /// The fixed body that joints to the world hold on to.
     ground: Option<RigidBodyHandle>,
     workspace: Transient<Workspace>,
+    /// `stored` writes this after the rest, and only if it holds something.
+    #[serde(skip)]
+    tiles: TileState,
+}
+
+/// What rapier does not know of tile maps.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct TileState {
+    parts: Map<Entity, Parts>,
+    /// The contacts of colliders that are wholly inside a map: each both ways round, and sorted.
+    buried: Vec<buried::Pair>,
 }
 
 #[derive(Default)]
@@ -91,7 +112,12 @@ pub struct Pass {
     pub delta: f32,
     pub gravity: Vec2,
     pub refusal: Refusal,
+    /// The entities that have a tile collider.
+    tile_maps: Vec<Entity>,
+    hierarchy: Hierarchy,
     glides: Vec<Glide>,
+    /// Colliders that are new, or have changed or jumped.
+    placed: Vec<ColliderHandle>,
     /// Colliders that have gone, whose contacts have yet to be reported as ended.
     retired: Vec<(ColliderHandle, Entity)>,
     retired_bodies: Vec<RigidBodyHandle>,
@@ -167,9 +193,12 @@ impl Simulation {
             gravity,
             ..Pass::default()
         };
+        let mut in_parts = Set::from_iter(self.maps_in_parts());
         self.read_bodies(world, &mut pass);
         self.read_colliders(world, &mut pass);
         self.read_joints(world, &mut pass);
+        in_parts.extend(self.maps_in_parts());
+        let buried = self.find_buried(&pass);
 
         let collector = Collector::new(std::mem::take(&mut pass.retired));
         let steps = (delta / LONGEST_STEP).ceil().clamp(1.0, MOST_STEPS);
@@ -191,7 +220,10 @@ impl Simulation {
                 self.solve(0.0, gravity, &collector);
             }
         }
-        collector.send(world);
+        self.push_out(&buried);
+        let mut events = collector.finish();
+        self.merge_contacts(buried, &in_parts, &mut events);
+        events.send(world);
         self.find_seams(&pass.to_join);
 
         if delta > 0.0 {
@@ -229,8 +261,51 @@ impl Simulation {
         (self.broad_phase).as_query_pipeline(dispatcher, &self.bodies, &self.colliders, filter)
     }
 
-    pub fn collider_of(&self, entity: Entity) -> Option<ColliderHandle> {
-        self.collider_links.get(entity)?.handle
+    /// An entity's collider, or for a large tile map its parts.
+    pub fn colliders_of(&self, entity: Entity) -> impl Iterator<Item = ColliderHandle> {
+        let whole = self.collider_links.get(entity).and_then(|it| it.handle);
+        let parts = self.tiles.parts.get(&entity).into_iter();
+        (whole.into_iter()).chain(parts.flat_map(|it| it.handles.values().copied()))
+    }
+
+    pub fn maps_in_parts(&self) -> impl Iterator<Item = Entity> {
+        self.tiles.parts.keys().copied()
+    }
+
+    /// What rapier has in contact with an entity's collider, and whether either is a sensor.
+    pub fn touched_by(&self, entity: Entity) -> impl Iterator<Item = (&rapier::Collider, bool)> {
+        self.colliders_of(entity).flat_map(move |own| {
+            let solid = (self.narrow_phase.contact_pairs_with(own))
+                .filter(|it| it.has_any_active_contact())
+                .map(|it| (it.collider1, it.collider2, false));
+            let sensed = self.narrow_phase.intersection_pairs_with(own);
+            (solid.chain(sensed.filter(|it| it.2))).filter_map(move |(a, b, is_sensor)| {
+                Some((self.colliders.get(if a == own { b } else { a })?, is_sensor))
+            })
+        })
+    }
+
+    /// Whether rapier would report a contact between two colliders that touch.
+    pub fn can_meet(&self, a: &rapier::Collider, b: &rapier::Collider) -> bool {
+        let Some((first, second)) = a.parent().zip(b.parent()) else {
+            return false;
+        };
+        let are_solids_that_meet = || {
+            let mut joints = self.joints.joints_between(first, second);
+            !(self.bodies[first].is_fixed() && self.bodies[second].is_fixed())
+                && joints.all(|(_, joint)| joint.data.contacts_enabled)
+        };
+        first != second
+            && a.collision_groups().test(b.collision_groups())
+            && (a.is_sensor() || b.is_sensor() || are_solids_that_meet())
+    }
+
+    /// Where a collider is. Rapier itself moves one with its body only in the next step.
+    fn pose_of(&self, collider: &rapier::Collider) -> Pose {
+        let body = collider.parent().and_then(|it| self.bodies.get(it));
+        (body.zip(collider.position_wrt_parent())).map_or(*collider.position(), |(body, place)| {
+            *body.position() * *place
+        })
     }
 
     /// Moves a body between steps, so that casts find it in its new place.

@@ -5,8 +5,7 @@ use quadrille_ecs::prelude::*;
 use rapier2d::prelude::RigidBody;
 
 use super::bodies::Motion;
-use super::{BodyLink, Kind, Simulation};
-use crate::geometry::Frame;
+use super::{BodyLink, Hierarchy, Kind, Simulation};
 
 type Written<'a> = (
     &'a mut Position,
@@ -37,9 +36,12 @@ impl Simulation {
     }
 
     pub(super) fn write_children(&mut self, world: &mut World, mut children: Vec<Entity>) {
-        children.sort_by_cached_key(|&child| world.tree().ancestors(child).count());
+        let mut unmoved = Hierarchy::default();
+        children.sort_by_cached_key(|&child| unmoved.depth(world, child));
+        // This is asked only about entities that have been written already.
+        let mut moved = Hierarchy::default();
         for child in children {
-            let parent = Some(Frame::above(world, child));
+            let parent = world.tree().parent(child).map(|it| moved.frame(world, it));
             let Some(link) = self.body_links.get_mut(child) else {
                 continue;
             };

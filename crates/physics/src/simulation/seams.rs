@@ -28,7 +28,7 @@ impl Simulation {
         let affected = around.chain(changed.iter().copied());
         let affected = affected.filter_map(|it| Label::of(self.colliders.get(it)?));
         for entity in Set::<Entity>::from_iter(affected.map(|label| label.entity)) {
-            let Some(handle) = self.collider_of(entity) else {
+            let Some(handle) = self.colliders_of(entity).next() else {
                 continue;
             };
             let neighbors = self.neighbors(handle, true);

@@ -17,8 +17,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 use super::{Simulation, State};
 use crate::geometry::for_each_piece;
 
-/// Raise the first number whenever a type in `Simulation` changes. `Cargo.toml` pins the others.
+/// The bytes are a `Simulation`. Change the first number whenever a type in that changes, and go on
+/// reading the old one. `Cargo.toml` pins the others.
 const FORMAT: &str = "1, rapier2d 0.36.1";
+/// The bytes are a `Simulation`, and then its `TileState`.
+const FORMAT_WITH_TILES: &str = "2, rapier2d 0.36.1";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,9 +36,14 @@ struct Bytes(Vec<u8>);
 
 impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let bytes = Bytes(postcard::to_allocvec(&self.0).map_err(ser::Error::custom)?);
+        let tiles = &self.0.tiles;
+        let (format, bytes) = match tiles.parts.is_empty() && tiles.buried.is_empty() {
+            true => (FORMAT, postcard::to_allocvec(&self.0)),
+            false => (FORMAT_WITH_TILES, postcard::to_allocvec(&(&self.0, tiles))),
+        };
+        let bytes = Bytes(bytes.map_err(ser::Error::custom)?);
         let stored = Stored {
-            format: FORMAT.into(),
+            format: format.into(),
             hash: checksum(&bytes).map_err(ser::Error::custom)?,
             bytes,
         };
@@ -47,9 +55,11 @@ impl<'de> Deserialize<'de> for State {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = Stored::deserialize(deserializer)?;
         let is_whole = || checksum(&stored.bytes).is_ok_and(|hash| hash == stored.hash);
-        let cause = if stored.format != FORMAT {
+        let has_tiles = stored.format == FORMAT_WITH_TILES;
+        let read = || decode(&stored.bytes.0, has_tiles);
+        let cause = if stored.format != FORMAT && !has_tiles {
             "is from another version"
-        } else if let Some(simulation) = is_whole().then(|| decode(&stored.bytes.0)).flatten() {
+        } else if let Some(simulation) = is_whole().then(read).flatten() {
             return Ok(Self(simulation));
         } else {
             "is damaged"
@@ -61,9 +71,12 @@ impl<'de> Deserialize<'de> for State {
 
 /// A hash can be forged. A step that panics is caught, but casts and the overlay come before the
 /// first step, so all that they read is walked here.
-fn decode(bytes: &[u8]) -> Option<Box<Simulation>> {
+fn decode(bytes: &[u8], has_tiles: bool) -> Option<Box<Simulation>> {
     let checked = || {
-        let simulation: Box<Simulation> = postcard::from_bytes(bytes).ok()?;
+        let (mut simulation, rest) = postcard::take_from_bytes::<Box<Simulation>>(bytes).ok()?;
+        if has_tiles {
+            simulation.tiles = postcard::from_bytes(rest).ok()?;
+        }
         let Simulation {
             colliders,
             narrow_phase,

@@ -4,11 +4,16 @@ mod bodies;
 mod casts;
 mod characters;
 mod contacts;
+mod costs;
+mod inside_tiles;
 mod joints;
+mod large_maps;
+mod polygons;
 mod random_play;
 mod refusals;
 mod state;
 mod tiles;
+mod work;
 
 use glam::Vec2;
 use quadrille_app::{Game, Position, Velocity};

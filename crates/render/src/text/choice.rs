@@ -93,7 +93,7 @@ fn choose<'a>(cluster: &str, candidates: &'a [Candidate<'a>]) -> Option<&'a Cand
 /// Whether it is a letter, a digit, a space, punctuation or a sign of a text in the Latin script.
 fn is_ordinary(character: char) -> bool {
     let is_full_width = character >= '\u{ff00}';
-    matches!(character, ..='\u{36f}' | '\u{2000}'..='\u{20cf}' | '™' | '\u{2212}')
+    matches!(character, '\0'..='\u{36f}' | '\u{2000}'..='\u{20cf}' | '™' | '\u{2212}')
         || character.script() == Script::Latin && !is_full_width
 }
 
