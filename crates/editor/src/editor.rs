@@ -223,7 +223,7 @@ impl Editor {
 
     /// Writes edits that the user has neither saved nor given up to files beside their levels.
     pub(crate) fn keep_unsaved_edits(&mut self, game: &mut Game) -> Result {
-        if self.is_quitting || !self.desk.editing.is_unsaved() {
+        if std::mem::replace(&mut self.is_quitting, true) || !self.desk.editing.is_unsaved() {
             return Ok(());
         }
         let copies = self.desk.editing.save_copies(game);

@@ -1,6 +1,6 @@
 //! Finds a graphics device, and turns its failures into errors that say what to do.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, OnceLock};
 
 use quadrille_ecs::{Error, Result};
@@ -15,7 +15,8 @@ pub(crate) struct Gpu {
     pub(crate) queue: wgpu::Queue,
     /// The first error that wgpu reported, which it would otherwise panic with.
     failure: Arc<OnceLock<String>>,
-    is_lost: Arc<AtomicBool>,
+    /// Why the device is gone, if it is.
+    loss: Arc<OnceLock<String>>,
 }
 
 /// The `WGPU_*` variables apply. A game's debug build does not slow down to debug the driver.
@@ -33,8 +34,10 @@ pub(crate) fn no_driver(cause: impl std::fmt::Display) -> Error {
 
 impl Gpu {
     pub(crate) fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        // With no preference wgpu takes the first adapter that it finds, even a software one.
+        let preference = wgpu::PowerPreference::from_env();
         let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+            power_preference: preference.unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
@@ -58,15 +61,15 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             report.get_or_init(|| error.to_string());
         }));
-        let is_lost = Arc::new(AtomicBool::new(false));
-        let report = Arc::clone(&is_lost);
-        device.set_device_lost_callback(move |_, _| report.store(true, Ordering::Relaxed));
+        let loss = Arc::new(OnceLock::new());
+        let report = Arc::clone(&loss);
+        device.set_device_lost_callback(move |_, cause| _ = report.set(cause));
         Ok(Self {
             adapter,
             device,
             queue,
             failure,
-            is_lost,
+            loss,
         })
     }
 
@@ -77,7 +80,19 @@ impl Gpu {
 
     /// Whether the device is gone, as after a driver's reset.
     pub(crate) fn is_lost(&self) -> bool {
-        self.is_lost.load(Ordering::Relaxed)
+        self.loss.get().is_some()
+    }
+
+    /// Does `work`, and then [checks](Self::check). Some calls of wgpu and egui panic when they find
+    /// the device lost, and here that is an error like any other loss.
+    pub(crate) fn attempt<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(outcome) => self.check().and(outcome),
+            Err(panic) => match self.check() {
+                Err(error) if self.is_lost() => Err(error),
+                _ => resume_unwind(panic),
+            },
+        }
     }
 
     /// A buffer that can be copied into.
@@ -115,8 +130,9 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
+    /// An error if the device is lost, or has refused anything.
     pub(crate) fn check(&self) -> Result {
-        match self.failure.get() {
+        match self.loss.get().or(self.failure.get()) {
             Some(cause) => Err(Error::new(format!("the graphics device failed: {cause}"))),
             None => Ok(()),
         }

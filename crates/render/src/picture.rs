@@ -29,7 +29,8 @@ impl Picture {
         let list = game.draw_still()?;
         let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let instance = gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle());
-        Self::render(&Gpu::new(&instance, None)?, &list)
+        let gpu = Gpu::new(&instance, None)?;
+        gpu.attempt(|| Self::render(&gpu, &list))
     }
 
     /// The width in pixels.

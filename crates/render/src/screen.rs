@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use quadrille_app::DrawList;
-use quadrille_ecs::Result;
+use quadrille_ecs::{Error, Result};
 use wgpu::CurrentSurfaceTexture as Acquired;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
@@ -17,19 +17,20 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
+    can_skip_vsync: bool,
     painter: Painter,
     gpu: Gpu,
 }
 
 /// What became of a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum Presented {
     /// It is on its way to the display.
     Shown,
     /// The window could not take it just now.
     Skipped,
     /// The surface or the device is gone, and a new [`Screen`] is needed.
-    Lost,
+    Lost(Error),
 }
 
 impl Screen {
@@ -47,7 +48,14 @@ impl Screen {
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| gpu::no_driver("the adapter cannot draw on this window"))?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let wgpu::SurfaceCapabilities {
+            formats,
+            present_modes,
+            ..
+        } = surface.get_capabilities(&gpu.adapter);
+        let can_skip_vsync = [wgpu::PresentMode::Immediate, wgpu::PresentMode::Mailbox]
+            .iter()
+            .any(|mode| present_modes.contains(mode));
         let plain = [
             wgpu::TextureFormat::Bgra8Unorm,
             wgpu::TextureFormat::Rgba8Unorm,
@@ -62,9 +70,20 @@ impl Screen {
             surface,
             config,
             configured: false,
+            can_skip_vsync,
             painter,
             gpu,
         })
+    }
+
+    /// Whether the processor does the drawing, for want of a GPU.
+    pub fn is_software(&self) -> bool {
+        self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether frames can be kept from waiting for the display. With some drivers they always do.
+    pub fn can_skip_vsync(&self) -> bool {
+        self.can_skip_vsync
     }
 
     /// Sets whether frames wait for the display.
@@ -77,36 +96,53 @@ impl Screen {
         self.configured &= std::mem::replace(&mut self.config.present_mode, mode) == mode;
     }
 
-    /// Shows `list` on a window that is this many physical pixels wide and high. With vsync, it
-    /// waits for the display to be ready for another frame.
-    pub fn present(&mut self, list: &DrawList, pixels: [u32; 2]) -> Result<Presented> {
-        self.present_with(list, pixels, [0, 0, pixels[0], pixels[1]], |_, _, _, _| {})
-    }
-
-    /// Stretches `list` over `area` of the window, which is `[x, y, width, height]` from its top
-    /// left, and then lets `over` paint.
-    pub fn present_with(
+    /// Stretches `list` over `area` of a window that is this many physical pixels wide and high, and
+    /// shows it. With vsync, that waits for the display to be ready for another frame.
+    ///
+    /// `area` is `[x, y, width, height]` from the top left. `over` may paint on top, and is called
+    /// only for a frame that is about to be shown.
+    pub fn present(
         &mut self,
         list: &DrawList,
         pixels: [u32; 2],
         area: [u32; 4],
         over: impl FnOnce(&wgpu::Device, &wgpu::Queue, &wgpu::TextureView, wgpu::TextureFormat),
     ) -> Result<Presented> {
-        let outcome = self.try_present(list, pixels, area, over);
-        if self.gpu.is_lost() {
-            Ok(Presented::Lost)
-        } else {
-            outcome
+        let frame = match self.acquire(pixels) {
+            Ok(Some(frame)) => frame,
+            Ok(None) => return Ok(Presented::Skipped),
+            Err(cause) => return Ok(Presented::Lost(cause)),
+        };
+        let (gpu, texture) = (&self.gpu, frame.texture.clone());
+        let (width, height) = (self.config.width, self.config.height);
+        let (x, y) = (area[0].min(width), area[1].min(height));
+        let area = [x, y, area[2].min(width - x), area[3].min(height - y)];
+        let format = self.config.format.remove_srgb_suffix();
+        let painted = gpu.attempt(|| {
+            let target = texture.create_view(&wgpu::TextureViewDescriptor {
+                format: Some(format),
+                ..Default::default()
+            });
+            self.painter.paint(gpu, list, &target, area)?;
+            over(&gpu.device, &gpu.queue, &target, format);
+            Ok(())
+        });
+        let shown = painted.is_ok().then(|| {
+            gpu.queue.present(frame);
+            gpu.check()
+        });
+        // A lost device neither shows its frame nor takes it back, and a surface that is dropped
+        // with a frame outstanding panics. This does nothing to a frame that was shown.
+        texture.destroy();
+        match (painted, shown) {
+            (Err(error), _) if !gpu.is_lost() => Err(error),
+            (Err(cause), _) | (_, Some(Err(cause))) => Ok(Presented::Lost(cause)),
+            _ => Ok(Presented::Shown),
         }
     }
 
-    fn try_present(
-        &mut self,
-        list: &DrawList,
-        pixels: [u32; 2],
-        area: [u32; 4],
-        over: impl FnOnce(&wgpu::Device, &wgpu::Queue, &wgpu::TextureView, wgpu::TextureFormat),
-    ) -> Result<Presented> {
+    /// The window's next frame, if it can take one just now. After an error the screen is of no more use.
+    fn acquire(&mut self, pixels: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
         let [width, height] = pixels.map(|side| side.clamp(1, self.gpu.longest_side()));
         if !self.configured || (width, height) != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = (width, height);
@@ -115,30 +151,13 @@ impl Screen {
         }
         let acquired = self.surface.get_current_texture();
         self.configured = !matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated);
-        let frame = match acquired {
-            Acquired::Success(frame) | Acquired::Suboptimal(frame) => frame,
-            Acquired::Lost => return Ok(Presented::Lost),
-            Acquired::Outdated | Acquired::Timeout | Acquired::Occluded | Acquired::Validation => {
-                // wgpu tells of some lost devices only when it is polled, as drawing would have done.
-                _ = self.gpu.device.poll(wgpu::PollType::Poll);
-                return self.gpu.check().map(|()| Presented::Skipped);
+        match acquired {
+            Acquired::Success(frame) | Acquired::Suboptimal(frame) => Ok(Some(frame)),
+            Acquired::Outdated | Acquired::Timeout | Acquired::Occluded => Ok(None),
+            Acquired::Lost | Acquired::Validation => {
+                self.gpu.check()?;
+                Err(Error::new("the window's surface was lost"))
             }
-        };
-        let target = frame.texture.create_view(&wgpu::TextureViewDescriptor {
-            format: Some(self.config.format.remove_srgb_suffix()),
-            ..Default::default()
-        });
-        let (x, y) = (area[0].min(width), area[1].min(height));
-        let area = [x, y, area[2].min(width - x), area[3].min(height - y)];
-        self.painter.paint(&self.gpu, list, &target, area)?;
-        over(
-            &self.gpu.device,
-            &self.gpu.queue,
-            &target,
-            self.config.format.remove_srgb_suffix(),
-        );
-        self.gpu.check()?;
-        self.gpu.queue.present(frame);
-        Ok(Presented::Shown)
+        }
     }
 }

@@ -9,9 +9,13 @@ mod devices;
 mod event_loop;
 #[cfg(feature = "gamepad")]
 mod gamepads;
+mod open_window;
 mod overlay;
 mod presenter;
+mod recovery;
+mod throttle;
 mod view;
+mod watchdog;
 
 pub use event_loop::{OnExit, has_display, run, run_under};
 pub use overlay::{Cover, Overlay, Paint};

@@ -54,7 +54,12 @@ pub trait Overlay {
         game.is_over()
     }
 
-    /// Comes last, however the window went: keeps what would be lost, and gives any error that it held back.
+    /// Keeps what would be lost, however the window went. An error here is not one of the game's.
+    fn keep_work(&mut self, _game: &mut Game) -> Result {
+        Ok(())
+    }
+
+    /// Comes last, and gives any error of the game's that it held back.
     fn finish(&mut self, _game: &mut Game) -> Result {
         Ok(())
     }

@@ -1,14 +1,19 @@
 //! The render thread. Two draw lists go round: one is rendered while the other is filled, and with
 //! neither free the game draws nothing, so it never runs far ahead of the display.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use quadrille_app::DrawList;
 use quadrille_ecs::{Error, Result};
 use quadrille_render::{Presented, Screen};
+use winit::event::WindowEvent;
+use winit::window::Window;
 
 use crate::Cover;
+use crate::throttle::Throttle;
 
 /// A list, what covers it, the window's size in physical pixels, and whether to wait for the display.
 type Job = (DrawList, Option<Cover>, [u32; 2], bool);
@@ -17,6 +22,12 @@ pub(crate) struct Presenter {
     worker: Worker,
     done: Receiver<(DrawList, Result<Presented>)>,
     free: Vec<DrawList>,
+    /// A frame that has not been sent to the worker yet.
+    filled: Option<(DrawList, Option<Cover>)>,
+    throttle: Option<Throttle>,
+    window: Arc<Window>,
+    is_software: bool,
+    can_skip_vsync: bool,
 }
 
 enum Worker {
@@ -32,16 +43,24 @@ impl Presenter {
     /// `wake` is called whenever a list comes free.
     pub(crate) fn new(
         mut screen: Screen,
+        window: Arc<Window>,
+        throttle: Option<Throttle>,
         threaded: bool,
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self> {
+        let (is_software, can_skip_vsync) = (screen.is_software(), screen.can_skip_vsync());
         let (finished, done) = mpsc::channel();
+        let shown_on = Arc::clone(&window);
         let render = move |(list, cover, pixels, vsync): Job| {
             screen.set_vsync(vsync);
-            let outcome = match cover {
-                Some(Cover { area, paint }) => screen.present_with(&list, pixels, area, paint),
-                None => screen.present(&list, pixels),
-            };
+            let area = (cover.as_ref()).map_or([0, 0, pixels[0], pixels[1]], |cover| cover.area);
+            let outcome = screen.present(&list, pixels, area, |device, queue, target, format| {
+                if let Some(cover) = cover {
+                    (cover.paint)(device, queue, target, format);
+                }
+                // On Wayland, this has the compositor say when it wants the frame after.
+                shown_on.pre_present_notify();
+            });
             // Nobody is listening once the game has ended.
             let _ = finished.send((list, outcome));
             wake();
@@ -62,49 +81,71 @@ impl Presenter {
             worker,
             done,
             free: vec![DrawList::default(); 2],
+            filled: None,
+            throttle,
+            window,
+            is_software,
+            can_skip_vsync,
         })
     }
 
-    /// Takes back the lists that have been rendered. Returns whether the screen still works.
-    pub(crate) fn collect(&mut self) -> Result<bool> {
-        loop {
-            match self.done.try_recv() {
-                Ok((list, outcome)) => {
-                    self.free.push(list);
-                    if outcome? == Presented::Lost {
-                        return Ok(false);
-                    }
-                }
-                Err(mpsc::TryRecvError::Empty) => return Ok(true),
-                Err(mpsc::TryRecvError::Disconnected) => {
-                    return Err(Error::new("the render thread panicked"));
-                }
-            }
+    pub(crate) fn is_software(&self) -> bool {
+        self.is_software
+    }
+
+    pub(crate) fn follow(&mut self, event: &WindowEvent, now: Duration) {
+        if let Some(throttle) = &mut self.throttle {
+            throttle.follow(event, now);
         }
     }
 
-    pub(crate) fn is_ready(&self) -> bool {
-        !self.free.is_empty()
+    /// Takes back a list that has been rendered, if there is one, and says what became of it.
+    pub(crate) fn collect(&mut self, now: Duration) -> Result<Option<Presented>> {
+        let (list, outcome) = match self.done.try_recv() {
+            Ok((list, outcome)) => (list, outcome?),
+            Err(mpsc::TryRecvError::Empty) => return Ok(None),
+            Err(mpsc::TryRecvError::Disconnected) => {
+                return Err(Error::new("the render thread panicked"));
+            }
+        };
+        self.free.push(list);
+        if let Some(throttle) = &mut self.throttle {
+            throttle.finish(matches!(outcome, Presented::Shown), now);
+            self.window.request_redraw();
+        }
+        Ok(Some(outcome))
     }
 
-    /// If a list is free, has `fill` fill it and sends it to the screen.
-    pub(crate) fn show(
+    /// Whether there is room for another frame.
+    pub(crate) fn is_ready(&self) -> bool {
+        !self.free.is_empty() && self.filled.is_none()
+    }
+
+    /// If a list is free, has `fill` fill it.
+    pub(crate) fn fill(
         &mut self,
-        pixels: [u32; 2],
-        vsync: bool,
         fill: impl FnOnce(&mut DrawList) -> Result<Option<Cover>>,
     ) -> Result {
-        let Some(mut list) = self.free.pop() else {
-            return Ok(());
+        if let Some(mut list) = self.free.pop() {
+            let cover = fill(&mut list)?;
+            self.filled = Some((list, cover));
+        }
+        Ok(())
+    }
+
+    /// Sends the list that was filled to the screen, unless it has to wait.
+    pub(crate) fn send(&mut self, pixels: [u32; 2], vsync: bool, now: Duration) {
+        let waits = vsync || !self.can_skip_vsync;
+        let admit = |_: &mut _| (self.throttle.as_mut()).is_none_or(|it| it.admit(waits, now));
+        let Some((list, cover)) = self.filled.take_if(admit) else {
+            return;
         };
-        let cover = fill(&mut list)?;
         let job = (list, cover, pixels, vsync);
         match &mut self.worker {
             Worker::Inline(render) => render(job),
             // A dead thread is reported by `collect`.
             Worker::Thread { jobs, .. } => drop(jobs.as_ref().map(|jobs| jobs.send(job))),
         }
-        Ok(())
     }
 }
 

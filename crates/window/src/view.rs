@@ -21,9 +21,13 @@ impl View {
         }
     }
 
+    pub(crate) fn resize(&mut self, pixels: PhysicalSize<u32>) {
+        self.pixels = pixels;
+    }
+
     pub(crate) fn follow(&mut self, event: &WindowEvent) {
         match *event {
-            WindowEvent::Resized(pixels) => self.pixels = pixels,
+            WindowEvent::Resized(pixels) => self.resize(pixels),
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => self.scale = scale_factor,
             WindowEvent::Occluded(covered) => self.covered = covered,
             _ => {}

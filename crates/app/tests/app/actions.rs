@@ -42,7 +42,7 @@ fn play(input: Res<Input>, mut log: ResMut<Log>, mut bindings: ResMut<Bindings>)
     Ok(())
 }
 
-struct Machine(PathBuf);
+pub struct Machine(pub PathBuf);
 
 impl Platform for Machine {
     fn save_folder(&self, _: &str) -> Result<SaveFolder> {

@@ -18,6 +18,7 @@ mod motion;
 mod pacing;
 mod particles;
 mod poses;
+mod rebinding;
 mod recording;
 mod replays;
 mod saves;

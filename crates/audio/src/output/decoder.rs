@@ -16,6 +16,7 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
 use super::hearing::bounded;
+use super::tags::Untagged;
 
 const RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
 const MAX_HOURS: u64 = 4;
@@ -51,7 +52,8 @@ fn explain(fault: Fault) -> Error {
 
 impl Decoder {
     pub fn open(bytes: Arc<[u8]>) -> Result<Self> {
-        let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+        let sound = Cursor::new(Untagged::new(bytes));
+        let source = MediaSourceStream::new(Box::new(sound), Default::default());
         let (hint, options) = Default::default();
         let reader =
             symphonia::default::get_probe().probe(&hint, source, options, Default::default());

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use kira::backend::{Backend, DefaultBackend, Renderer};
+use kira::backend::{Backend, Renderer};
 use kira::effect::compressor::CompressorBuilder;
 use kira::track::{MainTrackBuilder, MainTrackHandle};
 use kira::{AudioManager, AudioManagerSettings};
@@ -11,12 +11,14 @@ use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
 
 use super::Output;
+use super::speakers::Speakers;
 use crate::Mixer;
 
 pub(super) enum Device {
     Unopened,
-    Missing,
-    Speakers(Box<AudioManager>),
+    /// Its thread could not be started.
+    Failed,
+    Speakers(Box<AudioManager<Speakers>>),
     Buffer(Box<AudioManager<Buffer>>),
 }
 
@@ -24,21 +26,18 @@ impl Device {
     /// Opens the speakers the first time. If that fails it warns, and stays `None`.
     pub fn track(&mut self) -> Option<&mut MainTrackHandle> {
         if let Device::Unopened = self {
-            // ALSA prints eight lines of its own for a missing card. This keeps them in a buffer.
-            #[cfg(target_os = "linux")]
-            let _complaints = alsa::Output::local_error_handler();
-            *self = match open::<DefaultBackend>(Default::default()) {
+            *self = match open(()) {
                 Ok(manager) => Device::Speakers(manager),
                 Err(cause) => {
-                    tracing::warn!("there is no sound device, so the game is silent: {cause}");
-                    Device::Missing
+                    tracing::warn!("the game is silent: {cause}");
+                    Device::Failed
                 }
             };
         }
         match self {
             Device::Speakers(manager) => Some(manager.main_track()),
             Device::Buffer(manager) => Some(manager.main_track()),
-            Device::Unopened | Device::Missing => None,
+            Device::Unopened | Device::Failed => None,
         }
     }
 }

@@ -6,7 +6,9 @@ mod decoder;
 mod device;
 mod hearing;
 mod music;
+mod speakers;
 mod stream;
+mod tags;
 mod voice;
 mod voices;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
-use kira::{Decibels, Easing, Tween};
+use kira::{Decibels, Easing, StartTime, Tween};
 use quadrille_app::AssetPath;
 
 use super::clip::{Clip, Data};
@@ -117,23 +117,32 @@ impl Voice {
         (1.0 - position / self.clip.seconds()).max(0.0) as f32
     }
 
+    /// A pause is a fade to silence and then a speed of zero. kira's own `pause` and `resume` will not
+    /// do: when both arrive within one buffer it resumes, whichever came last.
     pub fn follow(&mut self, levels: Levels) {
         let (old, glide) = (self.levels, tween(GLIDE, Easing::Linear));
         self.levels = levels;
+        let gain = |levels: Levels| if levels.is_paused { 0.0 } else { levels.gain };
+        let jump = |start_time| Tween {
+            start_time,
+            duration: Duration::ZERO,
+            ..glide
+        };
+        let speed = match (old.is_paused, levels.is_paused) {
+            (false, true) => Some((0.0, jump(StartTime::Delayed(glide.duration)))),
+            (true, false) => Some((levels.speed, jump(StartTime::Immediate))),
+            (false, false) if levels.speed != old.speed => Some((levels.speed, glide)),
+            _ => None,
+        };
         either!(&mut self.handle, it => {
-            if levels.gain != old.gain {
-                it.set_volume(decibels(levels.gain), glide);
+            if gain(levels) != gain(old) {
+                it.set_volume(decibels(gain(levels)), glide);
             }
             if levels.pan != old.pan {
                 it.set_panning(levels.pan, glide);
             }
-            if levels.speed != old.speed {
-                it.set_playback_rate(f64::from(levels.speed), glide);
-            }
-            match (old.is_paused, levels.is_paused) {
-                (false, true) => it.pause(glide),
-                (true, false) => it.resume(glide),
-                _ => {}
+            if let Some((speed, tween)) = speed {
+                it.set_playback_rate(f64::from(speed), tween);
             }
         });
     }

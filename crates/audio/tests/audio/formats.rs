@@ -80,6 +80,57 @@ fn a_wav_that_was_written_to_a_pipe_is_as_long_as_its_data() {
 }
 
 #[test]
+fn tags_and_cover_art_of_any_size_leave_the_sound_as_it_is() {
+    // Cover art is compressed, so it is full of what looks like the start of an MP3's frame.
+    let art = [0xff, 0xfb, 0x90, 0x64, 0x12, 0x34, 0x56, 0x78].repeat(1 << 18);
+    let id3v2 = |mark: &[u8], flags: u8, length: usize| {
+        let size = [21, 14, 7, 0].map(|shift| (length >> shift & 0x7f) as u8);
+        [mark, &[4, 0, flags], &size].concat()
+    };
+    let cover = [id3v2(b"ID3", 0, art.len()), art.clone()].concat();
+    let appended = [
+        id3v2(b"ID3", 0x10, 40),
+        vec![7; 40],
+        id3v2(b"3DI", 0x10, 40),
+    ]
+    .concat();
+    let id3v1 = [&b"TAG"[..], &[b' '; 125]].concat();
+    let ape_end = |flags: u32| {
+        let words = [2000, 32 + art.len() as u32, 1, flags, 0, 0].map(u32::to_le_bytes);
+        [b"APETAGEX", words.as_flattened()].concat()
+    };
+    let ape = [ape_end(0xa000_0000), art.clone(), ape_end(0x8000_0000)].concat();
+    let cases: [(&[u8], &[u8]); 6] = [
+        (&cover, &[]),
+        (&[], &id3v1),
+        (&cover.repeat(2), &[&ape[..], &id3v1].concat()),
+        (&ape, &appended),
+        (
+            &appended,
+            &[&b"LYRICSBEGIN000011LYRICS200"[..], &id3v1].concat(),
+        ),
+        (&[], &[&b"TAG+"[..], &[b' '; 223], &id3v1].concat()),
+    ];
+    let heard = |name: &str, bytes: &[u8]| {
+        let mut studio = Studio::new();
+        let contents = check(&mut studio, name, bytes).map_err(|error| error.to_string());
+        studio.write(name, bytes);
+        studio.send(PlaySound::new(name));
+        (contents, studio.hear(0.3))
+    };
+    let wav = steady(0.5, 0.1);
+    for (name, bytes) in TONES.into_iter().chain([("a.wav", &*wav)]) {
+        let plain = heard(name, bytes);
+        assert!(plain.0.is_ok() && sounding(&plain.1) > 0);
+        for (case, (before, after)) in cases.iter().enumerate() {
+            let tagged = heard(name, &[before, bytes, after].concat());
+            assert_eq!(tagged.0, plain.0, "{name}, case {case}");
+            assert!(tagged.1 == plain.1, "{name}, case {case}");
+        }
+    }
+}
+
+#[test]
 fn a_bad_file_is_refused_with_its_cause() {
     let whole = steady(0.5, 0.1);
     let cases: [(&[u8], &str); 7] = [

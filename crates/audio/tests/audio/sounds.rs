@@ -61,6 +61,33 @@ fn a_sound_that_plays_once_waits_while_paused_and_does_not_start_again() {
 }
 
 #[test]
+fn of_several_pauses_and_resumes_within_one_buffer_the_last_holds() {
+    for (was_paused, changes) in [(true, 2), (true, 3), (false, 2), (false, 3)] {
+        let mut studio = Studio::new();
+        studio.write("long.wav", steady(0.25, 0.5));
+        let bell = studio.world().spawn(Sound::new("long.wav").with_once(true));
+        let set_paused = |studio: &mut Studio, is_paused, seconds| {
+            studio.world().get_mut::<Sound>(bell).unwrap().paused = is_paused;
+            sounding(&studio.hear(seconds))
+        };
+        let mut heard = set_paused(&mut studio, false, 0.05);
+        heard += set_paused(&mut studio, was_paused, 0.05);
+        let mut is_paused = was_paused;
+        for _ in 0..changes {
+            is_paused = !is_paused;
+            set_paused(&mut studio, is_paused, 0.0);
+        }
+        heard += sounding(&studio.microphone.listen(0.03));
+        let later = sounding(&studio.microphone.listen(0.1));
+        let expected = if is_paused { 0 } else { 4800 };
+        assert_eq!(later, expected, "{was_paused}, {changes}");
+        // It kept its place, too.
+        heard += later + set_paused(&mut studio, false, 0.6);
+        assert!(heard.abs_diff(24_000) < 600, "{heard}");
+    }
+}
+
+#[test]
 fn a_sound_fades_in_and_out() -> Result {
     let mut studio = Studio::new();
     let wind = studio.world().spawn(Sound::new("a.wav").with_fade(0.2));

@@ -247,6 +247,10 @@ impl Overlay for Host {
         self.editor.is_quitting()
     }
 
+    fn keep_work(&mut self, game: &mut Game) -> Result {
+        self.editor.keep_unsaved_edits(game)
+    }
+
     fn finish(&mut self, game: &mut Game) -> Result {
         std::mem::take(&mut self.editor).finish(game)
     }

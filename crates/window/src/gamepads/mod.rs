@@ -1,5 +1,7 @@
 //! Gamepads: which has which number, and their dead zones. gilrs is behind [`Report`].
 
+mod layout;
+
 use glam::Vec2;
 use quadrille_app::{Controls, Key};
 
@@ -26,6 +28,8 @@ enum Report {
     Unplugged,
     /// From 0 to 1.
     Button(Key, f32),
+    /// Two keys at the low and the high end of one axis, and where that is from -1 to 1.
+    Ends([Key; 2], f32),
     /// One stick's x or y, from -1 to 1.
     Stick {
         stick: usize,
@@ -60,6 +64,12 @@ impl Seats {
         });
         // The travel past the dead zone is stretched, so that small amounts stay in reach.
         let live = |amount: f32| ((amount - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
+        let mut push = |key, amount| {
+            if !pad.buttons.contains(&key) {
+                pad.buttons.push(key);
+            }
+            controls.push(seat, key, live(amount));
+        };
         match report {
             Report::Plugged => {}
             Report::Unplugged => {
@@ -68,11 +78,10 @@ impl Seats {
                 }
                 self.0[seat] = None;
             }
-            Report::Button(key, amount) => {
-                if !pad.buttons.contains(&key) {
-                    pad.buttons.push(key);
-                }
-                controls.push(seat, key, live(amount));
+            Report::Button(key, amount) => push(key, amount),
+            Report::Ends([low, high], to) => {
+                push(low, -to);
+                push(high, to);
             }
             Report::Stick { stick, axis, to } => {
                 pad.sticks[stick][axis] = to;
@@ -98,7 +107,6 @@ impl Gamepads {
     pub(crate) fn new(controls: &mut Controls) -> Self {
         let gilrs = gilrs::GilrsBuilder::new()
             .with_default_filters(false)
-            .set_update_state(false)
             .with_force_feedback(false)
             .build()
             .inspect_err(|cause| tracing::warn!("gamepads will not work: {cause}"))
@@ -112,54 +120,14 @@ impl Gamepads {
 
     /// Reports all that has happened since the last call.
     pub(crate) fn poll(&mut self, game: &mut quadrille_app::Game) {
-        use gilrs::ev::filter::{Filter, axis_dpad_to_button};
         let Some(gilrs) = &mut self.gilrs else { return };
         let dead_zone = game.bindings().dead_zone();
-        while let Some(event) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs) {
-            gilrs.update(&event);
-            if let Some(report) = report(event.event) {
+        while let Some(event) = gilrs.next_event() {
+            if let Some(report) = layout::report(event.event, &gilrs.gamepad(event.id)) {
                 (self.seats).take(event.id.into(), report, dead_zone, game.controls());
             }
         }
     }
-}
-
-fn report(event: gilrs::EventType) -> Option<Report> {
-    use gilrs::{Axis, EventType};
-    let stick = |stick, axis, to| Report::Stick { stick, axis, to };
-    Some(match event {
-        EventType::Connected => Report::Plugged,
-        EventType::Disconnected => Report::Unplugged,
-        EventType::ButtonChanged(button, amount, _) => Report::Button(key(button)?, amount),
-        EventType::AxisChanged(Axis::LeftStickX, to, _) => stick(0, 0, to),
-        EventType::AxisChanged(Axis::LeftStickY, to, _) => stick(0, 1, to),
-        EventType::AxisChanged(Axis::RightStickX, to, _) => stick(1, 0, to),
-        EventType::AxisChanged(Axis::RightStickY, to, _) => stick(1, 1, to),
-        _ => return None,
-    })
-}
-
-fn key(button: gilrs::Button) -> Option<Key> {
-    use gilrs::Button;
-    Some(match button {
-        Button::South => Key::PadSouth,
-        Button::East => Key::PadEast,
-        Button::West => Key::PadWest,
-        Button::North => Key::PadNorth,
-        Button::LeftTrigger => Key::PadLeftBumper,
-        Button::RightTrigger => Key::PadRightBumper,
-        Button::LeftTrigger2 => Key::PadLeftTrigger,
-        Button::RightTrigger2 => Key::PadRightTrigger,
-        Button::Select => Key::PadSelect,
-        Button::Start => Key::PadStart,
-        Button::LeftThumb => Key::LeftStickClick,
-        Button::RightThumb => Key::RightStickClick,
-        Button::DPadLeft => Key::PadLeft,
-        Button::DPadRight => Key::PadRight,
-        Button::DPadUp => Key::PadUp,
-        Button::DPadDown => Key::PadDown,
-        _ => return None,
-    })
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! A window goes on drawing after its graphics device is lost, as in a driver's reset.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -58,7 +56,7 @@ impl Resets {
     }
 }
 
-fn play(threads: usize) -> Result {
+pub fn play(threads: usize) -> Result {
     let mut game = Game::new("Lost device")?;
     game.set_threads(threads);
     game.set_window_size(64, 64);
@@ -69,37 +67,5 @@ fn play(threads: usize) -> Result {
     let mut resets = Resets::default();
     quadrille_window::run_under(&mut resets, &mut game, &mut |_, outcome| outcome)?;
     assert!(resets.is_done(), "{} losses", resets.losses);
-    Ok(())
-}
-
-/// Runs itself again on an X server of its own.
-fn main() -> Result {
-    if let Ok(threads) = std::env::var("LOST_DEVICE_THREADS") {
-        return play(threads.parse()?);
-    }
-    if cfg!(not(target_os = "linux")) {
-        return Ok(());
-    }
-    let mut server = Command::new("Xvfb")
-        .args("-displayfd 1 -nolisten tcp -noreset -screen 0 64x64x24".split(' '))
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .expect("this test needs Xvfb, which `scripts/test` installs");
-    let mut number = String::new();
-    let announced = BufReader::new(server.stdout.take().unwrap()).read_line(&mut number);
-    let outcomes = ["1", "2"].map(|threads| {
-        Command::new(std::env::current_exe()?)
-            .env("LOST_DEVICE_THREADS", threads)
-            .env("DISPLAY", format!(":{}", number.trim()))
-            .env_remove("WAYLAND_DISPLAY")
-            .status()
-    });
-    let killed = server.kill();
-    server.wait()?;
-    announced.and(killed)?;
-    for outcome in outcomes {
-        assert!(outcome?.success());
-    }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Which keys do which action on this machine, and how that is kept in the profile.
 
+mod rebinding;
+
 use std::sync::Arc;
 
 use quadrille_ecs::{Error, Map, Result, World, resource};
@@ -72,26 +74,28 @@ impl Bindings {
             return Vec::new();
         };
         let is_taken = |key: &Key| {
-            let has_it =
-                |later| (self.actions().iter()).any(|it| self.own(later, it).contains(key));
-            !key.is_gamepad() && (player.saturating_add(1)..self.players()).any(has_it)
+            let mut later = player.saturating_add(1)..self.players();
+            !key.is_gamepad() && later.any(|later| self.has(later, *key))
         };
         let mut keys = self.own(player, action);
         keys.retain(|key| !is_taken(key));
         keys
     }
 
-    /// Replaces those keys. It is an error if there is no such action, or the player is past 3.
+    /// Replaces those keys. If two players would then share an action's only keys, the other player
+    /// gets the old ones in exchange.
+    ///
+    /// It is an error if there is none to give, if there is no such action, or if the player is past 3.
     pub fn bind(&mut self, player: usize, action: impl AsRef<str>, keys: &[Key]) -> Result {
         let action = self.checked(player, action.as_ref())?;
-        self.choose(player, action, keys.to_vec());
-        Ok(())
+        self.rebind(player, action, keys)
     }
 
     /// Binds the next key that is pressed, which no tick then sees. Escape calls it off.
     ///
     /// A gamepad's key replaces the action's others on the pad, and any other key the rest. An
-    /// action that had the new key gets the old one.
+    /// action that had the new key gets the old one, whoever's it is. A key that would leave
+    /// another player's action with none is refused, and the wait goes on.
     pub fn listen(&mut self, player: usize, action: impl AsRef<str>) -> Result {
         self.listening = Some((player, self.checked(player, action.as_ref())?));
         Ok(())
@@ -143,32 +147,6 @@ impl Bindings {
         Err(Error::new(format!("cannot add action {name}: {cause}")))
     }
 
-    /// Gives the key to the action that waits for one.
-    pub(super) fn hear(&mut self, key: Key) {
-        let Some((player, action)) = self.listening.take().filter(|_| key != Key::Escape) else {
-            return;
-        };
-        let (replaced, mut keys): (Vec<Key>, Vec<Key>) = (self.keys(player, action).into_iter())
-            .partition(|old| old.is_gamepad() == key.is_gamepad());
-        let spare = replaced.into_iter().find(|&old| old != key);
-        for other in 0..self.players().max(player + 1) {
-            for &theirs in &Arc::clone(&self.roster).actions {
-                let mut keys = self.keys(other, theirs);
-                let is_rival = match other == player {
-                    true => theirs != action,
-                    false => !key.is_gamepad(),
-                };
-                if is_rival && let Some(place) = keys.iter().position(|&it| it == key) {
-                    let spare = spare.filter(|spare| !keys.contains(spare));
-                    keys.splice(place..=place, spare);
-                    self.choose(other, theirs, keys);
-                }
-            }
-        }
-        keys.insert(if key.is_gamepad() { keys.len() } else { 0 }, key);
-        self.choose(player, action, keys);
-    }
-
     pub(super) fn declared(&self) -> Declared {
         Declared(Some(Arc::clone(&self.roster)))
     }
@@ -185,6 +163,10 @@ impl Bindings {
     fn own(&self, player: usize, action: &Action) -> Vec<Key> {
         let chosen = (self.choices.keys.get(action.name())).and_then(|keys| keys.get(&player));
         chosen.map_or_else(|| action.default_keys(player).collect(), Vec::clone)
+    }
+
+    fn has(&self, player: usize, key: Key) -> bool {
+        (self.actions().iter()).any(|action| self.own(player, action).contains(&key))
     }
 
     fn choose(&mut self, player: usize, action: Action, keys: Vec<Key>) {
