@@ -45,10 +45,11 @@ pub(crate) fn clear_beside(file: &Path) {
     }
 }
 
-/// The folder is the user's, who may keep a `.level.json.backup` or a `.level.json.260131` there.
+/// The folder is the user's, who may keep a `.level.json.Backup`, `.BAK001` or `.260131` there. Only an
+/// ending with a capital among small letters is taken for a random one, as seven in eight are.
 fn is_word_or_number(ending: &[u8]) -> bool {
-    ending.iter().all(u8::is_ascii_digit)
-        || ending[0].is_ascii_alphabetic() && ending[1..].iter().all(u8::is_ascii_lowercase)
+    let mut letters = ending.iter().filter(|it| it.is_ascii_alphabetic());
+    letters.clone().skip(1).all(u8::is_ascii_lowercase) || letters.all(u8::is_ascii_uppercase)
 }
 
 /// The `NAME` and `XXXXXX` of `.NAME.XXXXXX`.

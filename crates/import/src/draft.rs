@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use quadrille_app::{AssetPath, Properties};
+use quadrille_app::Properties;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Error, Map, Result, Set};
 use quadrille_files::Vocabulary;
@@ -12,22 +12,55 @@ use quadrille_files::spelling::{nearest_name, quoted};
 
 use crate::document::Place;
 use crate::reading::Warnings;
-use crate::thing::{Property, Thing};
+use crate::settings::{Setting, component_of, head, is_built_in};
+use crate::thing::{Datum, Property, Thing};
 
 /// What errors call the level, until they are traced to the map.
 pub const NAME: &str = "the draft";
+
+/// What earlier drafts of the same maps were refused for.
+#[derive(Default)]
+pub struct Retries {
+    /// The built-in components that plain objects' properties are not taken for.
+    pub demoted: Set<&'static str>,
+    /// By class, the components that get values as they are stored, such as an enum's number for its name.
+    pub as_stored: Set<(String, &'static str)>,
+    /// By class, the components that its defaults do not fit.
+    pub without_defaults: Set<(String, &'static str)>,
+}
+
+/// Where a line of the level came from, and what to try if it is wrong.
+pub struct Line {
+    pub place: Place,
+    pub class: String,
+    pub component: &'static str,
+    pub is_default: bool,
+    pub may_be_demoted: bool,
+    pub has_another_form: bool,
+}
+
+impl Line {
+    fn at(place: &Place) -> Self {
+        Self {
+            place: place.clone(),
+            class: String::new(),
+            component: "",
+            is_default: false,
+            may_be_demoted: false,
+            has_another_form: false,
+        }
+    }
+}
 
 /// A level with one top entity, whose children are the maps.
 pub struct Draft<'a> {
     vocabulary: &'a Vocabulary,
     warnings: &'a Warnings,
-    /// The built-in components that plain objects' properties are not taken for.
-    demoted: &'a Set<&'static str>,
+    retries: &'a Retries,
     /// The names that lead to each thing that has an id.
     paths: Map<&'a str, Vec<&'a str>>,
     pub text: String,
-    /// Where each line came from, and the component that may be demoted if it is wrong.
-    lines: Vec<(Place, Option<&'static str>)>,
+    lines: Vec<Line>,
     /// For each thing, parents first.
     pub leftovers: Vec<Leftover>,
 }
@@ -45,12 +78,12 @@ impl<'a> Draft<'a> {
         maps: &'a [Thing],
         vocabulary: &'a Vocabulary,
         warnings: &'a Warnings,
-        demoted: &'a Set<&'static str>,
+        retries: &'a Retries,
     ) -> Result<Self> {
         let mut draft = Self {
             vocabulary,
             warnings,
-            demoted,
+            retries,
             paths: Map::new(),
             text: r#"{"children":["#.to_owned(),
             lines: Vec::new(),
@@ -62,13 +95,13 @@ impl<'a> Draft<'a> {
         Ok(draft)
     }
 
-    /// The place in the map that an error in the level is about, its cause, and what to demote.
-    pub fn trace(&self, error: &Error) -> Option<(&Place, String, Option<&'static str>)> {
+    /// The line that an error in the level is about, and its cause.
+    pub fn trace(&self, error: &Error) -> Option<(&Line, String)> {
         let message = error.to_string();
         let mut parts = message.strip_prefix(NAME)?.splitn(4, ':');
         let line = parts.nth(1)?.parse::<usize>().ok()?;
-        let (place, component) = self.lines.get(line.checked_sub(2)?)?;
-        Some((place, without_top(parts.nth(1)?.trim_start()), *component))
+        let line = self.lines.get(line.checked_sub(2)?)?;
+        Some((line, without_top(parts.nth(1)?.trim_start())))
     }
 
     fn find_paths(&mut self, things: &'a [Thing], path: &mut Vec<&'a str>) {
@@ -95,7 +128,7 @@ impl<'a> Draft<'a> {
 
     fn write(&mut self, thing: &Thing, path: &[&str]) -> Result {
         let mut leftover = Leftover::default();
-        self.lines.push((thing.place.clone(), None));
+        self.lines.push(Line::at(&thing.place));
         write!(self.text, "\n{{\"name\":{},", json(&thing.name)?)?;
         let prefab = self.vocabulary.prefab(&thing.class);
         if let Some(prefab) = prefab {
@@ -106,44 +139,51 @@ impl<'a> Draft<'a> {
             self.suspect(&thing.place, "class", &thing.class, "prefab", near);
         }
 
-        let mut components: Vec<(&'static str, &Place, Value)> = Vec::new();
+        let retries = self.retries;
+        let mut settings = Setting::all_of(thing, self.vocabulary);
+        settings.retain(|setting @ Setting { component, .. }| {
+            let of_class = (thing.class.clone(), *component);
+            !(thing.foreign.contains(component)
+                || prefab.is_none() && retries.demoted.contains(component)
+                || setting.is_default() && retries.without_defaults.contains(&of_class))
+        });
         for property in &thing.properties {
-            let mut fields = property.name.split('.');
-            let head = fields.next().unwrap_or_default();
-            let component = self.vocabulary.component(head);
-            let component = component.filter(|it| prefab.is_some() || !self.demoted.contains(it));
-            let Some(component) = component else {
-                let value = self.spell(property, |file| file.to_string(), path);
-                leftover.properties.set(&property.name, &value)?;
-                if prefab.is_some() && head != "solid" {
-                    let near = nearest_name(head, self.vocabulary.components());
-                    self.suspect(&property.place, "property", head, "component", near);
-                }
+            let component = component_of(property, self.vocabulary);
+            if settings.iter().any(|it| Some(it.component) == component) {
                 continue;
-            };
-            let value = self.spell(property, rooted, path);
-            let known = components.iter().position(|it| it.0 == component);
-            let index = known.unwrap_or_else(|| {
-                components.push((component, &property.place, Value::Null));
-                components.len() - 1
-            });
-            components[index].1 = &property.place;
-            let fields = Vec::from_iter(fields);
-            let value = unpacked(value, property)?;
-            put(&mut components[index].2, &fields, value, property)?;
+            }
+            let reference = |id: &str| self.reference(property, id, path);
+            let value = (property.value).spelt(|file| file.to_string(), &reference);
+            leftover.properties.set(&property.name, &value)?;
+            let name = head(property);
+            let is_unknown = component.is_none() && name != "solid";
+            if prefab.is_some() && is_unknown && !matches!(property.value, Datum::Blank(_)) {
+                let near = nearest_name(name, self.vocabulary.components());
+                self.suspect(&property.place, "property", name, "component", near);
+            }
         }
-        for (component, place, value) in &components {
-            let is_chance = prefab.is_none() && component.starts_with("quadrille:");
-            self.lines
-                .push(((*place).clone(), is_chance.then_some(component)));
-            write!(self.text, "\n{}:{},", json(component)?, json(value)?)?;
+        for setting in settings {
+            let component = setting.component;
+            let as_stored = retries
+                .as_stored
+                .contains(&(thing.class.clone(), component));
+            let value = setting.value(as_stored, &|from, id| self.reference(from, id, path))?;
+            self.lines.push(Line {
+                place: setting.last().place.clone(),
+                class: thing.class.clone(),
+                component,
+                is_default: setting.is_default(),
+                may_be_demoted: prefab.is_none() && is_built_in(component),
+                has_another_form: !as_stored && setting.has_another_form(),
+            });
+            write!(self.text, "\n{}:{},", json(&component)?, json(&value)?)?;
             leftover.set.push(component);
         }
         let collider = self.vocabulary.component("quadrille:collider");
         if let (Some(name), Some(shape)) = (collider, &thing.collider)
             && !leftover.set.contains(&name)
         {
-            self.lines.push((thing.place.clone(), None));
+            self.lines.push(Line::at(&thing.place));
             write!(self.text, "\n\"{name}\":{shape},")?;
         }
         self.text.push_str("\"children\":[");
@@ -160,21 +200,19 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// A property's value, with each reference as a path from its holder.
-    fn spell(&self, property: &Property, file: fn(AssetPath) -> String, from: &[&str]) -> Value {
-        property.value.spelt(file, &|id| {
-            let Some(to) = self.paths.get(id) else {
-                let name = quoted(&property.name);
-                let cause = format!("{name} refers to something that is not imported");
-                self.warnings.add(&property.place, cause);
-                return Value::Null;
-            };
-            let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-            let up = std::iter::repeat_n("..", from.len() - shared);
-            let steps = Vec::from_iter(["."].into_iter().chain(up).chain(to[shared..].to_vec()));
-            let skipped = usize::from(from.len() > shared);
-            Value::String(steps[skipped..].join("/").into())
-        })
+    /// A property's reference to the thing with this id, as a path from the property's holder.
+    fn reference(&self, property: &Property, id: &str, from: &[&str]) -> Value {
+        let Some(to) = self.paths.get(id) else {
+            let name = quoted(&property.name);
+            let cause = format!("{name} refers to something that is not imported");
+            self.warnings.add(&property.place, cause);
+            return Value::Null;
+        };
+        let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+        let up = std::iter::repeat_n("..", from.len() - shared);
+        let steps = Vec::from_iter(["."].into_iter().chain(up).chain(to[shared..].to_vec()));
+        let skipped = usize::from(from.len() > shared);
+        Value::String(steps[skipped..].join("/").into())
     }
 }
 
@@ -183,38 +221,6 @@ pub fn without_top(message: &str) -> String {
     message.replace("`/#0/", "`")
 }
 
-fn rooted(file: AssetPath) -> String {
-    match std::path::Path::new(file.as_str()).has_root() {
-        true => file.to_string(),
-        false => format!("game://{file}"),
-    }
-}
-
 fn json(value: &impl serde::Serialize) -> Result<String> {
     Ok(serde_json::to_string(value)?)
-}
-
-/// Text that is a JSON array or object stands for that, as editors have no field for either.
-fn unpacked(value: Value, property: &Property) -> Result<Value> {
-    let text = value.as_str().map(str::trim).unwrap_or_default();
-    if !matches!(property.value, crate::thing::Datum::Plain(_)) || !text.starts_with(['[', '{']) {
-        return Ok(value);
-    }
-    Ok(serde_json::from_str(text).unwrap_or(value))
-}
-
-fn put(into: &mut Value, fields: &[&str], value: Value, property: &Property) -> Result {
-    if fields.len() > crate::document::MAX_DEPTH {
-        return Err(property
-            .place
-            .error("the property's name has too many dots"));
-    }
-    let Some((field, rest)) = fields.split_first() else {
-        *into = value;
-        return Ok(());
-    };
-    let mut inner = into.remove_field(field).unwrap_or(Value::Null);
-    put(&mut inner, rest, value, property)?;
-    into.set_field(field, inner);
-    Ok(())
 }

@@ -6,7 +6,7 @@ use quadrille_files::{Level, decode_text};
 
 use crate::document::Node;
 use crate::reading::{Reading, Warnings};
-use crate::{Import, sheets, tiled};
+use crate::{Import, aseprite, sheets, tiled};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -14,6 +14,7 @@ enum Format {
     /// A tileset or a template.
     MapPart,
     Atlas,
+    Aseprite,
 }
 
 /// By the extension, or else by the contents.
@@ -21,6 +22,7 @@ fn format_of(path: AssetPath, bytes: &[u8]) -> Option<Format> {
     match &*path.extension().to_ascii_lowercase() {
         "tmx" | "tmj" | "world" | "ldtk" | "ldtkl" => return Some(Format::Map),
         "tsx" | "tsj" | "tx" | "tj" => return Some(Format::MapPart),
+        _ if aseprite::is_aseprite(path.as_str()) => return Some(Format::Aseprite),
         _ => {}
     }
     let text = decode_text("", bytes).ok()?;
@@ -62,6 +64,7 @@ pub fn level(path: AssetPath, bytes: &[u8], files: &Files, markers: bool) -> Opt
         Format::Map => {}
         Format::MapPart => return refuse("a tileset or a template"),
         Format::Atlas => return refuse("an atlas"),
+        Format::Aseprite => return refuse("a sprite"),
     }
     let import = serde_json::json!({ "file": path.file_name(), "markers": markers });
     Some(Level::parse(
@@ -81,6 +84,7 @@ pub fn check(path: AssetPath, bytes: &[u8], files: &Files) -> Option<Result<Stri
             (images.into_iter()).try_for_each(|image| open_image(root, image, files).map(drop))?;
             Ok(contents)
         }),
+        Format::Aseprite => aseprite::describe(&files.name(path), bytes),
         Format::Atlas => reading.open(path, None, |root| {
             check_atlas(root, files, &reading.warnings)
         }),
@@ -102,7 +106,6 @@ fn check_atlas(root: Node, files: &Files, warnings: &Warnings) -> Result<String>
             }
         }
     }
-    let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let frames = counted(atlas.regions().len(), "frame");
     Ok(format!(
         "an atlas of {frames} and {}",
@@ -110,10 +113,17 @@ fn check_atlas(root: Node, files: &Files, warnings: &Warnings) -> Result<String>
     ))
 }
 
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The size of an image, in a build that decodes images. In any other it only has to be there.
 fn open_image(user: Node, image: AssetPath, files: &Files) -> Result<Option<[u16; 2]>> {
     let size = files.read(image).and_then(|bytes| {
         let checked = files.check(image, &files.name(image), &bytes).transpose()?;
+        if aseprite::is_aseprite(image.as_str()) {
+            return aseprite::size(&files.name(image), &bytes).map(Some);
+        }
         let loaded = checked.map(|_| files.assets().wait::<Image>(image));
         Ok(loaded.transpose()?.map(|image| image.size()))
     });

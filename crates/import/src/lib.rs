@@ -6,9 +6,12 @@
 //!
 //! Games use these through the `quadrille` crate.
 
+mod aseprite;
+mod colliders;
 mod document;
 mod draft;
 mod fields;
+mod foreign;
 mod formats;
 mod keyed;
 mod ldtk;
@@ -16,6 +19,7 @@ mod maps;
 mod marker;
 mod reading;
 mod scenery;
+mod settings;
 mod sheets;
 mod spawn;
 mod thing;
@@ -38,14 +42,19 @@ pub fn install(game: &mut Game) -> Result {
     game.add_file_check(formats::check);
     game.add_painter(keyed::paint);
     game.add_painter(marker::paint);
-    game.assets().add_loader("an atlas", &[], |name, bytes| {
+    (game.assets()).add_loader("an atlas", aseprite::EXTENSIONS, |name, bytes| {
+        if aseprite::is_aseprite(name) {
+            return aseprite::read_atlas(name, &bytes);
+        }
         let read = |root: document::Node| sheets::read_atlas(root, name, &Warnings::default());
         sheets::parse(name, decode_text(name, &bytes)?, read)
     });
-    game.set_clip_reader(|name, text| {
-        sheets::parse(name, text.to_owned(), |root| {
-            sheets::read_clips(root, &Warnings::default())
-        })
+    game.set_clip_reader(|name, bytes| {
+        if aseprite::is_aseprite(name) {
+            return aseprite::read_clips(name, bytes);
+        }
+        let read = |root: document::Node| sheets::read_clips(root, &Warnings::default());
+        sheets::parse(name, decode_text(name, bytes)?, read)
     });
     Ok(())
 }

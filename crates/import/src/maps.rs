@@ -3,7 +3,8 @@
 use glam::Vec2;
 use quadrille_app::{AssetPath, Files};
 use quadrille_ecs::prelude::*;
-use quadrille_files::content::{Merge, Prefer, note_map, update_map};
+use quadrille_ecs::reflect::ComponentType;
+use quadrille_files::content::{Merge, Prefer, has_played_request, note_map, update_map};
 use quadrille_files::spelling::quoted;
 use tracing::subscriber::{NoSubscriber, with_default};
 
@@ -36,6 +37,9 @@ pub struct Import {
     /// Whether to outline the objects that have no picture, as a map editor does.
     #[serde(default)]
     pub markers: bool,
+    /// The names of properties that set no component, whatever their values.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keep: Vec<String>,
 }
 
 impl Import {
@@ -107,7 +111,7 @@ pub fn import_all(world: &mut World, files: &Files) -> Result {
             }
             let reading = Reading::new(files, &import);
             let maps = spawn::spawn(world, entity, read(&reading)?, &reading)?;
-            note_map(world, entity, &maps)?;
+            note_map(world, (entity, ComponentType::of::<Import>()), &maps)?;
             let warnings = reading.warnings.into_messages();
             world.insert(entity, Imported { warnings })?;
         }
@@ -122,9 +126,13 @@ pub fn update_all(world: &mut World, files: &Files, merge: &mut Merge) -> Result
     holders.sort_by_cached_key(|&holder| world.tree().ancestors(holder).count());
     let is_load = merge.prefers() == Prefer::Play;
     for holder in holders {
+        let request = (holder, ComponentType::of::<Import>());
+        if is_load && has_played_request(world, merge, request) {
+            continue;
+        }
         let import = world.get::<Import>(holder).cloned();
         let import = import.filter(|_| !merge.is_leaving(holder));
-        update_map(world, merge, holder, &|world, holder| {
+        update_map(world, merge, request, &|world, holder| {
             let Some(import) = &import else {
                 return Ok(Vec::new());
             };

@@ -1,18 +1,19 @@
 //! What one import has as it goes: its files, its options, its limits and its warnings.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt::Display;
 
 use quadrille_app::{AssetPath, Files, TileMap};
 use quadrille_ecs::{Result, Set};
 use quadrille_files::spelling::quoted;
 
-use crate::Import;
 use crate::document::{self, Node, Place, Source};
+use crate::{Import, tiled};
 
 const MAX_CELLS: u64 = 1 << 26;
 const MAX_CHUNKS: u64 = 1 << 17;
 const MAX_THINGS: u64 = 1_000_000;
+const MAX_DEFAULTS: u64 = 5_000_000;
 const MAX_WARNINGS: usize = 100;
 
 /// What was left out or changed, each said once, at the first place where it applies.
@@ -57,11 +58,14 @@ pub struct Reading<'a> {
     pub files: &'a Files<'a>,
     pub import: &'a Import,
     pub warnings: Warnings,
+    /// That of the first Tiled map, which the other maps of a world share.
+    pub tiled_project: OnceCell<tiled::Project>,
     /// Those of the import's `solid` names that something has had.
     solid_names: RefCell<Set<String>>,
     cells: Cell<u64>,
     chunks: Cell<u64>,
     things: Cell<u64>,
+    defaults: Cell<u64>,
 }
 
 impl<'a> Reading<'a> {
@@ -70,10 +74,12 @@ impl<'a> Reading<'a> {
             files,
             import,
             warnings: Warnings::default(),
+            tiled_project: OnceCell::new(),
             solid_names: RefCell::default(),
             cells: Cell::new(0),
             chunks: Cell::new(0),
             things: Cell::new(0),
+            defaults: Cell::new(0),
         }
     }
 
@@ -113,6 +119,11 @@ impl<'a> Reading<'a> {
     /// Counts an object or a layer.
     pub fn count_thing(&self, node: Node) -> Result {
         count(&self.things, 1, MAX_THINGS, node, "objects and layers")
+    }
+
+    /// Counts values that classes add, which take no room in the map.
+    pub fn count_defaults(&self, node: Node, values: u64) -> Result {
+        count(&self.defaults, values, MAX_DEFAULTS, node, "default values")
     }
 
     /// Counts the memory that an edit takes, which for scattered tiles is far more than their text.

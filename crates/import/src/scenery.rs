@@ -13,7 +13,7 @@ use crate::thing::Thing;
 const BACKGROUND: Layer = Layer(-30_000);
 
 /// The bottom-left corner of an entity's rectangle, from its position.
-fn corner(world: &World, entity: Entity) -> Vec2 {
+pub fn corner(world: &World, entity: Entity) -> Vec2 {
     let size = world.get::<Size>(entity).map_or(Vec2::ZERO, |size| size.0);
     Vec2::ZERO - size * world.get::<Anchor>(entity).map_or(Vec2::ZERO, |it| it.0)
 }

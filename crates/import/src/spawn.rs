@@ -6,9 +6,10 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Map, Result, Set, World};
 use quadrille_files::{Level, Vocabulary};
 
-use crate::draft::{self, Draft, Leftover};
+use crate::draft::{self, Draft, Leftover, Retries};
 use crate::reading::Reading;
 use crate::thing::Thing;
+use crate::{colliders, foreign};
 
 /// Spawns the maps as children of `parent`, and returns them. After an error, none of them is left.
 pub fn spawn(
@@ -18,7 +19,9 @@ pub fn spawn(
     reading: &Reading,
 ) -> Result<Vec<Entity>> {
     name_apart(&mut maps);
-    let (top, leftovers) = spawn_draft(world, &maps, reading)?;
+    let vocabulary = Vocabulary::of(world);
+    foreign::mark(&mut maps, world, parent, &vocabulary, reading)?;
+    let (top, leftovers) = spawn_draft(world, &maps, &vocabulary, reading)?;
     let mut leftovers = leftovers.into_iter();
     let mut adopted = Vec::new();
     let outcome = maps.into_iter().try_for_each(|map| {
@@ -37,31 +40,46 @@ pub fn spawn(
 fn spawn_draft(
     world: &mut World,
     maps: &[Thing],
+    vocabulary: &Vocabulary,
     reading: &Reading,
 ) -> Result<(Entity, Vec<Leftover>)> {
-    let (vocabulary, file) = (Vocabulary::of(world), reading.import.file);
-    let mut demoted = Set::new();
+    let file = reading.import.file;
+    let (mut retries, mut first_errors) = (Retries::default(), Map::new());
     loop {
-        let draft = Draft::new(maps, &vocabulary, &reading.warnings, &demoted)?;
+        let draft = Draft::new(maps, vocabulary, &reading.warnings, &retries)?;
         let level = Level::parse(draft::NAME, &draft.text);
         let error =
             match level.and_then(|level| level.in_folder(file.folder()).spawn_unnoted(world)) {
                 Ok(spawned) => return Ok((spawned[0], draft.leftovers)),
                 Err(error) => error,
             };
-        let Some((place, cause, component)) = draft.trace(&error) else {
+        let Some((line, cause)) = draft.trace(&error) else {
             let (name, cause) = (reading.files.name(file), error.to_string());
             return Err(Error::new(format!(
                 "{name}: {}",
                 draft::without_top(&cause)
             )));
         };
-        // A map made for another engine may well have a `size` that is "big".
-        let component = component.ok_or_else(|| place.error(&cause))?;
-        let cause = cause.lines().next().unwrap_or_default();
-        let note = "such properties are kept as `properties`, except on prefabs";
-        (reading.warnings).add(place, format!("{cause}\n  note: {note}"));
-        demoted.insert(component);
+        let (component, of_class) = (line.component, (line.class.clone(), line.component));
+        if line.has_another_form {
+            first_errors.insert(of_class.clone(), line.place.error(&cause));
+            retries.as_stored.insert(of_class);
+        } else if line.is_default {
+            let cause = cause.lines().next().unwrap_or_default();
+            let note = "this default of the class is kept in `properties`";
+            (reading.warnings).add(&line.place, format!("{cause}\n  note: {note}"));
+            retries.without_defaults.insert(of_class);
+        } else if line.may_be_demoted {
+            // A value that fits its component may still clash with the rest of the entity.
+            let cause = cause.lines().next().unwrap_or_default();
+            let note = "such properties are kept as `properties`, except on prefabs";
+            (reading.warnings).add(&line.place, format!("{cause}\n  note: {note}"));
+            retries.demoted.insert(component);
+        } else {
+            // What is wrong with an enum's name says more than what is wrong with its number.
+            let first = first_errors.remove(&of_class);
+            return Err(first.unwrap_or_else(|| line.place.error(&cause)));
+        }
     }
 }
 
@@ -100,6 +118,10 @@ fn complete(
     for finish in thing.finishes {
         finish(world, entity).map_err(|cause| thing.place.error(cause))?;
     }
+    if let Some(size) = thing.size.filter(|_| !set.contains(&"quadrille:collider")) {
+        let outcome = colliders::give(world, entity, thing.shapes, size);
+        outcome.map_err(|cause| thing.place.error(cause))?;
+    }
     thing.children.into_iter().try_for_each(|thing| {
         let entity = child(world, entity, &thing)?;
         complete(world, entity, thing, leftovers)
@@ -107,7 +129,7 @@ fn complete(
 }
 
 /// Makes names that entities may have, and numbers those that repeat among siblings.
-fn name_apart(things: &mut [Thing]) {
+pub fn name_apart(things: &mut [Thing]) {
     let (mut taken, mut counts) = (Set::new(), Map::new());
     for thing in things {
         let mut name = (thing.name).replace(|c: char| c.is_control() || "/*?".contains(c), "_");

@@ -25,8 +25,12 @@ pub struct Thing {
     pub pivot: Vec2,
     /// A later one replaces an earlier one of the same name.
     pub properties: Vec<Property>,
+    /// The components that its properties are named for, but are not meant to set.
+    pub foreign: Vec<&'static str>,
     /// Its collider as a level writes it, for a game that has physics.
     pub collider: Option<String>,
+    /// Polygons that take the place of that collider, from the bottom-left corner of its rectangle.
+    pub shapes: Vec<Vec<Vec2>>,
     pub finishes: Vec<Finish>,
     pub children: Vec<Thing>,
 }
@@ -41,11 +45,19 @@ pub struct Property {
 #[derive(Clone)]
 pub enum Datum {
     Plain(Value),
+    /// `#rrggbb` or `#rrggbbaa`.
+    Color(String),
     File(AssetPath),
     /// The thing with this id.
     Reference(String),
     List(Vec<Datum>),
     Fields(Vec<(String, Datum)>),
+    /// The empty default of a class's member. It is kept in `Properties`, and sets no component.
+    /// A zero or a `false` does fill a field that a component cannot do without.
+    Blank(Value),
+    /// What a stored value means, such as an enum's name, and the value as it is stored. A
+    /// component that refuses the first is given the second.
+    Decoded(Box<Datum>, Value),
 }
 
 impl Datum {
@@ -67,11 +79,24 @@ impl Datum {
             (Value::String(name.clone().into()), value.spelt(file, path))
         };
         match self {
-            Self::Plain(value) => value.clone(),
+            Self::Plain(value) | Self::Blank(value) => value.clone(),
+            Self::Color(text) => Value::String(text.clone().into()),
+            Self::Decoded(meaning, _) => meaning.spelt(file, path),
             Self::File(name) => Value::String(file(*name).into()),
             Self::Reference(id) => path(id),
             Self::List(items) => Value::Seq(items.iter().map(|x| x.spelt(file, path)).collect()),
             Self::Fields(fields) => Value::Map(fields.iter().map(field).collect()),
+        }
+    }
+
+    /// Visits the value, and then each value inside what the visit left.
+    pub fn visit(&mut self, visit: &mut impl FnMut(&mut Datum)) {
+        visit(self);
+        match self {
+            Self::List(items) => items.iter_mut().for_each(|item| item.visit(visit)),
+            Self::Fields(fields) => fields.iter_mut().for_each(|(_, item)| item.visit(visit)),
+            Self::Decoded(meaning, _) => meaning.visit(visit),
+            _ => {}
         }
     }
 }
@@ -88,7 +113,9 @@ impl Thing {
             size: None,
             pivot: Vec2::ZERO,
             properties: Vec::new(),
+            foreign: Vec::new(),
             collider: None,
+            shapes: Vec::new(),
             finishes: Vec::new(),
             children: Vec::new(),
         }

@@ -6,10 +6,8 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 use quadrille_app::Image;
 use quadrille_ecs::{Error, Result};
 
-/// The last three are listed so that they are refused as images, with advice, and not as levels.
-pub(crate) const EXTENSIONS: &[&str] = &[
-    "png", "jpg", "jpeg", "bmp", "gif", "webp", "ase", "aseprite",
-];
+/// The last is listed so that it is refused as an image, with advice, and not as a level.
+pub(crate) const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "bmp", "gif", "webp"];
 const ASEPRITE_MARK: &[u8] = &[0xe0, 0xa5];
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Image> {
@@ -18,7 +16,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Image> {
     }
     if bytes.get(4..6) == Some(ASEPRITE_MARK) && image::guess_format(bytes).is_err() {
         return Err(Error::new(
-            "Aseprite's own files are not read\n  help: use File > Export Sprite Sheet, with JSON data, and name the JSON",
+            "this is one of Aseprite's own files\n  help: end its name in `.aseprite`; in code, load it as an `Atlas`",
         ));
     }
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;

@@ -131,7 +131,7 @@ impl Clips {
         Self(Source::Listed(Arc::new(named.collect())))
     }
 
-    /// The tags of a sheet that Aseprite has exported as JSON. The file is read once, at the end of
+    /// The tags of an Aseprite file, or of its JSON export. The file is read once, at the end of
     /// the tick in which it is first named.
     pub fn sheet(path: impl Into<AssetPath>) -> Self {
         Self(Source::Sheet(path.into()))

@@ -19,13 +19,13 @@ impl Sheets {
     }
 }
 
-type Read = fn(&str, &str) -> Result<Vec<(String, Clip)>>;
+type Read = fn(&str, &[u8]) -> Result<Vec<(String, Clip)>>;
 
 #[resource(name = "quadrille:clip_reader", transient)]
 struct Reader(Read);
 
 impl Game {
-    /// Sets what finds the clips in a sheet, given its name and its text.
+    /// Sets what finds the clips in a sheet, given its name and its bytes.
     #[doc(hidden)]
     pub fn set_clip_reader(&mut self, read: Read) {
         self.world.insert_resource(Reader(read));
@@ -46,7 +46,7 @@ pub(super) fn import(world: &mut World, files: &Files) -> Result {
         let Ok(&Reader(read)) = world.resource() else {
             return Err(Error::new("this game has no reader of sheets").context(name));
         };
-        let clips = Map::from_iter(read(&name, &files.read_text(path)?)?);
+        let clips = Map::from_iter(read(&name, &files.read(path)?)?);
         let mut sheets = world.remove_resource::<Sheets>().unwrap_or_default();
         sheets.0.insert(path, clips);
         world.insert_resource(sheets);
@@ -71,9 +71,7 @@ pub(super) fn update(world: &mut World, files: &Files, merge: &mut Merge) -> Res
     };
     let mut changed = Vec::new();
     for (&path, old) in &sheets.0 {
-        let clips = files
-            .read_text(path)
-            .and_then(|text| read(&files.name(path), &text));
+        let clips = (files.read(path)).and_then(|bytes| read(&files.name(path), &bytes));
         let clips = merge.tolerate(clips)?.map(Map::from_iter);
         changed.extend(
             clips

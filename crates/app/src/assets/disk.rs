@@ -121,6 +121,54 @@ impl Disk {
         names
     }
 
+    /// What is in the executable, or else the first 10,000 paths in the game's folder, the shallowest
+    /// first. Hidden folders and Cargo's `target` are left out.
+    pub fn all_paths(&self) -> Vec<AssetPath> {
+        const MOST: usize = 10_000;
+        let places = self.places().clone();
+        if !places.embedded.is_empty() {
+            return places.embedded.keys().copied().collect();
+        }
+        let top = (places.folder.clone()).unwrap_or_else(|| places.platform.game_folder());
+        let (mut paths, mut next) = (vec![String::new()], 0);
+        while let Some(folder) = paths.get(next).filter(|_| paths.len() < MOST).cloned() {
+            let mut names = places.platform.list(&top.join(&folder));
+            names.retain(|name| !name.starts_with('.') && name != "target");
+            names.sort();
+            let gap = if folder.is_empty() { "" } else { "/" };
+            paths.extend(names.iter().map(|name| format!("{folder}{gap}{name}")));
+            next += 1;
+        }
+        Vec::from_iter(paths[1..].iter().take(MOST).map(|it| AssetPath::new(it)))
+    }
+
+    /// The first by name, in the nearest folder that has any. For a file in the executable, only
+    /// the executable is searched.
+    pub fn find_above(&self, path: AssetPath, extension: &str) -> Option<AssetPath> {
+        let places = self.places().clone();
+        let (file, is_on_disk) = (places.locate(path), places.embedded(path).is_none());
+        let is_wanted = |file: &AssetPath| file.extension().eq_ignore_ascii_case(extension);
+        let found = (0..=6).find_map(|height| {
+            let up = "../".repeat(height);
+            let folder = path.sibling(&up);
+            let on_disk = base_of(&file, path).join(folder.as_str());
+            let names = is_on_disk.then(|| places.platform.list(&on_disk));
+            let names = (names.into_iter().flatten()).filter(|name| name.ends_with(extension));
+            let listed = names.map(|name| path.sibling(&format!("{up}{name}")));
+            let embedded = places.embedded.keys().copied().filter(is_wanted);
+            let embedded = embedded.filter(|file| file.folder() == folder);
+            listed.filter(is_wanted).chain(embedded).min()
+        })?;
+        // Only a build that prefers the disk gets here with an embedded `path`.
+        if places.embedded.contains_key(&path) && !places.embedded.contains_key(&found) {
+            tracing::warn!(
+                "{path} is embedded, but {found} is not, so the shipped game will do without it\n  \
+                 help: move it into the embedded folder, or embed it too"
+            );
+        }
+        Some(found)
+    }
+
     fn correction(
         &self,
         places: &Places,

@@ -33,6 +33,8 @@ pub struct Files<'a> {
     importers: &'a Importers,
     /// So that a tick records a file once.
     read: RefCell<Map<AssetPath, Arc<[u8]>>>,
+    /// The names in each folder that has been listed, in order.
+    listings: RefCell<Map<AssetPath, Vec<String>>>,
 }
 
 impl<'a> Files<'a> {
@@ -42,6 +44,7 @@ impl<'a> Files<'a> {
             outside,
             importers,
             read: RefCell::default(),
+            listings: RefCell::default(),
         }
     }
 
@@ -63,6 +66,45 @@ impl<'a> Files<'a> {
         let names = self.outside.ask(list)?;
         let names = String::from_utf8_lossy(&names);
         Ok(names.split_terminator('/').map(str::to_owned).collect())
+    }
+
+    /// The game's JSON files that seem to be levels with prefabs. A tick must not depend on this.
+    pub(crate) fn with_prefabs(&self) -> Vec<AssetPath> {
+        let disk = &self.assets.0.disk;
+        let has_prefabs = |path: AssetPath| {
+            let text = disk.read(path).and_then(|bytes| decode_text("", &bytes));
+            text.is_ok_and(|text| text.contains("\"prefabs\""))
+        };
+        let is_json = |path: &AssetPath| ["json", "jsonc"].contains(&path.extension());
+        Vec::from_iter((disk.all_paths().into_iter()).filter(|it| is_json(it) && has_prefabs(*it)))
+    }
+
+    /// Whether there is a file at `path`. It is not read.
+    pub fn exists(&self, path: AssetPath) -> bool {
+        let look = || {
+            let mut listings = self.listings.borrow_mut();
+            let list = || self.assets.0.disk.names_beside(path);
+            let names = listings.entry(path.folder()).or_insert_with(list);
+            let is_there = names
+                .binary_search_by(|it| it.as_str().cmp(path.file_name()))
+                .is_ok();
+            Ok(vec![u8::from(is_there)])
+        };
+        // A replay that was recorded without this question took the file to be there.
+        let answer = self.outside.read(&format!("\0exists:{path}"), look);
+        !matches!(answer.as_deref(), Ok([0]))
+    }
+
+    /// The nearest file with this extension, in the folder of `path` or in one of the six above it.
+    pub fn find_above(&self, path: AssetPath, extension: &str) -> Option<AssetPath> {
+        let look = || {
+            let found = self.assets.0.disk.find_above(path, extension);
+            Ok(found.unwrap_or_default().as_str().into())
+        };
+        // Recorded by name, so that the other answers keep their order in every replay.
+        let answer = self.outside.read(&format!("\0{extension}:{path}"), look);
+        let found = AssetPath::new(&String::from_utf8_lossy(&answer.ok()?));
+        (!found.is_empty()).then_some(found)
     }
 
     /// Takes these for the bytes of a file, whatever the disk has.

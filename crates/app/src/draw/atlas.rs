@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::Image;
 use crate::AssetPath;
 
 /// The name of a region of an atlas. Each is stored once, so it is cheap to copy and to look up.
@@ -98,11 +99,14 @@ impl AtlasRegion {
     }
 }
 
-/// The asset that a `.json` or `.xml` file gives a [`Sprite`](super::Sprite): regions by number and name.
+/// The asset that a `.json`, `.xml` or `.aseprite` file gives a [`Sprite`](super::Sprite): regions
+/// by number and name.
 #[derive(Clone, Debug, Default)]
 pub struct Atlas {
     regions: Vec<AtlasRegion>,
     image_name: String,
+    /// Those of [`with_images`](Self::with_images).
+    pub(super) images: Option<[Arc<Image>; 2]>,
     /// The index of each name's region, by the name's number less `lowest_name`.
     indices: Vec<Option<u32>>,
     lowest_name: u32,
@@ -123,6 +127,7 @@ impl Atlas {
         Self {
             regions,
             image_name: String::new(),
+            images: None,
             indices,
             lowest_name,
         }
@@ -135,6 +140,21 @@ impl Atlas {
             image_name: name.into(),
             ..self
         }
+    }
+
+    /// Gives the atlas pixels of its own. `packed` holds the regions that name no image. `plain` is
+    /// shown where the file is used as an ordinary image: for tiles, a `grid` or a rectangle.
+    #[must_use]
+    pub fn with_images(self, packed: Arc<Image>, plain: Arc<Image>) -> Self {
+        Self {
+            images: Some([packed, plain]),
+            ..self
+        }
+    }
+
+    /// The `packed` image of [`with_images`](Self::with_images), if it has one.
+    pub fn image(&self) -> Option<&Arc<Image>> {
+        self.images.as_ref().map(|[packed, _]| packed)
     }
 
     /// What [`with_image_name`](Self::with_image_name) was given, or nothing.

@@ -141,8 +141,29 @@ impl Textures {
     pub fn texture(&mut self, path: AssetPath) -> Option<Texture> {
         match self.source(path) {
             Source::Image(texture) => Some(texture),
-            Source::Atlas(_) => Some(self.add(&PLACEHOLDER)),
+            Source::Atlas(atlas) => {
+                (self.plain_image(atlas)).or_else(|| Some(self.add(&PLACEHOLDER)))
+            }
             _ => None,
+        }
+    }
+
+    /// What an atlas that has its own pixels shows as an ordinary image.
+    fn plain_image(&mut self, atlas: u32) -> Option<Texture> {
+        let [_, plain] = self.atlases[atlas as usize].0.images.clone()?;
+        Some(self.add(&plain))
+    }
+
+    /// A grid or a rectangle cuts up an ordinary image, which an atlas may stand for.
+    #[inline]
+    fn source_of(&mut self, sprite: &Sprite) -> Source {
+        let source = self.source(sprite.image);
+        match (source, sprite.region, sprite.grid) {
+            (_, Region::Name(_), _) => source,
+            (Source::Atlas(atlas), Region::Rect(_), _) | (Source::Atlas(atlas), _, Some(_)) => {
+                self.plain_image(atlas).map_or(source, Source::Image)
+            }
+            _ => source,
         }
     }
 
@@ -167,7 +188,7 @@ impl Textures {
 
     /// `None` while it loads. What is missing or broken gives the placeholder.
     pub fn cutout(&mut self, sprite: &Sprite) -> Option<Cutout> {
-        match self.source(sprite.image) {
+        match self.source_of(sprite) {
             Source::Image(texture) => Some(match rect_in(texture, sprite) {
                 Some(rect) => Cutout::plain(texture, rect, sprite),
                 None => self.stand_in(sprite),
@@ -190,11 +211,10 @@ impl Textures {
         };
         let (rect, offset, full, rotated) =
             (region.rect, region.offset, region.size, region.rotated);
-        let texture = self.texture(if region.image.is_empty() {
-            *usual
-        } else {
-            region.image
-        })?;
+        let texture = match (region.image, atlas.image().cloned(), *usual) {
+            (AssetPath::NONE, Some(own), _) => self.add(&own),
+            (AssetPath::NONE, None, image) | (image, ..) => self.texture(image)?,
+        };
         if texture.is_placeholder || !texture.holds(rect) {
             return Some(self.stand_in(sprite));
         }
@@ -224,7 +244,7 @@ impl Textures {
         let Some(assets) = self.assets.clone().filter(|_| !path.is_empty()) else {
             return Source::Absent;
         };
-        let is_atlas = ["json", "xml"]
+        let is_atlas = ["json", "xml", "ase", "aseprite"]
             .iter()
             .any(|it| path.extension().eq_ignore_ascii_case(it));
         let source = if is_atlas {
@@ -275,7 +295,7 @@ impl Textures {
 
     /// `None` if a file is at fault, which the assets report.
     fn fault_of(&mut self, sprite: &Sprite) -> Option<String> {
-        let (atlas, usual) = match (self.source(sprite.image), sprite.region) {
+        let (atlas, usual) = match (self.source_of(sprite), sprite.region) {
             (Source::Atlas(atlas), _) => self.atlases[atlas as usize].clone(),
             (Source::Image(texture), region) if !texture.is_placeholder => {
                 let [width, height] = texture.size;

@@ -7,7 +7,9 @@ use std::path::Path;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Entity, Result, Save, Set, World};
-use quadrille_files::content::{Location, Merge, MergeRules, Prefer, Release, update_levels};
+use quadrille_files::content::{
+    Location, Merge, MergeRules, Prefer, Release, Sources, update_levels,
+};
 use quadrille_files::{AssetPath, Level};
 
 use super::Game;
@@ -91,12 +93,16 @@ impl Game {
         let scenes = scenes
             .into_iter()
             .map(|name| AssetPath::new(name).to_string());
-        let scenes = scenes.map(Location::File).collect();
-        let read = |location: &Location| read_level(&files, location);
-        let at_start = |kind| defaults?.value(kind);
+        let in_game = |path: AssetPath| Location::File(path.to_string());
+        let sources = Sources {
+            scenes: scenes.map(Location::File).collect(),
+            read: &|location| read_level(&files, location),
+            level_files: &|| files.with_prefabs().into_iter().map(in_game).collect(),
+            at_start: &|kind| defaults?.value(kind),
+        };
 
         let mut merge = Merge::new(world, Prefer::Play);
-        update_levels(world, save, &mut merge, &read, &at_start, scenes)?;
+        update_levels(world, save, &mut merge, &sources)?;
         files.update(world, &mut merge)?;
         if merge.finish(world) > 0 {
             // New entities may ask for maps and sheets of their own.

@@ -14,6 +14,9 @@ use std::fmt::{self, Write};
 /// A longer value is cut short.
 const MAX_SHOWN: usize = 120;
 
+/// The keys of a save's tree that are not compared.
+const UNCOUNTED: [&str; 5] = ["metadata", "types", "carried", "systems", "spawn_order"];
+
 /// One thing in which two saves differ. `Display` tells it on one line, with both values.
 #[derive(Clone, Debug)]
 pub struct Difference {
@@ -230,8 +233,15 @@ impl Subject<'_> {
                 (0..a.len().max(b.len()))
                     .for_each(|at| self.compare(&format!("{path}[{at}]"), a.get(at), b.get(at)));
             }
-            (Some(Value::Map(a)), Some(Value::Map(b))) => {
+            (Some(whole @ Value::Map(a)), Some(Value::Map(b))) => {
+                // A value may itself be a save's tree, as a game's side worlds are.
+                let is_save = ["pages", "runs"].iter().all(|it| whole.field(it).is_some());
+                let counts =
+                    |key: &str| !(is_annotation(key) || is_save && UNCOUNTED.contains(&key));
                 for (key, a, b) in paired(a, b) {
+                    if !key.as_str().is_none_or(counts) {
+                        continue;
+                    }
                     let step = key.as_str().map_or_else(
                         || format!("[{}]", shown(Some(key))),
                         |key| format!(".{}", key.escape_debug()),

@@ -26,7 +26,17 @@ impl World {
     /// It is an error, and nothing changes, if a value does not fit its type, a type is of a newer
     /// version, a rule would remove a saved component, or the save contradicts itself.
     pub fn load(&mut self, save: &Save) -> Result<Vec<String>> {
-        let loaded = Loader::new(self, &save.state).and_then(Loader::finish);
+        self.load_with(save, Snapshot::check_rules)
+    }
+
+    /// [`load`](Self::load), for a world that is only read: a rule that the save breaks is no error.
+    #[doc(hidden)]
+    pub fn load_despite_rules(&mut self, save: &Save) -> Result<Vec<String>> {
+        self.load_with(save, |_| Ok(()))
+    }
+
+    fn load_with(&mut self, save: &Save, check: fn(&Snapshot) -> Result) -> Result<Vec<String>> {
+        let loaded = Loader::new(self, &save.state).and_then(|it| it.finish(check));
         let (snapshot, warnings) = loaded.map_err(|error| error.context("cannot load the save"))?;
         self.replace_with(&snapshot)?;
         Ok(warnings)
@@ -100,13 +110,13 @@ impl<'a> Loader<'a> {
         })
     }
 
-    fn finish(mut self) -> Result<(Snapshot, Vec<String>)> {
+    fn finish(mut self, check: fn(&Snapshot) -> Result) -> Result<(Snapshot, Vec<String>)> {
         let state = self.state;
         for (name, column) in &state.components {
             about("component", name, self.column(name, column))?;
         }
         self.snapshot.check_tree()?;
-        self.snapshot.check_rules()?;
+        check(&self.snapshot)?;
         for (ty, _) in self.snapshot.columns.clone() {
             if ty
                 .reverse()

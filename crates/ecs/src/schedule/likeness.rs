@@ -10,6 +10,10 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Above any likeness that comes from comparing two descriptions.
 pub const CERTAIN: u32 = 1 << 16;
 
+/// For a function that has been given a name: above any namesake in another module, and below that
+/// same function with none.
+pub const NAMED: u32 = 500;
+
 /// Splits names into words.
 pub struct Vocabulary {
     /// The present name in Rust of each old one.
@@ -91,6 +95,12 @@ fn is_nested<T: Ord>(a: &BTreeSet<T>, b: &BTreeSet<T>) -> bool {
     a.is_subset(b) || b.is_subset(a)
 }
 
+/// Whether a parameter says what a system is about, unlike those that any system may have.
+fn is_telling(parameter: &[String]) -> bool {
+    let is_common = |word: &String| ["Commands", "Res", "Time", "Input"].contains(&word.as_str());
+    !parameter.iter().all(is_common)
+}
+
 /// In each method, `self` is the old system.
 impl Description<'_> {
     /// Whether the new one could take over any of the state.
@@ -105,6 +115,14 @@ impl Description<'_> {
         !new.record.named
             && unnumbered(&self.record.name) == unnumbered(&new.record.name)
             && may_be_same_instance
+    }
+
+    /// Whether the new one is the very function, and has been given a name since.
+    pub fn has_been_named(&self, new: &Description) -> bool {
+        !self.record.named
+            && new.record.named
+            && self.record.function == new.record.function
+            && new.path.last().is_some_and(|it| it != "closure")
     }
 
     /// Whether the two are of one crate, or differ in nothing else.
@@ -126,7 +144,11 @@ impl Description<'_> {
         let has_same_parameters = self.parameters == new.parameters;
         let has_grown_or_shrunk = is_nested(&self.mentioned, &new.mentioned);
         let has_retyped_state = is_in_place && self.stateless == new.stateless;
-        let is_edited = self.shares_state_with(new) && (has_grown_or_shrunk || has_retyped_state);
+        // In another module, a namesake with other parameters is more likely another system.
+        let is_related = self.path.get(1..) == new.path.get(1..)
+            || (self.stateless.iter()).any(|it| is_telling(it) && new.stateless.contains(it));
+        let is_edited =
+            self.shares_state_with(new) && (has_grown_or_shrunk && is_related || has_retyped_state);
         let [old_function, new_function] = [self, new].map(|it| it.record.origin.map(|it| it.1));
         if !(is_same_function || has_same_parameters || is_edited) {
             return 0;

@@ -82,8 +82,8 @@ impl Pairing {
     fn pair_by_place(&mut self, has_place: impl Fn(usize) -> bool) {
         let (olds, news) = (self.new_of.len(), self.old_of.len());
         let mut fits = vec![vec![false; news]; olds];
-        for new in 0..news {
-            for old in self.closest_old(new).into_iter().chain(self.old_of[new]) {
+        for (new, &partner) in self.old_of.iter().enumerate() {
+            for old in self.closest_old(new).into_iter().chain(partner) {
                 fits[old][new] = has_place(old);
             }
         }

@@ -5,7 +5,7 @@
 //! Instead each system is paired with its [record](super::record) and goes on under the key there,
 //! and a new system gets one that nobody has. Conditions and parts are paired in the same way.
 
-use super::likeness::{CERTAIN, Description, Vocabulary};
+use super::likeness::{CERTAIN, Description, NAMED, Vocabulary};
 use super::names::numbered;
 use super::pairing::Pairing;
 use super::record::{SystemRecord, are_same, unnumbered};
@@ -42,6 +42,8 @@ impl World {
         let owned = parts_of(schedule, &new);
         let described = Vec::from_iter(old.into_iter().filter(SystemRecord::is_described));
         let released = parts_of(schedule, &described);
+        // Another program's state is set aside for the next save.
+        let is_lost = !self.kept.is_foreign();
         self.drop_state(|system, part| {
             let Some(key) = system_key(schedule, system) else {
                 return false;
@@ -49,7 +51,7 @@ impl World {
             let both = (system.to_owned(), part.to_owned());
             let is_gone = !new.iter().any(|record| record.key == key)
                 || released.contains(&both) && !owned.contains(&both);
-            if is_gone {
+            if is_gone && is_lost {
                 tracing::info!(
                     "dropping `{part}` of system `{system}`, which its schedule no longer has"
                 );
@@ -222,6 +224,8 @@ impl<'a> Keys<'a> {
             let nodes = [was, is].map(|it| it.record.origin.map(|it| it.0));
             if nodes[0].is_some() && nodes[0] == nodes[1] {
                 2 * CERTAIN
+            } else if !has_same_name && was.has_been_named(is) {
+                NAMED
             } else if is.record.named || unchanged.contains(unnumbered(&was.record.name)) {
                 CERTAIN * u32::from(has_same_name)
             } else if !may_be(was, is) {
@@ -247,12 +251,17 @@ impl<'a> Keys<'a> {
                     && (closest.contains(&new)
                         || level == Level::Systems && may_be(was, is) && was.has_a_part_of(is))
             };
-            if pairing.new_of[place].is_none() {
-                let candidates = Vec::from_iter((0..new.len()).filter(is_candidate));
-                if !candidates.is_empty() {
-                    let candidates = Vec::from_iter(candidates.iter().map(|&new| news[new].record));
-                    return Err(undecided_system(within, was.record, &candidates, level));
-                }
+            let mut candidates = Vec::from_iter((0..new.len()).filter(is_candidate));
+            if let Some(partner) = pairing.new_of[place] {
+                // It may instead have moved, and left its path to one that has no use for its state.
+                let is_doubtful =
+                    !was.shares_state_with(&news[partner]) && likeness(place, partner) < CERTAIN;
+                candidates.retain(|&new| is_doubtful && was.parameters == news[new].parameters);
+                candidates.extend((!candidates.is_empty()).then_some(partner));
+            }
+            if !candidates.is_empty() {
+                let candidates = Vec::from_iter(candidates.iter().map(|&new| news[new].record));
+                return Err(undecided_system(within, was.record, &candidates, level));
             }
         }
         Ok(pairing.old_of)

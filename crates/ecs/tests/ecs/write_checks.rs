@@ -79,12 +79,12 @@ fn a_change_through_a_shared_reference_stops_a_snapshot_and_a_restore() {
 fn a_change_behind_an_arc_is_found_though_the_snapshot_shares_it() {
     #[component]
     #[derive(Default)]
-    struct Pooled(Shared);
+    struct Common(Shared);
     let mut world = checked_world();
-    let [_, player] = [(); 2].map(|()| world.spawn(Pooled::default()));
+    let [_, player] = [(); 2].map(|()| world.spawn(Common::default()));
     world.snapshot();
-    world.get::<Pooled>(player).unwrap().0.0.store(7, Relaxed);
-    assert!(panic_of(|| world.snapshot()).starts_with("`Pooled` of entity 1v1 changed"));
+    world.get::<Common>(player).unwrap().0.0.store(7, Relaxed);
+    assert!(panic_of(|| world.snapshot()).starts_with("`Common` of entity 1v1 changed"));
 }
 
 #[test]

@@ -6,9 +6,11 @@ use proptest::test_runner::RngSeed;
 use quadrille_ecs::Systems;
 
 /// What each system last reported: how often it has run, and a random number.
+type ByName = Map<String, (u32, u64)>;
+
 #[resource]
 #[derive(Default)]
-struct Reports(Map<String, (u32, u64)>);
+struct Reports(ByName);
 
 #[resource]
 struct Weather;
@@ -53,14 +55,15 @@ fn closure(who: &'static str) -> Systems {
     .into_systems()
 }
 
+mod quiet {
+    pub fn update() {}
+}
+
 fn idle() {}
 fn rest() {}
 
 /// Runs the systems once on a save, or on a new world. Gives the next save, and their reports.
-fn play<M>(
-    save: Option<&Save>,
-    systems: impl IntoSystems<M>,
-) -> Result<(Save, Map<String, (u32, u64)>)> {
+fn play<M>(save: Option<&Save>, systems: impl IntoSystems<M>) -> Result<(Save, ByName)> {
     let (mut world, mut schedule) = (World::new(), Schedule::new());
     schedule.add(systems)?;
     if let Some(save) = save {
@@ -201,6 +204,10 @@ fn a_renamed_system_keeps_its_state_by_its_old_name() {
     let renamed = || (rain::update.named("rain"), closure("waves").named("update"));
     check(|| waves::update, renamed);
     check_patch(in_format_1, || waves::update, renamed);
+    check(
+        || waves::update,
+        || (rain::update, waves::update.named("waves")),
+    );
 }
 
 #[test]
@@ -215,9 +222,6 @@ fn format_1_goes_by_the_keys_while_they_agree_with_the_schedule() {
         )
     };
     check_patch(in_format_1, all, all);
-    mod quiet {
-        pub fn update() {}
-    }
     check_patch(
         in_format_1,
         || waves::update,
@@ -410,4 +414,22 @@ proptest! {
         check(|| release(&some), || release(&all));
         check(|| release(&all), || release(&some));
     }
+}
+
+#[test]
+fn state_that_may_or_may_not_have_moved_to_another_module_is_refused() {
+    mod enemies {
+        use super::*;
+        pub fn update(_: Local<u32>, _: Query<Entity>) {}
+    }
+    mod doors {
+        use super::*;
+        pub fn update(_: Local<u32>) {}
+    }
+    assert!(refusal(enemies::update, doors::update).starts_with("cannot tell"));
+
+    let (save, _) = play(None, waves::update).unwrap();
+    let save = renamed(&save, "waves::update", "quiet::update");
+    let error = play(Some(&save), (quiet::update, moved::update)).unwrap_err();
+    assert!(error.to_string().starts_with("cannot tell"), "{error}");
 }

@@ -1,6 +1,6 @@
 //! The prefabs that a world has learnt from its levels, and spawning them from code.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -65,6 +65,15 @@ impl Prefabs {
         if let Some(tree) = others.0.get(name) {
             self.set(name.to_owned(), Arc::clone(tree));
         }
+    }
+
+    /// All but those of these names.
+    pub(super) fn without(mut self, names: &BTreeSet<String>) -> Prefabs {
+        if !names.is_empty() {
+            Arc::make_mut(&mut self.0).retain(|name, _| !names.contains(name));
+            self.1 = Arc::default();
+        }
+        self
     }
 
     /// A prefab's JSON.

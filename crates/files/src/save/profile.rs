@@ -26,8 +26,8 @@ pub struct Profile {
     path: PathBuf,
     /// The file's struct, whose `values` is a map.
     tree: Value,
-    /// Of the file that the tree is from.
-    stamp: Stamp,
+    /// Of the file that the tree is from. `None` if a later change might not show in it.
+    stamp: Option<Stamp>,
 }
 
 /// A file's time and length, or `None` if there is no such file.
@@ -38,7 +38,7 @@ const VALUES: &str = "values";
 impl Profile {
     pub(super) fn open(path: PathBuf) -> Result<Profile> {
         let name = path.display().to_string();
-        let (mut tree, stamp) = (Value::Null, stamp(&path));
+        let (mut tree, stamp) = (Value::Null, Some(stamp(&path)).filter(is_settled));
         match path.try_exists() {
             Ok(false) => tree.set_field(VALUES, Value::Map(Vec::new())),
             _ => tree = text::read("profile", FORMAT, &name, &read_bytes(&path)?)?,
@@ -57,7 +57,7 @@ impl Profile {
     ///
     /// If it cannot be read, or is damaged. This profile is then as it was.
     pub fn refresh(&mut self) -> Result {
-        if self.stamp != stamp(&self.path) {
+        if self.stamp != Some(stamp(&self.path)) {
             *self = Profile::open(self.path.clone())?;
         }
         Ok(())
@@ -104,7 +104,7 @@ impl Profile {
         let text = text::write("profile", FORMAT, fresh.tree.clone())?;
         if !read_bytes(&self.path).is_ok_and(|old| old == text.as_bytes()) {
             write_atomically(&self.path, text)?;
-            fresh.stamp = stamp(&self.path);
+            fresh.stamp = None;
         }
         *self = fresh;
         Ok(())
@@ -118,6 +118,11 @@ impl Profile {
 fn stamp(path: &Path) -> Stamp {
     let facts = path.metadata().ok()?;
     Some((facts.modified().ok()?, facts.len()))
+}
+
+/// A file system's clock may tick only every two seconds, and until then a write keeps the file's time.
+fn is_settled(stamp: &Stamp) -> bool {
+    stamp.is_none_or(|(time, _)| time.elapsed().is_ok_and(|age| age.as_secs() >= 2))
 }
 
 /// Waits until no other process is changing the profile, and keeps them waiting until the file is

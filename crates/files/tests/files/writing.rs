@@ -71,6 +71,8 @@ fn a_write_clears_what_killed_writes_left_and_nothing_else() {
     let others = [
         ".other.json.x7Kq2B",
         ".out.json.backup",
+        ".out.json.BACKUP",
+        ".out.json.bak001",
         ".out.json.260131",
         ".out.json.x7Kq2",
         "out.json.x7Kq2B",

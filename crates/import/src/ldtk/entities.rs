@@ -106,6 +106,7 @@ fn value(node: Node, kind: &str, project: &Project, grid: Option<Grid>) -> Resul
             Datum::List(items.collect::<Result<_>>()?)
         }
         (_, "EntityRef", _) => Datum::Reference(node.need("entityIid")?),
+        (_, "Color", _) => Datum::Color(node.value()?),
         (_, "FilePath", _) => project.file(&node.contents()).map_or(nothing, Datum::File),
         (_, "Point", Some(grid)) => {
             let cell = vec2(node.need("cx")?, node.need("cy")?);

@@ -6,6 +6,7 @@ use quadrille_ecs::{Map, Result};
 use quadrille_files::spelling::quoted;
 
 use super::project::Project;
+use super::stacking::Overlaps;
 use super::{Hex, entities};
 use crate::document::Node;
 use crate::scenery::give_tiles;
@@ -15,6 +16,8 @@ use crate::thing::{Thing, faded};
 const FIRST_VARIANT: u32 = 1 << 24;
 /// The most tiles in one cell of one layer.
 const MAX_STACK: usize = 64;
+/// The most maps that keep one layer's overlapping tiles in order.
+const MAX_MAPS: usize = 256;
 
 /// A layer's cells. Its entity is at the bottom-left corner of them all.
 #[derive(Clone, Copy)]
@@ -150,7 +153,7 @@ fn values(node: Node, definition: Node, grid: Grid, project: &Project) -> Result
     Ok(map)
 }
 
-/// The tiles, in as many maps as the most that one cell has.
+/// The tiles, in as many maps as it takes to draw them in their order.
 fn stacks(node: Node, definition: Node, grid: Grid, project: &Project) -> Result<Vec<TileMap>> {
     if node.child("__tilesetDefUid").is_none() {
         return Ok(Vec::new());
@@ -207,22 +210,33 @@ fn stacks(node: Node, definition: Node, grid: Grid, project: &Project) -> Result
         } else {
             flipped
         };
-        placed.push((tile, cell.as_ivec2(), flipped));
+        placed.push((tile, cell.as_ivec2(), corner, flipped));
     }
+    let can_overlap = side > grid.side || kinds.iter().any(|kind| kind.offset != Vec2::ZERO);
+    let mut overlaps = can_overlap.then(|| Overlaps::new(side));
     let blank = grid.blank(node, kinds)?;
     let mut maps = vec![blank.clone()];
-    for (node, cell, tile) in placed {
-        let free = maps.iter().position(|map| map.get(cell).is_none());
-        if free.is_none() && maps.len() == MAX_STACK {
+    for (node, cell, corner, tile) in placed {
+        if maps.iter().filter(|map| map.get(cell).is_some()).count() == MAX_STACK {
             return Err(node.error(format!(
                 "a cell has more than the limit of {MAX_STACK} tiles"
             )));
         }
-        let depth = free.unwrap_or_else(|| {
-            maps.push(blank.clone());
-            maps.len() - 1
+        let is_free = |&depth: &usize| maps.get(depth).is_none_or(|map| map.get(cell).is_none());
+        let lowest = (overlaps.as_ref()).map_or(0, |it| it.lowest_depth(corner, cell));
+        let depth = (lowest..MAX_MAPS).find(is_free).unwrap_or_else(|| {
+            let cause =
+                format!("tiles overlap more than {MAX_MAPS} deep, so some are out of order");
+            reading.warnings.add(&node.place(), cause);
+            (0..MAX_MAPS).rfind(is_free).unwrap_or_default()
         });
+        if depth == maps.len() {
+            maps.push(blank.clone());
+        }
         reading.fill(node, &mut maps[depth], |map| _ = map.set(cell, tile))?;
+        if let Some(overlaps) = &mut overlaps {
+            overlaps.add(corner, cell, depth);
+        }
     }
     Ok(maps)
 }

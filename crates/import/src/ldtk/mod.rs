@@ -3,6 +3,7 @@
 mod entities;
 mod layers;
 mod project;
+mod stacking;
 
 use glam::{Vec2, vec2};
 use quadrille_app::{AssetPath, Color, FitBounds, Region, Repeat, Size, Sprite};
@@ -17,6 +18,14 @@ use project::Project;
 
 /// What LDtk leaves between the levels of a linear world.
 const GAP: f32 = 32.0;
+
+/// A level, before it has its background colour.
+struct Level {
+    depth: i32,
+    map: Thing,
+    size: Vec2,
+    color: Option<Color>,
+}
 
 pub fn project(root: Node, wanted: &[String], reading: &Reading) -> Result<Vec<Thing>> {
     let project = Project::read(root, reading)?;
@@ -42,21 +51,50 @@ pub fn project(root: Node, wanted: &[String], reading: &Reading) -> Result<Vec<T
             };
             next += size + GAP;
             if wanted.is_empty() || wanted.contains(&name) {
-                let mut map = match entry.path("externalRelPath")? {
+                let (mut map, color) = match entry.path("externalRelPath")? {
                     Some(file) => reading.open(file, Some(entry), |root| level(root, &project))?,
                     None => level(entry, &project)?,
                 };
                 map.position = vec2(top_left.x, -top_left.y - size.y);
-                maps.push((entry.or("worldDepth", 0i32)?, map));
+                maps.push(Level {
+                    depth: entry.or("worldDepth", 0)?,
+                    map,
+                    size,
+                    color,
+                });
             }
             names.push(name);
         }
     }
     check_levels(root, wanted, &names)?;
-    maps.sort_by_key(|(depth, _)| *depth);
-    let mut maps = Vec::from_iter(maps.into_iter().map(|(_, map)| map));
+    let mut maps = stacked(maps);
     move_to_origin(&mut maps);
     Ok(maps)
+}
+
+/// The levels from the lowest depth up. A background is under all else, even what the game puts
+/// behind the map, unless it has to cover the levels of a lower depth.
+fn stacked(mut levels: Vec<Level>) -> Vec<Thing> {
+    levels.sort_by_key(|level| level.depth);
+    // The corners of the rectangle around all the levels so far, and around those of lower depths.
+    let (mut so_far, mut lower) = ((Vec2::MAX, Vec2::MIN), (Vec2::MAX, Vec2::MIN));
+    let (mut maps, mut depth) = (Vec::new(), None);
+    for mut level in levels {
+        if depth.replace(level.depth) != Some(level.depth) {
+            lower = so_far;
+        }
+        let (low, high) = (level.map.position, level.map.position + level.size);
+        so_far = (so_far.0.min(low), so_far.1.max(high));
+        match level.color {
+            Some(color) if low.cmplt(lower.1).all() && high.cmpgt(lower.0).all() => {
+                level.map.give(color);
+            }
+            Some(color) => background(&mut level.map, level.size, color),
+            None => {}
+        }
+        maps.push(level.map);
+    }
+    maps
 }
 
 /// A level in a file of its own, whose project has the name of its folder.
@@ -82,22 +120,20 @@ fn size_of(level: Node) -> Result<Vec2> {
     Ok(vec2(level.need("pxWid")?, level.need("pxHei")?))
 }
 
-fn level(node: Node, project: &Project) -> Result<Thing> {
+/// The map, and its background colour.
+fn level(node: Node, project: &Project) -> Result<(Thing, Option<Color>)> {
     project.reading.count_thing(node)?;
     let size = size_of(node)?;
     let mut map = Thing::new(node, node.need::<String>("identifier")?);
     map.properties = entities::fields(node, project, None)?;
     map.give(Size(size));
     map.give(FitBounds);
-    if let Some(Hex(color)) = node.get("__bgColor")? {
-        background(&mut map, size, color);
-    }
     map.children.extend(backdrop(node, size, project)?);
     // LDtk lists the top layer first.
     for layer in node.list("layerInstances")?.into_iter().rev() {
         map.children.push(layers::read(layer, size, project)?);
     }
-    Ok(map)
+    Ok((map, node.get("__bgColor")?.map(|Hex(color)| color)))
 }
 
 /// A level's background image.

@@ -82,10 +82,11 @@ fn numbers<const N: usize>(node: Node, keys: [&str; N]) -> Result<[u16; N]> {
 }
 
 fn from_json(root: Node, warnings: &Warnings) -> Result<(Vec<AtlasRegion>, String)> {
-    let mut image = page(root)?.text("image")?;
+    let (mut image, mut is_scaled) = (page(root)?.text("image")?, false);
     if let Some(meta) = root.child("meta") {
         image = meta.or("image", image)?;
-        if meta.or("scale", 1.0f32)? != 1.0 {
+        is_scaled = meta.or("scale", 1.0f32)? != 1.0;
+        if is_scaled {
             warnings.unsupported(meta, "a `scale` other than 1");
         }
         for key in ["slices", "related_multi_packs"] {
@@ -102,7 +103,11 @@ fn from_json(root: Node, warnings: &Warnings) -> Result<(Vec<AtlasRegion>, Strin
             check_pivot(pivot, ["x", "y"], warnings)?;
         }
         // JSON has the size of the picture the right way up.
-        let [x, y, width, height] = numbers(frame.need_child("frame")?, ["x", "y", "w", "h"])?;
+        let mut rect = numbers(frame.need_child("frame")?, ["x", "y", "w", "h"])?;
+        if let Some(kept) = frame.child("spriteSourceSize").filter(|_| !is_scaled) {
+            rect = without_padding(rect, [kept.or("w", rect[2])?, kept.or("h", rect[3])?]);
+        }
+        let [x, y, width, height] = rect;
         let rotated = frame.or("rotated", false)?;
         let rect = if rotated {
             [x, y, height, width]
@@ -121,6 +126,18 @@ fn from_json(root: Node, warnings: &Warnings) -> Result<(Vec<AtlasRegion>, Strin
     };
     let regions = frames(root)?.into_iter().map(region);
     Ok((regions.collect::<Result<_>>()?, image))
+}
+
+/// Aseprite's inner padding is part of a frame's rectangle, all round the picture of this size.
+fn without_padding(rect: [u16; 4], [width, height]: [u16; 2]) -> [u16; 4] {
+    let [x, y, outer_width, outer_height] = rect;
+    match outer_width.checked_sub(width) {
+        Some(both) if both % 2 == 0 && outer_height.checked_sub(height) == Some(both) => {
+            let [x, y] = [x, y].map(|start| start.saturating_add(both / 2));
+            [x, y, width, height]
+        }
+        _ => rect,
+    }
 }
 
 fn from_xml(root: Node, warnings: &Warnings) -> Result<Vec<AtlasRegion>> {

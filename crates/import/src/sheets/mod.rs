@@ -2,9 +2,10 @@
 
 mod atlas;
 mod clips;
+mod tags;
 
 pub use atlas::{is_atlas, read_atlas};
-pub use clips::read_clips;
+pub use clips::{Tag, read_clips};
 
 use quadrille_app::AssetPath;
 use quadrille_ecs::Result;

@@ -78,10 +78,7 @@ impl Geometry {
                 let corner = top + axes * below + vec2(0.0, cell.y / 2.0);
                 (TileLayout::Isometric, corner)
             }
-            orientation => {
-                cell = (cell / 2.0).floor() * 2.0;
-                zigzag(map, orientation, cell, first)?
-            }
+            orientation => zigzag(map, orientation, &mut cell, first)?,
         };
 
         let blank = TileMap::new(cell, layout, TileSet::default());
@@ -142,6 +139,13 @@ impl Geometry {
         self.place(self.projection.transform_point2(point))
     }
 
+    /// How far down Tiled's picture an object is, in a unit that keeps equal heights equal.
+    pub fn screen_y(&self, point: Vec2) -> f64 {
+        let (x, y) = (f64::from(point.x), f64::from(point.y));
+        let Mat2 { x_axis, y_axis } = self.projection.matrix2;
+        x * f64::from(x_axis.y / y_axis.y) + y + 0.0
+    }
+
     /// Whether a shape on the ground looks like another shape, as a square does in an isometric map.
     pub fn is_projected(&self) -> bool {
         self.projection.matrix2 != Mat2::IDENTITY
@@ -153,10 +157,11 @@ impl Geometry {
     }
 }
 
+/// Also rounds the cell's size as Tiled does.
 fn zigzag(
     map: Node,
     orientation: Orientation,
-    cell: Vec2,
+    cell: &mut Vec2,
     first: IVec2,
 ) -> Result<(TileLayout, Vec2)> {
     let columns = map.choice("staggeraxis", &[("y", false), ("x", true)])?;
@@ -165,7 +170,13 @@ fn zigzag(
         Orientation::Hexagonal => f32::from(map.or("hexsidelength", 0u16)?),
         _ => 0.0,
     };
-    let length = if columns { cell.x } else { cell.y };
+    // Sizes are rounded down to even ones, unless an odd side leaves whole pixels at both of its ends.
+    let (axis, exact) = (usize::from(!columns), *cell);
+    *cell = (exact / 2.0).floor() * 2.0;
+    if side % 2.0 == 1.0 {
+        cell[axis] = exact[axis];
+    }
+    let (cell, length) = (*cell, cell[axis]);
     // Tiled rounds the distance between rows down to a whole pixel.
     let pitch = ((length - side) / 2.0).floor() + side;
     let half = |index: i32| if index & 1 == shifted { 0.5 } else { 0.0 };

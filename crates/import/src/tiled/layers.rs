@@ -15,6 +15,7 @@ use crate::document::Node;
 use crate::keyed::KeyedImage;
 use crate::reading::Reading;
 use crate::scenery::give_tiles;
+use crate::spawn::name_apart;
 use crate::thing::Thing;
 
 const LAYER: &[&str] = &[
@@ -75,7 +76,7 @@ impl Layers<'_> {
         reading.warnings.unknown(node, "a layer", LAYER);
         let mut layer = Thing::new(node, node.text("name")?);
         layer.class = node.text("class")?;
-        layer.properties = properties::read(node, reading)?;
+        layer.properties = properties::with_defaults(node, reading)?;
         layer.position = vec2(node.or("offsetx", 0.0)?, 0.0 - node.or("offsety", 0.0)?);
         let mut tint = properties::color(node, "tintcolor")?;
         if !node.text("tintcolor")?.starts_with('#') && tint.take().is_some() {
@@ -143,21 +144,35 @@ impl Layers<'_> {
 
     fn objects(&self, node: Node, is_solid: bool) -> Result<Vec<Thing>> {
         let mut objects = Vec::new();
-        for node in node.all(&["object"], "objects")? {
+        for (index, node) in node.all(&["object"], "objects")?.into_iter().enumerate() {
             let object = Object::read(node, self.tilesets, self.templates, self.reading, 0)?;
-            objects.push((node, object));
+            objects.push((index, node, object));
         }
-        if node.choice("draworder", &[("topdown", true), ("index", false)])? {
-            objects.sort_by(|(_, a), (_, b)| a.position.y.total_cmp(&b.position.y));
+        let is_top_down = node.choice("draworder", &[("topdown", true), ("index", false)])?;
+        if is_top_down {
+            objects.sort_by(|(.., a), (.., b)| a.position.y.total_cmp(&b.position.y));
         }
         let color = properties::color(node, "color")?.unwrap_or(MARKER);
         let setting = Setting {
+            reading: self.reading,
             geometry: self.geometry,
             is_solid,
             marker: self.reading.import.markers.then_some(color),
         };
-        let things = objects.into_iter();
-        (things.map(|(node, object)| objects::thing(node, object, &setting))).collect()
+        let (mut depths, mut things) = (Vec::new(), Vec::new());
+        for (index, node, object) in objects {
+            depths.push((self.geometry.screen_y(object.position), index));
+            things.push(objects::thing(node, object, &setting)?);
+        }
+        if !is_top_down {
+            return Ok(things);
+        }
+        // Names that repeat are numbered by the objects' own y, and saves rely on those names. They
+        // are drawn by their y on the screen, which differs on an isometric or oblique map.
+        name_apart(&mut things);
+        let mut sorted = Vec::from_iter(depths.into_iter().zip(things));
+        sorted.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        Ok(sorted.into_iter().map(|(_, thing)| thing).collect())
     }
 
     fn image(&self, node: Node, layer: &mut Thing) -> Result {

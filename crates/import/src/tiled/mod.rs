@@ -1,10 +1,12 @@
 //! Tiled's maps and worlds, in XML or JSON.
 
 mod cells;
+mod classes;
 mod geometry;
 mod layers;
 mod objects;
 mod pictures;
+mod project;
 mod properties;
 mod shapes;
 mod tileset;
@@ -12,7 +14,7 @@ mod world;
 
 use glam::{Vec2, vec2};
 use quadrille_app::{Anchor, FitBounds, Size, TileOrder};
-use quadrille_ecs::Result;
+use quadrille_ecs::{Result, Set};
 
 use crate::document::Node;
 use crate::maps::{check_levels, stem};
@@ -21,6 +23,7 @@ use crate::scenery::background;
 use crate::thing::{Datum, Thing, move_to_origin};
 use geometry::Geometry;
 use layers::Layers;
+pub use project::Project;
 use shapes::Templates;
 use tileset::Tilesets;
 
@@ -65,17 +68,38 @@ pub fn world(root: Node, reading: &Reading) -> Result<Vec<Thing>> {
 
 /// Each map numbers its objects from 1, so in a world the ids also say which map.
 fn set_apart(thing: &mut Thing, map: usize) {
-    fn mark(value: &mut Datum, map: usize) {
-        match value {
-            Datum::Reference(id) => *id = format!("{map}:{id}"),
-            Datum::List(items) => items.iter_mut().for_each(|item| mark(item, map)),
-            Datum::Fields(fields) => fields.iter_mut().for_each(|(_, item)| mark(item, map)),
-            Datum::Plain(_) | Datum::File(_) => {}
-        }
-    }
     thing.id = thing.id.take().map(|id| format!("{map}:{id}"));
-    (thing.properties.iter_mut()).for_each(|property| mark(&mut property.value, map));
+    for property in &mut thing.properties {
+        property.value.visit(&mut |part| {
+            if let Datum::Reference(id) = part {
+                *id = format!("{map}:{id}");
+            }
+        });
+    }
     (thing.children.iter_mut()).for_each(|child| set_apart(child, map));
+}
+
+/// A number that was only guessed to refer to an object stays a number if no object has that id.
+fn drop_wrong_guesses(map: &mut Thing) {
+    fn gather(thing: &Thing, ids: &mut Set<String>) {
+        ids.extend(thing.id.clone());
+        thing.children.iter().for_each(|child| gather(child, ids));
+    }
+    fn mend(thing: &mut Thing, ids: &Set<String>) {
+        for property in &mut thing.properties {
+            property.value.visit(&mut |part| {
+                if let Datum::Decoded(meaning, stored) = part
+                    && matches!(&**meaning, Datum::Reference(id) if !ids.contains(id))
+                {
+                    *part = Datum::Plain(stored.clone());
+                }
+            });
+        }
+        (thing.children.iter_mut()).for_each(|child| mend(child, ids));
+    }
+    let mut ids = Set::new();
+    gather(map, &mut ids);
+    mend(map, &ids);
 }
 
 /// The map, and where in it Tiled's origin is.
@@ -85,6 +109,10 @@ fn map(root: Node, reading: &Reading) -> Result<(Thing, Vec2)> {
     }
     reading.count_thing(root)?;
     reading.warnings.unknown(root, "a map", MAP);
+    if reading.tiled_project.get().is_none() {
+        let project = Project::of_map(root, reading)?;
+        reading.tiled_project.get_or_init(|| project);
+    }
     let patches = cells::of_map(root, reading)?;
     let geometry = Geometry::new(root, &patches)?;
     let templates = Templates::default();
@@ -107,11 +135,12 @@ fn map(root: Node, reading: &Reading) -> Result<(Thing, Vec2)> {
 
     let mut map = Thing::new(root, stem(root.file()));
     map.class = root.text("class")?;
-    map.properties = properties::read(root, reading)?;
+    map.properties = properties::with_defaults(root, reading)?;
     if let Some(properties) = tilesets.properties() {
         map.note("tilesets", properties);
     }
     map.children = layers.read_all(root, Vec2::ZERO, 1)?;
+    drop_wrong_guesses(&mut map);
     // The rectangle holds every layer, wherever its offset has taken it.
     let (low, high) = (layers.offsets.0.floor(), layers.offsets.1.ceil());
     let size = geometry.size + high - low;

@@ -4,11 +4,14 @@ use glam::{Vec2, vec2};
 use quadrille_app::Color;
 use quadrille_ecs::Result;
 
+use super::classes::Classes;
 use super::geometry::Geometry;
 use super::pictures;
 use super::shapes::{Figure, Object};
 use crate::Outline;
+use crate::colliders::can_be_filled;
 use crate::document::Node;
+use crate::reading::Reading;
 use crate::scenery::{marker, rectangle};
 use crate::thing::{Thing, give};
 
@@ -17,6 +20,7 @@ const POINT: f32 = 20.0;
 
 /// What all the objects of a layer share.
 pub struct Setting<'a> {
+    pub reading: &'a Reading<'a>,
     pub geometry: &'a Geometry,
     pub is_solid: bool,
     pub marker: Option<Color>,
@@ -32,6 +36,8 @@ pub fn thing(node: Node, mut object: Object, setting: &Setting) -> Result<Thing>
         let inherited = tileset.tile_properties.get(&tile.id());
         (object.properties).splice(..0, inherited.into_iter().flatten().cloned());
     }
+    let defaults = Classes::at(node, setting.reading).defaults(&object.class)?;
+    object.properties.splice(..0, defaults);
     let name = match (&*object.name, &*object.class) {
         ("", "") => format!("object {}", object.id),
         ("", class) => format!("{class} {}", object.id),
@@ -63,6 +69,15 @@ pub fn thing(node: Node, mut object: Object, setting: &Setting) -> Result<Thing>
     };
     if thing.flag("solid").unwrap_or(setting.is_solid) {
         thing.collider = collider;
+        if let (Some((tileset, tile)), Some(size)) = (&object.tile, thing.size) {
+            thing.shapes = pictures::shapes(tileset, *tile, size, geometry);
+            if !thing.shapes.iter().all(|shape| can_be_filled(shape)) {
+                let cause = "a shape of the object's tile crosses itself or has too many points, \
+                             so the object collides by its rectangle";
+                setting.reading.warnings.add(&node.place(), cause);
+                thing.shapes.clear();
+            }
+        }
     }
     Ok(thing)
 }

@@ -5,7 +5,8 @@ use quadrille_app::{Region, Sprite, Stagger, Tile, TileKind, TileLayout, TileMap
 use quadrille_ecs::{Result, Set};
 
 use super::geometry::Geometry;
-use super::tileset::Tileset;
+use super::tileset::{Tileset, covers};
+use crate::colliders::has_area;
 use crate::scenery::{attach, has_a_look};
 use crate::thing::Thing;
 
@@ -43,6 +44,22 @@ pub fn show_tile(
         false => attach(world, entity, shift, map),
     });
     Ok(())
+}
+
+/// The collision shapes of a tile object of this size, where its picture shows them. A tile that is
+/// just its rectangle has none.
+pub fn shapes(tileset: &Tileset, tile: Tile, size: Vec2, geometry: &Geometry) -> Vec<Vec<Vec2>> {
+    let look = tileset.tiles.look(tile, tileset.tile_size);
+    let (scale, shift) = tileset.fit(look.size, size);
+    let flips = tile.flips(look.size * scale, geometry.is_hexagonal());
+    let place = |&point: &Vec2| shift + look.offset * scale + flips.transform_point2(point * scale);
+    let shapes = look.kind.iter().flat_map(|kind| &kind.shapes);
+    let shapes = shapes.map(|shape| Vec::from_iter(shape.iter().map(place)));
+    let shapes = Vec::from_iter(shapes.filter(|shape| has_area(shape)));
+    match covers(&shapes, size) {
+        true => Vec::new(),
+        false => shapes,
+    }
 }
 
 /// The part of a tileset that draws one tile, at a size that is `scale` times its own.

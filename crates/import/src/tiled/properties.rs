@@ -1,18 +1,34 @@
 //! Tiled's custom properties, and its colours.
 
 use quadrille_app::Color;
-use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
+use quadrille_ecs::{Map, Result};
 use quadrille_files::json::Kind;
 use quadrille_files::spelling::quoted;
 
+use super::classes::Classes;
 use crate::document::{Node, Scalar};
 use crate::fields::plain;
 use crate::reading::Reading;
 use crate::thing::{Datum, Property};
 
-/// The properties of a map, a layer, a tile or an object.
+/// The properties of a map, a layer or a tileset, over the defaults of its class.
+pub fn with_defaults(owner: Node, reading: &Reading) -> Result<Vec<Property>> {
+    let mut all = Classes::at(owner, reading).defaults(&owner.text("class")?)?;
+    all.extend(read(owner, reading)?);
+    Ok(all)
+}
+
+/// The properties that a map, a layer, a tile or an object sets itself.
 pub fn read(owner: Node, reading: &Reading) -> Result<Vec<Property>> {
+    read_with(owner, reading, value)
+}
+
+fn read_with(
+    owner: Node,
+    reading: &Reading,
+    value: fn(Node, &Reading) -> Result<Datum>,
+) -> Result<Vec<Property>> {
     let Some(all) = owner.child("properties") else {
         return Ok(Vec::new());
     };
@@ -33,6 +49,19 @@ pub fn read(owner: Node, reading: &Reading) -> Result<Vec<Property>> {
 }
 
 fn value(node: Node, reading: &Reading) -> Result<Datum> {
+    let written = written_value(node, reading)?;
+    Classes::at(node, reading).complete(written, &node.text("propertytype")?)
+}
+
+/// A class within a class gets its defaults from the outer one, which may have changed them.
+fn member_value(node: Node, reading: &Reading) -> Result<Datum> {
+    match node.text("type")? == "class" {
+        true => written_value(node, reading),
+        false => value(node, reading),
+    }
+}
+
+fn written_value(node: Node, reading: &Reading) -> Result<Datum> {
     let text = || match node.get::<String>("value")? {
         // Text of several lines is inside the element.
         None if node.tag().is_some() => Result::<_>::Ok(node.contents().into_owned()),
@@ -43,9 +72,7 @@ fn value(node: Node, reading: &Reading) -> Result<Datum> {
         "string" => Datum::text(text()?),
         "int" | "float" => Datum::number(node.or("value", 0.0)?),
         "bool" => Datum::Plain(Value::Bool(node.or("value", false)?)),
-        "color" => color(node, "value")?.map_or(nothing, |Color { r, g, b, a }| {
-            Datum::text(format!("#{r:02x}{g:02x}{b:02x}{a:02x}"))
-        }),
+        "color" => color(node, "value")?.map_or(nothing, datum_of),
         "file" => node.path("value")?.map_or(nothing, Datum::File),
         "object" => match node.or("value", 0u32)? {
             0 => nothing,
@@ -57,8 +84,9 @@ fn value(node: Node, reading: &Reading) -> Result<Datum> {
         }
         // JSON leaves out the types of a class's members.
         "class" => match node.child("value") {
-            Some(members) => plain(members)?,
-            None => fields(read(node, reading)?),
+            Some(members) => Classes::at(node, reading)
+                .typed_members(plain(members)?, &node.text("propertytype")?)?,
+            None => fields(read_with(node, reading, member_value)?),
         },
         other => {
             let what = format!(
@@ -71,8 +99,26 @@ fn value(node: Node, reading: &Reading) -> Result<Datum> {
     })
 }
 
+/// A later property replaces an earlier one of the same name.
 pub fn fields(properties: Vec<Property>) -> Datum {
-    Datum::Fields((properties.into_iter().map(|it| (it.name, it.value))).collect())
+    let (mut fields, mut places) = (Vec::new(), Map::new());
+    for Property { name, value, .. } in properties {
+        let place = *places.entry(name.clone()).or_insert(fields.len());
+        match fields.get_mut(place) {
+            Some(field) => *field = (name, value),
+            None => fields.push((name, value)),
+        }
+    }
+    Datum::Fields(fields)
+}
+
+/// A colour as Tiled writes it, if the text is one.
+pub fn color_datum(text: &str) -> Option<Datum> {
+    Argb::of(text)?.0.map(datum_of)
+}
+
+fn datum_of(Color { r, g, b, a }: Color) -> Datum {
+    Datum::Color(format!("#{r:02x}{g:02x}{b:02x}{a:02x}"))
 }
 
 /// `#rrggbb` or `#aarrggbb`, with or without the `#`.

@@ -137,8 +137,9 @@ impl Object {
         (points, true)
     }
 
-    /// As a collision shape of a tile of this size, from the tile's bottom-left corner.
-    pub fn obstacle(&self, tile: Vec2) -> Option<Vec<Vec2>> {
+    /// As a collision shape of a tile of this size, from the tile's bottom-left corner. On an
+    /// isometric grid it lies on a `diamond` of that size, which is in the same corner.
+    pub fn obstacle(&self, tile: Vec2, diamond: Option<Vec2>) -> Option<Vec<Vec2>> {
         let (mut points, mut is_closed) = self.outline();
         if points.len() > 1 && points.first() == points.last() {
             points.pop();
@@ -149,9 +150,16 @@ impl Object {
         if self.degrees % 90.0 == 0.0 {
             turn = turn.round();
         }
+        let project = |point: Vec2| match diamond {
+            Some(size) => vec2((point.x - point.y) * size.x / size.y, point.x + point.y) / 2.0,
+            None => point,
+        };
+        let origin = diamond.map_or(vec2(0.0, tile.y), |size| {
+            vec2((size.x / 2.0).floor(), size.y)
+        });
         let place = |point: Vec2| {
-            let point = self.position + turn.rotate(point);
-            vec2(point.x, tile.y - point.y)
+            let point = project(self.position) + turn.rotate(project(point));
+            vec2(origin.x + point.x, origin.y - point.y)
         };
         (is_closed && points.len() > 2).then(|| points.into_iter().map(place).collect())
     }

@@ -6,6 +6,7 @@ use glam::{UVec2, Vec2, uvec2, vec2};
 use quadrille_app::{AssetPath, Color, Tile, TileKind, TileSet, TileSheet};
 use quadrille_ecs::{Map, Result};
 
+use super::classes::Classes;
 use super::properties;
 use super::shapes::{Object, Templates};
 use crate::document::Node;
@@ -16,9 +17,9 @@ use crate::thing::{Datum, Property};
 const TILESET: &[&str] = &[
     "firstgid source name class type tilewidth tileheight spacing margin tilecount columns tile",
     "tiles objectalignment tilerendersize fillmode image imagewidth imageheight transparentcolor",
-    "tileoffset properties propertytypes",
+    "tileoffset grid properties propertytypes",
     // These matter only to the editor.
-    "version tiledversion backgroundcolor grid terraintypes terrains wangsets transformations",
+    "version tiledversion backgroundcolor terraintypes terrains wangsets transformations",
     "editorsettings",
 ];
 const TILE: &[&str] = &[
@@ -95,6 +96,7 @@ impl Tileset {
             Some(offset) => vec2(offset.or("x", 0.0)?, 0.0 - offset.or("y", 0.0)?),
             None => Vec2::ZERO,
         };
+        let diamond = isometric_grid(node, tile)?;
         let mut sheets = Vec::new();
         if let Some((file, _, transparent)) = image(node, reading)? {
             let mut sheet = TileSheet::new(file);
@@ -113,14 +115,16 @@ impl Tileset {
             let group = entry.child("objectgroup");
             for object in group.map_or(Ok(Vec::new()), |it| it.all(&["object"], "objects"))? {
                 let shape = Object::read(object, &Tilesets::default(), templates, reading, depth)?;
-                match shape.obstacle(size) {
+                match shape.obstacle(size, diamond) {
                     Some(shape) => kind.shapes.push(shape),
                     None => (reading.warnings)
                         .unsupported(object, "a tile's collision shape that has no area"),
                 }
             }
             let properties = properties::read(entry, reading)?;
-            describe(&mut kind, &properties)?;
+            let mut all = Classes::at(entry, reading).defaults(&kind.name)?;
+            all.extend(properties.iter().cloned());
+            describe(&mut kind, &all)?;
             kind.solid |= reading.is_solid(&kind.name);
             tile_properties.insert(id, properties);
             if kind != TileKind::new(id) {
@@ -139,7 +143,7 @@ impl Tileset {
                 "fillmode",
                 &[("stretch", false), ("preserve-aspect-fit", true)],
             )?,
-            properties: properties::read(node, reading)?,
+            properties: properties::with_defaults(node, reading)?,
             tile_properties,
         })
     }
@@ -164,6 +168,16 @@ impl Tileset {
         }
         (scale, (room - size * scale) / 2.0)
     }
+}
+
+/// The size of the diamond that the tiles' collision shapes are drawn on, if they are.
+fn isometric_grid(tileset: Node, tile: UVec2) -> Result<Option<Vec2>> {
+    let Some(grid) = tileset.child("grid") else {
+        return Ok(None);
+    };
+    let size = uvec2(grid.or("width", tile.x)?, grid.or("height", tile.y)?);
+    let is_isometric = grid.text("orientation")? == "isometric";
+    Ok(is_isometric.then(|| size.max(UVec2::ONE).as_vec2()))
 }
 
 /// Before version 1.2, JSON had an object of tiles by id.
@@ -289,7 +303,7 @@ impl Tilesets {
 }
 
 /// Whether the shapes are just a whole cell.
-fn covers(shapes: &[Vec<Vec2>], cell: Vec2) -> bool {
+pub fn covers(shapes: &[Vec<Vec2>], cell: Vec2) -> bool {
     let corners = crate::scenery::rectangle(cell);
     matches!(shapes, [shape] if shape.len() == 4 && corners.iter().all(|it| shape.contains(it)))
 }

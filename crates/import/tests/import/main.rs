@@ -1,14 +1,19 @@
 //! Maps and sheets that the tests write, imported into a game with no renderer.
 
+mod aseprite;
+mod aseprite_writer;
+mod classes;
 mod damage;
+mod foreign;
 mod ldtk;
 mod objects;
+mod order;
 mod sheets;
 mod tiled;
 
 use std::path::Path;
 
-use quadrille_app::{Game, Pose};
+use quadrille_app::{Game, Pose, Properties};
 use quadrille_ecs::prelude::*;
 use quadrille_import::Imported;
 use tempfile::TempDir;
@@ -68,6 +73,12 @@ impl Played {
     fn place(&self, path: &str) -> [f32; 2] {
         let pose = Pose::of(self.game.world(), self.find(path)).unwrap();
         ((pose.position() * 1000.0).round() / 1000.0).to_array()
+    }
+
+    /// An entity's `Properties` as JSON.
+    #[track_caller]
+    fn properties(&self, path: &str) -> String {
+        serde_json::to_string(self.get::<Properties>(path)).unwrap()
     }
 
     fn warnings(&mut self) -> String {

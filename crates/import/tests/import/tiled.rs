@@ -103,6 +103,53 @@ fn tiles_block_by_their_shapes_properties_and_classes() {
 }
 
 #[test]
+fn shapes_on_an_isometric_grid_lie_on_the_diamond_at_the_tiles_foot() {
+    let map = |height: u32, object: &str| {
+        let tiles = format!(
+            r#"<tileset firstgid="1" tilewidth="64" tileheight="{height}"><grid orientation="isometric" width="64" height="32"/>
+<image source="a.png"/><tile id="0"><objectgroup>{object}</objectgroup></tile></tileset>"#
+        );
+        let layer =
+            r#"<layer name="ground" width="1" height="1"><data encoding="csv">1</data></layer>"#;
+        let size = r#"width="1" height="1" tilewidth="64" tileheight="32""#;
+        let map = format!(r#"<map orientation="isometric" {size}>{tiles}{layer}</map>"#);
+        let played = play(&[("a.tmx", map)]).unwrap();
+        let shapes = &played.get::<TileMap>("ground").tile_set().kinds()[0].shapes;
+        Vec::from_iter(shapes[0].iter().map(|point| point.as_ivec2().to_array()))
+    };
+    let diamond = [[32, 32], [64, 16], [32, 0], [0, 16]];
+    assert_eq!(map(32, r#"<object width="32" height="32"/>"#), diamond);
+    assert_eq!(map(96, r#"<object width="32" height="32"/>"#), diamond);
+    // Tiled turns a shape on the screen, after it is projected.
+    let turned = r#"<object x="16" y="16" rotation="90"><polygon points="0,0 8,0 0,8"/></object>"#;
+    assert_eq!(map(32, turned), [[32, 16], [28, 8], [28, 24]]);
+}
+
+#[test]
+fn hexagons_of_an_odd_length_keep_it() {
+    let cases = [
+        ("y", [30, 33], 17, 25.0),
+        ("x", [33, 30], 17, 25.0),
+        ("y", [30, 33], 16, 24.0),
+        ("y", [30, 32], 17, 24.0),
+    ];
+    for (axis, [width, height], side, pitch) in cases {
+        let map = format!(
+            r#"<map orientation="hexagonal" width="3" height="2" tilewidth="{width}" tileheight="{height}"
+hexsidelength="{side}" staggeraxis="{axis}">{}</map>"#,
+            layer("")
+        );
+        let grid = play(&[("a.tmx", map)])
+            .unwrap()
+            .get::<TileMap>("ground")
+            .grid();
+        let step = grid.corner(ivec2(2, 2)) - grid.corner(ivec2(0, 0));
+        assert_eq!(step[usize::from(axis == "y")], 2.0 * pitch, "{axis} {side}");
+        assert_eq!(step[usize::from(axis == "x")], 60.0, "{axis} {side}");
+    }
+}
+
+#[test]
 fn groups_pass_on_their_offset_and_keep_their_manner() {
     let layers = r##"<group name="far" offsetx="4" offsety="2" opacity="0.5" tintcolor="#ff8000" parallaxx="0.5" visible="0">
 <imagelayer name="sky" offsetx="1" repeatx="1" mode="add"><image source="sky.png"/></imagelayer></group>"##;

@@ -357,15 +357,15 @@ fn entity_whose_despawn_was_saved_and_undone_is_in_the_level_again() {
 }
 
 #[test]
-fn loaded_game_still_knows_its_level_unless_that_has_changed() {
+fn loaded_game_still_knows_its_level_though_that_has_changed() {
     let mut desk = Desk::open(CAVE);
     let save = desk.game.save().unwrap();
-    for (text, is_known) in [(CAVE.to_owned(), true), (format!("{CAVE} "), false)] {
+    for text in [CAVE.to_owned(), format!("{CAVE} ")] {
         desk.disk.write(FILE.as_ref(), text.as_bytes()).unwrap();
         (desk.game, desk.editing) = (bare_game(&desk.disk), Editing::new());
         desk.game.load(&save).unwrap();
         desk.run("set /ship shield.cur 1\nsave");
-        assert_eq!(desk.text().contains("cur\": 1 "), is_known);
+        assert!(desk.text().contains("cur\": 1 "));
     }
 }
 

@@ -57,7 +57,7 @@ fn play_through(players: usize, pattern: &Pattern, mut luck: u64) {
     // Few frames and no delay keep each of these many matches short.
     let mut rig = Rig::seeded(0, 5, luck);
     rig.rate = Some(15.0);
-    let mut rig = hasty(rig, players, 12);
+    let mut rig = hasty(rig, players, 36);
     for &(from, to) in pattern {
         rig.cut(from, to, roll(&mut luck, 200) as f64 / 1000.0..FOR_GOOD);
     }

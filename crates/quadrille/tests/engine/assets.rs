@@ -175,3 +175,38 @@ fn the_command_says_who_can_read_a_level_with_a_games_own_types() {
             .assert_fails(1, "cargo run -- --check");
     }
 }
+
+#[test]
+fn an_embedded_map_has_only_an_embedded_project_and_a_developer_is_warned_of_that() {
+    const MAP: (&str, &[u8]) = (
+        "maps/a.tmx",
+        b"<map class='Cave' width='1' height='1' tilewidth='8' tileheight='8'/>",
+    );
+    const PROJECT: (&str, &[u8]) = (
+        "a.tiled-project",
+        br#"{ "propertyTypes": [{ "name": "Cave", "type": "class",
+              "members": [{ "name": "depth", "type": "int", "value": 7 }] }] }"#,
+    );
+    let folder = Folder::with(&[]);
+    fs::create_dir(folder.0.path().join("maps")).unwrap();
+    for (name, bytes) in [MAP, PROJECT] {
+        folder.write(name, bytes);
+    }
+    let depth = |embedded: &'static [(&str, &[u8])], prefers_disk: bool| {
+        let app = App::new("").embed(quadrille::Embedded::new(embedded));
+        let mut game = app.start().unwrap();
+        game.assets().set_folder(folder.0.path());
+        if prefers_disk {
+            game.assets().prefer_disk();
+        }
+        game.world_mut().spawn(quadrille::Import::new(MAP.0));
+        let ((), log) = crate::logged(|| game.run_ticks(1).unwrap());
+        let all = Vec::from_iter(game.world_mut().query::<&quadrille::Properties>());
+        (all[0].get::<u32>("depth").unwrap(), log)
+    };
+    assert_eq!(depth(&[MAP, PROJECT], false), (Some(7), String::new()));
+    assert_eq!(depth(&[MAP], false), (None, String::new()));
+    let (found, log) = depth(&[MAP], true);
+    assert_eq!(found, Some(7));
+    assert!(log.contains("but a.tiled-project is not"), "{log}");
+}

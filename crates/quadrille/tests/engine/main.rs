@@ -55,6 +55,16 @@ impl Folder {
     }
 
     fn command(&self, arguments: &str) -> Command {
+        // Under `nohup` a child would inherit that SIGHUP is ignored. A handler is not inherited.
+        #[cfg(unix)]
+        {
+            use std::sync::{Arc, Once, atomic::AtomicBool};
+            static HANDLER: Once = Once::new();
+            let hangup = signal_hook::consts::SIGHUP;
+            HANDLER.call_once(|| {
+                _ = signal_hook::flag::register(hangup, Arc::<AtomicBool>::default())
+            });
+        }
         let mut command = Command::new(env!("CARGO_BIN_EXE_quadrille"));
         command
             .current_dir(self.0.path())

@@ -1,4 +1,4 @@
-//! Files of the first release that hold every built-in type, field and variant. Every later release
+//! Files of each format that hold every built-in type, field and variant. Every later release
 //! must open them, so never write them again: what is new goes in new files beside them.
 
 use std::fs;
@@ -128,7 +128,12 @@ fn the_level_plays_to_the_saved_game() -> Result {
 
 #[test]
 fn the_saves_load_whole_and_play_on() -> Result {
-    for name in ["museum-1.json", "museum-1.save"] {
+    for name in [
+        "museum-1.json",
+        "museum-1.save",
+        "museum-2.json",
+        "museum-2.save",
+    ] {
         without_warnings(|game| {
             game.load(&read_save(fixture(name))?)?;
             assert_is_the_saved_game(game)
@@ -138,14 +143,16 @@ fn the_saves_load_whole_and_play_on() -> Result {
 }
 
 #[test]
-fn the_replay_plays_to_its_end() -> Result {
-    without_warnings(|game| {
-        let bytes = fs::read(fixture("museum-1.replay"))?;
-        game.play(Replay::from_bytes("museum-1.replay", &bytes)?)?;
-        game.run_ticks(100)?;
-        assert_eq!(game.checksum()?, CHECKSUMS[1]);
-        Ok(())
-    })
+fn the_replays_play_to_their_end() -> Result {
+    for name in ["museum-1.replay", "museum-2.replay"] {
+        without_warnings(|game| {
+            game.play(Replay::from_bytes(name, &fs::read(fixture(name))?)?)?;
+            game.run_ticks(100)?;
+            assert_eq!(game.checksum()?, CHECKSUMS[1]);
+            Ok(())
+        })?;
+    }
+    Ok(())
 }
 
 #[test]
@@ -156,6 +163,9 @@ fn every_variant_is_read() -> Result {
     let keys = world.query::<&Button>().single()?.keys.clone();
     assert_eq!((keys[0], keys.len()), (Key::A, 134));
     assert!(keys.is_sorted(), "each name is of the key that it was");
+    Level::read(fixture("variants-2.level.json"))?.spawn(&mut world)?;
+    let holder = world.spawn_prefab("more", ())?;
+    assert_eq!(world.get::<Import>(holder).unwrap().keep, ["text"]);
     Ok(())
 }
 

@@ -147,3 +147,13 @@ fn a_map_that_came_in_a_save_is_reloaded_too() -> Result {
     assert_eq!(desk.position("/**/chest"), [6.0, 0.0]);
     Ok(())
 }
+
+#[test]
+fn a_changed_default_in_the_project_reaches_the_objects_of_its_class() {
+    let project = r#"{ "propertyTypes": [{ "name": "orc", "type": "class",
+        "members": [{ "name": "health.max", "type": "int", "value": 7 }] }] }"#;
+    let mut desk = Desk::playing(&[&FILES[..], &[("a.tiled-project", project)]].concat());
+    assert_eq!(desk.get::<Health>("/**/chief").max, 7);
+    desk.edit("a.tiled-project", "7", "9");
+    assert_eq!(desk.get::<Health>("/**/chief").max, 9);
+}

@@ -1,7 +1,6 @@
 //! The order of spawns, against a list, through every way to spawn and to bring a world back.
 
 use proptest::collection::vec;
-use proptest::prelude::*;
 use quadrille_ecs::Save;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::value::to_value;

@@ -13,6 +13,9 @@ use crate::level::datum::Datum;
 use crate::level::outline::Standin;
 use crate::level::prefabs::{Prefabs, spawn_tree};
 
+/// Entities, each with its class.
+type Classes = Vec<(Entity, String)>;
+
 /// Besides the members, the world has an empty entity at each path that they refer to outside.
 pub(super) struct Draft {
     pub world: World,
@@ -61,7 +64,7 @@ impl Draft {
         types: &KnownTypes,
         prefabs: &Prefabs,
         may_exist: &dyn Fn(&str) -> bool,
-        spawn: &dyn Fn(&mut World) -> Result<Vec<(Entity, String)>>,
+        spawn: &dyn Fn(&mut World) -> Result<Classes>,
     ) -> Result<Draft> {
         let new_world = || -> Result<World> {
             let mut world = types.new_world()?;

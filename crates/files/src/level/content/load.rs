@@ -10,6 +10,7 @@ use super::baseline::Baseline;
 use super::blueprint::{Blueprint, Values};
 use super::copies::update_copies;
 use super::draft::Draft;
+use super::history::played_levels;
 use super::matching::Source;
 use super::merge::Merge;
 use super::orphans::migrate_orphans;
@@ -47,39 +48,66 @@ pub fn recorded_files(world: &World) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Merges the levels as `read` gives them now into a world that `save` was loaded into, and with
-/// them their prefabs and the copies of those. If no text or type has changed, neither does the world.
+/// Where today's content comes from.
+pub struct Sources<'a> {
+    /// Reads a level.
+    pub read: &'a dyn Fn(&Location) -> Result<Level>,
+    /// Lists the game's files that may be levels with prefabs.
+    pub level_files: &'a dyn Fn() -> Vec<Location>,
+    /// The levels that the world has as scenes.
+    pub scenes: Vec<Location>,
+    /// The resources as they were before the start.
+    pub at_start: FirstValues<'a>,
+}
+
+/// Merges the levels as they are now into a world that `save` was loaded into, and with them their
+/// prefabs and the copies of those. If no text or type has changed, neither does the world.
 ///
-/// A world with no record takes the prefabs of the levels that the program names and of `scenes`,
-/// and keeps the rest.
+/// A world with no record takes the prefabs of the levels that it seems to have played, and keeps
+/// the rest.
 pub fn update_levels(
     world: &mut World,
     save: &Save,
     merge: &mut Merge,
-    read: &dyn Fn(&Location) -> Result<Level>,
-    at_start: FirstValues,
-    scenes: Vec<Location>,
+    sources: &Sources,
 ) -> Result {
+    let (read, at_start) = (sources.read, sources.at_start);
+    let has_record = world.has_resource::<Record>();
     let mut record = world.remove_resource().unwrap_or_else(|| {
         let mut record = Record::default();
-        for location in scenes {
+        for location in sources.scenes.clone() {
             let scene = LevelRecord::new(record.new_id(), location, Presence::Absent);
             record.levels.push(scene);
         }
         record
     });
     let release = world.resource::<Release>()?;
+    follow_moved_levels(&mut record, release, sources);
     add_declared_levels(&mut record, release);
+    if !has_record {
+        let named = Vec::from_iter(record.levels.iter().map(|it| it.location.clone()));
+        let read = |location: &Location| match release.text_of(location) {
+            Some(text) => Ok(text),
+            None => read(location),
+        };
+        let sources = Sources {
+            read: &read,
+            scenes: Vec::new(),
+            ..*sources
+        };
+        for location in played_levels(world, &named, &sources) {
+            record.levels.retain(|it| it.location != location);
+            let level = LevelRecord::new(record.new_id(), location, Presence::Absent);
+            record.levels.push(level);
+        }
+    }
     let mut texts = BTreeMap::new();
     for level in &record.levels {
         if texts.contains_key(&level.location) {
             continue;
         }
         let text = match &level.location {
-            Location::Memory(_) => {
-                let declared = release.setup.iter().find(|it| it.0 == level.location);
-                declared.and_then(|(_, text)| text.clone())
-            }
+            location @ Location::Memory(_) => release.text_of(location),
             // A release may well drop a level that has nothing left in the world.
             location if level.baseline.is_none() => read(location).ok(),
             location => merge.tolerate(read(location))?,
@@ -98,27 +126,28 @@ pub fn update_levels(
     outcome
 }
 
-/// Notes the levels that this release names, and the one that made the save did not.
-fn add_declared_levels(record: &mut Record, release: &Release) {
-    let declared = Vec::from_iter(release.declared().cloned());
-    let file_name = |location: &Location| match location {
-        Location::File(path) => path.rsplit('/').next().map(str::to_owned),
-        _ => None,
-    };
+/// A file that the program named and that is gone has moved, if it now names a new one that is
+/// called the same.
+fn follow_moved_levels(record: &mut Record, release: &Release, sources: &Sources) {
     for old in record.declared.clone() {
         let is_its_new_place = |new: &&Location| {
-            !record.declared.contains(new)
-                && file_name(new).is_some()
-                && file_name(new) == file_name(&old)
+            new.file_name().is_some()
+                && new.file_name() == old.file_name()
+                && !record.declared.contains(new)
+                && record.levels.iter().all(|it| it.location != **new)
         };
-        if let Some(new) = declared
-            .iter()
-            .find(is_its_new_place)
-            .filter(|_| !declared.contains(&old))
+        if let Some(new) = release.declared().find(is_its_new_place)
+            && release.declared().all(|it| *it != old)
+            && (sources.read)(&old).is_err()
         {
             record.relocate(&old, new);
         }
     }
+}
+
+/// Notes the levels that this release names, and the one that made the save did not.
+fn add_declared_levels(record: &mut Record, release: &Release) {
+    let declared = Vec::from_iter(release.declared().cloned());
     // If the program names other levels instead, the save is not of its set-up at all.
     let is_extended =
         !record.declared.is_empty() && record.declared.iter().all(|it| declared.contains(it));
@@ -178,7 +207,9 @@ impl Update<'_> {
         let (mut prefabs, versions, files) = self.read_prefabs(record)?;
         let has_new_prefabs = record.levels.iter().any(|level| {
             let own = versions.0.get(&level.location);
-            self.has_changed(level) && own.is_some_and(|own| own.names().next().is_some())
+            let had_some = || record.prefab_files.values().any(|it| *it == level.location);
+            self.has_changed(level)
+                && own.is_some_and(|it| it.names().next().is_some() || had_some())
         });
         match has_new_prefabs {
             true => record.prefab_files = files,
@@ -193,11 +224,11 @@ impl Update<'_> {
         let was_given = record.given.as_ref().map(|it| it.blueprint(&types));
         let was_given = self.merge.tolerate(was_given.transpose())?.flatten();
         let was_given = was_given.unwrap_or_default().resources;
-        let is_patched = record.levels.iter().any(|level| self.has_changed(level))
-            || !given.is_empty() && given != was_given;
+        let is_patched =
+            record.levels.iter().any(|level| self.has_changed(level)) || given != was_given;
         if is_patched {
             self.note_resources(was_given, given.clone());
-            record.given = Release::baseline(self.world, given).or(record.given.take());
+            record.given = Release::baseline(self.world, given);
             for level in &mut record.levels {
                 let is_stale = has_new_prefabs || self.has_changed(level);
                 let prefabs = versions.as_before(&prefabs, &level.replaced);
@@ -223,7 +254,9 @@ impl Update<'_> {
         let mut versions = PrefabVersions::default();
         for LevelRecord { location, .. } in &record.levels {
             let read = self.texts.get(location).map(|text| {
-                let all = text.add_prefabs(self.world, &prefabs)?;
+                // A level that has been played again may have come before this one the first time.
+                let all = (text.add_prefabs(self.world, &prefabs))
+                    .or_else(|_| text.add_prefabs(self.world, &self.with_all_texts(&prefabs)))?;
                 Ok((all, Vec::from_iter(text.prefab_names())))
             });
             let (all, names) = match self.merge.tolerate(read.transpose())?.flatten() {
@@ -245,6 +278,13 @@ impl Update<'_> {
             }
         }
         Ok((prefabs, versions, files))
+    }
+
+    /// `prefabs`, and those of other names that today's texts give.
+    fn with_all_texts(&self, prefabs: &Prefabs) -> Prefabs {
+        let texts = self.texts.values().chain(self.texts.values());
+        let add = |all: Prefabs, text: &Level| text.add_prefabs(self.world, &all).unwrap_or(all);
+        prefabs.or(&texts.fold(prefabs.clone(), add))
     }
 
     /// With no `prefabs` to read its text with, the level counts as it was.
@@ -306,10 +346,21 @@ impl Update<'_> {
             let filled_in = datum.resource().and_then(self.at_start);
             let filled_in = filled_in.filter(|first| Some(first) == played.as_ref());
             let old = old.or(filled_in).or(played.and(given.clone()));
-            if let Some(new) = new.or(given)
-                && !old.as_ref().is_some_and(|old| is_same(old, &new))
-            {
-                (self.merge).change_value(self.world, (datum, None), old.as_ref(), &new)?;
+            let is_as_it_was = |value: &Value| old.as_ref().is_some_and(|old| is_same(old, value));
+            match (new.or(given), datum.resource()) {
+                (Some(new), _) if !is_as_it_was(&new) => {
+                    (self.merge).change_value(self.world, (datum, None), old.as_ref(), &new)?;
+                }
+                // Any other resource may now be one that `Start` makes, and so has to stay.
+                (None, Some(kind))
+                    if self.world.resource::<Release>()?.counts_as_content(kind)
+                        && datum
+                            .get(self.world, None)
+                            .is_some_and(|it| is_as_it_was(&it)) =>
+                {
+                    self.world.remove_any_resource(kind);
+                }
+                _ => {}
             }
         }
         Ok(())

@@ -1,7 +1,10 @@
 //! Imported maps: content that another crate spawns under the entity that asks for it, its holder.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
 
 use super::baseline::Baseline;
@@ -12,6 +15,7 @@ use super::matching::Source;
 use super::merge::Merge;
 use super::patch::{Patch, Top};
 use super::record::{MapRecord, Record, Replaced};
+use crate::level::datum::Datum;
 use crate::level::prefabs::Prefabs;
 
 /// The entities of maps, each parent before its children. The class of each is its name without
@@ -28,13 +32,36 @@ fn members_of(world: &World, maps: &[Entity]) -> Vec<(Entity, String)> {
     }))
 }
 
-/// Notes that these `maps` have just been imported under `holder`, if the world keeps a record.
-pub fn note_map(world: &mut World, holder: Entity, maps: &[Entity]) -> Result {
+/// The holder of some maps, and the type of its component that asks for them.
+type Request = (Entity, ComponentType);
+
+fn value_of(world: &World, (holder, kind): Request) -> Value {
+    (Datum::Component(kind).get(world, Some(holder))).unwrap_or(Value::Null)
+}
+
+/// Whether play has changed or removed a request since it was carried out. That changes no map in
+/// play, and so must change none in a load.
+pub fn has_played_request(world: &World, merge: &Merge, request @ (holder, kind): Request) -> bool {
+    let noted = world
+        .find_resource::<Record>()
+        .and_then(|it| it.maps.get(&holder));
+    let now = value_of(world, request);
+    let is_as_noted = match noted.map(|it| Datum::Component(kind).normalize(&it.request)) {
+        Some(noted) => noted.is_ok_and(|noted| noted == now),
+        None => now != Value::Null,
+    };
+    !(is_as_noted || merge.is_leaving(holder) || merge.has_changed(holder, kind))
+}
+
+/// Notes that these `maps` have just been imported for a request, if the world keeps a record.
+pub fn note_map(world: &mut World, request @ (holder, _): Request, maps: &[Entity]) -> Result {
     let noted = Record::change(world, |record, world| {
         let members = members_of(world, maps);
         let blueprint = Blueprint::capture(world, &members, Vec::new())?;
         let types = world.known_types();
         let map = MapRecord {
+            request: value_of(world, request),
+            later_prefabs: BTreeSet::new(),
             replaced: Replaced::new(),
             members: Arc::new(members.iter().map(|it| Some(it.0)).collect()),
             baseline: Baseline::new(move || Draft::of_blueprint(&types, blueprint)),
@@ -49,14 +76,14 @@ pub fn note_map(world: &mut World, holder: Entity, maps: &[Entity]) -> Result {
     noted.unwrap_or(Ok(()))
 }
 
-/// Brings what was imported under `holder` up to what `import` makes now. That is given an empty
+/// Brings what was imported for a request up to what `import` makes now. That is given an empty
 /// world and an entity in it to import under, and returns the maps.
 ///
 /// The map of a save that has no record of it is left as it is, and follows its files from now on.
 pub fn update_map(
     world: &mut World,
     merge: &mut Merge,
-    holder: Entity,
+    request @ (holder, _): Request,
     import: &dyn Fn(&mut World, Entity) -> Result<Vec<Entity>>,
 ) -> Result {
     let updated = Record::change(world, |record, world| {
@@ -66,7 +93,8 @@ pub fn update_map(
             Some(versions) => versions.as_before(&Prefabs::of(world), &replaced),
             None => Some(Prefabs::of(world)),
         };
-        let Some(prefabs) = prefabs else {
+        let later_prefabs = noted.map(|it| it.later_prefabs.clone()).unwrap_or_default();
+        let Some(prefabs) = prefabs.map(|it| it.without(&later_prefabs)) else {
             return Ok(());
         };
         let draft = Draft::spawn(&types, &prefabs, &|_| true, &|world| {
@@ -84,6 +112,12 @@ pub fn update_map(
         let map = MapRecord {
             members: Arc::new(members),
             baseline: Baseline::new(|| Ok(draft)),
+            // Should the holder stay after all, what is left of its map is play's from now on.
+            request: match merge.is_leaving(holder) {
+                true => Value::Null,
+                false => value_of(world, request),
+            },
+            later_prefabs,
             replaced,
         };
         record.maps.insert(holder, map);

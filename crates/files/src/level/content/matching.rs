@@ -1,8 +1,8 @@
 //! Tells which entities in two versions of some content are the same ones.
 //!
-//! Siblings are paired by ever weaker evidence: one name; equal values; a value that no other
-//! sibling has, such as a position; and last, standing between the same neighbours. What is left may
-//! have moved to another parent, and is paired by a name or by values that nothing else left has.
+//! Siblings are paired by ever weaker evidence: one name; equal values; and a value that no other
+//! sibling has, such as a position. What is left may have moved to another parent, and is paired by a
+//! name or by values that nothing else has. The weakest evidence is to stand between the same neighbours.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
@@ -75,6 +75,10 @@ impl<'b> Side<'b> {
         self.entities[place].name.as_deref()
     }
 
+    fn has_children(&self, place: usize) -> bool {
+        self.families.contains_key(&Some(place))
+    }
+
     fn unmatched(&self, places: &[usize]) -> Vec<usize> {
         Vec::from_iter((places.iter().copied()).filter(|&it| self.partners[it].is_none()))
     }
@@ -117,6 +121,8 @@ struct Matcher<'b> {
     source: Source,
     /// The pairs whose children have yet to be matched.
     waiting: Vec<(Option<usize>, Option<usize>)>,
+    /// The old and the new siblings of each family that has yet to be matched by neighbours.
+    loose: Vec<(Vec<usize>, Vec<usize>)>,
 }
 
 /// For each entity of `new`, its place in `old` if it has one.
@@ -125,15 +131,25 @@ pub(super) fn match_up(old: &Blueprint, new: &Blueprint, source: Source) -> Vec<
         old: Side::new(old, source),
         new: Side::new(new, source),
         waiting: vec![(None, None)],
+        loose: Vec::new(),
         source,
     };
     if source == Source::Prefab && !old.entities.is_empty() && !new.entities.is_empty() {
         matcher.pair(0, 0);
     }
     matcher.match_families();
-    matcher.pair_moved(|side, it| (!side.values[it].is_empty()).then(|| side.deep[it]));
-    if source != Source::Map {
-        matcher.pair_moved(Side::name);
+    // Each round may find the parents of what the other pairs.
+    for _ in 0..2 {
+        matcher.pair_moved(|side, it| (!side.values[it].is_empty()).then(|| side.deep[it]));
+        if source != Source::Map {
+            matcher.pair_moved(Side::name);
+        }
+        matcher.pair_regrouped();
+        while let Some((olds, news)) = matcher.loose.pop() {
+            matcher.pair_in_gaps(olds.iter().copied(), news.iter().copied());
+            matcher.pair_in_gaps(olds.into_iter().rev(), news.into_iter().rev());
+            matcher.match_families();
+        }
     }
     matcher.new.partners
 }
@@ -154,11 +170,14 @@ impl<'b> Matcher<'b> {
                 self.pair_equal(&olds, &news, Side::name);
             }
             self.pair_equal(&olds, &news, |side, it| Some(side.deep[it]));
-            self.pair_equal(&olds, &news, |side, it| Some(side.own[it]));
+            // Two groups are not one for having no components.
+            self.pair_equal(&olds, &news, |side, it| {
+                let is_group = side.values[it].is_empty() && side.name(it).is_some();
+                (!is_group).then(|| side.own[it])
+            });
             self.pair_by_rare_values(&olds, &news);
             self.pair_equal(&olds, &news, Side::name);
-            self.pair_in_gaps(olds.iter().copied(), news.iter().copied());
-            self.pair_in_gaps(olds.iter().copied().rev(), news.iter().copied().rev());
+            self.loose.push((olds, news));
         }
     }
 
@@ -252,7 +271,30 @@ impl<'b> Matcher<'b> {
         };
         let olds = holders(&self.old);
         let pairs = holders(&self.new).into_iter();
-        let mut pairs = Vec::from_iter(pairs.filter_map(|(key, new)| new.zip(*olds.get(&key)?)));
+        self.pair_across_parents(
+            pairs
+                .filter_map(|(key, new)| new.zip(*olds.get(&key)?))
+                .collect(),
+        );
+    }
+
+    /// Pairs those that have changed parents, and share a value that nothing else has.
+    fn pair_regrouped(&mut self) {
+        let holders = |side: &Side| {
+            let values = side.values.iter().enumerate();
+            sole_holders(values.flat_map(|(place, own)| own.iter().map(move |&it| (it, place))))
+        };
+        let olds = holders(&self.old);
+        let pairs = holders(&self.new).into_iter();
+        self.pair_across_parents(
+            pairs
+                .filter_map(|(key, new)| new.zip(*olds.get(&key)?))
+                .collect(),
+        );
+    }
+
+    /// Each pair has the new entity first.
+    fn pair_across_parents(&mut self, mut pairs: Vec<(usize, usize)>) {
         pairs.sort_unstable();
         for (new, old) in pairs {
             let is_free = self.old.partners[old].or(self.new.partners[new]).is_none();
@@ -275,14 +317,19 @@ impl<'b> Matcher<'b> {
         let has_all_of = |a: &BlueprintEntity, b: &BlueprintEntity| {
             (b.components.iter()).all(|(datum, _)| value_of(&a.components, *datum).is_some())
         };
+        let [fewest, most] =
+            [usize::min, usize::max].map(|it| it(before.components.len(), after.components.len()));
+        let has_grown_or_shrunk = has_all_of(before, after) || has_all_of(after, before);
         let is_alike = match (&before.name, &after.name) {
             (Some(a), Some(b)) if self.source != Source::Map && a != b => false,
             _ if !before.class.is_empty() && !after.class.is_empty() => before.class == after.class,
-            _ => {
-                has_all_of(before, after)
-                    || has_all_of(after, before)
-                    || 2 * shared > before.components.len().max(after.components.len())
+            _ if 2 * shared > most => true,
+            (Some(_), Some(_)) => has_grown_or_shrunk,
+            // With no name to go by, a bare position is too little to make a group a coin.
+            (None, None) if self.old.has_children(old) == self.new.has_children(new) => {
+                has_grown_or_shrunk && (shared > 0 || 2 * fewest > most || most == 0)
             }
+            _ => has_grown_or_shrunk && shared > 0 && 2 * fewest > most,
         };
         is_alike.then_some(shared)
     }

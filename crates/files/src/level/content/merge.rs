@@ -1,7 +1,7 @@
 //! Settles each change to content against what play has done: to a value, and to an entity that the
 //! content no longer has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
@@ -58,6 +58,10 @@ pub struct Merge {
     leaving: BTreeMap<Entity, Option<String>>,
     /// Those that stay all the same.
     staying: Vec<(Entity, Option<String>)>,
+    /// The components that have been given another value, or taken away.
+    changed: HashSet<(Entity, ComponentType)>,
+    /// The unique components that have to wait until it is known whether their holders leave.
+    waiting: Vec<(Entity, Datum, Value)>,
 }
 
 impl Merge {
@@ -68,6 +72,8 @@ impl Merge {
             changes: 0,
             leaving: BTreeMap::new(),
             staying: Vec::new(),
+            changed: HashSet::new(),
+            waiting: Vec::new(),
             prefer,
         }
     }
@@ -98,6 +104,11 @@ impl Merge {
         self.leaving.contains_key(&entity)
     }
 
+    /// Whether this merge has changed a component or taken it away.
+    pub(super) fn has_changed(&self, entity: Entity, kind: ComponentType) -> bool {
+        self.changed.contains(&(entity, kind))
+    }
+
     /// Notes an entity that the content no longer has. Its name is free for another from now on.
     pub(super) fn drop_entity(&mut self, world: &mut World, entity: Entity, is_played: bool) {
         let name = world.tree().name(entity).map(str::to_owned);
@@ -122,6 +133,8 @@ impl Merge {
         };
         let going = dropped.iter().filter(may_go);
         let going = Vec::from_iter(going.filter_map(|(datum, _)| datum.component()));
+        self.changed
+            .extend(going.iter().map(|&kind| (entity, kind)));
         if world.remove_any(entity, &going).is_err() {
             // One of them is required by a component that stays, and stays with it.
             for &kind in going.iter().chain(going.iter().rev()) {
@@ -151,7 +164,10 @@ impl Merge {
                 let merged = self.merged(datum, [old, new, &played]);
                 match merged == played {
                     true => Ok(()),
-                    false => datum.put(world, holder, &merged),
+                    false => {
+                        self.changed.extend(holder.zip(datum.component()));
+                        datum.put(world, holder, &merged)
+                    }
                 }
             }
             (old, Some(played)) => match self.prefer {
@@ -178,15 +194,20 @@ impl Merge {
 
     /// Gives a holder a value that it lacks, unless play is preferred and a rule such as `unique` or
     /// `excludes` would take something from play to make room.
-    fn add(&self, world: &mut World, place: (Datum, Option<Entity>), value: &Value) -> Result {
+    fn add(&mut self, world: &mut World, place: (Datum, Option<Entity>), value: &Value) -> Result {
         let (datum, holder) = place;
         let (Some(kind), Some(entity), Prefer::Play) = (datum.component(), holder, self.prefer)
         else {
             return datum.put(world, holder, value);
         };
-        let is_taken =
-            || (world.matching(&[kind], &[]).iter_from(0)).any(|it| !self.is_leaving(it));
-        if kind.is_unique() && is_taken() {
+        let needed = [kind].into_iter().chain(kind.requirements());
+        let rivals = needed.filter(|it| it.is_unique());
+        let rivals = rivals.filter_map(|unique| world.matching(&[unique], &[]).iter_from(0).next());
+        let rivals = Vec::from_iter(rivals.filter(|&it| it != entity));
+        if !rivals.is_empty() {
+            if rivals.iter().all(|&it| self.is_leaving(it)) {
+                self.waiting.push((entity, datum, value.clone()));
+            }
             return Ok(());
         }
         let before = components_of(world, entity)?;
@@ -208,18 +229,28 @@ impl Merge {
         if self.prefer == Prefer::Play && !self.leaving.is_empty() {
             self.keep_what_is_in_use(world);
         }
-        for (entity, name) in self.staying {
+        for (entity, name) in std::mem::take(&mut self.staying) {
             // It stays without its name if new content has taken that.
             _ = name.map(|name| world.set_name(entity, &name));
         }
-        let leaving = self.leaving.into_keys();
-        self.changes + leaving.filter(|&it| world.despawn(it).is_ok()).count()
+        let leaving = std::mem::take(&mut self.leaving).into_keys();
+        let despawned = leaving.filter(|&it| world.despawn(it).is_ok()).count();
+        for (entity, datum, value) in std::mem::take(&mut self.waiting) {
+            if world.contains(entity) {
+                let added = self.add(world, (datum, Some(entity)), &value);
+                _ = self.tolerate(added);
+            }
+        }
+        self.changes + despawned
     }
 
-    /// Keeps each entity that something which stays has as its parent, links to or refers to, such
-    /// as a sword in the hero's inventory.
-    fn keep_what_is_in_use(&mut self, world: &World) {
-        let mut used = Vec::new();
+    /// Keeps each entity that something which stays links to or refers to, such as a sword in the
+    /// hero's inventory. What is kept for that, or for what play has made of it, keeps all that is in it.
+    /// The ancestors of whatever stays do too, but not their other children.
+    fn keep_what_is_in_use(&mut self, world: &mut World) {
+        let mut wholes = Vec::from_iter(self.staying.iter().map(|it| it.0));
+        wholes.extend(known_to_systems(world));
+        let world = &*world;
         let note = |used: &mut Vec<Entity>, value| {
             if let Ok(mut value) = to_value(&value) {
                 value.for_each_entity(&mut |entity| used.push(*entity));
@@ -228,25 +259,50 @@ impl Merge {
         // The engine's own resources are caches, such as the list of all bodies.
         let resources = world.resource_values().into_iter();
         for (_, value) in resources.filter(|(kind, _)| !kind.name().starts_with("quadrille:")) {
-            note(&mut used, value);
+            note(&mut wholes, value);
         }
         let mut users = Vec::from_iter(world.entities().filter(|&it| !self.is_leaving(it)));
+        let mut dropped = HashSet::<Entity>::from_iter(self.leaving.keys().copied());
+        dropped.extend(self.staying.iter().map(|it| it.0));
         loop {
-            for entity in used.drain(..) {
-                if let Some(name) = self.leaving.remove(&entity) {
-                    self.staying.push((entity, name));
-                    users.push(entity);
+            while let Some(entity) = wholes.pop() {
+                if dropped.remove(&entity) {
+                    users.extend(self.keep(entity));
+                    wholes.extend(world.tree().children(entity));
                 }
             }
             let Some(user) = users.pop() else {
                 return;
             };
-            used.extend(world.tree().parent(user));
+            users.extend(world.tree().parent(user).and_then(|it| self.keep(it)));
             for (kind, value) in world.values_of(user) {
                 if self.rules.is_progress(kind) {
-                    note(&mut used, value);
+                    note(&mut wholes, value);
                 }
             }
         }
     }
+
+    /// Gives the entity back if it was about to leave.
+    fn keep(&mut self, entity: Entity) -> Option<Entity> {
+        self.staying.push((entity, self.leaving.remove(&entity)?));
+        Some(entity)
+    }
+}
+
+/// The entities that the game's own systems hold in a `Local`, or that its unread events name.
+fn known_to_systems(world: &mut World) -> Vec<Entity> {
+    let mut entities = Vec::new();
+    let Ok(mut saved) = world.save().and_then(|save| save.to_value()) else {
+        return entities;
+    };
+    for section in ["locals", "events"] {
+        if let Some(Value::Map(entries)) = saved.field_mut(section) {
+            entries.retain(|(name, _)| name.as_str().is_some_and(|it| !it.contains("quadrille:")));
+            for (_, value) in entries {
+                value.for_each_entity(&mut |entity| entities.push(*entity));
+            }
+        }
+    }
+    entities
 }

@@ -14,6 +14,7 @@ mod baseline;
 mod blueprint;
 mod copies;
 mod draft;
+mod history;
 mod load;
 mod maps;
 mod matching;
@@ -25,8 +26,8 @@ mod release;
 mod reload;
 mod three_way;
 
-pub use load::{recorded_files, update_levels};
-pub use maps::{note_map, update_map};
+pub use load::{Sources, recorded_files, update_levels};
+pub use maps::{has_played_request, note_map, update_map};
 pub use merge::{Merge, MergeRules, Prefer};
 pub use record::{Location, Presence, leave_levels, spawn_level, unload_scene};
 pub use release::Release;

@@ -91,6 +91,7 @@ impl Patch {
         patching.drop_entities();
         patching.reshape()?;
         patching.reorder()?;
+        patching.restack();
         patching.change_values()?;
         let in_world = |values: &Values| {
             let values = values.iter();
@@ -214,12 +215,13 @@ impl Patching<'_> {
             };
             match (before, self.living(place)) {
                 (Some(before), _) if before == after.parent => {}
-                (Some(before), Some(entity)) => {
-                    if wins || Some(self.world.tree().parent(entity)) == self.parent(before) {
-                        let moved = self.world.set_parent(entity, parent);
-                        let moved = moved.and_then(|()| self.join_scene(entity));
-                        self.merge.changes += self.merge.tolerate(moved)?.map_or(0, |()| 1);
-                    }
+                // Play has given it another parent.
+                (Some(before), Some(entity))
+                    if !wins && Some(self.world.tree().parent(entity)) != self.parent(before) => {}
+                (Some(_), Some(entity)) => {
+                    let moved = self.world.set_parent(entity, parent);
+                    let moved = moved.and_then(|()| self.join_scene(entity));
+                    self.merge.changes += self.merge.tolerate(moved)?.map_or(0, |()| 1);
                 }
                 // Play destroyed this very entity, and not just the parent that it has left.
                 (Some(before), None) if self.parent(before).is_some() => {}
@@ -302,6 +304,48 @@ impl Patching<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Has a level's top entities drawn in the order written, where that is new. One that has been
+    /// added goes beside its neighbour in the level, and so stays under what play has spawned.
+    fn restack(&mut self) {
+        let (Patch { new, matches, .. }, Top::Level(_)) = (self.patch, self.top) else {
+            return;
+        };
+        let is_top = |&entity: &Entity| self.world.tree().parent(entity).is_none();
+        let places = (0..matches.len()).filter(|&place| new.entities[place].parent.is_none());
+        let tops = places.filter_map(|place| Some((place, self.living(place).filter(is_top)?)));
+        let tops = Vec::from_iter(tops);
+        let old = Vec::from_iter(tops.iter().filter(|it| !self.is_spawned[it.0]));
+        let is_moved = !old.is_sorted_by_key(|it| matches[it.0]);
+        if old.is_empty() || old.len() == tops.len() && !is_moved {
+            return;
+        }
+        self.merge.changes += usize::from(is_moved);
+        // Each old one's turn in the order goes to the next that is written, and the new ones around it.
+        let mut written = tops.iter().peekable();
+        let is_new =
+            HashMap::<Entity, bool>::from_iter(tops.iter().map(|it| (it.1, self.is_spawned[it.0])));
+        let (before, mut after) = (self.world.roots_in_spawn_order(), Vec::new());
+        for &root in &before {
+            match is_new.get(&root) {
+                None => after.push(root),
+                Some(true) => {}
+                Some(false) => {
+                    let mut has_old = false;
+                    while let Some(&(_, next)) = written.next_if(|it| is_new[&it.1] || !has_old) {
+                        has_old |= !is_new[&next];
+                        after.push(next);
+                    }
+                }
+            }
+        }
+        let numbers = Vec::from_iter(before.iter().filter_map(|&it| self.world.spawn_number(it)));
+        for (root, number) in after.into_iter().zip(numbers) {
+            if self.world.spawn_number(root) != Some(number) {
+                self.world.restore_spawn_number(root, number);
+            }
+        }
     }
 
     fn change_values(&mut self) -> Result {

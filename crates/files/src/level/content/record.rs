@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
+use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World, data, resource};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -56,6 +57,16 @@ pub enum Location {
     Memory(String),
 }
 
+impl Location {
+    /// The name of one of the game's files, without its folder.
+    pub(super) fn file_name(&self) -> Option<&str> {
+        match self {
+            Location::File(path) => path.rsplit('/').next(),
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (Location::File(name) | Location::Disk { path: name, .. } | Location::Memory(name)) =
@@ -104,6 +115,10 @@ pub(super) struct LevelRecord {
 
 #[data]
 pub(super) struct MapRecord {
+    /// The component that asked for it, as it was then.
+    pub request: Value,
+    /// The prefabs that the world has gained since, which its objects are therefore not copies of.
+    pub later_prefabs: BTreeSet<String>,
     pub replaced: Replaced,
     #[serde(with = "packed")]
     pub members: Members,
@@ -206,6 +221,11 @@ impl Record {
                 }
                 is_any_replaced = true;
             }
+            if before.text(&name).is_none() {
+                for map in self.maps.values_mut() {
+                    map.later_prefabs.insert(name.clone());
+                }
+            }
             is_any_replaced |= before
                 .text(&name)
                 .is_some_and(|it| now.text(&name) != Some(it));
@@ -260,6 +280,7 @@ impl Record {
 
 /// [`Level::spawn`], which says how the level is present.
 pub fn spawn_level(level: &Level, world: &mut World, presence: Presence) -> Result<Vec<Entity>> {
+    let level = &Release::locate(world, level);
     let (before, mut resources) = (Prefabs::of(world), Vec::new());
     if world.has_resource::<Record>() {
         resources = level.resource_types(world);

@@ -49,6 +49,10 @@ impl Release {
         self.content.push(ResourceType::of::<R>());
     }
 
+    pub(super) fn counts_as_content(&self, kind: ResourceType) -> bool {
+        self.content.contains(&kind)
+    }
+
     /// Names the level that a new game starts from, whether or not this run spawns it. No level that
     /// is spawned from now on is a part of the set-up.
     pub fn set_first_level(&mut self, first: Option<Location>) {
@@ -73,6 +77,31 @@ impl Release {
     pub(super) fn declared(&self) -> impl Iterator<Item = &Location> {
         let setup = self.setup.iter().map(|(location, _)| location);
         setup.chain(&self.first)
+    }
+
+    /// The text of a level of the set-up that has no file.
+    pub(super) fn text_of(&self, location: &Location) -> Option<Level> {
+        self.setup.iter().find(|it| it.0 == *location)?.1.clone()
+    }
+
+    /// The level, at a location that no other text has. A program may give many texts one name.
+    pub(super) fn locate(world: &World, level: &Level) -> Level {
+        let mut level = level.clone();
+        if let (Some(release), Location::Memory(name)) =
+            (world.find_resource::<Release>(), &level.location)
+        {
+            let numbered = (2..).map(|number| format!("{name} #{number}"));
+            let mut locations = [name.clone()]
+                .into_iter()
+                .chain(numbered)
+                .map(Location::Memory);
+            let is_free = |it: &Location| release.setup.iter().all(|taken| taken.0 != *it);
+            level.location = match locations.find(is_free).filter(|_| !release.is_set_up) {
+                Some(free) => free,
+                None => Location::Memory(format!("{name} (made in play)")),
+            };
+        }
+        level
     }
 
     /// Notes a level that is about to be spawned and to set these resources. Says whether it is a

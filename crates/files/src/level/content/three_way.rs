@@ -79,7 +79,9 @@ fn mix_entries(old: &Entries, new: &Entries, played: &Entries) -> Vec<(Value, Va
 /// place by place.
 fn have_same_items(old: &[Value], new: &[Value], played: &[Value]) -> bool {
     // Half of one position and half of another is a place that nobody chose.
-    let is_vector = old.iter().all(|item| matches!(item, Value::Float(_)));
+    let is_whole = |item: &Value| matches!(item, Value::Unsigned(_) | Value::Negative(_));
+    let is_vector = old.iter().all(|item| matches!(item, Value::Float(_)))
+        || old.len() == 2 && old.iter().all(is_whole);
     let has_moved_items = |list: &[Value]| {
         let changed = || {
             old.iter()

@@ -61,8 +61,11 @@ fn chunks(flips: u32) -> String {
 }
 
 /// Tile objects with all eight flips, at their own size, stretched and turned.
-fn objects() -> String {
-    let mut all = String::new();
+///
+/// On an isometric map, Tiled's editor draws objects by their y on the screen, and `tmxrasterizer` by
+/// their own y. So for the latter they can be `presorted`, and drawn in that order.
+fn objects(presorted: bool) -> String {
+    let mut all = Vec::new();
     for index in 0..48u32 {
         let (id, width, height) = [(2, 32, 32), (18, 24, 40), (25, 48, 16)][index as usize / 8 % 3];
         let (gid, x, y) = (
@@ -76,14 +79,18 @@ fn objects() -> String {
             (2 * width, 90 * (index % 3))
         };
         let place = format!(r#"x="{x}" y="{y}" width="{width}" height="{height}""#);
-        write!(
-            all,
-            r#"<object id="{}" gid="{gid}" {place} rotation="{turn}"/>"#,
-            index + 1
-        )
-        .unwrap();
+        let id = index + 1;
+        all.push((
+            x + y,
+            format!(r#"<object id="{id}" gid="{gid}" {place} rotation="{turn}"/>"#),
+        ));
     }
-    format!(r#"<objectgroup name="things">{all}</objectgroup>"#)
+    let order = if presorted { "index" } else { "topdown" };
+    if presorted {
+        all.sort_by_key(|object| object.0);
+    }
+    let all = String::from_iter(all.into_iter().map(|object| object.1));
+    format!(r#"<objectgroup name="things" draworder="{order}">{all}</objectgroup>"#)
 }
 
 fn maps() -> Vec<(String, String)> {
@@ -118,7 +125,7 @@ fn maps() -> Vec<(String, String)> {
             name.clone(),
             grid.clone(),
             size,
-            layer("", size, flips) + &objects(),
+            layer("", size, flips) + &objects(false),
         );
         let endless = format!(r#"{grid} infinite="1""#);
         // At any other height, Tiled 1.8 cuts off a part of the isometric map.
@@ -126,7 +133,7 @@ fn maps() -> Vec<(String, String)> {
             name + "-infinite",
             endless,
             [5, 16],
-            chunks(flips) + &objects(),
+            chunks(flips) + &objects(false),
         );
     }
     let hexagons = r#"orientation="hexagonal" tilewidth="32" tileheight="32" hexsidelength="16" staggeraxis="y" staggerindex="odd""#;
@@ -165,8 +172,10 @@ fn generated_maps_look_as_they_do_in_tiled() {
         Bitmap::from_fn(48, 16, |x, y| sheet(x + 16, y + 24)).png(),
     );
     for (name, text) in maps() {
+        let sorted = objects(name.starts_with("isometric"));
+        folder.write("twin.tmx", text.replace(&objects(false), &sorted));
         folder.write("map.tmx", text);
-        if folder.agreement(&name, [Path::new("map.tmx"); 2], [0; 3], 6) < 0.995 {
+        if folder.agreement(&name, ["map.tmx", "twin.tmx"].map(Path::new), [0; 3], 6) < 0.995 {
             unlike.push(name);
         }
     }

@@ -1,5 +1,9 @@
 //! Other tools' maps and atlases, as the `quadrille` command pictures them.
 
+#[path = "../../../../import/tests/import/aseprite_writer.rs"]
+mod aseprite_writer;
+#[cfg(feature = "physics")]
+mod colliders;
 mod corpus;
 mod generated;
 mod shown;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Bitmap;
+use super::{Bitmap, aseprite_writer};
 use crate::Folder;
 
 const LETTERS: &[u8] = b".abcdefgh";
@@ -154,4 +154,82 @@ fn a_sheet_from_an_artists_machine_shows_its_clip_from_the_start_and_a_wrong_nam
     folder
         .run("check slip.json")
         .assert_fails(1, "`/hero` has no clip `wlak`");
+}
+
+#[test]
+fn an_aseprite_file_is_a_sprite_a_clip_and_a_tileset() {
+    use aseprite_writer::{cel, file, plain_layer, slice, tags};
+    let greys =
+        |levels: [u8; 8]| cel(0).image([4, 2], levels.map(|it| [30 * it, 255]).as_flattened());
+    let first = vec![
+        plain_layer(),
+        greys([1, 2, 3, 4, 5, 6, 7, 8]),
+        tags(&[("walk", [1, 1], 0, 0)]),
+        slice("middle", &[[0, 1, 0, 2, 2]]),
+    ];
+    let sprite = file(
+        [4, 2],
+        16,
+        1,
+        &[first, vec![greys([8, 8, 7, 7, 1, 1, 2, 2])]],
+    );
+    let tileset = r#"<tileset firstgid="1" tilewidth="2" tileheight="2"><image source="a.aseprite"/></tileset>"#;
+    let layers = r#"<layer width="2" height="1"><data encoding="csv">2,0</data></layer><objectgroup><object gid="1" x="2" y="2"/></objectgroup>"#;
+    let map = format!(
+        r#"<map width="2" height="1" tilewidth="2" tileheight="2">{tileset}{layers}</map>"#
+    );
+    let level = r#"[{ "import": "map.tmx" },
+        { "position": [4, 0], "size": [4, 2], "sprite": "a.aseprite" },
+        { "position": [8, 0], "size": [4, 2], "sprite": "a.aseprite", "clips": "a.aseprite", "animation": "walk" },
+        { "position": [12, 0], "size": [2, 2], "sprite": { "image": "a.aseprite", "region": "middle" } },
+        { "position": [14, 0], "size": [1, 2], "sprite": { "image": "a.aseprite", "region": [3, 0, 1, 2] } }]"#;
+    let folder = Folder::with(&[("map.tmx", &map), ("level.json", level)]);
+    folder.write("a.aseprite", &sprite);
+    assert_eq!(
+        shown(&folder, "level.json"),
+        ["cdababcdhhggbcd", "ghefefghaabbfgh"]
+    );
+    assert_eq!(
+        folder.run("check level.json map.tmx a.aseprite").status,
+        Some(0)
+    );
+    folder.write("a.aseprite", &sprite[..sprite.len() - 1]);
+    folder
+        .run("check map.tmx")
+        .assert_fails(1, "a.aseprite: at byte");
+}
+
+#[test]
+fn a_map_of_another_engine_passes_the_check_and_shows_only_its_tiles() {
+    let properties = [
+        ("sprite", "oak"),
+        ("sound", "creak.ogg"),
+        ("button", "LEFT"),
+        ("label", "Shop"),
+        ("text", "Hi"),
+        ("color", "white"),
+    ];
+    let property = |(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#);
+    let layers = format!(
+        r#"<layer width="2" height="1"><data encoding="csv">1,0</data></layer>
+<objectgroup><object type="gate" width="4" height="2"><properties>{}</properties></object></objectgroup>"#,
+        properties.map(property).concat()
+    );
+    let folder = tiled(r#"width="2" height="1""#, &layers);
+    folder.write("level.json", r#"{ "import": "map.tmx" }"#);
+    assert_eq!(folder.run("check map.tmx").status, Some(0));
+    assert_eq!(shown(&folder, "level.json"), ["ab..", "cd.."]);
+}
+
+#[test]
+fn a_shifted_ldtk_tile_covers_the_neighbour_that_came_before_it() {
+    let project = r##"{ "jsonVersion": "1.5.3", "defs": {
+        "layers": [{ "uid": 1 }], "tilesets": [{ "uid": 2, "relPath": "a.png", "tileGridSize": 4 }] },
+      "levels": [{ "identifier": "One", "pxWid": 8, "pxHei": 4, "layerInstances": [{
+        "__identifier": "Tiles", "__type": "AutoLayer", "__gridSize": 4, "__cWid": 2, "__cHei": 1,
+        "layerDefUid": 1, "__tilesetDefUid": 2, "autoLayerTiles": [
+            { "px": [4, 0], "src": [0, 0], "t": 0 }, { "px": [1, 0], "src": [4, 0], "t": 1 }] }] }] }"##;
+    let folder = Folder::with(&[("world.ldtk", project)]);
+    folder.write("a.png", image(&["aaaabbbb"; 4]));
+    assert_eq!(shown(&folder, "world.ldtk"), [".bbbbaaa"; 4]);
 }

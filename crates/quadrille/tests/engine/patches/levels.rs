@@ -449,3 +449,208 @@ fn the_command_line_finds_a_saves_level_from_another_folder() {
     let values = ["position", "size"].map(|name| crate::vector(&world["entities"][0][name]));
     assert_eq!(values, [[5.0, 0.0], [2.0, 2.0]]);
 }
+
+#[test]
+fn a_dropped_entity_that_stays_keeps_what_is_in_it() -> Result {
+    #[event]
+    struct Found(Entity);
+
+    let names = ["carried", "moved", "remembered", "told", "idle"];
+    let bag = |name| {
+        format!(
+            r#"{{ "name": "{name}", "position": [0, 0], "children": [{{ "name": "potion" }}] }}"#
+        )
+    };
+    let level = format!(r#"[{{ "name": "hero" }}, {}]"#, names.map(bag).join(", "));
+    let folder = Folder::with(&[("level.json", &level)]);
+    let remember = |mut known: Local<Vec<Entity>>, tree: Tree, _: EventReader<Found>| {
+        known.extend(tree.lookup("/remembered"));
+    };
+    let start = || {
+        folder
+            .app()
+            .level("level.json")
+            .systems(Tick, remember)
+            .start()
+    };
+    let mut game = start()?;
+    game.tick()?;
+    let [hero, carried, told] = ["/hero", "/carried", "/told"].map(|it| at(&game, it));
+    game.world_mut().insert(hero, Carries(vec![carried]))?;
+    game.world_mut().send(Found(told));
+    get::<Position>(&mut game, "/moved").0.x = 1.0;
+    folder.write("level.json", r#"[{ "name": "hero" }]"#);
+    let game = folder.resume_in(start()?, &mut game);
+    let left = names.map(|name| has(&game, &format!("/{name}/potion")));
+    assert_eq!(left, [true, true, true, true, false]);
+    Ok(())
+}
+
+#[test]
+fn a_unique_component_passes_to_new_content_only_from_a_holder_that_goes() -> Result {
+    #[component(unique)]
+    #[derive(Default)]
+    struct Leads(u32);
+    #[component(unique, requires(Leads))]
+    struct Commodore;
+
+    for is_carried in [false, true] {
+        let (folder, mut game) =
+            folder_of(r#"[{ "name": "hero" }, { "name": "sword", "crowned": true }]"#);
+        let [hero, sword] = ["/hero", "/sword"].map(|it| at(&game, it));
+        let carried = Carries(Vec::from_iter(is_carried.then_some(sword)));
+        game.world_mut().insert(hero, (carried, Leads(7)))?;
+        let others = r#""axe", "harm": 1, "crowned": true }, { "name": "rival", "commodore": true"#;
+        folder.patch("level.json", r#""sword", "crowned": true"#, others);
+        let game = folder.resume(&mut game);
+        assert_eq!(game.world().get::<Leads>(hero).map(|it| it.0), Some(7));
+        let holder = if is_carried { sword } else { at(&game, "/axe") };
+        assert!(game.world().has::<Crowned>(holder), "{is_carried}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_cell_is_one_value() {
+    #[component]
+    struct Berth([i32; 2]);
+
+    let (folder, mut game) = folder_of(r#"{ "name": "boat", "berth": [3, 4] }"#);
+    get::<Berth>(&mut game, "/boat").0[0] = 5;
+    folder.patch("level.json", "4]", "9]");
+    let mut game = folder.resume(&mut game);
+    assert_eq!(get::<Berth>(&mut game, "/boat").0, [5, 4]);
+}
+
+#[test]
+fn another_first_level_of_the_same_file_name_is_not_the_old_one_moved() -> Result {
+    let folder = Folder::with(&[]);
+    for name in ["forest", "school"] {
+        std::fs::create_dir(folder.0.path().join(name))?;
+        let level = format!(r#"{{ "name": "{name}", "harm": {} }}"#, name.as_bytes()[0]);
+        folder.write(&format!("{name}/level.json"), level);
+    }
+    let mut game = folder.app().level("forest/level.json").start()?;
+    let later = folder.app().level("school/level.json").start()?;
+    assert_eq!(
+        folder.resume_in(later, &mut game).checksum()?,
+        game.checksum()?
+    );
+    Ok(())
+}
+
+#[test]
+fn texts_of_one_name_are_kept_apart() -> Result {
+    fn spawn(world: &mut World, harm: u32, x: u32) -> Result {
+        let text = format!(r#"{{ "harm": {harm}, "position": [{x}, 0] }}"#);
+        quadrille::files::Level::parse("level", text)?
+            .spawn(world)
+            .map(drop)
+    }
+    let folder = Folder::with(&[]);
+    let start = |harm| {
+        let app = folder.app().setup(|game| spawn(game.world_mut(), 1, 1));
+        let app = app.setup(move |game| spawn(game.world_mut(), harm, 2));
+        app.systems(Start, |world: &mut World| spawn(world, 3, 3))
+            .start()
+    };
+    let mut game = start(2)?;
+    assert_eq!(
+        folder.resume_in(start(2)?, &mut game).checksum()?,
+        game.checksum()?
+    );
+    let patched = folder.resume_in(start(9)?, &mut game);
+    assert_eq!(dangers(&patched), [(1, 1), (2, 9), (3, 3)]);
+    Ok(())
+}
+
+#[test]
+fn top_entities_are_drawn_as_written_and_under_what_play_spawned() -> Result {
+    let level = |names: &str| {
+        let entity = |name| format!(r#"{{ "name": "{name}" }}"#);
+        format!("[{}]", Vec::from_iter(names.chars().map(entity)).join(","))
+    };
+    for patched in ["xabc", "abxcy", "cab", "xycza"] {
+        let (folder, mut game) = folder_of(&level("abc"));
+        let shot = game.world_mut().spawn(());
+        game.world_mut().set_name(shot, "!")?;
+        folder.write("level.json", level(patched));
+        let game = folder.resume(&mut game);
+        let (roots, tree) = (game.world().roots_in_spawn_order(), game.world().tree());
+        let names = String::from_iter(roots.into_iter().filter_map(|it| tree.name(it)));
+        assert_eq!(names, format!("{patched}!"));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_new_group_is_never_taken_for_a_coin_and_the_coins_that_move_into_it_stay_themselves() {
+    let coins = |harm, xs: &[u32]| {
+        let coin = |x| format!(r#"{{ "harm": {harm}, "position": [{x}, 0] }}"#);
+        Vec::from_iter(xs.iter().map(coin)).join(",")
+    };
+    let all = [1, 2, 3];
+    for group in [r#""name": "wing","#, r#""position": [0, 9],"#, ""] {
+        for (taken, harm, is_grouped) in
+            (1..=3).flat_map(|it| [(it, 1, true), (it, 2, true), (it, 1, false)])
+        {
+            let (folder, mut game) = folder_of(&format!("[{}]", coins(1, &all)));
+            destroy_at(&mut game, taken as f32);
+            let left = Vec::from_iter(all.into_iter().filter(|&x| x != taken));
+            let wing =
+                |inside| format!(r#"{{ {group} "children": [{{ "name": "exit" }}, {inside}] }}"#);
+            folder.write(
+                "level.json",
+                match is_grouped {
+                    true => format!("[{}]", wing(coins(harm, &all))),
+                    false => format!("[{}, {}]", wing(String::new()), coins(harm, &left)),
+                },
+            );
+            let game = folder.resume(&mut game);
+            let wanted = Vec::from_iter(left.iter().map(|&x| (x, harm)));
+            assert_eq!(dangers(&game), wanted, "{group} {taken}");
+            assert!(has(&game, "/*/exit"), "{group} {taken}");
+        }
+    }
+}
+
+#[test]
+fn a_theme_that_the_patch_drops_goes() -> Result {
+    let (folder, mut game) = folder_of(CAVE);
+    folder.patch("level.json", r#", "theme": { "accent": "red" }"#, "");
+    let theme = |game: &Game| game.world().resource::<Theme>().ok().map(|it| it.accent);
+    assert_eq!(theme(&folder.resume(&mut game)), theme(&folder.game()));
+    Ok(())
+}
+
+#[test]
+fn a_level_that_broke_a_new_rule_is_patched_if_the_save_keeps_it() -> Result {
+    mod old {
+        #[quadrille::prelude::component]
+        pub struct Chief<T>(pub T);
+    }
+    #[component(unique)]
+    struct Chief<T>(T);
+
+    let level = r#"[{ "name": "a", "chief<u8>": 1 }, { "name": "b", "chief<u8>": 2 }, { "name": "c", "harm": 1 }]"#;
+    let folder = Folder::with(&[("level.json", level)]);
+    let app = folder
+        .app()
+        .setup(|it| it.world_mut().register::<old::Chief<u8>>());
+    let mut game = app.level("level.json").start()?;
+    destroy(&mut game, "/a");
+    folder.patch("level.json", r#""chief<u8>": 1"#, r#""harm": 9"#);
+    folder.patch("level.json", r#""harm": 1"#, r#""harm": 5"#);
+    let app = folder
+        .app()
+        .setup(|it| it.world_mut().register::<Chief<u8>>());
+    let mut game = folder.resume_in(app.level("level.json").start()?, &mut game);
+    assert_eq!(
+        (
+            get::<Harm>(&mut game, "/c").0,
+            get::<Chief<u8>>(&mut game, "/b").0
+        ),
+        (5, 2)
+    );
+    Ok(())
+}

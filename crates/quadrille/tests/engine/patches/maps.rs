@@ -13,9 +13,9 @@ const MAP: &str = r#"<map orientation="orthogonal" width="3" height="1" tilewidt
 </tileset>
 <layer id="1" name="ground" width="3" height="1"><data encoding="csv">1,1,1</data></layer>
 <objectgroup id="2" name="things">
-<object id="1" type="bat" x="1" y="8"/>
-<object id="2" type="bat" x="2" y="8"/>
-<object id="3" type="bat" x="3" y="8"/>
+<object id="1" name="bat" type="bat" x="1" y="8"/>
+<object id="2" name="bat" type="bat" x="2" y="8"/>
+<object id="3" name="bat" type="bat" x="3" y="8"/>
 </objectgroup>
 </map>"#;
 
@@ -43,8 +43,12 @@ fn painted_tiles_arrive_and_the_cells_that_play_changed_stay() -> Result {
 fn an_object_stays_destroyed_when_an_earlier_one_of_its_name_is_deleted() {
     let (folder, mut game) = cave();
     destroy_at(&mut game, 2.0);
-    folder.patch("cave.tmx", r#"<object id="1" type="bat" x="1" y="8"/>"#, "");
-    let added = r#"<object id="4" type="bat" x="4" y="8"/></objectgroup>"#;
+    folder.patch(
+        "cave.tmx",
+        r#"<object id="1" name="bat" type="bat" x="1" y="8"/>"#,
+        "",
+    );
+    let added = r#"<object id="4" name="bat" type="bat" x="4" y="8"/></objectgroup>"#;
     folder.patch("cave.tmx", "</objectgroup>", added);
     folder.patch("level.json", r#""harm": 1"#, r#""harm": 2"#);
     let mut game = folder.resume(&mut game);
@@ -87,5 +91,46 @@ fn a_sheets_new_timing_reaches_its_clips() -> Result {
     assert_eq!(get::<Sprite>(&mut game, "/hero").region, 0.into());
     game.tick()?;
     assert_eq!(get::<Sprite>(&mut game, "/hero").region, 1.into());
+    Ok(())
+}
+
+#[test]
+fn a_load_is_exact_whatever_play_has_done_to_the_request_or_to_the_prefabs() -> Result {
+    for change in ["remove", "edit", "prefab"] {
+        let (folder, _) = cave();
+        folder.patch("cave.tmx", r#""bat" x="3""#, r#""chest" x="3""#);
+        folder.write("pit.tmx", MAP.replace(r#"x="1""#, r#"x="9""#));
+        folder.write("more.json", r#"{ "prefabs": { "chest": { "harm": 5 } } }"#);
+        let mut game = folder.game();
+        let holder = at(&game, "/world");
+        match change {
+            "remove" => _ = game.world_mut().remove::<Import>(holder),
+            "edit" => get::<Import>(&mut game, "/world").file = "pit.tmx".into(),
+            _ => scenes(&mut game, |scenes| scenes.load("more.json")),
+        }
+        assert_eq!(
+            folder.resume(&mut game).checksum()?,
+            game.checksum()?,
+            "{change}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_patch_may_name_another_map_or_drop_one_that_play_refers_to() -> Result {
+    #[resource]
+    struct Home(Entity);
+
+    let (folder, mut game) = cave();
+    folder.write("pit.tmx", MAP.replace(r#"x="1""#, r#"x="9""#));
+    folder.patch("level.json", "cave.tmx", "pit.tmx");
+    let mut game = folder.resume(&mut game);
+    assert_eq!(dangers(&game), [(2, 1), (3, 1), (9, 1)]);
+
+    let home = Home(at(&game, "/world"));
+    game.world_mut().insert_resource(home);
+    folder.write("level.json", "[]");
+    assert_eq!(dangers(&folder.resume(&mut game)), [(2, 1), (3, 1), (9, 1)]);
     Ok(())
 }

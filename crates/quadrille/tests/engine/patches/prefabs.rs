@@ -182,3 +182,84 @@ fn a_save_with_no_record_takes_the_releases_prefabs_and_keeps_the_rest() -> Resu
     );
     Ok(())
 }
+
+#[test]
+fn a_save_with_no_record_takes_the_prefabs_of_the_levels_that_it_has_played() -> Result {
+    let cave = r#"{ "prefabs": { "bat": { "harm": 10 }, "rat": { "harm": 20 } } }"#;
+    let pit = r#"{ "prefabs": { "bat": { "harm": 30 } }, "entities": [{ "name": "pit" }] }"#;
+    for (route, bat) in [("cave", 10), ("cave level", 1), ("cave pit", 30)] {
+        let files = [
+            ("level.json", PREFABS),
+            ("cave.json", cave),
+            ("pit.json", pit),
+        ];
+        let folder = Folder::with(&files);
+        let mut game = folder.game();
+        for name in route.split(' ') {
+            scenes(&mut game, |scenes| scenes.switch(format!("{name}.json")));
+        }
+        let (save, mut later) = (without_record(&game.save()?)?, folder.game());
+        later.load(&save)?;
+        assert_eq!(later.checksum()?, game.checksum()?, "{route}");
+
+        folder.patch("cave.json", "20 }", r#"21 }, "toad": { "harm": 40 }"#);
+        later.load(&save)?;
+        for (prefab, x) in [("bat", 1.0), ("rat", 2.0), ("toad", 3.0)] {
+            hatch(&mut later, prefab, x);
+        }
+        assert_eq!(dangers(&later), [(1, bat), (2, 21), (3, 40)], "{route}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_level_that_was_played_between_two_visits_to_another_inherits_its_new_prefabs() {
+    let folder = Folder::with(&[
+        ("level.json", "{}"),
+        ("pit.json", r#"{ "prefabs": { "a": {} } }"#),
+    ]);
+    let mut game = folder.game();
+    scenes(&mut game, |scenes| scenes.switch("pit.json"));
+    scenes(&mut game, |scenes| scenes.switch("level.json"));
+    folder.write("level.json", PREFABS);
+    folder.patch("pit.json", r#""a""#, r#""dragon": { "is": "bat" }, "a""#);
+    let mut game = folder.resume(&mut game);
+    hatch(&mut game, "dragon", 1.0);
+    assert_eq!(dangers(&game), [(1, 1)]);
+}
+
+#[test]
+fn a_levels_last_prefab_may_stop_replacing_an_earlier_one() {
+    let pit = r#"{ "prefabs": { "bat": { "harm": 5 } } }"#;
+    let folder = Folder::with(&[("level.json", PREFABS), ("pit.json", pit)]);
+    let mut game = folder.game();
+    scenes(&mut game, |scenes| scenes.switch("pit.json"));
+    hatch(&mut game, "bat", 1.0);
+    folder.write("pit.json", "{}");
+    let mut game = folder.resume(&mut game);
+    hatch(&mut game, "bat", 2.0);
+    assert_eq!(dangers(&game), [(1, 1), (2, 1)]);
+}
+
+#[test]
+fn a_save_with_no_record_knows_its_level_by_its_entities() -> Result {
+    for old in ["", r#""bat": { "harm": 10 }"#] {
+        let pit = |prefabs| {
+            format!(r#"{{ "prefabs": {{ {prefabs} }}, "entities": [{{ "name": "pit" }}] }}"#)
+        };
+        let folder = Folder::with(&[("level.json", PREFABS), ("pit.json", &pit(old))]);
+        let mut game = folder.game();
+        scenes(&mut game, |scenes| scenes.switch("pit.json"));
+        let save = without_record(&game.save()?)?;
+        folder.write(
+            "pit.json",
+            pit(r#""bat": { "harm": 20 }, "imp": { "harm": 3 }"#),
+        );
+        let mut game = folder.game();
+        game.load(&save)?;
+        hatch(&mut game, "bat", 1.0);
+        hatch(&mut game, "imp", 2.0);
+        assert_eq!(dangers(&game), [(1, 20), (2, 3)]);
+    }
+    Ok(())
+}

@@ -146,7 +146,7 @@ impl Model {
         };
         let (harm, max, coins) = (self.harm, self.max_vigor, String::from_iter(coins));
         format!(
-            r#"{{ "prefabs": {{ "coin": {{ "harm": {harm}, "position": [0, 0] }} }}, "entities": [
+            r#"{{ "prefabs": {{ "coin": {{ "harm": {harm}, "position": [0, 0], "children": [{{ "name": "glint" }}] }} }}, "entities": [
                 {{ "name": "hero", {money}, "vigor": {{ "now": {max}, "max": {max} }} }} {coins} ] }}"#
         )
     }
@@ -274,6 +274,7 @@ impl Trial {
             Vec::from_iter(coins.map(|it| (it.place(), it.own_harm.unwrap_or(model.harm))));
         coins.sort_unstable();
         assert_eq!(dangers(game), coins);
+        assert_eq!(game.world().tree().glob("/*/glint").len(), coins.len());
 
         let (hero, world) = (at(game, "/hero"), game.world());
         let pence = match model.has_new_types {

@@ -60,7 +60,8 @@ fn what_cannot_be_shown_is_named_once_drawn_as_a_placeholder_and_fails_the_check
         (r#""cut.png""#, "cut.png: the image is damaged"),
         (r#""huge.png""#, "huge.png: the image is 60000×60000"),
         (r#""empty.png""#, "empty.png: the file is empty"),
-        (r#""raw.ase""#, "File > Export Sprite Sheet"),
+        (r#""cut.ase""#, "cut.ase: at byte 0: the file is cut short"),
+        (r#""ase.png""#, "end its name in `.aseprite`"),
         (r#""words.png""#, "words.png: cannot read it as an image"),
         (
             r#"{"image": "dot.png", "grid": [1, 1], "region": 1}"#,
@@ -80,7 +81,9 @@ fn what_cannot_be_shown_is_named_once_drawn_as_a_placeholder_and_fails_the_check
         folder.write("cut.png", png(4, 4, &[]));
         folder.write("huge.png", png(60_000, 60_000, &[]));
         folder.write("dot.png", png(1, 1, &[0; 3]));
-        folder.write("raw.ase", [128, 0, 0, 0, 0xe0, 0xa5, 1, 0]);
+        for name in ["cut.ase", "ase.png"] {
+            folder.write(name, [128, 0, 0, 0, 0xe0, 0xa5, 1, 0]);
+        }
         let run = folder.run("run level.json --fit --screenshot out.png");
         assert_eq!(
             (run.status, run.stderr.matches(message).count()),

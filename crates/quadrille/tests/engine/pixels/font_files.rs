@@ -33,6 +33,10 @@ fn rectangle(width: u16) -> Vec<u8> {
 
 /// A font with these characters. `colors` says how the coloured ones are drawn.
 pub fn font(plain: &str, colored: &str, colors: Option<Table>) -> Vec<u8> {
+    font_named("Q", plain, colored, colors)
+}
+
+pub fn font_named(name: &str, plain: &str, colored: &str, colors: Option<Table>) -> Vec<u8> {
     let plain = plain.chars().map(|it| (it, SQUARE));
     let mut characters = Vec::from_iter(plain.chain(colored.chars().map(|it| (it, COLORED))));
     characters.sort_unstable();
@@ -45,7 +49,11 @@ pub fn font(plain: &str, colored: &str, colors: Option<Table>) -> Vec<u8> {
     let half_outline = rectangle(EM).len() as u16 / 2;
     let mut head = words(&[1, 0, 1, 0, 0, 0, 0x5f0f, 0x3cf5, 0, EM]);
     head.extend([vec![0; 16], words(&[0, 0, EM, EM, 0, 8, 2, 0, 0])].concat());
-    let names = [0, 2, 30, 3, 1, 0x409, 1, 2, 0, 3, 1, 0x409, 6, 2, 0, 0x51];
+    let length = 2 * name.len() as u16;
+    let mut names = vec![
+        0, 2, 30, 3, 1, 0x409, 1, length, 0, 3, 1, 0x409, 6, length, 0,
+    ];
+    names.extend(name.encode_utf16());
     let blue_green_red_alpha = vec![0, 0, 255, 255, 255, 0, 0, 255, 255, 255, 255, 128];
     let mut tables: Vec<Table> = vec![
         (

@@ -155,3 +155,19 @@ fn a_damaged_colour_glyph_is_left_out() {
         assert_eq!(halves(colors), [Color::BLACK; 2]);
     }
 }
+
+#[test]
+fn a_font_is_for_another_script_by_its_name_or_its_letters_unless_it_has_all_of_europes() {
+    let letters = |first: char, count| String::from_iter((first..).take(count));
+    let is_the_games = |name, more: &str| {
+        let font = font_named(name, &format!("{LATIN}{more}"), "", None);
+        written("a1", None, &[&font]) != written("a1", None, &[])
+    };
+    let (hebrew, thai) = (letters('א', 27), letters('ก', 58));
+    assert!(is_the_games("Round", &hebrew) && !is_the_games("Round Hebrew", &hebrew));
+    assert!(!is_the_games("Round", &thai));
+    let european = letters('Α', 57) + &letters('А', 64);
+    assert!(is_the_games("Wide", &format!("{european}{hebrew}{thai}")));
+    assert!(is_the_games("Odd", "円"));
+    assert!(!is_the_games("Signs", &(european + &letters('🌀', 700))));
+}

@@ -1,0 +1,105 @@
+//! Works out which levels gave their prefabs to a save that has no record of its content.
+//!
+//! A level's prefabs replace those of the same names, so the last level that was spawned agrees with
+//! the save in all of its own, the one before it in all that the last lacks, and so on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use quadrille_ecs::World;
+
+use super::load::Sources;
+use super::record::Location;
+use crate::level::Level;
+use crate::level::prefabs::Prefabs;
+
+struct Candidate {
+    location: Location,
+    /// The names of its prefabs, each with whether the save has that very text.
+    prefabs: Vec<(String, bool)>,
+    /// Whether the world has an entity of a name that only this level gives.
+    is_here: bool,
+}
+
+/// The files that seem to have been spawned, in order. `named` has the levels that the program or
+/// the world's scenes name. Those of them that are left out came first.
+pub(super) fn played_levels(world: &World, named: &[Location], sources: &Sources) -> Vec<Location> {
+    let saved = Prefabs::of(world);
+    let read = |location: &Location| Some((location.clone(), (sources.read)(location).ok()?));
+    let compare = |level: &Level| {
+        let own = level.add_prefabs(world, &saved).unwrap_or_default();
+        let is_same = |name: &str| {
+            own.text(name)
+                .is_some_and(|it| saved.text(name) == Some(it))
+        };
+        Vec::from_iter(level.prefab_names().map(|name| {
+            let is_same = is_same(&name);
+            (name, is_same)
+        }))
+    };
+    let (mut candidates, mut given, mut entities) =
+        (Vec::new(), BTreeSet::new(), BTreeMap::<_, u32>::new());
+    for (location, level) in named.iter().filter_map(read) {
+        given.extend(level.prefab_names());
+        entities.extend(top_names(&level).map(|name| (name, 1)));
+        candidates.push(Candidate {
+            prefabs: compare(&level),
+            is_here: false,
+            location,
+        });
+    }
+    // A file that is called as a named one is more likely a copy of it than another level.
+    let mut files = (sources.level_files)();
+    files.retain(|it| {
+        named
+            .iter()
+            .all(|named| named.file_name() != it.file_name())
+    });
+    let others = Vec::from_iter(files.iter().filter_map(read));
+    for name in others.iter().flat_map(|it| top_names(&it.1)) {
+        *entities.entry(name).or_default() += 1;
+    }
+    for (location, level) in others {
+        let is_its_own = |name: String| !given.contains(&name) && saved.text(&name).is_some();
+        let is_in_world = |name: String| {
+            entities[&name] == 1 && world.tree().lookup(&format!("/{name}")).is_some()
+        };
+        let is_here = top_names(&level).any(is_in_world);
+        if is_here || level.prefab_names().any(is_its_own) {
+            let prefabs = compare(&level);
+            candidates.push(Candidate {
+                location,
+                prefabs,
+                is_here,
+            });
+        }
+    }
+
+    let (mut order, mut replaced) = (Vec::new(), BTreeSet::<String>::new());
+    loop {
+        let count = |candidate: &Candidate, counts: &dyn Fn(&str, bool) -> bool| {
+            let left = candidate
+                .prefabs
+                .iter()
+                .filter(|it| !replaced.contains(&it.0));
+            left.filter(|it| counts(&it.0, it.1)).count()
+        };
+        let explains =
+            |name: &str, is_same| is_same || !given.contains(name) && saved.text(name).is_some();
+        let useful = (0..candidates.len())
+            .filter(|&it| candidates[it].is_here || count(&candidates[it], &explains) > 0);
+        let disagreements = |&it: &usize| count(&candidates[it], &|_, is_same| !is_same);
+        let Some(last) = useful.min_by_key(disagreements) else {
+            order.reverse();
+            return order;
+        };
+        let last = candidates.remove(last);
+        replaced.extend(last.prefabs.into_iter().map(|it| it.0));
+        order.push(last.location);
+    }
+}
+
+fn top_names(level: &Level) -> impl Iterator<Item = String> {
+    let members = (level.sections().entities()).flat_map(|entity| entity.entries());
+    let names = members.filter(|(key, _)| key.text() == "name");
+    Vec::from_iter(names.map(|(_, name)| name.text().into_owned())).into_iter()
+}

@@ -1,0 +1,237 @@
+//! Gives the values of Tiled's classes their members' defaults and types.
+
+use std::cell::Cell;
+
+use quadrille_app::AssetPath;
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Map, Result};
+use quadrille_files::spelling::quoted;
+
+use super::project::{Member, Project};
+use super::properties::color_datum;
+use crate::document::Node;
+use crate::reading::Reading;
+use crate::thing::{Datum, Property};
+
+/// Classes within classes can swell without end, so each value has limits.
+const MAX_NESTING: usize = 16;
+const MAX_MEMBERS: u64 = 10_000;
+/// With no project to say, a member whose name ends in one of these words may refer to an object.
+const REFERENCE_WORDS: &str = "target object entity ref reference link owner parent next previous";
+/// With no project to say, text that ends in one of these names a file.
+const FILE_EXTENSIONS: &str = "png jpg jpeg bmp gif ase aseprite wav ogg mp3 flac json tmx tmj";
+
+/// Works out one value, which is written at `node`.
+pub struct Classes<'a> {
+    node: Node<'a>,
+    reading: &'a Reading<'a>,
+    project: &'a Project,
+    members: Cell<u64>,
+}
+
+impl<'a> Classes<'a> {
+    pub fn at(node: Node<'a>, reading: &'a Reading<'a>) -> Self {
+        Self {
+            node,
+            reading,
+            project: reading.tiled_project.get_or_init(Project::default),
+            members: Cell::new(0),
+        }
+    }
+
+    /// The defaults of a class, as properties for something of that class.
+    pub fn defaults(&self, class: &str) -> Result<Vec<Property>> {
+        let members = self.project.classes.get(class).into_iter().flatten();
+        let property = |(name, member): (&String, &Member)| {
+            Ok(Property {
+                place: member.place.clone(),
+                name: name.clone(),
+                value: self.default(member, 0)?,
+            })
+        };
+        members.map(property).collect()
+    }
+
+    /// A property's value, which has its types as far as its file gives them, with what the
+    /// project says of the class or enum `custom`.
+    pub fn complete(&self, value: Datum, custom: &str) -> Result<Datum> {
+        match (value, self.project.enums.get(custom)) {
+            (Datum::Plain(stored), Some(names)) => Ok(names.decode(stored)),
+            (Datum::Fields(set), _) => Ok(overlaid(self.instance(custom, 0)?, Datum::Fields(set))),
+            (value, _) => Ok(value),
+        }
+    }
+
+    /// The members that are set in a class value in JSON, with their types.
+    pub fn typed_members(&self, json: Datum, class: &str) -> Result<Datum> {
+        self.typed(json, ("class", class), self.node.file(), 0)
+    }
+
+    /// All of a class's members, at their defaults.
+    fn instance(&self, class: &str, depth: usize) -> Result<Datum> {
+        let members = self.project.classes.get(class).into_iter().flatten();
+        let fields = members.map(|(name, member)| Ok((name.clone(), self.default(member, depth)?)));
+        Ok(Datum::Fields(fields.collect::<Result<_>>()?))
+    }
+
+    fn default(&self, member: &Member, depth: usize) -> Result<Datum> {
+        let mut value = member.default.clone();
+        let mut parts = 0;
+        value.visit(&mut |part| {
+            let text = if let Datum::Plain(Value::String(text)) = part {
+                text.len()
+            } else {
+                0
+            };
+            parts += 1 + text as u64 / 64;
+        });
+        self.members.set(self.members.get() + parts);
+        self.reading.count_defaults(self.node, parts)?;
+        if depth == MAX_NESTING || self.members.get() > MAX_MEMBERS {
+            return Err(member.place.error(format!(
+                "a class nests more than {MAX_NESTING} deep, or has more than {MAX_MEMBERS} \
+                 members in all\n  help: does it hold itself?"
+            )));
+        }
+        let kind = (&*member.kind, &*member.custom);
+        let mut value = self.typed(value, kind, self.project.file, depth)?;
+        value.visit(&mut |part| match part {
+            Datum::Plain(value) if is_empty(value) => {
+                *part = Datum::Blank(value.clone());
+            }
+            _ => {}
+        });
+        Ok(match member.kind == "class" {
+            true => overlaid(self.instance(&member.custom, depth + 1)?, value),
+            false => value,
+        })
+    }
+
+    /// What some JSON in `file` means as a value of a type, and of a class or enum.
+    fn typed(
+        &self,
+        json: Datum,
+        (kind, custom): (&str, &str),
+        file: AssetPath,
+        depth: usize,
+    ) -> Result<Datum> {
+        let nothing = Datum::Plain(Value::Null);
+        Ok(match (kind, json) {
+            ("class", Datum::Fields(fields)) => {
+                let members = self.project.classes.get(custom);
+                let field = |(name, json): (String, Datum)| {
+                    let value = match members.and_then(|members| members.get(&name)) {
+                        Some(it) => self.typed(json, (&it.kind, &it.custom), file, depth)?,
+                        None => self.guess(&name, json, file, depth)?,
+                    };
+                    Ok((name, value))
+                };
+                Datum::Fields(fields.into_iter().map(field).collect::<Result<_>>()?)
+            }
+            ("list", Datum::List(items)) => {
+                let items = items.into_iter().map(|item| self.item(item, file, depth));
+                Datum::List(items.collect::<Result<_>>()?)
+            }
+            ("color" | "file", Datum::Plain(Value::String(text))) if text.is_empty() => nothing,
+            ("color", Datum::Plain(Value::String(text))) => {
+                color_datum(&text).unwrap_or_else(|| Datum::text(text))
+            }
+            ("file", Datum::Plain(Value::String(path))) => Datum::File(file.sibling(&path)),
+            ("object", Datum::Plain(Value::Unsigned(0))) => nothing,
+            ("object", Datum::Plain(Value::Unsigned(id))) => Datum::Reference(id.to_string()),
+            (_, Datum::Plain(stored)) => match self.project.enums.get(custom) {
+                Some(names) => names.decode(stored),
+                None => Datum::Plain(stored),
+            },
+            (_, json) => json,
+        })
+    }
+
+    /// An item of a list says its own type.
+    fn item(&self, json: Datum, file: AssetPath, depth: usize) -> Result<Datum> {
+        let Datum::Fields(fields) = &json else {
+            return Ok(json);
+        };
+        let field = |name| fields.iter().find(|it| it.0 == name).map(|it| &it.1);
+        let text = |name| match field(name) {
+            Some(Datum::Plain(value)) => value.as_str(),
+            _ => None,
+        };
+        let (Some(kind), Some(value)) = (text("type"), field("value")) else {
+            return Ok(json);
+        };
+        let custom = (text("propertytype").or(text("propertyType"))).unwrap_or_default();
+        let value = self.typed(value.clone(), (kind, custom), file, depth)?;
+        Ok(match kind == "class" {
+            true => overlaid(self.instance(custom, depth + 1)?, value),
+            false => value,
+        })
+    }
+
+    /// A member that no project defines. Tiled writes a colour in one form only, so that is told
+    /// by its value. A file or an object is a guess, and is warned of.
+    fn guess(&self, name: &str, json: Datum, file: AssetPath, depth: usize) -> Result<Datum> {
+        let kind = match &json {
+            Datum::Fields(_) => "class",
+            Datum::List(_) => "list",
+            Datum::Plain(Value::String(text)) if text.len() == 9 && text.starts_with('#') => {
+                "color"
+            }
+            Datum::Plain(Value::String(text)) if is_like_a_file(text) => "file",
+            Datum::Plain(Value::Unsigned(1..)) if is_like_a_reference(name) => "object",
+            _ => "",
+        };
+        let Datum::Plain(stored) = json.clone() else {
+            return self.typed(json, (kind, ""), file, depth);
+        };
+        let what = match kind {
+            "file" => "a file",
+            "object" => "an object, if one has that id",
+            _ => return self.typed(json, (kind, ""), file, depth),
+        };
+        let cause = format!(
+            "nothing says the type of the member {}, so it is taken for {what}\n  \
+             help: keep the `.tiled-project` beside the map or above it",
+            quoted(name)
+        );
+        self.reading.warnings.add(&self.node.place(), cause);
+        let meaning = self.typed(json, (kind, ""), file, depth)?;
+        Ok(Datum::Decoded(Box::new(meaning), stored))
+    }
+}
+
+/// Whether a default is what Tiled gives a new member, and so may never have been chosen.
+fn is_empty(value: &Value) -> bool {
+    matches!(value, Value::Null | Value::Bool(false) | Value::Unsigned(0))
+        || value.as_str() == Some("")
+}
+
+fn is_like_a_file(text: &str) -> bool {
+    let extension = text.rsplit_once('.').map_or("", |parts| parts.1);
+    FILE_EXTENSIONS.split(' ').any(|known| known == extension)
+}
+
+/// By the last word of a name such as `target`, `door_link` or `doorLink`.
+fn is_like_a_reference(name: &str) -> bool {
+    let last = name.rsplit(['_', ' ', '-']).next().unwrap_or_default();
+    let last = &last[last.rfind(char::is_uppercase).unwrap_or(0)..];
+    (REFERENCE_WORDS.split(' ')).any(|word| word.eq_ignore_ascii_case(last))
+}
+
+/// The members that are `set`, at any depth, over the defaults.
+fn overlaid(defaults: Datum, set: Datum) -> Datum {
+    match (defaults, set) {
+        (Datum::Fields(defaults), Datum::Fields(set)) if !defaults.is_empty() => {
+            let mut all = Map::from_iter(defaults);
+            for (name, value) in set {
+                let value = match all.remove(&name) {
+                    Some(default) => overlaid(default, value),
+                    None => value,
+                };
+                all.insert(name, value);
+            }
+            Datum::Fields(all.into_iter().collect())
+        }
+        (_, set) => set,
+    }
+}
