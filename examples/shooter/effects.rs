@@ -28,14 +28,10 @@ fn light(cell: u32) -> Sprite {
     image("lights.png").with_grid(128, 128).with_region(cell)
 }
 
-fn clear(color: Color) -> Color {
-    Color { a: 0, ..color }
-}
-
 fn embers(count: u32, color: Color) -> Emitter {
     let embers = Emitter::burst(count)
         .with_sprite(light(GLOW))
-        .with_color(color, clear(color));
+        .with_color(color, color.with_alpha(0));
     embers
         .with_blend(Blend::Add)
         .with_layer(LAYER)
@@ -46,7 +42,7 @@ fn embers(count: u32, color: Color) -> Emitter {
 fn flash(cell: u32, widths: [f32; 2], color: Color, seconds: f32) -> impl Bundle {
     let fade = Tween::over(seconds)
         .with_size(Vec2::splat(widths[1]))
-        .with_color(clear(color));
+        .with_color(color.with_alpha(0));
     let look = (
         light(cell),
         Size(Vec2::splat(widths[0])),

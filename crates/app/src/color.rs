@@ -62,6 +62,12 @@ impl Color {
         Self { r, g, b, a }
     }
 
+    /// The same colour with another opacity, from 0 for clear to 255.
+    #[must_use]
+    pub const fn with_alpha(self, a: u8) -> Self {
+        Self { a, ..self }
+    }
+
     /// `[r, g, b, a]`
     #[inline]
     pub const fn to_array(self) -> [u8; 4] {

@@ -183,7 +183,7 @@ pub fn give<T: Component>(world: &mut World, entity: Entity, component: T) -> Re
 
 pub fn faded(color: Color, opacity: f32) -> Color {
     let a = (f32::from(color.a) * opacity.clamp(0.0, 1.0)).round() as u8;
-    Color { a, ..color }
+    color.with_alpha(a)
 }
 
 /// Moves maps, each with the bottom-left corner of its rectangle, so that the least x and y are 0.

@@ -66,3 +66,11 @@ fn a_bad_colour_says_what_is_wrong() {
         assert!(error.contains(expected), "{json}: {error}");
     }
 }
+
+#[test]
+fn with_alpha_replaces_only_the_opacity() {
+    assert_eq!(
+        Color::rgba(1, 2, 3, 4).with_alpha(128),
+        Color::rgba(1, 2, 3, 128)
+    );
+}

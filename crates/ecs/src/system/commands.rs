@@ -43,6 +43,18 @@ impl Commands<'_> {
         entity
     }
 
+    /// Queues the spawn of a last child of `parent`, and returns the id that it will have. If the
+    /// parent has died by then, the child does too, as it would have a moment later.
+    pub fn spawn_child<B: Bundle>(&mut self, parent: Entity, bundle: B) -> Entity {
+        let child = self.spawn(bundle);
+        self.queue
+            .attempt(move |world| match world.contains(parent) {
+                true => world.set_parent(child, parent),
+                false => world.despawn(child),
+            });
+        child
+    }
+
     /// Sets aside the id that a spawn with these types would get, and queues `spawn` to use it. If
     /// that fails, its error is this system's, and the id is that of a dead entity.
     pub fn spawn_with(

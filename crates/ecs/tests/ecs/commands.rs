@@ -150,3 +150,22 @@ fn retain_visits_in_slot_order_and_may_change_what_it_keeps() {
     assert_eq!(visited, eggs);
     assert!(world.query::<&Egg>().into_iter().eq(&[Egg(150), Egg(300)]));
 }
+
+#[test]
+fn spawned_child_is_its_parents_last_or_dies_with_it() -> Result {
+    let mut world = World::new();
+    let [hen, gone] = [(); 2].map(|()| world.spawn(Warm));
+    world.run(move |mut commands: Commands| {
+        commands.spawn_child(hen, Egg(1));
+        let second = commands.spawn_child(hen, Egg(2));
+        commands.spawn_child(second, Egg(3));
+        commands.despawn(gone);
+        commands.spawn_child(gone, Egg(4));
+    })?;
+    let eggs = world
+        .tree()
+        .descendants(hen)
+        .map(|it| world.get::<Egg>(it).unwrap().0);
+    assert_eq!((Vec::from_iter(eggs), world.len()), (vec![1, 2, 3], 4));
+    Ok(())
+}
