@@ -133,3 +133,13 @@ fn grid_is_never_stale_after_a_move_a_rewind_or_a_load() {
     game.load(&save).unwrap();
     assert_eq!(count_twice(&mut game), [1, 0]);
 }
+
+#[test]
+fn conflict_with_a_grid_suggests_taking_turns() {
+    fn push(_: Grid, _: Query<&mut Position>) {}
+    let error = World::new().run(push).unwrap_err().to_string();
+    assert!(
+        error.contains("help: take turns with `Either<A, B>`"),
+        "{error}"
+    );
+}

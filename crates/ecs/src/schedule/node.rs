@@ -211,7 +211,10 @@ impl Node {
                 format!("system `{key}` is in `{schedule}`, which only presents the world"),
                 claim,
             )
-            .help("move it to the simulation, or declare what it changes `transient`"));
+            .help(match claim.is_on_own_type() {
+                true => "move it to the simulation, or declare what it changes `transient`",
+                false => "move it to the simulation",
+            }));
         }
         for gate in &self.gates {
             let mut condition = Claims::new(ruled);

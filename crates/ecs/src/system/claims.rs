@@ -67,6 +67,8 @@ pub struct Claim {
     /// Whether it is used only before and after the system's body, where the system's other
     /// parameters cannot be in its way.
     between_runs: bool,
+    /// Whether it is inside a group, such as the engine's `Grid`, whose queries the system does not write.
+    is_in_group: bool,
 }
 
 impl Claim {
@@ -78,6 +80,11 @@ impl Claim {
     /// Whether it changes what a save holds.
     pub fn changes_state(&self) -> bool {
         self.mode != Mode::Read && self.target.data().is_none_or(|ty| ty.codec.is_some())
+    }
+
+    /// Whether it is on a type that the game has declared, and so could make transient.
+    pub fn is_on_own_type(&self) -> bool {
+        (self.target.data()).is_some_and(|ty| !(ty.name)().starts_with("quadrille:"))
     }
 
     /// Whether it changes the world other than by sending events.
@@ -140,7 +147,15 @@ impl<'a> Claims<'a> {
             parameter: self.parameter,
             sides: self.sides.clone(),
             between_runs: matches!(target, Target::Events(_)),
+            is_in_group: false,
         })
+    }
+
+    /// Adds the claims of the members of a group.
+    pub(crate) fn group(&mut self, declare: fn(&mut Claims)) {
+        let first = self.list.len();
+        declare(self);
+        (self.list[first..].iter_mut()).for_each(|claim| claim.is_in_group = true);
     }
 
     pub(crate) fn query(&mut self, declare: fn(&mut QueryClaims)) {
@@ -225,6 +240,9 @@ fn conflict_error(system: &str, first: &Claim, second: &Claim) -> Error {
     error.help(match first.target {
         _ if is_column(first) || is_column(second) => {
             "use the `Column`'s own `get` and `has`, queue the change with `Commands`, or take turns with `Either<A, B>`".into()
+        }
+        Target::Values(_) if first.is_in_group != second.is_in_group => {
+            "take turns with `Either<A, B>`, or keep the two apart with filters".into()
         }
         Target::Values(_) if first.parameter != second.parameter => {
             let apart = match (only_in(second, first), only_in(first, second)) {

@@ -146,7 +146,7 @@ impl<G: ParamGroup> SystemParam for G {
     runs_as!(G::Fields);
 
     fn declare(claims: &mut Claims) {
-        G::Fields::declare(claims);
+        claims.group(G::Fields::declare);
     }
 
     #[inline(always)]

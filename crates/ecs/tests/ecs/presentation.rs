@@ -35,6 +35,11 @@ fn system_that_could_change_saved_state_is_refused() {
         "system `cheat` is in `frame`, which only presents the world, but takes `&mut Health`\n  \
          help: move it to the simulation, or declare what it changes `transient`"
     );
+    #[component(name = "quadrille:built_in")]
+    struct BuiltIn(u8);
+    for outcome in [frame(|_: Query<&mut BuiltIn>| {}), frame(|_: Commands| {})] {
+        assert!(error_of(outcome).ends_with("help: move it to the simulation"));
+    }
     for (outcome, taken) in [
         (frame(|_: Query<Option<Mut<Health>>>| {}), "&mut Health"),
         (frame(|_: Either<(), Column<Health>>| {}), "Column<Health>"),
