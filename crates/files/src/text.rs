@@ -6,12 +6,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use quadrille_ecs::{Error, Result};
 
 /// The largest text file, in bytes.
 pub(crate) const MAX_BYTES: u64 = 256 << 20;
 
-const SAVE_AS_UTF8: &str = "\n  help: save the file as UTF-8";
+const NOT_TEXT: &str =
+    "this is not UTF-8, or UTF-16 with a byte order mark\n  help: save the file as UTF-8";
 
 /// Reads a whole file, pipe or device of up to 256 MB.
 ///
@@ -58,13 +60,13 @@ pub fn decode_text(name: &str, bytes: &[u8]) -> Result<String> {
 
 /// For saves, which have a limit of their own.
 pub(crate) fn decode_any_size(name: &str, bytes: &[u8]) -> Result<String> {
-    let refuse = |cause| Err(error_after(name, "", format!("{cause}{SAVE_AS_UTF8}")));
-    match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => refuse("the file is UTF-32"),
-        [0xff, 0xfe, rest @ ..] => decode_utf16(name, rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => decode_utf16(name, rest, u16::from_be_bytes),
-        [0, ..] | [_, 0, ..] => refuse("the file is binary, or UTF-16 with no byte order mark"),
-        _ => decode_utf8(name, bytes),
+    let (text, _, is_damaged) = UTF_8.decode(bytes);
+    // No text begins with a zero, as a binary file and UTF-16 with no mark do.
+    let zero = text.char_indices().take(2).find(|it| it.1 == '\0');
+    let damage = || is_damaged.then(|| text.find(char::REPLACEMENT_CHARACTER))?;
+    match zero.map(|it| it.0).or_else(damage) {
+        Some(place) => Err(error_after(name, &tidy(&text[..place]), NOT_TEXT)),
+        None => Ok(tidy(&text)),
     }
 }
 
@@ -75,30 +77,6 @@ pub(crate) fn check_size(name: &str, size: u64, limit: u64) -> Result {
         return Err(Error::new(message));
     }
     Ok(())
-}
-
-fn decode_utf8(name: &str, bytes: &[u8]) -> Result<String> {
-    str::from_utf8(bytes).map(tidy).map_err(|error| {
-        let (good, bad) = bytes.split_at(error.valid_up_to());
-        let cause = format!("the byte {:#04x} is not UTF-8{SAVE_AS_UTF8}", bad[0]);
-        error_after(name, &tidy(&String::from_utf8_lossy(good)), cause)
-    })
-}
-
-fn decode_utf16(name: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    let mut letters = char::decode_utf16(pairs.iter().copied().map(unit));
-    let whole = letters.all(|letter| letter.map(|letter| text.push(letter)).is_ok());
-    let text = tidy(&text);
-    if whole && odd.is_empty() {
-        return Ok(text);
-    }
-    Err(error_after(
-        name,
-        &text,
-        "half of a UTF-16 character is missing",
-    ))
 }
 
 fn tidy(text: &str) -> String {
@@ -118,14 +96,8 @@ fn tidy(text: &str) -> String {
 /// `text` as the file `old` would hold it: in its encoding, with its byte order mark, and with its
 /// line ends. Where those are mixed, a line that is in both keeps its own.
 pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(old.as_chunks().0.iter().copied().map(unit)))
-    };
-    let whole = match old {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(old).into_owned(),
-    };
+    let encoding = Encoding::for_bom(old).map_or(UTF_8, |(encoding, _)| encoding);
+    let (whole, _) = encoding.decode_without_bom_handling(old);
     let mut rest = whole.trim_start_matches('\u{feff}');
     let mut out = whole[..whole.len() - rest.len()].to_owned();
     let (mut ends, mut usual) = (HashMap::<&str, VecDeque<&str>>::new(), None);

@@ -45,31 +45,24 @@ fn every_encoding_and_line_end_gives_the_same_place_for_an_error() {
 }
 
 #[test]
-fn other_encodings_are_named_not_guessed() {
+fn other_encodings_are_refused_where_they_show() {
     let cases: [(&[u8], &str); 6] = [
-        (b"a\r\ncaf\xe9", "f:2:4: the byte 0xe9 is not UTF-8"),
-        (
-            b"{\0}\0",
-            "f:1:1: the file is binary, or UTF-16 with no byte order mark",
-        ),
-        (
-            b"\0{\0}",
-            "f:1:1: the file is binary, or UTF-16 with no byte order mark",
-        ),
-        (b"\xff\xfe\0\0{\0\0\0", "f:1:1: the file is UTF-32"),
-        (
-            b"\xff\xfea\0b",
-            "f:1:2: half of a UTF-16 character is missing",
-        ),
-        (
-            b"\xff\xfea\0\x3e\xd8b\0",
-            "f:1:2: half of a UTF-16 character is missing",
-        ),
+        (b"a\r\ncaf\xe9", "2:4"),
+        (b"{\0}\0", "1:2"),
+        (b"\0{\0}", "1:1"),
+        (b"\xff\xfe\0\0{\0\0\0", "1:1"),
+        (b"\xff\xfea\0b", "1:2"),
+        (b"\xff\xfea\0\x3e\xd8b\0", "1:2"),
     ];
-    for (bytes, start) in cases {
+    for (bytes, place) in cases {
         let error = decode_text("f", bytes).unwrap_err().to_string();
-        assert!(error.starts_with(start), "{error}");
+        let start = format!("f:{place}: this is not UTF-8, or UTF-16 with a byte order mark");
+        assert!(error.starts_with(&start), "{error}");
     }
+    assert_eq!(
+        decode_text("f", "a\u{fffd}".as_bytes()).unwrap(),
+        "a\u{fffd}"
+    );
 }
 
 #[test]
