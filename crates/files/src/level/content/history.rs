@@ -88,7 +88,16 @@ pub(super) fn played_levels(world: &World, named: &[Location], sources: &Sources
         let useful = (0..candidates.len())
             .filter(|&it| candidates[it].is_here || count(&candidates[it], &explains) > 0);
         let disagreements = |&it: &usize| count(&candidates[it], &|_, is_same| !is_same);
-        let Some(last) = useful.min_by_key(disagreements) else {
+        // One that has gained a prefab has been patched, so that it disagrees says nothing.
+        let is_patched_here = |it: &Candidate| {
+            it.is_here
+                && it
+                    .prefabs
+                    .iter()
+                    .any(|(name, _)| saved.text(name).is_none())
+        };
+        let doubt = |it: &usize| (!is_patched_here(&candidates[*it]), disagreements(it));
+        let Some(last) = useful.min_by_key(doubt) else {
             order.reverse();
             return order;
         };
