@@ -5,7 +5,8 @@ use quadrille_app::Game;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // A huge canvas is allowed, and finds nothing that a small one does not.
-    let word = |at: usize| (bytes.get(at..at + 2)).map_or(0, |it| it[0] as u64 | (it[1] as u64) << 8);
+    let word =
+        |at: usize| (bytes.get(at..at + 2)).map_or(0, |it| it[0] as u64 | (it[1] as u64) << 8);
     if word(6) * word(8) * word(10) > 1 << 16 {
         return;
     }

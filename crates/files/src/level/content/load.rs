@@ -9,6 +9,7 @@ use quadrille_ecs::{Entity, Result, Save, World, resource};
 use super::baseline::Baseline;
 use super::blueprint::{Blueprint, Values};
 use super::copies::update_copies;
+use super::declared::{add_declared_levels, follow_moved_levels};
 use super::draft::Draft;
 use super::history::played_levels;
 use super::matching::Source;
@@ -124,52 +125,6 @@ pub fn update_levels(
     let outcome = (update.migrate_prefabs(&record, save)).and_then(|()| update.run(&mut record));
     world.insert_resource(record);
     outcome
-}
-
-/// A file that the program named and that is gone has moved, if it now names a new one that is
-/// called the same.
-fn follow_moved_levels(record: &mut Record, release: &Release, sources: &Sources) {
-    for old in record.declared.clone() {
-        let is_its_new_place = |new: &&Location| {
-            new.file_name().is_some()
-                && new.file_name() == old.file_name()
-                && !record.declared.contains(new)
-                && record.levels.iter().all(|it| it.location != **new)
-        };
-        if let Some(new) = release.declared().find(is_its_new_place)
-            && release.declared().all(|it| *it != old)
-            && (sources.read)(&old).is_err()
-        {
-            record.relocate(&old, new);
-        }
-    }
-}
-
-/// Notes the levels that this release names, and the one that made the save did not.
-fn add_declared_levels(record: &mut Record, release: &Release) {
-    let declared = Vec::from_iter(release.declared().cloned());
-    // If the program names other levels instead, the save is not of its set-up at all.
-    let is_extended =
-        !record.declared.is_empty() && record.declared.iter().all(|it| declared.contains(it));
-    let has_switched = record.levels.iter().any(|it| it.presence == Presence::Left);
-    let mut place = 0;
-    for location in &declared {
-        if let Some(known) = record.levels.iter().position(|it| it.location == *location) {
-            place = place.max(known + 1);
-        } else if !record.declared.contains(location) {
-            let presence = match is_extended && release.first.as_ref() != Some(location) {
-                true if has_switched => Presence::Left,
-                true => Presence::Present,
-                false => Presence::Absent,
-            };
-            let level = LevelRecord::new(record.new_id(), location.clone(), presence);
-            record.levels.insert(place, level);
-            place += 1;
-        }
-    }
-    if !declared.is_empty() {
-        record.declared = declared;
-    }
 }
 
 type Texts = BTreeMap<Location, Level>;

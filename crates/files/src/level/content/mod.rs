@@ -13,6 +13,7 @@
 mod baseline;
 mod blueprint;
 mod copies;
+mod declared;
 mod draft;
 mod history;
 mod load;

@@ -1,12 +1,14 @@
 //! A patch reaches old saves: a game is played and saved, its files change, and another run loads
 //! the save.
 
+mod entities;
 mod levels;
 mod maps;
 mod orphans;
 mod prefabs;
 mod random;
 mod releases;
+mod values;
 
 use std::path::PathBuf;
 
@@ -27,6 +29,28 @@ struct Vigor {
 #[component(name = "harm")]
 #[derive(PartialEq)]
 struct Harm(u32);
+
+#[resource]
+#[derive(PartialEq)]
+struct Tuning {
+    gravity: u32,
+    lives: u32,
+}
+
+const CAVE: &str = r#"{
+    "resources": { "tuning": { "gravity": 10, "lives": 3 }, "theme": { "accent": "red" } },
+    "entities": [
+        { "name": "hero", "position": [0, 0], "velocity": [60, 0], "vigor": { "now": 5, "max": 5 } },
+        { "name": "bat", "harm": 1, "position": [9, 9] },
+        { "name": "rock", "position": [5, 5] }
+    ]
+}"#;
+
+fn folder_of(level: &str) -> (Folder, Game) {
+    let folder = Folder::with(&[("level.json", level)]);
+    let game = folder.game();
+    (folder, game)
+}
 
 struct Installed(PathBuf);
 
