@@ -43,7 +43,8 @@ impl Server {
     pub fn wayland() -> Self {
         let folder = TempDir::new().unwrap();
         let mut command = Command::new("weston");
-        command.args("--backend=headless-backend.so --use-pixman --no-config".split(' '));
+        // It draws nothing. With pixman, weston 10 may crash as a window's decorations grow.
+        command.args(["--backend=headless-backend.so", "--no-config"]);
         command.args("--width=400 --height=300 --idle-time=0 --socket=display".split(' '));
         let mut process = start(command.env("XDG_RUNTIME_DIR", folder.path()));
         wait_until("weston to start", || {
