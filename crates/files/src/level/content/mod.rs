@@ -3,12 +3,12 @@
 //!
 //! It is a three-way merge, of the content that the world began from, the content now, and the world:
 //!
-//! 1. As a game spawns content, the world's [`record`] notes which entities each piece made, with a
-//!    [`baseline`] of their first values. The record is saved with the world.
-//! 2. The content of today is spawned alone into an empty world, a [`draft`], and read from there as
-//!    a [`blueprint`]: plain values that can be compared with the baseline's.
-//! 3. [`matching`] tells which entities of the two are the same ones, and a [`patch`] applies what
-//!    differs to the played world. [`merge`] settles the places that play has changed too.
+//! 1. As a game spawns content, the world's `record` notes which entities each piece made, with a
+//!    `baseline` of their first values. The record is saved with the world.
+//! 2. The content of today is spawned alone into an empty world, a `draft`, and read from there as
+//!    a `blueprint`: plain values that can be compared with the baseline's.
+//! 3. `matching` tells which entities of the two are the same ones, and a `patch` applies what
+//!    differs to the played world. `merge` settles the places that play has changed too.
 
 mod baseline;
 mod blueprint;
