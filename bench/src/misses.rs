@@ -10,10 +10,6 @@ use std::process::Command;
 /// Fixed, so that the count is the same on every machine.
 const CACHES: [&str; 3] = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"];
 
-/// The lines that 10,000 positions and velocities fill, and how far above that counts as "about".
-const FLOOR: f64 = 10_000.0 * 16.0 / 64.0;
-const MARGIN: f64 = 1.1;
-
 struct Run {
     /// Data misses of the first level and of the last.
     misses: [f64; 2],
@@ -68,7 +64,7 @@ pub fn print(entries: &[Entry]) -> Result<()> {
     println!(
         "Data cache misses to move 10,000 entities from cold caches, with lines of 64 bytes.\n"
     );
-    print_titles(&["library", "first level", "last level", "goal", "met"]);
+    print_titles(&["library", "first level", "last level"]);
     let mut checksums = Vec::new();
     for entry in entries
         .iter()
@@ -77,24 +73,7 @@ pub fn print(entries: &[Entry]) -> Result<()> {
         let (few, many) = (simulate(entry, 0)?, simulate(entry, COLD_PASSES)?);
         let [first, last] =
             [0, 1].map(|level| (many.misses[level] - few.misses[level]) / COLD_PASSES as f64);
-        let (goal, met) = match entry.library {
-            crate::QUADRILLE => (
-                format!("within {MARGIN}× {FLOOR}"),
-                if last <= FLOOR * MARGIN {
-                    "yes"
-                } else {
-                    "**no**"
-                },
-            ),
-            _ => Default::default(),
-        };
-        print_line(&[
-            entry.library,
-            &format!("{first:.0}"),
-            &format!("{last:.0}"),
-            &goal,
-            met,
-        ]);
+        print_line(&[entry.library, &format!("{first:.0}"), &format!("{last:.0}")]);
         checksums.push((*entry, many.checksum));
     }
     crate::race::agree(&checksums)

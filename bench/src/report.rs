@@ -1,9 +1,8 @@
-//! Prints outcomes as Markdown, and judges them against the goals.
+//! Prints outcomes as Markdown.
 
 use crate::QUADRILLE;
-use crate::catalog::{Against, Bound, Workload};
+use crate::catalog::Workload;
 use crate::race::Outcome;
-use crate::sample::{Sample, digits};
 use bench_peers::PEERS;
 
 const NONE: &str = "–";
@@ -29,14 +28,7 @@ pub fn print_header(libraries: &[&str], rounds: u16) {
         println!("Not all peers ran, so \"best peer\" is the best of those that did.");
     }
     println!();
-    print_titles(
-        &[
-            &["workload", QUADRILLE],
-            libraries,
-            &["best peer", "goal", "met"],
-        ]
-        .concat(),
-    );
+    print_titles(&[&["workload", QUADRILLE], libraries, &["best peer"]].concat());
 }
 
 /// The outcome with the lowest median among the modes of `libraries`.
@@ -84,14 +76,6 @@ pub fn print_rows(workload: &Workload, outcomes: &[Outcome], libraries: &[&str])
         cells.push(peer.map_or(NONE.into(), |peer| {
             format!("{} {}", show(peer), peer.entry.library)
         }));
-
-        let goals = workload.goals;
-        let verdict = |&goal: &_| {
-            own.and_then(|own| judge(goal, own, outcomes))
-                .unwrap_or_else(|| "not run".into())
-        };
-        cells.push(goals.iter().map(describe).collect::<Vec<_>>().join("; "));
-        cells.push(goals.iter().map(verdict).collect::<Vec<_>>().join("; "));
         print_line(&cells);
     }
 }
@@ -102,51 +86,6 @@ pub fn mode_note(own: &Outcome) -> String {
         crate::catalog::DEFAULT => String::new(),
         mode => format!(" ({mode})"),
     }
-}
-
-fn describe(&(bound, against): &(Bound, Against)) -> String {
-    let other = match against {
-        Against::BestPeer => "the best peer".into(),
-        Against::Library(library) => library.into(),
-        Against::Other { library, workload } => format!("{library}'s `{workload}`"),
-        Against::Bytes(_) => "the data".into(),
-    };
-    match bound {
-        Bound::Faster(1.0) => format!("as fast as {other}"),
-        Bound::Faster(factor) => format!("{factor}× as fast as {other}"),
-        Bound::Within(factor) => format!("within {factor}× {other}"),
-    }
-}
-
-/// Whether the goal is met, and the ratio that it bounds. `None` if the other side did not run.
-fn judge(
-    (bound, against): (Bound, Against),
-    own: &Outcome,
-    outcomes: &[Outcome],
-) -> Option<String> {
-    let of =
-        |workload, libraries: &[&str]| Some(best(outcomes, workload, libraries)?.figures.clone());
-    let other = match against {
-        Against::BestPeer => of(own.entry.workload, &PEERS)?,
-        Against::Library(library) => of(own.entry.workload, &[library])?,
-        Against::Other { library, workload } => of(workload, &[library])?,
-        Against::Bytes(bytes) => Sample(vec![bytes as f64; own.figures.0.len()]),
-    };
-    let (ratio, met) = match bound {
-        Bound::Faster(factor) => {
-            let ratio = other.over(&own.figures).median();
-            (ratio, ratio >= factor)
-        }
-        Bound::Within(factor) => {
-            let ratio = own.figures.over(&other).median();
-            (ratio, ratio <= factor)
-        }
-    };
-    Some(format!(
-        "{} ({}×)",
-        if met { "yes" } else { "**no**" },
-        digits(ratio)
-    ))
 }
 
 pub fn print_modes(races: &[(&[Workload], Vec<Outcome>)]) {
@@ -167,6 +106,7 @@ pub fn print_modes(races: &[(&[Workload], Vec<Outcome>)]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sample::Sample;
     use bench_suite::Entry;
 
     fn outcome(library: &'static str, figure: f64) -> Outcome {
@@ -183,32 +123,21 @@ mod tests {
     }
 
     #[test]
-    fn a_goal_is_judged_against_the_best_mode_of_the_best_peer_and_not_a_baseline() {
+    fn the_best_peer_is_the_best_mode_of_any_peer_and_never_a_baseline() {
         let others = [
             outcome("vecs", 1.0),
             outcome("specs", 30.0),
             outcome("specs", 8.0),
             outcome("hecs", 20.0),
         ];
-        let verdict = |bound| {
-            judge(
-                (bound, Against::BestPeer),
-                &outcome(QUADRILLE, 10.0),
-                &others,
-            )
-            .unwrap()
-        };
-        assert_eq!(verdict(Bound::Faster(1.0)), "**no** (0.80×)");
-        assert_eq!(verdict(Bound::Within(1.25)), "yes (1.25×)");
-        assert_eq!(verdict(Bound::Within(1.2)), "**no** (1.25×)");
+        let peer = best(&others, "despawn", &PEERS).unwrap();
+        assert_eq!((peer.entry.library, peer.figures.median()), ("specs", 8.0));
     }
 
     #[test]
-    fn a_goal_whose_other_side_did_not_run_is_not_judged() {
-        let goal = (Bound::Within(1.1), Against::Library("vecs"));
-        assert_eq!(
-            judge(goal, &outcome(QUADRILLE, 1.0), &[outcome("hecs", 2.0)]),
-            None
-        );
+    fn a_library_that_did_not_run_a_workload_has_no_best_mode() {
+        let outcomes = [outcome("hecs", 2.0)];
+        assert!(best(&outcomes, "despawn", &["specs"]).is_none());
+        assert!(best(&outcomes, "spawn_one", &["hecs"]).is_none());
     }
 }

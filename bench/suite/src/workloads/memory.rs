@@ -6,9 +6,6 @@ use crate::scene::{MILLION, New, bodies, digest_bodies, draw, empty, populate, r
 use crate::{Digest, Mode, Rounds, digest_column};
 use std::hint::black_box;
 
-/// The bytes of component data in [`memory`].
-pub const MEMORY_DATA: usize = MILLION * (2 + 2 + 1 + 16) * size_of::<f32>();
-
 /// The most rounds that [`cache_misses`] runs, the warm-up aside.
 pub const COLD_PASSES: usize = 20;
 
