@@ -1,9 +1,9 @@
 //! Finds entities by where they are. A grid is built when a system first asks it something and is
 //! gone when the system ends, so it is never stale, and is no part of a save.
 
-pub(crate) mod cells;
 mod layer;
 pub(crate) mod shape;
+pub(crate) mod spatial_hash;
 
 use std::cell::OnceCell;
 use std::ops::Deref;
@@ -14,8 +14,8 @@ use quadrille_ecs::__private::ParamGroup;
 use quadrille_ecs::MembershipFilter;
 use quadrille_ecs::prelude::*;
 
-use layer::{Layer, Member};
-use shape::{Placement, Radius, Shape};
+use layer::{GridEntry, GridLayer};
+use shape::{Placement, Radius, RoundedBox};
 
 type Shaped = (Entity, Placement<'static>, Option<&'static Radius>);
 
@@ -58,8 +58,8 @@ impl<F: MembershipFilter> Deref for Grid<'_, F> {
 #[derive(Clone, Debug)]
 pub struct SpatialGrid {
     /// In slot order.
-    members: Vec<Member>,
-    layers: Vec<Layer>,
+    members: Vec<GridEntry>,
+    layers: Vec<GridLayer>,
 }
 
 impl SpatialGrid {
@@ -74,22 +74,22 @@ impl SpatialGrid {
     ) -> Self {
         let mut members = Vec::with_capacity(shapes.count());
         shapes.iter().for_each(|(entity, placement, radius)| {
-            let shape = Shape::of(placement, radius, || pose(entity));
+            let shape = RoundedBox::of(placement, radius, || pose(entity));
             members.extend(shape.map(|shape| (entity, shape)));
         });
         Self::of_shapes(members)
     }
 
     /// The members are in slot order.
-    pub(crate) fn of_shapes(members: Vec<Member>) -> Self {
-        let layers = Layer::split(&members);
+    pub(crate) fn of_shapes(members: Vec<GridEntry>) -> Self {
+        let layers = GridLayer::split(&members);
         Self { members, layers }
     }
 
     /// The entities that have some part within `radius` of `point`, in slot order. With a radius of
     /// 0, those that the point is on.
     pub fn within(&self, point: Vec2, radius: f32) -> Vec<Entity> {
-        let (probe, radius, mut found) = (Shape::point(point), f64::from(radius), Vec::new());
+        let (probe, radius, mut found) = (RoundedBox::point(point), f64::from(radius), Vec::new());
         if point.is_finite() && radius >= 0.0 {
             for layer in &self.layers {
                 layer.near(point, radius, |(entity, shape)| {
@@ -114,7 +114,7 @@ impl SpatialGrid {
         radius: f32,
         accept: impl Fn(Entity) -> bool,
     ) -> Option<Entity> {
-        let (probe, mut limit, mut best) = (Shape::point(point), f64::from(radius), None);
+        let (probe, mut limit, mut best) = (RoundedBox::point(point), f64::from(radius), None);
         if !(point.is_finite() && limit >= 0.0) {
             return None;
         }

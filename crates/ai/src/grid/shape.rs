@@ -1,4 +1,4 @@
-//! The room that an entity takes up, and distances to it.
+//! The shape that an entity has in the grid and in steering, and distances between such shapes.
 
 use glam::{DVec2, Mat2, Vec2};
 use quadrille_app::{Anchor, Pose, Position, Rotation, Scale, Size};
@@ -10,7 +10,7 @@ use quadrille_ecs::prelude::*;
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Radius(pub f32);
 
-/// What says where an entity is.
+/// The components that say where an entity is.
 pub type Placement<'a> = (
     &'a Position,
     Option<&'a Size>,
@@ -55,7 +55,8 @@ pub fn half_size(
     })
 }
 
-/// What a pose does to a direction. Far from the origin, a unit along an axis would be rounded away.
+/// The linear part of a pose: its rotation and scale. It is measured with long vectors, because far
+/// from the origin a unit vector would be lost to rounding.
 pub fn axes(pose: Pose) -> Mat2 {
     const FAR: f32 = (1 << 24) as f32;
     let axis = |axis: Vec2| (pose.to_world(axis * FAR) - pose.position()) / FAR;
@@ -64,13 +65,13 @@ pub fn axes(pose: Pose) -> Mat2 {
 
 /// A box with a margin around it: a point, a circle or an upright rectangle.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Shape {
+pub struct RoundedBox {
     pub centre: Vec2,
     half: Vec2,
     radius: f32,
 }
 
-impl Shape {
+impl RoundedBox {
     pub fn point(centre: Vec2) -> Self {
         Self {
             centre,
@@ -117,7 +118,7 @@ impl Shape {
         self.half + self.radius
     }
 
-    /// The direction in which it soonest gets farther from another.
+    /// The direction in which its distance from `other` grows fastest.
     pub fn away_from(&self, other: &Self) -> Vec2 {
         let offset = self.centre - other.centre;
         let sides = offset.abs() - (self.half + other.half);

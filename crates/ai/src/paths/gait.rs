@@ -1,14 +1,14 @@
-//! How something moves through a map, and the steps of its way.
+//! The public types that say how something moves through a map, and the waypoints of its path.
 
 use glam::Vec2;
 use quadrille_ecs::data;
 
-use super::ledges::Legs;
+use super::platform_graph::WalkerParams;
 use crate::Walker;
 
 /// How something moves through a [`NavMap`](crate::NavMap). It is taken to be no wider than a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gait(Option<Legs>);
+pub struct Gait(Option<WalkerParams>);
 
 impl Gait {
     /// In any direction, as in a game seen from above, but never across the corner of a wall.
@@ -17,9 +17,9 @@ impl Gait {
     /// Under gravity, on an upright map of rectangles: it walks at `speed`, drops from ledges and
     /// jumps, where there is room for its `height`.
     pub fn walking(walker: &Walker, speed: f32, height: f32) -> Self {
-        // NaN is gone after this, as a gait is the key of a cache.
+        // This also replaces NaN, since a gait is used as a cache key.
         let positive = |value: f32| if value > 1e-3 { value.min(1e6) } else { 1e-3 };
-        Self(Some(Legs {
+        Self(Some(WalkerParams {
             speed: positive(speed),
             jump_height: positive(walker.jump_height),
             gravity: positive(walker.gravity),
@@ -27,13 +27,13 @@ impl Gait {
         }))
     }
 
-    /// In cells of this size, if it walks.
-    pub(super) fn legs(self, cell: Vec2) -> Option<Legs> {
-        self.0.map(|legs| Legs {
-            speed: legs.speed / cell.x,
-            jump_height: legs.jump_height / cell.y,
-            gravity: legs.gravity / cell.y,
-            height: (legs.height / cell.y).max(0.125),
+    /// The walker's parameters, converted to cells of this size. `None` for free movement.
+    pub(super) fn walker_params(self, cell: Vec2) -> Option<WalkerParams> {
+        self.0.map(|walker| WalkerParams {
+            speed: walker.speed / cell.x,
+            jump_height: walker.jump_height / cell.y,
+            gravity: walker.gravity / cell.y,
+            height: (walker.height / cell.y).max(0.125),
         })
     }
 }

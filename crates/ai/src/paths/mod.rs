@@ -1,12 +1,12 @@
-//! Finds ways through the world's tile maps. All that is kept between ticks is filed under the
-//! maps' contents, so it is right after any edit, load or rewind.
+//! Pathfinding in the world's tile maps. Everything that is cached between ticks is keyed by the
+//! maps' contents, so it is still right after any edit, load or rewind.
 
-mod charts;
 mod gait;
-mod ledges;
+mod grid_graph;
+mod lru_cache;
 mod map;
-mod open;
-mod recent;
+mod nav_data;
+mod platform_graph;
 mod search;
 mod terrain;
 mod walls;
@@ -18,23 +18,24 @@ use quadrille_app::{Pose, Poses, TileMap};
 use quadrille_ecs::Map;
 use quadrille_ecs::prelude::*;
 
-use charts::{Charts, Searches};
 pub use gait::{Gait, Move, Waypoint};
+use lru_cache::LruCache;
 pub use map::{FlowField, NavMap};
-pub(crate) use map::{Guide, Way};
-use recent::Recent;
+pub(crate) use map::{FlowLookup, NextStep};
+use nav_data::{NavData, SearchCache};
 
 #[resource(name = "quadrille:known_maps", transient)]
 pub struct KnownMaps {
-    /// By the fingerprints of their layers. All that the world has are needed at once.
-    maps: Recent<Vec<u64>, Result<Arc<Charts>, String>>,
-    searches: Arc<Searches>,
+    /// Keyed by the fingerprints of their layers. It has no budget, since all of the world's maps
+    /// are needed at once.
+    maps: LruCache<Vec<u64>, Result<Arc<NavData>, String>>,
+    searches: Arc<SearchCache>,
 }
 
 impl Default for KnownMaps {
     fn default() -> Self {
         Self {
-            maps: Recent::new(usize::MAX),
+            maps: LruCache::new(usize::MAX),
             searches: Arc::default(),
         }
     }
@@ -61,11 +62,11 @@ impl Paths<'_> {
     /// If the world has no tile map, or one spans more than 4,194,304 cells.
     pub fn map_at(&self, point: Vec2) -> Result<NavMap> {
         let maps = self.maps()?;
-        let nearest = nearest(&maps, point).map(|place| maps[place].clone());
+        let nearest = nearest(&maps, point).map(|index| maps[index].clone());
         nearest.ok_or_else(|| Error::new("cannot find paths: the world has no `tile_map`"))
     }
 
-    /// Lets the caches tell what the game still uses from what it has done with.
+    /// Marks the start of a tick, so that the caches can tell which entries are still in use.
     pub(crate) fn begin_tick(&self) {
         self.known.maps.begin_tick();
         self.known.searches.begin_tick();
@@ -76,7 +77,7 @@ impl Paths<'_> {
         let mut by_position = Map::<_, Vec<usize>>::new();
         for (entity, layer) in &self.layers {
             let pose = self.poses.get(entity);
-            // Adding zero makes the two zeros one.
+            // Adding zero turns -0.0 into 0.0, so that both have the same bits.
             let bits = pose.map(|pose| (pose.position() + 0.0).to_array().map(f32::to_bits));
             let here = by_position.entry(bits).or_default();
             let is_alike =
@@ -91,30 +92,33 @@ impl Paths<'_> {
         }
         let maps = stacks.into_iter().map(|(entity, pose, layers)| {
             let key = Vec::from_iter(layers.iter().map(|layer| layer.fingerprint()));
-            let charts = self.known.maps.get(key, || {
-                let charts = Charts::new(&layers, Arc::clone(&self.known.searches)).map(Arc::new);
-                let size = charts.as_ref().map_or(0, |charts| charts.terrain.bytes());
-                (charts.map_err(|error| error.to_string()), size)
+            let nav_data = self.known.maps.get(key, || {
+                let nav_data =
+                    NavData::new(&layers, Arc::clone(&self.known.searches)).map(Arc::new);
+                let size = nav_data
+                    .as_ref()
+                    .map_or(0, |nav_data| nav_data.terrain.bytes());
+                (nav_data.map_err(|error| error.to_string()), size)
             });
-            let charts = Result::clone(&charts).map_err(|cause| {
+            let nav_data = Result::clone(&nav_data).map_err(|cause| {
                 let path = self.tree.path(entity);
                 Error::new(format!(
                     "cannot find paths in the `tile_map` of `{path}`: {cause}"
                 ))
             })?;
-            Ok(NavMap { charts, pose })
+            Ok(NavMap { nav_data, pose })
         });
         maps.collect()
     }
 }
 
-/// The place among `maps` of the one that [`Paths::map_at`] picks.
+/// The index in `maps` of the one that [`Paths::map_at`] picks.
 pub(crate) fn nearest(maps: &[NavMap], point: Vec2) -> Option<usize> {
     if maps.len() == 1 {
         return Some(0);
     }
-    (0..maps.len()).min_by_key(|&place| {
-        let remoteness = maps[place].remoteness(point).unwrap_or(u32::MAX);
-        (remoteness, !maps[place].terrain().has_obstacles)
+    (0..maps.len()).min_by_key(|&index| {
+        let cells_outside = maps[index].cells_outside(point).unwrap_or(u32::MAX);
+        (cells_outside, !maps[index].terrain().has_obstacles)
     })
 }

@@ -1,30 +1,31 @@
-//! What the layers of a tile map put in the way, merged into one dense array.
+//! The obstacles and costs of all the layers of a tile map, merged into one dense array.
 
 use glam::{IVec2, Vec2, ivec2};
 use quadrille_app::{Blocking, TileGrid, TileMap};
 use quadrille_ecs::{Error, Result};
 
-const MOST_CELLS: u64 = 2048 * 2048;
-/// A tile's cost of 1.
-pub const PLAIN_COST: u16 = 16;
-/// The length of a cell's shorter side.
-pub const SIDE: f32 = 1024.0;
+const MAX_CELLS: u64 = 2048 * 2048;
+/// A tile's cost of 1, in the fixed-point units that a cell stores.
+pub const DEFAULT_COST: u16 = 16;
+/// The length of a cell's shorter side, in the fixed-point units of path lengths.
+pub const CELL_LENGTH: f32 = 1024.0;
 const FULL_HEIGHT: u8 = 128;
 
 #[derive(Clone, Copy)]
-pub struct Cell {
+pub struct NavCell {
     pub blocking: Blocking,
     pub cost: u16,
     /// How high its obstacles reach at its left edge, middle and right edge.
     heights: [u8; 3],
 }
 
-impl Cell {
+impl NavCell {
     pub fn is_wall(self) -> bool {
         self.blocking > Blocking::OneWay
     }
 
-    /// In cells, from its bottom. `side` is -1 for the left edge, 0 for the middle or 1.
+    /// How high its obstacles reach above its bottom, in cells. `side` is -1 for the left edge, 0
+    /// for the middle or 1 for the right edge.
     pub fn height(self, side: i32) -> f32 {
         f32::from(self.heights[(side + 1) as usize]) / f32::from(FULL_HEIGHT)
     }
@@ -34,13 +35,13 @@ impl Cell {
     }
 }
 
-/// Its cells count from its own bottom-left corner.
+/// The merged cells. Their coordinates count from the terrain's own bottom-left corner.
 pub struct Terrain {
     pub grid: TileGrid,
-    /// The map's name for cell (0, 0).
+    /// The tile map's coordinates of the terrain's cell (0, 0).
     pub low: IVec2,
     pub size: IVec2,
-    cells: Vec<Cell>,
+    cells: Vec<NavCell>,
     pub least_cost: u16,
     pub has_obstacles: bool,
 }
@@ -53,14 +54,14 @@ impl Terrain {
         let (low, high) = bounds.unwrap_or((IVec2::ZERO, IVec2::NEG_ONE));
         let side = |low, high| (i64::from(high) - i64::from(low) + 1) as u64;
         let (width, height) = (side(low.x, high.x), side(low.y, high.y));
-        if width.saturating_mul(height) > MOST_CELLS {
+        if width.saturating_mul(height) > MAX_CELLS {
             let cause = format!(
-                "it spans {width}×{height} cells, and paths are found in at most {MOST_CELLS}\n  \
+                "it spans {width}×{height} cells, and paths are found in at most {MAX_CELLS}\n  \
                  help: split it into maps at different positions"
             );
             return Err(Error::new(cause));
         }
-        let unset = Cell {
+        let unset = NavCell {
             blocking: Blocking::Clear,
             cost: 0,
             heights: [0; 3],
@@ -76,7 +77,7 @@ impl Terrain {
         layers.iter().for_each(|layer| terrain.add(layer));
         for cell in &mut terrain.cells {
             if cell.cost == 0 {
-                cell.cost = PLAIN_COST;
+                cell.cost = DEFAULT_COST;
             }
             terrain.least_cost = terrain.least_cost.min(cell.cost);
             terrain.has_obstacles |= cell.blocking != Blocking::Clear;
@@ -85,19 +86,19 @@ impl Terrain {
     }
 
     fn add(&mut self, layer: &TileMap) {
-        for (place, _) in layer.iter() {
-            let index = self.index(place - self.low);
-            let (cell, blocking) = (&mut self.cells[index], layer.blocking(place));
+        for (coords, _) in layer.iter() {
+            let index = self.index(coords - self.low);
+            let (cell, blocking) = (&mut self.cells[index], layer.blocking(coords));
             cell.blocking = cell.blocking.max(blocking);
-            // A plain tile has no say, so that a road over grass is cheap.
-            if layer.cost(place) != 1.0 {
-                let cost = (layer.cost(place) * f32::from(PLAIN_COST)).round() as u16;
+            // A tile with the default cost is ignored, so that a road over grass is cheap.
+            if layer.cost(coords) != 1.0 {
+                let cost = (layer.cost(coords) * f32::from(DEFAULT_COST)).round() as u16;
                 cell.cost = cell.cost.max(cost).max(1);
             }
             let heights = match blocking {
                 Blocking::Clear => continue,
                 Blocking::Solid => [FULL_HEIGHT; 3],
-                _ => heights(layer, place),
+                _ => heights(layer, coords),
             };
             cell.heights = [0, 1, 2].map(|side| cell.heights[side].max(heights[side]));
         }
@@ -112,43 +113,45 @@ impl Terrain {
     }
 
     #[inline]
-    pub fn contains(&self, place: IVec2) -> bool {
-        place.as_uvec2().cmplt(self.size.as_uvec2()).all()
+    pub fn contains(&self, coords: IVec2) -> bool {
+        coords.as_uvec2().cmplt(self.size.as_uvec2()).all()
     }
 
     #[inline]
-    pub fn index(&self, place: IVec2) -> usize {
-        (place.y * self.size.x + place.x) as usize
+    pub fn index(&self, coords: IVec2) -> usize {
+        (coords.y * self.size.x + coords.x) as usize
     }
 
     #[inline]
-    pub fn place(&self, index: usize) -> IVec2 {
+    pub fn coords(&self, index: usize) -> IVec2 {
         ivec2(index as i32 % self.size.x, index as i32 / self.size.x)
     }
 
     #[inline]
-    pub fn get(&self, place: IVec2) -> Option<Cell> {
-        self.contains(place).then(|| self.cells[self.index(place)])
+    pub fn get(&self, coords: IVec2) -> Option<NavCell> {
+        self.contains(coords)
+            .then(|| self.cells[self.index(coords)])
     }
 
     /// The cell that holds a point of the map's own space. It may be outside the terrain.
-    pub fn place_at(&self, point: Vec2) -> IVec2 {
+    pub fn coords_at(&self, point: Vec2) -> IVec2 {
         self.grid.cell_at(point).saturating_sub(self.low)
     }
 
     /// The straight distance between the middles of two cells.
-    pub fn span(&self, from: IVec2, to: IVec2) -> f32 {
-        // Near the origin, where an `f32` is exact enough, but with the same rows staggered.
-        let middle = |place: IVec2| self.grid.center(place - (from & !1) + (self.low & 1));
+    pub fn distance(&self, from: IVec2, to: IVec2) -> f32 {
+        // Moves both cells near the origin, where an `f32` is exact enough. The shift is even, so
+        // that the same rows stay staggered.
+        let middle = |coords: IVec2| self.grid.center(coords - (from & !1) + (self.low & 1));
         let offset = (middle(to) - middle(from)) / self.grid.cell_size().min_element();
-        // No cell is so much longer than wide that a sum of costs could overflow.
-        (offset.length() * SIDE).min(1e7)
+        // The cap keeps sums of costs from overflowing when cells are far longer than wide.
+        (offset.length() * CELL_LENGTH).min(1e7)
     }
 }
 
-fn heights(layer: &TileMap, place: IVec2) -> [u8; 3] {
-    let (corner, size) = (layer.grid().corner(place), layer.grid().cell_size());
-    let obstacles = layer.obstacles(place);
+fn heights(layer: &TileMap, coords: IVec2) -> [u8; 3] {
+    let (corner, size) = (layer.grid().corner(coords), layer.grid().cell_size());
+    let obstacles = layer.obstacles(coords);
     [1.0 / 256.0, 0.5, 255.0 / 256.0].map(|across| {
         let x = corner.x + across * size.x;
         let edges =

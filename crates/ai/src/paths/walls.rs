@@ -4,20 +4,21 @@ use glam::{IVec2, Vec2};
 use quadrille_app::{Blocking, TileLayout};
 
 use super::NavMap;
-use super::terrain::{Cell, Terrain};
+use super::terrain::{NavCell, Terrain};
 
-/// The most of a cell's width and height that a box takes, so that it fits any corridor.
+/// A box is shrunk to this fraction of a cell's width and height, so that it fits any corridor.
 const WIDEST_IN_A_RECTANGLE: f32 = 0.875;
 const WIDEST_IN_OTHER_CELLS: f32 = 0.375;
-/// The least, so that rounding never puts a point on the wrong side of a wall's edge.
+/// A box is grown to this fraction of a cell, so that rounding never puts a point on the wrong side
+/// of a wall's edge.
 const NARROWEST: f32 = 1.0 / 512.0;
-/// A move is tested at this many places for each cell that it crosses, up to `MOST_TESTS`.
-const TESTS_A_CELL: f32 = 4.0;
-const MOST_TESTS: f32 = 256.0;
+/// A move is tested at this many places for each cell that it crosses, up to `MAX_TESTS`.
+const TESTS_PER_CELL: f32 = 4.0;
+const MAX_TESTS: f32 = 256.0;
 /// How far ahead a body looks for a wall, in cells.
 const LOOK_AHEAD: f32 = 0.25;
-/// How far ahead its detour leads, in cells. Were that more, friction could hold it on the wall.
-const LEAN: f32 = 1.0 / 16.0;
+/// How far ahead a detour aims, in cells. With more, friction could hold the body on the wall.
+const DETOUR_AHEAD: f32 = 1.0 / 16.0;
 
 impl NavMap {
     /// The nearest move to `by` that takes a box into no wall, or `None` if `by` itself is free. The
@@ -25,7 +26,7 @@ impl NavMap {
     /// a `goal` that is only partly blocked. Off the map nothing stops it.
     pub(crate) fn slide(&self, (middle, half): (Vec2, Vec2), by: Vec2, goal: Vec2) -> Option<Vec2> {
         let (terrain, from) = (self.terrain(), self.local(middle)?);
-        terrain.get(terrain.place_at(from))?;
+        terrain.get(terrain.coords_at(from))?;
         let (grid, by) = (terrain.grid, self.local_vector(by));
         let widest = match grid.layout() {
             TileLayout::Orthogonal => WIDEST_IN_A_RECTANGLE,
@@ -37,15 +38,15 @@ impl NavMap {
             terrain,
             from,
             half: size * grid.cell_size() / 2.0,
-            goal: self.local(goal).map(|goal| terrain.place_at(goal)),
+            goal: self.local(goal).map(|goal| terrain.coords_at(goal)),
         };
-        if !(by.is_finite() && size.is_finite()) || walls.free_share(by) == 1.0 {
+        if !(by.is_finite() && size.is_finite()) || walls.free_fraction(by) == 1.0 {
             return None;
         }
         let corners = grid.outline(IVec2::ZERO);
         let sides = corners.windows(2).take(corners.len() / 2);
         let slides = sides.map(|side| by.project_onto(side[1] - side[0]));
-        let moves = slides.chain([by]).map(|way| way * walls.free_share(way));
+        let moves = slides.chain([by]).map(|way| way * walls.free_fraction(way));
         let best = moves.max_by(|a, b| a.dot(by).total_cmp(&b.dot(by)))?;
         Some(self.world_vector(best))
     }
@@ -62,15 +63,15 @@ impl NavMap {
         let forward = (next - start).try_normalize()?;
         let catches = |middle: Vec2| {
             let corners = corners(half).map(|it| middle + it + forward * LOOK_AHEAD * side);
-            let places = corners.into_iter().filter_map(|it| self.local(it));
-            (places.filter_map(|it| terrain.get(terrain.place_at(it)))).any(Cell::is_wall)
+            let points = corners.into_iter().filter_map(|it| self.local(it));
+            (points.filter_map(|it| terrain.get(terrain.coords_at(it)))).any(NavCell::is_wall)
         };
         let on_line = start + (middle - start).project_onto_normalized(forward);
-        (catches(middle) && !catches(on_line)).then_some(on_line + forward * LEAN * side)
+        (catches(middle) && !catches(on_line)).then_some(on_line + forward * DETOUR_AHEAD * side)
     }
 }
 
-/// The walls as one box meets them, in the map's own space.
+/// Tests one box's moves against the walls, in the map's own space.
 struct Walls<'a> {
     terrain: &'a Terrain,
     from: Vec2,
@@ -79,10 +80,10 @@ struct Walls<'a> {
 }
 
 impl Walls<'_> {
-    /// How much of a move the box can make.
-    fn free_share(&self, by: Vec2) -> f32 {
+    /// The fraction of a move that the box can make.
+    fn free_fraction(&self, by: Vec2) -> f32 {
         let cells = (by / self.terrain.grid.cell_size()).length();
-        let tests = (cells * TESTS_A_CELL).ceil().clamp(1.0, MOST_TESTS);
+        let tests = (cells * TESTS_PER_CELL).ceil().clamp(1.0, MAX_TESTS);
         let at = |test: u32| self.from + by * (test as f32 / tests);
         let free = (0..tests as u32).take_while(|&test| self.allows(at(test), at(test + 1)));
         free.count() as f32 / tests
@@ -90,8 +91,8 @@ impl Walls<'_> {
 
     /// Whether the middle may go from one point to another nearby.
     fn allows(&self, from: Vec2, to: Vec2) -> bool {
-        let place = |point| self.terrain.place_at(point);
-        let is_in_wall = |point| self.is_wall(place(point));
+        let coords = |point| self.terrain.coords_at(point);
+        let is_in_wall = |point| self.is_wall(coords(point));
         // Rounding can leave a corner just in a wall, and then a slightly smaller box takes over.
         let inner = self.half - self.terrain.grid.cell_size() * NARROWEST / 4.0;
         let is_free = |(corner, inner): (Vec2, Vec2)| {
@@ -99,7 +100,7 @@ impl Walls<'_> {
                 || is_in_wall(from + corner)
                     && (!is_in_wall(to + inner) || is_in_wall(from + inner))
         };
-        let (here, there) = (place(from), place(to));
+        let (here, there) = (coords(from), coords(to));
         (here == there || !self.is_wall(there) && self.are_joined(here, there))
             && std::iter::zip(corners(self.half), corners(inner)).all(is_free)
     }
@@ -107,16 +108,16 @@ impl Walls<'_> {
     /// Two cells that meet only at a corner are not joined if both beside it are walls.
     fn are_joined(&self, a: IVec2, b: IVec2) -> bool {
         let Terrain { grid, low, .. } = self.terrain;
-        let around = |place: IVec2| {
-            grid.neighbors(place.wrapping_add(*low))
+        let around = |coords: IVec2| {
+            grid.neighbors(coords.wrapping_add(*low))
                 .map(|it| it.wrapping_sub(*low))
         };
         around(a).any(|next| next == b || !self.is_wall(next) && around(next).any(|it| it == b))
     }
 
-    fn is_wall(&self, place: IVec2) -> bool {
-        self.terrain.get(place).is_some_and(|cell| {
-            cell.blocking == Blocking::Solid || cell.is_wall() && Some(place) != self.goal
+    fn is_wall(&self, coords: IVec2) -> bool {
+        self.terrain.get(coords).is_some_and(|cell| {
+            cell.blocking == Blocking::Solid || cell.is_wall() && Some(coords) != self.goal
         })
     }
 }

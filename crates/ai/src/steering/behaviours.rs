@@ -44,7 +44,7 @@ impl Default for Steering {
 }
 
 /// Declares a behaviour that has a goal.
-macro_rules! aimed {
+macro_rules! goal_behaviour {
     ($(#[$doc:meta])* $Name:ident = $name:literal or $short:literal, $(#[$limit_doc:meta])* $limit:ident = $default:expr, $with_limit:ident) => {
         $(#[$doc])*
         #[component(name = $name, requires(Steering))]
@@ -96,28 +96,28 @@ macro_rules! aimed {
     };
 }
 
-aimed! {
+goal_behaviour! {
     /// Heads straight for a goal at full speed.
     Seek = "quadrille:seek" or "Seek=target",
     /// A goal further off than this is ignored. There is no limit by default.
     range = f32::INFINITY, with_range
 }
 
-aimed! {
+goal_behaviour! {
     /// Heads straight away from a goal at full speed.
     Flee = "quadrille:flee" or "Flee=target",
     /// A goal further off than this is ignored. There is no limit by default.
     range = f32::INFINITY, with_range
 }
 
-aimed! {
+goal_behaviour! {
     /// Heads straight for a goal, and brakes in time to stop there.
     Arrive = "quadrille:arrive" or "Arrive=target",
     /// How far short of the goal it stops: 0 by default.
     distance = 0.0, with_distance
 }
 
-aimed! {
+goal_behaviour! {
     /// Takes the shortest way to a goal through the tile map that the entity is on, and stops there.
     /// With a [`Walker`](crate::Walker) it walks, drops and jumps. Where there is no way, it waits.
     Navigate = "quadrille:navigate" or "Navigate=target",

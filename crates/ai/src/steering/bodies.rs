@@ -1,9 +1,9 @@
-//! The shapes of the entities that physics moves. Without that feature there are none.
+//! Looks up the shapes of physics bodies. Without the `physics` feature it finds none.
 
 use glam::Vec2;
 use quadrille_ecs::Entity;
 
-use crate::grid::shape::Shape;
+use crate::grid::shape::RoundedBox;
 
 /// A system parameter.
 #[cfg(feature = "physics")]
@@ -14,13 +14,13 @@ pub type Bodies<'w> = quadrille_ecs::Query<'w, Entity>;
 /// The shape of a body that is at `position` in the world, the layers that it is on, and those
 /// that it meets.
 #[cfg(feature = "physics")]
-pub fn find(bodies: &Bodies, entity: Entity, position: Vec2) -> Option<(Shape, [u32; 2])> {
+pub fn find(bodies: &Bodies, entity: Entity, position: Vec2) -> Option<(RoundedBox, [u32; 2])> {
     let solid = bodies.get(entity)?;
-    let shape = Shape::new(position + solid.offset, solid.half, solid.radius)?;
+    let shape = RoundedBox::new(position + solid.offset, solid.half, solid.radius)?;
     Some((shape, solid.layers))
 }
 
 #[cfg(not(feature = "physics"))]
-pub fn find(_: &Bodies, _: Entity, _: Vec2) -> Option<(Shape, [u32; 2])> {
+pub fn find(_: &Bodies, _: Entity, _: Vec2) -> Option<(RoundedBox, [u32; 2])> {
     None
 }

@@ -1,4 +1,4 @@
-//! Works out how the members of a crowd push each other apart.
+//! Separation: works out how the members of a crowd push each other apart, with SIMD and threads.
 //!
 //! Each push is rounded to a whole number of 65,536ths before it is added. Whole numbers add up the
 //! same in any order, so the result does not depend on the cells, the lanes or the threads.
@@ -8,17 +8,18 @@ use fearless_simd::{Level, dispatch, f32x8, u32x8};
 use glam::Vec2;
 use quadrille_ecs::__private::Workers;
 
-use crate::grid::cells::Cells;
+use crate::grid::spatial_hash::SpatialHash;
 
-/// A wider batch spans more cells, and so meets more candidates in vain.
+/// The members in one SIMD batch. A wider batch spans more cells, and so tests more candidates that
+/// turn out to be too far away.
 const LANES: usize = 8;
 /// How many members a thread takes at a time. A smaller crowd stays on one thread.
-const SHARE: usize = 2048;
+const CHUNK_SIZE: usize = 2048;
 /// From 128 to 256, an `f32` counts in 65,536ths. So adding this rounds a push, and leaves it in the
 /// low bits.
 const ROUNDER: f32 = 192.0;
 
-type Share<'a> = (&'a [Member], &'a mut [Push]);
+type Chunk<'a> = (&'a [Member], &'a mut [Push]);
 
 /// The sum of the pushes on one member.
 #[derive(Clone, Copy, Default)]
@@ -39,14 +40,14 @@ impl Push {
     }
 }
 
-/// Buffers that are kept from tick to tick. Nothing in them is.
+/// Scratch buffers. Only their allocations carry over from tick to tick.
 #[derive(Default)]
 pub struct Crowd {
     centres: Vec<Vec2>,
     radii: Vec<f32>,
-    /// Each member's place in the order of the cells, which the rest are in.
-    places: Vec<u32>,
-    cells: Cells,
+    /// Each member's index in the order of the cells, which `sorted` and `pushes` are in.
+    sorted_indexes: Vec<u32>,
+    cells: SpatialHash,
     sorted: Vec<Member>,
     pushes: Vec<Push>,
 }
@@ -75,30 +76,32 @@ impl Crowd {
         dispatch!(level, _ => self.sort());
         let (cells, sorted) = (&self.cells, &self.sorted[..]);
         self.pushes.resize(sorted.len(), Push::default());
-        let shares = sorted.chunks(SHARE).zip(self.pushes.chunks_mut(SHARE));
-        workers.for_each(shares, |share| {
-            dispatch!(level, simd => push_all(simd, share, cells, sorted));
+        let chunks = sorted
+            .chunks(CHUNK_SIZE)
+            .zip(self.pushes.chunks_mut(CHUNK_SIZE));
+        workers.for_each(chunks, |chunk| {
+            dispatch!(level, simd => push_all(simd, chunk, cells, sorted));
         });
-        (self.places.iter()).map(|&place| self.pushes[place as usize])
+        (self.sorted_indexes.iter()).map(|&place| self.pushes[place as usize])
     }
 
     #[inline(always)]
     fn sort(&mut self) {
         let (centres, radii) = (&self.centres[..], &self.radii[..]);
-        self.places.resize(centres.len(), 0);
+        self.sorted_indexes.resize(centres.len(), 0);
         self.sorted.resize(centres.len(), Member::default());
-        let (places, sorted) = (&mut self.places[..], &mut self.sorted[..]);
+        let (sorted_indexes, sorted) = (&mut self.sorted_indexes[..], &mut self.sorted[..]);
         // A little more than the radius, so that one ring of cells covers it despite rounding.
         let cell_size = f64::from(usual_radius(radii)).clamp(1e-6, 1e30) * 1.0001;
         self.cells.sort(centres, cell_size, |index, place| {
             let (centre, radius) = (centres[index], radii[index]);
-            (places[index], sorted[place]) = (place as u32, Member { centre, radius });
+            (sorted_indexes[index], sorted[place]) = (place as u32, Member { centre, radius });
         });
     }
 }
 
-/// The largest radius, leaving out those over twice the geometric mean: a giant looks further, and
-/// does not coarsen the cells for all.
+/// The largest radius, leaving out those over twice the geometric mean. A member with a huge radius
+/// then searches more cells, rather than making the cells coarse for all.
 #[inline(always)]
 fn usual_radius(radii: &[f32]) -> f32 {
     // The bits of a positive float are close to its logarithm.
@@ -110,10 +113,10 @@ fn usual_radius(radii: &[f32]) -> f32 {
     f32::from_bits(usual.fold(0, u32::max))
 }
 
-/// Members that are next to each other in the sorted order have nearly the same neighbours, so they
-/// meet each candidate together, as the lanes of a vector.
+/// Sums the pushes on one chunk of members. Those that are adjacent in the sorted order have nearly
+/// the same neighbours, so each candidate is tested against a whole SIMD batch of them.
 #[inline(always)]
-fn push_all<S: Simd>(simd: S, (members, pushes): Share, cells: &Cells, sorted: &[Member]) {
+fn push_all<S: Simd>(simd: S, (members, pushes): Chunk, cells: &SpatialHash, sorted: &[Member]) {
     for (batch, pushes) in members.chunks(LANES).zip(pushes.chunks_mut(LANES)) {
         let last = batch.len() - 1;
         let own_x = f32x8::from_fn(simd, |lane| batch[lane.min(last)].centre.x);

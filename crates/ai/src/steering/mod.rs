@@ -1,12 +1,13 @@
-//! Steering: behaviours add up to a wish, and the `Velocity` turns toward it. Nothing else is
-//! written, so it moves physics bodies as it does plain entities.
+//! The steering system. An entity's behaviours add up to a *wish*, its desired velocity as a
+//! fraction of its speed, and its `Velocity` turns toward that. No position is written, so it moves
+//! physics bodies as it does plain entities.
 
 mod behaviours;
 mod bodies;
 mod crowd;
+mod free_navigator;
 mod navigation;
 mod right_of_way;
-mod roamers;
 mod wishes;
 
 use glam::{Mat2, Vec2};
@@ -18,19 +19,19 @@ pub use behaviours::{Arrive, Flee, Navigate, Seek, Separation, Steering, Wander}
 pub use navigation::Walker;
 
 use crate::Paths;
-use crate::grid::shape::{Placement, Radius, Shape, axes, centre, half_size};
+use crate::grid::shape::{Placement, Radius, RoundedBox, axes, centre, half_size};
 use bodies::Bodies;
-use navigation::{Fields, Journey};
-use roamers::{Progress, Roamer};
+use free_navigator::{FreeNavigator, PathProgress};
+use navigation::{FlowFields, PathFollower};
 use wishes::{Agents, Goals};
 
-/// Buffers that are kept from tick to tick. Nothing in them is.
+/// Scratch buffers. Only their allocations carry over from tick to tick.
 #[resource(name = "quadrille:steering_buffers", transient)]
 #[derive(Default)]
 pub(crate) struct Buffers {
     agents: Agents,
     crowd: crowd::Crowd,
-    roamers: Vec<Roamer>,
+    free_navigators: Vec<FreeNavigator>,
 }
 
 #[derive(SystemParam)]
@@ -55,22 +56,28 @@ pub(crate) struct Places<'w> {
 }
 
 impl Places<'_> {
-    /// A navigator that has yet to find its way. `None` if its place is not finite.
-    fn roamer(&self, journey: &Journey, entity: Entity, velocity: Vec2) -> Option<Roamer> {
+    /// Gathers a navigator's state, leaving its map and progress for the caller to fill in. `None`
+    /// if its position is not finite.
+    fn navigator(
+        &self,
+        follower: &PathFollower,
+        entity: Entity,
+        velocity: Vec2,
+    ) -> Option<FreeNavigator> {
         let placement @ (position, .., parent) = self.placements.get(entity)?;
         let above = parent.and_then(|parent| self.poses.get(parent.entity()));
         let position = above.map_or(position.0, |pose| pose.to_world(position.0));
         let body = bodies::find(&self.bodies, entity, position);
-        let own = || Shape::of(placement, self.radii.get(entity), || self.poses.get(entity));
+        let own = || RoundedBox::of(placement, self.radii.get(entity), || self.poses.get(entity));
         let axes = above.map_or(Mat2::IDENTITY, axes);
-        Some(Roamer {
+        Some(FreeNavigator {
             entity,
             shape: body.map(|it| it.0).or_else(own)?,
             layers: body.map(|it| it.1),
             map: None,
-            goal: journey.goal,
-            progress: Progress::IDLE,
-            speed: journey.steering.speed,
+            goal: follower.goal,
+            progress: PathProgress::IDLE,
+            speed: follower.steering.speed,
             velocity: axes * velocity,
             axes,
         })
@@ -102,7 +109,7 @@ pub(crate) fn steer(
         Buffers {
             agents,
             crowd,
-            roamers,
+            free_navigators,
         },
         poses,
     ) = (&mut *buffers, &places.poses);
@@ -124,16 +131,16 @@ pub(crate) fn steer(
         (agents.of(entity)).arrive(goal, arrive.distance, arrive.weight, steering, delta);
     }
     for (entity, wander) in &mut behaviours.wanderers {
-        let luck = wishes::luck(workers.seed(), time.tick(), entity);
-        agents.of(entity).wander(wander, luck, delta);
+        let noise = wishes::noise(workers.seed(), time.tick(), entity);
+        agents.of(entity).wander(wander, noise, delta);
     }
-    let mut fields = Fields::new(match behaviours.navigators.is_empty() {
+    let mut fields = FlowFields::new(match behaviours.navigators.is_empty() {
         true => Vec::new(),
         false => paths.maps()?,
     });
-    roamers.clear();
+    free_navigators.clear();
     for (entity, navigate, steering) in &behaviours.navigators {
-        let journey = Journey {
+        let follower = PathFollower {
             agent: agents.of(entity),
             goal: goals.find(navigate.target, navigate.point),
             navigate,
@@ -143,15 +150,15 @@ pub(crate) fn steer(
         match (movers.get_mut(entity), places.placements.get(entity)) {
             (Some((_, _, velocity, Some(walker))), Some(placement)) => {
                 let half = half_size(placement, || poses.get(entity));
-                journey.walk(&mut fields, walker, half, &mut velocity.0);
+                follower.walk(&mut fields, walker, half, &mut velocity.0);
             }
             (Some((_, _, velocity, _)), _) => {
-                let Some(mut roamer) = places.roamer(&journey, entity, velocity.0) else {
+                let Some(mut navigator) = places.navigator(&follower, entity, velocity.0) else {
                     continue;
                 };
-                roamer.map = fields.place_at(journey.agent.centre);
-                roamer.progress = journey.roam(&mut fields, &roamer);
-                roamers.extend((!steering.horizontal).then_some(roamer));
+                navigator.map = fields.map_index_at(follower.agent.centre);
+                navigator.progress = follower.move_freely(&mut fields, &navigator);
+                free_navigators.extend((!steering.horizontal).then_some(navigator));
             }
             _ => {}
         }
@@ -159,9 +166,9 @@ pub(crate) fn steer(
     if !behaviours.members.is_empty() {
         wishes::separate(&mut behaviours.members, agents, crowd, workers);
     }
-    let shuffle = time.tick() as f64 * f64::from(delta * right_of_way::SHUFFLES_A_SECOND);
-    let luck = |entity| wishes::luck(workers.seed(), shuffle as u64, entity);
-    right_of_way::give_way(roamers, &fields, agents, luck);
+    let shuffle = time.tick() as f64 * f64::from(delta * right_of_way::SHUFFLES_PER_SECOND);
+    let noise = |entity| wishes::noise(workers.seed(), shuffle as u64, entity);
+    right_of_way::give_way(free_navigators, &fields, agents, noise);
 
     // A child's velocity is along its parent's axes.
     for (entity, parent) in &places.children {
@@ -178,13 +185,13 @@ pub(crate) fn steer(
         };
         velocity.0 = steering.apply(agents.of(entity).wish, velocity.0, delta);
     });
-    for roamer in roamers {
-        if let (Some(place), Some((_, _, velocity, _))) =
-            (roamer.map, movers.get_mut(roamer.entity))
+    for navigator in free_navigators {
+        if let (Some(map_index), Some((_, _, velocity, _))) =
+            (navigator.map, movers.get_mut(navigator.entity))
         {
             let gain =
-                (places.accelerations.get(roamer.entity)).map_or(Vec2::ZERO, |it| it.0 * delta);
-            roamer.stay_out_of_walls(fields.map(place), &mut velocity.0, gain, delta);
+                (places.accelerations.get(navigator.entity)).map_or(Vec2::ZERO, |it| it.0 * delta);
+            navigator.stay_out_of_walls(fields.map(map_index), &mut velocity.0, gain, delta);
         }
     }
     Ok(())

@@ -1,12 +1,12 @@
-//! Steers along flow fields: freely, or as a walker that drops and jumps.
+//! The `Navigate` behaviour: steers along flow fields, freely or as a walker that drops and jumps.
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
 use super::behaviours::{Navigate, Steering};
-use super::roamers::{Progress, Roamer};
+use super::free_navigator::{FreeNavigator, PathProgress};
 use super::wishes::Agent;
-use crate::paths::{self, Gait, Guide, Move, NavMap, Way, Waypoint};
+use crate::paths::{self, FlowLookup, Gait, Move, NavMap, NextStep, Waypoint};
 
 /// Makes [`Navigate`] plan for gravity, and leaves the vertical velocity to that except to jump.
 /// Gravity and floors themselves come from a character controller, a body or the game.
@@ -51,16 +51,16 @@ impl Default for Walker {
 }
 
 /// A wish that leaves the velocity as it is.
-const HANDS_OFF: Vec2 = Vec2::NAN;
+const KEEP_VELOCITY: Vec2 = Vec2::NAN;
 
-/// Finds the field for each navigator. A crowd mostly shares one, so the last is remembered.
-pub struct Fields {
+/// Finds the flow field for each navigator. A crowd mostly shares one, so the last is remembered.
+pub struct FlowFields {
     maps: Vec<NavMap>,
-    last: Option<((usize, Vec2, Gait), Guide)>,
+    last: Option<((usize, Vec2, Gait), FlowLookup)>,
 }
 
-/// One navigator in one tick.
-pub struct Journey<'a> {
+/// Steers one navigator for one tick.
+pub struct PathFollower<'a> {
     pub agent: &'a mut Agent,
     pub navigate: &'a Navigate,
     pub steering: &'a Steering,
@@ -68,32 +68,32 @@ pub struct Journey<'a> {
     pub delta: f32,
 }
 
-impl Fields {
+impl FlowFields {
     pub fn new(maps: Vec<NavMap>) -> Self {
         Self { maps, last: None }
     }
 
-    /// The place among the maps of the one that an entity at this point finds its way through.
-    pub fn place_at(&self, point: Vec2) -> Option<usize> {
+    /// The index of the map that an entity at this point navigates.
+    pub fn map_index_at(&self, point: Vec2) -> Option<usize> {
         paths::nearest(&self.maps, point)
     }
 
-    pub fn map(&self, place: usize) -> &NavMap {
-        &self.maps[place]
+    pub fn map(&self, map_index: usize) -> &NavMap {
+        &self.maps[map_index]
     }
 
-    fn find(&mut self, place: usize, goal: Vec2, gait: Gait) -> (&NavMap, &mut Guide) {
-        let (map, key) = (&self.maps[place], (place, goal, gait));
+    fn find(&mut self, map_index: usize, goal: Vec2, gait: Gait) -> (&NavMap, &mut FlowLookup) {
+        let (map, key) = (&self.maps[map_index], (map_index, goal, gait));
         self.last.take_if(|last| last.0 != key);
         let find = || match gait == Gait::FREE {
-            true => (key, map.guide(map.clamp(goal), gait)),
-            false => (key, map.guide(goal, gait)),
+            true => (key, map.flow_lookup(map.clamp(goal), gait)),
+            false => (key, map.flow_lookup(goal, gait)),
         };
         (map, &mut self.last.get_or_insert_with(find).1)
     }
 }
 
-impl Journey<'_> {
+impl PathFollower<'_> {
     fn is_in_range(&self) -> bool {
         self.goal.distance(self.agent.centre) <= self.navigate.range
     }
@@ -102,43 +102,49 @@ impl Journey<'_> {
         (self.agent).arrive(goal, 0.0, self.navigate.weight, self.steering, self.delta);
     }
 
-    /// Off its map, or with none, it goes straight.
-    pub fn roam(mut self, fields: &mut Fields, roamer: &Roamer) -> Progress {
+    /// Steers a navigator that has no `Walker`. Off its map, or with none, it goes straight.
+    pub fn move_freely(
+        mut self,
+        fields: &mut FlowFields,
+        navigator: &FreeNavigator,
+    ) -> PathProgress {
         if !self.is_in_range() {
-            return Progress::IDLE;
+            return PathProgress::IDLE;
         }
         let centre = self.agent.centre;
-        let found = (roamer.map).map(|place| fields.find(place, self.goal, Gait::FREE));
+        let found = (navigator.map).map(|map_index| fields.find(map_index, self.goal, Gait::FREE));
         let Some((map, field)) = found.filter(|(map, _)| map.clamp(centre) == centre) else {
-            return self.finish(self.goal, roamer.shape.reach());
+            return self.finish(self.goal, navigator.shape.reach());
         };
-        match field.way(centre) {
-            Way::Next(Waypoint { point, .. }, cost) => {
-                let body = roamer.layers.map(|_| roamer.shape);
+        match field.next_step(centre) {
+            NextStep::MoveTo(Waypoint { point, .. }, cost) => {
+                let body = navigator.layers.map(|_| navigator.shape);
                 let detour = body.and_then(|it| {
                     // The collider need not lie around the entity's middle.
                     Some(map.detour((it.centre, it.half_size()), point)? + (centre - it.centre))
                 });
                 (self.agent).seek(detour.unwrap_or(point), f32::MAX, self.navigate.weight);
-                Progress::on_the_way(cost * map.cell_size().min_element() + centre.distance(point))
+                PathProgress::on_the_way(
+                    cost * map.cell_size().min_element() + centre.distance(point),
+                )
             }
-            Way::Arrived => self.finish(map.clamp(self.goal), f32::INFINITY),
-            Way::Shut => Progress::IDLE,
+            NextStep::Arrived => self.finish(map.clamp(self.goal), f32::INFINITY),
+            NextStep::Unreachable => PathProgress::IDLE,
         }
     }
 
     /// Goes straight to a goal, where it has arrived once it is within `near`.
-    fn finish(&mut self, goal: Vec2, near: f32) -> Progress {
+    fn finish(&mut self, goal: Vec2, near: f32) -> PathProgress {
         self.arrive(goal);
         let left = goal.distance(self.agent.centre);
         let has_arrived = left <= near;
-        Progress { left, has_arrived }
+        PathProgress { left, has_arrived }
     }
 
-    /// `half` is half the walker's size.
+    /// Steers a walker. `half` is half its size.
     pub fn walk(
         mut self,
-        fields: &mut Fields,
+        fields: &mut FlowFields,
         walker: &mut Walker,
         half: Vec2,
         velocity: &mut Vec2,
@@ -148,7 +154,7 @@ impl Journey<'_> {
         if !is_in_air {
             walker.bound_for = None;
             if self.is_in_range() {
-                self.set_out(fields, walker, (feet, half), velocity);
+                self.start_next_move(fields, walker, (feet, half), velocity);
             }
         } else if let Some(Waypoint { point, by }) = walker.bound_for {
             let is_under_the_ledge = matches!(by, Move::Jump(_)) && feet.y < point.y;
@@ -161,25 +167,26 @@ impl Journey<'_> {
         walker.last_rise = velocity.y;
     }
 
-    fn set_out(
+    /// Chooses the next move of a walker that is on the ground, and begins it.
+    fn start_next_move(
         &mut self,
-        fields: &mut Fields,
+        fields: &mut FlowFields,
         walker: &mut Walker,
         (feet, half): (Vec2, Vec2),
         velocity: &mut Vec2,
     ) {
         let gait = Gait::walking(walker, self.steering.speed, 2.0 * half.y);
-        let Some(place) = fields.place_at(feet) else {
+        let Some(map_index) = fields.map_index_at(feet) else {
             return self.arrive(self.goal.with_y(self.agent.centre.y));
         };
-        let (map, field) = fields.find(place, self.goal, gait);
-        let Some(floor) = field.footing(feet, half.x) else {
+        let (map, field) = fields.find(map_index, self.goal, gait);
+        let Some(floor) = field.floor_under(feet, half.x) else {
             return;
         };
-        let next = match field.way(floor) {
-            Way::Next(next, _) => next,
-            Way::Arrived => return self.arrive(self.goal.with_y(self.agent.centre.y)),
-            Way::Shut => return,
+        let next = match field.next_step(floor) {
+            NextStep::MoveTo(next, _) => next,
+            NextStep::Arrived => return self.arrive(self.goal.with_y(self.agent.centre.y)),
+            NextStep::Unreachable => return,
         };
         match next.by {
             Move::Go => self.head_for(next.point),
@@ -189,7 +196,7 @@ impl Journey<'_> {
             }
             Move::Jump(speed) => {
                 self.run_to(floor.x, velocity);
-                // Gravity takes a tick's worth before the first move.
+                // Makes up for the tick of gravity that is applied before the first move.
                 velocity.y = speed + walker.gravity * self.delta;
             }
         }
@@ -201,7 +208,8 @@ impl Journey<'_> {
         self.agent.seek(level, f32::MAX, self.navigate.weight);
     }
 
-    /// A jump is planned at full speed, so nothing else has a say in it.
+    /// Sets the horizontal velocity directly and overrides the other behaviours, since a jump is
+    /// planned at full speed.
     fn run_to(&mut self, x: f32, velocity: &mut Vec2) {
         let (speed, exact) = (
             self.steering.speed.max(0.0),
@@ -210,6 +218,6 @@ impl Journey<'_> {
         if exact.is_finite() {
             velocity.x = exact.clamp(-speed, speed);
         }
-        self.agent.wish = HANDS_OFF;
+        self.agent.wish = KEEP_VELOCITY;
     }
 }

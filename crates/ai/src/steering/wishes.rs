@@ -1,5 +1,6 @@
-//! Adds up where each steered entity wishes to go, one behaviour at a time. A wish is a direction
-//! whose length is a share of the entity's speed. The arithmetic is promised in `docs/ai.md`.
+//! The arithmetic of the steering behaviours. Each adds to an entity's *wish*: a direction whose
+//! length is a fraction of the entity's speed. `docs/ai.md` specifies every operation and its
+//! order.
 
 use std::f32::consts::{PI, TAU};
 
@@ -37,7 +38,7 @@ impl Agents {
         self.0.resize(entity.slot() + 256, Agent::default());
     }
 
-    /// Each behaviour requires `Steering`, so its holder has begun.
+    /// Each behaviour requires `Steering`, so `begin` has been called for any entity that has one.
     #[inline(always)]
     pub fn of(&mut self, entity: Entity) -> &mut Agent {
         &mut self.0[entity.slot()]
@@ -60,7 +61,8 @@ impl<'a, 'w, 'p> Goals<'a, 'w, 'p> {
         }
     }
 
-    /// NaN if the target is gone, which fails every test of a distance.
+    /// The goal in the world. It is NaN if the target is gone, which fails every test of a
+    /// distance.
     #[inline(always)]
     pub fn find(&mut self, target: Option<Entity>, point: Vec2) -> Vec2 {
         match (target, self.last) {
@@ -91,7 +93,7 @@ impl Agent {
         }
     }
 
-    /// Plans on half of the braking that it has, so it never overshoots for being a tick late.
+    /// Plans to brake at half its acceleration, so it never overshoots for being a tick late.
     pub fn arrive(&mut self, goal: Vec2, short: f32, weight: f32, limits: &Steering, delta: f32) {
         let gap = (goal - self.centre).length() - short.max(0.0);
         if gap > 0.0 {
@@ -100,20 +102,20 @@ impl Agent {
         }
     }
 
-    /// `luck` is from -1 to 1.
-    pub fn wander(&mut self, wander: &mut Wander, luck: f32, delta: f32) {
-        // A random walk spreads with the root of time, and `luck` has a variance of a third.
-        let turn = luck * wander.drift * (3.0 * delta).sqrt();
+    /// `noise` is from -1 to 1.
+    pub fn wander(&mut self, wander: &mut Wander, noise: f32, delta: f32) {
+        // A random walk spreads with the root of time, and `noise` has a variance of a third.
+        let turn = noise * wander.drift * (3.0 * delta).sqrt();
         let heading = wander.heading.map(|heading| (heading + turn) % TAU);
         let heading = heading.filter(|angle| angle.is_finite());
-        let heading = *wander.heading.insert(heading.unwrap_or(luck * PI));
+        let heading = *wander.heading.insert(heading.unwrap_or(noise * PI));
         self.wish += Rotation(heading).direction() * wander.weight;
     }
 }
 
-/// A number from -1 to 1 for this entity in this tick. An `Rng` would put its count in every world,
-/// also those in which nothing wanders.
-pub fn luck(seed: u64, tick: u64, entity: Entity) -> f32 {
+/// A random number from -1 to 1, hashed from the seed, the tick and the entity. An `Rng` parameter
+/// would add its counter to every world's state, even where nothing wanders.
+pub fn noise(seed: u64, tick: u64, entity: Entity) -> f32 {
     let mix = |bits: u64| {
         let bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -143,15 +145,16 @@ pub fn separate(
         let push = pushes.next().unwrap_or_default();
         let mut away = push.vector();
         if push.is_stacked() && separation.radius > 0.0 {
-            away += own_direction(entity);
+            away += unstack_direction(entity);
         }
         agents.of(entity).wish += away * separation.weight;
     });
 }
 
-/// The way out of a stack. Steps of the golden angle spread any run of slots evenly.
+/// The direction in which an entity leaves others at the very same point. Steps of the golden angle
+/// spread any run of slots evenly.
 #[cold]
-fn own_direction(entity: Entity) -> Vec2 {
+fn unstack_direction(entity: Entity) -> Vec2 {
     let turns = (entity.slot() as u32).wrapping_mul(0x9e37_79b9) as f32 / 4_294_967_296.0;
     Rotation(turns * TAU).direction()
 }

@@ -1,9 +1,9 @@
-//! A cache of what was used most recently. Its values follow from their keys, so what it holds
-//! never changes a result.
+//! A least-recently-used cache with a memory budget. Each value is a pure function of its key, so
+//! what is cached never changes a result.
 //!
-//! A game asks for the same things in each tick. To drop the oldest of those for a new one would
-//! drop just what is asked for next, and so all of them. So what is in use is never dropped: once
-//! that alone fills the cache, it is the newcomers that take turns in one last place.
+//! A game asks for the same keys in each tick. If they did not all fit, a plain LRU cache would
+//! always evict the one that is asked for next, and never hit. So a value that is in use is never
+//! evicted: once those alone fill the cache, new values replace each other in one overflow slot.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -14,8 +14,8 @@ const IDLE_BYTES: usize = 64 << 20;
 /// What an entry takes besides its value.
 const ENTRY_BYTES: usize = 256;
 
-pub struct Recent<K, V> {
-    most_bytes: usize,
+pub struct LruCache<K, V> {
+    max_bytes: usize,
     contents: Mutex<Contents<K, V>>,
 }
 
@@ -23,8 +23,8 @@ struct Contents<K, V> {
     entries: Map<K, Entry<V>>,
     /// The keys by their last use.
     order: Map<u64, K>,
-    /// The latest value that found no room.
-    extra: Option<(K, Arc<V>)>,
+    /// The latest value that did not fit.
+    overflow: Option<(K, Arc<V>)>,
     bytes: usize,
     uses: u64,
     /// The number of uses when the last tick and this one began. Without ticks nothing is in use.
@@ -37,19 +37,19 @@ struct Entry<V> {
     last_use: u64,
 }
 
-impl<K: Ord + Clone, V> Recent<K, V> {
-    /// The values that are in use may take up to `most_bytes`.
-    pub fn new(most_bytes: usize) -> Self {
+impl<K: Ord + Clone, V> LruCache<K, V> {
+    /// The values that are in use may take up to `max_bytes`.
+    pub fn new(max_bytes: usize) -> Self {
         let contents = Mutex::new(Contents {
             entries: Map::new(),
             order: Map::new(),
-            extra: None,
+            overflow: None,
             bytes: 0,
             uses: 0,
             ticks: None,
         });
         Self {
-            most_bytes,
+            max_bytes,
             contents,
         }
     }
@@ -68,15 +68,15 @@ impl<K: Ord + Clone, V> Recent<K, V> {
     /// `make` gives the value, and its size in bytes.
     pub fn get(&self, key: K, make: impl FnOnce() -> (V, usize)) -> Arc<V> {
         let mut contents = self.lock();
-        (contents.find(&key)).unwrap_or_else(|| contents.put(key, make(), self.most_bytes))
+        (contents.find(&key)).unwrap_or_else(|| contents.put(key, make(), self.max_bytes))
     }
 
     /// Adds or replaces a value, which comes with its size in bytes.
     pub fn put(&self, key: K, value: (V, usize)) {
-        self.lock().put(key, value, self.most_bytes);
+        self.lock().put(key, value, self.max_bytes);
     }
 
-    /// Whether a value will stay for as long as it is in use.
+    /// Whether the key has a regular entry, which stays for as long as it is in use.
     pub fn has_room_for(&self, key: &K) -> bool {
         self.lock().entries.contains_key(key)
     }
@@ -89,8 +89,8 @@ impl<K: Ord + Clone, V> Recent<K, V> {
 impl<K: Ord + Clone, V> Contents<K, V> {
     fn find(&mut self, key: &K) -> Option<Arc<V>> {
         let Some(entry) = self.entries.get_mut(key) else {
-            let extra = self.extra.as_ref().filter(|extra| extra.0 == *key);
-            return extra.map(|extra| Arc::clone(&extra.1));
+            let overflow = self.overflow.as_ref().filter(|overflow| overflow.0 == *key);
+            return overflow.map(|overflow| Arc::clone(&overflow.1));
         };
         self.uses += 1;
         let key = self.order.remove(&entry.last_use)?;
@@ -99,7 +99,7 @@ impl<K: Ord + Clone, V> Contents<K, V> {
         Some(Arc::clone(&entry.value))
     }
 
-    fn put(&mut self, key: K, (value, bytes): (V, usize), most_bytes: usize) -> Arc<V> {
+    fn put(&mut self, key: K, (value, bytes): (V, usize), max_bytes: usize) -> Arc<V> {
         let (value, bytes) = (Arc::new(value), bytes + ENTRY_BYTES);
         self.remove(&key);
         while self.bytes + bytes > IDLE_BYTES
@@ -108,8 +108,8 @@ impl<K: Ord + Clone, V> Contents<K, V> {
         {
             self.remove(&oldest.clone());
         }
-        if self.bytes + bytes > most_bytes {
-            self.extra = Some((key, Arc::clone(&value)));
+        if self.bytes + bytes > max_bytes {
+            self.overflow = Some((key, Arc::clone(&value)));
             return value;
         }
         (self.bytes, self.uses) = (self.bytes + bytes, self.uses + 1);

@@ -1,4 +1,4 @@
-//! The moves of something that gravity does not hold: to any neighbouring cell that is not a wall.
+//! The navigation graph for movement without gravity: to any neighbouring cell that is not a wall.
 
 use glam::{IVec2, ivec2};
 use quadrille_app::{Blocking, TileLayout};
@@ -6,14 +6,14 @@ use quadrille_app::{Blocking, TileLayout};
 use super::terrain::Terrain;
 
 /// A node is a cell's index.
-pub struct Open {
+pub struct GridGraph {
     /// The steps with their lengths, by whether the cell's x and y are odd.
     steps: [Vec<(IVec2, u64)>; 4],
     /// Whether a step in both axes passes the corners of two other cells.
     has_corners: bool,
 }
 
-impl Open {
+impl GridGraph {
     pub fn new(terrain: &Terrain) -> Self {
         let has_corners = matches!(
             terrain.grid.layout(),
@@ -21,11 +21,11 @@ impl Open {
         );
         let diagonals = [(1, 1), (-1, 1), (1, -1), (-1, -1)].map(IVec2::from);
         let steps = [0, 1, 2, 3].map(|parity| {
-            let place = ivec2(parity & 1, parity >> 1);
-            let named = place + (terrain.low & 1);
+            let coords = ivec2(parity & 1, parity >> 1);
+            let named = coords + (terrain.low & 1);
             let sides = terrain.grid.neighbors(named).map(|next| next - named);
             let steps = sides.chain(diagonals.into_iter().filter(|_| has_corners));
-            let length = |step| (terrain.span(place, place + step).ceil() as u64).max(1);
+            let length = |step| (terrain.distance(coords, coords + step).ceil() as u64).max(1);
             Vec::from_iter(steps.map(|step| (step, length(step))))
         });
         Self { steps, has_corners }
@@ -41,8 +41,8 @@ impl Open {
         backward: bool,
         mut visit: impl FnMut(usize, u64),
     ) {
-        let here = terrain.place(node);
-        let is_wall = |place| terrain.get(place).is_none_or(|cell| cell.is_wall());
+        let here = terrain.coords(node);
+        let is_wall = |coords| terrain.get(coords).is_none_or(|cell| cell.is_wall());
         for &(step, length) in &self.steps[((here.x & 1) | (here.y & 1) << 1) as usize] {
             let there = here + step;
             let (from, to) = if backward {

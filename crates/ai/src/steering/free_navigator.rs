@@ -1,22 +1,22 @@
-//! The navigators that move freely, with no gravity to hold them. They are kept out of walls,
-//! whatever their other behaviours wish.
+//! The per-tick state of navigators that move without gravity, and the step that keeps them out of
+//! walls whatever their other behaviours wish.
 
 use glam::{Mat2, Vec2};
 use quadrille_ecs::Entity;
 
-use crate::grid::shape::Shape;
+use crate::grid::shape::RoundedBox;
 use crate::paths::NavMap;
 
 /// One such navigator in one tick, in the world's coordinates.
-pub struct Roamer {
+pub struct FreeNavigator {
     pub entity: Entity,
-    pub shape: Shape,
+    pub shape: RoundedBox,
     /// For a body that physics moves: the layers that it is on, and those that it meets.
     pub layers: Option<[u32; 2]>,
-    /// The place of its map among the world's.
+    /// The index of its map among the world's.
     pub map: Option<usize>,
     pub goal: Vec2,
-    pub progress: Progress,
+    pub progress: PathProgress,
     pub speed: f32,
     pub velocity: Vec2,
     /// Turns its `Velocity`, which is along its parent's axes, into one of the world.
@@ -25,14 +25,14 @@ pub struct Roamer {
 
 /// How far a navigator has yet to go.
 #[derive(Clone, Copy)]
-pub struct Progress {
+pub struct PathProgress {
     /// The cost of its way, as a distance. It is infinite if it is going nowhere.
     pub left: f32,
     /// Whether it is in its goal's cell.
     pub has_arrived: bool,
 }
 
-impl Progress {
+impl PathProgress {
     pub const IDLE: Self = Self::on_the_way(f32::INFINITY);
 
     pub const fn on_the_way(left: f32) -> Self {
@@ -41,8 +41,8 @@ impl Progress {
     }
 }
 
-impl Roamer {
-    /// Takes from a velocity the part that would carry it into a wall in this tick. `gain` is what
+impl FreeNavigator {
+    /// Removes the part of a velocity that would carry it into a wall in this tick. `gain` is what
     /// its `Acceleration` has yet to add.
     pub fn stay_out_of_walls(&self, map: &NavMap, velocity: &mut Vec2, gain: Vec2, delta: f32) {
         // A body is stopped by the map's collider, and may bounce off that.
