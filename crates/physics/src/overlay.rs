@@ -1,4 +1,4 @@
-//! Draws the colliders, contacts and joints as physics has them.
+//! The debug overlay, which draws rapier's colliders, contacts and joints.
 
 use glam::Vec2;
 use quadrille_app::{Color, Draw};
@@ -6,7 +6,7 @@ use quadrille_ecs::prelude::*;
 use rapier2d::prelude::{Collider, RigidBody};
 
 use crate::geometry::for_each_piece;
-use crate::simulation::{Label, State};
+use crate::simulation::{State, UserData};
 
 /// Whether colliders, contacts and joints are drawn over the game. It is not part of a save.
 #[resource(name = "quadrille:physics_overlay", transient)]
@@ -21,9 +21,9 @@ pub(crate) fn draw(mut draw: Draw, state: Option<Res<State>>, on: Option<Res<Phy
     let mut line = |from: Vec2, to: Vec2, color| draw.line(from, to, 1.0, color);
     for (_, collider) in simulation.colliders.iter() {
         let body = collider.parent().and_then(|it| simulation.bodies.get(it));
-        let (pose, label) = (collider.position(), Label::of(collider));
+        let (pose, user_data) = (collider.position(), UserData::of(collider));
         for_each_piece(collider.shape(), pose, None, &mut |piece| {
-            let is_one_way = (label.zip(piece.segment)).is_some_and(|(it, n)| it.is_one_way(n));
+            let is_one_way = (user_data.zip(piece.segment)).is_some_and(|(it, n)| it.is_one_way(n));
             let color = color(collider, body, is_one_way);
             let points = piece.perimeter();
             let edges = points.iter().zip(points.iter().cycle().skip(1));

@@ -1,4 +1,4 @@
-//! Questions about the colliders: ray and shape casts, overlaps and contacts.
+//! Spatial queries on the colliders: ray and shape casts, overlaps and contacts.
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
@@ -9,9 +9,9 @@ use rapier2d::prelude::{self as rapier, Aabb, ColliderHandle, QueryFilter, Query
 
 use crate::Collider;
 use crate::geometry::{Layout, build};
-use crate::limits::{ANY, both_within, within};
+use crate::limits::{MOTION_RANGE, check_range, check_range_xy};
 use crate::simulation::{
-    Area, Label, Simulation, State, inner_point, outline, overlaps, sweep_outline,
+    Simulation, State, TileArea, UserData, inner_point, outline, overlaps, sweep_outline,
 };
 
 /// A system parameter that gives a [`Probe`]. It conflicts with no query.
@@ -24,7 +24,7 @@ pub struct Physics<'w> {
 impl Physics<'_> {
     /// A probe that finds every collider but sensors.
     pub fn probe(&self) -> Probe<'_> {
-        Probe::new(self.state.as_deref(), Present::InSystem(self))
+        Probe::new(self.state.as_deref(), LiveColliders::InSystem(self))
     }
 }
 
@@ -33,15 +33,16 @@ impl Physics<'_> {
 #[derive(Clone, Copy)]
 pub struct Probe<'a> {
     simulation: Option<&'a Simulation>,
-    present: Present<'a>,
+    present: LiveColliders<'a>,
     except: Option<Entity>,
     layers: Option<u32>,
     sensors: bool,
     angle: f32,
 }
 
+/// Where to check that an entity still has its `Collider`.
 #[derive(Clone, Copy)]
-enum Present<'a> {
+enum LiveColliders<'a> {
     InSystem(&'a Physics<'a>),
     InWorld(&'a World),
 }
@@ -64,10 +65,10 @@ pub struct CastHit {
 impl<'a> Probe<'a> {
     /// As [`Physics::probe`], outside a system.
     pub fn of(world: &'a World) -> Self {
-        Self::new(world.find_resource(), Present::InWorld(world))
+        Self::new(world.find_resource(), LiveColliders::InWorld(world))
     }
 
-    fn new(state: Option<&'a State>, present: Present<'a>) -> Self {
+    fn new(state: Option<&'a State>, present: LiveColliders<'a>) -> Self {
         Self {
             simulation: state.map(|state| &*state.0),
             present,
@@ -110,7 +111,7 @@ impl<'a> Probe<'a> {
 impl Probe<'_> {
     /// The first collider on the line from one point to another.
     pub fn ray(&self, from: Vec2, to: Vec2) -> Option<CastHit> {
-        let (direction, length) = way(from, to)?;
+        let (direction, length) = cast_direction(from, to)?;
         if let Some(area) = self.areas_at(from).first() {
             return Some(CastHit {
                 entity: area.entity,
@@ -120,10 +121,11 @@ impl Probe<'_> {
             });
         }
         let ray = Ray::new(from, direction);
-        let (handle, hit) = self.ask(|all| all.cast_ray_and_get_normal(&ray, length, true))??;
+        let (handle, hit) =
+            self.with_queries(|all| all.cast_ray_and_get_normal(&ray, length, true))??;
         let distance = hit.time_of_impact;
         Some(CastHit {
-            entity: self.label(handle)?.entity,
+            entity: self.user_data(handle)?.entity,
             point: ray.point_at(distance),
             normal: if distance > 0.0 {
                 hit.normal
@@ -141,7 +143,9 @@ impl Probe<'_> {
     ///
     /// If an entity with no other component could not have the shape.
     pub fn sweep(&self, shape: &Collider, from: Vec2, to: Vec2) -> Result<Option<CastHit>> {
-        let (Some(shape), Some((direction, length))) = (self.shape(shape)?, way(from, to)) else {
+        let (Some(shape), Some((direction, length))) =
+            (self.shape(shape)?, cast_direction(from, to))
+        else {
             return Ok(None);
         };
         let options = ShapeCastOptions {
@@ -163,16 +167,16 @@ impl Probe<'_> {
             }
         }
         let mut found = self
-            .ask(|all| all.cast_shape(&pose, direction, &*shape, options))
+            .with_queries(|all| all.cast_shape(&pose, direction, &*shape, options))
             .flatten();
-        // Rapier would stop it at an outline from behind, and where two parts of one meet.
-        let is_part = |(handle, _)| self.label(handle).is_some_and(|it| it.is_part);
+        // Rapier would stop the shape at the back of an outline, and where two parts of one meet.
+        let is_part = |(handle, _)| self.user_data(handle).is_some_and(|it| it.is_part);
         if !areas.is_empty() || found.is_some_and(is_part) {
             found = self.sweep_by_edges((&*shape, &pose), direction, options);
         }
         Ok(found.and_then(|(handle, hit)| {
             Some(CastHit {
-                entity: self.label(handle)?.entity,
+                entity: self.user_data(handle)?.entity,
                 point: hit.witness1,
                 normal: hit.normal1,
                 distance: hit.time_of_impact,
@@ -186,7 +190,7 @@ impl Probe<'_> {
     ///
     /// As [`sweep`](Self::sweep).
     pub fn overlapping(&self, shape: &Collider, at: Vec2) -> Result<Vec<Entity>> {
-        let (Some(shape), Some(_)) = (self.shape(shape)?, way(at, at)) else {
+        let (Some(shape), Some(_)) = (self.shape(shape)?, cast_direction(at, at)) else {
             return Ok(Vec::new());
         };
         let pose = Pose::new(at, self.angle);
@@ -225,7 +229,7 @@ impl Probe<'_> {
         point: Vec2,
         test: impl Fn(&rapier::Collider) -> bool,
     ) -> Vec<Entity> {
-        let found = self.ask(|all| {
+        let found = self.with_queries(|all| {
             let near = all.intersect_aabb_conservative(bounds).map(|it| it.1);
             let areas = self.areas_at(point).into_iter().map(|it| it.collider);
             list(near.filter(|it| test(it)).chain(areas))
@@ -234,7 +238,7 @@ impl Probe<'_> {
     }
 
     /// The tile maps that a point is inside, in slot order.
-    fn areas_at(&self, point: Vec2) -> Vec<Area<'_>> {
+    fn areas_at(&self, point: Vec2) -> Vec<TileArea<'_>> {
         let Some(simulation) = self.simulation else {
             return Vec::new();
         };
@@ -256,7 +260,7 @@ impl Probe<'_> {
         let plain = simulation.queries(QueryFilter::new().predicate(&is_plain));
         let mut first = plain.cast_shape(pose, direction, shape, options);
         let end = pose.append_translation(direction * options.max_time_of_impact);
-        self.ask(|all| {
+        self.with_queries(|all| {
             for (handle, it) in
                 all.intersect_aabb_conservative(shape.compute_swept_aabb(pose, &end))
             {
@@ -274,12 +278,12 @@ impl Probe<'_> {
 
     fn shape(&self, collider: &Collider) -> Result<Option<rapier::SharedShape>> {
         let built = build(collider, Layout::PLAIN, None);
-        let built = built.map_err(|fault| fault.context("physics refuses a probe"))?;
-        let is_sound = within("", self.angle, ANY).is_ok();
-        Ok(built.filter(|_| is_sound).map(|built| built.shape))
+        let built = built.map_err(|error| error.context("physics refuses a probe"))?;
+        let is_valid = check_range("", self.angle, MOTION_RANGE).is_ok();
+        Ok(built.filter(|_| is_valid).map(|built| built.shape))
     }
 
-    fn ask<T>(&self, question: impl FnOnce(&QueryPipeline) -> T) -> Option<T> {
+    fn with_queries<T>(&self, question: impl FnOnce(&QueryPipeline) -> T) -> Option<T> {
         let simulation = self.simulation?;
         let accepts = |_, collider: &rapier::Collider| self.accepts(simulation, collider);
         Some(question(
@@ -289,36 +293,37 @@ impl Probe<'_> {
 
     fn accepts(&self, simulation: &Simulation, collider: &rapier::Collider) -> bool {
         let member = collider.collision_groups().memberships.bits();
-        let carrier = || Label::read(simulation.bodies.get(collider.parent()?)?.user_data);
-        let is_left_out = |label: Label| Some(label.entity) == self.except;
+        let carrier = || UserData::read(simulation.bodies.get(collider.parent()?)?.user_data);
+        let is_left_out = |user_data: UserData| Some(user_data.entity) == self.except;
         (self.sensors || !collider.is_sensor())
             && self.layers.is_none_or(|mask| mask & member != 0)
-            && Label::of(collider).is_some_and(|it| self.is_present(it.entity) && !is_left_out(it))
+            && UserData::of(collider)
+                .is_some_and(|it| self.is_present(it.entity) && !is_left_out(it))
             && !(self.except.is_some() && carrier().is_some_and(is_left_out))
     }
 
     fn is_present(&self, entity: Entity) -> bool {
         match self.present {
-            Present::InSystem(physics) => physics.present.contains(entity),
-            Present::InWorld(world) => world.has::<Collider>(entity),
+            LiveColliders::InSystem(physics) => physics.present.contains(entity),
+            LiveColliders::InWorld(world) => world.has::<Collider>(entity),
         }
     }
 
-    fn label(&self, handle: ColliderHandle) -> Option<Label> {
-        Label::of(self.simulation?.colliders.get(handle)?)
+    fn user_data(&self, handle: ColliderHandle) -> Option<UserData> {
+        UserData::of(self.simulation?.colliders.get(handle)?)
     }
 }
 
 /// The entities of some colliders, each once, in slot order.
 fn list<'a>(colliders: impl Iterator<Item = &'a rapier::Collider>) -> Vec<Entity> {
-    let mut entities = Vec::from_iter(colliders.filter_map(Label::of).map(|it| it.entity));
+    let mut entities = Vec::from_iter(colliders.filter_map(UserData::of).map(|it| it.entity));
     entities.sort_unstable();
     entities.dedup();
     entities
 }
 
 /// The direction and the length of a cast, if its ends are in range.
-fn way(from: Vec2, to: Vec2) -> Option<(Vec2, f32)> {
-    (both_within("", from, ANY).and(both_within("", to, ANY))).ok()?;
+fn cast_direction(from: Vec2, to: Vec2) -> Option<(Vec2, f32)> {
+    (check_range_xy("", from, MOTION_RANGE).and(check_range_xy("", to, MOTION_RANGE))).ok()?;
     Some(((to - from).normalize_or(Vec2::X), from.distance(to)))
 }

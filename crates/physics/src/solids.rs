@@ -1,4 +1,4 @@
-//! Tells steering how much room bodies take, so that they can give way to each other.
+//! Gives steering the bounding shapes of bodies, so that they can give way to each other.
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;

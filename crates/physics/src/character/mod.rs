@@ -1,15 +1,15 @@
-//! The character controller. `space` says what is in a character's way, `walker` moves it through
-//! that, and `turn` connects the two with the world.
+//! The character controller. `obstacles` says what is in a character's way, `mover` moves it among
+//! those, and `update` connects the two with the world.
 
-mod space;
-mod turn;
-mod walker;
+mod mover;
+mod obstacles;
+mod update;
 
 use glam::Vec2;
 use quadrille_app::{Position, Velocity};
 use quadrille_ecs::prelude::*;
 
-pub(crate) use turn::move_all;
+pub(crate) use update::move_all;
 
 /// Moves an entity by its `Velocity` as far as its [`Collider`](crate::Collider) can go, up slopes
 /// and steps and along walls. Gravity is added to the velocity, and what stops the character takes

@@ -1,4 +1,5 @@
-//! A pose as a rigid motion and a scale, kept apart since rapier has only the first.
+//! A transform as a position, an angle and a scale. The scale is kept apart, since rapier's poses
+//! have none.
 
 use glam::Vec2;
 use quadrille_app::{Position, Rotation, Scale};
@@ -25,7 +26,7 @@ impl Frame {
         }
     }
 
-    /// An entity's own components.
+    /// An entity's local transform, from its own components.
     pub fn own(world: &World, entity: Entity) -> Self {
         Self::new(
             (world.get::<Position>(entity)).map_or(Vec2::ZERO, |it| it.0),
@@ -34,7 +35,7 @@ impl Frame {
         )
     }
 
-    /// The frame of a child whose own is `local`.
+    /// Composes two transforms: the result is that of a child whose local one is `local`.
     pub fn then(&self, local: Self) -> Self {
         Self::new(
             self.point(local.position),

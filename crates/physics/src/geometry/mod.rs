@@ -8,6 +8,6 @@ mod shapes;
 mod tiles;
 
 pub use frame::Frame;
-pub use pieces::{Piece, for_each_piece};
-pub use shapes::{Built, Layout, build, middle};
-pub use tiles::{Region, Regions, Tiles};
+pub use pieces::{ConvexPiece, for_each_piece};
+pub use shapes::{BuiltShape, Layout, build, middle};
+pub use tiles::{RegionCoords, Regions, TileGeometry};

@@ -1,22 +1,24 @@
-//! Merges polygons into one outline with no inner edges, on which nothing can catch or bounce askew.
+//! Merges polygons into one outline with no inner edges, so that bodies cannot catch on the seams
+//! between tiles or bounce off them askew.
 
 use glam::{IVec2, Vec2};
 use quadrille_app::{Blocking, TileLayout, TileMap};
 use quadrille_ecs::{Map, Result};
 use rapier2d::parry::shape::{Polyline, PolylineFlags, SharedShape};
 
-use super::Built;
-use crate::limits::{OFFSET, both_within};
+use super::BuiltShape;
+use crate::limits::{OFFSET_RANGE, check_range_xy};
 
 /// Points are snapped to this many steps a unit, so that edges meet and cancel exactly.
 const GRID: f32 = 64.0;
 
 type Point = [i64; 2];
 
-/// Where an edge begins or ends: its line, the place along that line, and the change there in the
-/// number of edges that run forward less those that run back.
+/// An event for sweeping along a line: an edge begins or ends at `point`. `direction` and `offset`
+/// identify the line. `change` is the change there in the number of edges that run forward less
+/// those that run back.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Mark {
+struct EdgeEnd {
     direction: Point,
     offset: i64,
     point: Point,
@@ -24,12 +26,12 @@ struct Mark {
 }
 
 #[derive(Default)]
-pub struct Outline {
-    solid: Vec<Mark>,
-    one_way: Vec<Mark>,
+pub struct ColliderOutline {
+    solid: Vec<EdgeEnd>,
+    one_way: Vec<EdgeEnd>,
 }
 
-impl Outline {
+impl ColliderOutline {
     /// The blocking tiles from one cell to another. Squares side by side are taken as one rectangle
     /// if `may_join` says so of both, which leaves far fewer edges to sort.
     pub fn of_cells(
@@ -42,14 +44,14 @@ impl Outline {
         let mut add = |mut points: Vec<Vec2>, one_way: bool| -> Result {
             for point in &mut points {
                 *point *= scale;
-                both_within("a point of its tiles", *point, OFFSET)?;
+                check_range_xy("a point of its tiles", *point, OFFSET_RANGE)?;
             }
             if scale.x * scale.y < 0.0 {
                 points.reverse();
             }
             match one_way {
                 true => outline.add_one_way(&points),
-                false => mark_edges(&mut outline.solid, &points),
+                false => push_edges(&mut outline.solid, &points),
             }
             Ok(())
         };
@@ -93,25 +95,26 @@ impl Outline {
     /// The points go counter-clockwise.
     pub fn add_one_way(&mut self, points: &[Vec2]) {
         for (from, to) in edges(points).filter(|&(from, to)| faces_up(from, to)) {
-            mark_edge(&mut self.one_way, from, to);
+            push_edge(&mut self.one_way, from, to);
         }
     }
 
-    pub fn finish(self) -> Option<Built> {
+    pub fn finish(self) -> Option<BuiltShape> {
         self.build(GRID)
     }
 
-    /// Only the ends of edges that `is_kept` accepts, each with its half of the edge.
-    pub fn finish_part(self, is_kept: impl Fn(Vec2) -> bool) -> Option<Built> {
-        let kept = |marks| {
+    /// Like `finish`, but keeps only the ends of edges that `is_kept` accepts, each with its half
+    /// of the edge.
+    pub fn finish_part(self, is_kept: impl Fn(Vec2) -> bool) -> Option<BuiltShape> {
+        let kept = |ends| {
             let mut halves = Vec::new();
-            for (from, to) in merged(marks, false) {
+            for (from, to) in merged(ends, false) {
                 // On a grid that is twice as fine, the middle is exactly on the edge.
                 let end = |point: Point| match is_kept(unsnapped(point, GRID)) {
                     true => point.map(|it| 2 * it),
                     false => [from[0] + to[0], from[1] + to[1]],
                 };
-                mark_edge(&mut halves, end(from), end(to));
+                push_edge(&mut halves, end(from), end(to));
             }
             halves
         };
@@ -120,7 +123,7 @@ impl Outline {
     }
 
     /// `grid` is how many steps of its points make a unit.
-    fn build(self, grid: f32) -> Option<Built> {
+    fn build(self, grid: f32) -> Option<BuiltShape> {
         let (solid, mut one_way) = (merged(self.solid, true), merged(self.one_way, true));
         one_way.retain(|&(from, to)| faces_up(from, to));
         let one_way_from = (!one_way.is_empty()).then_some(solid.len() as u32);
@@ -132,7 +135,7 @@ impl Outline {
         }
         let points = (points.iter()).map(|&point| unsnapped(point, grid));
         let line = Polyline::with_flags(points.collect(), Some(segments), PolylineFlags::ORIENTED);
-        Some(Built {
+        Some(BuiltShape {
             shape: SharedShape::new(line),
             offset: Vec2::ZERO,
             one_way_from,
@@ -155,11 +158,11 @@ fn faces_up(from: Point, to: Point) -> bool {
     2 * (from[0] - to[0]) > (from[1] - to[1]).abs()
 }
 
-fn mark_edges(marks: &mut Vec<Mark>, points: &[Vec2]) {
-    edges(points).for_each(|(from, to)| mark_edge(marks, from, to));
+fn push_edges(ends: &mut Vec<EdgeEnd>, points: &[Vec2]) {
+    edges(points).for_each(|(from, to)| push_edge(ends, from, to));
 }
 
-fn mark_edge(marks: &mut Vec<Mark>, from: Point, to: Point) {
+fn push_edge(ends: &mut Vec<EdgeEnd>, from: Point, to: Point) {
     let (low, high) = (from.min(to), from.max(to));
     let span = [high[0] - low[0], high[1] - low[1]];
     let (mut divisor, mut rest) = (span[0], span[1].abs());
@@ -171,7 +174,7 @@ fn mark_edge(marks: &mut Vec<Mark>, from: Point, to: Point) {
     }
     let direction = span.map(|it| it / divisor);
     let offset = direction[0] * low[1] - direction[1] * low[0];
-    marks.extend([(from, 1), (to, -1)].map(|(point, change)| Mark {
+    ends.extend([(from, 1), (to, -1)].map(|(point, change)| EdgeEnd {
         direction,
         offset,
         point,
@@ -180,13 +183,13 @@ fn mark_edge(marks: &mut Vec<Mark>, from: Point, to: Point) {
 }
 
 /// The edges that are left when opposite ones cancel. If `joins`, those in a line become one.
-fn merged(mut marks: Vec<Mark>, joins: bool) -> Vec<(Point, Point)> {
-    marks.sort_unstable();
+fn merged(mut ends: Vec<EdgeEnd>, joins: bool) -> Vec<(Point, Point)> {
+    ends.sort_unstable();
     let (mut edges, mut count, mut start) = (Vec::new(), 0, [0; 2]);
-    let place = |mark: &Mark| (mark.direction, mark.offset, mark.point);
-    for here in marks.chunk_by(|a, b| place(a) == place(b)) {
+    let place = |end: &EdgeEnd| (end.direction, end.offset, end.point);
+    for here in ends.chunk_by(|a, b| place(a) == place(b)) {
         let (point, before) = (here[0].point, i32::signum(count));
-        count += here.iter().map(|mark| mark.change).sum::<i32>();
+        count += here.iter().map(|end| end.change).sum::<i32>();
         if count.signum() != before || !joins {
             match before {
                 1 => edges.push((start, point)),

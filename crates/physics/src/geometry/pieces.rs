@@ -7,18 +7,19 @@ use rapier2d::parry::shape::{PolylineFlags, Shape, TypedShape};
 
 use super::shapes::rounded;
 
+/// Up to this many points, `faces` uses its slower and more exact method.
 const FEW_POINTS: usize = 240;
 
 /// A point, a segment or a counter-clockwise convex polygon, grown by a radius.
 #[derive(Clone)]
-pub struct Piece {
+pub struct ConvexPiece {
     pub points: Vec<Vec2>,
     pub radius: f32,
     /// For a segment of an outline, which has only one side: its number.
     pub segment: Option<u32>,
 }
 
-impl Piece {
+impl ConvexPiece {
     /// The outward normal of each edge.
     pub fn normals(&self) -> impl Iterator<Item = Vec2> {
         let edges = self.points.iter().zip(self.points.iter().cycle().skip(1));
@@ -30,16 +31,16 @@ impl Piece {
         let edges = self.points.iter().zip(self.points.iter().cycle().skip(1));
         edges.filter_map(|(from, to)| {
             let normal = (*from - *to).perp().try_normalize()?;
-            // The farthest of all points is surer against rounding, but takes time in their square.
+            // Testing all the points is safer against rounding, but takes quadratic time.
             Some(match self.points.len() <= FEW_POINTS {
-                true => (normal, self.reach(normal)),
+                true => (normal, self.support(normal)),
                 false => (normal, from.dot(normal) + self.radius),
             })
         })
     }
 
-    /// How far it reaches along a unit vector.
-    pub fn reach(&self, direction: Vec2) -> f32 {
+    /// The support function: how far it reaches along a unit vector.
+    pub fn support(&self, direction: Vec2) -> f32 {
         let along = self.points.iter().map(|point| point.dot(direction));
         along.fold(f32::MIN, f32::max) + self.radius
     }
@@ -58,11 +59,11 @@ pub fn for_each_piece(
     shape: &dyn Shape,
     pose: &Pose,
     region: Option<Aabb>,
-    visit: &mut dyn FnMut(Piece),
+    visit: &mut dyn FnMut(ConvexPiece),
 ) {
     let mut piece = |points: &[Vec2], radius, segment| {
         let points = points.iter().map(|&point| pose.transform_point(point));
-        visit(Piece {
+        visit(ConvexPiece {
             points: points.collect(),
             radius,
             segment,

@@ -11,16 +11,16 @@ use rapier2d::parry::transformation::convex_hull;
 use serde::{Deserialize, Serialize};
 
 use super::for_each_piece;
-use super::outline::Outline;
+use super::outline::ColliderOutline;
 use super::polygon::{convex, polygon};
 use crate::Collider;
-use crate::limits::{AMOUNT, OFFSET, both_within, within};
+use crate::limits::{AMOUNT_RANGE, OFFSET_RANGE, check_range, check_range_xy};
 
 /// A thinner shape is no shape, so that scaling a thing down to nothing is not an error.
 pub(super) const THINNEST: f32 = 0.001;
-/// Cutting a polygon into convex parts takes time in the square of this.
-const MOST_POLYGON_POINTS: usize = 1024;
-const MOST_CHAIN_POINTS: usize = 100_000;
+/// Cutting a polygon into convex parts takes quadratic time.
+const MAX_POLYGON_POINTS: usize = 1024;
+const MAX_CHAIN_POINTS: usize = 100_000;
 const POINTS_IN_A_CIRCLE: usize = 32;
 
 /// All that decides a shape besides its `Collider` and its tiles.
@@ -41,13 +41,13 @@ impl Layout {
     };
 
     pub fn check(&self) -> Result {
-        both_within("its `size`", self.size.unwrap_or_default(), AMOUNT)?;
-        both_within("its `anchor`", self.anchor, OFFSET)?;
-        both_within("its `scale`", self.scale, OFFSET)
+        check_range_xy("its `size`", self.size.unwrap_or_default(), AMOUNT_RANGE)?;
+        check_range_xy("its `anchor`", self.anchor, OFFSET_RANGE)?;
+        check_range_xy("its `scale`", self.scale, OFFSET_RANGE)
     }
 }
 
-pub struct Built {
+pub struct BuiltShape {
     pub shape: SharedShape,
     /// From the entity's position, along its rotated axes.
     pub offset: Vec2,
@@ -61,19 +61,23 @@ pub fn middle(size: Option<Vec2>, anchor: Vec2) -> Vec2 {
 }
 
 /// `None` for a shape of no extent.
-pub fn build(collider: &Collider, layout: Layout, map: Option<&TileMap>) -> Result<Option<Built>> {
+pub fn build(
+    collider: &Collider,
+    layout: Layout,
+    map: Option<&TileMap>,
+) -> Result<Option<BuiltShape>> {
     layout.check()?;
     let scale = layout.scale;
     let size = |name: &str| {
-        let fault = || Error::new(format!("the collider `{name}` needs a `size`"));
-        layout.size.ok_or_else(fault)
+        let error = || Error::new(format!("the collider `{name}` needs a `size`"));
+        layout.size.ok_or_else(error)
     };
     let mut offset = middle(layout.size, layout.anchor) * scale;
     let shape = match collider {
         Collider::Fill => rectangle(size("fill")?, scale)?,
         Collider::Round => capsule(size("round")?, scale)?,
         Collider::Circle(radius) => {
-            within("the radius of its collider", *radius, AMOUNT)?;
+            check_range("the radius of its collider", *radius, AMOUNT_RANGE)?;
             capsule(Vec2::splat(2.0 * radius), scale)?
         }
         Collider::Box(size) => rectangle(*size, scale)?,
@@ -81,25 +85,26 @@ pub fn build(collider: &Collider, layout: Layout, map: Option<&TileMap>) -> Resu
         Collider::Polygon(points) => {
             offset = Vec2::ZERO;
             polygon(
-                scaled("polygon", points, 3, MOST_POLYGON_POINTS, scale)?,
+                scaled("polygon", points, 3, MAX_POLYGON_POINTS, scale)?,
                 scale,
             )?
         }
         Collider::Chain(points) => {
             offset = Vec2::ZERO;
-            let points = scaled("chain", points, 2, MOST_CHAIN_POINTS, scale)?;
+            let points = scaled("chain", points, 2, MAX_CHAIN_POINTS, scale)?;
             (points.len() > 1).then(|| SharedShape::polyline(points, None))
         }
         Collider::Tiles => {
             let Some(map) = map else { return Ok(None) };
-            let outline = Outline::of_cells(map, (IVec2::MIN, IVec2::MAX), scale, |_| true)?;
+            let outline =
+                ColliderOutline::of_cells(map, (IVec2::MIN, IVec2::MAX), scale, |_| true)?;
             return Ok(outline.one_way_if(layout.one_way).finish());
         }
     };
-    both_within("the middle of its collider", offset, OFFSET)?;
+    check_range_xy("the middle of its collider", offset, OFFSET_RANGE)?;
     Ok(shape.and_then(|shape| match layout.one_way {
         true => top_of(&shape, offset),
-        false => Some(Built {
+        false => Some(BuiltShape {
             shape,
             offset,
             one_way_from: None,
@@ -108,9 +113,9 @@ pub fn build(collider: &Collider, layout: Layout, map: Option<&TileMap>) -> Resu
 }
 
 fn stretched(size: Vec2, scale: Vec2) -> Result<Option<Vec2>> {
-    both_within("the size of its collider", size, AMOUNT)?;
+    check_range_xy("the size of its collider", size, AMOUNT_RANGE)?;
     let size = size * scale.abs();
-    both_within("the scaled size of its collider", size, AMOUNT)?;
+    check_range_xy("the scaled size of its collider", size, AMOUNT_RANGE)?;
     Ok((size.min_element() >= THINNEST).then_some(size))
 }
 
@@ -138,7 +143,7 @@ fn capsule(unscaled: Vec2, scale: Vec2) -> Result<Option<SharedShape>> {
 /// Points on the edge of a convex shape that is grown by `radius`, counter-clockwise.
 pub(super) fn rounded(core: &[Vec2], radius: f32) -> impl Iterator<Item = Vec2> {
     (0..POINTS_IN_A_CIRCLE).map(move |step| {
-        // Half a step on, so that no direction is level with a capsule's side.
+        // Offset by half a step, so that no direction is exactly square to a capsule's side.
         let angle = (step as f32 + 0.5) * TAU / POINTS_IN_A_CIRCLE as f32;
         let out = Rotation(angle).direction();
         let farthest = (core.iter()).max_by(|a, b| a.dot(out).total_cmp(&b.dot(out)));
@@ -154,13 +159,15 @@ fn scaled(name: &str, points: &[Vec2], least: usize, most: usize, by: Vec2) -> R
         )));
     }
     let mut points = Vec::from_iter(points.iter().map(|&point| point * by));
-    (points.iter()).try_for_each(|&point| both_within("a point of its collider", point, OFFSET))?;
+    (points.iter())
+        .try_for_each(|&point| check_range_xy("a point of its collider", point, OFFSET_RANGE))?;
     points.dedup_by(|a, b| a.distance(*b) < THINNEST);
     Ok(points)
 }
 
-fn top_of(shape: &SharedShape, offset: Vec2) -> Option<Built> {
-    let mut outline = Outline::default();
+/// The upward-facing edges of a shape, as a one-way outline.
+fn top_of(shape: &SharedShape, offset: Vec2) -> Option<BuiltShape> {
+    let mut outline = ColliderOutline::default();
     let pose = Pose::from_translation(offset);
     for_each_piece(&**shape, &pose, None, &mut |piece| {
         outline.add_one_way(&piece.perimeter())

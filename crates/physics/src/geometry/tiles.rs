@@ -8,9 +8,9 @@ use quadrille_ecs::{Result, Set};
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use serde::{Deserialize, Serialize};
 
-use super::Built;
-use super::outline::Outline;
-use crate::limits::{OFFSET, both_within};
+use super::BuiltShape;
+use super::outline::ColliderOutline;
+use crate::limits::{OFFSET_RANGE, check_range_xy};
 
 /// The width and height of a region, in cells.
 const REGION_CELLS: f32 = 32.0;
@@ -18,21 +18,21 @@ const REGION_CELLS: f32 = 32.0;
 const SLACK: f32 = 1.0 / 16.0;
 
 /// The column and row of a region.
-pub type Region = [i32; 2];
+pub type RegionCoords = [i32; 2];
 
-/// A grid of equal rectangles, each with its share of a map's outline.
+/// Divides a map into equal rectangles, each with its own part of the outline.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Regions {
     size: Vec2,
 }
 
 impl Regions {
-    fn at(&self, point: Vec2) -> Region {
+    fn at(&self, point: Vec2) -> RegionCoords {
         (point / self.size).floor().as_ivec2().to_array()
     }
 
     /// The first and the last region whose share of the outline may reach into `bounds`.
-    pub fn around(&self, bounds: Aabb) -> (Region, Region) {
+    pub fn around(&self, bounds: Aabb) -> (RegionCoords, RegionCoords) {
         let margin = self.size / 4.0;
         (self.at(bounds.mins - margin), self.at(bounds.maxs + margin))
     }
@@ -40,14 +40,14 @@ impl Regions {
 
 /// A tile map, as it was when its collider was made.
 #[derive(Clone)]
-pub struct Tiles {
+pub struct TileGeometry {
     map: TileMap,
     scale: Vec2,
     /// What any tile's shapes can cover, from the corner of its cell, before the scale.
     extent: Aabb,
 }
 
-impl Tiles {
+impl TileGeometry {
     pub fn new(map: &TileMap, scale: Vec2) -> Result<Self> {
         let (grid, cell) = (map.grid(), IVec2::ZERO);
         let mut sample = TileMap::new(grid.cell_size(), grid.layout(), map.tile_set().clone())?;
@@ -106,7 +106,7 @@ impl Tiles {
     }
 
     /// The regions whose outlines depend on these cells, or with `None` on any that blocks.
-    pub fn regions_of(&self, cells: Option<&[IVec2]>) -> Result<Set<Region>> {
+    pub fn regions_of(&self, cells: Option<&[IVec2]>) -> Result<Set<RegionCoords>> {
         let (regions, margin) = (self.regions(), self.longest_edge());
         let (mut found, mut last) = (Set::new(), None);
         let blocks = |cell: &IVec2| self.map.blocking(*cell) != Blocking::Clear;
@@ -115,8 +115,8 @@ impl Tiles {
             let range = [bounds.mins - margin, bounds.maxs + margin].map(|it| regions.at(it));
             if last.replace(range) != Some(range) {
                 let corner = self.map.grid().corner(cell) * self.scale;
-                match both_within("a point of its tiles", corner, OFFSET) {
-                    Err(fault) if blocks(&cell) => return Err(fault),
+                match check_range_xy("a point of its tiles", corner, OFFSET_RANGE) {
+                    Err(error) if blocks(&cell) => return Err(error),
                     Err(_) => last = None,
                     Ok(()) => {
                         let [[left, low], [right, high]] = range;
@@ -134,9 +134,9 @@ impl Tiles {
         Ok(found)
     }
 
-    /// One region's share of the outline: the corners in it, and the edges up to halfway to the next
-    /// corner or tile outside it. Shares so meet only in straight lines, where nothing can catch.
-    pub fn outline(&self, region: Region, all_one_way: bool) -> Result<Option<Built>> {
+    /// One region's part of the outline: the corners in it, and the edges up to halfway to the next
+    /// corner or tile outside it. So parts meet only in straight lines, where nothing can catch.
+    pub fn outline(&self, region: RegionCoords, all_one_way: bool) -> Result<Option<BuiltShape>> {
         let (regions, margin) = (self.regions(), self.longest_edge());
         let low = IVec2::from(region).as_vec2() * regions.size;
         let high = low + regions.size;
@@ -146,7 +146,7 @@ impl Tiles {
             let bounds = self.bounds_of(cell);
             bounds.mins.x > low.x && bounds.maxs.x < high.x
         };
-        let outline = Outline::of_cells(&self.map, cells, self.scale, is_far_from_borders)?;
+        let outline = ColliderOutline::of_cells(&self.map, cells, self.scale, is_far_from_borders)?;
         Ok((outline.one_way_if(all_one_way)).finish_part(|point| regions.at(point) == region))
     }
 

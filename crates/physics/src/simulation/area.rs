@@ -1,5 +1,5 @@
-//! The inside of a tile collider. Rapier knows only its outline, whose edges each have the solid on
-//! their left. The answers here come from those edges alone.
+//! Tests whether a point is inside a tile collider, and finds the way out. Rapier knows only the
+//! outline, whose edges each have the solid on their left. The answers come from those edges alone.
 
 use glam::{DVec2, Vec2};
 use quadrille_ecs::Entity;
@@ -11,15 +11,15 @@ use rapier2d::prelude::{Collider, ColliderSet, QueryFilter};
 
 use super::overlap::outline;
 use super::tile_parts::Parts;
-use super::{Label, Simulation};
-use crate::geometry::Tiles;
+use super::{Simulation, UserData};
+use crate::geometry::TileGeometry;
 
 /// A way out ends this far outside the surface.
 const CLEARANCE: f32 = 0.125;
 
 /// What the solid tiles of one map cover. One-way tiles have no inside.
 #[derive(Clone, Copy)]
-pub struct Area<'a> {
+pub struct TileArea<'a> {
     pub entity: Entity,
     /// The map's collider, or any of its parts, which all have the same body and settings.
     pub collider: &'a Collider,
@@ -27,22 +27,22 @@ pub struct Area<'a> {
     /// In the collider's space.
     bounds: Aabb,
     parts: Option<(&'a Parts, &'a ColliderSet)>,
-    /// These only spare the search where there is no tile.
-    tiles: Option<&'a Tiles>,
+    /// Only an optimisation: it skips the search where there is no tile.
+    tiles: Option<&'a TileGeometry>,
 }
 
-/// The shortest way out of an [`Area`], in the world.
+/// The shortest way out of an [`TileArea`], in the world.
 #[derive(Clone, Copy)]
-pub struct Exit {
+pub struct AreaExit {
     pub direction: Vec2,
     pub distance: f32,
 }
 
 impl Simulation {
     /// The area of an entity's tile collider, wherever its body is now.
-    pub fn area(&self, entity: Entity) -> Option<Area<'_>> {
+    pub fn area(&self, entity: Entity) -> Option<TileArea<'_>> {
         let collider = self.colliders.get(self.colliders_of(entity).next()?)?;
-        let mut area = Area::within(collider)?;
+        let mut area = TileArea::within(collider)?;
         area.pose = self.pose_of(collider);
         area.tiles = self.collider_links.get(entity)?.tiles.as_deref();
         if let Some(parts) = self.tiles.parts.get(&entity) {
@@ -51,16 +51,16 @@ impl Simulation {
         Some(area)
     }
 
-    /// Whether an area stops a collider, and holds this point.
-    pub fn holds(&self, area: &Area, collider: &Collider, point: Vec2) -> bool {
+    /// Whether an area is solid to this collider, and contains this point.
+    pub fn holds(&self, area: &TileArea, collider: &Collider, point: Vec2) -> bool {
         !area.collider.is_sensor() && self.can_meet(collider, area.collider) && area.contains(point)
     }
 
     /// The areas that may hold a point, as the last step left them, in slot order.
-    pub fn areas_near(&self, point: Vec2) -> Vec<Area<'_>> {
+    pub fn areas_near(&self, point: Vec2) -> Vec<TileArea<'_>> {
         let all = self.queries(QueryFilter::new());
         let near = all.intersect_aabb_conservative(Aabb::new(point, point));
-        let outlines = near.filter_map(|(_, it)| outline(it).and(Label::of(it)));
+        let outlines = near.filter_map(|(_, it)| outline(it).and(UserData::of(it)));
         let whole = outlines.filter(|it| !it.is_part).map(|it| it.entity);
         // Deep inside a map that is in parts, there is no part for the broad phase to find.
         let maps = whole.chain(self.maps_in_parts());
@@ -70,11 +70,11 @@ impl Simulation {
     }
 }
 
-impl<'a> Area<'a> {
+impl<'a> TileArea<'a> {
     /// The area within a collider's own outline, if it has one.
     pub fn within(collider: &'a Collider) -> Option<Self> {
         Some(Self {
-            entity: Label::of(collider)?.entity,
+            entity: UserData::of(collider)?.entity,
             collider,
             pose: *collider.position(),
             bounds: outline(collider)?.local_aabb(),
@@ -93,19 +93,20 @@ impl<'a> Area<'a> {
     }
 
     /// The way from a point inside to the nearest surface.
-    pub fn nearest_exit(&self, point: Vec2) -> Option<Exit> {
+    pub fn nearest_exit(&self, point: Vec2) -> Option<AreaExit> {
         self.exit_where(point, |_, _| true)
     }
 
-    /// As [`nearest_exit`](Self::nearest_exit), but it leads off the edge of the map only toward
-    /// `up`, and ends at a point that `is_solid`, only if there is no other way. So nothing is put out
-    /// of the world, or passed to and fro between two layers.
+    /// Like [`nearest_exit`](Self::nearest_exit), but avoids two kinds of exit unless there is no
+    /// other: one that leaves the map's bounds other than toward `up`, and one that ends at a point
+    /// that `is_solid`. So nothing is put out of the world, or passed to and fro between two
+    /// layers.
     pub fn safe_exit(
         &self,
         point: Vec2,
         up: Vec2,
         is_solid: impl Fn(Vec2) -> bool,
-    ) -> Option<Exit> {
+    ) -> Option<AreaExit> {
         let up = self.pose.inverse_transform_vector(up.normalize_or_zero());
         let is_safe = |end, way: Vec2| self.bounds.contains_local_point(end) || way.dot(up) > 0.1;
         let is_free = |end, _| !is_solid(self.pose.transform_point(end));
@@ -116,9 +117,9 @@ impl<'a> Area<'a> {
     }
 
     /// `accepts` is given the end and the direction of a way, in the collider's space.
-    fn exit_where(&self, point: Vec2, accepts: impl Fn(Vec2, Vec2) -> bool) -> Option<Exit> {
+    fn exit_where(&self, point: Vec2, accepts: impl Fn(Vec2, Vec2) -> bool) -> Option<AreaExit> {
         let point = self.pose.inverse_transform_point(point);
-        self.reaches().find_map(|reach| {
+        self.search_radii().find_map(|reach| {
             let mut ways = Vec::new();
             self.for_each_edge(Aabb::new(point, point).loosened(reach), |edge| {
                 let way = edge.project_local_point(point, true).point - point;
@@ -138,7 +139,7 @@ impl<'a> Area<'a> {
                 accepts(end, direction) && !self.contains_local(end)
             })?;
             let direction = self.pose.transform_vector(direction);
-            Some(Exit {
+            Some(AreaExit {
                 direction,
                 distance,
             })
@@ -164,7 +165,7 @@ impl<'a> Area<'a> {
             let offset = end.as_dvec2() - point.as_dvec2();
             DVec2::new(offset.dot(along), offset.dot(across))
         };
-        self.reaches().find_map(|reach| {
+        self.search_radii().find_map(|reach| {
             let mut crossings = Vec::new();
             let ray = Aabb::from_points([point, point + direction * reach]);
             self.for_each_edge(ray, |edge| {
@@ -184,7 +185,7 @@ impl<'a> Area<'a> {
     }
 
     /// Ever longer distances to search within, of which the last covers the whole map.
-    fn reaches(&self) -> impl Iterator<Item = f32> {
+    fn search_radii(&self) -> impl Iterator<Item = f32> {
         let size = self.bounds.extents().length();
         let next = move |&reach: &f32| (reach < size).then_some(reach * 4.0);
         std::iter::successors(Some(16.0), next)
@@ -193,11 +194,12 @@ impl<'a> Area<'a> {
     /// Visits the solid edges that may reach into `bounds`.
     fn for_each_edge(&self, bounds: Aabb, mut visit: impl FnMut(Segment)) {
         let mut visit_all = |collider: &Collider| {
-            let Some((line, label)) = outline(collider).zip(Label::of(collider)) else {
+            let Some((line, user_data)) = outline(collider).zip(UserData::of(collider)) else {
                 return;
             };
             let numbers = line.bvh().intersect_aabb(&bounds);
-            (numbers.filter(|&it| !label.is_one_way(it))).for_each(|it| visit(line.segment(it)));
+            (numbers.filter(|&it| !user_data.is_one_way(it)))
+                .for_each(|it| visit(line.segment(it)));
         };
         match self.parts {
             Some((parts, all)) => {

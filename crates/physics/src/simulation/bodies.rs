@@ -1,4 +1,4 @@
-//! Makes rapier's bodies follow the components.
+//! Syncs rapier's rigid bodies with the components: creates, updates and removes them.
 
 use glam::Vec2;
 use quadrille_app::{AngularVelocity, Position, Rotation, Velocity};
@@ -9,18 +9,18 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Hierarchy, Label, METRE, Pass, Physical, Simulation};
+use super::{Hierarchy, METRE, Physical, Simulation, TickContext, UserData};
 use crate::geometry::Frame;
-use crate::limits::{AMOUNT, ANY, OFFSET, both_within, within};
+use crate::limits::{AMOUNT_RANGE, MOTION_RANGE, OFFSET_RANGE, check_range, check_range_xy};
 use crate::{Body, Character, Continuous, Damping, GravityScale, Upright};
 
-/// A kinematic body that goes this much farther in a tick than its velocity says has jumped, and
-/// flings nothing.
-const LONGEST_GLIDE: f32 = 64.0;
-/// A body may fall asleep below this speed, or below what gravity gives it in `STILL_FOR` seconds.
+/// A kinematic body that goes this much farther in a tick than its velocity says is teleported, so
+/// that it flings nothing.
+const TELEPORT_DISTANCE: f32 = 64.0;
+/// A body may fall asleep below this speed, or below what gravity gives it in `SLEEP_GRAVITY_TIME` seconds.
 /// So what drifts through space never stops.
-const STILL_SPEED: f32 = 2.0;
-const STILL_FOR: f32 = 0.02;
+const SLEEP_SPEED: f32 = 2.0;
+const SLEEP_GRAVITY_TIME: f32 = 0.02;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
@@ -30,12 +30,13 @@ pub enum Kind {
     Character,
 }
 
+/// An entity's rapier body, and the values that its components had at the last sync.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct BodyLink {
     pub handle: RigidBodyHandle,
     pub settings: Settings,
     pub motion: Motion,
-    /// Whether the components have been told that it sleeps.
+    /// Whether it was asleep when its components were last written.
     pub is_resting: bool,
 }
 
@@ -59,24 +60,24 @@ pub struct Motion {
     pub parent: Option<Frame>,
 }
 
-/// A kinematic body's way through this tick.
-pub struct Glide {
+/// A kinematic body's movement in this tick, which is spread over the tick's steps.
+pub struct KinematicMove {
     handle: RigidBodyHandle,
     from: Pose,
     to: Pose,
 }
 
-impl Glide {
-    pub fn aim(&self, bodies: &mut RigidBodySet, share: f32) {
-        let pose = match share < 1.0 {
-            true => self.from.lerp(&self.to, share),
+impl KinematicMove {
+    pub fn set_target(&self, bodies: &mut RigidBodySet, fraction: f32) {
+        let pose = match fraction < 1.0 {
+            true => self.from.lerp(&self.to, fraction),
             false => self.to,
         };
         bodies[self.handle].set_next_kinematic_position(pose);
     }
 }
 
-type Placing<'a> = (
+type MotionComponents<'a> = (
     Option<&'a Position>,
     Option<&'a Rotation>,
     Option<&'a Velocity>,
@@ -84,7 +85,7 @@ type Placing<'a> = (
     Option<&'a Parent>,
 );
 
-type Setting<'a> = (
+type BodyComponents<'a> = (
     Option<&'a Body>,
     Option<&'a Character>,
     Option<&'a GravityScale>,
@@ -94,7 +95,7 @@ type Setting<'a> = (
 );
 
 /// What moves a collider that has no body of its own, or `None` if an ancestor's carries it.
-fn kind_of_loose(world: &World, hierarchy: &mut Hierarchy, entity: Entity) -> Option<Kind> {
+fn implicit_body_kind(world: &World, hierarchy: &mut Hierarchy, entity: Entity) -> Option<Kind> {
     match hierarchy.carrier(world, entity) {
         Some(_) => None,
         None if hierarchy.has_velocity(world, entity) => Some(Kind::Kinematic),
@@ -103,11 +104,11 @@ fn kind_of_loose(world: &World, hierarchy: &mut Hierarchy, entity: Entity) -> Op
 }
 
 impl Simulation {
-    pub(super) fn read_bodies(&mut self, world: &World, pass: &mut Pass) {
-        let (mut links, bodies) = (self.body_links.walk(), &mut self.bodies);
+    pub(super) fn read_bodies(&mut self, world: &World, context: &mut TickContext) {
+        let (mut links, bodies) = (self.body_links.cursor(), &mut self.bodies);
         // Siblings mostly come one after another.
         let mut last_parent = (None, Frame::IDENTITY);
-        let mut query = world.query_ref::<(Entity, Placing, Setting), Physical>();
+        let mut query = world.query_ref::<(Entity, MotionComponents, BodyComponents), Physical>();
         query.for_each(|(entity, placing, setting)| {
             let (position, rotation, velocity, spin, parent) = placing;
             let (body, character, gravity_scale, damping, upright, continuous) = setting;
@@ -116,15 +117,17 @@ impl Simulation {
                 (_, Some(Body::Dynamic), ..) => Kind::Dynamic,
                 (_, Some(Body::Kinematic), ..) | (_, None, None, Some(_)) => Kind::Kinematic,
                 (_, Some(Body::Fixed), ..) | (_, None, None, None) => Kind::Fixed,
-                (_, None, Some(_), _) => match kind_of_loose(world, &mut pass.hierarchy, entity) {
-                    Some(kind) => kind,
-                    None => return,
-                },
+                (_, None, Some(_), _) => {
+                    match implicit_body_kind(world, &mut context.hierarchy, entity) {
+                        Some(kind) => kind,
+                        None => return,
+                    }
+                }
             };
             let settings = Settings {
                 kind,
                 gravity_scale: gravity_scale.map_or(1.0, |it| it.0),
-                gravity: pass.gravity,
+                gravity: context.gravity,
                 damping: damping.copied().unwrap_or_default(),
                 upright: upright.is_some(),
                 continuous: continuous.is_some(),
@@ -136,52 +139,54 @@ impl Simulation {
                 spin: spin.map_or(0.0, |it| it.0),
                 parent: parent.map(Parent::entity).map(|parent| {
                     if last_parent.0 != Some(parent) {
-                        last_parent = (Some(parent), pass.hierarchy.frame(world, parent));
+                        last_parent = (Some(parent), context.hierarchy.frame(world, parent));
                     }
                     last_parent.1
                 }),
             };
             let outcome = match links.seek(entity) {
                 Some(link) if link.settings == settings && link.motion == motion => return,
-                Some(link) => link.update(bodies, settings, motion, pass),
+                Some(link) => link.update(bodies, settings, motion, context),
                 None => BodyLink::new(bodies, entity, settings, motion).map(|link| {
-                    pass.to_weigh.push(link.handle);
+                    context.needs_mass.push(link.handle);
                     links.add(entity, link);
                 }),
             };
-            if let Err(fault) = outcome {
+            if let Err(error) = outcome {
                 links.reject(entity);
-                pass.refusal.note(world, entity, fault);
+                context.first_error.record(world, entity, error);
             }
         });
         for (_, link) in links.finish() {
-            self.retire_body(link.handle, pass);
+            self.retire_body(link.handle, context);
         }
     }
 
-    fn retire_body(&mut self, handle: RigidBodyHandle, pass: &mut Pass) {
+    /// Queues a body and its colliders for `remove_retired`.
+    fn retire_body(&mut self, handle: RigidBodyHandle, context: &mut TickContext) {
         for &handle in self.bodies[handle].colliders() {
-            let Some(Label { entity, .. }) = Label::of(&self.colliders[handle]) else {
+            let Some(UserData { entity, .. }) = UserData::of(&self.colliders[handle]) else {
                 continue;
             };
-            pass.retired.push((handle, entity));
+            context.retired.push((handle, entity));
             self.tiles.parts.remove(&entity);
             if let Some(link) = self.collider_links.get_mut(entity) {
                 link.forget();
             }
         }
-        pass.retired_bodies.push(handle);
+        context.retired_bodies.push(handle);
     }
 
-    /// This comes after all insertions. Rapier's broad phase keeps the pairs of a removed collider
-    /// for good if a new one takes its index in the same step.
-    pub(super) fn remove_retired(&mut self, pass: &Pass) {
+    /// Removes the queued bodies and colliders. It must run after all insertions: rapier's broad
+    /// phase keeps the pairs of a removed collider for good if a new one takes its index in the
+    /// same step.
+    pub(super) fn remove_retired(&mut self, context: &TickContext) {
         let (islands, soft_bodies) = (&mut self.islands, &mut self.soft_bodies);
-        for &(handle, _) in &pass.retired {
+        for &(handle, _) in &context.retired {
             self.colliders
                 .remove(handle, islands, &mut self.bodies, soft_bodies, true);
         }
-        for &handle in &pass.retired_bodies {
+        for &handle in &context.retired_bodies {
             let (colliders, joints) = (&mut self.colliders, &mut self.joints);
             self.bodies.remove(
                 handle,
@@ -207,7 +212,7 @@ impl BodyLink {
         let mut body = RigidBodyBuilder::fixed()
             .pose(motion.checked_pose()?)
             .allow_fast_rotation(true)
-            .user_data(Label::new(entity).bits())
+            .user_data(UserData::new(entity).bits())
             .build();
         settings.apply(&mut body);
         motion.set_velocities(&mut body);
@@ -224,7 +229,7 @@ impl BodyLink {
         bodies: &mut RigidBodySet,
         settings: Settings,
         now: Motion,
-        pass: &mut Pass,
+        context: &mut TickContext,
     ) -> Result {
         settings.check()?;
         let (pose, before) = (now.checked_pose()?, self.motion);
@@ -236,18 +241,20 @@ impl BodyLink {
         }
         if (now.position, now.angle, now.parent) != (before.position, before.angle, before.parent) {
             let (handle, from, to) = (self.handle, *body.position(), pose);
-            let expected = from.translation + now.frame().vector(now.velocity) * pass.delta;
-            let is_near = expected.distance(to.translation) <= LONGEST_GLIDE;
-            match settings.kind == Kind::Kinematic && pass.delta > 0.0 && is_near {
-                true => pass.glides.push(Glide { handle, from, to }),
+            let expected = from.translation + now.frame().vector(now.velocity) * context.delta;
+            let is_near = expected.distance(to.translation) <= TELEPORT_DISTANCE;
+            match settings.kind == Kind::Kinematic && context.delta > 0.0 && is_near {
+                true => context
+                    .kinematic_moves
+                    .push(KinematicMove { handle, from, to }),
                 false => {
                     body.set_position(pose, true);
-                    pass.placed.extend(body.colliders());
+                    context.placed.extend(body.colliders());
                 }
             }
         }
         if body.is_fixed() || self.settings.kind == Kind::Fixed {
-            pass.to_join.extend(body.colliders());
+            context.needs_seams.extend(body.colliders());
         }
         now.set_velocities(body);
         (self.settings, self.motion, self.is_resting) = (settings, now, false);
@@ -257,9 +264,9 @@ impl BodyLink {
 
 impl Settings {
     fn check(&self) -> Result {
-        within("its `gravity_scale`", self.gravity_scale, OFFSET)?;
-        within("its `damping`", self.damping.linear, AMOUNT)?;
-        within("its `damping`", self.damping.angular, AMOUNT)
+        check_range("its `gravity_scale`", self.gravity_scale, OFFSET_RANGE)?;
+        check_range("its `damping`", self.damping.linear, AMOUNT_RANGE)?;
+        check_range("its `damping`", self.damping.angular, AMOUNT_RANGE)
     }
 
     fn apply(&self, body: &mut RigidBody) {
@@ -275,7 +282,7 @@ impl Settings {
         body.lock_rotations(self.upright, true);
         body.enable_ccd(self.continuous);
         let weight = self.gravity.length() * self.gravity_scale.abs();
-        let still = (weight * STILL_FOR).clamp(0.001, STILL_SPEED);
+        let still = (weight * SLEEP_GRAVITY_TIME).clamp(0.001, SLEEP_SPEED);
         // Rapier allows twice its threshold.
         body.activation_mut().normalized_linear_threshold = still / 2.0 / METRE;
         body.wake_up(true);
@@ -288,16 +295,16 @@ impl Motion {
     }
 
     fn checked_pose(&self) -> Result<Pose> {
-        both_within("its `velocity`", self.velocity, ANY)?;
-        within("its `angular_velocity`", self.spin, ANY)?;
-        both_within("its `position`", self.position, ANY)?;
-        within("its `rotation`", self.angle, ANY)?;
+        check_range_xy("its `velocity`", self.velocity, MOTION_RANGE)?;
+        check_range("its `angular_velocity`", self.spin, MOTION_RANGE)?;
+        check_range_xy("its `position`", self.position, MOTION_RANGE)?;
+        check_range("its `rotation`", self.angle, MOTION_RANGE)?;
         let mut place = Frame::new(self.position, self.angle, Vec2::ONE);
         if let Some(parent) = self.parent {
-            both_within("the `scale` of its parents", parent.scale, OFFSET)?;
-            within("the `rotation` of its parents", parent.angle, ANY)?;
+            check_range_xy("the `scale` of its parents", parent.scale, OFFSET_RANGE)?;
+            check_range("the `rotation` of its parents", parent.angle, MOTION_RANGE)?;
             place = parent.then(place);
-            both_within("its `position` in the world", place.position, ANY)?;
+            check_range_xy("its `position` in the world", place.position, MOTION_RANGE)?;
         }
         Ok(place.rigid())
     }

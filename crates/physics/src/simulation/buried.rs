@@ -1,4 +1,5 @@
-//! Colliders that are inside a tile map's solid, where rapier finds no edge for them to touch.
+//! Handles *buried* colliders: those inside a tile map's solid, where rapier finds no edge for them
+//! to touch.
 //!
 //! Such a collider is in contact with the map, and a dynamic body is pushed out of it. The game
 //! hears of one contact for each pair of entities, whether that is with the inside of a map, with
@@ -12,7 +13,7 @@ use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::prelude::{Collider, RigidBodyHandle};
 
 use super::contacts::Events;
-use super::{Area, Label, Pass, Simulation, inner_point, parameters};
+use super::{Simulation, TickContext, TileArea, UserData, inner_point, parameters};
 use crate::{ContactBegan, ContactEnded};
 
 /// The entities of two colliders, the lower first, and whether either is a sensor.
@@ -32,16 +33,16 @@ pub struct Buried {
 }
 
 impl Simulation {
-    pub(super) fn find_buried(&self, pass: &Pass) -> Buried {
+    pub(super) fn find_buried(&self, context: &TickContext) -> Buried {
         let mut buried = Buried::default();
-        let areas = Vec::from_iter(pass.tile_maps.iter().filter_map(|&it| self.area(it)));
+        let areas = Vec::from_iter(context.tile_maps.iter().filter_map(|&it| self.area(it)));
         if areas.is_empty() {
             return buried;
         }
-        let bounds = areas.iter().map(Area::bounds).enumerate();
+        let bounds = areas.iter().map(TileArea::bounds).enumerate();
         let tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds);
         // As fast as rapier pushes a body out of any other shape.
-        let stride = parameters(pass.delta).max_corrective_velocity() * pass.delta;
+        let stride = parameters(context.delta).max_corrective_velocity() * context.delta;
         for (_, collider) in self.colliders.iter() {
             let point = inner_point(collider.shape(), &self.pose_of(collider));
             for number in tree.intersect_aabb(&Aabb::new(point, point)) {
@@ -59,7 +60,7 @@ impl Simulation {
                         let mut near = tree.intersect_aabb(&end_bounds);
                         near.any(|it| self.holds(&areas[it as usize], collider, end))
                     };
-                    let exit = area.safe_exit(point, -pass.gravity, is_solid);
+                    let exit = area.safe_exit(point, -context.gravity, is_solid);
                     let way = exit.map_or(Vec2::ZERO, |it| it.direction * it.distance.min(stride));
                     let pose = self.bodies[body].position().append_translation(way);
                     buried.bodies.push((body, pose));
@@ -69,10 +70,10 @@ impl Simulation {
         buried
     }
 
-    fn pair_if_inside(&self, area: &Area, collider: &Collider, point: Vec2) -> Option<Pair> {
+    fn pair_if_inside(&self, area: &TileArea, collider: &Collider, point: Vec2) -> Option<Pair> {
         let is_sensor = collider.is_sensor() || area.collider.is_sensor();
         let is_inside = self.can_meet(area.collider, collider) && area.contains(point);
-        Some(pair(area.entity, Label::of(collider)?.entity, is_sensor)).filter(|_| is_inside)
+        Some(pair(area.entity, UserData::of(collider)?.entity, is_sensor)).filter(|_| is_inside)
     }
 
     /// Undoes what the step did to the bodies that are in the solid, and moves them toward its surface.
@@ -82,12 +83,12 @@ impl Simulation {
             body.set_rotation(pose.rotation, true);
             body.set_linvel(Vec2::ZERO, true);
             body.set_angvel(0.0, true);
-            self.shift(handle, pose.translation);
+            self.teleport(handle, pose.translation);
         }
     }
 
-    /// Adds the events of the buried, and drops those that do not change whether two entities touch.
-    /// `in_parts` has the maps that are in parts, or were until this tick.
+    /// Adds the contact events of buried colliders, and drops events that do not change whether two
+    /// entities touch. `in_parts` has the maps that are in parts, or were until this tick.
     pub(super) fn merge_contacts(
         &mut self,
         buried: Buried,
@@ -161,7 +162,7 @@ impl Simulation {
             (a, b)
         };
         let is_other = |&(collider, by_sensor): &(&Collider, bool)| {
-            by_sensor == is_sensor && Label::of(collider).is_some_and(|it| it.entity == other)
+            by_sensor == is_sensor && UserData::of(collider).is_some_and(|it| it.entity == other)
         };
         self.touched_by(own).filter(is_other).count()
     }

@@ -1,4 +1,4 @@
-//! Makes rapier's colliders follow the components.
+//! Syncs rapier's colliders with the components: creates, updates and removes them.
 
 use std::sync::Arc;
 
@@ -13,14 +13,15 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Hierarchy, Label, Pass, Simulation};
-use crate::geometry::{Built, Frame, Layout, Tiles, build, middle};
-use crate::limits::{AMOUNT, ANY, both_within, within};
+use super::{Hierarchy, Simulation, TickContext, UserData};
+use crate::geometry::{BuiltShape, Frame, Layout, TileGeometry, build, middle};
+use crate::limits::{AMOUNT_RANGE, MOTION_RANGE, check_range, check_range_xy};
 use crate::{Bounce, Collider, CollisionLayers, Density, Friction, OneWay, Sensor};
 
-/// A body that has never had a mass weighs as a box of this side.
+/// A body that has never had a mass gets that of a square with this side.
 const GHOST_SIDE: f32 = 16.0;
 
+/// An entity's rapier collider, and the values that its components had at the last sync.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ColliderLink {
     /// `None` for a shape of no extent, and for a tile map that is in parts.
@@ -32,11 +33,12 @@ pub struct ColliderLink {
     pub settings: Option<Settings>,
     /// The tile map that it was made from. This only saves work, so a load leaves it out.
     #[serde(skip)]
-    pub tiles: Option<Arc<Tiles>>,
+    pub tiles: Option<Arc<TileGeometry>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
+    /// The entity whose body the collider is attached to.
     carrier: Entity,
     /// The entity's position and rotation on the carrier.
     place: (Vec2, f32),
@@ -50,7 +52,7 @@ pub struct Settings {
     layers: CollisionLayers,
 }
 
-type Shaping<'a> = (
+type ShapeComponents<'a> = (
     &'a Collider,
     Option<&'a Size>,
     Option<&'a Anchor>,
@@ -75,21 +77,22 @@ impl ColliderLink {
 }
 
 impl Simulation {
-    pub(super) fn read_colliders(&mut self, world: &World, pass: &mut Pass) {
+    pub(super) fn read_colliders(&mut self, world: &World, context: &mut TickContext) {
         let mut roster = std::mem::take(&mut self.collider_links);
-        let mut links = roster.walk();
-        let mut query = world.query_ref::<(Entity, Shaping, Material), ()>();
+        let mut links = roster.cursor();
+        let mut query = world.query_ref::<(Entity, ShapeComponents, Material), ()>();
         query.for_each(|(entity, shaping, material)| {
             let (collider, size, anchor, scale, parent, one_way) = shaping;
             let (sensor, friction, bounce, density, layers) = material;
             let scale = scale.map_or(Vec2::ONE, |it| it.0);
-            let carrier = parent.map(|_| pass.hierarchy.carrier(world, entity).unwrap_or(entity));
+            let carrier =
+                parent.map(|_| context.hierarchy.carrier(world, entity).unwrap_or(entity));
             let (carrier, frame) = match carrier {
-                Some(carrier) => (carrier, pass.hierarchy.frame_on(world, carrier, entity)),
+                Some(carrier) => (carrier, context.hierarchy.frame_on(world, carrier, entity)),
                 None => (entity, Frame::new(Vec2::ZERO, 0.0, scale)),
             };
             let map = tile_map(world, entity, collider);
-            pass.tile_maps.extend(map.map(|_| entity));
+            context.tile_maps.extend(map.map(|_| entity));
             let is_sensor_of_another = sensor.is_some() && carrier != entity;
             let settings = Settings {
                 carrier,
@@ -107,11 +110,11 @@ impl Simulation {
                 density: density.map_or(if is_sensor_of_another { 0.0 } else { 1.0 }, |it| it.0),
                 layers: layers.copied().unwrap_or_default(),
             };
-            let mut update = |link: &mut _| self.update(world, entity, link, settings, pass);
+            let mut update = |link: &mut _| self.update(world, entity, link, settings, context);
             let outcome = match links.seek(entity) {
                 Some(link) if link.settings == Some(settings) && link.collider == *collider => {
                     if let (Some(map), None) = (map, &link.tiles) {
-                        link.tiles = Tiles::new(map, frame.scale).ok().map(Arc::new);
+                        link.tiles = TileGeometry::new(map, frame.scale).ok().map(Arc::new);
                     }
                     return;
                 }
@@ -127,21 +130,21 @@ impl Simulation {
                     update(&mut link).map(|()| links.add(entity, link))
                 }
             };
-            if let Err(fault) = outcome {
+            if let Err(error) = outcome {
                 links.reject(entity);
-                pass.refusal.note(world, entity, fault);
+                context.first_error.record(world, entity, error);
             }
         });
         for (entity, mut link) in links.finish() {
-            self.retire_collider(entity, &mut link, pass);
+            self.retire_collider(entity, &mut link, context);
         }
         self.collider_links = roster;
-        self.refuse_heaps(world, pass);
-        self.remove_retired(pass);
+        self.refuse_heaps(world, context);
+        self.remove_retired(context);
         let mut weighed = Set::new();
-        for body in std::mem::take(&mut pass.to_weigh) {
+        for body in std::mem::take(&mut context.needs_mass) {
             if weighed.insert(body.into_raw_parts()) {
-                self.weigh(world, &mut pass.hierarchy, body);
+                self.update_mass(world, &mut context.hierarchy, body);
             }
         }
     }
@@ -152,23 +155,23 @@ impl Simulation {
         entity: Entity,
         link: &mut ColliderLink,
         settings: Settings,
-        pass: &mut Pass,
+        context: &mut TickContext,
     ) -> Result {
         settings.check()?;
         let body = self.body_links.get(settings.carrier).map(|it| it.handle);
         let (Some(body), Some(collider)) = (body, world.get::<Collider>(entity)) else {
             // The body was refused, which has been reported.
-            self.retire_collider(entity, link, pass);
+            self.retire_collider(entity, link, context);
             return Ok(());
         };
         let map = tile_map(world, entity, collider);
         match map.filter(|map| self.needs_parts(entity, map, &settings)) {
-            Some(map) => self.update_parts((entity, map, body), link, settings, pass)?,
+            Some(map) => self.update_parts((entity, map, body), link, settings, context)?,
             None => {
                 let built = build(collider, settings.layout, map)?;
-                let tiles = map.map(|map| Tiles::new(map, settings.layout.scale));
+                let tiles = map.map(|map| TileGeometry::new(map, settings.layout.scale));
                 let tiles = tiles.transpose()?.map(Arc::new);
-                self.update_shape((entity, built, body), link, settings, pass);
+                self.update_shape((entity, built, body), link, settings, context);
                 link.tiles = tiles;
             }
         }
@@ -179,14 +182,14 @@ impl Simulation {
 
     fn update_shape(
         &mut self,
-        (entity, built, body): (Entity, Option<Built>, RigidBodyHandle),
+        (entity, built, body): (Entity, Option<BuiltShape>, RigidBodyHandle),
         link: &mut ColliderLink,
         settings: Settings,
-        pass: &mut Pass,
+        context: &mut TickContext,
     ) {
         let is_kept = link.settings.is_some_and(|it| it.keeps_collider(&settings));
         if built.is_none() || !is_kept || link.handle.is_none() {
-            self.retire_collider(entity, link, pass);
+            self.retire_collider(entity, link, context);
         }
         if let Some(built) = built {
             let handle = *link.handle.get_or_insert_with(|| {
@@ -194,33 +197,36 @@ impl Simulation {
                 (self.colliders).insert_with_parent(new, body, &mut self.bodies)
             });
             settings.apply(&mut self.colliders[handle], entity, built, false);
-            pass.placed.push(handle);
-            pass.to_weigh.push(body);
+            context.placed.push(handle);
+            context.needs_mass.push(body);
             link.neighbors.clear();
-            pass.to_join
+            context
+                .needs_seams
                 .extend(self.bodies[body].is_fixed().then_some(handle));
         }
     }
 
+    /// Queues an entity's collider, or all its parts, for `remove_retired`.
     pub(super) fn retire_collider(
         &mut self,
         entity: Entity,
         link: &mut ColliderLink,
-        pass: &mut Pass,
+        context: &mut TickContext,
     ) {
         let parts = self.tiles.parts.remove(&entity).into_iter();
         for handle in parts
             .flat_map(|it| it.handles.into_values())
             .chain(link.handle)
         {
-            pass.retired.push((handle, entity));
-            pass.to_weigh.extend(self.colliders[handle].parent());
+            context.retired.push((handle, entity));
+            context.needs_mass.extend(self.colliders[handle].parent());
         }
         link.forget();
     }
 
-    /// In rapier a body with no mass does not fall, so a ghost keeps the mass that it had.
-    fn weigh(&mut self, world: &World, hierarchy: &mut Hierarchy, handle: RigidBodyHandle) {
+    /// In rapier a body with no mass does not fall, so one that loses its colliders keeps the mass
+    /// that it had.
+    fn update_mass(&mut self, world: &World, hierarchy: &mut Hierarchy, handle: RigidBodyHandle) {
         let Some(body) = self.bodies.get_mut(handle) else {
             return;
         };
@@ -230,7 +236,7 @@ impl Simulation {
             extra = MassProperties::default();
         } else if extra.mass() == 0.0 {
             extra = MassProperties::from_cuboid(1.0, Vec2::splat(GHOST_SIDE / 2.0));
-            let center = Label::read(body.user_data).map(|Label { entity, .. }| {
+            let center = UserData::read(body.user_data).map(|UserData { entity, .. }| {
                 (hierarchy.frame_on(world, entity, entity)).point(middle_of(world, entity))
             });
             extra.local_com = center.filter(|it| it.is_finite()).unwrap_or_default();
@@ -261,27 +267,27 @@ impl Settings {
     }
 
     fn check(&self) -> Result {
-        both_within("its `position`", self.place.0, ANY)?;
-        within("its `rotation`", self.place.1, ANY)?;
-        within("its `friction`", self.friction, AMOUNT)?;
-        within("its `bounce`", self.bounce, AMOUNT)?;
-        within("its `density`", self.density, AMOUNT)
+        check_range_xy("its `position`", self.place.0, MOTION_RANGE)?;
+        check_range("its `rotation`", self.place.1, MOTION_RANGE)?;
+        check_range("its `friction`", self.friction, AMOUNT_RANGE)?;
+        check_range("its `bounce`", self.bounce, AMOUNT_RANGE)?;
+        check_range("its `density`", self.density, AMOUNT_RANGE)
     }
 
     pub fn apply(
         &self,
         collider: &mut rapier2d::prelude::Collider,
         entity: Entity,
-        built: Built,
+        built: BuiltShape,
         is_part: bool,
     ) {
         let one_way_from = built.one_way_from;
-        let label = Label {
+        let user_data = UserData {
             entity,
             one_way_from,
             is_part,
         };
-        collider.user_data = label.bits();
+        collider.user_data = user_data.bits();
         collider.set_shape(built.shape);
         let (position, angle) = self.place;
         collider
@@ -301,7 +307,7 @@ impl Settings {
             true => ActiveCollisionTypes::all(),
             false => ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
         });
-        collider.set_active_hooks(match label.is_open_line() {
+        collider.set_active_hooks(match user_data.is_open_line() {
             true => ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_INTERSECTION_PAIR,
             false if collider.shape().as_polyline().is_some() => {
                 ActiveHooks::MODIFY_SOLVER_CONTACTS

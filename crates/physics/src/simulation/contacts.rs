@@ -10,10 +10,10 @@ use rapier2d::prelude::{
     SoftBodySet, SoftBodyTearEvent,
 };
 
-use super::Label;
+use super::UserData;
 use crate::{ContactBegan, ContactEnded};
 
-pub struct Collector {
+pub struct ContactCollector {
     retired: Vec<((u32, u32), Entity)>,
     /// Rapier's handlers must be `Sync`, though it calls them from one thread.
     events: Mutex<Events>,
@@ -33,7 +33,7 @@ impl Events {
     }
 }
 
-impl Collector {
+impl ContactCollector {
     /// `retired` has the entities of the colliders that have been removed since the last step.
     pub fn new(retired: Vec<(ColliderHandle, Entity)>) -> Self {
         let retired = retired.into_iter();
@@ -51,14 +51,14 @@ impl Collector {
 
     fn entity(&self, colliders: &ColliderSet, handle: ColliderHandle) -> Option<Entity> {
         if let Some(collider) = colliders.get(handle) {
-            return Label::of(collider).map(|label| label.entity);
+            return UserData::of(collider).map(|user_data| user_data.entity);
         }
         let found = (self.retired).binary_search_by_key(&handle.into_raw_parts(), |it| it.0);
         found.ok().map(|index| self.retired[index].1)
     }
 }
 
-impl EventHandler for Collector {
+impl EventHandler for ContactCollector {
     fn handle_collision_event(
         &self,
         bodies: &RigidBodySet,

@@ -1,44 +1,44 @@
-//! Refuses a heap of colliders at one place. Each touches every other, so the time and the memory
-//! of a step would grow with the square of their number.
+//! Refuses a *heap*: too many colliders at one place. Each touches every other, so the time and the
+//! memory of a step would grow with the square of their number.
 
 use quadrille_ecs::{Error, Set, World};
 use rapier2d::parry::partitioning::Bvh;
 use rapier2d::parry::query::intersection_test;
 use rapier2d::prelude::{Collider, ColliderHandle, QueryFilter, RigidBodyHandle};
 
-use super::{Label, Pass, Simulation, outline};
+use super::{Simulation, TickContext, UserData, outline};
 
 /// The most solid colliders that can move and all overlap one of them. Far smaller ones do not count.
-const MOST_SOLIDS: usize = 256;
+const MAX_SOLIDS: usize = 256;
 /// The most with sensors among them, whose overlaps cost far less than contacts.
-const MOST_WITH_SENSORS: usize = 1024;
+const MAX_WITH_SENSORS: usize = 1024;
 /// Colliders that merely lie side by side have fewer pairs each.
 const USUAL_PAIRS: usize = 8;
 
 impl Simulation {
-    /// Looks at the colliders that were made or put somewhere in this tick, before rapier pairs
-    /// them. Those that glide into a heap are found by the pairs that they have made.
-    pub(super) fn refuse_heaps(&mut self, world: &World, pass: &mut Pass) {
-        let mut placed = std::mem::take(&mut pass.placed);
+    /// Checks the colliders that were made or teleported in this tick, before rapier pairs them.
+    /// Those that move into a heap gradually are found by the number of pairs that they have made.
+    pub(super) fn refuse_heaps(&mut self, world: &World, context: &mut TickContext) {
+        let mut placed = std::mem::take(&mut context.placed);
         if self.has_many_pairs() {
             placed = Vec::from_iter(self.colliders.iter().map(|(handle, _)| handle));
         }
-        if placed.is_empty() || self.colliders.len() <= MOST_SOLIDS {
+        if placed.is_empty() || self.colliders.len() <= MAX_SOLIDS {
             return;
         }
-        for handle in self.too_many(placed, pass) {
-            let Some(Label { entity, .. }) = Label::of(&self.colliders[handle]) else {
+        for handle in self.too_many(placed, context) {
+            let Some(UserData { entity, .. }) = UserData::of(&self.colliders[handle]) else {
                 continue;
             };
-            let fault = Error::new(format!(
-                "too many colliders overlap it: the limit is {MOST_SOLIDS} bodies in one \
-                 heap, or {MOST_WITH_SENSORS} with sensors\n  \
+            let error = Error::new(format!(
+                "too many colliders overlap it: the limit is {MAX_SOLIDS} bodies in one \
+                 heap, or {MAX_WITH_SENSORS} with sensors\n  \
                  help: spread them out, or give them `collision_layers` on which they do not meet"
             ));
-            pass.refusal.note(world, entity, fault);
+            context.first_error.record(world, entity, error);
             let mut links = std::mem::take(&mut self.collider_links);
             if let Some(link) = links.get_mut(entity) {
-                self.retire_collider(entity, link, pass);
+                self.retire_collider(entity, link, context);
             }
             self.collider_links = links;
         }
@@ -49,19 +49,23 @@ impl Simulation {
         let contacts = self.narrow_phase.contact_graph().raw_graph();
         let overlaps = self.narrow_phase.intersection_graph().raw_graph();
         let usual = |most: usize| (most * most / 2).max(USUAL_PAIRS * self.colliders.len());
-        contacts.raw_edges().len() > usual(MOST_SOLIDS)
-            || overlaps.raw_edges().len() > usual(MOST_WITH_SENSORS)
+        contacts.raw_edges().len() > usual(MAX_SOLIDS)
+            || overlaps.raw_edges().len() > usual(MAX_WITH_SENSORS)
     }
 
     /// Adds these colliders to the others one by one, and returns those for which there is no room.
-    fn too_many(&self, mut placed: Vec<ColliderHandle>, pass: &Pass) -> Vec<ColliderHandle> {
+    fn too_many(
+        &self,
+        mut placed: Vec<ColliderHandle>,
+        context: &TickContext,
+    ) -> Vec<ColliderHandle> {
         let counts = |collider: &Collider| {
             let can_move = |body: RigidBodyHandle| !self.bodies[body].is_fixed();
             outline(collider).is_none()
                 && (collider.is_sensor() || collider.parent().is_some_and(can_move))
         };
         // The broad phase has these in their old places, or not at all.
-        let mut outdated = Set::from_iter(pass.retired.iter().map(|it| it.0.into_raw_parts()));
+        let mut outdated = Set::from_iter(context.retired.iter().map(|it| it.0.into_raw_parts()));
         placed.retain(|&it| counts(&self.colliders[it]) && outdated.insert(it.into_raw_parts()));
 
         let (queries, mut added) = (self.queries(QueryFilter::new()), Bvh::new());
@@ -86,9 +90,9 @@ impl Simulation {
             let mut solids = 0;
             let is_full = heap.zip(1..).any(|(other, all)| {
                 solids += usize::from(!own.is_sensor() && !other.is_sensor());
-                solids == MOST_SOLIDS
-                    || all == MOST_WITH_SENSORS
-                    // The tick has failed by then, and is not to take long over the rest.
+                solids == MAX_SOLIDS
+                    || all == MAX_WITH_SENSORS
+                    // After one refusal the tick has failed anyway, so give up on the rest sooner.
                     || solids == USUAL_PAIRS && !refused.is_empty()
             });
             match is_full {

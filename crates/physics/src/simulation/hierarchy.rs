@@ -1,7 +1,8 @@
-//! What an entity has from its ancestors: its frame, and the body that carries it.
+//! Works out what an entity inherits from its ancestors: its transform, and its *carrier*, the body
+//! that it is attached to.
 //!
-//! Most entities have few ancestors, and each question simply visits them. In a long chain that
-//! would take time in the square of its length, so there each answer is kept for the next link.
+//! Most entities have few ancestors, and each query simply visits them. In a long chain that would
+//! take quadratic time, so there each entity's result is cached for its children.
 
 use glam::Vec2;
 use quadrille_app::Velocity;
@@ -13,7 +14,8 @@ use crate::{Body, Character};
 /// With more ancestors than this, an entity's answers come from its parent's.
 const FEW_ANCESTORS: usize = 64;
 
-/// It holds only while the entities that it was asked about, and their ancestors, stay as they are.
+/// The cache. It is valid only while the entities that it was asked about, and their ancestors, do
+/// not change.
 #[derive(Default)]
 pub struct Hierarchy {
     known: Map<Entity, Inherited>,
@@ -31,50 +33,56 @@ struct Inherited {
 impl Hierarchy {
     /// How many ancestors an entity has.
     pub fn depth(&mut self, world: &World, entity: Entity) -> usize {
-        (self.if_deep(world, entity)).map_or_else(|| line(world, entity).count() - 1, |it| it.depth)
+        (self.cached_if_deep(world, entity)).map_or_else(
+            || self_and_ancestors(world, entity).count() - 1,
+            |it| it.depth,
+        )
     }
 
     /// The nearest entity at or above this one that is a body or a character.
     pub fn carrier(&mut self, world: &World, entity: Entity) -> Option<Entity> {
-        match self.if_deep(world, entity) {
+        match self.cached_if_deep(world, entity) {
             Some(inherited) => inherited.carrier,
-            None => line(world, entity).find(|&it| is_carrier(world, it)),
+            None => self_and_ancestors(world, entity).find(|&it| is_carrier(world, it)),
         }
     }
 
     /// Whether the entity or an ancestor has a `Velocity`.
     pub fn has_velocity(&mut self, world: &World, entity: Entity) -> bool {
-        match self.if_deep(world, entity) {
+        match self.cached_if_deep(world, entity) {
             Some(inherited) => inherited.has_velocity,
-            None => line(world, entity).any(|it| world.has::<Velocity>(it)),
+            None => self_and_ancestors(world, entity).any(|it| world.has::<Velocity>(it)),
         }
     }
 
     /// An entity's frame in the world.
     pub fn frame(&mut self, world: &World, entity: Entity) -> Frame {
-        (self.if_deep(world, entity)).map_or_else(|| below(world, None, entity), |it| it.in_world)
+        (self.cached_if_deep(world, entity))
+            .map_or_else(|| frame_within(world, None, entity), |it| it.in_world)
     }
 
-    /// An entity's frame from the rigid pose of `carrier`, which is its carrier or else itself. It
-    /// does not change by so much as a bit when the carrier moves.
+    /// An entity's frame relative to the unscaled pose of `carrier`, which is its carrier or else
+    /// itself. The result stays the same, bit for bit, when the carrier moves.
     pub fn frame_on(&mut self, world: &World, carrier: Entity, entity: Entity) -> Frame {
         if entity == carrier {
             return only_scale(self.frame(world, entity));
         }
-        match self.if_deep(world, entity) {
+        match self.cached_if_deep(world, entity) {
             Some(inherited) => inherited.on_carrier,
-            None => {
-                only_scale(self.frame(world, carrier)).then(below(world, Some(carrier), entity))
-            }
+            None => only_scale(self.frame(world, carrier)).then(frame_within(
+                world,
+                Some(carrier),
+                entity,
+            )),
         }
     }
 
-    fn if_deep(&mut self, world: &World, entity: Entity) -> Option<Inherited> {
+    fn cached_if_deep(&mut self, world: &World, entity: Entity) -> Option<Inherited> {
         if !self.known.contains_key(&world.tree().parent(entity)?) {
             world.tree().ancestors(entity).nth(FEW_ANCESTORS)?;
         }
         let is_unknown = |it: &Entity| !self.known.contains_key(it);
-        let unknown = Vec::from_iter(line(world, entity).take_while(is_unknown));
+        let unknown = Vec::from_iter(self_and_ancestors(world, entity).take_while(is_unknown));
         for &link in unknown.iter().rev() {
             let above = world.tree().parent(link).map(|parent| self.known[&parent]);
             self.known.insert(link, Inherited::new(world, link, above));
@@ -99,7 +107,7 @@ impl Inherited {
 }
 
 /// The entity, and then its ancestors.
-fn line(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
+fn self_and_ancestors(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
     [entity].into_iter().chain(world.tree().ancestors(entity))
 }
 
@@ -112,7 +120,7 @@ fn only_scale(frame: Frame) -> Frame {
 }
 
 /// An entity's frame within the ancestor `top`, or with `None` in the world.
-fn below(world: &World, top: Option<Entity>, entity: Entity) -> Frame {
+fn frame_within(world: &World, top: Option<Entity>, entity: Entity) -> Frame {
     let between = (world.tree().ancestors(entity)).take_while(|&up| Some(up) != top);
     between.fold(frame_of(world, entity), |inner, up| {
         frame_of(world, up).then(inner)

@@ -1,5 +1,5 @@
-//! Drops the contacts that should not hold: at seams, in the hollows of lines, and with one-way
-//! segments from any side but the top.
+//! Rapier's contact filters. They drop the contacts that should not hold: at seams, at concave
+//! corners of lines, and with one-way segments from any side but the top.
 
 use glam::Vec2;
 use rapier2d::prelude::{
@@ -8,7 +8,7 @@ use rapier2d::prelude::{
 
 use super::colliders::ColliderLink;
 use super::roster::Roster;
-use super::{Area, Label, inner_point, overlaps, seams};
+use super::{TileArea, UserData, inner_point, overlaps, seams};
 
 /// How far into a segment a body may be found, beyond one step's fall, and still land on it.
 const LEEWAY: f32 = 1.0;
@@ -37,18 +37,18 @@ impl PhysicsHooks for Hooks<'_> {
 
     fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
         let [a, b] = [context.collider1, context.collider2].map(|it| &context.colliders[it]);
-        let is_first = Label::of(a).is_some_and(Label::is_open_line);
+        let is_first = UserData::of(a).is_some_and(UserData::is_open_line);
         let (outline, other) = if is_first { (a, b) } else { (b, a) };
-        let is_whole = Label::of(outline).is_some_and(|it| !it.is_part);
-        let holds = |area: Area| area.contains(inner_point(other.shape(), other.position()));
+        let is_whole = UserData::of(outline).is_some_and(|it| !it.is_part);
+        let holds = |area: TileArea| area.contains(inner_point(other.shape(), other.position()));
         overlaps(outline, other.shape(), other.position())
-            || is_whole && Area::within(outline).is_some_and(holds)
+            || is_whole && TileArea::within(outline).is_some_and(holds)
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         let is_dropped = (0..2).any(|side| {
             self.is_at_seam(context, side) == Some(true)
-                || is_in_hollow(context, side) == Some(true)
+                || is_at_concave_corner(context, side) == Some(true)
                 || self.passes(context, side) == Some(true)
         });
         if let Some(contact) = context.rigid_mut() {
@@ -61,12 +61,12 @@ impl PhysicsHooks for Hooks<'_> {
 }
 
 /// `None` if this side is not a line.
-fn is_in_hollow(context: &ContactModificationContext, side: usize) -> Option<bool> {
+fn is_at_concave_corner(context: &ContactModificationContext, side: usize) -> Option<bool> {
     let own = &context.colliders[[context.collider1, context.collider2][side]];
     let (line, contact) = (own.shape().as_polyline()?, context.rigid()?);
     let segment = [contact.manifold.subshape1, contact.manifold.subshape2][side];
     let outward = *contact.normal * [1.0, -1.0][side];
-    seams::is_hollow(
+    seams::is_concave_corner(
         line,
         segment,
         own.position().inverse_transform_vector(outward),
@@ -81,7 +81,7 @@ impl Hooks<'_> {
         let contact = context
             .rigid()
             .filter(|it| !it.solver_contacts.is_empty())?;
-        let link = self.links.get(Label::of(own)?.entity);
+        let link = self.links.get(UserData::of(own)?.entity);
         let neighbors = link.filter(|it| !it.neighbors.is_empty())?.neighbors.iter();
         let neighbors = neighbors.filter_map(|&it| colliders.get(it));
         let points = contact.solver_contacts.iter();
@@ -94,12 +94,13 @@ impl Hooks<'_> {
         ))
     }
 
-    /// `None` if this side is not a one-way segment.
+    /// Whether the other collider passes through this side's one-way segment. `None` if it is not
+    /// one.
     fn passes(&self, context: &ContactModificationContext, side: usize) -> Option<bool> {
         let platform = &context.colliders[[context.collider1, context.collider2][side]];
         let contact = context.rigid()?;
         let segment = [contact.manifold.subshape1, contact.manifold.subshape2][side];
-        Label::of(platform).filter(|it| it.is_one_way(segment))?;
+        UserData::of(platform).filter(|it| it.is_one_way(segment))?;
         let face = platform.shape().as_polyline()?.segment(segment).normal()?;
         let (face, normal) = (platform.position().transform_vector(face), *contact.normal);
         let is_on_top = face.dot(normal) * [1.0, -1.0][side] > 0.5;

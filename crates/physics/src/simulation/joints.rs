@@ -1,4 +1,4 @@
-//! Makes rapier's joints follow the components.
+//! Syncs rapier's joints with the components: creates, updates and removes them.
 
 use std::f32::consts::{PI, TAU};
 
@@ -12,9 +12,9 @@ use rapier2d::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::colliders::middle_of;
-use super::{Hierarchy, Pass, Simulation};
+use super::{Hierarchy, Simulation, TickContext};
 use crate::geometry::Frame;
-use crate::limits::{AMOUNT, ANY, OFFSET, both_within, within};
+use crate::limits::{AMOUNT_RANGE, MOTION_RANGE, OFFSET_RANGE, check_range, check_range_xy};
 use crate::{Joint, JointKind};
 
 /// So high that a motor reaches its speed within a step, if its force allows.
@@ -26,6 +26,7 @@ pub struct JointLink {
     plan: Plan,
 }
 
+/// All that rapier's joint is made from, kept to detect changes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Plan {
     /// The far end first. `None` is the world.
@@ -42,14 +43,14 @@ struct End {
 }
 
 impl Simulation {
-    pub(super) fn read_joints(&mut self, world: &mut World, pass: &mut Pass) {
+    pub(super) fn read_joints(&mut self, world: &mut World, context: &mut TickContext) {
         let mut roster = std::mem::take(&mut self.joint_links);
-        let mut links = roster.walk();
+        let mut links = roster.cursor();
         for entity in Vec::from_iter(world.query_filtered::<Entity, With<Joint>>()) {
             let plan = self
-                .plan(world, &mut pass.hierarchy, entity)
-                .unwrap_or_else(|fault| {
-                    pass.refusal.note(world, entity, fault);
+                .plan(world, &mut context.hierarchy, entity)
+                .unwrap_or_else(|error| {
+                    context.first_error.record(world, entity, error);
                     None
                 });
             let Some(plan) = plan else { continue };
@@ -135,11 +136,11 @@ impl Simulation {
         let near_angle = near.on_body.angle + heading - angle;
         let near_pose = Pose::new(near.on_body.point(joint.at), near_angle);
         for pose in [far_pose, near_pose] {
-            both_within("an end of its joint", pose.translation, ANY)?;
-            within(
+            check_range_xy("an end of its joint", pose.translation, MOTION_RANGE)?;
+            check_range(
                 "the rotation of an end of its joint",
                 pose.rotation.sin(),
-                ANY,
+                MOTION_RANGE,
             )?;
         }
         data.set_local_frame1(far_pose).set_local_frame2(near_pose);
@@ -191,14 +192,14 @@ fn check(joint: &Joint) -> Result {
         JointKind::Weld => None,
         JointKind::Hinge => Some(PI),
         JointKind::Slider(along) => {
-            both_within("the direction of its slider", along, OFFSET)?;
+            check_range_xy("the direction of its slider", along, OFFSET_RANGE)?;
             if along == Vec2::ZERO {
                 return Err(Error::new("its slider has no direction"));
             }
-            Some(*OFFSET.end())
+            Some(*OFFSET_RANGE.end())
         }
         JointKind::Rope(length) => {
-            within("the length of its rope", length, AMOUNT)?;
+            check_range("the length of its rope", length, AMOUNT_RANGE)?;
             None
         }
         JointKind::Spring {
@@ -206,9 +207,9 @@ fn check(joint: &Joint) -> Result {
             frequency,
             damping,
         } => {
-            within("the `length` of its spring", length, AMOUNT)?;
-            within("the `frequency` of its spring", frequency, AMOUNT)?;
-            within("the `damping` of its spring", damping, AMOUNT)?;
+            check_range("the `length` of its spring", length, AMOUNT_RANGE)?;
+            check_range("the `frequency` of its spring", frequency, AMOUNT_RANGE)?;
+            check_range("the `damping` of its spring", damping, AMOUNT_RANGE)?;
             None
         }
     };
@@ -219,15 +220,15 @@ fn check(joint: &Joint) -> Result {
             ));
         }
         (Some(reach), Some([least, most])) => {
-            within("the lower limit of its joint", least, -reach..=reach)?;
-            within("the upper limit of its joint", most, least..=reach)?;
+            check_range("the lower limit of its joint", least, -reach..=reach)?;
+            check_range("the upper limit of its joint", most, least..=reach)?;
         }
         _ => {}
     }
     if let Some(motor) = joint.motor {
-        within("the `speed` of its motor", motor.speed, OFFSET)?;
+        check_range("the `speed` of its motor", motor.speed, OFFSET_RANGE)?;
         let force = motor.force.unwrap_or_default();
-        within("the `force` of its motor", force, 0.0..=f32::MAX)?;
+        check_range("the `force` of its motor", force, 0.0..=f32::MAX)?;
     }
     Ok(())
 }

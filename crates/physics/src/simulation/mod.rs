@@ -1,8 +1,8 @@
-//! Rapier's world, and the systems that keep it and the entities in step.
+//! Rapier's world, and the systems that sync it with the entities.
 //!
-//! Each entity that physics knows has a link, with the values that its components had when they
-//! were last in step. A tick compares the two, so it finds every change however it was made, and
-//! the world tracks no changes for a game that has no physics.
+//! Each entity that physics knows has a *link*: its rapier handle, and the values that its
+//! components had at the last sync. A tick compares those with the components, so it finds every
+//! change however it was made, and the world need not track changes for a game that has no physics.
 
 mod area;
 mod bodies;
@@ -13,13 +13,13 @@ mod heaps;
 mod hierarchy;
 mod hooks;
 mod joints;
-mod label;
 mod overlap;
 mod results;
 mod roster;
 mod seams;
 mod stored;
 mod tile_parts;
+mod user_data;
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -36,16 +36,16 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use area::Area;
+pub use area::TileArea;
 pub use bodies::{BodyLink, Kind};
-pub use label::Label;
 pub use overlap::{inner_point, outline, overlaps, sweep_outline};
+pub use user_data::UserData;
 
-use crate::limits::{ANY, Refusal, TOP_SPEED, both_within};
+use crate::limits::{FirstError, MOTION_RANGE, TOP_SPEED, check_range_xy};
 use crate::{Body, Character, Collider, Gravity, character};
-use bodies::Glide;
+use bodies::KinematicMove;
 use colliders::ColliderLink;
-use contacts::Collector;
+use contacts::ContactCollector;
 use hierarchy::Hierarchy;
 use joints::JointLink;
 use roster::Roster;
@@ -53,9 +53,9 @@ use tile_parts::Parts;
 
 /// The units in one of rapier's metres, which scales its tolerances: contacts begin a unit apart.
 const METRE: f32 = 50.0;
-/// A longer tick is cut into steps, up to `MOST_STEPS` of them.
+/// A longer tick is cut into steps, up to `MAX_STEPS` of them.
 const LONGEST_STEP: f32 = 1.0 / 29.0;
-const MOST_STEPS: f32 = 64.0;
+const MAX_STEPS: f32 = 64.0;
 /// A shorter tick counts as a pause, since speeds are worked out by dividing by it.
 const SHORTEST_TICK: f32 = 1e-7;
 
@@ -106,25 +106,25 @@ impl fmt::Debug for Simulation {
     }
 }
 
-/// What the parts of one tick tell each other.
+/// The state that the stages of one tick share.
 #[derive(Default)]
-pub struct Pass {
+pub struct TickContext {
     pub delta: f32,
     pub gravity: Vec2,
-    pub refusal: Refusal,
+    pub first_error: FirstError,
     /// The entities that have a tile collider.
     tile_maps: Vec<Entity>,
     hierarchy: Hierarchy,
-    glides: Vec<Glide>,
-    /// Colliders that are new, or have changed or jumped.
+    kinematic_moves: Vec<KinematicMove>,
+    /// Colliders that are new, changed or teleported, which are checked for heaps.
     placed: Vec<ColliderHandle>,
     /// Colliders that have gone, whose contacts have yet to be reported as ended.
     retired: Vec<(ColliderHandle, Entity)>,
     retired_bodies: Vec<RigidBodyHandle>,
     /// Bodies whose colliders have changed.
-    to_weigh: Vec<RigidBodyHandle>,
-    /// Fixed colliders that are new, or have changed or moved.
-    to_join: Vec<ColliderHandle>,
+    needs_mass: Vec<RigidBodyHandle>,
+    /// Fixed colliders that are new, or have changed or moved, whose seams must be found again.
+    needs_seams: Vec<ColliderHandle>,
 }
 
 type Physical = Or<(With<Body>, With<Character>, With<Collider>)>;
@@ -143,13 +143,13 @@ pub fn step(world: &mut World) -> Result {
 /// Takes in the colliders that have come since the last step, as a level's do, so that the game's
 /// systems can cast against them at once. No time passes.
 pub fn admit(world: &mut World) -> Result {
-    match has_newcomers(world) {
+    match has_new_colliders(world) {
         true => advance(world, 0.0),
         false => Ok(()),
     }
 }
 
-fn has_newcomers(world: &World) -> bool {
+fn has_new_colliders(world: &World) -> bool {
     let state = world.find_resource::<State>();
     let mut known = state
         .iter()
@@ -171,7 +171,7 @@ fn advance(world: &mut World, delta: f32) -> Result {
     let gravity = world
         .find_resource::<Gravity>()
         .map_or(Vec2::ZERO, |it| it.0);
-    both_within("the `gravity`", gravity, ANY)?;
+    check_range_xy("the `gravity`", gravity, MOTION_RANGE)?;
     let mut state = world.remove_resource::<State>().unwrap_or_default();
     let mut tick = |state: &mut State| state.0.tick(world, delta, gravity);
     // Rapier trusts its own state, and a save can have been tampered with.
@@ -188,29 +188,29 @@ fn advance(world: &mut World, delta: f32) -> Result {
 
 impl Simulation {
     fn tick(&mut self, world: &mut World, delta: f32, gravity: Vec2) -> Result {
-        let mut pass = Pass {
+        let mut context = TickContext {
             delta,
             gravity,
-            ..Pass::default()
+            ..TickContext::default()
         };
         let mut in_parts = Set::from_iter(self.maps_in_parts());
-        self.read_bodies(world, &mut pass);
-        self.read_colliders(world, &mut pass);
-        self.read_joints(world, &mut pass);
+        self.read_bodies(world, &mut context);
+        self.read_colliders(world, &mut context);
+        self.read_joints(world, &mut context);
         in_parts.extend(self.maps_in_parts());
-        let buried = self.find_buried(&pass);
+        let buried = self.find_buried(&context);
 
-        let collector = Collector::new(std::mem::take(&mut pass.retired));
-        let steps = (delta / LONGEST_STEP).ceil().clamp(1.0, MOST_STEPS);
+        let collector = ContactCollector::new(std::mem::take(&mut context.retired));
+        let steps = (delta / LONGEST_STEP).ceil().clamp(1.0, MAX_STEPS);
         for step in 1..=steps as u32 {
-            for glide in &pass.glides {
-                glide.aim(&mut self.bodies, step as f32 / steps);
+            for movement in &context.kinematic_moves {
+                movement.set_target(&mut self.bodies, step as f32 / steps);
             }
             self.solve(delta / steps, gravity, &collector);
             for &handle in self.workspace.pipeline.quarantine().bodies() {
-                let fault = Error::new("the forces on it are too great to work out");
-                if let Some(label) = Label::read(self.bodies[handle].user_data) {
-                    pass.refusal.note(world, label.entity, fault);
+                let error = Error::new("the forces on it are too great to work out");
+                if let Some(user_data) = UserData::read(self.bodies[handle].user_data) {
+                    context.first_error.record(world, user_data.entity, error);
                 }
             }
         }
@@ -224,17 +224,17 @@ impl Simulation {
         let mut events = collector.finish();
         self.merge_contacts(buried, &in_parts, &mut events);
         events.send(world);
-        self.find_seams(&pass.to_join);
+        self.find_seams(&context.needs_seams);
 
         if delta > 0.0 {
             let children = self.write_results(world);
-            character::move_all(self, world, &mut pass);
+            character::move_all(self, world, &mut context);
             self.write_children(world, children);
         }
-        pass.refusal.into_result()
+        context.first_error.into_result()
     }
 
-    fn solve(&mut self, delta: f32, gravity: Vec2, collector: &Collector) {
+    fn solve(&mut self, delta: f32, gravity: Vec2, collector: &ContactCollector) {
         let workspace = &mut *self.workspace;
         workspace.pipeline.step(
             gravity,
@@ -309,7 +309,7 @@ impl Simulation {
     }
 
     /// Moves a body between steps, so that casts find it in its new place.
-    pub fn shift(&mut self, handle: RigidBodyHandle, position: Vec2) {
+    pub fn teleport(&mut self, handle: RigidBodyHandle, position: Vec2) {
         let body = &mut self.bodies[handle];
         body.set_translation(position, true);
         for &handle in body.colliders() {

@@ -1,5 +1,5 @@
 //! Overlap tests and sweeps against the edges of outlines. Parry takes all that lies behind an open
-//! line for solid, so what is inside one is left to [`Area`](super::Area).
+//! line for solid, so what is inside one is left to [`TileArea`](super::TileArea).
 
 use glam::Vec2;
 use rapier2d::math::Pose;
@@ -9,7 +9,7 @@ use rapier2d::parry::query::{self, DefaultQueryDispatcher, ShapeCastHit, ShapeCa
 use rapier2d::parry::shape::{Polyline, PolylineFlags, Shape, TypedShape};
 use rapier2d::prelude::{Collider, Ray};
 
-use super::Label;
+use super::UserData;
 
 /// The sine of an angle to an edge that only rounding can have made.
 const PARALLEL: f32 = 1e-5;
@@ -52,9 +52,9 @@ pub fn sweep_outline(
     direction: Vec2,
     options: ShapeCastOptions,
 ) -> Option<ShapeCastHit> {
-    let (line, label, own) = (
+    let (line, user_data, own) = (
         outline(collider)?,
-        Label::of(collider)?,
+        UserData::of(collider)?,
         collider.position(),
     );
     let (pose, direction) = (own.inv_mul(pose), own.inverse_transform_vector(direction));
@@ -66,7 +66,7 @@ pub fn sweep_outline(
     });
     let hits = on_the_way.filter_map(|number| {
         let edge = line.segment(number);
-        if !label.is_one_way(number) && edge.normal()?.dot(direction) > -PARALLEL {
+        if !user_data.is_one_way(number) && edge.normal()?.dot(direction) > -PARALLEL {
             return None;
         }
         let still = (&Pose::IDENTITY, Vec2::ZERO);

@@ -7,7 +7,7 @@ use rapier2d::prelude::RigidBody;
 use super::bodies::Motion;
 use super::{BodyLink, Hierarchy, Kind, Simulation};
 
-type Written<'a> = (
+type OutputComponents<'a> = (
     &'a mut Position,
     &'a mut Rotation,
     &'a mut Velocity,
@@ -19,14 +19,14 @@ impl Simulation {
     /// Returns the bodies that have parents, which must wait until those have moved.
     pub(super) fn write_results(&mut self, world: &mut World) -> Vec<Entity> {
         let mut children = Vec::new();
-        let mut components = world.query::<Written>();
+        let mut components = world.query::<OutputComponents>();
         for (entity, link) in self.body_links.iter_mut() {
             if link.settings.kind != Kind::Dynamic {
                 continue;
             }
             if link.motion.parent.is_some() {
                 children.push(entity);
-            } else if link.has_news(&self.bodies[link.handle])
+            } else if link.needs_write(&self.bodies[link.handle])
                 && let Some(components) = components.get_mut(entity)
             {
                 link.write(&self.bodies[link.handle], components);
@@ -46,9 +46,9 @@ impl Simulation {
                 continue;
             };
             let body = &self.bodies[link.handle];
-            if link.has_news(body) || link.motion.parent != parent {
+            if link.needs_write(body) || link.motion.parent != parent {
                 link.motion.parent = parent;
-                if let Some(components) = world.query::<Written>().get_mut(child) {
+                if let Some(components) = world.query::<OutputComponents>().get_mut(child) {
                     link.write(body, components);
                 }
             }
@@ -57,13 +57,17 @@ impl Simulation {
 }
 
 impl BodyLink {
-    /// A sleeper's components are left alone, so that snapshots share their pages.
-    fn has_news(&self, body: &RigidBody) -> bool {
+    /// A sleeping body's components are left alone, so that snapshots go on sharing their pages.
+    fn needs_write(&self, body: &RigidBody) -> bool {
         !(self.is_resting && body.is_sleeping())
     }
 
     #[inline]
-    fn write(&mut self, body: &RigidBody, (position, rotation, velocity, spin, limit): Written) {
+    fn write(
+        &mut self,
+        body: &RigidBody,
+        (position, rotation, velocity, spin, limit): OutputComponents,
+    ) {
         let mut now = Motion {
             position: body.translation(),
             angle: body.rotation().angle(),
@@ -78,7 +82,8 @@ impl BodyLink {
             now.spin *= parent.handedness();
         }
         (position.0, rotation.0, spin.0) = (now.position, now.angle, now.spin);
-        // The link keeps the whole speed, so the next tick sees the cut as a write by the game.
+        // The link keeps the unclamped velocity, so the next tick takes the clamped one for a write
+        // by the game and passes it to rapier.
         velocity.0 = match limit {
             Some(limit) => now.velocity.clamp_length_max(limit.0.max(0.0)),
             None => now.velocity,

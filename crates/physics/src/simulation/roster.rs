@@ -1,4 +1,5 @@
-//! A value for each of some entities, in the order of a query, so that the two can be walked together.
+//! A map from entities to values, sorted in the order of a query, so that the two can be merged in
+//! one pass.
 
 use quadrille_ecs::Entity;
 use serde::{Deserialize, Serialize};
@@ -33,8 +34,8 @@ impl<T> Roster<T> {
         self.0.iter_mut().map(|entry| (entry.0, &mut entry.1))
     }
 
-    pub fn walk(&mut self) -> Walk<'_, T> {
-        Walk {
+    pub fn cursor(&mut self) -> RosterCursor<'_, T> {
+        RosterCursor {
             entries: &mut self.0,
             next: 0,
             gone: Vec::new(),
@@ -43,15 +44,15 @@ impl<T> Roster<T> {
     }
 }
 
-/// One visit to the entities in slot order. Those that it does not seek leave the roster.
-pub struct Walk<'a, T> {
+/// One pass over a roster in slot order. Entities that it does not `seek` are removed by `finish`.
+pub struct RosterCursor<'a, T> {
     entries: &'a mut Vec<(Entity, T)>,
     next: usize,
     gone: Vec<usize>,
     added: Vec<(Entity, T)>,
 }
 
-impl<T> Walk<'_, T> {
+impl<T> RosterCursor<'_, T> {
     #[inline]
     pub fn seek(&mut self, entity: Entity) -> Option<&mut T> {
         while self.entries.get(self.next)?.0 < entity {
@@ -73,7 +74,7 @@ impl<T> Walk<'_, T> {
         self.added.push((entity, value));
     }
 
-    /// Returns those that have left.
+    /// Applies the additions and removals, and returns the entries that were removed.
     pub fn finish(mut self) -> Vec<(Entity, T)> {
         self.gone.extend(self.next..self.entries.len());
         let mut left = Vec::new();

@@ -8,8 +8,8 @@ use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::shape::{Polyline, ShapeType};
 use rapier2d::prelude::{ActiveHooks, Collider, ColliderHandle, QueryFilter};
 
-use super::{Label, Simulation};
-use crate::geometry::{Piece, for_each_piece};
+use super::{Simulation, UserData};
+use crate::geometry::{ConvexPiece, for_each_piece};
 
 /// Colliders that are closer than this touch.
 const FLUSH: f32 = 0.05;
@@ -17,8 +17,8 @@ const FLUSH: f32 = 0.05;
 const SKIM: f32 = 0.5;
 /// The sine of an angle that counts as none.
 const STRAIGHT: f32 = 0.01;
-/// A collider among more has its other seams left as they are.
-const MOST_NEIGHBORS: usize = 32;
+/// A collider with more neighbours than this has its other seams left as they are.
+const MAX_NEIGHBORS: usize = 32;
 
 impl Simulation {
     /// Finds the neighbours of these fixed colliders, and of those around them, anew. A neighbour
@@ -26,8 +26,8 @@ impl Simulation {
     pub(super) fn find_seams(&mut self, changed: &[ColliderHandle]) {
         let around = changed.iter().flat_map(|&it| self.neighbors(it, false));
         let affected = around.chain(changed.iter().copied());
-        let affected = affected.filter_map(|it| Label::of(self.colliders.get(it)?));
-        for entity in Set::<Entity>::from_iter(affected.map(|label| label.entity)) {
+        let affected = affected.filter_map(|it| UserData::of(self.colliders.get(it)?));
+        for entity in Set::<Entity>::from_iter(affected.map(|user_data| user_data.entity)) {
             let Some(handle) = self.colliders_of(entity).next() else {
                 continue;
             };
@@ -51,12 +51,12 @@ impl Simulation {
         let queries = self.queries(QueryFilter::only_fixed().exclude_collider(handle));
         let near = queries.intersect_aabb_conservative(own.compute_aabb().loosened(FLUSH));
         let touches =
-            |other: Piece| !at_corners || piece.points.iter().any(|&it| holds(&other, it));
+            |other: ConvexPiece| !at_corners || piece.points.iter().any(|&it| holds(&other, it));
         let found = near.filter(|(_, other)| polygon(other).is_some_and(touches));
         let most = if at_corners {
-            MOST_NEIGHBORS
+            MAX_NEIGHBORS
         } else {
-            64 * MOST_NEIGHBORS
+            64 * MAX_NEIGHBORS
         };
         found.map(|(handle, _)| handle).take(most).collect()
     }
@@ -75,9 +75,10 @@ pub fn is_hidden<'a>(
     };
     let mut neighbors = neighbors.filter_map(polygon);
     let Some(face) = own.normals().position(|it| it.dot(normal) > 1.0 - 1e-6) else {
-        // A corner, which is no corner if something goes on from it toward the visitor.
+        // The contact is at a corner, which is hidden if a neighbour goes on from it toward the
+        // visitor.
         let corner = (own.points.iter()).max_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)));
-        let goes_on = |it: &Piece| it.reach(normal) > own.reach(normal) + FLUSH / 8.0;
+        let goes_on = |it: &ConvexPiece| it.support(normal) > own.support(normal) + FLUSH / 8.0;
         return corner.is_some_and(|&at| neighbors.any(|it| holds(&it, at) && goes_on(&it)));
     };
     let (from, to) = (own.points[face], own.points[(face + 1) % own.points.len()]);
@@ -89,7 +90,7 @@ pub fn is_hidden<'a>(
         return false;
     };
     let inward = (other - end).normalize_or_zero();
-    let covers = |it: &Piece, point: Vec2| {
+    let covers = |it: &ConvexPiece, point: Vec2| {
         let along = (point - end).dot(inward).max(8.0 * FLUSH);
         holds(it, end + inward * along + normal * 2.0 * FLUSH)
     };
@@ -99,7 +100,7 @@ pub fn is_hidden<'a>(
 /// Whether a contact is with an end of a segment at which the line bends toward the visitor, as at the
 /// foot of a slope. A box lies a little in the ground, and its side would stop at that point. The
 /// normal points out of the line, in its own space.
-pub fn is_hollow(line: &Polyline, segment: u32, normal: Vec2) -> Option<bool> {
+pub fn is_concave_corner(line: &Polyline, segment: u32, normal: Vec2) -> Option<bool> {
     let (points, [a, b]) = (line.vertices(), *line.indices().get(segment as usize)?);
     let (a, b) = (a as usize, b as usize);
     let along = (points[b] - points[a]).try_normalize()?;
@@ -128,12 +129,12 @@ pub fn is_skimmed(own: &Collider, visitor: &Collider, end: &Pose) -> bool {
         for_each_piece(visitor.shape(), pose, None, &mut |piece| swept.push(piece));
     }
     polygon(own).is_some_and(|own| {
-        let gap = |piece: &Piece, normal: Vec2| -piece.reach(-normal) - own.reach(normal);
+        let gap = |piece: &ConvexPiece, normal: Vec2| -piece.support(-normal) - own.support(normal);
         (own.normals()).any(|normal| swept.iter().all(|piece| gap(piece, normal) > -SKIM))
     })
 }
 
-fn polygon(collider: &Collider) -> Option<Piece> {
+fn polygon(collider: &Collider) -> Option<ConvexPiece> {
     use ShapeType::{ConvexPolygon, Cuboid, Triangle};
     let (shape, mut piece) = (collider.shape(), None);
     if !collider.is_sensor() && matches!(shape.shape_type(), Cuboid | Triangle | ConvexPolygon) {
@@ -142,6 +143,6 @@ fn polygon(collider: &Collider) -> Option<Piece> {
     piece
 }
 
-fn holds(piece: &Piece, point: Vec2) -> bool {
+fn holds(piece: &ConvexPiece, point: Vec2) -> bool {
     (piece.normals().zip(&piece.points)).all(|(normal, &on)| normal.dot(point - on) <= FLUSH)
 }

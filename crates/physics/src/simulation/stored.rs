@@ -1,4 +1,4 @@
-//! The state as a save holds it: bytes, with the name of what wrote them and their hash. Bytes from
+//! Saves and loads the state of physics, as bytes with a format version and a hash. Bytes from
 //! another version, or damaged ones, are not read. The state then starts empty, and the next tick
 //! rebuilds it from the components.
 
@@ -83,22 +83,22 @@ fn decode(bytes: &[u8], has_tiles: bool) -> Option<Box<Simulation>> {
             ..
         } = &*simulation;
         let most = colliders.len();
-        let is_sound = |(handle, collider): (_, &Collider)| {
-            is_sound_shape(collider.shape())
+        let is_valid = |(handle, collider): (_, &Collider)| {
+            is_valid_shape(collider.shape())
                 && narrow_phase.contact_pairs_with(handle).nth(most).is_none()
                 && narrow_phase
                     .intersection_pairs_with(handle)
                     .nth(most)
                     .is_none()
         };
-        let has_sound_tree = is_tree(simulation.queries(QueryFilter::new()).bvh, most);
-        (has_sound_tree && colliders.iter().all(is_sound)).then_some(simulation)
+        let has_valid_tree = is_tree(simulation.queries(QueryFilter::new()).bvh, most);
+        (has_valid_tree && colliders.iter().all(is_valid)).then_some(simulation)
     };
     catch_unwind(checked).ok()?
 }
 
-fn is_sound_shape(shape: &dyn Shape) -> bool {
-    let is_sound = match shape.as_typed_shape() {
+fn is_valid_shape(shape: &dyn Shape) -> bool {
+    let is_valid = match shape.as_typed_shape() {
         TypedShape::Polyline(line) => is_tree(line.bvh(), line.num_segments()),
         TypedShape::Compound(compound) => {
             let mut parts = compound.shapes().iter();
@@ -106,13 +106,14 @@ fn is_sound_shape(shape: &dyn Shape) -> bool {
         }
         _ => true,
     };
-    if is_sound {
+    if is_valid {
         for_each_piece(shape, &Pose::IDENTITY, None, &mut drop);
     }
-    is_sound
+    is_valid
 }
 
-/// Whether a walk ends as soon as it would in a tree with this many leaves.
+/// Whether a traversal ends as soon as it would in a tree with this many leaves, which rules out
+/// cycles.
 fn is_tree(tree: &Bvh, leaves: usize) -> bool {
     let mut left = 2 * leaves + 2;
     tree.traverse(|_| {

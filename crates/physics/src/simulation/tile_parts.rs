@@ -11,17 +11,17 @@ use rapier2d::prelude::{Collider, ColliderBuilder, ColliderHandle, RigidBodyHand
 use serde::{Deserialize, Serialize};
 
 use super::colliders::{ColliderLink, Settings};
-use super::{Label, Pass, Simulation};
-use crate::geometry::{Built, Region, Regions, Tiles};
+use super::{Simulation, TickContext, UserData};
+use crate::geometry::{BuiltShape, RegionCoords, Regions, TileGeometry};
 
-/// A map that fills no more of its chunks of 32×32 cells has one outline, which an edit rebuilds.
+/// A map with up to this many chunks of 32×32 cells has one outline, which an edit rebuilds whole.
 const FEW_CHUNKS: usize = 32;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Parts {
     regions: Regions,
     /// A region with no edge in it has none.
-    pub handles: Map<Region, ColliderHandle>,
+    pub handles: Map<RegionCoords, ColliderHandle>,
     /// Of all the parts, in their own space.
     pub bounds: Aabb,
 }
@@ -50,7 +50,7 @@ impl Simulation {
         (entity, map, body): (Entity, &TileMap, RigidBodyHandle),
         link: &mut ColliderLink,
         settings: Settings,
-        pass: &mut Pass,
+        context: &mut TickContext,
     ) -> Result {
         let scale = settings.layout.scale;
         settings.layout.check()?;
@@ -60,7 +60,7 @@ impl Simulation {
         let remembered = link.tiles.as_ref().filter(|_| is_same_layout);
         let (tiles, cells) = match remembered.and_then(|it| it.edited(map, scale)) {
             Some((tiles, cells)) => (tiles, Some(cells)),
-            None => (Tiles::new(map, scale)?, None),
+            None => (TileGeometry::new(map, scale)?, None),
         };
         let old = old.filter(|it| it.regions == tiles.regions());
         let mut stale = tiles.regions_of(cells.as_deref())?;
@@ -74,7 +74,7 @@ impl Simulation {
         let outlines = outlines.collect::<Result<Vec<_>>>()?;
 
         if old.is_none() {
-            self.retire_collider(entity, link, pass);
+            self.retire_collider(entity, link, context);
         }
         let parts = self.tiles.parts.entry(entity).or_insert_with(|| Parts {
             regions: tiles.regions(),
@@ -90,7 +90,7 @@ impl Simulation {
         for (region, built) in outlines {
             let Some(built) = built else {
                 let gone = parts.handles.remove(&region);
-                pass.retired.extend(gone.map(|handle| (handle, entity)));
+                context.retired.extend(gone.map(|handle| (handle, entity)));
                 continue;
             };
             let known = parts.handles.get(&region).map(|&it| &self.colliders[it]);
@@ -107,21 +107,21 @@ impl Simulation {
         parts.bounds = shapes.fold(Aabb::new_invalid(), |all, shape| {
             all.merged(&shape.compute_local_aabb())
         });
-        pass.to_weigh.push(body);
+        context.needs_mass.push(body);
         link.tiles = Some(Arc::new(tiles));
         Ok(())
     }
 }
 
-fn outline_of(part: &Collider) -> Built {
-    Built {
+fn outline_of(part: &Collider) -> BuiltShape {
+    BuiltShape {
         shape: part.shared_shape().clone(),
         offset: glam::Vec2::ZERO,
-        one_way_from: Label::of(part).and_then(|it| it.one_way_from),
+        one_way_from: UserData::of(part).and_then(|it| it.one_way_from),
     }
 }
 
-fn is_same_outline(a: &Built, b: &Built) -> bool {
+fn is_same_outline(a: &BuiltShape, b: &BuiltShape) -> bool {
     let lines = a.shape.as_polyline().zip(b.shape.as_polyline());
     a.one_way_from == b.one_way_from
         && lines.is_some_and(|(a, b)| a.vertices() == b.vertices() && a.indices() == b.indices())

@@ -1,10 +1,10 @@
-//! What the engine notes on each of rapier's bodies and colliders.
+//! What the engine packs into the `user_data` of rapier's bodies and colliders.
 
 use quadrille_ecs::Entity;
 use rapier2d::prelude::Collider;
 
 #[derive(Clone, Copy)]
-pub struct Label {
+pub struct UserData {
     pub entity: Entity,
     /// The number of an outline's first one-way segment.
     pub one_way_from: Option<u32>,
@@ -12,7 +12,7 @@ pub struct Label {
     pub is_part: bool,
 }
 
-impl Label {
+impl UserData {
     pub fn new(entity: Entity) -> Self {
         Self {
             entity,

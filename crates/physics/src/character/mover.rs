@@ -1,21 +1,21 @@
-//! One character's move through the blocks around it.
+//! Move-and-slide for one character: slopes, steps, moving platforms and getting out of obstacles.
 
 use glam::Vec2;
 use rapier2d::prelude::RigidBodyHandle;
 
-use super::space::{Block, Footing, Hit, Plane, SLOP, Space};
+use super::obstacles::{FloorRules, Hit, Obstacle, ObstacleSet, Plane, SLOP};
 
-/// A move turns at most this many corners, and the rest of it is lost.
-const MOST_TURNS: usize = 8;
+/// A move slides along at most this many surfaces, and the rest of it is lost.
+const MAX_SLIDES: usize = 8;
 /// A smaller gap under the feet is rounding, and closing it would make a character at rest tremble.
-const SETTLED: f32 = SLOP / 8.0;
+const MIN_SNAP: f32 = SLOP / 8.0;
 /// A surface whose normal is within this of level is a wall, and neither a slope nor a ceiling.
-const UPRIGHT: f32 = 0.05;
+const WALL_TOLERANCE: f32 = 0.05;
 
-pub struct Walker<'a> {
-    space: &'a Space,
-    footing: Footing,
-    /// From where the character began this tick.
+pub struct CharacterMover<'a> {
+    obstacle_set: &'a ObstacleSet,
+    floor_rules: FloorRules,
+    /// Its offset from where it began this tick.
     pub at: Vec2,
     pub velocity: Vec2,
     pub ground: Option<Hit>,
@@ -24,11 +24,11 @@ pub struct Walker<'a> {
 }
 
 /// Being moved by others.
-impl<'a> Walker<'a> {
-    pub fn new(space: &'a Space, footing: Footing, velocity: Vec2) -> Self {
+impl<'a> CharacterMover<'a> {
+    pub fn new(obstacle_set: &'a ObstacleSet, floor_rules: FloorRules, velocity: Vec2) -> Self {
         Self {
-            space,
-            footing,
+            obstacle_set,
+            floor_rules,
             at: Vec2::ZERO,
             velocity,
             ground: None,
@@ -40,55 +40,67 @@ impl<'a> Walker<'a> {
     /// Goes along with the body underfoot, and gives way to the others that have moved.
     pub fn ride(&mut self, platform: Option<(RigidBodyHandle, Vec2)>) {
         let (carrier, carried) = (platform.map(|it| it.0), platform.unwrap_or_default().1);
-        self.slide(carried, |block| {
-            Some(block.owner.body) != carrier && block.owner.shift == Vec2::ZERO
+        self.slide(carried, |obstacle| {
+            Some(obstacle.owner.body) != carrier && obstacle.owner.shift == Vec2::ZERO
         });
-        let space = self.space;
-        let pushes = |block: &&Block| {
-            let owner = block.owner;
+        let obstacle_set = self.obstacle_set;
+        let pushes = |obstacle: &&Obstacle| {
+            let owner = obstacle.owner;
             owner.shift != Vec2::ZERO && !owner.is_dynamic && Some(owner.body) != carrier
         };
-        for block in space.blocks.iter().filter(pushes) {
-            // Seen from the block, it is the character that has moved.
-            let start = block.owner.shift;
-            let hit = space.enter(block, start, self.at - start);
-            if let Some((_, Hit { plane, share, .. })) = hit
-                && share <= 1.0
+        for obstacle in obstacle_set.obstacles.iter().filter(pushes) {
+            // Relative to the obstacle, it is the character that has moved.
+            let start = obstacle.owner.shift;
+            let hit = obstacle_set.enter(obstacle, start, self.at - start);
+            if let Some((
+                _,
+                Hit {
+                    plane, fraction, ..
+                },
+            )) = hit
+                && fraction <= 1.0
             {
                 let push = plane.normal * -plane.gap(self.at).min(0.0);
-                self.slide(push, |other| other.owner.body != block.owner.body);
+                self.slide(push, |other| other.owner.body != obstacle.owner.body);
             }
         }
     }
 
-    /// Gets out of any blocks by the shortest free way, and says whether it is free.
-    pub fn escape(&mut self, farthest: f32) -> bool {
-        let (space, at) = (self.space, self.at);
+    /// Gets out of any obstacles by the shortest free way, and says whether it is free.
+    pub fn depenetrate(&mut self, farthest: f32) -> bool {
+        let (obstacle_set, at) = (self.obstacle_set, self.at);
         // A dynamic body is itself pushed out by the next step, unless the character stands on it.
-        let holds = |block: &Block| {
+        let holds = |obstacle: &Obstacle| {
             let is_in = |plane: Plane| {
-                plane.gap(at) < -SLOP / 2.0 && (plane.is_floor || !block.owner.is_dynamic)
+                plane.gap(at) < -SLOP / 2.0 && (plane.is_floor || !obstacle.owner.is_dynamic)
             };
-            !block.is_one_way && space.nearest(block, at).is_some_and(is_in)
+            !obstacle.is_one_way && obstacle_set.nearest(obstacle, at).is_some_and(is_in)
         };
-        let holding = Vec::from_iter(space.blocks.iter().filter(|block| holds(block)));
+        let holding = Vec::from_iter(
+            obstacle_set
+                .obstacles
+                .iter()
+                .filter(|obstacle| holds(obstacle)),
+        );
         if holding.is_empty() {
             return true;
         }
-        let planes = holding.iter().flat_map(|block| space.planes(block));
+        let planes = holding
+            .iter()
+            .flat_map(|obstacle| obstacle_set.planes(obstacle));
         let near = planes.filter(|plane| plane.gap(at) >= -farthest);
         let mut directions = Vec::from_iter(near.map(|plane| plane.normal));
         let (direct, mut best, mut next) = (directions.len(), None::<Vec2>, 0);
         while let Some(&direction) = directions.get(next) {
             next += 1;
-            let length = space.way_out(&holding, at, direction);
+            let length = obstacle_set.way_out(&holding, at, direction);
             let limit = best.map_or(farthest, Vec2::length);
             let Some(way) = length.filter(|&it| it < limit).map(|it| direction * it) else {
                 continue;
             };
-            match space.trace(at, way, |block| !holds(block)) {
+            match obstacle_set.trace(at, way, |obstacle| !holds(obstacle)) {
                 Some(hit) if hit.plane.gap(at + way) < -SLOP / 2.0 => {
-                    // Along what is in the way, as out of a wedge.
+                    // Also try along the surface that is in the way, which leads out of a wedge.
                     let along = hit.plane.normal.perp();
                     directions.extend([along, -along].into_iter().filter(|_| next <= direct));
                 }
@@ -101,8 +113,10 @@ impl<'a> Walker<'a> {
 
     /// Moves below the one-way floor underfoot, and says whether there was one.
     pub fn drop_through(&mut self) -> bool {
-        let down = -self.footing.up;
-        let solid = self.space.trace(self.at, down, |block| !block.is_one_way);
+        let down = -self.floor_rules.up;
+        let solid = self
+            .obstacle_set
+            .trace(self.at, down, |obstacle| !obstacle.is_one_way);
         let may_drop = solid.is_none() && self.floor(self.at, 1.0).is_some();
         if may_drop {
             self.at += down;
@@ -110,23 +124,23 @@ impl<'a> Walker<'a> {
         may_drop
     }
 
-    fn slide(&mut self, mut by: Vec2, solid: impl Fn(&Block) -> bool) {
-        let wish = by;
-        for _ in 0..MOST_TURNS {
+    fn slide(&mut self, mut by: Vec2, solid: impl Fn(&Obstacle) -> bool) {
+        let desired = by;
+        for _ in 0..MAX_SLIDES {
             let Some(hit) = self.advance(&mut by, &solid) else {
                 return;
             };
             by = by.reject_from_normalized(hit.plane.normal);
-            if by.dot(wish) <= 0.0 {
+            if by.dot(desired) <= 0.0 {
                 return;
             }
         }
     }
 
     /// Goes as far as it can, and leaves the rest in `by`.
-    fn advance(&mut self, by: &mut Vec2, solid: impl Fn(&Block) -> bool) -> Option<Hit> {
-        let hit = self.space.trace(self.at, *by, solid);
-        let free = *by * hit.map_or(1.0, |hit| hit.share);
+    fn advance(&mut self, by: &mut Vec2, solid: impl Fn(&Obstacle) -> bool) -> Option<Hit> {
+        let hit = self.obstacle_set.trace(self.at, *by, solid);
+        let free = *by * hit.map_or(1.0, |hit| hit.fraction);
         self.at += free;
         *by -= free;
         hit
@@ -134,56 +148,60 @@ impl<'a> Walker<'a> {
 }
 
 /// Moving by itself.
-impl Walker<'_> {
+impl CharacterMover<'_> {
     /// `was_grounded` keeps it on the ground, unless its velocity is upward.
-    pub fn go(&mut self, delta: f32, was_grounded: bool) {
-        let up = self.footing.up;
+    pub fn move_by_velocity(&mut self, delta: f32, was_grounded: bool) {
+        let up = self.floor_rules.up;
         if up == Vec2::ZERO {
-            return self.roam(delta);
+            return self.move_top_down(delta);
         }
         let is_rising = self.velocity.dot(up) > self.velocity.length() * 1e-5;
-        let reach = if was_grounded { self.footing.step } else { 0.0 };
-        if is_rising || !self.settle(reach) {
-            return self.fly(delta);
+        let reach = if was_grounded {
+            self.floor_rules.step
+        } else {
+            0.0
+        };
+        if is_rising || !self.snap_to_floor(reach) {
+            return self.move_in_air(delta);
         }
         self.walk(delta);
     }
 
-    fn roam(&mut self, delta: f32) {
-        let wish = self.velocity * delta;
-        let mut by = wish;
-        for _ in 0..MOST_TURNS {
+    fn move_top_down(&mut self, delta: f32) {
+        let desired = self.velocity * delta;
+        let mut by = desired;
+        for _ in 0..MAX_SLIDES {
             let Some(hit) = self.advance(&mut by, |_| true) else {
                 return;
             };
             let last = self.wall.replace(hit);
             by = by.reject_from_normalized(hit.plane.normal);
             self.velocity = self.velocity.reject_from_normalized(hit.plane.normal);
-            let is_cornered = |last: Hit| hit.share == 0.0 && by.dot(last.plane.normal) < 0.0;
-            if by.dot(wish) <= 0.0 || last.is_some_and(is_cornered) {
+            let is_cornered = |last: Hit| hit.fraction == 0.0 && by.dot(last.plane.normal) < 0.0;
+            if by.dot(desired) <= 0.0 || last.is_some_and(is_cornered) {
                 self.velocity = Vec2::ZERO;
                 return;
             }
         }
     }
 
-    fn fly(&mut self, delta: f32) {
-        let up = self.footing.up;
+    fn move_in_air(&mut self, delta: f32) {
+        let up = self.floor_rules.up;
         let (mut by, mut left) = (self.velocity * delta, delta);
-        for _ in 0..MOST_TURNS {
+        for _ in 0..MAX_SLIDES {
             let Some(hit) = self.advance(&mut by, |_| true) else {
                 return;
             };
-            left *= 1.0 - hit.share;
+            left *= 1.0 - hit.fraction;
             let (normal, rise) = (hit.plane.normal, hit.plane.normal.dot(up));
             if hit.plane.is_floor {
                 self.ground = Some(hit);
                 return self.walk(left);
             }
-            if by.dot(up) <= 0.0 && rise > UPRIGHT && self.settle(0.0) {
+            if by.dot(up) <= 0.0 && rise > WALL_TOLERANCE && self.snap_to_floor(0.0) {
                 return self.walk(left);
             }
-            if rise < -UPRIGHT {
+            if rise < -WALL_TOLERANCE {
                 self.ceiling = Some(hit);
                 // Running at a slanted ceiling must not throw it down.
                 let least = self.velocity.dot(up).min(0.0);
@@ -205,25 +223,25 @@ impl Walker<'_> {
 
     /// Follows the ground sideways at the speed that it would have on the level.
     fn walk(&mut self, delta: f32) {
-        let up = self.footing.up;
+        let up = self.floor_rules.up;
         self.velocity = self.velocity.reject_from_normalized(up);
         let (forward, speed) = self.velocity.normalize_and_length();
         let along = |normal: Vec2| forward - up * (normal.dot(forward) / normal.dot(up));
         let mut heading = self.ground.map_or(forward, |it| along(it.plane.normal));
         let (mut left, mut climb) = (speed * delta, 0.0_f32);
-        for turn in 1..=MOST_TURNS {
+        for turn in 1..=MAX_SLIDES {
             if left <= 0.0 {
                 break;
             }
             let hit = self.advance(&mut (heading * left), |_| true);
-            let gone = left * hit.map_or(1.0, |hit| hit.share);
+            let gone = left * hit.map_or(1.0, |hit| hit.fraction);
             climb += heading.dot(up).max(0.0) * gone;
             left -= gone;
             let Some(hit) = hit else { break };
             let normal = hit.plane.normal;
             // Over the crest of a slope it may meet a low ceiling.
             let may_duck = normal.dot(up) < -0.5 && heading.dot(up) > 0.0;
-            if turn < MOST_TURNS && (hit.plane.is_floor || may_duck) {
+            if turn < MAX_SLIDES && (hit.plane.is_floor || may_duck) {
                 heading = along(normal);
             } else if !self.step_up(forward, &mut left) {
                 self.wall = Some(hit);
@@ -234,24 +252,24 @@ impl Walker<'_> {
             }
         }
         // What was climbed may have been past a crest, and the way on may lead down a slope.
-        let level = self.footing.level.max(0.1);
+        let level = self.floor_rules.min_rise.max(0.1);
         let steepest = (1.0 - level * level).sqrt() / level;
-        let reach = self.footing.step + climb + speed * delta * steepest;
-        if !self.settle(reach) {
+        let reach = self.floor_rules.step + climb + speed * delta * steepest;
+        if !self.snap_to_floor(reach) {
             self.ground = None;
         }
     }
 
     /// Tries the next part of the way one step higher.
     fn step_up(&mut self, forward: Vec2, left: &mut f32) -> bool {
-        let (up, start) = (self.footing.up, self.at);
-        self.advance(&mut (up * self.footing.step), |_| true);
+        let (up, start) = (self.floor_rules.up, self.at);
+        self.advance(&mut (up * self.floor_rules.step), |_| true);
         let (top, stride) = (self.at, left.max(4.0 * SLOP));
         self.advance(&mut (forward * stride), |_| true);
         let gone = (self.at - top).dot(forward);
         let landing = self.floor(self.at, (top - start).dot(up));
         let is_low = |&(drop, floor): &(f32, Hit)| {
-            (top - start).dot(up) - drop + floor.plane.ledge <= self.footing.step + SLOP
+            (top - start).dot(up) - drop + floor.plane.ledge <= self.floor_rules.step + SLOP
         };
         match landing.filter(is_low).filter(|_| gone > 2.0 * SLOP) {
             Some((drop, _)) => {
@@ -267,14 +285,14 @@ impl Walker<'_> {
     }
 
     /// Stands on a floor within `reach` below, if there is one.
-    fn settle(&mut self, reach: f32) -> bool {
+    fn snap_to_floor(&mut self, reach: f32) -> bool {
         let Some((drop, floor)) = self.floor(self.at, reach) else {
             return false;
         };
-        let up = self.footing.up;
-        if drop > SETTLED {
+        let up = self.floor_rules.up;
+        if drop > MIN_SNAP {
             self.at -= up * drop;
-        } else if floor.plane.gap(self.at) < -SETTLED {
+        } else if floor.plane.gap(self.at) < -MIN_SNAP {
             let sunk = -floor.plane.gap(self.at).max(-SLOP);
             self.advance(&mut (up * sunk), |_| true);
         }
@@ -284,16 +302,16 @@ impl Walker<'_> {
 
     /// What a character at this point would stand on, and how far below that is.
     fn floor(&self, from: Vec2, reach: f32) -> Option<(f32, Hit)> {
-        let (up, reach) = (self.footing.up, reach + SLOP);
-        let mut hit = self.space.trace(from, -up * reach, |_| true)?;
-        let drop = hit.share * reach;
+        let (up, reach) = (self.floor_rules.up, reach + SLOP);
+        let mut hit = self.obstacle_set.trace(from, -up * reach, |_| true)?;
+        let drop = hit.fraction * reach;
         if !hit.plane.is_floor {
             // A steep slope holds it only if something stops it from sliding down.
             let downhill = (-up)
                 .reject_from_normalized(hit.plane.normal)
                 .try_normalize()?;
             hit = self
-                .space
+                .obstacle_set
                 .trace(from - up * drop, downhill * SLOP, |_| true)?;
             if !hit.plane.is_floor {
                 hit.plane = Plane::level(up, from - up * drop);

@@ -1,11 +1,12 @@
-//! The places where a character cannot be, as seen by a point.
+//! The obstacles around a character, in a form in which the character is a single point.
 //!
-//! Each piece of a collider nearby is grown by the character's own shape into a convex *block* of
-//! half-planes. The character is then a point that starts at zero, and a move is a ray clipped by
-//! planes, which is exact and takes no iteration that could fail to settle.
+//! Each convex piece of a nearby collider is grown by the character's own shape (a Minkowski sum)
+//! and stored as half-planes. The character is then a point that starts at zero, and a move is a
+//! ray clipped by planes, which is exact and takes no iteration that could fail to converge.
 //!
-//! The character comes to rest on a block's surface, but only a ray that would reach `SLOP` inside
-//! counts as a hit. So it passes the corners of blocks that lie flush, and fits gaps of its own size.
+//! The character comes to rest on an obstacle's surface, but only a ray that would reach `SLOP`
+//! inside counts as a hit. So it passes the corners of obstacles that lie flush, and fits gaps of
+//! its own size.
 
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -15,16 +16,18 @@ use quadrille_app::Rotation;
 use quadrille_ecs::Entity;
 use rapier2d::prelude::RigidBodyHandle;
 
-use crate::geometry::Piece;
+use crate::geometry::ConvexPiece;
 
+/// The penetration that is tolerated.
 pub const SLOP: f32 = 1.0 / 16.0;
-/// The sine of an angle to a plane that only rounding can have made.
+/// A direction is parallel to a plane if the sine of their angle is below this rounding error.
 const PARALLEL: f32 = 2e-5;
 /// How far the corners of the polygon that stands for a circle may stick out.
 const ROUNDNESS: f32 = 0.05;
 
+/// The collider and the body that an obstacle comes from.
 #[derive(Clone, Copy)]
-pub struct Owner {
+pub struct ObstacleOwner {
     pub entity: Entity,
     pub body: RigidBodyHandle,
     pub is_dynamic: bool,
@@ -42,6 +45,7 @@ pub struct Plane {
 }
 
 impl Plane {
+    /// The signed distance to a point, which is negative behind the plane.
     pub fn gap(&self, point: Vec2) -> f32 {
         self.normal.dot(point) - self.offset
     }
@@ -57,8 +61,9 @@ impl Plane {
     }
 }
 
-pub struct Block {
-    pub owner: Owner,
+/// One convex piece of a collider, grown by one piece of the character.
+pub struct Obstacle {
+    pub owner: ObstacleOwner,
     pub is_one_way: bool,
     /// For a segment of an outline, the side that is outside.
     face: Option<Vec2>,
@@ -67,30 +72,37 @@ pub struct Block {
 
 #[derive(Clone, Copy)]
 pub struct Hit {
-    /// The share of the move that is free.
-    pub share: f32,
+    /// The fraction of the move that is free.
+    pub fraction: f32,
     pub plane: Plane,
-    pub owner: Owner,
+    pub owner: ObstacleOwner,
 }
 
 /// What counts as a floor.
 #[derive(Clone, Copy)]
-pub struct Footing {
+pub struct FloorRules {
     pub up: Vec2,
-    /// The least that a floor's normal points up.
-    pub level: f32,
+    /// The smallest dot product of a floor's normal with `up`.
+    pub min_rise: f32,
     pub step: f32,
 }
 
 #[derive(Default)]
-pub struct Space {
-    pub blocks: Vec<Block>,
+pub struct ObstacleSet {
+    pub obstacles: Vec<Obstacle>,
     planes: Vec<Plane>,
 }
 
-impl Space {
-    /// `own` is a piece of the character.
-    pub fn add(&mut self, own: &Piece, other: &Piece, owner: Owner, one_way: bool, on: Footing) {
+impl ObstacleSet {
+    /// Adds the obstacle that `other` is to `own`, which is a piece of the character.
+    pub fn add(
+        &mut self,
+        own: &ConvexPiece,
+        other: &ConvexPiece,
+        owner: ObstacleOwner,
+        one_way: bool,
+        on: FloorRules,
+    ) {
         let first = self.planes.len();
         let plane = |(normal, reach): (Vec2, f32), is_edge: bool| {
             let rise = normal.dot(on.up);
@@ -99,26 +111,28 @@ impl Space {
             let is_low_edge = is_edge && rise > 0.1 && ledge <= on.step;
             Plane {
                 normal,
-                offset: reach + own.reach(-normal),
-                is_floor: rise >= on.level || is_low_edge,
+                offset: reach + own.support(-normal),
+                is_floor: rise >= on.min_rise || is_low_edge,
                 ledge,
             }
         };
-        let against = own.normals().map(|normal| (-normal, other.reach(-normal)));
+        let against = own
+            .normals()
+            .map(|normal| (-normal, other.support(-normal)));
         let flat = other.faces().chain(against);
         self.planes.extend(flat.map(|face| plane(face, false)));
         let (flat, radius) = (first..self.planes.len(), own.radius + other.radius);
         if radius > 0.0 {
             let quarter = (TAU / 8.0 * (radius / (2.0 * ROUNDNESS)).sqrt()).clamp(2.0, 64.0);
             let count = 4 * quarter.ceil() as u32;
-            let top = other.reach(on.up);
+            let top = other.support(on.up);
             for step in 0..count {
                 let mut normal = Vec2::X;
                 (0..step / (count / 4)).for_each(|_| normal = normal.perp());
                 let turn = (step % (count / 4)) as f32 * TAU / count as f32;
                 let normal = Rotation(turn).direction().rotate(normal);
                 let is_flat = |plane: &Plane| plane.normal.dot(normal) > 0.9999;
-                let reach = other.reach(normal);
+                let reach = other.support(normal);
                 let touches_top =
                     |point: &Vec2| point.dot(normal) >= reach && point.dot(on.up) >= top - SLOP;
                 if !self.planes[flat.clone()].iter().any(is_flat) {
@@ -127,7 +141,7 @@ impl Space {
                 }
             }
         }
-        self.blocks.push(Block {
+        self.obstacles.push(Obstacle {
             owner,
             is_one_way: one_way,
             face: other.segment.and_then(|_| other.normals().next()),
@@ -135,27 +149,28 @@ impl Space {
         });
     }
 
-    pub fn planes(&self, block: &Block) -> &[Plane] {
-        &self.planes[block.planes.clone()]
+    pub fn planes(&self, obstacle: &Obstacle) -> &[Plane] {
+        &self.planes[obstacle.planes.clone()]
     }
 
-    /// The first of the `solid` blocks in the way.
-    pub fn trace(&self, from: Vec2, by: Vec2, solid: impl Fn(&Block) -> bool) -> Option<Hit> {
-        let hits = self.blocks.iter().filter(|block| solid(block));
-        let hits = hits.filter_map(|block| self.enter(block, from, by));
-        // Ordered by where they go deep, so that a surface comes before the seams in it.
+    /// Casts a ray, and gives the first hit on an obstacle that `solid` accepts.
+    pub fn trace(&self, from: Vec2, by: Vec2, solid: impl Fn(&Obstacle) -> bool) -> Option<Hit> {
+        let hits = self.obstacles.iter().filter(|obstacle| solid(obstacle));
+        let hits = hits.filter_map(|obstacle| self.enter(obstacle, from, by));
+        // Ordered by where the ray gets `SLOP` deep, so that a surface comes before the seams in
+        // it.
         let (_, hit) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (hit.share <= 1.0).then_some(hit)
+        (hit.fraction <= 1.0).then_some(hit)
     }
 
-    /// Where a ray without end gets `SLOP` into the block, and where it reaches the surface.
-    pub fn enter(&self, block: &Block, from: Vec2, by: Vec2) -> Option<(f32, Hit)> {
+    /// Where an unbounded ray gets `SLOP` into the obstacle, and where it reaches the surface.
+    pub fn enter(&self, obstacle: &Obstacle, from: Vec2, by: Vec2) -> Option<(f32, Hit)> {
         let parallel = by.length() * PARALLEL;
-        if block.face.is_some_and(|face| face.dot(by) >= -parallel) {
+        if obstacle.face.is_some_and(|face| face.dot(by) >= -parallel) {
             return None;
         }
         let (mut entry, mut exit, mut surface) = (None::<(f32, Plane)>, f32::MAX, 0.0_f32);
-        for &plane in self.planes(block) {
+        for &plane in self.planes(obstacle) {
             let (gap, rate) = (plane.gap(from), plane.normal.dot(by));
             let deep = (gap + SLOP) / -rate;
             if rate < -parallel {
@@ -171,43 +186,49 @@ impl Space {
         }
         let (deep, plane) = match entry {
             Some((deep, _)) if deep >= exit => return None,
-            Some((_, plane)) if block.is_one_way && !plane.is_floor && block.is_beside(plane) => {
+            Some((_, plane))
+                if obstacle.is_one_way && !plane.is_floor && obstacle.is_beside(plane) =>
+            {
                 return None;
             }
             Some(entry) => entry,
-            None if block.is_one_way => return None,
+            None if obstacle.is_one_way => return None,
             // It is inside already, and may go anywhere but deeper.
             None => (
                 0.0,
-                self.nearest(block, from)
+                self.nearest(obstacle, from)
                     .filter(|it| it.normal.dot(by) < -parallel)?,
             ),
         };
         let hit = Hit {
-            share: surface,
+            fraction: surface,
             plane,
-            owner: block.owner,
+            owner: obstacle.owner,
         };
         Some((deep, hit))
     }
 
     /// The plane by which a point inside would soonest get out, or that one outside is farthest from.
-    pub fn nearest(&self, block: &Block, point: Vec2) -> Option<Plane> {
-        let planes = self.planes(block).iter().copied();
+    pub fn nearest(&self, obstacle: &Obstacle, point: Vec2) -> Option<Plane> {
+        let planes = self.planes(obstacle).iter().copied();
         planes.max_by(|a, b| a.gap(point).total_cmp(&b.gap(point)))
     }
 
-    /// How far a point must go in this direction to get out of some blocks, if they allow that. It
-    /// may pass behind a segment of an outline only on its way out by another, as through a thin floor.
-    pub fn way_out(&self, blocks: &[&Block], point: Vec2, direction: Vec2) -> Option<f32> {
+    /// How far a point must go in this direction to get out of some obstacles, if they allow that.
+    /// It may pass behind a segment of an outline only on its way out by another, as through a thin
+    /// floor.
+    pub fn way_out(&self, obstacles: &[&Obstacle], point: Vec2, direction: Vec2) -> Option<f32> {
         let (mut out, mut behind) = (0.0_f32, f32::MIN);
-        for block in blocks {
-            let planes = self.planes(block).iter();
+        for obstacle in obstacles {
+            let planes = self.planes(obstacle).iter();
             let ahead = planes.filter(|plane| plane.normal.dot(direction) > PARALLEL);
             let length = ahead
                 .map(|plane| -plane.gap(point) / plane.normal.dot(direction))
                 .min_by(f32::total_cmp)?;
-            match block.face.is_some_and(|it| it.dot(direction) < -PARALLEL) {
+            match obstacle
+                .face
+                .is_some_and(|it| it.dot(direction) < -PARALLEL)
+            {
                 true => behind = length.max(behind),
                 false => out = length.max(out),
             }
@@ -216,7 +237,7 @@ impl Space {
     }
 }
 
-impl Block {
+impl Obstacle {
     fn is_beside(&self, plane: Plane) -> bool {
         self.face.is_some_and(|face| face.dot(plane.normal) < 0.9)
     }

@@ -1,4 +1,5 @@
-//! A character's turn in a tick: looks around it, has it walk, and writes down the outcome.
+//! Updates each character once a tick: gathers the obstacles around it, moves it, and writes the
+//! outcome to its components.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -9,96 +10,104 @@ use rapier2d::math::Pose;
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{Collider, QueryFilter, RigidBody, RigidBodyHandle};
 
-use super::space::{Footing, Hit, Owner, Space};
-use super::walker::Walker;
+use super::mover::CharacterMover;
+use super::obstacles::{FloorRules, Hit, ObstacleOwner, ObstacleSet};
 use super::{Character, Surface};
 use crate::geometry::for_each_piece;
-use crate::limits::{AMOUNT, OFFSET, TOP_SPEED, both_within, within};
-use crate::simulation::{Area, Label, Pass, Simulation, inner_point};
+use crate::limits::{AMOUNT_RANGE, OFFSET_RANGE, TOP_SPEED, check_range, check_range_xy};
+use crate::simulation::{Simulation, TickContext, TileArea, UserData, inner_point};
 
 /// The farthest that a body can move in a tick and still be sure to push a character.
 const FASTEST_PUSH: f32 = 64.0;
 
-pub(crate) fn move_all(simulation: &mut Simulation, world: &mut World, pass: &mut Pass) {
+pub(crate) fn move_all(simulation: &mut Simulation, world: &mut World, context: &mut TickContext) {
     let characters = world.query::<(Entity, &Character)>();
     let characters = Vec::from_iter(characters.iter().map(|(entity, it)| (entity, *it)));
     for (entity, character) in characters {
-        match character.footing() {
-            Ok(footing) => take_turn(simulation, world, pass, (entity, character), footing),
-            Err(fault) => pass.refusal.note(world, entity, fault),
+        match character.floor_rules() {
+            Ok(floor_rules) => {
+                move_character(simulation, world, context, (entity, character), floor_rules)
+            }
+            Err(error) => context.first_error.record(world, entity, error),
         }
     }
 }
 
 impl Character {
-    fn footing(&self) -> Result<Footing> {
-        both_within("the `up` of its character", self.up, OFFSET)?;
-        within("its `max_slope`", self.max_slope, 0.0..=FRAC_PI_2)?;
-        within("the `step` of its character", self.step, AMOUNT)?;
-        within("the `push` of its character", self.push, AMOUNT)?;
-        Ok(Footing {
+    fn floor_rules(&self) -> Result<FloorRules> {
+        check_range_xy("the `up` of its character", self.up, OFFSET_RANGE)?;
+        check_range("its `max_slope`", self.max_slope, 0.0..=FRAC_PI_2)?;
+        check_range("the `step` of its character", self.step, AMOUNT_RANGE)?;
+        check_range("the `push` of its character", self.push, AMOUNT_RANGE)?;
+        Ok(FloorRules {
             up: self.up.normalize_or_zero(),
             // A slope of just that angle is a floor, however its normal is rounded.
-            level: (math::cos(self.max_slope) - 1e-4).max(0.1),
+            min_rise: (math::cos(self.max_slope) - 1e-4).max(0.1),
             step: self.step,
         })
     }
 }
 
-fn take_turn(
+fn move_character(
     simulation: &mut Simulation,
     world: &mut World,
-    pass: &Pass,
+    context: &TickContext,
     (entity, before): (Entity, Character),
-    footing: Footing,
+    floor_rules: FloorRules,
 ) {
     let Some(link) = simulation.body_links.get(entity) else {
         return;
     };
-    let (handle, frame, delta) = (link.handle, link.motion.frame(), pass.delta);
+    let (handle, frame, delta) = (link.handle, link.motion.frame(), context.delta);
     let limit = world.get::<MaxSpeed>(entity).map(|limit| limit.0.max(0.0));
-    let fall = pass.gravity * link.settings.gravity_scale * delta;
-    let wish = (link.motion.velocity + frame.local_vector(fall))
+    let fall = context.gravity * link.settings.gravity_scale * delta;
+    let desired = (link.motion.velocity + frame.local_vector(fall))
         .clamp_length_max(limit.unwrap_or(TOP_SPEED));
-    let wish = frame.vector(wish).clamp_length_max(TOP_SPEED);
+    let desired = frame.vector(desired).clamp_length_max(TOP_SPEED);
 
-    let view = View::new(simulation, handle, delta);
+    let surroundings = Surroundings::new(simulation, handle, delta);
     let platform = (before.ground)
         .and_then(|ground| simulation.colliders_of(ground.entity).next())
         .and_then(|collider| simulation.colliders[collider].parent())
-        .map(|body| (body, view.shift(&simulation.bodies[body], footing.up)));
-    let escape = view.bounds.half_extents().max_element() + 1.0;
-    // Up the steepest floor and down again goes farther than on the level.
-    let reach = wish.length() * delta * (1.0 + 2.0 / footing.level) + 2.0 * footing.step;
-    let space = view.space(reach + escape + 2.0, footing);
+        .map(|body| {
+            (
+                body,
+                surroundings.shift(&simulation.bodies[body], floor_rules.up),
+            )
+        });
+    let escape = surroundings.bounds.half_extents().max_element() + 1.0;
+    // Going up the steepest floor and down again covers more distance than level ground.
+    let reach =
+        desired.length() * delta * (1.0 + 2.0 / floor_rules.min_rise) + 2.0 * floor_rules.step;
+    let obstacle_set = surroundings.obstacle_set(reach + escape + 2.0, floor_rules);
 
-    let mut walker = Walker::new(&space, footing, wish);
-    walker.ride(platform);
-    let is_free = walker.escape(escape);
-    let buried = view.buried_in(walker.at);
+    let mut mover = CharacterMover::new(&obstacle_set, floor_rules, desired);
+    mover.ride(platform);
+    let is_free = mover.depenetrate(escape);
+    let buried = surroundings.buried_in(mover.at);
     let crushed = !is_free || buried.is_some();
-    let has_dropped = before.dropping && buried.is_none() && walker.drop_through();
+    let has_dropped = before.dropping && buried.is_none() && mover.drop_through();
     if let Some((area, point)) = buried {
         // The tiles hold it against gravity, and let it go only toward their surface.
-        let own = (frame.vector(link.motion.velocity)).clamp_length_max(wish.length());
-        let is_solid = |end| view.buried_in(walker.at + end - point).is_some();
-        walker.velocity = Vec2::ZERO;
+        let own = (frame.vector(link.motion.velocity)).clamp_length_max(desired.length());
+        let is_solid = |end| surroundings.buried_in(mover.at + end - point).is_some();
+        mover.velocity = Vec2::ZERO;
         if own != Vec2::ZERO
-            && let Some(exit) = area.safe_exit(point, footing.up, is_solid)
+            && let Some(exit) = area.safe_exit(point, floor_rules.up, is_solid)
         {
             let gain = own.dot(exit.direction) * delta;
             if gain > 0.0 {
-                walker.at += exit.direction * exit.distance.min(gain);
+                mover.at += exit.direction * exit.distance.min(gain);
             }
         }
     } else {
-        walker.go(delta, before.is_grounded() && !has_dropped);
+        mover.move_by_velocity(delta, before.is_grounded() && !has_dropped);
     }
-    if let (Some((_, shift)), None, None) = (platform, walker.ground, buried) {
+    if let (Some((_, shift)), None, None) = (platform, mover.ground, buried) {
         // It leaves with the platform's speed, but a sinking one does not shorten a jump.
-        let rise = shift.dot(footing.up);
+        let rise = shift.dot(floor_rules.up);
         let is_kept = if has_dropped { rise < 0.0 } else { rise > 0.0 };
-        walker.velocity += (shift - footing.up * if is_kept { 0.0 } else { rise }) / delta;
+        mover.velocity += (shift - floor_rules.up * if is_kept { 0.0 } else { rise }) / delta;
     }
 
     let surface = |hit: Option<Hit>| {
@@ -108,21 +117,21 @@ fn take_turn(
         })
     };
     let after = Character {
-        ground: surface(walker.ground),
-        wall: surface(walker.wall),
-        ceiling: surface(walker.ceiling),
+        ground: surface(mover.ground),
+        wall: surface(mover.wall),
+        ceiling: surface(mover.ceiling),
         crushed,
         dropping: false,
         ..before
     };
-    let position = view.origin + walker.at;
-    for hit in [walker.wall, walker.ceiling].into_iter().flatten() {
+    let position = surroundings.origin + mover.at;
+    for hit in [mover.wall, mover.ceiling].into_iter().flatten() {
         let mass = mass(simulation, handle);
         let body = &mut simulation.bodies[hit.owner.body];
         if hit.owner.is_dynamic {
             let inward = -hit.plane.normal;
-            let speed = wish.reject_from_normalized(match walker.ground {
-                Some(_) => footing.up,
+            let speed = desired.reject_from_normalized(match mover.ground {
+                Some(_) => floor_rules.up,
                 None => Vec2::ZERO,
             });
             let lead = (speed - body.linvel()).dot(inward).max(0.0);
@@ -132,12 +141,12 @@ fn take_turn(
             );
             // It keeps up with what it pushes, so that a game which builds up speed can push too.
             let kept = body.linvel().dot(inward).min(speed.dot(inward)).max(0.0);
-            walker.velocity += inward * (kept - walker.velocity.dot(inward)).max(0.0);
+            mover.velocity += inward * (kept - mover.velocity.dot(inward)).max(0.0);
         }
     }
     let is_moved = position != simulation.bodies[handle].translation();
     if is_moved {
-        simulation.shift(handle, position);
+        simulation.teleport(handle, position);
     }
     let Some(link) = simulation.body_links.get_mut(entity) else {
         return;
@@ -145,7 +154,7 @@ fn take_turn(
     if is_moved {
         link.motion.position = frame.local_point(position);
     }
-    link.motion.velocity = frame.local_vector(walker.velocity);
+    link.motion.velocity = frame.local_vector(mover.velocity);
     set(world, entity, Position(link.motion.position));
     set(world, entity, Velocity(link.motion.velocity));
     set(world, entity, after);
@@ -169,8 +178,9 @@ fn mass(simulation: &Simulation, body: RigidBodyHandle) -> f32 {
     colliders.map(|&it| simulation.colliders[it].mass()).sum()
 }
 
-/// The world from a character's position, where coordinates are small and so are exact.
-struct View<'a> {
+/// Queries the colliders around one character. Obstacles are made relative to its position, where
+/// coordinates are small and so precise.
+struct Surroundings<'a> {
     simulation: &'a Simulation,
     body: RigidBodyHandle,
     origin: Vec2,
@@ -179,7 +189,7 @@ struct View<'a> {
     delta: f32,
 }
 
-impl<'a> View<'a> {
+impl<'a> Surroundings<'a> {
     fn new(simulation: &'a Simulation, body: RigidBodyHandle, delta: f32) -> Self {
         let own = &simulation.bodies[body];
         let origin = own.translation();
@@ -209,56 +219,56 @@ impl<'a> View<'a> {
 
     /// The map in whose solid tiles the middle of the character is, once it has moved by `offset`,
     /// and that point.
-    fn buried_in(&self, offset: Vec2) -> Option<(Area<'a>, Vec2)> {
+    fn buried_in(&self, offset: Vec2) -> Option<(TileArea<'a>, Vec2)> {
         self.solids.iter().find_map(|own| {
             let point = inner_point(own.shape(), own.position()) + offset;
-            let holds = |area: &Area| self.simulation.holds(area, own, point);
+            let holds = |area: &TileArea| self.simulation.holds(area, own, point);
             let area = self.simulation.areas_near(point).into_iter().find(holds)?;
             Some((area, point))
         })
     }
 
-    fn space(&self, reach: f32, footing: Footing) -> Space {
+    fn obstacle_set(&self, reach: f32, floor_rules: FloorRules) -> ObstacleSet {
         let filter = QueryFilter::new().exclude_rigid_body(self.body);
         let queries = self.simulation.queries(filter.exclude_sensors());
         let near = |reach| {
             let found = queries.intersect_aabb_conservative(self.bounds.loosened(reach));
             found.filter_map(|(_, collider)| {
                 let handle = collider.parent()?;
-                let (body, label) = (&self.simulation.bodies[handle], Label::of(collider)?);
-                let owner = Owner {
-                    entity: label.entity,
+                let (body, user_data) = (&self.simulation.bodies[handle], UserData::of(collider)?);
+                let owner = ObstacleOwner {
+                    entity: user_data.entity,
                     body: handle,
                     is_dynamic: body.is_dynamic(),
-                    shift: self.shift(body, footing.up),
+                    shift: self.shift(body, floor_rules.up),
                 };
-                Some((collider, label, owner))
+                Some((collider, user_data, owner))
             })
         };
-        // It may be carried, and pushed as well.
+        // Twice the largest movement, since it may be both carried and pushed.
         let shifts = near(FASTEST_PUSH).map(|(.., owner)| owner.shift.length());
         let reach = reach + 2.0 * shifts.fold(0.0, f32::max);
         let mut others = Vec::from_iter(near(reach));
-        others.sort_unstable_by_key(|(_, label, _)| label.entity);
+        others.sort_unstable_by_key(|(_, user_data, _)| user_data.entity);
 
         let region = self.bounds.loosened(reach).translated(-self.origin);
-        let mut space = Space::default();
+        let mut obstacle_set = ObstacleSet::default();
         for own in &self.solids {
             let place = own.position_wrt_parent().copied().unwrap_or_default();
             let pose = Pose::from_rotation(*self.simulation.bodies[self.body].rotation()) * place;
             for_each_piece(own.shape(), &pose, None, &mut |mine| {
-                for &(other, label, owner) in &others {
+                for &(other, user_data, owner) in &others {
                     if !own.collision_groups().test(other.collision_groups()) {
                         continue;
                     }
                     let pose = other.position().append_translation(-self.origin);
                     for_each_piece(other.shape(), &pose, Some(region), &mut |piece| {
-                        let one_way = piece.segment.is_some_and(|it| label.is_one_way(it));
-                        space.add(&mine, &piece, owner, one_way, footing);
+                        let one_way = piece.segment.is_some_and(|it| user_data.is_one_way(it));
+                        obstacle_set.add(&mine, &piece, owner, one_way, floor_rules);
                     });
                 }
             });
         }
-        space
+        obstacle_set
     }
 }
