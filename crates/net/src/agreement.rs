@@ -124,7 +124,7 @@ impl Agreement {
         self.cuts.cause(self.own, player)
     }
 
-    /// Takes a player's newest report.
+    /// Merges in a player's newest report, unless that player is gone.
     pub fn hear(&mut self, player: usize, report: Report) {
         if self.cause(player).is_none() {
             self.reports[player] = report;

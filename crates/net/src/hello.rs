@@ -1,4 +1,5 @@
-//! The handshake: who a machine is, and all that must be the same on every one.
+//! The handshake packet: who a machine is, and the settings and state that must be the same on
+//! every machine.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -7,7 +8,7 @@ use quadrille_ecs::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::agreement::MAX_PLAYERS;
-use crate::settings::{MAX_DELAY, MAX_PREDICTION, Settings};
+use crate::settings::{MAX_DELAY, MAX_PREDICTION, MatchSettings};
 
 /// Raise it when any packet changes. It is sent as part of the engine's version, which every release
 /// compares, so that builds with one version number and different packets refuse each other too.
@@ -17,7 +18,8 @@ const PROTOCOL: u32 = 2;
 pub struct Hello {
     /// New for each match, and never 0.
     pub nonce: u64,
-    /// The receiver's nonce, once it is known. It shows that this is an answer, and no stray.
+    /// The receiver's nonce, once it is known. It shows that this is an answer, and not a stray
+    /// packet from another match.
     pub echo: u64,
     engine: String,
     /// `None` for a spectator.
@@ -38,7 +40,7 @@ pub struct Hello {
 }
 
 impl Hello {
-    pub fn new(game: &mut Game, settings: &Settings, players: usize) -> Result<Self> {
+    pub fn new(game: &mut Game, settings: &MatchSettings, players: usize) -> Result<Self> {
         let time = game.world().resource::<Time>()?;
         let (rate, tick) = (time.rate(), time.tick());
         Ok(Self {
@@ -60,7 +62,7 @@ impl Hello {
     }
 
     /// Whether an honest machine of this release could have sent it.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.nonce != 0
             && usize::from(self.players) <= MAX_PLAYERS
             && self.player.is_none_or(|player| player < self.players)

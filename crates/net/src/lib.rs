@@ -5,7 +5,7 @@
 
 mod agreement;
 mod hello;
-mod ledger;
+mod history;
 mod link;
 mod network;
 mod packet;

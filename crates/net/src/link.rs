@@ -1,4 +1,4 @@
-//! What this machine knows of one other.
+//! The state of the connection to one peer: its handshake, its newest status, and its checksums.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -7,12 +7,12 @@ use std::time::Duration;
 use crate::PlayerState;
 use crate::agreement::Report;
 use crate::hello::Hello;
-use crate::ledger::Ledger;
+use crate::history::ConfirmedHistory;
 use crate::packet::{Stage, Status};
 
-/// How many of its checksums wait for this machine to get as far.
-const MOST_SUMS: usize = 4096;
-/// A machine that has gone is answered for so long after it went, or last spoke.
+/// The most of a peer's checksums that are queued until this machine reaches their ticks.
+const MAX_QUEUED_CHECKSUMS: usize = 4096;
+/// A peer that has gone is still answered for this long after it went or last sent a packet.
 const ANSWERED_FOR: Duration = Duration::from_secs(1);
 
 pub struct Link {
@@ -21,7 +21,7 @@ pub struct Link {
     /// From its latest hello, until one is accepted. It is 0 before any.
     pub nonce: u64,
     pub hello: Option<Hello>,
-    /// Its newest, which is the default while `serial` is 0.
+    /// Its newest status, which is the default while `serial` is 0.
     pub status: Status,
     pub serial: u64,
     pub state: PlayerState,
@@ -31,13 +31,13 @@ pub struct Link {
     pub gone_at: Duration,
     /// No checksum after this tick is sent to it or compared with its own: two players who have
     /// parted may both play on, each in a game of their own.
-    pub last_shared_sum: u64,
+    pub last_shared_checksum: u64,
     sums: VecDeque<(u64, u64)>,
     /// The ticks of the last of its checksums to arrive, and of the last to be compared.
     pub heard: u64,
     pub checked: u64,
-    /// When a status was last sent to it, and what was urgent in that.
-    pub told: Option<(Duration, (Stage, u8, Report, bool))>,
+    /// When a status was last sent to it, and the fields of that whose change is sent at once.
+    pub last_status_sent: Option<(Duration, (Stage, u8, Report, bool))>,
     pub ticks_sent_at: Duration,
 }
 
@@ -54,11 +54,11 @@ impl Link {
             heard_at: Duration::ZERO,
             answered_at: Duration::ZERO,
             gone_at: Duration::ZERO,
-            last_shared_sum: u64::MAX,
+            last_shared_checksum: u64::MAX,
             sums: VecDeque::new(),
             heard: 0,
             checked: 0,
-            told: None,
+            last_status_sent: None,
             ticks_sent_at: Duration::ZERO,
         }
     }
@@ -80,12 +80,13 @@ impl Link {
     }
 
     /// Whether statuses are sent to it. One that is gone gets them until it knows that, or is silent.
-    pub fn is_spoken_to(&self, now: Duration) -> bool {
+    pub fn needs_status(&self, now: Duration) -> bool {
         let is_recent = now - self.heard_at.max(self.gone_at) < ANSWERED_FOR;
         !self.is_gone() || is_recent && !self.status.has_let_go
     }
 
-    pub fn hear(&mut self, serial: u64, mut status: Status, now: Duration) {
+    /// Takes a status from the peer, unless a newer one has already arrived.
+    pub fn receive_status(&mut self, serial: u64, mut status: Status, now: Duration) {
         if serial <= self.serial {
             return;
         }
@@ -93,7 +94,7 @@ impl Link {
             self.answered_at = now;
         }
         for (tick, sum) in status.sums.drain(..) {
-            if tick > self.heard && self.sums.len() < MOST_SUMS {
+            if tick > self.heard && self.sums.len() < MAX_QUEUED_CHECKSUMS {
                 self.heard = tick;
                 // A spectator checks itself, and is no reason to end a match.
                 self.sums
@@ -104,22 +105,23 @@ impl Link {
     }
 
     /// Compares the checksums that both have, and gives the first tick at which they differ.
-    pub fn check(&mut self, ledger: &Ledger) -> Option<u64> {
-        let last = ledger.len.min(self.last_shared_sum);
+    pub fn check(&mut self, history: &ConfirmedHistory) -> Option<u64> {
+        let last = history.len.min(self.last_shared_checksum);
         while let Some((tick, sum)) = self.sums.pop_front_if(|sum| sum.0 <= last) {
             self.checked = tick;
-            if ledger.sum(tick).is_some_and(|own| own != sum) {
+            if history.sum(tick).is_some_and(|own| own != sum) {
                 return Some(tick);
             }
         }
         None
     }
 
-    /// Whether it needs nothing more from this machine, which is leaving, and knows that.
-    pub fn has_all_of(&self, ledger: &Ledger) -> bool {
+    /// Whether this machine, which is leaving, is done with the peer: the peer knows of the goodbye
+    /// and has every tick that it needs, and each has the other's last checksum.
+    pub fn is_handover_done(&self, history: &ConfirmedHistory) -> bool {
         let status = &self.status;
-        let has_ticks = self.is_leaving() || status.has_let_go && status.known >= ledger.len;
-        let last_in_common = (ledger.last_sum.min(status.last_sum)).min(self.last_shared_sum);
+        let has_ticks = self.is_leaving() || status.has_let_go && status.known >= history.len;
+        let last_in_common = (history.last_sum.min(status.last_sum)).min(self.last_shared_checksum);
         has_ticks && status.heard >= last_in_common && self.heard >= last_in_common
     }
 }

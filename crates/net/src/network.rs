@@ -1,4 +1,4 @@
-//! What presentation may know of a match.
+//! The `Network` resource, which tells `Frame` and `Draw` systems the state of a match.
 
 use std::time::Duration;
 
@@ -6,8 +6,8 @@ use glam::vec2;
 use quadrille_app::{Color, Draw};
 use quadrille_ecs::prelude::*;
 
-/// So many events wait in a game that has no frames.
-const MOST_EVENTS: usize = 64;
+/// The most events that are kept in a game that runs no frames to clear them.
+const MAX_EVENTS: usize = 64;
 
 /// The state of the network match, which the world has only during one.
 ///
@@ -91,7 +91,7 @@ impl Network {
     }
 
     pub(crate) fn report(&mut self, event: NetworkEvent) {
-        if self.events.len() == MOST_EVENTS {
+        if self.events.len() == MAX_EVENTS {
             self.events.remove(0);
         }
         self.events.push(event);

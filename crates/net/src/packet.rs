@@ -1,4 +1,4 @@
-//! What machines say to each other, and its bytes: a mark, the packet, and a hash.
+//! The packets that machines exchange, and their wire format: magic bytes, the packet, and a hash.
 //!
 //! The hash is seeded with a number that the receiver chose for this match, so it rules out damage
 //! and packets of other matches. It is no defence against someone who can read the traffic.
@@ -18,7 +18,7 @@ use crate::round::Message;
 pub const MAX_PACKET: usize = 4400;
 /// A packet takes no more ticks once it is this long, so that it crosses the internet in one piece.
 pub const FULL_PACKET: usize = 1100;
-const MARK: &[u8] = b"Qd";
+const MAGIC: &[u8] = b"Qd";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Packet {
@@ -33,7 +33,7 @@ pub enum Packet {
         first: u64,
         ticks: Vec<TickInput>,
     },
-    /// A round is known by the players who are gone from it.
+    /// A GGRS message. `gone`, the mask of players who have gone, identifies its round.
     Round {
         gone: u8,
         message: Message,
@@ -50,12 +50,13 @@ pub struct Status {
     pub timeout: Duration,
     /// The serial number of the newest status that it has from the receiver.
     pub ack: u64,
-    /// Whether it has stopped counting on the receiver.
+    /// Whether the sender counts the receiver as gone.
     pub has_let_go: bool,
     /// How many confirmed ticks it has.
     pub known: u64,
-    /// The tick of the last checksum that it has heard from the receiver, and that of its own last.
+    /// The tick of the last checksum that it has received from the receiver.
     pub heard: u64,
+    /// The tick of its own newest checksum.
     pub last_sum: u64,
     /// The first of its checksums that the receiver has not heard, by tick.
     pub sums: Vec<(u64, u64)>,
@@ -96,7 +97,7 @@ impl TickInput {
         (inputs.len() == players).then(|| Input::new(inputs))
     }
 
-    /// At least what it takes in a packet.
+    /// An upper bound on its size in a packet.
     pub fn size(&self) -> usize {
         1 + self.0.iter().map(|bytes| 3 + bytes.len()).sum::<usize>()
     }
@@ -107,25 +108,25 @@ fn format() -> impl Options {
 }
 
 impl Packet {
-    /// A hello is for anyone, as its sender may not know the receiver's nonce.
+    /// A hello is hashed with a seed of 0, as its sender may not know the receiver's nonce.
     fn hash(bytes: &[u8], nonce: u64) -> [u8; 4] {
-        let is_hello = bytes.get(MARK.len()) == Some(&0);
+        let is_hello = bytes.get(MAGIC.len()) == Some(&0);
         (xxh3_64_with_seed(bytes, if is_hello { 0 } else { nonce }) as u32).to_le_bytes()
     }
 
     /// `nonce` is the receiver's.
-    pub fn seal(&self, nonce: u64) -> Option<Vec<u8>> {
-        let mut bytes = MARK.to_vec();
+    pub fn encode(&self, nonce: u64) -> Option<Vec<u8>> {
+        let mut bytes = MAGIC.to_vec();
         format().serialize_into(&mut bytes, self).ok()?;
         bytes.extend(Self::hash(&bytes, nonce));
         (bytes.len() <= MAX_PACKET).then_some(bytes)
     }
 
-    pub fn open(bytes: &[u8], nonce: u64) -> Option<Self> {
-        let (sealed, hash) = bytes.split_last_chunk()?;
-        if bytes.len() > MAX_PACKET || *hash != Self::hash(sealed, nonce) {
+    pub fn decode(bytes: &[u8], nonce: u64) -> Option<Self> {
+        let (payload, hash) = bytes.split_last_chunk()?;
+        if bytes.len() > MAX_PACKET || *hash != Self::hash(payload, nonce) {
             return None;
         }
-        format().deserialize(sealed.strip_prefix(MARK)?).ok()
+        format().deserialize(payload.strip_prefix(MAGIC)?).ok()
     }
 }

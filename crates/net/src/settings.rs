@@ -1,4 +1,4 @@
-//! Describes this machine's part in a match, and joins it.
+//! `Match`, the builder that configures this machine's part in a match and joins it.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use quadrille_ecs::{Error, Result};
 
 use crate::Transport;
 use crate::agreement::MAX_PLAYERS;
-use crate::session::Peer;
+use crate::session::MatchSession;
 
 const MAX_SPECTATORS: usize = 16;
 /// GGRS queues 128 inputs, and needs room for three delays and two windows.
@@ -16,7 +16,7 @@ pub const MAX_PREDICTION: usize = 40;
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(Clone, Copy)]
-pub struct Settings {
+pub struct MatchSettings {
     /// `None` for a spectator.
     pub player: Option<usize>,
     pub spectators: usize,
@@ -31,7 +31,7 @@ pub struct Settings {
 #[must_use = "a `Match` does nothing until it is joined"]
 pub struct Match {
     transport: Box<dyn Transport>,
-    settings: Settings,
+    settings: MatchSettings,
 }
 
 impl Match {
@@ -47,7 +47,7 @@ impl Match {
     }
 
     fn new(player: Option<usize>, transport: impl Transport) -> Self {
-        let settings = Settings {
+        let settings = MatchSettings {
             player,
             spectators: 0,
             input_delay: 2,
@@ -118,14 +118,14 @@ impl Match {
             self.settings.input_delay = self.settings.input_delay.max(1);
         }
         game.begin_predicting()?;
-        let peer = Peer::new(game, self.transport, self.settings);
-        let peer = peer.inspect_err(|_| drop(game.end_predicting()))?;
-        game.set_session(peer);
+        let session = MatchSession::new(game, self.transport, self.settings);
+        let session = session.inspect_err(|_| drop(game.end_predicting()))?;
+        game.set_session(session);
         Ok(())
     }
 }
 
-impl Settings {
+impl MatchSettings {
     fn fault(&self, peers: usize) -> Option<String> {
         let over = |what, value: usize, most: usize| {
             (value > most).then(|| format!("{what} is {value}, and may be at most {most}"))

@@ -6,7 +6,7 @@ use ggrs::{GgrsError, GgrsRequest, SessionBuilder};
 use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
 
-use crate::round::{Packed, Rules};
+use crate::round::{GgrsConfig, Packed};
 
 /// How many ticks are taken back and run again before each new one.
 const DEPTH: usize = 3;
@@ -25,12 +25,12 @@ pub fn sync_test(game: &mut Game, ticks: u64) -> Result<u64> {
 }
 
 fn run(game: &mut Game, first: u64) -> Result {
-    let builder = SessionBuilder::<Rules>::new().with_num_players(1)?;
+    let builder = SessionBuilder::<GgrsConfig>::new().with_num_players(1)?;
     let mut ggrs = builder
         .with_check_distance(DEPTH)
         .start_synctest_session()?;
-    // The input stays here, as its number of players may change. The first is that of frame `settled`.
-    let (mut inputs, mut settled) = (VecDeque::new(), 0);
+    // The input stays here, as its number of players may change. The first is that of frame `first_unconfirmed`.
+    let (mut inputs, mut first_unconfirmed) = (VecDeque::new(), 0);
     while !game.has_ended_for_good() && !game.is_closing() {
         inputs.push_back(game.take_input()?);
         ggrs.add_local_input(0, Packed::default())?;
@@ -44,7 +44,7 @@ fn run(game: &mut Game, first: u64) -> Result {
                     cell.save(frame, None, Some(game.checksum()?.into()));
                 }
                 GgrsRequest::LoadGameState { frame, .. } => {
-                    next = (frame - settled) as usize;
+                    next = (frame - first_unconfirmed) as usize;
                     game.roll_back(next)?;
                 }
                 GgrsRequest::AdvanceFrame { .. } => {
@@ -55,7 +55,7 @@ fn run(game: &mut Game, first: u64) -> Result {
         }
         if inputs.len() > DEPTH {
             inputs.pop_front();
-            settled += 1;
+            first_unconfirmed += 1;
             game.confirm().map_or(Ok(()), |(_, outcome)| outcome)?;
         }
     }

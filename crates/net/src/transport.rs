@@ -1,4 +1,4 @@
-//! How packets get to the other machines.
+//! The `Transport` trait, which carries packets between machines, and its UDP implementation.
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs, UdpSocket};
@@ -31,7 +31,7 @@ pub trait Transport: Send + 'static {
 }
 
 /// How many packets one call throws away, so that a flood of them does not stop the game.
-const MOST_DROPPED: usize = 1024;
+const MAX_DROPPED: usize = 1024;
 
 /// A UDP socket that hears only its peers.
 #[derive(Debug)]
@@ -135,7 +135,7 @@ impl Transport for Udp {
 
     fn receive(&mut self) -> Option<(usize, Vec<u8>)> {
         let mut buffer = [0; MAX_PACKET + 1];
-        for _ in 0..MOST_DROPPED {
+        for _ in 0..MAX_DROPPED {
             match self.socket.recv_from(&mut buffer) {
                 Ok((length, from)) if length <= MAX_PACKET => {
                     let is_sender =

@@ -1,4 +1,5 @@
-//! GGRS's message, field for field. Its own is opaque, so this one is reached by way of its bytes.
+//! A copy of GGRS's message type, field for field. GGRS keeps its fields private, so the two are
+//! converted by serialising one and deserialising the other.
 
 use quadrille_app::PlayerInput;
 use serde::de::DeserializeOwned;
@@ -6,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// An input on the wire is its length as a `u64`, and its bytes.
 const LONGEST_INPUT: usize = 8 + PlayerInput::MAX_BYTES;
-const MOST_INPUTS: usize = 128;
+const MAX_INPUTS: usize = 128;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
@@ -58,14 +59,14 @@ pub fn join(deltas: &[Delta]) -> Vec<u8> {
 /// The inverse of [`join`], or `None` for anything that it could not have given.
 pub fn split(joined: &[u8]) -> Option<Vec<Delta>> {
     // The decoder trusts its input: it indexes past the end, and allocates whatever it is told to.
-    if expanded_len(joined)? > MOST_INPUTS * (2 + LONGEST_INPUT) {
+    if expanded_len(joined)? > MAX_INPUTS * (2 + LONGEST_INPUT) {
         return None;
     }
     let (bytes, mut deltas) = (bitfield_rle::decode(joined).ok()?, Vec::new());
     let mut rest = &bytes[..];
     while !rest.is_empty() {
         let length = usize::from(u16::from_le_bytes(*rest.first_chunk()?));
-        if length > LONGEST_INPUT || deltas.len() == MOST_INPUTS {
+        if length > LONGEST_INPUT || deltas.len() == MAX_INPUTS {
             return None;
         }
         deltas.push(rest.split_off(..2 + length)?.to_vec());

@@ -1,18 +1,18 @@
-//! Sees other machines go, and ends the match on one that is left alone.
+//! Detects peers that have left or timed out, and ends the match on a machine that is left alone.
 
 use std::time::Duration;
 
 use quadrille_app::Game;
 
-use super::Peer;
-use super::membership::SHORT_GOODBYE;
+use super::MatchSession;
+use super::membership::GOODBYE_TIMEOUT;
 use crate::agreement::Cause;
 use crate::link::Link;
 use crate::packet::Stage;
 use crate::{NetworkEvent, PlayerState};
 
-impl Peer {
-    pub(super) fn see_departures(&mut self) {
+impl MatchSession {
+    pub(super) fn detect_departures(&mut self) {
         if self.is_spectator() {
             return self.follow_host();
         }
@@ -64,7 +64,7 @@ impl Peer {
         }
         for &(number, player) in &others {
             if self.agreement.cause(player).is_none()
-                && let Some(cause) = self.fault_of(&self.links[number])
+                && let Some(cause) = self.reason_to_cut(&self.links[number])
             {
                 self.agreement.cut(player, cause);
             }
@@ -94,14 +94,15 @@ impl Peer {
     }
 
     /// Why this machine gives up on the link to another player, if it does.
-    fn fault_of(&self, link: &Link) -> Option<Cause> {
+    fn reason_to_cut(&self, link: &Link) -> Option<Cause> {
         let timeout = self.timeout_for(link);
         if self.has_left(link) {
             Some(Cause::Left)
         } else if link.is_gone() || self.now - link.heard_at >= timeout {
             Some(Cause::Silent)
         } else if self.now - link.answered_at >= timeout + timeout / 4 {
-            // It would have said so by now, unless its timeout is longer or its word was lost.
+            // It would have reported the cut by now, unless its timeout is longer or the report was
+            // lost.
             Some(Cause::Deaf)
         } else {
             None
@@ -118,11 +119,12 @@ impl Peer {
 
     /// The other players of the newest round, or all of them before the first.
     fn players_of_last_round(&self) -> impl Iterator<Item = &Link> {
-        let has_seat = |player: usize| self.gone_before_round >> player & 1 == 0;
-        (self.links.iter()).filter(move |link| link.player().is_some_and(has_seat))
+        let has_slot = |player: usize| self.gone_before_round >> player & 1 == 0;
+        (self.links.iter()).filter(move |link| link.player().is_some_and(has_slot))
     }
 
-    /// It is an error unless the others said goodbye, and no more ticks were asked for.
+    /// Ends the match when no other player is left. That is an error unless the others said goodbye
+    /// and no more ticks were asked for.
     pub(super) fn end_alone(&mut self, game: &Game) {
         let tick = self.confirmed_count();
         let lost = (self.players_of_last_round()).filter(|link| link.state == PlayerState::Lost);
@@ -147,7 +149,7 @@ impl Peer {
             )),
             None => {
                 tracing::info!("the match ends at tick {tick}, as no other player is left");
-                self.end(Ok(()), SHORT_GOODBYE);
+                self.end(Ok(()), GOODBYE_TIMEOUT);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Compares checksums, and leaves a save of the first tick at which they differ.
+//! Desync detection: compares checksums, and writes a save of the first tick at which they differ.
 
 use std::path::{Path, PathBuf};
 
@@ -6,14 +6,14 @@ use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
 use quadrille_files::{SaveForm, encode_save};
 
-use super::Peer;
+use super::MatchSession;
 use crate::NetworkEvent;
 
-impl Peer {
+impl MatchSession {
     pub(super) fn compare_checksums(&mut self, game: &Game) {
         let players = self.links.iter_mut().filter(|link| !link.is_spectator);
         let differences =
-            players.filter_map(|link| Some((link.check(&self.ledger)?, link.to_string())));
+            players.filter_map(|link| Some((link.check(&self.history)?, link.to_string())));
         let Some((tick, other)) = differences.min().filter(|_| self.outcome.is_ok()) else {
             return;
         };
@@ -34,7 +34,7 @@ impl Peer {
 
     /// In the game's save folder or, failing that, in a temporary one.
     fn write_save(&self, game: &Game, tick: u64) -> Result<PathBuf> {
-        let snapshot = self.ledger.snapshot(tick);
+        let snapshot = self.history.snapshot(tick);
         let save = snapshot
             .ok_or_else(|| Error::new("that tick is too long ago"))?
             .to_save()?;

@@ -1,21 +1,21 @@
-//! Notices peers that are slow or silent, and tells the log and presentation.
+//! Notices peers that are slow or silent, and reports them in the log and the `Network` resource.
 
 use std::time::Duration;
 
 use quadrille_app::{Game, Turn};
 
-use super::{Peer, Phase};
+use super::{MatchSession, Phase};
 use crate::{Network, NetworkEvent, PlayerState};
 
-/// How long a silence or a standstill lasts before it is worth a word.
+/// How long a silence or a stall lasts before it is reported.
 const NOTICEABLE: Duration = Duration::from_secs(1);
 /// A missed tick counts for this many that ran, so lag builds up once a quarter of them are missed.
-const MISS: u32 = 3;
-const SLOW_LAG: u32 = 30 * MISS;
+const MISSED_TICK_LAG: u32 = 3;
+const SLOW_LAG: u32 = 30 * MISSED_TICK_LAG;
 /// A spectator further behind than this is dropped, since its ticks are kept until it has them.
-const MOST_TICKS_BEHIND: u64 = 1 << 18;
+const MAX_TICKS_BEHIND: u64 = 1 << 18;
 
-impl Peer {
+impl MatchSession {
     pub(super) fn watch_health(&mut self, turn: Turn, has_ticked: bool) {
         if !self.has_begun || self.is_ending() {
             return;
@@ -24,7 +24,7 @@ impl Peer {
         if has_ticked {
             self.lag = self.lag.saturating_sub(1);
         } else if turn == Turn::Due && is_running {
-            self.lag = (self.lag + MISS).min(SLOW_LAG);
+            self.lag = (self.lag + MISSED_TICK_LAG).min(SLOW_LAG);
         }
         let silence = |link: usize| self.now - self.links[link].heard_at;
         let live =
@@ -39,7 +39,7 @@ impl Peer {
         let states = Vec::from_iter(live.iter().map(|&number| {
             let link = &self.links[number];
             match link.state {
-                _ if self.ledger.len.saturating_sub(link.status.known) > MOST_TICKS_BEHIND => {
+                _ if self.history.len.saturating_sub(link.status.known) > MAX_TICKS_BEHIND => {
                     PlayerState::Lost
                 }
                 _ if silence(number) >= NOTICEABLE => PlayerState::Silent,
@@ -80,7 +80,7 @@ impl Peer {
         if link.is_gone() {
             // A spectator plays no ticks but its host's, so all their checksums are shared.
             if self.settings.player.is_some() {
-                link.last_shared_sum = self.ledger.last_sum;
+                link.last_shared_checksum = self.history.last_sum;
             }
             self.gone |= 1 << player;
             self.end_round();
@@ -126,7 +126,7 @@ impl Peer {
         let is_awaited = |state| matches!(state, PlayerState::Slow | PlayerState::Silent);
         let awaited = (self.links.iter()).find(|link| !link.is_spectator && is_awaited(link.state));
         match self.phase {
-            Phase::Joining => Some(format!("Waiting for {}", self.absentees())),
+            Phase::Joining => Some(format!("Waiting for {}", self.missing_peers())),
             Phase::Leaving { .. } | Phase::Over => None,
             _ if !self.has_begun => Some("Waiting for the other players".into()),
             _ => awaited.map(|link| format!("Waiting for {link}")),

@@ -1,42 +1,42 @@
-//! Who is in the match: meeting everybody, beginning a round, and going.
+//! Moves a session through its phases: waiting for the handshakes, beginning a round, and leaving.
 
 use std::time::Duration;
 
 use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
 
-use super::{Peer, Phase};
+use super::{MatchSession, Phase};
 use crate::link::Link;
 use crate::packet::Stage;
-use crate::round::{Round, Seat};
+use crate::round::{PlayerSlot, Round};
 use crate::{NetworkEvent, PlayerState};
 
 /// How long a machine waits for an answer to its goodbye, unless the game has reached its end.
-pub const SHORT_GOODBYE: Duration = Duration::from_secs(2);
+pub const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
 
-impl Peer {
-    /// Begins to leave, which takes at most `patience`. The first error is the one that is kept.
-    pub(super) fn end(&mut self, outcome: Result, patience: Duration) {
+impl MatchSession {
+    /// Begins to leave, which takes at most `max_wait`. The first error is the one that is kept.
+    pub(super) fn end(&mut self, outcome: Result, max_wait: Duration) {
         if self.outcome.is_ok() {
             self.outcome = outcome;
         }
         if !self.is_ending() {
-            self.arrived.clear();
-            let until = self.now + patience;
+            self.received_ticks.clear();
+            let until = self.now + max_wait;
             self.enter(Phase::Leaving { until });
         }
     }
 
     pub(super) fn fail(&mut self, cause: String) {
-        self.end(Err(Error::new(cause)), SHORT_GOODBYE);
+        self.end(Err(Error::new(cause)), GOODBYE_TIMEOUT);
     }
 
-    pub(super) fn follow_members(&mut self, game: &mut Game) -> Result {
+    pub(super) fn update_phase(&mut self, game: &mut Game) -> Result {
         match self.phase {
-            Phase::Joining => self.meet(game),
+            Phase::Joining => self.await_handshakes(game),
             Phase::Leaving { until } => self.say_goodbye(until),
             Phase::Gathering | Phase::Playing(_) => {
-                self.see_departures();
+                self.detect_departures();
                 self.check_progress();
                 if matches!(self.phase, Phase::Gathering) {
                     self.gather(game)?;
@@ -47,22 +47,22 @@ impl Peer {
         Ok(())
     }
 
-    pub(super) fn absentees(&self) -> String {
+    pub(super) fn missing_peers(&self) -> String {
         let absent = self.links.iter().filter(|link| link.hello.is_none());
         Vec::from_iter(absent.map(Link::to_string)).join(" and ")
     }
 
-    fn meet(&mut self, game: &Game) {
+    fn await_handshakes(&mut self, game: &Game) {
         if self.links.iter().all(|link| link.hello.is_some()) {
             self.enter(Phase::Gathering);
             if game.has_ended_for_good() {
-                self.end(Ok(()), SHORT_GOODBYE);
+                self.end(Ok(()), GOODBYE_TIMEOUT);
             }
         } else if self.now >= 3 * self.settings.timeout {
             self.fail(format!(
                 "no answer from {} in {:.1?}\n  help: check that it runs, that each side has the \
                  other's address, and that no firewall blocks the port",
-                self.absentees(),
+                self.missing_peers(),
                 3 * self.settings.timeout
             ));
         }
@@ -71,12 +71,12 @@ impl Peer {
     fn say_goodbye(&mut self, until: Duration) {
         let is_done_with = |link: &Link| {
             // One that has every tick can finish without an answer, and may have.
-            let is_served = link.is_leaving() || link.status.known >= self.ledger.len;
+            let is_served = link.is_leaving() || link.status.known >= self.history.len;
             link.nonce == 0
                 || link.state == PlayerState::Lost
                 || link.status.stage == Stage::Left
-                || link.has_all_of(&self.ledger)
-                || (is_served || link.is_gone()) && self.now - link.heard_at >= SHORT_GOODBYE
+                || link.is_handover_done(&self.history)
+                || (is_served || link.is_gone()) && self.now - link.heard_at >= GOODBYE_TIMEOUT
         };
         if self.now >= until || self.links.iter().all(is_done_with) {
             self.enter(Phase::Over);
@@ -91,13 +91,13 @@ impl Peer {
 
     /// A peer that answers and never plays must not hold the others for ever.
     fn check_progress(&mut self) {
-        let patience = self.settings.timeout * if self.has_begun { 2 } else { 4 };
-        if self.is_spectator() || self.is_ending() || self.now - self.progress_at < patience {
+        let max_wait = self.settings.timeout * if self.has_begun { 2 } else { 4 };
+        if self.is_spectator() || self.is_ending() || self.now - self.progress_at < max_wait {
             return;
         }
         let awaited = self.awaited().map(|link| self.links[link].to_string());
         self.fail(format!(
-            "the match has stood still at tick {} for {patience:.1?}, waiting for {}",
+            "the match has stood still at tick {} for {max_wait:.1?}, waiting for {}",
             self.confirmed_count(),
             awaited.as_deref().unwrap_or("the other players")
         ));
@@ -106,7 +106,7 @@ impl Peer {
     /// The link that the game is held up by, if it is.
     pub(super) fn awaited(&self) -> Option<usize> {
         match &self.phase {
-            Phase::Playing(round) => round.straggler(),
+            Phase::Playing(round) => round.slowest_link(),
             _ => (self.links.iter())
                 .position(|link| link.is_live_player() && !self.agrees_with(link)),
         }
@@ -118,9 +118,10 @@ impl Peer {
             Stage::Playing(first_tick) => first_tick,
             _ => return false,
         };
-        (link.status.gone, tick) == (self.gone, self.ledger.len)
+        (link.status.gone, tick) == (self.gone, self.history.len)
     }
 
+    /// Runs between rounds: begins the next once all the players agree, or ends the match.
     fn gather(&mut self, game: &mut Game) -> Result {
         let mut leavers = self
             .links
@@ -131,7 +132,7 @@ impl Peer {
             if self.known() > 0 {
                 self.begin();
             }
-            if is_alone && self.arrived.is_empty() {
+            if is_alone && self.received_ticks.is_empty() {
                 self.end_alone(game);
             }
         } else if let Some(link) = leavers.next().filter(|_| !self.has_begun && !is_alone) {
@@ -145,16 +146,16 @@ impl Peer {
     }
 
     fn begin_round(&mut self, game: &mut Game) -> Result {
-        let seat = |player| {
+        let slot = |player| {
             let link = (self.links.iter())
                 .position(|it| it.is_live_player() && it.player() == Some(player));
             match link {
-                _ if self.settings.player == Some(player) => Seat::Here,
-                Some(link) => Seat::Link(link),
-                None => Seat::Empty,
+                _ if self.settings.player == Some(player) => PlayerSlot::Local,
+                Some(link) => PlayerSlot::Link(link),
+                None => PlayerSlot::Empty,
             }
         };
-        let seats = Vec::from_iter((0..self.players()).map(seat));
+        let slots = Vec::from_iter((0..self.players()).map(slot));
         let hellos =
             (self.links.iter().filter(|link| !link.is_spectator)).flat_map(|link| &link.hello);
         let delays = hellos.map(|hello| usize::from(hello.input_delay));
@@ -162,8 +163,8 @@ impl Peer {
         game.roll_back(0)?;
         let round = Round::new(
             game,
-            seats,
-            self.ledger.len,
+            slots,
+            self.history.len,
             delay,
             self.settings.prediction,
         )?;

@@ -6,15 +6,16 @@
 //!            Leaving → Over
 //! ```
 //!
-//! Players gather before each round: they stop at their last confirmed tick, take what they lack from
-//! whoever has more, and begin once all report the same tick and the same players gone. So a confirmed
-//! tick is never taken back. A spectator only ever gathers. Who is gone is for the [`Agreement`] to say.
+//! Players *gather*, or resynchronise, before each round: they stop at their last confirmed tick,
+//! take what they lack from whoever has more, and begin once all report the same tick and the same
+//! players gone. So a confirmed tick is never taken back. A spectator only ever gathers. The
+//! [`Agreement`] decides who is gone.
 
 mod departures;
 mod desync;
 mod health;
 mod membership;
-mod talking;
+mod messaging;
 mod ticking;
 
 use std::collections::VecDeque;
@@ -25,17 +26,17 @@ use quadrille_ecs::{IntoSystems, Result};
 
 use crate::agreement::Agreement;
 use crate::hello::Hello;
-use crate::ledger::Ledger;
+use crate::history::ConfirmedHistory;
 use crate::link::Link;
 use crate::network::{HasNotices, show_notice};
 use crate::round::{Packed, Round};
-use crate::settings::Settings;
+use crate::settings::MatchSettings;
 use crate::{Network, NetworkEvent, Transport};
 
 /// A longer gap between turns is this machine's own fault, and does not count against its peers.
 const LONGEST_GAP: Duration = Duration::from_millis(500);
-/// How many ticks a spectator likes to have in hand, against uneven arrival.
-const TICKS_IN_HAND: f64 = 8.0;
+/// How many ticks a spectator tries to keep buffered, to smooth out jitter.
+const SPECTATOR_BUFFER_TICKS: f64 = 8.0;
 
 enum Phase {
     Joining,
@@ -45,9 +46,9 @@ enum Phase {
     Over,
 }
 
-pub struct Peer {
+pub struct MatchSession {
     transport: Box<dyn Transport>,
-    settings: Settings,
+    settings: MatchSettings,
     hello: Hello,
     links: Vec<Link>,
     phase: Phase,
@@ -60,11 +61,12 @@ pub struct Peer {
     gone_before_round: u8,
     /// A spectator takes no part in it, so its own stays empty.
     agreement: Agreement,
-    ledger: Ledger,
-    /// Confirmed ticks from another machine, which follow the ledger's.
-    arrived: VecDeque<Input>,
-    /// This machine's input for the ticks after the ledger's. A new round plays it again.
-    gathered: VecDeque<Packed>,
+    history: ConfirmedHistory,
+    /// Confirmed ticks from another machine that have yet to be run. They follow those in
+    /// `history`.
+    received_ticks: VecDeque<Input>,
+    /// This machine's input for the ticks after those in `history`. A new round plays it again.
+    local_inputs: VecDeque<Packed>,
     /// The game's tick count, and its clock's tick, at the start of the match.
     first_count: u64,
     first_clock: u64,
@@ -80,13 +82,17 @@ pub struct Peer {
     events: Vec<NetworkEvent>,
 }
 
-impl Peer {
-    pub fn new(game: &mut Game, transport: Box<dyn Transport>, settings: Settings) -> Result<Self> {
+impl MatchSession {
+    pub fn new(
+        game: &mut Game,
+        transport: Box<dyn Transport>,
+        settings: MatchSettings,
+    ) -> Result<Self> {
         let names = transport.peers();
         let others = names.len() - settings.spectators;
         let links = (names.into_iter().enumerate()).map(|(n, name)| Link::new(name, n >= others));
         let players = settings.player.map_or(0, |_| others + 1);
-        let peer = Self {
+        let session = Self {
             hello: Hello::new(game, &settings, players)?,
             transport,
             settings,
@@ -97,9 +103,9 @@ impl Peer {
             gone: 0,
             gone_before_round: 0,
             agreement: Agreement::new(settings.player.unwrap_or(0), players),
-            ledger: Ledger::default(),
-            arrived: VecDeque::new(),
-            gathered: VecDeque::new(),
+            history: ConfirmedHistory::default(),
+            received_ticks: VecDeque::new(),
+            local_inputs: VecDeque::new(),
             first_count: game.tick_count(),
             first_clock: game.world().resource::<Time>()?.tick(),
             now: Duration::ZERO,
@@ -120,8 +126,8 @@ impl Peer {
         });
         // No player of a spectator's game is at this machine.
         game.set_local_player(settings.player.unwrap_or(usize::MAX));
-        tracing::info!("waiting for {}", peer.absentees());
-        Ok(peer)
+        tracing::info!("waiting for {}", session.missing_peers());
+        Ok(session)
     }
 
     fn players(&self) -> usize {
@@ -136,7 +142,7 @@ impl Peer {
 
     /// The game's tick count at the last confirmed tick.
     fn confirmed_count(&self) -> u64 {
-        self.first_count + self.ledger.len
+        self.first_count + self.history.len
     }
 
     fn enter(&mut self, phase: Phase) {
@@ -154,17 +160,17 @@ impl Peer {
     }
 }
 
-impl Session for Peer {
+impl Session for MatchSession {
     fn take_turn(&mut self, game: &mut Game, turn: Turn) -> Result<bool> {
         self.read_clock(game);
         let mut has_ticked = false;
         if !self.is_over() {
-            self.listen();
+            self.receive_packets();
             has_ticked = self.run_ticks(game, turn)?;
             self.compare_checksums(game);
             self.watch_health(turn, has_ticked);
-            self.follow_members(game)?;
-            self.speak();
+            self.update_phase(game)?;
+            self.send_packets();
         }
         self.publish(game, turn);
         if self.is_over() {
@@ -183,14 +189,14 @@ impl Session for Peer {
         match &self.phase {
             Phase::Playing(round) => 1.0 - 0.02 * f64::from(round.lead().clamp(0, 5)),
             _ if self.is_spectator() => {
-                (1.0 + (self.arrived.len() as f64 - TICKS_IN_HAND) / 40.0).min(8.0)
+                (1.0 + (self.received_ticks.len() as f64 - SPECTATOR_BUFFER_TICKS) / 40.0).min(8.0)
             }
             _ => 1.0,
         }
     }
 
     fn leave(&mut self) {
-        self.end(Ok(()), membership::SHORT_GOODBYE);
+        self.end(Ok(()), membership::GOODBYE_TIMEOUT);
     }
 
     fn is_over(&self) -> bool {
@@ -203,12 +209,12 @@ impl Session for Peer {
     }
 }
 
-/// A game that is dropped, or panics, spares the others their timeout.
-impl Drop for Peer {
+/// A game that is dropped, or panics, says goodbye so that the others need not wait for a timeout.
+impl Drop for MatchSession {
     fn drop(&mut self) {
         if !self.is_over() {
             self.enter(Phase::Over);
-            self.speak();
+            self.send_packets();
         }
     }
 }

@@ -3,26 +3,26 @@
 use quadrille_app::{Game, Input, Turn};
 use quadrille_ecs::Result;
 
-use super::{Peer, Phase};
+use super::{MatchSession, Phase};
 use crate::packet::TickInput;
 use crate::round::Packed;
 
-impl Peer {
-    /// It says whether the game went a tick further.
+impl MatchSession {
+    /// Returns whether the game advanced by a tick.
     pub(super) fn run_ticks(&mut self, game: &mut Game, turn: Turn) -> Result<bool> {
         match self.phase {
             Phase::Playing(_) if turn != Turn::Frame => self.advance(game),
             Phase::Gathering if !self.is_spectator() => {
-                while self.run_arrived(game)? {}
+                while self.run_received_tick(game)? {}
                 Ok(false)
             }
-            Phase::Gathering if turn != Turn::Frame => self.run_arrived(game),
+            Phase::Gathering if turn != Turn::Frame => self.run_received_tick(game),
             _ => Ok(false),
         }
     }
 
-    fn run_arrived(&mut self, game: &mut Game) -> Result<bool> {
-        let Some(input) = self.arrived.pop_front() else {
+    fn run_received_tick(&mut self, game: &mut Game) -> Result<bool> {
+        let Some(input) = self.received_ticks.pop_front() else {
             return Ok(false);
         };
         game.roll_back(0)?;
@@ -38,16 +38,17 @@ impl Peer {
         };
         let mut has_ticked = false;
         while !has_ticked && round.can_advance() {
-            let place = (round.next_input() - self.ledger.len) as usize;
-            if place == self.gathered.len() {
+            let place = (round.next_input() - self.history.len) as usize;
+            if place == self.local_inputs.len() {
                 let clock = self.first_clock.saturating_add(round.next_input());
-                (self.gathered).push_back(Packed::of(&game.take_input_as(player, players, clock)?));
+                (self.local_inputs)
+                    .push_back(Packed::of(&game.take_input_as(player, players, clock)?));
             }
             has_ticked = !round.is_warming_up();
-            self.rolled_back += round.advance(game, self.gathered[place])? as u64;
+            self.rolled_back += round.advance(game, self.local_inputs[place])? as u64;
         }
         if has_ticked {
-            for input in Vec::from_iter(std::iter::from_fn(|| round.settle())) {
+            for input in Vec::from_iter(std::iter::from_fn(|| round.pop_confirmed())) {
                 self.confirm(game, &input);
             }
         }
@@ -60,8 +61,8 @@ impl Peer {
             return;
         };
         let is_last = game.has_ended_for_good();
-        self.ledger.push(TickInput::of(input), after, is_last);
-        self.gathered.pop_front();
+        self.history.push(TickInput::of(input), after, is_last);
+        self.local_inputs.pop_front();
         self.progress_at = self.now;
         if is_last {
             self.end(outcome, self.settings.timeout);

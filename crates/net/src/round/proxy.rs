@@ -1,8 +1,9 @@
-//! Stands between GGRS and one other player.
+//! A proxy between GGRS and one remote player, which validates and retransmits messages.
 //!
-//! Inward, it lets through only what an honest peer could send next, as GGRS panics on much else.
-//! Outward, it cuts input into packets that fit, and repeats itself until it is answered: GGRS waits
-//! 200 ms to do that, and never repeats an acknowledgement, so losing one can stop it for good.
+//! Of incoming messages it lets through only what an honest peer could send next, as GGRS panics on
+//! much else. Outgoing input is cut into packets that fit, and resent until it is acknowledged.
+//! GGRS waits 200 ms to resend, and never resends an acknowledgement, so losing one can stall it
+//! for good.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -11,12 +12,12 @@ use super::message::{Body, Delta, Message, join, split};
 use crate::packet::FULL_PACKET;
 
 const REPEAT_AFTER: Duration = Duration::from_millis(40);
-const PACKETS_A_BURST: usize = 4;
+const PACKETS_PER_BURST: usize = 4;
 /// A reply to an older ping is dropped, as GGRS multiplies its age in an `i32`.
-const MOST_PINGS: usize = 50;
+const MAX_PINGS: usize = 50;
 const OLDEST_PING_MS: u128 = 10_000;
 
-pub struct Gate {
+pub struct GgrsProxy {
     players: usize,
     magic: u16,
     /// The last frame that GGRS has from the peer, and that the peer has from GGRS.
@@ -24,16 +25,17 @@ pub struct Gate {
     acked: i32,
     /// The frames after `acked`.
     unacked: Vec<Delta>,
-    has_news: bool,
+    has_unsent: bool,
     sent_at: Duration,
-    /// With when each was sent.
+    /// Recent pings, with when each was sent.
     pings: VecDeque<(u128, Duration)>,
     /// The number in the request to synchronise that has no reply yet.
     unanswered: Option<u32>,
+    /// Outgoing messages that are sent once, as they are.
     others: Vec<Body>,
 }
 
-impl Gate {
+impl GgrsProxy {
     /// GGRS sends nothing for the frames before `first`.
     pub fn new(players: usize, first: i32) -> Self {
         Self {
@@ -42,7 +44,7 @@ impl Gate {
             received: first - 1,
             acked: first - 1,
             unacked: Vec::new(),
-            has_news: false,
+            has_unsent: false,
             sent_at: Duration::ZERO,
             pings: VecDeque::new(),
             unanswered: None,
@@ -50,7 +52,8 @@ impl Gate {
         }
     }
 
-    /// What GGRS may see of a message. The peer cannot have input past the frame `furthest`.
+    /// Filters an incoming message to what GGRS may see of it. The peer cannot have input past the
+    /// frame `furthest`.
     pub fn admit(&mut self, message: Message, furthest: i32, now: Duration) -> Vec<Message> {
         let Message { magic, body } = message;
         let bodies = match body {
@@ -108,25 +111,25 @@ impl Gate {
         })
     }
 
-    /// Takes what GGRS sends.
-    pub fn post(&mut self, Message { magic, body }: Message, now: Duration) {
+    /// Queues a message that GGRS sends.
+    pub fn queue_outgoing(&mut self, Message { magic, body }: Message, now: Duration) {
         self.magic = magic;
         match body {
             Body::Input { first, deltas, .. } => {
                 let count = self.unacked.len() as i32;
                 let known = usize::try_from(self.acked + count + 1 - first).unwrap_or(usize::MAX);
                 let deltas = split(&deltas).unwrap_or_default();
-                self.has_news |= deltas.len() > known;
+                self.has_unsent |= deltas.len() > known;
                 self.unacked.extend(deltas.into_iter().skip(known));
             }
             Body::InputAck(frame) => self.received = self.received.max(frame),
             Body::SyncRequest(number) if self.unanswered.is_none() => {
-                (self.unanswered, self.has_news) = (Some(number), true);
+                (self.unanswered, self.has_unsent) = (Some(number), true);
             }
             Body::SyncRequest(_) | Body::KeepAlive => {}
             Body::QualityReport { ping, .. } => {
                 self.pings.push_front((ping, now));
-                self.pings.truncate(MOST_PINGS);
+                self.pings.truncate(MAX_PINGS);
                 self.others.push(body);
             }
             _ => self.others.push(body),
@@ -134,9 +137,9 @@ impl Gate {
     }
 
     /// What is due to be sent.
-    pub fn collect(&mut self, now: Duration) -> Vec<Message> {
+    pub fn take_outgoing(&mut self, now: Duration) -> Vec<Message> {
         let mut bodies = std::mem::take(&mut self.others);
-        if std::mem::take(&mut self.has_news) || now - self.sent_at >= REPEAT_AFTER {
+        if std::mem::take(&mut self.has_unsent) || now - self.sent_at >= REPEAT_AFTER {
             self.sent_at = now;
             bodies.extend(self.unanswered.map(Body::SyncRequest));
             bodies.extend(
@@ -144,7 +147,7 @@ impl Gate {
                     .is_empty()
                     .then_some(Body::InputAck(self.received)),
             );
-            bodies.extend(self.inputs().take(PACKETS_A_BURST));
+            bodies.extend(self.inputs().take(PACKETS_PER_BURST));
         }
         let magic = self.magic;
         Vec::from_iter(bodies.into_iter().map(|body| Message { magic, body }))

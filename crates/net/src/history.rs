@@ -1,5 +1,6 @@
-//! The confirmed part of a match, for as long as another machine may ask about it: each tick's
-//! input, and checksums with the snapshots that they are of. Ticks count from the match's start.
+//! The history of confirmed ticks, kept for as long as another machine may ask about it: each
+//! tick's input, and checksums with the snapshots that they are of. Ticks count from the match's
+//! start.
 
 use std::collections::VecDeque;
 
@@ -7,33 +8,34 @@ use quadrille_app::GameSnapshot;
 
 use crate::packet::{FULL_PACKET, Packet, TickInput};
 
-/// Every so many ticks has a checksum, and so has the last.
-const SUM_INTERVAL: u64 = 10;
-const MOST_SNAPSHOTS: usize = 64;
-const SUMS_A_PACKET: usize = 16;
-const PACKETS_A_BURST: usize = 8;
+/// A checksum is taken at this interval in ticks, and at the last tick.
+const CHECKSUM_INTERVAL: u64 = 10;
+const MAX_SNAPSHOTS: usize = 64;
+const CHECKSUMS_PER_PACKET: usize = 16;
+const PACKETS_PER_BURST: usize = 8;
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct ConfirmedHistory {
     /// How many ticks are confirmed.
     pub len: u64,
-    /// The last of them.
+    /// The inputs of the most recent confirmed ticks.
     inputs: VecDeque<TickInput>,
-    /// By the number of ticks that have run.
+    /// Pairs of a tick count and the checksum there, in order.
     sums: VecDeque<(u64, u64)>,
+    /// The tick of the newest checksum.
     pub last_sum: u64,
     snapshots: VecDeque<(u64, GameSnapshot)>,
 }
 
-impl Ledger {
+impl ConfirmedHistory {
     pub fn push(&mut self, input: TickInput, after: GameSnapshot, is_last: bool) {
         self.len += 1;
         self.inputs.push_back(input);
-        if is_last || self.len.is_multiple_of(SUM_INTERVAL) {
+        if is_last || self.len.is_multiple_of(CHECKSUM_INTERVAL) {
             self.last_sum = self.len;
             self.sums.push_back((self.len, after.checksum()));
             self.snapshots.push_back((self.len, after));
-            if self.snapshots.len() > MOST_SNAPSHOTS {
+            if self.snapshots.len() > MAX_SNAPSHOTS {
                 self.snapshots.pop_front();
             }
         }
@@ -45,10 +47,10 @@ impl Ledger {
     }
 
     /// The first checksums after one tick, up to and including another.
-    pub fn sums_between(&self, after: u64, last: u64) -> Vec<(u64, u64)> {
+    pub fn checksums_between(&self, after: u64, last: u64) -> Vec<(u64, u64)> {
         let first = self.sums.partition_point(|sum| sum.0 <= after);
         let sums = self.sums.range(first..).take_while(|sum| sum.0 <= last);
-        Vec::from_iter(sums.take(SUMS_A_PACKET).copied())
+        Vec::from_iter(sums.take(CHECKSUMS_PER_PACKET).copied())
     }
 
     pub fn snapshot(&self, tick: u64) -> Option<&GameSnapshot> {
@@ -73,10 +75,11 @@ impl Ledger {
             next += ticks.len() as u64;
             Some(Packet::Ticks { first, ticks })
         });
-        packets.take(PACKETS_A_BURST).collect()
+        packets.take(PACKETS_PER_BURST).collect()
     }
 
-    /// Forgets the ticks that all have, the checksums that all have heard, and what is found equal.
+    /// Drops what is no longer needed. Every peer has `known` ticks and has received the checksums
+    /// up to tick `heard`, and those up to tick `checked` have been compared.
     pub fn trim(&mut self, known: u64, heard: u64, checked: u64) {
         let needed = self.len.saturating_sub(known).min(self.inputs.len() as u64);
         self.inputs.drain(..self.inputs.len() - needed as usize);

@@ -1,69 +1,71 @@
-//! Reads the packets that have come, and sends those that are due. Nothing is sent just once: each
-//! machine repeats what it has to say until the answer shows that it was heard.
+//! Handles incoming packets, and sends those that are due. Nothing is sent just once: each machine
+//! resends until the answer shows that the packet has arrived.
 
 use std::time::Duration;
 
 use quadrille_ecs::Error;
 
-use super::membership::SHORT_GOODBYE;
-use super::{Peer, Phase};
+use super::membership::GOODBYE_TIMEOUT;
+use super::{MatchSession, Phase};
 use crate::hello::Hello;
 use crate::packet::{Packet, Stage, Status, TickInput};
 
 const STATUS_EVERY: Duration = Duration::from_millis(50);
 const TICKS_EVERY: Duration = Duration::from_millis(30);
 /// The last status is never answered, so it is sent this many times.
-const LAST_WORDS: usize = 4;
-/// So that a flood of packets does not stop the game.
-const PACKETS_A_TURN: usize = 1024;
-const MOST_ARRIVED: usize = 1 << 14;
+const FINAL_STATUS_REPEATS: usize = 4;
+/// The most packets that are read in a turn, so that a flood of them does not stop the game.
+const PACKETS_PER_TURN: usize = 1024;
+const MAX_RECEIVED_TICKS: usize = 1 << 14;
 
-impl Peer {
-    pub(super) fn listen(&mut self) {
-        for _ in 0..PACKETS_A_TURN {
+impl MatchSession {
+    pub(super) fn receive_packets(&mut self) {
+        for _ in 0..PACKETS_PER_TURN {
             let Some((from, bytes)) = self.transport.receive() else {
                 break;
             };
-            match Packet::open(&bytes, self.hello.nonce).filter(|_| from < self.links.len()) {
-                Some(Packet::Hello(hello)) => self.hear_hello(from, hello),
-                Some(packet) if self.links[from].hello.is_some() => self.hear(from, packet),
+            match Packet::decode(&bytes, self.hello.nonce).filter(|_| from < self.links.len()) {
+                Some(Packet::Hello(hello)) => self.receive_hello(from, hello),
+                Some(packet) if self.links[from].hello.is_some() => {
+                    self.receive_packet(from, packet)
+                }
                 _ => tracing::debug!("dropped a packet of {} bytes", bytes.len()),
             }
         }
     }
 
-    fn hear_hello(&mut self, from: usize, hello: Hello) {
+    fn receive_hello(&mut self, from: usize, hello: Hello) {
         let link = &mut self.links[from];
-        if link.hello.is_some() || !hello.is_sound() {
+        if link.hello.is_some() || !hello.is_valid() {
             return;
         }
         if link.nonce != hello.nonce {
-            (link.nonce, link.told) = (hello.nonce, None);
+            (link.nonce, link.last_status_sent) = (hello.nonce, None);
         }
         if hello.echo != self.hello.nonce {
             return;
         }
-        let twin = self.links.iter().find(|other| {
+        let duplicate = self.links.iter().find(|other| {
             other.player().is_some() && other.player() == hello.player.map(usize::from)
         });
-        let twin = twin.map(|twin| format!("it has the same number as {twin}"));
+        let duplicate = duplicate.map(|duplicate| format!("it has the same number as {duplicate}"));
         let link = &mut self.links[from];
-        let mismatch = self.hello.mismatch(&hello, link.is_spectator).or(twin);
+        let mismatch = self.hello.mismatch(&hello, link.is_spectator).or(duplicate);
         let refusal = mismatch.map(|cause| format!("cannot play with {link}: {cause}"));
-        (link.hello, link.heard_at, link.told) = (Some(hello), self.now, None);
+        (link.hello, link.heard_at, link.last_status_sent) = (Some(hello), self.now, None);
         link.answered_at = self.now;
         if let Some(refusal) = refusal {
-            self.end(Err(Error::new(refusal)), SHORT_GOODBYE);
+            self.end(Err(Error::new(refusal)), GOODBYE_TIMEOUT);
         }
     }
 
-    fn hear(&mut self, from: usize, packet: Packet) {
+    fn receive_packet(&mut self, from: usize, packet: Packet) {
         let link = &mut self.links[from];
         link.heard_at = self.now;
         match (packet, &mut self.phase) {
-            (Packet::Status { serial, status }, _) => link.hear(serial, status, self.now),
+            (Packet::Status { serial, status }, _) => link.receive_status(serial, status, self.now),
             _ if !link.is_live_player() => {}
-            (Packet::Ticks { first, ticks }, Phase::Gathering) => self.hear_ticks(first, &ticks),
+            (Packet::Ticks { first, ticks }, Phase::Gathering) => self.receive_ticks(first, &ticks),
             (Packet::Round { gone, message }, Phase::Playing(round)) if gone == self.gone => {
                 round.receive(from, message, self.now);
             }
@@ -71,33 +73,36 @@ impl Peer {
         }
     }
 
-    fn hear_ticks(&mut self, first: u64, ticks: &[TickInput]) {
-        let (players, room) = (self.players(), MOST_ARRIVED - self.arrived.len());
+    fn receive_ticks(&mut self, first: u64, ticks: &[TickInput]) {
+        let (players, room) = (
+            self.players(),
+            MAX_RECEIVED_TICKS - self.received_ticks.len(),
+        );
         if let Some(known) = self
             .known()
             .checked_sub(first)
             .and_then(|it| it.try_into().ok())
         {
             let news = ticks.iter().skip(known).take(room);
-            self.arrived
+            self.received_ticks
                 .extend(news.map_while(|tick| tick.read(players)));
         }
     }
 
     /// How many confirmed ticks this machine has, run or not.
     pub(super) fn known(&self) -> u64 {
-        self.ledger.len + self.arrived.len() as u64
+        self.history.len + self.received_ticks.len() as u64
     }
 
-    pub(super) fn speak(&mut self) {
+    pub(super) fn send_packets(&mut self) {
         if let Phase::Playing(round) = &mut self.phase {
-            for (to, message) in round.collect(self.now) {
+            for (to, message) in round.take_outgoing(self.now) {
                 let gone = self.gone;
                 self.send(to, &Packet::Round { gone, message });
             }
         }
         for to in 0..self.links.len() {
-            if self.links[to].is_spoken_to(self.now) {
+            if self.links[to].needs_status(self.now) {
                 self.send_ticks(to);
                 self.send_status(to);
             }
@@ -107,14 +112,14 @@ impl Peer {
         let hearers = || live().filter(|_| !self.is_spectator());
         let known = least(hearers().map(|link| link.status.known).min());
         // One that is leaving still waits to hear the last checksums.
-        let listeners = self.links.iter().filter(|link| link.is_spoken_to(self.now));
+        let listeners = self.links.iter().filter(|link| link.needs_status(self.now));
         let heard = least(listeners.map(|link| link.status.heard).min());
         let checkers = self
             .links
             .iter()
             .filter(|link| link.is_live_player() || self.is_spectator());
         let checked = least(checkers.map(|link| link.checked).min());
-        self.ledger.trim(known, heard, checked);
+        self.history.trim(known, heard, checked);
     }
 
     fn send_ticks(&mut self, to: usize) {
@@ -123,7 +128,7 @@ impl Peer {
         let is_taker = link.status.stage == Stage::Gathering && !link.is_gone();
         if is_giver && is_taker && self.now - link.ticks_sent_at >= TICKS_EVERY {
             link.ticks_sent_at = self.now;
-            for packet in self.ledger.packets_after(link.status.known) {
+            for packet in self.history.packets_after(link.status.known) {
                 self.send(to, &packet);
             }
         }
@@ -138,17 +143,17 @@ impl Peer {
             Phase::Over => Stage::Left,
         };
         let mut report = self.agreement.report();
-        // Nobody is to be left out for the sake of a machine that is going.
+        // A machine that is leaving is never ready, so that nobody is left out of a group for its
+        // sake.
         report.is_ready &= !self.is_ending();
         let (known, link) = (self.known(), &mut self.links[to]);
         let news = (stage, self.gone, report, link.is_gone());
-        if link
-            .told
-            .is_some_and(|(at, told)| told == news && self.now - at < STATUS_EVERY)
-        {
+        if link.last_status_sent.is_some_and(|(at, last_status_sent)| {
+            last_status_sent == news && self.now - at < STATUS_EVERY
+        }) {
             return;
         }
-        link.told = Some((self.now, news));
+        link.last_status_sent = Some((self.now, news));
         let hello = (link.serial == 0).then(|| {
             let mut hello = self.hello.clone();
             (hello.echo, hello.is_to_spectator) = (link.nonce, link.is_spectator);
@@ -166,11 +171,16 @@ impl Peer {
                 has_let_go: link.is_gone(),
                 known,
                 heard: link.heard,
-                last_sum: self.ledger.last_sum.min(link.last_shared_sum),
-                sums: (self.ledger).sums_between(link.status.heard, link.last_shared_sum),
+                last_sum: self.history.last_sum.min(link.last_shared_checksum),
+                sums: (self.history)
+                    .checksums_between(link.status.heard, link.last_shared_checksum),
             },
         });
-        for _ in 0..if stage == Stage::Left { LAST_WORDS } else { 1 } {
+        for _ in 0..if stage == Stage::Left {
+            FINAL_STATUS_REPEATS
+        } else {
+            1
+        } {
             hello
                 .iter()
                 .chain(&status)
@@ -179,7 +189,7 @@ impl Peer {
     }
 
     fn send(&mut self, to: usize, packet: &Packet) {
-        if let Some(bytes) = packet.seal(self.links[to].nonce) {
+        if let Some(bytes) = packet.encode(self.links[to].nonce) {
             self.transport.send(to, &bytes);
         }
     }
