@@ -1,4 +1,4 @@
-//! What a game asks to be heard.
+//! The event, components and resource by which a game asks for sound.
 
 use std::borrow::Cow;
 

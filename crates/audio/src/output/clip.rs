@@ -1,4 +1,5 @@
-//! A sound file as it is kept: a short one decoded, and a long one as it came, to be streamed.
+//! The sound asset. A short file is decoded when it loads, and a long one stays encoded and is
+//! streamed.
 
 use std::sync::Arc;
 
@@ -47,7 +48,7 @@ impl Clip {
     }
 }
 
-/// Unlike a load, it decodes a long file to its end.
+/// Checks a file and describes it. Unlike a load, it decodes a long file to its end.
 fn describe(bytes: &[u8]) -> Result<String> {
     let clip = Clip::load(bytes.into())?;
     if let Data::Encoded(bytes) = &clip.data {

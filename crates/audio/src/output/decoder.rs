@@ -10,12 +10,12 @@ use symphonia::core::audio::{Channels, Position};
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
-use symphonia::core::errors::Error as Fault;
+use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
-use super::hearing::bounded;
+use super::params::clamp_or;
 use super::tags::Untagged;
 
 const RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
@@ -29,22 +29,24 @@ pub(super) struct Decoder {
     reader: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,
     track: u32,
-    /// The frames that the header promises.
-    promised: Option<u64>,
+    /// The number of frames according to the header.
+    declared_frames: Option<u64>,
     /// An MP3 is a run of frames that may start or stop anywhere, and its length is a guess.
     is_mp3: bool,
     pub rate: u32,
     samples: Vec<f32>,
 }
 
-fn is_end(fault: &Fault) -> bool {
-    matches!(fault, Fault::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof)
+fn is_end(fault: &SymphoniaError) -> bool {
+    matches!(fault, SymphoniaError::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof)
 }
 
-fn explain(fault: Fault) -> Error {
+fn explain(fault: SymphoniaError) -> Error {
     Error::new(match fault {
-        Fault::Unsupported(_) => format!("it is not a sound of a known format{FORMATS}"),
-        Fault::ResetRequired => "it holds several sounds in a row, which is not supported".into(),
+        SymphoniaError::Unsupported(_) => format!("it is not a sound of a known format{FORMATS}"),
+        SymphoniaError::ResetRequired => {
+            "it holds several sounds in a row, which is not supported".into()
+        }
         _ if is_end(&fault) => CUT_SHORT.into(),
         _ => format!("the sound is damaged: {fault}"),
     })
@@ -58,7 +60,7 @@ impl Decoder {
         let reader =
             symphonia::default::get_probe().probe(&hint, source, options, Default::default());
         let reader = reader.map_err(explain)?;
-        let unknown = || explain(Fault::Unsupported(""));
+        let unknown = || explain(SymphoniaError::Unsupported(""));
         let track = reader.default_track(TrackType::Audio).ok_or_else(unknown)?;
         let Some(CodecParameters::Audio(parameters)) = &track.codec_params else {
             return Err(unknown());
@@ -73,7 +75,7 @@ impl Decoder {
         Ok(Self {
             codec: codec.map_err(explain)?,
             track: track.id,
-            promised: (track.num_frames).filter(|&frames| frames < UNKNOWN_LENGTH),
+            declared_frames: (track.num_frames).filter(|&frames| frames < UNKNOWN_LENGTH),
             is_mp3: parameters.codec == CODEC_ID_MP3,
             rate,
             samples: Vec::new(),
@@ -85,7 +87,7 @@ impl Decoder {
         loop {
             match self.reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track => {}
-                Err(fault) if is_end(&fault) && (self.is_mp3 || self.promised.is_none()) => {
+                Err(fault) if is_end(&fault) && (self.is_mp3 || self.declared_frames.is_none()) => {
                     return Ok(None);
                 }
                 packet => return packet.map_err(explain),
@@ -102,8 +104,10 @@ impl Decoder {
                 return Err(format!("it is longer than the limit of {MAX_HOURS} hours").into());
             }
         }
-        match self.promised {
-            Some(promised) if !self.is_mp3 && frames < promised => Err(CUT_SHORT.into()),
+        match self.declared_frames {
+            Some(declared_frames) if !self.is_mp3 && frames < declared_frames => {
+                Err(CUT_SHORT.into())
+            }
             _ => Ok(frames as usize),
         }
     }
@@ -112,34 +116,34 @@ impl Decoder {
     pub fn next(&mut self) -> Result<Option<Vec<Frame>>> {
         while let Some(packet) = self.packet()? {
             let buffer = match self.codec.decode(&packet) {
-                Err(Fault::DecodeError(_)) if self.is_mp3 => continue,
+                Err(SymphoniaError::DecodeError(_)) if self.is_mp3 => continue,
                 decoded => decoded.map_err(explain)?,
             };
             if buffer.is_empty() || buffer.num_planes() == 0 {
                 continue;
             }
-            let shares = shares(buffer.spec().channels(), buffer.num_planes());
+            let weights = downmix_weights(buffer.spec().channels(), buffer.num_planes());
             buffer.copy_to_vec_interleaved(&mut self.samples);
             let mix = |samples: &[f32]| {
-                let parts = samples.iter().zip(&shares);
+                let parts = samples.iter().zip(&weights);
                 // A float file may hold anything, and one NaN would silence the whole mix.
-                parts.fold(Frame::ZERO, |sum, (&sample, &share)| {
-                    sum + share * bounded(sample, -4.0, 4.0, 0.0)
+                parts.fold(Frame::ZERO, |sum, (&sample, &weight)| {
+                    sum + weight * clamp_or(sample, -4.0, 4.0, 0.0)
                 })
             };
-            return Ok(Some(self.samples.chunks(shares.len()).map(mix).collect()));
+            return Ok(Some(self.samples.chunks(weights.len()).map(mix).collect()));
         }
         Ok(None)
     }
 }
 
 /// How much of each channel goes to the left and to the right.
-fn shares(channels: &Channels, count: usize) -> Vec<Frame> {
+fn downmix_weights(channels: &Channels, count: usize) -> Vec<Frame> {
     let (left, right) = (Frame::new(1.0, 0.0), Frame::new(0.0, 1.0));
     let centre = Frame::from_mono(std::f32::consts::FRAC_1_SQRT_2);
     let on_left = Position::FRONT_LEFT | Position::REAR_LEFT | Position::SIDE_LEFT;
     let on_right = Position::FRONT_RIGHT | Position::REAR_RIGHT | Position::SIDE_RIGHT;
-    let shares = match channels {
+    let weights = match channels {
         _ if count == 1 => vec![Frame::from_mono(1.0)],
         Channels::Positioned(places) if count > 2 && channels.count() == count => {
             Vec::from_iter(places.iter().map(|place| match place {
@@ -150,7 +154,9 @@ fn shares(channels: &Channels, count: usize) -> Vec<Frame> {
         }
         _ => Vec::from_iter([left, right].into_iter().cycle().take(count)),
     };
-    let total = shares.iter().fold(Frame::ZERO, |sum, &share| sum + share);
+    let total = weights
+        .iter()
+        .fold(Frame::ZERO, |sum, &weight| sum + weight);
     let most = total.left.max(total.right);
-    Vec::from_iter(shares.into_iter().map(|share| share / most))
+    Vec::from_iter(weights.into_iter().map(|weight| weight / most))
 }

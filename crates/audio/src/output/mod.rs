@@ -4,8 +4,8 @@
 mod clip;
 mod decoder;
 mod device;
-mod hearing;
 mod music;
+mod params;
 mod speakers;
 mod stream;
 mod tags;
@@ -23,7 +23,7 @@ pub use device::Microphone;
 
 use crate::{Listener, Mixer, Music, PlaySound, Sound, Volumes};
 use device::Device;
-use hearing::Hearing;
+use params::MixContext;
 
 #[resource(name = "quadrille:audio_output", transient)]
 struct Output(Mutex<Playback>);
@@ -31,7 +31,7 @@ struct Output(Mutex<Playback>);
 struct Playback {
     device: Device,
     voices: voices::Voices,
-    music: music::Jukebox,
+    music: music::MusicPlayer,
     /// Where sounds are heard from in a world with no listener and no camera.
     window_centre: Vec2,
 }
@@ -45,7 +45,8 @@ pub fn connect_speakers(game: &mut Game) -> Result {
     }
 }
 
-/// Has the assets' problems cover the music and each entity's sound, and plays nothing.
+/// Loads the music and each entity's sound without playing them, so that any failure shows among
+/// the assets' problems.
 #[doc(hidden)]
 pub fn try_sounds(game: &Game) {
     let world = game.world();
@@ -58,7 +59,8 @@ pub fn try_sounds(game: &Game) {
     }
 }
 
-/// A game with no output has no reader either, so its events do not pile up.
+/// Adds the system that plays sounds. A game with no output has no reader of `PlaySound` either, so
+/// those events do not pile up.
 fn connect(game: &mut Game, device: Device) -> Result {
     game.add_late_systems(Late::Frame, play.named("quadrille:audio").always())?;
     let playback = Playback {
@@ -71,9 +73,10 @@ fn connect(game: &mut Game, device: Device) -> Result {
     Ok(())
 }
 
+/// All that the world says about what is to be heard, and from where.
 #[derive(SystemParam)]
 struct Wishes<'w> {
-    shots: EventReader<'w, PlaySound>,
+    one_shots: EventReader<'w, PlaySound>,
     sources: Query<'w, (Entity, &'static Sound, Option<&'static Position>)>,
     music: Option<Res<'w, Music>>,
     volumes: Option<Res<'w, Volumes>>,
@@ -83,33 +86,33 @@ struct Wishes<'w> {
 }
 
 fn play(
-    wishes: Wishes,
+    requests: Wishes,
     mut output: ResMut<Output>,
     mut mixer: ResMut<Mixer>,
     assets: Res<Assets>,
     time: Res<FrameTime>,
 ) {
     let playback = output.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-    let place = |entity| Some(wishes.poses.get(entity)?.position());
-    let mut ears = Vec::from_iter(wishes.listeners.iter().filter_map(place));
-    if ears.is_empty() {
-        ears.extend(wishes.cameras.iter().filter_map(place));
+    let place = |entity| Some(requests.poses.get(entity)?.position());
+    let mut listeners = Vec::from_iter(requests.listeners.iter().filter_map(place));
+    if listeners.is_empty() {
+        listeners.extend(requests.cameras.iter().filter_map(place));
     }
-    if ears.is_empty() {
-        ears.push(playback.window_centre);
+    if listeners.is_empty() {
+        listeners.push(playback.window_centre);
     }
-    let hearing = Hearing {
-        ears,
+    let context = MixContext {
+        listeners,
         mixer: &mixer,
-        volumes: wishes.volumes.as_deref(),
+        volumes: requests.volumes.as_deref(),
         assets: &assets,
     };
-    let sources = wishes.sources.iter();
+    let sources = requests.sources.iter();
     let sources =
         sources.map(|(entity, sound, at)| (entity, sound, at.and_then(|_| place(entity))));
     let (device, voices) = (&mut playback.device, &mut playback.voices);
-    voices.enqueue(wishes.shots.iter(), time.elapsed());
-    voices.update(sources, &hearing, device, time.elapsed());
-    (playback.music).update(wishes.music.as_deref(), &hearing, device);
+    voices.enqueue(requests.one_shots.iter(), time.elapsed());
+    voices.update(sources, &context, device, time.elapsed());
+    (playback.music).update(requests.music.as_deref(), &context, device);
     mixer.voices = voices.count();
 }

@@ -14,9 +14,9 @@ use kira::backend::{Backend, Renderer};
 
 /// How often a missing device is looked for.
 const RETRY: Duration = Duration::from_millis(500);
-/// How often the mix moves on while nobody hears it.
+/// How often the mix advances while there is no device.
 const UNHEARD_STEP: Duration = Duration::from_millis(20);
-/// The frames in a second of that mix.
+/// The sample rate while there is no device.
 const UNHEARD_RATE: u32 = 8000;
 
 enum Message {
@@ -46,7 +46,7 @@ impl Backend for Speakers {
         };
         thread::Builder::new()
             .name("speakers".into())
-            .spawn(move || connection.keep_up(&has_tried))?;
+            .spawn(move || connection.run(&has_tried))?;
         _ = first_try.recv();
         Ok(())
     }
@@ -66,7 +66,8 @@ struct Connection {
 }
 
 impl Connection {
-    fn keep_up(self, has_tried: &Sender<()>) {
+    /// The thread's loop: opens the device, and opens it again whenever it fails.
+    fn run(self, has_tried: &Sender<()>) {
         let mut is_missing = false;
         for number in 0.. {
             let stream = self.open(number);

@@ -1,4 +1,4 @@
-//! Finds the sound between the tags that music players and rippers put around it.
+//! Strips the metadata tags that music players and rippers put before and after the audio data.
 //!
 //! Left in, a large tag hides the start of the sound from symphonia, and one at the end spoils the
 //! last frame of a FLAC. Nothing in a tag is needed, so none is parsed, and a damaged one does no harm.

@@ -11,11 +11,11 @@ use quadrille_app::AssetPath;
 
 use super::clip::{Clip, Data};
 use super::device::Device;
-use super::hearing::{Levels, bounded};
+use super::params::{VoiceParams, clamp_or};
 use super::stream::Stream;
 
-/// A change that is any quicker clicks.
-const GLIDE: f32 = 0.015;
+/// The seconds over which a change is smoothed. Any quicker, and it clicks.
+const SMOOTHING_TIME: f32 = 0.015;
 const MAX_FADE: f32 = 3600.0;
 
 enum Handle {
@@ -37,14 +37,19 @@ pub(super) struct Voice {
     handle: Handle,
     clip: Arc<Clip>,
     loops: bool,
-    levels: Levels,
-    /// The seconds over which it goes out.
+    params: VoiceParams,
+    /// The seconds over which it fades out.
     pub fade: f32,
 }
 
 fn tween(seconds: f32, easing: Easing) -> Tween {
     Tween {
-        duration: Duration::from_secs_f32(bounded(seconds, GLIDE, MAX_FADE, GLIDE)),
+        duration: Duration::from_secs_f32(clamp_or(
+            seconds,
+            SMOOTHING_TIME,
+            MAX_FADE,
+            SMOOTHING_TIME,
+        )),
         easing,
         ..Tween::default()
     }
@@ -62,16 +67,16 @@ impl Voice {
     pub fn start(
         device: &mut Device,
         (file, clip): (AssetPath, Arc<Clip>),
-        levels: Levels,
+        params: VoiceParams,
         loops: bool,
         fade: f32,
     ) -> Option<Voice> {
         let track = device.track()?;
         let fade_in = (fade > 0.0).then(|| tween(fade, Easing::OutPowi(FADE_CURVE)));
-        macro_rules! tuned {
+        macro_rules! with_params {
             ($data:expr) => {
-                ($data.volume(decibels(levels.gain)).panning(levels.pan))
-                    .playback_rate(f64::from(levels.speed))
+                ($data.volume(decibels(params.gain)).panning(params.pan))
+                    .playback_rate(f64::from(params.speed))
                     .fade_in_tween(fade_in)
             };
         }
@@ -84,20 +89,20 @@ impl Voice {
                     slice: None,
                 };
                 data.settings.loop_region = loops.then(|| (..).into());
-                Handle::Decoded(track.play(tuned!(data)).ok()?)
+                Handle::Decoded(track.play(with_params!(data)).ok()?)
             }
             Data::Encoded(bytes) => {
                 let length = (!loops).then_some(clip.length);
                 let stream = Stream::new(file, Arc::clone(bytes), clip.rate, length);
                 let data = StreamingSoundData::from_decoder(stream);
-                Handle::Streamed(Box::new(track.play(tuned!(data)).ok()?))
+                Handle::Streamed(Box::new(track.play(with_params!(data)).ok()?))
             }
         };
         Some(Voice {
             handle,
             clip,
             loops,
-            levels,
+            params,
             fade,
         })
     }
@@ -117,29 +122,30 @@ impl Voice {
         (1.0 - position / self.clip.seconds()).max(0.0) as f32
     }
 
-    /// A pause is a fade to silence and then a speed of zero. kira's own `pause` and `resume` will not
-    /// do: when both arrive within one buffer it resumes, whichever came last.
-    pub fn follow(&mut self, levels: Levels) {
-        let (old, glide) = (self.levels, tween(GLIDE, Easing::Linear));
-        self.levels = levels;
-        let gain = |levels: Levels| if levels.is_paused { 0.0 } else { levels.gain };
+    /// Applies whatever has changed. A pause is a fade to silence and then a speed of zero. kira's
+    /// own `pause` and `resume` will not do: when both arrive within one buffer it resumes,
+    /// whichever came last.
+    pub fn set_params(&mut self, params: VoiceParams) {
+        let (old, smooth) = (self.params, tween(SMOOTHING_TIME, Easing::Linear));
+        self.params = params;
+        let gain = |params: VoiceParams| if params.is_paused { 0.0 } else { params.gain };
         let jump = |start_time| Tween {
             start_time,
             duration: Duration::ZERO,
-            ..glide
+            ..smooth
         };
-        let speed = match (old.is_paused, levels.is_paused) {
-            (false, true) => Some((0.0, jump(StartTime::Delayed(glide.duration)))),
-            (true, false) => Some((levels.speed, jump(StartTime::Immediate))),
-            (false, false) if levels.speed != old.speed => Some((levels.speed, glide)),
+        let speed = match (old.is_paused, params.is_paused) {
+            (false, true) => Some((0.0, jump(StartTime::Delayed(smooth.duration)))),
+            (true, false) => Some((params.speed, jump(StartTime::Immediate))),
+            (false, false) if params.speed != old.speed => Some((params.speed, smooth)),
             _ => None,
         };
         either!(&mut self.handle, it => {
-            if gain(levels) != gain(old) {
-                it.set_volume(decibels(gain(levels)), glide);
+            if gain(params) != gain(old) {
+                it.set_volume(decibels(gain(params)), smooth);
             }
-            if levels.pan != old.pan {
-                it.set_panning(levels.pan, glide);
+            if params.pan != old.pan {
+                it.set_panning(params.pan, smooth);
             }
             if let Some((speed, tween)) = speed {
                 it.set_playback_rate(f64::from(speed), tween);

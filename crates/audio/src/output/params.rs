@@ -1,4 +1,5 @@
-//! How loud a sound is, and from which side. Any number that a level may hold gives a sane result.
+//! Works out a sound's gain, pan and speed from its settings, its bus and the listeners. Any number
+//! that a level may hold gives a sane result.
 
 use glam::Vec2;
 use quadrille_app::{Asset, AssetPath, Assets};
@@ -11,7 +12,7 @@ const MAX_SPEED: f32 = 16.0;
 
 /// All that may change about a voice while it plays.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Levels {
+pub(super) struct VoiceParams {
     pub gain: f32,
     /// From -1 at the left to 1 at the right.
     pub pan: f32,
@@ -19,16 +20,17 @@ pub(super) struct Levels {
     pub is_paused: bool,
 }
 
-pub(super) struct Hearing<'a> {
-    /// Never empty.
-    pub ears: Vec<Vec2>,
+/// What every sound of one frame is mixed with.
+pub(super) struct MixContext<'a> {
+    /// Where sounds are heard from. It is never empty.
+    pub listeners: Vec<Vec2>,
     pub mixer: &'a Mixer,
     pub volumes: Option<&'a Volumes>,
     pub assets: &'a Assets,
 }
 
 /// `value` within the range, and `otherwise` for NaN.
-pub(super) fn bounded(value: f32, low: f32, high: f32, otherwise: f32) -> f32 {
+pub(super) fn clamp_or(value: f32, low: f32, high: f32, otherwise: f32) -> f32 {
     match value.is_nan() {
         true => otherwise,
         false => value.clamp(low, high),
@@ -36,17 +38,23 @@ pub(super) fn bounded(value: f32, low: f32, high: f32, otherwise: f32) -> f32 {
 }
 
 fn gain(volume: f32) -> f32 {
-    bounded(volume, 0.0, MAX_GAIN, 0.0)
+    clamp_or(volume, 0.0, MAX_GAIN, 0.0)
 }
 
-impl Hearing<'_> {
+impl MixContext<'_> {
     /// `place` is a position with its range.
-    pub fn levels(&self, volume: f32, speed: f32, bus: &str, place: Option<(Vec2, f32)>) -> Levels {
-        let (nearness, pan) = place.map_or((1.0, 0.0), |(position, range)| {
+    pub fn params(
+        &self,
+        volume: f32,
+        speed: f32,
+        bus: &str,
+        place: Option<(Vec2, f32)>,
+    ) -> VoiceParams {
+        let (distance_gain, pan) = place.map_or((1.0, 0.0), |(position, range)| {
             let offsets = self
-                .ears
+                .listeners
                 .iter()
-                .map(|&ear| (position - ear) / range.max(0.0));
+                .map(|&listener| (position - listener) / range.max(0.0));
             let nearest = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
             let offset = nearest.unwrap_or_default();
             (1.0 - offset.length_squared(), 2.0 * offset.x)
@@ -56,10 +64,10 @@ impl Hearing<'_> {
         } else {
             self.bus(bus)
         };
-        Levels {
-            gain: gain(gain(volume) * gain(nearness) * own * self.bus(Mixer::MASTER)),
-            pan: bounded(pan, -1.0, 1.0, 0.0),
-            speed: bounded(speed, 1.0 / MAX_SPEED, MAX_SPEED, 1.0),
+        VoiceParams {
+            gain: gain(gain(volume) * gain(distance_gain) * own * self.bus(Mixer::MASTER)),
+            pan: clamp_or(pan, -1.0, 1.0, 0.0),
+            speed: clamp_or(speed, 1.0 / MAX_SPEED, MAX_SPEED, 1.0),
             is_paused: false,
         }
     }
