@@ -1,5 +1,5 @@
-//! Where each widget is. That is worked out when asked for, from the view's size, and never stored.
-//! No measure comes from a font, so it is the same on every machine.
+//! Lays the widgets out on the screen. The layout is computed on demand from the view's size, and
+//! never stored. No measure comes from a font, so it is the same on every machine.
 
 use glam::{Vec2, vec2};
 use quadrille_app::{Hidden, Layer, PlayerInput};
@@ -21,7 +21,7 @@ pub(crate) enum Widget<'a> {
 }
 
 impl Widget<'_> {
-    pub fn can_be_worked(self) -> bool {
+    pub fn is_interactive(self) -> bool {
         match self {
             Widget::Button(button) => !button.disabled,
             Widget::Slider(_) | Widget::Rebind(_) => true,
@@ -32,7 +32,7 @@ impl Widget<'_> {
 
 /// A widget in its place on the screen.
 #[derive(Clone, Copy)]
-pub(crate) struct Placed<'a> {
+pub(crate) struct PlacedWidget<'a> {
     pub entity: Entity,
     pub widget: Widget<'a>,
     pub corner: Vec2,
@@ -41,13 +41,13 @@ pub(crate) struct Placed<'a> {
     pub zoom: f32,
     /// From 0 for the left to 1 for the right.
     pub align: f32,
-    /// The nearest menu that it is or is inside.
+    /// The widget itself if it is a menu, and else the nearest menu above it.
     pub menu: Option<Entity>,
     /// Its number, if it is one of that menu's rows.
     pub row: Option<usize>,
 }
 
-impl Placed<'_> {
+impl PlacedWidget<'_> {
     pub fn contains(&self, point: Vec2) -> bool {
         point.cmpge(self.corner).all() && point.cmplt(self.corner + self.size).all()
     }
@@ -115,7 +115,7 @@ impl Ui<'_> {
     }
 
     /// The widgets that are shown, from back to front.
-    pub(crate) fn arrange(&self, view: Vec2) -> Vec<Placed<'_>> {
+    pub(crate) fn arrange(&self, view: Vec2) -> Vec<PlacedWidget<'_>> {
         let theme = self.theme();
         let margin = Vec2::splat(theme.margin).min(view / 8.0);
         let (mut placed, mut waiting) = (Vec::new(), Vec::new());
@@ -131,7 +131,8 @@ impl Ui<'_> {
         placed
     }
 
-    /// By layer, in one layer the menus last, and then in the order spawned.
+    /// The top-level widgets, from back to front: by layer, then with menus last, then in the order
+    /// spawned.
     fn roots(&self) -> Vec<Entity> {
         let lineage = |entity| [entity].into_iter().chain(self.tree.ancestors(entity));
         let is_root = |&entity: &Entity| {
@@ -169,51 +170,55 @@ impl Ui<'_> {
         })
     }
 
-    fn size(&self, entity: Entity, dock: &Dock, widget: Widget, room: Vec2) -> Vec2 {
+    fn size(&self, entity: Entity, dock: &Dock, widget: Widget, available: Vec2) -> Vec2 {
         let theme = self.theme();
         let (unit, row) = (theme.text_size, theme.row_height());
         let natural = match widget {
-            Widget::Box => room,
+            Widget::Box => available,
             Widget::Label(label) => {
                 let lines = label.text.lines().count().max(1) as f32;
-                vec2(room.x, lines * LINE_HEIGHT * label.size.unwrap_or(unit))
+                vec2(
+                    available.x,
+                    lines * LINE_HEIGHT * label.size.unwrap_or(unit),
+                )
             }
             Widget::Bar(_) => vec2(10.0, 0.7) * unit,
             Widget::Button(_) => vec2(10.0 * unit, row),
             Widget::Slider(_) | Widget::Rebind(_) => vec2(16.0 * unit, row),
             Widget::Menu(menu) => {
                 let rows: f32 = self.rows(entity).map(|row| row.3 + theme.gap).sum();
-                let frame = 2.0 * theme.margin + heading(menu, &theme) - theme.gap;
+                let frame = 2.0 * theme.margin + title_height(menu, &theme) - theme.gap;
                 vec2(18.0 * unit, rows + frame)
             }
         };
         Vec2::select(dock.size.cmpgt(Vec2::ZERO), dock.size, natural)
     }
 
+    /// Places a widget by its `Dock`, in the rectangle of size `available` at `corner`.
     fn docked(
         &self,
         entity: Entity,
         corner: Vec2,
-        room: Vec2,
+        available: Vec2,
         mut zoom: f32,
         mut menu: Option<Entity>,
-    ) -> Option<Placed<'_>> {
+    ) -> Option<PlacedWidget<'_>> {
         let (dock, widget) = self.shown(entity)?;
         let (side, size) = (
             dock.to.fractions(),
-            self.size(entity, dock, widget, room / zoom),
+            self.size(entity, dock, widget, available / zoom),
         );
         let mut offset = dock.offset * zoom;
         if let Widget::Menu(_) = widget {
             // Every row must stay in reach, however small the window.
-            (zoom, menu) = (zoom.min((room / size).min_element()), Some(entity));
-            let spare = (room - size * zoom).max(Vec2::ZERO);
+            (zoom, menu) = (zoom.min((available / size).min_element()), Some(entity));
+            let spare = (available - size * zoom).max(Vec2::ZERO);
             offset = offset.max(-spare * side).min(spare * (1.0 - side));
         }
-        Some(Placed {
+        Some(PlacedWidget {
             entity,
             widget,
-            corner: corner + (room - size * zoom) * side + offset,
+            corner: corner + (available - size * zoom) * side + offset,
             size: size * zoom,
             zoom,
             align: side.x,
@@ -222,8 +227,13 @@ impl Ui<'_> {
         })
     }
 
-    fn place_children<'a>(&'a self, parent: &Placed, theme: &Theme, out: &mut Vec<Placed<'a>>) {
-        let Placed {
+    fn place_children<'a>(
+        &'a self,
+        parent: &PlacedWidget,
+        theme: &Theme,
+        out: &mut Vec<PlacedWidget<'a>>,
+    ) {
+        let PlacedWidget {
             corner,
             size,
             zoom,
@@ -235,9 +245,9 @@ impl Ui<'_> {
         let Widget::Menu(own) = parent.widget else {
             return out.extend(docked);
         };
-        let mut top = size.y / zoom - theme.margin - heading(own, theme);
+        let mut top = size.y / zoom - theme.margin - title_height(own, theme);
         for (row, (entity, dock, widget, height)) in self.rows(parent.entity).enumerate() {
-            out.push(Placed {
+            out.push(PlacedWidget {
                 entity,
                 widget,
                 corner: corner + (vec2(theme.margin, top - height) + dock.offset) * zoom,
@@ -254,7 +264,7 @@ impl Ui<'_> {
 }
 
 /// The height that a menu's title takes.
-pub(crate) fn heading(menu: &Menu, theme: &Theme) -> f32 {
+pub(crate) fn title_height(menu: &Menu, theme: &Theme) -> f32 {
     match menu.title.is_empty() {
         true => 0.0,
         false => theme.title_size() * LINE_HEIGHT + 1.5 * theme.gap,

@@ -1,12 +1,12 @@
-//! Labels, bars, buttons, sliders and menus, as components. They are worked in `Tick`, by recorded
-//! input, so they behave the same headless, in a replay and over a network.
+//! Labels, bars, buttons, sliders and menus, as components. They handle recorded input in `Tick`,
+//! so they behave the same headless, in a replay and over a network.
 //!
 //! Games use these through the `quadrille` crate.
 
 mod dock;
+mod focus;
 mod layout;
 mod painting;
-mod reach;
 mod theme;
 mod widgets;
 mod working;
@@ -21,7 +21,8 @@ pub use theme::Theme;
 pub use widgets::{Bar, Button, Label, Menu, Rebind, Slider};
 pub use working::{Adjusted, Clicked};
 
-/// Adds the systems that work the widgets, before the game's own, and the one that draws them.
+/// Adds the system that handles the widgets' input, before the game's own, and the one that draws
+/// them.
 #[doc(hidden)]
 pub fn install(game: &mut Game) -> Result {
     (game.transients_mut().resource_mut::<Release>()?).count_as_content::<Theme>();

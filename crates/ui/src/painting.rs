@@ -4,9 +4,9 @@ use glam::{Vec2, vec2};
 use quadrille_app::{Align, Bindings, Color, Draw, Input, Key, Shape, Text, Tint, VAlign, tinted};
 use quadrille_ecs::prelude::*;
 
-use crate::layout::{LINE_HEIGHT, Placed, Widget};
-use crate::reach::Reach;
-use crate::widgets::within_one;
+use crate::focus::Focus;
+use crate::layout::{LINE_HEIGHT, PlacedWidget, Widget};
+use crate::widgets::clamp_fraction;
 use crate::{Menu, Rebind, Slider, Theme, Ui};
 
 pub(crate) fn paint(
@@ -19,16 +19,17 @@ pub(crate) fn paint(
         return;
     }
     let all = ui.arrange(draw.view());
-    let reach = Reach::among(&all);
+    let focus = Focus::among(&all);
     let pointers = input.players().iter().filter_map(|it| it.screen_pointer());
-    let hovered = pointers.filter_map(|pointer| reach.under(pointer));
-    let lit = hovered.filter(|it| it.row.is_none()).chain(reach.selected);
-    let lit = Vec::from_iter(lit.map(|it| it.entity));
+    let hovered = pointers.filter_map(|pointer| focus.under(pointer));
+    let highlighted = hovered.filter(|it| it.row.is_none()).chain(focus.selected);
+    let highlighted = Vec::from_iter(highlighted.map(|it| it.entity));
     for placed in all.iter().copied() {
         let lineage = [placed.entity]
             .into_iter()
             .chain(tree.ancestors(placed.entity));
-        // From the top down, as for any entity, since the order shows in the rounding.
+        // Tints are multiplied from the root down, as for any entity, since the order affects
+        // rounding.
         let tints = Vec::from_iter(lineage.filter_map(|above| tints.get(above)));
         Painter {
             draw: &mut draw,
@@ -38,7 +39,7 @@ pub(crate) fn paint(
             tint: tints
                 .iter()
                 .rfold(Color::WHITE, |all, tint| tinted(all, tint.0)),
-            is_lit: lit.contains(&placed.entity),
+            is_highlighted: highlighted.contains(&placed.entity),
         }
         .widget(&bindings);
     }
@@ -52,16 +53,16 @@ fn faded(color: Color, opacity: u8) -> Color {
 struct Painter<'a, 'w> {
     draw: &'a mut Draw<'w>,
     theme: Theme,
-    placed: Placed<'a>,
+    placed: PlacedWidget<'a>,
     /// The entity's colour, which takes the place of the text's in a label and else of the accent.
     own: Option<Color>,
     tint: Color,
-    is_lit: bool,
+    is_highlighted: bool,
 }
 
 impl Painter<'_, '_> {
     fn widget(&mut self, bindings: &Bindings) {
-        let (theme, Placed { corner, size, .. }) = (self.theme, self.placed);
+        let (theme, PlacedWidget { corner, size, .. }) = (self.theme, self.placed);
         match self.placed.widget {
             Widget::Box => {}
             Widget::Label(label) => {
@@ -82,12 +83,12 @@ impl Painter<'_, '_> {
             }
             Widget::Bar(bar) => {
                 self.fill(corner, size, theme.control);
-                let part = size * vec2(within_one(bar.value / bar.max), 1.0);
+                let part = size * vec2(clamp_fraction(bar.value / bar.max), 1.0);
                 self.fill(corner, part, self.accent());
             }
             Widget::Button(button) => {
                 let opacity = if button.disabled { 90 } else { 255 };
-                self.plate(opacity);
+                self.background(opacity);
                 let text = self.text(&button.text, theme.text_size, 0.5);
                 self.write(&text, corner, size, faded(theme.text, opacity));
             }
@@ -100,7 +101,7 @@ impl Painter<'_, '_> {
     fn menu(&mut self, menu: &Menu) {
         let (
             theme,
-            Placed {
+            PlacedWidget {
                 corner, size, zoom, ..
             },
         ) = (self.theme, self.placed);
@@ -122,8 +123,8 @@ impl Painter<'_, '_> {
     }
 
     fn slider(&mut self, slider: &Slider) {
-        let Placed { corner, size, .. } = self.placed;
-        self.plate(255);
+        let PlacedWidget { corner, size, .. } = self.placed;
+        self.background(255);
         self.caption(&slider.text, 1.0, 0.0, self.theme.text);
         let ((left, right), thickness) = (self.placed.track(slider), size.y * 0.14);
         let start = vec2(left, corner.y + (size.y - thickness) / 2.0);
@@ -142,7 +143,7 @@ impl Painter<'_, '_> {
     }
 
     fn rebind(&mut self, rebind: &Rebind, bindings: &Bindings) {
-        self.plate(255);
+        self.background(255);
         let name = if rebind.text.is_empty() {
             &rebind.action
         } else {
@@ -155,7 +156,7 @@ impl Painter<'_, '_> {
         }
         let keys = bindings.keys(rebind.player, &rebind.action);
         let firsts = [false, true].map(|on_pad| keys.iter().find(|it| it.is_gamepad() == on_pad));
-        let names = Vec::from_iter(firsts.into_iter().flatten().map(|&key| spaced(key)));
+        let names = Vec::from_iter(firsts.into_iter().flatten().map(|&key| key_label(key)));
         self.caption(&names.join("  ·  "), 0.8, 1.0, faded(self.theme.text, 190));
     }
 
@@ -163,13 +164,13 @@ impl Painter<'_, '_> {
         self.own.unwrap_or(self.theme.accent)
     }
 
-    /// The ground of a row that can be worked.
-    fn plate(&mut self, opacity: u8) {
-        let Placed {
+    /// Draws the background of an interactive row, and its highlight.
+    fn background(&mut self, opacity: u8) {
+        let PlacedWidget {
             corner, size, zoom, ..
         } = self.placed;
         self.fill(corner, size, faded(self.theme.control, opacity));
-        if self.is_lit {
+        if self.is_highlighted {
             self.fill(corner, size, faded(self.accent(), 60));
             let (shape, color) = (self.rounded(size), tinted(self.accent(), self.tint));
             self.draw
@@ -189,9 +190,9 @@ impl Painter<'_, '_> {
         }
     }
 
-    /// Text at one end of a row, at a part of the theme's size.
+    /// Draws text at one end of a row. `part` scales the theme's text size.
     fn caption(&mut self, words: &str, part: f32, align: f32, color: Color) {
-        let Placed { corner, size, .. } = self.placed;
+        let PlacedWidget { corner, size, .. } = self.placed;
         let inset = vec2(size.y * 0.35, 0.0);
         let text = self.text(words, self.theme.text_size * part, align);
         self.write(&text, corner + inset, size - 2.0 * inset, color);
@@ -211,7 +212,7 @@ impl Painter<'_, '_> {
 }
 
 /// `PadRightTrigger` as `Pad Right Trigger`, and `Digit1` as `1`.
-fn spaced(key: Key) -> String {
+fn key_label(key: Key) -> String {
     let mut words = String::new();
     for letter in key.to_string().trim_start_matches("Digit").chars() {
         if letter.is_uppercase() && !words.is_empty() {

@@ -132,20 +132,20 @@ impl Slider {
     }
 
     pub(crate) fn fraction(&self) -> f32 {
-        within_one((self.value - self.min) / (self.max - self.min))
+        clamp_fraction((self.value - self.min) / (self.max - self.min))
     }
 
     /// The value that far along, or the nearest that the step allows.
     pub(crate) fn value_at(&self, fraction: f32) -> f32 {
         let (span, step) = (self.max - self.min, self.step.abs());
-        let steps = (within_one(fraction) * span / step).round();
+        let steps = (clamp_fraction(fraction) * span / step).round();
         // 9 / 10 is the nearest `f32` to 0.9, and 9 * 0.1 is not.
         let stepped = if step < 1.0 {
             steps / step.recip()
         } else {
             steps * step
         };
-        match within_one(fraction) {
+        match clamp_fraction(fraction) {
             1.0 => self.max,
             fraction if !step.is_normal() => self.min + fraction * span,
             _ if stepped.abs() <= span.abs() => self.min + stepped,
@@ -154,11 +154,11 @@ impl Slider {
     }
 
     /// The value after a key moves it to the left (-1) or the right (1).
-    pub(crate) fn nudged(&self, way: f32) -> f32 {
+    pub(crate) fn nudged(&self, direction: f32) -> f32 {
         let part = (self.step / (self.max - self.min)).abs();
         match part > 0.0 {
-            true => self.value_at(self.fraction() + way * part),
-            false => self.value_at(((self.fraction() * 10.0 + way) * 1e3).round() / 1e4),
+            true => self.value_at(self.fraction() + direction * part),
+            false => self.value_at(((self.fraction() * 10.0 + direction) * 1e3).round() / 1e4),
         }
     }
 }
@@ -169,8 +169,8 @@ impl Default for Slider {
     }
 }
 
-/// NaN, as from an empty range, counts as 0.
-pub(crate) fn within_one(fraction: f32) -> f32 {
+/// Clamps to the range from 0 to 1. NaN, as from an empty range, counts as 0.
+pub(crate) fn clamp_fraction(fraction: f32) -> f32 {
     if fraction > 0.0 {
         fraction.min(1.0)
     } else {

@@ -1,15 +1,16 @@
-//! Works the widgets by each player's mouse, keyboard and gamepad.
+//! Input handling: turns each player's mouse, keyboard and gamepad into selections, clicks and
+//! slider changes.
 
 use glam::Vec2;
 use quadrille_app::{Bindings, Input, Key, PlayerInput, SaveOutcome, Saves, Time};
 use quadrille_ecs::prelude::*;
 
-use crate::layout::{Placed, Widget};
-use crate::reach::Reach;
+use crate::focus::Focus;
+use crate::layout::{PlacedWidget, Widget};
 use crate::{Menu, Slider, Ui};
 
 /// Up, down, left and right.
-const WAYS: [[Key; 4]; 4] = [
+const DIRECTION_KEYS: [[Key; 4]; 4] = [
     [Key::Up, Key::W, Key::PadUp, Key::LeftStickUp],
     [Key::Down, Key::S, Key::PadDown, Key::LeftStickDown],
     [Key::Left, Key::A, Key::PadLeft, Key::LeftStickLeft],
@@ -71,15 +72,16 @@ pub(crate) struct Hand {
     /// The pointer on the screen, and the screen's size.
     pointer: Option<(Vec2, Vec2)>,
     dragged: Option<Entity>,
-    /// One of `WAYS`, and the ticks for which it has been held.
+    /// One of `DIRECTION_KEYS`, and the ticks for which it has been held.
     held: Option<(usize, u32)>,
 }
 
-enum Deed {
+/// What a player's input does to a widget. It is applied once the layout is no longer borrowed.
+enum UiAction {
     Select { menu: Entity, row: usize },
     Click(Entity),
     Adjust(Entity, f32),
-    Listen(usize, String),
+    Rebind(usize, String),
 }
 
 type Values<'w> = (Query<'w, &'static mut Menu>, Query<'w, &'static mut Slider>);
@@ -97,28 +99,29 @@ pub(crate) fn work(
         }
         return;
     }
-    // A save has the hands as they were then, and the mouse has moved since.
+    // A save has each pointer where it was then. Forget those, or a mouse at rest would seem to
+    // have moved.
     let is_load = |outcome: &SaveOutcome| matches!(outcome, SaveOutcome::Loaded(_));
     if saves.is_some_and(|saves| saves.outcomes().iter().any(is_load)) {
         hands.clear();
     }
     hands.resize_with(input.players().len(), Hand::default);
     for (player, (input, hand)) in input.players().iter().zip(hands.iter_mut()).enumerate() {
-        let deeds = {
+        let ui_actions = {
             let ui = ui.first();
             let all = ui.arrange(input.view().unwrap_or(ANY_VIEW));
-            hand.deeds(input, Reach::among(&all), time.rate())
+            hand.ui_actions(input, Focus::among(&all), time.rate())
         };
         let (mut menus, mut sliders) = ui.second();
-        for deed in deeds {
-            match deed {
-                Deed::Select { menu, row } => {
+        for ui_action in ui_actions {
+            match ui_action {
+                UiAction::Select { menu, row } => {
                     if let Some(menu) = menus.get_mut(menu) {
                         menu.selected = row;
                     }
                 }
-                Deed::Click(button) => clicks.send(Clicked { button, player }),
-                Deed::Adjust(slider, value) => {
+                UiAction::Click(button) => clicks.send(Clicked { button, player }),
+                UiAction::Adjust(slider, value) => {
                     if let Some(slider) = sliders.get_mut(slider) {
                         slider.value = value;
                     }
@@ -128,28 +131,28 @@ pub(crate) fn work(
                         player,
                     });
                 }
-                Deed::Listen(whose, action) if bindings.is_local(player) => {
+                UiAction::Rebind(whose, action) if bindings.is_local(player) => {
                     if let Err(error) = bindings.listen(whose, action) {
                         tracing::warn!("a `rebind` row cannot work: {error}");
                     }
                 }
-                Deed::Listen(..) => {}
+                UiAction::Rebind(..) => {}
             }
         }
     }
 }
 
 impl Hand {
-    fn deeds(&mut self, input: &PlayerInput, mut reach: Reach, rate: f64) -> Vec<Deed> {
-        let was_selected = reach.selected.and_then(|it| it.row);
-        let by_mouse = self.use_mouse(input, &mut reach);
-        let by_keys = self.use_keys(input, &mut reach, rate);
-        let row = (reach.selected.and_then(|it| it.row)).filter(|&row| Some(row) != was_selected);
-        let select = (reach.menu.zip(row)).map(|(menu, row)| Deed::Select { menu, row });
+    fn ui_actions(&mut self, input: &PlayerInput, mut focus: Focus, rate: f64) -> Vec<UiAction> {
+        let was_selected = focus.selected.and_then(|it| it.row);
+        let by_mouse = self.use_mouse(input, &mut focus);
+        let by_keys = self.use_keys(input, &mut focus, rate);
+        let row = (focus.selected.and_then(|it| it.row)).filter(|&row| Some(row) != was_selected);
+        let select = (focus.menu.zip(row)).map(|(menu, row)| UiAction::Select { menu, row });
         Vec::from_iter(select.into_iter().chain(by_mouse.or(by_keys)))
     }
 
-    fn use_mouse(&mut self, input: &PlayerInput, reach: &mut Reach) -> Option<Deed> {
+    fn use_mouse(&mut self, input: &PlayerInput, focus: &mut Focus) -> Option<UiAction> {
         let (pointer, is_click) = (input.screen_pointer(), input.pressed(Key::MouseLeft));
         let before = std::mem::replace(&mut self.pointer, pointer.zip(input.view()));
         // A menu or a window that opens or is resized under the pointer has not moved it.
@@ -159,12 +162,12 @@ impl Hand {
             .take_if(|_| is_click || !input.held(Key::MouseLeft));
         let pointer = pointer?;
         let target = match self.dragged {
-            Some(dragged) => *reach.widgets.iter().find(|it| it.entity == dragged)?,
-            None => reach.under(pointer)?,
+            Some(dragged) => *focus.widgets.iter().find(|it| it.entity == dragged)?,
+            None => focus.under(pointer)?,
         };
         // A pointer at rest must not fight the keys for the selection.
         if target.row.is_some() && (has_moved || is_click) {
-            reach.selected = Some(target);
+            focus.selected = Some(target);
         }
         let Widget::Slider(slider) = target.widget else {
             return is_click.then(|| accept(&target))?;
@@ -179,48 +182,55 @@ impl Hand {
         adjust(&target, slider, value)
     }
 
-    fn use_keys(&mut self, input: &PlayerInput, reach: &mut Reach, rate: f64) -> Option<Deed> {
+    fn use_keys(&mut self, input: &PlayerInput, focus: &mut Focus, rate: f64) -> Option<UiAction> {
         let any_pressed = |keys: &[Key]| keys.iter().any(|&key| input.pressed(key));
-        let way = self.way(input, reach.menu.is_some(), rate);
-        if let Some(way @ (0 | 1)) = way {
-            reach.selected = reach.beside_selected(way == 1);
+        let direction = self.direction(input, focus.menu.is_some(), rate);
+        if let Some(direction @ (0 | 1)) = direction {
+            focus.selected = focus.beside_selected(direction == 1);
         }
-        let is_called =
-            |it: &&Placed| matches!(it.widget, Widget::Button(b) if any_pressed(&b.keys));
-        if let Some(button) = reach.widgets.iter().rfind(is_called) {
+        let has_shortcut_pressed =
+            |it: &&PlacedWidget| matches!(it.widget, Widget::Button(b) if any_pressed(&b.keys));
+        if let Some(button) = focus.widgets.iter().rfind(has_shortcut_pressed) {
             return accept(button);
         }
-        let selected = reach.selected?;
-        match (selected.widget, way) {
+        let selected = focus.selected?;
+        match (selected.widget, direction) {
             (Widget::Slider(slider), Some(2)) => adjust(&selected, slider, slider.nudged(-1.0)),
             (Widget::Slider(slider), Some(3)) => adjust(&selected, slider, slider.nudged(1.0)),
             _ => any_pressed(&ACCEPT).then(|| accept(&selected))?,
         }
     }
 
-    /// The one of `WAYS` that was pressed or repeats now. A key from before the menu does not repeat.
-    fn way(&mut self, input: &PlayerInput, has_menu: bool, rate: f64) -> Option<usize> {
-        let pressed = (WAYS.iter()).position(|keys| keys.iter().any(|&key| input.pressed(key)));
-        let goes_on = |(way, ticks): (usize, u32)| {
-            let is_held = WAYS.get(way)?.iter().any(|&key| input.held(key));
-            is_held.then_some((way, ticks.saturating_add(1)))
+    /// The direction that was pressed or repeats now, as an index into `DIRECTION_KEYS`. A key that
+    /// was held before the menu opened does not repeat.
+    fn direction(&mut self, input: &PlayerInput, has_menu: bool, rate: f64) -> Option<usize> {
+        let pressed =
+            (DIRECTION_KEYS.iter()).position(|keys| keys.iter().any(|&key| input.pressed(key)));
+        let goes_on = |(direction, ticks): (usize, u32)| {
+            let is_held = DIRECTION_KEYS
+                .get(direction)?
+                .iter()
+                .any(|&key| input.held(key));
+            is_held.then_some((direction, ticks.saturating_add(1)))
         };
-        self.held =
-            (pressed.map(|way| (way, 0)).or(self.held.and_then(goes_on))).filter(|_| has_menu);
-        let (way, ticks) = self.held?;
+        self.held = (pressed
+            .map(|direction| (direction, 0))
+            .or(self.held.and_then(goes_on)))
+        .filter(|_| has_menu);
+        let (direction, ticks) = self.held?;
         let [wait, period] = REPEAT.map(|seconds| ((seconds * rate).round() as u32).max(1));
-        (ticks == 0 || ticks >= wait && (ticks - wait).is_multiple_of(period)).then_some(way)
+        (ticks == 0 || ticks >= wait && (ticks - wait).is_multiple_of(period)).then_some(direction)
     }
 }
 
-fn accept(placed: &Placed) -> Option<Deed> {
+fn accept(placed: &PlacedWidget) -> Option<UiAction> {
     match placed.widget {
-        Widget::Button(_) => Some(Deed::Click(placed.entity)),
-        Widget::Rebind(rebind) => Some(Deed::Listen(rebind.player, rebind.action.clone())),
+        Widget::Button(_) => Some(UiAction::Click(placed.entity)),
+        Widget::Rebind(rebind) => Some(UiAction::Rebind(rebind.player, rebind.action.clone())),
         _ => None,
     }
 }
 
-fn adjust(placed: &Placed, slider: &Slider, value: f32) -> Option<Deed> {
-    (value != slider.value && value.is_finite()).then_some(Deed::Adjust(placed.entity, value))
+fn adjust(placed: &PlacedWidget, slider: &Slider, value: f32) -> Option<UiAction> {
+    (value != slider.value && value.is_finite()).then_some(UiAction::Adjust(placed.entity, value))
 }

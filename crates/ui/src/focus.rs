@@ -1,27 +1,27 @@
-//! Which widgets the players can work just now.
+//! Input focus: which widgets take input just now, and which of them is selected.
 
 use glam::Vec2;
 use quadrille_ecs::Entity;
 
-use crate::layout::{Placed, Widget};
+use crate::layout::{PlacedWidget, Widget};
 
-pub(crate) struct Reach<'a> {
+pub(crate) struct Focus<'a> {
     /// The frontmost menu.
     pub menu: Option<Entity>,
-    /// What can be worked in that menu, or with none, anywhere. From back to front.
-    pub widgets: Vec<Placed<'a>>,
-    pub selected: Option<Placed<'a>>,
+    /// The interactive widgets in that menu, or with no menu all of them. From back to front.
+    pub widgets: Vec<PlacedWidget<'a>>,
+    pub selected: Option<PlacedWidget<'a>>,
 }
 
-impl<'a> Reach<'a> {
-    pub fn among(all: &[Placed<'a>]) -> Self {
+impl<'a> Focus<'a> {
+    pub fn among(all: &[PlacedWidget<'a>]) -> Self {
         let front = all.iter().rev().find_map(|it| match it.widget {
             Widget::Menu(menu) => Some((it.entity, menu.selected)),
             _ => None,
         });
         let menu = front.map(|front| front.0);
         let widgets = all.iter().filter(|it| it.menu == menu);
-        let widgets = Vec::from_iter(widgets.filter(|it| it.widget.can_be_worked()).copied());
+        let widgets = Vec::from_iter(widgets.filter(|it| it.widget.is_interactive()).copied());
         let from = |first| widgets.iter().find(|it| it.row >= Some(first)).copied();
         let selected = front.and_then(|front| from(front.1).or_else(|| from(0)));
         Self {
@@ -31,7 +31,7 @@ impl<'a> Reach<'a> {
         }
     }
 
-    pub fn under(&self, pointer: Vec2) -> Option<Placed<'a>> {
+    pub fn under(&self, pointer: Vec2) -> Option<PlacedWidget<'a>> {
         self.widgets
             .iter()
             .rfind(|it| it.contains(pointer))
@@ -39,7 +39,7 @@ impl<'a> Reach<'a> {
     }
 
     /// The row after or before the selected one, going round at the ends.
-    pub fn beside_selected(&self, is_after: bool) -> Option<Placed<'a>> {
+    pub fn beside_selected(&self, is_after: bool) -> Option<PlacedWidget<'a>> {
         let now = self.selected?.row;
         let mut rows = self.widgets.iter().filter(|it| it.row.is_some()).copied();
         match is_after {
