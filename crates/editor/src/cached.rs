@@ -1,13 +1,14 @@
-//! Answers that are dear to work out, refreshed less often the dearer they are.
+//! Caches values that are expensive to compute. The more one costs, the less often it is
+//! recomputed.
 
 use quadrille_ecs::value::Value;
 
-/// An answer made of up to this many entities or values is refreshed in every frame, one of twice
-/// as many in every second frame, and so on.
-pub const WEIGHT_A_FRAME: usize = 1000;
+/// A value's weight is the number of entities or values that it is computed from. Below this weight
+/// it is recomputed in every frame, below twice this in every second frame, and so on.
+pub const WEIGHT_PER_FRAME: usize = 1000;
 
 pub struct Cached<T> {
-    answer: Option<T>,
+    value: Option<T>,
     revision: u64,
     frames_left: usize,
 }
@@ -15,7 +16,7 @@ pub struct Cached<T> {
 impl<T> Default for Cached<T> {
     fn default() -> Self {
         Self {
-            answer: None,
+            value: None,
             revision: 0,
             frames_left: 0,
         }
@@ -23,30 +24,31 @@ impl<T> Default for Cached<T> {
 }
 
 impl<T> Cached<T> {
-    /// Call it once a frame. `work` gives the answer and its weight. A new `revision` refreshes it at once.
-    pub fn get(&mut self, revision: u64, work: impl FnOnce() -> (T, usize)) -> &T {
+    /// Call it once a frame. `compute` returns the value and its weight. A new `revision`
+    /// recomputes it at once.
+    pub fn get(&mut self, revision: u64, compute: impl FnOnce() -> (T, usize)) -> &T {
         if self.frames_left == 0 || self.revision != revision {
-            self.forget();
+            self.invalidate();
         }
         self.frames_left = self.frames_left.saturating_sub(1);
-        self.answer.get_or_insert_with(|| {
-            let (answer, weight) = work();
-            (self.revision, self.frames_left) = (revision, weight / WEIGHT_A_FRAME);
-            answer
+        self.value.get_or_insert_with(|| {
+            let (value, weight) = compute();
+            (self.revision, self.frames_left) = (revision, weight / WEIGHT_PER_FRAME);
+            value
         })
     }
 
-    pub fn forget(&mut self) {
-        self.answer = None;
+    pub fn invalidate(&mut self) {
+        self.value = None;
     }
 
-    /// Whether the next frame can use the same answer.
+    /// Whether the next frame can use the same value.
     pub fn is_worth_keeping(&self) -> bool {
         self.frames_left > 0
     }
 }
 
-/// About how many values a value is made of.
+/// Roughly how many values `value` is made of.
 pub fn weight(value: &Value) -> usize {
     1 + match value {
         Value::Some(inner) => weight(inner),

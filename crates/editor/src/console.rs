@@ -1,4 +1,5 @@
-//! The console's panel: a line to type in, with completion and recall, under what earlier lines said.
+//! The console panel: a command line with completion and history, under the output of earlier
+//! commands.
 
 use std::collections::VecDeque;
 
@@ -9,23 +10,23 @@ use quadrille_app::Game;
 use quadrille_ecs::{Result, World};
 use quadrille_inspect::complete;
 
-use crate::desk::Desk;
+use crate::state::EditorState;
 use crate::theme;
 
-const MOST_LINES: usize = 2000;
-const LONGEST_LINE: usize = 2000;
-const MOST_SUGGESTIONS: usize = 50;
+const MAX_LINES: usize = 2000;
+const MAX_LINE_LENGTH: usize = 2000;
+const MAX_SUGGESTIONS: usize = 50;
 
 /// The commands that change nothing.
-const LOOKS: [&str; 4] = ["help", "ls", "find", "get"];
+const READ_ONLY_COMMANDS: [&str; 4] = ["help", "ls", "find", "get"];
 
 #[derive(Default)]
 pub struct Console {
     line: String,
     log: VecDeque<(Color32, String)>,
-    earlier: Vec<String>,
-    /// How many lines back the arrow keys have gone.
-    recalled: usize,
+    history: Vec<String>,
+    /// How many lines back in `history` the arrow keys have gone.
+    history_offset: usize,
     /// The line that `suggestions` are for. Completing can walk the world, so it is not done in each frame.
     completed: String,
     suggestions: Vec<Suggestion>,
@@ -38,13 +39,13 @@ impl Console {
         self.wants_focus = true;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, state: &mut EditorState) {
         let prompt = Panel::bottom("line")
             .resizable(false)
             .show_separator_line(false);
         prompt
             .frame(Frame::NONE)
-            .show(ui, |ui| self.prompt(ui, game, desk));
+            .show(ui, |ui| self.prompt(ui, game, state));
         if self.log.is_empty() {
             let examples = "ls /\nfind position !velocity\nset /ship position.x 50\nhelp";
             ui.weak("For example:");
@@ -63,7 +64,7 @@ impl Console {
             });
     }
 
-    fn prompt(&mut self, ui: &mut Ui, game: &mut Game, desk: &mut Desk) {
+    fn prompt(&mut self, ui: &mut Ui, game: &mut Game, state: &mut EditorState) {
         let id = Id::unique("console line");
         if ui.memory(|memory| memory.has_focus(id)) && !self.is_suggesting {
             self.recall(ui, id);
@@ -89,7 +90,7 @@ impl Console {
             .response
             .accessible_name("Command");
         if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-            self.run(game, desk);
+            self.run(game, state);
             self.wants_focus = true;
         }
         // The click that asked for the focus would take it away again.
@@ -101,14 +102,14 @@ impl Console {
 
     fn recall(&mut self, ui: &Ui, id: Id) {
         let pressed = |key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
-        self.recalled = match (pressed(Key::ArrowUp), pressed(Key::ArrowDown)) {
-            (true, _) => (self.recalled + 1).min(self.earlier.len()),
-            (_, true) => self.recalled.saturating_sub(1),
+        self.history_offset = match (pressed(Key::ArrowUp), pressed(Key::ArrowDown)) {
+            (true, _) => (self.history_offset + 1).min(self.history.len()),
+            (_, true) => self.history_offset.saturating_sub(1),
             _ => return,
         };
-        let line = self.earlier.get(self.earlier.len() - self.recalled);
+        let line = self.history.get(self.history.len() - self.history_offset);
         self.line = line.cloned().unwrap_or_default();
-        // With suggestions open, the arrow keys would be theirs.
+        // Keep the suggestions closed, or they would take the arrow keys.
         self.completed.clone_from(&self.line);
         self.suggestions.clear();
         let mut state = TextEdit::load_state(ui, id).unwrap_or_default();
@@ -117,45 +118,42 @@ impl Console {
         TextEdit::store_state(ui, id, state);
     }
 
-    fn run(&mut self, game: &mut Game, desk: &mut Desk) {
+    fn run(&mut self, game: &mut Game, state: &mut EditorState) {
         let line = std::mem::take(&mut self.line);
         let Some(command) = line.split_whitespace().next() else {
             return;
         };
         self.print(theme::BLUE, &format!("> {line}"));
-        let outcome: Result<String> = match LOOKS.contains(&&*command.to_ascii_lowercase()) {
-            true => desk.editing.run(game, &line),
-            false => desk
-                .unlocked(game)
-                .and_then(|editing| editing.run(game, &line)),
-        };
+        let outcome: Result<String> =
+            match READ_ONLY_COMMANDS.contains(&&*command.to_ascii_lowercase()) {
+                true => state.editing.run(game, &line),
+                false => state
+                    .writable_editing(game)
+                    .and_then(|editing| editing.run(game, &line)),
+            };
         match outcome {
             Ok(text) => self.print(theme::TEXT, &text),
             Err(error) => self.print(theme::RED, &error.to_string()),
         }
-        self.earlier.retain(|earlier| *earlier != line);
-        self.earlier.push(line);
-        self.recalled = 0;
+        self.history.retain(|history| *history != line);
+        self.history.push(line);
+        self.history_offset = 0;
     }
 
     fn print(&mut self, color: Color32, text: &str) {
         let mut lines = text
             .lines()
-            .map(|line| String::from_iter(line.chars().take(LONGEST_LINE)));
-        self.log.extend(
-            lines
-                .by_ref()
-                .take(MOST_LINES / 2)
-                .map(|line| (color, line)),
-        );
+            .map(|line| String::from_iter(line.chars().take(MAX_LINE_LENGTH)));
+        self.log
+            .extend(lines.by_ref().take(MAX_LINES / 2).map(|line| (color, line)));
         match lines.count() {
             0 => {}
             more => self.log.push_back((
                 theme::WEAK,
-                format!("and {} more lines", theme::grouped(more)),
+                format!("and {} more lines", theme::with_commas(more)),
             )),
         }
-        self.log.drain(..self.log.len().saturating_sub(MOST_LINES));
+        self.log.drain(..self.log.len().saturating_sub(MAX_LINES));
     }
 }
 
@@ -165,7 +163,7 @@ fn suggest(world: &World, query: &CompletionQuery) -> Vec<Suggestion> {
         return Vec::new();
     }
     let completions = complete(world, &line);
-    // The popup replaces all since the last space, which may be more or less than is completed.
+    // The popup replaces everything after the last space, but a completion may start elsewhere.
     let word_start = line.len() - query.word.len();
     let suggestions = completions.words.iter().filter_map(|word| {
         let whole = format!("{}{word}", line.get(..completions.start)?);
@@ -174,5 +172,5 @@ fn suggest(world: &World, query: &CompletionQuery) -> Vec<Suggestion> {
             .filter(|insert| *insert != query.word)?;
         Some(Suggestion::new(insert).content(RichText::new(word).monospace()))
     });
-    suggestions.take(MOST_SUGGESTIONS).collect()
+    suggestions.take(MAX_SUGGESTIONS).collect()
 }

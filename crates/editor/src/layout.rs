@@ -1,4 +1,4 @@
-//! Where each panel goes.
+//! Arranges the editor's panels in the window.
 
 use egui::{CentralPanel, Frame, Label, Panel, RichText, ScrollArea, Ui};
 use quadrille_app::Game;
@@ -28,23 +28,23 @@ impl Editor {
             panel.size_range(120.0..=most).default_size(size.min(most))
         };
         bar(Panel::top("toolbar")).show(ui, |ui| {
-            toolbar::show(ui, game, &mut self.desk, &mut self.playback);
+            toolbar::show(ui, game, &mut self.state, &mut self.playback);
         });
-        bar(Panel::bottom("status")).show(ui, |ui| toolbar::status(ui, game, &self.desk));
+        bar(Panel::bottom("status")).show(ui, |ui| toolbar::status(ui, game, &self.state));
         pane(Panel::right("inspector"), 330.0, room.x * 0.4).show(ui, |ui| {
-            self.inspector.show(ui, game, &mut self.desk);
+            self.inspector.show(ui, game, &mut self.state);
         });
         pane(Panel::bottom("tools"), room.y * 0.27, room.y * 0.7)
             .show(ui, |ui| self.tools(ui, game));
         bar(Panel::bottom("timeline")).show(ui, |ui| {
-            time::timeline(ui, game, &mut self.desk, &mut self.playback);
+            time::timeline(ui, game, &mut self.state, &mut self.playback);
         });
         pane(Panel::left("entities"), 235.0, room.x * 0.3).show(ui, |ui| {
-            self.entities.show(ui, game, &mut self.desk);
+            self.entities.show(ui, game, &mut self.state);
         });
-        self.troubles(ui, game);
+        self.problems(ui, game);
         // With no frame it paints nothing, and the game's picture shows through.
-        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, game, &mut self.desk));
+        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, game, &mut self.state));
     }
 
     fn tools(&mut self, ui: &mut Ui, game: &mut Game) {
@@ -64,21 +64,21 @@ impl Editor {
         });
         game.set_profiled(self.tool == Tool::Systems);
         match self.tool {
-            Tool::Console => self.console.show(ui, game, &mut self.desk),
-            Tool::Table => self.table.show(ui, game.world(), &mut self.desk),
-            Tool::Plots => self.plots.show(ui, game, &mut self.desk),
-            Tool::Systems => self.systems.show(ui, game, self.own_time),
+            Tool::Console => self.console.show(ui, game, &mut self.state),
+            Tool::Table => self.table.show(ui, game.world(), &mut self.state),
+            Tool::Plots => self.plots.show(ui, game, &mut self.state),
+            Tool::Systems => self.systems.show(ui, game, self.ui_time),
             Tool::Memory => self.memory.show(ui, game),
         }
     }
 
-    /// What stopped the game, and the files and builds that are broken.
-    fn troubles(&mut self, ui: &mut Ui, game: &Game) {
-        let mut troubles = Vec::from_iter(self.playback.failure_text());
-        troubles.extend(game.assets().reloads().problems);
-        troubles.extend(game.assets().problems());
-        troubles.extend(game.sprite_problems());
-        if troubles.is_empty() {
+    /// A banner with the error that stopped the game, and those of broken files and builds.
+    fn problems(&mut self, ui: &mut Ui, game: &Game) {
+        let mut problems = Vec::from_iter(self.playback.failure_text());
+        problems.extend(game.assets().reloads().problems);
+        problems.extend(game.assets().problems());
+        problems.extend(game.sprite_problems());
+        if problems.is_empty() {
             return;
         }
         let frame: Frame = theme::panel(egui::Color32::from_rgb(0x3d, 0x1d, 0x20));
@@ -90,8 +90,8 @@ impl Editor {
                     .max_height(140.0)
                     .auto_shrink([false, true]);
                 list.min_scrolled_height(140.0).show(ui, |ui| {
-                    for trouble in troubles.iter().take(50) {
-                        let text = RichText::new(trouble.trim_end())
+                    for problem in problems.iter().take(50) {
+                        let text = RichText::new(problem.trim_end())
                             .monospace()
                             .color(theme::RED);
                         ui.add(Label::new(text).wrap().selectable(true));

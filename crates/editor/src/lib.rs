@@ -8,15 +8,15 @@
 
 mod cached;
 mod console;
-mod desk;
 mod editor;
 mod entities;
+mod field_ref;
 mod inspector;
 mod layout;
-mod probe;
 mod prompts;
 mod requests;
 mod rows;
+mod state;
 mod systems;
 mod theme;
 mod time;
@@ -25,10 +25,10 @@ mod viewport;
 mod window;
 
 pub use editor::Editor;
-pub use viewport::Picture;
+pub use viewport::PictureLayout;
 pub use window::run;
 
-/// Has the game note where its entities come from, so that edits can be saved to its level.
+/// Has the game track where its entities come from, so that edits can be saved to its level.
 pub fn install(game: &mut quadrille_app::Game) -> quadrille_ecs::Result {
     quadrille_inspect::track_levels(game);
     Ok(())

@@ -1,4 +1,4 @@
-//! The questions that come before unsaved edits are dropped or a file is replaced.
+//! The modal dialogs that ask before unsaved edits are dropped or a file is replaced.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ use egui::{Align, Button, Id, Key, Layout, Modal, TextEdit, Ui};
 use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
 
-use crate::desk::Desk;
+use crate::state::EditorState;
 use crate::theme;
 
 pub enum Prompt {
@@ -25,15 +25,18 @@ pub enum Prompt {
 }
 
 impl Prompt {
-    pub fn save_as(desk: &Desk, game: &Game, then_quit: bool) -> Self {
-        let path = desk.editing.level_path(game).unwrap_or("level.json".into());
+    pub fn save_as(state: &EditorState, game: &Game, then_quit: bool) -> Self {
+        let path = state
+            .editing
+            .level_path(game)
+            .unwrap_or("level.json".into());
         Self::SaveAs {
             path: path.display().to_string(),
             then_quit,
         }
     }
 
-    /// The question, what hangs on it, and the words for going ahead.
+    /// The question, its explanation, and the label of the confirm button.
     fn words(&self) -> (&'static str, String, &'static str) {
         match self {
             Self::Quit => (
@@ -68,13 +71,13 @@ impl Prompt {
 #[derive(Default)]
 pub struct Prompts {
     current: Option<Prompt>,
-    /// Why the last answer could not be carried out. The question stays.
+    /// Why the last answer failed. The dialog stays open.
     error: Option<String>,
     is_new: bool,
 }
 
 enum Answer {
-    GoAhead,
+    Confirm,
     Discard,
     Cancel,
 }
@@ -97,7 +100,7 @@ impl Prompts {
     }
 
     /// Tells whether the user has chosen to quit.
-    pub fn show(&mut self, ui: &Ui, game: &mut Game, desk: &mut Desk) -> bool {
+    pub fn show(&mut self, ui: &Ui, game: &mut Game, state: &mut EditorState) -> bool {
         let frame = egui::Frame::popup(ui.style()).inner_margin(16);
         let modal = || Modal::new(Id::unique("prompt")).frame(frame);
         let Some(shown) = self
@@ -108,7 +111,7 @@ impl Prompts {
         };
         let dismissed = shown.should_close().then_some(Answer::Cancel);
         match shown.inner.or(dismissed) {
-            Some(Answer::GoAhead) => self.go_ahead(game, desk).unwrap_or_else(|error| {
+            Some(Answer::Confirm) => self.confirm(game, state).unwrap_or_else(|error| {
                 self.error = Some(error.to_string());
                 false
             }),
@@ -122,7 +125,7 @@ impl Prompts {
 
     fn question(&mut self, ui: &mut Ui) -> Option<Answer> {
         let prompt = self.current.as_mut()?;
-        let ((question, detail, go_ahead), mut answer) = (prompt.words(), None);
+        let ((question, detail, confirm), mut answer) = (prompt.words(), None);
         ui.set_width(400.0);
         ui.spacing_mut().item_spacing.y = 10.0;
         ui.heading(question);
@@ -133,7 +136,7 @@ impl Prompts {
                 field.request_focus();
             }
             if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-                answer = Some(Answer::GoAhead);
+                answer = Some(Answer::Confirm);
             }
         }
         ui.weak(detail);
@@ -142,8 +145,8 @@ impl Prompts {
             .map(|error| ui.colored_label(theme::RED, error));
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui.add(Button::new(go_ahead).selected(true)).clicked() {
-                    answer = Some(Answer::GoAhead);
+                if ui.add(Button::new(confirm).selected(true)).clicked() {
+                    answer = Some(Answer::Confirm);
                 }
                 if ui.button("Cancel").clicked() {
                     answer = Some(Answer::Cancel);
@@ -162,17 +165,17 @@ impl Prompts {
     }
 
     /// Tells whether to quit.
-    fn go_ahead(&mut self, game: &mut Game, desk: &mut Desk) -> Result<bool> {
-        let own_file = desk.editing.level_path(game);
+    fn confirm(&mut self, game: &mut Game, state: &mut EditorState) -> Result<bool> {
+        let own_file = state.editing.level_path(game);
         let (path, then_quit) = match &self.current {
             None => return Ok(false),
             Some(Prompt::Revert) => {
-                desk.unlocked(game)?.revert(game);
+                state.writable_editing(game)?.revert(game);
                 self.close();
                 return Ok(false);
             }
             Some(Prompt::Quit | Prompt::Restart) if own_file.is_none() => {
-                self.open(Prompt::save_as(desk, game, true));
+                self.open(Prompt::save_as(state, game, true));
                 return Ok(false);
             }
             Some(Prompt::Quit | Prompt::Restart) => (None, true),
@@ -192,12 +195,12 @@ impl Prompts {
             Some(Prompt::Replace { path, then_quit }) => (Some(path.clone()), *then_quit),
         };
         let saved = match path {
-            Some(path) => desk.editing.save_as(game, &path),
-            None => desk.editing.save(game),
+            Some(path) => state.editing.save_as(game, &path),
+            None => state.editing.save(game),
         }?;
         // After a quit, the log is the only place left for its warnings.
         tracing::info!("{saved}");
-        desk.say(saved);
+        state.show_message(saved);
         self.close();
         Ok(then_quit)
     }

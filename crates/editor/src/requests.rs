@@ -1,15 +1,15 @@
-//! What a panel, a menu or a key can ask for, and the carrying out of it.
+//! The actions that a panel, a menu or a shortcut can request, and the code that performs them.
 
 use glam::Vec2;
 use quadrille_app::Game;
 use quadrille_ecs::{Entity, Error, Result};
 use quadrille_inspect::Edit;
 
-use crate::desk::Selection;
 use crate::editor::Editor;
+use crate::field_ref::FieldRef;
 use crate::layout::Tool;
-use crate::probe::Probe;
 use crate::prompts::Prompt;
+use crate::state::Selection;
 
 pub enum Request {
     Select(Selection),
@@ -22,8 +22,8 @@ pub enum Request {
     },
     Reparent(Entity, Option<Entity>),
     LookAt(Entity),
-    Blame(Probe),
-    Plot(Probe),
+    Blame(FieldRef),
+    Plot(FieldRef),
     Undo,
     Redo,
     Save,
@@ -38,16 +38,16 @@ pub enum Request {
 }
 
 impl Editor {
-    pub(crate) fn carry_out(&mut self, game: &mut Game, request: Request) -> Result {
-        let desk = &mut self.desk;
+    pub(crate) fn handle_request(&mut self, game: &mut Game, request: Request) -> Result {
+        let state = &mut self.state;
         match request {
-            Request::Select(selection) => desk.selection = selection,
+            Request::Select(selection) => state.selection = selection,
             Request::Edit(edit) => {
                 let is_despawn =
-                    matches!(edit, Edit::Despawn(it) if desk.selected_entity() == Some(it));
-                match desk.apply(game, vec![edit])?.first() {
-                    Some(&new) => desk.selection = Selection::Entity(new),
-                    None if is_despawn => desk.selection = Selection::Nothing,
+                    matches!(edit, Edit::Despawn(it) if state.selected_entity() == Some(it));
+                match state.apply(game, vec![edit])?.first() {
+                    Some(&new) => state.selection = Selection::Entity(new),
+                    None if is_despawn => state.selection = Selection::Nothing,
                     None => {}
                 }
             }
@@ -57,42 +57,42 @@ impl Editor {
                 point,
             } => {
                 let point = point.or(parent.map(|_| Vec2::ZERO));
-                let spawned = desk.spawn(
+                let spawned = state.spawn(
                     game,
                     parent,
                     prefab,
                     point.unwrap_or(self.viewport.middle()),
                 )?;
-                desk.selection = spawned
+                state.selection = spawned
                     .first()
                     .copied()
-                    .map_or(desk.selection, Selection::Entity);
+                    .map_or(state.selection, Selection::Entity);
             }
             Request::Reparent(child, parent) => {
-                desk.reparent(game, child, parent)?;
-                desk.selection = Selection::Entity(child);
+                state.reparent(game, child, parent)?;
+                state.selection = Selection::Entity(child);
                 self.entities.reveal_selection();
             }
             Request::LookAt(entity) => self.viewport.look_at(game, entity),
-            Request::Blame(probe) => self.inspector.blame(game, probe)?,
-            Request::Plot(probe) => {
-                self.plots.add(game, probe);
+            Request::Blame(field_ref) => self.inspector.blame(game, field_ref)?,
+            Request::Plot(field_ref) => {
+                self.plots.add(game, field_ref);
                 self.tool = Tool::Plots;
             }
-            Request::Undo => match desk.unlocked(game)?.undo(game) {
-                Some(label) => desk.say(format!("Undid: {label}")),
-                None => desk.say("Nothing to undo"),
+            Request::Undo => match state.writable_editing(game)?.undo(game) {
+                Some(label) => state.show_message(format!("Undid: {label}")),
+                None => state.show_message("Nothing to undo"),
             },
-            Request::Redo => match desk.unlocked(game)?.redo(game) {
-                Some(label) => desk.say(format!("Redid: {label}")),
-                None => desk.say("Nothing to redo"),
+            Request::Redo => match state.writable_editing(game)?.redo(game) {
+                Some(label) => state.show_message(format!("Redid: {label}")),
+                None => state.show_message("Nothing to redo"),
             },
-            Request::Save if desk.editing.level_path(game).is_some() => {
-                let saved = desk.editing.save(game)?;
-                desk.say(saved);
+            Request::Save if state.editing.level_path(game).is_some() => {
+                let saved = state.editing.save(game)?;
+                state.show_message(saved);
             }
             Request::Save | Request::SaveAs => {
-                self.prompts.open(Prompt::save_as(desk, game, false))
+                self.prompts.open(Prompt::save_as(state, game, false))
             }
             Request::Revert => self.prompts.open(Prompt::Revert),
             Request::Close => self.close(game),
@@ -105,9 +105,9 @@ impl Editor {
             Request::PlayOrPause | Request::StepForward
                 if game.is_over() && game.is_replaying() =>
             {
-                desk.say("The replay has ended");
+                state.show_message("The replay has ended");
             }
-            // All that a game that has ended can go on to do.
+            // A game that has ended cannot play on, so all that is left is to quit.
             Request::PlayOrPause if game.is_over() => self.ask_to_quit(game)?,
             Request::PlayOrPause => self.playback.play_or_pause(),
             Request::StepForward => self.playback.step(game)?,
@@ -118,7 +118,7 @@ impl Editor {
     }
 
     fn seek(&mut self, game: &mut Game, tick: u64) -> Result {
-        self.desk.revision += 1;
+        self.state.revision += 1;
         self.playback.seek(game, tick)
     }
 }

@@ -1,5 +1,5 @@
-//! A scrolling list that lays out only the rows in sight. It counts in rows, as an `f32` of pixels
-//! cannot tell one row from the next in a list of millions.
+//! A virtual list, which lays out only its visible rows, and functions that paint rows. It scrolls
+//! in rows, because an `f32` of pixels cannot tell one row from the next in a list of millions.
 
 use std::ops::Range;
 
@@ -10,37 +10,37 @@ use egui::{pos2, vec2};
 use crate::theme::{self, ROW};
 
 const BAR_WIDTH: f32 = 10.0;
-const SHORTEST_THUMB: f32 = 24.0;
+const MIN_THUMB_LENGTH: f32 = 24.0;
 
 #[derive(Default)]
-pub struct Rows {
+pub struct VirtualList {
     /// The row at the top, with the fraction of it that is scrolled out of sight.
     top: f64,
     wanted: Option<usize>,
 }
 
-/// The rows in sight, and a `Ui` that is clipped to them.
-pub struct Sight {
+/// The visible rows, and a `Ui` that is clipped to them.
+pub struct VisibleRows {
     pub ui: Ui,
     pub rows: Range<usize>,
     first: Rect,
 }
 
-impl Sight {
+impl VisibleRows {
     pub fn rect_of(&self, row: usize) -> Rect {
         self.first
             .translate(vec2(0.0, (row - self.rows.start) as f32 * ROW))
     }
 }
 
-impl Rows {
-    /// Scrolls to a row, unless it is in sight.
+impl VirtualList {
+    /// Scrolls to a row, unless it is visible already.
     pub fn reveal(&mut self, row: Option<usize>) {
         self.wanted = row;
     }
 
     /// Takes the rest of `ui` for a list of `len` rows.
-    pub fn show(&mut self, ui: &mut Ui, len: usize) -> Sight {
+    pub fn show(&mut self, ui: &mut Ui, len: usize) -> VisibleRows {
         let (area, _) =
             ui.allocate_exact_size(ui.available_size().max(vec2(1.0, 1.0)), Sense::hover());
         let room = f64::from(area.height() / ROW);
@@ -64,7 +64,7 @@ impl Rows {
         let corner = pos2(area.left(), area.top() - self.top.fract() as f32 * ROW);
         let mut inside = ui.new_child(UiBuilder::new().max_rect(area));
         inside.shrink_clip_rect(list);
-        Sight {
+        VisibleRows {
             ui: inside,
             rows: self.top as usize..len.min((self.top + room).ceil() as usize),
             first: Rect::from_min_max(corner, pos2(list.right(), corner.y + ROW)),
@@ -79,7 +79,7 @@ impl Rows {
         );
         response.widget_info(|| WidgetInfo::labeled(Role::ScrollBar, true, "Scroll"));
         let length = (bar.height() * share as f32)
-            .max(SHORTEST_THUMB)
+            .max(MIN_THUMB_LENGTH)
             .min(bar.height());
         let travel = (bar.height() - length).max(1.0);
         let thumb_at = |top: f64| {
@@ -117,9 +117,9 @@ pub fn selectable(ui: &Ui, rect: Rect, id: Id, name: &str, is_selected: bool) ->
     response
 }
 
-/// Writes in a cell, with an ellipsis for what does not fit, and returns where the text ends.
-pub fn write(ui: &Ui, cell: Rect, text: &str, font: FontId, color: Color32) -> f32 {
-    let mut job = LayoutJob::simple_singleline(theme::clipped(text), font, color);
+/// Paints text in a cell, with an ellipsis if it does not fit, and returns the x at which it ends.
+pub fn paint_text(ui: &Ui, cell: Rect, text: &str, font: FontId, color: Color32) -> f32 {
+    let mut job = LayoutJob::simple_singleline(theme::truncated(text), font, color);
     job.wrap = TextWrapping::truncate_at_width(cell.width().max(0.0));
     let (painter, galley) = (ui.painter_at(cell), ui.painter().layout_job(job));
     let rect = Align2::LEFT_CENTER.anchor_size(cell.left_center(), galley.size());

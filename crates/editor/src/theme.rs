@@ -5,7 +5,7 @@ use egui::{Response, RichText, Stroke, TextStyle, Theme, Ui, vec2};
 
 pub const PANEL: Color32 = Color32::from_rgb(0x20, 0x23, 0x2a);
 pub const BAR: Color32 = Color32::from_rgb(0x19, 0x1b, 0x21);
-pub const WELL: Color32 = Color32::from_rgb(0x14, 0x16, 0x1b);
+pub const SUNKEN: Color32 = Color32::from_rgb(0x14, 0x16, 0x1b);
 pub const RAISED: Color32 = Color32::from_rgb(0x2d, 0x31, 0x3b);
 pub const LINE: Color32 = Color32::from_rgb(0x3a, 0x3f, 0x4b);
 pub const TEXT: Color32 = Color32::from_rgb(0xdc, 0xdf, 0xe6);
@@ -45,7 +45,7 @@ pub fn install(context: &Context) {
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
-        (visuals.extreme_bg_color, visuals.weak_text_color) = (WELL, Some(WEAK));
+        (visuals.extreme_bg_color, visuals.weak_text_color) = (SUNKEN, Some(WEAK));
         (visuals.warn_fg_color, visuals.error_fg_color) = (AMBER, RED);
         visuals.window_stroke.color = LINE;
         visuals.hyperlink_color = BLUE;
@@ -104,17 +104,17 @@ pub fn tab<T: PartialEq>(ui: &mut Ui, current: &mut T, value: T, name: &str) -> 
 }
 
 /// `1234567` as `1,234,567`.
-pub fn grouped(number: impl ToString) -> String {
+pub fn with_commas(number: impl ToString) -> String {
     let digits = number.to_string();
     let groups = digits.as_bytes().rchunks(3).rev();
     Vec::from_iter(groups.map(String::from_utf8_lossy)).join(",")
 }
 
 /// The start of a text that may be far too long to lay out, on one line.
-pub fn clipped(text: &str) -> String {
-    const LONGEST: usize = 160;
-    let letters = text.chars().take(LONGEST);
+pub fn truncated(text: &str) -> String {
+    const MAX_LENGTH: usize = 160;
+    let letters = text.chars().take(MAX_LENGTH);
     let mut start = String::from_iter(letters.map(|it| if it.is_control() { ' ' } else { it }));
-    start.extend(text.chars().nth(LONGEST).map(|_| '…'));
+    start.extend(text.chars().nth(MAX_LENGTH).map(|_| '…'));
     start
 }

@@ -1,4 +1,4 @@
-//! The bar along the top, the keys that stand for its buttons, and the status line.
+//! The toolbar, its keyboard shortcuts, and the status bar.
 
 use egui::{
     Align, Button, ComboBox, Key, KeyboardShortcut, Label, Layout, Modifiers, RichText, Ui,
@@ -6,10 +6,10 @@ use egui::{
 use quadrille_app::Game;
 use quadrille_inspect::Edit;
 
-use crate::desk::{self, Desk, Selection};
 use crate::requests::Request;
+use crate::state::{self, EditorState, Selection};
 use crate::theme::{self, symbol_button};
-use crate::time::Playback;
+use crate::time::PlaybackControl;
 
 const SPEEDS: [f64; 7] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
@@ -36,7 +36,7 @@ pub const COMMAND_KEYS: [Key; 7] = [
     Key::Period,
 ];
 
-pub fn read_shortcuts(ui: &Ui, desk: &mut Desk) {
+pub fn read_shortcuts(ui: &Ui, state: &mut EditorState) {
     let take = |shortcut| ui.input_mut(|input| input.consume_shortcut(&shortcut));
     // A shortcut also matches with Shift held, so those with Shift come first.
     for (shortcut, request) in [
@@ -44,9 +44,9 @@ pub fn read_shortcuts(ui: &Ui, desk: &mut Desk) {
         (command(Key::S), Request::Save),
     ] {
         if take(shortcut) {
-            // A field that is being typed in takes its text as it loses the focus.
+            // A text box commits what was typed when it loses the focus.
             ui.memory_mut(|memory| memory.stop_text_input());
-            desk.ask(request);
+            state.request(request);
         }
     }
     if ui.text_edit_focused() || ui.any_popup_open() {
@@ -65,7 +65,7 @@ pub fn read_shortcuts(ui: &Ui, desk: &mut Desk) {
     if ui.memory(|memory| memory.focused().is_none()) {
         shortcuts.push((plain(Key::Space), Request::PlayOrPause));
     }
-    if let Selection::Entity(entity) = desk.selection {
+    if let Selection::Entity(entity) = state.selection {
         shortcuts.extend([
             (command(Key::D), Request::Edit(Edit::Clone(entity))),
             (plain(Key::Delete), Request::Edit(Edit::Despawn(entity))),
@@ -75,31 +75,33 @@ pub fn read_shortcuts(ui: &Ui, desk: &mut Desk) {
     let pressed = shortcuts
         .into_iter()
         .filter(|(shortcut, _)| take(*shortcut));
-    desk.requests.extend(pressed.map(|(_, request)| request));
+    state.requests.extend(pressed.map(|(_, request)| request));
 }
 
-pub fn show(ui: &mut Ui, game: &Game, desk: &mut Desk, playback: &mut Playback) {
+pub fn show(ui: &mut Ui, game: &Game, state: &mut EditorState, playback: &mut PlaybackControl) {
     ui.horizontal(|ui| {
         let middle = ui.max_rect().center().x;
-        ui.menu_button("File", |ui| file_menu(ui, desk));
-        ui.add_enabled_ui(desk::lock(game).is_none(), |ui| undo_buttons(ui, desk));
+        ui.menu_button("File", |ui| file_menu(ui, state));
+        ui.add_enabled_ui(state::read_only_reason(game).is_none(), |ui| {
+            undo_buttons(ui, state)
+        });
         ui.add_space((middle - 130.0 - ui.cursor().left()).max(0.0));
         ui.add_enabled_ui(!game.is_in_match(), |ui| {
-            transport(ui, game, desk, playback)
+            transport(ui, game, state, playback)
         });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let is_unsaved = desk.editing.is_unsaved();
+            let is_unsaved = state.editing.is_unsaved();
             let save = ui.add(Button::new("Save").selected(is_unsaved));
             if save
                 .on_hover_text(ui.format_shortcut(&command(Key::S)))
                 .clicked()
             {
-                desk.ask(Request::Save);
+                state.request(Request::Save);
             }
             if is_unsaved {
                 ui.colored_label(theme::AMBER, "● unsaved");
             }
-            if let Some(path) = desk.editing.level_path(game) {
+            if let Some(path) = state.editing.level_path(game) {
                 let name = RichText::new(path.file_name().unwrap_or_default().to_string_lossy());
                 ui.add(Label::new(name.weak()).truncate())
                     .on_hover_text(path.display().to_string());
@@ -108,8 +110,8 @@ pub fn show(ui: &mut Ui, game: &Game, desk: &mut Desk, playback: &mut Playback) 
     });
 }
 
-fn file_menu(ui: &mut Ui, desk: &mut Desk) {
-    let is_unsaved = desk.editing.is_unsaved();
+fn file_menu(ui: &mut Ui, state: &mut EditorState) {
+    let is_unsaved = state.editing.is_unsaved();
     for (name, shortcut, is_enabled, request) in [
         ("Save level", Some(command(Key::S)), true, Request::Save),
         (
@@ -129,34 +131,34 @@ fn file_menu(ui: &mut Ui, desk: &mut Desk) {
             .accessible_name(name)
             .clicked()
         {
-            desk.ask(request);
+            state.request(request);
         }
     }
 }
 
-fn undo_buttons(ui: &mut Ui, desk: &mut Desk) {
+fn undo_buttons(ui: &mut Ui, state: &mut EditorState) {
     for (name, label, request) in [
-        ("Undo", desk.editing.undo_label(), Request::Undo),
-        ("Redo", desk.editing.redo_label(), Request::Redo),
+        ("Undo", state.editing.undo_label(), Request::Undo),
+        ("Redo", state.editing.redo_label(), Request::Redo),
     ] {
         let button = ui.add_enabled(
             label.is_some(),
             Button::new(name).frame_when_inactive(false),
         );
         if button.on_hover_text(label.unwrap_or_default()).clicked() {
-            desk.requests.push(request);
+            state.requests.push(request);
         }
     }
 }
 
-fn transport(ui: &mut Ui, game: &Game, desk: &mut Desk, playback: &mut Playback) {
+fn transport(ui: &mut Ui, game: &Game, state: &mut EditorState, playback: &mut PlaybackControl) {
     let can_go_back = (game.history()).is_some_and(|it| *it.ticks().start() < game.tick_count());
     if ui
         .add_enabled_ui(can_go_back, |ui| symbol_button(ui, "▮◀", "Step back"))
         .inner
         .clicked()
     {
-        desk.ask(Request::StepBack);
+        state.request(Request::StepBack);
     }
     let (symbol, name) = if playback.is_paused {
         ("▶", "Play")
@@ -169,10 +171,10 @@ fn transport(ui: &mut Ui, game: &Game, desk: &mut Desk, playback: &mut Playback)
         .accessible_name(name);
     let keys = format!("Space, or {}", ui.format_shortcut(&command(Key::P)));
     if button.on_hover_text(keys).clicked() {
-        desk.ask(Request::PlayOrPause);
+        state.request(Request::PlayOrPause);
     }
     if symbol_button(ui, "▶▮", "Step forward").clicked() {
-        desk.ask(Request::StepForward);
+        state.request(Request::StepForward);
     }
     let speeds = ComboBox::from_id_salt("speed").width(60.0);
     let speeds = speeds
@@ -188,25 +190,25 @@ fn transport(ui: &mut Ui, game: &Game, desk: &mut Desk, playback: &mut Playback)
         .on_hover_text("Speed");
 }
 
-pub fn status(ui: &mut Ui, game: &Game, desk: &Desk) {
+pub fn status(ui: &mut Ui, game: &Game, state: &EditorState) {
     let sides = egui::Sides::new().shrink_left().truncate().height(14.0);
-    let notice = |ui: &mut Ui| match &desk.notice {
-        Some(notice) => {
-            let color = if notice.is_error {
+    let message = |ui: &mut Ui| match &state.message {
+        Some(message) => {
+            let color = if message.is_error {
                 theme::RED
             } else {
                 theme::TEXT
             };
-            let lines = Vec::from_iter(notice.text.lines().map(str::trim));
+            let lines = Vec::from_iter(message.text.lines().map(str::trim));
             ui.colored_label(color, lines.join("  ·  "));
         }
         None => _ = ui.weak("F1 goes back to the game"),
     };
-    sides.show(ui, notice, |ui| {
+    sides.show(ui, message, |ui| {
         ui.weak(match game.world().len() {
             1 => "1 entity".to_owned(),
-            count => format!("{} entities", theme::grouped(count)),
+            count => format!("{} entities", theme::with_commas(count)),
         });
-        desk::lock(game).map(|why| ui.colored_label(theme::AMBER, why));
+        state::read_only_reason(game).map(|why| ui.colored_label(theme::AMBER, why));
     });
 }

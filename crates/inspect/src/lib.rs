@@ -1,6 +1,6 @@
-//! Looks into a running game and changes it, with no window: the [`Shape`]s of its types,
-//! [`Editing`] with undo, the console and its [`Script`]s, saving edits into a level, and the
-//! [`level_schema`]. The editor's panels are built on it.
+//! Inspects and edits a running game, with no window: the [`Shape`]s of its types, [`Editing`] with
+//! undo, the console and its [`Script`]s, saving edits into a level, and the [`level_schema`]. The
+//! editor's panels are built on it.
 //!
 //! This crate's own items are for the engine, and may change in any release.
 
@@ -18,16 +18,16 @@ use quadrille_ecs::reflect::ComponentType;
 use quadrille_files::Origins;
 use quadrille_files::editing::Datum;
 
-pub use console::{Completions, Filter, complete};
+pub use console::{Completions, EntityFilter, complete};
 pub use edit::{Edit, Editing};
-pub use level::Saved;
+pub use level::SaveReport;
 pub use quadrille_files::editing::{prefab_names, value_text};
 pub use schema::level_schema;
 pub use script::Script;
-pub use shape::{Field, Form, Shape, Variant};
+pub use shape::{Form, Shape, StructField, Variant};
 pub use target::Target;
 
-/// Has the game note where each entity of a level came from, which saving edits needs. It covers
+/// Has the game track where each entity of a level came from, which saving edits needs. It covers
 /// the levels that are spawned from now on, and keeps their text in memory.
 pub fn track_levels(game: &mut Game) {
     Origins::track(game.transients_mut());

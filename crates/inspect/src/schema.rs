@@ -1,14 +1,14 @@
 //! A JSON Schema of a game's levels, made from the shapes of its types.
 //!
-//! An entity that has prefabs, and a prefab, may leave out fields, so each type comes twice: whole,
-//! and as a part.
+//! A prefab, and an entity that uses prefabs, may leave out fields. So each component is defined
+//! twice: as `whole`, with its required fields, and as `part`, with none required.
 
 use quadrille_ecs::World;
 use quadrille_files::editing::Datum;
 use serde_json::{Map, Value as Json, json};
 
 use crate::target::ITEM_NAMES;
-use crate::{Field, Form, Shape, Variant, short_name};
+use crate::{Form, Shape, StructField, Variant, short_name};
 
 const SECTIONS: [&str; 5] = ["$schema", "version", "resources", "prefabs", "entities"];
 
@@ -209,7 +209,8 @@ fn optional(schema: Json) -> Json {
     json!({ "if": { "anyOf": [{ "type": "null" }, some] }, "else": schema })
 }
 
-/// Only structs and vectors merge, so what is inside anything else is whole.
+/// Only structs and vectors merge with a prefab's value, so the contents of anything else must be
+/// complete.
 fn value(shape: &Shape, is_part: bool) -> Json {
     let whole = |shape: &Shape| value(shape, false);
     match &shape.form {
@@ -269,7 +270,7 @@ fn object(properties: Map<String, Json>, required: &[&str]) -> Json {
     })
 }
 
-fn of_struct(fields: &[Field], is_part: bool) -> Json {
+fn of_struct(fields: &[StructField], is_part: bool) -> Json {
     let mut properties = Map::new();
     for field in fields {
         let schema = match value(&field.shape, is_part) {

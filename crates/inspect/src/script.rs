@@ -1,4 +1,4 @@
-//! Lines of the console at set ticks: `TICK COMMAND…`.
+//! Scripts that run console commands at given ticks. Each line is `TICK COMMAND…`.
 
 use std::collections::VecDeque;
 
@@ -50,9 +50,9 @@ impl Script {
         self.lines.back().map(|line| line.tick)
     }
 
-    /// Has the game run each line just before its tick, by [`Time::tick`], and hands `print` each
-    /// line that a command has to say. Lines from before the game's first tick are skipped. One
-    /// that is refused ends the game with its error.
+    /// Has the game run each line just before its tick, by [`Time::tick`], and passes each line of
+    /// output to `print`. Lines from before the game's first tick are skipped. A command that fails
+    /// ends the game with its error.
     pub fn attach(
         mut self,
         game: &mut Game,

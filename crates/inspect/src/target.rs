@@ -1,4 +1,5 @@
-//! One value in a world, and the way to a field of it as that is typed.
+//! [`Target`], a component or resource in a world, and the parsing of field paths such as
+//! `shield.cur`.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Shows over the game why a change has not been taken in, for as long as that holds.
+//! Draws a banner over the game with the errors of failed reloads and builds, until they are fixed.
 
 use glam::vec2;
 use quadrille_app::{Assets, Color, Draw, Text};
@@ -30,7 +30,7 @@ pub fn draw(mut draw: Draw, assets: Res<Assets>) {
 
 /// Pieces of at most `width` characters, cut at a space where there is one.
 fn wrapped(line: &str, width: usize) -> impl Iterator<Item = &str> {
-    // The compiler's underlines point at nothing in a font of uneven widths.
+    // The compiler's underlines would not line up in a proportional font.
     let mut rest = line.trim_start_matches([' ', '|', '^']);
     std::iter::from_fn(move || {
         let end = match rest.char_indices().nth(width) {

@@ -1,17 +1,17 @@
-//! Has the system report changes in some folders, and not in those below them, which for a package
-//! would be all of its build output.
+//! Gets change events from the operating system for a set of folders. It is not recursive, because
+//! for a package that would include all of its build output.
 
 use std::path::PathBuf;
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use quadrille_ecs::{Result, Set};
 
-pub struct Folders {
+pub struct FolderWatcher {
     watcher: RecommendedWatcher,
     watched: Set<PathBuf>,
 }
 
-impl Folders {
+impl FolderWatcher {
     /// `changed` is called on another thread with each path, or with `None` if changes were missed.
     pub fn new(changed: impl Fn(Option<PathBuf>) + Send + 'static) -> Result<Self> {
         let handle = move |event: notify::Result<Event>| match event {

@@ -1,5 +1,5 @@
-//! Takes changes into a game while it plays. [`watch`] applies edits to its files as differences.
-//! [`Dev`] rebuilds its code, and the old and the new program hand the game over through a save.
+//! Hot reload. [`watch`] applies edits to a running game's files as differences. [`Dev`] rebuilds
+//! its code, and the old program hands the game over to the new one through a save.
 //!
 //! Games use these through the `reload` feature of the `quadrille` crate.
 //!

@@ -1,4 +1,4 @@
-//! Looks for changed files as each frame begins, and takes them in.
+//! Checks for changed files at the start of each frame, and reloads them.
 
 use std::path::Path;
 
@@ -7,21 +7,21 @@ use quadrille_ecs::prelude::*;
 use quadrille_files::{Origins, decode_text};
 
 use crate::banner;
-use crate::sources::Sources;
+use crate::sources::SourceFiles;
 use crate::watcher::Watcher;
 
 struct Reloader {
     watcher: Watcher,
-    sources: Sources,
-    /// The simulation's files that have changed, and could not be taken in.
-    refused: Set<AssetPath>,
+    sources: SourceFiles,
+    /// The simulation's files that have changed, and failed to reload.
+    failed: Set<AssetPath>,
     /// Those that have changed, and wait for a replay or a match to end.
-    due: Set<AssetPath>,
+    pending: Set<AssetPath>,
     /// The origins whose files have been looked for, by their serials.
     origins: Set<u64>,
 }
 
-/// Has a game take in changes to its files, from the next level that it spawns on.
+/// Has a game reload its files when they change, starting with the next level that it spawns.
 pub fn watch(game: &mut Game) -> Result {
     game.add_late_systems(Late::Draw, banner::draw.named("quadrille:reload_problems"))?;
     game.assets().prefer_disk();
@@ -29,9 +29,9 @@ pub fn watch(game: &mut Game) -> Result {
     Origins::track(game.world_mut());
     let mut reloader = Reloader {
         watcher: Watcher::new(),
-        sources: Sources::default(),
-        refused: Set::new(),
-        due: Set::new(),
+        sources: SourceFiles::default(),
+        failed: Set::new(),
+        pending: Set::new(),
         origins: Set::new(),
     };
     game.add_frame_hook(move |game| reloader.poll(game));
@@ -48,8 +48,8 @@ fn report(assets: &Assets, subject: &str, outcome: Result<(), String>) {
 }
 
 impl Reloader {
-    /// Takes in what the game has read.
-    fn catch_up(&mut self, assets: &Assets) {
+    /// Starts tracking the files that the game has read since the last call.
+    fn track_readings(&mut self, assets: &Assets) {
         for (path, reading) in assets.take_readings() {
             match reading {
                 Reading::Opened(file, stamp) => self.watcher.add(path, file, stamp),
@@ -62,16 +62,16 @@ impl Reloader {
     fn poll(&mut self, game: &mut Game) {
         let assets = game.assets().clone();
         let now = game.platform().now();
-        self.catch_up(&assets);
+        self.track_readings(&assets);
         if !self.watcher.is_due(now) {
             return;
         }
-        // Any change to the world would part it from the replay, or from the other players'.
+        // Any change to the world would make it diverge from the replay, or from the other players.
         let may_change = !game.is_replaying() && !game.is_in_match();
         if may_change {
-            self.learn_levels(game);
+            self.discover_levels(game);
         }
-        let changed = self.watcher.look(now, &assets);
+        let changed = self.watcher.scan(now, &assets);
         for path in changed {
             if assets.is_in_use(path) {
                 let outcome = assets.reload(path).map_err(|error| error.to_string());
@@ -81,21 +81,22 @@ impl Reloader {
                 }
                 report(&assets, &format!("asset {path}"), outcome);
             }
-            if self.sources.bytes.contains_key(&path) && self.due.insert(path) && !may_change {
+            if self.sources.bytes.contains_key(&path) && self.pending.insert(path) && !may_change {
                 tracing::warn!("{path} is not reloaded during a replay or a network match");
             }
-            // It may be what a refused file was waiting for.
-            self.due.extend(&self.refused);
+            // This change may fix a file that failed earlier.
+            self.pending.extend(&self.failed);
         }
-        if may_change && !self.due.is_empty() {
-            let due = Vec::from_iter(std::mem::take(&mut self.due));
-            self.take_in(game, due);
+        if may_change && !self.pending.is_empty() {
+            let pending = Vec::from_iter(std::mem::take(&mut self.pending));
+            self.apply_changes(game, pending);
         }
     }
 
-    /// A level that the game read by itself, or that the editor has saved under a new name, was never
-    /// read through the game's files. Its name may also be no file's, if the game parsed it from memory.
-    fn learn_levels(&mut self, game: &Game) {
+    /// Finds levels that were not read through the game's files: those that the game read by
+    /// itself, or that the editor saved under a new name. A level parsed from memory may have a
+    /// name that is not a file's.
+    fn discover_levels(&mut self, game: &Game) {
         for origin in Origins::of(game.world()) {
             let (level, file) = (origin.level(), Path::new(origin.level().name()));
             let is_known = self.sources.levels.values().any(|it| it == level.name());
@@ -115,18 +116,19 @@ impl Reloader {
         }
     }
 
-    /// Some files only make sense together, and a broken one must not hold up the rest.
-    fn take_in(&mut self, game: &mut Game, paths: Vec<AssetPath>) {
-        if paths.len() == 1 || !self.attempt(game, &paths, false) {
+    /// Tries the files together, as some only make sense together, and then one by one, so that a
+    /// broken one does not hold up the rest.
+    fn apply_changes(&mut self, game: &mut Game, paths: Vec<AssetPath>) {
+        if paths.len() == 1 || !self.try_apply(game, &paths, false) {
             for path in paths {
-                self.attempt(game, &[path], true);
+                self.try_apply(game, &[path], true);
             }
         }
     }
 
-    fn attempt(&mut self, game: &mut Game, paths: &[AssetPath], is_last: bool) -> bool {
+    fn try_apply(&mut self, game: &mut Game, paths: &[AssetPath], is_last: bool) -> bool {
         let (outcome, assets) = (self.sources.update(game, paths), game.assets());
-        // Only files that are new to it count, as it keeps the others' bytes until they are taken in.
+        // Only add new files: the others keep their old bytes until their changes are applied.
         for (path, reading) in assets.take_readings() {
             match reading {
                 Reading::Opened(file, stamp) => self.watcher.add(path, file, stamp),
@@ -145,8 +147,8 @@ impl Reloader {
         let outcome = outcome.map(drop).map_err(|error| error.to_string());
         for path in paths.iter().filter(|_| outcome.is_ok() || is_last) {
             match outcome {
-                Ok(()) => self.refused.remove(path),
-                Err(_) => self.refused.insert(*path),
+                Ok(()) => self.failed.remove(path),
+                Err(_) => self.failed.insert(*path),
             };
             report(assets, &format!("source {path}"), outcome.clone());
         }

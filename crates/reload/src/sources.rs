@@ -1,4 +1,5 @@
-//! The files that the world was made from, as they were then, and the step from those to new ones.
+//! Keeps the contents of the files that the world was built from, and updates the world when they
+//! change.
 
 use std::sync::Arc;
 
@@ -8,13 +9,13 @@ use quadrille_files::Origins;
 use quadrille_files::content::{Merge, Prefer};
 
 #[derive(Clone, Default)]
-pub struct Sources {
+pub struct SourceFiles {
     pub bytes: Map<AssetPath, Arc<[u8]>>,
     /// Those that are levels, with the names that they were spawned under.
     pub levels: Map<AssetPath, String>,
 }
 
-impl Sources {
+impl SourceFiles {
     /// Brings the world into line with these files as they are now, wholly or not at all. Returns
     /// how many things changed.
     pub fn update(&mut self, game: &mut Game, paths: &[AssetPath]) -> Result<usize> {
@@ -34,7 +35,7 @@ impl Sources {
 
         let before = game.world_mut().snapshot();
         let origins = Origins::of(game.world()).to_vec();
-        let outcome = new.lend(game, |world, files| {
+        let outcome = new.with_stored_bytes(game, |world, files| {
             let mut changes = 0;
             for (path, bytes) in fresh {
                 if let Some(name) = new.levels.get(&path) {
@@ -57,7 +58,11 @@ impl Sources {
     }
 
     /// Runs `body` with these bytes in place of the disk's.
-    fn lend<T>(&self, game: &mut Game, body: impl FnOnce(&mut World, &Files) -> T) -> T {
+    fn with_stored_bytes<T>(
+        &self,
+        game: &mut Game,
+        body: impl FnOnce(&mut World, &Files) -> T,
+    ) -> T {
         game.with_files(|world, files| {
             (self.bytes.iter()).for_each(|(&path, bytes)| files.assume(path, Arc::clone(bytes)));
             body(world, files)

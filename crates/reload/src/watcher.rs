@@ -1,7 +1,8 @@
-//! Tells which of a game's files have changed, once each has stopped changing.
+//! Detects which of a game's files have changed, and reports each once it has stopped changing.
 //!
-//! A notice from the system only brings the next look forward. What counts is a file's stamp, so it
-//! makes no difference how an editor saves, or that a network drive sends no notices.
+//! An event from the operating system only brings the next scan forward. A change is detected by
+//! the file's stamp, so it does not matter how an editor saves, or that a network drive sends no
+//! events.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,72 +12,79 @@ use std::time::Duration;
 use quadrille_app::{AssetPath, Assets, Reading, Stamp};
 use quadrille_ecs::Map;
 
-use crate::folders::Folders;
+use crate::folders::FolderWatcher;
 
 /// How long a file must stay as it is. A program that writes it in pieces pauses for less.
-const SETTLING: Duration = Duration::from_millis(60);
-/// The time between looks when there is no notice.
-const ROUND: Duration = Duration::from_secs(1);
+const DEBOUNCE: Duration = Duration::from_millis(60);
+/// The time between scans when there is no event.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 struct Watched {
     file: PathBuf,
-    /// As it was when last read.
-    taken: Stamp,
-    /// As it was at the last look.
-    seen: Stamp,
+    /// Its stamp when it was last read.
+    last_read: Stamp,
+    /// Its stamp at the last scan.
+    last_seen: Stamp,
 }
 
 pub struct Watcher {
     files: Map<AssetPath, Watched>,
-    /// `None` if the system will not give notices.
-    folders: Option<Folders>,
-    has_notice: Arc<AtomicBool>,
+    /// `None` if the operating system gives no events.
+    folders: Option<FolderWatcher>,
+    has_event: Arc<AtomicBool>,
     is_unsettled: bool,
-    last_look: Option<Duration>,
+    last_scan: Option<Duration>,
 }
 
 impl Watcher {
     pub fn new() -> Self {
-        let has_notice = Arc::new(AtomicBool::new(false));
-        let notice = Arc::clone(&has_notice);
+        let has_event = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&has_event);
         Self {
             files: Map::new(),
-            folders: Folders::new(move |_| notice.store(true, Ordering::Relaxed)).ok(),
-            has_notice,
+            folders: FolderWatcher::new(move |_| flag.store(true, Ordering::Relaxed)).ok(),
+            has_event,
             is_unsettled: false,
-            last_look: None,
+            last_scan: None,
         }
     }
 
     /// Watches a file from this stamp on, unless it is watched already.
-    pub fn add(&mut self, path: AssetPath, file: PathBuf, taken: Stamp) {
+    pub fn add(&mut self, path: AssetPath, file: PathBuf, last_read: Stamp) {
         if !self.files.contains_key(&path) {
-            self.ask_for_notices(&file);
-            let seen = taken;
-            self.files.insert(path, Watched { file, taken, seen });
+            self.watch_folder_of(&file);
+            let last_seen = last_read;
+            self.files.insert(
+                path,
+                Watched {
+                    file,
+                    last_read,
+                    last_seen,
+                },
+            );
         }
     }
 
-    fn ask_for_notices(&mut self, file: &Path) {
+    fn watch_folder_of(&mut self, file: &Path) {
         let file = file.canonicalize().or_else(|_| std::path::absolute(file));
         let folder = file.ok().and_then(|file| Some(file.parent()?.to_owned()));
         if let Some((folders, folder)) = self.folders.as_mut().zip(folder) {
-            // Without them, the change is found in the next round.
+            // If this fails, polling still finds the change.
             _ = folders.add(folder);
         }
     }
 
-    /// Whether it is time for a look.
+    /// Whether it is time for a scan.
     pub fn is_due(&self, now: Duration) -> bool {
-        let is_alert = self.is_unsettled || self.has_notice.load(Ordering::Relaxed);
-        let pause = if is_alert { SETTLING } else { ROUND };
-        (self.last_look).is_none_or(|last| now.saturating_sub(last) >= pause)
+        let is_alert = self.is_unsettled || self.has_event.load(Ordering::Relaxed);
+        let pause = if is_alert { DEBOUNCE } else { POLL_INTERVAL };
+        (self.last_scan).is_none_or(|last| now.saturating_sub(last) >= pause)
     }
 
-    /// The files that have changed since they were read, and not since the last look.
-    pub fn look(&mut self, now: Duration, assets: &Assets) -> Vec<AssetPath> {
-        self.has_notice.store(false, Ordering::Relaxed);
-        (self.last_look, self.is_unsettled) = (Some(now), false);
+    /// The files that have changed since they were read, but not since the last scan.
+    pub fn scan(&mut self, now: Duration, assets: &Assets) -> Vec<AssetPath> {
+        self.has_event.store(false, Ordering::Relaxed);
+        (self.last_scan, self.is_unsettled) = (Some(now), false);
         let mut changed = Vec::new();
         for (&path, watched) in &mut self.files {
             let stamp = Reading::stamp(&watched.file).or_else(|| {
@@ -84,14 +92,14 @@ impl Watcher {
                 watched.file = assets.locate(path);
                 Reading::stamp(&watched.file)
             });
-            if std::mem::replace(&mut watched.seen, stamp) != stamp {
+            if std::mem::replace(&mut watched.last_seen, stamp) != stamp {
                 self.is_unsettled = true;
-            } else if std::mem::replace(&mut watched.taken, stamp) != stamp {
+            } else if std::mem::replace(&mut watched.last_read, stamp) != stamp {
                 changed.push(path);
             }
         }
         for path in &changed {
-            self.ask_for_notices(&self.files[path].file.clone());
+            self.watch_folder_of(&self.files[path].file.clone());
         }
         changed
     }

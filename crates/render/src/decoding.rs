@@ -1,4 +1,4 @@
-//! Reads image files. The format is told by the contents, whatever the file is called.
+//! Decodes image files. The format is detected from the contents, whatever the file is called.
 
 use std::io::Cursor;
 
@@ -6,7 +6,8 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 use quadrille_app::Image;
 use quadrille_ecs::{Error, Result};
 
-/// The last is listed so that it is refused as an image, with advice, and not as a level.
+/// WebP cannot be decoded. It is listed so that the error is about an image, with advice, and not
+/// about a level.
 pub(crate) const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "bmp", "gif", "webp"];
 const ASEPRITE_MARK: &[u8] = &[0xe0, 0xa5];
 

@@ -19,7 +19,8 @@ pub(crate) struct Gpu {
     loss: Arc<OnceLock<String>>,
 }
 
-/// The `WGPU_*` variables apply. A game's debug build does not slow down to debug the driver.
+/// Creates the wgpu instance. The `WGPU_*` variables apply. Validation is off by default, so that a
+/// game's debug build is not slowed by it.
 pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     descriptor.flags = wgpu::InstanceFlags::empty();
     wgpu::Instance::new(descriptor.with_env())
@@ -73,8 +74,8 @@ impl Gpu {
         })
     }
 
-    /// The most pixels that a side of a picture can have.
-    pub(crate) fn longest_side(&self) -> u32 {
+    /// The largest width or height of a texture, in pixels.
+    pub(crate) fn max_texture_size(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }
 
@@ -85,7 +86,7 @@ impl Gpu {
 
     /// Does `work`, and then [checks](Self::check). Some calls of wgpu and egui panic when they find
     /// the device lost, and here that is an error like any other loss.
-    pub(crate) fn attempt<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(crate) fn run_guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         match catch_unwind(AssertUnwindSafe(work)) {
             Ok(outcome) => self.check().and(outcome),
             Err(panic) => match self.check() {
@@ -130,7 +131,7 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
-    /// An error if the device is lost, or has refused anything.
+    /// An error if the device is lost, or has reported any error.
     pub(crate) fn check(&self) -> Result {
         match self.loss.get().or(self.failure.get()) {
             Some(cause) => Err(Error::new(format!("the graphics device failed: {cause}"))),

@@ -1,14 +1,14 @@
 //! Draws Quadrille's draw lists on wgpu: into a [`Picture`], which needs no display, or onto a window.
-//! It also decodes images and sets text.
+//! It also decodes images, and lays out and rasterises text.
 //!
 //! Games use this through the `quadrille` crate.
 
 mod decoding;
 mod gpu;
-mod painter;
 mod picture;
 mod pipelines;
-mod screen;
+mod renderer;
+mod surface;
 mod text;
 mod textures;
 
@@ -17,7 +17,7 @@ use quadrille_ecs::Result;
 
 pub use picture::Picture;
 #[doc(hidden)]
-pub use screen::{Presented, Screen};
+pub use surface::{Presented, WindowSurface};
 
 /// Lets a game load images and fonts, and draw text.
 #[doc(hidden)]
@@ -29,7 +29,7 @@ pub fn install(game: &mut Game) -> Result {
     assets.add_loader("a font", text::fonts::EXTENSIONS, |_, bytes| {
         text::fonts::Font::decode(bytes)
     });
-    game.set_typesetter(text::Press::default());
+    game.set_typesetter(text::TextRenderer::default());
     Ok(())
 }
 #[doc(hidden)]

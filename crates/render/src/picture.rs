@@ -7,7 +7,7 @@ use quadrille_app::{Color, DrawList, Game};
 use quadrille_ecs::{Error, Result};
 
 use crate::gpu::{self, Gpu};
-use crate::painter::Painter;
+use crate::renderer::Renderer;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -30,7 +30,7 @@ impl Picture {
         let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let instance = gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle());
         let gpu = Gpu::new(&instance, None)?;
-        gpu.attempt(|| Self::render(&gpu, &list))
+        gpu.run_guarded(|| Self::render(&gpu, &list))
     }
 
     /// The width in pixels.
@@ -66,15 +66,15 @@ impl Picture {
 
     fn render(gpu: &Gpu, list: &DrawList) -> Result<Self> {
         let [width, height] = list.pixels().as_uvec2().to_array().map(|side| side.max(1));
-        if width.max(height) > gpu.longest_side() {
+        if width.max(height) > gpu.max_texture_size() {
             return Err(Error::new(format!(
                 "cannot render a picture of {width}×{height}: this graphics device allows {} pixels a side",
-                gpu.longest_side()
+                gpu.max_texture_size()
             )));
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target = gpu.texture([width, height], FORMAT, usage);
-        Painter::new(gpu, FORMAT).paint(gpu, list, &target, [0, 0, width, height])?;
+        Renderer::new(gpu, FORMAT).paint(gpu, list, &target, [0, 0, width, height])?;
         Ok(Self {
             width,
             height,

@@ -4,24 +4,24 @@ use std::collections::HashMap;
 
 use quadrille_app::{Batch, Quad};
 
-/// The shader's `Lens`.
-pub(crate) type LensData = [f32; 12];
+/// The shader's `Camera`.
+pub(crate) type CameraUniform = [f32; 12];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Work {
+pub(crate) enum PipelineKey {
     /// `slots` is how many images the batch may use.
     Quads { slots: usize, shapes: bool },
-    /// Multiplies the target by the first image.
-    Shade,
+    /// Multiplies the target by the light map, which is bound as the first image.
+    ApplyLight,
 }
 
 pub(crate) struct Pipelines {
-    pub lens_layout: wgpu::BindGroupLayout,
+    pub camera_layout: wgpu::BindGroupLayout,
     pub images_layout: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
     format: wgpu::TextureFormat,
-    built: HashMap<Work, wgpu::RenderPipeline>,
+    built: HashMap<PipelineKey, wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
@@ -38,7 +38,7 @@ impl Pipelines {
                 entries,
             })
         };
-        let lens = wgpu::BindingType::Buffer {
+        let camera = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: true,
             min_binding_size: None,
@@ -50,18 +50,18 @@ impl Pipelines {
             multisampled: false,
         };
         let (vertex, fragment) = (wgpu::ShaderStages::VERTEX, wgpu::ShaderStages::FRAGMENT);
-        let lens_layout = group(&[entry(0, vertex, lens), entry(1, fragment, sampler)]);
+        let camera_layout = group(&[entry(0, vertex, camera), entry(1, fragment, sampler)]);
         let images_layout = group(&Vec::from_iter(
             (0..Batch::SLOTS as u32).map(|slot| entry(slot, fragment, image)),
         ));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &[Some(&lens_layout), Some(&images_layout)],
+            bind_group_layouts: &[Some(&camera_layout), Some(&images_layout)],
             immediate_size: 0,
         });
         let module = device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
         Self {
-            lens_layout,
+            camera_layout,
             images_layout,
             layout,
             module,
@@ -70,14 +70,14 @@ impl Pipelines {
         }
     }
 
-    pub fn get(&mut self, device: &wgpu::Device, work: Work) -> &wgpu::RenderPipeline {
-        if !self.built.contains_key(&work) {
-            self.built.insert(work, self.build(device, work));
+    pub fn get(&mut self, device: &wgpu::Device, key: PipelineKey) -> &wgpu::RenderPipeline {
+        if !self.built.contains_key(&key) {
+            self.built.insert(key, self.build(device, key));
         }
-        &self.built[&work]
+        &self.built[&key]
     }
 
-    fn build(&self, device: &wgpu::Device, work: Work) -> wgpu::RenderPipeline {
+    fn build(&self, device: &wgpu::Device, key: PipelineKey) -> wgpu::RenderPipeline {
         let quads = [Some(wgpu::VertexBufferLayout {
             array_stride: size_of::<Quad>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
@@ -90,15 +90,15 @@ impl Pipelines {
             dst_factor: wgpu::BlendFactor::Zero,
             operation: wgpu::BlendOperation::Add,
         };
-        let (entries, buffers, blend, slots, shapes) = match work {
-            Work::Quads { slots, shapes } => (
+        let (entries, buffers, blend, slots, shapes) = match key {
+            PipelineKey::Quads { slots, shapes } => (
                 ["place", "fill"],
                 &quads[..],
                 wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
                 slots,
                 shapes,
             ),
-            Work::Shade => (
+            PipelineKey::ApplyLight => (
                 ["cover", "shade"],
                 &[][..],
                 wgpu::BlendState {

@@ -1,5 +1,5 @@
-// One instance is one quad, drawn as a strip of four vertices. Colours leave multiplied by their
-// opacity, so one blend state serves for covering and for adding.
+// One instance is one quad, drawn as a strip of four vertices. Output colours have premultiplied
+// alpha, so one blend state serves for both normal and additive blending.
 
 // A pipeline leaves out what its batch does not need, which a software rasteriser would pay for.
 override SLOTS: u32;
@@ -20,7 +20,7 @@ const DIAGONAL = 64u;
 const ADDS = 128u;
 const OFF_GRID = 256u;
 
-struct Lens {
+struct Camera {
     matrix: vec4<f32>,
     center: vec2<f32>,
     origin: vec2<f32>,
@@ -29,8 +29,8 @@ struct Lens {
     unused: f32,
 }
 
-@group(0) @binding(0) var<uniform> lens: Lens;
-@group(0) @binding(1) var smoothly: sampler;
+@group(0) @binding(0) var<uniform> camera: Camera;
+@group(0) @binding(1) var linear_sampler: sampler;
 @group(1) @binding(0) var image_0: texture_2d<f32>;
 @group(1) @binding(1) var image_1: texture_2d<f32>;
 @group(1) @binding(2) var image_2: texture_2d<f32>;
@@ -50,6 +50,7 @@ struct Vertex {
     @location(3) @interpolate(flat, either) style: u32,
 }
 
+// The vertex shader for quads.
 @vertex
 fn place(
     @builtin(vertex_index) index: u32,
@@ -61,7 +62,7 @@ fn place(
     @location(5) detail: vec2<u32>,
 ) -> Vertex {
     let kind = style & KIND;
-    let matrix = mat2x2(lens.matrix.xy, lens.matrix.zw);
+    let matrix = mat2x2(camera.matrix.xy, camera.matrix.zw);
     let flags = (vec3(style) & vec3(FLIP_X, FLIP_Y, DIAGONAL)) != vec3(0u);
     var part = vec2(f32(index & 1u), f32(index >> 1u));
     var out: Vertex;
@@ -88,7 +89,7 @@ fn place(
             // A pixel more all round leaves room for the edge to fade.
             part += (part * 2.0 - 1.0) / size;
             let half = min(size.x, size.y) * 0.5;
-            let lengths = min(numbers * length(lens.matrix.xy), vec2(half));
+            let lengths = min(numbers * length(camera.matrix.xy), vec2(half));
             let is_filled = lengths.y == 0.0 || lengths.y == half;
             out.at = vec3((part - 0.5) * size, 0.0);
             out.limits = vec4(size * 0.5, lengths.x, select(lengths.y, half * 2.0, is_filled));
@@ -103,18 +104,18 @@ fn place(
         }
     }
 
-    // Neighbours find the same point here, so no camera can open a seam between them.
+    // Neighbouring quads compute the same point here, so no camera can open a seam between them.
     var point = corner + across * part.x + up * part.y;
-    if lens.has_grid != 0.0 && kind <= LINEAR && (style & OFF_GRID) == 0u && across.y == 0.0 && up.x == 0.0 {
+    if camera.has_grid != 0.0 && kind <= LINEAR && (style & OFF_GRID) == 0u && across.y == 0.0 && up.x == 0.0 {
         point = floor(point + 0.5);
     }
-    let pixel = lens.origin + matrix * (point - lens.center);
-    out.clip = vec4(pixel / lens.pixels * 2.0 - 1.0, 0.0, 1.0);
+    let pixel = camera.origin + matrix * (point - camera.center);
+    out.clip = vec4(pixel / camera.pixels * 2.0 - 1.0, 0.0, 1.0);
     return out;
 }
 
 fn read(image: texture_2d<f32>, at: vec2<f32>) -> vec4<f32> {
-    return textureSampleLevel(image, smoothly, at / vec2<f32>(textureDimensions(image)), 0.0);
+    return textureSampleLevel(image, linear_sampler, at / vec2<f32>(textureDimensions(image)), 0.0);
 }
 
 fn texel(vertex: Vertex) -> vec4<f32> {
@@ -163,6 +164,7 @@ fn coverage(vertex: Vertex) -> f32 {
     return saturate(0.5 - outside) - saturate(0.5 - outside - vertex.limits.w);
 }
 
+// The fragment shader for quads.
 @fragment
 fn fill(vertex: Vertex) -> @location(0) vec4<f32> {
     let kind = vertex.style & KIND;
@@ -175,6 +177,7 @@ fn fill(vertex: Vertex) -> @location(0) vec4<f32> {
     return vertex.color;
 }
 
+// The vertex shader for `shade`: one quad that covers the viewport.
 @vertex
 fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
     return vec4(vec2(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0, 0.0, 1.0);

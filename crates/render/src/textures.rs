@@ -1,4 +1,4 @@
-//! The graphics device's copies of images, which last as long as the images do.
+//! Uploads images to the graphics device as textures, which last as long as the images do.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
@@ -20,7 +20,7 @@ type Ids = [Option<u64>; Batch::SLOTS];
 
 pub(crate) struct Textures {
     uploaded: HashMap<u64, Uploaded>,
-    /// Each with whether this picture has used it.
+    /// Each with whether this frame has used it.
     groups: HashMap<Ids, (wgpu::BindGroup, bool)>,
     /// Fills empty slots, and stands in for an image that the device cannot hold.
     magenta: wgpu::TextureView,
@@ -39,7 +39,7 @@ impl Textures {
         }
     }
 
-    /// Brings the copies of a picture's images up to date, and drops what is no longer needed.
+    /// Updates the textures of a frame's images, and drops those that are no longer needed.
     pub fn refresh(&mut self, gpu: &Gpu, images: &[Arc<Image>]) {
         self.uploaded
             .retain(|_, copy| copy.image.strong_count() > 0);
@@ -47,12 +47,12 @@ impl Textures {
             .retain(|_, (_, is_used)| std::mem::take(is_used));
         for image in images {
             let [width, height] = image.size().map(u32::from);
-            let fits = width.max(height) <= gpu.longest_side();
+            let fits = width.max(height) <= gpu.max_texture_size();
             let copy = self.uploaded.entry(image.id()).or_insert_with(|| {
                 let view = if fits {
                     gpu.texture([width, height], FORMAT, wgpu::TextureUsages::COPY_DST)
                 } else {
-                    let most = gpu.longest_side();
+                    let most = gpu.max_texture_size();
                     tracing::warn!("an image is {width}×{height}, and this graphics device allows {most} pixels a side");
                     self.magenta.clone()
                 };
@@ -65,7 +65,7 @@ impl Textures {
         }
     }
 
-    pub fn of_batch(
+    pub fn bind_group_for(
         &mut self,
         gpu: &Gpu,
         batch: &Batch,

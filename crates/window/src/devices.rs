@@ -8,7 +8,7 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use crate::view::View;
 
 /// Touchpads scroll by pixels, and wheels by lines.
-const PIXELS_IN_A_LINE: f32 = 20.0;
+const PIXELS_PER_LINE: f32 = 20.0;
 
 pub(crate) fn report(event: &WindowEvent, view: &View, controls: &mut Controls) {
     match *event {
@@ -29,7 +29,7 @@ pub(crate) fn report(event: &WindowEvent, view: &View, controls: &mut Controls) 
         WindowEvent::CursorLeft { .. } => controls.point_at(None),
         WindowEvent::MouseWheel { delta, .. } => controls.turn_wheel(match delta {
             MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
-            MouseScrollDelta::PixelDelta(by) => view.logical(by.x, by.y) / PIXELS_IN_A_LINE,
+            MouseScrollDelta::PixelDelta(by) => view.logical(by.x, by.y) / PIXELS_PER_LINE,
         }),
         // The releases will go to another window.
         WindowEvent::Focused(false) => controls.release_all(),

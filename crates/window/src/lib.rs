@@ -1,5 +1,5 @@
 //! Runs a Quadrille game in a desktop window: the main thread reads input and simulates, while a
-//! second thread renders the frame before.
+//! second thread renders the previous frame.
 //!
 //! Games use this through the `window` feature of the `quadrille` crate.
 //!
@@ -17,5 +17,5 @@ mod throttle;
 mod view;
 mod watchdog;
 
-pub use event_loop::{OnExit, has_display, run, run_under};
-pub use overlay::{Cover, Overlay, Paint};
+pub use event_loop::{OnExit, has_display, run, run_with_overlay};
+pub use overlay::{Overlay, OverlayFrame, Paint};

@@ -1,4 +1,4 @@
-//! The game's window: when a frame is due, and whether there is anything to draw it on.
+//! The open window: paces the game's frames, and replaces the surface when it is lost.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::Vec2;
 use quadrille_app::{Game, WindowSettings};
 use quadrille_ecs::{Error, Result};
-use quadrille_render::{Presented, Screen};
+use quadrille_render::{Presented, WindowSurface};
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
@@ -22,20 +22,20 @@ use crate::throttle::Throttle;
 use crate::view::View;
 
 /// How often the game catches up while it cannot draw.
-const UNSEEN_FRAME: Duration = Duration::from_millis(50);
+const HIDDEN_FRAME_INTERVAL: Duration = Duration::from_millis(50);
 
 /// X11 counts pixels in 16 bits, and the display scale multiplies these.
-const LARGEST_WINDOW: Vec2 = Vec2::splat(8192.0);
+const MAX_WINDOW_SIZE: Vec2 = Vec2::splat(8192.0);
 
 pub(crate) struct OpenWindow {
-    /// `None` from when the screen is lost until there is another.
+    /// `None` from when the surface is lost until there is another.
     presenter: Option<Presenter>,
     recovery: Recovery,
     window: Arc<Window>,
     is_wayland: bool,
     waker: EventLoopProxy<Wake>,
     view: View,
-    shortest_frame: Duration,
+    min_frame_time: Duration,
     last_frame: Duration,
     /// What was last asked of the window. The player may have overruled it since.
     fullscreen: bool,
@@ -47,7 +47,7 @@ impl OpenWindow {
         event_loop: &ActiveEventLoop,
         waker: EventLoopProxy<Wake>,
     ) -> Result<Self> {
-        let size = game.window_size().min(LARGEST_WINDOW);
+        let size = game.window_size().min(MAX_WINDOW_SIZE);
         let fullscreen = settings(game).fullscreen;
         let attributes = Window::default_attributes()
             .with_title(game.title().replace('\0', ""))
@@ -65,7 +65,7 @@ impl OpenWindow {
             ),
             waker,
             view: View::new(window.inner_size(), window.scale_factor()),
-            shortest_frame: shortest_frame(&window),
+            min_frame_time: min_frame_time(&window),
             window: Arc::new(window),
             last_frame: Duration::ZERO,
             fullscreen,
@@ -80,14 +80,14 @@ impl OpenWindow {
         overlay: &mut dyn Overlay,
         event: &WindowEvent,
     ) -> Result {
-        self.view.follow(event);
+        self.view.handle_event(event);
         if let Some(presenter) = &mut self.presenter {
-            presenter.follow(event, game.platform().now());
+            presenter.handle_event(event, game.platform().now());
         }
         if let WindowEvent::Moved(_) = event {
-            self.shortest_frame = shortest_frame(&self.window);
+            self.min_frame_time = min_frame_time(&self.window);
         }
-        if overlay.passes(&self.window, game, event)? {
+        if overlay.filter_event(&self.window, game, event)? {
             devices::report(event, &self.view, game.controls());
         }
         Ok(())
@@ -116,9 +116,9 @@ impl OpenWindow {
         let can_draw = self.view.drawable().is_some();
         let presenter = (self.presenter.as_mut()).filter(|it| can_draw && it.is_ready());
         let interval = match presenter {
-            Some(_) if vsync => self.shortest_frame,
+            Some(_) if vsync => self.min_frame_time,
             Some(_) => Duration::ZERO,
-            None => UNSEEN_FRAME,
+            None => HIDDEN_FRAME_INTERVAL,
         };
         let now = game.platform().now();
         if now >= self.last_frame + interval {
@@ -134,13 +134,13 @@ impl OpenWindow {
     }
 
     fn new_presenter(&self, game: &Game) -> Result<Presenter> {
-        let screen = Screen::new(Arc::clone(&self.window))?;
-        if screen.is_software() && !self.recovery.accepts_software() {
+        let surface = WindowSurface::new(Arc::clone(&self.window))?;
+        if surface.is_software() && !self.recovery.accepts_software() {
             return Err(Error::new("there is only a software adapter"));
         }
         let waker = self.waker.clone();
         Presenter::new(
-            screen,
+            surface,
             Arc::clone(&self.window),
             self.is_wayland.then(Throttle::default),
             game.world().threads() > 1,
@@ -148,7 +148,7 @@ impl OpenWindow {
         )
     }
 
-    /// Learns what became of the frames that were sent, and lets go of a screen that is lost.
+    /// Collects the outcomes of the frames that were sent, and drops a surface that is lost.
     fn collect(&mut self, game: &Game, overlay: &mut dyn Overlay) -> Result {
         let now = game.platform().now();
         while let Some(presenter) = &mut self.presenter
@@ -158,7 +158,7 @@ impl OpenWindow {
                 Presented::Shown => self.recovery.note_frame(presenter.is_software()),
                 Presented::Skipped => {}
                 Presented::Lost(cause) => {
-                    overlay.forget_device();
+                    overlay.release_device();
                     self.presenter = None;
                     self.recovery.note_failure(&cause, now)?;
                 }
@@ -167,7 +167,7 @@ impl OpenWindow {
         Ok(())
     }
 
-    /// Sends on the frame that waits, if there is one, at the size that the window has by now.
+    /// Sends the filled draw list, if there is one, to be rendered at the window's current size.
     fn send_filled(&mut self, game: &Game, vsync: bool) {
         // On Wayland a size that the program asks for applies at once, and no event tells of it.
         if self.is_wayland {
@@ -185,7 +185,7 @@ fn settings(game: &Game) -> WindowSettings {
 
 /// A little under the monitor's period. Vsync then sets the pace where it works, and where it does
 /// not, the game still does not spin a core.
-fn shortest_frame(window: &Window) -> Duration {
+fn min_frame_time(window: &Window) -> Duration {
     let millihertz = window
         .current_monitor()
         .and_then(|monitor| monitor.refresh_rate_millihertz());

@@ -1,4 +1,5 @@
-//! What may stand between a window and its game, as the editor does.
+//! The [`Overlay`] trait, by which a tool such as the editor filters a window's events and draws
+//! over its game.
 
 use glam::Vec2;
 use quadrille_app::{DrawList, Game};
@@ -10,8 +11,8 @@ use winit::window::Window;
 /// Paints over a frame, on the render thread.
 pub type Paint = Box<dyn FnOnce(&Device, &Queue, &TextureView, TextureFormat) + Send>;
 
-/// What shares the window with the game's picture.
-pub struct Cover {
+/// An overlay's part of one frame: where the game's picture goes, and what to paint over it.
+pub struct OverlayFrame {
     /// Where the picture goes: `[x, y, width, height]` in physical pixels from the top left.
     pub area: [u32; 4],
     /// What is painted after it.
@@ -21,11 +22,16 @@ pub struct Cover {
 /// Each method defaults to what a window does with no overlay.
 pub trait Overlay {
     /// Sees each event first, and tells whether the game's controls get it too.
-    fn passes(&mut self, _window: &Window, _game: &mut Game, _event: &WindowEvent) -> Result<bool> {
+    fn filter_event(
+        &mut self,
+        _window: &Window,
+        _game: &mut Game,
+        _event: &WindowEvent,
+    ) -> Result<bool> {
         Ok(true)
     }
 
-    /// Moves the game on.
+    /// Runs one frame of the game.
     fn frame(&mut self, game: &mut Game) -> Result {
         game.frame()
     }
@@ -37,12 +43,12 @@ pub trait Overlay {
         game: &mut Game,
         view: Vec2,
         list: &mut DrawList,
-    ) -> Result<Option<Cover>> {
+    ) -> Result<Option<OverlayFrame>> {
         game.draw(view, list).map(|()| None)
     }
 
-    /// Lets go of all that it has on the graphics device, which is going away.
-    fn forget_device(&mut self) {}
+    /// Releases everything that it holds on the graphics device, which is going away.
+    fn release_device(&mut self) {}
 
     /// Tells whether the window may close now, as the user has asked it to.
     fn may_close(&mut self, _game: &mut Game) -> Result<bool> {
@@ -54,12 +60,13 @@ pub trait Overlay {
         game.is_over()
     }
 
-    /// Keeps what would be lost, however the window went. An error here is not one of the game's.
-    fn keep_work(&mut self, _game: &mut Game) -> Result {
+    /// Saves any work that would be lost, however the window closed. Its errors are kept separate
+    /// from the game's.
+    fn back_up_work(&mut self, _game: &mut Game) -> Result {
         Ok(())
     }
 
-    /// Comes last, and gives any error of the game's that it held back.
+    /// Is called last, and returns any error of the game's that the overlay held back.
     fn finish(&mut self, _game: &mut Game) -> Result {
         Ok(())
     }

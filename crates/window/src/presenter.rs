@@ -1,4 +1,4 @@
-//! The render thread. Two draw lists go round: one is rendered while the other is filled, and with
+//! The render thread. Two draw lists alternate: one is rendered while the other is filled. With
 //! neither free the game draws nothing, so it never runs far ahead of the display.
 
 use std::sync::Arc;
@@ -8,22 +8,22 @@ use std::time::Duration;
 
 use quadrille_app::DrawList;
 use quadrille_ecs::{Error, Result};
-use quadrille_render::{Presented, Screen};
+use quadrille_render::{Presented, WindowSurface};
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use crate::Cover;
+use crate::OverlayFrame;
 use crate::throttle::Throttle;
 
-/// A list, what covers it, the window's size in physical pixels, and whether to wait for the display.
-type Job = (DrawList, Option<Cover>, [u32; 2], bool);
+/// A draw list, its overlay, the window's size in physical pixels, and whether to wait for vsync.
+type Job = (DrawList, Option<OverlayFrame>, [u32; 2], bool);
 
 pub(crate) struct Presenter {
     worker: Worker,
     done: Receiver<(DrawList, Result<Presented>)>,
     free: Vec<DrawList>,
     /// A frame that has not been sent to the worker yet.
-    filled: Option<(DrawList, Option<Cover>)>,
+    filled: Option<(DrawList, Option<OverlayFrame>)>,
     throttle: Option<Throttle>,
     window: Arc<Window>,
     is_software: bool,
@@ -31,7 +31,7 @@ pub(crate) struct Presenter {
 }
 
 enum Worker {
-    /// A game held to one thread renders between its frames.
+    /// A game limited to one thread renders between its frames.
     Inline(Box<dyn FnMut(Job)>),
     Thread {
         jobs: Option<Sender<Job>>,
@@ -42,23 +42,26 @@ enum Worker {
 impl Presenter {
     /// `wake` is called whenever a list comes free.
     pub(crate) fn new(
-        mut screen: Screen,
+        mut surface: WindowSurface,
         window: Arc<Window>,
         throttle: Option<Throttle>,
         threaded: bool,
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self> {
-        let (is_software, can_skip_vsync) = (screen.is_software(), screen.can_skip_vsync());
+        let (is_software, can_skip_vsync) = (surface.is_software(), surface.can_skip_vsync());
         let (finished, done) = mpsc::channel();
         let shown_on = Arc::clone(&window);
-        let render = move |(list, cover, pixels, vsync): Job| {
-            screen.set_vsync(vsync);
-            let area = (cover.as_ref()).map_or([0, 0, pixels[0], pixels[1]], |cover| cover.area);
-            let outcome = screen.present(&list, pixels, area, |device, queue, target, format| {
-                if let Some(cover) = cover {
-                    (cover.paint)(device, queue, target, format);
+        let render = move |(list, overlay_frame, pixels, vsync): Job| {
+            surface.set_vsync(vsync);
+            let area = (overlay_frame.as_ref())
+                .map_or([0, 0, pixels[0], pixels[1]], |overlay_frame| {
+                    overlay_frame.area
+                });
+            let outcome = surface.present(&list, pixels, area, |device, queue, target, format| {
+                if let Some(overlay_frame) = overlay_frame {
+                    (overlay_frame.paint)(device, queue, target, format);
                 }
-                // On Wayland, this has the compositor say when it wants the frame after.
+                // On Wayland, this asks the compositor to signal when it wants the next frame.
                 shown_on.pre_present_notify();
             });
             // Nobody is listening once the game has ended.
@@ -93,9 +96,9 @@ impl Presenter {
         self.is_software
     }
 
-    pub(crate) fn follow(&mut self, event: &WindowEvent, now: Duration) {
+    pub(crate) fn handle_event(&mut self, event: &WindowEvent, now: Duration) {
         if let Some(throttle) = &mut self.throttle {
-            throttle.follow(event, now);
+            throttle.handle_event(event, now);
         }
     }
 
@@ -124,23 +127,23 @@ impl Presenter {
     /// If a list is free, has `fill` fill it.
     pub(crate) fn fill(
         &mut self,
-        fill: impl FnOnce(&mut DrawList) -> Result<Option<Cover>>,
+        fill: impl FnOnce(&mut DrawList) -> Result<Option<OverlayFrame>>,
     ) -> Result {
         if let Some(mut list) = self.free.pop() {
-            let cover = fill(&mut list)?;
-            self.filled = Some((list, cover));
+            let overlay_frame = fill(&mut list)?;
+            self.filled = Some((list, overlay_frame));
         }
         Ok(())
     }
 
-    /// Sends the list that was filled to the screen, unless it has to wait.
+    /// Sends the filled list to be rendered, unless the throttle holds it back.
     pub(crate) fn send(&mut self, pixels: [u32; 2], vsync: bool, now: Duration) {
         let waits = vsync || !self.can_skip_vsync;
         let admit = |_: &mut _| (self.throttle.as_mut()).is_none_or(|it| it.admit(waits, now));
-        let Some((list, cover)) = self.filled.take_if(admit) else {
+        let Some((list, overlay_frame)) = self.filled.take_if(admit) else {
             return;
         };
-        let job = (list, cover, pixels, vsync);
+        let job = (list, overlay_frame, pixels, vsync);
         match &mut self.worker {
             Worker::Inline(render) => render(job),
             // A dead thread is reported by `collect`.

@@ -1,20 +1,22 @@
-//! Decides when to try for a new screen after one is lost, and when to give up. A driver that is being
-//! reset or updated is away for seconds, and the game goes on unseen meanwhile.
+//! Decides when to try for a new surface after one is lost, and when to give up. A driver that is
+//! being reset or updated is away for seconds, and meanwhile the game runs without drawing.
 
 use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
 
-const PAUSE: Duration = Duration::from_millis(500);
+const RETRY_DELAY: Duration = Duration::from_millis(500);
 /// After this many failures, a software adapter is better than waiting for the GPU.
 const TRIES_FOR_A_GPU: u32 = 20;
 const TRIES: u32 = 60;
-/// A window that has never shown a frame more likely cannot than has a driver that is away.
+/// Fewer, because a window that has never shown a frame is probably unable to, and not waiting for
+/// a driver.
 const TRIES_AT_THE_START: u32 = 4;
 
 #[derive(Default)]
 pub(crate) struct Recovery {
-    /// Since the last frame that was shown. A new screen that is lost before it shows one counts too.
+    /// Since the last frame that was shown. A new surface that is lost before it shows one counts
+    /// too.
     failures: u32,
     next_try: Duration,
     /// Whether the last frame was drawn in software. `None` before the first.
@@ -26,7 +28,8 @@ impl Recovery {
         (self.failures, self.was_software) = (0, Some(is_software));
     }
 
-    /// Says that the screen was lost, or that no new one could be made. An error means giving up.
+    /// Records that the surface was lost, or that no new one could be made. An error means giving
+    /// up.
     pub(crate) fn note_failure(&mut self, cause: &Error, now: Duration) -> Result {
         let tries = self.was_software.map_or(TRIES_AT_THE_START, |_| TRIES);
         if self.failures == 0 {
@@ -34,7 +37,7 @@ impl Recovery {
             self.next_try = now;
         } else if self.failures < tries {
             tracing::debug!("cannot draw yet: {cause}");
-            self.next_try = now + PAUSE;
+            self.next_try = now + RETRY_DELAY;
         } else {
             return Err(Error::new(format!(
                 "cannot draw on the window, after {tries} tries: {cause}"

@@ -32,7 +32,7 @@ impl Throttle {
         is_admitted
     }
 
-    /// Says that a frame that was admitted is done with.
+    /// Records that an admitted frame has been shown or skipped.
     pub(crate) fn finish(&mut self, was_shown: bool, now: Duration) {
         self.rendering -= 1;
         if was_shown {
@@ -40,7 +40,7 @@ impl Throttle {
         }
     }
 
-    pub(crate) fn follow(&mut self, event: &WindowEvent, now: Duration) {
+    pub(crate) fn handle_event(&mut self, event: &WindowEvent, now: Duration) {
         let is_answer = match event {
             WindowEvent::RedrawRequested => true,
             // wgpu does not say when the driver drops a frame, and no request follows such a one.
@@ -69,11 +69,11 @@ mod tests {
     fn with_vsync_each_shown_frame_needs_a_request_that_came_after_it() {
         let mut throttle = Throttle::default();
         assert!(throttle.admit(true, START));
-        throttle.follow(&WindowEvent::RedrawRequested, START);
+        throttle.handle_event(&WindowEvent::RedrawRequested, START);
         assert!(!throttle.admit(true, START));
         throttle.finish(true, START);
         assert!(!throttle.admit(true, Duration::from_secs(3600)));
-        throttle.follow(&WindowEvent::RedrawRequested, START);
+        throttle.handle_event(&WindowEvent::RedrawRequested, START);
         assert!(throttle.admit(true, START));
         throttle.finish(false, START);
         assert!(throttle.admit(true, START));
@@ -87,7 +87,7 @@ mod tests {
             throttle.finish(true, now);
         }
         assert!(!throttle.admit(false, HIDDEN_AFTER));
-        throttle.follow(&WindowEvent::RedrawRequested, HIDDEN_AFTER);
+        throttle.handle_event(&WindowEvent::RedrawRequested, HIDDEN_AFTER);
         assert!(throttle.admit(false, HIDDEN_AFTER));
     }
 
@@ -97,7 +97,7 @@ mod tests {
         assert!(throttle.admit(true, START));
         throttle.finish(true, START);
         for (now, expected) in [(LOST_AFTER / 2, false), (LOST_AFTER, true)] {
-            throttle.follow(&WindowEvent::Focused(true), now);
+            throttle.handle_event(&WindowEvent::Focused(true), now);
             assert_eq!(throttle.admit(true, now), expected);
         }
     }

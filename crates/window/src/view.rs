@@ -25,7 +25,7 @@ impl View {
         self.pixels = pixels;
     }
 
-    pub(crate) fn follow(&mut self, event: &WindowEvent) {
+    pub(crate) fn handle_event(&mut self, event: &WindowEvent) {
         match *event {
             WindowEvent::Resized(pixels) => self.resize(pixels),
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => self.scale = scale_factor,
@@ -69,7 +69,7 @@ mod tests {
     fn drawing_pauses_while_the_window_is_minimised_or_covered_and_then_resumes() {
         let mut view = View::new(PhysicalSize::new(800, 600), 1.0);
         let mut after = |event| {
-            view.follow(&event);
+            view.handle_event(&event);
             view.drawable()
         };
         assert_eq!(after(WindowEvent::Resized(PhysicalSize::new(0, 0))), None);

@@ -26,12 +26,12 @@ impl Watchdog {
         Ok(Self(sender))
     }
 
-    /// Says that a step has begun, which may take as long as it needs.
-    pub(crate) fn rest(&self) {
+    /// Call it as a step begins, which may take as long as it needs.
+    pub(crate) fn disarm(&self) {
         _ = self.0.send(Duration::MAX);
     }
 
-    /// Says when the next step is due.
+    /// Arms the alarm for the next step, which is due after `wait`.
     pub(crate) fn expect_step_in(&self, wait: Duration) {
         _ = self.0.send(wait + GRACE);
     }

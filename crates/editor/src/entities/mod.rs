@@ -1,9 +1,10 @@
-//! The lists to choose from: entities as a tree, as search results or as a table, resources and prefabs.
+//! The left panel, which lists entities (as a tree or as search results), resources and prefabs.
+//! The entity table is here too.
 
-mod outline;
 mod row;
 mod search;
 mod table;
+mod tree;
 
 use egui::{Align, Align2, Frame, Id, Layout, Panel, ScrollArea, Sense, TextEdit, Ui, vec2};
 use quadrille_app::Game;
@@ -11,16 +12,16 @@ use quadrille_ecs::{Entity, World};
 use quadrille_inspect::{prefab_names, short_name};
 
 pub use row::menu;
-pub use table::Table;
+pub use table::TablePanel;
 
-use crate::desk::{Desk, Selection};
-use crate::probe::is_internal;
+use crate::field_ref::is_internal;
 use crate::requests::Request;
-use crate::rows::{self, Rows};
+use crate::rows::{self, VirtualList};
+use crate::state::{EditorState, Selection};
 use crate::theme::{self, ROW};
-use outline::Outline;
-use row::Census;
+use row::ComponentCounts;
 use search::Search;
+use tree::EntityTree;
 
 const INDENT: f32 = 14.0;
 
@@ -38,10 +39,10 @@ enum List {
 pub struct Entities {
     list: List,
     text: String,
-    outline: Outline,
+    tree: EntityTree,
     search: Search,
-    tree_rows: Rows,
-    found_rows: Rows,
+    tree_rows: VirtualList,
+    found_rows: VirtualList,
     /// The selection that the tree has been opened and scrolled to.
     revealed: Option<Entity>,
 }
@@ -51,7 +52,7 @@ impl Entities {
         self.revealed = None;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, game: &Game, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, game: &Game, state: &mut EditorState) {
         let world = game.world();
         ui.take_available_space();
         ui.horizontal(|ui| {
@@ -64,7 +65,7 @@ impl Entities {
                     .on_hover_text("Spawn an entity")
                     .clicked()
                 {
-                    desk.ask(Request::Spawn {
+                    state.request(Request::Spawn {
                         parent: None,
                         prefab: None,
                         point: None,
@@ -77,40 +78,40 @@ impl Entities {
         ui.add(field.desired_width(f32::INFINITY))
             .accessible_name("Search");
         if self.list == List::Resources {
-            return self.resources(ui, world, desk);
+            return self.resources(ui, world, state);
         }
-        prefabs(ui, world, desk);
+        prefabs(ui, world, state);
         match self.text.trim().is_empty() {
-            true => self.tree(ui, world, desk),
-            false => self.found(ui, world, desk),
+            true => self.tree(ui, world, state),
+            false => self.found(ui, world, state),
         }
         paint_dragged(ui, world);
     }
 
-    fn tree(&mut self, ui: &mut Ui, world: &World, desk: &mut Desk) {
-        let selected = desk.selected_entity();
+    fn tree(&mut self, ui: &mut Ui, world: &World, state: &mut EditorState) {
+        let selected = state.selected_entity();
         let to_reveal = selected.filter(|_| self.revealed != selected);
         self.revealed = selected;
-        to_reveal.inspect(|&entity| self.outline.open_down_to(world, entity));
-        let lines = self.outline.lines(world, desk.revision);
+        to_reveal.inspect(|&entity| self.tree.open_down_to(world, entity));
+        let lines = self.tree.lines(world, state.revision);
         self.tree_rows
-            .reveal(to_reveal.and_then(|entity| lines.place_of(world, entity)));
-        // One line more than there are leaves room to drop an entity at the top level.
-        let sight = self.tree_rows.show(ui, lines.len() + 1);
-        let (ui, mut toggled, mut census) = (&sight.ui, None, Census::default());
-        for (place, line) in sight
+            .reveal(to_reveal.and_then(|entity| lines.index_of(world, entity)));
+        // One extra line leaves room to drop an entity at the top level.
+        let visible = self.tree_rows.show(ui, lines.len() + 1);
+        let (ui, mut toggled, mut counts) = (&visible.ui, None, ComponentCounts::default());
+        for (index, line) in visible
             .rows
             .clone()
-            .filter_map(|place| Some((place, lines.get(place)?)))
+            .filter_map(|index| Some((index, lines.get(index)?)))
         {
-            let rect = sight.rect_of(place);
+            let rect = visible.rect_of(index);
             let indent = (line.depth as f32 * INDENT).min(rect.width() / 2.0);
             let arrow =
                 egui::Rect::from_min_size(rect.min + vec2(indent, 0.0), vec2(INDENT + 2.0, ROW));
             let name = row::name(world, line.entity);
-            row::interact(ui, rect, &name, line.entity, desk);
+            row::interact(ui, rect, &name, line.entity, state);
             let cell = rect.with_min_x(arrow.right());
-            row::write(ui, cell, &name, world, line.entity, &mut census);
+            row::paint_name(ui, cell, &name, world, line.entity, &mut counts);
             if world.tree().children(line.entity).next().is_some() {
                 let response = ui.interact(arrow, Id::unique(("open", line.entity)), Sense::CLICK);
                 let (symbol, verb) = if line.is_open {
@@ -136,8 +137,8 @@ impl Entities {
                 toggled = toggled.or(response.clicked().then_some(line.entity));
             }
         }
-        let below = sight
-            .rect_of(lines.len().clamp(sight.rows.start, sight.rows.end))
+        let below = visible
+            .rect_of(lines.len().clamp(visible.rows.start, visible.rows.end))
             .top();
         let rest = ui.interact(
             ui.clip_rect().with_min_y(below),
@@ -145,25 +146,25 @@ impl Entities {
             Sense::hover(),
         );
         if let Some(child) = rest.dnd_release_payload::<Entity>() {
-            desk.ask(Request::Reparent(*child, None));
+            state.request(Request::Reparent(*child, None));
         }
-        toggled.inspect(|&entity| self.outline.toggle(entity));
+        toggled.inspect(|&entity| self.tree.toggle(entity));
     }
 
-    fn found(&mut self, ui: &mut Ui, world: &World, desk: &mut Desk) {
-        let (found, is_whole) = self.search.advance(world, self.text.trim());
-        let more = if is_whole { "" } else { " so far" };
-        ui.weak(format!("{} found{more}", theme::grouped(found.len())));
-        let sight = self.found_rows.show(ui, found.len());
-        for place in sight.rows.clone() {
-            let (rect, path) = (sight.rect_of(place), world.tree().path(found[place]));
-            row::interact(&sight.ui, rect, &path, found[place], desk);
+    fn found(&mut self, ui: &mut Ui, world: &World, state: &mut EditorState) {
+        let (found, is_complete) = self.search.advance(world, self.text.trim());
+        let more = if is_complete { "" } else { " so far" };
+        ui.weak(format!("{} found{more}", theme::with_commas(found.len())));
+        let visible = self.found_rows.show(ui, found.len());
+        for index in visible.rows.clone() {
+            let (rect, path) = (visible.rect_of(index), world.tree().path(found[index]));
+            row::interact(&visible.ui, rect, &path, found[index], state);
             let cell = rect.shrink2(vec2(4.0, 0.0));
-            rows::write(&sight.ui, cell, &path, theme::body(), theme::TEXT);
+            rows::paint_text(&visible.ui, cell, &path, theme::body(), theme::TEXT);
         }
     }
 
-    fn resources(&mut self, ui: &mut Ui, world: &World, desk: &mut Desk) {
+    fn resources(&mut self, ui: &mut Ui, world: &World, state: &mut EditorState) {
         let wanted = self.text.trim().to_lowercase();
         let held = Vec::from_iter(world.resource_values().into_iter().map(|(ty, _)| ty));
         let mut types = world.resource_types();
@@ -177,31 +178,31 @@ impl Entities {
                 short_name(ty.name()),
             )
         });
-        let sight = self.found_rows.show(ui, types.len());
-        for place in sight.rows.clone() {
-            let (ui, rect, ty) = (&sight.ui, sight.rect_of(place), types[place]);
+        let visible = self.found_rows.show(ui, types.len());
+        for index in visible.rows.clone() {
+            let (ui, rect, ty) = (&visible.ui, visible.rect_of(index), types[index]);
             let (name, selection) = (short_name(ty.name()), Selection::Resource(ty));
             let response = rows::selectable(
                 ui,
                 rect,
                 Id::unique(ty.name()),
                 name,
-                desk.selection == selection,
+                state.selection == selection,
             );
             let color = if held.contains(&ty) {
                 theme::TEXT
             } else {
                 theme::WEAK
             };
-            rows::write(ui, rect.shrink2(vec2(4.0, 0.0)), name, theme::body(), color);
+            rows::paint_text(ui, rect.shrink2(vec2(4.0, 0.0)), name, theme::body(), color);
             if response.clicked() {
-                desk.ask(Request::Select(selection));
+                state.request(Request::Select(selection));
             }
         }
     }
 }
 
-fn prefabs(ui: &mut Ui, world: &World, desk: &mut Desk) {
+fn prefabs(ui: &mut Ui, world: &World, state: &mut EditorState) {
     let names = prefab_names(world);
     if names.is_empty() {
         return;
@@ -226,7 +227,7 @@ fn prefabs(ui: &mut Ui, world: &World, desk: &mut Desk) {
                             let button = button.accessible_name(format!("Prefab {name}"));
                             button.dnd_set_drag_payload(DraggedPrefab(name.clone()));
                             if button.clicked() {
-                                desk.ask(Request::Spawn {
+                                state.request(Request::Spawn {
                                     parent: None,
                                     prefab: Some(name),
                                     point: None,

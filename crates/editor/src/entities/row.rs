@@ -1,4 +1,4 @@
-//! An entity as a row of any list, and the menu that it has everywhere.
+//! Draws an entity as a row of a list, and provides the context menu that it has in every panel.
 
 use std::collections::HashMap;
 
@@ -9,27 +9,27 @@ use quadrille_ecs::{Entity, World};
 use quadrille_inspect::{Edit, short_name};
 
 use super::DraggedPrefab;
-use crate::desk::{Desk, Selection};
-use crate::probe::components_of;
+use crate::field_ref::components_of;
 use crate::requests::Request;
+use crate::state::{EditorState, Selection};
 use crate::{rows, theme};
 
-/// Its step in a path.
+/// Its name or else its id, as in an entity path.
 pub fn name(world: &World, entity: Entity) -> String {
     (world.tree().name(entity)).map_or_else(|| format!("#{entity}"), str::to_owned)
 }
 
 /// A row that selects its entity, and can be dragged and dropped on.
-pub fn interact(ui: &Ui, rect: Rect, name: &str, entity: Entity, desk: &mut Desk) {
-    let is_selected = desk.selected_entity() == Some(entity);
+pub fn interact(ui: &Ui, rect: Rect, name: &str, entity: Entity, state: &mut EditorState) {
+    let is_selected = state.selected_entity() == Some(entity);
     let response = rows::selectable(ui, rect, ui.make_persistent_id(entity), name, is_selected);
     if response.clicked() || response.secondary_clicked() {
-        desk.ask(Request::Select(Selection::Entity(entity)));
+        state.request(Request::Select(Selection::Entity(entity)));
     }
     if response.double_clicked() {
-        desk.ask(Request::LookAt(entity));
+        state.request(Request::LookAt(entity));
     }
-    response.context_menu(|ui| menu(ui, entity, desk));
+    response.context_menu(|ui| menu(ui, entity, state));
     response.dnd_set_drag_payload(entity);
     let child = response
         .dnd_hover_payload::<Entity>()
@@ -45,7 +45,7 @@ pub fn interact(ui: &Ui, rect: Rect, name: &str, entity: Entity, desk: &mut Desk
                 prefab: Some(it.0.clone()),
                 point: None,
             });
-            desk.requests.extend(
+            state.requests.extend(
                 child
                     .map(|child| Request::Reparent(*child, parent))
                     .or(spawn),
@@ -56,11 +56,12 @@ pub fn interact(ui: &Ui, rect: Rect, name: &str, entity: Entity, desk: &mut Desk
 
 /// How many entities hold each type, counted at most once in a frame.
 #[derive(Default)]
-pub struct Census(HashMap<ComponentType, usize>);
+pub struct ComponentCounts(HashMap<ComponentType, usize>);
 
-impl Census {
-    /// What sets an entity apart: the name of its image, then its components, with the game's own and the rarest first.
-    fn traits(&mut self, world: &World, entity: Entity) -> Vec<&'static str> {
+impl ComponentCounts {
+    /// Up to five words that describe an entity: the name of its image, then its components, with
+    /// the game's own and the rarest first.
+    fn summary(&mut self, world: &World, entity: Entity) -> Vec<&'static str> {
         let mut types = components_of(world, entity);
         types.sort_by_cached_key(|&ty| {
             let holders = self
@@ -92,10 +93,17 @@ fn is_commonplace(name: &str) -> bool {
     PLAIN.contains(&short_name(name))
 }
 
-/// Writes an entity's name in a cell. One with no name of its own is told by its traits and its id.
-pub fn write(ui: &Ui, cell: Rect, name: &str, world: &World, entity: Entity, census: &mut Census) {
+/// Paints an entity's name in a cell. An unnamed entity gets its summary and its id instead.
+pub fn paint_name(
+    ui: &Ui,
+    cell: Rect,
+    name: &str,
+    world: &World,
+    entity: Entity,
+    counts: &mut ComponentCounts,
+) {
     if world.tree().name(entity).is_some() {
-        rows::write(ui, cell, name, theme::body(), theme::TEXT);
+        rows::paint_text(ui, cell, name, theme::body(), theme::TEXT);
         return;
     }
     let (corner, small) = (
@@ -109,14 +117,14 @@ pub fn write(ui: &Ui, cell: Rect, name: &str, world: &World, entity: Entity, cen
         small,
         theme::WEAK,
     );
-    let (traits, cell) = (
-        census.traits(world, entity),
+    let (summary, cell) = (
+        counts.summary(world, entity),
         cell.with_max_x(id.left() - 6.0),
     );
-    let (first, rest) = traits.split_first().unwrap_or((&"entity", &[]));
-    let end = rows::write(ui, cell, first, theme::body(), theme::TEXT);
+    let (first, rest) = summary.split_first().unwrap_or((&"entity", &[]));
+    let end = rows::paint_text(ui, cell, first, theme::body(), theme::TEXT);
     if cell.right() - end > 30.0 {
-        rows::write(
+        rows::paint_text(
             ui,
             cell.with_min_x(end + 6.0),
             &rest.join(" "),
@@ -126,7 +134,7 @@ pub fn write(ui: &Ui, cell: Rect, name: &str, world: &World, entity: Entity, cen
     }
 }
 
-pub fn menu(ui: &mut Ui, entity: Entity, desk: &mut Desk) {
+pub fn menu(ui: &mut Ui, entity: Entity, state: &mut EditorState) {
     let child = Request::Spawn {
         parent: Some(entity),
         prefab: None,
@@ -147,7 +155,7 @@ pub fn menu(ui: &mut Ui, entity: Entity, desk: &mut Desk) {
             .accessible_name(name)
             .clicked()
         {
-            desk.ask(request);
+            state.request(request);
         }
     }
 }

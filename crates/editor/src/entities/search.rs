@@ -1,14 +1,15 @@
-//! Finds entities by name, a share of the world in each frame, round and round.
+//! Finds entities by name. Each frame searches a part of the world, and after the last part the
+//! search starts again, so the results stay current.
 
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, Name, World};
 
-const NAMES_A_FRAME: usize = 10_000;
+const NAMES_PER_FRAME: usize = 10_000;
 
 #[derive(Default)]
 pub struct Search {
     wanted: String,
-    /// The rank of the next name to read.
+    /// The index of the next name to read.
     next: usize,
     this_round: Vec<Entity>,
     last_round: Option<Vec<Entity>>,
@@ -34,7 +35,7 @@ impl Search {
             world.matching(&[ComponentType::of::<Name>()], &[]),
             String::new(),
         );
-        for entity in named.iter_from(self.next).take(NAMES_A_FRAME) {
+        for entity in named.iter_from(self.next).take(NAMES_PER_FRAME) {
             lowered.clear();
             lowered.extend(
                 world
@@ -48,7 +49,7 @@ impl Search {
                 self.this_round.push(entity);
             }
         }
-        self.next += NAMES_A_FRAME;
+        self.next += NAMES_PER_FRAME;
         if self.next >= named.len() {
             (self.next, self.last_round) = (0, Some(std::mem::take(&mut self.this_round)));
         }

@@ -1,4 +1,4 @@
-//! Entities as rows and components as columns, under a filter.
+//! The Table tab: the entities that match a filter as rows, and their components as columns.
 
 use std::collections::HashMap;
 
@@ -10,33 +10,33 @@ use quadrille_inspect::{Filter, Target, short_name, value_text};
 
 use super::row;
 use crate::cached::{Cached, weight};
-use crate::desk::Desk;
-use crate::probe::components_of;
-use crate::rows::{self, Rows, Sight};
+use crate::field_ref::components_of;
+use crate::rows::{self, VirtualList, VisibleRows};
+use crate::state::EditorState;
 use crate::theme::{self, ROW};
 
 const COLUMN: f32 = 170.0;
 const TAG_COLUMN: f32 = 90.0;
 
 #[derive(Default)]
-pub struct Table {
+pub struct TablePanel {
     filter: String,
     /// The filter's components, then any others that rows have shown, the most common first.
     columns: Vec<ComponentType>,
     /// How many of the columns are the filter's.
-    asked_for: usize,
-    /// The matches of a filter that has a glob, which no bitset can answer.
+    filter_columns: usize,
+    /// The matches of a filter with a path glob, which cannot be computed from component bitsets.
     globbed: Cached<Vec<Entity>>,
     large_cells: HashMap<(Entity, ComponentType), Cached<String>>,
-    rows: Rows,
+    rows: VirtualList,
 }
 
 fn width(ty: ComponentType) -> f32 {
     if ty.is_tag() { TAG_COLUMN } else { COLUMN }
 }
 
-impl Table {
-    pub fn show(&mut self, ui: &mut Ui, world: &World, desk: &mut Desk) {
+impl TablePanel {
+    pub fn show(&mut self, ui: &mut Ui, world: &World, state: &mut EditorState) {
         let mut bar = ui.new_child(
             egui::UiBuilder::new().layout(egui::Layout::left_to_right(egui::Align::Min)),
         );
@@ -62,17 +62,17 @@ impl Table {
         };
         if self.columns.is_empty() {
             self.columns.clone_from(&filter.with);
-            self.asked_for = filter.with.len();
+            self.filter_columns = filter.with.len();
         }
         let matches = world.matching(&filter.with, &filter.without);
         let mut globbed = std::mem::take(&mut self.globbed);
         let listed = (filter.glob.is_some())
-            .then(|| globbed.get(desk.revision, || (filter.entities(world), world.len())));
+            .then(|| globbed.get(state.revision, || (filter.entities(world), world.len())));
         let len = listed.map_or(matches.len(), Vec::len);
         bar.weak(format!(
             "{} of {}",
-            theme::grouped(len),
-            theme::grouped(world.len())
+            theme::with_commas(len),
+            theme::with_commas(world.len())
         ));
 
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
@@ -80,7 +80,7 @@ impl Table {
             let size = vec2(full_width.max(ui.available_width()), ROW);
             let (header, _) = ui.allocate_exact_size(size, Sense::hover());
             ui.painter().rect_filled(header, 3, theme::BAR);
-            rows::write(
+            rows::paint_text(
                 ui,
                 header.shrink2(vec2(4.0, 0.0)),
                 "entity",
@@ -88,42 +88,52 @@ impl Table {
                 theme::WEAK,
             );
             for (ty, cell) in cells(&self.columns, header) {
-                rows::write(ui, cell, short_name(ty.name()), theme::body(), theme::WEAK);
+                rows::paint_text(ui, cell, short_name(ty.name()), theme::body(), theme::WEAK);
             }
             ui.set_width(size.x);
-            let sight = self.rows.show(ui, len);
-            let in_sight = match listed {
-                Some(listed) => listed[sight.rows.clone()].to_vec(),
-                None => Vec::from_iter(matches.iter_from(sight.rows.start).take(sight.rows.len())),
+            let visible = self.rows.show(ui, len);
+            let visible_entities = match listed {
+                Some(listed) => listed[visible.rows.clone()].to_vec(),
+                None => Vec::from_iter(
+                    matches
+                        .iter_from(visible.rows.start)
+                        .take(visible.rows.len()),
+                ),
             };
-            self.fill(&sight, &in_sight, world, desk);
+            self.fill(&visible, &visible_entities, world, state);
         });
         self.globbed = globbed;
     }
 
-    fn fill(&mut self, sight: &Sight, entities: &[Entity], world: &World, desk: &mut Desk) {
-        let (ui, mut earlier) = (&sight.ui, std::mem::take(&mut self.large_cells));
-        for (place, &entity) in sight.rows.clone().zip(entities) {
+    fn fill(
+        &mut self,
+        visible: &VisibleRows,
+        entities: &[Entity],
+        world: &World,
+        state: &mut EditorState,
+    ) {
+        let (ui, mut earlier) = (&visible.ui, std::mem::take(&mut self.large_cells));
+        for (index, &entity) in visible.rows.clone().zip(entities) {
             let mut new = components_of(world, entity);
             new.retain(|ty| !self.columns.contains(ty));
             for ty in new {
                 let holders = |ty| world.matching(&[ty], &[]).len();
-                let (own, others) = (holders(ty), &self.columns[self.asked_for..]);
-                let place = others.partition_point(|&other| holders(other) >= own);
-                self.columns.insert(self.asked_for + place, ty);
+                let (own, others) = (holders(ty), &self.columns[self.filter_columns..]);
+                let index = others.partition_point(|&other| holders(other) >= own);
+                self.columns.insert(self.filter_columns + index, ty);
             }
 
-            let (rect, path) = (sight.rect_of(place), world.tree().path(entity));
-            row::interact(ui, rect, &path, entity, desk);
+            let (rect, path) = (visible.rect_of(index), world.tree().path(entity));
+            row::interact(ui, rect, &path, entity, state);
             let first = Rect::from_min_size(rect.min + vec2(4.0, 0.0), vec2(COLUMN - 12.0, ROW));
-            rows::write(ui, first, &path, theme::body(), theme::TEXT);
+            rows::paint_text(ui, first, &path, theme::body(), theme::TEXT);
             for (ty, cell) in cells(&self.columns, rect) {
                 if !ui.is_rect_visible(cell) || !world.has_any(entity, ty) {
                     continue;
                 }
                 let mut cached = earlier.remove(&(entity, ty)).unwrap_or_default();
-                let text = cached.get(desk.revision, || cell_text(world, entity, ty));
-                rows::write(ui, cell, text, theme::monospace(), theme::TEXT);
+                let text = cached.get(state.revision, || cell_text(world, entity, ty));
+                rows::paint_text(ui, cell, text, theme::monospace(), theme::TEXT);
                 let response = ui.interact(
                     cell,
                     ui.make_persistent_id((entity, ty.name())),
@@ -146,14 +156,14 @@ fn cells(columns: &[ComponentType], row: Rect) -> impl Iterator<Item = (Componen
     })
 }
 
-/// With its weight, which counts for a whole screen of such cells.
+/// A cell's text, and its cache weight, which is scaled up to stand for a screenful of such cells.
 fn cell_text(world: &World, entity: Entity, ty: ComponentType) -> (String, usize) {
     match Target::Component(entity, ty).value(world) {
         _ if ty.is_tag() => ("●".into(), 0),
         Some(mut value) => {
             round(&mut value);
             (
-                theme::clipped(&value_text(world, &value)),
+                theme::truncated(&value_text(world, &value)),
                 20 * weight(&value),
             )
         }

@@ -1,30 +1,32 @@
-//! The lines below a label: a struct's fields, a variant's data, a list's items and a map's entries.
+//! The inspector's lines for compound values: a struct's fields, a variant's data, a list's items
+//! and a map's entries.
 
 use std::ops::Range;
 
 use egui::Ui;
 use quadrille_ecs::Error;
 use quadrille_ecs::value::Value;
-use quadrille_inspect::{Field, Form, Shape, value_text};
+use quadrille_inspect::{Form, Shape, StructField, value_text};
 
-use super::leaves::{some, variant_of};
-use super::sheet::Sheet;
-use crate::probe::Step;
-use crate::theme::{self, grouped};
+use super::value_editor::ValueEditor;
+use super::widgets::{some, variant_of};
+use crate::field_ref::ValueStep;
+use crate::theme::{self, with_commas};
 
 /// A longer list or map is shown a page at a time.
 const PAGE: usize = 16;
 
 type Entry = (Value, Value);
 
-impl Sheet<'_> {
-    pub fn lines(&mut self, ui: &mut Ui, shape: &Shape, value: &Value) -> Option<Value> {
-        match (&shape.fitting(value).form, value) {
+impl ValueEditor<'_> {
+    /// Lays out the lines that go below a value's own line.
+    pub fn child_lines(&mut self, ui: &mut Ui, shape: &Shape, value: &Value) -> Option<Value> {
+        match (&shape.resolve_one_of(value).form, value) {
             (Form::Option(_), Value::Null) => None,
             (Form::Option(inner), Value::Some(held)) => self
-                .within(Step::Inner, |it| it.lines(ui, inner, held))
+                .with_step(ValueStep::Inner, |it| it.child_lines(ui, inner, held))
                 .map(some),
-            (Form::Option(inner), _) => self.lines(ui, inner, value).map(some),
+            (Form::Option(inner), _) => self.child_lines(ui, inner, value).map(some),
             (Form::Struct(fields), Value::Map(_)) => self.fields(ui, fields, value),
             (Form::List(item), Value::Seq(items)) => self.items(ui, &|_| Some(item), items, true),
             (Form::Tuple(parts), Value::Seq(items)) => {
@@ -39,25 +41,26 @@ impl Sheet<'_> {
                     .data
                     .as_ref()?;
                 let (key, data) = (Value::String(name.to_owned().into()), data?);
-                let changed = self.within(Step::Entry(key.clone()), |it| match shape.form {
-                    Form::Struct(_) | Form::Tuple(_) => it.lines(ui, shape, data),
-                    _ => it.line(ui, name, shape, data, None).0,
-                });
+                let changed =
+                    self.with_step(ValueStep::Entry(key.clone()), |it| match shape.form {
+                        Form::Struct(_) | Form::Tuple(_) => it.child_lines(ui, shape, data),
+                        _ => it.line(ui, name, shape, data, None).0,
+                    });
                 changed.map(|data| Value::Map(vec![(key, data)]))
             }
             _ => None,
         }
     }
 
-    fn fields(&mut self, ui: &mut Ui, fields: &[Field], value: &Value) -> Option<Value> {
+    fn fields(&mut self, ui: &mut Ui, fields: &[StructField], value: &Value) -> Option<Value> {
         let mut changed = None;
-        for Field { name, shape, .. } in fields {
+        for StructField { name, shape, .. } in fields {
             // A field that serde leaves out has its default.
-            let Some(held) = value.field(name).or(shape.start.as_ref()) else {
+            let Some(held) = value.field(name).or(shape.initial.as_ref()) else {
                 continue;
             };
-            let step = Step::Entry(Value::String(name.clone().into()));
-            if let Some(new) = self.within(step, |it| it.line(ui, name, shape, held, None).0) {
+            let step = ValueStep::Entry(Value::String(name.clone().into()));
+            if let Some(new) = self.with_step(step, |it| it.line(ui, name, shape, held, None).0) {
                 changed
                     .get_or_insert_with(|| value.clone())
                     .set_field(name, new);
@@ -76,7 +79,7 @@ impl Sheet<'_> {
         let mut changed = None;
         for at in self.page(ui, items.len()) {
             let shape = shape(at)?;
-            let (new, is_removed) = self.within(Step::Item(at), |it| {
+            let (new, is_removed) = self.with_step(ValueStep::Item(at), |it| {
                 let remove = can_shrink.then(|| format!("Remove {}", it.name()));
                 it.line(ui, &at.to_string(), shape, &items[at], remove.as_deref())
             });
@@ -98,15 +101,15 @@ impl Sheet<'_> {
         let mut changed = None;
         for at in self.page(ui, entries.len()) {
             let (key, held) = &entries[at];
-            let (new_key, new, is_removed) = self.within(Step::Entry(key.clone()), |it| {
+            let (new_key, new, is_removed) = self.with_step(ValueStep::Entry(key.clone()), |it| {
                 let remove = format!("Remove {}", it.name());
-                let step = Step::Entry(Value::String("key".into()));
+                let step = ValueStep::Entry(Value::String("key".into()));
                 let (new_key, is_removed) =
-                    it.within(step, |it| it.line(ui, "key", key_shape, key, Some(&remove)));
+                    it.with_step(step, |it| it.line(ui, "key", key_shape, key, Some(&remove)));
                 let is_taken =
                     |new: &Value| new != key && entries.iter().any(|entry| entry.0 == *new);
                 let new_key = new_key.and_then(|new| match is_taken(&new) {
-                    true => it.accept(Err(Error::new(format!(
+                    true => it.ok_or_show_error(Err(Error::new(format!(
                         "the key {} is taken",
                         value_text(it.world, &new)
                     )))),
@@ -133,9 +136,9 @@ impl Sheet<'_> {
 
     pub fn list_heading(&mut self, ui: &mut Ui, shape: &Shape, items: &[Value]) -> Option<Value> {
         self.add_button(ui, items.len()).then_some(())?;
-        let item = self.start(
+        let item = self.require_initial(
             shape
-                .start_for(self.link_target())
+                .initial_for(self.link_target())
                 .or(items.last().cloned()),
         )?;
         Some(Value::Seq([items, &[item]].concat()))
@@ -158,27 +161,27 @@ impl Sheet<'_> {
             Form::Enum(variants) => Box::new(
                 variants
                     .iter()
-                    .filter_map(|variant| variant.start_for(owner)),
+                    .filter_map(|variant| variant.initial_for(owner)),
             ),
             Form::Entity => Box::new(self.world.entities().map(Value::Entity)),
-            _ => Box::new(key.start_for(owner).into_iter()),
+            _ => Box::new(key.initial_for(owner).into_iter()),
         };
         let free = keys.find(|key| entries.iter().all(|entry| entry.0 != *key));
-        let key = self.accept(free.ok_or_else(|| {
+        let key = self.ok_or_show_error(free.ok_or_else(|| {
             Error::new("the key for a new entry is taken; change that one first")
         }))?;
-        let item = self.start(shape.start_for(owner))?;
+        let item = self.require_initial(shape.initial_for(owner))?;
         Some(Value::Map([entries, &[(key, item)]].concat()))
     }
 
     fn add_button(&mut self, ui: &mut Ui, len: usize) -> bool {
         ui.weak(format!(
             "{} item{}",
-            grouped(len),
+            with_commas(len),
             if len == 1 { "" } else { "s" }
         ));
         let name = format!("Add to {}", self.name());
-        !self.entries.is_locked && theme::symbol_button(ui, "+", &name).clicked()
+        !self.inputs.is_locked && theme::symbol_button(ui, "+", &name).clicked()
     }
 
     /// The items to show, with buttons to turn the page if those are not all.
@@ -204,7 +207,11 @@ impl Sheet<'_> {
                     page = to;
                 }
             }
-            ui.weak(format!("{} / {}", grouped(page + 1), grouped(last + 1)));
+            ui.weak(format!(
+                "{} / {}",
+                with_commas(page + 1),
+                with_commas(last + 1)
+            ));
         });
         ui.data_mut(|data| data.insert_temp(id, page));
         page * PAGE..len.min((page + 1) * PAGE)

@@ -1,10 +1,11 @@
-//! Everything about the selected entity or resource, to read and to change.
+//! The inspector panel, which shows and edits the selected entity's components, or the selected
+//! resource.
 
-mod adding;
+mod add_menu;
 mod collections;
-mod entry;
-mod leaves;
-mod sheet;
+mod text_input;
+mod value_editor;
+mod widgets;
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -17,57 +18,57 @@ use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_inspect::{Edit, Target, value_text};
 
 use crate::cached::{Cached, weight};
-use crate::desk::{self, Desk, Selection};
-use crate::probe::{Probe, components_of, type_name};
+use crate::field_ref::{FieldRef, components_of, type_name};
 use crate::requests::Request;
+use crate::state::{self, EditorState, Selection};
 use crate::{entities, theme};
-use entry::Entries;
-use sheet::Sheet;
+use text_input::TextInputs;
+use value_editor::ValueEditor;
 
 /// How long "who changed this?" may hold up the editor.
-const PATIENCE: Duration = Duration::from_secs(2);
+const BLAME_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The answer to "who changed this?".
-struct Finding {
-    probe: Probe,
+struct BlameResult {
+    field_ref: FieldRef,
     blame: Blame<Option<Value>>,
-    /// What the change left.
+    /// The value after the change.
     value: Option<Value>,
 }
 
 #[derive(Default)]
 pub struct Inspector {
     shown: Selection,
-    entries: Entries,
+    inputs: TextInputs,
     values: HashMap<&'static str, Cached<Option<Value>>>,
-    finding: Option<Finding>,
+    blame_result: Option<BlameResult>,
     /// What has been typed in the menu of components to add.
     wanted_type: String,
 }
 
 impl Inspector {
-    pub fn blame(&mut self, game: &mut Game, probe: Probe) -> Result {
+    pub fn blame(&mut self, game: &mut Game, field_ref: FieldRef) -> Result {
         if game.history().is_none() {
             return Err(Error::new("Turn on History to ask who changed a value"));
         }
-        let blame = game.who_changed(|snapshot| probe.read_past(snapshot), PATIENCE)?;
-        self.finding = Some(Finding {
-            value: probe.read(game.world()),
-            probe,
+        let blame = game.who_changed(|snapshot| field_ref.read_past(snapshot), BLAME_TIMEOUT)?;
+        self.blame_result = Some(BlameResult {
+            value: field_ref.read(game.world()),
+            field_ref,
             blame,
         });
         Ok(())
     }
 
-    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, desk: &mut Desk) {
-        if self.shown != desk.selection {
+    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, state: &mut EditorState) {
+        if self.shown != state.selection {
             *self = Self {
-                shown: desk.selection,
+                shown: state.selection,
                 ..Self::default()
             };
         }
         ui.take_available_space();
-        self.entries.is_locked = desk::lock(game).is_some();
+        self.inputs.is_locked = state::read_only_reason(game).is_some();
         ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| match self.shown {
@@ -75,11 +76,11 @@ impl Inspector {
                 Selection::Entity(entity) if !game.world().contains(entity) => {
                     ui.weak(format!("Entity {entity} is not alive at this tick."));
                 }
-                Selection::Entity(entity) => self.entity(ui, game, desk, entity),
+                Selection::Entity(entity) => self.entity(ui, game, state, entity),
                 Selection::Resource(ty)
                     if game.world().resource_values().iter().any(|it| it.0 == ty) =>
                 {
-                    self.section(ui, game, desk, Target::Resource(ty));
+                    self.section(ui, game, state, Target::Resource(ty));
                 }
                 Selection::Resource(ty) => {
                     let target = Target::Resource(ty);
@@ -88,47 +89,54 @@ impl Inspector {
                         type_name(target)
                     ));
                     if ui.button("Add resource").clicked() {
-                        desk.ask(Request::Edit(Edit::Add(target)));
+                        state.request(Request::Edit(Edit::Add(target)));
                     }
                 }
             });
     }
 
-    fn entity(&mut self, ui: &mut Ui, game: &mut Game, desk: &mut Desk, entity: Entity) {
+    fn entity(&mut self, ui: &mut Ui, game: &mut Game, state: &mut EditorState, entity: Entity) {
         ui.horizontal(|ui| {
             ui.weak(format!("Entity {entity}"));
-            if desk.editing.level_path(game).is_some() && !desk.editing.is_in_level(game, entity) {
+            if state.editing.level_path(game).is_some() && !state.editing.is_in_level(game, entity)
+            {
                 let why = "The game spawned it, so edits to it are not saved";
                 ui.colored_label(theme::AMBER, "not in the level")
                     .on_hover_text(why);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let menu = theme::symbol_button(ui, "⋯", "Entity actions");
-                egui::Popup::menu(&menu).show(|ui| entities::menu(ui, entity, desk));
+                egui::Popup::menu(&menu).show(|ui| entities::menu(ui, entity, state));
             });
         });
-        self.name_and_parent(ui, game, desk, entity);
+        self.name_and_parent(ui, game, state, entity);
         ui.add_space(4.0);
         let mut types = components_of(game.world(), entity);
-        types.sort_by_key(|ty| adding::rank(ty.name()));
+        types.sort_by_key(|ty| add_menu::rank(ty.name()));
         for ty in types {
-            self.section(ui, game, desk, Target::Component(entity, ty));
+            self.section(ui, game, state, Target::Component(entity, ty));
         }
         ui.add_space(4.0);
-        ui.add_enabled_ui(!self.entries.is_locked, |ui| {
-            let chosen = adding::menu(ui, game.world(), entity, &mut self.wanted_type);
-            let place = Id::unique("add");
+        ui.add_enabled_ui(!self.inputs.is_locked, |ui| {
+            let chosen = add_menu::menu(ui, game.world(), entity, &mut self.wanted_type);
+            let line_id = Id::unique("add");
             if let Some(ty) = chosen {
-                self.entries.settle(
-                    place,
-                    desk.apply(game, vec![Edit::Add(Target::Component(entity, ty))]),
+                self.inputs.set_error(
+                    line_id,
+                    state.apply(game, vec![Edit::Add(Target::Component(entity, ty))]),
                 );
             }
-            self.entries.show_refusal(ui, place);
+            self.inputs.show_error(ui, line_id);
         });
     }
 
-    fn name_and_parent(&mut self, ui: &mut Ui, game: &mut Game, desk: &mut Desk, entity: Entity) {
+    fn name_and_parent(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        state: &mut EditorState,
+        entity: Entity,
+    ) {
         let tree = game.world().tree();
         let name = tree.name(entity).unwrap_or_default().to_owned();
         let parent = tree
@@ -137,41 +145,43 @@ impl Inspector {
         let mut line =
             |ui: &mut Ui, label: &str, text: &str, edit: &mut dyn FnMut(&str) -> Result| {
                 let typed = ui.horizontal(|ui| {
-                    sheet::label(ui, label, 0);
-                    self.entries
+                    value_editor::label(ui, label, 0);
+                    self.inputs
                         .text(ui, label, text, ui.available_width())
                         .typed
                 });
                 if let Some(typed) = typed.inner {
-                    self.entries.settle(Id::unique(label), edit(typed.trim()));
+                    self.inputs.set_error(Id::unique(label), edit(typed.trim()));
                 }
-                self.entries.show_refusal(ui, Id::unique(label));
+                self.inputs.show_error(ui, Id::unique(label));
             };
         line(ui, "name", &name, &mut |name| {
             let name = (!name.is_empty()).then(|| name.to_owned());
-            desk.apply(game, vec![Edit::Rename(entity, name)]).map(drop)
+            state
+                .apply(game, vec![Edit::Rename(entity, name)])
+                .map(drop)
         });
         line(ui, "parent", &parent, &mut |path| {
             let parent =
-                (!matches!(path, "" | "/")).then(|| leaves::find(game.world(), None, path));
-            desk.reparent(game, entity, parent.transpose()?)
+                (!matches!(path, "" | "/")).then(|| widgets::find(game.world(), None, path));
+            state.reparent(game, entity, parent.transpose()?)
         });
     }
 
     /// One component or resource: a heading that folds, and its fields.
-    fn section(&mut self, ui: &mut Ui, game: &mut Game, desk: &mut Desk, target: Target) {
+    fn section(&mut self, ui: &mut Ui, game: &mut Game, state: &mut EditorState, target: Target) {
         let (name, key) = match target {
             Target::Component(_, ty) => (type_name(target), ty.name()),
             Target::Resource(ty) => (type_name(target), ty.name()),
         };
         let mut fold = CollapsingState::load_with_default_open(ui, Id::unique(("fold", key)), true);
-        let (shape, place) = (target.shape(), Id::unique(("section", key)));
+        let (shape, line_id) = (target.shape(), Id::unique(("section", key)));
         let cached = self.values.entry(key).or_default();
-        // A large value is shown late, and a change must not start from an old one.
+        // A large value's cache may be stale, and an edit must start from the current value.
         if ui.input(|input| input.pointer.any_released() || input.key_pressed(egui::Key::Enter)) {
-            cached.forget();
+            cached.invalidate();
         }
-        let value = cached.get(desk.revision, || {
+        let value = cached.get(state.revision, || {
             let value = target.value(game.world());
             let weight = value.as_ref().map_or(0, weight);
             (value, weight)
@@ -183,45 +193,46 @@ impl Inspector {
             .inner_margin(egui::Margin::symmetric(6, 3));
         frame.show(ui, |ui| {
             ui.push_id(key, |ui| {
-                let mut sheet =
-                    Sheet::new(game.world(), target, &mut self.entries, &mut desk.requests);
+                let mut value_editor =
+                    ValueEditor::new(game.world(), target, &mut self.inputs, &mut state.requests);
                 let Some(value) = value else {
                     ui.weak(format!("{name} cannot be shown"));
                     return;
                 };
-                let (changed, is_removed) = sheet.whole(ui, &mut fold, &shape, value);
-                edit = sheet.outcome(changed);
+                let (changed, is_removed) = value_editor.root(ui, &mut fold, &shape, value);
+                edit = value_editor.outcome(changed);
                 if let (true, Target::Component(entity, ty)) = (is_removed, target) {
-                    edit = Some((Edit::Remove(entity, ty), place));
+                    edit = Some((Edit::Remove(entity, ty), line_id));
                 }
             });
-            self.entries.show_refusal(ui, place);
-            let finding = self
-                .finding
+            self.inputs.show_error(ui, line_id);
+            let blame_result = self
+                .blame_result
                 .as_ref()
-                .filter(|finding| finding.probe.target == target);
-            if finding.is_some_and(|finding| !finding.show(ui, game.world(), desk)) {
-                self.finding = None;
+                .filter(|blame_result| blame_result.field_ref.target == target);
+            if blame_result.is_some_and(|blame_result| !blame_result.show(ui, game.world(), state))
+            {
+                self.blame_result = None;
             }
         });
         fold.store(ui);
-        if let Some((edit, place)) = edit {
+        if let Some((edit, line_id)) = edit {
             let outcome = match ui.input(|input| input.pointer.any_down()) {
-                true => desk.apply_in_drag(game, vec![edit]),
-                false => desk.apply(game, vec![edit]),
+                true => state.apply_in_drag(game, vec![edit]),
+                false => state.apply(game, vec![edit]),
             };
-            self.entries.settle(place, outcome);
+            self.inputs.set_error(line_id, outcome);
         }
     }
 }
 
-impl Finding {
-    /// Tells whether it is still wanted.
-    fn show(&self, ui: &mut Ui, world: &World, desk: &mut Desk) -> bool {
-        let (name, tick) = (self.probe.name(world), self.blame.tick);
+impl BlameResult {
+    /// Returns `false` once the user has dismissed it.
+    fn show(&self, ui: &mut Ui, world: &World, state: &mut EditorState) -> bool {
+        let (name, tick) = (self.field_ref.name(world), self.blame.tick);
         let text = |value: &Option<Value>| {
             value.as_ref().map_or("nothing".into(), |it| {
-                theme::clipped(&value_text(world, it))
+                theme::truncated(&value_text(world, it))
             })
         };
         let verdict = match &self.blame.change {
@@ -242,7 +253,7 @@ impl Finding {
         ui.label(RichText::new(verdict).color(theme::GREEN));
         let links = ui.horizontal(|ui| {
             if self.blame.change.is_some() && ui.link(format!("Go to tick {tick}")).clicked() {
-                desk.ask(Request::Seek(tick));
+                state.request(Request::Seek(tick));
             }
             !ui.link("Dismiss").clicked()
         });

@@ -1,4 +1,4 @@
-//! The memory that each component type and the history take.
+//! The Memory tab: how much memory each component type and the history take.
 
 use egui::{Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use quadrille_app::Game;
@@ -6,13 +6,13 @@ use quadrille_ecs::reflect::ColumnUsage;
 use quadrille_inspect::short_name;
 
 use crate::cached::Cached;
-use crate::rows::{self, Rows};
-use crate::theme::{self, ROW, grouped};
+use crate::rows::{self, VirtualList};
+use crate::theme::{self, ROW, with_commas};
 
 #[derive(Default)]
-pub struct Memory {
+pub struct MemoryPanel {
     usage: Cached<Vec<ColumnUsage>>,
-    rows: Rows,
+    rows: VirtualList,
 }
 
 fn in_units(bytes: usize) -> String {
@@ -23,7 +23,7 @@ fn in_units(bytes: usize) -> String {
     }
 }
 
-impl Memory {
+impl MemoryPanel {
     pub fn show(&mut self, ui: &mut Ui, game: &Game) {
         let usage = self.usage.get(0, || {
             let mut usage = game.world().column_usage();
@@ -38,29 +38,29 @@ impl Memory {
                 .map(|history| ui.label(format!("·  History {}", in_units(history.size()))));
             ui.weak("·  What a value owns, such as a list's items, is not counted");
         });
-        let (sight, most) = (
+        let (visible, most) = (
             self.rows.show(ui, usage.len()),
             usage.first().map_or(1, |it| it.bytes),
         );
-        for row in sight.rows.clone() {
-            let (ui, rect, column) = (&sight.ui, sight.rect_of(row), usage[row]);
+        for row in visible.rows.clone() {
+            let (ui, rect, column) = (&visible.ui, visible.rect_of(row), usage[row]);
             let cell = |left: f32, width: f32| {
                 Rect::from_min_size(rect.min + vec2(left, 0.0), vec2(width, ROW))
             };
             let (name, holders, bytes) = (
                 short_name(column.ty.name()),
-                grouped(column.holders),
+                with_commas(column.holders),
                 in_units(column.bytes),
             );
-            rows::write(ui, cell(0.0, 180.0), name, theme::body(), theme::TEXT);
-            rows::write(
+            rows::paint_text(ui, cell(0.0, 180.0), name, theme::body(), theme::TEXT);
+            rows::paint_text(
                 ui,
                 cell(180.0, 140.0),
                 &format!("{holders:>10} held"),
                 theme::monospace(),
                 theme::WEAK,
             );
-            rows::write(
+            rows::paint_text(
                 ui,
                 cell(320.0, 80.0),
                 &format!("{bytes:>9}"),

@@ -1,4 +1,5 @@
-//! The schedules: each system's place in the graph, its time against the frame's budget, and its switch.
+//! The Systems tab: each system's dependencies, its time against the frame budget, and a checkbox
+//! that turns it off.
 
 mod memory;
 
@@ -9,10 +10,10 @@ use egui::{Checkbox, Color32, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetI
 use quadrille_app::{Draw, Frame, Game, Phase, Tick, Time};
 use quadrille_ecs::SystemInfo;
 
-pub use memory::Memory;
+pub use memory::MemoryPanel;
 
 use crate::theme::{self, ROW};
-use crate::{desk, rows};
+use crate::{rows, state};
 
 const PHASES: [(Phase, &str, Color32); 3] = [
     (Tick, "Tick", theme::BLUE),
@@ -23,7 +24,7 @@ const PHASES: [(Phase, &str, Color32); 3] = [
 /// The room on the left for the graph's edges.
 const GUTTER: f32 = 56.0;
 
-/// How much of a new time goes into the one shown, so that it can be read.
+/// The weight of a new time in the moving average that is shown, which keeps it readable.
 const SMOOTHING: f32 = 0.1;
 
 #[derive(Default)]
@@ -33,9 +34,9 @@ struct Listing {
 }
 
 #[derive(Default)]
-pub struct Systems {
+pub struct SystemsPanel {
     listings: [Listing; 3],
-    own_milliseconds: f32,
+    ui_milliseconds: f32,
 }
 
 fn smooth(shown: &mut f32, time: Duration) {
@@ -43,14 +44,14 @@ fn smooth(shown: &mut f32, time: Duration) {
     *shown += (time.as_secs_f32() * 1000.0 - *shown) * share;
 }
 
-/// Without the marks that only a message needs.
+/// Strips the `quadrille:` prefixes and the backquotes, which only error messages need.
 fn plain(text: &str) -> String {
     text.replace("quadrille:", "").replace('`', "")
 }
 
-impl Systems {
-    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, own_time: Duration) {
-        smooth(&mut self.own_milliseconds, own_time);
+impl SystemsPanel {
+    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, ui_time: Duration) {
+        smooth(&mut self.ui_milliseconds, ui_time);
         for (listing, (phase, ..)) in self.listings.iter_mut().zip(PHASES) {
             let schedule = game.schedule(phase);
             if listing.systems.len() != schedule.times().len() {
@@ -80,12 +81,12 @@ impl Systems {
         let phases = self.listings.iter().zip(PHASES);
         let parts = phases
             .map(|(it, (_, name, color))| (name, color, it.milliseconds.iter().sum::<f32>().abs()));
-        let parts = Vec::from_iter(parts.chain([("Editor", theme::WEAK, self.own_milliseconds)]));
+        let parts = Vec::from_iter(parts.chain([("Editor", theme::WEAK, self.ui_milliseconds)]));
         let total: f32 = parts.iter().map(|part| part.2).sum();
         ui.horizontal(|ui| {
             let (bar, _) =
                 ui.allocate_exact_size(vec2(ui.available_width() * 0.3, 10.0), Sense::hover());
-            ui.painter().rect_filled(bar, 2, theme::WELL);
+            ui.painter().rect_filled(bar, 2, theme::SUNKEN);
             let color = if total > budget {
                 theme::RED
             } else {
@@ -107,17 +108,17 @@ impl Systems {
 impl Listing {
     fn show(&self, ui: &mut Ui, game: &mut Game, phase: Phase, color: Color32, budget: f32) {
         let off = game.switched_off(phase);
-        // Presentation is each player's own.
-        let may_switch = phase != Tick || desk::lock(game).is_none();
+        // `Frame` and `Draw` systems do not affect the simulation, so they can always be switched.
+        let may_switch = phase != Tick || state::read_only_reason(game).is_none();
         let (top, mut hovered) = (ui.cursor().min, None);
-        for (place, (system, &time)) in self.systems.iter().zip(&self.milliseconds).enumerate() {
+        for (index, (system, &time)) in self.systems.iter().zip(&self.milliseconds).enumerate() {
             let (row, response) =
                 ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
             if !ui.is_rect_visible(row) {
                 continue;
             }
             if response.contains_pointer() {
-                hovered = Some(place);
+                hovered = Some(index);
                 ui.painter()
                     .rect_filled(row, 3, theme::RAISED.gamma_multiply(0.5));
             }
@@ -138,7 +139,7 @@ impl Listing {
                 game.switch_system(phase, &system.key, is_on);
             }
             let ink = if is_on { theme::TEXT } else { theme::WEAK };
-            rows::write(
+            rows::paint_text(
                 ui,
                 cell(32.0, 190.0),
                 &plain(&system.key),
@@ -146,7 +147,7 @@ impl Listing {
                 ink,
             );
             if system.occasions.is_none() {
-                rows::write(
+                rows::paint_text(
                     ui,
                     cell(226.0, 80.0),
                     &format!("{time:>7.3} ms"),
@@ -155,12 +156,12 @@ impl Listing {
                 );
                 let bar = cell(310.0, 110.0).shrink2(vec2(0.0, 6.0));
                 let length = (bar.width() * time / budget).clamp(1.0, bar.width());
-                ui.painter().rect_filled(bar, 2, theme::WELL);
+                ui.painter().rect_filled(bar, 2, theme::SUNKEN);
                 ui.painter()
                     .rect_filled(bar.with_max_x(bar.left() + length), 2, color);
             }
             let waits = self.waits(system);
-            rows::write(
+            rows::paint_text(
                 ui,
                 row.with_min_x(cell(432.0, 0.0).left()),
                 &plain(&waits.join(";  ")),
@@ -184,26 +185,26 @@ impl Listing {
     fn waits(&self, system: &SystemInfo) -> Vec<String> {
         let waits = system.waits_for.iter();
         let waits =
-            waits.map(|(place, reason)| format!("after {}: {reason}", self.systems[*place].key));
+            waits.map(|(index, reason)| format!("after {}: {reason}", self.systems[*index].key));
         system.occasions.iter().cloned().chain(waits).collect()
     }
 
     /// A dot for each system, and an arc from it to each that it waits for.
     fn paint_graph(&self, ui: &Ui, first: egui::Pos2, color: Color32, hovered: Option<usize>) {
-        let dot = |place: usize| pos2(first.x, first.y + place as f32 * ROW);
-        for (place, system) in self.systems.iter().enumerate() {
+        let dot = |index: usize| pos2(first.x, first.y + index as f32 * ROW);
+        for (index, system) in self.systems.iter().enumerate() {
             for &(earlier, _) in &system.waits_for {
                 let bulge = vec2(
-                    (6.0 + 9.0 * (place - earlier) as f32).min(GUTTER * 1.25),
+                    (6.0 + 9.0 * (index - earlier) as f32).min(GUTTER * 1.25),
                     0.0,
                 );
                 let points = [
                     dot(earlier),
                     dot(earlier) - bulge,
-                    dot(place) - bulge,
-                    dot(place),
+                    dot(index) - bulge,
+                    dot(index),
                 ];
-                let stroke = match hovered.is_some_and(|it| it == place || it == earlier) {
+                let stroke = match hovered.is_some_and(|it| it == index || it == earlier) {
                     true => Stroke::new(2.0, theme::AMBER),
                     false => Stroke::new(1.2, color.gamma_multiply(0.7)),
                 };
@@ -214,7 +215,7 @@ impl Listing {
                     stroke,
                 ));
             }
-            ui.painter().circle_filled(dot(place), 3.0, color);
+            ui.painter().circle_filled(dot(index), 3.0, color);
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Time: stopping and rewinding the game, the timeline, and plots.
+//! The editor's time controls: pausing and rewinding the game, the timeline, and plots.
 
 mod playback;
 mod plots;
 mod timeline;
 
-pub use playback::Playback;
+pub use playback::PlaybackControl;
 pub use plots::Plots;
 pub use timeline::timeline;

@@ -1,4 +1,5 @@
-//! Whether the game runs and how fast, its history, and the error or panic that stopped it.
+//! Controls whether the game runs and how fast, and keeps its history and the error or panic that
+//! stopped it.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -22,19 +23,19 @@ impl Failure {
     }
 }
 
-pub struct Playback {
+pub struct PlaybackControl {
     pub is_paused: bool,
     pub speed: f64,
     /// Whether the user wants a history, which costs a snapshot in each tick.
     wants_history: bool,
-    /// Whether the game's history is the editor's, to drop when it closes.
+    /// Whether the editor started the game's history, and so drops it on closing.
     owns_history: bool,
     failure: Option<Failure>,
     /// Whether `Frame` or `Draw` panicked, and so would again in each frame.
     cannot_present: bool,
 }
 
-impl Default for Playback {
+impl Default for PlaybackControl {
     fn default() -> Self {
         Self {
             is_paused: false,
@@ -47,9 +48,9 @@ impl Default for Playback {
     }
 }
 
-impl Playback {
+impl PlaybackControl {
     pub fn begin(&mut self, game: &mut Game) -> Result {
-        // A run with a limit is a script's, which waits for it to end.
+        // A run with a tick limit is scripted, and the script is waiting for it to end.
         self.is_paused = !game.has_tick_limit() && !game.is_in_match();
         self.want_history(game, self.wants_history)
     }
@@ -76,7 +77,7 @@ impl Playback {
         }
     }
 
-    /// `None` where the editor has no say.
+    /// The speed to run at, or `None` where the editor cannot set it: in a network match.
     pub fn speed_now(&self, game: &Game) -> Option<f64> {
         let speed = if self.is_paused { 0.0 } else { self.speed };
         (!game.is_in_match() || self.failure.is_some()).then_some(speed)
@@ -99,14 +100,14 @@ impl Playback {
         }
         self.is_paused = true;
         self.take_failure();
-        self.survives(false, || game.tick());
+        self.run_guarded(false, || game.tick());
         Ok(())
     }
 
     /// Pauses at the tick in the history that is nearest to this one.
     pub fn seek(&mut self, game: &mut Game, tick: u64) -> Result {
         self.is_paused = true;
-        // What a panic left of a tick is not worth keeping, and would start the history anew.
+        // The state after a panic in mid-tick is not worth keeping, and would restart the history.
         if !matches!(self.take_failure(), Some(Failure::Panic(_))) {
             game.keep_changes()?;
         }
@@ -114,13 +115,15 @@ impl Playback {
             .history()
             .ok_or_else(|| Error::new("Turn on History to go back"))?;
         let tick = tick.clamp(*history.ticks().start(), *history.ticks().end());
-        self.survives(false, || game.seek(tick));
+        self.run_guarded(false, || game.seek(tick));
         Ok(())
     }
 
-    /// Calls `run`, and tells whether that went well. The first failure is kept.
-    pub fn survives(&mut self, only_presents: bool, run: impl FnOnce() -> Result) -> bool {
-        if only_presents && self.cannot_present {
+    /// Calls `run`, and returns `false` if it failed or panicked. The first failure is kept.
+    /// `is_presentation` means that it runs no tick; after one such call panics, the rest are
+    /// skipped.
+    pub fn run_guarded(&mut self, is_presentation: bool, run: impl FnOnce() -> Result) -> bool {
+        if is_presentation && self.cannot_present {
             return true;
         }
         let failure = match catch_unwind(AssertUnwindSafe(run)) {
@@ -128,7 +131,7 @@ impl Playback {
             Ok(Err(error)) => Failure::Error(error),
             Err(payload) => Failure::Panic(payload),
         };
-        self.cannot_present |= only_presents && matches!(failure, Failure::Panic(_));
+        self.cannot_present |= is_presentation && matches!(failure, Failure::Panic(_));
         self.failure.get_or_insert(failure);
         false
     }

@@ -1,4 +1,5 @@
-//! Numbers over time. The past comes from the history's snapshots, and the rest is read in each frame.
+//! The Plots tab: graphs of numeric fields over time. Past values come from the history's
+//! snapshots, and new ones are sampled in each frame.
 
 use std::collections::BTreeMap;
 
@@ -7,9 +8,9 @@ use egui_plot::{Line, Plot, VLine};
 use quadrille_app::Game;
 use quadrille_ecs::value::Value;
 
-use crate::desk::Desk;
-use crate::probe::{Probe, number};
+use crate::field_ref::{FieldRef, number};
 use crate::requests::Request;
+use crate::state::EditorState;
 use crate::theme;
 
 const COLORS: [Color32; 5] = [
@@ -19,10 +20,10 @@ const COLORS: [Color32; 5] = [
     theme::RED,
     theme::TEXT,
 ];
-const MOST_POINTS: usize = 4000;
+const MAX_POINTS: usize = 4000;
 
 struct Series {
-    probe: Probe,
+    field_ref: FieldRef,
     name: String,
     by_tick: BTreeMap<u64, f64>,
 }
@@ -49,11 +50,15 @@ pub struct Plots {
 }
 
 impl Plots {
-    pub fn add(&mut self, game: &Game, probe: Probe) {
-        if self.series.iter().all(|series| series.probe != probe) {
-            let name = probe.full_name(game.world());
+    pub fn add(&mut self, game: &Game, field_ref: FieldRef) {
+        if self
+            .series
+            .iter()
+            .all(|series| series.field_ref != field_ref)
+        {
+            let name = field_ref.full_name(game.world());
             let mut series = Series {
-                probe,
+                field_ref,
                 name,
                 by_tick: BTreeMap::new(),
             };
@@ -62,7 +67,10 @@ impl Plots {
                 .into_iter()
                 .flat_map(|history| history.kept())
             {
-                series.note(snapshot.tick(), series.probe.read_past(snapshot.world()));
+                series.note(
+                    snapshot.tick(),
+                    series.field_ref.read_past(snapshot.world()),
+                );
             }
             self.series.push(series);
         }
@@ -73,18 +81,18 @@ impl Plots {
         let end = game.history().map_or(now, |history| *history.ticks().end());
         let (then, old_end) = std::mem::replace(&mut self.sampled, (now, end));
         for series in &mut self.series {
-            // New ticks have run, so those that had followed `then` are no more.
+            // New ticks have run, so the samples after `then` belong to a discarded future.
             if end != old_end {
                 series.by_tick.split_off(&(then.min(now) + 1));
             }
-            series.note(now, series.probe.read(game.world()));
-            while series.by_tick.len() > MOST_POINTS {
+            series.note(now, series.field_ref.read(game.world()));
+            while series.by_tick.len() > MAX_POINTS {
                 series.by_tick.pop_first();
             }
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, game: &Game, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, game: &Game, state: &mut EditorState) {
         if self.series.is_empty() {
             ui.weak("Right-click a number in the inspector, and choose Plot.");
             return;
@@ -126,7 +134,7 @@ impl Plots {
                     .filter(|_| plot.response().clicked())
             })
         });
-        desk.requests.extend(
+        state.requests.extend(
             wanted
                 .inner
                 .map(|point| Request::Seek(point.x.round() as u64)),

@@ -1,19 +1,24 @@
-//! The strip that shows the history, and whose head is dragged to go back in it.
+//! The timeline: a strip that shows the history, with a playhead that is dragged to rewind.
 
 use egui::{Align, Align2, Layout, Rect, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use quadrille_app::{Game, History};
 
-use super::Playback;
-use crate::desk::Desk;
+use super::PlaybackControl;
 use crate::requests::Request;
-use crate::theme::{self, grouped};
+use crate::state::EditorState;
+use crate::theme::{self, with_commas};
 
 /// The least room between two numbers on the strip.
 const LABEL_GAP: f32 = 70.0;
 
-pub fn timeline(ui: &mut Ui, game: &mut Game, desk: &mut Desk, playback: &mut Playback) {
+pub fn timeline(
+    ui: &mut Ui,
+    game: &mut Game,
+    state: &mut EditorState,
+    playback: &mut PlaybackControl,
+) {
     ui.horizontal(|ui| {
-        let tick = RichText::new(format!("tick {:<7}", grouped(game.tick_count())));
+        let tick = RichText::new(format!("tick {:<7}", with_commas(game.tick_count())));
         ui.label(tick.monospace());
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut is_kept = game.history().is_some();
@@ -25,17 +30,17 @@ pub fn timeline(ui: &mut Ui, game: &mut Game, desk: &mut Desk, playback: &mut Pl
                 .on_hover_text("Takes a snapshot after each tick")
                 .changed()
             {
-                desk.report(playback.want_history(game, is_kept));
+                state.report(playback.want_history(game, is_kept));
             }
             let wanted = game
                 .history()
                 .and_then(|history| strip(ui, history, game.tick_count()));
-            desk.requests.extend(wanted.map(Request::Seek));
+            state.requests.extend(wanted.map(Request::Seek));
         });
     });
 }
 
-/// Returns the tick that the head is dragged to.
+/// Returns the tick that the playhead is dragged to.
 fn strip(ui: &mut Ui, history: &History, now: u64) -> Option<u64> {
     let size = vec2(ui.available_width().max(20.0), theme::ROW);
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
@@ -51,7 +56,7 @@ fn strip(ui: &mut Ui, history: &History, now: u64) -> Option<u64> {
     };
 
     let painter = ui.painter_at(rect);
-    painter.rect_filled(rect, 3, theme::WELL);
+    painter.rect_filled(rect, 3, theme::SUNKEN);
     painter.rect_filled(
         rect.with_max_x(x_of(now)),
         3,
@@ -61,7 +66,7 @@ fn strip(ui: &mut Ui, history: &History, now: u64) -> Option<u64> {
     for tick in (first.next_multiple_of(step)..=last).step_by(step as usize) {
         let (x, font) = (x_of(tick), egui::FontId::proportional(10.5));
         painter.vline(x, rect.bottom() - 6.0..=rect.bottom(), (1.0, theme::WEAK));
-        let text = painter.layout_no_wrap(grouped(tick), font, theme::WEAK);
+        let text = painter.layout_no_wrap(with_commas(tick), font, theme::WEAK);
         let place = Align2::LEFT_CENTER.anchor_size(pos2(x + 4.0, rect.center().y), text.size());
         if place.right() <= rect.right() {
             painter.galley(place.min, text, theme::WEAK);
@@ -77,7 +82,7 @@ fn strip(ui: &mut Ui, history: &History, now: u64) -> Option<u64> {
         .interact_pointer_pos()
         .map(|pointer| tick_at(pointer.x));
     let hovered = response.hover_pos().map(|pointer| tick_at(pointer.x));
-    hovered.map(|tick| response.on_hover_text_at_pointer(format!("tick {}", grouped(tick))));
+    hovered.map(|tick| response.on_hover_text_at_pointer(format!("tick {}", with_commas(tick))));
     wanted.filter(|&tick| tick != now)
 }
 

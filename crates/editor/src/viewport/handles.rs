@@ -1,4 +1,5 @@
-//! The handles on the selected entity, and the edits that dragging it or them makes.
+//! The move, rotate and resize handles of the selected entity, and the edits that dragging them
+//! makes.
 
 use std::f32::consts::PI;
 
@@ -8,23 +9,24 @@ use quadrille_app::{Pose, Position, Rotation, Scale, Size};
 use quadrille_ecs::{Entity, Result, World};
 use quadrille_inspect::Edit;
 
-use super::lens::Lens;
-use super::outline::{Outline, REACH};
-use crate::desk::replace;
+use super::camera::SceneCamera;
+use super::outline::{EntityOutline, HIT_RADIUS};
+use crate::state::replace;
 use crate::theme;
 
-/// How far above the outline the handle for turning is.
-const STALK: f32 = 24.0;
+/// How far above the outline the rotate handle is.
+const ROTATE_HANDLE_OFFSET: f32 = 24.0;
 
-/// An outline smaller than this has no room for handles on its sides, and one of half that for any.
-const ROOMY: f32 = 36.0;
+/// A side shorter than this gets no handle in its middle. An outline under half this size gets no
+/// resize handles at all.
+const MIN_SIZE_FOR_HANDLES: f32 = 36.0;
 
 const ANGLE_STEP: f32 = PI / 12.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Handle {
     Body,
-    Turn,
+    Rotate,
     /// At these fractions of the rectangle: 0, 0.5 or 1.
     Edge(Vec2),
 }
@@ -33,20 +35,23 @@ impl Handle {
     pub fn cursor(self) -> CursorIcon {
         match self {
             Self::Body => CursorIcon::Move,
-            Self::Turn => CursorIcon::Grab,
+            Self::Rotate => CursorIcon::Grab,
             Self::Edge(Vec2 { x: 0.5, .. }) => CursorIcon::ResizeVertical,
             Self::Edge(Vec2 { y: 0.5, .. }) => CursorIcon::ResizeHorizontal,
-            Self::Edge(share) if share.x == share.y => CursorIcon::ResizeNeSw,
+            Self::Edge(fraction) if fraction.x == fraction.y => CursorIcon::ResizeNeSw,
             Self::Edge(_) => CursorIcon::ResizeNwSe,
         }
     }
 }
 
-fn handles(outline: &Outline, lens: &Lens) -> Vec<(Handle, Pos2)> {
-    let at = |x, y| lens.to_screen(outline.point(Vec2::new(x, y)));
+fn handles(outline: &EntityOutline, camera: &SceneCamera) -> Vec<(Handle, Pos2)> {
+    let at = |x, y| camera.to_screen(outline.point(Vec2::new(x, y)));
     let up = outline.pose.to_world(Vec2::Y) - outline.pose.position();
     let up = up.try_normalize().unwrap_or(Vec2::Y);
-    let mut handles = vec![(Handle::Turn, at(0.5, 1.0) + vec2(up.x, -up.y) * STALK)];
+    let mut handles = vec![(
+        Handle::Rotate,
+        at(0.5, 1.0) + vec2(up.x, -up.y) * ROTATE_HANDLE_OFFSET,
+    )];
     let room = Vec2::new(
         at(0.0, 0.0).distance(at(1.0, 0.0)),
         at(0.0, 0.0).distance(at(0.0, 1.0)),
@@ -61,52 +66,57 @@ fn handles(outline: &Outline, lens: &Lens) -> Vec<(Handle, Pos2)> {
         (0.5, 1.0),
         (0.0, 0.5),
     ] {
-        let is_cramped = x == 0.5 && room.x < ROOMY || y == 0.5 && room.y < ROOMY;
-        if !is_cramped && room.max_element() >= ROOMY / 2.0 {
+        let is_cramped =
+            x == 0.5 && room.x < MIN_SIZE_FOR_HANDLES || y == 0.5 && room.y < MIN_SIZE_FOR_HANDLES;
+        if !is_cramped && room.max_element() >= MIN_SIZE_FOR_HANDLES / 2.0 {
             handles.push((Handle::Edge(Vec2::new(x, y)), at(x, y)));
         }
     }
     handles
 }
 
-pub fn handle_under(outline: &Outline, lens: &Lens, pointer: Pos2) -> Option<Handle> {
-    let near = handles(outline, lens)
+pub fn handle_under(
+    outline: &EntityOutline,
+    camera: &SceneCamera,
+    pointer: Pos2,
+) -> Option<Handle> {
+    let near = handles(outline, camera)
         .into_iter()
-        .find(|(_, at)| at.distance(pointer) <= REACH);
-    (near.map(|(handle, _)| handle)).or(outline.is_under(lens, pointer).then_some(Handle::Body))
+        .find(|(_, at)| at.distance(pointer) <= HIT_RADIUS);
+    (near.map(|(handle, _)| handle)).or(outline.is_under(camera, pointer).then_some(Handle::Body))
 }
 
-pub fn paint(painter: &Painter, outline: &Outline, lens: &Lens) {
-    for (handle, at) in handles(outline, lens) {
-        if handle == Handle::Turn {
-            let foot = lens.to_screen(outline.point(Vec2::new(0.5, 1.0)));
+pub fn paint(painter: &Painter, outline: &EntityOutline, camera: &SceneCamera) {
+    for (handle, at) in handles(outline, camera) {
+        if handle == Handle::Rotate {
+            let foot = camera.to_screen(outline.point(Vec2::new(0.5, 1.0)));
             painter.line_segment([foot, at], (1.0, theme::AMBER));
-            painter.circle(at, 4.5, theme::AMBER, (1.0, theme::WELL));
+            painter.circle(at, 4.5, theme::AMBER, (1.0, theme::SUNKEN));
         } else {
             let square = Rect::from_center_size(at, vec2(7.0, 7.0));
             painter.rect(
                 square,
                 1,
                 theme::AMBER,
-                (1.0, theme::WELL),
+                (1.0, theme::SUNKEN),
                 StrokeKind::Outside,
             );
         }
     }
     painter.circle(
-        lens.to_screen(outline.pose.position()),
+        camera.to_screen(outline.pose.position()),
         2.5,
-        theme::WELL,
+        theme::SUNKEN,
         (1.0, theme::AMBER),
     );
 }
 
-/// A drag, with the entity as it was at the start, so that no error adds up.
+/// A drag in progress. It keeps the entity's starting state, so that rounding errors do not add up.
 pub struct Drag {
     entity: Entity,
     pub handle: Handle,
     grabbed: Vec2,
-    outline: Outline,
+    outline: EntityOutline,
     parent: Option<Pose>,
     position: Vec2,
     angle: f32,
@@ -118,7 +128,7 @@ impl Drag {
     pub fn begin(
         world: &World,
         entity: Entity,
-        outline: Outline,
+        outline: EntityOutline,
         handle: Handle,
         grabbed: Vec2,
     ) -> Self {
@@ -138,14 +148,15 @@ impl Drag {
         }
     }
 
-    /// What it takes for the entity to follow the pointer to this point of the world. `grid` is the
-    /// step to snap to. Lengths are rounded to `grain`, so that a level gets no noise in its numbers.
+    /// The edits that make the entity follow the pointer to this point of the world. `grid` is the
+    /// step to snap to. Lengths are rounded to `precision`, so that saved levels have short
+    /// numbers.
     pub fn edits(
         &self,
         world: &World,
         pointer: Vec2,
         grid: Option<f32>,
-        grain: f32,
+        precision: f32,
     ) -> Result<Vec<Edit>> {
         let snapped = |point: Vec2| grid.map_or(point, |step| (point / step).round() * step);
         let moved = pointer - self.grabbed;
@@ -158,11 +169,11 @@ impl Drag {
             Handle::Body => {
                 let to = self.in_parent(snapped(self.outline.pose.position() + moved));
                 edits.set(
-                    Position(rounded(to, if grid.is_some() { 1e-3 } else { grain })),
+                    Position(rounded(to, if grid.is_some() { 1e-3 } else { precision })),
                     to.is_finite(),
                 )?;
             }
-            Handle::Turn => {
+            Handle::Rotate => {
                 let arm = |point| self.in_parent(point) - self.position;
                 let (from, to) = (arm(self.grabbed), arm(pointer));
                 let angle = self.angle + from.perp_dot(to).atan2(from.dot(to));
@@ -171,31 +182,31 @@ impl Drag {
                 });
                 edits.set(Rotation(angle), angle.is_finite())?;
             }
-            Handle::Edge(share) => {
+            Handle::Edge(fraction) => {
                 let to = self
                     .outline
                     .pose
-                    .to_local(snapped(self.outline.point(share) + moved));
+                    .to_local(snapped(self.outline.point(fraction) + moved));
                 self.resize(
                     &mut edits,
-                    share,
+                    fraction,
                     to,
-                    if grid.is_some() { 1e-3 } else { grain },
+                    if grid.is_some() { 1e-3 } else { precision },
                 )?;
             }
         }
         Ok(edits.list)
     }
 
-    /// Takes a handle to a point of the entity's own space. A `Size` keeps its far side where it is;
-    /// with none, the `Scale` changes about the position.
-    fn resize(&self, edits: &mut Edits, share: Vec2, to: Vec2, grain: f32) -> Result {
-        let Outline { pose, low, high } = self.outline;
+    /// Moves a resize handle to a point in the entity's own space. With a `Size`, the opposite side
+    /// stays where it is. Without one, the `Scale` changes about the position.
+    fn resize(&self, edits: &mut Edits, fraction: Vec2, to: Vec2, precision: f32) -> Result {
+        let EntityOutline { pose, low, high } = self.outline;
         let (from, far) = (
-            low + (high - low) * share,
-            low + (high - low) * (1.0 - share),
+            low + (high - low) * fraction,
+            low + (high - low) * (1.0 - fraction),
         );
-        let moves = share.cmpne(Vec2::splat(0.5));
+        let moves = fraction.cmpne(Vec2::splat(0.5));
         let Some(size) = self.size else {
             let factor = Vec2::select(moves & from.cmpne(Vec2::ZERO), to / from, Vec2::ONE);
             let scale = rounded(self.scale * factor.max(Vec2::splat(0.01)), 0.01);
@@ -204,11 +215,11 @@ impl Drag {
                 scale.is_finite() && scale.abs().min_element() > 0.0,
             );
         };
-        let outward = (share * 2.0 - 1.0) * size.signum();
-        let length = rounded((to - far) * outward, grain).max(Vec2::splat(grain.max(0.01)));
+        let outward = (fraction * 2.0 - 1.0) * size.signum();
+        let length = rounded((to - far) * outward, precision).max(Vec2::splat(precision.max(0.01)));
         let new = Vec2::select(moves, length * size.signum(), size);
         let anchor = Vec2::select(size.cmpne(Vec2::ZERO), -low / size, Vec2::ZERO);
-        let shift = (size - new) * (1.0 - share - anchor);
+        let shift = (size - new) * (1.0 - fraction - anchor);
         let position = match shift == Vec2::ZERO {
             true => self.position,
             false => rounded(self.in_parent(pose.to_world(shift)), 1e-3),
@@ -222,9 +233,9 @@ impl Drag {
     }
 }
 
-/// To a power of ten. Adding zero turns -0 into 0.
-fn rounded(value: Vec2, grain: f32) -> Vec2 {
-    let parts = grain.recip().round().max(1.0);
+/// Rounds to `precision`, a power of ten. Adding zero turns -0 into 0.
+fn rounded(value: Vec2, precision: f32) -> Vec2 {
+    let parts = precision.recip().round().max(1.0);
     (value * parts).round() / parts + 0.0
 }
 
@@ -236,11 +247,11 @@ struct Edits<'w> {
 
 impl Edits<'_> {
     /// Leaves out what would change nothing.
-    fn set<T>(&mut self, value: T, is_sound: bool) -> Result
+    fn set<T>(&mut self, value: T, is_valid: bool) -> Result
     where
         T: quadrille_ecs::Component + quadrille_ecs::serde::Serialize + Default + PartialEq,
     {
-        if is_sound && *self.world.get(self.entity).unwrap_or(&T::default()) != value {
+        if is_valid && *self.world.get(self.entity).unwrap_or(&T::default()) != value {
             self.list.push(replace(self.entity, value)?);
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! The part of the window that shows the world: as a scene to arrange, or as the game shows it.
 //! The editor paints only over it, and its host draws the world underneath.
 
+mod camera;
 mod handles;
-mod lens;
 mod outline;
 
 use egui::{Align, DragValue, Id, Layout, Panel, PointerButton, Rect, Response, Role, Sense};
@@ -11,20 +11,20 @@ use glam::Vec2;
 use quadrille_app::{Game, Size, Viewpoint};
 use quadrille_ecs::Entity;
 
-use crate::desk::{self, Desk, Selection};
 use crate::entities::{self, DraggedPrefab};
 use crate::requests::Request;
+use crate::state::{self, EditorState, Selection};
 use crate::theme;
+use camera::SceneCamera;
 use handles::{Drag, Handle};
-use lens::Lens;
-use outline::Outline;
+use outline::EntityOutline;
 
 /// In a larger world, what the selected entity draws is measured only as it is selected.
-const LARGEST_REMEASURED: usize = 5000;
+const MAX_ENTITIES_TO_REMEASURE: usize = 5000;
 
 /// How the host is to draw the game.
 #[derive(Clone, Copy, Debug)]
-pub struct Picture {
+pub struct PictureLayout {
     /// The part of the window to fill, in egui's points.
     pub area: Rect,
     /// The size to draw at, in logical pixels.
@@ -33,12 +33,12 @@ pub struct Picture {
     pub viewpoint: Option<Viewpoint>,
 }
 
-impl Picture {
+impl PictureLayout {
     /// Where a point of the world is in the window, in the scene.
     pub fn to_window(&self, point: Vec2) -> Option<egui::Pos2> {
         let Viewpoint { center, zoom } = self.viewpoint?;
         Some(
-            Lens {
+            SceneCamera {
                 area: self.area,
                 center,
                 zoom,
@@ -55,15 +55,15 @@ enum Mode {
 }
 
 pub struct Viewport {
-    pub picture: Option<Picture>,
+    pub picture: Option<PictureLayout>,
     pub game_size: Option<Vec2>,
     mode: Mode,
     /// `None` to start from the game's camera.
-    lens: Option<Lens>,
+    camera: Option<SceneCamera>,
     snaps: bool,
     grid: f32,
     drag: Option<Drag>,
-    /// The corners of what an entity with no `Size` draws, at a revision and a tick.
+    /// The cached corners of what an entity with no `Size` draws.
     measured: Option<Measured>,
 }
 
@@ -79,7 +79,7 @@ impl Default for Viewport {
             picture: None,
             game_size: None,
             mode: Mode::Scene,
-            lens: None,
+            camera: None,
             snaps: false,
             grid: 16.0,
             drag: None,
@@ -91,42 +91,42 @@ impl Default for Viewport {
 impl Viewport {
     /// Starts from what the game shows.
     pub fn begin(&mut self) {
-        (self.lens, self.drag, self.picture) = (None, None, None);
+        (self.camera, self.drag, self.picture) = (None, None, None);
     }
 
     pub fn shows_game(&self) -> bool {
         self.mode == Mode::Game
     }
 
-    /// A tidy point near the middle of the scene.
+    /// The middle of the Scene view, snapped to the grid or to whole units.
     pub fn middle(&self) -> Vec2 {
-        self.tidy(self.lens.map_or(Vec2::ZERO, |lens| lens.center))
+        self.snap(self.camera.map_or(Vec2::ZERO, |camera| camera.center))
     }
 
-    fn tidy(&self, point: Vec2) -> Vec2 {
+    fn snap(&self, point: Vec2) -> Vec2 {
         let step = if self.snaps { self.grid } else { 1.0 };
         (point / step).round() * step + 0.0
     }
 
     pub fn look_at(&mut self, game: &mut Game, entity: Entity) {
         self.mode = Mode::Scene;
-        if let Some((outline, lens)) = self.outline(game, entity, 0).zip(self.lens) {
+        if let Some((outline, camera)) = self.outline(game, entity, 0).zip(self.camera) {
             let across = outline.point(Vec2::ZERO).distance(outline.point(Vec2::ONE));
-            let fitted = Lens::fitting(
-                lens.area,
+            let fitted = SceneCamera::fitting(
+                camera.area,
                 outline.point(Vec2::splat(0.5)),
                 Vec2::splat(across * 1.2),
             );
             let zoom = if outline.is_point() {
-                lens.zoom
+                camera.zoom
             } else {
-                lens.zoom.clamp(fitted.zoom / 8.0, fitted.zoom)
+                camera.zoom.clamp(fitted.zoom / 8.0, fitted.zoom)
             };
-            self.lens = Some(Lens { zoom, ..fitted });
+            self.camera = Some(SceneCamera { zoom, ..fitted });
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, game: &mut Game, state: &mut EditorState) {
         let bar = Panel::top("viewport")
             .resizable(false)
             .frame(theme::panel(theme::PANEL));
@@ -137,23 +137,23 @@ impl Viewport {
         if area.width() < 1.0 || area.height() < 1.0 {
             return;
         }
-        let mut lens = self.lens.unwrap_or_else(|| {
+        let mut camera = self.camera.unwrap_or_else(|| {
             let Viewpoint { center, zoom } = game.main_viewpoint(game_size);
-            Lens::fitting(area, center, game_size / zoom * 1.06)
+            SceneCamera::fitting(area, center, game_size / zoom * 1.06)
         });
-        lens.area = area;
+        camera.area = area;
         self.picture = Some(match self.mode {
             Mode::Game => letterboxed(ui, area, game_size),
             Mode::Scene => {
-                self.scene(ui, game, desk, &mut lens);
-                Picture {
+                self.scene(ui, game, state, &mut camera);
+                PictureLayout {
                     area,
                     view: Vec2::new(area.width(), area.height()),
-                    viewpoint: Some(lens.viewpoint()),
+                    viewpoint: Some(camera.viewpoint()),
                 }
             }
         });
-        self.lens = Some(lens);
+        self.camera = Some(camera);
     }
 
     fn bar(&mut self, ui: &mut Ui) {
@@ -165,9 +165,12 @@ impl Viewport {
                 ui.weak("The keyboard is the game's");
                 return;
             }
-            let zoom = format!("{:.0}%", self.lens.map_or(1.0, |lens| lens.zoom) * 100.0);
+            let zoom = format!(
+                "{:.0}%",
+                self.camera.map_or(1.0, |camera| camera.zoom) * 100.0
+            );
             if theme::symbol_button(ui, &zoom, "Show what the game shows").clicked() {
-                self.lens = None;
+                self.camera = None;
             }
             let grid = DragValue::new(&mut self.grid)
                 .range(0.01..=4096.0)
@@ -180,56 +183,62 @@ impl Viewport {
         });
     }
 
-    fn scene(&mut self, ui: &mut Ui, game: &mut Game, desk: &mut Desk, lens: &mut Lens) {
-        let response = ui.interact(lens.area, Id::unique("scene"), Sense::CLICK | Sense::DRAG);
+    fn scene(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        state: &mut EditorState,
+        camera: &mut SceneCamera,
+    ) {
+        let response = ui.interact(camera.area, Id::unique("scene"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Scene view"));
         if let Some(pointer) = response.hover_pos() {
             let factor = ui
                 .input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 240.0).exp());
-            lens.zoom_by(factor, pointer);
+            camera.zoom_by(factor, pointer);
         }
-        self.select_and_drag(ui, &response, game, desk, lens);
+        self.select_and_drag(ui, &response, game, state, camera);
         if let Some((prefab, pointer)) = response
             .dnd_release_payload::<DraggedPrefab>()
             .zip(ui.pointer_latest_pos())
         {
-            let point = Some(self.tidy(lens.to_world(pointer)));
-            desk.ask(Request::Spawn {
+            let point = Some(self.snap(camera.to_world(pointer)));
+            state.request(Request::Spawn {
                 parent: None,
                 prefab: Some(prefab.0.clone()),
                 point,
             });
         }
-        if let Some(entity) = desk.selected_entity() {
-            response.context_menu(|ui| entities::menu(ui, entity, desk));
+        if let Some(entity) = state.selected_entity() {
+            response.context_menu(|ui| entities::menu(ui, entity, state));
         }
 
-        let painter = ui.painter_at(lens.area);
+        let painter = ui.painter_at(camera.area);
         if self.snaps {
-            lens.paint_grid(&painter, self.grid);
+            camera.paint_grid(&painter, self.grid);
         }
-        for (_, outline) in outline::unseen(game.world()) {
+        for (_, outline) in outline::invisible(game.world()) {
             outline.paint(
                 &painter,
-                lens,
+                camera,
                 Stroke::new(1.0, theme::BLUE.gamma_multiply(0.55)),
             );
         }
-        if let Some(outline) = desk
+        if let Some(outline) = state
             .selected_entity()
-            .and_then(|it| self.outline(game, it, desk.revision))
+            .and_then(|it| self.outline(game, it, state.revision))
         {
             outline.paint(
                 &painter,
-                lens,
-                Stroke::new(3.5, theme::WELL.gamma_multiply(0.6)),
+                camera,
+                Stroke::new(3.5, theme::SUNKEN.gamma_multiply(0.6)),
             );
-            outline.paint(&painter, lens, Stroke::new(1.5, theme::AMBER));
-            if desk::lock(game).is_none() {
-                handles::paint(&painter, &outline, lens);
+            outline.paint(&painter, camera, Stroke::new(1.5, theme::AMBER));
+            if state::read_only_reason(game).is_none() {
+                handles::paint(&painter, &outline, camera);
                 let hovered = response
                     .hover_pos()
-                    .and_then(|at| handles::handle_under(&outline, lens, at));
+                    .and_then(|at| handles::handle_under(&outline, camera, at));
                 let handle = self.drag.as_ref().map(|drag| drag.handle).or(hovered);
                 handle.inspect(|handle| ui.set_cursor_icon(handle.cursor()));
             }
@@ -241,94 +250,97 @@ impl Viewport {
         ui: &Ui,
         response: &Response,
         game: &mut Game,
-        desk: &mut Desk,
-        lens: &mut Lens,
+        state: &mut EditorState,
+        camera: &mut SceneCamera,
     ) {
         let Some(pointer) = response.interact_pointer_pos() else {
             self.drag = None;
             return;
         };
         if response.clicked() || response.secondary_clicked() {
-            let hits = outline::pick(game, lens, pointer);
+            let hits = outline::pick(game, camera, pointer);
             let selected = hits
                 .iter()
-                .position(|&hit| desk.selected_entity() == Some(hit));
+                .position(|&hit| state.selected_entity() == Some(hit));
             // Clicking again reaches what is behind.
             let next = selected.map_or(0, |at| (at + usize::from(response.clicked())) % hits.len());
-            desk.selection = hits
+            state.selection = hits
                 .get(next)
                 .copied()
                 .map_or(Selection::Nothing, Selection::Entity);
         }
-        if response.drag_started_by(PointerButton::Primary) && desk::lock(game).is_none() {
+        if response.drag_started_by(PointerButton::Primary)
+            && state::read_only_reason(game).is_none()
+        {
             let pressed = ui
                 .input(|input| input.pointer.press_origin())
                 .unwrap_or(pointer);
-            self.drag = self.grab(game, desk, lens, pressed);
+            self.drag = self.grab(game, state, camera, pressed);
         }
         let Some(drag) = self
             .drag
             .as_ref()
             .filter(|_| response.dragged() || response.drag_stopped())
         else {
-            return lens.pan(response.drag_delta());
+            return camera.pan(response.drag_delta());
         };
         let snaps = self.snaps != ui.input(|input| input.modifiers.command);
-        let grain = 10f32.powf((2.0 / lens.zoom).log10().floor()).min(1.0);
+        let precision = 10f32.powf((2.0 / camera.zoom).log10().floor()).min(1.0);
         let edits = drag.edits(
             game.world(),
-            lens.to_world(pointer),
+            camera.to_world(pointer),
             snaps.then_some(self.grid),
-            grain,
+            precision,
         );
-        if let Some(edits) = desk.report(edits).filter(|edits| !edits.is_empty()) {
-            let outcome = desk.apply_in_drag(game, edits);
-            desk.report(outcome);
+        if let Some(edits) = state.report(edits).filter(|edits| !edits.is_empty()) {
+            let outcome = state.apply_in_drag(game, edits);
+            state.report(outcome);
         }
     }
 
-    /// Takes hold of the selected entity's handle or body, or else of the entity in front.
+    /// Starts a drag of the selected entity's handle or body, or else of the frontmost entity
+    /// there.
     fn grab(
         &mut self,
         game: &mut Game,
-        desk: &mut Desk,
-        lens: &Lens,
+        state: &mut EditorState,
+        camera: &SceneCamera,
         pressed: egui::Pos2,
     ) -> Option<Drag> {
-        let held = desk.selected_entity().and_then(|entity| {
-            let outline = self.outline(game, entity, desk.revision)?;
+        let held = state.selected_entity().and_then(|entity| {
+            let outline = self.outline(game, entity, state.revision)?;
             Some((
                 entity,
                 outline,
-                handles::handle_under(&outline, lens, pressed)?,
+                handles::handle_under(&outline, camera, pressed)?,
             ))
         });
         let (entity, outline, handle) = held.or_else(|| {
-            let entity = *outline::pick(game, lens, pressed).first()?;
+            let entity = *outline::pick(game, camera, pressed).first()?;
             Some((
                 entity,
-                self.outline(game, entity, desk.revision)?,
+                self.outline(game, entity, state.revision)?,
                 Handle::Body,
             ))
         })?;
-        desk.selection = Selection::Entity(entity);
-        desk.editing.end_step();
+        state.selection = Selection::Entity(entity);
+        state.editing.end_step();
         Some(Drag::begin(
             game.world(),
             entity,
             outline,
             handle,
-            lens.to_world(pressed),
+            camera.to_world(pressed),
         ))
     }
 
-    fn outline(&mut self, game: &mut Game, entity: Entity, revision: u64) -> Option<Outline> {
+    fn outline(&mut self, game: &mut Game, entity: Entity, revision: u64) -> Option<EntityOutline> {
         let (world, moment) = (game.world(), (revision, game.tick_count()));
         if world.has::<Size>(entity) || !world.contains(entity) {
-            return Outline::of(world, entity, None);
+            return EntityOutline::of(world, entity, None);
         }
         let is_good = |it: &Measured| {
-            it.entity == entity && (it.moment == moment || world.len() > LARGEST_REMEASURED)
+            it.entity == entity && (it.moment == moment || world.len() > MAX_ENTITIES_TO_REMEASURE)
         };
         if !self.measured.as_ref().is_some_and(is_good) {
             let corners = outline::drawn_corners(game, entity);
@@ -338,12 +350,12 @@ impl Viewport {
                 corners,
             });
         }
-        Outline::of(game.world(), entity, self.measured.as_ref()?.corners)
+        EntityOutline::of(game.world(), entity, self.measured.as_ref()?.corners)
     }
 }
 
 /// The game's own picture, at its own size or as large as fits, with bars around it.
-fn letterboxed(ui: &Ui, room: Rect, view: Vec2) -> Picture {
+fn letterboxed(ui: &Ui, room: Rect, view: Vec2) -> PictureLayout {
     let size = egui::vec2(view.x, view.y);
     let area = Rect::from_center_size(
         room.center(),
@@ -356,9 +368,9 @@ fn letterboxed(ui: &Ui, room: Rect, view: Vec2) -> Picture {
         room.with_max_y(area.top()),
         room.with_min_y(area.bottom()),
     ] {
-        ui.painter().rect_filled(bar, 0, theme::WELL);
+        ui.painter().rect_filled(bar, 0, theme::SUNKEN);
     }
-    Picture {
+    PictureLayout {
         area,
         view,
         viewpoint: None,

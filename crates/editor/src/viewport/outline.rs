@@ -1,4 +1,4 @@
-//! Where entities are in the scene: their outlines, and which of them are under the pointer.
+//! Computes the outlines of entities in the Scene view, and picks the ones under the pointer.
 
 use egui::{Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
@@ -6,27 +6,27 @@ use quadrille_app::{Anchor, Color, Game, OnScreen, Pose, Position, Size, Sprite,
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};
 
-use super::lens::Lens;
+use super::camera::SceneCamera;
 
 /// How near a marker or an edge counts as on it, in logical pixels.
-pub const REACH: f32 = 7.0;
+pub const HIT_RADIUS: f32 = 7.0;
 
-/// Across, in logical pixels.
-const SMALLEST_BACKDROP: f32 = 200.0;
+/// Anything with a longer diagonal than this, in logical pixels, counts as a backdrop for picking.
+const MIN_BACKDROP_SIZE: f32 = 200.0;
 
 /// More than this many would hide the scene.
-const MOST_MARKERS: usize = 500;
+const MAX_MARKERS: usize = 500;
 
-/// An entity's rectangle, in its own space. That of one with no extent is a point.
+/// An entity's rectangle, in its own space. It is a point if the entity has no extent.
 #[derive(Clone, Copy)]
-pub struct Outline {
+pub struct EntityOutline {
     pub pose: Pose,
     pub low: Vec2,
     pub high: Vec2,
 }
 
-impl Outline {
-    /// By its `Size`, or else by the corners of what it draws.
+impl EntityOutline {
+    /// Uses the entity's `Size`, or else `drawn`, the corners of what it draws.
     pub fn of(world: &World, entity: Entity, drawn: Option<(Vec2, Vec2)>) -> Option<Self> {
         if is_on_screen(world, entity) {
             return None;
@@ -55,29 +55,30 @@ impl Outline {
     }
 
     /// The point of the world at these fractions of the rectangle.
-    pub fn point(&self, share: Vec2) -> Vec2 {
+    pub fn point(&self, fraction: Vec2) -> Vec2 {
         self.pose
-            .to_world(self.low + (self.high - self.low) * share)
+            .to_world(self.low + (self.high - self.low) * fraction)
     }
 
-    fn corners(&self, lens: &Lens) -> [Pos2; 4] {
-        [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|share| lens.to_screen(self.point(share)))
+    fn corners(&self, camera: &SceneCamera) -> [Pos2; 4] {
+        [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
+            .map(|fraction| camera.to_screen(self.point(fraction)))
     }
 
     /// Whether the pointer is on it, or near it if it is too small to hit.
-    pub fn is_under(&self, lens: &Lens, pointer: Pos2) -> bool {
-        let point = self.pose.to_local(lens.to_world(pointer));
+    pub fn is_under(&self, camera: &SceneCamera, pointer: Pos2) -> bool {
+        let point = self.pose.to_local(camera.to_world(pointer));
         let is_inside = point.cmpge(self.low.min(self.high)).all()
             && point.cmple(self.low.max(self.high)).all();
         is_inside
-            || lens
+            || camera
                 .to_screen(self.point(Vec2::splat(0.5)))
                 .distance(pointer)
-                <= REACH
+                <= HIT_RADIUS
     }
 
-    pub fn paint(&self, painter: &Painter, lens: &Lens, stroke: Stroke) {
-        let corners = self.corners(lens);
+    pub fn paint(&self, painter: &Painter, camera: &SceneCamera, stroke: Stroke) {
+        let corners = self.corners(camera);
         let diamond = [
             vec2(5.0, 0.0),
             vec2(0.0, 5.0),
@@ -101,19 +102,19 @@ fn is_on_screen(world: &World, entity: Entity) -> bool {
         .any(|it| world.has::<OnScreen>(it))
 }
 
-/// The entities that are somewhere and look like nothing, such as spawn points and triggers.
-pub fn unseen(world: &World) -> Vec<(Entity, Outline)> {
+/// The entities that have a position and draw nothing, such as spawn points and triggers.
+pub fn invisible(world: &World) -> Vec<(Entity, EntityOutline)> {
     let looks = [
         ComponentType::of::<Color>(),
         ComponentType::of::<Sprite>(),
         ComponentType::of::<quadrille_app::Shape>(),
         ComponentType::of::<Text>(),
     ];
-    let unseen = world.matching(&[ComponentType::of::<Position>()], &looks);
-    let outlined = |entity| Some((entity, Outline::of(world, entity, None)?));
-    unseen
+    let invisible = world.matching(&[ComponentType::of::<Position>()], &looks);
+    let outlined = |entity| Some((entity, EntityOutline::of(world, entity, None)?));
+    invisible
         .iter_from(0)
-        .take(MOST_MARKERS)
+        .take(MAX_MARKERS)
         .filter_map(outlined)
         .collect()
 }
@@ -127,25 +128,27 @@ pub fn drawn_corners(game: &mut Game, entity: Entity) -> Option<(Vec2, Vec2)> {
     Some((drawn.low, drawn.high))
 }
 
-/// The entities under the pointer, from front to back, and then those that are not seen. It walks the world.
-pub fn pick(game: &mut Game, lens: &Lens, pointer: Pos2) -> Vec<Entity> {
+/// The entities under the pointer, from front to back, and then the invisible ones. It walks the
+/// world.
+pub fn pick(game: &mut Game, camera: &SceneCamera, pointer: Pos2) -> Vec<Entity> {
     let drawn = game.drawn().into_iter().rev();
     let drawn = drawn.map(|it| {
         (
             it.entity,
-            Outline {
+            EntityOutline {
                 pose: it.pose,
                 low: it.low,
                 high: it.high,
             },
         )
     });
-    let all = drawn.chain(unseen(game.world()));
-    let mut hits = Vec::from_iter(all.filter(|(_, outline)| outline.is_under(lens, pointer)));
-    // A marker is painted over a backdrop, so it must be reached there, but not before a small thing that it sits on.
+    let all = drawn.chain(invisible(game.world()));
+    let mut hits = Vec::from_iter(all.filter(|(_, outline)| outline.is_under(camera, pointer)));
+    // A point marker is painted on top, so pick it before a backdrop, but not before a small entity
+    // that it sits on.
     let first_backdrop = hits.iter().position(|(_, outline)| {
-        let [low, _, high, _] = outline.corners(lens);
-        low.distance(high) > SMALLEST_BACKDROP
+        let [low, _, high, _] = outline.corners(camera);
+        low.distance(high) > MIN_BACKDROP_SIZE
     });
     let behind = first_backdrop.unwrap_or(hits.len());
     hits[behind..].sort_by_key(|(_, outline)| !outline.is_point());

@@ -1,4 +1,5 @@
-//! The editor in the game's window: F1, who gets which event, and the two pictures in one frame.
+//! Hosts the editor in the game's window: toggles it on F1, routes each event to the editor or the
+//! game, and draws both in one frame.
 
 mod painter;
 
@@ -12,26 +13,27 @@ use egui_winit::winit::window::Window;
 use glam::Vec2;
 use quadrille_app::{DrawList, Game};
 use quadrille_ecs::Result;
-use quadrille_window::{Cover, OnExit, Overlay};
+use quadrille_window::{OnExit, Overlay, OverlayFrame};
 
 use crate::Editor;
 use painter::Painter;
 
 /// A smaller window grows to this, in logical pixels, while the editor is open.
-const ROOMY: Vec2 = Vec2::new(1360.0, 840.0);
+const PREFERRED_SIZE: Vec2 = Vec2::new(1360.0, 840.0);
 
 /// Plays `game` in a window, with the editor on F1.
 pub fn run(game: &mut Game, editor: Editor, on_exit: OnExit) -> Result {
     let mut host = Host {
         editor,
         egui: None,
-        seat: None,
+        saved_window: None,
         pointer: None,
         modifiers: ModifiersState::empty(),
     };
-    let run = AssertUnwindSafe(|| quadrille_window::run_under(&mut host, game, on_exit));
+    let run = AssertUnwindSafe(|| quadrille_window::run_with_overlay(&mut host, game, on_exit));
     catch_unwind(run).unwrap_or_else(|panic| {
-        _ = (host.editor.keep_unsaved_edits(game)).inspect_err(|error| tracing::error!("{error}"));
+        _ = (host.editor.back_up_unsaved_edits(game))
+            .inspect_err(|error| tracing::error!("{error}"));
         resume_unwind(panic)
     })
 }
@@ -41,7 +43,7 @@ struct Host {
     /// `None` until the editor is first opened.
     egui: Option<Egui>,
     /// Present while the window is arranged for the editor.
-    seat: Option<Seat>,
+    saved_window: Option<SavedWindow>,
     pointer: Option<(DeviceId, PhysicalPosition<f64>)>,
     modifiers: ModifiersState,
 }
@@ -51,19 +53,22 @@ struct Egui {
     painter: Option<Painter>,
 }
 
-struct Seat {
-    /// The size to give the window back, if it has been made larger.
+struct SavedWindow {
+    /// The size to restore when the editor closes, if it enlarged the window.
     grown_from: Option<PhysicalSize<u32>>,
 }
 
 impl Host {
     /// Arranges the window for the editor, or for the game, if the editor has opened or closed.
-    fn follow_editor(&mut self, window: &Window) {
+    fn sync_window(&mut self, window: &Window) {
         if !self.editor.is_open() {
-            let size = self.seat.take().and_then(|seat| seat.grown_from);
+            let size = self
+                .saved_window
+                .take()
+                .and_then(|saved_window| saved_window.grown_from);
             size.map(|size| window.request_inner_size(size));
             return;
-        } else if self.seat.is_some() {
+        } else if self.saved_window.is_some() {
             return;
         }
         let input = &mut (self.egui.get_or_insert_with(|| {
@@ -82,7 +87,8 @@ impl Host {
             }
         }))
         .input;
-        // egui has heard nothing while it was closed, and may think that a button is still down.
+        // egui got no events while the editor was closed, and may think that a button is still
+        // down.
         input.egui_input_mut().events = vec![egui::Event::WindowFocused(false)];
         (input.egui_ctx()).input_mut(|state| state.pointer = Default::default());
         let pointer = self
@@ -106,12 +112,12 @@ impl Host {
         self.editor.set_game_size(logical(before).max(Vec2::ONE));
         let monitor = window
             .current_monitor()
-            .map_or(ROOMY, |monitor| logical(monitor.size()) * 0.95);
-        let wanted = logical(before).max(ROOMY.min(monitor).floor());
+            .map_or(PREFERRED_SIZE, |monitor| logical(monitor.size()) * 0.95);
+        let wanted = logical(before).max(PREFERRED_SIZE.min(monitor).floor());
         let grows =
             wanted != logical(before) && !window.is_maximized() && window.fullscreen().is_none();
         grows.then(|| window.request_inner_size(LogicalSize::new(wanted.x, wanted.y)));
-        self.seat = Some(Seat {
+        self.saved_window = Some(SavedWindow {
             grown_from: grows.then_some(before),
         });
     }
@@ -122,11 +128,11 @@ impl Host {
         let at = egui::pos2(at.x.floor() as f32 + 0.5, at.y.floor() as f32 + 0.5)
             / egui_winit::pixels_per_point(context, window);
         let share = (at - picture.area.left_bottom()) / picture.area.size();
-        let is_the_games = picture.area.contains(at) && self.editor.leaves_pointer_to_game(context);
-        is_the_games.then_some((Vec2::new(share.x, -share.y) * picture.view, picture.view))
+        let is_for_game = picture.area.contains(at) && self.editor.game_has_pointer(context);
+        is_for_game.then_some((Vec2::new(share.x, -share.y) * picture.view, picture.view))
     }
 
-    fn is_the_games(&self, key: &KeyEvent, context: &egui::Context) -> bool {
+    fn is_for_game(&self, key: &KeyEvent, context: &egui::Context) -> bool {
         let has_command = if cfg!(target_os = "macos") {
             self.modifiers.super_key()
         } else {
@@ -137,13 +143,18 @@ impl Host {
             .to_text()
             .and_then(egui::Key::from_name)
             .filter(|_| has_command);
-        self.editor.leaves_keys_to_game(context)
-            && !command.is_some_and(|key| self.editor.keeps_command(key))
+        self.editor.game_has_keyboard(context)
+            && !command.is_some_and(|key| self.editor.reserves_shortcut(key))
     }
 }
 
 impl Overlay for Host {
-    fn passes(&mut self, window: &Window, game: &mut Game, event: &WindowEvent) -> Result<bool> {
+    fn filter_event(
+        &mut self,
+        window: &Window,
+        game: &mut Game,
+        event: &WindowEvent,
+    ) -> Result<bool> {
         match *event {
             WindowEvent::CursorMoved {
                 device_id,
@@ -158,13 +169,13 @@ impl Overlay for Host {
             } if event.physical_key == KeyCode::F1 => {
                 if event.state.is_pressed() && !event.repeat && !is_synthetic {
                     self.editor.toggle(game)?;
-                    self.follow_editor(window);
+                    self.sync_window(window);
                 }
                 return Ok(false);
             }
             _ => {}
         }
-        let Some(egui) = self.egui.as_ref().filter(|_| self.seat.is_some()) else {
+        let Some(egui) = self.egui.as_ref().filter(|_| self.saved_window.is_some()) else {
             return Ok(true);
         };
         let context = egui.input.egui_ctx();
@@ -172,8 +183,8 @@ impl Overlay for Host {
         // A release goes to both, so that neither is left with a key that is down for good.
         let (to_editor, to_game) = match event {
             WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
-                let is_the_games = self.is_the_games(event, context);
-                (!is_the_games, is_the_games)
+                let is_for_game = self.is_for_game(event, context);
+                (!is_for_game, is_for_game)
             }
             WindowEvent::MouseInput { state, .. } if state.is_pressed() => {
                 (true, pointer.is_some())
@@ -205,9 +216,10 @@ impl Overlay for Host {
         game: &mut Game,
         view: Vec2,
         list: &mut DrawList,
-    ) -> Result<Option<Cover>> {
-        self.follow_editor(window);
-        let Some(Egui { input, painter }) = self.egui.as_mut().filter(|_| self.seat.is_some())
+    ) -> Result<Option<OverlayFrame>> {
+        self.sync_window(window);
+        let Some(Egui { input, painter }) =
+            self.egui.as_mut().filter(|_| self.saved_window.is_some())
         else {
             return self.editor.draw(game, view, list).map(|()| None);
         };
@@ -230,10 +242,10 @@ impl Overlay for Host {
                 [corner.x, corner.y, size.x, size.y].map(|pixels| pixels.round() as u32)
             });
         self.editor.draw(game, view, list)?;
-        Ok(Some(Cover { area, paint }))
+        Ok(Some(OverlayFrame { area, paint }))
     }
 
-    fn forget_device(&mut self) {
+    fn release_device(&mut self) {
         self.egui.iter_mut().for_each(|egui| egui.painter = None);
     }
 
@@ -247,8 +259,8 @@ impl Overlay for Host {
         self.editor.is_quitting()
     }
 
-    fn keep_work(&mut self, game: &mut Game) -> Result {
-        self.editor.keep_unsaved_edits(game)
+    fn back_up_work(&mut self, game: &mut Game) -> Result {
+        self.editor.back_up_unsaved_edits(game)
     }
 
     fn finish(&mut self, game: &mut Game) -> Result {

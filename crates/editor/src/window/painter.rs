@@ -8,23 +8,24 @@ use egui::{ClippedPrimitive, Context, FullOutput, TextureId};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor, wgpu};
 use quadrille_window::Paint;
 
-/// An update, or with `None` the end of the texture.
+/// An update of a texture, or `None` to free it.
 type TextureChange = (TextureId, Option<ImageDelta>);
 
-/// For one graphics device.
+/// Paints on one graphics device. A new device needs a new painter.
 pub struct Painter {
-    /// Apart from the frames, of which the window may skip any.
+    /// Texture changes are sent separately from frames, because the window may skip any frame.
     changes: Sender<TextureChange>,
-    on_render_thread: Arc<Mutex<Brush>>,
+    on_render_thread: Arc<Mutex<RenderThreadState>>,
 }
 
-struct Brush {
+struct RenderThreadState {
     changes: Receiver<TextureChange>,
     renderer: Option<Renderer>,
 }
 
 impl Painter {
-    /// It starts with the glyphs that egui has so far, which an earlier device may have been given.
+    /// Starts by sending egui's whole glyph atlas, whose updates may have gone to an earlier
+    /// device.
     pub fn new(context: &Context) -> Self {
         let (sender, changes) = mpsc::channel();
         let glyphs = ImageDelta::full(
@@ -34,7 +35,7 @@ impl Painter {
         _ = sender.send((TextureId::default(), Some(glyphs)));
         Self {
             changes: sender,
-            on_render_thread: Arc::new(Mutex::new(Brush {
+            on_render_thread: Arc::new(Mutex::new(RenderThreadState {
                 changes,
                 renderer: None,
             })),
@@ -48,11 +49,11 @@ impl Painter {
                 .for_each(|delta| _ = self.changes.send((id, Some(delta))));
         }
         (output.textures_delta.free.drain()).for_each(|id| _ = self.changes.send((id, None)));
-        let (brush, scale) = (Arc::clone(&self.on_render_thread), output.pixels_per_point);
+        let (shared, scale) = (Arc::clone(&self.on_render_thread), output.pixels_per_point);
         let meshes = context.tessellate(output.shapes, scale);
         Box::new(move |device, queue, target, format| {
-            let Brush { changes, renderer } =
-                &mut *brush.lock().unwrap_or_else(PoisonError::into_inner);
+            let RenderThreadState { changes, renderer } =
+                &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
             let options = RendererOptions {
                 dithering: false,
                 ..Default::default()

@@ -66,7 +66,7 @@ impl Person {
         self.screen.check_accessibility();
     }
 
-    /// Waits, with the game paused, until hot reload has had two looks at the files.
+    /// Waits, with the game paused, until hot reload has scanned the files twice.
     pub fn wait_for_reload(&mut self) {
         for _ in 0..3 {
             (0..50).for_each(|_| self.clock.pass());

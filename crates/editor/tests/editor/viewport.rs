@@ -79,7 +79,7 @@ fn handle_scales_what_has_no_size() {
 }
 
 #[test]
-fn stalk_turns_an_entity_about_its_position() {
+fn rotate_handle_turns_an_entity_about_its_position() {
     let mut person = Person::new();
     person.click("hero");
     person.click("Snap");
@@ -172,7 +172,7 @@ fn places_that_are_not_numbers_and_a_tiny_window_do_no_harm() {
 #[test]
 fn keyboard_is_the_games_only_in_its_own_view_and_not_while_typing() {
     let mut person = Person::new();
-    let is_the_games = |person: &Person| person.editor().leaves_keys_to_game(&person.screen.ctx);
+    let is_the_games = |person: &Person| person.editor().game_has_keyboard(&person.screen.ctx);
     assert!(!is_the_games(&person));
     person.click("Game");
     assert!(is_the_games(&person));

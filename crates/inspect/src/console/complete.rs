@@ -135,7 +135,7 @@ fn fields(world: &World, targets: Vec<(&str, Target)>, word: &str) -> Vec<String
         .collect()
 }
 
-/// The words that the selected field takes.
+/// The values to suggest for the field that the earlier words select.
 fn values(world: &World, mut earlier: Words, word: &str) -> Option<Vec<String>> {
     let selection = earlier.selection(world).ok()?;
     let (shape, target) = (selection.targets[0].shape(), selection.targets[0]);
@@ -157,7 +157,7 @@ fn values(world: &World, mut earlier: Words, word: &str) -> Option<Vec<String>> 
 }
 
 fn shape_at<'s>(shape: &'s Shape, value: &Value, field: &[FieldStep]) -> Option<&'s Shape> {
-    let shape = shape.fitting(value);
+    let shape = shape.resolve_one_of(value);
     if let Form::Option(inner) = &shape.form {
         return shape_at(inner, value, field);
     }

@@ -1,4 +1,4 @@
-//! Picks entities by their components and their paths.
+//! Filters entities by their components and their paths, for `find` and the editor's table.
 
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, Error, Result, World};
@@ -9,7 +9,7 @@ use super::words::{Words, is_path, matches};
 /// Words such as `Health !Flying /enemies/*`, all of which an entity must match.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Filter {
+pub struct EntityFilter {
     /// The components that it has.
     pub with: Vec<ComponentType>,
     /// Those that it lacks.
@@ -18,10 +18,10 @@ pub struct Filter {
     pub glob: Option<String>,
 }
 
-impl Filter {
+impl EntityFilter {
     /// Reads a filter. The error for an unknown component has the nearest name.
-    pub fn parse(world: &World, text: &str) -> Result<Filter> {
-        let (mut filter, mut words) = (Filter::default(), Words::of(text));
+    pub fn parse(world: &World, text: &str) -> Result<EntityFilter> {
+        let (mut filter, mut words) = (EntityFilter::default(), Words::of(text));
         while let Some(word) = words.next()? {
             match word.strip_prefix('!') {
                 Some(name) => filter.without.push(Datum::component_named(world, name)?),

@@ -1,9 +1,9 @@
-//! The console: lines of text that look into a game and change it.
+//! The console: text commands that inspect and edit a running game.
 
-mod changing;
 mod complete;
+mod edit_commands;
 mod filter;
-mod reading;
+mod query_commands;
 mod words;
 
 use std::path::Path;
@@ -13,7 +13,7 @@ use quadrille_ecs::{Error, Result};
 use quadrille_files::spelling::{help, quoted, shown};
 
 pub use complete::{Completions, complete};
-pub use filter::Filter;
+pub use filter::EntityFilter;
 
 use crate::Editing;
 use words::Words;
@@ -120,8 +120,8 @@ fn help_text(topic: Option<String>) -> Vec<String> {
 
 /// The console.
 impl Editing {
-    /// Runs one line of the console, and returns what it has to say. A line that changes anything
-    /// is one step.
+    /// Runs one line of the console, and returns its output. A line that changes anything is one
+    /// undo step.
     ///
     /// # Errors
     ///
@@ -142,9 +142,9 @@ impl Editing {
         let nothing = || Error::new(format!("there is nothing to {name}"));
         match name {
             "help" => Ok(help_text(words.next()?)),
-            "ls" => reading::list(game.world(), words),
-            "find" => reading::find(game.world(), words),
-            "get" => reading::get(game.world(), words),
+            "ls" => query_commands::list(game.world(), words),
+            "find" => query_commands::find(game.world(), words),
+            "get" => query_commands::get(game.world(), words),
             "undo" => {
                 words.end()?;
                 Ok(vec![format!(
@@ -168,9 +168,9 @@ impl Editing {
                 };
                 Ok(saved.to_string().lines().map(str::to_owned).collect())
             }
-            _ => self.transact(game, |act| {
-                act.call(|_| shown(line.trim()));
-                changing::run(name, act, words)
+            _ => self.transact(game, |transaction| {
+                transaction.set_label(|_| shown(line.trim()));
+                edit_commands::run(name, transaction, words)
             }),
         }
     }

@@ -6,7 +6,7 @@ use quadrille_files::spelling::{help, quoted};
 
 use crate::Target;
 
-/// What is left of a line.
+/// The words of a line that have not been read yet.
 #[derive(Clone)]
 pub(super) struct Words<'l> {
     rest: &'l str,
@@ -14,7 +14,8 @@ pub(super) struct Words<'l> {
     pub usage: &'static str,
 }
 
-/// The bytes of `text` that are outside of double quotes, and whether the last quote is closed.
+/// The characters of `text` that are outside double quotes, with their byte offsets, and whether
+/// the last quote is closed.
 pub(super) fn unquoted(text: &str) -> (Vec<(usize, char)>, bool) {
     let (mut is_quoted, mut is_escaped, mut outside) = (false, false, Vec::new());
     for (at, letter) in text.char_indices() {
@@ -53,7 +54,7 @@ impl<'l> Words<'l> {
         self.rest
     }
 
-    /// A word with spaces in it goes in double quotes.
+    /// Takes the next word. A word with spaces in it goes in double quotes.
     pub fn next(&mut self) -> Result<Option<String>> {
         let space = match self.rest.starts_with('"') {
             true => unquoted(self.rest).0.first().map(|it| it.0),
@@ -67,19 +68,19 @@ impl<'l> Words<'l> {
         }
     }
 
-    pub fn misuse(&self, cause: &str) -> Error {
+    pub fn usage_error(&self, cause: &str) -> Error {
         Error::new(format!("{cause}\n  help: {}", super::usage(self.usage)))
     }
 
     pub fn expect(&mut self, what: &str) -> Result<String> {
         let word = self.next()?;
-        word.ok_or_else(|| self.misuse(&format!("the line ends before {what}")))
+        word.ok_or_else(|| self.usage_error(&format!("the line ends before {what}")))
     }
 
     pub fn end(&self) -> Result {
         match self.rest {
             "" => Ok(()),
-            rest => Err(self.misuse(&format!("{} is too much", quoted(rest)))),
+            rest => Err(self.usage_error(&format!("{} is too much", quoted(rest)))),
         }
     }
 
@@ -129,20 +130,19 @@ impl<'l> Words<'l> {
             Ok(_) if names_component() && entities(world, word).is_ok() => Ok(None),
             Ok(kind) => Ok(Some((kind, field.to_owned()))),
             Err(_) if entities(world, word).is_ok() || names_component() => Ok(None),
-            Err(_) if Datum::component_named(world, name).is_ok() => Err(self.misuse(&format!(
-                "{} is a component, so a path goes before it",
-                quoted(name)
-            ))),
+            Err(_) if Datum::component_named(world, name).is_ok() => Err(self.usage_error(
+                &format!("{} is a component, so a path goes before it", quoted(name)),
+            )),
             Err(unknown) => Err(unknown),
         }
     }
 }
 
-/// The same field of one type, in one place or several.
+/// One field of a resource, or of a component on one or more entities.
 pub(super) struct Selection {
     pub targets: Vec<Target>,
     pub field: String,
-    /// Whether the entities were not named one by one, so that those it does not suit are left out.
+    /// Whether the entities came from a glob, in which case those that do not apply are skipped.
     pub is_glob: bool,
 }
 
@@ -158,7 +158,8 @@ pub(super) fn is_path(word: &str) -> bool {
     word.starts_with('#') || word.contains('/') || is_glob(word)
 }
 
-/// A path that does not start with `/` may start anywhere, and `#12v1` is an id.
+/// The entities that `word` names. A path that does not start with `/` may start at any depth, and
+/// `#12v1` is an id.
 pub(super) fn matches(world: &World, word: &str) -> Vec<Entity> {
     match (
         word.strip_prefix('#').map(str::parse),

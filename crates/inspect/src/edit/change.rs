@@ -1,31 +1,33 @@
-//! What an edit did to the world, in a form that can be played both ways on a world that has moved on.
+//! Records what an edit did to the world, in a form that can be undone and redone even after the
+//! game has run on.
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
 use quadrille_files::editing::{Datum, Field, graft};
 
-use super::remains::Remains;
-use super::timeline::{Handle, Ledger};
+use super::snapshot::EntitySnapshot;
+use super::timeline::{EditTracker, Handle};
 
 /// Each pair is the state before and the state after.
 pub(super) enum Change {
-    /// Fields of a value that was there and stays.
+    /// Fields changed in a value that exists both before and after.
     Fields {
         holder: Option<Handle>,
         datum: Datum,
         values: [Value; 2],
         fields: Vec<Field>,
     },
-    /// Values that came and went together, as the rules of components have them do.
+    /// Values that were added and removed together, as component rules can cause.
     Presence(Vec<Presence>),
     Name(Handle, [Option<String>; 2]),
-    /// Each parent with the place among its children.
+    /// Each parent comes with the entity's index among its children.
     Parent(Handle, [Option<(Handle, usize)>; 2]),
-    Life {
+    /// An entity was spawned or despawned, with its descendants.
+    Existence {
         top: Handle,
-        is_birth: bool,
-        /// As it was when it last died, or else was born.
-        remains: Remains,
+        is_spawn: bool,
+        /// Its state when it was last despawned, or else when it was spawned.
+        snapshot: EntitySnapshot,
     },
 }
 
@@ -33,13 +35,13 @@ pub(super) struct Presence {
     pub holder: Option<Handle>,
     pub datum: Datum,
     pub value: Value,
-    pub has_come: bool,
+    pub was_added: bool,
 }
 
 /// How far back a change looks for one to merge with. A drag of more entities keeps each change.
 pub(crate) const MAX_MERGED: usize = 4096;
 
-/// Adds changes to a step. Those of the same value in a row become one, so a long drag stays small.
+/// Adds changes to a step. Consecutive changes of one value are merged, so a long drag stays small.
 pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
     let old = step.len();
     'changes: for change in changes {
@@ -62,7 +64,7 @@ pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
                 };
                 if (*whose, *what) == (*holder, *datum) {
                     both[1] = graft(&both[1], &values[1], fields, |it| datum.normalize(it).ok());
-                    unite(all, fields);
+                    merge_fields(all, fields);
                     continue 'changes;
                 }
             }
@@ -71,7 +73,7 @@ pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
     }
 }
 
-pub(crate) fn unite(all: &mut Vec<Field>, more: &[Field]) {
+pub(crate) fn merge_fields(all: &mut Vec<Field>, more: &[Field]) {
     if all[..] != *more {
         let new = Vec::from_iter(more.iter().filter(|it| !all.contains(it)).cloned());
         all.extend(new);
@@ -82,14 +84,14 @@ pub(super) fn replay(
     changes: &mut [Change],
     is_forward: bool,
     world: &mut World,
-    ledger: &mut Ledger,
+    tracker: &mut EditTracker,
 ) {
     let mut changes = Vec::from_iter(changes);
     if !is_forward {
         changes.reverse();
     }
     for change in changes {
-        change.play(is_forward, world, ledger).unwrap_or_else(warn);
+        change.play(is_forward, world, tracker).unwrap_or_else(warn);
     }
 }
 
@@ -99,10 +101,10 @@ pub(super) fn warn(error: quadrille_ecs::Error) {
 
 impl Change {
     /// A change to an entity that has died since is skipped.
-    fn play(&mut self, is_forward: bool, world: &mut World, ledger: &mut Ledger) -> Result {
+    fn play(&mut self, is_forward: bool, world: &mut World, tracker: &mut EditTracker) -> Result {
         let side = usize::from(is_forward);
         let find = |holder: Option<Handle>, world: &World| match holder {
-            Some(handle) => ledger.living(handle, world).map(Some),
+            Some(handle) => tracker.alive(handle, world).map(Some),
             None => Some(None),
         };
         match self {
@@ -115,13 +117,13 @@ impl Change {
                 if let Some(holder) = find(*holder, world)
                     && let Some(current) = datum.get(world, holder)
                 {
-                    let wanted = ledger.fetch(&values[side]);
+                    let wanted = tracker.handles_to_ids(&values[side]);
                     let value = graft(&current, &wanted, fields, |it| datum.normalize(it).ok());
                     put(world, *datum, holder, value)?;
                 }
             }
             Change::Presence(list) => {
-                let going = || list.iter().filter(|it| it.has_come != is_forward);
+                let going = || list.iter().filter(|it| it.was_added != is_forward);
                 for Presence { holder, datum, .. } in going() {
                     let together = going().filter(|it| it.holder == *holder);
                     let together = Vec::from_iter(together.filter_map(|it| it.datum.component()));
@@ -133,35 +135,40 @@ impl Change {
                         (None, _) => {}
                     }
                 }
-                for coming in list.iter().filter(|it| it.has_come == is_forward) {
+                for coming in list.iter().filter(|it| it.was_added == is_forward) {
                     if let Some(holder) = find(coming.holder, world) {
-                        put(world, coming.datum, holder, ledger.fetch(&coming.value))?;
+                        put(
+                            world,
+                            coming.datum,
+                            holder,
+                            tracker.handles_to_ids(&coming.value),
+                        )?;
                     }
                 }
             }
-            Change::Name(handle, names) => match (ledger.living(*handle, world), &names[side]) {
+            Change::Name(handle, names) => match (tracker.alive(*handle, world), &names[side]) {
                 (Some(entity), Some(name)) => world.set_name(entity, name)?,
                 (Some(entity), None) => world.remove_name(entity),
                 (None, _) => {}
             },
             Change::Parent(handle, places) => {
                 let parent = find(places[side].map(|it| it.0), world);
-                if let Some((entity, parent)) = ledger.living(*handle, world).zip(parent) {
-                    place(world, entity, parent.zip(places[side].map(|it| it.1)))?;
+                if let Some((entity, parent)) = tracker.alive(*handle, world).zip(parent) {
+                    insert_child(world, entity, parent.zip(places[side].map(|it| it.1)))?;
                 }
             }
-            Change::Life {
-                is_birth,
-                remains,
+            Change::Existence {
+                is_spawn,
+                snapshot,
                 top,
-            } if *is_birth == is_forward => {
-                if ledger.living(*top, world).is_none() {
-                    remains.revive(world, ledger)?;
+            } if *is_spawn == is_forward => {
+                if tracker.alive(*top, world).is_none() {
+                    snapshot.respawn(world, tracker)?;
                 }
             }
-            Change::Life { top, remains, .. } => {
-                if let Some(entity) = ledger.living(*top, world) {
-                    *remains = Remains::of(entity, world, ledger)?;
+            Change::Existence { top, snapshot, .. } => {
+                if let Some(entity) = tracker.alive(*top, world) {
+                    *snapshot = EntitySnapshot::of(entity, world, tracker)?;
                     world.despawn(entity)?;
                 }
             }
@@ -170,7 +177,7 @@ impl Change {
     }
 }
 
-/// Sets a value, less any link to an entity that has died.
+/// Sets a value, without any links to entities that have been despawned.
 pub(super) fn put(
     world: &mut World,
     datum: Datum,
@@ -181,8 +188,8 @@ pub(super) fn put(
     datum.put(world, holder, &value)
 }
 
-/// The entity's parent, and its place among the children.
-pub(super) fn place_of(world: &World, entity: Entity) -> Option<(Entity, usize)> {
+/// The entity's parent, and its index among that parent's children.
+pub(super) fn parent_and_index(world: &World, entity: Entity) -> Option<(Entity, usize)> {
     let parent = world.tree().parent(entity)?;
     Some((
         parent,
@@ -190,8 +197,12 @@ pub(super) fn place_of(world: &World, entity: Entity) -> Option<(Entity, usize)>
     ))
 }
 
-/// Puts an entity at a place among a parent's children, or as near as that goes.
-pub(super) fn place(world: &mut World, entity: Entity, at: Option<(Entity, usize)>) -> Result {
+/// Puts an entity at an index among a parent's children, or as near to it as possible.
+pub(super) fn insert_child(
+    world: &mut World,
+    entity: Entity,
+    at: Option<(Entity, usize)>,
+) -> Result {
     world.set_parent(entity, at.map(|it| it.0))?;
     let Some((parent, place)) = at else {
         return Ok(());

@@ -1,4 +1,4 @@
-//! The edits that can be asked for.
+//! [`Edit`]: the changes that the editor and the console can make to a game.
 
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
@@ -16,13 +16,13 @@ pub enum Edit {
     Replace(Target, Value),
     /// Gives a field such as `shield.cur`, or with `""` the whole, a value in level syntax.
     SetText(Target, String, String),
-    /// Adds it with its type's [starting value](crate::Shape::start).
+    /// Adds it with its type's [initial value](crate::Shape::initial).
     Add(Target),
     /// Takes a component from an entity.
     Remove(Entity, ComponentType),
     /// Makes an empty entity, or a copy of a prefab.
     Spawn {
-        /// `None` is the top.
+        /// `None` makes it a root.
         parent: Option<Entity>,
         /// The prefab's name.
         prefab: Option<String>,
@@ -33,7 +33,7 @@ pub enum Edit {
     Rename(Entity, Option<String>),
     /// Makes an entity the last child of another, or with `None` a root. Its components stay.
     Reparent(Entity, Option<Entity>),
-    /// Ends an entity and its descendants.
+    /// Despawns an entity and its descendants.
     Despawn(Entity),
 }
 

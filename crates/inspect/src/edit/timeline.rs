@@ -1,7 +1,8 @@
-//! Names for entities that outlast their ids, and which steps the world has been through.
+//! Tracks stable handles for edited entities, and which undo steps have been applied to the world.
 //!
-//! An id can change when a despawn is undone, and after a rewind it can come to be another
-//! entity's. So steps hold handles, and what those stand for goes back and forth with the snapshots.
+//! An entity's id can change when a despawn is undone, and after a rewind it can belong to another
+//! entity. So steps hold handles, and the map from handles to ids is rewound with the game's
+//! snapshots.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -10,12 +11,13 @@ use quadrille_app::Game;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, World};
 
-/// An entity that an edit has touched.
+/// A stable name for an entity that an edit has touched.
 pub(crate) type Handle = u32;
 
 /// For each handle to an entity that no edit made, its id when it was first touched.
-pub(super) type Found = HashMap<Handle, Entity>;
+pub(super) type OriginalIds = HashMap<Handle, Entity>;
 
+/// The edit state that the game keeps with its snapshots, so that a rewind restores it.
 #[derive(Clone, Default)]
 struct Timeline {
     applied: HashSet<u64>,
@@ -32,23 +34,26 @@ pub(super) fn entities(game: &Game) -> HashMap<Handle, Entity> {
     timeline.map(|it| it.entities.clone()).unwrap_or_default()
 }
 
-/// The timeline while it is being changed.
-pub(crate) struct Ledger<'a> {
+/// A working copy of the game's `Timeline`, which `close` writes back.
+pub(crate) struct EditTracker<'a> {
     timeline: Timeline,
-    found: &'a mut Found,
+    original_ids: &'a mut OriginalIds,
 }
 
-impl<'a> Ledger<'a> {
-    pub(super) fn open(game: &Game, found: &'a mut Found) -> Self {
+impl<'a> EditTracker<'a> {
+    pub(super) fn open(game: &Game, original_ids: &'a mut OriginalIds) -> Self {
         let timeline = game.edit_notes::<Timeline>().cloned().unwrap_or_default();
-        Ledger { timeline, found }
+        EditTracker {
+            timeline,
+            original_ids,
+        }
     }
 
     pub(super) fn close(self, game: &mut Game) {
         game.note_edits(self.timeline);
     }
 
-    /// Says whether that is news.
+    /// Marks a step as applied to the world or not, and returns whether that changed.
     pub(super) fn set_applied(&mut self, step: u64, is_applied: bool) -> bool {
         match is_applied {
             true => self.timeline.applied.insert(step),
@@ -63,12 +68,12 @@ impl<'a> Ledger<'a> {
     pub fn handle(&mut self, entity: Entity) -> Handle {
         self.known_handle(entity).unwrap_or_else(|| {
             let handle = self.new_handle(entity);
-            self.found.insert(handle, entity);
+            self.original_ids.insert(handle, entity);
             handle
         })
     }
 
-    /// For an entity that an edit has just made, and so that no other timeline has.
+    /// Makes a handle for an entity that an edit has just spawned, which no other timeline has.
     pub fn new_handle(&mut self, entity: Entity) -> Handle {
         static HANDLES: AtomicU32 = AtomicU32::new(0);
         let handle = HANDLES.fetch_add(1, Ordering::Relaxed);
@@ -81,29 +86,29 @@ impl<'a> Ledger<'a> {
         self.timeline.handles.insert(entity, handle);
     }
 
-    /// Has every handle to an entity that came back under a new id lead to that.
-    pub(super) fn follow(&mut self, renewed: &HashMap<Entity, Entity>) {
-        let found = self
-            .found
+    /// Updates the handles of entities that were respawned under new ids.
+    pub(super) fn remap(&mut self, new_ids: &HashMap<Entity, Entity>) {
+        let original_ids = self
+            .original_ids
             .iter()
             .filter(|it| !self.timeline.entities.contains_key(it.0));
-        let all = self.timeline.entities.iter().chain(found);
-        let moved = all.filter_map(|(&handle, old)| Some((handle, *renewed.get(old)?)));
+        let all = self.timeline.entities.iter().chain(original_ids);
+        let moved = all.filter_map(|(&handle, old)| Some((handle, *new_ids.get(old)?)));
         self.timeline.entities.extend(Vec::from_iter(moved));
     }
 
     /// Its last id in this timeline, alive or not.
     pub(super) fn entity(&self, handle: Handle) -> Option<Entity> {
         let known = self.timeline.entities.get(&handle);
-        known.or(self.found.get(&handle)).copied()
+        known.or(self.original_ids.get(&handle)).copied()
     }
 
-    pub(super) fn living(&self, handle: Handle, world: &World) -> Option<Entity> {
+    pub(super) fn alive(&self, handle: Handle, world: &World) -> Option<Entity> {
         self.entity(handle).filter(|&entity| world.contains(entity))
     }
 
     /// The value with a handle in place of each id.
-    pub(super) fn store(&mut self, mut value: Value) -> Value {
+    pub(super) fn ids_to_handles(&mut self, mut value: Value) -> Value {
         value.for_each_entity(&mut |entity| {
             let bits = 1 << 32 | u64::from(self.handle(*entity));
             *entity = Entity::from_bits(bits).unwrap_or(*entity);
@@ -111,8 +116,8 @@ impl<'a> Ledger<'a> {
         value
     }
 
-    /// A stored value with its ids. An entity that this timeline never had is a dead one.
-    pub(super) fn fetch(&self, value: &Value) -> Value {
+    /// Reverses `ids_to_handles`. A handle that this timeline never had becomes a dead id.
+    pub(super) fn handles_to_ids(&self, value: &Value) -> Value {
         let mut value = value.clone();
         value.for_each_entity(&mut |entity| {
             let handle = entity.to_bits() as Handle;

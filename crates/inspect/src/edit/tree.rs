@@ -1,40 +1,40 @@
-//! The edits that make, name, move and end entities.
+//! The edits that spawn, clone, rename, reparent and despawn entities.
 
 use quadrille_ecs::{Entity, Result};
 use quadrille_files::editing::{Revision, spawn_copy};
 
-use super::act::{Act, Watched};
-use super::change::{Change, place_of};
-use super::remains::Remains;
+use super::change::{Change, parent_and_index};
+use super::snapshot::EntitySnapshot;
+use super::transaction::{CapturedComponents, Transaction};
 
-impl Act<'_, '_> {
+impl Transaction<'_, '_> {
     pub(super) fn spawn(
         &mut self,
         parent: Option<Entity>,
         prefab: Option<String>,
     ) -> Result<Entity> {
-        let (watched, world) = (self.watch(None), self.game.world_mut());
+        let (captured, world) = (self.capture_components(None), self.game.world_mut());
         let (entity, name) = match &prefab {
             Some(prefab) => spawn_copy(world, prefab, false)?,
             None => (world.spawn(()), None),
         };
         world.set_parent(entity, parent)?;
-        let made = self.baptize(entity, name)?;
-        self.scribe.spawn(self.game, self.ledger, &made, prefab);
-        self.note_birth(entity, watched)
+        let made = self.register_new(entity, name)?;
+        self.recorder.spawn(self.game, self.tracker, &made, prefab);
+        self.record_spawn(entity, captured)
     }
 
     pub(super) fn copy(&mut self, original: Entity) -> Result<Entity> {
-        let (watched, world) = (self.watch(None), self.game.world_mut());
+        let (captured, world) = (self.capture_components(None), self.game.world_mut());
         let entity = world.clone_entity(original)?;
         let name = world.tree().name(original).map(str::to_owned);
-        let made = self.baptize(entity, name)?;
-        self.scribe.copy(self.game, self.ledger, original, &made);
-        self.note_birth(entity, watched)
+        let made = self.register_new(entity, name)?;
+        self.recorder.copy(self.game, self.tracker, original, &made);
+        self.record_spawn(entity, captured)
     }
 
     /// Gives a new entity the nearest free name to `name`, and handles to it and its descendants.
-    fn baptize(&mut self, entity: Entity, name: Option<String>) -> Result<Vec<Entity>> {
+    fn register_new(&mut self, entity: Entity, name: Option<String>) -> Result<Vec<Entity>> {
         let world = self.game.world_mut();
         if let Some(name) = name {
             let stem = name
@@ -55,17 +55,18 @@ impl Act<'_, '_> {
         }
         let made = Vec::from_iter([entity].into_iter().chain(world.tree().descendants(entity)));
         made.iter()
-            .for_each(|&entity| _ = self.ledger.new_handle(entity));
+            .for_each(|&entity| _ = self.tracker.new_handle(entity));
         Ok(made)
     }
 
-    /// What the new entity took from others is noted first, so that undo gives it back last.
-    fn note_birth(&mut self, entity: Entity, watched: Watched) -> Result<Entity> {
-        self.note_presence(watched, None);
-        self.changes.push(Change::Life {
-            top: self.ledger.handle(entity),
-            is_birth: true,
-            remains: Remains::of(entity, self.game.world(), self.ledger)?,
+    /// Unique components that the new entity took from others are recorded first, so that undo
+    /// returns them last.
+    fn record_spawn(&mut self, entity: Entity, captured: CapturedComponents) -> Result<Entity> {
+        self.record_presence(captured, None);
+        self.changes.push(Change::Existence {
+            top: self.tracker.handle(entity),
+            is_spawn: true,
+            snapshot: EntitySnapshot::of(entity, self.game.world(), self.tracker)?,
         });
         Ok(entity)
     }
@@ -79,37 +80,38 @@ impl Act<'_, '_> {
             None => world.remove_name(entity),
         }
         let rename = |member| Revision::Rename(member, name.clone());
-        self.scribe.revise(self.game, self.ledger, entity, rename);
+        self.recorder
+            .revise(self.game, self.tracker, entity, rename);
         self.changes
-            .push(Change::Name(self.ledger.handle(entity), [old, name]));
+            .push(Change::Name(self.tracker.handle(entity), [old, name]));
         Ok(())
     }
 
     pub(super) fn reparent(&mut self, entity: Entity, parent: Option<Entity>) -> Result {
         let world = self.game.world_mut();
-        let old = place_of(world, entity);
+        let old = parent_and_index(world, entity);
         world.set_parent(entity, parent)?;
-        let places = [old, place_of(world, entity)];
+        let places = [old, parent_and_index(world, entity)];
         if places[0] != places[1] {
             let places =
-                places.map(|at| at.map(|(parent, place)| (self.ledger.handle(parent), place)));
-            self.scribe.reparent(self.game, self.ledger, entity);
+                places.map(|at| at.map(|(parent, place)| (self.tracker.handle(parent), place)));
+            self.recorder.reparent(self.game, self.tracker, entity);
             self.changes
-                .push(Change::Parent(self.ledger.handle(entity), places));
+                .push(Change::Parent(self.tracker.handle(entity), places));
         }
         Ok(())
     }
 
     pub(super) fn despawn(&mut self, entity: Entity) -> Result {
-        let remains = Remains::of(entity, self.game.world(), self.ledger)?;
-        for doomed in remains.entities(self.ledger) {
-            self.scribe.despawn(self.game, self.ledger, doomed);
+        let snapshot = EntitySnapshot::of(entity, self.game.world(), self.tracker)?;
+        for doomed in snapshot.entities(self.tracker) {
+            self.recorder.despawn(self.game, self.tracker, doomed);
         }
         self.game.world_mut().despawn(entity)?;
-        self.changes.push(Change::Life {
-            top: self.ledger.handle(entity),
-            is_birth: false,
-            remains,
+        self.changes.push(Change::Existence {
+            top: self.tracker.handle(entity),
+            is_spawn: false,
+            snapshot,
         });
         Ok(())
     }

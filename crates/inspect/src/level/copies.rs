@@ -9,12 +9,12 @@ use quadrille_ecs::{Error, Result};
 use quadrille_files::editing::{Prefabs, relocated, revise};
 
 use super::saving::folder_of;
-use super::{Filed, Levels, Saved, UNSAVED};
+use super::{FileRevision, Levels, SaveReport, UNSAVED};
 
 impl Levels {
     /// A level that cannot be copied does not stop the others.
-    pub fn save_copies(&self, game: &Game, revisions: &[&Filed]) -> Result<Saved> {
-        let (mut saved, mut errors) = (Saved::default(), Vec::new());
+    pub fn save_copies(&self, game: &Game, revisions: &[&FileRevision]) -> Result<SaveReport> {
+        let (mut saved, mut errors) = (SaveReport::default(), Vec::new());
         for place in 0..self.files.len() {
             let copied = self.save_copy(game, place, revisions, &mut saved);
             errors.extend(copied.err().map(|error| error.to_string()));
@@ -26,7 +26,13 @@ impl Levels {
         Err(Error::new(errors.join("\n")))
     }
 
-    fn save_copy(&self, game: &Game, place: usize, all: &[&Filed], saved: &mut Saved) -> Result {
+    fn save_copy(
+        &self,
+        game: &Game,
+        place: usize,
+        all: &[&FileRevision],
+        saved: &mut SaveReport,
+    ) -> Result {
         let (file, world) = (&self.files[place], game.world());
         let own = Vec::from_iter(
             all.iter()

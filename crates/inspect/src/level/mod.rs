@@ -1,11 +1,15 @@
-//! The level files that a game's edits belong to.
+//! Tracks the level files that a game's edits belong to, and their versions across saves, reloads
+//! and rewinds.
 //!
-//! A save is always the text as it was first read with all the edits that stand, so undoing one
-//! brings back what was written, also after it has been saved.
+//! A save always starts from the text as it was first read, and applies every edit that has not
+//! been undone. So undoing an edit restores the original text, even after a save.
+//!
+//! An `Origin` is the world's record of one spawned level. A `Member` identifies an entity within a
+//! level's file.
 
 mod copies;
+mod recorder;
 mod saving;
-mod scribe;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -15,8 +19,8 @@ use quadrille_ecs::{Entity, World};
 use quadrille_files::editing::{Member, Prefabs, correspondence};
 use quadrille_files::{Level, Origin, Origins, decode_text};
 
-pub use saving::Saved;
-pub(crate) use scribe::{Filed, Scribe};
+pub(crate) use recorder::{FileRevision, RevisionRecorder};
+pub use saving::SaveReport;
 
 use crate::edit::Handle;
 use saving::is_same_file;
@@ -24,27 +28,28 @@ use saving::is_same_file;
 #[derive(Default)]
 pub(crate) struct Levels {
     files: Vec<File>,
-    /// For each origin by its serial, the file and the version of it that it stands for.
+    /// For each origin, by its serial number: the indices of its file and of that file's version.
     seen: HashMap<u64, Option<(usize, usize)>>,
-    /// The file and the member of each entity that an edit made or ended. An origin knows only
-    /// those that are in its text.
-    handled: HashMap<Handle, (usize, Member)>,
-    /// The latest, for edits that spawn one which their file has not met. A rewound world may lack it.
+    /// The file and the member of each entity that an edit spawned or despawned. An origin knows
+    /// only the entities that are in its text.
+    members_by_handle: HashMap<Handle, (usize, Member)>,
+    /// The latest prefabs, for edits that spawn one that their file does not know. A rewound world
+    /// may lack it.
     prefabs: Option<Prefabs>,
     /// The origins from before the first edit or reload, which a rewind can bring back.
     first: Vec<Origin>,
 }
 
 struct File {
-    /// The text that revisions are of.
+    /// The text that revisions apply to.
     base: Level,
     /// `None` for the edits of a game with no level, until they are saved.
     path: Option<PathBuf>,
     /// Each text that the world may have been spawned from.
     versions: Vec<Version>,
-    /// The one that the file should hold.
+    /// The index of the version that should be on disk.
     on_disk: usize,
-    /// The last one that a save wrote, or else the first.
+    /// The index of the version that the last save wrote, or else of the first.
     last_saved: usize,
 }
 
@@ -52,7 +57,7 @@ struct File {
 struct Version {
     level: Level,
     prefabs: Prefabs,
-    /// What each of its entities is in the base, unless it is the base.
+    /// The member of the base that each of its entities is. `None` if this version is the base.
     members: Option<Vec<Option<Member>>>,
 }
 
@@ -92,10 +97,10 @@ impl File {
     }
 }
 
-/// A file's base has become a text that something else wrote.
+/// Records that a file was changed from outside, and that the new text is now its base.
 pub(crate) struct Reload {
     file: usize,
-    /// The place in it of each entity that the file held before.
+    /// For each entity that the file held before, its index in the new text.
     places: HashMap<Member, u32>,
 }
 
@@ -108,11 +113,12 @@ impl Reload {
         }
     }
 
-    /// Makes a step's revisions of the file be of the new base, or drops those that it has.
-    pub fn carry_over(&self, revisions: &mut Vec<Filed>, is_saved: bool) {
+    /// Makes a step's revisions of this file apply to the new base. Saved ones are dropped, as the
+    /// base includes them.
+    pub fn rebase_revisions(&self, revisions: &mut Vec<FileRevision>, is_saved: bool) {
         revisions.retain(|it| !(is_saved && it.file == self.file));
-        for filed in revisions.iter_mut().filter(|it| it.file == self.file) {
-            if let Ok(revision) = &mut filed.revision {
+        for entry in revisions.iter_mut().filter(|it| it.file == self.file) {
+            if let Ok(revision) = &mut entry.revision {
                 revision.for_each_member(|member| self.translate(member));
             }
         }
@@ -132,8 +138,9 @@ fn main_origin(world: &World) -> Option<&Origin> {
 }
 
 impl Levels {
-    /// Finds the file and the version of each of the world's levels.
-    pub fn notice(&mut self, game: &Game) -> Vec<Reload> {
+    /// Finds the file and the version of each of the world's levels, and returns the files that
+    /// were changed from outside.
+    pub fn detect_reloads(&mut self, game: &Game) -> Vec<Reload> {
         let mut reloads = Vec::new();
         let first = std::mem::take(&mut self.first);
         for origin in first.iter().chain(Origins::of(game.world())) {
@@ -166,13 +173,13 @@ impl Levels {
                 text.is_ok_and(|text| text == level.text())
             };
             let last = &file.versions[file.on_disk];
-            let is_news = match last.level.is_like(level) {
+            let has_changed = match last.level.is_like(level) {
                 true if origin.is_reloaded() => last.prefabs != *origin.prefabs(),
                 // A rewound game spawns a level with the prefabs of its past.
                 true => file.version_of(origin).is_none(),
                 false => file.path.as_ref().is_some_and(is_on_disk),
             };
-            if is_news {
+            if has_changed {
                 reloads.extend(self.rebase(place, origin, game.world()));
             }
             let file = &self.files[place];
@@ -188,9 +195,9 @@ impl Levels {
         self.files.iter().rposition(|file| file.has_had_name(name))
     }
 
-    /// Whether nothing has been edited, saved or reloaded. Until then it keeps only the present
-    /// origins, so a game that is merely played does not pile up its levels here.
-    pub fn stays_unused(&mut self, world: &World) -> bool {
+    /// Returns whether nothing has been edited, saved or reloaded yet. Until then it keeps only the
+    /// current origins, so a game that is merely played does not pile up its levels here.
+    pub fn skip_if_unused(&mut self, world: &World) -> bool {
         let origins = Origins::of(world);
         let is_unused = self.files.is_empty() && !origins.iter().any(Origin::is_reloaded);
         if is_unused {
@@ -199,9 +206,13 @@ impl Levels {
         is_unused
     }
 
-    /// Has the world stand for the texts that were last saved, so that a reload does not make their
-    /// edits a second time. `entities` gives those that edits have made.
-    pub fn catch_up(&mut self, game: &mut Game, entities: fn(&Game) -> HashMap<Handle, Entity>) {
+    /// Points the world's origins at the texts that were last saved, so that a reload does not
+    /// apply their edits a second time. `entities` gives the entities that edits have spawned.
+    pub fn sync_origins(
+        &mut self,
+        game: &mut Game,
+        entities: fn(&Game) -> HashMap<Handle, Entity>,
+    ) {
         for index in 0..Origins::of(game.world()).len() {
             let origin = &Origins::of(game.world())[index];
             let seen = self.seen.get(&origin.serial()).copied().flatten();
@@ -211,13 +222,13 @@ impl Levels {
             };
             let (file, entities) = (&self.files[place], entities(game));
             let (old, new) = (&file.versions[old], &file.versions[file.last_saved]);
-            let handled = self.handled.iter().filter(|it| it.1.0 == place);
-            let handled = handled
+            let members_by_handle = self.members_by_handle.iter().filter(|it| it.1.0 == place);
+            let members_by_handle = members_by_handle
                 .filter_map(|(handle, it)| Some((it.1.clone(), *entities.get(handle)?)))
                 .filter(|it| game.world().contains(it.1));
             let written = (origin.entities().iter().zip(0..))
                 .filter_map(|(entity, place)| Some((old.member(place)?, (*entity)?)));
-            let mut known = HashMap::<Member, Entity>::from_iter(handled.chain(written));
+            let mut known = HashMap::<Member, Entity>::from_iter(members_by_handle.chain(written));
             known.remove(&Member::Dead);
             let members = new.members.iter().flatten();
             let members = members.map(|it| known.get(it.as_ref()?).copied());
@@ -234,7 +245,7 @@ impl Levels {
         let is_unmoved =
             |matches: &[_]| matches.iter().zip(0..).all(|(&old, new)| old == Some(new));
         let matches = compare(&last.level, level)?;
-        // Another level's prefabs have changed, and have left each entity its place.
+        // Only another level's prefabs have changed, and every entity has kept its index.
         if last.level.is_like(level)
             && is_unmoved(&matches)
             && (last.members.is_none()
@@ -264,7 +275,10 @@ impl Levels {
                 .flatten()
                 .for_each(|member| reload.translate(member));
         }
-        let own = self.handled.values_mut().filter(|it| it.0 == place);
+        let own = self
+            .members_by_handle
+            .values_mut()
+            .filter(|it| it.0 == place);
         own.for_each(|(_, member)| reload.translate(member));
         (file.base, file.on_disk) = (level.clone(), file.versions.len());
         file.versions.push(Version {
@@ -276,7 +290,7 @@ impl Levels {
     }
 
     pub fn knows(&self, handle: Handle) -> bool {
-        self.handled.contains_key(&handle)
+        self.members_by_handle.contains_key(&handle)
     }
 
     /// The file that the entity is written in, and what it is there.
@@ -293,10 +307,10 @@ impl Levels {
             );
             Some((file, self.files[file].versions[version].member(place)?))
         });
-        written.or_else(|| self.handled.get(&handle?).cloned())
+        written.or_else(|| self.members_by_handle.get(&handle?).cloned())
     }
 
-    /// The file of new top-level entities and of resources.
+    /// The index of the file that new top-level entities and resources go in.
     fn main(&mut self, world: &World) -> usize {
         let name = main_origin(world).map_or(UNSAVED, |origin| origin.level().name());
         self.file_named(name).unwrap_or_else(|| {

@@ -8,19 +8,19 @@ use quadrille_ecs::{Error, Result};
 use quadrille_files::editing::{Prefabs, Revised, encode_like, relocated, revise};
 use quadrille_files::{Level, decode_text};
 
-use super::{Filed, Levels, UNSAVED, Version};
+use super::{FileRevision, Levels, UNSAVED, Version};
 
 /// What a save did.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Saved {
+pub struct SaveReport {
     /// The files that were written.
     pub files: Vec<PathBuf>,
     /// What could not be written as it was made.
     pub warnings: Vec<String>,
 }
 
-impl fmt::Display for Saved {
+impl fmt::Display for SaveReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let files = Vec::from_iter(self.files.iter().map(|it| it.display().to_string()));
         match files.is_empty() {
@@ -36,12 +36,12 @@ impl Levels {
     pub fn save(
         &mut self,
         game: &Game,
-        revisions: &[&Filed],
+        revisions: &[&FileRevision],
         new_path: Option<&Path>,
-    ) -> Result<Saved> {
+    ) -> Result<SaveReport> {
         let main = new_path.map(|_| self.main(game.world()));
         let latest = (self.prefabs.clone()).unwrap_or_else(|| Prefabs::of(game.world()));
-        let (mut saved, mut ready) = (Saved::default(), Vec::new());
+        let (mut saved, mut ready) = (SaveReport::default(), Vec::new());
         for (place, file) in self.files.iter().enumerate() {
             let own = || {
                 revisions
@@ -54,7 +54,8 @@ impl Levels {
             if new_path.is_none() && own().next().is_none() && last.members.is_none() {
                 continue;
             }
-            // Its places are counted with its own prefabs, which may be older if it has left the world.
+            // Its entity indices are counted with its own prefabs, which may be older if the level
+            // has left the world.
             let prefabs = last.prefabs.or(&latest);
             let written = Vec::from_iter(own().flatten());
             let mut revised = revise(&file.base, &prefabs, &written, game.world())?;

@@ -1,4 +1,4 @@
-//! What a type's values look like, found by asking its `Deserialize`.
+//! Reflection through serde: finds the structure of a type's values by tracing its `Deserialize`.
 
 mod probe;
 mod trace;
@@ -12,7 +12,7 @@ use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_files::editing::Datum;
 
-/// The form of a value, and one that its type accepts.
+/// The structure of a type's values, and an initial value that the type accepts.
 ///
 /// It describes the tree that [`to_value`](quadrille_ecs::value::to_value) gives, in which
 /// newtypes and `Some` leave no trace.
@@ -21,14 +21,14 @@ use quadrille_files::editing::Datum;
 pub struct Shape {
     /// What kind of value it is.
     pub form: Form,
-    /// A value to begin with, if one was found. Its references are dead.
-    pub start: Option<Value>,
+    /// A value to begin with, if one was found. Its entity references are dead.
+    pub initial: Option<Value>,
 }
 
 /// The kinds of value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
-    /// The type does not tell: it is untagged, flattened, or inside itself.
+    /// Unknown, because the type is untagged, flattened or recursive.
     Any,
     /// A tag, or `()`.
     Unit,
@@ -51,7 +51,7 @@ pub enum Form {
     Color,
     /// A string that is the path of a file.
     Asset,
-    /// A reference.
+    /// A reference to an entity.
     Entity,
     /// A sequence of `x`, `y`, and perhaps `z` and `w`.
     Vector(Vec<Shape>),
@@ -64,7 +64,7 @@ pub enum Form {
     /// Keys and values.
     Map(Box<Shape>, Box<Shape>),
     /// A map of these names.
-    Struct(Vec<Field>),
+    Struct(Vec<StructField>),
     /// A variant's name, or a map of that to its data.
     Enum(Vec<Variant>),
     /// The forms that a hand-written `Deserialize` takes.
@@ -74,7 +74,7 @@ pub enum Form {
 /// A field of a struct.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Field {
+pub struct StructField {
     /// Its name in levels.
     pub name: String,
     /// Other names that it is read by.
@@ -97,12 +97,12 @@ pub struct Variant {
     pub data: Option<Shape>,
 }
 
-/// What a reference starts as: a handle to the last slot, which no world uses.
-fn nobody() -> Entity {
+/// The initial value of an entity reference: an id in the last slot, which no world uses.
+fn dead_entity() -> Entity {
     Entity::from_bits(1 << 32 | u64::from(u32::MAX)).expect("its generation is not zero")
 }
 
-fn pointed_at(mut value: Value, entity: Option<Entity>) -> Value {
+fn with_entity(mut value: Value, entity: Option<Entity>) -> Value {
     value.for_each_entity(&mut |link| *link = entity.unwrap_or(*link));
     value
 }
@@ -123,13 +123,13 @@ impl Shape {
         )
     }
 
-    /// [`start`](Self::start), with its references leading to `entity`.
-    pub fn start_for(&self, entity: Option<Entity>) -> Option<Value> {
-        Some(pointed_at(self.start.clone()?, entity))
+    /// [`initial`](Self::initial), with its entity references set to `entity`.
+    pub fn initial_for(&self, entity: Option<Entity>) -> Option<Value> {
+        Some(with_entity(self.initial.clone()?, entity))
     }
 
-    /// The one of several forms that `value` has, or else this shape.
-    pub fn fitting(&self, value: &Value) -> &Shape {
+    /// For a [`Form::OneOf`], the alternative that `value` matches. Otherwise this shape.
+    pub fn resolve_one_of(&self, value: &Value) -> &Shape {
         let Form::OneOf(shapes) = &self.form else {
             return self;
         };
@@ -150,29 +150,29 @@ impl Shape {
         shapes.iter().find(fits).unwrap_or(self)
     }
 
-    /// Whether a value of this shape may hold a reference.
-    pub(crate) fn may_refer(&self) -> bool {
+    /// Whether a value of this shape may refer to an entity.
+    pub(crate) fn may_hold_entity(&self) -> bool {
         match &self.form {
             Form::Any | Form::Entity => true,
-            Form::Option(inner) | Form::List(inner) => inner.may_refer(),
-            Form::Tuple(shapes) | Form::OneOf(shapes) => shapes.iter().any(Shape::may_refer),
-            Form::Map(key, value) => key.may_refer() || value.may_refer(),
-            Form::Struct(fields) => fields.iter().any(|field| field.shape.may_refer()),
+            Form::Option(inner) | Form::List(inner) => inner.may_hold_entity(),
+            Form::Tuple(shapes) | Form::OneOf(shapes) => shapes.iter().any(Shape::may_hold_entity),
+            Form::Map(key, value) => key.may_hold_entity() || value.may_hold_entity(),
+            Form::Struct(fields) => fields.iter().any(|field| field.shape.may_hold_entity()),
             Form::Enum(variants) => variants
                 .iter()
                 .flat_map(|it| &it.data)
-                .any(Shape::may_refer),
+                .any(Shape::may_hold_entity),
             _ => false,
         }
     }
 }
 
 impl Variant {
-    /// A value of the enum that is this variant, with its references leading to `entity`.
-    pub fn start_for(&self, entity: Option<Entity>) -> Option<Value> {
+    /// A value of the enum that is this variant, with its entity references set to `entity`.
+    pub fn initial_for(&self, entity: Option<Entity>) -> Option<Value> {
         let name = Value::String(self.name.clone().into());
         match &self.data {
-            Some(data) => Some(Value::Map(vec![(name, data.start_for(entity)?)])),
+            Some(data) => Some(Value::Map(vec![(name, data.initial_for(entity)?)])),
             None => Some(name),
         }
     }

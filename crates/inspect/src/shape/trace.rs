@@ -1,4 +1,4 @@
-//! Builds a type's shape, by visiting each place in it and finding a value that it takes there.
+//! Builds a type's shape by visiting each of its nested fields and finding a value that it accepts.
 
 use glam::Vec2;
 use quadrille_app::{Color, Scale, Size};
@@ -7,35 +7,36 @@ use quadrille_ecs::value::{Value, to_value};
 use quadrille_files::editing::Datum;
 
 use super::probe::name_after;
-use super::walker::{Finding, Hop, Request, ask, offer};
-use super::{Field, Form, Shape, Variant, nobody};
+use super::walker::{PathSegment, Request, TraceResult, request_at, try_value};
+use super::{Form, Shape, StructField, Variant, dead_entity};
 
 /// Past these, what is left of a type is [`Form::Any`].
 const MAX_DEPTH: usize = 24;
 const MAX_PLACES: usize = 10_000;
-/// A longer array is taken for a list, as each of its items costs a walk past the others.
+/// A longer array is treated as a list, because reaching each item means deserializing all before
+/// it.
 const MAX_TUPLE: usize = 16;
 
-/// What the engine's own hand-written types say that they expect.
+/// The `expecting` texts of the engine's own hand-written `Deserialize` impls.
 const COLOR: &str = "a colour";
 pub(super) const ASSET: &str = "the path of a file";
 
 pub(super) fn shape_of(datum: Datum) -> Shape {
     let mut tracer = Tracer {
         datum,
-        way: Vec::new(),
+        path: Vec::new(),
         enclosing: Vec::new(),
         places: 0,
     };
     let mut shape = tracer.shape();
     // The type fills in its defaults.
-    let start = visible_start(datum).or(shape.start);
-    shape.start = start.and_then(|start| datum.normalize(&start).ok());
+    let initial = visible_initial(datum).or(shape.initial);
+    shape.initial = initial.and_then(|initial| datum.normalize(&initial).ok());
     shape
 }
 
-/// For the built-ins that would hide their entity if they began at zero.
-fn visible_start(datum: Datum) -> Option<Value> {
+/// Initial values for the built-ins that would make their entity invisible at zero.
+fn visible_initial(datum: Datum) -> Option<Value> {
     let side = match datum.component()? {
         kind if kind == ComponentType::of::<Size>() => 32.0,
         kind if kind == ComponentType::of::<Scale>() => 1.0,
@@ -46,8 +47,8 @@ fn visible_start(datum: Datum) -> Option<Value> {
 
 pub(super) struct Tracer {
     datum: Datum,
-    way: Vec<Hop>,
-    /// What marks the types that the place is inside.
+    path: Vec<PathSegment>,
+    /// Identifies the types that enclose the current path, to detect recursion.
     enclosing: Vec<String>,
     places: usize,
 }
@@ -57,53 +58,53 @@ pub(super) fn text(text: &str) -> Value {
 }
 
 impl Tracer {
-    pub fn offer(&self, value: &Value) -> Result<(), String> {
-        offer(self.datum, &self.way, value)
+    pub fn try_value(&self, value: &Value) -> Result<(), String> {
+        try_value(self.datum, &self.path, value)
     }
 
-    pub fn inside(&mut self, hop: Hop) -> Shape {
-        self.way.push(hop);
+    pub fn inside(&mut self, segment: PathSegment) -> Shape {
+        self.path.push(segment);
         let shape = self.shape();
-        self.way.pop();
+        self.path.pop();
         shape
     }
 
     fn shape(&mut self) -> Shape {
-        let finding = ask(self.datum, &self.way);
-        let mut marks = Vec::from_iter(finding.newtypes.iter().map(|name| name.to_string()));
-        match finding.request {
+        let result = request_at(self.datum, &self.path);
+        let mut marks = Vec::from_iter(result.newtypes.iter().map(|name| name.to_string()));
+        match result.request {
             Some(Request::Struct(name, parts) | Request::Enum(name, parts)) if !name.is_empty() => {
                 marks.push(format!("{name}{parts:?}"));
             }
-            Some(Request::Any) => marks.push(finding.expecting.clone()),
+            Some(Request::Any) => marks.push(result.expecting.clone()),
             _ => {}
         }
         self.places += 1;
         let is_too_far = marks.iter().any(|mark| self.enclosing.contains(mark))
-            || self.way.len() > MAX_DEPTH
+            || self.path.len() > MAX_DEPTH
             || self.places > MAX_PLACES;
-        let mut shape = match &finding.request {
+        let mut shape = match &result.request {
             Some(Request::Enum(_, names)) if is_too_far => {
-                self.with_start(Form::Any, names.iter().map(|name| text(name)))
+                self.with_first_accepted(Form::Any, names.iter().map(|name| text(name)))
             }
             Some(request) if !is_too_far => {
                 let outer = self.enclosing.len();
                 self.enclosing.extend(marks);
-                let form = self.form(request, &finding);
+                let form = self.form(request, &result);
                 self.enclosing.truncate(outer);
-                self.started(form)
+                self.shape_with_initial(form)
             }
-            _ => self.started(Form::Any),
+            _ => self.shape_with_initial(Form::Any),
         };
-        for _ in 0..finding.options {
-            let (inner, form) = (shape.start.clone(), Form::Option(Box::new(shape)));
-            shape = self.with_start(form, [Value::Null].into_iter().chain(inner));
+        for _ in 0..result.options {
+            let (inner, form) = (shape.initial.clone(), Form::Option(Box::new(shape)));
+            shape = self.with_first_accepted(form, [Value::Null].into_iter().chain(inner));
         }
         shape
     }
 
-    fn form(&mut self, request: &Request, finding: &Finding) -> Form {
-        let expecting = &*finding.expecting;
+    fn form(&mut self, request: &Request, result: &TraceResult) -> Form {
+        let expecting = &*result.expecting;
         match *request {
             _ if expecting.contains("tagged enum") => Form::Any,
             Request::Any if expecting.starts_with(COLOR) => Form::Color,
@@ -130,13 +131,13 @@ impl Tracer {
     }
 
     pub fn list(&mut self) -> Form {
-        Form::List(Box::new(self.inside(Hop::Item(Vec::new()))))
+        Form::List(Box::new(self.inside(PathSegment::Item(Vec::new()))))
     }
 
     pub fn map(&mut self) -> Form {
-        let key = self.inside(Hop::Key);
-        let value = match key.start.clone() {
-            Some(key) => self.inside(Hop::ValueOf(key)),
+        let key = self.inside(PathSegment::Key);
+        let value = match key.initial.clone() {
+            Some(key) => self.inside(PathSegment::ValueOf(key)),
             None => Shape::unknown(),
         };
         Form::Map(Box::new(key), Box::new(value))
@@ -150,9 +151,10 @@ impl Tracer {
         for _ in 0..length {
             let earlier = items
                 .iter()
-                .map(|item| item.start.clone())
+                .map(|item| item.initial.clone())
                 .collect::<Option<_>>();
-            items.push(earlier.map_or_else(Shape::unknown, |it| self.inside(Hop::Item(it))));
+            items
+                .push(earlier.map_or_else(Shape::unknown, |it| self.inside(PathSegment::Item(it))));
         }
         let name = name.strip_suffix('A').unwrap_or(name);
         match name.ends_with(&format!("Vec{length}")) || length == 4 && name.ends_with("Quat") {
@@ -167,19 +169,19 @@ impl Tracer {
         let mut fields = Vec::new();
         let mut aliases = Vec::new();
         for name in names.iter().map(AsRef::as_ref) {
-            let shape = self.inside(Hop::Named(name.to_owned()));
-            // Given twice, a field is refused by its own name.
+            let shape = self.inside(PathSegment::Named(name.to_owned()));
+            // A "duplicate field" error uses the field's real name, which reveals aliases.
             let twice = shape
-                .start
+                .initial
                 .clone()
                 .map(|it| Value::Map(vec![(text(name), it); 2]));
-            let refusal = twice.and_then(|twice| self.offer(&twice).err());
-            match refusal
+            let error = twice.and_then(|twice| self.try_value(&twice).err());
+            match error
                 .as_deref()
                 .and_then(|it| name_after(it, "duplicate field"))
             {
                 Some(own) if own != name => aliases.push((own.to_owned(), name.to_owned())),
-                _ => fields.push(Field {
+                _ => fields.push(StructField {
                     name: name.to_owned(),
                     aliases: Vec::new(),
                     shape,
@@ -193,9 +195,9 @@ impl Tracer {
                 field.aliases.push(alias);
             }
         }
-        while let Some(given) = struct_start(&fields, |field| field.required)
-            && let Err(refusal) = self.offer(&given)
-            && let Some(name) = name_after(&refusal, "missing field")
+        while let Some(given) = struct_initial(&fields, |field| field.required)
+            && let Err(error) = self.try_value(&given)
+            && let Some(name) = name_after(&error, "missing field")
             && let Some(field) = fields.iter_mut().find(|it| it.name == name && !it.required)
         {
             field.required = true;
@@ -205,8 +207,8 @@ impl Tracer {
 
     pub fn variants(&mut self, names: &[impl AsRef<str>]) -> Form {
         let variant = |name: &str| {
-            let holds_nothing = self.offer(&text(name)).is_ok();
-            let data = (!holds_nothing).then(|| self.inside(Hop::Named(name.to_owned())));
+            let holds_nothing = self.try_value(&text(name)).is_ok();
+            let data = (!holds_nothing).then(|| self.inside(PathSegment::Named(name.to_owned())));
             Variant {
                 name: name.to_owned(),
                 data: data.filter(|data| data.form != Form::Unit),
@@ -215,55 +217,59 @@ impl Tracer {
         Form::Enum(names.iter().map(AsRef::as_ref).map(variant).collect())
     }
 
-    pub fn with_start(&self, form: Form, guesses: impl IntoIterator<Item = Value>) -> Shape {
-        let start = guesses.into_iter().find(|it| self.offer(it).is_ok());
-        Shape { form, start }
+    pub fn with_first_accepted(
+        &self,
+        form: Form,
+        guesses: impl IntoIterator<Item = Value>,
+    ) -> Shape {
+        let initial = guesses.into_iter().find(|it| self.try_value(it).is_ok());
+        Shape { form, initial }
     }
 
-    /// The form with the plainest value of it that the type takes.
-    pub fn started(&self, form: Form) -> Shape {
+    /// A shape of this form, whose initial value is the simplest one that the type accepts.
+    pub fn shape_with_initial(&self, form: Form) -> Shape {
         let guesses = match &form {
-            Form::Any => Vec::from_iter(self.grope()),
+            Form::Any => Vec::from_iter(self.guess_value()),
             Form::Unit => vec![Value::Null],
             Form::Bool => vec![Value::Bool(false), Value::Bool(true)],
             Form::Integer { .. } => [0, 1, 2, 100].map(Value::Unsigned).into(),
             Form::Float => [0.0, 1.0, 0.5, 100.0].map(Value::Float).into(),
             Form::Text | Form::Asset | Form::Char => ["", "a", "0"].map(text).into(),
             Form::Color => Vec::from_iter(to_value(&Color::WHITE)),
-            Form::Entity => vec![Value::Entity(nobody())],
+            Form::Entity => vec![Value::Entity(dead_entity())],
             Form::Option(_) => vec![Value::Null],
             Form::Vector(items) | Form::Tuple(items) => {
-                let starts = items
+                let initials = items
                     .iter()
-                    .map(|item| item.start.clone())
+                    .map(|item| item.initial.clone())
                     .collect::<Option<_>>();
-                Vec::from_iter(starts.map(Value::Seq))
+                Vec::from_iter(initials.map(Value::Seq))
             }
             Form::List(item) => {
-                let of_length = |length| Some(Value::Seq(vec![item.start.clone()?; length]));
+                let of_length = |length| Some(Value::Seq(vec![item.initial.clone()?; length]));
                 let longer = (1..=4).chain(MAX_TUPLE + 1..=32).filter_map(of_length);
                 Vec::from_iter([Value::Seq(Vec::new())].into_iter().chain(longer))
             }
             Form::Map(..) => vec![Value::Map(Vec::new())],
             Form::Struct(fields) => {
-                let with = |name: &str| struct_start(fields, |it| it.required || it.name == name);
+                let with = |name: &str| struct_initial(fields, |it| it.required || it.name == name);
                 let one_more = fields.iter().filter_map(|field| with(&field.name));
-                let all = struct_start(fields, |_| true);
+                let all = struct_initial(fields, |_| true);
                 Vec::from_iter(with("").into_iter().chain(one_more).chain(all))
             }
             Form::Enum(variants) => variants
                 .iter()
-                .filter_map(|it| it.start_for(None))
+                .filter_map(|it| it.initial_for(None))
                 .collect(),
             Form::OneOf(shapes) => shapes
                 .iter()
                 .rev()
-                .filter_map(|it| it.start.clone())
+                .filter_map(|it| it.initial.clone())
                 .collect(),
         };
-        // A type that checks its parts together mostly refuses zeros.
+        // A type that validates its parts together often rejects all zeros.
         let ones = Vec::from_iter(guesses.iter().cloned().map(with_ones));
-        self.with_start(form, guesses.into_iter().chain(ones))
+        self.with_first_accepted(form, guesses.into_iter().chain(ones))
     }
 }
 
@@ -271,14 +277,17 @@ impl Shape {
     pub(super) fn unknown() -> Shape {
         Shape {
             form: Form::Any,
-            start: None,
+            initial: None,
         }
     }
 }
 
-fn struct_start(fields: &[Field], is_given: impl Fn(&Field) -> bool) -> Option<Value> {
+fn struct_initial(
+    fields: &[StructField],
+    is_given: impl Fn(&StructField) -> bool,
+) -> Option<Value> {
     let given = fields.iter().filter(|field| is_given(field));
-    let entries = given.map(|field| Some((text(&field.name), field.shape.start.clone()?)));
+    let entries = given.map(|field| Some((text(&field.name), field.shape.initial.clone()?)));
     entries.collect::<Option<_>>().map(Value::Map)
 }
 

@@ -1,6 +1,8 @@
-//! A deserializer that leads a type straight to one place in itself, and stops there.
+//! A deserializer that leads a type's `Deserialize` along a path to one nested value, and stops
+//! there.
 //!
-//! As nothing else of the value is ever finished, a field that refuses every guess hides no other.
+//! The rest of the value is never completed, so a field that rejects every guess does not hide the
+//! others.
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,9 +18,9 @@ type Names = &'static [&'static str];
 /// A type such as `struct Loop(Option<Box<Loop>>)` would be unwrapped for ever.
 const MAX_WRAPPERS: usize = 16;
 
-/// One step on the way.
+/// One step of the path into a type.
 #[derive(Clone)]
-pub(super) enum Hop {
+pub(super) enum PathSegment {
     /// To a field, or to a variant's data.
     Named(String),
     /// To the item that follows these.
@@ -47,9 +49,9 @@ pub(super) enum Request {
     NoData,
 }
 
-/// What was found at the place.
+/// What was found at the end of the path.
 #[derive(Default)]
-pub(super) struct Finding {
+pub(super) struct TraceResult {
     pub request: Option<Request>,
     /// What the visitor says that it expects.
     pub expecting: String,
@@ -57,44 +59,44 @@ pub(super) struct Finding {
     pub options: usize,
     /// The newtypes that it is inside.
     pub newtypes: Vec<&'static str>,
-    /// What the type made of the value that it was offered.
+    /// Whether the type accepted the candidate value, or else its error.
     verdict: Option<Result<(), String>>,
 }
 
-/// What the type asks for at the end of `way`.
-pub(super) fn ask(datum: Datum, way: &[Hop]) -> Finding {
-    walk(datum, way, None)
+/// What the type asks for at the end of `path`.
+pub(super) fn request_at(datum: Datum, path: &[PathSegment]) -> TraceResult {
+    walk(datum, path, None)
 }
 
-/// Whether the type takes `value` at the end of `way`, or else why not.
-pub(super) fn offer(datum: Datum, way: &[Hop], value: &Value) -> Result<(), String> {
-    walk(datum, way, Some(value))
+/// Whether the type takes `value` at the end of `path`, or else why not.
+pub(super) fn try_value(datum: Datum, path: &[PathSegment], value: &Value) -> Result<(), String> {
+    walk(datum, path, Some(value))
         .verdict
         .unwrap_or(Err(String::new()))
 }
 
-fn walk(datum: Datum, way: &[Hop], offer: Option<&Value>) -> Finding {
-    let finding = RefCell::default();
+fn walk(datum: Datum, path: &[PathSegment], candidate: Option<&Value>) -> TraceResult {
+    let result = RefCell::default();
     let walker = Walker {
-        way,
-        offer,
-        finding: &finding,
+        path,
+        candidate,
+        result: &result,
     };
-    // A type that panics on a value has refused it.
+    // A panic counts as rejecting the value.
     _ = catch_unwind(AssertUnwindSafe(|| {
-        match offer.filter(|_| way.is_empty()) {
-            Some(value) => walker.judge(datum.deserialize(value.deserializer())),
+        match candidate.filter(|_| path.is_empty()) {
+            Some(value) => walker.record_verdict(datum.deserialize(value.deserializer())),
             None => datum.deserialize(walker),
         }
     }));
-    finding.take()
+    result.take()
 }
 
 #[derive(Clone, Copy)]
 struct Walker<'de> {
-    way: &'de [Hop],
-    offer: Option<&'de Value>,
-    finding: &'de RefCell<Finding>,
+    path: &'de [PathSegment],
+    candidate: Option<&'de Value>,
+    result: &'de RefCell<TraceResult>,
 }
 
 fn stop<T>() -> Result<T, ValueError> {
@@ -102,46 +104,52 @@ fn stop<T>() -> Result<T, ValueError> {
 }
 
 impl<'de> Walker<'de> {
-    fn judge<T>(self, outcome: Result<T, ValueError>) -> Result<T, ValueError> {
-        self.finding.borrow_mut().verdict = Some(outcome.map(drop).map_err(|it| it.to_string()));
+    fn record_verdict<T>(self, outcome: Result<T, ValueError>) -> Result<T, ValueError> {
+        self.result.borrow_mut().verdict = Some(outcome.map(drop).map_err(|it| it.to_string()));
         stop()
     }
 
-    /// The walker after one hop.
-    fn further(self) -> Self {
-        *self.finding.borrow_mut() = Finding::default();
+    /// The walker for the rest of the path, after its first segment.
+    fn advance(self) -> Self {
+        *self.result.borrow_mut() = TraceResult::default();
         Walker {
-            way: &self.way[1..],
+            path: &self.path[1..],
             ..self
         }
     }
 
     fn feed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, ValueError> {
-        match self.offer.filter(|_| self.way.is_empty()) {
-            Some(value) => self.judge(seed.deserialize(value.deserializer())),
+        match self.candidate.filter(|_| self.path.is_empty()) {
+            Some(value) => self.record_verdict(seed.deserialize(value.deserializer())),
             None => seed.deserialize(self),
         }
     }
 
-    fn meet<V: Visitor<'de>>(self, request: Request, visitor: V) -> Result<V::Value, ValueError> {
-        match (self.way.first(), self.offer, &request) {
-            (None, Some(value), _) => self.judge(value.deserializer().deserialize_any(visitor)),
+    fn handle_request<V: Visitor<'de>>(
+        self,
+        request: Request,
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        match (self.path.first(), self.candidate, &request) {
+            (None, Some(value), _) => {
+                self.record_verdict(value.deserializer().deserialize_any(visitor))
+            }
             (None, None, _) => {
-                let mut finding = self.finding.borrow_mut();
-                finding.expecting = (&visitor as &dyn Expected).to_string();
-                finding.request = Some(request);
+                let mut result = self.result.borrow_mut();
+                result.expecting = (&visitor as &dyn Expected).to_string();
+                result.request = Some(request);
                 stop()
             }
-            (Some(Hop::Named(_)), _, Request::Enum(..)) => visitor.visit_enum(self),
-            (Some(Hop::Item(earlier)), ..) => visitor.visit_seq(Items(earlier, self)),
+            (Some(PathSegment::Named(_)), _, Request::Enum(..)) => visitor.visit_enum(self),
+            (Some(PathSegment::Item(earlier)), ..) => visitor.visit_seq(Items(earlier, self)),
             (Some(_), ..) => visitor.visit_map(self),
         }
     }
 
-    fn unwrap(self, note: impl FnOnce(&mut Finding)) -> Result<Self, ValueError> {
-        let mut finding = self.finding.borrow_mut();
-        note(&mut finding);
-        match finding.options + finding.newtypes.len() > MAX_WRAPPERS {
+    fn enter_wrapper(self, note: impl FnOnce(&mut TraceResult)) -> Result<Self, ValueError> {
+        let mut result = self.result.borrow_mut();
+        note(&mut result);
+        match result.options + result.newtypes.len() > MAX_WRAPPERS {
             true => stop(),
             false => Ok(self),
         }
@@ -151,7 +159,7 @@ impl<'de> Walker<'de> {
 macro_rules! requests {
     ($($method:ident($($argument:ident: $type:ty),*) => $request:expr;)*) => {$(
         fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value, ValueError> {
-            self.meet($request, visitor)
+            self.handle_request($request, visitor)
         }
     )*};
 }
@@ -192,7 +200,7 @@ impl<'de> Deserializer<'de> for Walker<'de> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
-        visitor.visit_some(self.unwrap(|finding| finding.options += 1)?)
+        visitor.visit_some(self.enter_wrapper(|result| result.options += 1)?)
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
@@ -201,8 +209,9 @@ impl<'de> Deserializer<'de> for Walker<'de> {
         visitor: V,
     ) -> Result<V::Value, ValueError> {
         match name {
-            ENTITY_TOKEN => self.meet(Request::Entity, visitor),
-            _ => visitor.visit_newtype_struct(self.unwrap(|finding| finding.newtypes.push(name))?),
+            ENTITY_TOKEN => self.handle_request(Request::Entity, visitor),
+            _ => visitor
+                .visit_newtype_struct(self.enter_wrapper(|result| result.newtypes.push(name))?),
         }
     }
 }
@@ -219,7 +228,7 @@ impl<'de> de::SeqAccess<'de> for Items<'de> {
     ) -> Result<Option<S::Value>, ValueError> {
         match self.0.split_off_first() {
             Some(earlier) => seed.deserialize(earlier.deserializer()).map(Some),
-            None => self.1.further().feed(seed).map(Some),
+            None => self.1.advance().feed(seed).map(Some),
         }
     }
 }
@@ -231,10 +240,10 @@ impl<'de> de::MapAccess<'de> for Walker<'de> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, ValueError> {
-        let key = match &self.way[0] {
-            Hop::Named(name) => seed.deserialize(StrDeserializer::new(name)),
-            Hop::ValueOf(key) => seed.deserialize(key.deserializer()),
-            _ => self.further().feed(seed),
+        let key = match &self.path[0] {
+            PathSegment::Named(name) => seed.deserialize(StrDeserializer::new(name)),
+            PathSegment::ValueOf(key) => seed.deserialize(key.deserializer()),
+            _ => self.advance().feed(seed),
         };
         key.map(Some)
     }
@@ -243,8 +252,8 @@ impl<'de> de::MapAccess<'de> for Walker<'de> {
         &mut self,
         seed: S,
     ) -> Result<S::Value, ValueError> {
-        // A type that makes nothing of an error would otherwise be asked for the next key for ever.
-        self.further().feed(seed).and_then(|_| stop())
+        // A type that swallows errors would otherwise ask for the next key for ever.
+        self.advance().feed(seed).and_then(|_| stop())
     }
 }
 
@@ -257,7 +266,7 @@ impl<'de> de::EnumAccess<'de> for Walker<'de> {
         seed: S,
     ) -> Result<(S::Value, Self), ValueError> {
         match de::MapAccess::next_key_seed(&mut self, seed)? {
-            Some(variant) => Ok((variant, self.further())),
+            Some(variant) => Ok((variant, self.advance())),
             None => stop(),
         }
     }
@@ -267,7 +276,7 @@ impl<'de> de::VariantAccess<'de> for Walker<'de> {
     type Error = ValueError;
 
     fn unit_variant(self) -> Result<(), ValueError> {
-        self.finding.borrow_mut().request = Some(Request::NoData);
+        self.result.borrow_mut().request = Some(Request::NoData);
         stop()
     }
 
@@ -283,7 +292,7 @@ impl<'de> de::VariantAccess<'de> for Walker<'de> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, ValueError> {
-        self.meet(Request::Tuple("", length), visitor)
+        self.handle_request(Request::Tuple("", length), visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -291,6 +300,6 @@ impl<'de> de::VariantAccess<'de> for Walker<'de> {
         fields: Names,
         visitor: V,
     ) -> Result<V::Value, ValueError> {
-        self.meet(Request::Struct("", fields), visitor)
+        self.handle_request(Request::Struct("", fields), visitor)
     }
 }

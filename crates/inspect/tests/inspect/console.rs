@@ -1,15 +1,15 @@
 //! What each command says and does.
 
-use quadrille_inspect::{Filter, complete};
+use quadrille_inspect::{EntityFilter, complete};
 
-use crate::game::{CAVE, Desk};
+use crate::game::{CAVE, Fixture};
 
 #[test]
 fn ls_lists_children_a_leaf_or_a_glob() {
-    let mut desk = Desk::open(
+    let mut fixture = Fixture::open(
         r#"[{ "name": "a", "children": [{ "name": "b", "flying": true, "size": [1, 1] }] }]"#,
     );
-    assert_eq!(desk.run("ls"), "/a/");
+    assert_eq!(fixture.run("ls"), "/a/");
     for line in [
         "ls /a",
         "ls /a/",
@@ -17,30 +17,34 @@ fn ls_lists_children_a_leaf_or_a_glob() {
         "ls /*/?",
         "LS b  // by its name",
     ] {
-        assert_eq!(desk.run(line), "/a/b  flying size", "{line}");
+        assert_eq!(fixture.run(line), "/a/b  flying size", "{line}");
     }
-    assert_eq!(desk.run("ls /z*"), "");
+    assert_eq!(fixture.run("ls /z*"), "");
 }
 
 #[test]
 fn find_takes_components_their_absence_and_a_glob() {
-    let mut desk = Desk::open(CAVE);
-    assert_eq!(desk.run("find Shield !Flying"), "/ship");
+    let mut fixture = Fixture::open(CAVE);
+    assert_eq!(fixture.run("find Shield !Flying"), "/ship");
     assert_eq!(
-        desk.run("find /enemies/* flying !follows"),
+        fixture.run("find /enemies/* flying !follows"),
         "/enemies/queen"
     );
-    let filter = Filter::parse(desk.game.world(), "Shield !Flying").unwrap();
-    assert_eq!(filter.entities(desk.game.world()), [desk.entity("/ship")]);
+    let filter = EntityFilter::parse(fixture.game.world(), "Shield !Flying").unwrap();
+    assert_eq!(
+        filter.entities(fixture.game.world()),
+        [fixture.entity("/ship")]
+    );
     assert!(
-        desk.refusal("find Sheild")
+        fixture
+            .refusal("find Sheild")
             .contains("did you mean `shield`?")
     );
 }
 
 #[test]
 fn get_shows_level_syntax() {
-    let mut desk = Desk::open(CAVE);
+    let mut fixture = Fixture::open(CAVE);
     for (line, said) in [
         ("get /ship shield", r#"{"cur": 100, "max": 100}"#),
         ("get ship position.x", "1.5"),
@@ -54,16 +58,16 @@ fn get_shows_level_syntax() {
             "/gun/barrel/tip\n  follows: \"/gun/barrel\"",
         ),
     ] {
-        assert_eq!(desk.run(line), said, "{line}");
+        assert_eq!(fixture.run(line), said, "{line}");
     }
-    assert!(desk.run("get").contains("rules: {"));
-    let by_id = format!("get #{} shield.cur", desk.entity("/ship"));
-    assert_eq!(desk.run(&by_id), "100");
+    assert!(fixture.run("get").contains("rules: {"));
+    let by_id = format!("get #{} shield.cur", fixture.entity("/ship"));
+    assert_eq!(fixture.run(&by_id), "100");
 }
 
 #[test]
 fn set_reaches_any_field_in_level_syntax() {
-    let mut desk = Desk::open(CAVE);
+    let mut fixture = Fixture::open(CAVE);
     for (place, value, check, said) in [
         (
             "/ship shield.cur",
@@ -132,14 +136,18 @@ fn set_reaches_any_field_in_level_syntax() {
         ),
         ("/ship sprite.flip_x", "true", "/ship sprite.flip_x", "true"),
     ] {
-        desk.run(&format!("set {place} {value}"));
-        assert_eq!(desk.run(&format!("get {check}")), said, "{place} {value}");
+        fixture.run(&format!("set {place} {value}"));
+        assert_eq!(
+            fixture.run(&format!("get {check}")),
+            said,
+            "{place} {value}"
+        );
     }
 }
 
 #[test]
 fn bad_line_is_refused_with_its_cause_and_changes_nothing() {
-    let mut desk = Desk::open(CAVE);
+    let mut fixture = Fixture::open(CAVE);
     for (line, cause) in [
         ("sett /ship", "did you mean `set`?"),
         (
@@ -184,33 +192,33 @@ fn bad_line_is_refused_with_its_cause_and_changes_nothing() {
         ("ls /ship /gun", "is too much"),
         ("ls \"/ship", "string"),
     ] {
-        let refusal = desk.refusal(line);
+        let refusal = fixture.refusal(line);
         assert!(refusal.contains(cause), "{line}: {refusal}");
     }
 }
 
 #[test]
 fn entities_are_made_named_moved_and_ended() {
-    let mut desk = Desk::open(CAVE);
+    let mut fixture = Fixture::open(CAVE);
     let line = r#"spawn "/enemies/old bat" bat {"shield": {"cur": 1}, "follows": "wing", "children": [{"name": "wing"}]}"#;
-    assert_eq!(desk.run(line), "/enemies/old bat");
+    assert_eq!(fixture.run(line), "/enemies/old bat");
     assert_eq!(
-        desk.run(r#"get "old bat" shield"#),
+        fixture.run(r#"get "old bat" shield"#),
         r#"{"cur": 1, "max": 3}"#
     );
-    assert_eq!(desk.run(r#"clone "old bat""#), "/enemies/old bat_2");
-    desk.run("rename *_2 twin\nmove twin /\nadd /twin scale\nremove /twin flying robot");
-    assert_eq!(desk.run("get /twin follows"), r#""/twin/wing""#);
-    assert_eq!(desk.run("get /twin scale"), "[1, 1]");
-    assert_eq!(desk.run("find /twin !flying"), "/twin");
-    desk.run("despawn /enemies/** /twin");
-    assert_eq!(desk.run("find wing*"), "");
+    assert_eq!(fixture.run(r#"clone "old bat""#), "/enemies/old bat_2");
+    fixture.run("rename *_2 twin\nmove twin /\nadd /twin scale\nremove /twin flying robot");
+    assert_eq!(fixture.run("get /twin follows"), r#""/twin/wing""#);
+    assert_eq!(fixture.run("get /twin scale"), "[1, 1]");
+    assert_eq!(fixture.run("find /twin !flying"), "/twin");
+    fixture.run("despawn /enemies/** /twin");
+    assert_eq!(fixture.run("find wing*"), "");
 }
 
 #[test]
 fn completion_knows_each_kind_of_word() {
-    let mut desk = Desk::open(CAVE);
-    desk.run("spawn \"/my ship\"");
+    let mut fixture = Fixture::open(CAVE);
+    fixture.run("spawn \"/my ship\"");
     for (line, words) in [
         ("s", "save set spawn"),
         ("ls /en", "/enemies"),
@@ -231,7 +239,7 @@ fn completion_knows_each_kind_of_word() {
         ("spawn b", "bat big_turret"),
         ("nonsense ", ""),
     ] {
-        let found = complete(desk.game.world(), line);
+        let found = complete(fixture.game.world(), line);
         assert_eq!(found.words.join(" "), words, "{line}");
         assert_eq!(found.start, line.rfind(' ').map_or(0, |at| at + 1));
     }
@@ -239,10 +247,10 @@ fn completion_knows_each_kind_of_word() {
 
 #[test]
 fn long_answer_is_cut_and_help_names_every_command() {
-    let mut desk = Desk::open(format!("[{}]", "{},".repeat(1005)));
-    assert!(desk.run("ls").ends_with("\nand 5 more"));
-    let help = desk.run("help");
-    for command in complete(desk.game.world(), "").words {
+    let mut fixture = Fixture::open(format!("[{}]", "{},".repeat(1005)));
+    assert!(fixture.run("ls").ends_with("\nand 5 more"));
+    let help = fixture.run("help");
+    for command in complete(fixture.game.world(), "").words {
         assert!(command == "help" || help.lines().any(|it| it.starts_with(&command)));
     }
 }

@@ -136,7 +136,7 @@ pub const CAVE: &str = r##"// The first cave.
 }
 "##;
 
-pub struct Desk {
+pub struct Fixture {
     pub game: Game,
     pub editing: Editing,
     pub disk: Disk,
@@ -150,12 +150,16 @@ pub fn bare_game(disk: &Disk) -> Game {
     game
 }
 
-impl Desk {
-    pub fn open(level: impl AsRef<[u8]>) -> Desk {
-        Desk::open_with(FILE, level, |_| {})
+impl Fixture {
+    pub fn open(level: impl AsRef<[u8]>) -> Fixture {
+        Fixture::open_with(FILE, level, |_| {})
     }
 
-    pub fn open_with(file: &str, level: impl AsRef<[u8]>, set_up: impl FnOnce(&mut Game)) -> Desk {
+    pub fn open_with(
+        file: &str,
+        level: impl AsRef<[u8]>,
+        set_up: impl FnOnce(&mut Game),
+    ) -> Fixture {
         let disk = Disk::default();
         disk.write(file.as_ref(), level.as_ref()).unwrap();
         let mut game = bare_game(&disk);
@@ -164,7 +168,7 @@ impl Desk {
         (game.spawn_level(file)).unwrap_or_else(|error| panic!("{error}\n{text}"));
         game.start().unwrap();
         let editing = Editing::new();
-        Desk {
+        Fixture {
             game,
             editing,
             disk,
@@ -187,12 +191,12 @@ impl Desk {
     /// The error of a line, which must leave the game and the steps as they were.
     #[track_caller]
     pub fn refusal(&mut self, line: &str) -> String {
-        let state = |desk: &mut Desk| {
-            let label = desk.editing.undo_label().map(str::to_owned);
+        let state = |fixture: &mut Fixture| {
+            let label = fixture.editing.undo_label().map(str::to_owned);
             (
-                desk.game.checksum().unwrap(),
+                fixture.game.checksum().unwrap(),
                 label,
-                desk.editing.is_unsaved(),
+                fixture.editing.is_unsaved(),
             )
         };
         let before = state(self);

@@ -9,7 +9,7 @@ use quadrille_inspect::{prefab_names, value_text};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
-use crate::game::{CAVE, Desk, Rules};
+use crate::game::{CAVE, Fixture, Rules};
 
 /// `@` is an entity, `%` a number, `$` a name, and `&` a prefab.
 const LINES: [&str; 38] = [
@@ -86,8 +86,8 @@ impl Monkey {
         self.random.next_u32() as usize % limit
     }
 
-    fn edit(&mut self, desk: &mut Desk) {
-        let world = desk.game.world();
+    fn edit(&mut self, fixture: &mut Fixture) {
+        let world = fixture.game.world();
         let (entities, prefabs) = (Vec::from_iter(world.entities()), prefab_names(world));
         let form = LINES[self.below(LINES.len())].replace("$some", "\0");
         let line = String::from_iter(form.chars().map(|letter| match letter {
@@ -104,16 +104,21 @@ impl Monkey {
         } else {
             &line
         };
-        let before = desk.game.checksum().unwrap();
-        match desk.editing.run(&mut desk.game, line) {
+        let before = fixture.game.checksum().unwrap();
+        match fixture.editing.run(&mut fixture.game, line) {
             Ok(_) => self.log += &format!("{line}\n"),
-            Err(_) => assert_eq!(desk.game.checksum().unwrap(), before, "{}{line}", self.log),
+            Err(_) => assert_eq!(
+                fixture.game.checksum().unwrap(),
+                before,
+                "{}{line}",
+                self.log
+            ),
         }
     }
 
-    fn save(&mut self, desk: &mut Desk) -> Vec<String> {
+    fn save(&mut self, fixture: &mut Fixture) -> Vec<String> {
         self.log += "save\n";
-        let saved = desk.editing.save(&mut desk.game);
+        let saved = fixture.editing.save(&mut fixture.game);
         saved
             .unwrap_or_else(|error| panic!("{}{error}", self.log))
             .warnings
@@ -157,8 +162,11 @@ fn describe(world: &World) -> String {
 }
 
 #[track_caller]
-fn assert_alike(desk: &Desk, loaded: &Desk, monkey: &Monkey) {
-    let (own, other) = (describe(desk.game.world()), describe(loaded.game.world()));
+fn assert_alike(fixture: &Fixture, loaded: &Fixture, monkey: &Monkey) {
+    let (own, other) = (
+        describe(fixture.game.world()),
+        describe(loaded.game.world()),
+    );
     let differences = crate::game::changed_lines(&own, &other);
     assert!(
         own == other,
@@ -172,57 +180,57 @@ fn assert_alike(desk: &Desk, loaded: &Desk, monkey: &Monkey) {
 fn saved_level_loads_as_the_edited_world_and_undo_brings_back_every_byte() {
     for seed in seeds() {
         let level = &layouts()[seed as usize % 3];
-        let (mut desk, mut monkey) = (Desk::open(level), Monkey::new(seed));
+        let (mut fixture, mut monkey) = (Fixture::open(level), Monkey::new(seed));
         for _ in 0..3 {
-            (0..14).for_each(|_| monkey.edit(&mut desk));
-            assert_eq!(monkey.save(&mut desk), [""; 0], "{}", monkey.log);
-            assert_alike(&desk, &Desk::open(desk.text()), &monkey);
+            (0..14).for_each(|_| monkey.edit(&mut fixture));
+            assert_eq!(monkey.save(&mut fixture), [""; 0], "{}", monkey.log);
+            assert_alike(&fixture, &Fixture::open(fixture.text()), &monkey);
         }
-        while desk.editing.undo(&mut desk.game).is_some() {}
+        while fixture.editing.undo(&mut fixture.game).is_some() {}
         monkey.log += "undo all\n";
-        monkey.save(&mut desk);
-        assert_eq!(desk.text(), *level, "{}", monkey.log);
-        assert_alike(&desk, &Desk::open(level), &monkey);
+        monkey.save(&mut fixture);
+        assert_eq!(fixture.text(), *level, "{}", monkey.log);
+        assert_alike(&fixture, &Fixture::open(level), &monkey);
     }
 }
 
 #[test]
 fn reload_turns_an_unplayed_world_into_the_new_level() {
     for seed in seeds() {
-        let (mut desk, mut monkey) = (Desk::open(CAVE), Monkey::new(seed));
-        (0..12).for_each(|_| monkey.edit(&mut desk));
-        monkey.save(&mut desk);
-        let mut reloaded = Desk::open(CAVE);
-        (reloaded.reload(&desk.text())).unwrap_or_else(|error| panic!("{}{error}", monkey.log));
-        assert_alike(&reloaded, &Desk::open(desk.text()), &monkey);
+        let (mut fixture, mut monkey) = (Fixture::open(CAVE), Monkey::new(seed));
+        (0..12).for_each(|_| monkey.edit(&mut fixture));
+        monkey.save(&mut fixture);
+        let mut reloaded = Fixture::open(CAVE);
+        (reloaded.reload(&fixture.text())).unwrap_or_else(|error| panic!("{}{error}", monkey.log));
+        assert_alike(&reloaded, &Fixture::open(fixture.text()), &monkey);
     }
 }
 
 #[test]
 fn level_stays_loadable_through_play_and_rewinds() {
     for seed in seeds() {
-        let (mut desk, mut monkey) = (Desk::open(CAVE), Monkey::new(seed));
-        desk.game.keep_history(1 << 24).unwrap();
+        let (mut fixture, mut monkey) = (Fixture::open(CAVE), Monkey::new(seed));
+        fixture.game.keep_history(1 << 24).unwrap();
         for _ in 0..40 {
-            let (world, choice) = (desk.game.world(), monkey.below(12));
+            let (world, choice) = (fixture.game.world(), monkey.below(12));
             let victim = world.entities().nth(monkey.below(world.len() + 1));
             monkey.log += &format!("({choice})");
             match choice {
-                0 | 1 => desk.game.tick().unwrap(),
-                2 => desk
+                0 | 1 => fixture.game.tick().unwrap(),
+                2 => fixture
                     .game
-                    .seek(monkey.below(desk.game.tick_count() as usize + 1) as u64)
+                    .seek(monkey.below(fixture.game.tick_count() as usize + 1) as u64)
                     .unwrap(),
-                3 => drop(victim.map(|it| desk.game.world_mut().despawn(it))),
-                4 => drop(desk.game.world_mut().spawn(())),
-                5 => drop(monkey.save(&mut desk)),
-                _ => monkey.edit(&mut desk),
+                3 => drop(victim.map(|it| fixture.game.world_mut().despawn(it))),
+                4 => drop(fixture.game.world_mut().spawn(())),
+                5 => drop(monkey.save(&mut fixture)),
+                _ => monkey.edit(&mut fixture),
             }
         }
-        monkey.save(&mut desk);
-        Desk::open(desk.text());
-        while desk.editing.undo(&mut desk.game).is_some() {}
-        monkey.save(&mut desk);
-        assert_eq!(desk.text(), CAVE, "{}", monkey.log);
+        monkey.save(&mut fixture);
+        Fixture::open(fixture.text());
+        while fixture.editing.undo(&mut fixture.game).is_some() {}
+        monkey.save(&mut fixture);
+        assert_eq!(fixture.text(), CAVE, "{}", monkey.log);
     }
 }

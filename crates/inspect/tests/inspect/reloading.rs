@@ -1,59 +1,62 @@
 //! A changed level applied to a running game, and how that meets the editor's own saves.
 
-use crate::game::{CAVE, Desk};
+use crate::game::{CAVE, Fixture};
 
-fn playing() -> Desk {
-    let mut desk = Desk::open(CAVE.replace("\"player\"", "\"leaking\": true, \"player\""));
-    desk.game.run_ticks(10).unwrap();
-    desk
+fn playing() -> Fixture {
+    let mut fixture = Fixture::open(CAVE.replace("\"player\"", "\"leaking\": true, \"player\""));
+    fixture.game.run_ticks(10).unwrap();
+    fixture
 }
 
 #[test]
 fn only_what_the_texts_differ_in_changes() {
-    let mut desk = playing();
-    let (ship, guard) = (desk.entity("/ship"), desk.run("find likes"));
-    let text = (desk.text().replace("\"max\": 100", "\"max\": 200"))
+    let mut fixture = playing();
+    let (ship, guard) = (fixture.entity("/ship"), fixture.run("find likes"));
+    let text = (fixture.text().replace("\"max\": 100", "\"max\": 200"))
         .replace("\"gray\"", "\"blue\"")
         .replace(
             "{ \"name\": \"gun\"",
             "{ \"name\": \"new\", \"follows\": \"/ship\" }, { \"name\": \"gun\"",
         );
-    assert_eq!(desk.reload(&text).unwrap(), 6);
-    assert_eq!(desk.run("get /ship shield"), r#"{"cur": 90, "max": 200}"#);
+    assert_eq!(fixture.reload(&text).unwrap(), 6);
     assert_eq!(
-        (desk.entity("/ship"), desk.run("find likes")),
+        fixture.run("get /ship shield"),
+        r#"{"cur": 90, "max": 200}"#
+    );
+    assert_eq!(
+        (fixture.entity("/ship"), fixture.run("find likes")),
         (ship, guard)
     );
-    assert_eq!(desk.run("get queen color"), "[0, 0, 255, 255]");
-    assert_eq!(desk.run("get /new follows"), r#""/ship""#);
+    assert_eq!(fixture.run("get queen color"), "[0, 0, 255, 255]");
+    assert_eq!(fixture.run("get /new follows"), r#""/ship""#);
     assert_eq!(
-        desk.run("spawn /late bat\nget /late color"),
+        fixture.run("spawn /late bat\nget /late color"),
         "[0, 0, 255, 255]"
     );
-    assert_eq!(desk.reload(&format!("// more\n{text}")).unwrap(), 0);
+    assert_eq!(fixture.reload(&format!("// more\n{text}")).unwrap(), 0);
 }
 
 #[test]
 fn renamed_entity_lives_on_and_one_that_play_ended_stays_dead() {
-    let mut desk = playing();
-    let (ship, queen) = (desk.entity("/ship"), desk.entity("/enemies/queen"));
-    desk.game.world_mut().despawn(queen).unwrap();
-    let text = desk
+    let mut fixture = playing();
+    let (ship, queen) = (fixture.entity("/ship"), fixture.entity("/enemies/queen"));
+    fixture.game.world_mut().despawn(queen).unwrap();
+    let text = fixture
         .text()
         .replace("ship", "boat")
         .replace("\"heat\": 2", "\"heat\": 3");
-    desk.reload(&text).unwrap();
-    assert_eq!(desk.entity("/boat"), ship);
-    assert_eq!(desk.run("find mood"), "");
+    fixture.reload(&text).unwrap();
+    assert_eq!(fixture.entity("/boat"), ship);
+    assert_eq!(fixture.run("find mood"), "");
 }
 
 #[test]
 fn bad_text_changes_nothing() {
-    let mut desk = playing();
-    desk.run("spawn /taken");
+    let mut fixture = playing();
+    fixture.run("spawn /taken");
     let (text, before) = (
-        desk.text().replace("teal", "red"),
-        desk.game.checksum().unwrap(),
+        fixture.text().replace("teal", "red"),
+        fixture.game.checksum().unwrap(),
     );
     for (old, new, cause) in [
         ("\"heat\": 2", "\"heat\": 999", "cave.json:28:"),
@@ -68,46 +71,46 @@ fn bad_text_changes_nothing() {
             "is there already",
         ),
     ] {
-        let error = desk
+        let error = fixture
             .reload(&text.replace(old, new))
             .unwrap_err()
             .to_string();
         assert!(error.contains(cause), "{error}");
-        assert_eq!(desk.game.checksum().unwrap(), before);
+        assert_eq!(fixture.game.checksum().unwrap(), before);
     }
 }
 
 #[test]
-fn own_save_is_no_news() {
-    let mut desk = playing();
-    desk.run("set /ship shield.cur 50\nspawn /rock\nsave");
-    desk.game.run_ticks(5).unwrap();
-    assert_eq!(desk.reload(&desk.text()).unwrap(), 0);
-    let text = desk
+fn own_save_is_not_taken_for_an_outside_change() {
+    let mut fixture = playing();
+    fixture.run("set /ship shield.cur 50\nspawn /rock\nsave");
+    fixture.game.run_ticks(5).unwrap();
+    assert_eq!(fixture.reload(&fixture.text()).unwrap(), 0);
+    let text = fixture
         .text()
         .replace("\"rock\"", "\"rock\", \"flying\": true");
-    assert_eq!(desk.reload(&text).unwrap(), 1);
-    assert_eq!(desk.run("get /ship shield.cur"), "45");
-    assert_eq!(desk.run("find /rock flying"), "/rock");
+    assert_eq!(fixture.reload(&text).unwrap(), 1);
+    assert_eq!(fixture.run("get /ship shield.cur"), "45");
+    assert_eq!(fixture.run("find /rock flying"), "/rock");
 }
 
 #[test]
 fn unsaved_edits_are_saved_into_the_reloaded_text() {
-    let mut desk = Desk::open("[\n  { \"name\": \"a\" },\n  { \"name\": \"b\" }\n]");
-    desk.run("spawn /c\nsave\nadd /b flying\nadd /c robot");
-    let text = desk
+    let mut fixture = Fixture::open("[\n  { \"name\": \"a\" },\n  { \"name\": \"b\" }\n]");
+    fixture.run("spawn /c\nsave\nadd /b flying\nadd /c robot");
+    let text = fixture
         .text()
         .replace("[\n", "[\n  { \"name\": \"first\" }, // theirs\n");
-    desk.reload(&text).unwrap();
-    desk.run("add /first robot\nsave");
+    fixture.reload(&text).unwrap();
+    fixture.run("add /first robot\nsave");
     let wanted = r#"[
   { "name": "first", "robot": true }, // theirs
   { "name": "a" },
   { "name": "b", "flying": true },
   { "name": "c", "robot": true }
 ]"#;
-    assert_eq!(desk.text(), wanted);
-    desk.run("undo\nundo\nundo\nsave");
-    assert_eq!(desk.text(), text);
-    assert_eq!(desk.editing.undo_label(), None);
+    assert_eq!(fixture.text(), wanted);
+    fixture.run("undo\nundo\nundo\nsave");
+    assert_eq!(fixture.text(), text);
+    assert_eq!(fixture.editing.undo_label(), None);
 }

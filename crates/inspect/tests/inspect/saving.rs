@@ -6,15 +6,15 @@ use quadrille_app::{Platform, Position, Saves, Scenes};
 use quadrille_files::SaveFolder;
 use quadrille_inspect::Editing;
 
-use crate::game::{CAVE, Desk, Disk, FILE, Flying, bare_game, changed_lines};
+use crate::game::{CAVE, Disk, FILE, Fixture, Flying, bare_game, changed_lines};
 
 fn saved(level: &str, lines: &str) -> String {
-    let mut desk = Desk::open(level);
-    desk.run(lines);
-    assert!(desk.editing.is_unsaved());
-    assert_eq!(desk.run("save"), "saved cave.json", "{lines}");
-    assert!(!desk.editing.is_unsaved());
-    desk.text()
+    let mut fixture = Fixture::open(level);
+    fixture.run(lines);
+    assert!(fixture.editing.is_unsaved());
+    assert_eq!(fixture.run("save"), "saved cave.json", "{lines}");
+    assert!(!fixture.editing.is_unsaved());
+    fixture.text()
 }
 
 /// Each case is some lines, and each text of the cave that they replace with another.
@@ -150,7 +150,7 @@ fn references_follow_names_and_places() {
         ),
     ]);
     let level = "[\n  {}, // first\n  {},\n  { \"follows\": \"/#1\", \"aim\": \"/#0\" }\n]";
-    let first = Desk::open(level).game.world().entities().next().unwrap();
+    let first = Fixture::open(level).game.world().entities().next().unwrap();
     let text = saved(level, &format!("despawn #{first}"));
     assert_eq!(
         text,
@@ -188,18 +188,21 @@ fn copy_that_loses_a_child_keeps_its_prefab() {
         text.contains(r#""childless": { "children": null }"#),
         "{text}"
     );
-    assert_eq!(Desk::open(text).run("get /gun/* color").lines().count(), 1);
+    assert_eq!(
+        Fixture::open(text).run("get /gun/* color").lines().count(),
+        1
+    );
 }
 
 #[test]
 fn what_play_has_changed_is_written_only_if_it_is_edited() {
-    let mut desk = Desk::open(
+    let mut fixture = Fixture::open(
         r#"{ "name": "a", "leaking": true, "shield": { "cur": 9, "max": 9 }, "position": [0, 0], "velocity": [60, 60] }"#,
     );
-    desk.game.run_ticks(3).unwrap();
-    desk.run("set /a shield.cur 6\nset /a position.x 50\nset time.scale 2");
-    desk.game.run_ticks(3).unwrap();
-    desk.run("save");
+    fixture.game.run_ticks(3).unwrap();
+    fixture.run("set /a shield.cur 6\nset /a position.x 50\nset time.scale 2");
+    fixture.game.run_ticks(3).unwrap();
+    fixture.run("save");
     let wanted = r#"{
   "resources": {
     "time": { "scale": 2 }
@@ -208,25 +211,27 @@ fn what_play_has_changed_is_written_only_if_it_is_edited() {
     { "name": "a", "leaking": true, "shield": { "cur": 6, "max": 9 }, "position": [50, 0], "velocity": [60, 60] }
   ]
 }"#;
-    assert_eq!(desk.text(), wanted);
+    assert_eq!(fixture.text(), wanted);
 }
 
 #[test]
 fn entities_that_no_level_made_are_not_written() {
-    let mut desk = Desk::open_with(FILE, r#"[{ "name": "a" }]"#, |game| {
+    let mut fixture = Fixture::open_with(FILE, r#"[{ "name": "a" }]"#, |game| {
         let early = game.world_mut().spawn(());
         game.world_mut().set_name(early, "early").unwrap();
     });
     let (a, late) = (
-        desk.entity("/a"),
-        desk.game
+        fixture.entity("/a"),
+        fixture
+            .game
             .world_mut()
             .spawn((Flying, Position::new(1.0, 2.0))),
     );
-    desk.game.world_mut().set_parent(late, a).unwrap();
-    desk.run("rename /a/* late\nset late position.x 5\nspawn /a/late/child");
-    assert!(!desk.editing.is_unsaved() && !desk.editing.is_in_level(&desk.game, late));
-    let said = desk.run("set /a follows /early\nset /a aim late\nclone late\nmove /a /early\nsave");
+    fixture.game.world_mut().set_parent(late, a).unwrap();
+    fixture.run("rename /a/* late\nset late position.x 5\nspawn /a/late/child");
+    assert!(!fixture.editing.is_unsaved() && !fixture.editing.is_in_level(&fixture.game, late));
+    let said =
+        fixture.run("set /a follows /early\nset /a aim late\nclone late\nmove /a /early\nsave");
     assert!(
         said.contains("`/a/late`, which is not in the level"),
         "{said}"
@@ -239,16 +244,20 @@ fn entities_that_no_level_made_are_not_written() {
     let wanted = format!(
         r##"[{{ "name": "a", "follows": "/early", "aim": "#dead1", "children": [{copy}] }}]"##
     );
-    assert_eq!(desk.text(), wanted);
+    assert_eq!(fixture.text(), wanted);
 }
 
 #[test]
 fn name_that_play_freed_does_not_break_the_level() {
-    let mut desk = Desk::open(r#"[{ "name": "a" }]"#);
-    let a = desk.entity("/a");
-    desk.game.world_mut().despawn(a).unwrap();
-    assert!(desk.run("spawn /a\nsave").contains("so the other is `a_2`"));
-    assert_eq!(desk.text(), r#"[{ "name": "a" }, { "name": "a_2" }]"#);
+    let mut fixture = Fixture::open(r#"[{ "name": "a" }]"#);
+    let a = fixture.entity("/a");
+    fixture.game.world_mut().despawn(a).unwrap();
+    assert!(
+        fixture
+            .run("spawn /a\nsave")
+            .contains("so the other is `a_2`")
+    );
+    assert_eq!(fixture.text(), r#"[{ "name": "a" }, { "name": "a_2" }]"#);
 }
 
 #[test]
@@ -267,66 +276,71 @@ fn encoding_and_line_ends_stay() {
     ];
     let wanted = saved(CAVE, "add /ship flying\nset /ship bag.label é");
     for form in forms {
-        let mut desk = Desk::open(form(CAVE));
-        desk.run("add /ship flying\nset /ship bag.label é\nsave");
-        assert!(desk.bytes(FILE) == form(&wanted));
-        desk.run("undo\nundo\nsave");
-        assert!(desk.bytes(FILE) == form(CAVE));
+        let mut fixture = Fixture::open(form(CAVE));
+        fixture.run("add /ship flying\nset /ship bag.label é\nsave");
+        assert!(fixture.bytes(FILE) == form(&wanted));
+        fixture.run("undo\nundo\nsave");
+        assert!(fixture.bytes(FILE) == form(CAVE));
     }
 }
 
 #[test]
 fn file_that_changed_on_disk_is_not_replaced_unless_asked() {
-    let mut desk = Desk::open(CAVE);
-    desk.run("set /ship shield.cur 1");
-    desk.disk.write(FILE.as_ref(), b"[ /* mine */ ]").unwrap();
+    let mut fixture = Fixture::open(CAVE);
+    fixture.run("set /ship shield.cur 1");
+    fixture
+        .disk
+        .write(FILE.as_ref(), b"[ /* mine */ ]")
+        .unwrap();
     assert!(
-        desk.refusal("save")
+        fixture
+            .refusal("save")
             .starts_with("cave.json: not saved: it has changed")
     );
-    assert_eq!(desk.text(), "[ /* mine */ ]");
-    desk.run("save other.json\nset /ship shield.cur 2\nsave");
-    assert_eq!(desk.text(), "[ /* mine */ ]");
+    assert_eq!(fixture.text(), "[ /* mine */ ]");
+    fixture.run("save other.json\nset /ship shield.cur 2\nsave");
+    assert_eq!(fixture.text(), "[ /* mine */ ]");
     assert_eq!(
-        desk.bytes("other.json"),
+        fixture.bytes("other.json"),
         CAVE.replace("cur\": 100", "cur\": 2").as_bytes()
     );
 }
 
 #[test]
 fn paths_of_files_are_written_from_the_level() {
-    let mut desk = Desk::open_with(
+    let mut fixture = Fixture::open_with(
         "levels/a.json",
         r#"[{ "name": "a", "sprite": "a.png" }, { "name": "b" }]"#,
         |_| {},
     );
-    desk.run("set /a sprite.flip_x true\nset /b sprite art/b.png\nsave");
+    fixture.run("set /a sprite.flip_x true\nset /b sprite art/b.png\nsave");
     let wanted = r#"[{ "name": "a", "sprite": { "image": "a.png", "flip_x": true } }, { "name": "b", "sprite": "../art/b.png" }]"#;
     assert_eq!(
-        String::from_utf8(desk.bytes("levels/a.json")).unwrap(),
+        String::from_utf8(fixture.bytes("levels/a.json")).unwrap(),
         wanted
     );
 }
 
 #[test]
 fn each_level_gets_its_own_edits_also_after_a_restart() {
-    let mut desk = Desk::open(r#"[{ "name": "a", "rotation": 1 }]"#);
-    desk.disk
+    let mut fixture = Fixture::open(r#"[{ "name": "a", "rotation": 1 }]"#);
+    fixture
+        .disk
         .write("more.json".as_ref(), br#"[{ "name": "b" }]"#)
         .unwrap();
-    desk.run("set /a rotation 2");
-    let scenes = desk.game.world_mut().resource_mut::<Scenes>().unwrap();
+    fixture.run("set /a rotation 2");
+    let scenes = fixture.game.world_mut().resource_mut::<Scenes>().unwrap();
     scenes.switch(FILE);
     scenes.load("more.json");
-    desk.game.tick().unwrap();
-    let said = desk.run("add /a flying\nadd /b robot\nspawn /c\nsave");
+    fixture.game.tick().unwrap();
+    let said = fixture.run("add /a flying\nadd /b robot\nspawn /c\nsave");
     assert_eq!(said, "saved cave.json, more.json");
     assert_eq!(
-        desk.text(),
+        fixture.text(),
         r#"[{ "name": "a", "rotation": 2, "flying": true }, { "name": "c" }]"#
     );
     assert_eq!(
-        desk.bytes("more.json"),
+        fixture.bytes("more.json"),
         br#"[{ "name": "b", "robot": true }]"#
     );
 }
@@ -335,37 +349,37 @@ fn each_level_gets_its_own_edits_also_after_a_restart() {
 fn game_with_no_level_saves_what_was_made_under_a_new_name() {
     let disk = Disk::default();
     let (game, editing) = (bare_game(&disk), Editing::new());
-    let mut desk = Desk {
+    let mut fixture = Fixture {
         game,
         editing,
         disk,
     };
-    desk.run("spawn /a {\"size\": [1, 2]}");
-    assert_eq!(desk.editing.level_path(&desk.game), None);
-    assert!(desk.refusal("save").contains("name a file"));
-    desk.run("save cave.json\nadd /a flying\nsave");
+    fixture.run("spawn /a {\"size\": [1, 2]}");
+    assert_eq!(fixture.editing.level_path(&fixture.game), None);
+    assert!(fixture.refusal("save").contains("name a file"));
+    fixture.run("save cave.json\nadd /a flying\nsave");
     let wanted =
         "{\n  \"entities\": [\n    {\"name\": \"a\", \"size\": [1, 2], \"flying\": true}\n  ]\n}\n";
-    assert_eq!(desk.text(), wanted);
+    assert_eq!(fixture.text(), wanted);
 }
 
 #[test]
 fn entity_whose_despawn_was_saved_and_undone_is_in_the_level_again() {
-    let mut desk = Desk::open(CAVE);
-    desk.run("despawn /ship\nsave\nundo\nset /ship shield.cur 1\nsave");
-    assert_eq!(desk.text(), CAVE.replace("cur\": 100", "cur\": 1"));
+    let mut fixture = Fixture::open(CAVE);
+    fixture.run("despawn /ship\nsave\nundo\nset /ship shield.cur 1\nsave");
+    assert_eq!(fixture.text(), CAVE.replace("cur\": 100", "cur\": 1"));
 }
 
 #[test]
 fn loaded_game_still_knows_its_level_though_that_has_changed() {
-    let mut desk = Desk::open(CAVE);
-    let save = desk.game.save().unwrap();
+    let mut fixture = Fixture::open(CAVE);
+    let save = fixture.game.save().unwrap();
     for text in [CAVE.to_owned(), format!("{CAVE} ")] {
-        desk.disk.write(FILE.as_ref(), text.as_bytes()).unwrap();
-        (desk.game, desk.editing) = (bare_game(&desk.disk), Editing::new());
-        desk.game.load(&save).unwrap();
-        desk.run("set /ship shield.cur 1\nsave");
-        assert!(desk.text().contains("cur\": 1 "));
+        fixture.disk.write(FILE.as_ref(), text.as_bytes()).unwrap();
+        (fixture.game, fixture.editing) = (bare_game(&fixture.disk), Editing::new());
+        fixture.game.load(&save).unwrap();
+        fixture.run("set /ship shield.cur 1\nsave");
+        assert!(fixture.text().contains("cur\": 1 "));
     }
 }
 
@@ -403,13 +417,18 @@ impl Platform for Slots {
 #[test]
 fn copy_in_another_folder_finds_the_same_files_and_no_other_kind_is_replaced() {
     let level = r#"{ "prefabs": { "p": { "sprite": "a.png" } }, "entities": [{ "sprite": { "image": "game://b.png" }, "text": "a.png" }] }"#;
-    let mut desk = Desk::open_with("levels/a.json", level, |game| game.assets().set_folder(""));
-    desk.run("save copy.json");
+    let mut fixture =
+        Fixture::open_with("levels/a.json", level, |game| game.assets().set_folder(""));
+    fixture.run("save copy.json");
     let wanted = level.replacen("a.png", "levels/a.png", 1);
-    assert_eq!(String::from_utf8(desk.bytes("copy.json")).unwrap(), wanted);
-    desk.disk.write("cave.tmx".as_ref(), b"<map/>").unwrap();
+    assert_eq!(
+        String::from_utf8(fixture.bytes("copy.json")).unwrap(),
+        wanted
+    );
+    fixture.disk.write("cave.tmx".as_ref(), b"<map/>").unwrap();
     assert!(
-        desk.refusal("save cave.tmx")
+        fixture
+            .refusal("save cave.tmx")
             .contains("another kind of file")
     );
 }

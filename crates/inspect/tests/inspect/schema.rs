@@ -3,10 +3,10 @@
 use quadrille_inspect::level_schema;
 use serde_json::{Value, json};
 
-use crate::game::Desk;
+use crate::game::Fixture;
 
 fn schema() -> Value {
-    serde_json::from_str(&level_schema(Desk::open("[]").game.world())).unwrap()
+    serde_json::from_str(&level_schema(Fixture::open("[]").game.world())).unwrap()
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn every_reference_leads_somewhere() {
 
 #[test]
 fn level_may_name_its_schema() {
-    let mut desk =
-        Desk::open(r#"{ "$schema": "level.schema.json", "entities": [{ "name": "a" }] }"#);
-    assert_eq!(desk.run("ls"), "/a");
+    let mut fixture =
+        Fixture::open(r#"{ "$schema": "level.schema.json", "entities": [{ "name": "a" }] }"#);
+    assert_eq!(fixture.run("ls"), "/a");
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use quadrille_inspect::Script;
 
-use crate::game::{CAVE, Desk};
+use crate::game::{CAVE, Fixture};
 
 const SCRIPT: &str = "\
 # Out of order, with comments.
@@ -16,46 +16,46 @@ const SCRIPT: &str = "\
 7 despawn /gun
 ";
 
-fn scripted(script: &str, skipped: u64) -> (Desk, Arc<Mutex<Vec<String>>>) {
-    let (mut desk, said) = (Desk::open(CAVE), Arc::new(Mutex::new(Vec::new())));
-    desk.game.run_ticks(skipped).unwrap();
+fn scripted(script: &str, skipped: u64) -> (Fixture, Arc<Mutex<Vec<String>>>) {
+    let (mut fixture, said) = (Fixture::open(CAVE), Arc::new(Mutex::new(Vec::new())));
+    fixture.game.run_ticks(skipped).unwrap();
     let lines = Arc::clone(&said);
     Script::parse("fix.txt", script)
         .unwrap()
-        .attach(&mut desk.game, move |line| {
+        .attach(&mut fixture.game, move |line| {
             lines.lock().unwrap().push(line.to_owned());
             Ok(())
         });
-    (desk, said)
+    (fixture, said)
 }
 
 #[test]
 fn each_line_runs_just_before_its_tick() {
-    let (mut desk, said) = scripted(SCRIPT, 0);
-    desk.game.run_ticks(7).unwrap();
+    let (mut fixture, said) = scripted(SCRIPT, 0);
+    fixture.game.run_ticks(7).unwrap();
     assert_eq!(*said.lock().unwrap(), ["/enemies/new", "49"]);
-    assert_eq!(desk.run("find /gun"), "/gun");
-    desk.game.tick().unwrap();
-    assert_eq!(desk.run("find /gun"), "");
+    assert_eq!(fixture.run("find /gun"), "/gun");
+    fixture.game.tick().unwrap();
+    assert_eq!(fixture.run("find /gun"), "");
 }
 
 #[test]
 fn lines_from_before_the_first_tick_are_skipped() {
-    let (mut desk, said) = scripted(SCRIPT, 5);
-    desk.game.tick().unwrap();
+    let (mut fixture, said) = scripted(SCRIPT, 5);
+    fixture.game.tick().unwrap();
     assert_eq!(*said.lock().unwrap(), ["100"]);
 }
 
 #[test]
 fn replay_needs_no_script_and_the_determinism_check_passes() {
-    let (mut desk, _) = scripted(SCRIPT, 0);
-    desk.game.record().unwrap();
-    desk.game.run_ticks(10).unwrap();
+    let (mut fixture, _) = scripted(SCRIPT, 0);
+    fixture.game.record().unwrap();
+    fixture.game.run_ticks(10).unwrap();
     let (replay, checksum) = (
-        desk.game.recording().unwrap(),
-        desk.game.checksum().unwrap(),
+        fixture.game.recording().unwrap(),
+        fixture.game.checksum().unwrap(),
     );
-    let mut viewer = Desk::open("[]").game;
+    let mut viewer = Fixture::open("[]").game;
     viewer.play(replay).unwrap();
     viewer.run_ticks(99).unwrap();
     assert_eq!(viewer.checksum().unwrap(), checksum);
@@ -76,11 +76,11 @@ fn error_has_the_file_and_the_line() {
         let error = Script::parse("fix.txt", text).unwrap_err().to_string();
         assert!(error.starts_with(start), "{error}");
     }
-    let (mut desk, _) = scripted("0 despawn /gun\n\n3 ls /gun", 0);
-    let error = desk.game.run_ticks(9).unwrap_err().to_string();
+    let (mut fixture, _) = scripted("0 despawn /gun\n\n3 ls /gun", 0);
+    let error = fixture.game.run_ticks(9).unwrap_err().to_string();
     assert!(
         error.starts_with("fix.txt:3: no entity at `/gun`"),
         "{error}"
     );
-    assert_eq!(desk.game.tick_count(), 3);
+    assert_eq!(fixture.game.tick_count(), 3);
 }

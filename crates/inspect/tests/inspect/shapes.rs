@@ -13,7 +13,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::game::{Bag, Desk, Mood};
+use crate::game::{Bag, Fixture, Mood};
 
 #[component]
 struct Everything {
@@ -153,7 +153,7 @@ fn check<T: Component>(form: &str, start: &str) {
     let shape = Shape::of_component(ComponentType::of::<T>());
     assert_eq!(outline(&shape), form);
     assert_eq!(
-        value_text(&World::new(), shape.start.as_ref().unwrap()),
+        value_text(&World::new(), shape.initial.as_ref().unwrap()),
         start
     );
 }
@@ -180,7 +180,7 @@ fn type_inside_itself_ends_in_anything() {
     check::<Sum>("<Of (Any, Any) | Zero>", r#"{"Of": ["Zero", "Zero"]}"#);
     check::<Nest>("[Any]", "[]");
     let endless = Shape::of_component(ComponentType::of::<Endless>());
-    assert!(outline(&endless).starts_with("Any?") && endless.start.is_some());
+    assert!(outline(&endless).starts_with("Any?") && endless.initial.is_some());
 }
 
 #[test]
@@ -202,11 +202,11 @@ fn short_forms_are_found() {
 
 #[test]
 fn every_type_can_be_added_saved_and_loaded() {
-    let names = Datum::components(Desk::open("[]").game.world());
+    let names = Datum::components(Fixture::open("[]").game.world());
     assert!(names.len() > 40);
     for (name, _) in names {
-        let mut desk = Desk::open(r#"[{ "name": "a" }]"#);
-        let value = desk.run(&format!("add /a {name}\nsave\nget /a"));
-        assert_eq!(Desk::open(desk.text()).run("get /a"), value);
+        let mut fixture = Fixture::open(r#"[{ "name": "a" }]"#);
+        let value = fixture.run(&format!("add /a {name}\nsave\nget /a"));
+        assert_eq!(Fixture::open(fixture.text()).run("get /a"), value);
     }
 }

@@ -31,13 +31,14 @@ pub struct Program {
 }
 
 pub struct Build {
-    /// The folders of the packages that it met, but for those from a registry or git.
+    /// The folders of the packages in the build, except those from a registry or git.
     pub packages: Set<PathBuf>,
-    /// Otherwise the errors, which have been printed.
+    /// The executable, or the compiler's errors, which have been printed.
     pub program: Result<Program, String>,
 }
 
-/// An error is one that no edit to the game would mend.
+/// Builds the game. A failed compilation is reported in [`Build`]; `Err` is for problems that no
+/// edit to the game would fix.
 pub fn build(options: &[OsString], stop: &Stop) -> Result<Build> {
     let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
     let mut command = Command::new(&cargo);
@@ -46,7 +47,7 @@ pub fn build(options: &[OsString], stop: &Stop) -> Result<Build> {
         .args(options);
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
     let mut child = child.map_err(|cause| format!("cannot run {}: {cause}", cargo.display()))?;
-    let _watch = stop.watch(&child);
+    let _stop_guard = stop.watch(&child);
     let (mut packages, mut programs, mut errors) = (Set::new(), Vec::new(), String::new());
     let lines = child.stdout.take().map(BufReader::new).into_iter();
     for line in lines

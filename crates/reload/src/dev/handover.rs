@@ -1,4 +1,5 @@
-//! A game's side of `quadrille dev`: it ends with a save when asked, and the next build goes on from that.
+//! The game's side of `quadrille dev`: it saves and exits when asked, and the next build resumes
+//! from that save.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -7,10 +8,10 @@ use quadrille_app::{Assets, Game, Time};
 use quadrille_ecs::{Result, World, resource};
 use quadrille_files::{read_save, write_save};
 
-use super::mailbox::{Mailbox, Message, VARIABLE};
+use super::mailbox::{DevMessage, MAILBOX_ENV_VAR, Mailbox};
 
-/// The time between looks into the mailbox.
-const PAUSE: Duration = Duration::from_millis(15);
+/// How often the mailbox is checked.
+const POLL_INTERVAL: Duration = Duration::from_millis(15);
 
 #[resource(name = "quadrille:dev", transient)]
 struct Link {
@@ -32,19 +33,23 @@ impl Link {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A runner asks whether the game is over between ticks and after frames, with or without a window.
+    /// Also polls the mailbox. Every runner, with or without a window, calls this between ticks and
+    /// after frames, to ask whether the game is over.
     fn is_asked_to_end(&self, assets: &Assets, tick: u64) -> bool {
         let mut state = self.state();
         // By the second frame, the window has opened and the first has been drawn.
         if !state.has_played && (state.frames > 1 || tick != state.first_tick) {
             state.has_played = true;
-            // It only ends the timing of the edit.
-            _ = self.mailbox.send(Message::Playing, "");
+            // This message only ends the timing of the edit, so an error does not matter.
+            _ = self.mailbox.send(DevMessage::Playing, "");
         }
-        if state.last_look.is_none_or(|last| last.elapsed() >= PAUSE) {
+        if state
+            .last_look
+            .is_none_or(|last| last.elapsed() >= POLL_INTERVAL)
+        {
             state.last_look = Some(Instant::now());
-            state.is_asked_to_end |= self.mailbox.take(Message::Restart);
-            let errors = self.mailbox.read(Message::Errors);
+            state.is_asked_to_end |= self.mailbox.take(DevMessage::Restart);
+            let errors = self.mailbox.read(DevMessage::Errors);
             let errors = errors.as_deref().map(String::from_utf8_lossy);
             assets.set_reload_problem("the build", errors.as_deref());
         }
@@ -52,16 +57,17 @@ impl Link {
     }
 }
 
-/// Under `quadrille dev`, has a game that has not started answer it, and go on from where the last
-/// build stopped. Otherwise it does nothing.
+/// Under `quadrille dev`, connects a game that has not started yet to the mailbox, and loads the
+/// last build's save. Otherwise it does nothing.
 pub fn resume(game: &mut Game) -> Result {
-    let Some(folder) = std::env::var_os(VARIABLE) else {
+    let Some(folder) = std::env::var_os(MAILBOX_ENV_VAR) else {
         return Ok(());
     };
     let (mailbox, assets) = (Mailbox(folder.into()), game.assets().clone());
-    if mailbox.has(Message::Save)
+    if mailbox.has(DevMessage::Save)
         && !game.is_replaying()
-        && let Err(error) = read_save(mailbox.file(Message::Save)).and_then(|save| game.load(&save))
+        && let Err(error) =
+            read_save(mailbox.file(DevMessage::Save)).and_then(|save| game.load(&save))
     {
         tracing::warn!("the game starts again, as its save no longer fits: {error}");
     }
@@ -96,6 +102,6 @@ pub fn suspend(game: &mut Game) -> Result {
         return Ok(());
     }
     let mailbox = link.mailbox.clone();
-    write_save(mailbox.file(Message::Save), &game.save()?)?;
-    mailbox.send(Message::Suspended, "")
+    write_save(mailbox.file(DevMessage::Save), &game.save()?)?;
+    mailbox.send(DevMessage::Suspended, "")
 }

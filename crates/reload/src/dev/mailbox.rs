@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use quadrille_ecs::Result;
 use quadrille_files::write_atomically;
 
-/// Gives the game the folder.
-pub const VARIABLE: &str = "QUADRILLE_DEV";
+/// The environment variable that tells the game where the folder is.
+pub const MAILBOX_ENV_VAR: &str = "QUADRILLE_DEV";
 
 #[derive(Clone, Copy, Debug)]
-pub enum Message {
+pub enum DevMessage {
     /// To the game: the compiler's errors.
     Errors,
     /// To the game: it is to save and end. It removes this when it has seen it.
@@ -27,24 +27,24 @@ pub enum Message {
 pub struct Mailbox(pub PathBuf);
 
 impl Mailbox {
-    pub fn file(&self, message: Message) -> PathBuf {
+    pub fn file(&self, message: DevMessage) -> PathBuf {
         self.0.join(format!("{message:?}").to_lowercase())
     }
 
-    pub fn has(&self, message: Message) -> bool {
+    pub fn has(&self, message: DevMessage) -> bool {
         self.file(message).exists()
     }
 
-    pub fn read(&self, message: Message) -> Option<Vec<u8>> {
+    pub fn read(&self, message: DevMessage) -> Option<Vec<u8>> {
         std::fs::read(self.file(message)).ok()
     }
 
-    pub fn send(&self, message: Message, contents: impl AsRef<[u8]>) -> Result {
+    pub fn send(&self, message: DevMessage, contents: impl AsRef<[u8]>) -> Result {
         write_atomically(self.file(message), contents)
     }
 
-    /// Whether there was one.
-    pub fn take(&self, message: Message) -> bool {
+    /// Removes a message, and returns whether there was one.
+    pub fn take(&self, message: DevMessage) -> bool {
         std::fs::remove_file(self.file(message)).is_ok()
     }
 }

@@ -2,7 +2,7 @@
 //! one plays on. Only a good build takes its place.
 
 mod build;
-mod edits;
+mod code_watcher;
 mod handover;
 mod mailbox;
 mod stop;
@@ -19,13 +19,15 @@ pub use handover::{is_restarting, resume, suspend};
 pub use stop::Stop;
 
 use build::Program;
-use edits::Edits;
-use mailbox::{Mailbox, Message, VARIABLE};
+use code_watcher::CodeWatcher;
+use mailbox::{DevMessage, MAILBOX_ENV_VAR, Mailbox};
 
-const POLL: Duration = Duration::from_millis(10);
-const AFTERMATH: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+/// How long after the game fails that changes to non-code files are ignored, as it may have written
+/// them itself.
+const FAILURE_GRACE: Duration = Duration::from_millis(250);
 /// How long a game may take to see that it is asked to end. After that it has hung.
-const PATIENCE: Duration = Duration::from_secs(10);
+const RESTART_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What `quadrille dev` was asked to build and run, in the working directory.
 pub struct Dev {
@@ -37,10 +39,10 @@ pub struct Dev {
     pub stop: Stop,
 }
 
-/// A game's process, which ends with this.
+/// A game's process, which is killed when this is dropped.
 struct Running {
     child: Child,
-    _watch: stop::Watch,
+    _stop_guard: stop::StopGuard,
     /// When its program was written.
     built: Option<SystemTime>,
     /// When it was asked to end.
@@ -56,14 +58,14 @@ impl Drop for Running {
 
 struct Session {
     dev: Dev,
-    edits: Edits,
+    code_watcher: CodeWatcher,
     game: Option<Running>,
     /// The last good build, and whether it is yet to be started.
     program: Option<Program>,
-    is_due: bool,
+    needs_launch: bool,
     /// When the game failed, if nothing has been built since.
     failed: Option<Instant>,
-    /// When the edit was made that is not playing yet, and how long its build took.
+    /// When the edit that is not playing yet was made, and how long its build took.
     timing: Option<(Instant, Duration)>,
     mailbox: Mailbox,
     _folder: TempDir,
@@ -82,21 +84,24 @@ impl Dev {
         let folder = TempDir::with_prefix("quadrille-dev-")?;
         let mut session = Session {
             dev: self,
-            edits: Edits::new()?,
+            code_watcher: CodeWatcher::new()?,
             game: None,
             program: None,
-            is_due: false,
+            needs_launch: false,
             failed: None,
             timing: None,
             mailbox: Mailbox(folder.path().to_owned()),
             _folder: folder,
         };
-        session.edits.add([package.to_owned()])?;
+        session.code_watcher.add([package.to_owned()])?;
         session.build(None)?;
-        while !session.dev.stop.is_requested() && session.follow_game()? {
-            // A game that has failed may have met a bad level. What it wrote as it ended is no edit.
-            let any_file = session.failed.is_some_and(|at| at.elapsed() > AFTERMATH);
-            if let Some(edited) = session.edits.wait(POLL, any_file)? {
+        while !session.dev.stop.is_requested() && session.supervise_game()? {
+            // The game may have failed on a bad level, so any file counts, except what it wrote as
+            // it ended.
+            let any_file = session
+                .failed
+                .is_some_and(|at| at.elapsed() > FAILURE_GRACE);
+            if let Some(edited) = session.code_watcher.wait(POLL_INTERVAL, any_file)? {
                 session.build(Some(edited))?;
             }
         }
@@ -123,7 +128,7 @@ impl Session {
         if self.dev.stop.is_requested() {
             return Ok(());
         }
-        self.edits.add(build.packages)?;
+        self.code_watcher.add(build.packages)?;
         let program = match build.program {
             Ok(program) => program,
             Err(errors) => {
@@ -132,22 +137,23 @@ impl Session {
                     .as_ref()
                     .map_or("", |_| ", and the old game plays on");
                 tracing::error!("the build failed{meanwhile}; waiting for an edit");
-                return self.mailbox.send(Message::Errors, errors);
+                return self.mailbox.send(DevMessage::Errors, errors);
             }
         };
-        self.mailbox.take(Message::Errors);
+        self.mailbox.take(DevMessage::Errors);
         if (self.game.as_ref()).is_none_or(|game| game.built != built_at(&program)) {
             self.timing = edited.map(|edited| (edited, began.elapsed()));
-            self.is_due = true;
+            self.needs_launch = true;
         }
         self.program = Some(program);
         Ok(())
     }
 
-    /// Moves the handover on by a step. `false` once the player has closed the game.
-    fn follow_game(&mut self) -> Result<bool> {
+    /// Advances the handover from the old build to the new. Returns `false` once the player has
+    /// closed the game.
+    fn supervise_game(&mut self) -> Result<bool> {
         let Some(game) = &mut self.game else {
-            if std::mem::take(&mut self.is_due) {
+            if std::mem::take(&mut self.needs_launch) {
                 self.launch()?;
             }
             return Ok(true);
@@ -158,16 +164,19 @@ impl Session {
                 self.failed = Some(Instant::now());
                 tracing::error!("the game ended with {status}; the next edit starts it again");
             }
-            return Ok(!status.success() || self.mailbox.take(Message::Suspended));
+            return Ok(!status.success() || self.mailbox.take(DevMessage::Suspended));
         }
-        if self.is_due {
+        if self.needs_launch {
             match game.asked {
                 None => {
                     game.asked = Some(Instant::now());
-                    self.mailbox.send(Message::Restart, "")?;
+                    self.mailbox.send(DevMessage::Restart, "")?;
                 }
                 // Once it has seen the request, it may be asking the player about unsaved edits.
-                Some(asked) if asked.elapsed() > PATIENCE && self.mailbox.has(Message::Restart) => {
+                Some(asked)
+                    if asked.elapsed() > RESTART_TIMEOUT
+                        && self.mailbox.has(DevMessage::Restart) =>
+                {
                     tracing::warn!(
                         "the game does not answer, so it is ended without a save\n  \
                          help: it needs the `reload` feature, and to end in `run` or `run_cli`"
@@ -176,7 +185,7 @@ impl Session {
                 }
                 Some(_) => {}
             }
-        } else if self.mailbox.take(Message::Playing)
+        } else if self.mailbox.take(DevMessage::Playing)
             && let Some((edited, build)) = self.timing.take()
         {
             let (all, build) = (edited.elapsed().as_secs_f32(), build.as_secs_f32());
@@ -191,20 +200,24 @@ impl Session {
         let Some(program) = &self.program else {
             return Ok(());
         };
-        for stale in [Message::Restart, Message::Playing, Message::Suspended] {
+        for stale in [
+            DevMessage::Restart,
+            DevMessage::Playing,
+            DevMessage::Suspended,
+        ] {
             self.mailbox.take(stale);
         }
         self.failed = None;
         let mut command = Command::new(runnable(program)?);
         command
             .args(&self.dev.game_flags)
-            .env(VARIABLE, &self.mailbox.0);
+            .env(MAILBOX_ENV_VAR, &self.mailbox.0);
         // As under `cargo run`, which makes the package the game's folder.
         let child = command.env("CARGO_MANIFEST_DIR", &program.package).spawn();
         let child =
             child.map_err(|cause| format!("cannot run {}: {cause}", program.file.display()))?;
         self.game = Some(Running {
-            _watch: self.dev.stop.watch(&child),
+            _stop_guard: self.dev.stop.watch(&child),
             child,
             built: built_at(program),
             asked: None,

@@ -13,8 +13,8 @@ struct State {
     children: Vec<u32>,
 }
 
-/// Has a process hear of a [`Stop`], for as long as this is kept.
-pub(super) struct Watch(Stop, u32);
+/// While this lives, a [`Stop`] request terminates the process that it was made for.
+pub(super) struct StopGuard(Stop, u32);
 
 impl Stop {
     fn state(&self) -> MutexGuard<'_, State> {
@@ -32,17 +32,17 @@ impl Stop {
         self.state().is_requested
     }
 
-    pub(super) fn watch(&self, child: &Child) -> Watch {
+    pub(super) fn watch(&self, child: &Child) -> StopGuard {
         let mut state = self.state();
         state.children.push(child.id());
         if state.is_requested {
             terminate(child.id());
         }
-        Watch(self.clone(), child.id())
+        StopGuard(self.clone(), child.id())
     }
 }
 
-impl Drop for Watch {
+impl Drop for StopGuard {
     fn drop(&mut self) {
         self.0.state().children.retain(|&id| id != self.1);
     }
@@ -55,6 +55,6 @@ fn terminate(id: u32) {
     _ = Pid::from_raw(id.cast_signed()).map(|id| kill_process(id, Signal::TERM));
 }
 
-/// Windows tells every process of the console itself.
+/// Windows itself sends Ctrl+C to every process of the console.
 #[cfg(not(unix))]
 fn terminate(_: u32) {}

@@ -111,11 +111,11 @@ fn a_file_is_not_read_while_it_is_still_being_written() {
 }
 
 #[test]
-fn a_notice_from_the_system_brings_in_a_replaced_file_without_waiting_for_a_round() -> Result {
+fn a_file_system_event_reloads_a_replaced_file_without_waiting_for_a_poll() -> Result {
     let mut desk = cave();
     let file = desk.machine.folder.join("levels/cave.json");
     quadrille_files::write_atomically(file, CAVE.replace("red", "blue"))?;
-    // The game's clock stays short of a round, while the waits for the notice grow.
+    // The game's clock stays short of the poll interval, while the waits for the event grow.
     for doubling in 0..14 {
         std::thread::sleep(Duration::from_millis(2 << doubling));
         desk.pass(65);

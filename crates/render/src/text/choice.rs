@@ -1,5 +1,5 @@
-//! Chooses the font of each character. What is chosen for is a cluster: a character with its
-//! accents, or all the parts of one emoji.
+//! Chooses a font for each grapheme cluster: a character with its accents, or all the parts of one
+//! emoji.
 
 use cosmic_text::{Attrs, AttrsList, Family};
 use skrifa::MetadataProvider;
@@ -9,30 +9,30 @@ use unicode_script::{Script, UnicodeScript};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::coverage::{is_colored, is_emoji};
-use super::fonts::{FIRST, Link};
+use super::fonts::{ChainEntry, PRIMARY_FAMILY};
 
 const AS_TEXT: char = '\u{fe0e}';
 const AS_EMOJI: char = '\u{fe0f}';
 const KEYCAP: char = '\u{20e3}';
 
-/// The fonts for the shaper to try first, along a paragraph.
-pub(super) fn fonts_of(paragraph: &str, links: &[Link]) -> AttrsList {
+/// Assigns to each span of a paragraph the font that the shaper should try first.
+pub(super) fn fonts_of(paragraph: &str, entries: &[ChainEntry]) -> AttrsList {
     let asking = |family| Attrs::new().family(Family::Name(family));
-    let mut list = AttrsList::new(&asking(FIRST));
+    let mut list = AttrsList::new(&asking(PRIMARY_FAMILY));
     if paragraph.is_ascii() {
         return list;
     }
-    let candidates = Vec::from_iter(links.iter().map(|link| Candidate {
-        link,
-        characters: link.font.tables().charmap(),
+    let candidates = Vec::from_iter(entries.iter().map(|entry| Candidate {
+        entry,
+        characters: entry.font.tables().charmap(),
     }));
-    let mut family = FIRST;
+    let mut family = PRIMARY_FAMILY;
     for (start, cluster) in paragraph.grapheme_indices(true) {
-        // What is not seen stays with the font before it, so that it does not cut a word in two.
-        if !cluster.chars().all(is_unseen) {
-            family = choose(cluster, &candidates).map_or(FIRST, |it| &it.link.family);
+        // An invisible character keeps the previous font, so that it does not split a word.
+        if !cluster.chars().all(is_invisible) {
+            family = choose(cluster, &candidates).map_or(PRIMARY_FAMILY, |it| &it.entry.family);
         }
-        if family != FIRST {
+        if family != PRIMARY_FAMILY {
             list.add_span(start..start + cluster.len(), &asking(family));
         }
     }
@@ -40,7 +40,7 @@ pub(super) fn fonts_of(paragraph: &str, links: &[Link]) -> AttrsList {
 }
 
 struct Candidate<'a> {
-    link: &'a Link,
+    entry: &'a ChainEntry,
     characters: Charmap<'a>,
 }
 
@@ -50,23 +50,25 @@ impl Candidate<'_> {
     }
 
     fn has_in_color(&self, character: char) -> bool {
-        let (font, glyph) = (&self.link.font, self.characters.map(character));
+        let (font, glyph) = (&self.entry.font, self.characters.map(character));
         font.coverage.has_colors && glyph.is_some_and(|glyph| is_colored(&font.tables(), glyph))
     }
 }
 
-/// `None` leaves it to the fonts of ordinary text.
+/// The font for a cluster, or `None` to use the fonts of ordinary text.
 fn choose<'a>(cluster: &str, candidates: &'a [Candidate<'a>]) -> Option<&'a Candidate<'a>> {
-    let seen = || cluster.chars().filter(|&it| !is_unseen(it));
-    let base = seen().next()?;
+    let visible = || cluster.chars().filter(|&it| !is_invisible(it));
+    let base = visible().next()?;
     let first = |fits: &dyn Fn(&Candidate) -> bool| candidates.iter().find(|it| fits(it));
     let (may_be_emoji, is_text) = (base.is_emoji_char(), cluster.contains(AS_TEXT));
     if may_be_emoji && !is_text {
         // A keycap, a flag, a skin tone or a family. Its parts need have no colours on their own.
-        let is_sequence = seen().skip(1).any(|it| it == KEYCAP || it.is_emoji_char());
-        let has_all = |it: &Candidate| is_sequence && seen().all(|part| it.has(part));
+        let is_sequence = visible()
+            .skip(1)
+            .any(|it| it == KEYCAP || it.is_emoji_char());
+        let has_all = |it: &Candidate| is_sequence && visible().all(|part| it.has(part));
         if is_sequence || is_emoji(base) || cluster.contains(AS_EMOJI) {
-            let found = first(&|it| it.link.font.coverage.has_colors && has_all(it))
+            let found = first(&|it| it.entry.font.coverage.has_colors && has_all(it))
                 .or_else(|| first(&|it| it.has_in_color(base)))
                 .or_else(|| first(&has_all));
             if found.is_some() {
@@ -79,13 +81,13 @@ fn choose<'a>(cluster: &str, candidates: &'a [Candidate<'a>]) -> Option<&'a Cand
     }
     let is_suited = |it: &Candidate| {
         let is_unwanted_emoji = may_be_emoji && it.has_in_color(base);
-        if it.link.is_own {
+        if it.entry.is_own {
             return !(is_unwanted_emoji && is_text);
         }
         // In an East Asian font these are as wide as its own letters.
-        let is_wide = it.link.font.coverage.is_east_asian
+        let is_wide = it.entry.font.coverage.is_east_asian
             && matches!(base.script(), Script::Greek | Script::Cyrillic);
-        !(is_unwanted_emoji || is_wide || is_ordinary(base) && it.link.is_fallback())
+        !(is_unwanted_emoji || is_wide || is_ordinary(base) && it.entry.is_fallback())
     };
     first(&|it| it.has(base) && is_suited(it)).or_else(|| first(&|it| it.has(base)))
 }
@@ -97,9 +99,9 @@ fn is_ordinary(character: char) -> bool {
         || character.script() == Script::Latin && !is_full_width
 }
 
-/// Whether it only steers its neighbours: a soft hyphen, a joiner, a mark of direction, a
-/// variation selector or a flag's tag.
-fn is_unseen(character: char) -> bool {
+/// Whether it only affects its neighbours: a soft hyphen, a joiner, a direction mark, a variation
+/// selector or a flag's tag.
+fn is_invisible(character: char) -> bool {
     matches!(
         character,
         '\u{ad}'

@@ -17,10 +17,10 @@ use vello_cpu::color::AlphaColor;
 use vello_cpu::kurbo::{Affine, Rect};
 use vello_cpu::{Pixmap, RenderContext, Resources};
 
+use super::atlas::{MAX_GLYPH_SIZE, Raster};
 use super::fonts::Font;
-use super::pages::{LONGEST_GLYPH, Raster};
 
-/// The place in a palette that stands for the colour of the text.
+/// The palette index that stands for the colour of the text.
 const TEXT_COLOR: u16 = 0xffff;
 
 /// The glyph at `size` pixels to the em, or `None` if it has no colours or they are damaged.
@@ -30,9 +30,9 @@ pub(super) fn rasterise(font: &Font, glyph: u16, size: f32, text_color: Color) -
     font.coverage.has_colors.then(raster)?
 }
 
-/// The width and height in whole pixels, if a page can hold that.
+/// The width and height in whole pixels, if an atlas page can hold that.
 fn fitting(size: Vec2) -> Option<[u16; 2]> {
-    let fits = size.cmpge(Vec2::ONE) & size.cmple(Vec2::splat(LONGEST_GLYPH.into()));
+    let fits = size.cmpge(Vec2::ONE) & size.cmple(Vec2::splat(MAX_GLYPH_SIZE.into()));
     fits.all().then(|| size.to_array().map(|side| side as u16))
 }
 
@@ -40,17 +40,17 @@ fn layers(font: &Font, glyph: GlyphId, size: f32, text_color: Color) -> Option<R
     let (tables, usual) = (font.tables(), LocationRef::default());
     let layers = tables.color_glyphs().get(glyph)?;
     let palette = || tables.cpal().ok()?.color_records_array()?.ok();
-    let mut survey = Survey {
+    let mut scan = LayerScan {
         outlines: tables.glyph_metrics(Size::unscaled(), usual),
         colors: palette().map_or(0, <[_]>::len),
         transforms: Vec::new(),
         bounds: None,
         takes_text_color: false,
-        is_sound: true,
+        is_valid: true,
     };
-    layers.paint(usual, &mut survey).ok()?;
+    layers.paint(usual, &mut scan).ok()?;
     let clip = layers.bounding_box(usual, Size::unscaled()).map(rect);
-    let bounds = clip.or(survey.bounds).filter(|_| survey.is_sound)?;
+    let bounds = clip.or(scan.bounds).filter(|_| scan.is_valid)?;
     let scale = f64::from(size) / f64::from(tables.head().ok()?.units_per_em());
     let bounds = bounds.scale_from_origin(scale).expand();
     let [width, height] = fitting(vec2(bounds.width() as f32, bounds.height() as f32))?;
@@ -74,7 +74,7 @@ fn layers(font: &Font, glyph: GlyphId, size: f32, text_color: Color) -> Option<R
         top_left: vec2(bounds.x0 as f32, bounds.y1 as f32),
         pixels: pixels.data_as_u8_slice().to_vec(),
         is_colored: true,
-        takes_text_color: survey.takes_text_color,
+        takes_text_color: scan.takes_text_color,
     })
 }
 
@@ -83,31 +83,31 @@ fn rect(bounds: BoundingBox) -> Rect {
     Rect::new(x0, y0, x1, y1)
 }
 
-/// Goes through a glyph's layers without painting them.
-struct Survey<'a> {
+/// Goes through a glyph's layers without painting them, to measure and validate them.
+struct LayerScan<'a> {
     outlines: GlyphMetrics<'a>,
-    /// How many the font has.
+    /// How many colours the font's palettes have.
     colors: usize,
     transforms: Vec<Affine>,
     /// Of all the layers' outlines, in the font's units.
     bounds: Option<Rect>,
     takes_text_color: bool,
     /// Whether it has nothing that the rasteriser would panic on.
-    is_sound: bool,
+    is_valid: bool,
 }
 
-impl Survey<'_> {
+impl LayerScan<'_> {
     fn transform(&self) -> Affine {
         self.transforms.last().copied().unwrap_or_default()
     }
 
     fn note_color(&mut self, index: u16) {
         self.takes_text_color |= index == TEXT_COLOR;
-        self.is_sound &= index == TEXT_COLOR || usize::from(index) < self.colors;
+        self.is_valid &= index == TEXT_COLOR || usize::from(index) < self.colors;
     }
 }
 
-impl ColorPainter for Survey<'_> {
+impl ColorPainter for LayerScan<'_> {
     fn push_transform(&mut self, transform: Transform) {
         let transform = self.transform() * Affine::new(transform.elements().map(f64::from));
         self.transforms.push(transform);
@@ -142,11 +142,11 @@ impl ColorPainter for Survey<'_> {
                 extend,
                 ..
             } => {
-                self.is_sound &= start_angle != end_angle || extend == Extend::Pad;
+                self.is_valid &= start_angle != end_angle || extend == Extend::Pad;
                 color_stops
             }
         };
-        self.is_sound &= !stops.is_empty();
+        self.is_valid &= !stops.is_empty();
         (stops.iter()).for_each(|stop| self.note_color(stop.palette_index));
     }
 
@@ -161,7 +161,7 @@ fn bitmap(font: &Font, glyph: GlyphId, size: f32) -> Option<Raster> {
         BitmapData::Png(bytes) => {
             let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
             let mut limits = image::Limits::default();
-            limits.max_image_width = Some(u32::from(LONGEST_GLYPH) * 2);
+            limits.max_image_width = Some(u32::from(MAX_GLYPH_SIZE) * 2);
             limits.max_image_height = limits.max_image_width;
             reader.limits(limits);
             let mut image = reader.decode().ok()?.into_rgba8();

@@ -1,4 +1,5 @@
-//! What a font has glyphs for, and so what it is for.
+//! Classifies a font by the glyphs that it has: for ordinary text, or a fallback for emoji, symbols
+//! or another script.
 
 use skrifa::bitmap::BitmapFormat;
 use skrifa::instance::Size;

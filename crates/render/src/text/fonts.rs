@@ -1,5 +1,5 @@
-//! Font files, and the chain of them that a text falls back along. The system's fonts are never
-//! used, so a game looks the same everywhere.
+//! Loads font files, and builds the chain of fallback fonts for a text. The system's fonts are
+//! never used, so a game looks the same everywhere.
 
 use std::sync::{Arc, LazyLock};
 
@@ -70,16 +70,16 @@ impl Font {
 }
 
 /// A font of a chain.
-pub(super) struct Link {
+pub(super) struct ChainEntry {
     pub font: Arc<Font>,
     pub id: ID,
-    /// What to ask the shaper for.
+    /// The family name by which the shaper knows it, which is its rank in the chain.
     pub family: String,
-    /// Whether the text names it.
+    /// Whether it is the text's own font.
     pub is_own: bool,
 }
 
-impl Link {
+impl ChainEntry {
     /// Whether it is there only for what the fonts of ordinary text lack.
     pub fn is_fallback(&self) -> bool {
         !self.is_own && self.font.coverage.is_fallback
@@ -87,50 +87,50 @@ impl Link {
 }
 
 /// The family of the font that ordinary text takes first.
-pub(super) const FIRST: &str = "0";
+pub(super) const PRIMARY_FAMILY: &str = "0";
 
 /// The fonts that one text can use.
-pub(super) struct Chain {
+pub(super) struct FontChain {
     /// The text's own font, those of the game, and then the engine's.
-    pub links: Vec<Link>,
+    pub entries: Vec<ChainEntry>,
     /// For a character that the font it was asked for lacks, this tries the fonts of ordinary text
     /// in order, and then the fallback fonts.
     pub system: FontSystem,
 }
 
-impl Chain {
+impl FontChain {
     /// With `has_own`, the first of `fonts` is the text's own.
     pub fn new(fonts: &[Arc<Font>], has_own: bool) -> Self {
-        let link = |(place, font): (usize, &Arc<Font>)| Link {
+        let entry = |(place, font): (usize, &Arc<Font>)| ChainEntry {
             font: Arc::clone(font),
             id: ID::dummy(),
             family: String::new(),
             is_own: has_own && place == 0,
         };
-        let mut links = Vec::from_iter(fonts.iter().chain(&*BUILT_IN).enumerate().map(link));
-        let mut ranked = Vec::from_iter(&mut links);
-        ranked.sort_by_key(|link| link.is_fallback());
+        let mut entries = Vec::from_iter(fonts.iter().chain(&*BUILT_IN).enumerate().map(entry));
+        let mut ranked = Vec::from_iter(&mut entries);
+        ranked.sort_by_key(|entry| entry.is_fallback());
         // The shaper ranks fonts by how well they match and then by when they were added, so all
         // are made to look alike.
         let mut database = Database::new();
-        for (rank, link) in ranked.into_iter().enumerate() {
-            link.family = rank.to_string();
-            link.id = database.push_face_info(FaceInfo {
-                families: vec![(link.family.clone(), Language::English_UnitedStates)],
-                post_script_name: link.family.clone(),
+        for (rank, entry) in ranked.into_iter().enumerate() {
+            entry.family = rank.to_string();
+            entry.id = database.push_face_info(FaceInfo {
+                families: vec![(entry.family.clone(), Language::English_UnitedStates)],
+                post_script_name: entry.family.clone(),
                 style: Style::Normal,
                 weight: Weight::NORMAL,
                 stretch: Stretch::Normal,
                 monospaced: false,
-                ..link.font.face.clone()
+                ..entry.font.face.clone()
             });
         }
         let system = FontSystem::new_with_locale_and_db("en-US".into(), database);
-        Self { links, system }
+        Self { entries, system }
     }
 
     pub fn font(&self, id: ID) -> Option<&Font> {
-        let link = self.links.iter().find(|link| link.id == id)?;
-        Some(&link.font)
+        let entry = self.entries.iter().find(|entry| entry.id == id)?;
+        Some(&entry.font)
     }
 }

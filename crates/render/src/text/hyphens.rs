@@ -1,4 +1,4 @@
-//! Shows a hyphen where a line breaks at a soft hyphen, which the shaper leaves unseen.
+//! Shows a hyphen where a line breaks at a soft hyphen, which the shaper leaves invisible.
 //!
 //! Each part of a word that ends in a soft hyphen gets a hyphen, and after that a blank of minus the
 //! hyphen's width. Within a line the two cancel out. At a break the blank is dropped, as any is. So
@@ -8,27 +8,27 @@ use cosmic_text::{
     Attrs, AttrsList, Family, FontSystem, LayoutLine, ShapeGlyph, ShapeLine, ShapeWord, Shaping,
 };
 
-use super::fonts::FIRST;
+use super::fonts::PRIMARY_FAMILY;
 
 pub(super) const SOFT_HYPHEN: char = '\u{ad}';
 
 /// The `metadata` of the two glyphs that are added.
 const HYPHEN: usize = 1;
-const TAKEN_BACK: usize = 2;
+const NEGATIVE_BLANK: usize = 2;
 
 /// Adds the hyphens to a paragraph that has been shaped.
 pub(super) fn add(shaped: &mut ShapeLine, paragraph: &str, fonts: &mut FontSystem) {
     if !paragraph.contains(SOFT_HYPHEN) {
         return;
     }
-    let attributes = AttrsList::new(&Attrs::new().family(Family::Name(FIRST)));
+    let attributes = AttrsList::new(&Attrs::new().family(Family::Name(PRIMARY_FAMILY)));
     for span in &mut shaped.spans {
         let (level, shaping) = (span.level, Shaping::Advanced);
         let hyphen = ShapeWord::new(fonts, "-", &attributes, 0..1, level, false, shaping);
         let Some(hyphen) = hyphen.glyphs.first() else {
             continue;
         };
-        // What runs against the paragraph's direction is held last to first.
+        // A span that runs against the paragraph's direction is stored in reverse.
         let is_reversed = shaped.rtl != level.is_rtl();
         if is_reversed {
             reverse(&mut span.words);
@@ -49,7 +49,7 @@ pub(super) fn add(shaped: &mut ShapeLine, paragraph: &str, fonts: &mut FontSyste
                 ..hyphen.clone()
             };
             word.glyphs.push(added(HYPHEN, hyphen.x_advance));
-            let glyphs = vec![added(TAKEN_BACK, -hyphen.x_advance)];
+            let glyphs = vec![added(NEGATIVE_BLANK, -hyphen.x_advance)];
             let blank = true;
             span.words.extend([word, ShapeWord { blank, glyphs }]);
         }
@@ -64,15 +64,15 @@ fn reverse(words: &mut [ShapeWord]) {
     words.iter_mut().for_each(|word| word.glyphs.reverse());
 }
 
-/// Takes all that [`add`] added out of a line, but for a hyphen at its end.
-pub(super) fn settle(line: &mut LayoutLine) {
+/// Removes from a line the glyphs that [`add`] added, except a hyphen at its end.
+pub(super) fn remove_unused(line: &mut LayoutLine) {
     let Some(end) = line.glyphs.iter().map(|glyph| glyph.end).max() else {
         return;
     };
     let has_hyphen = (line.glyphs.iter()).any(|it| it.metadata == HYPHEN && it.end == end);
     line.glyphs.retain(|glyph| match glyph.metadata {
         HYPHEN => glyph.end == end,
-        TAKEN_BACK => {
+        NEGATIVE_BLANK => {
             // The blank stays on the line when the next part is too long for any.
             if has_hyphen && glyph.end == end {
                 line.w -= glyph.w;

@@ -6,11 +6,11 @@ use glam::{Vec2, vec2};
 use quadrille_app::{Align, Text};
 
 use super::choice::fonts_of;
-use super::fonts::Chain;
+use super::fonts::FontChain;
 use super::hyphens::{self, SOFT_HYPHEN};
 
-const MOST_BYTES: usize = 1 << 16;
-const MOST_LINE_HEIGHT: f32 = 1000.0;
+const MAX_BYTES: usize = 1 << 16;
+const MAX_LINE_HEIGHT: f32 = 1000.0;
 /// In spaces.
 const TAB_WIDTH: u16 = 8;
 
@@ -21,25 +21,25 @@ pub(super) struct Layout {
     /// Each glyph's font, its number, and its origin from the top left of the text, with y down.
     pub glyphs: Vec<(ID, u16, Vec2)>,
     /// The first character that no font has.
-    pub lacked: Option<char>,
+    pub missing: Option<char>,
 }
 
 impl Layout {
-    pub fn of(text: &Text, width: Option<f32>, chain: &mut Chain) -> Self {
-        let line_height = text.size * text.line_height.clamp(1e-3, MOST_LINE_HEIGHT);
+    pub fn of(text: &Text, width: Option<f32>, chain: &mut FontChain) -> Self {
+        let line_height = text.size * text.line_height.clamp(1e-3, MAX_LINE_HEIGHT);
         if !(line_height.is_normal() && (1e-6..=1e9).contains(&text.size)) {
             return Self::default();
         }
         let width = width.filter(|width| width.is_finite());
-        let mut string = plain(&text.string);
+        let mut string = normalize_line_ends(&text.string);
         if width.is_none() {
             string.retain(|character| character != SOFT_HYPHEN);
         }
-        let (mut lines, mut lacked) = (Vec::new(), None);
+        let (mut lines, mut missing) = (Vec::new(), None);
         for paragraph in string.split('\n') {
             let own = lines_of(paragraph, text, width, chain);
             let mut glyphs = own.iter().flat_map(|line| &line.glyphs);
-            lacked = lacked.or_else(|| {
+            missing = missing.or_else(|| {
                 let glyph = glyphs.find(|glyph| glyph.glyph_id == 0)?;
                 paragraph.get(glyph.start..)?.chars().next()
             });
@@ -67,7 +67,7 @@ impl Layout {
             }));
         }
         Self {
-            lacked,
+            missing,
             size: vec2(widest, lines.len() as f32 * line_height),
             font_size: text.size,
             glyphs,
@@ -80,14 +80,14 @@ fn lines_of(
     paragraph: &str,
     text: &Text,
     width: Option<f32>,
-    chain: &mut Chain,
+    chain: &mut FontChain,
 ) -> Vec<LayoutLine> {
-    let (fonts, system) = (fonts_of(paragraph, &chain.links), &mut chain.system);
+    let (fonts, system) = (fonts_of(paragraph, &chain.entries), &mut chain.system);
     let mut shaped = ShapeLine::new(system, paragraph, &fonts, Shaping::Advanced, TAB_WIDTH);
     hyphens::add(&mut shaped, paragraph, system);
     let (wrap, align) = (Wrap::WordOrGlyph, Some(cosmic_text::Align::Left));
     let mut lines = shaped.layout(text.size, width, wrap, align, None, Hinting::Disabled);
-    lines.iter_mut().for_each(hyphens::settle);
+    lines.iter_mut().for_each(hyphens::remove_unused);
     if let (Some(width), Align::Justify, [earlier @ .., _]) = (width, text.align, &mut lines[..]) {
         for line in earlier {
             justify(line, paragraph, width, shaped.rtl);
@@ -119,8 +119,8 @@ fn justify(line: &mut LayoutLine, paragraph: &str, width: f32, is_right_to_left:
 }
 
 /// Every kind of line end becomes `\n`, as the shaper panics on some of the others.
-fn plain(string: &str) -> String {
-    let string = string[..string.floor_char_boundary(MOST_BYTES)].replace("\r\n", "\n");
+fn normalize_line_ends(string: &str) -> String {
+    let string = string[..string.floor_char_boundary(MAX_BYTES)].replace("\r\n", "\n");
     string.replace(
         [
             '\r', '\u{b}', '\u{c}', '\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}',

@@ -1,12 +1,12 @@
-//! Turns text into glyphs that are drawn as any sprite is, rasterised at the size they are shown.
+//! Turns text into glyphs, which are rasterised at their size on screen and drawn like sprites.
 
+mod atlas;
 mod choice;
 mod color;
 mod coverage;
 pub(crate) mod fonts;
 mod hyphens;
 mod layout;
-mod pages;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -16,55 +16,57 @@ use cosmic_text::{CacheKey, CacheKeyFlags, Weight};
 use glam::{Vec2, vec2};
 use quadrille_app::{Asset, AssetPath, Assets, Color, Glyph, Text, Typesetter};
 
-use fonts::{Chain, Font};
+use atlas::GlyphAtlas;
+use fonts::{Font, FontChain};
 use layout::Layout;
-use pages::Pages;
 
 /// Larger glyphs are magnified from this many pixels.
-const LARGEST_RASTER: f32 = 512.0;
+const MAX_RASTER_SIZE: f32 = 512.0;
 /// Glyphs smaller than this are placed to a quarter of a pixel, which keeps their spacing even.
 const SMALL_RASTER: f32 = 48.0;
-/// How many pictures a layout is kept for after its last use.
-const KEPT_FOR: u64 = 8;
+/// How many frames a layout is cached for after its last use.
+const LAYOUT_CACHE_FRAMES: u64 = 8;
 
+/// The engine's `Typesetter`. It caches font chains, layouts and rasterised glyphs.
 #[derive(Default)]
-pub(crate) struct Press {
+pub(crate) struct TextRenderer {
     assets: Option<Assets>,
     fallbacks: Vec<AssetPath>,
-    /// The count of pictures.
-    now: u64,
+    /// The number of frames drawn so far.
+    frame: u64,
     /// By the text's own font.
-    chains: HashMap<AssetPath, KeptChain>,
+    chains: HashMap<AssetPath, CachedChain>,
     chains_made: u64,
     /// By a hash of the chain's number, the text and the width.
-    layouts: HashMap<u64, Kept>,
+    layouts: HashMap<u64, CachedLayout>,
     hasher: RandomState,
-    /// The font and the hash of the text that was set last.
+    /// The font and the hash of the text that was laid out last.
     current: (AssetPath, u64),
-    pages: Option<Pages>,
+    atlas: Option<GlyphAtlas>,
 }
 
-struct KeptChain {
+struct CachedChain {
     number: u64,
-    /// What it was made of.
+    /// The fonts that it was built from.
     fonts: Vec<Arc<Font>>,
-    chain: Chain,
+    chain: FontChain,
+    /// The last frame in which it was checked against the loaded fonts.
     checked: u64,
     has_warned: bool,
 }
 
-struct Kept {
+struct CachedLayout {
     layout: Layout,
     used: u64,
 }
 
-impl Press {
+impl TextRenderer {
     /// Makes the chain for a font, unless it is up to date. A broken font is left out of it.
     fn check_chain(&mut self, font: AssetPath) -> Option<()> {
         if self
             .chains
             .get(&font)
-            .is_some_and(|chain| chain.checked == self.now)
+            .is_some_and(|chain| chain.checked == self.frame)
         {
             return Some(());
         }
@@ -87,18 +89,18 @@ impl Press {
                     .map(Arc::as_ptr)
                     .eq(fonts.iter().map(Arc::as_ptr)) =>
             {
-                chain.checked = self.now
+                chain.checked = self.frame
             }
             _ => {
                 self.chains_made += 1;
-                let (number, chain) = (self.chains_made, Chain::new(&fonts, has_own));
+                let (number, chain) = (self.chains_made, FontChain::new(&fonts, has_own));
                 self.chains.insert(
                     font,
-                    KeptChain {
+                    CachedChain {
                         number,
                         fonts,
                         chain,
-                        checked: self.now,
+                        checked: self.frame,
                         has_warned: false,
                     },
                 );
@@ -108,15 +110,15 @@ impl Press {
     }
 }
 
-impl Typesetter for Press {
+impl Typesetter for TextRenderer {
     fn begin(&mut self, assets: &Assets, fonts: &[AssetPath]) {
         self.assets = Some(assets.clone());
         fonts.clone_into(&mut self.fallbacks);
-        self.now += 1;
+        self.frame += 1;
         self.layouts
-            .retain(|_, kept| kept.used + KEPT_FOR >= self.now);
-        if let Some(pages) = &mut self.pages {
-            pages.tidy();
+            .retain(|_, cached| cached.used + LAYOUT_CACHE_FRAMES >= self.frame);
+        if let Some(atlas) = &mut self.atlas {
+            atlas.begin_frame();
         }
     }
 
@@ -128,19 +130,19 @@ impl Typesetter for Press {
         let hash = self
             .hasher
             .hash_one((chain.number, &text.string, numbers, text.align));
-        let kept = self.layouts.entry(hash).or_insert_with(|| Kept {
+        let cached = self.layouts.entry(hash).or_insert_with(|| CachedLayout {
             layout: Layout::of(text, width, &mut chain.chain),
             used: 0,
         });
-        kept.used = self.now;
-        if let Some(lacked) = kept.layout.lacked.filter(|_| !chain.has_warned) {
+        cached.used = self.frame;
+        if let Some(missing) = cached.layout.missing.filter(|_| !chain.has_warned) {
             chain.has_warned = true;
             tracing::warn!(
-                "no font has {lacked:?}, so it is drawn as a box\n  help: add a font that has it to the `fonts` resource"
+                "no font has {missing:?}, so it is drawn as a box\n  help: add a font that has it to the `fonts` resource"
             );
         }
         self.current = (text.font, hash);
-        Some(kept.layout.size)
+        Some(cached.layout.size)
     }
 
     fn glyphs(
@@ -150,22 +152,22 @@ impl Typesetter for Press {
         color: Color,
         place: &mut dyn FnMut(Glyph),
     ) {
-        let (Some(chain), Some(Kept { layout, .. })) = (
+        let (Some(chain), Some(CachedLayout { layout, .. })) = (
             self.chains.get_mut(&self.current.0),
             self.layouts.get(&self.current.1),
         ) else {
             return;
         };
-        let scale = scale.min(LARGEST_RASTER / layout.font_size);
+        let scale = scale.min(MAX_RASTER_SIZE / layout.font_size);
         // Sizes within a hundredth share their glyphs, so that a zoom does not rasterise every frame.
         let raster =
             f32::from_bits((layout.font_size * scale).to_bits().wrapping_add(1 << 16) & !0 << 17);
-        if !(0.5..=LARGEST_RASTER).contains(&raster) {
+        if !(0.5..=MAX_RASTER_SIZE).contains(&raster) {
             return;
         }
-        let pages = self.pages.get_or_insert_default();
+        let atlas = self.atlas.get_or_insert_default();
         let reach = layout.font_size * 4.0;
-        let shared = pages.shared_size(raster);
+        let shared = atlas.shared_size(raster);
         for &(font, number, origin) in &layout.glyphs {
             let origin = vec2(origin.x, -origin.y);
             if !(origin.cmpge(low - reach) & origin.cmple(high + reach)).all() {
@@ -176,7 +178,7 @@ impl Typesetter for Press {
                 CacheKey::new(font, number, size, (part, 0.0), Weight::NORMAL, flags)
             };
             // The glyph's key, its pixels to a unit, and its origin in those pixels.
-            let (key, scale, pixel) = match pages.size_when_full(raster).or(shared) {
+            let (key, scale, pixel) = match atlas.size_when_full(raster).or(shared) {
                 Some(size) => {
                     let scale = size / layout.font_size;
                     (key(size, 0.0).0, scale, origin * scale)
@@ -195,9 +197,9 @@ impl Typesetter for Press {
                     (key, scale, vec2(whole + carry as f32, pixel.y.round()))
                 }
             };
-            if let Some(stored) = pages.get(chain.number, &mut chain.chain, key, color) {
+            if let Some(stored) = atlas.get(chain.number, &mut chain.chain, key, color) {
                 place(Glyph {
-                    page: &pages.images[stored.page],
+                    page: &atlas.images[stored.page],
                     rect: stored.rect,
                     corner: (pixel + stored.corner) / scale,
                     size: vec2(stored.rect[2].into(), stored.rect[3].into()) / scale,

@@ -33,11 +33,11 @@ pub type OnExit<'a> = &'a mut dyn FnMut(&mut Game, Result) -> Result;
 
 /// Plays `game` in a window until it is over or the window is closed. Call it once, on the main thread.
 pub fn run(game: &mut Game, on_exit: OnExit) -> Result {
-    run_under(&mut NoOverlay, game, on_exit)
+    run_with_overlay(&mut NoOverlay, game, on_exit)
 }
 
 /// [`run`], with an overlay between the window and the game.
-pub fn run_under(overlay: &mut dyn Overlay, game: &mut Game, on_exit: OnExit) -> Result {
+pub fn run_with_overlay(overlay: &mut dyn Overlay, game: &mut Game, on_exit: OnExit) -> Result {
     let event_loop = EventLoop::with_user_event().build().map_err(|cause| {
         tracing::debug!("{cause}");
         let cause = if has_display() { "the display does not answer" } else { "there is no display" };
@@ -112,12 +112,12 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Moves the game on, and says when to do so again.
+    /// Advances the game, and schedules the next step.
     fn step(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else {
             return;
         };
-        self.watchdog.rest();
+        self.watchdog.disarm();
         #[cfg(feature = "gamepad")]
         self.gamepads.poll(self.game);
         match open.step(self.game, self.overlay) {
@@ -153,7 +153,7 @@ impl ApplicationHandler<Wake> for Runner<'_> {
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
-        // Windows hands out these events ahead of all input. If `Rendered` took a step too, each
+        // Windows delivers these events ahead of all input. If `Rendered` took a step too, each
         // step would cause the next, and no key would get through.
         if let Wake::Overdue = wake {
             self.step(event_loop);
@@ -165,10 +165,10 @@ impl ApplicationHandler<Wake> for Runner<'_> {
     }
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
-        self.overlay.forget_device();
+        self.overlay.release_device();
         self.open = None;
         let outcome = std::mem::replace(&mut self.outcome, Ok(()));
-        let kept = self.overlay.keep_work(self.game);
+        let kept = self.overlay.back_up_work(self.game);
         let outcome = outcome.and(self.overlay.finish(self.game));
         self.outcome = match ((self.on_exit)(self.game, outcome), kept) {
             (Err(first), Err(second)) => Err(Error::new(format!("{first}\n{second}"))),

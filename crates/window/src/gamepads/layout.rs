@@ -1,4 +1,5 @@
-//! Turns gilrs's events into [`Report`]s, which for some takes knowing what else the pad has.
+//! Converts gilrs's events to [`PadEvent`]s, which for some depends on what other axes and buttons
+//! the pad has.
 //!
 //! gilrs gives each of a pad's axes one meaning. Where SDL's database gives an axis two, one for each
 //! half, gilrs keeps the last and reports it as a button that is half down at rest. A pad that is not in
@@ -7,7 +8,7 @@
 use gilrs::{Axis, Button, EventType};
 use quadrille_app::Key;
 
-use super::Report;
+use super::PadEvent;
 
 /// Buttons that may be the two ends of one axis, the low end first.
 const OPPOSITES: [[Button; 2]; 3] = [
@@ -38,42 +39,45 @@ impl Layout for gilrs::Gamepad<'_> {
     }
 }
 
-pub(super) fn report(event: EventType, pad: &impl Layout) -> Option<Report> {
+pub(super) fn convert(event: EventType, pad: &impl Layout) -> Option<PadEvent> {
     match event {
-        EventType::Connected => Some(Report::Plugged),
-        EventType::Disconnected => Some(Report::Unplugged),
-        EventType::ButtonChanged(button, amount, _) => button_report(button, amount, pad),
-        EventType::AxisChanged(axis, to, _) => axis_report(axis, to, pad),
+        EventType::Connected => Some(PadEvent::Plugged),
+        EventType::Disconnected => Some(PadEvent::Unplugged),
+        EventType::ButtonChanged(button, amount, _) => convert_button(button, amount, pad),
+        EventType::AxisChanged(axis, to, _) => convert_axis(axis, to, pad),
         _ => None,
     }
 }
 
-fn button_report(button: Button, amount: f32, pad: &impl Layout) -> Option<Report> {
+fn convert_button(button: Button, amount: f32, pad: &impl Layout) -> Option<PadEvent> {
     let is_shared = |ends: &[Button; 2]| {
         ends.contains(&button)
             && pad.is_analog(button)
             && !ends.iter().all(|&it| pad.has_button(it))
     };
     if let Some([low, high]) = OPPOSITES.into_iter().find(is_shared) {
-        return Some(Report::Ends([key(low)?, key(high)?], amount * 2.0 - 1.0));
+        return Some(PadEvent::KeyPair(
+            [key(low)?, key(high)?],
+            amount * 2.0 - 1.0,
+        ));
     }
     // Such a pad reports a trigger twice, and the axis says how far down it is.
     let has_z_trigger = |axis| has_right_stick(pad) && pad.has_axis(axis);
     match button {
         Button::LeftTrigger2 if has_z_trigger(Axis::LeftZ) => None,
         Button::RightTrigger2 if has_z_trigger(Axis::RightZ) => None,
-        _ => Some(Report::Button(key(button)?, amount)),
+        _ => Some(PadEvent::Button(key(button)?, amount)),
     }
 }
 
-fn axis_report(axis: Axis, to: f32, pad: &impl Layout) -> Option<Report> {
-    let stick = |stick, axis, to| Report::Stick { stick, axis, to };
-    let trigger = |key| Report::Button(key, (to + 1.0) / 2.0);
+fn convert_axis(axis: Axis, to: f32, pad: &impl Layout) -> Option<PadEvent> {
+    let stick = |stick, axis, to| PadEvent::Stick { stick, axis, to };
+    let trigger = |key| PadEvent::Button(key, (to + 1.0) / 2.0);
     Some(match axis {
         Axis::LeftStickX => stick(0, 0, to),
         Axis::LeftStickY => stick(0, 1, to),
-        Axis::DPadX => Report::Ends([Key::PadLeft, Key::PadRight], to),
-        Axis::DPadY => Report::Ends([Key::PadDown, Key::PadUp], to),
+        Axis::DPadX => PadEvent::KeyPair([Key::PadLeft, Key::PadRight], to),
+        Axis::DPadY => PadEvent::KeyPair([Key::PadDown, Key::PadUp], to),
         // Pads that follow Linux's convention have their triggers on the Z axes. Plain USB pads have
         // no axes for a right stick, and put that there.
         Axis::LeftZ if has_right_stick(pad) => trigger(Key::PadLeftTrigger),

@@ -1,4 +1,4 @@
-//! Gamepads: which has which number, and their dead zones. gilrs is behind [`Report`].
+//! Reads gamepads through gilrs, gives each a player number, and applies the dead zone.
 
 mod layout;
 
@@ -21,15 +21,15 @@ const STICKS: [[Key; 4]; 2] = [
     ],
 ];
 
-/// What a pad says.
+/// An event from one pad, independent of gilrs.
 #[derive(Clone, Copy, Debug)]
-enum Report {
+enum PadEvent {
     Plugged,
     Unplugged,
     /// From 0 to 1.
     Button(Key, f32),
-    /// Two keys at the low and the high end of one axis, and where that is from -1 to 1.
-    Ends([Key; 2], f32),
+    /// The keys at the low and the high end of one axis, and the axis's position from -1 to 1.
+    KeyPair([Key; 2], f32),
     /// One stick's x or y, from -1 to 1.
     Stick {
         stick: usize,
@@ -38,58 +38,61 @@ enum Report {
     },
 }
 
-/// A pad takes the lowest free number, so one that is plugged in again gets its player back.
+/// The pads by number. A pad takes the lowest free number, so one that is plugged in again gets its
+/// player back.
 #[derive(Default)]
-struct Seats(Vec<Option<Pad>>);
+struct PadSlots(Vec<Option<Pad>>);
 
 #[derive(Default)]
 struct Pad {
     id: usize,
     sticks: [Vec2; 2],
-    /// Those that it has ever pushed.
+    /// Every button that it has reported, to release them when it is unplugged.
     buttons: Vec<Key>,
 }
 
-impl Seats {
-    fn take(&mut self, id: usize, report: Report, dead_zone: f32, controls: &mut Controls) {
-        let own = (self.0.iter()).position(|seat| seat.as_ref().is_some_and(|pad| pad.id == id));
+impl PadSlots {
+    fn handle(&mut self, id: usize, pad_event: PadEvent, dead_zone: f32, controls: &mut Controls) {
+        let own = (self.0.iter()).position(|slot| slot.as_ref().is_some_and(|pad| pad.id == id));
         let free = || self.0.iter().position(Option::is_none);
-        let seat = own.or_else(free).unwrap_or(self.0.len());
-        if seat == self.0.len() {
+        let slot = own.or_else(free).unwrap_or(self.0.len());
+        if slot == self.0.len() {
             self.0.push(None);
         }
-        let pad = self.0[seat].get_or_insert_with(|| Pad {
+        let pad = self.0[slot].get_or_insert_with(|| Pad {
             id,
             ..Pad::default()
         });
-        // The travel past the dead zone is stretched, so that small amounts stay in reach.
-        let live = |amount: f32| ((amount - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
+        // Rescale the travel past the dead zone to start at 0, so that small amounts are still
+        // possible.
+        let past_dead_zone =
+            |amount: f32| ((amount - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
         let mut push = |key, amount| {
             if !pad.buttons.contains(&key) {
                 pad.buttons.push(key);
             }
-            controls.push(seat, key, live(amount));
+            controls.push(slot, key, past_dead_zone(amount));
         };
-        match report {
-            Report::Plugged => {}
-            Report::Unplugged => {
+        match pad_event {
+            PadEvent::Plugged => {}
+            PadEvent::Unplugged => {
                 for &key in STICKS.as_flattened().iter().chain(&pad.buttons) {
-                    controls.push(seat, key, 0.0);
+                    controls.push(slot, key, 0.0);
                 }
-                self.0[seat] = None;
+                self.0[slot] = None;
             }
-            Report::Button(key, amount) => push(key, amount),
-            Report::Ends([low, high], to) => {
+            PadEvent::Button(key, amount) => push(key, amount),
+            PadEvent::KeyPair([low, high], to) => {
                 push(low, -to);
                 push(high, to);
             }
-            Report::Stick { stick, axis, to } => {
+            PadEvent::Stick { stick, axis, to } => {
                 pad.sticks[stick][axis] = to;
                 // A round zone, as one for each axis would snap the stick to the axes.
                 let (direction, length) = pad.sticks[stick].normalize_and_length();
-                let Vec2 { x, y } = direction * live(length);
+                let Vec2 { x, y } = direction * past_dead_zone(length);
                 for (key, amount) in STICKS[stick].into_iter().zip([-x, x, -y, y]) {
-                    controls.push(seat, key, amount);
+                    controls.push(slot, key, amount);
                 }
             }
         }
@@ -100,7 +103,7 @@ impl Seats {
 pub(crate) struct Gamepads {
     /// `None` if the system gives no access to them.
     gilrs: Option<gilrs::Gilrs>,
-    seats: Seats,
+    slots: PadSlots,
 }
 
 impl Gamepads {
@@ -111,11 +114,11 @@ impl Gamepads {
             .build()
             .inspect_err(|cause| tracing::warn!("gamepads will not work: {cause}"))
             .ok();
-        let mut seats = Seats::default();
+        let mut slots = PadSlots::default();
         for (id, _) in gilrs.iter().flat_map(gilrs::Gilrs::gamepads) {
-            seats.take(id.into(), Report::Plugged, 0.0, controls);
+            slots.handle(id.into(), PadEvent::Plugged, 0.0, controls);
         }
-        Self { gilrs, seats }
+        Self { gilrs, slots }
     }
 
     /// Reports all that has happened since the last call.
@@ -123,8 +126,8 @@ impl Gamepads {
         let Some(gilrs) = &mut self.gilrs else { return };
         let dead_zone = game.bindings().dead_zone();
         while let Some(event) = gilrs.next_event() {
-            if let Some(report) = layout::report(event.event, &gilrs.gamepad(event.id)) {
-                (self.seats).take(event.id.into(), report, dead_zone, game.controls());
+            if let Some(pad_event) = layout::convert(event.event, &gilrs.gamepad(event.id)) {
+                (self.slots).handle(event.id.into(), pad_event, dead_zone, game.controls());
             }
         }
     }
@@ -140,32 +143,32 @@ mod tests {
     const UP: Action = Action::new("up", &[Key::LeftStickUp]);
     const FIRE: Action = Action::new("fire", &[Key::PadSouth]);
 
-    /// Two players, and the reports of pads by their ids.
-    struct Table(Game, Seats);
+    /// A two-player game that is fed pad events, each with its pad's id.
+    struct Fixture(Game, PadSlots);
 
-    impl Table {
+    impl Fixture {
         fn new() -> Self {
             let mut game = Game::new("gamepad test").unwrap();
             game.add_actions([RIGHT, UP, FIRE]).unwrap();
             game.bindings().set_players(2);
-            Self(game, Seats::default())
+            Self(game, PadSlots::default())
         }
 
-        fn after(&mut self, reports: &[(usize, Report)]) -> Input {
-            for &(id, report) in reports {
-                self.1.take(id, report, 0.2, self.0.controls());
+        fn after(&mut self, pad_events: &[(usize, PadEvent)]) -> Input {
+            for &(id, pad_event) in pad_events {
+                self.1.handle(id, pad_event, 0.2, self.0.controls());
             }
             self.0.take_input().unwrap()
         }
     }
 
-    fn tilt(x: f32, y: f32) -> [(usize, Report); 2] {
-        [(0, x), (1, y)].map(|(axis, to)| (7, Report::Stick { stick: 0, axis, to }))
+    fn tilt(x: f32, y: f32) -> [(usize, PadEvent); 2] {
+        [(0, x), (1, y)].map(|(axis, to)| (7, PadEvent::Stick { stick: 0, axis, to }))
     }
 
     #[test]
     fn a_stick_rests_in_a_round_dead_zone_and_has_its_whole_range_outside_it() {
-        let mut table = Table::new();
+        let mut fixture = Fixture::new();
         for (x, y, expected) in [
             (0.13, 0.13, [0.0, 0.0]),
             (0.6, 0.0, [0.5, 0.0]),
@@ -173,7 +176,7 @@ mod tests {
             (1.0, 1.0, [0.71, 0.71]),
             (f32::NAN, 0.0, [0.0, 0.0]),
         ] {
-            let input = table.after(&tilt(x, y));
+            let input = fixture.after(&tilt(x, y));
             let found = Vec2::new(input.value(RIGHT), input.value(UP));
             assert!(
                 found.abs_diff_eq(expected.into(), 0.01),
@@ -184,15 +187,15 @@ mod tests {
 
     #[test]
     fn an_unplugged_pad_lets_go_and_the_next_one_takes_its_player() {
-        let fire = Report::Button(Key::PadSouth, 1.0);
+        let fire = PadEvent::Button(Key::PadSouth, 1.0);
         let firing = |input: Input| [0, 1].map(|player| input.player(player).held(FIRE));
-        let mut table = Table::new();
-        table.after(&tilt(1.0, 0.0));
-        assert_eq!(firing(table.after(&[(7, fire), (3, fire)])), [true, true]);
-        let input = table.after(&[(7, Report::Unplugged)]);
+        let mut fixture = Fixture::new();
+        fixture.after(&tilt(1.0, 0.0));
+        assert_eq!(firing(fixture.after(&[(7, fire), (3, fire)])), [true, true]);
+        let input = fixture.after(&[(7, PadEvent::Unplugged)]);
         assert!(input.released(FIRE) && input.released(RIGHT) && input.value(RIGHT) == 0.0);
         assert_eq!(firing(input), [false, true]);
-        let again = table.after(&[(9, Report::Plugged), (9, fire)]);
+        let again = fixture.after(&[(9, PadEvent::Plugged), (9, fire)]);
         assert_eq!(firing(again), [true, true]);
     }
 }

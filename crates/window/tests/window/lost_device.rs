@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::Vec2;
 use quadrille_app::{DrawList, Game, Image, Size, Sprite};
 use quadrille_ecs::Result;
-use quadrille_window::{Cover, Overlay};
+use quadrille_window::{Overlay, OverlayFrame};
 use winit::window::Window;
 
 const LOSSES: u32 = 2;
@@ -26,10 +26,10 @@ impl Overlay for Resets {
         game: &mut Game,
         view: Vec2,
         list: &mut DrawList,
-    ) -> Result<Option<Cover>> {
+    ) -> Result<Option<OverlayFrame>> {
         game.draw(view, list)?;
         let (painted, is_doomed) = (Arc::clone(&self.painted), self.losses < LOSSES);
-        Ok(Some(Cover {
+        Ok(Some(OverlayFrame {
             area: [0, 0, 64, 64],
             paint: Box::new(move |device, _, _, _| {
                 if painted.fetch_add(1, Ordering::Relaxed) + 1 == FRAMES_OF_A_DEVICE && is_doomed {
@@ -39,7 +39,7 @@ impl Overlay for Resets {
         }))
     }
 
-    fn forget_device(&mut self) {
+    fn release_device(&mut self) {
         if !self.is_done() {
             (self.losses, self.painted) = (self.losses + 1, Arc::default());
         }
@@ -65,7 +65,7 @@ pub fn play(threads: usize) -> Result {
     game.assets().insert("dot", Image::new(1, 1, vec![255; 4])?);
     (game.world_mut()).spawn((Size::new(9.0, 9.0), Sprite::new("dot")));
     let mut resets = Resets::default();
-    quadrille_window::run_under(&mut resets, &mut game, &mut |_, outcome| outcome)?;
+    quadrille_window::run_with_overlay(&mut resets, &mut game, &mut |_, outcome| outcome)?;
     assert!(resets.is_done(), "{} losses", resets.losses);
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use glam::{Vec2, vec2};
 use quadrille_app::{DrawList, Game, WindowSettings};
 use quadrille_ecs::Result;
-use quadrille_window::{Cover, Overlay};
+use quadrille_window::{Overlay, OverlayFrame};
 use winit::dpi::LogicalSize;
 use winit::window::Window;
 
@@ -36,7 +36,7 @@ impl Overlay for Probe {
         game: &mut Game,
         view: Vec2,
         list: &mut DrawList,
-    ) -> Result<Option<Cover>> {
+    ) -> Result<Option<OverlayFrame>> {
         self.unseen = 0;
         self.views.push(view);
         if self.views.len() == REQUEST_AT {
@@ -44,7 +44,7 @@ impl Overlay for Probe {
         }
         game.draw(view, list)?;
         let frames = Arc::clone(&self.frames);
-        Ok(Some(Cover {
+        Ok(Some(OverlayFrame {
             area: [0, 0, 64, 64],
             paint: Box::new(move |_, _, target, _| {
                 let size = [target.texture().width(), target.texture().height()];
@@ -77,7 +77,7 @@ fn play(
         frames: Arc::default(),
         unseen: 0,
     };
-    quadrille_window::run_under(&mut probe, &mut game, &mut |_, outcome| outcome)?;
+    quadrille_window::run_with_overlay(&mut probe, &mut game, &mut |_, outcome| outcome)?;
     Ok(probe)
 }
 

@@ -1,5 +1,5 @@
-//! Says what each edit of the world means for a level's file. An edit of an entity that no level
-//! has means nothing.
+//! Translates each edit of the world into a revision of a level's file. An edit of an entity that
+//! is in no level gives no revision.
 
 use quadrille_app::Game;
 use quadrille_ecs::value::Value;
@@ -10,15 +10,15 @@ use quadrille_files::spelling::quoted;
 
 use super::Levels;
 use crate::Target;
-use crate::edit::{Ledger, MAX_MERGED, unite, values_of};
+use crate::edit::{EditTracker, MAX_MERGED, merge_fields, values_of};
 
 /// A revision of one file, or why an edit of it cannot be written.
-pub(crate) struct Filed {
+pub(crate) struct FileRevision {
     pub(super) file: usize,
     pub(super) revision: Result<Revision, String>,
 }
 
-impl Filed {
+impl FileRevision {
     fn writing(&mut self) -> Option<&mut Writing> {
         match &mut self.revision {
             Ok(Revision::Write(it)) if it.value.is_some() && !it.fields.is_empty() => Some(it),
@@ -27,11 +27,11 @@ impl Filed {
     }
 
     /// Adds revisions to a step. One that writes the same fields again replaces the earlier.
-    pub fn append(step: &mut Vec<Filed>, revisions: Vec<Filed>) {
+    pub fn append(step: &mut Vec<FileRevision>, revisions: Vec<FileRevision>) {
         let old = step.len();
-        'revisions: for mut filed in revisions {
-            let file = filed.file;
-            if let Some(new) = filed.writing() {
+        'revisions: for mut entry in revisions {
+            let file = entry.file;
+            if let Some(new) = entry.writing() {
                 for earlier in step[..old].iter_mut().rev().take(MAX_MERGED) {
                     let (is_same_file, Some(earlier)) = (earlier.file == file, earlier.writing())
                     else {
@@ -41,7 +41,7 @@ impl Filed {
                     {
                         let count = new.fields.len();
                         let mut all = new.fields.clone();
-                        unite(&mut all, &earlier.fields);
+                        merge_fields(&mut all, &earlier.fields);
                         if all.len() > count {
                             break;
                         }
@@ -50,54 +50,70 @@ impl Filed {
                     }
                 }
             }
-            step.push(filed);
+            step.push(entry);
         }
     }
 }
 
-pub(crate) struct Scribe<'a> {
+/// Collects the revisions of one transaction.
+pub(crate) struct RevisionRecorder<'a> {
     levels: &'a mut Levels,
-    revisions: Vec<Filed>,
+    revisions: Vec<FileRevision>,
 }
 
-impl<'a> Scribe<'a> {
+impl<'a> RevisionRecorder<'a> {
     pub fn new(levels: &'a mut Levels) -> Self {
         let revisions = Vec::new();
-        Scribe { levels, revisions }
+        RevisionRecorder { levels, revisions }
     }
 
-    pub fn finish(self) -> Vec<Filed> {
+    pub fn finish(self) -> Vec<FileRevision> {
         self.revisions
     }
 
     fn push(&mut self, file: usize, revision: Revision) {
         let revision = Ok(revision);
-        self.revisions.push(Filed { file, revision });
+        self.revisions.push(FileRevision { file, revision });
     }
 
-    fn member(&self, world: &World, ledger: &Ledger, entity: Entity) -> Option<(usize, Member)> {
+    fn member(
+        &self,
+        world: &World,
+        tracker: &EditTracker,
+        entity: Entity,
+    ) -> Option<(usize, Member)> {
         self.levels
-            .member(world, entity, ledger.known_handle(entity))
+            .member(world, entity, tracker.known_handle(entity))
     }
 
-    /// The file of what is below the entity, or with `None` at the top, and what it is there.
-    fn home(
+    /// The file that an entity's components and children go in, and its member there. For `None`,
+    /// which stands for resources and roots, it is the main file.
+    fn locate(
         &mut self,
         world: &World,
-        ledger: &Ledger,
+        tracker: &EditTracker,
         entity: Option<Entity>,
     ) -> Option<(usize, Option<Member>)> {
         match entity {
             Some(entity) => self
-                .member(world, ledger, entity)
+                .member(world, tracker, entity)
                 .map(|it| (it.0, Some(it.1))),
             None => Some((self.levels.main(world), None)),
         }
     }
 
     /// How the file can refer to the entity.
-    fn referent(&self, world: &World, ledger: &Ledger, file: usize, entity: Entity) -> Member {
-        if let Some((_, member)) = self.member(world, ledger, entity).filter(|it| it.0 == file) {
+    fn reference_to(
+        &self,
+        world: &World,
+        tracker: &EditTracker,
+        file: usize,
+        entity: Entity,
+    ) -> Member {
+        if let Some((_, member)) = self
+            .member(world, tracker, entity)
+            .filter(|it| it.0 == file)
+        {
             return member;
         }
         if !world.contains(entity) {
@@ -120,11 +136,11 @@ impl<'a> Scribe<'a> {
     pub fn revise(
         &mut self,
         game: &Game,
-        ledger: &Ledger,
+        tracker: &EditTracker,
         entity: Entity,
         revision: impl FnOnce(Member) -> Revision,
     ) {
-        if let Some((file, member)) = self.member(game.world(), ledger, entity) {
+        if let Some((file, member)) = self.member(game.world(), tracker, entity) {
             self.push(file, revision(member));
         }
     }
@@ -133,13 +149,13 @@ impl<'a> Scribe<'a> {
     pub fn write(
         &mut self,
         game: &Game,
-        ledger: &Ledger,
+        tracker: &EditTracker,
         target: Target,
         mut value: Option<Value>,
         fields: Vec<Field>,
         spelling: Option<(Value, String)>,
     ) {
-        let Some((file, holder)) = self.home(game.world(), ledger, target.holder()) else {
+        let Some((file, holder)) = self.locate(game.world(), tracker, target.holder()) else {
             return;
         };
         let mut entities = Vec::new();
@@ -148,7 +164,12 @@ impl<'a> Scribe<'a> {
             .for_each(|it| it.for_each_entity(&mut |entity| entities.push(*entity)));
         entities.sort_unstable();
         entities.dedup();
-        let link = |entity| (entity, self.referent(game.world(), ledger, file, entity));
+        let link = |entity| {
+            (
+                entity,
+                self.reference_to(game.world(), tracker, file, entity),
+            )
+        };
         let writing = Writing {
             holder,
             datum: target.datum(),
@@ -160,28 +181,34 @@ impl<'a> Scribe<'a> {
         self.push(file, Revision::Write(writing));
     }
 
-    fn adopt(&mut self, ledger: &Ledger, file: usize, entity: Entity) -> u64 {
-        let handle = ledger
+    fn register(&mut self, tracker: &EditTracker, file: usize, entity: Entity) -> u64 {
+        let handle = tracker
             .known_handle(entity)
             .expect("a new entity is given a handle");
-        (self.levels.handled).insert(handle, (file, Member::Made(handle.into())));
+        (self.levels.members_by_handle).insert(handle, (file, Member::Made(handle.into())));
         handle.into()
     }
 
-    fn name(&mut self, game: &Game, ledger: &Ledger, entity: Entity) {
+    fn name(&mut self, game: &Game, tracker: &EditTracker, entity: Entity) {
         let name = game.world().tree().name(entity).map(str::to_owned);
-        self.revise(game, ledger, entity, |member| {
+        self.revise(game, tracker, entity, |member| {
             Revision::Rename(member, name)
         });
     }
 
     /// `made` is a new entity and its descendants.
-    pub fn spawn(&mut self, game: &Game, ledger: &Ledger, made: &[Entity], prefab: Option<String>) {
+    pub fn spawn(
+        &mut self,
+        game: &Game,
+        tracker: &EditTracker,
+        made: &[Entity],
+        prefab: Option<String>,
+    ) {
         let (world, top) = (game.world(), made[0]);
-        if let Some((file, parent)) = self.home(world, ledger, world.tree().parent(top)) {
+        if let Some((file, parent)) = self.locate(world, tracker, world.tree().parent(top)) {
             let made = made
                 .iter()
-                .map(|&it| self.adopt(ledger, file, it))
+                .map(|&it| self.register(tracker, file, it))
                 .collect();
             self.push(
                 file,
@@ -191,27 +218,28 @@ impl<'a> Scribe<'a> {
                     parent,
                 },
             );
-            self.name(game, ledger, top);
+            self.name(game, tracker, top);
         }
     }
 
-    /// A copy of a level's entity starts from what the level says of that. Any other is written as it is.
-    pub fn copy(&mut self, game: &Game, ledger: &Ledger, original: Entity, made: &[Entity]) {
+    /// A copy of a level's entity is written as a clone of that entity's text. A copy of any other
+    /// is written with its current values.
+    pub fn copy(&mut self, game: &Game, tracker: &EditTracker, original: Entity, made: &[Entity]) {
         let (world, tree) = (game.world(), game.world().tree());
-        let Some((file, _)) = self.member(world, ledger, original) else {
+        let Some((file, _)) = self.member(world, tracker, original) else {
             made.iter()
-                .for_each(|&entity| self.spawn(game, ledger, &[entity], None));
+                .for_each(|&entity| self.spawn(game, tracker, &[entity], None));
             for &entity in made {
                 for (kind, value) in values_of(world, entity) {
                     let (target, whole) = (Target::Component(entity, kind), vec![Vec::new()]);
-                    self.write(game, ledger, target, Some(value), whole, None);
+                    self.write(game, tracker, target, Some(value), whole, None);
                 }
             }
             return;
         };
         let parent = tree
             .parent(original)
-            .map(|it| self.member(world, ledger, it));
+            .map(|it| self.member(world, tracker, it));
         let parent = parent.flatten().filter(|it| it.0 == file).map(|it| it.1);
         let mut pairs = Vec::new();
         for (original, &copy) in [original]
@@ -220,10 +248,10 @@ impl<'a> Scribe<'a> {
             .zip(made)
         {
             if let Some((_, member)) = self
-                .member(world, ledger, original)
+                .member(world, tracker, original)
                 .filter(|it| it.0 == file)
             {
-                pairs.push((member, self.adopt(ledger, file, copy)));
+                pairs.push((member, self.register(tracker, file, copy)));
             }
         }
         self.push(
@@ -233,27 +261,27 @@ impl<'a> Scribe<'a> {
                 parent,
             },
         );
-        self.name(game, ledger, made[0]);
+        self.name(game, tracker, made[0]);
     }
 
     /// For an entity that is about to be despawned, and has a handle.
-    pub fn despawn(&mut self, game: &Game, ledger: &Ledger, entity: Entity) {
-        if let Some((file, member)) = self.member(game.world(), ledger, entity) {
-            let handle = ledger.known_handle(entity);
-            (self.levels.handled).extend(handle.map(|it| (it, (file, member.clone()))));
+    pub fn despawn(&mut self, game: &Game, tracker: &EditTracker, entity: Entity) {
+        if let Some((file, member)) = self.member(game.world(), tracker, entity) {
+            let handle = tracker.known_handle(entity);
+            (self.levels.members_by_handle).extend(handle.map(|it| (it, (file, member.clone()))));
             self.push(file, Revision::Despawn(member));
         }
     }
 
     /// For an entity that has just been given its parent.
-    pub fn reparent(&mut self, game: &Game, ledger: &Ledger, entity: Entity) {
+    pub fn reparent(&mut self, game: &Game, tracker: &EditTracker, entity: Entity) {
         let (world, tree) = (game.world(), game.world().tree());
-        let Some((file, member)) = self.member(world, ledger, entity) else {
+        let Some((file, member)) = self.member(world, tracker, entity) else {
             return;
         };
         let parent = tree
             .parent(entity)
-            .map(|it| self.member(world, ledger, it).filter(|it| it.0 == file));
+            .map(|it| self.member(world, tracker, it).filter(|it| it.0 == file));
         let revision = match parent {
             Some(None) => Err(format!(
                 "{} stays where it was, as its new parent is not in the level",
@@ -261,6 +289,6 @@ impl<'a> Scribe<'a> {
             )),
             _ => Ok(Revision::Reparent(member, parent.flatten().map(|it| it.1))),
         };
-        self.revisions.push(Filed { file, revision });
+        self.revisions.push(FileRevision { file, revision });
     }
 }

@@ -1,4 +1,4 @@
-//! Notices edits to the code of some packages.
+//! Watches the folders of some packages for edits to their code.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
@@ -6,18 +6,18 @@ use std::time::{Duration, Instant};
 
 use quadrille_ecs::{Result, Set};
 
-use crate::folders::Folders;
+use crate::folders::FolderWatcher;
 
 /// An editor that formats on saving writes twice within this.
-const SETTLING: Duration = Duration::from_millis(40);
+const DEBOUNCE: Duration = Duration::from_millis(40);
 
-pub struct Edits {
-    folders: Folders,
+pub struct CodeWatcher {
+    folders: FolderWatcher,
     roots: Set<PathBuf>,
-    notices: Receiver<(Instant, Option<PathBuf>)>,
+    events: Receiver<(Instant, Option<PathBuf>)>,
 }
 
-/// Cargo marks its output with that file.
+/// Skips hidden folders and build output, which Cargo marks with `CACHEDIR.TAG`.
 fn may_hold_code(folder: &Path) -> bool {
     !is_hidden(folder) && !folder.join("CACHEDIR.TAG").exists()
 }
@@ -31,29 +31,29 @@ fn is_code(file: &Path) -> bool {
         && (file.ends_with("Cargo.toml") || file.extension().is_some_and(|it| it == "rs"))
 }
 
-impl Edits {
+impl CodeWatcher {
     pub fn new() -> Result<Self> {
-        let (sender, notices) = channel();
-        let folders = Folders::new(move |path| _ = sender.send((Instant::now(), path)));
+        let (sender, events) = channel();
+        let folders = FolderWatcher::new(move |path| _ = sender.send((Instant::now(), path)));
         Ok(Self {
             folders: folders.map_err(|error| error.context("cannot watch for changes"))?,
             roots: Set::new(),
-            notices,
+            events,
         })
     }
 
-    /// Watches these folders too, with all that are in them.
+    /// Watches these folders too, with their subfolders.
     pub fn add(&mut self, roots: impl IntoIterator<Item = PathBuf>) -> Result {
         for root in roots {
             if self.roots.insert(root.clone()) {
-                self.descend(root)?;
+                self.watch_tree(root)?;
             }
         }
         Ok(())
     }
 
-    /// Says whether there is code in it.
-    fn descend(&mut self, root: PathBuf) -> Result<bool> {
+    /// Watches a folder and its subfolders, and returns whether they hold any code.
+    fn watch_tree(&mut self, root: PathBuf) -> Result<bool> {
         let (mut waiting, mut has_code) = (vec![root], false);
         while let Some(folder) = waiting.pop() {
             let watched = self.folders.add(folder.clone());
@@ -71,23 +71,23 @@ impl Edits {
         Ok(has_code)
     }
 
-    /// Waits up to `patience` for an edit, and then until no more come. Gives the time of the last.
-    /// With `any_file`, a change to a level or an image counts too.
-    pub fn wait(&mut self, patience: Duration, any_file: bool) -> Result<Option<Instant>> {
-        let (mut deadline, mut last) = (Instant::now() + patience, None);
+    /// Waits up to `timeout` for an edit, and then until no more come. Returns the time of the
+    /// last. With `any_file`, a change to a level or an image counts too.
+    pub fn wait(&mut self, timeout: Duration, any_file: bool) -> Result<Option<Instant>> {
+        let (mut deadline, mut last) = (Instant::now() + timeout, None);
         while let Ok((time, path)) =
-            (self.notices).recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            (self.events).recv_timeout(deadline.saturating_duration_since(Instant::now()))
         {
             let is_edit = match path {
                 Some(path) if path.is_dir() => {
                     self.folders.forget();
-                    may_hold_code(&path) && self.descend(path)?
+                    may_hold_code(&path) && self.watch_tree(path)?
                 }
                 Some(path) => is_code(&path) || any_file && !is_hidden(&path),
                 None => true,
             };
             if is_edit {
-                (deadline, last) = (time + SETTLING, Some(time));
+                (deadline, last) = (time + DEBOUNCE, Some(time));
             }
         }
         Ok(last)

@@ -1,90 +1,97 @@
-//! The commands that make edits. Each runs inside one transaction.
+//! The console commands that edit the world. Each runs inside one transaction.
 
 use quadrille_ecs::{Entity, Error, Result};
 use quadrille_files::editing::{Datum, Typed};
 use quadrille_files::spelling::quoted;
 
-use super::reading::absent;
+use super::query_commands::missing_error;
 use super::words::{Selection, Words, entities};
-use crate::edit::Act;
+use crate::edit::Transaction;
 use crate::{Edit, Target};
 
 /// Returns the paths of the entities that were made.
-pub(super) fn run(command: &str, act: &mut Act, mut words: Words) -> Result<Vec<String>> {
+pub(super) fn run(
+    command: &str,
+    transaction: &mut Transaction,
+    mut words: Words,
+) -> Result<Vec<String>> {
     let mut made = Vec::new();
     match command {
-        "set" => set(act, words)?,
-        "add" => add(act, words)?,
-        "remove" => remove(act, words)?,
-        "spawn" => made.push(spawn(act, words)?),
+        "set" => set(transaction, words)?,
+        "add" => add(transaction, words)?,
+        "remove" => remove(transaction, words)?,
+        "spawn" => made.push(spawn(transaction, words)?),
         "clone" => {
-            let (originals, name) = (words.entities(act.world())?, words.next()?);
+            let (originals, name) = (words.entities(transaction.world())?, words.next()?);
             words.end()?;
             for original in originals {
-                let copy = act.apply(Edit::Clone(original))?;
+                let copy = transaction.apply(Edit::Clone(original))?;
                 if let Some(copy) = copy.filter(|_| name.is_some()) {
-                    act.apply(Edit::Rename(copy, name.clone()))?;
+                    transaction.apply(Edit::Rename(copy, name.clone()))?;
                 }
                 made.extend(copy);
             }
         }
         "rename" => {
-            let (entities, name) = (words.entities(act.world())?, words.next()?);
+            let (entities, name) = (words.entities(transaction.world())?, words.next()?);
             words.end()?;
             for entity in entities {
-                act.apply(Edit::Rename(entity, name.clone()))?;
+                transaction.apply(Edit::Rename(entity, name.clone()))?;
             }
         }
         "move" => {
-            let (entities, parent) = (words.entities(act.world())?, words.expect("a parent")?);
+            let (entities, parent) = (
+                words.entities(transaction.world())?,
+                words.expect("a parent")?,
+            );
             words.end()?;
-            let parent = parent_at(act, &parent)?;
+            let parent = parent_at(transaction, &parent)?;
             for entity in entities {
-                act.apply(Edit::Reparent(entity, parent))?;
+                transaction.apply(Edit::Reparent(entity, parent))?;
             }
         }
         _ => {
-            let mut doomed = words.entities(act.world())?;
+            let mut doomed = words.entities(transaction.world())?;
             while !words.rest().is_empty() {
-                doomed.extend(words.entities(act.world())?);
+                doomed.extend(words.entities(transaction.world())?);
             }
             for entity in doomed {
-                // It may have gone with its parent.
-                if act.world().contains(entity) {
-                    act.apply(Edit::Despawn(entity))?;
+                // It may have been despawned with its parent.
+                if transaction.world().contains(entity) {
+                    transaction.apply(Edit::Despawn(entity))?;
                 }
             }
         }
     }
     Ok(made
         .into_iter()
-        .map(|it| act.world().tree().path(it))
+        .map(|it| transaction.world().tree().path(it))
         .collect())
 }
 
-fn is_held(act: &Act, target: Target) -> bool {
+fn is_held(transaction: &Transaction, target: Target) -> bool {
     match target {
-        Target::Component(entity, kind) => act.world().has_any(entity, kind),
-        Target::Resource(_) => target.value(act.world()).is_some(),
+        Target::Component(entity, kind) => transaction.world().has_any(entity, kind),
+        Target::Resource(_) => target.value(transaction.world()).is_some(),
     }
 }
 
-fn set(act: &mut Act, mut words: Words) -> Result {
+fn set(transaction: &mut Transaction, mut words: Words) -> Result {
     let Selection {
         mut targets,
         field,
         is_glob,
-    } = words.selection(act.world())?;
+    } = words.selection(transaction.world())?;
     if words.rest().is_empty() {
-        return Err(words.misuse("the line ends before the value"));
+        return Err(words.usage_error("the line ends before the value"));
     }
     let first = targets[0];
-    targets.retain(|&target| !is_glob || is_held(act, target));
+    targets.retain(|&target| !is_glob || is_held(transaction, target));
     if targets.is_empty() {
-        return Err(absent(act.world(), first, is_glob));
+        return Err(missing_error(transaction.world(), first, is_glob));
     }
     for target in targets {
-        act.apply(Edit::SetText(
+        transaction.apply(Edit::SetText(
             target,
             field.clone(),
             words.rest().to_owned(),
@@ -93,23 +100,23 @@ fn set(act: &mut Act, mut words: Words) -> Result {
     Ok(())
 }
 
-fn add(act: &mut Act, mut words: Words) -> Result {
+fn add(transaction: &mut Transaction, mut words: Words) -> Result {
     let Selection {
         targets,
         field,
         is_glob,
-    } = words.selection(act.world())?;
+    } = words.selection(transaction.world())?;
     if !field.is_empty() {
-        return Err(words.misuse("a field cannot be added, but `set` gives it a value"));
+        return Err(words.usage_error("a field cannot be added, but `set` gives it a value"));
     }
     for target in targets {
-        let is_there = is_held(act, target);
+        let is_there = is_held(transaction, target);
         if words.rest().is_empty() {
             if !is_there {
-                act.apply(Edit::Add(target))?;
+                transaction.apply(Edit::Add(target))?;
             }
         } else if !(is_there && is_glob) {
-            act.apply(Edit::SetText(
+            transaction.apply(Edit::SetText(
                 target,
                 String::new(),
                 words.rest().to_owned(),
@@ -119,36 +126,37 @@ fn add(act: &mut Act, mut words: Words) -> Result {
     Ok(())
 }
 
-fn remove(act: &mut Act, mut words: Words) -> Result {
+fn remove(transaction: &mut Transaction, mut words: Words) -> Result {
     let path = words.expect("a path")?;
-    let (entities, mut kinds) = (entities(act.world(), &path)?, Vec::new());
+    let (entities, mut kinds) = (entities(transaction.world(), &path)?, Vec::new());
     while kinds.is_empty() || !words.rest().is_empty() {
         kinds.push(Datum::component_named(
-            act.world(),
+            transaction.world(),
             &words.expect("a component")?,
         )?);
     }
     for entity in entities {
         let mut kinds = kinds.clone();
-        kinds.retain(|&it| !super::words::is_glob(&path) || act.world().has_any(entity, it));
+        kinds
+            .retain(|&it| !super::words::is_glob(&path) || transaction.world().has_any(entity, it));
         if !kinds.is_empty() {
-            act.remove(entity, &kinds)?;
+            transaction.remove(entity, &kinds)?;
         }
     }
     Ok(())
 }
 
-fn parent_at(act: &Act, path: &str) -> Result<Option<Entity>> {
+fn parent_at(transaction: &Transaction, path: &str) -> Result<Option<Entity>> {
     if path.trim_matches('/').is_empty() {
         return Ok(None);
     }
-    match entities(act.world(), path)?[..] {
+    match entities(transaction.world(), path)?[..] {
         [only] => Ok(Some(only)),
         _ => Err(Error::new(format!("{} is several entities", quoted(path)))),
     }
 }
 
-fn spawn(act: &mut Act, mut words: Words) -> Result<Entity> {
+fn spawn(transaction: &mut Transaction, mut words: Words) -> Result<Entity> {
     let path = match words.rest().trim_start_matches('"').starts_with('/') {
         true => words.expect("a path")?,
         false => String::new(),
@@ -163,19 +171,19 @@ fn spawn(act: &mut Act, mut words: Words) -> Result<Entity> {
     } else {
         words.rest()
     };
-    let (parent, mut values) = (parent_at(act, parent)?, Vec::new());
+    let (parent, mut values) = (parent_at(transaction, parent)?, Vec::new());
     let name = Some(name.to_owned()).filter(|name| !name.is_empty());
-    let top = spawn_object(act, parent, (name, prefab), object, &mut values)?;
-    // Only now, as a value may refer to any of the new entities.
+    let top = spawn_object(transaction, parent, (name, prefab), object, &mut values)?;
+    // Values are set last, as one may refer to any of the new entities.
     for (target, text) in values {
-        act.apply(Edit::SetText(target, String::new(), text))?;
+        transaction.apply(Edit::SetText(target, String::new(), text))?;
     }
     Ok(top)
 }
 
 /// Spawns the entity that `object` describes, with its children, and lists their values.
 fn spawn_object(
-    act: &mut Act,
+    transaction: &mut Transaction,
     parent: Option<Entity>,
     (mut name, mut prefab): (Option<String>, Option<String>),
     object: &str,
@@ -204,13 +212,13 @@ fn spawn_object(
                     .items()
                     .ok_or_else(|| expected("an array of children", &text))?
             }
-            _ => components.push((Datum::component_named(act.world(), &key)?, text)),
+            _ => components.push((Datum::component_named(transaction.world(), &key)?, text)),
         }
     }
-    let entity = act.apply(Edit::Spawn { parent, prefab })?;
+    let entity = transaction.apply(Edit::Spawn { parent, prefab })?;
     let entity = entity.expect("a spawn makes an entity");
     if name.is_some() {
-        act.apply(Edit::Rename(entity, name))?;
+        transaction.apply(Edit::Rename(entity, name))?;
     }
     values.extend(
         components
@@ -218,7 +226,7 @@ fn spawn_object(
             .map(|(kind, text)| (Target::Component(entity, kind), text)),
     );
     for child in children {
-        spawn_object(act, Some(entity), (None, None), &child, values)?;
+        spawn_object(transaction, Some(entity), (None, None), &child, values)?;
     }
     Ok(entity)
 }

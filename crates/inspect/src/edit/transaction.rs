@@ -1,4 +1,4 @@
-//! Makes edits, and notes for each how to take it back and what to write in a level.
+//! Applies edits to the world, and records for each how to undo it and what to write to a level.
 
 use quadrille_app::Game;
 use quadrille_ecs::reflect::ComponentType;
@@ -9,46 +9,47 @@ use quadrille_files::spelling::quoted;
 
 use super::Edit;
 use super::change::{Change, Presence};
-use super::timeline::Ledger;
-use crate::level::{Filed, Levels, Scribe};
+use super::timeline::EditTracker;
+use crate::level::{FileRevision, Levels, RevisionRecorder};
 use crate::target::{find_field, step_into};
 use crate::{Target, short_name};
 
-/// One transaction. After an error its owner puts the world back.
-pub(crate) struct Act<'a, 'l> {
+/// A group of edits that succeed or fail together. After an error, the caller restores the world.
+pub(crate) struct Transaction<'a, 'l> {
     pub(super) game: &'a mut Game,
-    pub(super) ledger: &'a mut Ledger<'l>,
-    pub(super) scribe: Scribe<'a>,
+    pub(super) tracker: &'a mut EditTracker<'l>,
+    pub(super) recorder: RevisionRecorder<'a>,
     pub(super) changes: Vec<Change>,
     label: Option<String>,
-    /// The types that only one entity can hold, once they are needed.
+    /// The `unique` component types, which only one entity can hold. Found on first use.
     uniques: Option<Vec<ComponentType>>,
 }
 
-/// Entities with the components that they had before the rules had their say.
-pub(super) type Watched = Vec<(Entity, Vec<(ComponentType, Value)>)>;
+/// Entities with the components that they had before an edit, which component rules may add to or
+/// remove from.
+pub(super) type CapturedComponents = Vec<(Entity, Vec<(ComponentType, Value)>)>;
 
-impl<'a, 'l> Act<'a, 'l> {
+impl<'a, 'l> Transaction<'a, 'l> {
     pub(super) fn new(
         game: &'a mut Game,
-        ledger: &'a mut Ledger<'l>,
+        tracker: &'a mut EditTracker<'l>,
         levels: &'a mut Levels,
     ) -> Self {
-        Act {
+        Transaction {
             game,
-            ledger,
-            scribe: Scribe::new(levels),
+            tracker,
+            recorder: RevisionRecorder::new(levels),
             changes: Vec::new(),
             label: None,
             uniques: None,
         }
     }
 
-    pub(super) fn finish(self) -> (String, Vec<Change>, Vec<Filed>) {
+    pub(super) fn finish(self) -> (String, Vec<Change>, Vec<FileRevision>) {
         (
             self.label.unwrap_or_default(),
             self.changes,
-            self.scribe.finish(),
+            self.recorder.finish(),
         )
     }
 
@@ -56,8 +57,8 @@ impl<'a, 'l> Act<'a, 'l> {
         self.game.world()
     }
 
-    /// Says what the step is, unless that has been said.
-    pub fn call(&mut self, label: impl FnOnce(&World) -> String) {
+    /// Sets the undo step's label, unless it has one.
+    pub fn set_label(&mut self, label: impl FnOnce(&World) -> String) {
         self.label.get_or_insert_with(|| label(self.game.world()));
     }
 
@@ -65,7 +66,7 @@ impl<'a, 'l> Act<'a, 'l> {
         if let Some(dead) = edit.subjects().find(|&it| !self.world().contains(it)) {
             return Err(Error::new(format!("entity {dead} is not alive")));
         }
-        self.call(|world| edit.label(world));
+        self.set_label(|world| edit.label(world));
         match edit {
             Edit::Set(target, value) => self.write(target, &value, Vec::new(), None)?,
             Edit::Replace(target, value) => self.write(target, &value, vec![Vec::new()], None)?,
@@ -81,36 +82,39 @@ impl<'a, 'l> Act<'a, 'l> {
         Ok(None)
     }
 
-    fn refusal(&self, verb: &str, target: Target) -> impl Fn(Error) -> Error + use<> {
+    fn error_context(&self, verb: &str, target: Target) -> impl Fn(Error) -> Error + use<> {
         let what = format!("cannot {verb} {}", target.describe(self.world()));
         move |error| error.context(&what)
     }
 
     fn add(&mut self, target: Target) -> Result {
-        let (world, refuse) = (self.game.world(), self.refusal("add", target));
+        let (world, add_context) = (self.game.world(), self.error_context("add", target));
         if target.value(world).is_some() {
-            return Err(refuse(Error::new("it is there already")));
+            return Err(add_context(Error::new("it is there already")));
         }
         let shape = target.shape();
         let start = match (&shape.form, target.datum().component()) {
-            // With no link, a relation is no component.
+            // A relation with no links is the same as no component, so start with one link.
             (crate::Form::List(link), Some(kind)) if kind.is_relation() => link
-                .start_for(target.holder())
+                .initial_for(target.holder())
                 .map(|link| Value::Seq(vec![link])),
-            _ => shape.start_for(target.holder()),
+            _ => shape.initial_for(target.holder()),
         };
         let unknown = || Error::new("its type has no plain value to start with\n  help: give one");
         self.write(
             target,
-            &start.ok_or_else(|| refuse(unknown()))?,
+            &start.ok_or_else(|| add_context(unknown()))?,
             Vec::new(),
             None,
         )
     }
 
     fn write_text(&mut self, target: Target, field: &str, text: &str) -> Result {
-        let (world, refuse) = (self.game.world(), self.refusal("set", target));
-        let (typed, current) = (Typed::parse(text).map_err(&refuse)?, target.value(world));
+        let (world, add_context) = (self.game.world(), self.error_context("set", target));
+        let (typed, current) = (
+            Typed::parse(text).map_err(&add_context)?,
+            target.value(world),
+        );
         if let Target::Component(entity, kind) = target
             && field.is_empty()
             && typed.removes(target.datum())
@@ -121,18 +125,22 @@ impl<'a, 'l> Act<'a, 'l> {
             };
         }
         let field = match &current {
-            Some(current) => find_field(world, current, field).map_err(&refuse)?,
+            Some(current) => find_field(world, current, field).map_err(&add_context)?,
             None if field.is_empty() => Vec::new(),
-            None => return Err(refuse(Error::new("it is not there\n  help: add it first"))),
+            None => {
+                return Err(add_context(Error::new(
+                    "it is not there\n  help: add it first",
+                )));
+            }
         };
         let place = (target.datum(), target.holder());
         let value = typed
             .read(world, place, current.as_ref(), &field)
-            .map_err(&refuse)?;
+            .map_err(&add_context)?;
         let spelling = part(&value, &field)
             .filter(|part| typed.as_text().is_some() && matches!(part, Value::Seq(_)))
             .map(|part| (part.clone(), typed.json()));
-        // A field that is given the value that it has come to have is edited all the same.
+        // A field that is named counts as edited, even if it already has that value in the world.
         let named = match typed.entries().filter(|_| field.is_empty()) {
             Some(entries) => {
                 let steps = entries
@@ -156,9 +164,12 @@ impl<'a, 'l> Act<'a, 'l> {
         named: Vec<Field>,
         spelling: Option<(Value, String)>,
     ) -> Result {
-        let (datum, holder, refuse) =
-            (target.datum(), target.holder(), self.refusal("set", target));
-        let after = datum.normalize(value).map_err(&refuse)?;
+        let (datum, holder, add_context) = (
+            target.datum(),
+            target.holder(),
+            self.error_context("set", target),
+        );
+        let after = datum.normalize(value).map_err(&add_context)?;
         let before = target.value(self.world());
         if let Target::Component(entity, kind) = target
             && kind.is_relation()
@@ -167,28 +178,35 @@ impl<'a, 'l> Act<'a, 'l> {
             return before.map_or(Ok(()), |_| self.remove(entity, &[kind]));
         }
         let Some(before) = before else {
-            let watched = self.watch(holder);
+            let captured = self.capture_components(holder);
             datum
                 .put(self.game.world_mut(), holder, &after)
-                .map_err(&refuse)?;
-            self.note_presence(watched, Some(target));
+                .map_err(&add_context)?;
+            self.record_presence(captured, Some(target));
             let whole = vec![Vec::new()];
-            self.scribe
-                .write(self.game, self.ledger, target, Some(after), whole, spelling);
+            self.recorder.write(
+                self.game,
+                self.tracker,
+                target,
+                Some(after),
+                whole,
+                spelling,
+            );
             return Ok(());
         };
         let mut fields = differences(&before, &after);
         if before != after {
             datum
                 .put(self.game.world_mut(), holder, &after)
-                .map_err(&refuse)?;
+                .map_err(&add_context)?;
         }
         fields.retain(|field| !named.iter().any(|named| field.starts_with(named)));
         fields.extend(named);
         if fields.is_empty() {
             return Ok(());
         }
-        // A level that lacks the resource gets the rest of it as the game began, not as it is now.
+        // If the level lacks the resource, its other fields are written with the values that the
+        // game began with, not the current ones.
         let first = match target {
             Target::Resource(kind) => self.game.first_value(kind),
             Target::Component(..) => None,
@@ -197,18 +215,18 @@ impl<'a, 'l> Act<'a, 'l> {
             Some(first) => graft(&first, &after, &fields, |it| datum.normalize(it).ok()),
             None => after.clone(),
         };
-        self.scribe.write(
+        self.recorder.write(
             self.game,
-            self.ledger,
+            self.tracker,
             target,
             Some(written),
             fields.clone(),
             spelling,
         );
         self.changes.push(Change::Fields {
-            holder: holder.map(|entity| self.ledger.handle(entity)),
+            holder: holder.map(|entity| self.tracker.handle(entity)),
             datum,
-            values: [before, after].map(|value| self.ledger.store(value)),
+            values: [before, after].map(|value| self.tracker.ids_to_handles(value)),
             fields,
         });
         Ok(())
@@ -226,14 +244,15 @@ impl<'a, 'l> Act<'a, 'l> {
                 quoted(name)
             )));
         }
-        let watched = self.watch(Some(entity));
+        let captured = self.capture_components(Some(entity));
         self.game.world_mut().remove_any(entity, kinds)?;
-        self.note_presence(watched, None);
+        self.record_presence(captured, None);
         Ok(())
     }
 
-    /// The entity, and those that a `unique` component could be taken from.
-    pub(super) fn watch(&mut self, entity: Option<Entity>) -> Watched {
+    /// Captures the components of `entity`, and of each entity that could lose a `unique`
+    /// component.
+    pub(super) fn capture_components(&mut self, entity: Option<Entity>) -> CapturedComponents {
         let world = self.game.world();
         let uniques = self.uniques.get_or_insert_with(|| {
             Vec::from_iter(
@@ -256,8 +275,9 @@ impl<'a, 'l> Act<'a, 'l> {
         )
     }
 
-    /// Notes what has come to the watched entities and gone from them, and a resource that is `added`.
-    pub(super) fn note_presence(&mut self, watched: Watched, added: Option<Target>) {
+    /// Records the components that the captured entities have gained or lost since, and the
+    /// resource `added`, if it is one.
+    pub(super) fn record_presence(&mut self, captured: CapturedComponents, added: Option<Target>) {
         let mut list = Vec::new();
         if let Some(target @ Target::Resource(_)) = added {
             list.extend(
@@ -266,18 +286,18 @@ impl<'a, 'l> Act<'a, 'l> {
                     .map(|value| (target, value, true)),
             );
         }
-        for (entity, before) in watched {
+        for (entity, before) in captured {
             let after = values_of(self.world(), entity);
-            for (from, to, has_come) in [(&before, &after, false), (&after, &before, true)] {
+            for (from, to, was_added) in [(&before, &after, false), (&after, &before, true)] {
                 for (kind, value) in from.iter().filter(|it| !to.iter().any(|to| to.0 == it.0)) {
-                    list.push((Target::Component(entity, *kind), value.clone(), has_come));
+                    list.push((Target::Component(entity, *kind), value.clone(), was_added));
                 }
             }
         }
         for &(target, ..) in list.iter().filter(|it| !it.2) {
-            self.scribe
-                .write(self.game, self.ledger, target, None, Vec::new(), None);
-            // The level may have had these only because what has gone required them.
+            self.recorder
+                .write(self.game, self.tracker, target, None, Vec::new(), None);
+            // The level may have had these only because the removed component required them.
             if let Target::Component(entity, kind) = target {
                 for target in kind
                     .requirements()
@@ -285,9 +305,9 @@ impl<'a, 'l> Act<'a, 'l> {
                     .map(|it| Target::Component(entity, it))
                 {
                     if let Some(value) = target.value(self.world()) {
-                        self.scribe.write(
+                        self.recorder.write(
                             self.game,
-                            self.ledger,
+                            self.tracker,
                             target,
                             Some(value),
                             Vec::new(),
@@ -297,11 +317,11 @@ impl<'a, 'l> Act<'a, 'l> {
                 }
             }
         }
-        let list = list.into_iter().map(|(target, value, has_come)| Presence {
-            holder: target.holder().map(|entity| self.ledger.handle(entity)),
+        let list = list.into_iter().map(|(target, value, was_added)| Presence {
+            holder: target.holder().map(|entity| self.tracker.handle(entity)),
             datum: target.datum(),
-            value: self.ledger.store(value),
-            has_come,
+            value: self.tracker.ids_to_handles(value),
+            was_added,
         });
         let list = Vec::from_iter(list);
         self.changes.push(Change::Presence(list));

@@ -1,4 +1,4 @@
-//! All that goes when an entity is despawned, kept so that it can come back.
+//! A snapshot of everything that despawning an entity removes, so that undo can respawn it.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,24 +8,24 @@ use quadrille_ecs::{Entity, Result, World};
 use quadrille_files::Origins;
 use quadrille_files::editing::{Datum, link_target, link_targets};
 
-use super::change::{place, place_of, put, warn};
-use super::timeline::{Handle, Ledger};
+use super::change::{insert_child, parent_and_index, put, warn};
+use super::timeline::{EditTracker, Handle};
 use crate::Shape;
 
-pub(super) struct Remains {
+pub(super) struct EntitySnapshot {
     /// Each parent before its children.
-    bodies: Vec<Body>,
-    /// The links to them from entities that lived on: each source, relation and list.
+    records: Vec<EntityRecord>,
+    /// The links to them from surviving entities: each source, its relation, and its list of links.
     links: Vec<(Handle, ComponentType, Value)>,
 }
 
-struct Body {
+struct EntityRecord {
     handle: Handle,
     name: Option<String>,
     parent: Option<Handle>,
-    /// Its place among its siblings, if its parent lived on.
+    /// Its index among its siblings, if its parent survived.
     place: Option<usize>,
-    /// Its place in the order of spawns, by which it is drawn if it has no parent.
+    /// Its position in spawn order, which is its draw order if it has no parent.
     spawn_number: Option<u64>,
     values: Vec<(ComponentType, Value)>,
 }
@@ -47,8 +47,9 @@ fn all_links(world: &World) -> Links {
     links
 }
 
-/// The entities that die with `top` and whose parents do not, `top` among them unless its does.
-fn doomed_tops(top: Entity, world: &World, links: &Links) -> Vec<Entity> {
+/// The roots of the subtrees that despawning `top` removes, by parenthood or by relations that die
+/// with their target. `top` is one of them, unless its parent is removed too.
+fn despawned_roots(top: Entity, world: &World, links: &Links) -> Vec<Entity> {
     let mut dependents = HashMap::<Entity, Vec<Entity>>::new();
     for (source, _, value) in links.iter().filter(|it| it.1.dies_with_target()) {
         link_targets(value).for_each(|to| dependents.entry(to).or_default().push(*source));
@@ -70,25 +71,26 @@ fn doomed_tops(top: Entity, world: &World, links: &Links) -> Vec<Entity> {
     order
 }
 
-impl Remains {
-    /// What despawning `top` would take away.
-    pub fn of(top: Entity, world: &World, ledger: &mut Ledger) -> Result<Remains> {
+impl EntitySnapshot {
+    /// Captures what despawning `top` would remove.
+    pub fn of(top: Entity, world: &World, tracker: &mut EditTracker) -> Result<EntitySnapshot> {
         let (tree, links) = (world.tree(), all_links(world));
-        let tops = doomed_tops(top, world, &links).into_iter();
-        let mut tops = Vec::from_iter(tops.map(|it| (place_of(world, it).map(|at| at.1), it)));
+        let tops = despawned_roots(top, world, &links).into_iter();
+        let mut tops =
+            Vec::from_iter(tops.map(|it| (parent_and_index(world, it).map(|at| at.1), it)));
         tops.sort_unstable();
-        let (mut bodies, mut doomed) = (Vec::new(), HashSet::new());
+        let (mut records, mut doomed) = (Vec::new(), HashSet::new());
         for (place, top) in tops {
             for entity in [top].into_iter().chain(tree.descendants(top)) {
                 let mut values = Vec::new();
                 for (kind, value) in world.values_of(entity) {
-                    values.push((kind, ledger.store(to_value(&value)?)));
+                    values.push((kind, tracker.ids_to_handles(to_value(&value)?)));
                 }
                 doomed.insert(entity);
-                bodies.push(Body {
-                    handle: ledger.handle(entity),
+                records.push(EntityRecord {
+                    handle: tracker.handle(entity),
                     name: tree.name(entity).map(str::to_owned),
-                    parent: tree.parent(entity).map(|parent| ledger.handle(parent)),
+                    parent: tree.parent(entity).map(|parent| tracker.handle(parent)),
                     place: place.filter(|_| entity == top),
                     spawn_number: world.spawn_number(entity),
                     values,
@@ -100,44 +102,58 @@ impl Remains {
             if let (Value::Seq(mut list), false) = (value, doomed.contains(&source)) {
                 list.retain(|link| link_target(link).is_some_and(|to| doomed.contains(&to)));
                 if !list.is_empty() {
-                    cut.push((ledger.handle(source), kind, ledger.store(Value::Seq(list))));
+                    cut.push((
+                        tracker.handle(source),
+                        kind,
+                        tracker.ids_to_handles(Value::Seq(list)),
+                    ));
                 }
             }
         }
-        Ok(Remains { bodies, links: cut })
+        Ok(EntitySnapshot {
+            records,
+            links: cut,
+        })
     }
 
-    /// Their ids, as of now.
-    pub fn entities(&self, ledger: &Ledger) -> Vec<Entity> {
-        Vec::from_iter(self.bodies.iter().filter_map(|it| ledger.entity(it.handle)))
+    /// The current ids of the captured entities.
+    pub fn entities(&self, tracker: &EditTracker) -> Vec<Entity> {
+        Vec::from_iter(
+            self.records
+                .iter()
+                .filter_map(|it| tracker.entity(it.handle)),
+        )
     }
 
-    pub fn revive(&self, world: &mut World, ledger: &mut Ledger) -> Result {
+    pub fn respawn(&self, world: &mut World, tracker: &mut EditTracker) -> Result {
         // Some may be alive after a rewind.
-        let bodies = self.bodies.iter();
-        let bodies = Vec::from_iter(bodies.filter(|it| ledger.living(it.handle, world).is_none()));
-        let entities = spawn_empty(&bodies, world, ledger);
-        for (body, &entity) in bodies.iter().zip(&entities) {
-            let parent = body.parent.and_then(|parent| ledger.living(parent, world));
-            match parent.zip(body.place) {
-                Some(at) => place(world, entity, Some(at))?,
+        let records = self.records.iter();
+        let records =
+            Vec::from_iter(records.filter(|it| tracker.alive(it.handle, world).is_none()));
+        let entities = spawn_empty(&records, world, tracker);
+        for (record, &entity) in records.iter().zip(&entities) {
+            let parent = record
+                .parent
+                .and_then(|parent| tracker.alive(parent, world));
+            match parent.zip(record.place) {
+                Some(at) => insert_child(world, entity, Some(at))?,
                 None => world.set_parent(entity, parent)?,
             }
-            if let Some(name) = &body.name {
+            if let Some(name) = &record.name {
                 world.set_name(entity, name).unwrap_or_else(warn);
             }
-            for (kind, value) in &body.values {
+            for (kind, value) in &record.values {
                 put(
                     world,
                     Datum::Component(*kind),
                     Some(entity),
-                    ledger.fetch(value),
+                    tracker.handles_to_ids(value),
                 )?;
             }
         }
         for (source, kind, links) in &self.links {
-            if let Some(source) = ledger.living(*source, world) {
-                let links = kind.deserialize(ledger.fetch(links).deserializer())?;
+            if let Some(source) = tracker.alive(*source, world) {
+                let links = kind.deserialize(tracker.handles_to_ids(links).deserializer())?;
                 world.insert_any(source, links).unwrap_or_else(warn);
             }
         }
@@ -145,37 +161,43 @@ impl Remains {
     }
 }
 
-/// Each gets its old id if it can. If not, whatever refers to the old one is led to the new.
-fn spawn_empty(bodies: &[&Body], world: &mut World, ledger: &mut Ledger) -> Vec<Entity> {
-    let again = bodies
+/// Spawns each entity with no components, under its old id if possible. Otherwise, references to
+/// the old id are redirected to the new one.
+fn spawn_empty(
+    records: &[&EntityRecord],
+    world: &mut World,
+    tracker: &mut EditTracker,
+) -> Vec<Entity> {
+    let again = records
         .iter()
-        .map(|it| world.reserve_again(ledger.entity(it.handle)?));
-    let (again, mut renewed) = (Vec::from_iter(again), HashMap::new());
+        .map(|it| world.reserve_again(tracker.entity(it.handle)?));
+    let (again, mut new_ids) = (Vec::from_iter(again), HashMap::new());
     let mut entities = Vec::new();
-    for (body, reserved) in bodies.iter().zip(again) {
-        let kinds = || Vec::from_iter(body.values.iter().map(|it| it.0));
+    for (record, reserved) in records.iter().zip(again) {
+        let kinds = || Vec::from_iter(record.values.iter().map(|it| it.0));
         let reserved = reserved.unwrap_or_else(|| world.reserve(&kinds()));
         let entity = world.spawn_reserved(reserved, Vec::new());
-        if let Some(number) = body.spawn_number {
+        if let Some(number) = record.spawn_number {
             world.restore_spawn_number(entity, number);
         }
-        let old = ledger.entity(body.handle).filter(|&old| old != entity);
-        renewed.extend(old.map(|old| (old, entity)));
-        ledger.bind(body.handle, entity);
+        let old = tracker.entity(record.handle).filter(|&old| old != entity);
+        new_ids.extend(old.map(|old| (old, entity)));
+        tracker.bind(record.handle, entity);
         entities.push(entity);
     }
-    if !renewed.is_empty() {
-        ledger.follow(&renewed);
-        redirect(world, &renewed);
+    if !new_ids.is_empty() {
+        tracker.remap(&new_ids);
+        redirect(world, &new_ids);
     }
     entities
 }
 
-fn redirect(world: &mut World, renewed: &HashMap<Entity, Entity>) {
+fn redirect(world: &mut World, new_ids: &HashMap<Entity, Entity>) {
     let mut places = Vec::new();
     for (_, kind) in Datum::components(world) {
         let holders = world.matching(&[kind], &[]);
-        if !holders.is_empty() && !kind.is_relation() && Shape::of_component(kind).may_refer() {
+        if !holders.is_empty() && !kind.is_relation() && Shape::of_component(kind).may_hold_entity()
+        {
             places.extend(
                 holders
                     .iter_from(0)
@@ -190,7 +212,7 @@ fn redirect(world: &mut World, renewed: &HashMap<Entity, Entity>) {
             continue;
         };
         value.for_each_entity(&mut |entity| {
-            if let Some(&new) = renewed.get(entity) {
+            if let Some(&new) = new_ids.get(entity) {
                 (*entity, refers) = (new, true);
             }
         });
@@ -200,8 +222,8 @@ fn redirect(world: &mut World, renewed: &HashMap<Entity, Entity>) {
     }
     Origins::change(world, |origins| {
         for origin in origins {
-            if renewed.keys().any(|&old| origin.place_of(old).is_some()) {
-                let follow = |it: &Option<Entity>| it.map(|it| *renewed.get(&it).unwrap_or(&it));
+            if new_ids.keys().any(|&old| origin.place_of(old).is_some()) {
+                let follow = |it: &Option<Entity>| it.map(|it| *new_ids.get(&it).unwrap_or(&it));
                 *origin = origin.with(
                     origin.level().clone(),
                     origin.prefabs().clone(),

@@ -1,5 +1,5 @@
-//! The tree as numbered lines. The top level is counted by the page and never listed, so only the
-//! branches that are open cost anything.
+//! Flattens the entity tree into numbered lines for a virtual list. Roots are counted a storage
+//! page at a time and never collected, so only expanded branches cost anything.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,34 +9,34 @@ use quadrille_ecs::{Entity, Name, Parent, World};
 use crate::cached::Cached;
 
 #[derive(Clone, Copy)]
-pub struct Line {
+pub struct TreeLine {
     pub entity: Entity,
     pub depth: u32,
     pub is_open: bool,
 }
 
 /// The lines under each open root.
-type Branches = BTreeMap<Entity, Vec<Line>>;
+type Branches = BTreeMap<Entity, Vec<TreeLine>>;
 
 #[derive(Default)]
-pub struct Outline {
+pub struct EntityTree {
     open: BTreeSet<Entity>,
     branches: Cached<Branches>,
 }
 
-impl Outline {
+impl EntityTree {
     pub fn toggle(&mut self, entity: Entity) {
         if !self.open.remove(&entity) {
             self.open.insert(entity);
         }
-        self.branches.forget();
+        self.branches.invalidate();
     }
 
     pub fn open_down_to(&mut self, world: &World, entity: Entity) {
         let before = self.open.len();
         self.open.extend(world.tree().ancestors(entity));
         if self.open.len() > before {
-            self.branches.forget();
+            self.branches.invalidate();
         }
     }
 
@@ -69,7 +69,7 @@ impl Outline {
     }
 }
 
-fn branch(world: &World, open: &BTreeSet<Entity>, root: Entity) -> Vec<Line> {
+fn branch(world: &World, open: &BTreeSet<Entity>, root: Entity) -> Vec<TreeLine> {
     let (mut lines, mut path) = (Vec::new(), vec![world.tree().children(root)]);
     while let Some(siblings) = path.last_mut() {
         let Some(entity) = siblings.next() else {
@@ -77,7 +77,7 @@ fn branch(world: &World, open: &BTreeSet<Entity>, root: Entity) -> Vec<Line> {
             continue;
         };
         let is_open = open.contains(&entity);
-        lines.push(Line {
+        lines.push(TreeLine {
             entity,
             depth: path.len() as u32,
             is_open,
@@ -91,8 +91,8 @@ fn branch(world: &World, open: &BTreeSet<Entity>, root: Entity) -> Vec<Line> {
 pub struct Lines<'a> {
     named: Matches<'a>,
     unnamed: Matches<'a>,
-    /// By their root's rank.
-    branches: Vec<(usize, &'a [Line])>,
+    /// The expanded branches, sorted by the index of their root among the roots.
+    branches: Vec<(usize, &'a [TreeLine])>,
 }
 
 impl Lines<'_> {
@@ -101,39 +101,39 @@ impl Lines<'_> {
         self.named.len() + self.unnamed.len() + below
     }
 
-    pub fn get(&self, mut place: usize) -> Option<Line> {
+    pub fn get(&self, mut index: usize) -> Option<TreeLine> {
         let mut is_open = false;
         for &(rank, below) in &self.branches {
-            if place <= rank {
-                is_open = place == rank;
+            if index <= rank {
+                is_open = index == rank;
                 break;
             }
-            if let Some(&line) = below.get(place - rank - 1) {
+            if let Some(&line) = below.get(index - rank - 1) {
                 return Some(line);
             }
-            place -= below.len();
+            index -= below.len();
         }
-        let entity = match place.checked_sub(self.named.len()) {
-            None => self.named.iter_from(place).next(),
+        let entity = match index.checked_sub(self.named.len()) {
+            None => self.named.iter_from(index).next(),
             Some(rank) => self.unnamed.iter_from(rank).next(),
         }?;
-        Some(Line {
+        Some(TreeLine {
             entity,
             depth: 0,
             is_open,
         })
     }
 
-    pub fn place_of(&self, world: &World, entity: Entity) -> Option<usize> {
+    pub fn index_of(&self, world: &World, entity: Entity) -> Option<usize> {
         let root = world.tree().ancestors(entity).last().unwrap_or(entity);
         let rank = self.rank_of(root)?;
         let earlier = self.branches.iter().filter(|branch| branch.0 < rank);
-        let place = rank + earlier.map(|branch| branch.1.len()).sum::<usize>();
+        let index = rank + earlier.map(|branch| branch.1.len()).sum::<usize>();
         if root == entity {
-            return Some(place);
+            return Some(index);
         }
         let (_, below) = self.branches.iter().find(|branch| branch.0 == rank)?;
-        Some(place + 1 + below.iter().position(|line| line.entity == entity)?)
+        Some(index + 1 + below.iter().position(|line| line.entity == entity)?)
     }
 
     fn rank_of(&self, root: Entity) -> Option<usize> {

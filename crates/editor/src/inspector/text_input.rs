@@ -1,5 +1,5 @@
-//! A box that shows a live value and takes a new one. What is typed stays while the game changes the
-//! value, and takes effect on Enter or on leaving the box.
+//! The inspector's text box, which shows a live value and accepts a new one. Typed text is kept
+//! while the game changes the value, and takes effect on Enter or on leaving the box.
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
@@ -10,46 +10,49 @@ use quadrille_ecs::Result;
 use crate::rows;
 use crate::theme::{self, ROW};
 
+/// Text that is being typed, and has not taken effect yet.
 struct Draft {
     id: Id,
     text: String,
     original: String,
 }
 
+/// The state of all the inspector's text boxes.
 #[derive(Default)]
-pub struct Entries {
+pub struct TextInputs {
     pub is_locked: bool,
-    /// Two, for the frame in which Tab moves on from one box to the next.
+    /// There are two in the frame in which Tab moves from one box to the next.
     drafts: Vec<Draft>,
     /// The number that a drag started from, and how much a pixel adds.
     drag: (f64, f64),
-    /// Why the last change was refused, and the line that it was made in.
-    refusal: Option<(Id, String)>,
+    /// The line of the last change, and its error, if it failed.
+    error: Option<(Id, String)>,
 }
 
-pub struct Entered {
+pub struct InputResponse {
     pub response: Response,
+    /// The new text, in the frame in which the user commits it.
     pub typed: Option<String>,
 }
 
-impl Entries {
-    /// Keeps the error, if it is one, for the line at `place`.
-    pub fn settle<T>(&mut self, place: Id, outcome: Result<T>) {
-        self.refusal = outcome.err().map(|error| (place, error.to_string()));
+impl TextInputs {
+    /// Stores the outcome's error for the line `line_id`, or clears the error on success.
+    pub fn set_error<T>(&mut self, line_id: Id, outcome: Result<T>) {
+        self.error = outcome.err().map(|error| (line_id, error.to_string()));
     }
 
-    pub fn show_refusal(&self, ui: &mut Ui, place: Id) {
-        if let Some((_, why)) = self.refusal.as_ref().filter(|refusal| refusal.0 == place) {
+    pub fn show_error(&self, ui: &mut Ui, line_id: Id) {
+        if let Some((_, why)) = self.error.as_ref().filter(|error| error.0 == line_id) {
             ui.colored_label(theme::RED, why);
         }
     }
 
-    pub fn text(&mut self, ui: &mut Ui, name: &str, text: &str, width: f32) -> Entered {
+    pub fn text(&mut self, ui: &mut Ui, name: &str, text: &str, width: f32) -> InputResponse {
         self.show(ui, name, text, text, width, Sense::click())
     }
 
-    /// A number that can also be dragged, by `speed` a pixel. `exact` is the text to type over.
-    /// Returns the number that it has been dragged to, too.
+    /// A box for a number, which can also be dragged by `speed` per pixel. `exact` is the unrounded
+    /// text to edit. Also returns the number that it has been dragged to.
     pub fn number(
         &mut self,
         ui: &mut Ui,
@@ -57,7 +60,7 @@ impl Entries {
         (number, exact): (f64, &str),
         speed: f64,
         width: f32,
-    ) -> (Entered, Option<f64>) {
+    ) -> (InputResponse, Option<f64>) {
         let rounded = ((number * 1000.0).round() / 1000.0).to_string();
         let is_shorter = rounded.len() < exact.len() && (0.01..1e9).contains(&number.abs());
         let shown = if is_shorter { &rounded } else { exact };
@@ -91,7 +94,7 @@ impl Entries {
         exact: &str,
         width: f32,
         sense: Sense,
-    ) -> Entered {
+    ) -> InputResponse {
         let id = ui.make_persistent_id(name);
         ui.memory_mut(|memory| memory.interested_in_focus(id, ui.layer_id()));
         let has_focus = !self.is_locked && ui.memory(|memory| memory.has_focus(id));
@@ -102,8 +105,8 @@ impl Entries {
             .map(|at| self.drafts.swap_remove(at));
         if !has_focus {
             let (rect, _) = ui.allocate_exact_size(vec2(width.max(24.0), ROW), Sense::hover());
-            let response = self.at_rest(ui, id, rect, name, shown, sense);
-            return Entered {
+            let response = self.show_unfocused(ui, id, rect, name, shown, sense);
+            return InputResponse {
                 response,
                 typed: draft.and_then(|draft| draft.finish(ui)),
             };
@@ -125,19 +128,19 @@ impl Entries {
             .inner
             .accessible_name(name);
         if !ui.memory(|memory| memory.has_focus(id)) {
-            return Entered {
+            return InputResponse {
                 response,
                 typed: draft.finish(ui),
             };
         }
         self.drafts.push(draft);
-        Entered {
+        InputResponse {
             response,
             typed: None,
         }
     }
 
-    fn at_rest(
+    fn show_unfocused(
         &self,
         ui: &Ui,
         id: Id,
@@ -148,13 +151,13 @@ impl Entries {
     ) -> Response {
         let response = ui.interact(rect, id, sense);
         response.widget_info(|| WidgetInfo {
-            current_text_value: Some(theme::clipped(shown)),
+            current_text_value: Some(theme::truncated(shown)),
             ..WidgetInfo::labeled(Role::TextInput, !self.is_locked, name)
         });
         let is_lit = !self.is_locked && (response.hovered() || response.dragged());
         ui.painter()
             .rect_filled(rect, 3, if is_lit { theme::LINE } else { theme::RAISED });
-        rows::write(
+        rows::paint_text(
             ui,
             rect.shrink2(vec2(4.0, 0.0)),
             shown,
@@ -169,7 +172,7 @@ impl Entries {
 }
 
 impl Draft {
-    /// With all of the text selected, to type over.
+    /// Starts with all of the text selected, so that typing replaces it.
     fn begin(ui: &Ui, id: Id, text: &str) -> Self {
         let mut state = egui::text_edit::TextEditState::default();
         let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));

@@ -9,16 +9,16 @@ use wgpu::CurrentSurfaceTexture as Acquired;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use crate::gpu::{self, Gpu};
-use crate::painter::Painter;
+use crate::renderer::Renderer;
 
 /// A window's surface and the device that paints it. It is made on the window's thread, and may then
 /// move to another.
-pub struct Screen {
+pub struct WindowSurface {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
     can_skip_vsync: bool,
-    painter: Painter,
+    renderer: Renderer,
     gpu: Gpu,
 }
 
@@ -29,11 +29,11 @@ pub enum Presented {
     Shown,
     /// The window could not take it just now.
     Skipped,
-    /// The surface or the device is gone, and a new [`Screen`] is needed.
+    /// The surface or the device is gone, and a new [`WindowSurface`] is needed.
     Lost(Error),
 }
 
-impl Screen {
+impl WindowSurface {
     /// Finds a device that can draw on `window`.
     pub fn new<W>(window: Arc<W>) -> Result<Self>
     where
@@ -64,14 +64,14 @@ impl Screen {
             Some(format) => config.format = format,
             None => config.view_formats.push(config.format.remove_srgb_suffix()),
         }
-        let painter = Painter::new(&gpu, config.format.remove_srgb_suffix());
+        let renderer = Renderer::new(&gpu, config.format.remove_srgb_suffix());
         gpu.check()?;
         Ok(Self {
             surface,
             config,
             configured: false,
             can_skip_vsync,
-            painter,
+            renderer,
             gpu,
         })
     }
@@ -118,12 +118,12 @@ impl Screen {
         let (x, y) = (area[0].min(width), area[1].min(height));
         let area = [x, y, area[2].min(width - x), area[3].min(height - y)];
         let format = self.config.format.remove_srgb_suffix();
-        let painted = gpu.attempt(|| {
+        let painted = gpu.run_guarded(|| {
             let target = texture.create_view(&wgpu::TextureViewDescriptor {
                 format: Some(format),
                 ..Default::default()
             });
-            self.painter.paint(gpu, list, &target, area)?;
+            self.renderer.paint(gpu, list, &target, area)?;
             over(&gpu.device, &gpu.queue, &target, format);
             Ok(())
         });
@@ -141,9 +141,10 @@ impl Screen {
         }
     }
 
-    /// The window's next frame, if it can take one just now. After an error the screen is of no more use.
+    /// The window's next frame, if it can take one just now. After an error the surface is
+    /// unusable.
     fn acquire(&mut self, pixels: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
-        let [width, height] = pixels.map(|side| side.clamp(1, self.gpu.longest_side()));
+        let [width, height] = pixels.map(|side| side.clamp(1, self.gpu.max_texture_size()));
         if !self.configured || (width, height) != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = (width, height);
             self.surface.configure(&self.gpu.device, &self.config);

@@ -1,9 +1,9 @@
-//! Keeps rasterised glyphs in images. A page is only ever added to, so a picture that is on its way
-//! to the screen stays right.
+//! The glyph atlas, which packs rasterised glyphs into images called pages. A page is only ever
+//! added to, so a frame that is still being rendered stays correct.
 //!
-//! Glyphs are rasterised at the size that they are shown at, until one picture's have taken a
-//! certain area. Texts of further sizes then share a few, and are scaled from those. Only the
-//! picture's own glyphs count, so it does not matter what earlier pictures left here.
+//! Glyphs are rasterised at their exact size until one frame's glyphs fill a certain area. Further
+//! texts then use one of a few shared sizes, and are scaled. Only the current frame's glyphs count,
+//! so the result does not depend on earlier frames.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -14,20 +14,21 @@ use glam::{Vec2, vec2};
 use quadrille_app::{Color, Image};
 
 use super::color;
-use super::fonts::Chain;
+use super::fonts::FontChain;
 
-const SIDE: u16 = 1024;
-/// The most pixels of a glyph's side. It leaves room for the border.
-pub(super) const LONGEST_GLYPH: u16 = SIDE - 2;
-/// With more pages than this, and twice as many as one picture needed, all are dropped.
+const PAGE_SIZE: u16 = 1024;
+/// The largest width or height of a glyph, in pixels. It leaves room for the border.
+pub(super) const MAX_GLYPH_SIZE: u16 = PAGE_SIZE - 2;
+/// The atlas is cleared when it has more pages than this, and more than twice as many as its first
+/// frame needed.
 const FEW_PAGES: usize = 4;
-const MOST_PAGES: usize = 64;
+const MAX_PAGES: usize = 64;
 
-/// Once a picture's glyphs have this many pixels, further sizes are shared ones.
+/// Once a frame's glyphs have this many pixels, further texts use `SHARED_SIZES`.
 const EXACT_AREA: usize = 2 << 20;
 /// These are about √2 apart. A text takes the first that is as large as it is, or else the last.
 const SHARED_SIZES: [f32; 11] = [8., 11., 16., 23., 32., 45., 64., 90., 128., 181., 256.];
-/// Once they have this many, the rest of its glyphs are no larger than `SIZE_WHEN_FULL`.
+/// Once a frame's glyphs have this many pixels, the rest are no larger than `SIZE_WHEN_FULL`.
 const FULL_AREA: usize = 24 << 20;
 const SIZE_WHEN_FULL: f32 = 32.0;
 
@@ -45,7 +46,7 @@ pub(super) struct Raster {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Stored {
+pub(super) struct AtlasGlyph {
     pub page: usize,
     /// It has a clear border of a pixel, for an edge to fade into.
     pub rect: [u16; 4],
@@ -53,54 +54,54 @@ pub(super) struct Stored {
     pub corner: Vec2,
     pub is_colored: bool,
     takes_text_color: bool,
-    /// The last picture that counted its area.
+    /// The last frame that counted its area.
     counted: u64,
 }
 
-pub(super) struct Pages {
+pub(super) struct GlyphAtlas {
     pub images: Vec<Arc<Image>>,
-    room: AtlasAllocator,
+    allocator: AtlasAllocator,
     /// By the number of the chain of fonts, the glyph, and the text's colour, which is white for a
     /// glyph that does not take it. A blank is `None`.
-    stored: HashMap<(u64, CacheKey, [u8; 3]), Option<Stored>>,
+    stored: HashMap<(u64, CacheKey, [u8; 3]), Option<AtlasGlyph>>,
     rasteriser: SwashCache,
-    /// How many pages the first picture filled.
+    /// How many pages the first frame filled.
     needed: Option<usize>,
-    /// The count of pictures.
-    picture: u64,
-    /// The pixels of the distinct glyphs that this picture has had so far.
+    /// The number of the current frame.
+    frame: u64,
+    /// The pixels of the distinct glyphs that this frame has used so far.
     area: usize,
-    /// The bits of the sizes that this picture has as they are.
+    /// The font sizes that this frame rasterises exactly, as `f32` bits.
     exact_sizes: HashSet<u32>,
 }
 
-impl Default for Pages {
+impl Default for GlyphAtlas {
     fn default() -> Self {
         Self {
             images: Vec::new(),
-            room: AtlasAllocator::new(size2(SIDE.into(), SIDE.into())),
+            allocator: AtlasAllocator::new(size2(PAGE_SIZE.into(), PAGE_SIZE.into())),
             stored: HashMap::new(),
             rasteriser: SwashCache::new(),
             needed: None,
-            picture: 1,
+            frame: 1,
             area: 0,
             exact_sizes: HashSet::new(),
         }
     }
 }
 
-impl Pages {
-    /// Is called between pictures.
-    pub fn tidy(&mut self) {
+impl GlyphAtlas {
+    /// Starts a new frame, and clears the atlas if it has grown too large.
+    pub fn begin_frame(&mut self) {
         let needed = *self.needed.get_or_insert(self.images.len());
-        if self.images.len() > (needed * 2).clamp(FEW_PAGES, MOST_PAGES - 1) {
+        if self.images.len() > (needed * 2).clamp(FEW_PAGES, MAX_PAGES - 1) {
             *self = Self::default();
         }
-        (self.picture, self.area) = (self.picture + 1, 0);
+        (self.frame, self.area) = (self.frame + 1, 0);
         self.exact_sizes.clear();
     }
 
-    /// The size to rasterise a text of this size at, if the picture has no room for it as it is.
+    /// The shared size to rasterise a text at, if this frame has no room for its exact size.
     pub fn shared_size(&mut self, size: f32) -> Option<f32> {
         if self.area < EXACT_AREA {
             self.exact_sizes.insert(size.to_bits());
@@ -110,19 +111,20 @@ impl Pages {
         (!self.exact_sizes.contains(&size.to_bits())).then_some(shared.unwrap_or(largest))
     }
 
-    /// The size to rasterise a glyph of this size at, if the picture has no room for large ones.
+    /// The smaller size to rasterise a glyph at, if this frame has no room for large ones.
     pub fn size_when_full(&self, size: f32) -> Option<f32> {
         (self.area >= FULL_AREA && size > SIZE_WHEN_FULL).then_some(SIZE_WHEN_FULL)
     }
 
-    /// `number` is the chain's, and `color` the text's.
+    /// Finds a glyph, or rasterises and stores it. `number` identifies the font chain, and `color`
+    /// is the text's colour.
     pub fn get(
         &mut self,
         number: u64,
-        chain: &mut Chain,
+        chain: &mut FontChain,
         key: CacheKey,
         color: Color,
-    ) -> Option<Stored> {
+    ) -> Option<AtlasGlyph> {
         let white = self.get_in(number, chain, key, Color::WHITE)?;
         match white.takes_text_color {
             true => self.get_in(number, chain, key, color),
@@ -133,10 +135,10 @@ impl Pages {
     fn get_in(
         &mut self,
         number: u64,
-        chain: &mut Chain,
+        chain: &mut FontChain,
         key: CacheKey,
         color: Color,
-    ) -> Option<Stored> {
+    ) -> Option<AtlasGlyph> {
         let id = (number, key, [color.r, color.g, color.b]);
         let stored = match self.stored.get_mut(&id) {
             Some(stored) => stored,
@@ -147,13 +149,13 @@ impl Pages {
             }
         };
         let stored = stored.as_mut()?;
-        if std::mem::replace(&mut stored.counted, self.picture) != self.picture {
+        if std::mem::replace(&mut stored.counted, self.frame) != self.frame {
             self.area += usize::from(stored.rect[2]) * usize::from(stored.rect[3]);
         }
         Some(*stored)
     }
 
-    fn rasterise(&mut self, chain: &mut Chain, key: CacheKey, color: Color) -> Option<Raster> {
+    fn rasterise(&mut self, chain: &mut FontChain, key: CacheKey, color: Color) -> Option<Raster> {
         let (font, size) = (chain.font(key.font_id)?, f32::from_bits(key.font_size_bits));
         color::rasterise(font, key.glyph_id, size, color).or_else(|| {
             let glyph = self.rasteriser.get_image_uncached(&mut chain.system, key)?;
@@ -168,20 +170,23 @@ impl Pages {
         })
     }
 
-    fn store(&mut self, glyph: &Raster) -> Option<Stored> {
+    fn store(&mut self, glyph: &Raster) -> Option<AtlasGlyph> {
         let [width, height] = glyph.size;
-        if width.min(height) == 0 || width.max(height) > LONGEST_GLYPH {
+        if width.min(height) == 0 || width.max(height) > MAX_GLYPH_SIZE {
             return None;
         }
         let size = size2(i32::from(width) + 2, i32::from(height) + 2);
-        let found = self.room.allocate(size).filter(|_| !self.images.is_empty());
+        let found = self
+            .allocator
+            .allocate(size)
+            .filter(|_| !self.images.is_empty());
         let found = found.or_else(|| {
-            (self.images.len() < MOST_PAGES).then_some(())?;
-            let clear = vec![0; usize::from(SIDE) * usize::from(SIDE) * 4];
+            (self.images.len() < MAX_PAGES).then_some(())?;
+            let clear = vec![0; usize::from(PAGE_SIZE) * usize::from(PAGE_SIZE) * 4];
             self.images
-                .push(Arc::new(Image::premultiplied([SIDE; 2], clear)));
-            self.room.clear();
-            self.room.allocate(size)
+                .push(Arc::new(Image::premultiplied([PAGE_SIZE; 2], clear)));
+            self.allocator.clear();
+            self.allocator.allocate(size)
         });
         let start = found?.rectangle.min;
         let channels = if glyph.is_colored { 4 } else { 1 };
@@ -191,7 +196,7 @@ impl Pages {
             .rgba
             .as_chunks_mut()
             .0
-            .chunks_mut(SIDE.into())
+            .chunks_mut(PAGE_SIZE.into())
             .skip(start.y as usize + 1);
         for (row, source) in rows.zip(glyph.pixels.chunks(usize::from(width) * channels)) {
             for (pixel, source) in row[start.x as usize + 1..]
@@ -201,7 +206,7 @@ impl Pages {
                 *pixel = source.try_into().unwrap_or([source[0]; 4]);
             }
         }
-        Some(Stored {
+        Some(AtlasGlyph {
             page: self.images.len() - 1,
             rect: [start.x, start.y, size.width, size.height].map(|side| side as u16),
             corner: glyph.top_left - vec2(1.0, f32::from(height) + 1.0),

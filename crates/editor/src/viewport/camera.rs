@@ -1,26 +1,27 @@
-//! The editor's own camera over a part of the window, and the grid that it shows.
+//! The editor's own camera for the Scene view, and the grid that it shows.
 
 use egui::{Color32, Painter, Pos2, Rect, pos2};
 use glam::Vec2;
 use quadrille_app::Viewpoint;
 
-const ZOOMS: (f32, f32) = (1e-3, 1e3);
+const ZOOM_RANGE: (f32, f32) = (1e-3, 1e3);
 
 /// Far beyond any window, and still safe to tessellate.
-const FARTHEST_POINT: f32 = 1e6;
+const MAX_SCREEN_OFFSET: f32 = 1e6;
 
 /// The least room between two lines of the grid.
 const GRID_GAP: f32 = 12.0;
 
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct SceneCamera {
     pub area: Rect,
     pub center: Vec2,
     pub zoom: f32,
 }
 
-impl Lens {
-    /// One that shows the rectangle of this middle and size, if those are numbers.
+impl SceneCamera {
+    /// A camera that shows the rectangle of this centre and size. It uses defaults where those are
+    /// not finite.
     pub fn fitting(area: Rect, center: Vec2, size: Vec2) -> Self {
         let zoom = (Vec2::new(area.width(), area.height()) / size).min_element();
         Self {
@@ -31,7 +32,7 @@ impl Lens {
                 Vec2::ZERO
             },
             zoom: if zoom.is_normal() {
-                zoom.clamp(ZOOMS.0, ZOOMS.1)
+                zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1)
             } else {
                 1.0
             },
@@ -48,7 +49,7 @@ impl Lens {
         let offset = Vec2::from_array(
             offset
                 .to_array()
-                .map(|it| f32::min(it.max(-FARTHEST_POINT), FARTHEST_POINT)),
+                .map(|it| f32::min(it.max(-MAX_SCREEN_OFFSET), MAX_SCREEN_OFFSET)),
         );
         pos2(
             self.area.center().x + offset.x,
@@ -68,7 +69,7 @@ impl Lens {
     /// Keeps what is under `pivot` where it is.
     pub fn zoom_by(&mut self, factor: f32, pivot: Pos2) {
         let before = self.to_world(pivot);
-        self.zoom = (self.zoom * factor).clamp(ZOOMS.0, ZOOMS.1);
+        self.zoom = (self.zoom * factor).clamp(ZOOM_RANGE.0, ZOOM_RANGE.1);
         self.center += before - self.to_world(pivot);
     }
 

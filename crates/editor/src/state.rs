@@ -1,4 +1,5 @@
-//! What all the panels share: the edits, the selection, and what they ask of each other.
+//! The state that all panels share: the undo history, the selection, the status message and the
+//! queue of requests.
 
 use glam::Vec2;
 use quadrille_app::{Game, Pose, Position};
@@ -18,25 +19,25 @@ pub enum Selection {
     Resource(ResourceType),
 }
 
-/// The last thing that the editor has to say.
-pub struct Notice {
+/// The text in the status bar.
+pub struct StatusMessage {
     pub text: String,
     pub is_error: bool,
 }
 
 #[derive(Default)]
-pub struct Desk {
+pub struct EditorState {
     pub editing: Editing,
     pub selection: Selection,
-    /// Rises whenever the editor changes the world, so that no panel shows an older one.
+    /// Goes up whenever the editor changes the world, which invalidates the panels' caches.
     pub revision: u64,
-    pub notice: Option<Notice>,
-    /// Carried out once the panels have been laid out.
+    pub message: Option<StatusMessage>,
+    /// Handled after the panels have been laid out.
     pub requests: Vec<Request>,
 }
 
 /// Why the world must not be changed, if it must not.
-pub fn lock(game: &Game) -> Option<&'static str> {
+pub fn read_only_reason(game: &Game) -> Option<&'static str> {
     match (game.is_in_match(), game.is_replaying()) {
         (true, _) => Some("In a network match the editor only looks"),
         (_, true) => Some("A replay cannot be changed"),
@@ -50,7 +51,7 @@ pub fn replace<T: Component + Serialize>(entity: Entity, value: T) -> Result<Edi
     Ok(Edit::Replace(target, to_value(&value)?))
 }
 
-impl Desk {
+impl EditorState {
     pub fn selected_entity(&self) -> Option<Entity> {
         match self.selection {
             Selection::Entity(entity) => Some(entity),
@@ -58,45 +59,46 @@ impl Desk {
         }
     }
 
-    pub fn ask(&mut self, request: Request) {
+    pub fn request(&mut self, request: Request) {
         self.requests.push(request);
     }
 
-    pub fn say(&mut self, text: impl ToString) {
-        self.notice = Some(Notice {
+    pub fn show_message(&mut self, text: impl ToString) {
+        self.message = Some(StatusMessage {
             text: text.to_string(),
             is_error: false,
         });
     }
 
-    /// Shows the error, if it is one.
+    /// Returns the value, or shows the error in the status bar.
     pub fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        let notice = |error: Error| Notice {
+        let message = |error: Error| StatusMessage {
             text: error.to_string(),
             is_error: true,
         };
         outcome
-            .map_err(|error| self.notice = Some(notice(error)))
+            .map_err(|error| self.message = Some(message(error)))
             .ok()
     }
 
-    /// The only way to the edits for whoever would change the world.
-    pub fn unlocked(&mut self, game: &Game) -> Result<&mut Editing> {
-        lock(game).map_or(Ok(()), |why| Err(Error::new(why)))?;
+    /// Access to `editing` for changing the world, which fails while that is read-only. Every
+    /// change must come through here.
+    pub fn writable_editing(&mut self, game: &Game) -> Result<&mut Editing> {
+        read_only_reason(game).map_or(Ok(()), |why| Err(Error::new(why)))?;
         self.revision += 1;
-        self.notice = None;
+        self.message = None;
         Ok(&mut self.editing)
     }
 
     /// Makes edits that undo as one. Returns the entities that they spawned.
     pub fn apply(&mut self, game: &mut Game, edits: Vec<Edit>) -> Result<Vec<Entity>> {
         self.editing.end_step();
-        self.unlocked(game)?.apply_all(game, edits)
+        self.writable_editing(game)?.apply_all(game, edits)
     }
 
-    /// Makes edits that undo as one with all the others of the drag that is going on.
+    /// Makes edits that are undone together with all the others of the current drag.
     pub fn apply_in_drag(&mut self, game: &mut Game, edits: Vec<Edit>) -> Result<Vec<Entity>> {
-        self.unlocked(game)?.begin_step();
+        self.writable_editing(game)?.begin_step();
         self.editing.apply_all(game, edits)
     }
 

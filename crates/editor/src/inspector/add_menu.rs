@@ -5,7 +5,7 @@ use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};
 use quadrille_inspect::{addable_components, short_name};
 
-/// Where an entity is comes first, then the game's own components, then the engine's.
+/// A sort key: position and the other placement components, then the game's own, then the engine's.
 pub fn rank(name: &str) -> (usize, bool, &str) {
     const FIRST: [&str; 5] = ["position", "rotation", "scale", "size", "anchor"];
     let built_in = name.strip_prefix("quadrille:");

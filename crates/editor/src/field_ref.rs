@@ -1,29 +1,31 @@
-//! One place in the world's data, to be followed through time: a component, a resource or a field.
+//! A reference to a component, a resource or a field of one, which can be read from the world or
+//! from a past snapshot. Plots and "Who changed this?" use it.
 
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Snapshot, World};
 use quadrille_inspect::{Target, short_name, value_text};
 
+/// One step of the path from a value to a part of it.
 #[derive(Clone, PartialEq)]
-pub enum Step {
+pub enum ValueStep {
     /// Into a list or a tuple.
     Item(usize),
     /// Into a vector, whose items have letters.
     Axis(usize),
     /// Into a struct, a map or a variant.
     Entry(Value),
-    /// Into a `Some` that is spelled out.
+    /// Into an explicit `Value::Some`.
     Inner,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Probe {
+pub struct FieldRef {
     pub target: Target,
-    pub path: Vec<Step>,
+    pub path: Vec<ValueStep>,
 }
 
-impl Probe {
+impl FieldRef {
     pub fn whole(target: Target) -> Self {
         Self {
             target,
@@ -47,30 +49,30 @@ impl Probe {
         self.path
             .iter()
             .try_fold(whole, |value, step| match (value, step) {
-                (Value::Seq(items), &(Step::Item(at) | Step::Axis(at))) => {
+                (Value::Seq(items), &(ValueStep::Item(at) | ValueStep::Axis(at))) => {
                     items.into_iter().nth(at)
                 }
-                (Value::Map(entries), Step::Entry(key)) => {
+                (Value::Map(entries), ValueStep::Entry(key)) => {
                     Some(entries.into_iter().find(|entry| entry.0 == *key)?.1)
                 }
-                (Value::Some(inner), Step::Inner) => Some(*inner),
+                (Value::Some(inner), ValueStep::Inner) => Some(*inner),
                 _ => None,
             })
     }
 
-    /// The steps as the console spells them: `shield.cur`, or nothing.
+    /// The path in console syntax, such as `shield.cur`. It is empty for a whole value.
     pub fn field_path(&self, world: &World) -> String {
         let steps = self.path.iter().filter_map(|step| match step {
-            Step::Item(at) => Some(at.to_string()),
-            Step::Axis(at) => Some(axis_name(*at).to_owned()),
-            Step::Entry(Value::String(key)) => Some(key.to_string()),
-            Step::Entry(key) => Some(value_text(world, key)),
-            Step::Inner => None,
+            ValueStep::Item(at) => Some(at.to_string()),
+            ValueStep::Axis(at) => Some(axis_name(*at).to_owned()),
+            ValueStep::Entry(Value::String(key)) => Some(key.to_string()),
+            ValueStep::Entry(key) => Some(value_text(world, key)),
+            ValueStep::Inner => None,
         });
         Vec::from_iter(steps).join(".")
     }
 
-    /// `health.current`.
+    /// A name such as `health.current`.
     pub fn name(&self, world: &World) -> String {
         let ty = type_name(self.target);
         match self.field_path(world) {
@@ -79,7 +81,7 @@ impl Probe {
         }
     }
 
-    /// `/ship health.current`.
+    /// A name such as `/ship health.current`.
     pub fn full_name(&self, world: &World) -> String {
         match self.target {
             Target::Component(entity, _) => {

@@ -1,10 +1,10 @@
-//! The commands that only look: `ls`, `find` and `get`.
+//! The read-only console commands: `ls`, `find` and `get`.
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Parent, Result, World};
 use quadrille_files::editing::{part, value_text};
 
-use super::Filter;
+use super::EntityFilter;
 use super::words::{Words, entities, is_glob, matches};
 use crate::target::{find_field, no_field};
 use crate::{Target, short_name};
@@ -38,7 +38,7 @@ pub(super) fn list(world: &World, mut words: Words) -> Result<Vec<String>> {
 }
 
 pub(super) fn find(world: &World, words: Words) -> Result<Vec<String>> {
-    let found = Filter::parse(world, words.rest())?.entities(world);
+    let found = EntityFilter::parse(world, words.rest())?.entities(world);
     Ok(found.into_iter().map(|it| world.tree().path(it)).collect())
 }
 
@@ -49,7 +49,7 @@ fn text(world: &World, target: Target, value: &Value) -> String {
     }
 }
 
-/// A line for each of these that the world has.
+/// A `name: value` line for each of the targets that exists.
 fn named_values(world: &World, targets: impl Iterator<Item = Target>) -> Vec<String> {
     let line = |target: Target| {
         let name = short_name(target.datum().name());
@@ -94,12 +94,16 @@ pub(super) fn get(world: &World, mut words: Words) -> Result<Vec<String>> {
         });
     }
     match lines.is_empty() {
-        true => Err(absent(world, selection.targets[0], selection.is_glob)),
+        true => Err(missing_error(
+            world,
+            selection.targets[0],
+            selection.is_glob,
+        )),
         false => Ok(lines),
     }
 }
 
-pub(super) fn absent(world: &World, target: Target, is_glob: bool) -> Error {
+pub(super) fn missing_error(world: &World, target: Target, is_glob: bool) -> Error {
     let name = short_name(target.datum().name());
     Error::new(match target.holder() {
         _ if is_glob => format!("none of those has `{name}`"),

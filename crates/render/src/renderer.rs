@@ -1,4 +1,4 @@
-//! Paints a draw list into a texture, with one instanced call for each batch.
+//! Renders a draw list into a texture, with one instanced draw call for each batch.
 //!
 //! Targets are never sRGB formats. A colour's bytes reach the picture unchanged, and translucent
 //! shapes blend as they do in browsers and paint programs.
@@ -8,39 +8,40 @@ use quadrille_app::{Batch, Color, DrawList, Lens, Pass, Quad};
 use quadrille_ecs::{Error, Result};
 
 use crate::gpu::Gpu;
-use crate::pipelines::{LensData, Pipelines, Work};
+use crate::pipelines::{CameraUniform, PipelineKey, Pipelines};
 use crate::textures::Textures;
 
-/// No device asks for uniforms to lie further apart.
-const LENS_STRIDE: u64 = 256;
-const QUAD: u64 = size_of::<Quad>() as u64;
+/// The distance between camera uniforms in their buffer. No device needs a larger alignment.
+const CAMERA_STRIDE: u64 = 256;
+const QUAD_SIZE: u64 = size_of::<Quad>() as u64;
 
-pub(crate) struct Painter {
+pub(crate) struct Renderer {
     pipelines: Pipelines,
     textures: Textures,
     format: wgpu::TextureFormat,
-    lenses: (wgpu::Buffer, wgpu::BindGroup),
+    /// A uniform for each pass's camera, and their bind group.
+    cameras: (wgpu::Buffer, wgpu::BindGroup),
     quads: wgpu::Buffer,
     /// The light that falls on each pixel, and its binding.
     light_map: Option<(wgpu::TextureView, wgpu::BindGroup)>,
 }
 
 /// Where one of the list's passes is painted.
-struct Place {
+struct PassPlacement {
     /// `[x, y, width, height]` in the target, from its top left.
     area: [u32; 4],
     scissor: [u32; 4],
-    lens_offset: u32,
+    camera_offset: u32,
     /// Its quads start here in the buffer, and its lights follow them.
     first_byte: u64,
 }
 
-impl Painter {
+impl Renderer {
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let pipelines = Pipelines::new(&gpu.device, format);
         Self {
             textures: Textures::new(gpu, pipelines.images_layout.clone()),
-            lenses: lenses(gpu, &pipelines, 4),
+            cameras: cameras(gpu, &pipelines, 4),
             pipelines,
             format,
             quads: gpu.buffer(wgpu::BufferUsages::VERTEX, 1 << 16),
@@ -56,26 +57,43 @@ impl Painter {
         target: &wgpu::TextureView,
         area: [u32; 4],
     ) -> Result {
-        let places = self.upload(gpu, list, area)?;
+        let placements = self.upload(gpu, list, area)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut open = begin(&mut encoder, target, Some(list.background()));
-        for (pass, place) in list.passes().iter().zip(&places) {
-            if place.scissor[2..].contains(&0) || pass.quads.is_empty() && pass.ambient.is_none() {
+        let mut render_pass = begin_render_pass(&mut encoder, target, Some(list.background()));
+        for (pass, placement) in list.passes().iter().zip(&placements) {
+            if placement.scissor[2..].contains(&0)
+                || pass.quads.is_empty() && pass.ambient.is_none()
+            {
                 continue;
             }
-            self.draw_batches(gpu, &mut open, list, pass, place, &pass.batches[0]);
+            self.draw_batches(
+                gpu,
+                &mut render_pass,
+                list,
+                pass,
+                placement,
+                &pass.batches[0],
+            );
             if let Some(ambient) = pass.ambient {
-                drop(open);
-                let light = self.gather_light(gpu, &mut encoder, target, pass, place, ambient);
-                open = begin(&mut encoder, target, None);
-                self.aim(&mut open, place);
-                open.set_pipeline(self.pipelines.get(&gpu.device, Work::Shade));
-                open.set_bind_group(1, &light, &[]);
-                open.draw(0..4, 0..1);
+                drop(render_pass);
+                let light =
+                    self.render_light_map(gpu, &mut encoder, target, pass, placement, ambient);
+                render_pass = begin_render_pass(&mut encoder, target, None);
+                self.set_pass_state(&mut render_pass, placement);
+                render_pass.set_pipeline(self.pipelines.get(&gpu.device, PipelineKey::ApplyLight));
+                render_pass.set_bind_group(1, &light, &[]);
+                render_pass.draw(0..4, 0..1);
             }
-            self.draw_batches(gpu, &mut open, list, pass, place, &pass.batches[1]);
+            self.draw_batches(
+                gpu,
+                &mut render_pass,
+                list,
+                pass,
+                placement,
+                &pass.batches[1],
+            );
         }
-        drop(open);
+        drop(render_pass);
         gpu.queue.submit([encoder.finish()]);
         gpu.check()
     }
@@ -83,41 +101,45 @@ impl Painter {
     fn draw_batches(
         &mut self,
         gpu: &Gpu,
-        open: &mut wgpu::RenderPass,
+        render_pass: &mut wgpu::RenderPass,
         list: &DrawList,
         pass: &Pass,
-        place: &Place,
+        placement: &PassPlacement,
         batches: &[Batch],
     ) {
         if batches.is_empty() {
             return;
         }
-        self.aim(open, place);
-        open.set_vertex_buffer(0, self.quads.slice(place.first_byte..));
+        self.set_pass_state(render_pass, placement);
+        render_pass.set_vertex_buffer(0, self.quads.slice(placement.first_byte..));
         let slots = if list.images().is_empty() {
             0
         } else {
             list.images().len().next_power_of_two()
         };
-        let work = Work::Quads {
+        let key = PipelineKey::Quads {
             slots: slots.min(Batch::SLOTS),
             shapes: pass.has_shapes,
         };
-        open.set_pipeline(self.pipelines.get(&gpu.device, work));
+        render_pass.set_pipeline(self.pipelines.get(&gpu.device, key));
         for batch in batches {
-            open.set_bind_group(1, self.textures.of_batch(gpu, batch, list.images()), &[]);
-            open.draw(0..4, batch.quads.clone());
+            render_pass.set_bind_group(
+                1,
+                self.textures.bind_group_for(gpu, batch, list.images()),
+                &[],
+            );
+            render_pass.draw(0..4, batch.quads.clone());
         }
     }
 
     /// Adds a pass's lights to its ambient colour, in the light map.
-    fn gather_light(
+    fn render_light_map(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
         pass: &Pass,
-        place: &Place,
+        placement: &PassPlacement,
         ambient: Color,
     ) -> wgpu::BindGroup {
         let size = target.texture().size();
@@ -135,60 +157,65 @@ impl Painter {
                 (map, binding)
             })
             .clone();
-        let mut open = begin(encoder, &map, Some(ambient));
+        let mut render_pass = begin_render_pass(encoder, &map, Some(ambient));
         if !pass.lights.is_empty() {
-            self.aim(&mut open, place);
-            open.set_pipeline(self.pipelines.get(
+            self.set_pass_state(&mut render_pass, placement);
+            render_pass.set_pipeline(self.pipelines.get(
                 &gpu.device,
-                Work::Quads {
+                PipelineKey::Quads {
                     slots: 0,
                     shapes: true,
                 },
             ));
-            open.set_bind_group(1, self.textures.of_batch(gpu, &Batch::default(), &[]), &[]);
-            open.set_vertex_buffer(
+            render_pass.set_bind_group(
+                1,
+                self.textures.bind_group_for(gpu, &Batch::default(), &[]),
+                &[],
+            );
+            render_pass.set_vertex_buffer(
                 0,
                 self.quads
-                    .slice(place.first_byte + pass.quads.len() as u64 * QUAD..),
+                    .slice(placement.first_byte + pass.quads.len() as u64 * QUAD_SIZE..),
             );
-            open.draw(0..4, 0..pass.lights.len() as u32);
+            render_pass.draw(0..4, 0..pass.lights.len() as u32);
         }
         binding
     }
 
-    fn aim(&self, open: &mut wgpu::RenderPass, place: &Place) {
-        let [x, y, width, height] = place.area.map(|side| side as f32);
-        open.set_viewport(x, y, width, height, 0.0, 1.0);
-        let [x, y, width, height] = place.scissor;
-        open.set_scissor_rect(x, y, width, height);
-        open.set_bind_group(0, &self.lenses.1, &[place.lens_offset]);
+    /// Sets the viewport, the scissor rectangle and the camera for a pass.
+    fn set_pass_state(&self, render_pass: &mut wgpu::RenderPass, placement: &PassPlacement) {
+        let [x, y, width, height] = placement.area.map(|side| side as f32);
+        render_pass.set_viewport(x, y, width, height, 0.0, 1.0);
+        let [x, y, width, height] = placement.scissor;
+        render_pass.set_scissor_rect(x, y, width, height);
+        render_pass.set_bind_group(0, &self.cameras.1, &[placement.camera_offset]);
     }
 
-    fn upload(&mut self, gpu: &Gpu, list: &DrawList, area: [u32; 4]) -> Result<Vec<Place>> {
+    fn upload(&mut self, gpu: &Gpu, list: &DrawList, area: [u32; 4]) -> Result<Vec<PassPlacement>> {
         let passes = list.passes();
         let count: u64 = passes
             .iter()
             .map(|pass| (pass.quads.len() + pass.lights.len()) as u64)
             .sum();
         let most = gpu.device.limits().max_buffer_size;
-        if count * QUAD > most {
-            let most = most / QUAD;
+        if count * QUAD_SIZE > most {
+            let most = most / QUAD_SIZE;
             return Err(Error::new(format!(
                 "{count} shapes are in view, and this graphics device can draw {most} at once"
             )));
         }
-        if count * QUAD > self.quads.size() {
+        if count * QUAD_SIZE > self.quads.size() {
             self.quads = gpu.buffer(
                 wgpu::BufferUsages::VERTEX,
-                (count * QUAD).next_power_of_two().min(most),
+                (count * QUAD_SIZE).next_power_of_two().min(most),
             );
         }
-        if passes.len() as u64 * LENS_STRIDE > self.lenses.0.size() {
-            self.lenses = lenses(gpu, &self.pipelines, passes.len() as u64);
+        if passes.len() as u64 * CAMERA_STRIDE > self.cameras.0.size() {
+            self.cameras = cameras(gpu, &self.pipelines, passes.len() as u64);
         }
         self.textures.refresh(gpu, list.images());
-        let (mut places, mut next_byte) = (Vec::new(), 0);
-        for (pass, lens_offset) in passes.iter().zip((0..).step_by(LENS_STRIDE as usize)) {
+        let (mut placements, mut next_byte) = (Vec::new(), 0);
+        for (pass, camera_offset) in passes.iter().zip((0..).step_by(CAMERA_STRIDE as usize)) {
             let Lens {
                 center,
                 matrix,
@@ -205,15 +232,15 @@ impl Painter {
                 Vec2::splat(has_grid.into()),
             ];
             gpu.queue.write_buffer(
-                &self.lenses.0,
-                u64::from(lens_offset),
+                &self.cameras.0,
+                u64::from(camera_offset),
                 bytemuck::cast_slice(&data.map(|pair| pair.to_array())),
             );
             let scissor = scissor(&pass.lens, list.pixels(), area);
-            places.push(Place {
+            placements.push(PassPlacement {
                 area,
                 scissor,
-                lens_offset,
+                camera_offset,
                 first_byte: next_byte,
             });
             for quads in [&pass.quads, &pass.lights]
@@ -222,14 +249,15 @@ impl Painter {
             {
                 gpu.queue
                     .write_buffer(&self.quads, next_byte, bytemuck::cast_slice(quads));
-                next_byte += quads.len() as u64 * QUAD;
+                next_byte += quads.len() as u64 * QUAD_SIZE;
             }
         }
-        Ok(places)
+        Ok(placements)
     }
 }
 
-/// A lens's viewport, in a list of `pixels` that is stretched over `area`.
+/// The scissor rectangle of a camera's viewport, when a list of size `pixels` is stretched over the
+/// given area.
 fn scissor(lens: &Lens, pixels: Vec2, [x, y, width, height]: [u32; 4]) -> [u32; 4] {
     let size = vec2(width as f32, height as f32);
     let [low, high] = [lens.low, lens.high]
@@ -238,7 +266,7 @@ fn scissor(lens: &Lens, pixels: Vec2, [x, y, width, height]: [u32; 4]) -> [u32; 
     [x + low.x, y + height - high.y, reach.x, reach.y]
 }
 
-fn begin<'a>(
+fn begin_render_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
     clear: Option<Color>,
@@ -261,10 +289,10 @@ fn begin<'a>(
     })
 }
 
-/// Room for `count` lenses, and its binding.
-fn lenses(gpu: &Gpu, pipelines: &Pipelines, count: u64) -> (wgpu::Buffer, wgpu::BindGroup) {
-    let buffer = gpu.buffer(wgpu::BufferUsages::UNIFORM, count * LENS_STRIDE);
-    let size = wgpu::BufferSize::new(size_of::<LensData>() as u64);
+/// A uniform buffer for `count` cameras, and its bind group.
+fn cameras(gpu: &Gpu, pipelines: &Pipelines, count: u64) -> (wgpu::Buffer, wgpu::BindGroup) {
+    let buffer = gpu.buffer(wgpu::BufferUsages::UNIFORM, count * CAMERA_STRIDE);
+    let size = wgpu::BufferSize::new(size_of::<CameraUniform>() as u64);
     let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
@@ -272,7 +300,7 @@ fn lenses(gpu: &Gpu, pipelines: &Pipelines, count: u64) -> (wgpu::Buffer, wgpu::
     });
     let binding = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
-        layout: &pipelines.lens_layout,
+        layout: &pipelines.camera_layout,
         entries: &[
             wgpu::BindGroupEntry {
                 binding: 0,

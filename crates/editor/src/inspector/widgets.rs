@@ -1,4 +1,5 @@
-//! The widgets that go beside a label: numbers, text, vectors, colours, links, options and variants.
+//! The inspector's widgets that go beside a label: numbers, text, vectors, colours, entity links,
+//! options and enum variants.
 
 use egui::{Checkbox, ComboBox, Ui};
 use quadrille_app::Color;
@@ -6,15 +7,15 @@ use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_inspect::{Form, Shape, Variant, value_text};
 
-use super::sheet::{BUTTON, Sheet};
+use super::value_editor::{BUTTON_WIDTH, ValueEditor};
 use crate::cached::weight;
-use crate::desk::Selection;
-use crate::probe::{Step, number};
+use crate::field_ref::{ValueStep, number};
 use crate::requests::Request;
+use crate::state::Selection;
 use crate::theme;
 
-/// A value of more parts than this is not offered as one line of text.
-const LARGEST_AS_TEXT: usize = 2000;
+/// A value with more parts than this is not shown as one line of text.
+const MAX_TEXT_WEIGHT: usize = 2000;
 
 /// The entity at a path, or of an id.
 pub fn find(world: &World, from: Option<Entity>, path: &str) -> Result<Entity> {
@@ -39,7 +40,8 @@ pub fn variant_of(value: &Value) -> Option<(&str, Option<&Value>)> {
     }
 }
 
-/// `Some` is spelled out only where it could not be told from `None`.
+/// Wraps a value as `Some`. The wrapper is explicit only where the value would be ambiguous without
+/// it.
 pub fn some(inner: Value) -> Value {
     match inner {
         Value::Null | Value::Some(_) => Value::Some(Box::new(inner)),
@@ -51,7 +53,7 @@ fn integer(number: i128) -> Value {
     u128::try_from(number).map_or(Value::Negative(number), Value::Unsigned)
 }
 
-/// What a pixel of dragging adds to a fraction of about this size.
+/// How much one pixel of dragging adds to a float of about this size.
 fn drag_speed(size: f64) -> f64 {
     match size {
         ..=4.0 => 0.01,
@@ -60,9 +62,10 @@ fn drag_speed(size: f64) -> f64 {
     }
 }
 
-impl Sheet<'_> {
-    pub fn beside(&mut self, ui: &mut Ui, shape: &Shape, value: &Value) -> Option<Value> {
-        let (form, width) = (&shape.fitting(value).form, ui.available_width());
+impl ValueEditor<'_> {
+    /// Lays out the widget that goes beside a value's label.
+    pub fn inline_widget(&mut self, ui: &mut Ui, shape: &Shape, value: &Value) -> Option<Value> {
+        let (form, width) = (&shape.resolve_one_of(value).form, ui.available_width());
         match (form, value) {
             (Form::Unit, Value::Null)
             | (Form::Struct(_), Value::Map(_))
@@ -85,19 +88,19 @@ impl Sheet<'_> {
                 self.number(ui, form, value, number(value)?.abs(), width)
             }
             (Form::Text | Form::Char | Form::Asset, Value::String(text)) => {
-                let entered = self.entries.text(ui, &self.name(), text, width);
-                self.offer_history(&entered.response, value);
+                let entered = self.inputs.text(ui, &self.name(), text, width);
+                self.history_menu(&entered.response, value);
                 entered.typed.map(|text| Value::String(text.into()))
             }
-            (_, &Value::Bool(is_set)) => self.switch(ui, is_set, self.name()).map(Value::Bool),
+            (_, &Value::Bool(is_set)) => self.checkbox(ui, is_set, self.name()).map(Value::Bool),
             (_, &Value::Entity(entity)) => self.link(ui, entity),
-            _ if weight(value) > LARGEST_AS_TEXT => {
+            _ if weight(value) > MAX_TEXT_WEIGHT => {
                 ui.weak("too large to show");
                 None
             }
             _ => {
                 let entered =
-                    self.entries
+                    self.inputs
                         .text(ui, &self.name(), &value_text(self.world, value), width);
                 entered
                     .typed
@@ -108,8 +111,8 @@ impl Sheet<'_> {
         }
     }
 
-    fn switch(&mut self, ui: &mut Ui, mut is_set: bool, name: String) -> Option<bool> {
-        let response = ui.add_enabled(!self.entries.is_locked, Checkbox::without_text(&mut is_set));
+    fn checkbox(&mut self, ui: &mut Ui, mut is_set: bool, name: String) -> Option<bool> {
+        let response = ui.add_enabled(!self.inputs.is_locked, Checkbox::without_text(&mut is_set));
         response.accessible_name(name).changed().then_some(is_set)
     }
 
@@ -132,20 +135,22 @@ impl Sheet<'_> {
             ),
         };
         let (entered, dragged) =
-            self.entries
+            self.inputs
                 .number(ui, &self.name(), (number(value)?, &exact), speed, width);
-        self.offer_history(&entered.response, value);
+        self.history_menu(&entered.response, value);
         let typed = entered.typed.as_deref().map(str::trim);
         let &Form::Integer { min, max } = form else {
-            // Whether the field is too narrow for such a number is known only to the level reader.
+            // This overflows an `f32`, and only the level reader knows whether the field is an
+            // `f64`.
             let is_wide = |number: &f64| number.is_finite() && (*number as f32).is_infinite();
             if let Some(wide) = typed.and_then(|text| text.parse().ok()).filter(is_wide) {
                 self.set_from_text(format!("{wide:e}"));
                 return None;
             }
-            let refusal = |text| Error::new(format!("`{text}` is not a number"));
-            let typed = typed.map(|text| text.parse().map(Value::Float).map_err(|_| refusal(text)));
-            return self.accept(typed.or(dragged.map(|number| Ok(Value::Float(number))))?);
+            let error = |text| Error::new(format!("`{text}` is not a number"));
+            let typed = typed.map(|text| text.parse().map(Value::Float).map_err(|_| error(text)));
+            return self
+                .ok_or_show_error(typed.or(dragged.map(|number| Ok(Value::Float(number))))?);
         };
         let Some(text) = typed else {
             let most = i128::try_from(max).unwrap_or(i128::MAX);
@@ -162,12 +167,12 @@ impl Sheet<'_> {
             .ok()
             .filter(|number| (min..0).contains(number))
             .map(Value::Negative);
-        let refusal = || {
+        let error = || {
             Error::new(format!(
                 "`{text}` is not a whole number from {min} to {max}"
             ))
         };
-        self.accept(unsigned.or(negative).ok_or_else(refusal))
+        self.ok_or_show_error(unsigned.or(negative).ok_or_else(error))
     }
 
     fn vector(&mut self, ui: &mut Ui, parts: &[Shape], items: &[Value]) -> Option<Value> {
@@ -178,7 +183,7 @@ impl Sheet<'_> {
             .filter_map(number)
             .map(f64::abs)
             .fold(0.0, f64::max);
-        // A vector of zeros is more likely a place than a share.
+        // A vector of zeros is more likely a position than a fraction, so it drags at full speed.
         let size = if longest == 0.0 {
             f64::INFINITY
         } else {
@@ -186,7 +191,7 @@ impl Sheet<'_> {
         };
         let mut changed = None;
         for (axis, (part, item)) in parts.iter().zip(items).enumerate() {
-            if let Some(new) = self.within(Step::Axis(axis), |it| {
+            if let Some(new) = self.with_step(ValueStep::Axis(axis), |it| {
                 it.number(ui, &part.form, item, size, width)
             }) {
                 changed.get_or_insert_with(|| items.to_vec())[axis] = new;
@@ -198,7 +203,7 @@ impl Sheet<'_> {
     fn color(&mut self, ui: &mut Ui, value: &Value) -> Option<Value> {
         let (old, name) = (from_value::<Color>(value).ok()?.to_array(), self.name());
         let mut picked = old;
-        let picker = ui.add_enabled_ui(!self.entries.is_locked, |ui| {
+        let picker = ui.add_enabled_ui(!self.inputs.is_locked, |ui| {
             ui.spacing_mut().interact_size.x = 36.0;
             ui.color_edit_button_srgba_unmultiplied(&mut picked)
         });
@@ -210,15 +215,15 @@ impl Sheet<'_> {
         let hex = channels
             .iter()
             .fold("#".to_owned(), |hex, channel| format!("{hex}{channel:02x}"));
-        let entered = self.entries.text(ui, &name, &hex, ui.available_width());
-        self.offer_history(&entered.response, value);
+        let entered = self.inputs.text(ui, &name, &hex, ui.available_width());
+        self.history_menu(&entered.response, value);
         let [red, green, blue, alpha] = picked;
         let picked = is_picked.then_some(Ok(Color::rgba(red, green, blue, alpha)));
         let color = entered.typed.map(|text| text.trim().parse()).or(picked)?;
-        self.accept(color.and_then(|color| Ok(to_value(&color)?)))
+        self.ok_or_show_error(color.and_then(|color| Ok(to_value(&color)?)))
     }
 
-    /// A path to type over, or to drop a row of the tree on.
+    /// An entity reference: a path that can be edited, or set by dropping a row of the tree on it.
     fn link(&mut self, ui: &mut Ui, entity: Entity) -> Option<Value> {
         let (name, is_alive) = (self.name(), self.world.contains(entity));
         let path = if is_alive {
@@ -227,9 +232,9 @@ impl Sheet<'_> {
             format!("#{entity} (dead)")
         };
         let entered = self
-            .entries
-            .text(ui, &name, &path, ui.available_width() - BUTTON - 4.0);
-        self.offer_history(&entered.response, &Value::Entity(entity));
+            .inputs
+            .text(ui, &name, &path, ui.available_width() - BUTTON_WIDTH - 4.0);
+        self.history_menu(&entered.response, &Value::Entity(entity));
         ui.spacing_mut().button_padding.x = 4.0;
         ui.spacing_mut().interact_size.x = 0.0;
         if is_alive && theme::symbol_button(ui, "→", &format!("Select {path}")).clicked() {
@@ -243,23 +248,26 @@ impl Sheet<'_> {
         let typed = entered
             .typed
             .map(|path| find(self.world, self.owner(), path.trim()));
-        self.accept(typed.or(dropped)?.map(Value::Entity))
+        self.ok_or_show_error(typed.or(dropped)?.map(Value::Entity))
     }
 
     fn option(&mut self, ui: &mut Ui, inner: &Shape, value: &Value) -> Option<Value> {
-        let switched = self.switch(ui, *value != Value::Null, format!("Has {}", self.name()));
+        let switched = self.checkbox(ui, *value != Value::Null, format!("Has {}", self.name()));
         let changed = match value {
             Value::Null => {
                 ui.weak("none");
                 None
             }
-            Value::Some(held) => self.within(Step::Inner, |it| {
-                ui.push_id("some", |ui| it.beside(ui, inner, held)).inner
+            Value::Some(held) => self.with_step(ValueStep::Inner, |it| {
+                ui.push_id("some", |ui| it.inline_widget(ui, inner, held))
+                    .inner
             }),
-            _ => self.beside(ui, inner, value),
+            _ => self.inline_widget(ui, inner, value),
         };
         match switched {
-            Some(true) => self.start(inner.start_for(self.link_target())).map(some),
+            Some(true) => self
+                .require_initial(inner.initial_for(self.link_target()))
+                .map(some),
             Some(false) => Some(Value::Null),
             None => changed.map(some),
         }
@@ -272,7 +280,7 @@ impl Sheet<'_> {
             .selected_text(current)
             .width(ui.available_width())
             .truncate();
-        let menu = ui.add_enabled_ui(!self.entries.is_locked, |ui| {
+        let menu = ui.add_enabled_ui(!self.inputs.is_locked, |ui| {
             menu.show_ui(ui, |ui| {
                 for variant in variants {
                     let is_current = variant.name == current;
@@ -283,7 +291,7 @@ impl Sheet<'_> {
             })
         });
         menu.inner.response.accessible_name(name);
-        self.start(chosen?.start_for(self.link_target()))
+        self.require_initial(chosen?.initial_for(self.link_target()))
     }
 
     /// What a new link points at, until it is changed.
@@ -291,10 +299,11 @@ impl Sheet<'_> {
         self.owner().or_else(|| self.world.entities().next())
     }
 
-    pub fn start(&mut self, value: Option<Value>) -> Option<Value> {
-        let refusal = || {
+    /// Passes on the initial value for a new item, or shows an error if its type has none.
+    pub fn require_initial(&mut self, value: Option<Value>) -> Option<Value> {
+        let error = || {
             Error::new("this type has no value to start from; give one with `set` in the console")
         };
-        self.accept(value.ok_or_else(refusal))
+        self.ok_or_show_error(value.ok_or_else(error))
     }
 }
