@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use quadrille_ecs::{Error, Result};
 
-use crate::leftovers;
+use crate::temp_files;
 
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -20,7 +20,7 @@ const MAX_LINKS: usize = 40;
 ///
 /// Names the file and the cause. A file that was there is left as it was.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result {
-    leftovers::clear_beside(&follow_links(path.as_ref()));
+    temp_files::clear_beside(&follow_links(path.as_ref()));
     write_without_clearing(path.as_ref(), bytes.as_ref())
 }
 
@@ -33,7 +33,7 @@ pub(crate) fn write_without_clearing(path: &Path, bytes: &[u8]) -> Result {
 fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match fs::metadata(path) {
         Ok(old) if !old.is_file() => return fs::write(path, bytes),
-        // A rename asks only the folder, so it would replace a file that its owner protected.
+        // A rename needs only the folder's permission, so it would replace a read-only file.
         Ok(old) if old.permissions().readonly() => {
             return Err(io::Error::other("the file is read-only"));
         }
@@ -46,7 +46,7 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 #[cfg(not(target_os = "unknown"))]
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-    leftovers::hold(&file);
+    temp_files::lock_while_writing(&file);
     io::Write::write_all(&mut file, bytes)?;
     file.commit()
 }

@@ -1,4 +1,5 @@
-//! Ways into a value: where two values differ, and how those parts of one are carried into a third.
+//! Paths to the fields of a [`Value`]: finds the fields in which two values differ, and copies
+//! chosen fields from one value into another.
 //!
 //! An edit, its undo, a save and a reload all change some fields of a value and leave the rest.
 
@@ -16,7 +17,7 @@ pub enum FieldStep {
     Index(usize),
 }
 
-/// The way to a part of a value. With no step, it is the whole.
+/// The path to a part of a value. An empty path means the whole value.
 pub type Field = Vec<FieldStep>;
 
 /// The smallest parts in which two values differ.
@@ -86,8 +87,9 @@ pub fn part<'v>(value: &'v Value, field: &[FieldStep]) -> Option<&'v Value> {
         })
 }
 
-/// `into` with these fields as `from` has them, as `accept` gives it back. If that refuses the
-/// mixture, as it does a field of another variant, ever larger parts are taken.
+/// Returns `into` with `fields` copied from `from`, as normalized by `accept`. If `accept` rejects
+/// the result, as it does a field of another enum variant, ever larger enclosing parts are copied
+/// instead.
 pub fn graft(
     into: &Value,
     from: &Value,

@@ -24,11 +24,11 @@ mod atomic;
 mod fields;
 #[doc(hidden)]
 pub mod json;
-mod leftovers;
 mod level;
 mod save;
 #[doc(hidden)]
 pub mod spelling;
+mod temp_files;
 mod text;
 
 pub use asset_path::AssetPath;

@@ -1,4 +1,5 @@
-//! Words in error messages: a user's text made safe to show, and the name they probably meant.
+//! Helpers for error messages: makes a user's text safe to show, and suggests the name that they
+//! probably meant.
 
 /// Longer text is cut short in a message, and is not compared with known names.
 const MAX_SHOWN: usize = 80;

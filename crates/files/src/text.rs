@@ -1,4 +1,5 @@
-//! Turns a text file, however an editor saved it, into UTF-8 with `\n` line ends.
+//! Reads files within a size limit, and decodes text, however an editor saved it, to UTF-8 with
+//! `\n` line ends.
 
 use std::collections::{HashMap, VecDeque};
 use std::fmt::Display;
@@ -65,8 +66,8 @@ pub(crate) fn decode_any_size(name: &str, bytes: &[u8]) -> Result<String> {
     let zero = text.char_indices().take(2).find(|it| it.1 == '\0');
     let damage = || is_damaged.then(|| text.find(char::REPLACEMENT_CHARACTER))?;
     match zero.map(|it| it.0).or_else(damage) {
-        Some(place) => Err(error_after(name, &tidy(&text[..place]), NOT_TEXT)),
-        None => Ok(tidy(&text)),
+        Some(place) => Err(error_after(name, &normalize_text(&text[..place]), NOT_TEXT)),
+        None => Ok(normalize_text(&text)),
     }
 }
 
@@ -79,7 +80,8 @@ pub(crate) fn check_size(name: &str, size: u64, limit: u64) -> Result {
     Ok(())
 }
 
-fn tidy(text: &str) -> String {
+/// Strips byte order marks, and turns every line end into `\n`.
+fn normalize_text(text: &str) -> String {
     // A tool that does not know of the first mark adds a second.
     let mut pieces = text.trim_start_matches('\u{feff}').split('\r');
     let mut out = String::with_capacity(text.len());

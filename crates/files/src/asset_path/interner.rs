@@ -1,4 +1,5 @@
-//! Gives each path a number for the life of the process. Reading a number's text takes no lock.
+//! Interns asset paths: gives each a number for the life of the process. Looking up a number's text
+//! takes no lock.
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;
@@ -27,7 +28,8 @@ const fn number(index: usize) -> NonZeroU32 {
     NonZeroU32::MIN.saturating_add(index as u32)
 }
 
-/// The number of `text`, or else that of a text that says why it can have none.
+/// The number of `text`. Past a limit, the error is the number of a reserved text that names the
+/// limit.
 pub(super) fn intern(text: &str) -> Result<NonZeroU32, NonZeroU32> {
     if text.len() > MAX_LENGTH {
         return Err(TOO_LONG);

@@ -1,8 +1,8 @@
-//! The name of one of a game's files, which is the same on every machine.
+//! [`AssetPath`]: an interned path to one of a game's files, which is the same on every machine.
 
 mod interner;
+mod normalize;
 pub(crate) mod scope;
-mod spelling;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -11,7 +11,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-pub(crate) use spelling::FROM_GAME;
+pub(crate) use normalize::GAME_PREFIX;
 
 /// The path of an image, a sound or any other file, from the game's folder. It is all that the
 /// world holds of the file, and is as cheap to copy and compare as a number.
@@ -89,7 +89,7 @@ impl AssetPath {
     /// How a level in `folder` writes this path.
     #[doc(hidden)]
     pub fn relative_to(self, folder: AssetPath) -> String {
-        spelling::relative(self.as_str(), folder.as_str())
+        normalize::relative(self.as_str(), folder.as_str())
     }
 
     /// Runs `read`, in which paths are deserialized as a level in `folder` means them.
@@ -98,13 +98,13 @@ impl AssetPath {
         scope::in_folder(folder, read)
     }
 
-    /// Runs `write`, in which each path is serialized as `spell` gives it.
+    /// Runs `write`, in which each path is serialized as the string that `format_path` returns.
     #[doc(hidden)]
     pub fn written_as<T>(
-        spell: impl Fn(AssetPath) -> String + 'static,
+        format_path: impl Fn(AssetPath) -> String + 'static,
         write: impl FnOnce() -> T,
     ) -> T {
-        scope::spelled(spell, write)
+        scope::with_formatter(format_path, write)
     }
 
     fn join(self, path: &str) -> Self {
@@ -112,7 +112,7 @@ impl AssetPath {
     }
 
     pub(crate) fn try_join(self, path: &str) -> Result<Self, NonZeroU32> {
-        interner::intern(&spelling::join(self.as_str(), path)).map(Self)
+        interner::intern(&normalize::join(self.as_str(), path)).map(Self)
     }
 }
 
@@ -140,7 +140,7 @@ impl From<&String> for AssetPath {
     }
 }
 
-/// By text, as the numbers depend on which path a run met first.
+/// Compares the texts, because the interned numbers depend on which path a run met first.
 impl Ord for AssetPath {
     fn cmp(&self, other: &Self) -> Ordering {
         self.as_str().cmp(other.as_str())
@@ -173,7 +173,7 @@ impl fmt::Debug for AssetPath {
 
 impl Serialize for AssetPath {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match scope::spelling(*self) {
+        match scope::formatted(*self) {
             Some(text) => serializer.serialize_str(&text),
             None => serializer.serialize_str(self.as_str()),
         }

@@ -1,7 +1,8 @@
-//! What a path means while this thread reads or writes a level.
+//! Thread-local context for serializing and deserializing an [`AssetPath`]: the folder that paths
+//! are relative to, how they are written, and which ones were seen.
 //!
-//! serde hands a type no context, and buffers some values out of the reader's sight. A scope on
-//! the thread reaches a path wherever it sits.
+//! serde passes no context to a type, and buffers some values where the deserializer cannot see
+//! them. A thread-local reaches a path however it is nested.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -9,11 +10,11 @@ use std::thread::LocalKey;
 
 use super::AssetPath;
 
-type Spell = Rc<dyn Fn(AssetPath) -> String>;
+type PathFormatter = Rc<dyn Fn(AssetPath) -> String>;
 
 thread_local! {
     static FOLDER: Cell<AssetPath> = const { Cell::new(AssetPath::NONE) };
-    static SPELL: Cell<Option<Spell>> = const { Cell::new(None) };
+    static FORMATTER: Cell<Option<PathFormatter>> = const { Cell::new(None) };
     static READ: Cell<Option<Vec<String>>> = const { Cell::new(None) };
 }
 
@@ -37,18 +38,19 @@ pub(crate) fn folder() -> AssetPath {
     FOLDER.get()
 }
 
-pub(crate) fn spelled<T>(
-    spell: impl Fn(AssetPath) -> String + 'static,
+pub(crate) fn with_formatter<T>(
+    format_path: impl Fn(AssetPath) -> String + 'static,
     write: impl FnOnce() -> T,
 ) -> T {
-    with(&SPELL, Some(Rc::new(spell)), write)
+    with(&FORMATTER, Some(Rc::new(format_path)), write)
 }
 
-/// How to write `path`, if not as it is.
-pub(crate) fn spelling(path: AssetPath) -> Option<String> {
-    let spell = SPELL.take()?;
-    SPELL.set(Some(Rc::clone(&spell)));
-    (!path.is_empty()).then(|| spell(path))
+/// The text that the current formatter gives `path`. `None` if there is no formatter, or the path
+/// is empty.
+pub(crate) fn formatted(path: AssetPath) -> Option<String> {
+    let format_path = FORMATTER.take()?;
+    FORMATTER.set(Some(Rc::clone(&format_path)));
+    (!path.is_empty()).then(|| format_path(path))
 }
 
 /// The paths that `write` serializes, in order.
@@ -59,11 +61,11 @@ pub(crate) fn written_by(write: impl FnOnce()) -> Vec<AssetPath> {
         list.borrow_mut().push(path);
         String::new()
     };
-    spelled(note, write);
+    with_formatter(note, write);
     seen.take()
 }
 
-/// What `read` gives, and the strings that it takes for paths, as they are written.
+/// Runs `read`, and also returns the strings that it deserialized as paths, as they were written.
 pub(crate) fn read_by<T>(read: impl FnOnce() -> T) -> (T, Vec<String>) {
     with(&READ, Some(Vec::new()), || {
         (read(), READ.take().unwrap_or_default())

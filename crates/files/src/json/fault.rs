@@ -1,4 +1,5 @@
-//! What is wrong with a value in a file. Its line and column are counted only if it is reported.
+//! An error that points at a node of a JSON file. Its line and column are computed only if it is
+//! reported.
 
 use quadrille_ecs::Error;
 
@@ -58,13 +59,13 @@ impl<'t> Node<'t> {
         }
     }
 
-    /// This name is none of the `known` ones.
+    /// The error for a name that is not among the `known` ones, with a suggestion.
     pub fn unknown<'a>(self, what: &str, known: impl IntoIterator<Item = &'a str>) -> Fault<'t> {
         let hint = hint(&self.text(), known);
         self.fault(format!("unknown {what} `{}`{hint}", self.shown()))
     }
 
-    /// This name was given before.
+    /// The error for a name that appears twice.
     pub fn repeated(self, what: &str) -> Fault<'t> {
         self.fault(format!("duplicate {what} `{}`", self.shown()))
     }

@@ -1,20 +1,22 @@
-//! An array or object as it is laid out, to change some entries and leave every other byte.
+//! Edits the entries of a JSON array or object while preserving all other formatting and comments.
 //!
-//! It works on text that has been parsed once already, and opens one level at a time.
+//! The text must have been parsed successfully before. Only one level of nesting is split up at a
+//! time. "Trivia" means whitespace and comments.
 
 use std::borrow::Cow;
 
 use super::{parse, push_key};
 
 /// What a new line is indented by, beyond its parent.
-pub(crate) const STEP: &str = "  ";
+pub(crate) const INDENT: &str = "  ";
 
+/// An array or object, split into its entries and the trivia around them.
 pub(crate) struct Layout {
     is_object: bool,
     pub entries: Vec<Entry>,
-    has_last_comma: bool,
+    has_trailing_comma: bool,
     /// Spaces and comments before the closing bracket.
-    tail: String,
+    trailing_trivia: String,
     /// The indent of the line on which it opens.
     indent: String,
 }
@@ -22,21 +24,21 @@ pub(crate) struct Layout {
 #[derive(Default)]
 pub(crate) struct Entry {
     /// Spaces and comments before it.
-    lead: String,
-    /// In an object, the key and all up to the value.
-    head: String,
+    leading_trivia: String,
+    /// In an object, the key, the colon and any trivia before the value.
+    key_text: String,
     pub value: String,
     /// Spaces and comments before its comma.
-    gap: String,
+    before_comma: String,
     /// A comment that ends its line.
-    remark: String,
+    end_comment: String,
     /// The indent of the line on which it starts.
     pub indent: String,
 }
 
 impl Entry {
     pub fn key(&self) -> Cow<'_, str> {
-        parse::unescape(&self.head[..value_length(&self.head)])
+        parse::unescape(&self.key_text[..value_length(&self.key_text)])
     }
 }
 
@@ -58,7 +60,7 @@ fn comment_length(text: &str) -> Option<usize> {
 }
 
 /// The length of the comments that `text` starts with, if they end the line.
-fn remark_length(text: &str) -> usize {
+fn end_comment_length(text: &str) -> usize {
     let mut length = 0;
     loop {
         let rest = text[length..].trim_start_matches([' ', '\t']);
@@ -126,14 +128,16 @@ impl Layout {
             *rest = after;
             taken.to_owned()
         };
-        let (is_object, mut has_last_comma) = (text.starts_with('{'), false);
+        let (is_object, mut has_trailing_comma) = (text.starts_with('{'), false);
         let mut entries = Vec::<Entry>::new();
         while trivia_length(rest) < rest.len() {
             let mut entry = Entry::default();
             let length = trivia_length(rest);
-            entry.lead = take(&mut rest, length);
+            entry.leading_trivia = take(&mut rest, length);
             entry.indent = match entries.last() {
-                _ if entry.lead.contains('\n') => last_indent(&entry.lead).to_owned(),
+                _ if entry.leading_trivia.contains('\n') => {
+                    last_indent(&entry.leading_trivia).to_owned()
+                }
                 Some(last) => last.indent.clone(),
                 None => indent.to_owned(),
             };
@@ -141,41 +145,41 @@ impl Layout {
                 let mut length = value_length(rest);
                 length += trivia_length(&rest[length..]) + ":".len();
                 length += trivia_length(&rest[length..]);
-                entry.head = take(&mut rest, length);
+                entry.key_text = take(&mut rest, length);
             }
             let length = value_length(rest);
             entry.value = take(&mut rest, length);
             let length = trivia_length(rest);
-            has_last_comma = rest[length..].starts_with(',');
-            if has_last_comma {
-                entry.gap = take(&mut rest, length);
+            has_trailing_comma = rest[length..].starts_with(',');
+            if has_trailing_comma {
+                entry.before_comma = take(&mut rest, length);
                 rest = &rest[1..];
             }
-            let length = remark_length(rest);
-            entry.remark = take(&mut rest, length);
+            let length = end_comment_length(rest);
+            entry.end_comment = take(&mut rest, length);
             entries.push(entry);
         }
         Layout {
             is_object,
             entries,
-            has_last_comma,
-            tail: rest.to_owned(),
+            has_trailing_comma,
+            trailing_trivia: rest.to_owned(),
             indent: indent.to_owned(),
         }
     }
 
     pub fn text(&self) -> String {
         let mut out = String::from(if self.is_object { '{' } else { '[' });
-        let mut remark = "";
+        let mut end_comment = "";
         for (place, entry) in self.entries.iter().enumerate() {
-            push_after_comment(&mut out, remark, &entry.lead, &entry.indent);
-            out.extend([&*entry.head, &entry.value, &entry.gap]);
-            if self.has_last_comma || place + 1 < self.entries.len() {
+            push_after_comment(&mut out, end_comment, &entry.leading_trivia, &entry.indent);
+            out.extend([&*entry.key_text, &entry.value, &entry.before_comma]);
+            if self.has_trailing_comma || place + 1 < self.entries.len() {
                 out.push(',');
             }
-            remark = &entry.remark;
+            end_comment = &entry.end_comment;
         }
-        push_after_comment(&mut out, remark, &self.tail, &self.indent);
+        push_after_comment(&mut out, end_comment, &self.trailing_trivia, &self.indent);
         out + if self.is_object { "}" } else { "]" }
     }
 
@@ -184,17 +188,17 @@ impl Layout {
     }
 
     /// Whether its entries have a line each.
-    pub fn is_tall(&self) -> bool {
+    pub fn is_multiline(&self) -> bool {
         match self.entries.last() {
-            Some(last) => last.lead.contains('\n'),
-            None => self.tail.contains('\n'),
+            Some(last) => last.leading_trivia.contains('\n'),
+            None => self.trailing_trivia.contains('\n'),
         }
     }
 
-    /// Gives the entries that an empty list is about to get a line each.
-    pub fn make_tall(&mut self) {
-        if self.entries.is_empty() && !self.is_tall() {
-            self.tail = format!("{}\n{}", self.tail.trim_end(), self.indent);
+    /// If the list is empty, makes entries that are added later go on a line each.
+    pub fn make_multiline(&mut self) {
+        if self.entries.is_empty() && !self.is_multiline() {
+            self.trailing_trivia = format!("{}\n{}", self.trailing_trivia.trim_end(), self.indent);
         }
     }
 
@@ -202,16 +206,16 @@ impl Layout {
     pub fn new_indent(&self) -> String {
         match self.entries.last() {
             Some(last) => last.indent.clone(),
-            None if self.is_tall() => format!("{}{STEP}", self.indent),
+            None if self.is_multiline() => format!("{}{INDENT}", self.indent),
             None => self.indent.clone(),
         }
     }
 
-    /// Adds an entry, whose further lines are indented from the margin.
+    /// Inserts an entry. A multi-line `value` must be given unindented.
     pub fn insert(&mut self, place: usize, key: Option<&str>, value: &str) {
         let indent = self.new_indent();
         let mut entry = Entry {
-            lead: match self.is_tall() {
+            leading_trivia: match self.is_multiline() {
                 true => format!("\n{indent}"),
                 false => " ".into(),
             },
@@ -219,34 +223,37 @@ impl Layout {
             indent,
             ..Entry::default()
         };
-        key.inspect(|key| push_key(&mut entry.head, key));
-        let is_tall = self.is_tall();
+        key.inspect(|key| push_key(&mut entry.key_text, key));
+        let is_multiline = self.is_multiline();
         match self.entries.first_mut() {
             // What follows the opening bracket on its line stays there.
-            Some(first) if place == 0 => match first.lead.find('\n') {
+            Some(first) if place == 0 => match first.leading_trivia.find('\n') {
                 Some(end) => {
-                    let opening = String::from_iter(first.lead.drain(..end));
+                    let opening = String::from_iter(first.leading_trivia.drain(..end));
                     match opening.contains("/*") {
-                        true => first.lead.insert_str(0, &opening),
-                        false => entry.lead.insert_str(0, &opening),
+                        true => first.leading_trivia.insert_str(0, &opening),
+                        false => entry.leading_trivia.insert_str(0, &opening),
                     }
                 }
-                None => std::mem::swap(&mut first.lead, &mut entry.lead),
+                None => std::mem::swap(&mut first.leading_trivia, &mut entry.leading_trivia),
             },
-            None if is_tall => {
-                let comments = self.tail.trim_end().len();
-                entry.lead.insert_str(0, &self.tail[..comments]);
-                self.tail.drain(..comments);
+            None if is_multiline => {
+                let comments = self.trailing_trivia.trim_end().len();
+                entry
+                    .leading_trivia
+                    .insert_str(0, &self.trailing_trivia[..comments]);
+                self.trailing_trivia.drain(..comments);
             }
-            None if self.tail.is_empty() => entry.lead.clear(),
+            None if self.trailing_trivia.is_empty() => entry.leading_trivia.clear(),
             _ => {}
         }
         self.entries.insert(place, entry);
     }
 
-    /// Adds an entry at the end, or just before it if a comma there would change a second line.
+    /// Adds an entry at the end, or before the last one if appending would add a comma to that
+    /// one's line, and so make the diff larger.
     pub fn add(&mut self, key: &str, value: &str) {
-        let spares_a_line = self.is_tall() && !self.has_last_comma;
+        let spares_a_line = self.is_multiline() && !self.has_trailing_comma;
         let place = self.entries.len().saturating_sub(spares_a_line.into());
         self.insert(place, Some(key), value);
     }
@@ -261,19 +268,27 @@ impl Layout {
         let mut kept = Vec::with_capacity(self.entries.len());
         for (place, mut entry) in std::mem::take(&mut self.entries).into_iter().enumerate() {
             if let Some(left) = left.take() {
-                entry.lead = joined(left, &entry.lead, kept.is_empty(), &entry.indent);
+                entry.leading_trivia =
+                    joined(left, &entry.leading_trivia, kept.is_empty(), &entry.indent);
             }
             match keep(place, &mut entry) {
                 true => kept.push(entry),
-                false => left = Some(entry.lead),
+                false => left = Some(entry.leading_trivia),
             }
         }
         match left.as_deref().map(str::trim_end) {
-            Some("") if kept.is_empty() && self.tail.trim().is_empty() => self.tail.clear(),
+            Some("") if kept.is_empty() && self.trailing_trivia.trim().is_empty() => {
+                self.trailing_trivia.clear()
+            }
             Some(comments) => {
-                let mut tail = String::new();
-                push_after_comment(&mut tail, comments, &self.tail, &self.indent);
-                self.tail = tail;
+                let mut trailing_trivia = String::new();
+                push_after_comment(
+                    &mut trailing_trivia,
+                    comments,
+                    &self.trailing_trivia,
+                    &self.indent,
+                );
+                self.trailing_trivia = trailing_trivia;
             }
             None => {}
         }
@@ -281,19 +296,21 @@ impl Layout {
     }
 }
 
-/// What leads an entry once the one before it, which `left` led, has gone.
+/// The leading trivia for an entry whose predecessor was removed. `left` is the predecessor's, and
+/// `own` is the entry's.
 fn joined(left: String, own: &str, is_first: bool, indent: &str) -> String {
     let lines = |text: &str| text.matches('\n').count();
     if own.trim().is_empty() {
         let says_more = is_first || !left.trim().is_empty() || lines(&left) > lines(own);
         return if says_more { left } else { own.to_owned() };
     }
-    let mut lead = String::new();
-    push_after_comment(&mut lead, left.trim_end(), own, indent);
-    lead
+    let mut leading_trivia = String::new();
+    push_after_comment(&mut leading_trivia, left.trim_end(), own, indent);
+    leading_trivia
 }
 
-/// Appends a comment and then `trivia`, which must not go on on the comment's line.
+/// Appends a comment and then `trivia`, with a line break between them if `trivia` starts with
+/// none.
 fn push_after_comment(out: &mut String, comment: &str, trivia: &str, indent: &str) {
     out.push_str(comment);
     let rest = trivia.trim_start_matches([' ', '\t']);

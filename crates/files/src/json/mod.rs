@@ -132,8 +132,8 @@ impl<'t> Node<'t> {
         &rest[..layout::value_length(rest)]
     }
 
-    /// Its [`source`](Self::source) with new contents for some strings inside it.
-    pub fn respelled(self, mut strings: Vec<(Node, String)>) -> String {
+    /// Its [`source`](Self::source), with the given string nodes inside it replaced.
+    pub fn with_strings_replaced(self, mut strings: Vec<(Node, String)>) -> String {
         strings.sort_by_key(|(node, _)| node.start());
         strings.dedup_by_key(|(node, _)| node.start());
         let (source, mut out, mut done) = (self.source(), String::new(), 0);
@@ -238,7 +238,7 @@ impl<'t> Node<'t> {
     }
 
     /// About how many bytes this value takes with no comments or spaces.
-    pub fn weight(self) -> u64 {
+    pub fn compact_size(self) -> u64 {
         self.subtree().map(|node| node.raw().len() as u64 + 1).sum()
     }
 
@@ -249,9 +249,10 @@ impl<'t> Node<'t> {
         text
     }
 
-    /// Appends this value as strict JSON with no spaces, and the strings that `respell` gives.
-    pub fn push_compact_with(self, out: &mut String, respell: &dyn Fn(Self) -> Option<String>) {
-        if let Some(text) = respell(self) {
+    /// Appends this value as strict JSON with no spaces. A node for which `replace` returns a
+    /// string is written as that string.
+    pub fn push_compact_with(self, out: &mut String, replace: &dyn Fn(Self) -> Option<String>) {
+        if let Some(text) = replace(self) {
             return push_string(out, &text);
         }
         out.push_str(self.raw());
@@ -260,7 +261,7 @@ impl<'t> Node<'t> {
             if index > 0 {
                 out.push(if object && index % 2 == 1 { ':' } else { ',' });
             }
-            item.push_compact_with(out, respell);
+            item.push_compact_with(out, replace);
         }
         if self.is_container() {
             out.push(if object { '}' } else { ']' });
@@ -277,6 +278,7 @@ impl<'t> Node<'t> {
         }
     }
 
+    /// Its text, shortened and escaped for an error message.
     pub fn shown(self) -> String {
         shown(&self.text())
     }

@@ -1,4 +1,5 @@
-//! Which type a name in a level means, and the shortest name that means a type.
+//! Resolves the type names written in a level to component and resource types, and finds the
+//! shortest name to write for a type.
 
 use std::collections::HashMap;
 
@@ -15,14 +16,14 @@ const BUILT_IN: &str = "quadrille:";
 /// The keys of an entity object that are not components.
 pub(super) const ENTITY_KEYS: [&str; 3] = ["name", "is", "children"];
 
-/// A component type or a resource type.
-pub(super) trait Stored: Copy {
+/// A type that a level can hold: implemented for component types and resource types.
+pub(super) trait LevelType: Copy {
     type Any;
     const NOUN: &str;
     /// The other keys that may stand where this kind of type is written.
     const OTHER_KEYS: &[&str];
     /// The kind of type that may be written in this one's place by mistake.
-    type Other: Stored;
+    type Other: LevelType;
     /// Where in a level this kind of type is written.
     const PLACE: &str;
 
@@ -34,9 +35,9 @@ pub(super) trait Stored: Copy {
     fn capture(value: &Self::Any) -> Option<Value>;
 }
 
-macro_rules! stored {
+macro_rules! impl_level_type {
     ($type:ty, $any:ty, $noun:literal, $other_keys:expr, $all:expr, $other:ty, $place:literal) => {
-        impl Stored for $type {
+        impl LevelType for $type {
             type Any = $any;
             const NOUN: &str = $noun;
             const OTHER_KEYS: &[&str] = $other_keys;
@@ -65,7 +66,7 @@ macro_rules! stored {
     };
 }
 
-stored!(
+impl_level_type!(
     ComponentType,
     AnyComponent,
     "component",
@@ -74,7 +75,7 @@ stored!(
     ResourceType,
     "on an entity"
 );
-stored!(
+impl_level_type!(
     ResourceType,
     AnyResource,
     "resource",
@@ -97,7 +98,7 @@ fn level_resources(world: &World) -> Vec<ResourceType> {
 }
 
 /// Whether two names differ only as `max_speed`, `MaxSpeed` and `MAX_SPEED` do.
-pub(super) fn alike(a: &str, b: &str) -> bool {
+pub(super) fn names_match_loosely(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars()
             .filter(|&c| c != '_')
@@ -108,7 +109,7 @@ pub(super) fn alike(a: &str, b: &str) -> bool {
 
 /// Which of `types` `name` could mean. The game's own come first, so a new built-in never changes
 /// what an old level means.
-pub(super) fn candidates<T: Stored>(types: &[T], name: &str) -> Vec<usize> {
+pub(super) fn candidates<T: LevelType>(types: &[T], name: &str) -> Vec<usize> {
     let (name, groups): (_, &[bool]) = match name.split_at_checked(BUILT_IN.len()) {
         Some((prefix, rest)) if prefix.eq_ignore_ascii_case(BUILT_IN) => (rest, &[true]),
         _ => (name, &[false, true]),
@@ -122,7 +123,7 @@ pub(super) fn candidates<T: Stored>(types: &[T], name: &str) -> Vec<usize> {
         };
         (0..types.len()).filter(fits).collect()
     };
-    let tests = [|a: &str, b: &str| a == b, alike];
+    let tests = [|a: &str, b: &str| a == b, names_match_loosely];
     let mut found = groups
         .iter()
         .flat_map(|&group| tests.map(|same| (group, same)));
@@ -132,19 +133,19 @@ pub(super) fn candidates<T: Stored>(types: &[T], name: &str) -> Vec<usize> {
 }
 
 /// The types that a world knows.
-pub(super) struct Catalog<T: Stored> {
+pub(super) struct Catalog<T: LevelType> {
     types: Vec<T>,
     others: Vec<T::Other>,
-    /// Each spelling is searched for once.
-    spellings: HashMap<String, usize>,
+    /// The index for each name that has been resolved, so that each is searched for once.
+    name_cache: HashMap<String, usize>,
 }
 
-impl<T: Stored> Catalog<T> {
+impl<T: LevelType> Catalog<T> {
     pub fn of(world: &World) -> Self {
         Catalog {
             types: T::all(world),
             others: T::Other::all(world),
-            spellings: HashMap::new(),
+            name_cache: HashMap::new(),
         }
     }
 
@@ -152,21 +153,21 @@ impl<T: Stored> Catalog<T> {
         self.types[index]
     }
 
-    /// The index of the type that `key` names. `alone` is for the entity that is the whole file,
-    /// where a key may be a misspelt section.
-    pub fn find<'t>(&mut self, key: Node<'t>, alone: bool) -> Result<usize, Fault<'t>> {
+    /// The index of the type that `key` names. `is_whole_file` says that the entity is the file's
+    /// top-level object, where an unknown key may be a misspelt section.
+    pub fn find<'t>(&mut self, key: Node<'t>, is_whole_file: bool) -> Result<usize, Fault<'t>> {
         let name = key.text();
-        if let Some(&index) = self.spellings.get(&*name) {
+        if let Some(&index) = self.name_cache.get(&*name) {
             return Ok(index);
         }
         let subject = || format!("{} `{}`", T::NOUN, key.shown());
         match candidates(&self.types, &name)[..] {
-            [] => Err(self.unknown(key, alone)),
+            [] => Err(self.unknown(key, is_whole_file)),
             [index] if self.types[index].is_transient() => {
                 Err(key.fault(format!("a level cannot hold the transient {}", subject())))
             }
             [index] => {
-                self.spellings.insert(name.into_owned(), index);
+                self.name_cache.insert(name.into_owned(), index);
                 Ok(index)
             }
             [a, b, ..] => Err(key.fault(format!(
@@ -178,18 +179,18 @@ impl<T: Stored> Catalog<T> {
         }
     }
 
-    /// The type that `name` means, with no word on why there is none.
-    pub fn called(&self, name: &str) -> Option<T> {
-        let known = self.spellings.get(name).copied();
+    /// Like [`find`](Self::find), but returns `None` in place of an error.
+    pub fn lookup(&self, name: &str) -> Option<T> {
+        let known = self.name_cache.get(name).copied();
         let index = known.or_else(|| candidates(&self.types, name).first().copied())?;
         Some(self.types[index])
     }
 
     /// Whether a key of a saved prefab names a type that the program no longer has. A generic one may
     /// only be new to this world.
-    pub fn has_lost(&self, key: &str) -> bool {
+    pub fn is_removed_type(&self, key: &str) -> bool {
         let is_other_key = T::OTHER_KEYS.iter().any(|it| it.eq_ignore_ascii_case(key));
-        !is_other_key && !key.contains('<') && self.called(key).is_none()
+        !is_other_key && !key.contains('<') && self.lookup(key).is_none()
     }
 
     /// [`find`](Self::find), for a name that is in no file.
@@ -200,18 +201,18 @@ impl<T: Stored> Catalog<T> {
         Ok(self.types[index])
     }
 
-    /// The types that a level can hold, each with its [`spelling`](Self::spelling).
-    pub fn spelled(&self) -> Vec<(&'static str, T)> {
+    /// The types that a level can hold, each with its [`short_name`](Self::short_name).
+    pub fn with_short_names(&self) -> Vec<(&'static str, T)> {
         let is_meant = |&(name, kind): &(&str, T)| {
             !kind.is_transient() && candidates(&self.types, name).len() == 1
         };
-        let all = self.types.iter().map(|&kind| (self.spelling(kind), kind));
+        let all = self.types.iter().map(|&kind| (self.short_name(kind), kind));
         let mut all = Vec::from_iter(all.filter(is_meant));
         all.sort_by_key(|it| it.0);
         all
     }
 
-    fn unknown<'t>(&self, key: Node<'t>, alone: bool) -> Fault<'t> {
+    fn unknown<'t>(&self, key: Node<'t>, is_whole_file: bool) -> Fault<'t> {
         if !candidates(&self.others, &key.text()).is_empty() {
             let (name, noun, place) = (key.shown(), T::Other::NOUN, T::Other::PLACE);
             let wanted = T::NOUN;
@@ -225,16 +226,16 @@ impl<T: Stored> Catalog<T> {
             if qualified {
                 kind.name()
             } else {
-                self.spelling(kind)
+                self.short_name(kind)
             }
         });
-        let sections = SECTIONS.iter().filter(|_| alone);
+        let sections = SECTIONS.iter().filter(|_| is_whole_file);
         let keys = T::OTHER_KEYS.iter().chain(sections).copied();
         key.unknown(T::NOUN, names.chain(keys))
     }
 
     /// The shortest name that means `kind`.
-    pub fn spelling(&self, kind: T) -> &'static str {
+    pub fn short_name(&self, kind: T) -> &'static str {
         let name = kind.name();
         let means_it = |short| matches!(candidates(&self.types, short)[..], [i] if self.types[i].name() == name);
         name.strip_prefix(BUILT_IN)

@@ -1,12 +1,13 @@
-//! A component or resource type by its name in a level, and its values as trees and as level text.
+//! [`Datum`]: a component type or a resource type, with functions to get, set and parse its values
+//! without knowing the Rust type.
 
 use quadrille_ecs::reflect::{AnyComponent, ComponentType, ResourceType};
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Error, Result, World};
 use serde::{Deserializer, de};
 
-use super::catalog::{Catalog, Stored};
-use super::read::{self, References};
+use super::catalog::{Catalog, LevelType};
+use super::read::{self, PathResolver};
 use crate::json::{Fault, Node};
 
 /// A type that a level can hold. Where a method takes a `holder`, that is `None` for a resource.
@@ -31,12 +32,12 @@ impl Datum {
 
     /// The components that a level can hold, each with the shortest name that means it.
     pub fn components(world: &World) -> Vec<(&'static str, ComponentType)> {
-        Catalog::of(world).spelled()
+        Catalog::of(world).with_short_names()
     }
 
     /// The resources that a level can hold, each with the shortest name that means it.
     pub fn resources(world: &World) -> Vec<(&'static str, ResourceType)> {
-        Catalog::of(world).spelled()
+        Catalog::of(world).with_short_names()
     }
 
     /// Takes the links to dead entities out of a value, if it is that of a relation.
@@ -130,7 +131,7 @@ impl Datum {
     pub(super) fn read<'t>(
         self,
         layers: &[Node<'t>],
-        references: &dyn References,
+        references: &dyn PathResolver,
     ) -> Result<Value, Fault<'t>> {
         let value = match self {
             Datum::Component(kind) => {
@@ -141,7 +142,8 @@ impl Datum {
         value.ok_or_else(|| layers[0].fault(UNWRITABLE))
     }
 
-    /// What is written under a type's name, as the layer that it makes.
+    /// The node to use as a layer for the value written under a type's name: for a component,
+    /// without any `$some` wrapper.
     pub(super) fn layer(self, written: Node) -> Node {
         let inner = self.component().and_then(|_| read::inside_some(written));
         inner.unwrap_or(written)

@@ -10,7 +10,7 @@ use super::catalog::{Catalog, is_level_resource};
 use super::files::dumped_text;
 use super::prefabs::Prefabs;
 use super::read::DEAD;
-use super::spell::{Speller, as_component, deeper};
+use super::value_writer::{ValueWriter, as_component, deeper};
 use super::{MAX_DEPTH, VERSION};
 use crate::json::{ARRAY, OBJECT, push_key, push_list, push_string};
 
@@ -27,7 +27,7 @@ pub fn dump(world: &World) -> Result<String> {
     let mut dump = Dump {
         world,
         catalog: Catalog::of(world),
-        spellings: HashMap::new(),
+        short_names: HashMap::new(),
         positions: HashMap::new(),
         dead: HashMap::new(),
     };
@@ -40,7 +40,7 @@ pub fn dump(world: &World) -> Result<String> {
 struct Dump<'w> {
     world: &'w World,
     catalog: Catalog<ComponentType>,
-    spellings: HashMap<ComponentType, &'static str>,
+    short_names: HashMap<ComponentType, &'static str>,
     /// Entities' places among their siblings, noted when a path first needs one.
     positions: HashMap<Entity, usize>,
     /// A number for each dead entity that is referred to, so that they stay distinct.
@@ -60,7 +60,7 @@ impl Dump<'_> {
         let mut resources = self.world.resource_values();
         resources.retain(|(kind, _)| is_level_resource(*kind));
         push_list(out, OBJECT, Some(2), resources, |out, (kind, value)| {
-            push_key(out, catalog.spelling(kind));
+            push_key(out, catalog.short_name(kind));
             let value = to_value(&value).map_err(Error::from);
             let written = value.and_then(|value| self.value(out, &value, 2));
             written.map_err(|error| Error::new(format!("resource `{}`: {error}", kind.name())))
@@ -139,13 +139,16 @@ impl Dump<'_> {
         value: Value,
         depth: usize,
     ) -> Result {
-        let spelling = self.spellings.entry(kind);
-        push_key(out, spelling.or_insert_with(|| self.catalog.spelling(kind)));
+        let short_name = self.short_names.entry(kind);
+        push_key(
+            out,
+            short_name.or_insert_with(|| self.catalog.short_name(kind)),
+        );
         self.value(out, &as_component(kind, value), depth)
     }
 
     fn value(&mut self, out: &mut String, value: &Value, depth: usize) -> Result {
-        Speller::exact(&mut |entity| self.path(entity)).value(out, value, depth)
+        ValueWriter::exact(&mut |entity| self.path(entity)).value(out, value, depth)
     }
 
     fn path(&mut self, entity: Entity) -> String {

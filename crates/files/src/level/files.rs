@@ -1,4 +1,4 @@
-//! The files that a world names: in components, in resources and in prefabs.
+//! Lists the asset files that a world refers to, in components, resources and prefabs.
 //!
 //! A prefab is kept as text and used by levels of other folders, so its paths are rewritten to
 //! start at the game's folder.
@@ -10,7 +10,7 @@ use quadrille_ecs::value::Encoder;
 
 use super::prefabs::Prefabs;
 use crate::AssetPath;
-use crate::asset_path::{FROM_GAME, scope};
+use crate::asset_path::{GAME_PREFIX, scope};
 use crate::json::{Kind, Node};
 use crate::spelling::quoted;
 
@@ -52,7 +52,7 @@ pub fn named_files(world: &World) -> BTreeMap<AssetPath, String> {
 }
 
 fn stored_path(node: Node) -> Option<AssetPath> {
-    let is_path = node.kind() == Kind::String && node.text().starts_with(FROM_GAME);
+    let is_path = node.kind() == Kind::String && node.text().starts_with(GAME_PREFIX);
     is_path.then(|| AssetPath::new(&node.text()))
 }
 
@@ -62,17 +62,17 @@ pub(super) fn stored_text<'t>(body: Node<'t>, paths: &HashSet<Node<'t>>) -> Stri
     body.push_compact_with(&mut text, &|node| {
         let path = || scope::folder().try_join(&node.text()).ok();
         let path = paths.contains(&node).then(path)??;
-        Some(format!("{FROM_GAME}{path}"))
+        Some(format!("{GAME_PREFIX}{path}"))
     });
     text
 }
 
-/// A kept prefab as a dump writes it.
+/// A stored prefab's JSON as a dump writes it.
 pub(super) fn dumped_text(body: Node) -> String {
     let mut text = String::new();
     body.push_compact_with(&mut text, &|node| {
         let path = stored_path(node)?;
-        Some(scope::spelling(path).unwrap_or_else(|| path.to_string()))
+        Some(scope::formatted(path).unwrap_or_else(|| path.to_string()))
     });
     text
 }

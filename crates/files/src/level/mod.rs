@@ -7,18 +7,18 @@ mod catalog;
 pub mod content;
 mod datum;
 mod dump;
+mod expanded;
 mod files;
 mod origins;
-mod outline;
 mod plan;
 mod prefabs;
 mod read;
 mod relocate;
 mod revise;
 mod spawn;
-mod spell;
 mod template;
 mod typed;
+mod value_writer;
 mod vocabulary;
 
 use std::fmt;
@@ -136,14 +136,16 @@ impl Level {
         content::spawn_level(self, world, Presence::Present)
     }
 
-    /// [`spawn`](Self::spawn), for a text that no file has, and so is never reloaded or edited.
+    /// Like [`spawn`](Self::spawn), but the world keeps no record of it. For generated text, which
+    /// is never reloaded or edited.
     #[doc(hidden)]
     pub fn spawn_unnoted(&self, world: &mut World) -> Result<Vec<Entity>> {
         self.spawn_planned(world, |_, entities| entities)
     }
 
-    /// [`spawn_unnoted`](Self::spawn_unnoted), which gives each entity with its class.
-    fn spawn_classed(&self, world: &mut World) -> Result<Vec<(Entity, String)>> {
+    /// Like [`spawn_unnoted`](Self::spawn_unnoted), and returns each entity with its class: the
+    /// prefabs that it names under `is`.
+    fn spawn_with_classes(&self, world: &mut World) -> Result<Vec<(Entity, String)>> {
         self.spawn_planned(world, |plan, entities| plan.with_classes(entities))
     }
 
@@ -206,7 +208,7 @@ impl Level {
         self.tree.text()
     }
 
-    /// Its text with `body` in place of the one value, inside the comments around that.
+    /// Its text with the root JSON value replaced by `body`, keeping the comments around that.
     fn with_body(&self, body: &str) -> String {
         let (text, root) = (self.text(), self.tree.root());
         let end = root.start() + root.source().len();

@@ -1,4 +1,5 @@
-//! Which entity came from which place in which level, for reloading a level and for saving edits.
+//! Tracks which entity was spawned from which entry of which level, for hot reload and for saving
+//! edits. An entity's "place" is its index in the level, with prefabs expanded.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -7,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use quadrille_ecs::{Entity, Name, Parent, With, Without, World, resource};
 
 use super::Level;
-use super::content::follow_origin;
+use super::content::update_record_from_origin;
 use super::prefabs::Prefabs;
 
 /// The levels that a world has spawned. They are noted only if the world has this resource.
@@ -55,7 +56,7 @@ impl Origin {
         }
     }
 
-    /// The text that the entities stand for.
+    /// The level that the entities correspond to.
     pub fn level(&self) -> &Level {
         &self.level
     }
@@ -94,7 +95,7 @@ impl Origin {
         places.get(&entity).copied()
     }
 
-    /// The same spawn, now standing for another text or other entities.
+    /// The same spawn, with another level text or other entities.
     pub fn with(&self, level: Level, prefabs: Prefabs, entities: Vec<Option<Entity>>) -> Self {
         Origin {
             record: self.record,
@@ -109,7 +110,7 @@ impl Origins {
         world.resource_or_default::<Origins>();
     }
 
-    /// Those of the world, oldest first.
+    /// The world's origins, oldest first.
     pub fn of(world: &World) -> &[Origin] {
         world.find_resource::<Origins>().map_or(&[], |all| &all.0)
     }
@@ -119,7 +120,7 @@ impl Origins {
         self.0.iter().map(Origin::level)
     }
 
-    /// Changes those of the world, if it notes them. Its record of content follows.
+    /// Edits the world's origins, if it tracks them, and updates its record of content to match.
     pub fn change(world: &mut World, change: impl FnOnce(&mut Vec<Origin>)) {
         let Ok(all) = world.resource_mut::<Origins>() else {
             return;
@@ -129,7 +130,7 @@ impl Origins {
         for origin in Arc::clone(&all.0).iter() {
             let earlier = before.iter().find(|it| it.record == origin.record);
             if let Some(earlier) = earlier.filter(|it| it.serial != origin.serial) {
-                follow_origin(world, earlier, origin);
+                update_record_from_origin(world, earlier, origin);
             }
         }
     }

@@ -1,4 +1,5 @@
-//! The entities that a level will make, with its prefabs expanded, and the paths that lead to them.
+//! The flat list of entities that a level will spawn, with prefabs expanded, and the lookup of
+//! entity paths in it.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -7,7 +8,7 @@ use std::collections::HashMap;
 use quadrille_ecs::{Entity, World};
 
 use super::content::MissingPaths;
-use super::read::{self, References};
+use super::read::{self, PathResolver};
 use super::template::{Template, segment};
 use crate::json::{Fault, Node};
 use crate::spelling::{hint, shown};
@@ -41,7 +42,7 @@ pub(super) struct Plan<'t> {
 }
 
 /// Where a path leads.
-pub(super) enum Found<'p> {
+pub(super) enum PathTarget<'p> {
     Inside(u32),
     /// To this path from the top, among the entities that the world has already.
     Outside(&'p str),
@@ -69,14 +70,14 @@ impl<'t> Plan<'t> {
         }
     }
 
-    /// The objects that were merged into an entity, the overriding ones last. Its prefabs are not
-    /// among them, but their parts in its being a prefab's child are.
+    /// The JSON objects that were merged into an entity, the overriding ones last. The prefabs that
+    /// it names are not included, but its entries among the `children` of prefabs are.
     pub fn objects(&self, index: usize) -> &[Node<'t>] {
         self.objects.as_ref().map_or(&[], |all| &all[index])
     }
 
     /// Adds an entity at the top that no path from the top leads to.
-    pub fn add_aside(&mut self, template: &Template<'t>) {
+    pub fn add_unreachable(&mut self, template: &Template<'t>) {
         let key = template.final_name().map(|name| (None, name.text()));
         let hidden = key.as_ref().and_then(|key| self.by_name.remove_entry(key));
         self.add_merged(&[template], None, usize::MAX);
@@ -214,7 +215,7 @@ impl<'t> Plan<'t> {
     }
 
     /// Where `path` leads, or else the place and the segment at which it goes wrong.
-    pub fn walk<'p>(&self, from: Place, path: &'p str) -> Result<Found<'p>, (Place, &'p str)> {
+    pub fn walk<'p>(&self, from: Place, path: &'p str) -> Result<PathTarget<'p>, (Place, &'p str)> {
         let mut place = from.filter(|_| !path.starts_with('/'));
         let mut rest = path.strip_prefix('/').unwrap_or(path);
         loop {
@@ -228,19 +229,19 @@ impl<'t> Plan<'t> {
                 _ => match self.child(place, segment) {
                     Some(child) => Some(child),
                     None if place.is_none() && !segment.starts_with('#') => {
-                        return Ok(Found::Outside(rest));
+                        return Ok(PathTarget::Outside(rest));
                     }
                     None => return Err((place, segment)),
                 },
             };
             match after {
                 Some(after) => rest = after,
-                None => return place.map(Found::Inside).ok_or((None, "")),
+                None => return place.map(PathTarget::Inside).ok_or((None, "")),
             }
         }
     }
 
-    /// A last line for the error that `place` has no child `segment`.
+    /// The help line for the error that `place` has no child `segment`.
     pub fn hint(&self, place: Place, segment: &str) -> String {
         let named = |entity: &&Planned| entity.name.is_some_and(|name| name.text() == segment);
         if let Some(elsewhere) = self.entities.iter().find(named) {
@@ -253,7 +254,7 @@ impl<'t> Plan<'t> {
 }
 
 /// Resolves the references that are written on one entity, or in a resource.
-pub(super) struct Paths<'a> {
+pub(super) struct PlanResolver<'a> {
     pub plan: &'a Plan<'a>,
     /// The id of each planned entity.
     pub ids: &'a [Entity],
@@ -261,11 +262,11 @@ pub(super) struct Paths<'a> {
     pub from: Place,
 }
 
-impl Paths<'_> {
+impl PlanResolver<'_> {
     fn walk<'p>(&self, path: &'p str) -> Result<Entity, (Place, &'p str)> {
         match self.plan.walk(self.from, path)? {
-            Found::Inside(index) => Ok(self.ids[index as usize]),
-            Found::Outside(rest) => {
+            PathTarget::Inside(index) => Ok(self.ids[index as usize]),
+            PathTarget::Outside(rest) => {
                 let first = rest.split('/').next().unwrap_or(rest);
                 let path = format!("/{rest}");
                 let found = self.world.tree().lookup(&path);
@@ -276,7 +277,7 @@ impl Paths<'_> {
     }
 }
 
-impl References for Paths<'_> {
+impl PathResolver for PlanResolver<'_> {
     fn find(&self, path: &str) -> Option<u64> {
         read::dead_reference(path).or_else(|| self.walk(path).ok().map(Entity::to_bits))
     }

@@ -1,4 +1,4 @@
-//! The prefabs that a world has learnt from its levels, and spawning them from code.
+//! Stores the prefabs that a world's levels have defined, and spawns them from code.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
@@ -10,10 +10,10 @@ use quadrille_ecs::{Bundle, Commands, Entity, Error, Resource, Result, World};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::catalog::Catalog;
-use super::content::note_copy;
+use super::content::record_prefab_copy;
 use super::files::stored_text;
 use super::plan::Plan;
-use super::spawn::carry_out;
+use super::spawn::spawn_plan;
 use super::template::{Template, Templates};
 use super::{MAX_DEPTH, Sections};
 use crate::json::{Node, Tree};
@@ -27,7 +27,8 @@ pub struct Prefabs(Arc<BTreeMap<String, Arc<Tree>>>, Arc<TopTypes>);
 /// The components of the top entity of each prefab that a system has spawned.
 type TopTypes = Mutex<BTreeMap<String, Arc<[ComponentType]>>>;
 
-// `#[resource]` has no word for `IS_READ_ONLY`, which lets `Commands` see the prefabs.
+// Implemented by hand, since `#[resource]` cannot set `IS_READ_ONLY`, which lets `Commands` see the
+// prefabs.
 impl Resource for Prefabs {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:prefabs");
     const IS_READ_ONLY: bool = true;
@@ -48,7 +49,7 @@ impl PartialEq for Prefabs {
 }
 
 impl Prefabs {
-    /// Those that the world has now.
+    /// The world's current prefabs.
     pub fn of(world: &World) -> Prefabs {
         world.resource::<Prefabs>().cloned().unwrap_or_default()
     }
@@ -144,8 +145,9 @@ impl Prefabs {
         then(&plan, &templates.catalog, given)
     }
 
-    /// The components of a prefab's top entity, which choose its page. A system cannot see which
-    /// types its world has met, so for a prefab with a generic component there are none.
+    /// The component types of a prefab's top entity, which decide the page that its id is reserved
+    /// in. A system cannot see which generic types its world has registered, so the list is empty
+    /// for a prefab with a generic component.
     fn top_types(&self, name: &str) -> Arc<[ComponentType]> {
         let mut known = self.1.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(types) = known.get(name) {
@@ -231,7 +233,7 @@ pub(super) fn spawn_tree(
         name,
         takes_name,
         |plan, catalog, given| {
-            let entities = carry_out(plan, catalog, &Sections::default(), world, top)?;
+            let entities = spawn_plan(plan, catalog, &Sections::default(), world, top)?;
             Ok((plan.with_classes(entities), given))
         },
     )
@@ -245,7 +247,8 @@ fn spawn_with_extra(
 ) -> Result<Entity> {
     let (members, _) = spawn_tree(world, name, true, top)?;
     let (top, parts) = (members[0].0, members[1..].iter().map(|it| it.0));
-    let completed = (world.insert(top, extra)).and_then(|()| note_copy(world, name, top, parts));
+    let completed =
+        (world.insert(top, extra)).and_then(|()| record_prefab_copy(world, name, top, parts));
     completed.inspect_err(|_| drop(world.despawn(top)))?;
     Ok(top)
 }

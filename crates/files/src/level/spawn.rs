@@ -1,14 +1,15 @@
-//! Puts a level into a world: everything is checked and made first, and then nothing can fail.
+//! Spawns a level into a world. Everything is checked and deserialized first, so that an error
+//! leaves the world unchanged.
 
 use quadrille_ecs::reflect::{AnyComponent, AnyResource, ComponentType, Reserved, ResourceType};
 use quadrille_ecs::{Entity, Result, World};
 
 use super::Sections;
 use super::catalog::Catalog;
-use super::plan::{Paths, Plan};
+use super::plan::{Plan, PlanResolver};
 use super::prefabs::Prefabs;
 use super::read;
-use super::template::{Growth, Templates};
+use super::template::{Expansion, Templates};
 use crate::json::{Fault, Node};
 
 /// Checks the level's prefabs and entities, and adds the entities to `plan`.
@@ -21,9 +22,9 @@ pub(super) fn expand<'t>(
         templates.prefab(name.text(), name)?;
     }
     if templates.has_prefabs() {
-        let mut growth = Growth::default();
+        let mut expansion = Expansion::default();
         for (position, node) in level.entities().enumerate() {
-            growth.add(templates.entity(node, position)?.growth, node)?;
+            expansion.add(templates.entity(node, position)?.expansion, node)?;
         }
     }
     for (position, node) in level.entities().enumerate() {
@@ -43,7 +44,7 @@ pub(super) fn spawn<T>(
     let mut plan = Plan::default();
     expand(level, &mut templates, &mut plan)?;
     let prefabs = stored.with(level.prefabs(), &templates.files)?;
-    let spawned = carry_out(&plan, &templates.catalog, level, world, None)?;
+    let spawned = spawn_plan(&plan, &templates.catalog, level, world, None)?;
     if level.prefabs().next().is_some() {
         world.insert_resource(prefabs);
     }
@@ -61,7 +62,7 @@ pub(super) fn add_prefabs(level: &Sections, world: &World, stored: &Prefabs) -> 
 
 /// Spawns the plan's entities, and inserts the resources of `level`. `top` is the id of a plan's one
 /// top entity, if it has been given out already. It is not released after an error.
-pub(super) fn carry_out(
+pub(super) fn spawn_plan(
     plan: &Plan,
     catalog: &Catalog<ComponentType>,
     level: &Sections,
@@ -80,10 +81,14 @@ pub(super) fn carry_out(
     let given = usize::from(top.is_some());
     let own = (given..plan.entities.len()).map(reserve);
     let reserved = Vec::from_iter(top.into_iter().chain(own));
-    let shares = share_out(plan, &reserved);
-    let ids = Vec::from_iter(shares.iter().map(|&share| reserved[share].entity()));
+    let assignments = assign_ids(plan, &reserved);
+    let ids = Vec::from_iter(
+        assignments
+            .iter()
+            .map(|&assigned| reserved[assigned].entity()),
+    );
 
-    let paths = Paths {
+    let paths = PlanResolver {
         plan,
         ids: &ids,
         world,
@@ -104,7 +109,9 @@ pub(super) fn carry_out(
 
     let mut relations = Vec::new();
     let mut reserved = Vec::from_iter(reserved.into_iter().map(Some));
-    let reserved = shares.iter().filter_map(|&share| reserved[share].take());
+    let reserved = assignments
+        .iter()
+        .filter_map(|&assigned| reserved[assigned].take());
     for (reserved, mut components) in reserved.zip(components) {
         let links = components.extract_if(.., |value| value.component_type().is_relation());
         relations.extend(links.map(|links| (reserved.entity(), links)));
@@ -130,15 +137,15 @@ pub(super) fn carry_out(
 /// Which of the `reserved` ids each entity gets: its own, except that those at the top of the
 /// level take theirs in rising order. Queries then visit them as they are written, which
 /// slots that depend on their components would not give.
-fn share_out(plan: &Plan, reserved: &[Reserved]) -> Vec<usize> {
-    let mut shares = Vec::from_iter(0..reserved.len());
+fn assign_ids(plan: &Plan, reserved: &[Reserved]) -> Vec<usize> {
+    let mut assignments = Vec::from_iter(0..reserved.len());
     let top = (0..reserved.len()).filter(|&index| plan.entities[index].parent.is_none());
     let mut rising = Vec::from_iter(top.clone());
     rising.sort_by_key(|&index| reserved[index].entity());
-    for (index, share) in top.zip(rising) {
-        shares[index] = share;
+    for (index, assigned) in top.zip(rising) {
+        assignments[index] = assigned;
     }
-    shares
+    assignments
 }
 
 fn check_names_are_free<'t>(plan: &Plan<'t>, world: &World) -> Result<(), Fault<'t>> {
@@ -181,7 +188,7 @@ fn check_targets<'t>(kind: ComponentType, layers: &[Node<'t>]) -> Result<(), Fau
     })
 }
 
-fn resources(level: &Sections, paths: &Paths) -> Result<Vec<AnyResource>> {
+fn resources(level: &Sections, paths: &PlanResolver) -> Result<Vec<AnyResource>> {
     let mut made = Vec::new();
     if level.resources.is_none() {
         return Ok(made);
@@ -202,11 +209,14 @@ fn resources(level: &Sections, paths: &Paths) -> Result<Vec<AnyResource>> {
     Ok(made)
 }
 
-fn components(catalog: &Catalog<ComponentType>, paths: &Paths) -> Result<Vec<Vec<AnyComponent>>> {
+fn components(
+    catalog: &Catalog<ComponentType>,
+    paths: &PlanResolver,
+) -> Result<Vec<Vec<AnyComponent>>> {
     let plan = paths.plan;
     let mut made = Vec::with_capacity(plan.entities.len());
     for index in 0..plan.entities.len() {
-        let paths = Paths {
+        let paths = PlanResolver {
             from: Some(index as u32),
             ..*paths
         };

@@ -38,20 +38,21 @@ pub(super) struct Template<'t> {
     /// `"children": null`
     pub drops_children: bool,
     /// What writing out its prefabs would add. For a prefab, its own text too.
-    pub growth: Growth,
+    pub expansion: Expansion,
     /// The longest chain of prefabs and children below it.
     height: usize,
 }
 
+/// How many entities and bytes expanding prefabs adds, which is limited.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Growth {
+pub(super) struct Expansion {
     entities: u64,
     bytes: u64,
 }
 
-impl Growth {
-    /// Adds to the growth, and blames `at` if that passes a limit.
-    pub fn add<'t>(&mut self, more: Growth, at: Node<'t>) -> Result<(), Fault<'t>> {
+impl Expansion {
+    /// Adds `more`, and reports an error at `at` if that passes a limit.
+    pub fn add<'t>(&mut self, more: Expansion, at: Node<'t>) -> Result<(), Fault<'t>> {
         self.entities += more.entities;
         self.bytes += more.bytes;
         let limit = if self.entities > MAX_ADDED_ENTITIES {
@@ -70,7 +71,8 @@ pub(super) fn segment(name: Option<Node>, position: usize) -> String {
     name.map_or_else(|| format!("#{position}"), Node::shown)
 }
 
-/// Where the checker is. It stays there when it fails, to say where that was.
+/// A frame of the checker's stack. Frames are left in place after an error, to describe where it
+/// was.
 enum Step<'t> {
     Prefab(Cow<'t, str>),
     Entity(Option<Node<'t>>, usize),
@@ -84,9 +86,9 @@ pub(super) struct Templates<'t> {
     own: HashMap<Cow<'t, str>, Node<'t>>,
     stored: &'t Prefabs,
     checked: HashMap<Cow<'t, str>, Rc<Template<'t>>>,
-    trail: Vec<Step<'t>>,
+    stack: Vec<Step<'t>>,
     /// The entity that is the whole file, if one is.
-    alone: Option<Node<'t>>,
+    whole_file_entity: Option<Node<'t>>,
 }
 
 /// What an entity object is part of.
@@ -108,8 +110,8 @@ impl<'t> Templates<'t> {
                 .collect(),
             stored,
             checked: HashMap::new(),
-            trail: Vec::new(),
-            alone: level.entities,
+            stack: Vec::new(),
+            whole_file_entity: level.entities,
         }
     }
 
@@ -125,22 +127,22 @@ impl<'t> Templates<'t> {
     /// Checks the entity that has this place among a level's top ones.
     pub fn entity(&mut self, node: Node<'t>, position: usize) -> Result<Template<'t>, Fault<'t>> {
         let checked = self.member(node, position, Source::Level);
-        checked.map_err(|fault| fault.within(&self.whereabouts()))
+        checked.map_err(|fault| fault.within(&self.describe_location()))
     }
 
-    /// Checks a prefab, which nothing need use. A fault in finding it is blamed on `at`.
+    /// Checks a prefab, even an unused one. An error in finding it is reported at `at`.
     pub fn prefab(
         &mut self,
         name: Cow<'t, str>,
         at: Node<'t>,
     ) -> Result<Rc<Template<'t>>, Fault<'t>> {
         let checked = self.link(name, at);
-        checked.map_err(|fault| fault.within(&self.whereabouts()))
+        checked.map_err(|fault| fault.within(&self.describe_location()))
     }
 
-    fn whereabouts(&self) -> String {
+    fn describe_location(&self) -> String {
         let mut path = Vec::new();
-        for step in self.trail.iter().rev() {
+        for step in self.stack.iter().rev() {
             match step {
                 Step::Entity(name, position) => path.insert(0, segment(*name, *position)),
                 Step::Prefab(name) if path.is_empty() => {
@@ -167,16 +169,18 @@ impl<'t> Templates<'t> {
             }
         };
         self.check_no_cycle(&name, at)?;
-        self.trail.push(Step::Prefab(name.clone()));
+        self.stack.push(Step::Prefab(name.clone()));
         let mut prefab = self.object(body, source)?;
-        let bytes = body.weight() + BYTES_PER_USE;
-        prefab.growth.add(Growth { entities: 0, bytes }, body)?;
-        self.trail.pop();
+        let bytes = body.compact_size() + BYTES_PER_USE;
+        prefab
+            .expansion
+            .add(Expansion { entities: 0, bytes }, body)?;
+        self.stack.pop();
         Ok(self.checked.entry(name).or_insert(Rc::new(prefab)).clone())
     }
 
     fn check_no_cycle(&self, name: &str, at: Node<'t>) -> Result<(), Fault<'t>> {
-        let open = self.trail.iter().filter_map(|step| match step {
+        let open = self.stack.iter().filter_map(|step| match step {
             Step::Prefab(open) => Some(&**open),
             Step::Entity(..) => None,
         });
@@ -200,9 +204,9 @@ impl<'t> Templates<'t> {
         let name = node.entries().find(is_name).map(|(_, name)| name);
         let name =
             name.filter(|name| node.kind() == Kind::Object && Name::check(&name.text()).is_ok());
-        self.trail.push(Step::Entity(name, position));
+        self.stack.push(Step::Entity(name, position));
         let template = self.object(node, source)?;
-        self.trail.pop();
+        self.stack.pop();
         Ok(template)
     }
 
@@ -210,7 +214,7 @@ impl<'t> Templates<'t> {
         node.require(Kind::Object, "an object of components")?;
         let too_deep = || node.fault(format!("prefabs nest deeper than the limit of {MAX_DEPTH}"));
         // On the way down this bounds the stack. `height` also counts prefabs checked earlier.
-        if self.trail.len() > MAX_DEPTH + 1 {
+        if self.stack.len() > MAX_DEPTH + 1 {
             return Err(too_deep());
         }
         let mut template = Template {
@@ -251,9 +255,14 @@ impl<'t> Templates<'t> {
         (key, value): (Node<'t>, Node<'t>),
         source: Source,
     ) -> Result<(), Fault<'t>> {
-        let index = match self.catalog.find(key, self.alone == Some(object)) {
+        let index = match self
+            .catalog
+            .find(key, self.whole_file_entity == Some(object))
+        {
             // The load has warned of it.
-            Err(_) if source == Source::StoredPrefab && self.catalog.has_lost(&key.text()) => {
+            Err(_)
+                if source == Source::StoredPrefab && self.catalog.is_removed_type(&key.text()) =>
+            {
                 return Ok(());
             }
             found => found?,
@@ -285,7 +294,7 @@ impl<'t> Templates<'t> {
         for name in one.into_iter().chain(list.items()) {
             name.require(Kind::String, "the name of a prefab")?;
             let base = self.link(name.text(), name)?;
-            template.growth.add(base.growth, name)?;
+            template.expansion.add(base.expansion, name)?;
             template.height = template.height.max(base.height + 1);
             template.bases.push(base);
         }
@@ -312,9 +321,9 @@ impl<'t> Templates<'t> {
             if let Some(name) = child.final_name().filter(|name| !names.insert(name.text())) {
                 return Err(node.fault(format!("two children named `{}`", name.shown())));
             }
-            let mut growth = child.growth;
-            growth.entities += u64::from(source != Source::Level);
-            template.growth.add(growth, node)?;
+            let mut expansion = child.expansion;
+            expansion.entities += u64::from(source != Source::Level);
+            template.expansion.add(expansion, node)?;
             template.height = template.height.max(child.height + 1);
             template.children.push(child);
         }

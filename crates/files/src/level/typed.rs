@@ -1,12 +1,12 @@
-//! Level syntax for one value of a running world, as it is typed in a console and shown there.
+//! Parses and prints single values in level syntax, for the console of a running world.
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
 
 use super::MAX_DEPTH;
 use super::datum::Datum;
-use super::read::{DEAD, References, dead_reference};
-use super::spell::Speller;
+use super::read::{DEAD, PathResolver, dead_reference};
+use super::value_writer::ValueWriter;
 use crate::fields::FieldStep;
 use crate::json::{Kind, Node, Tree};
 use crate::spelling::hint;
@@ -69,8 +69,8 @@ impl Typed {
         }
     }
 
-    /// What `current` becomes with this as its `field`. With no step in that, it overrides
-    /// `current` as an entity does its prefab.
+    /// Returns `current` with `field` set to this value. If `field` is empty, this value overrides
+    /// `current` as an entity overrides its prefab.
     pub fn read(
         &self,
         world: &World,
@@ -83,7 +83,7 @@ impl Typed {
             *part_mut(below, field)? = Value::String(MARK.0.into());
         }
         let by_id = &mut |entity| format!("/#{entity}");
-        let below = below.map(|below| Speller::exact(by_id).text(&below));
+        let below = below.map(|below| ValueWriter::exact(by_id).text(&below));
         let below = below.transpose()?.map(|text| match field {
             [] => text,
             _ => text.replacen(MARK.1, &self.json(), 1),
@@ -94,7 +94,7 @@ impl Typed {
         if field.is_empty() || layers.is_empty() {
             layers.push(datum.layer(self.0.root()));
         }
-        let value = datum.read(&layers, &Living { world, holder });
+        let value = datum.read(&layers, &WorldResolver { world, holder });
         value.map_err(|fault| Error::new(fault.message))
     }
 }
@@ -135,17 +135,17 @@ pub fn value_text(world: &World, value: &Value) -> String {
         let before = dead.iter().take_while(|&&other| other != entity).count();
         format!("{DEAD}{}", before + 1)
     };
-    let text = Speller::brief(path).text(value);
+    let text = ValueWriter::brief(path).text(value);
     text.unwrap_or_else(|error| format!("({error})"))
 }
 
-/// Paths in a running world, where `#12v1` is that entity wherever it is.
-struct Living<'w> {
+/// Resolves entity paths in a running world, where `#12v1` names an entity by its id.
+struct WorldResolver<'w> {
     world: &'w World,
     holder: Option<Entity>,
 }
 
-impl References for Living<'_> {
+impl PathResolver for WorldResolver<'_> {
     fn find(&self, path: &str) -> Option<u64> {
         let id = path.trim_start_matches('/').strip_prefix('#');
         let by_id = id.and_then(|id| id.parse().ok());

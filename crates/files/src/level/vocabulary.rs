@@ -1,4 +1,5 @@
-//! The prefabs and components that a level could name, for those who write levels from other files.
+//! Looks up the prefab and component names that a level can use, for importers that generate
+//! levels.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -6,14 +7,14 @@ use std::collections::BTreeMap;
 use quadrille_ecs::World;
 use quadrille_ecs::reflect::ComponentType;
 
-use super::catalog::{alike, candidates};
+use super::catalog::{candidates, names_match_loosely};
 use super::prefabs::Prefabs;
 
 #[doc(hidden)]
 pub struct Vocabulary {
     types: Vec<ComponentType>,
     prefabs: Prefabs,
-    /// Each spelling is searched for once.
+    /// The result for each name, so that each is searched for once.
     found: RefCell<BTreeMap<String, Option<&'static str>>>,
 }
 
@@ -41,7 +42,10 @@ impl Vocabulary {
     /// The prefab of this name, or else of one that differs only in letter case and underscores.
     pub fn prefab(&self, name: &str) -> Option<&str> {
         let exact = self.prefabs().find(|&known| known == name);
-        exact.or_else(|| self.prefabs().find(|known| alike(known, name)))
+        exact.or_else(|| {
+            self.prefabs()
+                .find(|known| names_match_loosely(known, name))
+        })
     }
 
     pub fn prefabs(&self) -> impl Iterator<Item = &str> {

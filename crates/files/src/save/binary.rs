@@ -1,4 +1,4 @@
-//! A binary save: a mark, the format's version, then the metadata and the world.
+//! The binary save format: a magic number, the format's version, then the metadata and the world.
 //!
 //! Each of the two is its length, its XXH3 hash and its bytes, so the metadata can be read alone.
 
@@ -12,17 +12,17 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{FORMAT, MAX_BYTES, other_version};
 
 /// No text starts with this byte, and the line end shows a transfer that rewrote line ends.
-const MARK: [u8; 8] = *b"\x89QSAVE\r\n";
+const MAGIC: [u8; 8] = *b"\x89QSAVE\r\n";
 
 /// Whether this is a binary save, or what is left of one.
-pub(super) fn starts(bytes: &[u8]) -> bool {
-    bytes.first() == MARK.first()
+pub(super) fn is_binary(bytes: &[u8]) -> bool {
+    bytes.first() == MAGIC.first()
 }
 
 pub(super) fn write(save: &Save) -> Result<Vec<u8>> {
     let mut metadata = Encoder::new();
     metadata.encode(save.metadata())?;
-    let mut out = [&MARK[..], &save.format().to_le_bytes()].concat();
+    let mut out = [&MAGIC[..], &save.format().to_le_bytes()].concat();
     for part in [metadata.bytes(), &save.to_bytes()] {
         out.extend((part.len() as u64).to_le_bytes());
         out.extend(xxh3_64(part).to_le_bytes());
@@ -33,8 +33,8 @@ pub(super) fn write(save: &Save) -> Result<Vec<u8>> {
 
 pub(super) fn read(mut bytes: &[u8]) -> Result<Save> {
     let metadata = read_metadata(&mut bytes)?;
-    let seal = Seal::read(&mut bytes)?;
-    seal.check("world", bytes)?;
+    let header = SectionHeader::read(&mut bytes)?;
+    header.check("world", bytes)?;
     let mut save = Save::from_bytes(bytes)?;
     *save.metadata_mut() = metadata;
     Ok(save)
@@ -42,7 +42,7 @@ pub(super) fn read(mut bytes: &[u8]) -> Result<Save> {
 
 /// Reads a file only as far as the end of its metadata.
 pub(super) fn read_metadata(file: &mut impl Read) -> Result<BTreeMap<String, String>> {
-    if take(file)? != MARK {
+    if take(file)? != MAGIC {
         return Err(Error::new(
             "the file is not a binary save, or its start is damaged",
         ));
@@ -51,24 +51,24 @@ pub(super) fn read_metadata(file: &mut impl Read) -> Result<BTreeMap<String, Str
     if !(1..=FORMAT).contains(&version) {
         return Err(Error::new(other_version(version, FORMAT)));
     }
-    let seal = Seal::read(file)?;
+    let header = SectionHeader::read(file)?;
     // It grows with the bytes that are there, not with the length that is claimed.
     let mut bytes = Vec::new();
-    file.take(seal.length.min(MAX_BYTES))
+    file.take(header.length.min(MAX_BYTES))
         .read_to_end(&mut bytes)?;
-    seal.check("metadata", &bytes)?;
+    header.check("metadata", &bytes)?;
     Ok(Decoder::new(&bytes).decode()?)
 }
 
-struct Seal {
+struct SectionHeader {
     length: u64,
     hash: u64,
 }
 
-impl Seal {
-    fn read(file: &mut impl Read) -> Result<Seal> {
+impl SectionHeader {
+    fn read(file: &mut impl Read) -> Result<SectionHeader> {
         let [length, hash] = [take(file)?, take(file)?].map(u64::from_le_bytes);
-        Ok(Seal { length, hash })
+        Ok(SectionHeader { length, hash })
     }
 
     fn check(&self, part: &str, bytes: &[u8]) -> Result {

@@ -10,10 +10,10 @@ use std::time::SystemTime;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use quadrille_ecs::{Error, Result, Save};
 
-use super::{Profile, SaveForm, binary, encode_save, read_save, under_test};
+use super::{Profile, SaveForm, binary, encode_save, read_save, test_folder};
 use crate::atomic::write_without_clearing;
-use crate::leftovers;
 use crate::spelling::{hint, shown};
+use crate::temp_files;
 
 /// Escaped, a name takes up to three times this, which fits every file system.
 const MAX_NAME_BYTES: usize = 72;
@@ -96,7 +96,7 @@ impl SaveFolder {
     pub fn of_game(game: &str) -> Result<SaveFolder> {
         check_length("game", game)?;
         let chosen = std::env::var_os("QUADRILLE_DATA_DIR").filter(|path| !path.is_empty());
-        let of_test = chosen.is_none().then(under_test::data_folder).flatten();
+        let of_test = chosen.is_none().then(test_folder::data_folder).flatten();
         let is_for_test = of_test.is_some();
         let data = (chosen.map(PathBuf::from))
             .or(of_test)
@@ -139,7 +139,7 @@ impl SaveFolder {
     fn clear_and_count(&self) -> usize {
         // These are the engine's files, but for a copy that the player may have made.
         let kinds = [SUFFIX, PROFILE, ".replay", ".desync"];
-        leftovers::clear(&self.path, |name, ending| {
+        temp_files::clear(&self.path, |name, ending| {
             kinds.iter().any(|kind| name.ends_with(kind.as_bytes()))
                 && !ending.eq_ignore_ascii_case(b"backup")
         })

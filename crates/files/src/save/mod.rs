@@ -1,12 +1,12 @@
-//! The file around a [`Save`], as readable JSON or as compact binary.
+//! Reads and writes a [`Save`] as a file, in readable JSON or in compact binary.
 //!
 //! Both forms hold the same values, so turning one into the other needs none of a game's types.
 
 mod binary;
 mod folder;
 mod profile;
+mod test_folder;
 mod text;
-mod under_test;
 
 use std::path::Path;
 
@@ -84,7 +84,7 @@ pub fn encode_save(save: &Save, form: SaveForm) -> Result<Vec<u8>> {
 ///
 /// If they are not a save, or are cut short, damaged or of a newer format. The message starts with `name`.
 pub fn decode_save(name: &str, bytes: &[u8]) -> Result<Save> {
-    let save = match binary::starts(bytes) {
+    let save = match binary::is_binary(bytes) {
         true => binary::read(bytes),
         false => Save::from_value(&text::read("save", FORMAT, name, bytes)?),
     };

@@ -1,4 +1,5 @@
-//! What belongs to the player and not to a world, so that loading a save never reverts it.
+//! The player's profile: settings and unlocks that are stored apart from saves, so that loading a
+//! save never reverts them.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -26,7 +27,8 @@ pub struct Profile {
     path: PathBuf,
     /// The file's struct, whose `values` is a map.
     tree: Value,
-    /// Of the file that the tree is from. `None` if a later change might not show in it.
+    /// The file's stamp when `tree` was read. `None` if a later change might leave the stamp the
+    /// same.
     stamp: Option<Stamp>,
 }
 
@@ -116,8 +118,8 @@ impl Profile {
 }
 
 fn stamp(path: &Path) -> Stamp {
-    let facts = path.metadata().ok()?;
-    Some((facts.modified().ok()?, facts.len()))
+    let info = path.metadata().ok()?;
+    Some((info.modified().ok()?, info.len()))
 }
 
 /// A file system's clock may tick only every two seconds, and until then a write keeps the file's time.

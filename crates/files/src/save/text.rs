@@ -1,4 +1,5 @@
-//! A tree of values as strict JSON, whose first key says what it is and in which format.
+//! The text format of saves and profiles: a tree of values as strict JSON, whose first key gives
+//! the kind of file and its format version.
 //!
 //! What JSON cannot say is an object with one key that starts with `$`. A map that could be taken
 //! for one of those, or whose keys are not all strings, is written as `$map`.

@@ -1,7 +1,9 @@
-//! What a piece of content made when it was spawned, in the form in which a save keeps it.
+//! The values that a level, map or prefab had when it was spawned: the common ancestor in the
+//! three-way merge.
 //!
-//! That is a small save of its own, of the content's [`Draft`]. So the migrations that bring a
-//! world's values up to a new release bring the baseline's too, and the two still compare.
+//! A baseline is stored as a small save of the content's [`Draft`]. The migrations that update a
+//! world's values for a new release therefore update the baseline's too, and the two stay
+//! comparable.
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -17,8 +19,8 @@ use super::draft::Draft;
 
 type Encode = Box<dyn FnOnce() -> Vec<u8> + Send>;
 
-/// It is worked out when it is first saved, so a game that never saves does not pay for it. It has
-/// no bytes if that fails.
+/// The encoded baseline. It is computed when it is first saved, so a game that never saves does not
+/// pay for it. It is empty if that fails.
 #[derive(Clone)]
 pub(super) struct Baseline(Arc<LazyLock<Vec<u8>, Encode>>);
 

@@ -1,4 +1,5 @@
-//! The entities and resources that a piece of content makes, as plain values in no world.
+//! The entities and resources that a level, map or prefab spawns, as plain values outside any
+//! world, so that two versions can be compared.
 
 use std::collections::HashMap;
 
@@ -6,17 +7,17 @@ use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Result, World};
 
 use crate::level::datum::Datum;
-use crate::level::outline::{Outline, Standin};
+use crate::level::expanded::{ExpandedLevel, RefTarget};
 
-/// A reference in one of its values is a [`Standin`]: the place of one of its own entities, or of a
-/// path in `outsiders`.
+/// An entity reference in one of its values is an encoded [`RefTarget`]: an index into `entities`
+/// or into `external_paths`.
 #[derive(Clone, Default)]
 pub(super) struct Blueprint {
     /// Each parent comes before its children.
     pub entities: Vec<BlueprintEntity>,
     pub resources: Values,
     /// The paths of the entities that it refers to, and that other content makes.
-    pub outsiders: Vec<String>,
+    pub external_paths: Vec<String>,
 }
 
 pub(super) type Values = Vec<(Datum, Value)>;
@@ -48,23 +49,23 @@ impl Blueprint {
     pub fn capture(world: &World, members: &[(Entity, String)], resources: Values) -> Result<Self> {
         let tree = world.tree();
         let places = HashMap::<Entity, usize>::from_iter(members.iter().map(|it| it.0).zip(0..));
-        let (mut outsiders, mut numbers) = (Vec::new(), HashMap::new());
-        let mut standin = |entity: Entity| match places.get(&entity) {
-            Some(&place) => Standin::Inside(place).entity(),
+        let (mut external_paths, mut numbers) = (Vec::new(), HashMap::new());
+        let mut ref_target = |entity: Entity| match places.get(&entity) {
+            Some(&place) => RefTarget::Inside(place).entity(),
             None if world.contains(entity) => {
                 let number = numbers.entry(entity).or_insert_with(|| {
-                    outsiders.push(tree.path(entity));
-                    outsiders.len() - 1
+                    external_paths.push(tree.path(entity));
+                    external_paths.len() - 1
                 });
-                Standin::Outside(*number).entity()
+                RefTarget::Outside(*number).entity()
             }
             // `#dead1` and `#dead2` stay apart, as they may be keys of one map.
-            None if Standin::of(entity) == Standin::Dead => entity,
-            None => Standin::Dead.entity(),
+            None if RefTarget::of(entity) == RefTarget::Dead => entity,
+            None => RefTarget::Dead.entity(),
         };
-        let mut with_standins = |mut values: Values| {
+        let mut with_ref_targets = |mut values: Values| {
             for (_, value) in &mut values {
-                value.for_each_entity(&mut |entity| *entity = standin(*entity));
+                value.for_each_entity(&mut |entity| *entity = ref_target(*entity));
             }
             values
         };
@@ -75,45 +76,48 @@ impl Blueprint {
                 parent: parent.copied().filter(|&parent| parent < place),
                 name: tree.name(*entity).map(str::to_owned),
                 class: class.clone(),
-                components: with_standins(components_of(world, *entity)?),
+                components: with_ref_targets(components_of(world, *entity)?),
             });
         }
         Ok(Blueprint {
-            resources: with_standins(resources),
+            resources: with_ref_targets(resources),
             entities,
-            outsiders,
+            external_paths,
         })
     }
 
     /// A level's tree with no values, which is all that can be known of one that does not spawn.
-    pub fn tree_of(outline: &Outline) -> Self {
+    pub fn tree_of(expanded: &ExpandedLevel) -> Self {
         let entity = |place| BlueprintEntity {
-            parent: outline.parent(place),
-            name: outline.name(place),
-            class: outline.plan.class(place),
+            parent: expanded.parent(place),
+            name: expanded.name(place),
+            class: expanded.plan.class(place),
             components: Vec::new(),
         };
         Blueprint {
-            entities: (0..outline.len()).map(entity).collect(),
+            entities: (0..expanded.len()).map(entity).collect(),
             ..Blueprint::default()
         }
     }
 
     /// The children of each entity, and under `None` those at the top.
-    pub fn families(&self) -> HashMap<Option<usize>, Vec<usize>> {
-        let mut families = HashMap::<_, Vec<_>>::new();
+    pub fn children_by_parent(&self) -> HashMap<Option<usize>, Vec<usize>> {
+        let mut children_by_parent = HashMap::<_, Vec<_>>::new();
         for (place, entity) in self.entities.iter().enumerate() {
-            families.entry(entity.parent).or_default().push(place);
+            children_by_parent
+                .entry(entity.parent)
+                .or_default()
+                .push(place);
         }
-        families
+        children_by_parent
     }
 
-    /// Replaces the stand-ins in all its values.
-    pub fn renumber(&mut self, mut replace: impl FnMut(Standin) -> Option<Entity>) {
+    /// Replaces each entity reference in its values for which `replace` returns an entity.
+    pub fn renumber(&mut self, mut replace: impl FnMut(RefTarget) -> Option<Entity>) {
         let components = self.entities.iter_mut().flat_map(|it| &mut it.components);
         for (_, value) in components.chain(&mut self.resources) {
             value.for_each_entity(&mut |entity| {
-                *entity = replace(Standin::of(*entity)).unwrap_or(*entity);
+                *entity = replace(RefTarget::of(*entity)).unwrap_or(*entity);
             });
         }
     }

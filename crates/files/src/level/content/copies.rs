@@ -1,5 +1,5 @@
-//! The copies of prefabs that code has spawned. They follow their prefab wherever neither the code
-//! nor play has changed them.
+//! Tracks the prefab instances ("copies") that code has spawned, and updates them when their prefab
+//! changes. Values that code or gameplay has changed are kept.
 
 use std::collections::BTreeMap;
 
@@ -7,9 +7,9 @@ use quadrille_ecs::{Entity, Result, World, component};
 
 use super::baseline::Baseline;
 use super::draft::Draft;
-use super::matching::Source;
+use super::matching::ContentKind;
 use super::merge::Merge;
-use super::patch::{Patch, Top};
+use super::patch::{Patch, RootPlacement};
 use super::record::{PrefabRecord, Presence, Record, Replaced};
 use crate::level::prefabs::Prefabs;
 
@@ -18,13 +18,13 @@ use crate::level::prefabs::Prefabs;
 pub(super) struct PrefabCopy {
     /// The id of a [`PrefabRecord`].
     pub version: u64,
-    /// The entity for each later place in the prefab.
+    /// The entity spawned for each of the prefab's entities after the top one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     parts: Vec<Option<Entity>>,
 }
 
-/// Notes a copy that has just been spawned as these entities, if the world keeps a record.
-pub(in crate::level) fn note_copy(
+/// Records a copy that has just been spawned as these entities, if the world has a [`Record`].
+pub(in crate::level) fn record_prefab_copy(
     world: &mut World,
     name: &str,
     top: Entity,
@@ -54,8 +54,8 @@ pub(in crate::level) fn note_copy(
     world.insert(top, PrefabCopy { version, parts })
 }
 
-/// Brings each copy up to its prefab as it is now. `prefabs_for` gives the prefabs that a version
-/// is to be read with, if they can be had.
+/// Updates each copy to match its current prefab. `prefabs_for` returns the set of prefabs to read
+/// a version with, or `None` if that is not available.
 pub(super) fn update_copies(
     world: &mut World,
     record: &mut Record,
@@ -75,7 +75,7 @@ pub(super) fn update_copies(
         let both = Draft::of_prefab(&types, &prefabs, &version.name).and_then(|draft| {
             let old = version.baseline.blueprint(&types)?;
             Ok((
-                Patch::between(old, draft.blueprint()?, Source::Prefab),
+                Patch::between(old, draft.blueprint()?, ContentKind::Prefab),
                 draft,
             ))
         });
@@ -87,7 +87,12 @@ pub(super) fn update_copies(
         for &top in &copies[&version.id] {
             let parts = world.get::<PrefabCopy>(top).map(|it| it.parts.clone());
             let members = Vec::from_iter([Some(top)].into_iter().chain(parts.unwrap_or_default()));
-            let patched = patch.apply(world, merge, &members, Top::Level(&Presence::Absent))?;
+            let patched = patch.apply(
+                world,
+                merge,
+                &members,
+                RootPlacement::Level(&Presence::Absent),
+            )?;
             let (version, parts) = (version.id, patched.members[1..].to_vec());
             world.insert(top, PrefabCopy { version, parts })?;
         }

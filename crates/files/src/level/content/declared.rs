@@ -1,11 +1,12 @@
-//! Reconciles the levels that a save's program named at its set-up with those that this one names.
+//! Reconciles two lists of declared levels, which are those that a program names during set-up: the
+//! list in a save, and the running program's.
 
 use super::load::Sources;
 use super::record::{LevelRecord, Location, Presence, Record};
 use super::release::Release;
 
-/// A file that the program named and that is gone has moved, if it now names a new one that is
-/// called the same.
+/// Treats a declared level whose file is gone as moved, if the program now declares a new file with
+/// the same file name.
 pub(super) fn follow_moved_levels(record: &mut Record, release: &Release, sources: &Sources) {
     for old in record.declared.clone() {
         let is_its_new_place = |new: &&Location| {
@@ -23,7 +24,7 @@ pub(super) fn follow_moved_levels(record: &mut Record, release: &Release, source
     }
 }
 
-/// Notes the levels that this release names, and the one that made the save did not.
+/// Adds the levels that this release declares and the one that made the save did not.
 pub(super) fn add_declared_levels(record: &mut Record, release: &Release) {
     let declared = Vec::from_iter(release.declared().cloned());
     // If the program names other levels instead, the save is not of its set-up at all.

@@ -1,4 +1,5 @@
-//! A piece of content spawned alone, into a world of its own, to see what it makes.
+//! Spawns a level, map or prefab alone into a scratch world, a "draft", to see which entities and
+//! values it produces.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -10,20 +11,22 @@ use quadrille_ecs::{Entity, Name, Result, World, resource};
 use super::blueprint::Blueprint;
 use crate::level::Level;
 use crate::level::datum::Datum;
-use crate::level::outline::Standin;
+use crate::level::expanded::RefTarget;
 use crate::level::prefabs::{Prefabs, spawn_tree};
 
 /// Entities, each with its class.
 type Classes = Vec<(Entity, String)>;
 
-/// Besides the members, the world has an empty entity at each path that they refer to outside.
+/// A scratch world that holds one piece of content. It also has an empty placeholder entity at each
+/// external path that the content refers to.
 pub(super) struct Draft {
     pub world: World,
     /// The content's own entities in the order written, each with its class.
     pub members: Vec<(Entity, String)>,
 }
 
-/// While a world has this, a level's path that leads nowhere is noted here, and is no error.
+/// While a world has this resource, an entity path that does not resolve is collected here instead
+/// of being an error.
 #[resource(name = "quadrille:missing_paths", transient)]
 #[derive(Default)]
 pub(in crate::level) struct MissingPaths(Mutex<BTreeSet<String>>);
@@ -34,12 +37,12 @@ impl MissingPaths {
         let paths = &world.find_resource::<Self>()?.0;
         let mut paths = paths.lock().unwrap_or_else(PoisonError::into_inner);
         paths.insert(path.to_owned());
-        Some(Standin::Dead.entity())
+        Some(RefTarget::Dead.entity())
     }
 }
 
-/// The entity at a path from the top, which is spawned empty if it is not there. `None` if a step
-/// of the path is no name.
+/// The entity at an absolute path, which is spawned empty if it is missing. `None` if a segment is
+/// not a valid name.
 fn placeholder(world: &mut World, path: &str) -> Option<Entity> {
     let mut place = None;
     for step in path.split('/').filter(|step| !step.is_empty()) {
@@ -88,7 +91,9 @@ impl Draft {
     }
 
     pub fn of_level(types: &KnownTypes, prefabs: &Prefabs, level: &Level) -> Result<Draft> {
-        Draft::spawn(types, prefabs, &|_| true, &|it| level.spawn_classed(it))
+        Draft::spawn(types, prefabs, &|_| true, &|it| {
+            level.spawn_with_classes(it)
+        })
     }
 
     pub fn of_prefab(types: &KnownTypes, prefabs: &Prefabs, name: &str) -> Result<Draft> {
@@ -100,15 +105,16 @@ impl Draft {
     /// The reverse of [`blueprint`](Self::blueprint).
     pub fn of_blueprint(types: &KnownTypes, mut blueprint: Blueprint) -> Result<Draft> {
         let mut world = types.new_world()?;
-        let outsiders = blueprint.outsiders.iter();
-        let outsiders = Vec::from_iter(outsiders.map(|path| placeholder(&mut world, path)));
+        let external_paths = blueprint.external_paths.iter();
+        let external_paths =
+            Vec::from_iter(external_paths.map(|path| placeholder(&mut world, path)));
         // The members' names must not clash with the placeholders'.
         let top = world.spawn(());
         let ids = Vec::from_iter(blueprint.entities.iter().map(|_| world.spawn(())));
-        blueprint.renumber(|standin| match standin {
-            Standin::Inside(place) => Some(ids[place]),
-            Standin::Outside(number) => outsiders[number].or(Some(Standin::Dead.entity())),
-            Standin::Dangling(_) | Standin::Dead => None,
+        blueprint.renumber(|ref_target| match ref_target {
+            RefTarget::Inside(place) => Some(ids[place]),
+            RefTarget::Outside(number) => external_paths[number].or(Some(RefTarget::Dead.entity())),
+            RefTarget::Dangling(_) | RefTarget::Dead => None,
         });
         let mut members = Vec::new();
         for (entity, &id) in blueprint.entities.into_iter().zip(&ids) {

@@ -1,4 +1,4 @@
-//! Brings a world that has just been loaded up to the running release's levels and prefabs.
+//! After a save is loaded, merges the running release's levels and prefabs into the world.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -11,13 +11,13 @@ use super::blueprint::{Blueprint, Values};
 use super::copies::update_copies;
 use super::declared::{add_declared_levels, follow_moved_levels};
 use super::draft::Draft;
-use super::history::played_levels;
-use super::matching::Source;
+use super::infer_levels::infer_played_levels;
+use super::matching::ContentKind;
 use super::merge::Merge;
 use super::orphans::migrate_orphans;
-use super::patch::{Patch, Top};
+use super::patch::{Patch, RootPlacement};
 use super::record::{LevelRecord, Location, Presence, Record, Replaced, hash_of};
-use super::release::{FirstValues, Release};
+use super::release::{InitialResources, Release};
 use super::three_way::is_same;
 use crate::level::Level;
 use crate::level::datum::Datum;
@@ -30,8 +30,13 @@ use crate::level::prefabs::Prefabs;
 pub(super) struct PrefabVersions(BTreeMap<Location, Prefabs>);
 
 impl PrefabVersions {
-    /// `current`, with each replaced prefab as its own level has it. `None` if that is not known.
-    pub fn as_before(&self, current: &Prefabs, replaced: &Replaced) -> Option<Prefabs> {
+    /// Returns `current` with each prefab in `replaced` taken from the level that originally
+    /// supplied it. `None` if that level has not been read.
+    pub fn with_original_versions(
+        &self,
+        current: &Prefabs,
+        replaced: &Replaced,
+    ) -> Option<Prefabs> {
         let mut prefabs = current.clone();
         for (name, location) in replaced {
             prefabs.take_from(self.0.get(location)?, name);
@@ -49,7 +54,7 @@ pub fn recorded_files(world: &World) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Where today's content comes from.
+/// Where the running release's content is read from.
 pub struct Sources<'a> {
     /// Reads a level.
     pub read: &'a dyn Fn(&Location) -> Result<Level>,
@@ -58,7 +63,7 @@ pub struct Sources<'a> {
     /// The levels that the world has as scenes.
     pub scenes: Vec<Location>,
     /// The resources as they were before the start.
-    pub at_start: FirstValues<'a>,
+    pub at_start: InitialResources<'a>,
 }
 
 /// Merges the levels as they are now into a world that `save` was loaded into, and with them their
@@ -96,7 +101,7 @@ pub fn update_levels(
             scenes: Vec::new(),
             ..*sources
         };
-        for location in played_levels(world, &named, &sources) {
+        for location in infer_played_levels(world, &named, &sources) {
             record.levels.retain(|it| it.location != location);
             let level = LevelRecord::new(record.new_id(), location, Presence::Absent);
             record.levels.push(level);
@@ -132,8 +137,8 @@ type Texts = BTreeMap<Location, Level>;
 struct Update<'a> {
     world: &'a mut World,
     merge: &'a mut Merge,
-    at_start: FirstValues<'a>,
-    /// Today's text of each level that can be read.
+    at_start: InitialResources<'a>,
+    /// The current text of each level that can be read.
     texts: Texts,
     /// What the content gave each resource, and what it gives now. Later levels override earlier ones.
     resources: HashMap<Datum, [Option<Value>; 2]>,
@@ -186,14 +191,15 @@ impl Update<'_> {
             record.given = Release::baseline(self.world, given);
             for level in &mut record.levels {
                 let is_stale = has_new_prefabs || self.has_changed(level);
-                let prefabs = versions.as_before(&prefabs, &level.replaced);
+                let prefabs = versions.with_original_versions(&prefabs, &level.replaced);
                 let updated = self.update_level(level, prefabs.filter(|_| is_stale));
                 self.merge.tolerate(updated)?;
             }
             self.update_resources()?;
         }
         if has_new_prefabs {
-            let prefabs_for = |replaced: &Replaced| versions.as_before(&prefabs, replaced);
+            let prefabs_for =
+                |replaced: &Replaced| versions.with_original_versions(&prefabs, replaced);
             update_copies(self.world, record, self.merge, &prefabs_for)?;
         }
         self.restore_origins(record, &versions);
@@ -201,8 +207,9 @@ impl Update<'_> {
         Ok(())
     }
 
-    /// The prefabs that the world would have if it had spawned today's levels, those of each level,
-    /// and the level that each comes from. One that no level has any more stays.
+    /// Returns the prefabs that the world would have after spawning the current levels, each
+    /// level's own prefabs, and the level that each prefab comes from. A prefab that no level
+    /// defines any more is kept.
     fn read_prefabs(&mut self, record: &Record) -> Result<(Prefabs, PrefabVersions, Replaced)> {
         let saved = Prefabs::of(self.world);
         let (mut prefabs, mut files) = (saved.clone(), record.prefab_files.clone());
@@ -235,14 +242,14 @@ impl Update<'_> {
         Ok((prefabs, versions, files))
     }
 
-    /// `prefabs`, and those of other names that today's texts give.
+    /// `prefabs`, plus any prefab of another name that a current level defines.
     fn with_all_texts(&self, prefabs: &Prefabs) -> Prefabs {
         let texts = self.texts.values().chain(self.texts.values());
         let add = |all: Prefabs, text: &Level| text.add_prefabs(self.world, &all).unwrap_or(all);
         prefabs.or(&texts.fold(prefabs.clone(), add))
     }
 
-    /// With no `prefabs` to read its text with, the level counts as it was.
+    /// Merges one level into the world. If `prefabs` is `None`, the level is treated as unchanged.
     fn update_level(&mut self, level: &mut LevelRecord, prefabs: Option<Prefabs>) -> Result {
         let types = self.world.known_types();
         let text = self.texts.get(&level.location).cloned().zip(prefabs);
@@ -272,8 +279,8 @@ impl Update<'_> {
         let new = draft
             .as_ref()
             .map_or_else(|| Ok(old.clone()), Draft::blueprint)?;
-        let top = Top::Level(&level.presence);
-        let patch = Patch::between(old, new, Source::Level);
+        let top = RootPlacement::Level(&level.presence);
+        let patch = Patch::between(old, new, ContentKind::Level);
         let patched = patch.apply(self.world, self.merge, &level.members, top)?;
         self.note_resources(patched.old_resources, patched.new_resources);
         if let Some(((text, prefabs), draft)) = text.zip(draft) {
@@ -292,7 +299,8 @@ impl Update<'_> {
         }
     }
 
-    /// Where no level sets a resource, the program's own value stands for the content's.
+    /// Merges the resources. For one that no level sets, the program's own value serves as the
+    /// content's.
     fn update_resources(&mut self) -> Result {
         for (datum, [old, new]) in std::mem::take(&mut self.resources) {
             let given = (self.world.resource::<Release>()?).given(datum, self.at_start);
@@ -321,7 +329,8 @@ impl Update<'_> {
         Ok(())
     }
 
-    /// Tells hot reload and the editor, if they are there, which entity stands for which text.
+    /// Rebuilds [`Origins`], if the world has it, so that hot reload and the editor know which
+    /// entity came from which level.
     fn restore_origins(&mut self, record: &Record, versions: &PrefabVersions) {
         if !self.world.has_resource::<Origins>() {
             return;
@@ -335,7 +344,8 @@ impl Update<'_> {
                 || level.members.is_empty() && text.is_some_and(Level::has_no_entities);
             if let Some(text) = text.filter(|_| is_in_use)
                 && let Some(own) = versions.0.get(&level.location)
-                && let Some(prefabs) = versions.as_before(&Prefabs::of(world), &level.replaced)
+                && let Some(prefabs) =
+                    versions.with_original_versions(&Prefabs::of(world), &level.replaced)
             {
                 let (members, before) = (level.members.to_vec(), neighbors[..].into());
                 let mut origin = Origin::new(text.clone(), own.or(&prefabs), members, before);

@@ -1,4 +1,5 @@
-//! Imported maps: content that another crate spawns under the entity that asks for it, its holder.
+//! Records and updates imported maps. Another crate spawns a map as a child of the entity whose
+//! component requests it. That entity is called the map's holder.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -11,9 +12,9 @@ use super::baseline::Baseline;
 use super::blueprint::Blueprint;
 use super::draft::Draft;
 use super::load::PrefabVersions;
-use super::matching::Source;
+use super::matching::ContentKind;
 use super::merge::Merge;
-use super::patch::{Patch, Top};
+use super::patch::{Patch, RootPlacement};
 use super::record::{MapRecord, Record, Replaced};
 use crate::level::datum::Datum;
 use crate::level::prefabs::Prefabs;
@@ -39,8 +40,8 @@ fn value_of(world: &World, (holder, kind): Request) -> Value {
     (Datum::Component(kind).get(world, Some(holder))).unwrap_or(Value::Null)
 }
 
-/// Whether play has changed or removed a request since it was carried out. That changes no map in
-/// play, and so must change none in a load.
+/// Whether gameplay has changed or removed the requesting component since the import. That has no
+/// effect on the map in a running game, so it must have none in a load.
 pub fn has_played_request(world: &World, merge: &Merge, request @ (holder, kind): Request) -> bool {
     let noted = world
         .find_resource::<Record>()
@@ -53,7 +54,7 @@ pub fn has_played_request(world: &World, merge: &Merge, request @ (holder, kind)
     !(is_as_noted || merge.is_leaving(holder) || merge.has_changed(holder, kind))
 }
 
-/// Notes that these `maps` have just been imported for a request, if the world keeps a record.
+/// Records that these `maps` have just been imported for a request, if the world keeps a record.
 pub fn note_map(world: &mut World, request @ (holder, _): Request, maps: &[Entity]) -> Result {
     let noted = Record::change(world, |record, world| {
         let members = members_of(world, maps);
@@ -67,7 +68,7 @@ pub fn note_map(world: &mut World, request @ (holder, _): Request, maps: &[Entit
             baseline: Baseline::new(move || Draft::of_blueprint(&types, blueprint)),
         };
         record.maps.insert(holder, map);
-        // Not each time, or importing many maps would be quadratic.
+        // Pruning on every call would make importing many maps quadratic.
         if record.maps.len() <= 64 || record.maps.len().is_power_of_two() {
             record.maps.retain(|&holder, _| world.contains(holder));
         }
@@ -76,8 +77,8 @@ pub fn note_map(world: &mut World, request @ (holder, _): Request, maps: &[Entit
     noted.unwrap_or(Ok(()))
 }
 
-/// Brings what was imported for a request up to what `import` makes now. That is given an empty
-/// world and an entity in it to import under, and returns the maps.
+/// Imports a request's maps again, and merges the changes into the world. `import` is given an
+/// empty world and a parent entity in it, and returns the maps.
 ///
 /// The map of a save that has no record of it is left as it is, and follows its files from now on.
 pub fn update_map(
@@ -90,7 +91,7 @@ pub fn update_map(
         let (types, noted) = (world.known_types(), record.maps.get(&holder));
         let replaced = noted.map(|it| it.replaced.clone()).unwrap_or_default();
         let prefabs = match world.find_resource::<PrefabVersions>() {
-            Some(versions) => versions.as_before(&Prefabs::of(world), &replaced),
+            Some(versions) => versions.with_original_versions(&Prefabs::of(world), &replaced),
             None => Some(Prefabs::of(world)),
         };
         let later_prefabs = noted.map(|it| it.later_prefabs.clone()).unwrap_or_default();
@@ -104,15 +105,16 @@ pub fn update_map(
         let new = draft.blueprint()?;
         let members = match noted {
             Some(noted) => {
-                let patch = Patch::between(noted.baseline.blueprint(&types)?, new, Source::Map);
-                (patch.apply(world, merge, &noted.members, Top::Under(holder))?).members
+                let patch =
+                    Patch::between(noted.baseline.blueprint(&types)?, new, ContentKind::Map);
+                (patch.apply(world, merge, &noted.members, RootPlacement::Under(holder))?).members
             }
             None => found_by_name(world, holder, &new),
         };
         let map = MapRecord {
             members: Arc::new(members),
             baseline: Baseline::new(|| Ok(draft)),
-            // Should the holder stay after all, what is left of its map is play's from now on.
+            // If the holder is kept after all, what is left of its map is no longer updated.
             request: match merge.is_leaving(holder) {
                 true => Value::Null,
                 false => value_of(world, request),

@@ -1,4 +1,4 @@
-//! Tells which entities in two versions of some content are the same ones.
+//! Matches the entities of an old version of a level, map or prefab to those of a new version.
 //!
 //! Siblings are paired by ever weaker evidence: one name; equal values; and a value that no other
 //! sibling has, such as a position. What is left may have moved to another parent, and is paired by a
@@ -11,17 +11,17 @@ use std::hash::Hash;
 use quadrille_ecs::value::checksum;
 
 use super::blueprint::{Blueprint, BlueprintEntity, value_of};
-use crate::level::outline::Standin;
+use crate::level::expanded::RefTarget;
 
 /// How many unmatched siblings may be passed over in search of a similar one.
 const LOOKAHEAD: usize = 16;
 
 /// What sort of content is matched.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
-    /// A designer chose each name, so it stays with its entity.
+pub(super) enum ContentKind {
+    /// A designer chose each name, so names identify entities.
     Level,
-    /// As a level, and its one top entity is the same in any version.
+    /// Like a level, and the top entities of the two versions always match.
     Prefab,
     /// Repeated names are numbered in order, so deleting `coin 2` renames all the later coins.
     Map,
@@ -30,7 +30,7 @@ pub(super) enum Source {
 /// One version, with the hashes by which its entities are compared.
 struct Side<'b> {
     entities: &'b [BlueprintEntity],
-    families: HashMap<Option<usize>, Vec<usize>>,
+    children_by_parent: HashMap<Option<usize>, Vec<usize>>,
     /// For each entity, a hash of each component. All references count as equal.
     values: Vec<Vec<u64>>,
     /// For each entity, a hash of all its components.
@@ -42,18 +42,19 @@ struct Side<'b> {
 }
 
 impl<'b> Side<'b> {
-    fn new(blueprint: &'b Blueprint, source: Source) -> Self {
+    fn new(blueprint: &'b Blueprint, content_kind: ContentKind) -> Self {
         let entities = &blueprint.entities[..];
         let hashes = |entity: &BlueprintEntity| {
             Vec::from_iter(entity.components.iter().map(|(datum, value)| {
                 let mut value = value.clone();
-                value.for_each_entity(&mut |entity| *entity = Standin::Dead.entity());
+                value.for_each_entity(&mut |entity| *entity = RefTarget::Dead.entity());
                 hash(&(datum.name(), value))
             }))
         };
         let values = Vec::from_iter(entities.iter().map(hashes));
         // A prefab may be renamed, but a map's object of another class is another thing.
-        let class = |place: usize| (source == Source::Map).then(|| &entities[place].class);
+        let class =
+            |place: usize| (content_kind == ContentKind::Map).then(|| &entities[place].class);
         let own = Vec::from_iter((0..entities.len()).map(|it| hash(&(&values[it], class(it)))));
         let mut deep = own.clone();
         for (place, entity) in entities.iter().enumerate().rev() {
@@ -62,7 +63,7 @@ impl<'b> Side<'b> {
             }
         }
         Side {
-            families: blueprint.families(),
+            children_by_parent: blueprint.children_by_parent(),
             partners: vec![None; entities.len()],
             entities,
             values,
@@ -76,7 +77,7 @@ impl<'b> Side<'b> {
     }
 
     fn has_children(&self, place: usize) -> bool {
-        self.families.contains_key(&Some(place))
+        self.children_by_parent.contains_key(&Some(place))
     }
 
     fn unmatched(&self, places: &[usize]) -> Vec<usize> {
@@ -87,7 +88,7 @@ impl<'b> Side<'b> {
         (self.entities[place].parent).is_none_or(|parent| self.partners[parent].is_some())
     }
 
-    /// The runs of unmatched siblings, each under the matched one that it follows.
+    /// The runs of unmatched siblings, each keyed by the matched sibling before it.
     fn gaps(&self, siblings: impl Iterator<Item = usize>) -> HashMap<Option<usize>, Vec<usize>> {
         let (mut gaps, mut neighbor) = (HashMap::<_, Vec<_>>::new(), None);
         for place in siblings {
@@ -105,7 +106,9 @@ fn hash(value: &impl serde::Serialize) -> u64 {
 }
 
 /// Each key's entity, or `None` if several have it.
-fn sole_holders<K: Hash + Eq>(keys: impl Iterator<Item = (K, usize)>) -> HashMap<K, Option<usize>> {
+fn unique_holders<K: Hash + Eq>(
+    keys: impl Iterator<Item = (K, usize)>,
+) -> HashMap<K, Option<usize>> {
     let mut holders = HashMap::new();
     for (key, place) in keys {
         (holders.entry(key))
@@ -118,37 +121,41 @@ fn sole_holders<K: Hash + Eq>(keys: impl Iterator<Item = (K, usize)>) -> HashMap
 struct Matcher<'b> {
     old: Side<'b>,
     new: Side<'b>,
-    source: Source,
+    content_kind: ContentKind,
     /// The pairs whose children have yet to be matched.
     waiting: Vec<(Option<usize>, Option<usize>)>,
-    /// The old and the new siblings of each family that has yet to be matched by neighbours.
-    loose: Vec<(Vec<usize>, Vec<usize>)>,
+    /// The old and the new sibling lists that have yet to be matched by their neighbours.
+    pending_siblings: Vec<(Vec<usize>, Vec<usize>)>,
 }
 
 /// For each entity of `new`, its place in `old` if it has one.
-pub(super) fn match_up(old: &Blueprint, new: &Blueprint, source: Source) -> Vec<Option<usize>> {
+pub(super) fn match_entities(
+    old: &Blueprint,
+    new: &Blueprint,
+    content_kind: ContentKind,
+) -> Vec<Option<usize>> {
     let mut matcher = Matcher {
-        old: Side::new(old, source),
-        new: Side::new(new, source),
+        old: Side::new(old, content_kind),
+        new: Side::new(new, content_kind),
         waiting: vec![(None, None)],
-        loose: Vec::new(),
-        source,
+        pending_siblings: Vec::new(),
+        content_kind,
     };
-    if source == Source::Prefab && !old.entities.is_empty() && !new.entities.is_empty() {
+    if content_kind == ContentKind::Prefab && !old.entities.is_empty() && !new.entities.is_empty() {
         matcher.pair(0, 0);
     }
-    matcher.match_families();
-    // Each round may find the parents of what the other pairs.
+    matcher.match_children();
+    // A match in one round may supply the parent that another match needs.
     for _ in 0..2 {
         matcher.pair_moved(|side, it| (!side.values[it].is_empty()).then(|| side.deep[it]));
-        if source != Source::Map {
+        if content_kind != ContentKind::Map {
             matcher.pair_moved(Side::name);
         }
         matcher.pair_regrouped();
-        while let Some((olds, news)) = matcher.loose.pop() {
+        while let Some((olds, news)) = matcher.pending_siblings.pop() {
             matcher.pair_in_gaps(olds.iter().copied(), news.iter().copied());
             matcher.pair_in_gaps(olds.into_iter().rev(), news.into_iter().rev());
-            matcher.match_families();
+            matcher.match_children();
         }
     }
     matcher.new.partners
@@ -160,24 +167,26 @@ impl<'b> Matcher<'b> {
         self.waiting.push((Some(old), Some(new)));
     }
 
-    fn match_families(&mut self) {
+    fn match_children(&mut self) {
         while let Some((old_parent, new_parent)) = self.waiting.pop() {
-            let olds = self.old.families.get(&old_parent).cloned();
-            let Some((olds, news)) = olds.zip(self.new.families.get(&new_parent).cloned()) else {
+            let olds = self.old.children_by_parent.get(&old_parent).cloned();
+            let Some((olds, news)) =
+                olds.zip(self.new.children_by_parent.get(&new_parent).cloned())
+            else {
                 continue;
             };
-            if self.source != Source::Map {
+            if self.content_kind != ContentKind::Map {
                 self.pair_equal(&olds, &news, Side::name);
             }
             self.pair_equal(&olds, &news, |side, it| Some(side.deep[it]));
-            // Two groups are not one for having no components.
+            // Two named groups must not match merely because neither has components.
             self.pair_equal(&olds, &news, |side, it| {
                 let is_group = side.values[it].is_empty() && side.name(it).is_some();
                 (!is_group).then(|| side.own[it])
             });
             self.pair_by_rare_values(&olds, &news);
             self.pair_equal(&olds, &news, Side::name);
-            self.loose.push((olds, news));
+            self.pending_siblings.push((olds, news));
         }
     }
 
@@ -206,7 +215,7 @@ impl<'b> Matcher<'b> {
     fn pair_by_rare_values(&mut self, olds: &[usize], news: &[usize]) {
         let holders = |side: &Side, places: &[usize]| {
             let values = |&place: &usize| side.values[place].iter().map(move |&it| (it, place));
-            sole_holders(places.iter().flat_map(values))
+            unique_holders(places.iter().flat_map(values))
         };
         let (old_holders, new_holders) = (holders(&self.old, olds), holders(&self.new, news));
         for new in self.new.unmatched(news) {
@@ -214,7 +223,7 @@ impl<'b> Matcher<'b> {
             let rare = rare.filter(|value| new_holders[*value].is_some());
             let candidates = rare.filter_map(|value| *old_holders.get(value)?);
             let free = candidates.filter(|&old| self.old.partners[old].is_none());
-            let scored = free.filter_map(|old| Some((self.likeness(old, new)?, Reverse(old))));
+            let scored = free.filter_map(|old| Some((self.similarity(old, new)?, Reverse(old))));
             if let Some((_, Reverse(old))) = scored.max() {
                 self.pair(old, new);
             }
@@ -251,7 +260,11 @@ impl<'b> Matcher<'b> {
                 let spare = long.len().saturating_sub(short.len() - done);
                 let score = |(skipped, &other): (usize, &usize)| {
                     let (old, new) = old_and_new(own, other);
-                    Some((skipped <= spare, self.likeness(old, new)?, Reverse(skipped)))
+                    Some((
+                        skipped <= spare,
+                        self.similarity(old, new)?,
+                        Reverse(skipped),
+                    ))
                 };
                 let nearby = long.iter().take(LOOKAHEAD).enumerate();
                 if let Some((_, _, Reverse(skipped))) = nearby.filter_map(score).max() {
@@ -267,7 +280,7 @@ impl<'b> Matcher<'b> {
     fn pair_moved<K: Hash + Eq>(&mut self, key: impl Fn(&Side<'b>, usize) -> Option<K>) {
         let holders = |side: &Side<'b>| {
             let left = (0..side.entities.len()).filter(|&it| side.partners[it].is_none());
-            sole_holders(left.filter_map(|it| Some((key(side, it)?, it))))
+            unique_holders(left.filter_map(|it| Some((key(side, it)?, it))))
         };
         let olds = holders(&self.old);
         let pairs = holders(&self.new).into_iter();
@@ -282,7 +295,7 @@ impl<'b> Matcher<'b> {
     fn pair_regrouped(&mut self) {
         let holders = |side: &Side| {
             let values = side.values.iter().enumerate();
-            sole_holders(values.flat_map(|(place, own)| own.iter().map(move |&it| (it, place))))
+            unique_holders(values.flat_map(|(place, own)| own.iter().map(move |&it| (it, place))))
         };
         let olds = holders(&self.old);
         let pairs = holders(&self.new).into_iter();
@@ -298,17 +311,17 @@ impl<'b> Matcher<'b> {
         pairs.sort_unstable();
         for (new, old) in pairs {
             let is_free = self.old.partners[old].or(self.new.partners[new]).is_none();
-            // A new thing's part is not the part of that name in a thing that has gone.
+            // A child of a new entity must not match a same-named child of a removed one.
             let has_home = self.old.has_matched_parent(old) || self.new.has_matched_parent(new);
-            if is_free && has_home && self.likeness(old, new).is_some() {
+            if is_free && has_home && self.similarity(old, new).is_some() {
                 self.pair(old, new);
-                self.match_families();
+                self.match_children();
             }
         }
     }
 
     /// How many values the two have in common, if one could be a later version of the other.
-    fn likeness(&self, old: usize, new: usize) -> Option<usize> {
+    fn similarity(&self, old: usize, new: usize) -> Option<usize> {
         let (before, after) = (&self.old.entities[old], &self.new.entities[new]);
         let values = self.new.values[new].iter();
         let shared = values
@@ -321,11 +334,12 @@ impl<'b> Matcher<'b> {
             [usize::min, usize::max].map(|it| it(before.components.len(), after.components.len()));
         let has_grown_or_shrunk = has_all_of(before, after) || has_all_of(after, before);
         let is_alike = match (&before.name, &after.name) {
-            (Some(a), Some(b)) if self.source != Source::Map && a != b => false,
+            (Some(a), Some(b)) if self.content_kind != ContentKind::Map && a != b => false,
             _ if !before.class.is_empty() && !after.class.is_empty() => before.class == after.class,
             _ if 2 * shared > most => true,
             (Some(_), Some(_)) => has_grown_or_shrunk,
-            // With no name to go by, a bare position is too little to make a group a coin.
+            // Without names, a position alone is too little evidence to match, say, a group with a
+            // coin.
             (None, None) if self.old.has_children(old) == self.new.has_children(new) => {
                 has_grown_or_shrunk && (shared > 0 || 2 * fewest > most || most == 0)
             }

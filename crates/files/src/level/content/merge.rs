@@ -1,5 +1,5 @@
-//! Settles each change to content against what play has done: to a value, and to an entity that the
-//! content no longer has.
+//! Resolves conflicts between changed content and gameplay: which value wins, and whether an entity
+//! that the content no longer has is despawned.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -9,7 +9,7 @@ use quadrille_ecs::{Entity, Result, World};
 
 use super::blueprint::{components_of, value_of};
 use super::release::Release;
-use super::three_way::{is_same, keeping_play};
+use super::three_way::{is_same, merge_preferring_play};
 use crate::fields::{differences, graft};
 use crate::level::datum::Datum;
 
@@ -34,8 +34,8 @@ pub trait MergeRules: Sync {
         Ok(())
     }
 
-    /// Whether a change to this component is something that play has made of its entity, unlike
-    /// the frame that an animation has reached.
+    /// Whether a change to this component counts as the player's progress, unlike, say, the current
+    /// frame of an animation.
     fn is_progress(&self, _: ComponentType) -> bool {
         true
     }
@@ -56,11 +56,11 @@ pub struct Merge {
     pub(super) changes: usize,
     /// The entities that the content no longer has, and the names that they have given up.
     leaving: BTreeMap<Entity, Option<String>>,
-    /// Those that stay all the same.
+    /// Entities that the content no longer has but that are kept, with their names.
     staying: Vec<(Entity, Option<String>)>,
     /// The components that have been given another value, or taken away.
     changed: HashSet<(Entity, ComponentType)>,
-    /// The unique components that have to wait until it is known whether their holders leave.
+    /// Unique components to insert once it is known whether their current owners are despawned.
     waiting: Vec<(Entity, Datum, Value)>,
 }
 
@@ -109,11 +109,16 @@ impl Merge {
         self.changed.contains(&(entity, kind))
     }
 
-    /// Notes an entity that the content no longer has. Its name is free for another from now on.
-    pub(super) fn drop_entity(&mut self, world: &mut World, entity: Entity, is_played: bool) {
+    /// Marks an entity as removed from the content, and frees its name for another.
+    pub(super) fn drop_entity(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        is_changed_by_play: bool,
+    ) {
         let name = world.tree().name(entity).map(str::to_owned);
         world.remove_name(entity);
-        match is_played && self.prefer == Prefer::Play {
+        match is_changed_by_play && self.prefer == Prefer::Play {
             true => self.staying.push((entity, name)),
             false => drop(self.leaving.insert(entity, name)),
         }
@@ -143,8 +148,8 @@ impl Merge {
         }
     }
 
-    /// Carries one change into a component, or with no `holder` into a resource. `old` is `None`
-    /// if the content did not have it before.
+    /// Merges one changed value into a component, or into a resource if `holder` is `None`. `old`
+    /// is `None` if the content did not have it before.
     pub(super) fn change_value(
         &mut self,
         world: &mut World,
@@ -188,12 +193,12 @@ impl Merge {
         let accept = |mixed: &Value| datum.normalize(mixed).ok();
         match self.prefer {
             Prefer::Content => graft(played, new, &differences(old, new), accept),
-            Prefer::Play => keeping_play(old, new, played, accept),
+            Prefer::Play => merge_preferring_play(old, new, played, accept),
         }
     }
 
-    /// Gives a holder a value that it lacks, unless play is preferred and a rule such as `unique` or
-    /// `excludes` would take something from play to make room.
+    /// Adds a component or resource, unless play is preferred and a rule such as `unique` or
+    /// `excludes` would remove an existing component to make room.
     fn add(&mut self, world: &mut World, place: (Datum, Option<Entity>), value: &Value) -> Result {
         let (datum, holder) = place;
         let (Some(kind), Some(entity), Prefer::Play) = (datum.component(), holder, self.prefer)
@@ -244,12 +249,12 @@ impl Merge {
         self.changes + despawned
     }
 
-    /// Keeps each entity that something which stays links to or refers to, such as a sword in the
-    /// hero's inventory. What is kept for that, or for what play has made of it, keeps all that is in it.
-    /// The ancestors of whatever stays do too, but not their other children.
+    /// Cancels the despawn of each entity that a surviving one links or refers to, such as a sword
+    /// in the hero's inventory. An entity that is kept for that reason, or because gameplay changed
+    /// it, keeps its whole subtree. Its ancestors are kept too, but not their other children.
     fn keep_what_is_in_use(&mut self, world: &mut World) {
-        let mut wholes = Vec::from_iter(self.staying.iter().map(|it| it.0));
-        wholes.extend(known_to_systems(world));
+        let mut subtrees_to_keep = Vec::from_iter(self.staying.iter().map(|it| it.0));
+        subtrees_to_keep.extend(entities_held_by_systems(world));
         let world = &*world;
         let note = |used: &mut Vec<Entity>, value| {
             if let Ok(mut value) = to_value(&value) {
@@ -259,16 +264,16 @@ impl Merge {
         // The engine's own resources are caches, such as the list of all bodies.
         let resources = world.resource_values().into_iter();
         for (_, value) in resources.filter(|(kind, _)| !kind.name().starts_with("quadrille:")) {
-            note(&mut wholes, value);
+            note(&mut subtrees_to_keep, value);
         }
         let mut users = Vec::from_iter(world.entities().filter(|&it| !self.is_leaving(it)));
         let mut dropped = HashSet::<Entity>::from_iter(self.leaving.keys().copied());
         dropped.extend(self.staying.iter().map(|it| it.0));
         loop {
-            while let Some(entity) = wholes.pop() {
+            while let Some(entity) = subtrees_to_keep.pop() {
                 if dropped.remove(&entity) {
                     users.extend(self.keep(entity));
-                    wholes.extend(world.tree().children(entity));
+                    subtrees_to_keep.extend(world.tree().children(entity));
                 }
             }
             let Some(user) = users.pop() else {
@@ -277,13 +282,13 @@ impl Merge {
             users.extend(world.tree().parent(user).and_then(|it| self.keep(it)));
             for (kind, value) in world.values_of(user) {
                 if self.rules.is_progress(kind) {
-                    note(&mut wholes, value);
+                    note(&mut subtrees_to_keep, value);
                 }
             }
         }
     }
 
-    /// Gives the entity back if it was about to leave.
+    /// Cancels an entity's despawn. Returns the entity if one was pending.
     fn keep(&mut self, entity: Entity) -> Option<Entity> {
         self.staying.push((entity, self.leaving.remove(&entity)?));
         Some(entity)
@@ -291,7 +296,7 @@ impl Merge {
 }
 
 /// The entities that the game's own systems hold in a `Local`, or that its unread events name.
-fn known_to_systems(world: &mut World) -> Vec<Entity> {
+fn entities_held_by_systems(world: &mut World) -> Vec<Entity> {
     let mut entities = Vec::new();
     let Ok(mut saved) = world.save().and_then(|save| save.to_value()) else {
         return entities;

@@ -1,7 +1,8 @@
 //! Carries changes to a game's content (its levels, prefabs and maps) into a world that has been
 //! played. Loading a save after a patch and hot reload both go through here.
 //!
-//! It is a three-way merge, of the content that the world began from, the content now, and the world:
+//! It is a three-way merge of the content that the world began from, the current content, and the
+//! world. "Play" in these modules means whatever the running game has changed.
 //!
 //! 1. As a game spawns content, the world's `record` notes which entities each piece made, with a
 //!    `baseline` of their first values. The record is saved with the world.
@@ -15,7 +16,7 @@ mod blueprint;
 mod copies;
 mod declared;
 mod draft;
-mod history;
+mod infer_levels;
 mod load;
 mod maps;
 mod matching;
@@ -34,7 +35,7 @@ pub use record::{Location, Presence, leave_levels, spawn_level, unload_scene};
 pub use release::Release;
 pub use reload::correspondence;
 
-pub(super) use copies::note_copy;
+pub(super) use copies::record_prefab_copy;
 pub(super) use draft::MissingPaths;
-pub(super) use record::follow_origin;
+pub(super) use record::update_record_from_origin;
 pub(super) use reload::reload;

@@ -1,5 +1,6 @@
-//! Migrates the prefabs that a save has and no level of this release gives, such as those of a text
-//! that `Start` parsed. Their text is as old as the save, so it is rewritten for today's types.
+//! Migrates orphan prefabs: those in a save that no level of this release defines, such as ones
+//! that a `Start` system parsed from a string. Their JSON is as old as the save, so it is rewritten
+//! for the current types.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -11,18 +12,18 @@ use quadrille_ecs::{Entity, Error, Result, Save, World};
 
 use crate::json::{Kind, Node, Tree, push_string};
 use crate::level::MAX_DEPTH;
-use crate::level::catalog::{Catalog, alike};
+use crate::level::catalog::{Catalog, names_match_loosely};
 use crate::level::datum::Datum;
 use crate::level::files::stored_text;
 use crate::level::prefabs::Prefabs;
-use crate::level::read::{self, DEAD, References};
-use crate::level::spell::{Speller, as_component};
+use crate::level::read::{self, DEAD, PathResolver};
+use crate::level::value_writer::{ValueWriter, as_component};
 use crate::spelling::shown;
 
 /// How many prefabs are looked through for the values that one inherits.
 const MAX_BASES: usize = 256;
 
-/// The world's prefabs, with each that `is_orphan` picks as today's types would have it.
+/// The world's prefabs, with each one that `is_orphan` selects migrated to the current types.
 pub(super) fn migrate_orphans(
     world: &World,
     save: &Save,
@@ -54,7 +55,7 @@ struct Migration<'a> {
     types: Vec<ComponentType>,
     saved: &'a Prefabs,
     save: &'a Save,
-    /// Of the prefab.
+    /// The name of the prefab.
     name: &'a str,
 }
 
@@ -66,9 +67,13 @@ impl Migration<'_> {
 
     /// The type that a key meant, and whether it has another name now.
     fn type_of(&self, key: &str) -> Option<(ComponentType, bool)> {
-        let had_it = |kind: &&ComponentType| kind.old_names().iter().any(|old| alike(old, key));
+        let had_it = |kind: &&ComponentType| {
+            kind.old_names()
+                .iter()
+                .any(|old| names_match_loosely(old, key))
+        };
         let renamed = self.types.iter().find(had_it).map(|&kind| (kind, true));
-        match self.catalog.called(key) {
+        match self.catalog.lookup(key) {
             // The game's own types have always come before the built-in ones.
             Some(kind) if kind.name().starts_with("quadrille:") => renamed.or(Some((kind, false))),
             found => found.map(|kind| (kind, false)).or(renamed),
@@ -90,9 +95,9 @@ impl Migration<'_> {
                     Err(why) => self.warn(key, format_args!("cannot be migrated: {why}")),
                 }
                 if is_renamed {
-                    name = self.catalog.spelling(kind).into();
+                    name = self.catalog.short_name(kind).into();
                 }
-            } else if self.catalog.has_lost(&name) {
+            } else if self.catalog.is_removed_type(&name) {
                 self.warn(key, "is no component, so copies go without it");
             }
             let mut entry = String::new();
@@ -105,7 +110,7 @@ impl Migration<'_> {
         format!("{{{}}}", Vec::from_iter(entries).join(","))
     }
 
-    /// The text for a value of `object`, unless it means what it did.
+    /// The migrated JSON for one component of `object`, or `None` if it needs no change.
     fn value(&self, kind: ComponentType, object: Node, written: Node) -> Result<Option<String>> {
         let datum = Datum::Component(kind);
         let own = datum.layer(written);
@@ -117,14 +122,14 @@ impl Migration<'_> {
         let (mut layers, mut budget) = (Vec::new(), MAX_BASES);
         self.collect_layers(kind, object, &mut layers, &mut budget);
         let whole = Tree::parse(String::new(), overlaid(&layers), MAX_DEPTH)?;
-        let paths = Paths::default();
+        let paths = PrefabPaths::default();
         let mut failure = None;
         for node in [whole.root(), own] {
             match self.migrated(datum, node, &paths) {
                 Ok(new) if datum.read(&[node], &paths).is_ok_and(|it| it == new) => {
                     return Ok(None);
                 }
-                Ok(new) => return spelled(kind, new, &paths).map(Some),
+                Ok(new) => return prefab_json(kind, new, &paths).map(Some),
                 Err(why) => failure = failure.or(Some(why)),
             }
         }
@@ -137,7 +142,7 @@ impl Migration<'_> {
     }
 
     /// Reads the value as a level does, or else as a save does, which lets fields come and go.
-    fn migrated(&self, datum: Datum, node: Node, paths: &Paths) -> Result<Value> {
+    fn migrated(&self, datum: Datum, node: Node, paths: &PrefabPaths) -> Result<Value> {
         let in_save = |read: &dyn Fn() -> Result<Value>| {
             // A migration may not expect a value whose fields were left to their defaults.
             let outcome = catch_unwind(AssertUnwindSafe(|| self.save.with_versions(read)));
@@ -200,36 +205,37 @@ fn overlaid(layers: &[Node]) -> String {
     format!("{{{}}}", Vec::from_iter(entries).join(","))
 }
 
-/// A value as a world keeps it in a prefab.
-fn spelled(kind: ComponentType, value: Value, paths: &Paths) -> Result<String> {
+/// The JSON for a value, in the form in which a world stores its prefabs.
+fn prefab_json(kind: ComponentType, value: Value, paths: &PrefabPaths) -> Result<String> {
     let text =
-        Speller::exact(&mut |entity| paths.path_of(entity)).text(&as_component(kind, value))?;
+        ValueWriter::exact(&mut |entity| paths.path_of(entity)).text(&as_component(kind, value))?;
     let tree = Tree::parse(String::new(), text, MAX_DEPTH)?;
     let files = read::files_in(kind, Datum::Component(kind).layer(tree.root()));
     Ok(stored_text(tree.root(), &HashSet::from_iter(files)))
 }
 
-/// A prefab's paths lead nowhere until it is used, so each stands for a dead entity of its own.
+/// Entity paths in a prefab cannot be resolved until it is spawned, so this maps each to a distinct
+/// dead entity, and back.
 #[derive(Default)]
-struct Paths(RefCell<Vec<String>>);
+struct PrefabPaths(RefCell<Vec<String>>);
 
-impl Paths {
-    fn stand_in(place: usize) -> Option<u64> {
+impl PrefabPaths {
+    fn dead_entity(place: usize) -> Option<u64> {
         read::dead_reference(&format!("{DEAD}{}", place + 1))
     }
 
     fn path_of(&self, entity: Entity) -> String {
         let paths = self.0.borrow();
-        let place = (0..paths.len()).find(|&it| Self::stand_in(it) == Some(entity.to_bits()));
+        let place = (0..paths.len()).find(|&it| Self::dead_entity(it) == Some(entity.to_bits()));
         place.map_or_else(|| format!("{DEAD}1"), |place| paths[place].clone())
     }
 }
 
-impl References for Paths {
+impl PathResolver for PrefabPaths {
     fn find(&self, path: &str) -> Option<u64> {
         let mut paths = self.0.borrow_mut();
         let known = paths.iter().position(|it| it == path);
-        Self::stand_in(known.unwrap_or_else(|| {
+        Self::dead_entity(known.unwrap_or_else(|| {
             paths.push(path.to_owned());
             paths.len() - 1
         }))

@@ -1,4 +1,5 @@
-//! What differs between two versions of some content, to apply to each spawn of the old one.
+//! The difference between two versions of a level, map or prefab, and how it is applied to each
+//! spawned instance of the old version.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,15 +7,15 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
 
 use super::blueprint::{Blueprint, Values, value_of};
-use super::matching::{Source, match_up};
+use super::matching::{ContentKind, match_entities};
 use super::merge::{Merge, Prefer};
 use super::record::Presence;
 use super::three_way::is_same;
 use crate::level::datum::Datum;
-use crate::level::outline::Standin;
+use crate::level::expanded::RefTarget;
 
-/// Both versions use one numbering of entities: the new one's places, and after those the old
-/// one's, for the entities that are gone.
+/// Both versions share one numbering of entities: first the indices of the new version, then
+/// numbers for the old entities that have no match.
 pub(super) struct Patch {
     old: Blueprint,
     new: Blueprint,
@@ -26,12 +27,12 @@ pub(super) struct Patch {
 
 /// Where the top-level entities of one spawn of the content are.
 #[derive(Clone, Copy)]
-pub(super) enum Top<'a> {
+pub(super) enum RootPlacement<'a> {
     Level(&'a Presence),
     Under(Entity),
 }
 
-/// A spawn of the content after the patch.
+/// A spawned instance of the content, after the patch.
 pub(super) struct Patched {
     /// The entity for each place in the new version, alive or not, if it ever had one.
     pub members: Vec<Option<Entity>>,
@@ -41,24 +42,25 @@ pub(super) struct Patched {
 }
 
 impl Patch {
-    pub fn between(mut old: Blueprint, mut new: Blueprint, source: Source) -> Patch {
-        let matches = match_up(&old, &new, source);
+    pub fn between(mut old: Blueprint, mut new: Blueprint, source: ContentKind) -> Patch {
+        let matches = match_entities(&old, &new, source);
         let mut numbers = Vec::from_iter((matches.len()..).take(old.entities.len()));
         for (place, &matched) in matches.iter().enumerate() {
             matched.inspect(|&matched| numbers[matched] = place);
         }
-        let known = HashMap::<String, usize>::from_iter(new.outsiders.iter().cloned().zip(0..));
+        let known =
+            HashMap::<String, usize>::from_iter(new.external_paths.iter().cloned().zip(0..));
         let number_of = |path: String| {
             known.get(&path).copied().unwrap_or_else(|| {
-                new.outsiders.push(path);
-                new.outsiders.len() - 1
+                new.external_paths.push(path);
+                new.external_paths.len() - 1
             })
         };
-        let outsiders = Vec::from_iter(old.outsiders.drain(..).map(number_of));
-        old.renumber(|standin| match standin {
-            Standin::Inside(place) => Some(Standin::Inside(numbers[place]).entity()),
-            Standin::Outside(number) => Some(Standin::Outside(outsiders[number]).entity()),
-            Standin::Dangling(_) | Standin::Dead => None,
+        let external_paths = Vec::from_iter(old.external_paths.drain(..).map(number_of));
+        old.renumber(|ref_target| match ref_target {
+            RefTarget::Inside(place) => Some(RefTarget::Inside(numbers[place]).entity()),
+            RefTarget::Outside(number) => Some(RefTarget::Outside(external_paths[number]).entity()),
+            RefTarget::Dangling(_) | RefTarget::Dead => None,
         });
         Patch {
             old,
@@ -68,19 +70,19 @@ impl Patch {
         }
     }
 
-    /// Brings one spawn up to the new version. `members` has its entity for each old place.
+    /// Updates one spawned instance. `members` has its entity for each index in the old version.
     pub fn apply(
         &self,
         world: &mut World,
         merge: &mut Merge,
         members: &[Option<Entity>],
-        top: Top,
+        top: RootPlacement,
     ) -> Result<Patched> {
         let mut entities = vec![None; self.matches.len() + self.numbers.len()];
         for (&number, &member) in self.numbers.iter().zip(members) {
             entities[number] = member;
         }
-        let mut patching = Patching {
+        let mut applier = PatchApplier {
             patch: self,
             is_spawned: vec![false; self.matches.len()],
             world,
@@ -88,45 +90,46 @@ impl Patch {
             top,
             entities,
         };
-        patching.drop_entities();
-        patching.reshape()?;
-        patching.reorder()?;
-        patching.restack();
-        patching.change_values()?;
+        applier.drop_entities();
+        applier.update_hierarchy()?;
+        applier.reorder()?;
+        applier.reorder_roots();
+        applier.change_values()?;
         let in_world = |values: &Values| {
             let values = values.iter();
-            Vec::from_iter(values.map(|(datum, value)| (*datum, patching.in_world(*datum, value))))
+            Vec::from_iter(values.map(|(datum, value)| (*datum, applier.in_world(*datum, value))))
         };
         Ok(Patched {
             old_resources: in_world(&self.old.resources),
             new_resources: in_world(&self.new.resources),
-            members: patching.entities[..self.matches.len()].to_vec(),
+            members: applier.entities[..self.matches.len()].to_vec(),
         })
     }
 }
 
-struct Patching<'a> {
+struct PatchApplier<'a> {
     patch: &'a Patch,
     world: &'a mut World,
     merge: &'a mut Merge,
-    top: Top<'a>,
+    top: RootPlacement<'a>,
     /// By number.
     entities: Vec<Option<Entity>>,
     /// For each new place, whether its entity has only now been spawned.
     is_spawned: Vec<bool>,
 }
 
-impl Patching<'_> {
+impl PatchApplier<'_> {
     fn living(&self, number: usize) -> Option<Entity> {
         self.entities[number].filter(|&entity| self.world.contains(entity))
     }
 
-    /// The parent that this number stands for, or with `None` the top. `None` if it is not alive.
+    /// Resolves a parent's number, where `None` means the top level. The outer `Option` is `None`
+    /// if the parent is not alive.
     fn parent(&self, number: Option<usize>) -> Option<Option<Entity>> {
         match (number, self.top) {
             (Some(number), _) => self.living(number).map(Some),
-            (None, Top::Under(holder)) => Some(Some(holder)),
-            (None, Top::Level(_)) => Some(None),
+            (None, RootPlacement::Under(holder)) => Some(Some(holder)),
+            (None, RootPlacement::Level(_)) => Some(None),
         }
     }
 
@@ -134,18 +137,19 @@ impl Patching<'_> {
         (self.patch.old.entities[old].parent).map(|parent| self.patch.numbers[parent])
     }
 
-    /// The value with the world's entities in place of its stand-ins, and no link to a dead one.
+    /// The value with its references resolved to the world's entities, and without links to dead
+    /// ones.
     fn in_world(&self, datum: Datum, value: &Value) -> Value {
         let (mut value, mut has_references) = (value.clone(), false);
         value.for_each_entity(&mut |entity| {
-            let found = match Standin::of(*entity) {
-                Standin::Inside(number) => self.entities[number],
-                Standin::Outside(number) => {
-                    (self.world.tree()).lookup(&self.patch.new.outsiders[number])
+            let found = match RefTarget::of(*entity) {
+                RefTarget::Inside(number) => self.entities[number],
+                RefTarget::Outside(number) => {
+                    (self.world.tree()).lookup(&self.patch.new.external_paths[number])
                 }
-                Standin::Dangling(_) | Standin::Dead => Some(*entity),
+                RefTarget::Dangling(_) | RefTarget::Dead => Some(*entity),
             };
-            (*entity, has_references) = (found.unwrap_or(Standin::Dead.entity()), true);
+            (*entity, has_references) = (found.unwrap_or(RefTarget::Dead.entity()), true);
         });
         if !has_references {
             return value;
@@ -161,14 +165,15 @@ impl Patching<'_> {
                 .living(number)
                 .filter(|_| number >= self.is_spawned.len())
             {
-                let is_played = self.is_played(old, entity);
-                self.merge.drop_entity(self.world, entity, is_played);
+                let is_changed_by_play = self.is_changed_by_play(old, entity);
+                self.merge
+                    .drop_entity(self.world, entity, is_changed_by_play);
             }
         }
     }
 
-    /// Whether play has made the entity into something other than what the old version spawned.
-    fn is_played(&self, old: usize, entity: Entity) -> bool {
+    /// Whether gameplay has changed the entity from what the old version spawned.
+    fn is_changed_by_play(&self, old: usize, entity: Entity) -> bool {
         let (first, tree) = (&self.patch.old.entities[old], self.world.tree());
         let counts =
             |datum: &Datum| (datum.component()).is_some_and(|it| self.merge.rules.is_progress(it));
@@ -190,7 +195,7 @@ impl Patching<'_> {
     }
 
     /// Spawns the new entities empty, and gives each entity its parent and its name.
-    fn reshape(&mut self) -> Result {
+    fn update_hierarchy(&mut self) -> Result {
         let Patch {
             old, new, matches, ..
         } = self.patch;
@@ -243,9 +248,12 @@ impl Patching<'_> {
         let mut kinds = entity.components.iter().filter_map(|it| it.0.component());
         match self.top {
             _ if entity.parent.is_some() => true,
-            Top::Level(Presence::Left) => kinds.any(|kind| self.merge.rules.is_persistent(kind)),
-            Top::Level(Presence::Absent) => false,
-            Top::Level(Presence::Present | Presence::Scene(_)) | Top::Under(_) => true,
+            RootPlacement::Level(Presence::Left) => {
+                kinds.any(|kind| self.merge.rules.is_persistent(kind))
+            }
+            RootPlacement::Level(Presence::Absent) => false,
+            RootPlacement::Level(Presence::Present | Presence::Scene(_))
+            | RootPlacement::Under(_) => true,
         }
     }
 
@@ -262,7 +270,9 @@ impl Patching<'_> {
 
     fn join_scene(&mut self, entity: Entity) -> Result {
         match self.top {
-            Top::Level(Presence::Scene(name)) if self.world.tree().parent(entity).is_none() => {
+            RootPlacement::Level(Presence::Scene(name))
+                if self.world.tree().parent(entity).is_none() =>
+            {
                 self.merge.rules.join_scene(self.world, entity, name)
             }
             _ => Ok(()),
@@ -272,7 +282,7 @@ impl Patching<'_> {
     /// Puts children in the order written, where that is new. Those that play added keep their places.
     fn reorder(&mut self) -> Result {
         let matches = &self.patch.matches;
-        for (parent, written) in self.patch.new.families() {
+        for (parent, written) in self.patch.new.children_by_parent() {
             // The new ones have just been added at the end.
             let old_place = |place: usize| matches[place].unwrap_or(usize::MAX);
             let is_same_order = written.is_sorted_by_key(|&place| old_place(place));
@@ -306,10 +316,10 @@ impl Patching<'_> {
         Ok(())
     }
 
-    /// Has a level's top entities drawn in the order written, where that is new. One that has been
-    /// added goes beside its neighbour in the level, and so stays under what play has spawned.
-    fn restack(&mut self) {
-        let (Patch { new, matches, .. }, Top::Level(_)) = (self.patch, self.top) else {
+    /// Updates the draw order of a level's root entities, if the written order changed. A new
+    /// entity goes beside its neighbour in the level, and so stays under what gameplay has spawned.
+    fn reorder_roots(&mut self) {
+        let (Patch { new, matches, .. }, RootPlacement::Level(_)) = (self.patch, self.top) else {
             return;
         };
         let is_top = |&entity: &Entity| self.world.tree().parent(entity).is_none();
@@ -322,7 +332,8 @@ impl Patching<'_> {
             return;
         }
         self.merge.changes += usize::from(is_moved);
-        // Each old one's turn in the order goes to the next that is written, and the new ones around it.
+        // Each position that an existing root had goes to the next existing root in written order,
+        // together with the new roots around it.
         let mut written = tops.iter().peekable();
         let is_new =
             HashMap::<Entity, bool>::from_iter(tops.iter().map(|it| (it.1, self.is_spawned[it.0])));
@@ -363,7 +374,7 @@ impl Patching<'_> {
                 &new.entities[place].components,
             ))
         }));
-        // What goes makes way for what comes, on any entity.
+        // Remove components from all entities first, so that they cannot conflict with added ones.
         for &(_, entity, before, after) in &holders {
             let dropped = before.iter().filter(|it| value_of(after, it.0).is_none());
             let dropped = Vec::from_iter(dropped.map(|it| (it.0, self.in_world(it.0, &it.1))));
@@ -373,7 +384,8 @@ impl Patching<'_> {
             }
         }
         for (place, entity, before, after) in holders {
-            // One component may bring another that it requires, which play has then not made.
+            // Inserting a component may add one that it requires, which must not count as a change
+            // by gameplay.
             let held = self.world.values_of(entity).into_iter();
             let held = HashSet::<Datum>::from_iter(held.map(|it| Datum::Component(it.0)));
             for (datum, value) in after {

@@ -1,4 +1,5 @@
-//! A world's record of the content that it has spawned: from where, as what, and as which entities.
+//! A world's record of the levels, maps and prefabs that it has spawned: their sources, their
+//! initial values and their entities.
 //!
 //! It is an annotation, so it is saved and rewound with the world, and is in no checksum.
 
@@ -80,11 +81,11 @@ impl fmt::Display for Location {
 #[derive(PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Presence {
-    /// It is.
+    /// It is being played.
     Present,
-    /// It is, as the scene of this name.
+    /// It is being played, as the scene of this name.
     Scene(String),
-    /// A switch has replaced all of it but what is persistent.
+    /// A level switch has despawned all of it but the persistent entities.
     Left,
     /// It was unloaded, or never spawned.
     Absent,
@@ -101,7 +102,7 @@ pub(super) type Replaced = BTreeMap<String, Location>;
 pub(super) struct LevelRecord {
     pub id: u64,
     pub location: Location,
-    /// Of its text.
+    /// The hash of the level's text.
     pub hash: u64,
     pub presence: Presence,
     /// The names of the resources that it sets.
@@ -141,7 +142,7 @@ pub(super) fn hash_of(level: &Level) -> u64 {
 }
 
 impl LevelRecord {
-    /// One with no entities and no text yet.
+    /// A record with no entities and no text yet.
     pub fn new(id: u64, location: Location, presence: Presence) -> Self {
         LevelRecord {
             hash: 0,
@@ -155,7 +156,7 @@ impl LevelRecord {
         }
     }
 
-    /// Notes that the world now stands for this text, read with these prefabs.
+    /// Records that the level's entities now correspond to this text, read with these prefabs.
     pub fn set_text(&mut self, world: &World, level: &Level, prefabs: &Prefabs) {
         self.hash = hash_of(level);
         let resources = level.resource_types(world).into_iter();
@@ -278,7 +279,7 @@ impl Record {
     }
 }
 
-/// [`Level::spawn`], which says how the level is present.
+/// [`Level::spawn`], with the [`Presence`] to record for the level.
 pub fn spawn_level(level: &Level, world: &mut World, presence: Presence) -> Result<Vec<Entity>> {
     let level = &Release::locate(world, level);
     let (before, mut resources) = (Prefabs::of(world), Vec::new());
@@ -329,8 +330,13 @@ fn set_presence(world: &mut World, new: Presence, applies: impl Fn(&Presence) ->
     }
 }
 
-/// Follows a hot reload or an editor's save, after which a level's entities stand for another text.
-pub(in crate::level) fn follow_origin(world: &mut World, before: &Origin, origin: &Origin) {
+/// Updates the record after a hot reload or a save from the editor, when a level's entities
+/// correspond to a new text.
+pub(in crate::level) fn update_record_from_origin(
+    world: &mut World,
+    before: &Origin,
+    origin: &Origin,
+) {
     let level = origin.level();
     Record::change(world, |record, world| {
         let Some(noted) = record

@@ -1,4 +1,5 @@
-//! The content that the running program names as it is set up, whatever save it loads later.
+//! The content that the running program declares during set-up: its levels, and the resources that
+//! count as content. Loading a save does not change it.
 
 use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::value::Value;
@@ -84,7 +85,8 @@ impl Release {
         self.setup.iter().find(|it| it.0 == *location)?.1.clone()
     }
 
-    /// The level, at a location that no other text has. A program may give many texts one name.
+    /// Returns the level with a unique location, since a program may give many in-memory levels the
+    /// same name.
     pub(super) fn locate(world: &World, level: &Level) -> Level {
         let mut level = level.clone();
         if let (Some(release), Location::Memory(name)) =
@@ -129,7 +131,7 @@ impl Release {
 
     /// The value that the program itself gives a resource. `at_start` has those before the start,
     /// which levels may have set.
-    pub(super) fn given(&self, datum: Datum, at_start: FirstValues) -> Option<Value> {
+    pub(super) fn given(&self, datum: Datum, at_start: InitialResources) -> Option<Value> {
         match (self.replaced.iter().find(|it| it.0 == datum), datum) {
             (Some((_, value)), _) => value.clone(),
             (None, Datum::Resource(kind)) => at_start(kind),
@@ -138,7 +140,7 @@ impl Release {
     }
 
     /// The program's values of the resources that count as content.
-    pub(super) fn content_values(world: &World, at_start: FirstValues) -> Values {
+    pub(super) fn content_values(world: &World, at_start: InitialResources) -> Values {
         let Some(release) = world.find_resource::<Release>() else {
             return Values::new();
         };
@@ -146,7 +148,7 @@ impl Release {
         Vec::from_iter(data.filter_map(|datum| Some((datum, release.given(datum, at_start)?))))
     }
 
-    /// `None` if there are no values.
+    /// A baseline of these resource values, or `None` if there are none.
     pub(super) fn baseline(world: &World, resources: Values) -> Option<Baseline> {
         let (types, is_empty) = (world.known_types(), resources.is_empty());
         let blueprint = Blueprint::capture(world, &[], resources).ok()?;
@@ -155,4 +157,4 @@ impl Release {
 }
 
 /// Gives a resource as it was just before the game's start, if the world had it then.
-pub type FirstValues<'a> = &'a dyn Fn(ResourceType) -> Option<Value>;
+pub type InitialResources<'a> = &'a dyn Fn(ResourceType) -> Option<Value>;

@@ -5,14 +5,14 @@ use quadrille_ecs::{Result, World};
 use super::blueprint::{Blueprint, value_of};
 use super::copies::update_copies;
 use super::draft::Draft;
-use super::matching::{Source, match_up};
+use super::matching::{ContentKind, match_entities};
 use super::merge::{Merge, Prefer};
-use super::patch::{Patch, Top};
+use super::patch::{Patch, RootPlacement};
 use super::record::{Presence, Record};
 use super::three_way::is_same;
 use crate::level::Level;
+use crate::level::expanded::ExpandedLevel;
 use crate::level::origins::{Origin, Origins};
-use crate::level::outline::Outline;
 use crate::level::prefabs::Prefabs;
 
 /// For each entity of `new`, in the order written, its place in `old` if it has one.
@@ -22,14 +22,15 @@ pub fn correspondence(
     world: &World,
 ) -> Result<Vec<Option<usize>>> {
     let (old, new) = (blueprint_of(old, world)?, blueprint_of(new, world)?);
-    Ok(match_up(&old, &new, Source::Level))
+    Ok(match_entities(&old, &new, ContentKind::Level))
 }
 
-/// An editor can write a level that does not spawn, and that must not keep it from being mended.
+/// Falls back to the bare hierarchy if the level fails to spawn. An editor can write such a level,
+/// and it must still be possible to fix it.
 fn blueprint_of((level, prefabs): (&Level, &Prefabs), world: &World) -> Result<Blueprint> {
     match Draft::of_level(&world.known_types(), prefabs, level) {
         Ok(draft) => draft.blueprint(),
-        Err(_) => Ok(Blueprint::tree_of(&Outline::of(
+        Err(_) => Ok(Blueprint::tree_of(&ExpandedLevel::of(
             level,
             world,
             prefabs,
@@ -89,23 +90,28 @@ fn apply_all(
     Ok(count + merge.finish(world))
 }
 
-/// Brings one spawn of a level up to this text, and has `origin` stand for that.
+/// Updates one spawned instance of a level to this text, and points `origin` at the text.
 fn apply(origin: &mut Origin, level: &Level, world: &mut World, merge: &mut Merge) -> Result {
     let stored = Prefabs::of(world);
     let old = blueprint_of((origin.level(), origin.prefabs()), world)?;
     // A path that is new must lead somewhere. What an old one led to may have died in play.
     let may_exist = |path: &str| {
-        world.tree().lookup(path).is_some() || old.outsiders.iter().any(|known| known == path)
+        world.tree().lookup(path).is_some() || old.external_paths.iter().any(|known| known == path)
     };
-    let spawn = |world: &mut World| level.spawn_classed(world);
+    let spawn = |world: &mut World| level.spawn_with_classes(world);
     let new = Draft::spawn(&world.known_types(), &stored, &may_exist, &spawn)?.blueprint()?;
     let prefabs = level.add_prefabs(world, &stored)?;
 
     let levels = world.find_resource::<Record>().map(|record| &record.levels);
     let noted = levels.and_then(|all| all.iter().find(|it| Some(it.id) == origin.record));
     let presence = noted.map_or(Presence::Present, |it| it.presence.clone());
-    let patch = Patch::between(old, new, Source::Level);
-    let patched = patch.apply(world, merge, origin.entities(), Top::Level(&presence));
+    let patch = Patch::between(old, new, ContentKind::Level);
+    let patched = patch.apply(
+        world,
+        merge,
+        origin.entities(),
+        RootPlacement::Level(&presence),
+    );
     let patched = patched.map_err(|error| error.context(level.name()))?;
     for (datum, new) in &patched.new_resources {
         let old = value_of(&patched.old_resources, *datum);

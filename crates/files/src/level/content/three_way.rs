@@ -1,4 +1,5 @@
-//! Merges one value that both new content and play have changed, so that play loses nothing.
+//! Three-way merge of one value that both new content and gameplay have changed. Gameplay's changes
+//! always win.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,9 +16,10 @@ fn hash(value: &Value) -> Option<u64> {
     checksum(value).ok()
 }
 
-/// `played`, with each part that is still as in `old` as `new` has it. `accept` gives a value back
-/// as its type would. If it refuses the mixture, or drops from it what play made, `played` stays.
-pub(super) fn keeping_play(
+/// Returns `played`, with each part that still equals `old` taken from `new`. `accept` normalizes a
+/// value through its type. If it rejects the result, or drops a change that gameplay made, `played`
+/// is returned as it is.
+pub(super) fn merge_preferring_play(
     old: &Value,
     new: &Value,
     played: &Value,
@@ -31,20 +33,24 @@ pub(super) fn keeping_play(
             own => own == part(mixed, field),
         })
     };
-    let mixed = accept(&mix(old, new, played)).filter(keeps_play);
+    let mixed = accept(&merge_parts(old, new, played)).filter(keeps_play);
     mixed.unwrap_or_else(|| played.clone())
 }
 
-fn mix(old: &Value, new: &Value, played: &Value) -> Value {
+fn merge_parts(old: &Value, new: &Value, played: &Value) -> Value {
     match (old, new, played) {
         _ if old == new => played.clone(),
         _ if old == played => new.clone(),
         (Value::Map(old), Value::Map(new), Value::Map(own)) if !are_variants([old, new, own]) => {
-            Value::Map(mix_entries(old, new, own))
+            Value::Map(merge_entries(old, new, own))
         }
         (Value::Seq(old), Value::Seq(new), Value::Seq(own)) if have_same_items(old, new, own) => {
             let items = old.iter().zip(new).zip(own);
-            Value::Seq(items.map(|((old, new), own)| mix(old, new, own)).collect())
+            Value::Seq(
+                items
+                    .map(|((old, new), own)| merge_parts(old, new, own))
+                    .collect(),
+            )
         }
         _ => played.clone(),
     }
@@ -57,14 +63,14 @@ fn are_variants(maps: [&Entries; 3]) -> bool {
     matches!(maps, [[a], [b], [c]] if a.0 != b.0 || a.0 != c.0)
 }
 
-fn mix_entries(old: &Entries, new: &Entries, played: &Entries) -> Vec<(Value, Value)> {
+fn merge_entries(old: &Entries, new: &Entries, played: &Entries) -> Vec<(Value, Value)> {
     fn by_key(entries: &Entries) -> HashMap<Option<u64>, &Value> {
         HashMap::from_iter(entries.iter().map(|(key, value)| (hash(key), value)))
     }
     let (olds, news, owns) = (by_key(old), by_key(new), by_key(played));
     let kept = played.iter().filter_map(|(key, own)| {
         let value = match (olds.get(&hash(key)), news.get(&hash(key))) {
-            (Some(old), Some(new)) => mix(old, new, own),
+            (Some(old), Some(new)) => merge_parts(old, new, own),
             (Some(old), None) if is_same(old, own) => return None,
             _ => own.clone(),
         };
@@ -78,7 +84,7 @@ fn mix_entries(old: &Entries, new: &Entries, played: &Entries) -> Vec<(Value, Va
 /// Whether each place in the three lists holds a version of one item, so that they can be merged
 /// place by place.
 fn have_same_items(old: &[Value], new: &[Value], played: &[Value]) -> bool {
-    // Half of one position and half of another is a place that nobody chose.
+    // Vectors merge whole: x from one side and y from the other is a position that nobody chose.
     let is_whole = |item: &Value| matches!(item, Value::Unsigned(_) | Value::Negative(_));
     let is_vector = old.iter().all(|item| matches!(item, Value::Float(_)))
         || old.len() == 2 && old.iter().all(is_whole);

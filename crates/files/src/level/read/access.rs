@@ -1,4 +1,5 @@
-//! Hands the items, entries and variants of a value to serde, and merges the fields of structs.
+//! serde's `SeqAccess`, `MapAccess` and `EnumAccess` for level values. The fields of a struct are
+//! merged across layers here.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -12,7 +13,7 @@ use super::reader::{AXES, Reader, Result};
 use super::{Attempt, inside_some};
 use crate::json::{Kind, Node};
 
-/// Reads a value that is inside another, and notes the way to any error.
+/// Reads a nested value, and adds `step` to the field path of any error.
 fn read<'de, 't, S: DeserializeSeed<'de>>(
     reader: Reader<'_, 't>,
     step: Step,
@@ -33,7 +34,7 @@ impl<'de, 't, I: Iterator<Item = Node<'t>>> de::SeqAccess<'de> for Items<'_, 't,
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(item) = self.items.next() else {
-            self.attempt.note("]");
+            self.attempt.push_key_part("]");
             return Ok(None);
         };
         self.taken += 1;
@@ -131,7 +132,7 @@ pub(super) struct Entries<'a, 't> {
     current: Option<Key<'t>>,
     start: usize,
     end: usize,
-    /// For a map, what its keys came to.
+    /// For a map, the canonical form of each key so far, to detect duplicates.
     seen: Option<HashSet<String>>,
 }
 
@@ -251,7 +252,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some((key, count)) = self.keys.next() else {
-            self.attempt.note("}");
+            self.attempt.push_key_part("}");
             return Ok(None);
         };
         (self.current, self.start, self.end) = (Some(key), self.end, self.end + count);
@@ -269,10 +270,10 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
         };
         let outer = self.attempt.key.replace(Some(String::new()));
         let result = read(reader, Step::None, seed);
-        let came_to = self.attempt.key.replace(outer).unwrap_or_default();
-        self.attempt.note(&came_to);
+        let canonical_key = self.attempt.key.replace(outer).unwrap_or_default();
+        self.attempt.push_key_part(&canonical_key);
         let key = result?;
-        if !seen.insert(came_to) {
+        if !seen.insert(canonical_key) {
             return reader.check(Err(reader.node.fault("the same key as an earlier one")));
         }
         Ok(Some(key))
@@ -280,8 +281,8 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let step = match self.current.take() {
-            Some(Key::OfObject(key)) if self.attempt.spoil.get() == Some(key) => {
-                self.attempt.spoil.set(None);
+            Some(Key::OfObject(key)) if self.attempt.poison.get() == Some(key) => {
+                self.attempt.poison.set(None);
                 return seed.deserialize(BytesDeserializer::new(&[0xff]));
             }
             Some(Key::OfObject(key)) => Step::Key(key),

@@ -1,8 +1,9 @@
-//! Keeps a level's promises for `flatten`, `tag` and `untagged` types.
+//! Makes entity paths and error checks work for types that use serde's `flatten`, `tag` or
+//! `untagged`.
 //!
-//! serde copies such a value into a buffer before it looks at the type. So the reader is never
-//! told that a string is an entity, and never sees a field dropped or a float overflow. It guesses
-//! the first, and finds the others by comparing the finished value with what was written.
+//! serde copies such a value into a buffer before it looks at the type. So the reader is never told
+//! that a string is an entity, and never sees a field dropped or a float overflow. It guesses the
+//! first, and finds the others by comparing the finished value with what was written.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -10,19 +11,20 @@ use std::collections::{HashMap, HashSet};
 use quadrille_ecs::value::Value;
 
 use super::reader::AXES;
-use super::{Job, in_type, number};
+use super::{ReadJob, in_type, number};
 use crate::json::{Fault, Kind, Node};
-use crate::level::catalog::Stored;
+use crate::level::catalog::LevelType;
 
 /// Each probe reads the whole value again, so their number is bounded to keep the time linear.
 const MAX_PROBES: usize = 32;
 /// How much of an error's text is searched for a path.
 const MAX_CAUSE: usize = 200;
 
-/// What to assume where the type is not told.
+/// How to interpret JSON when serde does not say which type it wants.
 #[derive(Clone, Copy)]
 pub(super) struct Guess {
-    /// A string that is the path of an entity, or names an infinity, is that.
+    /// A string that is the path of an entity, or names an infinity, is read as that entity or
+    /// float.
     pub strings: bool,
     /// `{"x": …, "y": …}` is a vector, and a key of digits is a number.
     pub shapes: bool,
@@ -48,7 +50,7 @@ pub(super) const GUESSES: [Guess; 4] = [
     },
 ];
 
-impl<'t, T: Stored> Job<'_, 't, T> {
+impl<'t, T: LevelType> ReadJob<'_, 't, T> {
     /// Reads the value by the first guess that fits.
     pub fn run(&self) -> Result<T::Any, Fault<'t>> {
         match self.attempt(GUESSES[0], None) {
@@ -60,19 +62,20 @@ impl<'t, T: Stored> Job<'_, 't, T> {
                     .iter()
                     .find_map(fits)
                     .ok_or(())
-                    .or_else(|()| self.likeliest())?;
+                    .or_else(|()| self.read_permissively())?;
                 self.audited(value, guess)
             }
         }
     }
 
     /// Whether the value has a string that only its place in a level can show to be a reference.
-    pub fn has_doubtful_paths(&self) -> bool {
+    pub fn has_possible_references(&self) -> bool {
         !self.attempt(GUESSES[0], None).1.paths.take().is_empty()
     }
 
-    /// The fault of the guess that allows most, as the others may stop at something that is right.
-    fn likeliest(&self) -> Result<(T::Any, Guess), Fault<'t>> {
+    /// Reads with the most permissive guess, for its error: the others may fail on something that
+    /// is correct.
+    fn read_permissively(&self) -> Result<(T::Any, Guess), Fault<'t>> {
         let (result, attempt) = self.attempt(BOTH, None);
         result.map(|value| (value, BOTH)).map_err(|fault| {
             // A path that leads nowhere stays a string, which an entity refuses in serde's words.
@@ -90,9 +93,10 @@ impl<'t, T: Stored> Job<'_, 't, T> {
     fn audited(&self, value: T::Any, guess: Guess) -> Result<T::Any, Fault<'t>> {
         if let Some(made) = T::capture(&value) {
             let is_dropped = |key| {
-                let (spoilt, attempt) = self.attempt(guess, Some(key));
-                let same = spoilt.is_ok_and(|spoilt| T::capture(&spoilt).as_ref() == Some(&made));
-                attempt.spoil.get().is_none().then_some(same)
+                let (poisoned, attempt) = self.attempt(guess, Some(key));
+                let same =
+                    poisoned.is_ok_and(|poisoned| T::capture(&poisoned).as_ref() == Some(&made));
+                attempt.poison.get().is_none().then_some(same)
             };
             let mut audit = Audit {
                 is_dropped,
@@ -110,7 +114,8 @@ impl<'t, T: Stored> Job<'_, 't, T> {
 }
 
 struct Audit<'t, F> {
-    /// Whether the value comes out the same with nonsense under this key. `None` if it is not read.
+    /// Whether the value is unchanged when this key's value is replaced by an invalid one, which
+    /// shows that the type ignores the key. `None` if the key is never read.
     is_dropped: F,
     probes: usize,
     /// Keys that are read but not written back: aliases, and fields that are skipped when empty.

@@ -1,4 +1,5 @@
-//! serde's errors, in the words of someone who is editing a level.
+//! The deserializer's error type, which rewords serde's messages for someone who is editing a
+//! level.
 
 use std::fmt::{self, Display};
 

@@ -1,5 +1,5 @@
-//! Finds the strings that are paths of files in what a prefab says of a value. Only the type knows,
-//! so the value is read while its [`AssetPath`](crate::AssetPath)s are watched.
+//! Finds which strings in a prefab's value are file paths. Only the type knows, so the value is
+//! deserialized while each [`AssetPath`](crate::AssetPath) that it reads is recorded.
 
 use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
@@ -7,10 +7,10 @@ use std::num::NonZeroU32;
 use super::buffered::GUESSES;
 use super::error::MISSING_FIELD;
 use super::reader::Reader;
-use super::{Attempt, Unplaced};
+use super::{Attempt, DummyResolver};
 use crate::asset_path::scope;
 use crate::json::{Kind, Node};
-use crate::level::catalog::Stored;
+use crate::level::catalog::LevelType;
 
 /// How many incomplete structs a value may have before its last path.
 const MAX_SKIPPED: usize = 32;
@@ -23,8 +23,8 @@ pub(super) struct Search<'t> {
     pub found: RefCell<Vec<Node<'t>>>,
 }
 
-pub(in crate::level) fn files_in<'t, T: Stored>(kind: T, part: Node<'t>) -> Vec<Node<'t>> {
-    let references = Unplaced(Cell::new(NonZeroU32::MIN));
+pub(in crate::level) fn files_in<'t, T: LevelType>(kind: T, part: Node<'t>) -> Vec<Node<'t>> {
+    let references = DummyResolver(Cell::new(NonZeroU32::MIN));
     let mut found = Vec::new();
     for guess in GUESSES {
         let mut search = Search::default();
@@ -35,7 +35,7 @@ pub(in crate::level) fn files_in<'t, T: Stored>(kind: T, part: Node<'t>) -> Vec<
             };
             let (result, late) = scope::read_by(|| kind.deserialize(Reader::new(&attempt, part)));
             found.append(&mut search.found.borrow_mut());
-            // serde's buffer hides where a string came from, which leaves its text to tell.
+            // serde's buffer hides which node a string came from, so match by text.
             let is_late = |node: &Node| late.iter().any(|text| *text == node.text());
             found.extend(
                 (part.subtree()).filter(|node| node.kind() == Kind::String && is_late(node)),

@@ -1,4 +1,4 @@
-//! Makes a component or a resource from the values written for it, through serde.
+//! Deserializes a component or a resource from the JSON that a level has for it.
 //!
 //! A value comes in layers: one from each prefab, then the entity's own. They are merged while
 //! they are read, because only the type knows whether an object is a struct, a map or a variant.
@@ -17,7 +17,7 @@ use std::num::NonZeroU32;
 use quadrille_ecs::value::Value;
 use serde::Deserialize;
 
-use super::catalog::Stored;
+use super::catalog::LevelType;
 use crate::json::{Fault, Node};
 use buffered::Guess;
 use error::{MISSING_FIELD, ReadError, Step};
@@ -32,10 +32,10 @@ pub(super) const SOME: &str = "$some";
 pub(super) const DEAD: &str = "#dead";
 
 /// Turns paths into entities.
-pub(super) trait References {
+pub(super) trait PathResolver {
     /// The bits of the entity at `path`.
     fn find(&self, path: &str) -> Option<u64>;
-    /// A last line for the error that says there is none.
+    /// The help line for the error that there is no entity at `path`.
     fn hint(&self, path: &str) -> String;
 }
 
@@ -48,10 +48,11 @@ fn never_alive(number: NonZeroU32) -> u64 {
     u64::from(number.get()) << 32 | u64::from(u32::MAX)
 }
 
-/// For a prefab by itself, whose paths mean nothing until it is used.
-struct Unplaced(Cell<NonZeroU32>);
+/// Resolves every path to a new dead entity. For checking a prefab alone, whose paths mean nothing
+/// until it is spawned.
+struct DummyResolver(Cell<NonZeroU32>);
 
-impl References for Unplaced {
+impl PathResolver for DummyResolver {
     fn find(&self, _: &str) -> Option<u64> {
         Some(never_alive(self.0.replace(self.0.get().saturating_add(1))))
     }
@@ -67,23 +68,25 @@ pub(super) fn inside_some(node: Node) -> Option<Node> {
 }
 
 /// Refuses a key that stands twice in any object of the value.
-pub(super) fn check_keys<T: Stored>(kind: T, value: Node) -> Result<(), Fault> {
+pub(super) fn check_keys<T: LevelType>(kind: T, value: Node) -> Result<(), Fault> {
     value
         .check_all_keys()
         .map_err(|fault| in_type(fault, kind, ""))
 }
 
 /// Checks what a prefab says of a value, leaving missing fields to whatever uses the prefab.
-pub(super) fn check_part<T: Stored>(kind: T, part: Node) -> Result<(), Fault> {
-    let references = Unplaced(Cell::new(NonZeroU32::MIN));
-    let job = Job {
+pub(super) fn check_part<T: LevelType>(kind: T, part: Node) -> Result<(), Fault> {
+    let references = DummyResolver(Cell::new(NonZeroU32::MIN));
+    let job = ReadJob {
         kind,
         layers: &[part],
         references: &references,
         partial: true,
     };
     match job.run() {
-        Err(fault) if !fault.message.starts_with(MISSING_FIELD) && !job.has_doubtful_paths() => {
+        Err(fault)
+            if !fault.message.starts_with(MISSING_FIELD) && !job.has_possible_references() =>
+        {
             Err(fault)
         }
         _ => Ok(()),
@@ -91,12 +94,12 @@ pub(super) fn check_part<T: Stored>(kind: T, part: Node) -> Result<(), Fault> {
 }
 
 /// Reads a value from its layers, of which there is at least one.
-pub(super) fn value<'t, T: Stored>(
+pub(super) fn value<'t, T: LevelType>(
     kind: T,
     layers: &[Node<'t>],
-    references: &dyn References,
+    references: &dyn PathResolver,
 ) -> Result<T::Any, Fault<'t>> {
-    Job {
+    ReadJob {
         kind,
         layers,
         references,
@@ -106,33 +109,36 @@ pub(super) fn value<'t, T: Stored>(
 }
 
 /// Reads a value with no type to go by.
-pub(super) fn untyped<'t>(node: Node<'t>, references: &dyn References) -> Result<Value, Fault<'t>> {
+pub(super) fn untyped<'t>(
+    node: Node<'t>,
+    references: &dyn PathResolver,
+) -> Result<Value, Fault<'t>> {
     let attempt = Attempt::new(references, false, buffered::GUESSES[0]);
     let value = Value::deserialize(Reader::new(&attempt, node));
     value.map_err(|error| attempt.take_fault(node, &error).0)
 }
 
-fn in_type<'t>(fault: Fault<'t>, kind: impl Stored, fields: &str) -> Fault<'t> {
+fn in_type<'t>(fault: Fault<'t>, kind: impl LevelType, fields: &str) -> Fault<'t> {
     let name = kind.name().rsplit(':').next().unwrap_or_default();
     fault.within(&format!("in `{name}{fields}`"))
 }
 
 /// One value to read, which may take several attempts.
-struct Job<'a, 't, T> {
+struct ReadJob<'a, 't, T> {
     kind: T,
     layers: &'a [Node<'t>],
-    references: &'a dyn References,
+    references: &'a dyn PathResolver,
     partial: bool,
 }
 
-impl<'a, 't, T: Stored> Job<'a, 't, T> {
+impl<'a, 't, T: LevelType> ReadJob<'a, 't, T> {
     fn attempt(
         &self,
         guess: Guess,
-        spoil: Option<Node<'t>>,
+        poison: Option<Node<'t>>,
     ) -> (Result<T::Any, Fault<'t>>, Attempt<'a, 't>) {
         let attempt = Attempt {
-            spoil: Cell::new(spoil),
+            poison: Cell::new(poison),
             ..Attempt::new(self.references, self.partial, guess)
         };
         let reader = Reader::layered(&attempt, self.layers);
@@ -145,34 +151,35 @@ impl<'a, 't, T: Stored> Job<'a, 't, T> {
     }
 }
 
-/// What the readers of one value share.
+/// The state of one attempt to deserialize a value, shared by all its nested readers.
 struct Attempt<'a, 't> {
-    references: &'a dyn References,
+    references: &'a dyn PathResolver,
     /// Whether the value is only one prefab's part.
     partial: bool,
     guess: Guess,
     /// A key whose value is to be swapped for one that no type takes. Cleared when that is done.
-    spoil: Cell<Option<Node<'t>>>,
-    /// Whether something was read without its type being told.
+    poison: Cell<Option<Node<'t>>>,
+    /// Whether serde asked for something without naming its type, as it does when it buffers.
     buffered: Cell<bool>,
-    /// The strings that were read so, and look like paths.
+    /// The strings that were read without a type, and look like entity paths.
     paths: RefCell<Vec<Node<'t>>>,
     /// The innermost place of the error that is on its way out, and the fields that lead there.
     /// An error cannot carry these, as it crosses erased-serde as text.
     fault: RefCell<Option<(Fault<'t>, String)>>,
-    /// While a map's key is read, what it came to. Two keys may be written differently, yet be equal.
+    /// While a map's key is read, its canonical form so far. Two keys may be written differently,
+    /// yet be equal.
     key: RefCell<Option<String>>,
     /// Set if the value is read only to find its files.
     search: Option<&'a Search<'t>>,
 }
 
 impl<'a, 't> Attempt<'a, 't> {
-    fn new(references: &'a dyn References, partial: bool, guess: Guess) -> Self {
+    fn new(references: &'a dyn PathResolver, partial: bool, guess: Guess) -> Self {
         Attempt {
             references,
             partial,
             guess,
-            spoil: Cell::new(None),
+            poison: Cell::new(None),
             buffered: Cell::new(false),
             paths: RefCell::default(),
             fault: RefCell::new(None),
@@ -212,7 +219,8 @@ impl<'a, 't> Attempt<'a, 't> {
         path.fault(format!("no entity at `{}`{hint}", path.shown()))
     }
 
-    fn note(&self, part: impl Display) {
+    /// Appends to the canonical form of the map key that is being read, if one is.
+    fn push_key_part(&self, part: impl Display) {
         if let Some(key) = &mut *self.key.borrow_mut() {
             write!(key, "{part},").expect("a string takes any text");
         }

@@ -80,13 +80,13 @@ impl<'a, 't> Reader<'a, 't> {
         let path = self.require(Kind::String, "the path of an entity")?;
         let bits = self.attempt.references.find(&path.text());
         let bits = self.check(bits.ok_or_else(|| self.attempt.dangling(path)))?;
-        self.attempt.note(bits);
+        self.attempt.push_key_part(bits);
         Ok(bits)
     }
 
     fn any_number<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let text = self.node.text();
-        self.attempt.note(&text);
+        self.attempt.push_key_part(&text);
         // As an integer, `-0` would lose its sign.
         match (text.parse(), text.parse()) {
             (Ok(number), _) => visitor.visit_u64(number),
@@ -116,7 +116,7 @@ impl<'a, 't> Reader<'a, 't> {
                 self.attempt.buffered.set(true);
                 self.attempt.paths.borrow_mut().push(self.node);
                 if let Some(bits) = self.attempt.references.find(&text) {
-                    self.attempt.note(bits);
+                    self.attempt.push_key_part(bits);
                     return visitor.visit_newtype_struct(U64Deserializer::new(bits));
                 }
             }
@@ -153,7 +153,7 @@ macro_rules! numbers {
     ($($method:ident => $visit:ident($type:ty, $parse:ident $(, $range:expr)?);)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             let number: $type = self.check(number::$parse(self.node, self.is_key $(, $range)?))?;
-            self.attempt.note(number);
+            self.attempt.push_key_part(number);
             visitor.$visit(number)
         }
     )*};
@@ -214,13 +214,13 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         let Some(value) = self.node.text().parse().ok().filter(|_| is_word) else {
             return self.refuse("`true` or `false`");
         };
-        self.attempt.note(value);
+        self.attempt.push_key_part(value);
         visitor.visit_bool(value)
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let text = self.require(Kind::String, "a string")?.text();
-        self.attempt.note(format_args!("{text:?}"));
+        self.attempt.push_key_part(format_args!("{text:?}"));
         let Some(search) = self.attempt.search else {
             return visitor.visit_str(&text);
         };
@@ -242,7 +242,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         if self.node.kind() == Kind::Null {
             return visitor.visit_none();
         }
-        self.attempt.note("some");
+        self.attempt.push_key_part("some");
         visitor.visit_some(match inside_some(self.node) {
             Some(inner) => Reader::new(self.attempt, inner),
             None => self.unwrapped()?,

@@ -1,16 +1,16 @@
-//! Puts a revised level's sections together, inside the text that was around them.
+//! Assembles the text of an edited level from its sections, keeping the text around them.
 
-use super::paths::followed_prefabs;
+use super::paths::prefabs_with_updated_paths;
 use super::structure::Structure;
-use crate::json::layout::{Layout, STEP, reindent};
+use crate::json::layout::{INDENT, Layout, reindent};
 use crate::json::{Kind, Node};
 use crate::level::Level;
-use crate::level::outline::Outline;
+use crate::level::expanded::ExpandedLevel;
 
 const CHILDLESS: &str = r#"{"children":null}"#;
 
 /// A name for the prefab that drops earlier children, which may be there from an earlier save.
-pub(super) fn childless_name(base: &Outline) -> String {
+pub(super) fn childless_name(base: &ExpandedLevel) -> String {
     let numbered = (2..).map(|number| format!("childless_{number}"));
     let mut names = std::iter::once("childless".to_owned()).chain(numbered);
     let is_childless = |body: Node| body.compact() == CHILDLESS;
@@ -29,13 +29,13 @@ pub(super) fn write(level: &Level, structure: &mut Structure) -> String {
                 true => body,
                 false => in_array(&body, root.indent()),
             };
-            let list = reindent(&list, root.indent(), STEP);
-            let wrapped = format!("{{\n{STEP}\"entities\": {list}\n}}");
+            let list = reindent(&list, root.indent(), INDENT);
+            let wrapped = format!("{{\n{INDENT}\"entities\": {list}\n}}");
             body = with_sections(Layout::of(&wrapped, ""), structure);
         }
     } else {
         let mut top = Layout::of(&body, root.indent());
-        if sections.entities.is_some() || !structure.family(None).is_empty() {
+        if sections.entities.is_some() || !structure.children_of(None).is_empty() {
             let entry = section(&mut top, "entities", "[]");
             top.entries[entry].value = {
                 let entry = &top.entries[entry];
@@ -48,19 +48,19 @@ pub(super) fn write(level: &Level, structure: &mut Structure) -> String {
 }
 
 fn in_array(object: &str, indent: &str) -> String {
-    let object = reindent(object, indent, &format!("{indent}{STEP}"));
-    format!("[\n{indent}{STEP}{object}\n{indent}]")
+    let object = reindent(object, indent, &format!("{indent}{INDENT}"));
+    format!("[\n{indent}{INDENT}{object}\n{indent}]")
 }
 
 /// `text` is the array of entities, or the one entity that is the whole level.
 fn entities(structure: &mut Structure, text: &str, indent: &str) -> String {
-    let (model, family) = (structure.model, structure.family(None));
+    let (model, siblings) = (structure.model, structure.children_of(None));
     let written = Vec::from_iter(model.base.sections.entities());
-    if family.len() == written.len() && !structure.is_family_touched(None) {
+    if siblings.len() == written.len() && !structure.is_any_child_touched(None) {
         return text.to_owned();
     }
     let alone = (model.base.sections.entities).filter(|it| it.kind() == Kind::Object);
-    let mut list = match (alone, family) {
+    let mut list = match (alone, siblings) {
         (Some(own), &[item]) if model.items[item].moved.is_none() => {
             let object = structure.in_place(item, own, text, indent);
             // An empty object would be a level with no entities.
@@ -83,11 +83,11 @@ fn with_sections(mut top: Layout, structure: &Structure) -> String {
         let place = section(&mut top, "resources", "{}");
         let entry = &mut top.entries[place];
         let mut resources = Layout::of(&entry.value, &entry.indent);
-        resources.make_tall();
+        resources.make_multiline();
         structure.texts.write_into(None, &mut resources, base);
         entry.value = resources.text();
     }
-    if let Some(prefabs) = followed_prefabs(structure.model) {
+    if let Some(prefabs) = prefabs_with_updated_paths(structure.model) {
         let place = section(&mut top, "prefabs", "{}");
         top.entries[place].value = prefabs;
     }
@@ -96,7 +96,7 @@ fn with_sections(mut top: Layout, structure: &Structure) -> String {
         let place = section(&mut top, "prefabs", "{}");
         let entry = &mut top.entries[place];
         let mut prefabs = Layout::of(&entry.value, &entry.indent);
-        prefabs.make_tall();
+        prefabs.make_multiline();
         prefabs.add(name, r#"{ "children": null }"#);
         entry.value = prefabs.text();
     }
@@ -108,7 +108,7 @@ fn section(top: &mut Layout, name: &str, empty: &str) -> usize {
     top.position(|key| key == name).unwrap_or_else(|| {
         let place = top.position(|key| key == "entities");
         let place = place.unwrap_or(top.entries.len());
-        top.make_tall();
+        top.make_multiline();
         top.insert(place, Some(name), empty);
         place
     })

@@ -1,14 +1,14 @@
-//! Writes edits into a level's text, and leaves all else as it was written.
+//! Writes the editor's edits into a level's text, and leaves all else as it was written.
 //!
-//! `model` plays the edits on the level's entities. `structure` writes their names and places, and
-//! `values` reads that text back and says what to write where a value is not the model's. The two
-//! take turns until nothing is left to write, so the result is known to load as the model is.
+//! `model` applies the edits to the level's entities. `structure` writes their names and hierarchy.
+//! `values` reads that text back, and says what to write where a value differs from the model's.
+//! The last two repeat until nothing differs, so the result is known to load as the model.
 
+mod apply;
 mod document;
 mod model;
 mod patch;
 mod paths;
-mod play;
 mod structure;
 mod values;
 
@@ -16,17 +16,18 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
 
 use super::datum::Datum;
-use super::outline::{Outline, Outsiders};
+use super::expanded::{ExpandedLevel, ExternalPaths};
 use super::prefabs::Prefabs;
 use super::{Level, MAX_DEPTH};
 use crate::fields::Field;
 use crate::json::{Tree, push_string};
 use model::Model;
 use structure::Structure;
-use values::Texts;
+use values::ValueTexts;
 
-/// An override can make a prefab's children be written out, whose values then need a turn too.
-const MAX_TURNS: usize = 8;
+/// An override can force a prefab's children to be written out, and their values then need another
+/// pass.
+const MAX_PASSES: usize = 8;
 
 /// An entity, as an edit names it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -122,24 +123,24 @@ pub fn revise(
     });
     let spawned = spawned.collect::<Result<Vec<Tree>>>()?;
     let extras = Vec::from_iter(spawned.iter().map(Tree::root));
-    let base = Outline::of(level, world, stored, &extras)?;
-    let outsiders = Outsiders::default();
-    let mut model = Model::after(&base, &outsiders, revisions)?;
+    let base = ExpandedLevel::of(level, world, stored, &extras)?;
+    let external_paths = ExternalPaths::default();
+    let mut model = Model::after(&base, &external_paths, revisions)?;
 
-    let mut texts = Texts::default();
-    for _ in 0..MAX_TURNS {
+    let mut texts = ValueTexts::default();
+    for _ in 0..MAX_PASSES {
         let mut structure = Structure::new(&model, &texts);
         let text = document::write(level, &mut structure);
         for item in structure.written_out {
-            model.spell_out(item)?;
+            model.make_values_explicit(item)?;
         }
         let revised = Level::of_text(level.name().to_owned(), text)?.in_folder(level.folder());
-        let mut outline = Outline::of(&revised, world, stored, &[])?;
-        if outline.len() != model.order.len() {
+        let mut expanded = ExpandedLevel::of(&revised, world, stored, &[])?;
+        if expanded.len() != model.order.len() {
             break;
         }
-        outline.numbers.clone_from(&model.order);
-        if !values::correct(&model, &outline, level, &mut texts)? {
+        expanded.numbers.clone_from(&model.order);
+        if !values::add_corrections(&model, &expanded, level, &mut texts)? {
             let members = model.order.iter().map(|&it| model.items[it].member.clone());
             return Ok(Revised {
                 members: members.collect(),

@@ -1,5 +1,5 @@
-//! A level's entities as its edits leave them: their names, their places, and each value that may
-//! differ from what the text gives.
+//! An in-memory model of a level after its edits: each entity's name and parent, and each value
+//! that may differ from the text.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,34 +10,37 @@ use quadrille_ecs::value::Value;
 use super::{Member, Revision};
 use crate::json::Kind;
 use crate::level::datum::Datum;
-use crate::level::outline::{Outline, Outsiders};
+use crate::level::expanded::{ExpandedLevel, ExternalPaths};
 use crate::spelling::quoted;
 
-/// `None` is a value that must not be there. A reference is a stand-in for an item.
+/// `None` means that the value must be absent. An entity reference is a `RefTarget` with an item's
+/// index.
 pub(super) type Values = Vec<(Datum, Option<Value>)>;
 
+/// One entity of the model.
 #[derive(Clone)]
 pub(super) struct Item {
-    /// The entity of the outline whose text and values it starts from.
+    /// The index in the original level of the entity whose text and values it starts from.
     pub source: usize,
     pub member: Option<Member>,
     pub parent: Option<usize>,
     pub name: Option<String>,
-    /// If it is not where its source is written: when it was added to its siblings.
+    /// Set if it is no longer where its source is written: a counter that orders it among its new
+    /// siblings.
     pub moved: Option<usize>,
     pub is_gone: bool,
     pub values: Values,
 }
 
 pub(super) struct Model<'a, 't> {
-    pub base: &'a Outline<'t>,
-    pub outsiders: &'a Outsiders,
+    pub base: &'a ExpandedLevel<'t>,
+    pub external_paths: &'a ExternalPaths,
     pub items: Vec<Item>,
     pub resources: Values,
-    pub spellings: Vec<(Value, String)>,
+    pub typed_texts: Vec<(Value, String)>,
     pub warnings: Vec<String>,
     /// The living children of each item, and with `None` those at the top.
-    pub families: HashMap<Option<usize>, Vec<usize>>,
+    pub children_by_parent: HashMap<Option<usize>, Vec<usize>>,
     /// The living items, each parent before its children.
     pub order: Vec<usize>,
     pub members: HashMap<Member, usize>,
@@ -49,8 +52,8 @@ pub(super) struct Model<'a, 't> {
 
 impl<'a, 't> Model<'a, 't> {
     pub fn after(
-        base: &'a Outline<'t>,
-        outsiders: &'a Outsiders,
+        base: &'a ExpandedLevel<'t>,
+        external_paths: &'a ExternalPaths,
         revisions: &[&Revision],
     ) -> Result<Self> {
         let tops = (0..base.len()).filter(|&index| base.parent(index).is_none());
@@ -68,15 +71,15 @@ impl<'a, 't> Model<'a, 't> {
         }));
         let mut model = Model {
             base,
-            outsiders,
+            external_paths,
             members: (0..written)
                 .map(|it| (Member::Written(it as u32), it))
                 .collect(),
             items,
             resources: Vec::new(),
-            spellings: Vec::new(),
+            typed_texts: Vec::new(),
             warnings: Vec::new(),
-            families: HashMap::new(),
+            children_by_parent: HashMap::new(),
             order: Vec::new(),
             spawns,
             moves: 0,
@@ -87,25 +90,26 @@ impl<'a, 't> Model<'a, 't> {
         }
         let lost = revisions
             .iter()
-            .filter(|it| model.play(it).is_none())
+            .filter(|it| model.apply(it).is_none())
             .count();
         if lost > 0 {
             let warning =
                 format!("{lost} of the edits are of entities that the level no longer has");
             model.warnings.push(warning);
         }
-        model.settle();
+        model.sort_items();
         Ok(model)
     }
 
-    /// Notes where each reference leads, as a path may lead elsewhere once entities have moved.
+    /// Resolves every entity reference up front, as a path may lead elsewhere once entities have
+    /// moved.
     fn pin_references(&mut self) -> Result {
         let base = self.base;
         for holder in (0..base.len()).map(Some).chain([None]) {
             for (datum, layers) in base.data(holder) {
                 let mut nodes = layers.iter().flat_map(|layer| layer.subtree());
                 if nodes.any(|node| node.kind() == Kind::String) {
-                    let reader = base.reader(holder, self.outsiders);
+                    let reader = base.reader(holder, self.external_paths);
                     let (mut value, mut refers) = (reader.read(datum, layers)?, false);
                     value.for_each_entity(&mut |_| refers = true);
                     if refers {
@@ -117,13 +121,16 @@ impl<'a, 't> Model<'a, 't> {
         Ok(())
     }
 
-    /// Notes all the values of an item that will not have its source's text.
-    pub fn spell_out(&mut self, item: usize) -> Result {
+    /// Copies all of an item's values into the model, for an item that cannot reuse its source's
+    /// text.
+    pub fn make_values_explicit(&mut self, item: usize) -> Result {
         let (base, source) = (self.base, Some(self.items[item].source));
         let mut all = Values::new();
         for (datum, layers) in base.data(source) {
             if !self.items[item].values.iter().any(|it| it.0 == datum) {
-                let value = base.reader(source, self.outsiders).read(datum, layers)?;
+                let value = base
+                    .reader(source, self.external_paths)
+                    .read(datum, layers)?;
                 all.push((datum, Some(value)));
             }
         }
@@ -150,7 +157,7 @@ impl<'a, 't> Model<'a, 't> {
         }
         let source = holder.map(|item| self.items[item].source);
         let layers = Some(self.base.layers(source, datum)).filter(|it| !it.is_empty())?;
-        let reader = self.base.reader(source, self.outsiders);
+        let reader = self.base.reader(source, self.external_paths);
         reader.read(datum, layers).ok()
     }
 
@@ -163,41 +170,46 @@ impl<'a, 't> Model<'a, 't> {
     }
 
     /// The item, then its parent, and so on.
-    pub fn line(&self, item: usize) -> impl Iterator<Item = usize> {
+    pub fn self_and_ancestors(&self, item: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(item), |&item| self.items[item].parent)
     }
 
     pub fn is_alive(&self, item: usize) -> bool {
-        self.line(item).all(|item| !self.items[item].is_gone)
+        self.self_and_ancestors(item)
+            .all(|item| !self.items[item].is_gone)
     }
 
-    /// Puts the items in order, and parts siblings that have come to share a name.
-    fn settle(&mut self) {
+    /// Puts the items in order, and renames siblings that have come to share a name.
+    fn sort_items(&mut self) {
         for (index, item) in self.items.iter().enumerate().filter(|it| !it.1.is_gone) {
-            self.families.entry(item.parent).or_default().push(index);
+            self.children_by_parent
+                .entry(item.parent)
+                .or_default()
+                .push(index);
         }
         let mut waiting = vec![None];
         while let Some(parent) = waiting.pop() {
             self.order.extend(parent);
-            let Some(family) = self.families.get_mut(&parent) else {
+            let Some(siblings) = self.children_by_parent.get_mut(&parent) else {
                 continue;
             };
-            family.sort_by_key(|&item| self.items[item].moved);
-            waiting.extend(family.iter().rev().copied().map(Some));
-            let mut family = family.clone();
-            family.sort_by_key(|&it| self.items[it].name != self.base.name(self.items[it].source));
-            self.part_namesakes(&family);
+            siblings.sort_by_key(|&item| self.items[item].moved);
+            waiting.extend(siblings.iter().rev().copied().map(Some));
+            let mut siblings = siblings.clone();
+            siblings
+                .sort_by_key(|&it| self.items[it].name != self.base.name(self.items[it].source));
+            self.rename_duplicates(&siblings);
         }
         self.warnings.dedup();
     }
 
     /// The game may have despawned an entity of the level, and so freed its name for an edit.
-    fn part_namesakes(&mut self, family: &[usize]) {
-        let names = family
+    fn rename_duplicates(&mut self, siblings: &[usize]) {
+        let names = siblings
             .iter()
             .filter_map(|&item| self.items[item].name.clone());
         let (mut taken, mut seen) = (HashSet::<String>::from_iter(names), HashSet::new());
-        for &item in family {
+        for &item in siblings {
             let name = &mut self.items[item].name;
             let Some(name) = name.as_mut().filter(|name| !seen.insert(name.to_string())) else {
                 continue;

@@ -8,9 +8,9 @@ use crate::fields::entry;
 use crate::json::layout::Layout;
 use crate::json::{push_key, push_string};
 use crate::level::datum::Datum;
-use crate::level::outline::Standin;
+use crate::level::expanded::RefTarget;
 use crate::level::read::{AXES, DEAD};
-use crate::level::spell::{Speller, as_component};
+use crate::level::value_writer::{ValueWriter, as_component};
 
 type Entries = [(Value, Value)];
 
@@ -34,36 +34,37 @@ impl<'a> Patcher<'a> {
     }
 
     fn path(&self, entity: Entity, wants_relative: bool) -> String {
-        match Standin::of(entity) {
-            Standin::Inside(item) => self.model.path(self.holder, item, wants_relative),
-            Standin::Outside(number) => self.model.outsiders.path(number),
+        match RefTarget::of(entity) {
+            RefTarget::Inside(item) => self.model.path(self.holder, item, wants_relative),
+            RefTarget::Outside(number) => self.model.external_paths.path(number),
             _ => format!("{DEAD}{}", entity.to_bits() >> 32),
         }
     }
 
-    fn with_speller<T>(&self, spell: impl FnOnce(&mut Speller) -> T) -> T {
+    fn with_writer<T>(&self, write: impl FnOnce(&mut ValueWriter) -> T) -> T {
         let path = &mut |entity| self.path(entity, false);
-        let mut speller = Speller::exact(path);
-        speller.is_padded = self.model.base.is_padded;
+        let mut writer = ValueWriter::exact(path);
+        writer.is_padded = self.model.base.is_padded;
         if !self.is_exact {
-            (speller.is_brief, speller.spellings) = (true, &self.model.spellings);
+            (writer.is_brief, writer.typed_texts) = (true, &self.model.typed_texts);
         }
-        spell(&mut speller)
+        write(&mut writer)
     }
 
-    pub fn spell(&self, value: &Value) -> Result<String> {
-        self.with_speller(|speller| speller.text(value))
+    pub fn to_text(&self, value: &Value) -> Result<String> {
+        self.with_writer(|writer| writer.text(value))
     }
 
     /// A whole component or resource.
     pub fn whole(&self, datum: Datum, value: &Value) -> Result<String> {
         match datum {
-            Datum::Component(kind) => self.spell(&as_component(kind, value.clone())),
-            Datum::Resource(_) => self.spell(value),
+            Datum::Component(kind) => self.to_text(&as_component(kind, value.clone())),
+            Datum::Resource(_) => self.to_text(value),
         }
     }
 
-    /// The least that turns a prefab's `old` into `new`, if every object in it merges.
+    /// The smallest override that turns a prefab's `old` into `new`, assuming that every object in
+    /// it merges.
     pub fn overriding(&self, old: &Value, new: &Value) -> Result<String> {
         let mut fields = Vec::new();
         match (old, new) {
@@ -71,7 +72,7 @@ impl<'a> Patcher<'a> {
                 for (key, before, after) in changed(old, new) {
                     let text = match (before, after) {
                         (Some(before), Some(after)) => self.overriding(before, after)?,
-                        (_, after) => self.spell(after.unwrap_or(&Value::Null))?,
+                        (_, after) => self.to_text(after.unwrap_or(&Value::Null))?,
                     };
                     fields.push((self.key(key), text));
                 }
@@ -79,13 +80,13 @@ impl<'a> Patcher<'a> {
             (Value::Seq(old), Value::Seq(new)) if is_vector(old) && old.len() == new.len() => {
                 let mut axes = (0..new.len()).filter(|&axis| old[axis] != new[axis]);
                 if let (Some(axis), None) = (axes.next(), axes.next()) {
-                    fields.push((AXES[axis].to_owned(), self.spell(&new[axis])?));
+                    fields.push((AXES[axis].to_owned(), self.to_text(&new[axis])?));
                 }
             }
             _ => {}
         }
         if fields.is_empty() {
-            return self.spell(new);
+            return self.to_text(new);
         }
         let fields = Vec::from_iter(fields.into_iter().map(|(key, text)| {
             let mut out = String::new();
@@ -97,7 +98,7 @@ impl<'a> Patcher<'a> {
     }
 
     fn key(&self, key: &Value) -> String {
-        self.with_speller(|speller| speller.key(key))
+        self.with_writer(|writer| writer.key(key))
             .unwrap_or_default()
     }
 
@@ -106,9 +107,9 @@ impl<'a> Patcher<'a> {
         if old == new {
             return Ok(text.to_owned());
         }
-        let was_typed = !self.is_exact && self.model.spellings.iter().any(|it| it.0 == *new);
+        let was_typed = !self.is_exact && self.model.typed_texts.iter().any(|it| it.0 == *new);
         match (text.as_bytes()[0], old, new) {
-            _ if was_typed => self.spell(new),
+            _ if was_typed => self.to_text(new),
             (b'{', Value::Map(old), Value::Map(new)) if !are_variants(old, new) => {
                 let changes = changed(old, new).map(|(key, old, new)| (self.key(key), old, new));
                 self.patched_object(Layout::of(text, indent), changes)
@@ -121,7 +122,7 @@ impl<'a> Patcher<'a> {
             }
             (b'[', Value::Seq(old), Value::Seq(items)) => {
                 let patched = self.patched_array(Layout::of(text, indent), old, items)?;
-                patched.map_or_else(|| self.spell(new), Ok)
+                patched.map_or_else(|| self.to_text(new), Ok)
             }
             (b'"', _, &Value::Entity(entity)) => {
                 let was_relative = !text.starts_with("\"/") && !text.starts_with("\"#dead");
@@ -130,9 +131,9 @@ impl<'a> Patcher<'a> {
                 Ok(out)
             }
             (b'"', _, Value::Seq(channels)) if !self.is_exact => {
-                hex_color(channels).map_or_else(|| self.spell(new), Ok)
+                hex_color(channels).map_or_else(|| self.to_text(new), Ok)
             }
-            _ => self.spell(new),
+            _ => self.to_text(new),
         }
     }
 
@@ -149,13 +150,13 @@ impl<'a> Patcher<'a> {
                     let entry = &mut object.entries[place];
                     entry.value = match old {
                         Some(old) => self.patched(&entry.value, &entry.indent, old, new)?,
-                        None => self.spell(new)?,
+                        None => self.to_text(new)?,
                     };
                 }
                 (None, Some(old), Some(new)) if self.has_prefab => {
                     object.add(&key, &self.overriding(old, new)?);
                 }
-                (None, _, Some(new)) => object.add(&key, &self.spell(new)?),
+                (None, _, Some(new)) => object.add(&key, &self.to_text(new)?),
                 (None, _, None) => {}
             }
         }
@@ -188,7 +189,7 @@ impl<'a> Patcher<'a> {
             entry.value = self.patched(&entry.value, &entry.indent, old, new)?;
         }
         for (place, item) in new.iter().enumerate().skip(old.len()) {
-            list.insert(place, None, &self.spell(item)?);
+            list.insert(place, None, &self.to_text(item)?);
         }
         list.retain(|place, _| !(new.len()..old.len()).contains(&place));
         Ok(Some(list.text()))

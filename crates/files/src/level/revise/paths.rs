@@ -1,39 +1,45 @@
-//! The paths that lead to the model's entities, and those in prefabs that must follow them.
+//! Builds the paths to the model's entities, and updates absolute paths in prefabs when their
+//! targets are moved or renamed.
 
 use std::cell::RefCell;
 
 use super::model::Model;
 use crate::json::Kind;
-use crate::level::outline::Standin;
-use crate::level::plan::Found;
-use crate::level::read::References;
+use crate::level::expanded::RefTarget;
+use crate::level::plan::PathTarget;
+use crate::level::read::PathResolver;
 
 impl Model<'_, '_> {
     fn segment(&self, item: usize) -> String {
         self.items[item].name.clone().unwrap_or_else(|| {
-            let family = &self.families[&self.items[item].parent];
-            format!("#{}", family.iter().take_while(|&&it| it != item).count())
+            let siblings = &self.children_by_parent[&self.items[item].parent];
+            format!("#{}", siblings.iter().take_while(|&&it| it != item).count())
         })
     }
 
-    fn downward(&self, item: usize) -> Vec<usize> {
-        let mut line = Vec::from_iter(self.line(item));
-        line.reverse();
-        line
+    fn path_from_root(&self, item: usize) -> Vec<usize> {
+        let mut chain = Vec::from_iter(self.self_and_ancestors(item));
+        chain.reverse();
+        chain
     }
 
     pub fn absolute_path(&self, item: usize) -> String {
-        let line = self.downward(item).into_iter();
-        line.map(|item| format!("/{}", self.segment(item)))
+        let chain = self.path_from_root(item).into_iter();
+        chain
+            .map(|item| format!("/{}", self.segment(item)))
             .collect()
     }
 
-    /// It is relative if that is wanted, or if it then stays within a top entity that has no name.
+    /// The path from one item to another. It is relative if that is wanted, or if both are under
+    /// the same unnamed root.
     pub fn path(&self, from: Option<usize>, to: usize, wants_relative: bool) -> String {
-        let (from, line) = (from.map(|it| self.downward(it)), self.downward(to));
+        let (from, chain) = (
+            from.map(|it| self.path_from_root(it)),
+            self.path_from_root(to),
+        );
         let from = from.unwrap_or_default();
-        let shared = from.iter().zip(&line).take_while(|(a, b)| a == b).count();
-        let is_in_unnamed = shared > 0 && self.items[line[0]].name.is_none();
+        let shared = from.iter().zip(&chain).take_while(|(a, b)| a == b).count();
+        let is_in_unnamed = shared > 0 && self.items[chain[0]].name.is_none();
         if from.is_empty() || !(wants_relative || is_in_unnamed) {
             return self.absolute_path(to);
         }
@@ -42,23 +48,23 @@ impl Model<'_, '_> {
         if steps.is_empty() {
             steps.push(".".into());
         }
-        steps.extend(line[shared..].iter().map(|&item| self.segment(item)));
+        steps.extend(chain[shared..].iter().map(|&item| self.segment(item)));
         steps.join("/")
     }
 }
 
-/// Notes the absolute paths that a value takes for references.
-struct Noting<'a>(&'a Model<'a, 'a>, RefCell<Vec<(String, usize)>>);
+/// Collects the absolute entity paths that a value refers to.
+struct PathRecorder<'a>(&'a Model<'a, 'a>, RefCell<Vec<(String, usize)>>);
 
-impl References for Noting<'_> {
+impl PathResolver for PathRecorder<'_> {
     fn find(&self, path: &str) -> Option<u64> {
         let mut noted = self.1.borrow_mut();
-        if let Ok(Found::Inside(item)) = self.0.base.plan.walk(None, path)
+        if let Ok(PathTarget::Inside(item)) = self.0.base.plan.walk(None, path)
             && path.starts_with('/')
         {
             noted.push((path.to_owned(), item as usize));
         }
-        Some(Standin::Dangling(noted.len()).entity().to_bits())
+        Some(RefTarget::Dangling(noted.len()).entity().to_bits())
     }
 
     fn hint(&self, _: &str) -> String {
@@ -66,20 +72,21 @@ impl References for Noting<'_> {
     }
 }
 
-/// The level's prefabs, with the absolute paths in them following their entities, if they have any.
-pub(super) fn followed_prefabs(model: &Model) -> Option<String> {
+/// The text of the `prefabs` section with its absolute entity paths updated. `None` if it has no
+/// such paths.
+pub(super) fn prefabs_with_updated_paths(model: &Model) -> Option<String> {
     let section = model.base.sections.prefabs?;
     let mut changes = Vec::new();
     for (datum, value) in (model.base).values_within(section.entries().map(|(_, body)| body)) {
-        let noting = Noting(model, RefCell::default());
+        let recorder = PathRecorder(model, RefCell::default());
         // A prefab may leave out fields, which is an error only after the others are read.
-        _ = datum.read(&[value], &noting);
-        let noted = noting.1.take();
+        _ = datum.read(&[value], &recorder);
+        let noted = recorder.1.take();
         for node in value.subtree().filter(|node| node.kind() == Kind::String) {
             let found = noted.iter().find(|(path, _)| *path == node.text());
             let found = found.filter(|&&(_, item)| model.is_alive(item));
             changes.extend(found.map(|&(_, item)| (node, model.absolute_path(item))));
         }
     }
-    (!changes.is_empty()).then(|| section.respelled(changes))
+    (!changes.is_empty()).then(|| section.with_strings_replaced(changes))
 }

@@ -1,33 +1,34 @@
-//! Writes the model's entities into their objects and arrays, reusing the text of each.
+//! Writes the model's hierarchy as JSON objects and arrays, reusing each entity's existing text.
 //!
-//! A copy of a prefab keeps the prefab's children as long as overrides by name can say what has
-//! become of them. Otherwise it drops them by way of one more prefab, and lists its own.
+//! A prefab instance keeps the prefab's children as long as overrides by name can express the edits
+//! to them. Otherwise it inherits from one more prefab, which drops those children, and lists its
+//! own.
 
 use std::collections::HashMap;
 
 use super::model::Model;
-use super::values::Texts;
+use super::values::ValueTexts;
 use crate::json::layout::{Layout, reindent};
 use crate::json::{Kind, Node, push_string};
 
 pub(super) struct Structure<'a, 't> {
     pub model: &'a Model<'a, 't>,
-    pub texts: &'a Texts,
+    pub texts: &'a ValueTexts,
     /// The name of the prefab that drops earlier children, and whether it has been used.
     pub childless: (String, bool),
     /// The items that start from an empty object, as several objects made each of them.
     pub written_out: Vec<usize>,
-    base_families: HashMap<Option<usize>, Vec<usize>>,
+    base_children_by_parent: HashMap<Option<usize>, Vec<usize>>,
     /// Whether anything about each item, or below it, is to be written.
     is_touched: Vec<bool>,
     /// Whether the level has spaces inside its braces.
     is_padded: bool,
 }
 
-/// What an item's object stands on.
+/// What an item's JSON object builds on.
 #[derive(Clone, Copy)]
-enum Footing<'t> {
-    /// All that its source did, with this as its own object if it had one.
+enum ObjectBase<'t> {
+    /// Everything that its source inherits, and the source's own object if it had one.
     Source(Option<Node<'t>>),
     Nothing,
 }
@@ -43,13 +44,13 @@ fn string(text: &str) -> String {
 }
 
 impl<'a, 't> Structure<'a, 't> {
-    pub fn new(model: &'a Model<'a, 't>, texts: &'a Texts) -> Self {
+    pub fn new(model: &'a Model<'a, 't>, texts: &'a ValueTexts) -> Self {
         let mut structure = Structure {
             model,
             texts,
             childless: (super::document::childless_name(model.base), false),
             written_out: Vec::new(),
-            base_families: model.base.families(),
+            base_children_by_parent: model.base.children_by_parent(),
             is_touched: vec![false; model.items.len()],
             is_padded: model.base.is_padded,
         };
@@ -57,22 +58,26 @@ impl<'a, 't> Structure<'a, 't> {
             let item = &model.items[index];
             structure.is_touched[index] = texts.has(Some(index))
                 || item.name != model.base.name(item.source)
-                || structure.family(Some(index)).len() != structure.base_family(item.source).len()
-                || structure.is_family_touched(Some(index));
+                || structure.children_of(Some(index)).len()
+                    != structure.base_children(item.source).len()
+                || structure.is_any_child_touched(Some(index));
         }
         structure
     }
 
-    pub fn family(&self, parent: Option<usize>) -> &'a [usize] {
-        self.model.families.get(&parent).map_or(&[], Vec::as_slice)
+    pub fn children_of(&self, parent: Option<usize>) -> &'a [usize] {
+        self.model
+            .children_by_parent
+            .get(&parent)
+            .map_or(&[], Vec::as_slice)
     }
 
-    fn base_family(&self, source: usize) -> &[usize] {
-        (self.base_families.get(&Some(source))).map_or(&[], Vec::as_slice)
+    fn base_children(&self, source: usize) -> &[usize] {
+        (self.base_children_by_parent.get(&Some(source))).map_or(&[], Vec::as_slice)
     }
 
-    pub fn is_family_touched(&self, parent: Option<usize>) -> bool {
-        (self.family(parent).iter())
+    pub fn is_any_child_touched(&self, parent: Option<usize>) -> bool {
+        (self.children_of(parent).iter())
             .any(|&child| self.is_touched[child] || self.model.items[child].moved.is_some())
     }
 
@@ -83,24 +88,26 @@ impl<'a, 't> Structure<'a, 't> {
     /// The item's own object, which is `text` so far and starts on a line of this indent.
     pub fn in_place(&mut self, item: usize, own: Node<'t>, text: &str, indent: &str) -> String {
         match self.is_touched[item] {
-            true => self.object(item, Footing::Source(Some(own)), text, indent),
+            true => self.object(item, ObjectBase::Source(Some(own)), text, indent),
             false => text.to_owned(),
         }
     }
 
-    /// An object that makes the item wherever it stands, indented from the margin.
-    fn apart(&mut self, item: usize) -> String {
+    /// An unindented object that produces the item wherever it is placed.
+    fn standalone_object(&mut self, item: usize) -> String {
         match *self.objects(item) {
             [only] if self.model.base.is_own(only) || only.items().next().is_some() => {
                 let text = reindent(only.source(), only.indent(), "");
                 match self.model.base.is_own(only) {
                     true => self.in_place(item, only, &text, ""),
-                    false => self.object(item, Footing::Source(Some(only)), &self.pad(&text), ""),
+                    false => {
+                        self.object(item, ObjectBase::Source(Some(only)), &self.pad(&text), "")
+                    }
                 }
             }
             _ => {
                 self.written_out.push(item);
-                self.object(item, Footing::Nothing, &self.pad("{}"), "")
+                self.object(item, ObjectBase::Nothing, &self.pad("{}"), "")
             }
         }
     }
@@ -115,11 +122,17 @@ impl<'a, 't> Structure<'a, 't> {
         }
     }
 
-    fn object(&mut self, index: usize, footing: Footing<'t>, text: &str, indent: &str) -> String {
+    fn object(
+        &mut self,
+        index: usize,
+        object_base: ObjectBase<'t>,
+        text: &str,
+        indent: &str,
+    ) -> String {
         let (model, mut object) = (self.model, Layout::of(text, indent));
         let item = &model.items[index];
-        let given = match footing {
-            Footing::Source(Some(_)) => model.base.name(item.source),
+        let given = match object_base {
+            ObjectBase::Source(Some(_)) => model.base.name(item.source),
             _ => None,
         };
         if item.name != given {
@@ -136,19 +149,19 @@ impl<'a, 't> Structure<'a, 't> {
             }
         }
         self.texts.write_into(Some(index), &mut object, model.base);
-        self.children(index, footing, &mut object);
+        self.children(index, object_base, &mut object);
         object.text()
     }
 
-    fn children(&mut self, parent: usize, footing: Footing<'t>, object: &mut Layout) {
-        let (model, family) = (self.model, self.family(Some(parent)));
-        let (base_family, own) = match footing {
-            Footing::Source(own) => (self.base_family(model.items[parent].source), own),
-            Footing::Nothing => (&[][..], None),
+    fn children(&mut self, parent: usize, object_base: ObjectBase<'t>, object: &mut Layout) {
+        let (model, siblings) = (self.model, self.children_of(Some(parent)));
+        let (base_children, own) = match object_base {
+            ObjectBase::Source(own) => (self.base_children(model.items[parent].source), own),
+            ObjectBase::Nothing => (&[][..], None),
         };
-        let is_as_written = matches!(footing, Footing::Source(_))
-            && family.len() == base_family.len()
-            && !self.is_family_touched(Some(parent));
+        let is_as_written = matches!(object_base, ObjectBase::Source(_))
+            && siblings.len() == base_children.len()
+            && !self.is_any_child_touched(Some(parent));
         if is_as_written {
             return;
         }
@@ -158,30 +171,30 @@ impl<'a, 't> Structure<'a, 't> {
         let is_inherited = |source: usize| {
             (model.base.plan.objects(source).iter()).any(|it| !listed.contains_key(it))
         };
-        let has_family = !base_family.is_empty();
-        let stays = |&&child: &&usize| model.items[child].moved.is_none() && has_family;
+        let had_children = !base_children.is_empty();
+        let stays = |&&child: &&usize| model.items[child].moved.is_none() && had_children;
         let can_inherit = |&&child: &&usize| {
             let item = &model.items[child];
             is_inherited(item.source)
                 && item.name == model.base.name(item.source)
                 && (item.name.is_some() || !self.is_touched[child])
         };
-        let inherits = family.iter().filter(stays).filter(can_inherit).count()
-            == base_family.iter().filter(|&&it| is_inherited(it)).count();
+        let inherits = siblings.iter().filter(stays).filter(can_inherit).count()
+            == base_children.iter().filter(|&&it| is_inherited(it)).count();
 
         let mut children = Children::default();
-        for child in family {
+        for child in siblings {
             let objects = self.objects(*child).iter();
             let entry = objects.rev().find_map(|it| Some((*listed.get(it)?, *it)));
             match entry {
-                _ if !stays(&child) => children.last.push(self.apart(*child)),
+                _ if !stays(&child) => children.last.push(self.standalone_object(*child)),
                 _ if !inherits && is_inherited(model.items[*child].source) => {
-                    children.first.push(self.apart(*child));
+                    children.first.push(self.standalone_object(*child));
                 }
                 Some((place, own)) => drop(children.kept.insert(place, (*child, own))),
                 None if self.is_touched[*child] => {
                     let empty = self.pad("{}");
-                    let stub = self.object(*child, Footing::Source(None), &empty, "");
+                    let stub = self.object(*child, ObjectBase::Source(None), &empty, "");
                     children.first.push(stub);
                 }
                 None => {}
@@ -206,7 +219,7 @@ impl<'a, 't> Structure<'a, 't> {
         };
         match place {
             Some(place) => object.entries[place].value = text,
-            None if list.is_tall() => {
+            None if list.is_multiline() => {
                 let text = reindent(&text, &indent, "");
                 object.insert(object.entries.len(), Some("children"), &text);
             }
@@ -221,17 +234,17 @@ impl<'a, 't> Structure<'a, 't> {
     pub fn fill_top(&mut self, list: &mut Layout, written: &[Node<'t>]) {
         let listed = HashMap::<Node, usize>::from_iter(written.iter().copied().zip(0..));
         let mut children = Children::default();
-        for &child in self.family(None) {
+        for &child in self.children_of(None) {
             let own = self.objects(child).last();
             match own.and_then(|own| Some((*listed.get(own)?, *own))) {
                 Some((place, own)) if self.model.items[child].moved.is_none() => {
                     children.kept.insert(place, (child, own));
                 }
-                _ => children.last.push(self.apart(child)),
+                _ => children.last.push(self.standalone_object(child)),
             }
         }
         if !children.last.is_empty() {
-            list.make_tall();
+            list.make_multiline();
         }
         self.fill(list, children);
     }
@@ -240,9 +253,9 @@ impl<'a, 't> Structure<'a, 't> {
         let Children { first, kept, last } = children;
         let new = || first.iter().chain(&last);
         if new().count() > 1 || new().any(|text| text.contains('\n')) {
-            list.make_tall();
+            list.make_multiline();
         }
-        // Added before any go, so that they are laid out as those were.
+        // Insert before removing, so that new entries copy the layout of the old ones.
         let written = list.entries.len();
         for text in &last {
             list.insert(list.entries.len(), None, text);

@@ -1,6 +1,7 @@
-//! Finds the values that a text gives wrongly, and the least that must be written to mend each.
+//! Finds the values in which a level's text differs from the model, and the smallest text that
+//! corrects each.
 //!
-//! Only a type knows what a text means, so each way of writing a value is read back before it is taken.
+//! Only a type knows what a text means, so each candidate is read back before it is accepted.
 
 use std::collections::HashMap;
 
@@ -15,24 +16,24 @@ use crate::fields::entry;
 use crate::json::layout::{Layout, reindent};
 use crate::json::{Kind, Node, Tree};
 use crate::level::datum::{Datum, link_target};
-use crate::level::outline::{Outline, Reader, Standin};
+use crate::level::expanded::{ExpandedLevel, Reader, RefTarget};
 use crate::level::read::{DEAD, dead_reference, inside_some};
 use crate::level::{Level, MAX_DEPTH};
 
 /// A value with more fields is written whole, as each that may be left out costs a reading.
 const MAX_PRUNED: usize = 32;
 
-/// What to write under a type's name in each item's object, or with `None` among the resources. A
-/// text is indented from the margin, and `None` takes the key away.
+/// The text to write under a type's name in each item's object, or for `None` among the resources.
+/// Texts are unindented, and a text of `None` removes the key.
 #[derive(Default)]
-pub(super) struct Texts(HashMap<Option<usize>, Vec<(Datum, Option<String>)>>);
+pub(super) struct ValueTexts(HashMap<Option<usize>, Vec<(Datum, Option<String>)>>);
 
-impl Texts {
+impl ValueTexts {
     pub fn has(&self, holder: Option<usize>) -> bool {
         self.0.contains_key(&holder)
     }
 
-    pub fn write_into(&self, holder: Option<usize>, object: &mut Layout, names: &Outline) {
+    pub fn write_into(&self, holder: Option<usize>, object: &mut Layout, names: &ExpandedLevel) {
         for (datum, text) in self.0.get(&holder).into_iter().flatten() {
             match (object.position(|key| names.means(key, *datum)), text) {
                 (Some(place), Some(text)) => {
@@ -41,7 +42,7 @@ impl Texts {
                 }
                 (Some(place), None) => object.remove(place),
                 (None, Some(text)) => {
-                    let key = names.spelling(*datum);
+                    let key = names.short_name(*datum);
                     match object.position(|key| key.eq_ignore_ascii_case("children")) {
                         Some(place) => object.insert(place, Some(key), text),
                         None => object.add(key, text),
@@ -53,30 +54,31 @@ impl Texts {
     }
 }
 
-/// Adds to `texts` whatever `outline` gives otherwise than the model, and says whether it did.
-pub(super) fn correct(
+/// Adds a correction to `texts` for each value in which `expanded` differs from the model. Returns
+/// whether there were any.
+pub(super) fn add_corrections(
     model: &Model,
-    outline: &Outline,
+    expanded: &ExpandedLevel,
     level: &Level,
-    texts: &mut Texts,
+    texts: &mut ValueTexts,
 ) -> Result<bool> {
     let mut is_corrected = false;
     let entities = model.order.iter().enumerate();
     let holders = entities.map(|(place, &item)| (Some(place), Some(item)));
     for (place, holder) in holders.chain([(None, None)]) {
         for (datum, value) in model.values(holder) {
-            let job = Job {
+            let job = ValueJob {
                 model,
                 holder,
                 datum: *datum,
                 folder: level.folder(),
-                reader: outline.reader(place, model.outsiders),
-                layers: outline.layers(place, *datum),
-                own: own_value(outline, place, *datum),
+                reader: expanded.reader(place, model.external_paths),
+                layers: expanded.layers(place, *datum),
+                own: own_value(expanded, place, *datum),
             };
             let blame = |error: Error| {
                 let on = holder.map(|it| format!(" on `{}`", model.absolute_path(it)));
-                let (file, name) = (level.name(), outline.spelling(*datum));
+                let (file, name) = (level.name(), expanded.short_name(*datum));
                 error.context(format!(
                     "{file}: cannot write `{name}`{}",
                     on.unwrap_or_default()
@@ -99,18 +101,22 @@ pub(super) fn correct(
 }
 
 /// What the entity's own object has under the type's name, unless that removes it.
-fn own_value<'t>(outline: &Outline<'t>, place: Option<usize>, datum: Datum) -> Option<Node<'t>> {
+fn own_value<'t>(
+    expanded: &ExpandedLevel<'t>,
+    place: Option<usize>,
+    datum: Datum,
+) -> Option<Node<'t>> {
     let object = match place {
-        Some(place) => *outline.plan.objects(place).last()?,
-        None => outline.sections.resources?,
+        Some(place) => *expanded.plan.objects(place).last()?,
+        None => expanded.sections.resources?,
     };
-    let is_own = place.is_none() || outline.is_own(object);
-    let (_, value) = (object.entries()).find(|(key, _)| outline.means(&key.text(), datum))?;
-    (is_own && outline.layers(place, datum).last() == Some(&datum.layer(value))).then_some(value)
+    let is_own = place.is_none() || expanded.is_own(object);
+    let (_, value) = (object.entries()).find(|(key, _)| expanded.means(&key.text(), datum))?;
+    (is_own && expanded.layers(place, datum).last() == Some(&datum.layer(value))).then_some(value)
 }
 
-/// One value of one holder.
-struct Job<'a, 't> {
+/// Works out the text for one component of one entity, or for one resource.
+struct ValueJob<'a, 't> {
     model: &'a Model<'a, 'a>,
     holder: Option<usize>,
     datum: Datum,
@@ -120,13 +126,13 @@ struct Job<'a, 't> {
     own: Option<Node<'t>>,
 }
 
-impl<'t> Job<'_, 't> {
+impl<'t> ValueJob<'_, 't> {
     /// The model's value as a level can give it: a reference to what has gone is dead, and a link
     /// to it is dropped. A relation with no link is no component.
     fn wanted(&self, value: &Value) -> Result<Option<Value>> {
-        let is_lost = |entity| match Standin::of(entity) {
-            Standin::Inside(item) => !self.model.is_alive(item),
-            standin => matches!(standin, Standin::Dangling(_)),
+        let is_lost = |entity| match RefTarget::of(entity) {
+            RefTarget::Inside(item) => !self.model.is_alive(item),
+            ref_target => matches!(ref_target, RefTarget::Dangling(_)),
         };
         let mut value = value.clone();
         if let Value::Seq(links) = &mut value
@@ -135,7 +141,7 @@ impl<'t> Job<'_, 't> {
                 .component()
                 .is_some_and(ComponentType::is_relation)
         {
-            let is_dead = |to| is_lost(to) || Standin::of(to) == Standin::Dead;
+            let is_dead = |to| is_lost(to) || RefTarget::of(to) == RefTarget::Dead;
             links.retain(|link| !link_target(link).is_some_and(is_dead));
             if links.is_empty() {
                 return Ok(None);
@@ -180,8 +186,8 @@ impl<'t> Job<'_, 't> {
     /// The value with the paths of files as this level writes them.
     fn as_written(&self, value: &Value) -> Value {
         let folder = self.folder;
-        let spell = move |path: AssetPath| path.relative_to(folder);
-        let written = AssetPath::written_as(spell, || self.datum.normalize(value));
+        let format_path = move |path: AssetPath| path.relative_to(folder);
+        let written = AssetPath::written_as(format_path, || self.datum.normalize(value));
         written.unwrap_or_else(|_| value.clone())
     }
 
@@ -232,10 +238,10 @@ impl<'t> Job<'_, 't> {
         let Value::Map(fields) = new else {
             return Ok(Some(patcher.whole(self.datum, new)?).filter(fits));
         };
-        let spell =
+        let to_text =
             |fields: &[(Value, Value)]| patcher.whole(self.datum, &Value::Map(fields.to_vec()));
         let mut fields = fields.clone();
-        if !fits(&spell(&fields)?) {
+        if !fits(&to_text(&fields)?) {
             // A field that the type skips when it is empty must not come up from a prefab.
             let keys = self.below().iter().filter(|it| it.kind() == Kind::Object);
             for (key, _) in keys.flat_map(|layer| layer.entries()) {
@@ -244,21 +250,23 @@ impl<'t> Job<'_, 't> {
                     fields.push((key, Value::Null));
                 }
             }
-            if !fits(&spell(&fields)?) {
+            if !fits(&to_text(&fields)?) {
                 return Ok(None);
             }
         }
         for place in (0..fields.len()).rev().take_while(|&it| it < MAX_PRUNED) {
             let field = fields.remove(place);
-            if !fits(&spell(&fields)?) {
+            if !fits(&to_text(&fields)?) {
                 fields.insert(place, field);
             }
         }
         // A type may take the value of its main field alone.
         let short = match &fields[..] {
-            [(_, only)] if !matches!(only, Value::Map(_)) => patcher.spell(only).ok().filter(fits),
+            [(_, only)] if !matches!(only, Value::Map(_)) => {
+                patcher.to_text(only).ok().filter(fits)
+            }
             _ => None,
         };
-        short.map_or_else(|| spell(&fields), Ok).map(Some)
+        short.map_or_else(|| to_text(&fields), Ok).map(Some)
     }
 }

@@ -1,9 +1,10 @@
-//! Joins and relates paths as text, with no look at the disk and the same result on every system.
+//! Joins, normalizes and makes relative paths as plain text. It never touches the disk, so the
+//! result is the same on every system.
 
 use std::borrow::Cow;
 
-/// Starts a path that is from the game's folder, wherever it is written.
-pub(crate) const FROM_GAME: &str = "game://";
+/// Marks a path as relative to the game's folder, whichever file it is written in.
+pub(crate) const GAME_PREFIX: &str = "game://";
 
 const SLASHES: [char; 2] = ['/', '\\'];
 
@@ -17,9 +18,9 @@ fn split_root(path: &str) -> (&str, &str) {
     })
 }
 
-/// What `path` means in `folder`, which is normal already.
+/// Resolves `path` against `folder`, which must be normalized already.
 pub(super) fn join<'a>(folder: &str, path: &'a str) -> Cow<'a, str> {
-    let (folder, path) = match path.strip_prefix(FROM_GAME) {
+    let (folder, path) = match path.strip_prefix(GAME_PREFIX) {
         Some(path) => ("", path),
         None if split_root(path).0.is_empty() => (folder, path),
         None => ("", path),
@@ -54,7 +55,7 @@ pub(super) fn relative(path: &str, folder: &str) -> String {
     }
     // The way back down from above the game's folder needs names that only this machine knows.
     if path_root != folder_root || ups.contains(&"..") {
-        return format!("{FROM_GAME}{path}");
+        return format!("{GAME_PREFIX}{path}");
     }
     let steps = Vec::from_iter(ups.iter().map(|_| "..").chain(parts(rest).skip(shared)));
     match steps.is_empty() {

@@ -176,7 +176,7 @@ fn delete_ended_runs(root: &Path, own: &str) {
         let name = run.file_name().to_string_lossy().into_owned();
         let has_ended = match HAS_PROC {
             true => name.split('-').next().and_then(task_name).as_ref() != Some(&name),
-            false => (run.metadata().and_then(|facts| facts.modified()))
+            false => (run.metadata().and_then(|info| info.modified()))
                 .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_RUN)),
         };
         if has_ended && name != own {

@@ -1,4 +1,4 @@
-//! Plays one edit on the model.
+//! Applies one edit to the model.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use super::model::Model;
 use super::{Member, Revision, Writing};
 use crate::fields::graft;
 use crate::level::datum::Datum;
-use crate::level::outline::Standin;
+use crate::level::expanded::RefTarget;
 use crate::spelling::quoted;
 
 impl Model<'_, '_> {
@@ -17,13 +17,13 @@ impl Model<'_, '_> {
         self.members.get(member).copied()
     }
 
-    /// `None` if the member is named and unknown.
+    /// Finds an optional member. The outer `Option` is `None` if one is given but unknown.
     fn find_if_any(&self, member: &Option<Member>) -> Option<Option<usize>> {
         (member.as_ref()).map_or(Some(None), |member| self.find(member).map(Some))
     }
 
     /// `None` if the edit is of an entity that the level lacks.
-    pub fn play(&mut self, revision: &Revision) -> Option<()> {
+    pub fn apply(&mut self, revision: &Revision) -> Option<()> {
         match revision {
             Revision::Write(writing) => self.write(writing)?,
             Revision::Spawn { made, parent, .. } => {
@@ -32,7 +32,7 @@ impl Model<'_, '_> {
                 let parent = self.find_if_any(parent)?;
                 (first..end)
                     .zip(made)
-                    .for_each(|(item, &made)| self.call(item, made));
+                    .for_each(|(item, &made)| self.assign_member(item, made));
                 self.place(first, parent);
             }
             Revision::Clone { made, parent } => {
@@ -40,7 +40,7 @@ impl Model<'_, '_> {
                 let copies = self.copy(top);
                 for (original, made) in made {
                     if let Some(&copy) = self.find(original).and_then(|it| copies.get(&it)) {
-                        self.call(copy, *made);
+                        self.assign_member(copy, *made);
                     }
                 }
                 self.place(copies[&top], parent);
@@ -51,8 +51,9 @@ impl Model<'_, '_> {
             }
             Revision::Reparent(member, parent) => {
                 let (item, parent) = (self.find(member)?, self.find_if_any(parent)?);
-                // The game may have turned the two round since the level was spawned.
-                if parent.is_some_and(|parent| self.line(parent).any(|up| up == item)) {
+                // The game may have swapped parent and child since the level was spawned.
+                if parent.is_some_and(|parent| self.self_and_ancestors(parent).any(|up| up == item))
+                {
                     let warning =
                         "an entity was not moved, as in the level it is above its new parent";
                     self.warnings.push(warning.into());
@@ -68,7 +69,7 @@ impl Model<'_, '_> {
         Some(())
     }
 
-    fn call(&mut self, item: usize, made: u64) {
+    fn assign_member(&mut self, item: usize, made: u64) {
         self.items[item].member = Some(Member::Made(made));
         self.members.insert(Member::Made(made), item);
     }
@@ -81,7 +82,7 @@ impl Model<'_, '_> {
 
     /// Copies an item and all below it, and returns the copy of each.
     fn copy(&mut self, top: usize) -> HashMap<usize, usize> {
-        let is_below = |&item: &usize| self.line(item).any(|up| up == top);
+        let is_below = |&item: &usize| self.self_and_ancestors(item).any(|up| up == top);
         let originals = Vec::from_iter((0..self.items.len()).filter(is_below));
         let copies = HashMap::from_iter(originals.iter().copied().zip(self.items.len()..));
         let copy_of = |item| copies.get(&item).copied().unwrap_or(item);
@@ -90,8 +91,8 @@ impl Model<'_, '_> {
             (copy.member, copy.parent) = (None, copy.parent.map(copy_of));
             for value in copy.values.iter_mut().filter_map(|it| it.1.as_mut()) {
                 value.for_each_entity(&mut |entity| {
-                    if let Standin::Inside(item) = Standin::of(*entity) {
-                        *entity = Standin::Inside(copy_of(item)).entity();
+                    if let RefTarget::Inside(item) = RefTarget::of(*entity) {
+                        *entity = RefTarget::Inside(copy_of(item)).entity();
                     }
                 });
             }
@@ -106,17 +107,17 @@ impl Model<'_, '_> {
         if let Some((item, kind)) = holder.zip(datum.component())
             && current.is_some() != writing.value.is_some()
         {
-            self.clear_rivals(item, kind, current.is_none());
+            self.remove_conflicting(item, kind, current.is_none());
         }
         let Some(mut value) = writing.value.clone() else {
             self.set(holder, datum, None);
             return Some(());
         };
         let links = writing.links.iter();
-        let links = Vec::from_iter(links.map(|(entity, to)| (*entity, self.standin(to))));
+        let links = Vec::from_iter(links.map(|(entity, to)| (*entity, self.ref_target(to))));
         value.for_each_entity(&mut |entity| {
             let link = links.iter().find(|link| link.0 == *entity);
-            *entity = link.map_or(Standin::Dead.entity(), |link| link.1);
+            *entity = link.map_or(RefTarget::Dead.entity(), |link| link.1);
         });
         if let Some(current) = current {
             // Ids decide the order of links and keys, so places in the two values need not agree.
@@ -128,20 +129,26 @@ impl Model<'_, '_> {
             value = graft(&current, &value, fields, |it| datum.normalize(it).ok());
         }
         let spelling = writing.spelling.iter();
-        let new = Vec::from_iter(spelling.filter(|it| !self.spellings.contains(it)).cloned());
-        self.spellings.extend(new);
+        let new = Vec::from_iter(
+            spelling
+                .filter(|it| !self.typed_texts.contains(it))
+                .cloned(),
+        );
+        self.typed_texts.extend(new);
         self.set(holder, datum, Some(value));
         Some(())
     }
 
-    /// A component that comes or goes takes with it what the rules would have removed as the level
-    /// is loaded, so that the order of the keys does not matter and nothing hidden comes to light.
-    fn clear_rivals(&mut self, item: usize, kind: ComponentType, is_coming: bool) {
+    /// When a component is added or removed, also removes those that `excludes` or `unique` would
+    /// remove as the level loads. Otherwise the order of keys would matter, and a component that
+    /// had been displaced could reappear.
+    fn remove_conflicting(&mut self, item: usize, kind: ComponentType, is_coming: bool) {
         for rival in self.kinds(item).into_iter().filter(|it| it.rules_out(kind)) {
             self.set(Some(item), Datum::Component(rival), None);
         }
         for other in (0..self.items.len()).take_while(|_| kind.is_unique()) {
-            // A holder that an edit has made is the one that it is going to.
+            // When it is removed here, a holder that an edit created is where it is moving to, and
+            // keeps it.
             let is_written = matches!(self.items[other].member, Some(Member::Written(_)));
             if other != item && (is_coming || is_written) && self.kinds(other).contains(&kind) {
                 self.set(Some(other), Datum::Component(kind), None);
@@ -149,10 +156,10 @@ impl Model<'_, '_> {
         }
     }
 
-    fn standin(&mut self, member: &Member) -> Entity {
-        let standin = match (member, self.find(member)) {
-            (_, Some(item)) => Standin::Inside(item),
-            (Member::Outside(path), _) => self.outsiders.standin(path),
+    fn ref_target(&mut self, member: &Member) -> Entity {
+        let ref_target = match (member, self.find(member)) {
+            (_, Some(item)) => RefTarget::Inside(item),
+            (Member::Outside(path), _) => self.external_paths.ref_target(path),
             _ => {
                 if let Member::Foreign(path) = member {
                     let path = quoted(path);
@@ -162,9 +169,9 @@ impl Model<'_, '_> {
                     self.warnings.push(warning);
                 }
                 self.dead += 1;
-                Standin::Dangling(self.dead)
+                RefTarget::Dangling(self.dead)
             }
         };
-        standin.entity()
+        ref_target.entity()
     }
 }

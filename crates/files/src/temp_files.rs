@@ -8,9 +8,9 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::Path;
 
-/// Tells [`clear`] that a live process is writing this file, until it is closed.
+/// Locks the file until it is closed, which tells [`clear`] that a live process is writing it.
 #[cfg(not(target_os = "unknown"))]
-pub(crate) fn hold(file: &File) {
+pub(crate) fn lock_while_writing(file: &File) {
     // Windows shows whether a file is open, and a lock there would keep readers out.
     if cfg!(not(windows)) {
         // On a file system with no locks `clear` gets none either, and so deletes nothing.
@@ -45,8 +45,9 @@ pub(crate) fn clear_beside(file: &Path) {
     }
 }
 
-/// The folder is the user's, who may keep a `.level.json.Backup`, `.BAK001` or `.260131` there. Only an
-/// ending with a capital among small letters is taken for a random one, as seven in eight are.
+/// Whether an ending looks chosen by a person, who may keep a `.level.json.Backup`, `.BAK001` or
+/// `.260131` in the folder. Only an ending with a capital among small letters counts as random,
+/// which seven in eight random ones have.
 fn is_word_or_number(ending: &[u8]) -> bool {
     let mut letters = ending.iter().filter(|it| it.is_ascii_alphabetic());
     letters.clone().skip(1).all(u8::is_ascii_lowercase) || letters.all(u8::is_ascii_uppercase)
@@ -71,9 +72,9 @@ fn is_abandoned(path: &Path) -> bool {
 fn is_abandoned(path: &Path) -> bool {
     // Linux names a temporary file only once it is written. Elsewhere, a file that is new and
     // empty may belong to a writer that is about to lock it.
-    let is_about_to_be_held = |facts: fs::Metadata| {
-        let age = facts.modified().ok().and_then(|time| time.elapsed().ok());
-        cfg!(not(target_os = "linux")) && facts.len() == 0 && age.is_none_or(|it| it.as_secs() < 60)
+    let is_about_to_be_held = |info: fs::Metadata| {
+        let age = info.modified().ok().and_then(|time| time.elapsed().ok());
+        cfg!(not(target_os = "linux")) && info.len() == 0 && age.is_none_or(|it| it.as_secs() < 60)
     };
     File::open(path).is_ok_and(|file| {
         !file.metadata().is_ok_and(is_about_to_be_held) && file.try_lock_shared().is_ok()

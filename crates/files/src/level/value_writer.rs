@@ -10,14 +10,14 @@ use super::MAX_DEPTH;
 use super::read::SOME;
 use crate::json::{ARRAY, OBJECT, push_float, push_key, push_list, push_string};
 
-pub(super) struct Speller<'a> {
+pub(super) struct ValueWriter<'a> {
     path: &'a mut dyn FnMut(Entity) -> String,
     /// Whether a whole float goes without its `.0`, which an untagged type may read otherwise.
     pub is_brief: bool,
     /// Whether an object has spaces inside its braces.
     pub is_padded: bool,
-    /// Texts to write for certain values.
-    pub spellings: &'a [(Value, String)],
+    /// Values that the user typed, with the text to write for each, such as a colour's name.
+    pub typed_texts: &'a [(Value, String)],
 }
 
 /// The depth inside an array or object that opens at `depth`.
@@ -30,7 +30,7 @@ pub(super) fn deeper(depth: usize) -> Result<usize> {
     Ok(depth + 1)
 }
 
-/// What stands under a component's name.
+/// The value as it is written under a component's name.
 pub(super) fn as_component(kind: ComponentType, value: Value) -> Value {
     match value {
         Value::Null if kind.is_tag() => Value::Bool(true),
@@ -41,20 +41,20 @@ pub(super) fn as_component(kind: ComponentType, value: Value) -> Value {
     }
 }
 
-impl<'a> Speller<'a> {
+impl<'a> ValueWriter<'a> {
     pub fn exact(path: &'a mut dyn FnMut(Entity) -> String) -> Self {
-        Speller {
+        ValueWriter {
             path,
             is_brief: false,
             is_padded: false,
-            spellings: &[],
+            typed_texts: &[],
         }
     }
 
     pub fn brief(path: &'a mut dyn FnMut(Entity) -> String) -> Self {
-        Speller {
+        ValueWriter {
             is_brief: true,
-            ..Speller::exact(path)
+            ..ValueWriter::exact(path)
         }
     }
 
@@ -64,7 +64,7 @@ impl<'a> Speller<'a> {
     }
 
     pub fn value(&mut self, out: &mut String, value: &Value, depth: usize) -> Result {
-        if let Some((_, text)) = self.spellings.iter().rfind(|it| it.0 == *value) {
+        if let Some((_, text)) = self.typed_texts.iter().rfind(|it| it.0 == *value) {
             out.push_str(text);
             return Ok(());
         }

@@ -1,7 +1,9 @@
-//! Works out which levels gave their prefabs to a save that has no record of its content.
+//! Infers which levels were spawned, and in what order, for a save that has no record of its
+//! content. The evidence is the prefabs in the save.
 //!
-//! A level's prefabs replace those of the same names, so the last level that was spawned agrees with
-//! the save in all of its own, the one before it in all that the last lacks, and so on.
+//! A level's prefabs replace earlier ones of the same names. So all prefabs of the last level
+//! spawned match the save's, those of the level before match unless the last replaced them, and so
+//! on.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +24,11 @@ struct Candidate {
 
 /// The files that seem to have been spawned, in order. `named` has the levels that the program or
 /// the world's scenes name. Those of them that are left out came first.
-pub(super) fn played_levels(world: &World, named: &[Location], sources: &Sources) -> Vec<Location> {
+pub(super) fn infer_played_levels(
+    world: &World,
+    named: &[Location],
+    sources: &Sources,
+) -> Vec<Location> {
     let saved = Prefabs::of(world);
     let read = |location: &Location| Some((location.clone(), (sources.read)(location).ok()?));
     let compare = |level: &Level| {
@@ -47,7 +53,8 @@ pub(super) fn played_levels(world: &World, named: &[Location], sources: &Sources
             location,
         });
     }
-    // A file that is called as a named one is more likely a copy of it than another level.
+    // A file with the same file name as a named level is more likely a copy of it than another
+    // level.
     let mut files = (sources.level_files)();
     files.retain(|it| {
         named
@@ -88,7 +95,8 @@ pub(super) fn played_levels(world: &World, named: &[Location], sources: &Sources
         let useful = (0..candidates.len())
             .filter(|&it| candidates[it].is_here || count(&candidates[it], &explains) > 0);
         let disagreements = |&it: &usize| count(&candidates[it], &|_, is_same| !is_same);
-        // One that has gained a prefab has been patched, so that it disagrees says nothing.
+        // A level that has a prefab which the save lacks was patched, so its mismatches prove
+        // nothing.
         let is_patched_here = |it: &Candidate| {
             it.is_here
                 && it

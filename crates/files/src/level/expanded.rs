@@ -1,6 +1,8 @@
-//! A level with its prefabs expanded and no world to go into, whose values are read on demand.
+//! A level with its prefabs expanded but not spawned, whose values are read on demand. The editor's
+//! saving and hot reload use it.
 //!
-//! A reference in such a value is a stand-in: a handle that only says what the path led to.
+//! There are no real entities, so a reference in such a value is a [`RefTarget`] encoded as an
+//! `Entity`.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -11,56 +13,56 @@ use quadrille_ecs::{Entity, Result, World};
 
 use super::catalog::Catalog;
 use super::datum::Datum;
-use super::plan::{Found, Place, Plan};
+use super::plan::{PathTarget, Place, Plan};
 use super::prefabs::Prefabs;
-use super::read::{References, dead_reference};
+use super::read::{PathResolver, dead_reference};
 use super::template::Templates;
 use super::{Level, Sections, spawn};
 use crate::AssetPath;
 use crate::json::{Fault, Node};
 
-/// What a reference leads to.
+/// What an entity reference points to. It can be encoded as an `Entity`, to be stored in a value.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Standin {
-    /// An entity of the level, by the number that the reader of the outline gave it.
+pub(super) enum RefTarget {
+    /// An entity of the level, by its number in [`ExpandedLevel::numbers`] or in a blueprint.
     Inside(usize),
-    /// One of the [`Outsiders`].
+    /// One of the [`ExternalPaths`].
     Outside(usize),
     /// A path that leads nowhere.
     Dangling(usize),
     Dead,
 }
 
-impl Standin {
+impl RefTarget {
     pub fn entity(self) -> Entity {
         let (kind, number) = match self {
-            Standin::Inside(number) => (1, number as u32),
-            Standin::Outside(number) => (2, number as u32),
-            Standin::Dangling(number) => (3, number as u32),
-            Standin::Dead => (1, u32::MAX),
+            RefTarget::Inside(number) => (1, number as u32),
+            RefTarget::Outside(number) => (2, number as u32),
+            RefTarget::Dangling(number) => (3, number as u32),
+            RefTarget::Dead => (1, u32::MAX),
         };
         Entity::from_bits(kind << 32 | u64::from(number)).expect("no kind is zero")
     }
 
-    pub fn of(entity: Entity) -> Standin {
+    pub fn of(entity: Entity) -> RefTarget {
         match (entity.to_bits() >> 32, entity.to_bits() as u32) {
-            (_, u32::MAX) => Standin::Dead,
-            (1, number) => Standin::Inside(number as usize),
-            (2, number) => Standin::Outside(number as usize),
-            (_, number) => Standin::Dangling(number as usize),
+            (_, u32::MAX) => RefTarget::Dead,
+            (1, number) => RefTarget::Inside(number as usize),
+            (2, number) => RefTarget::Outside(number as usize),
+            (_, number) => RefTarget::Dangling(number as usize),
         }
     }
 }
 
 /// The paths that lead out of a level, to entities that the world must have.
 #[derive(Default)]
-pub(super) struct Outsiders(RefCell<Vec<String>>);
+pub(super) struct ExternalPaths(RefCell<Vec<String>>);
 
-impl Outsiders {
-    pub fn standin(&self, path: &str) -> Standin {
+impl ExternalPaths {
+    pub fn ref_target(&self, path: &str) -> RefTarget {
         let mut paths = self.0.borrow_mut();
         let known = paths.iter().position(|known| known == path);
-        Standin::Outside(known.unwrap_or_else(|| {
+        RefTarget::Outside(known.unwrap_or_else(|| {
             paths.push(path.to_owned());
             paths.len() - 1
         }))
@@ -71,20 +73,20 @@ impl Outsiders {
     }
 }
 
-pub(super) struct Outline<'t> {
+pub(super) struct ExpandedLevel<'t> {
     pub sections: Sections<'t>,
     pub plan: Plan<'t>,
     pub templates: Templates<'t>,
     pub resource_types: Catalog<ResourceType>,
     pub resources: Vec<(Datum, Node<'t>)>,
-    /// The number of each entity's stand-in: its index, unless this is changed.
+    /// The number that references to each entity use: its index, unless the caller changes it.
     pub numbers: Vec<usize>,
     /// Whether the level has spaces inside its braces.
     pub is_padded: bool,
     folder: AssetPath,
 }
 
-impl<'t> Outline<'t> {
+impl<'t> ExpandedLevel<'t> {
     /// `extras` are entity objects that are planned after the level's own, and cannot be referred to.
     pub fn of(
         level: &'t Level,
@@ -99,7 +101,7 @@ impl<'t> Outline<'t> {
             spawn::expand(&sections, &mut templates, &mut plan)
         })?;
         for &extra in extras {
-            plan.add_aside(&templates.entity(extra, 0)?);
+            plan.add_unreachable(&templates.entity(extra, 0)?);
         }
         let mut resource_types = Catalog::<ResourceType>::of(world);
         let mut resources = Vec::new();
@@ -112,7 +114,7 @@ impl<'t> Outline<'t> {
             value.check_all_keys()?;
             resources.push((datum, value));
         }
-        Ok(Outline {
+        Ok(ExpandedLevel {
             numbers: (0..plan.entities.len()).collect(),
             sections,
             plan,
@@ -143,12 +145,15 @@ impl<'t> Outline<'t> {
     }
 
     /// The children of each entity, and with `None` those at the top.
-    pub fn families(&self) -> HashMap<Option<usize>, Vec<usize>> {
-        let mut families = HashMap::<_, Vec<_>>::new();
+    pub fn children_by_parent(&self) -> HashMap<Option<usize>, Vec<usize>> {
+        let mut children_by_parent = HashMap::<_, Vec<_>>::new();
         for index in 0..self.len() {
-            families.entry(self.parent(index)).or_default().push(index);
+            children_by_parent
+                .entry(self.parent(index))
+                .or_default()
+                .push(index);
         }
-        families
+        children_by_parent
     }
 
     /// The components of an entity, or with `None` the resources, each with its layers.
@@ -162,7 +167,7 @@ impl<'t> Outline<'t> {
         Vec::from_iter(components.map(|(kind, layers)| (datum(kind), layers)))
     }
 
-    /// None if the holder lacks it.
+    /// The layers of one component or resource. Empty if the holder lacks it.
     pub fn layers(&self, holder: Option<usize>, datum: Datum) -> &[Node<'t>] {
         let found = self.data(holder).into_iter().find(|it| it.0 == datum);
         found.map_or(&[], |(_, layers)| layers)
@@ -175,7 +180,7 @@ impl<'t> Outline<'t> {
             for (key, value) in object.entries() {
                 if key.text().eq_ignore_ascii_case("children") {
                     objects.extend(value.items());
-                } else if let Some(datum) = self.component_called(&key.text()).map(Datum::Component)
+                } else if let Some(datum) = self.lookup_component(&key.text()).map(Datum::Component)
                 {
                     values.push((datum, datum.layer(value)));
                 }
@@ -187,29 +192,33 @@ impl<'t> Outline<'t> {
     /// Whether `key` means this type.
     pub fn means(&self, key: &str, datum: Datum) -> bool {
         match datum {
-            Datum::Component(kind) => self.component_called(key) == Some(kind),
-            Datum::Resource(kind) => self.resource_types.called(key) == Some(kind),
+            Datum::Component(kind) => self.lookup_component(key) == Some(kind),
+            Datum::Resource(kind) => self.resource_types.lookup(key) == Some(kind),
         }
     }
 
-    fn component_called(&self, key: &str) -> Option<ComponentType> {
-        self.templates.catalog.called(key)
+    fn lookup_component(&self, key: &str) -> Option<ComponentType> {
+        self.templates.catalog.lookup(key)
     }
 
-    pub fn spelling(&self, datum: Datum) -> &'static str {
+    pub fn short_name(&self, datum: Datum) -> &'static str {
         match datum {
-            Datum::Component(kind) => self.templates.catalog.spelling(kind),
-            Datum::Resource(kind) => self.resource_types.spelling(kind),
+            Datum::Component(kind) => self.templates.catalog.short_name(kind),
+            Datum::Resource(kind) => self.resource_types.short_name(kind),
         }
     }
 
     /// Reads the values of one entity, or with `None` the resources.
-    pub fn reader<'a>(&'a self, holder: Option<usize>, outsiders: &'a Outsiders) -> Reader<'a> {
+    pub fn reader<'a>(
+        &'a self,
+        holder: Option<usize>,
+        external_paths: &'a ExternalPaths,
+    ) -> Reader<'a> {
         Reader {
             plan: &self.plan,
             numbers: &self.numbers,
             folder: self.folder,
-            outsiders,
+            external_paths,
             from: holder.map(|index| index as u32),
             dangling: None,
         }
@@ -221,9 +230,9 @@ pub(super) struct Reader<'a> {
     plan: &'a Plan<'a>,
     numbers: &'a [usize],
     folder: AssetPath,
-    outsiders: &'a Outsiders,
+    external_paths: &'a ExternalPaths,
     from: Place,
-    /// If a path may lead nowhere, how many have.
+    /// `Some` if unresolved paths are allowed, with their count so far.
     dangling: Option<Cell<usize>>,
 }
 
@@ -236,7 +245,7 @@ impl Reader<'_> {
         })
     }
 
-    /// One that takes a path that leads nowhere.
+    /// A reader that accepts unresolved entity paths.
     pub fn lenient(&self) -> Self {
         Reader {
             dangling: Some(Cell::new(0)),
@@ -245,20 +254,20 @@ impl Reader<'_> {
     }
 }
 
-impl References for Reader<'_> {
+impl PathResolver for Reader<'_> {
     fn find(&self, path: &str) -> Option<u64> {
         if let Some(dead) = dead_reference(path) {
             return Some(dead);
         }
-        let standin = match self.plan.walk(self.from, path) {
-            Ok(Found::Inside(index)) => Standin::Inside(self.numbers[index as usize]),
-            Ok(Found::Outside(rest)) => self.outsiders.standin(&format!("/{rest}")),
+        let ref_target = match self.plan.walk(self.from, path) {
+            Ok(PathTarget::Inside(index)) => RefTarget::Inside(self.numbers[index as usize]),
+            Ok(PathTarget::Outside(rest)) => self.external_paths.ref_target(&format!("/{rest}")),
             Err(_) => {
                 let count = self.dangling.as_ref()?;
-                Standin::Dangling(count.replace(count.get() + 1))
+                RefTarget::Dangling(count.replace(count.get() + 1))
             }
         };
-        Some(standin.entity().to_bits())
+        Some(ref_target.entity().to_bits())
     }
 
     fn hint(&self, path: &str) -> String {
