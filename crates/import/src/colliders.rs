@@ -1,4 +1,4 @@
-//! Makes an object collide by the polygons that are drawn on its tile.
+//! Gives a tile object colliders from the collision polygons drawn on its tile.
 //!
 //! Physics is optional, so its components are reached by name.
 
@@ -8,7 +8,7 @@ use quadrille_ecs::value::to_value;
 use quadrille_ecs::{Entity, Map, Result, World};
 use quadrille_files::editing::Datum;
 
-use crate::scenery::corner;
+use crate::visuals::corner;
 
 /// The most points that physics takes in a polygon.
 const MAX_POINTS: usize = 1024;
@@ -24,7 +24,12 @@ const PER_COLLIDER: [&str; 6] = [
 
 /// The first polygon becomes the entity's collider, and each other one a child's. Their points are
 /// from the bottom-left corner of a rectangle of `size`, which is stretched to the entity's own.
-pub fn give(world: &mut World, entity: Entity, polygons: Vec<Vec<Vec2>>, size: Vec2) -> Result {
+pub fn add_polygons(
+    world: &mut World,
+    entity: Entity,
+    polygons: Vec<Vec<Vec2>>,
+    size: Vec2,
+) -> Result {
     let named = |world: &World, name| Datum::component_named(world, name).map(Datum::Component);
     if polygons.is_empty() {
         return Ok(());

@@ -1,6 +1,6 @@
-//! XML and JSON behind one kind of node, which knows its place in its file.
+//! One node type over both XML and JSON, which knows its position in its file for errors.
 //!
-//! Tiled spells a map's values alike in both, so one reader serves the two.
+//! Tiled uses the same keys in both formats, so one reader serves the two.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -24,7 +24,7 @@ pub struct Source {
     pub text: String,
 }
 
-/// A spot in a file. Its line and column are counted only for a message.
+/// A byte offset in a file. Its line and column are computed only for a message.
 #[derive(Clone)]
 pub struct Place(pub Rc<Source>, pub usize);
 
@@ -38,27 +38,27 @@ impl Place {
 }
 
 /// Parses a file as XML or as JSON, whichever it is, and gives `read` the root.
-pub fn parse<T>(source: Source, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
+pub fn parse<T>(source: Source, read: impl FnOnce(DocNode) -> Result<T>) -> Result<T> {
     let source = &Rc::new(source);
     if source.text.trim_start().starts_with('<') {
         let document = xml::parse(source)?;
-        let form = Form::Xml(document.root_element());
-        return read(Node { source, form });
+        let raw = RawNode::Xml(document.root_element());
+        return read(DocNode { source, raw });
     }
     let tree = json::Tree::parse(source.name.clone(), source.text.clone(), MAX_DEPTH)?;
-    let form = Form::Json(tree.root().require(Kind::Object, "an object")?);
-    read(Node { source, form })
+    let raw = RawNode::Json(tree.root().require(Kind::Object, "an object")?);
+    read(DocNode { source, raw })
 }
 
 /// An XML element or a JSON value.
 #[derive(Clone, Copy)]
-pub struct Node<'a> {
+pub struct DocNode<'a> {
     source: &'a Rc<Source>,
-    pub form: Form<'a>,
+    pub raw: RawNode<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Form<'a> {
+pub enum RawNode<'a> {
     Xml(roxmltree::Node<'a, 'a>),
     Json(json::Node<'a>),
 }
@@ -120,16 +120,16 @@ whole! {
     i32, -1e8..=1e8, "a whole number from -100,000,000 to 100,000,000";
 }
 
-impl<'a> Node<'a> {
-    fn with(self, form: Form<'a>) -> Self {
-        Self { form, ..self }
+impl<'a> DocNode<'a> {
+    fn with(self, raw: RawNode<'a>) -> Self {
+        Self { raw, ..self }
     }
 
     /// The element's name. JSON has none.
     pub fn tag(self) -> Option<&'a str> {
-        match self.form {
-            Form::Xml(element) => Some(element.tag_name().name()),
-            Form::Json(_) => None,
+        match self.raw {
+            RawNode::Xml(element) => Some(element.tag_name().name()),
+            RawNode::Json(_) => None,
         }
     }
 
@@ -143,9 +143,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn place(self) -> Place {
-        let offset = match self.form {
-            Form::Xml(element) => element.range().start,
-            Form::Json(value) => value.start(),
+        let offset = match self.raw {
+            RawNode::Xml(element) => element.range().start,
+            RawNode::Json(value) => value.start(),
         };
         Place(Rc::clone(self.source), offset)
     }
@@ -156,31 +156,31 @@ impl<'a> Node<'a> {
 
     /// The text inside an element, or that of a JSON value.
     pub fn contents(self) -> Cow<'a, str> {
-        match self.form {
-            Form::Xml(element) => {
+        match self.raw {
+            RawNode::Xml(element) => {
                 let texts = element.children().filter(roxmltree::Node::is_text);
                 texts.filter_map(|node| node.text()).collect()
             }
-            Form::Json(value) => value.text(),
+            RawNode::Json(value) => value.text(),
         }
     }
 
     /// The contents as a `T`.
     pub fn value<T: Scalar>(self) -> Result<T> {
-        match self.form {
-            Form::Json(value) if matches!(value.kind(), Kind::Array | Kind::Object) => None,
+        match self.raw {
+            RawNode::Json(value) if matches!(value.kind(), Kind::Array | Kind::Object) => None,
             _ => T::of(&self.contents()),
         }
-        .ok_or_else(|| match self.form {
-            Form::Json(value) => value.expected(T::WHAT).into(),
-            Form::Xml(_) => self.error(format!("expected {}", T::WHAT)),
+        .ok_or_else(|| match self.raw {
+            RawNode::Json(value) => value.expected(T::WHAT).into(),
+            RawNode::Xml(_) => self.error(format!("expected {}", T::WHAT)),
         })
     }
 
     /// An attribute, or a field that is not `null`.
     pub fn get<T: Scalar>(self, key: &str) -> Result<Option<T>> {
-        let Form::Xml(element) = self.form else {
-            return self.child(key).map(Node::value).transpose();
+        let RawNode::Xml(element) = self.raw else {
+            return self.child(key).map(DocNode::value).transpose();
         };
         let read = |found: roxmltree::Attribute| {
             T::of(found.value()).ok_or_else(|| {
@@ -209,7 +209,8 @@ impl<'a> Node<'a> {
         Ok((!text.is_empty()).then(|| self.file().sibling(&text)))
     }
 
-    /// What one of a few words means. The first is the default.
+    /// Reads a keyword, and returns the value that `choices` pairs with it. The first is the
+    /// default.
     pub fn choice<T: Copy>(self, key: &str, choices: &[(&str, T)]) -> Result<T> {
         let word = self.or(key, choices[0].0.to_owned())?;
         let found = choices.iter().find(|choice| choice.0 == word);
@@ -226,48 +227,52 @@ impl<'a> Node<'a> {
     }
 
     /// The first element of this name, or the field, unless it is `null`.
-    pub fn child(self, key: &str) -> Option<Node<'a>> {
-        let form = match self.form {
-            Form::Xml(element) => Form::Xml(element.children().find(|n| n.has_tag_name(key))?),
-            Form::Json(value) if value.kind() != Kind::Object => return None,
-            Form::Json(value) => Form::Json(value.get(key).filter(|v| v.kind() != Kind::Null)?),
+    pub fn child(self, key: &str) -> Option<DocNode<'a>> {
+        let raw = match self.raw {
+            RawNode::Xml(element) => {
+                RawNode::Xml(element.children().find(|n| n.has_tag_name(key))?)
+            }
+            RawNode::Json(value) if value.kind() != Kind::Object => return None,
+            RawNode::Json(value) => {
+                RawNode::Json(value.get(key).filter(|v| v.kind() != Kind::Null)?)
+            }
         };
-        Some(self.with(form))
+        Some(self.with(raw))
     }
 
-    pub fn need_child(self, key: &str) -> Result<Node<'a>> {
+    pub fn need_child(self, key: &str) -> Result<DocNode<'a>> {
         self.child(key).ok_or_else(|| self.missing(key))
     }
 
     pub fn json_kind(self) -> Option<Kind> {
-        match self.form {
-            Form::Xml(_) => None,
-            Form::Json(value) => Some(value.kind()),
+        match self.raw {
+            RawNode::Xml(_) => None,
+            RawNode::Json(value) => Some(value.kind()),
         }
     }
 
     /// The elements inside this one, or the items of an array.
-    pub fn items(self) -> Result<Box<dyn Iterator<Item = Node<'a>> + 'a>> {
-        Ok(match self.form {
-            Form::Xml(element) => {
+    pub fn items(self) -> Result<Box<dyn Iterator<Item = DocNode<'a>> + 'a>> {
+        Ok(match self.raw {
+            RawNode::Xml(element) => {
                 let elements = element.children().filter(roxmltree::Node::is_element);
-                Box::new(elements.map(move |element| self.with(Form::Xml(element))))
+                Box::new(elements.map(move |element| self.with(RawNode::Xml(element))))
             }
-            Form::Json(value) => {
+            RawNode::Json(value) => {
                 let items = value.require(Kind::Array, "an array")?.items();
-                Box::new(items.map(move |item| self.with(Form::Json(item))))
+                Box::new(items.map(move |item| self.with(RawNode::Json(item))))
             }
         })
     }
 
     /// The elements with one of these names, or the items of the array under `key`.
-    pub fn all(self, tags: &[&str], key: &str) -> Result<Vec<Node<'a>>> {
-        match self.form {
-            Form::Xml(_) => {
-                let is_wanted = |node: &Node| node.tag().is_some_and(|tag| tags.contains(&tag));
+    pub fn all(self, tags: &[&str], key: &str) -> Result<Vec<DocNode<'a>>> {
+        match self.raw {
+            RawNode::Xml(_) => {
+                let is_wanted = |node: &DocNode| node.tag().is_some_and(|tag| tags.contains(&tag));
                 Ok(self.items()?.filter(is_wanted).collect())
             }
-            Form::Json(value) => {
+            RawNode::Json(value) => {
                 value.require(Kind::Object, "an object")?;
                 (self.child(key)).map_or(Ok(Vec::new()), |list| Ok(list.items()?.collect()))
             }
@@ -275,22 +280,22 @@ impl<'a> Node<'a> {
     }
 
     /// The items of the JSON array under `key`.
-    pub fn list(self, key: &str) -> Result<Vec<Node<'a>>> {
+    pub fn list(self, key: &str) -> Result<Vec<DocNode<'a>>> {
         self.all(&[], key)
     }
 
     /// The JSON array of `N` values under `key`.
     pub fn array<T: Scalar, const N: usize>(self, key: &str) -> Result<[T; N]> {
         let array = self.need_child(key)?;
-        let items: Vec<T> = array.items()?.map(Node::value).collect::<Result<_>>()?;
+        let items: Vec<T> = array.items()?.map(DocNode::value).collect::<Result<_>>()?;
         (items.try_into()).map_err(|_| array.error(format!("expected an array of {N}")))
     }
 
-    /// The fields of a JSON object, or the attributes of an element, which stands for their values,
-    /// and the elements in it.
-    pub fn entries(self) -> Vec<(Cow<'a, str>, Node<'a>)> {
-        match self.form {
-            Form::Xml(element) => {
+    /// The fields of a JSON object, or the attributes and child elements of an element. An
+    /// attribute's node is the element itself.
+    pub fn entries(self) -> Vec<(Cow<'a, str>, DocNode<'a>)> {
+        match self.raw {
+            RawNode::Xml(element) => {
                 let attributes = element
                     .attributes()
                     .map(|found| (found.name().into(), self));
@@ -298,9 +303,9 @@ impl<'a> Node<'a> {
                 let inside = inside.filter_map(|node| Some((node.tag()?.into(), node)));
                 attributes.chain(inside).collect()
             }
-            Form::Json(value) if value.kind() != Kind::Object => Vec::new(),
-            Form::Json(value) => (value.entries())
-                .map(|(key, value)| (key.text(), self.with(Form::Json(value))))
+            RawNode::Json(value) if value.kind() != Kind::Object => Vec::new(),
+            RawNode::Json(value) => (value.entries())
+                .map(|(key, value)| (key.text(), self.with(RawNode::Json(value))))
                 .collect(),
         }
     }

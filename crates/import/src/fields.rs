@@ -1,34 +1,36 @@
-//! Values of properties that are the same in every editor.
+//! Property handling that Tiled and LDtk share: untyped JSON values, and the properties of tiles.
 
 use quadrille_app::{Properties, TileKind};
 use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
 use quadrille_files::json::Kind;
 
-use crate::document::Node;
-use crate::thing::{Datum, Property};
+use crate::document::DocNode;
+use crate::entity_desc::{Property, PropertyValue};
 
-/// Any JSON value.
-pub fn plain(node: Node) -> Result<Datum> {
+/// Converts any JSON value to a property value.
+pub fn from_json(node: DocNode) -> Result<PropertyValue> {
     Ok(match node.json_kind() {
-        None | Some(Kind::Null) => Datum::Plain(Value::Null),
-        Some(Kind::Bool(flag)) => Datum::Plain(Value::Bool(flag)),
-        Some(Kind::Number) => Datum::number(node.value()?),
-        Some(Kind::String) => Datum::text(node.contents()),
-        Some(Kind::Array) => Datum::List(node.items()?.map(plain).collect::<Result<_>>()?),
+        None | Some(Kind::Null) => PropertyValue::Plain(Value::Null),
+        Some(Kind::Bool(flag)) => PropertyValue::Plain(Value::Bool(flag)),
+        Some(Kind::Number) => PropertyValue::number(node.value()?),
+        Some(Kind::String) => PropertyValue::text(node.contents()),
+        Some(Kind::Array) => {
+            PropertyValue::List(node.items()?.map(from_json).collect::<Result<_>>()?)
+        }
         Some(Kind::Object) => {
             let entries = node.entries().into_iter();
-            let fields = entries.map(|(key, value)| Ok((key.into_owned(), plain(value)?)));
-            Datum::Fields(fields.collect::<Result<_>>()?)
+            let fields = entries.map(|(key, value)| Ok((key.into_owned(), from_json(value)?)));
+            PropertyValue::Fields(fields.collect::<Result<_>>()?)
         }
     })
 }
 
-/// Keeps a tile's properties, and heeds `solid`, `one_way` and `cost`.
-pub fn describe(kind: &mut TileKind, properties: &[Property]) -> Result {
+/// Stores a tile's properties, and applies `solid`, `one_way` and `cost`.
+pub fn apply_tile_properties(kind: &mut TileKind, properties: &[Property]) -> Result {
     let mut kept = Properties::default();
     for Property { place, name, value } in properties {
-        let value = value.spelt(|file| file.to_string(), &|id| {
+        let value = value.to_value_with(|file| file.to_string(), &|id| {
             Value::String(id.to_owned().into())
         });
         kept.set(name, &value).map_err(|cause| place.error(cause))?;

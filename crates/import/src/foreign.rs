@@ -1,4 +1,5 @@
-//! Tells the properties that set a built-in component from those that only share its name.
+//! Decides whether a property is meant to set a built-in component, or is "foreign": it only shares
+//! the component's name.
 //!
 //! A map that was made for another engine has its own `sprite`, `sound`, `text` or `button`. On
 //! something that is no prefab, those stay in `Properties`, so the map looks as it does in its editor.
@@ -13,18 +14,22 @@ use quadrille_files::Vocabulary;
 use quadrille_files::editing::{self, Typed};
 use quadrille_files::spelling::quoted;
 
-use crate::reading::Reading;
-use crate::settings::{Setting, component_of, head, is_built_in, rooted, unpacked};
-use crate::thing::{Datum, Property, Thing};
+use crate::component_properties::{
+    ComponentProperties, base_name, component_of, embedded_json, game_path, is_built_in,
+};
+use crate::context::ImportContext;
+use crate::entity_desc::{EntityDesc, Property, PropertyValue};
 
-/// The map itself gives these.
+/// Components that come from the map's structure, and never from a property.
 const STRUCTURE: [&str; 3] = ["quadrille:name", "quadrille:parent", "quadrille:children"];
-/// Text that fits one of these is one of a few words of the engine's own, and shows nothing.
+/// Components whose text values are keywords of this engine, so a match is no accident. They also
+/// draw nothing.
 const KEYWORDS: [&str; 3] = ["quadrille:blend", "quadrille:body", "quadrille:collider"];
 /// The kinds of file that a built-in component can use.
 const EXTENSIONS: &str = "png jpg jpeg bmp gif ase aseprite json xml wav ogg oga mp3 flac ttf otf \
                           ttc tmx tmj world ldtk ldtkl";
 
+/// How likely it is that a property is meant for the component of its name.
 enum Verdict {
     /// Only someone who knows this engine writes it so: a field, JSON, a file or a reference.
     Deliberate,
@@ -35,7 +40,7 @@ enum Verdict {
     Misfit(String),
 }
 
-/// What a component made of a value.
+/// What was learnt by deserializing a value as a component.
 #[derive(Clone, Default)]
 struct Fit {
     names_a_file: bool,
@@ -44,10 +49,10 @@ struct Fit {
     holds_an_entity: bool,
 }
 
-struct Judge<'a> {
+struct Classifier<'a> {
     world: &'a World,
     vocabulary: &'a Vocabulary,
-    reading: &'a Reading<'a>,
+    context: &'a ImportContext<'a>,
     /// Stands in for whatever a property refers to, which is not spawned yet.
     stand_in: Value,
     /// Whether the maps name a prefab or a component of the game's own.
@@ -58,76 +63,74 @@ struct Judge<'a> {
     reported: Set<&'static str>,
 }
 
-/// Fills in [`Thing::foreign`] throughout the maps that `holder` imports.
+/// Fills in [`EntityDesc::foreign`] throughout the maps that `holder` imports.
 pub fn mark(
-    maps: &mut [Thing],
+    maps: &mut [EntityDesc],
     world: &World,
     holder: Entity,
     vocabulary: &Vocabulary,
-    reading: &Reading,
+    context: &ImportContext,
 ) -> Result {
-    let mut judge = Judge {
+    let mut classifier = Classifier {
         world,
         vocabulary,
-        reading,
+        context,
         stand_in: Value::String(format!("/#{holder}").into()),
         is_for_this_game: names_the_games_own(maps, vocabulary),
         fits: Map::new(),
         reported: Set::new(),
     };
-    judge.mark_all(maps, "")
+    classifier.mark_all(maps, "")
 }
 
-fn names_the_games_own(things: &[Thing], vocabulary: &Vocabulary) -> bool {
-    things.iter().any(|thing| {
-        let mut components =
-            (thing.properties.iter()).filter_map(|it| component_of(it, vocabulary));
-        vocabulary.prefab(&thing.class).is_some()
+fn names_the_games_own(descs: &[EntityDesc], vocabulary: &Vocabulary) -> bool {
+    descs.iter().any(|desc| {
+        let mut components = (desc.properties.iter()).filter_map(|it| component_of(it, vocabulary));
+        vocabulary.prefab(&desc.class).is_some()
             || components.any(|component| !is_built_in(component))
-            || names_the_games_own(&thing.children, vocabulary)
+            || names_the_games_own(&desc.children, vocabulary)
     })
 }
 
-impl Judge<'_> {
-    fn mark_all(&mut self, things: &mut [Thing], above: &str) -> Result {
-        for thing in things {
-            let path = format!("{above}{}", thing.name);
-            if self.vocabulary.prefab(&thing.class).is_none() {
-                thing.foreign = self.foreign_components(thing, &path)?;
+impl Classifier<'_> {
+    fn mark_all(&mut self, descs: &mut [EntityDesc], above: &str) -> Result {
+        for desc in descs {
+            let path = format!("{above}{}", desc.name);
+            if self.vocabulary.prefab(&desc.class).is_none() {
+                desc.foreign = self.foreign_components(desc, &path)?;
             }
-            let kept = thing.properties.iter().filter(|it| self.is_kept(it));
-            thing
-                .foreign
+            let kept = desc.properties.iter().filter(|it| self.is_kept(it));
+            desc.foreign
                 .extend(kept.filter_map(|it| component_of(it, self.vocabulary)));
-            if !thing.children.is_empty() {
-                self.mark_all(&mut thing.children, &format!("{path}/"))?;
+            if !desc.children.is_empty() {
+                self.mark_all(&mut desc.children, &format!("{path}/"))?;
             }
         }
         Ok(())
     }
 
     fn is_kept(&self, property: &Property) -> bool {
-        self.reading
+        self.context
             .import
             .keep
             .iter()
-            .any(|name| name == head(property))
+            .any(|name| name == base_name(property))
     }
 
-    fn foreign_components(&mut self, thing: &Thing, path: &str) -> Result<Vec<&'static str>> {
+    fn foreign_components(&mut self, desc: &EntityDesc, path: &str) -> Result<Vec<&'static str>> {
         let (mut foreign, mut verdicts) = (Vec::new(), Vec::new());
-        for setting in Setting::all_of(thing, self.vocabulary) {
-            if STRUCTURE.contains(&setting.component) {
-                foreign.push(setting.component);
-            } else if is_built_in(setting.component) && !self.is_kept(setting.last()) {
-                verdicts.push((self.judge(&setting)?, setting));
+        for group in ComponentProperties::all_of(desc, self.vocabulary) {
+            if STRUCTURE.contains(&group.component) {
+                foreign.push(group.component);
+            } else if is_built_in(group.component) && !self.is_kept(group.last()) {
+                verdicts.push((self.classify(&group)?, group));
             }
         }
         let trusts_text = self.is_for_this_game
             || (verdicts.iter()).any(|it| matches!(it.0, Verdict::Deliberate));
-        for (verdict, setting) in verdicts {
-            let (component, property) = (setting.component, setting.last());
-            let name = head(property);
+        for (verdict, group) in verdicts {
+            let (component, property) = (group.component, group.last());
+            let name = base_name(property);
             let cause = match verdict {
                 Verdict::Misfit(cause) => format!(
                     "{cause} in `{name}` on `{path}`\n  \
@@ -141,53 +144,56 @@ impl Judge<'_> {
             };
             foreign.push(component);
             if self.reported.insert(component) {
-                self.reading.warnings.add(&property.place, cause);
+                self.context.warnings.add(&property.place, cause);
             }
         }
         Ok(foreign)
     }
 
-    fn judge(&mut self, setting: &Setting) -> Result<Verdict> {
-        let mut fit = self.fit(setting, false)?;
-        let is_as_stored = fit.is_err() && setting.has_another_form();
+    fn classify(&mut self, group: &ComponentProperties) -> Result<Verdict> {
+        let mut fit = self.fit(group, false)?;
+        let is_as_stored = fit.is_err() && group.has_another_form();
         if is_as_stored {
-            fit = self.fit(setting, true)?;
+            fit = self.fit(group, true)?;
         }
         let fit = match fit {
             Ok(fit) => fit,
             Err(cause) => return Ok(Verdict::Misfit(cause)),
         };
-        let property = setting.last();
+        let property = group.last();
         if is_built_in(&property.name) {
             return Ok(Verdict::Deliberate);
         }
         if let Some(cause) = fit.foreign_file {
             return Ok(Verdict::Misfit(cause));
         }
-        let datum = match &property.value {
+        let property_value = match &property.value {
             _ if property.name.contains('.') => return Ok(Verdict::Deliberate),
-            Datum::Decoded(..) if is_as_stored => return Ok(Verdict::Fits),
-            Datum::Decoded(meaning, _) => meaning,
-            datum => datum,
+            PropertyValue::Decoded(..) if is_as_stored => return Ok(Verdict::Fits),
+            PropertyValue::Decoded(meaning, _) => meaning,
+            property_value => property_value,
         };
-        Ok(match datum {
-            Datum::File(_) if !fit.names_a_file => Verdict::Misfit("expected no file".into()),
-            Datum::Reference(_) if !fit.holds_an_entity => {
+        Ok(match property_value {
+            PropertyValue::File(_) if !fit.names_a_file => {
+                Verdict::Misfit("expected no file".into())
+            }
+            PropertyValue::Reference(_) if !fit.holds_an_entity => {
                 Verdict::Misfit("expected no reference".into())
             }
-            _ if fit.names_a_file || unpacked(datum).is_some() => Verdict::Deliberate,
-            Datum::Plain(Value::String(_)) if !KEYWORDS.contains(&setting.component) => {
+            _ if fit.names_a_file || embedded_json(property_value).is_some() => Verdict::Deliberate,
+            PropertyValue::Plain(Value::String(_)) if !KEYWORDS.contains(&group.component) => {
                 Verdict::PlainText
             }
-            Datum::Plain(_) | Datum::Color(_) => Verdict::Fits,
+            PropertyValue::Plain(_) | PropertyValue::Color(_) => Verdict::Fits,
             _ => Verdict::Deliberate,
         })
     }
 
-    /// What the component makes of the setting, or why it cannot use it.
-    fn fit(&mut self, setting: &Setting, as_stored: bool) -> Result<Result<Fit, String>> {
-        let value = setting.value(as_stored, &|_, _| self.stand_in.clone())?;
-        let key = (setting.component, serde_json::to_string(&value)?);
+    /// Tries the properties as a value of their component. The inner error says why they do not
+    /// fit.
+    fn fit(&mut self, group: &ComponentProperties, as_stored: bool) -> Result<Result<Fit, String>> {
+        let value = group.value(as_stored, &|_, _| self.stand_in.clone())?;
+        let key = (group.component, serde_json::to_string(&value)?);
         if !self.fits.contains_key(&key) {
             let fit = self.read(key.0, &key.1).map_err(|error| {
                 let cause = error.to_string();
@@ -212,7 +218,7 @@ impl Judge<'_> {
             file.to_string()
         };
         let read = || typed.read(self.world, (kind, None), None, &[]);
-        let folder = self.reading.import.file.folder();
+        let folder = self.context.import.file.folder();
         let mut value = AssetPath::written_as(note, || AssetPath::read_in(folder, read))?;
 
         let files = files.take();
@@ -225,7 +231,7 @@ impl Judge<'_> {
         Ok(fit)
     }
 
-    /// Why a file that a setting's `json` names does not seem to be meant for this engine.
+    /// Why a file that `json` names does not seem to be meant for this engine.
     fn why_foreign(&self, file: AssetPath, json: &str) -> Option<String> {
         let is_its = |known: &str| known.eq_ignore_ascii_case(file.extension());
         if !EXTENSIONS.split(' ').any(is_its) {
@@ -235,9 +241,9 @@ impl Judge<'_> {
             ));
         }
         // A file that was picked in the editor is meant even if it is gone, and fails the check.
-        let is_picked = serde_json::to_string(&rooted(file)).is_ok_and(|it| json.contains(&it));
+        let is_picked = serde_json::to_string(&game_path(file)).is_ok_and(|it| json.contains(&it));
         // So is one in a map that was made for this game, whose server may have no art.
-        (!is_picked && !self.is_for_this_game && !self.reading.files.exists(file))
+        (!is_picked && !self.is_for_this_game && !self.context.files.exists(file))
             .then(|| format!("there is no file {}", quoted(file.as_str())))
     }
 }

@@ -1,11 +1,12 @@
-//! Tells other tools' files from the engine's own, to play them as levels and to check them.
+//! Detects other tools' file formats, so that a map can be played as a level and `quadrille check`
+//! can check the rest.
 
 use quadrille_app::{AssetPath, Files, Image};
 use quadrille_ecs::{Error, Result};
 use quadrille_files::{Level, decode_text};
 
-use crate::document::Node;
-use crate::reading::{Reading, Warnings};
+use crate::context::{ImportContext, Warnings};
+use crate::document::DocNode;
 use crate::{Import, aseprite, sheets, tiled};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +18,7 @@ enum Format {
     Aseprite,
 }
 
-/// By the extension, or else by the contents.
+/// Detects the format by the extension, or else by the contents.
 fn format_of(path: AssetPath, bytes: &[u8]) -> Option<Format> {
     match &*path.extension().to_ascii_lowercase() {
         "tmx" | "tmj" | "world" | "ldtk" | "ldtkl" => return Some(Format::Map),
@@ -37,7 +38,7 @@ fn format_of(path: AssetPath, bytes: &[u8]) -> Option<Format> {
         return None;
     }
     let is_atlas = text.contains("<TextureAtlas");
-    let of_root = |root: Node| {
+    let of_root = |root: DocNode| {
         let has = |key| root.child(key).is_some();
         Ok(match &*root.kind().unwrap_or_default() {
             _ if sheets::is_atlas(root) => Some(Format::Atlas),
@@ -76,23 +77,23 @@ pub fn level(path: AssetPath, bytes: &[u8], files: &Files, markers: bool) -> Opt
 /// Reads a file that is no level, and the images that it names.
 pub fn check(path: AssetPath, bytes: &[u8], files: &Files) -> Option<Result<String>> {
     let import = Import::new(path);
-    let reading = Reading::new(files, &import);
+    let context = ImportContext::new(files, &import);
     let outcome = match format_of(path, bytes)? {
         Format::Map => return None,
-        Format::MapPart => reading.open(path, None, |root| {
-            let (contents, images) = tiled::check_part(root, &reading)?;
+        Format::MapPart => context.open(path, None, |root| {
+            let (contents, images) = tiled::check_part(root, &context)?;
             (images.into_iter()).try_for_each(|image| open_image(root, image, files).map(drop))?;
             Ok(contents)
         }),
         Format::Aseprite => aseprite::describe(&files.name(path), bytes),
-        Format::Atlas => reading.open(path, None, |root| {
-            check_atlas(root, files, &reading.warnings)
+        Format::Atlas => context.open(path, None, |root| {
+            check_atlas(root, files, &context.warnings)
         }),
     };
     Some(outcome)
 }
 
-fn check_atlas(root: Node, files: &Files, warnings: &Warnings) -> Result<String> {
+fn check_atlas(root: DocNode, files: &Files, warnings: &Warnings) -> Result<String> {
     let atlas = sheets::read_atlas(root, &files.name(root.file()), warnings)?;
     let clips = sheets::read_clips(root, warnings)?.len();
     let image = root.file().sibling(atlas.image_name());
@@ -118,7 +119,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The size of an image, in a build that decodes images. In any other it only has to be there.
-fn open_image(user: Node, image: AssetPath, files: &Files) -> Result<Option<[u16; 2]>> {
+fn open_image(user: DocNode, image: AssetPath, files: &Files) -> Result<Option<[u16; 2]>> {
     let size = files.read(image).and_then(|bytes| {
         let checked = files.check(image, &files.name(image), &bytes).transpose()?;
         if aseprite::is_aseprite(image.as_str()) {

@@ -1,4 +1,5 @@
-//! An image layer with a transparent colour, which a sprite cannot have.
+//! Draws an image layer that has a colour key (a colour treated as transparent), which sprites do
+//! not support.
 
 use glam::{Vec2, vec2};
 use quadrille_app::{AssetPath, Color, Orientation, Pen};
@@ -7,7 +8,7 @@ use quadrille_ecs::component;
 /// The most copies along one side of the view.
 const MAX_COPIES: f32 = 512.0;
 
-/// Hangs from the entity's position by its top-left corner.
+/// A colour-keyed image, with its top-left corner at the entity's position.
 #[component(name = "quadrille:keyed_image", storage = packed)]
 #[serde(deny_unknown_fields)]
 pub struct KeyedImage {

@@ -1,29 +1,29 @@
 //! Reads other tools' files into Quadrille: maps from Tiled and LDtk, and sprite sheets from
 //! Aseprite and TexturePacker.
 //!
-//! A map is read into `Thing`s. A `Draft` of a level gives those their prefabs and the components
-//! that their properties name, and `spawn` adds the rest.
+//! A map is read into a tree of `EntityDesc`s. A `GeneratedLevel` spawns those with their prefabs
+//! and the components that their properties name, and `spawn` adds the rest.
 //!
 //! Games use these through the `quadrille` crate.
 
 mod aseprite;
 mod colliders;
+mod component_properties;
+mod context;
 mod document;
-mod draft;
+mod entity_desc;
 mod fields;
 mod foreign;
 mod formats;
+mod generated_level;
 mod keyed;
 mod ldtk;
 mod maps;
 mod marker;
-mod reading;
-mod scenery;
-mod settings;
 mod sheets;
 mod spawn;
-mod thing;
 mod tiled;
+mod visuals;
 mod xml;
 
 pub use maps::{Import, Imported, Outline};
@@ -32,7 +32,7 @@ use quadrille_app::{Camera, Game};
 use quadrille_ecs::prelude::*;
 use quadrille_files::decode_text;
 
-use reading::Warnings;
+use context::Warnings;
 
 #[doc(hidden)]
 pub fn install(game: &mut Game) -> Result {
@@ -46,14 +46,14 @@ pub fn install(game: &mut Game) -> Result {
         if aseprite::is_aseprite(name) {
             return aseprite::read_atlas(name, &bytes);
         }
-        let read = |root: document::Node| sheets::read_atlas(root, name, &Warnings::default());
+        let read = |root: document::DocNode| sheets::read_atlas(root, name, &Warnings::default());
         sheets::parse(name, decode_text(name, &bytes)?, read)
     });
     game.set_clip_reader(|name, bytes| {
         if aseprite::is_aseprite(name) {
             return aseprite::read_clips(name, bytes);
         }
-        let read = |root: document::Node| sheets::read_clips(root, &Warnings::default());
+        let read = |root: document::DocNode| sheets::read_clips(root, &Warnings::default());
         sheets::parse(name, decode_text(name, bytes)?, read)
     });
     Ok(())

@@ -1,4 +1,4 @@
-//! The components that bring a map into a world, and the hook that serves them.
+//! The components that request a map import, and the hooks that import and re-import maps.
 
 use glam::Vec2;
 use quadrille_app::{AssetPath, Files};
@@ -8,9 +8,9 @@ use quadrille_files::content::{Merge, Prefer, has_played_request, note_map, upda
 use quadrille_files::spelling::quoted;
 use tracing::subscriber::{NoSubscriber, with_default};
 
-use crate::document::Node;
-use crate::reading::Reading;
-use crate::thing::Thing;
+use crate::context::ImportContext;
+use crate::document::DocNode;
+use crate::entity_desc::EntityDesc;
 use crate::{ldtk, spawn, tiled};
 
 /// A map may hold a prefab that imports a map, and so on.
@@ -109,10 +109,10 @@ pub fn import_all(world: &mut World, files: &Files) -> Result {
                     files.name(import.file)
                 )));
             }
-            let reading = Reading::new(files, &import);
-            let maps = spawn::spawn(world, entity, read(&reading)?, &reading)?;
+            let context = ImportContext::new(files, &import);
+            let maps = spawn::spawn(world, entity, read(&context)?, &context)?;
             note_map(world, (entity, ComponentType::of::<Import>()), &maps)?;
-            let warnings = reading.warnings.into_messages();
+            let warnings = context.warnings.into_messages();
             world.insert(entity, Imported { warnings })?;
         }
     }
@@ -136,8 +136,8 @@ pub fn update_all(world: &mut World, files: &Files, merge: &mut Merge) -> Result
             let Some(import) = &import else {
                 return Ok(Vec::new());
             };
-            let reading = Reading::new(files, import);
-            let mut spawn = || spawn::spawn(world, holder, read(&reading)?, &reading);
+            let context = ImportContext::new(files, import);
+            let mut spawn = || spawn::spawn(world, holder, read(&context)?, &context);
             // A load would repeat the warnings of the first import.
             match is_load {
                 true => with_default(NoSubscriber::new(), spawn),
@@ -151,36 +151,36 @@ pub fn update_all(world: &mut World, files: &Files, merge: &mut Merge) -> Result
     Ok(())
 }
 
-pub fn read(reading: &Reading) -> Result<Vec<Thing>> {
-    reading.open(reading.import.file, None, |root| {
-        let maps = read_root(root, reading)?;
-        if let Some(name) = reading.unused_solid_name() {
+pub fn read(context: &ImportContext) -> Result<Vec<EntityDesc>> {
+    context.open(context.import.file, None, |root| {
+        let maps = read_root(root, context)?;
+        if let Some(name) = context.unused_solid_name() {
             let cause = format!(
                 "no layer or tile is called {}, as `solid` has it",
                 quoted(name)
             );
-            reading.warnings.add(&root.place(), cause);
+            context.warnings.add(&root.place(), cause);
         }
         Ok(maps)
     })
 }
 
-fn read_root(root: Node, reading: &Reading) -> Result<Vec<Thing>> {
+fn read_root(root: DocNode, context: &ImportContext) -> Result<Vec<EntityDesc>> {
     let has = |key| root.child(key).is_some();
     match &*root.kind()? {
-        "map" => tiled::single(root, reading),
-        "world" => tiled::world(root, reading),
-        "" if has("tilesets") && has("layers") => tiled::single(root, reading),
-        "" if has("maps") || has("patterns") => tiled::world(root, reading),
-        "" if has("defs") => ldtk::project(root, &reading.import.levels, reading),
-        "" if has("layerInstances") => ldtk::lone_level(root, reading),
+        "map" => tiled::single(root, context),
+        "world" => tiled::world(root, context),
+        "" if has("tilesets") && has("layers") => tiled::single(root, context),
+        "" if has("maps") || has("patterns") => tiled::world(root, context),
+        "" if has("defs") => ldtk::project(root, &context.import.levels, context),
+        "" if has("layerInstances") => ldtk::lone_level(root, context),
         "" => Err(root.error("this is not a Tiled map or world, or an LDtk project")),
         other => Err(root.error(format!("expected a map, found a {}", quoted(other)))),
     }
 }
 
 /// Refuses a name among `wanted` that no level has.
-pub fn check_levels(root: Node, wanted: &[String], known: &[String]) -> Result {
+pub fn check_levels(root: DocNode, wanted: &[String], known: &[String]) -> Result {
     let Some(name) = wanted.iter().find(|name| !known.contains(name)) else {
         return Ok(());
     };

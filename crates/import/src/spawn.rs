@@ -1,4 +1,4 @@
-//! Makes entities of things.
+//! Spawns an entity for each map, layer and object of an import.
 
 use glam::Vec2;
 use quadrille_app::{Anchor, Position, Properties, Rotation, Size};
@@ -6,22 +6,22 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Map, Result, Set, World};
 use quadrille_files::{Level, Vocabulary};
 
-use crate::draft::{self, Draft, Leftover, Retries};
-use crate::reading::Reading;
-use crate::thing::Thing;
+use crate::context::ImportContext;
+use crate::entity_desc::EntityDesc;
+use crate::generated_level::{self, GeneratedLevel, Leftover, Retries};
 use crate::{colliders, foreign};
 
 /// Spawns the maps as children of `parent`, and returns them. After an error, none of them is left.
 pub fn spawn(
     world: &mut World,
     parent: Entity,
-    mut maps: Vec<Thing>,
-    reading: &Reading,
+    mut maps: Vec<EntityDesc>,
+    context: &ImportContext,
 ) -> Result<Vec<Entity>> {
-    name_apart(&mut maps);
+    make_names_unique(&mut maps);
     let vocabulary = Vocabulary::of(world);
-    foreign::mark(&mut maps, world, parent, &vocabulary, reading)?;
-    let (top, leftovers) = spawn_draft(world, &maps, &vocabulary, reading)?;
+    foreign::mark(&mut maps, world, parent, &vocabulary, context)?;
+    let (top, leftovers) = spawn_generated_level(world, &maps, &vocabulary, context)?;
     let mut leftovers = leftovers.into_iter();
     let mut adopted = Vec::new();
     let outcome = maps.into_iter().try_for_each(|map| {
@@ -37,27 +37,29 @@ pub fn spawn(
     outcome.map(|()| adopted)
 }
 
-fn spawn_draft(
+/// Generates a level for the maps and spawns it. If a property is rejected and has a fallback,
+/// tries again with that.
+fn spawn_generated_level(
     world: &mut World,
-    maps: &[Thing],
+    maps: &[EntityDesc],
     vocabulary: &Vocabulary,
-    reading: &Reading,
+    context: &ImportContext,
 ) -> Result<(Entity, Vec<Leftover>)> {
-    let file = reading.import.file;
+    let file = context.import.file;
     let (mut retries, mut first_errors) = (Retries::default(), Map::new());
     loop {
-        let draft = Draft::new(maps, vocabulary, &reading.warnings, &retries)?;
-        let level = Level::parse(draft::NAME, &draft.text);
+        let generated = GeneratedLevel::new(maps, vocabulary, &context.warnings, &retries)?;
+        let level = Level::parse(generated_level::NAME, &generated.text);
         let error =
             match level.and_then(|level| level.in_folder(file.folder()).spawn_unnoted(world)) {
-                Ok(spawned) => return Ok((spawned[0], draft.leftovers)),
+                Ok(spawned) => return Ok((spawned[0], generated.leftovers)),
                 Err(error) => error,
             };
-        let Some((line, cause)) = draft.trace(&error) else {
-            let (name, cause) = (reading.files.name(file), error.to_string());
+        let Some((line, cause)) = generated.trace(&error) else {
+            let (name, cause) = (context.files.name(file), error.to_string());
             return Err(Error::new(format!(
                 "{name}: {}",
-                draft::without_top(&cause)
+                generated_level::without_top(&cause)
             )));
         };
         let (component, of_class) = (line.component, (line.class.clone(), line.component));
@@ -67,13 +69,13 @@ fn spawn_draft(
         } else if line.is_default {
             let cause = cause.lines().next().unwrap_or_default();
             let note = "this default of the class is kept in `properties`";
-            (reading.warnings).add(&line.place, format!("{cause}\n  note: {note}"));
+            (context.warnings).add(&line.place, format!("{cause}\n  note: {note}"));
             retries.without_defaults.insert(of_class);
         } else if line.may_be_demoted {
             // A value that fits its component may still clash with the rest of the entity.
             let cause = cause.lines().next().unwrap_or_default();
             let note = "such properties are kept as `properties`, except on prefabs";
-            (reading.warnings).add(&line.place, format!("{cause}\n  note: {note}"));
+            (context.warnings).add(&line.place, format!("{cause}\n  note: {note}"));
             retries.demoted.insert(component);
         } else {
             // What is wrong with an enum's name says more than what is wrong with its number.
@@ -83,30 +85,32 @@ fn spawn_draft(
     }
 }
 
-fn child(world: &World, parent: Entity, thing: &Thing) -> Result<Entity> {
-    let found = world.tree().lookup_from(parent, &thing.name);
-    found.ok_or_else(|| thing.place.error("it was not spawned"))
+fn child(world: &World, parent: Entity, desc: &EntityDesc) -> Result<Entity> {
+    let found = world.tree().lookup_from(parent, &desc.name);
+    found.ok_or_else(|| desc.place.error("it was not spawned"))
 }
 
+/// Adds what the generated level left out to an entity and its descendants: transforms, properties,
+/// visuals and colliders.
 fn complete(
     world: &mut World,
     entity: Entity,
-    thing: Thing,
+    desc: EntityDesc,
     leftovers: &mut impl Iterator<Item = Leftover>,
 ) -> Result {
     let Leftover { properties, set } = leftovers.next().unwrap_or_default();
-    if let Some(size) = thing.size.filter(|_| !set.contains(&"quadrille:size")) {
+    if let Some(size) = desc.size.filter(|_| !set.contains(&"quadrille:size")) {
         world.insert(entity, Size(size))?;
     }
-    if thing.rotation != 0.0 && !set.contains(&"quadrille:rotation") {
-        world.insert(entity, Rotation(thing.rotation))?;
+    if desc.rotation != 0.0 && !set.contains(&"quadrille:rotation") {
+        world.insert(entity, Rotation(desc.rotation))?;
     }
     if !set.contains(&"quadrille:position") {
         // Whatever its anchor, it covers the rectangle that was drawn in the editor.
         let anchor = world.get::<Anchor>(entity).map_or(Vec2::ZERO, |it| it.0);
-        let shift = (anchor - thing.pivot) * thing.size.unwrap_or_default();
-        let shift = Rotation(thing.rotation).direction().rotate(shift);
-        world.insert(entity, Position(thing.position + shift))?;
+        let shift = (anchor - desc.pivot) * desc.size.unwrap_or_default();
+        let shift = Rotation(desc.rotation).direction().rotate(shift);
+        world.insert(entity, Position(desc.position + shift))?;
     }
     if properties.names().next().is_some() {
         let mut all = world.get::<Properties>(entity).cloned().unwrap_or_default();
@@ -115,33 +119,33 @@ fn complete(
         }
         world.insert(entity, all)?;
     }
-    for finish in thing.finishes {
-        finish(world, entity).map_err(|cause| thing.place.error(cause))?;
+    for step in desc.deferred {
+        step(world, entity).map_err(|cause| desc.place.error(cause))?;
     }
-    if let Some(size) = thing.size.filter(|_| !set.contains(&"quadrille:collider")) {
-        let outcome = colliders::give(world, entity, thing.shapes, size);
-        outcome.map_err(|cause| thing.place.error(cause))?;
+    if let Some(size) = desc.size.filter(|_| !set.contains(&"quadrille:collider")) {
+        let outcome = colliders::add_polygons(world, entity, desc.shapes, size);
+        outcome.map_err(|cause| desc.place.error(cause))?;
     }
-    thing.children.into_iter().try_for_each(|thing| {
-        let entity = child(world, entity, &thing)?;
-        complete(world, entity, thing, leftovers)
+    desc.children.into_iter().try_for_each(|desc| {
+        let entity = child(world, entity, &desc)?;
+        complete(world, entity, desc, leftovers)
     })
 }
 
-/// Makes names that entities may have, and numbers those that repeat among siblings.
-pub fn name_apart(things: &mut [Thing]) {
+/// Makes each name a valid entity name, and numbers those that repeat among siblings.
+pub fn make_names_unique(descs: &mut [EntityDesc]) {
     let (mut taken, mut counts) = (Set::new(), Map::new());
-    for thing in things {
-        let mut name = (thing.name).replace(|c: char| c.is_control() || "/*?".contains(c), "_");
+    for desc in descs {
+        let mut name = (desc.name).replace(|c: char| c.is_control() || "/*?".contains(c), "_");
         if matches!(&*name, "" | "." | "..") || name.starts_with('#') {
             name.insert(0, '_');
         }
-        thing.name.clone_from(&name);
-        while !taken.insert(thing.name.clone()) {
+        desc.name.clone_from(&name);
+        while !taken.insert(desc.name.clone()) {
             let count = counts.entry(name.clone()).or_insert(1);
             *count += 1;
-            thing.name = format!("{name} {count}");
+            desc.name = format!("{name} {count}");
         }
-        name_apart(&mut thing.children);
+        make_names_unique(&mut desc.children);
     }
 }

@@ -10,7 +10,7 @@ use crate::document::{MAX_DEPTH, Place, Source};
 const MAX_NODES: u32 = 20_000_000;
 
 pub fn parse(source: &Rc<Source>) -> Result<Document<'_>> {
-    if let Some((offset, cause)) = excess(&source.text) {
+    if let Some((offset, cause)) = find_limit_violation(&source.text) {
         return Err(Place(Rc::clone(source), offset).error(cause));
     }
     let options = ParsingOptions {
@@ -32,8 +32,9 @@ pub fn parse(source: &Rc<Source>) -> Result<Document<'_>> {
     })
 }
 
-/// Where the text nests too deep for the parser's recursion, or declares text that could swell.
-fn excess(text: &str) -> Option<(usize, String)> {
+/// Finds where the text nests too deep for the parser's recursion, or has a doctype whose entities
+/// could expand without limit.
+fn find_limit_violation(text: &str) -> Option<(usize, String)> {
     let (mut at, mut depth) = (0, 0usize);
     loop {
         at += text[at..].find('<')?;

@@ -7,16 +7,16 @@ pub type Pixel = [u8; 4];
 
 /// What a layer's colour becomes, given the colour below it and its own. Channels are from 0 to 1.
 #[derive(Clone, Copy)]
-pub enum Mode {
+pub enum AseBlendMode {
     Normal,
     EachChannel(fn(f32, f32) -> f32),
     WholeColor(fn(Vec3, Vec3) -> Vec3),
 }
 
-impl Mode {
+impl AseBlendMode {
     /// The mode that has this number in a file.
     pub fn numbered(number: u16) -> Option<Self> {
-        use Mode::{EachChannel, Normal, WholeColor};
+        use AseBlendMode::{EachChannel, Normal, WholeColor};
         Some(match number {
             0 => Normal,
             1 => EachChannel(multiply),
@@ -48,19 +48,21 @@ pub fn product(first: u8, second: u8) -> u8 {
 }
 
 /// One pixel over another.
-pub fn blend(below: Pixel, mut above: Pixel, mode: Mode, opacity: u8) -> Pixel {
+pub fn blend(below: Pixel, mut above: Pixel, mode: AseBlendMode, opacity: u8) -> Pixel {
     above[3] = product(above[3], opacity);
     match (below[3], above[3], mode) {
         (_, 0, _) => return below,
-        (0, ..) | (_, 255, Mode::Normal) => return above,
+        (0, ..) | (_, 255, AseBlendMode::Normal) => return above,
         _ => {}
     }
     let fractions = |[r, g, b, _]: Pixel| vec3(r.into(), g.into(), b.into()) / 255.0;
     let (back, own) = (fractions(below), fractions(above));
     let mixed = match mode {
-        Mode::Normal => own,
-        Mode::EachChannel(mix) => vec3(mix(back.x, own.x), mix(back.y, own.y), mix(back.z, own.z)),
-        Mode::WholeColor(mix) => mix(back, own),
+        AseBlendMode::Normal => own,
+        AseBlendMode::EachChannel(mix) => {
+            vec3(mix(back.x, own.x), mix(back.y, own.y), mix(back.z, own.z))
+        }
+        AseBlendMode::WholeColor(mix) => mix(back, own),
     };
     // The mode counts for as much as there is something below. The second term is Aseprite's own.
     let [cover, alpha] = [below[3], above[3]].map(|it| f32::from(it) / 255.0);

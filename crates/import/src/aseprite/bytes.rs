@@ -1,4 +1,4 @@
-//! Reads the little-endian values of a file in order, and knows where it is for errors.
+//! A cursor that reads little-endian values from a file, and tracks its offset for errors.
 
 use std::fmt::Display;
 use std::io::Read;
@@ -86,7 +86,8 @@ impl<'a> Bytes<'a> {
         Ok(self.take(count)?.rest.to_vec())
     }
 
-    /// The first `count` bytes that the rest unpacks to, however far it would swell.
+    /// Decompresses the rest, and returns the first `count` bytes. It stops there, however much
+    /// data there is.
     pub fn unpacked(self, count: usize) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut reader = flate2::bufread::ZlibDecoder::new(self.rest).take(count as u64);

@@ -8,7 +8,7 @@ use super::file::File;
 
 #[derive(Clone, Copy)]
 pub struct Cel<'a> {
-    /// Of its top-left pixel, in the frame.
+    /// The position of its top-left pixel in the frame.
     pub position: [i16; 2],
     pub opacity: u8,
     /// How many layers later than its own it is drawn.
@@ -37,7 +37,7 @@ pub struct TileFormat {
 }
 
 impl<'a> Cel<'a> {
-    /// With the index of its layer. `file` has the frames before its own.
+    /// Reads a cel, and returns it with the index of its layer. `file` has the earlier frames.
     pub fn read(mut chunk: Bytes<'a>, file: &File<'a>) -> Result<Option<(usize, Self)>> {
         let start = chunk;
         let layer = usize::from(chunk.u16()?);
@@ -103,7 +103,7 @@ impl TileFormat {
     }
 }
 
-pub struct Tileset<'a> {
+pub struct AseTileset<'a> {
     pub count: u32,
     pub tile_size: [u16; 2],
     /// Whether tile 0 stands for no tile.
@@ -112,8 +112,8 @@ pub struct Tileset<'a> {
     pub pixels: Result<Bytes<'a>, String>,
 }
 
-impl<'a> Tileset<'a> {
-    /// With the id that layers know it by.
+impl<'a> AseTileset<'a> {
+    /// Reads a tileset, and returns it with the id that layers refer to it by.
     pub fn read(mut chunk: Bytes<'a>) -> Result<(u32, Self)> {
         let (id, flags, count) = (chunk.u32()?, chunk.u32()?, chunk.u32()?);
         let tile_size = [chunk.u16()?, chunk.u16()?];

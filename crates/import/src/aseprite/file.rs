@@ -1,4 +1,4 @@
-//! Parses a file: a header, and then frames, each of which is a list of chunks.
+//! Parses an Aseprite file: a header, and then frames, each of which is a list of chunks.
 //!
 //! Every index in what it returns is in range. Pixels are left packed.
 
@@ -6,14 +6,14 @@ use quadrille_app::Image;
 use quadrille_ecs::{Map, Result};
 use quadrille_files::spelling::quoted;
 
-use super::blend::Mode;
+use super::blend::AseBlendMode;
 use super::bytes::Bytes;
-use super::cel::{Cel, Tileset};
-use super::palette::Change;
+use super::cel::{AseTileset, Cel};
+use super::palette::PaletteChange;
 use crate::sheets::Tag;
 
-const FILE_MARK: u16 = 0xa5e0;
-const FRAME_MARK: u16 = 0xf1fa;
+const FILE_MAGIC: u16 = 0xa5e0;
+const FRAME_MAGIC: u16 = 0xf1fa;
 const MAX_GROUP_DEPTH: usize = 64;
 /// The most layers, tags, slices or tilesets.
 const MAX_ITEMS: usize = 65_535;
@@ -23,7 +23,7 @@ const MAX_CELS: usize = 1_000_000;
 pub enum ColorMode {
     Rgba,
     Gray,
-    /// With the index that is clear, except in the background layer.
+    /// Holds the palette index that is transparent, except in the background layer.
     Indexed(u8),
 }
 
@@ -41,12 +41,12 @@ pub struct File<'a> {
     pub size: [u16; 2],
     pub color_mode: ColorMode,
     /// From the bottom one, with each group before what it holds.
-    pub layers: Vec<Layer>,
+    pub layers: Vec<AseLayer>,
     /// At least one.
-    pub frames: Vec<Frame<'a>>,
+    pub frames: Vec<AseFrame<'a>>,
     pub tags: Vec<Tag>,
     pub slices: Vec<Slice>,
-    pub tilesets: Map<u32, Tileset<'a>>,
+    pub tilesets: Map<u32, AseTileset<'a>>,
     has_layer_opacity: bool,
     /// Whether a group is drawn by itself first, and has an opacity and a blend mode.
     composes_groups: bool,
@@ -55,25 +55,25 @@ pub struct File<'a> {
     cel_count: usize,
 }
 
-pub struct Layer {
+pub struct AseLayer {
     /// False also in a hidden group, and for a reference layer, which is never exported.
     pub is_shown: bool,
     pub is_background: bool,
     pub is_group: bool,
     /// The group whose own picture it is drawn on, if groups have one.
     pub group: Option<usize>,
-    pub mode: Mode,
+    pub mode: AseBlendMode,
     pub opacity: u8,
     /// Only a tilemap layer has one.
     pub tileset: Option<u32>,
 }
 
-pub struct Frame<'a> {
+pub struct AseFrame<'a> {
     pub milliseconds: u16,
     /// By layer.
     pub cels: Map<usize, Cel<'a>>,
-    /// These hold from this frame on.
-    pub palette_changes: Vec<Change<'a>>,
+    /// These apply from this frame on.
+    pub palette_changes: Vec<PaletteChange<'a>>,
 }
 
 /// A named rectangle, as it is in the first frame that shows it.
@@ -87,7 +87,7 @@ pub struct Slice {
 
 impl<'a> File<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        if bytes.get(4..6) != Some(&FILE_MARK.to_le_bytes()) {
+        if bytes.get(4..6) != Some(&FILE_MAGIC.to_le_bytes()) {
             return Err("this is not an Aseprite file".into());
         }
         let mut bytes = Bytes::new(bytes);
@@ -131,8 +131,8 @@ impl<'a> File<'a> {
     }
 
     /// `frames` is how many the file has in all.
-    fn read_frame(&mut self, mut bytes: Bytes<'a>, frames: usize) -> Result<Frame<'a>> {
-        if bytes.u16()? != FRAME_MARK {
+    fn read_frame(&mut self, mut bytes: Bytes<'a>, frames: usize) -> Result<AseFrame<'a>> {
+        if bytes.u16()? != FRAME_MAGIC {
             return Err(bytes.error(format!("frame {} is damaged", self.frames.len() + 1)));
         }
         let (old_count, milliseconds) = (bytes.u16()?, bytes.u16()?);
@@ -141,7 +141,7 @@ impl<'a> File<'a> {
             0 => old_count.into(),
             count => count,
         };
-        let mut frame = Frame {
+        let mut frame = AseFrame {
             milliseconds,
             cels: Map::new(),
             palette_changes: Vec::new(),
@@ -149,9 +149,9 @@ impl<'a> File<'a> {
         for _ in 0..count {
             let mut chunk = bytes.block()?;
             match chunk.u16()? {
-                0x0004 => frame.palette_changes.push(Change::Old(chunk, 255)),
-                0x0011 => frame.palette_changes.push(Change::Old(chunk, 63)),
-                0x2019 => frame.palette_changes.push(Change::New(chunk)),
+                0x0004 => frame.palette_changes.push(PaletteChange::Old(chunk, 255)),
+                0x0011 => frame.palette_changes.push(PaletteChange::Old(chunk, 63)),
+                0x2019 => frame.palette_changes.push(PaletteChange::New(chunk)),
                 0x2004 => self.read_layer(chunk)?,
                 0x2005 => {
                     self.cel_count += 1;
@@ -159,7 +159,7 @@ impl<'a> File<'a> {
                 }
                 0x2018 => self.read_tags(chunk, frames)?,
                 0x2022 => self.read_slice(chunk, frames)?,
-                0x2023 => self.tilesets.extend([Tileset::read(chunk)?]),
+                0x2023 => self.tilesets.extend([AseTileset::read(chunk)?]),
                 // User data, colour profiles and the like change no pixel.
                 _ => {}
             }
@@ -199,10 +199,10 @@ impl<'a> File<'a> {
         }
         let (is_group, is_background) = (kind == 1, flags & 8 != 0);
         let is_plain = is_background || is_group && !self.composes_groups;
-        let mode = Mode::numbered(if is_plain { 0 } else { mode });
+        let mode = AseBlendMode::numbered(if is_plain { 0 } else { mode });
         let (is_visible, is_reference) = (flags & 1 != 0, flags & 64 != 0);
         self.open_layers.push(self.layers.len());
-        self.layers.push(Layer {
+        self.layers.push(AseLayer {
             is_shown: is_visible
                 && !is_reference
                 && parent.is_none_or(|it| self.layers[it].is_shown),

@@ -3,8 +3,8 @@
 use quadrille_ecs::{Error, Map, Result, Set};
 
 use super::blend::{Pixel, blend, product};
-use super::cel::{Cel, Encoding, TileFormat, Tileset};
-use super::file::{ColorMode, File, Frame, Layer};
+use super::cel::{AseTileset, Cel, Encoding, TileFormat};
+use super::file::{AseFrame, AseLayer, ColorMode, File};
 use super::palette::Palette;
 
 /// The most pixels that are unpacked and drawn for all the frames together.
@@ -26,7 +26,7 @@ impl<'a> Flattener<'a> {
     /// Refuses a file that would take too long, before any of it is unpacked.
     pub fn new(file: &'a File<'a>) -> Result<Self> {
         let canvas = u64::from(file.size[0]) * u64::from(file.size[1]);
-        let mut work = (file.tilesets.values().map(Tileset::area)).fold(0, u64::saturating_add);
+        let mut work = (file.tilesets.values().map(AseTileset::area)).fold(0, u64::saturating_add);
         for frame in &file.frames {
             for &(.., layer) in plan(file, frame).values().flatten() {
                 work = work.saturating_add(match frame.cels.get(&layer) {
@@ -49,7 +49,8 @@ impl<'a> Flattener<'a> {
         })
     }
 
-    /// Rows from the top. Frames come in order, since each may change the palette.
+    /// Draws the next frame, in rows from the top. Frames come in order, since each may change the
+    /// palette.
     pub fn next_frame(&mut self) -> Result<Vec<Pixel>> {
         let frame = &self.file.frames[self.next];
         self.next += 1;
@@ -59,7 +60,12 @@ impl<'a> Flattener<'a> {
         self.picture(None, frame, &plan(self.file, frame))
     }
 
-    fn picture(&mut self, group: Option<usize>, frame: &Frame, plan: &Plan) -> Result<Vec<Pixel>> {
+    fn picture(
+        &mut self,
+        group: Option<usize>,
+        frame: &AseFrame,
+        plan: &Plan,
+    ) -> Result<Vec<Pixel>> {
         let [width, height] = self.file.size.map(usize::from);
         let mut picture = vec![[0; 4]; width * height];
         for &(.., index) in plan.get(&group).into_iter().flatten() {
@@ -76,7 +82,7 @@ impl<'a> Flattener<'a> {
         Ok(picture)
     }
 
-    fn draw_cel(&mut self, picture: &mut [Pixel], layer: &Layer, cel: &Cel) -> Result {
+    fn draw_cel(&mut self, picture: &mut [Pixel], layer: &AseLayer, cel: &Cel) -> Result {
         let (area, depth) = (cel.area() as usize, self.file.color_mode.bytes_per_pixel());
         let pixels = match cel.encoding {
             Encoding::Raw => cel.data.raw(area * depth)?,
@@ -93,7 +99,7 @@ impl<'a> Flattener<'a> {
     fn draw_tiles(
         &mut self,
         picture: &mut [Pixel],
-        layer: &Layer,
+        layer: &AseLayer,
         cel: &Cel,
         format: TileFormat,
     ) -> Result {
@@ -130,7 +136,7 @@ impl<'a> Flattener<'a> {
     fn draw(
         &self,
         picture: &mut [Pixel],
-        layer: &Layer,
+        layer: &AseLayer,
         cel: &Cel,
         size: [usize; 2],
         pixels: &[u8],
@@ -154,7 +160,7 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    fn color(&self, pixels: &[u8], index: usize, layer: &Layer) -> Pixel {
+    fn color(&self, pixels: &[u8], index: usize, layer: &AseLayer) -> Pixel {
         match self.file.color_mode {
             ColorMode::Rgba => pixels.as_chunks().0[index],
             ColorMode::Gray => {
@@ -167,7 +173,7 @@ impl<'a> Flattener<'a> {
     }
 }
 
-fn plan(file: &File, frame: &Frame) -> Plan {
+fn plan(file: &File, frame: &AseFrame) -> Plan {
     let mut plan = Plan::new();
     for (&index, cel) in frame.cels.iter().filter(|it| file.layers[*it.0].is_shown) {
         // A group is drawn only in frames in which it holds something.

@@ -24,7 +24,7 @@ use flatten::Flattener;
 
 pub const EXTENSIONS: &[&str] = &["ase", "aseprite"];
 
-/// Whether a file is called as Aseprite's own are.
+/// Whether a file name has one of Aseprite's extensions.
 pub fn is_aseprite(name: &str) -> bool {
     let extension = name.rsplit_once('.').map_or("", |parts| parts.1);
     EXTENSIONS
@@ -49,7 +49,7 @@ pub fn read_atlas(name: &str, bytes: &[u8]) -> Result<Atlas> {
     atlas.map_err(|error| error.context(name))
 }
 
-/// What a good file holds, for `quadrille check`.
+/// Checks a file and summarizes its contents, for `quadrille check`.
 pub fn describe(name: &str, bytes: &[u8]) -> Result<String> {
     let describe = |file: File| {
         let (clips, _) = (clips_of(&file, name)?, atlas_of(&file, name)?);
@@ -137,7 +137,8 @@ fn atlas_of(file: &File, name: &str) -> Result<Atlas> {
     Ok(Atlas::new(regions).with_images(sheet, first))
 }
 
-/// What lies outside the frame is clear, as if it had been trimmed.
+/// The atlas region of a slice. Any part outside the frame is transparent, as if it had been
+/// trimmed.
 fn region_of(slice: &Slice, frame: [u16; 4]) -> AtlasRegion {
     let [[x, width, left], [y, height, top]] = [0, 1].map(|axis| {
         let (start, length) = (i64::from(slice.corner[axis]), i64::from(slice.size[axis]));

@@ -6,7 +6,7 @@ use super::blend::Pixel;
 use super::bytes::Bytes;
 
 /// A chunk that sets some of the colours.
-pub enum Change<'a> {
+pub enum PaletteChange<'a> {
     /// Opaque colours, whose channels go up to this number.
     Old(Bytes<'a>, u8),
     New(Bytes<'a>),
@@ -26,10 +26,10 @@ impl Palette {
         }
     }
 
-    pub fn apply(&mut self, change: &Change) -> Result {
+    pub fn apply(&mut self, change: &PaletteChange) -> Result {
         match *change {
-            Change::Old(..) if self.ignores_old => {}
-            Change::Old(mut chunk, brightest) => {
+            PaletteChange::Old(..) if self.ignores_old => {}
+            PaletteChange::Old(mut chunk, brightest) => {
                 let mut index = 0;
                 for _ in 0..chunk.u16()? {
                     index += usize::from(chunk.u8()?);
@@ -44,7 +44,7 @@ impl Palette {
                     }
                 }
             }
-            Change::New(mut chunk) => {
+            PaletteChange::New(mut chunk) => {
                 self.ignores_old = true;
                 chunk.skip(4)?;
                 let (first, last) = (chunk.u32()?, chunk.u32()?);

@@ -8,48 +8,48 @@ use quadrille_files::json::Kind;
 use quadrille_files::spelling::quoted;
 
 use super::Hex;
-use super::layers::Grid;
-use super::project::Project;
-use crate::document::Node;
-use crate::fields::plain;
-use crate::scenery::{attach, has_a_look, marker, rectangle};
-use crate::thing::{Datum, Property, Thing};
+use super::layers::LayerGrid;
+use super::project::LdtkProject;
+use crate::document::DocNode;
+use crate::entity_desc::{EntityDesc, Property, PropertyValue};
+use crate::fields::from_json;
+use crate::visuals::{attach, has_visual, marker, rectangle};
 
-pub fn read(node: Node, grid: Grid, project: &Project) -> Result<Thing> {
-    let (reading, definition) = (project.reading, project.entity(node)?);
-    reading.count_thing(node)?;
-    let mut thing = Thing::new(node, node.need::<String>("__identifier")?);
-    thing.class.clone_from(&thing.name);
-    thing.id = node.get("iid")?;
-    thing.position = grid.place(node.array::<f32, 2>("px")?.into());
+pub fn read(node: DocNode, grid: LayerGrid, project: &LdtkProject) -> Result<EntityDesc> {
+    let (context, definition) = (project.context, project.entity(node)?);
+    context.count_item(node)?;
+    let mut desc = EntityDesc::new(node, node.need::<String>("__identifier")?);
+    desc.class.clone_from(&desc.name);
+    desc.id = node.get("iid")?;
+    desc.position = grid.place(node.array::<f32, 2>("px")?.into());
     let [x, y] = node.array::<f32, 2>("__pivot")?;
     let size = vec2(node.need("width")?, node.need("height")?);
-    (thing.size, thing.pivot) = (Some(size), vec2(x, 1.0 - y));
+    (desc.size, desc.pivot) = (Some(size), vec2(x, 1.0 - y));
     if !node.list("__tags")?.is_empty() {
-        thing.note("tags", plain(node.need_child("__tags")?)?);
+        desc.add_property("tags", from_json(node.need_child("__tags")?)?);
     }
-    thing.properties.extend(fields(node, project, Some(grid))?);
-    if thing
+    desc.properties.extend(fields(node, project, Some(grid))?);
+    if desc
         .flag("solid")
-        .unwrap_or_else(|| reading.is_solid(&thing.class))
+        .unwrap_or_else(|| context.is_solid(&desc.class))
     {
-        thing.collider = Some(r#""fill""#.to_owned());
+        desc.collider = Some(r#""fill""#.to_owned());
     }
     if let Some(sprite) = project.sprite(node.child("__tile"))? {
-        picture(&mut thing, sprite, size, definition, project)?;
-    } else if let (true, Some(Hex(color))) = (reading.import.markers, node.get("__smartColor")?) {
-        marker(&mut thing, rectangle(size), true, color);
+        picture(&mut desc, sprite, size, definition, project)?;
+    } else if let (true, Some(Hex(color))) = (context.import.markers, node.get("__smartColor")?) {
+        marker(&mut desc, rectangle(size), true, color);
     }
-    Ok(thing)
+    Ok(desc)
 }
 
 /// Gives an entity its tile, unless its prefab has a picture.
 fn picture(
-    thing: &mut Thing,
+    desc: &mut EntityDesc,
     mut sprite: Sprite,
     room: Vec2,
-    definition: Node,
-    project: &Project,
+    definition: DocNode,
+    project: &LdtkProject,
 ) -> Result {
     let natural = match sprite.region {
         Region::Rect([_, _, width, height]) => vec2(width.into(), height.into()).max(Vec2::ONE),
@@ -67,11 +67,11 @@ fn picture(
         }
         other => {
             let what = format!("the render mode {}, which is stretched,", quoted(other));
-            project.reading.warnings.unsupported(definition, what);
+            project.context.warnings.unsupported(definition, what);
         }
     }
-    let corner = (room - size) * thing.pivot;
-    thing.finish(move |world, entity| match has_a_look(world, entity) {
+    let corner = (room - size) * desc.pivot;
+    desc.defer(move |world, entity| match has_visual(world, entity) {
         true => Ok(()),
         false if size == room => world.insert(entity, sprite),
         false => attach(world, entity, corner, (sprite, Size(size))),
@@ -80,7 +80,11 @@ fn picture(
 }
 
 /// A field with no value is left out, so that it does not undo what a prefab says.
-pub fn fields(owner: Node, project: &Project, grid: Option<Grid>) -> Result<Vec<Property>> {
+pub fn fields(
+    owner: DocNode,
+    project: &LdtkProject,
+    grid: Option<LayerGrid>,
+) -> Result<Vec<Property>> {
     let mut properties = Vec::new();
     for field in owner.list("fieldInstances")? {
         let kind = field.text("__type")?;
@@ -96,29 +100,42 @@ pub fn fields(owner: Node, project: &Project, grid: Option<Grid>) -> Result<Vec<
     Ok(properties)
 }
 
-fn value(node: Node, kind: &str, project: &Project, grid: Option<Grid>) -> Result<Datum> {
-    let nothing = Datum::Plain(Value::Null);
-    let numbers = |all: &[f32]| Datum::List(all.iter().map(|&n| Datum::number(n.into())).collect());
+fn value(
+    node: DocNode,
+    kind: &str,
+    project: &LdtkProject,
+    grid: Option<LayerGrid>,
+) -> Result<PropertyValue> {
+    let nothing = PropertyValue::Plain(Value::Null);
+    let numbers = |all: &[f32]| {
+        PropertyValue::List(
+            all.iter()
+                .map(|&n| PropertyValue::number(n.into()))
+                .collect(),
+        )
+    };
     Ok(match (node.json_kind(), kind, grid) {
         (Some(Kind::Null), ..) => nothing,
         (Some(Kind::Array), ..) => {
             let items = node.items()?.map(|item| value(item, kind, project, grid));
-            Datum::List(items.collect::<Result<_>>()?)
+            PropertyValue::List(items.collect::<Result<_>>()?)
         }
-        (_, "EntityRef", _) => Datum::Reference(node.need("entityIid")?),
-        (_, "Color", _) => Datum::Color(node.value()?),
-        (_, "FilePath", _) => project.file(&node.contents()).map_or(nothing, Datum::File),
+        (_, "EntityRef", _) => PropertyValue::Reference(node.need("entityIid")?),
+        (_, "Color", _) => PropertyValue::Color(node.value()?),
+        (_, "FilePath", _) => project
+            .file(&node.contents())
+            .map_or(nothing, PropertyValue::File),
         (_, "Point", Some(grid)) => {
             let cell = vec2(node.need("cx")?, node.need("cy")?);
             numbers(&grid.place((cell + 0.5) * grid.side).to_array())
         }
         (_, "Tile", _) => match project.sprite(Some(node))?.map(|it| (it.image, it.region)) {
-            Some((image, Region::Rect(region))) => Datum::Fields(vec![
-                ("image".to_owned(), Datum::File(image)),
+            Some((image, Region::Rect(region))) => PropertyValue::Fields(vec![
+                ("image".to_owned(), PropertyValue::File(image)),
                 ("region".to_owned(), numbers(&region.map(f32::from))),
             ]),
             _ => nothing,
         },
-        _ => plain(node)?,
+        _ => from_json(node)?,
     })
 }

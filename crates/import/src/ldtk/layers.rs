@@ -5,12 +5,12 @@ use quadrille_app::{Color, Region, Tile, TileKind, TileLayout, TileMap, TileSet}
 use quadrille_ecs::{Map, Result};
 use quadrille_files::spelling::quoted;
 
-use super::project::Project;
+use super::project::LdtkProject;
 use super::stacking::Overlaps;
 use super::{Hex, entities};
-use crate::document::Node;
-use crate::scenery::give_tiles;
-use crate::thing::{Thing, faded};
+use crate::document::DocNode;
+use crate::entity_desc::{EntityDesc, faded};
+use crate::visuals::set_tiles;
 
 /// The ids of tiles that are shifted or faded start here. The rest keep LDtk's.
 const FIRST_VARIANT: u32 = 1 << 24;
@@ -21,18 +21,18 @@ const MAX_MAPS: usize = 256;
 
 /// A layer's cells. Its entity is at the bottom-left corner of them all.
 #[derive(Clone, Copy)]
-pub struct Grid {
+pub struct LayerGrid {
     pub side: f32,
     count: IVec2,
 }
 
-impl Grid {
-    /// Where a point is that LDtk measures from the top left.
+impl LayerGrid {
+    /// Converts a point from LDtk's top-left origin to the layer's bottom-left one.
     pub fn place(self, point: Vec2) -> Vec2 {
         vec2(point.x, self.count.y as f32 * self.side - point.y)
     }
 
-    fn blank(self, node: Node, kinds: Vec<TileKind>) -> Result<TileMap> {
+    fn blank(self, node: DocNode, kinds: Vec<TileKind>) -> Result<TileMap> {
         let map = TileSet::new(Vec::new(), kinds)
             .and_then(|set| TileMap::new(Vec2::splat(self.side), TileLayout::Orthogonal, set));
         let mut map = map.map_err(|cause| node.error(cause))?;
@@ -42,20 +42,20 @@ impl Grid {
     }
 }
 
-pub fn read(node: Node, level: Vec2, project: &Project) -> Result<Thing> {
-    let (reading, definition) = (project.reading, project.layer(node)?);
-    reading.count_thing(node)?;
-    let grid = Grid {
+pub fn read(node: DocNode, level: Vec2, project: &LdtkProject) -> Result<EntityDesc> {
+    let (context, definition) = (project.context, project.layer(node)?);
+    context.count_item(node)?;
+    let grid = LayerGrid {
         side: f32::from(node.need::<u16>("__gridSize")?),
         count: ivec2(node.need("__cWid")?, node.need("__cHei")?),
     };
-    let mut layer = Thing::new(node, node.need::<String>("__identifier")?);
+    let mut layer = EntityDesc::new(node, node.need::<String>("__identifier")?);
     let offset = vec2(
         node.or("__pxTotalOffsetX", 0.0)?,
         node.or("__pxTotalOffsetY", 0.0)?,
     );
     layer.position = vec2(offset.x, level.y - offset.y - grid.place(Vec2::ZERO).y);
-    layer.show(
+    layer.set_appearance(
         node.or("visible", true)?,
         Color::WHITE,
         node.or("__opacity", 1.0)?,
@@ -64,12 +64,12 @@ pub fn read(node: Node, level: Vec2, project: &Project) -> Result<Thing> {
         definition.or("parallaxFactorX", 0.0)?,
         definition.or("parallaxFactorY", 0.0)?,
     );
-    layer.scroll(1.0 - lag, level / 2.0, 1);
+    layer.set_parallax(1.0 - lag, level / 2.0, 1);
     if lag != Vec2::ZERO && definition.or("parallaxScaling", true)? {
-        (reading.warnings).unsupported(definition, "scaling a layer by its parallax");
+        (context.warnings).unsupported(definition, "scaling a layer by its parallax");
     }
 
-    let solid = reading.is_solid(&layer.name).then_some(true);
+    let solid = context.is_solid(&layer.name).then_some(true);
     let mut maps = Vec::new();
     match &*node.text("__type")? {
         "Entities" => {
@@ -87,15 +87,15 @@ pub fn read(node: Node, level: Vec2, project: &Project) -> Result<Thing> {
             maps.extend(stacks.into_iter().map(|map| (map, solid)));
         }
         other => {
-            (reading.warnings).unsupported(node, format!("a layer of the type {}", quoted(other)))
+            (context.warnings).unsupported(node, format!("a layer of the type {}", quoted(other)))
         }
     }
     for (index, (map, solid)) in maps.into_iter().enumerate() {
         if index == 0 {
-            give_tiles(&mut layer, map, solid);
+            set_tiles(&mut layer, map, solid);
         } else {
-            let mut above = Thing::new(node, "tiles");
-            give_tiles(&mut above, map, solid);
+            let mut above = EntityDesc::new(node, "tiles");
+            set_tiles(&mut above, map, solid);
             layer.children.push(above);
         }
     }
@@ -103,8 +103,13 @@ pub fn read(node: Node, level: Vec2, project: &Project) -> Result<Thing> {
 }
 
 /// An IntGrid, in which a tile's id is the value. It is seen only if no tileset covers it.
-fn values(node: Node, definition: Node, grid: Grid, project: &Project) -> Result<TileMap> {
-    let reading = project.reading;
+fn values(
+    node: DocNode,
+    definition: DocNode,
+    grid: LayerGrid,
+    project: &LdtkProject,
+) -> Result<TileMap> {
+    let context = project.context;
     let mut groups = Map::new();
     for group in definition.list("intGridValuesGroups")? {
         groups.insert(group.need::<i32>("uid")?, group.text("identifier")?);
@@ -113,10 +118,10 @@ fn values(node: Node, definition: Node, grid: Grid, project: &Project) -> Result
     for value in definition.list("intGridValues")? {
         let mut kind = TileKind::new(value.need("value")?);
         kind.name = value.text("identifier")?;
-        kind.solid = reading.is_solid(&kind.name);
+        kind.solid = context.is_solid(&kind.name);
         if let Some(group) = groups.get(&value.or("groupUid", 0)?) {
             kind.properties.set("group", group)?;
-            kind.solid |= reading.is_solid(group);
+            kind.solid |= context.is_solid(group);
         }
         if node.child("__tilesetDefUid").is_none() {
             kind.color = value.get("color")?.map(|Hex(color)| color);
@@ -136,7 +141,7 @@ fn values(node: Node, definition: Node, grid: Grid, project: &Project) -> Result
         y: height,
     } = grid.count.max(IVec2::ZERO);
     let (wanted, found) = (width as u64 * height as u64, list.items()?.count() as u64);
-    reading.count_cells(list, wanted)?;
+    context.count_cells(list, wanted)?;
     if found != wanted {
         let cause = format!("{width}×{height} cells need {wanted} values, but there are {found}");
         return Err(list.error(cause));
@@ -147,18 +152,23 @@ fn values(node: Node, definition: Node, grid: Grid, project: &Project) -> Result
             ivec2(index % width, height - 1 - index / width),
         );
         if value != 0 {
-            reading.fill(list, &mut map, |map| _ = map.set(cell, Tile::new(value)))?;
+            context.fill(list, &mut map, |map| _ = map.set(cell, Tile::new(value)))?;
         }
     }
     Ok(map)
 }
 
 /// The tiles, in as many maps as it takes to draw them in their order.
-fn stacks(node: Node, definition: Node, grid: Grid, project: &Project) -> Result<Vec<TileMap>> {
+fn stacks(
+    node: DocNode,
+    definition: DocNode,
+    grid: LayerGrid,
+    project: &LdtkProject,
+) -> Result<Vec<TileMap>> {
     if node.child("__tilesetDefUid").is_none() {
         return Ok(Vec::new());
     }
-    let (reading, tileset) = (project.reading, project.tileset(node, "__tilesetDefUid")?);
+    let (context, tileset) = (project.context, project.tileset(node, "__tilesetDefUid")?);
     let image = project.image(tileset);
     let side = tileset.side as f32;
     let pivot = vec2(
@@ -191,7 +201,7 @@ fn stacks(node: Node, definition: Node, grid: Grid, project: &Project) -> Result
             kind.color = image.and((tint.a < 255).then_some(tint));
             if let Some(tags) = tileset.tags.get(&number) {
                 kind.name.clone_from(&tags[0]);
-                kind.solid = tags.iter().filter(|tag| reading.is_solid(tag)).count() > 0;
+                kind.solid = tags.iter().filter(|tag| context.is_solid(tag)).count() > 0;
                 kind.properties.set("tags", tags)?;
             }
             if let Some(data) = tileset.data.get(&number) {
@@ -227,13 +237,13 @@ fn stacks(node: Node, definition: Node, grid: Grid, project: &Project) -> Result
         let depth = (lowest..MAX_MAPS).find(is_free).unwrap_or_else(|| {
             let cause =
                 format!("tiles overlap more than {MAX_MAPS} deep, so some are out of order");
-            reading.warnings.add(&node.place(), cause);
+            context.warnings.add(&node.place(), cause);
             (0..MAX_MAPS).rfind(is_free).unwrap_or_default()
         });
         if depth == maps.len() {
             maps.push(blank.clone());
         }
-        reading.fill(node, &mut maps[depth], |map| _ = map.set(cell, tile))?;
+        context.fill(node, &mut maps[depth], |map| _ = map.set(cell, tile))?;
         if let Some(overlaps) = &mut overlaps {
             overlaps.add(corner, cell, depth);
         }

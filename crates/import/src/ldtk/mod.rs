@@ -9,12 +9,12 @@ use glam::{Vec2, vec2};
 use quadrille_app::{AssetPath, Color, FitBounds, Region, Repeat, Size, Sprite};
 use quadrille_ecs::Result;
 
-use crate::document::{Node, Scalar};
+use crate::context::ImportContext;
+use crate::document::{DocNode, Scalar};
+use crate::entity_desc::{EntityDesc, move_to_origin};
 use crate::maps::check_levels;
-use crate::reading::Reading;
-use crate::scenery::background;
-use crate::thing::{Thing, move_to_origin};
-use project::Project;
+use crate::visuals::background;
+use project::LdtkProject;
 
 /// What LDtk leaves between the levels of a linear world.
 const GAP: f32 = 32.0;
@@ -22,20 +22,24 @@ const GAP: f32 = 32.0;
 /// A level, before it has its background colour.
 struct Level {
     depth: i32,
-    map: Thing,
+    map: EntityDesc,
     size: Vec2,
     color: Option<Color>,
 }
 
-pub fn project(root: Node, wanted: &[String], reading: &Reading) -> Result<Vec<Thing>> {
-    let project = Project::read(root, reading)?;
+pub fn project(
+    root: DocNode,
+    wanted: &[String],
+    context: &ImportContext,
+) -> Result<Vec<EntityDesc>> {
+    let project = LdtkProject::read(root, context)?;
     let mut worlds = root.list("worlds")?;
     if worlds.is_empty() {
         worlds.push(root);
     }
     if let (Some(&second), true) = (worlds.get(1), wanted.is_empty()) {
         let cause = "only the first world is imported\n  help: name another's levels in `levels`";
-        reading.warnings.add(&second.place(), cause);
+        context.warnings.add(&second.place(), cause);
         worlds.truncate(1);
     }
     let (mut maps, mut names) = (Vec::new(), Vec::new());
@@ -52,7 +56,7 @@ pub fn project(root: Node, wanted: &[String], reading: &Reading) -> Result<Vec<T
             next += size + GAP;
             if wanted.is_empty() || wanted.contains(&name) {
                 let (mut map, color) = match entry.path("externalRelPath")? {
-                    Some(file) => reading.open(file, Some(entry), |root| level(root, &project))?,
+                    Some(file) => context.open(file, Some(entry), |root| level(root, &project))?,
                     None => level(entry, &project)?,
                 };
                 map.position = vec2(top_left.x, -top_left.y - size.y);
@@ -74,7 +78,7 @@ pub fn project(root: Node, wanted: &[String], reading: &Reading) -> Result<Vec<T
 
 /// The levels from the lowest depth up. A background is under all else, even what the game puts
 /// behind the map, unless it has to cover the levels of a lower depth.
-fn stacked(mut levels: Vec<Level>) -> Vec<Thing> {
+fn stacked(mut levels: Vec<Level>) -> Vec<EntityDesc> {
     levels.sort_by_key(|level| level.depth);
     // The corners of the rectangle around all the levels so far, and around those of lower depths.
     let (mut so_far, mut lower) = ((Vec2::MAX, Vec2::MIN), (Vec2::MAX, Vec2::MIN));
@@ -87,7 +91,7 @@ fn stacked(mut levels: Vec<Level>) -> Vec<Thing> {
         so_far = (so_far.0.min(low), so_far.1.max(high));
         match level.color {
             Some(color) if low.cmplt(lower.1).all() && high.cmpgt(lower.0).all() => {
-                level.map.give(color);
+                level.map.insert_if_missing(color);
             }
             Some(color) => background(&mut level.map, level.size, color),
             None => {}
@@ -98,9 +102,9 @@ fn stacked(mut levels: Vec<Level>) -> Vec<Thing> {
 }
 
 /// A level in a file of its own, whose project has the name of its folder.
-pub fn lone_level(root: Node, reading: &Reading) -> Result<Vec<Thing>> {
+pub fn lone_level(root: DocNode, context: &ImportContext) -> Result<Vec<EntityDesc>> {
     let folder = root.file().folder();
-    let shown = std::path::PathBuf::from(reading.files.name(root.file()));
+    let shown = std::path::PathBuf::from(context.files.name(root.file()));
     // In the game's own folder, only the disk knows what the folder is called.
     let name = match folder.is_empty() {
         true => std::path::absolute(shown).ok().and_then(|file| {
@@ -113,21 +117,21 @@ pub fn lone_level(root: Node, reading: &Reading) -> Result<Vec<Thing>> {
         .file()
         .sibling(&format!("../{}.ldtk", name.unwrap_or_default()));
     let wanted = [root.need("identifier")?];
-    reading.open(file, Some(root), |root| project(root, &wanted, reading))
+    context.open(file, Some(root), |root| project(root, &wanted, context))
 }
 
-fn size_of(level: Node) -> Result<Vec2> {
+fn size_of(level: DocNode) -> Result<Vec2> {
     Ok(vec2(level.need("pxWid")?, level.need("pxHei")?))
 }
 
 /// The map, and its background colour.
-fn level(node: Node, project: &Project) -> Result<(Thing, Option<Color>)> {
-    project.reading.count_thing(node)?;
+fn level(node: DocNode, project: &LdtkProject) -> Result<(EntityDesc, Option<Color>)> {
+    project.context.count_item(node)?;
     let size = size_of(node)?;
-    let mut map = Thing::new(node, node.need::<String>("identifier")?);
+    let mut map = EntityDesc::new(node, node.need::<String>("identifier")?);
     map.properties = entities::fields(node, project, None)?;
-    map.give(Size(size));
-    map.give(FitBounds);
+    map.insert_if_missing(Size(size));
+    map.insert_if_missing(FitBounds);
     map.children.extend(backdrop(node, size, project)?);
     // LDtk lists the top layer first.
     for layer in node.list("layerInstances")?.into_iter().rev() {
@@ -137,21 +141,23 @@ fn level(node: Node, project: &Project) -> Result<(Thing, Option<Color>)> {
 }
 
 /// A level's background image.
-fn backdrop(level: Node, size: Vec2, project: &Project) -> Result<Option<Thing>> {
+fn backdrop(level: DocNode, size: Vec2, project: &LdtkProject) -> Result<Option<EntityDesc>> {
     let (Some(file), Some(at)) = (project.path(level, "bgRelPath")?, level.child("__bgPos")) else {
         return Ok(None);
     };
-    let mut image = Thing::new(at, "background");
+    let mut image = EntityDesc::new(at, "background");
     if level.text("bgPos")? == "Repeat" {
         image.size = Some(size);
-        image.give(Sprite::new(file).with_repeat(Repeat::Fill));
+        image.insert_if_missing(Sprite::new(file).with_repeat(Repeat::Fill));
         return Ok(Some(image));
     }
     let crop: [f32; 4] = at.array("cropRect")?;
     let [left, top] = at.array::<f32, 2>("topLeftPx")?;
     (image.position, image.pivot) = (vec2(left, size.y - top), Vec2::Y);
     image.size = Some(vec2(crop[2], crop[3]) * Vec2::from(at.array::<f32, 2>("scale")?));
-    image.give(Sprite::new(file).with_region(Region::Rect(crop.map(|side| side as u16))));
+    image.insert_if_missing(
+        Sprite::new(file).with_region(Region::Rect(crop.map(|side| side as u16))),
+    );
     Ok(Some(image))
 }
 

@@ -1,22 +1,22 @@
-//! The definitions that a project's levels refer to by number.
+//! The layer, entity and tileset definitions of an LDtk project, which its levels refer to by id.
 
 use quadrille_app::{AssetPath, Region, Sprite};
 use quadrille_ecs::{Map, Result};
 use quadrille_files::spelling::quoted;
 
-use crate::document::Node;
-use crate::reading::Reading;
+use crate::context::ImportContext;
+use crate::document::DocNode;
 
-pub struct Project<'a> {
-    pub reading: &'a Reading<'a>,
+pub struct LdtkProject<'a> {
+    pub context: &'a ImportContext<'a>,
     file: AssetPath,
-    layers: Map<i32, Node<'a>>,
-    entities: Map<i32, Node<'a>>,
-    tilesets: Map<i32, Tileset<'a>>,
+    layers: Map<i32, DocNode<'a>>,
+    entities: Map<i32, DocNode<'a>>,
+    tilesets: Map<i32, LdtkTileset<'a>>,
 }
 
-pub struct Tileset<'a> {
-    node: Node<'a>,
+pub struct LdtkTileset<'a> {
+    node: DocNode<'a>,
     image: Option<AssetPath>,
     /// The side of a tile.
     pub side: u32,
@@ -26,31 +26,31 @@ pub struct Tileset<'a> {
     pub data: Map<u32, String>,
 }
 
-impl<'a> Project<'a> {
-    pub fn read(root: Node<'a>, reading: &'a Reading<'a>) -> Result<Self> {
+impl<'a> LdtkProject<'a> {
+    pub fn read(root: DocNode<'a>, context: &'a ImportContext<'a>) -> Result<Self> {
         let version = root.text("jsonVersion")?;
         if !version.starts_with("1.") {
             let what = format!("version {} of LDtk's format", quoted(&version));
-            reading.warnings.unsupported(root, what);
+            context.warnings.unsupported(root, what);
         }
         let definitions = root.need_child("defs")?;
-        let by_number = |key| -> Result<Map<i32, Node<'a>>> {
+        let by_number = |key| -> Result<Map<i32, DocNode<'a>>> {
             let all = definitions.list(key)?.into_iter();
             all.map(|node| Ok((node.need("uid")?, node))).collect()
         };
         let tilesets = by_number("tilesets")?.into_iter();
         Ok(Self {
-            reading,
+            context,
             file: root.file(),
             layers: by_number("layers")?,
             entities: by_number("entities")?,
-            tilesets: (tilesets.map(|(uid, node)| Ok((uid, Tileset::read(node)?))))
+            tilesets: (tilesets.map(|(uid, node)| Ok((uid, LdtkTileset::read(node)?))))
                 .collect::<Result<_>>()?,
         })
     }
 
     /// Paths are from the project, even in a level's own file.
-    pub fn path(&self, node: Node, key: &str) -> Result<Option<AssetPath>> {
+    pub fn path(&self, node: DocNode, key: &str) -> Result<Option<AssetPath>> {
         Ok(node.get::<String>(key)?.and_then(|text| self.file(&text)))
     }
 
@@ -58,29 +58,29 @@ impl<'a> Project<'a> {
         (!text.is_empty()).then(|| self.file.sibling(text))
     }
 
-    pub fn layer(&self, instance: Node) -> Result<Node<'a>> {
+    pub fn layer(&self, instance: DocNode) -> Result<DocNode<'a>> {
         find(&self.layers, instance, "layerDefUid").copied()
     }
 
-    pub fn entity(&self, instance: Node) -> Result<Node<'a>> {
+    pub fn entity(&self, instance: DocNode) -> Result<DocNode<'a>> {
         find(&self.entities, instance, "defUid").copied()
     }
 
-    pub fn tileset(&self, user: Node, key: &str) -> Result<&Tileset<'a>> {
+    pub fn tileset(&self, user: DocNode, key: &str) -> Result<&LdtkTileset<'a>> {
         find(&self.tilesets, user, key)
     }
 
     /// A tileset's image, if it has one that is not inside the editor.
-    pub fn image(&self, tileset: &Tileset) -> Option<AssetPath> {
+    pub fn image(&self, tileset: &LdtkTileset) -> Option<AssetPath> {
         if tileset.image.is_none() {
             let what = "a tileset with no image file, such as LDtk's own icons,";
-            self.reading.warnings.unsupported(tileset.node, what);
+            self.context.warnings.unsupported(tileset.node, what);
         }
         tileset.image
     }
 
-    /// Shows a rectangle of a tileset.
-    pub fn sprite(&self, tile: Option<Node>) -> Result<Option<Sprite>> {
+    /// A sprite for a rectangle of a tileset.
+    pub fn sprite(&self, tile: Option<DocNode>) -> Result<Option<Sprite>> {
         let Some(tile) = tile else {
             return Ok(None);
         };
@@ -91,14 +91,14 @@ impl<'a> Project<'a> {
     }
 }
 
-fn find<'m, T>(all: &'m Map<i32, T>, user: Node, key: &str) -> Result<&'m T> {
+fn find<'m, T>(all: &'m Map<i32, T>, user: DocNode, key: &str) -> Result<&'m T> {
     let uid = user.need(key)?;
     (all.get(&uid))
         .ok_or_else(|| user.error(format!("the project defines nothing for `{key}` {uid}")))
 }
 
-impl<'a> Tileset<'a> {
-    fn read(node: Node<'a>) -> Result<Self> {
+impl<'a> LdtkTileset<'a> {
+    fn read(node: DocNode<'a>) -> Result<Self> {
         let mut tags = Map::<u32, Vec<String>>::new();
         for tag in node.list("enumTags")? {
             let name: String = tag.need("enumValueId")?;

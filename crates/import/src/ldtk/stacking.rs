@@ -1,4 +1,4 @@
-//! Shares a layer's tiles out among maps, so that they cover each other as they do in LDtk.
+//! Splits a layer's tiles across several tile maps, so that they overlap as they do in LDtk.
 //!
 //! LDtk draws tiles in the order of its file. A map holds one tile in a cell, and is drawn row by
 //! row from the top left. So a tile goes in the lowest map in which its cell is free and it is drawn
@@ -16,7 +16,7 @@ struct Placed {
     depth: usize,
 }
 
-/// The tiles so far, by the square of their own size that has their bottom-left corner.
+/// A spatial hash of the tiles placed so far, by bottom-left corner, in squares of a tile's size.
 pub struct Overlaps {
     side: f32,
     squares: Map<[i32; 2], Vec<Placed>>,

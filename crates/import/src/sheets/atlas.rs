@@ -1,15 +1,16 @@
-//! The regions of a sheet: JSON as a hash or an array, Starling's XML, and TexturePacker's own.
+//! Reads the regions of a sprite sheet, from JSON (hash or array form), Starling's XML or
+//! TexturePacker's XML.
 
 use quadrille_app::{AssetPath, Atlas, AtlasRegion};
 use quadrille_ecs::Result;
 use quadrille_files::json::Kind;
 
-use crate::document::Node;
-use crate::reading::Warnings;
+use crate::context::Warnings;
+use crate::document::DocNode;
 
 const MAX_REGIONS: usize = 100_000;
 
-pub fn is_atlas(root: Node) -> bool {
+pub fn is_atlas(root: DocNode) -> bool {
     match root.tag() {
         Some(tag) => tag == "TextureAtlas",
         None => {
@@ -20,7 +21,7 @@ pub fn is_atlas(root: Node) -> bool {
 }
 
 /// `name` is what messages call the file. An atlas that names no image has the PNG of that name.
-pub fn read_atlas(root: Node, name: &str, warnings: &Warnings) -> Result<Atlas> {
+pub fn read_atlas(root: DocNode, name: &str, warnings: &Warnings) -> Result<Atlas> {
     let (regions, image) = match root.tag() {
         Some("TextureAtlas") => (from_xml(root, warnings)?, root.text("imagePath")?),
         Some(_) => return Err(root.error("expected an atlas, which starts with `TextureAtlas`")),
@@ -41,7 +42,7 @@ fn file_name(path: &str) -> &str {
 }
 
 /// The object that has the frames. Phaser's format keeps it in a list.
-fn page(root: Node) -> Result<Node> {
+fn page(root: DocNode) -> Result<DocNode> {
     match root.list("textures")?[..] {
         [] => Ok(root),
         [only] => Ok(only),
@@ -52,7 +53,7 @@ fn page(root: Node) -> Result<Node> {
 }
 
 /// Each frame of a JSON sheet with its name, in the file's order.
-pub fn frames(root: Node) -> Result<Vec<(String, Node)>> {
+pub fn frames(root: DocNode) -> Result<Vec<(String, DocNode)>> {
     let all = page(root)?.need_child("frames")?;
     let frames = match all.json_kind() {
         Some(Kind::Object) => Ok(Vec::from_iter(
@@ -63,7 +64,7 @@ pub fn frames(root: Node) -> Result<Vec<(String, Node)>> {
     check_count(all, frames.len()).map(|()| frames)
 }
 
-fn check_count(node: Node, count: usize) -> Result {
+fn check_count(node: DocNode, count: usize) -> Result {
     match count {
         0 => Err(node.error("the atlas has no frames")),
         1..=MAX_REGIONS => Ok(()),
@@ -73,7 +74,7 @@ fn check_count(node: Node, count: usize) -> Result {
     }
 }
 
-fn numbers<const N: usize>(node: Node, keys: [&str; N]) -> Result<[u16; N]> {
+fn numbers<const N: usize>(node: DocNode, keys: [&str; N]) -> Result<[u16; N]> {
     let mut numbers = [0; N];
     for (number, key) in numbers.iter_mut().zip(keys) {
         *number = node.need(key)?;
@@ -81,7 +82,7 @@ fn numbers<const N: usize>(node: Node, keys: [&str; N]) -> Result<[u16; N]> {
     Ok(numbers)
 }
 
-fn from_json(root: Node, warnings: &Warnings) -> Result<(Vec<AtlasRegion>, String)> {
+fn from_json(root: DocNode, warnings: &Warnings) -> Result<(Vec<AtlasRegion>, String)> {
     let (mut image, mut is_scaled) = (page(root)?.text("image")?, false);
     if let Some(meta) = root.child("meta") {
         image = meta.or("image", image)?;
@@ -95,7 +96,7 @@ fn from_json(root: Node, warnings: &Warnings) -> Result<(Vec<AtlasRegion>, Strin
             }
         }
     }
-    let region = |(name, frame): (String, Node)| {
+    let region = |(name, frame): (String, DocNode)| {
         let known =
             "filename frame rotated trimmed spriteSourceSize sourceSize duration anchor pivot";
         warnings.unknown(frame, "a frame", &[known]);
@@ -116,7 +117,7 @@ fn from_json(root: Node, warnings: &Warnings) -> Result<(Vec<AtlasRegion>, Strin
         };
         let pair = |key, keys| frame.child(key).map(|node| numbers(node, keys)).transpose();
         let offset = pair("spriteSourceSize", ["x", "y"])?.unwrap_or_default();
-        Ok(finished(
+        Ok(new_region(
             &name,
             rect,
             rotated,
@@ -140,12 +141,12 @@ fn without_padding(rect: [u16; 4], [width, height]: [u16; 2]) -> [u16; 4] {
     }
 }
 
-fn from_xml(root: Node, warnings: &Warnings) -> Result<Vec<AtlasRegion>> {
+fn from_xml(root: DocNode, warnings: &Warnings) -> Result<Vec<AtlasRegion>> {
     let known = "imagePath width height SubTexture sprite";
     warnings.unknown(root, "an atlas", &[known]);
     let all = root.all(&["SubTexture", "sprite"], "")?;
     check_count(root, all.len())?;
-    let region = |node: Node| {
+    let region = |node: DocNode| {
         let size = |keys: [&str; 2]| Result::<_>::Ok(node.get(keys[0])?.zip(node.get(keys[1])?));
         let (name, rect, rotated, offset, size) = if node.tag() == Some("sprite") {
             warnings.unknown(node, "a frame", &["n x y w h r oX oY oW oH pX pY"]);
@@ -175,12 +176,18 @@ fn from_xml(root: Node, warnings: &Warnings) -> Result<Vec<AtlasRegion>> {
             ("name", rect, node.or("rotated", false)?, offset, size)
         };
         let name: String = node.need(name)?;
-        Ok(finished(&name, rect, rotated, offset, size.map(Into::into)))
+        Ok(new_region(
+            &name,
+            rect,
+            rotated,
+            offset,
+            size.map(Into::into),
+        ))
     };
     all.into_iter().map(region).collect()
 }
 
-fn check_pivot(node: Node, [x, y]: [&str; 2], warnings: &Warnings) -> Result {
+fn check_pivot(node: DocNode, [x, y]: [&str; 2], warnings: &Warnings) -> Result {
     if [node.or(x, 0.5f32)?, node.or(y, 0.5)?] != [0.5; 2] {
         let cause = "a frame's pivot is not supported\n  help: give the entity an `anchor`";
         warnings.add(&node.place(), cause);
@@ -188,7 +195,7 @@ fn check_pivot(node: Node, [x, y]: [&str; 2], warnings: &Warnings) -> Result {
     Ok(())
 }
 
-fn finished(
+fn new_region(
     name: &str,
     rect: [u16; 4],
     rotated: bool,

@@ -6,16 +6,16 @@ use quadrille_files::spelling::quoted;
 
 use super::atlas::{frames, read_atlas};
 use super::tags::Export;
-use crate::document::Node;
-use crate::reading::Warnings;
+use crate::context::Warnings;
+use crate::document::DocNode;
 
-/// The milliseconds of a frame that does not say.
-const USUAL: u32 = 100;
+/// The duration of a frame that does not give one.
+const DEFAULT_MILLISECONDS: u32 = 100;
 /// The most frames in all of a sheet's clips.
 const MAX_STEPS: usize = 1_000_000;
 
 /// A frame's number in the atlas, and its seconds.
-pub type Step = (u32, f32);
+pub type TimedFrame = (u32, f32);
 
 /// A named range of frames in Aseprite.
 pub struct Tag {
@@ -30,20 +30,23 @@ pub struct Tag {
 }
 
 /// The clips by name. A sheet that names none has one of every frame, called `all`.
-pub fn read_clips(root: Node, warnings: &Warnings) -> Result<Vec<(String, Clip)>> {
+pub fn read_clips(root: DocNode, warnings: &Warnings) -> Result<Vec<(String, Clip)>> {
     if root.tag().is_some() {
         let count = read_atlas(root, "", &Warnings::default())?.regions().len() as u32;
-        let steps = (0..count).map(|index| (index, USUAL as f32 / 1000.0));
+        let steps = (0..count).map(|index| (index, DEFAULT_MILLISECONDS as f32 / 1000.0));
         return Ok(vec![("all".to_owned(), Clip::timed(steps))]);
     }
     let frames = frames(root)?;
-    let (mut steps, mut by_name) = (Vec::<Step>::new(), Map::new());
+    let (mut steps, mut by_name) = (Vec::<TimedFrame>::new(), Map::new());
     for ((name, frame), index) in frames.iter().zip(0..) {
-        steps.push((index, frame.or("duration", USUAL)? as f32 / 1000.0));
+        steps.push((
+            index,
+            frame.or("duration", DEFAULT_MILLISECONDS)? as f32 / 1000.0,
+        ));
         by_name.entry(&**name).or_insert(steps[index as usize]);
     }
     let mut clips = Map::new();
-    let mut add = |node: Node, name: String, clip: Clip| {
+    let mut add = |node: DocNode, name: String, clip: Clip| {
         if clips.contains_key(&name) {
             let cause = format!("the second clip called {} is left out", quoted(&name));
             warnings.add(&node.place(), cause);
@@ -56,13 +59,16 @@ pub fn read_clips(root: Node, warnings: &Warnings) -> Result<Vec<(String, Clip)>
             add(node, name, clip);
         }
     }
-    for (name, list) in root.child("animations").map_or(Vec::new(), Node::entries) {
-        let step = |frame: Node| {
+    for (name, list) in root
+        .child("animations")
+        .map_or(Vec::new(), DocNode::entries)
+    {
+        let step = |frame: DocNode| {
             let name = frame.contents();
             let found = by_name.get(&*name).copied();
             found.ok_or_else(|| frame.error(format!("no frame is called {}", quoted(&name))))
         };
-        let steps: Vec<Step> = list.items()?.map(step).collect::<Result<_>>()?;
+        let steps: Vec<TimedFrame> = list.items()?.map(step).collect::<Result<_>>()?;
         add(list, name.into_owned(), Clip::timed(steps));
     }
     if clips.is_empty() {
@@ -73,14 +79,14 @@ pub fn read_clips(root: Node, warnings: &Warnings) -> Result<Vec<(String, Clip)>
 
 /// `names` and `steps` are those of the sheet's frames.
 fn of_tags<'a>(
-    meta: Node<'a>,
+    meta: DocNode<'a>,
     names: &[&str],
-    steps: &[Step],
+    steps: &[TimedFrame],
     warnings: &Warnings,
-) -> Result<Vec<(Node<'a>, String, Clip)>> {
+) -> Result<Vec<(DocNode<'a>, String, Clip)>> {
     let mut nodes = meta.list("frameTags")?;
     // Some versions end a tag just before its start, if all of its frames were ignored as empty.
-    let end = |tag: &Node, key| tag.get::<i32>(key).ok().flatten();
+    let end = |tag: &DocNode, key| tag.get::<i32>(key).ok().flatten();
     nodes.retain(|tag| end(tag, "from").is_none_or(|from| end(tag, "to") != Some(from - 1)));
     let tags = nodes.iter().map(|&node| Tag::read(node));
     let tags: Vec<Tag> = tags.collect::<Result<_>>()?;
@@ -123,7 +129,7 @@ fn of_tags<'a>(
 }
 
 impl Tag {
-    fn read(node: Node) -> Result<Self> {
+    fn read(node: DocNode) -> Result<Self> {
         let directions = [
             ("forward", (false, false)),
             ("reverse", (true, false)),
@@ -151,7 +157,7 @@ impl Tag {
     }
 
     /// The clip of these frames, of which there is at least one. `total` counts a sheet's.
-    pub fn clip(&self, mut steps: Vec<Step>, total: &mut usize) -> Result<Clip> {
+    pub fn clip(&self, mut steps: Vec<TimedFrame>, total: &mut usize) -> Result<Clip> {
         let repeat = self.repeat;
         let passes = if self.is_ping_pong { repeat.max(1) } else { 1 };
         *total = total.saturating_add(steps.len().saturating_mul(passes.into()));

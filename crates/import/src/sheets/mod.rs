@@ -10,10 +10,10 @@ pub use clips::{Tag, read_clips};
 use quadrille_app::AssetPath;
 use quadrille_ecs::Result;
 
-use crate::document::{self, Node, Source};
+use crate::document::{self, DocNode, Source};
 
-/// Parses a sheet's text, for those who know only what messages call the file.
-pub fn parse<T>(name: &str, text: String, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
+/// Parses a sheet's text, for callers that have the file's display name but no path.
+pub fn parse<T>(name: &str, text: String, read: impl FnOnce(DocNode) -> Result<T>) -> Result<T> {
     let (path, name) = (AssetPath::default(), name.to_owned());
     document::parse(Source { path, name, text }, read)
 }

@@ -12,18 +12,18 @@ use quadrille_files::json::Kind;
 use quadrille_files::spelling::quoted;
 
 use super::layers::{LayerKind, layers_in};
-use crate::document::Node;
-use crate::reading::Reading;
+use crate::context::ImportContext;
+use crate::document::DocNode;
 
 /// A rectangle of global tile ids: a whole layer, or a chunk of an infinite one.
-pub struct Patch {
+pub struct TileBlock {
     /// The column and row of its top-left cell.
     first: IVec2,
     width: usize,
     ids: Vec<u32>,
 }
 
-impl Patch {
+impl TileBlock {
     /// Each tile, with its column and row.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, Tile)> {
         let rows = self.ids.chunks(self.width.max(1)).zip(0..);
@@ -35,8 +35,8 @@ impl Patch {
     }
 }
 
-/// The patches of each tile layer, in the order of the file.
-pub type Patches = VecDeque<Vec<Patch>>;
+/// The blocks of each tile layer, in the order of the file.
+pub type TileBlocks = VecDeque<Vec<TileBlock>>;
 
 #[derive(Clone, Copy)]
 enum Compression {
@@ -46,19 +46,19 @@ enum Compression {
     Zstd,
 }
 
-pub fn of_map(parent: Node, reading: &Reading) -> Result<Patches> {
-    let mut patches = Patches::new();
-    for (layer, kind) in layers_in(parent, reading)? {
+pub fn of_map(parent: DocNode, context: &ImportContext) -> Result<TileBlocks> {
+    let mut blocks = TileBlocks::new();
+    for (layer, kind) in layers_in(parent, context)? {
         match kind {
-            LayerKind::Tiles => patches.push_back(of_layer(layer, reading)?),
-            LayerKind::Group => patches.append(&mut of_map(layer, reading)?),
+            LayerKind::Tiles => blocks.push_back(of_layer(layer, context)?),
+            LayerKind::Group => blocks.append(&mut of_map(layer, context)?),
             LayerKind::Objects | LayerKind::Image => {}
         }
     }
-    Ok(patches)
+    Ok(blocks)
 }
 
-fn of_layer(layer: Node, reading: &Reading) -> Result<Vec<Patch>> {
+fn of_layer(layer: DocNode, context: &ImportContext) -> Result<Vec<TileBlock>> {
     let is_xml = layer.tag().is_some();
     let Some(format) = (if is_xml {
         layer.child("data")
@@ -75,10 +75,10 @@ fn of_layer(layer: Node, reading: &Reading) -> Result<Vec<Patch>> {
         ("zstd", Compression::Zstd),
     ];
     let compression = format.choice("compression", &compressions)?;
-    let patch = |area: Node, data: Node, first: IVec2| {
+    let block = |area: DocNode, data: DocNode, first: IVec2| {
         let (width, height): (u32, u32) = (area.need("width")?, area.need("height")?);
         let count = u64::from(width) * u64::from(height);
-        reading.count_cells(area, count.max(u64::from(width.max(height))))?;
+        context.count_cells(area, count.max(u64::from(width.max(height))))?;
         let ids = match is_base64 {
             true => unpack(data, compression, count)?,
             false => list(data)?,
@@ -92,7 +92,7 @@ fn of_layer(layer: Node, reading: &Reading) -> Result<Vec<Patch>> {
             return Err(data.error(cause));
         }
         let width = width as usize;
-        Ok(Patch { first, width, ids })
+        Ok(TileBlock { first, width, ids })
     };
     let chunks = format.all(&["chunk"], "chunks")?;
     if chunks.is_empty() && (is_xml || format.child("data").is_some()) {
@@ -101,23 +101,23 @@ fn of_layer(layer: Node, reading: &Reading) -> Result<Vec<Patch>> {
         } else {
             format.need_child("data")?
         };
-        return Ok(vec![patch(layer, data, IVec2::ZERO)?]);
+        return Ok(vec![block(layer, data, IVec2::ZERO)?]);
     }
-    let of_chunk = |chunk: Node| {
+    let of_chunk = |chunk: DocNode| {
         let data = if is_xml {
             chunk
         } else {
             chunk.need_child("data")?
         };
-        patch(chunk, data, ivec2(chunk.need("x")?, chunk.need("y")?))
+        block(chunk, data, ivec2(chunk.need("x")?, chunk.need("y")?))
     };
     chunks.into_iter().map(of_chunk).collect()
 }
 
 /// An array, `<tile>` elements, or numbers between commas.
-fn list(data: Node) -> Result<Vec<u32>> {
+fn list(data: DocNode) -> Result<Vec<u32>> {
     if data.json_kind().is_some() {
-        return data.items()?.map(Node::value).collect();
+        return data.items()?.map(DocNode::value).collect();
     }
     if data.child("tile").is_some() {
         return data.items()?.map(|tile| tile.or("gid", 0)).collect();
@@ -132,8 +132,8 @@ fn list(data: Node) -> Result<Vec<u32>> {
         .collect()
 }
 
-/// Never makes more than one id past `count`, however far the data would swell.
-fn unpack(data: Node, compression: Compression, count: u64) -> Result<Vec<u32>> {
+/// Decodes base64 tile data. It stops one id past `count`, however far the data would decompress.
+fn unpack(data: DocNode, compression: Compression, count: u64) -> Result<Vec<u32>> {
     if data.json_kind().is_some_and(|kind| kind != Kind::String) {
         return Err(data.error("expected a string of base64"));
     }

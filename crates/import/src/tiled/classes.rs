@@ -1,4 +1,4 @@
-//! Gives the values of Tiled's classes their members' defaults and types.
+//! Applies the defaults and member types of Tiled's custom classes to property values.
 
 use std::cell::Cell;
 
@@ -7,13 +7,13 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
 use quadrille_files::spelling::quoted;
 
-use super::project::{Member, Project};
-use super::properties::color_datum;
-use crate::document::Node;
-use crate::reading::Reading;
-use crate::thing::{Datum, Property};
+use super::project::{ClassMember, TiledProject};
+use super::properties::parse_color_value;
+use crate::context::ImportContext;
+use crate::document::DocNode;
+use crate::entity_desc::{Property, PropertyValue};
 
-/// Classes within classes can swell without end, so each value has limits.
+/// Nested classes can expand without end, so each value has limits.
 const MAX_NESTING: usize = 16;
 const MAX_MEMBERS: u64 = 10_000;
 /// With no project to say, a member whose name ends in one of these words may refer to an object.
@@ -23,18 +23,18 @@ const FILE_EXTENSIONS: &str = "png jpg jpeg bmp gif ase aseprite wav ogg mp3 fla
 
 /// Works out one value, which is written at `node`.
 pub struct Classes<'a> {
-    node: Node<'a>,
-    reading: &'a Reading<'a>,
-    project: &'a Project,
+    node: DocNode<'a>,
+    context: &'a ImportContext<'a>,
+    project: &'a TiledProject,
     members: Cell<u64>,
 }
 
 impl<'a> Classes<'a> {
-    pub fn at(node: Node<'a>, reading: &'a Reading<'a>) -> Self {
+    pub fn at(node: DocNode<'a>, context: &'a ImportContext<'a>) -> Self {
         Self {
             node,
-            reading,
-            project: reading.tiled_project.get_or_init(Project::default),
+            context,
+            project: context.tiled_project.get_or_init(TiledProject::default),
             members: Cell::new(0),
         }
     }
@@ -42,7 +42,7 @@ impl<'a> Classes<'a> {
     /// The defaults of a class, as properties for something of that class.
     pub fn defaults(&self, class: &str) -> Result<Vec<Property>> {
         let members = self.project.classes.get(class).into_iter().flatten();
-        let property = |(name, member): (&String, &Member)| {
+        let property = |(name, member): (&String, &ClassMember)| {
             Ok(Property {
                 place: member.place.clone(),
                 name: name.clone(),
@@ -52,33 +52,36 @@ impl<'a> Classes<'a> {
         members.map(property).collect()
     }
 
-    /// A property's value, which has its types as far as its file gives them, with what the
-    /// project says of the class or enum `custom`.
-    pub fn complete(&self, value: Datum, custom: &str) -> Result<Datum> {
+    /// Completes a property's value with the project's definition of the class or enum `custom`.
+    /// The value has whatever types its own file gives.
+    pub fn complete(&self, value: PropertyValue, custom: &str) -> Result<PropertyValue> {
         match (value, self.project.enums.get(custom)) {
-            (Datum::Plain(stored), Some(names)) => Ok(names.decode(stored)),
-            (Datum::Fields(set), _) => Ok(overlaid(self.instance(custom, 0)?, Datum::Fields(set))),
+            (PropertyValue::Plain(stored), Some(names)) => Ok(names.decode(stored)),
+            (PropertyValue::Fields(set), _) => Ok(overlaid(
+                self.instance(custom, 0)?,
+                PropertyValue::Fields(set),
+            )),
             (value, _) => Ok(value),
         }
     }
 
     /// The members that are set in a class value in JSON, with their types.
-    pub fn typed_members(&self, json: Datum, class: &str) -> Result<Datum> {
+    pub fn typed_members(&self, json: PropertyValue, class: &str) -> Result<PropertyValue> {
         self.typed(json, ("class", class), self.node.file(), 0)
     }
 
     /// All of a class's members, at their defaults.
-    fn instance(&self, class: &str, depth: usize) -> Result<Datum> {
+    fn instance(&self, class: &str, depth: usize) -> Result<PropertyValue> {
         let members = self.project.classes.get(class).into_iter().flatten();
         let fields = members.map(|(name, member)| Ok((name.clone(), self.default(member, depth)?)));
-        Ok(Datum::Fields(fields.collect::<Result<_>>()?))
+        Ok(PropertyValue::Fields(fields.collect::<Result<_>>()?))
     }
 
-    fn default(&self, member: &Member, depth: usize) -> Result<Datum> {
+    fn default(&self, member: &ClassMember, depth: usize) -> Result<PropertyValue> {
         let mut value = member.default.clone();
         let mut parts = 0;
         value.visit(&mut |part| {
-            let text = if let Datum::Plain(Value::String(text)) = part {
+            let text = if let PropertyValue::Plain(Value::String(text)) = part {
                 text.len()
             } else {
                 0
@@ -86,7 +89,7 @@ impl<'a> Classes<'a> {
             parts += 1 + text as u64 / 64;
         });
         self.members.set(self.members.get() + parts);
-        self.reading.count_defaults(self.node, parts)?;
+        self.context.count_defaults(self.node, parts)?;
         if depth == MAX_NESTING || self.members.get() > MAX_MEMBERS {
             return Err(member.place.error(format!(
                 "a class nests more than {MAX_NESTING} deep, or has more than {MAX_MEMBERS} \
@@ -96,8 +99,8 @@ impl<'a> Classes<'a> {
         let kind = (&*member.kind, &*member.custom);
         let mut value = self.typed(value, kind, self.project.file, depth)?;
         value.visit(&mut |part| match part {
-            Datum::Plain(value) if is_empty(value) => {
-                *part = Datum::Blank(value.clone());
+            PropertyValue::Plain(value) if is_empty(value) => {
+                *part = PropertyValue::Blank(value.clone());
             }
             _ => {}
         });
@@ -110,51 +113,57 @@ impl<'a> Classes<'a> {
     /// What some JSON in `file` means as a value of a type, and of a class or enum.
     fn typed(
         &self,
-        json: Datum,
+        json: PropertyValue,
         (kind, custom): (&str, &str),
         file: AssetPath,
         depth: usize,
-    ) -> Result<Datum> {
-        let nothing = Datum::Plain(Value::Null);
+    ) -> Result<PropertyValue> {
+        let nothing = PropertyValue::Plain(Value::Null);
         Ok(match (kind, json) {
-            ("class", Datum::Fields(fields)) => {
+            ("class", PropertyValue::Fields(fields)) => {
                 let members = self.project.classes.get(custom);
-                let field = |(name, json): (String, Datum)| {
+                let field = |(name, json): (String, PropertyValue)| {
                     let value = match members.and_then(|members| members.get(&name)) {
                         Some(it) => self.typed(json, (&it.kind, &it.custom), file, depth)?,
                         None => self.guess(&name, json, file, depth)?,
                     };
                     Ok((name, value))
                 };
-                Datum::Fields(fields.into_iter().map(field).collect::<Result<_>>()?)
+                PropertyValue::Fields(fields.into_iter().map(field).collect::<Result<_>>()?)
             }
-            ("list", Datum::List(items)) => {
+            ("list", PropertyValue::List(items)) => {
                 let items = items.into_iter().map(|item| self.item(item, file, depth));
-                Datum::List(items.collect::<Result<_>>()?)
+                PropertyValue::List(items.collect::<Result<_>>()?)
             }
-            ("color" | "file", Datum::Plain(Value::String(text))) if text.is_empty() => nothing,
-            ("color", Datum::Plain(Value::String(text))) => {
-                color_datum(&text).unwrap_or_else(|| Datum::text(text))
+            ("color" | "file", PropertyValue::Plain(Value::String(text))) if text.is_empty() => {
+                nothing
             }
-            ("file", Datum::Plain(Value::String(path))) => Datum::File(file.sibling(&path)),
-            ("object", Datum::Plain(Value::Unsigned(0))) => nothing,
-            ("object", Datum::Plain(Value::Unsigned(id))) => Datum::Reference(id.to_string()),
-            (_, Datum::Plain(stored)) => match self.project.enums.get(custom) {
+            ("color", PropertyValue::Plain(Value::String(text))) => {
+                parse_color_value(&text).unwrap_or_else(|| PropertyValue::text(text))
+            }
+            ("file", PropertyValue::Plain(Value::String(path))) => {
+                PropertyValue::File(file.sibling(&path))
+            }
+            ("object", PropertyValue::Plain(Value::Unsigned(0))) => nothing,
+            ("object", PropertyValue::Plain(Value::Unsigned(id))) => {
+                PropertyValue::Reference(id.to_string())
+            }
+            (_, PropertyValue::Plain(stored)) => match self.project.enums.get(custom) {
                 Some(names) => names.decode(stored),
-                None => Datum::Plain(stored),
+                None => PropertyValue::Plain(stored),
             },
             (_, json) => json,
         })
     }
 
     /// An item of a list says its own type.
-    fn item(&self, json: Datum, file: AssetPath, depth: usize) -> Result<Datum> {
-        let Datum::Fields(fields) = &json else {
+    fn item(&self, json: PropertyValue, file: AssetPath, depth: usize) -> Result<PropertyValue> {
+        let PropertyValue::Fields(fields) = &json else {
             return Ok(json);
         };
         let field = |name| fields.iter().find(|it| it.0 == name).map(|it| &it.1);
         let text = |name| match field(name) {
-            Some(Datum::Plain(value)) => value.as_str(),
+            Some(PropertyValue::Plain(value)) => value.as_str(),
             _ => None,
         };
         let (Some(kind), Some(value)) = (text("type"), field("value")) else {
@@ -168,20 +177,28 @@ impl<'a> Classes<'a> {
         })
     }
 
-    /// A member that no project defines. Tiled writes a colour in one form only, so that is told
-    /// by its value. A file or an object is a guess, and is warned of.
-    fn guess(&self, name: &str, json: Datum, file: AssetPath, depth: usize) -> Result<Datum> {
+    /// Guesses the type of a member that no project defines. Tiled writes colours in one form only,
+    /// so those are recognized by value. A file or an object is a guess, and gets a warning.
+    fn guess(
+        &self,
+        name: &str,
+        json: PropertyValue,
+        file: AssetPath,
+        depth: usize,
+    ) -> Result<PropertyValue> {
         let kind = match &json {
-            Datum::Fields(_) => "class",
-            Datum::List(_) => "list",
-            Datum::Plain(Value::String(text)) if text.len() == 9 && text.starts_with('#') => {
+            PropertyValue::Fields(_) => "class",
+            PropertyValue::List(_) => "list",
+            PropertyValue::Plain(Value::String(text))
+                if text.len() == 9 && text.starts_with('#') =>
+            {
                 "color"
             }
-            Datum::Plain(Value::String(text)) if is_like_a_file(text) => "file",
-            Datum::Plain(Value::Unsigned(1..)) if is_like_a_reference(name) => "object",
+            PropertyValue::Plain(Value::String(text)) if is_like_a_file(text) => "file",
+            PropertyValue::Plain(Value::Unsigned(1..)) if is_like_a_reference(name) => "object",
             _ => "",
         };
-        let Datum::Plain(stored) = json.clone() else {
+        let PropertyValue::Plain(stored) = json.clone() else {
             return self.typed(json, (kind, ""), file, depth);
         };
         let what = match kind {
@@ -194,9 +211,9 @@ impl<'a> Classes<'a> {
              help: keep the `.tiled-project` beside the map or above it",
             quoted(name)
         );
-        self.reading.warnings.add(&self.node.place(), cause);
+        self.context.warnings.add(&self.node.place(), cause);
         let meaning = self.typed(json, (kind, ""), file, depth)?;
-        Ok(Datum::Decoded(Box::new(meaning), stored))
+        Ok(PropertyValue::Decoded(Box::new(meaning), stored))
     }
 }
 
@@ -219,9 +236,9 @@ fn is_like_a_reference(name: &str) -> bool {
 }
 
 /// The members that are `set`, at any depth, over the defaults.
-fn overlaid(defaults: Datum, set: Datum) -> Datum {
+fn overlaid(defaults: PropertyValue, set: PropertyValue) -> PropertyValue {
     match (defaults, set) {
-        (Datum::Fields(defaults), Datum::Fields(set)) if !defaults.is_empty() => {
+        (PropertyValue::Fields(defaults), PropertyValue::Fields(set)) if !defaults.is_empty() => {
             let mut all = Map::from_iter(defaults);
             for (name, value) in set {
                 let value = match all.remove(&name) {
@@ -230,7 +247,7 @@ fn overlaid(defaults: Datum, set: Datum) -> Datum {
                 };
                 all.insert(name, value);
             }
-            Datum::Fields(all.into_iter().collect())
+            PropertyValue::Fields(all.into_iter().collect())
         }
         (_, set) => set,
     }

@@ -1,12 +1,12 @@
-//! From Tiled's space, whose y points down from the top left, to a map entity's, whose y points up
-//! from the bottom-left corner of all the cells.
+//! Converts from Tiled's coordinates, where y points down from the top left, to a map entity's,
+//! where y points up from the bottom-left corner of all the cells.
 
 use glam::{Affine2, IVec2, Mat2, Vec2, ivec2, vec2};
 use quadrille_app::{Stagger, TileLayout, TileMap, TileSet};
 use quadrille_ecs::Result;
 
-use super::cells::Patches;
-use crate::document::Node;
+use super::cells::TileBlocks;
+use crate::document::DocNode;
 
 /// Tiled keeps an infinite map in chunks of this many cells a side, whatever size its file has.
 const CHUNK: i32 = 16;
@@ -46,13 +46,13 @@ const ORIENTATIONS: &[(&str, Orientation)] = &[
 ];
 
 impl Geometry {
-    pub fn new(map: Node, patches: &Patches) -> Result<Self> {
+    pub fn new(map: DocNode, blocks: &TileBlocks) -> Result<Self> {
         let declared = ivec2(map.need("width")?, map.need("height")?);
         if declared.min_element() < 0 {
             return Err(map.error("a map's width and height cannot be negative"));
         }
         let (low, count) = match map.or("infinite", false)? {
-            true => chunk_bounds(patches),
+            true => chunk_bounds(blocks),
             false => (IVec2::ZERO, declared),
         };
         let first = ivec2(low.x, low.y + count.y - 1);
@@ -78,7 +78,7 @@ impl Geometry {
                 let corner = top + axes * below + vec2(0.0, cell.y / 2.0);
                 (TileLayout::Isometric, corner)
             }
-            orientation => zigzag(map, orientation, &mut cell, first)?,
+            orientation => staggered_layout(map, orientation, &mut cell, first)?,
         };
 
         let blank = TileMap::new(cell, layout, TileSet::default());
@@ -129,7 +129,7 @@ impl Geometry {
         ivec2(at.x - self.first.x, self.first.y - at.y)
     }
 
-    /// Where a point of Tiled's picture is.
+    /// Converts a point from Tiled's rendered picture to the map entity's coordinates.
     pub fn place(&self, point: Vec2) -> Vec2 {
         self.origin + point * FLIP
     }
@@ -151,15 +151,16 @@ impl Geometry {
         self.projection.matrix2 != Mat2::IDENTITY
     }
 
-    /// How far a step in the coordinates of objects goes.
+    /// Converts a vector from object coordinates to the map entity's.
     pub fn step(&self, step: Vec2) -> Vec2 {
         self.projection.transform_vector2(step) * FLIP + Vec2::ZERO
     }
 }
 
-/// Also rounds the cell's size as Tiled does.
-fn zigzag(
-    map: Node,
+/// The layout of a staggered or hexagonal map, and the corner of its first cell. Also rounds the
+/// cell's size as Tiled does.
+fn staggered_layout(
+    map: DocNode,
     orientation: Orientation,
     cell: &mut Vec2,
     first: IVec2,
@@ -207,8 +208,8 @@ fn zigzag(
 }
 
 /// The first column and row, and the number of each, of the chunks that have a tile.
-fn chunk_bounds(patches: &Patches) -> (IVec2, IVec2) {
-    let tiles = patches.iter().flatten().flat_map(|patch| patch.tiles());
+fn chunk_bounds(blocks: &TileBlocks) -> (IVec2, IVec2) {
+    let tiles = blocks.iter().flatten().flat_map(|block| block.tiles());
     let chunks = tiles.map(|(at, _)| at & !(CHUNK - 1));
     let bounds = (chunks.map(|at| (at, at))).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     bounds.map_or((IVec2::ZERO, IVec2::ONE), |(low, high)| {

@@ -1,22 +1,22 @@
-//! Makes things of a map's layers: tiles, objects, images and groups.
+//! Reads a Tiled map's tile, object, image and group layers into entity descriptions.
 
 use glam::{Vec2, vec2};
 use quadrille_app::{Anchor, Blend, Color, Repeat, Sprite, TileMap};
 use quadrille_ecs::Result;
 use quadrille_files::spelling::quoted;
 
-use super::cells::Patches;
+use super::cells::TileBlocks;
 use super::geometry::Geometry;
-use super::objects::{self, Setting};
+use super::objects::{self, LayerOptions};
 use super::properties;
 use super::shapes::{Object, Templates};
 use super::tileset::{Tilesets, image};
-use crate::document::Node;
+use crate::context::ImportContext;
+use crate::document::DocNode;
+use crate::entity_desc::EntityDesc;
 use crate::keyed::KeyedImage;
-use crate::reading::Reading;
-use crate::scenery::give_tiles;
-use crate::spawn::name_apart;
-use crate::thing::Thing;
+use crate::spawn::make_names_unique;
+use crate::visuals::set_tiles;
 
 const LAYER: &[&str] = &[
     "id name class type x y width height visible opacity tintcolor offsetx offsety parallaxx",
@@ -36,7 +36,10 @@ pub enum LayerKind {
 }
 
 /// The layers of a map or a group, from the bottom one.
-pub fn layers_in<'a>(parent: Node<'a>, reading: &Reading) -> Result<Vec<(Node<'a>, LayerKind)>> {
+pub fn layers_in<'a>(
+    parent: DocNode<'a>,
+    context: &ImportContext,
+) -> Result<Vec<(DocNode<'a>, LayerKind)>> {
     let mut layers = Vec::new();
     for layer in parent.all(&["layer", "objectgroup", "imagelayer", "group"], "layers")? {
         match &*layer.kind()? {
@@ -44,7 +47,7 @@ pub fn layers_in<'a>(parent: Node<'a>, reading: &Reading) -> Result<Vec<(Node<'a
             "objectgroup" => layers.push((layer, LayerKind::Objects)),
             "imagelayer" => layers.push((layer, LayerKind::Image)),
             "group" => layers.push((layer, LayerKind::Group)),
-            other => (reading.warnings)
+            other => (context.warnings)
                 .unsupported(layer, format!("a layer of the type {}", quoted(other))),
         }
     }
@@ -52,12 +55,12 @@ pub fn layers_in<'a>(parent: Node<'a>, reading: &Reading) -> Result<Vec<(Node<'a
 }
 
 pub struct Layers<'a> {
-    pub reading: &'a Reading<'a>,
+    pub context: &'a ImportContext<'a>,
     pub geometry: &'a Geometry,
     pub tilesets: &'a Tilesets,
     pub templates: &'a Templates,
     pub blank: TileMap,
-    pub patches: Patches,
+    pub blocks: TileBlocks,
     pub parallax_origin: Vec2,
     /// The least and the most that any layer is moved.
     pub offsets: (Vec2, Vec2),
@@ -65,40 +68,51 @@ pub struct Layers<'a> {
 
 impl Layers<'_> {
     /// `moved` is the offset of `parent`, and `depth` is 1 for the map's own layers.
-    pub fn read_all(&mut self, parent: Node, moved: Vec2, depth: usize) -> Result<Vec<Thing>> {
-        let layers = layers_in(parent, self.reading)?.into_iter();
+    pub fn read_all(
+        &mut self,
+        parent: DocNode,
+        moved: Vec2,
+        depth: usize,
+    ) -> Result<Vec<EntityDesc>> {
+        let layers = layers_in(parent, self.context)?.into_iter();
         (layers.map(|(node, kind)| self.read(node, kind, moved, depth))).collect()
     }
 
-    fn read(&mut self, node: Node, kind: LayerKind, moved: Vec2, depth: usize) -> Result<Thing> {
-        let reading = self.reading;
-        reading.count_thing(node)?;
-        reading.warnings.unknown(node, "a layer", LAYER);
-        let mut layer = Thing::new(node, node.text("name")?);
+    fn read(
+        &mut self,
+        node: DocNode,
+        kind: LayerKind,
+        moved: Vec2,
+        depth: usize,
+    ) -> Result<EntityDesc> {
+        let context = self.context;
+        context.count_item(node)?;
+        context.warnings.unknown(node, "a layer", LAYER);
+        let mut layer = EntityDesc::new(node, node.text("name")?);
         layer.class = node.text("class")?;
-        layer.properties = properties::with_defaults(node, reading)?;
+        layer.properties = properties::with_defaults(node, context)?;
         layer.position = vec2(node.or("offsetx", 0.0)?, 0.0 - node.or("offsety", 0.0)?);
         let mut tint = properties::color(node, "tintcolor")?;
         if !node.text("tintcolor")?.starts_with('#') && tint.take().is_some() {
             let cause = "a `tintcolor` with no `#` is left out, as it is by Tiled";
-            reading.warnings.add(&node.place(), cause);
+            context.warnings.add(&node.place(), cause);
         }
         let tint = tint.unwrap_or(Color::WHITE);
-        layer.show(node.or("visible", true)?, tint, node.or("opacity", 1.0)?);
+        layer.set_appearance(node.or("visible", true)?, tint, node.or("opacity", 1.0)?);
         let factor = vec2(node.or("parallaxx", 1.0)?, node.or("parallaxy", 1.0)?);
-        layer.scroll(factor, self.parallax_origin, depth);
+        layer.set_parallax(factor, self.parallax_origin, depth);
         match &*node.or("mode", "normal".to_owned())? {
             "normal" => {}
-            "add" => layer.give(Blend::Add),
+            "add" => layer.insert_if_missing(Blend::Add),
             other => {
-                (reading.warnings).unsupported(node, format!("the blend mode {}", quoted(other)))
+                (context.warnings).unsupported(node, format!("the blend mode {}", quoted(other)))
             }
         }
         let legacy = vec2(node.or("x", 0.0)?, 0.0 - node.or("y", 0.0)?);
         match kind {
             LayerKind::Image => layer.position += legacy,
             _ if legacy == Vec2::ZERO => {}
-            _ => (reading.warnings).unsupported(node, "an `x` or `y` on a layer"),
+            _ => (context.warnings).unsupported(node, "an `x` or `y` on a layer"),
         }
 
         let moved = moved + layer.position;
@@ -106,7 +120,7 @@ impl Layers<'_> {
             self.offsets = (self.offsets.0.min(moved), self.offsets.1.max(moved));
         }
         let solid = layer.flag("solid");
-        let solid = reading.is_solid(&layer.name).then_some(true).or(solid);
+        let solid = context.is_solid(&layer.name).then_some(true).or(solid);
         match kind {
             LayerKind::Tiles => self.tiles(node, &mut layer, solid)?,
             LayerKind::Objects => layer.children = self.objects(node, solid == Some(true))?,
@@ -116,10 +130,10 @@ impl Layers<'_> {
         Ok(layer)
     }
 
-    fn tiles(&mut self, node: Node, layer: &mut Thing, solid: Option<bool>) -> Result {
+    fn tiles(&mut self, node: DocNode, layer: &mut EntityDesc, solid: Option<bool>) -> Result {
         let (mut map, mut stray) = (self.blank.clone(), None);
-        for patch in self.patches.pop_front().unwrap_or_default() {
-            for (at, tile) in patch.tiles() {
+        for block in self.blocks.pop_front().unwrap_or_default() {
+            for (at, tile) in block.tiles() {
                 let home = self.tilesets.find(tile);
                 if !home.is_some_and(|(set, tile)| set.has(tile)) {
                     stray.get_or_insert((at, tile));
@@ -129,23 +143,23 @@ impl Layers<'_> {
                     }
                 }
                 let cell = self.geometry.cell(at);
-                (self.reading).fill(node, &mut map, |map| _ = map.set(cell, tile))?;
+                (self.context).fill(node, &mut map, |map| _ = map.set(cell, tile))?;
             }
         }
         if let Some((at, tile)) = stray {
             let (id, layer) = (tile.id() + 1, quoted(&layer.name));
             let cause = format!("no tileset has the tile {id}, at {at} in {layer}");
-            self.reading.warnings.add(&node.place(), cause);
+            self.context.warnings.add(&node.place(), cause);
         }
         layer.position += self.geometry.grid_position;
-        give_tiles(layer, map, solid);
+        set_tiles(layer, map, solid);
         Ok(())
     }
 
-    fn objects(&self, node: Node, is_solid: bool) -> Result<Vec<Thing>> {
+    fn objects(&self, node: DocNode, is_solid: bool) -> Result<Vec<EntityDesc>> {
         let mut objects = Vec::new();
         for (index, node) in node.all(&["object"], "objects")?.into_iter().enumerate() {
-            let object = Object::read(node, self.tilesets, self.templates, self.reading, 0)?;
+            let object = Object::read(node, self.tilesets, self.templates, self.context, 0)?;
             objects.push((index, node, object));
         }
         let is_top_down = node.choice("draworder", &[("topdown", true), ("index", false)])?;
@@ -153,49 +167,49 @@ impl Layers<'_> {
             objects.sort_by(|(.., a), (.., b)| a.position.y.total_cmp(&b.position.y));
         }
         let color = properties::color(node, "color")?.unwrap_or(MARKER);
-        let setting = Setting {
-            reading: self.reading,
+        let options = LayerOptions {
+            context: self.context,
             geometry: self.geometry,
             is_solid,
-            marker: self.reading.import.markers.then_some(color),
+            marker: self.context.import.markers.then_some(color),
         };
-        let (mut depths, mut things) = (Vec::new(), Vec::new());
+        let (mut depths, mut descs) = (Vec::new(), Vec::new());
         for (index, node, object) in objects {
             depths.push((self.geometry.screen_y(object.position), index));
-            things.push(objects::thing(node, object, &setting)?);
+            descs.push(objects::to_desc(node, object, &options)?);
         }
         if !is_top_down {
-            return Ok(things);
+            return Ok(descs);
         }
         // Names that repeat are numbered by the objects' own y, and saves rely on those names. They
         // are drawn by their y on the screen, which differs on an isometric or oblique map.
-        name_apart(&mut things);
-        let mut sorted = Vec::from_iter(depths.into_iter().zip(things));
+        make_names_unique(&mut descs);
+        let mut sorted = Vec::from_iter(depths.into_iter().zip(descs));
         sorted.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        Ok(sorted.into_iter().map(|(_, thing)| thing).collect())
+        Ok(sorted.into_iter().map(|(_, desc)| desc).collect())
     }
 
-    fn image(&self, node: Node, layer: &mut Thing) -> Result {
+    fn image(&self, node: DocNode, layer: &mut EntityDesc) -> Result {
         layer.position += self.geometry.place(Vec2::ZERO);
-        let Some((image, _, transparent)) = image(node, self.reading)? else {
+        let Some((image, _, transparent)) = image(node, self.context)? else {
             return Ok(());
         };
         let repeat = [node.or("repeatx", false)?, node.or("repeaty", false)?];
         if let Some(transparent) = transparent {
-            layer.give(KeyedImage {
+            layer.insert_if_missing(KeyedImage {
                 image,
                 transparent,
                 repeat,
             });
             return Ok(());
         }
-        layer.give(Sprite::new(image).with_repeat(match repeat {
+        layer.insert_if_missing(Sprite::new(image).with_repeat(match repeat {
             [false, false] => Repeat::No,
             [true, false] => Repeat::X,
             [false, true] => Repeat::Y,
             [true, true] => Repeat::Both,
         }));
-        layer.give(Anchor::new(0.0, 1.0));
+        layer.insert_if_missing(Anchor::new(0.0, 1.0));
         Ok(())
     }
 }

@@ -7,28 +7,28 @@ use quadrille_app::AssetPath;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
 
-use crate::document::{Node, Place};
-use crate::fields::plain;
-use crate::reading::Reading;
-use crate::thing::Datum;
+use crate::context::ImportContext;
+use crate::document::{DocNode, Place};
+use crate::entity_desc::PropertyValue;
+use crate::fields::from_json;
 
 /// Empty for a map that has no project.
 #[derive(Default)]
-pub struct Project {
+pub struct TiledProject {
     pub file: AssetPath,
     /// The members of each class, by name.
-    pub classes: Map<String, Map<String, Member>>,
+    pub classes: Map<String, Map<String, ClassMember>>,
     pub enums: Map<String, Enum>,
 }
 
-pub struct Member {
+pub struct ClassMember {
     pub place: Place,
     /// `int`, `color`, `class` and so on.
     pub kind: String,
     /// The class or the enum that it is of, if any.
     pub custom: String,
     /// As the JSON has it.
-    pub default: Datum,
+    pub default: PropertyValue,
 }
 
 pub struct Enum {
@@ -36,16 +36,16 @@ pub struct Enum {
     is_flags: bool,
 }
 
-impl Project {
+impl TiledProject {
     /// Reads the project that is nearest above a map.
-    pub fn of_map(map: Node, reading: &Reading) -> Result<Self> {
-        match reading.files.find_above(map.file(), "tiled-project") {
-            Some(file) => reading.open(file, Some(map), Self::read),
+    pub fn of_map(map: DocNode, context: &ImportContext) -> Result<Self> {
+        match context.files.find_above(map.file(), "tiled-project") {
+            Some(file) => context.open(file, Some(map), Self::read),
             None => Ok(Self::default()),
         }
     }
 
-    fn read(root: Node) -> Result<Self> {
+    fn read(root: DocNode) -> Result<Self> {
         let mut project = Self {
             file: root.file(),
             ..Self::default()
@@ -54,10 +54,10 @@ impl Project {
             let name: String = node.need("name")?;
             // The first version with enums had no classes, and wrote no `type`.
             if node.text("type")? == "class" {
-                let members = node.list("members")?.into_iter().map(Member::read);
+                let members = node.list("members")?.into_iter().map(ClassMember::read);
                 (project.classes).insert(name, members.collect::<Result<_>>()?);
             } else {
-                let values = node.list("values")?.into_iter().map(Node::value);
+                let values = node.list("values")?.into_iter().map(DocNode::value);
                 let (values, is_flags) = (
                     values.collect::<Result<_>>()?,
                     node.or("valuesAsFlags", false)?,
@@ -69,13 +69,14 @@ impl Project {
     }
 }
 
-impl Member {
-    fn read(node: Node) -> Result<(String, Self)> {
+impl ClassMember {
+    fn read(node: DocNode) -> Result<(String, Self)> {
         let member = Self {
             place: node.place(),
             kind: node.or("type", "string".to_owned())?,
             custom: node.or("propertyType", node.text("propertytype")?)?,
-            default: (node.child("value")).map_or(Ok(Datum::Plain(Value::Null)), plain)?,
+            default: (node.child("value"))
+                .map_or(Ok(PropertyValue::Plain(Value::Null)), from_json)?,
         };
         Ok((node.need("name")?, member))
     }
@@ -83,23 +84,27 @@ impl Member {
 
 impl Enum {
     /// The name of a stored value, or a list of names for flags. A number with no name stays a number.
-    pub fn decode(&self, stored: Value) -> Datum {
-        let name = |index: usize| self.values.get(index).map(Datum::text);
+    pub fn decode(&self, stored: Value) -> PropertyValue {
+        let name = |index: usize| self.values.get(index).map(PropertyValue::text);
         let meaning = match (&stored, self.is_flags) {
             (&Value::Unsigned(index), false) => usize::try_from(index).ok().and_then(name),
             (&Value::Unsigned(bits), true) => {
                 let set = (0..u128::BITS as usize).filter(|bit| bits >> bit & 1 == 1);
-                set.map(name).collect::<Option<_>>().map(Datum::List)
+                set.map(name)
+                    .collect::<Option<_>>()
+                    .map(PropertyValue::List)
             }
             (Value::String(names), true) => {
                 let names = names.split(',').filter(|name| !name.is_empty());
-                Some(Datum::List(names.map(Datum::text).collect()))
+                Some(PropertyValue::List(
+                    names.map(PropertyValue::text).collect(),
+                ))
             }
             _ => None,
         };
         match meaning {
-            Some(meaning) => Datum::Decoded(Box::new(meaning), stored),
-            None => Datum::Plain(stored),
+            Some(meaning) => PropertyValue::Decoded(Box::new(meaning), stored),
+            None => PropertyValue::Plain(stored),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! An object as Tiled has it, with what it takes from its template.
+//! Reads a Tiled object and its shape, with what it inherits from its template.
 
 use std::cell::RefCell;
 use std::f32::consts::TAU;
@@ -10,11 +10,11 @@ use quadrille_ecs::{Map, Result};
 use quadrille_files::spelling::quoted;
 
 use super::properties;
-use super::tileset::{Tileset, Tilesets};
-use crate::document::{Node, Scalar};
-use crate::reading::Reading;
-use crate::scenery::rectangle;
-use crate::thing::Property;
+use super::tileset::{TiledTileset, Tilesets};
+use crate::context::ImportContext;
+use crate::document::{DocNode, Scalar};
+use crate::entity_desc::Property;
+use crate::visuals::rectangle;
 
 const OBJECT: &[&str] = &[
     "id name type class x y width height rotation gid visible opacity template properties",
@@ -22,11 +22,11 @@ const OBJECT: &[&str] = &[
 ];
 /// A template has a tileset, whose tiles' shapes have templates.
 const MAX_TEMPLATE_DEPTH: u8 = 3;
-/// The points of a curve that goes all the way round.
-const ROUND: usize = 32;
+/// How many points approximate an ellipse or a capsule.
+const CURVE_POINTS: usize = 32;
 
 #[derive(Clone, Default)]
-pub enum Figure {
+pub enum ObjectShape {
     #[default]
     Rectangle,
     Ellipse,
@@ -48,8 +48,8 @@ pub struct Object {
     pub degrees: f32,
     pub is_hidden: bool,
     pub opacity: Option<f32>,
-    pub figure: Figure,
-    pub tile: Option<(Rc<Tileset>, Tile)>,
+    pub shape: ObjectShape,
+    pub tile: Option<(Rc<TiledTileset>, Tile)>,
     pub properties: Vec<Property>,
 }
 
@@ -58,45 +58,51 @@ pub struct Object {
 pub struct Templates(RefCell<Map<AssetPath, Object>>);
 
 impl Templates {
-    fn get(&self, file: AssetPath, user: Node, reading: &Reading, depth: u8) -> Result<Object> {
+    fn get(
+        &self,
+        file: AssetPath,
+        user: DocNode,
+        context: &ImportContext,
+        depth: u8,
+    ) -> Result<Object> {
         if let Some(object) = self.0.borrow().get(&file) {
             return Ok(object.clone());
         }
         if depth == MAX_TEMPLATE_DEPTH {
             return Err(user.error("templates and tilesets refer to each other in a circle"));
         }
-        let object = reading.open(file, Some(user), |root| self.read(root, reading, depth + 1))?;
+        let object = context.open(file, Some(user), |root| self.read(root, context, depth + 1))?;
         self.0.borrow_mut().insert(file, object.clone());
         Ok(object)
     }
 
-    pub fn read(&self, root: Node, reading: &Reading, depth: u8) -> Result<Object> {
-        let tilesets = Tilesets::of(Vec::from_iter(root.child("tileset")), self, reading, depth)?;
-        Object::read(root.need_child("object")?, &tilesets, self, reading, depth)
+    pub fn read(&self, root: DocNode, context: &ImportContext, depth: u8) -> Result<Object> {
+        let tilesets = Tilesets::of(Vec::from_iter(root.child("tileset")), self, context, depth)?;
+        Object::read(root.need_child("object")?, &tilesets, self, context, depth)
     }
 }
 
 impl Object {
     pub fn read(
-        node: Node,
+        node: DocNode,
         tilesets: &Tilesets,
         templates: &Templates,
-        reading: &Reading,
+        context: &ImportContext,
         depth: u8,
     ) -> Result<Self> {
-        reading.count_thing(node)?;
-        reading.warnings.unknown(node, "an object", OBJECT);
+        context.count_item(node)?;
+        context.warnings.unknown(node, "an object", OBJECT);
         let mut base = match node.path("template")? {
-            Some(file) => templates.get(file, node, reading, depth)?,
+            Some(file) => templates.get(file, node, context, depth)?,
             None => Self::default(),
         };
-        base.properties.extend(properties::read(node, reading)?);
+        base.properties.extend(properties::read(node, context)?);
         if let Some(tile) = Tile::from_bits(node.or("gid", 0)?) {
             let found = tilesets.find(tile).filter(|(set, tile)| set.has(*tile));
             base.tile = found.map(|(set, tile)| (Rc::clone(set), tile));
             if base.tile.is_none() {
                 let cause = format!("no tileset has the object's tile, {}", tile.id() + 1);
-                reading.warnings.add(&node.place(), cause);
+                context.warnings.add(&node.place(), cause);
             }
         }
         let classes = [node.text("class")?, node.text("type")?, base.class];
@@ -112,7 +118,7 @@ impl Object {
             degrees: node.or("rotation", base.degrees)?,
             is_hidden: !node.or("visible", !base.is_hidden)?,
             opacity: node.get("opacity")?.or(base.opacity),
-            figure: figure(node, reading)?.unwrap_or(base.figure),
+            shape: read_shape(node, context)?.unwrap_or(base.shape),
             tile: base.tile,
             properties: base.properties,
         })
@@ -121,15 +127,16 @@ impl Object {
     /// Its edge, from its position and before it is turned, and whether that is closed.
     pub fn outline(&self) -> (Vec<Vec2>, bool) {
         let half = self.size / 2.0;
-        let round = (0..ROUND).map(|n| Rotation((n as f32 + 0.5) * TAU / ROUND as f32).direction());
-        let points = match &self.figure {
-            Figure::Polyline(points) => return (points.clone(), false),
-            Figure::Polygon(points) => points.clone(),
-            Figure::Point => Vec::new(),
+        let round = (0..CURVE_POINTS)
+            .map(|n| Rotation((n as f32 + 0.5) * TAU / CURVE_POINTS as f32).direction());
+        let points = match &self.shape {
+            ObjectShape::Polyline(points) => return (points.clone(), false),
+            ObjectShape::Polygon(points) => points.clone(),
+            ObjectShape::Point => Vec::new(),
             _ if self.size == Vec2::ZERO => Vec::new(),
-            Figure::Rectangle | Figure::Text(..) => rectangle(self.size),
-            Figure::Ellipse => round.map(|way| half + way * half).collect(),
-            Figure::Capsule => {
+            ObjectShape::Rectangle | ObjectShape::Text(..) => rectangle(self.size),
+            ObjectShape::Ellipse => round.map(|way| half + way * half).collect(),
+            ObjectShape::Capsule => {
                 let radius = half.min_element();
                 (round.map(|way| half + way.signum() * (half - radius) + way * radius)).collect()
             }
@@ -137,9 +144,9 @@ impl Object {
         (points, true)
     }
 
-    /// As a collision shape of a tile of this size, from the tile's bottom-left corner. On an
-    /// isometric grid it lies on a `diamond` of that size, which is in the same corner.
-    pub fn obstacle(&self, tile: Vec2, diamond: Option<Vec2>) -> Option<Vec<Vec2>> {
+    /// Its polygon as a collision shape of a tile of this size, from the tile's bottom-left corner.
+    /// On an isometric grid it lies on a `diamond` of that size, which is in the same corner.
+    pub fn collision_polygon(&self, tile: Vec2, diamond: Option<Vec2>) -> Option<Vec<Vec2>> {
         let (mut points, mut is_closed) = self.outline();
         if points.len() > 1 && points.first() == points.last() {
             points.pop();
@@ -165,31 +172,31 @@ impl Object {
     }
 }
 
-fn figure(node: Node, reading: &Reading) -> Result<Option<Figure>> {
+fn read_shape(node: DocNode, context: &ImportContext) -> Result<Option<ObjectShape>> {
     let is = |key| match node.tag() {
         Some(_) => Ok(node.child(key).is_some()),
         None => node.or(key, false),
     };
     Ok(Some(if is("ellipse")? {
-        Figure::Ellipse
+        ObjectShape::Ellipse
     } else if is("capsule")? {
-        Figure::Capsule
+        ObjectShape::Capsule
     } else if is("point")? {
-        Figure::Point
+        ObjectShape::Point
     } else if let Some(list) = node.child("polygon") {
-        Figure::Polygon(points(list)?)
+        ObjectShape::Polygon(points(list)?)
     } else if let Some(list) = node.child("polyline") {
-        Figure::Polyline(points(list)?)
+        ObjectShape::Polyline(points(list)?)
     } else if let Some(node) = node.child("text") {
-        text(node, reading)?
+        text(node, context)?
     } else {
         return Ok(None);
     }))
 }
 
-fn points(list: Node) -> Result<Vec<Vec2>> {
+fn points(list: DocNode) -> Result<Vec<Vec2>> {
     if list.tag().is_none() {
-        let point = |point: Node| Ok(vec2(point.need("x")?, point.need("y")?));
+        let point = |point: DocNode| Ok(vec2(point.need("x")?, point.need("y")?));
         return list.items()?.map(point).collect();
     }
     let point = |text: &str| {
@@ -200,10 +207,10 @@ fn points(list: Node) -> Result<Vec<Vec2>> {
     list.text("points")?.split_whitespace().map(point).collect()
 }
 
-fn text(node: Node, reading: &Reading) -> Result<Figure> {
+fn text(node: DocNode, context: &ImportContext) -> Result<ObjectShape> {
     // A font's family, `bold` and the like are not among these, and so are named.
     let known = "text pixelsize wrap color halign valign";
-    reading.warnings.unknown(node, "a text", &[known]);
+    context.warnings.unknown(node, "a text", &[known]);
     let string = match node.tag() {
         Some(_) => node.contents().into_owned(),
         None => node.text("text")?,
@@ -227,5 +234,5 @@ fn text(node: Node, reading: &Reading) -> Result<Figure> {
         );
     text.wrap = node.or("wrap", false)?;
     let color = properties::color(node, "color")?;
-    Ok(Figure::Text(text, color.unwrap_or(Color::BLACK)))
+    Ok(ObjectShape::Text(text, color.unwrap_or(Color::BLACK)))
 }

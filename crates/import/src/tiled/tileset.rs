@@ -1,4 +1,4 @@
-//! Tilesets, in a map or in files of their own.
+//! Reads Tiled's tilesets, whether embedded in a map or in files of their own.
 
 use std::rc::Rc;
 
@@ -9,10 +9,10 @@ use quadrille_ecs::{Map, Result};
 use super::classes::Classes;
 use super::properties;
 use super::shapes::{Object, Templates};
-use crate::document::Node;
-use crate::fields::describe;
-use crate::reading::Reading;
-use crate::thing::{Datum, Property};
+use crate::context::ImportContext;
+use crate::document::DocNode;
+use crate::entity_desc::{Property, PropertyValue};
+use crate::fields::apply_tile_properties;
 
 const TILESET: &[&str] = &[
     "firstgid source name class type tilewidth tileheight spacing margin tilecount columns tile",
@@ -40,11 +40,11 @@ const ALIGNMENTS: &[(&str, Option<Vec2>)] = &[
 ];
 
 /// One tileset, with ids from 0.
-pub struct Tileset {
+pub struct TiledTileset {
     pub name: String,
     pub tiles: TileSet,
     pub tile_size: Vec2,
-    /// As the file has them, if it does.
+    /// The number of columns that the file gives, or 0.
     pub columns: u32,
     count: u32,
     /// The point of a tile object that its coordinates give.
@@ -56,9 +56,9 @@ pub struct Tileset {
 }
 
 /// An image's file, its size if that is given, and its transparent colour.
-pub type Image = (AssetPath, Option<UVec2>, Option<Color>);
+pub type ImageInfo = (AssetPath, Option<UVec2>, Option<Color>);
 
-pub fn image(owner: Node, reading: &Reading) -> Result<Option<Image>> {
+pub fn image(owner: DocNode, context: &ImportContext) -> Result<Option<ImageInfo>> {
     let (node, [file, width, height, key]) = match (owner.tag(), owner.child("image")) {
         (_, None) => return Ok(None),
         (Some(_), Some(image)) => (image, ["source", "width", "height", "trans"]),
@@ -68,29 +68,39 @@ pub fn image(owner: Node, reading: &Reading) -> Result<Option<Image>> {
         ),
     };
     if node.tag().is_some() && node.child("data").is_some() {
-        (reading.warnings).unsupported(node, "an image inside the file");
+        (context.warnings).unsupported(node, "an image inside the file");
     }
     let size = node.get(width)?.zip(node.get(height)?).map(UVec2::from);
     let key = properties::color(node, key)?;
     Ok(node.path(file)?.map(|file| (file, size, key)))
 }
 
-impl Tileset {
+impl TiledTileset {
     /// Reads the tileset that `node` is, or that it names. `depth` is the templates that led to it.
-    pub fn read(node: Node, templates: &Templates, reading: &Reading, depth: u8) -> Result<Self> {
+    pub fn read(
+        node: DocNode,
+        templates: &Templates,
+        context: &ImportContext,
+        depth: u8,
+    ) -> Result<Self> {
         match node.path("source")? {
-            Some(file) => reading.open(file, Some(node), |root| {
-                Self::of(root, templates, reading, depth)
+            Some(file) => context.open(file, Some(node), |root| {
+                Self::of(root, templates, context, depth)
             }),
-            None => Self::of(node, templates, reading, depth),
+            None => Self::of(node, templates, context, depth),
         }
     }
 
-    fn of(node: Node, templates: &Templates, reading: &Reading, depth: u8) -> Result<Self> {
+    fn of(
+        node: DocNode,
+        templates: &Templates,
+        context: &ImportContext,
+        depth: u8,
+    ) -> Result<Self> {
         if !matches!(&*node.kind()?, "" | "tileset") {
             return Err(node.error("expected a tileset"));
         }
-        reading.warnings.unknown(node, "a tileset", TILESET);
+        context.warnings.unknown(node, "a tileset", TILESET);
         let tile = uvec2(node.need("tilewidth")?, node.need("tileheight")?);
         let offset = match node.child("tileoffset") {
             Some(offset) => vec2(offset.or("x", 0.0)?, 0.0 - offset.or("y", 0.0)?),
@@ -98,7 +108,7 @@ impl Tileset {
         };
         let diamond = isometric_grid(node, tile)?;
         let mut sheets = Vec::new();
-        if let Some((file, _, transparent)) = image(node, reading)? {
+        if let Some((file, _, transparent)) = image(node, context)? {
             let mut sheet = TileSheet::new(file);
             (sheet.tile, sheet.offset, sheet.transparent) = (Some(tile), offset, transparent);
             (sheet.margin, sheet.spacing) = (node.or("margin", 0)?, node.or("spacing", 0)?);
@@ -106,26 +116,26 @@ impl Tileset {
         }
         let (mut kinds, mut tile_properties) = (Vec::new(), Map::new());
         for (id, entry) in tile_entries(node)? {
-            reading.count_thing(entry)?;
-            let mut kind = kind(id, entry, tile, reading)?;
+            context.count_item(entry)?;
+            let mut kind = kind(id, entry, tile, context)?;
             if kind.image.is_some() {
                 kind.offset = offset;
             }
             let size = kind.size.unwrap_or(tile.as_vec2());
             let group = entry.child("objectgroup");
             for object in group.map_or(Ok(Vec::new()), |it| it.all(&["object"], "objects"))? {
-                let shape = Object::read(object, &Tilesets::default(), templates, reading, depth)?;
-                match shape.obstacle(size, diamond) {
+                let shape = Object::read(object, &Tilesets::default(), templates, context, depth)?;
+                match shape.collision_polygon(size, diamond) {
                     Some(shape) => kind.shapes.push(shape),
-                    None => (reading.warnings)
+                    None => (context.warnings)
                         .unsupported(object, "a tile's collision shape that has no area"),
                 }
             }
-            let properties = properties::read(entry, reading)?;
-            let mut all = Classes::at(entry, reading).defaults(&kind.name)?;
+            let properties = properties::read(entry, context)?;
+            let mut all = Classes::at(entry, context).defaults(&kind.name)?;
             all.extend(properties.iter().cloned());
-            describe(&mut kind, &all)?;
-            kind.solid |= reading.is_solid(&kind.name);
+            apply_tile_properties(&mut kind, &all)?;
+            kind.solid |= context.is_solid(&kind.name);
             tile_properties.insert(id, properties);
             if kind != TileKind::new(id) {
                 kinds.push(kind);
@@ -143,7 +153,7 @@ impl Tileset {
                 "fillmode",
                 &[("stretch", false), ("preserve-aspect-fit", true)],
             )?,
-            properties: properties::with_defaults(node, reading)?,
+            properties: properties::with_defaults(node, context)?,
             tile_properties,
         })
     }
@@ -171,7 +181,7 @@ impl Tileset {
 }
 
 /// The size of the diamond that the tiles' collision shapes are drawn on, if they are.
-fn isometric_grid(tileset: Node, tile: UVec2) -> Result<Option<Vec2>> {
+fn isometric_grid(tileset: DocNode, tile: UVec2) -> Result<Option<Vec2>> {
     let Some(grid) = tileset.child("grid") else {
         return Ok(None);
     };
@@ -181,8 +191,8 @@ fn isometric_grid(tileset: Node, tile: UVec2) -> Result<Option<Vec2>> {
 }
 
 /// Before version 1.2, JSON had an object of tiles by id.
-fn tile_entries(tileset: Node) -> Result<Vec<(u32, Node)>> {
-    let old = tileset.child("tiles").map_or(Vec::new(), Node::entries);
+fn tile_entries(tileset: DocNode) -> Result<Vec<(u32, DocNode)>> {
+    let old = tileset.child("tiles").map_or(Vec::new(), DocNode::entries);
     if !old.is_empty() {
         let ids = old.into_iter().map(|(id, tile)| (id.parse(), tile));
         let entries = ids.map(|(id, tile)| Ok((id.map_err(|_| tile.missing("id"))?, tile)));
@@ -192,13 +202,13 @@ fn tile_entries(tileset: Node) -> Result<Vec<(u32, Node)>> {
     tiles.map(|tile| Ok((tile.need("id")?, tile))).collect()
 }
 
-fn kind(id: u32, tile: Node, usual: UVec2, reading: &Reading) -> Result<TileKind> {
-    reading.warnings.unknown(tile, "a tile", TILE);
+fn kind(id: u32, tile: DocNode, usual: UVec2, context: &ImportContext) -> Result<TileKind> {
+    context.warnings.unknown(tile, "a tile", TILE);
     let mut kind = TileKind::new(id);
     kind.name = tile.or("class", tile.text("type")?)?;
-    if let Some((file, size, transparent)) = image(tile, reading)? {
+    if let Some((file, size, transparent)) = image(tile, context)? {
         if transparent.is_some() {
-            (reading.warnings).unsupported(tile, "a transparent colour in a collection of images");
+            (context.warnings).unsupported(tile, "a transparent colour in a collection of images");
         }
         let whole = size.unwrap_or(usual);
         let (width, height) = (tile.or("width", whole.x)?, tile.or("height", whole.y)?);
@@ -218,22 +228,22 @@ fn kind(id: u32, tile: Node, usual: UVec2, reading: &Reading) -> Result<TileKind
 
 /// The tilesets of a map or a template, each with the id of its first tile there.
 #[derive(Default)]
-pub struct Tilesets(Map<u32, Rc<Tileset>>);
+pub struct Tilesets(Map<u32, Rc<TiledTileset>>);
 
 impl Tilesets {
-    pub fn read(map: Node, templates: &Templates, reading: &Reading) -> Result<Self> {
-        Self::of(map.all(&["tileset"], "tilesets")?, templates, reading, 0)
+    pub fn read(map: DocNode, templates: &Templates, context: &ImportContext) -> Result<Self> {
+        Self::of(map.all(&["tileset"], "tilesets")?, templates, context, 0)
     }
 
     pub fn of(
-        nodes: Vec<Node>,
+        nodes: Vec<DocNode>,
         templates: &Templates,
-        reading: &Reading,
+        context: &ImportContext,
         depth: u8,
     ) -> Result<Self> {
         let mut all = Map::new();
         for node in nodes {
-            reading.count_thing(node)?;
+            context.count_item(node)?;
             let first = node.need::<u32>("firstgid")?.wrapping_sub(1);
             if first > Tile::MAX_ID {
                 return Err(node.error(format!("`firstgid` must be from 1 to {}", Tile::MAX_ID)));
@@ -241,28 +251,28 @@ impl Tilesets {
             // Of two that start at one id, the earlier has no tiles.
             all.insert(
                 first,
-                Rc::new(Tileset::read(node, templates, reading, depth)?),
+                Rc::new(TiledTileset::read(node, templates, context, depth)?),
             );
         }
         Ok(Self(all))
     }
 
     /// The tileset that a tile of the map is from, and the tile as that numbers it.
-    pub fn find(&self, tile: Tile) -> Option<(&Rc<Tileset>, Tile)> {
+    pub fn find(&self, tile: Tile) -> Option<(&Rc<TiledTileset>, Tile)> {
         let (first, tileset) = self.0.range(..=tile.id()).next_back()?;
         Some((tileset, tile.with_id(tile.id() - first)))
     }
 
     /// The properties of each tileset that has some, by its name.
-    pub fn properties(&self) -> Option<Datum> {
+    pub fn properties(&self) -> Option<PropertyValue> {
         let some = self.0.values().filter(|set| !set.properties.is_empty());
         let fields = some.map(|set| (set.name.clone(), properties::fields(set.properties.clone())));
         let fields = Map::from_iter(fields);
-        (!fields.is_empty()).then(|| Datum::Fields(fields.into_iter().collect()))
+        (!fields.is_empty()).then(|| PropertyValue::Fields(fields.into_iter().collect()))
     }
 
     /// All of them as one, for layers with cells of this size. An id is one less than Tiled's.
-    pub fn joined(&self, map: Node, cell: Vec2) -> Result<TileSet> {
+    pub fn joined(&self, map: DocNode, cell: Vec2) -> Result<TileSet> {
         let (mut sheets, mut kinds) = (Vec::new(), Vec::new());
         let ends = self.0.keys().copied().skip(1).chain([Tile::MAX_ID]);
         for ((&first, set), end) in self.0.iter().zip(ends) {
@@ -304,6 +314,6 @@ impl Tilesets {
 
 /// Whether the shapes are just a whole cell.
 pub fn covers(shapes: &[Vec<Vec2>], cell: Vec2) -> bool {
-    let corners = crate::scenery::rectangle(cell);
+    let corners = crate::visuals::rectangle(cell);
     matches!(shapes, [shape] if shape.len() == 4 && corners.iter().all(|it| shape.contains(it)))
 }

@@ -6,38 +6,42 @@ use quadrille_ecs::Result;
 use quadrille_files::spelling::quoted;
 use regex_lite::Regex;
 
-use crate::document::{Node, Scalar};
-use crate::reading::Reading;
+use crate::context::ImportContext;
+use crate::document::{DocNode, Scalar};
 
-pub struct Member<'a> {
+pub struct WorldEntry<'a> {
     /// The entry or the pattern that brings it in.
-    pub node: Node<'a>,
+    pub node: DocNode<'a>,
     pub file: AssetPath,
     /// In Tiled's space, where y points down.
     pub at: Vec2,
 }
 
-pub fn members<'a>(world: Node<'a>, reading: &Reading) -> Result<Vec<Member<'a>>> {
+pub fn members<'a>(world: DocNode<'a>, context: &ImportContext) -> Result<Vec<WorldEntry<'a>>> {
     let mut members = Vec::new();
     for node in world.list("maps")? {
         let file = node.path("fileName")?;
         let file = file.ok_or_else(|| node.missing("fileName"))?;
         let at = vec2(node.or("x", 0.0)?, node.or("y", 0.0)?);
-        members.push(Member { node, file, at });
+        members.push(WorldEntry { node, file, at });
     }
     let patterns = world.list("patterns")?;
     if !patterns.is_empty() {
-        let names = reading.files.names_beside(world.file())?;
+        let names = context.files.names_beside(world.file())?;
         for pattern in patterns {
-            members.extend(matches(pattern, &names, reading)?);
+            members.extend(matches(pattern, &names, context)?);
         }
     }
     Ok(members)
 }
 
-fn matches<'a>(node: Node<'a>, names: &[String], reading: &Reading) -> Result<Vec<Member<'a>>> {
+fn matches<'a>(
+    node: DocNode<'a>,
+    names: &[String],
+    context: &ImportContext,
+) -> Result<Vec<WorldEntry<'a>>> {
     let known = "regexp multiplierX multiplierY offsetX offsetY mapWidth mapHeight";
-    reading.warnings.unknown(node, "a pattern", &[known]);
+    context.warnings.unknown(node, "a pattern", &[known]);
     let text: String = node.need("regexp")?;
     let refuse = |cause: &str| node.error(format!("the pattern {} {cause}", quoted(&text)));
     let regex = Regex::new(&text).map_err(|error| refuse(&format!("cannot be read: {error}")))?;
@@ -52,7 +56,7 @@ fn matches<'a>(node: Node<'a>, names: &[String], reading: &Reading) -> Result<Ve
         let at = (number(1).zip(number(2))).map(|(x, y)| vec2(x, y) * step + offset);
         let at = at.filter(|at| at.abs().max_element() <= 1e9);
         let no_place = || refuse(&format!("gives {} no place within ±1e9", quoted(name)));
-        members.push(Member {
+        members.push(WorldEntry {
             node,
             file: node.file().sibling(name),
             at: at.ok_or_else(no_place)?,
@@ -60,7 +64,7 @@ fn matches<'a>(node: Node<'a>, names: &[String], reading: &Reading) -> Result<Ve
     }
     if members.is_empty() {
         let cause = format!("no file beside the world matches {}", quoted(&text));
-        reading.warnings.add(&node.place(), cause);
+        context.warnings.add(&node.place(), cause);
     }
     Ok(members)
 }

@@ -1,4 +1,5 @@
-//! Gathers a thing's properties into values for the components that they are named for.
+//! Groups an imported entity's properties by the component that they name, and builds that
+//! component's value.
 
 use quadrille_app::AssetPath;
 use quadrille_ecs::Result;
@@ -6,49 +7,49 @@ use quadrille_ecs::value::Value;
 use quadrille_files::Vocabulary;
 
 use crate::document::MAX_DEPTH;
-use crate::thing::{Datum, Property, Thing};
+use crate::entity_desc::{EntityDesc, Property, PropertyValue};
 
-/// The properties of one thing that are named for one component, such as `health` and `health.max`.
-pub struct Setting<'a> {
+/// The properties of one entity that name one component, such as `health` and `health.max`.
+pub struct ComponentProperties<'a> {
     pub component: &'static str,
     /// At least one, in the order in which they apply.
     properties: Vec<&'a Property>,
 }
 
 /// The part of a property's name before any dot.
-pub fn head(property: &Property) -> &str {
+pub fn base_name(property: &Property) -> &str {
     property.name.split('.').next().unwrap_or_default()
 }
 
 /// The component that a property would set.
 pub fn component_of(property: &Property, vocabulary: &Vocabulary) -> Option<&'static str> {
-    let component = vocabulary.component(head(property));
-    component.filter(|_| !matches!(property.value, Datum::Blank(_)))
+    let component = vocabulary.component(base_name(property));
+    component.filter(|_| !matches!(property.value, PropertyValue::Blank(_)))
 }
 
 pub fn is_built_in(component: &str) -> bool {
     component.starts_with("quadrille:")
 }
 
-impl<'a> Setting<'a> {
-    pub fn all_of(thing: &'a Thing, vocabulary: &Vocabulary) -> Vec<Self> {
-        let mut settings: Vec<Self> = Vec::new();
-        for property in &thing.properties {
+impl<'a> ComponentProperties<'a> {
+    pub fn all_of(desc: &'a EntityDesc, vocabulary: &Vocabulary) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        for property in &desc.properties {
             let Some(component) = component_of(property, vocabulary) else {
                 continue;
             };
-            match settings.iter_mut().find(|it| it.component == component) {
-                Some(setting) => setting.properties.push(property),
-                None => settings.push(Self {
+            match groups.iter_mut().find(|it| it.component == component) {
+                Some(group) => group.properties.push(property),
+                None => groups.push(Self {
                     component,
                     properties: vec![property],
                 }),
             }
         }
-        settings
+        groups
     }
 
-    /// The property that has the last word.
+    /// The property that is applied last.
     pub fn last(&self) -> &'a Property {
         self.properties[self.properties.len() - 1]
     }
@@ -57,8 +58,9 @@ impl<'a> Setting<'a> {
     pub fn has_another_form(&self) -> bool {
         let mut found = false;
         for property in &self.properties {
-            (property.value.clone())
-                .visit(&mut |part| found |= matches!(part, Datum::Decoded(..)) || is_zero(part));
+            (property.value.clone()).visit(&mut |part| {
+                found |= matches!(part, PropertyValue::Decoded(..)) || is_zero(part)
+            });
         }
         found
     }
@@ -68,22 +70,28 @@ impl<'a> Setting<'a> {
         (self.properties.iter()).all(|it| it.place.0.path.extension() == "tiled-project")
     }
 
-    /// The component as a level writes it. `path` spells a property's reference to an id.
+    /// The component's value in level syntax. `path` turns a property's reference to an id into an
+    /// entity path. With `as_stored`, decoded values such as enum names revert to their stored
+    /// form.
     pub fn value(&self, as_stored: bool, path: &dyn Fn(&Property, &str) -> Value) -> Result<Value> {
         let mut whole = Value::Null;
         for property in &self.properties {
-            let mut datum = property.value.clone();
-            datum.visit(&mut |part| match part {
-                Datum::Decoded(_, stored) if as_stored => *part = Datum::Plain(stored.clone()),
-                Datum::Fields(fields) => {
+            let mut property_value = property.value.clone();
+            property_value.visit(&mut |part| match part {
+                PropertyValue::Decoded(_, stored) if as_stored => {
+                    *part = PropertyValue::Plain(stored.clone())
+                }
+                PropertyValue::Fields(fields) => {
                     fields.retain(|(_, it)| {
-                        as_stored && is_zero(it) || !matches!(it, Datum::Blank(_))
+                        as_stored && is_zero(it) || !matches!(it, PropertyValue::Blank(_))
                     });
                 }
                 _ => {}
             });
-            let value = unpacked(&datum);
-            let value = value.unwrap_or_else(|| datum.spelt(rooted, &|id| path(property, id)));
+            let value = embedded_json(&property_value);
+            let value = value.unwrap_or_else(|| {
+                property_value.to_value_with(game_path, &|id| path(property, id))
+            });
             let fields = Vec::from_iter(property.name.split('.').skip(1));
             if fields.len() > MAX_DEPTH {
                 let cause = "the property's name has too many dots";
@@ -95,21 +103,24 @@ impl<'a> Setting<'a> {
     }
 }
 
-fn is_zero(datum: &Datum) -> bool {
-    matches!(datum, Datum::Blank(Value::Bool(_) | Value::Unsigned(_)))
+fn is_zero(property_value: &PropertyValue) -> bool {
+    matches!(
+        property_value,
+        PropertyValue::Blank(Value::Bool(_) | Value::Unsigned(_))
+    )
 }
 
 /// A path as a level in any folder can write it.
-pub fn rooted(file: AssetPath) -> String {
+pub fn game_path(file: AssetPath) -> String {
     match std::path::Path::new(file.as_str()).has_root() {
         true => file.to_string(),
         false => format!("game://{file}"),
     }
 }
 
-/// Text that is a JSON array or object stands for that, as editors have no field for either.
-pub fn unpacked(datum: &Datum) -> Option<Value> {
-    let Datum::Plain(value) = datum else {
+/// Parses text that holds a JSON array or object, as map editors have no field type for either.
+pub fn embedded_json(property_value: &PropertyValue) -> Option<Value> {
+    let PropertyValue::Plain(value) = property_value else {
         return None;
     };
     let text = value.as_str()?.trim();

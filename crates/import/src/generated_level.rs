@@ -1,4 +1,5 @@
-//! Writes what things take from the game, their prefabs and components, as a level.
+//! Generates level JSON that gives each imported entity its prefab and the components that its
+//! properties set.
 //!
 //! The level's loader then merges, checks and resolves them just as if a person had written them.
 
@@ -10,18 +11,18 @@ use quadrille_ecs::{Error, Map, Result, Set};
 use quadrille_files::Vocabulary;
 use quadrille_files::spelling::{nearest_name, quoted};
 
+use crate::component_properties::{ComponentProperties, base_name, component_of, is_built_in};
+use crate::context::Warnings;
 use crate::document::Place;
-use crate::reading::Warnings;
-use crate::settings::{Setting, component_of, head, is_built_in};
-use crate::thing::{Datum, Property, Thing};
+use crate::entity_desc::{EntityDesc, Property, PropertyValue};
 
-/// What errors call the level, until they are traced to the map.
+/// The generated level's name in errors, until they are traced back to the map.
 pub const NAME: &str = "the draft";
 
-/// What earlier drafts of the same maps were refused for.
+/// What to do differently, because earlier attempts to spawn the same maps failed.
 #[derive(Default)]
 pub struct Retries {
-    /// The built-in components that plain objects' properties are not taken for.
+    /// The built-in components that properties no longer set on objects that have no prefab.
     pub demoted: Set<&'static str>,
     /// By class, the components that get values as they are stored, such as an enum's number for its name.
     pub as_stored: Set<(String, &'static str)>,
@@ -30,7 +31,7 @@ pub struct Retries {
 }
 
 /// Where a line of the level came from, and what to try if it is wrong.
-pub struct Line {
+pub struct LineOrigin {
     pub place: Place,
     pub class: String,
     pub component: &'static str,
@@ -39,7 +40,7 @@ pub struct Line {
     pub has_another_form: bool,
 }
 
-impl Line {
+impl LineOrigin {
     fn at(place: &Place) -> Self {
         Self {
             place: place.clone(),
@@ -53,34 +54,35 @@ impl Line {
 }
 
 /// A level with one top entity, whose children are the maps.
-pub struct Draft<'a> {
+pub struct GeneratedLevel<'a> {
     vocabulary: &'a Vocabulary,
     warnings: &'a Warnings,
     retries: &'a Retries,
-    /// The names that lead to each thing that has an id.
+    /// The path of names to each entity that has an id.
     paths: Map<&'a str, Vec<&'a str>>,
     pub text: String,
-    lines: Vec<Line>,
-    /// For each thing, parents first.
+    lines: Vec<LineOrigin>,
+    /// One for each entity, parents first.
     pub leftovers: Vec<Leftover>,
 }
 
+/// What is needed to finish an entity after the generated level has spawned it.
 #[derive(Default)]
 pub struct Leftover {
     /// The properties that set no component.
     pub properties: Properties,
-    /// The components that the others set.
+    /// The components that the other properties set.
     pub set: Vec<&'static str>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> GeneratedLevel<'a> {
     pub fn new(
-        maps: &'a [Thing],
+        maps: &'a [EntityDesc],
         vocabulary: &'a Vocabulary,
         warnings: &'a Warnings,
         retries: &'a Retries,
     ) -> Result<Self> {
-        let mut draft = Self {
+        let mut generated = Self {
             vocabulary,
             warnings,
             retries,
@@ -89,14 +91,14 @@ impl<'a> Draft<'a> {
             lines: Vec::new(),
             leftovers: Vec::new(),
         };
-        draft.find_paths(maps, &mut Vec::new());
-        draft.write_all(maps, &mut Vec::new())?;
-        draft.text.push_str("]}");
-        Ok(draft)
+        generated.find_paths(maps, &mut Vec::new());
+        generated.write_all(maps, &mut Vec::new())?;
+        generated.text.push_str("]}");
+        Ok(generated)
     }
 
     /// The line that an error in the level is about, and its cause.
-    pub fn trace(&self, error: &Error) -> Option<(&Line, String)> {
+    pub fn trace(&self, error: &Error) -> Option<(&LineOrigin, String)> {
         let message = error.to_string();
         let mut parts = message.strip_prefix(NAME)?.splitn(4, ':');
         let line = parts.nth(1)?.parse::<usize>().ok()?;
@@ -104,86 +106,85 @@ impl<'a> Draft<'a> {
         Some((line, without_top(parts.nth(1)?.trim_start())))
     }
 
-    fn find_paths(&mut self, things: &'a [Thing], path: &mut Vec<&'a str>) {
-        for thing in things {
-            path.push(&thing.name);
-            if let Some(id) = &thing.id {
+    fn find_paths(&mut self, descs: &'a [EntityDesc], path: &mut Vec<&'a str>) {
+        for desc in descs {
+            path.push(&desc.name);
+            if let Some(id) = &desc.id {
                 self.paths.entry(id).or_insert_with(|| path.clone());
             }
-            self.find_paths(&thing.children, path);
+            self.find_paths(&desc.children, path);
             path.pop();
         }
     }
 
-    fn write_all(&mut self, things: &'a [Thing], path: &mut Vec<&'a str>) -> Result {
-        for thing in things {
-            path.push(&thing.name);
-            self.write(thing, path)?;
-            self.write_all(&thing.children, path)?;
+    fn write_all(&mut self, descs: &'a [EntityDesc], path: &mut Vec<&'a str>) -> Result {
+        for desc in descs {
+            path.push(&desc.name);
+            self.write(desc, path)?;
+            self.write_all(&desc.children, path)?;
             self.text.push_str("]},");
             path.pop();
         }
         Ok(())
     }
 
-    fn write(&mut self, thing: &Thing, path: &[&str]) -> Result {
+    fn write(&mut self, desc: &EntityDesc, path: &[&str]) -> Result {
         let mut leftover = Leftover::default();
-        self.lines.push(Line::at(&thing.place));
-        write!(self.text, "\n{{\"name\":{},", json(&thing.name)?)?;
-        let prefab = self.vocabulary.prefab(&thing.class);
+        self.lines.push(LineOrigin::at(&desc.place));
+        write!(self.text, "\n{{\"name\":{},", json(&desc.name)?)?;
+        let prefab = self.vocabulary.prefab(&desc.class);
         if let Some(prefab) = prefab {
             write!(self.text, "\"is\":{},", json(&prefab)?)?;
-        } else if !thing.class.is_empty() {
-            leftover.properties.set("class", &thing.class)?;
-            let near = nearest_name(&thing.class, self.vocabulary.prefabs());
-            self.suspect(&thing.place, "class", &thing.class, "prefab", near);
+        } else if !desc.class.is_empty() {
+            leftover.properties.set("class", &desc.class)?;
+            let near = nearest_name(&desc.class, self.vocabulary.prefabs());
+            self.warn_if_typo(&desc.place, "class", &desc.class, "prefab", near);
         }
 
         let retries = self.retries;
-        let mut settings = Setting::all_of(thing, self.vocabulary);
-        settings.retain(|setting @ Setting { component, .. }| {
-            let of_class = (thing.class.clone(), *component);
-            !(thing.foreign.contains(component)
+        let mut groups = ComponentProperties::all_of(desc, self.vocabulary);
+        groups.retain(|group @ ComponentProperties { component, .. }| {
+            let of_class = (desc.class.clone(), *component);
+            !(desc.foreign.contains(component)
                 || prefab.is_none() && retries.demoted.contains(component)
-                || setting.is_default() && retries.without_defaults.contains(&of_class))
+                || group.is_default() && retries.without_defaults.contains(&of_class))
         });
-        for property in &thing.properties {
+        for property in &desc.properties {
             let component = component_of(property, self.vocabulary);
-            if settings.iter().any(|it| Some(it.component) == component) {
+            if groups.iter().any(|it| Some(it.component) == component) {
                 continue;
             }
             let reference = |id: &str| self.reference(property, id, path);
-            let value = (property.value).spelt(|file| file.to_string(), &reference);
+            let value = (property.value).to_value_with(|file| file.to_string(), &reference);
             leftover.properties.set(&property.name, &value)?;
-            let name = head(property);
+            let name = base_name(property);
             let is_unknown = component.is_none() && name != "solid";
-            if prefab.is_some() && is_unknown && !matches!(property.value, Datum::Blank(_)) {
+            if prefab.is_some() && is_unknown && !matches!(property.value, PropertyValue::Blank(_))
+            {
                 let near = nearest_name(name, self.vocabulary.components());
-                self.suspect(&property.place, "property", name, "component", near);
+                self.warn_if_typo(&property.place, "property", name, "component", near);
             }
         }
-        for setting in settings {
-            let component = setting.component;
-            let as_stored = retries
-                .as_stored
-                .contains(&(thing.class.clone(), component));
-            let value = setting.value(as_stored, &|from, id| self.reference(from, id, path))?;
-            self.lines.push(Line {
-                place: setting.last().place.clone(),
-                class: thing.class.clone(),
+        for group in groups {
+            let component = group.component;
+            let as_stored = retries.as_stored.contains(&(desc.class.clone(), component));
+            let value = group.value(as_stored, &|from, id| self.reference(from, id, path))?;
+            self.lines.push(LineOrigin {
+                place: group.last().place.clone(),
+                class: desc.class.clone(),
                 component,
-                is_default: setting.is_default(),
+                is_default: group.is_default(),
                 may_be_demoted: prefab.is_none() && is_built_in(component),
-                has_another_form: !as_stored && setting.has_another_form(),
+                has_another_form: !as_stored && group.has_another_form(),
             });
             write!(self.text, "\n{}:{},", json(&component)?, json(&value)?)?;
             leftover.set.push(component);
         }
         let collider = self.vocabulary.component("quadrille:collider");
-        if let (Some(name), Some(shape)) = (collider, &thing.collider)
+        if let (Some(name), Some(shape)) = (collider, &desc.collider)
             && !leftover.set.contains(&name)
         {
-            self.lines.push(Line::at(&thing.place));
+            self.lines.push(LineOrigin::at(&desc.place));
             write!(self.text, "\n\"{name}\":{shape},")?;
         }
         self.text.push_str("\"children\":[");
@@ -191,8 +192,15 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn suspect(&self, place: &Place, what: &str, word: &str, wanted: &str, near: Option<&str>) {
-        // A longer or shorter name is likelier to be another word than a slip.
+    fn warn_if_typo(
+        &self,
+        place: &Place,
+        what: &str,
+        word: &str,
+        wanted: &str,
+        near: Option<&str>,
+    ) {
+        // A name of quite another length is more likely a different word than a typo.
         if let Some(near) = near.filter(|near| near.len().abs_diff(word.len()) < 2) {
             let (word, near) = (quoted(word), quoted(near));
             let help = format!("\n  help: did you mean {near}?");
@@ -200,7 +208,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// A property's reference to the thing with this id, as a path from the property's holder.
+    /// A property's reference to the entity with this id, as a path from the property's owner.
     fn reference(&self, property: &Property, id: &str, from: &[&str]) -> Value {
         let Some(to) = self.paths.get(id) else {
             let name = quoted(&property.name);
@@ -216,7 +224,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// The level's top entity is gone by the time that anybody looks.
+/// Removes the generated level's temporary root from the entity paths in a message.
 pub fn without_top(message: &str) -> String {
     message.replace("`/#0/", "`")
 }

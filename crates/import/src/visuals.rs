@@ -1,4 +1,4 @@
-//! What the importers give things to show: tiles, backgrounds, and an editor's markers.
+//! Adds the visible parts of imported entities: tile maps, backgrounds and editor markers.
 
 use glam::Vec2;
 use quadrille_app::{
@@ -6,8 +6,8 @@ use quadrille_app::{
 };
 use quadrille_ecs::{Bundle, Entity, Result, World};
 
+use crate::entity_desc::EntityDesc;
 use crate::marker::Marker;
-use crate::thing::Thing;
 
 /// Under any layer that a game is likely to use.
 const BACKGROUND: Layer = Layer(-30_000);
@@ -25,20 +25,20 @@ pub fn attach(world: &mut World, parent: Entity, at: Vec2, parts: impl Bundle) -
 }
 
 /// Whether a prefab or a property has given an object something to show.
-pub fn has_a_look(world: &World, entity: Entity) -> bool {
+pub fn has_visual(world: &World, entity: Entity) -> bool {
     let tree = world.tree();
     let mut parts = [entity].into_iter().chain(tree.descendants(entity));
     parts.any(|it| world.has::<Sprite>(it) || world.has::<Shape>(it) || world.has::<Text>(it))
 }
 
-pub fn background(map: &mut Thing, size: Vec2, color: Color) {
-    map.finish(move |world, map| attach(world, map, Vec2::ZERO, (Size(size), color, BACKGROUND)));
+pub fn background(map: &mut EntityDesc, size: Vec2, color: Color) {
+    map.defer(move |world, map| attach(world, map, Vec2::ZERO, (Size(size), color, BACKGROUND)));
 }
 
 /// Outlines an object that has no picture. The points are from the corner of its rectangle.
-pub fn marker(object: &mut Thing, mut points: Vec<Vec2>, closed: bool, color: Color) {
-    object.finish(move |world, object| {
-        if has_a_look(world, object) {
+pub fn marker(object: &mut EntityDesc, mut points: Vec<Vec2>, closed: bool, color: Color) {
+    object.defer(move |world, object| {
+        if has_visual(world, object) {
             return Ok(());
         }
         let corner = corner(world, object);
@@ -54,16 +54,16 @@ pub fn marker(object: &mut Thing, mut points: Vec<Vec2>, closed: bool, color: Co
     });
 }
 
-/// Gives a layer its tiles, and a collider if some are in the way. `solid` makes all of them
-/// so, or none.
-pub fn give_tiles(layer: &mut Thing, map: TileMap, solid: Option<bool>) {
+/// Gives a layer its tiles, and a collider if any of them block movement. `solid`, if set, makes
+/// all or none of them solid.
+pub fn set_tiles(layer: &mut EntityDesc, map: TileMap, solid: Option<bool>) {
     let map = map.with_solid(solid == Some(true));
     let blocks = || (map.iter()).any(|(cell, _)| map.blocking(cell) != Blocking::Clear);
     let could = |kind: &TileKind| kind.solid || kind.one_way || !kind.shapes.is_empty();
     if solid.unwrap_or_else(|| map.tile_set().kinds().iter().any(could) && blocks()) {
         layer.collider = Some(r#""tiles""#.to_owned());
     }
-    layer.give(map);
+    layer.insert_if_missing(map);
 }
 
 /// The corners of a rectangle from the origin, counter-clockwise.

@@ -1,20 +1,20 @@
-//! An entity that a map describes, before it meets the game's prefabs and components.
+//! Describes an entity read from a map, before the game's prefabs and components are applied to it.
 
 use glam::Vec2;
 use quadrille_app::{AssetPath, Color, Hidden, Parallax, Pose, Tint};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Component, Entity, Result, World};
 
-use crate::document::{Node, Place};
+use crate::document::{DocNode, Place};
 
-/// Adds to an entity once its prefab and properties have had their say.
-pub type Finish = Box<dyn FnOnce(&mut World, Entity) -> Result>;
+/// A step that runs on an entity after its prefab and properties have been applied.
+pub type DeferredStep = Box<dyn FnOnce(&mut World, Entity) -> Result>;
 
 /// A map, a layer or an object.
-pub struct Thing {
+pub struct EntityDesc {
     pub place: Place,
     pub name: String,
-    /// What properties of other things call it.
+    /// The id by which other entities' properties refer to it.
     pub id: Option<String>,
     pub class: String,
     /// Where the `pivot` is.
@@ -31,36 +31,36 @@ pub struct Thing {
     pub collider: Option<String>,
     /// Polygons that take the place of that collider, from the bottom-left corner of its rectangle.
     pub shapes: Vec<Vec<Vec2>>,
-    pub finishes: Vec<Finish>,
-    pub children: Vec<Thing>,
+    pub deferred: Vec<DeferredStep>,
+    pub children: Vec<EntityDesc>,
 }
 
 #[derive(Clone)]
 pub struct Property {
     pub place: Place,
     pub name: String,
-    pub value: Datum,
+    pub value: PropertyValue,
 }
 
 #[derive(Clone)]
-pub enum Datum {
+pub enum PropertyValue {
     Plain(Value),
     /// `#rrggbb` or `#rrggbbaa`.
     Color(String),
     File(AssetPath),
-    /// The thing with this id.
+    /// A reference to the entity with this id.
     Reference(String),
-    List(Vec<Datum>),
-    Fields(Vec<(String, Datum)>),
+    List(Vec<PropertyValue>),
+    Fields(Vec<(String, PropertyValue)>),
     /// The empty default of a class's member. It is kept in `Properties`, and sets no component.
     /// A zero or a `false` does fill a field that a component cannot do without.
     Blank(Value),
     /// What a stored value means, such as an enum's name, and the value as it is stored. A
     /// component that refuses the first is given the second.
-    Decoded(Box<Datum>, Value),
+    Decoded(Box<PropertyValue>, Value),
 }
 
-impl Datum {
+impl PropertyValue {
     pub fn text(text: impl Into<String>) -> Self {
         Self::Plain(Value::String(text.into().into()))
     }
@@ -73,24 +73,33 @@ impl Datum {
         })
     }
 
-    /// The value, with files and references as the two functions spell them.
-    pub fn spelt(&self, file: fn(AssetPath) -> String, path: &dyn Fn(&str) -> Value) -> Value {
-        let field = |(name, value): &(String, Datum)| {
-            (Value::String(name.clone().into()), value.spelt(file, path))
+    /// Converts to a plain value. `file` formats file paths, and `path` formats references.
+    pub fn to_value_with(
+        &self,
+        file: fn(AssetPath) -> String,
+        path: &dyn Fn(&str) -> Value,
+    ) -> Value {
+        let field = |(name, value): &(String, PropertyValue)| {
+            (
+                Value::String(name.clone().into()),
+                value.to_value_with(file, path),
+            )
         };
         match self {
             Self::Plain(value) | Self::Blank(value) => value.clone(),
             Self::Color(text) => Value::String(text.clone().into()),
-            Self::Decoded(meaning, _) => meaning.spelt(file, path),
+            Self::Decoded(meaning, _) => meaning.to_value_with(file, path),
             Self::File(name) => Value::String(file(*name).into()),
             Self::Reference(id) => path(id),
-            Self::List(items) => Value::Seq(items.iter().map(|x| x.spelt(file, path)).collect()),
+            Self::List(items) => {
+                Value::Seq(items.iter().map(|x| x.to_value_with(file, path)).collect())
+            }
             Self::Fields(fields) => Value::Map(fields.iter().map(field).collect()),
         }
     }
 
     /// Visits the value, and then each value inside what the visit left.
-    pub fn visit(&mut self, visit: &mut impl FnMut(&mut Datum)) {
+    pub fn visit(&mut self, visit: &mut impl FnMut(&mut PropertyValue)) {
         visit(self);
         match self {
             Self::List(items) => items.iter_mut().for_each(|item| item.visit(visit)),
@@ -101,8 +110,8 @@ impl Datum {
     }
 }
 
-impl Thing {
-    pub fn new(node: Node, name: impl Into<String>) -> Self {
+impl EntityDesc {
+    pub fn new(node: DocNode, name: impl Into<String>) -> Self {
         Self {
             place: node.place(),
             name: name.into(),
@@ -116,21 +125,21 @@ impl Thing {
             foreign: Vec::new(),
             collider: None,
             shapes: Vec::new(),
-            finishes: Vec::new(),
+            deferred: Vec::new(),
             children: Vec::new(),
         }
     }
 
-    pub fn finish(&mut self, finish: impl FnOnce(&mut World, Entity) -> Result + 'static) {
-        self.finishes.push(Box::new(finish));
+    pub fn defer(&mut self, step: impl FnOnce(&mut World, Entity) -> Result + 'static) {
+        self.deferred.push(Box::new(step));
     }
 
     /// Gives it a component, unless its prefab or a property does.
-    pub fn give<T: Component>(&mut self, component: T) {
-        self.finish(|world, entity| give(world, entity, component));
+    pub fn insert_if_missing<T: Component>(&mut self, component: T) {
+        self.defer(|world, entity| insert_if_missing(world, entity, component));
     }
 
-    pub fn note(&mut self, name: &str, value: Datum) {
+    pub fn add_property(&mut self, name: &str, value: PropertyValue) {
         self.properties.push(Property {
             place: self.place.clone(),
             name: name.to_owned(),
@@ -141,30 +150,30 @@ impl Thing {
     /// The value of a boolean property.
     pub fn flag(&self, name: &str) -> Option<bool> {
         match self.properties.iter().rfind(|it| it.name == name)?.value {
-            Datum::Plain(Value::Bool(flag)) => Some(flag),
+            PropertyValue::Plain(Value::Bool(flag)) => Some(flag),
             _ => None,
         }
     }
 
-    pub fn show(&mut self, is_visible: bool, tint: Color, opacity: f32) {
+    pub fn set_appearance(&mut self, is_visible: bool, tint: Color, opacity: f32) {
         if !is_visible {
-            self.give(Hidden);
+            self.insert_if_missing(Hidden);
         }
         let tint = faded(tint, opacity);
         if tint != Color::WHITE {
-            self.give(Tint(tint));
+            self.insert_if_missing(Tint(tint));
         }
     }
 
-    /// Makes it scroll at its own pace, and be in place when the camera is at `origin`, a point of
-    /// the thing that is `depth` generations up.
-    pub fn scroll(&mut self, factor: Vec2, origin: Vec2, depth: usize) {
+    /// Gives it parallax. It is in place when the camera is at `origin`, a point relative to its
+    /// ancestor `depth` levels up.
+    pub fn set_parallax(&mut self, factor: Vec2, origin: Vec2, depth: usize) {
         if factor != Vec2::ONE {
-            self.finish(move |world, entity| {
+            self.defer(move |world, entity| {
                 let map = world.tree().ancestors(entity).nth(depth - 1);
                 let pose = map.and_then(|map| Pose::of(world, map));
                 let origin = pose.map_or(origin, |pose| pose.to_world(origin));
-                give(
+                insert_if_missing(
                     world,
                     entity,
                     Parallax::new(factor.x, factor.y).with_origin(origin),
@@ -174,7 +183,7 @@ impl Thing {
     }
 }
 
-pub fn give<T: Component>(world: &mut World, entity: Entity, component: T) -> Result {
+pub fn insert_if_missing<T: Component>(world: &mut World, entity: Entity, component: T) -> Result {
     match world.has::<T>(entity) {
         true => Ok(()),
         false => world.insert(entity, component),
@@ -187,7 +196,7 @@ pub fn faded(color: Color, opacity: f32) -> Color {
 }
 
 /// Moves maps, each with the bottom-left corner of its rectangle, so that the least x and y are 0.
-pub fn move_to_origin(maps: &mut [Thing]) {
+pub fn move_to_origin(maps: &mut [EntityDesc]) {
     let corners = maps.iter().map(|map| map.position);
     let low = corners.reduce(Vec2::min).unwrap_or_default();
     maps.iter_mut().for_each(|map| map.position -= low);

@@ -1,4 +1,4 @@
-//! What one import has as it goes: its files, its options, its limits and its warnings.
+//! The state of one import: its files, options, size limits and warnings.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt::Display;
@@ -7,12 +7,12 @@ use quadrille_app::{AssetPath, Files, TileMap};
 use quadrille_ecs::{Result, Set};
 use quadrille_files::spelling::quoted;
 
-use crate::document::{self, Node, Place, Source};
+use crate::document::{self, DocNode, Place, Source};
 use crate::{Import, tiled};
 
 const MAX_CELLS: u64 = 1 << 26;
 const MAX_CHUNKS: u64 = 1 << 17;
-const MAX_THINGS: u64 = 1_000_000;
+const MAX_ITEMS: u64 = 1_000_000;
 const MAX_DEFAULTS: u64 = 5_000_000;
 const MAX_WARNINGS: usize = 100;
 
@@ -36,12 +36,12 @@ impl Warnings {
         }
     }
 
-    pub fn unsupported(&self, node: Node, what: impl Display) {
+    pub fn unsupported(&self, node: DocNode, what: impl Display) {
         self.add(&node.place(), format_args!("{what} is not supported"));
     }
 
     /// Names each part of `node` that is not among the words of `known`.
-    pub fn unknown(&self, node: Node, what: &str, known: &[&str]) {
+    pub fn unknown(&self, node: DocNode, what: &str, known: &[&str]) {
         for (key, value) in node.entries() {
             if !known.iter().any(|list| list.split(' ').any(|w| w == key)) {
                 self.unsupported(value, format_args!("{} of {what}", quoted(&key)));
@@ -54,21 +54,21 @@ impl Warnings {
     }
 }
 
-pub struct Reading<'a> {
+pub struct ImportContext<'a> {
     pub files: &'a Files<'a>,
     pub import: &'a Import,
     pub warnings: Warnings,
-    /// That of the first Tiled map, which the other maps of a world share.
-    pub tiled_project: OnceCell<tiled::Project>,
-    /// Those of the import's `solid` names that something has had.
+    /// The project of the first Tiled map, which the other maps of a world share.
+    pub tiled_project: OnceCell<tiled::TiledProject>,
+    /// The names in the import's `solid` list that have matched something.
     solid_names: RefCell<Set<String>>,
     cells: Cell<u64>,
     chunks: Cell<u64>,
-    things: Cell<u64>,
+    items: Cell<u64>,
     defaults: Cell<u64>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ImportContext<'a> {
     pub fn new(files: &'a Files<'a>, import: &'a Import) -> Self {
         Self {
             files,
@@ -78,7 +78,7 @@ impl<'a> Reading<'a> {
             solid_names: RefCell::default(),
             cells: Cell::new(0),
             chunks: Cell::new(0),
-            things: Cell::new(0),
+            items: Cell::new(0),
             defaults: Cell::new(0),
         }
     }
@@ -87,8 +87,8 @@ impl<'a> Reading<'a> {
     pub fn open<T>(
         &self,
         path: AssetPath,
-        referrer: Option<Node>,
-        read: impl FnOnce(Node) -> Result<T>,
+        referrer: Option<DocNode>,
+        read: impl FnOnce(DocNode) -> Result<T>,
     ) -> Result<T> {
         let text = self.files.read_text(path).map_err(|error| match referrer {
             Some(node) => node.error(error),
@@ -112,22 +112,28 @@ impl<'a> Reading<'a> {
     }
 
     /// Counts cells before they are decoded.
-    pub fn count_cells(&self, node: Node, cells: u64) -> Result {
+    pub fn count_cells(&self, node: DocNode, cells: u64) -> Result {
         count(&self.cells, cells, MAX_CELLS, node, "cells")
     }
 
     /// Counts an object or a layer.
-    pub fn count_thing(&self, node: Node) -> Result {
-        count(&self.things, 1, MAX_THINGS, node, "objects and layers")
+    pub fn count_item(&self, node: DocNode) -> Result {
+        count(&self.items, 1, MAX_ITEMS, node, "objects and layers")
     }
 
     /// Counts values that classes add, which take no room in the map.
-    pub fn count_defaults(&self, node: Node, values: u64) -> Result {
+    pub fn count_defaults(&self, node: DocNode, values: u64) -> Result {
         count(&self.defaults, values, MAX_DEFAULTS, node, "default values")
     }
 
-    /// Counts the memory that an edit takes, which for scattered tiles is far more than their text.
-    pub fn fill(&self, node: Node, map: &mut TileMap, edit: impl FnOnce(&mut TileMap)) -> Result {
+    /// Edits a tile map, and counts the chunks that this allocates against the limit. Scattered
+    /// tiles take far more memory than their text.
+    pub fn fill(
+        &self,
+        node: DocNode,
+        map: &mut TileMap,
+        edit: impl FnOnce(&mut TileMap),
+    ) -> Result {
         let before = map.chunk_count();
         edit(map);
         let added = map.chunk_count().saturating_sub(before) as u64;
@@ -135,7 +141,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn count(total: &Cell<u64>, more: u64, limit: u64, node: Node, what: &str) -> Result {
+fn count(total: &Cell<u64>, more: u64, limit: u64, node: DocNode, what: &str) -> Result {
     total.set(total.get().saturating_add(more));
     match total.get() <= limit {
         true => Ok(()),

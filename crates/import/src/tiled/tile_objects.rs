@@ -1,19 +1,20 @@
-//! Shows a tile or an image by itself: as a sprite where one can, or else as a map of one cell.
+//! The picture and collision shapes of a tile object. It is drawn as a sprite if possible, or else
+//! as a tile map of one cell.
 
 use glam::{IVec2, Vec2};
 use quadrille_app::{Region, Sprite, Stagger, Tile, TileKind, TileLayout, TileMap, TileSet};
 use quadrille_ecs::{Result, Set};
 
 use super::geometry::Geometry;
-use super::tileset::{Tileset, covers};
+use super::tileset::{TiledTileset, covers};
 use crate::colliders::has_area;
-use crate::scenery::{attach, has_a_look};
-use crate::thing::Thing;
+use crate::entity_desc::EntityDesc;
+use crate::visuals::{attach, has_visual};
 
 /// Gives a tile object its size, and its picture unless its prefab has one.
 pub fn show_tile(
-    object: &mut Thing,
-    tileset: &Tileset,
+    object: &mut EntityDesc,
+    tileset: &TiledTileset,
     tile: Tile,
     size: Vec2,
     geometry: &Geometry,
@@ -23,7 +24,7 @@ pub fn show_tile(
     object.size = Some(size);
     let (scale, shift) = tileset.fit(natural, size);
     if let Some(sprite) = sprite(tileset, tile).filter(|_| shift.abs().max_element() < 0.01) {
-        object.finish(move |world, entity| match has_a_look(world, entity) {
+        object.defer(move |world, entity| match has_visual(world, entity) {
             true => Ok(()),
             false => world.insert(entity, sprite),
         });
@@ -36,10 +37,10 @@ pub fn show_tile(
         },
         false => TileLayout::Orthogonal,
     };
-    let tiles = looks_of(tileset, tile, natural * scale, scale)?;
+    let tiles = tile_set_for(tileset, tile, natural * scale, scale)?;
     let mut map = TileMap::new(size.abs().max(Vec2::ONE), layout, tiles)?;
     map.set(IVec2::ZERO, tile);
-    object.finish(move |world, entity| match has_a_look(world, entity) {
+    object.defer(move |world, entity| match has_visual(world, entity) {
         true => Ok(()),
         false => attach(world, entity, shift, map),
     });
@@ -48,7 +49,12 @@ pub fn show_tile(
 
 /// The collision shapes of a tile object of this size, where its picture shows them. A tile that is
 /// just its rectangle has none.
-pub fn shapes(tileset: &Tileset, tile: Tile, size: Vec2, geometry: &Geometry) -> Vec<Vec<Vec2>> {
+pub fn shapes(
+    tileset: &TiledTileset,
+    tile: Tile,
+    size: Vec2,
+    geometry: &Geometry,
+) -> Vec<Vec<Vec2>> {
     let look = tileset.tiles.look(tile, tileset.tile_size);
     let (scale, shift) = tileset.fit(look.size, size);
     let flips = tile.flips(look.size * scale, geometry.is_hexagonal());
@@ -63,7 +69,7 @@ pub fn shapes(tileset: &Tileset, tile: Tile, size: Vec2, geometry: &Geometry) ->
 }
 
 /// The part of a tileset that draws one tile, at a size that is `scale` times its own.
-fn looks_of(tileset: &Tileset, tile: Tile, size: Vec2, scale: Vec2) -> Result<TileSet> {
+fn tile_set_for(tileset: &TiledTileset, tile: Tile, size: Vec2, scale: Vec2) -> Result<TileSet> {
     let frames = tileset.tiles.kind(tile).map_or(&[][..], |it| &it.frames);
     let ids = Set::from_iter(frames.iter().map(|frame| frame.0).chain([tile.id()]));
     let kinds = ids.into_iter().filter_map(|id| {
@@ -80,7 +86,7 @@ fn looks_of(tileset: &Tileset, tile: Tile, size: Vec2, scale: Vec2) -> Result<Ti
 }
 
 /// A sprite that looks the same, if one can.
-fn sprite(tileset: &Tileset, tile: Tile) -> Option<Sprite> {
+fn sprite(tileset: &TiledTileset, tile: Tile) -> Option<Sprite> {
     let look = tileset.tiles.look(tile, tileset.tile_size);
     let flips = tile.flips(Vec2::ONE, true).matrix2;
     let unturned = tile.flips(Vec2::ONE, false).matrix2;
