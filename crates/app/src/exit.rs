@@ -1,4 +1,4 @@
-//! How a system ends the game.
+//! The resource through which a system ends the game.
 
 use quadrille_ecs::{Res, ResMut, resource};
 

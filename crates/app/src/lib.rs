@@ -65,10 +65,10 @@ pub use time::{FrameTime, Time};
 #[doc(hidden)]
 pub use {
     assets::{Files, Reading, Reloads, Stamp},
-    camera::{Lens, Stage, Viewpoint},
+    camera::{Lens, ScreenLayout, Viewpoint},
     draw::{
-        Atlas, AtlasRegion, Batch, Cutout, Drawn, Glyph, Orientation, Pass, Pen, Pixels, Quad,
-        Texture, Typesetter, tinted,
+        Atlas, AtlasRegion, Batch, Drawn, Glyph, Orientation, Pass, Pen, Pixels, Quad, Texture,
+        TextureRegion, Typesetter, tinted,
     },
     game::{Blame, Culprit, Late, Session, Turn},
     tiles::TileLook,

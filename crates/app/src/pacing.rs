@@ -1,4 +1,4 @@
-//! Turns readings of the real clock into a number of fixed ticks.
+//! The fixed-timestep accumulator: turns elapsed real time into a number of ticks to run.
 
 use std::time::Duration;
 

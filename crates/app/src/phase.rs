@@ -6,10 +6,10 @@
 
 /// When a system runs: [`Start`], [`Tick`], [`Frame`] or [`Draw`](const@Draw).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Phase(pub(crate) Stage);
+pub struct Phase(pub(crate) PhaseKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stage {
+pub(crate) enum PhaseKind {
     Start,
     Tick,
     Frame,
@@ -17,13 +17,13 @@ pub(crate) enum Stage {
 }
 
 /// Once, after the level is spawned and before the first tick.
-pub const Start: Phase = Phase(Stage::Start);
+pub const Start: Phase = Phase(PhaseKind::Start);
 
 /// The simulation, at a fixed rate.
-pub const Tick: Phase = Phase(Stage::Tick);
+pub const Tick: Phase = Phase(PhaseKind::Tick);
 
 /// Once a frame, for presentation that needs real time. Only transient data may be written.
-pub const Frame: Phase = Phase(Stage::Frame);
+pub const Frame: Phase = Phase(PhaseKind::Frame);
 
 /// Once a picture, to draw on top of the entities. Only transient data may be written.
-pub const Draw: Phase = Phase(Stage::Draw);
+pub const Draw: Phase = Phase(PhaseKind::Draw);

@@ -1,4 +1,5 @@
-//! The seam between a game and the machine: the clock, the number of threads, and files.
+//! The `Platform` trait, which abstracts the machine that a game runs on: the clock, the number of
+//! threads, and files.
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Levels that come and go while the game runs.
+//! Scenes: loading, unloading and switching levels while the game runs.
 
 use quadrille_ecs::prelude::*;
 use quadrille_files::Level;
@@ -56,12 +56,13 @@ pub(crate) fn has_requests(world: &World) -> bool {
     (world.resource::<Scenes>()).is_ok_and(|scenes| !scenes.requests.is_empty())
 }
 
-pub(crate) fn carry_out(world: &mut World, files: &Files) -> Result {
-    // Only looking leaves the resource unchanged, for whatever tracks that.
+pub(crate) fn apply_requests(world: &mut World, files: &Files) -> Result {
+    // Check with shared access first, because mutable access marks the resource as changed.
     if world.resource::<Scenes>()?.requests.is_empty() {
         return Ok(());
     }
-    // A level that was dumped sets this resource too, which would drop a save asked for beside it.
+    // A dumped level also sets `Saves`, which would drop a save requested in the same tick. So the
+    // resource is set aside meanwhile.
     let saves = world.remove_resource::<Saves>();
     let outcome = serve(world, files);
     world.remove_resource::<Saves>();
@@ -125,7 +126,7 @@ fn switch(world: &mut World, level: &Level) -> Result<Vec<Entity>> {
 
 fn despawn_all(world: &mut World, entities: Vec<Entity>) {
     for entity in entities {
-        // An error only says that it has died with another.
+        // An error only means that the entity was already despawned along with another.
         _ = world.despawn(entity);
     }
 }

@@ -1,4 +1,4 @@
-//! Frame clips: which regions of a sprite's image to show, and for how long.
+//! Frame-by-frame sprite animations: which regions of an image to show, and for how long.
 
 use std::fmt;
 use std::sync::Arc;
@@ -81,8 +81,9 @@ impl Clip {
         Self { play, ..self }
     }
 
-    /// The frames of one lap in the order shown, each with its seconds. The last lap of a ping-pong
-    /// ends on the frame that it began with.
+    /// The frames of one lap (one pass through the clip) in the order shown, each with its
+    /// duration. `is_last` marks the final lap, in which a ping-pong ends on the frame that it
+    /// began with.
     fn steps(&self, is_last: bool) -> impl Iterator<Item = (Region, f64)> {
         let count = self.frames.len();
         let turn = if self.ping_pong { count.max(1) - 1 } else { 0 };
@@ -95,6 +96,7 @@ impl Clip {
         })
     }
 
+    /// The duration of one lap, in seconds.
     pub(super) fn length(&self, is_last: bool) -> f64 {
         self.steps(is_last).map(|step| step.1).sum()
     }

@@ -1,4 +1,5 @@
-//! Easing curves. They are written on `math`, as the crates for them use the platform's trigonometry.
+//! Easing curves. They use `math`, because the usual easing crates call the platform's
+//! trigonometry, which differs between machines.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -126,7 +127,8 @@ fn elastic(t: f32) -> f32 {
     expo(t) * math::cos((1.0 - t) * TAU / 0.3)
 }
 
-/// A fall and three bounces, backward: parabolas of one curvature, each half as wide as the last.
+/// A fall and three bounces, played backward. The arcs are parabolas of equal curvature, each half
+/// as wide as the one before.
 fn bounce(t: f32) -> f32 {
     let arcs: [(f32, f32); 4] = [(11.0, 4.0), (5.0, 2.0), (2.0, 1.0), (0.5, 0.5)];
     let height = |(middle, reach): (f32, f32)| (quad(reach) - quad(t * 11.0 - middle)) / 16.0;

@@ -1,4 +1,5 @@
-//! Counts how often a stretch of time has gone by.
+//! Time-keeping shared by clips, tweens and timers. A lap is one pass through something that may
+//! repeat.
 
 use quadrille_ecs::data;
 
@@ -36,8 +37,8 @@ pub(super) fn has_reached(time: f64, moment: f64) -> bool {
     time >= moment * (1.0 - TOLERANCE)
 }
 
-/// Moves `time` on within a lap of `length` seconds, and returns how many laps ended. One of no
-/// length ends once whenever time passes.
+/// Adds `delta` to `time`, wraps it into a lap of `length` seconds, and returns how many laps
+/// ended. A lap of zero length ends once in every call in which time passes.
 pub(super) fn advance(time: &mut f64, delta: f32, length: f64) -> u32 {
     if !(delta > 0.0 && delta.is_finite()) {
         return 0;

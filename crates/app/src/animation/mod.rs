@@ -1,4 +1,5 @@
-//! What changes with game time by itself: frame clips, tweens and timers. All of it is saved.
+//! Components that change by themselves as game time passes: sprite clips, tweens and timers. All
+//! of their state is saved.
 
 mod clip;
 mod ease;

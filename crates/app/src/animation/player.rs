@@ -77,14 +77,14 @@ impl Animation {
         }
     }
 
-    fn complaint(&self, holder: impl Display, clips: &Map<String, Clip>) -> String {
+    fn missing_clip_message(&self, holder: impl Display, clips: &Map<String, Clip>) -> String {
         let names = || clips.keys().map(String::as_str);
         let all = format!("it has `{}`", Vec::from_iter(names()).join("`, `"));
         let help = help(self.clip(), names(), &all);
         format!("`{holder}` has no clip `{}`{help}", self.clip())
     }
 
-    /// Returns the frame to show, and whether a lap ended.
+    /// Advances by `delta` seconds. Returns the frame to show, and whether a lap of the clip ended.
     fn advance(&mut self, clip: &Clip, delta: f32) -> (Option<Region>, bool) {
         let is_last = |laps: u32| clip.play.is_over_after(laps.saturating_add(1));
         let delta = self.elapsed.map_or(0.0, |_| delta * self.speed);
@@ -134,13 +134,16 @@ pub(super) fn play_clips(
 ) {
     animated.for_each(|(entity, clips, mut animation, sprite)| {
         let Some(clips) = clips
-            .known(sheets.as_deref())
+            .resolve(sheets.as_deref())
             .filter(|_| !animation.finished)
         else {
             return;
         };
         let Some((name, clip)) = animation.choice(clips) else {
-            tracing::warn!("{}", animation.complaint(tree.path(entity), clips));
+            tracing::warn!(
+                "{}",
+                animation.missing_clip_message(tree.path(entity), clips)
+            );
             animation.finished = true;
             return;
         };
@@ -163,7 +166,7 @@ pub(super) fn show_first_frames(world: &mut World) {
     let (sheets, mut first) = (Sheets::of(world), Vec::new());
     let animated = world.query_ref::<(Entity, &Clips, &Animation), ()>();
     for (entity, clips, animation) in animated.iter().filter(|it| it.2.elapsed.is_none()) {
-        let clip = clips.known(sheets).and_then(|all| animation.choice(all));
+        let clip = clips.resolve(sheets).and_then(|all| animation.choice(all));
         first.extend(clip.and_then(|(_, clip)| Some((entity, clip.frame_at(0.0, false)?))));
     }
     for (entity, frame) in first {
@@ -173,22 +176,23 @@ pub(super) fn show_first_frames(world: &mut World) {
     }
 }
 
-/// Names each animation whose clip is not among its entity's.
+/// An error message for each `Animation` that names a clip which its entity does not have.
 pub(crate) fn missing_clips(world: &World) -> Vec<String> {
     let animated = world.query_ref::<(Entity, &Clips, &Animation), ()>();
-    let complaint = |(entity, clips, animation): (Entity, &Clips, &Animation)| {
-        let clips = clips.known(Sheets::of(world))?;
+    let missing_clip_message = |(entity, clips, animation): (Entity, &Clips, &Animation)| {
+        let clips = clips.resolve(Sheets::of(world))?;
         let is_missing = animation.choice(clips).is_none();
-        is_missing.then(|| animation.complaint(world.tree().path(entity), clips))
+        is_missing.then(|| animation.missing_clip_message(world.tree().path(entity), clips))
     };
-    animated.iter().filter_map(complaint).collect()
+    animated.iter().filter_map(missing_clip_message).collect()
 }
 
-/// Each entity's sprite as it is, and at every frame of its clips.
+/// Every sprite that the world may show: each entity's current one, and one for each frame of its
+/// clips.
 pub(crate) fn all_sprites(world: &World) -> Vec<Sprite> {
     let mut all = Vec::new();
     for (&sprite, clips) in world.query_ref::<(&Sprite, Option<&Clips>), ()>().iter() {
-        let clips = clips.and_then(|clips| clips.known(Sheets::of(world)));
+        let clips = clips.and_then(|clips| clips.resolve(Sheets::of(world)));
         let frames = (clips.into_iter().flatten()).flat_map(|(_, clip)| &clip.frames);
         all.push(sprite);
         all.extend(frames.map(|&frame| sprite.with_region(frame)));

@@ -1,4 +1,5 @@
-//! Brings the clips of sheets into the world, as their timing is part of the simulation.
+//! Loads the clips of sprite sheet files (Aseprite) into a resource. They are kept in the world,
+//! and not in `Assets`, because their timing affects the simulation.
 
 use quadrille_ecs::prelude::*;
 use quadrille_files::content::Merge;
@@ -7,7 +8,8 @@ use super::clip::Source;
 use super::{Clip, Clips};
 use crate::{AssetPath, Files, Game};
 
-/// Every sheet that has been named. It is made with the first.
+/// The clips of every sheet that a `Clips` has named. The resource is inserted when the first sheet
+/// is read.
 #[resource(name = "quadrille:clip_sheets")]
 #[derive(Default)]
 #[serde(transparent)]
@@ -25,13 +27,14 @@ type Read = fn(&str, &[u8]) -> Result<Vec<(String, Clip)>>;
 struct Reader(Read);
 
 impl Game {
-    /// Sets what finds the clips in a sheet, given its name and its bytes.
+    /// Sets the function that parses a sheet's clips, given the file's name and bytes.
     #[doc(hidden)]
     pub fn set_clip_reader(&mut self, read: Read) {
         self.world.insert_resource(Reader(read));
     }
 }
 
+/// The import hook: reads each sheet that a `Clips` names and that is not loaded yet.
 pub(super) fn import(world: &mut World, files: &Files) -> Result {
     let mut named = Vec::new();
     world.query::<&Clips>().for_each(|clips| match clips.0 {
@@ -55,8 +58,11 @@ pub(super) fn import(world: &mut World, files: &Files) -> Result {
 }
 
 impl Clips {
-    /// `None` for a sheet that has not been read yet.
-    pub(super) fn known<'a>(&'a self, sheets: Option<&'a Sheets>) -> Option<&'a Map<String, Clip>> {
+    /// The clips by name, or `None` if they are in a sheet that has not been read yet.
+    pub(super) fn resolve<'a>(
+        &'a self,
+        sheets: Option<&'a Sheets>,
+    ) -> Option<&'a Map<String, Clip>> {
         match &self.0 {
             Source::Listed(clips) => Some(clips),
             Source::Sheet(path) => sheets?.0.get(path),
@@ -64,7 +70,8 @@ impl Clips {
     }
 }
 
-/// Reads each sheet again. Play never changes their clips, so there is nothing to merge.
+/// The update hook: reads each sheet again. A running game never changes a sheet's clips, so they
+/// are replaced and not merged.
 pub(super) fn update(world: &mut World, files: &Files, merge: &mut Merge) -> Result {
     let (Some(sheets), Ok(&Reader(read))) = (Sheets::of(world), world.resource()) else {
         return Ok(());

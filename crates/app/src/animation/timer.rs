@@ -132,20 +132,21 @@ pub(super) fn run_timers(
 }
 
 pub(super) fn end_lifetimes(
-    mut mortals: Query<(Entity, &mut Lifetime)>,
+    mut lifetimes: Query<(Entity, &mut Lifetime)>,
     time: Res<Time>,
     tree: Tree,
     mut commands: Commands,
 ) {
     let (delta, mut ended) = (f64::from(time.delta()), Vec::new());
-    mortals.for_each(|(entity, life)| {
+    lifetimes.for_each(|(entity, life)| {
         life.elapsed += delta;
         ended.extend(has_reached(life.elapsed, life.seconds.into()).then_some(entity));
     });
     despawn_each_once(&ended, tree, &mut commands);
 }
 
-/// Children die with their parent, and despawning them again would be logged. `ended` is in slot order.
+/// Despawns the entities in `ended`, which is in slot order. It skips any whose ancestor is also in
+/// the list: a child is despawned with its parent, and a second despawn would be logged.
 pub(super) fn despawn_each_once(ended: &[Entity], tree: Tree, commands: &mut Commands) {
     for &entity in ended {
         if !(tree.ancestors(entity)).any(|above| ended.binary_search(&above).is_ok()) {

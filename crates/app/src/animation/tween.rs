@@ -1,4 +1,4 @@
-//! Eases an entity's place, size and colour from what they are to what they should be.
+//! Tweens: gradual changes of an entity's position, rotation, scale, size and colour.
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
@@ -159,7 +159,7 @@ impl Tween {
         self.laps = (self.laps).saturating_add(advance(&mut self.elapsed, delta, lap));
     }
 
-    /// The values for now, of the components that it has a goal for.
+    /// The current value of each component that the tween has a goal for.
     fn values(&self) -> Values {
         let (from, to, share) = (self.from.unwrap_or_default(), self.to, self.value());
         // This form gives the two ends exactly.
@@ -206,7 +206,7 @@ pub(super) fn run_tweens(
     mut ended: EventWriter<TweenEnded>,
     mut commands: Commands,
 ) {
-    let mut doomed = Vec::new();
+    let mut to_despawn = Vec::new();
     tweens.for_each(
         |(entity, tween, (position, rotation, scale, size, color))| {
             tween.advance(time.delta(), || Values {
@@ -225,11 +225,11 @@ pub(super) fn run_tweens(
             if tween.is_over() {
                 ended.send(TweenEnded { entity });
                 commands.remove::<Tween>(entity);
-                doomed.extend(tween.despawn.then_some(entity));
+                to_despawn.extend(tween.despawn.then_some(entity));
             }
         },
     );
-    despawn_each_once(&doomed, tree, &mut commands);
+    despawn_each_once(&to_despawn, tree, &mut commands);
 }
 
 fn set<T: Component>(entity: Entity, old: Option<Mut<T>>, new: Option<T>, commands: &mut Commands) {

@@ -1,4 +1,5 @@
-//! Files that the simulation needs: levels of any format, and what hooks read into components.
+//! Reads the files that the simulation depends on: levels in any format, and the files that import
+//! hooks turn into components.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -8,14 +9,14 @@ use quadrille_files::content::Merge;
 use quadrille_files::{AssetPath, Level, decode_text};
 
 use super::{Assets, Reading};
-use crate::outside::Outside;
+use crate::outside::TickIo;
 
 type Hook = Arc<dyn Fn(&mut World, &Files) -> Result + Send + Sync>;
 type Update = Arc<dyn Fn(&mut World, &Files, &mut Merge) -> Result + Send + Sync>;
-/// It gives `None` for a file that is not of its format.
+/// Parses a file, or returns `None` if the file is in another format.
 type Format<T> = Arc<dyn Fn(AssetPath, &[u8], &Files) -> Option<Result<T>> + Send + Sync>;
 
-/// What subsystems have taught a game about files.
+/// The hooks, level formats and file checks that subsystems have registered with a game.
 #[derive(Clone, Default)]
 pub(crate) struct Importers {
     pub hooks: Vec<Hook>,
@@ -29,19 +30,19 @@ pub(crate) struct Importers {
 #[doc(hidden)]
 pub struct Files<'a> {
     assets: &'a Assets,
-    outside: &'a Outside,
+    io: &'a TickIo,
     importers: &'a Importers,
-    /// So that a tick records a file once.
+    /// The files read so far, so that a tick records each only once.
     read: RefCell<Map<AssetPath, Arc<[u8]>>>,
     /// The names in each folder that has been listed, in order.
     listings: RefCell<Map<AssetPath, Vec<String>>>,
 }
 
 impl<'a> Files<'a> {
-    pub(crate) fn new(assets: &'a Assets, outside: &'a Outside, importers: &'a Importers) -> Self {
+    pub(crate) fn new(assets: &'a Assets, io: &'a TickIo, importers: &'a Importers) -> Self {
         Self {
             assets,
-            outside,
+            io,
             importers,
             read: RefCell::default(),
             listings: RefCell::default(),
@@ -53,7 +54,7 @@ impl<'a> Files<'a> {
         if let Some(bytes) = self.read.borrow().get(&path) {
             return Ok(Arc::clone(bytes));
         }
-        let bytes = self.outside.ask(|| self.assets.0.disk.read(path))?;
+        let bytes = self.io.ask(|| self.assets.0.disk.read(path))?;
         self.assume(path, Arc::clone(&bytes));
         self.note(path, || Reading::Simulated(Arc::clone(&bytes)));
         Ok(bytes)
@@ -61,9 +62,9 @@ impl<'a> Files<'a> {
 
     /// The names of the files in the same folder as this one, in order.
     pub fn names_beside(&self, path: AssetPath) -> Result<Vec<String>> {
-        // No name has a `/` in it.
+        // The list is recorded as one string, joined with `/`, which no file name contains.
         let list = || Ok(self.assets.0.disk.names_beside(path).join("/").into_bytes());
-        let names = self.outside.ask(list)?;
+        let names = self.io.ask(list)?;
         let names = String::from_utf8_lossy(&names);
         Ok(names.split_terminator('/').map(str::to_owned).collect())
     }
@@ -90,8 +91,8 @@ impl<'a> Files<'a> {
                 .is_ok();
             Ok(vec![u8::from(is_there)])
         };
-        // A replay that was recorded without this question took the file to be there.
-        let answer = self.outside.read(&format!("\0exists:{path}"), look);
+        // A replay that has no recorded answer for this path assumes that the file exists.
+        let answer = self.io.read(&format!("\0exists:{path}"), look);
         !matches!(answer.as_deref(), Ok([0]))
     }
 
@@ -101,21 +102,23 @@ impl<'a> Files<'a> {
             let found = self.assets.0.disk.find_above(path, extension);
             Ok(found.unwrap_or_default().as_str().into())
         };
-        // Recorded by name, so that the other answers keep their order in every replay.
-        let answer = self.outside.read(&format!("\0{extension}:{path}"), look);
+        // Recorded by key and not by position, so that this lookup does not shift the other answers
+        // in a replay.
+        let answer = self.io.read(&format!("\0{extension}:{path}"), look);
         let found = AssetPath::new(&String::from_utf8_lossy(&answer.ok()?));
         (!found.is_empty()).then_some(found)
     }
 
-    /// Takes these for the bytes of a file, whatever the disk has.
+    /// Makes later reads of `path` return these bytes, whatever is on disk.
     pub fn assume(&self, path: AssetPath, bytes: Arc<[u8]>) {
         self.read.borrow_mut().insert(path, bytes);
     }
 
-    /// A tick that is run again has read nothing new.
+    /// Tells hot reload about a read. A tick that is being run again is skipped, as it reads
+    /// nothing new.
     fn note(&self, path: AssetPath, reading: impl FnOnce() -> Reading) {
-        if !self.outside.is_recorded() {
-            self.assets.0.disk.journal.note(path, reading);
+        if !self.io.is_recorded() {
+            self.assets.0.disk.reload_log.note(path, reading);
         }
     }
 
@@ -129,7 +132,8 @@ impl<'a> Files<'a> {
         self.assets
     }
 
-    /// What a message calls the file. It depends on the machine, so it must not reach the world.
+    /// The file's name for error messages. It differs between machines, so it must not be stored in
+    /// the world.
     pub fn name(&self, path: AssetPath) -> String {
         self.assets.0.disk.name(path)
     }
@@ -150,7 +154,8 @@ impl<'a> Files<'a> {
         Ok(level.at_path(path))
     }
 
-    /// What a file holds, if a loader or a registered check takes it.
+    /// Validates a file and describes its contents. `None` if no registered check or loader knows
+    /// its format.
     pub fn check(&self, path: AssetPath, name: &str, bytes: &Arc<[u8]>) -> Option<Result<String>> {
         self.assume(path, Arc::clone(bytes));
         let mut checks = self.importers.checks.iter();
@@ -167,7 +172,7 @@ impl<'a> Files<'a> {
         (self.importers.hooks.iter()).try_for_each(|hook| hook(world, self))
     }
 
-    /// Brings all that the hooks have read up to these files.
+    /// Runs the update hooks, which refresh imported data from the current files.
     pub fn update(&self, world: &mut World, merge: &mut Merge) -> Result {
         (self.importers.updates.iter()).try_for_each(|update| update(world, self, merge))
     }

@@ -15,12 +15,13 @@ pub(super) enum Correction {
     Spelling(String),
 }
 
-/// The names in each folder that has been looked into, so that a right path costs no listing.
+/// A cache of folder listings, so that checking a correct path does not list its folders again.
 #[derive(Default)]
 pub(super) struct Listings(Mutex<Map<PathBuf, Set<String>>>);
 
 impl Listings {
-    /// `None` if `path` is in `base` as written, or nothing there is like it.
+    /// Suggests a correction for `path` within `base`. `None` if it exists as written, or if
+    /// nothing similar does.
     pub fn correct(&self, platform: &dyn Platform, base: &Path, path: &str) -> Option<Correction> {
         let mut listings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut folder, mut parts, mut is_misspelt) = (base.to_owned(), Vec::new(), false);

@@ -1,11 +1,12 @@
-//! A game's files. Presentation loads images, fonts and sounds in the background through
-//! [`Assets`]. What the simulation needs is read through [`Files`], which replays record.
+//! Access to a game's files. Images, fonts and sounds load in the background through [`Assets`],
+//! and must not affect the simulation. Files that the simulation needs are read through [`Files`],
+//! which records them for replays.
 
 mod disk;
 mod embedded;
 mod imports;
-mod journal;
 mod letter_case;
+mod reload_log;
 mod store;
 mod tools;
 
@@ -19,7 +20,7 @@ use quadrille_files::AssetPath;
 pub use embedded::Embedded;
 pub use imports::Files;
 pub(crate) use imports::Importers;
-pub use journal::{Reading, Reloads, Stamp};
+pub use reload_log::{Reading, Reloads, Stamp};
 
 use store::{Loader, Status, Store};
 

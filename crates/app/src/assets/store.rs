@@ -1,4 +1,5 @@
-//! The loaded files, and the threads that load them. No lock is held while a file is read or decoded.
+//! The cache of loaded assets, and the worker threads that fill it. No lock is held while a file is
+//! read or decoded.
 
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;
@@ -25,7 +26,8 @@ pub(super) struct Loader {
 }
 
 impl Loader {
-    /// An error starts with `name`. A decoder that panics on a damaged file has only failed.
+    /// Decodes a file. An error starts with `name`. If the decoder panics on a damaged file, that
+    /// is returned as an ordinary error.
     pub fn run(&self, name: &str, bytes: Arc<[u8]>) -> Result<Value> {
         let outcome = catch_unwind(AssertUnwindSafe(|| (self.load)(name, bytes)));
         let panicked = |_| Err(Error::new(format!("cannot read it as {}", self.kind)));
@@ -49,7 +51,7 @@ pub(super) enum Status {
 #[derive(Default)]
 struct File {
     version: u64,
-    /// The types that it has been asked for as.
+    /// The load status for each type that the file has been requested as.
     uses: Map<TypeId, Status>,
 }
 
@@ -57,7 +59,8 @@ struct File {
 struct State {
     loaders: Vec<Arc<Loader>>,
     files: Map<AssetPath, File>,
-    /// It may have entries that a waiting thread has taken over since.
+    /// The loads that wait for a worker. An entry may be stale, if a blocking request has since
+    /// loaded the file itself.
     queue: VecDeque<(AssetPath, TypeId)>,
     workers: usize,
 }
@@ -77,10 +80,10 @@ impl State {
 pub(super) struct Store {
     pub disk: Disk,
     pub revision: AtomicU64,
-    /// The game's threads. With no second one, files load inline.
+    /// The game's thread count. With only one, files load on the calling thread.
     pub threads: AtomicUsize,
-    /// Whether every request waits, as for a still picture.
-    pub is_patient: AtomicBool,
+    /// Whether every request blocks until its file has loaded, as for a screenshot.
+    pub is_blocking: AtomicBool,
     state: Mutex<State>,
     settled: Condvar,
 }
@@ -90,7 +93,7 @@ impl Store {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn announce(&self) {
+    fn notify_changed(&self) {
         self.revision.fetch_add(1, Ordering::AcqRel);
         self.settled.notify_all();
     }
@@ -108,10 +111,11 @@ impl Store {
         (latest_first.find(|loader| loader.extensions.iter().any(is_its))).cloned()
     }
 
-    /// Starts a load if none has been. If it `waits`, the status is `Ready` or `Failed`.
+    /// Starts loading the file unless that has begun. With `waits`, it blocks until the status is
+    /// `Ready` or `Failed`.
     pub fn request(self: &Arc<Self>, path: AssetPath, ty: TypeId, waits: bool) -> Status {
         let workers = (self.threads.load(Ordering::Relaxed).saturating_sub(1)).min(MAX_WORKERS);
-        let mut waits = waits || workers == 0 || self.is_patient.load(Ordering::Relaxed);
+        let mut waits = waits || workers == 0 || self.is_blocking.load(Ordering::Relaxed);
         let mut state = self.state();
         loop {
             match state.status(path, ty).cloned() {
@@ -120,10 +124,10 @@ impl Store {
                     file.uses.insert(ty, Status::Queued);
                     if !waits {
                         state.queue.push_back((path, ty));
-                        waits = state.workers < workers && !self.hire(&mut state);
+                        waits = state.workers < workers && !self.spawn_worker(&mut state);
                     }
                 }
-                Some(Status::Queued) if waits => state = self.carry_out(state, path, ty),
+                Some(Status::Queued) if waits => state = self.load_queued(state, path, ty),
                 Some(Status::Loading) if waits => {
                     state = (self.settled.wait(state)).unwrap_or_else(PoisonError::into_inner);
                 }
@@ -132,16 +136,18 @@ impl Store {
         }
     }
 
-    /// Starts a thread that ends when the queue is empty or the game is gone.
-    fn hire(self: &Arc<Self>, state: &mut State) -> bool {
+    /// Starts a worker thread, which ends when the queue is empty or the store is dropped. Returns
+    /// whether it started.
+    fn spawn_worker(self: &Arc<Self>, state: &mut State) -> bool {
         let store = Arc::downgrade(self);
         let work = move || while Weak::upgrade(&store).is_some_and(|store| store.work()) {};
         let thread = std::thread::Builder::new().name("quadrille-assets".into());
-        let is_hired = thread.spawn(work).is_ok();
-        state.workers += usize::from(is_hired);
-        is_hired
+        let is_spawned = thread.spawn(work).is_ok();
+        state.workers += usize::from(is_spawned);
+        is_spawned
     }
 
+    /// Handles one entry of the queue. Returns `false` if there is none, and the worker should end.
     fn work(&self) -> bool {
         let mut state = self.state();
         let Some((path, ty)) = state.queue.pop_front() else {
@@ -149,13 +155,13 @@ impl Store {
             return false;
         };
         if matches!(state.status(path, ty), Some(Status::Queued)) {
-            drop(self.carry_out(state, path, ty));
+            drop(self.load_queued(state, path, ty));
         }
         true
     }
 
-    /// Loads a queued file.
-    fn carry_out<'a>(
+    /// Loads a queued file, releasing the lock meanwhile.
+    fn load_queued<'a>(
         &'a self,
         mut state: MutexGuard<'a, State>,
         path: AssetPath,
@@ -166,7 +172,8 @@ impl Store {
         drop(state);
         let outcome = self.load(path, ty);
         let mut state = self.state();
-        // Otherwise it was replaced or unloaded meanwhile.
+        // Any other status means that the file was replaced or unloaded meanwhile, so the result is
+        // dropped.
         if let Some(status @ Status::Loading) = state.status(path, ty) {
             match outcome {
                 Ok(value) => *status = Status::Ready(value),
@@ -182,7 +189,7 @@ impl Store {
                 }
             }
         }
-        self.announce();
+        self.notify_changed();
         state
     }
 
@@ -212,7 +219,7 @@ impl Store {
         let file = state.files.entry(path).or_default();
         file.uses.insert(ty, Status::Ready(value));
         file.version += 1;
-        self.announce();
+        self.notify_changed();
     }
 
     pub fn reload(&self, path: AssetPath) -> Result {
@@ -229,7 +236,7 @@ impl Store {
         if let Some(file) = self.state().files.get_mut(&path) {
             file.uses.clear();
             file.version += 1;
-            self.announce();
+            self.notify_changed();
         }
     }
 

@@ -1,4 +1,4 @@
-//! Moves cameras after their targets, and lets their shaking die down.
+//! The system that moves cameras after their targets and fades out camera shake.
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
@@ -6,8 +6,9 @@ use quadrille_ecs::prelude::*;
 use super::{Camera, Resolution, Scaling};
 use crate::{Anchor, Pose, Position, Size, Teleported, Time, math};
 
-/// How a camera of a pixel-perfect picture has kept up with its target. Only pictures read it. It
-/// is an annotation, so it is saved and rewound with the world, and is in no checksum.
+/// How closely a camera kept up with its target in the last tick, for pixel-perfect scaling. Only
+/// drawing reads it. It is an annotation, so it is saved and rewound with the world but left out of
+/// checksums.
 #[component(name = "quadrille:annotation.pace")]
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Pace {
@@ -17,8 +18,9 @@ pub(super) struct Pace {
     share: Vec2,
 }
 
-/// Keeps a steady gap of a whole unit and a half from being rounded now up and now down.
-const OFF_THE_TIE: f32 = 1.0 / 32.0;
+/// A small bias. Without it, a constant gap between camera and target that ends in half a unit
+/// would round up in some frames and down in others.
+const ROUNDING_BIAS: f32 = 1.0 / 32.0;
 
 impl Pace {
     fn after(self, goal: Vec2, camera_step: Vec2) -> Self {
@@ -39,7 +41,7 @@ impl Pace {
     /// target would shake on the screen. This puts the camera where it is at the moment when the
     /// target is right on the unit that it is drawn at, so that they step together.
     pub fn lead(self, target: Vec2) -> Vec2 {
-        let lead = self.share * ((target + 0.5).floor() - target + OFF_THE_TIE);
+        let lead = self.share * ((target + 0.5).floor() - target + ROUNDING_BIAS);
         if lead.is_finite() { lead } else { Vec2::ZERO }
     }
 }

@@ -1,13 +1,13 @@
-//! The mapping from the world to physical pixels, for one camera.
+//! The transform from world coordinates to physical pixels, for one camera.
 
 use glam::{Affine2, Mat2, Vec2};
 
-use super::{Camera, Stage, Viewpoint};
-use crate::draw::bounds_through;
+use super::{Camera, ScreenLayout, Viewpoint};
+use crate::draw::transformed_bounds;
 use crate::{Color, Parallax, Rotation};
 
-/// A point's pixel is `origin + matrix * (point - center)`, from the window's bottom left. The
-/// default lens sees nothing.
+/// A camera's view transform and viewport. A point's pixel is `origin + matrix * (point - center)`,
+/// counted from the window's bottom left. The default lens sees nothing.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lens {
@@ -17,7 +17,7 @@ pub struct Lens {
     /// The corners of the viewport, in whole pixels.
     pub low: Vec2,
     pub high: Vec2,
-    /// Whether sprites and rectangles keep to whole units.
+    /// Whether sprites and rectangles snap to whole units, for pixel-perfect scaling.
     pub has_grid: bool,
     pub(crate) background: Option<Color>,
     /// Pixels to a unit.
@@ -35,13 +35,13 @@ impl Lens {
         }
     }
 
-    pub(crate) fn of_screen(stage: &Stage) -> Self {
+    pub(crate) fn of_screen(layout: &ScreenLayout) -> Self {
         let (
             (low, high),
-            Stage {
+            ScreenLayout {
                 scale, has_grid, ..
             },
-        ) = (stage.rect(), *stage);
+        ) = (layout.rect(), *layout);
         Self {
             matrix: Mat2::IDENTITY * scale,
             origin: low,
@@ -53,20 +53,25 @@ impl Lens {
         }
     }
 
-    pub(super) fn of_viewpoint(viewpoint: Viewpoint, stage: &Stage) -> Self {
-        let scale = stage.scale * viewpoint.zoom;
-        let (center, origin) = (viewpoint.center, stage.window() * 0.5);
+    pub(super) fn of_viewpoint(viewpoint: Viewpoint, layout: &ScreenLayout) -> Self {
+        let scale = layout.scale * viewpoint.zoom;
+        let (center, origin) = (viewpoint.center, layout.window() * 0.5);
         Self {
             center,
             origin,
             matrix: Mat2::IDENTITY * scale,
             scale,
-            ..Self::of_screen(stage)
+            ..Self::of_screen(layout)
         }
     }
 
-    pub(super) fn of_camera(camera: &Camera, mut center: Vec2, angle: f32, stage: &Stage) -> Self {
-        let (start, end) = stage.rect();
+    pub(super) fn of_camera(
+        camera: &Camera,
+        mut center: Vec2,
+        angle: f32,
+        layout: &ScreenLayout,
+    ) -> Self {
+        let (start, end) = layout.rect();
         let [x, y, width, height] = camera.viewport;
         let pixel = |x, y| {
             (start + (end - start) * Vec2::new(x, y))
@@ -75,10 +80,10 @@ impl Lens {
                 .min(end)
         };
         let (low, high) = (pixel(x, y), pixel(x + width, y + height));
-        let scale = stage.scale * camera.zoom;
+        let scale = layout.scale * camera.zoom;
         let right = Rotation(angle).direction();
         let half = (high - low) * 0.5 / scale;
-        if stage.has_grid {
+        if layout.has_grid {
             center = (center + 0.5).floor() + half.fract();
         }
         if let Some([first, second]) = camera.bounds {
@@ -97,7 +102,7 @@ impl Lens {
             origin: (low + high) * 0.5,
             low,
             high,
-            has_grid: stage.has_grid,
+            has_grid: layout.has_grid,
             background: camera.background,
             scale,
             has_parallax: true,
@@ -132,19 +137,22 @@ impl Lens {
         self.matrix.transpose() / self.scale / self.scale
     }
 
-    /// The corners of the upright rectangle that holds what it sees. With nothing to see they are NaN.
+    /// The corners of the axis-aligned box around the visible part of the world. They are NaN if
+    /// nothing is visible.
     pub(crate) fn visible(&self) -> (Vec2, Vec2) {
         let back = Affine2::from_mat2_translation(self.inverse(), self.center);
-        let (low, high) = bounds_through(&back, self.low - self.origin, self.high - self.origin);
-        let is_sound =
+        let (low, high) =
+            transformed_bounds(&back, self.low - self.origin, self.high - self.origin);
+        let is_valid =
             self.low.cmplt(self.high).all() && self.scale > 0.0 && (high - low).is_finite();
-        if is_sound && self.center.is_finite() {
+        if is_valid && self.center.is_finite() {
             (low, high)
         } else {
             (Vec2::NAN, Vec2::NAN)
         }
     }
 
+    /// Snaps a point to whole units if the scaling is pixel-perfect.
     #[inline(always)]
     pub(crate) fn on_grid(&self, point: Vec2) -> Vec2 {
         if self.has_grid {
@@ -154,7 +162,7 @@ impl Lens {
         }
     }
 
-    /// The nearest point at which physical pixels meet.
+    /// Snaps a point of the world to the nearest corner of a physical pixel.
     pub(crate) fn on_pixel(&self, point: Vec2) -> Vec2 {
         self.to_world((self.to_pixel(point) + 0.5).floor())
     }
@@ -165,7 +173,8 @@ impl Lens {
             return Vec2::ZERO;
         }
         let shift = (self.center - parallax.origin) * (1.0 - parallax.factor);
-        // Sixty-fourths add to whole numbers exactly, so neighbouring tiles still share their edges.
+        // A multiple of 1/64 adds to a whole number without rounding, so neighbouring tiles still
+        // share their edges.
         self.on_grid((shift * 64.0).round() / 64.0)
     }
 }

@@ -1,18 +1,18 @@
-//! Cameras, and the way from the world through screen space to the window's pixels.
+//! Cameras, and the transforms from the world to screen space and on to the window's pixels.
 
 mod following;
 mod lens;
 mod stage;
-mod watching;
+mod view_state;
 
 use glam::Vec2;
 use quadrille_ecs::{Entity, component};
 
 pub(crate) use following::add_systems;
 pub use lens::{CameraView, Lens};
-pub use stage::{Resolution, Scaling, Stage, WindowSettings};
-pub use watching::Viewpoint;
-pub(crate) use watching::Watching;
+pub use stage::{Resolution, Scaling, ScreenLayout, WindowSettings};
+pub(crate) use view_state::ViewState;
+pub use view_state::Viewpoint;
 
 use crate::{Color, Position};
 
@@ -118,7 +118,7 @@ impl Camera {
             self,
             position,
             angle,
-            &Stage::new(None, screen, 1.0),
+            &ScreenLayout::new(None, screen, 1.0),
         ))
     }
 }

@@ -1,4 +1,4 @@
-//! Screen space, and how it lies in the window.
+//! The game's resolution and window settings, and how screen space is scaled to fit the window.
 
 use glam::Vec2;
 use quadrille_ecs::{World, data, resource};
@@ -69,32 +69,33 @@ impl Default for WindowSettings {
     }
 }
 
-/// Where screen space lies in a window.
+/// The position and scale of screen space within a window.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Stage {
+pub struct ScreenLayout {
     size: Vec2,
-    /// This and the corners are in physical pixels.
+    /// The window's size. It and the corners `low` and `high` are in physical pixels.
     window: Vec2,
     low: Vec2,
     high: Vec2,
     /// Physical pixels to a unit of screen space.
     pub(super) scale: f32,
-    pub(super) density: f32,
+    pub(super) display_scale: f32,
     pub(super) has_grid: bool,
 }
 
-impl Stage {
-    /// `view` is the window's size in logical pixels, and `density` the physical pixels to one.
-    pub(super) fn new(resolution: Option<Resolution>, view: Vec2, density: f32) -> Self {
-        let window = (view * density).round();
+impl ScreenLayout {
+    /// `view` is the window's size in logical pixels. `display_scale` is the number of physical
+    /// pixels to a logical one.
+    pub(super) fn new(resolution: Option<Resolution>, view: Vec2, display_scale: f32) -> Self {
+        let window = (view * display_scale).round();
         let whole = Self {
             size: view,
             window,
             low: Vec2::ZERO,
             high: window,
-            scale: density,
-            density,
+            scale: display_scale,
+            display_scale,
             has_grid: false,
         };
         let Some(Resolution { size, scaling }) = resolution else {
@@ -134,12 +135,12 @@ impl Stage {
         self.size
     }
 
-    /// From logical pixels, counted from the window's bottom left.
+    /// Converts a point in logical pixels, counted from the window's bottom left, to screen space.
     pub fn to_screen(&self, point: Vec2) -> Vec2 {
-        if self.scale == self.density && self.low == Vec2::ZERO {
+        if self.scale == self.display_scale && self.low == Vec2::ZERO {
             point
         } else {
-            self.of_pixel(point * self.density)
+            self.of_pixel(point * self.display_scale)
         }
     }
 

@@ -1,4 +1,4 @@
-//! The named regions of packed images, as an atlas file lists them.
+//! Texture atlases: the named regions of packed images, as an atlas file lists them.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -47,7 +47,7 @@ impl From<&str> for RegionName {
     }
 }
 
-/// By the text, as the numbers differ from run to run.
+/// Compares the text, because the interned numbers differ from run to run.
 impl Ord for RegionName {
     fn cmp(&self, other: &Self) -> Ordering {
         self.as_str().cmp(other.as_str())
@@ -105,7 +105,7 @@ impl AtlasRegion {
 pub struct Atlas {
     regions: Vec<AtlasRegion>,
     image_name: String,
-    /// Those of [`with_images`](Self::with_images).
+    /// The `packed` and `plain` images given to [`with_images`](Self::with_images).
     pub(super) images: Option<[Arc<Image>; 2]>,
     /// The index of each name's region, by the name's number less `lowest_name`.
     indices: Vec<Option<u32>>,

@@ -3,10 +3,10 @@
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
-use super::canvas::Studio;
-use super::descent::Descent;
-use super::painters::Commissions;
-use super::pen::bounds_through;
+use super::canvas::DrawListBuilder;
+use super::painters::PaintJobs;
+use super::pen::transformed_bounds;
+use super::tree_walk::TreeWalker;
 use super::{Pass, Pen};
 use crate::{Assets, Pose};
 
@@ -19,16 +19,17 @@ pub struct Drawn {
     pub low: Vec2,
     pub high: Vec2,
     pub pose: Pose,
-    /// Whether a fitted picture must hold it.
+    /// Whether it counts towards the level's bounds. It does not if it is under a `FitBounds`.
     fits: bool,
-    is_frame: bool,
+    /// Whether this is the rectangle of a `FitBounds` entity, and not something that is drawn.
+    is_fit_bounds: bool,
 }
 
-impl Studio {
-    /// From back to front.
+impl DrawListBuilder {
+    /// The entities that draw something in the world, from back to front.
     pub fn drawn(&mut self, world: &World, assets: &Assets) -> Vec<Drawn> {
         let mut drawn = self.measure(world, assets);
-        drawn.retain(|drawn| !drawn.is_frame);
+        drawn.retain(|drawn| !drawn.is_fit_bounds);
         drawn
     }
 
@@ -38,42 +39,47 @@ impl Studio {
             .measure(world, assets)
             .iter()
             .filter(|drawn| drawn.fits))
-        .map(|drawn| bounds_through(&drawn.pose.0, drawn.low, drawn.high))
+        .map(|drawn| transformed_bounds(&drawn.pose.0, drawn.low, drawn.high))
         .filter(|(low, high)| (*high - *low).is_finite())
         .reduce(|(least, most), (low, high)| (least.min(low), most.max(high)))
     }
 
     fn measure(&mut self, world: &World, assets: &Assets) -> Vec<Drawn> {
-        self.kit.begin(world, assets, 1.0);
-        let commissions = Commissions::find(world, &self.painters);
-        let (mut descent, mut blind, mut found) =
-            (Descent::new(world, 1.0), Pass::default(), Vec::new());
-        descent.finds_frames = true;
+        self.resources.begin(world, assets, 1.0);
+        let paint_jobs = PaintJobs::find(world, &self.painters);
+        let (mut walker, mut empty_pass, mut found) =
+            (TreeWalker::new(world, 1.0), Pass::default(), Vec::new());
+        walker.finds_fit_bounds = true;
         for root in world.roots_in_spawn_order() {
-            descent.walk(root, |met| {
-                let (entity, pose) = (met.entity, met.pose);
-                let mut pen = Pen::new(&mut blind, &mut self.kit, pose.0, &met.manner);
+            walker.walk(root, |visited| {
+                let (entity, pose) = (visited.entity, visited.pose);
+                let mut pen = Pen::new(
+                    &mut empty_pass,
+                    &mut self.resources,
+                    pose.0,
+                    &visited.draw_state,
+                );
                 pen.subject = Some((world, entity));
                 pen.measured = Some((Vec2::INFINITY, Vec2::NEG_INFINITY));
-                met.paint(world, &mut pen);
-                commissions.paint(entity, &mut pen);
-                let frame = met
-                    .frame
+                visited.paint(world, &mut pen);
+                paint_jobs.paint(entity, &mut pen);
+                let fit_bounds = visited
+                    .fit_bounds
                     .map(|(corner, size)| (corner.min(corner + size), corner.max(corner + size)));
-                for (bounds, is_frame) in [(frame, true), (pen.measured, false)] {
+                for (bounds, is_fit_bounds) in [(fit_bounds, true), (pen.measured, false)] {
                     if let Some((low, high)) = bounds.filter(|(low, high)| low.cmple(*high).all())
-                        && !met.manner.is_on_screen
+                        && !visited.draw_state.is_on_screen
                     {
-                        let fits = is_frame || !met.manner.is_framed;
+                        let fits = is_fit_bounds || !visited.draw_state.is_in_fit_bounds;
                         found.push((
-                            met.manner.depth,
+                            visited.draw_state.depth,
                             Drawn {
                                 entity,
                                 low,
                                 high,
                                 pose,
                                 fits,
-                                is_frame,
+                                is_fit_bounds,
                             },
                         ));
                     }

@@ -1,10 +1,10 @@
-//! What `Draw` systems draw with.
+//! The immediate-mode drawing API that `Draw` systems use: `Draw` and `Brush`.
 
 use glam::{Affine2, Vec2};
 use quadrille_ecs::prelude::*;
 
-use super::layers::{Depth, Manner};
-use super::text::Setting;
+use super::layers::{Depth, DrawState};
+use super::text::TextPlacement;
 use super::{Blend, Canvas, Pen, Shape, Sprite, Text};
 use crate::{Color, Pose};
 
@@ -19,7 +19,7 @@ pub struct Draw<'w> {
 #[must_use = "a brush changes only what is drawn with it"]
 pub struct Brush<'a> {
     canvas: &'a mut Canvas,
-    manner: Manner,
+    draw_state: DrawState,
     pose: Affine2,
 }
 
@@ -27,14 +27,14 @@ impl Draw<'_> {
     /// The width and height of screen space: the window's in logical pixels, unless there is a
     /// [`Resolution`](crate::Resolution).
     pub fn view(&self) -> Vec2 {
-        self.canvas.stage.size()
+        self.canvas.layout.size()
     }
 
     /// Where on the screen the first camera shows a point of the world.
     pub fn to_screen(&self, point: Vec2) -> Vec2 {
         let first = self.canvas.list.passes.first();
         first.map_or(point, |pass| {
-            self.canvas.stage.of_pixel(pass.lens.to_pixel(point))
+            self.canvas.layout.of_pixel(pass.lens.to_pixel(point))
         })
     }
 
@@ -58,22 +58,22 @@ impl Draw<'_> {
         self.brush().at(point, angle)
     }
 
-    /// The moment that is shown: 0 is before the last tick and 1 is after it.
-    pub(crate) fn moment(&self) -> f32 {
-        self.canvas.kit.moment
+    /// How far through the last tick the picture is: 0 is before it and 1 is after it.
+    pub(crate) fn tick_fraction(&self) -> f32 {
+        self.canvas.resources.tick_fraction
     }
 
     fn brush(&mut self) -> Brush<'_> {
-        self.in_manner(Manner {
+        self.brush_with(DrawState {
             depth: Depth::over_layer(i32::MAX),
-            ..Manner::PLAIN
+            ..DrawState::DEFAULT
         })
     }
 
-    pub(crate) fn in_manner(&mut self, manner: Manner) -> Brush<'_> {
+    pub(crate) fn brush_with(&mut self, draw_state: DrawState) -> Brush<'_> {
         Brush {
             canvas: &mut self.canvas,
-            manner,
+            draw_state,
             pose: Affine2::IDENTITY,
         }
     }
@@ -82,19 +82,19 @@ impl Draw<'_> {
 impl Brush<'_> {
     /// Draws in screen space, which cameras and lights do not touch.
     pub fn on_screen(mut self) -> Self {
-        self.manner.is_on_screen = true;
+        self.draw_state.is_on_screen = true;
         self
     }
 
     /// Draws over the entities of this layer, and under higher ones.
     pub fn layer(mut self, layer: i32) -> Self {
-        self.manner.depth = Depth::over_layer(layer);
+        self.draw_state.depth = Depth::over_layer(layer);
         self
     }
 
     /// Mixes in this way.
     pub fn blend(mut self, blend: Blend) -> Self {
-        self.manner.blend = blend;
+        self.draw_state.blend = blend;
         self
     }
 
@@ -105,9 +105,9 @@ impl Brush<'_> {
     }
 
     fn each_pen(&mut self, mut paint: impl FnMut(&mut Pen)) {
-        let (passes, kit) = self.canvas.passes(self.manner.is_on_screen);
+        let (passes, resources) = self.canvas.passes(self.draw_state.is_on_screen);
         for pass in passes {
-            paint(&mut Pen::new(pass, kit, self.pose, &self.manner));
+            paint(&mut Pen::new(pass, resources, self.pose, &self.draw_state));
         }
     }
 }
@@ -151,25 +151,25 @@ strokes! {
 
     /// Draws a sprite at one unit a pixel. White leaves its colours as they are.
     fn sprite(sprite: &Sprite, center: Vec2, color: Color) |pen| {
-        if let Some(cutout) = pen.picture(sprite) {
-            pen.sprite(sprite, &cutout, center - cutout.size() * 0.5, cutout.size(), color);
+        if let Some(region) = pen.texture_region(sprite) {
+            pen.sprite(sprite, &region, center - region.size() * 0.5, region.size(), color);
         }
     };
 
     /// Fills a rectangle with a sprite.
     fn sprite_in(sprite: &Sprite, corner: Vec2, size: Vec2, color: Color) |pen| {
-        if let Some(cutout) = pen.picture(sprite) {
-            pen.sprite(sprite, &cutout, corner, size, color);
+        if let Some(region) = pen.texture_region(sprite) {
+            pen.sprite(sprite, &region, corner, size, color);
         }
     };
 
     /// Writes in the default font at this size, with the bottom-left of the text at `corner`.
     fn text(string: &str, corner: Vec2, size: f32, color: Color)
-        |pen| pen.text(&Text::new(string).with_size(size), Setting::At(corner, Vec2::ZERO), color);
+        |pen| pen.text(&Text::new(string).with_size(size), TextPlacement::At(corner, Vec2::ZERO), color);
 
     /// Sets text within a rectangle.
     fn text_in(text: &Text, corner: Vec2, size: Vec2, color: Color)
-        |pen| pen.text(text, Setting::Within(corner, size), color);
+        |pen| pen.text(text, TextPlacement::Within(corner, size), color);
 }
 
 impl Pen<'_> {

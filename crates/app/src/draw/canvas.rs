@@ -1,4 +1,5 @@
-//! The picture that is being made, and what is kept from one picture to the next.
+//! The draw list while it is being built, and the state that drawing keeps from one frame to the
+//! next.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,47 +9,49 @@ use quadrille_ecs::prelude::*;
 use super::layers::Depth;
 use super::painters::Painter;
 use super::quad::Style;
-use super::stamps::Stamps;
+use super::quad_cache::QuadCache;
 use super::textures::Textures;
 use super::{Background, DrawList, Fonts, Light, Lighting, Pass, Quad, Typesetter};
-use crate::camera::{Lens, Stage, Watching};
+use crate::camera::{Lens, ScreenLayout, ViewState};
 use crate::{Assets, Color};
 
-/// What every pen shares.
+/// The caches and per-frame state that every `Pen` shares.
 #[derive(Default)]
-pub(super) struct Kit {
+pub(super) struct DrawResources {
     pub textures: Textures,
-    pub stamps: Stamps,
+    pub quad_cache: QuadCache,
     pub typesetter: Option<Arc<Mutex<dyn Typesetter>>>,
-    /// The moment to show: 0 is before the last tick and 1 is after it.
-    pub moment: f32,
+    /// How far through the last tick the picture is: 0 is before it and 1 is after it.
+    pub tick_fraction: f32,
 }
 
-/// Outside the `Draw` phase it has no passes, so whatever is drawn is dropped.
+/// The draw list being built, lent to the world so that `Draw` systems can add to it. Outside the
+/// `Draw` phase it has no passes, so anything drawn is dropped.
 #[resource(name = "quadrille:canvas", transient)]
 #[derive(Default)]
 pub struct Canvas {
     pub(super) list: DrawList,
-    pub(super) stage: Stage,
-    pub(super) kit: Kit,
+    pub(super) layout: ScreenLayout,
+    pub(super) resources: DrawResources,
 }
 
-/// The parts of drawing that a game holds outside its world.
+/// Builds draw lists from a world. The game owns it, so nothing in it is saved or rewound.
 #[derive(Default)]
-pub(crate) struct Studio {
-    pub watching: Watching,
+pub(crate) struct DrawListBuilder {
+    pub view_state: ViewState,
     pub(super) painters: Vec<Painter>,
-    pub(super) kit: Kit,
+    pub(super) resources: DrawResources,
 }
 
-/// Screen space and the letterbox follow the cameras.
+/// The number of passes after those of the cameras: one for screen space and one for the letterbox
+/// bars.
 const LAST_PASSES: usize = 2;
 
-impl Kit {
-    pub fn begin(&mut self, world: &World, assets: &Assets, moment: f32) {
-        self.moment = moment;
+impl DrawResources {
+    pub fn begin(&mut self, world: &World, assets: &Assets, tick_fraction: f32) {
+        self.tick_fraction = tick_fraction;
         self.textures.begin(assets);
-        self.stamps.begin();
+        self.quad_cache.begin();
         if let Some(typesetter) = &self.typesetter {
             let fonts = world
                 .find_resource::<Fonts>()
@@ -64,20 +67,20 @@ impl Kit {
 impl Canvas {
     pub(super) fn begin(
         world: &World,
-        watching: &Watching,
-        kit: Kit,
+        view_state: &ViewState,
+        resources: DrawResources,
         view: Vec2,
         mut list: DrawList,
     ) -> Self {
-        let stage = watching.stage(world, view);
-        let mut lenses = watching.lenses(world, &stage, kit.moment);
-        let screen = match watching.viewpoint {
+        let layout = view_state.screen_layout(world, view);
+        let mut lenses = view_state.lenses(world, &layout, resources.tick_fraction);
+        let screen = match view_state.viewpoint {
             Some(_) => Lens::default(),
-            None => Lens::of_screen(&stage),
+            None => Lens::of_screen(&layout),
         };
-        lenses.extend([screen, Lens::of_pixels(stage.window())]);
+        lenses.extend([screen, Lens::of_pixels(layout.window())]);
         list.view = view;
-        list.pixels = stage.window();
+        list.pixels = layout.window();
         list.background = world
             .resource::<Background>()
             .copied()
@@ -92,40 +95,44 @@ impl Canvas {
             }
         }
         if let Some(bars) = list.passes.last_mut() {
-            let ((low, high), window) = (stage.rect(), stage.window());
+            let ((low, high), window) = (layout.rect(), layout.window());
             fill(bars, Vec2::ZERO, window.with_x(low.x), Color::BLACK);
             fill(bars, Vec2::ZERO, window.with_y(low.y), Color::BLACK);
             fill(bars, high * Vec2::X, window, Color::BLACK);
             fill(bars, high * Vec2::Y, window, Color::BLACK);
         }
-        Self { list, stage, kit }
+        Self {
+            list,
+            layout,
+            resources,
+        }
     }
 
     /// The pass of screen space, or those of the cameras.
     #[inline]
-    pub(super) fn passes(&mut self, is_on_screen: bool) -> (&mut [Pass], &mut Kit) {
+    pub(super) fn passes(&mut self, is_on_screen: bool) -> (&mut [Pass], &mut DrawResources) {
         let Some(cameras) = self.list.passes.len().checked_sub(LAST_PASSES) else {
-            return (&mut [], &mut self.kit);
+            return (&mut [], &mut self.resources);
         };
         let range = if is_on_screen {
             cameras..cameras + 1
         } else {
             0..cameras
         };
-        (&mut self.list.passes[range], &mut self.kit)
+        (&mut self.list.passes[range], &mut self.resources)
     }
 
-    pub(super) fn finish(mut self, world: &World) -> (DrawList, Kit) {
+    pub(super) fn finish(mut self, world: &World) -> (DrawList, DrawResources) {
         let lighting = match world.find_resource::<Lighting>() {
             Some(&lighting) => Some(lighting),
             None => (!world.query_ref::<&Light, ()>().is_empty()).then(Lighting::default),
         };
-        std::mem::swap(&mut self.list.images, &mut self.kit.textures.images);
+        std::mem::swap(&mut self.list.images, &mut self.resources.textures.images);
         let cameras = self.list.passes.len().saturating_sub(LAST_PASSES);
         for (index, pass) in self.list.passes.iter_mut().enumerate() {
             pass.finish(lighting.filter(|_| index < cameras), self.list.images.len());
         }
-        (self.list, self.kit)
+        (self.list, self.resources)
     }
 }
 

@@ -24,8 +24,9 @@ pub(super) type Rare<'a> = (
     Option<&'a Children>,
 );
 
-/// A query with a score of optional parts pays for each at every `get`. Here a component that no
-/// entity has costs one test.
+/// Declares `Columns`, with a separate query for each component. One query with twenty optional
+/// parts would pay for all of them in every `get`. Here a component that no entity has costs a
+/// single branch.
 macro_rules! columns {
     ($($group:ident: $Group:ident = $($name:ident: $T:ty),*;)*) => {
         pub(super) struct Columns<'w> {

@@ -1,26 +1,28 @@
-//! Draws every entity: roots in slot order, each followed by its descendants. A pass later sorts
-//! them by depth and by when they were spawned. Runs of plain sprites and rectangles, which is what
-//! there are many of, go through a loop over slices.
+//! Draws every entity: roots in slot order, each followed by its descendants. Each pass later sorts
+//! the quads by depth and by spawn order.
+//!
+//! Plain sprites and rectangles are the most numerous, so runs of them take a fast path that loops
+//! over component slices.
 
 use glam::Affine2;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::SpawnNumbers;
 
-use super::canvas::Kit;
+use super::canvas::DrawResources;
 use super::columns::{Common, Rare, Sorting};
-use super::descent::{Descent, depth};
-use super::interpolation::{Moving, Previous, between, shown_pose};
-use super::layers::{Depth, Manner};
-use super::painters::{Commissions, Painter};
-use super::stamps::Stamp;
+use super::interpolation::{Moving, Previous, interpolate, interpolated_pose};
+use super::layers::{Depth, DrawState};
+use super::painters::{PaintJobs, Painter};
+use super::quad_cache::QuadTemplate;
+use super::tree_walk::{TreeWalker, depth};
 use super::{Blend, Canvas, Hidden, Layer, Pass, Pen, Sprite};
 use crate::{Anchor, Color, Position, Rotation, Scale, Size};
 
 type Root<'a> = (Entity, Moving<'a>, Common<'a>, Sorting<'a>, Rare<'a>);
 
 pub(super) fn draw(world: &World, painters: &[Painter], canvas: &mut Canvas) {
-    let commissions = Commissions::find(world, painters);
-    let mut descent = Descent::new(world, canvas.kit.moment);
+    let paint_jobs = PaintJobs::find(world, painters);
+    let mut walker = TreeWalker::new(world, canvas.resources.tick_fraction);
     let mut roots = world.query_ref::<Root, (Without<Parent>, Without<Hidden>)>();
     roots.for_each_slice(
         |(entities, moving, common, (layers, y_sorts, blends), rare)| {
@@ -28,8 +30,8 @@ pub(super) fn draw(world: &World, painters: &[Painter], canvas: &mut Canvas) {
             let Some(first) = entities.iter().next() else {
                 return;
             };
-            let is_commissioned = commissions.has_any(first, count);
-            if matches!(rare, (None, None, None, None, None, None, None)) && !is_commissioned {
+            let has_painter = paint_jobs.has_any(first, count);
+            if matches!(rare, (None, None, None, None, None, None, None)) && !has_painter {
                 let (positions, rotations, scales, previous) = moving;
                 let (sizes, colors, anchors, sprites) = common;
                 if sprites.is_none() && sizes.and(colors).is_none() {
@@ -50,24 +52,25 @@ pub(super) fn draw(world: &World, painters: &[Painter], canvas: &mut Canvas) {
                     sorts,
                     spawned: world.spawn_numbers(first, count),
                 };
-                let (passes, kit) = canvas.passes(false);
+                let (passes, resources) = canvas.passes(false);
                 return passes
                     .iter_mut()
-                    .for_each(|pass| run.draw(count, pass, kit));
+                    .for_each(|pass| run.draw(count, pass, resources));
             }
             for root in entities.iter() {
                 let spawned = world.spawn_number(root).unwrap_or_default();
-                descent.walk(root, |met| {
-                    if !met.has_looks() && !commissions.has_any(met.entity, 1) {
+                walker.walk(root, |visited| {
+                    if !visited.is_drawable() && !paint_jobs.has_any(visited.entity, 1) {
                         return;
                     }
-                    let (passes, kit) = canvas.passes(met.manner.is_on_screen);
+                    let (passes, resources) = canvas.passes(visited.draw_state.is_on_screen);
                     for pass in passes {
                         pass.begin_entities(spawned, 1);
-                        let mut pen = Pen::new(pass, kit, met.pose.0, &met.manner);
-                        pen.subject = Some((world, met.entity));
-                        met.paint(world, &mut pen);
-                        commissions.paint(met.entity, &mut pen);
+                        let mut pen =
+                            Pen::new(pass, resources, visited.pose.0, &visited.draw_state);
+                        pen.subject = Some((world, visited.entity));
+                        visited.paint(world, &mut pen);
+                        paint_jobs.paint(visited.entity, &mut pen);
                     }
                 });
             }
@@ -76,7 +79,8 @@ pub(super) fn draw(world: &World, painters: &[Painter], canvas: &mut Canvas) {
     canvas.list.passes.iter_mut().for_each(Pass::end_entities);
 }
 
-/// Neighbours with the same components, and no children.
+/// The component slices of a run of root entities in adjacent slots, which have the same components
+/// and no children.
 struct Run<'a> {
     positions: Option<&'a [Position]>,
     rotations: Option<&'a [Rotation]>,
@@ -92,26 +96,26 @@ struct Run<'a> {
     spawned: SpawnNumbers<'a>,
 }
 
-/// A missing column is as an empty one, so that one comparison serves for both.
+/// Treats a missing column as an empty one, so that a single bounds check covers both cases.
 #[inline(always)]
 fn at<T>(column: Option<&[T]>, row: usize) -> Option<&T> {
     column.unwrap_or_default().get(row)
 }
 
 impl Run<'_> {
-    fn draw(&self, count: usize, pass: &mut Pass, kit: &mut Kit) {
+    fn draw(&self, count: usize, pass: &mut Pass, resources: &mut DrawResources) {
         let turns = self.rotations.is_some() || self.scales.is_some();
         match self.spawned {
             SpawnNumbers::Rising(first) => {
                 pass.begin_entities(first, count);
                 match turns {
-                    true => self.draw_rows::<true, false>(count, &[], pass, kit),
-                    false => self.draw_rows::<false, false>(count, &[], pass, kit),
+                    true => self.draw_rows::<true, false>(count, &[], pass, resources),
+                    false => self.draw_rows::<false, false>(count, &[], pass, resources),
                 }
             }
             SpawnNumbers::Listed(numbers) => match turns {
-                true => self.draw_rows::<true, true>(count, numbers, pass, kit),
-                false => self.draw_rows::<false, true>(count, numbers, pass, kit),
+                true => self.draw_rows::<true, true>(count, numbers, pass, resources),
+                false => self.draw_rows::<false, true>(count, numbers, pass, resources),
             },
         }
     }
@@ -123,9 +127,9 @@ impl Run<'_> {
         count: usize,
         numbers: &[u64],
         pass: &mut Pass,
-        kit: &mut Kit,
+        resources: &mut DrawResources,
     ) {
-        let moment = kit.moment;
+        let tick_fraction = resources.tick_fraction;
         let (rotations, scales) = if TURNS {
             (self.rotations, self.scales)
         } else {
@@ -142,8 +146,8 @@ impl Run<'_> {
                 at(self.previous, row),
             );
             let mut pose = match TURNS {
-                true => shown_pose(moving, None, moment).0,
-                false => Affine2::from_translation(between(moving, None, moment).0),
+                true => interpolated_pose(moving, None, tick_fraction).0,
+                false => Affine2::from_translation(interpolate(moving, None, tick_fraction).0),
             };
             let depth = depth(
                 Depth::GROUND,
@@ -155,21 +159,24 @@ impl Run<'_> {
             let blend = at(self.blends, row).copied().unwrap_or_default();
             let color = at(self.colors, row).copied().unwrap_or_default();
             let (size, anchor) = (at(self.sizes, row), at(self.anchors, row));
-            let stamp = match at(self.sprites, row) {
-                Some(sprite) if sprite.is_simple() => kit.stamps.get(sprite, &mut kit.textures),
+            let template = match at(self.sprites, row) {
+                Some(sprite) if sprite.is_simple() => {
+                    resources.quad_cache.get(sprite, &mut resources.textures)
+                }
                 Some(sprite) => {
                     std::hint::cold_path();
-                    let manner = Manner {
+                    let draw_state = DrawState {
                         depth,
                         blend,
-                        ..Manner::PLAIN
+                        ..DrawState::DEFAULT
                     };
-                    Pen::new(pass, kit, pose, &manner).entity_sprite(sprite, size, anchor, color);
+                    Pen::new(pass, resources, pose, &draw_state)
+                        .entity_sprite(sprite, size, anchor, color);
                     continue;
                 }
-                None => &Stamp::RECTANGLE,
+                None => &QuadTemplate::RECTANGLE,
             };
-            pass.push(depth, stamp.quad(&pose, size, anchor, color, blend));
+            pass.push(depth, template.quad(&pose, size, anchor, color, blend));
         }
     }
 }

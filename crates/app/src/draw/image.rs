@@ -85,7 +85,7 @@ impl Image {
         )))
     }
 
-    /// No other image of this process has the same.
+    /// An id that is unique within this process.
     #[doc(hidden)]
     pub fn id(&self) -> u64 {
         self.id

@@ -1,5 +1,5 @@
-//! Smooths movement between ticks by remembering where things were before the last one. Only a game
-//! that runs by frames does this, so a headless one pays nothing.
+//! Smooths movement between ticks, by interpolating from each entity's pose before the last tick.
+//! Poses are remembered only when a game runs by frames, so a headless game pays nothing.
 
 use std::f32::consts::{PI, TAU};
 
@@ -45,24 +45,25 @@ pub(super) type Moving<'a> = (
     Option<&'a Previous>,
 );
 
-/// The position and angle relative to the parent at `blend` of the way through the last tick. A
+/// The position and angle relative to the parent at `tick_fraction` of the way through the last tick. A
 /// change of parent is a jump, and an angle turns the short way round.
 #[inline(always)]
-pub(super) fn between(
+pub(super) fn interpolate(
     (position, rotation, _, before): Moving,
     parent: Option<Entity>,
-    blend: f32,
+    tick_fraction: f32,
 ) -> (Vec2, f32) {
     let now = Previous::of(position, rotation, parent);
-    let Some(before) = before.filter(|before| blend < 1.0 && before.parent == now.parent) else {
+    let Some(before) = before.filter(|before| tick_fraction < 1.0 && before.parent == now.parent)
+    else {
         return (now.position, now.angle);
     };
     let mut turn = now.angle - before.angle;
     if turn.abs() > PI {
         turn = (turn + PI).rem_euclid(TAU) - PI;
     }
-    // Counting back from now draws a thing at rest exactly where it is.
-    let back = 1.0 - blend;
+    // Interpolating backward from the current value draws an entity at rest exactly where it is.
+    let back = 1.0 - tick_fraction;
     (
         now.position - (now.position - before.position) * back,
         now.angle - turn * back,
@@ -70,8 +71,12 @@ pub(super) fn between(
 }
 
 #[inline(always)]
-pub(super) fn shown_pose(moving: Moving, parent: Option<Entity>, blend: f32) -> Pose {
-    let (position, angle) = between(moving, parent, blend);
+pub(super) fn interpolated_pose(
+    moving: Moving,
+    parent: Option<Entity>,
+    tick_fraction: f32,
+) -> Pose {
+    let (position, angle) = interpolate(moving, parent, tick_fraction);
     let right = if angle == 0.0 {
         Vec2::X
     } else {
@@ -85,8 +90,13 @@ pub(super) fn shown_pose(moving: Moving, parent: Option<Entity>, blend: f32) -> 
     ))
 }
 
-/// Where an entity is shown in the world, and its own angle.
-pub(crate) fn shown_place(world: &World, entity: Entity, blend: f32) -> (Vec2, f32) {
+/// An entity's interpolated position in the world, and its own interpolated angle, without its
+/// ancestors' rotation.
+pub(crate) fn interpolated_placement(
+    world: &World,
+    entity: Entity,
+    tick_fraction: f32,
+) -> (Vec2, f32) {
     let moving = |entity| {
         (
             world.get(entity),
@@ -95,18 +105,19 @@ pub(crate) fn shown_place(world: &World, entity: Entity, blend: f32) -> (Vec2, f
             world.get(entity),
         )
     };
-    let (position, angle) = between(moving(entity), world.tree().parent(entity), blend);
+    let (position, angle) = interpolate(moving(entity), world.tree().parent(entity), tick_fraction);
     let above = world
         .tree()
         .ancestors(entity)
-        .map(|up| shown_pose(moving(up), world.tree().parent(up), blend));
+        .map(|up| interpolated_pose(moving(up), world.tree().parent(up), tick_fraction));
     (
         above.fold(position, |point, pose| pose.to_world(point)),
         angle,
     )
 }
 
-/// [`Rotation::direction`] to within a millionth, in a fraction of the time, and with no branch to miss.
+/// A fast approximation of [`Rotation::direction`], accurate to a millionth, with no
+/// hard-to-predict branch.
 #[inline(always)]
 fn direction(angle: f32) -> Vec2 {
     if angle.abs() > 1e6 {
@@ -123,6 +134,8 @@ fn direction(angle: f32) -> Vec2 {
     QUARTERS[rounded.to_bits() as usize % 4].rotate(Vec2::new(cos, sin))
 }
 
+/// Stores each entity's current pose in `Previous`, for the frames after the next tick to
+/// interpolate from.
 pub(crate) fn remember_poses(world: &mut World) -> Result {
     type Newcomer = (Or<(With<Position>, With<Rotation>)>, Without<Previous>);
     let newcomers = Vec::from_iter(world.query_filtered::<Entity, Newcomer>());
@@ -143,7 +156,8 @@ pub(crate) fn remember_poses(world: &mut World) -> Result {
     Ok(())
 }
 
-/// An entity with no remembered pose is drawn where it is.
+/// Removes each `Teleported` marker along with the remembered pose, so that the entity is drawn
+/// where it is now.
 pub(crate) fn forget_teleports(world: &mut World) {
     for entity in Vec::from_iter(world.query_filtered::<Entity, With<Teleported>>()) {
         world.remove::<Teleported>(entity);

@@ -1,5 +1,5 @@
-//! The components that say where in the picture an entity goes and how it mixes with the rest. All
-//! of them hold for its descendants too.
+//! Components that control an entity's draw order, tint, blending, visibility and parallax. Its
+//! descendants inherit all of them.
 
 use glam::Vec2;
 use quadrille_ecs::component;
@@ -88,7 +88,8 @@ impl Default for Parallax {
     }
 }
 
-/// A place in the order of drawing: the layer, and then the height if it is sorted by that.
+/// A sort key for drawing. The high 32 bits are the layer, and the low 32 bits are the y position
+/// of an entity with `YSort`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Depth(pub u64);
 
@@ -118,30 +119,32 @@ impl Depth {
     }
 }
 
-/// What an entity has from itself and its ancestors.
+/// How an entity is drawn, combining its own components with what it inherits from its ancestors.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Manner {
+pub(crate) struct DrawState {
     pub depth: Depth,
     pub tint: Color,
     pub blend: Blend,
     pub parallax: Parallax,
     pub is_on_screen: bool,
-    pub is_framed: bool,
+    /// Whether the entity or an ancestor has `FitBounds`. Set only while measuring.
+    pub is_in_fit_bounds: bool,
 }
 
-impl Manner {
-    pub const PLAIN: Self = Self {
+impl DrawState {
+    pub const DEFAULT: Self = Self {
         depth: Depth::GROUND,
         tint: Color::WHITE,
         blend: Blend::Alpha,
         parallax: Parallax::new(1.0, 1.0),
         is_on_screen: false,
-        is_framed: false,
+        is_in_fit_bounds: false,
     };
 
-    /// Turns a parent's manner into its child's, but for the depth and the frame.
+    /// Turns a parent's state into its child's, given the child's components. The caller updates
+    /// `depth` and `is_in_fit_bounds`.
     #[inline(always)]
-    pub fn take_on(
+    pub fn apply_components(
         &mut self,
         blend: Option<&Blend>,
         tint: Option<&Tint>,

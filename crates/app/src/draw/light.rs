@@ -1,4 +1,4 @@
-//! Lights, and the darkness that they show in.
+//! Point lights and ambient lighting.
 
 use quadrille_ecs::{component, resource};
 

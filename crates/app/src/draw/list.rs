@@ -13,7 +13,7 @@ pub struct DrawList {
     pub(super) view: Vec2,
     pub(super) pixels: Vec2,
     pub(super) background: Color,
-    /// The cameras', then screen space, then the bars of a letterbox.
+    /// One pass for each camera, then one for screen space, then one for the letterbox bars.
     pub(super) passes: Vec<Pass>,
     pub(super) images: Vec<Arc<Image>>,
 }
@@ -42,7 +42,7 @@ impl DrawList {
         self.passes.iter().map(Pass::draw_calls).sum()
     }
 
-    /// The width and height in physical pixels, which the passes' lenses lead to.
+    /// The width and height in physical pixels, the unit that each pass's lens maps to.
     #[doc(hidden)]
     pub fn pixels(&self) -> Vec2 {
         self.pixels

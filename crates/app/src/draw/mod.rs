@@ -1,11 +1,13 @@
-//! Describes a picture of the world as a [`DrawList`], for a renderer on any thread.
+//! Turns the world into a [`DrawList`]: plain data that a renderer can draw on any thread.
+//!
+//! `DrawListBuilder` makes one `Pass` for each camera. Entities, and then `Draw` systems, add quads
+//! to the passes through a `Pen`. Finally each pass is sorted and split into batches.
 
 mod atlas;
 mod bounds;
 mod brush;
 mod canvas;
 mod columns;
-mod descent;
 mod entities;
 mod image;
 mod interpolation;
@@ -17,12 +19,13 @@ mod painters;
 mod pass;
 mod pen;
 mod quad;
+mod quad_cache;
 mod shape;
+mod slicing;
 mod sprite;
-mod stamps;
-mod stretching;
 mod text;
 mod textures;
+mod tree_walk;
 mod triangles;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -33,22 +36,22 @@ use quadrille_ecs::prelude::*;
 pub use atlas::{Atlas, AtlasRegion, RegionName};
 pub use bounds::Drawn;
 pub use brush::{Brush, Draw};
-pub(crate) use canvas::{Canvas, Studio};
+pub(crate) use canvas::{Canvas, DrawListBuilder};
 pub use image::{Image, Pixels};
 pub use interpolation::Teleported;
-pub(crate) use interpolation::{forget_teleports, remember_poses, shown_place};
+pub(crate) use interpolation::{forget_teleports, interpolated_placement, remember_poses};
 pub use layers::{Blend, FitBounds, Hidden, Layer, OnScreen, Parallax, Tint, YSort, tinted};
-pub(crate) use layers::{Depth, Manner};
+pub(crate) use layers::{Depth, DrawState};
 pub use light::{Light, Lighting};
 pub use list::DrawList;
 pub use pass::{Batch, Pass};
 pub use pen::Pen;
-pub(crate) use pen::{bounds_through, span};
+pub(crate) use pen::{mapped_bounds, transformed_bounds};
 pub use quad::{Orientation, Quad};
 pub use shape::{Shape, Stroke};
 pub use sprite::{Filter, Region, Repeat, Sprite};
 pub use text::{Align, Fonts, Glyph, Text, Typesetter, VAlign};
-pub use textures::{Cutout, Texture};
+pub use textures::{Texture, TextureRegion};
 
 use crate::animation::all_sprites;
 use crate::{AssetPath, Assets, Color, Emitter, TileMap};
@@ -64,36 +67,37 @@ impl Default for Background {
     }
 }
 
-impl Studio {
+impl DrawListBuilder {
     pub fn add_painter<T: Component>(&mut self, paint: fn(&T, &mut Pen)) {
         self.painters.push(painters::Painter::of(paint));
     }
 
     pub fn set_typesetter(&mut self, typesetter: impl Typesetter + 'static) {
-        self.kit.typesetter = Some(Arc::new(Mutex::new(typesetter)));
+        self.resources.typesetter = Some(Arc::new(Mutex::new(typesetter)));
     }
 
-    /// What was wrong with the regions of the sprites that have been drawn, measured or tried.
-    pub fn complaints(&self) -> Vec<String> {
-        self.kit.textures.complaints.values().cloned().collect()
+    /// Messages about the invalid sprite regions found so far by drawing, measuring or `try_files`.
+    pub fn problems(&self) -> Vec<String> {
+        self.resources.textures.problems.values().cloned().collect()
     }
 
-    /// Looks for all the pixels and the fonts that the world may come to show, and draws nothing.
+    /// Requests every image and font that the world may come to show, without drawing, so that any
+    /// problems with them are reported.
     pub fn try_files(&mut self, world: &World, assets: &Assets, more_fonts: &[AssetPath]) {
-        self.kit.begin(world, assets, 1.0);
+        self.resources.begin(world, assets, 1.0);
         let emitters = world.query_ref::<&Emitter, ()>().into_iter();
         let particles = emitters.filter_map(|emitter| emitter.sprite);
         for sprite in all_sprites(world).into_iter().chain(particles) {
-            self.kit.textures.cutout(&sprite);
+            self.resources.textures.region(&sprite);
         }
         for map in world.query_ref::<&TileMap, ()>() {
             let (sheets, kinds) = (map.tile_set().sheets(), map.tile_set().kinds());
             let images = sheets.iter().map(|sheet| sheet.image);
             for image in images.chain(kinds.iter().filter_map(|kind| kind.image)) {
-                self.kit.textures.texture(image);
+                self.resources.textures.texture(image);
             }
         }
-        if let Some(typesetter) = &self.kit.typesetter {
+        if let Some(typesetter) = &self.resources.typesetter {
             let mut typesetter = typesetter.lock().unwrap_or_else(PoisonError::into_inner);
             let texts = world.query_ref::<&Text, ()>().into_iter();
             for &font in texts.map(|text| &text.font).chain(more_fonts) {
@@ -107,25 +111,25 @@ impl Studio {
         &mut self,
         world: &World,
         assets: &Assets,
-        moment: f32,
+        tick_fraction: f32,
         view: Vec2,
         list: DrawList,
     ) -> Canvas {
-        self.kit.begin(world, assets, moment);
-        // The copy keeps the typesetter, should a `Draw` system panic with the canvas in its hands.
-        let spare = canvas::Kit {
-            typesetter: self.kit.typesetter.clone(),
+        self.resources.begin(world, assets, tick_fraction);
+        // Keep a second handle to the typesetter, as the canvas is lost if a `Draw` system panics.
+        let spare = canvas::DrawResources {
+            typesetter: self.resources.typesetter.clone(),
             ..Default::default()
         };
-        let kit = std::mem::replace(&mut self.kit, spare);
-        let mut canvas = Canvas::begin(world, &self.watching, kit, view, list);
+        let resources = std::mem::replace(&mut self.resources, spare);
+        let mut canvas = Canvas::begin(world, &self.view_state, resources, view, list);
         entities::draw(world, &self.painters, &mut canvas);
         canvas
     }
 
     pub fn finish(&mut self, world: &World, canvas: Canvas) -> DrawList {
-        let (list, kit) = canvas.finish(world);
-        self.kit = kit;
+        let (list, resources) = canvas.finish(world);
+        self.resources = resources;
         list
     }
 }

@@ -1,14 +1,17 @@
-//! Puts quads in order: by depth, then by when their top-level entity was spawned, and then as they
-//! arrived. What is sorted is runs of quads, so a layer of tiles is one item, and runs that arrive
-//! in order cost nothing.
+//! Sorts a pass's quads: by depth, then by when their root entity was spawned, then in the order
+//! that they were added.
+//!
+//! It sorts runs of quads and not single ones, so a whole tile layer is one item, and runs that are
+//! already in order are not moved.
 
 use super::Quad;
 use super::layers::Depth;
 
 const DIGIT_BITS: u32 = 11;
-/// Below this many spans, counting digits costs more than comparing.
+/// Below this many spans, a comparison sort is faster than the radix sort.
 const FEW: usize = 512;
-/// No quad is at this depth, whose height is not a number. So the next one starts a run.
+/// A depth that no quad has, as its y part is a NaN. Setting it makes the next quad start a new
+/// run.
 const NO_DEPTH: Depth = Depth(1);
 
 /// A range of quads or of runs, and what it is sorted by.
@@ -20,7 +23,7 @@ struct Span {
 }
 
 impl Span {
-    /// Its end is set once the next one is known.
+    /// Starts a span. `close` fills in its end later.
     #[inline(always)]
     fn starting_at(start: usize, key: u64) -> Self {
         let start = start as u32;
@@ -88,7 +91,7 @@ impl Order {
         }
     }
 
-    /// Returns how many quads lie below `mark`.
+    /// Sorts `quads`, and returns how many have a depth below `mark`.
     pub fn sort(&mut self, quads: &mut Vec<Quad>, mark: Depth) -> usize {
         let (mut is_by_depth, below) = close(&mut self.runs, quads.len(), mark.0);
         let (is_by_spawn, _) = close(&mut self.groups, self.entities_end, 0);

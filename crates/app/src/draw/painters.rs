@@ -1,4 +1,5 @@
-//! Lets other parts of the engine draw their own components, at an entity's place in the order.
+//! Painters: callbacks with which other parts of the engine draw their own components, such as tile
+//! maps, at the entity's position in the draw order.
 
 use quadrille_ecs::prelude::*;
 
@@ -22,10 +23,10 @@ impl Painter {
     }
 }
 
-/// The entities that painters draw, in slot order.
-pub(super) struct Commissions<'a>(Vec<(usize, &'a Painter)>);
+/// Each entity that has a painter's component, as its slot and that painter, sorted by slot.
+pub(super) struct PaintJobs<'a>(Vec<(usize, &'a Painter)>);
 
-impl<'a> Commissions<'a> {
+impl<'a> PaintJobs<'a> {
     pub fn find(world: &World, painters: &'a [Painter]) -> Self {
         let mut found = Vec::new();
         for painter in painters {
@@ -35,7 +36,7 @@ impl<'a> Commissions<'a> {
         Self(found)
     }
 
-    /// Those for `count` slots from the entity's on.
+    /// The painters of the `count` slots that start at the entity's.
     #[inline]
     fn from(&self, entity: Entity, count: usize) -> impl Iterator<Item = &Painter> {
         let first = entity.slot();
@@ -51,7 +52,7 @@ impl<'a> Commissions<'a> {
         self.from(first, count).next().is_some()
     }
 
-    /// Each painter finds the pen as it was.
+    /// Runs the entity's painters, and restores the pen's state after each.
     pub fn paint(&self, entity: Entity, pen: &mut Pen) {
         for painter in self.from(entity, 1) {
             let before = (pen.pose, pen.depth, pen.blend, pen.tint);

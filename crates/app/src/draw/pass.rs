@@ -1,4 +1,5 @@
-//! What one camera sees: quads that are culled as they come, then put in order and into batches.
+//! A render pass: the quads that one camera sees. They are culled as they are added, then sorted
+//! and split into batches.
 
 use std::ops::Range;
 
@@ -22,7 +23,7 @@ pub struct Pass {
     pub lights: Vec<Quad>,
     /// The lit quads' batches, and then those of the rest.
     pub batches: [Vec<Batch>; 2],
-    /// Whether any quad is more than a colour or an image.
+    /// Whether any quad is a shape, as opposed to a flat colour or an image.
     pub has_shapes: bool,
     pub(super) low: Vec2,
     pub(super) high: Vec2,
@@ -74,7 +75,7 @@ impl Pass {
         self.order.begin_entities(first, count);
     }
 
-    /// Says that the next quads belong to no entity, and cover all that are as deep.
+    /// Says that the next quads belong to no entity. They cover all entities at the same depth.
     pub(super) fn end_entities(&mut self) {
         self.order.end_entities();
     }
@@ -87,7 +88,7 @@ impl Pass {
         }
     }
 
-    /// `images` is how many the list has.
+    /// Sorts and batches the quads. `images` is the number of images in the draw list.
     pub(super) fn finish(&mut self, lighting: Option<Lighting>, images: usize) {
         let unlit = lighting.map_or(Depth(0), |lighting| Depth::of_layer(lighting.unlit_from));
         let lit = self.order.sort(&mut self.quads, unlit) as u32;
@@ -109,7 +110,8 @@ impl Pass {
     }
 }
 
-/// A batch ends only where two images want the same slot.
+/// Splits `part` of the quads into batches. A new batch starts only when two images need the same
+/// texture slot.
 fn batch(quads: &[Quad], part: Range<u32>, images: usize, batches: &mut Vec<Batch>) {
     let mut open = Batch {
         quads: part.clone(),

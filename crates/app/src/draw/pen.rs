@@ -1,19 +1,20 @@
-//! Draws for one entity and one camera, in the entity's own space.
+//! `Pen`, the low-level drawing API. It adds quads for one entity to one camera's pass, taking
+//! coordinates in the entity's local space.
 
 use glam::{Affine2, Vec2};
 use quadrille_ecs::{Entity, World};
 
-use super::canvas::Kit;
-use super::layers::{Depth, Manner, tinted};
+use super::canvas::DrawResources;
+use super::layers::{Depth, DrawState, tinted};
 use super::quad::{Style, pack_rect};
-use super::{Blend, Cutout, Filter, Orientation, Pass, Quad, Sprite, Texture};
+use super::{Blend, Filter, Orientation, Pass, Quad, Sprite, Texture, TextureRegion};
 use crate::{AssetPath, Color};
 
 /// What a painter draws with. Its pose, layer, tint, blend and parallax are the entity's.
 #[doc(hidden)]
 pub struct Pen<'a> {
     pub(super) pass: &'a mut Pass,
-    pub(super) kit: &'a mut Kit,
+    pub(super) resources: &'a mut DrawResources,
     pub(super) pose: Affine2,
     pub(super) depth: Depth,
     pub(super) tint: Color,
@@ -21,8 +22,10 @@ pub struct Pen<'a> {
 
     /// How far parallax moves it.
     shift: Vec2,
+    /// The entity being drawn. `None` for a `Draw` system's pen, and on the fast path for sprites.
     pub(super) subject: Option<(&'a World, Entity)>,
-    /// All that [`extent`](Self::extent) has been told, if this pen only measures.
+    /// `Some` if this pen measures and does not draw: the bounds of all rectangles passed to
+    /// [`extent`](Self::extent).
     pub(super) measured: Option<(Vec2, Vec2)>,
 }
 
@@ -30,19 +33,19 @@ impl<'a> Pen<'a> {
     #[inline(always)]
     pub(super) fn new(
         pass: &'a mut Pass,
-        kit: &'a mut Kit,
+        resources: &'a mut DrawResources,
         mut pose: Affine2,
-        manner: &Manner,
+        draw_state: &DrawState,
     ) -> Self {
-        let shift = pass.lens.parallax_shift(&manner.parallax);
+        let shift = pass.lens.parallax_shift(&draw_state.parallax);
         pose.translation = pass.lens.on_grid(pose.translation) + shift;
-        let Manner {
+        let DrawState {
             depth, tint, blend, ..
-        } = *manner;
+        } = *draw_state;
 
         Self {
             pass,
-            kit,
+            resources,
             pose,
             depth,
             tint,
@@ -61,12 +64,14 @@ impl<'a> Pen<'a> {
         self.subject.expect("a painter's pen has an entity").1
     }
 
-    /// Says that what follows lies in this rectangle. Returns whether to go on and draw it.
+    /// Declares the bounds of what is about to be drawn. Returns `false` if drawing can be skipped,
+    /// because it is out of view or the pen only measures.
     #[inline]
     pub fn extent(&mut self, first: Vec2, second: Vec2) -> bool {
         let (low, high) = (first.min(second), first.max(second));
         let Some((least, most)) = &mut self.measured else {
-            // Lines and smooth edges reach a little past what has no area.
+            // Lines and anti-aliased edges reach slightly outside their bounds, which may have no
+            // area.
             let margin = Vec2::splat(self.pass.lens.pixel());
             let [corner, across, up] = self.placed(low, high - low);
             let reach = (across.abs() + up.abs()) * 0.5 + margin;
@@ -83,9 +88,9 @@ impl<'a> Pen<'a> {
 
     /// The corners of a rectangle that holds all that the camera sees. It is empty if that is nothing.
     pub fn visible(&self) -> (Vec2, Vec2) {
-        let (low, high) = bounds_through(&self.pose.inverse(), self.pass.low, self.pass.high);
-        let is_sound = self.measured.is_none() && low.is_finite() && high.is_finite();
-        if is_sound {
+        let (low, high) = transformed_bounds(&self.pose.inverse(), self.pass.low, self.pass.high);
+        let is_valid = self.measured.is_none() && low.is_finite() && high.is_finite();
+        if is_valid {
             (low, high)
         } else {
             (Vec2::ZERO, Vec2::ZERO)
@@ -106,17 +111,17 @@ impl<'a> Pen<'a> {
 
     /// `None` while it loads, and the placeholder if it is broken.
     pub fn texture(&mut self, path: AssetPath) -> Option<Texture> {
-        self.kit.textures.texture(path)
+        self.resources.textures.texture(path)
     }
 
     /// [`texture`](Self::texture), with the pixels of one colour made clear.
     pub fn texture_keyed(&mut self, path: AssetPath, key: Color) -> Option<Texture> {
-        self.kit.textures.keyed(path, key)
+        self.resources.textures.keyed(path, key)
     }
 
     /// `None` while it loads, and the placeholder if it is broken.
-    pub(super) fn picture(&mut self, sprite: &Sprite) -> Option<Cutout> {
-        self.kit.textures.cutout(sprite)
+    pub(super) fn texture_region(&mut self, sprite: &Sprite) -> Option<TextureRegion> {
+        self.resources.textures.region(sprite)
     }
 
     /// `rect` is `[x, y, width, height]` from the image's top left.
@@ -171,16 +176,16 @@ impl<'a> Pen<'a> {
     }
 
     #[inline]
-    pub(super) fn cutout(
+    pub(super) fn emit_region(
         &mut self,
-        cutout: &Cutout,
+        region: &TextureRegion,
         corner: Vec2,
         across: Vec2,
         up: Vec2,
         color: Color,
     ) {
-        let frame = cutout.trimmed(cutout.flipped(self.through([corner, across, up])));
-        self.emit(frame, color, cutout.style, pack_rect(cutout.rect));
+        let frame = region.trimmed(region.flipped(self.through([corner, across, up])));
+        self.emit(frame, color, region.style, pack_rect(region.rect));
     }
 
     #[inline]
@@ -207,7 +212,7 @@ impl<'a> Pen<'a> {
         ]
     }
 
-    /// `frame` is in the world.
+    /// Adds a quad. `frame` is its corner and two edges, in world coordinates.
     #[inline(always)]
     pub(super) fn emit(&mut self, frame: [Vec2; 3], color: Color, style: Style, detail: [u32; 2]) {
         let quad = Quad::new(
@@ -220,13 +225,13 @@ impl<'a> Pen<'a> {
     }
 }
 
-/// The corners of the upright rectangle about a transformed one.
-pub(crate) fn bounds_through(transform: &Affine2, low: Vec2, high: Vec2) -> (Vec2, Vec2) {
-    span([low, high], |corner| transform.transform_point2(corner))
+/// The corners of the axis-aligned box around a transformed rectangle.
+pub(crate) fn transformed_bounds(transform: &Affine2, low: Vec2, high: Vec2) -> (Vec2, Vec2) {
+    mapped_bounds([low, high], |corner| transform.transform_point2(corner))
 }
 
-/// The least and the most that `place` gives for the corners of a rectangle.
-pub(crate) fn span([low, high]: [Vec2; 2], place: impl Fn(Vec2) -> Vec2) -> (Vec2, Vec2) {
+/// The minimum and maximum of `place` over the four corners of a rectangle.
+pub(crate) fn mapped_bounds([low, high]: [Vec2; 2], place: impl Fn(Vec2) -> Vec2) -> (Vec2, Vec2) {
     let [a, b, c, d] = [low, low.with_x(high.x), low.with_y(high.y), high].map(place);
     (a.min(b).min(c).min(d), a.max(b).max(c).max(d))
 }

@@ -1,4 +1,4 @@
-//! The one primitive that everything is drawn with, laid out as the graphics device reads it.
+//! The quad, the one primitive that everything is drawn with, laid out as the GPU reads it.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;

@@ -1,4 +1,5 @@
-//! Shapes and lines. Their edges are smoothed by distance, so they are sharp at any zoom.
+//! Shapes and lines. Their edges are anti-aliased by distance to the outline, so they stay sharp at
+//! any zoom.
 
 use glam::Vec2;
 use quadrille_ecs::component;
@@ -137,7 +138,8 @@ impl Pen<'_> {
         }
     }
 
-    /// Triangles meet with no gap and fade only towards the outline, and a fringe does the rest.
+    /// Fills a polygon. Its triangles meet with no gap and fade only along the outline. A thin
+    /// fringe quad on each edge draws the outer half of the anti-aliasing.
     fn polygon(&mut self, points: &[Vec2], color: Color) {
         let mut points = Vec::from_iter(
             points

@@ -1,4 +1,5 @@
-//! Text as the world holds it, and the seam to whatever turns it into glyphs.
+//! The `Text` component, and the `Typesetter` trait through which a renderer turns text into
+//! glyphs.
 
 use std::sync::{Arc, PoisonError};
 
@@ -130,6 +131,7 @@ pub struct Glyph<'a> {
     pub is_colored: bool,
 }
 
+/// Lays out text and rasterises its glyphs. The renderer implements it.
 #[doc(hidden)]
 pub trait Typesetter: Send {
     /// Is called before each picture.
@@ -151,7 +153,7 @@ pub trait Typesetter: Send {
 
 /// Where text goes.
 #[derive(Clone, Copy)]
-pub(super) enum Setting {
+pub(super) enum TextPlacement {
     /// In the rectangle of this corner and size.
     Within(Vec2, Vec2),
     /// With this fraction of its own size at this point.
@@ -159,21 +161,21 @@ pub(super) enum Setting {
 }
 
 impl Pen<'_> {
-    pub(super) fn text(&mut self, text: &Text, setting: Setting, color: Color) {
-        let Some(typesetter) = self.kit.typesetter.clone() else {
+    pub(super) fn text(&mut self, text: &Text, placement: TextPlacement, color: Color) {
+        let Some(typesetter) = self.resources.typesetter.clone() else {
             return;
         };
         let mut typesetter = typesetter.lock().unwrap_or_else(PoisonError::into_inner);
-        let width = match setting {
-            Setting::Within(_, size) if text.wrap => Some(size.x.abs()),
+        let width = match placement {
+            TextPlacement::Within(_, size) if text.wrap => Some(size.x.abs()),
             _ => None,
         };
         let Some(block) = typesetter.set(text, width) else {
             return;
         };
-        let corner = match setting {
-            Setting::At(point, anchor) => point - block * anchor,
-            Setting::Within(corner, size) => {
+        let corner = match placement {
+            TextPlacement::At(point, anchor) => point - block * anchor,
+            TextPlacement::Within(corner, size) => {
                 let across = match text.align {
                     Align::Left | Align::Justify => 0.0,
                     Align::Center => 0.5,
@@ -187,7 +189,7 @@ impl Pen<'_> {
                 corner.min(corner + size) + (size.abs() - block) * Vec2::new(across, up)
             }
         };
-        // Accents and tails can reach out of the block.
+        // Accents and descenders can reach outside the text's block.
         let margin = if self.measured.is_some() {
             0.0
         } else {
@@ -201,7 +203,10 @@ impl Pen<'_> {
         self.pose.translation = self.pass.lens.on_pixel(pose.transform_point2(top_left));
         let scale = math::max(pose.x_axis.length(), pose.y_axis.length()) / self.pass.lens.pixel();
         typesetter.glyphs(scale, self.visible(), color, &mut |glyph| {
-            let style = Style::image(self.kit.textures.add(glyph.page).index, Filter::Linear);
+            let style = Style::image(
+                self.resources.textures.add(glyph.page).index,
+                Filter::Linear,
+            );
             let color = if glyph.is_colored {
                 Color {
                     a: color.a,

@@ -1,4 +1,5 @@
-//! Finds the pixels that a sprite means. Each file is asked of the assets once a picture.
+//! Resolves a sprite to a texture and a region of it. Each file is requested from `Assets` at most
+//! once for each draw list.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Weak};
@@ -12,10 +13,10 @@ use crate::{Asset, AssetPath, Assets, Color};
 
 static PLACEHOLDER: LazyLock<Arc<Image>> = LazyLock::new(|| Arc::new(Image::placeholder()));
 
-/// A game that counts through regions without end must not fill memory with complaints.
-const MOST_COMPLAINTS: usize = 100;
+/// Limits memory use in a game that keeps asking for new invalid regions.
+const MAX_PROBLEMS: usize = 100;
 
-/// An image of the picture that is being made.
+/// A handle to an image in the draw list that is being built.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Texture {
@@ -45,10 +46,11 @@ impl Texture {
     }
 }
 
-/// A sprite's pixels, and where they lie in its rectangle.
+/// The part of a texture that a sprite shows, with the trimming, rotation and flips needed to place
+/// it.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
-pub struct Cutout {
+pub struct TextureRegion {
     pub(super) rect: [u16; 4],
     pub(super) style: Style,
     pub(super) offset: [u16; 2],
@@ -57,7 +59,7 @@ pub struct Cutout {
     pub(super) flip: [bool; 2],
 }
 
-impl Cutout {
+impl TextureRegion {
     /// The natural size, at one unit a pixel.
     #[inline]
     pub fn size(&self) -> Vec2 {
@@ -91,7 +93,7 @@ impl Cutout {
 #[derive(Clone, Copy, Debug, Default)]
 enum Source {
     #[default]
-    Unasked,
+    NotRequested,
     /// Still loading, or no file at all.
     Absent,
     Image(Texture),
@@ -101,23 +103,23 @@ enum Source {
 #[derive(Default)]
 pub(super) struct Textures {
     pub assets: Option<Assets>,
-    /// Those of this picture, in the order of first use.
+    /// The images of the current draw list, in order of first use.
     pub images: Vec<Arc<Image>>,
-    /// By [`AssetPath::index`].
+    /// What each file resolved to, indexed by [`AssetPath::index`].
     sources: Vec<Source>,
-    asked: Vec<usize>,
-    /// Each with the image of the regions that name none.
+    requested: Vec<usize>,
+    /// Each atlas in use, with the default image for those of its regions that name none.
     atlases: Vec<(Arc<Atlas>, AssetPath)>,
     by_id: BTreeMap<u64, Texture>,
     keyed: Vec<(Weak<Image>, Color, Arc<Image>)>,
-    pub complaints: BTreeMap<(AssetPath, Region), String>,
+    pub problems: BTreeMap<(AssetPath, Region), String>,
 }
 
 impl Textures {
     pub fn begin(&mut self, assets: &Assets) {
         self.assets = Some(assets.clone());
-        for index in self.asked.drain(..) {
-            self.sources[index] = Source::Unasked;
+        for index in self.requested.drain(..) {
+            self.sources[index] = Source::NotRequested;
         }
         self.images.clear();
         self.atlases.clear();
@@ -154,7 +156,8 @@ impl Textures {
         Some(self.add(&plain))
     }
 
-    /// A grid or a rectangle cuts up an ordinary image, which an atlas may stand for.
+    /// The source of a sprite's pixels. A sprite with a grid or a rectangle needs an ordinary
+    /// image, so for an atlas it gets the atlas's plain image, if there is one.
     #[inline]
     fn source_of(&mut self, sprite: &Sprite) -> Source {
         let source = self.source(sprite.image);
@@ -187,19 +190,19 @@ impl Textures {
     }
 
     /// `None` while it loads. What is missing or broken gives the placeholder.
-    pub fn cutout(&mut self, sprite: &Sprite) -> Option<Cutout> {
+    pub fn region(&mut self, sprite: &Sprite) -> Option<TextureRegion> {
         match self.source_of(sprite) {
             Source::Image(texture) => Some(match rect_in(texture, sprite) {
-                Some(rect) => Cutout::plain(texture, rect, sprite),
-                None => self.stand_in(sprite),
+                Some(rect) => TextureRegion::plain(texture, rect, sprite),
+                None => self.placeholder_for(sprite),
             }),
             Source::Atlas(atlas) => self.packed(atlas, sprite),
             _ => None,
         }
     }
 
-    fn packed(&mut self, atlas: u32, sprite: &Sprite) -> Option<Cutout> {
-        let (atlas, usual) = &self.atlases[atlas as usize];
+    fn packed(&mut self, atlas: u32, sprite: &Sprite) -> Option<TextureRegion> {
+        let (atlas, default_image) = &self.atlases[atlas as usize];
         let index = match sprite.region {
             Region::Whole => Some(0),
             Region::Index(index) => Some(index),
@@ -207,22 +210,22 @@ impl Textures {
             Region::Rect(_) => None,
         };
         let Some(region) = index.and_then(|index| atlas.regions().get(index as usize)) else {
-            return Some(self.stand_in(sprite));
+            return Some(self.placeholder_for(sprite));
         };
         let (rect, offset, full, rotated) =
             (region.rect, region.offset, region.size, region.rotated);
-        let texture = match (region.image, atlas.image().cloned(), *usual) {
+        let texture = match (region.image, atlas.image().cloned(), *default_image) {
             (AssetPath::NONE, Some(own), _) => self.add(&own),
             (AssetPath::NONE, None, image) | (image, ..) => self.texture(image)?,
         };
         if texture.is_placeholder || !texture.holds(rect) {
-            return Some(self.stand_in(sprite));
+            return Some(self.placeholder_for(sprite));
         }
-        let plain = Cutout::plain(texture, rect, sprite);
+        let plain = TextureRegion::plain(texture, rect, sprite);
         let style = plain
             .style
             .oriented(Orientation::new(false, rotated, rotated));
-        Some(Cutout {
+        Some(TextureRegion {
             style,
             offset,
             full,
@@ -234,13 +237,13 @@ impl Textures {
     #[inline(always)]
     fn source(&mut self, path: AssetPath) -> Source {
         match self.sources.get(path.index()) {
-            None | Some(Source::Unasked) => self.ask(path),
+            None | Some(Source::NotRequested) => self.request(path),
             Some(&source) => source,
         }
     }
 
     #[cold]
-    fn ask(&mut self, path: AssetPath) -> Source {
+    fn request(&mut self, path: AssetPath) -> Source {
         let Some(assets) = self.assets.clone().filter(|_| !path.is_empty()) else {
             return Source::Absent;
         };
@@ -248,25 +251,25 @@ impl Textures {
             .iter()
             .any(|it| path.extension().eq_ignore_ascii_case(it));
         let source = if is_atlas {
-            self.settle(assets.get::<Atlas>(path), |textures, atlas| {
-                let usual = path.sibling(atlas.image_name());
-                textures.atlases.push((atlas, usual));
+            self.resolve(assets.get::<Atlas>(path), |textures, atlas| {
+                let default_image = path.sibling(atlas.image_name());
+                textures.atlases.push((atlas, default_image));
                 Source::Atlas(textures.atlases.len() as u32 - 1)
             })
         } else {
-            self.settle(assets.get::<Image>(path), |textures, image| {
+            self.resolve(assets.get::<Image>(path), |textures, image| {
                 Source::Image(textures.add(&image))
             })
         };
         if self.sources.len() <= path.index() {
-            self.sources.resize(path.index() + 1, Source::Unasked);
+            self.sources.resize(path.index() + 1, Source::NotRequested);
         }
         self.sources[path.index()] = source;
-        self.asked.push(path.index());
+        self.requested.push(path.index());
         source
     }
 
-    fn settle<T>(
+    fn resolve<T>(
         &mut self,
         asset: Asset<T>,
         ready: impl FnOnce(&mut Self, Arc<T>) -> Source,
@@ -279,23 +282,23 @@ impl Textures {
     }
 
     #[cold]
-    fn stand_in(&mut self, sprite: &Sprite) -> Cutout {
+    fn placeholder_for(&mut self, sprite: &Sprite) -> TextureRegion {
         let key = (sprite.image, sprite.region);
-        if self.complaints.len() < MOST_COMPLAINTS
-            && !self.complaints.contains_key(&key)
-            && let Some(cause) = self.fault_of(sprite)
+        if self.problems.len() < MAX_PROBLEMS
+            && !self.problems.contains_key(&key)
+            && let Some(cause) = self.problem_with(sprite)
         {
-            let complaint = format!("{}: {cause}", sprite.image);
-            tracing::warn!("{complaint}");
-            self.complaints.insert(key, complaint);
+            let problem = format!("{}: {cause}", sprite.image);
+            tracing::warn!("{problem}");
+            self.problems.insert(key, problem);
         }
         let texture = self.add(&PLACEHOLDER);
-        Cutout::plain(texture, texture.whole(), sprite)
+        TextureRegion::plain(texture, texture.whole(), sprite)
     }
 
-    /// `None` if a file is at fault, which the assets report.
-    fn fault_of(&mut self, sprite: &Sprite) -> Option<String> {
-        let (atlas, usual) = match (self.source_of(sprite), sprite.region) {
+    /// Why a sprite's region is invalid. `None` if the cause is a bad file, which `Assets` reports.
+    fn problem_with(&mut self, sprite: &Sprite) -> Option<String> {
+        let (atlas, default_image) = match (self.source_of(sprite), sprite.region) {
             (Source::Atlas(atlas), _) => self.atlases[atlas as usize].clone(),
             (Source::Image(texture), region) if !texture.is_placeholder => {
                 let [width, height] = texture.size;
@@ -338,7 +341,7 @@ impl Textures {
             ));
         };
         let image = if region.image.is_empty() {
-            usual
+            default_image
         } else {
             region.image
         };

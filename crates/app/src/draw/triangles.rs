@@ -1,4 +1,4 @@
-//! Cuts a polygon into triangles, by clipping its ears.
+//! Triangulates a polygon by ear clipping.
 
 use glam::Vec2;
 
@@ -11,27 +11,27 @@ pub(super) fn triangulate(points: &[Vec2], mut triangle: impl FnMut([usize; 3]))
     let mut next = Vec::from_iter((1..count).chain([0]));
     // Only a corner that points inwards can lie inside an ear.
     let inward = |&at: &usize| turn((at + count - 1) % count, at, points[(at + 1) % count]) < 0.0;
-    let mut dents = Vec::from_iter((0..count).filter(inward));
+    let mut reflex_corners = Vec::from_iter((0..count).filter(inward));
     let (mut a, mut left, mut misses) = (0, count, 0);
     // An outline that crosses itself may have few ears or none, so searching has a budget.
     let mut budget = count * 64;
     while left >= 3 {
         let (b, c) = (next[a], next[next[a]]);
-        let is_inside = |&dent: &usize| {
-            let point = points[dent];
+        let is_inside = |&corner: &usize| {
+            let point = points[corner];
             [(a, b), (b, c), (c, a)]
                 .iter()
                 .all(|&(from, to)| point != points[from] && turn(from, to, point) >= 0.0)
         };
         let area = turn(a, b, points[c]);
-        if misses < left && budget > 0 && (area < 0.0 || dents.iter().any(is_inside)) {
+        if misses < left && budget > 0 && (area < 0.0 || reflex_corners.iter().any(is_inside)) {
             (a, misses, budget) = (b, misses + 1, budget - 1);
             continue;
         }
         if area > 0.0 {
             triangle([a, b, c]);
         }
-        dents.retain(|&dent| dent != b);
+        reflex_corners.retain(|&corner| corner != b);
         next[a] = c;
         // Moving on gives rounder triangles than a fan from one point.
         (a, left, misses) = (c, left - 1, 0);

@@ -1,10 +1,11 @@
-//! Finds who last changed a value, by running the history again, the latest stretch first.
+//! Finds which system last changed a value. It runs the history again from each snapshot in turn,
+//! newest first, until it sees the value change.
 
 use std::time::Duration;
 
 use quadrille_ecs::{Error, Result, Snapshot};
 
-use super::running::{OF_A_SIDE, Trace};
+use super::running::{SIDE_WORLD_INFIX, Trace};
 use super::{Game, GameSnapshot};
 
 /// The last change to a value.
@@ -28,40 +29,41 @@ pub enum Culprit {
 }
 
 impl Game {
-    /// The last change to what `read` gives, within the history. The search goes no further back
-    /// once it has taken `patience`. The game and its history are left as they were.
+    /// Finds the last change within the history to the value that `read` returns. The search goes
+    /// no further back once it has run for `time_limit`. The game and its history are left as they
+    /// were.
     #[doc(hidden)]
     pub fn who_changed<T: PartialEq>(
         &mut self,
         read: impl Fn(&Snapshot) -> T,
-        patience: Duration,
+        time_limit: Duration,
     ) -> Result<Blame<T>> {
         let history = self.history.as_ref();
         let history = history.ok_or_else(|| Error::new("the game keeps no history"))?;
         let earlier = history
             .kept()
             .rev()
-            .filter(|key| key.tick() <= self.tick_count);
-        let keys = Vec::from_iter(earlier.cloned());
-        let now = self.freeze();
-        let blame = self.search(&keys, &now, &|at| read(at.world()), patience);
-        self.thaw(&now).and(blame)
+            .filter(|keyframe| keyframe.tick() <= self.tick_count);
+        let keyframes = Vec::from_iter(earlier.cloned());
+        let now = self.take_snapshot();
+        let blame = self.search(&keyframes, &now, &|at| read(at.world()), time_limit);
+        self.apply_snapshot(&now).and(blame)
     }
 
     fn search<T: PartialEq>(
         &mut self,
-        keys: &[GameSnapshot],
+        keyframes: &[GameSnapshot],
         now: &GameSnapshot,
         read: &dyn Fn(&GameSnapshot) -> T,
-        patience: Duration,
+        time_limit: Duration,
     ) -> Result<Blame<T>> {
         let (began, present, mut end) = (self.platform.now(), read(now), now.tick());
-        for key in keys {
-            self.thaw(key)?;
-            let (mut at, mut value, mut before_last) = (key.clone(), read(key), None);
+        for keyframe in keyframes {
+            self.apply_snapshot(keyframe)?;
+            let (mut at, mut value, mut before_last) = (keyframe.clone(), read(keyframe), None);
             while self.tick_count < end {
-                self.tick_again(&mut Trace::default());
-                let before = std::mem::replace(&mut at, self.freeze());
+                self.rerun_tick(&mut Trace::default());
+                let before = std::mem::replace(&mut at, self.take_snapshot());
                 let old = std::mem::replace(&mut value, read(&at));
                 before_last = (old != value).then_some(before).or(before_last);
             }
@@ -72,8 +74,8 @@ impl Game {
             if let Some(before) = before_last {
                 return self.blame_within_tick(&before, read);
             }
-            end = key.tick();
-            if self.platform.now().saturating_sub(began) >= patience {
+            end = keyframe.tick();
+            if self.platform.now().saturating_sub(began) >= time_limit {
                 break;
             }
         }
@@ -88,14 +90,14 @@ impl Game {
         before: &GameSnapshot,
         read: &dyn Fn(&GameSnapshot) -> T,
     ) -> Result<Blame<T>> {
-        self.thaw(before)?;
+        self.apply_snapshot(before)?;
         let mut trace = Trace(Some(Vec::new()));
-        self.tick_again(&mut trace);
-        let turns = trace.0.into_iter().flatten();
-        let turns = turns.filter(|(system, _)| !system.contains(OF_A_SIDE));
-        let turns = turns.map(|(system, after)| (Culprit::System(system), after));
+        self.rerun_tick(&mut trace);
+        let states = trace.0.into_iter().flatten();
+        let states = states.filter(|(system, _)| !system.contains(SIDE_WORLD_INFIX));
+        let states = states.map(|(system, after)| (Culprit::System(system), after));
         let (mut value, mut change) = (read(before), None);
-        for (culprit, after) in turns.chain([(Culprit::Engine, self.freeze())]) {
+        for (culprit, after) in states.chain([(Culprit::Engine, self.take_snapshot())]) {
             let old = std::mem::replace(&mut value, read(&after));
             change = (old != value).then_some((culprit, old)).or(change);
         }

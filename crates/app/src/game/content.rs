@@ -1,5 +1,5 @@
-//! A game's content after a load: its levels, prefabs, maps and sheets are brought up to this
-//! release's. `quadrille_files::content` has the merge, and this gives it the files and the
+//! Updates a loaded save with the current release's levels, prefabs, maps and sheets. The merge
+//! itself is in `quadrille_files::content`. This module supplies the files, and the rules for the
 //! engine's own components.
 
 use std::path::Path;
@@ -13,7 +13,7 @@ use quadrille_files::content::{
 use quadrille_files::{AssetPath, Level};
 
 use super::Game;
-use crate::outside::Outside;
+use crate::outside::TickIo;
 use crate::{Files, InScene, Persistent, Position, Properties, TileMap};
 
 pub(super) struct Rules;
@@ -37,7 +37,8 @@ impl MergeRules for Rules {
         built_in.contains(&kind) || !kind.name().starts_with("quadrille:")
     }
 
-    /// Cell by cell, as a tile map's value holds a whole chunk as one piece.
+    /// Merges tile maps cell by cell, because a map's serialised value holds each chunk as one
+    /// string.
     fn merge_bulk(
         &self,
         kind: ComponentType,
@@ -81,13 +82,13 @@ impl Game {
     /// The second half of a [`load`](Self::load) of `save`: merges today's content into each world.
     /// A piece of it that cannot be read stays as it was saved, with a logged warning.
     pub fn update_content(&mut self, save: &Save) -> Result {
-        if !self.outside.is_in_tick() {
+        if !self.io.is_in_tick() {
             self.refuse_in_match("be loaded")?;
-            self.open_to_changes();
+            self.begin_external_change();
         }
         // A replay holds the game as the load left it, and so needs none of these files.
-        let outside = Outside::default();
-        let files = Files::new(&self.assets, &outside, &self.importers);
+        let io = TickIo::default();
+        let files = Files::new(&self.assets, &io, &self.importers);
         let (world, defaults) = (&mut self.world, self.defaults.as_ref());
         let scenes = Set::from_iter(world.query::<&InScene>().into_iter().map(|it| &*it.0));
         let scenes = scenes

@@ -1,63 +1,67 @@
-//! Runs a game several times over on the same input, and says where two runs first part.
+//! The determinism check: runs a game several times on the same input, and reports where two runs
+//! first diverge.
 //!
-//! The first run goes straight through, and leaves a checksum after every system. Each later run
-//! starts from a snapshot of the same beginning, and is held to those.
+//! The first run is the reference, and records a checksum after every system. Each later run starts
+//! from a snapshot of the same initial state, and is compared with those checksums.
 
 use std::sync::Arc;
 
 use quadrille_ecs::{Difference, Error, Result};
 
-use super::running::{OF_A_SIDE, Trace};
+use super::running::{SIDE_WORLD_INFIX, Trace};
 use super::{Game, GameSnapshot};
 use crate::Input;
-use crate::outside::{Source, Step};
+use crate::outside::{TickRecord, TickSource};
 
-/// The first run's worlds are kept up to this many bytes, to say what differs. For a difference
-/// that comes later, the check is made again, keeping the worlds from there on.
+/// The first run keeps up to this many bytes of snapshots, to report which values differ. If a run
+/// diverges later than those reach, the check is repeated, keeping snapshots from that tick on.
 const KEPT_BYTES: usize = 64 << 20;
-/// A larger world goes through a save in every second tick, or third, and so on.
+/// A world with more entities than this is saved and loaded only in every second tick, or every
+/// third, and so on.
 const ENTITIES_SAVED_A_TICK: usize = 10_000;
 const FEWEST_THREADS: usize = 4;
 const DIFFERENCES_SHOWN: usize = 5;
 
+/// How a later run differs from the first.
 #[derive(Clone, Copy, PartialEq)]
-enum Way {
+enum RunMode {
     Again,
-    /// One system at a time, so that a fault inside `par_for_each` is pinned on its system.
+    /// On several threads but one system at a time, so that a fault inside `par_for_each` is traced
+    /// to its system.
     Threads,
-    /// As a game really runs, but with the vector path off.
-    SideBySide,
+    /// With systems in parallel, as a game normally runs, but with the vector path off.
+    Parallel,
     Snapshots,
     Saves,
 }
 
-impl Way {
-    const ALL: [Way; 5] = [
-        Way::Again,
-        Way::Threads,
-        Way::SideBySide,
-        Way::Snapshots,
-        Way::Saves,
+impl RunMode {
+    const ALL: [RunMode; 5] = [
+        RunMode::Again,
+        RunMode::Threads,
+        RunMode::Parallel,
+        RunMode::Snapshots,
+        RunMode::Saves,
     ];
 
-    /// The run, and what to look for.
-    fn wording(self) -> (&'static str, &'static str) {
+    /// For the error message: a description of the run, and advice on likely causes.
+    fn description(self) -> (&'static str, &'static str) {
         match self {
-            Way::Again => (
+            RunMode::Again => (
                 "a second run",
                 "look for the order of a `HashMap` or `HashSet` (use `Map` and `Set`), a reading of \
                  the clock (use `Time`), a `static` (use a `Local` or a resource), or transient data",
             ),
-            Way::Threads | Way::SideBySide => (
+            RunMode::Threads | RunMode::Parallel => (
                 "a run on several threads",
                 "look for a `static`, an atomic or a lock that threads share, or a thread-local",
             ),
-            Way::Snapshots => (
+            RunMode::Snapshots => (
                 "a run by way of snapshots",
                 "look for transient data that the outcome depends on, a `Clone` that does not copy \
                  everything, or a value that changes through a shared reference",
             ),
-            Way::Saves => (
+            RunMode::Saves => (
                 "a run by way of saves",
                 "look for a `#[serde(skip)]` field or transient data that the outcome depends on, \
                  or a saved `HashMap` or `HashSet` (use `Map` and `Set`)",
@@ -66,54 +70,55 @@ impl Way {
     }
 }
 
-/// `Start` or a tick, as the first run had it.
-struct Turn {
-    step: Arc<Step>,
+/// What happened in `Start`, or in one tick, during the first run.
+struct ReferenceStep {
+    record: Arc<TickRecord>,
     /// After each system, and then at the end.
     checksums: Vec<u64>,
-    /// At the same moments, with what came before each. Empty if they were not kept.
+    /// A snapshot for each checksum, with the name of what ran just before it. Empty if snapshots
+    /// were not kept.
     states: Vec<(String, GameSnapshot)>,
 }
 
-/// Gathers the turns of the first run.
-struct Reference {
-    turns: Vec<Turn>,
+/// The first run, which the others are compared with.
+struct ReferenceRun {
+    steps: Vec<ReferenceStep>,
     keep_from: usize,
     kept_bytes: usize,
     last_kept: Option<GameSnapshot>,
 }
 
-impl Reference {
-    fn keeping_from(turn: usize) -> Self {
+impl ReferenceRun {
+    fn keeping_from(step: usize) -> Self {
         Self {
-            turns: Vec::new(),
-            keep_from: turn,
+            steps: Vec::new(),
+            keep_from: step,
             kept_bytes: 0,
             last_kept: None,
         }
     }
 
-    fn push(&mut self, step: Arc<Step>, mut states: Vec<(String, GameSnapshot)>) {
+    fn push(&mut self, record: Arc<TickRecord>, mut states: Vec<(String, GameSnapshot)>) {
         let checksums = states.iter().map(|state| state.1.checksum()).collect();
-        if self.turns.len() < self.keep_from || self.kept_bytes > KEPT_BYTES {
+        if self.steps.len() < self.keep_from || self.kept_bytes > KEPT_BYTES {
             states = Vec::new();
         }
         for (_, state) in &states {
             self.kept_bytes += state.size_beyond(self.last_kept.as_ref());
             self.last_kept = Some(state.clone());
         }
-        self.turns.push(Turn {
-            step,
+        self.steps.push(ReferenceStep {
+            record,
             checksums,
             states,
         });
     }
 }
 
-/// Where a run parted from the first.
-struct Parting {
-    way: Way,
-    turn: usize,
+/// Where a run first differed from the reference run.
+struct Divergence {
+    mode: RunMode,
+    step: usize,
     /// `None` in `Start`.
     tick: Option<u64>,
     after: String,
@@ -121,9 +126,9 @@ struct Parting {
     differences: Option<Vec<Difference>>,
 }
 
-impl Parting {
+impl Divergence {
     fn into_error(self) -> Error {
-        let ((run, help), after) = (self.way.wording(), self.after);
+        let ((run, help), after) = (self.mode.description(), self.after);
         let when = (self.tick).map_or("in `Start`".to_owned(), |tick| format!("at tick {tick}"));
         let mut text = format!(
             "the game is not deterministic: {when}, after {after}, {run} differs from the first"
@@ -139,7 +144,7 @@ impl Parting {
     }
 }
 
-const THE_END: &str = "the work that follows the systems";
+const AFTER_SYSTEMS: &str = "the work that follows the systems";
 
 /// The determinism check.
 impl Game {
@@ -178,53 +183,56 @@ impl Game {
     }
 
     fn compare_runs(&mut self, ticks: u64, threads: usize) -> Result<u64> {
-        let origin = self.freeze();
+        let origin = self.take_snapshot();
         let at_fault = |when: &str, error: Error| {
             error.context(format!("the game is not deterministic: {when}"))
         };
         (self.check_writes()).map_err(|error| at_fault("before the first tick", error))?;
-        let mut first = Reference::keeping_from(0);
+        let mut first = ReferenceRun::keeping_from(0);
         self.set_threads(1);
         if !self.has_started {
             let mut trace = Trace(Some(Vec::new()));
-            let (step, outcome) = self.simulate(Source::Live(Input::default()), &mut trace);
+            let (record, outcome) = self.simulate(TickSource::Live(Input::default()), &mut trace);
             outcome?;
-            first.push(step, self.ended(trace));
+            first.push(record, self.with_final_state(trace));
             (self.check_writes()).map_err(|error| at_fault("in `Start`", error))?;
         }
         let (mut count, mut mismatch) = (0, None);
         while count < ticks && mismatch.is_none() && !self.is_over() {
-            let edited = self.play_interlude()?.then(|| self.freeze().to_bytes());
+            let edited = self
+                .run_pre_tick_hook()?
+                .then(|| self.take_snapshot().to_bytes());
             let when = format!("at tick {}", self.tick_count);
             let (source, mut trace) = (self.next_source()?, Trace(Some(Vec::new())));
-            let (mut step, outcome) = self.remembered(source, &mut trace)?;
+            let (mut record, outcome) = self.simulate_and_record(source, &mut trace)?;
             if let Some(save) = edited {
-                Arc::make_mut(&mut step).jump = Some(save?.into());
+                Arc::make_mut(&mut record).jump = Some(save?.into());
             }
-            // A mismatch waits, as the later runs may name its cause.
+            // A mismatch with the replay is reported last, because the later runs may find its
+            // cause.
             mismatch = self.mismatch_with_replay();
             if mismatch.is_none() {
                 outcome?;
             }
-            first.push(step, self.ended(trace));
+            first.push(record, self.with_final_state(trace));
             (self.check_writes()).map_err(|error| at_fault(&when, error))?;
             count += 1;
         }
-        self.open_to_changes();
-        let end = self.freeze();
-        for way in Way::ALL {
-            let Some(mut parting) = self.rerun(&origin, &first.turns, way, threads)? else {
+        self.begin_external_change();
+        let end = self.take_snapshot();
+        for mode in RunMode::ALL {
+            let Some(mut divergence) = self.rerun(&origin, &first.steps, mode, threads)? else {
                 if self.is_closing() {
-                    return self.thaw(&end).map(|()| 0);
+                    return self.apply_snapshot(&end).map(|()| 0);
                 }
                 continue;
             };
-            if parting.differences.is_none() {
-                let second = self.kept_at(parting.turn, &origin, &first.turns)?;
-                let closer = self.rerun(&origin, &second.turns, way, threads)?;
-                parting = (closer.filter(|it| it.differences.is_some())).unwrap_or(parting);
+            if divergence.differences.is_none() {
+                let second = self.kept_at(divergence.step, &origin, &first.steps)?;
+                let closer = self.rerun(&origin, &second.steps, mode, threads)?;
+                divergence = (closer.filter(|it| it.differences.is_some())).unwrap_or(divergence);
             }
-            return Err(parting.into_error());
+            return Err(divergence.into_error());
         }
         match mismatch {
             None => Ok(count),
@@ -235,22 +243,28 @@ impl Game {
         }
     }
 
-    fn ended(&mut self, trace: Trace) -> Vec<(String, GameSnapshot)> {
+    fn with_final_state(&mut self, trace: Trace) -> Vec<(String, GameSnapshot)> {
         let mut states = trace.0.unwrap_or_default();
-        states.push((THE_END.to_owned(), self.freeze()));
+        states.push((AFTER_SYSTEMS.to_owned(), self.take_snapshot()));
         states
     }
 
-    /// A run like the first as far as `turn`, which keeps that turn's worlds.
-    fn kept_at(&mut self, turn: usize, origin: &GameSnapshot, turns: &[Turn]) -> Result<Reference> {
-        let mut reference = Reference::keeping_from(turn);
+    /// Repeats the first run up to `step`, this time keeping that step's snapshots.
+    fn kept_at(
+        &mut self,
+        step: usize,
+        origin: &GameSnapshot,
+        steps: &[ReferenceStep],
+    ) -> Result<ReferenceRun> {
+        let mut reference = ReferenceRun::keeping_from(step);
         self.set_threads(1);
         self.set_vector_path(true);
-        self.thaw(origin)?;
-        for turn in &turns[..=turn] {
+        self.apply_snapshot(origin)?;
+        for step in &steps[..=step] {
             let mut trace = Trace(Some(Vec::new()));
-            let (step, _) = self.simulate(Source::Recorded(Arc::clone(&turn.step)), &mut trace);
-            reference.push(step, self.ended(trace));
+            let (record, _) =
+                self.simulate(TickSource::Recorded(Arc::clone(&step.record)), &mut trace);
+            reference.push(record, self.with_final_state(trace));
         }
         Ok(reference)
     }
@@ -258,56 +272,61 @@ impl Game {
     fn rerun(
         &mut self,
         origin: &GameSnapshot,
-        turns: &[Turn],
-        way: Way,
+        steps: &[ReferenceStep],
+        mode: RunMode,
         threads: usize,
-    ) -> Result<Option<Parting>> {
-        let is_threaded = matches!(way, Way::Threads | Way::SideBySide);
+    ) -> Result<Option<Divergence>> {
+        let is_threaded = matches!(mode, RunMode::Threads | RunMode::Parallel);
         self.set_threads(if is_threaded { threads } else { 1 });
-        self.set_vector_path(way != Way::SideBySide);
-        self.thaw(origin)?;
-        for (number, turn) in turns.iter().enumerate() {
+        self.set_vector_path(mode != RunMode::Parallel);
+        self.apply_snapshot(origin)?;
+        for (number, step) in steps.iter().enumerate() {
             if self.is_closing() {
                 break;
             }
             let tick = self.has_started.then_some(self.tick_count);
-            let source = || Source::Recorded(Arc::clone(&turn.step));
-            let before = self.freeze();
-            if way == Way::Snapshots {
+            let source = || TickSource::Recorded(Arc::clone(&step.record));
+            let before = self.take_snapshot();
+            if mode == RunMode::Snapshots {
                 _ = self.simulate(source(), &mut Trace::default());
-                self.thaw(&before)?;
+                self.apply_snapshot(&before)?;
             }
-            let mut trace = Trace((way != Way::SideBySide).then(Vec::new));
+            let mut trace = Trace((mode != RunMode::Parallel).then(Vec::new));
             let outcome = self.simulate(source(), &mut trace).1;
-            let mut found = turn.compare(&before, &self.ended(trace))?;
+            let mut found = step.compare(&before, &self.with_final_state(trace))?;
             let period = self.world.len().div_ceil(ENTITIES_SAVED_A_TICK).max(1);
-            if found.is_none() && way == Way::Saves && number.is_multiple_of(period) {
-                let bytes = self.freeze().to_bytes()?;
-                self.jump_to(&bytes)?;
-                found = turn.compare_end("a save and a load", &self.freeze())?;
+            if found.is_none() && mode == RunMode::Saves && number.is_multiple_of(period) {
+                let bytes = self.take_snapshot().to_bytes()?;
+                self.load_snapshot_bytes(&bytes)?;
+                found = step.compare_end("a save and a load", &self.take_snapshot())?;
             }
             if let Some((after, differences)) = found {
-                return Ok(Some(Parting {
-                    way,
-                    turn: number,
+                return Ok(Some(Divergence {
+                    mode,
+                    step: number,
                     tick,
                     after,
                     differences,
                 }));
             }
-            let run = way.wording().0;
+            let run = mode.description().0;
             outcome.map_err(|error| error.context(format!("only {run} fails")))?;
         }
         Ok(None)
     }
 }
 
-/// What came before the first difference, and the differences if they can be told.
-type Found = Option<(String, Option<Vec<Difference>>)>;
+/// The name of what ran just before the first difference, and the differing values if the reference
+/// snapshot was kept. `None` if nothing differs.
+type FirstDifference = Option<(String, Option<Vec<Difference>>)>;
 
-impl Turn {
+impl ReferenceStep {
     /// `states` are those after each system and at the end, or that at the end alone.
-    fn compare(&self, before: &GameSnapshot, states: &[(String, GameSnapshot)]) -> Result<Found> {
+    fn compare(
+        &self,
+        before: &GameSnapshot,
+        states: &[(String, GameSnapshot)],
+    ) -> Result<FirstDifference> {
         let Some(((_, end), systems)) = states.split_last() else {
             return Ok(None);
         };
@@ -316,7 +335,7 @@ impl Turn {
                 return Ok(Some((system.clone(), self.differences(place, state)?)));
             }
         }
-        let mut found = self.compare_end(THE_END, end)?;
+        let mut found = self.compare_end(AFTER_SYSTEMS, end)?;
         if let Some((after, Some(differences))) = found.as_mut().filter(|_| systems.is_empty())
             && let Some(first) = differences.first()
         {
@@ -325,7 +344,7 @@ impl Turn {
         Ok(found)
     }
 
-    fn compare_end(&self, after: &str, state: &GameSnapshot) -> Result<Found> {
+    fn compare_end(&self, after: &str, state: &GameSnapshot) -> Result<FirstDifference> {
         let place = self.checksums.len() - 1;
         match self.checksums[place] == state.checksum() {
             true => Ok(None),
@@ -338,14 +357,15 @@ impl Turn {
         kept.map(|(_, kept)| diff(kept, state)).transpose()
     }
 
-    /// Systems that run side by side leave no world between them, so the best that can be said is
-    /// which of them change the value in the first run. `before` is the game before the turn.
+    /// Names the systems that change the differing value in the first run. That is the best guess
+    /// for a parallel run, which has no snapshots between systems. `before` is the game before this
+    /// step.
     fn writers(&self, before: &GameSnapshot, wrong: &Difference) -> Result<String> {
         let is_it =
             |it: &Difference| (it.entity(), it.subject()) == (wrong.entity(), wrong.subject());
         let (mut writers, mut before) = (Vec::new(), before);
         for (system, state) in &self.states {
-            if system == THE_END || system.contains(OF_A_SIDE) {
+            if system == AFTER_SYSTEMS || system.contains(SIDE_WORLD_INFIX) {
                 break;
             }
             if diff(before, state)?.iter().any(is_it) {

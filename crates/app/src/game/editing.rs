@@ -1,10 +1,11 @@
-//! What an editor asks of a game: its schedules, their switches and times, and a history for a while.
+//! Methods of `Game` for the editor: inspecting schedules, profiling systems, switching them off,
+//! and keeping a temporary history.
 
 use quadrille_ecs::{Result, Schedule, Set, resource};
 
 use super::Game;
 use crate::History;
-use crate::phase::{Phase, Stage};
+use crate::phase::{Phase, PhaseKind};
 
 /// The keys of the `Tick` systems that do not run. It decides what a tick does, so it is in the
 /// world, where saves, replays and the history find it. A world with none off does not have it.
@@ -17,14 +18,14 @@ impl Game {
     /// The systems of a phase.
     pub fn schedule(&self, phase: Phase) -> &Schedule {
         match phase.0 {
-            Stage::Start => &self.start,
-            Stage::Tick => &self.tick,
-            Stage::Frame => &self.frame,
-            Stage::Draw => &self.draw,
+            PhaseKind::Start => &self.start,
+            PhaseKind::Tick => &self.tick,
+            PhaseKind::Frame => &self.frame,
+            PhaseKind::Draw => &self.draw,
         }
     }
 
-    /// Has every turn of every system timed, or not.
+    /// Turns the timing of every system on or off.
     pub fn set_profiled(&mut self, is_profiled: bool) {
         for schedule in [&mut self.tick, &mut self.frame, &mut self.draw] {
             schedule.set_profiled(is_profiled);
@@ -34,7 +35,7 @@ impl Game {
     /// The keys of a phase's systems that are off.
     pub fn switched_off(&self, phase: Phase) -> Set<String> {
         match phase.0 {
-            Stage::Tick => (self.world.resource::<SwitchedOff>())
+            PhaseKind::Tick => (self.world.resource::<SwitchedOff>())
                 .map_or_else(|_| Set::new(), |off| off.0.clone()),
             _ => Set::from_iter(self.schedule(phase).switched_off().map(str::to_owned)),
         }
@@ -48,15 +49,18 @@ impl Game {
             false => off.insert(key.to_owned()),
         };
         match phase.0 {
-            Stage::Start => self.start.switch_off(|key| off.contains(key)),
-            Stage::Tick if off.is_empty() => _ = self.world_mut().remove_resource::<SwitchedOff>(),
-            Stage::Tick => self.world_mut().insert_resource(SwitchedOff(off)),
-            Stage::Frame => self.frame.switch_off(|key| off.contains(key)),
-            Stage::Draw => self.draw.switch_off(|key| off.contains(key)),
+            PhaseKind::Start => self.start.switch_off(|key| off.contains(key)),
+            PhaseKind::Tick if off.is_empty() => {
+                _ = self.world_mut().remove_resource::<SwitchedOff>()
+            }
+            PhaseKind::Tick => self.world_mut().insert_resource(SwitchedOff(off)),
+            PhaseKind::Frame => self.frame.switch_off(|key| off.contains(key)),
+            PhaseKind::Draw => self.draw.switch_off(|key| off.contains(key)),
         }
     }
 
-    /// [`keep_history`](Self::keep_history), from as far back as [`record_recent`](Self::record_recent) has kept.
+    /// Like [`keep_history`](Self::keep_history), but the history starts with the ticks that
+    /// [`record_recent`](Self::record_recent) has kept.
     pub fn keep_recent_history(&mut self, budget: usize) -> Result {
         let recent = self
             .recorder
@@ -66,7 +70,7 @@ impl Game {
             return self.keep_history(budget);
         };
         let mut history = History::resumed(budget, start, journal);
-        history.offer(self.freeze());
+        history.offer(self.take_snapshot());
         self.history = Some(history);
         Ok(())
     }
@@ -76,12 +80,17 @@ impl Game {
         self.history = None;
     }
 
-    /// Has the history take in the changes made since the last tick, which a seek would otherwise
-    /// lose. If there are any, the ticks after this one are forgotten.
+    /// Adds the changes made since the last tick to the history, as a seek would otherwise lose
+    /// them. If there are any, the ticks after this one are forgotten.
     pub fn keep_changes(&mut self) -> Result {
-        let opened_at = self.history.as_ref().and_then(|history| history.opened_at);
-        match opened_at.is_some_and(|at| at != (self.tick_count, self.freeze().checksum())) {
-            true => self.catch_up(),
+        let before_change = self
+            .history
+            .as_ref()
+            .and_then(|history| history.before_change);
+        match before_change
+            .is_some_and(|at| at != (self.tick_count, self.take_snapshot().checksum()))
+        {
+            true => self.record_external_changes(),
             false => Ok(()),
         }
     }
@@ -96,6 +105,7 @@ impl Game {
         self.playing.is_some()
     }
 
+    /// Applies the `SwitchedOff` resource to the `Tick` schedule.
     #[inline]
     pub(super) fn follow_switches(&mut self) {
         if self.has_systems_off || self.world.has_resource::<SwitchedOff>() {

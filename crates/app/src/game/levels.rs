@@ -1,4 +1,5 @@
-//! A game's files: its levels, what is embedded, and the formats that subsystems add.
+//! Methods of `Game` for files: spawning levels, embedding files, and registering the hooks and
+//! formats of subsystems.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -66,8 +67,8 @@ impl Game {
         self.importers.hooks.push(Arc::new(hook));
     }
 
-    /// Adds a function that brings what an import hook has read up to the files as they are now.
-    /// It runs after a load, and when hot reload finds a changed file.
+    /// Adds a function that refreshes what an import hook has read, from the current files. It runs
+    /// after a load, and when hot reload finds a changed file.
     #[doc(hidden)]
     pub fn add_update_hook(
         &mut self,
@@ -111,8 +112,8 @@ impl Game {
     /// Lends the world and its files between ticks. `files.import(world)` runs the hooks.
     #[doc(hidden)]
     pub fn with_files<T>(&mut self, body: impl FnOnce(&mut World, &Files) -> T) -> T {
-        self.open_to_changes();
-        let files = Files::new(&self.assets, &self.outside, &self.importers);
+        self.begin_external_change();
+        let files = Files::new(&self.assets, &self.io, &self.importers);
         body(&mut self.world, &files)
     }
 }

@@ -1,20 +1,21 @@
-//! A world and its schedules, moved on by ticks and frames. Whoever holds the [`Game`] is its runner.
+//! `Game`: a world and its schedules, advanced by ticks and frames. The code that owns the [`Game`]
+//! decides when they run. Each submodule adds one group of its methods.
 
 mod blame;
 mod content;
 mod determinism;
+mod drawing;
 mod editing;
-mod foreign;
-mod gathering;
+mod foreign_saves;
 mod late;
 mod levels;
-mod matches;
-mod picturing;
+mod local_input;
 mod predicting;
 mod replaying;
 mod rewinding;
 mod running;
 mod saving;
+mod session;
 mod sides;
 mod snapshot;
 mod tooling;
@@ -29,15 +30,15 @@ use quadrille_files::content::Release;
 
 pub use blame::{Blame, Culprit};
 pub use late::Late;
-pub use matches::{Session, Turn};
+pub use session::{Session, Turn};
 pub use snapshot::GameSnapshot;
 
 use crate::assets::{Assets, Importers};
-use crate::draw::{Canvas, Studio};
-use crate::outside::Outside;
+use crate::draw::{Canvas, DrawListBuilder};
+use crate::outside::TickIo;
 use crate::pacing::Pacing;
 use crate::past::Recorder;
-use crate::phase::{Phase, Stage};
+use crate::phase::{Phase, PhaseKind};
 use crate::{
     Background, Bindings, Controls, Desktop, Exit, FrameTime, History, Input, InputScript,
     Platform, Replay, Scenes, Time,
@@ -56,13 +57,14 @@ pub struct Game {
     /// Whether `Start` has run, or a load has taken its place.
     has_started: bool,
     tick_count: u64,
-    /// Changes with each load, after which equal ids are no longer the same entities.
-    era: u64,
+    /// Changes with each load. Equal entity ids from different generations are not the same
+    /// entities.
+    load_generation: u64,
     start: Schedule,
     tick: Schedule,
     frame: Schedule,
     draw: Schedule,
-    studio: Studio,
+    list_builder: DrawListBuilder,
     late: Vec<late::LateSystems>,
     platform: Arc<dyn Platform>,
     assets: Assets,
@@ -77,22 +79,23 @@ pub struct Game {
     pacing: Pacing,
     /// Whether poses were remembered before the last tick.
     interpolating: bool,
-    endings: Vec<Condition>,
+    exit_conditions: Vec<Condition>,
     close_flag: Arc<AtomicBool>,
-    /// Under test the folder goes by the thread that asks, and a game may move to another.
+    /// The save folder under test. It is cached because it depends on the calling thread, and a
+    /// game may move to another thread.
     test_folder: OnceLock<SaveFolder>,
-    /// Counted apart from `Time`, which a level may set.
+    /// The ticks until `exit_after` ends the game. It does not use `Time`, which a level may set.
     ticks_left: Option<u64>,
     sides: Vec<sides::Side>,
-    outside: Arc<Outside>,
+    io: Arc<TickIo>,
     history: Option<History>,
     recorder: Option<Recorder>,
     playing: Option<Replay>,
-    interlude: Option<tooling::Interlude>,
+    pre_tick_hook: Option<tooling::PreTickHook>,
     edit_notes: Option<Arc<dyn std::any::Any + Send + Sync>>,
     predictions: Option<predicting::Predictions>,
     session: Option<Box<dyn Session>>,
-    /// Stays set if a `Frame` or `Draw` system panics.
+    /// Whether `Frame` or `Draw` systems are running. It stays set if one of them panics.
     is_presenting: bool,
     /// Whether any `Tick` system was off in the last tick.
     has_systems_off: bool,
@@ -124,19 +127,19 @@ impl Game {
         let assets = Assets::new();
         assets.set_threads(world.threads());
         world.insert_resource(assets.clone());
-        let mut studio = Studio::default();
-        studio.add_painter(crate::tiles::paint);
+        let mut list_builder = DrawListBuilder::default();
+        list_builder.add_painter(crate::tiles::paint);
         let mut game = Self {
             world,
             defaults: None,
             has_started: false,
             tick_count: 0,
-            era: snapshot::new_era(),
+            load_generation: snapshot::next_load_generation(),
             start: Schedule::named("start"),
             tick: Schedule::named("tick"),
             frame: Schedule::presentation("frame"),
             draw: Schedule::presentation("draw"),
-            studio,
+            list_builder,
             late: vec![
                 (Late::Motion, Box::new(crate::motion::add_systems)),
                 (Late::Cameras, Box::new(crate::camera::add_systems)),
@@ -153,16 +156,16 @@ impl Game {
             script: InputScript::default(),
             pacing: Pacing::default(),
             interpolating: false,
-            endings: Vec::new(),
+            exit_conditions: Vec::new(),
             close_flag: Arc::default(),
             test_folder: OnceLock::new(),
             ticks_left: None,
             sides: Vec::new(),
-            outside: Arc::default(),
+            io: Arc::default(),
             history: None,
             recorder: None,
             playing: None,
-            interlude: None,
+            pre_tick_hook: None,
             edit_notes: None,
             predictions: None,
             session: None,
@@ -177,15 +180,15 @@ impl Game {
     /// Adds one system or a tuple of them, to run in the order added.
     pub fn add_systems<M>(&mut self, phase: Phase, systems: impl IntoSystems<M>) -> Result {
         let schedule = match phase.0 {
-            Stage::Start if self.has_started => {
+            PhaseKind::Start if self.has_started => {
                 return Err(Error::new(
                     "a `Start` system was added to a game that has started already",
                 ));
             }
-            Stage::Start => &mut self.start,
-            Stage::Tick => &mut self.tick,
-            Stage::Frame => &mut self.frame,
-            Stage::Draw => &mut self.draw,
+            PhaseKind::Start => &mut self.start,
+            PhaseKind::Tick => &mut self.tick,
+            PhaseKind::Frame => &mut self.frame,
+            PhaseKind::Draw => &mut self.draw,
         };
         schedule.add(systems)
     }
@@ -201,7 +204,7 @@ impl Game {
 
     /// Ends the game as soon as `condition` holds between two ticks.
     pub fn exit_when(&mut self, condition: impl Fn(&World) -> bool + Send + 'static) {
-        self.endings.push(Box::new(condition));
+        self.exit_conditions.push(Box::new(condition));
     }
 
     /// A flag that ends the game as closing its window does, once any thread sets it. `App::run` sets
@@ -293,7 +296,7 @@ impl Game {
 
     /// The world, to change or to query. A history or a recording takes in any change at the next tick.
     pub fn world_mut(&mut self) -> &mut World {
-        self.open_to_changes();
+        self.begin_external_change();
         &mut self.world
     }
 }

@@ -1,39 +1,41 @@
-//! Ticks that may be taken back. A predicted tick changes only the worlds: it is recorded, counted
-//! and allowed to end the game once it is confirmed.
+//! Predicted ticks, for rollback multiplayer. A predicted tick changes only the worlds, so it can
+//! be undone. It is recorded, counted and allowed to end the game only once it is confirmed.
 //!
-//! Ticks are also shut off from what only this machine has, which is its slots and its profile.
+//! During a match, ticks also have no access to this machine's save slots and profile, which the
+//! other machines do not share.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use quadrille_ecs::{Error, Result};
 
-use super::gathering::Untouched;
+use super::local_input::LocalInputState;
 use super::running::Trace;
 use super::{Game, GameSnapshot};
 use crate::outside::profile::{self, SharedProfile};
-use crate::outside::{Source, Step};
+use crate::outside::{TickRecord, TickSource};
 use crate::{Exit, Input, particles};
 
 pub(super) struct Predictions {
-    confirmed: Moment,
+    confirmed: Checkpoint,
     pending: VecDeque<Predicted>,
     /// The highest tick count so far. A tick below it is being run again.
     furthest: u64,
     /// Whether the last confirmed tick ended the game.
     has_ended: bool,
     /// Whether frames are shown, so that poses are worth remembering.
-    pub is_watched: bool,
+    pub is_displayed: bool,
 }
 
-struct Moment {
+/// A state that the game can be rolled back to.
+struct Checkpoint {
     snapshot: GameSnapshot,
     profile: SharedProfile,
 }
 
 struct Predicted {
-    step: Arc<Step>,
-    after: Moment,
+    record: Arc<TickRecord>,
+    after: Checkpoint,
     /// How the game ends after it, if it does.
     ending: Option<Result>,
 }
@@ -41,7 +43,7 @@ struct Predicted {
 /// Prediction, for `quadrille-net`.
 #[doc(hidden)]
 impl Game {
-    /// Runs `Start` if that is due, and takes the game as it then is for confirmed.
+    /// Runs `Start` if it has not run, and treats the resulting state as confirmed.
     pub fn begin_predicting(&mut self) -> Result {
         self.refuse_in_match("begin another match")?;
         if self.playing.is_some() {
@@ -49,20 +51,20 @@ impl Game {
         }
         self.prepare()?;
         profile::share(&mut self.world, Some(SharedProfile::default()));
-        let started = self.start().and_then(|()| self.catch_up());
+        let started = self.start().and_then(|()| self.record_external_changes());
         started.inspect_err(|_| profile::share(&mut self.world, None))?;
         self.history = None;
         self.predictions = Some(Predictions {
-            confirmed: self.moment(),
+            confirmed: self.checkpoint(),
             pending: VecDeque::new(),
             furthest: self.tick_count,
             has_ended: self.ends_itself(),
-            is_watched: false,
+            is_displayed: false,
         });
         Ok(())
     }
 
-    /// Goes back to the last confirmed tick, and on from there as a game of its own.
+    /// Rolls back to the last confirmed tick, from which the game goes on outside the match.
     pub fn end_predicting(&mut self) -> Result {
         let was_asked_to_end = self.is_asked_to_end();
         self.roll_back(0)?;
@@ -85,23 +87,23 @@ impl Game {
             return Ok(());
         };
         let is_new = self.tick_count == predictions.furthest;
-        let is_seen = is_new && predictions.is_watched;
+        let is_seen = is_new && predictions.is_displayed;
         if is_seen {
-            self.remember_picture()?;
+            self.remember_for_interpolation()?;
         }
-        let untouched = (!is_new).then(|| Untouched::of(self));
-        let (step, outcome) = self.simulate(Source::Live(input), &mut Trace::default());
-        if let Some(untouched) = untouched {
-            untouched.put_back(self);
+        let local_state = (!is_new).then(|| LocalInputState::of(self));
+        let (record, outcome) = self.simulate(TickSource::Live(input), &mut Trace::default());
+        if let Some(local_state) = local_state {
+            local_state.restore(self);
         }
         self.interpolating = is_seen;
         let ending = (outcome.is_err() || self.ends_itself()).then_some(outcome);
         self.world.insert_resource(Exit::default());
-        let after = self.moment();
+        let after = self.checkpoint();
         if let Some(predictions) = &mut self.predictions {
             predictions.furthest = predictions.furthest.max(self.tick_count);
             (predictions.pending).push_back(Predicted {
-                step,
+                record,
                 after,
                 ending,
             });
@@ -109,7 +111,7 @@ impl Game {
         Ok(())
     }
 
-    /// Takes back the predicted ticks but for the first `kept`.
+    /// Undoes all predicted ticks except the first `kept`.
     pub fn roll_back(&mut self, kept: usize) -> Result {
         let Some(predictions) = self
             .predictions
@@ -120,10 +122,10 @@ impl Game {
         };
         predictions.pending.truncate(kept);
         let last = predictions.pending.back().map(|last| &last.after);
-        let Moment { snapshot, profile } = last.unwrap_or(&predictions.confirmed);
+        let Checkpoint { snapshot, profile } = last.unwrap_or(&predictions.confirmed);
         let snapshot = snapshot.clone();
         profile::share(&mut self.world, Some(profile.clone()));
-        self.thaw(&snapshot)?;
+        self.apply_snapshot(&snapshot)?;
         particles::note_rollback(&mut self.world)
     }
 
@@ -131,7 +133,7 @@ impl Game {
     pub fn confirm(&mut self) -> Option<(GameSnapshot, Result)> {
         let predictions = self.predictions.as_mut()?;
         let Predicted {
-            step,
+            record,
             after,
             ending,
         } = predictions.pending.pop_front()?;
@@ -139,9 +141,9 @@ impl Game {
         (predictions.confirmed, predictions.has_ended) = (after, ending.is_some());
         self.ticks_left = self.ticks_left.map(|left| left.saturating_sub(1));
         if let Some(recorder) = &mut self.recorder {
-            recorder.push(step);
+            recorder.push(record);
             if recorder.wants_snapshot(self.world.len()) {
-                recorder.see(&snapshot);
+                recorder.add_snapshot(&snapshot);
             }
         }
         self.stream_recording();
@@ -160,30 +162,32 @@ impl Game {
 }
 
 impl Game {
-    fn moment(&mut self) -> Moment {
-        Moment {
-            snapshot: self.freeze(),
+    fn checkpoint(&mut self) -> Checkpoint {
+        Checkpoint {
+            snapshot: self.take_snapshot(),
             profile: profile::shared(&self.world).unwrap_or_default(),
         }
     }
 
-    /// The game as far as it is final: where a recording starts or ends.
+    /// A snapshot at the last confirmed tick, or of the present outside a match. Recordings start
+    /// and end there.
     pub(super) fn confirmed(&mut self) -> GameSnapshot {
         match &self.predictions {
             Some(predictions) => predictions.confirmed.snapshot.clone(),
-            None => self.freeze(),
+            None => self.take_snapshot(),
         }
     }
 
-    /// A panic may need the predicted ticks before it, so its replay has them.
+    /// Confirms every predicted tick, so that the replay of a panic includes the ticks that led to
+    /// it.
     pub(super) fn confirm_all(&mut self) {
         while self.confirm().is_some() {}
     }
 
-    pub(crate) fn refuse_in_match(&self, deed: &str) -> Result {
+    pub(crate) fn refuse_in_match(&self, operation: &str) -> Result {
         match self.is_in_match() {
             true => Err(Error::new(format!(
-                "a game cannot {deed} during a network match"
+                "a game cannot {operation} during a network match"
             ))),
             false => Ok(()),
         }

@@ -1,4 +1,4 @@
-//! Records a game, and plays a recording.
+//! Methods of `Game` for recording a replay and playing one back.
 
 use std::io::Write;
 
@@ -7,7 +7,7 @@ use quadrille_ecs::{Error, Result, value};
 use super::Game;
 use crate::Replay;
 use crate::past::{Recorder, Stream};
-use crate::replay::{Ending, Identity, Stretch};
+use crate::replay::{Ending, Identity, Segment};
 
 /// Replays.
 impl Game {
@@ -48,7 +48,7 @@ impl Game {
         stream.failure.take().map_or(Ok(()), Err)?;
         stream.game = game;
         let all = track.journal.ticks();
-        stream.write(Stretch {
+        stream.write(Segment {
             start: stream.written_to.is_none().then_some(&track.start),
             ticks: stream.written_to.unwrap_or(all.start)..all.end,
             journal: &track.journal,
@@ -76,7 +76,7 @@ impl Game {
 
     /// What has been recorded. After a panic was caught, it ends with the tick that panicked.
     pub fn recording(&mut self) -> Result<Replay> {
-        let unfinished = self.outside.unfinished();
+        let unfinished = self.io.unfinished();
         let ending = match unfinished {
             Some(_) => Ending::PanicInTick,
             None if self.is_presenting => Ending::PanicInPicture,
@@ -107,8 +107,8 @@ impl Game {
         self.refuse_in_match("play a replay")?;
         self.prepare()?;
         replay.check_traits(&self.traits()?)?;
-        self.open_to_changes();
-        self.jump_to(&replay.track.start)?;
+        self.begin_external_change();
+        self.load_snapshot_bytes(&replay.track.start)?;
         self.tick_count = replay.ticks().start;
         self.playing = Some(replay);
         self.compare_with_replay()
@@ -129,7 +129,8 @@ impl Game {
         })
     }
 
-    /// The engine's own systems are left out: they are the same for every game.
+    /// The lines that identify this game in a replay: its version, `Tick` systems and side worlds.
+    /// The engine's own systems are left out, as they are the same for every game.
     fn traits(&self) -> Result<Vec<String>> {
         let graph = self.tick.graph()?;
         let systems = graph.lines().filter(|line| !line.starts_with("  after "));
@@ -152,7 +153,7 @@ impl Game {
 
     pub(super) fn mismatch_with_replay(&mut self) -> Option<String> {
         let replay = self.playing.take()?;
-        let mismatch = replay.mismatch(self.tick_count, || self.freeze().checksum());
+        let mismatch = replay.mismatch(self.tick_count, || self.take_snapshot().checksum());
         self.playing = Some(replay);
         mismatch
     }

@@ -1,4 +1,4 @@
-//! Tells the history and the recorder of each tick, and goes back to a past one.
+//! Adds each tick to the history and the recorder, and rewinds the game to a past tick.
 
 use std::sync::Arc;
 
@@ -7,9 +7,10 @@ use quadrille_ecs::{Error, Result};
 use super::Game;
 use super::running::Trace;
 use crate::History;
-use crate::outside::{Source, Step};
+use crate::outside::{TickRecord, TickSource};
 
-/// A seek leaves snapshots on its way, this many ticks before its end, and twice that, and so on.
+/// A seek stores extra snapshots this many ticks before its target, twice as many before it, and so
+/// on.
 const CLOSEST_WAYPOINT: u64 = 16;
 
 /// The history.
@@ -41,21 +42,22 @@ impl Game {
                 "tick {tick} is not in the history, which has ticks {oldest} to {newest}"
             )));
         }
-        let is_intact = history.opened_at.take().is_none() && self.outside.unfinished().is_none();
+        let is_intact = history.before_change.take().is_none() && self.io.unfinished().is_none();
         let snapshot = history.snapshot_for(tick).clone();
         if !(is_intact && (snapshot.tick() + 1..=tick).contains(&self.tick_count)) {
-            self.thaw(&snapshot)?;
-            self.outside.end();
+            self.apply_snapshot(&snapshot)?;
+            self.io.end();
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.is_behind = true;
         }
         while self.tick_count < tick {
-            self.tick_again(&mut Trace::default());
-            // Whoever drags a timeline asks for the ticks just before this one next.
+            self.rerun_tick(&mut Trace::default());
+            // Someone who is scrubbing a timeline is likely to seek to a slightly earlier tick
+            // next.
             let left = tick - self.tick_count;
             if left >= CLOSEST_WAYPOINT && left.is_power_of_two() {
-                let waypoint = self.freeze();
+                let waypoint = self.take_snapshot();
                 if let Some(history) = &mut self.history {
                     history.offer(waypoint);
                 }
@@ -66,65 +68,67 @@ impl Game {
     }
 
     /// Runs the history's next tick.
-    pub(super) fn tick_again(&mut self, trace: &mut Trace) {
-        let step = (self.history.as_ref()).and_then(|history| history.step(self.tick_count));
+    pub(super) fn rerun_tick(&mut self, trace: &mut Trace) {
+        let record = (self.history.as_ref()).and_then(|history| history.record(self.tick_count));
         // A tick that failed fails again in the same way, and has been reported.
-        _ = self.simulate(Source::Recorded(step.unwrap_or_default()), trace);
+        _ = self.simulate(TickSource::Recorded(record.unwrap_or_default()), trace);
     }
 
-    /// Comes before anything that may change a world between ticks.
-    pub(super) fn open_to_changes(&mut self) {
+    /// Must be called before anything that may change a world between ticks, so that the history
+    /// and the recorder can detect the change.
+    pub(super) fn begin_external_change(&mut self) {
         if let Some(recorder) = &mut self.recorder {
             recorder.is_behind = true;
         }
-        if (self.history.as_ref()).is_some_and(|history| history.opened_at.is_none()) {
-            let now = self.freeze();
+        if (self.history.as_ref()).is_some_and(|history| history.before_change.is_none()) {
+            let now = self.take_snapshot();
             if let Some(history) = &mut self.history {
-                history.opened_at = Some((now.tick(), now.checksum()));
+                history.before_change = Some((now.tick(), now.checksum()));
             }
         }
     }
 
-    /// Runs a tick that the history and the recorder see. The inner result is the tick's own.
-    pub(super) fn remembered(
+    /// Runs a tick and adds it to the history and the recorder. The inner result is the tick's own.
+    pub(super) fn simulate_and_record(
         &mut self,
-        source: Source,
+        source: TickSource,
         trace: &mut Trace,
-    ) -> Result<(Arc<Step>, Result)> {
-        self.catch_up()?;
-        let (step, outcome) = self.simulate(source, trace);
+    ) -> Result<(Arc<TickRecord>, Result)> {
+        self.record_external_changes()?;
+        let (record, outcome) = self.simulate(source, trace);
         self.ticks_left = self.ticks_left.map(|left| left.saturating_sub(1));
 
         let entities = self.world.len();
         let for_recorder = self.recorder.as_mut().is_some_and(|recorder| {
-            recorder.push(Arc::clone(&step));
+            recorder.push(Arc::clone(&record));
             recorder.wants_snapshot(entities)
         });
         if for_recorder || self.history.is_some() {
-            let after = self.freeze();
+            let after = self.take_snapshot();
             if let Some(recorder) = self.recorder.as_mut().filter(|_| for_recorder) {
-                recorder.see(&after);
+                recorder.add_snapshot(&after);
             }
             if let Some(history) = &mut self.history {
-                history.push(Arc::clone(&step), after);
+                history.push(Arc::clone(&record), after);
             }
         }
         self.stream_recording();
-        Ok((step, outcome))
+        Ok((record, outcome))
     }
 
-    /// Takes in what has happened since the last tick: changes, a restore, a seek, or a panic.
-    pub(super) fn catch_up(&mut self) -> Result {
-        if self.outside.unfinished().is_some() {
-            self.open_to_changes();
+    /// Tells the history and the recorder what has happened since the last tick: edits, a restore,
+    /// a seek or a panic.
+    pub(super) fn record_external_changes(&mut self) -> Result {
+        if self.io.unfinished().is_some() {
+            self.begin_external_change();
             if let Some(history) = &mut self.history {
                 // No snapshot has this tick count, so the present counts as changed.
-                history.opened_at = Some((u64::MAX, 0));
+                history.before_change = Some((u64::MAX, 0));
             }
         }
         let is_behind = self.recorder.as_ref().is_some_and(|it| it.is_behind);
-        let was_opened = (self.history.as_ref()).is_some_and(|it| it.opened_at.is_some());
-        let now = (is_behind || was_opened).then(|| self.freeze());
+        let may_have_changed = (self.history.as_ref()).is_some_and(|it| it.before_change.is_some());
+        let now = (is_behind || may_have_changed).then(|| self.take_snapshot());
         if let Some(history) = &mut self.history {
             history.branch(self.tick_count, now.as_ref());
         }

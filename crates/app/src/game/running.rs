@@ -1,4 +1,4 @@
-//! Moves a game on: `Start`, ticks, frames and pictures.
+//! The game loop: runs `Start`, fixed ticks and frames.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -7,18 +7,19 @@ use std::time::Duration;
 use quadrille_ecs::{Error, Result, Schedule, World};
 use quadrille_files::content::Release;
 
-use super::gathering::Untouched;
+use super::local_input::LocalInputState;
 use super::saving::Defaults;
 use super::{Game, GameSnapshot, LAST_TICK_COUNT};
 use crate::draw;
 use crate::input::bindings;
-use crate::outside::{Outside, Source, Step, profile, saves};
+use crate::outside::{TickIo, TickRecord, TickSource, profile, saves};
 use crate::pacing::CATCH_UP_BUDGET;
 use crate::{Exit, Files, FrameTime, Input, Profile, Saves, Time, scenes};
 
-pub(super) const OF_A_SIDE: &str = " of side world ";
+pub(super) const SIDE_WORLD_INFIX: &str = " of side world ";
 
-/// If it has a list, systems run one by one, and each adds its name and its world as it left it.
+/// Optional tracing of a tick. With `Some`, systems run one at a time, and each adds its name and a
+/// snapshot of the world after it.
 #[derive(Default)]
 pub(super) struct Trace(pub Option<Vec<(String, GameSnapshot)>>);
 
@@ -37,11 +38,12 @@ impl Trace {
         })
     }
 
+    /// Calls `run`, and adds the side world's name to each system that it traces.
     pub fn in_side(&mut self, name: &str, run: impl FnOnce(&mut Self) -> Result) -> Result {
         let before = self.0.as_ref().map_or(0, Vec::len);
         let outcome = run(self);
         for (system, _) in self.0.iter_mut().flatten().skip(before) {
-            *system += &format!("{OF_A_SIDE}`{name}`");
+            *system += &format!("{SIDE_WORLD_INFIX}`{name}`");
         }
         outcome
     }
@@ -55,7 +57,7 @@ impl Game {
             return Ok(());
         }
         self.prepare()?;
-        let source = Source::Live(Input::default());
+        let source = TickSource::Live(Input::default());
         self.simulate(source, &mut Trace::default()).1
     }
 
@@ -81,7 +83,7 @@ impl Game {
 
     pub(super) fn ends_itself(&self) -> bool {
         self.is_asked_to_end()
-            || self.endings.iter().any(|holds| holds(&self.world))
+            || self.exit_conditions.iter().any(|holds| holds(&self.world))
             || self.sides.iter().any(|side| side.game.is_over())
     }
 
@@ -98,10 +100,10 @@ impl Game {
             return self.tick_in_match();
         }
         self.start()?;
-        self.play_interlude()?;
+        self.run_pre_tick_hook()?;
         let source = self.next_source()?;
-        let is_replayed = matches!(source, Source::Recorded(_));
-        let outcome = self.remembered(source, &mut Trace::default())?.1;
+        let is_replayed = matches!(source, TickSource::Recorded(_));
+        let outcome = self.simulate_and_record(source, &mut Trace::default())?.1;
         if is_replayed {
             self.compare_with_replay()?;
         }
@@ -112,8 +114,8 @@ impl Game {
     pub fn tick_with(&mut self, input: Input) -> Result {
         self.refuse_in_match("be given its input")?;
         self.start()?;
-        self.play_interlude()?;
-        self.remembered(Source::Live(input), &mut Trace::default())?
+        self.run_pre_tick_hook()?;
+        self.simulate_and_record(TickSource::Live(input), &mut Trace::default())?
             .1
     }
 
@@ -156,7 +158,7 @@ impl Game {
             }
             // Only the frame's last tick is ever seen.
             if left == 0 {
-                self.remember_picture()?;
+                self.remember_for_interpolation()?;
             }
             self.tick()?;
             self.interpolating = left == 0;
@@ -167,26 +169,28 @@ impl Game {
         self.run_frame_systems(delta)
     }
 
-    /// Notes what the next pictures slide from.
-    pub(super) fn remember_picture(&mut self) -> Result {
-        self.studio.watching.remember_zooms(&self.world);
+    /// Stores the poses and zooms that the frames after the next tick interpolate from.
+    pub(super) fn remember_for_interpolation(&mut self) -> Result {
+        self.list_builder.view_state.remember_zooms(&self.world);
         draw::remember_poses(&mut self.world)
     }
 
     pub(super) fn run_frame_systems(&mut self, delta: Duration) -> Result {
-        // A paused game runs no tick that would write its last ones.
+        // Write out the latest ticks here too, as a paused game runs no further tick that would do
+        // it.
         self.stream_recording();
         self.world.resource_mut::<FrameTime>()?.advance(delta);
         (self.preloads.drain(..)).for_each(|path| self.assets.preload(path));
         self.present(|game| game.frame.run(&mut game.world))
     }
 
+    /// Runs `Frame` or `Draw` systems, then writes their changes to the profile and the bindings.
     pub(super) fn present(&mut self, run: impl FnOnce(&mut Self) -> Result) -> Result {
         self.is_presenting = true;
         let outcome = run(self);
         self.is_presenting = false;
         profile::flush(&mut self.world);
-        outcome.and(bindings::keep(&mut self.world))
+        outcome.and(bindings::sync_with_profile(&mut self.world))
     }
 
     /// Completes the schedules and ties them to the worlds, once.
@@ -194,7 +198,7 @@ impl Game {
         if self.defaults.is_some() {
             return Ok(());
         }
-        let profile = Profile::new(Arc::clone(&self.outside), self.save_folder());
+        let profile = Profile::new(Arc::clone(&self.io), self.save_folder());
         self.world.insert_resource(profile);
         self.world.resource_or_default::<Saves>();
         self.prepare_worlds()
@@ -214,7 +218,8 @@ impl Game {
         Ok(())
     }
 
-    /// There is a picture only during `Draw`, so what is drawn at any other time would be lost.
+    /// Refuses a system that takes the `Draw` parameter in any other phase, where what it draws
+    /// would be lost.
     fn refuse_stray_drawing(&self) -> Result {
         for (phase, schedule) in [
             ("Start", &self.start),
@@ -236,56 +241,64 @@ impl Game {
         (schedules.into_iter()).try_for_each(|schedule| schedule.prepare(&mut self.world))
     }
 
-    /// The replay's next step if it has one, and otherwise what the controls have gathered.
-    pub(super) fn next_source(&mut self) -> Result<Source> {
-        let live = Source::Live(self.take_input()?);
+    /// The replay's record of the next tick if it has one, and otherwise live input from the
+    /// controls.
+    pub(super) fn next_source(&mut self) -> Result<TickSource> {
+        let live = TickSource::Live(self.take_input()?);
         let replay = self.playing.as_ref();
         let recorded = replay.and_then(|replay| replay.track.journal.get(self.tick_count));
-        Ok(recorded.cloned().map_or(live, Source::Recorded))
+        Ok(recorded.cloned().map_or(live, TickSource::Recorded))
     }
 
-    /// Runs `Start` if that is due and else a tick, which neither the history nor a recording sees.
-    pub(super) fn simulate(&mut self, source: Source, trace: &mut Trace) -> (Arc<Step>, Result) {
-        let outside = Arc::clone(&self.outside);
-        // What a panic left open, and changes to the profile from between ticks, are not this tick's.
-        outside.end();
+    /// Runs `Start` if it has not run, or else one tick, without adding it to the history or the
+    /// recorder. Returns the tick's record and its result.
+    pub(super) fn simulate(
+        &mut self,
+        source: TickSource,
+        trace: &mut Trace,
+    ) -> (Arc<TickRecord>, Result) {
+        let io = Arc::clone(&self.io);
+        // Close any record that a panic left open, and write profile changes made between ticks, so
+        // that neither becomes part of this tick's record.
+        io.end();
         profile::flush(&mut self.world);
         let (mut input, jumped) = match &source {
-            Source::Live(input) => (input.clone(), Ok(())),
-            Source::Recorded(step) => (
-                Input::clone(&step.input),
-                (step.jump.as_ref()).map_or(Ok(()), |save| self.jump_to(save)),
+            TickSource::Live(input) => (input.clone(), Ok(())),
+            TickSource::Recorded(record) => (
+                Input::clone(&record.input),
+                (record.jump.as_ref()).map_or(Ok(()), |save| self.load_snapshot_bytes(save)),
             ),
         };
         if let Some(bindings) = self.world.find_resource() {
             input.know_actions(bindings);
         }
-        let untouched = matches!(source, Source::Recorded(_)).then(|| Untouched::of(self));
-        outside.begin(source);
+        let local_state =
+            matches!(source, TickSource::Recorded(_)).then(|| LocalInputState::of(self));
+        io.begin(source);
         let run = AssertUnwindSafe(|| match self.has_started {
-            true => self.tick_worlds(&input, &outside, trace),
-            false => self.start_worlds(&outside, trace),
+            true => self.tick_worlds(&input, &io, trace),
+            false => self.start_worlds(&io, trace),
         });
         let outcome = catch_unwind(run).unwrap_or_else(|panic| {
             saves::forget_requests(self);
             resume_unwind(panic)
         });
-        let served = saves::serve(self, &outside, outcome.is_err());
-        let step = outside.end();
-        if let Some(untouched) = untouched {
-            untouched.put_back(self);
+        let served = saves::serve(self, &io, outcome.is_err());
+        let record = io.end();
+        if let Some(local_state) = local_state {
+            local_state.restore(self);
         }
-        let kept = bindings::keep(&mut self.world);
-        (step, jumped.and(outcome).and(served).and(kept))
+        let kept = bindings::sync_with_profile(&mut self.world);
+        (record, jumped.and(outcome).and(served).and(kept))
     }
 
-    pub(super) fn start_worlds(&mut self, outside: &Outside, trace: &mut Trace) -> Result {
+    pub(super) fn start_worlds(&mut self, io: &TickIo, trace: &mut Trace) -> Result {
         self.has_started = true;
         trace.run(&mut self.start, &mut self.world, &mut |_| {})?;
-        let files = Files::new(&self.assets, outside, &self.importers);
+        let files = Files::new(&self.assets, io, &self.importers);
         read_files(&mut self.world, &files)?;
         self.count_from_clock()?;
-        self.start_sides(outside, trace)
+        self.start_sides(io, trace)
     }
 
     pub(super) fn count_from_clock(&mut self) -> Result {
@@ -293,17 +306,12 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn tick_worlds(
-        &mut self,
-        input: &Input,
-        outside: &Outside,
-        trace: &mut Trace,
-    ) -> Result {
+    pub(super) fn tick_worlds(&mut self, input: &Input, io: &TickIo, trace: &mut Trace) -> Result {
         self.interpolating = false;
         self.tick_count += 1;
         self.world.resource_mut::<Input>()?.clone_from(input);
         self.follow_switches();
-        let files = Files::new(&self.assets, outside, &self.importers);
+        let files = Files::new(&self.assets, io, &self.importers);
         // A state's systems run in the tick that enters it, and need the level that it asks for.
         let mut entered = Ok(());
         let mut after_hook = |world: &mut World| {
@@ -321,12 +329,12 @@ impl Game {
         entered
             .and(outcome)
             .and(served)
-            .and(self.tick_sides(outside, trace))
+            .and(self.tick_sides(io, trace))
     }
 }
 
-/// Serves the scenes and the import hooks.
+/// Carries out scene requests, then runs the import hooks.
 fn read_files(world: &mut World, files: &Files) -> Result {
-    let served = scenes::carry_out(world, files);
+    let served = scenes::apply_requests(world, files);
     served.and(files.import(world))
 }

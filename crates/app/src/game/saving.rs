@@ -1,5 +1,5 @@
-//! A whole game as one [`Save`]. Its side worlds are a resource of the main one there, so any tool
-//! that stores, converts or compares saves covers them.
+//! Saves and loads a whole game as one [`Save`]. Side worlds are stored as a resource of the main
+//! world, so any tool that stores, converts or compares saves covers them too.
 
 use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::value::{Decoder, Value, to_value};
@@ -7,22 +7,25 @@ use quadrille_ecs::{Map, Result, Save, Set, World, resource};
 use quadrille_files::spelling::quoted;
 
 use super::running::Trace;
-use super::snapshot::new_era;
-use super::tooling::Notes;
+use super::snapshot::next_load_generation;
+use super::tooling::ToolState;
 use super::{Game, GameSnapshot};
-use crate::outside::{Outside, encoded};
+use crate::outside::{TickIo, encoded};
 use crate::{Background, Input, Saves, Scenes, Time};
 
-/// In a save's metadata: the resources that its game knew and its world lacked, with spaces between.
+/// The metadata key for the resources that the saving game had registered but did not hold,
+/// separated by spaces.
 pub(super) const ABSENT: &str = "quadrille:absent";
 
-/// Each side world's save as a tree. A running game has it only for sides that it does not know.
+/// Each side world's save as a value tree. A running game has this resource only to preserve side
+/// worlds that it does not know.
 #[resource(name = "quadrille:sides")]
 #[derive(Default)]
 #[serde(transparent)]
 struct SavedSides(Map<String, Value>);
 
-/// The resources that a game has before `Start`, encoded, for saves from before it had them.
+/// The encoded value of each resource before `Start`. They fill the gaps in a save that is older
+/// than the resource.
 pub(super) struct Defaults(Vec<(ResourceType, Vec<u8>)>);
 
 impl Defaults {
@@ -39,7 +42,8 @@ impl Defaults {
         to_value(&first.value()?).ok()
     }
 
-    /// A resource that the saving game knew and had removed stays removed.
+    /// Inserts the default of each resource that the world lacks, except those in `absent`, which
+    /// the saving game had removed.
     fn fill(&self, world: &mut World, absent: &str) -> Result {
         let held = Set::from_iter(world.resource_values().iter().map(|(ty, _)| ty.name()));
         for (ty, bytes) in &self.0 {
@@ -56,7 +60,7 @@ fn absent_in(save: &Save) -> Option<&str> {
 }
 
 impl GameSnapshot {
-    /// With no metadata, but for what came with another game's save.
+    /// Converts it to a save. That has no metadata, except any that came with another game's save.
     #[doc(hidden)]
     pub fn to_save(&self) -> Result<Save> {
         if self.sides.is_empty() {
@@ -101,7 +105,7 @@ impl Game {
         let notes = notes.into_iter().filter(|note| !note.1.is_empty());
         let notes = notes.chain([(ABSENT, Vec::from_iter(absent).join(" "))]);
         (save.metadata_mut()).extend(notes.map(|(key, note)| (key.to_owned(), note)));
-        super::foreign::restore_metadata(&mut save, theirs);
+        super::foreign_saves::restore_metadata(&mut save, theirs);
         Ok(save)
     }
 
@@ -120,7 +124,7 @@ impl Game {
     pub fn load_as_saved(&mut self, save: &Save) -> Result {
         self.refuse_in_match("be loaded")?;
         self.prepare()?;
-        self.open_to_changes();
+        self.begin_external_change();
         let had_started = self.has_started;
         self.replace_worlds(save, absent_in(save))?;
         match had_started {
@@ -129,14 +133,15 @@ impl Game {
         }
     }
 
-    /// A load at the end of a tick.
-    pub(crate) fn adopt(&mut self, save: &Save) -> Result {
+    /// Loads a save that a system asked for, at the end of its tick.
+    pub(crate) fn load_at_tick_end(&mut self, save: &Save) -> Result {
         self.replace_worlds(save, absent_in(save))?;
         self.update_content(save)
     }
 
-    /// Loads what [`GameSnapshot::to_bytes`] gave, and adds nothing to it.
-    pub(crate) fn jump_to(&mut self, bytes: &[u8]) -> Result {
+    /// Loads the output of [`GameSnapshot::to_bytes`] exactly, with no default resources and no
+    /// content update.
+    pub(crate) fn load_snapshot_bytes(&mut self, bytes: &[u8]) -> Result {
         self.replace_worlds(&Save::from_bytes(bytes)?, None)
     }
 
@@ -153,11 +158,11 @@ impl Game {
     }
 
     fn replace_worlds(&mut self, save: &Save, absent: Option<&str>) -> Result {
-        let (before, era) = (self.freeze(), self.era);
+        let (before, load_generation) = (self.take_snapshot(), self.load_generation);
         let outcome = self.replace_world(save, absent, self.is_foreign(save));
         // The main world's own load changes nothing if it fails.
-        if outcome.is_err() && self.era != era {
-            self.thaw(&before)?;
+        if outcome.is_err() && self.load_generation != load_generation {
+            self.apply_snapshot(&before)?;
         }
         outcome
     }
@@ -170,8 +175,9 @@ impl Game {
         if foreign {
             self.world.keep_all_of(save);
         }
-        (self.has_started, self.interpolating, self.era) = (true, false, new_era());
-        Notes::default().put_back(self);
+        (self.has_started, self.interpolating, self.load_generation) =
+            (true, false, next_load_generation());
+        ToolState::default().restore(self);
         if let Some((defaults, absent)) = self.defaults.as_ref().zip(absent) {
             defaults.fill(&mut self.world, absent)?;
         }
@@ -183,7 +189,8 @@ impl Game {
         if has_slots {
             self.world.resource_or_default::<Saves>();
         }
-        // Adding nothing makes it bind anew, which drops the state of systems that are gone.
+        // Adding an empty set of systems forces the schedule to bind again, which drops the saved
+        // state of systems that no longer exist.
         self.tick.add(())?;
         self.bind_schedules()?;
         self.replace_sides(absent, foreign)
@@ -198,7 +205,7 @@ impl Game {
             };
             let loaded = Save::from_value(&tree)
                 .and_then(|save| side.game.replace_world(&save, absent, foreign));
-            loaded.map_err(|error| side.blame(error))?;
+            loaded.map_err(|error| side.add_context(error))?;
         }
         for name in saved.keys() {
             tracing::warn!(
@@ -209,6 +216,6 @@ impl Game {
         if !saved.is_empty() {
             self.world.insert_resource(SavedSides(saved));
         }
-        self.start_sides(&Outside::default(), &mut Trace::default())
+        self.start_sides(&TickIo::default(), &mut Trace::default())
     }
 }

@@ -1,4 +1,5 @@
-//! Further worlds in one game: the rooms that the player is not in, or a pool of parked entities.
+//! Side worlds: extra worlds in one game that tick but are not drawn, such as the rooms that the
+//! player is not in, or a pool of inactive entities.
 
 use std::sync::Arc;
 
@@ -6,7 +7,7 @@ use quadrille_ecs::{Error, Result, World};
 
 use super::Game;
 use super::running::Trace;
-use crate::outside::Outside;
+use crate::outside::TickIo;
 use crate::{Input, Time};
 
 type Exchange = Box<dyn Fn(&mut World, &mut World) -> Result + Send>;
@@ -39,7 +40,7 @@ impl Game {
             )));
         }
         game.platform = Arc::clone(&self.platform);
-        game.assets.share_places(&self.assets);
+        game.assets.share_search_paths(&self.assets);
         Ok(&mut self
             .sides
             .push_mut(Side {
@@ -60,55 +61,55 @@ impl Game {
 
     /// The side world of this name, to change.
     pub fn side_mut(&mut self, name: &str) -> Option<&mut Game> {
-        self.open_to_changes();
+        self.begin_external_change();
         self.sides
             .iter_mut()
             .find(|side| side.name == name)
             .map(|side| &mut side.game)
     }
 
-    /// The main world's settings reach each side here, as flags may change them until the start.
+    /// Prepares each side world. The main world's settings are copied only now, because
+    /// command-line flags may change them until the game starts.
     pub(super) fn prepare_sides(&mut self) -> Result {
         for side in &mut self.sides {
             side.game.set_threads(self.world.threads());
             let prepared = side.game.prepare_worlds();
-            prepared.map_err(|error| side.blame(error))?;
+            prepared.map_err(|error| side.add_context(error))?;
         }
         Ok(())
     }
 
     /// Runs `Start` in the sides that have not started, which after a load are those it lacked.
-    pub(super) fn start_sides(&mut self, outside: &Outside, trace: &mut Trace) -> Result {
+    pub(super) fn start_sides(&mut self, io: &TickIo, trace: &mut Trace) -> Result {
         for (place, side) in (1..).zip(&mut self.sides) {
             if !side.game.has_started {
                 let world = &mut side.game.world;
                 world.set_seed(world.seed() ^ self.world.seed().wrapping_add(place));
-                let started =
-                    trace.in_side(&side.name, |trace| side.game.start_worlds(outside, trace));
-                started.map_err(|error| side.blame(error))?;
+                let started = trace.in_side(&side.name, |trace| side.game.start_worlds(io, trace));
+                started.map_err(|error| side.add_context(error))?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn tick_sides(&mut self, outside: &Outside, trace: &mut Trace) -> Result {
+    pub(super) fn tick_sides(&mut self, io: &TickIo, trace: &mut Trace) -> Result {
         for side in &mut self.sides {
-            side.tick(&mut self.world, outside, trace)
-                .map_err(|error| side.blame(error))?;
+            side.tick(&mut self.world, io, trace)
+                .map_err(|error| side.add_context(error))?;
         }
         Ok(())
     }
 }
 
 impl Side {
-    fn tick(&mut self, main: &mut World, outside: &Outside, trace: &mut Trace) -> Result {
+    fn tick(&mut self, main: &mut World, io: &TickIo, trace: &mut Trace) -> Result {
         let (game, input) = (&mut self.game, main.resource::<Input>()?);
         (game.world.resource_mut::<Time>()?).set_rate(main.resource::<Time>()?.rate())?;
-        trace.in_side(&self.name, |trace| game.tick_worlds(input, outside, trace))?;
+        trace.in_side(&self.name, |trace| game.tick_worlds(input, io, trace))?;
         (self.exchange)(main, &mut game.world)
     }
 
-    pub(super) fn blame(&self, error: Error) -> Error {
+    pub(super) fn add_context(&self, error: Error) -> Error {
         error.context(format!("in side world `{}`", self.name))
     }
 }

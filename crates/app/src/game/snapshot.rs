@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use quadrille_ecs::{Error, Result, Snapshot, World, value};
 
 use super::Game;
-use super::tooling::Notes;
+use super::tooling::ToolState;
 use crate::Exit;
 
 /// All that a game's next tick depends on, but for its input. It shares unchanged pages with the
@@ -16,25 +16,25 @@ pub struct GameSnapshot {
     pub(super) sides: Vec<(String, GameSnapshot)>,
     tick_count: u64,
     has_started: bool,
-    era: u64,
-    notes: Notes,
+    load_generation: u64,
+    tool_state: ToolState,
 }
 
-pub(super) fn new_era() -> u64 {
-    static ERAS: AtomicU64 = AtomicU64::new(1);
-    ERAS.fetch_add(1, Ordering::Relaxed)
+pub(super) fn next_load_generation() -> u64 {
+    static GENERATIONS: AtomicU64 = AtomicU64::new(1);
+    GENERATIONS.fetch_add(1, Ordering::Relaxed)
 }
 
 impl GameSnapshot {
-    /// One world alone, to compare and not to restore.
+    /// A snapshot of a single world, only for comparing. It must not be restored.
     pub(super) fn of_world(world: &mut World) -> Self {
         Self {
             world: world.snapshot(),
             sides: Vec::new(),
             tick_count: 0,
             has_started: true,
-            era: 0,
-            notes: Notes::default(),
+            load_generation: 0,
+            tool_state: ToolState::default(),
         }
     }
 
@@ -66,6 +66,7 @@ impl GameSnapshot {
         self.world.size_beyond(other.map(Self::world)) + sides.sum::<usize>()
     }
 
+    /// Whether the game has the same side worlds as this snapshot.
     fn fits(&self, game: &Game) -> bool {
         let mut pairs = self.sides.iter().zip(&game.sides);
         self.sides.len() == game.sides.len()
@@ -77,7 +78,7 @@ impl GameSnapshot {
 impl Game {
     /// Freezes the game as it is, in time that follows the pages written since the last snapshot.
     pub fn snapshot(&mut self) -> Result<GameSnapshot> {
-        self.start().map(|()| self.freeze())
+        self.start().map(|()| self.take_snapshot())
     }
 
     /// The [checksum](GameSnapshot::checksum) of a snapshot taken now.
@@ -95,33 +96,36 @@ impl Game {
             ));
         }
         self.prepare()?;
-        self.open_to_changes();
-        self.thaw(snapshot)
+        self.begin_external_change();
+        self.apply_snapshot(snapshot)
     }
 
-    pub(crate) fn freeze(&mut self) -> GameSnapshot {
-        let notes = Notes::of(self);
+    /// Like [`snapshot`](Self::snapshot), but does not run `Start` first.
+    pub(crate) fn take_snapshot(&mut self) -> GameSnapshot {
+        let tool_state = ToolState::of(self);
         let sides = self.sides.iter_mut();
         GameSnapshot {
-            notes,
+            tool_state,
             world: self.world.snapshot(),
-            sides: (sides.map(|side| (side.name.clone(), side.game.freeze()))).collect(),
+            sides: (sides.map(|side| (side.name.clone(), side.game.take_snapshot()))).collect(),
             tick_count: self.tick_count,
             has_started: self.has_started,
-            era: self.era,
+            load_generation: self.load_generation,
         }
     }
 
-    pub(super) fn thaw(&mut self, snapshot: &GameSnapshot) -> Result {
-        match snapshot.era == self.era {
+    /// Like [`restore`](Self::restore), but makes no checks and does not tell the history or the
+    /// recorder.
+    pub(super) fn apply_snapshot(&mut self, snapshot: &GameSnapshot) -> Result {
+        match snapshot.load_generation == self.load_generation {
             true => self.world.restore(&snapshot.world),
             false => self.world.replace_with(&snapshot.world)?,
         }
-        (self.tick_count, self.era) = (snapshot.tick_count, snapshot.era);
+        (self.tick_count, self.load_generation) = (snapshot.tick_count, snapshot.load_generation);
         (self.has_started, self.interpolating) = (snapshot.has_started, false);
-        snapshot.notes.put_back(self);
+        snapshot.tool_state.restore(self);
         self.world.insert_resource(Exit::default());
         let mut sides = self.sides.iter_mut().zip(&snapshot.sides);
-        sides.try_for_each(|(side, (_, snapshot))| side.game.thaw(snapshot))
+        sides.try_for_each(|(side, (_, snapshot))| side.game.apply_snapshot(snapshot))
     }
 }

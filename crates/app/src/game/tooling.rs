@@ -1,5 +1,5 @@
-//! What a tool that edits a running game keeps with it: work to do between ticks, and notes that
-//! go back and forth with the snapshots.
+//! Support for tools that edit a running game, such as the console: a hook that runs before each
+//! tick, and tool state that is stored in snapshots and rewound with them.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -9,24 +9,25 @@ use quadrille_files::Origins;
 
 use super::Game;
 
-pub(super) type Interlude = Box<dyn FnMut(&mut Game) -> Result<bool> + Send>;
+pub(super) type PreTickHook = Box<dyn FnMut(&mut Game) -> Result<bool> + Send>;
 
-/// What is known of one moment of a world beyond its data. It is never saved or hashed.
+/// What tools know about a world beyond its data: where its entities came from, and notes on edits.
+/// Snapshots hold it, but it is never saved or hashed.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Notes {
+pub(super) struct ToolState {
     origins: Option<Origins>,
     edits: Option<Arc<dyn Any + Send + Sync>>,
 }
 
-impl Notes {
+impl ToolState {
     pub fn of(game: &Game) -> Self {
-        Notes {
+        ToolState {
             origins: game.world.find_resource::<Origins>().cloned(),
             edits: game.edit_notes.clone(),
         }
     }
 
-    pub fn put_back(&self, game: &mut Game) {
+    pub fn restore(&self, game: &mut Game) {
         game.edit_notes.clone_from(&self.edits);
         if let Ok(origins) = game.world.resource_mut::<Origins>() {
             *origins = self.origins.clone().unwrap_or_default();
@@ -39,31 +40,33 @@ impl Game {
     /// Sets a function that runs before each new tick, and says whether it changed the game.
     pub fn set_interlude(
         &mut self,
-        interlude: impl FnMut(&mut Game) -> Result<bool> + Send + 'static,
+        pre_tick_hook: impl FnMut(&mut Game) -> Result<bool> + Send + 'static,
     ) {
-        self.interlude = Some(Box::new(interlude));
+        self.pre_tick_hook = Some(Box::new(pre_tick_hook));
     }
 
-    pub(super) fn play_interlude(&mut self) -> Result<bool> {
-        let Some(mut interlude) = self.interlude.take() else {
+    pub(super) fn run_pre_tick_hook(&mut self) -> Result<bool> {
+        let Some(mut pre_tick_hook) = self.pre_tick_hook.take() else {
             return Ok(false);
         };
-        let outcome = interlude(self);
-        self.interlude = Some(interlude);
+        let outcome = pre_tick_hook(self);
+        self.pre_tick_hook = Some(pre_tick_hook);
         outcome
     }
 
-    /// What was last [noted](Self::note_edits) on the way to this moment.
+    /// The value last given to [`note_edits`](Self::note_edits) in the timeline that led to the
+    /// present.
     pub fn edit_notes<T: Any>(&self) -> Option<&T> {
         self.edit_notes.as_deref()?.downcast_ref()
     }
 
-    /// Keeps a value until the next one, a load, or a return to another moment.
+    /// Stores a value until the next call, a load, or a restore of another snapshot.
     pub fn note_edits(&mut self, notes: impl Any + Send + Sync) {
         self.edit_notes = Some(Arc::new(notes));
     }
 
-    /// The world, to change only what is transient in it, which a recording need not take in.
+    /// The world, for changing transient data only. Unlike `world_mut`, it does not mark the game
+    /// as changed for the history or the recorder.
     pub fn transients_mut(&mut self) -> &mut World {
         &mut self.world
     }

@@ -1,4 +1,4 @@
-//! Actions: what a player means, apart from the keys that they press for it.
+//! Actions: named inputs such as "jump", which are independent of the keys bound to them.
 
 use serde::{Deserialize, Serialize};
 
@@ -62,7 +62,7 @@ impl AsRef<str> for Action {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct State {
-    /// In 255ths.
+    /// How far it is pressed, from 0 to 255.
     pub(super) value: u8,
     pub(super) held: bool,
     pub(super) pressed: bool,
@@ -70,7 +70,8 @@ pub struct State {
 }
 
 impl State {
-    /// An action's state, from those of its keys. A second key adds no press to one that is held.
+    /// Combines the states of an action's keys. While one key stays held, pressing or releasing
+    /// another does not count as a press or a release.
     pub(super) fn of_any(keys: impl Iterator<Item = State>) -> Self {
         let (mut all, mut is_steady) = (State::default(), false);
         for key in keys {
@@ -113,8 +114,8 @@ impl Control for &str {}
 impl sealed::Control for &str {
     fn state(&self, input: &PlayerInput) -> State {
         let state = input.actions.get(*self).copied();
-        if let (None, Some(roster)) = (state, &input.declared.0) {
-            roster.find_or_warn(self);
+        if let (None, Some(registry)) = (state, &input.declared.0) {
+            registry.find_or_warn(self);
         }
         state.unwrap_or_default()
     }

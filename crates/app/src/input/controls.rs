@@ -9,7 +9,8 @@ use super::action::State;
 use super::message::{BYTES_A_TICK, Message};
 use super::{Action, Bindings, Key, PlayerInput};
 
-/// A stick or a trigger goes down at the first and up at the second, so that it does not chatter.
+/// A stick or a trigger counts as pressed from `DOWN_AT`, and as released below `UP_AT`. The gap
+/// keeps it from flickering.
 const DOWN_AT: f32 = 0.5;
 const UP_AT: f32 = 0.4;
 const MAX_WAITING_MESSAGES: usize = 1024;
@@ -22,24 +23,27 @@ pub struct Controls {
     down: Set<Switch>,
     /// Those that are down as far as the ticks have seen.
     seen_down: Set<Switch>,
-    /// How far those that can be partly down are, in 255ths.
+    /// How far each analogue input is pressed, from 0 to 255.
     levels: Map<Switch, u8>,
     /// The presses and releases that no tick has seen, oldest first.
     unseen: VecDeque<Change>,
-    /// Pressed to be bound, and so ignored until let up.
+    /// Keys that were pressed to rebind an action. They are ignored until released.
     muted: Set<Switch>,
     pointer: Option<Pointer>,
     wheel: Vec2,
-    /// Each with its player.
+    /// The input messages that wait for a tick, each with its player.
     messages: VecDeque<(usize, Message)>,
 }
 
-/// Something that goes down and up.
+/// Identifies an input that can be pressed and released: a key on some device, or a player's
+/// action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Switch {
-    /// With its gamepad's number. Only a script has a keyboard other than 0.
+    /// A device number and a key. The number is the gamepad's, or 0 for the keyboard. Only a script
+    /// uses further keyboards.
     Key(usize, Key),
-    /// With its player. A script or a test works these directly, past the bindings.
+    /// A player and an action's name. Scripts and tests press these directly, bypassing the
+    /// bindings.
     Action(usize, &'static str),
 }
 
@@ -117,8 +121,8 @@ impl Controls {
     /// Moves the pointer to a place in a window of the size `view`. Both are in logical pixels from
     /// the bottom-left. The cameras say where that is in the world.
     pub fn point_at_screen(&mut self, at: Vec2, view: Vec2) {
-        let is_sound = at.is_finite() && view.is_finite();
-        self.pointer = is_sound.then_some(Pointer::OnScreen { at, view });
+        let is_valid = at.is_finite() && view.is_finite();
+        self.pointer = is_valid.then_some(Pointer::OnScreen { at, view });
     }
 
     /// Turns the wheel by a number of lines.
@@ -152,7 +156,7 @@ impl Controls {
     /// Each local player's input for one tick. A pointer on the screen is not yet placed in the world.
     pub(crate) fn take_for(&mut self, bindings: &mut Bindings) -> Vec<PlayerInput> {
         if bindings.listening().is_some() {
-            self.hand_a_key_to(bindings);
+            self.bind_first_press(bindings);
         }
         let mut players = vec![PlayerInput::default(); bindings.players()];
         let (states, pointer) = self.take_states();
@@ -178,6 +182,8 @@ impl Controls {
         players
     }
 
+    /// Consumes queued presses and releases for one tick, stopping before a second press or release
+    /// of the same input. Returns each input's state and the pointer.
     fn take_states(&mut self) -> (Map<Switch, State>, Option<Pointer>) {
         let (mut states, mut pointer) = (Map::<Switch, State>::new(), self.pointer);
         while let Some(&Change {
@@ -214,7 +220,9 @@ impl Controls {
         (states, pointer)
     }
 
-    fn hand_a_key_to(&mut self, bindings: &mut Bindings) {
+    /// Gives the first queued key press to the action that is listening for one, and hides that
+    /// press and its release from ticks.
+    fn bind_first_press(&mut self, bindings: &mut Bindings) {
         let first_press = |(place, change): (usize, &Change)| match change.switch {
             Switch::Key(_, key) if change.down => Some((place, change.switch, key)),
             _ => None,
@@ -223,7 +231,7 @@ impl Controls {
         else {
             return;
         };
-        bindings.hear(key);
+        bindings.bind_pressed_key(key);
         self.unseen.remove(place);
         let mut later = self.unseen.range(place..);
         match later.position(|change| change.switch == switch) {
@@ -251,7 +259,7 @@ impl Controls {
         }
     }
 
-    /// Sets a state as one that ticks have seen already.
+    /// Sets an input as held or not, without a press or a release that a tick would see.
     pub(super) fn assume(&mut self, switch: Switch, down: bool) {
         put(&mut self.down, switch, down);
         put(&mut self.seen_down, switch, down);

@@ -1,4 +1,5 @@
-//! A game's own input messages, as they travel in a player's input.
+//! Custom input messages: game events that are sent as part of a player's input, and so are
+//! recorded and reach other machines.
 
 use std::borrow::Cow;
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::outside::encoded;
 
-/// What one tick carries of one player's messages. More wait for the next tick.
+/// The most bytes of one player's messages that fit in a tick. The rest wait for the next tick.
 pub(super) const BYTES_A_TICK: usize = 256;
 
 /// An event's name and its value.
@@ -22,7 +23,7 @@ impl Message {
         Self(event_name::<M>().into(), to_value(message)?).checked()
     }
 
-    /// An event with no fields needs no `json`.
+    /// Parses a message from an input script. `json` may be empty for an event with no fields.
     pub fn parse(name: &str, json: &str) -> Result<Self> {
         let json = if json.is_empty() { "null" } else { json };
         let mut reader = serde_json::Deserializer::from_str(json);
@@ -45,7 +46,7 @@ impl Message {
         (self.0 == event_name::<M>()).then(|| from_value(&self.1).ok())?
     }
 
-    /// With a byte for each of the two lengths.
+    /// The encoded size, including a length byte each for the name and the value.
     pub fn size(&self) -> usize {
         encoded(&self.1).map_or(usize::MAX, |bytes| 2 + self.0.len() + bytes.len())
     }

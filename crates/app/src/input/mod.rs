@@ -7,7 +7,7 @@ pub(crate) mod bindings;
 mod controls;
 mod key;
 mod message;
-mod roster;
+mod registry;
 mod script;
 mod wire;
 
@@ -25,7 +25,7 @@ pub use controls::{Controls, Pressable};
 pub use key::Key;
 use key::KeySet;
 use message::Message;
-use roster::Declared;
+use registry::Declared;
 pub use script::InputScript;
 
 const MAX_LOCAL_PLAYERS: usize = 4;
@@ -46,10 +46,11 @@ pub struct PlayerInput {
     wheel: Vec2,
     #[serde(skip_serializing_if = "Option::is_none")]
     screen_pointer: Option<Vec2>,
-    /// Only beside `screen_pointer`, so that a window's size alone changes no checksum.
+    /// Set only together with `screen_pointer`, so that resizing the window alone changes no
+    /// checksum.
     #[serde(skip_serializing_if = "Option::is_none")]
     view: Option<Vec2>,
-    /// Those that are not at rest.
+    /// The state of each action that is not idle.
     #[serde(skip_serializing_if = "Map::is_empty")]
     actions: Map<Cow<'static, str>, State>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -145,8 +146,8 @@ impl PlayerInput {
         }
     }
 
-    /// The likeliest input of the next tick: what is held stays so and the pointer stays where it
-    /// is, and nothing happens again.
+    /// Predicts the next tick's input: held keys stay held and the pointer stays where it is, but
+    /// presses, releases, wheel turns and messages are not repeated.
     #[doc(hidden)]
     pub fn predict_next(&self) -> Self {
         let stays = |state: &State| !(state.pressed && state.released);
@@ -205,7 +206,7 @@ impl Input {
         &self.players
     }
 
-    /// Has it warn when it is asked about an action that these bindings lack.
+    /// Attaches the declared actions, so that asking about an unknown action logs a warning.
     pub(crate) fn know_actions(&mut self, bindings: &Bindings) {
         for player in &mut self.players {
             player.declared = bindings.declared();

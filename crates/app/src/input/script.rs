@@ -1,4 +1,4 @@
-//! Input written in a file, a line each, such as `TICK press KEY`.
+//! Input scripts: text files with one timed input on each line, such as `TICK press KEY`.
 
 use std::collections::VecDeque;
 
@@ -26,19 +26,19 @@ pub struct InputScript {
 struct Line {
     tick: u64,
     player: usize,
-    deed: Deed,
+    command: Command,
 }
 
 #[derive(Clone, Debug)]
-enum Deed {
-    /// To an amount from 0 to 1.
+enum Command {
+    /// Presses or releases an input, to an amount from 0 to 1.
     Move(Switch, f32),
     Point(Vec2),
     Send(Message),
 }
 
 /// What is wrong with a line, and the byte at which it starts.
-type Fault = (usize, String);
+type ParseError = (usize, String);
 
 impl InputScript {
     /// Reads a script that names no action. An error gives `name`, the line, the column and the cause.
@@ -80,24 +80,24 @@ impl InputScript {
         let mut players = 0;
         while let Some(line) = self.lines.pop_front_if(|line| line.tick <= tick) {
             players = players.max(line.player + 1);
-            match line.deed {
-                Deed::Move(switch, amount) => {
+            match line.command {
+                Command::Move(switch, amount) => {
                     match line.tick == tick {
                         true => controls.set(switch, amount >= 0.5),
                         false => controls.assume(switch, amount >= 0.5),
                     }
                     controls.set_level(switch, amount);
                 }
-                Deed::Point(at) => controls.point_at_screen(at, view),
-                Deed::Send(message) if line.tick == tick => controls.post(line.player, message),
-                Deed::Send(_) => {}
+                Command::Point(at) => controls.point_at_screen(at, view),
+                Command::Send(message) if line.tick == tick => controls.post(line.player, message),
+                Command::Send(_) => {}
             }
         }
         players
     }
 }
 
-/// A row, read a word at a time.
+/// A tokeniser for one line of a script.
 #[derive(Clone, Copy)]
 struct Words<'a> {
     row: &'a str,
@@ -127,18 +127,18 @@ impl<'a> Words<'a> {
         (!word.is_empty()).then_some((start, word))
     }
 
-    fn expect(&mut self, what: &str) -> Result<(usize, &'a str), Fault> {
+    fn expect(&mut self, what: &str) -> Result<(usize, &'a str), ParseError> {
         let end = self.row[..self.end].trim_end().len();
         (self.next()).ok_or_else(|| (end, format!("the line ends before {what}\n  help: {FORM}")))
     }
 
-    fn number(&mut self, what: &str, fits: impl Fn(f32) -> bool) -> Result<f32, Fault> {
+    fn number(&mut self, what: &str, fits: impl Fn(f32) -> bool) -> Result<f32, ParseError> {
         let (at, word) = self.expect(what)?;
         (word.parse().ok().filter(|&number| fits(number)))
             .ok_or_else(|| (at, format!("expected {what}, found {}", quoted(word))))
     }
 
-    fn line(mut self, actions: &[Action]) -> Result<Option<Line>, Fault> {
+    fn line(mut self, actions: &[Action]) -> Result<Option<Line>, ParseError> {
         let Some((at, tick)) = self.next() else {
             return Ok(None);
         };
@@ -151,19 +151,19 @@ impl<'a> Words<'a> {
         })?;
         let player = self.player()?;
         let (at, verb) = self.expect("`press` or `release`")?;
-        let (deed, last) = match verb.to_ascii_lowercase().as_str() {
+        let (command, last) = match verb.to_ascii_lowercase().as_str() {
             "press" => (
-                Deed::Move(self.switch(player, actions)?, self.amount()?),
+                Command::Move(self.switch(player, actions)?, self.amount()?),
                 "key",
             ),
-            "release" => (Deed::Move(self.switch(player, actions)?, 0.0), "key"),
+            "release" => (Command::Move(self.switch(player, actions)?, 0.0), "key"),
             "point" if player > 0 => return Err((at, "only player 0 has a pointer".into())),
             "point" => {
                 let x = self.number("a number for x", f32::is_finite)?;
                 let y = self.number("a number for y", f32::is_finite)?;
-                (Deed::Point(Vec2::new(x, y)), "place")
+                (Command::Point(Vec2::new(x, y)), "place")
             }
-            "send" => (Deed::Send(self.message()?), "message"),
+            "send" => (Command::Send(self.message()?), "message"),
             _ => {
                 let (found, help) = (quoted(verb), help(verb, VERBS, FORM));
                 return Err((
@@ -177,11 +177,15 @@ impl<'a> Words<'a> {
                 let extra = quoted(extra);
                 Err((at, format!("{extra} follows the {last}\n  help: {FORM}")))
             }
-            None => Ok(Some(Line { tick, player, deed })),
+            None => Ok(Some(Line {
+                tick,
+                player,
+                command,
+            })),
         }
     }
 
-    fn player(&mut self) -> Result<usize, Fault> {
+    fn player(&mut self) -> Result<usize, ParseError> {
         let mut ahead = *self;
         if !(ahead.next()).is_some_and(|(_, word)| word.eq_ignore_ascii_case("player")) {
             return Ok(0);
@@ -191,7 +195,7 @@ impl<'a> Words<'a> {
         Ok(self.number("a player from 0 to 3", is_player)? as usize)
     }
 
-    fn amount(&mut self) -> Result<f32, Fault> {
+    fn amount(&mut self) -> Result<f32, ParseError> {
         let mut ahead = *self;
         match ahead.next().is_some_and(|it| it.1.parse::<f32>().is_ok()) {
             true => self.number("an amount from 0 to 1", |it| (0.0..=1.0).contains(&it)),
@@ -200,7 +204,7 @@ impl<'a> Words<'a> {
     }
 
     /// An action's exact name wins, so `left` can be an action while `Left` is the key.
-    fn switch(&mut self, player: usize, actions: &[Action]) -> Result<Switch, Fault> {
+    fn switch(&mut self, player: usize, actions: &[Action]) -> Result<Switch, ParseError> {
         let (at, word) = self.expect("the key")?;
         let names = || actions.iter().map(Action::name);
         if let Some(name) = names().find(|&name| name == word) {
@@ -217,7 +221,7 @@ impl<'a> Words<'a> {
     }
 
     /// The JSON takes the rest of the row, as it may hold anything that starts a comment.
-    fn message(&mut self) -> Result<Message, Fault> {
+    fn message(&mut self) -> Result<Message, ParseError> {
         let (at, name) = self.expect("the message's name")?;
         let json = match self.row[self.at..self.end].trim() {
             "" => "",

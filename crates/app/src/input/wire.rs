@@ -59,7 +59,7 @@ impl PlayerInput {
     #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let input = (bytes.len() <= Self::MAX_BYTES).then(|| Reader(bytes).input());
-        // Writing it again rules out spare bytes and second spellings.
+        // Encoding it again rejects trailing bytes and non-canonical encodings.
         (input.flatten().filter(|input| input.to_bytes() == bytes))
             .ok_or_else(|| Error::new("the bytes are not a player's input"))
     }

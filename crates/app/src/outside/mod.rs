@@ -1,7 +1,9 @@
-//! The one door through which anything reaches a tick from outside the worlds.
+//! Records and replays a tick's I/O. Whatever a tick reads from outside the worlds, such as files,
+//! save slots and the profile, goes through `TickIo`.
 //!
-//! A live tick asks the disk, and its [`Step`] keeps each answer. A tick that is run again gets the
-//! answers from its step, so it neither reads nor writes a file, and ends as it first did.
+//! A live tick accesses the disk, and stores each result in its [`TickRecord`]. A tick that is run
+//! again takes the results from that record, so it touches no file and ends as it did the first
+//! time.
 
 pub(crate) mod profile;
 pub(crate) mod saves;
@@ -14,23 +16,23 @@ use serde::Serialize;
 
 use crate::Input;
 
-/// Bytes, or why there are none.
+/// The result of one I/O request: its bytes, or the error message.
 pub(crate) type Answer = Result<Arc<[u8]>, String>;
 
-/// All that one tick took from outside.
+/// Everything that one tick received from outside the worlds, which is enough to run it again.
 #[derive(Clone, Default)]
-pub(crate) struct Step {
-    /// A save to go on from, as the game was changed between ticks.
+pub(crate) struct TickRecord {
+    /// A save to load before the tick, if the game was changed since the tick before.
     pub jump: Option<Arc<[u8]>>,
     pub input: Arc<Input>,
-    /// What systems read from the profile. It is by key, as they may run in any order.
+    /// Results stored by key, such as reads of the profile, because systems may run in any order.
     pub readings: Arc<Map<String, Answer>>,
-    /// What the requests at the end of the tick gave, in order.
+    /// The results of the requests at the end of the tick, in order.
     pub answers: Vec<Answer>,
 }
 
-impl Step {
-    pub fn is_like(&self, other: &Step) -> bool {
+impl TickRecord {
+    pub fn is_like(&self, other: &TickRecord) -> bool {
         self.jump == other.jump
             && self.readings == other.readings
             && self.answers == other.answers
@@ -53,54 +55,56 @@ impl Step {
     }
 }
 
-/// Where a tick's step comes from.
-pub(crate) enum Source {
+/// Whether a tick runs on live input or from a record.
+pub(crate) enum TickSource {
     Live(Input),
-    Recorded(Arc<Step>),
+    Recorded(Arc<TickRecord>),
 }
 
-/// Shared by a game, its side worlds and its profile. The lock is never held while the disk is asked.
+/// The I/O of the running tick. A game shares it with its side worlds and its profile. The lock is
+/// never held during disk access.
 #[derive(Default)]
-pub(crate) struct Outside(Mutex<Tick>);
+pub(crate) struct TickIo(Mutex<Tick>);
 
 #[derive(Default)]
 enum Tick {
     #[default]
     None,
-    Live(Step),
-    /// With the number of answers given.
-    Recorded(Arc<Step>, usize),
+    Live(TickRecord),
+    /// The record being replayed, and how many of its answers have been used.
+    Recorded(Arc<TickRecord>, usize),
 }
 
-impl Outside {
+impl TickIo {
     fn tick(&self) -> MutexGuard<'_, Tick> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn begin(&self, source: Source) {
+    pub fn begin(&self, source: TickSource) {
         *self.tick() = match source {
-            Source::Live(input) => Tick::Live(Step {
+            TickSource::Live(input) => Tick::Live(TickRecord {
                 input: Arc::new(input),
-                ..Step::default()
+                ..TickRecord::default()
             }),
-            Source::Recorded(step) => Tick::Recorded(step, 0),
+            TickSource::Recorded(record) => Tick::Recorded(record, 0),
         };
     }
 
-    /// The step of the tick that has begun, if one has. Between ticks, that is one that panicked.
-    pub fn unfinished(&self) -> Option<Arc<Step>> {
+    /// The record of the tick that has begun and not ended, if there is one. Between ticks, that
+    /// means a tick panicked.
+    pub fn unfinished(&self) -> Option<Arc<TickRecord>> {
         match &*self.tick() {
             Tick::None => None,
-            Tick::Live(step) => Some(Arc::new(step.clone())),
-            Tick::Recorded(step, _) => Some(Arc::clone(step)),
+            Tick::Live(record) => Some(Arc::new(record.clone())),
+            Tick::Recorded(record, _) => Some(Arc::clone(record)),
         }
     }
 
-    pub fn end(&self) -> Arc<Step> {
+    pub fn end(&self) -> Arc<TickRecord> {
         match std::mem::take(&mut *self.tick()) {
             Tick::None => Arc::default(),
-            Tick::Live(step) => Arc::new(step),
-            Tick::Recorded(step, _) => step,
+            Tick::Live(record) => Arc::new(record),
+            Tick::Recorded(record, _) => record,
         }
     }
 
@@ -112,27 +116,28 @@ impl Outside {
         matches!(*self.tick(), Tick::Recorded(..))
     }
 
-    /// The next answer of a recorded tick, and otherwise what `live` gives.
+    /// Performs one I/O request. A replayed tick gets its next recorded answer. Otherwise `live` is
+    /// called, and during a tick its result is recorded.
     pub fn ask(&self, live: impl FnOnce() -> Result<Vec<u8>>) -> Result<Arc<[u8]>> {
-        if let Tick::Recorded(step, given) = &mut *self.tick() {
+        if let Tick::Recorded(record, given) = &mut *self.tick() {
             *given += 1;
-            return recalled(step.answers.get(*given - 1));
+            return recalled(record.answers.get(*given - 1));
         }
         let answer = answer(live());
-        if let Tick::Live(step) = &mut *self.tick() {
-            step.answers.push(answer.clone());
+        if let Tick::Live(record) = &mut *self.tick() {
+            record.answers.push(answer.clone());
         }
         answer.map_err(Error::new)
     }
 
-    /// As [`ask`](Self::ask), for a key of the profile.
+    /// Like [`ask`](Self::ask), but the answer is recorded by key and not by position.
     pub fn read(&self, key: &str, live: impl FnOnce() -> Result<Vec<u8>>) -> Result<Arc<[u8]>> {
-        if let Tick::Recorded(step, _) = &*self.tick() {
-            return recalled(step.readings.get(key));
+        if let Tick::Recorded(record, _) = &*self.tick() {
+            return recalled(record.readings.get(key));
         }
         let answer = answer(live());
-        if let Tick::Live(step) = &mut *self.tick() {
-            Arc::make_mut(&mut step.readings).insert(key.to_owned(), answer.clone());
+        if let Tick::Live(record) = &mut *self.tick() {
+            Arc::make_mut(&mut record.readings).insert(key.to_owned(), answer.clone());
         }
         answer.map_err(Error::new)
     }

@@ -1,4 +1,5 @@
-//! The player's settings, bindings and unlocks, as systems reach them.
+//! The `Profile` resource, through which systems read and write the player's settings, bindings and
+//! unlocks.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -9,7 +10,7 @@ use quadrille_files::spelling::quoted;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Outside, encoded};
+use super::{TickIo, encoded};
 
 /// Values by key that belong to the player and not to a world, so no load or rewind reverts them.
 ///
@@ -17,10 +18,10 @@ use super::{Outside, encoded};
 /// a replay gets the same values on any machine, and a tick that is run again writes nothing.
 #[resource(name = "quadrille:profile", transient)]
 pub struct Profile {
-    outside: Arc<Outside>,
+    io: Arc<TickIo>,
     folder: Result<SaveFolder, String>,
     stored: Mutex<Stored>,
-    /// The changes that the disk refused, which hold for this run.
+    /// The changes that could not be written to disk. They still apply for this run.
     refused: Map<String, Option<Value>>,
     /// The changes of the present tick or frame, with `None` to remove a key.
     unwritten: Map<String, Option<Value>>,
@@ -31,7 +32,7 @@ pub struct Profile {
 /// empty everywhere, and is rolled back with the world.
 pub(crate) type SharedProfile = Arc<Map<String, Option<Value>>>;
 
-/// The file, once it has been needed.
+/// The profile's file, which is opened on first use.
 #[derive(Default)]
 struct Stored {
     file: Option<Result<quadrille_files::Profile, String>>,
@@ -41,10 +42,10 @@ struct Stored {
 }
 
 impl Profile {
-    pub(crate) fn new(outside: Arc<Outside>, folder: Result<SaveFolder>) -> Self {
+    pub(crate) fn new(io: Arc<TickIo>, folder: Result<SaveFolder>) -> Self {
         folder.iter().for_each(SaveFolder::clear_temporary_files);
         Self {
-            outside,
+            io,
             folder: folder.map_err(|error| error.to_string()),
             stored: Mutex::default(),
             refused: Map::new(),
@@ -59,19 +60,19 @@ impl Profile {
         let value: Option<Value> = match self.unwritten.get(key) {
             Some(value) => value.clone(),
             None => {
-                let bytes = self.outside.read(key, || encoded(&self.look_up(key)?))?;
+                let bytes = self.io.read(key, || encoded(&self.look_up(key)?))?;
                 Decoder::new(&bytes).decode()?
             }
         };
         let value = value.as_ref().map(from_value).transpose();
-        value.map_err(|cause| blame(key, cause.into()))
+        value.map_err(|cause| add_context(key, cause.into()))
     }
 
     /// Sets the value under `key`. The file is written when the tick or the frame ends. If that
     /// fails the value holds for this run, a warning is logged, and for a tick's write the next
     /// tick gets a [`SaveOutcome::Failed`](crate::SaveOutcome::Failed).
     pub fn set(&mut self, key: &str, value: &(impl Serialize + ?Sized)) -> Result {
-        let value = to_value(value).map_err(|cause| blame(key, cause.into()))?;
+        let value = to_value(value).map_err(|cause| add_context(key, cause.into()))?;
         self.unwritten.insert(key.to_owned(), Some(value));
         Ok(())
     }
@@ -106,7 +107,7 @@ impl Profile {
     }
 
     fn look_up(&self, key: &str) -> Result<Option<Value>> {
-        if let Some(shared) = self.shared.as_ref().filter(|_| self.outside.is_in_tick()) {
+        if let Some(shared) = self.shared.as_ref().filter(|_| self.io.is_in_tick()) {
             return Ok(shared.get(key).cloned().flatten());
         }
         match self.refused.get(key) {
@@ -116,7 +117,7 @@ impl Profile {
     }
 
     fn write(&mut self, key: String, value: Option<Value>) -> Result {
-        if let Some(shared) = self.shared.as_mut().filter(|_| self.outside.is_in_tick()) {
+        if let Some(shared) = self.shared.as_mut().filter(|_| self.io.is_in_tick()) {
             Arc::make_mut(shared).insert(key, value);
             return Ok(());
         }
@@ -134,7 +135,7 @@ impl Profile {
     }
 }
 
-fn blame(key: &str, error: Error) -> Error {
+fn add_context(key: &str, error: Error) -> Error {
     error.context(format_args!("{} in the profile", quoted(key)))
 }
 
@@ -148,7 +149,7 @@ pub(crate) fn share(world: &mut World, shared: Option<SharedProfile>) {
     }
 }
 
-/// Writes the changes that wait, and returns the failures.
+/// Writes the pending changes, and returns the errors.
 pub(crate) fn flush(world: &mut World) -> Vec<Error> {
     let Ok(profile) = world.resource_mut::<Profile>() else {
         return Vec::new();
@@ -156,9 +157,9 @@ pub(crate) fn flush(world: &mut World) -> Vec<Error> {
     profile.stored().is_current = false;
     let mut failures = Vec::new();
     for (key, value) in std::mem::take(&mut profile.unwritten) {
-        let outside = Arc::clone(&profile.outside);
+        let io = Arc::clone(&profile.io);
         let write = || profile.write(key, value).map(|()| Vec::new());
-        failures.extend(outside.ask(write).err());
+        failures.extend(io.ask(write).err());
         profile.stored().is_current = false;
     }
     failures

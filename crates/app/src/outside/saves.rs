@@ -1,5 +1,5 @@
-//! Named slots, as systems reach them: requests are served between ticks, and the next tick is told
-//! how each went.
+//! The `Saves` resource, through which systems save and load named slots. Requests are carried out
+//! at the end of the tick, and the next tick gets their outcomes.
 
 use std::time::UNIX_EPOCH;
 
@@ -8,7 +8,7 @@ use quadrille_ecs::{Error, Map, Result, data, resource};
 use quadrille_files::spelling::quoted;
 use quadrille_files::{SaveFolder, Slot};
 
-use super::{Outside, encoded, profile};
+use super::{TickIo, encoded, profile};
 use crate::Game;
 
 /// Saves and loads the whole game, in slots whose names are any text of 1 to 72 bytes.
@@ -112,15 +112,16 @@ impl Saves {
     }
 }
 
-/// Serves what the tick asked of the slots and of the profile.
-pub(crate) fn serve(game: &mut Game, outside: &Outside, has_tick_failed: bool) -> Result {
+/// Carries out the tick's save requests and profile writes.
+pub(crate) fn serve(game: &mut Game, io: &TickIo, has_tick_failed: bool) -> Result {
     let failed = |slot, error: Error| {
         let cause = error.to_string();
         SaveOutcome::Failed { slot, cause }
     };
     let refused = profile::flush(&mut game.world).into_iter();
     let mut outcomes = Vec::from_iter(refused.map(|error| failed(None, error)));
-    // Only looking leaves the resource unchanged, so snapshots share it.
+    // Check with shared access first: mutable access marks the resource as changed, and snapshots
+    // would stop sharing it.
     let is_idle = |saves: &Saves| saves.requests.is_empty() && saves.outcomes.is_empty();
     if !game.world.has_resource::<Saves>() || outcomes.is_empty() && is_idle(game.world.resource()?)
     {
@@ -129,7 +130,7 @@ pub(crate) fn serve(game: &mut Game, outside: &Outside, has_tick_failed: bool) -
     for request in std::mem::take(game.world.resource_mut::<Saves>()?).requests {
         outcomes.push(
             request
-                .serve(game, outside, has_tick_failed)
+                .serve(game, io, has_tick_failed)
                 .unwrap_or_else(|error| {
                     tracing::warn!("{error}");
                     failed(request.into_slot(), error)
@@ -155,17 +156,13 @@ impl Request {
         }
     }
 
-    fn serve(
-        &self,
-        game: &mut Game,
-        outside: &Outside,
-        has_tick_failed: bool,
-    ) -> Result<SaveOutcome> {
-        // Slots differ between machines, and another player's input must not cost this one theirs.
+    fn serve(&self, game: &mut Game, io: &TickIo, has_tick_failed: bool) -> Result<SaveOutcome> {
+        // Slots differ between machines, and another player's input must not overwrite this
+        // player's saves.
         if game.is_in_match() && !matches!(self, Request::List) {
-            outside.ask(|| game.refuse_in_match("use its slots").map(|()| Vec::new()))?;
+            io.ask(|| game.refuse_in_match("use its slots").map(|()| Vec::new()))?;
         }
-        // It is part of the recorded answer, so that a replay has the outcome that its run had.
+        // This check runs inside `ask`, so that a replay gets the same outcome as the original run.
         let refuse_after_failure = |slot| match has_tick_failed {
             true => Err(Error::new(format!(
                 "slot {} is left as it was, because the tick that asked to change it failed",
@@ -175,7 +172,7 @@ impl Request {
         };
         Ok(match self {
             Request::Save(slot, notes) => {
-                outside.ask(|| {
+                io.ask(|| {
                     refuse_after_failure(slot)?;
                     let mut save = game.save()?;
                     let mut metadata = notes.clone();
@@ -192,24 +189,24 @@ impl Request {
             }
             Request::Load(slot) => {
                 // The answer is the game as the load left it, so a replay needs no slot.
-                let loaded = outside.ask(|| {
-                    game.adopt(&game.save_folder()?.read(slot)?)?;
-                    game.freeze().to_bytes()
+                let loaded = io.ask(|| {
+                    game.load_at_tick_end(&game.save_folder()?.read(slot)?)?;
+                    game.take_snapshot().to_bytes()
                 })?;
-                if outside.is_recorded() {
-                    game.jump_to(&loaded)?;
+                if io.is_recorded() {
+                    game.load_snapshot_bytes(&loaded)?;
                 }
                 SaveOutcome::Loaded(slot.clone())
             }
             Request::Remove(slot) => {
-                outside.ask(|| {
+                io.ask(|| {
                     refuse_after_failure(slot)?;
                     game.save_folder()?.remove(slot).map(|()| Vec::new())
                 })?;
                 SaveOutcome::Removed(slot.clone())
             }
             Request::List => {
-                let listing = outside.ask(|| match game.is_in_match() {
+                let listing = io.ask(|| match game.is_in_match() {
                     true => encoded(&Vec::<SlotInfo>::new()),
                     false => encoded(&list(&game.save_folder()?)?),
                 })?;

@@ -1,5 +1,7 @@
-//! The particles that are alive. Each keeps only how it was born, and its place is worked out from its
-//! age when it is drawn. So they are smooth at any frame rate, and one frame can make up for many.
+//! The live particles, and the systems that emit and draw them.
+//!
+//! A particle stores only its initial state, and its position is computed from its age when it is
+//! drawn. So motion is smooth at any frame rate, and one frame can catch up on many.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -13,14 +15,14 @@ use super::shown::ShownBursts;
 use super::sources::{Kind, Source, Sources};
 use crate::{Draw, Time, math};
 
-/// While this many are alive, no more are made.
+/// The most particles that can be alive at once.
 const MOST: usize = 200_000;
 
 #[resource(name = "quadrille:particles", transient)]
 #[derive(Default)]
 pub(super) struct Cloud {
     particles: Vec<Particle>,
-    /// The game time up to which they have been made.
+    /// The game time up to which particles have been emitted.
     made_until: f64,
     pub shown: ShownBursts,
 }
@@ -38,10 +40,10 @@ struct Particle {
 impl Source {
     /// The same number gives the same particle, so a screenshot is the same every time.
     fn particle(&self, number: u64, born: f64, now: f64) -> Particle {
-        let (emitter, mut luck) = (&self.kind.emitter, number);
+        let (emitter, mut hash) = (&self.kind.emitter, number);
         let mut between = |[low, high]: [f32; 2]| {
-            luck = xxh3_64_with_seed(&luck.to_le_bytes(), self.seed);
-            low + (high - low) * ((luck >> 40) as f32 / (1 << 24) as f32)
+            hash = xxh3_64_with_seed(&hash.to_le_bytes(), self.seed);
+            low + (high - low) * ((hash >> 40) as f32 / (1 << 24) as f32)
         };
         let heading = self.heading + emitter.direction + emitter.spread * between([-0.5, 0.5]);
         let aside = Vec2::from_angle(between([0.0, TAU])) * between([0.0, 1.0]).sqrt();
@@ -98,14 +100,19 @@ pub(super) fn emit(
         // After a rewind, streams look as if they had always run.
         *cloud = Cloud::default();
     }
-    // What is drawn is up to a tick behind.
+    // Interpolation draws the world up to a tick late, so keep particles for that much longer.
     let shown = now - f64::from(time.delta());
     (cloud.particles).retain(|particle| shown - particle.born < f64::from(particle.life));
 
     let since = cloud.made_until;
     let emitter = |entity| Some(sources.emitters.get(entity)?.1);
-    let news = cloud.shown.news(newcomers.iter().collect(), emitter, now);
-    for source in news.into_iter().filter_map(|entity| sources.get(entity)) {
+    let new_bursts = cloud
+        .shown
+        .new_bursts(newcomers.iter().collect(), emitter, now);
+    for source in new_bursts
+        .into_iter()
+        .filter_map(|entity| sources.get(entity))
+    {
         cloud.burst(&source, since, now);
     }
     for burst in bursts.iter().filter(|burst| burst.time <= now) {
@@ -136,7 +143,7 @@ impl Particle {
 }
 
 pub(super) fn draw(cloud: Res<Cloud>, time: Res<Time>, mut draw: Draw) {
-    let now = time.elapsed() - f64::from(time.delta() * (1.0 - draw.moment()));
+    let now = time.elapsed() - f64::from(time.delta() * (1.0 - draw.tick_fraction()));
     for particle in &cloud.particles {
         let (emitter, age) = (&particle.kind.emitter, (now - particle.born) as f32);
         if !(0.0..particle.life).contains(&age) {
@@ -148,7 +155,7 @@ pub(super) fn draw(cloud: Res<Cloud>, time: Res<Time>, mut draw: Draw) {
             0.0,
         );
         let color = emitter.color[0].mix(emitter.color[1], share);
-        let mut brush = draw.in_manner(particle.kind.manner);
+        let mut brush = draw.brush_with(particle.kind.draw_state);
         match &emitter.sprite {
             None => brush.circle(at, size / 2.0, color),
             Some(sprite) => {

@@ -1,4 +1,5 @@
-//! What a game says about particles.
+//! The particle API: the `Emitter` component, and the `Particles` system parameter for one-off
+//! bursts.
 
 use std::f32::consts::TAU;
 

@@ -1,5 +1,5 @@
-//! Particles. They are presentation: made in `Frame`, never saved, and unknown to `Tick`. They go by
-//! game time, so they pause and slow down with the game.
+//! Particles. They are only visual: they are emitted in `Frame`, never saved, and invisible to
+//! `Tick`. They follow game time, so they pause and slow down with the game.
 
 mod cloud;
 mod emitter;

@@ -6,13 +6,14 @@ use super::Emitter;
 
 use crate::math;
 
-/// More than any rollback covers, in seconds of game time and in bursts.
+/// How long, in seconds of game time, and how many bursts are remembered. Both exceed what any
+/// rollback covers.
 const LONGEST: f64 = 10.0;
 const MOST: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct ShownBursts {
-    /// Each with the game time of the frame that last found it new.
+    /// The emitters that have burst, each with the game time of the frame that last saw it appear.
     recent: Vec<(Entity, Emitter, f64)>,
     /// How far back rollbacks have gone since the last frame.
     rolled_back_to: Option<f64>,
@@ -26,8 +27,8 @@ impl ShownBursts {
         );
     }
 
-    /// Those of the newcomers, which are sorted, that have a burst to show.
-    pub fn news<'a>(
+    /// Filters `newcomers`, which is sorted, to the emitters whose burst has not been shown yet.
+    pub fn new_bursts<'a>(
         &mut self,
         mut newcomers: Vec<Entity>,
         emitter: impl Fn(Entity) -> Option<&'a Emitter>,

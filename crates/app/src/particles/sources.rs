@@ -1,4 +1,5 @@
-//! Where particles come from, and what they take from the emitter's entity and its ancestors.
+//! Works out where an emitter's particles start, and the velocity and draw state that they inherit
+//! from its entity and ancestors.
 
 use std::sync::Arc;
 
@@ -6,27 +7,30 @@ use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
 use super::emitter::{Burst, Emitter};
-use crate::draw::{Depth, Manner};
+use crate::draw::{Depth, DrawState};
 use crate::{Anchor, Blend, Hidden, Layer, OnScreen, Parallax, Poses, Size, Tint, Velocity};
 
 /// What the particles of one source have in common.
 pub(super) struct Kind {
     pub emitter: Emitter,
-    pub manner: Manner,
+    pub draw_state: DrawState,
 }
 
 impl Kind {
-    fn new(emitter: Emitter, layer: i32, inherited: Manner) -> Arc<Self> {
-        let manner = Manner {
+    fn new(emitter: Emitter, layer: i32, inherited: DrawState) -> Arc<Self> {
+        let draw_state = DrawState {
             depth: Depth::over_layer(emitter.layer.unwrap_or(layer)),
             blend: emitter.blend.unwrap_or(inherited.blend),
             ..inherited
         };
-        Arc::new(Self { emitter, manner })
+        Arc::new(Self {
+            emitter,
+            draw_state,
+        })
     }
 }
 
-/// An emitter as it is now.
+/// An emitter's settings, with its current position, heading and velocity in the world.
 pub(super) struct Source {
     pub kind: Arc<Kind>,
     pub at: Vec2,
@@ -39,7 +43,7 @@ impl Source {
     pub fn of_burst(burst: &Burst) -> Self {
         let place = burst.at.to_array().map(|along| u64::from(along.to_bits()));
         Self {
-            kind: Kind::new(burst.emitter, 0, Manner::PLAIN),
+            kind: Kind::new(burst.emitter, 0, DrawState::DEFAULT),
             at: burst.at,
             heading: 0.0,
             velocity: Vec2::ZERO,
@@ -48,7 +52,7 @@ impl Source {
     }
 }
 
-type HandedDown<'a> = (
+type Inherited<'a> = (
     Option<&'a Velocity>,
     Option<&'a Layer>,
     Option<&'a Blend>,
@@ -61,7 +65,7 @@ type HandedDown<'a> = (
 pub(super) struct Sources<'w> {
     pub emitters: Query<'w, (Entity, &'static Emitter)>,
     rectangles: Query<'w, (&'static Size, Option<&'static Anchor>)>,
-    shown: Query<'w, HandedDown<'static>, Without<Hidden>>,
+    shown: Query<'w, Inherited<'static>, Without<Hidden>>,
     poses: Poses<'w>,
     tree: Tree<'w>,
 }
@@ -69,20 +73,20 @@ pub(super) struct Sources<'w> {
 impl Sources<'_> {
     /// `None` if it is hidden.
     pub fn get(&self, entity: Entity) -> Option<Source> {
-        let (mut velocity, mut layer, mut manner) = (Vec2::ZERO, 0, Manner::PLAIN);
+        let (mut velocity, mut layer, mut draw_state) = (Vec2::ZERO, 0, DrawState::DEFAULT);
         let lineage = Vec::from_iter([entity].into_iter().chain(self.tree.ancestors(entity)));
         for holder in lineage.into_iter().rev() {
             let (moving, own_layer, blend, tint, parallax, on_screen) = self.shown.get(holder)?;
             velocity += moving.map_or(Vec2::ZERO, |it| it.0);
             layer = own_layer.map_or(layer, |it| it.0);
-            manner.take_on(blend, tint, parallax, on_screen.is_some());
+            draw_state.apply_components(blend, tint, parallax, on_screen.is_some());
         }
         let middle = (self.rectangles.get(entity)).map_or(Vec2::ZERO, |(size, anchor)| {
             size.0 * (0.5 - anchor.map_or(Vec2::ZERO, |it| it.0))
         });
         let pose = self.poses.get(entity)?;
         Some(Source {
-            kind: Kind::new(*self.emitters.get(entity)?.1, layer, manner),
+            kind: Kind::new(*self.emitters.get(entity)?.1, layer, draw_state),
             at: pose.to_world(middle),
             heading: pose.rotation(),
             velocity,

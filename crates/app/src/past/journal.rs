@@ -1,15 +1,16 @@
-//! The steps of a stretch of ticks. A run of equal steps is kept once.
+//! The records of a range of consecutive ticks, run-length encoded: a run of equal records is
+//! stored once.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::outside::Step;
+use crate::outside::TickRecord;
 
 #[derive(Clone)]
 pub(crate) struct Journal {
-    /// Each step, with the first tick that takes it.
-    runs: VecDeque<(u64, Arc<Step>)>,
+    /// Each record, with the first tick that uses it.
+    runs: VecDeque<(u64, Arc<TickRecord>)>,
     ticks: Range<u64>,
     size: usize,
 }
@@ -37,43 +38,44 @@ impl Journal {
         self.size
     }
 
-    pub fn get(&self, tick: u64) -> Option<&Arc<Step>> {
+    pub fn get(&self, tick: u64) -> Option<&Arc<TickRecord>> {
         let later = self.runs.partition_point(|run| run.0 <= tick);
         self.ticks.contains(&tick).then(|| &self.runs[later - 1].1)
     }
 
-    pub fn push(&mut self, step: Arc<Step>) {
-        let is_same = |last: &Arc<Step>| Arc::ptr_eq(last, &step) || last.is_like(&step);
+    pub fn push(&mut self, record: Arc<TickRecord>) {
+        let is_same = |last: &Arc<TickRecord>| Arc::ptr_eq(last, &record) || last.is_like(&record);
         match self.runs.back().is_some_and(|run| is_same(&run.1)) {
             true => self.ticks.end += 1,
             false => {
-                self.size += step.size();
-                self.push_new(step);
+                self.size += record.size();
+                self.push_new(record);
             }
         }
     }
 
-    /// Adds a step in constant time, for a journal that is only read: it is not compared or measured.
-    pub fn push_new(&mut self, step: Arc<Step>) {
-        self.runs.push_back((self.ticks.end, step));
+    /// Adds a record in constant time, without comparing it or counting its size. For a journal
+    /// that is only played back.
+    pub fn push_new(&mut self, record: Arc<TickRecord>) {
+        self.runs.push_back((self.ticks.end, record));
         self.ticks.end += 1;
     }
 
-    /// Forgets this tick, which it reaches, and those after it.
+    /// Forgets this tick and those after it. The journal must reach `tick`.
     pub fn forget_from(&mut self, tick: u64) {
-        while let Some((_, step)) = self.runs.pop_back_if(|run| run.0 >= tick) {
-            // A journal that is only read has not measured its steps.
-            self.size = self.size.saturating_sub(step.size());
+        while let Some((_, record)) = self.runs.pop_back_if(|run| run.0 >= tick) {
+            // Records added by `push_new` were never counted in `size`.
+            self.size = self.size.saturating_sub(record.size());
         }
         self.ticks.end = tick;
     }
 
-    /// Forgets the ticks before this one, which it reaches.
+    /// Forgets the ticks before this one. The journal must reach `tick`.
     pub fn forget_before(&mut self, tick: u64) {
         while self.runs.get(1).map_or(self.ticks.end, |run| run.0) <= tick
-            && let Some((_, step)) = self.runs.pop_front()
+            && let Some((_, record)) = self.runs.pop_front()
         {
-            self.size -= step.size();
+            self.size -= record.size();
         }
         self.ticks.start = tick;
     }

@@ -1,5 +1,5 @@
-//! What a game remembers of its past. Each kind is snapshots and the steps between them: a
-//! [`History`] to go back in, and a `Recorder` to make a replay from.
+//! Keeps a game's past ticks: a [`History`] for rewinding, and a `Recorder` for making replays.
+//! Both store snapshots, and the tick records needed to run forward from them.
 
 mod history;
 mod journal;

@@ -1,4 +1,5 @@
-//! Gathers a replay while the game runs: of the whole run, or of its last seconds.
+//! Collects a replay while the game runs: of the whole run or, as a rolling recording, of only its
+//! last seconds.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,12 +8,12 @@ use quadrille_ecs::Result;
 
 use super::{Journal, Stream};
 use crate::GameSnapshot;
-use crate::outside::Step;
-use crate::replay::{Stretch, Track};
+use crate::outside::TickRecord;
+use crate::replay::{Segment, Track};
 
-/// A rolling recording holds from one to two stretches, each of this many ticks or bytes.
-const STRETCH_TICKS: u64 = 600;
-const STRETCH_BYTES: usize = 16 << 20;
+/// A rolling recording holds between one and two windows, each of this many ticks or bytes.
+const WINDOW_TICKS: u64 = 600;
+const WINDOW_BYTES: usize = 16 << 20;
 
 /// A whole recording has a checksum in every tick for up to this many entities, in every second
 /// tick for twice as many, and so on, so that its cost for each tick has a bound.
@@ -21,14 +22,14 @@ const ENTITIES_HASHED_A_TICK: usize = 100_000;
 pub(crate) struct Recorder {
     is_rolling: bool,
     start: GameSnapshot,
-    /// Where a rolling recording starts once its present stretch is full.
+    /// Where a rolling recording will start once its current window is full.
     next_start: Option<GameSnapshot>,
     journal: Journal,
-    /// By tick count, ascending.
+    /// Pairs of a tick count and its checksum, in ascending order.
     checksums: Vec<(u64, u64)>,
-    /// For the next step.
+    /// A save to attach to the next record, because the game was changed between ticks.
     jump: Option<Arc<[u8]>>,
-    /// Whether the game may have been changed, or moved to another tick, since the last step.
+    /// Whether the game may have been changed, or moved to another tick, since the last record.
     pub is_behind: bool,
     pub stream: Option<Stream>,
 }
@@ -64,7 +65,7 @@ impl Recorder {
         };
         let all = self.journal.ticks();
         let ticks = stream.written_to.unwrap_or(all.start)..all.end;
-        if ticks.is_empty() || !stream.take_turn(now()) {
+        if ticks.is_empty() || !stream.start_interval_if_due(now()) {
             return;
         }
         let start = stream.written_to.is_none().then(|| self.start.to_bytes());
@@ -73,7 +74,7 @@ impl Recorder {
             Err(_) => (count == all.start).then(|| self.start.checksum()),
         };
         let written = start.transpose().and_then(|start| {
-            stream.write(Stretch {
+            stream.write(Segment {
                 start: start.map(Arc::from).as_ref(),
                 ticks,
                 journal: &self.journal,
@@ -87,7 +88,8 @@ impl Recorder {
         }
     }
 
-    /// Makes the game's present the end of the recording, as a tick is about to follow it.
+    /// Cuts or restarts the recording so that it ends at `now`, because a new tick is about to run
+    /// from there.
     pub fn catch_up(&mut self, now: &GameSnapshot) -> Result {
         let tick = now.tick();
         if self.is_rolling || tick == self.start.tick() || !self.journal.reaches(tick) {
@@ -108,26 +110,27 @@ impl Recorder {
         Ok(())
     }
 
-    /// Where a rolling recording starts, and its steps up to the game's present.
+    /// The start of a rolling recording, and its records up to the present.
     pub fn recent(&self) -> Option<(GameSnapshot, Journal)> {
         (self.is_rolling && !self.is_behind).then(|| (self.start.clone(), self.journal.clone()))
     }
 
-    pub fn push(&mut self, step: Arc<Step>) {
-        self.journal.push(with_jump(step, self.jump.take()));
+    pub fn push(&mut self, record: Arc<TickRecord>) {
+        self.journal.push(with_jump(record, self.jump.take()));
     }
 
-    /// Whether it needs to [`see`](Self::see) the game as the last step left it.
+    /// Whether [`add_snapshot`](Self::add_snapshot) should be called for the tick that was just
+    /// pushed.
     pub fn wants_snapshot(&self, entities: usize) -> bool {
         let now = self.journal.ticks().end;
         if self.is_rolling {
-            let stretch = self.next_start.as_ref().unwrap_or(&self.start).tick();
-            return now - stretch >= STRETCH_TICKS || self.journal.size() > 2 * STRETCH_BYTES;
+            let window_start = self.next_start.as_ref().unwrap_or(&self.start).tick();
+            return now - window_start >= WINDOW_TICKS || self.journal.size() > 2 * WINDOW_BYTES;
         }
         now.is_multiple_of(entities.div_ceil(ENTITIES_HASHED_A_TICK).max(1) as u64)
     }
 
-    pub fn see(&mut self, now: &GameSnapshot) {
+    pub fn add_snapshot(&mut self, now: &GameSnapshot) {
         if !self.is_rolling {
             self.checksums.push((now.tick(), now.checksum()));
         } else if let Some(start) = self.next_start.replace(now.clone()) {
@@ -136,16 +139,16 @@ impl Recorder {
         }
     }
 
-    /// `now` is the game after the last step, if that is known. `unfinished` is the step of a
-    /// tick that panicked.
+    /// The recording so far. `now` is the game after the last recorded tick, if that is known.
+    /// `unfinished` is the record of a tick that panicked.
     pub fn track(
         &self,
         now: Option<&GameSnapshot>,
-        unfinished: Option<Arc<Step>>,
+        unfinished: Option<Arc<TickRecord>>,
     ) -> Result<Track> {
         let mut journal = self.journal.clone();
-        if let Some(step) = unfinished {
-            journal.push(with_jump(step, self.jump.clone()));
+        if let Some(record) = unfinished {
+            journal.push(with_jump(record, self.jump.clone()));
         }
         let seen = [Some(&self.start), self.next_start.as_ref(), now].into_iter();
         let seen = seen.flatten().map(|at| (at.tick(), at.checksum()));
@@ -157,9 +160,9 @@ impl Recorder {
     }
 }
 
-fn with_jump(mut step: Arc<Step>, jump: Option<Arc<[u8]>>) -> Arc<Step> {
-    if jump.is_some() && step.jump.is_none() {
-        Arc::make_mut(&mut step).jump = jump;
+fn with_jump(mut record: Arc<TickRecord>, jump: Option<Arc<[u8]>>) -> Arc<TickRecord> {
+    if jump.is_some() && record.jump.is_none() {
+        Arc::make_mut(&mut record).jump = jump;
     }
-    step
+    record
 }

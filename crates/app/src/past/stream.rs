@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
 
-use crate::replay::{FileEncoder, Identity, Stretch};
+use crate::replay::{FileEncoder, Identity, Segment};
 
 /// The least time between two pieces.
 const INTERVAL: Duration = Duration::from_millis(250);
@@ -17,7 +17,8 @@ pub(crate) struct Stream {
     /// The tick count up to which the output agrees with the recording. `None` if it lacks the start.
     pub written_to: Option<u64>,
     last_write: Option<Duration>,
-    /// Nothing is written after it, so the output stays a replay that is cut short.
+    /// The first write error. Nothing is written after it, so the output stays a valid replay that
+    /// is cut short.
     pub failure: Option<Error>,
 }
 
@@ -34,7 +35,7 @@ impl Stream {
     }
 
     /// Whether it is time for another piece. If so, the next interval starts.
-    pub fn take_turn(&mut self, now: Duration) -> bool {
+    pub fn start_interval_if_due(&mut self, now: Duration) -> bool {
         let is_due = (self.last_write).is_none_or(|last| now.saturating_sub(last) >= INTERVAL);
         if is_due {
             self.last_write = Some(now);
@@ -42,9 +43,9 @@ impl Stream {
         is_due
     }
 
-    pub fn write(&mut self, stretch: Stretch) -> Result {
-        self.written_to = Some(stretch.ticks.end);
-        let bytes = self.encoder.encode(&self.game, stretch)?;
+    pub fn write(&mut self, segment: Segment) -> Result {
+        self.written_to = Some(segment.ticks.end);
+        let bytes = self.encoder.encode(&self.game, segment)?;
         self.output.write_all(&bytes)?;
         Ok(self.output.flush()?)
     }

@@ -12,7 +12,7 @@
 use quadrille_ecs::{Error, Result};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::piece::{PieceDecoder, PieceEncoder, Stretch};
+use super::piece::{PieceDecoder, PieceEncoder, Segment};
 use super::{Identity, Replay};
 
 /// No text starts with this byte, and the line end shows a transfer that rewrote line ends.
@@ -33,8 +33,8 @@ pub(crate) struct FileEncoder {
 
 impl FileEncoder {
     /// The bytes to append. After an error, no more may be.
-    pub fn encode(&mut self, game: &Identity, stretch: Stretch) -> Result<Vec<u8>> {
-        let body = self.pieces.encode(game, stretch)?;
+    pub fn encode(&mut self, game: &Identity, segment: Segment) -> Result<Vec<u8>> {
+        let body = self.pieces.encode(game, segment)?;
         let mut bytes = match self.length {
             0 => [&MARK[..], &VERSION.to_le_bytes()].concat(),
             _ => Vec::new(),
@@ -68,14 +68,14 @@ impl Replay {
         let mut first = all.start;
         loop {
             let end = all.end.min(first + TICKS_IN_A_PIECE);
-            let stretch = Stretch {
+            let segment = Segment {
                 start: (first == all.start).then_some(&track.start),
                 ticks: first..end,
                 journal: &track.journal,
                 checksum: &|count| track.checksums.get(&count).copied(),
                 ending: self.ending.filter(|_| end == all.end),
             };
-            bytes.extend(encoder.encode(&self.game, stretch)?);
+            bytes.extend(encoder.encode(&self.game, segment)?);
             if end == all.end {
                 return Ok(bytes);
             }

@@ -1,4 +1,5 @@
-//! A replay: a save, each later tick's step, and checksums to hold a second run to.
+//! Replays. A replay holds a save to start from, a record of each later tick, and checksums that
+//! playback is verified against.
 
 mod file;
 mod piece;
@@ -12,7 +13,7 @@ use quadrille_files::spelling::quoted;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use file::FileEncoder;
-pub(crate) use piece::Stretch;
+pub(crate) use piece::Segment;
 
 use crate::past::Journal;
 
@@ -36,6 +37,7 @@ pub(crate) struct Identity {
     pub traits: Vec<String>,
 }
 
+/// The recorded data of a replay.
 #[derive(Clone)]
 pub(crate) struct Track {
     /// The bytes of a save.
@@ -90,7 +92,7 @@ impl Replay {
         )))
     }
 
-    /// What to say if the game's checksum after `count` ticks is not the one recorded.
+    /// An error message if the game's checksum after `count` ticks differs from the recorded one.
     pub(crate) fn mismatch(&self, count: u64, checksum: impl FnOnce() -> u64) -> Option<String> {
         let checksums = &self.track.checksums;
         let (&recorded, found) = (checksums.get(&count)?, checksum());

@@ -1,7 +1,8 @@
-//! What a piece of a replay file holds: some ticks, and the data that they are the first to need.
+//! Encodes and decodes the pieces (chunks) of a replay file. A piece holds some ticks, and the
+//! blobs of data that they are the first to use.
 //!
-//! A piece is in the encoding of saves. It has an [`Entry`] for each tick and no count of ticks, so
-//! time and memory follow the file's real length.
+//! Pieces use the same encoding as saves. A piece has an [`Entry`] for each tick and no tick count,
+//! so decoding takes time and memory in proportion to the file's real length.
 
 use std::sync::Arc;
 
@@ -12,28 +13,28 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::{Ending, Identity, Replay, Track};
 use crate::Input;
 use crate::game::LAST_TICK_COUNT;
-use crate::outside::{Answer, Step};
+use crate::outside::{Answer, TickRecord};
 use crate::past::Journal;
 
 /// Files hold the fields of these types by name, so none may be renamed.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Piece<'a> {
-    /// In the first piece, and in any other after which it has changed.
+    /// The game's identity. Present in the first piece, and again whenever it has changed.
     game: Option<Identity>,
     /// The blob of a save, if the replay starts here. Earlier pieces' ticks are then forgotten.
     start: Option<usize>,
     /// The tick count at which its ticks begin. After a rewind, that is among earlier pieces' ticks,
     /// which are forgotten from there on.
     first_tick: u64,
-    /// At that tick count.
+    /// The checksum at `first_tick`.
     checksum: Option<u64>,
-    /// They are numbered on from those of earlier pieces.
+    /// New blobs. Their numbers continue from those of earlier pieces.
     #[serde(borrow)]
     blobs: Vec<Blob<'a>>,
     #[serde(borrow)]
     entries: Blob<'a>,
-    /// In the last piece.
+    /// How the run ended. Present only in the last piece.
     ending: Option<Ending>,
 }
 
@@ -59,10 +60,12 @@ impl Serialize for Blob<'_> {
     }
 }
 
-/// A step, unless it is that of the tick before, and the checksum after the tick, if one was taken.
+/// One tick: its record, or `None` if that repeats the previous tick's, and the checksum after it,
+/// if one was taken.
 type Entry = (Option<Change>, Option<u64>);
 
-/// Bytes are numbers of blobs. The input and the readings are left out if they are as before.
+/// A tick's record as it is stored, with blob numbers in place of bytes. The input and the readings
+/// are left out if they equal the previous tick's.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Change {
@@ -76,8 +79,8 @@ struct Change {
     answers: Vec<Result<usize, String>>,
 }
 
-/// The ticks for one piece.
-pub(crate) struct Stretch<'a> {
+/// A range of recorded ticks, to be encoded as one piece.
+pub(crate) struct Segment<'a> {
     /// The bytes of a save, if the replay starts here.
     pub start: Option<&'a Arc<[u8]>>,
     pub ticks: std::ops::Range<u64>,
@@ -97,26 +100,26 @@ pub(super) struct PieceEncoder {
 }
 
 impl PieceEncoder {
-    pub fn encode(&mut self, game: &Identity, stretch: Stretch) -> Result<Vec<u8>> {
-        let start = stretch.start.map(|save| self.number(save));
-        let (mut entries, nothing) = (Encoder::new(), Step::default());
+    pub fn encode(&mut self, game: &Identity, segment: Segment) -> Result<Vec<u8>> {
+        let start = segment.start.map(|save| self.number(save));
+        let (mut entries, nothing) = (Encoder::new(), TickRecord::default());
         let mut before = &nothing;
-        for tick in stretch.ticks.clone() {
-            let step = stretch.journal.get(tick).map_or(before, |step| step);
-            let change = (!std::ptr::eq(step, before)).then(|| self.change(before, step));
-            entries.encode(&(change, (stretch.checksum)(tick + 1)))?;
-            before = step;
+        for tick in segment.ticks.clone() {
+            let record = segment.journal.get(tick).map_or(before, |record| record);
+            let change = (!std::ptr::eq(record, before)).then(|| self.change(before, record));
+            entries.encode(&(change, (segment.checksum)(tick + 1)))?;
+            before = record;
         }
-        let is_news = self.game.as_ref() != Some(game);
+        let has_changed = self.game.as_ref() != Some(game);
         let mut piece = Encoder::new();
         piece.encode(&Piece {
-            game: is_news.then(|| self.game.insert(game.clone()).clone()),
+            game: has_changed.then(|| self.game.insert(game.clone()).clone()),
             start,
-            first_tick: stretch.ticks.start,
-            checksum: (stretch.checksum)(stretch.ticks.start),
+            first_tick: segment.ticks.start,
+            checksum: (segment.checksum)(segment.ticks.start),
             blobs: self.unwritten.iter().map(|bytes| Blob(bytes)).collect(),
             entries: Blob(entries.bytes()),
-            ending: stretch.ending,
+            ending: segment.ending,
         })?;
         self.unwritten.clear();
         Ok(piece.into_bytes())
@@ -134,21 +137,21 @@ impl PieceEncoder {
         Ok(self.number(answer.as_ref()?))
     }
 
-    fn change(&mut self, before: &Step, step: &Step) -> Change {
+    fn change(&mut self, before: &TickRecord, record: &TickRecord) -> Change {
         Change {
-            jump: step.jump.as_ref().map(|save| self.number(save)),
-            input: (!step.input.is_identical(&before.input)).then(|| Input::clone(&step.input)),
-            readings: (step.readings != before.readings).then(|| {
-                let readings = step.readings.iter();
+            jump: record.jump.as_ref().map(|save| self.number(save)),
+            input: (!record.input.is_identical(&before.input)).then(|| Input::clone(&record.input)),
+            readings: (record.readings != before.readings).then(|| {
+                let readings = record.readings.iter();
                 (readings.map(|(key, answer)| (key.clone(), self.answer(answer)))).collect()
             }),
-            answers: step.answers.iter().map(|one| self.answer(one)).collect(),
+            answers: record.answers.iter().map(|one| self.answer(one)).collect(),
         }
     }
 }
 
 impl Change {
-    fn after(self, before: &Step, blobs: &[Arc<[u8]>]) -> Result<Step> {
+    fn after(self, before: &TickRecord, blobs: &[Arc<[u8]>]) -> Result<TickRecord> {
         let answer = |stored: Result<usize, String>| match stored {
             Ok(number) => blob(blobs, number).map(Ok),
             Err(cause) => Ok(Err(cause)),
@@ -161,7 +164,7 @@ impl Change {
             }
         };
         let answers = self.answers.into_iter().map(answer);
-        Ok(Step {
+        Ok(TickRecord {
             jump: self.jump.map(|number| blob(blobs, number)).transpose()?,
             input: (self.input).map_or_else(|| Arc::clone(&before.input), Arc::new),
             readings,
@@ -224,15 +227,15 @@ impl PieceDecoder {
         track.journal.forget_from(first);
         track.checksums.split_off(&(first + 1));
         (track.checksums).extend(piece.checksum.map(|sum| (first, sum)));
-        let (mut decoder, mut step) = (Decoder::new(piece.entries.0), None::<Arc<Step>>);
+        let (mut decoder, mut record) = (Decoder::new(piece.entries.0), None::<Arc<TickRecord>>);
         while !decoder.is_empty() {
             let (change, checksum): Entry = decoder.decode()?;
-            match (change, &step) {
+            match (change, &record) {
                 (None, Some(same)) => track.journal.push(Arc::clone(same)),
                 (change, _) => {
-                    let before = step.take().unwrap_or_default();
+                    let before = record.take().unwrap_or_default();
                     let next = change.unwrap_or_default().after(&before, &self.blobs)?;
-                    (track.journal).push_new(Arc::clone(step.insert(Arc::new(next))));
+                    (track.journal).push_new(Arc::clone(record.insert(Arc::new(next))));
                 }
             }
             let count = track.journal.ticks().end;

@@ -1,4 +1,5 @@
-//! The cells of a map, in square chunks that its copies share until one of them writes.
+//! Sparse storage for a tile map's cells, in square copy-on-write chunks that clones of the map
+//! share.
 
 use std::fmt::Write;
 use std::sync::{Arc, OnceLock};
@@ -15,28 +16,31 @@ const AREA: usize = (SIDE * SIDE) as usize;
 
 #[derive(Clone, Default)]
 pub(super) struct Cells {
-    /// By row, then column. None is empty, so equal cells are equal chunks.
+    /// Keyed by chunk row, then column. Empty chunks are removed, so maps with equal cells have
+    /// equal chunks.
     chunks: Arc<Map<(i32, i32), Arc<Chunk>>>,
-    /// The sum of [`mix`] over the cells, which an edit updates in one step.
+    /// The sum of [`cell_hash`] over the cells, which an edit updates in one step.
     pub hash: u64,
     /// How many tiles are flipped diagonally.
-    pub on_their_sides: u64,
+    pub diagonal_count: u64,
 }
 
 #[derive(Clone)]
 struct Chunk {
     bits: [u32; AREA],
     filled: u32,
-    /// Kept, so that the checksum after an edit spells out one chunk and not the whole map.
+    /// The cached serialised text, so that a checksum after an edit encodes one chunk and not the
+    /// whole map.
     text: OnceLock<Box<str>>,
 }
 
-fn place(cell: IVec2) -> ((i32, i32), usize) {
+/// The key of a cell's chunk, and the cell's index within it.
+fn locate(cell: IVec2) -> ((i32, i32), usize) {
     let (chunk, within) = (cell >> SHIFT, cell & (SIDE - 1));
     ((chunk.y, chunk.x), (within.y * SIDE + within.x) as usize)
 }
 
-fn mix(cell: IVec2, bits: u32) -> u64 {
+fn cell_hash(cell: IVec2, bits: u32) -> u64 {
     let words = [cell.x as u32, cell.y as u32, bits].map(u32::to_le_bytes);
     match bits {
         0 => 0,
@@ -46,7 +50,7 @@ fn mix(cell: IVec2, bits: u32) -> u64 {
 
 impl Cells {
     pub fn get(&self, cell: IVec2) -> Option<Tile> {
-        let (key, index) = place(cell);
+        let (key, index) = locate(cell);
         Tile::from_bits(self.chunks.get(&key)?.bits[index])
     }
 
@@ -59,7 +63,7 @@ impl Cells {
         if before == tile {
             return before;
         }
-        let (key, index) = place(cell);
+        let (key, index) = locate(cell);
         let chunks = Arc::make_mut(&mut self.chunks);
         let chunk = Arc::make_mut(chunks.entry(key).or_insert_with(|| {
             Arc::new(Chunk {
@@ -74,9 +78,10 @@ impl Cells {
         if chunk.filled == 0 {
             chunks.remove(&key);
         }
-        let change = mix(cell, Tile::bits(tile)).wrapping_sub(mix(cell, Tile::bits(before)));
-        let on_its_side = |tile: Option<Tile>| u64::from(tile.is_some_and(Tile::is_diagonal));
-        self.on_their_sides = self.on_their_sides + on_its_side(tile) - on_its_side(before);
+        let change =
+            cell_hash(cell, Tile::bits(tile)).wrapping_sub(cell_hash(cell, Tile::bits(before)));
+        let count_diagonal = |tile: Option<Tile>| u64::from(tile.is_some_and(Tile::is_diagonal));
+        self.diagonal_count = self.diagonal_count + count_diagonal(tile) - count_diagonal(before);
         self.hash = self.hash.wrapping_add(change);
         before
     }
@@ -97,7 +102,7 @@ impl Cells {
                     let left = column << SHIFT;
                     (low.x.max(left)..=high.x.min(left + (SIDE - 1))).filter_map(move |x| {
                         let cell = ivec2(x, y);
-                        Some((cell, Tile::from_bits(chunk.bits[place(cell).1])?))
+                        Some((cell, Tile::from_bits(chunk.bits[locate(cell).1])?))
                     })
                 })
             })
@@ -122,7 +127,7 @@ impl Cells {
     /// Each chunk's first cell, and its tiles as [`read`] takes them.
     pub fn texts(&self) -> impl Iterator<Item = (IVec2, &str)> {
         self.chunks.iter().map(|(&(y, x), chunk)| {
-            let text = chunk.text.get_or_init(|| spell(&chunk.bits));
+            let text = chunk.text.get_or_init(|| encode_runs(&chunk.bits));
             (ivec2(x, y) << SHIFT, &**text)
         })
     }
@@ -132,8 +137,9 @@ fn cell_of(first: IVec2, index: usize) -> IVec2 {
     first.wrapping_add(ivec2(index as i32 % SIDE, index as i32 / SIDE))
 }
 
-/// Runs such as `5`, `5h*12` and `-*3`, where `-` is no tile.
-fn spell(bits: &[u32]) -> Box<str> {
+/// Run-length encodes a chunk as text, with runs such as `5`, `5h*12` and `-*3`, where `-` is no
+/// tile.
+fn encode_runs(bits: &[u32]) -> Box<str> {
     let mut text = String::new();
     for run in bits.chunk_by(u32::eq) {
         _ = match Tile::from_bits(run[0]) {

@@ -52,14 +52,14 @@ pub struct TileGrid {
 }
 
 /// A staggered or hexagonal grid, with x and y swapped if need be so that rows are what is shifted.
-struct Zigzag {
+struct StaggeredGrid {
     swapped: bool,
     shifted: i32,
     cell: Vec2,
     side: f32,
 }
 
-impl Zigzag {
+impl StaggeredGrid {
     fn swap<T: Into<[E; 2]> + From<[E; 2]>, E>(&self, pair: T) -> T {
         let [x, y] = pair.into();
         T::from(if self.swapped { [y, x] } else { [x, y] })
@@ -83,7 +83,7 @@ impl Zigzag {
         let point = self.swap(point);
         let across = |row| point.x / self.cell.x - self.shift(row);
         let mut row = (point.y / self.pitch()).floor() as i32;
-        // The bottom of a row is teeth, and the gaps between them belong to the row below.
+        // A row's bottom edge is a zigzag, and the notches in it belong to the row below.
         let from_middle = (across(row) - across(row).floor() - 0.5).abs();
         if point.y - row as f32 * self.pitch() < from_middle * (self.cell.y - self.side) {
             row = row.saturating_sub(1);
@@ -106,8 +106,8 @@ impl TileGrid {
     /// Where the bottom-left corner of a tile in this cell goes.
     #[inline]
     pub fn corner(&self, cell: IVec2) -> Vec2 {
-        match self.zigzag() {
-            Some(zigzag) => zigzag.corner(cell),
+        match self.staggered() {
+            Some(staggered) => staggered.corner(cell),
             None => self.axes() * cell.as_vec2(),
         }
     }
@@ -122,8 +122,8 @@ impl TileGrid {
 
     /// The cell that holds a point.
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
-        let cell = match (self.zigzag(), self.layout) {
-            (Some(zigzag), _) => return zigzag.cell_at(point),
+        let cell = match (self.staggered(), self.layout) {
+            (Some(staggered), _) => return staggered.cell_at(point),
             (_, TileLayout::Orthogonal) => point / self.cell,
             (_, TileLayout::Isometric) => {
                 self.axes().inverse() * (point - vec2(0.0, self.cell.y / 2.0))
@@ -135,9 +135,9 @@ impl TileGrid {
 
     /// The corners of a cell, counter-clockwise.
     pub fn outline(&self, cell: IVec2) -> Vec<Vec2> {
-        let mut points = match self.zigzag() {
-            Some(zigzag) => {
-                let (Vec2 { x, y }, high) = (zigzag.cell, zigzag.pitch());
+        let mut points = match self.staggered() {
+            Some(staggered) => {
+                let (Vec2 { x, y }, high) = (staggered.cell, staggered.pitch());
                 let (middle, low) = (x / 2.0, y - high);
                 let points = [
                     (middle, 0.0),
@@ -147,9 +147,9 @@ impl TileGrid {
                     (0.0, high),
                     (0.0, low),
                 ];
-                let mut points = Vec::from(points.map(|point| zigzag.swap(Vec2::from(point))));
+                let mut points = Vec::from(points.map(|point| staggered.swap(Vec2::from(point))));
                 points.dedup();
-                if zigzag.swapped {
+                if staggered.swapped {
                     points.reverse();
                 }
                 points
@@ -173,12 +173,12 @@ impl TileGrid {
     pub fn neighbors(&self, cell: IVec2) -> impl Iterator<Item = IVec2> + use<> {
         let mut steps = [(1, 0), (-1, 0), (0, 1), (0, -1), (0, 0), (0, 0)].map(IVec2::from);
         let mut wanted = 0..4;
-        if let Some(zigzag) = self.zigzag() {
-            let right = i32::from(zigzag.swap(cell).y & 1 == zigzag.shifted);
+        if let Some(staggered) = self.staggered() {
+            let right = i32::from(staggered.swap(cell).y & 1 == staggered.shifted);
             let slanted = [(right, 1), (right - 1, 1), (right, -1), (right - 1, -1)];
             steps[2..].copy_from_slice(&slanted.map(IVec2::from));
-            steps = steps.map(|step| zigzag.swap(step));
-            wanted = if zigzag.side > 0.0 { 0..6 } else { 2..6 };
+            steps = steps.map(|step| staggered.swap(step));
+            wanted = if staggered.side > 0.0 { 0..6 } else { 2..6 };
         }
         wanted.map(move |index| cell.wrapping_add(steps[index]))
     }
@@ -187,14 +187,14 @@ impl TileGrid {
         matches!(self.layout, TileLayout::Hexagonal { .. })
     }
 
-    /// Why no map can have this grid.
+    /// An error message if the grid is invalid.
     pub(super) fn fault(&self) -> Option<String> {
         let cell = self.cell;
         if !(cell.is_finite() && cell.min_element() > 0.0) {
             return Some(format!("a cell's size must be above zero, not {cell}"));
         }
-        match (self.zigzag(), self.layout) {
-            (Some(Zigzag { side, cell, .. }), _) if !(0.0..=cell.y).contains(&side) => Some(
+        match (self.staggered(), self.layout) {
+            (Some(StaggeredGrid { side, cell, .. }), _) if !(0.0..=cell.y).contains(&side) => Some(
                 format!("a hexagon's side must be from 0 to {}, not {side}", cell.y),
             ),
             (_, TileLayout::Oblique(skew))
@@ -218,19 +218,19 @@ impl TileGrid {
     }
 
     #[inline]
-    fn zigzag(&self) -> Option<Zigzag> {
+    fn staggered(&self) -> Option<StaggeredGrid> {
         let (stagger, side) = match self.layout {
             TileLayout::Staggered(stagger) => (stagger, 0.0),
             TileLayout::Hexagonal { stagger, side } => (stagger, side),
             _ => return None,
         };
-        let mut zigzag = Zigzag {
+        let mut staggered = StaggeredGrid {
             swapped: matches!(stagger, Stagger::OddColumns | Stagger::EvenColumns),
             shifted: i32::from(matches!(stagger, Stagger::OddRows | Stagger::OddColumns)),
             cell: self.cell,
             side,
         };
-        zigzag.cell = zigzag.swap(self.cell);
-        Some(zigzag)
+        staggered.cell = staggered.swap(self.cell);
+        Some(staggered)
     }
 }

@@ -1,4 +1,5 @@
-//! What a tile is: how it looks, and what it does to things that move.
+//! The descriptions of tiles: `TileSheet` for their images, and `TileKind` for a tile's own look,
+//! collision shape and properties.
 
 use glam::{UVec2, Vec2};
 use quadrille_ecs::data;

@@ -3,12 +3,12 @@
 use glam::{IVec2, UVec2, Vec2};
 
 use super::{Tile, TileLayout, TileMap, TileOrder};
-use crate::draw::span;
+use crate::draw::mapped_bounds;
 use crate::{AssetPath, Color, Orientation, Pen, Texture, Time, YSort};
 
-/// A tile as it is drawn now, from the corner of its cell.
+/// The quad of a tile's current frame, relative to the corner of its cell.
 #[derive(Clone, Copy)]
-struct Stamp {
+struct TileQuad {
     image: Option<(Texture, [u16; 4])>,
     color: Color,
     corner: Vec2,
@@ -22,16 +22,16 @@ pub(crate) fn paint(map: &TileMap, pen: &mut Pen) {
         return;
     };
     let grid = map.grid;
-    let (low, high) = span([first, last].map(|it| it.as_vec2()), |at| {
+    let (low, high) = mapped_bounds([first, last].map(|it| it.as_vec2()), |at| {
         grid.corner(at.as_ivec2())
     });
-    // A turned tile reaches out by less than half as much again.
+    // A rotated tile reaches less than 1.5 times as far as an upright one.
     let reach = 1.5 * (map.tiles.reach() + grid.cell.max_element());
     // The extent is also what a fitted picture shows, so it is exact where that is simple.
-    let is_flush = grid.layout == TileLayout::Orthogonal
-        && map.tiles.is_flush(grid.cell)
-        && (grid.cell.x == grid.cell.y || map.cells.on_their_sides == 0);
-    let (before, after) = match is_flush {
+    let fits_cells_exactly = grid.layout == TileLayout::Orthogonal
+        && map.tiles.fits_cells_exactly(grid.cell)
+        && (grid.cell.x == grid.cell.y || map.cells.diagonal_count == 0);
+    let (before, after) = match fits_cells_exactly {
         true => (Vec2::ZERO, grid.cell),
         false => (Vec2::splat(reach), Vec2::splat(reach)),
     };
@@ -39,21 +39,22 @@ pub(crate) fn paint(map: &TileMap, pen: &mut Pen) {
         return;
     }
     let (low, high) = pen.visible();
-    let (low, high) = span([low - before, high + before], |point| {
+    let (low, high) = mapped_bounds([low - before, high + before], |point| {
         grid.cell_at(point).as_vec2()
     });
-    let margin = if is_flush { 0.0 } else { 1.0 };
+    let margin = if fits_cells_exactly { 0.0 } else { 1.0 };
     let seen = map.within((low - margin).as_ivec2(), (high + margin).as_ivec2());
 
     let world = pen.world();
     let seconds = world.resource::<Time>().map_or(0.0, Time::elapsed);
     let is_sorted = world.has::<YSort>(pen.entity());
-    // Most pictures have few different tiles.
-    let mut stamps = [None::<(Tile, Option<Stamp>)>; 64];
+    // A small cache by tile id, as most views show few distinct tiles.
+    let mut quad_cache = [None::<(Tile, Option<TileQuad>)>; 64];
     let mut draw = |(cell, tile): (IVec2, Tile)| {
-        let slot = &mut stamps[tile.id() as usize % 64];
+        let slot = &mut quad_cache[tile.id() as usize % 64];
         let known = slot.filter(|(known, _)| *known == tile);
-        let made = known.unwrap_or_else(|| *slot.insert((tile, stamp(map, tile, seconds, pen))));
+        let made =
+            known.unwrap_or_else(|| *slot.insert((tile, tile_quad(map, tile, seconds, pen))));
         let (corner, Some(it)) = (grid.corner(cell), made.1) else {
             return;
         };
@@ -80,7 +81,7 @@ pub(crate) fn paint(map: &TileMap, pen: &mut Pen) {
             None => pen.rect(corner, it.across + it.up, it.color),
         }
     };
-    if is_flush {
+    if fits_cells_exactly {
         return seen.for_each(draw);
     }
     let mut seen = Vec::from_iter(seen);
@@ -103,7 +104,7 @@ pub(crate) fn paint(map: &TileMap, pen: &mut Pen) {
 }
 
 /// `None` for a tile that shows nothing, or whose image is still loading.
-fn stamp(map: &TileMap, tile: Tile, seconds: f64, pen: &mut Pen) -> Option<Stamp> {
+fn tile_quad(map: &TileMap, tile: Tile, seconds: f64, pen: &mut Pen) -> Option<TileQuad> {
     let (cell, is_hexagonal) = (map.grid.cell, map.grid.is_hexagonal());
     let tile = map.tiles.frame(tile, seconds);
     let look = map.tiles.look(tile, cell);
@@ -130,7 +131,7 @@ fn stamp(map: &TileMap, tile: Tile, seconds: f64, pen: &mut Pen) -> Option<Stamp
     let color = look.kind.and_then(|kind| kind.color);
     let flips = tile.flips(look.size, is_hexagonal);
     let (across, up) = (flips.x_axis * look.size.x, flips.y_axis * look.size.y);
-    let mut stamp = Stamp {
+    let mut quad = TileQuad {
         image: image.map(|(texture, region)| (texture, region.map(narrow))),
         color: color.or(image.map(|_| Color::WHITE))?,
         corner: look.offset + flips.translation,
@@ -140,15 +141,16 @@ fn stamp(map: &TileMap, tile: Tile, seconds: f64, pen: &mut Pen) -> Option<Stamp
     };
     if image.is_none() && map.grid.layout != TileLayout::Orthogonal {
         // It fills its cell, whatever shape that is.
-        stamp.across = Vec2::ZERO;
+        quad.across = Vec2::ZERO;
     } else if across.x == 0.0 || across.y == 0.0 {
-        // An upright quad shares its edges with its neighbours to the last bit.
+        // Make the quad axis-aligned and put the flips in its orientation, so that its edges match
+        // its neighbours' exactly.
         let both = across + up;
-        stamp.corner += both.min(Vec2::ZERO);
-        (stamp.across, stamp.up) = (both.abs() * Vec2::X, both.abs() * Vec2::Y);
+        quad.corner += both.min(Vec2::ZERO);
+        (quad.across, quad.up) = (both.abs() * Vec2::X, both.abs() * Vec2::Y);
         let is_diagonal = across.x == 0.0;
         let (flip_x, flip_y) = ((both.x < 0.0) != is_diagonal, (both.y < 0.0) != is_diagonal);
-        stamp.orientation = Orientation::new(flip_x, flip_y, is_diagonal);
+        quad.orientation = Orientation::new(flip_x, flip_y, is_diagonal);
     }
-    Some(stamp)
+    Some(quad)
 }

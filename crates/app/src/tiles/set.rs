@@ -1,4 +1,4 @@
-//! What a map's tile ids mean.
+//! `TileSet`: maps tile ids to their images and kinds.
 
 use std::sync::Arc;
 
@@ -153,7 +153,7 @@ impl TileSet {
     }
 
     /// Whether every tile is the size of a cell, with no offset.
-    pub(super) fn is_flush(&self, cell: Vec2) -> bool {
+    pub(super) fn fits_cells_exactly(&self, cell: Vec2) -> bool {
         let sizes = &self.0.sizes;
         !self.0.has_offsets && sizes.is_none_or(|all| all == (cell, cell))
     }

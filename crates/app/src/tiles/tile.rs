@@ -1,4 +1,4 @@
-//! What one cell holds: which tile, and which way round.
+//! `Tile`: the contents of one cell, which are a tile id and its flips.
 
 use std::fmt;
 use std::str::FromStr;

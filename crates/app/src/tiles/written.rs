@@ -1,4 +1,5 @@
-//! A tile map as a level or a save has it: rows for people to write, and chunks for the engine.
+//! The serialised form of a tile map. Levels written by hand list rows, and the engine writes
+//! run-length encoded chunks.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::kinds::is_default;
 use super::{Tile, TileKind, TileLayout, TileMap, TileOrder, TileSet, TileSheet, cells};
 
-/// A chunk takes 4 KB however short its text is.
+/// Limits the memory that a file can claim: a chunk takes 4 KB however short its text is.
 const MAX_CHUNKS: usize = 1 << 18;
 
 #[derive(Serialize, Deserialize)]

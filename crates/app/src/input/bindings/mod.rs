@@ -1,4 +1,5 @@
-//! Which keys do which action on this machine, and how that is kept in the profile.
+//! Key bindings: which keys trigger each action on this machine, and how they are stored in the
+//! profile.
 
 mod rebinding;
 
@@ -8,7 +9,7 @@ use quadrille_ecs::{Error, Map, Result, World, resource};
 use quadrille_files::spelling::quoted;
 use serde::{Deserialize, Serialize};
 
-use super::roster::{Declared, Roster};
+use super::registry::{ActionRegistry, Declared};
 use super::{Action, Key, MAX_LOCAL_PLAYERS};
 use crate::Profile;
 use crate::math;
@@ -28,7 +29,7 @@ const LONGEST_NAME: usize = 64;
 #[resource(name = "quadrille:bindings", transient)]
 #[derive(Clone, Debug, Default)]
 pub struct Bindings {
-    roster: Arc<Roster>,
+    registry: Arc<ActionRegistry>,
     choices: Arc<Choices>,
     further_players: usize,
     /// The game's number for this machine's player 0.
@@ -38,7 +39,8 @@ pub struct Bindings {
     is_unsaved: bool,
 }
 
-/// Only what differs from the defaults, so that a new release's defaults reach the rest.
+/// The player's changes to the default bindings. Only changes are stored, so that a new release's
+/// defaults apply to everything else.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Choices {
@@ -49,7 +51,7 @@ struct Choices {
 impl Bindings {
     /// The game's actions, in the order declared.
     pub fn actions(&self) -> &[Action] {
-        &self.roster.actions
+        &self.registry.actions
     }
 
     /// How many players this machine has: 1 unless set.
@@ -70,7 +72,7 @@ impl Bindings {
 
     /// The keys that do an action, given by itself or by name, for a player at this machine.
     pub fn keys(&self, player: usize, action: impl AsRef<str>) -> Vec<Key> {
-        let Some(action) = self.roster.find_or_warn(action.as_ref()) else {
+        let Some(action) = self.registry.find_or_warn(action.as_ref()) else {
             return Vec::new();
         };
         let is_taken = |key: &Key| {
@@ -129,7 +131,7 @@ impl Bindings {
         let name = action.name();
         let is_plain = |letter: char| letter.is_alphanumeric() || "_-.".contains(letter);
         let bytes: usize = self.actions().iter().map(|known| known.name().len()).sum();
-        let cause = match self.roster.find(name) {
+        let cause = match self.registry.find(name) {
             Some(known) if *known == action => return Ok(()),
             Some(_) => "another action has that name".to_owned(),
             None if !(1..=LONGEST_NAME).contains(&name.len()) || !name.chars().all(is_plain) => {
@@ -139,7 +141,7 @@ impl Bindings {
                 format!("the limit is {MAX_ACTIONS} actions, with {MAX_NAME_BYTES} bytes of names")
             }
             None => {
-                Arc::make_mut(&mut self.roster).actions.push(action);
+                Arc::make_mut(&mut self.registry).actions.push(action);
                 return Ok(());
             }
         };
@@ -148,7 +150,7 @@ impl Bindings {
     }
 
     pub(super) fn declared(&self) -> Declared {
-        Declared(Some(Arc::clone(&self.roster)))
+        Declared(Some(Arc::clone(&self.registry)))
     }
 
     fn checked(&self, player: usize, name: &str) -> Result<Action> {
@@ -157,9 +159,10 @@ impl Bindings {
                 "there is no player {player}: one machine has players 0 to 3"
             )));
         }
-        (self.roster.find(name).copied()).ok_or_else(|| self.roster.unknown(name))
+        (self.registry.find(name).copied()).ok_or_else(|| self.registry.unknown(name))
     }
 
+    /// The keys bound to a player's action, including any that a later player's bindings override.
     fn own(&self, player: usize, action: &Action) -> Vec<Key> {
         let chosen = (self.choices.keys.get(action.name())).and_then(|keys| keys.get(&player));
         chosen.map_or_else(|| action.default_keys(player).collect(), Vec::clone)
@@ -179,8 +182,9 @@ impl Bindings {
         Arc::make_mut(&mut self.choices)
     }
 
-    /// Puts what was stored beneath the choices made before it was read.
-    fn adopt(&mut self, mut stored: Choices) {
+    /// Merges in the bindings from the profile. Changes made before the profile was read take
+    /// priority.
+    fn merge_stored(&mut self, mut stored: Choices) {
         for (action, keys) in &self.choices.keys {
             (stored.keys.entry(action.clone()).or_default()).extend(keys.clone());
         }
@@ -189,9 +193,9 @@ impl Bindings {
     }
 }
 
-/// Reads the profile's bindings once, and writes any change. It runs between ticks, so that neither
-/// is recorded.
-pub(crate) fn keep(world: &mut World) -> Result {
+/// Loads the bindings from the profile once, and stores any change. It runs between ticks, so that
+/// neither the read nor the write is recorded in a replay.
+pub(crate) fn sync_with_profile(world: &mut World) -> Result {
     let is_due = |it: &Bindings| it.is_unsaved || !it.is_loaded && !it.actions().is_empty();
     if !world.find_resource().is_some_and(is_due) || !world.has_resource::<Profile>() {
         return Ok(());
@@ -200,7 +204,7 @@ pub(crate) fn keep(world: &mut World) -> Result {
     let profile = world.resource_mut::<Profile>()?;
     if !std::mem::replace(&mut bindings.is_loaded, true) {
         match profile.get(PROFILE_KEY) {
-            Ok(stored) => bindings.adopt(stored.unwrap_or_default()),
+            Ok(stored) => bindings.merge_stored(stored.unwrap_or_default()),
             Err(error) => tracing::warn!("the game's own keys are used: {error}"),
         }
     }

@@ -15,8 +15,9 @@ use crate::input::{Action, Key, MAX_LOCAL_PLAYERS};
 type Control = (usize, &'static str);
 
 impl Bindings {
-    /// Gives the key to the action that waits for one. If that cannot be done, it goes on waiting.
-    pub(in crate::input) fn hear(&mut self, key: Key) {
+    /// Binds the key to the action that is listening for one. If that is refused, the action keeps
+    /// listening.
+    pub(in crate::input) fn bind_pressed_key(&mut self, key: Key) {
         let Some((player, action)) = self.listening.take().filter(|_| key != Key::Escape) else {
             return;
         };
@@ -33,13 +34,14 @@ impl Bindings {
         plain.choose(player, action, keys);
         let mut swapped = plain.clone();
         self.take_from_others(&mut swapped, player, key, spare);
-        if let Err(error) = self.keep_first_harmless(player, action, [swapped, plain]) {
+        if let Err(error) = self.apply_first_valid(player, action, [swapped, plain]) {
             tracing::warn!("{error}");
             self.listening = Some((player, action));
         }
     }
 
-    /// Takes keys from other players only if it must, so that a lone player can have theirs too.
+    /// Replaces an action's keys. Other players lose keys only if that is unavoidable, so that
+    /// someone playing alone can share keys with players who are absent.
     pub(super) fn rebind(&mut self, player: usize, action: Action, keys: &[Key]) -> Result {
         let mut plain = self.clone();
         plain.choose(player, action, keys.to_vec());
@@ -50,10 +52,10 @@ impl Bindings {
                 spares.next();
             }
         }
-        self.keep_first_harmless(player, action, [plain, swapped])
+        self.apply_first_valid(player, action, [plain, swapped])
     }
 
-    /// The keys of the keyboard that nobody has any more, once the action's are `new`.
+    /// The keyboard keys that become free when the action is rebound to `new`.
     fn spare_keys(&self, player: usize, action: Action, new: &[Key]) -> Vec<Key> {
         let is_shared = |key: &Key| {
             let mut others = self.actions().iter().filter(|&&other| other != action);
@@ -65,8 +67,8 @@ impl Bindings {
         keys
     }
 
-    /// In `next`, the players who would lose `key` to `player`, or keep it from them, have `spare` in
-    /// its place. Returns whether there are any.
+    /// In `next`, replaces `key` with `spare` for each other player whose binding of it conflicts
+    /// with `player`'s. Returns whether there are any.
     fn take_from_others(
         &self,
         next: &mut Self,
@@ -88,7 +90,7 @@ impl Bindings {
 
     /// Puts `spare` in the place of `key`, in each of the player's actions.
     fn replace(&mut self, player: usize, key: Key, spare: Option<Key>) {
-        for &action in &Arc::clone(&self.roster).actions {
+        for &action in &Arc::clone(&self.registry).actions {
             let mut keys = self.own(player, &action);
             if let Some(place) = keys.iter().position(|&it| it == key) {
                 let spare = spare.filter(|spare| !keys.contains(spare));
@@ -99,11 +101,12 @@ impl Bindings {
         }
     }
 
-    fn keep_first_harmless(&mut self, player: usize, action: Action, changes: [Self; 2]) -> Result {
-        let mut harmed = (player, action.name());
+    /// Applies the first of `changes` that leaves no action without a working key.
+    fn apply_first_valid(&mut self, player: usize, action: Action, changes: [Self; 2]) -> Result {
+        let mut unbound = (player, action.name());
         for next in changes {
-            match self.harmed_by(&next, player, action) {
-                Some(control) => harmed = control,
+            match self.left_unbound_by(&next, player, action) {
+                Some(control) => unbound = control,
                 None => {
                     *self = next;
                     return Ok(());
@@ -114,14 +117,14 @@ impl Bindings {
             "cannot rebind {} of player {player}: that would leave {} of player {} with no key\n  \
              help: choose a key that no other player has, or rebind theirs first",
             quoted(action.name()),
-            quoted(harmed.1),
-            harmed.0,
+            quoted(unbound.1),
+            unbound.0,
         )))
     }
 
-    /// A control that has no working key on the keyboard in `next` and should, whether with the players
-    /// who are here or with more. A player may take keys from their own actions.
-    fn harmed_by(&self, next: &Self, player: usize, action: Action) -> Option<Control> {
+    /// Finds a control that `next` wrongly leaves with no working keyboard key, with the current
+    /// number of players or with more. A player may take keys from their own actions.
+    fn left_unbound_by(&self, next: &Self, player: usize, action: Action) -> Option<Control> {
         let changed = (player, action.name());
         let wants_a_key = next
             .own(player, &action)

@@ -1,55 +1,59 @@
-//! The order in which a tree is drawn: each parent, then its children, with what they inherit.
+//! Walks an entity hierarchy in drawing order, parents before children, and works out the pose and
+//! draw state that each entity inherits.
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
 use super::columns::{Columns, Common, Rare};
-use super::interpolation::shown_pose;
-use super::layers::{Depth, Manner, tinted};
+use super::interpolation::interpolated_pose;
+use super::layers::{Depth, DrawState, tinted};
 use super::quad::Style;
-use super::text::Setting;
+use super::text::TextPlacement;
 use super::{Blend, FitBounds, Layer, Light, Pen, Quad, Sprite, Stroke};
 use crate::{Anchor, Color, Pose, Size, math};
 
-/// An entity as the walk meets it.
-pub(super) struct Met<'a> {
+/// An entity that the walk has reached, with all that is needed to draw it.
+pub(super) struct VisitedEntity<'a> {
     pub entity: Entity,
     pub pose: Pose,
-    pub manner: Manner,
-    /// Its rectangle, if that stands for it and its descendants.
-    pub frame: Option<(Vec2, Vec2)>,
+    pub draw_state: DrawState,
+    /// The corner and size of its rectangle, if `FitBounds` makes that the bounds of it and its
+    /// descendants.
+    pub fit_bounds: Option<(Vec2, Vec2)>,
     common: Common<'a>,
     rare: Rare<'a>,
 }
 
-/// A walk down trees, with stacks on the heap so that depth is no danger.
-pub(super) struct Descent<'w> {
+/// A depth-first walk of hierarchies. Its stacks are on the heap, so a deep tree cannot overflow
+/// the call stack.
+pub(super) struct TreeWalker<'w> {
     world: &'w World,
     columns: Columns<'w>,
-    moment: f32,
+    tick_fraction: f32,
     /// Whether to look for [`FitBounds`].
-    pub finds_frames: bool,
-    /// Entities to visit, last first.
+    pub finds_fit_bounds: bool,
+    /// The stack of entities still to visit.
     waiting: Vec<Entity>,
-    /// The parents of those: where their children start in `waiting`, and what they hand down.
-    parents: Vec<(usize, Entity, Pose, Manner)>,
+    /// The parents of the entities in `waiting`: the index at which each one's children start, the
+    /// parent itself, and the pose and state that they inherit.
+    parents: Vec<(usize, Entity, Pose, DrawState)>,
 }
 
-impl<'w> Descent<'w> {
-    pub fn new(world: &'w World, moment: f32) -> Self {
+impl<'w> TreeWalker<'w> {
+    pub fn new(world: &'w World, tick_fraction: f32) -> Self {
         let (waiting, parents) = Default::default();
         Self {
             world,
             columns: Columns::new(world),
-            moment,
-            finds_frames: false,
+            tick_fraction,
+            finds_fit_bounds: false,
             waiting,
             parents,
         }
     }
 
     /// Visits `root` and its descendants, parents before their children and those in order.
-    pub fn walk(&mut self, root: Entity, mut visit: impl FnMut(&Met)) {
+    pub fn walk(&mut self, root: Entity, mut visit: impl FnMut(&VisitedEntity)) {
         self.parents.clear();
         self.waiting.push(root);
         while let Some(entity) = self.waiting.pop() {
@@ -62,33 +66,37 @@ impl<'w> Descent<'w> {
                 continue;
             }
             let moving = self.columns.moving(entity);
-            let (pose, mut manner) = match self.parents.last() {
-                Some((_, parent, above, manner)) => (
-                    above.then(shown_pose(moving, Some(*parent), self.moment)),
-                    *manner,
+            let (pose, mut draw_state) = match self.parents.last() {
+                Some((_, parent, above, draw_state)) => (
+                    above.then(interpolated_pose(moving, Some(*parent), self.tick_fraction)),
+                    *draw_state,
                 ),
-                None => (shown_pose(moving, None, self.moment), Manner::PLAIN),
+                None => (
+                    interpolated_pose(moving, None, self.tick_fraction),
+                    DrawState::DEFAULT,
+                ),
             };
             let (common, rare) = (self.columns.common(entity), self.columns.rare(entity));
             let (layer, y_sort, blend) = self.columns.sorting(entity);
             let (.., tint, parallax, on_screen, children) = rare;
-            manner.depth = depth(manner.depth, layer, y_sort.is_some(), pose.position().y);
-            manner.take_on(blend, tint, parallax, on_screen.is_some());
-            let is_frame =
-                self.finds_frames && !manner.is_framed && self.world.has::<FitBounds>(entity);
-            let frame = rectangle(common.0, common.2).filter(|_| is_frame);
-            manner.is_framed |= frame.is_some();
-            visit(&Met {
+            draw_state.depth = depth(draw_state.depth, layer, y_sort.is_some(), pose.position().y);
+            draw_state.apply_components(blend, tint, parallax, on_screen.is_some());
+            let is_fit_bounds = self.finds_fit_bounds
+                && !draw_state.is_in_fit_bounds
+                && self.world.has::<FitBounds>(entity);
+            let fit_bounds = rectangle(common.0, common.2).filter(|_| is_fit_bounds);
+            draw_state.is_in_fit_bounds |= fit_bounds.is_some();
+            visit(&VisitedEntity {
                 entity,
                 pose,
-                manner,
-                frame,
+                draw_state,
+                fit_bounds,
                 common,
                 rare,
             });
             if children.is_some() {
                 let first = self.waiting.len();
-                self.parents.push((first, entity, pose, manner));
+                self.parents.push((first, entity, pose, draw_state));
                 self.waiting.extend(self.world.tree().children(entity));
                 self.waiting[first..].reverse();
             }
@@ -96,7 +104,8 @@ impl<'w> Descent<'w> {
     }
 }
 
-/// An entity in another layer than its parent leaves its parent's height too.
+/// An entity's depth, given its parent's in `above`. An entity in a different layer from its parent
+/// does not inherit the parent's y-sort position.
 #[inline(always)]
 pub(super) fn depth(above: Depth, layer: Option<&Layer>, sorts: bool, y: f32) -> Depth {
     let own = layer.map(|layer| Depth::of_layer(layer.0));
@@ -127,8 +136,11 @@ impl Pen<'_> {
         color: Color,
     ) {
         if sprite.is_simple() && self.measured.is_none() {
-            let stamp = self.kit.stamps.get(sprite, &mut self.kit.textures);
-            let quad = stamp.quad(
+            let template = self
+                .resources
+                .quad_cache
+                .get(sprite, &mut self.resources.textures);
+            let quad = template.quad(
                 &self.pose,
                 size,
                 anchor,
@@ -136,17 +148,17 @@ impl Pen<'_> {
                 self.blend,
             );
             self.pass.push(self.depth, quad);
-        } else if let Some(cutout) = self.picture(sprite) {
-            let centered = -cutout.size() * anchor.unwrap_or(&Anchor::CENTER).0;
-            let (corner, size) = rectangle(size, anchor).unwrap_or((centered, cutout.size()));
-            self.sprite(sprite, &cutout, corner, size, color);
+        } else if let Some(region) = self.texture_region(sprite) {
+            let centered = -region.size() * anchor.unwrap_or(&Anchor::CENTER).0;
+            let (corner, size) = rectangle(size, anchor).unwrap_or((centered, region.size()));
+            self.sprite(sprite, &region, corner, size, color);
         }
     }
 }
 
-impl Met<'_> {
+impl VisitedEntity<'_> {
     #[inline]
-    pub fn has_looks(&self) -> bool {
+    pub fn is_drawable(&self) -> bool {
         let ((size, color, _, sprite), (shape, text, light, ..)) = (self.common, self.rare);
         size.and(color).is_some()
             || sprite.is_some()
@@ -172,10 +184,10 @@ impl Met<'_> {
             pen.entity_sprite(sprite, self.common.0, self.common.2, color);
         }
         if let Some(text) = text {
-            let within = rectangle.map(|(corner, size)| Setting::Within(corner, size));
+            let within = rectangle.map(|(corner, size)| TextPlacement::Within(corner, size));
             pen.text(
                 text,
-                within.unwrap_or(Setting::At(Vec2::ZERO, anchor)),
+                within.unwrap_or(TextPlacement::At(Vec2::ZERO, anchor)),
                 color,
             );
         }

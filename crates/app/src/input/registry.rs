@@ -1,4 +1,4 @@
-//! The actions that a game has declared, and the warning for one that it has not.
+//! The list of a game's declared actions, which also warns when an undeclared one is used.
 
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -8,16 +8,16 @@ use quadrille_files::spelling::{help, quoted};
 
 use super::Action;
 
-/// A game may make names up as it runs.
+/// Limits the log and memory use in a game that generates action names as it runs.
 const MOST_WARNINGS: usize = 64;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Roster {
+pub(super) struct ActionRegistry {
     pub actions: Vec<Action>,
     warned_of: Arc<Mutex<Set<String>>>,
 }
 
-impl Roster {
+impl ActionRegistry {
     pub fn find(&self, name: &str) -> Option<&Action> {
         self.actions.iter().find(|action| action.name() == name)
     }
@@ -60,9 +60,10 @@ impl Roster {
     }
 }
 
-/// The roster of the game that has an input. It is no part of the input's value.
+/// A `PlayerInput`'s link to its game's declared actions. It is ignored when inputs are compared or
+/// saved.
 #[derive(Clone, Default)]
-pub(super) struct Declared(pub Option<Arc<Roster>>);
+pub(super) struct Declared(pub Option<Arc<ActionRegistry>>);
 
 impl PartialEq for Declared {
     fn eq(&self, _: &Self) -> bool {

@@ -1,4 +1,5 @@
-//! Gathers this machine's input for a tick: the script, the controls, the bindings and the cameras.
+//! Builds this machine's input for a tick: plays the input script, applies the bindings to the
+//! controls, and maps the pointer through the cameras.
 
 use quadrille_ecs::Result;
 
@@ -43,17 +44,17 @@ impl Game {
     /// As [`take_input`](Self::take_input), with the script played up to another tick than the clock's.
     pub(super) fn take_input_at(&mut self, tick: u64) -> Result<Input> {
         self.prepare()?;
-        bindings::keep(&mut self.world)?;
+        bindings::sync_with_profile(&mut self.world)?;
         let scripted = (self.script).play(tick, self.window_size, self.world.resource_or_default());
         let mut bindings = self.bindings().clone();
         bindings.set_players(bindings.players().max(scripted));
         let mut players = self.controls().take_for(&mut bindings);
         *self.bindings() = bindings;
         players[0].place_pointer(|view, at| {
-            let stage = self.stage(view);
+            let layout = self.screen_layout(view);
             [
-                stage.size(),
-                stage.to_screen(at),
+                layout.size(),
+                layout.to_screen(at),
                 self.world_point(view, at),
             ]
         });
@@ -61,13 +62,14 @@ impl Game {
     }
 }
 
-/// What a tick that is run again must leave as it is, having changed it the first time.
-pub(super) struct Untouched {
+/// The bindings and the number of queued input messages. They are restored after a tick is run
+/// again, because that tick already changed them the first time.
+pub(super) struct LocalInputState {
     bindings: Bindings,
     messages: usize,
 }
 
-impl Untouched {
+impl LocalInputState {
     pub fn of(game: &mut Game) -> Self {
         Self {
             bindings: game.bindings().clone(),
@@ -75,7 +77,7 @@ impl Untouched {
         }
     }
 
-    pub fn put_back(self, game: &mut Game) {
+    pub fn restore(self, game: &mut Game) {
         *game.bindings() = self.bindings;
         game.controls().forget_messages_past(self.messages);
     }

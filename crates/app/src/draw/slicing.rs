@@ -1,16 +1,16 @@
-//! Lays a sprite's pixels over a rectangle: whole, in nine slices, or repeated.
+//! Draws a sprite into a rectangle: stretched, nine-sliced or repeated.
 
 use glam::Vec2;
 
 use super::quad::pack_rect;
-use super::{Cutout, Pen, Repeat, Sprite};
+use super::{Pen, Repeat, Sprite, TextureRegion};
 use crate::Color;
 use crate::math;
 
 /// The most copies of one sprite in one view, along either axis.
 const MOST_COPIES: f32 = 1024.0;
 
-impl Cutout {
+impl TextureRegion {
     /// Mirrors a corner and two edges.
     #[inline(always)]
     pub(super) fn flipped(&self, [mut corner, mut across, mut up]: [Vec2; 3]) -> [Vec2; 3] {
@@ -67,15 +67,15 @@ impl Cutout {
     }
 }
 
-/// A stretch of a picture along one axis: its first pixel and their number, then its start and
-/// length as drawn, from the left or the top.
+/// One column or row of a sliced sprite: its first source pixel and pixel count, then its start and
+/// length as drawn. Both are measured from the left or the top.
 type Band = (u16, u16, f32, f32);
 
 impl Pen<'_> {
     pub(super) fn sprite(
         &mut self,
         sprite: &Sprite,
-        cutout: &Cutout,
+        region: &TextureRegion,
         corner: Vec2,
         size: Vec2,
         color: Color,
@@ -91,22 +91,22 @@ impl Pen<'_> {
             return;
         }
         if endless != [false; 2] {
-            return self.endlessly(cutout, endless, corner, size, color);
+            return self.repeat_endlessly(region, endless, corner, size, color);
         }
-        let frame = cutout.flipped(self.placed(corner, size));
+        let frame = region.flipped(self.placed(corner, size));
         if sprite.is_simple() {
             return self.emit(
-                cutout.trimmed(frame),
+                region.trimmed(frame),
                 color,
-                cutout.style,
-                pack_rect(cutout.rect),
+                region.style,
+                pack_rect(region.rect),
             );
         }
         let size = size.abs();
         let [columns, rows] = [0, 1].map(|axis| {
             let borders = [sprite.slice[axis], sprite.slice[axis + 2]];
             bands(
-                cutout.full[axis],
+                region.full[axis],
                 borders,
                 size[axis],
                 sprite.repeat == Repeat::Fill,
@@ -115,7 +115,7 @@ impl Pen<'_> {
         let [corner, right, above] = [frame[0], frame[1] / size.x, frame[2] / size.y];
         for &(y, height, top, tall) in &rows {
             for &(x, width, left, wide) in &columns {
-                let Some(part) = cutout.part([x, y], [width, height]) else {
+                let Some(part) = region.part([x, y], [width, height]) else {
                     continue;
                 };
                 let corner = corner + right * left + above * (size.y - top - tall);
@@ -125,9 +125,9 @@ impl Pen<'_> {
         }
     }
 
-    fn endlessly(
+    fn repeat_endlessly(
         &mut self,
-        cutout: &Cutout,
+        region: &TextureRegion,
         endless: [bool; 2],
         corner: Vec2,
         size: Vec2,
@@ -146,8 +146,8 @@ impl Pen<'_> {
         for row in 0..rows.1 {
             for column in 0..columns.1 {
                 let place = Vec2::new(columns.0 + column as f32, rows.0 + row as f32);
-                self.cutout(
-                    cutout,
+                self.emit_region(
+                    region,
                     corner + place * size,
                     size * Vec2::X,
                     size * Vec2::Y,

@@ -1,4 +1,5 @@
-//! What hot reload needs to know and to tell: which files were read, and how reloading has gone.
+//! Bookkeeping for hot reload: which files the game has read, how many reloads have happened, and
+//! which problems block the next one.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -9,18 +10,18 @@ use quadrille_files::AssetPath;
 
 use super::Assets;
 
-/// A file's time and length, which change when it does. `None` if there is no such file.
+/// A file's modification time and length, used to detect changes. `None` if there is no such file.
 #[doc(hidden)]
 pub type Stamp = Option<(SystemTime, u64)>;
 
 /// Something that the game did with a file.
 #[doc(hidden)]
 pub enum Reading {
-    /// It tried to read it from here, which had this stamp just before.
+    /// The game tried to read the file at this location, which had this stamp just before.
     Opened(PathBuf, Stamp),
-    /// The simulation took these bytes.
+    /// The simulation used these bytes as the file's contents.
     Simulated(Arc<[u8]>),
-    /// It is the level of this name.
+    /// The file was parsed as the level of this name.
     Level(String),
 }
 
@@ -32,28 +33,29 @@ impl Reading {
     }
 }
 
-/// How hot reload has gone.
+/// The status of hot reload.
 #[doc(hidden)]
 #[derive(Clone, Debug, Default)]
 pub struct Reloads {
-    /// How many times a change was taken in.
+    /// How many changes have been applied.
     pub count: u64,
-    /// What keeps changes from being taken in now: broken files, and compile errors.
+    /// What currently blocks a reload: broken files and compile errors.
     pub problems: Vec<String>,
 }
 
 #[derive(Default)]
-pub(super) struct Journal(Mutex<Entries>);
+pub(super) struct ReloadLog(Mutex<Entries>);
 
 #[derive(Default)]
 struct Entries {
-    /// `None` unless something takes them, as they hold whole files.
+    /// `None` until `take_readings` is first called, because the entries hold whole files in
+    /// memory.
     readings: Option<Vec<(AssetPath, Reading)>>,
     count: u64,
     problems: Map<String, String>,
 }
 
-impl Journal {
+impl ReloadLog {
     fn entries(&self) -> MutexGuard<'_, Entries> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -67,40 +69,40 @@ impl Journal {
 
 #[doc(hidden)]
 impl Assets {
-    /// What was read since the last call. The first call starts the noting.
+    /// Returns the reads since the last call. Reads are logged only after the first call.
     pub fn take_readings(&self) -> Vec<(AssetPath, Reading)> {
-        let mut entries = self.0.disk.journal.entries();
+        let mut entries = self.0.disk.reload_log.entries();
         entries.readings.replace(Vec::new()).unwrap_or_default()
     }
 
-    /// Notes a file that is read by its name on this machine.
+    /// Logs a file that is read by its path on this machine, and not through `Assets`.
     pub(crate) fn note_opened(&self, path: AssetPath, file: &Path) {
         let opened = || Reading::Opened(file.to_owned(), Reading::stamp(file));
-        self.0.disk.journal.note(path, opened);
+        self.0.disk.reload_log.note(path, opened);
     }
 
-    /// Whether presentation has asked for the file.
+    /// Whether the file has been requested as an asset, such as an image or a sound.
     pub fn is_in_use(&self, path: AssetPath) -> bool {
         self.0.is_in_use(path)
     }
 
-    /// How hot reload has gone.
+    /// The status of hot reload.
     pub fn reloads(&self) -> Reloads {
-        let entries = self.0.disk.journal.entries();
+        let entries = self.0.disk.reload_log.entries();
         Reloads {
             count: entries.count,
             problems: entries.problems.values().cloned().collect(),
         }
     }
 
-    /// Counts a change that was taken in.
+    /// Counts one applied change.
     pub fn count_reload(&self) {
-        self.0.disk.journal.entries().count += 1;
+        self.0.disk.reload_log.entries().count += 1;
     }
 
-    /// Sets or clears the problem of one subject, and says whether that is news.
+    /// Sets or clears the problem for one subject, and returns whether that changed anything.
     pub fn set_reload_problem(&self, subject: &str, problem: Option<&str>) -> bool {
-        let problems = &mut self.0.disk.journal.entries().problems;
+        let problems = &mut self.0.disk.reload_log.entries().problems;
         let before = match problem {
             Some(problem) => problems.insert(subject.to_owned(), problem.to_owned()),
             None => problems.remove(subject),

@@ -1,4 +1,4 @@
-//! Remembers the quad that each distinct sprite comes to, so that a crowd of them costs one
+//! Caches the quad for each distinct sprite, so that drawing many copies of one costs a single key
 //! comparison each.
 
 use glam::{Affine2, Vec2};
@@ -10,22 +10,22 @@ use crate::{Anchor, Color, Size};
 
 const SLOTS: usize = 4096;
 
-/// A quad with no place or colour yet.
+/// The part of a quad that depends only on the sprite: all but its pose, size and colour.
 #[derive(Clone, Copy)]
-pub(super) struct Stamp {
+pub(super) struct QuadTemplate {
     /// The corner and the size of what is drawn, in fractions of the entity's rectangle.
     start: Vec2,
     reach: Vec2,
-    natural: Vec2,
+    natural_size: Vec2,
     style: Style,
     detail: [u32; 2],
 }
 
-impl Stamp {
+impl QuadTemplate {
     pub const RECTANGLE: Self = Self {
         start: Vec2::ZERO,
         reach: Vec2::ONE,
-        natural: Vec2::ZERO,
+        natural_size: Vec2::ZERO,
         style: Style::FLAT,
         detail: [0; 2],
     };
@@ -39,10 +39,10 @@ impl Stamp {
         color: Color,
         blend: Blend,
     ) -> Quad {
-        let (size, usual) = size.map_or((self.natural, Vec2::splat(0.5)), |size| {
+        let (size, default_anchor) = size.map_or((self.natural_size, Vec2::splat(0.5)), |size| {
             (size.0, Vec2::ZERO)
         });
-        let start = (self.start - anchor.map_or(usual, |anchor| anchor.0)) * size;
+        let start = (self.start - anchor.map_or(default_anchor, |anchor| anchor.0)) * size;
         let reach = self.reach * size;
         let frame = [
             pose.transform_point2(start),
@@ -53,33 +53,34 @@ impl Stamp {
     }
 }
 
-/// A sprite has one slot, and takes it from whichever had it.
+/// A direct-mapped cache: each sprite hashes to one slot, and evicts whatever was there.
 #[derive(Default)]
-pub(super) struct Stamps {
-    slots: Vec<([u64; 3], Stamp)>,
-    /// It is in every key, as images have other indices in each picture.
-    picture: u32,
+pub(super) struct QuadCache {
+    slots: Vec<([u64; 3], QuadTemplate)>,
+    /// Counts draw lists. It is part of every key, because image indices change from one list to
+    /// the next.
+    generation: u32,
 }
 
 impl Sprite {
-    /// Whether it is one quad.
+    /// Whether it is drawn as a single quad, with no slicing or repeating.
     #[inline(always)]
     pub(super) fn is_simple(&self) -> bool {
         (self.repeat == Repeat::No) & (self.slice == [0; 4])
     }
 }
 
-impl Stamps {
+impl QuadCache {
     pub fn begin(&mut self) {
-        self.picture = self.picture.checked_add(1).unwrap_or_else(|| {
+        self.generation = self.generation.checked_add(1).unwrap_or_else(|| {
             self.slots.clear();
             1
         });
     }
 
-    /// The stamp of a simple sprite. While its file loads, that has no area.
+    /// The template for a simple sprite. It has no area while the sprite's file is loading.
     #[inline(always)]
-    pub fn get(&mut self, sprite: &Sprite, textures: &mut Textures) -> &Stamp {
+    pub fn get(&mut self, sprite: &Sprite, textures: &mut Textures) -> &QuadTemplate {
         let join = |[low, high]: [u32; 2]| u64::from(low) | u64::from(high) << 32;
         let (kind, number, hash) = match sprite.region {
             Region::Whole => (0, 0, 0),
@@ -96,7 +97,7 @@ impl Stamps {
             .map_or(1 << 32, |[x, y]| u64::from(x) | u64::from(y) << 16);
         let flips = u64::from(sprite.flip_x) | u64::from(sprite.flip_y) << 1;
         let key = [
-            join([image, self.picture]),
+            join([image, self.generation]),
             number,
             grid | (kind | flips << 2 | (sprite.filter as u64) << 4) << 40,
         ];
@@ -111,22 +112,22 @@ impl Stamps {
     #[cold]
     #[inline(never)]
     fn make(&mut self, slot: usize, key: [u64; 3], sprite: &Sprite, textures: &mut Textures) {
-        let nothing = Stamp {
+        let nothing = QuadTemplate {
             reach: Vec2::ZERO,
-            ..Stamp::RECTANGLE
+            ..QuadTemplate::RECTANGLE
         };
-        let stamp = textures.cutout(sprite).map_or(nothing, |cutout| {
+        let template = textures.region(sprite).map_or(nothing, |region| {
             let [start, across, up] =
-                cutout.trimmed(cutout.flipped([Vec2::ZERO, Vec2::X, Vec2::Y]));
-            Stamp {
+                region.trimmed(region.flipped([Vec2::ZERO, Vec2::X, Vec2::Y]));
+            QuadTemplate {
                 start,
                 reach: across + up,
-                natural: cutout.size(),
-                style: cutout.style,
-                detail: pack_rect(cutout.rect),
+                natural_size: region.size(),
+                style: region.style,
+                detail: pack_rect(region.rect),
             }
         });
         self.slots.resize(SLOTS, ([0; 3], nothing));
-        self.slots[slot] = (key, stamp);
+        self.slots[slot] = (key, template);
     }
 }

@@ -1,4 +1,5 @@
-//! The seam through which a network match decides when ticks run, under any runner.
+//! The `Session` trait, through which a network match decides when ticks run, whichever loop is
+//! driving the game.
 
 use quadrille_ecs::Result;
 
@@ -6,7 +7,7 @@ use super::Game;
 use crate::pacing::CATCH_UP_BUDGET;
 use crate::{PlayerInput, Time};
 
-/// Why a session gets a turn.
+/// Why [`Session::take_turn`] is being called.
 #[doc(hidden)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Turn {
@@ -21,22 +22,23 @@ pub enum Turn {
 /// This machine's part in a match. It moves the game on through [`Game::predict`].
 #[doc(hidden)]
 pub trait Session: Send {
-    /// Talks to the others, without waiting. It says whether the game went a tick further.
+    /// Exchanges packets with the other machines, without blocking. Returns whether the game
+    /// advanced by a tick.
     fn take_turn(&mut self, game: &mut Game, turn: Turn) -> Result<bool>;
 
-    /// Waits a moment for news.
+    /// Blocks briefly, to let packets arrive.
     fn wait(&mut self);
 
     /// How fast the clock should run to keep in step with the others.
     fn speed(&self) -> f64;
 
-    /// Begins to say goodbye. Later turns finish that.
+    /// Starts to disconnect. Later calls of `take_turn` complete that.
     fn leave(&mut self);
 
-    /// Whether nothing is left to say or to run.
+    /// Whether there is nothing left to send and no tick left to run.
     fn is_over(&self) -> bool;
 
-    /// Clears up in a game that goes on without it.
+    /// Cleans up, so that the game can go on without the session.
     fn close(&mut self, game: &mut Game);
 }
 
@@ -66,8 +68,8 @@ impl Game {
         outcome.and(self.end_predicting())
     }
 
-    /// What this machine does as one `player` of several, when the clock reads `tick`. Of a script
-    /// that is written for several players, it plays that one's part.
+    /// This machine's input at `tick`, as `player` in a match with `of` players. If the input
+    /// script is written for several players, only that player's lines count.
     #[doc(hidden)]
     pub fn take_input_as(&mut self, player: usize, of: usize, tick: u64) -> Result<PlayerInput> {
         let (own, local) = match self.script.is_for_several() {
@@ -106,7 +108,7 @@ impl Game {
         let delta = self.pacing.read(began, speed).div_f64(speed);
         let due = (self.pacing).take_due(self.world.resource::<Time>()?.period());
         if let Some(predictions) = &mut self.predictions {
-            predictions.is_watched = true;
+            predictions.is_displayed = true;
         }
         self.with_session(|game, session| {
             session.take_turn(game, Turn::Frame)?;

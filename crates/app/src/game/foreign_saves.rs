@@ -1,4 +1,5 @@
-//! Saves that another game made. Loading one and saving again must leave it whole for that game.
+//! Handles saves made by another game. Loading one and saving it again must keep it usable by that
+//! game.
 
 use quadrille_ecs::{Map, Save, Set};
 
@@ -13,7 +14,8 @@ impl Game {
     }
 }
 
-/// Puts the metadata that came with another game's save in place of this game's, but for the tick.
+/// Replaces this game's metadata with that which came with another game's save, except for the
+/// tick.
 pub(super) fn restore_metadata(save: &mut Save, mut theirs: Map<String, String>) {
     let ours = save.metadata_mut();
     if theirs.contains_key("game") {

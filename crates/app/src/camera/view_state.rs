@@ -1,11 +1,12 @@
-//! Who looks at the world, and through which lenses. None of this is part of the simulation.
+//! Decides what the world is viewed through, which is its cameras or a tool's own viewpoint, and
+//! builds a `Lens` for each. None of this is part of the simulation.
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
 use super::following::{Pace, goal};
-use super::{Camera, Lens, Resolution, Stage};
-use crate::draw::shown_place;
+use super::{Camera, Lens, Resolution, ScreenLayout};
+use crate::draw::interpolated_placement;
 use crate::{Time, math};
 
 /// A view of the world in place of its cameras', with no screen space, parallax or letterbox.
@@ -23,28 +24,30 @@ impl Viewpoint {
     }
 }
 
-pub(crate) struct Watching {
+/// The view settings that a game keeps outside its world.
+pub(crate) struct ViewState {
     pub viewpoint: Option<Viewpoint>,
-    /// A viewpoint that was fitted to a level of this size. It is fitted again to each new view.
+    /// A viewpoint that was zoomed to fit a level, and that level's size. It is fitted again
+    /// whenever the view is resized.
     pub fitted: Option<(Viewpoint, Vec2)>,
     /// Physical pixels to a logical one.
-    pub density: f32,
+    pub display_scale: f32,
     /// Each camera's zoom before the last tick.
     zooms: Vec<(Entity, f32)>,
 }
 
-impl Default for Watching {
+impl Default for ViewState {
     fn default() -> Self {
         Self {
             viewpoint: None,
             fitted: None,
-            density: 1.0,
+            display_scale: 1.0,
             zooms: Vec::new(),
         }
     }
 }
 
-impl Watching {
+impl ViewState {
     pub fn remember_zooms(&mut self, world: &World) {
         let cameras = world.query_ref::<(Entity, &Camera), ()>();
         self.zooms.clear();
@@ -52,7 +55,8 @@ impl Watching {
             .extend(cameras.iter().map(|(entity, camera)| (entity, camera.zoom)));
     }
 
-    /// Keeps a fitted level whole in a view of this size, unless it is looked at from elsewhere.
+    /// Zooms the fitted viewpoint so that the level fits a view of this size. Does nothing if
+    /// another viewpoint has been set since.
     pub fn refit(&mut self, view: Vec2) {
         if let Some((fitted, size)) = &mut self.fitted
             && self.viewpoint == Some(*fitted)
@@ -62,57 +66,64 @@ impl Watching {
         }
     }
 
-    pub fn stage(&self, world: &World, view: Vec2) -> Stage {
-        Stage::new(
+    pub fn screen_layout(&self, world: &World, view: Vec2) -> ScreenLayout {
+        ScreenLayout::new(
             Resolution::of(world).filter(|_| self.viewpoint.is_none()),
             view,
-            self.density,
+            self.display_scale,
         )
     }
 
-    /// From back to front, and at least one. `moment` is 0 before the last tick and 1 after it.
-    pub fn lenses(&self, world: &World, stage: &Stage, moment: f32) -> Vec<Lens> {
+    /// The lenses to draw through, from back to front. There is always at least one.
+    /// `tick_fraction` is 0 before the last tick and 1 after it.
+    pub fn lenses(&self, world: &World, layout: &ScreenLayout, tick_fraction: f32) -> Vec<Lens> {
         match self.viewpoint {
-            Some(viewpoint) => vec![Lens::of_viewpoint(viewpoint, stage)],
-            None => self.cameras(world, stage, moment, true),
+            Some(viewpoint) => vec![Lens::of_viewpoint(viewpoint, layout)],
+            None => self.cameras(world, layout, tick_fraction, true),
         }
     }
 
     /// The point of the world under a point of the window, through the topmost camera there, or
     /// else the nearest. Shaking is left out, so that it does not spoil a player's aim.
     pub fn world_point(&self, world: &World, view: Vec2, point: Vec2) -> Vec2 {
-        let stage = self.stage(world, view);
-        let pixel = point * self.density;
+        let layout = self.screen_layout(world, view);
+        let pixel = point * self.display_scale;
         if let Some(viewpoint) = self.viewpoint {
-            return Lens::of_viewpoint(viewpoint, &stage).to_world(pixel);
+            return Lens::of_viewpoint(viewpoint, &layout).to_world(pixel);
         } else if world.query_ref::<&Camera, ()>().is_empty() {
-            return stage.to_screen(point);
+            return layout.to_screen(point);
         }
         let distance = |lens: &Lens| pixel.max(lens.low).min(lens.high).distance_squared(pixel);
-        let lenses = self.cameras(world, &stage, 1.0, false).into_iter().rev();
+        let lenses = self.cameras(world, &layout, 1.0, false).into_iter().rev();
         let seeing = lenses.filter(|lens| lens.visible().0.is_finite());
         let nearest = seeing.min_by(|first, second| distance(first).total_cmp(&distance(second)));
-        nearest.map_or(stage.to_screen(point), |lens| lens.to_world(pixel))
+        nearest.map_or(layout.to_screen(point), |lens| lens.to_world(pixel))
     }
 
     /// Where the first camera looks.
     pub fn main_viewpoint(&self, world: &World, view: Vec2) -> Viewpoint {
-        let stage = Stage::new(Resolution::of(world), view, self.density);
-        let lens = self.cameras(world, &stage, 1.0, false)[0];
+        let layout = ScreenLayout::new(Resolution::of(world), view, self.display_scale);
+        let lens = self.cameras(world, &layout, 1.0, false)[0];
         Viewpoint::new(
             lens.to_world((lens.low + lens.high) * 0.5),
-            lens.scale / self.density,
+            lens.scale / self.display_scale,
         )
     }
 
-    fn cameras(&self, world: &World, stage: &Stage, moment: f32, shakes: bool) -> Vec<Lens> {
+    fn cameras(
+        &self,
+        world: &World,
+        layout: &ScreenLayout,
+        tick_fraction: f32,
+        shakes: bool,
+    ) -> Vec<Lens> {
         let query = world.query_ref::<(Entity, &Camera), ()>();
         let mut cameras = Vec::from_iter(query.iter().map(|(entity, camera)| (entity, *camera)));
         if cameras.is_empty() {
-            return vec![Lens::of_screen(stage)];
+            return vec![Lens::of_screen(layout)];
         }
         cameras.sort_by_key(|&(entity, camera)| (camera.order, world.spawn_number(entity)));
-        let back = 1.0 - moment;
+        let back = 1.0 - tick_fraction;
         let delta = world.resource::<Time>().map_or(0.0, Time::delta);
         let lens = |(entity, mut camera): (Entity, Camera)| {
             if let Some((_, before)) = self
@@ -122,21 +133,21 @@ impl Watching {
             {
                 camera.zoom -= (camera.zoom - before) * back;
             }
-            let (mut position, angle) = shown_place(world, entity, moment);
+            let (mut position, angle) = interpolated_placement(world, entity, tick_fraction);
             let target = camera
                 .follow
-                .filter(|&it| stage.has_grid && world.contains(it));
+                .filter(|&it| layout.has_grid && world.contains(it));
             if let Some((target, pace)) = target.zip(world.get::<Pace>(entity)) {
-                position += pace.lead(shown_place(world, target, moment).0);
+                position += pace.lead(interpolated_placement(world, target, tick_fraction).0);
             }
             let center = camera
                 .snap
                 .then(|| goal(world, &camera))
                 .flatten()
                 .unwrap_or(position);
-            let shake = tremor(camera.shake_seconds + back * delta) * camera.shake;
+            let shake = shake_noise(camera.shake_seconds + back * delta) * camera.shake;
             let shakes = shakes && camera.shake_seconds > 0.0 && shake.is_finite();
-            Lens::of_camera(&camera, center, angle, stage).moved(if shakes {
+            Lens::of_camera(&camera, center, angle, layout).moved(if shakes {
                 shake
             } else {
                 Vec2::ZERO
@@ -146,8 +157,9 @@ impl Watching {
     }
 }
 
-/// Wanders between -1 and 1 on each axis, a dozen or so times a second.
-fn tremor(seconds: f32) -> Vec2 {
+/// The offset for camera shake. It varies between -1 and 1 on each axis, about a dozen times a
+/// second.
+fn shake_noise(seconds: f32) -> Vec2 {
     let wave = |rate: f32, phase: f32| math::sin(seconds * rate + phase);
     Vec2::new(
         wave(83.0, 0.0) + wave(131.0, 1.0),
