@@ -1,4 +1,4 @@
-//! The builder that describes a game, and the ways to set it going.
+//! `App`, the builder that describes a game, and the methods that start it.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
@@ -7,10 +7,10 @@ use quadrille_app::{Action, AssetPath, Embedded, Game, Phase, Platform, Time, Wi
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
 
 use crate::runners::Runner;
-use crate::signals::Listener;
-use crate::{cli, crash, ending, logging, subsystems};
+use crate::signals::SignalListener;
+use crate::{cli, crash, logging, shutdown, subsystems};
 
-type Step = Box<dyn FnOnce(&mut Game) -> Result>;
+type GameFn = Box<dyn FnOnce(&mut Game) -> Result>;
 
 /// Describes a game. End with [`run`](Self::run) or [`run_cli`](Self::run_cli) to play it, or with
 /// [`start`](Self::start) to step it by hand. Those return the first error of any call before them.
@@ -35,14 +35,14 @@ type Step = Box<dyn FnOnce(&mut Game) -> Result>;
 pub struct App {
     game: Result<Game>,
     pub(crate) level: Option<PathBuf>,
-    /// Each adds a side world to the game, once its platform is settled.
-    sides: Vec<Step>,
-    pub(crate) runner: Option<Step>,
+    /// Functions that each add a side world. They run late, once the game's platform is final.
+    sides: Vec<GameFn>,
+    pub(crate) runner: Option<GameFn>,
     /// Joins a network match, once nothing else is left to set up.
-    pub(crate) own_match: Option<Step>,
+    pub(crate) join_match: Option<GameFn>,
     /// Whether the game has any code of its own, which might end it.
     pub(crate) can_end: bool,
-    /// The number of threads that was asked for, which counts for more than a platform's.
+    /// The number of threads that was asked for. It overrides the platform's default.
     threads: Option<usize>,
 }
 
@@ -54,7 +54,7 @@ impl App {
             level: None,
             sides: Vec::new(),
             runner: None,
-            own_match: None,
+            join_match: None,
             can_end: false,
             threads: None,
         }
@@ -199,7 +199,7 @@ impl App {
     /// Plays the game in a network match. `--listen` replaces it with another.
     #[cfg(feature = "net")]
     pub fn network(mut self, part: quadrille_net::Match) -> Self {
-        self.own_match = Some(Box::new(|game| part.join(game)));
+        self.join_match = Some(Box::new(|game| part.join(game)));
         self.can_end = true;
         self
     }
@@ -213,9 +213,9 @@ impl App {
 
     /// Spawns the level, runs `Start`, and returns the game to be stepped by hand.
     pub fn start(mut self) -> Result<Game> {
-        let own_match = self.own_match.take();
+        let join_match = self.join_match.take();
         let mut game = self.load()?;
-        own_match.map_or(Ok(()), |join| join(&mut game))?;
+        join_match.map_or(Ok(()), |join| join(&mut game))?;
         game.start()?;
         Ok(game)
     }
@@ -226,12 +226,12 @@ impl App {
         logging::install();
         let runner = self.runner.take().map_or(Runner::Window, Runner::Own);
         let listener = self.listen_for_signals();
-        let own_match = self.own_match.take();
+        let join_match = self.join_match.take();
         let mut game = self.try_set(subsystems::connect_devices).load()?;
         subsystems::resume(&mut game)?;
-        own_match.map_or(Ok(()), |join| join(&mut game))?;
+        join_match.map_or(Ok(()), |join| join(&mut game))?;
         game.record_recent()?;
-        ending::run(&mut game, runner, listener, |game, outcome| match outcome {
+        shutdown::run(&mut game, runner, listener, |game, outcome| match outcome {
             Some(outcome) => outcome.and_then(|()| subsystems::suspend(game)),
             None => {
                 crash::report(crash::leave_replay(game));
@@ -253,13 +253,14 @@ impl App {
         Ok(game)
     }
 
-    /// Has Ctrl-C and its kin close the game, for as long as the listener is kept.
-    pub(crate) fn listen_for_signals(&self) -> Listener {
+    /// Makes Ctrl-C and similar signals close the game, for as long as the listener is kept.
+    pub(crate) fn listen_for_signals(&self) -> SignalListener {
         let flag = self.game.as_ref().map(Game::close_flag).unwrap_or_default();
-        Listener::new(move || flag.store(true, Ordering::Relaxed))
+        SignalListener::new(move || flag.store(true, Ordering::Relaxed))
     }
 
-    /// Leaves the level unspawned, as the run starts from something else. A load still takes its prefabs.
+    /// Skips spawning the level, because the run starts from a save, a replay or another level. A
+    /// load still uses its prefabs.
     pub(crate) fn without_level(mut self) -> Self {
         let level = self.level.take();
         self.try_set(|game| game.set_first_level(level.as_deref()))
@@ -284,7 +285,7 @@ impl App {
     }
 }
 
-fn populate(game: &mut Game, level: Option<PathBuf>, sides: Vec<Step>) -> Result {
+fn populate(game: &mut Game, level: Option<PathBuf>, sides: Vec<GameFn>) -> Result {
     game.set_first_level(level.as_deref())?;
     if let Some(level) = level {
         game.spawn_level(level)?;

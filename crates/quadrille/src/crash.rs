@@ -1,4 +1,4 @@
-//! Leaves a replay behind when a game panics.
+//! Writes a replay of the last seconds when a game panics.
 
 use std::path::{Path, PathBuf};
 
@@ -22,6 +22,7 @@ pub(crate) fn leave_replay(game: &mut Game) -> Result<PathBuf> {
         game.platform().write(&path, &bytes).map(|()| path)
     };
     let in_own_folder = game.save_folder().and_then(|folder| write(folder.path()));
-    // A new folder, as a known name in a shared one could be someone else's link.
+    // Use a fresh folder, because a predictable name in the shared temporary folder could be
+    // another user's symbolic link.
     in_own_folder.or_else(|_| write(&tempfile::tempdir()?.keep()))
 }

@@ -33,7 +33,6 @@ pub mod ai;
 mod app;
 mod cli;
 mod crash;
-mod ending;
 pub mod files;
 mod logging;
 #[cfg(feature = "net")]
@@ -42,6 +41,7 @@ pub mod net;
 pub mod physics;
 pub mod prelude;
 mod runners;
+mod shutdown;
 mod signals;
 mod subsystems;
 pub mod ui;

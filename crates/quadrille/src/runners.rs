@@ -1,4 +1,5 @@
-//! The loops that this build can play a game in: a window, with the editor or without, or none.
+//! The main loops that this build can run a game in: headless, a window, the editor, or the game's
+//! own.
 
 use quadrille_app::Game;
 use quadrille_ecs::Result;
@@ -8,7 +9,7 @@ pub(crate) use quadrille_window::has_display;
 #[cfg(all(feature = "window", not(feature = "editor")))]
 use quadrille_window::run as run_in_window;
 
-/// What a window calls as it goes, since on macOS its loop may never return.
+/// The clean-up that a window calls as it closes, because on macOS its event loop may never return.
 type OnExit<'a> = &'a mut dyn FnMut(&mut Game, Result) -> Result;
 
 pub(crate) enum Runner {

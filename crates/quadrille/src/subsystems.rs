@@ -25,7 +25,8 @@ pub(crate) fn new_game(title: impl Into<String>) -> Result<Game> {
     Ok(game)
 }
 
-/// Readies a game that a person will play, and that has not started.
+/// Adds what only an interactive run needs: speakers, the editor and hot reload. The game must not
+/// have started.
 pub(crate) fn connect_devices(game: &mut Game) -> Result {
     let connections: &[fn(&mut Game) -> Result] = &[
         #[cfg(feature = "audio")]

@@ -10,10 +10,10 @@ use quadrille_files::{decode_save, decode_text, named_files, read_bytes, read_sa
 use quadrille_ui::Theme;
 use tracing::subscriber::{NoSubscriber, with_default};
 
-use super::complain;
-use super::files::counted;
+use super::files::format_count;
 use super::folder::folder_of;
 use super::outputs::print;
+use super::print_error;
 use crate::subsystems::new_game;
 
 pub(super) fn check(files: &[PathBuf]) -> Result {
@@ -22,7 +22,7 @@ pub(super) fn check(files: &[PathBuf]) -> Result {
         match describe(file) {
             Ok(contents) => print(format!("{}: ok, {contents}\n", file.display()))?,
             Err(error) => {
-                complain(&of_built_ins_only(error));
+                print_error(&add_built_ins_note(error));
                 bad += 1;
             }
         }
@@ -34,7 +34,8 @@ pub(super) fn check(files: &[PathBuf]) -> Result {
     }
 }
 
-/// `--check`: the same for a game's own level, which only the game has the types to read.
+/// `--check`: checks a game's own level. It runs in the game's executable, as only that knows the
+/// game's types.
 pub(super) fn check_game(name: &str, game: &mut Game) -> Result {
     #[cfg(feature = "audio")]
     quadrille_audio::Microphone::default().connect(game)?;
@@ -42,8 +43,9 @@ pub(super) fn check_game(name: &str, game: &mut Game) -> Result {
     print(format!("{name}: ok, {}\n", describe_level(name, game)?))
 }
 
-/// Explains why the command refuses a level that its game plays.
-pub(super) fn of_built_ins_only(error: Error) -> Error {
+/// Adds a note to an error about an unknown type: the `quadrille` command knows only the built-in
+/// ones.
+pub(super) fn add_built_ins_note(error: Error) -> Error {
     let text = error.to_string();
     match text.contains(": unknown component `") || text.contains(": unknown resource `") {
         true => Error::new(format!(
@@ -54,7 +56,8 @@ pub(super) fn of_built_ins_only(error: Error) -> Error {
     }
 }
 
-/// What a good file holds. Levels, saves and replays are told by their contents, whatever their names.
+/// Checks a file and describes its contents. Levels, saves and replays are recognised by their
+/// contents and not by their names.
 fn describe(file: &Path) -> Result<String> {
     let name = file.display().to_string();
     let bytes: Arc<[u8]> = match read_bytes(file) {
@@ -67,7 +70,7 @@ fn describe(file: &Path) -> Result<String> {
     };
     if Replay::is_replay(&bytes) {
         let replay = Replay::from_bytes(&name, &bytes)?;
-        let ticks = counted(replay.ticks().end - replay.ticks().start, "tick", "ticks");
+        let ticks = format_count(replay.ticks().end - replay.ticks().start, "tick", "ticks");
         let ending = replay.ends_in_panic().then_some(", ending in a panic");
         let ending = ending.or(replay.is_cut_short().then_some(", cut short"));
         return Ok(format!("a replay of {ticks}{}", ending.unwrap_or_default()));
@@ -95,7 +98,8 @@ fn describe(file: &Path) -> Result<String> {
     }
 }
 
-/// Every bad file is reported, with the place that names it. Sounds are tried only with a microphone.
+/// Checks every file that the level names, and reports each bad one with the place that names it.
+/// Sounds are checked only if a `Microphone` is connected.
 fn describe_level(name: &str, game: &mut Game) -> Result<String> {
     #[cfg(feature = "physics")]
     quadrille_physics::check(game.world_mut()).map_err(|error| error.context(name))?;
@@ -112,23 +116,26 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
         Vec::from_iter(named.iter().filter_map(problem))
     });
     if problems.is_empty() {
-        // Only what uses a file knows its type, so a sound given as a sprite shows here.
+        // Only the code that uses a file knows which type it must be. Drawing finds mistakes such
+        // as a sound used as a sprite.
         let draw = || game.draw_still().map(|_| try_files(game));
         with_default(NoSubscriber::new(), draw)?;
-        let mut misused = misuses(game);
-        misused.extend(with_default(NoSubscriber::new(), || prefab_misuses(game)));
-        problems.extend(misused.iter().map(|problem| format!("{name}: {problem}")));
+        let mut found = asset_problems(game);
+        found.extend(with_default(NoSubscriber::new(), || {
+            prefab_asset_problems(game)
+        }));
+        problems.extend(found.iter().map(|problem| format!("{name}: {problem}")));
     }
     match problems.is_empty() {
         true => Ok(format!(
             "{contents} and {}",
-            counted(named.len() as u64, "file", "files")
+            format_count(named.len() as u64, "file", "files")
         )),
         false => Err(Error::new(problems.join("\n"))),
     }
 }
 
-/// Asks for each file as the type that its holder wants.
+/// Loads each file as the type that the component which names it expects.
 fn try_files(game: &mut Game) {
     let theme = game.world().find_resource::<Theme>();
     game.try_drawn_files(&[theme.map_or(AssetPath::NONE, |theme| theme.font)]);
@@ -136,24 +143,25 @@ fn try_files(game: &mut Game) {
     quadrille_audio::try_sounds(game);
 }
 
-fn misuses(game: &Game) -> Vec<String> {
+fn asset_problems(game: &Game) -> Vec<String> {
     [game.assets().problems(), game.sprite_problems()].concat()
 }
 
-/// What a copy of each prefab adds to those. One that cannot be spawned alone is a part of others.
-fn prefab_misuses(game: &mut Game) -> Vec<String> {
-    let (mut known, mut found) = (Set::from_iter(misuses(game)), Vec::new());
+/// Spawns each prefab in turn, and returns the further asset problems that it has. A prefab that
+/// cannot be spawned alone is skipped, as it is a part of others.
+fn prefab_asset_problems(game: &mut Game) -> Vec<String> {
+    let (mut known, mut found) = (Set::from_iter(asset_problems(game)), Vec::new());
     let level = game.world_mut().snapshot();
     for prefab in prefab_names(game.world()) {
         let Ok((copy, _)) = spawn_copy(game.world_mut(), &prefab, false) else {
             continue;
         };
-        // Only for messages, so a name that is taken does no harm.
+        // The name is used only in messages, so it does not matter if it is taken.
         _ = game.world_mut().set_name(copy, &prefab);
         let imported = game.with_files(|world, files| files.import(world));
         try_files(game);
         let problems = (imported.err().map(|error| error.to_string()).into_iter())
-            .chain(misuses(game))
+            .chain(asset_problems(game))
             .filter(|problem| known.insert(problem.clone()));
         found.extend(problems.map(|problem| format!("prefab `{prefab}`: {problem}")));
         game.world_mut().restore(&level);
@@ -167,15 +175,17 @@ fn check_named(path: AssetPath, files: &Files) -> Result {
     contents.transpose().map(drop)
 }
 
-/// Built-in types must fit, and the values of a game's own must be sound.
+/// Checks a save. Values of built-in types must load, and those of the game's own types must be
+/// well formed.
 fn describe_save(name: &str, save: &Save) -> Result<String> {
     let mut game = new_game("")?;
-    // That this program lacks the game's types and systems is no news.
+    // Silence the warnings about the game's own types and systems, which this program is not
+    // expected to know.
     let loaded = with_default(NoSubscriber::new(), || game.load_as_saved(save));
     loaded.map_err(|error| error.context(name))?;
     Ok(format!("a save of {}", entities(&game)))
 }
 
 fn entities(game: &Game) -> String {
-    counted(game.world().len() as u64, "entity", "entities")
+    format_count(game.world().len() as u64, "entity", "entities")
 }

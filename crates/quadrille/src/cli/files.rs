@@ -7,7 +7,7 @@ use quadrille_files::{SaveForm, encode_save, read_save, write_save};
 
 use super::outputs::{is_stdout, print};
 
-pub(super) fn counted(count: u64, one: &str, many: &str) -> String {
+pub(super) fn format_count(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
@@ -18,7 +18,7 @@ pub(super) fn diff(a: &Path, b: &Path) -> Result {
     ))?;
     match differences.len() as u64 {
         0 => Ok(()),
-        count => Err(Error::new(counted(count, "difference", "differences"))),
+        count => Err(Error::new(format_count(count, "difference", "differences"))),
     }
 }
 

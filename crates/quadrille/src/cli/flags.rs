@@ -123,7 +123,8 @@ impl Flags {
     /// Refuses the bad usage that clap cannot see: an output that would destroy another, or an input.
     pub fn check(&self) -> Result<(), clap::Error> {
         self.network.check()?;
-        // Each with the output that may replace it, as that holds the same game further on.
+        // Each input, with the one output that may overwrite it because it holds a later state of
+        // the same game.
         let inputs = [
             ("--level", &self.level, Some("--dump")),
             ("--load", &self.load, Some("--save")),
@@ -153,7 +154,7 @@ impl Flags {
     }
 }
 
-/// One name for a file however it is spelled, though it may not exist yet.
+/// A canonical path for comparing files, which works even if the file does not exist yet.
 fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let existing = path.canonicalize().ok().filter(|file| file.is_file());

@@ -1,7 +1,7 @@
 //! Lets a level, a dump or a save find its files from any working directory.
 //!
-//! `quadrille run` has no game's folder, so the level's stands in. The world's paths start there,
-//! which keeps its checksum the same wherever that folder is.
+//! `quadrille run` has no game folder, so it uses the level's folder. Asset paths in the world are
+//! relative to that, which keeps the checksum the same wherever the folder is.
 
 use std::path::{Path, PathBuf};
 
@@ -10,9 +10,11 @@ use quadrille_ecs::{Result, Save};
 use quadrille_files::content::recorded_files;
 use quadrille_files::named_files;
 
-/// In a save's metadata: the level's folder from the save's, which holds if they move together.
+/// The metadata key for the level's folder relative to the save's. It stays valid if both are moved
+/// together.
 const RELATIVE: &str = "quadrille:folder";
-/// The same as an absolute path, which holds if only the save moves.
+/// The metadata key for the absolute path of the level's folder. It stays valid if only the save is
+/// moved.
 const ABSOLUTE: &str = "quadrille:absolute_folder";
 
 /// The folder that the paths in a file start from. For a pipe it is the working directory.
@@ -21,7 +23,8 @@ pub(super) fn folder_of(file: &Path) -> &Path {
     (file.parent().filter(|_| !is_stream)).unwrap_or(Path::new(""))
 }
 
-/// The world as a level whose paths hold at `file`.
+/// The world as the text of a level, with asset paths that are correct for a level stored at
+/// `file`.
 pub(super) fn dump(game: &Game, file: &Path) -> Result<String> {
     let (assets, folder) = (game.assets().clone(), folder_of(file).to_owned());
     let spelled = std::cell::RefCell::new(quadrille_ecs::Map::new());
@@ -53,8 +56,8 @@ pub(super) fn note_folder(game: &Game, save: &mut Save, file: &Path) {
     save.metadata_mut().extend(absolute);
 }
 
-/// After a load or a replay from `file`, settles on the first likely folder that has the most of
-/// the world's files.
+/// After a load or a replay from `file`, sets the asset folder to the candidate that has the most
+/// of the world's files. The first wins a tie.
 pub(super) fn find_folder(game: &Game, file: &Path, save: Option<&Save>) {
     let Some(given) = game.assets().folder() else {
         return;
@@ -71,7 +74,8 @@ pub(super) fn find_folder(game: &Game, file: &Path, save: Option<&Save>) {
         let files = named.iter().map(|path| folder.join(path.as_str()));
         files.filter(|file| !file.exists()).count()
     };
-    // A file of the same name beside the save is not the level's.
+    // If the save names the level's folder, skip the save's own folder, where a file of the same
+    // name may be a different one.
     let skipped =
         usize::from(noted(RELATIVE).is_some() && folders[0].as_deref() == Some(folder_of(file)));
     let folders = folders.into_iter().skip(skipped).flatten();

@@ -1,4 +1,5 @@
-//! `--script` and `--schema`.
+//! The flags that use `quadrille-inspect`: `--script` runs console commands, and `--schema` writes
+//! a JSON Schema for levels.
 
 use std::io::Write;
 use std::path::Path;
@@ -11,11 +12,12 @@ use super::flags::Flags;
 use super::outputs;
 use crate::App;
 
-/// No level is read, as the schema is wanted most while one is wrong.
+/// Writes the schema without reading the level, since the schema is needed most when the level has
+/// errors.
 pub(super) fn write_schema(mut app: App, path: &Path) -> Result {
     app.level = None;
     let game = app.load()?;
-    outputs::deliver(&game, path, level_schema(game.world()).as_bytes())
+    outputs::write_output(&game, path, level_schema(game.world()).as_bytes())
 }
 
 /// Has the game run the script, if there is one, and returns the tick after its last line.
@@ -35,8 +37,8 @@ pub(super) fn attach_script(game: &mut Game, flags: &Flags) -> Result<u64> {
     Ok(end)
 }
 
-/// Says so if the run has ended before the script's last line.
-pub(super) fn warn_of_rest(game: &Game, flags: &Flags, end: u64) -> Result {
+/// Warns if the run ended before the script's last line.
+pub(super) fn warn_if_unfinished(game: &Game, flags: &Flags, end: u64) -> Result {
     let now = game.world().resource::<quadrille_app::Time>()?.tick();
     if let Some(path) = flags.script.as_ref().filter(|_| now < end) {
         let path = path.display();

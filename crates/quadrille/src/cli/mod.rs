@@ -94,7 +94,7 @@ pub fn command() -> ExitCode {
         Command::Run { file, mut flags } => {
             flags.level = flags.level.or(file);
             flags.is_viewer = true;
-            run_level(*flags).map_err(check::of_built_ins_only)
+            run_level(*flags).map_err(check::add_built_ins_note)
         }
         Command::Check { files } => check::check(&files),
         #[cfg(feature = "reload")]
@@ -105,7 +105,7 @@ pub fn command() -> ExitCode {
             let game_flags = words.collect();
             let stop = quadrille_reload::Stop::default();
             let on_signal = stop.clone();
-            let listener = crate::signals::Listener::new(move || on_signal.request());
+            let listener = crate::signals::SignalListener::new(move || on_signal.request());
             // The game has a time limit of its own.
             listener.lift_time_limit();
             quadrille_reload::Dev {
@@ -121,7 +121,7 @@ pub fn command() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            complain(&error);
+            print_error(&error);
             ExitCode::FAILURE
         }
     }
@@ -151,6 +151,6 @@ fn run_level(flags: Flags) -> Result {
 }
 
 /// Errors start with `file:line:column`, and editors look for that at the start of the line.
-fn complain(error: &Error) {
+fn print_error(error: &Error) {
     let _ = writeln!(std::io::stderr(), "{error}");
 }

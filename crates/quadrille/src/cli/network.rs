@@ -1,4 +1,4 @@
-//! The flags of a network match.
+//! The command-line flags for a network match, and the code that joins one.
 
 use std::time::Duration;
 

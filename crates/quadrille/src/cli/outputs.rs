@@ -1,4 +1,5 @@
-//! What a run leaves behind beside its recording: the save, the dump, the checksum and the screenshot.
+//! Writes the outputs at the end of a run: the save, the dump, the checksum and the screenshot. The
+//! replay is written by `recording`.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,9 +10,10 @@ use quadrille_files::{SaveForm, encode_save};
 
 use super::flags::Flags;
 use super::folder;
-use crate::ending;
+use crate::shutdown;
 
-/// Refuses now what would plainly fail at the end, when a long run would be lost.
+/// Rejects, before the run, any output that plainly cannot be written, so that a long run is not
+/// wasted.
 pub(super) fn check(flags: &Flags) -> Result {
     if flags.screenshot.is_some() && cfg!(not(feature = "render")) {
         return Err(Error::new(
@@ -41,11 +43,11 @@ pub(super) fn check(flags: &Flags) -> Result {
 pub(super) fn write(game: &mut Game, flags: &Flags) -> Result {
     let saved = flags.save.as_deref().map_or(Ok(()), |path| {
         let bytes = save(game, path).map_err(|error| error.context(path.display()))?;
-        deliver(game, path, &bytes)
+        write_output(game, path, &bytes)
     });
     let dumped = flags.dump.as_deref().map_or(Ok(()), |path| {
         let text = folder::dump(game, path).map_err(|error| error.context(path.display()))?;
-        deliver(game, path, text.as_bytes())
+        write_output(game, path, text.as_bytes())
     });
     let summed = match flags.checksum {
         true => (game.checksum()).and_then(|sum| print(format!("checksum {sum:016x}\n"))),
@@ -54,7 +56,7 @@ pub(super) fn write(game: &mut Game, flags: &Flags) -> Result {
     // It goes last, since it moves the camera, and a graphics driver can crash the process.
     let pictured =
         (flags.screenshot.as_deref()).map_or(Ok(()), |path| screenshot(game, path, flags));
-    ending::all([saved, dumped, summed, pictured])
+    shutdown::combine([saved, dumped, summed, pictured])
 }
 
 fn save(game: &mut Game, path: &Path) -> Result<Vec<u8>> {
@@ -71,7 +73,7 @@ fn screenshot(game: &mut Game, path: &Path, flags: &Flags) -> Result {
         game.fit_picture()?;
     }
     let png = crate::Picture::of(game)?.to_png()?;
-    deliver(game, path, &png)
+    write_output(game, path, &png)
 }
 
 /// [`check`] has refused the flag.
@@ -84,7 +86,7 @@ pub(super) fn is_stdout(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub(super) fn deliver(game: &Game, path: &Path, bytes: &[u8]) -> Result {
+pub(super) fn write_output(game: &Game, path: &Path, bytes: &[u8]) -> Result {
     if is_stdout(path) {
         print(bytes)
     } else {

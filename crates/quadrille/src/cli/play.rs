@@ -5,13 +5,13 @@ use std::path::Path;
 use quadrille_app::{Game, InputScript, Replay, Time};
 use quadrille_ecs::{Error, Result};
 
-use super::files::counted;
+use super::files::format_count;
 use super::flags::Flags;
 use super::recording::Recording;
 use super::{check, folder, inspecting, network, outputs};
 use crate::runners::{Runner, has_display};
-use crate::signals::Listener;
-use crate::{App, crash, ending, subsystems};
+use crate::signals::SignalListener;
+use crate::{App, crash, shutdown, subsystems};
 
 /// How far `--check-determinism` and `--sync-test` go if nothing else says.
 const CHECKED_TICKS: u64 = 600;
@@ -36,7 +36,7 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         false => app.runner.take().map(Runner::Own),
     };
     let can_end = app.can_end;
-    let own_match = app.own_match.take();
+    let join_match = app.join_match.take();
     let headless =
         flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
     if !headless && !flags.check_determinism && !flags.network.sync_test {
@@ -63,7 +63,7 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
             None => script_left(&game)?.max(CHECKED_TICKS),
         };
         let ticks = game.check_determinism(flags.ticks.unwrap_or(ticks))?;
-        let ticks = counted(ticks, "tick", "ticks");
+        let ticks = format_count(ticks, "tick", "ticks");
         let verdict = format!(
             "deterministic for {ticks}: on one thread and several, and by way of snapshots and saves"
         );
@@ -74,12 +74,12 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         let ticks = flags
             .ticks
             .unwrap_or(script_left(&game)?.max(CHECKED_TICKS));
-        let ticks = counted(network::sync_test(&mut game, ticks)?, "tick", "ticks");
+        let ticks = format_count(network::sync_test(&mut game, ticks)?, "tick", "ticks");
         let verdict = format!("passed the sync test for {ticks}");
         return end_check(&mut game, &flags, &listener, &verdict);
     }
 
-    match own_match.filter(|_| flags.network.listen.is_none() && flags.replay.is_none()) {
+    match join_match.filter(|_| flags.network.listen.is_none() && flags.replay.is_none()) {
         Some(_) if flags.script.is_some() => {
             return Err("`--script` cannot change the world of a network match".into());
         }
@@ -106,7 +106,8 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     run(&mut game, &flags, runner, listener, commands_end)
 }
 
-/// The game at its level and not started, or at its save or replay.
+/// Builds the game: either with its level spawned and not yet started, or with the save or replay
+/// loaded.
 fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
     if flags.load.is_some() || flags.replay.is_some() {
         app = app.without_level();
@@ -154,7 +155,7 @@ fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
 }
 
 /// Writes the outputs of a check that found no fault. One that was interrupted has not passed.
-fn end_check(game: &mut Game, flags: &Flags, listener: &Listener, verdict: &str) -> Result {
+fn end_check(game: &mut Game, flags: &Flags, listener: &SignalListener, verdict: &str) -> Result {
     listener.lift_time_limit();
     let checked = match game.is_closing() {
         true => Err(Error::new(
@@ -165,15 +166,15 @@ fn end_check(game: &mut Game, flags: &Flags, listener: &Listener, verdict: &str)
             Ok(())
         }
     };
-    ending::all([checked, outputs::write(game, flags)])
+    shutdown::combine([checked, outputs::write(game, flags)])
 }
 
-/// Runs the game, and writes what is due however it ends.
+/// Runs the game, and then writes the recording and whichever outputs suit the way it ended.
 fn run(
     game: &mut Game,
     flags: &Flags,
     runner: Runner,
-    listener: Listener,
+    listener: SignalListener,
     commands_end: u64,
 ) -> Result {
     let first = game.tick_count();
@@ -183,7 +184,7 @@ fn run(
     if flags.replay.is_none() {
         game.record_recent()?;
     }
-    ending::run(game, runner, listener, |game, outcome| {
+    shutdown::run(game, runner, listener, |game, outcome| {
         let Some(outcome) = outcome else {
             match recording {
                 Some(recording) => crash::report(recording.finish(game)),
@@ -193,22 +194,22 @@ fn run(
             return Ok(());
         };
         let recorded = match recording {
-            Some(recording) if recording.would_cost_another(game, outcome.is_err()) => Ok(()),
+            Some(recording) if recording.should_discard(game, outcome.is_err()) => Ok(()),
             Some(recording) => recording.finish(game).map(drop),
             None => Ok(()),
         };
         // The world of a failed run may be broken, and must not replace a good save or level.
         if outcome.is_err() {
-            return ending::all([outcome, recorded]);
+            return shutdown::combine([outcome, recorded]);
         }
         if let Some(path) = &flags.replay {
-            let ticks = counted(game.tick_count().saturating_sub(first), "tick", "ticks");
+            let ticks = format_count(game.tick_count().saturating_sub(first), "tick", "ticks");
             tracing::info!("{}: played {ticks} with no difference", path.display());
         }
-        ending::all([
+        shutdown::combine([
             recorded,
             subsystems::suspend(game),
-            inspecting::warn_of_rest(game, flags, commands_end),
+            inspecting::warn_if_unfinished(game, flags, commands_end),
             outputs::write(game, flags),
         ])
     })

@@ -41,9 +41,9 @@ impl Recording {
         })
     }
 
-    /// Whether the run never began, as when its window did not open or Ctrl-C came while it waited for
-    /// peers, so that its empty replay is not worth what the path holds.
-    pub fn would_cost_another(&self, game: &Game, has_failed: bool) -> bool {
+    /// Whether to drop the recording because no tick ran, as when the window did not open or Ctrl-C
+    /// came while waiting for peers. An empty replay should not overwrite the file at the path.
+    pub fn should_discard(&self, game: &Game, has_failed: bool) -> bool {
         if self.has_ticked.load(Ordering::Relaxed) {
             return false;
         }
@@ -72,7 +72,7 @@ impl Recording {
     }
 }
 
-/// Opens its path at the first write.
+/// The writer that the replay is streamed to. It opens its file at the first write.
 struct Output {
     path: PathBuf,
     is_ordinary_file: bool,
@@ -93,7 +93,8 @@ impl Output {
         let file = match &mut self.file {
             _ if is_stdout(&self.path) => return print(bytes),
             Some(file) => file,
-            // An earlier recording gives way only to one that plays.
+            // Write the first piece atomically, so that an earlier recording is replaced only by a
+            // playable one.
             None if self.is_ordinary_file => {
                 quadrille_files::write_atomically(&self.path, bytes)?;
                 self.file = Some(open()?);

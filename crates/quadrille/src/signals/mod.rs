@@ -1,7 +1,7 @@
-//! Turns Ctrl-C, and the system's other requests to end the process, into a request to close the game.
+//! Turns Ctrl-C, and other signals that would end the process, into a request to close the game.
 //!
-//! A game that has hung cannot answer. It is ended as it would be with no handler by a second Ctrl-C, or when
-//! its time is up.
+//! A game that has hung cannot respond. A second Ctrl-C, or the time limit, then ends the process
+//! as if there were no handler.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -15,27 +15,27 @@ use std::time::{Duration, Instant};
 use system::Signal;
 
 /// Signals this close together are one request. `timeout`, for one, sends each of its signals twice.
-const ECHO: Duration = Duration::from_millis(200);
-/// How long a game's loop has to return.
+const DEBOUNCE: Duration = Duration::from_millis(200);
+/// How long a game's loop has to return after a signal, before the process is ended.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 static LISTENERS: Mutex<Vec<Weak<State>>> = Mutex::new(Vec::new());
 
-/// Hears of signals for as long as it is kept. With none kept, a signal ends the process.
-pub(crate) struct Listener(Arc<State>);
+/// Receives signals until it is dropped. While there is no listener, a signal ends the process.
+pub(crate) struct SignalListener(Arc<State>);
 
 struct State {
     on_signal: Box<dyn Fn() + Send + Sync>,
-    has_heard: AtomicBool,
+    is_notified: AtomicBool,
     has_time_limit: AtomicBool,
 }
 
-impl Listener {
+impl SignalListener {
     /// `on_signal` is called on another thread, at most once.
     pub fn new(on_signal: impl Fn() + Send + Sync + 'static) -> Self {
         let state = Arc::new(State {
             on_signal: Box::new(on_signal),
-            has_heard: AtomicBool::new(false),
+            is_notified: AtomicBool::new(false),
             has_time_limit: AtomicBool::new(true),
         });
         let mut listeners = listeners();
@@ -63,13 +63,14 @@ fn listeners() -> MutexGuard<'static, Vec<Weak<State>>> {
 }
 
 fn receive(signal: Signal, last_request: &mut Option<Instant>) {
-    if last_request.is_some_and(|last| last.elapsed() < ECHO) {
+    if last_request.is_some_and(|last| last.elapsed() < DEBOUNCE) {
         return;
     }
     let live = Vec::from_iter(listeners().iter().filter_map(Weak::upgrade));
     let (old, new): (Vec<_>, Vec<_>) =
-        (live.iter()).partition(|it| it.has_heard.swap(true, Ordering::Relaxed));
-    // A repeat of any other signal is not a person's impatience: a closing terminal sends several.
+        (live.iter()).partition(|it| it.is_notified.swap(true, Ordering::Relaxed));
+    // Only a repeated Ctrl-C forces an exit. Other signals may repeat by themselves: a closing
+    // terminal sends several.
     if live.is_empty() || !old.is_empty() && signal.is_ctrl_c() {
         signal.end_process();
     }
@@ -77,7 +78,7 @@ fn receive(signal: Signal, last_request: &mut Option<Instant>) {
         (listener.on_signal)();
         *last_request = Some(Instant::now());
         let listener = Arc::downgrade(listener);
-        // With no thread to be had, a second Ctrl-C is still heard.
+        // If the thread cannot be started, a second Ctrl-C still ends the process.
         _ = thread::Builder::new().spawn(move || end_if_hung(&listener, signal));
     }
 }

@@ -1,4 +1,4 @@
-//! SIGINT, SIGTERM and SIGHUP.
+//! Signal handling on Unix: SIGINT, SIGTERM and SIGHUP.
 
 use std::ffi::c_int;
 use std::io::{self, IsTerminal};
@@ -33,19 +33,20 @@ pub fn listen(mut receive: impl FnMut(Signal) + Send + 'static) -> io::Result<()
     free.try_for_each(|signal| handle.add_signal(signal))
 }
 
-/// A program that handles a signal has its own meaning for it.
+/// Whether the program already handles this signal, in which case the engine leaves it alone.
 fn has_own_handler(signal: c_int) -> bool {
     is_in_mask("SigCgt:", signal).unwrap_or(false)
 }
 
-/// Where the system does not say whether SIGHUP is ignored, the sign is that `nohup` takes the output away
-/// from the terminal.
+/// Whether SIGHUP is ignored, as under `nohup`. Where the system does not report that, this guesses
+/// from the output, which `nohup` redirects away from the terminal.
 fn is_under_nohup() -> bool {
     is_in_mask("SigIgn:", SIGHUP)
         .unwrap_or_else(|| !io::stdout().is_terminal() && !io::stderr().is_terminal())
 }
 
-/// Whether a set of signals in Linux's report on this process has this one.
+/// Whether the signal is in the named mask of Linux's `/proc/self/status`. `None` if that cannot be
+/// read.
 fn is_in_mask(name: &str, signal: c_int) -> Option<bool> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let mask = status.lines().find_map(|line| line.strip_prefix(name))?;

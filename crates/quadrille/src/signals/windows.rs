@@ -1,4 +1,5 @@
-//! Ctrl-C, Ctrl-Break, and the console's closing, logoff and shutdown.
+//! Signal handling on Windows: Ctrl-C, Ctrl-Break, and the console's close, logoff and shutdown
+//! events.
 
 use std::future::poll_fn;
 use std::io;

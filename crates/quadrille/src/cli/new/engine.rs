@@ -1,4 +1,5 @@
-//! Where a new game gets the engine: from where its flags say, or else from where this command came.
+//! Chooses the source of a new game's `quadrille` dependency: the one that the flags name, or else
+//! the one that this command was installed from.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -56,7 +57,8 @@ fn by_path(folder: &Path) -> Result<String> {
     Ok(line("path", text.ok_or("the engine's path is not UTF-8")?))
 }
 
-/// `cargo install` notes each program's source above its folder: `"NAME VERSION (git+URL#COMMIT)"`.
+/// The git repository that this program was installed from. `cargo install` records it in
+/// `.crates.toml`, above the program's folder, as `"NAME VERSION (git+URL#COMMIT)"`.
 fn own_repository() -> Option<String> {
     let program = std::env::current_exe().ok()?;
     let notes = fs::read_to_string(program.parent()?.parent()?.join(".crates.toml")).ok()?;
@@ -67,7 +69,8 @@ fn own_repository() -> Option<String> {
     Some(format!("{}\n{}", line("git", &url), line("rev", commit)))
 }
 
-/// The manifest will be shared. Over HTTP even a user's name may be a token.
+/// Removes the credentials from an HTTP URL, because the manifest will be shared. Even the user
+/// name may be a token.
 fn without_password(url: &str) -> String {
     let Some((scheme, rest)) = url.split_once("://").filter(|it| it.0.starts_with("http")) else {
         return url.into();
@@ -77,7 +80,8 @@ fn without_password(url: &str) -> String {
     format!("{scheme}://{}", &rest[host..])
 }
 
-/// An unpacked package is no checkout, and has `Cargo.toml.orig`.
+/// The checkout that this program was built in. A package unpacked from a registry, which has a
+/// `Cargo.toml.orig`, does not count.
 fn own_checkout() -> Option<String> {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
     (by_path(package).ok()).filter(|_| !package.join("Cargo.toml.orig").exists())

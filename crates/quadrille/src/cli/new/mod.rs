@@ -11,10 +11,10 @@ use quadrille_ecs::{Error, Result};
 use super::outputs::print;
 pub(super) use engine::EngineFlags;
 
-/// The most that the name of a game's save folder may have.
+/// The longest name that a game's save folder may have, in bytes.
 const TITLE_BYTES: usize = 72;
 const NAME_BYTES: usize = 48;
-/// What cargo, Rust, the engine or Windows uses for something else.
+/// Package names that cargo, Rust, the engine or Windows reserves.
 const TAKEN: &str = "alloc aux build con core crate deps examples incremental nul prn proc-macro \
                      quadrille quadrille-ecs self std super test";
 

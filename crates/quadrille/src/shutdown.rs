@@ -1,4 +1,5 @@
-//! Runs a game to its end, and has what follows done exactly once, whichever way the end comes.
+//! Runs a game until it ends, and then runs the clean-up exactly once, whether the game exited,
+//! failed or panicked.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -6,15 +7,15 @@ use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
 
 use crate::runners::Runner;
-use crate::signals::Listener;
+use crate::signals::SignalListener;
 
-/// Runs the game, leaves its match, and calls `finish` with the outcome. After a panic it calls `finish`
-/// with `None`, and panics on. The world may then be half way through a tick, but a replay is made of what
-/// came before that.
+/// Runs the game, leaves its network match, and calls `finish` with the outcome. After a panic it
+/// calls `finish` with `None`, and then resumes the panic. The world may then be half way through a
+/// tick, but a replay needs only what came before that tick.
 pub(crate) fn run(
     game: &mut Game,
     runner: Runner,
-    listener: Listener,
+    listener: SignalListener,
     finish: impl FnOnce(&mut Game, Option<Result>) -> Result,
 ) -> Result {
     let mut finish = Some(finish);
@@ -38,8 +39,8 @@ pub(crate) fn run(
     })
 }
 
-/// One outcome for several, with each error on lines of its own.
-pub(crate) fn all(outcomes: impl IntoIterator<Item = Result>) -> Result {
+/// Combines several results into one, with each error on its own lines.
+pub(crate) fn combine(outcomes: impl IntoIterator<Item = Result>) -> Result {
     let errors = outcomes.into_iter().filter_map(Result::err);
     let error = errors.reduce(|first, next| Error::new(format!("{first}\n{next}")));
     error.map_or(Ok(()), Err)
