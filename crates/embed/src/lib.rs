@@ -1,5 +1,6 @@
-//! Lists a package's files for `quadrille::embed!`. The `include_dir` crate does the like, but takes
-//! a relative path from wherever the compiler runs, which in a workspace is not the game's folder.
+//! The macro behind `quadrille::embed!`, which builds a package's files into the executable. The
+//! `include_dir` crate is similar, but resolves a relative path from the compiler's working
+//! directory, which in a workspace is not the game's folder.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -27,16 +28,17 @@ pub fn files(input: TokenStream) -> TokenStream {
     quote!(&[#(#entries),*]).into()
 }
 
-/// Names that start with a dot belong to editors and version control, and are left out.
+/// Adds `path` to `paths`, or every file below it if it is a folder. Names that start with a dot
+/// belong to editors and version control, and are left out.
 fn list(package: &Path, path: String, paths: &mut Vec<String>) -> Result<(), String> {
     let place = package.join(&path);
-    let blame = |cause: io::Error| format!("cannot embed {}: {cause}", place.display());
-    if !place.metadata().map_err(blame)?.is_dir() {
+    let describe_error = |cause: io::Error| format!("cannot embed {}: {cause}", place.display());
+    if !place.metadata().map_err(describe_error)?.is_dir() {
         paths.push(path);
         return Ok(());
     }
-    for entry in place.read_dir().map_err(blame)? {
-        let name = entry.map_err(blame)?.file_name();
+    for entry in place.read_dir().map_err(describe_error)? {
+        let name = entry.map_err(describe_error)?.file_name();
         if !name.as_encoded_bytes().starts_with(b".") {
             list(package, format!("{path}/{}", name.display()), paths)?;
         }
