@@ -1,4 +1,7 @@
-//! Sets of slots and of pages, as bits.
+//! Bitsets of entity slots and of pages.
+//!
+//! An entity's *slot* is its index in the world. Slots are grouped in *pages* of 256, and a slot's
+//! *row* is its index in its page. A `Mask` has a bit for each row of one page.
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -20,9 +23,9 @@ pub fn slot_at(page: usize, row: usize) -> u32 {
 
 /// The positions of a word's set bits, lowest first.
 #[derive(Clone, Copy, Default)]
-pub struct Ones(pub u64);
+pub struct SetBits(pub u64);
 
-impl Iterator for Ones {
+impl Iterator for SetBits {
     type Item = usize;
 
     #[inline(always)]
@@ -50,14 +53,14 @@ impl Bits for Mask {
 }
 
 /// One row of a page, or a mask of them.
-pub trait Selection: Copy {
+pub trait RowSelection: Copy {
     /// The part that is in `mask`, if any is.
     fn within(self, mask: &Mask) -> Option<Self>;
     /// Visits the words of its mask that may have a bit.
     fn each_word(self, visit: impl FnMut(usize, u64));
 }
 
-impl Selection for usize {
+impl RowSelection for usize {
     #[inline(always)]
     fn within(self, mask: &Mask) -> Option<usize> {
         mask.has(self).then_some(self)
@@ -69,7 +72,7 @@ impl Selection for usize {
     }
 }
 
-impl Selection for Mask {
+impl RowSelection for Mask {
     #[inline(always)]
     fn within(self, mask: &Mask) -> Option<Mask> {
         Some(self & *mask).filter(|rows| !rows.is_empty())
@@ -142,8 +145,8 @@ impl Mask {
     }
 
     #[inline(always)]
-    pub fn rows(self) -> Rows {
-        Rows {
+    pub fn rows(self) -> RowIter {
+        RowIter {
             waiting: self,
             base: 0,
         }
@@ -169,13 +172,13 @@ impl Mask {
 
 /// The rows of a mask, lowest first.
 #[derive(Clone, Copy)]
-pub struct Rows {
+pub struct RowIter {
     /// The words from `base` on. They shift down as they empty, and so stay in registers.
     waiting: Mask,
     base: usize,
 }
 
-impl Iterator for Rows {
+impl Iterator for RowIter {
     type Item = usize;
 
     #[inline(always)]
@@ -279,7 +282,7 @@ impl IndexSet {
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         (self.0.iter().enumerate())
-            .flat_map(|(word, &bits)| Ones(bits).map(move |bit| word * 64 + bit))
+            .flat_map(|(word, &bits)| SetBits(bits).map(move |bit| word * 64 + bit))
     }
 }
 
@@ -347,7 +350,7 @@ impl SlotSet {
         }
     }
 
-    /// Costs what the set holds, not what it could.
+    /// Takes time in proportion to the pages in use, and not to the capacity.
     pub fn clear(&mut self) {
         self.pages
             .iter()

@@ -2,7 +2,7 @@
 
 use crate::entity::EntityTable;
 use crate::reflect::ComponentType;
-use crate::storage::{Columns, Editor, Fill, TypedId};
+use crate::storage::{ColumnEditor, Columns, Fill, TypedId};
 use crate::{Component, Entity, Result};
 
 /// A component, or a tuple of bundles: what `spawn` and `insert` take.
@@ -36,27 +36,38 @@ pub trait Bundle: sealed::Sealed + Sized + Send + 'static {
 
     /// Whether a rule concerns any of the types.
     #[doc(hidden)]
-    fn is_ruled(ids: Self::Ids, editor: &Editor) -> bool;
+    fn is_ruled(ids: Self::Ids, editor: &ColumnEditor) -> bool;
 
     /// Stores the values. With `rules`, each first removes what it conflicts with.
     #[doc(hidden)]
-    fn put(self, ids: Self::Ids, editor: &mut Editor, entity: Entity, rules: Option<&EntityTable>);
+    fn put(
+        self,
+        ids: Self::Ids,
+        editor: &mut ColumnEditor,
+        entity: Entity,
+        rules: Option<&EntityTable>,
+    );
 
     /// Adds what the values require. It comes after `put`, so that a given value beats a default.
     #[doc(hidden)]
-    fn complete(ids: Self::Ids, editor: &mut Editor, entity: Entity, entities: &EntityTable);
+    fn add_required(
+        ids: Self::Ids,
+        editor: &mut ColumnEditor,
+        entity: Entity,
+        entities: &EntityTable,
+    );
 }
 
 mod sealed {
     pub trait Sealed {}
 }
 
-/// Gives a living entity the bundle, by the rules.
+/// Inserts the bundle on a living entity, and applies its types' rules.
 #[inline(always)]
 pub fn apply<B: Bundle>(
     bundle: B,
     ids: B::Ids,
-    editor: &mut Editor,
+    editor: &mut ColumnEditor,
     entity: Entity,
     entities: &EntityTable,
 ) {
@@ -71,12 +82,12 @@ pub fn apply<B: Bundle>(
 pub fn apply_by_rules<B: Bundle>(
     bundle: B,
     ids: B::Ids,
-    editor: &mut Editor,
+    editor: &mut ColumnEditor,
     entity: Entity,
     entities: &EntityTable,
 ) {
     bundle.put(ids, editor, entity, Some(entities));
-    B::complete(ids, editor, entity, entities);
+    B::add_required(ids, editor, entity, entities);
 }
 
 impl<T: Component> sealed::Sealed for T {}
@@ -95,20 +106,31 @@ impl<T: Component> Bundle for T {
     }
 
     #[inline(always)]
-    fn is_ruled(id: Self::Ids, editor: &Editor) -> bool {
-        editor.rules().concern(id.erase())
+    fn is_ruled(id: Self::Ids, editor: &ColumnEditor) -> bool {
+        editor.rules().has_rules(id.erase())
     }
 
     #[inline(always)]
-    fn put(self, id: Self::Ids, editor: &mut Editor, entity: Entity, rules: Option<&EntityTable>) {
+    fn put(
+        self,
+        id: Self::Ids,
+        editor: &mut ColumnEditor,
+        entity: Entity,
+        rules: Option<&EntityTable>,
+    ) {
         if let Some(entities) = rules {
-            editor.make_way(id.erase(), entity, entities);
+            editor.remove_conflicts(id.erase(), entity, entities);
         }
         editor.put(id, entity, self);
     }
 
-    fn complete(id: Self::Ids, editor: &mut Editor, entity: Entity, entities: &EntityTable) {
-        editor.complete(id.erase(), entity, entities);
+    fn add_required(
+        id: Self::Ids,
+        editor: &mut ColumnEditor,
+        entity: Entity,
+        entities: &EntityTable,
+    ) {
+        editor.add_required(id.erase(), entity, entities);
     }
 }
 
@@ -130,17 +152,17 @@ macro_rules! tuple_bundle {
             }
 
             #[inline(always)]
-            fn is_ruled(ids: Self::Ids, editor: &Editor) -> bool {
+            fn is_ruled(ids: Self::Ids, editor: &ColumnEditor) -> bool {
                 false $(|| $B::is_ruled(ids.$n, editor))*
             }
 
             #[inline(always)]
-            fn put(self, ids: Self::Ids, editor: &mut Editor, entity: Entity, rules: Option<&EntityTable>) {
+            fn put(self, ids: Self::Ids, editor: &mut ColumnEditor, entity: Entity, rules: Option<&EntityTable>) {
                 $(self.$n.put(ids.$n, editor, entity, rules);)*
             }
 
-            fn complete(ids: Self::Ids, editor: &mut Editor, entity: Entity, entities: &EntityTable) {
-                $($B::complete(ids.$n, editor, entity, entities);)*
+            fn add_required(ids: Self::Ids, editor: &mut ColumnEditor, entity: Entity, entities: &EntityTable) {
+                $($B::add_required(ids.$n, editor, entity, entities);)*
             }
         }
     };

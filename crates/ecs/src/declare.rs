@@ -43,9 +43,9 @@ pub trait Readable: Sized + Send + Sync + 'static {
     const RULES: Rules = Rules::NONE;
     #[doc(hidden)]
     const COPY_FIELDS: CopyFields<Self> = CopyFields::UNKNOWN;
-    /// For a type that ties entities together, how the world keeps those ties whole.
+    /// For a type that links entities, how the world keeps those links consistent.
     #[doc(hidden)]
-    const TIES: Option<crate::world::Ties> = None;
+    const LINK_HOOKS: Option<crate::world::LinkHooks> = None;
 }
 
 /// A type that entities hold. Declare one with [`#[component]`](macro@crate::component).

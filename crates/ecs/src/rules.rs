@@ -6,7 +6,7 @@
 
 use crate::entity::EntityTable;
 use crate::reflect::{AnyValue, ComponentType};
-use crate::storage::{ColumnId, Editor};
+use crate::storage::{ColumnEditor, ColumnId};
 use crate::{Component, Entity, Error, Result};
 
 /// The rules that one type declares. Types are named through functions, as they may name each
@@ -72,12 +72,15 @@ fn conflict(a: ComponentType, b: ComponentType) -> bool {
 
 /// Whether they conflict, or anything that they require does.
 pub fn rule_out_each_other(a: ComponentType, b: ComponentType) -> bool {
-    let (own, others) = (closure([a], required), closure([b], required));
+    let (own, others) = (
+        transitive_closure([a], required),
+        transitive_closure([b], required),
+    );
     (own.iter()).any(|&a| others.iter().any(|&b| conflict(a, b)))
 }
 
 /// `start`, then all that `next` leads to, each once.
-fn closure<I: IntoIterator<Item = ComponentType>>(
+fn transitive_closure<I: IntoIterator<Item = ComponentType>>(
     start: impl IntoIterator<Item = ComponentType>,
     next: impl Fn(ComponentType) -> I,
 ) -> Vec<ComponentType> {
@@ -94,17 +97,17 @@ fn closure<I: IntoIterator<Item = ComponentType>>(
 
 /// The types that `ty` requires, and those that they do.
 pub fn requirements(ty: ComponentType) -> Vec<ComponentType> {
-    closure(required(ty), required)
+    transitive_closure(required(ty), required)
 }
 
 /// `ty`, then the types that its rules name, and those that theirs do.
 pub fn with_all_named(ty: ComponentType) -> Vec<ComponentType> {
-    closure([ty], |ty| required(ty).chain(excluded(ty)))
+    transitive_closure([ty], |ty| required(ty).chain(excluded(ty)))
 }
 
 /// Refuses a type that no entity could hold.
 pub fn check_consistent(ty: ComponentType) -> Result {
-    let needed = closure([ty], required);
+    let needed = transitive_closure([ty], required);
     for &a in &needed {
         if let Some(b) = needed.iter().find(|&&b| conflict(a, b)) {
             let message = format!(
@@ -124,7 +127,7 @@ pub fn check_consistent(ty: ComponentType) -> Result {
     Ok(())
 }
 
-/// Those of `ruled` that require `ty`.
+/// Those of `ruled`, the types that declare rules, that require `ty`.
 pub fn dependents(
     ty: ComponentType,
     ruled: &[ComponentType],
@@ -133,8 +136,8 @@ pub fn dependents(
 }
 
 /// Every type that inserting `ty` may insert or remove, when the types with rules are `ruled`.
-pub fn reach(ty: ComponentType, ruled: &[ComponentType]) -> Vec<ComponentType> {
-    let inserted = closure([ty], required);
+pub fn affected_types(ty: ComponentType, ruled: &[ComponentType]) -> Vec<ComponentType> {
+    let inserted = transitive_closure([ty], required);
     let evicted = inserted.iter().flat_map(|&new| {
         let others = ruled
             .iter()
@@ -144,7 +147,7 @@ pub fn reach(ty: ComponentType, ruled: &[ComponentType]) -> Vec<ComponentType> {
             .chain(excluded(new))
             .chain(new.0.rules.unique.then_some(new))
     });
-    let mut reached = closure(evicted, |gone| dependents(gone, ruled));
+    let mut reached = transitive_closure(evicted, |gone| dependents(gone, ruled));
     reached.retain(|ty| !inserted.contains(ty));
     [inserted, reached].concat()
 }
@@ -208,14 +211,15 @@ impl RuleGraph {
     }
 
     #[inline(always)]
-    pub fn concern(&self, id: ColumnId) -> bool {
+    pub fn has_rules(&self, id: ColumnId) -> bool {
         self.nodes.get(id.index()).is_some_and(|node| node.active)
     }
 }
 
-impl Editor<'_> {
-    /// Removes whatever stands in the way of giving `entity` a value in column `id`.
-    pub fn make_way(&mut self, id: ColumnId, entity: Entity, entities: &EntityTable) {
+impl ColumnEditor<'_> {
+    /// Removes the components that conflict with giving `entity` a value in column `id`, and a
+    /// `unique` one from its last holder.
+    pub fn remove_conflicts(&mut self, id: ColumnId, entity: Entity, entities: &EntityTable) {
         let node = &self.rules().nodes[id.index()];
         for &other in &node.conflicts {
             self.evict(other, entity);
@@ -238,12 +242,12 @@ impl Editor<'_> {
     }
 
     /// Gives `entity` the defaults that its value in column `id` requires and it lacks.
-    pub fn complete(&mut self, id: ColumnId, entity: Entity, entities: &EntityTable) {
+    pub fn add_required(&mut self, id: ColumnId, entity: Entity, entities: &EntityTable) {
         for &(required, default) in &self.rules().nodes[id.index()].requires {
             if self.holds(id, entity) && !self.holds(required, entity) {
-                self.make_way(required, entity, entities);
+                self.remove_conflicts(required, entity, entities);
                 self.put_any(required, entity, default());
-                self.complete(required, entity, entities);
+                self.add_required(required, entity, entities);
             }
         }
     }

@@ -149,13 +149,13 @@ impl<S: State> Readable for During<S> {
 impl<S: State> Component for During<S> {}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Edge {
+pub enum StateEdge {
     Enter,
     Exit,
 }
 
-/// Runs the systems of one edge of one state.
-pub type RunHooks<'a> = dyn FnMut(&mut World, Edge, &dyn Any) + 'a;
+/// Runs the enter or the exit systems of one state.
+pub type RunHooks<'a> = dyn FnMut(&mut World, StateEdge, &dyn Any) + 'a;
 
 /// A state machine with its type erased: its initial state.
 pub trait Machine: Any + Send {
@@ -204,7 +204,7 @@ fn step<S: State>(world: &mut World, run: &mut RunHooks) -> Result {
     let states = world.resource_mut::<States<S>>()?;
     let current = states.current.clone();
     if !std::mem::replace(&mut states.entered, true) {
-        run(world, Edge::Enter, &current);
+        run(world, StateEdge::Enter, &current);
         return Ok(());
     }
     let next = match states.changes.pop_front() {
@@ -225,7 +225,7 @@ fn step<S: State>(world: &mut World, run: &mut RunHooks) -> Result {
         Some(Change::Pop) => None,
         Some(Change::Set(state) | Change::Reset(state)) => Some(state),
     };
-    run(world, Edge::Exit, &current);
+    run(world, StateEdge::Exit, &current);
     let states = world.resource_mut::<States<S>>()?;
     let still_on_the_stack = states.covered.contains(&current);
     states.entered = next.is_none();

@@ -1,4 +1,8 @@
-//! Chooses the slot of each spawn: the lowest free one of its kind, else the lowest empty page.
+//! Chooses the slot of each new entity.
+//!
+//! Each page has a *kind*: the set of components that its entities were spawned with. A spawn takes
+//! the lowest free slot in a page of its kind, else the lowest empty page, so that similar entities
+//! stay together.
 //!
 //! It is apart from the table of living entities so that `Commands` can take slots while other
 //! systems read that table.
@@ -6,7 +10,7 @@
 use super::EntityTable;
 use super::table::RETIRED;
 use crate::Bundle;
-use crate::bits::{IndexSet, Mask, Ones, PAGE, locate, slot_at};
+use crate::bits::{IndexSet, Mask, PAGE, SetBits, locate, slot_at};
 use crate::reflect::ComponentType;
 use crate::type_table::TypeTable;
 use rustc_hash::FxHashMap;
@@ -16,7 +20,7 @@ const MAX_PAGES: usize = (1 << 24) - 1;
 const NO_PAGE: usize = usize::MAX;
 
 /// The sorted names of the components that a page's entities were spawned with.
-pub type Kind = std::sync::Arc<[String]>;
+pub type PageKind = std::sync::Arc<[String]>;
 
 #[derive(Clone, Copy, Default)]
 pub struct KindId(u32);
@@ -28,14 +32,14 @@ pub struct Allocator {
     empty: Pages,
     /// For each kind, its pages that have a free slot.
     open: Vec<Pages>,
-    kinds: Vec<Kind>,
-    kinds_by_names: FxHashMap<Kind, KindId>,
+    kinds: Vec<PageKind>,
+    kinds_by_names: FxHashMap<PageKind, KindId>,
     kinds_by_bundle: TypeTable,
 }
 
 #[derive(Clone, Default)]
 struct Page {
-    /// Alive, promised to a queued spawn, or retired.
+    /// The slots that are alive, reserved for a queued spawn, or retired.
     taken: Mask,
     retired: Mask,
     kind: KindId,
@@ -97,7 +101,7 @@ impl Allocator {
         self.kind_named(names.into())
     }
 
-    fn kind_named(&mut self, names: Kind) -> KindId {
+    fn kind_named(&mut self, names: PageKind) -> KindId {
         *self
             .kinds_by_names
             .entry(names)
@@ -120,7 +124,7 @@ impl Allocator {
     pub fn free_rows_after(&self, kind: KindId, number: usize) -> Option<(usize, Mask)> {
         let from = number + 1;
         let later = self.open[kind.0 as usize].set.word(from / 64) >> (from % 64);
-        let next = from + Ones(later).next()?;
+        let next = from + SetBits(later).next()?;
         Some((next, !self.pages[next].taken))
     }
 
@@ -157,7 +161,7 @@ impl Allocator {
         };
         page.taken.set(row);
         self.empty.remove(number);
-        self.file(number);
+        self.update_page_lists(number);
         true
     }
 
@@ -189,7 +193,8 @@ impl Allocator {
         let (number, row) = locate(slot);
         let page = &mut self.pages[number];
         let (word, bit) = (page.taken.0[row / 64], 1 << (row % 64));
-        // Mostly the page was not full and will not be empty, which this word alone can show.
+        // Fast path: this word alone usually shows that the page was not full and will not be
+        // empty.
         if word != !0 && word & !bit != page.retired.0[row / 64] && !retire {
             page.taken.0[row / 64] = word & !bit;
         } else {
@@ -209,12 +214,12 @@ impl Allocator {
         let page = &mut self.pages[number];
         page.retired = page.retired | retired;
         page.taken = (page.taken & !rows) | retired;
-        self.file(number);
+        self.update_page_lists(number);
     }
 
-    /// Lists a page that belonged to its kind as open, empty or neither.
+    /// Moves a page to its kind's open pages, to the empty pages, or to neither if it is full.
     #[inline]
-    fn file(&mut self, number: usize) {
+    fn update_page_lists(&mut self, number: usize) {
         let page = &self.pages[number];
         let (open, is_empty) = (
             &mut self.open[page.kind.0 as usize],
@@ -230,12 +235,18 @@ impl Allocator {
         }
     }
 
-    pub fn kind_of_page(&self, number: usize) -> Kind {
+    pub fn kind_of_page(&self, number: usize) -> PageKind {
         self.kinds[self.pages[number].kind.0 as usize].clone()
     }
 
-    /// Sets a page as a snapshot has it. Ids promised in it are forgotten.
-    pub fn set_page(&mut self, number: usize, generations: &[u32; PAGE], alive: Mask, kind: Kind) {
+    /// Sets a page as a snapshot has it. Ids that were reserved in it are forgotten.
+    pub fn set_page(
+        &mut self,
+        number: usize,
+        generations: &[u32; PAGE],
+        alive: Mask,
+        kind: PageKind,
+    ) {
         let kind = self.kind_named(kind);
         while self.pages.len() <= number {
             self.empty.insert(self.pages.len());
@@ -253,12 +264,12 @@ impl Allocator {
             retired,
             kind,
         };
-        self.file(number);
+        self.update_page_lists(number);
     }
 
-    /// Whether the slot is taken for an entity that does not live yet.
+    /// Whether the slot is reserved for an entity that is not alive yet.
     #[inline]
-    pub fn is_promised(&self, slot: u32, table: &EntityTable) -> bool {
+    pub fn is_reserved(&self, slot: u32, table: &EntityTable) -> bool {
         let (number, row) = locate(slot);
         let taken = self
             .pages

@@ -4,7 +4,7 @@ mod allocator;
 mod order;
 mod table;
 
-pub(crate) use allocator::{Allocator, Kind, KindId};
+pub(crate) use allocator::{Allocator, KindId, PageKind};
 pub(crate) use order::PageOrder;
 pub use order::SpawnNumbers;
 pub(crate) use table::EntityTable;

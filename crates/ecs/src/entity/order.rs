@@ -1,4 +1,4 @@
-//! The order in which entities were spawned, which is the order in which equals are drawn.
+//! The order in which entities were spawned, which breaks ties in the draw order.
 //!
 //! Each spawn takes the next number of a counter. Only comparisons of the numbers mean anything.
 //! They are in snapshots and saves, and in no checksum.

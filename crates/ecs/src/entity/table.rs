@@ -4,19 +4,21 @@ use super::{Entity, PageOrder};
 use crate::bits::{Mask, PAGE, SlotSet, locate};
 use std::num::NonZeroU32;
 
-/// The generation of a slot that has had all its owners. No handle has it.
+/// The generation of a *retired* slot: one that has used up its generations and is never reused. No
+/// handle has it.
 pub(super) const RETIRED: u32 = 0;
 const FIRST: u32 = 1;
 
 #[derive(Default)]
 pub struct EntityTable {
-    /// Of each slot's owner, or of its next one. Whole pages, and it never shrinks.
+    /// The generation of each slot's entity, or of its next one. It covers whole pages, and never
+    /// shrinks.
     generations: Vec<u32>,
     alive: SlotSet,
     len: usize,
     /// For each page, whether it changed since the last snapshot or restore.
-    stamps: Vec<bool>,
-    /// For each page.
+    dirty: Vec<bool>,
+    /// The spawn numbers of each page.
     orders: Vec<PageOrder>,
     /// Higher than any spawn number that this world has held. It never goes back.
     next_spawn: u64,
@@ -72,28 +74,28 @@ impl EntityTable {
     pub fn grow(&mut self, slot: u32) -> usize {
         let pages = locate(slot).0 + 1;
         self.generations.resize(pages * PAGE, FIRST);
-        self.stamps.resize(pages, false);
+        self.dirty.resize(pages, false);
         self.orders.resize(pages, PageOrder::Rising(0));
         pages
     }
 
     #[inline]
-    pub fn revive(&mut self, slot: u32) {
+    pub fn mark_alive(&mut self, slot: u32) {
         let (number, row) = locate(slot);
         self.orders[number].set(row, self.next_spawn, self.alive.mask(number));
         self.next_spawn += 1;
         self.alive.insert(slot);
-        self.stamps[number] = true;
+        self.dirty[number] = true;
         self.len += 1;
     }
 
-    // Through a call the mask would be stored by words and loaded whole, which stalls.
+    // Always inlined: a call would store the mask word by word and load it whole, which stalls.
     #[inline(always)]
-    pub fn revive_rows(&mut self, number: usize, rows: Mask) {
+    pub fn mark_rows_alive(&mut self, number: usize, rows: Mask) {
         self.orders[number].set_rows(rows, self.next_spawn, self.alive.mask(number));
         self.next_spawn += rows.count() as u64;
         self.alive.add_rows(number, rows);
-        self.stamps[number] = true;
+        self.dirty[number] = true;
         self.len += rows.count();
     }
 
@@ -110,7 +112,7 @@ impl EntityTable {
         });
         self.alive
             .set_mask(number, *self.alive.mask(number) & !rows);
-        self.stamps[number] = true;
+        self.dirty[number] = true;
         self.len -= rows.count();
         retired
     }
@@ -121,15 +123,16 @@ impl EntityTable {
         let next = entity.generation.get().wrapping_add(1);
         self.generations[entity.slot as usize] = next;
         self.alive.remove(entity.slot);
-        self.stamps[locate(entity.slot).0] = true;
+        self.dirty[locate(entity.slot).0] = true;
         self.len -= 1;
         next == RETIRED
     }
 
-    /// Makes a dead entity the next owner of its free slot.
-    pub fn step_back(&mut self, entity: Entity) {
+    /// Sets a free slot's generation back to a dead entity's, so that the next spawn there is that
+    /// entity again.
+    pub fn rewind_generation(&mut self, entity: Entity) {
         self.generations[entity.slot as usize] = entity.generation.get();
-        self.stamps[locate(entity.slot).0] = true;
+        self.dirty[locate(entity.slot).0] = true;
     }
 
     #[inline(always)]
@@ -146,7 +149,7 @@ impl EntityTable {
         let (number, row) = locate(slot);
         self.orders[number].set(row, spawn, self.alive.mask(number));
         self.skip_spawns_to(spawn + 1);
-        self.stamps[number] = true;
+        self.dirty[number] = true;
     }
 
     /// Sets a page's order as a snapshot has it.
@@ -171,27 +174,28 @@ impl EntityTable {
         )
     }
 
-    /// Those alive now are among `alive`, with the same generations.
+    /// Sets a page as a snapshot has it. The entities that are alive now must be among `alive`,
+    /// with the same generations.
     pub fn set_page(&mut self, number: usize, generations: &[u32; PAGE], alive: Mask) {
-        // Queries rely on it.
+        // Queries assume, in unsafe code, that a living slot's generation is not zero.
         assert!(alive.rows().all(|row| generations[row] != RETIRED));
         self.len += alive.count() - self.alive.mask(number).count();
         self.generations.as_chunks_mut().0[number] = *generations;
         self.alive.set_mask(number, alive);
     }
 
-    pub fn stamped_pages(&self) -> Vec<usize> {
-        (0..self.stamps.len())
-            .filter(|&number| self.stamps[number])
+    pub fn dirty_pages(&self) -> Vec<usize> {
+        (0..self.dirty.len())
+            .filter(|&number| self.dirty[number])
             .collect()
     }
 
-    pub fn clear_stamps(&mut self) {
-        self.stamps.fill(false);
+    pub fn clear_dirty(&mut self) {
+        self.dirty.fill(false);
     }
 
     #[cfg(test)]
-    pub fn age(&mut self, slot: u32, generation: u32) {
+    pub fn set_generation(&mut self, slot: u32, generation: u32) {
         self.generations[slot as usize] = generation;
     }
 }

@@ -1,8 +1,8 @@
-//! Each event type's way from its writers to its readers.
+//! Channels, which carry events from writers to readers. A world has one for each event type.
 
 use super::Event;
-use super::queue::{Position, Queue, Unread};
-use super::shown::Shown;
+use super::presentation::PresentationQueue;
+use super::queue::{Queue, ReaderPosition, Unread};
 use crate::Result;
 use crate::lock::Lock;
 use crate::reaction::{drop_entries, find_or_add};
@@ -66,13 +66,15 @@ pub struct Moment {
     pub run: u64,
 }
 
-/// Whether it reads for the simulation, and its number among those that do or do not.
+/// Whether the reader belongs to the simulation and not to presentation, and its index in that
+/// queue.
 pub type ReaderId = (bool, usize);
 
 pub struct Channel<E> {
     simulation: Queue<E>,
-    /// Apart, so that watching a world does not change its state.
-    presentation: Shown<E>,
+    /// The queue of presentation systems. It is separate, so that their reading changes no saved
+    /// state.
+    presentation: PresentationQueue<E>,
     /// How many events had been sent when the last run of the simulation ended.
     sent_by_last_run: u64,
     /// Writers' buffers that are not merged yet.
@@ -84,7 +86,7 @@ impl<E: Event> Channel<E> {
     fn new() -> Self {
         Self {
             simulation: Queue::default(),
-            presentation: Shown::default(),
+            presentation: PresentationQueue::default(),
             sent_by_last_run: 0,
             staged: Vec::new(),
             spare: Vec::new(),
@@ -120,7 +122,8 @@ impl<E: Event> Channel<E> {
         self.staged.push((moment, std::mem::replace(buffer, empty)));
     }
 
-    /// Called when every writer so far in the order has ended, and no later one has begun.
+    /// Appends the writers' buffers to the queues, in system order. It is called when every earlier
+    /// writer has ended, and no later one has begun.
     #[inline]
     fn merge(&mut self) {
         if self.staged.is_empty() {
@@ -142,7 +145,7 @@ trait AnyChannel: Any + Send + Sync {
     fn end_run(&mut self, of_simulation: bool);
     fn freeze(&mut self) -> Option<WaitingEvents>;
     fn thaw(&mut self, waiting: Option<&WaitingEvents>, run: u64);
-    fn simulation_readers(&mut self) -> &mut Vec<(StateKey, Position)>;
+    fn simulation_readers(&mut self) -> &mut Vec<(StateKey, ReaderPosition)>;
     fn forget_shown(&mut self);
 }
 
@@ -186,7 +189,7 @@ impl<E: Event> AnyChannel for Lock<Channel<E>> {
         }
     }
 
-    fn simulation_readers(&mut self) -> &mut Vec<(StateKey, Position)> {
+    fn simulation_readers(&mut self) -> &mut Vec<(StateKey, ReaderPosition)> {
         &mut self.get_mut().simulation.readers
     }
 
@@ -270,7 +273,7 @@ impl Channels {
         }
     }
 
-    pub fn thaw_reader(&mut self, key: &StateKey, ty: EventType, position: Position) {
+    pub fn thaw_reader(&mut self, key: &StateKey, ty: EventType, position: ReaderPosition) {
         if let Some(id) = self.ids.get(ty.data.id) {
             let readers = self.channels[id as usize].1.simulation_readers();
             let place = find_or_add(readers, key.clone(), || position);

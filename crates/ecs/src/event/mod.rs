@@ -2,14 +2,14 @@
 #![allow(unsafe_code)]
 
 mod channel;
+mod presentation;
 mod queue;
-mod shown;
 
 pub(crate) use channel::{Channels, EventType, WaitingEvents};
-pub(crate) use queue::Position;
+pub(crate) use queue::ReaderPosition;
 
 use crate::reflect::Declaration;
-use crate::system::{Binder, Claims, Mode, Target};
+use crate::system::{AccessMode, Binder, ClaimTarget, Claims};
 use crate::{Outputs, Result, SystemParam, World};
 use channel::{ChannelId, Moment, ReaderId};
 use queue::Unread;
@@ -155,9 +155,13 @@ impl<E: Event> Outputs for &mut EventWriter<'_, E> {
     }
 }
 
-fn claim<E: Event>(claims: &mut Claims, mode: Mode, param: &str) {
+fn claim<E: Event>(claims: &mut Claims, mode: AccessMode, param: &str) {
     let ty = EventType::of::<E>().data();
-    claims.add(Target::Events(ty), mode, format!("{param}<{}>", ty.label()));
+    claims.add(
+        ClaimTarget::Events(ty),
+        mode,
+        format!("{param}<{}>", ty.label()),
+    );
 }
 
 impl<E: Event> SystemParam for EventWriter<'_, E> {
@@ -165,7 +169,7 @@ impl<E: Event> SystemParam for EventWriter<'_, E> {
     type State = (ChannelId, EventBuffer<E>);
 
     fn declare(claims: &mut Claims) {
-        claim::<E>(claims, Mode::Append, "EventWriter");
+        claim::<E>(claims, AccessMode::Append, "EventWriter");
     }
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
@@ -228,7 +232,7 @@ impl<'w, E> IntoIterator for &EventReader<'w, E> {
     }
 }
 
-pub struct ReaderState<E> {
+pub struct EventReaderState<E> {
     channel: ChannelId,
     reader: ReaderId,
     unread: Unread<E>,
@@ -237,16 +241,16 @@ pub struct ReaderState<E> {
 
 impl<E: Event> SystemParam for EventReader<'_, E> {
     type Item<'w> = EventReader<'w, E>;
-    type State = ReaderState<E>;
+    type State = EventReaderState<E>;
 
     fn declare(claims: &mut Claims) {
-        claim::<E>(claims, Mode::Read, "EventReader");
+        claim::<E>(claims, AccessMode::Read, "EventReader");
     }
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
         let channel = binder.world.channels.register(EventType::of::<E>())?;
         let key = binder.key(&format!("events:{}", EventType::of::<E>().name()));
-        Ok(ReaderState {
+        Ok(EventReaderState {
             channel,
             reader: binder.world.channels.get_mut::<E>(channel).reader(key),
             unread: Unread::default(),
@@ -277,7 +281,7 @@ impl<E: Event> SystemParam for EventReader<'_, E> {
         state.unread = Unread::default();
     }
 
-    fn sit_out(state: &mut Self::State, world: &World) {
+    fn skip_run(state: &mut Self::State, world: &World) {
         world.channels.lock::<E>(state.channel).read(state.reader);
     }
 }

@@ -1,4 +1,4 @@
-//! Events that wait, and how far each reader has got through them.
+//! A queue of events, with each reader's position in it.
 
 use super::{Event, EventType};
 use crate::reaction::find_or_add;
@@ -13,17 +13,17 @@ pub struct Queue<E> {
     stored_from: u64,
     /// The number of the first event that still waits.
     first: u64,
-    pub readers: Vec<(StateKey, Position)>,
+    pub readers: Vec<(StateKey, ReaderPosition)>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Position {
+pub struct ReaderPosition {
     pub next: u64,
     /// How many were dropped since the reader last ran.
     pub missed: u64,
 }
 
-/// One reader's share of a queue.
+/// The events that one reader had not read yet.
 pub struct Unread<E> {
     events: Option<(Arc<Vec<E>>, usize)>,
     pub missed: u64,
@@ -82,12 +82,12 @@ impl<E: Event> Queue<E> {
     /// The number of this key's reader. A new one starts at the oldest event that waits.
     pub fn reader(&mut self, key: StateKey) -> usize {
         let (next, missed) = (self.first, 0);
-        find_or_add(&mut self.readers, key, || Position { next, missed })
+        find_or_add(&mut self.readers, key, || ReaderPosition { next, missed })
     }
 
     pub fn read(&mut self, reader: usize) -> Unread<E> {
         let (next, missed) = (self.end(), 0);
-        let old = std::mem::replace(&mut self.readers[reader].1, Position { next, missed });
+        let old = std::mem::replace(&mut self.readers[reader].1, ReaderPosition { next, missed });
         let from = (old.next.clamp(self.first, next) - self.stored_from) as usize;
         Unread {
             events: (from < self.events.len()).then(|| (self.events.clone(), from)),
@@ -103,8 +103,8 @@ impl<E: Event> Queue<E> {
         }
     }
 
-    /// Drops what every reader has had, or with no reader what came before `unclaimed`, and what is
-    /// over the limit.
+    /// Drops the events that every reader has read, and those over the limit. With no reader, it
+    /// drops those numbered below `unclaimed`.
     pub fn trim(&mut self, unclaimed: u64) {
         let oldest = self.end().saturating_sub(E::LIMIT as u64);
         for (key, position) in self
@@ -128,7 +128,8 @@ impl<E: Event> Queue<E> {
             .unwrap_or(unclaimed)
             .clamp(self.first.max(oldest), self.end());
         let done = (self.first - self.stored_from) as usize;
-        // Only by halves, so that a slow reader does not cost a move of the whole queue each run.
+        // Frees them only once they are half of the queue, so that a slow reader does not cost a
+        // move of the whole queue each run.
         if done > 0 && done * 2 >= self.events.len() {
             self.events_mut().drain(..done);
             self.stored_from = self.first;

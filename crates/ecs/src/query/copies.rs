@@ -1,8 +1,9 @@
-//! Copies of small components, which `for_each` lends in their place so that branching code vectorises.
+//! Temporary copies of small components, which `for_each` passes to its closure so that the
+//! compiler can vectorise a closure that branches.
 //!
 //! A closure that writes only sometimes compiles to a branch, as the compiler may not invent a
-//! write. On a [`Spare`], which is always written back, it compiles to a select. And a page with
-//! holes is no slice, but its matches are one once they are gathered in a [`Bench`].
+//! write. On a [`LocalCopy`], which is always written back, it compiles to a select. A page with
+//! holes cannot be a slice, but its matches can once they are gathered in a [`GatherBuffer`].
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
@@ -19,22 +20,22 @@ const LARGEST: usize = 32;
 pub const WIDEST_ROW: usize = 64;
 
 #[repr(C, align(16))]
-struct Room<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
+struct AlignedBytes<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
 
 /// Whether a `T` is worth copying, and fits where copies go.
 pub const fn is_small<T>() -> bool {
-    size_of::<T>() <= LARGEST && align_of::<T>() <= align_of::<Room<0>>()
+    size_of::<T>() <= LARGEST && align_of::<T>() <= align_of::<AlignedBytes<0>>()
 }
 
 /// Whether every field of `T` is `Copy`. If so, nothing changes through a `&T`, and a reader may be
-/// lent a copy of its bytes.
+/// given a copy of its bytes.
 pub struct CopyFields<T>(pub(super) bool, PhantomData<fn(T) -> T>);
 
 impl<T> CopyFields<T> {
     /// For a type that says nothing of its fields.
     pub const UNKNOWN: Self = Self(false, PhantomData);
 
-    /// What the attribute found.
+    /// Records what `#[component]` found out about the fields.
     ///
     /// # Safety
     /// `only` is true only if every field of `T` is `Copy`.
@@ -45,88 +46,94 @@ impl<T> CopyFields<T> {
 }
 
 /// Stands in for a `&mut T`. A small value moves in, and moves back when this is dropped.
-pub struct Spare<'a, T> {
-    home: &'a mut T,
-    room: Room<LARGEST>,
+pub struct LocalCopy<'a, T> {
+    original: &'a mut T,
+    bytes: AlignedBytes<LARGEST>,
 }
 
-impl<'a, T> Spare<'a, T> {
+impl<'a, T> LocalCopy<'a, T> {
     /// # Safety
     /// The result is dropped, and not leaked.
     #[inline(always)]
-    pub unsafe fn new(home: &'a mut T) -> Self {
-        let mut room = Room(MaybeUninit::uninit());
+    pub unsafe fn new(original: &'a mut T) -> Self {
+        let mut bytes = AlignedBytes(MaybeUninit::uninit());
         if const { is_small::<T>() } {
-            // SAFETY: a small value fits, and nothing can use its home until the drop refills it.
-            unsafe { room.0.as_mut_ptr().cast::<T>().write(ptr::read(home)) };
+            // SAFETY: `is_small` checked that `bytes` has the size and alignment for a `T`. The
+            // original stays mutably borrowed, so nothing uses it until the drop, which the caller
+            // promises, moves the value back.
+            unsafe { bytes.0.as_mut_ptr().cast::<T>().write(ptr::read(original)) };
         }
-        Self { home, room }
+        Self { original, bytes }
     }
 
     #[inline(always)]
     pub fn get(&mut self) -> &mut T {
         match const { is_small::<T>() } {
-            // SAFETY: `new` moved the value there.
-            true => unsafe { &mut *self.room.0.as_mut_ptr().cast() },
-            false => self.home,
+            // SAFETY: for a small `T`, `new` moved the value into `bytes`, and it stays there until
+            // the drop.
+            true => unsafe { &mut *self.bytes.0.as_mut_ptr().cast() },
+            false => self.original,
         }
     }
 }
 
-impl<T> Drop for Spare<'_, T> {
+impl<T> Drop for LocalCopy<'_, T> {
     #[inline(always)]
     fn drop(&mut self) {
         if const { is_small::<T>() } {
-            // SAFETY: the value moves back, over the bytes that it left behind.
-            unsafe { ptr::write(self.home, self.room.0.as_ptr().cast::<T>().read()) };
+            // SAFETY: for a small `T`, `bytes` holds the value, and is not used again. The original
+            // was moved out by `new`, so overwriting it loses nothing.
+            unsafe { ptr::write(self.original, self.bytes.0.as_ptr().cast::<T>().read()) };
         }
     }
 }
 
-/// Room for the matches of one page, column after column.
+/// A buffer that holds the matches of one page side by side, column after column.
 #[repr(align(64))]
-pub struct Bench(Room<{ WIDEST_ROW * PAGE }>);
+pub struct GatherBuffer(AlignedBytes<{ WIDEST_ROW * PAGE }>);
 
-/// The part of a [`Bench`] that no column has taken yet.
-pub struct Vacancy(*mut u8);
+/// The part of a [`GatherBuffer`] that no column has taken yet.
+pub struct BufferSpace(*mut u8);
 
-impl Bench {
+impl GatherBuffer {
     #[inline(always)]
     pub fn new() -> Self {
-        Self(Room(MaybeUninit::uninit()))
+        Self(AlignedBytes(MaybeUninit::uninit()))
     }
 
     #[inline(always)]
-    pub fn vacancy(&mut self) -> Vacancy {
-        Vacancy(self.0.0.as_mut_ptr().cast())
+    pub fn free_space(&mut self) -> BufferSpace {
+        BufferSpace(self.0.0.as_mut_ptr().cast())
     }
 }
 
-impl Vacancy {
-    /// Room for a page of `T`. A page's bytes are a multiple of the bench's alignment.
+impl BufferSpace {
+    /// Takes room for a page of `T`. Its size is a multiple of the buffer's alignment, so the next
+    /// column is aligned too.
     ///
     /// # Safety
     /// `T` is small, and the sizes of all the types taken add up to [`WIDEST_ROW`] at most.
     #[inline(always)]
     pub unsafe fn take<T>(&mut self) -> *mut T {
         let taken = self.0.cast();
-        // SAFETY: by the sum of the sizes, it stays within the bench.
+        // SAFETY: the caller keeps the sum of the sizes within `WIDEST_ROW`, so the new pointer is
+        // inside the buffer or at its end.
         self.0 = unsafe { self.0.add(size_of::<T>() * PAGE) };
         taken
     }
 }
 
 /// The rows of a page that are to be gathered. They are listed only if a column needs that.
-pub struct Picked<'a> {
+pub struct GatherRows<'a> {
     mask: Mask,
     pub len: usize,
     list: &'a mut RowList,
     is_listed: bool,
 }
 
-impl<'a> Picked<'a> {
+impl<'a> GatherRows<'a> {
     /// # Safety
-    /// The CPU has the vector path.
+    /// The CPU has the features that `cpu_has_vector_path` tests.
     #[inline(always)]
     pub unsafe fn new(mask: Mask, list: &'a mut RowList) -> Self {
         let (len, is_listed) = (mask.count(), false);
@@ -138,68 +145,75 @@ impl<'a> Picked<'a> {
         }
     }
 
-    /// Whether values of `T` move faster by vectors, holes and all, than one by one.
+    /// Whether it is faster to move the whole page with SIMD than these rows one by one.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn suit_lanes<T>(&self) -> bool {
+    fn suits_simd<T>(&self) -> bool {
         // Miri runs no assembly.
         !cfg!(miri) && matches!(size_of::<T>(), 4 | 8) && self.len > 12 * size_of::<T>()
     }
 
-    /// Visits each row with its place among them. The eights unroll.
+    /// Visits each row with its index among them. Works in chunks of eight, so that the compiler
+    /// unrolls the loop.
     #[inline(always)]
     fn for_each(&mut self, mut visit: impl FnMut(usize, usize)) {
         if !std::mem::replace(&mut self.is_listed, true) {
-            // SAFETY: by `new`, the CPU has the features.
+            // SAFETY: `fill` needs `popcnt`, and the caller of `new` promised a CPU that has it.
             #[allow(unused_unsafe)]
             unsafe {
                 row_list::fill(self.list, &self.mask)
             };
         }
-        let (eights, rest) = self.list[..self.len].as_chunks::<8>();
-        for (number, eight) in eights.iter().enumerate() {
-            for (offset, &row) in eight.iter().enumerate() {
+        let (chunks, rest) = self.list[..self.len].as_chunks::<8>();
+        for (number, chunk) in chunks.iter().enumerate() {
+            for (offset, &row) in chunk.iter().enumerate() {
                 visit(number * 8 + offset, row.into());
             }
         }
         for (offset, &row) in rest.iter().enumerate() {
-            visit(eights.len() * 8 + offset, row.into());
+            visit(chunks.len() * 8 + offset, row.into());
         }
     }
 }
 
-/// Puts the bytes of these rows of a page side by side.
+/// Copies the bytes of these rows of a page to the start of `buffer`, side by side.
 ///
 /// # Safety
-/// Nothing is writing the rows, and both pointers have room for a page.
+/// Nothing is writing the rows. Both pointers have room for a page, and they do not overlap.
 #[inline(never)]
-pub unsafe fn gather<T>(page: *const T, rows: &mut Picked, bench: *mut T) {
+pub unsafe fn gather<T>(page: *const T, rows: &mut GatherRows, buffer: *mut T) {
     #[cfg(target_arch = "x86_64")]
-    if rows.suit_lanes::<T>() {
-        // SAFETY: the caller's promises, and by `Picked::new` the CPU has the features.
-        return unsafe { lanes::close_up(size_of::<T>(), page.cast(), &rows.mask, bench.cast()) };
+    if rows.suits_simd::<T>() {
+        // SAFETY: `suits_simd` allows only sizes 4 and 8, and the caller of `GatherRows::new`
+        // promised a CPU with AVX2 and `popcnt`. This function's caller promises that both pointers
+        // have room for a page, and that nothing writes the rows.
+        return unsafe { lanes::compress(size_of::<T>(), page.cast(), &rows.mask, buffer.cast()) };
     }
-    // SAFETY: the caller's promises.
+    // SAFETY: `row` and `place` are less than `PAGE`. The caller promises that both pointers have
+    // room for a page and do not overlap, and that nothing writes the rows.
     rows.for_each(|place, row| unsafe {
-        bench.add(place).copy_from_nonoverlapping(page.add(row), 1)
+        buffer.add(place).copy_from_nonoverlapping(page.add(row), 1)
     });
 }
 
 /// Moves gathered values back to their rows.
 ///
 /// # Safety
-/// They were moved out of just these rows, which are still claimed for writing. The page has no
-/// value but in the rows of `holders`, and gains none meanwhile.
+/// [`gather`] moved them from just these rows of `page` to `buffer`, and the rows are still claimed
+/// for writing. The page has values only in the rows of `holders`, and gains none meanwhile.
 #[inline(never)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub unsafe fn scatter<T>(bench: *const T, rows: &mut Picked, holders: &Mask, page: *mut T) {
+pub unsafe fn scatter<T>(buffer: *const T, rows: &mut GatherRows, holders: &Mask, page: *mut T) {
     #[cfg(target_arch = "x86_64")]
-    if rows.suit_lanes::<T>() && rows.mask == *holders {
-        // SAFETY: as in `gather`. The other rows are vacant, so no other query is in this page.
-        return unsafe { lanes::open_out(size_of::<T>(), page.cast(), &rows.mask, bench.cast()) };
+    if rows.suits_simd::<T>() && rows.mask == *holders {
+        // SAFETY: `suits_simd` allows only sizes 4 and 8, and the caller of `GatherRows::new`
+        // promised a CPU with AVX2 and `popcnt`. The whole page may be written: the caller has
+        // claimed these rows, and the others are vacant, so no other query uses this page.
+        return unsafe { lanes::expand(size_of::<T>(), page.cast(), &rows.mask, buffer.cast()) };
     }
-    // SAFETY: the caller's promises. Each value goes over the bytes that it left behind.
+    // SAFETY: `row` and `place` are less than `PAGE`, and the caller has claimed the rows for
+    // writing. Each value goes back to the row that it was moved out of, so none is lost.
     rows.for_each(|place, row| unsafe {
-        page.add(row).copy_from_nonoverlapping(bench.add(place), 1)
+        page.add(row).copy_from_nonoverlapping(buffer.add(place), 1)
     });
 }

@@ -1,10 +1,12 @@
-//! What a query fetches for each entity, and how it gets there from a page.
+//! The `QueryData` trait: what a query fetches for each entity, and how it reads that from a page.
+//!
+//! This file implements it for `Entity` and tuples. `references` and `optional` have the rest.
 #![allow(unsafe_code)]
 
-use super::copies::{Picked, Vacancy};
+use super::copies::{BufferSpace, GatherRows};
 use super::kernel;
 use super::matcher::{Borrowed, Matcher, Stateless};
-use crate::bits::{Bits, Mask, PAGE, Selection, slot_at};
+use crate::bits::{Bits, Mask, PAGE, RowSelection, slot_at};
 use crate::entity::EntityTable;
 use crate::reflect::ComponentType;
 use crate::system::{Binder, QueryClaims};
@@ -14,9 +16,9 @@ use std::num::NonZeroU32;
 /// The first argument of a [`Query`](super::Query): `&T`, `&mut T`, [`Mut<T>`](super::Mut),
 /// [`Entity`], an `Option` of any of these, or a tuple of them.
 //
-// The contract of every unsafe method: the borrows behind the source last for `'a`; the rows
-// asked for match, and are among those that the cursor was made for; the query has claimed them;
-// and no row is fetched mutably twice at once.
+// The *fetch contract*, which the caller of every unsafe method here must keep: the borrows behind
+// the source last for `'a`; the rows asked for match, and are among those that the cursor was made
+// for; the query has claimed them; and no row is fetched mutably twice at once.
 #[diagnostic::on_unimplemented(
     message = "a query cannot fetch `{Self}`",
     note = "it fetches `&T`, `&mut T`, `Mut<T>`, `Entity`, `Option<…>` and tuples of them",
@@ -30,16 +32,16 @@ pub trait QueryData: Stateless + Sized {
     /// The same, with every `&mut` made `&`.
     type ReadOnly: ReadOnlyData + Matcher<Source = Self::Source>;
 
-    /// The query's place in one page.
+    /// Pointers to the query's columns in one page.
     #[doc(hidden)]
     type Cursor: Copy;
-    /// Where one entity's values are, for as long as the revision stays the same.
+    /// Where one entity's values are. It is valid while `Matcher::revision` stays the same.
     #[doc(hidden)]
-    type Place: Copy + Send + Sync + 'static;
-    /// What lends an item for one call, perhaps as a copy.
+    type Location: Copy + Send + Sync + 'static;
+    /// Holds an item, or a copy that is written back on drop, during one call of a closure.
     #[doc(hidden)]
     type Lender<'a>;
-    /// The bytes that a row takes on a bench, if it can be gathered there.
+    /// The bytes that a row takes in a `GatherBuffer`, if it can be gathered.
     #[doc(hidden)]
     const GATHERED_BYTES: Option<usize> = None;
     /// Whether any column is packed.
@@ -51,12 +53,12 @@ pub trait QueryData: Stateless + Sized {
     #[inline(always)]
     fn each_access(_visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {}
 
-    /// The only way to these rows of the page. Making it marks them: where they are fetched as
-    /// `&mut`, it stamps the page and tells the column's watchers.
+    /// Makes the cursor through which these rows of the page are fetched. For `&mut` data it also
+    /// *marks* them: it sets the page's dirty flag and tells the column's change readers.
     #[doc(hidden)]
-    unsafe fn cursor(source: Self::Source, page: usize, rows: impl Selection) -> Self::Cursor;
+    unsafe fn cursor(source: Self::Source, page: usize, rows: impl RowSelection) -> Self::Cursor;
 
-    /// Whether marking a row does more than stamp its page.
+    /// Whether a change reader must be told of each row that is fetched as `&mut`.
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn tracks_writes(_source: Self::Source) -> bool {
@@ -81,12 +83,12 @@ pub trait QueryData: Stateless + Sized {
     unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a>;
 
     #[doc(hidden)]
-    unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place;
+    unsafe fn location(cursor: &Self::Cursor, row: usize) -> Self::Location;
 
-    /// [`item`](Self::item), for a place that is still good, and that was marked again by a new
-    /// cursor if stamps were cleared since.
+    /// [`item`](Self::item), from a location that is still valid. If dirty flags were cleared since
+    /// it was taken, its row must have been marked again by making a new cursor.
     #[doc(hidden)]
-    unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a>;
+    unsafe fn item_at<'a>(source: Self::Source, location: Self::Location) -> Self::Item<'a>;
 
     /// The result must be dropped, and not leaked.
     #[doc(hidden)]
@@ -95,23 +97,25 @@ pub trait QueryData: Stateless + Sized {
     #[doc(hidden)]
     fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a>;
 
-    /// A cursor whose first rows stand in for these, until [`scatter`](Self::scatter), which must
-    /// follow. The bench has room for `GATHERED_BYTES` more.
+    /// Copies these rows to the buffer, and returns a cursor whose first rows are the copies.
+    /// [`scatter`](Self::scatter) must follow. The buffer must have room for `GATHERED_BYTES` more
+    /// for each row.
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn gather(
         cursor: &Self::Cursor,
-        _rows: &mut Picked,
-        _bench: &mut Vacancy,
+        _rows: &mut GatherRows,
+        _buffer: &mut BufferSpace,
     ) -> Self::Cursor {
         *cursor
     }
 
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn scatter(_gathered: &Self::Cursor, _rows: &mut Picked, _cursor: &Self::Cursor) {}
+    unsafe fn scatter(_gathered: &Self::Cursor, _rows: &mut GatherRows, _cursor: &Self::Cursor) {}
 
-    /// `len` matches from `row` on: consecutive ones with no break, or compact ones.
+    /// `len` matches from `row` on. They must be consecutive with none of the
+    /// [`breaks`](Self::breaks) between them, or be [compact](Self::is_compact).
     #[doc(hidden)]
     unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a>;
 
@@ -119,7 +123,7 @@ pub trait QueryData: Stateless + Sized {
     #[doc(hidden)]
     unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a>;
 
-    /// Folds slices that are `len` long. `WIDE` needs a CPU with the vector path.
+    /// Folds slices that are `len` long. `WIDE` selects the AVX2 loop, and needs a CPU that has it.
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn fold_slices<'a, const WIDE: bool, Acc>(
@@ -128,7 +132,8 @@ pub trait QueryData: Stateless + Sized {
         start: Acc,
         mut step: impl FnMut(Acc, Self::Item<'a>) -> Acc,
     ) -> Acc {
-        // SAFETY: the same contract.
+        // SAFETY: the tuple holds just these slices, which the caller promises are `len` long. The
+        // caller sets `WIDE` only on a CPU with the features.
         unsafe {
             <(Self,)>::fold_slices::<WIDE, Acc>((slices,), len, start, move |acc, (item,)| {
                 step(acc, item)
@@ -207,7 +212,7 @@ impl QueryData for Entity {
     /// The page's first slot, and that slot's generation.
     type Cursor = (u32, *const u32);
     /// The slot alone, as a restore can give it another owner with the same components.
-    type Place = u32;
+    type Location = u32;
     type Lender<'a> = Entity;
 
     #[inline(always)]
@@ -221,26 +226,28 @@ impl QueryData for Entity {
     }
 
     #[inline(always)]
-    unsafe fn place((first, _): &Self::Cursor, row: usize) -> u32 {
+    unsafe fn location((first, _): &Self::Cursor, row: usize) -> u32 {
         first + row as u32
     }
 
     #[inline(always)]
     unsafe fn item_at<'a>(table: Self::Source, slot: u32) -> Self::Item<'a> {
-        // SAFETY: the slot matches, and page 0 starts the table, which covers every match.
+        // SAFETY: the slot matches, so it is alive. The cursor of page 0 points at the start of the
+        // table of generations, which covers every living slot, so the slot can serve as its row.
         unsafe { Self::item(&Self::cursor(table, 0, 0), slot as usize) }
     }
 
     #[inline(always)]
-    unsafe fn cursor(table: Self::Source, page: usize, _: impl Selection) -> Self::Cursor {
-        // SAFETY: the caller keeps the borrow.
+    unsafe fn cursor(table: Self::Source, page: usize, _: impl RowSelection) -> Self::Cursor {
+        // SAFETY: the caller keeps the entity table borrowed.
         let generations = unsafe { table.get() }.generations().as_ptr();
         (slot_at(page, 0), generations.wrapping_add(page * PAGE))
     }
 
     #[inline(always)]
     unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
-        // SAFETY: the row matches.
+        // SAFETY: the caller promises that the row matches, so it is a valid run of one, and that
+        // run is not empty.
         unsafe { Self::next(&mut Self::slices(cursor, row, 1)) }
     }
 
@@ -252,14 +259,15 @@ impl QueryData for Entity {
     ) -> EntitySlice<'a> {
         EntitySlice {
             first: first + row as u32,
-            // SAFETY: the rows are alive, so the table covers them.
+            // SAFETY: the rows match, so they are alive and the table has their generations. The
+            // caller keeps the table borrowed for `'a`.
             generations: unsafe { std::slice::from_raw_parts(generations.add(row), len) },
         }
     }
 
     #[inline(always)]
     unsafe fn next<'a>(run: &mut Self::Slices<'a>) -> Self::Item<'a> {
-        // SAFETY: the run is not empty.
+        // SAFETY: the caller promises that the run is not empty.
         let (&generation, rest) = unsafe { run.generations.split_first().unwrap_unchecked() };
         // SAFETY: only a retired slot has generation 0, and this one is alive.
         let generation = unsafe { NonZeroU32::new_unchecked(generation) };
@@ -269,7 +277,7 @@ impl QueryData for Entity {
     }
 }
 
-// SAFETY: it is a copy of a handle.
+// SAFETY: an `Entity` is a copy of a handle, and gives no access to the world.
 unsafe impl ReadOnlyData for Entity {}
 
 const fn sum(parts: &[Option<usize>]) -> Option<usize> {
@@ -282,7 +290,7 @@ const fn sum(parts: &[Option<usize>]) -> Option<usize> {
     }
 }
 
-// Each unsafe block passes its caller's contract on to the members.
+// A tuple matches a row only if every member does, and its claims are those of all its members.
 macro_rules! tuple_data {
     ($($D:ident $n:tt),*) => {
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
@@ -291,14 +299,15 @@ macro_rules! tuple_data {
             type Slices<'a> = ($($D::Slices<'a>,)*);
             type ReadOnly = ($($D::ReadOnly,)*);
             type Cursor = ($($D::Cursor,)*);
-            type Place = ($($D::Place,)*);
+            type Location = ($($D::Location,)*);
             type Lender<'a> = ($($D::Lender<'a>,)*);
             const GATHERED_BYTES: Option<usize> = sum(&[$($D::GATHERED_BYTES),*]);
             const PACKED: bool = false $(|| $D::PACKED)*;
 
             #[inline(always)]
             unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
-                // SAFETY: the same contract.
+                // SAFETY: the caller drops the tuple and does not leak it, which drops each
+                // member's lender.
                 unsafe { ($($D::lender(item.$n),)*) }
             }
 
@@ -308,27 +317,32 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn gather(cursor: &Self::Cursor, rows: &mut Picked, bench: &mut Vacancy) -> Self::Cursor {
-                // SAFETY: the same contract.
-                unsafe { ($($D::gather(&cursor.$n, rows, bench),)*) }
+            unsafe fn gather(cursor: &Self::Cursor, rows: &mut GatherRows, buffer: &mut BufferSpace) -> Self::Cursor {
+                // SAFETY: each member gets its own cursor, and rows that match it. The caller's
+                // buffer has room for `GATHERED_BYTES`, the sum of the members' sizes, and the
+                // caller scatters afterwards.
+                unsafe { ($($D::gather(&cursor.$n, rows, buffer),)*) }
             }
 
             #[inline(always)]
-            unsafe fn scatter(gathered: &Self::Cursor, rows: &mut Picked, cursor: &Self::Cursor) {
-                // SAFETY: the same contract.
+            unsafe fn scatter(gathered: &Self::Cursor, rows: &mut GatherRows, cursor: &Self::Cursor) {
+                // SAFETY: each member gets the cursor that its own `gather` returned, with the rows
+                // and the cursor that it gathered from.
                 unsafe { $($D::scatter(&gathered.$n, rows, &cursor.$n);)* }
             }
 
             #[inline(always)]
-            unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place {
-                // SAFETY: the same contract.
-                unsafe { ($($D::place(&cursor.$n, row),)*) }
+            unsafe fn location(cursor: &Self::Cursor, row: usize) -> Self::Location {
+                // SAFETY: the row matches the tuple and so each member, whose cursor was made for
+                // it.
+                unsafe { ($($D::location(&cursor.$n, row),)*) }
             }
 
             #[inline(always)]
-            unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a> {
-                // SAFETY: the same contract.
-                unsafe { ($($D::item_at(source.$n, place.$n),)*) }
+            unsafe fn item_at<'a>(source: Self::Source, location: Self::Location) -> Self::Item<'a> {
+                // SAFETY: the caller promises that the tuple's location is still valid, marked and
+                // claimed, so each member's is. The members' claims do not conflict.
+                unsafe { ($($D::item_at(source.$n, location.$n),)*) }
             }
 
             #[inline(always)]
@@ -337,14 +351,15 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn cursor(source: Self::Source, page: usize, rows: impl Selection) -> Self::Cursor {
-                // SAFETY: the same contract.
+            unsafe fn cursor(source: Self::Source, page: usize, rows: impl RowSelection) -> Self::Cursor {
+                // SAFETY: the caller keeps every member's source borrowed, and the rows match the
+                // tuple and so each member.
                 unsafe { ($($D::cursor(source.$n, page, rows),)*) }
             }
 
             #[inline(always)]
             unsafe fn tracks_writes(source: Self::Source) -> bool {
-                // SAFETY: the same contract.
+                // SAFETY: the caller keeps every member's source borrowed.
                 unsafe { false $(|| $D::tracks_writes(source.$n))* }
             }
 
@@ -355,25 +370,31 @@ macro_rules! tuple_data {
 
             #[inline(always)]
             unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask) -> bool {
-                // SAFETY: the same contract.
+                // SAFETY: the caller keeps every member's column borrowed, and the rows match the
+                // tuple and so each member.
                 unsafe { true $(&& $D::is_compact(&cursor.$n, rows))* }
             }
 
             #[inline(always)]
             unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
-                // SAFETY: the same contract.
+                // SAFETY: the row matches each member, and the caller has claimed it and does not
+                // fetch it mutably twice. The members' claims do not conflict, so their items do
+                // not alias.
                 unsafe { ($($D::item(&cursor.$n, row),)*) }
             }
 
             #[inline(always)]
             unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
-                // SAFETY: the same contract.
+                // SAFETY: the rows match each member and are claimed. A run of the tuple is a run
+                // of each member, as `breaks` is the union of theirs and `is_compact` needs all of
+                // theirs.
                 unsafe { ($($D::slices(&cursor.$n, row, len),)*) }
             }
 
             #[inline(always)]
             unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a> {
-                // SAFETY: the same contract.
+                // SAFETY: the members' slices are equally long, and the caller promises that they
+                // are not empty.
                 unsafe { ($($D::next(&mut slices.$n),)*) }
             }
 
@@ -388,7 +409,7 @@ macro_rules! tuple_data {
             }
         }
 
-        // SAFETY: it gives what its members give.
+        // SAFETY: its items are its members' items, none of which gives mutable access.
         unsafe impl<$($D: ReadOnlyData),*> ReadOnlyData for ($($D,)*) {}
     };
 }

@@ -1,4 +1,4 @@
-//! Conditions that narrow a query without fetching anything.
+//! Query filters: `With`, `Without`, `Changed` and `Or`, which narrow a query and fetch nothing.
 #![allow(unsafe_code)]
 
 use super::matcher::{Borrowed, Matcher, Stateless, delegate_to_members};
@@ -64,19 +64,19 @@ macro_rules! matches_holders {
             #[inline(always)]
             unsafe fn revision(column: Self::Source) -> Option<u64> {
                 let may_move = const { matches!(arrangement::<T>(), Arrangement::Custom) };
-                // SAFETY: the caller keeps the borrow.
+                // SAFETY: the caller keeps the column borrowed.
                 (!may_move).then_some(unsafe { column.get() }.revision())
             }
 
             #[inline(always)]
             unsafe fn pages(column: Self::Source, word: usize) -> u64 {
-                // SAFETY: the caller keeps the borrow.
+                // SAFETY: the caller keeps the column borrowed.
                 unsafe { column.get() }.summary().word(word)
             }
 
             #[inline(always)]
             unsafe fn bits<B: Bits>(column: Self::Source, page: usize, pick: impl Fn(&Mask) -> B + Copy) -> B {
-                // SAFETY: the caller keeps the borrow.
+                // SAFETY: the caller keeps the column borrowed.
                 unsafe { column.get() }.holders(page).map_or(!B::ALL, pick)
             }
         }
@@ -107,7 +107,7 @@ macro_rules! binds_as {
 
         #[inline(always)]
         unsafe fn revision(source: Self::Source) -> Option<u64> {
-            // SAFETY: the same contract.
+            // SAFETY: the source is the inner type's own, and the caller keeps it borrowed.
             unsafe { <$Inner>::revision(source) }
         }
 
@@ -139,7 +139,7 @@ impl<T: Readable> Matcher for Without<T> {
         page: usize,
         pick: impl Fn(&Mask) -> B + Copy,
     ) -> B {
-        // SAFETY: the same contract.
+        // SAFETY: `With<T>` has the same column as its source, and the caller keeps it borrowed.
         !unsafe { With::<T>::bits(column, page, pick) }
     }
 }
@@ -195,12 +195,12 @@ impl<T: Readable> Matcher for Changed<T> {
 
     fn finish(state: &mut ChangedState, world: &World) {
         let watch = world.columns.column(state.column).started_watch();
-        watch.pass_over_own_writes(state.reader);
+        watch.skip_own_writes(state.reader);
     }
 
     #[inline(always)]
     unsafe fn pages((_, changes): Self::Source, word: usize) -> u64 {
-        // SAFETY: the caller keeps the borrow.
+        // SAFETY: the caller keeps the set of changes borrowed.
         unsafe { changes.get() }.pages().word(word)
     }
 
@@ -210,7 +210,7 @@ impl<T: Readable> Matcher for Changed<T> {
         page: usize,
         pick: impl Fn(&Mask) -> B + Copy,
     ) -> B {
-        // SAFETY: the caller keeps the borrows.
+        // SAFETY: the caller keeps both the column and the set of changes borrowed.
         unsafe { With::<T>::bits(column, page, pick) & pick(changes.get().mask(page)) }
     }
 }
@@ -237,13 +237,13 @@ macro_rules! tuple_filters {
 
             #[inline(always)]
             unsafe fn pages(source: Self::Source, word: usize) -> u64 {
-                // SAFETY: the same contract.
+                // SAFETY: the caller keeps every member's source borrowed.
                 unsafe { 0 $(| $M::pages(source.$n, word))* }
             }
 
             #[inline(always)]
             unsafe fn bits<Out: Bits>(source: Self::Source, page: usize, pick: impl Fn(&Mask) -> Out + Copy) -> Out {
-                // SAFETY: the same contract.
+                // SAFETY: the caller keeps every member's source borrowed.
                 unsafe { !Out::ALL $(| $M::bits(source.$n, page, pick))* }
             }
         }
@@ -259,8 +259,8 @@ macro_rules! tuple_filters {
 
 crate::tuples::for_each_tuple!(tuple_filters);
 
-/// Leaves out the slots from `.0` to `.1`, both included. Only queries make one, to lend the rest
-/// of themselves.
+/// A filter that leaves out a range of slots: its source is the first and the last, both included.
+/// Only `for_each_with_others` and `for_each_pair` use it, to query the remaining matches.
 pub struct Except(());
 
 impl Matcher for Except {

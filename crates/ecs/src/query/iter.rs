@@ -1,10 +1,10 @@
-//! A query as an iterator.
+//! The iterator over a query's matches, which `for` loops use.
 #![allow(unsafe_code)]
 
 use super::kernel;
-use super::matcher::Matches;
+use super::matcher::QueryMatches;
 use super::{Filter, QueryData};
-use crate::bits::{Mask, Ones, PAGE};
+use crate::bits::{Mask, PAGE, SetBits};
 use std::mem::MaybeUninit;
 
 /// The items of a [`Query`](super::Query), in slot order.
@@ -13,19 +13,20 @@ use std::mem::MaybeUninit;
 // out of line and works on values, so the state stays in registers and a `for` loop over dense
 // entities costs one increment and one compare.
 pub struct Iter<'a, D: QueryData, F: Filter> {
-    matches: Matches<'a, (D, F)>,
+    matches: QueryMatches<'a, (D, F)>,
     runs: Runs<D::Cursor>,
     row: usize,
     end: usize,
     vector: bool,
 }
 
-/// Runs of one length in one page: the whole page, one whole word, or the single rows of a word.
+/// Runs of consecutive matches in one page, all of one length: the whole page, one whole word of
+/// its mask, or the single rows of a word.
 struct Runs<Cursor> {
     /// Missing only before the iterator's first search, when there are no starts.
     cursor: MaybeUninit<Cursor>,
     /// Where the runs start, counted from `base`.
-    starts: Ones,
+    starts: SetBits,
     base: usize,
     len: usize,
     /// The slot after them.
@@ -34,12 +35,13 @@ struct Runs<Cursor> {
 
 impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
     /// # Safety
-    /// The matches are claimed as `D` needs for `'a`, and `vector` is the world's.
+    /// The matches are claimed as `D` needs for `'a`, and `vector` is set only on a CPU that passes
+    /// `cpu_has_vector_path`.
     #[inline(always)]
-    pub(super) unsafe fn new(matches: Matches<'a, (D, F)>, vector: bool) -> Self {
+    pub(super) unsafe fn new(matches: QueryMatches<'a, (D, F)>, vector: bool) -> Self {
         let runs = Runs {
             cursor: MaybeUninit::uninit(),
-            starts: Ones(0),
+            starts: SetBits(0),
             base: 0,
             len: 0,
             resume: 0,
@@ -53,9 +55,10 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
         }
     }
 
-    /// The first runs at or after the slot `from`, marked as fetched.
+    /// The first runs at or after the slot `from`. Rows that are fetched as `&mut` are marked as
+    /// written.
     #[inline(never)]
-    fn find_runs(matches: Matches<'a, (D, F)>, from: usize) -> Option<Runs<D::Cursor>> {
+    fn find_runs(matches: QueryMatches<'a, (D, F)>, from: usize) -> Option<Runs<D::Cursor>> {
         let mut pages = matches.pages_from(from / PAGE).with_rows(from);
         let (page, rows, first) = loop {
             let (page, rows) = pages.next()?;
@@ -63,9 +66,10 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
                 break (page, rows, first);
             }
         };
-        // SAFETY: the source is borrowed for `'a`.
+        // SAFETY: `matches` borrows the source for `'a`.
         let is_watched = unsafe { D::tracks_writes(matches.source.0) };
-        // One by one, as the loop may stop early and the rest has then not changed.
+        // With a change reader, marks one row at a time: the loop may stop early, and the later
+        // rows must not count as changed then.
         let rows = if is_watched { Mask::one(first) } else { rows };
         let (base, word) = (first / 64 * 64, rows.0[first / 64]);
         let (starts, len, end) = match word {
@@ -75,9 +79,10 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
             _ => (word, 1, base + 64),
         };
         Some(Runs {
-            // SAFETY: the source is borrowed for `'a`, and the rows match.
+            // SAFETY: `matches` borrows the source for `'a`, and `rows` are among the page's
+            // matches.
             cursor: MaybeUninit::new(unsafe { D::cursor(matches.source.0, page, rows) }),
-            starts: Ones(starts),
+            starts: SetBits(starts),
             base,
             len,
             resume: page * PAGE + end,
@@ -105,7 +110,9 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
             if self.row != self.end {
                 let row = self.row;
                 self.row += 1;
-                // SAFETY: a run comes with a cursor for its rows, and each is passed once.
+                // SAFETY: `row` differs from `end` only inside a run, and `find_runs` initialised
+                // the cursor for that run's rows. The caller of `new` claimed them, and each is
+                // yielded once.
                 return Some(unsafe { D::item(self.runs.cursor.assume_init_ref(), row) });
             }
             if self.runs.starts.0 == 0 {
@@ -126,7 +133,9 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
     {
         let (matches, from) = (self.matches, self.position());
         let pages = matches.pages_from(from / PAGE).with_rows(from);
-        // SAFETY: the rows match, and `next` has passed none of them.
+        // SAFETY: the rows match and start after the last one that `next` yielded, so none is
+        // fetched twice. The caller of `new` claimed them for `'a` and vouched for `vector`.
+        // Nothing is gathered, so items may outlive their step.
         unsafe {
             kernel::fold_pages::<D, _>(matches.source.0, pages, self.vector, false, start, step)
         }

@@ -9,15 +9,16 @@
 #![allow(unsafe_code)]
 
 use super::QueryData;
-use super::copies::{Bench, Picked, WIDEST_ROW};
+use super::copies::{GatherBuffer, GatherRows, WIDEST_ROW};
 use super::row_list::{self, FEW, RowList};
-use crate::bits::{Mask, Ones, PAGE, WORDS};
+use crate::bits::{Mask, PAGE, SetBits, WORDS};
 
 /// With more matches than this, a page with holes is gathered. That makes branching code much faster
 /// if it then vectorises, and costs other code a fraction of a nanosecond for each match.
 const WORTH_GATHERING: usize = 96;
 
-/// Whether this CPU has all that the wide loops are compiled for.
+/// Whether this CPU has the *vector path*: all the features that the AVX2, or "wide", loops are
+/// compiled for.
 pub fn cpu_has_vector_path() -> bool {
     #[cfg(target_arch = "x86_64")]
     {
@@ -44,7 +45,8 @@ macro_rules! slice_loop {
             _: std::marker::PhantomData<&'a ()>,
         ) -> Acc {
             for _ in 0..len {
-                // SAFETY: the slices are `len` long.
+                // SAFETY: the caller promises that each slice is `len` long, and the loop takes
+                // `len` items, so none is empty here.
                 acc = step(acc, unsafe { ($($D::next(&mut $D),)*) });
             }
             acc
@@ -61,18 +63,19 @@ macro_rules! fold_slices {
             // The compiler overlooks `inline(never)` beside `target_feature`, and would unroll a copy
             // at each call. One feature more than its caller has keeps the loop out of line.
             kernel::slice_loop!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")] wide $($D)*);
-            // SAFETY: `WIDE` is set only on a CPU with the features, and the slices are `len` long.
+            // SAFETY: the caller sets `WIDE` only on a CPU with these features, and promises that
+            // the slices are `len` long.
             return unsafe { wide::<Acc, $($D),*>($($slices.$n,)* $len, $start, $step, life) };
         }
         kernel::slice_loop!(portable $($D)*);
-        // SAFETY: the slices are `len` long.
+        // SAFETY: the caller promises that the slices are `len` long.
         unsafe { portable::<Acc, $($D),*>($($slices.$n,)* $len, $start, $step, life) }
     }};
 }
 
 pub(super) use {fold_slices, slice_loop};
 
-/// Whether the matches of a page of `D` fit on a bench.
+/// Whether the matches of a page of `D` fit in a [`GatherBuffer`].
 pub const fn can_gather<D: QueryData>() -> bool {
     matches!(D::GATHERED_BYTES, Some(1..=WIDEST_ROW))
 }
@@ -80,7 +83,8 @@ pub const fn can_gather<D: QueryData>() -> bool {
 /// Visits some rows of some pages, in order. An item lasts only for its call, so it can be a copy.
 ///
 /// # Safety
-/// That of [`QueryData`]'s methods, and `vector` is set only where [`cpu_has_vector_path`].
+/// The source is still borrowed. The rows match, are claimed as `D` needs, and come once. `vector`
+/// is set only if [`cpu_has_vector_path`].
 #[inline(always)]
 pub unsafe fn visit_pages<D: QueryData>(
     source: D::Source,
@@ -89,7 +93,9 @@ pub unsafe fn visit_pages<D: QueryData>(
     gathers: bool,
     mut visit: impl FnMut(D::Item<'_>),
 ) {
-    // SAFETY: the same contract. The lender is dropped, and no item outlives its call.
+    // SAFETY: the caller promises that the rows match, are claimed and come once, and vouches for
+    // `vector`. Each lender is a temporary that is dropped when `visit` returns or unwinds. `visit`
+    // cannot keep its item, so gathering is allowed.
     unsafe {
         let step = move |(), item| visit(D::lend(&mut D::lender(item)));
         fold_pages::<D, _>(source, pages, vector, gathers, (), step);
@@ -99,7 +105,8 @@ pub unsafe fn visit_pages<D: QueryData>(
 /// Folds some rows of some pages, in order.
 ///
 /// # Safety
-/// That of [`visit_pages`], and with `gathers`, no item outlives its step.
+/// The source is borrowed for `'a`. The rows match, are claimed as `D` needs, and come once.
+/// `vector` is set only if [`cpu_has_vector_path`]. With `gathers`, no item outlives its step.
 #[inline(always)]
 pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
     source: D::Source,
@@ -122,7 +129,9 @@ pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
             ) -> Acc {
                 let mut list = [0; _];
                 for (page, rows) in pages {
-                    // SAFETY: the same contract.
+                    // SAFETY: the caller promises that the rows match, are claimed and come once,
+                    // and that with `gathers` no item outlives its step. Only the loop that is
+                    // compiled for AVX2 sets `WIDE`.
                     acc = unsafe {
                         fold_page::<$wide, D, Acc>(source, page, rows, gathers, &mut list, acc, &mut step)
                     };
@@ -136,17 +145,21 @@ pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
         #[cfg(target_arch = "x86_64")]
         {
             page_loop!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")] wide, wide: true);
-            // SAFETY: the same contract, by which the CPU has the features.
+            // SAFETY: the caller sets `vector` only on a CPU with these features. It also promises
+            // that the rows match, are claimed and come once, and that with `gathers` no item
+            // outlives its step.
             return unsafe { wide::<D, Acc>(source, pages, gathers, start, step) };
         }
     }
     page_loop!(portable, wide: false);
-    // SAFETY: the same contract.
+    // SAFETY: this loop needs no CPU feature. The caller promises that the rows match, are claimed
+    // and come once.
     unsafe { portable::<D, Acc>(source, pages, gathers, start, step) }
 }
 
 /// # Safety
-/// That of [`fold_pages`], with `WIDE` for `vector`.
+/// The source is borrowed for `'a`, and for that long the rows match and are claimed as `D` needs.
+/// `WIDE` is set only if [`cpu_has_vector_path`]. With `gathers`, no item outlives its step.
 #[inline(always)]
 unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
     source: D::Source,
@@ -160,8 +173,10 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
     if rows.is_empty() {
         return acc;
     }
-    // SAFETY: the caller's contract. Slices cover only runs that are whole or compact, so no
-    // reference is formed over a row that does not match.
+    // SAFETY: the caller promises that `rows` match and are claimed, and each is fetched once here.
+    // Slices cover only runs that are whole or compact, so no reference covers a row that does not
+    // match. The AVX2 code runs only with `WIDE`, which the caller sets only on a CPU that has it,
+    // and rows are gathered only with `gathers`, when no item outlives its step.
     unsafe {
         let cursor = D::cursor(source, page, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
@@ -169,7 +184,7 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
             return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
         }
         if const { WIDE && can_gather::<D>() } && gathers && rows.count() > WORTH_GATHERING {
-            return fold_gathered::<D, Acc>(cursor, Picked::new(rows, list), acc, step);
+            return fold_gathered::<D, Acc>(cursor, GatherRows::new(rows, list), acc, step);
         }
         if WIDE && rows.count() > FEW && !rows.0.contains(&!0) {
             row_list::fill(list, &rows);
@@ -188,7 +203,7 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
                 let slices = D::slices(&cursor, base, 64);
                 acc = D::fold_slices::<WIDE, Acc>(slices, 64, acc, &mut *step);
             } else {
-                for bit in Ones(bits) {
+                for bit in SetBits(bits) {
                     acc = step(acc, D::item(&cursor, base + bit));
                 }
             }
@@ -201,34 +216,38 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
     acc
 }
 
-/// Moves the rows side by side, and runs the slice loop on them. Out of line, as a bench is large.
+/// Moves the rows side by side, and runs the slice loop on them. Out of line, as the buffer takes a
+/// lot of stack.
 ///
 /// # Safety
-/// That of [`QueryData`]'s methods; [`can_gather`] and [`cpu_has_vector_path`] hold; and no item
-/// outlives its step.
+/// The cursor was made for `rows`, which match and are claimed as `D` needs. [`can_gather`] and
+/// [`cpu_has_vector_path`] hold, and no item outlives its step.
 #[inline(never)]
 unsafe fn fold_gathered<'a, D: QueryData, Acc>(
     cursor: D::Cursor,
-    mut rows: Picked,
+    mut rows: GatherRows,
     acc: Acc,
     step: &mut impl FnMut(Acc, D::Item<'a>) -> Acc,
 ) -> Acc {
     /// Puts the values back, also if a step panics.
-    struct Gathered<'r, D: QueryData>(D::Cursor, Picked<'r>, D::Cursor);
+    struct Gathered<'r, D: QueryData>(D::Cursor, GatherRows<'r>, D::Cursor);
 
     impl<D: QueryData> Drop for Gathered<'_, D> {
         #[inline(always)]
         fn drop(&mut self) {
-            // SAFETY: it is made only of a gathered cursor, its rows and its origin.
+            // SAFETY: the only `Gathered` is made below, from the cursor that `D::gather` returned,
+            // its rows and the original cursor. It is dropped before the buffer.
             unsafe { D::scatter(&self.0, &mut self.1, &self.2) }
         }
     }
 
-    let mut bench = Bench::new();
-    // SAFETY: the caller's contract. The bench outlives the slices and the scatter.
+    let mut buffer = GatherBuffer::new();
+    // SAFETY: the caller promises claimed rows and a CPU with AVX2, and by `can_gather` they fit in
+    // the buffer. The first `len` rows of `copies` are initialised and contiguous. No item outlives
+    // its step, and `_gathered` moves the values back before the buffer is dropped.
     unsafe {
         let (copies, len) = (
-            D::gather(&cursor, &mut rows, &mut bench.vacancy()),
+            D::gather(&cursor, &mut rows, &mut buffer.free_space()),
             rows.len,
         );
         let _gathered = Gathered::<D>(copies, rows, cursor);
@@ -239,7 +258,7 @@ unsafe fn fold_gathered<'a, D: QueryData, Acc>(
 /// Visits the longest slices that some rows of one page make, in order.
 ///
 /// # Safety
-/// That of [`QueryData`]'s methods.
+/// The source is borrowed for `'a`, and for that long the rows match and are claimed as `D` needs.
 #[inline(always)]
 pub unsafe fn slices_of_page<'a, D: QueryData>(
     source: D::Source,
@@ -250,7 +269,8 @@ pub unsafe fn slices_of_page<'a, D: QueryData>(
     if rows.is_empty() {
         return;
     }
-    // SAFETY: the caller's contract, and each run ends at the first hole or break.
+    // SAFETY: the caller promises that `rows` match and are claimed. Each is in one slice only, and
+    // a slice is compact or ends at the first hole or break, so it covers only matches.
     unsafe {
         let cursor = D::cursor(source, page, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
@@ -268,13 +288,14 @@ pub unsafe fn slices_of_page<'a, D: QueryData>(
 /// The first row and the number of rows, if they all fit in one slice.
 ///
 /// # Safety
-/// That of [`QueryData`]'s methods.
+/// The cursor was made for `rows`, and its columns are still borrowed.
 #[inline(always)]
 unsafe fn as_one_run<D: QueryData>(cursor: &D::Cursor, rows: Mask) -> Option<(usize, usize)> {
     if rows.is_full() && D::breaks(cursor).is_empty() {
         return Some((0, PAGE));
     }
-    // SAFETY: the same contract.
+    // SAFETY: the caller promises that the cursor was made for `rows`, and keeps its columns
+    // borrowed.
     let is_compact = D::PACKED && unsafe { D::is_compact(cursor, rows) };
     is_compact.then(|| Some((rows.first()?, rows.count())))?
 }

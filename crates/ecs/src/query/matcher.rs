@@ -1,7 +1,8 @@
-//! Which entities a query matches: the bit arithmetic that data and filters have in common.
+//! Finds the entities that a query matches, by combining its columns' bitsets a page at a time.
+//! Query data and filters both implement `Matcher`.
 #![allow(unsafe_code)]
 
-use crate::bits::{Bits, Mask, Ones, PAGE, locate, slot_at};
+use crate::bits::{Bits, Mask, PAGE, SetBits, locate, slot_at};
 use crate::entity::EntityTable;
 use crate::system::{Binder, QueryClaims};
 use crate::{Entity, Result, World};
@@ -10,9 +11,9 @@ use std::ptr::NonNull;
 /// A reference without its lifetime, which the `Query` that holds it carries instead.
 pub struct Borrowed<T>(NonNull<T>);
 
-// SAFETY: it stands for a `&T`.
+// SAFETY: it is used only as a `&T`, which is `Send` when `T` is `Sync`.
 unsafe impl<T: Sync> Send for Borrowed<T> {}
-// SAFETY: it stands for a `&T`.
+// SAFETY: it is used only as a `&T`, which is `Sync` when `T` is.
 unsafe impl<T: Sync> Sync for Borrowed<T> {}
 
 impl<T> Borrowed<T> {
@@ -25,7 +26,7 @@ impl<T> Borrowed<T> {
     /// The borrow that made this lasts for `'a`.
     #[inline(always)]
     pub unsafe fn get<'a>(self) -> &'a T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the pointer came from a `&T`, whose borrow the caller promises lasts for `'a`.
         unsafe { self.0.as_ref() }
     }
 }
@@ -45,7 +46,8 @@ pub trait Matcher {
     type State: Send + 'static;
     /// What a query holds while it lives.
     type Source: Copy + Send + Sync;
-    /// Whether only living entities match, so that they need no look of their own.
+    /// Whether every match holds some component. Only living entities do, so the set of living
+    /// entities need not be checked as well.
     const BOUNDED: bool;
     /// Whether only entities that changed match.
     const REACTIVE: bool = false;
@@ -65,9 +67,10 @@ pub trait Matcher {
         None
     }
 
-    /// Of the 64 pages of this summary word, those that may hold a match.
+    /// A bit for each of the 64 pages from `word * 64` on, set if the page may hold a match.
     unsafe fn pages(source: Self::Source, word: usize) -> u64;
-    /// The matches in a page, of which `pick` takes the part wanted.
+    /// The matches in a page. `pick` chooses the whole mask for iteration, or one bit for a
+    /// look-up.
     unsafe fn bits<B: Bits>(
         source: Self::Source,
         page: usize,
@@ -107,7 +110,7 @@ macro_rules! delegate_to_members {
 
         #[inline(always)]
         unsafe fn revision(source: Self::Source) -> Option<u64> {
-            // SAFETY: the same contract.
+            // SAFETY: the caller keeps every member's source borrowed.
             Some(unsafe { 0 $(+ $M::revision(source.$n)?)* })
         }
     };
@@ -130,13 +133,13 @@ macro_rules! all_of {
 
             #[inline(always)]
             unsafe fn pages(source: Self::Source, word: usize) -> u64 {
-                // SAFETY: the same contract.
+                // SAFETY: the caller keeps every member's source borrowed.
                 unsafe { !0 $(& $M::pages(source.$n, word))* }
             }
 
             #[inline(always)]
             unsafe fn bits<Out: Bits>(source: Self::Source, page: usize, pick: impl Fn(&Mask) -> Out + Copy) -> Out {
-                // SAFETY: the same contract.
+                // SAFETY: the caller keeps every member's source borrowed.
                 unsafe { Out::ALL $(& $M::bits(source.$n, page, pick))* }
             }
         }
@@ -154,21 +157,21 @@ macro_rules! all_of {
 crate::tuples::for_each_tuple!(all_of);
 
 /// The living entities that match `M`.
-pub struct Matches<'w, M: Matcher> {
+pub struct QueryMatches<'w, M: Matcher> {
     pub entities: &'w EntityTable,
     pub source: M::Source,
 }
 
-impl<M: Matcher> Clone for Matches<'_, M> {
+impl<M: Matcher> Clone for QueryMatches<'_, M> {
     #[inline(always)]
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<M: Matcher> Copy for Matches<'_, M> {}
+impl<M: Matcher> Copy for QueryMatches<'_, M> {}
 
-impl<'w, M: Matcher> Matches<'w, M> {
+impl<'w, M: Matcher> QueryMatches<'w, M> {
     #[inline(always)]
     pub fn new(state: &'w M::State, world: &'w World) -> Self {
         let (entities, source) = (&world.entities, M::source(state, world));
@@ -188,7 +191,7 @@ impl<'w, M: Matcher> Matches<'w, M> {
 
     #[inline(always)]
     fn bits<B: Bits>(&self, page: usize, pick: impl Fn(&Mask) -> B + Copy) -> B {
-        // SAFETY: the source is borrowed for `'w`.
+        // SAFETY: the source is borrowed for `'w`, which outlives `self`.
         let bits = unsafe { M::bits(self.source, page, pick) };
         match M::BOUNDED {
             true => bits,
@@ -196,27 +199,28 @@ impl<'w, M: Matcher> Matches<'w, M> {
         }
     }
 
-    /// While it stays the same, so do the matches and the addresses of their values.
+    /// A number that stays the same only while the matches and the addresses of their values do.
+    /// There is none unless `M` is `BOUNDED`, as only then does each match's spawn and despawn
+    /// change one of the columns.
     #[inline(always)]
     pub fn revision(&self) -> Option<u64> {
-        // SAFETY: the source is borrowed for `'w`. A bounded match holds something in one of the
-        // columns, so its spawn and its despawn count too.
+        // SAFETY: the source is borrowed for `'w`, which outlives `self`.
         unsafe { M::revision(self.source) }.filter(|_| M::BOUNDED)
     }
 
     /// The pages that may hold a match, in order.
     #[inline(always)]
-    pub fn pages(self) -> Pages<'w, M> {
+    pub fn pages(self) -> MatchingPages<'w, M> {
         self.pages_from(0)
     }
 
     #[inline(always)]
-    pub fn pages_from(self, first: usize) -> Pages<'w, M> {
-        Pages {
+    pub fn pages_from(self, first: usize) -> MatchingPages<'w, M> {
+        MatchingPages {
             matches: self,
             next_word: first / 64,
             wanted: u64::MAX << (first % 64),
-            pending: Ones(0),
+            pending: SetBits(0),
         }
     }
 
@@ -230,15 +234,15 @@ impl<'w, M: Matcher> Matches<'w, M> {
     }
 }
 
-pub struct Pages<'w, M: Matcher> {
-    matches: Matches<'w, M>,
+pub struct MatchingPages<'w, M: Matcher> {
+    matches: QueryMatches<'w, M>,
     next_word: usize,
-    /// The part of the next word that counts.
+    /// Masks out the pages of the next word that come before the first one asked for.
     wanted: u64,
-    pending: Ones,
+    pending: SetBits,
 }
 
-impl<'w, M: Matcher> Pages<'w, M> {
+impl<'w, M: Matcher> MatchingPages<'w, M> {
     /// With each page's matches, from the slot `from` on.
     #[inline(always)]
     pub fn with_rows(self, from: usize) -> PageRows<'w, M> {
@@ -246,8 +250,9 @@ impl<'w, M: Matcher> Pages<'w, M> {
     }
 }
 
-/// Not a closure, so that it is sure to be inlined into the wide loops.
-pub struct PageRows<'w, M: Matcher>(Pages<'w, M>, usize);
+/// Each page with its matches. It is not a closure, so that it is sure to be inlined into the AVX2
+/// loops.
+pub struct PageRows<'w, M: Matcher>(MatchingPages<'w, M>, usize);
 
 impl<M: Matcher> Iterator for PageRows<'_, M> {
     type Item = (usize, Mask);
@@ -263,7 +268,7 @@ impl<M: Matcher> Iterator for PageRows<'_, M> {
     }
 }
 
-impl<M: Matcher> Iterator for Pages<'_, M> {
+impl<M: Matcher> Iterator for MatchingPages<'_, M> {
     type Item = usize;
 
     #[inline(always)]
@@ -276,8 +281,8 @@ impl<M: Matcher> Iterator for Pages<'_, M> {
             if self.next_word >= populated.word_count() {
                 return None;
             }
-            // SAFETY: the source is borrowed for as long as `matches`.
-            self.pending = Ones(unsafe { M::pages(self.matches.source, self.next_word) });
+            // SAFETY: the source is borrowed for `'w`, which outlives `self`.
+            self.pending = SetBits(unsafe { M::pages(self.matches.source, self.next_word) });
             self.pending.0 &= std::mem::replace(&mut self.wanted, u64::MAX);
             if !M::BOUNDED {
                 self.pending.0 &= populated.word(self.next_word);

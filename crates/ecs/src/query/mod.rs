@@ -8,12 +8,12 @@ mod iter;
 mod kernel;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
+mod match_cache;
 mod matcher;
 mod optional;
 mod parallel;
 mod references;
 mod row_list;
-mod shortlist;
 
 pub use data::{EntitySlice, QueryData, ReadOnlyData};
 pub use filter::{Changed, Filter, MembershipFilter, Or, With, Without};
@@ -23,14 +23,14 @@ pub use parallel::Outputs;
 pub use crate::storage::Mut;
 pub use copies::CopyFields;
 pub(crate) use kernel::cpu_has_vector_path;
-pub(crate) use matcher::{Matcher, Matches};
+pub(crate) use matcher::{Matcher, QueryMatches};
 
 use crate::bits::locate;
 use crate::reflect::{ComponentType, short_type_name};
 use crate::system::{Binder, Claims};
 use crate::{Entity, Error, Result, SystemParam, World};
 use filter::Except;
-use shortlist::Shortlist;
+use match_cache::MatchCache;
 use std::any::type_name;
 
 /// The entities that match `D` and the filter `F`, and their components. It always runs in slot
@@ -56,10 +56,11 @@ use std::any::type_name;
 // `&mut self`, and the others fetch `D::ReadOnly`.
 pub struct Query<'w, D: QueryData, F: Filter = ()> {
     world: &'w World,
-    matches: Matches<'w, (D, F)>,
-    /// A system's own, which has only ever seen this query in this world.
-    shortlist: Option<&'w mut Shortlist<D::Place>>,
-    /// Whether `for_each` may gather. Code with a second way to a value could tell a copy by its address.
+    matches: QueryMatches<'w, (D, F)>,
+    /// The system's cache of matches. It is only ever used with this query and this world.
+    match_cache: Option<&'w mut MatchCache<D::Location>>,
+    /// Whether `for_each` may gather matches into a buffer. It may not if the system can reach a
+    /// value in a second way, as it could then tell a copy by its address.
     may_gather: bool,
 }
 
@@ -81,7 +82,7 @@ impl World {
     /// The entities that match `D` and `F`. It panics as [`query`](Self::query) does.
     #[inline]
     pub fn query_filtered<D: QueryData, F: MembershipFilter>(&mut self) -> Query<'_, D, F> {
-        // This folds to nothing for a sound `D`.
+        // The compiler removes this check when `D` has no conflict.
         D::each_access(&mut |written, ty, writes| {
             let mut uses = 0;
             D::each_access(&mut |other, _, _| uses += usize::from(other == written));
@@ -89,14 +90,17 @@ impl World {
                 takes_twice(type_name::<D>(), ty());
             }
         });
-        // SAFETY: `&mut self` claims everything, and `D` does not conflict with itself.
+        // SAFETY: `&mut self` gives exclusive access to every column, and the check above has shown
+        // that `D` does not alias itself.
         unsafe { Query::find(self) }
     }
 
     /// A query that only reads, from a world that is shared.
     #[inline]
     pub fn query_ref<D: ReadOnlyData, F: MembershipFilter>(&self) -> Query<'_, D, F> {
-        // SAFETY: users get `&World` only while no system runs, so nothing writes.
+        // SAFETY: `D` only reads, and users get `&World` only while no system runs, so nothing
+        // writes. `Relations` also calls this inside systems, but only for columns that change
+        // through `&mut World` alone.
         unsafe { Query::find(self) }
     }
 }
@@ -117,30 +121,33 @@ impl<'w, D: QueryData, F: MembershipFilter> Query<'w, D, F> {
         let (entities, source) = (&world.entities, (D::find(world), F::find(world)));
         Query {
             world,
-            matches: Matches { entities, source },
-            shortlist: None,
+            matches: QueryMatches { entities, source },
+            match_cache: None,
             may_gather: false,
         }
     }
 }
 
 impl<D: QueryData, F: Filter> Query<'_, D, F> {
-    /// Calls `visit` on each match. Where entities are many this is a vectorised slice loop, and
-    /// where they are few a system remembers where they are, so it is the fastest way through a query.
+    /// Calls `visit` on each match. It is the fastest way through a query: dense matches run as a
+    /// vectorised slice loop, and a system caches the addresses of sparse ones.
     ///
     /// A small component may be lent as a copy, so its address says nothing.
     #[inline]
     pub fn for_each(&mut self, mut visit: impl FnMut(D::Item<'_>)) {
         let (matches, world) = (self.matches, self.world);
-        // SAFETY: the invariant, and `&mut self` ends other borrows. Each match comes once, and a
-        // place is given only at the revision at which it was found.
+        // SAFETY: the query has claimed its matches, and `&mut self` ends earlier borrows of them.
+        // The cache belongs to this query and world, and gives only locations that are up to date.
+        // It covers the pages before `first_page`, so each match comes once. The world sets
+        // `vector_path` only on a CPU that has it.
         unsafe {
             let mut first_page = 0;
-            if let Some(shortlist) = &mut self.shortlist
-                && let Some((places, rest)) = shortlist.places(matches, world.columns.clearings())
+            if let Some(match_cache) = &mut self.match_cache
+                && let Some((locations, rest)) =
+                    match_cache.locations(matches, world.columns.dirty_epoch())
             {
-                for &place in places {
-                    visit(D::item_at(matches.source.0, place));
+                for &location in locations {
+                    visit(D::item_at(matches.source.0, location));
                 }
                 let Some(rest) = rest else { return };
                 first_page = rest;
@@ -162,7 +169,8 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     pub fn for_each_slice(&mut self, mut visit: impl FnMut(D::Slices<'_>)) {
         for page in self.matches.pages() {
             let rows = self.matches.mask(page);
-            // SAFETY: the rows match, each page comes once, and `&mut self` ends other borrows.
+            // SAFETY: the rows match and the query has claimed them. Each page comes once, and
+            // `&mut self` ends earlier borrows.
             unsafe { kernel::slices_of_page::<D>(self.matches.source.0, page, rows, &mut visit) };
         }
     }
@@ -170,15 +178,17 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// The matches, to read.
     #[inline(always)]
     pub fn iter(&self) -> Iter<'_, D::ReadOnly, F> {
-        let Matches { entities, source } = self.matches;
-        // SAFETY: a claim for `D` covers reading, and `&self` keeps this query from writing.
-        unsafe { Iter::new(Matches { entities, source }, self.world.vector_path) }
+        let QueryMatches { entities, source } = self.matches;
+        // SAFETY: the query's claim for `D` covers reading, and `&self` keeps it from writing while
+        // the iterator lives. The world sets `vector_path` only on a CPU that has it.
+        unsafe { Iter::new(QueryMatches { entities, source }, self.world.vector_path) }
     }
 
     /// The matches, to read and write.
     #[inline(always)]
     pub fn iter_mut(&mut self) -> Iter<'_, D, F> {
-        // SAFETY: the invariant, and `&mut self` ends other borrows.
+        // SAFETY: the query has claimed its matches, and the iterator borrows it mutably. The world
+        // sets `vector_path` only on a CPU that has it.
         unsafe { Iter::new(self.matches, self.world.vector_path) }
     }
 
@@ -191,7 +201,8 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// One entity's components, to read, if it matches.
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<Read<'_, D>> {
-        // SAFETY: the entity matches, and `&self` keeps this query from writing.
+        // SAFETY: the entity matches, so the query has claimed it, and `&self` keeps the query from
+        // writing while the item lives.
         (self.contains(entity))
             .then(|| unsafe { fetch::<D::ReadOnly>(self.matches.source.0, entity.slot) })
     }
@@ -199,7 +210,8 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// One entity's components, if it matches.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<D::Item<'_>> {
-        // SAFETY: the entity matches, and `&mut self` ends other borrows.
+        // SAFETY: the entity matches, so the query has claimed it, and the item borrows the query
+        // mutably.
         (self.contains(entity)).then(|| unsafe { fetch::<D>(self.matches.source.0, entity.slot) })
     }
 
@@ -223,19 +235,22 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
                 "cannot get entity {entity} from `{query}`: {problem}"
             )));
         }
-        // SAFETY: the entities match and differ, and `&mut self` ends other borrows.
+        // SAFETY: the loop above has shown that the entities match and all differ, and the items
+        // borrow the query mutably.
         Ok(entities.map(|entity| unsafe { fetch::<D>(self.matches.source.0, entity.slot) }))
     }
 
     /// The only match, to read. It is an error if there are none, or several.
     pub fn single(&self) -> Result<Read<'_, D>> {
-        // SAFETY: the slot matches, and `&self` keeps this query from writing.
+        // SAFETY: the slot matches, so the query has claimed it, and `&self` keeps the query from
+        // writing while the item lives.
         Ok(unsafe { fetch::<D::ReadOnly>(self.matches.source.0, self.only_slot()?) })
     }
 
     /// The only match. It is an error if there are none, or several.
     pub fn single_mut(&mut self) -> Result<D::Item<'_>> {
-        // SAFETY: the slot matches, and `&mut self` ends other borrows.
+        // SAFETY: the slot matches, so the query has claimed it, and the item borrows the query
+        // mutably.
         Ok(unsafe { fetch::<D>(self.matches.source.0, self.only_slot()?) })
     }
 
@@ -266,7 +281,8 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         mut visit: impl FnMut(D::Item<'_>, &mut Others<'_, D, F>),
     ) {
         for slot in self.matches.slots() {
-            // SAFETY: the slot matches, and the others leave it out.
+            // SAFETY: the slot matches and is claimed, and `others` leaves it out, so the two
+            // cannot alias. Both end with the call of `visit`.
             let (item, mut others) = unsafe {
                 (
                     fetch::<D>(self.matches.source.0, slot),
@@ -281,7 +297,8 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     pub fn for_each_pair(&mut self, mut visit: impl FnMut(D::Item<'_>, D::Item<'_>)) {
         let source = self.matches.source.0;
         for slot in self.matches.slots() {
-            // SAFETY: the slot matches, the later ones leave it out, and an item ends with its call.
+            // SAFETY: the slot matches and is claimed, and the inner query covers only higher
+            // slots, so the two items cannot alias. Each ends with its call of `visit`.
             unsafe {
                 self.except(0, slot)
                     .for_each(|later| visit(fetch::<D>(source, slot), later))
@@ -293,15 +310,15 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// While the result lives, only the slots from `first` to `last` are fetched through `self`.
     #[inline(always)]
     unsafe fn except(&self, first: u32, last: u32) -> Others<'_, D, F> {
-        let Matches {
+        let QueryMatches {
             entities,
             source: (data, filter),
         } = self.matches;
         let source = (data, (filter, (first, last)));
         Query {
             world: self.world,
-            matches: Matches { entities, source },
-            shortlist: None,
+            matches: QueryMatches { entities, source },
+            match_cache: None,
             may_gather: false,
         }
     }
@@ -327,11 +344,13 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
 }
 
 /// # Safety
-/// That of [`QueryData`]'s methods.
+/// The slot matches. For `'a` the source is borrowed, the slot is claimed as `D` needs, and no
+/// other item conflicts with this one.
 #[inline(always)]
 unsafe fn fetch<'a, D: QueryData>(source: D::Source, slot: u32) -> D::Item<'a> {
     let (page, row) = locate(slot);
-    // SAFETY: the same contract.
+    // SAFETY: the caller promises that the slot matches and is claimed for `'a`, and the cursor is
+    // made for just that row.
     unsafe { D::item(&D::cursor(source, page, row), row) }
 }
 
@@ -361,14 +380,15 @@ impl<'w, D: QueryData, F: Filter> IntoIterator for Query<'w, D, F> {
 
     #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
-        // SAFETY: the invariant, and the query ends here.
+        // SAFETY: the query has claimed its matches for `'w`, and is consumed, so only the iterator
+        // reaches them. The world sets `vector_path` only on a CPU that has it.
         unsafe { Iter::new(self.matches, self.world.vector_path) }
     }
 }
 
 impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
-    type State = (<(D, F) as Matcher>::State, Shortlist<D::Place>, bool);
+    type State = (<(D, F) as Matcher>::State, MatchCache<D::Location>, bool);
     const REACTIVE: bool = F::REACTIVE;
 
     fn declare(claims: &mut Claims) {
@@ -376,25 +396,26 @@ impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     }
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
-        // A closure that only reads works through what it captured, and seldom vectorises.
+        // A closure that only reads keeps its results in captured variables and seldom vectorises,
+        // so gathering would not pay.
         let mut writes_any = false;
         D::each_access(&mut |_, _, writes| writes_any |= writes);
         let may_gather = writes_any && !binder.reaches_values_twice;
-        Ok((<(D, F)>::bind(binder)?, Shortlist::default(), may_gather))
+        Ok((<(D, F)>::bind(binder)?, MatchCache::default(), may_gather))
     }
 
     #[inline(always)]
     fn begin((state, ..): &mut Self::State, world: &World) -> bool {
         <(D, F)>::begin(state, world);
-        F::REACTIVE && !Matches::<(D, F)>::new(state, world).is_empty()
+        F::REACTIVE && !QueryMatches::<(D, F)>::new(state, world).is_empty()
     }
 
     #[inline(always)]
     unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
         Ok(Query {
             world,
-            matches: Matches::new(&state.0, world),
-            shortlist: Some(&mut state.1),
+            matches: QueryMatches::new(&state.0, world),
+            match_cache: Some(&mut state.1),
             may_gather: state.2,
         })
     }

@@ -4,7 +4,7 @@
 use super::filter::binds_as;
 use super::matcher::{Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
-use crate::bits::{Bits, Mask, Selection};
+use crate::bits::{Bits, Mask, RowSelection};
 use crate::reflect::ComponentType;
 use crate::system::{Binder, QueryClaims};
 use crate::{Result, World};
@@ -45,14 +45,16 @@ impl<D: QueryData> QueryData for Option<D> {
     type Item<'a> = Option<D::Item<'a>>;
     type Slices<'a> = Option<D::Slices<'a>>;
     type ReadOnly = Option<D::ReadOnly>;
-    /// With the rows that match `D`. `None` if it is for none of them, which leaves `D`'s pages unstamped.
+    /// The inner cursor, and the page's rows that match `D`. `None` if none of the rows asked for
+    /// does, so that `D`'s pages are not marked dirty.
     type Cursor = Option<(D::Cursor, Mask)>;
-    type Place = Option<D::Place>;
+    type Location = Option<D::Location>;
     type Lender<'a> = Option<D::Lender<'a>>;
 
     #[inline(always)]
     unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
-        // SAFETY: the same contract.
+        // SAFETY: the caller drops the `Option` and does not leak it, which drops the lender
+        // inside.
         item.map(|item| unsafe { D::lender(item) })
     }
 
@@ -62,15 +64,17 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place {
-        // SAFETY: the row matches `D`.
-        held_at(cursor, row).map(|cursor| unsafe { D::place(cursor, row) })
+    unsafe fn location(cursor: &Self::Cursor, row: usize) -> Self::Location {
+        // SAFETY: `held_at` gives the inner cursor only if the row matches `D`, and then that
+        // cursor was made for the row.
+        held_at(cursor, row).map(|cursor| unsafe { D::location(cursor, row) })
     }
 
     #[inline(always)]
-    unsafe fn item_at<'a>(source: Self::Source, place: Self::Place) -> Self::Item<'a> {
-        // SAFETY: the same contract.
-        place.map(|place| unsafe { D::item_at(source, place) })
+    unsafe fn item_at<'a>(source: Self::Source, location: Self::Location) -> Self::Item<'a> {
+        // SAFETY: a location is `Some` only for a row that matched `D`, and the caller promises
+        // that it is still valid, marked and claimed.
+        location.map(|location| unsafe { D::item_at(source, location) })
     }
 
     #[inline(always)]
@@ -79,8 +83,8 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn cursor(source: Self::Source, page: usize, rows: impl Selection) -> Self::Cursor {
-        // SAFETY: the caller keeps the borrows, and `D` is given only rows that match it.
+    unsafe fn cursor(source: Self::Source, page: usize, rows: impl RowSelection) -> Self::Cursor {
+        // SAFETY: the caller keeps the source borrowed, and `D` is given only rows that match it.
         unsafe {
             let held = D::bits(source, page, |mask| *mask);
             Some((D::cursor(source, page, rows.within(&held)?), held))
@@ -89,7 +93,7 @@ impl<D: QueryData> QueryData for Option<D> {
 
     #[inline(always)]
     unsafe fn tracks_writes(source: Self::Source) -> bool {
-        // SAFETY: the same contract.
+        // SAFETY: the source is `D`'s own, and the caller keeps it borrowed.
         unsafe { D::tracks_writes(source) }
     }
 
@@ -106,28 +110,33 @@ impl<D: QueryData> QueryData for Option<D> {
         let Some((cursor, held)) = cursor else {
             return true;
         };
-        // SAFETY: `D` is asked only if all the rows match it.
+        // SAFETY: `D` is asked only if all the rows match it, and the caller keeps its columns
+        // borrowed.
         (rows & !*held).is_empty() && unsafe { D::is_compact(cursor, rows) }
     }
 
     #[inline(always)]
     unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
-        // SAFETY: the row matches `D`.
+        // SAFETY: `held_at` gives the inner cursor only if the row matches `D`. The caller has
+        // claimed the row, and does not fetch it mutably twice.
         held_at(cursor, row).map(|cursor| unsafe { D::item(cursor, row) })
     }
 
     #[inline(always)]
     unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
-        // SAFETY: by `breaks` and `is_compact`, all the rows match `D` if the first does.
+        // SAFETY: the first row matches `D`. `breaks` ends a run wherever that changes or `D`'s own
+        // run ends, and `is_compact` needs all rows to match `D`, so this is a valid run of `D`.
+        // The caller has claimed its rows.
         held_at(cursor, row).map(|cursor| unsafe { D::slices(cursor, row, len) })
     }
 
     #[inline(always)]
     unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a> {
-        // SAFETY: the same contract.
+        // SAFETY: the caller promises that the run is not empty, and the inner slices are as long
+        // as the run.
         slices.as_mut().map(|slices| unsafe { D::next(slices) })
     }
 }
 
-// SAFETY: it gives what `D` gives.
+// SAFETY: its item is `D`'s or `None`, and `D`'s gives no mutable access.
 unsafe impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}

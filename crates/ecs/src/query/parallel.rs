@@ -1,4 +1,4 @@
-//! A query on several threads, with the result that one would give.
+//! `par_for_each`: runs a query on several threads, with the same result as on one.
 #![allow(unsafe_code)]
 
 use super::{Filter, Query, QueryData, kernel};
@@ -8,8 +8,9 @@ use crate::tree::current;
 
 /// More batches than threads, so that a thread that starts late or runs slow holds nobody up.
 const BATCHES_PER_THREAD: usize = 16;
-/// Fewer pages than this are cut into words, so that there is work for every thread. It is the same
-/// on any number of threads, because the shape of a piece decides which loop runs it.
+/// With fewer pages than this, each is split into its 64-row words, so that there is work for every
+/// thread. The limit does not depend on the number of threads, because the shape of a piece decides
+/// which loop runs it.
 const ENOUGH_PAGES: usize = 128;
 
 /// Where [`par_for_each_with`](Query::par_for_each_with) sends what its threads produce:
@@ -89,8 +90,9 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
                 // On this thread's stack, as neighbouring parts share cache lines.
                 let mut part = O::Part::default();
                 let (pages, vector) = (batch.iter().copied(), world.vector_path);
-                // SAFETY: the rows match, each piece goes to one thread, components are `Send` and
-                // `Sync`, and `&mut self` ends other borrows.
+                // SAFETY: the rows match and the query has claimed them. The pieces do not overlap
+                // and each goes to one thread, components are `Send` and `Sync`, and `&mut self`
+                // ends earlier borrows. The world sets `vector_path` only on a CPU that has it.
                 unsafe {
                     kernel::visit_pages::<D>(source, pages, vector, false, |item| {
                         visit(item, &mut part)

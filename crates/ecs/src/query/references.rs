@@ -1,11 +1,11 @@
-//! Fetches components: `&T`, `&mut T` and `Mut<T>`.
+//! Implements `QueryData` for `&T`, `&mut T` and `Mut<T>`, which fetch components.
 #![allow(unsafe_code)]
 
-use super::copies::{self, Picked, Spare, Vacancy};
+use super::copies::{self, BufferSpace, GatherRows, LocalCopy};
 use super::filter::matches_holders;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
-use crate::bits::{Bits, Mask, Selection};
+use crate::bits::{Bits, Mask, RowSelection};
 use crate::reflect::ComponentType;
 use crate::storage::{
     Arrangement, ColumnId, Cursor, Mut, RawColumn, ReadCursor, WriteCursor, arrangement,
@@ -25,19 +25,22 @@ const fn gathered_bytes<T: Readable>(allowed: bool) -> Option<usize> {
 }
 
 /// # Safety
-/// That of [`QueryData::gather`].
+/// `T` has [`gathered_bytes`], and the buffer has room for a page of it. The cursor's column holds
+/// `T`, and the rows are holders that nothing else writes.
 #[inline(always)]
 unsafe fn gather<T, const WRITES: bool>(
     cursor: &Cursor<WRITES>,
-    rows: &mut Picked,
-    bench: &mut Vacancy,
+    rows: &mut GatherRows,
+    buffer: &mut BufferSpace,
 ) -> Cursor<WRITES> {
     if size_of::<T>() == 0 {
         return *cursor;
     }
-    // SAFETY: the caller's promises, and a type that is gathered has its values by row.
+    // SAFETY: a type with `gathered_bytes` is small and, having a size, uses `slots` storage, so
+    // the cursor points at a whole page of `T`. The caller promises room in the buffer, and that
+    // nothing writes the rows.
     unsafe {
-        let values = bench.take::<T>();
+        let values = buffer.take::<T>();
         copies::gather(cursor.values(), rows, values);
         cursor.over_copies(values)
     }
@@ -47,17 +50,20 @@ unsafe fn gather<T, const WRITES: bool>(
 #[derive(Clone, Copy)]
 pub struct Address(NonNull<u8>);
 
-// SAFETY: components are `Send + Sync`, and the address is followed only under a claim.
+// SAFETY: it points to a component, which is `Send + Sync`, and only a query that has claimed that
+// component dereferences it.
 unsafe impl Send for Address {}
-// SAFETY: as above.
+// SAFETY: `&Address` gives only a copy of the pointer, and dereferencing that is unsafe and needs a
+// claim on the component.
 unsafe impl Sync for Address {}
 
 impl Address {
     /// # Safety
-    /// That of [`Cursor::address`].
+    /// The cursor's column holds `T` and is still borrowed, and the row is a holder.
     #[inline(always)]
     unsafe fn of<T: Readable, const WRITES: bool>(cursor: &Cursor<WRITES>, row: usize) -> Self {
-        // SAFETY: the same contract, and a value's address is not null.
+        // SAFETY: the caller promises that the column holds `T` and is still borrowed, and that the
+        // row is a holder. A value's address is never null.
         Self(unsafe { NonNull::new_unchecked(cursor.address::<T>(row).cast_mut().cast()) })
     }
 }
@@ -75,14 +81,14 @@ macro_rules! reaches_values {
     };
 }
 
-/// The part of [`QueryData`] for a type that counts as no write when it is fetched.
-macro_rules! leaves_pages_unstamped {
+/// The part of [`QueryData`] for a type whose fetch does not mark the page dirty.
+macro_rules! leaves_pages_clean {
     () => {
         type Cursor = ReadCursor;
 
         #[inline(always)]
-        unsafe fn cursor(column: Self::Source, number: usize, _: impl Selection) -> ReadCursor {
-            // SAFETY: the caller keeps the borrow.
+        unsafe fn cursor(column: Self::Source, number: usize, _: impl RowSelection) -> ReadCursor {
+            // SAFETY: the caller keeps the column borrowed.
             unsafe { column.get() }.read_page(number)
         }
     };
@@ -91,18 +97,21 @@ macro_rules! leaves_pages_unstamped {
 /// The part of [`QueryData`] that gives bare references, and slices wherever the storage has them.
 macro_rules! gives_references {
     ($borrow:ident) => {
-        type Place = Address;
+        type Location = Address;
 
         #[inline(always)]
-        unsafe fn place(cursor: &Self::Cursor, row: usize) -> Address {
-            // SAFETY: the row is a holder.
+        unsafe fn location(cursor: &Self::Cursor, row: usize) -> Address {
+            // SAFETY: the cursor is of `T`'s column, which the caller keeps borrowed, and a row
+            // that matches is a holder.
             unsafe { Address::of::<T, _>(cursor, row) }
         }
 
         #[inline(always)]
-        unsafe fn item_at<'a>(_: Self::Source, place: Address) -> Self::Item<'a> {
-            // SAFETY: as for `item`, and the value has not moved.
-            unsafe { place.0.cast::<T>().$borrow() }
+        unsafe fn item_at<'a>(_: Self::Source, location: Address) -> Self::Item<'a> {
+            // SAFETY: the caller promises that the column's revision is unchanged, so the value is
+            // still at this address. It has claimed the row for this kind of borrow and, for
+            // `&mut`, has marked it and fetches it once.
+            unsafe { location.0.cast::<T>().$borrow() }
         }
 
         #[inline(always)]
@@ -129,7 +138,7 @@ impl<T: Readable> QueryData for &T {
     type Slices<'a> = &'a [T];
 
     reaches_values!(writes: false);
-    leaves_pages_unstamped!();
+    leaves_pages_clean!();
     gives_references!(as_ref);
 
     type Lender<'a> = &'a T;
@@ -148,34 +157,37 @@ impl<T: Readable> QueryData for &T {
     #[inline(always)]
     unsafe fn gather(
         cursor: &Self::Cursor,
-        rows: &mut Picked,
-        bench: &mut Vacancy,
+        rows: &mut GatherRows,
+        buffer: &mut BufferSpace,
     ) -> Self::Cursor {
-        // SAFETY: the same contract, by which the rows are holders that nothing writes. Nothing
-        // changes through a reference to `Copy` fields, and the copies are never dropped.
-        unsafe { gather::<T, _>(cursor, rows, bench) }
+        // SAFETY: the caller gathers only a type with `GATHERED_BYTES`, into a buffer with room,
+        // and the rows are holders that its claim keeps writers away from. Every field is `Copy`,
+        // so nothing changes through a reference to a copy, and the copies need no drop.
+        unsafe { gather::<T, _>(cursor, rows, buffer) }
     }
 
     #[inline(always)]
     unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
-        // SAFETY: the row is a holder, and the query's claim keeps writers away.
+        // SAFETY: the row matches, so it holds a `T`, and the query's claim keeps writers away for
+        // `'a`.
         unsafe { &*cursor.address(row) }
     }
 
     #[inline(always)]
     unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
-        // SAFETY: as for `item`, and the matches lie side by side with nothing between them.
+        // SAFETY: the rows match, so each holds a `T`, and the caller promises that their values
+        // lie side by side. The query's claim keeps writers away for `'a`.
         unsafe { std::slice::from_raw_parts(cursor.address(row), len) }
     }
 
     #[inline(always)]
     unsafe fn next<'a>(slice: &mut Self::Slices<'a>) -> Self::Item<'a> {
-        // SAFETY: the slice is not empty.
+        // SAFETY: the caller promises that the slice is not empty.
         unsafe { slice.split_off_first().unwrap_unchecked() }
     }
 }
 
-// SAFETY: it gives shared references.
+// SAFETY: its items are shared references.
 unsafe impl<T: Readable> ReadOnlyData for &T {}
 
 matches_holders!([T: Component] &mut T, write);
@@ -188,13 +200,13 @@ impl<T: Component> QueryData for &mut T {
     reaches_values!(writes: true);
     gives_references!(as_mut);
 
-    type Lender<'a> = Spare<'a, T>;
+    type Lender<'a> = LocalCopy<'a, T>;
     const GATHERED_BYTES: Option<usize> = gathered_bytes::<T>(!std::mem::needs_drop::<T>());
 
     #[inline(always)]
     unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
-        // SAFETY: the same contract.
-        unsafe { Spare::new(item) }
+        // SAFETY: the caller promises to drop the lender and not leak it.
+        unsafe { LocalCopy::new(item) }
     }
 
     #[inline(always)]
@@ -205,52 +217,58 @@ impl<T: Component> QueryData for &mut T {
     #[inline(always)]
     unsafe fn gather(
         cursor: &Self::Cursor,
-        rows: &mut Picked,
-        bench: &mut Vacancy,
+        rows: &mut GatherRows,
+        buffer: &mut BufferSpace,
     ) -> Self::Cursor {
-        // SAFETY: the same contract, by which the rows are the query's alone until they are back.
-        unsafe { gather::<T, _>(cursor, rows, bench) }
+        // SAFETY: the caller gathers only a type with `GATHERED_BYTES`, into a buffer with room.
+        // The rows are holders that it has claimed for writing, so nothing else touches them until
+        // `scatter` moves the values back.
+        unsafe { gather::<T, _>(cursor, rows, buffer) }
     }
 
     #[inline(always)]
-    unsafe fn scatter(gathered: &Self::Cursor, rows: &mut Picked, cursor: &Self::Cursor) {
+    unsafe fn scatter(gathered: &Self::Cursor, rows: &mut GatherRows, cursor: &Self::Cursor) {
         if size_of::<T>() > 0 {
-            let (bench, page) = (gathered.values(), cursor.values_mut());
-            // SAFETY: `gather` moved the values out of these rows, and the query's claim on the
-            // column's membership keeps the holders as they are.
-            unsafe { copies::scatter::<T>(bench, rows, cursor.holders(), page) };
+            let (buffer, page) = (gathered.values(), cursor.values_mut());
+            // SAFETY: `gather` moved the values from these rows to `gathered`, and the rows are
+            // still claimed for writing. The query's claim on the column's membership keeps the
+            // holders as they are.
+            unsafe { copies::scatter::<T>(buffer, rows, cursor.holders(), page) };
         }
     }
 
     #[inline(always)]
     unsafe fn tracks_writes(column: Self::Source) -> bool {
-        // SAFETY: the caller keeps the borrow.
+        // SAFETY: the caller keeps the column borrowed.
         unsafe { column.get() }
             .watch()
             .is_some_and(|watch| watch.tracks_writes())
     }
 
     #[inline(always)]
-    unsafe fn cursor(column: Self::Source, number: usize, rows: impl Selection) -> WriteCursor {
-        // SAFETY: the caller keeps the borrow.
+    unsafe fn cursor(column: Self::Source, number: usize, rows: impl RowSelection) -> WriteCursor {
+        // SAFETY: the caller keeps the column borrowed.
         unsafe { column.get() }.write_page(number, rows)
     }
 
     #[inline(always)]
     unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
-        // SAFETY: the row is a holder, it is the query's alone, and it is fetched once.
+        // SAFETY: the row matches, so it holds a `T`. The query has claimed it for writing, and the
+        // caller fetches it once.
         unsafe { &mut *cursor.address_mut(row) }
     }
 
     #[inline(always)]
     unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
-        // SAFETY: as for `item`, and the matches lie side by side with nothing between them.
+        // SAFETY: the rows match, so each holds a `T`, and the caller promises that their values
+        // lie side by side. The query has claimed them for writing, and the caller fetches each
+        // once.
         unsafe { std::slice::from_raw_parts_mut(cursor.address_mut(row), len) }
     }
 
     #[inline(always)]
     unsafe fn next<'a>(slice: &mut Self::Slices<'a>) -> Self::Item<'a> {
-        // SAFETY: the slice is not empty.
+        // SAFETY: the caller promises that the slice is not empty.
         unsafe { slice.split_off_first_mut().unwrap_unchecked() }
     }
 }
@@ -260,11 +278,11 @@ matches_holders!([T: Component] Mut<'_, T>, write);
 impl<T: Component> QueryData for Mut<'_, T> {
     type Item<'a> = Mut<'a, T>;
     type Slices<'a> = Option<Mut<'a, T>>;
-    type Place = (Address, u32);
+    type Location = (Address, u32);
     type Lender<'a> = Mut<'a, T>;
 
     reaches_values!(writes: true);
-    leaves_pages_unstamped!();
+    leaves_pages_clean!();
 
     #[inline(always)]
     unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
@@ -277,15 +295,18 @@ impl<T: Component> QueryData for Mut<'_, T> {
     }
 
     #[inline(always)]
-    unsafe fn place(cursor: &Self::Cursor, row: usize) -> Self::Place {
-        // SAFETY: the row is a holder.
+    unsafe fn location(cursor: &Self::Cursor, row: usize) -> Self::Location {
+        // SAFETY: the cursor is of `T`'s column, which the caller keeps borrowed, and a row that
+        // matches is a holder.
         let address = unsafe { Address::of::<T, _>(cursor, row) };
         (address, cursor.slot(row))
     }
 
     #[inline(always)]
-    unsafe fn item_at<'a>(source: Self::Source, (address, slot): Self::Place) -> Self::Item<'a> {
-        // SAFETY: the contract of `&mut T` is this one's.
+    unsafe fn item_at<'a>(source: Self::Source, (address, slot): Self::Location) -> Self::Item<'a> {
+        // SAFETY: the caller keeps the column borrowed and promises that its revision is unchanged,
+        // so the slot's value is still at this address. It has claimed the row for writing, and
+        // fetches it once.
         unsafe { Mut::new(source.get(), slot, address.0.as_ptr().cast()) }
     }
 
@@ -296,13 +317,15 @@ impl<T: Component> QueryData for Mut<'_, T> {
 
     #[inline(always)]
     unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
-        // SAFETY: the contract of `&mut T` is this one's.
+        // SAFETY: the row matches, so it holds a `T`. The caller keeps the column borrowed, has
+        // claimed the row for writing, and fetches it once.
         unsafe { cursor.tracked(row) }
     }
 
     #[inline(always)]
     unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, _: usize) -> Self::Slices<'a> {
-        // SAFETY: the same contract; by `breaks`, a run is one row.
+        // SAFETY: `breaks` makes every run one row long, so this fetches just the row that the
+        // caller has claimed for writing and fetches once.
         Some(unsafe { Self::item(cursor, row) })
     }
 

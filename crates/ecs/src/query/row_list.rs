@@ -1,11 +1,12 @@
 //! Turns the mask of a page with holes into a list of rows.
 //!
-//! Popping bits as the loop goes makes each entity wait for the last, and mispredicts the end of
-//! every word. A list is filled with no branch, and its loop ends once.
+//! A loop that finds each next row by clearing the mask's lowest bit makes each entity wait for the
+//! last, and mispredicts the end of every word. A list is filled with no branch, and its loop ends
+//! once.
 
 use crate::bits::{Mask, PAGE};
 
-/// Up to this many rows, popping their bits is cheaper than looking up every byte.
+/// Up to this many rows, finding them bit by bit is cheaper than filling a list.
 pub const FEW: usize = 48;
 
 /// For each byte, the positions of its bits, a byte each from the lowest.
@@ -19,10 +20,10 @@ static POSITIONS: [u64; 256] = {
     table
 };
 
-/// Every write is eight bytes, whatever part of them counts.
+/// A page's rows, with eight spare bytes because `fill` always writes eight at a time.
 pub type RowList = [u8; PAGE + 8];
 
-/// Puts the rows at the start of `list`, lowest first. Only the wide loops use it.
+/// Puts the rows at the start of `list`, lowest first. Only the AVX2 loops use it.
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "popcnt"))]
 pub fn fill(list: &mut RowList, rows: &Mask) {
     const EACH_BYTE: u64 = u64::MAX / 0xff;

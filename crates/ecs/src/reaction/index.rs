@@ -5,7 +5,7 @@
 use crate::bits::SlotSet;
 use crate::reflect::ComponentType;
 use crate::storage::ColumnId;
-use crate::system::{Binder, Claims, Mode, StateKey, Target};
+use crate::system::{AccessMode, Binder, ClaimTarget, Claims, StateKey};
 use crate::{Component, Entity, Result, SystemParam, World};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -61,7 +61,7 @@ impl<T: Indexed> Table<T> {
     }
 }
 
-/// No system has an empty path.
+/// The key of the index's change reader. No system has an empty path, so it clashes with none.
 fn reader_key() -> StateKey {
     StateKey {
         system: "".into(),
@@ -70,8 +70,8 @@ fn reader_key() -> StateKey {
     }
 }
 
-/// What a column's watch keeps.
-struct Kept<T> {
+/// The index's state, which is stored in its column's `Watch`.
+struct IndexState<T> {
     changes: SlotSet,
     table: Arc<Table<T>>,
 }
@@ -94,38 +94,39 @@ impl<'w, T: Indexed> Index<'w, T> {
         if column.start_watch().index.get_mut().is_none() {
             column.watch_changes(reader_key());
             let (holders, values) = Default::default();
-            let kept = Kept::<T> {
+            let state = IndexState::<T> {
                 changes: SlotSet::default(),
                 table: Arc::new(Table { holders, values }),
             };
-            *column.start_watch().index.get_mut() = Some(Box::new(kept));
+            *column.start_watch().index.get_mut() = Some(Box::new(state));
         }
         Ok(id)
     }
 
-    /// Needs a claim to read `T`.
+    /// Brings the index up to date. The caller must hold a claim to read `T`.
     fn refreshed(world: &'w World, id: ColumnId) -> Self {
         let watch = world.columns.column(id).started_watch();
-        let mut kept = watch.index.lock();
-        let kept = kept
+        let mut state = watch.index.lock();
+        let state = state
             .as_mut()
-            .and_then(|kept| kept.downcast_mut::<Kept<T>>());
-        let kept = kept.expect("an index is started before it is read");
+            .and_then(|state| state.downcast_mut::<IndexState<T>>());
+        let state = state.expect("an index is started before it is read");
         // Its number shifts when other readers are dropped.
         let reader = watch
             .readers()
             .changes
             .iter()
             .position(|reader| reader.0.system.is_empty());
-        watch.take_changes(reader.expect("an index has a reader"), &mut kept.changes);
-        if kept.changes.iter().next().is_some() {
+        watch.take_changes(reader.expect("an index has a reader"), &mut state.changes);
+        if state.changes.iter().next().is_some() {
             // No reader outlives a write, so this copies nothing.
-            let table = Arc::make_mut(&mut kept.table);
-            kept.changes
+            let table = Arc::make_mut(&mut state.table);
+            state
+                .changes
                 .iter()
                 .for_each(|slot| table.set(slot, world.columns.get(slot)));
         }
-        let table = kept.table.clone();
+        let table = state.table.clone();
         Index { world, table }
     }
 }
@@ -147,7 +148,11 @@ impl<T: Indexed> SystemParam for Index<'_, T> {
 
     fn declare(claims: &mut Claims) {
         let ty = ComponentType::of::<T>();
-        claims.add(Target::Values(ty), Mode::Read, format!("Index<{ty:?}>"));
+        claims.add(
+            ClaimTarget::Values(ty),
+            AccessMode::Read,
+            format!("Index<{ty:?}>"),
+        );
     }
 
     fn bind(binder: &mut Binder) -> Result<ColumnId> {

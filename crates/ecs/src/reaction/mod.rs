@@ -1,5 +1,7 @@
-//! Reacting to changes. Each reader has its own position, kept in the world, and gets the net
-//! change since it last ran. A type that nothing watches pays for none of it.
+//! Change detection: what is behind `Changed`, `Entered`, `Left`, `Removed` and `Index`.
+//!
+//! Each such parameter is a *reader*. It has its own position, kept in the world, and gets the net
+//! change since it last ran. A type that has no reader records nothing.
 
 mod index;
 mod removed;

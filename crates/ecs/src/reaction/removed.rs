@@ -1,11 +1,11 @@
-//! Values that left their entities.
+//! The `Removed` parameter, and the log of removed components behind it.
 #![allow(unsafe_code)]
 
 use super::watch::find_or_add;
 use crate::bits::SlotSet;
 use crate::reflect::{AnyValue, ComponentType};
 use crate::storage::ColumnId;
-use crate::system::{Binder, Claims, Mode, Target};
+use crate::system::{AccessMode, Binder, ClaimTarget, Claims};
 use crate::{Entity, Readable, Result, SystemParam, World};
 use rustc_hash::FxHashMap;
 use std::any::Any;
@@ -35,9 +35,10 @@ impl<'w, T> Removed<'w, T> {
     }
 }
 
-/// At most one entry a slot, however long the reader waits.
+/// One reader's removals. It has at most one entry for each slot, however long the reader waits.
 pub struct RemovalLog {
-    /// The holders that the reader has not seen, whose removal is no change to it.
+    /// The entities that gained the component since the reader ran. If they lose it again, there is
+    /// no net change to report.
     pub newcomers: SlotSet,
     pub gone: FxHashMap<u32, (Entity, AnyValue)>,
     copy: fn(&dyn Any) -> AnyValue,
@@ -90,7 +91,11 @@ impl<T: Readable + Clone> SystemParam for Removed<'_, T> {
     fn declare(claims: &mut Claims) {
         let ty = ComponentType::of::<T>();
         claims.between_runs(|claims| {
-            claims.add(Target::Members(ty), Mode::Read, format!("Removed<{ty:?}>"));
+            claims.add(
+                ClaimTarget::Members(ty),
+                AccessMode::Read,
+                format!("Removed<{ty:?}>"),
+            );
         });
     }
 
@@ -121,7 +126,8 @@ impl<T: Readable + Clone> SystemParam for Removed<'_, T> {
             state
                 .gone
                 .extend(log.gone.drain().map(|(_, gone)| typed(gone)));
-            // Draining costs the capacity, which one large wave must not set for good.
+            // Draining takes time in proportion to the capacity, so one large wave must not leave
+            // it high.
             log.gone.shrink_to(state.gone.len() * 4);
             state.gone.sort_unstable_by_key(|gone| gone.0.slot);
         }

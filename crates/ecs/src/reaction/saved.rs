@@ -1,4 +1,4 @@
-//! A column's readers on their way into a snapshot, and back.
+//! Copies the state of a column's change readers into a snapshot, and restores it.
 
 use super::removed::RemovalLog;
 use super::watch::{drop_entries, find_or_add};

@@ -1,4 +1,4 @@
-//! Entities that start or stop matching a filter.
+//! The `Entered` and `Left` parameters: entities that start or stop matching a filter.
 //!
 //! A reader remembers who matched when it last ran, and compares only the pages touched since.
 #![allow(unsafe_code)]
@@ -7,7 +7,7 @@ use super::watch::{drop_entries, find_or_add};
 use crate::bits::{IndexSet, SlotSet, slot_at};
 use crate::entity::EntityTable;
 use crate::lock::Lock;
-use crate::query::Matches;
+use crate::query::QueryMatches;
 use crate::snapshot::ReaderState;
 use crate::storage::ColumnId;
 use crate::system::{Binder, Claims, StateKey};
@@ -144,7 +144,7 @@ impl<F: MembershipFilter> TransitionState<F> {
 
         let mut first = Reader::default();
         if reports_leavers {
-            let matches = Matches::<F>::new(&filter, world);
+            let matches = QueryMatches::<F>::new(&filter, world);
             matches
                 .pages()
                 .for_each(|page| first.matched.set_mask(page, matches.mask(page)));
@@ -171,14 +171,14 @@ impl<F: MembershipFilter> TransitionState<F> {
             readers.touches[number].1.clear();
         }
         self.entities.clear();
-        let matches = Matches::<F>::new(&self.filter, world);
+        let matches = QueryMatches::<F>::new(&self.filter, world);
         for page in reader.touched.iter() {
             let (before, now) = (*reader.matched.mask(page), matches.mask(page));
-            let news = match reader.despawned {
+            let changed = match reader.despawned {
                 Some(_) => before & !now,
                 None => now & !before,
             };
-            news.rows().for_each(|row| {
+            changed.rows().for_each(|row| {
                 self.entities
                     .push(world.entities.handle(slot_at(page, row)))
             });

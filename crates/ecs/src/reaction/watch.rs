@@ -1,8 +1,9 @@
-//! What a column records for the systems that react to it.
+//! Change tracking for one column: records its inserts, writes and removals for the systems that
+//! react to them.
 
 use super::removed::RemovalLog;
 use crate::Entity;
-use crate::bits::{IndexSet, Mask, Selection, SlotSet, WORDS, locate};
+use crate::bits::{IndexSet, Mask, RowSelection, SlotSet, WORDS, locate};
 use crate::lock::Lock;
 use crate::storage::RawColumn;
 use crate::system::StateKey;
@@ -16,7 +17,7 @@ const GROUP: usize = 16;
 
 #[derive(Default)]
 pub struct Watch {
-    fresh: Fresh,
+    pending: PendingChanges,
     /// Whether there is a change reader.
     tracks_writes: bool,
     readers: Lock<Readers>,
@@ -35,7 +36,7 @@ pub struct Readers {
 
 /// The changes that no reader has been given yet. Writers on several threads share its words.
 #[derive(Default)]
-struct Fresh {
+struct PendingChanges {
     masks: Vec<[AtomicU64; WORDS]>,
     /// Whether each group of pages has any. A plain store sets one, where a bit would need a lock.
     groups: Vec<AtomicBool>,
@@ -82,8 +83,8 @@ pub fn drop_entries<T>(
 
 impl Watch {
     pub fn fit_pages(&mut self, pages: usize) {
-        self.fresh.masks.resize_with(pages, Default::default);
-        self.fresh
+        self.pending.masks.resize_with(pages, Default::default);
+        self.pending
             .groups
             .resize_with(pages.div_ceil(GROUP), Default::default);
     }
@@ -98,11 +99,11 @@ impl Watch {
     }
 
     #[inline(never)]
-    pub fn written(&self, page: usize, rows: impl Selection) {
+    pub fn written(&self, page: usize, rows: impl RowSelection) {
         if self.tracks_writes {
-            let words = &self.fresh.masks[page];
+            let words = &self.pending.masks[page];
             rows.each_word(|word, bits| add_bits(&words[word], bits));
-            self.fresh.groups[page / GROUP].store(true, Relaxed);
+            self.pending.groups[page / GROUP].store(true, Relaxed);
         }
     }
 
@@ -134,7 +135,7 @@ impl Watch {
     /// The readers, each with all its changes.
     pub fn caught_up_readers(&self) -> MutexGuard<'_, Readers> {
         let mut readers = self.readers.lock();
-        self.hand_out(&mut readers, None);
+        self.distribute(&mut readers, None);
         readers
     }
 
@@ -145,29 +146,35 @@ impl Watch {
         std::mem::swap(changes, &mut readers.changes[reader].1);
     }
 
-    /// Gives what the reader's system just wrote to every other system.
-    pub fn pass_over_own_writes(&self, reader: usize) {
+    /// Gives the writes that the reader's system just made to every other system's readers, so that
+    /// a system does not see its own.
+    pub fn skip_own_writes(&self, reader: usize) {
         if self
-            .fresh
+            .pending
             .groups
             .iter()
             .any(|has_any| has_any.load(Relaxed))
         {
             let mut readers = self.readers.lock();
             let system = readers.changes[reader].0.system.clone();
-            self.hand_out(&mut readers, Some(&system));
+            self.distribute(&mut readers, Some(&system));
         }
     }
 
-    /// A reader's claim keeps writers away meanwhile.
-    fn hand_out(&self, readers: &mut Readers, except: Option<&str>) {
+    /// Moves the pending changes to every change reader but those of the system `except`. No writer
+    /// may be running, which a reader's claim makes sure of.
+    fn distribute(&self, readers: &mut Readers, except: Option<&str>) {
         let receivers = readers
             .changes
             .iter_mut()
             .filter(|reader| except != Some(&*reader.0.system));
         let mut receivers = SmallVec::<[_; 8]>::from_iter(receivers.map(|reader| &mut reader.1));
         let receivers = receivers.as_mut_slice();
-        let groups = self.fresh.groups.iter().zip(self.fresh.masks.chunks(GROUP));
+        let groups = self
+            .pending
+            .groups
+            .iter()
+            .zip(self.pending.masks.chunks(GROUP));
         for (group, (has_any, masks)) in groups.enumerate().filter(|group| group.1.0.load(Relaxed))
         {
             has_any.store(false, Relaxed);

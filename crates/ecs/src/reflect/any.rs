@@ -1,6 +1,6 @@
 //! Values of types that are known only at run time.
 
-use super::codec::Readout;
+use super::codec::ErasedValue;
 use super::{AnyValue, ComponentType, DataType, ResourceType};
 use crate::Component;
 use serde::{Serialize, Serializer};
@@ -52,7 +52,7 @@ impl AnyResource {
 
 /// A borrowed value of any saved type, to print or to serialize.
 #[derive(Clone, Copy)]
-pub struct ValueRef<'a>(&'a dyn Readout);
+pub struct ValueRef<'a>(&'a dyn ErasedValue);
 
 impl<'a> ValueRef<'a> {
     pub(crate) fn new(ty: &DataType, value: &'a dyn Any) -> Option<Self> {

@@ -12,14 +12,14 @@ use std::fmt::Debug;
 
 pub type AnyValue = Box<dyn Any + Send + Sync>;
 
-pub trait Readout: erased_serde::Serialize + Debug {}
-impl<T: serde::Serialize + Debug> Readout for T {}
+pub trait ErasedValue: erased_serde::Serialize + Debug {}
+impl<T: serde::Serialize + Debug> ErasedValue for T {}
 
 /// A [`DataType`] that is known to describe `T`.
 #[doc(hidden)]
 pub struct Declaration<T>(pub(crate) DataType, pub(crate) Option<Copier<T>>);
 
-/// `T`'s `Clone`, for code that knows `T` and not that it has one. As a constant, it inlines.
+/// `T`'s `Clone`, for generic code that has no `T: Clone` bound. It is a constant, so calls inline.
 pub struct Copier<T> {
     pub clone: fn(&T) -> T,
     pub to_vec: fn(&[T]) -> Vec<T>,
@@ -53,7 +53,7 @@ impl<T: 'static> Declaration<T> {
                     .try_for_each(|value| encoder.encode(value))
             },
             decode_list: |decoder, count| {
-                // The count comes from a file, so it is good for one page at most.
+                // The count comes from a file, so at most one page is allocated up front.
                 let mut list = Vec::<T>::with_capacity(count.min(crate::bits::PAGE));
                 for _ in 0..count {
                     list.push(decoder.decode()?);
@@ -95,7 +95,7 @@ pub struct DataType {
 
 pub struct Codec {
     pub clone: fn(&dyn Any) -> AnyValue,
-    pub view: fn(&dyn Any) -> &dyn Readout,
+    pub view: fn(&dyn Any) -> &dyn ErasedValue,
     deserialize: fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<AnyValue>,
     /// Encodes the values of a `Vec`, one after another.
     pub encode_list: fn(&dyn Any, &mut Encoder) -> Result<(), ValueError>,

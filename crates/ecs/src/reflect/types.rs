@@ -3,7 +3,7 @@
 use super::{AnyComponent, AnyResource, DataType};
 use crate::rules::Rules;
 use crate::storage::ColumnOps;
-use crate::world::{Reverse, Ties};
+use crate::world::{LinkHooks, ReverseColumn};
 use crate::{Readable, Resource};
 use serde::Deserializer;
 use std::fmt;
@@ -14,7 +14,7 @@ pub struct ComponentInfo {
     pub data: DataType,
     pub ops: ColumnOps,
     pub rules: Rules,
-    pub ties: Option<Ties>,
+    pub link_hooks: Option<LinkHooks>,
 }
 
 /// A [`ComponentInfo`] that is known to describe `T`.
@@ -27,7 +27,7 @@ impl<T: Readable> Description<T> {
             data: T::DECLARATION.0,
             ops: ColumnOps::of::<T>(),
             rules: T::RULES,
-            ties: T::TIES,
+            link_hooks: T::LINK_HOOKS,
         };
         Self(info, PhantomData)
     };
@@ -62,20 +62,22 @@ impl ComponentType {
 
     /// Whether only the world writes it, as with names and parents.
     pub(crate) fn is_managed(self) -> bool {
-        self.0.ties.is_some()
+        self.0.link_hooks.is_some()
     }
 
     /// Whether it is the links of a relation. Insert those once their targets are alive.
     pub fn is_relation(self) -> bool {
-        self.0.ties.is_some_and(|ties| ties.tie.is_some())
+        self.0
+            .link_hooks
+            .is_some_and(|hooks| hooks.attach.is_some())
     }
 
-    pub(crate) fn reverse(self) -> Option<Reverse> {
-        self.0.ties?.reverse
+    pub(crate) fn reverse(self) -> Option<ReverseColumn> {
+        self.0.link_hooks?.reverse
     }
 
     pub(crate) fn is_derived(self) -> bool {
-        self.0.ties.is_some_and(|ties| ties.is_derived)
+        self.0.link_hooks.is_some_and(|hooks| hooks.is_derived)
     }
 
     /// Whether a loader can write it, and so whether a dump should.

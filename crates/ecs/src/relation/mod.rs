@@ -8,7 +8,7 @@ use crate::save::{History, migration};
 use crate::snapshot::Snapshot;
 use crate::system::{Binder, Claims};
 use crate::value::{Value, from_value};
-use crate::world::{Reverse, Ties};
+use crate::world::{LinkHooks, ReverseColumn};
 use crate::{Data, Entity, Error, Query, Readable, Result, SystemParam, World, data};
 use serde::de::value::UnitDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -158,13 +158,13 @@ impl<R: Relation> Readable for Targets<R> {
         },
         ..R::DECLARATION.0.history
     });
-    const TIES: Option<Ties> = Some(Ties {
-        untie: |world, source, _| {
+    const LINK_HOOKS: Option<LinkHooks> = Some(LinkHooks {
+        detach: |world, source, _| {
             if let Some(Targets(links)) = world.take_managed::<Self>(source) {
                 (links.iter()).for_each(|link| world.forget_source::<R>(source, link.to));
             }
         },
-        tie: Some(|world, source, links: AnyValue| {
+        attach: Some(|world, source, links: AnyValue| {
             let links = links
                 .downcast::<Self>()
                 .expect("links come with their own type");
@@ -175,16 +175,18 @@ impl<R: Relation> Readable for Targets<R> {
                 .map(|link| world.link(source, link.data, link.to));
             Vec::from_iter(made).into_iter().collect()
         }),
-        reverse: Some(Reverse {
+        reverse: Some(ReverseColumn {
             ty: ComponentType::of::<Sources<R>>,
             rebuild: rebuild::<R>,
-            is_fatal: R::DESPAWN_WITH_TARGET,
+            despawns_source: R::DESPAWN_WITH_TARGET,
         }),
         is_derived: false,
     });
 }
 
-/// A target can have died while the relation's type was unknown, or have been deleted by hand.
+/// Rebuilds `Sources<R>` in a loaded snapshot, and tells whether every link had a living target.
+/// Other links are dropped: a target can have died while the relation's type was unknown, or have
+/// been deleted by hand.
 fn rebuild<R: Relation>(snapshot: &mut Snapshot) -> bool {
     let mut targets = Vec::from_iter(
         snapshot
@@ -217,17 +219,17 @@ fn rebuild<R: Relation>(snapshot: &mut Snapshot) -> bool {
 impl<R: Relation> Readable for Sources<R> {
     const DECLARATION: Declaration<Self> =
         Declaration::saved(|| computed_name::<Self>(|| format!("{}/sources", name::<R>())));
-    const TIES: Option<Ties> = Some(Ties {
-        tie: None,
+    const LINK_HOOKS: Option<LinkHooks> = Some(LinkHooks {
+        attach: None,
         reverse: None,
         is_derived: true,
-        untie: |world, target, doomed| {
+        detach: |world, target, to_despawn| {
             let Some(Sources(sources, _)) = world.take_managed::<Self>(target) else {
                 return;
             };
             let sources = sources.iter().copied();
             if R::DESPAWN_WITH_TARGET {
-                doomed.extend(sources);
+                to_despawn.extend(sources);
             } else {
                 // Dropped after the loop, so that a panic there leaves no link behind.
                 drop(Vec::from_iter(

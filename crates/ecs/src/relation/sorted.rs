@@ -68,9 +68,9 @@ impl<T> SortedList<T> {
     }
 
     #[inline]
-    pub fn iter(&self) -> Iter<'_, T> {
+    pub fn iter(&self) -> SortedIter<'_, T> {
         let (chunks, len) = (self.later.as_ref()).map_or((&[][..], 0), |it| (&it.chunks, it.len));
-        Iter {
+        SortedIter {
             chunk: self.first.iter(),
             later: chunks.iter(),
             later_len: len,
@@ -151,15 +151,15 @@ impl<T: Keyed> SortedList<T> {
     }
 }
 
-pub struct Iter<'a, T> {
+pub struct SortedIter<'a, T> {
     chunk: slice::Iter<'a, T>,
     later: slice::Iter<'a, Chunk<T>>,
     later_len: usize,
 }
 
-impl<T> Default for Iter<'_, T> {
+impl<T> Default for SortedIter<'_, T> {
     fn default() -> Self {
-        Iter {
+        SortedIter {
             chunk: [].iter(),
             later: [].iter(),
             later_len: 0,
@@ -167,7 +167,7 @@ impl<T> Default for Iter<'_, T> {
     }
 }
 
-impl<'a, T> Iterator for Iter<'a, T> {
+impl<'a, T> Iterator for SortedIter<'a, T> {
     type Item = &'a T;
 
     #[inline]
@@ -192,7 +192,7 @@ impl<'a, T> Iterator for Iter<'a, T> {
     }
 }
 
-impl<T> ExactSizeIterator for Iter<'_, T> {}
+impl<T> ExactSizeIterator for SortedIter<'_, T> {}
 
 impl<T: fmt::Debug> fmt::Debug for SortedList<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

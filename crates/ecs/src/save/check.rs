@@ -10,7 +10,7 @@ use crate::{Error, Result};
 const MAX_COUNT: u64 = 1 << 62;
 
 /// Names a part of a save in an error. The name may come from a file, so it is escaped.
-pub fn about<T>(noun: &str, name: &str, result: Result<T>) -> Result<T> {
+pub fn in_context<T>(noun: &str, name: &str, result: Result<T>) -> Result<T> {
     result.map_err(|error| error.context(format_args!("{noun} `{}`", name.escape_debug())))
 }
 
@@ -29,20 +29,20 @@ impl State {
         check_counter("runs", self.runs)?;
         self.spawn_order.check(pages)?;
         for (name, column) in &self.components {
-            about("component", name, check_column(column, &entities, pages))?;
+            in_context("component", name, check_column(column, &entities, pages))?;
         }
         for (name, value) in &self.resources {
-            about("resource", name, value.check(Some(1)))?;
+            in_context("resource", name, value.check(Some(1)))?;
         }
         for (name, events) in &self.events {
-            about(
+            in_context(
                 "event",
                 name,
                 check_counter("first", events.first).and(events.values.check(None)),
             )?;
         }
         for (system, _, local) in parts(&self.locals) {
-            about("system", system, local.check(Some(1)))?;
+            in_context("system", system, local.check(Some(1)))?;
         }
         for (system, _, reader) in parts(&self.readers) {
             let checked = match reader {
@@ -57,7 +57,7 @@ impl State {
                 } => newcomers.check(pages).and(values.check(Some(gone.len()))),
                 Reader::Events { .. } => Ok(()),
             };
-            about("system", system, checked)?;
+            in_context("system", system, checked)?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Where two saves differ, down to entity, component and field.
 
-use super::check::about;
+use super::check::in_context;
 use super::slots::bare_entities;
 use super::{Save, State};
 use crate::reflect::{ComponentType, is_annotation};
@@ -101,7 +101,7 @@ fn column(state: &State, table: &Snapshot, name: &str) -> Result<BTreeMap<Entity
         .components
         .get(name)
         .map(|column| column.by_entity(table));
-    about("component", name, values.unwrap_or(Ok(BTreeMap::new())))
+    in_context("component", name, values.unwrap_or(Ok(BTreeMap::new())))
 }
 
 fn entities(states: [&State; 2]) -> Result<Vec<Difference>> {

@@ -72,7 +72,7 @@ impl Encoded {
     }
 
     /// Whether `ty` reads these values and writes the same bytes again, and so has dropped nothing.
-    pub fn is_written_alike_by(&self, ty: &DataType) -> bool {
+    pub fn round_trips_through(&self, ty: &DataType) -> bool {
         let (codec, mut encoder) = (ty.saved(), Encoder::new());
         let list = (codec.decode_list)(&mut Decoder::new(&self.bytes), self.count);
         let written = list.and_then(|list| (codec.encode_list)(&*list, &mut encoder));

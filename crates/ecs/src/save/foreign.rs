@@ -1,7 +1,7 @@
-//! What a program carries along of another program's save, beyond the data of unknown types: the
-//! state of the systems that it lacks, and the metadata.
+//! Preserves the parts of another program's save that this one has no use for: its metadata, and
+//! the state of systems that this program lacks. `unknown_data` does so for unknown types.
 
-use super::{Kept, Save, State, Versions, add_part, carried_part_key, parts};
+use super::{Save, State, UnknownData, Versions, add_part, carried_part_key, parts};
 use crate::World;
 use crate::schedule::system_key;
 use crate::snapshot::Snapshot;
@@ -23,7 +23,7 @@ impl World {
             ..State::default()
         };
         let metadata = save.metadata.clone();
-        Arc::make_mut(&mut self.kept).foreign = Some(Save { metadata, state });
+        Arc::make_mut(&mut self.unknown_data).foreign = Some(Save { metadata, state });
     }
 }
 
@@ -44,7 +44,7 @@ fn is_lost(path: &str, snapshot: &Snapshot) -> bool {
     })
 }
 
-impl Kept {
+impl UnknownData {
     pub fn is_foreign(&self) -> bool {
         self.foreign.is_some()
     }
@@ -97,7 +97,12 @@ impl Kept {
             carry(state, carried_part_key(system, part));
         }
         for (system, part, reader) in parts(&old.readers).filter(|it| is_lost(it.0, snapshot)) {
-            add_part(&mut state.readers, system, part, reader.among(snapshot));
+            add_part(
+                &mut state.readers,
+                system,
+                part,
+                reader.without_dead_slots(snapshot),
+            );
             carry(state, carried_part_key(system, part));
         }
         for (schedule, records) in &old.systems {

@@ -1,4 +1,4 @@
-//! What a type's declaration says of its past: its version, its migration and its old names.
+//! A type's version, migration and old names, as its declaration gives them.
 
 use crate::Result;
 use crate::reflect::{DataType, declared_lineages};

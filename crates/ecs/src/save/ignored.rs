@@ -3,7 +3,7 @@
 //! serde reads those through a buffer of its own, and passes over their unknown fields in silence. So
 //! the typed value is written out again, and compared with what was saved.
 
-use super::migration::{Note, Scope};
+use super::migration::{LoadWarning, Scope};
 use crate::reflect::DataType;
 use crate::value::{Value, to_value};
 use std::any::Any;
@@ -11,13 +11,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct IgnoredFields {
-    /// The ways to the fields that have been tested, by the names along them.
+    /// The paths of the fields that have been tested, as lists of field names.
     tested: BTreeSet<Vec<String>>,
 }
 
-/// The way from a value to one inside it.
+/// The path from a value to one inside it.
 #[derive(Clone, Default)]
-struct Way {
+struct FieldPath {
     /// The place of each item or entry.
     places: Vec<usize>,
     /// The keys of those entries that have text for one.
@@ -37,23 +37,29 @@ impl IgnoredFields {
             return;
         };
         let mut missing = Vec::new();
-        find_missing(saved, &written, &mut Way::default(), &mut missing);
-        for way in missing {
-            let field = way.names.last().cloned().unwrap_or_default();
-            let is_it = |note: &Note| matches!(note, Note::Dropped(_, noted) if *noted == field);
-            if scope.notes.iter().any(is_it) || !self.tested.insert(way.names) {
+        find_missing(saved, &written, &mut FieldPath::default(), &mut missing);
+        for path in missing {
+            let field = path.names.last().cloned().unwrap_or_default();
+            let is_it =
+                |note: &LoadWarning| matches!(note, LoadWarning::Dropped(_, it) if *it == field);
+            if scope.notes.iter().any(is_it) || !self.tested.insert(path.names) {
                 continue;
             }
-            // It may have been read under an alias. If not, nonsense in its place changes nothing.
-            let mut spoilt = saved.clone();
-            *way.places
+            // It may have been read under an alias. To find out, corrupts it and reads the value
+            // again: if the result is the same, the field was ignored.
+            let mut corrupted = saved.clone();
+            *path
+                .places
                 .iter()
-                .fold(&mut spoilt, |value, &place| inner(value, place)) = Value::Bytes(vec![0xff]);
+                .fold(&mut corrupted, |value, &place| inner(value, place)) =
+                Value::Bytes(vec![0xff]);
             let again = scope
                 .fresh_probe()
-                .read(|| ty.deserialize(spoilt.deserializer()));
+                .read(|| ty.deserialize(corrupted.deserializer()));
             if again.is_ok_and(|again| tree_of(ty, &*again).as_ref() == Some(&written)) {
-                scope.notes.insert(Note::Dropped(String::new(), field));
+                scope
+                    .notes
+                    .insert(LoadWarning::Dropped(String::new(), field));
             }
         }
     }
@@ -67,14 +73,19 @@ fn inner(value: &mut Value, place: usize) -> &mut Value {
     }
 }
 
-/// Adds the way to each field of `saved` that `written` lacks.
-fn find_missing(saved: &Value, written: &Value, way: &mut Way, missing: &mut Vec<Way>) {
+/// Adds the path of each field of `saved` that `written` lacks.
+fn find_missing(
+    saved: &Value,
+    written: &Value,
+    path: &mut FieldPath,
+    missing: &mut Vec<FieldPath>,
+) {
     match (saved, written) {
         (Value::Seq(saved), Value::Seq(written)) => {
             for (place, (saved, written)) in saved.iter().zip(written).enumerate() {
-                way.places.push(place);
-                find_missing(saved, written, way, missing);
-                way.places.pop();
+                path.places.push(place);
+                find_missing(saved, written, path, missing);
+                path.places.pop();
             }
         }
         (Value::Map(saved), Value::Map(written)) => {
@@ -83,18 +94,18 @@ fn find_missing(saved: &Value, written: &Value, way: &mut Way, missing: &mut Vec
                 .filter_map(|(key, value)| Some((key.as_str()?, value)));
             let named = BTreeMap::from_iter(named);
             for (place, (key, saved)) in saved.iter().enumerate() {
-                let names = way.names.len();
-                way.places.push(place);
-                way.names.extend(key.as_str().map(str::to_owned));
+                let names = path.names.len();
+                path.places.push(place);
+                path.names.extend(key.as_str().map(str::to_owned));
                 match (key.as_str().map(|name| named.get(name)), written.get(place)) {
-                    (Some(None), _) => missing.push(way.clone()),
+                    (Some(None), _) => missing.push(path.clone()),
                     (Some(Some(&written)), _) | (None, Some((_, written))) => {
-                        find_missing(saved, written, way, missing);
+                        find_missing(saved, written, path, missing);
                     }
                     (None, None) => {}
                 }
-                way.places.pop();
-                way.names.truncate(names);
+                path.places.pop();
+                path.names.truncate(names);
             }
         }
         _ => {}

@@ -2,7 +2,8 @@
 //!
 //! serde passes no context down to a nested value, so a load notes the save's versions in a
 //! thread-local scope. The `Deserialize` that the attributes write for a versioned type asks that
-//! scope whether it [is due](is_due), and if so goes through a [`Value`] and its migration.
+//! scope whether it [is due](is_due) for migration, and if so goes through a [`Value`] and its
+//! migration.
 
 use super::history::{History, Lineage};
 use super::versions::Versions;
@@ -36,27 +37,27 @@ pub struct Scope {
     pub found_due: bool,
     /// Whether the last [`read`](Self::read) has called a migration.
     pub has_migrated: bool,
-    pub notes: BTreeSet<Note>,
+    pub notes: BTreeSet<LoadWarning>,
     /// Why the last migration failed. An untagged enum may go on to another variant.
     pub failure: Option<Error>,
     /// Why the save cannot be loaded, whatever serde makes of the error.
     pub refusal: Option<Error>,
 }
 
-/// Something that a load must tell of.
+/// Something that a load must warn about.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Note {
+pub enum LoadWarning {
     /// A type, by its name in Rust, and a field that it has lost.
     Dropped(String, String),
     /// A type whose version in the save is unknown, and the version that it was taken to be.
     Assumed(&'static str, u32),
 }
 
-impl Note {
+impl LoadWarning {
     /// `holder` is what was being read, and `ident` its type's name in Rust.
     pub fn describe(&self, holder: &str, ident: &str) -> String {
         match self {
-            Note::Dropped(owner, field) => {
+            LoadWarning::Dropped(owner, field) => {
                 let field = field.escape_debug();
                 let subject = match owner.is_empty() || owner == ident {
                     true => holder.to_owned(),
@@ -64,7 +65,7 @@ impl Note {
                 };
                 format!("{subject} has no field `{field}`, so its saved value was dropped")
             }
-            Note::Assumed(name, version) => format!(
+            LoadWarning::Assumed(name, version) => format!(
                 "the save is of format 1, which has no version for the `{name}` in {holder}, \
                  so it was read as version {version}"
             ),
@@ -170,7 +171,7 @@ pub fn note_dropped(owner: &str, field: &str) {
     // A migration reads what it likes, and leaves the value as it is.
     with_scope(|scope| {
         if scope.migrating.is_empty() {
-            (scope.notes).insert(Note::Dropped(owner.into(), field.into()));
+            (scope.notes).insert(LoadWarning::Dropped(owner.into(), field.into()));
         }
     });
 }
@@ -244,7 +245,11 @@ pub fn migrated<'de, T, D: Deserializer<'de>>(
         return read(current).map_err(de::Error::custom);
     }
     let assume = |version| {
-        with_scope(|scope| scope.notes.insert(Note::Assumed(lineage.name, version)));
+        with_scope(|scope| {
+            scope
+                .notes
+                .insert(LoadWarning::Assumed(lineage.name, version))
+        });
     };
     let from = match version_to_migrate(lineage).map_err(de::Error::custom)? {
         Some(from) => from,

@@ -1,4 +1,5 @@
-//! Saves: a snapshot with its types taken out, so that it can outlive the program that made it.
+//! Saves: a snapshot with its Rust types replaced by names and self-describing values, so that
+//! another build of the game can load it.
 //!
 //! `write` turns a [`Snapshot`] into a [`Save`], and `read` turns it back, through `upgrade` for
 //! what the game has changed since. A `Save` that exists is sound as far as `check` can tell
@@ -12,7 +13,6 @@ mod encoded;
 mod foreign;
 mod history;
 mod ignored;
-mod kept;
 mod local;
 pub(crate) mod migration;
 mod read;
@@ -20,6 +20,7 @@ mod readable;
 mod rules;
 mod slots;
 mod spawn_order;
+mod unknown_data;
 mod upgrade;
 mod versions;
 mod write;
@@ -28,8 +29,8 @@ pub use diff::Difference;
 
 pub(crate) use history::renamed_idents;
 pub use history::{HasHistory, History, Lineage};
-pub(crate) use kept::Kept;
 pub(crate) use local::SavedLocal;
+pub(crate) use unknown_data::UnknownData;
 
 use crate::schedule::SystemRecord;
 use crate::value::{Decoder, Encoder};
@@ -86,7 +87,7 @@ struct State {
     /// keys are made by [`carried_key`].
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     carried: BTreeMap<String, Versions>,
-    /// Whose the `locals` and `readers` are, by schedule.
+    /// The systems that own the `locals` and `readers`, by schedule.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     systems: BTreeMap<String, Vec<SystemRecord>>,
     #[serde(default, skip_serializing_if = "SpawnOrder::is_empty")]

@@ -1,11 +1,12 @@
-//! Gives a save its types back. The snapshot is whole and checked before the world is touched.
+//! Loads a save: decodes it into a snapshot, which is complete and checked before the world is
+//! touched.
 
-use super::check::about;
+use super::check::in_context;
 use super::slots::ordered_entities;
-use super::upgrade::{Saved, Types, renamed_part};
-use super::{Column, Encoded, Events, Kept, Reader, Save, SavedLocal, State, Versions};
+use super::upgrade::{SavedValues, Types, renamed_part};
+use super::{Column, Encoded, Events, Reader, Save, SavedLocal, State, UnknownData, Versions};
 use super::{add_part, carried_key, carried_part_key, parts};
-use crate::event::{EventType, Position, WaitingEvents};
+use crate::event::{EventType, ReaderPosition, WaitingEvents};
 use crate::reflect::{AnyValue, ComponentType, DataType, ResourceType, declared_events};
 use crate::reflect::{declared_components, declared_resources, is_annotation};
 use crate::schedule::{SystemRecord, unnumbered};
@@ -50,7 +51,7 @@ struct Loader<'a> {
     resources: Types<ResourceType>,
     events: Types<EventType>,
     snapshot: Snapshot,
-    kept: Kept,
+    unknown_data: UnknownData,
     warnings: Vec<String>,
 }
 
@@ -105,7 +106,7 @@ impl<'a> Loader<'a> {
             resources,
             events,
             snapshot,
-            kept: Kept::default(),
+            unknown_data: UnknownData::default(),
             warnings: Vec::new(),
         })
     }
@@ -113,7 +114,7 @@ impl<'a> Loader<'a> {
     fn finish(mut self, check: fn(&Snapshot) -> Result) -> Result<(Snapshot, Vec<String>)> {
         let state = self.state;
         for (name, column) in &state.components {
-            about("component", name, self.column(name, column))?;
+            in_context("component", name, self.column(name, column))?;
         }
         self.snapshot.check_tree()?;
         check(&self.snapshot)?;
@@ -129,13 +130,13 @@ impl<'a> Loader<'a> {
             }
         }
         for (name, value) in &state.resources {
-            about("resource", name, self.resource(name, value))?;
+            in_context("resource", name, self.resource(name, value))?;
         }
         for (name, events) in &state.events {
-            about("event", name, self.waiting(name, events))?;
+            in_context("event", name, self.waiting(name, events))?;
         }
         for (system, part, local) in parts(&state.locals) {
-            let value = about(
+            let value = in_context(
                 "system",
                 system,
                 local.decode(|decoder| Ok(decoder.decode()?)),
@@ -148,7 +149,7 @@ impl<'a> Loader<'a> {
                 .push((key(system, part), local));
         }
         for (system, part, reader) in parts(&state.readers) {
-            about("system", system, self.reader(system, part, reader))?;
+            in_context("system", system, self.reader(system, part, reader))?;
         }
         let mut systems = state.systems.clone();
         (systems.values_mut().flatten()).for_each(|record| self.rename_readers(record));
@@ -156,7 +157,7 @@ impl<'a> Loader<'a> {
             .into_iter()
             .map(|(name, records)| (name, Arc::new(records)));
         self.snapshot.systems.records = Arc::new(systems.collect());
-        self.snapshot.kept = Arc::new(self.kept);
+        self.snapshot.unknown_data = Arc::new(self.unknown_data);
         let mut told = BTreeSet::new();
         self.warnings.retain(|warning| told.insert(warning.clone()));
         Ok((self.snapshot, self.warnings))
@@ -170,7 +171,7 @@ impl<'a> Loader<'a> {
 
     fn keep_versions(&mut self, key: String) {
         let versions = self.versions_of(&key);
-        self.kept.versions.insert(key, versions);
+        self.unknown_data.versions.insert(key, versions);
     }
 
     /// Checks values that are to be kept, so that they cannot fail the next save.
@@ -192,7 +193,7 @@ impl<'a> Loader<'a> {
         owner: impl Fn(&Snapshot, usize) -> Option<Entity>,
         read: impl Fn(&mut Decoder) -> Result<T>,
     ) -> Result<T> {
-        let saved = Saved {
+        let saved = SavedValues {
             values,
             versions: &self.versions_of(&key),
             label: &|index| {
@@ -206,7 +207,7 @@ impl<'a> Loader<'a> {
     fn column(&mut self, name: &str, column: &Column) -> Result {
         let Some(ty) = self.components.find(name)?.filter(|ty| !ty.is_derived()) else {
             let owners = column.owners(&self.snapshot).collect();
-            self.kept
+            self.unknown_data
                 .components
                 .insert(name.into(), (owners, column.values.clone()));
             return self.unknown("component", name, &column.values);
@@ -254,7 +255,9 @@ impl<'a> Loader<'a> {
 
     fn resource(&mut self, name: &str, saved: &Encoded) -> Result {
         let Some(ty) = self.resources.find(name)? else {
-            self.kept.resources.insert(name.into(), saved.clone());
+            self.unknown_data
+                .resources
+                .insert(name.into(), saved.clone());
             return self.unknown("resource", name, saved);
         };
         let value = self.singles(ty.data(), (carried_key("resource", name), saved), &[])?;
@@ -266,7 +269,7 @@ impl<'a> Loader<'a> {
 
     fn waiting(&mut self, name: &str, saved: &Events) -> Result {
         let Some(ty) = self.events.find(name)? else {
-            self.kept.events.insert(name.into(), saved.clone());
+            self.unknown_data.events.insert(name.into(), saved.clone());
             return self.unknown("event", name, &saved.values);
         };
         let read = |decoder: &mut Decoder| {
@@ -293,10 +296,10 @@ impl<'a> Loader<'a> {
     /// Gives the parts in a record the names that [`reader`](Self::reader) gives their state.
     fn rename_readers(&self, record: &mut SystemRecord) {
         for (part, _) in &mut record.parts {
-            let Some((sort, of)) = unnumbered(part).split_once(':') else {
+            let Some((kind, of)) = unnumbered(part).split_once(':') else {
                 continue;
             };
-            let name = match sort {
+            let name = match kind {
                 "events" => self.events.find(of).ok().flatten().map(|ty| ty.name()),
                 _ => self.components.find(of).ok().flatten().map(|ty| ty.name()),
             };
@@ -311,7 +314,7 @@ impl<'a> Loader<'a> {
             values.values()?;
             self.keep_versions(carried_part_key(system, part));
         }
-        add_part(&mut self.kept.readers, system, part, saved.clone());
+        add_part(&mut self.unknown_data.readers, system, part, saved.clone());
         Ok(())
     }
 
@@ -367,7 +370,7 @@ impl<'a> Loader<'a> {
                 };
                 (
                     renamed_part(part, of, ty.name()),
-                    ReaderState::Events(ty, Position { next, missed }),
+                    ReaderState::Events(ty, ReaderPosition { next, missed }),
                 )
             }
         };

@@ -1,6 +1,6 @@
 //! A save as one tree for people to read and edit: by entity, with every value spelt out.
 
-use super::check::about;
+use super::check::in_context;
 use super::slots::{Page, bare_entities};
 use super::{BySystem, Column, Encoded, Events, Reader, Save, State};
 use crate::bits::{Mask, locate};
@@ -42,7 +42,7 @@ fn write_each<T>(
 ) -> Result<Value> {
     let entries = named
         .iter()
-        .map(|(name, item)| Ok((name, about(noun, name, write(item))?)));
+        .map(|(name, item)| Ok((name, in_context(noun, name, write(item))?)));
     entries.collect::<Result<Vec<_>>>().map(object)
 }
 
@@ -62,10 +62,10 @@ fn read_each<'v, T>(
             .as_str()
             .ok_or_else(|| Error::new(format!("expected the name of each {noun}")))?;
         if items
-            .insert(name.to_owned(), about(noun, name, read(name, item))?)
+            .insert(name.to_owned(), in_context(noun, name, read(name, item))?)
             .is_some()
         {
-            return about(noun, name, Err(Error::new("it is there twice")));
+            return in_context(noun, name, Err(Error::new("it is there twice")));
         }
     }
     Ok(items)
@@ -78,7 +78,7 @@ fn get<'v>(object: &'v Value, key: &str) -> Result<&'v Value> {
 }
 
 fn plain<T: DeserializeOwned>(object: &Value, key: &str) -> Result<T> {
-    about(
+    in_context(
         "key",
         key,
         from_value(get(object, key)?).map_err(Error::from),
@@ -96,13 +96,13 @@ fn only(encoded: &Encoded) -> Result<Value> {
 
 /// `outline` with its `values` as a list. The game's values never go through serde inside a part
 /// of the save, which would count against their limit on nesting.
-fn spelt_out(mut outline: Value, values: &Encoded) -> Result<Value> {
+fn with_decoded_values(mut outline: Value, values: &Encoded) -> Result<Value> {
     outline.set_field("values", Value::Seq(values.values()?));
     Ok(outline)
 }
 
-/// The reverse of [`spelt_out`], for serde to read.
-fn packed(mut outline: Value, version: u32) -> Result<Value> {
+/// The reverse of [`with_decoded_values`], for serde to read.
+fn with_encoded_values(mut outline: Value, version: u32) -> Result<Value> {
     let Some(Value::Seq(values)) = outline.remove_field("values") else {
         return Err(Error::new("expected an array of `values`"));
     };
@@ -161,14 +161,14 @@ impl Save {
             })?,
             events: read_each("event", get(tree, "events")?, |name, events| {
                 Ok(Events::deserialize(
-                    packed(events.clone(), version("events", name))?.deserializer(),
+                    with_encoded_values(events.clone(), version("events", name))?.deserializer(),
                 )?)
             })?,
             locals: read_parts(get(tree, "locals")?, |value| Encoded::of(1, &[value]))?,
             readers: read_parts(get(tree, "readers")?, |reader| {
                 let mut reader = reader.clone();
                 if let Some(removals) = reader.field_mut("removals") {
-                    *removals = packed(
+                    *removals = with_encoded_values(
                         removals.clone(),
                         version("components", &plain::<String>(removals, "of")?),
                     )?;
@@ -203,7 +203,7 @@ impl State {
             if let (Reader::Removals { values, .. }, Some(removals)) =
                 (reader, tree.field_mut("removals"))
             {
-                *removals = spelt_out(removals.clone(), values)?;
+                *removals = with_decoded_values(removals.clone(), values)?;
             }
             Ok(tree)
         };
@@ -215,7 +215,7 @@ impl State {
             write_each("resource", &self.resources, only)?,
             Value::Null,
             write_each("event", &self.events, |events| {
-                spelt_out(to_value(events)?, &events.values)
+                with_decoded_values(to_value(events)?, &events.values)
             })?,
             write_parts(&self.locals, only)?,
             write_parts(&self.readers, reader)?,
@@ -253,7 +253,7 @@ impl State {
         let table = bare_entities(&self.pages)?;
         let mut entities = BTreeMap::from_iter(table.entities().map(|entity| (entity, Vec::new())));
         for (name, column) in &self.components {
-            let values = about("component", name, column.values.values())?;
+            let values = in_context("component", name, column.values.values())?;
             for (entity, value) in column.owners(&table).zip(values) {
                 entities.entry(entity).or_default().push((name, value));
             }
@@ -299,7 +299,7 @@ impl State {
             *page = Page::new(&generations, listed, &page.kind);
         }
         for (name, values) in columns {
-            let column = about("component", &name, Column::of(version(&name), &values))?;
+            let column = in_context("component", &name, Column::of(version(&name), &values))?;
             self.components.insert(name, column);
         }
         Ok(())

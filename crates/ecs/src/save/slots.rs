@@ -1,4 +1,5 @@
-//! Sets of slots, and pages of entities, as runs: short in a file, and readable.
+//! Sets of slots, and pages of entities, as a save stores them: run-length encoded, which is short
+//! and readable.
 
 use super::SpawnOrder;
 use crate::bits::{Mask, PAGE, SlotSet, locate, slot_at};

@@ -38,14 +38,14 @@ impl Save {
 }
 
 /// Saved values, with what is needed to read them.
-pub struct Saved<'a> {
+pub struct SavedValues<'a> {
     pub values: &'a Encoded,
     pub versions: &'a Arc<Versions>,
     /// Names the holder of a value in an error.
     pub label: &'a dyn Fn(usize) -> String,
 }
 
-impl Saved<'_> {
+impl SavedValues<'_> {
     /// Gives `read` the values as `ty` would write them now.
     pub fn read<T>(
         &self,
@@ -63,7 +63,8 @@ impl Saved<'_> {
         Scope::new(self.versions).reading(&ty.history.lineage, self.values.version)
     }
 
-    /// The fast way, straight from the bytes, which gives up at the first sign of a change.
+    /// The fast path, which decodes the bytes directly, and gives up at the first sign that the
+    /// type has changed.
     fn read_unchanged<T>(
         &self,
         ty: &DataType,
@@ -76,7 +77,7 @@ impl Saved<'_> {
             let whole = |decoder: &mut Decoder| {
                 let values = read(decoder)?;
                 let is_whole = !decoder.has_skipped()
-                    && (!decoder.has_buffered() || self.values.is_written_alike_by(ty));
+                    && (!decoder.has_buffered() || self.values.round_trips_through(ty));
                 Ok(is_whole.then_some(values))
             };
             self.values.decode(whole).ok()?
@@ -88,7 +89,8 @@ impl Saved<'_> {
         scope.run(decode).filter(|_| !scope.found_due)
     }
 
-    /// The slow way, through a tree of each value, which can be migrated and names its fields.
+    /// The slow path, which decodes each value to a tree that can be migrated and has its fields'
+    /// names.
     pub fn upgrade(&self, ty: &DataType, warnings: &mut Vec<String>) -> Result<Encoded> {
         if self.values.version > ty.version() {
             return Err(newer("it", self.values.version, ty.version()));

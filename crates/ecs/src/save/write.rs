@@ -1,6 +1,6 @@
-//! Takes the types out of a snapshot.
+//! Makes a save: encodes a snapshot's typed values as names and bytes.
 
-use super::check::about;
+use super::check::in_context;
 use super::slots::{Page, Slots, check_page_count};
 use super::{Column, Encoded, Events, Reader, Save, SpawnOrder, State, add_part, carried_part_key};
 use crate::bits::{Mask, PAGE};
@@ -26,7 +26,7 @@ impl Snapshot {
             .state()
             .map_err(|error| error.context("cannot save the world"))?;
         Ok(Save {
-            metadata: self.kept.metadata(self),
+            metadata: self.unknown_data.metadata(self),
             state,
         })
     }
@@ -53,28 +53,28 @@ impl Snapshot {
             seed: self.seed,
             runs: self.runs,
             pages,
-            types: Some(self.kept.type_versions()),
+            types: Some(self.unknown_data.type_versions()),
             systems: self.system_records(),
             spawn_order: SpawnOrder::of(self),
             ..State::default()
         };
 
         for (ty, pages) in self.columns.iter().filter(|(ty, _)| !ty.is_derived()) {
-            let column = about("component", ty.name(), column(ty.data(), pages))?;
+            let column = in_context("component", ty.name(), column(ty.data(), pages))?;
             state.components.insert(ty.name().into(), column);
         }
         for (ty, frozen) in &self.resources {
             let value = Encoded::of(ty.data().version(), &[frozen.view()]);
             state
                 .resources
-                .insert(ty.name().into(), about("resource", ty.name(), value)?);
+                .insert(ty.name().into(), in_context("resource", ty.name(), value)?);
         }
         for (ty, waiting) in &self.events {
             let (codec, list) = (ty.data().saved(), &**waiting.events);
             let values = Encoded::new(ty.data().version(), (codec.list_len)(list), |encoder| {
                 (codec.encode_list)(list, encoder)
             });
-            let values = about("event", ty.name(), values)?;
+            let values = in_context("event", ty.name(), values)?;
             let (first, sent_by_last_run) = (waiting.first, waiting.sent_by_last_run);
             state.events.insert(
                 ty.name().into(),
@@ -97,14 +97,14 @@ impl Snapshot {
                 &mut state.locals,
                 &key.system,
                 &key.part,
-                about("system", &key.system, value)?,
+                in_context("system", &key.system, value)?,
             );
         }
         for (key, position) in &self.systems.readers {
-            let position = about("system", &key.system, reader(position))?;
+            let position = in_context("system", &key.system, reader(position))?;
             add_part(&mut state.readers, &key.system, &key.part, position);
         }
-        self.kept.write_back(&mut state, self)?;
+        self.unknown_data.write_back(&mut state, self)?;
         Ok(state)
     }
 }

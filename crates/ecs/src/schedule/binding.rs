@@ -1,11 +1,12 @@
-//! Ties systems and their conditions to a world, and describes them for the world's records.
+//! Binds systems and their conditions to a world, which gives their parameters their state, and
+//! describes them for the world's records.
 
 use super::Schedule;
-use super::node::Node;
+use super::node::SystemNode;
 use super::record::SystemRecord;
-use super::state_keys::Declared;
-use crate::state::Edge;
-use crate::system::{Binder, Body, Claims, SharedSystem, Survey};
+use super::state_keys::DeclaredSystem;
+use crate::state::StateEdge;
+use crate::system::{Binder, Claims, SharedSystem, StateLayout, SystemBody};
 use crate::{Error, Result, World};
 use std::sync::Arc;
 
@@ -24,8 +25,8 @@ impl Schedule {
         if !world.records.get(name).is_some_and(is_own) {
             let mut scratch = World::new();
             for node in self.nodes.iter_mut().filter(|node| node.declared.is_none()) {
-                let surveyed = node.survey(&mut scratch);
-                surveyed.map_err(|error| error.context(format!("system `{}`", node.key)))?;
+                let inspected = node.inspect_state(&mut scratch);
+                inspected.map_err(|error| error.context(format!("system `{}`", node.key)))?;
             }
             let mut nodes = Vec::from_iter(&self.nodes);
             nodes.sort_unstable_by_key(|node| node.added);
@@ -36,48 +37,52 @@ impl Schedule {
     }
 }
 
-impl Node {
+impl SystemNode {
     /// Whether the record is of this very node.
     pub fn is_on(&self, record: &SystemRecord) -> bool {
         record.origin.is_some_and(|(id, _)| id == self.id)
     }
 
     /// Finds out what state the system keeps, by binding it to a world that is then thrown away.
-    pub fn survey(&mut self, scratch: &mut World) -> Result {
+    pub fn inspect_state(&mut self, scratch: &mut World) -> Result {
         let mut describe =
             |system: Option<&mut Box<dyn SharedSystem>>, name: &str, function: &str| {
-                let survey = match system {
-                    Some(system) => bind(&mut **system, scratch, name.to_owned(), Binding::Survey)?,
-                    None => Survey::default(),
+                let layout = match system {
+                    Some(system) => bind(&mut **system, scratch, name.to_owned(), Binding::DryRun)?,
+                    None => StateLayout::default(),
                 };
                 let record = SystemRecord {
                     key: name.to_owned(),
                     name: name.to_owned(),
                     function: function.to_owned(),
-                    parameters: survey.parameters,
-                    parts: survey.parts,
+                    parameters: layout.parameters,
+                    parts: layout.parts,
                     ..SystemRecord::default()
                 };
-                let (locals, conditions) = (survey.locals, Vec::new());
-                Ok::<_, Error>(Declared {
+                let (locals, conditions) = (layout.locals, Vec::new());
+                Ok::<_, Error>(DeclaredSystem {
                     record,
                     locals,
                     conditions,
                 })
             };
-        let gates = self.gates.iter_mut().zip(1..);
-        let gates = gates.map(|(gate, n)| {
-            describe(Some(&mut gate.condition), &format!("if{n}"), &gate.function)
+        let run_conditions = self.run_conditions.iter_mut().zip(1..);
+        let run_conditions = run_conditions.map(|(run_if, n)| {
+            describe(
+                Some(&mut run_if.condition),
+                &format!("if{n}"),
+                &run_if.function,
+            )
         });
-        let conditions = gates.collect::<Result<Vec<_>>>()?;
+        let conditions = run_conditions.collect::<Result<Vec<_>>>()?;
         let body = match &mut self.body {
-            Body::Shared(system) => Some(system),
-            Body::Exclusive(_) => None,
+            SystemBody::Shared(system) => Some(system),
+            SystemBody::Exclusive(_) => None,
         };
         let mut declared = describe(body, &self.key, self.path)?;
         let triggers = self.state_triggers().map(|on| match on.edge {
-            Edge::Enter => format!("entering {}", on.label),
-            Edge::Exit => format!("leaving {}", on.label),
+            StateEdge::Enter => format!("entering {}", on.label),
+            StateEdge::Exit => format!("leaving {}", on.label),
         });
         declared.record = SystemRecord {
             named: self.pinned_key.is_some(),
@@ -86,7 +91,7 @@ impl Node {
             origin: Some((self.id, self.function)),
             ..declared.record
         };
-        self.declared = Some(Declared {
+        self.declared = Some(DeclaredSystem {
             conditions,
             ..declared
         });
@@ -103,17 +108,17 @@ impl Node {
     ) -> Result {
         // Keys differ and have no `/`, so these paths are unique.
         let path = format!("{schedule}/{}", record.map_or(&self.key, |it| &it.key));
-        for (place, gate) in self.gates.iter_mut().enumerate() {
+        for (place, run_if) in self.run_conditions.iter_mut().enumerate() {
             let record = record.map(|it| &it.conditions[place]);
             let key = record.map_or_else(|| format!("if{}", place + 1), |it| it.key.clone());
             bind(
-                &mut *gate.condition,
+                &mut *run_if.condition,
                 world,
                 format!("{path}/{key}"),
                 Binding::Real { saved, record },
             )?;
         }
-        if let Body::Shared(system) = &mut self.body {
+        if let SystemBody::Shared(system) = &mut self.body {
             bind(&mut **system, world, path, Binding::Real { saved, record })?;
         }
         Ok(())
@@ -121,28 +126,28 @@ impl Node {
 }
 
 enum Binding<'r> {
-    Survey,
+    DryRun,
     Real {
         saved: bool,
         record: Option<&'r SystemRecord>,
     },
 }
 
-/// Returns the survey, which is empty unless one was asked for.
+/// Returns the layout of the system's state, which is empty except in a dry run.
 fn bind(
     system: &mut dyn SharedSystem,
     world: &mut World,
     path: String,
     binding: Binding,
-) -> Result<Survey> {
+) -> Result<StateLayout> {
     let mut claims = Claims::new(&[]);
     system.declare(&mut claims);
     let saved = !matches!(binding, Binding::Real { saved: false, .. });
     let mut binder = Binder::new(world, path, &claims, saved);
     match binding {
-        Binding::Survey => binder.survey = Some(Survey::default()),
+        Binding::DryRun => binder.layout = Some(StateLayout::default()),
         Binding::Real { record, .. } => binder.recorded = record.map_or(&[], |it| &it.parts),
     }
     system.bind(&mut binder)?;
-    Ok(binder.survey.unwrap_or_default())
+    Ok(binder.layout.unwrap_or_default())
 }

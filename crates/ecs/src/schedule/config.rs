@@ -1,7 +1,7 @@
 //! What can be said about systems as they are added: order, conditions, cost and hooks.
 
-use super::node::{Gate, Label, Node, Trigger};
-use crate::state::Edge;
+use super::node::{RunCondition, SystemLabel, SystemNode, Trigger};
+use crate::state::StateEdge;
 use crate::system::SystemFunction;
 use crate::{Condition, Local, Res, State, States};
 use std::any::TypeId;
@@ -9,7 +9,7 @@ use std::time::Duration;
 
 /// Systems with their settings, ready to add to a schedule.
 #[must_use = "systems do nothing until they are added to a schedule"]
-pub struct Systems(pub(super) Vec<Node>);
+pub struct Systems(pub(super) Vec<SystemNode>);
 
 /// A system, or a tuple of them. A setting on a tuple applies to each system in it.
 ///
@@ -46,7 +46,8 @@ pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     /// changes wait for it meanwhile.
     fn run_if<M>(self, condition: impl Condition<M>) -> Systems {
         each(self, |node| {
-            node.gates.push(Gate::new(condition.clone(), false, None))
+            node.run_conditions
+                .push(RunCondition::new(condition.clone(), false, None))
         })
     }
 
@@ -56,8 +57,8 @@ pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
         let is_current = move |states: Res<States<S>>| *states.current() == state;
         // First, so that events are dropped whatever other conditions say.
         each(self, |node| {
-            node.gates
-                .insert(0, Gate::new(is_current.clone(), true, Some(&label)))
+            node.run_conditions
+                .insert(0, RunCondition::new(is_current.clone(), true, Some(&label)))
         })
     }
 
@@ -65,7 +66,7 @@ pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     fn on_enter<S: State>(self, state: S) -> Systems {
         each(self, |node| {
             node.triggers
-                .push(Trigger::state(Edge::Enter, state.clone()))
+                .push(Trigger::state(StateEdge::Enter, state.clone()))
         })
     }
 
@@ -73,7 +74,7 @@ pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     fn on_exit<S: State>(self, state: S) -> Systems {
         each(self, |node| {
             node.triggers
-                .push(Trigger::state(Edge::Exit, state.clone()))
+                .push(Trigger::state(StateEdge::Exit, state.clone()))
         })
     }
 
@@ -82,7 +83,8 @@ pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     fn setup<M>(self, setup: impl IntoSystems<M>) -> Systems {
         let first_time = |mut done: Local<bool>| !std::mem::replace(&mut *done, true);
         let mut systems = each(setup, |node| {
-            node.gates.push(Gate::new(first_time, false, Some("once")));
+            node.run_conditions
+                .push(RunCondition::new(first_time, false, Some("once")));
             node.triggers.push(Trigger::Setup)
         });
         systems.0.append(&mut self.into_systems().0);
@@ -109,7 +111,7 @@ pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     }
 }
 
-fn each<M>(systems: impl IntoSystems<M>, set: impl FnMut(&mut Node)) -> Systems {
+fn each<M>(systems: impl IntoSystems<M>, set: impl FnMut(&mut SystemNode)) -> Systems {
     let mut systems = systems.into_systems();
     // A set-up hook keeps its own settings.
     systems
@@ -140,7 +142,7 @@ impl<T, M> Sealed<(Several, M)> for T {}
 #[diagnostic::do_not_recommend]
 impl<F: SystemFunction<M>, M> IntoSystems<(One, M)> for F {
     fn into_systems(self) -> Systems {
-        Systems(vec![Node::new(
+        Systems(vec![SystemNode::new(
             TypeId::of::<F>(),
             std::any::type_name::<F>(),
             self.into_body(),
@@ -164,17 +166,17 @@ crate::tuples::for_each_tuple!(tuple_systems with markers);
 /// Names systems for `before` and `after`: a function, for every system made from it, or a key.
 pub trait SystemRef<Marker> {
     #[doc(hidden)]
-    fn into_label(self) -> Label;
+    fn into_label(self) -> SystemLabel;
 }
 
 impl SystemRef<()> for &str {
-    fn into_label(self) -> Label {
-        Label::Key(self.to_owned())
+    fn into_label(self) -> SystemLabel {
+        SystemLabel::Key(self.to_owned())
     }
 }
 
 impl<F: SystemFunction<M>, M> SystemRef<(One, M)> for F {
-    fn into_label(self) -> Label {
-        Label::Function(TypeId::of::<F>(), std::any::type_name::<F>())
+    fn into_label(self) -> SystemLabel {
+        SystemLabel::Function(TypeId::of::<F>(), std::any::type_name::<F>())
     }
 }

@@ -1,20 +1,20 @@
 //! Which systems must wait for which, and why.
 
-use super::node::{Node, Trigger};
+use super::node::{SystemNode, Trigger};
 use super::order;
 use crate::bits::IndexSet;
-use crate::state::Edge as StateEdge;
+use crate::state::StateEdge;
 use crate::system::Claim;
 use std::fmt::Write;
 
-pub struct Edge {
+pub struct Dependency {
     /// The place of the earlier system.
     pub from: usize,
     pub reason: String,
 }
 
 /// For each of the nodes, which are in running order, the edges into it that no others imply.
-pub fn edges(nodes: &[Node]) -> Vec<Vec<Edge>> {
+pub fn edges(nodes: &[SystemNode]) -> Vec<Vec<Dependency>> {
     let constraints = order::constraints(nodes);
     let mut waits_for: Vec<IndexSet> = Vec::new();
     let mut edges = Vec::new();
@@ -32,7 +32,7 @@ pub fn edges(nodes: &[Node]) -> Vec<Vec<Edge>> {
             {
                 covered.insert(from);
                 covered.add_all(&waits_for[from]);
-                incoming.push(Edge { from, reason });
+                incoming.push(Dependency { from, reason });
             }
         }
         incoming.reverse();
@@ -42,7 +42,7 @@ pub fn edges(nodes: &[Node]) -> Vec<Vec<Edge>> {
     edges
 }
 
-fn reason(earlier: &Node, later: &Node) -> Option<String> {
+fn reason(earlier: &SystemNode, later: &SystemNode) -> Option<String> {
     if let Some(exclusive) = [earlier, later]
         .into_iter()
         .find(|node| node.is_exclusive())
@@ -63,14 +63,14 @@ fn reason(earlier: &Node, later: &Node) -> Option<String> {
 }
 
 /// The hooks, then the systems with their edges, a line each.
-pub fn describe(hooks: &[Node], systems: &[Node], edges: &[Vec<Edge>]) -> String {
+pub fn describe(hooks: &[SystemNode], systems: &[SystemNode], edges: &[Vec<Dependency>]) -> String {
     let mut text = String::new();
     for hook in hooks {
         _ = writeln!(text, "{} ({})", hook.key, occasions(hook));
     }
     for (system, edges) in systems.iter().zip(edges) {
         _ = writeln!(text, "{}", system.key);
-        for Edge { from, reason } in edges {
+        for Dependency { from, reason } in edges {
             _ = writeln!(text, "  after {}: {reason}", systems[*from].key);
         }
     }
@@ -78,7 +78,7 @@ pub fn describe(hooks: &[Node], systems: &[Node], edges: &[Vec<Edge>]) -> String
 }
 
 /// When a hook runs.
-pub fn occasions(hook: &Node) -> String {
+pub fn occasions(hook: &SystemNode) -> String {
     let occasions = hook.triggers.iter().map(|trigger| match trigger {
         Trigger::Setup => "once".to_owned(),
         Trigger::State(on) if on.edge == StateEdge::Enter => format!("on entering {}", on.label),

@@ -4,19 +4,19 @@
 mod binding;
 mod config;
 mod graph;
-mod likeness;
+mod inspect;
 mod names;
 mod node;
 mod order;
 mod pairing;
 mod part_keys;
 mod record;
+mod similarity;
 mod stage;
 mod state_keys;
-mod survey;
 
 pub use config::{IntoSystems, SystemRef, Systems};
-pub use survey::SystemInfo;
+pub use inspect::SystemInfo;
 
 pub(crate) use names::ScheduleNames;
 pub(crate) use record::{Records, SystemRecord, unnumbered};
@@ -25,8 +25,8 @@ pub(crate) use state_keys::system_key;
 use crate::reflect::{ComponentType, declared_components};
 use crate::state::Machine;
 use crate::{Error, Result, State, World};
-use node::Node;
-use stage::Stage;
+use node::SystemNode;
+use stage::SystemStage;
 use std::any::{Any, TypeId};
 
 /// Reading the clock costs more than a small system does, so after the first few runs only one in
@@ -53,15 +53,16 @@ const TIMED_AT_FIRST: u64 = 8;
 /// ```
 pub struct Schedule {
     name: String,
-    owner: names::Owner,
+    owner: names::ScheduleToken,
     is_presentation: bool,
-    /// Whether all the state under its name is its own, to share out and to drop.
+    /// Whether it owns all the state under its name, and so may hand that to its systems or drop
+    /// it.
     forgets_others: bool,
-    /// The hooks, then the ordinary systems, each in running order.
-    nodes: Vec<Node>,
+    /// The hooks (setup, enter and exit systems), then the ordinary systems, each in running order.
+    nodes: Vec<SystemNode>,
     hooks: usize,
     machines: Vec<Box<dyn Machine>>,
-    stages: Vec<Stage>,
+    stages: Vec<SystemStage>,
     /// The world that the nodes are declared, bound and planned for, as `binding_of` gives it.
     bound: Option<(u64, usize)>,
     runs: u64,
@@ -71,7 +72,8 @@ pub struct Schedule {
 
 type Observer<'a> = dyn FnMut(&str, &mut World) + 'a;
 
-/// New rules widen what a `Column` can reach, so they call for a new plan, as another world does.
+/// Identifies what a plan is valid for: the world, and its number of types with rules. A new rule
+/// widens what a `Column` can reach, so it needs a new plan.
 #[inline]
 fn binding_of(world: &World) -> Option<(u64, usize)> {
     Some((world.id, world.columns.rules.ruled_types().len()))
@@ -105,7 +107,7 @@ impl Schedule {
         Self {
             // A `/` would make its state look like another schedule's.
             name: name.replace('/', "|"),
-            owner: names::Owner::default(),
+            owner: names::ScheduleToken::default(),
             is_presentation: false,
             forgets_others: true,
             nodes: Vec::new(),
@@ -135,7 +137,7 @@ impl Schedule {
         self.add_nodes(systems.into_systems().0)
     }
 
-    fn add_nodes(&mut self, nodes: Vec<Node>) -> Result {
+    fn add_nodes(&mut self, nodes: Vec<SystemNode>) -> Result {
         let (before, ruled) = (self.nodes.len(), ruled_types(&[]));
         let added = nodes
             .into_iter()
@@ -147,12 +149,12 @@ impl Schedule {
         self.nodes
             .extend(order.into_iter().filter_map(|place| nodes[place].take()));
         self.nodes.sort_by_key(|node| !node.is_hook());
-        self.hooks = self.nodes.partition_point(Node::is_hook);
+        self.hooks = self.nodes.partition_point(SystemNode::is_hook);
         (self.bound, self.runs) = (None, 0);
         Ok(())
     }
 
-    fn push(&mut self, mut node: Node, ruled: &[ComponentType]) -> Result {
+    fn push(&mut self, mut node: SystemNode, ruled: &[ComponentType]) -> Result {
         let is_taken = |key: &str| self.nodes.iter().any(|other| other.key == key);
         node.key = match node.pinned_key.clone() {
             None => names::numbered(node.name, is_taken),
@@ -287,11 +289,12 @@ impl Schedule {
             || tracing::span_enabled!(tracing::Level::TRACE);
         self.runs += 1;
         for stage in 0..self.stages.len() {
-            // The last stage may have changed anything, even which world this is.
+            // The previous stage may have changed anything, even which world this is.
             self.prepare(world)?;
             let stage = &mut self.stages[stage];
             let nodes = &mut self.nodes[self.hooks..][stage.range.clone()];
-            // SAFETY: `prepare` has just made sure of the plan and the binding.
+            // SAFETY: `prepare` has just made sure that the nodes are declared and bound for this
+            // world, and that the stages were planned from them. `nodes` is this stage's range.
             if unsafe { stage.run(nodes, world, timed) } {
                 nodes
                     .iter_mut()
@@ -332,11 +335,11 @@ impl Schedule {
         after: &mut Observer,
     ) -> Result {
         self.prepare(world)?;
-        self.run_alone_where(world, failures, after, Node::is_setup)?;
+        self.run_alone_where(world, failures, after, SystemNode::is_setup)?;
         for machine in 0..self.machines.len() {
             let mut prepared = Ok(());
             let settled = self.machines[machine].settler()(world, &mut |world, edge, state| {
-                let is_due = |hook: &Node| {
+                let is_due = |hook: &SystemNode| {
                     hook.state_triggers()
                         .any(|on| on.edge == edge && (on.is_for)(state))
                 };
@@ -349,7 +352,7 @@ impl Schedule {
         self.prepare(world)?;
         self.nodes[..self.hooks]
             .iter_mut()
-            .for_each(|hook| hook.sit_out(world));
+            .for_each(|hook| hook.skip_run(world));
         Ok(())
     }
 
@@ -358,13 +361,14 @@ impl Schedule {
         world: &mut World,
         failures: &mut Option<Error>,
         after: &mut Observer,
-        is_due: impl Fn(&Node) -> bool,
+        is_due: impl Fn(&SystemNode) -> bool,
     ) -> Result {
         for place in 0..self.nodes.len() {
             if is_due(&self.nodes[place]) {
                 self.prepare(world)?;
                 let node = &mut self.nodes[place];
-                // SAFETY: `prepare` has just made sure of the binding.
+                // SAFETY: `prepare` has just made sure that the node is declared and bound for this
+                // world.
                 unsafe { node.run_alone(world) };
                 collect_failure(node, failures);
                 after(&node.key, world);
@@ -388,7 +392,7 @@ impl Schedule {
     }
 }
 
-fn collect_failure(node: &mut Node, failures: &mut Option<Error>) {
+fn collect_failure(node: &mut SystemNode, failures: &mut Option<Error>) {
     if let Some(error) = node.failure.take() {
         let error = error.context(format!("system `{}` failed", node.key));
         *failures = Some(match failures.take() {

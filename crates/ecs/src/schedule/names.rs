@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 /// A schedule's identity. The world holds it weakly, and so knows when the schedule is gone.
-pub type Owner = Arc<()>;
+pub type ScheduleToken = Arc<()>;
 
 #[derive(Default)]
 pub struct ScheduleNames(Vec<(String, Weak<()>)>);
@@ -11,7 +11,7 @@ pub struct ScheduleNames(Vec<(String, Weak<()>)>);
 impl ScheduleNames {
     /// The name under which `owner` keeps state in this world: `wanted`, numbered if a schedule
     /// that still exists has that. So a schedule that is built again takes over from the old one.
-    pub fn claim(&mut self, wanted: &str, owner: &Owner) -> String {
+    pub fn claim(&mut self, wanted: &str, owner: &ScheduleToken) -> String {
         let owner = Arc::downgrade(owner);
         self.0.retain(|(_, holder)| holder.strong_count() > 0);
         if let Some((name, _)) = self.0.iter().find(|(_, holder)| holder.ptr_eq(&owner)) {

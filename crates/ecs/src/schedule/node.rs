@@ -1,11 +1,11 @@
-//! One system in a schedule, with its settings, and how it takes its turn.
+//! One system in a schedule: its settings, its run conditions, and the code that runs it.
 #![allow(unsafe_code)]
 
-use super::state_keys::Declared;
+use super::state_keys::DeclaredSystem;
 use crate::panics::Payload;
 use crate::reflect::ComponentType;
-use crate::state::Edge;
-use crate::system::{Body, Claim, Claims, Mode, SharedSystem, Target};
+use crate::state::StateEdge;
+use crate::system::{AccessMode, Claim, ClaimTarget, Claims, SharedSystem, SystemBody};
 use crate::tree::current;
 use crate::{Condition, Error, Result, State, World};
 use std::any::{Any, TypeId};
@@ -14,23 +14,23 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 #[derive(Clone)]
-pub enum Label {
+pub enum SystemLabel {
     Key(String),
     Function(TypeId, &'static str),
 }
 
-impl Label {
-    pub(super) fn names(&self, node: &Node) -> bool {
+impl SystemLabel {
+    pub(super) fn names(&self, node: &SystemNode) -> bool {
         match self {
-            Label::Key(key) => node.key == *key,
-            Label::Function(function, _) => node.function == *function,
+            SystemLabel::Key(key) => node.key == *key,
+            SystemLabel::Function(function, _) => node.function == *function,
         }
     }
 
     pub(super) fn text(&self) -> &str {
         match self {
-            Label::Key(key) => key,
-            Label::Function(_, path) => bare_name(path),
+            SystemLabel::Key(key) => key,
+            SystemLabel::Function(_, path) => bare_name(path),
         }
     }
 }
@@ -51,14 +51,14 @@ fn bare_name(path: &str) -> &str {
 }
 
 /// A run condition.
-pub struct Gate {
+pub struct RunCondition {
     pub(super) condition: Box<dyn SharedSystem>,
     drops_events: bool,
     /// Its function's path, or what stands for that.
     pub function: String,
 }
 
-impl Gate {
+impl RunCondition {
     /// `label` tells apart the conditions that one closure of this crate makes.
     pub fn new<C: Condition<M>, M>(condition: C, drops_events: bool, label: Option<&str>) -> Self {
         Self {
@@ -69,14 +69,14 @@ impl Gate {
     }
 }
 
-/// When a system runs that has no place among the ordinary ones.
+/// What runs a *hook*: a system that runs once, or on a change of state, and not in every run.
 pub enum Trigger {
     Setup,
     State(StateTrigger),
 }
 
 pub struct StateTrigger {
-    pub edge: Edge,
+    pub edge: StateEdge,
     pub machine: TypeId,
     pub label: String,
     pub is_for: Box<StateTest>,
@@ -85,7 +85,7 @@ pub struct StateTrigger {
 type StateTest = dyn Fn(&dyn Any) -> bool + Send;
 
 impl Trigger {
-    pub fn state<S: State>(edge: Edge, state: S) -> Self {
+    pub fn state<S: State>(edge: StateEdge, state: S) -> Self {
         Trigger::State(StateTrigger {
             edge,
             machine: TypeId::of::<S>(),
@@ -95,11 +95,11 @@ impl Trigger {
     }
 }
 
-pub struct Node {
-    pub(super) body: Body,
-    pub gates: Vec<Gate>,
+pub struct SystemNode {
+    pub(super) body: SystemBody,
+    pub run_conditions: Vec<RunCondition>,
     pub is_off: bool,
-    /// Whether it has gates or is off, so that a plain system's turn tests one flag.
+    /// Whether it has run conditions or is off, so that a plain system tests only one flag.
     is_guarded: bool,
     pub always: bool,
     /// How long it takes: a guess, and then a running mean.
@@ -115,24 +115,24 @@ pub struct Node {
     pub path: &'static str,
     /// Unique in the process.
     pub id: u64,
-    /// Known from the first [`survey`](Self::survey) on.
-    pub declared: Option<Declared>,
+    /// The state that it keeps, once [`inspect_state`](Self::inspect_state) has run.
+    pub declared: Option<DeclaredSystem>,
     /// Its place in the order of adding.
     pub added: usize,
-    pub before: Vec<Label>,
-    pub after: Vec<Label>,
+    pub before: Vec<SystemLabel>,
+    pub after: Vec<SystemLabel>,
     pub triggers: Vec<Trigger>,
     pub read_only: bool,
     /// Those of the system and of its conditions.
     pub claims: Vec<Claim>,
 }
 
-impl Node {
-    pub fn new(function: TypeId, path: &'static str, body: Body) -> Self {
+impl SystemNode {
+    pub fn new(function: TypeId, path: &'static str, body: SystemBody) -> Self {
         static IDS: AtomicU64 = AtomicU64::new(0);
         Self {
             body,
-            gates: Vec::new(),
+            run_conditions: Vec::new(),
             is_off: false,
             is_guarded: false,
             always: false,
@@ -173,7 +173,7 @@ impl Node {
     }
 
     pub fn is_exclusive(&self) -> bool {
-        matches!(self.body, Body::Exclusive(_))
+        matches!(self.body, SystemBody::Exclusive(_))
     }
 
     pub fn is_barrier(&self) -> bool {
@@ -182,7 +182,7 @@ impl Node {
 
     pub fn set_off(&mut self, is_off: bool) {
         self.is_off = is_off;
-        self.is_guarded = is_off || !self.gates.is_empty();
+        self.is_guarded = is_off || !self.run_conditions.is_empty();
     }
 
     /// Works out the claims, and refuses a system that breaks a rule.
@@ -190,8 +190,10 @@ impl Node {
         let key = &self.key;
         let mut own = Claims::new(ruled);
         match &self.body {
-            Body::Shared(system) => system.declare(&mut own),
-            Body::Exclusive(_) => _ = own.add(Target::World, Mode::Write, "&mut World".into()),
+            SystemBody::Shared(system) => system.declare(&mut own),
+            SystemBody::Exclusive(_) => {
+                _ = own.add(ClaimTarget::World, AccessMode::Write, "&mut World".into())
+            }
         }
         own.check(key)?;
         let mut claims = own.list;
@@ -216,9 +218,9 @@ impl Node {
                 false => "move it to the simulation",
             }));
         }
-        for gate in &self.gates {
+        for run_if in &self.run_conditions {
             let mut condition = Claims::new(ruled);
-            gate.condition.declare(&mut condition);
+            run_if.condition.declare(&mut condition);
             if let Some(claim) = condition
                 .list
                 .iter()
@@ -244,32 +246,36 @@ impl Node {
     /// is running.
     #[inline(always)]
     pub unsafe fn run(&mut self, world: &World, turn: u64) -> bool {
-        // SAFETY: the same contract.
-        if self.is_guarded && !unsafe { self.pass_gates(world, turn) } {
+        // SAFETY: the caller promises that the node, with its conditions, is bound to this world,
+        // and that no conflicting system is running.
+        if self.is_guarded && !unsafe { self.check_conditions(world, turn) } {
             return false;
         }
-        let Body::Shared(system) = &mut self.body else {
+        let SystemBody::Shared(system) = &mut self.body else {
             return true;
         };
-        // SAFETY: the same contract.
+        // SAFETY: the caller promises that the system is bound to this world, and that no
+        // conflicting system is running, so its claims are held.
         let outcome = unsafe { system.run(world, turn, self.always) };
         self.note(outcome)
     }
 
     /// # Safety
-    /// That of `run`.
+    /// The node was last declared and bound for this world, and no system that conflicts with it is
+    /// running.
     #[inline(never)]
-    unsafe fn pass_gates(&mut self, world: &World, turn: u64) -> bool {
+    unsafe fn check_conditions(&mut self, world: &World, turn: u64) -> bool {
         if self.is_off {
-            self.sit_out(world);
+            self.skip_run(world);
             return false;
         }
-        for gate in &mut self.gates {
-            // SAFETY: the conditions' claims are among the node's.
-            match unsafe { gate.condition.run(world, turn, true) } {
+        for run_if in &mut self.run_conditions {
+            // SAFETY: the conditions are bound with the node, and their claims are among the
+            // node's, which the caller holds.
+            match unsafe { run_if.condition.run(world, turn, true) } {
                 Ok(true) => {}
-                Ok(false) if gate.drops_events => {
-                    self.sit_out(world);
+                Ok(false) if run_if.drops_events => {
+                    self.skip_run(world);
                     return false;
                 }
                 outcome => return self.note(outcome),
@@ -285,9 +291,10 @@ impl Node {
     pub unsafe fn run_alone(&mut self, world: &mut World) {
         world.turns += 1;
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            // SAFETY: the caller's promise, and `&mut World` means that no other system runs.
+            // SAFETY: the caller promises that the node is declared and bound for this world, and
+            // `&mut World` means that no other system runs.
             let allowed = current::within(world, || unsafe { self.run(world, world.turns) });
-            if let (true, Body::Exclusive(system)) = (allowed, &self.body) {
+            if let (true, SystemBody::Exclusive(system)) = (allowed, &self.body) {
                 let outcome = system(world);
                 self.note(outcome);
             }
@@ -297,19 +304,21 @@ impl Node {
         }
     }
 
-    /// Needs the node's claims.
-    pub fn sit_out(&mut self, world: &World) {
-        for gate in &mut self.gates {
-            gate.condition.sit_out(world);
+    /// Drops the events that wait for the system and its conditions, in place of a run. The caller
+    /// must hold the node's claims.
+    pub fn skip_run(&mut self, world: &World) {
+        for run_if in &mut self.run_conditions {
+            run_if.condition.skip_run(world);
         }
-        if let Body::Shared(system) = &mut self.body {
-            system.sit_out(world);
+        if let SystemBody::Shared(system) = &mut self.body {
+            system.skip_run(world);
         }
     }
 
-    /// Applies the system's commands. It follows a panic too, so that no promised id is left over.
+    /// Applies the system's commands. It is called after a panic too, so that no reserved id is
+    /// left over.
     pub fn apply(&mut self, world: &mut World) -> Result<(), Payload> {
-        let Body::Shared(system) = &mut self.body else {
+        let SystemBody::Shared(system) = &mut self.body else {
             return Ok(());
         };
         let applied = catch_unwind(AssertUnwindSafe(|| system.apply(world)));
@@ -333,9 +342,9 @@ impl Node {
         false
     }
 
-    /// Goes on with the panic of the node at `place`. It is all that this run reports.
+    /// Resumes the panic of the node at `place`, with its name. The run's other errors are dropped.
     #[cold]
-    pub fn raise(nodes: &mut [Node], place: usize, payload: Payload) -> ! {
+    pub fn raise(nodes: &mut [SystemNode], place: usize, payload: Payload) -> ! {
         nodes.iter_mut().for_each(|node| node.failure = None);
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let text = text.or(payload.downcast_ref::<&str>().copied());

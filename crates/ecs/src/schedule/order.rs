@@ -1,6 +1,6 @@
 //! The order of a schedule's systems: as they were added, adjusted by `before` and `after`.
 
-use super::node::Node;
+use super::node::SystemNode;
 use crate::{Error, Result};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,7 +14,7 @@ pub struct Constraint {
 }
 
 /// The constraints between the nodes that are there.
-pub fn constraints(nodes: &[Node]) -> Vec<Constraint> {
+pub fn constraints(nodes: &[SystemNode]) -> Vec<Constraint> {
     let mut constraints = Vec::new();
     for (own, node) in nodes.iter().enumerate() {
         for (labels, asked_by_first) in [(&node.before, true), (&node.after, false)] {
@@ -41,7 +41,7 @@ pub fn constraints(nodes: &[Node]) -> Vec<Constraint> {
 
 /// Refuses a `before` or `after` that names no system. It waits for the first run, as the system
 /// may be added later.
-pub fn check_labels(nodes: &[Node]) -> Result {
+pub fn check_labels(nodes: &[SystemNode]) -> Result {
     for node in nodes {
         let mut labels = node.before.iter().chain(&node.after);
         if let Some(label) = labels.find(|label| !nodes.iter().any(|other| label.names(other))) {
@@ -59,7 +59,7 @@ pub fn check_labels(nodes: &[Node]) -> Result {
 
 /// The places of the nodes in running order. The system that carries the `before` or `after` is
 /// the one that moves.
-pub fn sort(nodes: &[Node]) -> Result<Vec<usize>> {
+pub fn sort(nodes: &[SystemNode]) -> Result<Vec<usize>> {
     let constraints = constraints(nodes);
     let mut urgency = Vec::from_iter(nodes.iter().map(|node| node.added));
     while let Some(pull) =
@@ -97,7 +97,12 @@ pub fn sort(nodes: &[Node]) -> Result<Vec<usize>> {
 }
 
 /// Every stuck node waits for another, so walking back from one must come round.
-fn cycle_error(nodes: &[Node], constraints: &[Constraint], waits: &[usize], stuck: usize) -> Error {
+fn cycle_error(
+    nodes: &[SystemNode],
+    constraints: &[Constraint],
+    waits: &[usize],
+    stuck: usize,
+) -> Error {
     let mut walk = vec![stuck];
     let start = loop {
         let last = walk[walk.len() - 1];

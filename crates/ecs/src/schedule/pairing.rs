@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 
 pub struct Pairing {
-    /// By old item, then by new. 0 where they cannot be the same one.
-    likeness: Vec<Vec<u32>>,
+    /// The score of each pair, by old item and then by new. 0 where they cannot be the same one.
+    similarity: Vec<Vec<u32>>,
     /// The partner of each old item.
     pub new_of: Vec<Option<usize>>,
     /// The partner of each new item.
@@ -13,15 +13,16 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    /// `has_place` tells whether an old item is known to have stood where it is in its list.
+    /// `has_place` tells whether an old item's position in its list is known, and so can be
+    /// compared.
     pub fn new(
         (old, new): (usize, usize),
-        likeness: impl Fn(usize, usize) -> u32,
+        similarity: impl Fn(usize, usize) -> u32,
         has_place: impl Fn(usize) -> bool,
     ) -> Self {
-        let row = |old| Vec::from_iter((0..new).map(|new| likeness(old, new)));
+        let row = |old| Vec::from_iter((0..new).map(|new| similarity(old, new)));
         let mut pairing = Pairing {
-            likeness: (0..old).map(row).collect(),
+            similarity: (0..old).map(row).collect(),
             new_of: vec![None; old],
             old_of: vec![None; new],
         };
@@ -35,17 +36,17 @@ impl Pairing {
 
     /// The unpaired new items that an unpaired old one is most like.
     pub fn closest_new(&self, old: usize) -> Vec<usize> {
-        highest((0..self.old_of.len()).map(|new| self.open_likeness(old, new)))
+        highest((0..self.old_of.len()).map(|new| self.open_similarity(old, new)))
     }
 
     /// The unpaired old items that an unpaired new one is most like.
     pub fn closest_old(&self, new: usize) -> Vec<usize> {
-        highest((0..self.new_of.len()).map(|old| self.open_likeness(old, new)))
+        highest((0..self.new_of.len()).map(|old| self.open_similarity(old, new)))
     }
 
-    fn open_likeness(&self, old: usize, new: usize) -> u32 {
+    fn open_similarity(&self, old: usize, new: usize) -> u32 {
         match (self.new_of[old], self.old_of[new]) {
-            (None, None) => self.likeness[old][new],
+            (None, None) => self.similarity[old][new],
             _ => 0,
         }
     }
@@ -103,7 +104,7 @@ impl Pairing {
                 forced.push((old, new));
             }
         }
-        forced.sort_by_key(|&(old, new)| Reverse(self.likeness[old][new]));
+        forced.sort_by_key(|&(old, new)| Reverse(self.similarity[old][new]));
         for (old, new) in forced {
             if self.closest_new(old).contains(&new) {
                 self.pair(old, new);

@@ -1,20 +1,20 @@
-//! Decides which of a system's parameters gets which part of its state, as `state_keys` does for the
-//! systems of a schedule.
+//! Matches a system's saved state to its current parameters, as `state_keys` does for the systems
+//! of a schedule. A *part* is one piece of that state: a `Local`, an `Rng` or a reader's position.
 
 use super::pairing::Pairing;
 use super::record::{SystemRecord, unnumbered};
-use super::state_keys::{Declared, Keys, check_size, distinct_keys};
+use super::state_keys::{DeclaredSystem, KeyAssigner, check_size, distinct_keys};
 use crate::snapshot::LocalState;
 use crate::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 
-impl<'a> Keys<'a> {
+impl<'a> KeyAssigner<'a> {
     fn saved_local(&self, path: &str, part: &str) -> Option<&'a LocalState> {
         *self.state.get(path)?.get(part)?
     }
 
     /// Whether each saved local of `old` could be one of `new`'s.
-    pub fn locals_fit(&self, within: &str, old: &SystemRecord, new: &Declared) -> bool {
+    pub fn locals_fit(&self, within: &str, old: &SystemRecord, new: &DeclaredSystem) -> bool {
         let path = format!("{within}/{}", old.key);
         old.parts.iter().all(|(part, _)| {
             let types = new.record.parts.iter().zip(&new.locals);
@@ -25,7 +25,12 @@ impl<'a> Keys<'a> {
     }
 
     /// The key of each part of `new`, which is the system `old`.
-    pub fn parts(&self, path: &str, old: &SystemRecord, new: &Declared) -> Result<Vec<String>> {
+    pub fn parts(
+        &self,
+        path: &str,
+        old: &SystemRecord,
+        new: &DeclaredSystem,
+    ) -> Result<Vec<String>> {
         let partners = match old.is_same_as(&new.record) {
             true => (0..old.parts.len()).map(Some).collect(),
             false => self.pair_parts(path, old, new)?,
@@ -41,35 +46,36 @@ impl<'a> Keys<'a> {
         &self,
         path: &str,
         old: &SystemRecord,
-        new: &Declared,
+        new: &DeclaredSystem,
     ) -> Result<Vec<Option<usize>>> {
         let [olds, news] = [old, &new.record].map(|record| self.slots(record));
         let old_keys = BTreeSet::from_iter(old.parts.iter().map(|part| &*part.0));
-        let likeness = |was: usize, is: usize| {
+        let similarity = |was: usize, is: usize| {
             let has_same_type = olds[was].ty == news[is].ty;
             let (was, is) = match (olds[was].part, news[is].part) {
                 (Some(was), Some(is)) => (&old.parts[was].0, is),
                 (None, None) => return u32::from(has_same_type),
                 _ => return 0,
             };
-            let (key, sort) = (&new.record.parts[is].0, unnumbered(was));
-            if unnumbered(key) != sort {
+            let (key, kind) = (&new.record.parts[is].0, unnumbered(was));
+            if unnumbered(key) != kind {
                 return 0;
             }
             let fits = (self.saved_local(path, was).zip(new.locals[is]))
                 .is_none_or(|(local, ty)| local.may_fit(ty));
-            // With no description, a system that has all its parts of a sort is taken as unchanged.
+            // If the save does not describe the system, and it has all its parts of this kind, it
+            // is taken as unchanged.
             let mut others = new
                 .record
                 .parts
                 .iter()
-                .filter(|it| unnumbered(&it.0) == sort);
+                .filter(|it| unnumbered(&it.0) == kind);
             let is_unchanged =
                 !old.is_described() && was == key && others.all(|it| old_keys.contains(&*it.0));
             1 + u32::from(is_unchanged) + 2 * u32::from(fits) + 4 * u32::from(has_same_type)
         };
         let size = check_size(olds.len(), news.len())?;
-        let pairing = Pairing::new(size, likeness, |_| old.is_described());
+        let pairing = Pairing::new(size, similarity, |_| old.is_described());
         for (place, slot) in olds.iter().enumerate() {
             if let (Some(part), Some(&other)) = (slot.part, pairing.closest_new(place).first()) {
                 let ty = &new.record.parameters[news[other].parameter];
@@ -91,7 +97,7 @@ impl<'a> Keys<'a> {
         let mut slots = Vec::from_iter(parts.chain(stateless.map(|place| (place, None))));
         slots.sort_unstable();
         let slot = |(parameter, part): (usize, Option<usize>)| Slot {
-            ty: (record.parameters.get(parameter)).map(|ty| self.vocabulary.words(ty)),
+            ty: (record.parameters.get(parameter)).map(|ty| self.splitter.words(ty)),
             parameter,
             part,
         };

@@ -51,22 +51,22 @@ impl SystemRecord {
 
     /// Whether nothing tells the two apart but where their state is kept.
     pub fn is_same_as(&self, other: &SystemRecord) -> bool {
-        fn sort_and_place((key, place): &(String, usize)) -> (&str, usize) {
+        fn kind_and_place((key, place): &(String, usize)) -> (&str, usize) {
             (unnumbered(key), *place)
         }
         (&self.name, self.named, &self.function) == (&other.name, other.named, &other.function)
             && (&self.triggers, &self.parameters) == (&other.triggers, &other.parameters)
-            && (self.parts.iter().map(sort_and_place)).eq(other.parts.iter().map(sort_and_place))
+            && (self.parts.iter().map(kind_and_place)).eq(other.parts.iter().map(kind_and_place))
             && are_same(&self.conditions, &other.conditions)
     }
 
-    /// The sort of each part of its state and of its conditions': `local`, `rng`, `events:damage`.
-    pub fn sorts(&self) -> Vec<String> {
+    /// The kind of each part of its state and of its conditions': `local`, `rng`, `events:damage`.
+    pub fn part_kinds(&self) -> Vec<String> {
         let own = self.parts.iter().map(|part| unnumbered(&part.0).to_owned());
-        let conditions = self.conditions.iter().flat_map(SystemRecord::sorts);
-        let mut sorts = Vec::from_iter(own.chain(conditions.map(|sort| format!("if/{sort}"))));
-        sorts.sort_unstable();
-        sorts
+        let conditions = self.conditions.iter().flat_map(SystemRecord::part_kinds);
+        let mut part_kinds = Vec::from_iter(own.chain(conditions.map(|kind| format!("if/{kind}"))));
+        part_kinds.sort_unstable();
+        part_kinds
     }
 
     /// Calls `visit` with the system's path and the part's key, as in a `StateKey`, for each part of

@@ -1,9 +1,9 @@
-//! Runs a stretch of systems that ends where commands apply: in order on this thread when that is
-//! cheaper, and else side by side.
+//! Runs a *stage*: a range of systems that ends where commands apply. They run in order on this
+//! thread when that is cheaper, and otherwise in parallel.
 #![allow(unsafe_code)]
 
-use super::graph::Edge;
-use super::node::Node;
+use super::graph::Dependency;
+use super::node::SystemNode;
 use crate::World;
 use crate::lock::Lock;
 use crate::panics::Payload;
@@ -16,31 +16,32 @@ use std::time::{Duration, Instant};
 /// About what it costs to wake a thread, and to be woken by it in the end.
 const HANDOFF_NANOSECONDS: f32 = 25_000.0;
 
-pub struct Stage {
+pub struct SystemStage {
     /// Its places among the schedule's systems.
     pub range: Range<usize>,
     /// Whether the last system has commands.
     has_commands: bool,
-    /// The rest is by place in the stage.
-    followers: Vec<Vec<usize>>,
+    /// For each system, by its index in the stage, the systems that wait for it.
+    dependents: Vec<Vec<usize>>,
+    /// For each system, how many it waits for.
     waits: Vec<usize>,
-    /// The time from each system's start to the stage's end, with threads to spare.
-    chains: Vec<f32>,
+    /// The time from each system's start to the stage's end, given unlimited threads.
+    critical_paths: Vec<f32>,
     worth_threads: bool,
 }
 
 /// Splits the systems at each barrier. An exclusive system is a stage by itself.
-pub fn plan(nodes: &[Node], edges: &[Vec<Edge>]) -> Vec<Stage> {
+pub fn plan(nodes: &[SystemNode], edges: &[Vec<Dependency>]) -> Vec<SystemStage> {
     let mut start = 0;
     let groups = nodes.chunk_by(|earlier, later| !earlier.is_barrier() && !later.is_exclusive());
     let stages = groups.map(|group| {
         let range = start..start + group.len();
         start = range.end;
-        let mut stage = Stage {
-            has_commands: group.iter().any(Node::is_barrier),
-            followers: vec![Vec::new(); group.len()],
+        let mut stage = SystemStage {
+            has_commands: group.iter().any(SystemNode::is_barrier),
+            dependents: vec![Vec::new(); group.len()],
             waits: vec![0; group.len()],
-            chains: vec![0.0; group.len()],
+            critical_paths: vec![0.0; group.len()],
             worth_threads: false,
             range,
         };
@@ -49,25 +50,27 @@ pub fn plan(nodes: &[Node], edges: &[Vec<Edge>]) -> Vec<Stage> {
                 .iter()
                 .filter_map(|edge| edge.from.checked_sub(stage.range.start))
             {
-                stage.followers[from].push(place);
+                stage.dependents[from].push(place);
                 stage.waits[place] += 1;
             }
         }
-        stage.weigh(group);
+        stage.estimate_parallelism(group);
         stage
     });
     stages.collect()
 }
 
-impl Stage {
+impl SystemStage {
     /// Decides from the systems' times whether threads would pay.
-    fn weigh(&mut self, nodes: &[Node]) {
+    fn estimate_parallelism(&mut self, nodes: &[SystemNode]) {
         for place in (0..nodes.len()).rev() {
-            let rest = self.followers[place].iter().map(|&next| self.chains[next]);
-            self.chains[place] = nodes[place].nanoseconds + rest.fold(0.0, f32::max);
+            let rest = self.dependents[place]
+                .iter()
+                .map(|&next| self.critical_paths[next]);
+            self.critical_paths[place] = nodes[place].nanoseconds + rest.fold(0.0, f32::max);
         }
         let total: f32 = nodes.iter().map(|node| node.nanoseconds).sum();
-        let longest = self.chains.iter().copied().fold(0.0, f32::max);
+        let longest = self.critical_paths.iter().copied().fold(0.0, f32::max);
         self.worth_threads = total - longest > 4.0 * HANDOFF_NANOSECONDS;
     }
 
@@ -76,12 +79,12 @@ impl Stage {
     /// # Safety
     /// The nodes are those it was planned from, last declared and bound for this world.
     #[inline]
-    pub unsafe fn run(&mut self, nodes: &mut [Node], world: &mut World, timed: bool) -> bool {
+    pub unsafe fn run(&mut self, nodes: &mut [SystemNode], world: &mut World, timed: bool) -> bool {
         if nodes[0].is_exclusive() {
             match timed {
-                // SAFETY: the same contract.
+                // SAFETY: the caller promises that the node is declared and bound for this world.
                 true => _ = measure(&mut nodes[0], |node| unsafe { node.run_alone(world) }),
-                // SAFETY: the same contract.
+                // SAFETY: the caller promises that the node is declared and bound for this world.
                 false => unsafe { nodes[0].run_alone(world) },
             }
             return nodes[0].failure.is_some();
@@ -94,9 +97,11 @@ impl Stage {
             timed,
         };
         let mut outcome = match self.worth_threads && world.threads.count() > 1 {
-            // SAFETY: the same contract, and `&mut World` means that no other system runs.
+            // SAFETY: the caller promises that the stage was planned from these nodes and that they
+            // are bound to this world. `&mut World` means that no other system runs.
             true => unsafe { self.run_side_by_side(nodes, run) },
-            // SAFETY: as above.
+            // SAFETY: the caller promises that the nodes are declared and bound for this world.
+            // `&mut World` means that no other system runs.
             false => unsafe { run_in_order(nodes, run) },
         };
         if self.has_commands {
@@ -110,15 +115,16 @@ impl Stage {
             outcome = outcome.and_then(|failed| applied.map(|()| failed || has_failed));
         }
         if timed {
-            self.weigh(nodes);
+            self.estimate_parallelism(nodes);
         }
-        outcome.unwrap_or_else(|(place, payload)| Node::raise(nodes, place, payload))
+        outcome.unwrap_or_else(|(place, payload)| SystemNode::raise(nodes, place, payload))
     }
 
     /// # Safety
-    /// That of `run`, and no other system is running.
-    unsafe fn run_side_by_side(&self, nodes: &mut [Node], run: Run) -> Outcome {
-        let board = Lock::new(Board {
+    /// The nodes are those it was planned from, last declared and bound for this world, and no
+    /// other system is running.
+    unsafe fn run_side_by_side(&self, nodes: &mut [SystemNode], run: Run) -> Outcome {
+        let queue = Lock::new(WorkQueue {
             ready: (0..nodes.len())
                 .filter(|&place| self.waits[place] == 0)
                 .collect(),
@@ -127,41 +133,56 @@ impl Stage {
             workers: 1,
             panic: None,
         });
-        // SAFETY: the same contract.
+        // SAFETY: the caller promises that the stage was planned from these nodes, that they are
+        // bound to this world, and that no other system runs. So every system that runs comes from
+        // this queue.
         run.world
             .threads
-            .scope(|scope| unsafe { self.work(&board, run, scope) });
-        board.into_inner().panic.map_or(Ok(true), Err)
+            .scope(|scope| unsafe { self.work(&queue, run, scope) });
+        queue.into_inner().panic.map_or(Ok(true), Err)
     }
 
     /// Runs ready systems until there are none, and calls in more threads for those left waiting.
     /// No thread waits for another, so none can hang.
     ///
     /// # Safety
-    /// That of `run`, and all running systems came from this board.
-    unsafe fn work<'s>(&'s self, shared: &'s Lock<Board>, run: Run<'s>, scope: Option<&Scope<'s>>) {
-        let mut board = shared.lock();
-        while let Some((place, node)) = board.take_most_urgent(&self.chains) {
-            let waiting: f32 = board.ready.iter().map(|&place| self.chains[place]).sum();
-            let hire = waiting > HANDOFF_NANOSECONDS && board.workers < run.world.threads.count();
-            board.workers += usize::from(hire);
-            drop(board);
-            if let Some(scope) = scope.filter(|_| hire) {
-                // SAFETY: the same contract.
+    /// The queue's nodes are those it was planned from, last declared and bound for this world, and
+    /// all running systems came from this queue.
+    unsafe fn work<'s>(
+        &'s self,
+        shared: &'s Lock<WorkQueue>,
+        run: Run<'s>,
+        scope: Option<&Scope<'s>>,
+    ) {
+        let mut queue = shared.lock();
+        while let Some((place, node)) = queue.take_most_urgent(&self.critical_paths) {
+            let waiting: f32 = queue
+                .ready
+                .iter()
+                .map(|&place| self.critical_paths[place])
+                .sum();
+            let adds_worker =
+                waiting > HANDOFF_NANOSECONDS && queue.workers < run.world.threads.count();
+            queue.workers += usize::from(adds_worker);
+            drop(queue);
+            if let Some(scope) = scope.filter(|_| adds_worker) {
+                // SAFETY: the new worker has this worker's stage, world and queue, so its nodes are
+                // planned and bound too, and every running system still comes from that queue.
                 scope.spawn(move |scope| unsafe { self.work(shared, run, Some(scope)) });
             }
             let outcome = catch_unwind(AssertUnwindSafe(|| {
-                // SAFETY: a system is ready only when each earlier one that conflicts with it has
-                // ended, and each later one waits for it.
+                // SAFETY: the caller promises that the node is bound to this world. A system is
+                // ready only when each earlier one that conflicts with it has ended, and each later
+                // one waits for it.
                 current::within(run.world, || unsafe { run.system(place, node) })
             }));
-            board = shared.lock();
+            queue = shared.lock();
             match outcome {
-                Ok(_) => board.release(&self.followers[place]),
-                Err(payload) => board.stop(place, payload),
+                Ok(_) => queue.release(&self.dependents[place]),
+                Err(payload) => queue.stop(place, payload),
             }
         }
-        board.workers -= 1;
+        queue.workers -= 1;
     }
 }
 
@@ -180,17 +201,20 @@ impl Run<'_> {
     /// Tells whether the system failed.
     ///
     /// # Safety
-    /// That of [`Node::run`].
+    /// The node was last declared and bound for this world, and no system that conflicts with it is
+    /// running.
     #[inline(always)]
-    unsafe fn system(self, place: usize, node: &mut Node) -> bool {
+    unsafe fn system(self, place: usize, node: &mut SystemNode) -> bool {
         let (world, turn) = (self.world, self.first_turn + place as u64);
         let went_well = if self.timed {
-            // SAFETY: the same contract.
+            // SAFETY: the caller promises that the node is bound to this world, and that no
+            // conflicting system is running.
             let (went_well, time) = measure(node, move |node| unsafe { node.run(world, turn) });
             node.nanoseconds += (time.as_nanos() as u64 as f32 - node.nanoseconds) / 4.0;
             went_well
         } else {
-            // SAFETY: the same contract.
+            // SAFETY: the caller promises that the node is bound to this world, and that no
+            // conflicting system is running.
             unsafe { node.run(world, turn) }
         };
         !went_well && node.failure.is_some()
@@ -199,7 +223,7 @@ impl Run<'_> {
 
 /// Times a system's turn, inside a span for outside profilers.
 #[cold]
-fn measure<T>(node: &mut Node, turn: impl FnOnce(&mut Node) -> T) -> (T, Duration) {
+fn measure<T>(node: &mut SystemNode, turn: impl FnOnce(&mut SystemNode) -> T) -> (T, Duration) {
     let _span = tracing::trace_span!("system", name = node.key).entered();
     let start = Instant::now();
     let outcome = turn(node);
@@ -208,7 +232,7 @@ fn measure<T>(node: &mut Node, turn: impl FnOnce(&mut Node) -> T) -> (T, Duratio
 }
 
 #[cold]
-fn apply_timed(node: &mut Node, world: &mut World) -> Result<(), Payload> {
+fn apply_timed(node: &mut SystemNode, world: &mut World) -> Result<(), Payload> {
     let _span = tracing::trace_span!("commands", name = node.key).entered();
     let start = Instant::now();
     let outcome = node.apply(world);
@@ -219,14 +243,15 @@ fn apply_timed(node: &mut Node, world: &mut World) -> Result<(), Payload> {
 /// # Safety
 /// The nodes were last declared and bound for this world, and no other system is running.
 #[inline]
-unsafe fn run_in_order(nodes: &mut [Node], run: Run) -> Outcome {
+unsafe fn run_in_order(nodes: &mut [SystemNode], run: Run) -> Outcome {
     let mut running = 0;
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         current::within(run.world, || {
             let mut failed = false;
             for (place, node) in nodes.iter_mut().enumerate() {
                 running = place;
-                // SAFETY: the same contract, and they run one at a time.
+                // SAFETY: the caller promises that the nodes are bound to this world and that no
+                // other system runs, and this loop runs them one at a time.
                 failed |= unsafe { run.system(place, node) };
             }
             failed
@@ -236,25 +261,25 @@ unsafe fn run_in_order(nodes: &mut [Node], run: Run) -> Outcome {
 }
 
 /// What the threads of one stage share.
-struct Board<'n> {
+struct WorkQueue<'n> {
     /// Those that have not started.
-    nodes: Vec<Option<&'n mut Node>>,
+    nodes: Vec<Option<&'n mut SystemNode>>,
     waits: Vec<usize>,
     ready: Vec<usize>,
     workers: usize,
     panic: Option<(usize, Payload)>,
 }
 
-impl<'n> Board<'n> {
-    fn take_most_urgent(&mut self, chains: &[f32]) -> Option<(usize, &'n mut Node)> {
-        let chain = |entry: &usize| chains[self.ready[*entry]];
+impl<'n> WorkQueue<'n> {
+    fn take_most_urgent(&mut self, critical_paths: &[f32]) -> Option<(usize, &'n mut SystemNode)> {
+        let chain = |entry: &usize| critical_paths[self.ready[*entry]];
         let entry = (0..self.ready.len()).max_by(|a, b| chain(a).total_cmp(&chain(b)))?;
         let place = self.ready.swap_remove(entry);
         Some((place, self.nodes[place].take()?))
     }
 
-    fn release(&mut self, followers: &[usize]) {
-        for &next in followers {
+    fn release(&mut self, dependents: &[usize]) {
+        for &next in dependents {
             self.waits[next] -= 1;
             if self.waits[next] == 0 && self.panic.as_ref().is_none_or(|panic| next < panic.0) {
                 self.ready.push(next);
@@ -262,7 +287,8 @@ impl<'n> Board<'n> {
         }
     }
 
-    /// Earlier systems still run, so that the panic reported is the one that one thread would meet.
+    /// Records a panic, and starts no later system. Earlier ones still run, so that the panic that
+    /// is reported is the one that a single thread would meet.
     fn stop(&mut self, place: usize, payload: Payload) {
         self.ready.retain(|&other| other < place);
         if self.panic.as_ref().is_none_or(|panic| place < panic.0) {

@@ -1,14 +1,16 @@
-//! Decides which system gets which of a world's state, when the schedule is not the one that left it.
+//! Matches the system state in a world to the systems of a schedule that has changed since, as
+//! after loading an older save.
 //!
-//! A system's key is its name, numbered in order, so adding, removing or moving a namesake shifts it.
-//! Keys are hashed into checksums and seed the random streams, so state never moves to another key.
-//! Instead each system is paired with its [record](super::record) and goes on under the key there,
-//! and a new system gets one that nobody has. Conditions and parts are paired in the same way.
+//! A system's key is its name, numbered in order, so adding, removing or moving another of that
+//! name shifts it. Keys are hashed into checksums and seed the random streams, so state never moves
+//! to another key. Instead each system is paired with its [record](super::record) and goes on under
+//! the key there, and a new system gets an unused one. Conditions and parts are paired in the same
+//! way.
 
-use super::likeness::{CERTAIN, Description, NAMED, Vocabulary};
 use super::names::numbered;
 use super::pairing::Pairing;
 use super::record::{SystemRecord, are_same, unnumbered};
+use super::similarity::{CERTAIN, NAMED, NameSplitter, Signature};
 use crate::reflect::DataType;
 use crate::snapshot::{LocalState, SystemStates};
 use crate::{Error, Result, World};
@@ -21,29 +23,30 @@ const MAX_PAIRS: usize = 1 << 24;
 
 /// A system or a condition as a schedule has it, with the keys that it gets in a new world.
 #[derive(Clone, Default)]
-pub struct Declared {
+pub struct DeclaredSystem {
     pub record: SystemRecord,
     /// For each part, its type if it is a local.
     pub locals: Vec<Option<&'static DataType>>,
-    pub conditions: Vec<Declared>,
+    pub conditions: Vec<DeclaredSystem>,
 }
 
 impl World {
-    /// Puts the systems of `schedule` on record with the keys of their state, and drops the state that
-    /// is nobody's now. It is an error, and nothing changes, if some could be either of two's.
-    pub(super) fn assign_keys(&mut self, schedule: &str, systems: &[&Declared]) -> Result {
+    /// Records the systems of `schedule` with the keys of their state, and drops the state that no
+    /// system owns now. It is an error, and nothing changes, if some state could belong to either
+    /// of two systems.
+    pub(super) fn assign_keys(&mut self, schedule: &str, systems: &[&DeclaredSystem]) -> Result {
         let mut old = (self.records.get(schedule)).map_or_else(Vec::new, |old| old.to_vec());
         let states = self.freeze_systems();
-        let mut keys = Keys::new(&states, self.kept.is_foreign());
+        let mut keys = KeyAssigner::new(&states, self.unknown_data.is_foreign());
         keys.add_unrecorded(schedule, &mut old);
-        keys.reserved.extend(self.kept.system_paths());
+        keys.reserved.extend(self.unknown_data.system_paths());
         let new = keys.systems(schedule, &old, systems, Level::Systems)?;
 
         let owned = parts_of(schedule, &new);
         let described = Vec::from_iter(old.into_iter().filter(SystemRecord::is_described));
         let released = parts_of(schedule, &described);
         // Another program's state is set aside for the next save.
-        let is_lost = !self.kept.is_foreign();
+        let is_lost = !self.unknown_data.is_foreign();
         self.drop_state(|system, part| {
             let Some(key) = system_key(schedule, system) else {
                 return false;
@@ -100,17 +103,17 @@ enum Level {
     Conditions,
 }
 
-pub struct Keys<'a> {
+pub struct KeyAssigner<'a> {
     /// The world's state by system and part, with the values of the locals.
     pub state: BTreeMap<&'a str, BTreeMap<&'a str, Option<&'a LocalState>>>,
     /// The paths of the systems that have state, in the world or set aside for the next save.
     reserved: BTreeSet<String>,
     /// Whether the state may be another program's.
     is_foreign: bool,
-    pub vocabulary: Vocabulary,
+    pub splitter: NameSplitter,
 }
 
-impl<'a> Keys<'a> {
+impl<'a> KeyAssigner<'a> {
     fn new(states: &'a SystemStates, is_foreign: bool) -> Self {
         let locals = states.locals.iter().map(|(key, local)| (key, Some(local)));
         let readers = states.readers.iter().map(|(key, _)| (key, None));
@@ -118,11 +121,11 @@ impl<'a> Keys<'a> {
         for (key, local) in locals.chain(readers) {
             (state.entry(&*key.system).or_default()).insert(&*key.part, local);
         }
-        Keys {
+        KeyAssigner {
             reserved: state.keys().map(|&path| path.to_owned()).collect(),
             state,
             is_foreign,
-            vocabulary: Vocabulary::new(),
+            splitter: NameSplitter::new(),
         }
     }
 
@@ -163,12 +166,12 @@ impl<'a> Keys<'a> {
         later.take_while(|path| path.starts_with(&start)).collect()
     }
 
-    /// The records of `new`, each with the keys of the old one that it is.
+    /// The records of `new`, each with the keys of the old system that it is paired with.
     fn systems(
         &self,
         within: &str,
         old: &[SystemRecord],
-        new: &[&Declared],
+        new: &[&DeclaredSystem],
         level: Level,
     ) -> Result<Vec<SystemRecord>> {
         let mut records = Vec::from_iter(new.iter().map(|new| new.record.clone()));
@@ -199,26 +202,26 @@ impl<'a> Keys<'a> {
         Ok(records)
     }
 
-    /// For each of `new`, the place of the old one that it is.
+    /// For each of `new`, the index of the old system that it is paired with.
     fn pair_systems(
         &self,
         within: &str,
         old: &[SystemRecord],
-        new: &[&Declared],
+        new: &[&DeclaredSystem],
         level: Level,
     ) -> Result<Vec<Option<usize>>> {
         let size = check_size(old.len(), new.len())?;
-        let olds = Vec::from_iter(old.iter().map(|old| self.vocabulary.describe(old)));
-        let news = Vec::from_iter(new.iter().map(|new| self.vocabulary.describe(&new.record)));
+        let olds = Vec::from_iter(old.iter().map(|old| self.splitter.describe(old)));
+        let news = Vec::from_iter(new.iter().map(|new| self.splitter.describe(&new.record)));
         let unchanged = unchanged_namesakes(&olds, &news);
-        let may_be = |old: &Description, new: &Description| {
+        let may_be = |old: &Signature, new: &Signature| {
             level == Level::Conditions
                 || old.is_namesake_of(new)
                     && (!self.is_foreign
                         || !old.record.is_described()
                         || old.may_be_of_one_program_with(new))
         };
-        let likeness = |old: usize, place: usize| {
+        let similarity = |old: usize, place: usize| {
             let (was, is) = (&olds[old], &news[place]);
             let has_same_name = was.record.name == is.record.name;
             let nodes = [was, is].map(|it| it.record.origin.map(|it| it.0));
@@ -231,7 +234,7 @@ impl<'a> Keys<'a> {
             } else if !may_be(was, is) {
                 0
             } else if was.record.is_described() {
-                was.likeness(is)
+                was.similarity(is)
             } else if was.shares_state_with(is) {
                 1 + u32::from(was.has_the_parts_of(is))
                     + 2 * u32::from(self.locals_fit(within, was.record, new[place]))
@@ -239,7 +242,7 @@ impl<'a> Keys<'a> {
                 0
             }
         };
-        let pairing = Pairing::new(size, likeness, |place| old[place].is_described());
+        let pairing = Pairing::new(size, similarity, |place| old[place].is_described());
 
         for (place, was) in olds.iter().enumerate() {
             let closest = pairing.closest_new(place);
@@ -255,7 +258,7 @@ impl<'a> Keys<'a> {
             if let Some(partner) = pairing.new_of[place] {
                 // It may instead have moved, and left its path to one that has no use for its state.
                 let is_doubtful =
-                    !was.shares_state_with(&news[partner]) && likeness(place, partner) < CERTAIN;
+                    !was.shares_state_with(&news[partner]) && similarity(place, partner) < CERTAIN;
                 candidates.retain(|&new| is_doubtful && was.parameters == news[new].parameters);
                 candidates.extend((!candidates.is_empty()).then_some(partner));
             }
@@ -268,10 +271,10 @@ impl<'a> Keys<'a> {
     }
 }
 
-/// The names under which there is only state with no description, and just such state as the
-/// schedule's systems of that name would have left. That state goes by the keys.
-fn unchanged_namesakes<'r>(olds: &[Description<'r>], news: &[Description]) -> BTreeSet<&'r str> {
-    let mut groups = BTreeMap::<&str, Vec<&Description>>::new();
+/// The system names whose saved state has no record, and is just what the schedule's systems of
+/// that name would have left. That state is matched by key alone.
+fn unchanged_namesakes<'r>(olds: &[Signature<'r>], news: &[Signature]) -> BTreeSet<&'r str> {
+    let mut groups = BTreeMap::<&str, Vec<&Signature>>::new();
     for old in olds {
         (groups.entry(unnumbered(&old.record.name)).or_default()).push(old);
     }
@@ -280,15 +283,15 @@ fn unchanged_namesakes<'r>(olds: &[Description<'r>], news: &[Description]) -> BT
             news.iter()
                 .filter(|new| unnumbered(&new.record.name) == name)
         };
-        let is_saved = |sort: &&String| {
-            !sort.contains(':') || group.iter().any(|old| old.sorts.contains(sort))
+        let is_saved = |kind: &&String| {
+            !kind.contains(':') || group.iter().any(|old| old.part_kinds.contains(kind))
         };
-        let has_its_state = |new: &Description| {
+        let has_its_state = |new: &Signature| {
             let own = group.iter().find(|old| old.record.name == new.record.name);
-            (new.sorts.iter().filter(is_saved))
-                .all(|sort| own.is_some_and(|own| own.sorts.contains(sort)))
+            (new.part_kinds.iter().filter(is_saved))
+                .all(|kind| own.is_some_and(|own| own.part_kinds.contains(kind)))
         };
-        let has_its_system = |old: &&Description| {
+        let has_its_system = |old: &&Signature| {
             !old.record.is_described() && namesakes().any(|new| new.record.name == old.record.name)
         };
         group.iter().all(has_its_system) && namesakes().all(has_its_state)

@@ -1,9 +1,11 @@
-//! The unchanging pieces that snapshots share. Each remembers its hash.
+//! The immutable pages and values that snapshots share. Each caches its hash.
+//!
+//! To *freeze* something is to copy it into a snapshot, and to *thaw* it is to copy it back.
 
 use super::checksum::Digest;
 use super::write_check::digest_of;
 use crate::bits::{Mask, PAGE};
-use crate::entity::{Kind, PageOrder};
+use crate::entity::{PageKind, PageOrder};
 use crate::reflect::{AnyValue, ComponentType, DataType, ValueRef};
 use std::sync::{Arc, OnceLock};
 
@@ -103,13 +105,13 @@ impl<P> Pages<P> {
     }
 }
 
-/// Who owns each slot of a page.
+/// The entities of one page: each slot's generation, and which are alive.
 pub struct EntityPage {
     /// Of each slot's owner, or of its next one; 0 for a retired slot.
     pub generations: Box<[u32; PAGE]>,
     pub alive: Mask,
     /// Empty when nobody is alive.
-    pub kind: Kind,
+    pub kind: PageKind,
     /// It is no part of the hash.
     pub order: PageOrder,
     pub(super) hash: OnceLock<u64>,
@@ -120,7 +122,7 @@ impl EntityPage {
     pub fn new(
         generations: [u32; PAGE],
         alive: Mask,
-        kind: Kind,
+        kind: PageKind,
         order: PageOrder,
     ) -> Option<Self> {
         let is_new = alive.is_empty() && generations.iter().all(|&generation| generation == 1);
@@ -128,7 +130,7 @@ impl EntityPage {
             generations: Box::new(generations),
             alive,
             kind: if alive.is_empty() {
-                Kind::default()
+                PageKind::default()
             } else {
                 kind
             },

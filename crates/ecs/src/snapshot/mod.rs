@@ -1,9 +1,9 @@
-//! Snapshots: all that the next tick depends on, frozen, and shared page by page with the snapshot
-//! before.
+//! Snapshots: immutable copies of all that the next tick depends on. Each shares its unchanged
+//! pages with the one before.
 //!
-//! The world keeps a mirror of the pages as they were at its last snapshot or restore, and every
-//! write stamps its page. So a snapshot copies only stamped pages, and a restore only those that
-//! are stamped or differ from the mirror.
+//! The world keeps a *mirror*, a copy of its pages as they were at its last snapshot or restore,
+//! and every write marks its page dirty. So a snapshot copies only dirty pages, and a restore only
+//! those that are dirty or differ from the mirror.
 
 mod checksum;
 mod frozen;
@@ -54,7 +54,7 @@ pub struct Snapshot {
     pub(crate) resources: Vec<(ResourceType, Arc<Frozen>)>,
     pub(crate) events: Vec<(EventType, WaitingEvents)>,
     pub(crate) systems: SystemStates,
-    pub(crate) kept: Arc<crate::save::Kept>,
+    pub(crate) unknown_data: Arc<crate::save::UnknownData>,
 }
 
 /// The pages as they were at the last snapshot or restore.

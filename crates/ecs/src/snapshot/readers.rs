@@ -1,10 +1,11 @@
-//! What the simulation's systems remember: their locals, and their positions as readers.
+//! Snapshots and restores the state of the simulation's systems: their `Local`s, and how far they
+//! have read events and changes.
 
 use super::Frozen;
 use crate::bits::{PAGE, SlotSet};
-use crate::event::{EventType, Position};
+use crate::event::{EventType, ReaderPosition};
 use crate::reflect::ComponentType;
-use crate::save::{Kept, SavedLocal};
+use crate::save::{SavedLocal, UnknownData};
 use crate::schedule::Records;
 use crate::system::StateKey;
 use crate::{Entity, World};
@@ -34,7 +35,7 @@ pub enum ReaderState {
     /// Of an `Entered`: those who matched when it ran. Of a `Left`: also those of them who were
     /// despawned, in slot order.
     Matches(SlotSet, Option<Vec<Entity>>),
-    Events(EventType, Position),
+    Events(EventType, ReaderPosition),
 }
 
 impl ReaderState {
@@ -129,7 +130,7 @@ impl World {
 
     /// Forgets the saved state that `is_gone` picks by its system's path and its part.
     pub(crate) fn drop_state(&mut self, is_gone: impl Fn(&str, &str) -> bool) {
-        Kept::drop_readers(&mut self.kept, &is_gone);
+        UnknownData::drop_readers(&mut self.unknown_data, &is_gone);
         let is_gone = |key: &StateKey| key.saved && is_gone(&key.system, &key.part);
         self.unbound_locals.retain(|local| !is_gone(&local.0));
         self.locals.thaw(&[], is_gone);

@@ -41,7 +41,7 @@ impl World {
         self.resources.cells.thaw(&snapshot.resources, |_| true);
         self.channels.thaw(&snapshot.events, snapshot.runs);
         self.thaw_systems(&snapshot.systems);
-        self.kept = snapshot.kept.clone();
+        self.unknown_data = snapshot.unknown_data.clone();
         for (id, pages) in restored {
             self.apply_rules_again(id, &pages);
         }
@@ -87,7 +87,7 @@ impl World {
     }
 
     fn restore_entities(&mut self, target: &Pages<EntityPage>, panics: &mut Panics) {
-        for number in differing(self.entities.stamped_pages(), &self.mirror.entities, target) {
+        for number in differing(self.entities.dirty_pages(), &self.mirror.entities, target) {
             self.make_room_for(slot_at(number, 0));
             let (generations, alive, kind) = match target.get(number) {
                 Some(page) => (&*page.generations, page.alive, page.kind.clone()),
@@ -108,7 +108,7 @@ impl World {
                 .set_page(number, generations, alive, kind);
             self.transitions.spawned_in(number);
         }
-        self.entities.clear_stamps();
+        self.entities.clear_dirty();
         self.mirror.entities = target.clone();
     }
 
@@ -124,7 +124,7 @@ impl World {
             None if mirror.is_empty() => mirror.clone(),
             None => Pages::default(),
         };
-        let numbers = differing(self.columns.column(id).stamped_pages(), mirror, &target);
+        let numbers = differing(self.columns.column(id).dirty_pages(), mirror, &target);
         for &number in &numbers {
             let page = target
                 .get(number)
@@ -132,8 +132,8 @@ impl World {
             self.columns
                 .overwrite_page(id, number, page, &self.entities);
         }
-        // Only now: if a `Clone` or a `Drop` panics above, the stamps still tell the truth.
-        self.columns.clear_stamps(id, &numbers);
+        // Cleared last, so that the flags are still right if a `Clone` or a `Drop` panics above.
+        self.columns.clear_dirty(id, &numbers);
         *mirror = target;
         numbers
     }
@@ -149,8 +149,8 @@ impl World {
                 let entity = self.entities.handle(slot_at(number, row));
                 if self.columns.column(id).has(entity.slot) {
                     let mut editor = self.columns.edit();
-                    editor.make_way(id, entity, &self.entities);
-                    editor.complete(id, entity, &self.entities);
+                    editor.remove_conflicts(id, entity, &self.entities);
+                    editor.add_required(id, entity, &self.entities);
                 }
             }
         }
@@ -158,10 +158,10 @@ impl World {
 }
 
 /// The pages in which the world may differ from `target`, ascending.
-fn differing<P>(mut stamped: Vec<usize>, mirror: &Pages<P>, target: &Pages<P>) -> Vec<usize> {
-    stamped.extend(mirror.unshared(target));
+fn differing<P>(mut dirty: Vec<usize>, mirror: &Pages<P>, target: &Pages<P>) -> Vec<usize> {
+    dirty.extend(mirror.unshared(target));
     // Two ascending runs, which this sort merges.
-    stamped.sort();
-    stamped.dedup();
-    stamped
+    dirty.sort();
+    dirty.dedup();
+    dirty
 }

@@ -13,16 +13,16 @@ impl World {
     /// # Panics
     /// In a debug build, when it [finds such a change](Self::set_write_checks).
     pub fn snapshot(&mut self) -> Snapshot {
-        let stamped = self.check_some_writes();
+        let dirty = self.check_some_writes();
         let allocator = self.allocator.get_mut();
         self.mirror
             .entities
-            .update(&self.entities.stamped_pages(), |number| {
+            .update(&self.entities.dirty_pages(), |number| {
                 let (generations, alive) = self.entities.page(number);
                 let order = self.entities.order(number).clone();
                 EntityPage::new(*generations, alive, allocator.kind_of_page(number), order)
             });
-        self.entities.clear_stamps();
+        self.entities.clear_dirty();
 
         let mut columns = Vec::new();
         for id in self.columns.ids() {
@@ -42,9 +42,9 @@ impl World {
             resources: self.resources.cells.freeze(|_| true),
             events: self.channels.freeze(),
             systems: self.freeze_systems(),
-            kept: self.kept.clone(),
+            unknown_data: self.unknown_data.clone(),
         };
-        self.hash_new_copies(stamped);
+        self.hash_new_copies(dirty);
         snapshot
     }
 
@@ -56,12 +56,12 @@ impl World {
 
     fn update_mirror(&mut self, id: ColumnId) {
         let column = self.columns.column(id);
-        let stamped = column.stamped_pages();
-        self.mirror.column(id.index()).update(&stamped, |number| {
+        let dirty = column.dirty_pages();
+        self.mirror.column(id.index()).update(&dirty, |number| {
             let holders = column.page(number).holders;
             (!holders.is_empty())
                 .then(|| ColumnPage::new(holders, self.columns.copy_page(id, number)))
         });
-        self.columns.clear_stamps(id, &stamped);
+        self.columns.clear_dirty(id, &dirty);
     }
 }

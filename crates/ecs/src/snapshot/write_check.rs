@@ -1,4 +1,5 @@
-//! Checks what snapshots take on trust: that a value with no stamp is still as the mirror has it.
+//! Finds values that changed without their page being marked dirty, which snapshots would miss. It
+//! compares clean values with the mirror, the world's copy from the last snapshot or restore.
 //!
 //! Values are compared by their canonical encoding, as in a checksum. So padding, a NaN's bits, a
 //! map's order and fields that are not saved make no difference.
@@ -54,7 +55,7 @@ impl WriteChecks {
     }
 }
 
-/// A piece of the world that has a stamp of its own.
+/// A piece of the world that has a dirty flag of its own.
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     Page(ColumnId, usize),
@@ -71,8 +72,7 @@ impl World {
     /// behind an `Arc` shows in the snapshot too, so it is found only if a check came before it.
     pub fn check_writes(&self) -> Result {
         let parts = self.parts().into_iter();
-        (parts.filter(|&part| !self.is_stamped(part)))
-            .try_for_each(|part| self.check(part).map(drop))
+        (parts.filter(|&part| !self.is_dirty(part))).try_for_each(|part| self.check(part).map(drop))
     }
 
     /// Whether snapshots and restores [check a share of the world](Self::set_write_checks).
@@ -88,12 +88,12 @@ impl World {
         self.write_checks.is_on = on;
     }
 
-    /// Checks the next parts that the allowance pays for, and returns the stamped ones among them.
+    /// Checks the next parts that the allowance pays for, and returns the dirty ones among them.
     pub(super) fn check_some_writes(&mut self) -> Vec<Part> {
-        let (checks, mut stamped) = (&mut self.write_checks, Vec::new());
+        let (checks, mut dirty) = (&mut self.write_checks, Vec::new());
         checks.credit = (checks.credit + ALLOWANCE as isize).min(MOST_SAVED as isize);
         if !checks.is_on || checks.credit <= 0 || std::thread::panicking() {
-            return stamped;
+            return dirty;
         }
         let parts = self.parts();
         let start = self.write_checks.next;
@@ -102,8 +102,8 @@ impl World {
             let (part, ty) = (parts[place], self.type_of_part(parts[place]));
             if self.write_checks.credit <= 0 {
                 break;
-            } else if self.is_stamped(part) {
-                stamped.push(part);
+            } else if self.is_dirty(part) {
+                dirty.push(part);
             } else if self.write_checks.may_check(ty) {
                 let cost = self.check(part).unwrap_or_else(|error| {
                     // Whoever handles the panic may want a snapshot.
@@ -113,7 +113,7 @@ impl World {
                 self.write_checks.pay(ty, cost);
             }
         }
-        stamped
+        dirty
     }
 
     /// Hashes the mirror's new copies of these parts now. A copy may share an `Arc` with its
@@ -157,11 +157,11 @@ impl World {
         }
     }
 
-    fn is_stamped(&self, part: Part) -> bool {
+    fn is_dirty(&self, part: Part) -> bool {
         match part {
-            Part::Page(id, number) => self.columns.column(id).page(number).is_stamped(),
-            Part::Resource(id) => self.resources.cells.is_stamped(id),
-            Part::Local(id) => self.locals.is_stamped(id),
+            Part::Page(id, number) => self.columns.column(id).page(number).is_dirty(),
+            Part::Resource(id) => self.resources.cells.is_dirty(id),
+            Part::Local(id) => self.locals.is_dirty(id),
         }
     }
 
@@ -177,7 +177,7 @@ impl World {
         listed.chain(single.map(|frozen| (&*frozen.value as &dyn Any, frozen.digest())))
     }
 
-    /// Compares a part that has no stamp with the mirror, and returns what that cost.
+    /// Compares a clean part with the mirror, and returns what that cost.
     fn check(&self, part: Part) -> Result<usize> {
         let ty = self.type_of_part(part);
         let (mut copies, mut cost) = (self.copies(part), VALUE_COST);
@@ -247,7 +247,7 @@ fn unseen_change(what: &str) -> Error {
 mod tests {
     use crate::prelude::*;
 
-    /// What a fault in a query would do. No public call can.
+    /// Clears a dirty flag by hand, as a bug in a query might. No public call can.
     #[test]
     fn a_write_or_an_insert_that_left_no_stamp_is_found() {
         #[component]
@@ -260,13 +260,13 @@ mod tests {
             world.snapshot();
             world.insert(guard, Shield(9)).unwrap();
             world.check_writes().unwrap();
-            world.columns.clear_stamps(id, &[0]);
+            world.columns.clear_dirty(id, &[0]);
             let error = world.check_writes().unwrap_err().to_string();
             assert!(
                 error.starts_with(&format!("`Shield` of entity {label} changed")),
                 "{error}"
             );
-            world.columns.column(id).page(0).stamp();
+            world.columns.column(id).page(0).mark_dirty();
         }
     }
 }

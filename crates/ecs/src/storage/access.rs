@@ -1,14 +1,15 @@
-//! The way to a column's values, for all code outside `storage`.
+//! Cursors and `Mut`: how code outside `storage` reads and writes a column's values.
 //!
-//! A snapshot copies only stamped pages, so a write to a page with no stamp would be missing from
+//! A snapshot copies only dirty pages, so a write that left its page clean would be missing from
 //! saves. The types here rule that out. An address to write through comes only from a
-//! [`WriteCursor`], and making one stamps its page. A [`Mut`] stamps as it gives out its `&mut`.
+//! [`WriteCursor`], and making one marks its page dirty. A [`Mut`] does so as it gives out its
+//! `&mut`.
 #![allow(unsafe_code)]
 
 use super::ops::is_arranged;
-use super::{Arrangement, Page, RawColumn};
+use super::{Arrangement, RawColumn, StoragePage};
 use crate::Readable;
-use crate::bits::{Mask, Selection, locate, slot_at};
+use crate::bits::{Mask, RowSelection, locate, slot_at};
 use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
 
@@ -18,14 +19,14 @@ use std::ptr::{self, NonNull};
 #[derive(Clone, Copy)]
 pub struct Cursor<const WRITES: bool> {
     column: NonNull<RawColumn>,
-    page: NonNull<Page>,
+    page: NonNull<StoragePage>,
     number: usize,
     values: *mut u8,
 }
 
 pub type ReadCursor = Cursor<false>;
-/// Its page is stamped. Clearing stamps takes `&mut` of the column, so it stays stamped for as long
-/// as the cursor may be used.
+/// A cursor whose page is marked dirty. Clearing that flag takes `&mut` of the column, so it stays
+/// set for as long as the cursor may be used.
 pub type WriteCursor = Cursor<true>;
 
 impl RawColumn {
@@ -45,11 +46,12 @@ impl RawColumn {
         self.cursor(number)
     }
 
-    /// Stamps the page, and tells the column's watchers that these holders are being written.
+    /// Marks the page dirty, and tells the column's change readers that these rows are being
+    /// written.
     #[inline(always)]
-    pub fn write_page(&self, number: usize, rows: impl Selection) -> WriteCursor {
+    pub fn write_page(&self, number: usize, rows: impl RowSelection) -> WriteCursor {
         let cursor = self.cursor(number);
-        self.page(number).stamp();
+        self.page(number).mark_dirty();
         if let Some(watch) = self.watch() {
             watch.written(number, rows);
         }
@@ -61,7 +63,8 @@ impl RawColumn {
     #[inline(always)]
     pub unsafe fn get<T: Readable>(&self, slot: u32) -> Option<&T> {
         let (number, row) = locate(slot);
-        // SAFETY: a holder's value is initialised; the rest is the caller's promise.
+        // SAFETY: the slot is a holder, so its value is initialised. The caller promises that it is
+        // a `T`, and that nothing writes it while the reference lives.
         (self.has(slot)).then(|| unsafe { &*self.read_page(number).address(row) })
     }
 
@@ -71,7 +74,8 @@ impl RawColumn {
     #[expect(clippy::mut_from_ref)]
     pub unsafe fn get_mut<T: Readable>(&self, slot: u32) -> Option<&mut T> {
         let (number, row) = locate(slot);
-        // SAFETY: a holder's value is initialised; the rest is the caller's promise.
+        // SAFETY: the slot is a holder, so its value is initialised. The caller promises that it is
+        // a `T`, and that nothing else touches it while the reference lives.
         (self.has(slot)).then(|| unsafe { &mut *self.write_page(number, row).address_mut(row) })
     }
 }
@@ -112,18 +116,20 @@ impl<const WRITES: bool> Cursor<WRITES> {
         let address = if const { is_arranged::<T>(Arrangement::Tag) } {
             ptr::dangling()
         } else if const { is_arranged::<T>(Arrangement::Slots) } {
-            // SAFETY: an open page has room for every row.
+            // SAFETY: the row is a holder, so its page is open, and an open `slots` page has room
+            // for every row.
             unsafe { self.values::<T>().add(row) }
         } else if const { is_arranged::<T>(Arrangement::Packed) } {
-            // SAFETY: the column owns the page, and a holder's rank is less than the number of
-            // values in it.
+            // SAFETY: the caller keeps the borrow of the column, which owns the page. The row is a
+            // holder, so its rank is less than the number of values in the page.
             unsafe { self.values::<T>().add(self.page.as_ref().rank(row)) }
         } else {
-            // SAFETY: the caller keeps the borrow.
-            let storage = unsafe { self.column.as_ref() }.keyed();
+            // SAFETY: the caller keeps the column borrowed.
+            let storage = unsafe { self.column.as_ref() }.custom_storage();
             storage.locate(self.slot(row)).cast_const().cast()
         };
-        // SAFETY: a value's address is not null. Saying so spares a `for` loop a test of each item.
+        // SAFETY: each branch gives a dangling pointer or the address of a holder's value, and
+        // neither is null. Saying so spares a `for` loop a test of each item.
         unsafe { std::hint::assert_unchecked(!address.is_null()) };
         address
     }
@@ -131,10 +137,12 @@ impl<const WRITES: bool> Cursor<WRITES> {
 
 impl ReadCursor {
     /// # Safety
-    /// That of [`address`](Self::address) for `'a`, during which nothing else touches the value.
+    /// The column holds `T` and is borrowed for `'a`, the row is a holder, and for `'a` nothing
+    /// else touches its value.
     #[inline(always)]
     pub unsafe fn tracked<'a, T: Readable>(&self, row: usize) -> Mut<'a, T> {
-        // SAFETY: the caller's promises.
+        // SAFETY: the caller promises that the column holds `T` and is borrowed for `'a`, that the
+        // row is a holder, and that nothing else touches its value. The address is that value's.
         unsafe { Mut::new(self.column.as_ref(), self.slot(row), self.address(row)) }
     }
 }
@@ -147,10 +155,11 @@ impl WriteCursor {
     }
 
     /// # Safety
-    /// That of [`address`](Self::address).
+    /// The column holds `T` and is still borrowed, and the row is a holder.
     #[inline(always)]
     pub unsafe fn address_mut<T: Readable>(&self, row: usize) -> *mut T {
-        // SAFETY: the caller's promises.
+        // SAFETY: the caller promises that the column holds `T` and is still borrowed, and that the
+        // row is a holder.
         unsafe { self.address::<T>(row) }.cast_mut()
     }
 }
@@ -170,7 +179,9 @@ impl<'a, T> Mut<'a, T> {
     #[inline(always)]
     pub(crate) unsafe fn new(column: &'a RawColumn, slot: u32, address: *const T) -> Self {
         Self {
-            // SAFETY: the caller's promises, and a column's values are all in mutable memory.
+            // SAFETY: the caller promises that the address is that of a value which nothing else
+            // touches for `'a`. A column's values are all in mutable memory, so the cast is
+            // allowed.
             value: unsafe { &mut *address.cast_mut() },
             column,
             slot,

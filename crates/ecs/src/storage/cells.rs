@@ -1,4 +1,4 @@
-//! Single values of a world: its resources, and what its systems keep between runs.
+//! Storage for a world's single values: its resources, and its systems' `Local`s.
 //!
 //! They are shared under the same rule as the columns: code that runs beside other systems
 //! reaches only the cells that it has claimed.
@@ -15,32 +15,33 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub type CellId = u32;
 
 /// Each cell is found by a `K`, and holds a value of its type or none.
-pub struct Cells<K> {
+pub struct ValueCells<K> {
     cells: Vec<Cell<K>>,
 }
 
 struct Cell<K> {
     key: K,
     ty: &'static DataType,
-    /// That of `ty`, a load nearer.
+    /// A copy of `ty.id`, which saves a pointer load on each access.
     type_id: TypeId,
     value: UnsafeCell<Option<AnyValue>>,
     /// Whether the value may differ from `mirror`.
-    stamp: AtomicBool,
+    dirty: AtomicBool,
     /// The value at the last snapshot or restore.
     mirror: Option<Arc<Frozen>>,
 }
 
-// SAFETY: the values are `Send + Sync`, and are mutated through `&Cells` only under a claim.
-unsafe impl<K: Sync> Sync for Cells<K> {}
+// SAFETY: the values are `Send + Sync`. Only `get_claimed` mutates one through a shared reference,
+// and its caller must have the cell to itself.
+unsafe impl<K: Sync> Sync for ValueCells<K> {}
 
-impl<K> Default for Cells<K> {
+impl<K> Default for ValueCells<K> {
     fn default() -> Self {
         Self { cells: Vec::new() }
     }
 }
 
-impl<K> Drop for Cells<K> {
+impl<K> Drop for ValueCells<K> {
     fn drop(&mut self) {
         let mut panics = Panics::default();
         for cell in self.cells.drain(..) {
@@ -50,15 +51,15 @@ impl<K> Drop for Cells<K> {
     }
 }
 
-impl<K> Cells<K> {
+impl<K> ValueCells<K> {
     pub fn add(&mut self, key: K, ty: &'static DataType) -> CellId {
-        let (value, stamp, mirror) = Default::default();
+        let (value, dirty, mirror) = Default::default();
         self.cells.push(Cell {
             key,
             ty,
             type_id: ty.id,
             value,
-            stamp,
+            dirty,
             mirror,
         });
         self.cells.len() as CellId - 1
@@ -73,8 +74,8 @@ impl<K> Cells<K> {
     }
 
     /// Whether the value was written since the last snapshot or restore.
-    pub fn is_stamped(&self, id: CellId) -> bool {
-        self.cells[id as usize].stamp.load(Ordering::Relaxed)
+    pub fn is_dirty(&self, id: CellId) -> bool {
+        self.cells[id as usize].dirty.load(Ordering::Relaxed)
     }
 
     /// The value at the last snapshot or restore.
@@ -90,20 +91,22 @@ impl<K> Cells<K> {
 
     #[inline]
     pub fn get_any(&self, id: CellId) -> Option<&dyn Any> {
-        // SAFETY: by the module's rule, nobody is writing this cell.
+        // SAFETY: a system reaches only the cells that it has claimed, and the scheduler never runs
+        // a reader of a cell beside its writer, so nothing is writing this one.
         let value = unsafe { &*self.cells[id as usize].value.get() };
         Some(&**value.as_ref()?)
     }
 
     #[inline]
     pub fn get<T: 'static>(&self, id: CellId) -> Option<&T> {
-        // SAFETY: by the module's rule nobody is writing this cell, and the address is a `T`'s.
+        // SAFETY: `address` has checked that the value is a `T`. A system reaches only the cells
+        // that it has claimed, and the scheduler never runs a reader of a cell beside its writer.
         self.address(id).map(|value| unsafe { &*value })
     }
 
     #[inline]
     pub fn get_mut<T: 'static>(&mut self, id: CellId) -> Option<&mut T> {
-        // SAFETY: `&mut self` is a claim on every cell.
+        // SAFETY: `&mut self` rules out every other access to the cells while the reference lives.
         unsafe { self.get_claimed(id) }
     }
 
@@ -113,8 +116,9 @@ impl<K> Cells<K> {
     #[expect(clippy::mut_from_ref)]
     pub unsafe fn get_claimed<T: 'static>(&self, id: CellId) -> Option<&mut T> {
         let cell = self.cell_of::<T>(id)?;
-        cell.stamp.store(true, Ordering::Relaxed);
-        // SAFETY: the cell is the caller's alone, and `replace` lets only a `T` into it.
+        cell.dirty.store(true, Ordering::Relaxed);
+        // SAFETY: the caller has the cell to itself. `cell_of` has checked that the cell's type is
+        // `T`, and `replace` and `thaw` store only values of the cell's type.
         unsafe {
             let value: *mut dyn Any = &raw mut **(*cell.value.get()).as_mut()?;
             Some(&mut *value.cast())
@@ -129,7 +133,7 @@ impl<K> Cells<K> {
                 .as_deref()
                 .is_none_or(|value| value.type_id() == cell.ty.id)
         );
-        *cell.stamp.get_mut() = true;
+        *cell.dirty.get_mut() = true;
         std::mem::replace(cell.value.get_mut(), value)
     }
 
@@ -148,32 +152,32 @@ impl<K> Cells<K> {
     }
 }
 
-impl<K: Clone + PartialEq> Cells<K> {
+impl<K: Clone + PartialEq> ValueCells<K> {
     pub fn find(&self, key: &K, ty: &DataType) -> Option<CellId> {
         self.iter()
             .find(|cell| cell.2.id == ty.id && cell.1 == key)
             .map(|cell| cell.0)
     }
 
-    /// The values of the saved cells that `wanted` picks. Only those written since the last time
-    /// are copied.
+    /// Copies of the saved cells that `wanted` picks, for a snapshot. Only dirty ones are copied
+    /// anew.
     pub fn freeze(&mut self, wanted: impl Fn(&K) -> bool) -> Vec<(K, Arc<Frozen>)> {
         let freeze = |cell: &mut Cell<K>| {
-            if *cell.stamp.get_mut() {
+            if *cell.dirty.get_mut() {
                 cell.mirror = cell
                     .value
                     .get_mut()
                     .as_deref()
                     .map(|value| Frozen::copy_of(cell.ty, value));
-                *cell.stamp.get_mut() = false;
+                *cell.dirty.get_mut() = false;
             }
             Some((cell.key.clone(), cell.mirror.clone()?))
         };
         self.saved(wanted).filter_map(freeze).collect()
     }
 
-    /// Gives the saved cells that `wanted` picks these values, or none. Tells whether any cell lost
-    /// its value.
+    /// Restores the saved cells that `wanted` picks to these values, and empties those that have
+    /// none here. Tells whether any cell lost its value.
     pub fn thaw(&mut self, values: &[(K, Arc<Frozen>)], wanted: impl Fn(&K) -> bool) -> bool {
         let mut emptied = false;
         for cell in self.saved(wanted) {
@@ -181,13 +185,13 @@ impl<K: Clone + PartialEq> Cells<K> {
                 .iter()
                 .find(|(key, frozen)| frozen.ty.id == cell.ty.id && *key == cell.key);
             let target = target.map(|(_, frozen)| frozen);
-            if *cell.stamp.get_mut()
+            if *cell.dirty.get_mut()
                 || cell.mirror.as_ref().map(Arc::as_ptr) != target.map(Arc::as_ptr)
             {
                 // The value is a copy made by `ty`'s codec, and so of the cell's type.
                 let old =
                     std::mem::replace(cell.value.get_mut(), target.map(|frozen| frozen.thaw()));
-                (cell.mirror, cell.stamp) = (target.cloned(), false.into());
+                (cell.mirror, cell.dirty) = (target.cloned(), false.into());
                 emptied |= old.is_some() && target.is_none();
             }
         }

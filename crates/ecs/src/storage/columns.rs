@@ -1,21 +1,21 @@
 //! All the columns of a world, found by type.
 //!
-//! Columns sit in cells because a running schedule shares them all, and each system reaches only
-//! what it has claimed. The safe methods here are sound under one rule, which the scheduler keeps:
-//! *code that runs beside other systems calls them only for columns it has claimed.*
+//! Columns sit in `UnsafeCell`s because a running schedule shares them all, and each system reaches
+//! only what it has claimed. The safe methods here are sound under one rule, which the scheduler
+//! keeps: *code that runs beside other systems calls them only for columns it has claimed.*
 #![allow(unsafe_code)]
 
 use super::memory::prefetch;
+use super::page_columns::PageColumns;
 use super::page_copy::PageContents;
-use super::residents::Residents;
-use super::{Editor, RawColumn};
-use crate::bits::{IndexSet, Mask, Ones, locate, slot_at};
+use super::{ColumnEditor, RawColumn};
+use crate::bits::{IndexSet, Mask, SetBits, locate, slot_at};
 use crate::entity::EntityTable;
 use crate::panics::Panics;
 use crate::reflect::{AnyValue, ComponentType, Declaration, name_clash};
 use crate::rules::RuleGraph;
 use crate::type_table::TypeTable;
-use crate::world::Ties;
+use crate::world::LinkHooks;
 use crate::{Entity, Readable, Result};
 use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
@@ -30,7 +30,7 @@ pub const PAGES_AT_ONCE: usize = 32;
 pub struct ColumnId(u32);
 
 impl ColumnId {
-    /// A column that is always empty. It stands in, for reading, for types the world has not met.
+    /// A column that is always empty. Reads of a type that is not registered go to it.
     const NOTHING: ColumnId = ColumnId(0);
 
     #[inline(always)]
@@ -70,17 +70,18 @@ pub struct Columns {
     ids: TypeTable,
     /// Apart from the columns, so that it can be read while they are edited.
     types: Vec<ComponentType>,
-    pub(super) residents: Residents,
+    pub(super) page_columns: PageColumns,
     pub rules: RuleGraph,
-    /// The columns that tie entities together.
+    /// The columns that link entities to each other: names, parents, children and relations.
     linking: IndexSet,
     /// The same, in the order of their names, which unlike their ids is the same in every world.
     linking_by_name: Vec<ColumnId>,
-    /// How often stamps were cleared. While it stays the same, a stamped page stays stamped.
-    clearings: u64,
+    /// How often dirty flags were cleared. While it stays the same, a dirty page stays dirty.
+    dirty_epoch: u64,
 }
 
-// SAFETY: a column is mutated through `&Columns` only by an `Editor`, under the module's rule.
+// SAFETY: each `RawColumn` is `Send + Sync`. Only a `ColumnEditor` makes a `&mut RawColumn` from
+// `&Columns`, and the caller of its `new` promises that nothing else touches that column.
 unsafe impl Sync for Columns {}
 
 impl Default for Columns {
@@ -89,11 +90,11 @@ impl Default for Columns {
             columns: Vec::new(),
             ids: TypeTable::default(),
             types: Vec::new(),
-            residents: Residents::default(),
+            page_columns: PageColumns::default(),
             rules: RuleGraph::default(),
             linking: IndexSet::EMPTY,
             linking_by_name: Vec::new(),
-            clearings: 0,
+            dirty_epoch: 0,
         };
         columns.push(ComponentType::of::<Nothing>());
         columns
@@ -119,7 +120,7 @@ impl Columns {
         self.find(ty.data().id).map_or_else(|| self.add(ty), Ok)
     }
 
-    /// Adds the type with all that its rules name, or nothing.
+    /// Adds the type and every type that its rules name. On an error, it adds none.
     #[cold]
     fn add(&mut self, ty: ComponentType) -> Result<ColumnId> {
         let mut new = crate::rules::with_all_named(ty);
@@ -147,7 +148,7 @@ impl Columns {
         self.columns.push(UnsafeCell::new(RawColumn::new(id, ty)));
         self.types.push(ty);
         self.ids.insert(ty.data().id, id.0);
-        self.residents.fit_column(self.columns.len());
+        self.page_columns.fit_column(self.columns.len());
         if ty.is_managed() {
             self.linking.insert(id.index());
             self.linking_by_name.push(id);
@@ -171,7 +172,7 @@ impl Columns {
     }
 
     pub fn fit_pages(&mut self, pages: usize) {
-        self.residents.fit_pages(pages);
+        self.page_columns.fit_pages(pages);
     }
 
     #[inline(always)]
@@ -181,7 +182,8 @@ impl Columns {
 
     #[inline(always)]
     pub fn column(&self, id: ColumnId) -> &RawColumn {
-        // SAFETY: by the module's rule, no `Editor` is changing this column.
+        // SAFETY: only a `ColumnEditor` borrows a column mutably through `&self`. The scheduler
+        // never runs a system that has claimed a column beside one that edits it.
         unsafe { &*self.cell(id).get() }
     }
 
@@ -189,14 +191,14 @@ impl Columns {
         self.columns[id.index()].get_mut()
     }
 
-    pub fn clear_stamps(&mut self, id: ColumnId, pages: &[usize]) {
-        self.clearings += 1;
-        self.column_mut(id).clear_stamps(pages);
+    pub fn clear_dirty(&mut self, id: ColumnId, pages: &[usize]) {
+        self.dirty_epoch += 1;
+        self.column_mut(id).clear_dirty(pages);
     }
 
     #[inline(always)]
-    pub fn clearings(&self) -> u64 {
-        self.clearings
+    pub fn dirty_epoch(&self) -> u64 {
+        self.dirty_epoch
     }
 
     /// The column of `T`, or an empty one.
@@ -207,26 +209,30 @@ impl Columns {
 
     #[inline(always)]
     pub fn get<T: Readable>(&self, slot: u32) -> Option<&T> {
-        // SAFETY: the column holds `T` or nothing, and by the module's rule nobody writes it.
+        // SAFETY: `of` gives `T`'s column, or one with no holders. The scheduler never runs a
+        // system that reads these values beside one that writes them.
         unsafe { self.of::<T>().get(slot) }
     }
 
     #[inline(always)]
     pub fn get_mut<T: Readable>(&mut self, slot: u32) -> Option<&mut T> {
-        // SAFETY: the column holds `T` or nothing, and `&mut self` rules out other borrows.
+        // SAFETY: `of` gives `T`'s column, or one with no holders, and `&mut self` rules out other
+        // borrows.
         unsafe { self.of::<T>().get_mut(slot) }
     }
 
     pub fn get_any(&self, id: ColumnId, slot: u32) -> Option<&dyn Any> {
         let column = self.column(id);
-        // SAFETY: these are the column's own operations, and by the module's rule nobody writes it.
+        // SAFETY: `ops` belongs to this column's type. The scheduler never runs a system that reads
+        // these values beside one that writes them.
         unsafe { (column.ty().0.ops.get)(column, slot) }
     }
 
     /// The values of a page of a saved type, as a `Vec`.
     pub fn copy_page(&self, id: ColumnId, number: usize) -> AnyValue {
         let column = self.column(id);
-        // SAFETY: these are the column's own operations, and by the module's rule nobody writes it.
+        // SAFETY: `ops` belongs to this column's type. Only a snapshot calls this, which takes
+        // `&mut World`, so nothing is writing the values.
         unsafe { (column.ty().0.ops.copy_page)(column, number) }
     }
 
@@ -238,44 +244,52 @@ impl Columns {
         entities: &EntityTable,
     ) {
         let column = self.columns[id.index()].get_mut();
-        // SAFETY: these are the column's own operations.
+        // SAFETY: `ops` belongs to this column's type, so the column holds the type that
+        // `overwrite_page` was made for.
         unsafe {
-            (column.ty().0.ops.overwrite_page)(column, number, contents, entities, &self.residents)
+            (column.ty().0.ops.overwrite_page)(
+                column,
+                number,
+                contents,
+                entities,
+                &self.page_columns,
+            )
         }
     }
 
     #[inline(always)]
-    pub fn edit(&mut self) -> Editor<'_> {
-        // SAFETY: `&mut self` is a claim on every column.
-        unsafe { Editor::new(self) }
+    pub fn edit(&mut self) -> ColumnEditor<'_> {
+        // SAFETY: the editor borrows `self` mutably, so nothing else touches any column while it
+        // lives.
+        unsafe { ColumnEditor::new(self) }
     }
 
     /// The columns in which a living entity's slot has a value.
     pub fn held_by(&self, slot: u32) -> impl Iterator<Item = ColumnId> {
-        let words = self.residents.of_page(locate(slot).0).iter().zip(0..);
+        let words = self.page_columns.of_page(locate(slot).0).iter().zip(0..);
         words
             .flat_map(|(bits, word)| {
-                Ones(bits.load(Relaxed)).map(move |bit| word * 64 + bit as u32)
+                SetBits(bits.load(Relaxed)).map(move |bit| word * 64 + bit as u32)
             })
             .map(ColumnId)
             .filter(move |&id| self.column(id).has(slot))
     }
 
-    /// How the slot's owner is tied to other entities.
-    pub fn ties_of(&self, slot: u32) -> impl Iterator<Item = Ties> {
+    /// The hooks of each linking component that the slot's entity holds.
+    pub fn link_hooks_of(&self, slot: u32) -> impl Iterator<Item = LinkHooks> {
         let held = self
             .linking_by_name
             .iter()
             .filter(move |&&id| self.column(id).has(slot));
-        held.filter_map(|&id| self.type_of(id).0.ties)
+        held.filter_map(|&id| self.type_of(id).0.link_hooks)
     }
 
     /// Whether any entity in the slot's page has a name, a parent, a child or a relation.
     #[inline(always)]
     pub fn may_be_linked(&self, slot: u32) -> bool {
         (0..self.linking.word_count()).any(|word| {
-            let residents = &self.residents.of_page(locate(slot).0)[word];
-            residents.load(Relaxed) & self.linking.word(word) != 0
+            let in_page = &self.page_columns.of_page(locate(slot).0)[word];
+            in_page.load(Relaxed) & self.linking.word(word) != 0
         })
     }
 
@@ -289,33 +303,34 @@ impl Columns {
         panics: &mut Panics,
     ) {
         assert!(pages.len() <= PAGES_AT_ONCE);
-        let residents = &self.residents;
+        let page_columns = &self.page_columns;
         for (word, columns) in self.columns.chunks_mut(64).enumerate() {
-            // Among hundreds of columns each page is a cache miss, so all are asked for first.
+            // Among hundreds of columns each page is a cache miss, so all are prefetched first.
             let (mut places, mut present) = ([0_u32; 64], 0);
             for (place, &(number, _)) in pages.iter().enumerate() {
-                let in_page = residents.of_page(number)[word].load(Relaxed);
+                let in_page = page_columns.of_page(number)[word].load(Relaxed);
                 present |= in_page;
-                for bit in Ones(in_page) {
+                for bit in SetBits(in_page) {
                     places[bit] |= 1 << place;
                     prefetch(columns[bit].get_mut().page(number));
                 }
             }
-            for bit in Ones(present) {
+            for bit in SetBits(present) {
                 let column = columns[bit].get_mut();
-                for (number, rows) in Ones(places[bit].into()).map(|place| pages[place]) {
+                for (number, rows) in SetBits(places[bit].into()).map(|place| pages[place]) {
                     let rows = column.page(number).holders & rows;
                     if rows.is_empty() {
                         continue;
                     } else if column.is_plain() {
-                        column.forget_rows(number, rows, residents);
+                        column.forget_rows(number, rows, page_columns);
                         continue;
                     }
                     let discard = column.ty().0.ops.discard;
                     rows.rows().for_each(|row| {
                         let entity = entities.handle(slot_at(number, row));
-                        // SAFETY: these are the column's own operations.
-                        panics.catch(|| unsafe { discard(column, entity, residents) });
+                        // SAFETY: `discard` comes from this column's own type, so the column holds
+                        // the type that it was made for.
+                        panics.catch(|| unsafe { discard(column, entity, page_columns) });
                     });
                 }
             }
@@ -325,16 +340,17 @@ impl Columns {
     /// [`clear_rows`](Self::clear_rows) for one entity.
     #[inline(always)]
     pub fn clear_slot(&mut self, entity: Entity, panics: &mut Panics) {
-        let (residents, (number, row)) = (&self.residents, locate(entity.slot));
-        for (word, bits) in residents.of_page(number).iter().enumerate() {
-            for bit in Ones(bits.load(Relaxed)) {
+        let (page_columns, (number, row)) = (&self.page_columns, locate(entity.slot));
+        for (word, bits) in page_columns.of_page(number).iter().enumerate() {
+            for bit in SetBits(bits.load(Relaxed)) {
                 let column = self.columns[word * 64 + bit].get_mut();
                 if column.is_plain() {
-                    column.forget_row(number, row, residents);
+                    column.forget_row(number, row, page_columns);
                 } else if column.has(entity.slot) {
                     let discard = column.ty().0.ops.discard;
-                    // SAFETY: these are the column's own operations.
-                    panics.catch(|| unsafe { discard(column, entity, residents) });
+                    // SAFETY: `discard` comes from this column's own type, so the column holds the
+                    // type that it was made for.
+                    panics.catch(|| unsafe { discard(column, entity, page_columns) });
                 }
             }
         }
@@ -345,7 +361,9 @@ impl Drop for Columns {
     fn drop(&mut self) {
         let mut panics = Panics::default();
         for column in &mut self.columns {
-            column.get_mut().drop_values(&self.residents, &mut panics);
+            column
+                .get_mut()
+                .drop_values(&self.page_columns, &mut panics);
         }
         panics.resume();
     }

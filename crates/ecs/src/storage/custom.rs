@@ -73,12 +73,13 @@ pub struct Held<T> {
     label: (u64, u32),
 }
 
-// SAFETY: `&Held` gives no access to the value outside this module, where the column's borrow
-// rules govern it, as they do every other storage's values.
+// SAFETY: `&Held` gives no access to the value outside this module. Here `locate` only hands out
+// its address, and the column's claims decide who may read or write through that, as they do for
+// every other storage. `T` is `Send + Sync`, so any thread may.
 unsafe impl<T: Send + Sync> Sync for Held<T> {}
 
 /// A [`Storage`] with its types erased.
-pub trait Keyed: Send + Sync {
+pub trait ErasedStorage: Send + Sync {
     /// # Safety
     /// `value` points to a value of the storage's type, which this takes over even if it panics.
     unsafe fn insert(&mut self, slot: u32, value: *const u8);
@@ -93,12 +94,12 @@ pub trait Keyed: Send + Sync {
 
 struct Adapter<T, S> {
     storage: S,
-    /// Unique in the process, so that a value smuggled in from another world is caught.
+    /// Unique in the process, so that a value that came from another world's storage is caught.
     owner: u64,
     of: PhantomData<T>,
 }
 
-pub fn create<T: Send + Sync + 'static, S: Storage<Held<T>>>() -> Box<dyn Keyed> {
+pub fn create<T: Send + Sync + 'static, S: Storage<Held<T>>>() -> Box<dyn ErasedStorage> {
     static OWNERS: AtomicU64 = AtomicU64::new(0);
     Box::new(Adapter {
         storage: S::new(),
@@ -107,9 +108,9 @@ pub fn create<T: Send + Sync + 'static, S: Storage<Held<T>>>() -> Box<dyn Keyed>
     })
 }
 
-impl<T: Send + Sync + 'static, S: Storage<Held<T>>> Keyed for Adapter<T, S> {
+impl<T: Send + Sync + 'static, S: Storage<Held<T>>> ErasedStorage for Adapter<T, S> {
     unsafe fn insert(&mut self, slot: u32, value: *const u8) {
-        // SAFETY: by the contract, it is a `T` and ours to move.
+        // SAFETY: the caller promises that `value` points to a `T`, and gives up ownership of it.
         let value = UnsafeCell::new(unsafe { value.cast::<T>().read() });
         let label = (self.owner, slot);
         self.storage.insert(slot, Held { value, label });
@@ -117,7 +118,7 @@ impl<T: Send + Sync + 'static, S: Storage<Held<T>>> Keyed for Adapter<T, S> {
 
     unsafe fn remove(&mut self, slot: u32, out: *mut u8) {
         match self.storage.remove(slot) {
-            // SAFETY: by the contract, `out` has room for a `T`.
+            // SAFETY: the caller promises that `out` has room for a `T`.
             Some(held) if held.label == (self.owner, slot) => unsafe {
                 out.cast::<T>().write(held.value.into_inner());
             },

@@ -1,8 +1,9 @@
-//! Writes a batch of new entities straight into a page, and sets their bits together afterwards.
+//! The fast path of `spawn_batch`: writes new entities' values straight into a page, and sets their
+//! bits together afterwards.
 #![allow(unsafe_code)]
 
 use super::memory::prefetch;
-use super::{Editor, TypedId};
+use super::{ColumnEditor, TypedId};
 use crate::Readable;
 use crate::bits::Mask;
 
@@ -11,13 +12,13 @@ pub trait Fill<B>: Copy {
     /// Where each column's values are in one page.
     type Page: Copy;
 
-    /// Whether a value needs nothing but its bytes and its bit, in every column.
-    fn is_plain(self, editor: &Editor) -> bool;
+    /// Whether every column is plain, so that an insert takes only the value's bytes and its bit.
+    fn is_plain(self, editor: &ColumnEditor) -> bool;
 
-    fn open(self, editor: &mut Editor, page: usize) -> Self::Page;
+    fn open(self, editor: &mut ColumnEditor, page: usize) -> Self::Page;
 
     /// Where the values are in a page, open or not, for `prefetch` alone.
-    fn peek(self, editor: &Editor, page: usize) -> Self::Page;
+    fn peek(self, editor: &ColumnEditor, page: usize) -> Self::Page;
 
     fn prefetch(page: Self::Page, row: usize);
 
@@ -26,25 +27,25 @@ pub trait Fill<B>: Copy {
     unsafe fn write(page: Self::Page, row: usize, bundle: B);
 
     /// # Safety
-    /// Each of the rows of this page was written, and is alive.
-    unsafe fn commit(self, editor: &mut Editor, page: usize, rows: Mask);
+    /// The columns are plain, the page is open, and each of the rows was written and is alive.
+    unsafe fn commit(self, editor: &mut ColumnEditor, page: usize, rows: Mask);
 }
 
 impl<T: Readable> Fill<T> for TypedId<T> {
     type Page = *mut T;
 
     #[inline(always)]
-    fn is_plain(self, editor: &Editor) -> bool {
+    fn is_plain(self, editor: &ColumnEditor) -> bool {
         editor.columns().column(self.erase()).is_plain()
     }
 
     #[inline(always)]
-    fn open(self, editor: &mut Editor, page: usize) -> *mut T {
+    fn open(self, editor: &mut ColumnEditor, page: usize) -> *mut T {
         editor.open_page(self.erase(), page).cast()
     }
 
     #[inline(always)]
-    fn peek(self, editor: &Editor, page: usize) -> *mut T {
+    fn peek(self, editor: &ColumnEditor, page: usize) -> *mut T {
         editor
             .columns()
             .column(self.erase())
@@ -62,14 +63,16 @@ impl<T: Readable> Fill<T> for TypedId<T> {
 
     #[inline(always)]
     unsafe fn write(page: *mut T, row: usize, value: T) {
-        // SAFETY: a plain column's open page has room for every row. A type that comes twice is
-        // overwritten, and has no drop to miss.
+        // SAFETY: the caller promises an open page of a plain column, which has room for every row.
+        // If a bundle has a type twice, the second value overwrites the first, which has no drop to
+        // miss.
         unsafe { page.add(row).write(value) }
     }
 
     #[inline(always)]
-    unsafe fn commit(self, editor: &mut Editor, page: usize, rows: Mask) {
-        // SAFETY: the same contract.
+    unsafe fn commit(self, editor: &mut ColumnEditor, page: usize, rows: Mask) {
+        // SAFETY: the caller promises that the column is plain, the page is open, and each row was
+        // written.
         unsafe { editor.column(self.erase()).add_holders(page, rows) }
     }
 }
@@ -81,17 +84,17 @@ macro_rules! tuple_fill {
             type Page = ($($Ids::Page,)*);
 
             #[inline(always)]
-            fn is_plain(self, editor: &Editor) -> bool {
+            fn is_plain(self, editor: &ColumnEditor) -> bool {
                 true $(&& self.$n.is_plain(editor))*
             }
 
             #[inline(always)]
-            fn open(self, editor: &mut Editor, page: usize) -> Self::Page {
+            fn open(self, editor: &mut ColumnEditor, page: usize) -> Self::Page {
                 ($(self.$n.open(editor, page),)*)
             }
 
             #[inline(always)]
-            fn peek(self, editor: &Editor, page: usize) -> Self::Page {
+            fn peek(self, editor: &ColumnEditor, page: usize) -> Self::Page {
                 ($(self.$n.peek(editor, page),)*)
             }
 
@@ -102,13 +105,15 @@ macro_rules! tuple_fill {
 
             #[inline(always)]
             unsafe fn write(page: Self::Page, row: usize, bundle: ($($B,)*)) {
-                // SAFETY: the same contract.
+                // SAFETY: the caller promises that every member's column is plain, with this page
+                // open and this row vacant. Each member gets its own column's pointer.
                 unsafe { $($Ids::write(page.$n, row, bundle.$n);)* }
             }
 
             #[inline(always)]
-            unsafe fn commit(self, editor: &mut Editor, page: usize, rows: Mask) {
-                // SAFETY: the same contract.
+            unsafe fn commit(self, editor: &mut ColumnEditor, page: usize, rows: Mask) {
+                // SAFETY: the caller promises that every member's column is plain, with this page
+                // open, and that each row was written with a whole bundle and is alive.
                 unsafe { $(self.$n.commit(editor, page, rows);)* }
             }
         }

@@ -56,8 +56,8 @@ impl Drop for Slabs {
     }
 }
 
-/// Changes a block's room from `old` to `new` values, keeping the contents that fit. With no
-/// room, a block is an aligned address.
+/// Changes a block's capacity from `old` to `new` values, keeping the contents that fit. A block of
+/// no capacity is just an aligned address.
 ///
 /// # Safety
 /// `value` has a size. Unless `old` is 0, `block` came from this function with `value` and `old`.
@@ -67,11 +67,14 @@ pub unsafe fn resize_block(block: *mut u8, value: Layout, old: usize, new: usize
         (0, 0) => aligned_address(value),
         (0, _) => allocate(new_layout).as_ptr(),
         (_, 0) => {
-            // SAFETY: by the contract, the block was allocated with this layout.
+            // SAFETY: `old` is not 0 here, so the caller promises that this function allocated the
+            // block with `old_layout`.
             unsafe { alloc::dealloc(block, old_layout) };
             aligned_address(value)
         }
-        // SAFETY: as above, and the new size is that of a valid layout, and not zero.
+        // SAFETY: `old` is not 0 here, so the caller promises that this function allocated the
+        // block with `old_layout`. The new size is that of a valid layout, and is not zero, as
+        // neither `new` nor the size of `value` is.
         _ => match unsafe { alloc::realloc(block, old_layout, new_layout.size()) } {
             moved if moved.is_null() => alloc::handle_alloc_error(new_layout),
             moved => moved,
@@ -105,7 +108,7 @@ fn array(value: Layout, count: usize) -> Layout {
 
 fn allocate(layout: Layout) -> NonNull<u8> {
     assert!(layout.size() > 0);
-    // SAFETY: the size is not zero.
+    // SAFETY: the assertion above has checked that the size is not zero.
     NonNull::new(unsafe { alloc::alloc(layout) })
         .unwrap_or_else(|| alloc::handle_alloc_error(layout))
 }

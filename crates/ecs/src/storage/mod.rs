@@ -1,4 +1,5 @@
-//! Where components live: one column for each type, of a bitset and the values.
+//! Component storage: one column for each type, with a bitset of the entities that hold it and
+//! their values. `cells` stores resources and `Local`s.
 
 mod access;
 mod cells;
@@ -10,18 +11,18 @@ mod fill;
 mod memory;
 mod ops;
 mod page;
+mod page_columns;
 mod page_copy;
-mod residents;
 
 pub use access::Mut;
 pub use custom::{MapStorage, Storage};
 pub use ops::StorageChoice;
 
 pub(crate) use access::{Cursor, ReadCursor, WriteCursor};
-pub(crate) use cells::{CellId, Cells};
+pub(crate) use cells::{CellId, ValueCells};
 pub(crate) use column::RawColumn;
 pub(crate) use columns::{ColumnId, Columns, PAGES_AT_ONCE, TypedId};
-pub(crate) use editor::Editor;
+pub(crate) use editor::ColumnEditor;
 pub(crate) use fill::Fill;
 pub(crate) use ops::{Arrangement, ColumnOps, arrangement};
-pub(crate) use page::Page;
+pub(crate) use page::StoragePage;

@@ -1,10 +1,11 @@
-//! How a type's values are arranged, and the operations on a column whose type is not known.
+//! How a component type's values are laid out, and the table of functions that work on a column
+//! whose type is known only at run time.
 #![allow(unsafe_code)]
 
 use super::RawColumn;
-use super::custom::{self, Held, Keyed, Storage};
+use super::custom::{self, ErasedStorage, Held, Storage};
+use super::page_columns::PageColumns;
 use super::page_copy::{self, PageContents};
-use super::residents::Residents;
 use crate::entity::EntityTable;
 use crate::reflect::AnyValue;
 use crate::{Entity, Readable};
@@ -18,7 +19,8 @@ pub enum Arrangement {
     Tag,
     /// 256 values a page, indexed by row.
     Slots,
-    /// Only the holders' values, indexed by rank.
+    /// Only the holders' values, indexed by *rank*: the number of holders in lower rows of the
+    /// page.
     Packed,
     /// A [`Storage`].
     Custom,
@@ -28,7 +30,7 @@ pub enum Arrangement {
 #[doc(hidden)]
 pub struct StorageChoice<T> {
     arrangement: Arrangement,
-    create: Option<fn() -> Box<dyn Keyed>>,
+    create: Option<fn() -> Box<dyn ErasedStorage>>,
     of: PhantomData<fn(T) -> T>,
 }
 
@@ -40,7 +42,7 @@ impl<T: Send + Sync + 'static> StorageChoice<T> {
         Self::new(Arrangement::Custom, Some(custom::create::<T, S>))
     }
 
-    const fn new(arrangement: Arrangement, create: Option<fn() -> Box<dyn Keyed>>) -> Self {
+    const fn new(arrangement: Arrangement, create: Option<fn() -> Box<dyn ErasedStorage>>) -> Self {
         Self {
             arrangement,
             create,
@@ -68,15 +70,15 @@ pub struct ColumnOps {
     pub layout: Layout,
     pub arrangement: Arrangement,
     pub needs_drop: bool,
-    pub create_custom: Option<fn() -> Box<dyn Keyed>>,
+    pub create_custom: Option<fn() -> Box<dyn ErasedStorage>>,
     pub get: unsafe fn(&RawColumn, u32) -> Option<&dyn Any>,
-    pub put: unsafe fn(&mut RawColumn, Entity, AnyValue, &Residents),
-    pub take: unsafe fn(&mut RawColumn, Entity, &Residents) -> Option<AnyValue>,
+    pub put: unsafe fn(&mut RawColumn, Entity, AnyValue, &PageColumns),
+    pub take: unsafe fn(&mut RawColumn, Entity, &PageColumns) -> Option<AnyValue>,
     pub copy_page: unsafe fn(&RawColumn, usize) -> AnyValue,
     pub overwrite_page:
-        unsafe fn(&mut RawColumn, usize, Option<PageContents>, &EntityTable, &Residents),
+        unsafe fn(&mut RawColumn, usize, Option<PageContents>, &EntityTable, &PageColumns),
     /// `take`, then drop.
-    pub discard: unsafe fn(&mut RawColumn, Entity, &Residents),
+    pub discard: unsafe fn(&mut RawColumn, Entity, &PageColumns),
 }
 
 impl ColumnOps {
@@ -86,24 +88,25 @@ impl ColumnOps {
             arrangement: arrangement::<T>(),
             needs_drop: std::mem::needs_drop::<T>(),
             create_custom: T::STORAGE.create,
-            // SAFETY: the caller vouches that the column holds `T`.
+            // SAFETY: the caller of `get` promises that the column holds `T`, and that nothing
+            // writes the value while the reference lives.
             get: |column, slot| unsafe { column.get::<T>(slot).map(|value| value as _) },
-            put: |column, entity, value, residents| {
+            put: |column, entity, value, page_columns| {
                 let value = value.downcast().expect("a value goes to its type's column");
-                // SAFETY: the caller vouches that the column holds `T`.
-                drop(unsafe { column.put_out_of_line::<T>(entity, *value, residents) });
+                // SAFETY: the caller of `put` promises that the column holds `T`.
+                drop(unsafe { column.put_out_of_line::<T>(entity, *value, page_columns) });
             },
-            take: |column, entity, residents| {
-                // SAFETY: the caller vouches that the column holds `T`.
+            take: |column, entity, page_columns| {
+                // SAFETY: the caller of `take` promises that the column holds `T`.
                 Some(Box::new(unsafe {
-                    column.take_out_of_line::<T>(entity, residents)
+                    column.take_out_of_line::<T>(entity, page_columns)
                 }?))
             },
             copy_page: page_copy::copy::<T>,
             overwrite_page: page_copy::overwrite::<T>,
-            discard: |column, entity, residents| {
-                // SAFETY: the caller vouches that the column holds `T`.
-                drop(unsafe { column.take_out_of_line::<T>(entity, residents) })
+            discard: |column, entity, page_columns| {
+                // SAFETY: the caller of `discard` promises that the column holds `T`.
+                drop(unsafe { column.take_out_of_line::<T>(entity, page_columns) })
             },
         }
     }

@@ -1,4 +1,5 @@
-//! A column's part in one page of slots, and the moving of values within a packed one.
+//! One page of a column: which of its 256 rows hold a value, and where the values are. Also inserts
+//! into and removes from a packed page.
 #![allow(unsafe_code)]
 
 use super::memory;
@@ -6,32 +7,33 @@ use crate::bits::{Mask, PAGE, WORDS};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub struct Page {
+pub struct StoragePage {
     pub holders: Mask,
     pub(super) values: *mut u8,
-    /// Of a packed page: how many holders are in the words before each, and its room in values.
+    /// Of a packed page: how many holders are in the words before each, and its capacity in values.
     before: [u8; WORDS],
-    pub(super) room: u16,
+    pub(super) capacity: u16,
     /// Whether it was written since the last snapshot or restore.
     /// Atomic because queries kept apart by their filters share pages across threads.
-    pub(super) stamp: AtomicBool,
+    pub(super) dirty: AtomicBool,
 }
 
-// SAFETY: `values` points to components, which are `Send + Sync`, and the column owns them.
-unsafe impl Send for Page {}
-// SAFETY: as above; writes through `&Page` are unsafe and need a claim on the rows.
-unsafe impl Sync for Page {}
+// SAFETY: `values` points to components, which are `Send`, in memory that the page's column owns.
+unsafe impl Send for StoragePage {}
+// SAFETY: the components behind `values` are `Sync`, and writing one is unsafe and needs a claim on
+// its row. `dirty` is atomic, and the other fields change only through `&mut`.
+unsafe impl Sync for StoragePage {}
 
-pub(super) static CLOSED: Page = Page::closed();
+pub(super) static CLOSED: StoragePage = StoragePage::closed();
 
-impl Page {
-    pub(super) const fn closed() -> Page {
-        Page {
+impl StoragePage {
+    pub(super) const fn closed() -> StoragePage {
+        StoragePage {
             holders: Mask::NONE,
             values: ptr::null_mut(),
             before: [0; WORDS],
-            room: 0,
-            stamp: AtomicBool::new(true),
+            capacity: 0,
+            dirty: AtomicBool::new(true),
         }
     }
 
@@ -58,24 +60,26 @@ impl Page {
     }
 
     #[inline(always)]
-    pub fn is_stamped(&self) -> bool {
-        self.stamp.load(Ordering::Relaxed)
+    pub fn is_dirty(&self) -> bool {
+        self.dirty.load(Ordering::Relaxed)
     }
 
     #[inline(always)]
-    pub fn stamp(&self) {
-        self.stamp.store(true, Ordering::Relaxed);
+    pub fn mark_dirty(&self) {
+        self.dirty.store(true, Ordering::Relaxed);
     }
 }
 
 /// # Safety
 /// The page is an open, packed page of `T`, and the row is vacant.
 #[inline]
-pub(super) unsafe fn insert_packed<T>(page: &mut Page, row: usize, value: T) {
+pub(super) unsafe fn insert_packed<T>(page: &mut StoragePage, row: usize, value: T) {
     let (len, rank) = (page.len(), page.rank(row));
-    // SAFETY: after the resize there is room for `len + 1` values, of which `len` are there.
+    // SAFETY: the caller promises a packed page of `T` with a vacant row, so `len` is less than
+    // `PAGE`. After the resize it has room for `len + 1` values, of which `len` are there, and
+    // `rank` is at most `len`.
     unsafe {
-        if len == page.room.into() {
+        if len == page.capacity.into() {
             resize_packed::<T>(page, (len * 2).clamp(1, PAGE));
         }
         let place = page.values.cast::<T>().add(rank);
@@ -89,16 +93,16 @@ pub(super) unsafe fn insert_packed<T>(page: &mut Page, row: usize, value: T) {
 /// # Safety
 /// The page is a packed page of `T` that still has the value of `row`, whose bit is clear.
 #[inline]
-pub(super) unsafe fn remove_packed<T>(page: &mut Page, row: usize) -> T {
+pub(super) unsafe fn remove_packed<T>(page: &mut StoragePage, row: usize) -> T {
     page.recount(row, -1);
     let (len, rank) = (page.len(), page.rank(row));
-    // SAFETY: `len + 1` values are there, and `rank` is at most `len`. The `len` that remain fit
-    // in twice their number.
+    // SAFETY: the caller promises a packed page of `T` that still has the row's value, so `len + 1`
+    // values are there, and `rank` is at most `len`. The `len` that remain fit in the new capacity.
     unsafe {
         let place = page.values.cast::<T>().add(rank);
         let value = place.read();
         place.copy_from(place.add(1), len - rank);
-        if len * 4 <= page.room.into() {
+        if len * 4 <= page.capacity.into() {
             resize_packed::<T>(page, len * 2);
         }
         value
@@ -106,11 +110,13 @@ pub(super) unsafe fn remove_packed<T>(page: &mut Page, row: usize) -> T {
 }
 
 /// # Safety
-/// The page is a packed page of `T`, with at most `room` values.
+/// The page is a packed page of `T`, with at most `capacity` values.
 #[cold]
-unsafe fn resize_packed<T>(page: &mut Page, room: usize) {
+unsafe fn resize_packed<T>(page: &mut StoragePage, capacity: usize) {
     let layout = std::alloc::Layout::new::<T>();
-    // SAFETY: a packed page's block always comes from `resize_block`, with its `room`.
-    page.values = unsafe { memory::resize_block(page.values, layout, page.room.into(), room) };
-    page.room = room as u16;
+    // SAFETY: a packed type has a size. Unless its `capacity` is 0, the page's block came from
+    // `resize_block` with this layout and that capacity.
+    page.values =
+        unsafe { memory::resize_block(page.values, layout, page.capacity.into(), capacity) };
+    page.capacity = capacity as u16;
 }

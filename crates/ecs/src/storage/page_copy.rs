@@ -1,7 +1,7 @@
 //! Copies one page of a column out to a snapshot, and back.
 #![allow(unsafe_code)]
 
-use super::residents::Residents;
+use super::page_columns::PageColumns;
 use super::{Arrangement, RawColumn, arrangement};
 use crate::Readable;
 use crate::bits::{Bits, Mask, slot_at};
@@ -37,14 +37,16 @@ pub unsafe fn copy<T: Readable>(column: &RawColumn, number: usize) -> AnyValue {
     let holders = column.page(number).holders;
     let len = holders.count();
     if is_one_slice::<T>(holders) {
-        // SAFETY: the page is open, and holds `len` values from its start.
+        // SAFETY: by `is_one_slice`, the page is open and holds `len` values from its start. The
+        // caller promises that they are of `T`, and that nothing writes them.
         return Box::new((copier.to_vec)(unsafe {
             slice::from_raw_parts(cursor.values(), len)
         }));
     }
     let mut values = Vec::<T>::with_capacity(len);
     holders.rows().for_each(|row| {
-        // SAFETY: the row is a holder of this page, so its value is initialised.
+        // SAFETY: the row is a holder of this page, so its value is initialised. The caller
+        // promises that it is a `T`, and that nothing writes it.
         values.push((copier.clone)(unsafe { &*cursor.address(row) }));
     });
     Box::new(values)
@@ -59,7 +61,7 @@ pub unsafe fn overwrite<T: Readable>(
     number: usize,
     contents: Option<PageContents>,
     entities: &EntityTable,
-    residents: &Residents,
+    page_columns: &PageColumns,
 ) {
     let (holders, values) = contents.map_or((Mask::NONE, &[][..]), |(holders, values)| {
         (
@@ -76,16 +78,19 @@ pub unsafe fn overwrite<T: Readable>(
     let (now, copier) = (column.page(number).holders, copier::<T>());
     if now == holders && is_one_slice::<T>(holders) {
         let start = column.write_page(number, holders).values_mut();
-        // SAFETY: the page holds that many values from its start, and the column is borrowed mutably.
+        // SAFETY: the holders are unchanged and were counted above, so by `is_one_slice` the page
+        // holds `values.len()` values from its start. The caller promises that they are of `T`, and
+        // the column is borrowed mutably.
         return (copier.assign)(
             unsafe { slice::from_raw_parts_mut(start, values.len()) },
             values,
         );
     }
     if column.is_plain() && !holders.is_empty() {
-        let start = column.opened(number, residents).cast::<T>();
-        // SAFETY: a plain column's open page has room for every row, and an old value has no drop
-        // to miss. The bits are set only once their rows are written.
+        let start = column.opened(number, page_columns).cast::<T>();
+        // SAFETY: the caller promises that the column holds `T`. A plain column's open page has
+        // room for every row, and an old value has no drop to miss. The bits are set only once
+        // their rows are written.
         unsafe {
             let write = |(row, value)| start.add(row).write((copier.clone)(value));
             match holders.is_full() {
@@ -94,15 +99,15 @@ pub unsafe fn overwrite<T: Readable>(
             }
             column.add_holders(number, holders);
         }
-        return column.forget_rows(number, !holders, residents);
+        return column.forget_rows(number, !holders, page_columns);
     }
     let owner = |row| entities.handle(slot_at(number, row));
     for row in (now & !holders).rows() {
-        // SAFETY: the column holds `T`.
-        unsafe { column.take_out_of_line::<T>(owner(row), residents) };
+        // SAFETY: the caller promises that the column holds `T`.
+        unsafe { column.take_out_of_line::<T>(owner(row), page_columns) };
     }
     for (row, value) in holders.rows().zip(values) {
-        // SAFETY: the column holds `T`.
-        unsafe { column.put_out_of_line(owner(row), (copier.clone)(value), residents) };
+        // SAFETY: the caller promises that the column holds `T`.
+        unsafe { column.put_out_of_line(owner(row), (copier.clone)(value), page_columns) };
     }
 }

@@ -1,4 +1,4 @@
-//! Ties a system's parameters to a world, which keeps their state under the system's key.
+//! Binds a system's parameters to a world, which keeps their state under the system's key.
 
 use super::Claims;
 use crate::World;
@@ -16,9 +16,9 @@ pub struct StateKey {
     pub saved: bool,
 }
 
-/// What binding a system to a scratch world has shown of it.
+/// A system's parameters and the parts of its state, found by binding it to a scratch world.
 #[derive(Default)]
-pub struct Survey {
+pub struct StateLayout {
     /// The types of the parameters, with tuples and groups spread out.
     pub parameters: Vec<String>,
     /// The key of each part of its state, and the place of the parameter that has it.
@@ -35,7 +35,7 @@ pub struct Binder<'a> {
     parts: Vec<String>,
     /// The keys that the world has on record for the parts, in order. They take the place of numbering.
     pub(crate) recorded: &'a [(String, usize)],
-    pub(crate) survey: Option<Survey>,
+    pub(crate) layout: Option<StateLayout>,
 }
 
 impl<'a> Binder<'a> {
@@ -47,20 +47,21 @@ impl<'a> Binder<'a> {
             saved,
             parts: Vec::new(),
             recorded: &[],
-            survey: None,
+            layout: None,
         }
     }
 
     /// Says that a parameter of this type is bound next.
     pub(crate) fn parameter(&mut self, ty: &str) -> &mut Self {
-        if let Some(survey) = self.survey.as_mut().filter(|_| !ty.starts_with('(')) {
+        if let Some(layout) = self.layout.as_mut().filter(|_| !ty.starts_with('(')) {
             let short = short_type_name(ty).replace("'_, ", "").replace("<'_>", "");
-            survey.parameters.push(short);
+            layout.parameters.push(short);
         }
         self
     }
 
-    /// In a new world, parts are numbered among those of their name.
+    /// The key of the next part of the system's state. With no record, parts of one name are
+    /// numbered.
     pub(crate) fn key(&mut self, part: &str) -> StateKey {
         let earlier = self.parts.iter().filter(|other| *other == part).count();
         let key = match (self.recorded.get(self.parts.len()), earlier) {
@@ -69,10 +70,10 @@ impl<'a> Binder<'a> {
             (None, _) => format!("{part}#{}", earlier + 1),
         };
         self.parts.push(part.to_owned());
-        if let Some(survey) = &mut self.survey {
-            let parameter = survey.parameters.len().saturating_sub(1);
-            survey.parts.push((key.clone(), parameter));
-            survey.locals.push(None);
+        if let Some(layout) = &mut self.layout {
+            let parameter = layout.parameters.len().saturating_sub(1);
+            layout.parts.push((key.clone(), parameter));
+            layout.locals.push(None);
         }
         StateKey {
             system: self.system.clone(),
@@ -84,7 +85,7 @@ impl<'a> Binder<'a> {
     /// [`key`](Self::key), for a part that holds a `ty`.
     pub(super) fn local_key(&mut self, part: &str, ty: &'static DataType) -> StateKey {
         let key = self.key(part);
-        if let Some(local) = self.survey.as_mut().and_then(|it| it.locals.last_mut()) {
+        if let Some(local) = self.layout.as_mut().and_then(|it| it.locals.last_mut()) {
             *local = Some(ty);
         }
         key

@@ -1,10 +1,11 @@
-//! What a system's parameters touch, and whether two such claims can be held at once.
+//! Claims: what a system's parameters read and write. The scheduler runs two systems at once only
+//! if their claims do not conflict, and refuses a system whose own claims do.
 
 use crate::reflect::{ComponentType, DataType};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
-pub enum Target {
+pub enum ClaimTarget {
     /// A component's values.
     Values(ComponentType),
     /// Which entities hold a component.
@@ -16,23 +17,23 @@ pub enum Target {
     World,
 }
 
-impl Target {
+impl ClaimTarget {
     fn data(self) -> Option<&'static DataType> {
         match self {
-            Target::Values(ty) | Target::Members(ty) => Some(ty.data()),
-            Target::Resource(ty) | Target::Events(ty) => Some(ty),
-            Target::Commands | Target::World => None,
+            ClaimTarget::Values(ty) | ClaimTarget::Members(ty) => Some(ty.data()),
+            ClaimTarget::Resource(ty) | ClaimTarget::Events(ty) => Some(ty),
+            ClaimTarget::Commands | ClaimTarget::World => None,
         }
     }
 
-    fn is(self, other: Target) -> bool {
-        let id = |target: Target| target.data().map(|ty| ty.id);
+    fn is(self, other: ClaimTarget) -> bool {
+        let id = |target: ClaimTarget| target.data().map(|ty| ty.id);
         std::mem::discriminant(&self) == std::mem::discriminant(&other) && id(self) == id(other)
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+pub enum AccessMode {
     Read,
     Write,
     /// Writes to a buffer of its own, which is merged in system order.
@@ -47,7 +48,8 @@ struct Scope {
 }
 
 impl Scope {
-    /// A scope that contradicts itself covers no entity, and is rightly apart from itself.
+    /// Whether no entity can be in both. A scope that contradicts itself covers no entity, and so
+    /// is apart even from itself.
     fn is_apart_from(&self, other: &Scope) -> bool {
         self.with.iter().any(|ty| other.without.contains(ty))
             || self.without.iter().any(|ty| other.with.contains(ty))
@@ -56,8 +58,8 @@ impl Scope {
 
 #[derive(Clone)]
 pub struct Claim {
-    target: Target,
-    mode: Mode,
+    target: ClaimTarget,
+    mode: AccessMode,
     scope: Scope,
     /// As the user wrote it: `&mut Position`.
     pub wording: String,
@@ -73,13 +75,13 @@ pub struct Claim {
 
 impl Claim {
     pub fn conflicts_with(&self, other: &Claim) -> bool {
-        let compatible = self.mode == other.mode && self.mode != Mode::Write;
+        let compatible = self.mode == other.mode && self.mode != AccessMode::Write;
         self.target.is(other.target) && !compatible && !self.scope.is_apart_from(&other.scope)
     }
 
     /// Whether it changes what a save holds.
     pub fn changes_state(&self) -> bool {
-        self.mode != Mode::Read && self.target.data().is_none_or(|ty| ty.codec.is_some())
+        self.mode != AccessMode::Read && self.target.data().is_none_or(|ty| ty.codec.is_some())
     }
 
     /// Whether it is on a type that the game has declared, and so could make transient.
@@ -89,25 +91,25 @@ impl Claim {
 
     /// Whether it changes the world other than by sending events.
     pub fn writes(&self) -> bool {
-        self.mode == Mode::Write
+        self.mode == AccessMode::Write
     }
 
     pub fn sends(&self) -> bool {
-        self.mode == Mode::Append
+        self.mode == AccessMode::Append
     }
 
     /// Whether the system needs the whole world, while it runs or just after.
     pub fn is_barrier(&self) -> bool {
-        matches!(self.target, Target::Commands | Target::World)
+        matches!(self.target, ClaimTarget::Commands | ClaimTarget::World)
     }
 
     pub fn is_on_resource(&self, ty: &'static DataType) -> bool {
-        self.target.is(Target::Resource(ty))
+        self.target.is(ClaimTarget::Resource(ty))
     }
 
     pub fn membership_of(&self) -> Option<ComponentType> {
         match self.target {
-            Target::Members(ty) => Some(ty),
+            ClaimTarget::Members(ty) => Some(ty),
             _ => None,
         }
     }
@@ -138,7 +140,12 @@ impl<'a> Claims<'a> {
         self.parameter += 1;
     }
 
-    pub(crate) fn add(&mut self, target: Target, mode: Mode, wording: String) -> &mut Claim {
+    pub(crate) fn add(
+        &mut self,
+        target: ClaimTarget,
+        mode: AccessMode,
+        wording: String,
+    ) -> &mut Claim {
         self.list.push_mut(Claim {
             target,
             mode,
@@ -146,7 +153,7 @@ impl<'a> Claims<'a> {
             wording,
             parameter: self.parameter,
             sides: self.sides.clone(),
-            between_runs: matches!(target, Target::Events(_)),
+            between_runs: matches!(target, ClaimTarget::Events(_)),
             is_in_group: false,
         })
     }
@@ -163,14 +170,18 @@ impl<'a> Claims<'a> {
         declare(&mut query);
         for (target, mode, wording) in query.uses {
             let claim = self.add(target, mode, wording);
-            if matches!(target, Target::Values(_)) {
+            if matches!(target, ClaimTarget::Values(_)) {
                 claim.scope = query.scope.clone();
             }
         }
         for ty in query.watched {
             // Handing out a column's changes touches all its rows, so no filter narrows this.
             self.between_runs(|claims| {
-                claims.add(Target::Values(ty), Mode::Read, format!("Changed<{ty:?}>"));
+                claims.add(
+                    ClaimTarget::Values(ty),
+                    AccessMode::Read,
+                    format!("Changed<{ty:?}>"),
+                );
             });
         }
     }
@@ -194,10 +205,10 @@ impl<'a> Claims<'a> {
         }
     }
 
-    /// Whether the system's body has two ways to one of a component's values.
+    /// Whether two of the system's parameters may reach the same component value.
     pub(crate) fn reach_values_twice(&self) -> bool {
         let is_held =
-            |claim: &&Claim| matches!(claim.target, Target::Values(_)) && !claim.between_runs;
+            |claim: &&Claim| matches!(claim.target, ClaimTarget::Values(_)) && !claim.between_runs;
         let held = || self.list.iter().filter(is_held);
         held().enumerate().any(|(place, first)| {
             held().skip(place + 1).any(|second| {
@@ -241,10 +252,10 @@ fn conflict_error(system: &str, first: &Claim, second: &Claim) -> Error {
         _ if is_column(first) || is_column(second) => {
             "use the `Column`'s own `get` and `has`, queue the change with `Commands`, or take turns with `Either<A, B>`".into()
         }
-        Target::Values(_) if first.is_in_group != second.is_in_group => {
+        ClaimTarget::Values(_) if first.is_in_group != second.is_in_group => {
             "take turns with `Either<A, B>`, or keep the two apart with filters".into()
         }
-        Target::Values(_) if first.parameter != second.parameter => {
+        ClaimTarget::Values(_) if first.parameter != second.parameter => {
             let apart = match (only_in(second, first), only_in(first, second)) {
                 (Some(ty), _) => format!("add `Without<{ty:?}>` to the first, "),
                 (_, Some(ty)) => format!("add `Without<{ty:?}>` to the second, "),
@@ -259,18 +270,18 @@ fn conflict_error(system: &str, first: &Claim, second: &Claim) -> Error {
 /// Collects the claims of one query.
 #[derive(Default)]
 pub struct QueryClaims {
-    uses: Vec<(Target, Mode, String)>,
+    uses: Vec<(ClaimTarget, AccessMode, String)>,
     watched: Vec<ComponentType>,
     scope: Scope,
 }
 
 impl QueryClaims {
     pub(crate) fn read(&mut self, ty: ComponentType) {
-        self.fetch(ty, Mode::Read, format!("&{ty:?}"));
+        self.fetch(ty, AccessMode::Read, format!("&{ty:?}"));
     }
 
     pub(crate) fn write(&mut self, ty: ComponentType) {
-        self.fetch(ty, Mode::Write, format!("&mut {ty:?}"));
+        self.fetch(ty, AccessMode::Write, format!("&mut {ty:?}"));
     }
 
     pub(crate) fn with(&mut self, ty: ComponentType) {
@@ -278,8 +289,11 @@ impl QueryClaims {
     }
 
     pub(crate) fn without(&mut self, ty: ComponentType) {
-        self.uses
-            .push((Target::Members(ty), Mode::Read, format!("Without<{ty:?}>")));
+        self.uses.push((
+            ClaimTarget::Members(ty),
+            AccessMode::Read,
+            format!("Without<{ty:?}>"),
+        ));
         self.scope.without.push(ty);
     }
 
@@ -295,13 +309,15 @@ impl QueryClaims {
         self.scope = scope;
     }
 
-    fn fetch(&mut self, ty: ComponentType, mode: Mode, wording: String) {
-        self.uses.push((Target::Values(ty), mode, wording.clone()));
+    fn fetch(&mut self, ty: ComponentType, mode: AccessMode, wording: String) {
+        self.uses
+            .push((ClaimTarget::Values(ty), mode, wording.clone()));
         self.require(ty, wording);
     }
 
     fn require(&mut self, ty: ComponentType, wording: String) {
-        self.uses.push((Target::Members(ty), Mode::Read, wording));
+        self.uses
+            .push((ClaimTarget::Members(ty), AccessMode::Read, wording));
         self.scope.with.push(ty);
     }
 }

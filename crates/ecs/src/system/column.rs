@@ -1,9 +1,10 @@
-//! Inserts and removes one component type at once, while other systems run.
+//! The `Column` parameter, which inserts and removes one component type immediately, while other
+//! systems run.
 #![allow(unsafe_code)]
 
-use super::{Binder, Claims, Mode, SystemParam, Target};
+use super::{AccessMode, Binder, ClaimTarget, Claims, SystemParam};
 use crate::reflect::ComponentType;
-use crate::storage::{Editor, TypedId};
+use crate::storage::{ColumnEditor, TypedId};
 use crate::{Component, Entity, Error, Result, World, bundle, rules};
 
 /// All of one component type: inserts and removes `T` at once, where [`Commands`](super::Commands)
@@ -26,7 +27,7 @@ use crate::{Component, Entity, Error, Result, World, bundle, rules};
 /// ```
 pub struct Column<'w, T> {
     world: &'w World,
-    editor: Editor<'w>,
+    editor: ColumnEditor<'w>,
     id: TypedId<T>,
     is_ruled: bool,
 }
@@ -44,7 +45,8 @@ impl World {
     #[inline(always)]
     pub(crate) fn try_column<T: Component>(&mut self) -> Result<Column<'_, T>> {
         let id = self.columns.register()?;
-        // SAFETY: `&mut self` claims everything.
+        // SAFETY: the id was just registered in this world, and the column borrows the world
+        // mutably, so nothing else touches any component.
         Ok(unsafe { Column::new(self, id) })
     }
 }
@@ -54,9 +56,10 @@ impl<'w, T: Component> Column<'w, T> {
     /// The id is this world's, and for `'w` nothing else touches `T` or what its rules reach.
     #[inline(always)]
     unsafe fn new(world: &'w World, id: TypedId<T>) -> Self {
-        // SAFETY: the editor is used only on `T`, and through `T`'s rules.
-        let editor = unsafe { Editor::new(&world.columns) };
-        let is_ruled = editor.rules().concern(id.erase());
+        // SAFETY: the editor changes only `T` and what `T`'s rules can insert or remove, which the
+        // caller promises that nothing else touches.
+        let editor = unsafe { ColumnEditor::new(&world.columns) };
+        let is_ruled = editor.rules().has_rules(id.erase());
         Self {
             world,
             editor,
@@ -173,18 +176,22 @@ impl<T: Component> SystemParam for Column<'_, T> {
 
     fn declare(claims: &mut Claims) {
         let own = ComponentType::of::<T>();
-        let reach = rules::reach(own, claims.ruled);
-        for &ty in &reach {
+        let affected_types = rules::affected_types(own, claims.ruled);
+        for &ty in &affected_types {
             let through = if ty == own { "" } else { " (by its rules)" };
-            for target in [Target::Values(ty), Target::Members(ty)] {
-                claims.add(target, Mode::Write, format!("Column<{own:?}>{through}"));
+            for target in [ClaimTarget::Values(ty), ClaimTarget::Members(ty)] {
+                claims.add(
+                    target,
+                    AccessMode::Write,
+                    format!("Column<{own:?}>{through}"),
+                );
             }
         }
         // A removal asks whether the entity holds something that requires `T`.
-        for ty in rules::dependents(own, claims.ruled).filter(|ty| !reach.contains(ty)) {
+        for ty in rules::dependents(own, claims.ruled).filter(|ty| !affected_types.contains(ty)) {
             claims.add(
-                Target::Members(ty),
-                Mode::Read,
+                ClaimTarget::Members(ty),
+                AccessMode::Read,
                 format!("Column<{own:?}> (by its rules)"),
             );
         }
@@ -196,7 +203,8 @@ impl<T: Component> SystemParam for Column<'_, T> {
 
     #[inline(always)]
     unsafe fn fetch<'w>(id: &'w mut TypedId<T>, world: &'w World) -> Result<Self::Item<'w>> {
-        // SAFETY: the id was bound to this world, and `declare` claims all that the rules reach.
+        // SAFETY: the id was bound to this world, and the caller holds the claims from `declare`,
+        // which cover `T` and all that its rules reach.
         Ok(unsafe { Column::new(world, *id) })
     }
 }

@@ -1,4 +1,4 @@
-//! Changes to the world that wait for their turn, packed in one buffer.
+//! The buffer behind `Commands`: closures that will change the world, packed as bytes.
 #![allow(unsafe_code)]
 
 use crate::World;
@@ -30,7 +30,8 @@ impl CommandQueue {
     pub fn run<C: FnOnce(&mut World) + Send + 'static>(&mut self, command: C) {
         let header = Header {
             consume: |address, world| {
-                // SAFETY: this header precedes a `C`, which is consumed once.
+                // SAFETY: this function is stored only in the header in front of a `C`, and
+                // `consume` calls it once, with that `C`'s address.
                 let command = unsafe { address.cast::<C>().read_unaligned() };
                 if let Some(world) = world {
                     command(world);
@@ -40,7 +41,8 @@ impl CommandQueue {
         };
         let size = size_of::<Header>() + header.size;
         self.bytes.reserve(size);
-        // SAFETY: there is room for the record past the end.
+        // SAFETY: `reserve` has made room for the header and the command past the end. Both are
+        // written, unaligned, before the length covers them.
         unsafe {
             let record = self.bytes.as_mut_ptr().add(self.bytes.len());
             record.cast::<Header>().write_unaligned(header);
@@ -61,8 +63,9 @@ impl CommandQueue {
         let mut panics = Panics::default();
         let mut place = 0;
         while place < self.bytes.len() {
-            // SAFETY: by the invariant a record starts here. Nothing unwinds past `catch`, so each
-            // is consumed once before the buffer is cleared.
+            // SAFETY: the bytes are whole records, and `place` steps from the start of one to the
+            // next. Nothing unwinds past `catch`, so each is consumed once before the buffer is
+            // cleared.
             unsafe {
                 let record = self.bytes.as_ptr().add(place).cast::<u8>();
                 let Header { consume, size } = record.cast::<Header>().read_unaligned();

@@ -1,7 +1,7 @@
 //! Spawns, despawns and other changes that need the whole world, queued from a system.
 #![allow(unsafe_code)]
 
-use super::{Binder, Claims, CommandQueue, Mode, SystemParam, Target};
+use super::{AccessMode, Binder, ClaimTarget, Claims, CommandQueue, SystemParam};
 use crate::entity::{Allocator, EntityTable};
 use crate::reflect::{ComponentType, Reserved};
 use crate::world::Resources;
@@ -39,7 +39,7 @@ impl Commands<'_> {
         let kind = self.allocator.kind_of_bundle::<B>();
         let entity = self.entities.handle(self.allocator.take(kind));
         self.queue
-            .attempt(move |world| world.spawn_promised(entity, bundle));
+            .attempt(move |world| world.spawn_queued(entity, bundle));
         entity
     }
 
@@ -65,7 +65,7 @@ impl Commands<'_> {
         let kind = self.allocator.kind_of(types.iter().copied());
         let entity = self.entities.handle(self.allocator.take(kind));
         self.queue
-            .attempt(move |world| world.spawn_promised_with(entity, spawn));
+            .attempt(move |world| world.spawn_queued_with(entity, spawn));
         entity
     }
 
@@ -171,7 +171,7 @@ impl SystemParam for Commands<'_> {
     type State = CommandQueue;
 
     fn declare(claims: &mut Claims) {
-        claims.add(Target::Commands, Mode::Write, "Commands".into());
+        claims.add(ClaimTarget::Commands, AccessMode::Write, "Commands".into());
     }
 
     fn bind(_: &mut Binder) -> Result<CommandQueue> {

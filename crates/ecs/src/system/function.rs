@@ -37,7 +37,7 @@ impl Outcome for bool {
     }
 }
 
-pub enum Body {
+pub enum SystemBody {
     Shared(Box<dyn SharedSystem>),
     Exclusive(Box<ExclusiveSystem>),
 }
@@ -48,12 +48,12 @@ type ExclusiveSystem = dyn Fn(&mut World) -> Result<bool> + Send;
 pub trait SharedSystem: Send {
     fn declare(&self, claims: &mut Claims);
     fn bind(&mut self, binder: &mut Binder) -> Result;
-    /// With `always`, it runs even if it is reactive and has no news.
+    /// With `always`, it runs even if it is reactive and has nothing to react to.
     ///
     /// # Safety
     /// It was last bound to this world, and its claims are held.
     unsafe fn run(&mut self, world: &World, turn: u64, always: bool) -> Result<bool>;
-    fn sit_out(&mut self, world: &World);
+    fn skip_run(&mut self, world: &World);
     fn apply(&mut self, world: &mut World);
 }
 
@@ -125,11 +125,12 @@ impl<F: ParamFunction<M, Output: Outcome>, M> SharedSystem for FunctionSystem<F,
             .state
             .as_mut()
             .expect("a system is bound before it runs");
-        let has_news = F::Params::begin(state, world);
-        let outcome = if F::Params::REACTIVE && !has_news && !always {
+        let has_changes = F::Params::begin(state, world);
+        let outcome = if F::Params::REACTIVE && !has_changes && !always {
             Ok(true)
         } else {
-            // SAFETY: the same contract.
+            // SAFETY: the caller promises that the system, and so `state`, was last bound to this
+            // world, and that its claims are held. The parameters end with the call below.
             let params = unsafe { F::Params::fetch(state, world) };
             params.and_then(|params| self.function.call(params).into_result())
         };
@@ -137,9 +138,9 @@ impl<F: ParamFunction<M, Output: Outcome>, M> SharedSystem for FunctionSystem<F,
         outcome
     }
 
-    fn sit_out(&mut self, world: &World) {
+    fn skip_run(&mut self, world: &World) {
         if let Some(state) = &mut self.state {
-            F::Params::sit_out(state, world);
+            F::Params::skip_run(state, world);
         }
     }
 
@@ -152,15 +153,15 @@ impl<F: ParamFunction<M, Output: Outcome>, M> SharedSystem for FunctionSystem<F,
 
 /// One system: a function of parameters, or of `&mut World`.
 pub trait SystemFunction<Marker>: 'static {
-    fn into_body(self) -> Body;
+    fn into_body(self) -> SystemBody;
 }
 
 pub struct TakesParams;
 pub struct TakesWorld;
 
 impl<F: ParamFunction<M, Output: SystemOutput>, M: 'static> SystemFunction<(TakesParams, M)> for F {
-    fn into_body(self) -> Body {
-        Body::Shared(shared(self))
+    fn into_body(self) -> SystemBody {
+        SystemBody::Shared(shared(self))
     }
 }
 
@@ -168,8 +169,8 @@ impl<F, Output: SystemOutput> SystemFunction<(TakesWorld, Output)> for F
 where
     F: Fn(&mut World) -> Output + Send + 'static,
 {
-    fn into_body(self) -> Body {
-        Body::Exclusive(Box::new(move |world| self(world).into_result()))
+    fn into_body(self) -> SystemBody {
+        SystemBody::Exclusive(Box::new(move |world| self(world).into_result()))
     }
 }
 

@@ -34,12 +34,12 @@ impl Binder<'_> {
     pub(super) fn local<T: Data + Default>(&mut self, part: &str) -> Result<CellId> {
         let ty: &DataType = const { &Declaration::<T>::saved(|| "local").0 };
         let key = self.local_key(part, ty);
-        let is_survey = self.survey.is_some();
+        let is_dry_run = self.layout.is_some();
         let (locals, unbound) = (&mut self.world.locals, &mut self.world.unbound_locals);
         let id = locals
             .find(&key, ty)
             .unwrap_or_else(|| locals.add(key.clone(), ty));
-        if locals.get_any(id).is_none() && !is_survey {
+        if locals.get_any(id).is_none() && !is_dry_run {
             // A key has one value, also when its system now takes a `Local` of another type.
             locals.thaw(&[], |other| *other == key);
             let kept = unbound.iter().position(|local| local.0 == key);
@@ -66,7 +66,8 @@ impl<T: Data + Default> SystemParam for Local<'_, T> {
 
     #[inline(always)]
     unsafe fn fetch<'w>(id: &'w mut CellId, world: &'w World) -> Result<Self::Item<'w>> {
-        // SAFETY: keys are unique within a schedule, so the cell is this parameter's alone.
+        // SAFETY: no two parameters that are bound to a world have the same key, so only this one
+        // uses the cell, and `id` is borrowed mutably for `'w`.
         let value = unsafe { world.locals.get_claimed(*id) };
         Ok(Local(
             value.expect("a local gets its value when it is bound"),

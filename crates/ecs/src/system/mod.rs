@@ -22,7 +22,7 @@ pub use resources::{Res, ResMut};
 pub use rng::{Rng, Uniform};
 pub use workers::Workers;
 
-pub(crate) use binder::{Binder, StateKey, Survey};
-pub(crate) use claims::{Claim, Claims, Mode, QueryClaims, Target};
+pub(crate) use binder::{Binder, StateKey, StateLayout};
+pub(crate) use claims::{AccessMode, Claim, ClaimTarget, Claims, QueryClaims};
 pub(crate) use column::still_required;
-pub(crate) use function::{Body, SharedSystem, SystemFunction};
+pub(crate) use function::{SharedSystem, SystemBody, SystemFunction};

@@ -1,4 +1,5 @@
-//! What makes a type a system parameter, and the parameters made of others.
+//! The `SystemParam` trait, and the parameters that are made of others: tuples, groups and
+//! `Either`.
 #![allow(unsafe_code)]
 
 use super::{Binder, Claims};
@@ -17,7 +18,8 @@ pub trait SystemParam {
 
     #[doc(hidden)]
     type State: Send + 'static;
-    /// Whether it reports changes, so that a system whose parameters have no news is skipped.
+    /// Whether it reports changes, so that a system is skipped while its parameters have none to
+    /// report.
     #[doc(hidden)]
     const REACTIVE: bool = false;
 
@@ -27,7 +29,7 @@ pub trait SystemParam {
     #[doc(hidden)]
     fn bind(binder: &mut Binder) -> Result<Self::State>;
 
-    /// Catches up with the world before a run, and tells whether there is news.
+    /// Collects changes and events before a run, and tells whether there are any.
     #[doc(hidden)]
     #[inline(always)]
     fn begin(_state: &mut Self::State, _world: &World) -> bool {
@@ -44,9 +46,9 @@ pub trait SystemParam {
     #[inline(always)]
     fn finish(_state: &mut Self::State, _world: &World, _turn: u64) {}
 
-    /// Takes the place of a run while the system's state has it switched off.
+    /// Called in place of a run while the system is switched off or out of its state.
     #[doc(hidden)]
-    fn sit_out(_state: &mut Self::State, _world: &World) {}
+    fn skip_run(_state: &mut Self::State, _world: &World) {}
 
     /// Follows a run of a system that claims commands, once no other system runs.
     #[doc(hidden)]
@@ -73,8 +75,8 @@ macro_rules! runs_as {
             <$Inner>::finish(state, world, turn);
         }
 
-        fn sit_out(state: &mut Self::State, world: &World) {
-            <$Inner>::sit_out(state, world);
+        fn skip_run(state: &mut Self::State, world: &World) {
+            <$Inner>::skip_run(state, world);
         }
 
         fn apply(state: &mut Self::State, world: &mut World) {
@@ -106,7 +108,9 @@ macro_rules! tuple_param {
 
             #[inline(always)]
             unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
-                // SAFETY: the members' claims are this one's, and were checked against each other.
+                // SAFETY: each member's state was bound with the tuple's. The caller holds the
+                // tuple's claims, which are the members', and the schedule has refused members that
+                // conflict.
                 Ok(unsafe { ($($P::fetch(&mut state.$n, world)?,)*) })
             }
 
@@ -115,8 +119,8 @@ macro_rules! tuple_param {
                 $($P::finish(&mut state.$n, world, turn);)*
             }
 
-            fn sit_out(state: &mut Self::State, world: &World) {
-                $($P::sit_out(&mut state.$n, world);)*
+            fn skip_run(state: &mut Self::State, world: &World) {
+                $($P::skip_run(&mut state.$n, world);)*
             }
 
             fn apply(state: &mut Self::State, world: &mut World) {
@@ -151,7 +155,8 @@ impl<G: ParamGroup> SystemParam for G {
 
     #[inline(always)]
     unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
-        // SAFETY: the same contract.
+        // SAFETY: a group's state and claims are those of its fields. The caller promises that the
+        // state is bound to this world and that the claims are held.
         unsafe { G::Fields::fetch(state, world) }.map(G::group)
     }
 }
@@ -178,13 +183,15 @@ const FETCHED_BEFORE: &str = "it was fetched when the system began, and the worl
 impl<A: SystemParam, B: SystemParam> Either<'_, A, B> {
     /// Borrows the first parameter.
     pub fn first(&mut self) -> A::Item<'_> {
-        // SAFETY: both parameters' claims are held, and `&mut self` ends the other's borrow.
+        // SAFETY: `Either::fetch` was promised that both states are bound to this world and both
+        // parameters' claims are held. `&mut self` ends any borrow of the second parameter.
         unsafe { A::fetch(&mut self.state.0, self.world) }.expect(FETCHED_BEFORE)
     }
 
     /// Borrows the second parameter.
     pub fn second(&mut self) -> B::Item<'_> {
-        // SAFETY: both parameters' claims are held, and `&mut self` ends the other's borrow.
+        // SAFETY: `Either::fetch` was promised that both states are bound to this world and both
+        // parameters' claims are held. `&mut self` ends any borrow of the first parameter.
         unsafe { B::fetch(&mut self.state.1, self.world) }.expect(FETCHED_BEFORE)
     }
 }
@@ -199,7 +206,8 @@ impl<A: SystemParam, B: SystemParam> SystemParam for Either<'_, A, B> {
     }
 
     unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
-        // SAFETY: both parameters' claims are held, and the first ends before the second begins.
+        // SAFETY: the caller promises that both states are bound to this world and both parameters'
+        // claims are held. The first item is dropped before the second is fetched.
         unsafe {
             A::fetch(&mut state.0, world)?;
             B::fetch(&mut state.1, world)?;

@@ -1,7 +1,7 @@
 //! Resources as system parameters.
 #![allow(unsafe_code)]
 
-use super::{Binder, Claims, Mode, SystemParam, Target};
+use super::{AccessMode, Binder, ClaimTarget, Claims, SystemParam};
 use crate::reflect::ResourceType;
 use crate::storage::CellId;
 use crate::world::missing_resource;
@@ -38,10 +38,12 @@ macro_rules! resource_param {
             type State = CellId;
 
             fn declare(claims: &mut Claims) {
-                const { assert!(!(T::IS_READ_ONLY && matches!(Mode::$mode, Mode::Write))) };
+                const {
+                    assert!(!(T::IS_READ_ONLY && matches!(AccessMode::$mode, AccessMode::Write)))
+                };
                 let ty = ResourceType::of::<T>();
                 let wording = format!("{}<{ty:?}>", stringify!($Param));
-                claims.add(Target::Resource(ty.data()), Mode::$mode, wording);
+                claims.add(ClaimTarget::Resource(ty.data()), AccessMode::$mode, wording);
             }
 
             fn bind(binder: &mut Binder) -> Result<CellId> {
@@ -51,7 +53,8 @@ macro_rules! resource_param {
             #[inline(always)]
             #[allow(unused_unsafe)]
             unsafe fn fetch<'w>(id: &'w mut CellId, world: &'w World) -> Result<Self::Item<'w>> {
-                // SAFETY: the resource is claimed in this mode for `'w`.
+                // SAFETY: the caller holds the claim from `declare` for `'w`. For `ResMut` that is
+                // a claim to write, so nothing else touches the cell.
                 Ok(unsafe { world.resources.cells.$get(*id) }.map($Param))
             }
         }
@@ -70,7 +73,8 @@ macro_rules! resource_param {
 
             #[inline(always)]
             unsafe fn fetch<'w>(id: &'w mut CellId, world: &'w World) -> Result<Self::Item<'w>> {
-                // SAFETY: the same contract.
+                // SAFETY: this has the state and the claims of `Option<Self>`. The caller promises
+                // that the state is bound to this world and that the claims are held.
                 let resource = unsafe { Option::<Self>::fetch(id, world) }?;
                 resource.ok_or_else(|| missing_resource(ResourceType::of::<T>()))
             }

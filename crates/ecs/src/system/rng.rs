@@ -145,7 +145,8 @@ impl SystemParam for Rng<'_> {
 
     #[inline]
     unsafe fn fetch<'w>((drawn, key): &'w mut Self::State, world: &'w World) -> Result<Rng<'w>> {
-        // SAFETY: the cell was bound as a local's is.
+        // SAFETY: `bind` made the cell with `Binder::local`, as a `Local<u64>` does, in the world
+        // that the caller passes. A `Local` needs no claim.
         let Local(drawn) = unsafe { Local::<u64>::fetch(drawn, world) }?;
         let start = mix(mix(world.seed) ^ *key);
         Ok(Rng { start, drawn })

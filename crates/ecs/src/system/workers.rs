@@ -1,4 +1,5 @@
-//! The world's threads and vector path, for the engine's own loops over plain slices.
+//! Gives the engine's own systems the world's threads and its AVX2 setting, for loops over plain
+//! slices.
 #![allow(unsafe_code)]
 
 use super::{Binder, Claims, SystemParam};

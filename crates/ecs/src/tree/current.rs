@@ -26,8 +26,8 @@ pub fn within<T>(world: &World, work: impl FnOnce() -> T) -> T {
 }
 
 pub fn label(entity: Entity) -> Option<String> {
-    // SAFETY: the pointer is set only inside `within`, which borrows the world. The tree changes
-    // only through `&mut World`, so reading it needs no claim.
+    // SAFETY: the pointer is null except during `within`, which borrows the world for that long.
+    // The tree changes only through `&mut World`, so reading it needs no claim.
     let world = unsafe { CURRENT.get().as_ref() }?;
     Some(world.tree().label(entity))
 }

@@ -3,7 +3,7 @@
 //! Siblings form a linked list, so a child joins or leaves in constant time however many there are.
 
 use crate::reflect::Declaration;
-use crate::world::Ties;
+use crate::world::LinkHooks;
 use crate::{Entity, Error, Readable, Result, World, data};
 
 /// Held by each entity that has a parent. [`World::set_parent`] changes it.
@@ -37,18 +37,20 @@ pub struct Siblings {
 
 impl Readable for Parent {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:parent");
-    const TIES: Option<Ties> = Ties::untied_by(|world, child, _| world.leave_siblings(child));
+    const LINK_HOOKS: Option<LinkHooks> =
+        LinkHooks::on_despawn(|world, child, _| world.leave_siblings(child));
 }
 
 impl Readable for Children {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:children");
-    const TIES: Option<Ties> =
-        Ties::untied_by(|world, parent, doomed| doomed.extend(world.tree().children(parent)));
+    const LINK_HOOKS: Option<LinkHooks> = LinkHooks::on_despawn(|world, parent, to_despawn| {
+        to_despawn.extend(world.tree().children(parent))
+    });
 }
 
 impl Readable for Siblings {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:siblings");
-    const TIES: Option<Ties> = Ties::untied_by(|_, _, _| {});
+    const LINK_HOOKS: Option<LinkHooks> = LinkHooks::on_despawn(|_, _, _| {});
 }
 
 impl World {

@@ -3,7 +3,7 @@
 use super::Parent;
 use crate::reflect::Declaration;
 use crate::storage::StorageChoice;
-use crate::world::Ties;
+use crate::world::LinkHooks;
 use crate::{Entity, Error, Readable, Result, World, data};
 use rustc_hash::FxHashMap;
 
@@ -35,7 +35,8 @@ impl Name {
 impl Readable for Name {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:name");
     const STORAGE: StorageChoice<Self> = StorageChoice::PACKED;
-    const TIES: Option<Ties> = Ties::untied_by(|world, entity, _| world.remove_name(entity));
+    const LINK_HOOKS: Option<LinkHooks> =
+        LinkHooks::on_despawn(|world, entity, _| world.remove_name(entity));
 }
 
 /// The named children of each parent, and the named roots. It follows from the columns.

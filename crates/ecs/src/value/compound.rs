@@ -1,4 +1,4 @@
-//! serde has seven traits for the parts of a value, where two shapes are all there is to tell.
+//! Implements serde's seven traits for compound values in terms of two shapes, sequences and maps.
 
 /// Implements them all by a type's `item`, `key`, `field`,
 /// `end_seq` and `end_map`.

@@ -1,4 +1,5 @@
-//! Reads the binary form. It allocates nothing on the word of the bytes, and any bytes are safe.
+//! Reads the binary form. Any bytes are safe to read: no length in them is trusted for an
+//! allocation.
 
 use serde::Deserialize;
 use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer, U64Deserializer};

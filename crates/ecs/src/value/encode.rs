@@ -202,10 +202,10 @@ impl Encoder {
     }
 
     #[inline]
-    fn open(&mut self, tag: u8) -> Result<Parts<'_>> {
+    fn open(&mut self, tag: u8) -> Result<CompoundEncoder<'_>> {
         self.depth = deeper(self.depth)?;
         self.out.push(tag);
-        Ok(Parts {
+        Ok(CompoundEncoder {
             encoder: self,
             levels: 1,
             keys: 0,
@@ -213,10 +213,10 @@ impl Encoder {
     }
 
     #[inline]
-    fn open_variant(&mut self, variant: &'static str, tag: u8) -> Result<Parts<'_>> {
+    fn open_variant(&mut self, variant: &'static str, tag: u8) -> Result<CompoundEncoder<'_>> {
         self.open(tag::MAP)?;
         self.static_name(variant)?;
-        Ok(Parts {
+        Ok(CompoundEncoder {
             levels: 2,
             ..self.open(tag)?
         })
@@ -253,7 +253,7 @@ macro_rules! scalars {
 macro_rules! opens {
     ($encoder:ident: $($method:ident($($value:tt: $type:ty),*) => $open:expr;)*) => {$(
         #[inline]
-        fn $method(self, $($value: $type),*) -> Result<Parts<'a>> {
+        fn $method(self, $($value: $type),*) -> Result<CompoundEncoder<'a>> {
             let $encoder = self;
             $open
         }
@@ -265,13 +265,13 @@ type Name = &'static str;
 impl<'a> Serializer for &'a mut Encoder {
     type Ok = ();
     type Error = ValueError;
-    type SerializeSeq = Parts<'a>;
-    type SerializeTuple = Parts<'a>;
-    type SerializeTupleStruct = Parts<'a>;
-    type SerializeTupleVariant = Parts<'a>;
-    type SerializeMap = Parts<'a>;
-    type SerializeStruct = Parts<'a>;
-    type SerializeStructVariant = Parts<'a>;
+    type SerializeSeq = CompoundEncoder<'a>;
+    type SerializeTuple = CompoundEncoder<'a>;
+    type SerializeTupleStruct = CompoundEncoder<'a>;
+    type SerializeTupleVariant = CompoundEncoder<'a>;
+    type SerializeMap = CompoundEncoder<'a>;
+    type SerializeStruct = CompoundEncoder<'a>;
+    type SerializeStructVariant = CompoundEncoder<'a>;
 
     scalars! { out:
         serialize_unit() => out.byte(tag::NULL);
@@ -380,7 +380,7 @@ impl<'a> Serializer for &'a mut Encoder {
 }
 
 /// An open sequence or map.
-pub struct Parts<'a> {
+pub struct CompoundEncoder<'a> {
     encoder: &'a mut Encoder,
     /// Two inside a variant, which is a map around its data.
     levels: usize,
@@ -388,7 +388,7 @@ pub struct Parts<'a> {
     keys: usize,
 }
 
-impl Parts<'_> {
+impl CompoundEncoder<'_> {
     #[inline]
     fn item(&mut self, value: &(impl Serialize + ?Sized)) -> Result {
         value.serialize(&mut *self.encoder)
@@ -426,4 +426,4 @@ impl Parts<'_> {
     }
 }
 
-compound!(Parts<'_>, ());
+compound!(CompoundEncoder<'_>, ());

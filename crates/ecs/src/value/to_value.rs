@@ -15,17 +15,17 @@ type Result<T = Value> = super::error::Result<T>;
 ///
 /// If the type's `Serialize` fails, or the value nests too deep.
 pub fn to_value(value: &(impl Serialize + ?Sized)) -> std::result::Result<Value, ValueError> {
-    value.serialize(Capture { depth: 0 })
+    value.serialize(ValueSerializer { depth: 0 })
 }
 
 #[derive(Clone, Copy)]
-struct Capture {
+struct ValueSerializer {
     depth: usize,
 }
 
-impl Capture {
-    fn deeper(self) -> Result<Capture> {
-        deeper(self.depth).map(|depth| Capture { depth })
+impl ValueSerializer {
+    fn deeper(self) -> Result<ValueSerializer> {
+        deeper(self.depth).map(|depth| ValueSerializer { depth })
     }
 
     fn parts(self, variant: Option<&'static str>) -> Result<Parts> {
@@ -57,7 +57,7 @@ macro_rules! scalars {
     )*};
 }
 
-impl Serializer for Capture {
+impl Serializer for ValueSerializer {
     type Ok = Value;
     type Error = ValueError;
     type SerializeSeq = Parts;
@@ -168,7 +168,7 @@ impl Serializer for Capture {
 
 /// A sequence's items, or a map's keys and values in turn.
 struct Parts {
-    inner: Capture,
+    inner: ValueSerializer,
     variant: Option<&'static str>,
     items: Vec<Value>,
 }

@@ -1,4 +1,5 @@
-//! A [`Value`] goes through this module's encodings unchanged, like any other type.
+//! `Serialize` and `Deserialize` for [`Value`], so that it goes through this module's encodings
+//! unchanged, like any other type.
 
 use std::fmt;
 

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::World;
-use crate::bits::{Mask, PAGE, Rows, slot_at};
+use crate::bits::{Mask, PAGE, RowIter, slot_at};
 use crate::entity::KindId;
 use crate::storage::Fill;
 use crate::{Bundle, Entity};
@@ -30,7 +30,7 @@ struct Filling<P> {
     number: usize,
     values: P,
     free: Mask,
-    left: Rows,
+    left: RowIter,
     /// The free rows below this one are written.
     end: usize,
 }
@@ -59,11 +59,12 @@ impl World {
 impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
     /// Finishes the page that is being filled, and starts the next.
     #[inline(never)]
-    fn turn_page(&mut self) {
+    fn next_page(&mut self) {
         self.commit();
         let (number, free) = self.world.allocator.get_mut().free_rows(self.kind);
         self.world.make_room_for(slot_at(number, 0));
-        // Scattered holes are cache misses, and stores that miss wait in line.
+        // Writes to scattered holes miss the cache and stall each other, so the next page's are
+        // prefetched.
         if let Some((next, holes)) = self
             .world
             .allocator
@@ -90,9 +91,10 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
             let (world, number) = (&mut *self.world, filling.number);
             let rows = filling.free & Mask::below(filling.end);
             world.allocator.get_mut().take_rows(number, rows);
-            world.entities.revive_rows(number, rows);
+            world.entities.mark_rows_alive(number, rows);
             world.transitions.spawned_in(number);
-            // SAFETY: these rows were written, and are alive now.
+            // SAFETY: only a batch of plain columns has a `filling`, and `next_page` opened its
+            // page. The free rows below `end` were written, and were marked alive just above.
             unsafe { self.ids.commit(&mut world.columns.edit(), number, rows) };
         }
     }
@@ -104,7 +106,9 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
             acc = step(acc, first);
             if let Some(filling) = &mut self.filling {
                 let generations = self.world.entities.page(filling.number).0;
-                // SAFETY: as in `next`.
+                // SAFETY: only a batch of plain columns has a `filling`. The batch borrows the
+                // world, so the page is still open, and the rows that are left are free slots,
+                // which have no value in any column.
                 acc = unsafe { fill_page(filling, generations, &mut self.bundles, acc, &mut step) };
             }
         }
@@ -127,8 +131,9 @@ impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
             if let Some(filling) = &mut self.filling
                 && let Some(row) = filling.left.next()
             {
-                // SAFETY: only a plain batch has a page, nothing else has touched the world since
-                // it was opened, and a free slot has no value in any column.
+                // SAFETY: only a batch of plain columns has a `filling`. The batch borrows the
+                // world, so the page is still open, and the row is a free slot, which has no value
+                // in any column.
                 unsafe { <Ids<I> as Fill<I::Item>>::write(filling.values, row, bundle) };
                 filling.end = row + 1;
                 return Some(self.world.entities.handle(slot_at(filling.number, row)));
@@ -136,7 +141,7 @@ impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
             if !self.is_plain {
                 return Some(self.spawn_singly(bundle));
             }
-            self.turn_page();
+            self.next_page();
         }
     }
 
@@ -150,11 +155,11 @@ impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
     }
 }
 
-/// Writes bundles until they or the page's free rows run out. As arguments, the borrows are known
-/// not to overlap the values.
+/// Writes bundles until they or the page's free rows run out. It is a function of its own so that
+/// the compiler knows that its arguments do not overlap the values.
 ///
 /// # Safety
-/// That of [`Fill::write`], for each row that is left.
+/// The columns are plain, the page is still open, and each row that is left is vacant.
 #[inline(never)]
 unsafe fn fill_page<I: Iterator<Item: Bundle>, Acc>(
     filling: &mut Filling<<Ids<I> as Fill<I::Item>>::Page>,
@@ -166,7 +171,8 @@ unsafe fn fill_page<I: Iterator<Item: Bundle>, Acc>(
     let rows = std::mem::replace(&mut filling.left, Mask::NONE.rows());
     for row in rows {
         let Some(bundle) = bundles.next() else { break };
-        // SAFETY: the caller's contract.
+        // SAFETY: the caller promises that the columns are plain, the page is open, and each row
+        // that is left is vacant. Each row comes once.
         unsafe { <Ids<I> as Fill<I::Item>>::write(filling.values, row, bundle) };
         filling.end = row + 1;
         let generation = NonZeroU32::new(generations[row % PAGE]);

@@ -1,4 +1,5 @@
-//! Ending entities, together with those that are tied to them.
+//! Despawns entities, with their descendants and the sources of relations that die with their
+//! target.
 
 use super::World;
 use crate::bits::{Mask, slot_at};
@@ -9,35 +10,37 @@ use crate::storage::PAGES_AT_ONCE;
 use crate::{Entity, Result};
 use smallvec::SmallVec;
 
-/// Unties an entity that is about to die, and lists those that must die with it.
-type Untie = fn(&mut World, Entity, &mut Vec<Entity>);
+/// Removes the links of an entity that is about to be despawned, and lists the entities that must
+/// go with it.
+type Detach = fn(&mut World, Entity, &mut Vec<Entity>);
 
-/// How the world keeps up a component that ties entities together.
+/// The functions with which the world maintains a component that links entities: a name, a parent,
+/// children or a relation.
 #[derive(Clone, Copy)]
-pub struct Ties {
-    pub(crate) untie: Untie,
-    /// Makes the ties that a loaded value describes. Without it, the type cannot be loaded.
-    pub(crate) tie: Option<fn(&mut World, Entity, AnyValue) -> Result>,
-    pub(crate) reverse: Option<Reverse>,
+pub struct LinkHooks {
+    pub(crate) detach: Detach,
+    /// Makes the links that a loaded value describes. Without it, the type cannot be loaded.
+    pub(crate) attach: Option<fn(&mut World, Entity, AnyValue) -> Result>,
+    pub(crate) reverse: Option<ReverseColumn>,
     /// Whether it is another type's reverse, and so is left out of saves.
     pub(crate) is_derived: bool,
 }
 
 /// The column that reads a relation from its other end.
 #[derive(Clone, Copy)]
-pub struct Reverse {
+pub struct ReverseColumn {
     pub ty: fn() -> ComponentType,
     /// Makes that column in a loaded snapshot, and tells whether every link had a living target.
     pub rebuild: fn(&mut Snapshot) -> bool,
     /// Whether a source dies with its target.
-    pub is_fatal: bool,
+    pub despawns_source: bool,
 }
 
-impl Ties {
-    pub(crate) const fn untied_by(untie: Untie) -> Option<Ties> {
-        Some(Ties {
-            untie,
-            tie: None,
+impl LinkHooks {
+    pub(crate) const fn on_despawn(detach: Detach) -> Option<LinkHooks> {
+        Some(LinkHooks {
+            detach,
+            attach: None,
             reverse: None,
             is_derived: false,
         })
@@ -52,7 +55,7 @@ impl World {
         self.check_alive(entity, "despawn")?;
         let mut panics = Panics::default();
         if self.columns.may_be_linked(entity.slot) {
-            self.despawn_tied(entity, &mut panics);
+            self.despawn_linked(entity, &mut panics);
         } else {
             self.destroy(entity, &mut panics);
         }
@@ -63,38 +66,38 @@ impl World {
     /// [`despawn`](Self::despawn) for many entities, which is faster as it works page by page. If
     /// one is not alive the others are despawned, and the error names it.
     pub fn despawn_batch(&mut self, entities: &[Entity]) -> Result {
-        let (mut doomed, mut outcome) = (std::mem::take(&mut self.doomed), Ok(()));
+        let (mut to_despawn, mut outcome) = (std::mem::take(&mut self.to_despawn), Ok(()));
         for &entity in entities {
             if self.contains(entity) {
-                doomed.insert(entity.slot);
+                to_despawn.insert(entity.slot);
             } else if outcome.is_ok() {
                 outcome = self.check_alive(entity, "despawn");
             }
         }
         let mut panics = Panics::default();
-        let mut untied = SmallVec::<[(usize, Mask); PAGES_AT_ONCE]>::new();
-        for number in doomed.pages().iter() {
+        let mut unlinked = SmallVec::<[(usize, Mask); PAGES_AT_ONCE]>::new();
+        for number in to_despawn.pages().iter() {
             // Some may have died with their parents by now.
-            let rows = *doomed.mask(number) & *self.entities.alive().mask(number);
-            let is_tied = self.columns.may_be_linked(slot_at(number, 0));
-            if is_tied || untied.len() == PAGES_AT_ONCE {
-                self.destroy_rows(&untied, &mut panics);
-                untied.clear();
+            let rows = *to_despawn.mask(number) & *self.entities.alive().mask(number);
+            let is_linked = self.columns.may_be_linked(slot_at(number, 0));
+            if is_linked || unlinked.len() == PAGES_AT_ONCE {
+                self.destroy_rows(&unlinked, &mut panics);
+                unlinked.clear();
             }
-            if is_tied {
+            if is_linked {
                 let entities = rows
                     .rows()
                     .map(|row| self.entities.handle(slot_at(number, row)));
                 Vec::from_iter(entities)
                     .into_iter()
-                    .for_each(|entity| self.despawn_tied(entity, &mut panics));
+                    .for_each(|entity| self.despawn_linked(entity, &mut panics));
             } else if !rows.is_empty() {
-                untied.push((number, rows));
+                unlinked.push((number, rows));
             }
         }
-        self.destroy_rows(&untied, &mut panics);
-        doomed.clear();
-        self.doomed = doomed;
+        self.destroy_rows(&unlinked, &mut panics);
+        to_despawn.clear();
+        self.to_despawn = to_despawn;
         panics.resume();
         outcome
     }
@@ -114,20 +117,22 @@ impl World {
 
     /// Works through a list, and does not recurse, so that no depth overflows the stack.
     #[inline(never)]
-    fn despawn_tied(&mut self, first: Entity, panics: &mut Panics) {
-        let (mut next, mut doomed) = (Some(first), Vec::new());
+    fn despawn_linked(&mut self, first: Entity, panics: &mut Panics) {
+        let (mut next, mut to_despawn) = (Some(first), Vec::new());
         while let Some(entity) = next {
             if self.contains(entity) {
-                for ties in SmallVec::<[Ties; 8]>::from_iter(self.columns.ties_of(entity.slot)) {
-                    panics.catch(|| (ties.untie)(self, entity, &mut doomed));
+                for hooks in
+                    SmallVec::<[LinkHooks; 8]>::from_iter(self.columns.link_hooks_of(entity.slot))
+                {
+                    panics.catch(|| (hooks.detach)(self, entity, &mut to_despawn));
                 }
                 self.destroy(entity, panics);
             }
-            next = doomed.pop();
+            next = to_despawn.pop();
         }
     }
 
-    /// Ends living entities, given by page, whatever their ties.
+    /// Despawns living entities, given by page, and does not run their link hooks.
     fn destroy_rows(&mut self, pages: &[(usize, Mask)], panics: &mut Panics) {
         if !self.transitions.is_empty() {
             for &(number, rows) in pages {
@@ -161,7 +166,7 @@ mod tests {
     /// An empty entity in its slot's last generation.
     fn spawn_last_owner(world: &mut World) -> Entity {
         let slot = world.spawn(()).slot;
-        world.entities.age(slot, u32::MAX);
+        world.entities.set_generation(slot, u32::MAX);
         world.entities.handle(slot)
     }
 

@@ -98,7 +98,7 @@ impl World {
     /// Gives back an id, and leaves the world as if it had never been set aside.
     #[doc(hidden)]
     pub fn release(&mut self, Reserved(entity): Reserved) {
-        if self.is_promised(entity) {
+        if self.is_reserved(entity) {
             self.allocator.get_mut().give_back(entity.slot, false);
         }
     }
@@ -115,7 +115,7 @@ impl World {
         components: Vec<AnyComponent>,
     ) -> Entity {
         let spawned = self
-            .keep_promise(entity)
+            .use_reserved_id(entity)
             .and_then(|()| self.insert_all(entity, components));
         spawned.unwrap_or_else(|error| panic!("{error}"));
         entity
@@ -135,21 +135,22 @@ impl World {
         let ids = ids.collect::<Result<Vec<_>>>()?;
         let mut linked = Ok(());
         for (&id, AnyComponent { ty, value }) in ids.iter().zip(components) {
-            if let Some(ties) = ty.0.ties {
+            if let Some(link_hooks) = ty.0.link_hooks {
                 let unloadable = || crate::Error::new(format!("only the world writes `{ty:?}`"));
                 linked = linked.and(
-                    ties.tie
+                    link_hooks
+                        .attach
                         .ok_or_else(unloadable)
-                        .and_then(|tie| tie(self, entity, value)),
+                        .and_then(|attach| attach(self, entity, value)),
                 );
             } else {
                 let mut editor = self.columns.edit();
-                editor.make_way(id, entity, &self.entities);
+                editor.remove_conflicts(id, entity, &self.entities);
                 editor.put_any(id, entity, value);
             }
         }
         for id in ids {
-            self.columns.edit().complete(id, entity, &self.entities);
+            self.columns.edit().add_required(id, entity, &self.entities);
         }
         linked
     }

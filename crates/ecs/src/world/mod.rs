@@ -1,20 +1,20 @@
 //! The world: every entity, component and resource, and all that systems remember.
 
-mod amend;
 mod batch;
 mod despawn;
 mod dynamic;
+mod inspect;
 mod resources;
 mod spawn;
 mod spawn_order;
-mod survey;
 mod transfer;
+mod undo;
 
 pub use batch::SpawnBatch;
 pub use dynamic::{KnownTypes, Reserved};
-pub use survey::{ColumnUsage, Matches};
+pub use inspect::{ColumnUsage, Matches};
 
-pub(crate) use despawn::{Reverse, Ties};
+pub(crate) use despawn::{LinkHooks, ReverseColumn};
 pub(crate) use resources::{Resources, missing_resource};
 
 use crate::bits::SlotSet;
@@ -25,7 +25,7 @@ use crate::reaction::Transitions;
 use crate::reflect::short_type_name;
 use crate::schedule::ScheduleNames;
 use crate::snapshot::{LocalState, Mirror, WriteChecks};
-use crate::storage::{Cells, Columns};
+use crate::storage::{Columns, ValueCells};
 use crate::system::StateKey;
 use crate::threads::Threads;
 use crate::tree::NameIndex;
@@ -55,7 +55,7 @@ pub struct World {
     pub(crate) allocator: Lock<Allocator>,
     pub(crate) columns: Columns,
     pub(crate) resources: Resources,
-    pub(crate) locals: Cells<StateKey>,
+    pub(crate) locals: ValueCells<StateKey>,
     /// Restored for systems that have not been bound yet.
     pub(crate) unbound_locals: Vec<(StateKey, LocalState)>,
     /// Which system has which key.
@@ -64,7 +64,7 @@ pub struct World {
     pub(crate) transitions: Transitions,
     pub(crate) names: NameIndex,
     /// Scratch space of `despawn_batch`, empty between calls.
-    doomed: SlotSet,
+    to_despawn: SlotSet,
     pub(crate) schedules: ScheduleNames,
     /// How many systems have had their turn. It only orders event writers.
     pub(crate) turns: u64,
@@ -74,11 +74,11 @@ pub struct World {
     pub(crate) mirror: Mirror,
     pub(crate) write_checks: WriteChecks,
     /// What the last loaded save had of types that this program lacks.
-    pub(crate) kept: std::sync::Arc<crate::save::Kept>,
+    pub(crate) unknown_data: std::sync::Arc<crate::save::UnknownData>,
     /// Left by a command for the schedule, which reports it as the error of the command's system.
     pub(crate) command_failure: Option<Error>,
     pub(crate) threads: Threads,
-    /// Set only on a CPU that has it.
+    /// Whether queries use the AVX2 loops. It is set only on a CPU that has the features.
     pub(crate) vector_path: bool,
 }
 
@@ -102,13 +102,13 @@ impl World {
             allocator: Lock::default(),
             columns: Columns::default(),
             resources: Resources::default(),
-            locals: Cells::default(),
+            locals: ValueCells::default(),
             unbound_locals: Vec::new(),
             records: Default::default(),
             channels: Channels::default(),
             transitions: Transitions::default(),
             names: NameIndex::default(),
-            doomed: SlotSet::default(),
+            to_despawn: SlotSet::default(),
             schedules: ScheduleNames::default(),
             turns: 0,
             runs: 0,
@@ -116,7 +116,7 @@ impl World {
             mirror: Mirror::default(),
             write_checks: WriteChecks::default(),
             command_failure: None,
-            kept: Default::default(),
+            unknown_data: Default::default(),
             threads: Threads::default(),
             vector_path: crate::query::cpu_has_vector_path(),
         }

@@ -1,15 +1,15 @@
-//! The values of which a world has one.
+//! Resources: the values of which a world has one of each type.
 
 use super::World;
 use crate::reflect::{ResourceType, name_clash};
-use crate::storage::{CellId, Cells};
+use crate::storage::{CellId, ValueCells};
 use crate::type_table::TypeTable;
 use crate::{Error, Resource, Result};
 use std::any::TypeId;
 
 #[derive(Default)]
 pub struct Resources {
-    pub cells: Cells<ResourceType>,
+    pub cells: ValueCells<ResourceType>,
     ids: TypeTable,
 }
 

@@ -1,4 +1,4 @@
-//! Bringing entities to life.
+//! Spawns single entities, at once or with an id that `Commands` reserved earlier.
 
 use super::{Reserved, World};
 use crate::bits::locate;
@@ -46,24 +46,25 @@ impl World {
 
     /// Carries out a spawn whose slot was taken earlier.
     #[inline]
-    pub(crate) fn spawn_promised(&mut self, entity: Entity, bundle: impl Bundle) -> Result {
-        self.keep_promise(entity)?;
+    pub(crate) fn spawn_queued(&mut self, entity: Entity, bundle: impl Bundle) -> Result {
+        self.use_reserved_id(entity)?;
         // As in `spawn`: a clash of names is a fault in the program, not a command to skip.
         self.insert(entity, bundle)
             .unwrap_or_else(|error| panic!("{error}"));
         Ok(())
     }
 
-    /// As [`spawn_promised`](Self::spawn_promised), by a function whose error is kept for the schedule.
-    pub(crate) fn spawn_promised_with(
+    /// As [`spawn_queued`](Self::spawn_queued), by a function whose error is kept for the schedule.
+    pub(crate) fn spawn_queued_with(
         &mut self,
         entity: Entity,
         spawn: impl FnOnce(&mut World, Reserved) -> Result,
     ) -> Result {
-        self.check_promise(entity)?;
+        self.check_reserved(entity)?;
         if let Err(error) = spawn(self, Reserved(entity)) {
-            // The system has the id already. Dying uses it up, so it never means another entity.
-            _ = self.keep_promise(entity);
+            // The system has the id already. A spawn and a despawn use it up, so that it never
+            // means another entity.
+            _ = self.use_reserved_id(entity);
             _ = self.despawn(entity);
             self.command_failure.get_or_insert(error);
         }
@@ -71,15 +72,15 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn keep_promise(&mut self, entity: Entity) -> Result {
-        self.check_promise(entity)?;
+    pub(super) fn use_reserved_id(&mut self, entity: Entity) -> Result {
+        self.check_reserved(entity)?;
         self.bring_to_life(entity);
         Ok(())
     }
 
     #[inline]
-    fn check_promise(&mut self, entity: Entity) -> Result {
-        if !self.is_promised(entity) {
+    fn check_reserved(&mut self, entity: Entity) -> Result {
+        if !self.is_reserved(entity) {
             let reason = "the world was replaced after its id was given out";
             return Err(Error::new(format!(
                 "cannot spawn entity {entity}: {reason}"
@@ -89,17 +90,17 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn is_promised(&mut self, entity: Entity) -> bool {
+    pub(super) fn is_reserved(&mut self, entity: Entity) -> bool {
         self.allocator
             .get_mut()
-            .is_promised(entity.slot, &self.entities)
+            .is_reserved(entity.slot, &self.entities)
             && self.entities.handle(entity.slot) == entity
     }
 
     #[inline(always)]
     pub(super) fn bring_to_life(&mut self, entity: Entity) {
         self.make_room_for(entity.slot);
-        self.entities.revive(entity.slot);
+        self.entities.mark_alive(entity.slot);
         self.transitions.spawned_in(locate(entity.slot).0);
     }
 

@@ -15,7 +15,7 @@ struct Member {
     types: Vec<ComponentType>,
 }
 
-/// What stands for each entity where the subtree arrives.
+/// Maps each entity's old id to its id in the destination.
 struct Mapping {
     ids: FxHashMap<Entity, Entity>,
     /// Whether entities outside the subtree exist there too.
@@ -52,7 +52,7 @@ impl World {
         let (reserved, mut mapping) = self.reserve_for(&members, true);
         let copy = |member: &Member| self.remapped_values(member, &mut mapping, true);
         match members.iter().map(copy).collect() {
-            Ok(values) => self.arrive(members, reserved, values, &mut mapping),
+            Ok(values) => self.spawn_subtree(members, reserved, values, &mut mapping),
             Err(error) => Err(self.release_all(reserved, error)),
         }
     }
@@ -101,7 +101,7 @@ impl World {
             }
         }
         self.despawn(entity)?;
-        other.arrive(members, reserved, values, &mut mapping)
+        other.spawn_subtree(members, reserved, values, &mut mapping)
     }
 
     /// Each parent before its children.
@@ -176,7 +176,7 @@ impl World {
         Ok(values)
     }
 
-    fn arrive(
+    fn spawn_subtree(
         &mut self,
         members: Vec<Member>,
         reserved: Vec<Reserved>,

@@ -27,7 +27,7 @@ fn required_component_goes_only_with_what_requires_it() {
 }
 
 #[test]
-fn removing_a_relation_unties_both_ends() {
+fn removing_a_relation_unlinks_both_ends() {
     let mut world = World::new();
     let (boat, pier) = (world.spawn(()), world.spawn(()));
     world.link(boat, Moored, pier).unwrap();

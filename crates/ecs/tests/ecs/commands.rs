@@ -46,7 +46,7 @@ fn spawn_returns_the_final_id() {
 }
 
 #[test]
-fn promised_slot_goes_to_no_other_spawn() {
+fn reserved_slot_goes_to_no_other_spawn() {
     let mut world = World::new();
     let lay = |mut commands: Commands| {
         commands.run(|world| _ = world.spawn(Egg(2)));
@@ -107,7 +107,7 @@ fn commands_of_a_system_that_fails_or_panics_still_apply() {
 }
 
 #[test]
-fn spawn_promised_by_a_world_that_was_replaced_is_skipped() {
+fn spawn_queued_by_a_world_that_was_replaced_is_skipped() {
     let mut world = World::new();
     let restart = |mut commands: Commands| {
         commands.run(|world| *world = World::new());

@@ -61,7 +61,7 @@ impl<S: Subject> Trial<S> {
         let (threads, vector_path) = ([1, 3][trial.below(2)], trial.below(4) > 0);
         trial.world.set_threads(threads);
         trial.world.set_vector_path(vector_path);
-        // This test is to find a missing stamp by itself.
+        // This test is to find a missing dirty flag by itself.
         trial.world.set_write_checks(false);
         trial.populate();
         trial.watcher = is_watched.then(|| {
@@ -184,7 +184,7 @@ impl<S: Subject> Trial<S> {
                 assert_eq!(changed, wanted, "the values reached by {name}");
             }
             self.check_watchers(&name, &changed, reached.is_some());
-            // The other restore has no snapshot before it, and goes by the stamps alone.
+            // The other restore has no snapshot before it, and goes by dirty flags alone.
             if !is_cut_short {
                 self.check_copies(&name, &model);
             }

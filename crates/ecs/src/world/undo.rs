@@ -1,4 +1,5 @@
-//! What an editor needs to take a change back, for types that are known only at run time.
+//! Undo support for the editor: removes values whose types are known only at run time, and brings
+//! back a despawned entity's id.
 
 use super::{Reserved, World};
 use crate::reflect::{ComponentType, ResourceType};
@@ -25,7 +26,8 @@ impl ComponentType {
 
     /// Whether it is the links of a relation whose source dies with its target.
     pub fn dies_with_target(self) -> bool {
-        self.reverse().is_some_and(|reverse| reverse.is_fatal)
+        self.reverse()
+            .is_some_and(|reverse| reverse.despawns_source)
     }
 }
 
@@ -47,8 +49,8 @@ impl World {
         }
         for ty in going() {
             let id = self.columns.register_type(ty)?;
-            match ty.0.ties {
-                Some(ties) => (ties.untie)(self, entity, &mut Vec::new()),
+            match ty.0.link_hooks {
+                Some(link_hooks) => (link_hooks.detach)(self, entity, &mut Vec::new()),
                 None => self.columns.edit().discard(id, entity),
             }
         }
@@ -68,7 +70,7 @@ impl World {
         let next = entity.generation.get().checked_add(1)?;
         let is_untouched = self.entities.generations().get(entity.slot as usize) == Some(&next);
         (is_untouched && self.allocator.get_mut().take_slot(entity.slot)).then(|| {
-            self.entities.step_back(entity);
+            self.entities.rewind_generation(entity);
             Reserved(entity)
         })
     }

@@ -1,4 +1,5 @@
-//! What an editor asks of a schedule: its systems as data, their times, and a switch for each.
+//! Inspects a schedule for the editor: lists its systems and their times, and switches them on and
+//! off.
 
 use super::{Schedule, graph};
 use crate::Resource;

@@ -1,4 +1,5 @@
-//! How much a system that a world has on record is like one that a schedule has now.
+//! Scores how similar a system in a world's records is to one in the current schedule, so that
+//! saved state can follow a system that was edited or moved.
 //!
 //! Names of functions and types are compared as lists of words, since compilers differ in how they
 //! spell them, and a type that has `renamed_from` counts under its present name.
@@ -7,23 +8,23 @@ use super::record::{SystemRecord, unnumbered};
 use crate::reflect::short_type_name;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Above any likeness that comes from comparing two descriptions.
+/// Higher than any score that comes from comparing two signatures.
 pub const CERTAIN: u32 = 1 << 16;
 
-/// For a function that has been given a name: above any namesake in another module, and below that
-/// same function with none.
+/// The score of a function that has since been given a key with `named`. It is above that of a
+/// function of the same name in another module, and below that of the same function with no key.
 pub const NAMED: u32 = 500;
 
 /// Splits names into words.
-pub struct Vocabulary {
+pub struct NameSplitter {
     /// The present name in Rust of each old one.
     renamed: BTreeMap<String, &'static str>,
 }
 
-impl Vocabulary {
+impl NameSplitter {
     pub fn new() -> Self {
         let renamed = crate::save::renamed_idents();
-        Vocabulary { renamed }
+        NameSplitter { renamed }
     }
 
     /// Without modules, lifetimes and the default allocator.
@@ -35,7 +36,7 @@ impl Vocabulary {
         words.map(present).collect()
     }
 
-    pub fn describe<'r>(&self, record: &'r SystemRecord) -> Description<'r> {
+    pub fn describe<'r>(&self, record: &'r SystemRecord) -> Signature<'r> {
         let (mut depth, mut last) = (0u32, ' ');
         let (mut outside, mut inside) = (String::new(), String::new());
         for letter in record.function.chars() {
@@ -60,7 +61,7 @@ impl Vocabulary {
         };
         let conditions = (record.conditions.iter()).map(|it| self.words(&it.function));
         let triggers = record.triggers.iter().map(|it| self.words(it));
-        Description {
+        Signature {
             record,
             path: steps.collect(),
             arguments: self.words(&inside),
@@ -69,13 +70,13 @@ impl Vocabulary {
             mentioned: parameters.iter().flatten().cloned().collect(),
             parameters,
             occasions: conditions.chain(triggers).collect(),
-            sorts: record.sorts(),
+            part_kinds: record.part_kinds(),
         }
     }
 }
 
-/// A record, split into words.
-pub struct Description<'r> {
+/// A system's record with its names split into words, ready to compare.
+pub struct Signature<'r> {
     pub record: &'r SystemRecord,
     /// The crate, the modules and the function.
     path: Vec<String>,
@@ -88,7 +89,7 @@ pub struct Description<'r> {
     mentioned: BTreeSet<String>,
     /// Its conditions and triggers.
     occasions: Vec<Vec<String>>,
-    pub sorts: Vec<String>,
+    pub part_kinds: Vec<String>,
 }
 
 fn is_nested<T: Ord>(a: &BTreeSet<T>, b: &BTreeSet<T>) -> bool {
@@ -96,20 +97,22 @@ fn is_nested<T: Ord>(a: &BTreeSet<T>, b: &BTreeSet<T>) -> bool {
 }
 
 /// Whether a parameter says what a system is about, unlike those that any system may have.
-fn is_telling(parameter: &[String]) -> bool {
+fn is_distinctive(parameter: &[String]) -> bool {
     let is_common = |word: &String| ["Commands", "Res", "Time", "Input"].contains(&word.as_str());
     !parameter.iter().all(is_common)
 }
 
 /// In each method, `self` is the old system.
-impl Description<'_> {
+impl Signature<'_> {
     /// Whether the new one could take over any of the state.
-    pub fn shares_state_with(&self, new: &Description) -> bool {
-        self.sorts.iter().any(|sort| new.sorts.contains(sort))
+    pub fn shares_state_with(&self, new: &Signature) -> bool {
+        self.part_kinds
+            .iter()
+            .any(|kind| new.part_kinds.contains(kind))
     }
 
     /// Whether the new one could be the old by its name: `spawn<Orc>` is never `spawn<Elf>`.
-    pub fn is_namesake_of(&self, new: &Description) -> bool {
+    pub fn is_namesake_of(&self, new: &Signature) -> bool {
         let [a, b] = [self, new].map(|it| BTreeSet::from_iter(&it.arguments));
         let may_be_same_instance = self.arguments == new.arguments || a != b && is_nested(&a, &b);
         !new.record.named
@@ -118,7 +121,7 @@ impl Description<'_> {
     }
 
     /// Whether the new one is the very function, and has been given a name since.
-    pub fn has_been_named(&self, new: &Description) -> bool {
+    pub fn has_been_named(&self, new: &Signature) -> bool {
         !self.record.named
             && new.record.named
             && self.record.function == new.record.function
@@ -126,18 +129,19 @@ impl Description<'_> {
     }
 
     /// Whether the two are of one crate, or differ in nothing else.
-    pub fn may_be_of_one_program_with(&self, new: &Description) -> bool {
+    pub fn may_be_of_one_program_with(&self, new: &Signature) -> bool {
         self.path.first() == new.path.first()
             || self.path.get(1..) == new.path.get(1..) && self.parameters == new.parameters
     }
 
     /// Whether the two keep some state in parameters of the same type.
-    pub fn has_a_part_of(&self, new: &Description) -> bool {
+    pub fn has_a_part_of(&self, new: &Signature) -> bool {
         self.stateful.iter().any(|ty| new.stateful.contains(ty))
     }
 
-    /// For two of one name. It is 0 unless a plain edit turns the old one into the new.
-    pub fn likeness(&self, new: &Description) -> u32 {
+    /// The score of two systems of one name. It is 0 unless a plain edit turns the old one into the
+    /// new.
+    pub fn similarity(&self, new: &Signature) -> u32 {
         let is_in_place = self.path == new.path;
         // The closures of one function have one path, so it does not identify them.
         let is_same_function = is_in_place && new.path.last().is_some_and(|it| it != "closure");
@@ -146,7 +150,7 @@ impl Description<'_> {
         let has_retyped_state = is_in_place && self.stateless == new.stateless;
         // In another module, a namesake with other parameters is more likely another system.
         let is_related = self.path.get(1..) == new.path.get(1..)
-            || (self.stateless.iter()).any(|it| is_telling(it) && new.stateless.contains(it));
+            || (self.stateless.iter()).any(|it| is_distinctive(it) && new.stateless.contains(it));
         let is_edited =
             self.shares_state_with(new) && (has_grown_or_shrunk && is_related || has_retyped_state);
         let [old_function, new_function] = [self, new].map(|it| it.record.origin.map(|it| it.1));
@@ -170,10 +174,14 @@ impl Description<'_> {
         evidence.iter().filter(|it| it.1).map(|it| it.0).sum()
     }
 
-    /// For state that has no description: whether the new one has just such parts. A reader of a
-    /// transient type is never saved, so one that is missing says nothing.
-    pub fn has_the_parts_of(&self, new: &Description) -> bool {
-        let is_telling = |sort: &&String| !sort.contains(':') || self.sorts.contains(sort);
-        new.sorts.iter().filter(is_telling).eq(&self.sorts)
+    /// For state that was saved with no record of its system: whether the new one has just the same
+    /// kinds of parts. A reader of a transient type is never saved, so one that is missing says
+    /// nothing.
+    pub fn has_the_parts_of(&self, new: &Signature) -> bool {
+        let is_distinctive = |kind: &&String| !kind.contains(':') || self.part_kinds.contains(kind);
+        new.part_kinds
+            .iter()
+            .filter(is_distinctive)
+            .eq(&self.part_kinds)
     }
 }

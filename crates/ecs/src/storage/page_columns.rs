@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// A row of bits for each page. They are atomic because systems that edit different columns run
 /// side by side; the bits are read only when no system runs.
-pub struct Residents {
+pub struct PageColumns {
     words: Vec<AtomicU64>,
     words_per_page: usize,
 }
 
-impl Default for Residents {
+impl Default for PageColumns {
     fn default() -> Self {
         Self {
             words: Vec::new(),
@@ -19,7 +19,7 @@ impl Default for Residents {
     }
 }
 
-impl Residents {
+impl PageColumns {
     pub fn fit_pages(&mut self, pages: usize) {
         let len = self.words.len().max(pages * self.words_per_page);
         self.words.resize_with(len, AtomicU64::default);

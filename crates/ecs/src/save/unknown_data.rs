@@ -1,10 +1,11 @@
-//! Data of types that this program does not know. It rides along, and goes into the next save.
+//! Saved data of types that this program does not know. The world keeps it, and writes it into the
+//! next save.
 //!
 //! No system can read it, so it is no part of the checksum.
 
-use super::check::about;
+use super::check::in_context;
 use super::slots::Slots;
-use super::upgrade::Saved;
+use super::upgrade::SavedValues;
 use super::{BySystem, Column, Encoded, Events, Reader, State, Versions};
 use super::{add_part, carried_key, carried_part_key, parts};
 use crate::snapshot::Snapshot;
@@ -14,7 +15,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
-pub struct Kept {
+pub struct UnknownData {
     /// By entity and not by slot, so that a slot's next owner inherits nothing.
     pub(super) components: BTreeMap<String, (Vec<Entity>, Encoded)>,
     pub(super) resources: BTreeMap<String, Encoded>,
@@ -49,7 +50,7 @@ impl Column {
 }
 
 impl State {
-    /// Notes that a piece of the save is as an earlier program wrote it.
+    /// Records the versions of a piece of the save that is still as an earlier program wrote it.
     pub(super) fn carry(&mut self, key: String, versions: &Versions) {
         if self.types.as_ref() != Some(versions) {
             self.carried.insert(key, versions.clone());
@@ -57,12 +58,12 @@ impl State {
     }
 }
 
-impl Kept {
+impl UnknownData {
     /// Adds what `state` lacks. A generic type may have become known since the load, and then the
     /// world's own values win.
     pub(super) fn write_back(&self, state: &mut State, snapshot: &Snapshot) -> Result {
         for name in self.components.keys() {
-            about("component", name, self.write_column(name, state, snapshot))?;
+            in_context("component", name, self.write_column(name, state, snapshot))?;
         }
         for (name, value) in &self.resources {
             if !state.resources.contains_key(name) {
@@ -78,7 +79,12 @@ impl Kept {
         }
         for (system, part, reader) in parts(&self.readers) {
             if !(state.readers.get(system)).is_some_and(|live| live.contains_key(part)) {
-                add_part(&mut state.readers, system, part, reader.among(snapshot));
+                add_part(
+                    &mut state.readers,
+                    system,
+                    part,
+                    reader.without_dead_slots(snapshot),
+                );
                 self.carry(carried_part_key(system, part), state);
             }
         }
@@ -87,9 +93,9 @@ impl Kept {
     }
 
     /// Forgets the readers that `is_gone` picks by their system and part.
-    pub fn drop_readers(kept: &mut Arc<Kept>, is_gone: impl Fn(&str, &str) -> bool) {
-        if !kept.readers.is_empty() {
-            Arc::make_mut(kept).readers.retain(|system, parts| {
+    pub fn drop_readers(unknown_data: &mut Arc<UnknownData>, is_gone: impl Fn(&str, &str) -> bool) {
+        if !unknown_data.readers.is_empty() {
+            Arc::make_mut(unknown_data).readers.retain(|system, parts| {
                 parts.retain(|part, _| !is_gone(system, part));
                 !parts.is_empty()
             });
@@ -111,7 +117,7 @@ impl Kept {
             None => values.clone(),
             Some((ty, _)) => {
                 let (versions, label) = (&self.versions[&key], &|_| String::new());
-                let saved = Saved {
+                let saved = SavedValues {
                     values,
                     versions,
                     label,
@@ -135,8 +141,8 @@ impl Kept {
 }
 
 impl Reader {
-    /// Without the slots that nobody lives in any more.
-    pub(super) fn among(&self, snapshot: &Snapshot) -> Reader {
+    /// A copy without the slots that have no living entity.
+    pub(super) fn without_dead_slots(&self, snapshot: &Snapshot) -> Reader {
         let mut reader = self.clone();
         if let Reader::Changes { unseen: slots, .. }
         | Reader::Removals {

@@ -1,4 +1,5 @@
-//! The events that presentation gets: each once, even when the run that sent it is repeated.
+//! The event queue of presentation systems, such as drawing and sound. They get each event once,
+//! even when a rollback repeats the run that sent it.
 
 use super::queue::Queue;
 use super::{Event, EventType};
@@ -6,17 +7,17 @@ use crate::reflect::ValueRef;
 use crate::snapshot::Digest;
 use std::collections::BTreeMap;
 
-/// After a rewind further back than this many different events, they are shown again.
+/// How many distinct events are remembered. After a rewind past these, events are delivered again.
 const REMEMBERED: usize = 1 << 16;
 
 /// Until presentation first looks, events wait only this many runs, so that a headless game does not
 /// hoard them.
 const UNWATCHED_RUNS: u64 = 600;
 
-pub struct Shown<E> {
+pub struct PresentationQueue<E> {
     pub queue: Queue<E>,
-    /// By the run that sent an event, and its hash. A repeated run may send other events than the
-    /// first time, and those are news.
+    /// How often each event was sent and delivered, by the run that sent it and its hash. A
+    /// repeated run may send other events than the first time, and those are delivered.
     counts: BTreeMap<(u64, u64), Count>,
     pub is_watched: bool,
 }
@@ -27,7 +28,7 @@ struct Count {
     sent: u32,
 }
 
-impl<E> Default for Shown<E> {
+impl<E> Default for PresentationQueue<E> {
     fn default() -> Self {
         let (queue, counts, is_watched) = Default::default();
         Self {
@@ -38,7 +39,7 @@ impl<E> Default for Shown<E> {
     }
 }
 
-impl<E: Event> Shown<E> {
+impl<E: Event> PresentationQueue<E> {
     #[inline]
     pub fn offer(&mut self, run: u64, events: &[E]) {
         if !self.queue.readers.is_empty() {

@@ -1,4 +1,5 @@
-//! What an editor asks of a large world in each frame, answered by the page and not by the entity.
+//! Inspects a world for the editor: filtered lists of entities, values of any type, and memory use.
+//! It works page by page, so that it is fast enough for every frame of a large world.
 
 use super::World;
 use crate::Entity;
