@@ -1,4 +1,5 @@
-//! Implements the trait of a declared type and registers it under its name.
+//! Expands `#[component]` and its kin: implements the type's trait, and registers it under its
+//! name.
 
 use crate::options::{Options, RESERVED_NAMES, Role};
 use crate::{derives, ecs_path, history};
@@ -135,7 +136,7 @@ fn component(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenS
     quote! {
         const COPY_FIELDS: #private::CopyFields<Self> = {
             let __only = #only_copy;
-            // SAFETY: each field was probed.
+            // SAFETY: `__only` is true only if `Probe` found the type of every field to be `Copy`.
             unsafe { #private::CopyFields::new(__only) }
         };
         const STORAGE: #private::StorageChoice<Self> = #private::StorageChoice::#storage;

@@ -30,10 +30,10 @@ pub fn add(role: Role, options: &Options, item: &mut DeriveInput, ecs: &TokenStr
         wanted.push(parse_quote!(::core::hash::Hash));
     }
     let written = written_derives(&item.attrs);
-    wanted.retain(|path| !written.contains(&last_word(path)));
+    wanted.retain(|path| !written.contains(&last_segment(path)));
 
     let mut added: Vec<Attribute> = vec![parse_quote!(#[derive(#(#wanted),*)])];
-    if wanted.iter().any(|path| last_word(path) == "Serialize") {
+    if wanted.iter().any(|path| last_segment(path) == "Serialize") {
         let serde = quote!(#ecs::__private::serde).to_string();
         added.push(parse_quote!(#[serde(crate = #serde)]));
     }
@@ -43,7 +43,8 @@ pub fn add(role: Role, options: &Options, item: &mut DeriveInput, ecs: &TokenStr
     item.attrs.splice(place..place, added);
 }
 
-/// Asserts `Data` of each plain field, so that the compiler's error suggests `transient`.
+/// Asserts that each field with no serde attribute is `Data`, so that the compiler's error suggests
+/// `transient`.
 pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenStream {
     let custom = options.manual_serde || item.attrs.iter().any(is_serde);
     if options.transient || custom || !item.generics.params.is_empty() {
@@ -53,11 +54,11 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
         .into_iter()
         .filter(|(_, attributes)| !attributes.iter().any(|attribute| is_serde(attribute)))
         .map(|(ty, attributes)| {
-            let gates = gates(&attributes);
+            let cfg_attributes = cfg_attributes(&attributes);
             if let Some(advice) = unloadable(ty) {
-                return quote_spanned!(ty.span()=> #gates ::core::compile_error!(#advice););
+                return quote_spanned!(ty.span()=> #cfg_attributes ::core::compile_error!(#advice););
             }
-            quote_spanned!(ty.span()=> #gates #ecs::__private::can_be_saved::<#ty>();)
+            quote_spanned!(ty.span()=> #cfg_attributes #ecs::__private::can_be_saved::<#ty>();)
         });
     let name = &item.ident;
     // Inside an impl, so that a field may say `Self`.
@@ -87,16 +88,16 @@ fn fields(item: &DeriveInput) -> Vec<(&Type, Vec<&Attribute>)> {
 }
 
 /// The `#[cfg]`s among some attributes.
-fn gates(attributes: &[&Attribute]) -> TokenStream {
-    let gates = attributes.iter().filter(|attr| attr.path().is_ident("cfg"));
-    quote!(#(#gates)*)
+fn cfg_attributes(attributes: &[&Attribute]) -> TokenStream {
+    let cfg_attributes = attributes.iter().filter(|attr| attr.path().is_ident("cfg"));
+    quote!(#(#cfg_attributes)*)
 }
 
 /// A constant expression for whether every field is `Copy`.
 pub fn has_only_copy_fields(item: &DeriveInput, private: &TokenStream) -> TokenStream {
     let probes = fields(item).into_iter().map(|(ty, attributes)| {
-        let gates = gates(&attributes);
-        quote!(#gates let __all_copy = __all_copy && <#private::Probe<#ty>>::IS_COPY;)
+        let cfg_attributes = cfg_attributes(&attributes);
+        quote!(#cfg_attributes let __all_copy = __all_copy && <#private::Probe<#ty>>::IS_COPY;)
     });
     quote! {{
         #[allow(unused_imports)]
@@ -153,11 +154,11 @@ fn written_derives(attributes: &[Attribute]) -> Vec<String> {
         .filter(|attribute| attribute.path().is_ident("derive"))
         .flat_map(|derive| derive.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
         .flatten()
-        .map(|path| last_word(&path))
+        .map(|path| last_segment(&path))
         .collect()
 }
 
-pub fn last_word(path: &Path) -> String {
+pub fn last_segment(path: &Path) -> String {
     let last = path.segments.last();
     last.map_or_else(String::new, |segment| segment.ident.to_string())
 }

@@ -1,10 +1,10 @@
-//! `version`, `migrate` and `renamed_from`: registers them, and makes a versioned type migrate as it
-//! is deserialized, so that it does so inside any other type.
+//! Expands the options `version`, `migrate` and `renamed_from`. It registers them, and makes a
+//! versioned type migrate as it is deserialized, so that it does so inside any other type too.
 //!
 //! serde's derives leave no room for that step. So they are moved to a private copy of the type,
 //! with `#[serde(remote)]`, and the type's own impls call the copy's.
 
-use crate::derives::{is_serde, last_word};
+use crate::derives::{is_serde, last_segment};
 use crate::options::{Options, Role};
 use crate::serde_bounds::{bounded, has, serde_options, written_bounds};
 use proc_macro2::{TokenStream, TokenTree};
@@ -130,7 +130,7 @@ fn take_serde_derives(attributes: &mut [Attribute]) -> Result<Vec<Path>> {
     for derive in derives.filter(|attribute| attribute.path().is_ident("derive")) {
         let paths = derive.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)?;
         let (serde, others): (Vec<_>, Vec<_>) = (paths.into_iter())
-            .partition(|path| ["Serialize", "Deserialize"].contains(&&*last_word(path)));
+            .partition(|path| ["Serialize", "Deserialize"].contains(&&*last_segment(path)));
         taken.extend(serde);
         *derive = parse_quote!(#[derive(#(#others),*)]);
     }

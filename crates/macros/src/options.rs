@@ -1,4 +1,4 @@
-//! Parses what stands between an attribute's parentheses.
+//! Parses an attribute's options, as in `#[component(transient, requires(Velocity))]`.
 
 use proc_macro2::TokenStream;
 use syn::meta::ParseNestedMeta;

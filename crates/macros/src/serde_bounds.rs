@@ -1,6 +1,6 @@
 //! Works out the bounds that serde's derives put on a generic type's impls, for impls that call them.
 
-use crate::derives::{is_serde, last_word};
+use crate::derives::{is_serde, last_segment};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
@@ -98,7 +98,7 @@ impl VisitMut for Parameters<'_> {
         let first = ty.path.segments.first();
         if first.is_some_and(|first| self.declared.contains(&&first.ident)) {
             self.found.push(ty.clone());
-        } else if last_word(&ty.path) != "PhantomData" {
+        } else if last_segment(&ty.path) != "PhantomData" {
             visit_mut::visit_type_path_mut(self, ty);
         }
     }
