@@ -4,7 +4,7 @@ mod grid;
 mod paths;
 mod steering;
 
-use quadrille_app::{Game, Late};
+use quadrille_app::{Game, LateStage};
 use quadrille_ecs::{IntoSystems, Result};
 
 pub use grid::shape::Radius;
@@ -18,5 +18,8 @@ pub fn install(game: &mut Game) -> Result {
     world.register::<Radius>()?;
     world.insert_resource(paths::KnownMaps::default());
     world.insert_resource(steering::Buffers::default());
-    game.add_late_systems(Late::Steering, steering::steer.named("quadrille:steer"))
+    game.add_late_systems(
+        LateStage::Steering,
+        steering::steer.named("quadrille:steer"),
+    )
 }

@@ -64,12 +64,12 @@ pub use time::{FrameTime, Time};
 // For the engine's other crates. `quadrille` does not pass these on, and any release may change them.
 #[doc(hidden)]
 pub use {
-    assets::{Files, Reading, Reloads, Stamp},
-    camera::{Lens, ScreenLayout, Viewpoint},
+    assets::{FileRead, FileStamp, Files, Reloads},
+    camera::{ScreenLayout, ViewTransform, Viewpoint},
     draw::{
-        Atlas, AtlasRegion, Batch, Drawn, Glyph, Orientation, Pass, Pen, Pixels, Quad, Texture,
+        Atlas, AtlasRegion, Batch, DrawPass, Drawn, Glyph, Orientation, Pen, Pixels, Quad, Texture,
         TextureRegion, Typesetter, tinted,
     },
-    game::{Blame, Culprit, Late, Session, Turn},
+    game::{Blame, Culprit, LateStage, PollReason, Session},
     tiles::TileLook,
 };

@@ -12,7 +12,7 @@ use quadrille_ecs::Result;
 
 pub use mixer::{Mixer, Volumes};
 #[cfg(feature = "output")]
-pub use output::{Microphone, connect_speakers, try_sounds};
+pub use output::{Microphone, connect_speakers, load_sounds_for_check};
 pub use sounds::{Listener, Music, PlaySound, Sound};
 
 /// Makes the types and the file formats known. Nothing plays until an output is connected.

@@ -2,7 +2,7 @@
 
 use crate::query::CopyFields;
 use crate::reflect::{Declaration, Description};
-use crate::rules::Rules;
+use crate::rules::ComponentRules;
 use crate::storage::StorageChoice;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -40,7 +40,7 @@ pub trait Readable: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const STORAGE: StorageChoice<Self> = StorageChoice::SLOTS;
     #[doc(hidden)]
-    const RULES: Rules = Rules::NONE;
+    const RULES: ComponentRules = ComponentRules::NONE;
     #[doc(hidden)]
     const COPY_FIELDS: CopyFields<Self> = CopyFields::UNKNOWN;
     /// For a type that links entities, how the world keeps those links consistent.

@@ -177,9 +177,9 @@ pub mod __private {
     pub use crate::event::{Coalesce, coalesce};
     pub use crate::query::CopyFields;
     pub use crate::reflect::internal::*;
-    pub use crate::rules::{Requirement, Rules, exclusion};
+    pub use crate::rules::{ComponentRules, Requirement, exclusion};
     pub use crate::save::migration::{is_due, marked, migrated, needs_mark};
-    pub use crate::save::{HasHistory, History, Lineage};
+    pub use crate::save::{HasTypeHistory, TypeHistory, TypeVersion};
     pub use crate::storage::{MapStorage, StorageChoice};
     pub use crate::system::{ParamGroup, Workers};
     pub use {inventory, serde};

@@ -13,15 +13,15 @@ use crate::{Component, Entity, Error, Result};
 /// other.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
-pub struct Rules {
+pub struct ComponentRules {
     pub requires: &'static [Requirement],
     pub excludes: &'static [fn() -> ComponentType],
     pub groups: &'static [&'static str],
     pub unique: bool,
 }
 
-impl Rules {
-    pub const NONE: Rules = Rules {
+impl ComponentRules {
+    pub const NONE: ComponentRules = ComponentRules {
         requires: &[],
         excludes: &[],
         groups: &[],

@@ -1,7 +1,7 @@
 //! States: which mode a game is in, as a stack that is part of the world.
 
 use crate::reflect::{Declaration, computed_name};
-use crate::save::History;
+use crate::save::TypeHistory;
 use crate::value::Value;
 use crate::{Component, Data, Entity, Error, Readable, Resource, Result, World, data};
 use std::any::Any;
@@ -64,7 +64,7 @@ enum Change<S> {
 
 impl<S: State> Resource for States<S> {
     const DECLARATION: Declaration<Self> =
-        Declaration::saved(S::DECLARATION.0.name).with_history(History {
+        Declaration::saved(S::DECLARATION.0.name).with_history(TypeHistory {
             migrate: |from, stack| {
                 migrate_stack(stack, |state| {
                     (S::DECLARATION.0.history.migrate)(from, state)
@@ -140,7 +140,7 @@ impl<S: State> Readable for During<S> {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| {
         computed_name::<Self>(|| format!("during_{}", (S::DECLARATION.0.name)()))
     })
-    .with_history(History {
+    .with_history(TypeHistory {
         prefix: "during_",
         ..S::DECLARATION.0.history
     });

@@ -4,7 +4,7 @@
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Snapshot, World};
-use quadrille_inspect::{Target, short_name, value_text};
+use quadrille_inspect::{EditTarget, short_name, value_text};
 
 /// One step of the path from a value to a part of it.
 #[derive(Clone, PartialEq)]
@@ -21,12 +21,12 @@ pub enum ValueStep {
 
 #[derive(Clone, PartialEq)]
 pub struct FieldRef {
-    pub target: Target,
+    pub target: EditTarget,
     pub path: Vec<ValueStep>,
 }
 
 impl FieldRef {
-    pub fn whole(target: Target) -> Self {
+    pub fn whole(target: EditTarget) -> Self {
         Self {
             target,
             path: Vec::new(),
@@ -39,8 +39,8 @@ impl FieldRef {
 
     pub fn read_past(&self, snapshot: &Snapshot) -> Option<Value> {
         let whole = match self.target {
-            Target::Component(entity, ty) => snapshot.value_of(entity, ty),
-            Target::Resource(ty) => snapshot.resource_value(ty),
+            EditTarget::Component(entity, ty) => snapshot.value_of(entity, ty),
+            EditTarget::Resource(ty) => snapshot.resource_value(ty),
         };
         self.part_of(to_value(&whole?).ok()?)
     }
@@ -84,18 +84,18 @@ impl FieldRef {
     /// A name such as `/ship health.current`.
     pub fn full_name(&self, world: &World) -> String {
         match self.target {
-            Target::Component(entity, _) => {
+            EditTarget::Component(entity, _) => {
                 format!("{} {}", world.tree().path(entity), self.name(world))
             }
-            Target::Resource(_) => self.name(world),
+            EditTarget::Resource(_) => self.name(world),
         }
     }
 }
 
-pub fn type_name(target: Target) -> &'static str {
+pub fn type_name(target: EditTarget) -> &'static str {
     short_name(match target {
-        Target::Component(_, ty) => ty.name(),
-        Target::Resource(ty) => ty.name(),
+        EditTarget::Component(_, ty) => ty.name(),
+        EditTarget::Resource(ty) => ty.name(),
     })
 }
 

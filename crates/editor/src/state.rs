@@ -7,7 +7,7 @@ use quadrille_ecs::reflect::{ComponentType, ResourceType};
 use quadrille_ecs::serde::Serialize;
 use quadrille_ecs::value::to_value;
 use quadrille_ecs::{Component, Entity, Error, Result};
-use quadrille_inspect::{Edit, Editing, Target};
+use quadrille_inspect::{Edit, EditTarget, Editing};
 
 use crate::requests::Request;
 
@@ -47,7 +47,7 @@ pub fn read_only_reason(game: &Game) -> Option<&'static str> {
 
 /// The edit that gives an entity this value.
 pub fn replace<T: Component + Serialize>(entity: Entity, value: T) -> Result<Edit> {
-    let target = Target::Component(entity, ComponentType::of::<T>());
+    let target = EditTarget::Component(entity, ComponentType::of::<T>());
     Ok(Edit::Replace(target, to_value(&value)?))
 }
 

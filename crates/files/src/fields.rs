@@ -18,16 +18,16 @@ pub enum FieldStep {
 }
 
 /// The path to a part of a value. An empty path means the whole value.
-pub type Field = Vec<FieldStep>;
+pub type FieldPath = Vec<FieldStep>;
 
 /// The smallest parts in which two values differ.
-pub fn differences(old: &Value, new: &Value) -> Vec<Field> {
+pub fn differences(old: &Value, new: &Value) -> Vec<FieldPath> {
     let mut found = Vec::new();
     compare(old, new, &mut Vec::new(), &mut found);
     found
 }
 
-fn compare(old: &Value, new: &Value, way: &mut Field, found: &mut Vec<Field>) {
+fn compare(old: &Value, new: &Value, way: &mut FieldPath, found: &mut Vec<FieldPath>) {
     let mut enter = |step, old: Option<&Value>, new: Option<&Value>| {
         way.push(step);
         match old.zip(new) {
@@ -90,10 +90,10 @@ pub fn part<'v>(value: &'v Value, field: &[FieldStep]) -> Option<&'v Value> {
 /// Returns `into` with `fields` copied from `from`, as normalized by `accept`. If `accept` rejects
 /// the result, as it does a field of another enum variant, ever larger enclosing parts are copied
 /// instead.
-pub fn graft(
+pub fn copy_fields(
     into: &Value,
     from: &Value,
-    fields: &[Field],
+    fields: &[FieldPath],
     accept: impl Fn(&Value) -> Option<Value>,
 ) -> Value {
     let deepest = fields.iter().map(Vec::len).max().unwrap_or(0);

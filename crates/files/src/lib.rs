@@ -34,9 +34,9 @@ mod text;
 pub use asset_path::AssetPath;
 #[doc(hidden)]
 pub use atomic::write_atomically;
-pub use level::{Level, SpawnPrefab, dump, named_files};
 #[doc(hidden)]
-pub use level::{Origin, Origins, Vocabulary, content, editing};
+pub use level::{KnownNames, Origin, Origins, content, editing};
+pub use level::{Level, SpawnPrefab, dump, named_files};
 pub use save::{Profile, SaveFolder, Slot, read_save, write_save};
 #[doc(hidden)]
 pub use save::{SaveForm, decode_save, encode_save};

@@ -6,7 +6,7 @@ use glam::Vec2;
 use quadrille_app::{Position, Size};
 use quadrille_ecs::value::to_value;
 use quadrille_ecs::{Entity, Map, Result, World};
-use quadrille_files::editing::Datum;
+use quadrille_files::editing::StoredType;
 
 use crate::visuals::corner;
 
@@ -30,7 +30,8 @@ pub fn add_polygons(
     polygons: Vec<Vec<Vec2>>,
     size: Vec2,
 ) -> Result {
-    let named = |world: &World, name| Datum::component_named(world, name).map(Datum::Component);
+    let named =
+        |world: &World, name| StoredType::component_named(world, name).map(StoredType::Component);
     if polygons.is_empty() {
         return Ok(());
     }

@@ -4,7 +4,7 @@
 use quadrille_app::AssetPath;
 use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
-use quadrille_files::Vocabulary;
+use quadrille_files::KnownNames;
 
 use crate::document::MAX_DEPTH;
 use crate::entity_desc::{EntityDesc, Property, PropertyValue};
@@ -22,8 +22,8 @@ pub fn base_name(property: &Property) -> &str {
 }
 
 /// The component that a property would set.
-pub fn component_of(property: &Property, vocabulary: &Vocabulary) -> Option<&'static str> {
-    let component = vocabulary.component(base_name(property));
+pub fn component_of(property: &Property, known_names: &KnownNames) -> Option<&'static str> {
+    let component = known_names.component(base_name(property));
     component.filter(|_| !matches!(property.value, PropertyValue::Blank(_)))
 }
 
@@ -32,10 +32,10 @@ pub fn is_built_in(component: &str) -> bool {
 }
 
 impl<'a> ComponentProperties<'a> {
-    pub fn all_of(desc: &'a EntityDesc, vocabulary: &Vocabulary) -> Vec<Self> {
+    pub fn all_of(desc: &'a EntityDesc, known_names: &KnownNames) -> Vec<Self> {
         let mut groups: Vec<Self> = Vec::new();
         for property in &desc.properties {
-            let Some(component) = component_of(property, vocabulary) else {
+            let Some(component) = component_of(property, known_names) else {
                 continue;
             };
             match groups.iter_mut().find(|it| it.component == component) {

@@ -10,8 +10,8 @@ use std::rc::Rc;
 use quadrille_app::AssetPath;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Map, Result, Set, World};
-use quadrille_files::Vocabulary;
-use quadrille_files::editing::{self, Typed};
+use quadrille_files::KnownNames;
+use quadrille_files::editing::{self, ParsedValue};
 use quadrille_files::spelling::quoted;
 
 use crate::component_properties::{
@@ -51,7 +51,7 @@ struct Fit {
 
 struct Classifier<'a> {
     world: &'a World,
-    vocabulary: &'a Vocabulary,
+    known_names: &'a KnownNames,
     context: &'a ImportContext<'a>,
     /// Stands in for whatever a property refers to, which is not spawned yet.
     stand_in: Value,
@@ -68,27 +68,28 @@ pub fn mark(
     maps: &mut [EntityDesc],
     world: &World,
     holder: Entity,
-    vocabulary: &Vocabulary,
+    known_names: &KnownNames,
     context: &ImportContext,
 ) -> Result {
     let mut classifier = Classifier {
         world,
-        vocabulary,
+        known_names,
         context,
         stand_in: Value::String(format!("/#{holder}").into()),
-        is_for_this_game: names_the_games_own(maps, vocabulary),
+        is_for_this_game: names_the_games_own(maps, known_names),
         fits: Map::new(),
         reported: Set::new(),
     };
     classifier.mark_all(maps, "")
 }
 
-fn names_the_games_own(descs: &[EntityDesc], vocabulary: &Vocabulary) -> bool {
+fn names_the_games_own(descs: &[EntityDesc], known_names: &KnownNames) -> bool {
     descs.iter().any(|desc| {
-        let mut components = (desc.properties.iter()).filter_map(|it| component_of(it, vocabulary));
-        vocabulary.prefab(&desc.class).is_some()
+        let mut components =
+            (desc.properties.iter()).filter_map(|it| component_of(it, known_names));
+        known_names.prefab(&desc.class).is_some()
             || components.any(|component| !is_built_in(component))
-            || names_the_games_own(&desc.children, vocabulary)
+            || names_the_games_own(&desc.children, known_names)
     })
 }
 
@@ -96,12 +97,12 @@ impl Classifier<'_> {
     fn mark_all(&mut self, descs: &mut [EntityDesc], above: &str) -> Result {
         for desc in descs {
             let path = format!("{above}{}", desc.name);
-            if self.vocabulary.prefab(&desc.class).is_none() {
+            if self.known_names.prefab(&desc.class).is_none() {
                 desc.foreign = self.foreign_components(desc, &path)?;
             }
             let kept = desc.properties.iter().filter(|it| self.is_kept(it));
             desc.foreign
-                .extend(kept.filter_map(|it| component_of(it, self.vocabulary)));
+                .extend(kept.filter_map(|it| component_of(it, self.known_names)));
             if !desc.children.is_empty() {
                 self.mark_all(&mut desc.children, &format!("{path}/"))?;
             }
@@ -119,7 +120,7 @@ impl Classifier<'_> {
 
     fn foreign_components(&mut self, desc: &EntityDesc, path: &str) -> Result<Vec<&'static str>> {
         let (mut foreign, mut verdicts) = (Vec::new(), Vec::new());
-        for group in ComponentProperties::all_of(desc, self.vocabulary) {
+        for group in ComponentProperties::all_of(desc, self.known_names) {
             if STRUCTURE.contains(&group.component) {
                 foreign.push(group.component);
             } else if is_built_in(group.component) && !self.is_kept(group.last()) {
@@ -205,8 +206,11 @@ impl Classifier<'_> {
     }
 
     fn read(&self, component: &str, json: &str) -> Result<Fit> {
-        let kind = editing::Datum::component_named(self.world, component)?;
-        let (kind, typed) = (editing::Datum::Component(kind), Typed::parse(json)?);
+        let kind = editing::StoredType::component_named(self.world, component)?;
+        let (kind, typed) = (
+            editing::StoredType::Component(kind),
+            ParsedValue::parse(json)?,
+        );
         if typed.removes(kind) {
             return Ok(Fit::default());
         }

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use quadrille_app::Properties;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Error, Map, Result, Set};
-use quadrille_files::Vocabulary;
+use quadrille_files::KnownNames;
 use quadrille_files::spelling::{nearest_name, quoted};
 
 use crate::component_properties::{ComponentProperties, base_name, component_of, is_built_in};
@@ -55,7 +55,7 @@ impl LineOrigin {
 
 /// A level with one top entity, whose children are the maps.
 pub struct GeneratedLevel<'a> {
-    vocabulary: &'a Vocabulary,
+    known_names: &'a KnownNames,
     warnings: &'a Warnings,
     retries: &'a Retries,
     /// The path of names to each entity that has an id.
@@ -78,12 +78,12 @@ pub struct Leftover {
 impl<'a> GeneratedLevel<'a> {
     pub fn new(
         maps: &'a [EntityDesc],
-        vocabulary: &'a Vocabulary,
+        known_names: &'a KnownNames,
         warnings: &'a Warnings,
         retries: &'a Retries,
     ) -> Result<Self> {
         let mut generated = Self {
-            vocabulary,
+            known_names,
             warnings,
             retries,
             paths: Map::new(),
@@ -132,17 +132,17 @@ impl<'a> GeneratedLevel<'a> {
         let mut leftover = Leftover::default();
         self.lines.push(LineOrigin::at(&desc.place));
         write!(self.text, "\n{{\"name\":{},", json(&desc.name)?)?;
-        let prefab = self.vocabulary.prefab(&desc.class);
+        let prefab = self.known_names.prefab(&desc.class);
         if let Some(prefab) = prefab {
             write!(self.text, "\"is\":{},", json(&prefab)?)?;
         } else if !desc.class.is_empty() {
             leftover.properties.set("class", &desc.class)?;
-            let near = nearest_name(&desc.class, self.vocabulary.prefabs());
+            let near = nearest_name(&desc.class, self.known_names.prefabs());
             self.warn_if_typo(&desc.place, "class", &desc.class, "prefab", near);
         }
 
         let retries = self.retries;
-        let mut groups = ComponentProperties::all_of(desc, self.vocabulary);
+        let mut groups = ComponentProperties::all_of(desc, self.known_names);
         groups.retain(|group @ ComponentProperties { component, .. }| {
             let of_class = (desc.class.clone(), *component);
             !(desc.foreign.contains(component)
@@ -150,7 +150,7 @@ impl<'a> GeneratedLevel<'a> {
                 || group.is_default() && retries.without_defaults.contains(&of_class))
         });
         for property in &desc.properties {
-            let component = component_of(property, self.vocabulary);
+            let component = component_of(property, self.known_names);
             if groups.iter().any(|it| Some(it.component) == component) {
                 continue;
             }
@@ -161,7 +161,7 @@ impl<'a> GeneratedLevel<'a> {
             let is_unknown = component.is_none() && name != "solid";
             if prefab.is_some() && is_unknown && !matches!(property.value, PropertyValue::Blank(_))
             {
-                let near = nearest_name(name, self.vocabulary.components());
+                let near = nearest_name(name, self.known_names.components());
                 self.warn_if_typo(&property.place, "property", name, "component", near);
             }
         }
@@ -180,7 +180,7 @@ impl<'a> GeneratedLevel<'a> {
             write!(self.text, "\n{}:{},", json(&component)?, json(&value)?)?;
             leftover.set.push(component);
         }
-        let collider = self.vocabulary.component("quadrille:collider");
+        let collider = self.known_names.component("quadrille:collider");
         if let (Some(name), Some(shape)) = (collider, &desc.collider)
             && !leftover.set.contains(&name)
         {

@@ -4,7 +4,7 @@ use glam::Vec2;
 use quadrille_app::{AssetPath, Files};
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
-use quadrille_files::content::{Merge, Prefer, has_played_request, note_map, update_map};
+use quadrille_files::content::{Merge, Prefer, is_request_changed_by_play, record_map, update_map};
 use quadrille_files::spelling::quoted;
 use tracing::subscriber::{NoSubscriber, with_default};
 
@@ -111,7 +111,7 @@ pub fn import_all(world: &mut World, files: &Files) -> Result {
             }
             let context = ImportContext::new(files, &import);
             let maps = spawn::spawn(world, entity, read(&context)?, &context)?;
-            note_map(world, (entity, ComponentType::of::<Import>()), &maps)?;
+            record_map(world, (entity, ComponentType::of::<Import>()), &maps)?;
             let warnings = context.warnings.into_messages();
             world.insert(entity, Imported { warnings })?;
         }
@@ -127,7 +127,7 @@ pub fn update_all(world: &mut World, files: &Files, merge: &mut Merge) -> Result
     let is_load = merge.prefers() == Prefer::Play;
     for holder in holders {
         let request = (holder, ComponentType::of::<Import>());
-        if is_load && has_played_request(world, merge, request) {
+        if is_load && is_request_changed_by_play(world, merge, request) {
             continue;
         }
         let import = world.get::<Import>(holder).cloned();

@@ -15,7 +15,7 @@ pub struct Marker {
 
 pub fn paint(marker: &Marker, pen: &mut Pen) {
     // A layer's tint is for its art.
-    pen.leave_tint();
+    pen.clear_tint_color();
     let shape = |shift: Vec2| {
         let points = Vec::from_iter(marker.points.iter().map(|&point| point + shift));
         if marker.closed {

@@ -4,7 +4,7 @@ use glam::Vec2;
 use quadrille_app::{Anchor, Position, Properties, Rotation, Size};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Map, Result, Set, World};
-use quadrille_files::{Level, Vocabulary};
+use quadrille_files::{KnownNames, Level};
 
 use crate::context::ImportContext;
 use crate::entity_desc::EntityDesc;
@@ -19,9 +19,9 @@ pub fn spawn(
     context: &ImportContext,
 ) -> Result<Vec<Entity>> {
     make_names_unique(&mut maps);
-    let vocabulary = Vocabulary::of(world);
-    foreign::mark(&mut maps, world, parent, &vocabulary, context)?;
-    let (top, leftovers) = spawn_generated_level(world, &maps, &vocabulary, context)?;
+    let known_names = KnownNames::of(world);
+    foreign::mark(&mut maps, world, parent, &known_names, context)?;
+    let (top, leftovers) = spawn_generated_level(world, &maps, &known_names, context)?;
     let mut leftovers = leftovers.into_iter();
     let mut adopted = Vec::new();
     let outcome = maps.into_iter().try_for_each(|map| {
@@ -42,16 +42,16 @@ pub fn spawn(
 fn spawn_generated_level(
     world: &mut World,
     maps: &[EntityDesc],
-    vocabulary: &Vocabulary,
+    known_names: &KnownNames,
     context: &ImportContext,
 ) -> Result<(Entity, Vec<Leftover>)> {
     let file = context.import.file;
     let (mut retries, mut first_errors) = (Retries::default(), Map::new());
     loop {
-        let generated = GeneratedLevel::new(maps, vocabulary, &context.warnings, &retries)?;
+        let generated = GeneratedLevel::new(maps, known_names, &context.warnings, &retries)?;
         let level = Level::parse(generated_level::NAME, &generated.text);
         let error =
-            match level.and_then(|level| level.in_folder(file.folder()).spawn_unnoted(world)) {
+            match level.and_then(|level| level.in_folder(file.folder()).spawn_unrecorded(world)) {
                 Ok(spawned) => return Ok((spawned[0], generated.leftovers)),
                 Err(error) => error,
             };

@@ -1,4 +1,4 @@
-//! Inspects and edits a running game, with no window: the [`Shape`]s of its types, [`Editing`] with
+//! Inspects and edits a running game, with no window: the [`TypeShape`]s of its types, [`Editing`] with
 //! undo, the console and its [`Script`]s, saving edits into a level, and the [`level_schema`]. The
 //! editor's panels are built on it.
 //!
@@ -16,7 +16,7 @@ use quadrille_app::Game;
 use quadrille_ecs::World;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_files::Origins;
-use quadrille_files::editing::Datum;
+use quadrille_files::editing::StoredType;
 
 pub use console::{Completions, EntityFilter, complete};
 pub use edit::{Edit, Editing};
@@ -24,8 +24,8 @@ pub use level::SaveReport;
 pub use quadrille_files::editing::{prefab_names, value_text};
 pub use schema::level_schema;
 pub use script::Script;
-pub use shape::{Form, Shape, StructField, Variant};
-pub use target::Target;
+pub use shape::{ShapeKind, StructField, TypeShape, Variant};
+pub use target::EditTarget;
 
 /// Has the game track where each entity of a level came from, which saving edits needs. It covers
 /// the levels that are spawned from now on, and keeps their text in memory.
@@ -40,5 +40,9 @@ pub fn short_name(name: &str) -> &str {
 
 /// The components that can be given to an entity, by name.
 pub fn addable_components(world: &World) -> Vec<ComponentType> {
-    Vec::from_iter(Datum::components(world).into_iter().map(|(_, kind)| kind))
+    Vec::from_iter(
+        StoredType::components(world)
+            .into_iter()
+            .map(|(_, kind)| kind),
+    )
 }

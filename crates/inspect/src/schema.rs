@@ -4,11 +4,11 @@
 //! twice: as `whole`, with its required fields, and as `part`, with none required.
 
 use quadrille_ecs::World;
-use quadrille_files::editing::Datum;
+use quadrille_files::editing::StoredType;
 use serde_json::{Map, Value as Json, json};
 
 use crate::target::ITEM_NAMES;
-use crate::{Form, Shape, StructField, Variant, short_name};
+use crate::{ShapeKind, StructField, TypeShape, Variant, short_name};
 
 const SECTIONS: [&str; 5] = ["$schema", "version", "resources", "prefabs", "entities"];
 
@@ -17,22 +17,25 @@ const SECTIONS: [&str; 5] = ["$schema", "version", "resources", "prefabs", "enti
 /// Every level that loads passes it. One that passes may still be refused for what only loading
 /// shows, such as a path that leads nowhere.
 pub fn level_schema(world: &World) -> String {
-    let components = Datum::components(world).into_iter();
-    let components = Vec::from_iter(components.map(|it| (it.0, Datum::Component(it.1))));
-    let resources = Datum::resources(world).into_iter();
-    let resources = Vec::from_iter(resources.map(|it| (it.0, Datum::Resource(it.1))));
+    let components = StoredType::components(world).into_iter();
+    let components = Vec::from_iter(components.map(|it| (it.0, StoredType::Component(it.1))));
+    let resources = StoredType::resources(world).into_iter();
+    let resources = Vec::from_iter(resources.map(|it| (it.0, StoredType::Resource(it.1))));
 
     let mut definitions = common_definitions();
     for (group, is_part) in [("whole", false), ("part", true)] {
-        for &(_, datum) in &components {
-            definitions.insert(definition(group, datum), component(datum, is_part));
+        for &(_, stored_type) in &components {
+            definitions.insert(
+                definition(group, stored_type),
+                component(stored_type, is_part),
+            );
         }
         definitions.insert(group.into(), entity(&components, group));
     }
-    for &(_, datum) in &resources {
+    for &(_, stored_type) in &resources {
         definitions.insert(
-            definition("resource", datum),
-            value(&Shape::of(datum), false),
+            definition("resource", stored_type),
+            value(&TypeShape::of(stored_type), false),
         );
     }
     let entities = json!({ "type": "array", "items": reference("entity") });
@@ -102,7 +105,7 @@ fn common_definitions() -> Map<String, Json> {
 }
 
 /// A name that needs no escaping in a reference.
-fn definition(group: &str, datum: Datum) -> String {
+fn definition(group: &str, stored_type: StoredType) -> String {
     let escaped = |letter: char| match letter {
         'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => letter.to_string(),
         ':' => ".".into(),
@@ -110,7 +113,7 @@ fn definition(group: &str, datum: Datum) -> String {
     };
     format!(
         "{group}.{}",
-        String::from_iter(datum.name().chars().map(escaped))
+        String::from_iter(stored_type.name().chars().map(escaped))
     )
 }
 
@@ -136,22 +139,23 @@ fn any_case(name: &str, filler: &str) -> String {
 }
 
 /// An object of these types, and of the `other` keys, by any spelling that a level takes.
-fn by_name(types: &[(&str, Datum)], group: &str, other: Vec<(&str, Json)>) -> Json {
+fn by_name(types: &[(&str, StoredType)], group: &str, other: Vec<(&str, Json)>) -> Json {
     let (mut exact, mut patterns) = (Map::new(), Map::new());
     let loose = |name: &str| any_case(short_name(name), "_*");
-    for &(spelling, datum) in types {
-        let schema = reference(&definition(group, datum));
-        let is_built_in = |datum: Datum| short_name(datum.name()) != datum.name();
+    for &(spelling, stored_type) in types {
+        let schema = reference(&definition(group, stored_type));
+        let is_built_in =
+            |stored_type: StoredType| short_name(stored_type.name()) != stored_type.name();
         let namesakes = types
             .iter()
-            .filter(|it| it.1 != datum && loose(it.0) == loose(spelling));
+            .filter(|it| it.1 != stored_type && loose(it.0) == loose(spelling));
         let namesakes = Vec::from_iter(namesakes.map(|it| is_built_in(it.1)));
-        let prefix = match (is_built_in(datum), namesakes.is_empty()) {
+        let prefix = match (is_built_in(stored_type), namesakes.is_empty()) {
             (true, true) => format!("({})?", any_case("quadrille:", "")),
             (true, false) => any_case("quadrille:", ""),
             (false, _) => String::new(),
         };
-        if !namesakes.contains(&is_built_in(datum)) {
+        if !namesakes.contains(&is_built_in(stored_type)) {
             patterns.insert(format!("^{prefix}_*{}$", loose(spelling)), schema.clone());
         }
         exact.insert(spelling.into(), schema);
@@ -168,7 +172,7 @@ fn by_name(types: &[(&str, Datum)], group: &str, other: Vec<(&str, Json)>) -> Js
     })
 }
 
-fn entity(components: &[(&str, Datum)], group: &str) -> Json {
+fn entity(components: &[(&str, StoredType)], group: &str) -> Json {
     let child = reference(if group == "part" { "part" } else { "entity" });
     let keys = vec![
         (
@@ -196,9 +200,9 @@ fn entity(components: &[(&str, Datum)], group: &str) -> Json {
     by_name(components, group, keys)
 }
 
-fn component(datum: Datum, is_part: bool) -> Json {
-    let own = value(&Shape::of(datum), is_part);
-    match datum.is_tag() {
+fn component(stored_type: StoredType, is_part: bool) -> Json {
+    let own = value(&TypeShape::of(stored_type), is_part);
+    match stored_type.is_tag() {
         true => json!({ "anyOf": [{ "type": ["boolean", "null"] }, own] }),
         false => optional(own),
     }
@@ -211,47 +215,47 @@ fn optional(schema: Json) -> Json {
 
 /// Only structs and vectors merge with a prefab's value, so the contents of anything else must be
 /// complete.
-fn value(shape: &Shape, is_part: bool) -> Json {
-    let whole = |shape: &Shape| value(shape, false);
+fn value(shape: &TypeShape, is_part: bool) -> Json {
+    let whole = |shape: &TypeShape| value(shape, false);
     match &shape.form {
-        Form::Any => json!({}),
-        Form::Unit => json!({ "enum": [true, null] }),
-        Form::Bool => json!({ "type": "boolean" }),
-        &Form::Integer { min, max } => json!({
+        ShapeKind::Any => json!({}),
+        ShapeKind::Unit => json!({ "enum": [true, null] }),
+        ShapeKind::Bool => json!({ "type": "boolean" }),
+        &ShapeKind::Integer { min, max } => json!({
             "type": "integer",
             "minimum": i64::try_from(min).map_or(json!(min as f64), Json::from),
             "maximum": u64::try_from(max).map_or(json!(max as f64), Json::from),
         }),
-        Form::Float => reference("number"),
-        Form::Text => json!({ "type": "string" }),
-        Form::Char => json!({ "type": "string", "minLength": 1, "maxLength": 1 }),
-        Form::Color => reference("color"),
-        Form::Asset => json!({ "type": "string", "description": "The path of a file" }),
-        Form::Entity => json!({ "type": "string", "description": "The path of an entity" }),
-        Form::Vector(axes) => {
+        ShapeKind::Float => reference("number"),
+        ShapeKind::Text => json!({ "type": "string" }),
+        ShapeKind::Char => json!({ "type": "string", "minLength": 1, "maxLength": 1 }),
+        ShapeKind::Color => reference("color"),
+        ShapeKind::Asset => json!({ "type": "string", "description": "The path of a file" }),
+        ShapeKind::Entity => json!({ "type": "string", "description": "The path of an entity" }),
+        ShapeKind::Vector(axes) => {
             let names = &ITEM_NAMES[0][..axes.len()];
             let fields = names.iter().zip(axes);
             let fields = Map::from_iter(fields.map(|(name, axis)| (name.to_string(), whole(axis))));
             let required = if is_part { &[][..] } else { names };
             json!({ "anyOf": [tuple(axes), object(fields, required)] })
         }
-        Form::Option(inner) => optional(value(inner, is_part)),
-        Form::List(item) => json!({ "type": "array", "items": whole(item) }),
-        Form::Tuple(items) => tuple(items),
-        Form::Map(key, item) => json!({
+        ShapeKind::Option(inner) => optional(value(inner, is_part)),
+        ShapeKind::List(item) => json!({ "type": "array", "items": whole(item) }),
+        ShapeKind::Tuple(items) => tuple(items),
+        ShapeKind::Map(key, item) => json!({
             "type": ["object", "array"],
             "additionalProperties": whole(item),
             "items": tuple([&**key, &**item]),
         }),
-        Form::Struct(fields) => of_struct(fields, is_part),
-        Form::Enum(variants) => of_enum(variants),
-        Form::OneOf(shapes) => {
+        ShapeKind::Struct(fields) => of_struct(fields, is_part),
+        ShapeKind::Enum(variants) => of_enum(variants),
+        ShapeKind::OneOf(shapes) => {
             json!({ "anyOf": Vec::from_iter(shapes.iter().map(|it| value(it, is_part))) })
         }
     }
 }
 
-fn tuple<'s>(items: impl IntoIterator<Item = &'s Shape>) -> Json {
+fn tuple<'s>(items: impl IntoIterator<Item = &'s TypeShape>) -> Json {
     let items = Vec::from_iter(items.into_iter().map(|item| value(item, false)));
     match items.len() {
         0 => json!({ "type": "array", "maxItems": 0 }),

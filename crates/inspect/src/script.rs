@@ -59,7 +59,7 @@ impl Script {
         mut print: impl FnMut(&str) -> Result + Send + 'static,
     ) {
         let (mut editing, mut has_begun) = (Editing::new(), false);
-        game.set_interlude(move |game| {
+        game.set_pre_tick_hook(move |game| {
             let (now, mut has_run) = (game.world().resource::<Time>()?.tick(), false);
             while let Some(line) = self.lines.pop_front_if(|line| line.tick <= now) {
                 if has_begun || line.tick == now {

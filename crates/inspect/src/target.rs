@@ -1,4 +1,4 @@
-//! [`Target`], a component or resource in a world, and the parsing of field paths such as
+//! [`EditTarget`], a component or resource in a world, and the parsing of field paths such as
 //! `shield.cur`.
 
 use std::sync::Arc;
@@ -6,51 +6,51 @@ use std::sync::Arc;
 use quadrille_ecs::reflect::{ComponentType, ResourceType};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_files::editing::{Datum, Field, FieldStep, part, value_text};
+use quadrille_files::editing::{FieldPath, FieldStep, StoredType, part, value_text};
 use quadrille_files::spelling::{help, quoted};
 
-use crate::{Shape, short_name};
+use crate::{TypeShape, short_name};
 
 /// The names of the items of a short sequence: a vector's, and a colour's.
 pub(crate) const ITEM_NAMES: [[&str; 4]; 2] = [["x", "y", "z", "w"], ["r", "g", "b", "a"]];
 
 /// A component of one entity, or a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
+pub enum EditTarget {
     /// The entity's component of this type.
     Component(Entity, ComponentType),
     /// The world's resource of this type.
     Resource(ResourceType),
 }
 
-impl Target {
+impl EditTarget {
     /// The value, if the world has it and it is not transient.
     pub fn value(self, world: &World) -> Option<Value> {
-        self.datum().get(world, self.holder())
+        self.stored_type().get(world, self.holder())
     }
 
     /// The shape of its type.
-    pub fn shape(self) -> Arc<Shape> {
-        Shape::of(self.datum())
+    pub fn shape(self) -> Arc<TypeShape> {
+        TypeShape::of(self.stored_type())
     }
 
-    pub(crate) fn datum(self) -> Datum {
+    pub(crate) fn stored_type(self) -> StoredType {
         match self {
-            Target::Component(_, kind) => Datum::Component(kind),
-            Target::Resource(kind) => Datum::Resource(kind),
+            EditTarget::Component(_, kind) => StoredType::Component(kind),
+            EditTarget::Resource(kind) => StoredType::Resource(kind),
         }
     }
 
     pub(crate) fn holder(self) -> Option<Entity> {
         match self {
-            Target::Component(entity, _) => Some(entity),
-            Target::Resource(_) => None,
+            EditTarget::Component(entity, _) => Some(entity),
+            EditTarget::Resource(_) => None,
         }
     }
 
     /// As in "`health` on `/ship`".
     pub(crate) fn describe(self, world: &World) -> String {
-        let name = quoted(short_name(self.datum().name()));
+        let name = quoted(short_name(self.stored_type().name()));
         match self.holder() {
             Some(entity) => format!("{name} on {}", quoted(&world.tree().path(entity))),
             None => format!("the resource {name}"),
@@ -60,8 +60,8 @@ impl Target {
 
 /// The steps of `shield.cur`, `position.x` or `items[2].count` in `value`. The last may be a new
 /// key or the next item.
-pub(crate) fn find_field(world: &World, value: &Value, written: &str) -> Result<Field> {
-    let mut field = Field::new();
+pub(crate) fn find_field(world: &World, value: &Value, written: &str) -> Result<FieldPath> {
+    let mut field = FieldPath::new();
     let names = written.split(['.', '[', ']']).filter(|it| !it.is_empty());
     for name in names {
         // A field that is skipped while it is empty can still be set.

@@ -67,7 +67,7 @@ fn implement(
         false => quote!(#private::Declaration::saved(#name)),
     };
     let history = (options.has_history())
-        .then(|| quote!(.with_history(<Self as #private::HasHistory>::HISTORY)));
+        .then(|| quote!(.with_history(<Self as #private::HasTypeHistory>::HISTORY)));
     let declaration =
         quote!(const DECLARATION: #private::Declaration<Self> = #declaration #history;);
 
@@ -140,7 +140,7 @@ fn component(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenS
             unsafe { #private::CopyFields::new(__only) }
         };
         const STORAGE: #private::StorageChoice<Self> = #private::StorageChoice::#storage;
-        const RULES: #private::Rules = #private::Rules {
+        const RULES: #private::ComponentRules = #private::ComponentRules {
             requires: &[#(#private::Requirement::of::<#requires>()),*],
             excludes: &[#(#private::exclusion::<#excludes>),*],
             groups: &[#(#group),*],

@@ -31,18 +31,18 @@ pub fn implement(
     let (written, is_data) = (item.ident.unraw().to_string(), role == Role::Data);
     let (version, renamed_from) = (options.version.iter(), &options.renamed_from);
     let lineage = quote! {
-        #private::Lineage {
+        #private::TypeVersion {
             name: #name,
             path: ::core::concat!(::core::module_path!(), "::", #written),
             #(version: #version,)*
             renamed_from: &[#(#renamed_from),*],
             is_data: #is_data,
-            ..#private::History::NONE.lineage
+            ..#private::TypeHistory::NONE.lineage
         }
     };
     let registration = quote! {
         #[allow(clippy::needless_update)]
-        const _: () = { #private::inventory::submit! { #private::Registration::Lineage(#lineage) } };
+        const _: () = { #private::inventory::submit! { #private::Registration::TypeVersion(#lineage) } };
     };
     if !options.has_history() {
         return Ok(registration);
@@ -53,12 +53,12 @@ pub fn implement(
     let (parameters, arguments, bounds) = item.generics.split_for_impl();
     Ok(quote! {
         #[allow(clippy::needless_update)]
-        impl #parameters #private::HasHistory for #ident #arguments #bounds {
-            const HISTORY: #private::History = #private::History {
+        impl #parameters #private::HasTypeHistory for #ident #arguments #bounds {
+            const HISTORY: #private::TypeHistory = #private::TypeHistory {
                 lineage: #lineage,
                 #(migrate: #migrate,)*
                 migrates_itself: #migrates_itself,
-                ..#private::History::NONE
+                ..#private::TypeHistory::NONE
             };
         }
         #registration
@@ -85,7 +85,7 @@ fn migrating_serde(item: &mut DeriveInput, private: &TokenStream) -> Result<Toke
     let (copy_ident, turbofish) = (&copy.ident, arguments.as_turbofish());
     let (plain, history) = (
         quote!(#copy_ident #turbofish),
-        quote!(&<Self as #private::HasHistory>::HISTORY),
+        quote!(&<Self as #private::HasTypeHistory>::HISTORY),
     );
     let (write_parameters, _, write_bounds) = writing.split_for_impl();
     let (read_parameters, _, read_bounds) = reading.split_for_impl();

@@ -31,7 +31,7 @@ fn run(game: &mut Game, first: u64) -> Result {
         .start_synctest_session()?;
     // The input stays here, as its number of players may change. The first is that of frame `first_unconfirmed`.
     let (mut inputs, mut first_unconfirmed) = (VecDeque::new(), 0);
-    while !game.has_ended_for_good() && !game.is_closing() {
+    while !game.has_confirmed_end() && !game.is_closing() {
         inputs.push_back(game.take_input()?);
         ggrs.add_local_input(0, Packed::default())?;
         let mut next = inputs.len() - 1;

@@ -24,7 +24,7 @@ pub use overlay::PhysicsOverlay;
 pub use probe::{CastHit, Physics, Probe};
 pub use simulation::step;
 
-use quadrille_app::{Game, Late, Start, Tick};
+use quadrille_app::{Game, LateStage, Start, Tick};
 use quadrille_ecs::{IntoSystems, Result};
 
 #[doc(hidden)]
@@ -41,7 +41,13 @@ pub fn install(game: &mut Game) -> Result {
     for phase in [Start, Tick] {
         game.add_systems(phase, simulation::admit.named("quadrille:admit_bodies"))?;
     }
-    game.add_late_systems(Late::Steering, body::claim.named("quadrille:claim_bodies"))?;
-    game.add_late_systems(Late::Physics, step.named("quadrille:physics"))?;
-    game.add_late_systems(Late::Draw, overlay::draw.named("quadrille:physics_overlay"))
+    game.add_late_systems(
+        LateStage::Steering,
+        body::claim.named("quadrille:claim_bodies"),
+    )?;
+    game.add_late_systems(LateStage::Physics, step.named("quadrille:physics"))?;
+    game.add_late_systems(
+        LateStage::Draw,
+        overlay::draw.named("quadrille:physics_overlay"),
+    )
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use quadrille_app::{AssetPath, Assets, Game, Late, Reading};
+use quadrille_app::{AssetPath, Assets, FileRead, Game, LateStage};
 use quadrille_ecs::prelude::*;
 use quadrille_files::{Origins, decode_text};
 
@@ -23,9 +23,12 @@ struct Reloader {
 
 /// Has a game reload its files when they change, starting with the next level that it spawns.
 pub fn watch(game: &mut Game) -> Result {
-    game.add_late_systems(Late::Draw, banner::draw.named("quadrille:reload_problems"))?;
+    game.add_late_systems(
+        LateStage::Draw,
+        banner::draw.named("quadrille:reload_problems"),
+    )?;
     game.assets().prefer_disk();
-    game.assets().take_readings();
+    game.assets().take_file_reads();
     Origins::track(game.world_mut());
     let mut reloader = Reloader {
         watcher: Watcher::new(),
@@ -50,11 +53,11 @@ fn report(assets: &Assets, subject: &str, outcome: Result<(), String>) {
 impl Reloader {
     /// Starts tracking the files that the game has read since the last call.
     fn track_readings(&mut self, assets: &Assets) {
-        for (path, reading) in assets.take_readings() {
+        for (path, reading) in assets.take_file_reads() {
             match reading {
-                Reading::Opened(file, stamp) => self.watcher.add(path, file, stamp),
-                Reading::Simulated(bytes) => drop(self.sources.bytes.insert(path, bytes)),
-                Reading::Level(name) => drop(self.sources.levels.insert(path, name)),
+                FileRead::Opened(file, stamp) => self.watcher.add(path, file, stamp),
+                FileRead::Simulated(bytes) => drop(self.sources.bytes.insert(path, bytes)),
+                FileRead::Level(name) => drop(self.sources.levels.insert(path, name)),
             }
         }
     }
@@ -103,7 +106,7 @@ impl Reloader {
             if is_known || !self.origins.insert(origin.serial()) {
                 continue;
             }
-            let (path, stamp) = (game.assets().path_of(file), Reading::stamp(file));
+            let (path, stamp) = (game.assets().path_of(file), FileRead::stamp(file));
             let Some(bytes) = stamp.and_then(|_| game.platform().read(file).ok()) else {
                 continue;
             };
@@ -129,10 +132,10 @@ impl Reloader {
     fn try_apply(&mut self, game: &mut Game, paths: &[AssetPath], is_last: bool) -> bool {
         let (outcome, assets) = (self.sources.update(game, paths), game.assets());
         // Only add new files: the others keep their old bytes until their changes are applied.
-        for (path, reading) in assets.take_readings() {
+        for (path, reading) in assets.take_file_reads() {
             match reading {
-                Reading::Opened(file, stamp) => self.watcher.add(path, file, stamp),
-                Reading::Simulated(bytes) if outcome.is_ok() => {
+                FileRead::Opened(file, stamp) => self.watcher.add(path, file, stamp),
+                FileRead::Simulated(bytes) if outcome.is_ok() => {
                     self.sources.bytes.entry(path).or_insert(bytes);
                 }
                 _ => {}

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use quadrille_app::{AssetPath, Assets, Reading, Stamp};
+use quadrille_app::{AssetPath, Assets, FileRead, FileStamp};
 use quadrille_ecs::Map;
 
 use crate::folders::FolderWatcher;
@@ -22,9 +22,9 @@ const POLL_INTERVAL: Duration = Duration::from_secs(1);
 struct Watched {
     file: PathBuf,
     /// Its stamp when it was last read.
-    last_read: Stamp,
+    last_read: FileStamp,
     /// Its stamp at the last scan.
-    last_seen: Stamp,
+    last_seen: FileStamp,
 }
 
 pub struct Watcher {
@@ -50,7 +50,7 @@ impl Watcher {
     }
 
     /// Watches a file from this stamp on, unless it is watched already.
-    pub fn add(&mut self, path: AssetPath, file: PathBuf, last_read: Stamp) {
+    pub fn add(&mut self, path: AssetPath, file: PathBuf, last_read: FileStamp) {
         if !self.files.contains_key(&path) {
             self.watch_folder_of(&file);
             let last_seen = last_read;
@@ -87,10 +87,10 @@ impl Watcher {
         (self.last_scan, self.is_unsettled) = (Some(now), false);
         let mut changed = Vec::new();
         for (&path, watched) in &mut self.files {
-            let stamp = Reading::stamp(&watched.file).or_else(|| {
+            let stamp = FileRead::stamp(&watched.file).or_else(|| {
                 // It may turn up in any of the game's folders.
                 watched.file = assets.locate(path);
-                Reading::stamp(&watched.file)
+                FileRead::stamp(&watched.file)
             });
             if std::mem::replace(&mut watched.last_seen, stamp) != stamp {
                 self.is_unsettled = true;

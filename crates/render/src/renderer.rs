@@ -4,7 +4,7 @@
 //! shapes blend as they do in browsers and paint programs.
 
 use glam::{Vec2, vec2};
-use quadrille_app::{Batch, Color, DrawList, Lens, Pass, Quad};
+use quadrille_app::{Batch, Color, DrawList, DrawPass, Quad, ViewTransform};
 use quadrille_ecs::{Error, Result};
 
 use crate::gpu::Gpu;
@@ -103,7 +103,7 @@ impl Renderer {
         gpu: &Gpu,
         render_pass: &mut wgpu::RenderPass,
         list: &DrawList,
-        pass: &Pass,
+        pass: &DrawPass,
         placement: &PassPlacement,
         batches: &[Batch],
     ) {
@@ -138,7 +138,7 @@ impl Renderer {
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
-        pass: &Pass,
+        pass: &DrawPass,
         placement: &PassPlacement,
         ambient: Color,
     ) -> wgpu::BindGroup {
@@ -216,13 +216,13 @@ impl Renderer {
         self.textures.refresh(gpu, list.images());
         let (mut placements, mut next_byte) = (Vec::new(), 0);
         for (pass, camera_offset) in passes.iter().zip((0..).step_by(CAMERA_STRIDE as usize)) {
-            let Lens {
+            let ViewTransform {
                 center,
                 matrix,
                 origin,
                 has_grid,
                 ..
-            } = pass.lens;
+            } = pass.view_transform;
             let data = [
                 matrix.x_axis,
                 matrix.y_axis,
@@ -236,7 +236,7 @@ impl Renderer {
                 u64::from(camera_offset),
                 bytemuck::cast_slice(&data.map(|pair| pair.to_array())),
             );
-            let scissor = scissor(&pass.lens, list.pixels(), area);
+            let scissor = scissor(&pass.view_transform, list.pixels(), area);
             placements.push(PassPlacement {
                 area,
                 scissor,
@@ -258,9 +258,13 @@ impl Renderer {
 
 /// The scissor rectangle of a camera's viewport, when a list of size `pixels` is stretched over the
 /// given area.
-fn scissor(lens: &Lens, pixels: Vec2, [x, y, width, height]: [u32; 4]) -> [u32; 4] {
+fn scissor(
+    view_transform: &ViewTransform,
+    pixels: Vec2,
+    [x, y, width, height]: [u32; 4],
+) -> [u32; 4] {
     let size = vec2(width as f32, height as f32);
-    let [low, high] = [lens.low, lens.high]
+    let [low, high] = [view_transform.low, view_transform.high]
         .map(|at| (at * size / pixels).round().as_uvec2().min(size.as_uvec2()));
     let reach = high.saturating_sub(low);
     [x + low.x, y + height - high.y, reach.x, reach.y]

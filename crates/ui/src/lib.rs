@@ -11,7 +11,7 @@ mod theme;
 mod widgets;
 mod working;
 
-use quadrille_app::{Game, Late, Tick};
+use quadrille_app::{Game, LateStage, Tick};
 use quadrille_ecs::{IntoSystems, Result};
 use quadrille_files::content::Release;
 
@@ -27,5 +27,5 @@ pub use working::{Adjusted, Clicked};
 pub fn install(game: &mut Game) -> Result {
     (game.transients_mut().resource_mut::<Release>()?).count_as_content::<Theme>();
     game.add_systems(Tick, working::work.named("quadrille:work_ui"))?;
-    game.add_late_systems(Late::Draw, painting::paint.named("quadrille:paint_ui"))
+    game.add_late_systems(LateStage::Draw, painting::paint.named("quadrille:paint_ui"))
 }

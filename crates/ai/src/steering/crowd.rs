@@ -69,7 +69,7 @@ impl Crowd {
 
     /// The push on each member, in their order.
     pub fn pushes(&mut self, workers: Workers) -> impl Iterator<Item = Push> {
-        let level = match workers.has_vector_path() {
+        let level = match workers.has_avx2() {
             true => Level::new(),
             false => Level::baseline(),
         };

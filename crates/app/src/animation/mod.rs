@@ -19,7 +19,7 @@ pub(crate) use player::{all_sprites, missing_clips};
 pub use timer::{Lifetime, Timer, TimerFired};
 pub use tween::{Tween, TweenEnded};
 
-use crate::{Game, Late};
+use crate::{Game, LateStage};
 
 pub(crate) fn install(game: &mut Game) -> Result {
     game.add_import_hook(|world, files| {
@@ -28,11 +28,11 @@ pub(crate) fn install(game: &mut Game) -> Result {
     game.add_update_hook(sheets::update);
     // Before physics, so that a tweened platform and its riders move in the same tick.
     game.add_late_systems(
-        Late::Motion,
+        LateStage::Motion,
         tween::run_tweens.named("quadrille:run_tweens"),
     )?;
     game.add_late_systems(
-        Late::Animation,
+        LateStage::Animation,
         (
             player::play_clips.named("quadrille:play_clips"),
             timer::run_timers.named("quadrille:run_timers"),

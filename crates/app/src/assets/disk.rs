@@ -9,7 +9,7 @@ use quadrille_files::AssetPath;
 use quadrille_files::spelling::quoted;
 
 use super::letter_case::{Correction, Listings};
-use super::reload_log::{Reading, ReloadLog};
+use super::reload_log::{FileRead, ReloadLog};
 use crate::{Desktop, Platform};
 
 /// Where assets are looked for.
@@ -86,8 +86,8 @@ impl Disk {
         }
         self.reload_log.note(path, || {
             let file = search_paths.locate(path);
-            let stamp = Reading::stamp(&file);
-            Reading::Opened(file, stamp)
+            let stamp = FileRead::stamp(&file);
+            FileRead::Opened(file, stamp)
         });
         if let Some(bytes) = search_paths.embedded(path) {
             return Ok(bytes.to_vec());

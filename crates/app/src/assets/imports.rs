@@ -8,7 +8,7 @@ use quadrille_ecs::{Entity, Map, Result, World};
 use quadrille_files::content::Merge;
 use quadrille_files::{AssetPath, Level, decode_text};
 
-use super::{Assets, Reading};
+use super::{Assets, FileRead};
 use crate::outside::TickIo;
 
 type Hook = Arc<dyn Fn(&mut World, &Files) -> Result + Send + Sync>;
@@ -56,7 +56,7 @@ impl<'a> Files<'a> {
         }
         let bytes = self.io.ask(|| self.assets.0.disk.read(path))?;
         self.assume(path, Arc::clone(&bytes));
-        self.note(path, || Reading::Simulated(Arc::clone(&bytes)));
+        self.note(path, || FileRead::Simulated(Arc::clone(&bytes)));
         Ok(bytes)
     }
 
@@ -116,7 +116,7 @@ impl<'a> Files<'a> {
 
     /// Tells hot reload about a read. A tick that is being run again is skipped, as it reads
     /// nothing new.
-    fn note(&self, path: AssetPath, reading: impl FnOnce() -> Reading) {
+    fn note(&self, path: AssetPath, reading: impl FnOnce() -> FileRead) {
         if !self.io.is_recorded() {
             self.assets.0.disk.reload_log.note(path, reading);
         }
@@ -149,8 +149,8 @@ impl<'a> Files<'a> {
         let mut formats = self.importers.formats.iter().rev();
         let level = formats.find_map(|format| format(path, &bytes, self));
         let level = level.unwrap_or_else(|| Level::parse(name, &bytes))?;
-        self.note(path, || Reading::Simulated(bytes));
-        self.note(path, || Reading::Level(name.to_owned()));
+        self.note(path, || FileRead::Simulated(bytes));
+        self.note(path, || FileRead::Level(name.to_owned()));
         Ok(level.at_path(path))
     }
 

@@ -20,7 +20,7 @@ use quadrille_files::AssetPath;
 pub use embedded::Embedded;
 pub use imports::Files;
 pub(crate) use imports::Importers;
-pub use reload_log::{Reading, Reloads, Stamp};
+pub use reload_log::{FileRead, FileStamp, Reloads};
 
 use store::{Loader, Status, Store};
 

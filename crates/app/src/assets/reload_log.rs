@@ -12,22 +12,22 @@ use super::Assets;
 
 /// A file's modification time and length, used to detect changes. `None` if there is no such file.
 #[doc(hidden)]
-pub type Stamp = Option<(SystemTime, u64)>;
+pub type FileStamp = Option<(SystemTime, u64)>;
 
 /// Something that the game did with a file.
 #[doc(hidden)]
-pub enum Reading {
+pub enum FileRead {
     /// The game tried to read the file at this location, which had this stamp just before.
-    Opened(PathBuf, Stamp),
+    Opened(PathBuf, FileStamp),
     /// The simulation used these bytes as the file's contents.
     Simulated(Arc<[u8]>),
     /// The file was parsed as the level of this name.
     Level(String),
 }
 
-impl Reading {
+impl FileRead {
     /// The stamp of a file now.
-    pub fn stamp(file: &Path) -> Stamp {
+    pub fn stamp(file: &Path) -> FileStamp {
         let facts = file.metadata().ok().filter(|facts| facts.is_file())?;
         Some((facts.modified().ok()?, facts.len()))
     }
@@ -48,9 +48,9 @@ pub(super) struct ReloadLog(Mutex<Entries>);
 
 #[derive(Default)]
 struct Entries {
-    /// `None` until `take_readings` is first called, because the entries hold whole files in
+    /// `None` until `take_file_reads` is first called, because the entries hold whole files in
     /// memory.
-    readings: Option<Vec<(AssetPath, Reading)>>,
+    readings: Option<Vec<(AssetPath, FileRead)>>,
     count: u64,
     problems: Map<String, String>,
 }
@@ -60,7 +60,7 @@ impl ReloadLog {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn note(&self, path: AssetPath, reading: impl FnOnce() -> Reading) {
+    pub fn note(&self, path: AssetPath, reading: impl FnOnce() -> FileRead) {
         if let Some(readings) = &mut self.entries().readings {
             readings.push((path, reading()));
         }
@@ -70,14 +70,14 @@ impl ReloadLog {
 #[doc(hidden)]
 impl Assets {
     /// Returns the reads since the last call. Reads are logged only after the first call.
-    pub fn take_readings(&self) -> Vec<(AssetPath, Reading)> {
+    pub fn take_file_reads(&self) -> Vec<(AssetPath, FileRead)> {
         let mut entries = self.0.disk.reload_log.entries();
         entries.readings.replace(Vec::new()).unwrap_or_default()
     }
 
     /// Logs a file that is read by its path on this machine, and not through `Assets`.
     pub(crate) fn note_opened(&self, path: AssetPath, file: &Path) {
-        let opened = || Reading::Opened(file.to_owned(), Reading::stamp(file));
+        let opened = || FileRead::Opened(file.to_owned(), FileRead::stamp(file));
         self.0.disk.reload_log.note(path, opened);
     }
 

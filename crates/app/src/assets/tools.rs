@@ -54,7 +54,7 @@ impl Assets {
 
     /// The text that a level file in `folder` must use to refer to `path`.
     #[doc(hidden)]
-    pub fn spell_from(&self, folder: &Path, path: AssetPath) -> String {
+    pub fn path_relative_to(&self, folder: &Path, path: AssetPath) -> String {
         let file = self.locate(path);
         let is_at_home = self.0.disk.search_paths().folder.is_some() || file.exists();
         match Path::new(path.as_str()).has_root() {

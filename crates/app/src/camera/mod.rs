@@ -1,18 +1,18 @@
 //! Cameras, and the transforms from the world to screen space and on to the window's pixels.
 
 mod following;
-mod lens;
 mod stage;
 mod view_state;
+mod view_transform;
 
 use glam::Vec2;
 use quadrille_ecs::{Entity, component};
 
 pub(crate) use following::add_systems;
-pub use lens::{CameraView, Lens};
 pub use stage::{Resolution, Scaling, ScreenLayout, WindowSettings};
 pub(crate) use view_state::ViewState;
 pub use view_state::Viewpoint;
+pub use view_transform::{CameraView, ViewTransform};
 
 use crate::{Color, Position};
 
@@ -114,7 +114,7 @@ impl Camera {
 
     /// What it sees from this position and angle, on a screen of this size, leaving out any shaking.
     pub fn view(&self, position: Vec2, angle: f32, screen: Vec2) -> CameraView {
-        CameraView(Lens::of_camera(
+        CameraView(ViewTransform::of_camera(
             self,
             position,
             angle,

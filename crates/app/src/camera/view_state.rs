@@ -1,11 +1,11 @@
 //! Decides what the world is viewed through, which is its cameras or a tool's own viewpoint, and
-//! builds a `Lens` for each. None of this is part of the simulation.
+//! builds a `ViewTransform` for each. None of this is part of the simulation.
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 
 use super::following::{Pace, goal};
-use super::{Camera, Lens, Resolution, ScreenLayout};
+use super::{Camera, Resolution, ScreenLayout, ViewTransform};
 use crate::draw::interpolated_placement;
 use crate::{Time, math};
 
@@ -76,9 +76,14 @@ impl ViewState {
 
     /// The lenses to draw through, from back to front. There is always at least one.
     /// `tick_fraction` is 0 before the last tick and 1 after it.
-    pub fn lenses(&self, world: &World, layout: &ScreenLayout, tick_fraction: f32) -> Vec<Lens> {
+    pub fn lenses(
+        &self,
+        world: &World,
+        layout: &ScreenLayout,
+        tick_fraction: f32,
+    ) -> Vec<ViewTransform> {
         match self.viewpoint {
-            Some(viewpoint) => vec![Lens::of_viewpoint(viewpoint, layout)],
+            Some(viewpoint) => vec![ViewTransform::of_viewpoint(viewpoint, layout)],
             None => self.cameras(world, layout, tick_fraction, true),
         }
     }
@@ -89,24 +94,31 @@ impl ViewState {
         let layout = self.screen_layout(world, view);
         let pixel = point * self.display_scale;
         if let Some(viewpoint) = self.viewpoint {
-            return Lens::of_viewpoint(viewpoint, &layout).to_world(pixel);
+            return ViewTransform::of_viewpoint(viewpoint, &layout).to_world(pixel);
         } else if world.query_ref::<&Camera, ()>().is_empty() {
             return layout.to_screen(point);
         }
-        let distance = |lens: &Lens| pixel.max(lens.low).min(lens.high).distance_squared(pixel);
+        let distance = |view_transform: &ViewTransform| {
+            pixel
+                .max(view_transform.low)
+                .min(view_transform.high)
+                .distance_squared(pixel)
+        };
         let lenses = self.cameras(world, &layout, 1.0, false).into_iter().rev();
-        let seeing = lenses.filter(|lens| lens.visible().0.is_finite());
+        let seeing = lenses.filter(|view_transform| view_transform.visible().0.is_finite());
         let nearest = seeing.min_by(|first, second| distance(first).total_cmp(&distance(second)));
-        nearest.map_or(layout.to_screen(point), |lens| lens.to_world(pixel))
+        nearest.map_or(layout.to_screen(point), |view_transform| {
+            view_transform.to_world(pixel)
+        })
     }
 
     /// Where the first camera looks.
     pub fn main_viewpoint(&self, world: &World, view: Vec2) -> Viewpoint {
         let layout = ScreenLayout::new(Resolution::of(world), view, self.display_scale);
-        let lens = self.cameras(world, &layout, 1.0, false)[0];
+        let view_transform = self.cameras(world, &layout, 1.0, false)[0];
         Viewpoint::new(
-            lens.to_world((lens.low + lens.high) * 0.5),
-            lens.scale / self.display_scale,
+            view_transform.to_world((view_transform.low + view_transform.high) * 0.5),
+            view_transform.scale / self.display_scale,
         )
     }
 
@@ -116,16 +128,16 @@ impl ViewState {
         layout: &ScreenLayout,
         tick_fraction: f32,
         shakes: bool,
-    ) -> Vec<Lens> {
+    ) -> Vec<ViewTransform> {
         let query = world.query_ref::<(Entity, &Camera), ()>();
         let mut cameras = Vec::from_iter(query.iter().map(|(entity, camera)| (entity, *camera)));
         if cameras.is_empty() {
-            return vec![Lens::of_screen(layout)];
+            return vec![ViewTransform::of_screen(layout)];
         }
         cameras.sort_by_key(|&(entity, camera)| (camera.order, world.spawn_number(entity)));
         let back = 1.0 - tick_fraction;
         let delta = world.resource::<Time>().map_or(0.0, Time::delta);
-        let lens = |(entity, mut camera): (Entity, Camera)| {
+        let view_transform = |(entity, mut camera): (Entity, Camera)| {
             if let Some((_, before)) = self
                 .zooms
                 .iter()
@@ -147,13 +159,13 @@ impl ViewState {
                 .unwrap_or(position);
             let shake = shake_noise(camera.shake_seconds + back * delta) * camera.shake;
             let shakes = shakes && camera.shake_seconds > 0.0 && shake.is_finite();
-            Lens::of_camera(&camera, center, angle, layout).moved(if shakes {
+            ViewTransform::of_camera(&camera, center, angle, layout).moved(if shakes {
                 shake
             } else {
                 Vec2::ZERO
             })
         };
-        cameras.into_iter().map(lens).collect()
+        cameras.into_iter().map(view_transform).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use super::canvas::DrawListBuilder;
 use super::painters::PaintJobs;
 use super::pen::transformed_bounds;
 use super::tree_walk::TreeWalker;
-use super::{Pass, Pen};
+use super::{DrawPass, Pen};
 use crate::{Assets, Pose};
 
 /// An entity of the world that draws something.
@@ -48,7 +48,7 @@ impl DrawListBuilder {
         self.resources.begin(world, assets, 1.0);
         let paint_jobs = PaintJobs::find(world, &self.painters);
         let (mut walker, mut empty_pass, mut found) =
-            (TreeWalker::new(world, 1.0), Pass::default(), Vec::new());
+            (TreeWalker::new(world, 1.0), DrawPass::default(), Vec::new());
         walker.finds_fit_bounds = true;
         for root in world.roots_in_spawn_order() {
             walker.walk(root, |visited| {

@@ -34,7 +34,9 @@ impl Draw<'_> {
     pub fn to_screen(&self, point: Vec2) -> Vec2 {
         let first = self.canvas.list.passes.first();
         first.map_or(point, |pass| {
-            self.canvas.layout.of_pixel(pass.lens.to_pixel(point))
+            self.canvas
+                .layout
+                .of_pixel(pass.view_transform.to_pixel(point))
         })
     }
 

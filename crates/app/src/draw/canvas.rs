@@ -11,8 +11,8 @@ use super::painters::Painter;
 use super::quad::Style;
 use super::quad_cache::QuadCache;
 use super::textures::Textures;
-use super::{Background, DrawList, Fonts, Light, Lighting, Pass, Quad, Typesetter};
-use crate::camera::{Lens, ScreenLayout, ViewState};
+use super::{Background, DrawList, DrawPass, Fonts, Light, Lighting, Quad, Typesetter};
+use crate::camera::{ScreenLayout, ViewState, ViewTransform};
 use crate::{Assets, Color};
 
 /// The caches and per-frame state that every `Pen` shares.
@@ -75,10 +75,10 @@ impl Canvas {
         let layout = view_state.screen_layout(world, view);
         let mut lenses = view_state.lenses(world, &layout, resources.tick_fraction);
         let screen = match view_state.viewpoint {
-            Some(_) => Lens::default(),
-            None => Lens::of_screen(&layout),
+            Some(_) => ViewTransform::default(),
+            None => ViewTransform::of_screen(&layout),
         };
-        lenses.extend([screen, Lens::of_pixels(layout.window())]);
+        lenses.extend([screen, ViewTransform::of_pixels(layout.window())]);
         list.view = view;
         list.pixels = layout.window();
         list.background = world
@@ -86,10 +86,10 @@ impl Canvas {
             .copied()
             .unwrap_or_default()
             .0;
-        list.passes.resize_with(lenses.len(), Pass::default);
-        for (pass, lens) in list.passes.iter_mut().zip(lenses) {
-            pass.begin(lens);
-            if let Some(color) = lens.background {
+        list.passes.resize_with(lenses.len(), DrawPass::default);
+        for (pass, view_transform) in list.passes.iter_mut().zip(lenses) {
+            pass.begin(view_transform);
+            if let Some(color) = view_transform.background {
                 let margin = (pass.high - pass.low) * 0.25;
                 fill(pass, pass.low - margin, pass.high + margin, color);
             }
@@ -110,7 +110,7 @@ impl Canvas {
 
     /// The pass of screen space, or those of the cameras.
     #[inline]
-    pub(super) fn passes(&mut self, is_on_screen: bool) -> (&mut [Pass], &mut DrawResources) {
+    pub(super) fn passes(&mut self, is_on_screen: bool) -> (&mut [DrawPass], &mut DrawResources) {
         let Some(cameras) = self.list.passes.len().checked_sub(LAST_PASSES) else {
             return (&mut [], &mut self.resources);
         };
@@ -136,7 +136,7 @@ impl Canvas {
     }
 }
 
-fn fill(pass: &mut Pass, low: Vec2, high: Vec2, color: Color) {
+fn fill(pass: &mut DrawPass, low: Vec2, high: Vec2, color: Color) {
     let frame = [low, (high - low) * Vec2::X, (high - low) * Vec2::Y];
     pass.push(
         Depth(0),

@@ -15,7 +15,7 @@ use super::layers::{Depth, DrawState};
 use super::painters::{PaintJobs, Painter};
 use super::quad_cache::QuadTemplate;
 use super::tree_walk::{TreeWalker, depth};
-use super::{Blend, Canvas, Hidden, Layer, Pass, Pen, Sprite};
+use super::{Blend, Canvas, DrawPass, Hidden, Layer, Pen, Sprite};
 use crate::{Anchor, Color, Position, Rotation, Scale, Size};
 
 type Root<'a> = (Entity, Moving<'a>, Common<'a>, Sorting<'a>, Rare<'a>);
@@ -76,7 +76,11 @@ pub(super) fn draw(world: &World, painters: &[Painter], canvas: &mut Canvas) {
             }
         },
     );
-    canvas.list.passes.iter_mut().for_each(Pass::end_entities);
+    canvas
+        .list
+        .passes
+        .iter_mut()
+        .for_each(DrawPass::end_entities);
 }
 
 /// The component slices of a run of root entities in adjacent slots, which have the same components
@@ -103,7 +107,7 @@ fn at<T>(column: Option<&[T]>, row: usize) -> Option<&T> {
 }
 
 impl Run<'_> {
-    fn draw(&self, count: usize, pass: &mut Pass, resources: &mut DrawResources) {
+    fn draw(&self, count: usize, pass: &mut DrawPass, resources: &mut DrawResources) {
         let turns = self.rotations.is_some() || self.scales.is_some();
         match self.spawned {
             SpawnNumbers::Rising(first) => {
@@ -126,7 +130,7 @@ impl Run<'_> {
         &self,
         count: usize,
         numbers: &[u64],
-        pass: &mut Pass,
+        pass: &mut DrawPass,
         resources: &mut DrawResources,
     ) {
         let tick_fraction = resources.tick_fraction;
@@ -155,7 +159,7 @@ impl Run<'_> {
                 self.sorts,
                 pose.translation.y,
             );
-            pose.translation = pass.lens.on_grid(pose.translation);
+            pose.translation = pass.view_transform.on_grid(pose.translation);
             let blend = at(self.blends, row).copied().unwrap_or_default();
             let color = at(self.colors, row).copied().unwrap_or_default();
             let (size, anchor) = (at(self.sizes, row), at(self.anchors, row));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Image, Pass, Quad};
+use super::{DrawPass, Image, Quad};
 use crate::Color;
 
 /// One picture, culled, ordered and batched. Filling the same list again reuses its memory.
@@ -14,7 +14,7 @@ pub struct DrawList {
     pub(super) pixels: Vec2,
     pub(super) background: Color,
     /// One pass for each camera, then one for screen space, then one for the letterbox bars.
-    pub(super) passes: Vec<Pass>,
+    pub(super) passes: Vec<DrawPass>,
     pub(super) images: Vec<Arc<Image>>,
 }
 
@@ -39,17 +39,17 @@ impl DrawList {
 
     /// How many calls the graphics device needs to draw it.
     pub fn draw_calls(&self) -> usize {
-        self.passes.iter().map(Pass::draw_calls).sum()
+        self.passes.iter().map(DrawPass::draw_calls).sum()
     }
 
-    /// The width and height in physical pixels, the unit that each pass's lens maps to.
+    /// The width and height in physical pixels, the unit that each pass's view maps to.
     #[doc(hidden)]
     pub fn pixels(&self) -> Vec2 {
         self.pixels
     }
 
     #[doc(hidden)]
-    pub fn passes(&self) -> &[Pass] {
+    pub fn passes(&self) -> &[DrawPass] {
         &self.passes
     }
 

@@ -1,6 +1,6 @@
 //! Turns the world into a [`DrawList`]: plain data that a renderer can draw on any thread.
 //!
-//! `DrawListBuilder` makes one `Pass` for each camera. Entities, and then `Draw` systems, add quads
+//! `DrawListBuilder` makes one `DrawPass` for each camera. Entities, and then `Draw` systems, add quads
 //! to the passes through a `Pen`. Finally each pass is sorted and split into batches.
 
 mod atlas;
@@ -44,7 +44,7 @@ pub use layers::{Blend, FitBounds, Hidden, Layer, OnScreen, Parallax, Tint, YSor
 pub(crate) use layers::{Depth, DrawState};
 pub use light::{Light, Lighting};
 pub use list::DrawList;
-pub use pass::{Batch, Pass};
+pub use pass::{Batch, DrawPass};
 pub use pen::Pen;
 pub(crate) use pen::{mapped_bounds, transformed_bounds};
 pub use quad::{Orientation, Quad};

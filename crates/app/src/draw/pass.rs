@@ -9,13 +9,13 @@ use super::layers::Depth;
 use super::order::Order;
 use super::{Lighting, Quad};
 use crate::Color;
-use crate::camera::Lens;
+use crate::camera::ViewTransform;
 
 /// The quads of one camera, or of screen space.
 #[doc(hidden)]
 #[derive(Clone, Debug, Default)]
-pub struct Pass {
-    pub lens: Lens,
+pub struct DrawPass {
+    pub view_transform: ViewTransform,
     /// From back to front, once the list is finished.
     pub quads: Vec<Quad>,
     /// The colour that the lights add to, if there is lighting.
@@ -43,10 +43,10 @@ impl Batch {
     pub const SLOTS: usize = 8;
 }
 
-impl Pass {
-    pub(super) fn begin(&mut self, lens: Lens) {
-        (self.low, self.high) = lens.visible();
-        self.lens = lens;
+impl DrawPass {
+    pub(super) fn begin(&mut self, view_transform: ViewTransform) {
+        (self.low, self.high) = view_transform.visible();
+        self.view_transform = view_transform;
         self.quads.clear();
         self.lights.clear();
         self.order.clear();

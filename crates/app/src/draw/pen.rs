@@ -7,13 +7,13 @@ use quadrille_ecs::{Entity, World};
 use super::canvas::DrawResources;
 use super::layers::{Depth, DrawState, tinted};
 use super::quad::{Style, pack_rect};
-use super::{Blend, Filter, Orientation, Pass, Quad, Sprite, Texture, TextureRegion};
+use super::{Blend, DrawPass, Filter, Orientation, Quad, Sprite, Texture, TextureRegion};
 use crate::{AssetPath, Color};
 
 /// What a painter draws with. Its pose, layer, tint, blend and parallax are the entity's.
 #[doc(hidden)]
 pub struct Pen<'a> {
-    pub(super) pass: &'a mut Pass,
+    pub(super) pass: &'a mut DrawPass,
     pub(super) resources: &'a mut DrawResources,
     pub(super) pose: Affine2,
     pub(super) depth: Depth,
@@ -32,13 +32,13 @@ pub struct Pen<'a> {
 impl<'a> Pen<'a> {
     #[inline(always)]
     pub(super) fn new(
-        pass: &'a mut Pass,
+        pass: &'a mut DrawPass,
         resources: &'a mut DrawResources,
         mut pose: Affine2,
         draw_state: &DrawState,
     ) -> Self {
-        let shift = pass.lens.parallax_shift(&draw_state.parallax);
-        pose.translation = pass.lens.on_grid(pose.translation) + shift;
+        let shift = pass.view_transform.parallax_shift(&draw_state.parallax);
+        pose.translation = pass.view_transform.on_grid(pose.translation) + shift;
         let DrawState {
             depth, tint, blend, ..
         } = *draw_state;
@@ -72,7 +72,7 @@ impl<'a> Pen<'a> {
         let Some((least, most)) = &mut self.measured else {
             // Lines and anti-aliased edges reach slightly outside their bounds, which may have no
             // area.
-            let margin = Vec2::splat(self.pass.lens.pixel());
+            let margin = Vec2::splat(self.pass.view_transform.pixel());
             let [corner, across, up] = self.placed(low, high - low);
             let reach = (across.abs() + up.abs()) * 0.5 + margin;
             let middle = corner + (across + up) * 0.5;
@@ -105,7 +105,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Draws what follows with the opacity of the entity's tint, but not its colour.
-    pub fn leave_tint(&mut self) {
+    pub fn clear_tint_color(&mut self) {
         self.tint = Color::rgba(255, 255, 255, self.tint.a);
     }
 

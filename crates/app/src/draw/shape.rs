@@ -168,7 +168,7 @@ impl Pen<'_> {
         });
         for (at, &point) in points.iter().enumerate() {
             let edge = points[next(at)] - point;
-            let outward = -edge.normalize().perp() * self.pass.lens.pixel() * 0.5;
+            let outward = -edge.normalize().perp() * self.pass.view_transform.pixel() * 0.5;
             self.emit([point, edge, outward], color, Style::FRINGE, [0; 2]);
         }
     }

@@ -200,8 +200,12 @@ impl Pen<'_> {
         }
         let pose = self.pose;
         let top_left = corner + block * Vec2::Y;
-        self.pose.translation = self.pass.lens.on_pixel(pose.transform_point2(top_left));
-        let scale = math::max(pose.x_axis.length(), pose.y_axis.length()) / self.pass.lens.pixel();
+        self.pose.translation = self
+            .pass
+            .view_transform
+            .on_pixel(pose.transform_point2(top_left));
+        let scale = math::max(pose.x_axis.length(), pose.y_axis.length())
+            / self.pass.view_transform.pixel();
         typesetter.glyphs(scale, self.visible(), color, &mut |glyph| {
             let style = Style::image(
                 self.resources.textures.add(glyph.page).index,

@@ -8,7 +8,7 @@ use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Entity, Result, Save, Set, World};
 use quadrille_files::content::{
-    Location, Merge, MergeRules, Prefer, Release, Sources, update_levels,
+    ContentSources, Location, Merge, MergeRules, Prefer, Release, update_levels,
 };
 use quadrille_files::{AssetPath, Level};
 
@@ -95,7 +95,7 @@ impl Game {
             .into_iter()
             .map(|name| AssetPath::new(name).to_string());
         let in_game = |path: AssetPath| Location::File(path.to_string());
-        let sources = Sources {
+        let sources = ContentSources {
             scenes: scenes.map(Location::File).collect(),
             read: &|location| read_level(&files, location),
             level_files: &|| files.with_prefabs().into_iter().map(in_game).collect(),

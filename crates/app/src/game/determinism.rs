@@ -104,7 +104,7 @@ impl ReferenceRun {
             states = Vec::new();
         }
         for (_, state) in &states {
-            self.kept_bytes += state.size_beyond(self.last_kept.as_ref());
+            self.kept_bytes += state.unshared_size(self.last_kept.as_ref());
             self.last_kept = Some(state.clone());
         }
         self.steps.push(ReferenceStep {

@@ -8,7 +8,7 @@ use super::Game;
 /// The places after the game's own systems, in order. All but the last two are in `Tick`.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Late {
+pub enum LateStage {
     Steering,
     Motion,
     Physics,
@@ -18,14 +18,14 @@ pub enum Late {
     Draw,
 }
 
-pub(super) type LateSystems = (Late, Box<dyn FnOnce(&mut Schedule) -> Result + Send>);
+pub(super) type LateSystems = (LateStage, Box<dyn FnOnce(&mut Schedule) -> Result + Send>);
 
 impl Game {
     /// Adds a subsystem's systems, to run after all of the game's own.
     #[doc(hidden)]
     pub fn add_late_systems<M>(
         &mut self,
-        place: Late,
+        place: LateStage,
         systems: impl IntoSystems<M> + Send + 'static,
     ) -> Result {
         if self.defaults.is_some() {
@@ -42,8 +42,8 @@ impl Game {
         self.late.sort_by_key(|late| late.0);
         for (place, add) in self.late.drain(..) {
             add(match place {
-                Late::Frame => &mut self.frame,
-                Late::Draw => &mut self.draw,
+                LateStage::Frame => &mut self.frame,
+                LateStage::Draw => &mut self.draw,
                 _ => &mut self.tick,
             })?;
         }

@@ -29,8 +29,8 @@ use quadrille_files::SaveFolder;
 use quadrille_files::content::Release;
 
 pub use blame::{Blame, Culprit};
-pub use late::Late;
-pub use session::{Session, Turn};
+pub use late::LateStage;
+pub use session::{PollReason, Session};
 pub use snapshot::GameSnapshot;
 
 use crate::assets::{Assets, Importers};
@@ -141,8 +141,8 @@ impl Game {
             draw: Schedule::presentation("draw"),
             list_builder,
             late: vec![
-                (Late::Motion, Box::new(crate::motion::add_systems)),
-                (Late::Cameras, Box::new(crate::camera::add_systems)),
+                (LateStage::Motion, Box::new(crate::motion::add_systems)),
+                (LateStage::Cameras, Box::new(crate::camera::add_systems)),
             ],
             platform: Arc::new(Desktop),
             assets,

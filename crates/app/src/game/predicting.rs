@@ -151,7 +151,7 @@ impl Game {
     }
 
     /// Whether the game ends at its last confirmed tick.
-    pub fn has_ended_for_good(&self) -> bool {
+    pub fn has_confirmed_end(&self) -> bool {
         self.ticks_left == Some(0) || self.predictions.as_ref().is_some_and(|it| it.has_ended)
     }
 

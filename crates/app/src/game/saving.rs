@@ -85,7 +85,7 @@ impl GameSnapshot {
 impl Game {
     /// A resource as it was before `Start`, if the game had it then.
     #[doc(hidden)]
-    pub fn first_value(&self, resource: ResourceType) -> Option<Value> {
+    pub fn initial_resource_value(&self, resource: ResourceType) -> Option<Value> {
         self.defaults.as_ref()?.value(resource)
     }
 

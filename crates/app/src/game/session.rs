@@ -7,10 +7,10 @@ use super::Game;
 use crate::pacing::CATCH_UP_BUDGET;
 use crate::{PlayerInput, Time};
 
-/// Why [`Session::take_turn`] is being called.
+/// Why [`Session::poll`] is being called.
 #[doc(hidden)]
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Turn {
+pub enum PollReason {
     /// A frame begins. No tick is due.
     Frame,
     /// The clock says that a tick is due.
@@ -24,7 +24,7 @@ pub enum Turn {
 pub trait Session: Send {
     /// Exchanges packets with the other machines, without blocking. Returns whether the game
     /// advanced by a tick.
-    fn take_turn(&mut self, game: &mut Game, turn: Turn) -> Result<bool>;
+    fn poll(&mut self, game: &mut Game, reason: PollReason) -> Result<bool>;
 
     /// Blocks briefly, to let packets arrive.
     fn wait(&mut self);
@@ -32,7 +32,7 @@ pub trait Session: Send {
     /// How fast the clock should run to keep in step with the others.
     fn speed(&self) -> f64;
 
-    /// Starts to disconnect. Later calls of `take_turn` complete that.
+    /// Starts to disconnect. Later calls of `poll` complete that.
     fn leave(&mut self);
 
     /// Whether there is nothing left to send and no tick left to run.
@@ -61,7 +61,7 @@ impl Game {
         session.leave();
         while !session.is_over() && outcome.is_ok() {
             session.wait();
-            outcome = session.take_turn(self, Turn::Eager).map(drop);
+            outcome = session.poll(self, PollReason::Eager).map(drop);
         }
         session.close(self);
         self.world.resource_mut::<crate::Exit>()?.requested |= was_asked_to_end;
@@ -93,7 +93,9 @@ impl Game {
 
     pub(super) fn tick_in_match(&mut self) -> Result {
         self.with_session(|game, session| {
-            while !session.is_over() && !session.take_turn(game, Turn::Eager)? && !game.is_closing()
+            while !session.is_over()
+                && !session.poll(game, PollReason::Eager)?
+                && !game.is_closing()
             {
                 session.wait();
             }
@@ -111,9 +113,9 @@ impl Game {
             predictions.is_displayed = true;
         }
         self.with_session(|game, session| {
-            session.take_turn(game, Turn::Frame)?;
+            session.poll(game, PollReason::Frame)?;
             for _ in 0..due {
-                if !session.take_turn(game, Turn::Due)? {
+                if !session.poll(game, PollReason::Due)? {
                     game.interpolating = false;
                     break;
                 }

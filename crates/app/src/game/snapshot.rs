@@ -59,11 +59,11 @@ impl GameSnapshot {
         value::checksum(&(self.world.checksum(), sides)).expect("names and numbers can be encoded")
     }
 
-    pub(crate) fn size_beyond(&self, other: Option<&Self>) -> usize {
+    pub(crate) fn unshared_size(&self, other: Option<&Self>) -> usize {
         let sides = self.sides.iter().enumerate().map(|(place, (_, side))| {
-            side.size_beyond(other.and_then(|other| Some(&other.sides.get(place)?.1)))
+            side.unshared_size(other.and_then(|other| Some(&other.sides.get(place)?.1)))
         });
-        self.world.size_beyond(other.map(Self::world)) + sides.sum::<usize>()
+        self.world.unshared_size(other.map(Self::world)) + sides.sum::<usize>()
     }
 
     /// Whether the game has the same side worlds as this snapshot.

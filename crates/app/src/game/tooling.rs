@@ -38,7 +38,7 @@ impl ToolState {
 #[doc(hidden)]
 impl Game {
     /// Sets a function that runs before each new tick, and says whether it changed the game.
-    pub fn set_interlude(
+    pub fn set_pre_tick_hook(
         &mut self,
         pre_tick_hook: impl FnMut(&mut Game) -> Result<bool> + Send + 'static,
     ) {

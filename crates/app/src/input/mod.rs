@@ -139,7 +139,7 @@ impl PlayerInput {
 
     /// The input of a player who has left.
     #[doc(hidden)]
-    pub fn of_absentee() -> Self {
+    pub fn disconnected() -> Self {
         Self {
             has_left: true,
             ..Self::default()

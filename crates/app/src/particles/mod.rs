@@ -10,13 +10,16 @@ use quadrille_ecs::{IntoSystems, Result, World};
 
 pub use emitter::{Emitter, Particles};
 
-use crate::{Game, Late, Time};
+use crate::{Game, LateStage, Time};
 
 pub(crate) fn install(game: &mut Game) -> Result {
     game.world.insert_resource(cloud::Cloud::default());
     let emit = cloud::emit.named("quadrille:emit_particles").always();
-    game.add_late_systems(Late::Frame, emit)?;
-    game.add_late_systems(Late::Draw, cloud::draw.named("quadrille:draw_particles"))
+    game.add_late_systems(LateStage::Frame, emit)?;
+    game.add_late_systems(
+        LateStage::Draw,
+        cloud::draw.named("quadrille:draw_particles"),
+    )
 }
 
 /// Notes that the ticks after the world's present are about to be run again.

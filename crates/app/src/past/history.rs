@@ -148,7 +148,7 @@ impl History {
     pub(crate) fn offer(&mut self, snapshot: GameSnapshot) {
         let place = self.keyframes_up_to(snapshot.tick());
         let before = &self.keyframes[place - 1].snapshot;
-        let size = snapshot.size_beyond(Some(before));
+        let size = snapshot.unshared_size(Some(before));
         // The next snapshot stays counted against `before`, with which it shares more than with this.
         let fits = self.keyframes.len() < MOST_SNAPSHOTS && self.size() + size <= self.budget;
         if fits && before.tick() < snapshot.tick() {
@@ -186,7 +186,7 @@ impl History {
     }
 
     fn add_keyframe(&mut self, snapshot: GameSnapshot, pinned: bool) {
-        let size = snapshot.size_beyond(self.keyframes.last().map(|keyframe| &keyframe.snapshot));
+        let size = snapshot.unshared_size(self.keyframes.last().map(|keyframe| &keyframe.snapshot));
         self.keyframes.push(Keyframe {
             snapshot,
             size,
@@ -198,7 +198,7 @@ impl History {
         self.keyframes.remove(place);
         if let (earlier, [next, ..]) = self.keyframes.split_at_mut(place) {
             next.size =
-                (next.snapshot).size_beyond(earlier.last().map(|keyframe| &keyframe.snapshot));
+                (next.snapshot).unshared_size(earlier.last().map(|keyframe| &keyframe.snapshot));
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::{frame_after, new_game};
 fn shown_center(game: &mut Game) -> Vec2 {
     let mut list = DrawList::default();
     game.draw(game.window_size(), &mut list).unwrap();
-    list.passes()[0].lens.center
+    list.passes()[0].view_transform.center
 }
 
 fn following(camera: &str) -> Game {
@@ -104,8 +104,11 @@ fn a_camera_moves_and_zooms_smoothly_between_ticks_and_jumps_with_a_teleport() {
     frame_after(45, &mut game, &clock);
     let mut list = DrawList::default();
     game.draw(game.window_size(), &mut list).unwrap();
-    let lens = list.passes()[0].lens;
-    assert_eq!((lens.center.x, lens.matrix.x_axis.x), (25.0, 2.25));
+    let view_transform = list.passes()[0].view_transform;
+    assert_eq!(
+        (view_transform.center.x, view_transform.matrix.x_axis.x),
+        (25.0, 2.25)
+    );
     frame_after(20, &mut game, &clock);
     assert_eq!(shown_center(&mut game).x, 920.0);
 }
@@ -254,7 +257,7 @@ fn walk(level: &str, milliseconds: u64) -> (Vec<f32>, Vec<f32>) {
         frame_after(milliseconds, &mut game, &clock);
         let mut list = DrawList::default();
         game.draw(game.window_size(), &mut list).unwrap();
-        let center = list.passes()[0].lens.center.x;
+        let center = list.passes()[0].view_transform.center.x;
         (center, list.quads()[0].corner[0] - center)
     };
     (0..4000 / milliseconds).map(frame).unzip()

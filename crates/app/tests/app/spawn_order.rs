@@ -111,6 +111,9 @@ fn of_two_equal_cameras_the_later_is_drawn_later() -> Result {
     world.despawn(gone)?;
     world.spawn(camera(2.0));
     let list = game.draw_still()?;
-    assert_eq!([0, 1].map(|it| list.passes()[it].lens.center.x), [1.0, 2.0]);
+    assert_eq!(
+        [0, 1].map(|it| list.passes()[it].view_transform.center.x),
+        [1.0, 2.0]
+    );
     Ok(())
 }

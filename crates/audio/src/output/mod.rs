@@ -15,7 +15,7 @@ mod voices;
 use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
-use quadrille_app::{Assets, Camera, FrameTime, Game, Late, Poses, Position};
+use quadrille_app::{Assets, Camera, FrameTime, Game, LateStage, Poses, Position};
 use quadrille_ecs::prelude::*;
 
 pub(crate) use clip::add_formats;
@@ -48,7 +48,7 @@ pub fn connect_speakers(game: &mut Game) -> Result {
 /// Loads the music and each entity's sound without playing them, so that any failure shows among
 /// the assets' problems.
 #[doc(hidden)]
-pub fn try_sounds(game: &Game) {
+pub fn load_sounds_for_check(game: &Game) {
     let world = game.world();
     let mut files = Vec::from_iter(world.find_resource::<Music>().map(|music| music.file));
     for sound in world.query_ref::<&Sound, ()>() {
@@ -62,7 +62,7 @@ pub fn try_sounds(game: &Game) {
 /// Adds the system that plays sounds. A game with no output has no reader of `PlaySound` either, so
 /// those events do not pile up.
 fn connect(game: &mut Game, device: Device) -> Result {
-    game.add_late_systems(Late::Frame, play.named("quadrille:audio").always())?;
+    game.add_late_systems(LateStage::Frame, play.named("quadrille:audio").always())?;
     let playback = Playback {
         device,
         voices: Default::default(),

@@ -3,7 +3,7 @@
 
 use super::short_type_name;
 use crate::Data;
-use crate::save::{History, migration};
+use crate::save::{TypeHistory, migration};
 use crate::value::{Decoder, Encoder, ValueError};
 use serde::Deserializer;
 use serde::de::Error as _;
@@ -33,7 +33,7 @@ impl<T: 'static> Declaration<T> {
             rust_name: type_name::<T>,
             id: TypeId::of::<T>(),
             codec: None,
-            history: History::NONE,
+            history: TypeHistory::NONE,
         };
         Self(ty, None)
     }
@@ -71,7 +71,7 @@ impl<T: 'static> Declaration<T> {
         declaration
     }
 
-    pub const fn with_history(mut self, history: History) -> Self {
+    pub const fn with_history(mut self, history: TypeHistory) -> Self {
         self.0.history = history;
         self
     }
@@ -90,7 +90,7 @@ pub struct DataType {
     pub id: TypeId,
     /// `None` for a transient type.
     pub codec: Option<&'static Codec>,
-    pub history: History,
+    pub history: TypeHistory,
 }
 
 pub struct Codec {

@@ -2,7 +2,7 @@
 
 use super::{ComponentType, ResourceType};
 use crate::event::EventType;
-use crate::save::Lineage;
+use crate::save::TypeVersion;
 use crate::{Component, During, Event, Relation, Resource, State, States, Targets};
 
 /// One declared type. The attributes submit it.
@@ -14,7 +14,7 @@ pub enum Registration {
     State(ResourceType, ComponentType),
     Event(EventType),
     /// Of any type with a version, an old name or a chosen name, generic or not.
-    Lineage(Lineage),
+    TypeVersion(TypeVersion),
 }
 
 inventory::collect!(Registration);
@@ -69,9 +69,9 @@ pub fn declared_events() -> impl Iterator<Item = EventType> {
 }
 
 /// In no particular order.
-pub fn declared_lineages() -> impl Iterator<Item = &'static Lineage> {
+pub fn declared_lineages() -> impl Iterator<Item = &'static TypeVersion> {
     inventory::iter.into_iter().filter_map(|entry| match entry {
-        Registration::Lineage(lineage) => Some(lineage),
+        Registration::TypeVersion(lineage) => Some(lineage),
         _ => None,
     })
 }

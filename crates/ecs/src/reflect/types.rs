@@ -1,7 +1,7 @@
 //! Run-time descriptions of component and resource types.
 
 use super::{AnyComponent, AnyResource, DataType};
-use crate::rules::Rules;
+use crate::rules::ComponentRules;
 use crate::storage::ColumnOps;
 use crate::world::{LinkHooks, ReverseColumn};
 use crate::{Readable, Resource};
@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 pub struct ComponentInfo {
     pub data: DataType,
     pub ops: ColumnOps,
-    pub rules: Rules,
+    pub rules: ComponentRules,
     pub link_hooks: Option<LinkHooks>,
 }
 

@@ -4,7 +4,7 @@
 mod sorted;
 
 use crate::reflect::{AnyValue, ComponentType, Declaration, computed_name};
-use crate::save::{History, migration};
+use crate::save::{TypeHistory, migration};
 use crate::snapshot::Snapshot;
 use crate::system::{Binder, Claims};
 use crate::value::{Value, from_value};
@@ -147,17 +147,18 @@ impl<R> Sources<R> {
 }
 
 impl<R: Relation> Readable for Targets<R> {
-    const DECLARATION: Declaration<Self> = Declaration::saved(name::<R>).with_history(History {
-        migrate: |from, links| {
-            links.items_mut().iter_mut().try_for_each(|link| {
-                let mut data = link.remove_field("data").unwrap_or(Value::Null);
-                (R::DECLARATION.0.history.migrate)(from, &mut data)?;
-                link.set_field("data", data);
-                Ok(())
-            })
-        },
-        ..R::DECLARATION.0.history
-    });
+    const DECLARATION: Declaration<Self> =
+        Declaration::saved(name::<R>).with_history(TypeHistory {
+            migrate: |from, links| {
+                links.items_mut().iter_mut().try_for_each(|link| {
+                    let mut data = link.remove_field("data").unwrap_or(Value::Null);
+                    (R::DECLARATION.0.history.migrate)(from, &mut data)?;
+                    link.set_field("data", data);
+                    Ok(())
+                })
+            },
+            ..R::DECLARATION.0.history
+        });
     const LINK_HOOKS: Option<LinkHooks> = Some(LinkHooks {
         detach: |world, source, _| {
             if let Some(Targets(links)) = world.take_managed::<Self>(source) {

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// A type's names and version. All the instances of a generic type share one.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
-pub struct Lineage {
+pub struct TypeVersion {
     /// The name in saves, without generic arguments.
     pub name: &'static str,
     /// The name in Rust, with its modules.
@@ -20,7 +20,7 @@ pub struct Lineage {
     pub is_data: bool,
 }
 
-impl Lineage {
+impl TypeVersion {
     /// The name in Rust, without its modules.
     pub(crate) fn ident(&self) -> &'static str {
         self.path.rsplit("::").next().unwrap_or_default()
@@ -52,11 +52,11 @@ fn upper_camel_case(name: &str) -> String {
     letters.collect()
 }
 
-/// A [`Lineage`], with the function that brings an old value up to date.
+/// A [`TypeVersion`], with the function that brings an old value up to date.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
-pub struct History {
-    pub lineage: Lineage,
+pub struct TypeHistory {
+    pub lineage: TypeVersion,
     /// Rewrites a value of the given version as one of this version.
     pub migrate: fn(u32, &mut Value) -> Result,
     /// Whether the type's `Deserialize` calls `migrate`. One that a game wrote by hand does not.
@@ -67,13 +67,13 @@ pub struct History {
 
 /// Implemented by the attributes, for a type that has a version or an old name.
 #[doc(hidden)]
-pub trait HasHistory {
-    const HISTORY: History;
+pub trait HasTypeHistory {
+    const HISTORY: TypeHistory;
 }
 
-impl History {
-    pub const NONE: History = History {
-        lineage: Lineage {
+impl TypeHistory {
+    pub const NONE: TypeHistory = TypeHistory {
+        lineage: TypeVersion {
             name: "",
             path: "",
             version: 1,
@@ -110,7 +110,7 @@ impl DataType {
         let mut names = Vec::from_iter([base.to_owned()].into_iter().chain(old));
         for piece in pieces(arguments) {
             let renamed = declared_lineages().filter(|lineage| lineage.ident() == piece);
-            let mut spellings = Vec::from_iter(renamed.flat_map(Lineage::old_idents));
+            let mut spellings = Vec::from_iter(renamed.flat_map(TypeVersion::old_idents));
             spellings.sort_unstable();
             spellings.dedup();
             spellings.retain(|spelling| spelling != piece);

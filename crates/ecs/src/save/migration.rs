@@ -5,7 +5,7 @@
 //! scope whether it [is due](is_due) for migration, and if so goes through a [`Value`] and its
 //! migration.
 
-use super::history::{History, Lineage};
+use super::history::{TypeHistory, TypeVersion};
 use super::versions::Versions;
 use crate::value::{CopyingReader, Value, ValueError, to_value};
 use crate::{Error, Result};
@@ -107,7 +107,7 @@ impl Scope {
         }
     }
 
-    pub fn reading(self, lineage: &Lineage, version: u32) -> Self {
+    pub fn reading(self, lineage: &TypeVersion, version: u32) -> Self {
         let outermost = Some((lineage.path, version));
         Scope { outermost, ..self }
     }
@@ -147,11 +147,11 @@ impl Scope {
         }
     }
 
-    fn is_outermost(&self, lineage: &Lineage) -> bool {
+    fn is_outermost(&self, lineage: &TypeVersion) -> bool {
         (self.outermost).is_some_and(|(path, _)| path == lineage.path)
     }
 
-    fn saved_version(&self, lineage: &Lineage) -> Result<Option<u32>> {
+    fn saved_version(&self, lineage: &TypeVersion) -> Result<Option<u32>> {
         match self.outermost {
             // Inside its own migration, a type is read as it stands.
             _ if self.migrating.contains(&lineage.path) => Ok(Some(lineage.version)),
@@ -209,7 +209,7 @@ fn retrying<T>(read: impl Fn() -> Result<T, ValueError>) -> Result<T, ValueError
 
 /// Whether the type is being read from a save that may have another version of it.
 #[inline]
-pub fn is_due(history: &History) -> bool {
+pub fn is_due(history: &TypeHistory) -> bool {
     let lineage = &history.lineage;
     let differs = |scope: &mut Scope| match scope.saved_version(lineage) {
         Ok(Some(version)) => version != lineage.version,
@@ -227,7 +227,7 @@ pub fn newer(what: &str, from: u32, to: u32) -> Error {
 
 /// Deserializes a value that [is due](is_due). `read` is the type's plain `Deserialize`.
 pub fn migrated<'de, T, D: Deserializer<'de>>(
-    history: &History,
+    history: &TypeHistory,
     input: D,
     read: impl Fn(CopyingReader) -> Result<T, ValueError>,
 ) -> Result<T, D::Error> {
@@ -270,7 +270,7 @@ pub fn migrated<'de, T, D: Deserializer<'de>>(
     read(&value).map_err(de::Error::custom)
 }
 
-fn version_to_migrate(lineage: &Lineage) -> Result<Option<u32>> {
+fn version_to_migrate(lineage: &TypeVersion) -> Result<Option<u32>> {
     let find = |scope: &mut Scope| {
         let found = scope.saved_version(lineage).and_then(|from| match from {
             Some(from) if from > lineage.version => {
@@ -283,7 +283,7 @@ fn version_to_migrate(lineage: &Lineage) -> Result<Option<u32>> {
     with_scope(find).expect("a value is due only in a scope")
 }
 
-fn migrate(history: &History, from: u32, value: &mut Value) -> Result {
+fn migrate(history: &TypeHistory, from: u32, value: &mut Value) -> Result {
     let lineage = &history.lineage;
     with_scope(|scope| scope.migrating.push(lineage.path));
     let outcome = (history.migrate)(from, value);
@@ -304,14 +304,14 @@ fn migrate(history: &History, from: u32, value: &mut Value) -> Result {
 }
 
 /// The key under which a value is known to be of the present version.
-fn mark(lineage: &Lineage) -> String {
+fn mark(lineage: &TypeVersion) -> String {
     format!("$current {}", lineage.path)
 }
 
 /// Whether another type's migration is writing this value among old ones. It is up to date, as any
 /// typed value is, and must be marked so that it is not migrated when it is read back.
 #[inline]
-pub fn needs_mark(history: &History) -> bool {
+pub fn needs_mark(history: &TypeHistory) -> bool {
     let may_need =
         |scope: &mut Scope| !scope.migrating.is_empty() && !std::mem::take(&mut scope.is_marking);
     with_scope(may_need) == Some(true) && is_due(history)
@@ -319,7 +319,7 @@ pub fn needs_mark(history: &History) -> bool {
 
 /// Serializes a value that [needs a mark](needs_mark).
 pub fn marked<S: Serializer>(
-    history: &History,
+    history: &TypeHistory,
     value: &dyn erased_serde::Serialize,
     output: S,
 ) -> Result<S::Ok, S::Error> {

@@ -28,7 +28,7 @@ mod write;
 pub use diff::Difference;
 
 pub(crate) use history::renamed_idents;
-pub use history::{HasHistory, History, Lineage};
+pub use history::{HasTypeHistory, TypeHistory, TypeVersion};
 pub(crate) use local::SavedLocal;
 pub(crate) use unknown_data::UnknownData;
 

@@ -3,7 +3,7 @@
 //! A type can sit anywhere inside another, so the save lists all the types that have a version,
 //! whether or not the world held one.
 
-use super::history::Lineage;
+use super::history::TypeVersion;
 use super::{Reader, State, parts};
 use crate::reflect::{declared_components, declared_events, declared_lineages, declared_resources};
 use crate::{Error, Result};
@@ -23,11 +23,11 @@ pub struct Versions {
 }
 
 /// One with an old name is listed at version 1 too, as a new type may have taken that name.
-fn listed_lineages() -> impl Iterator<Item = &'static Lineage> {
+fn listed_lineages() -> impl Iterator<Item = &'static TypeVersion> {
     declared_lineages().filter(|lineage| lineage.version != 1 || !lineage.renamed_from.is_empty())
 }
 
-fn namesake(of: &Lineage) -> Option<&'static Lineage> {
+fn namesake(of: &TypeVersion) -> Option<&'static TypeVersion> {
     listed_lineages().find(|other| other.name == of.name && other.path != of.path)
 }
 
@@ -42,7 +42,7 @@ impl Versions {
     /// Those of this program.
     pub fn current() -> &'static Arc<Versions> {
         static CURRENT: LazyLock<Arc<Versions>> = LazyLock::new(|| {
-            let entry = |lineage: &Lineage| {
+            let entry = |lineage: &TypeVersion| {
                 let key = namesake(lineage).map_or(lineage.name, |_| lineage.path);
                 (key.to_owned(), lineage.version)
             };
@@ -69,7 +69,7 @@ impl Versions {
     }
 
     /// The version that a type had, if that is known.
-    pub fn of(&self, lineage: &Lineage) -> Result<Option<u32>> {
+    pub fn of(&self, lineage: &TypeVersion) -> Result<Option<u32>> {
         if let Some(&version) = self.listed.get(lineage.path) {
             return Ok(Some(version));
         }
@@ -90,7 +90,7 @@ impl Versions {
 
     /// Whether every type is known to have had the version that it has now.
     pub fn are_current(&self) -> bool {
-        let is_current = |lineage: &Lineage| match self.of(lineage) {
+        let is_current = |lineage: &TypeVersion| match self.of(lineage) {
             Ok(Some(version)) => version == lineage.version,
             Ok(None) => lineage.version == 1,
             Err(_) => false,

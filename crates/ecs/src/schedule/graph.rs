@@ -66,7 +66,7 @@ fn reason(earlier: &SystemNode, later: &SystemNode) -> Option<String> {
 pub fn describe(hooks: &[SystemNode], systems: &[SystemNode], edges: &[Vec<Dependency>]) -> String {
     let mut text = String::new();
     for hook in hooks {
-        _ = writeln!(text, "{} ({})", hook.key, occasions(hook));
+        _ = writeln!(text, "{} ({})", hook.key, triggers(hook));
     }
     for (system, edges) in systems.iter().zip(edges) {
         _ = writeln!(text, "{}", system.key);
@@ -78,11 +78,11 @@ pub fn describe(hooks: &[SystemNode], systems: &[SystemNode], edges: &[Vec<Depen
 }
 
 /// When a hook runs.
-pub fn occasions(hook: &SystemNode) -> String {
-    let occasions = hook.triggers.iter().map(|trigger| match trigger {
+pub fn triggers(hook: &SystemNode) -> String {
+    let triggers = hook.triggers.iter().map(|trigger| match trigger {
         Trigger::Setup => "once".to_owned(),
         Trigger::State(on) if on.edge == StateEdge::Enter => format!("on entering {}", on.label),
         Trigger::State(on) => format!("on leaving {}", on.label),
     });
-    Vec::from_iter(occasions).join(", ")
+    Vec::from_iter(triggers).join(", ")
 }

@@ -12,7 +12,7 @@ pub struct SystemInfo {
     /// Its key.
     pub key: String,
     /// When it runs, if that is not in every run: `once`, or `on entering Screen::Play`.
-    pub occasions: Option<String>,
+    pub triggers: Option<String>,
     /// The places of the systems that it waits for, each with the reason.
     pub waits_for: Vec<(usize, String)>,
 }
@@ -24,13 +24,13 @@ impl Schedule {
         let (hooks, systems) = self.nodes.split_at(self.hooks);
         let hooks = hooks.iter().map(|hook| SystemInfo {
             key: hook.key.clone(),
-            occasions: Some(graph::occasions(hook)),
+            triggers: Some(graph::triggers(hook)),
             waits_for: Vec::new(),
         });
         let systems = systems.iter().zip(graph::edges(systems));
         let systems = systems.map(|(system, edges)| SystemInfo {
             key: system.key.clone(),
-            occasions: None,
+            triggers: None,
             waits_for: Vec::from_iter(
                 (edges.into_iter()).map(|edge| (self.hooks + edge.from, edge.reason)),
             ),

@@ -69,7 +69,7 @@ impl NameSplitter {
             stateless: with_state(false),
             mentioned: parameters.iter().flatten().cloned().collect(),
             parameters,
-            occasions: conditions.chain(triggers).collect(),
+            triggers: conditions.chain(triggers).collect(),
             part_kinds: record.part_kinds(),
         }
     }
@@ -88,7 +88,7 @@ pub struct Signature<'r> {
     /// Every word of the parameters.
     mentioned: BTreeSet<String>,
     /// Its conditions and triggers.
-    occasions: Vec<Vec<String>>,
+    triggers: Vec<Vec<String>>,
     pub part_kinds: Vec<String>,
 }
 
@@ -167,7 +167,7 @@ impl Signature<'_> {
             (128, is_in_place),
             (16 * common_end, true),
             (8, has_same_parameters),
-            (4, self.occasions == new.occasions),
+            (4, self.triggers == new.triggers),
             (2, has_grown_or_shrunk),
             (1, true),
         ];

@@ -93,7 +93,7 @@ impl<P> Pages<P> {
         *self.0.hash.get_or_init(compute)
     }
 
-    pub(super) fn size_beyond(&self, other: Option<&Self>, size: impl Fn(&P) -> usize) -> usize {
+    pub(super) fn unshared_size(&self, other: Option<&Self>, size: impl Fn(&P) -> usize) -> usize {
         let none = Self::default();
         let own = self
             .unshared(other.unwrap_or(&none))

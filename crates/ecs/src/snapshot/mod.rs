@@ -128,14 +128,14 @@ impl Snapshot {
 
     /// About how many bytes this snapshot holds that `other` does not share; with `None`, all.
     #[doc(hidden)]
-    pub fn size_beyond(&self, other: Option<&Snapshot>) -> usize {
+    pub fn unshared_size(&self, other: Option<&Snapshot>) -> usize {
         let entities = self
             .entities
-            .size_beyond(other.map(|other| &other.entities), |page| {
+            .unshared_size(other.map(|other| &other.entities), |page| {
                 PAGE * 4 + page.order.heap_size()
             });
         let columns = self.columns.iter().map(|&(ty, ref pages)| {
-            pages.size_beyond(other.and_then(|other| other.column(ty)), |page| {
+            pages.unshared_size(other.and_then(|other| other.column(ty)), |page| {
                 page.size(ty)
             })
         });

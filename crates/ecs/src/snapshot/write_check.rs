@@ -249,7 +249,7 @@ mod tests {
 
     /// Clears a dirty flag by hand, as a bug in a query might. No public call can.
     #[test]
-    fn a_write_or_an_insert_that_left_no_stamp_is_found() {
+    fn a_write_or_an_insert_that_left_its_page_clean_is_found() {
         #[component]
         struct Shield(u32);
         let mut world = World::new();

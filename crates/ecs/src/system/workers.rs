@@ -18,7 +18,7 @@ impl Workers<'_> {
     }
 
     /// Whether loops may use more than the target's baseline instructions.
-    pub fn has_vector_path(self) -> bool {
+    pub fn has_avx2(self) -> bool {
         self.0.vector_path
     }
 

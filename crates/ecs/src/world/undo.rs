@@ -66,7 +66,7 @@ impl World {
 
     /// Sets aside the id of a despawned entity, so that it can live again. That is possible only if
     /// its slot has had no owner since, as a handle to that one would come back to life too.
-    pub fn reserve_again(&mut self, entity: Entity) -> Option<Reserved> {
+    pub fn reserve_despawned(&mut self, entity: Entity) -> Option<Reserved> {
         let next = entity.generation.get().checked_add(1)?;
         let is_untouched = self.entities.generations().get(entity.slot as usize) == Some(&next);
         (is_untouched && self.allocator.get_mut().take_slot(entity.slot)).then(|| {

@@ -57,7 +57,7 @@ fn a_gathered_pass_does_what_a_direct_one_does() {
     }
     fn add(mut query: Query<(&mut Total, &Step, &Flag)>, mut seen: ResMut<Seen>, cpu: Workers) {
         let mut home = query.iter().next().map(|(_, step, _)| ptr::from_ref(step));
-        seen.can_gather = cpu.has_vector_path();
+        seen.can_gather = cpu.has_avx2();
         query.for_each(|(total, step, _)| {
             seen.gathered_passes += u32::from(home.take().is_some_and(|home| !ptr::eq(home, step)));
             if let Step::Add(n) = *step {

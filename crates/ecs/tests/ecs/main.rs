@@ -5,13 +5,13 @@
 #![allow(clippy::type_complexity)]
 
 mod allocation;
-mod amendments;
 mod commands;
 mod copies;
 mod declarations;
 mod drops;
 mod entities;
 mod events;
+mod inspection;
 mod model;
 mod observe;
 mod parameters;
@@ -26,8 +26,8 @@ mod schedules;
 mod snapshots;
 mod states;
 mod storages;
-mod surveys;
 mod threads;
 mod transfers;
 mod tree;
+mod undo;
 mod write_checks;

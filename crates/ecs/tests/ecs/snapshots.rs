@@ -73,14 +73,14 @@ fn snapshot_shares_the_pages_that_were_not_written() {
     let all = Vec::from_iter(world.spawn_batch((0..25_600).map(Health)));
     let first = world.snapshot();
     assert_eq!(world.query::<&mut Health>().iter().count(), all.len());
-    let unchanged = world.snapshot().size_beyond(Some(&first));
+    let unchanged = world.snapshot().unshared_size(Some(&first));
     world.get_mut::<Health>(all[300]).unwrap().0 = 0;
-    let one_page = world.snapshot().size_beyond(Some(&first)) - unchanged;
+    let one_page = world.snapshot().unshared_size(Some(&first)) - unchanged;
     assert!(
         unchanged < 256 && (1024..2048).contains(&one_page),
         "{unchanged}, {one_page}"
     );
-    assert!(first.size_beyond(None) > all.len() * size_of::<Health>());
+    assert!(first.unshared_size(None) > all.len() * size_of::<Health>());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use egui::{Rect, Role, ScrollArea, Sense, TextEdit, Ui, WidgetInfo, vec2};
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, World};
-use quadrille_inspect::{Filter, Target, short_name, value_text};
+use quadrille_inspect::{EditTarget, EntityFilter, short_name, value_text};
 
 use super::row;
 use crate::cached::{Cached, weight};
@@ -44,7 +44,7 @@ impl TablePanel {
             .font(theme::monospace())
             .desired_width(320.0);
         let field = bar
-            .add(field.hint_text("Filter, such as: health !flying /enemies/*"))
+            .add(field.hint_text("EntityFilter, such as: health !flying /enemies/*"))
             .accessible_name("Filter");
         if field.changed() {
             *self = Self {
@@ -53,7 +53,7 @@ impl TablePanel {
             };
         }
         ui.advance_cursor_after_rect(field.rect);
-        let filter = match Filter::parse(world, &self.filter) {
+        let filter = match EntityFilter::parse(world, &self.filter) {
             Ok(filter) => filter,
             Err(error) => {
                 ui.colored_label(theme::RED, error.to_string());
@@ -158,7 +158,7 @@ fn cells(columns: &[ComponentType], row: Rect) -> impl Iterator<Item = (Componen
 
 /// A cell's text, and its cache weight, which is scaled up to stand for a screenful of such cells.
 fn cell_text(world: &World, entity: Entity, ty: ComponentType) -> (String, usize) {
-    match Target::Component(entity, ty).value(world) {
+    match EditTarget::Component(entity, ty).value(world) {
         _ if ty.is_tag() => ("●".into(), 0),
         Some(mut value) => {
             round(&mut value);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use egui::Ui;
 use quadrille_ecs::Error;
 use quadrille_ecs::value::Value;
-use quadrille_inspect::{Form, Shape, StructField, value_text};
+use quadrille_inspect::{ShapeKind, StructField, TypeShape, value_text};
 
 use super::value_editor::ValueEditor;
 use super::widgets::{some, variant_of};
@@ -20,20 +20,22 @@ type Entry = (Value, Value);
 
 impl ValueEditor<'_> {
     /// Lays out the lines that go below a value's own line.
-    pub fn child_lines(&mut self, ui: &mut Ui, shape: &Shape, value: &Value) -> Option<Value> {
+    pub fn child_lines(&mut self, ui: &mut Ui, shape: &TypeShape, value: &Value) -> Option<Value> {
         match (&shape.resolve_one_of(value).form, value) {
-            (Form::Option(_), Value::Null) => None,
-            (Form::Option(inner), Value::Some(held)) => self
+            (ShapeKind::Option(_), Value::Null) => None,
+            (ShapeKind::Option(inner), Value::Some(held)) => self
                 .with_step(ValueStep::Inner, |it| it.child_lines(ui, inner, held))
                 .map(some),
-            (Form::Option(inner), _) => self.child_lines(ui, inner, value).map(some),
-            (Form::Struct(fields), Value::Map(_)) => self.fields(ui, fields, value),
-            (Form::List(item), Value::Seq(items)) => self.items(ui, &|_| Some(item), items, true),
-            (Form::Tuple(parts), Value::Seq(items)) => {
+            (ShapeKind::Option(inner), _) => self.child_lines(ui, inner, value).map(some),
+            (ShapeKind::Struct(fields), Value::Map(_)) => self.fields(ui, fields, value),
+            (ShapeKind::List(item), Value::Seq(items)) => {
+                self.items(ui, &|_| Some(item), items, true)
+            }
+            (ShapeKind::Tuple(parts), Value::Seq(items)) => {
                 self.items(ui, &|at| parts.get(at), items, false)
             }
-            (Form::Map(key, item), Value::Map(entries)) => self.map(ui, (key, item), entries),
-            (Form::Enum(variants), _) => {
+            (ShapeKind::Map(key, item), Value::Map(entries)) => self.map(ui, (key, item), entries),
+            (ShapeKind::Enum(variants), _) => {
                 let (name, data) = variant_of(value)?;
                 let shape = variants
                     .iter()
@@ -43,7 +45,9 @@ impl ValueEditor<'_> {
                 let (key, data) = (Value::String(name.to_owned().into()), data?);
                 let changed =
                     self.with_step(ValueStep::Entry(key.clone()), |it| match shape.form {
-                        Form::Struct(_) | Form::Tuple(_) => it.child_lines(ui, shape, data),
+                        ShapeKind::Struct(_) | ShapeKind::Tuple(_) => {
+                            it.child_lines(ui, shape, data)
+                        }
                         _ => it.line(ui, name, shape, data, None).0,
                     });
                 changed.map(|data| Value::Map(vec![(key, data)]))
@@ -72,7 +76,7 @@ impl ValueEditor<'_> {
     fn items<'s>(
         &mut self,
         ui: &mut Ui,
-        shape: &dyn Fn(usize) -> Option<&'s Shape>,
+        shape: &dyn Fn(usize) -> Option<&'s TypeShape>,
         items: &[Value],
         can_shrink: bool,
     ) -> Option<Value> {
@@ -95,7 +99,7 @@ impl ValueEditor<'_> {
     fn map(
         &mut self,
         ui: &mut Ui,
-        (key_shape, shape): (&Shape, &Shape),
+        (key_shape, shape): (&TypeShape, &TypeShape),
         entries: &[Entry],
     ) -> Option<Value> {
         let mut changed = None;
@@ -134,7 +138,12 @@ impl ValueEditor<'_> {
         changed
     }
 
-    pub fn list_heading(&mut self, ui: &mut Ui, shape: &Shape, items: &[Value]) -> Option<Value> {
+    pub fn list_heading(
+        &mut self,
+        ui: &mut Ui,
+        shape: &TypeShape,
+        items: &[Value],
+    ) -> Option<Value> {
         self.add_button(ui, items.len()).then_some(())?;
         let item = self.require_initial(
             shape
@@ -147,23 +156,25 @@ impl ValueEditor<'_> {
     pub fn map_heading(
         &mut self,
         ui: &mut Ui,
-        (key, shape): (&Shape, &Shape),
+        (key, shape): (&TypeShape, &TypeShape),
         entries: &[Entry],
     ) -> Option<Value> {
         self.add_button(ui, entries.len()).then_some(())?;
         let owner = self.link_target();
         let numbers = 0..=entries.len();
         let mut keys: Box<dyn Iterator<Item = Value>> = match &key.form {
-            Form::Text => {
+            ShapeKind::Text => {
                 Box::new(numbers.map(|number| Value::String(format!("key{number}").into())))
             }
-            Form::Integer { .. } => Box::new(numbers.map(|number| Value::Unsigned(number as u128))),
-            Form::Enum(variants) => Box::new(
+            ShapeKind::Integer { .. } => {
+                Box::new(numbers.map(|number| Value::Unsigned(number as u128)))
+            }
+            ShapeKind::Enum(variants) => Box::new(
                 variants
                     .iter()
                     .filter_map(|variant| variant.initial_for(owner)),
             ),
-            Form::Entity => Box::new(self.world.entities().map(Value::Entity)),
+            ShapeKind::Entity => Box::new(self.world.entities().map(Value::Entity)),
             _ => Box::new(key.initial_for(owner).into_iter()),
         };
         let free = keys.find(|key| entries.iter().all(|entry| entry.0 != *key));

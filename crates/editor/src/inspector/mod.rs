@@ -15,7 +15,7 @@ use egui::{Align, Frame, Id, Layout, RichText, ScrollArea, Ui};
 use quadrille_app::{Blame, Culprit, Game};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_inspect::{Edit, Target, value_text};
+use quadrille_inspect::{Edit, EditTarget, value_text};
 
 use crate::cached::{Cached, weight};
 use crate::field_ref::{FieldRef, components_of, type_name};
@@ -80,10 +80,10 @@ impl Inspector {
                 Selection::Resource(ty)
                     if game.world().resource_values().iter().any(|it| it.0 == ty) =>
                 {
-                    self.section(ui, game, state, Target::Resource(ty));
+                    self.section(ui, game, state, EditTarget::Resource(ty));
                 }
                 Selection::Resource(ty) => {
-                    let target = Target::Resource(ty);
+                    let target = EditTarget::Resource(ty);
                     ui.weak(format!(
                         "The world has no resource `{}`.",
                         type_name(target)
@@ -114,7 +114,7 @@ impl Inspector {
         let mut types = components_of(game.world(), entity);
         types.sort_by_key(|ty| add_menu::rank(ty.name()));
         for ty in types {
-            self.section(ui, game, state, Target::Component(entity, ty));
+            self.section(ui, game, state, EditTarget::Component(entity, ty));
         }
         ui.add_space(4.0);
         ui.add_enabled_ui(!self.inputs.is_locked, |ui| {
@@ -123,7 +123,7 @@ impl Inspector {
             if let Some(ty) = chosen {
                 self.inputs.set_error(
                     line_id,
-                    state.apply(game, vec![Edit::Add(Target::Component(entity, ty))]),
+                    state.apply(game, vec![Edit::Add(EditTarget::Component(entity, ty))]),
                 );
             }
             self.inputs.show_error(ui, line_id);
@@ -169,10 +169,16 @@ impl Inspector {
     }
 
     /// One component or resource: a heading that folds, and its fields.
-    fn section(&mut self, ui: &mut Ui, game: &mut Game, state: &mut EditorState, target: Target) {
+    fn section(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        state: &mut EditorState,
+        target: EditTarget,
+    ) {
         let (name, key) = match target {
-            Target::Component(_, ty) => (type_name(target), ty.name()),
-            Target::Resource(ty) => (type_name(target), ty.name()),
+            EditTarget::Component(_, ty) => (type_name(target), ty.name()),
+            EditTarget::Resource(ty) => (type_name(target), ty.name()),
         };
         let mut fold = CollapsingState::load_with_default_open(ui, Id::unique(("fold", key)), true);
         let (shape, line_id) = (target.shape(), Id::unique(("section", key)));
@@ -201,7 +207,7 @@ impl Inspector {
                 };
                 let (changed, is_removed) = value_editor.root(ui, &mut fold, &shape, value);
                 edit = value_editor.outcome(changed);
-                if let (true, Target::Component(entity, ty)) = (is_removed, target) {
+                if let (true, EditTarget::Component(entity, ty)) = (is_removed, target) {
                     edit = Some((Edit::Remove(entity, ty), line_id));
                 }
             });

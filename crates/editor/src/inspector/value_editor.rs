@@ -5,7 +5,7 @@ use egui::collapsing_header::CollapsingState;
 use egui::{Align, Id, Layout, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
-use quadrille_inspect::{Edit, Form, Shape, Target};
+use quadrille_inspect::{Edit, EditTarget, ShapeKind, TypeShape};
 
 use super::text_input::TextInputs;
 use crate::field_ref::{FieldRef, ValueStep, number, type_name};
@@ -65,7 +65,7 @@ fn fold_on_click(ui: &Ui, label: &Response, depth: usize, fold: &mut CollapsingS
 impl<'a> ValueEditor<'a> {
     pub fn new(
         world: &'a World,
-        target: Target,
+        target: EditTarget,
         inputs: &'a mut TextInputs,
         requests: &'a mut Vec<Request>,
     ) -> Self {
@@ -84,8 +84,8 @@ impl<'a> ValueEditor<'a> {
 
     pub fn owner(&self) -> Option<Entity> {
         match self.field.target {
-            Target::Component(entity, _) => Some(entity),
-            Target::Resource(_) => None,
+            EditTarget::Component(entity, _) => Some(entity),
+            EditTarget::Resource(_) => None,
         }
     }
 
@@ -128,14 +128,14 @@ impl<'a> ValueEditor<'a> {
         &mut self,
         ui: &mut Ui,
         fold: &mut CollapsingState,
-        shape: &Shape,
+        shape: &TypeShape,
         value: &Value,
     ) -> (Option<Value>, bool) {
         let (name, has_child_lines) = (type_name(self.field.target), has_child_lines(shape, value));
         let heading = |ui: &mut Ui| {
             let response = label(ui, "", 0);
             let mut text = response.rect.with_min_x(response.rect.left() + INDENT);
-            if matches!(shape.form, Form::Unit | Form::Struct(_)) {
+            if matches!(shape.form, ShapeKind::Unit | ShapeKind::Struct(_)) {
                 text.max.x = ui.max_rect().right() - BUTTON_WIDTH;
             }
             rows::paint_text(ui, text, name, theme::body(), egui::Color32::WHITE);
@@ -156,7 +156,7 @@ impl<'a> ValueEditor<'a> {
         &mut self,
         ui: &mut Ui,
         text: &str,
-        shape: &Shape,
+        shape: &TypeShape,
         value: &Value,
         remove: Option<&str>,
     ) -> (Option<Value>, bool) {
@@ -185,7 +185,7 @@ impl<'a> ValueEditor<'a> {
         &mut self,
         ui: &mut Ui,
         heading: impl FnOnce(&mut Ui) -> Response,
-        shape: &Shape,
+        shape: &TypeShape,
         value: &Value,
         remove: Option<&str>,
     ) -> (Option<Value>, bool) {
@@ -231,7 +231,7 @@ impl<'a> ValueEditor<'a> {
         });
     }
 
-    fn below(&mut self, ui: &mut Ui, shape: &Shape, value: &Value) -> Option<Value> {
+    fn below(&mut self, ui: &mut Ui, shape: &TypeShape, value: &Value) -> Option<Value> {
         self.depth += 1;
         let changed = self.child_lines(ui, shape, value);
         self.depth -= 1;
@@ -240,12 +240,12 @@ impl<'a> ValueEditor<'a> {
 }
 
 /// Whether anything goes below the value's first line.
-fn has_child_lines(shape: &Shape, value: &Value) -> bool {
+fn has_child_lines(shape: &TypeShape, value: &Value) -> bool {
     match (&shape.resolve_one_of(value).form, value) {
-        (Form::Option(inner), Value::Some(value)) => has_child_lines(inner, value),
-        (Form::Option(inner), _) => has_child_lines(inner, value),
-        (Form::Struct(_) | Form::Enum(_) | Form::Map(..), Value::Map(_)) => true,
-        (Form::List(_) | Form::Tuple(_), Value::Seq(_)) => true,
+        (ShapeKind::Option(inner), Value::Some(value)) => has_child_lines(inner, value),
+        (ShapeKind::Option(inner), _) => has_child_lines(inner, value),
+        (ShapeKind::Struct(_) | ShapeKind::Enum(_) | ShapeKind::Map(..), Value::Map(_)) => true,
+        (ShapeKind::List(_) | ShapeKind::Tuple(_), Value::Seq(_)) => true,
         _ => false,
     }
 }

@@ -5,7 +5,7 @@ use egui::{Checkbox, ComboBox, Ui};
 use quadrille_app::Color;
 use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_inspect::{Form, Shape, Variant, value_text};
+use quadrille_inspect::{ShapeKind, TypeShape, Variant, value_text};
 
 use super::value_editor::{BUTTON_WIDTH, ValueEditor};
 use crate::cached::weight;
@@ -64,30 +64,35 @@ fn drag_speed(size: f64) -> f64 {
 
 impl ValueEditor<'_> {
     /// Lays out the widget that goes beside a value's label.
-    pub fn inline_widget(&mut self, ui: &mut Ui, shape: &Shape, value: &Value) -> Option<Value> {
+    pub fn inline_widget(
+        &mut self,
+        ui: &mut Ui,
+        shape: &TypeShape,
+        value: &Value,
+    ) -> Option<Value> {
         let (form, width) = (&shape.resolve_one_of(value).form, ui.available_width());
         match (form, value) {
-            (Form::Unit, Value::Null)
-            | (Form::Struct(_), Value::Map(_))
-            | (Form::Tuple(_), Value::Seq(_)) => None,
-            (Form::Option(inner), _) => self.option(ui, inner, value),
-            (Form::Enum(variants), _) if variant_of(value).is_some() => {
+            (ShapeKind::Unit, Value::Null)
+            | (ShapeKind::Struct(_), Value::Map(_))
+            | (ShapeKind::Tuple(_), Value::Seq(_)) => None,
+            (ShapeKind::Option(inner), _) => self.option(ui, inner, value),
+            (ShapeKind::Enum(variants), _) if variant_of(value).is_some() => {
                 self.variant(ui, variants, value)
             }
-            (Form::List(item), Value::Seq(items)) => self.list_heading(ui, item, items),
-            (Form::Map(key, item), Value::Map(entries)) => {
+            (ShapeKind::List(item), Value::Seq(items)) => self.list_heading(ui, item, items),
+            (ShapeKind::Map(key, item), Value::Map(entries)) => {
                 self.map_heading(ui, (key, item), entries)
             }
-            (Form::Vector(parts), Value::Seq(items)) if parts.len() == items.len() => {
+            (ShapeKind::Vector(parts), Value::Seq(items)) if parts.len() == items.len() => {
                 self.vector(ui, parts, items)
             }
-            (Form::Color, _) => self.color(ui, value),
+            (ShapeKind::Color, _) => self.color(ui, value),
             (_, Value::Unsigned(_) | Value::Negative(_) | Value::Float(_))
-                if !matches!(form, Form::Any) =>
+                if !matches!(form, ShapeKind::Any) =>
             {
                 self.number(ui, form, value, number(value)?.abs(), width)
             }
-            (Form::Text | Form::Char | Form::Asset, Value::String(text)) => {
+            (ShapeKind::Text | ShapeKind::Char | ShapeKind::Asset, Value::String(text)) => {
                 let entered = self.inputs.text(ui, &self.name(), text, width);
                 self.history_menu(&entered.response, value);
                 entered.typed.map(|text| Value::String(text.into()))
@@ -119,7 +124,7 @@ impl ValueEditor<'_> {
     fn number(
         &mut self,
         ui: &mut Ui,
-        form: &Form,
+        form: &ShapeKind,
         value: &Value,
         size: f64,
         width: f32,
@@ -139,7 +144,7 @@ impl ValueEditor<'_> {
                 .number(ui, &self.name(), (number(value)?, &exact), speed, width);
         self.history_menu(&entered.response, value);
         let typed = entered.typed.as_deref().map(str::trim);
-        let &Form::Integer { min, max } = form else {
+        let &ShapeKind::Integer { min, max } = form else {
             // This overflows an `f32`, and only the level reader knows whether the field is an
             // `f64`.
             let is_wide = |number: &f64| number.is_finite() && (*number as f32).is_infinite();
@@ -175,7 +180,7 @@ impl ValueEditor<'_> {
         self.ok_or_show_error(unsigned.or(negative).ok_or_else(error))
     }
 
-    fn vector(&mut self, ui: &mut Ui, parts: &[Shape], items: &[Value]) -> Option<Value> {
+    fn vector(&mut self, ui: &mut Ui, parts: &[TypeShape], items: &[Value]) -> Option<Value> {
         let gap = ui.spacing().item_spacing.x;
         let width = ((ui.available_width() + gap) / items.len() as f32 - gap).floor();
         let longest = items
@@ -251,7 +256,7 @@ impl ValueEditor<'_> {
         self.ok_or_show_error(typed.or(dropped)?.map(Value::Entity))
     }
 
-    fn option(&mut self, ui: &mut Ui, inner: &Shape, value: &Value) -> Option<Value> {
+    fn option(&mut self, ui: &mut Ui, inner: &TypeShape, value: &Value) -> Option<Value> {
         let switched = self.checkbox(ui, *value != Value::Null, format!("Has {}", self.name()));
         let changed = match value {
             Value::Null => {

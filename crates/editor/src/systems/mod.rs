@@ -146,7 +146,7 @@ impl Listing {
                 theme::body(),
                 ink,
             );
-            if system.occasions.is_none() {
+            if system.triggers.is_none() {
                 rows::paint_text(
                     ui,
                     cell(226.0, 80.0),
@@ -186,7 +186,7 @@ impl Listing {
         let waits = system.waits_for.iter();
         let waits =
             waits.map(|(index, reason)| format!("after {}: {reason}", self.systems[*index].key));
-        system.occasions.iter().cloned().chain(waits).collect()
+        system.triggers.iter().cloned().chain(waits).collect()
     }
 
     /// A dot for each system, and an arc from it to each that it waits for.

@@ -187,7 +187,7 @@ fn every_type_of_the_engine_can_be_shown_and_looking_changes_nothing() {
     person.click("hat");
     let mut editing = quadrille_inspect::Editing::new();
     for ty in quadrille_inspect::addable_components(person.game().world()) {
-        let add = quadrille_inspect::Edit::Add(quadrille_inspect::Target::Component(hat, ty));
+        let add = quadrille_inspect::Edit::Add(quadrille_inspect::EditTarget::Component(hat, ty));
         if editing.apply(person.game(), add).is_ok() {
             let before = person.checksum();
             person.wait(1);

@@ -12,10 +12,10 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
 
 use super::catalog::Catalog;
-use super::datum::Datum;
 use super::plan::{PathTarget, Place, Plan};
 use super::prefabs::Prefabs;
 use super::read::{PathResolver, dead_reference};
+use super::stored_type::StoredType;
 use super::template::Templates;
 use super::{Level, Sections, spawn};
 use crate::AssetPath;
@@ -78,7 +78,7 @@ pub(super) struct ExpandedLevel<'t> {
     pub plan: Plan<'t>,
     pub templates: Templates<'t>,
     pub resource_types: Catalog<ResourceType>,
-    pub resources: Vec<(Datum, Node<'t>)>,
+    pub resources: Vec<(StoredType, Node<'t>)>,
     /// The number that references to each entity use: its index, unless the caller changes it.
     pub numbers: Vec<usize>,
     /// Whether the level has spaces inside its braces.
@@ -107,12 +107,12 @@ impl<'t> ExpandedLevel<'t> {
         let mut resources = Vec::new();
         for (key, value) in sections.resources() {
             let index = resource_types.find(key, false)?;
-            let datum = Datum::Resource(resource_types.get(index));
-            if resources.iter().any(|&(earlier, _)| earlier == datum) {
+            let stored_type = StoredType::Resource(resource_types.get(index));
+            if resources.iter().any(|&(earlier, _)| earlier == stored_type) {
                 return Err(key.repeated("resource").into());
             }
             value.check_all_keys()?;
-            resources.push((datum, value));
+            resources.push((stored_type, value));
         }
         Ok(ExpandedLevel {
             numbers: (0..plan.entities.len()).collect(),
@@ -157,32 +157,37 @@ impl<'t> ExpandedLevel<'t> {
     }
 
     /// The components of an entity, or with `None` the resources, each with its layers.
-    pub fn data(&self, holder: Option<usize>) -> Vec<(Datum, &[Node<'t>])> {
+    pub fn data(&self, holder: Option<usize>) -> Vec<(StoredType, &[Node<'t>])> {
         let Some(index) = holder else {
             let resources = self.resources.iter();
             return Vec::from_iter(resources.map(|(it, node)| (*it, std::slice::from_ref(node))));
         };
         let components = self.plan.components(index);
-        let datum = |kind| Datum::Component(self.templates.catalog.get(kind));
-        Vec::from_iter(components.map(|(kind, layers)| (datum(kind), layers)))
+        let stored_type = |kind| StoredType::Component(self.templates.catalog.get(kind));
+        Vec::from_iter(components.map(|(kind, layers)| (stored_type(kind), layers)))
     }
 
     /// The layers of one component or resource. Empty if the holder lacks it.
-    pub fn layers(&self, holder: Option<usize>, datum: Datum) -> &[Node<'t>] {
-        let found = self.data(holder).into_iter().find(|it| it.0 == datum);
+    pub fn layers(&self, holder: Option<usize>, stored_type: StoredType) -> &[Node<'t>] {
+        let found = self.data(holder).into_iter().find(|it| it.0 == stored_type);
         found.map_or(&[], |(_, layers)| layers)
     }
 
     /// What these entity objects and their children write for each component.
-    pub fn values_within(&self, objects: impl Iterator<Item = Node<'t>>) -> Vec<(Datum, Node<'t>)> {
+    pub fn values_within(
+        &self,
+        objects: impl Iterator<Item = Node<'t>>,
+    ) -> Vec<(StoredType, Node<'t>)> {
         let (mut objects, mut values) = (Vec::from_iter(objects), Vec::new());
         while let Some(object) = objects.pop() {
             for (key, value) in object.entries() {
                 if key.text().eq_ignore_ascii_case("children") {
                     objects.extend(value.items());
-                } else if let Some(datum) = self.lookup_component(&key.text()).map(Datum::Component)
+                } else if let Some(stored_type) = self
+                    .lookup_component(&key.text())
+                    .map(StoredType::Component)
                 {
-                    values.push((datum, datum.layer(value)));
+                    values.push((stored_type, stored_type.layer(value)));
                 }
             }
         }
@@ -190,10 +195,10 @@ impl<'t> ExpandedLevel<'t> {
     }
 
     /// Whether `key` means this type.
-    pub fn means(&self, key: &str, datum: Datum) -> bool {
-        match datum {
-            Datum::Component(kind) => self.lookup_component(key) == Some(kind),
-            Datum::Resource(kind) => self.resource_types.lookup(key) == Some(kind),
+    pub fn means(&self, key: &str, stored_type: StoredType) -> bool {
+        match stored_type {
+            StoredType::Component(kind) => self.lookup_component(key) == Some(kind),
+            StoredType::Resource(kind) => self.resource_types.lookup(key) == Some(kind),
         }
     }
 
@@ -201,10 +206,10 @@ impl<'t> ExpandedLevel<'t> {
         self.templates.catalog.lookup(key)
     }
 
-    pub fn short_name(&self, datum: Datum) -> &'static str {
-        match datum {
-            Datum::Component(kind) => self.templates.catalog.short_name(kind),
-            Datum::Resource(kind) => self.resource_types.short_name(kind),
+    pub fn short_name(&self, stored_type: StoredType) -> &'static str {
+        match stored_type {
+            StoredType::Component(kind) => self.templates.catalog.short_name(kind),
+            StoredType::Resource(kind) => self.resource_types.short_name(kind),
         }
     }
 
@@ -237,8 +242,12 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn read<'t>(&self, datum: Datum, layers: &[Node<'t>]) -> Result<Value, Fault<'t>> {
-        let value = AssetPath::read_in(self.folder, || datum.read(layers, self));
+    pub fn read<'t>(
+        &self,
+        stored_type: StoredType,
+        layers: &[Node<'t>],
+    ) -> Result<Value, Fault<'t>> {
+        let value = AssetPath::read_in(self.folder, || stored_type.read(layers, self));
         value.map_err(|fault| match self.from {
             Some(_) => fault.within(&format!("on `{}`", self.plan.path(self.from))),
             None => fault.within("among the resources"),

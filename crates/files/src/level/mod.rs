@@ -5,21 +5,21 @@
 
 mod catalog;
 pub mod content;
-mod datum;
 mod dump;
 mod expanded;
 mod files;
+mod known_names;
 mod origins;
+mod parsed_value;
 mod plan;
 mod prefabs;
 mod read;
 mod relocate;
 mod revise;
 mod spawn;
+mod stored_type;
 mod template;
-mod typed;
 mod value_writer;
-mod vocabulary;
 
 use std::fmt;
 use std::path::Path;
@@ -29,25 +29,25 @@ use quadrille_ecs::{Entity, Result, World};
 
 pub use dump::dump;
 pub use files::named_files;
+pub use known_names::KnownNames;
 pub use origins::{Origin, Origins};
 pub use prefabs::SpawnPrefab;
-pub use vocabulary::Vocabulary;
 
 /// What an editor needs to read single values and to write edits into a level.
 pub mod editing {
-    pub use super::content::correspondence;
-    pub use super::datum::{Datum, link_target, link_targets};
+    pub use super::content::match_level_entities;
+    pub use super::parsed_value::{ParsedValue, value_text};
     pub use super::prefabs::{Prefabs, prefab_names, spawn_copy};
     pub use super::relocate::relocated;
-    pub use super::revise::{Member, Revised, Revision, Writing, revise};
-    pub use super::typed::{Typed, value_text};
-    pub use crate::fields::{Field, FieldStep, differences, graft, part};
+    pub use super::revise::{LevelEntityRef, Revised, Revision, ValueEdit, revise};
+    pub use super::stored_type::{StoredType, link_target, link_targets};
+    pub use crate::fields::{FieldPath, FieldStep, copy_fields, differences, part};
     pub use crate::text::encode_like;
 }
 
 use self::content::{Location, Presence};
-use self::datum::Datum;
 use self::prefabs::Prefabs;
+use self::stored_type::StoredType;
 use crate::AssetPath;
 use crate::json::{Fault, Kind, Node, Tree};
 use crate::text::{decode_text, read_text};
@@ -139,11 +139,11 @@ impl Level {
     /// Like [`spawn`](Self::spawn), but the world keeps no record of it. For generated text, which
     /// is never reloaded or edited.
     #[doc(hidden)]
-    pub fn spawn_unnoted(&self, world: &mut World) -> Result<Vec<Entity>> {
+    pub fn spawn_unrecorded(&self, world: &mut World) -> Result<Vec<Entity>> {
         self.spawn_planned(world, |_, entities| entities)
     }
 
-    /// Like [`spawn_unnoted`](Self::spawn_unnoted), and returns each entity with its class: the
+    /// Like [`spawn_unrecorded`](Self::spawn_unnoted), and returns each entity with its class: the
     /// prefabs that it names under `is`.
     fn spawn_with_classes(&self, world: &mut World) -> Result<Vec<(Entity, String)>> {
         self.spawn_planned(world, |plan, entities| plan.with_classes(entities))
@@ -182,10 +182,11 @@ impl Level {
     }
 
     /// The resources that it sets.
-    fn resource_types(&self, world: &World) -> Vec<Datum> {
+    fn resource_types(&self, world: &World) -> Vec<StoredType> {
         let names = self.sections().resources();
-        let kinds = names.filter_map(|(name, _)| Datum::resource_named(world, &name.text()).ok());
-        kinds.map(Datum::Resource).collect()
+        let kinds =
+            names.filter_map(|(name, _)| StoredType::resource_named(world, &name.text()).ok());
+        kinds.map(StoredType::Resource).collect()
     }
 
     /// Brings each level of this name that the world has [noted](Origins) up to this text, by
@@ -217,7 +218,7 @@ impl Level {
 
     /// Whether the two have the same text.
     #[doc(hidden)]
-    pub fn is_like(&self, other: &Level) -> bool {
+    pub fn has_same_text(&self, other: &Level) -> bool {
         Arc::ptr_eq(&self.tree, &other.tree) || self.text() == other.text()
     }
 }

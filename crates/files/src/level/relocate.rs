@@ -3,10 +3,10 @@
 use quadrille_ecs::{Result, World};
 
 use super::Level;
-use super::datum::Datum;
 use super::expanded::ExpandedLevel;
 use super::prefabs::Prefabs;
 use super::read::files_in;
+use super::stored_type::StoredType;
 use crate::AssetPath;
 use crate::asset_path::GAME_PREFIX;
 use crate::json::Node;
@@ -22,10 +22,12 @@ pub fn relocated(
     let prefabs = expanded.sections.prefabs().map(|(_, body)| body);
     let mut values = expanded.values_within(prefabs.chain(expanded.sections.entities()));
     values.extend(&expanded.resources);
-    let paths = values.into_iter().flat_map(|(datum, value)| match datum {
-        Datum::Component(kind) => files_in(kind, value),
-        Datum::Resource(kind) => files_in(kind, value),
-    });
+    let paths = values
+        .into_iter()
+        .flat_map(|(stored_type, value)| match stored_type {
+            StoredType::Component(kind) => files_in(kind, value),
+            StoredType::Resource(kind) => files_in(kind, value),
+        });
     let replacements = paths
         .filter(|node| !node.text().starts_with(GAME_PREFIX))
         .filter_map(|node| {

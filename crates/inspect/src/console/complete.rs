@@ -3,12 +3,12 @@
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Name, Parent, World};
-use quadrille_files::editing::{Datum, FieldStep, part, prefab_names};
+use quadrille_files::editing::{FieldStep, StoredType, part, prefab_names};
 
 use super::words::{Words, is_path, matches, unquoted};
 use super::{command, command_names};
 use crate::target::{ITEM_NAMES, find_field, key_text};
-use crate::{Form, Shape, Target};
+use crate::{EditTarget, ShapeKind, TypeShape};
 
 const MAX_WORDS: usize = 200;
 
@@ -51,19 +51,19 @@ fn arguments(world: &World, command: &str, mut earlier: Words, word: &str) -> Ve
     while let Ok(Some(word)) = earlier.next() {
         given.push(word);
     }
-    let components = || Datum::components(world).into_iter();
+    let components = || StoredType::components(world).into_iter();
     let holder = given
         .first()
         .and_then(|path| matches(world, path).first().copied());
     let held = |is_held: bool| {
         let kinds =
             components().filter(|it| holder.is_some_and(|of| world.has_any(of, it.1) == is_held));
-        Vec::from_iter(kinds.filter_map(|it| Some((it.0, Target::Component(holder?, it.1)))))
+        Vec::from_iter(kinds.filter_map(|it| Some((it.0, EditTarget::Component(holder?, it.1)))))
     };
     let names =
-        |targets: Vec<(&str, Target)>| Vec::from_iter(targets.iter().map(|it| it.0.to_owned()));
-    let resources = Datum::resources(world).into_iter();
-    let resources = Vec::from_iter(resources.map(|it| (it.0, Target::Resource(it.1))));
+        |targets: Vec<(&str, EditTarget)>| Vec::from_iter(targets.iter().map(|it| it.0.to_owned()));
+    let resources = StoredType::resources(world).into_iter();
+    let resources = Vec::from_iter(resources.map(|it| (it.0, EditTarget::Resource(it.1))));
     let is_of_entity = given
         .first()
         .is_some_and(|it| !matches!(all.resource(world, it), Ok(Some(_))));
@@ -105,7 +105,7 @@ fn paths(world: &World, word: &str) -> Vec<String> {
 }
 
 /// The names of these, or once `word` has a dot, the fields of the one that it names.
-fn fields(world: &World, targets: Vec<(&str, Target)>, word: &str) -> Vec<String> {
+fn fields(world: &World, targets: Vec<(&str, EditTarget)>, word: &str) -> Vec<String> {
     let Some((before, _)) = word.rsplit_once('.') else {
         return targets.iter().map(|it| it.0.to_owned()).collect();
     };
@@ -118,9 +118,11 @@ fn fields(world: &World, targets: Vec<(&str, Target)>, word: &str) -> Vec<String
         let items =
             |names: [&str; 4], count| names.iter().take(count).map(|it| it.to_string()).collect();
         Some(match (form, part(&value, &field)?) {
-            (Some(Form::Struct(fields)), _) => fields.iter().map(|it| it.name.clone()).collect(),
-            (Some(Form::Vector(axes)), _) => items(ITEM_NAMES[0], axes.len()),
-            (Some(Form::Color), _) => items(ITEM_NAMES[1], 4),
+            (Some(ShapeKind::Struct(fields)), _) => {
+                fields.iter().map(|it| it.name.clone()).collect()
+            }
+            (Some(ShapeKind::Vector(axes)), _) => items(ITEM_NAMES[0], axes.len()),
+            (Some(ShapeKind::Color), _) => items(ITEM_NAMES[1], 4),
             (_, Value::Map(entries)) => entries.iter().map(|it| key_text(world, &it.0)).collect(),
             (_, Value::Seq(list)) => (0..list.len().min(MAX_WORDS))
                 .map(|it| it.to_string())
@@ -142,13 +144,13 @@ fn values(world: &World, mut earlier: Words, word: &str) -> Option<Vec<String>> 
     let value = target.value(world).unwrap_or(Value::Null);
     let field = find_field(world, &value, &selection.field).ok()?;
     Some(match &shape_at(&shape, &value, &field)?.form {
-        Form::Bool | Form::Unit => vec!["true".into(), "false".into()],
-        Form::Entity => paths(world, word),
-        Form::Color => csscolorparser::NAMED_COLORS
+        ShapeKind::Bool | ShapeKind::Unit => vec!["true".into(), "false".into()],
+        ShapeKind::Entity => paths(world, word),
+        ShapeKind::Color => csscolorparser::NAMED_COLORS
             .keys()
             .map(|it| it.to_string())
             .collect(),
-        Form::Enum(variants) => {
+        ShapeKind::Enum(variants) => {
             let bare = variants.iter().filter(|it| it.data.is_none());
             bare.map(|it| it.name.clone()).collect()
         }
@@ -156,9 +158,9 @@ fn values(world: &World, mut earlier: Words, word: &str) -> Option<Vec<String>> 
     })
 }
 
-fn shape_at<'s>(shape: &'s Shape, value: &Value, field: &[FieldStep]) -> Option<&'s Shape> {
+fn shape_at<'s>(shape: &'s TypeShape, value: &Value, field: &[FieldStep]) -> Option<&'s TypeShape> {
     let shape = shape.resolve_one_of(value);
-    if let Form::Option(inner) = &shape.form {
+    if let ShapeKind::Option(inner) = &shape.form {
         return shape_at(inner, value, field);
     }
     let Some((step, rest)) = field.split_first() else {
@@ -166,14 +168,16 @@ fn shape_at<'s>(shape: &'s Shape, value: &Value, field: &[FieldStep]) -> Option<
     };
     let is_named = |name: &str| matches!(step, FieldStep::Key(key) if key.as_str() == Some(name));
     let inner = match (&shape.form, step) {
-        (Form::Struct(fields), _) => &fields.iter().find(|it| is_named(&it.name))?.shape,
-        (Form::Enum(variants), _) => variants
+        (ShapeKind::Struct(fields), _) => &fields.iter().find(|it| is_named(&it.name))?.shape,
+        (ShapeKind::Enum(variants), _) => variants
             .iter()
             .find(|it| is_named(&it.name))?
             .data
             .as_ref()?,
-        (Form::List(inner) | Form::Map(_, inner), _) => inner,
-        (Form::Tuple(items) | Form::Vector(items), &FieldStep::Index(index)) => items.get(index)?,
+        (ShapeKind::List(inner) | ShapeKind::Map(_, inner), _) => inner,
+        (ShapeKind::Tuple(items) | ShapeKind::Vector(items), &FieldStep::Index(index)) => {
+            items.get(index)?
+        }
         _ => return None,
     };
     shape_at(

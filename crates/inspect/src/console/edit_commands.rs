@@ -1,13 +1,13 @@
 //! The console commands that edit the world. Each runs inside one transaction.
 
 use quadrille_ecs::{Entity, Error, Result};
-use quadrille_files::editing::{Datum, Typed};
+use quadrille_files::editing::{ParsedValue, StoredType};
 use quadrille_files::spelling::quoted;
 
 use super::query_commands::missing_error;
 use super::words::{Selection, Words, entities};
 use crate::edit::Transaction;
-use crate::{Edit, Target};
+use crate::{Edit, EditTarget};
 
 /// Returns the paths of the entities that were made.
 pub(super) fn run(
@@ -69,10 +69,10 @@ pub(super) fn run(
         .collect())
 }
 
-fn is_held(transaction: &Transaction, target: Target) -> bool {
+fn is_held(transaction: &Transaction, target: EditTarget) -> bool {
     match target {
-        Target::Component(entity, kind) => transaction.world().has_any(entity, kind),
-        Target::Resource(_) => target.value(transaction.world()).is_some(),
+        EditTarget::Component(entity, kind) => transaction.world().has_any(entity, kind),
+        EditTarget::Resource(_) => target.value(transaction.world()).is_some(),
     }
 }
 
@@ -130,7 +130,7 @@ fn remove(transaction: &mut Transaction, mut words: Words) -> Result {
     let path = words.expect("a path")?;
     let (entities, mut kinds) = (entities(transaction.world(), &path)?, Vec::new());
     while kinds.is_empty() || !words.rest().is_empty() {
-        kinds.push(Datum::component_named(
+        kinds.push(StoredType::component_named(
             transaction.world(),
             &words.expect("a component")?,
         )?);
@@ -187,19 +187,19 @@ fn spawn_object(
     parent: Option<Entity>,
     (mut name, mut prefab): (Option<String>, Option<String>),
     object: &str,
-    values: &mut Vec<(Target, String)>,
+    values: &mut Vec<(EditTarget, String)>,
 ) -> Result<Entity> {
     let expected =
         |what: &str, text: &str| Error::new(format!("expected {what}, found {}", quoted(text)));
-    let entries = Typed::parse(object)?.entries();
+    let entries = ParsedValue::parse(object)?.entries();
     let (mut components, mut children) = (Vec::new(), Vec::new());
     for (key, text) in entries.ok_or_else(|| expected("an object of components", object))? {
-        let value = Typed::parse(&text)?;
+        let value = ParsedValue::parse(&text)?;
         let word = |what| {
             let only = value
                 .items()
                 .filter(|it| it.len() == 1)
-                .map(|it| Typed::parse(&it[0]));
+                .map(|it| ParsedValue::parse(&it[0]));
             let word = value.as_text().or(only.and_then(|it| it.ok()?.as_text()));
             word.ok_or_else(|| expected(what, &text)).map(Some)
         };
@@ -212,7 +212,10 @@ fn spawn_object(
                     .items()
                     .ok_or_else(|| expected("an array of children", &text))?
             }
-            _ => components.push((Datum::component_named(transaction.world(), &key)?, text)),
+            _ => components.push((
+                StoredType::component_named(transaction.world(), &key)?,
+                text,
+            )),
         }
     }
     let entity = transaction.apply(Edit::Spawn { parent, prefab })?;
@@ -223,7 +226,7 @@ fn spawn_object(
     values.extend(
         components
             .into_iter()
-            .map(|(kind, text)| (Target::Component(entity, kind), text)),
+            .map(|(kind, text)| (EditTarget::Component(entity, kind), text)),
     );
     for child in children {
         spawn_object(transaction, Some(entity), (None, None), &child, values)?;

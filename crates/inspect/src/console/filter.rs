@@ -2,7 +2,7 @@
 
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_files::editing::Datum;
+use quadrille_files::editing::StoredType;
 
 use super::words::{Words, is_path, matches};
 
@@ -24,8 +24,12 @@ impl EntityFilter {
         let (mut filter, mut words) = (EntityFilter::default(), Words::of(text));
         while let Some(word) = words.next()? {
             match word.strip_prefix('!') {
-                Some(name) => filter.without.push(Datum::component_named(world, name)?),
-                None if !is_path(&word) => filter.with.push(Datum::component_named(world, &word)?),
+                Some(name) => filter
+                    .without
+                    .push(StoredType::component_named(world, name)?),
+                None if !is_path(&word) => {
+                    filter.with.push(StoredType::component_named(world, &word)?)
+                }
                 None if filter.glob.is_none() => filter.glob = Some(word),
                 None => return Err(Error::new("a filter has one path at most")),
             }

@@ -7,7 +7,7 @@ use quadrille_files::editing::{part, value_text};
 use super::EntityFilter;
 use super::words::{Words, entities, is_glob, matches};
 use crate::target::{find_field, no_field};
-use crate::{Target, short_name};
+use crate::{EditTarget, short_name};
 
 pub(super) fn list(world: &World, mut words: Words) -> Result<Vec<String>> {
     let (path, tree) = (words.next()?.unwrap_or("/".into()), world.tree());
@@ -42,17 +42,17 @@ pub(super) fn find(world: &World, words: Words) -> Result<Vec<String>> {
     Ok(found.into_iter().map(|it| world.tree().path(it)).collect())
 }
 
-fn text(world: &World, target: Target, value: &Value) -> String {
-    match target.datum().is_tag() {
+fn text(world: &World, target: EditTarget, value: &Value) -> String {
+    match target.stored_type().is_tag() {
         true => "true".into(),
         false => value_text(world, value),
     }
 }
 
 /// A `name: value` line for each of the targets that exists.
-fn named_values(world: &World, targets: impl Iterator<Item = Target>) -> Vec<String> {
-    let line = |target: Target| {
-        let name = short_name(target.datum().name());
+fn named_values(world: &World, targets: impl Iterator<Item = EditTarget>) -> Vec<String> {
+    let line = |target: EditTarget| {
+        let name = short_name(target.stored_type().name());
         Some(format!(
             "{name}: {}",
             text(world, target, &target.value(world)?)
@@ -66,14 +66,17 @@ fn named_values(world: &World, targets: impl Iterator<Item = Target>) -> Vec<Str
 pub(super) fn get(world: &World, mut words: Words) -> Result<Vec<String>> {
     let mut ahead = words.clone();
     let Some(first) = ahead.next()? else {
-        let kinds = quadrille_files::editing::Datum::resources(world).into_iter();
-        return Ok(named_values(world, kinds.map(|it| Target::Resource(it.1))));
+        let kinds = quadrille_files::editing::StoredType::resources(world).into_iter();
+        return Ok(named_values(
+            world,
+            kinds.map(|it| EditTarget::Resource(it.1)),
+        ));
     };
     if ahead.rest().is_empty() && ahead.resource(world, &first)?.is_none() {
         let mut lines = Vec::new();
         for entity in entities(world, &first)? {
             let kinds = world.values_of(entity).into_iter();
-            let values = named_values(world, kinds.map(|it| Target::Component(entity, it.0)));
+            let values = named_values(world, kinds.map(|it| EditTarget::Component(entity, it.0)));
             lines.push(world.tree().path(entity));
             lines.extend(values.into_iter().map(|line| format!("  {line}")));
         }
@@ -103,8 +106,8 @@ pub(super) fn get(world: &World, mut words: Words) -> Result<Vec<String>> {
     }
 }
 
-pub(super) fn missing_error(world: &World, target: Target, is_glob: bool) -> Error {
-    let name = short_name(target.datum().name());
+pub(super) fn missing_error(world: &World, target: EditTarget, is_glob: bool) -> Error {
+    let name = short_name(target.stored_type().name());
     Error::new(match target.holder() {
         _ if is_glob => format!("none of those has `{name}`"),
         Some(entity) => format!("`{}` has no `{name}`", world.tree().path(entity)),
@@ -112,7 +115,7 @@ pub(super) fn missing_error(world: &World, target: Target, is_glob: bool) -> Err
     })
 }
 
-fn show(world: &World, target: Target, value: &Value, written: &str) -> Result<String> {
+fn show(world: &World, target: EditTarget, value: &Value, written: &str) -> Result<String> {
     let field = find_field(world, value, written)?;
     if let Some(found) = part(value, &field) {
         return Ok(text(world, target, found));

@@ -1,10 +1,10 @@
 //! Splits a line into words, and finds the entities and types that they name.
 
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_files::editing::{Datum, Typed};
+use quadrille_files::editing::{ParsedValue, StoredType};
 use quadrille_files::spelling::{help, quoted};
 
-use crate::Target;
+use crate::EditTarget;
 
 /// The words of a line that have not been read yet.
 #[derive(Clone)]
@@ -63,7 +63,7 @@ impl<'l> Words<'l> {
         let (word, rest) = self.rest.split_at(space.unwrap_or(self.rest.len()));
         self.rest = rest.trim_start();
         match word.chars().next() {
-            Some('"') => Ok(Typed::parse(word)?.as_text()),
+            Some('"') => Ok(ParsedValue::parse(word)?.as_text()),
             first => Ok(first.map(|_| word.to_owned())),
         }
     }
@@ -93,7 +93,7 @@ impl<'l> Words<'l> {
     pub fn selection(&mut self, world: &World) -> Result<Selection> {
         let first = self.expect("a path or a resource")?;
         if let Some((kind, field)) = self.resource(world, &first)? {
-            let targets = vec![Target::Resource(kind)];
+            let targets = vec![EditTarget::Resource(kind)];
             return Ok(Selection {
                 targets,
                 field,
@@ -102,11 +102,11 @@ impl<'l> Words<'l> {
         }
         let (entities, second) = (entities(world, &first)?, self.expect("a component")?);
         let (name, field) = split_field(&second);
-        let kind = Datum::component_named(world, name)?;
+        let kind = StoredType::component_named(world, name)?;
         Ok(Selection {
             targets: entities
                 .into_iter()
-                .map(|it| Target::Component(it, kind))
+                .map(|it| EditTarget::Component(it, kind))
                 .collect(),
             field: field.to_owned(),
             is_glob: is_glob(&first),
@@ -125,12 +125,13 @@ impl<'l> Words<'l> {
         }
         let (name, field) = split_field(word);
         let following = self.clone().next().ok().flatten().unwrap_or_default();
-        let names_component = || Datum::component_named(world, split_field(&following).0).is_ok();
-        match Datum::resource_named(world, name) {
+        let names_component =
+            || StoredType::component_named(world, split_field(&following).0).is_ok();
+        match StoredType::resource_named(world, name) {
             Ok(_) if names_component() && entities(world, word).is_ok() => Ok(None),
             Ok(kind) => Ok(Some((kind, field.to_owned()))),
             Err(_) if entities(world, word).is_ok() || names_component() => Ok(None),
-            Err(_) if Datum::component_named(world, name).is_ok() => Err(self.usage_error(
+            Err(_) if StoredType::component_named(world, name).is_ok() => Err(self.usage_error(
                 &format!("{} is a component, so a path goes before it", quoted(name)),
             )),
             Err(unknown) => Err(unknown),
@@ -140,7 +141,7 @@ impl<'l> Words<'l> {
 
 /// One field of a resource, or of a component on one or more entities.
 pub(super) struct Selection {
-    pub targets: Vec<Target>,
+    pub targets: Vec<EditTarget>,
     pub field: String,
     /// Whether the entities came from a glob, in which case those that do not apply are skipped.
     pub is_glob: bool,

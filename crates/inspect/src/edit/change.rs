@@ -3,7 +3,7 @@
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
-use quadrille_files::editing::{Datum, Field, graft};
+use quadrille_files::editing::{FieldPath, StoredType, copy_fields};
 
 use super::snapshot::EntitySnapshot;
 use super::timeline::{EditTracker, Handle};
@@ -13,9 +13,9 @@ pub(super) enum Change {
     /// Fields changed in a value that exists both before and after.
     Fields {
         holder: Option<Handle>,
-        datum: Datum,
+        stored_type: StoredType,
         values: [Value; 2],
-        fields: Vec<Field>,
+        fields: Vec<FieldPath>,
     },
     /// Values that were added and removed together, as component rules can cause.
     Presence(Vec<Presence>),
@@ -33,7 +33,7 @@ pub(super) enum Change {
 
 pub(super) struct Presence {
     pub holder: Option<Handle>,
-    pub datum: Datum,
+    pub stored_type: StoredType,
     pub value: Value,
     pub was_added: bool,
 }
@@ -47,7 +47,7 @@ pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
     'changes: for change in changes {
         if let Change::Fields {
             holder,
-            datum,
+            stored_type,
             values,
             fields,
         } = &change
@@ -55,15 +55,17 @@ pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
             for earlier in step[..old].iter_mut().rev().take(MAX_MERGED) {
                 let Change::Fields {
                     holder: whose,
-                    datum: what,
+                    stored_type: what,
                     values: both,
                     fields: all,
                 } = earlier
                 else {
                     break;
                 };
-                if (*whose, *what) == (*holder, *datum) {
-                    both[1] = graft(&both[1], &values[1], fields, |it| datum.normalize(it).ok());
+                if (*whose, *what) == (*holder, *stored_type) {
+                    both[1] = copy_fields(&both[1], &values[1], fields, |it| {
+                        stored_type.normalize(it).ok()
+                    });
                     merge_fields(all, fields);
                     continue 'changes;
                 }
@@ -73,7 +75,7 @@ pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
     }
 }
 
-pub(crate) fn merge_fields(all: &mut Vec<Field>, more: &[Field]) {
+pub(crate) fn merge_fields(all: &mut Vec<FieldPath>, more: &[FieldPath]) {
     if all[..] != *more {
         let new = Vec::from_iter(more.iter().filter(|it| !all.contains(it)).cloned());
         all.extend(new);
@@ -110,28 +112,36 @@ impl Change {
         match self {
             Change::Fields {
                 holder,
-                datum,
+                stored_type,
                 values,
                 fields,
             } => {
                 if let Some(holder) = find(*holder, world)
-                    && let Some(current) = datum.get(world, holder)
+                    && let Some(current) = stored_type.get(world, holder)
                 {
                     let wanted = tracker.handles_to_ids(&values[side]);
-                    let value = graft(&current, &wanted, fields, |it| datum.normalize(it).ok());
-                    put(world, *datum, holder, value)?;
+                    let value = copy_fields(&current, &wanted, fields, |it| {
+                        stored_type.normalize(it).ok()
+                    });
+                    put(world, *stored_type, holder, value)?;
                 }
             }
             Change::Presence(list) => {
                 let going = || list.iter().filter(|it| it.was_added != is_forward);
-                for Presence { holder, datum, .. } in going() {
+                for Presence {
+                    holder,
+                    stored_type,
+                    ..
+                } in going()
+                {
                     let together = going().filter(|it| it.holder == *holder);
-                    let together = Vec::from_iter(together.filter_map(|it| it.datum.component()));
-                    match (find(*holder, world).flatten(), *datum) {
+                    let together =
+                        Vec::from_iter(together.filter_map(|it| it.stored_type.component()));
+                    match (find(*holder, world).flatten(), *stored_type) {
                         (Some(entity), _) => {
                             world.remove_any(entity, &together).unwrap_or_else(warn)
                         }
-                        (None, Datum::Resource(kind)) => world.remove_any_resource(kind),
+                        (None, StoredType::Resource(kind)) => world.remove_any_resource(kind),
                         (None, _) => {}
                     }
                 }
@@ -139,7 +149,7 @@ impl Change {
                     if let Some(holder) = find(coming.holder, world) {
                         put(
                             world,
-                            coming.datum,
+                            coming.stored_type,
                             holder,
                             tracker.handles_to_ids(&coming.value),
                         )?;
@@ -180,12 +190,12 @@ impl Change {
 /// Sets a value, without any links to entities that have been despawned.
 pub(super) fn put(
     world: &mut World,
-    datum: Datum,
+    stored_type: StoredType,
     holder: Option<Entity>,
     mut value: Value,
 ) -> Result {
-    datum.drop_dead_links(world, &mut value);
-    datum.put(world, holder, &value)
+    stored_type.drop_dead_links(world, &mut value);
+    stored_type.put(world, holder, &value)
 }
 
 /// The entity's parent, and its index among that parent's children.

@@ -4,20 +4,20 @@ use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, World};
 
-use crate::{Target, short_name};
+use crate::{EditTarget, short_name};
 
 /// One change to a game.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {
     /// Gives it this value. Only the fields that differ from the world's count as edited.
-    Set(Target, Value),
+    Set(EditTarget, Value),
     /// Gives it this value, all of which counts as edited.
-    Replace(Target, Value),
+    Replace(EditTarget, Value),
     /// Gives a field such as `shield.cur`, or with `""` the whole, a value in level syntax.
-    SetText(Target, String, String),
-    /// Adds it with its type's [initial value](crate::Shape::initial).
-    Add(Target),
+    SetText(EditTarget, String, String),
+    /// Adds it with its type's [initial value](crate::TypeShape::initial).
+    Add(EditTarget),
     /// Takes a component from an entity.
     Remove(Entity, ComponentType),
     /// Makes an empty entity, or a copy of a prefab.
@@ -57,7 +57,7 @@ impl Edit {
 
     pub(super) fn label(&self, world: &World) -> String {
         let path = |entity: &Entity| world.tree().path(*entity);
-        let what = |target: &Target| target.describe(world).replace('`', "");
+        let what = |target: &EditTarget| target.describe(world).replace('`', "");
         match self {
             Edit::Set(target, _) | Edit::Replace(target, _) | Edit::SetText(target, ..) => {
                 format!("set {}", what(target))

@@ -6,11 +6,11 @@ use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Result, World};
 use quadrille_files::Origins;
-use quadrille_files::editing::{Datum, link_target, link_targets};
+use quadrille_files::editing::{StoredType, link_target, link_targets};
 
 use super::change::{insert_child, parent_and_index, put, warn};
 use super::timeline::{EditTracker, Handle};
-use crate::Shape;
+use crate::TypeShape;
 
 pub(super) struct EntitySnapshot {
     /// Each parent before its children.
@@ -40,7 +40,7 @@ fn all_links(world: &World) -> Links {
         .filter(|it| it.is_relation())
     {
         for source in world.matching(&[kind], &[]).iter_from(0) {
-            let value = Datum::Component(kind).get(world, Some(source));
+            let value = StoredType::Component(kind).get(world, Some(source));
             links.extend(value.map(|value| (source, kind, value)));
         }
     }
@@ -145,7 +145,7 @@ impl EntitySnapshot {
             for (kind, value) in &record.values {
                 put(
                     world,
-                    Datum::Component(*kind),
+                    StoredType::Component(*kind),
                     Some(entity),
                     tracker.handles_to_ids(value),
                 )?;
@@ -170,7 +170,7 @@ fn spawn_empty(
 ) -> Vec<Entity> {
     let again = records
         .iter()
-        .map(|it| world.reserve_again(tracker.entity(it.handle)?));
+        .map(|it| world.reserve_despawned(tracker.entity(it.handle)?));
     let (again, mut new_ids) = (Vec::from_iter(again), HashMap::new());
     let mut entities = Vec::new();
     for (record, reserved) in records.iter().zip(again) {
@@ -194,21 +194,23 @@ fn spawn_empty(
 
 fn redirect(world: &mut World, new_ids: &HashMap<Entity, Entity>) {
     let mut places = Vec::new();
-    for (_, kind) in Datum::components(world) {
+    for (_, kind) in StoredType::components(world) {
         let holders = world.matching(&[kind], &[]);
-        if !holders.is_empty() && !kind.is_relation() && Shape::of_component(kind).may_hold_entity()
+        if !holders.is_empty()
+            && !kind.is_relation()
+            && TypeShape::of_component(kind).may_hold_entity()
         {
             places.extend(
                 holders
                     .iter_from(0)
-                    .map(|it| (Datum::Component(kind), Some(it))),
+                    .map(|it| (StoredType::Component(kind), Some(it))),
             );
         }
     }
-    let resources = Datum::resources(world).into_iter();
-    places.extend(resources.map(|(_, kind)| (Datum::Resource(kind), None)));
-    for (datum, holder) in places {
-        let (Some(mut value), mut refers) = (datum.get(world, holder), false) else {
+    let resources = StoredType::resources(world).into_iter();
+    places.extend(resources.map(|(_, kind)| (StoredType::Resource(kind), None)));
+    for (stored_type, holder) in places {
+        let (Some(mut value), mut refers) = (stored_type.get(world, holder), false) else {
             continue;
         };
         value.for_each_entity(&mut |entity| {
@@ -217,7 +219,7 @@ fn redirect(world: &mut World, new_ids: &HashMap<Entity, Entity>) {
             }
         });
         if refers {
-            datum.put(world, holder, &value).unwrap_or_else(warn);
+            stored_type.put(world, holder, &value).unwrap_or_else(warn);
         }
     }
     Origins::change(world, |origins| {

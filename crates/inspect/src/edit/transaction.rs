@@ -4,7 +4,7 @@ use quadrille_app::Game;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_files::editing::{Field, Typed, differences, graft, part};
+use quadrille_files::editing::{FieldPath, ParsedValue, copy_fields, differences, part};
 use quadrille_files::spelling::quoted;
 
 use super::Edit;
@@ -12,7 +12,7 @@ use super::change::{Change, Presence};
 use super::timeline::EditTracker;
 use crate::level::{FileRevision, Levels, RevisionRecorder};
 use crate::target::{find_field, step_into};
-use crate::{Target, short_name};
+use crate::{EditTarget, short_name};
 
 /// A group of edits that succeed or fail together. After an error, the caller restores the world.
 pub(crate) struct Transaction<'a, 'l> {
@@ -82,20 +82,20 @@ impl<'a, 'l> Transaction<'a, 'l> {
         Ok(None)
     }
 
-    fn error_context(&self, verb: &str, target: Target) -> impl Fn(Error) -> Error + use<> {
+    fn error_context(&self, verb: &str, target: EditTarget) -> impl Fn(Error) -> Error + use<> {
         let what = format!("cannot {verb} {}", target.describe(self.world()));
         move |error| error.context(&what)
     }
 
-    fn add(&mut self, target: Target) -> Result {
+    fn add(&mut self, target: EditTarget) -> Result {
         let (world, add_context) = (self.game.world(), self.error_context("add", target));
         if target.value(world).is_some() {
             return Err(add_context(Error::new("it is there already")));
         }
         let shape = target.shape();
-        let start = match (&shape.form, target.datum().component()) {
+        let start = match (&shape.form, target.stored_type().component()) {
             // A relation with no links is the same as no component, so start with one link.
-            (crate::Form::List(link), Some(kind)) if kind.is_relation() => link
+            (crate::ShapeKind::List(link), Some(kind)) if kind.is_relation() => link
                 .initial_for(target.holder())
                 .map(|link| Value::Seq(vec![link])),
             _ => shape.initial_for(target.holder()),
@@ -109,15 +109,15 @@ impl<'a, 'l> Transaction<'a, 'l> {
         )
     }
 
-    fn write_text(&mut self, target: Target, field: &str, text: &str) -> Result {
+    fn write_text(&mut self, target: EditTarget, field: &str, text: &str) -> Result {
         let (world, add_context) = (self.game.world(), self.error_context("set", target));
         let (typed, current) = (
-            Typed::parse(text).map_err(&add_context)?,
+            ParsedValue::parse(text).map_err(&add_context)?,
             target.value(world),
         );
-        if let Target::Component(entity, kind) = target
+        if let EditTarget::Component(entity, kind) = target
             && field.is_empty()
-            && typed.removes(target.datum())
+            && typed.removes(target.stored_type())
         {
             return match current {
                 Some(_) => self.remove(entity, &[kind]),
@@ -133,7 +133,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
                 )));
             }
         };
-        let place = (target.datum(), target.holder());
+        let place = (target.stored_type(), target.holder());
         let value = typed
             .read(world, place, current.as_ref(), &field)
             .map_err(&add_context)?;
@@ -159,19 +159,19 @@ impl<'a, 'l> Transaction<'a, 'l> {
     /// The fields that count as edited are those that differ, and those that are `named`.
     fn write(
         &mut self,
-        target: Target,
+        target: EditTarget,
         value: &Value,
-        named: Vec<Field>,
+        named: Vec<FieldPath>,
         spelling: Option<(Value, String)>,
     ) -> Result {
-        let (datum, holder, add_context) = (
-            target.datum(),
+        let (stored_type, holder, add_context) = (
+            target.stored_type(),
             target.holder(),
             self.error_context("set", target),
         );
-        let after = datum.normalize(value).map_err(&add_context)?;
+        let after = stored_type.normalize(value).map_err(&add_context)?;
         let before = target.value(self.world());
-        if let Target::Component(entity, kind) = target
+        if let EditTarget::Component(entity, kind) = target
             && kind.is_relation()
             && after == Value::Seq(Vec::new())
         {
@@ -179,7 +179,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
         }
         let Some(before) = before else {
             let captured = self.capture_components(holder);
-            datum
+            stored_type
                 .put(self.game.world_mut(), holder, &after)
                 .map_err(&add_context)?;
             self.record_presence(captured, Some(target));
@@ -196,7 +196,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
         };
         let mut fields = differences(&before, &after);
         if before != after {
-            datum
+            stored_type
                 .put(self.game.world_mut(), holder, &after)
                 .map_err(&add_context)?;
         }
@@ -208,11 +208,13 @@ impl<'a, 'l> Transaction<'a, 'l> {
         // If the level lacks the resource, its other fields are written with the values that the
         // game began with, not the current ones.
         let first = match target {
-            Target::Resource(kind) => self.game.first_value(kind),
-            Target::Component(..) => None,
+            EditTarget::Resource(kind) => self.game.initial_resource_value(kind),
+            EditTarget::Component(..) => None,
         };
         let written = match first {
-            Some(first) => graft(&first, &after, &fields, |it| datum.normalize(it).ok()),
+            Some(first) => {
+                copy_fields(&first, &after, &fields, |it| stored_type.normalize(it).ok())
+            }
             None => after.clone(),
         };
         self.recorder.write(
@@ -225,7 +227,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
         );
         self.changes.push(Change::Fields {
             holder: holder.map(|entity| self.tracker.handle(entity)),
-            datum,
+            stored_type,
             values: [before, after].map(|value| self.tracker.ids_to_handles(value)),
             fields,
         });
@@ -277,9 +279,13 @@ impl<'a, 'l> Transaction<'a, 'l> {
 
     /// Records the components that the captured entities have gained or lost since, and the
     /// resource `added`, if it is one.
-    pub(super) fn record_presence(&mut self, captured: CapturedComponents, added: Option<Target>) {
+    pub(super) fn record_presence(
+        &mut self,
+        captured: CapturedComponents,
+        added: Option<EditTarget>,
+    ) {
         let mut list = Vec::new();
-        if let Some(target @ Target::Resource(_)) = added {
+        if let Some(target @ EditTarget::Resource(_)) = added {
             list.extend(
                 target
                     .value(self.world())
@@ -290,7 +296,11 @@ impl<'a, 'l> Transaction<'a, 'l> {
             let after = values_of(self.world(), entity);
             for (from, to, was_added) in [(&before, &after, false), (&after, &before, true)] {
                 for (kind, value) in from.iter().filter(|it| !to.iter().any(|to| to.0 == it.0)) {
-                    list.push((Target::Component(entity, *kind), value.clone(), was_added));
+                    list.push((
+                        EditTarget::Component(entity, *kind),
+                        value.clone(),
+                        was_added,
+                    ));
                 }
             }
         }
@@ -298,11 +308,11 @@ impl<'a, 'l> Transaction<'a, 'l> {
             self.recorder
                 .write(self.game, self.tracker, target, None, Vec::new(), None);
             // The level may have had these only because the removed component required them.
-            if let Target::Component(entity, kind) = target {
+            if let EditTarget::Component(entity, kind) = target {
                 for target in kind
                     .requirements()
                     .into_iter()
-                    .map(|it| Target::Component(entity, it))
+                    .map(|it| EditTarget::Component(entity, it))
                 {
                     if let Some(value) = target.value(self.world()) {
                         self.recorder.write(
@@ -319,7 +329,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
         }
         let list = list.into_iter().map(|(target, value, was_added)| Presence {
             holder: target.holder().map(|entity| self.tracker.handle(entity)),
-            datum: target.datum(),
+            stored_type: target.stored_type(),
             value: self.tracker.ids_to_handles(value),
             was_added,
         });
@@ -330,5 +340,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
 
 pub(crate) fn values_of(world: &World, entity: Entity) -> Vec<(ComponentType, Value)> {
     let kinds = world.values_of(entity).into_iter().map(|it| it.0);
-    Vec::from_iter(kinds.filter_map(|it| Some((it, Target::Component(entity, it).value(world)?))))
+    Vec::from_iter(
+        kinds.filter_map(|it| Some((it, EditTarget::Component(entity, it).value(world)?))),
+    )
 }

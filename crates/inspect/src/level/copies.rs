@@ -49,7 +49,7 @@ impl Levels {
         let revised = revise(&file.base, &prefabs, &written, world)?;
         let unwritten = own.iter().filter_map(|it| it.as_ref().err());
         (saved.warnings).extend(unwritten.chain(&revised.warnings).cloned());
-        if revised.level.is_like(&last.level) {
+        if revised.level.has_same_text(&last.level) {
             return Ok(());
         }
         let write_like = |path: &Path| {
@@ -58,7 +58,7 @@ impl Levels {
                 return write_beside(path, revised.level.text());
             }
             let folder = folder.unwrap_or_default();
-            let spell = |asset| game.assets().spell_from(&folder, asset);
+            let spell = |asset| game.assets().path_relative_to(&folder, asset);
             write_beside(
                 path,
                 relocated(&revised.level, &prefabs, world, spell)?.text(),

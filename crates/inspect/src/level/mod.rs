@@ -4,7 +4,7 @@
 //! A save always starts from the text as it was first read, and applies every edit that has not
 //! been undone. So undoing an edit restores the original text, even after a save.
 //!
-//! An `Origin` is the world's record of one spawned level. A `Member` identifies an entity within a
+//! An `Origin` is the world's record of one spawned level. A `LevelEntityRef` identifies an entity within a
 //! level's file.
 
 mod copies;
@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 use quadrille_app::{Game, InScene};
 use quadrille_ecs::{Entity, World};
-use quadrille_files::editing::{Member, Prefabs, correspondence};
+use quadrille_files::editing::{LevelEntityRef, Prefabs, match_level_entities};
 use quadrille_files::{Level, Origin, Origins, decode_text};
 
 pub(crate) use recorder::{FileRevision, RevisionRecorder};
@@ -32,7 +32,7 @@ pub(crate) struct Levels {
     seen: HashMap<u64, Option<(usize, usize)>>,
     /// The file and the member of each entity that an edit spawned or despawned. An origin knows
     /// only the entities that are in its text.
-    members_by_handle: HashMap<Handle, (usize, Member)>,
+    members_by_handle: HashMap<Handle, (usize, LevelEntityRef)>,
     /// The latest prefabs, for edits that spawn one that their file does not know. A rewound world
     /// may lack it.
     prefabs: Option<Prefabs>,
@@ -58,14 +58,14 @@ struct Version {
     level: Level,
     prefabs: Prefabs,
     /// The member of the base that each of its entities is. `None` if this version is the base.
-    members: Option<Vec<Option<Member>>>,
+    members: Option<Vec<Option<LevelEntityRef>>>,
 }
 
 impl Version {
-    fn member(&self, place: u32) -> Option<Member> {
+    fn member(&self, place: u32) -> Option<LevelEntityRef> {
         match &self.members {
             Some(members) => members.get(place as usize)?.clone(),
-            None => Some(Member::Written(place)),
+            None => Some(LevelEntityRef::Written(place)),
         }
     }
 }
@@ -87,8 +87,9 @@ impl File {
 
     /// The last version that has the origin's text and prefabs.
     fn version_of(&self, origin: &Origin) -> Option<usize> {
-        let is_its =
-            |it: &Version| it.level.is_like(origin.level()) && it.prefabs == *origin.prefabs();
+        let is_its = |it: &Version| {
+            it.level.has_same_text(origin.level()) && it.prefabs == *origin.prefabs()
+        };
         self.versions.iter().rposition(is_its)
     }
 
@@ -101,14 +102,14 @@ impl File {
 pub(crate) struct Reload {
     file: usize,
     /// For each entity that the file held before, its index in the new text.
-    places: HashMap<Member, u32>,
+    places: HashMap<LevelEntityRef, u32>,
 }
 
 impl Reload {
-    fn translate(&self, member: &mut Member) {
+    fn translate(&self, member: &mut LevelEntityRef) {
         match (self.places.get(member), &*member) {
-            (Some(&place), _) => *member = Member::Written(place),
-            (None, Member::Written(_)) => *member = Member::Dead,
+            (Some(&place), _) => *member = LevelEntityRef::Written(place),
+            (None, LevelEntityRef::Written(_)) => *member = LevelEntityRef::Dead,
             (None, _) => {}
         }
     }
@@ -153,7 +154,7 @@ impl Levels {
             let is_same_level = |&place: &usize| {
                 let File { path, versions, .. } = &self.files[place];
                 (path.as_ref()).is_none_or(|path| is_same_file(path, level.name().as_ref()))
-                    || versions.iter().any(|it| it.level.is_like(level))
+                    || versions.iter().any(|it| it.level.has_same_text(level))
             };
             let known = self.file_named(level.name()).filter(is_same_level);
             let place = known.unwrap_or_else(|| {
@@ -173,7 +174,7 @@ impl Levels {
                 text.is_ok_and(|text| text == level.text())
             };
             let last = &file.versions[file.on_disk];
-            let has_changed = match last.level.is_like(level) {
+            let has_changed = match last.level.has_same_text(level) {
                 true if origin.is_reloaded() => last.prefabs != *origin.prefabs(),
                 // A rewound game spawns a level with the prefabs of its past.
                 true => file.version_of(origin).is_none(),
@@ -183,7 +184,11 @@ impl Levels {
                 reloads.extend(self.rebase(place, origin, game.world()));
             }
             let file = &self.files[place];
-            let with_its_text = || file.versions.iter().rposition(|it| it.level.is_like(level));
+            let with_its_text = || {
+                file.versions
+                    .iter()
+                    .rposition(|it| it.level.has_same_text(level))
+            };
             let version = file.version_of(origin).or_else(with_its_text);
             self.seen
                 .insert(origin.serial(), version.map(|version| (place, version)));
@@ -228,8 +233,9 @@ impl Levels {
                 .filter(|it| game.world().contains(it.1));
             let written = (origin.entities().iter().zip(0..))
                 .filter_map(|(entity, place)| Some((old.member(place)?, (*entity)?)));
-            let mut known = HashMap::<Member, Entity>::from_iter(members_by_handle.chain(written));
-            known.remove(&Member::Dead);
+            let mut known =
+                HashMap::<LevelEntityRef, Entity>::from_iter(members_by_handle.chain(written));
+            known.remove(&LevelEntityRef::Dead);
             let members = new.members.iter().flatten();
             let members = members.map(|it| known.get(it.as_ref()?).copied());
             let origin = origin.with(new.level.clone(), new.prefabs.clone(), members.collect());
@@ -241,12 +247,13 @@ impl Levels {
     fn rebase(&mut self, place: usize, origin: &Origin, world: &World) -> Option<Reload> {
         let (file, level, prefabs) = (&mut self.files[place], origin.level(), origin.prefabs());
         let last = &file.versions[file.on_disk];
-        let compare = |old, new| correspondence((old, &last.prefabs), (new, prefabs), world).ok();
+        let compare =
+            |old, new| match_level_entities((old, &last.prefabs), (new, prefabs), world).ok();
         let is_unmoved =
             |matches: &[_]| matches.iter().zip(0..).all(|(&old, new)| old == Some(new));
         let matches = compare(&last.level, level)?;
         // Only another level's prefabs have changed, and every entity has kept its index.
-        if last.level.is_like(level)
+        if last.level.has_same_text(level)
             && is_unmoved(&matches)
             && (last.members.is_none()
                 || compare(&file.base, &file.base).is_some_and(|it| is_unmoved(&it)))
@@ -265,10 +272,10 @@ impl Levels {
         };
         for version in &mut file.versions {
             let written = reload.places.keys().filter_map(|member| match member {
-                Member::Written(place) => Some(place + 1),
+                LevelEntityRef::Written(place) => Some(place + 1),
                 _ => None,
             });
-            let base = (0..written.max().unwrap_or(0)).map(|it| Some(Member::Written(it)));
+            let base = (0..written.max().unwrap_or(0)).map(|it| Some(LevelEntityRef::Written(it)));
             let members = version.members.get_or_insert_with(|| base.collect());
             members
                 .iter_mut()
@@ -299,7 +306,7 @@ impl Levels {
         world: &World,
         entity: Entity,
         handle: Option<Handle>,
-    ) -> Option<(usize, Member)> {
+    ) -> Option<(usize, LevelEntityRef)> {
         let written = Origins::of(world).iter().find_map(|origin| {
             let (place, (file, version)) = (
                 origin.place_of(entity)?,

@@ -5,11 +5,11 @@ use quadrille_app::Game;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, World};
 use quadrille_files::Origins;
-use quadrille_files::editing::{Field, Member, Revision, Writing};
+use quadrille_files::editing::{FieldPath, LevelEntityRef, Revision, ValueEdit};
 use quadrille_files::spelling::quoted;
 
 use super::Levels;
-use crate::Target;
+use crate::EditTarget;
 use crate::edit::{EditTracker, MAX_MERGED, merge_fields, values_of};
 
 /// A revision of one file, or why an edit of it cannot be written.
@@ -19,7 +19,7 @@ pub(crate) struct FileRevision {
 }
 
 impl FileRevision {
-    fn writing(&mut self) -> Option<&mut Writing> {
+    fn writing(&mut self) -> Option<&mut ValueEdit> {
         match &mut self.revision {
             Ok(Revision::Write(it)) if it.value.is_some() && !it.fields.is_empty() => Some(it),
             _ => None,
@@ -37,7 +37,8 @@ impl FileRevision {
                     else {
                         break;
                     };
-                    if is_same_file && (&earlier.holder, earlier.datum) == (&new.holder, new.datum)
+                    if is_same_file
+                        && (&earlier.holder, earlier.stored_type) == (&new.holder, new.stored_type)
                     {
                         let count = new.fields.len();
                         let mut all = new.fields.clone();
@@ -81,7 +82,7 @@ impl<'a> RevisionRecorder<'a> {
         world: &World,
         tracker: &EditTracker,
         entity: Entity,
-    ) -> Option<(usize, Member)> {
+    ) -> Option<(usize, LevelEntityRef)> {
         self.levels
             .member(world, entity, tracker.known_handle(entity))
     }
@@ -93,7 +94,7 @@ impl<'a> RevisionRecorder<'a> {
         world: &World,
         tracker: &EditTracker,
         entity: Option<Entity>,
-    ) -> Option<(usize, Option<Member>)> {
+    ) -> Option<(usize, Option<LevelEntityRef>)> {
         match entity {
             Some(entity) => self
                 .member(world, tracker, entity)
@@ -109,7 +110,7 @@ impl<'a> RevisionRecorder<'a> {
         tracker: &EditTracker,
         file: usize,
         entity: Entity,
-    ) -> Member {
+    ) -> LevelEntityRef {
         if let Some((_, member)) = self
             .member(world, tracker, entity)
             .filter(|it| it.0 == file)
@@ -117,7 +118,7 @@ impl<'a> RevisionRecorder<'a> {
             return member;
         }
         if !world.contains(entity) {
-            return Member::Dead;
+            return LevelEntityRef::Dead;
         }
         let (tree, file) = (world.tree(), &self.levels.files[file]);
         let (path, top) = (
@@ -128,8 +129,8 @@ impl<'a> RevisionRecorder<'a> {
             .iter()
             .filter(|it| file.has_had_name(it.level().name()));
         match origins.any(|origin| origin.neighbors().contains(&top)) && !path.contains("/#") {
-            true => Member::Outside(path),
-            false => Member::Foreign(path),
+            true => LevelEntityRef::Outside(path),
+            false => LevelEntityRef::Foreign(path),
         }
     }
 
@@ -138,7 +139,7 @@ impl<'a> RevisionRecorder<'a> {
         game: &Game,
         tracker: &EditTracker,
         entity: Entity,
-        revision: impl FnOnce(Member) -> Revision,
+        revision: impl FnOnce(LevelEntityRef) -> Revision,
     ) {
         if let Some((file, member)) = self.member(game.world(), tracker, entity) {
             self.push(file, revision(member));
@@ -150,9 +151,9 @@ impl<'a> RevisionRecorder<'a> {
         &mut self,
         game: &Game,
         tracker: &EditTracker,
-        target: Target,
+        target: EditTarget,
         mut value: Option<Value>,
-        fields: Vec<Field>,
+        fields: Vec<FieldPath>,
         spelling: Option<(Value, String)>,
     ) {
         let Some((file, holder)) = self.locate(game.world(), tracker, target.holder()) else {
@@ -170,9 +171,9 @@ impl<'a> RevisionRecorder<'a> {
                 self.reference_to(game.world(), tracker, file, entity),
             )
         };
-        let writing = Writing {
+        let writing = ValueEdit {
             holder,
-            datum: target.datum(),
+            stored_type: target.stored_type(),
             value,
             fields,
             links: entities.into_iter().map(link).collect(),
@@ -185,7 +186,7 @@ impl<'a> RevisionRecorder<'a> {
         let handle = tracker
             .known_handle(entity)
             .expect("a new entity is given a handle");
-        (self.levels.members_by_handle).insert(handle, (file, Member::Made(handle.into())));
+        (self.levels.members_by_handle).insert(handle, (file, LevelEntityRef::Made(handle.into())));
         handle.into()
     }
 
@@ -231,7 +232,7 @@ impl<'a> RevisionRecorder<'a> {
                 .for_each(|&entity| self.spawn(game, tracker, &[entity], None));
             for &entity in made {
                 for (kind, value) in values_of(world, entity) {
-                    let (target, whole) = (Target::Component(entity, kind), vec![Vec::new()]);
+                    let (target, whole) = (EditTarget::Component(entity, kind), vec![Vec::new()]);
                     self.write(game, tracker, target, Some(value), whole, None);
                 }
             }

@@ -62,7 +62,7 @@ impl Levels {
             let unwritten = own().filter_map(|it| it.as_ref().err());
             (saved.warnings).extend(unwritten.chain(&revised.warnings).cloned());
             let Some(path) = new_path.or(file.path.as_deref()) else {
-                if revised.level.is_like(&last.level) {
+                if revised.level.has_same_text(&last.level) {
                     continue;
                 }
                 return Err(Error::new(
@@ -72,10 +72,10 @@ impl Levels {
             let folder = folder_of(path);
             if file.base.name() == UNSAVED || folder != folder_of(file.base.name().as_ref()) {
                 let folder = folder.unwrap_or_default();
-                let spell = |asset| game.assets().spell_from(&folder, asset);
+                let spell = |asset| game.assets().path_relative_to(&folder, asset);
                 revised.level = relocated(&revised.level, &prefabs, game.world(), spell)?;
             }
-            if new_path.is_none() && revised.level.is_like(&last.level) {
+            if new_path.is_none() && revised.level.has_same_text(&last.level) {
                 continue;
             }
             let there = game.platform().read(path).ok();

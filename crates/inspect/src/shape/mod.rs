@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use quadrille_ecs::Entity;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
-use quadrille_files::editing::Datum;
+use quadrille_files::editing::StoredType;
 
 /// The structure of a type's values, and an initial value that the type accepts.
 ///
@@ -18,16 +18,16 @@ use quadrille_files::editing::Datum;
 /// newtypes and `Some` leave no trace.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Shape {
+pub struct TypeShape {
     /// What kind of value it is.
-    pub form: Form,
+    pub form: ShapeKind,
     /// A value to begin with, if one was found. Its entity references are dead.
     pub initial: Option<Value>,
 }
 
 /// The kinds of value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Form {
+pub enum ShapeKind {
     /// Unknown, because the type is untagged, flattened or recursive.
     Any,
     /// A tag, or `()`.
@@ -54,21 +54,21 @@ pub enum Form {
     /// A reference to an entity.
     Entity,
     /// A sequence of `x`, `y`, and perhaps `z` and `w`.
-    Vector(Vec<Shape>),
+    Vector(Vec<TypeShape>),
     /// `Null`, or this.
-    Option(Box<Shape>),
+    Option(Box<TypeShape>),
     /// A sequence of any length.
-    List(Box<Shape>),
+    List(Box<TypeShape>),
     /// A sequence of just these.
-    Tuple(Vec<Shape>),
+    Tuple(Vec<TypeShape>),
     /// Keys and values.
-    Map(Box<Shape>, Box<Shape>),
+    Map(Box<TypeShape>, Box<TypeShape>),
     /// A map of these names.
     Struct(Vec<StructField>),
     /// A variant's name, or a map of that to its data.
     Enum(Vec<Variant>),
     /// The forms that a hand-written `Deserialize` takes.
-    OneOf(Vec<Shape>),
+    OneOf(Vec<TypeShape>),
 }
 
 /// A field of a struct.
@@ -80,7 +80,7 @@ pub struct StructField {
     /// Other names that it is read by.
     pub aliases: Vec<String>,
     /// Its value.
-    pub shape: Shape,
+    pub shape: TypeShape,
     /// Whether it has no default.
     pub required: bool,
     /// Whether a level may write its value in place of the struct.
@@ -94,7 +94,7 @@ pub struct Variant {
     /// Its name in levels.
     pub name: String,
     /// What it holds, if anything.
-    pub data: Option<Shape>,
+    pub data: Option<TypeShape>,
 }
 
 /// The initial value of an entity reference: an id in the last slot, which no world uses.
@@ -107,19 +107,20 @@ fn with_entity(mut value: Value, entity: Option<Entity>) -> Value {
     value
 }
 
-impl Shape {
+impl TypeShape {
     /// The shape of a component.
-    pub fn of_component(kind: ComponentType) -> Arc<Shape> {
-        Shape::of(Datum::Component(kind))
+    pub fn of_component(kind: ComponentType) -> Arc<TypeShape> {
+        TypeShape::of(StoredType::Component(kind))
     }
 
-    pub(crate) fn of(datum: Datum) -> Arc<Shape> {
-        static KNOWN: LazyLock<Mutex<HashMap<Datum, Arc<Shape>>>> = LazyLock::new(Mutex::default);
+    pub(crate) fn of(stored_type: StoredType) -> Arc<TypeShape> {
+        static KNOWN: LazyLock<Mutex<HashMap<StoredType, Arc<TypeShape>>>> =
+            LazyLock::new(Mutex::default);
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(
             known
-                .entry(datum)
-                .or_insert_with(|| trace::shape_of(datum).into()),
+                .entry(stored_type)
+                .or_insert_with(|| trace::shape_of(stored_type).into()),
         )
     }
 
@@ -128,23 +129,26 @@ impl Shape {
         Some(with_entity(self.initial.clone()?, entity))
     }
 
-    /// For a [`Form::OneOf`], the alternative that `value` matches. Otherwise this shape.
-    pub fn resolve_one_of(&self, value: &Value) -> &Shape {
-        let Form::OneOf(shapes) = &self.form else {
+    /// For a [`ShapeKind::OneOf`], the alternative that `value` matches. Otherwise this shape.
+    pub fn resolve_one_of(&self, value: &Value) -> &TypeShape {
+        let ShapeKind::OneOf(shapes) = &self.form else {
             return self;
         };
-        let fits = |shape: &&Shape| match (&shape.form, value) {
-            (Form::Enum(variants), _) => variants.iter().any(|variant| match variant.data {
+        let fits = |shape: &&TypeShape| match (&shape.form, value) {
+            (ShapeKind::Enum(variants), _) => variants.iter().any(|variant| match variant.data {
                 Some(_) => value.field(&variant.name).is_some(),
                 None => value.as_str() == Some(&variant.name),
             }),
-            (Form::Unit, Value::Null)
-            | (Form::Bool, Value::Bool(_))
-            | (Form::Integer { .. } | Form::Float, Value::Unsigned(_) | Value::Negative(_))
-            | (Form::Float, Value::Float(_))
-            | (Form::Text | Form::Asset, Value::String(_))
-            | (Form::List(_), Value::Seq(_))
-            | (Form::Struct(_) | Form::Map(..), Value::Map(_)) => true,
+            (ShapeKind::Unit, Value::Null)
+            | (ShapeKind::Bool, Value::Bool(_))
+            | (
+                ShapeKind::Integer { .. } | ShapeKind::Float,
+                Value::Unsigned(_) | Value::Negative(_),
+            )
+            | (ShapeKind::Float, Value::Float(_))
+            | (ShapeKind::Text | ShapeKind::Asset, Value::String(_))
+            | (ShapeKind::List(_), Value::Seq(_))
+            | (ShapeKind::Struct(_) | ShapeKind::Map(..), Value::Map(_)) => true,
             _ => false,
         };
         shapes.iter().find(fits).unwrap_or(self)
@@ -153,15 +157,17 @@ impl Shape {
     /// Whether a value of this shape may refer to an entity.
     pub(crate) fn may_hold_entity(&self) -> bool {
         match &self.form {
-            Form::Any | Form::Entity => true,
-            Form::Option(inner) | Form::List(inner) => inner.may_hold_entity(),
-            Form::Tuple(shapes) | Form::OneOf(shapes) => shapes.iter().any(Shape::may_hold_entity),
-            Form::Map(key, value) => key.may_hold_entity() || value.may_hold_entity(),
-            Form::Struct(fields) => fields.iter().any(|field| field.shape.may_hold_entity()),
-            Form::Enum(variants) => variants
+            ShapeKind::Any | ShapeKind::Entity => true,
+            ShapeKind::Option(inner) | ShapeKind::List(inner) => inner.may_hold_entity(),
+            ShapeKind::Tuple(shapes) | ShapeKind::OneOf(shapes) => {
+                shapes.iter().any(TypeShape::may_hold_entity)
+            }
+            ShapeKind::Map(key, value) => key.may_hold_entity() || value.may_hold_entity(),
+            ShapeKind::Struct(fields) => fields.iter().any(|field| field.shape.may_hold_entity()),
+            ShapeKind::Enum(variants) => variants
                 .iter()
                 .flat_map(|it| &it.data)
-                .any(Shape::may_hold_entity),
+                .any(TypeShape::may_hold_entity),
             _ => false,
         }
     }

@@ -4,7 +4,7 @@
 use quadrille_ecs::value::Value;
 
 use super::trace::{Tracer, text};
-use super::{Form, Shape, dead_entity};
+use super::{ShapeKind, TypeShape, dead_entity};
 
 /// No field or variant is called this.
 const NONSENSE: &str = "\u{1}";
@@ -32,18 +32,18 @@ impl Tracer {
         !verdict.is_err_and(|it| it.starts_with("invalid type") && !it.contains(" in `"))
     }
 
-    pub fn probe(&mut self, expecting: &str) -> Form {
+    pub fn probe(&mut self, expecting: &str) -> ShapeKind {
         let (null, flag) = (Value::Null, Value::Bool(true));
         let (takes_null, takes_bool) = (self.takes_kind(null), self.takes_kind(flag));
         // serde's buffer accepts everything, and the type behind it words its own errors.
         if expecting == "any value" || takes_null && takes_bool {
-            return Form::Any;
+            return ShapeKind::Any;
         }
         let mut forms = Vec::new();
-        forms.extend(takes_null.then_some(Form::Unit));
-        forms.extend(takes_bool.then_some(Form::Bool));
+        forms.extend(takes_null.then_some(ShapeKind::Unit));
+        forms.extend(takes_bool.then_some(ShapeKind::Bool));
         if self.takes_kind(Value::Float(0.5)) {
-            forms.push(Form::Float);
+            forms.push(ShapeKind::Float);
         } else if self.takes_kind(Value::Unsigned(1)) {
             let min = if self.takes_kind(Value::Negative(-1)) {
                 i64::MIN
@@ -51,29 +51,34 @@ impl Tracer {
                 0
             };
             let (min, max) = (min.into(), u64::MAX.into());
-            forms.push(Form::Integer { min, max });
+            forms.push(ShapeKind::Integer { min, max });
         }
         let takes_map = self.takes_kind(Value::Map(Vec::new()));
         let as_map = takes_map.then(|| self.probe_map()).flatten();
         let error = self.try_value(&text(NONSENSE)).err();
         match error.and_then(|error| choices(&error, "unknown variant")) {
-            Some(_) if matches!(as_map, Some(Form::Enum(_))) => {}
+            Some(_) if matches!(as_map, Some(ShapeKind::Enum(_))) => {}
             Some(names) => forms.push(self.variants(&names)),
-            None if self.takes_kind(text("a")) => forms.push(Form::Text),
+            None if self.takes_kind(text("a")) => forms.push(ShapeKind::Text),
             None => {}
         }
         if self.takes_kind(Value::Seq(Vec::new())) {
             // The items of a sequence that cannot be empty may each be of another kind.
             forms.push(match self.try_value(&Value::Seq(Vec::new())) {
                 Ok(()) => self.list(),
-                Err(_) => Form::List(Box::new(Shape::unknown())),
+                Err(_) => ShapeKind::List(Box::new(TypeShape::unknown())),
             });
         }
-        let any_map = || Form::Map(Box::new(Shape::unknown()), Box::new(Shape::unknown()));
+        let any_map = || {
+            ShapeKind::Map(
+                Box::new(TypeShape::unknown()),
+                Box::new(TypeShape::unknown()),
+            )
+        };
         forms.extend(as_map.or(takes_map.then(any_map)));
         match forms.len() {
-            0 | 1 => forms.pop().unwrap_or(Form::Any),
-            _ => Form::OneOf(
+            0 | 1 => forms.pop().unwrap_or(ShapeKind::Any),
+            _ => ShapeKind::OneOf(
                 forms
                     .into_iter()
                     .map(|form| self.shape_with_initial(form))
@@ -83,7 +88,7 @@ impl Tracer {
     }
 
     /// The struct or the enum that a map is read as, if the type names its choices.
-    pub fn probe_map(&mut self) -> Option<Form> {
+    pub fn probe_map(&mut self) -> Option<ShapeKind> {
         let nonsense = Value::Map(vec![(text(NONSENSE), Value::Null)]);
         let error = self.try_value(&nonsense).err()?;
         match choices(&error, "unknown field").filter(|names| !names.is_empty()) {

@@ -4,13 +4,13 @@ use glam::Vec2;
 use quadrille_app::{Color, Scale, Size};
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
-use quadrille_files::editing::Datum;
+use quadrille_files::editing::StoredType;
 
 use super::probe::name_after;
 use super::walker::{PathSegment, Request, TraceResult, request_at, try_value};
-use super::{Form, Shape, StructField, Variant, dead_entity};
+use super::{ShapeKind, StructField, TypeShape, Variant, dead_entity};
 
-/// Past these, what is left of a type is [`Form::Any`].
+/// Past these, what is left of a type is [`ShapeKind::Any`].
 const MAX_DEPTH: usize = 24;
 const MAX_PLACES: usize = 10_000;
 /// A longer array is treated as a list, because reaching each item means deserializing all before
@@ -21,23 +21,23 @@ const MAX_TUPLE: usize = 16;
 const COLOR: &str = "a colour";
 pub(super) const ASSET: &str = "the path of a file";
 
-pub(super) fn shape_of(datum: Datum) -> Shape {
+pub(super) fn shape_of(stored_type: StoredType) -> TypeShape {
     let mut tracer = Tracer {
-        datum,
+        stored_type,
         path: Vec::new(),
         enclosing: Vec::new(),
         places: 0,
     };
     let mut shape = tracer.shape();
     // The type fills in its defaults.
-    let initial = visible_initial(datum).or(shape.initial);
-    shape.initial = initial.and_then(|initial| datum.normalize(&initial).ok());
+    let initial = visible_initial(stored_type).or(shape.initial);
+    shape.initial = initial.and_then(|initial| stored_type.normalize(&initial).ok());
     shape
 }
 
 /// Initial values for the built-ins that would make their entity invisible at zero.
-fn visible_initial(datum: Datum) -> Option<Value> {
-    let side = match datum.component()? {
+fn visible_initial(stored_type: StoredType) -> Option<Value> {
+    let side = match stored_type.component()? {
         kind if kind == ComponentType::of::<Size>() => 32.0,
         kind if kind == ComponentType::of::<Scale>() => 1.0,
         _ => return None,
@@ -46,7 +46,7 @@ fn visible_initial(datum: Datum) -> Option<Value> {
 }
 
 pub(super) struct Tracer {
-    datum: Datum,
+    stored_type: StoredType,
     path: Vec<PathSegment>,
     /// Identifies the types that enclose the current path, to detect recursion.
     enclosing: Vec<String>,
@@ -59,18 +59,18 @@ pub(super) fn text(text: &str) -> Value {
 
 impl Tracer {
     pub fn try_value(&self, value: &Value) -> Result<(), String> {
-        try_value(self.datum, &self.path, value)
+        try_value(self.stored_type, &self.path, value)
     }
 
-    pub fn inside(&mut self, segment: PathSegment) -> Shape {
+    pub fn inside(&mut self, segment: PathSegment) -> TypeShape {
         self.path.push(segment);
         let shape = self.shape();
         self.path.pop();
         shape
     }
 
-    fn shape(&mut self) -> Shape {
-        let result = request_at(self.datum, &self.path);
+    fn shape(&mut self) -> TypeShape {
+        let result = request_at(self.stored_type, &self.path);
         let mut marks = Vec::from_iter(result.newtypes.iter().map(|name| name.to_string()));
         match result.request {
             Some(Request::Struct(name, parts) | Request::Enum(name, parts)) if !name.is_empty() => {
@@ -85,7 +85,7 @@ impl Tracer {
             || self.places > MAX_PLACES;
         let mut shape = match &result.request {
             Some(Request::Enum(_, names)) if is_too_far => {
-                self.with_first_accepted(Form::Any, names.iter().map(|name| text(name)))
+                self.with_first_accepted(ShapeKind::Any, names.iter().map(|name| text(name)))
             }
             Some(request) if !is_too_far => {
                 let outer = self.enclosing.len();
@@ -94,35 +94,35 @@ impl Tracer {
                 self.enclosing.truncate(outer);
                 self.shape_with_initial(form)
             }
-            _ => self.shape_with_initial(Form::Any),
+            _ => self.shape_with_initial(ShapeKind::Any),
         };
         for _ in 0..result.options {
-            let (inner, form) = (shape.initial.clone(), Form::Option(Box::new(shape)));
+            let (inner, form) = (shape.initial.clone(), ShapeKind::Option(Box::new(shape)));
             shape = self.with_first_accepted(form, [Value::Null].into_iter().chain(inner));
         }
         shape
     }
 
-    fn form(&mut self, request: &Request, result: &TraceResult) -> Form {
+    fn form(&mut self, request: &Request, result: &TraceResult) -> ShapeKind {
         let expecting = &*result.expecting;
         match *request {
-            _ if expecting.contains("tagged enum") => Form::Any,
-            Request::Any if expecting.starts_with(COLOR) => Form::Color,
-            Request::Text if expecting == ASSET => Form::Asset,
+            _ if expecting.contains("tagged enum") => ShapeKind::Any,
+            Request::Any if expecting.starts_with(COLOR) => ShapeKind::Color,
+            Request::Text if expecting == ASSET => ShapeKind::Asset,
             Request::Any => self.probe(expecting),
-            Request::Bytes => Form::Any,
-            Request::Unit | Request::NoData => Form::Unit,
-            Request::Bool => Form::Bool,
-            Request::Integer(min, max) => Form::Integer { min, max },
-            Request::Float => Form::Float,
-            Request::Text => Form::Text,
-            Request::Char => Form::Char,
-            Request::Entity => Form::Entity,
+            Request::Bytes => ShapeKind::Any,
+            Request::Unit | Request::NoData => ShapeKind::Unit,
+            Request::Bool => ShapeKind::Bool,
+            Request::Integer(min, max) => ShapeKind::Integer { min, max },
+            Request::Float => ShapeKind::Float,
+            Request::Text => ShapeKind::Text,
+            Request::Char => ShapeKind::Char,
+            Request::Entity => ShapeKind::Entity,
             Request::List => self.list(),
             Request::Tuple(name, length) => self.tuple(name, length),
             // A struct that does not list its fields, such as one with a flattened field.
             Request::Map if expecting.starts_with("struct ") => {
-                self.probe_map().unwrap_or(Form::Any)
+                self.probe_map().unwrap_or(ShapeKind::Any)
             }
             Request::Map => self.map(),
             Request::Struct(name, fields) => self.fields(name, fields),
@@ -130,41 +130,42 @@ impl Tracer {
         }
     }
 
-    pub fn list(&mut self) -> Form {
-        Form::List(Box::new(self.inside(PathSegment::Item(Vec::new()))))
+    pub fn list(&mut self) -> ShapeKind {
+        ShapeKind::List(Box::new(self.inside(PathSegment::Item(Vec::new()))))
     }
 
-    pub fn map(&mut self) -> Form {
+    pub fn map(&mut self) -> ShapeKind {
         let key = self.inside(PathSegment::Key);
         let value = match key.initial.clone() {
             Some(key) => self.inside(PathSegment::ValueOf(key)),
-            None => Shape::unknown(),
+            None => TypeShape::unknown(),
         };
-        Form::Map(Box::new(key), Box::new(value))
+        ShapeKind::Map(Box::new(key), Box::new(value))
     }
 
-    fn tuple(&mut self, name: &str, length: usize) -> Form {
+    fn tuple(&mut self, name: &str, length: usize) -> ShapeKind {
         if length > MAX_TUPLE {
             return self.list();
         }
-        let mut items = Vec::<Shape>::new();
+        let mut items = Vec::<TypeShape>::new();
         for _ in 0..length {
             let earlier = items
                 .iter()
                 .map(|item| item.initial.clone())
                 .collect::<Option<_>>();
-            items
-                .push(earlier.map_or_else(Shape::unknown, |it| self.inside(PathSegment::Item(it))));
+            items.push(
+                earlier.map_or_else(TypeShape::unknown, |it| self.inside(PathSegment::Item(it))),
+            );
         }
         let name = name.strip_suffix('A').unwrap_or(name);
         match name.ends_with(&format!("Vec{length}")) || length == 4 && name.ends_with("Quat") {
-            true => Form::Vector(items),
-            false => Form::Tuple(items),
+            true => ShapeKind::Vector(items),
+            false => ShapeKind::Tuple(items),
         }
     }
 
     /// In a level, a struct that is called `Sprite=image` may be written as its `image`.
-    pub fn fields(&mut self, of: &str, names: &[impl AsRef<str>]) -> Form {
+    pub fn fields(&mut self, of: &str, names: &[impl AsRef<str>]) -> ShapeKind {
         let main = of.split_once('=').map(|(_, main)| main);
         let mut fields = Vec::new();
         let mut aliases = Vec::new();
@@ -202,66 +203,66 @@ impl Tracer {
         {
             field.required = true;
         }
-        Form::Struct(fields)
+        ShapeKind::Struct(fields)
     }
 
-    pub fn variants(&mut self, names: &[impl AsRef<str>]) -> Form {
+    pub fn variants(&mut self, names: &[impl AsRef<str>]) -> ShapeKind {
         let variant = |name: &str| {
             let holds_nothing = self.try_value(&text(name)).is_ok();
             let data = (!holds_nothing).then(|| self.inside(PathSegment::Named(name.to_owned())));
             Variant {
                 name: name.to_owned(),
-                data: data.filter(|data| data.form != Form::Unit),
+                data: data.filter(|data| data.form != ShapeKind::Unit),
             }
         };
-        Form::Enum(names.iter().map(AsRef::as_ref).map(variant).collect())
+        ShapeKind::Enum(names.iter().map(AsRef::as_ref).map(variant).collect())
     }
 
     pub fn with_first_accepted(
         &self,
-        form: Form,
+        form: ShapeKind,
         guesses: impl IntoIterator<Item = Value>,
-    ) -> Shape {
+    ) -> TypeShape {
         let initial = guesses.into_iter().find(|it| self.try_value(it).is_ok());
-        Shape { form, initial }
+        TypeShape { form, initial }
     }
 
     /// A shape of this form, whose initial value is the simplest one that the type accepts.
-    pub fn shape_with_initial(&self, form: Form) -> Shape {
+    pub fn shape_with_initial(&self, form: ShapeKind) -> TypeShape {
         let guesses = match &form {
-            Form::Any => Vec::from_iter(self.guess_value()),
-            Form::Unit => vec![Value::Null],
-            Form::Bool => vec![Value::Bool(false), Value::Bool(true)],
-            Form::Integer { .. } => [0, 1, 2, 100].map(Value::Unsigned).into(),
-            Form::Float => [0.0, 1.0, 0.5, 100.0].map(Value::Float).into(),
-            Form::Text | Form::Asset | Form::Char => ["", "a", "0"].map(text).into(),
-            Form::Color => Vec::from_iter(to_value(&Color::WHITE)),
-            Form::Entity => vec![Value::Entity(dead_entity())],
-            Form::Option(_) => vec![Value::Null],
-            Form::Vector(items) | Form::Tuple(items) => {
+            ShapeKind::Any => Vec::from_iter(self.guess_value()),
+            ShapeKind::Unit => vec![Value::Null],
+            ShapeKind::Bool => vec![Value::Bool(false), Value::Bool(true)],
+            ShapeKind::Integer { .. } => [0, 1, 2, 100].map(Value::Unsigned).into(),
+            ShapeKind::Float => [0.0, 1.0, 0.5, 100.0].map(Value::Float).into(),
+            ShapeKind::Text | ShapeKind::Asset | ShapeKind::Char => ["", "a", "0"].map(text).into(),
+            ShapeKind::Color => Vec::from_iter(to_value(&Color::WHITE)),
+            ShapeKind::Entity => vec![Value::Entity(dead_entity())],
+            ShapeKind::Option(_) => vec![Value::Null],
+            ShapeKind::Vector(items) | ShapeKind::Tuple(items) => {
                 let initials = items
                     .iter()
                     .map(|item| item.initial.clone())
                     .collect::<Option<_>>();
                 Vec::from_iter(initials.map(Value::Seq))
             }
-            Form::List(item) => {
+            ShapeKind::List(item) => {
                 let of_length = |length| Some(Value::Seq(vec![item.initial.clone()?; length]));
                 let longer = (1..=4).chain(MAX_TUPLE + 1..=32).filter_map(of_length);
                 Vec::from_iter([Value::Seq(Vec::new())].into_iter().chain(longer))
             }
-            Form::Map(..) => vec![Value::Map(Vec::new())],
-            Form::Struct(fields) => {
+            ShapeKind::Map(..) => vec![Value::Map(Vec::new())],
+            ShapeKind::Struct(fields) => {
                 let with = |name: &str| struct_initial(fields, |it| it.required || it.name == name);
                 let one_more = fields.iter().filter_map(|field| with(&field.name));
                 let all = struct_initial(fields, |_| true);
                 Vec::from_iter(with("").into_iter().chain(one_more).chain(all))
             }
-            Form::Enum(variants) => variants
+            ShapeKind::Enum(variants) => variants
                 .iter()
                 .filter_map(|it| it.initial_for(None))
                 .collect(),
-            Form::OneOf(shapes) => shapes
+            ShapeKind::OneOf(shapes) => shapes
                 .iter()
                 .rev()
                 .filter_map(|it| it.initial.clone())
@@ -273,10 +274,10 @@ impl Tracer {
     }
 }
 
-impl Shape {
-    pub(super) fn unknown() -> Shape {
-        Shape {
-            form: Form::Any,
+impl TypeShape {
+    pub(super) fn unknown() -> TypeShape {
+        TypeShape {
+            form: ShapeKind::Any,
             initial: None,
         }
     }

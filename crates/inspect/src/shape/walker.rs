@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use quadrille_ecs::reflect::ENTITY_TOKEN;
 use quadrille_ecs::value::{Value, ValueError};
-use quadrille_files::editing::Datum;
+use quadrille_files::editing::StoredType;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Expected, Visitor};
 
@@ -64,18 +64,22 @@ pub(super) struct TraceResult {
 }
 
 /// What the type asks for at the end of `path`.
-pub(super) fn request_at(datum: Datum, path: &[PathSegment]) -> TraceResult {
-    walk(datum, path, None)
+pub(super) fn request_at(stored_type: StoredType, path: &[PathSegment]) -> TraceResult {
+    walk(stored_type, path, None)
 }
 
 /// Whether the type takes `value` at the end of `path`, or else why not.
-pub(super) fn try_value(datum: Datum, path: &[PathSegment], value: &Value) -> Result<(), String> {
-    walk(datum, path, Some(value))
+pub(super) fn try_value(
+    stored_type: StoredType,
+    path: &[PathSegment],
+    value: &Value,
+) -> Result<(), String> {
+    walk(stored_type, path, Some(value))
         .verdict
         .unwrap_or(Err(String::new()))
 }
 
-fn walk(datum: Datum, path: &[PathSegment], candidate: Option<&Value>) -> TraceResult {
+fn walk(stored_type: StoredType, path: &[PathSegment], candidate: Option<&Value>) -> TraceResult {
     let result = RefCell::default();
     let walker = Walker {
         path,
@@ -85,8 +89,8 @@ fn walk(datum: Datum, path: &[PathSegment], candidate: Option<&Value>) -> TraceR
     // A panic counts as rejecting the value.
     _ = catch_unwind(AssertUnwindSafe(|| {
         match candidate.filter(|_| path.is_empty()) {
-            Some(value) => walker.record_verdict(datum.deserialize(value.deserializer())),
-            None => datum.deserialize(walker),
+            Some(value) => walker.record_verdict(stored_type.deserialize(value.deserializer())),
+            None => stored_type.deserialize(walker),
         }
     }));
     result.take()

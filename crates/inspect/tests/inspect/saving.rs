@@ -265,8 +265,8 @@ fn encoding_and_line_ends_stay() {
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
         Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(unit))
     };
-    type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
-    let forms: [Form; 6] = [
+    type ShapeKind<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [ShapeKind; 6] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| text.replace("[\n", "[\r\n").into(),

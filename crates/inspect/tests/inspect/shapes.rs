@@ -7,8 +7,8 @@ use glam::Vec2;
 use quadrille_app::{AssetPath, Color, Sprite};
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
-use quadrille_files::editing::Datum;
-use quadrille_inspect::{Form, Shape, value_text};
+use quadrille_files::editing::StoredType;
+use quadrille_inspect::{ShapeKind, TypeShape, value_text};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -114,17 +114,18 @@ impl<'de> Deserialize<'de> for Caption {
     }
 }
 
-fn outline(shape: &Shape) -> String {
-    let all = |shapes: &[Shape], between| Vec::from_iter(shapes.iter().map(outline)).join(between);
+fn outline(shape: &TypeShape) -> String {
+    let all =
+        |shapes: &[TypeShape], between| Vec::from_iter(shapes.iter().map(outline)).join(between);
     match &shape.form {
-        Form::Integer { min, max } => format!("{min}..={max}"),
-        Form::Vector(axes) => format!("Vector({})", all(axes, ", ")),
-        Form::Tuple(items) => format!("({})", all(items, ", ")),
-        Form::OneOf(shapes) => all(shapes, " or "),
-        Form::Option(inner) => format!("{}?", outline(inner)),
-        Form::List(item) => format!("[{}]", outline(item)),
-        Form::Map(key, value) => format!("[{} => {}]", outline(key), outline(value)),
-        Form::Struct(fields) => {
+        ShapeKind::Integer { min, max } => format!("{min}..={max}"),
+        ShapeKind::Vector(axes) => format!("Vector({})", all(axes, ", ")),
+        ShapeKind::Tuple(items) => format!("({})", all(items, ", ")),
+        ShapeKind::OneOf(shapes) => all(shapes, " or "),
+        ShapeKind::Option(inner) => format!("{}?", outline(inner)),
+        ShapeKind::List(item) => format!("[{}]", outline(item)),
+        ShapeKind::Map(key, value) => format!("[{} => {}]", outline(key), outline(value)),
+        ShapeKind::Struct(fields) => {
             let fields = fields.iter().map(|it| {
                 let mark = if it.required { ":" } else { " =" };
                 format!(
@@ -137,8 +138,8 @@ fn outline(shape: &Shape) -> String {
             });
             format!("{{{}}}", Vec::from_iter(fields).join(", "))
         }
-        Form::Enum(variants) => {
-            let data = |it: &Shape| format!(" {}", outline(it));
+        ShapeKind::Enum(variants) => {
+            let data = |it: &TypeShape| format!(" {}", outline(it));
             let variants = variants
                 .iter()
                 .map(|it| it.name.clone() + &it.data.as_ref().map(data).unwrap_or_default());
@@ -150,7 +151,7 @@ fn outline(shape: &Shape) -> String {
 
 #[track_caller]
 fn check<T: Component>(form: &str, start: &str) {
-    let shape = Shape::of_component(ComponentType::of::<T>());
+    let shape = TypeShape::of_component(ComponentType::of::<T>());
     assert_eq!(outline(&shape), form);
     assert_eq!(
         value_text(&World::new(), shape.initial.as_ref().unwrap()),
@@ -179,7 +180,7 @@ fn derived_types_are_known_to_the_last_field() {
 fn type_inside_itself_ends_in_anything() {
     check::<Sum>("<Of (Any, Any) | Zero>", r#"{"Of": ["Zero", "Zero"]}"#);
     check::<Nest>("[Any]", "[]");
-    let endless = Shape::of_component(ComponentType::of::<Endless>());
+    let endless = TypeShape::of_component(ComponentType::of::<Endless>());
     assert!(outline(&endless).starts_with("Any?") && endless.initial.is_some());
 }
 
@@ -193,16 +194,20 @@ fn buffered_types_are_anything_and_still_have_a_start() {
 #[test]
 fn short_forms_are_found() {
     check::<Caption>("Text or {text: Text}", r#"{"text": ""}"#);
-    let Form::Struct(fields) = &Shape::of_component(ComponentType::of::<Sprite>()).form else {
+    let ShapeKind::Struct(fields) = &TypeShape::of_component(ComponentType::of::<Sprite>()).form
+    else {
         panic!("a sprite is a struct");
     };
     let main = fields.iter().find(|field| field.is_main).unwrap();
-    assert_eq!((&*main.name, &main.shape.form), ("image", &Form::Asset));
+    assert_eq!(
+        (&*main.name, &main.shape.form),
+        ("image", &ShapeKind::Asset)
+    );
 }
 
 #[test]
 fn every_type_can_be_added_saved_and_loaded() {
-    let names = Datum::components(Fixture::open("[]").game.world());
+    let names = StoredType::components(Fixture::open("[]").game.world());
     assert!(names.len() > 40);
     for (name, _) in names {
         let mut fixture = Fixture::open(r#"[{ "name": "a" }]"#);

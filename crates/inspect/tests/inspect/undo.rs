@@ -2,7 +2,7 @@
 
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::to_value;
-use quadrille_inspect::{Edit, Target};
+use quadrille_inspect::{Edit, EditTarget};
 
 use crate::game::{CAVE, Fixture, Follows, Shield, changed_lines};
 
@@ -101,7 +101,7 @@ fn references_follow_an_entity_that_comes_back_under_a_new_id() {
 #[test]
 fn drag_is_one_step_and_one_line() {
     let mut fixture = Fixture::open(CAVE);
-    let target = Target::Component(fixture.entity("/ship"), ComponentType::of::<Shield>());
+    let target = EditTarget::Component(fixture.entity("/ship"), ComponentType::of::<Shield>());
     fixture.editing.begin_step();
     for cur in 0..50 {
         let value = to_value(&Shield {

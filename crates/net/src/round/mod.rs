@@ -220,7 +220,7 @@ impl Round {
     /// Spreads GGRS's inputs over the match's players, with an absent one for each empty slot.
     fn input_by_slot(&self, mut inputs: impl Iterator<Item = PlayerInput>) -> Input {
         Input::new(self.slots.iter().map(|slot| match slot {
-            PlayerSlot::Empty => PlayerInput::of_absentee(),
+            PlayerSlot::Empty => PlayerInput::disconnected(),
             _ => inputs.next().unwrap_or_default(),
         }))
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use quadrille_app::{Game, Turn};
+use quadrille_app::{Game, PollReason};
 
 use super::{MatchSession, Phase};
 use crate::{Network, NetworkEvent, PlayerState};
@@ -16,14 +16,14 @@ const SLOW_LAG: u32 = 30 * MISSED_TICK_LAG;
 const MAX_TICKS_BEHIND: u64 = 1 << 18;
 
 impl MatchSession {
-    pub(super) fn watch_health(&mut self, turn: Turn, has_ticked: bool) {
+    pub(super) fn watch_health(&mut self, turn: PollReason, has_ticked: bool) {
         if !self.has_begun || self.is_ending() {
             return;
         }
         let is_running = matches!(&self.phase, Phase::Playing(round) if round.is_running());
         if has_ticked {
             self.lag = self.lag.saturating_sub(1);
-        } else if turn == Turn::Due && is_running {
+        } else if turn == PollReason::Due && is_running {
             self.lag = (self.lag + MISSED_TICK_LAG).min(SLOW_LAG);
         }
         let silence = |link: usize| self.now - self.links[link].heard_at;
@@ -87,11 +87,11 @@ impl MatchSession {
         }
     }
 
-    pub(super) fn publish(&mut self, game: &mut Game, turn: Turn) {
+    pub(super) fn publish(&mut self, game: &mut Game, turn: PollReason) {
         let Ok(network) = game.transients_mut().resource_mut::<Network>() else {
             return;
         };
-        if turn == Turn::Frame {
+        if turn == PollReason::Frame {
             network.events.clear();
         }
         self.events

@@ -55,7 +55,7 @@ impl MatchSession {
     fn await_handshakes(&mut self, game: &Game) {
         if self.links.iter().all(|link| link.hello.is_some()) {
             self.enter(Phase::Gathering);
-            if game.has_ended_for_good() {
+            if game.has_confirmed_end() {
                 self.end(Ok(()), GOODBYE_TIMEOUT);
             }
         } else if self.now >= 3 * self.settings.timeout {

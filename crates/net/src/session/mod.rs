@@ -21,7 +21,7 @@ mod ticking;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use quadrille_app::{Draw, Game, Input, Session, Time, Turn};
+use quadrille_app::{Draw, Game, Input, PollReason, Session, Time};
 use quadrille_ecs::{IntoSystems, Result};
 
 use crate::agreement::Agreement;
@@ -161,7 +161,7 @@ impl MatchSession {
 }
 
 impl Session for MatchSession {
-    fn take_turn(&mut self, game: &mut Game, turn: Turn) -> Result<bool> {
+    fn poll(&mut self, game: &mut Game, turn: PollReason) -> Result<bool> {
         self.read_clock(game);
         let mut has_ticked = false;
         if !self.is_over() {

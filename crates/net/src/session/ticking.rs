@@ -1,6 +1,6 @@
 //! Runs the ticks of a match: predicted ones in a round, and confirmed ones from another machine.
 
-use quadrille_app::{Game, Input, Turn};
+use quadrille_app::{Game, Input, PollReason};
 use quadrille_ecs::Result;
 
 use super::{MatchSession, Phase};
@@ -9,14 +9,14 @@ use crate::round::Packed;
 
 impl MatchSession {
     /// Returns whether the game advanced by a tick.
-    pub(super) fn run_ticks(&mut self, game: &mut Game, turn: Turn) -> Result<bool> {
+    pub(super) fn run_ticks(&mut self, game: &mut Game, turn: PollReason) -> Result<bool> {
         match self.phase {
-            Phase::Playing(_) if turn != Turn::Frame => self.advance(game),
+            Phase::Playing(_) if turn != PollReason::Frame => self.advance(game),
             Phase::Gathering if !self.is_spectator() => {
                 while self.run_received_tick(game)? {}
                 Ok(false)
             }
-            Phase::Gathering if turn != Turn::Frame => self.run_received_tick(game),
+            Phase::Gathering if turn != PollReason::Frame => self.run_received_tick(game),
             _ => Ok(false),
         }
     }
@@ -60,7 +60,7 @@ impl MatchSession {
         let Some((after, outcome)) = game.confirm() else {
             return;
         };
-        let is_last = game.has_ended_for_good();
+        let is_last = game.has_confirmed_end();
         self.history.push(TickInput::of(input), after, is_last);
         self.local_inputs.pop_front();
         self.progress_at = self.now;

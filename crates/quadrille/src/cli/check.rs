@@ -140,7 +140,7 @@ fn try_files(game: &mut Game) {
     let theme = game.world().find_resource::<Theme>();
     game.try_drawn_files(&[theme.map_or(AssetPath::NONE, |theme| theme.font)]);
     #[cfg(feature = "audio")]
-    quadrille_audio::try_sounds(game);
+    quadrille_audio::load_sounds_for_check(game);
 }
 
 fn asset_problems(game: &Game) -> Vec<String> {

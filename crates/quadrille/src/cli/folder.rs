@@ -30,7 +30,9 @@ pub(super) fn dump(game: &Game, file: &Path) -> Result<String> {
     let spelled = std::cell::RefCell::new(quadrille_ecs::Map::new());
     let spell = move |path| {
         let mut spelled = spelled.borrow_mut();
-        String::clone((spelled.entry(path)).or_insert_with(|| assets.spell_from(&folder, path)))
+        String::clone(
+            (spelled.entry(path)).or_insert_with(|| assets.path_relative_to(&folder, path)),
+        )
     };
     AssetPath::written_as(spell, || quadrille_files::dump(game.world()))
 }
@@ -49,7 +51,9 @@ pub(super) fn note_folder(game: &Game, save: &mut Save, file: &Path) {
     if needed_files(game).is_empty() {
         return;
     }
-    let relative = game.assets().spell_from(folder_of(file), AssetPath::NONE);
+    let relative = game
+        .assets()
+        .path_relative_to(folder_of(file), AssetPath::NONE);
     let absolute = Path::new(".").join(folder).canonicalize();
     save.metadata_mut().insert(RELATIVE.into(), relative);
     let absolute = absolute.map(|folder| (ABSOLUTE.into(), folder.display().to_string()));

@@ -7,7 +7,7 @@ use quadrille::Replay;
 use quadrille::ecs::__private::event_names;
 use quadrille::files::{Level, read_save};
 use quadrille::prelude::*;
-use quadrille_inspect::{Form, Shape, Target, short_name};
+use quadrille_inspect::{EditTarget, ShapeKind, TypeShape, short_name};
 use serde_json::Value;
 
 use crate::{FIXTURES, Folder, Machine, logged};
@@ -185,16 +185,16 @@ fn the_profile_gives_its_bindings_and_the_games_own_values() -> Result {
 }
 
 /// Adds the names of the fields and the variants, at any depth.
-fn words_of(shape: &Shape, words: &mut Vec<String>) {
+fn words_of(shape: &TypeShape, words: &mut Vec<String>) {
     let inner = match &shape.form {
-        Form::Option(one) | Form::List(one) => vec![&**one],
-        Form::Map(key, value) => vec![&**key, value],
-        Form::Tuple(all) | Form::OneOf(all) => Vec::from_iter(all),
-        Form::Struct(fields) => {
+        ShapeKind::Option(one) | ShapeKind::List(one) => vec![&**one],
+        ShapeKind::Map(key, value) => vec![&**key, value],
+        ShapeKind::Tuple(all) | ShapeKind::OneOf(all) => Vec::from_iter(all),
+        ShapeKind::Struct(fields) => {
             words.extend(fields.iter().map(|it| it.name.clone()));
             Vec::from_iter(fields.iter().map(|it| &it.shape))
         }
-        Form::Enum(variants) => {
+        ShapeKind::Enum(variants) => {
             words.extend(variants.iter().map(|it| it.name.clone()));
             Vec::from_iter(variants.iter().flat_map(|it| &it.data))
         }
@@ -224,10 +224,10 @@ fn no_built_in_type_field_or_variant_is_missing_from_the_files() -> Result {
     let (files, world) = (Value::Array(files), World::new());
     let components = (world.component_types().into_iter())
         .filter(|it| !it.is_transient())
-        .map(|it| (it.name(), Some(Shape::of_component(it))));
+        .map(|it| (it.name(), Some(TypeShape::of_component(it))));
     let resources = (world.resource_types().into_iter())
         .filter(|it| !it.is_transient())
-        .map(|it| (it.name(), Some(Target::Resource(it).shape())));
+        .map(|it| (it.name(), Some(EditTarget::Resource(it).shape())));
     // Bursts of particles are transient.
     let events = event_names().filter(|&name| name != "quadrille:burst");
     let all = components

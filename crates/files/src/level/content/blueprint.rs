@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Result, World};
 
-use crate::level::datum::Datum;
 use crate::level::expanded::{ExpandedLevel, RefTarget};
+use crate::level::stored_type::StoredType;
 
 /// An entity reference in one of its values is an encoded [`RefTarget`]: an index into `entities`
 /// or into `external_paths`.
@@ -20,7 +20,7 @@ pub(super) struct Blueprint {
     pub external_paths: Vec<String>,
 }
 
-pub(super) type Values = Vec<(Datum, Value)>;
+pub(super) type Values = Vec<(StoredType, Value)>;
 
 #[derive(Clone)]
 pub(super) struct BlueprintEntity {
@@ -31,8 +31,8 @@ pub(super) struct BlueprintEntity {
     pub components: Values,
 }
 
-pub(super) fn value_of(values: &Values, datum: Datum) -> Option<&Value> {
-    let found = values.iter().find(|(other, _)| *other == datum);
+pub(super) fn value_of(values: &Values, stored_type: StoredType) -> Option<&Value> {
+    let found = values.iter().find(|(other, _)| *other == stored_type);
     found.map(|(_, value)| value)
 }
 
@@ -40,7 +40,7 @@ pub(super) fn value_of(values: &Values, datum: Datum) -> Option<&Value> {
 pub(super) fn components_of(world: &World, entity: Entity) -> Result<Values> {
     let values = world.values_of(entity).into_iter();
     values
-        .map(|(kind, value)| Ok((Datum::Component(kind), to_value(&value)?)))
+        .map(|(kind, value)| Ok((StoredType::Component(kind), to_value(&value)?)))
         .collect()
 }
 

@@ -1,13 +1,17 @@
 //! Reconciles two lists of declared levels, which are those that a program names during set-up: the
 //! list in a save, and the running program's.
 
-use super::load::Sources;
+use super::load::ContentSources;
 use super::record::{LevelRecord, Location, Presence, Record};
 use super::release::Release;
 
 /// Treats a declared level whose file is gone as moved, if the program now declares a new file with
 /// the same file name.
-pub(super) fn follow_moved_levels(record: &mut Record, release: &Release, sources: &Sources) {
+pub(super) fn follow_moved_levels(
+    record: &mut Record,
+    release: &Release,
+    sources: &ContentSources,
+) {
     for old in record.declared.clone() {
         let is_its_new_place = |new: &&Location| {
             new.file_name().is_some()

@@ -10,9 +10,9 @@ use quadrille_ecs::{Entity, Name, Result, World, resource};
 
 use super::blueprint::Blueprint;
 use crate::level::Level;
-use crate::level::datum::Datum;
 use crate::level::expanded::RefTarget;
 use crate::level::prefabs::{Prefabs, spawn_tree};
+use crate::level::stored_type::StoredType;
 
 /// Entities, each with its class.
 type Classes = Vec<(Entity, String)>;
@@ -120,14 +120,14 @@ impl Draft {
         for (entity, &id) in blueprint.entities.into_iter().zip(&ids) {
             world.set_parent(id, entity.parent.map_or(top, |parent| ids[parent]))?;
             (entity.name).map_or(Ok(()), |name| world.set_name(id, &name))?;
-            for (datum, mut value) in entity.components {
-                datum.drop_dead_links(&world, &mut value);
-                datum.put(&mut world, Some(id), &value)?;
+            for (stored_type, mut value) in entity.components {
+                stored_type.drop_dead_links(&world, &mut value);
+                stored_type.put(&mut world, Some(id), &value)?;
             }
             members.push((id, entity.class));
         }
-        for (datum, value) in &blueprint.resources {
-            datum.put(&mut world, None, value)?;
+        for (stored_type, value) in &blueprint.resources {
+            stored_type.put(&mut world, None, value)?;
         }
         Ok(Draft { world, members })
     }
@@ -135,7 +135,7 @@ impl Draft {
     pub fn blueprint(&self) -> Result<Blueprint> {
         let resources = self.world.resource_values().into_iter();
         let resources =
-            resources.map(|(kind, value)| Ok((Datum::Resource(kind), to_value(&value)?)));
+            resources.map(|(kind, value)| Ok((StoredType::Resource(kind), to_value(&value)?)));
         Blueprint::capture(
             &self.world,
             &self.members,

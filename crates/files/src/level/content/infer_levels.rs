@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use quadrille_ecs::World;
 
-use super::load::Sources;
+use super::load::ContentSources;
 use super::record::Location;
 use crate::level::Level;
 use crate::level::prefabs::Prefabs;
@@ -27,7 +27,7 @@ struct Candidate {
 pub(super) fn infer_played_levels(
     world: &World,
     named: &[Location],
-    sources: &Sources,
+    sources: &ContentSources,
 ) -> Vec<Location> {
     let saved = Prefabs::of(world);
     let read = |location: &Location| Some((location.clone(), (sources.read)(location).ok()?));

@@ -20,9 +20,9 @@ use super::record::{LevelRecord, Location, Presence, Record, Replaced, hash_of};
 use super::release::{InitialResources, Release};
 use super::three_way::is_same;
 use crate::level::Level;
-use crate::level::datum::Datum;
 use crate::level::origins::{Origin, Origins};
 use crate::level::prefabs::Prefabs;
+use crate::level::stored_type::StoredType;
 
 /// The prefabs of each level, as the last load read them.
 #[resource(name = "quadrille:prefab_versions", transient)]
@@ -55,7 +55,7 @@ pub fn recorded_files(world: &World) -> impl Iterator<Item = &str> {
 }
 
 /// Where the running release's content is read from.
-pub struct Sources<'a> {
+pub struct ContentSources<'a> {
     /// Reads a level.
     pub read: &'a dyn Fn(&Location) -> Result<Level>,
     /// Lists the game's files that may be levels with prefabs.
@@ -75,7 +75,7 @@ pub fn update_levels(
     world: &mut World,
     save: &Save,
     merge: &mut Merge,
-    sources: &Sources,
+    sources: &ContentSources,
 ) -> Result {
     let (read, at_start) = (sources.read, sources.at_start);
     let has_record = world.has_resource::<Record>();
@@ -96,7 +96,7 @@ pub fn update_levels(
             Some(text) => Ok(text),
             None => read(location),
         };
-        let sources = Sources {
+        let sources = ContentSources {
             read: &read,
             scenes: Vec::new(),
             ..*sources
@@ -141,7 +141,7 @@ struct Update<'a> {
     /// The current text of each level that can be read.
     texts: Texts,
     /// What the content gave each resource, and what it gives now. Later levels override earlier ones.
-    resources: HashMap<Datum, [Option<Value>; 2]>,
+    resources: HashMap<StoredType, [Option<Value>; 2]>,
 }
 
 impl Update<'_> {
@@ -293,8 +293,8 @@ impl Update<'_> {
 
     fn note_resources(&mut self, old: Values, new: Values) {
         for (side, values) in [old, new].into_iter().enumerate() {
-            for (datum, value) in values {
-                self.resources.entry(datum).or_default()[side] = Some(value);
+            for (stored_type, value) in values {
+                self.resources.entry(stored_type).or_default()[side] = Some(value);
             }
         }
     }
@@ -302,22 +302,27 @@ impl Update<'_> {
     /// Merges the resources. For one that no level sets, the program's own value serves as the
     /// content's.
     fn update_resources(&mut self) -> Result {
-        for (datum, [old, new]) in std::mem::take(&mut self.resources) {
-            let given = (self.world.resource::<Release>()?).given(datum, self.at_start);
-            let played = datum.get(self.world, None);
+        for (stored_type, [old, new]) in std::mem::take(&mut self.resources) {
+            let given = (self.world.resource::<Release>()?).given(stored_type, self.at_start);
+            let played = stored_type.get(self.world, None);
             // A load fills in a resource that the save lacks, with references to another world.
-            let filled_in = datum.resource().and_then(self.at_start);
+            let filled_in = stored_type.resource().and_then(self.at_start);
             let filled_in = filled_in.filter(|first| Some(first) == played.as_ref());
             let old = old.or(filled_in).or(played.and(given.clone()));
             let is_as_it_was = |value: &Value| old.as_ref().is_some_and(|old| is_same(old, value));
-            match (new.or(given), datum.resource()) {
+            match (new.or(given), stored_type.resource()) {
                 (Some(new), _) if !is_as_it_was(&new) => {
-                    (self.merge).change_value(self.world, (datum, None), old.as_ref(), &new)?;
+                    (self.merge).change_value(
+                        self.world,
+                        (stored_type, None),
+                        old.as_ref(),
+                        &new,
+                    )?;
                 }
                 // Any other resource may now be one that `Start` makes, and so has to stay.
                 (None, Some(kind))
                     if self.world.resource::<Release>()?.counts_as_content(kind)
-                        && datum
+                        && stored_type
                             .get(self.world, None)
                             .is_some_and(|it| is_as_it_was(&it)) =>
                 {

@@ -16,8 +16,8 @@ use super::matching::ContentKind;
 use super::merge::Merge;
 use super::patch::{Patch, RootPlacement};
 use super::record::{MapRecord, Record, Replaced};
-use crate::level::datum::Datum;
 use crate::level::prefabs::Prefabs;
+use crate::level::stored_type::StoredType;
 
 /// The entities of maps, each parent before its children. The class of each is its name without
 /// the number that tells repeats apart.
@@ -37,17 +37,21 @@ fn members_of(world: &World, maps: &[Entity]) -> Vec<(Entity, String)> {
 type Request = (Entity, ComponentType);
 
 fn value_of(world: &World, (holder, kind): Request) -> Value {
-    (Datum::Component(kind).get(world, Some(holder))).unwrap_or(Value::Null)
+    (StoredType::Component(kind).get(world, Some(holder))).unwrap_or(Value::Null)
 }
 
 /// Whether gameplay has changed or removed the requesting component since the import. That has no
 /// effect on the map in a running game, so it must have none in a load.
-pub fn has_played_request(world: &World, merge: &Merge, request @ (holder, kind): Request) -> bool {
+pub fn is_request_changed_by_play(
+    world: &World,
+    merge: &Merge,
+    request @ (holder, kind): Request,
+) -> bool {
     let noted = world
         .find_resource::<Record>()
         .and_then(|it| it.maps.get(&holder));
     let now = value_of(world, request);
-    let is_as_noted = match noted.map(|it| Datum::Component(kind).normalize(&it.request)) {
+    let is_as_noted = match noted.map(|it| StoredType::Component(kind).normalize(&it.request)) {
         Some(noted) => noted.is_ok_and(|noted| noted == now),
         None => now != Value::Null,
     };
@@ -55,7 +59,7 @@ pub fn has_played_request(world: &World, merge: &Merge, request @ (holder, kind)
 }
 
 /// Records that these `maps` have just been imported for a request, if the world keeps a record.
-pub fn note_map(world: &mut World, request @ (holder, _): Request, maps: &[Entity]) -> Result {
+pub fn record_map(world: &mut World, request @ (holder, _): Request, maps: &[Entity]) -> Result {
     let noted = Record::change(world, |record, world| {
         let members = members_of(world, maps);
         let blueprint = Blueprint::capture(world, &members, Vec::new())?;

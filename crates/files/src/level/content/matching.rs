@@ -45,10 +45,10 @@ impl<'b> Side<'b> {
     fn new(blueprint: &'b Blueprint, content_kind: ContentKind) -> Self {
         let entities = &blueprint.entities[..];
         let hashes = |entity: &BlueprintEntity| {
-            Vec::from_iter(entity.components.iter().map(|(datum, value)| {
+            Vec::from_iter(entity.components.iter().map(|(stored_type, value)| {
                 let mut value = value.clone();
                 value.for_each_entity(&mut |entity| *entity = RefTarget::Dead.entity());
-                hash(&(datum.name(), value))
+                hash(&(stored_type.name(), value))
             }))
         };
         let values = Vec::from_iter(entities.iter().map(hashes));
@@ -328,7 +328,8 @@ impl<'b> Matcher<'b> {
             .filter(|it| self.old.values[old].contains(it))
             .count();
         let has_all_of = |a: &BlueprintEntity, b: &BlueprintEntity| {
-            (b.components.iter()).all(|(datum, _)| value_of(&a.components, *datum).is_some())
+            (b.components.iter())
+                .all(|(stored_type, _)| value_of(&a.components, *stored_type).is_some())
         };
         let [fewest, most] =
             [usize::min, usize::max].map(|it| it(before.components.len(), after.components.len()));

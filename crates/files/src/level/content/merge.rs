@@ -10,8 +10,8 @@ use quadrille_ecs::{Entity, Result, World};
 use super::blueprint::{components_of, value_of};
 use super::release::Release;
 use super::three_way::{is_same, merge_preferring_play};
-use crate::fields::{differences, graft};
-use crate::level::datum::Datum;
+use crate::fields::{copy_fields, differences};
+use crate::level::stored_type::StoredType;
 
 /// Which side wins where both the content and play have changed a thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ pub struct Merge {
     /// The components that have been given another value, or taken away.
     changed: HashSet<(Entity, ComponentType)>,
     /// Unique components to insert once it is known whether their current owners are despawned.
-    waiting: Vec<(Entity, Datum, Value)>,
+    waiting: Vec<(Entity, StoredType, Value)>,
 }
 
 impl Merge {
@@ -130,14 +130,14 @@ impl Merge {
         &mut self,
         world: &mut World,
         entity: Entity,
-        dropped: &[(Datum, Value)],
+        dropped: &[(StoredType, Value)],
     ) {
-        let may_go = |(datum, old): &&(Datum, Value)| {
-            let played = datum.get(world, Some(entity));
+        let may_go = |(stored_type, old): &&(StoredType, Value)| {
+            let played = stored_type.get(world, Some(entity));
             self.prefer == Prefer::Content || played.is_some_and(|it| is_same(old, &it))
         };
         let going = dropped.iter().filter(may_go);
-        let going = Vec::from_iter(going.filter_map(|(datum, _)| datum.component()));
+        let going = Vec::from_iter(going.filter_map(|(stored_type, _)| stored_type.component()));
         self.changed
             .extend(going.iter().map(|&kind| (entity, kind)));
         if world.remove_any(entity, &going).is_err() {
@@ -153,57 +153,71 @@ impl Merge {
     pub(super) fn change_value(
         &mut self,
         world: &mut World,
-        (datum, holder): (Datum, Option<Entity>),
+        (stored_type, holder): (StoredType, Option<Entity>),
         old: Option<&Value>,
         new: &Value,
     ) -> Result {
-        let is_relation = datum.component().is_some_and(ComponentType::is_relation);
+        let is_relation = stored_type
+            .component()
+            .is_some_and(ComponentType::is_relation);
         // An entity with no links has no value at all.
         let no_links = is_relation.then_some(Value::Seq(Vec::new()));
-        let played = datum.get(world, holder).or(no_links.clone());
+        let played = stored_type.get(world, holder).or(no_links.clone());
         let outcome = match (old.or(no_links.as_ref()), played) {
-            (None, None) => self.add(world, (datum, holder), new),
+            (None, None) => self.add(world, (stored_type, holder), new),
             // Play has taken it away.
             (Some(_), None) => Ok(()),
             (Some(old), Some(played)) if !is_relation => {
-                let merged = self.merged(datum, [old, new, &played]);
+                let merged = self.merged(stored_type, [old, new, &played]);
                 match merged == played {
                     true => Ok(()),
                     false => {
-                        self.changed.extend(holder.zip(datum.component()));
-                        datum.put(world, holder, &merged)
+                        self.changed.extend(holder.zip(stored_type.component()));
+                        stored_type.put(world, holder, &merged)
                     }
                 }
             }
             (old, Some(played)) => match self.prefer {
                 Prefer::Play if !old.is_some_and(|old| is_same(old, &played)) => Ok(()),
-                _ => datum.put(world, holder, new),
+                _ => stored_type.put(world, holder, new),
             },
         };
         let place = |entity| format!(" on `{}`", world.tree().path(entity));
-        let subject = || format!("`{}`{}", datum.name(), holder.map_or(String::new(), place));
+        let subject = || {
+            format!(
+                "`{}`{}",
+                stored_type.name(),
+                holder.map_or(String::new(), place)
+            )
+        };
         let outcome = outcome.map_err(|error| error.context(subject()));
         self.tolerate(outcome).map(drop)
     }
 
-    fn merged(&self, datum: Datum, values: [&Value; 3]) -> Value {
-        let kind = datum.component();
+    fn merged(&self, stored_type: StoredType, values: [&Value; 3]) -> Value {
+        let kind = stored_type.component();
         let aligned = kind.and_then(|kind| self.rules.merge_bulk(kind, values, self.prefer));
         let [old, new, played] = aligned.as_ref().map_or(values, <[Value; 3]>::each_ref);
-        let accept = |mixed: &Value| datum.normalize(mixed).ok();
+        let accept = |mixed: &Value| stored_type.normalize(mixed).ok();
         match self.prefer {
-            Prefer::Content => graft(played, new, &differences(old, new), accept),
+            Prefer::Content => copy_fields(played, new, &differences(old, new), accept),
             Prefer::Play => merge_preferring_play(old, new, played, accept),
         }
     }
 
     /// Adds a component or resource, unless play is preferred and a rule such as `unique` or
     /// `excludes` would remove an existing component to make room.
-    fn add(&mut self, world: &mut World, place: (Datum, Option<Entity>), value: &Value) -> Result {
-        let (datum, holder) = place;
-        let (Some(kind), Some(entity), Prefer::Play) = (datum.component(), holder, self.prefer)
+    fn add(
+        &mut self,
+        world: &mut World,
+        place: (StoredType, Option<Entity>),
+        value: &Value,
+    ) -> Result {
+        let (stored_type, holder) = place;
+        let (Some(kind), Some(entity), Prefer::Play) =
+            (stored_type.component(), holder, self.prefer)
         else {
-            return datum.put(world, holder, value);
+            return stored_type.put(world, holder, value);
         };
         let needed = [kind].into_iter().chain(kind.requirements());
         let rivals = needed.filter(|it| it.is_unique());
@@ -211,21 +225,31 @@ impl Merge {
         let rivals = Vec::from_iter(rivals.filter(|&it| it != entity));
         if !rivals.is_empty() {
             if rivals.iter().all(|&it| self.is_leaving(it)) {
-                self.waiting.push((entity, datum, value.clone()));
+                self.waiting.push((entity, stored_type, value.clone()));
             }
             return Ok(());
         }
         let before = components_of(world, entity)?;
-        datum.put(world, holder, value)?;
+        stored_type.put(world, holder, value)?;
         let held = Vec::from_iter(world.values_of(entity).iter().map(|it| it.0));
-        let is_lost = |datum: Datum| datum.component().is_some_and(|it| !held.contains(&it));
-        let lost = Vec::from_iter(before.iter().filter(|(datum, _)| is_lost(*datum)));
+        let is_lost = |stored_type: StoredType| {
+            stored_type
+                .component()
+                .is_some_and(|it| !held.contains(&it))
+        };
+        let lost = Vec::from_iter(
+            before
+                .iter()
+                .filter(|(stored_type, _)| is_lost(*stored_type)),
+        );
         if lost.is_empty() {
             return Ok(());
         }
-        let is_new = |&kind: &ComponentType| value_of(&before, Datum::Component(kind)).is_none();
+        let is_new =
+            |&kind: &ComponentType| value_of(&before, StoredType::Component(kind)).is_none();
         world.remove_any(entity, &Vec::from_iter(held.iter().copied().filter(is_new)))?;
-        (lost.into_iter()).try_for_each(|(datum, value)| datum.put(world, holder, value))
+        (lost.into_iter())
+            .try_for_each(|(stored_type, value)| stored_type.put(world, holder, value))
     }
 
     /// Despawns what the content has dropped, and returns how many things changed in all. That comes
@@ -240,9 +264,9 @@ impl Merge {
         }
         let leaving = std::mem::take(&mut self.leaving).into_keys();
         let despawned = leaving.filter(|&it| world.despawn(it).is_ok()).count();
-        for (entity, datum, value) in std::mem::take(&mut self.waiting) {
+        for (entity, stored_type, value) in std::mem::take(&mut self.waiting) {
             if world.contains(entity) {
-                let added = self.add(world, (datum, Some(entity)), &value);
+                let added = self.add(world, (stored_type, Some(entity)), &value);
                 _ = self.tolerate(added);
             }
         }

@@ -28,12 +28,12 @@ mod release;
 mod reload;
 mod three_way;
 
-pub use load::{Sources, recorded_files, update_levels};
-pub use maps::{has_played_request, note_map, update_map};
+pub use load::{ContentSources, recorded_files, update_levels};
+pub use maps::{is_request_changed_by_play, record_map, update_map};
 pub use merge::{Merge, MergeRules, Prefer};
 pub use record::{Location, Presence, leave_levels, spawn_level, unload_scene};
 pub use release::Release;
-pub use reload::correspondence;
+pub use reload::match_level_entities;
 
 pub(super) use copies::record_prefab_copy;
 pub(super) use draft::MissingPaths;

@@ -13,10 +13,10 @@ use quadrille_ecs::{Entity, Error, Result, Save, World};
 use crate::json::{Kind, Node, Tree, push_string};
 use crate::level::MAX_DEPTH;
 use crate::level::catalog::{Catalog, names_match_loosely};
-use crate::level::datum::Datum;
 use crate::level::files::stored_text;
 use crate::level::prefabs::Prefabs;
 use crate::level::read::{self, DEAD, PathResolver};
+use crate::level::stored_type::StoredType;
 use crate::level::value_writer::{ValueWriter, as_component};
 use crate::spelling::shown;
 
@@ -112,8 +112,8 @@ impl Migration<'_> {
 
     /// The migrated JSON for one component of `object`, or `None` if it needs no change.
     fn value(&self, kind: ComponentType, object: Node, written: Node) -> Result<Option<String>> {
-        let datum = Datum::Component(kind);
-        let own = datum.layer(written);
+        let stored_type = StoredType::Component(kind);
+        let own = stored_type.layer(written);
         let is_removal = written.kind() == Kind::Null;
         if is_removal || read::check_part(kind, own).is_ok() && !self.save.has_older_types() {
             return Ok(None);
@@ -125,8 +125,8 @@ impl Migration<'_> {
         let paths = PrefabPaths::default();
         let mut failure = None;
         for node in [whole.root(), own] {
-            match self.migrated(datum, node, &paths) {
-                Ok(new) if datum.read(&[node], &paths).is_ok_and(|it| it == new) => {
+            match self.migrated(stored_type, node, &paths) {
+                Ok(new) if stored_type.read(&[node], &paths).is_ok_and(|it| it == new) => {
                     return Ok(None);
                 }
                 Ok(new) => return prefab_json(kind, new, &paths).map(Some),
@@ -142,20 +142,20 @@ impl Migration<'_> {
     }
 
     /// Reads the value as a level does, or else as a save does, which lets fields come and go.
-    fn migrated(&self, datum: Datum, node: Node, paths: &PrefabPaths) -> Result<Value> {
+    fn migrated(&self, stored_type: StoredType, node: Node, paths: &PrefabPaths) -> Result<Value> {
         let in_save = |read: &dyn Fn() -> Result<Value>| {
             // A migration may not expect a value whose fields were left to their defaults.
             let outcome = catch_unwind(AssertUnwindSafe(|| self.save.with_versions(read)));
             outcome.unwrap_or_else(|_| Err(Error::new("its migration panicked")))
         };
         let message = |fault: crate::json::Fault| Error::new(fault.message);
-        in_save(&|| datum.read(&[node], paths).map_err(message))
+        in_save(&|| stored_type.read(&[node], paths).map_err(message))
             .or_else(|_| {
-                in_save(&|| datum.normalize(&read::untyped(node, paths).map_err(message)?))
+                in_save(&|| stored_type.normalize(&read::untyped(node, paths).map_err(message)?))
             })
             .or_else(|why| match node.kind() {
                 // It was a tag.
-                Kind::Bool(true) => in_save(&|| datum.normalize(&Value::Null)),
+                Kind::Bool(true) => in_save(&|| stored_type.normalize(&Value::Null)),
                 _ => Err(why),
             })
     }
@@ -180,7 +180,7 @@ impl Migration<'_> {
         }
         let is_it = |key: Node| self.type_of(&key.text()).is_some_and(|it| it.0 == kind);
         let own = object.entries().filter(|(key, _)| is_it(*key));
-        layers.extend(own.map(|(_, value)| Datum::Component(kind).layer(value)));
+        layers.extend(own.map(|(_, value)| StoredType::Component(kind).layer(value)));
     }
 }
 
@@ -210,7 +210,7 @@ fn prefab_json(kind: ComponentType, value: Value, paths: &PrefabPaths) -> Result
     let text =
         ValueWriter::exact(&mut |entity| paths.path_of(entity)).text(&as_component(kind, value))?;
     let tree = Tree::parse(String::new(), text, MAX_DEPTH)?;
-    let files = read::files_in(kind, Datum::Component(kind).layer(tree.root()));
+    let files = read::files_in(kind, StoredType::Component(kind).layer(tree.root()));
     Ok(stored_text(tree.root(), &HashSet::from_iter(files)))
 }
 

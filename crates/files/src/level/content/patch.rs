@@ -11,8 +11,8 @@ use super::matching::{ContentKind, match_entities};
 use super::merge::{Merge, Prefer};
 use super::record::Presence;
 use super::three_way::is_same;
-use crate::level::datum::Datum;
 use crate::level::expanded::RefTarget;
+use crate::level::stored_type::StoredType;
 
 /// Both versions share one numbering of entities: first the indices of the new version, then
 /// numbers for the old entities that have no match.
@@ -95,10 +95,13 @@ impl Patch {
         applier.reorder()?;
         applier.reorder_roots();
         applier.change_values()?;
-        let in_world = |values: &Values| {
-            let values = values.iter();
-            Vec::from_iter(values.map(|(datum, value)| (*datum, applier.in_world(*datum, value))))
-        };
+        let in_world =
+            |values: &Values| {
+                let values = values.iter();
+                Vec::from_iter(values.map(|(stored_type, value)| {
+                    (*stored_type, applier.in_world(*stored_type, value))
+                }))
+            };
         Ok(Patched {
             old_resources: in_world(&self.old.resources),
             new_resources: in_world(&self.new.resources),
@@ -139,7 +142,7 @@ impl PatchApplier<'_> {
 
     /// The value with its references resolved to the world's entities, and without links to dead
     /// ones.
-    fn in_world(&self, datum: Datum, value: &Value) -> Value {
+    fn in_world(&self, stored_type: StoredType, value: &Value) -> Value {
         let (mut value, mut has_references) = (value.clone(), false);
         value.for_each_entity(&mut |entity| {
             let found = match RefTarget::of(*entity) {
@@ -154,9 +157,9 @@ impl PatchApplier<'_> {
         if !has_references {
             return value;
         }
-        datum.drop_dead_links(self.world, &mut value);
+        stored_type.drop_dead_links(self.world, &mut value);
         // A set or a map of entities has another order now.
-        datum.normalize(&value).unwrap_or(value)
+        stored_type.normalize(&value).unwrap_or(value)
     }
 
     fn drop_entities(&mut self) {
@@ -175,14 +178,16 @@ impl PatchApplier<'_> {
     /// Whether gameplay has changed the entity from what the old version spawned.
     fn is_changed_by_play(&self, old: usize, entity: Entity) -> bool {
         let (first, tree) = (&self.patch.old.entities[old], self.world.tree());
-        let counts =
-            |datum: &Datum| (datum.component()).is_some_and(|it| self.merge.rules.is_progress(it));
+        let counts = |stored_type: &StoredType| {
+            (stored_type.component()).is_some_and(|it| self.merge.rules.is_progress(it))
+        };
         let held = self.world.values_of(entity).into_iter();
-        let held = held.map(|(kind, _)| Datum::Component(kind));
-        let given = first.components.iter().map(|(datum, _)| *datum);
-        let has_changed = |datum: Datum| {
-            let given = value_of(&first.components, datum).map(|it| self.in_world(datum, it));
-            match (given, datum.get(self.world, Some(entity))) {
+        let held = held.map(|(kind, _)| StoredType::Component(kind));
+        let given = first.components.iter().map(|(stored_type, _)| *stored_type);
+        let has_changed = |stored_type: StoredType| {
+            let given =
+                value_of(&first.components, stored_type).map(|it| self.in_world(stored_type, it));
+            match (given, stored_type.get(self.world, Some(entity))) {
                 (Some(given), Some(now)) => !is_same(&given, &now),
                 // Its links may all have led to entities that have died since.
                 (Some(Value::Seq(links)), None) => !links.is_empty(),
@@ -259,7 +264,8 @@ impl PatchApplier<'_> {
 
     fn spawn(&mut self, place: usize, parent: Option<Entity>) -> Result<Entity> {
         let components = self.patch.new.entities[place].components.iter();
-        let kinds = Vec::from_iter(components.filter_map(|(datum, _)| datum.component()));
+        let kinds =
+            Vec::from_iter(components.filter_map(|(stored_type, _)| stored_type.component()));
         let reserved = self.world.reserve(&kinds);
         let entity = self.world.spawn_reserved(reserved, Vec::new());
         (self.entities[place], self.is_spawned[place]) = (Some(entity), true);
@@ -387,18 +393,20 @@ impl PatchApplier<'_> {
             // Inserting a component may add one that it requires, which must not count as a change
             // by gameplay.
             let held = self.world.values_of(entity).into_iter();
-            let held = HashSet::<Datum>::from_iter(held.map(|it| Datum::Component(it.0)));
-            for (datum, value) in after {
-                let earlier = value_of(before, *datum);
+            let held = HashSet::<StoredType>::from_iter(held.map(|it| StoredType::Component(it.0)));
+            for (stored_type, value) in after {
+                let earlier = value_of(before, *stored_type);
                 if earlier.is_some_and(|earlier| is_same(earlier, value)) {
                     continue;
                 }
                 let earlier = match earlier {
-                    None if !held.contains(datum) => datum.get(self.world, Some(entity)),
-                    earlier => earlier.map(|it| self.in_world(*datum, it)),
+                    None if !held.contains(stored_type) => {
+                        stored_type.get(self.world, Some(entity))
+                    }
+                    earlier => earlier.map(|it| self.in_world(*stored_type, it)),
                 };
-                let value = self.in_world(*datum, value);
-                let place_in_world = (*datum, Some(entity));
+                let value = self.in_world(*stored_type, value);
+                let place_in_world = (*stored_type, Some(entity));
                 (self.merge).change_value(self.world, place_in_world, earlier.as_ref(), &value)?;
                 self.merge.changes += usize::from(!self.is_spawned[place]);
             }

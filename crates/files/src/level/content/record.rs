@@ -160,7 +160,9 @@ impl LevelRecord {
     pub fn set_text(&mut self, world: &World, level: &Level, prefabs: &Prefabs) {
         self.hash = hash_of(level);
         let resources = level.resource_types(world).into_iter();
-        self.resources = resources.map(|datum| datum.name().to_owned()).collect();
+        self.resources = resources
+            .map(|stored_type| stored_type.name().to_owned())
+            .collect();
         let (types, level, prefabs) = (world.known_types(), level.clone(), prefabs.clone());
         self.baseline = Some(Baseline::new(move || {
             Draft::of_level(&types, &prefabs, &level)
@@ -288,7 +290,7 @@ pub fn spawn_level(level: &Level, world: &mut World, presence: Presence) -> Resu
     }
     let is_setup = Release::note_level(world, level, &resources);
     let neighbors = Origins::neighbors(world);
-    let spawned = level.spawn_unnoted(world)?;
+    let spawned = level.spawn_unrecorded(world)?;
     let id = Record::change(world, |record, world| {
         record.note_prefabs(world, level, &before);
         let mut new = LevelRecord::new(record.new_id(), level.location.clone(), presence);
@@ -351,7 +353,7 @@ pub(in crate::level) fn update_record_from_origin(
             let (path, folder) = (level.name().to_owned(), level.folder().to_string());
             noted.location = Location::Disk { path, folder };
         }
-        if !level.is_like(before.level()) {
+        if !level.has_same_text(before.level()) {
             let files = level
                 .prefab_names()
                 .map(|name| (name, noted.location.clone()));

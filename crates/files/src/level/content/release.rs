@@ -11,7 +11,7 @@ use super::draft::Draft;
 use super::merge::MergeRules;
 use super::record::{Location, Record};
 use crate::level::Level;
-use crate::level::datum::Datum;
+use crate::level::stored_type::StoredType;
 
 /// A world that has this keeps a record of the content that it spawns.
 #[resource(name = "quadrille:release", transient)]
@@ -26,7 +26,7 @@ pub struct Release {
     /// The resources whose values in the program count as content.
     content: Vec<ResourceType>,
     /// The resources that levels set before the start, each with the program's own value if it had one.
-    replaced: Vec<(Datum, Option<Value>)>,
+    replaced: Vec<(StoredType, Option<Value>)>,
 }
 
 impl Release {
@@ -67,7 +67,8 @@ impl Release {
         };
         (release.is_set_up, release.has_started) = (true, true);
         let declared = release.declared().cloned().collect();
-        let given = Release::content_values(world, &|kind| Datum::Resource(kind).get(world, None));
+        let given =
+            Release::content_values(world, &|kind| StoredType::Resource(kind).get(world, None));
         let given = Release::baseline(world, given);
         if let Ok(record) = world.resource_mut::<Record>() {
             (record.declared, record.given) = (declared, given);
@@ -108,16 +109,19 @@ impl Release {
 
     /// Notes a level that is about to be spawned and to set these resources. Says whether it is a
     /// part of the set-up.
-    pub(super) fn note_level(world: &mut World, level: &Level, resources: &[Datum]) -> bool {
+    pub(super) fn note_level(world: &mut World, level: &Level, resources: &[StoredType]) -> bool {
         let Some(release) = world
             .find_resource::<Release>()
             .filter(|it| !it.has_started)
         else {
             return false;
         };
-        let is_unnoted = |datum: &&Datum| release.replaced.iter().all(|it| it.0 != **datum);
+        let is_unnoted =
+            |stored_type: &&StoredType| release.replaced.iter().all(|it| it.0 != **stored_type);
         let replaced = resources.iter().filter(is_unnoted);
-        let replaced = Vec::from_iter(replaced.map(|&datum| (datum, datum.get(world, None))));
+        let replaced = Vec::from_iter(
+            replaced.map(|&stored_type| (stored_type, stored_type.get(world, None))),
+        );
         let Ok(release) = world.resource_mut::<Release>() else {
             return false;
         };
@@ -131,11 +135,18 @@ impl Release {
 
     /// The value that the program itself gives a resource. `at_start` has those before the start,
     /// which levels may have set.
-    pub(super) fn given(&self, datum: Datum, at_start: InitialResources) -> Option<Value> {
-        match (self.replaced.iter().find(|it| it.0 == datum), datum) {
+    pub(super) fn given(
+        &self,
+        stored_type: StoredType,
+        at_start: InitialResources,
+    ) -> Option<Value> {
+        match (
+            self.replaced.iter().find(|it| it.0 == stored_type),
+            stored_type,
+        ) {
             (Some((_, value)), _) => value.clone(),
-            (None, Datum::Resource(kind)) => at_start(kind),
-            (None, Datum::Component(_)) => None,
+            (None, StoredType::Resource(kind)) => at_start(kind),
+            (None, StoredType::Component(_)) => None,
         }
     }
 
@@ -144,8 +155,15 @@ impl Release {
         let Some(release) = world.find_resource::<Release>() else {
             return Values::new();
         };
-        let data = release.content.iter().map(|&kind| Datum::Resource(kind));
-        Vec::from_iter(data.filter_map(|datum| Some((datum, release.given(datum, at_start)?))))
+        let data = release
+            .content
+            .iter()
+            .map(|&kind| StoredType::Resource(kind));
+        Vec::from_iter(
+            data.filter_map(|stored_type| {
+                Some((stored_type, release.given(stored_type, at_start)?))
+            }),
+        )
     }
 
     /// A baseline of these resource values, or `None` if there are none.

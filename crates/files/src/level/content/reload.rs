@@ -16,7 +16,7 @@ use crate::level::origins::{Origin, Origins};
 use crate::level::prefabs::Prefabs;
 
 /// For each entity of `new`, in the order written, its place in `old` if it has one.
-pub fn correspondence(
+pub fn match_level_entities(
     old: (&Level, &Prefabs),
     new: (&Level, &Prefabs),
     world: &World,
@@ -41,7 +41,8 @@ fn blueprint_of((level, prefabs): (&Level, &Prefabs), world: &World) -> Result<B
 
 /// Returns how many things changed.
 pub(in crate::level) fn reload(level: &Level, world: &mut World) -> Result<usize> {
-    let is_stale = |it: &Origin| it.level().name() == level.name() && !it.level().is_like(level);
+    let is_stale =
+        |it: &Origin| it.level().name() == level.name() && !it.level().has_same_text(level);
     if !Origins::of(world).iter().any(is_stale) {
         return Ok(0);
     }
@@ -113,10 +114,10 @@ fn apply(origin: &mut Origin, level: &Level, world: &mut World, merge: &mut Merg
         RootPlacement::Level(&presence),
     );
     let patched = patched.map_err(|error| error.context(level.name()))?;
-    for (datum, new) in &patched.new_resources {
-        let old = value_of(&patched.old_resources, *datum);
+    for (stored_type, new) in &patched.new_resources {
+        let old = value_of(&patched.old_resources, *stored_type);
         if !old.is_some_and(|old| is_same(old, new)) {
-            merge.change_value(world, (*datum, None), old, new)?;
+            merge.change_value(world, (*stored_type, None), old, new)?;
             merge.count(1);
         }
     }

@@ -6,19 +6,19 @@ use quadrille_ecs::Entity;
 use quadrille_ecs::reflect::ComponentType;
 
 use super::model::Model;
-use super::{Member, Revision, Writing};
-use crate::fields::graft;
-use crate::level::datum::Datum;
+use super::{LevelEntityRef, Revision, ValueEdit};
+use crate::fields::copy_fields;
 use crate::level::expanded::RefTarget;
+use crate::level::stored_type::StoredType;
 use crate::spelling::quoted;
 
 impl Model<'_, '_> {
-    fn find(&self, member: &Member) -> Option<usize> {
+    fn find(&self, member: &LevelEntityRef) -> Option<usize> {
         self.members.get(member).copied()
     }
 
     /// Finds an optional member. The outer `Option` is `None` if one is given but unknown.
-    fn find_if_any(&self, member: &Option<Member>) -> Option<Option<usize>> {
+    fn find_if_any(&self, member: &Option<LevelEntityRef>) -> Option<Option<usize>> {
         (member.as_ref()).map_or(Some(None), |member| self.find(member).map(Some))
     }
 
@@ -70,8 +70,8 @@ impl Model<'_, '_> {
     }
 
     fn assign_member(&mut self, item: usize, made: u64) {
-        self.items[item].member = Some(Member::Made(made));
-        self.members.insert(Member::Made(made), item);
+        self.items[item].member = Some(LevelEntityRef::Made(made));
+        self.members.insert(LevelEntityRef::Made(made), item);
     }
 
     fn place(&mut self, item: usize, parent: Option<usize>) {
@@ -101,16 +101,16 @@ impl Model<'_, '_> {
         copies
     }
 
-    fn write(&mut self, writing: &Writing) -> Option<()> {
-        let (holder, datum) = (self.find_if_any(&writing.holder)?, writing.datum);
-        let current = self.get(holder, datum);
-        if let Some((item, kind)) = holder.zip(datum.component())
+    fn write(&mut self, writing: &ValueEdit) -> Option<()> {
+        let (holder, stored_type) = (self.find_if_any(&writing.holder)?, writing.stored_type);
+        let current = self.get(holder, stored_type);
+        if let Some((item, kind)) = holder.zip(stored_type.component())
             && current.is_some() != writing.value.is_some()
         {
             self.remove_conflicting(item, kind, current.is_none());
         }
         let Some(mut value) = writing.value.clone() else {
-            self.set(holder, datum, None);
+            self.set(holder, stored_type, None);
             return Some(());
         };
         let links = writing.links.iter();
@@ -126,7 +126,9 @@ impl Model<'_, '_> {
                 true => &whole[..],
                 false => &writing.fields,
             };
-            value = graft(&current, &value, fields, |it| datum.normalize(it).ok());
+            value = copy_fields(&current, &value, fields, |it| {
+                stored_type.normalize(it).ok()
+            });
         }
         let spelling = writing.spelling.iter();
         let new = Vec::from_iter(
@@ -135,7 +137,7 @@ impl Model<'_, '_> {
                 .cloned(),
         );
         self.typed_texts.extend(new);
-        self.set(holder, datum, Some(value));
+        self.set(holder, stored_type, Some(value));
         Some(())
     }
 
@@ -144,24 +146,24 @@ impl Model<'_, '_> {
     /// had been displaced could reappear.
     fn remove_conflicting(&mut self, item: usize, kind: ComponentType, is_coming: bool) {
         for rival in self.kinds(item).into_iter().filter(|it| it.rules_out(kind)) {
-            self.set(Some(item), Datum::Component(rival), None);
+            self.set(Some(item), StoredType::Component(rival), None);
         }
         for other in (0..self.items.len()).take_while(|_| kind.is_unique()) {
             // When it is removed here, a holder that an edit created is where it is moving to, and
             // keeps it.
-            let is_written = matches!(self.items[other].member, Some(Member::Written(_)));
+            let is_written = matches!(self.items[other].member, Some(LevelEntityRef::Written(_)));
             if other != item && (is_coming || is_written) && self.kinds(other).contains(&kind) {
-                self.set(Some(other), Datum::Component(kind), None);
+                self.set(Some(other), StoredType::Component(kind), None);
             }
         }
     }
 
-    fn ref_target(&mut self, member: &Member) -> Entity {
+    fn ref_target(&mut self, member: &LevelEntityRef) -> Entity {
         let ref_target = match (member, self.find(member)) {
             (_, Some(item)) => RefTarget::Inside(item),
-            (Member::Outside(path), _) => self.external_paths.ref_target(path),
+            (LevelEntityRef::Outside(path), _) => self.external_paths.ref_target(path),
             _ => {
-                if let Member::Foreign(path) = member {
+                if let LevelEntityRef::Foreign(path) = member {
                     let path = quoted(path);
                     let warning = format!(
                         "a reference to {path}, which is not in the level, is written as dead"

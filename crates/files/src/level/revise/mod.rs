@@ -15,11 +15,11 @@ mod values;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
 
-use super::datum::Datum;
 use super::expanded::{ExpandedLevel, ExternalPaths};
 use super::prefabs::Prefabs;
+use super::stored_type::StoredType;
 use super::{Level, MAX_DEPTH};
-use crate::fields::Field;
+use crate::fields::FieldPath;
 use crate::json::{Tree, push_string};
 use model::Model;
 use structure::Structure;
@@ -31,7 +31,7 @@ const MAX_PASSES: usize = 8;
 
 /// An entity, as an edit names it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Member {
+pub enum LevelEntityRef {
     /// By its place in the level, in the order written.
     Written(u32),
     /// By a number that the edit which made it chose.
@@ -48,45 +48,45 @@ pub enum Member {
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub enum Revision {
-    Write(Writing),
+    Write(ValueEdit),
     /// `made` numbers the entity and the prefab's children, each parent before its own.
     Spawn {
         made: Vec<u64>,
         prefab: Option<String>,
-        parent: Option<Member>,
+        parent: Option<LevelEntityRef>,
     },
     /// `made` numbers the copy of each entity, the top one first.
     Clone {
-        made: Vec<(Member, u64)>,
-        parent: Option<Member>,
+        made: Vec<(LevelEntityRef, u64)>,
+        parent: Option<LevelEntityRef>,
     },
-    Rename(Member, Option<String>),
-    Reparent(Member, Option<Member>),
-    Despawn(Member),
+    Rename(LevelEntityRef, Option<String>),
+    Reparent(LevelEntityRef, Option<LevelEntityRef>),
+    Despawn(LevelEntityRef),
 }
 
 /// Sets or removes a component or a resource.
 #[derive(Clone, Debug)]
-pub struct Writing {
+pub struct ValueEdit {
     /// `None` for a resource.
-    pub holder: Option<Member>,
+    pub holder: Option<LevelEntityRef>,
     /// Its type.
-    pub datum: Datum,
+    pub stored_type: StoredType,
     /// `None` removes it.
     pub value: Option<Value>,
     /// The parts of `value` that are taken, if the level has a value for the rest.
-    pub fields: Vec<Field>,
+    pub fields: Vec<FieldPath>,
     /// What each entity in `value` is.
-    pub links: Vec<(Entity, Member)>,
+    pub links: Vec<(Entity, LevelEntityRef)>,
     /// How a part of `value` was typed, such as a colour by its name.
     pub spelling: Option<(Value, String)>,
 }
 
 impl Revision {
     /// Visits each entity that it names.
-    pub fn for_each_member(&mut self, visit: impl FnMut(&mut Member)) {
-        let members: Vec<&mut Member> = match self {
-            Revision::Write(Writing { holder, links, .. }) => {
+    pub fn for_each_member(&mut self, visit: impl FnMut(&mut LevelEntityRef)) {
+        let members: Vec<&mut LevelEntityRef> = match self {
+            Revision::Write(ValueEdit { holder, links, .. }) => {
                 Vec::from_iter(links.iter_mut().map(|link| &mut link.1).chain(holder))
             }
             Revision::Spawn { parent, .. } => parent.iter_mut().collect(),
@@ -105,7 +105,7 @@ pub struct Revised {
     /// The new text, under the old name.
     pub level: Level,
     /// Each of its entities in the order written, if an edit can name it.
-    pub members: Vec<Option<Member>>,
+    pub members: Vec<Option<LevelEntityRef>>,
     /// What could not be written as it was made.
     pub warnings: Vec<String>,
 }

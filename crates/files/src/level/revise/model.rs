@@ -7,22 +7,22 @@ use quadrille_ecs::Result;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 
-use super::{Member, Revision};
+use super::{LevelEntityRef, Revision};
 use crate::json::Kind;
-use crate::level::datum::Datum;
 use crate::level::expanded::{ExpandedLevel, ExternalPaths};
+use crate::level::stored_type::StoredType;
 use crate::spelling::quoted;
 
 /// `None` means that the value must be absent. An entity reference is a `RefTarget` with an item's
 /// index.
-pub(super) type Values = Vec<(Datum, Option<Value>)>;
+pub(super) type Values = Vec<(StoredType, Option<Value>)>;
 
 /// One entity of the model.
 #[derive(Clone)]
 pub(super) struct Item {
     /// The index in the original level of the entity whose text and values it starts from.
     pub source: usize,
-    pub member: Option<Member>,
+    pub member: Option<LevelEntityRef>,
     pub parent: Option<usize>,
     pub name: Option<String>,
     /// Set if it is no longer where its source is written: a counter that orders it among its new
@@ -43,7 +43,7 @@ pub(super) struct Model<'a, 't> {
     pub children_by_parent: HashMap<Option<usize>, Vec<usize>>,
     /// The living items, each parent before its children.
     pub order: Vec<usize>,
-    pub members: HashMap<Member, usize>,
+    pub members: HashMap<LevelEntityRef, usize>,
     /// The first item of each spawn that is still to come, the next one last.
     pub spawns: Vec<usize>,
     pub moves: usize,
@@ -62,7 +62,7 @@ impl<'a, 't> Model<'a, 't> {
         spawns.reverse();
         let items = Vec::from_iter((0..base.len()).map(|source| Item {
             source,
-            member: (source < written).then_some(Member::Written(source as u32)),
+            member: (source < written).then_some(LevelEntityRef::Written(source as u32)),
             parent: base.parent(source),
             name: base.name(source),
             moved: None,
@@ -73,7 +73,7 @@ impl<'a, 't> Model<'a, 't> {
             base,
             external_paths,
             members: (0..written)
-                .map(|it| (Member::Written(it as u32), it))
+                .map(|it| (LevelEntityRef::Written(it as u32), it))
                 .collect(),
             items,
             resources: Vec::new(),
@@ -106,14 +106,14 @@ impl<'a, 't> Model<'a, 't> {
     fn pin_references(&mut self) -> Result {
         let base = self.base;
         for holder in (0..base.len()).map(Some).chain([None]) {
-            for (datum, layers) in base.data(holder) {
+            for (stored_type, layers) in base.data(holder) {
                 let mut nodes = layers.iter().flat_map(|layer| layer.subtree());
                 if nodes.any(|node| node.kind() == Kind::String) {
                     let reader = base.reader(holder, self.external_paths);
-                    let (mut value, mut refers) = (reader.read(datum, layers)?, false);
+                    let (mut value, mut refers) = (reader.read(stored_type, layers)?, false);
                     value.for_each_entity(&mut |_| refers = true);
                     if refers {
-                        self.set(holder, datum, Some(value));
+                        self.set(holder, stored_type, Some(value));
                     }
                 }
             }
@@ -126,12 +126,12 @@ impl<'a, 't> Model<'a, 't> {
     pub fn make_values_explicit(&mut self, item: usize) -> Result {
         let (base, source) = (self.base, Some(self.items[item].source));
         let mut all = Values::new();
-        for (datum, layers) in base.data(source) {
-            if !self.items[item].values.iter().any(|it| it.0 == datum) {
+        for (stored_type, layers) in base.data(source) {
+            if !self.items[item].values.iter().any(|it| it.0 == stored_type) {
                 let value = base
                     .reader(source, self.external_paths)
-                    .read(datum, layers)?;
-                all.push((datum, Some(value)));
+                    .read(stored_type, layers)?;
+                all.push((stored_type, Some(value)));
             }
         }
         self.items[item].values.splice(0..0, all);
@@ -142,31 +142,33 @@ impl<'a, 't> Model<'a, 't> {
         holder.map_or(&self.resources, |item| &self.items[item].values)
     }
 
-    pub fn set(&mut self, holder: Option<usize>, datum: Datum, value: Option<Value>) {
+    pub fn set(&mut self, holder: Option<usize>, stored_type: StoredType, value: Option<Value>) {
         let values = match holder {
             Some(item) => &mut self.items[item].values,
             None => &mut self.resources,
         };
-        values.retain(|it| it.0 != datum);
-        values.push((datum, value));
+        values.retain(|it| it.0 != stored_type);
+        values.push((stored_type, value));
     }
 
-    pub fn get(&self, holder: Option<usize>, datum: Datum) -> Option<Value> {
-        if let Some((_, value)) = self.values(holder).iter().find(|it| it.0 == datum) {
+    pub fn get(&self, holder: Option<usize>, stored_type: StoredType) -> Option<Value> {
+        if let Some((_, value)) = self.values(holder).iter().find(|it| it.0 == stored_type) {
             return value.clone();
         }
         let source = holder.map(|item| self.items[item].source);
-        let layers = Some(self.base.layers(source, datum)).filter(|it| !it.is_empty())?;
+        let layers = Some(self.base.layers(source, stored_type)).filter(|it| !it.is_empty())?;
         let reader = self.base.reader(source, self.external_paths);
-        reader.read(datum, layers).ok()
+        reader.read(stored_type, layers).ok()
     }
 
     pub fn kinds(&self, item: usize) -> Vec<ComponentType> {
         let Item { source, values, .. } = &self.items[item];
         let written = self.base.data(Some(*source)).into_iter().map(|it| it.0);
-        let kept = written.filter(|datum| !values.iter().any(|it| it.0 == *datum));
+        let kept = written.filter(|stored_type| !values.iter().any(|it| it.0 == *stored_type));
         let edited = values.iter().filter(|it| it.1.is_some()).map(|it| it.0);
-        kept.chain(edited).filter_map(Datum::component).collect()
+        kept.chain(edited)
+            .filter_map(StoredType::component)
+            .collect()
     }
 
     /// The item, then its parent, and so on.

@@ -7,9 +7,9 @@ use super::model::Model;
 use crate::fields::entry;
 use crate::json::layout::Layout;
 use crate::json::{push_key, push_string};
-use crate::level::datum::Datum;
 use crate::level::expanded::RefTarget;
 use crate::level::read::{AXES, DEAD};
+use crate::level::stored_type::StoredType;
 use crate::level::value_writer::{ValueWriter, as_component};
 
 type Entries = [(Value, Value)];
@@ -56,10 +56,10 @@ impl<'a> Patcher<'a> {
     }
 
     /// A whole component or resource.
-    pub fn whole(&self, datum: Datum, value: &Value) -> Result<String> {
-        match datum {
-            Datum::Component(kind) => self.to_text(&as_component(kind, value.clone())),
-            Datum::Resource(_) => self.to_text(value),
+    pub fn whole(&self, stored_type: StoredType, value: &Value) -> Result<String> {
+        match stored_type {
+            StoredType::Component(kind) => self.to_text(&as_component(kind, value.clone())),
+            StoredType::Resource(_) => self.to_text(value),
         }
     }
 

@@ -77,10 +77,11 @@ impl PathResolver for PathRecorder<'_> {
 pub(super) fn prefabs_with_updated_paths(model: &Model) -> Option<String> {
     let section = model.base.sections.prefabs?;
     let mut changes = Vec::new();
-    for (datum, value) in (model.base).values_within(section.entries().map(|(_, body)| body)) {
+    for (stored_type, value) in (model.base).values_within(section.entries().map(|(_, body)| body))
+    {
         let recorder = PathRecorder(model, RefCell::default());
         // A prefab may leave out fields, which is an error only after the others are read.
-        _ = datum.read(&[value], &recorder);
+        _ = stored_type.read(&[value], &recorder);
         let noted = recorder.1.take();
         for node in value.subtree().filter(|node| node.kind() == Kind::String) {
             let found = noted.iter().find(|(path, _)| *path == node.text());

@@ -15,9 +15,9 @@ use crate::AssetPath;
 use crate::fields::entry;
 use crate::json::layout::{Layout, reindent};
 use crate::json::{Kind, Node, Tree};
-use crate::level::datum::{Datum, link_target};
 use crate::level::expanded::{ExpandedLevel, Reader, RefTarget};
 use crate::level::read::{DEAD, dead_reference, inside_some};
+use crate::level::stored_type::{StoredType, link_target};
 use crate::level::{Level, MAX_DEPTH};
 
 /// A value with more fields is written whole, as each that may be left out costs a reading.
@@ -26,7 +26,7 @@ const MAX_PRUNED: usize = 32;
 /// The text to write under a type's name in each item's object, or for `None` among the resources.
 /// Texts are unindented, and a text of `None` removes the key.
 #[derive(Default)]
-pub(super) struct ValueTexts(HashMap<Option<usize>, Vec<(Datum, Option<String>)>>);
+pub(super) struct ValueTexts(HashMap<Option<usize>, Vec<(StoredType, Option<String>)>>);
 
 impl ValueTexts {
     pub fn has(&self, holder: Option<usize>) -> bool {
@@ -34,15 +34,15 @@ impl ValueTexts {
     }
 
     pub fn write_into(&self, holder: Option<usize>, object: &mut Layout, names: &ExpandedLevel) {
-        for (datum, text) in self.0.get(&holder).into_iter().flatten() {
-            match (object.position(|key| names.means(key, *datum)), text) {
+        for (stored_type, text) in self.0.get(&holder).into_iter().flatten() {
+            match (object.position(|key| names.means(key, *stored_type)), text) {
                 (Some(place), Some(text)) => {
                     let entry = &mut object.entries[place];
                     entry.value = reindent(text, "", &entry.indent);
                 }
                 (Some(place), None) => object.remove(place),
                 (None, Some(text)) => {
-                    let key = names.short_name(*datum);
+                    let key = names.short_name(*stored_type);
                     match object.position(|key| key.eq_ignore_ascii_case("children")) {
                         Some(place) => object.insert(place, Some(key), text),
                         None => object.add(key, text),
@@ -66,19 +66,19 @@ pub(super) fn add_corrections(
     let entities = model.order.iter().enumerate();
     let holders = entities.map(|(place, &item)| (Some(place), Some(item)));
     for (place, holder) in holders.chain([(None, None)]) {
-        for (datum, value) in model.values(holder) {
+        for (stored_type, value) in model.values(holder) {
             let job = ValueJob {
                 model,
                 holder,
-                datum: *datum,
+                stored_type: *stored_type,
                 folder: level.folder(),
                 reader: expanded.reader(place, model.external_paths),
-                layers: expanded.layers(place, *datum),
-                own: own_value(expanded, place, *datum),
+                layers: expanded.layers(place, *stored_type),
+                own: own_value(expanded, place, *stored_type),
             };
             let blame = |error: Error| {
                 let on = holder.map(|it| format!(" on `{}`", model.absolute_path(it)));
-                let (file, name) = (level.name(), expanded.short_name(*datum));
+                let (file, name) = (level.name(), expanded.short_name(*stored_type));
                 error.context(format!(
                     "{file}: cannot write `{name}`{}",
                     on.unwrap_or_default()
@@ -89,9 +89,9 @@ pub(super) fn add_corrections(
             if job.read(job.layers) != wanted || wanted.is_none() && !job.layers.is_empty() {
                 let text = job.text_for(wanted.as_ref()).map_err(blame)?;
                 let list = texts.0.entry(holder).or_default();
-                match list.iter_mut().find(|it| it.0 == *datum) {
+                match list.iter_mut().find(|it| it.0 == *stored_type) {
                     Some(earlier) => earlier.1 = text,
-                    None => list.push((*datum, text)),
+                    None => list.push((*stored_type, text)),
                 }
                 is_corrected = true;
             }
@@ -104,22 +104,24 @@ pub(super) fn add_corrections(
 fn own_value<'t>(
     expanded: &ExpandedLevel<'t>,
     place: Option<usize>,
-    datum: Datum,
+    stored_type: StoredType,
 ) -> Option<Node<'t>> {
     let object = match place {
         Some(place) => *expanded.plan.objects(place).last()?,
         None => expanded.sections.resources?,
     };
     let is_own = place.is_none() || expanded.is_own(object);
-    let (_, value) = (object.entries()).find(|(key, _)| expanded.means(&key.text(), datum))?;
-    (is_own && expanded.layers(place, datum).last() == Some(&datum.layer(value))).then_some(value)
+    let (_, value) =
+        (object.entries()).find(|(key, _)| expanded.means(&key.text(), stored_type))?;
+    (is_own && expanded.layers(place, stored_type).last() == Some(&stored_type.layer(value)))
+        .then_some(value)
 }
 
 /// Works out the text for one component of one entity, or for one resource.
 struct ValueJob<'a, 't> {
     model: &'a Model<'a, 'a>,
     holder: Option<usize>,
-    datum: Datum,
+    stored_type: StoredType,
     folder: AssetPath,
     reader: Reader<'a>,
     layers: &'a [Node<'t>],
@@ -137,7 +139,7 @@ impl<'t> ValueJob<'_, 't> {
         let mut value = value.clone();
         if let Value::Seq(links) = &mut value
             && self
-                .datum
+                .stored_type
                 .component()
                 .is_some_and(ComponentType::is_relation)
         {
@@ -158,12 +160,12 @@ impl<'t> ValueJob<'_, 't> {
                 *entity = new.unwrap_or(*entity);
             }
         });
-        self.datum.normalize(&value).map(Some)
+        self.stored_type.normalize(&value).map(Some)
     }
 
     fn read(&self, layers: &[Node]) -> Option<Value> {
         layers.first()?;
-        self.reader.read(self.datum, layers).ok()
+        self.reader.read(self.stored_type, layers).ok()
     }
 
     /// The layers that the prefabs give.
@@ -176,7 +178,7 @@ impl<'t> ValueJob<'_, 't> {
             return false;
         };
         let mut layers = self.below().to_vec();
-        layers.push(self.datum.layer(tree.root()));
+        layers.push(self.stored_type.layer(tree.root()));
         let removes = self.holder.is_some() && tree.root().kind() == Kind::Null;
         !removes
             && tree.root().check_all_keys().is_ok()
@@ -187,7 +189,7 @@ impl<'t> ValueJob<'_, 't> {
     fn as_written(&self, value: &Value) -> Value {
         let folder = self.folder;
         let format_path = move |path: AssetPath| path.relative_to(folder);
-        let written = AssetPath::written_as(format_path, || self.datum.normalize(value));
+        let written = AssetPath::written_as(format_path, || self.stored_type.normalize(value));
         written.unwrap_or_else(|_| value.clone())
     }
 
@@ -195,7 +197,11 @@ impl<'t> ValueJob<'_, 't> {
     fn text_for(&self, wanted: Option<&Value>) -> Result<Option<String>> {
         let has_prefab = !self.below().is_empty();
         let Some(wanted) = wanted else {
-            let removal = if self.datum.is_tag() { "false" } else { "null" };
+            let removal = if self.stored_type.is_tag() {
+                "false"
+            } else {
+                "null"
+            };
             return Ok(has_prefab.then(|| removal.to_owned()));
         };
         if self.read(self.below()).as_ref() == Some(wanted) {
@@ -203,7 +209,11 @@ impl<'t> ValueJob<'_, 't> {
         }
         let new = self.as_written(wanted);
         let old = self.layers.first().and_then(|_| {
-            let old = self.reader.lenient().read(self.datum, self.layers).ok()?;
+            let old = self
+                .reader
+                .lenient()
+                .read(self.stored_type, self.layers)
+                .ok()?;
             Some(self.as_written(&old))
         });
         let own = self.own.filter(|&own| inside_some(own).is_none());
@@ -236,10 +246,11 @@ impl<'t> ValueJob<'_, 't> {
         fits: &impl Fn(&String) -> bool,
     ) -> Result<Option<String>> {
         let Value::Map(fields) = new else {
-            return Ok(Some(patcher.whole(self.datum, new)?).filter(fits));
+            return Ok(Some(patcher.whole(self.stored_type, new)?).filter(fits));
         };
-        let to_text =
-            |fields: &[(Value, Value)]| patcher.whole(self.datum, &Value::Map(fields.to_vec()));
+        let to_text = |fields: &[(Value, Value)]| {
+            patcher.whole(self.stored_type, &Value::Map(fields.to_vec()))
+        };
         let mut fields = fields.clone();
         if !fits(&to_text(&fields)?) {
             // A field that the type skips when it is empty must not come up from a prefab.

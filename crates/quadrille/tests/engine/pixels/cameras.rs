@@ -40,7 +40,7 @@ fn a_followed_sprite_of_odd_size_does_not_jitter_in_a_pixel_perfect_picture() {
     let mut place = || {
         game.tick().unwrap();
         let list = game.draw_still().unwrap();
-        Vec2::from(list.quads()[0].corner) - list.passes()[0].lens.center
+        Vec2::from(list.quads()[0].corner) - list.passes()[0].view_transform.center
     };
     let first = place();
     assert!((0..40).all(|_| place() == first));

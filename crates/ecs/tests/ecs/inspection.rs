@@ -112,7 +112,7 @@ fn systems_are_listed_with_what_they_wait_for() {
     let (_, mut schedule) = counting();
     schedule.add((|| {}).setup(mint.named("first"))).unwrap();
     let systems = schedule.systems();
-    assert_eq!(systems[0].occasions.as_deref(), Some("once"));
+    assert_eq!(systems[0].triggers.as_deref(), Some("once"));
     let reason = "`add_hundred` takes `&mut World`".to_owned();
     assert_eq!(
         (&*systems[2].key, &systems[3].waits_for),

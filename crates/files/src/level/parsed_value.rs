@@ -4,8 +4,8 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
 
 use super::MAX_DEPTH;
-use super::datum::Datum;
 use super::read::{DEAD, PathResolver, dead_reference};
+use super::stored_type::StoredType;
 use super::value_writer::ValueWriter;
 use crate::fields::FieldStep;
 use crate::json::{Kind, Node, Tree};
@@ -15,11 +15,11 @@ use crate::spelling::hint;
 const MARK: (&str, &str) = ("\0typed", r#""\u0000typed""#);
 
 /// One value in level syntax, whose type is not known yet.
-pub struct Typed(Tree);
+pub struct ParsedValue(Tree);
 
-impl Typed {
+impl ParsedValue {
     /// Parses `text`. A word that is not JSON counts as a string, so `red` needs no quotes.
-    pub fn parse(text: &str) -> Result<Typed> {
+    pub fn parse(text: &str) -> Result<ParsedValue> {
         let parse = |text: String| Tree::parse(String::new(), text, MAX_DEPTH);
         let text = text.trim();
         let tree = parse(text.into()).or_else(|error| match text.starts_with(['"', '[', '{']) {
@@ -34,7 +34,7 @@ impl Typed {
         tree.root()
             .check_all_keys()
             .map_err(|it| Error::new(it.message))?;
-        Ok(Typed(tree))
+        Ok(ParsedValue(tree))
     }
 
     /// The value as strict JSON.
@@ -62,10 +62,10 @@ impl Typed {
     }
 
     /// Whether it would take the component away, if a level had it.
-    pub fn removes(&self, datum: Datum) -> bool {
+    pub fn removes(&self, stored_type: StoredType) -> bool {
         match self.0.root().kind() {
-            Kind::Null => datum.component().is_some(),
-            kind => kind == Kind::Bool(false) && datum.is_tag(),
+            Kind::Null => stored_type.component().is_some(),
+            kind => kind == Kind::Bool(false) && stored_type.is_tag(),
         }
     }
 
@@ -74,7 +74,7 @@ impl Typed {
     pub fn read(
         &self,
         world: &World,
-        (datum, holder): (Datum, Option<Entity>),
+        (stored_type, holder): (StoredType, Option<Entity>),
         current: Option<&Value>,
         field: &[FieldStep],
     ) -> Result<Value> {
@@ -92,9 +92,9 @@ impl Typed {
         let below = below.transpose()?;
         let mut layers = Vec::from_iter(below.iter().map(Tree::root));
         if field.is_empty() || layers.is_empty() {
-            layers.push(datum.layer(self.0.root()));
+            layers.push(stored_type.layer(self.0.root()));
         }
-        let value = datum.read(&layers, &WorldResolver { world, holder });
+        let value = stored_type.read(&layers, &WorldResolver { world, holder });
         value.map_err(|fault| Error::new(fault.message))
     }
 }

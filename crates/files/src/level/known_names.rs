@@ -11,14 +11,14 @@ use super::catalog::{candidates, names_match_loosely};
 use super::prefabs::Prefabs;
 
 #[doc(hidden)]
-pub struct Vocabulary {
+pub struct KnownNames {
     types: Vec<ComponentType>,
     prefabs: Prefabs,
     /// The result for each name, so that each is searched for once.
     found: RefCell<BTreeMap<String, Option<&'static str>>>,
 }
 
-impl Vocabulary {
+impl KnownNames {
     pub fn of(world: &World) -> Self {
         let mut types = world.component_types();
         types.retain(|kind| !kind.is_transient());

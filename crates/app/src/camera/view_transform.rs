@@ -7,10 +7,10 @@ use crate::draw::transformed_bounds;
 use crate::{Color, Parallax, Rotation};
 
 /// A camera's view transform and viewport. A point's pixel is `origin + matrix * (point - center)`,
-/// counted from the window's bottom left. The default lens sees nothing.
+/// counted from the window's bottom left. The default one sees nothing.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Lens {
+pub struct ViewTransform {
     pub center: Vec2,
     pub matrix: Mat2,
     pub origin: Vec2,
@@ -25,7 +25,7 @@ pub struct Lens {
     has_parallax: bool,
 }
 
-impl Lens {
+impl ViewTransform {
     pub(crate) fn of_pixels(window: Vec2) -> Self {
         Self {
             high: window,
@@ -96,7 +96,7 @@ impl Lens {
                 (first + second) * 0.5,
             );
         }
-        let lens = Self {
+        let view_transform = Self {
             center,
             matrix: Mat2::from_cols(right, right.perp()).transpose() * scale,
             origin: (low + high) * 0.5,
@@ -107,7 +107,7 @@ impl Lens {
             scale,
             has_parallax: true,
         };
-        lens.moved(Vec2::ZERO)
+        view_transform.moved(Vec2::ZERO)
     }
 
     pub(super) fn moved(mut self, by: Vec2) -> Self {
@@ -181,7 +181,7 @@ impl Lens {
 
 /// What a [`Camera`] sees: the mapping between the world and screen space.
 #[derive(Clone, Copy, Debug)]
-pub struct CameraView(pub(super) Lens);
+pub struct CameraView(pub(super) ViewTransform);
 
 impl CameraView {
     /// The point of the world that is shown at this point of the screen.

@@ -43,16 +43,16 @@ fn id_lives_again_only_if_its_slot_had_no_other_owner() {
     let mut world = World::new();
     let boat = world.spawn(Keel(1));
     let before = world.snapshot().checksum();
-    assert!(world.reserve_again(boat).is_none());
+    assert!(world.reserve_despawned(boat).is_none());
     world.despawn(boat).unwrap();
     world.snapshot();
-    let reserved = world.reserve_again(boat).unwrap();
+    let reserved = world.reserve_despawned(boat).unwrap();
     world.spawn_reserved(reserved, vec![AnyComponent::new(Keel(1))]);
     assert_eq!(world.snapshot().checksum(), before);
 
     world.despawn(boat).unwrap();
     let next = world.spawn(Keel(2));
-    assert!(world.reserve_again(boat).is_none());
+    assert!(world.reserve_despawned(boat).is_none());
     world.despawn(next).unwrap();
-    assert!(world.reserve_again(boat).is_none());
+    assert!(world.reserve_despawned(boat).is_none());
 }

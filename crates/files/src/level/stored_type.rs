@@ -1,4 +1,4 @@
-//! [`Datum`]: a component type or a resource type, with functions to get, set and parse its values
+//! [`StoredType`]: a component type or a resource type, with functions to get, set and parse its values
 //! without knowing the Rust type.
 
 use quadrille_ecs::reflect::{AnyComponent, ComponentType, ResourceType};
@@ -12,14 +12,14 @@ use crate::json::{Fault, Node};
 
 /// A type that a level can hold. Where a method takes a `holder`, that is `None` for a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Datum {
+pub enum StoredType {
     /// On an entity.
     Component(ComponentType),
     /// In the world.
     Resource(ResourceType),
 }
 
-impl Datum {
+impl StoredType {
     /// The component that a level means by `name`. The error has the nearest name.
     pub fn component_named(world: &World, name: &str) -> Result<ComponentType> {
         Catalog::of(world).named(name)
@@ -52,24 +52,24 @@ impl Datum {
     /// Its full name.
     pub fn name(self) -> &'static str {
         match self {
-            Datum::Component(kind) => kind.name(),
-            Datum::Resource(kind) => kind.name(),
+            StoredType::Component(kind) => kind.name(),
+            StoredType::Resource(kind) => kind.name(),
         }
     }
 
     /// Its type, if it is a component.
     pub fn component(self) -> Option<ComponentType> {
         match self {
-            Datum::Component(kind) => Some(kind),
-            Datum::Resource(_) => None,
+            StoredType::Component(kind) => Some(kind),
+            StoredType::Resource(_) => None,
         }
     }
 
     /// Its type, if it is a resource.
     pub(super) fn resource(self) -> Option<ResourceType> {
         match self {
-            Datum::Component(_) => None,
-            Datum::Resource(kind) => Some(kind),
+            StoredType::Component(_) => None,
+            StoredType::Resource(kind) => Some(kind),
         }
     }
 
@@ -81,8 +81,8 @@ impl Datum {
     /// Makes a value of the type, and gives it back as a tree.
     pub fn deserialize<'de, D: Deserializer<'de>>(self, from: D) -> Result<Value, D::Error> {
         let value = match self {
-            Datum::Component(kind) => ComponentType::capture(&kind.deserialize(from)?),
-            Datum::Resource(kind) => ResourceType::capture(&kind.deserialize(from)?),
+            StoredType::Component(kind) => ComponentType::capture(&kind.deserialize(from)?),
+            StoredType::Resource(kind) => ResourceType::capture(&kind.deserialize(from)?),
         };
         value.ok_or_else(|| de::Error::custom(UNWRITABLE))
     }
@@ -95,8 +95,8 @@ impl Datum {
     /// Its value in the world.
     pub fn get(self, world: &World, holder: Option<Entity>) -> Option<Value> {
         let value = match self {
-            Datum::Component(kind) => world.value_of(holder?, kind)?,
-            Datum::Resource(kind) => {
+            StoredType::Component(kind) => world.value_of(holder?, kind)?,
+            StoredType::Resource(kind) => {
                 let mut all = world.resource_values().into_iter();
                 all.find(|(other, _)| *other == kind)?.1
             }
@@ -107,7 +107,7 @@ impl Datum {
     /// Sets its value in the world. After an error the world is as it was.
     pub fn put(self, world: &mut World, holder: Option<Entity>, value: &Value) -> Result {
         match (self, holder) {
-            (Datum::Component(kind), Some(entity)) => {
+            (StoredType::Component(kind), Some(entity)) => {
                 let component: AnyComponent = kind.deserialize(value.deserializer())?;
                 if kind.is_relation() {
                     if let Some(dead) = link_targets(value).find(|&to| !world.contains(to)) {
@@ -119,11 +119,11 @@ impl Datum {
                 }
                 world.insert_any(entity, component)
             }
-            (Datum::Resource(kind), _) => {
+            (StoredType::Resource(kind), _) => {
                 world.insert_any_resource(kind.deserialize(value.deserializer())?);
                 Ok(())
             }
-            (Datum::Component(_), None) => Err(Error::new("a component needs an entity")),
+            (StoredType::Component(_), None) => Err(Error::new("a component needs an entity")),
         }
     }
 
@@ -134,10 +134,12 @@ impl Datum {
         references: &dyn PathResolver,
     ) -> Result<Value, Fault<'t>> {
         let value = match self {
-            Datum::Component(kind) => {
+            StoredType::Component(kind) => {
                 ComponentType::capture(&read::value(kind, layers, references)?)
             }
-            Datum::Resource(kind) => ResourceType::capture(&read::value(kind, layers, references)?),
+            StoredType::Resource(kind) => {
+                ResourceType::capture(&read::value(kind, layers, references)?)
+            }
         };
         value.ok_or_else(|| layers[0].fault(UNWRITABLE))
     }
