@@ -8,7 +8,8 @@ use crate::{Files, Saves};
 
 /// Loads and unloads levels. Requests are carried out in order, at the end of the tick (or of `Start`)
 /// that makes them, and those of a state's enter or exit system as soon as that ends. A level's path
-/// is from the game's folder. A bad one changes nothing, and its error is the tick's.
+/// is from the game's folder. A bad one changes nothing, the others are still carried out, and its
+/// error is the tick's.
 #[resource(name = "quadrille:scenes")]
 #[derive(Default)]
 #[serde(transparent)]
@@ -64,7 +65,7 @@ pub(crate) fn apply_requests(world: &mut World, files: &Files) -> Result {
     // A dumped level also sets `Saves`, which would drop a save requested in the same tick. So the
     // resource is set aside meanwhile.
     let saves = world.remove_resource::<Saves>();
-    let outcome = serve(world, files);
+    let outcome = serve_all(world, files);
     world.remove_resource::<Saves>();
     if let Some(saves) = saves {
         world.insert_resource(saves);
@@ -72,33 +73,44 @@ pub(crate) fn apply_requests(world: &mut World, files: &Files) -> Result {
     outcome
 }
 
-fn serve(world: &mut World, files: &Files) -> Result {
+/// A bad request does not stop those after it. The first error is returned, and the rest are logged.
+fn serve_all(world: &mut World, files: &Files) -> Result {
+    let mut outcome = Ok(());
     for request in std::mem::take(&mut world.resource_mut::<Scenes>()?.requests) {
-        match request {
-            Request::Switch(name) => {
-                let level = files.level(name.into())?;
-                files.spawn(world, |world| switch(world, &level))?;
-            }
-            Request::Load(name) => {
-                let level = files.level((&name).into())?;
-                let spawn =
-                    |world: &mut World| spawn_level(&level, world, Presence::Scene(name.clone()));
-                for entity in files.spawn(world, spawn)? {
-                    if world.contains(entity) && !world.has::<Parent>(entity) {
-                        world.insert(entity, InScene(name.clone()))?;
-                    }
+        match serve(world, files, request) {
+            Err(error) if outcome.is_err() => tracing::error!("{error}"),
+            Err(error) => outcome = Err(error),
+            Ok(()) => {}
+        }
+    }
+    outcome
+}
+
+fn serve(world: &mut World, files: &Files, request: Request) -> Result {
+    match request {
+        Request::Switch(name) => {
+            let level = files.level(name.into())?;
+            files.spawn(world, |world| switch(world, &level))?;
+        }
+        Request::Load(name) => {
+            let level = files.level((&name).into())?;
+            let spawn =
+                |world: &mut World| spawn_level(&level, world, Presence::Scene(name.clone()));
+            for entity in files.spawn(world, spawn)? {
+                if world.contains(entity) && !world.has::<Parent>(entity) {
+                    world.insert(entity, InScene(name.clone()))?;
                 }
             }
-            Request::Unload(name) => {
-                let members = world.query::<(Entity, &InScene)>().into_iter();
-                let members = Vec::from_iter(
-                    members
-                        .filter(|(_, scene)| scene.0 == name)
-                        .map(|(entity, _)| entity),
-                );
-                despawn_all(world, members);
-                unload_scene(world, &name);
-            }
+        }
+        Request::Unload(name) => {
+            let members = world.query::<(Entity, &InScene)>().into_iter();
+            let members = Vec::from_iter(
+                members
+                    .filter(|(_, scene)| scene.0 == name)
+                    .map(|(entity, _)| entity),
+            );
+            despawn_all(world, members);
+            unload_scene(world, &name);
         }
     }
     Ok(())

@@ -103,6 +103,17 @@ fn a_switch_to_a_bad_level_loses_nothing() {
     }
 }
 
+#[test]
+fn a_bad_level_does_not_drop_the_requests_after_it() {
+    let mut game = town();
+    for level in ["typo", "nowhere", "hud"] {
+        scenes(&mut game).load(level);
+    }
+    let error = game.tick().unwrap_err().to_string();
+    assert!(error.contains("unknown component `postion`"), "{error}");
+    assert_eq!(paths(&game), "/door /hero /hero/sword /hud /hud/bar /well");
+}
+
 #[state]
 enum Mode {
     Menu,
