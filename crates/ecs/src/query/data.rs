@@ -114,6 +114,14 @@ pub trait QueryData: Stateless + Sized {
     #[inline(always)]
     unsafe fn scatter(_gathered: &Self::Cursor, _rows: &mut GatherRows, _cursor: &Self::Cursor) {}
 
+    /// Whether `rows` are all the holders, in the cursor's page, of each column that this writes.
+    /// The cursor's columns must still be borrowed.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn writes_all_holders(_cursor: &Self::Cursor, _rows: &Mask) -> bool {
+        true
+    }
+
     /// `len` matches from `row` on. They must be consecutive with none of the
     /// [`breaks`](Self::breaks) between them, or be [compact](Self::is_compact).
     #[doc(hidden)]
@@ -329,6 +337,12 @@ macro_rules! tuple_data {
                 // SAFETY: each member gets the cursor that its own `gather` returned, with the rows
                 // and the cursor that it gathered from.
                 unsafe { $($D::scatter(&gathered.$n, rows, &cursor.$n);)* }
+            }
+
+            #[inline(always)]
+            unsafe fn writes_all_holders(cursor: &Self::Cursor, rows: &Mask) -> bool {
+                // SAFETY: each member gets its own cursor, whose column the caller keeps borrowed.
+                unsafe { true $(&& $D::writes_all_holders(&cursor.$n, rows))* }
             }
 
             #[inline(always)]

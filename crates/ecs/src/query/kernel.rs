@@ -183,7 +183,13 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
             let slices = D::slices(&cursor, first, len);
             return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
         }
-        if const { WIDE && can_gather::<D>() } && gathers && rows.count() > WORTH_GATHERING {
+        // Values go back a vector at a time only if no other holder lies among them. Row by row,
+        // that costs as much as a light loop does.
+        if const { WIDE && can_gather::<D>() }
+            && gathers
+            && rows.count() > WORTH_GATHERING
+            && D::writes_all_holders(&cursor, &rows)
+        {
             return fold_gathered::<D, Acc>(cursor, GatherRows::new(rows, list), acc, step);
         }
         if WIDE && rows.count() > FEW && !rows.0.contains(&!0) {

@@ -238,6 +238,13 @@ impl<T: Component> QueryData for &mut T {
     }
 
     #[inline(always)]
+    unsafe fn writes_all_holders(cursor: &Self::Cursor, rows: &Mask) -> bool {
+        // SAFETY: the caller keeps the column borrowed, and the query's claim on its membership
+        // keeps the holders as they are.
+        size_of::<T>() == 0 || rows == unsafe { cursor.holders() }
+    }
+
+    #[inline(always)]
     unsafe fn tracks_writes(column: Self::Source) -> bool {
         // SAFETY: the caller keeps the column borrowed.
         unsafe { column.get() }

@@ -89,6 +89,23 @@ fn a_gathered_pass_does_what_a_direct_one_does() {
     assert!(world.query::<&Total>().iter().all(|total| total.0 == 0));
 }
 
+#[test]
+fn a_page_is_not_gathered_if_the_query_skips_holders_of_what_it_writes() {
+    let (mut world, all) = holey_world();
+    for &(entity, _) in all.iter().filter(|one| one.1 % 50 == 0) {
+        world.remove::<Flag>(entity).unwrap();
+    }
+    run(
+        &mut world,
+        |mut query: Query<(&mut Total, &Step), With<Flag>>| {
+            let homes = Vec::from_iter(query.iter().map(|(_, step)| ptr::from_ref(step)));
+            let mut visited = Vec::new();
+            query.for_each(|(_, step)| visited.push(ptr::from_ref(step)));
+            assert_eq!((visited.len(), visited), (1960, homes));
+        },
+    );
+}
+
 /// Each loop has its own compiled copy of a closure, and those may differ in the sign of a zero.
 #[test]
 fn which_loop_visits_an_entity_depends_on_no_earlier_run_and_no_watcher() {
