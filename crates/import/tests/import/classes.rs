@@ -4,7 +4,7 @@ use quadrille_app::*;
 use quadrille_ecs::prelude::*;
 
 use crate::objects::{Health, LEVEL};
-use crate::{Played, play, refusal, tmx};
+use crate::{Played, importing_in_a_tick, play, refusal, tmx};
 
 #[component]
 #[derive(PartialEq)]
@@ -197,31 +197,16 @@ fn a_class_that_holds_itself_or_swells_is_refused() {
 
 #[test]
 fn a_replay_holds_the_project() {
-    fn enter(time: Res<Time>, mut commands: Commands) {
-        if time.tick() == 1 {
-            commands.spawn(quadrille_import::Import::new("a.tmx"));
-        }
-    }
-    let game = |files: &[(&str, &str)]| {
-        let folder = tempfile::TempDir::new().unwrap();
-        for (name, text) in files {
-            std::fs::write(folder.path().join(name), text).unwrap();
-        }
-        let mut game = Game::new("replay").unwrap();
-        quadrille_import::install(&mut game).unwrap();
-        game.assets().set_folder(folder.path());
-        game.add_systems(Tick, enter).unwrap();
-        (game, folder)
-    };
+    let game = |files: &[(&str, &str)]| importing_in_a_tick("a.tmx", files);
     let map = objects(
         "<object type='Enemy'><properties><property name='sprite' value='gone.png'/></properties></object>",
     );
     let (mut first, _folder) = game(&[("a.tmx", &map), ("a.tiled-project", PROJECT)]);
     first.record().unwrap();
-    first.run_ticks(3).unwrap();
+    first.run_ticks(5).unwrap();
     let (mut second, _other) = game(&[("gone.png", "")]);
     second.play(first.recording().unwrap()).unwrap();
-    second.run_ticks(3).unwrap();
+    second.run_ticks(5).unwrap();
     let properties = Vec::from_iter(second.world_mut().query::<&Properties>());
     assert_eq!(properties[0].get("speed").unwrap(), Some(37.5));
     assert_eq!(second.checksum().unwrap(), first.checksum().unwrap());

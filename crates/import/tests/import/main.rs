@@ -13,7 +13,7 @@ mod tiled;
 
 use std::path::Path;
 
-use quadrille_app::{Game, Pose, Properties};
+use quadrille_app::{Game, Pose, Properties, Tick, Time};
 use quadrille_ecs::prelude::*;
 use quadrille_import::Imported;
 use tempfile::TempDir;
@@ -24,17 +24,35 @@ struct Played {
     _folder: TempDir,
 }
 
-/// Starts a game from the first of these files.
-fn play(files: &[(&str, impl AsRef<[u8]>)]) -> Result<Played> {
+/// A game that has not started, and a folder of these files for it to read.
+fn game_with(files: &[(&str, impl AsRef<[u8]>)]) -> (Game, TempDir) {
     let folder = TempDir::new().unwrap();
     for (name, bytes) in files {
         let path = folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
     }
-    let mut game = Game::new("import")?;
-    quadrille_import::install(&mut game)?;
+    let mut game = Game::new("import").unwrap();
+    quadrille_import::install(&mut game).unwrap();
     game.assets().set_folder(folder.path());
+    (game, folder)
+}
+
+/// A game that imports `map` at tick 2.
+fn importing_in_a_tick(map: &'static str, files: &[(&str, &str)]) -> (Game, TempDir) {
+    let (mut game, folder) = game_with(files);
+    let enter = move |time: Res<Time>, mut commands: Commands| {
+        if time.tick() == 2 {
+            commands.spawn(quadrille_import::Import::new(map));
+        }
+    };
+    game.add_systems(Tick, enter).unwrap();
+    (game, folder)
+}
+
+/// Starts a game from the first of these files.
+fn play(files: &[(&str, impl AsRef<[u8]>)]) -> Result<Played> {
+    let (mut game, folder) = game_with(files);
     let started = (game.spawn_level(Path::new(files[0].0))).and_then(|()| game.start());
     let prefix = format!("{}/", folder.path().display());
     started.map_err(|error| Error::new(error.to_string().replace(&prefix, "")))?;

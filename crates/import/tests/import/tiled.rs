@@ -10,7 +10,7 @@ use glam::{ivec2, vec2};
 use quadrille_app::*;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
-use crate::{play, refusal, tmx};
+use crate::{importing_in_a_tick, play, refusal, tmx};
 
 const IDS: [u32; 6] = [1, 0, 3, 0x8000_0002, 8, 0];
 
@@ -254,23 +254,7 @@ fn what_is_left_out_is_named_once_with_its_place() {
 
 #[test]
 fn a_map_that_a_tick_imports_is_replayed_without_its_files() {
-    use quadrille_ecs::prelude::*;
-    fn enter(time: Res<Time>, mut commands: Commands) {
-        if time.tick() == 2 {
-            commands.spawn(quadrille_import::Import::new("all.world"));
-        }
-    }
-    let game = |files: &[(&str, &str)]| {
-        let folder = tempfile::TempDir::new().unwrap();
-        for (name, text) in files {
-            std::fs::write(folder.path().join(name), text).unwrap();
-        }
-        let mut game = Game::new("replay").unwrap();
-        quadrille_import::install(&mut game).unwrap();
-        game.assets().set_folder(folder.path());
-        game.add_systems(Tick, enter).unwrap();
-        (game, folder)
-    };
+    let game = |files: &[(&str, &str)]| importing_in_a_tick("all.world", files);
     let map = tmx("", &layer(r#"<data encoding="csv">1,2,3,4,5,6</data>"#));
     let world = r#"{ "patterns": [{ "regexp": "a(.)(.)[.]tmx" }] }"#;
     let files = [("all.world", world), ("a00.tmx", &map)];
