@@ -200,12 +200,11 @@ pub unsafe fn gather<T>(page: *const T, rows: &mut GatherRows, buffer: *mut T) {
 ///
 /// # Safety
 /// [`gather`] moved them from just these rows of `page` to `buffer`, and the rows are still claimed
-/// for writing. The page has values only in the rows of `holders`, and gains none meanwhile.
+/// for writing. The page has values in no other row, and gains none meanwhile.
 #[inline(never)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub unsafe fn scatter<T>(buffer: *const T, rows: &mut GatherRows, holders: &Mask, page: *mut T) {
+pub unsafe fn scatter<T>(buffer: *const T, rows: &mut GatherRows, page: *mut T) {
     #[cfg(target_arch = "x86_64")]
-    if rows.suits_simd::<T>() && rows.mask == *holders {
+    if rows.suits_simd::<T>() {
         // SAFETY: `suits_simd` allows only sizes 4 and 8, and the caller of `GatherRows::new`
         // promised a CPU with AVX2 and `popcnt`. The whole page may be written: the caller has
         // claimed these rows, and the others are vacant, so no other query uses this page.

@@ -99,7 +99,7 @@ pub trait QueryData: Stateless + Sized {
 
     /// Copies these rows to the buffer, and returns a cursor whose first rows are the copies.
     /// [`scatter`](Self::scatter) must follow. The buffer must have room for `GATHERED_BYTES` more
-    /// for each row.
+    /// for each row, and [`writes_all_holders`](Self::writes_all_holders) must be true of the rows.
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn gather(

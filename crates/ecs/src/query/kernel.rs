@@ -176,7 +176,8 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
     // SAFETY: the caller promises that `rows` match and are claimed, and each is fetched once here.
     // Slices cover only runs that are whole or compact, so no reference covers a row that does not
     // match. The AVX2 code runs only with `WIDE`, which the caller sets only on a CPU that has it,
-    // and rows are gathered only with `gathers`, when no item outlives its step.
+    // and rows are gathered only with `gathers`, when no item outlives its step, and only if they
+    // are all the holders of each written column.
     unsafe {
         let cursor = D::cursor(source, page, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, rows) {
@@ -226,8 +227,8 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
 /// lot of stack.
 ///
 /// # Safety
-/// The cursor was made for `rows`, which match and are claimed as `D` needs. [`can_gather`] and
-/// [`cpu_has_vector_path`] hold, and no item outlives its step.
+/// The cursor was made for `rows`, which match and are claimed as `D` needs. [`can_gather`],
+/// [`cpu_has_vector_path`] and `D::writes_all_holders` hold, and no item outlives its step.
 #[inline(never)]
 unsafe fn fold_gathered<'a, D: QueryData, Acc>(
     cursor: D::Cursor,
@@ -248,9 +249,10 @@ unsafe fn fold_gathered<'a, D: QueryData, Acc>(
     }
 
     let mut buffer = GatherBuffer::new();
-    // SAFETY: the caller promises claimed rows and a CPU with AVX2, and by `can_gather` they fit in
-    // the buffer. The first `len` rows of `copies` are initialised and contiguous. No item outlives
-    // its step, and `_gathered` moves the values back before the buffer is dropped.
+    // SAFETY: the caller promises a CPU with AVX2, and claimed rows that are all the holders of each
+    // written column. By `can_gather` they fit in the buffer. The first `len` rows of `copies` are
+    // initialised and contiguous. No item outlives its step, and `_gathered` moves the values back
+    // before the buffer is dropped.
     unsafe {
         let (copies, len) = (
             D::gather(&cursor, &mut rows, &mut buffer.free_space()),

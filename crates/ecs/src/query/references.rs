@@ -231,9 +231,9 @@ impl<T: Component> QueryData for &mut T {
         if size_of::<T>() > 0 {
             let (buffer, page) = (gathered.values(), cursor.values_mut());
             // SAFETY: `gather` moved the values from these rows to `gathered`, and the rows are
-            // still claimed for writing. The query's claim on the column's membership keeps the
-            // holders as they are.
-            unsafe { copies::scatter::<T>(buffer, rows, cursor.holders(), page) };
+            // still claimed for writing. The caller gathers only rows that are all the page's
+            // holders, and the query's claim on the column's membership keeps them so.
+            unsafe { copies::scatter::<T>(buffer, rows, page) };
         }
     }
 
