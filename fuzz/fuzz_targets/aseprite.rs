@@ -1,7 +1,7 @@
 //! Any bytes are refused as an Aseprite file with an error that names it, or are drawn and give clips.
 #![no_main]
 
-use quadrille_app::Game;
+use quadrille_runtime::Game;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // A huge canvas is allowed, and finds nothing that a small one does not.

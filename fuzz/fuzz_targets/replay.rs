@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../crates/app/tests/app/arena.rs"]
+#[path = "../../crates/core/runtime/tests/runtime/arena.rs"]
 mod arena;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
-use quadrille_app::{Action, AssetPath, Embedded, Game, Phase, Platform, Time, WindowSettings};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
+use quadrille_runtime::{Action, AssetPath, Embedded, Game, Phase, Platform, Time, WindowSettings};
 
 use crate::runners::Runner;
 use crate::signals::SignalListener;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use quadrille_app::Game;
 use quadrille_ecs::Result;
+use quadrille_runtime::Game;
 
 /// Logs where the replay of a panic is, or why there is none.
 pub(crate) fn report(replay: Result<PathBuf>) {

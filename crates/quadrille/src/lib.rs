@@ -52,9 +52,17 @@ pub use cli::command;
 pub use glam;
 
 #[doc(hidden)]
-pub use quadrille_app::Quad;
+pub use quadrille_runtime::Quad;
 // Named one by one: the rest of that crate is for the engine's own crates, and may change.
-pub use quadrille_app::{
+#[cfg(feature = "audio")]
+pub use quadrille_audio::Microphone;
+pub use quadrille_audio::{Listener, Mixer, Music, Sound, Volumes};
+pub use quadrille_ecs as ecs;
+pub use quadrille_ecs::{Error, Result, serde};
+#[doc(hidden)]
+pub use quadrille_embed::files as embedded_files;
+pub use quadrille_import::{Import, Imported, Outline};
+pub use quadrille_runtime::{
     Acceleration, Align, Anchor, AngularVelocity, Animation, AnimationEnded, Asset, AssetPath,
     Assets, Background, Bindings, Blend, Blocking, Brush, CameraView, Clip, Color, Control,
     Controls, Desktop, DrawList, Ease, Embedded, Emitter, Exit, Filter, FitBounds, Fonts, Frame,
@@ -67,17 +75,9 @@ pub use quadrille_app::{
     TimerFired, Tint, TweenEnded, VAlign, Velocity, WindowSettings, YSort, exit_on_escape, math,
     motion,
 };
-#[cfg(feature = "audio")]
-pub use quadrille_audio::Microphone;
-pub use quadrille_audio::{Listener, Mixer, Music, Sound, Volumes};
-pub use quadrille_ecs as ecs;
-pub use quadrille_ecs::{Error, Result, serde};
-#[doc(hidden)]
-pub use quadrille_embed::files as embedded_files;
-pub use quadrille_import::{Import, Imported, Outline};
 
 #[cfg(feature = "render")]
-pub use quadrille_render::Picture;
+pub use quadrille_gpu::Picture;
 
 // These have their examples here, where `App` is. Rustdoc puts the item's own text after them.
 
@@ -93,7 +93,7 @@ pub use quadrille_render::Picture;
 /// assert!(game.world().resource::<Input>()?.pressed(JUMP));
 /// # Ok::<(), Error>(())
 /// ```
-pub use quadrille_app::Action;
+pub use quadrille_runtime::Action;
 
 /// A view of the world.
 ///
@@ -106,7 +106,7 @@ pub use quadrille_app::Action;
 /// assert_eq!(game.world().get(camera), Some(&Position::new(900.0, 40.0)));
 /// # Ok::<(), Error>(())
 /// ```
-pub use quadrille_app::Camera;
+pub use quadrille_runtime::Camera;
 
 /// A sprite's animations, by name.
 ///
@@ -120,7 +120,7 @@ pub use quadrille_app::Camera;
 /// assert_eq!(game.world_mut().query::<&Sprite>().single()?.region, Region::Index(2));
 /// # Ok::<(), Error>(())
 /// ```
-pub use quadrille_app::Clips;
+pub use quadrille_runtime::Clips;
 
 /// Drawing from code: a phase, and the system parameter that draws in it.
 ///
@@ -137,7 +137,7 @@ pub use quadrille_app::Clips;
 /// assert_eq!(list.draw_calls(), 1);
 /// # Ok::<(), Error>(())
 /// ```
-pub use quadrille_app::Draw;
+pub use quadrille_runtime::Draw;
 
 /// What [`App::start`] returns.
 ///
@@ -155,7 +155,7 @@ pub use quadrille_app::Draw;
 /// assert_eq!(game.checksum()?, end);
 /// # Ok::<(), Error>(())
 /// ```
-pub use quadrille_app::Game;
+pub use quadrille_runtime::Game;
 
 /// A grid of tiles.
 ///
@@ -173,7 +173,7 @@ pub use quadrille_app::Game;
 /// assert_eq!(map.blocking(ivec2(1, 1)), Blocking::Clear);
 /// # Ok::<(), Error>(())
 /// ```
-pub use quadrille_app::TileMap;
+pub use quadrille_runtime::TileMap;
 
 /// A gradual change to an entity.
 ///
@@ -185,7 +185,7 @@ pub use quadrille_app::TileMap;
 /// assert_eq!(game.world_mut().query::<&Position>().single()?.0.x, 100.0);
 /// # Ok::<(), Error>(())
 /// ```
-pub use quadrille_app::Tween;
+pub use quadrille_runtime::Tween;
 
 /// A request for a sound.
 ///

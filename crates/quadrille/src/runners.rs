@@ -1,13 +1,13 @@
 //! The main loops that this build can run a game in: headless, a window, the editor, or the game's
 //! own.
 
-use quadrille_app::Game;
 use quadrille_ecs::Result;
+use quadrille_runtime::Game;
 
 #[cfg(feature = "window")]
-pub(crate) use quadrille_window::has_display;
+pub(crate) use quadrille_desktop::has_display;
 #[cfg(all(feature = "window", not(feature = "editor")))]
-use quadrille_window::run as run_in_window;
+use quadrille_desktop::run as run_in_window;
 
 /// The clean-up that a window calls as it closes, because on macOS its event loop may never return.
 type OnExit<'a> = &'a mut dyn FnMut(&mut Game, Result) -> Result;

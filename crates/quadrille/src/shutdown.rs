@@ -3,8 +3,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
+use quadrille_runtime::Game;
 
 use crate::runners::Runner;
 use crate::signals::SignalListener;

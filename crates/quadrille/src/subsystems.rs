@@ -1,15 +1,15 @@
 //! The subsystems that this build has. Each is installed by a call, since a linker may drop a crate
 //! that nothing refers to, and its types with it.
 
-use quadrille_app::Game;
 use quadrille_ecs::Result;
+use quadrille_runtime::Game;
 
 const INSTALLERS: &[fn(&mut Game) -> Result] = &[
     // One to a line, each under its feature.
     quadrille_import::install,
     quadrille_ui::install,
     #[cfg(feature = "render")]
-    quadrille_render::install,
+    quadrille_gpu::install,
     quadrille_audio::install,
     quadrille_ai::install,
     #[cfg(feature = "physics")]

@@ -137,13 +137,35 @@ impl Schedule {
         self.add_nodes(systems.into_systems().0)
     }
 
+    /// [`add`](Self::add), at the end of a section and not of the whole schedule. Sections run in
+    /// the order in which they compare, and `add` uses the empty one, which is first.
+    ///
+    /// With a `namespace`, a system named `walk` gets the name `namespace:walk`, and `before("walk")`
+    /// means that one. A name that has a `:` is left as it is.
+    pub fn add_to_section(
+        &mut self,
+        section: &[String],
+        namespace: Option<&str>,
+        Systems(mut nodes): Systems,
+    ) -> Result {
+        for node in &mut nodes {
+            node.section = section.to_vec();
+            namespace.inspect(|namespace| node.qualify(namespace));
+        }
+        self.add_nodes(nodes)
+    }
+
     fn add_nodes(&mut self, nodes: Vec<SystemNode>) -> Result {
         let (before, ruled) = (self.nodes.len(), ruled_types(&[]));
         let added = nodes
             .into_iter()
             .try_for_each(|node| self.push(node, &ruled));
+        order::number(&mut self.nodes);
         let order = added.and_then(|()| order::sort(&self.nodes));
-        let order = order.inspect_err(|_| self.nodes.truncate(before))?;
+        let order = order.inspect_err(|_| {
+            self.nodes.truncate(before);
+            order::number(&mut self.nodes);
+        })?;
 
         let mut nodes = Vec::from_iter(self.nodes.drain(..).map(Some));
         self.nodes
@@ -157,7 +179,7 @@ impl Schedule {
     fn push(&mut self, mut node: SystemNode, ruled: &[ComponentType]) -> Result {
         let is_taken = |key: &str| self.nodes.iter().any(|other| other.key == key);
         node.key = match node.pinned_key.clone() {
-            None => names::numbered(node.name, is_taken),
+            None => names::numbered(&node.name, is_taken),
             Some(key) if is_taken(&key) => {
                 let message = format!("two systems in `{}` are named `{key}`", self.name);
                 return Err(Error::new(message).help("give each its own name in `named`"));

@@ -111,13 +111,15 @@ pub struct SystemNode {
     pub key: String,
     pub pinned_key: Option<String>,
     pub function: TypeId,
-    pub name: &'static str,
+    pub name: String,
     pub path: &'static str,
     /// Unique in the process.
     pub id: u64,
     /// The state that it keeps, once [`inspect_state`](Self::inspect_state) has run.
     pub declared: Option<DeclaredSystem>,
-    /// Its place in the order of adding.
+    /// The section of the schedule that it is in.
+    pub section: Vec<String>,
+    /// Its place in the order of sections, and within one in the order of adding.
     pub added: usize,
     pub before: Vec<SystemLabel>,
     pub after: Vec<SystemLabel>,
@@ -128,6 +130,20 @@ pub struct SystemNode {
 }
 
 impl SystemNode {
+    /// Puts its name in a namespace, and also the names that it is ordered against.
+    pub(super) fn qualify(&mut self, namespace: &str) {
+        let labels = self.before.iter_mut().chain(&mut self.after);
+        let others = labels.filter_map(|label| match label {
+            SystemLabel::Key(key) => Some(key),
+            SystemLabel::Function(..) => None,
+        });
+        for name in others.chain(&mut self.pinned_key).chain([&mut self.name]) {
+            if !name.contains(':') {
+                *name = format!("{namespace}:{name}");
+            }
+        }
+    }
+
     pub fn new(function: TypeId, path: &'static str, body: SystemBody) -> Self {
         static IDS: AtomicU64 = AtomicU64::new(0);
         Self {
@@ -142,10 +158,11 @@ impl SystemNode {
             key: String::new(),
             pinned_key: None,
             function,
-            name: bare_name(path),
+            name: bare_name(path).to_owned(),
             path,
             id: IDS.fetch_add(1, Ordering::Relaxed),
             declared: None,
+            section: Vec::new(),
             added: 0,
             before: Vec::new(),
             after: Vec::new(),

@@ -57,6 +57,15 @@ pub fn check_labels(nodes: &[SystemNode]) -> Result {
     Ok(())
 }
 
+/// Numbers the nodes by section, keeping their order within each.
+pub fn number(nodes: &mut [SystemNode]) {
+    let mut nodes = Vec::from_iter(nodes);
+    nodes.sort_by(|a, b| (&a.section, a.added).cmp(&(&b.section, b.added)));
+    for (place, node) in nodes.into_iter().enumerate() {
+        node.added = place;
+    }
+}
+
 /// The places of the nodes in running order. The system that carries the `before` or `after` is
 /// the one that moves.
 pub fn sort(nodes: &[SystemNode]) -> Result<Vec<usize>> {

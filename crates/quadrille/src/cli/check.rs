@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use quadrille_app::{AssetPath, Files, Game, Replay};
 use quadrille_ecs::{Error, Result, Save, Set};
 use quadrille_files::editing::{prefab_names, spawn_copy};
 use quadrille_files::{decode_save, decode_text, named_files, read_bytes, read_save};
+use quadrille_runtime::{AssetPath, Files, Game, Replay};
 use quadrille_ui::Theme;
 use tracing::subscriber::{NoSubscriber, with_default};
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use clap::error::ErrorKind;
-use quadrille_app::Time;
+use quadrille_runtime::Time;
 
 use super::network::NetworkFlags;
 

@@ -5,10 +5,10 @@
 
 use std::path::{Path, PathBuf};
 
-use quadrille_app::{AssetPath, Game};
 use quadrille_ecs::{Result, Save};
 use quadrille_files::content::recorded_files;
 use quadrille_files::named_files;
+use quadrille_runtime::{AssetPath, Game};
 
 /// The metadata key for the level's folder relative to the save's. It stays valid if both are moved
 /// together.

@@ -1,12 +1,12 @@
-//! The flags that use `quadrille-inspect`: `--script` runs console commands, and `--schema` writes
+//! The flags that use `quadrille-edit`: `--script` runs console commands, and `--schema` writes
 //! a JSON Schema for levels.
 
 use std::io::Write;
 use std::path::Path;
 
-use quadrille_app::Game;
 use quadrille_ecs::Result;
-use quadrille_inspect::{Script, level_schema};
+use quadrille_edit::{Script, level_schema};
+use quadrille_runtime::Game;
 
 use super::flags::Flags;
 use super::outputs;
@@ -39,7 +39,7 @@ pub(super) fn attach_script(game: &mut Game, flags: &Flags) -> Result<u64> {
 
 /// Warns if the run ended before the script's last line.
 pub(super) fn warn_if_unfinished(game: &Game, flags: &Flags, end: u64) -> Result {
-    let now = game.world().resource::<quadrille_app::Time>()?.tick();
+    let now = game.world().resource::<quadrille_runtime::Time>()?.tick();
     if let Some(path) = flags.script.as_ref().filter(|_| now < end) {
         let path = path.display();
         tracing::warn!(

@@ -16,8 +16,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use quadrille_app::{Tick, exit_on_escape};
 use quadrille_ecs::{Error, Result};
+use quadrille_runtime::{Tick, exit_on_escape};
 
 use crate::{App, logging};
 use flags::Flags;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{ArgGroup, Args, value_parser};
-use quadrille_app::Game;
 use quadrille_ecs::Result;
+use quadrille_runtime::Game;
 
 #[derive(Args)]
 #[command(next_help_heading = "Network match", group = ArgGroup::new("role").args(["player", "spectate"]))]

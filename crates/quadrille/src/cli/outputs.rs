@@ -4,9 +4,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use quadrille_app::Game;
 use quadrille_ecs::{Error, Result};
 use quadrille_files::{SaveForm, encode_save};
+use quadrille_runtime::Game;
 
 use super::flags::Flags;
 use super::folder;

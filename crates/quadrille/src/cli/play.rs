@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use quadrille_app::{Game, InputScript, Replay, Time};
 use quadrille_ecs::{Error, Result};
+use quadrille_runtime::{Game, InputScript, Replay, Time};
 
 use super::files::format_count;
 use super::flags::Flags;
@@ -28,7 +28,7 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         return check::check_game(&name, &mut set_up(app, &flags)?);
     }
     if flags.script.is_some() {
-        app = app.set(quadrille_inspect::track_levels);
+        app = app.set(quadrille_edit::track_levels);
     }
     let listener = app.listen_for_signals();
     let runner = match flags.edit {

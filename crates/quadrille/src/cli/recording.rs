@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use quadrille_app::Game;
 use quadrille_ecs::Result;
+use quadrille_runtime::Game;
 
 use super::outputs::{is_stdout, print};
 

@@ -6,7 +6,7 @@ use quadrille::prelude::*;
 
 use crate::{Folder, Outcome};
 
-pub const TONE: &[u8] = include_bytes!("../../../audio/tests/fixtures/tone.flac");
+pub const TONE: &[u8] = include_bytes!("../../../plugins/audio/tests/fixtures/tone.flac");
 const LEVEL: &str = r#"{
     "resources": { "music": "..\\sounds\\tone.flac" },
     "prefabs": { "bell": { "sound": "../sounds/bell.flac" } },

@@ -7,7 +7,7 @@ use quadrille::Replay;
 use quadrille::ecs::__private::event_names;
 use quadrille::files::{Level, read_save};
 use quadrille::prelude::*;
-use quadrille_inspect::{EditTarget, ShapeKind, TypeShape, short_name};
+use quadrille_edit::{EditTarget, ShapeKind, TypeShape, short_name};
 use serde_json::Value;
 
 use crate::{FIXTURES, Folder, Machine, logged};

@@ -22,37 +22,44 @@ pub enum Prefer {
     Play,
 }
 
-/// What a merge must know of the engine's own components, which this crate does not have.
-pub trait MergeRules: Sync {
-    /// Whether a top-level entity that holds this outlives a switch of levels.
-    fn is_persistent(&self, _: ComponentType) -> bool {
-        false
-    }
+/// Merges the parts that a value holds in bulk, such as a tile map's cells. It gets the old, the
+/// new and the played value, and gives each back with those parts merged, or `None` if it cannot.
+pub type BulkMerge = fn([&Value; 3], Prefer) -> Option<[Value; 3]>;
 
+/// What a merge must know of particular components. Plug-ins add to those in [`Release::rules`].
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct MergeRules {
+    /// The component with which a top-level entity outlives a switch of levels.
+    pub persistent: Option<ComponentType>,
     /// Marks a new top-level entity as a part of the scene of this name.
-    fn join_scene(&self, _: &mut World, _: Entity, _scene: &str) -> Result {
-        Ok(())
-    }
-
-    /// Whether a change to this component counts as the player's progress, unlike, say, the current
-    /// frame of an animation.
-    fn is_progress(&self, _: ComponentType) -> bool {
-        true
-    }
-
-    /// Merges the parts that a value holds in bulk, such as a tile map's cells, and gives the old,
-    /// the new and the played value each with the result. `None` if the type has no such parts.
-    fn merge_bulk(&self, _: ComponentType, _: [&Value; 3], _: Prefer) -> Option<[Value; 3]> {
-        None
-    }
+    pub join_scene: Option<fn(&mut World, Entity, &str) -> Result>,
+    /// The engine's components in which a change counts as the player's progress. Its others change
+    /// by themselves, or only say how a thing looks. A change to any other component always counts.
+    pub progress: Vec<ComponentType>,
+    /// The components that are merged in bulk.
+    pub bulk: Vec<(ComponentType, BulkMerge)>,
 }
 
-impl MergeRules for () {}
+impl MergeRules {
+    pub(super) fn is_progress(&self, kind: ComponentType) -> bool {
+        self.progress.contains(&kind) || !kind.name().starts_with("quadrille:")
+    }
+
+    fn merge_bulk(
+        &self,
+        kind: ComponentType,
+        values: [&Value; 3],
+        prefer: Prefer,
+    ) -> Option<[Value; 3]> {
+        self.bulk.iter().find(|it| it.0 == kind)?.1(values, prefer)
+    }
+}
 
 /// One merge of any amount of content into a world. It ends with [`finish`](Self::finish).
 pub struct Merge {
     pub(super) prefer: Prefer,
-    pub(super) rules: &'static dyn MergeRules,
+    pub(super) rules: MergeRules,
     pub(super) changes: usize,
     /// The entities that the content no longer has, and the names that they have given up.
     leaving: BTreeMap<Entity, Option<String>>,
@@ -68,7 +75,8 @@ impl Merge {
     /// A merge into this world that has changed nothing yet.
     pub fn new(world: &World, prefer: Prefer) -> Self {
         Merge {
-            rules: world.find_resource::<Release>().map_or(&(), |it| it.rules),
+            rules: (world.find_resource::<Release>().map(|it| it.rules.clone()))
+                .unwrap_or_default(),
             changes: 0,
             leaving: BTreeMap::new(),
             staying: Vec::new(),

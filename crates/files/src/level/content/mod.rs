@@ -30,7 +30,7 @@ mod three_way;
 
 pub use load::{ContentSources, recorded_files, update_levels};
 pub use maps::{is_request_changed_by_play, record_map, update_map};
-pub use merge::{Merge, MergeRules, Prefer};
+pub use merge::{BulkMerge, Merge, MergeRules, Prefer};
 pub use record::{Location, Presence, leave_levels, spawn_level, unload_scene};
 pub use release::Release;
 pub use reload::match_level_entities;

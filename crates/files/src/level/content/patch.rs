@@ -254,7 +254,7 @@ impl PatchApplier<'_> {
         match self.top {
             _ if entity.parent.is_some() => true,
             RootPlacement::Level(Presence::Left) => {
-                kinds.any(|kind| self.merge.rules.is_persistent(kind))
+                kinds.any(|kind| self.merge.rules.persistent == Some(kind))
             }
             RootPlacement::Level(Presence::Absent) => false,
             RootPlacement::Level(Presence::Present | Presence::Scene(_))
@@ -279,7 +279,7 @@ impl PatchApplier<'_> {
             RootPlacement::Level(Presence::Scene(name))
                 if self.world.tree().parent(entity).is_none() =>
             {
-                self.merge.rules.join_scene(self.world, entity, name)
+                (self.merge.rules.join_scene).map_or(Ok(()), |join| join(self.world, entity, name))
             }
             _ => Ok(()),
         }

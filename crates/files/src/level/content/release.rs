@@ -16,7 +16,8 @@ use crate::level::stored_type::StoredType;
 /// A world that has this keeps a record of the content that it spawns.
 #[resource(name = "quadrille:release", transient)]
 pub struct Release {
-    pub(super) rules: &'static dyn MergeRules,
+    /// How merges treat particular components.
+    pub rules: MergeRules,
     /// The levels that every game is set up with, in order. One that has no file has its text here.
     pub(super) setup: Vec<(Location, Option<Level>)>,
     /// The level that a new game starts from.
@@ -31,7 +32,7 @@ pub struct Release {
 
 impl Release {
     /// Has an empty world keep a record from now on.
-    pub fn track(world: &mut World, rules: &'static dyn MergeRules) {
+    pub fn track(world: &mut World) {
         world.insert_resource(Record::default());
         world.insert_resource(Release {
             setup: Vec::new(),
@@ -40,7 +41,7 @@ impl Release {
             has_started: false,
             content: Vec::new(),
             replaced: Vec::new(),
-            rules,
+            rules: MergeRules::default(),
         });
     }
 

@@ -1,6 +1,6 @@
 //! Other tools' maps and atlases, as the `quadrille` command pictures them.
 
-#[path = "../../../../import/tests/import/aseprite_writer.rs"]
+#[path = "../../../../plugins/import/tests/import/aseprite_writer.rs"]
 mod aseprite_writer;
 #[cfg(feature = "physics")]
 mod colliders;

@@ -1,0 +1,25 @@
+//! Quadrille's sound. The simulation only says what is to be heard, as plain data: [`PlaySound`]
+//! events, [`Sound`] components and the [`Music`] resource. Presentation plays that on kira, so
+//! sound never changes a checksum, and a build without it loads the same levels.
+
+mod mixer;
+#[cfg(feature = "output")]
+mod output;
+mod sounds;
+
+use quadrille_ecs::Result;
+use quadrille_runtime::Game;
+
+pub use mixer::{Mixer, Volumes};
+#[cfg(feature = "output")]
+pub use output::{Microphone, connect_speakers, load_sounds_for_check};
+pub use sounds::{Listener, Music, PlaySound, Sound};
+
+/// Makes the types and the file formats known. Nothing plays until an output is connected.
+#[doc(hidden)]
+pub fn install(game: &mut Game) -> Result {
+    game.world_mut().insert_resource(Mixer::default());
+    #[cfg(feature = "output")]
+    output::add_formats(game);
+    Ok(())
+}

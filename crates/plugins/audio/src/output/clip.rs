@@ -1,0 +1,72 @@
+//! The sound asset. A short file is decoded when it loads, and a long one stays encoded and is
+//! streamed.
+
+use std::sync::Arc;
+
+use kira::Frame;
+use quadrille_ecs::Result;
+use quadrille_runtime::Game;
+
+use super::decoder::Decoder;
+
+/// About 22 seconds at 48 kHz, in 8 MB.
+const MAX_DECODED_FRAMES: usize = 1 << 20;
+const EXTENSIONS: &[&str] = &["wav", "ogg", "oga", "mp3", "flac"];
+const EMPTY: &str = "it holds no sound";
+
+pub(super) struct Clip {
+    pub rate: u32,
+    pub length: usize,
+    pub data: Data,
+}
+
+pub(super) enum Data {
+    Decoded(Arc<[Frame]>),
+    Encoded(Arc<[u8]>),
+}
+
+impl Clip {
+    fn load(bytes: Arc<[u8]>) -> Result<Clip> {
+        let length = Decoder::open(Arc::clone(&bytes))?.measure()?;
+        let mut decoder = Decoder::open(Arc::clone(&bytes))?;
+        let (rate, mut frames) = (decoder.rate, decoder.next()?.ok_or(EMPTY)?);
+        while length.max(frames.len()) <= MAX_DECODED_FRAMES {
+            match decoder.next()? {
+                Some(more) => frames.extend(more),
+                None => {
+                    let (length, data) = (frames.len(), Data::Decoded(frames.into()));
+                    return Ok(Clip { rate, length, data });
+                }
+            }
+        }
+        let (length, data) = (length.max(frames.len()), Data::Encoded(bytes));
+        Ok(Clip { rate, length, data })
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.length as f64 / f64::from(self.rate)
+    }
+}
+
+/// Checks a file and describes it. Unlike a load, it decodes a long file to its end.
+fn describe(bytes: &[u8]) -> Result<String> {
+    let clip = Clip::load(bytes.into())?;
+    if let Data::Encoded(bytes) = &clip.data {
+        let mut decoder = Decoder::open(Arc::clone(bytes))?;
+        while decoder.next()?.is_some() {}
+    }
+    Ok(format!(
+        "a sound of {:.2} s at {} Hz",
+        clip.seconds(),
+        clip.rate
+    ))
+}
+
+pub(crate) fn add_formats(game: &mut Game) {
+    (game.assets()).add_loader("a sound", EXTENSIONS, |_, bytes| Clip::load(bytes));
+    game.add_file_check(|path, bytes, files| {
+        let is_its = |known: &&str| known.eq_ignore_ascii_case(path.extension());
+        let describe = || describe(bytes).map_err(|error| error.context(files.name(path)));
+        EXTENSIONS.iter().any(is_its).then(describe)
+    });
+}

@@ -1,0 +1,118 @@
+//! Plays what the world asks for. A `Frame` system compares that with the voices that are playing,
+//! and kira mixes those on the device's thread.
+
+mod clip;
+mod decoder;
+mod device;
+mod music;
+mod params;
+mod speakers;
+mod stream;
+mod tags;
+mod voice;
+mod voices;
+
+use std::sync::{Mutex, PoisonError};
+
+use glam::Vec2;
+use quadrille_ecs::prelude::*;
+use quadrille_runtime::{Assets, Camera, FrameTime, Game, LateStage, Poses, Position};
+
+pub(crate) use clip::add_formats;
+pub use device::Microphone;
+
+use crate::{Listener, Mixer, Music, PlaySound, Sound, Volumes};
+use device::Device;
+use params::MixContext;
+
+#[resource(name = "quadrille:audio_output", transient)]
+struct Output(Mutex<Playback>);
+
+struct Playback {
+    device: Device,
+    voices: voices::Voices,
+    music: music::MusicPlayer,
+    /// Where sounds are heard from in a world with no listener and no camera.
+    window_centre: Vec2,
+}
+
+/// Makes a game that has not started heard on the default device, which opens at its first sound.
+#[doc(hidden)]
+pub fn connect_speakers(game: &mut Game) -> Result {
+    match game.world().has_resource::<Output>() {
+        true => Ok(()),
+        false => connect(game, Device::Unopened),
+    }
+}
+
+/// Loads the music and each entity's sound without playing them, so that any failure shows among
+/// the assets' problems.
+#[doc(hidden)]
+pub fn load_sounds_for_check(game: &Game) {
+    let world = game.world();
+    let mut files = Vec::from_iter(world.find_resource::<Music>().map(|music| music.file));
+    for sound in world.query_ref::<&Sound, ()>() {
+        files.push(sound.file);
+    }
+    for file in files.into_iter().filter(|file| !file.is_empty()) {
+        _ = game.assets().wait::<clip::Clip>(file);
+    }
+}
+
+/// Adds the system that plays sounds. A game with no output has no reader of `PlaySound` either, so
+/// those events do not pile up.
+fn connect(game: &mut Game, device: Device) -> Result {
+    game.add_late_systems(LateStage::Frame, play.named("quadrille:audio").always())?;
+    let playback = Playback {
+        device,
+        voices: Default::default(),
+        music: Default::default(),
+        window_centre: game.window_size() / 2.0,
+    };
+    (game.world_mut()).insert_resource(Output(Mutex::new(playback)));
+    Ok(())
+}
+
+/// All that the world says about what is to be heard, and from where.
+#[derive(SystemParam)]
+struct Wishes<'w> {
+    one_shots: EventReader<'w, PlaySound>,
+    sources: Query<'w, (Entity, &'static Sound, Option<&'static Position>)>,
+    music: Option<Res<'w, Music>>,
+    volumes: Option<Res<'w, Volumes>>,
+    listeners: Query<'w, Entity, With<Listener>>,
+    cameras: Query<'w, Entity, With<Camera>>,
+    poses: Poses<'w>,
+}
+
+fn play(
+    requests: Wishes,
+    mut output: ResMut<Output>,
+    mut mixer: ResMut<Mixer>,
+    assets: Res<Assets>,
+    time: Res<FrameTime>,
+) {
+    let playback = output.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+    let place = |entity| Some(requests.poses.get(entity)?.position());
+    let mut listeners = Vec::from_iter(requests.listeners.iter().filter_map(place));
+    if listeners.is_empty() {
+        listeners.extend(requests.cameras.iter().filter_map(place));
+    }
+    if listeners.is_empty() {
+        listeners.push(playback.window_centre);
+    }
+    let context = MixContext {
+        listeners,
+        mixer: &mixer,
+        volumes: requests.volumes.as_deref(),
+        assets: &assets,
+    };
+    let sources = requests.sources.iter();
+    let sources =
+        sources.map(|(entity, sound, at)| (entity, sound, at.and_then(|_| place(entity))));
+    let (device, voices) = (&mut playback.device, &mut playback.voices);
+    voices.enqueue(requests.one_shots.iter(), time.elapsed());
+    voices.update(sources, &context, device, time.elapsed());
+    (playback.music).update(requests.music.as_deref(), &context, device);
+    mixer.voices = voices.count();
+}

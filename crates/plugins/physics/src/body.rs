@@ -1,0 +1,90 @@
+//! The components that say how an entity moves under physics.
+
+use glam::Vec2;
+use quadrille_ecs::prelude::*;
+use quadrille_runtime::motion::Simulated;
+use quadrille_runtime::{AngularVelocity, Position, Velocity};
+
+use crate::Character;
+
+/// Makes an entity a rigid body, whose shape is its own [`Collider`](crate::Collider) and those of
+/// its descendants. With none it is a ghost, which moves and touches nothing.
+#[component(name = "quadrille:body", requires(Position, Velocity, AngularVelocity))]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Body {
+    /// Moved by gravity, contacts and joints.
+    Dynamic,
+    /// Moved by the game alone. It pushes and carries other bodies, and nothing stops it.
+    Kinematic,
+    /// Stays where it is put, whatever its velocity.
+    Fixed,
+}
+
+/// The acceleration of dynamic bodies and characters. Without this resource there is none.
+#[resource(name = "quadrille:gravity")]
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Gravity(pub Vec2);
+
+impl Gravity {
+    /// A gain in speed of `x` to the right and `y` upward, each second.
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self(Vec2::new(x, y))
+    }
+}
+
+/// Multiplies [`Gravity`] for one body or character.
+#[component(name = "quadrille:gravity_scale")]
+#[derive(Clone, Copy, PartialEq)]
+pub struct GravityScale(pub f32);
+
+/// Slows a dynamic body as air would. At 1, it loses about 63% of its speed in a second.
+#[component(name = "quadrille:damping")]
+#[derive(Clone, Copy, Default, PartialEq)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Damping {
+    /// Slows its `Velocity`.
+    pub linear: f32,
+    /// Slows its `AngularVelocity`.
+    pub angular: f32,
+}
+
+impl Damping {
+    /// Slows movement and spin at these rates.
+    pub const fn new(linear: f32, angular: f32) -> Self {
+        Self { linear, angular }
+    }
+}
+
+/// Keeps contacts and joints from turning a dynamic body. The game can still turn it.
+#[component(name = "quadrille:upright")]
+#[derive(Clone, Copy, Default)]
+pub struct Upright;
+
+/// Keeps a fast dynamic body from passing through moving bodies, unless they have this tag too.
+/// Fixed ones stop it without.
+#[component(name = "quadrille:continuous")]
+#[derive(Clone, Copy, Default)]
+pub struct Continuous;
+
+/// Tells `motion` which entities to leave to physics. Kinematic bodies are not among them.
+pub(crate) fn claim(
+    bodies: Query<(Entity, &Body), Without<Character>>,
+    characters: Query<Entity, With<Character>>,
+    mut simulated: Column<Simulated>,
+) -> Result {
+    let is_moved_here = |body: &Body| *body != Body::Kinematic;
+    simulated.retain(|entity, _| match bodies.get(entity) {
+        Some((_, body)) => is_moved_here(body),
+        None => characters.contains(entity),
+    });
+    let rigid = bodies.iter().filter(|(_, body)| is_moved_here(body));
+    for entity in rigid.map(|(entity, _)| entity).chain(&characters) {
+        if !simulated.has(entity) {
+            simulated.insert(entity, Simulated)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,292 @@
+//! Edits of a running game, in steps that can be undone.
+//!
+//! A step records two things. Its changes say how to redo and undo it in the world, which keeps
+//! running and can be rewound. Its revisions say what to write to a level's file, which a rewind
+//! does not affect.
+
+mod change;
+mod request;
+mod snapshot;
+mod timeline;
+mod transaction;
+mod tree;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use quadrille_ecs::{Entity, Result};
+use quadrille_files::Origins;
+use quadrille_runtime::Game;
+
+pub(crate) use change::{MAX_MERGED, merge_fields};
+pub use request::Edit;
+pub(crate) use timeline::{EditTracker, Handle};
+pub(crate) use transaction::{Transaction, values_of};
+
+use crate::SaveReport;
+use crate::level::{FileRevision, Levels};
+use change::Change;
+use timeline::OriginalIds;
+
+/// The edits made to one game: to undo, to redo, and to save into its levels.
+///
+/// A rewind affects only the world. A level keeps an edit until that is undone. If the world has
+/// been rewound to before an edit, undoing the edit leaves the world alone.
+#[derive(Default)]
+pub struct Editing {
+    steps: Vec<Step>,
+    /// How many of the steps are done, and how many can no longer be undone.
+    done: usize,
+    undo_floor: usize,
+    grouping: Grouping,
+    original_ids: OriginalIds,
+    levels: Levels,
+    /// The saved state: how many steps it shares with `steps`, and its `level_state_id`.
+    saved: (usize, Option<u64>),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Grouping {
+    #[default]
+    Separate,
+    /// The next edit starts a step that later ones join.
+    Begun,
+    Joining,
+}
+
+struct Step {
+    id: u64,
+    label: String,
+    changes: Vec<Change>,
+    revisions: Vec<FileRevision>,
+    touches_level: bool,
+}
+
+/// Edits.
+impl Editing {
+    /// Starts with no edits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes an edit, and returns the entity that it made, if any.
+    ///
+    /// # Errors
+    ///
+    /// With the cause, if the edit is refused. Nothing has changed then.
+    pub fn apply(&mut self, game: &mut Game, edit: Edit) -> Result<Option<Entity>> {
+        self.transact(game, |transaction| transaction.apply(edit))
+    }
+
+    /// Makes all of these edits as one step, or none, and returns the entities that they made.
+    pub fn apply_all(&mut self, game: &mut Game, edits: Vec<Edit>) -> Result<Vec<Entity>> {
+        let all = |transaction: &mut Transaction| {
+            edits
+                .into_iter()
+                .filter_map(|it| transaction.apply(it).transpose())
+                .collect()
+        };
+        self.transact(game, all)
+    }
+
+    /// Groups the edits from now until [`end_step`](Self::end_step) into one undo step, as for a
+    /// drag.
+    pub fn begin_step(&mut self) {
+        if self.grouping == Grouping::Separate {
+            self.grouping = Grouping::Begun;
+        }
+    }
+
+    /// Ends the group, so that each later edit is a step of its own.
+    pub fn end_step(&mut self) {
+        self.grouping = Grouping::Separate;
+    }
+
+    pub(crate) fn transact<T>(
+        &mut self,
+        game: &mut Game,
+        body: impl FnOnce(&mut Transaction) -> Result<T>,
+    ) -> Result<T> {
+        static IDS: AtomicU64 = AtomicU64::new(0);
+        game.start()?;
+        self.handle_reloads(game);
+        let before = game.world_mut().snapshot();
+        let mut tracker = EditTracker::open(game, &mut self.original_ids);
+        let mut transaction = Transaction::new(game, &mut tracker, &mut self.levels);
+        let outcome = body(&mut transaction);
+        let (label, changes, revisions) = transaction.finish();
+        let import = |made| {
+            game.with_files(|world, files| files.import(world))
+                .map(|()| made)
+        };
+        let made = (outcome.and_then(import)).inspect_err(|_| game.world_mut().restore(&before))?;
+        if changes.is_empty() {
+            return Ok(made);
+        }
+        if self.grouping != Grouping::Joining {
+            self.steps.truncate(self.done);
+            self.saved.0 = self.saved.0.min(self.done);
+            self.steps.push(Step {
+                id: IDS.fetch_add(1, Ordering::Relaxed),
+                label,
+                changes: Vec::new(),
+                revisions: Vec::new(),
+                touches_level: false,
+            });
+            self.done += 1;
+        }
+        if self.grouping == Grouping::Begun {
+            self.grouping = Grouping::Joining;
+        }
+        let step = &mut self.steps[self.done - 1];
+        step.touches_level |= !revisions.is_empty();
+        change::append(&mut step.changes, changes);
+        FileRevision::append(&mut step.revisions, revisions);
+        tracker.set_applied(step.id, true);
+        tracker.close(game);
+        Ok(made)
+    }
+
+    /// What [`undo`](Self::undo) would take back.
+    pub fn undo_label(&self) -> Option<&str> {
+        Some(&self.steps[self.undo_floor..self.done].last()?.label)
+    }
+
+    /// What [`redo`](Self::redo) would do.
+    pub fn redo_label(&self) -> Option<&str> {
+        Some(&self.steps.get(self.done)?.label)
+    }
+
+    /// Undoes the last step and returns its label. Fields that it did not touch keep their current
+    /// values, and a part that the game has since made impossible is logged and skipped.
+    pub fn undo(&mut self, game: &mut Game) -> Option<String> {
+        self.handle_reloads(game);
+        self.undo_label()?;
+        self.done -= 1;
+        Some(self.replay(game, self.done, false))
+    }
+
+    /// Redoes the last undone step and returns its label.
+    pub fn redo(&mut self, game: &mut Game) -> Option<String> {
+        self.handle_reloads(game);
+        self.redo_label()?;
+        self.done += 1;
+        Some(self.replay(game, self.done - 1, true))
+    }
+
+    fn replay(&mut self, game: &mut Game, place: usize, is_forward: bool) -> String {
+        self.end_step();
+        let (step, mut tracker) = (
+            &mut self.steps[place],
+            EditTracker::open(game, &mut self.original_ids),
+        );
+        if tracker.set_applied(step.id, is_forward) {
+            game.with_files(|world, files| {
+                change::replay(&mut step.changes, is_forward, world, &mut tracker);
+                _ = files
+                    .import(world)
+                    .inspect_err(|error| tracing::warn!("{error}"));
+            });
+            tracker.close(game);
+        }
+        step.label.clone()
+    }
+}
+
+/// Levels.
+impl Editing {
+    /// Identifies the current state of the levels: the id of the last done step that touches one.
+    fn level_state_id(&self) -> Option<u64> {
+        let last = self.steps[..self.done].iter().rfind(|it| it.touches_level);
+        last.map(|step| step.id)
+    }
+
+    /// Whether [`save`](Self::save) has anything to write.
+    pub fn is_unsaved(&self) -> bool {
+        self.level_state_id() != self.saved.1
+    }
+
+    /// Whether edits of this entity are saved: a level or an edit made it, and not the game's code
+    /// or an imported map.
+    pub fn is_in_level(&self, game: &Game, entity: Entity) -> bool {
+        let mut origins = Origins::of(game.world()).iter();
+        origins.any(|origin| origin.place_of(entity).is_some())
+            || timeline::handle_of(game, entity).is_some_and(|it| self.levels.knows(it))
+    }
+
+    /// The file that new entities and resources are saved in, unless the game has no level.
+    pub fn level_path(&self, game: &Game) -> Option<PathBuf> {
+        self.levels.main_path(game.world())
+    }
+
+    /// Writes the edits into the files of their levels.
+    ///
+    /// # Errors
+    ///
+    /// If a file is not as it was last read or written, or cannot be written. It is left as it is.
+    pub fn save(&mut self, game: &mut Game) -> Result<SaveReport> {
+        self.save_to(game, None)
+    }
+
+    /// Like [`save`](Self::save), but writes the main level to `path`, which is its file from now
+    /// on.
+    pub fn save_as(&mut self, game: &mut Game, path: &Path) -> Result<SaveReport> {
+        self.save_to(game, Some(path))
+    }
+
+    /// Writes each level that has unsaved edits to a new file beside it, such as `cave.unsaved.json`, or else
+    /// in the game's save folder. It replaces no file, and the edits stay unsaved.
+    ///
+    /// # Errors
+    ///
+    /// If a copy can be written in neither place. The other levels' copies are still written.
+    pub fn save_copies(&mut self, game: &mut Game) -> Result<SaveReport> {
+        self.end_step();
+        self.handle_reloads(game);
+        let done = self.steps[..self.done].iter();
+        let revisions = Vec::from_iter(done.flat_map(|step| &step.revisions));
+        self.levels.save_copies(game, &revisions)
+    }
+
+    fn save_to(&mut self, game: &mut Game, path: Option<&Path>) -> Result<SaveReport> {
+        self.end_step();
+        self.handle_reloads(game);
+        let done = self.steps[..self.done].iter();
+        let revisions = Vec::from_iter(done.flat_map(|step| &step.revisions));
+        let saved = self.levels.save(game, &revisions, path);
+        // Also after an error, which may have come between two files.
+        self.levels.sync_origins(game, timeline::entities);
+        saved.inspect(|_| self.saved = (self.done, self.level_state_id()))
+    }
+
+    /// Catches up with what reloads and rewinds have done to the world's levels. Call it before
+    /// each frame.
+    pub fn sync_levels(&mut self, game: &mut Game) {
+        if !self.levels.skip_if_unused(game.world()) {
+            self.handle_reloads(game);
+            self.levels.sync_origins(game, timeline::entities);
+        }
+    }
+
+    /// Undoes or redoes steps until the levels are as they were last saved, or as near as possible.
+    pub fn revert(&mut self, game: &mut Game) {
+        while self.done > self.saved.0 && self.undo(game).is_some() {}
+        while self.done < self.saved.0 && self.redo(game).is_some() {}
+    }
+
+    /// Rebases the unsaved edits onto each file that was changed from outside and reloaded. Saved
+    /// edits are now part of that file's text and cannot be told from the rest, so they can no
+    /// longer be undone.
+    fn handle_reloads(&mut self, game: &Game) {
+        for reload in self.levels.detect_reloads(game) {
+            if self.done < self.saved.0 {
+                self.steps.truncate(self.done);
+                self.saved = (self.done, self.level_state_id());
+            }
+            self.undo_floor = self.saved.0;
+            for (place, step) in self.steps.iter_mut().enumerate() {
+                reload.rebase_revisions(&mut step.revisions, place < self.undo_floor);
+            }
+        }
+    }
+}

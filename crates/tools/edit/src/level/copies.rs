@@ -1,0 +1,104 @@
+//! Keeps unsaved edits in copies of their levels, for when nobody can be asked whether to save them.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use quadrille_ecs::{Error, Result};
+use quadrille_files::editing::{Prefabs, relocated, revise};
+use quadrille_runtime::Game;
+
+use super::saving::folder_of;
+use super::{FileRevision, Levels, SaveReport, UNSAVED};
+
+impl Levels {
+    /// A level that cannot be copied does not stop the others.
+    pub fn save_copies(&self, game: &Game, revisions: &[&FileRevision]) -> Result<SaveReport> {
+        let (mut saved, mut errors) = (SaveReport::default(), Vec::new());
+        for place in 0..self.files.len() {
+            let copied = self.save_copy(game, place, revisions, &mut saved);
+            errors.extend(copied.err().map(|error| error.to_string()));
+        }
+        if errors.is_empty() {
+            return Ok(saved);
+        }
+        errors.extend((!saved.files.is_empty()).then(|| saved.to_string()));
+        Err(Error::new(errors.join("\n")))
+    }
+
+    fn save_copy(
+        &self,
+        game: &Game,
+        place: usize,
+        all: &[&FileRevision],
+        saved: &mut SaveReport,
+    ) -> Result {
+        let (file, world) = (&self.files[place], game.world());
+        let own = Vec::from_iter(
+            all.iter()
+                .filter(|it| it.file == place)
+                .map(|it| &it.revision),
+        );
+        let last = &file.versions[file.on_disk];
+        if own.is_empty() && last.members.is_none() {
+            return Ok(());
+        }
+        let latest = (self.prefabs.clone()).unwrap_or_else(|| Prefabs::of(world));
+        let prefabs = last.prefabs.or(&latest);
+        let written = Vec::from_iter(own.iter().copied().flatten());
+        let revised = revise(&file.base, &prefabs, &written, world)?;
+        let unwritten = own.iter().filter_map(|it| it.as_ref().err());
+        (saved.warnings).extend(unwritten.chain(&revised.warnings).cloned());
+        if revised.level.has_same_text(&last.level) {
+            return Ok(());
+        }
+        let write_like = |path: &Path| {
+            let folder = folder_of(path);
+            if file.base.name() != UNSAVED && folder == folder_of(file.base.name().as_ref()) {
+                return write_beside(path, revised.level.text());
+            }
+            let folder = folder.unwrap_or_default();
+            let spell = |asset| game.assets().path_relative_to(&folder, asset);
+            write_beside(
+                path,
+                relocated(&revised.level, &prefabs, world, spell)?.text(),
+            )
+        };
+        let path = file.path.as_deref().unwrap_or(Path::new("level.json"));
+        // The level's folder may be read-only or gone, or only inside the executable.
+        let copy = write_like(path).or_else(|first| {
+            let in_save_folder = game.save_folder().and_then(|folder| {
+                fs::create_dir_all(folder.path())?;
+                write_like(&folder.path().join(path.file_name().unwrap_or_default()))
+            });
+            in_save_folder.map_err(|second| Error::new(format!("{first}\n{second}")))
+        })?;
+        saved.files.push(copy);
+        Ok(())
+    }
+}
+
+/// Writes the first of `NAME.unsaved.json`, `NAME.unsaved-2.json` and so on that does not exist.
+fn write_beside(level: &Path, text: &str) -> Result<PathBuf> {
+    let (mut path, mut number) = (level.with_extension("unsaved.json"), 1);
+    let file = loop {
+        match File::create_new(&path) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => number += 1,
+            file => break file,
+        }
+        path = level.with_extension(format!("unsaved-{number}.json"));
+    };
+    let written = file.and_then(|mut file| {
+        let written = file
+            .write_all(text.as_bytes())
+            .and_then(|()| file.sync_all());
+        written.inspect_err(|_| _ = fs::remove_file(&path))
+    });
+    match written {
+        Ok(()) => Ok(path),
+        Err(cause) => Err(Error::new(format!(
+            "{}: cannot write: {cause}",
+            path.display()
+        ))),
+    }
+}

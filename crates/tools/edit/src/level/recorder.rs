@@ -1,0 +1,295 @@
+//! Translates each edit of the world into a revision of a level's file. An edit of an entity that
+//! is in no level gives no revision.
+
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Entity, World};
+use quadrille_files::Origins;
+use quadrille_files::editing::{FieldPath, LevelEntityRef, Revision, ValueEdit};
+use quadrille_files::spelling::quoted;
+use quadrille_runtime::Game;
+
+use super::Levels;
+use crate::EditTarget;
+use crate::edit::{EditTracker, MAX_MERGED, merge_fields, values_of};
+
+/// A revision of one file, or why an edit of it cannot be written.
+pub(crate) struct FileRevision {
+    pub(super) file: usize,
+    pub(super) revision: Result<Revision, String>,
+}
+
+impl FileRevision {
+    fn writing(&mut self) -> Option<&mut ValueEdit> {
+        match &mut self.revision {
+            Ok(Revision::Write(it)) if it.value.is_some() && !it.fields.is_empty() => Some(it),
+            _ => None,
+        }
+    }
+
+    /// Adds revisions to a step. One that writes the same fields again replaces the earlier.
+    pub fn append(step: &mut Vec<FileRevision>, revisions: Vec<FileRevision>) {
+        let old = step.len();
+        'revisions: for mut entry in revisions {
+            let file = entry.file;
+            if let Some(new) = entry.writing() {
+                for earlier in step[..old].iter_mut().rev().take(MAX_MERGED) {
+                    let (is_same_file, Some(earlier)) = (earlier.file == file, earlier.writing())
+                    else {
+                        break;
+                    };
+                    if is_same_file
+                        && (&earlier.holder, earlier.stored_type) == (&new.holder, new.stored_type)
+                    {
+                        let count = new.fields.len();
+                        let mut all = new.fields.clone();
+                        merge_fields(&mut all, &earlier.fields);
+                        if all.len() > count {
+                            break;
+                        }
+                        std::mem::swap(earlier, new);
+                        continue 'revisions;
+                    }
+                }
+            }
+            step.push(entry);
+        }
+    }
+}
+
+/// Collects the revisions of one transaction.
+pub(crate) struct RevisionRecorder<'a> {
+    levels: &'a mut Levels,
+    revisions: Vec<FileRevision>,
+}
+
+impl<'a> RevisionRecorder<'a> {
+    pub fn new(levels: &'a mut Levels) -> Self {
+        let revisions = Vec::new();
+        RevisionRecorder { levels, revisions }
+    }
+
+    pub fn finish(self) -> Vec<FileRevision> {
+        self.revisions
+    }
+
+    fn push(&mut self, file: usize, revision: Revision) {
+        let revision = Ok(revision);
+        self.revisions.push(FileRevision { file, revision });
+    }
+
+    fn member(
+        &self,
+        world: &World,
+        tracker: &EditTracker,
+        entity: Entity,
+    ) -> Option<(usize, LevelEntityRef)> {
+        self.levels
+            .member(world, entity, tracker.known_handle(entity))
+    }
+
+    /// The file that an entity's components and children go in, and its member there. For `None`,
+    /// which stands for resources and roots, it is the main file.
+    fn locate(
+        &mut self,
+        world: &World,
+        tracker: &EditTracker,
+        entity: Option<Entity>,
+    ) -> Option<(usize, Option<LevelEntityRef>)> {
+        match entity {
+            Some(entity) => self
+                .member(world, tracker, entity)
+                .map(|it| (it.0, Some(it.1))),
+            None => Some((self.levels.main(world), None)),
+        }
+    }
+
+    /// How the file can refer to the entity.
+    fn reference_to(
+        &self,
+        world: &World,
+        tracker: &EditTracker,
+        file: usize,
+        entity: Entity,
+    ) -> LevelEntityRef {
+        if let Some((_, member)) = self
+            .member(world, tracker, entity)
+            .filter(|it| it.0 == file)
+        {
+            return member;
+        }
+        if !world.contains(entity) {
+            return LevelEntityRef::Dead;
+        }
+        let (tree, file) = (world.tree(), &self.levels.files[file]);
+        let (path, top) = (
+            tree.path(entity),
+            tree.ancestors(entity).last().unwrap_or(entity),
+        );
+        let mut origins = Origins::of(world)
+            .iter()
+            .filter(|it| file.has_had_name(it.level().name()));
+        match origins.any(|origin| origin.neighbors().contains(&top)) && !path.contains("/#") {
+            true => LevelEntityRef::Outside(path),
+            false => LevelEntityRef::Foreign(path),
+        }
+    }
+
+    pub fn revise(
+        &mut self,
+        game: &Game,
+        tracker: &EditTracker,
+        entity: Entity,
+        revision: impl FnOnce(LevelEntityRef) -> Revision,
+    ) {
+        if let Some((file, member)) = self.member(game.world(), tracker, entity) {
+            self.push(file, revision(member));
+        }
+    }
+
+    /// With no `fields`, the value is written only if the level has none.
+    pub fn write(
+        &mut self,
+        game: &Game,
+        tracker: &EditTracker,
+        target: EditTarget,
+        mut value: Option<Value>,
+        fields: Vec<FieldPath>,
+        spelling: Option<(Value, String)>,
+    ) {
+        let Some((file, holder)) = self.locate(game.world(), tracker, target.holder()) else {
+            return;
+        };
+        let mut entities = Vec::new();
+        value
+            .iter_mut()
+            .for_each(|it| it.for_each_entity(&mut |entity| entities.push(*entity)));
+        entities.sort_unstable();
+        entities.dedup();
+        let link = |entity| {
+            (
+                entity,
+                self.reference_to(game.world(), tracker, file, entity),
+            )
+        };
+        let writing = ValueEdit {
+            holder,
+            stored_type: target.stored_type(),
+            value,
+            fields,
+            links: entities.into_iter().map(link).collect(),
+            spelling,
+        };
+        self.push(file, Revision::Write(writing));
+    }
+
+    fn register(&mut self, tracker: &EditTracker, file: usize, entity: Entity) -> u64 {
+        let handle = tracker
+            .known_handle(entity)
+            .expect("a new entity is given a handle");
+        (self.levels.members_by_handle).insert(handle, (file, LevelEntityRef::Made(handle.into())));
+        handle.into()
+    }
+
+    fn name(&mut self, game: &Game, tracker: &EditTracker, entity: Entity) {
+        let name = game.world().tree().name(entity).map(str::to_owned);
+        self.revise(game, tracker, entity, |member| {
+            Revision::Rename(member, name)
+        });
+    }
+
+    /// `made` is a new entity and its descendants.
+    pub fn spawn(
+        &mut self,
+        game: &Game,
+        tracker: &EditTracker,
+        made: &[Entity],
+        prefab: Option<String>,
+    ) {
+        let (world, top) = (game.world(), made[0]);
+        if let Some((file, parent)) = self.locate(world, tracker, world.tree().parent(top)) {
+            let made = made
+                .iter()
+                .map(|&it| self.register(tracker, file, it))
+                .collect();
+            self.push(
+                file,
+                Revision::Spawn {
+                    made,
+                    prefab,
+                    parent,
+                },
+            );
+            self.name(game, tracker, top);
+        }
+    }
+
+    /// A copy of a level's entity is written as a clone of that entity's text. A copy of any other
+    /// is written with its current values.
+    pub fn copy(&mut self, game: &Game, tracker: &EditTracker, original: Entity, made: &[Entity]) {
+        let (world, tree) = (game.world(), game.world().tree());
+        let Some((file, _)) = self.member(world, tracker, original) else {
+            made.iter()
+                .for_each(|&entity| self.spawn(game, tracker, &[entity], None));
+            for &entity in made {
+                for (kind, value) in values_of(world, entity) {
+                    let (target, whole) = (EditTarget::Component(entity, kind), vec![Vec::new()]);
+                    self.write(game, tracker, target, Some(value), whole, None);
+                }
+            }
+            return;
+        };
+        let parent = tree
+            .parent(original)
+            .map(|it| self.member(world, tracker, it));
+        let parent = parent.flatten().filter(|it| it.0 == file).map(|it| it.1);
+        let mut pairs = Vec::new();
+        for (original, &copy) in [original]
+            .into_iter()
+            .chain(tree.descendants(original))
+            .zip(made)
+        {
+            if let Some((_, member)) = self
+                .member(world, tracker, original)
+                .filter(|it| it.0 == file)
+            {
+                pairs.push((member, self.register(tracker, file, copy)));
+            }
+        }
+        self.push(
+            file,
+            Revision::Clone {
+                made: pairs,
+                parent,
+            },
+        );
+        self.name(game, tracker, made[0]);
+    }
+
+    /// For an entity that is about to be despawned, and has a handle.
+    pub fn despawn(&mut self, game: &Game, tracker: &EditTracker, entity: Entity) {
+        if let Some((file, member)) = self.member(game.world(), tracker, entity) {
+            let handle = tracker.known_handle(entity);
+            (self.levels.members_by_handle).extend(handle.map(|it| (it, (file, member.clone()))));
+            self.push(file, Revision::Despawn(member));
+        }
+    }
+
+    /// For an entity that has just been given its parent.
+    pub fn reparent(&mut self, game: &Game, tracker: &EditTracker, entity: Entity) {
+        let (world, tree) = (game.world(), game.world().tree());
+        let Some((file, member)) = self.member(world, tracker, entity) else {
+            return;
+        };
+        let parent = tree
+            .parent(entity)
+            .map(|it| self.member(world, tracker, it).filter(|it| it.0 == file));
+        let revision = match parent {
+            Some(None) => Err(format!(
+                "{} stays where it was, as its new parent is not in the level",
+                quoted(&tree.path(entity))
+            )),
+            _ => Ok(Revision::Reparent(member, parent.flatten().map(|it| it.1))),
+        };
+        self.revisions.push(FileRevision { file, revision });
+    }
+}

@@ -1,0 +1,48 @@
+//! Inspects and edits a running game, with no window: the [`TypeShape`]s of its types, [`Editing`] with
+//! undo, the console and its [`Script`]s, saving edits into a level, and the [`level_schema`]. The
+//! editor's panels are built on it.
+//!
+//! This crate's own items are for the engine, and may change in any release.
+
+mod console;
+mod edit;
+mod level;
+mod schema;
+mod script;
+mod shape;
+mod target;
+
+use quadrille_ecs::World;
+use quadrille_ecs::reflect::ComponentType;
+use quadrille_files::Origins;
+use quadrille_files::editing::StoredType;
+use quadrille_runtime::Game;
+
+pub use console::{Completions, EntityFilter, complete};
+pub use edit::{Edit, Editing};
+pub use level::SaveReport;
+pub use quadrille_files::editing::{prefab_names, value_text};
+pub use schema::level_schema;
+pub use script::Script;
+pub use shape::{ShapeKind, StructField, TypeShape, Variant};
+pub use target::EditTarget;
+
+/// Has the game track where each entity of a level came from, which saving edits needs. It covers
+/// the levels that are spawned from now on, and keeps their text in memory.
+pub fn track_levels(game: &mut Game) {
+    Origins::track(game.transients_mut());
+}
+
+/// A type's name without the `quadrille:` of a built-in.
+pub fn short_name(name: &str) -> &str {
+    name.strip_prefix("quadrille:").unwrap_or(name)
+}
+
+/// The components that can be given to an entity, by name.
+pub fn addable_components(world: &World) -> Vec<ComponentType> {
+    Vec::from_iter(
+        StoredType::components(world)
+            .into_iter()
+            .map(|(_, kind)| kind),
+    )
+}

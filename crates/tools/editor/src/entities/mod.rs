@@ -1,0 +1,256 @@
+//! The left panel, which lists entities (as a tree or as search results), resources and prefabs.
+//! The entity table is here too.
+
+mod row;
+mod search;
+mod table;
+mod tree;
+
+use egui::{Align, Align2, Frame, Id, Layout, Panel, ScrollArea, Sense, TextEdit, Ui, vec2};
+use quadrille_ecs::{Entity, World};
+use quadrille_edit::{prefab_names, short_name};
+use quadrille_runtime::Game;
+
+pub use row::menu;
+pub use table::TablePanel;
+
+use crate::field_ref::is_internal;
+use crate::requests::Request;
+use crate::rows::{self, VirtualList};
+use crate::state::{EditorState, Selection};
+use crate::theme::{self, ROW};
+use row::ComponentCounts;
+use search::Search;
+use tree::EntityTree;
+
+const INDENT: f32 = 14.0;
+
+/// The name of a prefab that is being dragged.
+pub struct DraggedPrefab(pub String);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum List {
+    #[default]
+    Entities,
+    Resources,
+}
+
+#[derive(Default)]
+pub struct Entities {
+    list: List,
+    text: String,
+    tree: EntityTree,
+    search: Search,
+    tree_rows: VirtualList,
+    found_rows: VirtualList,
+    /// The selection that the tree has been opened and scrolled to.
+    revealed: Option<Entity>,
+}
+
+impl Entities {
+    pub fn reveal_selection(&mut self) {
+        self.revealed = None;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, game: &Game, state: &mut EditorState) {
+        let world = game.world();
+        ui.take_available_space();
+        ui.horizontal(|ui| {
+            theme::tab(ui, &mut self.list, List::Entities, "Entities");
+            theme::tab(ui, &mut self.list, List::Resources, "Resources");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui
+                    .button("+")
+                    .accessible_name("Spawn")
+                    .on_hover_text("Spawn an entity")
+                    .clicked()
+                {
+                    state.request(Request::Spawn {
+                        parent: None,
+                        prefab: None,
+                        point: None,
+                    });
+                    self.list = List::Entities;
+                }
+            });
+        });
+        let field = TextEdit::singleline(&mut self.text).hint_text("Search");
+        ui.add(field.desired_width(f32::INFINITY))
+            .accessible_name("Search");
+        if self.list == List::Resources {
+            return self.resources(ui, world, state);
+        }
+        prefabs(ui, world, state);
+        match self.text.trim().is_empty() {
+            true => self.tree(ui, world, state),
+            false => self.found(ui, world, state),
+        }
+        paint_dragged(ui, world);
+    }
+
+    fn tree(&mut self, ui: &mut Ui, world: &World, state: &mut EditorState) {
+        let selected = state.selected_entity();
+        let to_reveal = selected.filter(|_| self.revealed != selected);
+        self.revealed = selected;
+        to_reveal.inspect(|&entity| self.tree.open_down_to(world, entity));
+        let lines = self.tree.lines(world, state.revision);
+        self.tree_rows
+            .reveal(to_reveal.and_then(|entity| lines.index_of(world, entity)));
+        // One extra line leaves room to drop an entity at the top level.
+        let visible = self.tree_rows.show(ui, lines.len() + 1);
+        let (ui, mut toggled, mut counts) = (&visible.ui, None, ComponentCounts::default());
+        for (index, line) in visible
+            .rows
+            .clone()
+            .filter_map(|index| Some((index, lines.get(index)?)))
+        {
+            let rect = visible.rect_of(index);
+            let indent = (line.depth as f32 * INDENT).min(rect.width() / 2.0);
+            let arrow =
+                egui::Rect::from_min_size(rect.min + vec2(indent, 0.0), vec2(INDENT + 2.0, ROW));
+            let name = row::name(world, line.entity);
+            row::interact(ui, rect, &name, line.entity, state);
+            let cell = rect.with_min_x(arrow.right());
+            row::paint_name(ui, cell, &name, world, line.entity, &mut counts);
+            if world.tree().children(line.entity).next().is_some() {
+                let response = ui.interact(arrow, Id::unique(("open", line.entity)), Sense::CLICK);
+                let (symbol, verb) = if line.is_open {
+                    ("▾", "Collapse")
+                } else {
+                    ("▸", "Expand")
+                };
+                response.widget_info(|| {
+                    egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{verb} {name}"))
+                });
+                let color = if response.hovered() {
+                    theme::TEXT
+                } else {
+                    theme::WEAK
+                };
+                ui.painter().text(
+                    arrow.center(),
+                    Align2::CENTER_CENTER,
+                    symbol,
+                    theme::body(),
+                    color,
+                );
+                toggled = toggled.or(response.clicked().then_some(line.entity));
+            }
+        }
+        let below = visible
+            .rect_of(lines.len().clamp(visible.rows.start, visible.rows.end))
+            .top();
+        let rest = ui.interact(
+            ui.clip_rect().with_min_y(below),
+            Id::unique("top level"),
+            Sense::hover(),
+        );
+        if let Some(child) = rest.dnd_release_payload::<Entity>() {
+            state.request(Request::Reparent(*child, None));
+        }
+        toggled.inspect(|&entity| self.tree.toggle(entity));
+    }
+
+    fn found(&mut self, ui: &mut Ui, world: &World, state: &mut EditorState) {
+        let (found, is_complete) = self.search.advance(world, self.text.trim());
+        let more = if is_complete { "" } else { " so far" };
+        ui.weak(format!("{} found{more}", theme::with_commas(found.len())));
+        let visible = self.found_rows.show(ui, found.len());
+        for index in visible.rows.clone() {
+            let (rect, path) = (visible.rect_of(index), world.tree().path(found[index]));
+            row::interact(&visible.ui, rect, &path, found[index], state);
+            let cell = rect.shrink2(vec2(4.0, 0.0));
+            rows::paint_text(&visible.ui, cell, &path, theme::body(), theme::TEXT);
+        }
+    }
+
+    fn resources(&mut self, ui: &mut Ui, world: &World, state: &mut EditorState) {
+        let wanted = self.text.trim().to_lowercase();
+        let held = Vec::from_iter(world.resource_values().into_iter().map(|(ty, _)| ty));
+        let mut types = world.resource_types();
+        types.retain(|ty| {
+            !ty.is_transient() && !is_internal(ty.name()) && short_name(ty.name()).contains(&wanted)
+        });
+        types.sort_by_key(|ty| {
+            (
+                !held.contains(ty),
+                ty.name().contains(':'),
+                short_name(ty.name()),
+            )
+        });
+        let visible = self.found_rows.show(ui, types.len());
+        for index in visible.rows.clone() {
+            let (ui, rect, ty) = (&visible.ui, visible.rect_of(index), types[index]);
+            let (name, selection) = (short_name(ty.name()), Selection::Resource(ty));
+            let response = rows::selectable(
+                ui,
+                rect,
+                Id::unique(ty.name()),
+                name,
+                state.selection == selection,
+            );
+            let color = if held.contains(&ty) {
+                theme::TEXT
+            } else {
+                theme::WEAK
+            };
+            rows::paint_text(ui, rect.shrink2(vec2(4.0, 0.0)), name, theme::body(), color);
+            if response.clicked() {
+                state.request(Request::Select(selection));
+            }
+        }
+    }
+}
+
+fn prefabs(ui: &mut Ui, world: &World, state: &mut EditorState) {
+    let names = prefab_names(world);
+    if names.is_empty() {
+        return;
+    }
+    let frame = Frame::NONE.inner_margin(egui::Margin {
+        top: 4,
+        ..Default::default()
+    });
+    Panel::bottom("prefabs")
+        .resizable(false)
+        .frame(frame)
+        .show(ui, |ui| {
+            ui.weak("Prefabs: drag one into the scene");
+            ScrollArea::vertical()
+                .max_height(82.0)
+                .min_scrolled_height(82.0)
+                .show(ui, |ui| {
+                    ui.horizontal_wrapped(|ui| {
+                        for name in names {
+                            let button =
+                                ui.add(egui::Button::new(&name).sense(Sense::click_and_drag()));
+                            let button = button.accessible_name(format!("Prefab {name}"));
+                            button.dnd_set_drag_payload(DraggedPrefab(name.clone()));
+                            if button.clicked() {
+                                state.request(Request::Spawn {
+                                    parent: None,
+                                    prefab: Some(name),
+                                    point: None,
+                                });
+                            }
+                        }
+                    });
+                });
+        });
+}
+
+/// Names what is being dragged, beside the pointer.
+fn paint_dragged(ui: &Ui, world: &World) {
+    let entity = egui::DragAndDrop::payload::<Entity>(ui).map(|entity| row::name(world, *entity));
+    let prefab = egui::DragAndDrop::payload::<DraggedPrefab>(ui).map(|prefab| prefab.0.clone());
+    if let Some((name, pointer)) = entity.or(prefab).zip(ui.pointer_latest_pos()) {
+        let painter = ui.layer_painter(egui::LayerId::new(
+            egui::Order::Tooltip,
+            Id::unique("dragged"),
+        ));
+        let text = painter.layout_no_wrap(name, theme::body(), theme::TEXT);
+        let rect = egui::Rect::from_min_size(pointer + vec2(18.0, 8.0), text.size());
+        painter.rect_filled(rect.expand(4.0), 3, theme::SELECTED);
+        painter.galley(rect.min, text, theme::TEXT);
+    }
+}

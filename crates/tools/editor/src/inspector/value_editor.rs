@@ -1,0 +1,251 @@
+//! Lays out an editable value of any shape as lines. A line has a label, a widget beside it, and
+//! perhaps child lines below it. Each layout method returns the new value if the user changed it.
+
+use egui::collapsing_header::CollapsingState;
+use egui::{Align, Id, Layout, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Entity, Result, World};
+use quadrille_edit::{Edit, EditTarget, ShapeKind, TypeShape};
+
+use super::text_input::TextInputs;
+use crate::field_ref::{FieldRef, ValueStep, number, type_name};
+use crate::requests::Request;
+use crate::rows;
+use crate::theme::{self, ROW};
+
+const LABEL_SHARE: f32 = 0.4;
+const INDENT: f32 = 12.0;
+
+/// An item of a list, or anything deeper, starts folded if it has more fields than this.
+const MAX_UNFOLDED_FIELDS: usize = 4;
+
+/// The room for a button at the end of a line.
+pub const BUTTON_WIDTH: f32 = 22.0;
+
+pub struct ValueEditor<'a> {
+    pub world: &'a World,
+    pub inputs: &'a mut TextInputs,
+    pub requests: &'a mut Vec<Request>,
+    /// The field that is being laid out.
+    pub field: FieldRef,
+    depth: usize,
+    /// The line that is being laid out, and the one in which a change was made.
+    line: Id,
+    changed_line: Option<Id>,
+    /// A change in level syntax, for a value that has no widget of its own.
+    typed: Option<Edit>,
+}
+
+/// The left part of a line.
+pub fn label(ui: &mut Ui, text: &str, depth: usize) -> Response {
+    let width = (ui.max_rect().width() * LABEL_SHARE).round();
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::CLICK);
+    let indent = (depth as f32 * INDENT).min(width / 2.0);
+    rows::paint_text(
+        ui,
+        rect.with_min_x(rect.left() + indent),
+        text,
+        theme::body(),
+        theme::WEAK,
+    );
+    response
+}
+
+/// Draws the fold arrow before a label, and toggles the fold when the label is clicked.
+fn fold_on_click(ui: &Ui, label: &Response, depth: usize, fold: &mut CollapsingState) {
+    let indent = (depth as f32 * INDENT).min(label.rect.width() / 2.0 - INDENT);
+    let cell = label.rect.with_min_x(label.rect.left() + indent);
+    let symbol = if fold.is_open() { "▾" } else { "▸" };
+    rows::paint_text(ui, cell, symbol, theme::body(), theme::WEAK);
+    if label.clicked() {
+        fold.toggle(ui);
+    }
+}
+
+impl<'a> ValueEditor<'a> {
+    pub fn new(
+        world: &'a World,
+        target: EditTarget,
+        inputs: &'a mut TextInputs,
+        requests: &'a mut Vec<Request>,
+    ) -> Self {
+        let (field, line) = (FieldRef::whole(target), Id::NULL);
+        Self {
+            world,
+            inputs,
+            requests,
+            field,
+            depth: 0,
+            line,
+            changed_line: None,
+            typed: None,
+        }
+    }
+
+    pub fn owner(&self) -> Option<Entity> {
+        match self.field.target {
+            EditTarget::Component(entity, _) => Some(entity),
+            EditTarget::Resource(_) => None,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.field.name(self.world)
+    }
+
+    /// The edit that was made, with the line at which to show its error.
+    pub fn outcome(self, changed: Option<Value>) -> Option<(Edit, Id)> {
+        let edit = changed.map(|value| Edit::Set(self.field.target, value));
+        Some((edit.or(self.typed)?, self.changed_line.unwrap_or(self.line)))
+    }
+
+    /// Returns the value, or shows the error under the current line.
+    pub fn ok_or_show_error(&mut self, value: Result<Value>) -> Option<Value> {
+        value
+            .map_err(|error| self.inputs.set_error::<()>(self.line, Err(error)))
+            .ok()
+    }
+
+    pub fn set_from_text(&mut self, text: String) {
+        self.typed = Some(Edit::SetText(
+            self.field.target,
+            self.field.field_path(self.world),
+            text,
+        ));
+        self.changed_line = Some(self.line);
+    }
+
+    /// Calls `lay_out` with `step` added to the path of the current field.
+    pub fn with_step<T>(&mut self, step: ValueStep, lay_out: impl FnOnce(&mut Self) -> T) -> T {
+        self.field.path.push(step);
+        let outcome = lay_out(self);
+        self.field.path.pop();
+        outcome
+    }
+
+    /// A component or a resource under its heading. Also tells whether it is to be removed.
+    pub fn root(
+        &mut self,
+        ui: &mut Ui,
+        fold: &mut CollapsingState,
+        shape: &TypeShape,
+        value: &Value,
+    ) -> (Option<Value>, bool) {
+        let (name, has_child_lines) = (type_name(self.field.target), has_child_lines(shape, value));
+        let heading = |ui: &mut Ui| {
+            let response = label(ui, "", 0);
+            let mut text = response.rect.with_min_x(response.rect.left() + INDENT);
+            if matches!(shape.form, ShapeKind::Unit | ShapeKind::Struct(_)) {
+                text.max.x = ui.max_rect().right() - BUTTON_WIDTH;
+            }
+            rows::paint_text(ui, text, name, theme::body(), egui::Color32::WHITE);
+            if has_child_lines {
+                fold_on_click(ui, &response, 0, fold);
+            }
+            response
+        };
+        let remove = self.owner().map(|_| format!("Remove {name}"));
+        let (changed, is_removed) = self.top_line(ui, heading, shape, value, remove.as_deref());
+        let below = (has_child_lines && fold.is_open()).then(|| self.below(ui, shape, value));
+        (changed.or(below.flatten()), is_removed)
+    }
+
+    /// Lays out a field, an item or an entry. With `remove`, the line ends in a button of that
+    /// name, and the result also tells whether it was clicked.
+    pub fn line(
+        &mut self,
+        ui: &mut Ui,
+        text: &str,
+        shape: &TypeShape,
+        value: &Value,
+        remove: Option<&str>,
+    ) -> (Option<Value>, bool) {
+        let (depth, has_child_lines) = (self.depth, has_child_lines(shape, value));
+        let is_long =
+            depth > 1 && matches!(value, Value::Map(it) if it.len() > MAX_UNFOLDED_FIELDS);
+        let id = ui.make_persistent_id(("fold", self.name(), depth));
+        let mut fold = CollapsingState::load_with_default_open(ui, id, !is_long);
+        let heading = |ui: &mut Ui| {
+            let response = label(ui, text, depth);
+            if has_child_lines {
+                fold_on_click(ui, &response, depth.saturating_sub(1), &mut fold);
+            }
+            response
+        };
+        let (changed, is_removed) = self.top_line(ui, heading, shape, value, remove);
+        if !has_child_lines {
+            return (changed, is_removed);
+        }
+        fold.store(ui);
+        let below = fold.is_open().then(|| self.below(ui, shape, value));
+        (changed.or(below.flatten()), is_removed)
+    }
+
+    fn top_line(
+        &mut self,
+        ui: &mut Ui,
+        heading: impl FnOnce(&mut Ui) -> Response,
+        shape: &TypeShape,
+        value: &Value,
+        remove: Option<&str>,
+    ) -> (Option<Value>, bool) {
+        let name = self.name();
+        self.line = ui.make_persistent_id(("line", &name, self.depth));
+        let line = ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let heading = heading(ui);
+            heading.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Field {name}")));
+            self.history_menu(&heading, value);
+            let end = if remove.is_some() { BUTTON_WIDTH } else { 0.0 };
+            let size = vec2((ui.available_width() - end).max(24.0), ROW);
+            let inline_widget =
+                ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+                    ui.set_min_size(size);
+                    ui.push_id(self.depth, |ui| self.inline_widget(ui, shape, value))
+                        .inner
+                });
+            ui.spacing_mut().button_padding.x = 4.0;
+            ui.spacing_mut().interact_size.x = 0.0;
+            let remove = remove.filter(|_| !self.inputs.is_locked);
+            (
+                inline_widget.inner,
+                remove.is_some_and(|name| theme::symbol_button(ui, "×", name).clicked()),
+            )
+        });
+        if line.inner.0.is_some() || line.inner.1 {
+            self.changed_line = Some(self.line);
+        }
+        self.inputs.show_error(ui, self.line);
+        line.inner
+    }
+
+    /// Gives a widget the context menu with "Who changed this?" and "Plot".
+    pub fn history_menu(&mut self, response: &Response, value: &Value) {
+        response.context_menu(|ui| {
+            if ui.button("Who changed this?").clicked() {
+                self.requests.push(Request::Blame(self.field.clone()));
+            }
+            if number(value).is_some() && ui.button("Plot").clicked() {
+                self.requests.push(Request::Plot(self.field.clone()));
+            }
+        });
+    }
+
+    fn below(&mut self, ui: &mut Ui, shape: &TypeShape, value: &Value) -> Option<Value> {
+        self.depth += 1;
+        let changed = self.child_lines(ui, shape, value);
+        self.depth -= 1;
+        changed
+    }
+}
+
+/// Whether anything goes below the value's first line.
+fn has_child_lines(shape: &TypeShape, value: &Value) -> bool {
+    match (&shape.resolve_one_of(value).form, value) {
+        (ShapeKind::Option(inner), Value::Some(value)) => has_child_lines(inner, value),
+        (ShapeKind::Option(inner), _) => has_child_lines(inner, value),
+        (ShapeKind::Struct(_) | ShapeKind::Enum(_) | ShapeKind::Map(..), Value::Map(_)) => true,
+        (ShapeKind::List(_) | ShapeKind::Tuple(_), Value::Seq(_)) => true,
+        _ => false,
+    }
+}

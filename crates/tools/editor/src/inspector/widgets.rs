@@ -1,0 +1,314 @@
+//! The inspector's widgets that go beside a label: numbers, text, vectors, colours, entity links,
+//! options and enum variants.
+
+use egui::{Checkbox, ComboBox, Ui};
+use quadrille_ecs::value::{Value, from_value, to_value};
+use quadrille_ecs::{Entity, Error, Result, World};
+use quadrille_edit::{ShapeKind, TypeShape, Variant, value_text};
+use quadrille_runtime::Color;
+
+use super::value_editor::{BUTTON_WIDTH, ValueEditor};
+use crate::cached::weight;
+use crate::field_ref::{ValueStep, number};
+use crate::requests::Request;
+use crate::state::Selection;
+use crate::theme;
+
+/// A value with more parts than this is not shown as one line of text.
+const MAX_TEXT_WEIGHT: usize = 2000;
+
+/// The entity at a path, or of an id.
+pub fn find(world: &World, from: Option<Entity>, path: &str) -> Result<Entity> {
+    let by_id = path
+        .trim_start_matches('#')
+        .parse()
+        .ok()
+        .filter(|&entity| world.contains(entity));
+    let nearby = from.and_then(|from| world.tree().lookup_from(from, path));
+    let found = nearby.or_else(|| world.tree().lookup(path)).or(by_id);
+    found.ok_or_else(|| Error::new(format!("there is no entity at `{path}`")))
+}
+
+/// The name of an enum value's variant, and its data.
+pub fn variant_of(value: &Value) -> Option<(&str, Option<&Value>)> {
+    match value {
+        Value::String(name) => Some((name, None)),
+        Value::Map(entries) if entries.len() == 1 => {
+            Some((entries[0].0.as_str()?, Some(&entries[0].1)))
+        }
+        _ => None,
+    }
+}
+
+/// Wraps a value as `Some`. The wrapper is explicit only where the value would be ambiguous without
+/// it.
+pub fn some(inner: Value) -> Value {
+    match inner {
+        Value::Null | Value::Some(_) => Value::Some(Box::new(inner)),
+        _ => inner,
+    }
+}
+
+fn integer(number: i128) -> Value {
+    u128::try_from(number).map_or(Value::Negative(number), Value::Unsigned)
+}
+
+/// How much one pixel of dragging adds to a float of about this size.
+fn drag_speed(size: f64) -> f64 {
+    match size {
+        ..=4.0 => 0.01,
+        ..=40.0 => 0.1,
+        _ => 1.0,
+    }
+}
+
+impl ValueEditor<'_> {
+    /// Lays out the widget that goes beside a value's label.
+    pub fn inline_widget(
+        &mut self,
+        ui: &mut Ui,
+        shape: &TypeShape,
+        value: &Value,
+    ) -> Option<Value> {
+        let (form, width) = (&shape.resolve_one_of(value).form, ui.available_width());
+        match (form, value) {
+            (ShapeKind::Unit, Value::Null)
+            | (ShapeKind::Struct(_), Value::Map(_))
+            | (ShapeKind::Tuple(_), Value::Seq(_)) => None,
+            (ShapeKind::Option(inner), _) => self.option(ui, inner, value),
+            (ShapeKind::Enum(variants), _) if variant_of(value).is_some() => {
+                self.variant(ui, variants, value)
+            }
+            (ShapeKind::List(item), Value::Seq(items)) => self.list_heading(ui, item, items),
+            (ShapeKind::Map(key, item), Value::Map(entries)) => {
+                self.map_heading(ui, (key, item), entries)
+            }
+            (ShapeKind::Vector(parts), Value::Seq(items)) if parts.len() == items.len() => {
+                self.vector(ui, parts, items)
+            }
+            (ShapeKind::Color, _) => self.color(ui, value),
+            (_, Value::Unsigned(_) | Value::Negative(_) | Value::Float(_))
+                if !matches!(form, ShapeKind::Any) =>
+            {
+                self.number(ui, form, value, number(value)?.abs(), width)
+            }
+            (ShapeKind::Text | ShapeKind::Char | ShapeKind::Asset, Value::String(text)) => {
+                let entered = self.inputs.text(ui, &self.name(), text, width);
+                self.history_menu(&entered.response, value);
+                entered.typed.map(|text| Value::String(text.into()))
+            }
+            (_, &Value::Bool(is_set)) => self.checkbox(ui, is_set, self.name()).map(Value::Bool),
+            (_, &Value::Entity(entity)) => self.link(ui, entity),
+            _ if weight(value) > MAX_TEXT_WEIGHT => {
+                ui.weak("too large to show");
+                None
+            }
+            _ => {
+                let entered =
+                    self.inputs
+                        .text(ui, &self.name(), &value_text(self.world, value), width);
+                entered
+                    .typed
+                    .into_iter()
+                    .for_each(|text| self.set_from_text(text));
+                None
+            }
+        }
+    }
+
+    fn checkbox(&mut self, ui: &mut Ui, mut is_set: bool, name: String) -> Option<bool> {
+        let response = ui.add_enabled(!self.inputs.is_locked, Checkbox::without_text(&mut is_set));
+        response.accessible_name(name).changed().then_some(is_set)
+    }
+
+    fn number(
+        &mut self,
+        ui: &mut Ui,
+        form: &ShapeKind,
+        value: &Value,
+        size: f64,
+        width: f32,
+    ) -> Option<Value> {
+        let (exact, speed) = match *value {
+            Value::Unsigned(number) => (number.to_string(), 0.25),
+            Value::Negative(number) => (number.to_string(), 0.25),
+            _ => (
+                format!("{:?}", number(value)?)
+                    .trim_end_matches(".0")
+                    .to_owned(),
+                drag_speed(size),
+            ),
+        };
+        let (entered, dragged) =
+            self.inputs
+                .number(ui, &self.name(), (number(value)?, &exact), speed, width);
+        self.history_menu(&entered.response, value);
+        let typed = entered.typed.as_deref().map(str::trim);
+        let &ShapeKind::Integer { min, max } = form else {
+            // This overflows an `f32`, and only the level reader knows whether the field is an
+            // `f64`.
+            let is_wide = |number: &f64| number.is_finite() && (*number as f32).is_infinite();
+            if let Some(wide) = typed.and_then(|text| text.parse().ok()).filter(is_wide) {
+                self.set_from_text(format!("{wide:e}"));
+                return None;
+            }
+            let error = |text| Error::new(format!("`{text}` is not a number"));
+            let typed = typed.map(|text| text.parse().map(Value::Float).map_err(|_| error(text)));
+            return self
+                .ok_or_show_error(typed.or(dragged.map(|number| Ok(Value::Float(number))))?);
+        };
+        let Some(text) = typed else {
+            let most = i128::try_from(max).unwrap_or(i128::MAX);
+            return Some(integer((dragged?.round() as i128).clamp(min, most)))
+                .filter(|new| new != value);
+        };
+        let unsigned = text
+            .parse()
+            .ok()
+            .filter(|&number| number <= max)
+            .map(Value::Unsigned);
+        let negative = text
+            .parse()
+            .ok()
+            .filter(|number| (min..0).contains(number))
+            .map(Value::Negative);
+        let error = || {
+            Error::new(format!(
+                "`{text}` is not a whole number from {min} to {max}"
+            ))
+        };
+        self.ok_or_show_error(unsigned.or(negative).ok_or_else(error))
+    }
+
+    fn vector(&mut self, ui: &mut Ui, parts: &[TypeShape], items: &[Value]) -> Option<Value> {
+        let gap = ui.spacing().item_spacing.x;
+        let width = ((ui.available_width() + gap) / items.len() as f32 - gap).floor();
+        let longest = items
+            .iter()
+            .filter_map(number)
+            .map(f64::abs)
+            .fold(0.0, f64::max);
+        // A vector of zeros is more likely a position than a fraction, so it drags at full speed.
+        let size = if longest == 0.0 {
+            f64::INFINITY
+        } else {
+            longest
+        };
+        let mut changed = None;
+        for (axis, (part, item)) in parts.iter().zip(items).enumerate() {
+            if let Some(new) = self.with_step(ValueStep::Axis(axis), |it| {
+                it.number(ui, &part.form, item, size, width)
+            }) {
+                changed.get_or_insert_with(|| items.to_vec())[axis] = new;
+            }
+        }
+        changed.map(Value::Seq)
+    }
+
+    fn color(&mut self, ui: &mut Ui, value: &Value) -> Option<Value> {
+        let (old, name) = (from_value::<Color>(value).ok()?.to_array(), self.name());
+        let mut picked = old;
+        let picker = ui.add_enabled_ui(!self.inputs.is_locked, |ui| {
+            ui.spacing_mut().interact_size.x = 36.0;
+            ui.color_edit_button_srgba_unmultiplied(&mut picked)
+        });
+        let is_picked = picker
+            .inner
+            .accessible_name(format!("Pick {name}"))
+            .changed();
+        let channels = &old[..if old[3] == u8::MAX { 3 } else { 4 }];
+        let hex = channels
+            .iter()
+            .fold("#".to_owned(), |hex, channel| format!("{hex}{channel:02x}"));
+        let entered = self.inputs.text(ui, &name, &hex, ui.available_width());
+        self.history_menu(&entered.response, value);
+        let [red, green, blue, alpha] = picked;
+        let picked = is_picked.then_some(Ok(Color::rgba(red, green, blue, alpha)));
+        let color = entered.typed.map(|text| text.trim().parse()).or(picked)?;
+        self.ok_or_show_error(color.and_then(|color| Ok(to_value(&color)?)))
+    }
+
+    /// An entity reference: a path that can be edited, or set by dropping a row of the tree on it.
+    fn link(&mut self, ui: &mut Ui, entity: Entity) -> Option<Value> {
+        let (name, is_alive) = (self.name(), self.world.contains(entity));
+        let path = if is_alive {
+            self.world.tree().path(entity)
+        } else {
+            format!("#{entity} (dead)")
+        };
+        let entered = self
+            .inputs
+            .text(ui, &name, &path, ui.available_width() - BUTTON_WIDTH - 4.0);
+        self.history_menu(&entered.response, &Value::Entity(entity));
+        ui.spacing_mut().button_padding.x = 4.0;
+        ui.spacing_mut().interact_size.x = 0.0;
+        if is_alive && theme::symbol_button(ui, "→", &format!("Select {path}")).clicked() {
+            self.requests
+                .push(Request::Select(Selection::Entity(entity)));
+        }
+        let dropped = entered
+            .response
+            .dnd_release_payload::<Entity>()
+            .map(|entity| Ok(*entity));
+        let typed = entered
+            .typed
+            .map(|path| find(self.world, self.owner(), path.trim()));
+        self.ok_or_show_error(typed.or(dropped)?.map(Value::Entity))
+    }
+
+    fn option(&mut self, ui: &mut Ui, inner: &TypeShape, value: &Value) -> Option<Value> {
+        let switched = self.checkbox(ui, *value != Value::Null, format!("Has {}", self.name()));
+        let changed = match value {
+            Value::Null => {
+                ui.weak("none");
+                None
+            }
+            Value::Some(held) => self.with_step(ValueStep::Inner, |it| {
+                ui.push_id("some", |ui| it.inline_widget(ui, inner, held))
+                    .inner
+            }),
+            _ => self.inline_widget(ui, inner, value),
+        };
+        match switched {
+            Some(true) => self
+                .require_initial(inner.initial_for(self.link_target()))
+                .map(some),
+            Some(false) => Some(Value::Null),
+            None => changed.map(some),
+        }
+    }
+
+    fn variant(&mut self, ui: &mut Ui, variants: &[Variant], value: &Value) -> Option<Value> {
+        let (current, _) = variant_of(value)?;
+        let (name, mut chosen) = (self.name(), None);
+        let menu = ComboBox::from_id_salt(&name)
+            .selected_text(current)
+            .width(ui.available_width())
+            .truncate();
+        let menu = ui.add_enabled_ui(!self.inputs.is_locked, |ui| {
+            menu.show_ui(ui, |ui| {
+                for variant in variants {
+                    let is_current = variant.name == current;
+                    if ui.selectable_label(is_current, &variant.name).clicked() && !is_current {
+                        chosen = Some(variant);
+                    }
+                }
+            })
+        });
+        menu.inner.response.accessible_name(name);
+        self.require_initial(chosen?.initial_for(self.link_target()))
+    }
+
+    /// What a new link points at, until it is changed.
+    pub fn link_target(&self) -> Option<Entity> {
+        self.owner().or_else(|| self.world.entities().next())
+    }
+
+    /// Passes on the initial value for a new item, or shows an error if its type has none.
+    pub fn require_initial(&mut self, value: Option<Value>) -> Option<Value> {
+        let error = || {
+            Error::new("this type has no value to start from; give one with `set` in the console")
+        };
+        self.ok_or_show_error(value.ok_or_else(error))
+    }
+}

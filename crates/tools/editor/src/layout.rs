@@ -1,0 +1,102 @@
+//! Arranges the editor's panels in the window.
+
+use egui::{CentralPanel, Frame, Label, Panel, RichText, ScrollArea, Ui};
+use quadrille_runtime::Game;
+
+use crate::editor::Editor;
+use crate::theme::{self, BAR, PANEL};
+use crate::{time, toolbar};
+
+/// The tab that the bottom panel shows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Console,
+    Table,
+    Plots,
+    Systems,
+    Memory,
+}
+
+impl Editor {
+    pub(crate) fn lay_out(&mut self, ui: &mut Ui, game: &mut Game) {
+        let room = ui.available_size();
+        let bar = |panel: Panel| panel.resizable(false).frame(theme::panel(BAR));
+        let pane = |panel: Panel, size: f32, most: f32| {
+            let most = most.max(120.0);
+            let panel = panel.resizable(true).frame(theme::panel(PANEL));
+            panel.size_range(120.0..=most).default_size(size.min(most))
+        };
+        bar(Panel::top("toolbar")).show(ui, |ui| {
+            toolbar::show(ui, game, &mut self.state, &mut self.playback);
+        });
+        bar(Panel::bottom("status")).show(ui, |ui| toolbar::status(ui, game, &self.state));
+        pane(Panel::right("inspector"), 330.0, room.x * 0.4).show(ui, |ui| {
+            self.inspector.show(ui, game, &mut self.state);
+        });
+        pane(Panel::bottom("tools"), room.y * 0.27, room.y * 0.7)
+            .show(ui, |ui| self.tools(ui, game));
+        bar(Panel::bottom("timeline")).show(ui, |ui| {
+            time::timeline(ui, game, &mut self.state, &mut self.playback);
+        });
+        pane(Panel::left("entities"), 235.0, room.x * 0.3).show(ui, |ui| {
+            self.entities.show(ui, game, &mut self.state);
+        });
+        self.problems(ui, game);
+        // With no frame it paints nothing, and the game's picture shows through.
+        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, game, &mut self.state));
+    }
+
+    fn tools(&mut self, ui: &mut Ui, game: &mut Game) {
+        ui.take_available_space();
+        ui.horizontal(|ui| {
+            for (tool, name) in [
+                (Tool::Console, "Console"),
+                (Tool::Table, "Table"),
+                (Tool::Plots, "Plots"),
+                (Tool::Systems, "Systems"),
+                (Tool::Memory, "Memory"),
+            ] {
+                if theme::tab(ui, &mut self.tool, tool, name).clicked() && tool == Tool::Console {
+                    self.console.focus();
+                }
+            }
+        });
+        game.set_profiled(self.tool == Tool::Systems);
+        match self.tool {
+            Tool::Console => self.console.show(ui, game, &mut self.state),
+            Tool::Table => self.table.show(ui, game.world(), &mut self.state),
+            Tool::Plots => self.plots.show(ui, game, &mut self.state),
+            Tool::Systems => self.systems.show(ui, game, self.ui_time),
+            Tool::Memory => self.memory.show(ui, game),
+        }
+    }
+
+    /// A banner with the error that stopped the game, and those of broken files and builds.
+    fn problems(&mut self, ui: &mut Ui, game: &Game) {
+        let mut problems = Vec::from_iter(self.playback.failure_text());
+        problems.extend(game.assets().reloads().problems);
+        problems.extend(game.assets().problems());
+        problems.extend(game.sprite_problems());
+        if problems.is_empty() {
+            return;
+        }
+        let frame: Frame = theme::panel(egui::Color32::from_rgb(0x3d, 0x1d, 0x20));
+        Panel::top("troubles")
+            .resizable(false)
+            .frame(frame)
+            .show(ui, |ui| {
+                let list = ScrollArea::vertical()
+                    .max_height(140.0)
+                    .auto_shrink([false, true]);
+                list.min_scrolled_height(140.0).show(ui, |ui| {
+                    for problem in problems.iter().take(50) {
+                        let text = RichText::new(problem.trim_end())
+                            .monospace()
+                            .color(theme::RED);
+                        ui.add(Label::new(text).wrap().selectable(true));
+                    }
+                });
+            });
+    }
+}
