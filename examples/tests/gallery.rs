@@ -101,8 +101,5 @@ fn the_gallery_draws_in_a_few_calls_with_nothing_missing() {
         .unwrap();
     game.run_ticks(30).unwrap();
     assert_eq!(game.draw_still().unwrap().draw_calls(), 9);
-    assert_eq!(
-        [game.assets().problems(), game.sprite_problems()],
-        [[""; 0]; 2]
-    );
+    assert_eq!([game.assets().problems(), game.problems()], [[""; 0]; 2]);
 }

@@ -12,8 +12,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     thread_local! {
         static GAME: std::cell::RefCell<Game> = {
-            let mut game = Game::new("fuzz").unwrap();
-            quadrille_import::install(&mut game).unwrap();
+            let mut game = quadrille_testing::game("fuzz");
+            game.add_plugin(quadrille_import::ImportPlugin).unwrap();
             game.into()
         };
     }

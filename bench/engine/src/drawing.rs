@@ -9,8 +9,9 @@ use bench_engine::Round;
 use bench_engine::scenes::sprites::{CELL, COLUMNS, COUNT, FRAMES, VIEW, cell, position};
 use bench_engine::scenes::timed;
 use quadrille::glam::ivec2;
+use quadrille::plugin::Quad;
 use quadrille::prelude::*;
-use quadrille::{DrawList, Image, Platform, Quad, Tile, TileLayout, TileMap, TileSet, TileSheet};
+use quadrille::{DrawList, Image, Platform, Tile, TileLayout, TileMap, TileSet, TileSheet};
 
 const MOST_DRAW_CALLS: usize = 4;
 

@@ -32,11 +32,10 @@ impl Platform for Clock {
 
 /// Every entity moves, and every second one has a name.
 fn crowd(count: usize, clock: &Clock, has_editor: bool) -> Result<Game> {
-    let mut game = Game::new("Crowd")?;
-    game.set_platform(clock.clone());
+    let mut game = App::new("Crowd").platform(clock.clone()).start()?;
     if has_editor {
-        quadrille_editor::install(&mut game)?;
-        quadrille_reload::watch(&mut game)?;
+        game.add_plugin(quadrille_editor::EditorPlugin)?;
+        game.add_plugin(quadrille_reload::ReloadPlugin)?;
     }
     let world = game.world_mut();
     world.resource_mut::<Time>()?.set_rate(50.0)?;

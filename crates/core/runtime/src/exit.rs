@@ -1,8 +1,7 @@
 //! The resource through which a system ends the game.
 
 use quadrille_ecs::{Res, ResMut, resource};
-
-use crate::{Input, Key};
+use quadrille_input::{Input, Key};
 
 /// Ends the game on request. It is not saved, so a world saved on the way out does not quit when loaded.
 #[resource(name = "quadrille:exit", transient)]

@@ -1,75 +1,44 @@
-//! Quadrille's game loop, time, input and spatial components. It knows nothing of GPUs or windows:
-//! input comes in as plain data, and a picture goes out as a [`DrawList`].
+//! The game loop. A [`Game`] has the worlds, the schedules and the clock, and can be saved, rewound
+//! and recorded. It knows nothing of windows, GPUs or any subsystem: input comes in as plain data, a
+//! picture goes out as a draw list, and all the rest is added as a [`Plugin`].
 //!
-//! Games use these through the `quadrille` crate.
+//! ```
+//! use quadrille_ecs::prelude::*;
+//! use quadrille_runtime::{Game, Tick};
+//!
+//! #[resource]
+//! struct Score(u32);
+//!
+//! let mut game = Game::new("Counting");
+//! game.world_mut().insert_resource(Score(0));
+//! game.add_systems(Tick, |mut score: ResMut<Score>| score.0 += 1)?;
+//! game.keep_history(1 << 20)?;
+//! game.run_ticks(10)?;
+//! game.seek(4)?;
+//! assert_eq!(game.world().resource::<Score>()?.0, 4);
+//! # Ok::<(), Error>(())
+//! ```
 
-mod animation;
-mod assets;
-mod camera;
-mod color;
-mod draw;
 mod exit;
+mod files;
 mod game;
-mod input;
-pub mod math;
-pub mod motion;
-mod outside;
+mod io;
 mod pacing;
-mod particles;
-mod past;
 mod phase;
-mod platform;
-mod pose;
-mod replay;
 mod scenes;
-mod spatial;
-mod tiles;
+mod snapshot;
 mod time;
+mod timeline;
+mod window;
 
-pub use animation::{
-    Animation, AnimationEnded, Clip, Clips, Ease, Lifetime, Playback, Timer, TimerFired, Tween,
-    TweenEnded,
-};
-pub use assets::{Asset, Assets, Embedded, Progress};
-pub use camera::{Camera, CameraView, Resolution, Scaling, WindowSettings};
-pub use color::Color;
-pub use draw::{
-    Align, Background, Blend, Brush, Draw, DrawList, Filter, FitBounds, Fonts, Hidden, Image,
-    Layer, Light, Lighting, OnScreen, Parallax, Region, RegionName, Repeat, Shape, Sprite, Stroke,
-    Teleported, Text, Tint, VAlign, YSort,
-};
 pub use exit::{Exit, exit_on_escape};
-pub use game::{Game, GameSnapshot};
-pub use input::{
-    Action, Bindings, Control, Controls, Input, InputScript, Key, PlayerInput, Pressable,
-};
-pub use motion::{Acceleration, AngularVelocity, MaxSpeed, Velocity};
-pub use outside::profile::Profile;
-pub use outside::saves::{SaveOutcome, Saves, SlotInfo};
-pub use particles::{Emitter, Particles};
-pub use past::History;
-pub use phase::*;
-pub use platform::{Desktop, Platform};
-pub use pose::{Pose, Poses};
-pub use quadrille_files::AssetPath;
-pub use replay::Replay;
+pub use files::{Files, Importer};
+pub use game::{Blame, Culprit, Drawer, Flag, Game, Plugin, PollReason, Rollback, Session};
+pub use io::profile::Profile;
+pub use io::saves::{SaveOutcome, Saves, SlotInfo};
+pub use phase::{Draw, Frame, Phase, Start, Tick};
 pub use scenes::{InScene, Persistent, Scenes};
-pub use spatial::{Anchor, Position, Rotation, Scale, Size};
-pub use tiles::{
-    Blocking, Properties, Stagger, Tile, TileGrid, TileKind, TileLayout, TileMap, TileOrder,
-    TileSet, TileSheet,
-};
+pub use snapshot::GameSnapshot;
 pub use time::{FrameTime, Time};
-
-// For the engine's other crates. `quadrille` does not pass these on, and any release may change them.
-#[doc(hidden)]
-pub use {
-    assets::{FileRead, FileStamp, Files, Reloads},
-    camera::{ScreenLayout, ViewTransform, Viewpoint},
-    draw::{
-        Atlas, AtlasRegion, Batch, DrawPass, Drawn, Glyph, Orientation, Pen, Pixels, Quad, Texture,
-        TextureRegion, Typesetter, tinted,
-    },
-    game::{Blame, Culprit, LateStage, PollReason, Session},
-    tiles::TileLook,
-};
+pub use timeline::{History, Replay};
+pub use window::WindowSettings;

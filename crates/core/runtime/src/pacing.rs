@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::math;
+use quadrille_math as math;
 
 /// A longer gap between frames (a sleeping laptop, a debugger) counts as this long.
 const LONGEST_GAP: Duration = Duration::from_millis(250);

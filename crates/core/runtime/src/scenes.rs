@@ -1,10 +1,12 @@
 //! Scenes: loading, unloading and switching levels while the game runs.
 
 use quadrille_ecs::prelude::*;
+use quadrille_ecs::reflect::ComponentType;
 use quadrille_files::Level;
-use quadrille_files::content::{Presence, leave_levels, spawn_level, unload_scene};
+use quadrille_files::content::{MergeRules, Presence, leave_levels, spawn_level, unload_scene};
 
-use crate::{Files, Saves};
+use crate::files::Files;
+use crate::io::saves::Saves;
 
 /// Loads and unloads levels. Requests are carried out in order, at the end of the tick (or of `Start`)
 /// that makes them, and those of a state's enter or exit system as soon as that ends. A level's path
@@ -141,4 +143,10 @@ fn despawn_all(world: &mut World, entities: Vec<Entity>) {
         // An error only means that the entity was already despawned along with another.
         _ = world.despawn(entity);
     }
+}
+
+/// Tells merges how scenes mark their entities.
+pub(crate) fn add_merge_rules(rules: &mut MergeRules) {
+    rules.persistent = Some(ComponentType::of::<Persistent>());
+    rules.join_scene = Some(|world, entity, scene| world.insert(entity, InScene(scene.to_owned())));
 }

@@ -140,6 +140,7 @@ fn read_scale<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result
 pub struct FrameTime {
     delta: Duration,
     elapsed: Duration,
+    pub(crate) rolled_back_to: Option<f64>,
 }
 
 impl FrameTime {
@@ -153,8 +154,17 @@ impl FrameTime {
         self.elapsed.as_secs_f64()
     }
 
+    /// The earliest [game time](Time::elapsed) that a network match has gone back to since the frame
+    /// before, if it has. What was spawned after that may have been spawned again.
+    pub fn rolled_back_to(&self) -> Option<f64> {
+        self.rolled_back_to
+    }
+
     pub(crate) fn advance(&mut self, delta: Duration) {
         self.delta = delta;
         self.elapsed += delta;
     }
 }
+
+/// No count of ticks starts above this, so none can overflow.
+pub(crate) const LAST_TICK_COUNT: u64 = u64::MAX / 2;

@@ -427,3 +427,10 @@ impl CompoundEncoder<'_> {
 }
 
 compound!(CompoundEncoder<'_>, ());
+
+/// The binary encoding of a value, which a [`Decoder`](super::Decoder) reads.
+pub fn encode(value: &impl Serialize) -> crate::Result<Vec<u8>> {
+    let mut encoder = Encoder::new();
+    encoder.encode(value)?;
+    Ok(encoder.into_bytes())
+}

@@ -30,7 +30,7 @@ use std::borrow::Cow;
 #[doc(hidden)]
 pub use decode::Decoder;
 #[doc(hidden)]
-pub use encode::{Encoder, checksum};
+pub use encode::{Encoder, checksum, encode};
 pub use error::ValueError;
 pub(crate) use from_value::CopyingReader;
 pub use from_value::from_value;

@@ -18,7 +18,7 @@ use super::read::{PathResolver, dead_reference};
 use super::stored_type::StoredType;
 use super::template::Templates;
 use super::{Level, Sections, spawn};
-use crate::AssetPath;
+use crate::asset_path::AssetPath;
 use crate::json::{Fault, Node};
 
 /// What an entity reference points to. It can be encoded as an `Entity`, to be stored in a value.

@@ -9,8 +9,7 @@ use quadrille_ecs::World;
 use quadrille_ecs::value::Encoder;
 
 use super::prefabs::Prefabs;
-use crate::AssetPath;
-use crate::asset_path::{GAME_PREFIX, scope};
+use crate::asset_path::{AssetPath, GAME_PREFIX, scope};
 use crate::json::{Kind, Node};
 use crate::spelling::quoted;
 

@@ -27,6 +27,13 @@ use std::sync::Arc;
 
 use quadrille_ecs::{Entity, Result, World};
 
+use self::content::{Location, Presence};
+use self::prefabs::Prefabs;
+use self::stored_type::StoredType;
+use crate::asset_path::AssetPath;
+use crate::json::{Fault, Kind, Node, Tree};
+use crate::text::{decode_text, read_text};
+
 pub use dump::dump;
 pub use files::named_files;
 pub use known_names::KnownNames;
@@ -44,13 +51,6 @@ pub mod editing {
     pub use crate::fields::{FieldPath, FieldStep, copy_fields, differences, part};
     pub use crate::text::encode_like;
 }
-
-use self::content::{Location, Presence};
-use self::prefabs::Prefabs;
-use self::stored_type::StoredType;
-use crate::AssetPath;
-use crate::json::{Fault, Kind, Node, Tree};
-use crate::text::{decode_text, read_text};
 
 /// How deep arrays and objects may nest, and prefabs within prefabs.
 const MAX_DEPTH: usize = 128;

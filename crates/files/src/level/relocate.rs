@@ -7,8 +7,7 @@ use super::expanded::ExpandedLevel;
 use super::prefabs::Prefabs;
 use super::read::files_in;
 use super::stored_type::StoredType;
-use crate::AssetPath;
-use crate::asset_path::GAME_PREFIX;
+use crate::asset_path::{AssetPath, GAME_PREFIX};
 use crate::json::Node;
 
 /// The level with each relative file path replaced by what `format_path` returns for it.

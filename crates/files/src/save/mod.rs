@@ -12,11 +12,11 @@ use std::path::Path;
 
 use quadrille_ecs::{Result, Save};
 
+use crate::atomic::write_atomically;
+use crate::text::{check_size, read_up_to};
+
 pub use folder::{SaveFolder, Slot};
 pub use profile::Profile;
-
-use crate::text::{check_size, read_up_to};
-use crate::write_atomically;
 
 /// The newest version of a save's layout. Each type in a save has a version of its own.
 const FORMAT: u32 = 2;

@@ -12,8 +12,9 @@ use serde::de::DeserializeOwned;
 
 use super::folder::make_folder_of;
 use super::text;
+use crate::atomic::write_atomically;
 use crate::spelling::shown;
-use crate::{read_bytes, write_atomically};
+use crate::text::read_bytes;
 
 /// The version of the file's layout.
 const FORMAT: u32 = 1;

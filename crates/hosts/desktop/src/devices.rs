@@ -1,7 +1,7 @@
 //! Reports the window's keyboard and mouse events to the game's controls.
 
 use glam::Vec2;
-use quadrille_runtime::{Controls, Key};
+use quadrille_input::{Controls, Key};
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
+use quadrille_draw::GameDrawing;
 use quadrille_ecs::{Error, Result};
 use quadrille_gpu::{Presented, WindowSurface};
 use quadrille_runtime::{Game, WindowSettings};

@@ -2,9 +2,10 @@
 //! over its game.
 
 use glam::Vec2;
+use quadrille_draw_list::DrawList;
 use quadrille_ecs::Result;
 use quadrille_gpu::wgpu::{Device, Queue, TextureFormat, TextureView};
-use quadrille_runtime::{DrawList, Game};
+use quadrille_runtime::Game;
 use winit::event::WindowEvent;
 use winit::window::Window;
 

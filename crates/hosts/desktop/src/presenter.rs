@@ -1,18 +1,19 @@
 //! The render thread. Two draw lists alternate: one is rendered while the other is filled. With
 //! neither free the game draws nothing, so it never runs far ahead of the display.
 
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
+use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
+use quadrille_draw_list::DrawList;
 use quadrille_ecs::{Error, Result};
 use quadrille_gpu::{Presented, WindowSurface};
-use quadrille_runtime::DrawList;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use crate::OverlayFrame;
+use crate::overlay::OverlayFrame;
 use crate::throttle::Throttle;
 
 /// A draw list, its overlay, the window's size in physical pixels, and whether to wait for vsync.

@@ -3,10 +3,12 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError, mpsc};
 
+use quadrille_draw_list::{Color, DrawList};
 use quadrille_ecs::{Error, Result};
-use quadrille_runtime::{Color, DrawList, Game};
+use quadrille_runtime::Game;
 
-use crate::gpu::{self, Gpu};
+use crate::gpu;
+use crate::gpu::Gpu;
 use crate::renderer::Renderer;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -65,7 +67,7 @@ impl Picture {
     }
 
     fn render(gpu: &Gpu, list: &DrawList) -> Result<Self> {
-        let [width, height] = list.pixels().as_uvec2().to_array().map(|side| side.max(1));
+        let [width, height] = list.pixels.as_uvec2().to_array().map(|side| side.max(1));
         if width.max(height) > gpu.max_texture_size() {
             return Err(Error::new(format!(
                 "cannot render a picture of {width}×{height}: this graphics device allows {} pixels a side",

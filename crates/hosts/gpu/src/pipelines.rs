@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use quadrille_runtime::{Batch, Quad};
+use quadrille_draw_list::{Batch, Quad};
 
 /// The shader's `Camera`.
 pub(crate) type CameraUniform = [f32; 12];

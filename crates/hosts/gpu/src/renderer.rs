@@ -4,8 +4,8 @@
 //! shapes blend as they do in browsers and paint programs.
 
 use glam::{Vec2, vec2};
+use quadrille_draw_list::{Batch, Color, DrawList, DrawPass, Quad, ViewTransform};
 use quadrille_ecs::{Error, Result};
-use quadrille_runtime::{Batch, Color, DrawList, DrawPass, Quad, ViewTransform};
 
 use crate::gpu::Gpu;
 use crate::pipelines::{CameraUniform, PipelineKey, Pipelines};
@@ -59,8 +59,8 @@ impl Renderer {
     ) -> Result {
         let placements = self.upload(gpu, list, area)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut render_pass = begin_render_pass(&mut encoder, target, Some(list.background()));
-        for (pass, placement) in list.passes().iter().zip(&placements) {
+        let mut render_pass = begin_render_pass(&mut encoder, target, Some(list.background));
+        for (pass, placement) in list.passes.iter().zip(&placements) {
             if placement.scissor[2..].contains(&0)
                 || pass.quads.is_empty() && pass.ambient.is_none()
             {
@@ -112,10 +112,10 @@ impl Renderer {
         }
         self.set_pass_state(render_pass, placement);
         render_pass.set_vertex_buffer(0, self.quads.slice(placement.first_byte..));
-        let slots = if list.images().is_empty() {
+        let slots = if list.images.is_empty() {
             0
         } else {
-            list.images().len().next_power_of_two()
+            list.images.len().next_power_of_two()
         };
         let key = PipelineKey::Quads {
             slots: slots.min(Batch::SLOTS),
@@ -125,7 +125,7 @@ impl Renderer {
         for batch in batches {
             render_pass.set_bind_group(
                 1,
-                self.textures.bind_group_for(gpu, batch, list.images()),
+                self.textures.bind_group_for(gpu, batch, &list.images),
                 &[],
             );
             render_pass.draw(0..4, batch.quads.clone());
@@ -192,7 +192,7 @@ impl Renderer {
     }
 
     fn upload(&mut self, gpu: &Gpu, list: &DrawList, area: [u32; 4]) -> Result<Vec<PassPlacement>> {
-        let passes = list.passes();
+        let passes = &list.passes;
         let count: u64 = passes
             .iter()
             .map(|pass| (pass.quads.len() + pass.lights.len()) as u64)
@@ -213,7 +213,7 @@ impl Renderer {
         if passes.len() as u64 * CAMERA_STRIDE > self.cameras.0.size() {
             self.cameras = cameras(gpu, &self.pipelines, passes.len() as u64);
         }
-        self.textures.refresh(gpu, list.images());
+        self.textures.refresh(gpu, &list.images);
         let (mut placements, mut next_byte) = (Vec::new(), 0);
         for (pass, camera_offset) in passes.iter().zip((0..).step_by(CAMERA_STRIDE as usize)) {
             let ViewTransform {
@@ -228,7 +228,7 @@ impl Renderer {
                 matrix.y_axis,
                 center,
                 origin,
-                list.pixels(),
+                list.pixels,
                 Vec2::splat(has_grid.into()),
             ];
             gpu.queue.write_buffer(
@@ -236,7 +236,7 @@ impl Renderer {
                 u64::from(camera_offset),
                 bytemuck::cast_slice(&data.map(|pair| pair.to_array())),
             );
-            let scissor = scissor(&pass.view_transform, list.pixels(), area);
+            let scissor = scissor(&pass.view_transform, list.pixels, area);
             placements.push(PassPlacement {
                 area,
                 scissor,

@@ -3,12 +3,13 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use quadrille_draw_list::DrawList;
 use quadrille_ecs::{Error, Result};
-use quadrille_runtime::DrawList;
 use wgpu::CurrentSurfaceTexture as Acquired;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
-use crate::gpu::{self, Gpu};
+use crate::gpu;
+use crate::gpu::Gpu;
 use crate::renderer::Renderer;
 
 /// A window's surface and the device that paints it. It is made on the window's thread, and may then

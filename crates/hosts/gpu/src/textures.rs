@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use quadrille_runtime::{Batch, Color, Image};
+use quadrille_draw_list::{Batch, Color, Image};
 
 use crate::gpu::Gpu;
 

@@ -1,25 +1,25 @@
-//! Quadrille's spatial grid, steering and pathfinding. Games use these through the `quadrille` crate.
+//! Quadrille's steering and pathfinding. Games use these through the `quadrille` crate.
 
-mod grid;
 mod paths;
 mod steering;
 
 use quadrille_ecs::{IntoSystems, Result};
-use quadrille_runtime::{Game, LateStage};
+use quadrille_runtime::{Game, Phase, Plugin};
 
-pub use grid::shape::Radius;
-pub use grid::{Grid, SpatialGrid};
 pub use paths::{FlowField, Gait, Move, NavMap, Paths, Waypoint};
 pub use steering::{Arrive, Flee, Navigate, Seek, Separation, Steering, Walker, Wander};
 
-#[doc(hidden)]
-pub fn install(game: &mut Game) -> Result {
-    let world = game.world_mut();
-    world.register::<Radius>()?;
-    world.insert_resource(paths::KnownMaps::default());
-    world.insert_resource(steering::Buffers::default());
-    game.add_late_systems(
-        LateStage::Steering,
-        steering::steer.named("quadrille:steer"),
-    )
+/// Steers entities and finds their paths.
+pub struct AiPlugin;
+
+impl Plugin for AiPlugin {
+    const NAME: &str = "quadrille:ai";
+
+    fn build(self, game: &mut Game) -> Result {
+        game.add_plugin(quadrille_space::MotionPlugin)?;
+        let world = game.transients_mut();
+        world.insert_resource(paths::KnownMaps::default());
+        world.insert_resource(steering::Buffers::default());
+        game.add_systems(Phase::STEERING, steering::steer.named("quadrille:steer"))
+    }
 }

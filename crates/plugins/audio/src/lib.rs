@@ -8,18 +8,23 @@ mod output;
 mod sounds;
 
 use quadrille_ecs::Result;
-use quadrille_runtime::Game;
+use quadrille_runtime::{Game, Plugin};
 
 pub use mixer::{Mixer, Volumes};
 #[cfg(feature = "output")]
-pub use output::{Microphone, connect_speakers, load_sounds_for_check};
+pub use output::{Microphone, SpeakersPlugin};
 pub use sounds::{Listener, Music, PlaySound, Sound};
 
 /// Makes the types and the file formats known. Nothing plays until an output is connected.
-#[doc(hidden)]
-pub fn install(game: &mut Game) -> Result {
-    game.world_mut().insert_resource(Mixer::default());
-    #[cfg(feature = "output")]
-    output::add_formats(game);
-    Ok(())
+pub struct AudioPlugin;
+
+impl Plugin for AudioPlugin {
+    const NAME: &str = "quadrille:audio";
+
+    fn build(self, game: &mut Game) -> Result {
+        game.world_mut().insert_resource(Mixer::default());
+        #[cfg(feature = "output")]
+        output::add_formats(game);
+        Ok(())
+    }
 }

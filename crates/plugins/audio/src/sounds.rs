@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use glam::Vec2;
 use quadrille_ecs::{component, event, resource};
-use quadrille_runtime::AssetPath;
+use quadrille_files::AssetPath;
 
-use crate::Mixer;
+use crate::mixer::Mixer;
 
 const RANGE: f32 = 1000.0;
 

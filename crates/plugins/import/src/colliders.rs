@@ -6,7 +6,7 @@ use glam::Vec2;
 use quadrille_ecs::value::to_value;
 use quadrille_ecs::{Entity, Map, Result, World};
 use quadrille_files::editing::StoredType;
-use quadrille_runtime::{Position, Size};
+use quadrille_space::{Position, Size};
 
 use crate::visuals::corner;
 

@@ -3,8 +3,7 @@
 
 use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
-use quadrille_files::KnownNames;
-use quadrille_runtime::AssetPath;
+use quadrille_files::{AssetPath, KnownNames};
 
 use crate::document::MAX_DEPTH;
 use crate::entity_desc::{EntityDesc, Property, PropertyValue};

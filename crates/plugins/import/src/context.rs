@@ -4,11 +4,14 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt::Display;
 
 use quadrille_ecs::{Result, Set};
+use quadrille_files::AssetPath;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::{AssetPath, Files, TileMap};
+use quadrille_runtime::Files;
+use quadrille_tiles::TileMap;
 
-use crate::document::{self, DocNode, Place, Source};
-use crate::{Import, tiled};
+use crate::document::{DocNode, Place, Source};
+use crate::maps::Import;
+use crate::{document, tiled};
 
 const MAX_CELLS: u64 = 1 << 26;
 const MAX_CHUNKS: u64 = 1 << 17;

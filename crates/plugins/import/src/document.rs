@@ -7,9 +7,9 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 use quadrille_ecs::{Error, Result};
-use quadrille_files::json::{self, Kind};
+use quadrille_files::json::Kind;
 use quadrille_files::spelling::{help, quoted};
-use quadrille_runtime::AssetPath;
+use quadrille_files::{AssetPath, json};
 
 use crate::xml;
 

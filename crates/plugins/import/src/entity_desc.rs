@@ -1,9 +1,12 @@
 //! Describes an entity read from a map, before the game's prefabs and components are applied to it.
 
 use glam::Vec2;
+use quadrille_draw::{Hidden, Parallax, Tint};
+use quadrille_draw_list::Color;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Component, Entity, Result, World};
-use quadrille_runtime::{AssetPath, Color, Hidden, Parallax, Pose, Tint};
+use quadrille_files::AssetPath;
+use quadrille_space::Pose;
 
 use crate::document::{DocNode, Place};
 

@@ -3,7 +3,7 @@
 use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
 use quadrille_files::json::Kind;
-use quadrille_runtime::{Properties, TileKind};
+use quadrille_tiles::{Properties, TileKind};
 
 use crate::document::DocNode;
 use crate::entity_desc::{Property, PropertyValue};

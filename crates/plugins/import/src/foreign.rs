@@ -9,10 +9,9 @@ use std::rc::Rc;
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Map, Result, Set, World};
-use quadrille_files::KnownNames;
-use quadrille_files::editing::{self, ParsedValue};
+use quadrille_files::editing::ParsedValue;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::AssetPath;
+use quadrille_files::{AssetPath, KnownNames, editing};
 
 use crate::component_properties::{
     ComponentProperties, base_name, component_of, embedded_json, game_path, is_built_in,

@@ -1,13 +1,15 @@
 //! Detects other tools' file formats, so that a map can be played as a level and `quadrille check`
 //! can check the rest.
 
+use quadrille_draw_list::Image;
 use quadrille_ecs::{Error, Result};
-use quadrille_files::{Level, decode_text};
-use quadrille_runtime::{AssetPath, Files, Image};
+use quadrille_files::{AssetPath, Level, decode_text};
+use quadrille_runtime::Files;
 
 use crate::context::{ImportContext, Warnings};
 use crate::document::DocNode;
-use crate::{Import, aseprite, sheets, tiled};
+use crate::maps::Import;
+use crate::{aseprite, sheets, tiled};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {

@@ -9,7 +9,7 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Error, Map, Result, Set};
 use quadrille_files::KnownNames;
 use quadrille_files::spelling::{nearest_name, quoted};
-use quadrille_runtime::Properties;
+use quadrille_tiles::Properties;
 
 use crate::component_properties::{ComponentProperties, base_name, component_of, is_built_in};
 use crate::context::Warnings;

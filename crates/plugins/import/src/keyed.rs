@@ -2,8 +2,10 @@
 //! not support.
 
 use glam::{Vec2, vec2};
+use quadrille_draw::Pen;
+use quadrille_draw_list::{Color, Orientation};
 use quadrille_ecs::component;
-use quadrille_runtime::{AssetPath, Color, Orientation, Pen};
+use quadrille_files::AssetPath;
 
 /// The most copies along one side of the view.
 const MAX_COPIES: f32 = 512.0;

@@ -28,45 +28,77 @@ mod xml;
 
 pub use maps::{Import, Imported, Outline};
 
+use quadrille_animation::{AnimationPlugin, set_clip_reader};
+use quadrille_draw::{Camera, GameDrawing};
 use quadrille_ecs::prelude::*;
-use quadrille_files::decode_text;
-use quadrille_runtime::{Camera, Game};
+use quadrille_files::content::Merge;
+use quadrille_files::{AssetPath, Level, decode_text};
+use quadrille_runtime::{Files, Game, Importer, Plugin};
+use quadrille_tiles::TilesPlugin;
 
 use context::Warnings;
 
-#[doc(hidden)]
-pub fn install(game: &mut Game) -> Result {
-    game.add_import_hook(maps::import_all);
-    game.add_update_hook(maps::update_all);
-    game.add_level_format(|path, bytes, files| formats::level(path, bytes, files, false));
-    game.add_file_check(formats::check);
-    game.add_painter(keyed::paint);
-    game.add_painter(marker::paint);
-    (game.assets()).add_loader("an atlas", aseprite::EXTENSIONS, |name, bytes| {
-        if aseprite::is_aseprite(name) {
-            return aseprite::read_atlas(name, &bytes);
-        }
-        let read = |root: document::DocNode| sheets::read_atlas(root, name, &Warnings::default());
-        sheets::parse(name, decode_text(name, &bytes)?, read)
-    });
-    game.set_clip_reader(|name, bytes| {
-        if aseprite::is_aseprite(name) {
-            return aseprite::read_clips(name, bytes);
-        }
-        let read = |root: document::DocNode| sheets::read_clips(root, &Warnings::default());
-        sheets::parse(name, decode_text(name, bytes)?, read)
-    });
-    Ok(())
+/// Reads maps and sprite sheets.
+pub struct ImportPlugin;
+
+impl Plugin for ImportPlugin {
+    const NAME: &str = "quadrille:import";
+
+    fn build(self, game: &mut Game) -> Result {
+        game.add_plugin(TilesPlugin)?;
+        game.add_plugin(AnimationPlugin)?;
+        game.add_importer(MapImporter);
+        game.add_painter(keyed::paint);
+        game.add_painter(marker::paint);
+        (game.assets()).add_loader("an atlas", aseprite::EXTENSIONS, |name, bytes| {
+            if aseprite::is_aseprite(name) {
+                return aseprite::read_atlas(name, &bytes);
+            }
+            let read =
+                |root: document::DocNode| sheets::read_atlas(root, name, &Warnings::default());
+            sheets::parse(name, decode_text(name, &bytes)?, read)
+        });
+        set_clip_reader(game, |name, bytes| {
+            if aseprite::is_aseprite(name) {
+                return aseprite::read_clips(name, bytes);
+            }
+            let read = |root: document::DocNode| sheets::read_clips(root, &Warnings::default());
+            sheets::parse(name, decode_text(name, bytes)?, read)
+        });
+        Ok(())
+    }
+}
+
+struct MapImporter;
+
+impl Importer for MapImporter {
+    fn import(&self, world: &mut World, files: &Files) -> Result {
+        maps::import_all(world, files)
+    }
+
+    fn update(&self, world: &mut World, files: &Files, merge: &mut Merge) -> Result {
+        maps::update_all(world, files, merge)
+    }
+
+    fn level(&self, path: AssetPath, bytes: &[u8], files: &Files) -> Option<Result<Level>> {
+        formats::level(path, bytes, files, false)
+    }
+
+    fn check(&self, path: AssetPath, bytes: &[u8], files: &Files) -> Option<Result<String>> {
+        formats::check(path, bytes, files)
+    }
 }
 
 /// Has a map that is played as a level outline its objects, as its editor does.
-#[doc(hidden)]
-pub fn show_markers(game: &mut Game) {
-    game.add_level_format(|path, bytes, files| formats::level(path, bytes, files, true));
+pub struct ShowMarkers;
+
+impl Importer for ShowMarkers {
+    fn level(&self, path: AssetPath, bytes: &[u8], files: &Files) -> Option<Result<Level>> {
+        formats::level(path, bytes, files, true)
+    }
 }
 
 /// Whether a world has nothing but what one import made, and no camera to say what is seen of it.
-#[doc(hidden)]
 pub fn is_only_a_map(world: &World) -> bool {
     let roots = world.query_ref::<Entity, Without<Parent>>();
     let has_camera = !world.query_ref::<Entity, With<Camera>>().is_empty();

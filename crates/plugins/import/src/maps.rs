@@ -3,9 +3,10 @@
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
+use quadrille_files::AssetPath;
 use quadrille_files::content::{Merge, Prefer, is_request_changed_by_play, record_map, update_map};
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::{AssetPath, Files};
+use quadrille_runtime::Files;
 use tracing::subscriber::{NoSubscriber, with_default};
 
 use crate::context::ImportContext;

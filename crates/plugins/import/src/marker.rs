@@ -1,8 +1,9 @@
 //! The outline that a map editor draws for an object with no picture.
 
 use glam::{Vec2, vec2};
+use quadrille_draw::{Pen, Shape};
+use quadrille_draw_list::Color;
 use quadrille_ecs::component;
-use quadrille_runtime::{Color, Pen, Shape};
 
 #[component(name = "quadrille:marker", storage = packed)]
 #[serde(deny_unknown_fields)]

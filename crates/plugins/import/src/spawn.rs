@@ -4,12 +4,13 @@ use glam::Vec2;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Map, Result, Set, World};
 use quadrille_files::{KnownNames, Level};
-use quadrille_runtime::{Anchor, Position, Properties, Rotation, Size};
+use quadrille_space::{Anchor, Position, Rotation, Size};
+use quadrille_tiles::Properties;
 
 use crate::context::ImportContext;
 use crate::entity_desc::EntityDesc;
-use crate::generated_level::{self, GeneratedLevel, Leftover, Retries};
-use crate::{colliders, foreign};
+use crate::generated_level::{GeneratedLevel, Leftover, Retries};
+use crate::{colliders, foreign, generated_level};
 
 /// Spawns the maps as children of `parent`, and returns them. After an error, none of them is left.
 pub fn spawn(

@@ -1,10 +1,11 @@
 //! Adds the visible parts of imported entities: tile maps, backgrounds and editor markers.
 
 use glam::Vec2;
+use quadrille_draw::{Layer, Shape, Sprite, Text};
+use quadrille_draw_list::Color;
 use quadrille_ecs::{Bundle, Entity, Result, World};
-use quadrille_runtime::{
-    Anchor, Blocking, Color, Layer, Position, Shape, Size, Sprite, Text, TileKind, TileMap,
-};
+use quadrille_space::{Anchor, Position, Size};
+use quadrille_tiles::{Blocking, TileKind, TileMap};
 
 use crate::entity_desc::EntityDesc;
 use crate::marker::Marker;

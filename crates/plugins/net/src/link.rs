@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
-use crate::PlayerState;
 use crate::agreement::Report;
 use crate::hello::Hello;
 use crate::history::ConfirmedHistory;
+use crate::network::PlayerState;
 use crate::packet::{Stage, Status};
 
 /// The most of a peer's checksums that are queued until this machine reaches their ticks.

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use glam::vec2;
+use quadrille_draw::Draw;
+use quadrille_draw_list::Color;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Color, Draw};
 
 /// The most events that are kept in a game that runs no frames to clear them.
 const MAX_EVENTS: usize = 64;

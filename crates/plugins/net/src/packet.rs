@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use bincode::Options;
-use quadrille_runtime::{Input, PlayerInput};
+use quadrille_input::{Input, PlayerInput};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
 use quadrille_runtime::Game;
+use quadrille_runtime::Rollback;
 
-use crate::Transport;
 use crate::agreement::MAX_PLAYERS;
 use crate::session::MatchSession;
+use crate::transport::Transport;
 
 const MAX_SPECTATORS: usize = 16;
 /// GGRS queues 128 inputs, and needs room for three delays and two windows.

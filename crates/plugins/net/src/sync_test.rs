@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use ggrs::{GgrsError, GgrsRequest, SessionBuilder};
 use quadrille_ecs::{Error, Result};
 use quadrille_runtime::Game;
+use quadrille_runtime::Rollback;
 
 use crate::round::{GgrsConfig, Packed};
 

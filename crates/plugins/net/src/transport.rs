@@ -1,13 +1,14 @@
 //! The `Transport` trait, which carries packets between machines, and its UDP implementation.
 
-use std::io::{self, ErrorKind};
+use std::io;
+use std::io::ErrorKind;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
 use socket2::{Domain, Socket, Type};
 
-use crate::MAX_PACKET;
+use crate::packet::MAX_PACKET;
 
 /// Carries packets to and from a fixed list of peers, which it numbers from 0.
 ///

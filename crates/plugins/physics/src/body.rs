@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::motion::Simulated;
-use quadrille_runtime::{AngularVelocity, Position, Velocity};
+use quadrille_space::motion::Simulated;
+use quadrille_space::{AngularVelocity, Position, Velocity};
 
-use crate::Character;
+use crate::character::Character;
 
 /// Makes an entity a rigid body, whose shape is its own [`Collider`](crate::Collider) and those of
 /// its descendants. With none it is a ghost, which moves and touches nothing.

@@ -25,29 +25,37 @@ pub use probe::{CastHit, Physics, Probe};
 pub use simulation::step;
 
 use quadrille_ecs::{IntoSystems, Result};
-use quadrille_runtime::{Game, LateStage, Start, Tick};
+use quadrille_runtime::{Flag, Game, Phase, Plugin, Start};
 
-#[doc(hidden)]
-pub use simulation::admit as check;
-#[doc(hidden)]
 pub use solids::{Solid, Solids};
 
-#[doc(hidden)]
-pub fn install(game: &mut Game) -> Result {
-    let world = game.world_mut();
-    world.insert_resource(PhysicsOverlay::default());
-    world.register_event::<ContactBegan>()?;
-    world.register_event::<ContactEnded>()?;
-    for phase in [Start, Tick] {
-        game.add_systems(phase, simulation::admit.named("quadrille:admit_bodies"))?;
+/// Simulates bodies, joints and characters, in [`Phase::PHYSICS`].
+pub struct PhysicsPlugin;
+
+impl Plugin for PhysicsPlugin {
+    const NAME: &str = "quadrille:physics";
+
+    fn build(self, game: &mut Game) -> Result {
+        game.add_plugin(quadrille_space::MotionPlugin)?;
+        game.add_plugin(quadrille_draw::DrawPlugin)?;
+        let world = game.world_mut();
+        world.insert_resource(PhysicsOverlay::default());
+        world.register_event::<ContactBegan>()?;
+        world.register_event::<ContactEnded>()?;
+        game.add_check(|game| simulation::admit(game.world_mut()));
+        let help = "Draw colliders, contacts and joints over the game";
+        game.add_flag(Flag::switch("show-colliders", help, |game| {
+            game.transients_mut().insert_resource(PhysicsOverlay(true));
+            Ok(())
+        }))?;
+        for phase in [Start, Phase::INPUT] {
+            game.add_systems(phase, simulation::admit.named("quadrille:admit_bodies"))?;
+        }
+        game.add_systems(Phase::STEERING, body::claim.named("quadrille:claim_bodies"))?;
+        game.add_systems(Phase::PHYSICS, step.named("quadrille:physics"))?;
+        game.add_systems(
+            Phase::LATE_DRAW,
+            overlay::draw.named("quadrille:physics_overlay"),
+        )
     }
-    game.add_late_systems(
-        LateStage::Steering,
-        body::claim.named("quadrille:claim_bodies"),
-    )?;
-    game.add_late_systems(LateStage::Physics, step.named("quadrille:physics"))?;
-    game.add_late_systems(
-        LateStage::Draw,
-        overlay::draw.named("quadrille:physics_overlay"),
-    )
 }

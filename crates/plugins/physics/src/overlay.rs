@@ -1,8 +1,9 @@
 //! The debug overlay, which draws rapier's colliders, contacts and joints.
 
 use glam::Vec2;
+use quadrille_draw::Draw;
+use quadrille_draw_list::Color;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Color, Draw};
 use rapier2d::prelude::{Collider, RigidBody};
 
 use crate::geometry::for_each_piece;

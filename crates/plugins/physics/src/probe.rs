@@ -7,7 +7,7 @@ use rapier2d::parry::query::{ShapeCastHit, ShapeCastOptions};
 use rapier2d::parry::shape::Shape;
 use rapier2d::prelude::{self as rapier, Aabb, ColliderHandle, QueryFilter, QueryPipeline, Ray};
 
-use crate::Collider;
+use crate::collider::Collider;
 use crate::geometry::{Layout, build};
 use crate::limits::{MOTION_RANGE, check_range, check_range_xy};
 use crate::simulation::{

@@ -2,10 +2,13 @@
 //! never stored. No measure comes from a font, so it is the same on every machine.
 
 use glam::{Vec2, vec2};
+use quadrille_draw::{Hidden, Layer};
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Hidden, Layer, PlayerInput};
+use quadrille_input::PlayerInput;
 
-use crate::{Bar, Button, Dock, Label, Menu, Rebind, Slider, Theme};
+use crate::dock::Dock;
+use crate::theme::Theme;
+use crate::widgets::{Bar, Button, Label, Menu, Rebind, Slider};
 
 pub(crate) const LINE_HEIGHT: f32 = 1.3;
 

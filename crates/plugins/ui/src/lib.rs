@@ -11,9 +11,11 @@ mod theme;
 mod widgets;
 mod working;
 
+use quadrille_draw::{DrawPlugin, GameDrawing};
 use quadrille_ecs::{IntoSystems, Result};
+use quadrille_files::AssetPath;
 use quadrille_files::content::Release;
-use quadrille_runtime::{Game, LateStage, Tick};
+use quadrille_runtime::{Game, Phase, Plugin};
 
 pub use dock::{Dock, Side};
 pub use layout::Ui;
@@ -21,11 +23,24 @@ pub use theme::Theme;
 pub use widgets::{Bar, Button, Label, Menu, Rebind, Slider};
 pub use working::{Adjusted, Clicked};
 
-/// Adds the system that handles the widgets' input, before the game's own, and the one that draws
-/// them.
-#[doc(hidden)]
-pub fn install(game: &mut Game) -> Result {
-    (game.transients_mut().resource_mut::<Release>()?).count_as_content::<Theme>();
-    game.add_systems(Tick, working::work.named("quadrille:work_ui"))?;
-    game.add_late_systems(LateStage::Draw, painting::paint.named("quadrille:paint_ui"))
+/// Works the widgets, before the game's own systems, and draws them.
+pub struct UiPlugin;
+
+impl Plugin for UiPlugin {
+    const NAME: &str = "quadrille:ui";
+
+    fn build(self, game: &mut Game) -> Result {
+        game.add_plugin(DrawPlugin)?;
+        (game.transients_mut().resource_mut::<Release>()?).count_as_content::<Theme>();
+        game.add_check(|game| {
+            let theme = game.world().find_resource::<Theme>();
+            game.request_drawn_files(&[], &[theme.map_or(AssetPath::NONE, |theme| theme.font)]);
+            Ok(())
+        });
+        game.add_systems(Phase::INPUT, working::work.named("quadrille:work_ui"))?;
+        game.add_systems(
+            Phase::LATE_DRAW,
+            painting::paint.named("quadrille:paint_ui"),
+        )
+    }
 }

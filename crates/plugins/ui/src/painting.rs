@@ -1,15 +1,15 @@
 //! Draws the widgets, on the screen and over all else.
 
 use glam::{Vec2, vec2};
+use quadrille_draw::{Align, Draw, Shape, Text, Tint, VAlign};
+use quadrille_draw_list::{Color, tinted};
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{
-    Align, Bindings, Color, Draw, Input, Key, Shape, Text, Tint, VAlign, tinted,
-};
+use quadrille_input::{Bindings, Input, Key};
 
 use crate::focus::Focus;
-use crate::layout::{LINE_HEIGHT, PlacedWidget, Widget};
-use crate::widgets::clamp_fraction;
-use crate::{Menu, Rebind, Slider, Theme, Ui};
+use crate::layout::{LINE_HEIGHT, PlacedWidget, Ui, Widget};
+use crate::theme::Theme;
+use crate::widgets::{Menu, Rebind, Slider, clamp_fraction};
 
 pub(crate) fn paint(
     mut draw: Draw,

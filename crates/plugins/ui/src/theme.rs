@@ -1,7 +1,8 @@
 //! The colours and measures that all widgets share.
 
+use quadrille_draw_list::Color;
 use quadrille_ecs::resource;
-use quadrille_runtime::{AssetPath, Color};
+use quadrille_files::AssetPath;
 
 /// How widgets look. A game without this resource has the default, which is light on dark blue.
 #[resource(name = "quadrille:theme")]

@@ -1,9 +1,9 @@
 //! The widgets. Each is data only, and an entity is at most one of them.
 
 use quadrille_ecs::component;
-use quadrille_runtime::Key;
+use quadrille_input::Key;
 
-use crate::Dock;
+use crate::dock::Dock;
 
 /// Text on the screen, in the entity's `Color` if it has one. In a level, `"label": "Hello"` will do.
 #[component(name = "quadrille:label", requires(Dock), group = "quadrille:widget")]

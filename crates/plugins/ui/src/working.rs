@@ -3,11 +3,12 @@
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Bindings, Input, Key, PlayerInput, SaveOutcome, Saves, Time};
+use quadrille_input::{Bindings, Input, Key, PlayerInput};
+use quadrille_runtime::{SaveOutcome, Saves, Time};
 
 use crate::focus::Focus;
-use crate::layout::{PlacedWidget, Widget};
-use crate::{Menu, Slider, Ui};
+use crate::layout::{PlacedWidget, Ui, Widget};
+use crate::widgets::{Menu, Slider};
 
 /// Up, down, left and right.
 const DIRECTION_KEYS: [[Key; 4]; 4] = [

@@ -30,7 +30,7 @@ pub use target::EditTarget;
 /// Has the game track where each entity of a level came from, which saving edits needs. It covers
 /// the levels that are spawned from now on, and keeps their text in memory.
 pub fn track_levels(game: &mut Game) {
-    Origins::track(game.transients_mut());
+    game.keep_in_snapshots::<Origins>();
 }
 
 /// A type's name without the `quadrille:` of a built-in.

@@ -7,8 +7,9 @@ use quadrille_ecs::World;
 use quadrille_files::editing::StoredType;
 use serde_json::{Map, Value as Json, json};
 
+use crate::shape::{ShapeKind, StructField, TypeShape, Variant};
+use crate::short_name;
 use crate::target::ITEM_NAMES;
-use crate::{ShapeKind, StructField, TypeShape, Variant, short_name};
 
 const SECTIONS: [&str; 5] = ["$schema", "version", "resources", "prefabs", "entities"];
 

@@ -6,7 +6,8 @@ use quadrille_ecs::{Error, Result};
 use quadrille_files::spelling::quoted;
 use quadrille_runtime::{Game, Time};
 
-use crate::{Editing, console};
+use crate::console;
+use crate::edit::Editing;
 
 const FORM: &str =
     "a line is `TICK COMMAND…`, such as `60 set /ship shield.cur 50`, and `#` starts a comment";
@@ -59,8 +60,8 @@ impl Script {
         mut print: impl FnMut(&str) -> Result + Send + 'static,
     ) {
         let (mut editing, mut has_begun) = (Editing::new(), false);
-        game.set_pre_tick_hook(move |game| {
-            let (now, mut has_run) = (game.world().resource::<Time>()?.tick(), false);
+        game.add_tick_hook(move |game| {
+            let now = game.world().resource::<Time>()?.tick();
             while let Some(line) = self.lines.pop_front_if(|line| line.tick <= now) {
                 if has_begun || line.tick == now {
                     let place = format!("{}:{}", self.name, line.number);
@@ -68,11 +69,10 @@ impl Script {
                     said.map_err(|it| it.context(place))?
                         .iter()
                         .try_for_each(|it| print(it))?;
-                    has_run = true;
                 }
             }
             has_begun = true;
-            Ok(has_run)
+            Ok(())
         });
     }
 }

@@ -9,7 +9,8 @@ use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_files::editing::{FieldPath, FieldStep, StoredType, part, value_text};
 use quadrille_files::spelling::{help, quoted};
 
-use crate::{TypeShape, short_name};
+use crate::shape::TypeShape;
+use crate::short_name;
 
 /// The names of the items of a short sequence: a vector's, and a colour's.
 pub(crate) const ITEM_NAMES: [[&str; 4]; 2] = [["x", "y", "z", "w"], ["r", "g", "b", "a"]];

@@ -4,8 +4,10 @@
 use std::time::Duration;
 
 use egui::{Context, Ui};
+use quadrille_draw::GameDrawing;
+use quadrille_draw_list::DrawList;
 use quadrille_ecs::{Entity, Result};
-use quadrille_runtime::{DrawList, Game};
+use quadrille_runtime::Game;
 
 use crate::console::Console;
 use crate::entities::{Entities, TablePanel};
@@ -56,7 +58,7 @@ impl Editor {
         if !std::mem::replace(&mut self.is_open, true) {
             game.start()?;
             self.state.revision += 1;
-            self.reloads = game.assets().reloads().count;
+            self.reloads = game.assets().reload_log().status().count;
             self.playback.begin(game)?;
             self.viewport.begin();
         }
@@ -96,7 +98,7 @@ impl Editor {
         })?;
         if self.is_open {
             self.plots.sample(game);
-            let reloads = game.assets().reloads().count;
+            let reloads = game.assets().reload_log().status().count;
             if std::mem::replace(&mut self.reloads, reloads) != reloads {
                 self.state.revision += 1;
                 self.state.show_message("Reloaded a file that had changed");
@@ -105,7 +107,7 @@ impl Editor {
         let is_over = game.is_over();
         match !std::mem::replace(&mut self.has_handled_game_over, is_over) && is_over {
             // The end of a replay is often what there is to look at.
-            true if self.is_open && game.is_replaying() && !game.has_tick_limit() => {
+            true if self.is_open && game.is_replaying() && game.ticks_left().is_none() => {
                 self.playback.is_paused = true;
                 self.state.show_message("The replay has ended");
                 Ok(())

@@ -75,9 +75,8 @@ impl Editor {
     /// A banner with the error that stopped the game, and those of broken files and builds.
     fn problems(&mut self, ui: &mut Ui, game: &Game) {
         let mut problems = Vec::from_iter(self.playback.failure_text());
-        problems.extend(game.assets().reloads().problems);
-        problems.extend(game.assets().problems());
-        problems.extend(game.sprite_problems());
+        problems.extend(game.assets().reload_log().status().problems);
+        problems.extend(game.problems());
         if problems.is_empty() {
             return;
         }

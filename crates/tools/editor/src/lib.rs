@@ -28,8 +28,17 @@ pub use editor::Editor;
 pub use viewport::PictureLayout;
 pub use window::run;
 
+use quadrille_ecs::Result;
+use quadrille_runtime::{Game, Plugin};
+
 /// Has the game track where its entities come from, so that edits can be saved to its level.
-pub fn install(game: &mut quadrille_runtime::Game) -> quadrille_ecs::Result {
-    quadrille_edit::track_levels(game);
-    Ok(())
+pub struct EditorPlugin;
+
+impl Plugin for EditorPlugin {
+    const NAME: &str = "quadrille:editor";
+
+    fn build(self, game: &mut Game) -> Result {
+        quadrille_edit::track_levels(game);
+        Ok(())
+    }
 }

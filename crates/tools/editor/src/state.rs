@@ -7,7 +7,8 @@ use quadrille_ecs::serde::Serialize;
 use quadrille_ecs::value::to_value;
 use quadrille_ecs::{Component, Entity, Error, Result};
 use quadrille_edit::{Edit, EditTarget, Editing};
-use quadrille_runtime::{Game, Pose, Position};
+use quadrille_runtime::Game;
+use quadrille_space::{Pose, Position};
 
 use crate::requests::Request;
 

@@ -1,8 +1,10 @@
 //! Draws a banner over the game with the errors of failed reloads and builds, until they are fixed.
 
 use glam::vec2;
+use quadrille_assets::Assets;
+use quadrille_draw::{Draw, Text};
+use quadrille_draw_list::Color;
 use quadrille_ecs::Res;
-use quadrille_runtime::{Assets, Color, Draw, Text};
 
 const MAX_LINES: usize = 12;
 const TEXT_SIZE: f32 = 14.0;
@@ -10,7 +12,7 @@ const LINE: f32 = 1.25 * TEXT_SIZE;
 const MARGIN: f32 = 8.0;
 
 pub fn draw(mut draw: Draw, assets: Res<Assets>) {
-    let problems = assets.reloads().problems;
+    let problems = assets.reload_log().status().problems;
     if problems.is_empty() {
         return;
     }

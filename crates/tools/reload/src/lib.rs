@@ -1,4 +1,4 @@
-//! Hot reload. [`watch`] applies edits to a running game's files as differences. [`Dev`] rebuilds
+//! Hot reload. [`ReloadPlugin`] applies edits to a running game's files as differences. [`Dev`] rebuilds
 //! its code, and the old program hands the game over to the new one through a save.
 //!
 //! Games use these through the `reload` feature of the `quadrille` crate.
@@ -13,4 +13,4 @@ mod sources;
 mod watcher;
 
 pub use dev::{Dev, Stop, is_restarting, resume, suspend};
-pub use reloader::watch;
+pub use reloader::ReloadPlugin;

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use quadrille_assets::{Assets, FileRead};
+use quadrille_draw::DrawPlugin;
 use quadrille_ecs::prelude::*;
-use quadrille_files::{Origins, decode_text};
-use quadrille_runtime::{AssetPath, Assets, FileRead, Game, LateStage};
+use quadrille_files::{AssetPath, Origins, decode_text};
+use quadrille_runtime::{Game, Phase, Plugin};
 
 use crate::banner;
 use crate::sources::SourceFiles;
@@ -21,29 +23,41 @@ struct Reloader {
     origins: Set<u64>,
 }
 
-/// Has a game reload its files when they change, starting with the next level that it spawns.
-pub fn watch(game: &mut Game) -> Result {
-    game.add_late_systems(
-        LateStage::Draw,
-        banner::draw.named("quadrille:reload_problems"),
-    )?;
-    game.assets().prefer_disk();
-    game.assets().take_file_reads();
-    Origins::track(game.world_mut());
-    let mut reloader = Reloader {
-        watcher: Watcher::new(),
-        sources: SourceFiles::default(),
-        failed: Set::new(),
-        pending: Set::new(),
-        origins: Set::new(),
-    };
-    game.add_frame_hook(move |game| reloader.poll(game));
-    Ok(())
+/// Reloads a game's files when they change, starting with the next level that it spawns.
+pub struct ReloadPlugin;
+
+impl Plugin for ReloadPlugin {
+    const NAME: &str = "quadrille:reload";
+
+    fn build(self, game: &mut Game) -> Result {
+        game.add_plugin(DrawPlugin)?;
+        game.add_systems(
+            Phase::LATE_DRAW,
+            banner::draw.named("quadrille:reload_problems"),
+        )?;
+        game.assets().prefer_disk();
+        game.assets().reload_log().take_reads();
+        game.keep_in_snapshots::<Origins>();
+        let mut reloader = Reloader {
+            watcher: Watcher::new(),
+            sources: SourceFiles::default(),
+            failed: Set::new(),
+            pending: Set::new(),
+            origins: Set::new(),
+        };
+        game.add_frame_hook(move |game| {
+            reloader.poll(game);
+            Ok(())
+        });
+        Ok(())
+    }
 }
 
 /// Logs a problem when it is new.
 fn report(assets: &Assets, subject: &str, outcome: Result<(), String>) {
-    if assets.set_reload_problem(subject, outcome.as_ref().err().map(String::as_str))
+    if assets
+        .reload_log()
+        .set_problem(subject, outcome.as_ref().err().map(String::as_str))
         && let Err(problem) = outcome
     {
         tracing::error!("{problem}");
@@ -53,7 +67,7 @@ fn report(assets: &Assets, subject: &str, outcome: Result<(), String>) {
 impl Reloader {
     /// Starts tracking the files that the game has read since the last call.
     fn track_readings(&mut self, assets: &Assets) {
-        for (path, reading) in assets.take_file_reads() {
+        for (path, reading) in assets.reload_log().take_reads() {
             match reading {
                 FileRead::Opened(file, stamp) => self.watcher.add(path, file, stamp),
                 FileRead::Simulated(bytes) => drop(self.sources.bytes.insert(path, bytes)),
@@ -80,7 +94,7 @@ impl Reloader {
                 let outcome = assets.reload(path).map_err(|error| error.to_string());
                 if outcome.is_ok() {
                     tracing::info!("reloaded {path}");
-                    assets.count_reload();
+                    assets.reload_log().count_reload();
                 }
                 report(&assets, &format!("asset {path}"), outcome);
             }
@@ -132,7 +146,7 @@ impl Reloader {
     fn try_apply(&mut self, game: &mut Game, paths: &[AssetPath], is_last: bool) -> bool {
         let (outcome, assets) = (self.sources.update(game, paths), game.assets());
         // Only add new files: the others keep their old bytes until their changes are applied.
-        for (path, reading) in assets.take_file_reads() {
+        for (path, reading) in assets.reload_log().take_reads() {
             match reading {
                 FileRead::Opened(file, stamp) => self.watcher.add(path, file, stamp),
                 FileRead::Simulated(bytes) if outcome.is_ok() => {
@@ -145,7 +159,7 @@ impl Reloader {
             let names = Vec::from_iter(paths.iter().map(|path| path.as_str())).join(", ");
             let noun = if changes == 1 { "change" } else { "changes" };
             tracing::info!("reloaded {names}: {changes} {noun}");
-            assets.count_reload();
+            assets.reload_log().count_reload();
         }
         let outcome = outcome.map(drop).map_err(|error| error.to_string());
         for path in paths.iter().filter(|_| outcome.is_ok() || is_last) {

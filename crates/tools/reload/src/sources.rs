@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use quadrille_ecs::{Map, Result, World};
-use quadrille_files::Origins;
 use quadrille_files::content::{Merge, Prefer};
-use quadrille_runtime::{AssetPath, Files, Game};
+use quadrille_files::{AssetPath, Origins};
+use quadrille_runtime::{Files, Game};
 
 #[derive(Clone, Default)]
 pub struct SourceFiles {

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use quadrille_assets::{Assets, FileRead, FileStamp};
 use quadrille_ecs::Map;
-use quadrille_runtime::{AssetPath, Assets, FileRead, FileStamp};
+use quadrille_files::AssetPath;
 
 use crate::folders::FolderWatcher;
 

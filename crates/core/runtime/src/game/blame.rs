@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use quadrille_ecs::{Error, Result, Snapshot};
 
+use super::Game;
 use super::running::{SIDE_WORLD_INFIX, Trace};
-use super::{Game, GameSnapshot};
+use crate::snapshot::GameSnapshot;
 
 /// The last change to a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,18 +33,17 @@ impl Game {
     /// Finds the last change within the history to the value that `read` returns. The search goes
     /// no further back once it has run for `time_limit`. The game and its history are left as they
     /// were.
-    #[doc(hidden)]
     pub fn who_changed<T: PartialEq>(
         &mut self,
         read: impl Fn(&Snapshot) -> T,
         time_limit: Duration,
     ) -> Result<Blame<T>> {
-        let history = self.history.as_ref();
+        let history = self.timeline.history.as_ref();
         let history = history.ok_or_else(|| Error::new("the game keeps no history"))?;
         let earlier = history
             .kept()
             .rev()
-            .filter(|keyframe| keyframe.tick() <= self.tick_count);
+            .filter(|keyframe| keyframe.tick() <= self.clock.tick_count);
         let keyframes = Vec::from_iter(earlier.cloned());
         let now = self.take_snapshot();
         let blame = self.search(&keyframes, &now, &|at| read(at.world()), time_limit);
@@ -57,11 +57,11 @@ impl Game {
         read: &dyn Fn(&GameSnapshot) -> T,
         time_limit: Duration,
     ) -> Result<Blame<T>> {
-        let (began, present, mut end) = (self.platform.now(), read(now), now.tick());
+        let (began, present, mut end) = (self.files.platform.now(), read(now), now.tick());
         for keyframe in keyframes {
             self.apply_snapshot(keyframe)?;
             let (mut at, mut value, mut before_last) = (keyframe.clone(), read(keyframe), None);
-            while self.tick_count < end {
+            while self.clock.tick_count < end {
                 self.rerun_tick(&mut Trace::default());
                 let before = std::mem::replace(&mut at, self.take_snapshot());
                 let old = std::mem::replace(&mut value, read(&at));
@@ -75,7 +75,7 @@ impl Game {
                 return self.blame_within_tick(&before, read);
             }
             end = keyframe.tick();
-            if self.platform.now().saturating_sub(began) >= time_limit {
+            if self.files.platform.now().saturating_sub(began) >= time_limit {
                 break;
             }
         }

@@ -1,51 +1,16 @@
 //! Updates a loaded save with the current release's levels, prefabs, maps and sheets. The merge
-//! itself is in `quadrille_files::content`. This module supplies the files, and the rules for the
-//! engine's own components.
+//! itself is in `quadrille_files::content`. This module supplies the files.
 
 use std::path::Path;
 
-use quadrille_ecs::reflect::ComponentType;
-use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Result, Save, Set};
-use quadrille_files::content::{
-    ContentSources, Location, Merge, MergeRules, Prefer, Release, update_levels,
-};
+use quadrille_files::content::{ContentSources, Location, Merge, Prefer, Release, update_levels};
 use quadrille_files::{AssetPath, Level};
 
 use super::Game;
-use crate::outside::TickIo;
-use crate::{Files, InScene, Persistent, Position, Properties, TileMap};
-
-pub(super) fn add_rules(rules: &mut MergeRules) {
-    rules.persistent = Some(ComponentType::of::<Persistent>());
-    rules.join_scene = Some(|world, entity, scene| world.insert(entity, InScene(scene.to_owned())));
-    rules.progress.extend([
-        ComponentType::of::<Position>(),
-        ComponentType::of::<Properties>(),
-        ComponentType::of::<TileMap>(),
-    ]);
-    rules
-        .bulk
-        .push((ComponentType::of::<TileMap>(), merge_cells));
-}
-
-/// Merges tile maps cell by cell, because a map's serialised value holds each chunk as one string.
-fn merge_cells(values: [&Value; 3], prefer: Prefer) -> Option<[Value; 3]> {
-    let [old, new, played] = values.map(|value| from_value::<TileMap>(value).ok());
-    let (mut old, mut new, mut played) = (old?, new?, played?);
-    for cell in Vec::from_iter(new.differences(&old)) {
-        if prefer == Prefer::Content || played.get(cell) == old.get(cell) {
-            played.set(cell, new.get(cell));
-        }
-    }
-    for map in [&mut old, &mut new] {
-        for cell in Vec::from_iter(map.differences(&played)) {
-            map.set(cell, played.get(cell));
-        }
-    }
-    let [old, new, played] = [old, new, played].map(|map| to_value(&map).ok());
-    Some([old?, new?, played?])
-}
+use crate::files::Files;
+use crate::io::TickIo;
+use crate::scenes::InScene;
 
 /// Content.
 impl Game {
@@ -54,7 +19,7 @@ impl Game {
     pub fn set_first_level(&mut self, path: Option<&Path>) -> Result {
         let in_game = |path: &Path| match path.to_str().filter(|_| path.is_relative()) {
             Some(path) => AssetPath::new(path),
-            None => self.assets.path_of(path),
+            None => self.files.assets.path_of(path),
         };
         let location = path.map(|path| Location::File(in_game(path).to_string()));
         (self.world.resource_mut::<Release>()?).set_first_level(location);
@@ -64,13 +29,13 @@ impl Game {
     /// The second half of a [`load`](Self::load) of `save`: merges today's content into each world.
     /// A piece of it that cannot be read stays as it was saved, with a logged warning.
     pub fn update_content(&mut self, save: &Save) -> Result {
-        if !self.io.is_in_tick() {
+        if !self.files.io.is_in_tick() {
             self.refuse_in_match("be loaded")?;
             self.begin_external_change();
         }
         // A replay holds the game as the load left it, and so needs none of these files.
         let io = TickIo::default();
-        let files = Files::new(&self.assets, &io, &self.importers);
+        let files = self.files.reader(&io);
         let (world, defaults) = (&mut self.world, self.defaults.as_ref());
         let scenes = Set::from_iter(world.query::<&InScene>().into_iter().map(|it| &*it.0));
         let scenes = scenes

@@ -7,11 +7,12 @@
 use std::sync::Arc;
 
 use quadrille_ecs::{Difference, Error, Result};
+use quadrille_input::Input;
 
+use super::Game;
 use super::running::{SIDE_WORLD_INFIX, Trace};
-use super::{Game, GameSnapshot};
-use crate::Input;
-use crate::outside::{TickRecord, TickSource};
+use crate::io::{TickRecord, TickSource};
+use crate::snapshot::GameSnapshot;
 
 /// The first run keeps up to this many bytes of snapshots, to report which values differ. If a run
 /// diverges later than those reach, the check is repeated, keeping snapshots from that tick on.
@@ -157,7 +158,7 @@ impl Game {
     /// that is [closing](Self::is_closing) stops the check, which then returns 0.
     pub fn check_determinism(&mut self, ticks: u64) -> Result<u64> {
         self.prepare()?;
-        let (threads, vector_path) = (self.world.threads(), self.vector_path);
+        let (threads, vector_path) = (self.world.threads(), self.settings.vector_path);
         // The first run checks every value, and gives an error where a snapshot's own check would panic.
         let write_checks = self.world.write_checks();
         self.set_write_checks(false);
@@ -199,10 +200,13 @@ impl Game {
         }
         let (mut count, mut mismatch) = (0, None);
         while count < ticks && mismatch.is_none() && !self.is_over() {
+            self.timeline.is_touched = false;
+            self.run_hooks(|plugins| &mut plugins.tick_hooks)?;
             let edited = self
-                .run_pre_tick_hook()?
+                .timeline
+                .is_touched
                 .then(|| self.take_snapshot().to_bytes());
-            let when = format!("at tick {}", self.tick_count);
+            let when = format!("at tick {}", self.clock.tick_count);
             let (source, mut trace) = (self.next_source()?, Trace(Some(Vec::new())));
             let (mut record, outcome) = self.simulate_and_record(source, &mut trace)?;
             if let Some(save) = edited {
@@ -284,7 +288,7 @@ impl Game {
             if self.is_closing() {
                 break;
             }
-            let tick = self.has_started.then_some(self.tick_count);
+            let tick = self.has_started.then_some(self.clock.tick_count);
             let source = || TickSource::Recorded(Arc::clone(&step.record));
             let before = self.take_snapshot();
             if mode == RunMode::Snapshots {

@@ -10,7 +10,7 @@ impl Game {
     /// Whether the save may be another game's. It may also be this one's, from under an old title.
     pub(super) fn is_foreign(&self, save: &Save) -> bool {
         let title = save.metadata().get("game").map_or("", String::as_str);
-        !save.metadata().is_empty() && title != self.title
+        !save.metadata().is_empty() && title != self.settings.title
     }
 }
 

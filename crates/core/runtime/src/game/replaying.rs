@@ -5,9 +5,8 @@ use std::io::Write;
 use quadrille_ecs::{Error, Result, value};
 
 use super::Game;
-use crate::Replay;
-use crate::past::{Recorder, Stream};
-use crate::replay::{Ending, Identity, Segment};
+use crate::timeline::replay::{Ending, Identity, Segment};
+use crate::timeline::{Recorder, Replay, Stream};
 
 /// Replays.
 impl Game {
@@ -15,9 +14,9 @@ impl Game {
     pub fn record(&mut self) -> Result {
         self.start()?;
         let start = self.confirmed();
-        match &mut self.recorder {
+        match &mut self.timeline.recorder {
             Some(recorder) => recorder.restart(false, start),
-            None => self.recorder = Some(Recorder::new(false, start)),
+            None => self.timeline.recorder = Some(Recorder::new(false, start)),
         }
         Ok(())
     }
@@ -28,7 +27,7 @@ impl Game {
     pub fn record_into(&mut self, output: impl Write + Send + 'static) -> Result {
         self.record()?;
         let stream = Stream::new(self.identity()?, output);
-        if let Some(recorder) = &mut self.recorder {
+        if let Some(recorder) = &mut self.timeline.recorder {
             recorder.stream = Some(stream);
         }
         Ok(())
@@ -42,7 +41,12 @@ impl Game {
             track,
             ending,
         } = self.recording()?;
-        let Some(mut stream) = self.recorder.as_mut().and_then(|it| it.stream.take()) else {
+        let Some(mut stream) = self
+            .timeline
+            .recorder
+            .as_mut()
+            .and_then(|it| it.stream.take())
+        else {
             return Ok(());
         };
         stream.failure.take().map_or(Ok(()), Err)?;
@@ -58,36 +62,39 @@ impl Game {
     }
 
     pub(super) fn stream_recording(&mut self) {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.stream_if_due(|| self.platform.now());
+        if let Some(recorder) = &mut self.timeline.recorder {
+            recorder.stream_if_due(|| self.files.platform.now());
         }
     }
 
     /// Records only the last 600 to 1,200 ticks, at next to no cost and in bounded memory: enough
     /// to reproduce a panic. It does nothing if the game is being recorded already.
-    #[doc(hidden)]
     pub fn record_recent(&mut self) -> Result {
-        if self.recorder.is_none() {
+        if self.timeline.recorder.is_none() {
             self.start()?;
-            self.recorder = Some(Recorder::new(true, self.confirmed()));
+            self.timeline.recorder = Some(Recorder::new(true, self.confirmed()));
         }
         Ok(())
     }
 
     /// What has been recorded. After a panic was caught, it ends with the tick that panicked.
     pub fn recording(&mut self) -> Result<Replay> {
-        let unfinished = self.io.unfinished();
+        let unfinished = self.files.io.unfinished();
         let ending = match unfinished {
             Some(_) => Ending::PanicInTick,
-            None if self.is_presenting => Ending::PanicInPicture,
+            None if self.schedules.is_presenting => Ending::PanicInPicture,
             None => Ending::Clean,
         };
         if ending != Ending::Clean {
             self.confirm_all();
         }
-        let is_current = self.recorder.as_ref().is_some_and(|it| !it.is_behind);
+        let is_current = self
+            .timeline
+            .recorder
+            .as_ref()
+            .is_some_and(|it| !it.is_behind);
         let now = (is_current && unfinished.is_none()).then(|| self.confirmed());
-        let recorder = self.recorder.as_ref().ok_or_else(|| {
+        let recorder = self.timeline.recorder.as_ref().ok_or_else(|| {
             Error::new("the game is not being recorded\n  help: call `record` first")
         })?;
         Ok(Replay {
@@ -109,14 +116,18 @@ impl Game {
         replay.check_traits(&self.traits()?)?;
         self.begin_external_change();
         self.load_snapshot_bytes(&replay.track.start)?;
-        self.tick_count = replay.ticks().start;
-        self.playing = Some(replay);
+        self.clock.tick_count = replay.ticks().start;
+        self.timeline.playing = Some(replay);
         self.compare_with_replay()
+    }
+
+    /// Whether ticks take their input from a replay, and are checked against it.
+    pub fn is_replaying(&self) -> bool {
+        self.timeline.playing.is_some()
     }
 
     /// A hash of the game's version, the names and order of its `Tick` systems, and the same of its
     /// side worlds. It is the same on every platform and in every build profile.
-    #[doc(hidden)]
     pub fn fingerprint(&mut self) -> Result<u64> {
         self.prepare()?;
         Ok(value::checksum(&self.traits()?)?)
@@ -124,7 +135,7 @@ impl Game {
 
     fn identity(&self) -> Result<Identity> {
         Ok(Identity {
-            title: self.title.clone(),
+            title: self.settings.title.clone(),
             traits: self.traits()?,
         })
     }
@@ -132,10 +143,11 @@ impl Game {
     /// The lines that identify this game in a replay: its version, `Tick` systems and side worlds.
     /// The engine's own systems are left out, as they are the same for every game.
     fn traits(&self) -> Result<Vec<String>> {
-        let graph = self.tick.graph()?;
+        let graph = self.schedules.tick.graph()?;
         let systems = graph.lines().filter(|line| !line.starts_with("  after "));
         let systems = systems.filter(|line| !line.starts_with("quadrille:"));
-        let version = (!self.version.is_empty()).then(|| format!("version `{}`", self.version));
+        let version = (!self.settings.version.is_empty())
+            .then(|| format!("version `{}`", self.settings.version));
         let mut traits = Vec::from_iter(version);
         traits.extend(systems.map(|line| format!("system `{line}`")));
         for side in &self.sides {
@@ -152,9 +164,9 @@ impl Game {
     }
 
     pub(super) fn mismatch_with_replay(&mut self) -> Option<String> {
-        let replay = self.playing.take()?;
-        let mismatch = replay.mismatch(self.tick_count, || self.take_snapshot().checksum());
-        self.playing = Some(replay);
+        let replay = self.timeline.playing.take()?;
+        let mismatch = replay.mismatch(self.clock.tick_count, || self.take_snapshot().checksum());
+        self.timeline.playing = Some(replay);
         mismatch
     }
 
@@ -166,9 +178,10 @@ impl Game {
             )));
         }
         let ends_in_picture = |replay: &Replay| {
-            self.tick_count == replay.ticks().end && replay.ending == Some(Ending::PanicInPicture)
+            self.clock.tick_count == replay.ticks().end
+                && replay.ending == Some(Ending::PanicInPicture)
         };
-        match self.playing.as_ref().is_some_and(ends_in_picture) {
+        match self.timeline.playing.as_ref().is_some_and(ends_in_picture) {
             // A headless run has no frames, so it would not meet the panic.
             true => self.draw_still().map(drop),
             false => Ok(()),

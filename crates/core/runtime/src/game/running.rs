@@ -4,17 +4,22 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use quadrille_ecs::{Error, Result, Schedule, World};
+use quadrille_ecs::{Result, Schedule, World};
 use quadrille_files::content::Release;
+use quadrille_input::{Input, InputCheckpoint, note_actions};
 
-use super::local_input::LocalInputState;
 use super::saving::Defaults;
-use super::{Game, GameSnapshot, LAST_TICK_COUNT};
-use crate::draw;
-use crate::input::bindings;
-use crate::outside::{TickIo, TickRecord, TickSource, profile, saves};
+use super::{Game, slots};
+use crate::exit::Exit;
+use crate::files::Files;
+use crate::io::profile::Profile;
+use crate::io::saves::Saves;
+use crate::io::{TickIo, TickRecord, TickSource, profile};
 use crate::pacing::CATCH_UP_BUDGET;
-use crate::{Exit, Files, FrameTime, Input, Profile, Saves, Time, scenes};
+use crate::phase::{Frame, Start, Tick};
+use crate::scenes;
+use crate::snapshot::GameSnapshot;
+use crate::time::{FrameTime, LAST_TICK_COUNT, Time};
 
 pub(super) const SIDE_WORLD_INFIX: &str = " of side world ";
 
@@ -67,14 +72,16 @@ impl Game {
         if self.is_closing() {
             return true;
         }
-        if let Some(session) = &self.session {
+        if let Some(session) = &self.plugins.session {
             return session.is_over() || self.is_asked_to_end();
         }
         // A replay asks too, so that a condition that panicked does so again.
         let ends_itself = self.ends_itself();
-        let replay = self.playing.as_ref();
-        self.ticks_left == Some(0)
-            || replay.map_or(ends_itself, |replay| self.tick_count >= replay.ticks().end)
+        let replay = self.timeline.playing.as_ref();
+        self.endings.ticks_left == Some(0)
+            || replay.map_or(ends_itself, |replay| {
+                self.clock.tick_count >= replay.ticks().end
+            })
     }
 
     pub(super) fn is_asked_to_end(&self) -> bool {
@@ -83,14 +90,18 @@ impl Game {
 
     pub(super) fn ends_itself(&self) -> bool {
         self.is_asked_to_end()
-            || self.exit_conditions.iter().any(|holds| holds(&self.world))
+            || self
+                .endings
+                .exit_conditions
+                .iter()
+                .any(|holds| holds(&self.world))
             || self.sides.iter().any(|side| side.game.is_over())
     }
 
     /// The number of the next tick in histories and replays. It is [`Time::tick`], except that it
     /// counts on through a load or a level that sets the clock.
     pub fn tick_count(&self) -> u64 {
-        self.tick_count
+        self.clock.tick_count
     }
 
     /// Runs one tick now, with the input that the controls have gathered, or the replay's. In a
@@ -100,7 +111,7 @@ impl Game {
             return self.tick_in_match();
         }
         self.start()?;
-        self.run_pre_tick_hook()?;
+        self.run_hooks(|plugins| &mut plugins.tick_hooks)?;
         let source = self.next_source()?;
         let is_replayed = matches!(source, TickSource::Recorded(_));
         let outcome = self.simulate_and_record(source, &mut Trace::default())?.1;
@@ -114,7 +125,7 @@ impl Game {
     pub fn tick_with(&mut self, input: Input) -> Result {
         self.refuse_in_match("be given its input")?;
         self.start()?;
-        self.run_pre_tick_hook()?;
+        self.run_hooks(|plugins| &mut plugins.tick_hooks)?;
         self.simulate_and_record(TickSource::Live(input), &mut Trace::default())?
             .1
     }
@@ -139,17 +150,17 @@ impl Game {
 
     /// [`frame`](Self::frame), on a clock that runs at from 0 to 1,000 times its speed. The ticks
     /// are the same ones, further apart or closer. At 0 none runs, and the last is shown exactly.
-    #[doc(hidden)]
     pub fn frame_at(&mut self, speed: f64) -> Result {
         self.start()?;
-        self.run_frame_hooks();
+        self.run_hooks(|plugins| &mut plugins.frame_hooks)?;
         if self.is_in_match() {
             return self.frame_in_match();
         }
-        let began = self.platform.now();
-        let delta = self.pacing.read(began, speed);
-        self.interpolating &= speed > 0.0;
+        let began = self.files.platform.now();
+        let delta = self.clock.pacing.read(began, speed);
+        self.clock.interpolating &= speed > 0.0;
         let due = self
+            .clock
             .pacing
             .take_due(self.world.resource::<Time>()?.period());
         for left in (0..due).rev() {
@@ -161,8 +172,8 @@ impl Game {
                 self.remember_for_interpolation()?;
             }
             self.tick()?;
-            self.interpolating = left == 0;
-            if self.platform.now().saturating_sub(began) >= CATCH_UP_BUDGET {
+            self.clock.interpolating = left == 0;
+            if self.files.platform.now().saturating_sub(began) >= CATCH_UP_BUDGET {
                 break;
             }
         }
@@ -171,8 +182,7 @@ impl Game {
 
     /// Stores the poses and zooms that the frames after the next tick interpolate from.
     pub(super) fn remember_for_interpolation(&mut self) -> Result {
-        self.list_builder.view_state.remember_zooms(&self.world);
-        draw::remember_poses(&mut self.world)
+        (self.plugins.drawer.as_ref()).map_or(Ok(()), |drawer| drawer.remember(&mut self.world))
     }
 
     pub(super) fn run_frame_systems(&mut self, delta: Duration) -> Result {
@@ -180,25 +190,27 @@ impl Game {
         // it.
         self.stream_recording();
         self.world.resource_mut::<FrameTime>()?.advance(delta);
-        (self.preloads.drain(..)).for_each(|path| self.assets.preload(path));
-        self.present(|game| game.frame.run(&mut game.world))
+        (self.files.preloads.drain(..)).for_each(|path| self.files.assets.preload(path));
+        let outcome = self.present(|game| game.schedules.frame.run(&mut game.world));
+        self.world.resource_mut::<FrameTime>()?.rolled_back_to = None;
+        outcome
     }
 
     /// Runs `Frame` or `Draw` systems, then writes their changes to the profile and the bindings.
     pub(super) fn present(&mut self, run: impl FnOnce(&mut Self) -> Result) -> Result {
-        self.is_presenting = true;
+        self.schedules.is_presenting = true;
         let outcome = run(self);
-        self.is_presenting = false;
+        self.schedules.is_presenting = false;
         profile::flush(&mut self.world);
-        outcome.and(bindings::sync_with_profile(&mut self.world))
+        outcome.and(profile::sync_bindings(&mut self.world))
     }
 
-    /// Completes the schedules and ties them to the worlds, once.
+    /// Ties the schedules to the worlds, once.
     pub(super) fn prepare(&mut self) -> Result {
         if self.defaults.is_some() {
             return Ok(());
         }
-        let profile = Profile::new(Arc::clone(&self.io), self.save_folder());
+        let profile = Profile::new(Arc::clone(&self.files.io), self.save_folder());
         self.world.insert_resource(profile);
         self.world.resource_or_default::<Saves>();
         self.prepare_worlds()
@@ -208,9 +220,12 @@ impl Game {
         if self.defaults.is_some() {
             return Ok(());
         }
-        self.refuse_stray_drawing()?;
+        if let Some(drawer) = &self.plugins.drawer {
+            for (name, phase) in [("Start", Start), ("Tick", Tick), ("Frame", Frame)] {
+                drawer.check_schedule(name, self.schedule(phase))?;
+            }
+        }
         // Before `Start` runs, so that its events are kept for their readers.
-        self.complete_schedules()?;
         self.bind_schedules()?;
         self.prepare_sides()?;
         self.defaults = Some(Defaults::of(&self.world));
@@ -218,26 +233,12 @@ impl Game {
         Ok(())
     }
 
-    /// Refuses a system that takes the `Draw` parameter in any other phase, where what it draws
-    /// would be lost.
-    fn refuse_stray_drawing(&self) -> Result {
-        for (phase, schedule) in [
-            ("Start", &self.start),
-            ("Tick", &self.tick),
-            ("Frame", &self.frame),
-        ] {
-            if let Some(key) = schedule.user_of::<draw::Canvas>() {
-                return Err(Error::new(format!(
-                    "system `{key}` takes `Draw`, but is in `{phase}`\n  \
-                     help: add it with `.systems(Draw, …)`"
-                )));
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn bind_schedules(&mut self) -> Result {
-        let schedules = [&mut self.tick, &mut self.frame, &mut self.draw];
+        let schedules = [
+            &mut self.schedules.tick,
+            &mut self.schedules.frame,
+            &mut self.schedules.draw,
+        ];
         (schedules.into_iter()).try_for_each(|schedule| schedule.prepare(&mut self.world))
     }
 
@@ -245,8 +246,8 @@ impl Game {
     /// controls.
     pub(super) fn next_source(&mut self) -> Result<TickSource> {
         let live = TickSource::Live(self.take_input()?);
-        let replay = self.playing.as_ref();
-        let recorded = replay.and_then(|replay| replay.track.journal.get(self.tick_count));
+        let replay = self.timeline.playing.as_ref();
+        let recorded = replay.and_then(|replay| replay.track.journal.get(self.clock.tick_count));
         Ok(recorded.cloned().map_or(live, TickSource::Recorded))
     }
 
@@ -257,7 +258,7 @@ impl Game {
         source: TickSource,
         trace: &mut Trace,
     ) -> (Arc<TickRecord>, Result) {
-        let io = Arc::clone(&self.io);
+        let io = Arc::clone(&self.files.io);
         // Close any record that a panic left open, and write profile changes made between ticks, so
         // that neither becomes part of this tick's record.
         io.end();
@@ -270,48 +271,48 @@ impl Game {
             ),
         };
         if let Some(bindings) = self.world.find_resource() {
-            input.know_actions(bindings);
+            note_actions(&mut input, bindings);
         }
         let local_state =
-            matches!(source, TickSource::Recorded(_)).then(|| LocalInputState::of(self));
+            matches!(source, TickSource::Recorded(_)).then(|| InputCheckpoint::of(&mut self.world));
         io.begin(source);
         let run = AssertUnwindSafe(|| match self.has_started {
             true => self.tick_worlds(&input, &io, trace),
             false => self.start_worlds(&io, trace),
         });
         let outcome = catch_unwind(run).unwrap_or_else(|panic| {
-            saves::forget_requests(self);
+            slots::forget_requests(self);
             resume_unwind(panic)
         });
-        let served = saves::serve(self, &io, outcome.is_err());
+        let served = slots::serve(self, &io, outcome.is_err());
         let record = io.end();
         if let Some(local_state) = local_state {
-            local_state.restore(self);
+            local_state.restore(&mut self.world);
         }
-        let kept = bindings::sync_with_profile(&mut self.world);
+        let kept = profile::sync_bindings(&mut self.world);
         (record, jumped.and(outcome).and(served).and(kept))
     }
 
     pub(super) fn start_worlds(&mut self, io: &TickIo, trace: &mut Trace) -> Result {
         self.has_started = true;
-        trace.run(&mut self.start, &mut self.world, &mut |_| {})?;
-        let files = Files::new(&self.assets, io, &self.importers);
+        trace.run(&mut self.schedules.start, &mut self.world, &mut |_| {})?;
+        let files = self.files.reader(io);
         read_files(&mut self.world, &files)?;
         self.count_from_clock()?;
         self.start_sides(io, trace)
     }
 
     pub(super) fn count_from_clock(&mut self) -> Result {
-        self.tick_count = self.world.resource::<Time>()?.tick().min(LAST_TICK_COUNT);
+        self.clock.tick_count = self.world.resource::<Time>()?.tick().min(LAST_TICK_COUNT);
         Ok(())
     }
 
     pub(super) fn tick_worlds(&mut self, input: &Input, io: &TickIo, trace: &mut Trace) -> Result {
-        self.interpolating = false;
-        self.tick_count += 1;
+        self.clock.interpolating = false;
+        self.clock.tick_count += 1;
         self.world.resource_mut::<Input>()?.clone_from(input);
         self.follow_switches();
-        let files = Files::new(&self.assets, io, &self.importers);
+        let files = self.files.reader(io);
         // A state's systems run in the tick that enters it, and need the level that it asks for.
         let mut entered = Ok(());
         let mut after_hook = |world: &mut World| {
@@ -321,9 +322,11 @@ impl Game {
             }
         };
         // A failing system does not stop the others, so the tick has happened either way.
-        let outcome = trace.run(&mut self.tick, &mut self.world, &mut after_hook);
+        let outcome = trace.run(&mut self.schedules.tick, &mut self.world, &mut after_hook);
         self.world.resource_mut::<Time>()?.end_tick();
-        draw::forget_teleports(&mut self.world);
+        if let Some(drawer) = &self.plugins.drawer {
+            drawer.end_tick(&mut self.world);
+        }
         let served = read_files(&mut self.world, &files);
         // A bad level comes first, as the systems that miss it fail too.
         entered
@@ -333,7 +336,7 @@ impl Game {
     }
 }
 
-/// Carries out scene requests, then runs the import hooks.
+/// Carries out scene requests, then runs the importers.
 fn read_files(world: &mut World, files: &Files) -> Result {
     let served = scenes::apply_requests(world, files);
     served.and(files.import(world))

@@ -2,27 +2,20 @@
 //! world, so any tool that stores, converts or compares saves covers them too.
 
 use quadrille_ecs::reflect::ResourceType;
-use quadrille_ecs::value::{Decoder, Value, to_value};
-use quadrille_ecs::{Map, Result, Save, Set, World, resource};
+use quadrille_ecs::value::{Decoder, Value, encode, to_value};
+use quadrille_ecs::{Result, Save, Set, World};
 use quadrille_files::spelling::quoted;
 
+use super::Game;
 use super::running::Trace;
-use super::snapshot::next_load_generation;
-use super::tooling::ToolState;
-use super::{Game, GameSnapshot};
-use crate::outside::{TickIo, encoded};
-use crate::{Background, Input, Saves, Scenes, Time};
+use crate::io::TickIo;
+use crate::io::saves::Saves;
+use crate::snapshot::{SavedSides, next_load_generation};
+use crate::time::Time;
 
 /// The metadata key for the resources that the saving game had registered but did not hold,
 /// separated by spaces.
 pub(super) const ABSENT: &str = "quadrille:absent";
-
-/// Each side world's save as a value tree. A running game has this resource only to preserve side
-/// worlds that it does not know.
-#[resource(name = "quadrille:sides")]
-#[derive(Default)]
-#[serde(transparent)]
-struct SavedSides(Map<String, Value>);
 
 /// The encoded value of each resource before `Start`. They fill the gaps in a save that is older
 /// than the resource.
@@ -32,7 +25,7 @@ impl Defaults {
     pub fn of(world: &World) -> Self {
         let values = world.resource_values().into_iter();
         Self(Vec::from_iter(
-            values.filter_map(|(ty, value)| Some((ty, encoded(&value).ok()?))),
+            values.filter_map(|(ty, value)| Some((ty, encode(&value).ok()?))),
         ))
     }
 
@@ -59,32 +52,9 @@ fn absent_in(save: &Save) -> Option<&str> {
     save.metadata().get(ABSENT).map(String::as_str)
 }
 
-impl GameSnapshot {
-    /// Converts it to a save. That has no metadata, except any that came with another game's save.
-    #[doc(hidden)]
-    pub fn to_save(&self) -> Result<Save> {
-        if self.sides.is_empty() {
-            return self.world.save();
-        }
-        let mut world = World::new();
-        world.replace_with(&self.world)?;
-        let mut sides: SavedSides = world.remove_resource().unwrap_or_default();
-        for (name, side) in &self.sides {
-            sides.0.insert(name.clone(), side.to_save()?.to_value()?);
-        }
-        world.insert_resource(sides);
-        world.save()
-    }
-
-    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(self.to_save()?.to_bytes())
-    }
-}
-
 /// Saves.
 impl Game {
     /// A resource as it was before `Start`, if the game had it then.
-    #[doc(hidden)]
     pub fn initial_resource_value(&self, resource: ResourceType) -> Option<Value> {
         self.defaults.as_ref()?.value(resource)
     }
@@ -98,8 +68,8 @@ impl Game {
         let mut absent = Set::new();
         self.list_absent(&mut absent);
         let notes = [
-            ("game", self.title.clone()),
-            ("version", self.version.clone()),
+            ("game", self.settings.title.clone()),
+            ("version", self.settings.version.clone()),
             ("tick", tick),
         ];
         let notes = notes.into_iter().filter(|note| !note.1.is_empty());
@@ -139,7 +109,7 @@ impl Game {
         self.update_content(save)
     }
 
-    /// Loads the output of [`GameSnapshot::to_bytes`] exactly, with no default resources and no
+    /// Loads the output of `GameSnapshot::to_bytes` exactly, with no default resources and no
     /// content update.
     pub(crate) fn load_snapshot_bytes(&mut self, bytes: &[u8]) -> Result {
         self.replace_worlds(&Save::from_bytes(bytes)?, None)
@@ -175,23 +145,23 @@ impl Game {
         if foreign {
             self.world.keep_all_of(save);
         }
-        (self.has_started, self.interpolating, self.load_generation) =
-            (true, false, next_load_generation());
-        ToolState::default().restore(self);
+        (
+            self.has_started,
+            self.clock.interpolating,
+            self.load_generation,
+        ) = (true, false, next_load_generation());
+        self.plugins.restore_transients(&mut self.world, &[]);
         if let Some((defaults, absent)) = self.defaults.as_ref().zip(absent) {
             defaults.fill(&mut self.world, absent)?;
         }
         // A bare world's save has none of what the loop needs.
-        self.world.resource_or_default::<Time>();
-        self.world.resource_or_default::<Input>();
-        self.world.resource_or_default::<Background>();
-        self.world.resource_or_default::<Scenes>();
+        self.plugins.add_required_resources(&mut self.world);
         if has_slots {
             self.world.resource_or_default::<Saves>();
         }
         // Adding an empty set of systems forces the schedule to bind again, which drops the saved
         // state of systems that no longer exist.
-        self.tick.add(())?;
+        self.schedules.tick.add(())?;
         self.bind_schedules()?;
         self.replace_sides(absent, foreign)
     }

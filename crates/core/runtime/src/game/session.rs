@@ -3,12 +3,11 @@
 
 use quadrille_ecs::Result;
 
-use super::Game;
+use super::{Game, Rollback};
 use crate::pacing::CATCH_UP_BUDGET;
-use crate::{PlayerInput, Time};
+use crate::time::Time;
 
 /// Why [`Session::poll`] is being called.
-#[doc(hidden)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PollReason {
     /// A frame begins. No tick is due.
@@ -19,8 +18,7 @@ pub enum PollReason {
     Eager,
 }
 
-/// This machine's part in a match. It moves the game on through [`Game::predict`].
-#[doc(hidden)]
+/// This machine's part in a match. It moves the game on through [`Rollback::predict`].
 pub trait Session: Send {
     /// Exchanges packets with the other machines, without blocking. Returns whether the game
     /// advanced by a tick.
@@ -44,17 +42,11 @@ pub trait Session: Send {
 
 /// Network matches.
 impl Game {
-    /// Hands the ticks to a session, after [`begin_predicting`](Self::begin_predicting).
-    #[doc(hidden)]
-    pub fn set_session(&mut self, session: impl Session + 'static) {
-        self.session = Some(Box::new(session));
-    }
-
     /// Says goodbye to the other machines of a network match, which can take a moment, and puts the
     /// game at the last tick that is confirmed. From there it can go on alone. Outside a match it
     /// does nothing.
     pub fn leave_match(&mut self) -> Result {
-        let Some(mut session) = self.session.take() else {
+        let Some(mut session) = self.plugins.session.take() else {
             return Ok(());
         };
         let (was_asked_to_end, mut outcome) = (self.is_asked_to_end(), Ok(()));
@@ -64,30 +56,17 @@ impl Game {
             outcome = session.poll(self, PollReason::Eager).map(drop);
         }
         session.close(self);
-        self.world.resource_mut::<crate::Exit>()?.requested |= was_asked_to_end;
+        self.world.resource_mut::<crate::exit::Exit>()?.requested |= was_asked_to_end;
         outcome.and(self.end_predicting())
-    }
-
-    /// This machine's input at `tick`, as `player` in a match with `of` players. If the input
-    /// script is written for several players, only that player's lines count.
-    #[doc(hidden)]
-    pub fn take_input_as(&mut self, player: usize, of: usize, tick: u64) -> Result<PlayerInput> {
-        let (own, local) = match self.script.is_for_several() {
-            true => (player, of),
-            false => (0, 1),
-        };
-        self.bindings().set_players(local);
-        self.set_local_player(player - own);
-        Ok(self.take_input_at(tick)?.player(own).clone())
     }
 
     fn with_session(&mut self, run: impl FnOnce(&mut Self, &mut dyn Session) -> Result) -> Result {
         // After a panic the session is dropped, which tells the others.
-        let Some(mut session) = self.session.take() else {
+        let Some(mut session) = self.plugins.session.take() else {
             return Ok(());
         };
         let outcome = run(self, &mut *session);
-        self.session = Some(session);
+        self.plugins.session = Some(session);
         outcome
     }
 
@@ -105,21 +84,25 @@ impl Game {
 
     /// A tick that has to wait for the others is dropped, so the game never rushes to catch up.
     pub(super) fn frame_in_match(&mut self) -> Result {
-        let speed = self.session.as_ref().map_or(1.0, |session| session.speed());
-        let began = self.platform.now();
-        let delta = self.pacing.read(began, speed).div_f64(speed);
-        let due = (self.pacing).take_due(self.world.resource::<Time>()?.period());
-        if let Some(predictions) = &mut self.predictions {
+        let speed = self
+            .plugins
+            .session
+            .as_ref()
+            .map_or(1.0, |session| session.speed());
+        let began = self.files.platform.now();
+        let delta = self.clock.pacing.read(began, speed).div_f64(speed);
+        let due = (self.clock.pacing).take_due(self.world.resource::<Time>()?.period());
+        if let Some(predictions) = &mut self.timeline.predictions {
             predictions.is_displayed = true;
         }
         self.with_session(|game, session| {
             session.poll(game, PollReason::Frame)?;
             for _ in 0..due {
                 if !session.poll(game, PollReason::Due)? {
-                    game.interpolating = false;
+                    game.clock.interpolating = false;
                     break;
                 }
-                if game.platform.now().saturating_sub(began) >= CATCH_UP_BUDGET {
+                if game.files.platform.now().saturating_sub(began) >= CATCH_UP_BUDGET {
                     break;
                 }
             }

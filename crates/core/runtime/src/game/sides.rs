@@ -4,11 +4,12 @@
 use std::sync::Arc;
 
 use quadrille_ecs::{Error, Result, World};
+use quadrille_input::Input;
 
 use super::Game;
 use super::running::Trace;
-use crate::outside::TickIo;
-use crate::{Input, Time};
+use crate::io::TickIo;
+use crate::time::Time;
 
 type Exchange = Box<dyn Fn(&mut World, &mut World) -> Result + Send>;
 
@@ -23,7 +24,6 @@ impl Game {
     /// Adds a world that is not drawn, and has its own systems. It ticks after this one, at the same
     /// rate and on the same input. Then `exchange` gets this world and that one, to move entities or
     /// results between them. Returns the side, which now uses this game's platform.
-    #[doc(hidden)]
     pub fn add_side(
         &mut self,
         name: impl Into<String>,
@@ -39,8 +39,8 @@ impl Game {
                 "side world `{name}` was added to a game that has started already"
             )));
         }
-        game.platform = Arc::clone(&self.platform);
-        game.assets.share_search_paths(&self.assets);
+        game.files.platform = Arc::clone(&self.files.platform);
+        game.files.assets.share_search_paths(&self.files.assets);
         Ok(&mut self
             .sides
             .push_mut(Side {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_files::SaveFolder;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
 use tempfile::{TempDir, tempdir};
@@ -51,7 +51,7 @@ impl Platform for Machine {
 }
 
 fn game_in(folder: &Path) -> Game {
-    let mut game = Game::new("actions").unwrap();
+    let mut game = quadrille_testing::game("actions");
     game.set_platform(Machine(folder.into()));
     game.add_actions([JUMP, LEFT, RIGHT]).unwrap();
     game.world_mut().insert_resource(Log::default());

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
 use quadrille_files::Level;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 #[resource]
 #[derive(Default)]
@@ -23,7 +23,7 @@ fn listen(
 }
 
 fn game_of(level: &str) -> (Game, Entity) {
-    let mut game = Game::new("test").unwrap();
+    let mut game = quadrille_testing::game("test");
     game.world_mut().insert_resource(Heard::default());
     game.add_systems(Tick, listen).unwrap();
     let level = Level::parse("test.json", level).unwrap();
@@ -178,7 +178,7 @@ fn a_tween_waits_eases_ends_exactly_and_leaves() {
 
 #[test]
 fn a_ping_pong_tween_comes_back_and_can_despawn() {
-    let mut game = Game::new("test").unwrap();
+    let mut game = quadrille_testing::game("test");
     let tween = Tween::over(0.5).with_position(vec2(30.0, 0.0)).ping_pong();
     let entity = game.world_mut().spawn((
         Position::default(),

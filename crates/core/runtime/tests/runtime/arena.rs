@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use quadrille_ecs::prelude::*;
 use quadrille_files::SaveFolder;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 /// Keeps levels, slots and the profile in one folder.
 pub struct Disk(pub PathBuf);
@@ -98,7 +98,7 @@ fn menu(
 
 /// The arena with no side world.
 pub fn lone_arena(folder: &Path) -> Game {
-    let mut game = Game::new("Arena").unwrap();
+    let mut game = quadrille_testing::game("Arena");
     game.set_platform(Disk(folder.to_owned()));
     game.world_mut().insert_resource(Tally::default());
     game.add_systems(Start, begin).unwrap();
@@ -107,7 +107,7 @@ pub fn lone_arena(folder: &Path) -> Game {
 }
 
 pub fn arena(folder: &Path) -> Game {
-    let (mut game, mut cellar) = (lone_arena(folder), Game::new("").unwrap());
+    let (mut game, mut cellar) = (lone_arena(folder), quadrille_testing::game(""));
     cellar.add_systems(Tick, (fire, burn)).unwrap();
     let report = |main: &mut World, cellar: &mut World| {
         main.resource_mut::<Tally>()?.bangs ^= cellar.len() as u32;

@@ -6,7 +6,8 @@ use std::sync::{Arc, Barrier};
 
 use quadrille_ecs::prelude::*;
 use quadrille_files::{Level, SpawnPrefab, decode_text, dump, named_files};
-use quadrille_runtime::*;
+use quadrille_runtime::{Files, Importer};
+use quadrille_testing::prelude::*;
 use tempfile::TempDir;
 
 #[derive(Debug, PartialEq)]
@@ -57,7 +58,7 @@ fn write(folder: &TempDir, name: &str, text: &str) {
 }
 
 fn game_with(files: &[(&str, &str)]) -> (Game, TempDir) {
-    let (mut game, folder) = (Game::new("").unwrap(), TempDir::new().unwrap());
+    let (mut game, folder) = (quadrille_testing::game(""), TempDir::new().unwrap());
     (files.iter()).for_each(|(name, text)| write(&folder, name, text));
     game.set_platform(Home(folder.path().into()));
     game.set_threads(1);
@@ -68,19 +69,26 @@ fn game_with(files: &[(&str, &str)]) -> (Game, TempDir) {
             text => Ok(Note(text.into())),
         }
     });
-    game.add_import_hook(|world, files| {
+    game.add_importer(Mail);
+    (game, folder)
+}
+
+struct Mail;
+
+impl Importer for Mail {
+    fn import(&self, world: &mut World, files: &Files) -> Result {
         let due = world.query::<(Entity, &Envelope)>().into_iter();
         for (entity, path) in Vec::from_iter(due.map(|(entity, it)| (entity, it.0))) {
             world.remove::<Envelope>(entity);
             world.insert(entity, Letter(files.read_text(path)?))?;
         }
         Ok(())
-    });
-    game.add_level_format(|path, _, _| {
+    }
+
+    fn level(&self, path: AssetPath, _: &[u8], _: &Files) -> Option<Result<Level>> {
         let level = || Level::parse("", format!(r#"{{ "envelope": {:?} }}"#, path.file_name()));
         (path.extension() == "mail").then(level)
-    });
-    (game, folder)
+    }
 }
 
 fn note(game: &Game, path: &str) -> String {
@@ -182,7 +190,7 @@ fn a_levels_paths_start_at_its_folder_and_a_prefabs_at_the_folder_that_defined_i
         matches!(game.world().get(bell), Some(Jingle::Loud { file, .. }) if file.as_str() == "kit/bell.wav")
     );
 
-    let mut copy = Game::new("")?;
+    let mut copy = quadrille_testing::game("");
     Level::parse("dump", dump(game.world())?)?.spawn(copy.world_mut())?;
     assert_eq!(files_of(&copy), files_of(&game));
     Ok(())

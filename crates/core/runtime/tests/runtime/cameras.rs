@@ -3,8 +3,9 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, vec2};
+use quadrille_draw::GameDrawing;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::layers::game_of;
 use crate::{frame_after, new_game};
@@ -13,7 +14,7 @@ use crate::{frame_after, new_game};
 fn shown_center(game: &mut Game) -> Vec2 {
     let mut list = DrawList::default();
     game.draw(game.window_size(), &mut list).unwrap();
-    list.passes()[0].view_transform.center
+    list.passes[0].view_transform.center
 }
 
 fn following(camera: &str) -> Game {
@@ -104,7 +105,7 @@ fn a_camera_moves_and_zooms_smoothly_between_ticks_and_jumps_with_a_teleport() {
     frame_after(45, &mut game, &clock);
     let mut list = DrawList::default();
     game.draw(game.window_size(), &mut list).unwrap();
-    let view_transform = list.passes()[0].view_transform;
+    let view_transform = list.passes[0].view_transform;
     assert_eq!(
         (view_transform.center.x, view_transform.matrix.x_axis.x),
         (25.0, 2.25)
@@ -257,7 +258,7 @@ fn walk(level: &str, milliseconds: u64) -> (Vec<f32>, Vec<f32>) {
         frame_after(milliseconds, &mut game, &clock);
         let mut list = DrawList::default();
         game.draw(game.window_size(), &mut list).unwrap();
-        let center = list.passes()[0].view_transform.center.x;
+        let center = list.passes[0].view_transform.center.x;
         (center, list.quads()[0].corner[0] - center)
     };
     (0..4000 / milliseconds).map(frame).unzip()

@@ -1,6 +1,6 @@
 //! The ways to write a colour.
 
-use quadrille_runtime::Color;
+use quadrille_draw_list::Color;
 
 fn read(json: &str) -> Result<Color, String> {
     serde_json::from_str(json).map_err(|error| error.to_string())

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use tempfile::tempdir;
 
 use crate::arena::*;
@@ -23,7 +23,7 @@ type Moods<'w> = Query<'w, &'static mut Mood>;
 
 /// `/bat` has a mood, and the fault runs from tick 3 on, between two sound systems.
 fn planted<M>(fault: impl IntoSystems<M>) -> Game {
-    let mut game = Game::new("").unwrap();
+    let mut game = quadrille_testing::game("");
     let world = game.world_mut();
     world.spawn((Position::default(), Velocity::new(1.0, 1.0)));
     let bat = world.spawn(Mood::default());
@@ -187,7 +187,7 @@ fn a_fault_in_start_or_in_a_side_world_is_found() -> Result {
     game.add_systems(Start, stamp)?;
     assert_found(game, 10, &["in `Start`, after system `stamp`", BATS_MOOD]);
 
-    let mut game = Game::new("")?;
+    let mut game = quadrille_testing::game("");
     game.add_side("loft", planted(stamp), |_, _| Ok(()))?;
     assert_found(
         game,

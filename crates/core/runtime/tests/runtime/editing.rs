@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::new_game;
 

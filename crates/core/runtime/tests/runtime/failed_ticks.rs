@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use tempfile::tempdir;
 
 use crate::arena::Disk;
@@ -21,7 +21,7 @@ fn fail() -> Result {
 
 /// A game with two slots in use, and their files' bytes.
 fn with_slots(folder: &Path) -> Result<(Game, impl Fn() -> [Vec<u8>; 2])> {
-    let mut game = Game::new("Game")?;
+    let mut game = quadrille_testing::game("Game");
     game.set_platform(Disk(folder.to_owned()));
     let save = World::new().save()?;
     for slot in ["auto", "other"] {
@@ -49,11 +49,11 @@ const FAULTS: [fn(&mut Game) -> Result; 4] = [
         })
     },
     |game| {
-        let mut side = Game::new("")?;
+        let mut side = quadrille_testing::game("");
         side.add_systems(Tick, fail)?;
         game.add_side("side", side, |_, _| Ok(())).map(drop)
     },
-    |game| (game.add_side("side", Game::new("")?, |_, _| fail())).map(drop),
+    |game| (game.add_side("side", quadrille_testing::game(""), |_, _| fail())).map(drop),
 ];
 
 #[test]

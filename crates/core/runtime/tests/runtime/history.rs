@@ -3,7 +3,7 @@
 use std::fs;
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
 use tempfile::tempdir;

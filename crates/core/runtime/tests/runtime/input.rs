@@ -2,7 +2,7 @@
 
 use glam::vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::{frame_after, new_game};
 

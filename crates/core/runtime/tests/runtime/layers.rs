@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
 use quadrille_files::Level;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng as _, SeedableRng};
 

@@ -31,7 +31,8 @@ mod tiles;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use quadrille_runtime::{Game, Platform, Time};
+use quadrille_assets::Platform;
+use quadrille_runtime::{Game, Time};
 
 #[derive(Clone, Default)]
 struct Clock(Arc<Mutex<Duration>>);
@@ -50,7 +51,7 @@ impl Platform for Clock {
 
 /// A game that ticks every 20 ms of its clock.
 fn new_game() -> (Game, Clock) {
-    let (mut game, clock) = (Game::new("test").unwrap(), Clock::default());
+    let (mut game, clock) = (quadrille_testing::game("test"), Clock::default());
     game.set_platform(clock.clone());
     time(&mut game).set_rate(50.0).unwrap();
     (game, clock)

@@ -3,7 +3,7 @@
 use std::f64::consts::{E, FRAC_PI_3, FRAC_PI_4, FRAC_PI_6, PI};
 
 use quadrille_ecs::value::checksum;
-use quadrille_runtime::math::*;
+use quadrille_math::*;
 
 #[test]
 fn each_function_is_the_one_that_it_is_named_for() {

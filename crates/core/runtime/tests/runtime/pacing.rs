@@ -1,7 +1,7 @@
 //! How many ticks a frame runs, what runs when, and how a game ends.
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::{frame_after, new_game, time};
 

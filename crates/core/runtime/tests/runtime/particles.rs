@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::{frame_after, new_game, time};
 
@@ -143,6 +143,6 @@ fn particles_of_an_entity_on_the_screen_stay_there_whatever_the_camera() {
     world.spawn((Camera::default(), Position::new(9000.0, 0.0)));
     world.spawn((Position(MIDDLE), OnScreen, Emitter::burst(3)));
     let list = game.draw_still().unwrap();
-    let counts = Vec::from_iter(list.passes().iter().map(|pass| pass.quads.len()));
+    let counts = Vec::from_iter(list.passes.iter().map(|pass| pass.quads.len()));
     assert_eq!(counts[..2], [0, 3]);
 }

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 fn child(world: &mut World, parent: Entity, bundle: impl Bundle) -> Entity {
     let child = world.spawn(bundle);

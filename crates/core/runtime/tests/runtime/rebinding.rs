@@ -1,7 +1,7 @@
 //! Rebinding with several players at one keyboard.
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
 use tempfile::TempDir;
@@ -14,7 +14,10 @@ const DUCK: Action = Action::new("duck", &[Key::S]).for_player(1, &[Key::Down]);
 const FIRE: Action = Action::new("fire", &[Key::F, Key::PadSouth]);
 
 fn game_of(players: usize) -> (Game, TempDir) {
-    let (mut game, folder) = (Game::new("rebinding").unwrap(), TempDir::new().unwrap());
+    let (mut game, folder) = (
+        quadrille_testing::game("rebinding"),
+        TempDir::new().unwrap(),
+    );
     game.set_platform(Machine(folder.path().into()));
     game.add_actions([JUMP, DUCK, FIRE]).unwrap();
     game.bindings().set_players(players);

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use tempfile::tempdir;
 
-use crate::arena::*;
+use crate::arena::{Disk, *};
 use crate::{Clock, new_game};
 
 #[derive(Clone, Default)]

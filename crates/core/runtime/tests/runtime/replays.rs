@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
 use tempfile::tempdir;
@@ -68,7 +68,7 @@ fn the_committed_replay_of_format_1_plays_and_so_does_its_copy_in_format_2() -> 
 
 /// One system, which does `deed` in one tick.
 fn game_that(deed: fn(&mut Position), at: u64) -> Game {
-    let mut game = Game::new("").unwrap();
+    let mut game = quadrille_testing::game("");
     game.world_mut()
         .spawn((Position::default(), Velocity::new(1.0, 0.0)));
     let system = move |mut all: Query<&mut Position>, time: Res<Time>| {

@@ -5,7 +5,7 @@ use std::fs;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::value::Value;
 use quadrille_files::{SaveForm, decode_save, encode_save};
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use tempfile::tempdir;
 
 use crate::arena::*;
@@ -99,9 +99,9 @@ fn another_game_that_loads_and_saves_keeps_all_of_the_save() -> Result {
     let mut save = game.save()?;
     (save.metadata_mut()).insert("place".into(), "The cave".into());
 
-    let mut other = Game::new("Other")?;
+    let mut other = quadrille_testing::game("Other");
     other.set_version("7");
-    other.add_side("cellar", Game::new("")?, |_, _| Ok(()))?;
+    other.add_side("cellar", quadrille_testing::game(""), |_, _| Ok(()))?;
     other.load(&save)?;
     let again = other.save()?;
     assert_eq!(again.metadata(), save.metadata());
@@ -120,7 +120,7 @@ fn another_game_that_loads_and_saves_keeps_all_of_the_save() -> Result {
 fn a_game_takes_over_the_saves_of_its_old_title() -> Result {
     let mut saves = Vec::new();
     for title in ["Old", "New"] {
-        let mut game = Game::new(title)?;
+        let mut game = quadrille_testing::game(title);
         game.add_systems(Tick, |_: Local<u32>| {})?;
         saves.iter().try_for_each(|save| game.load(save))?;
         saves.push(game.save()?);
@@ -135,7 +135,7 @@ fn a_load_that_cannot_tell_two_systems_apart_changes_nothing() -> Result {
         *runs += 1;
     }
     let [mut old, mut new, mut twin] = [1, 2, 2].map(|copies| {
-        let mut game = Game::new("Counter").unwrap();
+        let mut game = quadrille_testing::game("Counter");
         (0..copies).for_each(|_| game.add_systems(Tick, count).unwrap());
         game.run_ticks(3).unwrap();
         game
@@ -167,7 +167,7 @@ fn a_resource_that_is_new_to_the_game_gets_its_default_and_a_removed_one_stays_a
 
 #[test]
 fn the_save_of_a_bare_world_can_be_played() -> Result {
-    let (mut world, mut game) = (World::new(), Game::new("")?);
+    let (mut world, mut game) = (World::new(), quadrille_testing::game(""));
     let ball = world.spawn((Position::default(), Velocity::new(60.0, 0.0)));
     game.load(&world.save()?)?;
     game.run_ticks(2)?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 struct Levels;
 
@@ -33,7 +33,7 @@ impl Platform for Levels {
 }
 
 fn new_game() -> Game {
-    let mut game = Game::new("").unwrap();
+    let mut game = quadrille_testing::game("");
     game.set_platform(Levels);
     game
 }

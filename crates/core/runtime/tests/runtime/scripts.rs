@@ -1,6 +1,6 @@
 //! Reading and playing input scripts.
 
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::{new_game, time};
 

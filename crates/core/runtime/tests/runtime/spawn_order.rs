@@ -1,9 +1,10 @@
 //! Among equals, what was spawned later is drawn on top.
 
 use glam::{Vec2, vec2};
+use quadrille_draw::GameDrawing;
 use quadrille_ecs::prelude::*;
 use quadrille_files::{Level, SpawnPrefab, dump};
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng as _, SeedableRng};
 
@@ -112,7 +113,7 @@ fn of_two_equal_cameras_the_later_is_drawn_later() -> Result {
     world.spawn(camera(2.0));
     let list = game.draw_still()?;
     assert_eq!(
-        [0, 1].map(|it| list.passes()[it].view_transform.center.x),
+        [0, 1].map(|it| list.passes[it].view_transform.center.x),
         [1.0, 2.0]
     );
     Ok(())

@@ -2,10 +2,12 @@
 
 use glam::{Vec2, ivec2, vec2};
 use quadrille_files::Level;
-use quadrille_runtime::{Game, Position, Tile, TileLayout, TileMap, TileSet};
+use quadrille_runtime::Game;
+use quadrille_space::Position;
+use quadrille_tiles::{Tile, TileLayout, TileMap, TileSet};
 
 fn game(fields: &str) -> Game {
-    let mut game = Game::new("tiles").unwrap();
+    let mut game = quadrille_testing::game("tiles");
     let level = Level::parse("map.json", format!(r#"{{ "tile_map": {{ {fields} }} }}"#));
     level.unwrap().spawn(game.world_mut()).unwrap();
     game
@@ -83,8 +85,8 @@ fn a_map_with_cells_at_the_ends_of_the_range_draws_without_overflow() {
         let mut map = TileMap::new(vec2(8.0, 4.0), layout, TileSet::default()).unwrap();
         map.set(glam::IVec2::MAX, Tile::new(0));
         map.set(glam::IVec2::MIN, Tile::new(0));
-        let mut game = Game::new("tiles").unwrap();
-        let tiny = quadrille_runtime::Scale(Vec2::splat(1e-12));
+        let mut game = quadrille_testing::game("tiles");
+        let tiny = quadrille_space::Scale(Vec2::splat(1e-12));
         game.world_mut().spawn((map, tiny));
         assert_eq!(drawn(&mut game), []);
     }

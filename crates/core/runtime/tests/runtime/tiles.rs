@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, ivec2, vec2};
 use quadrille_ecs::value::{from_value, to_value};
 use quadrille_ecs::{Map, Result, World};
 use quadrille_files::{Level, dump};
-use quadrille_runtime::{Blocking, Stagger, Tile, TileLayout, TileMap, TileSet};
+use quadrille_tiles::{Blocking, Stagger, Tile, TileLayout, TileMap, TileSet};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 

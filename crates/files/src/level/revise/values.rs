@@ -11,7 +11,7 @@ use quadrille_ecs::{Entity, Error, Result};
 
 use super::model::Model;
 use super::patch::Patcher;
-use crate::AssetPath;
+use crate::asset_path::AssetPath;
 use crate::fields::entry;
 use crate::json::layout::{Layout, reindent};
 use crate::json::{Kind, Node, Tree};

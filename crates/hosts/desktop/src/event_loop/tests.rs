@@ -48,7 +48,7 @@ fn a_game_goes_on_while_its_window_is_dragged() -> Result {
         Server::x11().run("the dragged game", &["--exact", &name]);
         return Ok(());
     }
-    let mut game = Game::new("Dragged")?;
+    let mut game = quadrille_testing::game("Dragged");
     game.set_window_size(64, 64);
     game.exit_after(30);
     let event_loop = EventLoop::with_user_event().with_any_thread(true).build()?;

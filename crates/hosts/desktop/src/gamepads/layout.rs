@@ -6,7 +6,7 @@
 //! the database has its Z axes passed on with no meaning at all.
 
 use gilrs::{Axis, Button, EventType};
-use quadrille_runtime::Key;
+use quadrille_input::Key;
 
 use super::PadEvent;
 

@@ -3,7 +3,7 @@
 mod layout;
 
 use glam::Vec2;
-use quadrille_runtime::{Controls, Key};
+use quadrille_input::{Controls, Key};
 
 /// Each stick's keys: left, right, down and up.
 const STICKS: [[Key; 4]; 2] = [
@@ -135,7 +135,8 @@ impl Gamepads {
 
 #[cfg(test)]
 mod tests {
-    use quadrille_runtime::{Action, Game, Input};
+    use quadrille_input::{Action, Input};
+    use quadrille_runtime::Game;
 
     use super::*;
 
@@ -148,7 +149,7 @@ mod tests {
 
     impl Fixture {
         fn new() -> Self {
-            let mut game = Game::new("gamepad test").unwrap();
+            let mut game = quadrille_testing::game("gamepad test");
             game.add_actions([RIGHT, UP, FIRE]).unwrap();
             game.bindings().set_players(2);
             Self(game, PadSlots::default())

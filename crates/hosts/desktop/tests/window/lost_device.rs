@@ -5,8 +5,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::Vec2;
 use quadrille_desktop::{Overlay, OverlayFrame};
+use quadrille_draw::Sprite;
+use quadrille_draw_list::{DrawList, Image};
 use quadrille_ecs::Result;
-use quadrille_runtime::{DrawList, Game, Image, Size, Sprite};
+use quadrille_runtime::Game;
+use quadrille_space::Size;
 use winit::window::Window;
 
 const LOSSES: u32 = 2;
@@ -57,7 +60,7 @@ impl Resets {
 }
 
 pub fn play(threads: usize) -> Result {
-    let mut game = Game::new("Lost device")?;
+    let mut game = quadrille_testing::game("Lost device");
     game.set_threads(threads);
     game.set_window_size(64, 64);
     // It gives up only when something has hung.

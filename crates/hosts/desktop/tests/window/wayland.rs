@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use glam::{Vec2, vec2};
 use quadrille_desktop::{Overlay, OverlayFrame};
+use quadrille_draw_list::DrawList;
 use quadrille_ecs::Result;
-use quadrille_runtime::{DrawList, Game, WindowSettings};
+use quadrille_runtime::{Game, WindowSettings};
 use winit::dpi::LogicalSize;
 use winit::window::Window;
 
@@ -64,7 +65,7 @@ fn play(
     request: fn(&Window),
     is_over: fn(&Probe) -> bool,
 ) -> Result<Probe> {
-    let mut game = Game::new("Wayland")?;
+    let mut game = quadrille_testing::game("Wayland");
     game.set_threads(threads);
     game.set_window_size(200, 100);
     let mut settings = WindowSettings::default();

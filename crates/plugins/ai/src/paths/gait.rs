@@ -4,7 +4,7 @@ use glam::Vec2;
 use quadrille_ecs::data;
 
 use super::platform_graph::WalkerParams;
-use crate::Walker;
+use crate::steering::Walker;
 
 /// How something moves through a [`NavMap`](crate::NavMap). It is taken to be no wider than a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! The navigation graph for movement without gravity: to any neighbouring cell that is not a wall.
 
 use glam::{IVec2, ivec2};
-use quadrille_runtime::{Blocking, TileLayout};
+use quadrille_tiles::{Blocking, TileLayout};
 
 use super::terrain::Terrain;
 

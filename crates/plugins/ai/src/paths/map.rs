@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use glam::{IVec2, Mat2, Vec2};
 use quadrille_ecs::{Error, Result};
-use quadrille_runtime::{Blocking, Pose, TileMap};
+use quadrille_space::Pose;
+use quadrille_space::grid::axes;
+use quadrille_tiles::{Blocking, TileMap};
 
 use super::gait::{Gait, Move, Waypoint};
 use super::nav_data::NavData;
-use super::platform_graph::{self, LinkKind, STEP, WalkerParams};
+use super::platform_graph;
+use super::platform_graph::{LinkKind, STEP, WalkerParams};
 use super::search::{Graph, UNREACHED};
 use super::terrain::{CELL_LENGTH, DEFAULT_COST, Terrain};
-use crate::grid::shape::axes;
 
 /// The layers of a tile map, ready for finding ways through. Systems get one from
 /// [`Paths`](crate::Paths). A clone is cheap.

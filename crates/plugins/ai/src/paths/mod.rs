@@ -16,13 +16,15 @@ use std::sync::Arc;
 use glam::Vec2;
 use quadrille_ecs::Map;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Pose, Poses, TileMap};
+use quadrille_space::{Pose, Poses};
+use quadrille_tiles::TileMap;
+
+use lru_cache::LruCache;
+use nav_data::{NavData, SearchCache};
 
 pub use gait::{Gait, Move, Waypoint};
-use lru_cache::LruCache;
 pub use map::{FlowField, NavMap};
 pub(crate) use map::{FlowLookup, NextStep};
-use nav_data::{NavData, SearchCache};
 
 #[resource(name = "quadrille:known_maps", transient)]
 pub struct KnownMaps {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use quadrille_ecs::{Map, Result};
-use quadrille_runtime::TileMap;
+use quadrille_tiles::TileMap;
 
 use super::grid_graph::GridGraph;
 use super::lru_cache::LruCache;

@@ -5,7 +5,7 @@
 //! while above that, and straight down. All of that space must be free of walls.
 
 use glam::{IVec2, Vec2, ivec2};
-use quadrille_runtime::{Blocking, TileLayout};
+use quadrille_tiles::{Blocking, TileLayout};
 
 use super::terrain::{CELL_LENGTH, DEFAULT_COST, Terrain};
 

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, ivec2};
 use quadrille_ecs::{Error, Result};
-use quadrille_runtime::{Blocking, TileGrid, TileMap};
+use quadrille_tiles::{Blocking, TileGrid, TileMap};
 
 const MAX_CELLS: u64 = 2048 * 2048;
 /// A tile's cost of 1, in the fixed-point units that a cell stores.

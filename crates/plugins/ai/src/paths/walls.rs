@@ -1,7 +1,7 @@
 //! Keeps a box out of a map's walls: by sliding along them, or by steering clear of their corners.
 
 use glam::{IVec2, Vec2};
-use quadrille_runtime::{Blocking, TileLayout};
+use quadrille_tiles::{Blocking, TileLayout};
 
 use super::NavMap;
 use super::terrain::{NavCell, Terrain};

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Position, Velocity};
+use quadrille_space::{Position, Velocity};
 
 /// Turns the `Velocity` toward the sum of the entity's behaviours, each of which brings this with
 /// it. With no wish to go anywhere, the entity brakes.

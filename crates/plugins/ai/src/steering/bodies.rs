@@ -3,7 +3,7 @@
 use glam::Vec2;
 use quadrille_ecs::Entity;
 
-use crate::grid::shape::RoundedBox;
+use quadrille_space::grid::RoundedBox;
 
 /// A system parameter.
 #[cfg(feature = "physics")]

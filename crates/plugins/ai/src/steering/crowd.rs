@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, f32x8, u32x8};
 use glam::Vec2;
 use quadrille_ecs::__private::Workers;
 
-use crate::grid::spatial_hash::SpatialHash;
+use quadrille_space::grid::SpatialHash;
 
 /// The members in one SIMD batch. A wider batch spans more cells, and so tests more candidates that
 /// turn out to be too far away.

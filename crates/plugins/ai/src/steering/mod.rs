@@ -13,17 +13,18 @@ mod wishes;
 use glam::{Mat2, Vec2};
 use quadrille_ecs::__private::Workers;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Acceleration, Poses, Time, Velocity};
+use quadrille_runtime::Time;
+use quadrille_space::grid::{Placement, Radius, RoundedBox, axes, centre, half_size};
+use quadrille_space::{Acceleration, Poses, Velocity};
 
-pub use behaviours::{Arrive, Flee, Navigate, Seek, Separation, Steering, Wander};
-pub use navigation::Walker;
-
-use crate::Paths;
-use crate::grid::shape::{Placement, Radius, RoundedBox, axes, centre, half_size};
+use crate::paths::Paths;
 use bodies::Bodies;
 use free_navigator::{FreeNavigator, PathProgress};
 use navigation::{FlowFields, PathFollower};
 use wishes::{Agents, Goals};
+
+pub use behaviours::{Arrive, Flee, Navigate, Seek, Separation, Steering, Wander};
+pub use navigation::Walker;
 
 /// Scratch buffers. Only their allocations carry over from tick to tick.
 #[resource(name = "quadrille:steering_buffers", transient)]

@@ -12,12 +12,11 @@ use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::{Entity, Map};
-use quadrille_runtime::Rotation;
+use quadrille_space::{Rotation, SpatialGrid};
 
 use super::free_navigator::FreeNavigator;
 use super::navigation::FlowFields;
 use super::wishes::Agents;
-use crate::SpatialGrid;
 
 /// How often in a second each body draws a new random number for shuffling.
 pub const SHUFFLES_PER_SECOND: f32 = 3.0;

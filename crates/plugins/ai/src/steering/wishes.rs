@@ -7,11 +7,11 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec2;
 use quadrille_ecs::__private::Workers;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Poses, Rotation};
+use quadrille_space::grid::{Placement, centre};
+use quadrille_space::{Poses, Rotation};
 
 use super::behaviours::{Separation, Steering, Wander};
 use super::crowd::Crowd;
-use crate::grid::shape::{Placement, centre};
 
 #[derive(Clone, Copy, Default)]
 pub struct Agent {

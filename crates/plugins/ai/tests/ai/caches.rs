@@ -2,7 +2,9 @@
 
 use glam::{Vec2, ivec2};
 use quadrille_ai::Navigate;
-use quadrille_runtime::{Game, Position, TileMap};
+use quadrille_runtime::Game;
+use quadrille_space::Position;
+use quadrille_tiles::TileMap;
 
 use crate::{cell, game_of, named, tile_map, work};
 

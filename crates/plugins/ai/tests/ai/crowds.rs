@@ -3,7 +3,9 @@
 use glam::{Vec2, vec2};
 use quadrille_ai::Navigate;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Blocking, Game, Pose, Position, TileMap};
+use quadrille_runtime::Game;
+use quadrille_space::{Pose, Position};
+use quadrille_tiles::{Blocking, TileMap};
 
 use crate::{Dice, bare_game, cell, game_of, named, position, spawn, tile_map};
 
@@ -130,7 +132,7 @@ fn navigator_that_is_put_in_a_wall_or_is_larger_than_a_cell_finds_its_way() {
 
 fn with_physics(door: usize, crowd: &str) -> Game {
     let mut game = bare_game();
-    quadrille_physics::install(&mut game).unwrap();
+    game.add_plugin(quadrille_physics::PhysicsPlugin).unwrap();
     game.set_threads(1);
     spawn(
         &mut game,

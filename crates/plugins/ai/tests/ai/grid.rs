@@ -1,7 +1,8 @@
 use glam::{DVec2, Vec2, vec2};
-use quadrille_ai::{Grid, Radius, SpatialGrid};
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Position, Size, Tick, Velocity};
+use quadrille_runtime::Tick;
+use quadrille_space::{Grid, Radius, SpatialGrid};
+use quadrille_space::{Position, Size, Velocity};
 
 use crate::{Dice, game_of, named};
 

@@ -12,7 +12,8 @@ mod work;
 use glam::Vec2;
 use quadrille_ecs::Entity;
 use quadrille_files::Level;
-use quadrille_runtime::{Game, Position, Velocity};
+use quadrille_runtime::Game;
+use quadrille_space::{Position, Velocity};
 
 /// Seeded random numbers.
 struct Dice(u64);
@@ -49,8 +50,8 @@ impl Dice {
 }
 
 fn bare_game() -> Game {
-    let mut game = Game::new("test").unwrap();
-    quadrille_ai::install(&mut game).unwrap();
+    let mut game = quadrille_testing::game("test");
+    game.add_plugin(quadrille_ai::AiPlugin).unwrap();
     game
 }
 

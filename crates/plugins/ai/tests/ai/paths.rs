@@ -1,6 +1,6 @@
 use glam::{Vec2, ivec2, vec2};
 use quadrille_ai::{Gait, NavMap};
-use quadrille_runtime::{Blocking, TileMap};
+use quadrille_tiles::{Blocking, TileMap};
 
 use crate::{Dice, cell, game_of, named, position, tile_map};
 

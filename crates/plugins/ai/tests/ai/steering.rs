@@ -1,8 +1,8 @@
 use glam::{IVec2, Vec2, vec2};
 use quadrille_ai::{Arrive, Flee, Seek, Separation, Steering, Wander};
-use quadrille_runtime::{Game, Pose, Position, Time, Velocity};
-
 use quadrille_ecs::component;
+use quadrille_runtime::Time;
+use quadrille_space::{Pose, Position, Velocity};
 
 use crate::{Dice, bare_game, game_of, named, position, spawn, velocity};
 
@@ -196,7 +196,7 @@ fn every_behaviour_passes_the_determinism_check() {
 
 #[test]
 fn game_without_steering_keeps_its_checksum() {
-    let (mut with, mut without) = (game_of("[]"), Game::new("test").unwrap());
+    let (mut with, mut without) = (game_of("[]"), quadrille_testing::game("test"));
     for game in [&mut with, &mut without] {
         game.run_ticks(3).unwrap();
     }
@@ -206,7 +206,7 @@ fn game_without_steering_keeps_its_checksum() {
 #[test]
 fn steered_body_is_stopped_by_a_wall() {
     let mut game = bare_game();
-    quadrille_physics::install(&mut game).unwrap();
+    game.add_plugin(quadrille_physics::PhysicsPlugin).unwrap();
     let level = r#"[{"position": [60, -50], "size": [10, 100], "collider": "fill"},
         {"name": "ball", "body": "dynamic", "collider": {"circle": 8}, "seek": {"point": [200, 0]}}]"#;
     spawn(&mut game, level);

@@ -64,7 +64,7 @@ fn course(body: &str) -> Game {
         "#########......##########",
     ]);
     let mut game = bare_game();
-    quadrille_physics::install(&mut game).unwrap();
+    game.add_plugin(quadrille_physics::PhysicsPlugin).unwrap();
     let level = format!(
         r#"{{"resources": {{"gravity": [0, -980]}}, "entities": [
             {{ {map}, "collider": "tiles" }}, {{"name": "hero", "position": [376, 40]}},

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use kira::Frame;
 use quadrille_ecs::Result;
-use quadrille_runtime::Game;
+use quadrille_files::AssetPath;
+use quadrille_runtime::{Files, Game, Importer};
 
 use super::decoder::Decoder;
 
@@ -62,11 +63,17 @@ fn describe(bytes: &[u8]) -> Result<String> {
     ))
 }
 
-pub(crate) fn add_formats(game: &mut Game) {
+pub(super) fn add_loader(game: &mut Game) {
     (game.assets()).add_loader("a sound", EXTENSIONS, |_, bytes| Clip::load(bytes));
-    game.add_file_check(|path, bytes, files| {
+    game.add_importer(SoundCheck);
+}
+
+struct SoundCheck;
+
+impl Importer for SoundCheck {
+    fn check(&self, path: AssetPath, bytes: &[u8], files: &Files) -> Option<Result<String>> {
         let is_its = |known: &&str| known.eq_ignore_ascii_case(path.extension());
         let describe = || describe(bytes).map_err(|error| error.context(files.name(path)));
         EXTENSIONS.iter().any(is_its).then(describe)
-    });
+    }
 }

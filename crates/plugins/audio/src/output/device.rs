@@ -12,7 +12,7 @@ use quadrille_runtime::Game;
 
 use super::Output;
 use super::speakers::Speakers;
-use crate::Mixer;
+use crate::mixer::Mixer;
 
 pub(super) enum Device {
     Unopened,

@@ -15,15 +15,18 @@ mod voices;
 use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
+use quadrille_assets::Assets;
+use quadrille_draw::Camera;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Assets, Camera, FrameTime, Game, LateStage, Poses, Position};
+use quadrille_runtime::{FrameTime, Game, Phase, Plugin};
+use quadrille_space::{Poses, Position};
 
-pub(crate) use clip::add_formats;
-pub use device::Microphone;
-
-use crate::{Listener, Mixer, Music, PlaySound, Sound, Volumes};
+use crate::mixer::{Mixer, Volumes};
+use crate::sounds::{Listener, Music, PlaySound, Sound};
 use device::Device;
 use params::MixContext;
+
+pub use device::Microphone;
 
 #[resource(name = "quadrille:audio_output", transient)]
 struct Output(Mutex<Playback>);
@@ -36,19 +39,29 @@ struct Playback {
     window_centre: Vec2,
 }
 
-/// Makes a game that has not started heard on the default device, which opens at its first sound.
-#[doc(hidden)]
-pub fn connect_speakers(game: &mut Game) -> Result {
-    match game.world().has_resource::<Output>() {
-        true => Ok(()),
-        false => connect(game, Device::Unopened),
+/// Plays the game's sound on the machine's speakers, unless it has another output.
+pub struct SpeakersPlugin;
+
+impl Plugin for SpeakersPlugin {
+    const NAME: &str = "quadrille:speakers";
+
+    fn build(self, game: &mut Game) -> Result {
+        match game.world().has_resource::<Output>() {
+            true => Ok(()),
+            false => connect(game, Device::Unopened),
+        }
     }
 }
 
-/// Loads the music and each entity's sound without playing them, so that any failure shows among
-/// the assets' problems.
-#[doc(hidden)]
-pub fn load_sounds_for_check(game: &Game) {
+pub(crate) fn add_formats(game: &mut Game) {
+    clip::add_loader(game);
+    game.add_check(|game| {
+        load_sounds(game);
+        Ok(())
+    });
+}
+
+fn load_sounds(game: &Game) {
     let world = game.world();
     let mut files = Vec::from_iter(world.find_resource::<Music>().map(|music| music.file));
     for sound in world.query_ref::<&Sound, ()>() {
@@ -62,7 +75,7 @@ pub fn load_sounds_for_check(game: &Game) {
 /// Adds the system that plays sounds. A game with no output has no reader of `PlaySound` either, so
 /// those events do not pile up.
 fn connect(game: &mut Game, device: Device) -> Result {
-    game.add_late_systems(LateStage::Frame, play.named("quadrille:audio").always())?;
+    game.add_systems(Phase::LATE_FRAME, play.named("quadrille:audio").always())?;
     let playback = Playback {
         device,
         voices: Default::default(),

@@ -1,11 +1,12 @@
 //! Plays the [`Music`] resource. The old piece plays on until the new one has loaded.
 
-use quadrille_runtime::Asset;
+use quadrille_assets::Asset;
 
 use super::device::Device;
 use super::params::{MixContext, VoiceParams};
 use super::voice::Voice;
-use crate::{Mixer, Music};
+use crate::mixer::Mixer;
+use crate::sounds::Music;
 
 #[derive(Default)]
 pub(super) struct MusicPlayer(Option<Voice>);

@@ -2,10 +2,11 @@
 //! that a level may hold gives a sane result.
 
 use glam::Vec2;
-use quadrille_runtime::{Asset, AssetPath, Assets};
+use quadrille_assets::{Asset, Assets};
+use quadrille_files::AssetPath;
 
 use super::clip::Clip;
-use crate::{Mixer, Volumes};
+use crate::mixer::{Mixer, Volumes};
 
 const MAX_GAIN: f32 = 16.0;
 const MAX_SPEED: f32 = 16.0;

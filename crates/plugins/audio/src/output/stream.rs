@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use kira::Frame;
 use quadrille_ecs::Result;
-use quadrille_runtime::AssetPath;
+use quadrille_files::AssetPath;
 
 use super::decoder::Decoder;
 

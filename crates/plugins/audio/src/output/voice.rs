@@ -7,7 +7,7 @@ use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
 use kira::{Decibels, Easing, StartTime, Tween};
-use quadrille_runtime::AssetPath;
+use quadrille_files::AssetPath;
 
 use super::clip::{Clip, Data};
 use super::device::Device;

@@ -5,14 +5,16 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec2;
+use quadrille_assets::Asset;
 use quadrille_ecs::{Entity, Map};
-use quadrille_runtime::{Asset, AssetPath};
+use quadrille_files::AssetPath;
 
 use super::clip::Clip;
 use super::device::Device;
 use super::params::{MixContext, VoiceParams};
 use super::voice::Voice;
-use crate::{Mixer, PlaySound, Sound};
+use crate::mixer::Mixer;
+use crate::sounds::{PlaySound, Sound};
 
 /// How many seconds a one-shot waits for its file. Any later, it would belong to nothing on screen.
 const MAX_LOAD_WAIT: f64 = 0.5;

@@ -50,9 +50,9 @@ struct Studio {
 impl Studio {
     /// It has `a.wav` and `b.wav`: a tenth of a second at 0.25 and at 0.125.
     fn new() -> Self {
-        let (mut game, microphone) = (Game::new("").unwrap(), Microphone::default());
+        let (mut game, microphone) = (quadrille_testing::game(""), Microphone::default());
         let folder = TempDir::new().unwrap();
-        quadrille_audio::install(&mut game).unwrap();
+        game.add_plugin(quadrille_audio::AudioPlugin).unwrap();
         game.set_threads(1);
         game.assets().set_folder(folder.path());
         microphone.connect(&mut game).unwrap();

@@ -2,8 +2,10 @@
 
 use glam::vec2;
 use quadrille_audio::*;
+use quadrille_draw::Camera;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Camera, Game, Position, Tick, Time};
+use quadrille_runtime::{Tick, Time};
+use quadrille_space::Position;
 
 use crate::{Studio, sounding, steady, wav};
 
@@ -242,7 +244,7 @@ fn a_tick_that_is_run_again_is_heard_once() -> Result {
 
 #[test]
 fn a_game_has_one_checksum_whether_it_is_heard_or_not() -> Result {
-    let (mut studio, mut deaf) = (Studio::new(), Game::new("")?);
+    let (mut studio, mut deaf) = (Studio::new(), quadrille_testing::game(""));
     for game in [&mut studio.game, &mut deaf] {
         game.add_systems(Tick, bang)?;
         game.world_mut().spawn(Sound::new("b.wav"));

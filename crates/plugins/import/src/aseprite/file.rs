@@ -2,9 +2,9 @@
 //!
 //! Every index in what it returns is in range. Pixels are left packed.
 
+use quadrille_draw_list::Image;
 use quadrille_ecs::{Map, Result};
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::Image;
 
 use super::blend::AseBlendMode;
 use super::bytes::Bytes;

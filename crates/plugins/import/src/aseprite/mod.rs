@@ -15,9 +15,12 @@ mod palette;
 
 use std::sync::Arc;
 
+use quadrille_animation::Clip;
+use quadrille_draw::{Atlas, AtlasRegion};
+use quadrille_draw_list::Image;
 use quadrille_ecs::{Error, Map, Result};
+use quadrille_files::AssetPath;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::{AssetPath, Atlas, AtlasRegion, Clip, Image};
 
 use file::{File, Slice};
 use flatten::Flattener;

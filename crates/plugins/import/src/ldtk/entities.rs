@@ -1,11 +1,12 @@
 //! LDtk's entities, and the fields of those and of levels.
 
 use glam::{Vec2, vec2};
+use quadrille_draw::{Region, Repeat, Sprite};
 use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
 use quadrille_files::json::Kind;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::{Region, Repeat, Size, Sprite};
+use quadrille_space::Size;
 
 use super::Hex;
 use super::layers::LayerGrid;

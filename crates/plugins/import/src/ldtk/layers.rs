@@ -1,9 +1,11 @@
 //! A level's layers: IntGrid values, tiles placed by hand or by rules, and entities.
 
 use glam::{IVec2, Vec2, ivec2, vec2};
+use quadrille_draw::Region;
+use quadrille_draw_list::Color;
 use quadrille_ecs::{Map, Result};
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::{Color, Region, Tile, TileKind, TileLayout, TileMap, TileSet};
+use quadrille_tiles::{Tile, TileKind, TileLayout, TileMap, TileSet};
 
 use super::project::LdtkProject;
 use super::stacking::Overlaps;

@@ -6,8 +6,11 @@ mod project;
 mod stacking;
 
 use glam::{Vec2, vec2};
+use quadrille_draw::{FitBounds, Region, Repeat, Sprite};
+use quadrille_draw_list::Color;
 use quadrille_ecs::Result;
-use quadrille_runtime::{AssetPath, Color, FitBounds, Region, Repeat, Size, Sprite};
+use quadrille_files::AssetPath;
+use quadrille_space::Size;
 
 use crate::context::ImportContext;
 use crate::document::{DocNode, Scalar};

@@ -1,8 +1,9 @@
 //! The layer, entity and tileset definitions of an LDtk project, which its levels refer to by id.
 
+use quadrille_draw::{Region, Sprite};
 use quadrille_ecs::{Map, Result};
+use quadrille_files::AssetPath;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::{AssetPath, Region, Sprite};
 
 use crate::context::ImportContext;
 use crate::document::DocNode;

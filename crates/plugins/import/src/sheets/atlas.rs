@@ -1,9 +1,10 @@
 //! Reads the regions of a sprite sheet, from JSON (hash or array form), Starling's XML or
 //! TexturePacker's XML.
 
+use quadrille_draw::{Atlas, AtlasRegion};
 use quadrille_ecs::Result;
+use quadrille_files::AssetPath;
 use quadrille_files::json::Kind;
-use quadrille_runtime::{AssetPath, Atlas, AtlasRegion};
 
 use crate::context::Warnings;
 use crate::document::DocNode;

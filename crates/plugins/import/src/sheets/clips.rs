@@ -1,8 +1,8 @@
 //! The animations of a sheet: Aseprite's tags, or the `animations` that TexturePacker finds.
 
+use quadrille_animation::{Clip, Playback};
 use quadrille_ecs::{Map, Result};
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::{Clip, Playback};
 
 use super::atlas::{frames, read_atlas};
 use super::tags::Export;

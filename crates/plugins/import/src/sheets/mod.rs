@@ -8,9 +8,10 @@ pub use atlas::{is_atlas, read_atlas};
 pub use clips::{Tag, read_clips};
 
 use quadrille_ecs::Result;
-use quadrille_runtime::AssetPath;
+use quadrille_files::AssetPath;
 
-use crate::document::{self, DocNode, Source};
+use crate::document;
+use crate::document::{DocNode, Source};
 
 /// Parses a sheet's text, for callers that have the file's display name but no path.
 pub fn parse<T>(name: &str, text: String, read: impl FnOnce(DocNode) -> Result<T>) -> Result<T> {

@@ -9,7 +9,7 @@ use glam::{IVec2, ivec2};
 use quadrille_ecs::Result;
 use quadrille_files::json::Kind;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::Tile;
+use quadrille_tiles::Tile;
 
 use super::layers::{LayerKind, layers_in};
 use crate::context::ImportContext;

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
+use quadrille_files::AssetPath;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::AssetPath;
 
 use super::project::{ClassMember, TiledProject};
 use super::properties::parse_color_value;

@@ -3,7 +3,7 @@
 
 use glam::{Affine2, IVec2, Mat2, Vec2, ivec2, vec2};
 use quadrille_ecs::Result;
-use quadrille_runtime::{Stagger, TileLayout, TileMap, TileSet};
+use quadrille_tiles::{Stagger, TileLayout, TileMap, TileSet};
 
 use super::cells::TileBlocks;
 use crate::document::DocNode;

@@ -1,16 +1,19 @@
 //! Reads a Tiled map's tile, object, image and group layers into entity descriptions.
 
 use glam::{Vec2, vec2};
+use quadrille_draw::{Blend, Repeat, Sprite};
+use quadrille_draw_list::Color;
 use quadrille_ecs::Result;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::{Anchor, Blend, Color, Repeat, Sprite, TileMap};
+use quadrille_space::Anchor;
+use quadrille_tiles::TileMap;
 
 use super::cells::TileBlocks;
 use super::geometry::Geometry;
-use super::objects::{self, LayerOptions};
-use super::properties;
+use super::objects::LayerOptions;
 use super::shapes::{Object, Templates};
 use super::tileset::{Tilesets, image};
+use super::{objects, properties};
 use crate::context::ImportContext;
 use crate::document::DocNode;
 use crate::entity_desc::EntityDesc;

@@ -13,8 +13,10 @@ mod tileset;
 mod world;
 
 use glam::{Vec2, vec2};
+use quadrille_draw::FitBounds;
 use quadrille_ecs::{Result, Set};
-use quadrille_runtime::{Anchor, FitBounds, Size, TileOrder};
+use quadrille_space::{Anchor, Size};
+use quadrille_tiles::TileOrder;
 
 use crate::context::ImportContext;
 use crate::document::DocNode;
@@ -23,9 +25,10 @@ use crate::maps::{check_levels, stem};
 use crate::visuals::background;
 use geometry::Geometry;
 use layers::Layers;
-pub use project::TiledProject;
 use shapes::Templates;
 use tileset::Tilesets;
+
+pub use project::TiledProject;
 
 const MAP: &[&str] = &[
     "orientation renderorder width height tilewidth tileheight hexsidelength staggeraxis",
@@ -159,7 +162,7 @@ fn map(root: DocNode, context: &ImportContext) -> Result<(EntityDesc, Vec2)> {
 pub fn check_part(
     root: DocNode,
     context: &ImportContext,
-) -> Result<(String, Vec<quadrille_runtime::AssetPath>)> {
+) -> Result<(String, Vec<quadrille_files::AssetPath>)> {
     let templates = Templates::default();
     if root.child("object").is_some() {
         let object = templates.read(root, context, 0)?;

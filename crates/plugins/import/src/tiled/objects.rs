@@ -1,18 +1,18 @@
 //! Converts the objects of a Tiled layer to entity descriptions.
 
 use glam::{Vec2, vec2};
+use quadrille_draw_list::Color;
 use quadrille_ecs::Result;
-use quadrille_runtime::Color;
 
 use super::classes::Classes;
 use super::geometry::Geometry;
 use super::shapes::{Object, ObjectShape};
 use super::tile_objects;
-use crate::Outline;
 use crate::colliders::can_be_filled;
 use crate::context::ImportContext;
 use crate::document::DocNode;
 use crate::entity_desc::{EntityDesc, insert_if_missing};
+use crate::maps::Outline;
 use crate::visuals::{marker, rectangle};
 
 /// The side of the marker of an object that has no size.

@@ -5,7 +5,7 @@
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
-use quadrille_runtime::AssetPath;
+use quadrille_files::AssetPath;
 
 use crate::context::ImportContext;
 use crate::document::{DocNode, Place};

@@ -1,10 +1,10 @@
 //! Tiled's custom properties, and its colours.
 
+use quadrille_draw_list::Color;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
 use quadrille_files::json::Kind;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::Color;
 
 use super::classes::Classes;
 use crate::context::ImportContext;

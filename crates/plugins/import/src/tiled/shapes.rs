@@ -5,9 +5,13 @@ use std::f32::consts::TAU;
 use std::rc::Rc;
 
 use glam::{Vec2, vec2};
+use quadrille_draw::{Align, Text, VAlign};
+use quadrille_draw_list::Color;
 use quadrille_ecs::{Map, Result};
+use quadrille_files::AssetPath;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::{Align, AssetPath, Color, Rotation, Text, Tile, VAlign};
+use quadrille_space::Rotation;
+use quadrille_tiles::Tile;
 
 use super::properties;
 use super::tileset::{TiledTileset, Tilesets};

@@ -2,8 +2,9 @@
 //! as a tile map of one cell.
 
 use glam::{IVec2, Vec2};
+use quadrille_draw::{Region, Sprite};
 use quadrille_ecs::{Result, Set};
-use quadrille_runtime::{Region, Sprite, Stagger, Tile, TileKind, TileLayout, TileMap, TileSet};
+use quadrille_tiles::{Stagger, Tile, TileKind, TileLayout, TileMap, TileSet};
 
 use super::geometry::Geometry;
 use super::tileset::{TiledTileset, covers};

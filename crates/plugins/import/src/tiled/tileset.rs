@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use glam::{UVec2, Vec2, uvec2, vec2};
+use quadrille_draw_list::Color;
 use quadrille_ecs::{Map, Result};
-use quadrille_runtime::{AssetPath, Color, Tile, TileKind, TileSet, TileSheet};
+use quadrille_files::AssetPath;
+use quadrille_tiles::{Tile, TileKind, TileSet, TileSheet};
 
 use super::classes::Classes;
 use super::properties;

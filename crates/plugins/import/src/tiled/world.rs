@@ -2,8 +2,8 @@
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::Result;
+use quadrille_files::AssetPath;
 use quadrille_files::spelling::quoted;
-use quadrille_runtime::AssetPath;
 use regex_lite::Regex;
 
 use crate::context::ImportContext;

@@ -1,7 +1,7 @@
 //! Aseprite's own files: their pixels, clips and slices, and damaged ones.
 
+use quadrille_draw::Atlas;
 use quadrille_ecs::Result;
-use quadrille_runtime::{Atlas, Game};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
@@ -283,21 +283,21 @@ fn slices_are_regions_after_the_frames_and_tags_are_clips() {
 
     let clips = clips_of(&played, "a.aseprite");
     let clip = |name: &str| {
-        serde_json::from_value::<quadrille_runtime::Clip>(clips[name].clone()).unwrap()
+        serde_json::from_value::<quadrille_animation::Clip>(clips[name].clone()).unwrap()
     };
-    let timed = |steps: &[(u32, f32)]| quadrille_runtime::Clip::timed(steps.to_vec());
+    let timed = |steps: &[(u32, f32)]| quadrille_animation::Clip::timed(steps.to_vec());
     assert_eq!(clip("idle"), timed(&[(0, 0.1)]));
     assert_eq!(
         clip("back"),
-        timed(&[(1, 0.2), (0, 0.1)]).playing(quadrille_runtime::Playback::Times(2))
+        timed(&[(1, 0.2), (0, 0.1)]).playing(quadrille_animation::Playback::Times(2))
     );
     assert_eq!(clip("sway"), timed(&[(0, 0.1), (1, 0.2)]).ping_pong());
 }
 
 /// Checks files as `quadrille check` does, which catches no panic.
 fn checker() -> impl FnMut(&[u8]) -> Result<String> {
-    let mut game = Game::new("check").unwrap();
-    quadrille_import::install(&mut game).unwrap();
+    let mut game = quadrille_testing::game("check");
+    game.add_plugin(quadrille_import::ImportPlugin).unwrap();
     move |bytes| {
         game.with_files(|_, files| files.check("a.ase".into(), "a.ase", &bytes.into()).unwrap())
     }

@@ -1,7 +1,7 @@
 //! The classes and enums of a Tiled project.
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::objects::{Health, LEVEL};
 use crate::{Played, importing_in_a_tick, play, refusal, tmx};

@@ -1,7 +1,7 @@
 //! Properties of other engines that share a built-in component's name.
 
 use glam::vec2;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::objects::LEVEL;
 use crate::{Played, ldtk, play, tmx};

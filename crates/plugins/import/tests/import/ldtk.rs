@@ -1,7 +1,7 @@
 //! LDtk's levels, IntGrids, auto-layers, entities and fields.
 
 use glam::{ivec2, vec2};
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::objects::{Health, Opens};
 use crate::{play, refusal};

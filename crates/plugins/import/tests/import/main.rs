@@ -15,7 +15,9 @@ use std::path::Path;
 
 use quadrille_ecs::prelude::*;
 use quadrille_import::Imported;
-use quadrille_runtime::{Game, Pose, Properties, Tick, Time};
+use quadrille_runtime::{Game, Tick, Time};
+use quadrille_space::Pose;
+use quadrille_tiles::Properties;
 use tempfile::TempDir;
 
 /// A game, and the folder that it reads.
@@ -32,8 +34,8 @@ fn game_with(files: &[(&str, impl AsRef<[u8]>)]) -> (Game, TempDir) {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
     }
-    let mut game = Game::new("import").unwrap();
-    quadrille_import::install(&mut game).unwrap();
+    let mut game = quadrille_testing::game("import");
+    game.add_plugin(quadrille_import::ImportPlugin).unwrap();
     game.assets().set_folder(folder.path());
     (game, folder)
 }

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
 use quadrille_import::Outline;
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 
 use crate::{Played, play, refusal, tmx};
 

@@ -1,7 +1,7 @@
 //! What overlaps is drawn in its editor's order.
 
 use glam::{IVec2, Vec2};
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 

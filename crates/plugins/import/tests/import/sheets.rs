@@ -1,6 +1,6 @@
 //! The clips of Aseprite's and TexturePacker's sheets, as they play.
 
-use quadrille_runtime::{Atlas, Region, Sprite};
+use quadrille_draw::{Atlas, Region, Sprite};
 
 use crate::{Played, play, refusal};
 

@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use glam::{ivec2, vec2};
-use quadrille_runtime::*;
+use quadrille_testing::prelude::*;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 use crate::{importing_in_a_tick, play, refusal, tmx};

@@ -1,7 +1,7 @@
 //! A copy of GGRS's message type, field for field. GGRS keeps its fields private, so the two are
 //! converted by serialising one and deserialising the other.
 
-use quadrille_runtime::PlayerInput;
+use quadrille_input::PlayerInput;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -14,13 +14,15 @@ use std::time::Duration;
 
 use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 use quadrille_ecs::Result;
-use quadrille_runtime::{Game, Input, PlayerInput, Time};
+use quadrille_input::{Input, PlayerInput};
+use quadrille_runtime::Rollback;
+use quadrille_runtime::{Game, Time};
+
+use crate::settings::MAX_PREDICTION;
+use proxy::GgrsProxy;
 
 pub use message::Message;
 pub use packed::Packed;
-use proxy::GgrsProxy;
-
-use crate::settings::MAX_PREDICTION;
 
 /// Turns off GGRS's timeouts, since the session has its own.
 const NEVER: Duration = Duration::from_secs(10 * 365 * 24 * 60 * 60);

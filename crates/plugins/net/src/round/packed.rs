@@ -1,6 +1,6 @@
 //! One player's input in the form that GGRS needs: `Copy`, and short on the wire.
 
-use quadrille_runtime::PlayerInput;
+use quadrille_input::PlayerInput;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

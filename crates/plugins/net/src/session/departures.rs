@@ -8,8 +8,8 @@ use super::MatchSession;
 use super::membership::GOODBYE_TIMEOUT;
 use crate::agreement::Cause;
 use crate::link::Link;
+use crate::network::{NetworkEvent, PlayerState};
 use crate::packet::Stage;
-use crate::{NetworkEvent, PlayerState};
 
 impl MatchSession {
     pub(super) fn detect_departures(&mut self) {

@@ -7,7 +7,7 @@ use quadrille_files::{SaveForm, encode_save};
 use quadrille_runtime::Game;
 
 use super::MatchSession;
-use crate::NetworkEvent;
+use crate::network::NetworkEvent;
 
 impl MatchSession {
     pub(super) fn compare_checksums(&mut self, game: &Game) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use quadrille_runtime::{Game, PollReason};
 
 use super::{MatchSession, Phase};
-use crate::{Network, NetworkEvent, PlayerState};
+use crate::network::{Network, NetworkEvent, PlayerState};
 
 /// How long a silence or a stall lasts before it is reported.
 const NOTICEABLE: Duration = Duration::from_secs(1);

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
 use quadrille_runtime::Game;
+use quadrille_runtime::Rollback;
 
 use super::{MatchSession, Phase};
 use crate::link::Link;
+use crate::network::{NetworkEvent, PlayerState};
 use crate::packet::Stage;
 use crate::round::{PlayerSlot, Round};
-use crate::{NetworkEvent, PlayerState};
 
 /// How long a machine waits for an answer to its goodbye, unless the game has reached its end.
 pub const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);

@@ -21,17 +21,20 @@ mod ticking;
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use quadrille_draw::Draw;
 use quadrille_ecs::{IntoSystems, Result};
-use quadrille_runtime::{Draw, Game, Input, PollReason, Session, Time};
+use quadrille_input::Input;
+use quadrille_runtime::Rollback;
+use quadrille_runtime::{Game, PollReason, Session, Time};
 
 use crate::agreement::Agreement;
 use crate::hello::Hello;
 use crate::history::ConfirmedHistory;
 use crate::link::Link;
-use crate::network::{HasNotices, show_notice};
+use crate::network::{HasNotices, Network, NetworkEvent, show_notice};
 use crate::round::{Packed, Round};
 use crate::settings::MatchSettings;
-use crate::{Network, NetworkEvent, Transport};
+use crate::transport::Transport;
 
 /// A longer gap between turns is this machine's own fault, and does not count against its peers.
 const LONGEST_GAP: Duration = Duration::from_millis(500);

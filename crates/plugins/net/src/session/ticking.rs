@@ -1,7 +1,9 @@
 //! Runs the ticks of a match: predicted ones in a round, and confirmed ones from another machine.
 
 use quadrille_ecs::Result;
-use quadrille_runtime::{Game, Input, PollReason};
+use quadrille_input::Input;
+use quadrille_runtime::Rollback;
+use quadrille_runtime::{Game, PollReason};
 
 use super::{MatchSession, Phase};
 use crate::packet::TickInput;

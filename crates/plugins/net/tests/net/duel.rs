@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Action, Game, Input, InputScript, Key, Position, Tick, Time, Velocity};
+use quadrille_input::{Action, Input, InputScript, Key};
+use quadrille_runtime::{Game, Tick, Time};
+use quadrille_space::{Position, Velocity};
 
 use crate::rig::{Rig, roll};
 

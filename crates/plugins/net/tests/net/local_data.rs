@@ -1,9 +1,8 @@
 //! What one machine has must not reach a match, and what a wrong guess did must leave no trace.
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{
-    Exit, Frame, Input, Profile, SaveOutcome, Saves, Scenes, Start, Tick, Time,
-};
+use quadrille_input::Input;
+use quadrille_runtime::{Exit, Frame, Profile, SaveOutcome, Saves, Scenes, Start, Tick, Time};
 
 use crate::duel::{FIRE, duel, duel_by, offline};
 use crate::rig::Rig;

@@ -3,8 +3,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use quadrille_ecs::prelude::*;
 use quadrille_files::Level;
+use quadrille_input::Input;
 use quadrille_net::{Match, NetworkEvent, sync_test};
-use quadrille_runtime::{Input, Tick, Velocity};
+use quadrille_runtime::Tick;
+use quadrille_space::Velocity;
 
 use crate::duel::{FIRE, Tally, duel, duel_among, duel_by, offline, script};
 use crate::rig::{Rig, roll};
@@ -106,7 +108,7 @@ fn bodies_in_mid_collision_roll_back() {
     }
     let balls = |rig: &Rig| {
         let mut game = duel(rig, 2, 90);
-        quadrille_physics::install(&mut game).unwrap();
+        game.add_plugin(quadrille_physics::PhysicsPlugin).unwrap();
         game.add_systems(Tick, kick).unwrap();
         let level = r#"{"resources": {"gravity": [0, -980]},
             "prefabs": {"ball": {"body": "dynamic", "collider": {"circle": 10}}},

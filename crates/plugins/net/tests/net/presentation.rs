@@ -1,8 +1,10 @@
 use glam::vec2;
+use quadrille_draw_list::{Color, DrawList};
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{
-    Color, DrawList, Emitter, Frame, Input, Position, Size, Tick, Time, Velocity,
-};
+use quadrille_input::Input;
+use quadrille_particles::Emitter;
+use quadrille_runtime::{Frame, Tick, Time};
+use quadrille_space::{Position, Size, Velocity};
 
 use crate::duel::{Expired, FIRE, Say, duel, duel_by};
 use crate::rig::Rig;

@@ -2,7 +2,8 @@ use bincode::Options;
 use quadrille_ecs::prelude::*;
 use quadrille_files::read_save;
 use quadrille_net::{Match, NetworkEvent, Udp};
-use quadrille_runtime::{Game, Position, Tick, Time};
+use quadrille_runtime::{Game, Tick, Time};
+use quadrille_space::Position;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::duel::{duel, duel_among};

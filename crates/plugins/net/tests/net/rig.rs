@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use quadrille_assets::Platform;
 use quadrille_ecs::Result;
 use quadrille_files::SaveFolder;
 use quadrille_net::{Match, Network, NetworkEvent, Transport};
-use quadrille_runtime::{Game, Platform, Time};
+use quadrille_runtime::{Game, Time};
 use tempfile::TempDir;
 
 type Tamper = Box<dyn FnMut(usize, usize, Vec<u8>) -> Vec<Vec<u8>> + Send>;
@@ -181,7 +182,7 @@ impl Rig {
 
     /// An empty game with a clock and a disk of the rig's.
     pub fn game(&self) -> Game {
-        let mut game = Game::new("test").unwrap();
+        let mut game = quadrille_testing::game("test");
         game.set_platform(Computer(
             Arc::clone(&self.wires),
             tempfile::tempdir().unwrap(),

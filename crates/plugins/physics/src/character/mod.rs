@@ -7,7 +7,7 @@ mod update;
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Position, Velocity};
+use quadrille_space::{Position, Velocity};
 
 pub(crate) use update::move_all;
 

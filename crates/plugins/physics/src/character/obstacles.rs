@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 use quadrille_ecs::Entity;
-use quadrille_runtime::Rotation;
+use quadrille_space::Rotation;
 use rapier2d::prelude::RigidBodyHandle;
 
 use crate::geometry::ConvexPiece;

@@ -5,7 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{AngularVelocity, MaxSpeed, Position, Rotation, Velocity, math};
+use quadrille_math as math;
+use quadrille_space::{AngularVelocity, MaxSpeed, Position, Rotation, Velocity};
 use rapier2d::math::Pose;
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{Collider, QueryFilter, RigidBody, RigidBodyHandle};

@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 use quadrille_ecs::{Entity, World};
-use quadrille_runtime::{Position, Rotation, Scale};
+use quadrille_space::{Position, Rotation, Scale};
 use rapier2d::math::Pose;
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 
 use glam::{IVec2, Vec2};
 use quadrille_ecs::{Map, Result};
-use quadrille_runtime::{Blocking, TileLayout, TileMap};
+use quadrille_tiles::{Blocking, TileLayout, TileMap};
 use rapier2d::parry::shape::{Polyline, PolylineFlags, SharedShape};
 
 use super::BuiltShape;

@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{IVec2, Vec2};
 use quadrille_ecs::{Error, Result};
-use quadrille_runtime::{Rotation, TileMap};
+use quadrille_space::Rotation;
+use quadrille_tiles::TileMap;
 use rapier2d::math::Pose;
 use rapier2d::parry::shape::SharedShape;
 use rapier2d::parry::transformation::convex_hull;
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::for_each_piece;
 use super::outline::ColliderOutline;
 use super::polygon::{convex, polygon};
-use crate::Collider;
+use crate::collider::Collider;
 use crate::limits::{AMOUNT_RANGE, OFFSET_RANGE, check_range, check_range_xy};
 
 /// A thinner shape is no shape, so that scaling a thing down to nothing is not an error.

@@ -4,7 +4,7 @@
 
 use glam::{IVec2, Vec2};
 use quadrille_ecs::{Result, Set};
-use quadrille_runtime::{Blocking, Tile, TileLayout, TileMap};
+use quadrille_tiles::{Blocking, Tile, TileLayout, TileMap};
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{AngularVelocity, Position, Rotation, Velocity};
+use quadrille_space::{AngularVelocity, Position, Rotation, Velocity};
 use rapier2d::math::Pose;
 use rapier2d::prelude::{
     RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodySet, RigidBodyType,
@@ -10,9 +10,10 @@ use rapier2d::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::{Hierarchy, METRE, Physical, Simulation, TickContext, UserData};
+use crate::body::{Body, Continuous, Damping, GravityScale, Upright};
+use crate::character::Character;
 use crate::geometry::Frame;
 use crate::limits::{AMOUNT_RANGE, MOTION_RANGE, OFFSET_RANGE, check_range, check_range_xy};
-use crate::{Body, Character, Continuous, Damping, GravityScale, Upright};
 
 /// A kinematic body that goes this much farther in a tick than its velocity says is teleported, so
 /// that it flings nothing.

@@ -14,7 +14,7 @@ use rapier2d::prelude::{Collider, RigidBodyHandle};
 
 use super::contacts::Events;
 use super::{Simulation, TickContext, TileArea, UserData, inner_point, parameters};
-use crate::{ContactBegan, ContactEnded};
+use crate::contact::{ContactBegan, ContactEnded};
 
 /// The entities of two colliders, the lower first, and whether either is a sensor.
 pub type Pair = (Entity, Entity, bool);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::Vec2;
 use quadrille_ecs::Set;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Anchor, Scale, Size, TileMap};
+use quadrille_space::{Anchor, Scale, Size};
+use quadrille_tiles::TileMap;
 use rapier2d::math::Pose;
 use rapier2d::prelude::{
     ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder,
@@ -14,9 +15,9 @@ use rapier2d::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::{Hierarchy, Simulation, TickContext, UserData};
+use crate::collider::{Bounce, Collider, CollisionLayers, Density, Friction, OneWay, Sensor};
 use crate::geometry::{BuiltShape, Frame, Layout, TileGeometry, build, middle};
 use crate::limits::{AMOUNT_RANGE, MOTION_RANGE, check_range, check_range_xy};
-use crate::{Bounce, Collider, CollisionLayers, Density, Friction, OneWay, Sensor};
 
 /// A body that has never had a mass gets that of a square with this side.
 const GHOST_SIDE: f32 = 16.0;

@@ -11,7 +11,7 @@ use rapier2d::prelude::{
 };
 
 use super::UserData;
-use crate::{ContactBegan, ContactEnded};
+use crate::contact::{ContactBegan, ContactEnded};
 
 pub struct ContactCollector {
     retired: Vec<((u32, u32), Entity)>,

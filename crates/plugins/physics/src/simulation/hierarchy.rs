@@ -6,10 +6,11 @@
 
 use glam::Vec2;
 use quadrille_ecs::{Entity, Map, World};
-use quadrille_runtime::Velocity;
+use quadrille_space::Velocity;
 
+use crate::body::Body;
+use crate::character::Character;
 use crate::geometry::Frame;
-use crate::{Body, Character};
 
 /// With more ancestors than this, an entity's answers come from its parent's.
 const FEW_ANCESTORS: usize = 64;

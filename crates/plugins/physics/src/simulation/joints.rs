@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::colliders::middle_of;
 use super::{Hierarchy, Simulation, TickContext};
 use crate::geometry::Frame;
+use crate::joint::{Joint, JointKind};
 use crate::limits::{AMOUNT_RANGE, MOTION_RANGE, OFFSET_RANGE, check_range, check_range_xy};
-use crate::{Joint, JointKind};
 
 /// So high that a motor reaches its speed within a step, if its force allows.
 const MOTOR_GAIN: f32 = 1e6;

@@ -36,13 +36,11 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use area::TileArea;
-pub use bodies::{BodyLink, Kind};
-pub use overlap::{inner_point, outline, overlaps, sweep_outline};
-pub use user_data::UserData;
-
+use crate::body::{Body, Gravity};
+use crate::character;
+use crate::character::Character;
+use crate::collider::Collider;
 use crate::limits::{FirstError, MOTION_RANGE, TOP_SPEED, check_range_xy};
-use crate::{Body, Character, Collider, Gravity, character};
 use bodies::KinematicMove;
 use colliders::ColliderLink;
 use contacts::ContactCollector;
@@ -50,6 +48,11 @@ use hierarchy::Hierarchy;
 use joints::JointLink;
 use roster::Roster;
 use tile_parts::Parts;
+
+pub use area::TileArea;
+pub use bodies::{BodyLink, Kind};
+pub use overlap::{inner_point, outline, overlaps, sweep_outline};
+pub use user_data::UserData;
 
 /// The units in one of rapier's metres, which scales its tolerances: contacts begin a unit apart.
 const METRE: f32 = 50.0;

@@ -1,7 +1,7 @@
 //! Writes what a step did to dynamic bodies into their components.
 
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{AngularVelocity, MaxSpeed, Position, Rotation, Velocity};
+use quadrille_space::{AngularVelocity, MaxSpeed, Position, Rotation, Velocity};
 use rapier2d::prelude::RigidBody;
 
 use super::bodies::Motion;

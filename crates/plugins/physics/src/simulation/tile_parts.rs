@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use quadrille_ecs::{Entity, Map, Result};
-use quadrille_runtime::TileMap;
+use quadrille_tiles::TileMap;
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{Collider, ColliderBuilder, ColliderHandle, RigidBodyHandle};
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, vec2};
 use quadrille_physics::{Body, Collider, Gravity};
-use quadrille_runtime::{AngularVelocity, Pose, Position, Rotation, Scale, Size, Time, Velocity};
+use quadrille_runtime::Time;
+use quadrille_space::{AngularVelocity, Pose, Position, Rotation, Scale, Size, Velocity};
 
 use crate::{FLOOR, Play, assert_about, assert_near, in_space, on_earth};
 

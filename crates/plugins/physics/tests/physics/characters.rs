@@ -2,7 +2,8 @@
 
 use glam::{Vec2, vec2};
 use quadrille_physics::{Character, Collider};
-use quadrille_runtime::{Game, Position, Velocity};
+use quadrille_runtime::Game;
+use quadrille_space::{Position, Velocity};
 
 use crate::contacts::{counts, listening};
 use crate::{FLOOR, Play, assert_about, assert_near, in_space, map, on_earth};

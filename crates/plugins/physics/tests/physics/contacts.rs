@@ -2,7 +2,8 @@
 
 use quadrille_ecs::prelude::*;
 use quadrille_physics::{Collider, ContactBegan, ContactEnded, Friction, Probe};
-use quadrille_runtime::{Game, Position, Size, Tick};
+use quadrille_runtime::{Game, Tick};
+use quadrille_space::{Position, Size};
 
 use crate::{FLOOR, Play, assert_about, assert_near, in_space, on_earth};
 

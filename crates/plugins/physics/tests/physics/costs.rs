@@ -3,7 +3,8 @@
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
 use quadrille_physics::{Body, Collider, CollisionLayers, Probe, Sensor};
-use quadrille_runtime::{Game, Position, Rotation, Velocity};
+use quadrille_runtime::Game;
+use quadrille_space::{Position, Rotation, Velocity};
 
 use crate::{Play, in_space, work};
 

@@ -3,7 +3,9 @@
 
 use glam::{Vec2, vec2};
 use quadrille_physics::{Character, Collider, Probe, Sensor};
-use quadrille_runtime::{Blocking, Game, Position, Rotation, Scale, TileMap, Velocity};
+use quadrille_runtime::Game;
+use quadrille_space::{Position, Rotation, Scale, Velocity};
+use quadrille_tiles::{Blocking, TileMap};
 
 use crate::characters::hero;
 use crate::contacts::{counts, listening};

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, vec2};
 use quadrille_physics::Joint;
-use quadrille_runtime::{AngularVelocity, Game, Position, Rotation};
+use quadrille_runtime::Game;
+use quadrille_space::{AngularVelocity, Position, Rotation};
 
 use crate::{Play, assert_about, assert_near, on_earth};
 

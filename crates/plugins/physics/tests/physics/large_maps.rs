@@ -3,7 +3,9 @@
 use glam::{IVec2, ivec2, vec2};
 use quadrille_ecs::prelude::*;
 use quadrille_physics::{Character, Collider, Probe};
-use quadrille_runtime::{Game, Tick, Tile, TileMap, Time, Velocity};
+use quadrille_runtime::{Game, Tick, Time};
+use quadrille_space::Velocity;
+use quadrille_tiles::{Tile, TileMap};
 
 use crate::characters::hero;
 use crate::contacts::{counts, listening};
@@ -150,7 +152,7 @@ fn a_large_map_that_moves_carries_a_character() {
         .insert(
             entity,
             (
-                quadrille_runtime::Position::default(),
+                quadrille_space::Position::default(),
                 Velocity::new(60.0, 30.0),
             ),
         )

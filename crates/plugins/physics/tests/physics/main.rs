@@ -18,15 +18,16 @@ mod work;
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_files::Level;
-use quadrille_runtime::{Game, Position, Velocity};
+use quadrille_runtime::Game;
+use quadrille_space::{Position, Velocity};
 
 /// A slab whose top is at y = 20.
 const FLOOR: &str =
     r#"{ "name": "floor", "position": [-2000, 0], "size": [4000, 20], "collider": "fill" }"#;
 
 fn game_of(level: &str) -> Game {
-    let mut game = Game::new("physics").unwrap();
-    quadrille_physics::install(&mut game).unwrap();
+    let mut game = quadrille_testing::game("physics");
+    game.add_plugin(quadrille_physics::PhysicsPlugin).unwrap();
     game.set_threads(1);
     let level = Level::parse("level.json", level).unwrap();
     level.spawn(game.world_mut()).unwrap();

@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
 use quadrille_physics::{Character, Collider, Probe};
-use quadrille_runtime::{AngularVelocity, Game, Position, Rotation};
+use quadrille_runtime::Game;
+use quadrille_space::{AngularVelocity, Position, Rotation};
 
 use crate::characters::hero;
 use crate::{Play, assert_about, in_space, on_earth};

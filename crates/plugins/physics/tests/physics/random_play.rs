@@ -2,7 +2,9 @@
 
 use glam::{IVec2, Vec2, vec2};
 use quadrille_physics::{Character, Collider, Probe};
-use quadrille_runtime::{Blocking, Game, Position, TileMap, Velocity};
+use quadrille_runtime::Game;
+use quadrille_space::{Position, Velocity};
+use quadrille_tiles::{Blocking, TileMap};
 
 use crate::characters::hero;
 use crate::{Dice, Play, map, on_earth, seeds};

@@ -2,7 +2,7 @@
 
 use glam::vec2;
 use quadrille_physics::Probe;
-use quadrille_runtime::{Scale, Velocity};
+use quadrille_space::{Scale, Velocity};
 
 use crate::{Dice, FLOOR, Play, assert_near, on_earth};
 

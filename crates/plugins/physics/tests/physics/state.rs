@@ -6,7 +6,8 @@ use quadrille_ecs::prelude::*;
 use quadrille_ecs::value::{Value, checksum, to_value};
 use quadrille_files::{SaveForm, decode_save, dump, encode_save};
 use quadrille_physics::{Body, Character, Collider, ContactBegan, Joint, JointKind, Probe, Sensor};
-use quadrille_runtime::{Game, Position, Replay, Tick, Time, Velocity};
+use quadrille_runtime::{Game, Replay, Tick, Time};
+use quadrille_space::{Position, Velocity};
 
 use crate::{Dice, Play, assert_near, game_of, map, on_earth};
 
@@ -237,9 +238,9 @@ fn the_state_does_not_grow_as_bodies_come_and_go_and_is_dropped_with_the_last() 
 #[test]
 fn a_game_without_bodies_has_the_checksum_that_it_has_without_physics() {
     let checksums = [true, false].map(|installs| {
-        let mut game = Game::new("plain").unwrap();
+        let mut game = quadrille_testing::game("plain");
         if installs {
-            quadrille_physics::install(&mut game).unwrap();
+            game.add_plugin(quadrille_physics::PhysicsPlugin).unwrap();
         }
         game.world_mut()
             .spawn((Position::default(), Velocity::new(1.0, 2.0)));

@@ -2,7 +2,8 @@
 
 use glam::{IVec2, vec2};
 use quadrille_physics::{Collider, Probe};
-use quadrille_runtime::{Game, Tile, TileMap};
+use quadrille_runtime::Game;
+use quadrille_tiles::{Tile, TileMap};
 
 use crate::{Play, assert_about, assert_near, map, on_earth};
 

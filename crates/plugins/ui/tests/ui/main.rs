@@ -4,9 +4,11 @@ mod placing;
 mod working;
 
 use glam::Vec2;
+use quadrille_assets::Platform;
 use quadrille_ecs::prelude::*;
 use quadrille_files::{Level, SaveFolder};
-use quadrille_runtime::{Action, Game, Key, Platform, Tick};
+use quadrille_input::{Action, Key};
+use quadrille_runtime::{Game, Tick};
 use quadrille_ui::*;
 use tempfile::TempDir;
 
@@ -44,9 +46,9 @@ impl Platform for Machine {
 }
 
 fn game_of(level: &str) -> Game {
-    let mut game = Game::new("ui").unwrap();
+    let mut game = quadrille_testing::game("ui");
     game.set_platform(Machine(TempDir::new().unwrap()));
-    install(&mut game).unwrap();
+    game.add_plugin(UiPlugin).unwrap();
     game.add_actions([JUMP]).unwrap();
     game.add_systems(Tick, hear).unwrap();
     game.world_mut().insert_resource(Heard::default());

@@ -1,7 +1,7 @@
 //! Where widgets go.
 
 use glam::vec2;
-use quadrille_runtime::Key;
+use quadrille_input::Key;
 
 use crate::{bounds, game_of};
 
@@ -85,7 +85,7 @@ fn senseless_numbers_are_worked_and_drawn_without_a_panic_or_a_nan_in_a_slider()
 /// The colours of the first and the last quad: a rectangle in the world, and a bar on the screen.
 fn colors_of_rectangle_and_bar(level: &str) -> [[u8; 4]; 2] {
     let list = game_of(level).draw_still().unwrap();
-    let mut quads = list.passes().iter().flat_map(|pass| &pass.quads);
+    let mut quads = list.passes.iter().flat_map(|pass| &pass.quads);
     [quads.next(), quads.next_back()].map(|quad| quad.unwrap().color)
 }
 

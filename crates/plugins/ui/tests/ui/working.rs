@@ -1,8 +1,11 @@
 //! What keys, pads and the mouse do to widgets.
 
 use glam::{Vec2, vec2};
+use quadrille_draw::Hidden;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Game, Hidden, Input, InputScript, Key, Saves, Time};
+use quadrille_input::{Input, InputScript, Key};
+use quadrille_runtime::Rollback;
+use quadrille_runtime::{Game, Saves, Time};
 use quadrille_ui::*;
 
 use crate::{Heard, JUMP, bounds, game_of, named};

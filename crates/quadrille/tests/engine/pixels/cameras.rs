@@ -1,6 +1,7 @@
 //! Split screens, letterboxes and display scales.
 
 use super::*;
+use quadrille::plugin::GameDrawing;
 
 #[test]
 fn each_camera_fills_its_own_viewport_and_screen_space_lies_over_all() {
@@ -40,7 +41,7 @@ fn a_followed_sprite_of_odd_size_does_not_jitter_in_a_pixel_perfect_picture() {
     let mut place = || {
         game.tick().unwrap();
         let list = game.draw_still().unwrap();
-        Vec2::from(list.quads()[0].corner) - list.passes()[0].view_transform.center
+        Vec2::from(list.quads()[0].corner) - list.passes[0].view_transform.center
     };
     let first = place();
     assert!((0..40).all(|_| place() == first));

@@ -184,6 +184,6 @@ fn no_number_makes_drawing_panic_or_hang() {
         game.run_ticks(2).unwrap();
         assert_eq!(Picture::of(&mut game).unwrap().width(), 20);
         game.fit_picture().unwrap();
-        assert!(game.draw_still().unwrap().view().max_element() <= 8192.0);
+        assert!(game.draw_still().unwrap().view.max_element() <= 8192.0);
     }
 }

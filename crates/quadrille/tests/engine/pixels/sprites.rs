@@ -1,6 +1,6 @@
 //! Regions, flips, slices, repeats, filters and blending.
 
-use quadrille_runtime::{Atlas, AtlasRegion};
+use quadrille::plugin::{Atlas, AtlasRegion};
 
 use super::*;
 

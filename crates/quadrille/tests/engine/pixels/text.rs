@@ -1,6 +1,7 @@
 //! Alignment, wrapping, shaping, fallback and sharpness.
 
 use super::*;
+use quadrille::plugin::GameDrawing;
 
 /// The left, bottom, right and top of what is drawn.
 fn ink(picture: &Picture) -> [u32; 4] {
@@ -141,7 +142,7 @@ fn a_long_zoom_does_not_hoard_glyphs() {
         600,
         r#"[{"camera": {}}, {"text": {"string": "█", "size": 30}}]"#,
     );
-    let first = std::sync::Arc::downgrade(&game.draw_still().unwrap().images()[0]);
+    let first = std::sync::Arc::downgrade(&game.draw_still().unwrap().images[0]);
     for step in 0..130 {
         game.world_mut()
             .query::<&mut Camera>()
@@ -190,7 +191,7 @@ fn texts_of_many_sizes_share_their_glyphs_and_each_is_drawn_at_its_own_size() {
         game.world_mut().spawn((Position::new(400.0, 300.0), text));
     }
     let list = game.draw_still().unwrap();
-    assert!(list.images().len() <= 4, "{}", list.images().len());
+    assert!(list.images.len() <= 4, "{}", list.images.len());
     assert_eq!(list.quads().len(), 1000);
     for (index, letters) in list.quads().chunks(2).enumerate() {
         // A capital is 0.69 of the size high, and has a border.

@@ -7,8 +7,8 @@ use quadrille_files::editing::{FieldStep, StoredType, part, prefab_names};
 
 use super::words::{Words, is_path, matches, unquoted};
 use super::{command, command_names};
-use crate::target::{ITEM_NAMES, find_field, key_text};
-use crate::{EditTarget, ShapeKind, TypeShape};
+use crate::shape::{ShapeKind, TypeShape};
+use crate::target::{EditTarget, ITEM_NAMES, find_field, key_text};
 
 const MAX_WORDS: usize = 200;
 

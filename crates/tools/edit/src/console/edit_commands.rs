@@ -6,8 +6,8 @@ use quadrille_files::spelling::quoted;
 
 use super::query_commands::missing_error;
 use super::words::{Selection, Words, entities};
-use crate::edit::Transaction;
-use crate::{Edit, EditTarget};
+use crate::edit::{Edit, Transaction};
+use crate::target::EditTarget;
 
 /// Returns the paths of the entities that were made.
 pub(super) fn run(

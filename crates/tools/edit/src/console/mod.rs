@@ -12,11 +12,11 @@ use quadrille_ecs::{Error, Result};
 use quadrille_files::spelling::{help, quoted, shown};
 use quadrille_runtime::Game;
 
+use crate::edit::Editing;
+use words::Words;
+
 pub use complete::{Completions, complete};
 pub use filter::EntityFilter;
-
-use crate::Editing;
-use words::Words;
 
 /// How many lines one command shows in a console. A script prints them all.
 const MAX_LINES: usize = 1000;

@@ -6,8 +6,8 @@ use quadrille_files::editing::{part, value_text};
 
 use super::EntityFilter;
 use super::words::{Words, entities, is_glob, matches};
-use crate::target::{find_field, no_field};
-use crate::{EditTarget, short_name};
+use crate::short_name;
+use crate::target::{EditTarget, find_field, no_field};
 
 pub(super) fn list(world: &World, mut words: Words) -> Result<Vec<String>> {
     let (path, tree) = (words.next()?.unwrap_or("/".into()), world.tree());

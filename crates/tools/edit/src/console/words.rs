@@ -4,7 +4,7 @@ use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_files::editing::{ParsedValue, StoredType};
 use quadrille_files::spelling::{help, quoted};
 
-use crate::EditTarget;
+use crate::target::EditTarget;
 
 /// The words of a line that have not been read yet.
 #[derive(Clone)]

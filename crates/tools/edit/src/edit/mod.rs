@@ -18,15 +18,14 @@ use quadrille_ecs::{Entity, Result};
 use quadrille_files::Origins;
 use quadrille_runtime::Game;
 
+use crate::level::{FileRevision, Levels, SaveReport};
+use change::Change;
+use timeline::OriginalIds;
+
 pub(crate) use change::{MAX_MERGED, merge_fields};
 pub use request::Edit;
 pub(crate) use timeline::{EditTracker, Handle};
 pub(crate) use transaction::{Transaction, values_of};
-
-use crate::SaveReport;
-use crate::level::{FileRevision, Levels};
-use change::Change;
-use timeline::OriginalIds;
 
 /// The edits made to one game: to undo, to redo, and to save into its levels.
 ///

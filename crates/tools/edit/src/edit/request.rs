@@ -4,7 +4,8 @@ use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, World};
 
-use crate::{EditTarget, short_name};
+use crate::short_name;
+use crate::target::EditTarget;
 
 /// One change to a game.
 #[derive(Clone, Debug, PartialEq)]

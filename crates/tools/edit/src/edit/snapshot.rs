@@ -10,7 +10,7 @@ use quadrille_files::editing::{StoredType, link_target, link_targets};
 
 use super::change::{insert_child, parent_and_index, put, warn};
 use super::timeline::{EditTracker, Handle};
-use crate::TypeShape;
+use crate::shape::TypeShape;
 
 pub(super) struct EntitySnapshot {
     /// Each parent before its children.

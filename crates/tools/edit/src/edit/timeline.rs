@@ -5,10 +5,11 @@
 //! snapshots.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use quadrille_ecs::value::Value;
-use quadrille_ecs::{Entity, World};
+use quadrille_ecs::{Entity, World, resource};
 use quadrille_runtime::Game;
 
 /// A stable name for an entity that an edit has touched.
@@ -25,12 +26,20 @@ struct Timeline {
     handles: HashMap<Entity, Handle>,
 }
 
+#[resource(name = "quadrille:edit_notes", transient)]
+#[derive(Clone, Default)]
+struct EditNotes(Arc<Timeline>);
+
+fn timeline_of(game: &Game) -> Option<&Timeline> {
+    Some(&game.world().find_resource::<EditNotes>()?.0)
+}
+
 pub(super) fn handle_of(game: &Game, entity: Entity) -> Option<Handle> {
-    game.edit_notes::<Timeline>()?.handles.get(&entity).copied()
+    timeline_of(game)?.handles.get(&entity).copied()
 }
 
 pub(super) fn entities(game: &Game) -> HashMap<Handle, Entity> {
-    let timeline = game.edit_notes::<Timeline>();
+    let timeline = timeline_of(game);
     timeline.map(|it| it.entities.clone()).unwrap_or_default()
 }
 
@@ -42,7 +51,7 @@ pub(crate) struct EditTracker<'a> {
 
 impl<'a> EditTracker<'a> {
     pub(super) fn open(game: &Game, original_ids: &'a mut OriginalIds) -> Self {
-        let timeline = game.edit_notes::<Timeline>().cloned().unwrap_or_default();
+        let timeline = timeline_of(game).cloned().unwrap_or_default();
         EditTracker {
             timeline,
             original_ids,
@@ -50,7 +59,8 @@ impl<'a> EditTracker<'a> {
     }
 
     pub(super) fn close(self, game: &mut Game) {
-        game.note_edits(self.timeline);
+        game.keep_in_snapshots::<EditNotes>();
+        (game.transients_mut()).insert_resource(EditNotes(Arc::new(self.timeline)));
     }
 
     /// Marks a step as applied to the world or not, and returns whether that changed.

@@ -11,8 +11,8 @@ use super::Edit;
 use super::change::{Change, Presence};
 use super::timeline::EditTracker;
 use crate::level::{FileRevision, Levels, RevisionRecorder};
-use crate::target::{find_field, step_into};
-use crate::{EditTarget, short_name};
+use crate::short_name;
+use crate::target::{EditTarget, find_field, step_into};
 
 /// A group of edits that succeed or fail together. After an error, the caller restores the world.
 pub(crate) struct Transaction<'a, 'l> {
@@ -95,7 +95,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
         let shape = target.shape();
         let start = match (&shape.form, target.stored_type().component()) {
             // A relation with no links is the same as no component, so start with one link.
-            (crate::ShapeKind::List(link), Some(kind)) if kind.is_relation() => link
+            (crate::shape::ShapeKind::List(link), Some(kind)) if kind.is_relation() => link
                 .initial_for(target.holder())
                 .map(|link| Value::Seq(vec![link])),
             _ => shape.initial_for(target.holder()),

@@ -9,8 +9,8 @@ use quadrille_files::spelling::quoted;
 use quadrille_runtime::Game;
 
 use super::Levels;
-use crate::EditTarget;
 use crate::edit::{EditTracker, MAX_MERGED, merge_fields, values_of};
+use crate::target::EditTarget;
 
 /// A revision of one file, or why an edit of it cannot be written.
 pub(crate) struct FileRevision {

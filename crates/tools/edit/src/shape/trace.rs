@@ -1,10 +1,11 @@
 //! Builds a type's shape by visiting each of its nested fields and finding a value that it accepts.
 
 use glam::Vec2;
+use quadrille_draw_list::Color;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_files::editing::StoredType;
-use quadrille_runtime::{Color, Scale, Size};
+use quadrille_space::{Scale, Size};
 
 use super::probe::name_after;
 use super::walker::{PathSegment, Request, TraceResult, request_at, try_value};

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use quadrille_assets::Platform;
 use quadrille_ecs::prelude::*;
 use quadrille_edit::{Editing, track_levels};
 use quadrille_files::Level;
-use quadrille_runtime::{Game, Platform, Tick};
+use quadrille_runtime::{Game, Tick};
 
 #[component]
 pub struct Shield {
@@ -143,7 +144,7 @@ pub struct Fixture {
 }
 
 pub fn bare_game(disk: &Disk) -> Game {
-    let mut game = Game::new("Cave").unwrap();
+    let mut game = quadrille_testing::game("Cave");
     game.set_platform(disk.clone());
     game.add_systems(Tick, leak).unwrap();
     track_levels(&mut game);

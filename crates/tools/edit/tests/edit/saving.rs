@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use quadrille_assets::Platform;
 use quadrille_edit::Editing;
 use quadrille_files::SaveFolder;
-use quadrille_runtime::{Platform, Position, Saves, Scenes};
+use quadrille_runtime::{Saves, Scenes};
+use quadrille_space::Position;
 
 use crate::game::{CAVE, Disk, FILE, Fixture, Flying, bare_game, changed_lines};
 

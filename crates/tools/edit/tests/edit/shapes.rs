@@ -4,11 +4,13 @@ use std::fmt;
 use std::num::NonZeroU8;
 
 use glam::Vec2;
+use quadrille_draw::Sprite;
+use quadrille_draw_list::Color;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_edit::{ShapeKind, TypeShape, value_text};
+use quadrille_files::AssetPath;
 use quadrille_files::editing::StoredType;
-use quadrille_runtime::{AssetPath, Color, Sprite};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use egui::{Align2, Button, FontId, Rect, StrokeKind, Ui, vec2};
+use quadrille_draw::Sprite;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};
 use quadrille_edit::{Edit, short_name};
-use quadrille_runtime::Sprite;
 
 use super::DraggedPrefab;
 use crate::field_ref::components_of;

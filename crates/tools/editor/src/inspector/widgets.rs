@@ -2,10 +2,10 @@
 //! options and enum variants.
 
 use egui::{Checkbox, ComboBox, Ui};
+use quadrille_draw_list::Color;
 use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_edit::{ShapeKind, TypeShape, Variant, value_text};
-use quadrille_runtime::Color;
 
 use super::value_editor::{BUTTON_WIDTH, ValueEditor};
 use crate::cached::weight;

@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use egui::epaint::CubicBezierShape;
 use egui::{Checkbox, Color32, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use quadrille_draw::Draw;
 use quadrille_ecs::SystemInfo;
-use quadrille_runtime::{Draw, Frame, Game, Phase, Tick, Time};
+use quadrille_runtime::{Frame, Game, Phase, Tick, Time};
+
+use crate::theme::ROW;
+use crate::{rows, state, theme};
 
 pub use memory::MemoryPanel;
-
-use crate::theme::{self, ROW};
-use crate::{rows, state};
 
 const PHASES: [(Phase, &str, Color32); 3] = [
     (Tick, "Tick", theme::BLUE),

@@ -51,7 +51,7 @@ impl Default for PlaybackControl {
 impl PlaybackControl {
     pub fn begin(&mut self, game: &mut Game) -> Result {
         // A run with a tick limit is scripted, and the script is waiting for it to end.
-        self.is_paused = !game.has_tick_limit() && !game.is_in_match();
+        self.is_paused = game.ticks_left().is_none() && !game.is_in_match();
         self.want_history(game, self.wants_history)
     }
 

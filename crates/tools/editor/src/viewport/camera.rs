@@ -2,7 +2,7 @@
 
 use egui::{Color32, Painter, Pos2, Rect, pos2};
 use glam::Vec2;
-use quadrille_runtime::Viewpoint;
+use quadrille_draw::Viewpoint;
 
 const ZOOM_RANGE: (f32, f32) = (1e-3, 1e3);
 

@@ -7,7 +7,7 @@ use egui::{CursorIcon, Painter, Pos2, Rect, StrokeKind, vec2};
 use glam::Vec2;
 use quadrille_ecs::{Entity, Result, World};
 use quadrille_edit::Edit;
-use quadrille_runtime::{Pose, Position, Rotation, Scale, Size};
+use quadrille_space::{Pose, Position, Rotation, Scale, Size};
 
 use super::camera::SceneCamera;
 use super::outline::{EntityOutline, HIT_RADIUS};

@@ -5,16 +5,21 @@ mod camera;
 mod handles;
 mod outline;
 
-use egui::{Align, DragValue, Id, Layout, Panel, PointerButton, Rect, Response, Role, Sense};
-use egui::{Stroke, Ui, WidgetInfo};
+use egui::{
+    Align, DragValue, Id, Layout, Panel, PointerButton, Rect, Response, Role, Sense, Stroke, Ui,
+    WidgetInfo,
+};
 use glam::Vec2;
+use quadrille_draw::GameDrawing;
+use quadrille_draw::Viewpoint;
 use quadrille_ecs::Entity;
-use quadrille_runtime::{Game, Size, Viewpoint};
+use quadrille_runtime::Game;
+use quadrille_space::Size;
 
-use crate::entities::{self, DraggedPrefab};
+use crate::entities::DraggedPrefab;
 use crate::requests::Request;
-use crate::state::{self, EditorState, Selection};
-use crate::theme;
+use crate::state::{EditorState, Selection};
+use crate::{entities, state, theme};
 use camera::SceneCamera;
 use handles::{Drag, Handle};
 use outline::EntityOutline;

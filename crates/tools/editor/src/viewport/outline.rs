@@ -2,9 +2,13 @@
 
 use egui::{Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
+use quadrille_draw::GameDrawing;
+use quadrille_draw::{OnScreen, Sprite, Text};
+use quadrille_draw_list::Color;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};
-use quadrille_runtime::{Anchor, Color, Game, OnScreen, Pose, Position, Size, Sprite, Text};
+use quadrille_runtime::Game;
+use quadrille_space::{Anchor, Pose, Position, Size};
 
 use super::camera::SceneCamera;
 
@@ -107,7 +111,7 @@ pub fn invisible(world: &World) -> Vec<(Entity, EntityOutline)> {
     let looks = [
         ComponentType::of::<Color>(),
         ComponentType::of::<Sprite>(),
-        ComponentType::of::<quadrille_runtime::Shape>(),
+        ComponentType::of::<quadrille_draw::Shape>(),
         ComponentType::of::<Text>(),
     ];
     let invisible = world.matching(&[ComponentType::of::<Position>()], &looks);

@@ -12,10 +12,11 @@ use egui_winit::winit::keyboard::{KeyCode, ModifiersState};
 use egui_winit::winit::window::Window;
 use glam::Vec2;
 use quadrille_desktop::{OnExit, Overlay, OverlayFrame};
+use quadrille_draw_list::DrawList;
 use quadrille_ecs::Result;
-use quadrille_runtime::{DrawList, Game};
+use quadrille_runtime::Game;
 
-use crate::Editor;
+use crate::editor::Editor;
 use painter::Painter;
 
 /// A smaller window grows to this, in logical pixels, while the editor is open.

@@ -2,7 +2,7 @@
 
 use egui::{Key, vec2};
 use egui_kittest::kittest::Queryable;
-use quadrille_runtime::Position;
+use quadrille_space::Position;
 
 use crate::game::*;
 use crate::person::Person;

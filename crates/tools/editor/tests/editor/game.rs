@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use quadrille_assets::Platform;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Game, Platform, Tick, Time};
+use quadrille_runtime::{Game, Tick, Time};
 
 pub const LEVEL: &str = r#"{
   // The hero's cave.
@@ -90,10 +91,10 @@ impl Platform for Clock {
 
 /// With no level yet.
 pub fn new_game(clock: &Clock) -> Result<Game> {
-    let mut game = Game::new("Cave")?;
+    let mut game = quadrille_testing::game("Cave");
     game.set_platform(clock.clone());
-    quadrille_editor::install(&mut game)?;
-    quadrille_reload::watch(&mut game)?;
+    game.add_plugin(quadrille_editor::EditorPlugin)?;
+    game.add_plugin(quadrille_reload::ReloadPlugin)?;
     set_up(&mut game).map(|()| game)
 }
 

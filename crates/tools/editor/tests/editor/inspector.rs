@@ -1,7 +1,8 @@
 //! Reading and changing fields of every kind.
 
 use egui::{Key, vec2};
-use quadrille_runtime::{Color, Position, Rotation, Size};
+use quadrille_draw_list::Color;
+use quadrille_space::{Position, Rotation, Size};
 
 use crate::game::*;
 use crate::person::Person;

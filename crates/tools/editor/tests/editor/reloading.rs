@@ -4,7 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use egui::Key;
-use quadrille_runtime::{Color, Position, Scenes};
+use quadrille_draw_list::Color;
+use quadrille_runtime::Rollback;
+use quadrille_runtime::Scenes;
+use quadrille_space::Position;
 
 use crate::game::*;
 use crate::person::Person;
@@ -54,7 +57,7 @@ fn save_does_not_come_back_as_a_reload() {
     let before = person.checksum();
     person.wait_for_reload();
     assert_eq!(person.checksum(), before);
-    assert_eq!(person.game().assets().reloads().count, 0);
+    assert_eq!(person.game().assets().reload_log().status().count, 0);
     person.reads("saved ");
 }
 
@@ -68,7 +71,10 @@ fn rewind_to_before_a_save_does_not_make_a_reload_repeat_its_edits() {
     person.command(Key::S);
     person.click("Step back");
     edit_level(&mut person, r#""rock","#, r#""rock", "flying": true,"#);
-    assert_eq!(person.game().assets().reloads().problems, [""; 0]);
+    assert_eq!(
+        person.game().assets().reload_log().status().problems,
+        [""; 0]
+    );
     assert_eq!(person.get::<Position>("/bat").0.x, 14.0);
     person.get::<Flying>("/rock");
     assert_eq!(person.game().world().len(), 5);

@@ -3,7 +3,8 @@
 use std::fs;
 
 use egui::Key;
-use quadrille_runtime::{Exit, Position};
+use quadrille_runtime::Exit;
+use quadrille_space::Position;
 
 use crate::game::*;
 use crate::person::{Person, Session};

@@ -1,7 +1,7 @@
 //! Pausing, stepping, rewinding, and asking about the past.
 
 use egui::{Key, PointerButton};
-use quadrille_runtime::Position;
+use quadrille_space::Position;
 
 use crate::game::*;
 use crate::person::{Person, Session};
@@ -19,7 +19,7 @@ fn click_tick(person: &mut Person, tick: u64) {
 fn checksum_with_no_editor(ticks: u64) -> u64 {
     let (folder, mut game) = (
         tempfile::tempdir().unwrap(),
-        quadrille_runtime::Game::new("Cave").unwrap(),
+        quadrille_testing::game("Cave"),
     );
     std::fs::write(folder.path().join("cave.json"), LEVEL).unwrap();
     set_up(&mut game).unwrap();

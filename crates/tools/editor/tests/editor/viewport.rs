@@ -2,8 +2,12 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use egui::{Event, Key, PointerButton::Primary, vec2};
-use quadrille_runtime::{Color, DrawList, Pose, Position, Rotation, Scale, Shape, Size};
+use egui::PointerButton::Primary;
+use egui::{Event, Key, vec2};
+use quadrille_draw::GameDrawing;
+use quadrille_draw::Shape;
+use quadrille_draw_list::{Color, DrawList};
+use quadrille_space::{Pose, Position, Rotation, Scale, Size};
 
 use crate::game::LEVEL;
 use crate::person::Person;

@@ -4,9 +4,10 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use quadrille_assets::Assets;
 use quadrille_ecs::{Result, World, resource};
 use quadrille_files::{read_save, write_save};
-use quadrille_runtime::{Assets, Game, Time};
+use quadrille_runtime::{Game, Time};
 
 use super::mailbox::{DevMessage, MAILBOX_ENV_VAR, Mailbox};
 
@@ -51,7 +52,9 @@ impl Link {
             state.is_asked_to_end |= self.mailbox.take(DevMessage::Restart);
             let errors = self.mailbox.read(DevMessage::Errors);
             let errors = errors.as_deref().map(String::from_utf8_lossy);
-            assets.set_reload_problem("the build", errors.as_deref());
+            assets
+                .reload_log()
+                .set_problem("the build", errors.as_deref());
         }
         state.is_asked_to_end
     }
@@ -81,6 +84,7 @@ pub fn resume(game: &mut Game) -> Result {
         if let Ok(link) = game.world().resource::<Link>() {
             link.state().frames += 1;
         }
+        Ok(())
     });
     game.exit_when(move |world| {
         (world.resource::<Link>()).is_ok_and(|it| it.is_asked_to_end(&assets, tick(world)))

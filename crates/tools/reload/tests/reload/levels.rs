@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use quadrille_ecs::prelude::*;
 use quadrille_files::SpawnPrefab;
-use quadrille_runtime::*;
+use quadrille_runtime::Rollback;
+use quadrille_testing::prelude::*;
 
 use crate::{Desk, Health};
 
@@ -24,7 +25,7 @@ fn cave() -> Desk {
 /// With those in screen space, where the banner is.
 fn quads_drawn(desk: &mut Desk) -> Result<usize> {
     let list = desk.game.draw_still()?;
-    Ok(list.passes().iter().map(|pass| pass.quads.len()).sum())
+    Ok(list.passes.iter().map(|pass| pass.quads.len()).sum())
 }
 
 #[test]
@@ -46,7 +47,7 @@ fn an_edit_changes_only_what_it_says_and_play_goes_on() -> Result {
         desk.get::<Sprite>("/sign").image.as_str(),
         "levels/sign.png"
     );
-    assert_eq!(desk.game.assets().reloads().count, 2);
+    assert_eq!(desk.game.assets().reload_log().status().count, 2);
     Ok(())
 }
 
@@ -176,7 +177,7 @@ fn a_recording_holds_a_reload_and_a_replay_takes_in_none() -> Result {
 #[test]
 fn watching_changes_no_checksum() -> Result {
     let mut desk = cave();
-    let mut plain = Game::new("")?;
+    let mut plain = quadrille_testing::game("");
     plain.set_platform(desk.machine.clone());
     plain.spawn_level("levels/cave.json")?;
     desk.edit(

@@ -8,8 +8,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
+use quadrille_assets::Platform;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Game, Platform, Position};
+use quadrille_runtime::Game;
+use quadrille_space::Position;
 use tempfile::TempDir;
 
 #[derive(Clone)]
@@ -34,10 +36,10 @@ impl Platform for Machine {
 
 impl Machine {
     fn new_game(&self) -> Game {
-        let mut game = Game::new("").unwrap();
+        let mut game = quadrille_testing::game("");
         game.set_platform(self.clone());
-        quadrille_import::install(&mut game).unwrap();
-        quadrille_reload::watch(&mut game).unwrap();
+        game.add_plugin(quadrille_import::ImportPlugin).unwrap();
+        game.add_plugin(quadrille_reload::ReloadPlugin).unwrap();
         game
     }
 }
@@ -108,7 +110,7 @@ impl Desk {
     }
 
     fn problems(&self) -> String {
-        self.game.assets().reloads().problems.join("\n")
+        self.game.assets().reload_log().status().problems.join("\n")
     }
 
     fn find(&self, path: &str) -> Option<Entity> {

@@ -2,7 +2,8 @@
 
 use glam::ivec2;
 use quadrille_ecs::prelude::*;
-use quadrille_runtime::{Position, TileMap};
+use quadrille_space::Position;
+use quadrille_tiles::TileMap;
 
 use crate::{Desk, Health};
 

@@ -1,0 +1,92 @@
+//! Loads the clips of sprite sheet files (Aseprite) into a resource. They are kept in the world,
+//! and not in `Assets`, because their timing affects the simulation.
+
+use quadrille_ecs::prelude::*;
+use quadrille_files::AssetPath;
+use quadrille_files::content::Merge;
+use quadrille_runtime::{Files, Game};
+
+use crate::clip::{Clip, Clips, Source};
+
+/// The clips of every sheet that a `Clips` has named. The resource is inserted when the first sheet
+/// is read.
+#[resource(name = "quadrille:clip_sheets")]
+#[derive(Default)]
+#[serde(transparent)]
+pub(crate) struct Sheets(pub Map<AssetPath, Map<String, Clip>>);
+
+impl Sheets {
+    pub fn of(world: &World) -> Option<&Self> {
+        world.find_resource()
+    }
+}
+
+/// Parses a sheet's clips, given the file's name and bytes.
+pub type ClipReader = fn(&str, &[u8]) -> Result<Vec<(String, Clip)>>;
+
+#[resource(name = "quadrille:clip_reader", transient)]
+struct Reader(ClipReader);
+
+/// Sets how a game reads the sheet that a [`Clips`] names.
+pub fn set_clip_reader(game: &mut Game, read: ClipReader) {
+    game.transients_mut().insert_resource(Reader(read));
+}
+
+/// Reads each sheet that a `Clips` names and that is not loaded yet.
+pub(crate) fn import(world: &mut World, files: &Files) -> Result {
+    let mut named = Vec::new();
+    world.query::<&Clips>().for_each(|clips| match clips.0 {
+        Source::Sheet(path) if !named.contains(&path) => named.push(path),
+        _ => {}
+    });
+    if let Some(sheets) = Sheets::of(world) {
+        named.retain(|path| !sheets.0.contains_key(path));
+    }
+    for path in named {
+        let name = files.name(path);
+        let Ok(&Reader(read)) = world.resource() else {
+            return Err(Error::new("this game has no reader of sheets").context(name));
+        };
+        let clips = Map::from_iter(read(&name, &files.read(path)?)?);
+        let mut sheets = world.remove_resource::<Sheets>().unwrap_or_default();
+        sheets.0.insert(path, clips);
+        world.insert_resource(sheets);
+    }
+    Ok(())
+}
+
+impl Clips {
+    /// The clips by name, or `None` if they are in a sheet that has not been read yet.
+    pub(crate) fn resolve<'a>(
+        &'a self,
+        sheets: Option<&'a Sheets>,
+    ) -> Option<&'a Map<String, Clip>> {
+        match &self.0 {
+            Source::Listed(clips) => Some(clips),
+            Source::Sheet(path) => sheets?.0.get(path),
+        }
+    }
+}
+
+/// Reads each sheet again. A running game never changes a sheet's clips, so they
+/// are replaced and not merged.
+pub(crate) fn update(world: &mut World, files: &Files, merge: &mut Merge) -> Result {
+    let (Some(sheets), Ok(&Reader(read))) = (Sheets::of(world), world.resource()) else {
+        return Ok(());
+    };
+    let mut changed = Vec::new();
+    for (&path, old) in &sheets.0 {
+        let clips = (files.read(path)).and_then(|bytes| read(&files.name(path), &bytes));
+        let clips = merge.tolerate(clips)?.map(Map::from_iter);
+        changed.extend(
+            clips
+                .filter(|clips| clips != old)
+                .map(|clips| (path, clips)),
+        );
+    }
+    merge.count(changed.len());
+    for (path, clips) in changed {
+        world.resource_mut::<Sheets>()?.0.insert(path, clips);
+    }
+    Ok(())
+}

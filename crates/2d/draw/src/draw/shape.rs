@@ -1,0 +1,182 @@
+//! Shapes and lines. Their edges are anti-aliased by distance to the outline, so they stay sharp at
+//! any zoom.
+
+use glam::Vec2;
+use quadrille_draw_list::{Color, Orientation, QuadStyle};
+use quadrille_ecs::component;
+use quadrille_math as math;
+
+use super::Pen;
+use super::triangles::triangulate;
+
+/// Draws a shape in the entity's [`Color`], or else in white. A [`Stroke`] makes it an outline.
+#[component(name = "quadrille:shape")]
+#[derive(Default, PartialEq)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Shape {
+    /// Fills the entity's size.
+    #[default]
+    Rectangle,
+    /// The ellipse that fits the entity's size.
+    Ellipse,
+    /// A circle of this radius, in the middle of the entity's size or else at its position.
+    Circle(f32),
+    /// Fills the entity's size, with corners of this radius.
+    Rounded(f32),
+    /// A line through these points, which are relative to the position.
+    Line(Vec<Vec2>),
+    /// The inside of these points, which are relative to the position. It may be concave.
+    Polygon(Vec<Vec2>),
+}
+
+/// The width of a [`Shape`]'s outline, which is then not filled. A line without one is 1 wide.
+#[component(name = "quadrille:stroke")]
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stroke(pub f32);
+
+/// A width of 1.
+impl Default for Stroke {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+impl Pen<'_> {
+    /// Fills a circle.
+    pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
+        let size = Vec2::splat(radius * 2.0);
+        self.smooth(
+            self.placed(center - radius, size),
+            QuadStyle::ELLIPSE,
+            0.0,
+            0.0,
+            color,
+        );
+    }
+
+    /// The ends are square, and stop at the points.
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        self.segment(from, to, width, false, color);
+    }
+
+    /// A line's and a polygon's points are relative to the pen's origin, whatever the rectangle.
+    pub fn shape(
+        &mut self,
+        shape: &Shape,
+        corner: Vec2,
+        size: Vec2,
+        stroke: Option<f32>,
+        color: Color,
+    ) {
+        let (corner, size, style, radius) = match *shape {
+            _ if stroke.is_some_and(|width| width.is_nan() || width <= 0.0) => return,
+            Shape::Line(ref points) => {
+                return self.path(points, false, stroke.or(Some(1.0)), color);
+            }
+            Shape::Polygon(ref points) => return self.path(points, true, stroke, color),
+            Shape::Circle(radius) => (
+                corner + size * 0.5 - radius,
+                Vec2::splat(radius * 2.0),
+                QuadStyle::ELLIPSE,
+                0.0,
+            ),
+            Shape::Ellipse => (corner, size, QuadStyle::ELLIPSE, 0.0),
+            Shape::Rounded(radius) => (corner, size, QuadStyle::BOX, radius),
+            Shape::Rectangle => (corner, size, QuadStyle::BOX, 0.0),
+        };
+        if self.extent(corner, corner + size) {
+            self.smooth(
+                self.placed(corner, size),
+                style,
+                radius,
+                stroke.unwrap_or(0.0),
+                color,
+            );
+        }
+    }
+
+    fn smooth(
+        &mut self,
+        frame: [Vec2; 3],
+        style: QuadStyle,
+        radius: f32,
+        stroke: f32,
+        color: Color,
+    ) {
+        let scale = math::min(self.pose.x_axis.length(), self.pose.y_axis.length());
+        let detail = [radius, stroke].map(|length| math::max(length * scale, 0.0).to_bits());
+        self.pass.has_shapes = true;
+        self.emit(frame, color, style, detail);
+    }
+
+    fn segment(&mut self, from: Vec2, to: Vec2, width: f32, is_round: bool, color: Color) {
+        let ahead = (to - from).normalize_or(Vec2::X) * width * 0.5;
+        let cap = if is_round { ahead } else { Vec2::ZERO };
+        let corner = self.pose.transform_point2(from - cap - ahead.perp());
+        let [across, up] =
+            [to - from + cap * 2.0, ahead.perp() * 2.0].map(|edge| self.pose.matrix2 * edge);
+        self.smooth(
+            [corner, across, up],
+            QuadStyle::BOX,
+            if is_round { width } else { 0.0 },
+            0.0,
+            color,
+        );
+    }
+
+    fn path(&mut self, points: &[Vec2], is_closed: bool, stroke: Option<f32>, color: Color) {
+        let Some(&first) = points.first() else { return };
+        let (low, high) = (points.iter()).fold((first, first), |(low, high), &point| {
+            (low.min(point), high.max(point))
+        });
+        let margin = stroke.unwrap_or(0.0) * 0.5;
+        if !points.iter().all(|point| point.is_finite())
+            || !self.extent(low - margin, high + margin)
+        {
+            return;
+        }
+        let Some(width) = stroke else {
+            return self.polygon(points, color);
+        };
+        let ends = points[1..].iter().chain(is_closed.then_some(&first));
+        for (&from, &to) in points.iter().zip(ends) {
+            self.segment(from, to, width, points.len() > 2, color);
+        }
+    }
+
+    /// Fills a polygon. Its triangles meet with no gap and fade only along the outline. A thin
+    /// fringe quad on each edge draws the outer half of the anti-aliasing.
+    fn polygon(&mut self, points: &[Vec2], color: Color) {
+        let mut points = Vec::from_iter(
+            points
+                .iter()
+                .map(|&point| self.pose.transform_point2(point)),
+        );
+        points.dedup();
+        if points.len() > 1 && points.first() == points.last() {
+            points.pop();
+        }
+        let count = points.len();
+        let next = |index| (index + 1) % count;
+        let area: f32 = (0..count)
+            .map(|at| (points[at] - points[0]).perp_dot(points[next(at)] - points[0]))
+            .sum();
+        if count < 3 {
+            return;
+        } else if area < 0.0 {
+            points.reverse();
+        }
+        self.pass.has_shapes = true;
+        triangulate(&points, |[a, b, c]| {
+            let outer = Orientation::new(next(a) == b, next(c) == a, next(b) == c);
+            let frame = [points[a], points[b] - points[a], points[c] - points[a]];
+            self.emit(frame, color, QuadStyle::TRIANGLE.oriented(outer), [0; 2]);
+        });
+        for (at, &point) in points.iter().enumerate() {
+            let edge = points[next(at)] - point;
+            let outward = -edge.normalize().perp() * self.pass.view_transform.pixel() * 0.5;
+            self.emit([point, edge, outward], color, QuadStyle::FRINGE, [0; 2]);
+        }
+    }
+}

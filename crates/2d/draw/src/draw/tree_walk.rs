@@ -1,0 +1,213 @@
+//! Walks an entity hierarchy in drawing order, parents before children, and works out the pose and
+//! draw state that each entity inherits.
+
+use glam::Vec2;
+use quadrille_draw_list::{Color, Depth, Quad, QuadStyle, tinted};
+use quadrille_ecs::prelude::*;
+use quadrille_math as math;
+use quadrille_space::{Anchor, Pose, Size};
+
+use super::columns::{Columns, Common, Rare};
+use super::text::TextPlacement;
+use super::{Light, Pen, Sprite, Stroke};
+use crate::interpolation::interpolated_pose;
+use crate::layers::{DrawState, FitBounds, Layer};
+
+/// An entity that the walk has reached, with all that is needed to draw it.
+pub(super) struct VisitedEntity<'a> {
+    pub entity: Entity,
+    pub pose: Pose,
+    pub draw_state: DrawState,
+    /// The corner and size of its rectangle, if `FitBounds` makes that the bounds of it and its
+    /// descendants.
+    pub fit_bounds: Option<(Vec2, Vec2)>,
+    common: Common<'a>,
+    rare: Rare<'a>,
+}
+
+/// A depth-first walk of hierarchies. Its stacks are on the heap, so a deep tree cannot overflow
+/// the call stack.
+pub(super) struct TreeWalker<'w> {
+    world: &'w World,
+    columns: Columns<'w>,
+    tick_fraction: f32,
+    /// Whether to look for [`FitBounds`].
+    pub finds_fit_bounds: bool,
+    /// The stack of entities still to visit.
+    waiting: Vec<Entity>,
+    /// The parents of the entities in `waiting`: the index at which each one's children start, the
+    /// parent itself, and the pose and state that they inherit.
+    parents: Vec<(usize, Entity, Pose, DrawState)>,
+}
+
+impl<'w> TreeWalker<'w> {
+    pub fn new(world: &'w World, tick_fraction: f32) -> Self {
+        let (waiting, parents) = Default::default();
+        Self {
+            world,
+            columns: Columns::new(world),
+            tick_fraction,
+            finds_fit_bounds: false,
+            waiting,
+            parents,
+        }
+    }
+
+    /// Visits `root` and its descendants, parents before their children and those in order.
+    pub fn walk(&mut self, root: Entity, mut visit: impl FnMut(&VisitedEntity)) {
+        self.parents.clear();
+        self.waiting.push(root);
+        while let Some(entity) = self.waiting.pop() {
+            while self
+                .parents
+                .pop_if(|parent| parent.0 > self.waiting.len())
+                .is_some()
+            {}
+            if self.columns.hiding(entity).0.is_some() {
+                continue;
+            }
+            let moving = self.columns.moving(entity);
+            let (pose, mut draw_state) = match self.parents.last() {
+                Some((_, parent, above, draw_state)) => (
+                    above.then(interpolated_pose(moving, Some(*parent), self.tick_fraction)),
+                    *draw_state,
+                ),
+                None => (
+                    interpolated_pose(moving, None, self.tick_fraction),
+                    DrawState::DEFAULT,
+                ),
+            };
+            let (common, rare) = (self.columns.common(entity), self.columns.rare(entity));
+            let (layer, y_sort, blend) = self.columns.sorting(entity);
+            let (.., tint, parallax, on_screen, children) = rare;
+            draw_state.depth = depth(draw_state.depth, layer, y_sort.is_some(), pose.position().y);
+            draw_state.apply_components(blend, tint, parallax, on_screen.is_some());
+            let is_fit_bounds = self.finds_fit_bounds
+                && !draw_state.is_in_fit_bounds
+                && self.world.has::<FitBounds>(entity);
+            let fit_bounds = rectangle(common.0, common.2).filter(|_| is_fit_bounds);
+            draw_state.is_in_fit_bounds |= fit_bounds.is_some();
+            visit(&VisitedEntity {
+                entity,
+                pose,
+                draw_state,
+                fit_bounds,
+                common,
+                rare,
+            });
+            if children.is_some() {
+                let first = self.waiting.len();
+                self.parents.push((first, entity, pose, draw_state));
+                self.waiting.extend(self.world.tree().children(entity));
+                self.waiting[first..].reverse();
+            }
+        }
+    }
+}
+
+/// An entity's depth, given its parent's in `above`. An entity in a different layer from its parent
+/// does not inherit the parent's y-sort position.
+#[inline(always)]
+pub(super) fn depth(above: Depth, layer: Option<&Layer>, sorts: bool, y: f32) -> Depth {
+    let own = layer.map(|layer| Depth::of_layer(layer.0));
+    let depth = own
+        .filter(|own| own.layer() != above.layer())
+        .unwrap_or(above);
+    if sorts { depth.at_height(y) } else { depth }
+}
+
+/// The corner and the size, in the entity's own space.
+#[inline]
+fn rectangle(size: Option<&Size>, anchor: Option<&Anchor>) -> Option<(Vec2, Vec2)> {
+    size.map(|size| {
+        (
+            -size.0 * anchor.map_or(Vec2::ZERO, |anchor| anchor.0),
+            size.0,
+        )
+    })
+}
+
+impl Pen<'_> {
+    #[inline]
+    pub(super) fn entity_sprite(
+        &mut self,
+        sprite: &Sprite,
+        size: Option<&Size>,
+        anchor: Option<&Anchor>,
+        color: Color,
+    ) {
+        if sprite.is_simple() && self.measured.is_none() {
+            let template = self
+                .resources
+                .quad_cache
+                .get(sprite, &mut self.resources.textures);
+            let quad = template.quad(
+                &self.pose,
+                size,
+                anchor,
+                tinted(color, self.tint),
+                self.blend,
+            );
+            self.pass.push(self.depth, quad);
+        } else if let Some(region) = self.texture_region(sprite) {
+            let centered = -region.size() * anchor.unwrap_or(&Anchor::CENTER).0;
+            let (corner, size) = rectangle(size, anchor).unwrap_or((centered, region.size()));
+            self.sprite(sprite, &region, corner, size, color);
+        }
+    }
+}
+
+impl VisitedEntity<'_> {
+    #[inline]
+    pub fn is_drawable(&self) -> bool {
+        let ((size, color, _, sprite), (shape, text, light, ..)) = (self.common, self.rare);
+        size.and(color).is_some()
+            || sprite.is_some()
+            || shape.is_some()
+            || text.is_some()
+            || light.is_some()
+    }
+
+    /// Draws the shape, then the sprite, then the text.
+    #[inline]
+    pub fn paint(&self, world: &World, pen: &mut Pen) {
+        let ((size, own_color, anchor, sprite), (shape, text, light, ..)) =
+            (self.common, self.rare);
+        let color = own_color.copied().unwrap_or_default();
+        let rectangle = rectangle(size, anchor);
+        let (corner, size) = rectangle.unwrap_or_default();
+        let anchor = anchor.unwrap_or(&Anchor::CENTER).0;
+        if let Some(shape) = shape {
+            let stroke = world.get::<Stroke>(self.entity).map(|stroke| stroke.0);
+            pen.shape(shape, corner, size, stroke, color);
+        }
+        if let Some(sprite) = sprite {
+            pen.entity_sprite(sprite, self.common.0, self.common.2, color);
+        }
+        if let Some(text) = text {
+            let within = rectangle.map(|(corner, size)| TextPlacement::Within(corner, size));
+            pen.text(
+                text,
+                within.unwrap_or(TextPlacement::At(Vec2::ZERO, anchor)),
+                color,
+            );
+        }
+        let is_plain = shape.is_none() && sprite.is_none() && text.is_none();
+        if is_plain && own_color.and(rectangle).is_some() && pen.extent(corner, corner + size) {
+            pen.rect(corner, size, color);
+        }
+        if let Some(&Light { radius, intensity }) = light {
+            let frame = pen.placed(corner + size * 0.5 - radius, Vec2::splat(radius * 2.0));
+            let detail = [math::max(intensity, 0.0).to_bits(), 0];
+            let quad = Quad::new(
+                frame,
+                tinted(color, pen.tint),
+                QuadStyle::LIGHT.blended(true),
+                detail,
+            );
+            if pen.pass.shows(&quad) {
+                pen.pass.lights.push(quad);
+            }
+        }
+    }
+}

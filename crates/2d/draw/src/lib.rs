@@ -1,0 +1,33 @@
+//! Turns a world into a draw list: colours, sprites, shapes, text and lights, seen through cameras.
+//! Systems add to it with [`Draw`](struct@Draw), and a plug-in draws components of its own with a
+//! [`Pen`].
+//!
+//! ```
+//! use quadrille_draw::DrawPlugin;
+//! use quadrille_draw_list::Color;
+//! use quadrille_space::{Position, Size};
+//!
+//! let mut game = quadrille_runtime::Game::new("Red square");
+//! game.add_plugin(DrawPlugin)?;
+//! game.world_mut().spawn((Position::new(350.0, 250.0), Size::new(100.0, 100.0), Color::RED));
+//! assert_eq!(game.draw_still()?.quads()[0].corner, [350.0, 250.0]);
+//! # Ok::<(), quadrille_ecs::Error>(())
+//! ```
+
+mod camera;
+mod draw;
+mod interpolation;
+mod layers;
+mod plugin;
+
+pub use camera::{Camera, CameraView, Resolution, Scaling, Viewpoint};
+// The phase. It shares its name with the system parameter, so that one import gives both.
+pub use draw::{
+    Align, Atlas, AtlasRegion, Background, Brush, Draw, Drawn, Filter, Fonts, Glyph, Light,
+    Lighting, Pen, Region, RegionName, Repeat, Shape, Sprite, Stroke, Text, Texture, Typesetter,
+    VAlign,
+};
+pub use interpolation::Teleported;
+pub use layers::{Blend, DrawState, FitBounds, Hidden, Layer, OnScreen, Parallax, Tint, YSort};
+pub use plugin::{DrawPlugin, GameDrawing};
+pub use quadrille_runtime::Draw;

@@ -1,0 +1,206 @@
+//! Turns text into glyphs, which are rasterised at their size on screen and drawn like sprites.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use cosmic_text::{CacheKey, CacheKeyFlags, Weight};
+use glam::{Vec2, vec2};
+use quadrille_assets::{Asset, Assets};
+use quadrille_draw::{Glyph, Text, Typesetter};
+use quadrille_draw_list::Color;
+use quadrille_files::AssetPath;
+
+use crate::atlas::GlyphAtlas;
+use crate::fonts::{Font, FontChain};
+use crate::layout::Layout;
+
+/// Larger glyphs are magnified from this many pixels.
+const MAX_RASTER_SIZE: f32 = 512.0;
+/// Glyphs smaller than this are placed to a quarter of a pixel, which keeps their spacing even.
+const SMALL_RASTER: f32 = 48.0;
+/// How many frames a layout is cached for after its last use.
+const LAYOUT_CACHE_FRAMES: u64 = 8;
+
+/// The engine's `Typesetter`. It caches font chains, layouts and rasterised glyphs.
+#[derive(Default)]
+pub(crate) struct TextRenderer {
+    assets: Option<Assets>,
+    fallbacks: Vec<AssetPath>,
+    /// The number of frames drawn so far.
+    frame: u64,
+    /// By the text's own font.
+    chains: HashMap<AssetPath, CachedChain>,
+    chains_made: u64,
+    /// By a hash of the chain's number, the text and the width.
+    layouts: HashMap<u64, CachedLayout>,
+    hasher: RandomState,
+    /// The font and the hash of the text that was laid out last.
+    current: (AssetPath, u64),
+    atlas: Option<GlyphAtlas>,
+}
+
+struct CachedChain {
+    number: u64,
+    /// The fonts that it was built from.
+    fonts: Vec<Arc<Font>>,
+    chain: FontChain,
+    /// The last frame in which it was checked against the loaded fonts.
+    checked: u64,
+    has_warned: bool,
+}
+
+struct CachedLayout {
+    layout: Layout,
+    used: u64,
+}
+
+impl TextRenderer {
+    /// Makes the chain for a font, unless it is up to date. A broken font is left out of it.
+    fn check_chain(&mut self, font: AssetPath) -> Option<()> {
+        if self
+            .chains
+            .get(&font)
+            .is_some_and(|chain| chain.checked == self.frame)
+        {
+            return Some(());
+        }
+        let paths = [font]
+            .into_iter()
+            .chain(self.fallbacks.iter().copied())
+            .filter(|path| !path.is_empty());
+        let assets = self.assets.as_ref()?;
+        let asked = Vec::from_iter(paths.map(|path| assets.get::<Font>(path)));
+        if asked.iter().any(|asset| matches!(asset, Asset::Loading)) {
+            return None;
+        }
+        let has_own = !font.is_empty() && matches!(asked[0], Asset::Ready(_));
+        let fonts = Vec::from_iter(asked.into_iter().filter_map(Asset::ready));
+        match self.chains.get_mut(&font) {
+            Some(chain)
+                if chain
+                    .fonts
+                    .iter()
+                    .map(Arc::as_ptr)
+                    .eq(fonts.iter().map(Arc::as_ptr)) =>
+            {
+                chain.checked = self.frame
+            }
+            _ => {
+                self.chains_made += 1;
+                let (number, chain) = (self.chains_made, FontChain::new(&fonts, has_own));
+                self.chains.insert(
+                    font,
+                    CachedChain {
+                        number,
+                        fonts,
+                        chain,
+                        checked: self.frame,
+                        has_warned: false,
+                    },
+                );
+            }
+        }
+        Some(())
+    }
+}
+
+impl Typesetter for TextRenderer {
+    fn begin(&mut self, assets: &Assets, fonts: &[AssetPath]) {
+        self.assets = Some(assets.clone());
+        fonts.clone_into(&mut self.fallbacks);
+        self.frame += 1;
+        self.layouts
+            .retain(|_, cached| cached.used + LAYOUT_CACHE_FRAMES >= self.frame);
+        if let Some(atlas) = &mut self.atlas {
+            atlas.begin_frame();
+        }
+    }
+
+    fn set(&mut self, text: &Text, width: Option<f32>) -> Option<Vec2> {
+        self.check_chain(text.font)?;
+        let chain = self.chains.get_mut(&text.font)?;
+        let numbers =
+            [text.size, text.line_height, width.unwrap_or(f32::INFINITY)].map(f32::to_bits);
+        let hash = self
+            .hasher
+            .hash_one((chain.number, &text.string, numbers, text.align));
+        let cached = self.layouts.entry(hash).or_insert_with(|| CachedLayout {
+            layout: Layout::of(text, width, &mut chain.chain),
+            used: 0,
+        });
+        cached.used = self.frame;
+        if let Some(missing) = cached.layout.missing.filter(|_| !chain.has_warned) {
+            chain.has_warned = true;
+            tracing::warn!(
+                "no font has {missing:?}, so it is drawn as a box\n  help: add a font that has it to the `fonts` resource"
+            );
+        }
+        self.current = (text.font, hash);
+        Some(cached.layout.size)
+    }
+
+    fn glyphs(
+        &mut self,
+        scale: f32,
+        (low, high): (Vec2, Vec2),
+        color: Color,
+        place: &mut dyn FnMut(Glyph),
+    ) {
+        let (Some(chain), Some(CachedLayout { layout, .. })) = (
+            self.chains.get_mut(&self.current.0),
+            self.layouts.get(&self.current.1),
+        ) else {
+            return;
+        };
+        let scale = scale.min(MAX_RASTER_SIZE / layout.font_size);
+        // Sizes within a hundredth share their glyphs, so that a zoom does not rasterise every frame.
+        let raster =
+            f32::from_bits((layout.font_size * scale).to_bits().wrapping_add(1 << 16) & !0 << 17);
+        if !(0.5..=MAX_RASTER_SIZE).contains(&raster) {
+            return;
+        }
+        let atlas = self.atlas.get_or_insert_default();
+        let reach = layout.font_size * 4.0;
+        let shared = atlas.shared_size(raster);
+        for &(font, number, origin) in &layout.glyphs {
+            let origin = vec2(origin.x, -origin.y);
+            if !(origin.cmpge(low - reach) & origin.cmple(high + reach)).all() {
+                continue;
+            }
+            let key = |size, part| {
+                let flags = CacheKeyFlags::empty();
+                CacheKey::new(font, number, size, (part, 0.0), Weight::NORMAL, flags)
+            };
+            // The glyph's key, its pixels to a unit, and its origin in those pixels.
+            let (key, scale, pixel) = match atlas.size_when_full(raster).or(shared) {
+                Some(size) => {
+                    let scale = size / layout.font_size;
+                    (key(size, 0.0).0, scale, origin * scale)
+                }
+                None => {
+                    let pixel = origin * scale;
+                    let is_plain = || {
+                        let font = chain.chain.font(font);
+                        !font.is_some_and(|font| font.coverage.has_colors)
+                    };
+                    let (whole, part) = match raster < SMALL_RASTER && is_plain() {
+                        true => (pixel.x.floor(), pixel.x - pixel.x.floor()),
+                        false => (pixel.x.round(), 0.0),
+                    };
+                    let (key, carry, _) = key(raster, part);
+                    (key, scale, vec2(whole + carry as f32, pixel.y.round()))
+                }
+            };
+            if let Some(stored) = atlas.get(chain.number, &mut chain.chain, key, color) {
+                place(Glyph {
+                    page: &atlas.images[stored.page],
+                    rect: stored.rect,
+                    corner: (pixel + stored.corner) / scale,
+                    size: vec2(stored.rect[2].into(), stored.rect[3].into()) / scale,
+                    is_colored: stored.is_colored,
+                });
+            }
+        }
+    }
+}

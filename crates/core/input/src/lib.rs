@@ -1,0 +1,32 @@
+//! Input as the simulation sees it: plain data for each player, replaced before every tick.
+//! Devices and scripts feed [`Controls`], which cuts what they report into ticks, and [`Bindings`]
+//! turn keys into actions on the way.
+//!
+//! ```
+//! use quadrille_input::{Controls, InputScript, Key, take_input};
+//!
+//! let mut world = quadrille_ecs::World::new();
+//! world.resource_or_default::<Controls>().press(Key::Space);
+//! let (mut script, window) = (InputScript::default(), glam::vec2(800.0, 600.0));
+//! let input = take_input(&mut world, &mut script, 0, window, |_, view, at| [view, at, at]);
+//! assert!(input.pressed(Key::Space));
+//! ```
+
+mod action;
+mod bindings;
+mod controls;
+mod key;
+mod local;
+mod message;
+mod player;
+mod registry;
+mod script;
+mod wire;
+
+pub use action::Action;
+pub use bindings::{Bindings, stored};
+pub use controls::{Controls, Pressable};
+pub use key::Key;
+pub use local::{InputCheckpoint, note_actions, set_first_player, take_input};
+pub use player::{Control, Input, PlayerInput};
+pub use script::InputScript;

@@ -1,0 +1,65 @@
+//! Builds this machine's input for a tick: plays the input script, and applies the bindings to the
+//! controls. The [`Controls`] and the [`Bindings`] are resources of the world.
+
+use glam::Vec2;
+use quadrille_ecs::World;
+
+use crate::bindings::Bindings;
+use crate::controls::Controls;
+use crate::player::Input;
+use crate::script::InputScript;
+
+/// What this machine's players do in a tick.
+///
+/// `locate` is given the window's size and the pointer's place in it. It returns the size of screen
+/// space, and the pointer's place in that and in the world.
+pub fn take_input(
+    world: &mut World,
+    script: &mut InputScript,
+    tick: u64,
+    window_size: Vec2,
+    locate: impl FnOnce(&World, Vec2, Vec2) -> [Vec2; 3],
+) -> Input {
+    let scripted = script.play(tick, window_size, world.resource_or_default());
+    let mut bindings = world.resource_or_default::<Bindings>().clone();
+    bindings.set_players(bindings.players().max(scripted));
+    let mut players = (world.resource_or_default::<Controls>()).take_for(&mut bindings);
+    *world.resource_or_default() = bindings;
+    players[0].place_pointer(|view, at| locate(world, view, at));
+    Input::new(players)
+}
+
+/// Says which of a network's players this machine's player 0 is.
+pub fn set_first_player(bindings: &mut Bindings, player: usize) {
+    bindings.first_player = player;
+}
+
+/// Tells the input which actions the game declares, so that asking for any other gives a warning.
+pub fn note_actions(input: &mut Input, bindings: &Bindings) {
+    for player in &mut input.players {
+        player.declared = bindings.declared();
+    }
+}
+
+/// The bindings and the number of queued input messages. They are restored after a tick is run
+/// again, because that tick already changed them the first time.
+pub struct InputCheckpoint {
+    bindings: Bindings,
+    messages: usize,
+}
+
+impl InputCheckpoint {
+    /// Those of the world now.
+    pub fn of(world: &mut World) -> Self {
+        Self {
+            bindings: world.resource_or_default::<Bindings>().clone(),
+            messages: world.resource_or_default::<Controls>().waiting_messages(),
+        }
+    }
+
+    /// Puts them back.
+    pub fn restore(self, world: &mut World) {
+        *world.resource_or_default() = self.bindings;
+        (world.resource_or_default::<Controls>()).forget_messages_past(self.messages);
+    }
+}

@@ -1,0 +1,63 @@
+//! Custom input messages: game events that are sent as part of a player's input, and so are
+//! recorded and reach other machines.
+
+use std::borrow::Cow;
+
+use quadrille_ecs::reflect::internal::{event_name, event_names, event_value};
+use quadrille_ecs::value::{Value, from_value, to_value};
+use quadrille_ecs::{Data, Error, Event, Result};
+use quadrille_files::spelling::{help, quoted};
+use serde::{Deserialize, Serialize};
+
+use quadrille_ecs::value::encode;
+
+/// The most bytes of one player's messages that fit in a tick. The rest wait for the next tick.
+pub(crate) const BYTES_A_TICK: usize = 256;
+
+/// An event's name and its value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Message(pub Cow<'static, str>, pub Value);
+
+impl Message {
+    pub fn of<M: Event + Data>(message: &M) -> Result<Self> {
+        Self(event_name::<M>().into(), to_value(message)?).checked()
+    }
+
+    /// Parses a message from an input script. `json` may be empty for an event with no fields.
+    pub fn parse(name: &str, json: &str) -> Result<Self> {
+        let json = if json.is_empty() { "null" } else { json };
+        let mut reader = serde_json::Deserializer::from_str(json);
+        let Some(value) = event_value(name, &mut reader) else {
+            let names = event_names().filter(|name| !name.starts_with("quadrille:"));
+            let help = help(name, names, "a message is a type declared with `#[event]`");
+            let name = quoted(name);
+            return Err(Error::new(format!("unknown message {name}{help}")));
+        };
+        let value = value.and_then(|value| reader.end().map(|()| value));
+        let value = value.map_err(|cause| {
+            let cause = quadrille_files::spelling::shown(&cause.to_string());
+            Error::new(format!("bad value for {}: {cause}", quoted(name)))
+        })?;
+        Self(name.to_owned().into(), value).checked()
+    }
+
+    /// `None` for a message of another type, and for one from elsewhere that does not fit its type.
+    pub fn read<M: Event + Data>(&self) -> Option<M> {
+        (self.0 == event_name::<M>()).then(|| from_value(&self.1).ok())?
+    }
+
+    /// The encoded size, including a length byte each for the name and the value.
+    pub fn size(&self) -> usize {
+        encode(&self.1).map_or(usize::MAX, |bytes| 2 + self.0.len() + bytes.len())
+    }
+
+    fn checked(self) -> Result<Self> {
+        match self.size() {
+            ..=BYTES_A_TICK => Ok(self),
+            size => Err(Error::new(format!(
+                "message {} takes {size} bytes, and the limit is {BYTES_A_TICK}",
+                quoted(&self.0)
+            ))),
+        }
+    }
+}

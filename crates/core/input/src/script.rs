@@ -1,0 +1,234 @@
+//! Input scripts: text files with one timed input on each line, such as `TICK press KEY`.
+
+use std::collections::VecDeque;
+
+use glam::Vec2;
+use quadrille_ecs::{Error, Result};
+use quadrille_files::spelling::{help, nearest_name, quoted};
+
+use crate::action::{Action, MAX_LOCAL_PLAYERS};
+use crate::controls::{Controls, Switch};
+use crate::key::Key;
+use crate::message::Message;
+
+const FORM: &str = "a line is `TICK press KEY`, `TICK release KEY`, `TICK point X Y` or \
+                    `TICK send MESSAGE JSON`, and `#` starts a comment";
+const VERBS: [&str; 4] = ["press", "release", "point", "send"];
+
+/// Presses, releases, moves of the pointer and messages, at set ticks.
+#[derive(Clone, Debug, Default)]
+pub struct InputScript {
+    /// Sorted by tick, and within a tick in the order written.
+    lines: VecDeque<Line>,
+    is_for_several: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Line {
+    tick: u64,
+    player: usize,
+    command: Command,
+}
+
+#[derive(Clone, Debug)]
+enum Command {
+    /// Presses or releases an input, to an amount from 0 to 1.
+    Move(Switch, f32),
+    Point(Vec2),
+    Send(Message),
+}
+
+/// What is wrong with a line, and the byte at which it starts.
+type ParseError = (usize, String);
+
+impl InputScript {
+    /// Reads a script that names no action. An error gives `name`, the line, the column and the cause.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Self::parse_with(name, text, &[])
+    }
+
+    /// Reads a script that may press and release these actions as well as keys.
+    pub fn parse_with(name: &str, text: &str, actions: &[Action]) -> Result<Self> {
+        let mut lines = Vec::new();
+        let rows = text.lines().flat_map(|row| row.split('\r'));
+        for (index, row) in rows.enumerate() {
+            lines.extend(Words::of(row).line(actions).map_err(|(byte, cause)| {
+                let column = row[..byte].chars().count() + 1;
+                Error::new(format!("{name}:{}:{column}: {cause}", index + 1))
+            })?);
+        }
+        lines.sort_by_key(|line| line.tick);
+        Ok(Self {
+            is_for_several: lines.iter().any(|line| line.player > 0),
+            lines: lines.into(),
+        })
+    }
+
+    /// The last tick at which the script does something.
+    pub fn last_tick(&self) -> Option<u64> {
+        self.lines.back().map(|line| line.tick)
+    }
+
+    /// Whether any line, played or not, is another player's than the first.
+    pub fn is_for_several(&self) -> bool {
+        self.is_for_several
+    }
+
+    /// Plays the lines up to `tick`, and returns how many players they need. Earlier ones only say
+    /// what is held, so that a world picked up in the middle of a script goes on as if it had never
+    /// stopped.
+    pub(crate) fn play(&mut self, tick: u64, view: Vec2, controls: &mut Controls) -> usize {
+        let mut players = 0;
+        while let Some(line) = self.lines.pop_front_if(|line| line.tick <= tick) {
+            players = players.max(line.player + 1);
+            match line.command {
+                Command::Move(switch, amount) => {
+                    match line.tick == tick {
+                        true => controls.set(switch, amount >= 0.5),
+                        false => controls.assume(switch, amount >= 0.5),
+                    }
+                    controls.set_level(switch, amount);
+                }
+                Command::Point(at) => controls.point_at_screen(at, view),
+                Command::Send(message) if line.tick == tick => controls.post(line.player, message),
+                Command::Send(_) => {}
+            }
+        }
+        players
+    }
+}
+
+/// A tokeniser for one line of a script.
+#[derive(Clone, Copy)]
+struct Words<'a> {
+    row: &'a str,
+    /// Where a comment starts, or else the row ends.
+    end: usize,
+    at: usize,
+}
+
+/// The commas, semicolons and quotes that a spreadsheet writes count as spaces, and so does the
+/// byte-order mark left where two files were joined.
+fn is_space(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, ',' | ';' | '"' | '\u{feff}')
+}
+
+impl<'a> Words<'a> {
+    fn of(row: &'a str) -> Self {
+        let comment = ["#", "//"].iter().filter_map(|mark| row.find(mark)).min();
+        let end = comment.unwrap_or(row.len());
+        Self { row, end, at: 0 }
+    }
+
+    /// The next word, with the byte at which it starts.
+    fn next(&mut self) -> Option<(usize, &'a str)> {
+        let rest = self.row[self.at..self.end].trim_start_matches(is_space);
+        let (start, word) = (self.end - rest.len(), rest.split(is_space).next()?);
+        self.at = start + word.len();
+        (!word.is_empty()).then_some((start, word))
+    }
+
+    fn expect(&mut self, what: &str) -> Result<(usize, &'a str), ParseError> {
+        let end = self.row[..self.end].trim_end().len();
+        (self.next()).ok_or_else(|| (end, format!("the line ends before {what}\n  help: {FORM}")))
+    }
+
+    fn number(&mut self, what: &str, fits: impl Fn(f32) -> bool) -> Result<f32, ParseError> {
+        let (at, word) = self.expect(what)?;
+        (word.parse().ok().filter(|&number| fits(number)))
+            .ok_or_else(|| (at, format!("expected {what}, found {}", quoted(word))))
+    }
+
+    fn line(mut self, actions: &[Action]) -> Result<Option<Line>, ParseError> {
+        let Some((at, tick)) = self.next() else {
+            return Ok(None);
+        };
+        let tick = tick.parse().map_err(|_| {
+            let cause = format!(
+                "expected a tick, a whole number from 0, found {}",
+                quoted(tick)
+            );
+            (at, format!("{cause}\n  help: {FORM}"))
+        })?;
+        let player = self.player()?;
+        let (at, verb) = self.expect("`press` or `release`")?;
+        let (command, last) = match verb.to_ascii_lowercase().as_str() {
+            "press" => (
+                Command::Move(self.switch(player, actions)?, self.amount()?),
+                "key",
+            ),
+            "release" => (Command::Move(self.switch(player, actions)?, 0.0), "key"),
+            "point" if player > 0 => return Err((at, "only player 0 has a pointer".into())),
+            "point" => {
+                let x = self.number("a number for x", f32::is_finite)?;
+                let y = self.number("a number for y", f32::is_finite)?;
+                (Command::Point(Vec2::new(x, y)), "place")
+            }
+            "send" => (Command::Send(self.message()?), "message"),
+            _ => {
+                let (found, help) = (quoted(verb), help(verb, VERBS, FORM));
+                return Err((
+                    at,
+                    format!("expected `press` or `release`, found {found}{help}"),
+                ));
+            }
+        };
+        match self.next() {
+            Some((at, extra)) => {
+                let extra = quoted(extra);
+                Err((at, format!("{extra} follows the {last}\n  help: {FORM}")))
+            }
+            None => Ok(Some(Line {
+                tick,
+                player,
+                command,
+            })),
+        }
+    }
+
+    fn player(&mut self) -> Result<usize, ParseError> {
+        let mut ahead = *self;
+        if !(ahead.next()).is_some_and(|(_, word)| word.eq_ignore_ascii_case("player")) {
+            return Ok(0);
+        }
+        *self = ahead;
+        let is_player = |number: f32| (0..MAX_LOCAL_PLAYERS).any(|it| it as f32 == number);
+        Ok(self.number("a player from 0 to 3", is_player)? as usize)
+    }
+
+    fn amount(&mut self) -> Result<f32, ParseError> {
+        let mut ahead = *self;
+        match ahead.next().is_some_and(|it| it.1.parse::<f32>().is_ok()) {
+            true => self.number("an amount from 0 to 1", |it| (0.0..=1.0).contains(&it)),
+            false => Ok(1.0),
+        }
+    }
+
+    /// An action's exact name wins, so `left` can be an action while `Left` is the key.
+    fn switch(&mut self, player: usize, actions: &[Action]) -> Result<Switch, ParseError> {
+        let (at, word) = self.expect("the key")?;
+        let names = || actions.iter().map(Action::name);
+        if let Some(name) = names().find(|&name| name == word) {
+            return Ok(Switch::Action(player, name));
+        }
+        match (word.parse::<Key>(), nearest_name(word, names())) {
+            (Ok(key), _) => Ok(Switch::Key(player, key)),
+            (Err(error), None) => Err((at, error.to_string())),
+            (Err(_), Some(_)) => {
+                let (found, help) = (quoted(word), help(word, names(), ""));
+                Err((at, format!("unknown key or action {found}{help}")))
+            }
+        }
+    }
+
+    /// The JSON takes the rest of the row, as it may hold anything that starts a comment.
+    fn message(&mut self) -> Result<Message, ParseError> {
+        let (at, name) = self.expect("the message's name")?;
+        let json = match self.row[self.at..self.end].trim() {
+            "" => "",
+            _ => self.row[self.at..].trim(),
+        };
+        self.at = self.end;
+        Message::parse(name, json).map_err(|error| (at, error.to_string()))
+    }
+}

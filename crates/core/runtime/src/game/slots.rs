@@ -1,0 +1,134 @@
+//! Carries out, at the end of a tick, what its systems asked of the `Saves` resource.
+
+use std::time::UNIX_EPOCH;
+
+use quadrille_ecs::value::{Decoder, encode};
+use quadrille_ecs::{Error, Map, Result};
+use quadrille_files::spelling::quoted;
+use quadrille_files::{SaveFolder, Slot};
+
+use super::Game;
+use crate::io::saves::{Request, SaveOutcome, Saves, SlotInfo};
+use crate::io::{TickIo, profile};
+
+/// Carries out the tick's save requests and profile writes.
+pub(super) fn serve(game: &mut Game, io: &TickIo, has_tick_failed: bool) -> Result {
+    let failed = |slot, error: Error| {
+        let cause = error.to_string();
+        SaveOutcome::Failed { slot, cause }
+    };
+    let refused = profile::flush(&mut game.world).into_iter();
+    let mut outcomes = Vec::from_iter(refused.map(|error| failed(None, error)));
+    // Check with shared access first: mutable access marks the resource as changed, and snapshots
+    // would stop sharing it.
+    let is_idle = |saves: &Saves| saves.requests.is_empty() && saves.outcomes.is_empty();
+    if !game.world.has_resource::<Saves>() || outcomes.is_empty() && is_idle(game.world.resource()?)
+    {
+        return Ok(());
+    }
+    for request in std::mem::take(game.world.resource_mut::<Saves>()?).requests {
+        outcomes.push(
+            request
+                .serve(game, io, has_tick_failed)
+                .unwrap_or_else(|error| {
+                    tracing::warn!("{error}");
+                    failed(request.into_slot(), error)
+                }),
+        );
+    }
+    game.world.resource_mut::<Saves>()?.outcomes = outcomes;
+    Ok(())
+}
+
+/// Drops the requests of a tick that panicked, which the next tick would otherwise serve.
+pub(super) fn forget_requests(game: &mut Game) {
+    if let Ok(saves) = game.world.resource_mut::<Saves>() {
+        saves.requests.clear();
+    }
+}
+
+impl Request {
+    fn into_slot(self) -> Option<String> {
+        match self {
+            Request::Save(slot, _) | Request::Load(slot) | Request::Remove(slot) => Some(slot),
+            Request::List => None,
+        }
+    }
+
+    fn serve(&self, game: &mut Game, io: &TickIo, has_tick_failed: bool) -> Result<SaveOutcome> {
+        // Slots differ between machines, and another player's input must not overwrite this
+        // player's saves.
+        if game.is_in_match() && !matches!(self, Request::List) {
+            io.ask(|| game.refuse_in_match("use its slots").map(|()| Vec::new()))?;
+        }
+        // This check runs inside `ask`, so that a replay gets the same outcome as the original run.
+        let refuse_after_failure = |slot| match has_tick_failed {
+            true => Err(Error::new(format!(
+                "slot {} is left as it was, because the tick that asked to change it failed",
+                quoted(slot)
+            ))),
+            false => Ok(()),
+        };
+        Ok(match self {
+            Request::Save(slot, notes) => {
+                io.ask(|| {
+                    refuse_after_failure(slot)?;
+                    let mut save = game.save()?;
+                    let mut metadata = notes.clone();
+                    // Notes that came with a loaded save give way to new ones.
+                    save.metadata_mut().retain(|key, _| {
+                        let is_the_games = ["game", "tick", "version"].contains(&key.as_str());
+                        is_the_games || key.starts_with("quadrille:") || !notes.contains_key(key)
+                    });
+                    metadata.append(save.metadata_mut());
+                    *save.metadata_mut() = metadata;
+                    game.save_folder()?.write(slot, &save).map(|()| Vec::new())
+                })?;
+                SaveOutcome::Saved(slot.clone())
+            }
+            Request::Load(slot) => {
+                // The answer is the game as the load left it, so a replay needs no slot.
+                let loaded = io.ask(|| {
+                    game.load_at_tick_end(&game.save_folder()?.read(slot)?)?;
+                    game.take_snapshot().to_bytes()
+                })?;
+                if io.is_recorded() {
+                    game.load_snapshot_bytes(&loaded)?;
+                }
+                SaveOutcome::Loaded(slot.clone())
+            }
+            Request::Remove(slot) => {
+                io.ask(|| {
+                    refuse_after_failure(slot)?;
+                    game.save_folder()?.remove(slot).map(|()| Vec::new())
+                })?;
+                SaveOutcome::Removed(slot.clone())
+            }
+            Request::List => {
+                let listing = io.ask(|| match game.is_in_match() {
+                    true => encode(&Vec::<SlotInfo>::new()),
+                    false => encode(&list(&game.save_folder()?)?),
+                })?;
+                SaveOutcome::Listed(Decoder::new(&listing).decode()?)
+            }
+        })
+    }
+}
+
+fn list(folder: &SaveFolder) -> Result<Vec<SlotInfo>> {
+    let describe = |slot: &Slot| {
+        let (mut metadata, damage) = match slot.metadata() {
+            Ok(metadata) => (metadata, None),
+            Err(error) => (Map::new(), Some(error.to_string())),
+        };
+        metadata.retain(|key, _| !key.starts_with("quadrille:"));
+        let modified = slot.modified().duration_since(UNIX_EPOCH);
+        SlotInfo {
+            name: slot.name().to_owned(),
+            modified: modified.unwrap_or_default().as_secs(),
+            metadata,
+            damage,
+        }
+    };
+    Ok(folder.list()?.iter().map(describe).collect())
+}

@@ -1,0 +1,181 @@
+//! `quadrille check`: reads each file as the engine would, and with a level every file that it names.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use quadrille_ecs::{Error, Result, Save, Set};
+use quadrille_files::editing::{prefab_names, spawn_copy};
+use quadrille_files::{AssetPath, decode_save, decode_text, named_files, read_bytes, read_save};
+use quadrille_runtime::{Files, Game, Replay};
+use tracing::subscriber::{NoSubscriber, with_default};
+
+use super::files::format_count;
+use super::folder::folder_of;
+use super::outputs::print;
+use super::print_error;
+use crate::app::App;
+
+pub(super) fn check(files: &[PathBuf]) -> Result {
+    let mut bad = 0;
+    for file in files {
+        match describe(file) {
+            Ok(contents) => print(format!("{}: ok, {contents}\n", file.display()))?,
+            Err(error) => {
+                print_error(&add_built_ins_note(error));
+                bad += 1;
+            }
+        }
+    }
+    match (bad, files.len()) {
+        (0, _) => Ok(()),
+        (_, 1) => Err(Error::new("the file failed the check")),
+        (_, all) => Err(Error::new(format!("{bad} of {all} files failed the check"))),
+    }
+}
+
+/// `--check`: checks a game's own level. It runs in the game's executable, as only that knows the
+/// game's types.
+pub(super) fn check_game(name: &str, game: &mut Game) -> Result {
+    #[cfg(feature = "audio")]
+    quadrille_audio::Microphone::default().connect(game)?;
+    game.start()?;
+    print(format!("{name}: ok, {}\n", describe_level(name, game)?))
+}
+
+/// Adds a note to an error about an unknown type: the `quadrille` command knows only the built-in
+/// ones.
+pub(super) fn add_built_ins_note(error: Error) -> Error {
+    let text = error.to_string();
+    match text.contains(": unknown component `") || text.contains(": unknown resource `") {
+        true => Error::new(format!(
+            "{text}\n  note: `quadrille` knows only the built-in types; a game reads its own \
+             levels, as in `cargo run -- --check --level FILE`"
+        )),
+        false => error,
+    }
+}
+
+/// Checks a file and describes its contents. Levels, saves and replays are recognised by their
+/// contents and not by their names.
+fn describe(file: &Path) -> Result<String> {
+    let name = file.display().to_string();
+    let bytes: Arc<[u8]> = match read_bytes(file) {
+        Ok(bytes) => bytes.into(),
+        // Only a save may be larger than a level.
+        Err(error) if file.is_file() => {
+            return describe_save(&name, &read_save(file).map_err(|_| error)?);
+        }
+        Err(error) => return Err(error),
+    };
+    if Replay::is_replay(&bytes) {
+        let replay = Replay::from_bytes(&name, &bytes)?;
+        let ticks = format_count(replay.ticks().end - replay.ticks().start, "tick", "ticks");
+        let ending = replay.ends_in_panic().then_some(", ending in a panic");
+        let ending = ending.or(replay.is_cut_short().then_some(", cut short"));
+        return Ok(format!("a replay of {ticks}{}", ending.unwrap_or_default()));
+    }
+    let mut game = App::new("").game?;
+    game.set_threads(1);
+    #[cfg(feature = "audio")]
+    quadrille_audio::Microphone::default().connect(&mut game)?;
+    game.assets().set_folder(folder_of(file));
+    let path = game.assets().path_of(file);
+    if let Some(contents) = game.with_files(|_, files| files.check(path, &name, &bytes)) {
+        return contents;
+    }
+    let says_save = || decode_text(&name, &bytes).is_ok_and(|text| text.contains("quadrille_save"));
+    let spawned = game.with_files(|world, files| {
+        let level = files.level_of(path, &name, Arc::clone(&bytes))?;
+        Ok(files.spawn(world, |world| level.spawn(world)))
+    });
+    match spawned {
+        Ok(spawned) => spawned.and_then(|_| describe_level(&name, &mut game)),
+        Err(_) if bytes.starts_with(b"\x89Q") || says_save() => {
+            describe_save(&name, &decode_save(&name, &bytes)?)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Checks every file that the level names, and reports each bad one with the place that names it.
+/// Sounds are checked only if a `Microphone` is connected.
+fn describe_level(name: &str, game: &mut Game) -> Result<String> {
+    with_default(NoSubscriber::new(), || game.check()).map_err(|error| error.context(name))?;
+    let named = named_files(game.world());
+    let contents = entities(game);
+    if named.is_empty() {
+        return Ok(contents);
+    }
+    let mut problems = game.with_files(|_, files| {
+        let problem = |(&path, place)| {
+            let error = check_named(path, files).err()?;
+            Some(format!("{name}: {place}: {error}"))
+        };
+        Vec::from_iter(named.iter().filter_map(problem))
+    });
+    if problems.is_empty() {
+        // Only the code that uses a file knows which type it must be. Drawing finds mistakes such
+        // as a sound used as a sprite.
+        let draw = || game.draw_still().and_then(|_| game.check());
+        with_default(NoSubscriber::new(), draw)?;
+        let mut found = game.problems();
+        found.extend(with_default(NoSubscriber::new(), || {
+            prefab_asset_problems(game)
+        }));
+        problems.extend(found.iter().map(|problem| format!("{name}: {problem}")));
+    }
+    match problems.is_empty() {
+        true => Ok(format!(
+            "{contents} and {}",
+            format_count(named.len() as u64, "file", "files")
+        )),
+        false => Err(Error::new(problems.join("\n"))),
+    }
+}
+
+/// Spawns each prefab in turn, and returns the further asset problems that it has. A prefab that
+/// cannot be spawned alone is skipped, as it is a part of others.
+fn prefab_asset_problems(game: &mut Game) -> Vec<String> {
+    let (mut known, mut found) = (Set::from_iter(game.problems()), Vec::new());
+    let level = game.world_mut().snapshot();
+    for prefab in prefab_names(game.world()) {
+        let Ok((copy, _)) = spawn_copy(game.world_mut(), &prefab, false) else {
+            continue;
+        };
+        // The name is used only in messages, so it does not matter if it is taken.
+        _ = game.world_mut().set_name(copy, &prefab);
+        let imported = game.with_files(|world, files| files.import(world));
+        let checked = game.check();
+        let problems = (imported
+            .and(checked)
+            .err()
+            .map(|error| error.to_string())
+            .into_iter())
+        .chain(game.problems())
+        .filter(|problem| known.insert(problem.clone()));
+        found.extend(problems.map(|problem| format!("prefab `{prefab}`: {problem}")));
+        game.world_mut().restore(&level);
+    }
+    found
+}
+
+/// A file of no known format only has to be there.
+fn check_named(path: AssetPath, files: &Files) -> Result {
+    let contents = files.check(path, &files.name(path), &files.read(path)?);
+    contents.transpose().map(drop)
+}
+
+/// Checks a save. Values of built-in types must load, and those of the game's own types must be
+/// well formed.
+fn describe_save(name: &str, save: &Save) -> Result<String> {
+    let mut game = App::new("").game?;
+    // Silence the warnings about the game's own types and systems, which this program is not
+    // expected to know.
+    let loaded = with_default(NoSubscriber::new(), || game.load_as_saved(save));
+    loaded.map_err(|error| error.context(name))?;
+    Ok(format!("a save of {}", entities(&game)))
+}
+
+fn entities(game: &Game) -> String {
+    format_count(game.world().len() as u64, "entity", "entities")
+}

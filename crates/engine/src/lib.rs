@@ -1,0 +1,220 @@
+//! Quadrille with each subsystem behind a cargo feature, and none on by default. The `quadrille`
+//! crate is this one with `ai`, `animation`, `console`, `import`, `particles`, `sounds`, `tiles` and
+//! `ui` always on, and has the documentation. To leave some of those out, depend on this one under
+//! that name: `quadrille = { package = "quadrille-engine", features = ["ui", "window"] }`.
+//!
+//! ```
+//! use quadrille_engine::plugin::MotionPlugin;
+//! use quadrille_engine::prelude::*;
+//!
+//! let app = App::empty("Drift").plugin(MotionPlugin);
+//! let mut game = app.spawn((Position::default(), Velocity::new(60.0, 0.0))).start()?;
+//! game.run_ticks(30)?;
+//! assert_eq!(game.world_mut().query::<&Position>().single()?.0.x, 30.0);
+//! # Ok::<(), Error>(())
+//! ```
+
+#[cfg(feature = "ai")]
+pub mod ai;
+mod app;
+mod cli;
+mod crash;
+pub mod files;
+mod logging;
+#[cfg(feature = "net")]
+pub mod net;
+#[cfg(feature = "physics")]
+pub mod physics;
+pub mod plugin;
+pub mod prelude;
+mod runners;
+mod shutdown;
+mod signals;
+mod subsystems;
+#[cfg(feature = "ui")]
+pub mod ui;
+
+pub use app::App;
+pub use cli::command;
+pub use glam;
+
+// Named one by one, since only what is named here is promised to stay.
+#[cfg(feature = "animation")]
+pub use quadrille_animation::{
+    Animation, AnimationEnded, Clip, Ease, Lifetime, Playback, Timer, TimerFired, TweenEnded,
+};
+pub use quadrille_assets::{Asset, Assets, Desktop, Embedded, Platform, Progress};
+#[cfg(feature = "audio")]
+pub use quadrille_audio::Microphone;
+#[cfg(feature = "sounds")]
+pub use quadrille_audio::{Listener, Mixer, Music, Sound, Volumes};
+pub use quadrille_draw::{
+    Align, Background, Blend, Brush, CameraView, Filter, FitBounds, Fonts, Hidden, Layer, Light,
+    Lighting, OnScreen, Parallax, Region, RegionName, Repeat, Resolution, Scaling, Shape, Sprite,
+    Stroke, Teleported, Text, Tint, VAlign, YSort,
+};
+pub use quadrille_draw_list::{Color, DrawList, Image};
+pub use quadrille_ecs as ecs;
+pub use quadrille_ecs::{Error, Result, serde};
+#[doc(hidden)]
+pub use quadrille_embed::files as embedded_files;
+pub use quadrille_files::AssetPath;
+#[cfg(feature = "render")]
+pub use quadrille_gpu::Picture;
+#[cfg(feature = "import")]
+pub use quadrille_import::{Import, Imported, Outline};
+pub use quadrille_input::{
+    Bindings, Control, Controls, Input, InputScript, Key, PlayerInput, Pressable,
+};
+#[doc(inline)]
+pub use quadrille_math as math;
+#[cfg(feature = "particles")]
+pub use quadrille_particles::{Emitter, Particles};
+pub use quadrille_runtime::{
+    Exit, Frame, FrameTime, GameSnapshot, History, InScene, Persistent, Phase, Profile, Replay,
+    SaveOutcome, Saves, Scenes, SlotInfo, Start, Tick, Time, WindowSettings, exit_on_escape,
+};
+pub use quadrille_space::{
+    Acceleration, Anchor, AngularVelocity, MaxSpeed, Pose, Poses, Position, Rotation, Scale, Size,
+    Velocity, motion,
+};
+#[cfg(feature = "tiles")]
+pub use quadrille_tiles::{
+    Blocking, Properties, Stagger, Tile, TileGrid, TileKind, TileLayout, TileLook, TileOrder,
+    TileSet, TileSheet,
+};
+
+// These have their examples here, where `App` is. Rustdoc puts the item's own text after them.
+
+/// Input by its meaning, and not by its key.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// const JUMP: Action = Action::new("jump", &[Key::Space, Key::PadSouth]);
+///
+/// let mut game = App::new("Jump").actions([JUMP]).start()?;
+/// game.controls().press(Key::PadSouth);
+/// game.tick()?;
+/// assert!(game.world().resource::<Input>()?.pressed(JUMP));
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_input::Action;
+
+/// A view of the world.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = App::new("Follow").start()?;
+/// let hero = game.world_mut().spawn(Position::new(900.0, 40.0));
+/// let camera = game.world_mut().spawn(Camera::following(hero).with_zoom(2.0));
+/// game.tick()?;
+/// assert_eq!(game.world().get(camera), Some(&Position::new(900.0, 40.0)));
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_draw::Camera;
+
+/// A sprite's animations, by name.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let clips = Clips::new([("walk", Clip::new(0..4, 10.0))]);
+/// let mut game = App::new("Walk")
+///     .spawn((Sprite::new("hero.png").with_grid(16, 16), clips))
+///     .start()?;
+/// game.run_ticks(15)?;
+/// assert_eq!(game.world_mut().query::<&Sprite>().single()?.region, Region::Index(2));
+/// # Ok::<(), Error>(())
+/// ```
+#[cfg(feature = "animation")]
+pub use quadrille_animation::Clips;
+
+/// Drawing from code: a phase, and the system parameter that draws in it.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// fn halos(mut draw: Draw, things: Query<&Position>) {
+///     for position in &things {
+///         draw.circle(position.0, 12.0, Color::YELLOW);
+///     }
+/// }
+///
+/// let app = App::new("Halos").spawn(Position::new(50.0, 50.0));
+/// let list = app.systems(Draw, halos).start()?.draw_still()?;
+/// assert_eq!(list.draw_calls(), 1);
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_draw::Draw;
+
+/// What [`App::start`] returns.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = App::new("Drift")
+///     .spawn((Position::default(), Velocity::new(60.0, 0.0)))
+///     .start()?;
+/// let start = game.snapshot()?;
+/// game.run_ticks(10)?;
+/// let end = game.checksum()?;
+///
+/// game.restore(&start)?;
+/// game.run_ticks(10)?;
+/// assert_eq!(game.checksum()?, end);
+/// # Ok::<(), Error>(())
+/// ```
+pub use quadrille_runtime::Game;
+
+/// A grid of tiles.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// use quadrille::glam::ivec2;
+/// use quadrille::{Blocking, TileKind, TileLayout, TileSet};
+///
+/// let mut wall = TileKind::new(0);
+/// (wall.symbol, wall.solid) = (Some('#'), true);
+/// let tiles = TileSet::new(Vec::new(), vec![wall])?;
+/// let map = TileMap::new(vec2(16.0, 16.0), TileLayout::Orthogonal, tiles)?
+///     .with_rows(&["#..", "###"])?;
+/// assert_eq!(map.blocking(ivec2(0, 1)), Blocking::Solid);
+/// assert_eq!(map.blocking(ivec2(1, 1)), Blocking::Clear);
+/// # Ok::<(), Error>(())
+/// ```
+#[cfg(feature = "tiles")]
+pub use quadrille_tiles::TileMap;
+
+/// A gradual change to an entity.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let slide = Tween::over(0.5).with_position(vec2(100.0, 0.0)).with_ease(Ease::OutBack);
+/// let mut game = App::new("Slide").spawn((Position::default(), slide)).start()?;
+/// game.run_ticks(30)?;
+/// assert_eq!(game.world_mut().query::<&Position>().single()?.0.x, 100.0);
+/// # Ok::<(), Error>(())
+/// ```
+#[cfg(feature = "animation")]
+pub use quadrille_animation::Tween;
+
+/// A request for a sound.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// fn fire(input: Res<Input>, mut sounds: EventWriter<PlaySound>) {
+///     if input.pressed(Key::Space) {
+///         sounds.send(PlaySound::new("laser.wav").with_volume(0.5));
+///     }
+/// }
+/// # App::new("").systems(Tick, fire).start()?.tick()?;
+/// # Ok::<(), Error>(())
+/// ```
+#[cfg(feature = "sounds")]
+pub use quadrille_audio::PlaySound;
+
+/// Builds a folder or a file of the game's package into the executable, for [`App::embed`]. Each
+/// file keeps its path from the package, and names that start with a dot are left out.
+#[macro_export]
+macro_rules! embed {
+    ($path:literal) => {
+        $crate::Embedded::new($crate::embedded_files!($path))
+    };
+}

@@ -1,0 +1,48 @@
+//! All that it takes to extend the engine, beside the prelude: `use quadrille::plugin::*;`.
+//!
+//! A [`Plugin`] is given the [`Game`](crate::Game), and adds to it:
+//!
+//! | to add | call |
+//! |---|---|
+//! | systems at a named point of the tick | `add_systems`, with a [`Phase`] |
+//! | a kind of file that the simulation reads | `add_importer`, with an [`Importer`] |
+//! | a kind of file that only presentation needs | [`Assets::add_loader`](crate::Assets::add_loader) |
+//! | the drawing of a component | [`GameDrawing::add_painter`] |
+//! | a part of `--check` | `add_check` |
+//! | a flag of the command line | `add_flag`, with a [`Flag`] |
+//!
+//! The engine's own subsystems are here too, for [`App::empty`](crate::App::empty).
+
+#[cfg(feature = "ai")]
+pub use quadrille_ai::AiPlugin;
+#[cfg(feature = "animation")]
+pub use quadrille_animation::AnimationPlugin;
+pub use quadrille_assets::{Disk, FileRead, FileStamp, ReloadLog, Reloads};
+#[cfg(feature = "sounds")]
+pub use quadrille_audio::AudioPlugin;
+pub use quadrille_draw::DrawPlugin;
+pub use quadrille_draw::{
+    Atlas, AtlasRegion, DrawState, Drawn, GameDrawing, Glyph, Pen, Texture, Typesetter, Viewpoint,
+};
+pub use quadrille_draw_list::{
+    Batch, Depth, DrawPass, Orientation, Pixels, Quad, QuadStyle, ViewTransform,
+};
+pub use quadrille_files::content::{Merge, MergeRules, Prefer};
+#[cfg(feature = "render")]
+pub use quadrille_images::ImagesPlugin;
+#[cfg(feature = "import")]
+pub use quadrille_import::ImportPlugin;
+#[cfg(feature = "particles")]
+pub use quadrille_particles::ParticlesPlugin;
+#[cfg(feature = "physics")]
+pub use quadrille_physics::PhysicsPlugin;
+pub use quadrille_runtime::{
+    Blame, Culprit, Drawer, Files, Flag, Importer, Phase, Plugin, PollReason, Rollback, Session,
+};
+pub use quadrille_space::MotionPlugin;
+#[cfg(feature = "render")]
+pub use quadrille_text::TextPlugin;
+#[cfg(feature = "tiles")]
+pub use quadrille_tiles::TilesPlugin;
+#[cfg(feature = "ui")]
+pub use quadrille_ui::UiPlugin;

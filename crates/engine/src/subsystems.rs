@@ -1,0 +1,58 @@
+//! The plug-ins that this build has. Each is added by a call, since a linker may drop a crate that
+//! nothing refers to, and its types with it.
+#![allow(
+    clippy::let_and_return,
+    reason = "which line is the last depends on the features"
+)]
+
+use crate::app::App;
+
+/// Adds every subsystem.
+pub(crate) fn add_all(app: App) -> App {
+    let app = app.plugin(quadrille_space::MotionPlugin);
+    let app = app.plugin(quadrille_draw::DrawPlugin);
+    #[cfg(feature = "tiles")]
+    let app = app.plugin(quadrille_tiles::TilesPlugin);
+    #[cfg(feature = "animation")]
+    let app = app.plugin(quadrille_animation::AnimationPlugin);
+    #[cfg(feature = "particles")]
+    let app = app.plugin(quadrille_particles::ParticlesPlugin);
+    #[cfg(feature = "import")]
+    let app = app.plugin(quadrille_import::ImportPlugin);
+    #[cfg(feature = "ui")]
+    let app = app.plugin(quadrille_ui::UiPlugin);
+    #[cfg(feature = "render")]
+    let app = app.plugin(quadrille_images::ImagesPlugin);
+    #[cfg(feature = "render")]
+    let app = app.plugin(quadrille_text::TextPlugin);
+    #[cfg(feature = "sounds")]
+    let app = app.plugin(quadrille_audio::AudioPlugin);
+    #[cfg(feature = "ai")]
+    let app = app.plugin(quadrille_ai::AiPlugin);
+    #[cfg(feature = "physics")]
+    let app = app.plugin(quadrille_physics::PhysicsPlugin);
+    app
+}
+
+/// Adds what only an interactive run needs: speakers, the editor and hot reload.
+pub(crate) fn add_interactive(app: App) -> App {
+    #[cfg(feature = "audio")]
+    let app = app.plugin(quadrille_audio::SpeakersPlugin);
+    #[cfg(feature = "editor")]
+    let app = app.plugin(quadrille_editor::EditorPlugin);
+    #[cfg(feature = "reload")]
+    let app = app.plugin(quadrille_reload::ReloadPlugin);
+    app
+}
+
+#[cfg(feature = "reload")]
+pub(crate) use quadrille_reload::{resume, suspend};
+
+/// Only a build that can reload answers `quadrille dev`.
+#[cfg(not(feature = "reload"))]
+pub(crate) fn resume(_: &mut quadrille_runtime::Game) -> quadrille_ecs::Result {
+    Ok(())
+}
+
+#[cfg(not(feature = "reload"))]
+pub(crate) use resume as suspend;
