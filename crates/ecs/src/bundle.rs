@@ -24,22 +24,20 @@ use crate::{Component, Entity, Result};
     message = "`{Self}` is not a component or a tuple of components",
     note = "put `#[component]` on the declaration of each type"
 )]
-pub trait Bundle: sealed::Sealed + Sized + Send + 'static {
-    #[doc(hidden)]
+pub trait Bundle: RawBundle + Sized + Send + 'static {}
+
+/// How a world stores a [`Bundle`]. It is not exported, so no other crate can implement it.
+pub trait RawBundle: Sized {
     type Ids: Fill<Self>;
 
-    #[doc(hidden)]
     fn list_types(types: &mut Vec<ComponentType>);
 
-    #[doc(hidden)]
     fn register(columns: &mut Columns) -> Result<Self::Ids>;
 
     /// Whether a rule concerns any of the types.
-    #[doc(hidden)]
     fn is_ruled(ids: Self::Ids, editor: &ColumnEditor) -> bool;
 
     /// Stores the values. With `rules`, each first removes what it conflicts with.
-    #[doc(hidden)]
     fn put(
         self,
         ids: Self::Ids,
@@ -49,17 +47,12 @@ pub trait Bundle: sealed::Sealed + Sized + Send + 'static {
     );
 
     /// Adds what the values require. It comes after `put`, so that a given value beats a default.
-    #[doc(hidden)]
     fn add_required(
         ids: Self::Ids,
         editor: &mut ColumnEditor,
         entity: Entity,
         entities: &EntityTable,
     );
-}
-
-mod sealed {
-    pub trait Sealed {}
 }
 
 /// Inserts the bundle on a living entity, and applies its types' rules.
@@ -90,10 +83,11 @@ pub fn apply_by_rules<B: Bundle>(
     B::add_required(ids, editor, entity, entities);
 }
 
-impl<T: Component> sealed::Sealed for T {}
+#[diagnostic::do_not_recommend]
+impl<T: Component> Bundle for T {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Component> Bundle for T {
+impl<T: Component> RawBundle for T {
     type Ids = TypedId<T>;
 
     fn list_types(types: &mut Vec<ComponentType>) {
@@ -136,10 +130,10 @@ impl<T: Component> Bundle for T {
 
 macro_rules! tuple_bundle {
     ($($B:ident $n:tt),*) => {
-        impl<$($B: Bundle),*> sealed::Sealed for ($($B,)*) {}
+        impl<$($B: Bundle),*> Bundle for ($($B,)*) {}
 
         #[allow(unused_variables, clippy::unused_unit)]
-        impl<$($B: Bundle),*> Bundle for ($($B,)*) {
+        impl<$($B: Bundle),*> RawBundle for ($($B,)*) {
             type Ids = ($($B::Ids,)*);
 
             fn list_types(types: &mut Vec<ComponentType>) {

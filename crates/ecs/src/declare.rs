@@ -43,9 +43,6 @@ pub trait Readable: Sized + Send + Sync + 'static {
     const RULES: ComponentRules = ComponentRules::NONE;
     #[doc(hidden)]
     const COPY_FIELDS: CopyFields<Self> = CopyFields::UNKNOWN;
-    /// For a type that links entities, how the world keeps those links consistent.
-    #[doc(hidden)]
-    const LINK_HOOKS: Option<crate::world::LinkHooks> = None;
 }
 
 /// A type that entities hold. Declare one with [`#[component]`](macro@crate::component).

@@ -23,9 +23,6 @@
 //! assert_eq!(world.get::<Position>(runner).unwrap().0, 3.0);
 //! # Ok::<(), Error>(())
 //! ```
-//!
-//! What these pages show is the API. Items that they hide are for Quadrille's other crates, and may
-//! change in any release.
 
 // The attributes name this crate, also when they are used inside it.
 extern crate self as quadrille_ecs;
@@ -41,7 +38,6 @@ mod panics;
 pub mod prelude;
 mod query;
 mod reaction;
-#[doc(hidden)]
 pub mod reflect;
 mod relation;
 mod rules;
@@ -70,17 +66,15 @@ pub use query::{
 pub use reaction::{Entered, Index, Indexed, Left, Removed};
 pub use relation::{Relation, Relations, Sources, Targets};
 pub use save::{Difference, Save};
-#[doc(hidden)]
-pub use schedule::SystemInfo;
-pub use schedule::{IntoSystems, Schedule, SystemRef, Systems};
+pub use schedule::{IntoSystems, Schedule, SystemInfo, SystemRef, Systems};
 /// For `#[serde(with = "…")]` and `manual_serde` in a game that does not depend on serde.
 pub use serde;
 pub use snapshot::Snapshot;
 pub use state::{During, State, States};
 pub use storage::Storage;
 pub use system::{
-    Column, CommandQueue, Commands, Condition, Either, Local, Res, ResMut, Rng, SystemOutput,
-    SystemParam, Uniform,
+    Column, CommandQueue, Commands, Condition, Either, Local, ParamGroup, Res, ResMut, Rng,
+    SystemOutput, SystemParam, Uniform, Workers,
 };
 pub use tree::{Children, Name, Parent, Tree};
 pub use world::{SpawnBatch, World};
@@ -127,6 +121,10 @@ pub use quadrille_macros::component;
 
 /// It derives as [`#[component]`](macro@component) does, and takes its `name`, `transient`,
 /// `version`, `migrate`, `renamed_from` and `manual_serde`.
+///
+/// | option | meaning |
+/// |---|---|
+/// | `read_only` | no system can take it as `ResMut`, so [`Commands::read_only_resource`] can read it; it changes only through `&mut World` |
 pub use quadrille_macros::resource;
 
 /// It derives as [`#[component]`](macro@component) does, and takes its `name`, `transient`,
@@ -176,12 +174,14 @@ pub use quadrille_macros::SystemParam;
 pub mod __private {
     pub use crate::event::{Coalesce, coalesce};
     pub use crate::query::CopyFields;
-    pub use crate::reflect::internal::*;
+    pub use crate::reflect::codec::Declaration;
+    pub use crate::reflect::names::generic_name;
+    pub use crate::reflect::registry::Registration;
+    pub use crate::reflect::types::Description;
     pub use crate::rules::{ComponentRules, Requirement, exclusion};
     pub use crate::save::migration::{is_due, marked, migrated, needs_mark};
     pub use crate::save::{HasTypeHistory, TypeHistory, TypeVersion};
     pub use crate::storage::{MapStorage, StorageChoice};
-    pub use crate::system::{ParamGroup, Workers};
     pub use {inventory, serde};
 
     /// `<Probe<T>>::IS_COPY` finds the inherent constant if `T` is `Copy`, and else the trait's.

@@ -78,7 +78,7 @@ fn implement(
             component(options, item, ecs),
             quote!(component),
         ),
-        Role::Resource => (quote!(Resource), quote!(), quote!(resource)),
+        Role::Resource => (quote!(Resource), resource(options), quote!(resource)),
         Role::Event => (quote!(Event), event(options, ecs), quote!(event)),
         Role::Relation => (quote!(Relation), relation(options), quote!(relation)),
         Role::State => (quote!(State), quote!(), quote!(state)),
@@ -146,6 +146,15 @@ fn component(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenS
             groups: &[#(#group),*],
             unique: #unique,
         };
+    }
+}
+
+fn resource(options: &Options) -> TokenStream {
+    match options.read_only {
+        true => quote!(
+            const IS_READ_ONLY: bool = true;
+        ),
+        false => quote!(),
     }
 }
 

@@ -30,7 +30,7 @@ impl Role {
                 "unique",
                 "index",
             ],
-            Role::Resource => &["name", "transient"],
+            Role::Resource => &["name", "transient", "read_only"],
             Role::Event => &["name", "transient", "key", "merge", "limit", "shown_by"],
             Role::Relation => &["name", "many", "on_target_death"],
             Role::State => &["name"],
@@ -43,6 +43,7 @@ impl Role {
 pub struct Options {
     pub name: Option<LitStr>,
     pub transient: bool,
+    pub read_only: bool,
     pub manual_serde: bool,
     pub storage: Option<Path>,
     pub requires: Vec<Type>,
@@ -96,6 +97,7 @@ impl Options {
         match known.iter().find(|known| **known == option).copied() {
             Some("name") => self.name = Some(name(meta)?),
             Some("transient") => self.transient = true,
+            Some("read_only") => self.read_only = true,
             Some("manual_serde") => self.manual_serde = true,
             Some("storage") => self.storage = Some(meta.value()?.parse()?),
             Some("requires") => self.requires.extend(list(meta.input)?),

@@ -42,7 +42,7 @@ pub fn expand(item: DeriveInput) -> Result<TokenStream> {
     let (ecs, ident) = (ecs_path(), &item.ident);
     let (parameters, arguments, bounds) = item.generics.split_for_impl();
     Ok(quote! {
-        impl #parameters #ecs::__private::ParamGroup for #ident #arguments #bounds {
+        impl #parameters #ecs::ParamGroup for #ident #arguments #bounds {
             type Fields = #types;
             type Group<'group> = #ident<'group, #(#others),*>;
 

@@ -36,8 +36,8 @@ impl Entity {
         u64::from(self.generation.get()) << 32 | u64::from(self.slot)
     }
 
-    /// Its slot, as an index for a table beside the world.
-    #[doc(hidden)]
+    /// Its slot: a small number that no other living entity has, to index a table of your own. A
+    /// later entity may get the slot of a despawned one.
     #[inline(always)]
     pub fn slot(self) -> usize {
         self.slot as usize

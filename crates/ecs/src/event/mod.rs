@@ -8,8 +8,10 @@ mod queue;
 pub(crate) use channel::{Channels, EventType, WaitingEvents};
 pub(crate) use queue::ReaderPosition;
 
+use crate::query::Append;
 use crate::reflect::Declaration;
 use crate::system::{AccessMode, Binder, ClaimTarget, Claims};
+use crate::system::{ParamItem, RawParam};
 use crate::{Outputs, Result, SystemParam, World};
 use channel::{ChannelId, Moment, ReaderId};
 use queue::Unread;
@@ -149,8 +151,10 @@ impl<E> DerefMut for EventWriter<'_, E> {
 
 impl<E: Event> Outputs for &mut EventWriter<'_, E> {
     type Part = EventBuffer<E>;
+}
 
-    fn append(&mut self, part: EventBuffer<E>) {
+impl<E: Event> Append for &mut EventWriter<'_, E> {
+    fn append(&mut self, part: <Self as Outputs>::Part) {
         self.extend(part.0);
     }
 }
@@ -166,6 +170,9 @@ fn claim<E: Event>(claims: &mut Claims, mode: AccessMode, param: &str) {
 
 impl<E: Event> SystemParam for EventWriter<'_, E> {
     type Item<'w> = EventWriter<'w, E>;
+}
+
+impl<E: Event> RawParam for EventWriter<'_, E> {
     type State = (ChannelId, EventBuffer<E>);
 
     fn declare(claims: &mut Claims) {
@@ -180,7 +187,10 @@ impl<E: Event> SystemParam for EventWriter<'_, E> {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>((_, buffer): &'w mut Self::State, _: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(
+        (_, buffer): &'w mut Self::State,
+        _: &'w World,
+    ) -> Result<ParamItem<'w, Self>> {
         Ok(EventWriter(buffer))
     }
 
@@ -241,6 +251,9 @@ pub struct EventReaderState<E> {
 
 impl<E: Event> SystemParam for EventReader<'_, E> {
     type Item<'w> = EventReader<'w, E>;
+}
+
+impl<E: Event> RawParam for EventReader<'_, E> {
     type State = EventReaderState<E>;
 
     fn declare(claims: &mut Claims) {
@@ -268,7 +281,7 @@ impl<E: Event> SystemParam for EventReader<'_, E> {
     }
 
     #[inline]
-    unsafe fn fetch<'w>(state: &'w mut Self::State, _: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(state: &'w mut Self::State, _: &'w World) -> Result<ParamItem<'w, Self>> {
         let events = match E::COALESCE {
             Some(_) => &state.merged,
             None => state.unread.events(),

@@ -15,92 +15,91 @@ use std::num::NonZeroU32;
 
 /// The first argument of a [`Query`](super::Query): `&T`, `&mut T`, [`Mut<T>`](super::Mut),
 /// [`Entity`], an `Option` of any of these, or a tuple of them.
-//
-// The *fetch contract*, which the caller of every unsafe method here must keep: the borrows behind
-// the source last for `'a`; the rows asked for match, and are among those that the cursor was made
-// for; the query has claimed them; and no row is fetched mutably twice at once.
 #[diagnostic::on_unimplemented(
     message = "a query cannot fetch `{Self}`",
     note = "it fetches `&T`, `&mut T`, `Mut<T>`, `Entity`, `Option<…>` and tuples of them",
     note = "filters go in the second argument: `Query<&A, With<B>>`"
 )]
-pub trait QueryData: Stateless + Sized {
+pub trait QueryData: Fetch {
     /// What one entity gives.
     type Item<'a>;
     /// What a run of entities gives to [`for_each_slice`](super::Query::for_each_slice).
     type Slices<'a>;
     /// The same, with every `&mut` made `&`.
     type ReadOnly: ReadOnlyData + Matcher<Source = Self::Source>;
+}
 
+pub type Item<'a, D> = <D as QueryData>::Item<'a>;
+pub type Slices<'a, D> = <D as QueryData>::Slices<'a>;
+
+/// How a query reads [`QueryData`] from a page. It is not exported, so no other crate can implement
+/// it.
+///
+/// The *fetch contract*, which the caller of every unsafe method here must keep: the borrows behind
+/// the source last for `'a`; the rows asked for match, and are among those that the cursor was made
+/// for; the query has claimed them; and no row is fetched mutably twice at once.
+pub trait Fetch: Stateless + Sized {
     /// Pointers to the query's columns in one page.
-    #[doc(hidden)]
     type Cursor: Copy;
     /// Where one entity's values are. It is valid while `Matcher::revision` stays the same.
-    #[doc(hidden)]
     type Location: Copy + Send + Sync + 'static;
     /// Holds an item, or a copy that is written back on drop, during one call of a closure.
-    #[doc(hidden)]
     type Lender<'a>;
     /// The bytes that a row takes in a `GatherBuffer`, if it can be gathered.
-    #[doc(hidden)]
     const GATHERED_BYTES: Option<usize> = None;
     /// Whether any column is packed.
-    #[doc(hidden)]
     const PACKED: bool = false;
 
     /// Visits each component fetched, and whether it is written.
-    #[doc(hidden)]
     #[inline(always)]
     fn each_access(_visit: &mut impl FnMut(std::any::TypeId, fn() -> ComponentType, bool)) {}
 
     /// Makes the cursor through which these rows of the page are fetched. For `&mut` data it also
     /// *marks* them: it sets the page's dirty flag and tells the column's change readers.
-    #[doc(hidden)]
     unsafe fn cursor(source: Self::Source, page: usize, rows: impl RowSelection) -> Self::Cursor;
 
     /// Whether a change reader must be told of each row that is fetched as `&mut`.
-    #[doc(hidden)]
     #[inline(always)]
     unsafe fn tracks_writes(_source: Self::Source) -> bool {
         false
     }
 
     /// The rows that cannot be in one slice with the row before them.
-    #[doc(hidden)]
     #[inline(always)]
     fn breaks(_cursor: &Self::Cursor) -> Mask {
         Mask::NONE
     }
 
     /// Whether these rows lie side by side in memory, whatever the holes between them.
-    #[doc(hidden)]
     #[inline(always)]
     unsafe fn is_compact(_cursor: &Self::Cursor, _rows: Mask) -> bool {
         false
     }
 
-    #[doc(hidden)]
-    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a>;
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self>
+    where
+        Self: QueryData;
 
-    #[doc(hidden)]
     unsafe fn location(cursor: &Self::Cursor, row: usize) -> Self::Location;
 
     /// [`item`](Self::item), from a location that is still valid. If dirty flags were cleared since
     /// it was taken, its row must have been marked again by making a new cursor.
-    #[doc(hidden)]
-    unsafe fn item_at<'a>(source: Self::Source, location: Self::Location) -> Self::Item<'a>;
+    unsafe fn item_at<'a>(source: Self::Source, location: Self::Location) -> Item<'a, Self>
+    where
+        Self: QueryData;
 
     /// The result must be dropped, and not leaked.
-    #[doc(hidden)]
-    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a>;
+    unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a>
+    where
+        Self: QueryData;
 
-    #[doc(hidden)]
-    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a>;
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self>
+    where
+        Self: QueryData;
 
     /// Copies these rows to the buffer, and returns a cursor whose first rows are the copies.
     /// [`scatter`](Self::scatter) must follow. The buffer must have room for `GATHERED_BYTES` more
     /// for each row, and [`writes_all_holders`](Self::writes_all_holders) must be true of the rows.
-    #[doc(hidden)]
     #[inline(always)]
     unsafe fn gather(
         cursor: &Self::Cursor,
@@ -110,13 +109,11 @@ pub trait QueryData: Stateless + Sized {
         *cursor
     }
 
-    #[doc(hidden)]
     #[inline(always)]
     unsafe fn scatter(_gathered: &Self::Cursor, _rows: &mut GatherRows, _cursor: &Self::Cursor) {}
 
     /// Whether `rows` are all the holders, in the cursor's page, of each column that this writes.
     /// The cursor's columns must still be borrowed.
-    #[doc(hidden)]
     #[inline(always)]
     unsafe fn writes_all_holders(_cursor: &Self::Cursor, _rows: &Mask) -> bool {
         true
@@ -124,22 +121,26 @@ pub trait QueryData: Stateless + Sized {
 
     /// `len` matches from `row` on. They must be consecutive with none of the
     /// [`breaks`](Self::breaks) between them, or be [compact](Self::is_compact).
-    #[doc(hidden)]
-    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a>;
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Slices<'a, Self>
+    where
+        Self: QueryData;
 
     /// Splits the first item off slices that are not empty.
-    #[doc(hidden)]
-    unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a>;
+    unsafe fn next<'a>(slices: &mut Slices<'a, Self>) -> Item<'a, Self>
+    where
+        Self: QueryData;
 
     /// Folds slices that are `len` long. `WIDE` selects the AVX2 loop, and needs a CPU that has it.
-    #[doc(hidden)]
     #[inline(always)]
     unsafe fn fold_slices<'a, const WIDE: bool, Acc>(
-        slices: Self::Slices<'a>,
+        slices: Slices<'a, Self>,
         len: usize,
         start: Acc,
-        mut step: impl FnMut(Acc, Self::Item<'a>) -> Acc,
-    ) -> Acc {
+        mut step: impl FnMut(Acc, Item<'a, Self>) -> Acc,
+    ) -> Acc
+    where
+        Self: QueryData,
+    {
         // SAFETY: the tuple holds just these slices, which the caller promises are `len` long. The
         // caller sets `WIDE` only on a CPU with the features.
         unsafe {
@@ -217,6 +218,9 @@ impl QueryData for Entity {
     type Item<'a> = Entity;
     type Slices<'a> = EntitySlice<'a>;
     type ReadOnly = Entity;
+}
+
+impl Fetch for Entity {
     /// The page's first slot, and that slot's generation.
     type Cursor = (u32, *const u32);
     /// The slot alone, as a restore can give it another owner with the same components.
@@ -224,12 +228,12 @@ impl QueryData for Entity {
     type Lender<'a> = Entity;
 
     #[inline(always)]
-    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+    unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a> {
         item
     }
 
     #[inline(always)]
-    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self> {
         *lender
     }
 
@@ -239,7 +243,7 @@ impl QueryData for Entity {
     }
 
     #[inline(always)]
-    unsafe fn item_at<'a>(table: Self::Source, slot: u32) -> Self::Item<'a> {
+    unsafe fn item_at<'a>(table: Self::Source, slot: u32) -> Item<'a, Self> {
         // SAFETY: the slot matches, so it is alive. The cursor of page 0 points at the start of the
         // table of generations, which covers every living slot, so the slot can serve as its row.
         unsafe { Self::item(&Self::cursor(table, 0, 0), slot as usize) }
@@ -253,7 +257,7 @@ impl QueryData for Entity {
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self> {
         // SAFETY: the caller promises that the row matches, so it is a valid run of one, and that
         // run is not empty.
         unsafe { Self::next(&mut Self::slices(cursor, row, 1)) }
@@ -274,7 +278,7 @@ impl QueryData for Entity {
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(run: &mut Self::Slices<'a>) -> Self::Item<'a> {
+    unsafe fn next<'a>(run: &mut Slices<'a, Self>) -> Item<'a, Self> {
         // SAFETY: the caller promises that the run is not empty.
         let (&generation, rest) = unsafe { run.generations.split_first().unwrap_unchecked() };
         // SAFETY: only a retired slot has generation 0, and this one is alive.
@@ -301,11 +305,14 @@ const fn sum(parts: &[Option<usize>]) -> Option<usize> {
 // A tuple matches a row only if every member does, and its claims are those of all its members.
 macro_rules! tuple_data {
     ($($D:ident $n:tt),*) => {
-        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
         impl<$($D: QueryData),*> QueryData for ($($D,)*) {
             type Item<'a> = ($($D::Item<'a>,)*);
             type Slices<'a> = ($($D::Slices<'a>,)*);
             type ReadOnly = ($($D::ReadOnly,)*);
+        }
+
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        impl<$($D: QueryData),*> Fetch for ($($D,)*) {
             type Cursor = ($($D::Cursor,)*);
             type Location = ($($D::Location,)*);
             type Lender<'a> = ($($D::Lender<'a>,)*);
@@ -313,14 +320,14 @@ macro_rules! tuple_data {
             const PACKED: bool = false $(|| $D::PACKED)*;
 
             #[inline(always)]
-            unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+            unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a> {
                 // SAFETY: the caller drops the tuple and does not leak it, which drops each
                 // member's lender.
                 unsafe { ($($D::lender(item.$n),)*) }
             }
 
             #[inline(always)]
-            fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+            fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self> {
                 ($($D::lend(&mut lender.$n),)*)
             }
 
@@ -353,7 +360,7 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn item_at<'a>(source: Self::Source, location: Self::Location) -> Self::Item<'a> {
+            unsafe fn item_at<'a>(source: Self::Source, location: Self::Location) -> Item<'a, Self> {
                 // SAFETY: the caller promises that the tuple's location is still valid, marked and
                 // claimed, so each member's is. The members' claims do not conflict.
                 unsafe { ($($D::item_at(source.$n, location.$n),)*) }
@@ -390,7 +397,7 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
+            unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self> {
                 // SAFETY: the row matches each member, and the caller has claimed it and does not
                 // fetch it mutably twice. The members' claims do not conflict, so their items do
                 // not alias.
@@ -398,7 +405,7 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+            unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Slices<'a, Self> {
                 // SAFETY: the rows match each member and are claimed. A run of the tuple is a run
                 // of each member, as `breaks` is the union of theirs and `is_compact` needs all of
                 // theirs.
@@ -406,7 +413,7 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a> {
+            unsafe fn next<'a>(slices: &mut Slices<'a, Self>) -> Item<'a, Self> {
                 // SAFETY: the members' slices are equally long, and the caller promises that they
                 // are not empty.
                 unsafe { ($($D::next(&mut slices.$n),)*) }
@@ -414,10 +421,10 @@ macro_rules! tuple_data {
 
             #[inline(always)]
             unsafe fn fold_slices<'a, const WIDE: bool, Acc>(
-                slices: Self::Slices<'a>,
+                slices: Slices<'a, Self>,
                 len: usize,
                 start: Acc,
-                step: impl FnMut(Acc, Self::Item<'a>) -> Acc,
+                step: impl FnMut(Acc, Item<'a, Self>) -> Acc,
             ) -> Acc {
                 kernel::fold_slices!(WIDE, slices, len, start, step; $($D $n),*)
             }

@@ -24,10 +24,12 @@ pub use crate::storage::Mut;
 pub use copies::CopyFields;
 pub(crate) use kernel::cpu_has_vector_path;
 pub(crate) use matcher::{Matcher, QueryMatches};
+pub(crate) use parallel::Append;
 
 use crate::bits::locate;
 use crate::reflect::{ComponentType, short_type_name};
 use crate::system::{Binder, Claims};
+use crate::system::{ParamItem, RawParam};
 use crate::{Entity, Error, Result, SystemParam, World};
 use filter::Except;
 use match_cache::MatchCache;
@@ -388,6 +390,9 @@ impl<'w, D: QueryData, F: Filter> IntoIterator for Query<'w, D, F> {
 
 impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
+}
+
+impl<D: QueryData, F: Filter> RawParam for Query<'_, D, F> {
     type State = (<(D, F) as Matcher>::State, MatchCache<D::Location>, bool);
     const REACTIVE: bool = F::REACTIVE;
 
@@ -411,7 +416,10 @@ impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(
+        state: &'w mut Self::State,
+        world: &'w World,
+    ) -> Result<ParamItem<'w, Self>> {
         Ok(Query {
             world,
             matches: QueryMatches::new(&state.0, world),

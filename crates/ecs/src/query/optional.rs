@@ -1,6 +1,7 @@
 //! Fetches `Option<D>`: what `D` gives for an entity that matches it, and `None` for any other.
 #![allow(unsafe_code)]
 
+use super::data::{Fetch, Item, Slices};
 use super::filter::binds_as;
 use super::matcher::{Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
@@ -45,6 +46,9 @@ impl<D: QueryData> QueryData for Option<D> {
     type Item<'a> = Option<D::Item<'a>>;
     type Slices<'a> = Option<D::Slices<'a>>;
     type ReadOnly = Option<D::ReadOnly>;
+}
+
+impl<D: QueryData> Fetch for Option<D> {
     /// The inner cursor, and the page's rows that match `D`. `None` if none of the rows asked for
     /// does, so that `D`'s pages are not marked dirty.
     type Cursor = Option<(D::Cursor, Mask)>;
@@ -52,14 +56,14 @@ impl<D: QueryData> QueryData for Option<D> {
     type Lender<'a> = Option<D::Lender<'a>>;
 
     #[inline(always)]
-    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+    unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a> {
         // SAFETY: the caller drops the `Option` and does not leak it, which drops the lender
         // inside.
         item.map(|item| unsafe { D::lender(item) })
     }
 
     #[inline(always)]
-    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self> {
         lender.as_mut().map(|lender| D::lend(lender))
     }
 
@@ -71,7 +75,7 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn item_at<'a>(source: Self::Source, location: Self::Location) -> Self::Item<'a> {
+    unsafe fn item_at<'a>(source: Self::Source, location: Self::Location) -> Item<'a, Self> {
         // SAFETY: a location is `Some` only for a row that matched `D`, and the caller promises
         // that it is still valid, marked and claimed.
         location.map(|location| unsafe { D::item_at(source, location) })
@@ -116,14 +120,14 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self> {
         // SAFETY: `held_at` gives the inner cursor only if the row matches `D`. The caller has
         // claimed the row, and does not fetch it mutably twice.
         held_at(cursor, row).map(|cursor| unsafe { D::item(cursor, row) })
     }
 
     #[inline(always)]
-    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Slices<'a, Self> {
         // SAFETY: the first row matches `D`. `breaks` ends a run wherever that changes or `D`'s own
         // run ends, and `is_compact` needs all rows to match `D`, so this is a valid run of `D`.
         // The caller has claimed its rows.
@@ -131,7 +135,7 @@ impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(slices: &mut Self::Slices<'a>) -> Self::Item<'a> {
+    unsafe fn next<'a>(slices: &mut Slices<'a, Self>) -> Item<'a, Self> {
         // SAFETY: the caller promises that the run is not empty, and the inner slices are as long
         // as the run.
         slices.as_mut().map(|slices| unsafe { D::next(slices) })

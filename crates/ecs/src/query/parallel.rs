@@ -15,31 +15,28 @@ const ENOUGH_PAGES: usize = 128;
 
 /// Where [`par_for_each_with`](Query::par_for_each_with) sends what its threads produce:
 /// `&mut Commands`, `&mut EventWriter<E>`, or a tuple of them.
-pub trait Outputs: sealed::Sealed {
+pub trait Outputs: Append {
     /// What one thread writes to: a [`CommandQueue`](crate::CommandQueue), an
     /// [`EventBuffer`](crate::EventBuffer), or a tuple of them.
     type Part: Default + Send;
-
-    #[doc(hidden)]
-    fn append(&mut self, part: Self::Part);
 }
 
-pub(crate) mod sealed {
-    pub trait Sealed {}
-
-    impl Sealed for &mut crate::Commands<'_> {}
-    impl<E: crate::Event> Sealed for &mut crate::EventWriter<'_, E> {}
+/// The part of [`Outputs`] that is not exported.
+pub trait Append {
+    fn append(&mut self, part: <Self as Outputs>::Part)
+    where
+        Self: Outputs;
 }
 
 macro_rules! tuple_outputs {
     ($($O:ident $n:tt),*) => {
-        impl<$($O: Outputs),*> sealed::Sealed for ($($O,)*) {}
-
-        #[allow(unused_variables)]
         impl<$($O: Outputs),*> Outputs for ($($O,)*) {
             type Part = ($($O::Part,)*);
+        }
 
-            fn append(&mut self, part: Self::Part) {
+        #[allow(unused_variables)]
+        impl<$($O: Outputs),*> Append for ($($O,)*) {
+            fn append(&mut self, part: <Self as Outputs>::Part) {
                 $(self.$n.append(part.$n);)*
             }
         }

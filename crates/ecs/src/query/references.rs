@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::copies::{self, BufferSpace, GatherRows, LocalCopy};
+use super::data::{Fetch, Item, Slices};
 use super::filter::matches_holders;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
@@ -15,7 +16,7 @@ use crate::{Component, Readable, Result, World};
 use std::any::TypeId;
 use std::ptr::NonNull;
 
-/// [`QueryData::GATHERED_BYTES`] for a type whose values may be copied, if `allowed`.
+/// [`Fetch::GATHERED_BYTES`] for a type whose values may be copied, if `allowed`.
 const fn gathered_bytes<T: Readable>(allowed: bool) -> Option<usize> {
     let is_by_row = matches!(arrangement::<T>(), Arrangement::Slots | Arrangement::Tag);
     match allowed && is_by_row && copies::is_small::<T>() {
@@ -68,10 +69,9 @@ impl Address {
     }
 }
 
-/// The part of [`QueryData`] that depends on the storage alone.
+/// The part of [`Fetch`] that depends on the storage alone.
 macro_rules! reaches_values {
     (writes: $writes:literal) => {
-        type ReadOnly = &'static T;
         const PACKED: bool = matches!(arrangement::<T>(), Arrangement::Packed);
 
         #[inline(always)]
@@ -81,7 +81,7 @@ macro_rules! reaches_values {
     };
 }
 
-/// The part of [`QueryData`] for a type whose fetch does not mark the page dirty.
+/// The part of [`Fetch`] for a type whose fetch does not mark the page dirty.
 macro_rules! leaves_pages_clean {
     () => {
         type Cursor = ReadCursor;
@@ -94,7 +94,7 @@ macro_rules! leaves_pages_clean {
     };
 }
 
-/// The part of [`QueryData`] that gives bare references, and slices wherever the storage has them.
+/// The part of [`Fetch`] that gives bare references, and slices wherever the storage has them.
 macro_rules! gives_references {
     ($borrow:ident) => {
         type Location = Address;
@@ -107,7 +107,7 @@ macro_rules! gives_references {
         }
 
         #[inline(always)]
-        unsafe fn item_at<'a>(_: Self::Source, location: Address) -> Self::Item<'a> {
+        unsafe fn item_at<'a>(_: Self::Source, location: Self::Location) -> Item<'a, Self> {
             // SAFETY: the caller promises that the column's revision is unchanged, so the value is
             // still at this address. It has claimed the row for this kind of borrow and, for
             // `&mut`, has marked it and fetches it once.
@@ -136,7 +136,10 @@ matches_holders!([T: Readable] &T, read);
 impl<T: Readable> QueryData for &T {
     type Item<'a> = &'a T;
     type Slices<'a> = &'a [T];
+    type ReadOnly = &'static T;
+}
 
+impl<T: Readable> Fetch for &T {
     reaches_values!(writes: false);
     leaves_pages_clean!();
     gives_references!(as_ref);
@@ -145,12 +148,12 @@ impl<T: Readable> QueryData for &T {
     const GATHERED_BYTES: Option<usize> = gathered_bytes::<T>(T::COPY_FIELDS.0);
 
     #[inline(always)]
-    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+    unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a> {
         item
     }
 
     #[inline(always)]
-    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self> {
         lender
     }
 
@@ -167,21 +170,21 @@ impl<T: Readable> QueryData for &T {
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self> {
         // SAFETY: the row matches, so it holds a `T`, and the query's claim keeps writers away for
         // `'a`.
         unsafe { &*cursor.address(row) }
     }
 
     #[inline(always)]
-    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Slices<'a, Self> {
         // SAFETY: the rows match, so each holds a `T`, and the caller promises that their values
         // lie side by side. The query's claim keeps writers away for `'a`.
         unsafe { std::slice::from_raw_parts(cursor.address(row), len) }
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(slice: &mut Self::Slices<'a>) -> Self::Item<'a> {
+    unsafe fn next<'a>(slice: &mut Slices<'a, Self>) -> Item<'a, Self> {
         // SAFETY: the caller promises that the slice is not empty.
         unsafe { slice.split_off_first().unwrap_unchecked() }
     }
@@ -195,6 +198,10 @@ matches_holders!([T: Component] &mut T, write);
 impl<T: Component> QueryData for &mut T {
     type Item<'a> = &'a mut T;
     type Slices<'a> = &'a mut [T];
+    type ReadOnly = &'static T;
+}
+
+impl<T: Component> Fetch for &mut T {
     type Cursor = WriteCursor;
 
     reaches_values!(writes: true);
@@ -204,13 +211,13 @@ impl<T: Component> QueryData for &mut T {
     const GATHERED_BYTES: Option<usize> = gathered_bytes::<T>(!std::mem::needs_drop::<T>());
 
     #[inline(always)]
-    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+    unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a> {
         // SAFETY: the caller promises to drop the lender and not leak it.
         unsafe { LocalCopy::new(item) }
     }
 
     #[inline(always)]
-    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self> {
         lender.get()
     }
 
@@ -259,14 +266,14 @@ impl<T: Component> QueryData for &mut T {
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self> {
         // SAFETY: the row matches, so it holds a `T`. The query has claimed it for writing, and the
         // caller fetches it once.
         unsafe { &mut *cursor.address_mut(row) }
     }
 
     #[inline(always)]
-    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Self::Slices<'a> {
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Slices<'a, Self> {
         // SAFETY: the rows match, so each holds a `T`, and the caller promises that their values
         // lie side by side. The query has claimed them for writing, and the caller fetches each
         // once.
@@ -274,7 +281,7 @@ impl<T: Component> QueryData for &mut T {
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(slice: &mut Self::Slices<'a>) -> Self::Item<'a> {
+    unsafe fn next<'a>(slice: &mut Slices<'a, Self>) -> Item<'a, Self> {
         // SAFETY: the caller promises that the slice is not empty.
         unsafe { slice.split_off_first_mut().unwrap_unchecked() }
     }
@@ -285,6 +292,10 @@ matches_holders!([T: Component] Mut<'_, T>, write);
 impl<T: Component> QueryData for Mut<'_, T> {
     type Item<'a> = Mut<'a, T>;
     type Slices<'a> = Option<Mut<'a, T>>;
+    type ReadOnly = &'static T;
+}
+
+impl<T: Component> Fetch for Mut<'_, T> {
     type Location = (Address, u32);
     type Lender<'a> = Mut<'a, T>;
 
@@ -292,12 +303,12 @@ impl<T: Component> QueryData for Mut<'_, T> {
     leaves_pages_clean!();
 
     #[inline(always)]
-    unsafe fn lender<'a>(item: Self::Item<'a>) -> Self::Lender<'a> {
+    unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a> {
         item
     }
 
     #[inline(always)]
-    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Self::Item<'a> {
+    fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self> {
         Mut::reborrow(lender)
     }
 
@@ -310,7 +321,7 @@ impl<T: Component> QueryData for Mut<'_, T> {
     }
 
     #[inline(always)]
-    unsafe fn item_at<'a>(source: Self::Source, (address, slot): Self::Location) -> Self::Item<'a> {
+    unsafe fn item_at<'a>(source: Self::Source, (address, slot): Self::Location) -> Item<'a, Self> {
         // SAFETY: the caller keeps the column borrowed and promises that its revision is unchanged,
         // so the slot's value is still at this address. It has claimed the row for writing, and
         // fetches it once.
@@ -323,21 +334,21 @@ impl<T: Component> QueryData for Mut<'_, T> {
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self> {
         // SAFETY: the row matches, so it holds a `T`. The caller keeps the column borrowed, has
         // claimed the row for writing, and fetches it once.
         unsafe { cursor.tracked(row) }
     }
 
     #[inline(always)]
-    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, _: usize) -> Self::Slices<'a> {
+    unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, _: usize) -> Slices<'a, Self> {
         // SAFETY: `breaks` makes every run one row long, so this fetches just the row that the
         // caller has claimed for writing and fetches once.
         Some(unsafe { Self::item(cursor, row) })
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(run: &mut Self::Slices<'a>) -> Self::Item<'a> {
+    unsafe fn next<'a>(run: &mut Slices<'a, Self>) -> Item<'a, Self> {
         run.take().expect("a run of `Mut` is one row")
     }
 }

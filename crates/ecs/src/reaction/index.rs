@@ -6,6 +6,7 @@ use crate::bits::SlotSet;
 use crate::reflect::ComponentType;
 use crate::storage::ColumnId;
 use crate::system::{AccessMode, Binder, ClaimTarget, Claims, StateKey};
+use crate::system::{ParamItem, RawParam};
 use crate::{Component, Entity, Result, SystemParam, World};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -144,6 +145,9 @@ impl World {
 
 impl<T: Indexed> SystemParam for Index<'_, T> {
     type Item<'w> = Index<'w, T>;
+}
+
+impl<T: Indexed> RawParam for Index<'_, T> {
     type State = ColumnId;
 
     fn declare(claims: &mut Claims) {
@@ -159,7 +163,7 @@ impl<T: Indexed> SystemParam for Index<'_, T> {
         Self::start(binder.world)
     }
 
-    unsafe fn fetch<'w>(id: &'w mut ColumnId, world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(id: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         Ok(Index::refreshed(world, *id))
     }
 }

@@ -6,6 +6,7 @@ use crate::bits::SlotSet;
 use crate::reflect::{AnyValue, ComponentType};
 use crate::storage::ColumnId;
 use crate::system::{AccessMode, Binder, ClaimTarget, Claims};
+use crate::system::{ParamItem, RawParam};
 use crate::{Entity, Readable, Result, SystemParam, World};
 use rustc_hash::FxHashMap;
 use std::any::Any;
@@ -85,6 +86,9 @@ pub struct RemovedState<T> {
 
 impl<T: Readable + Clone> SystemParam for Removed<'_, T> {
     type Item<'w> = Removed<'w, T>;
+}
+
+impl<T: Readable + Clone> RawParam for Removed<'_, T> {
     type State = RemovedState<T>;
     const REACTIVE: bool = true;
 
@@ -134,7 +138,7 @@ impl<T: Readable + Clone> SystemParam for Removed<'_, T> {
         !state.gone.is_empty()
     }
 
-    unsafe fn fetch<'w>(state: &'w mut Self::State, _: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(state: &'w mut Self::State, _: &'w World) -> Result<ParamItem<'w, Self>> {
         Ok(Removed(&state.gone))
     }
 

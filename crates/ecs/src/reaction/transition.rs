@@ -11,6 +11,7 @@ use crate::query::QueryMatches;
 use crate::snapshot::ReaderState;
 use crate::storage::ColumnId;
 use crate::system::{Binder, Claims, StateKey};
+use crate::system::{ParamItem, RawParam};
 use crate::{Entity, MembershipFilter, Result, SystemParam, World};
 use std::marker::PhantomData;
 use std::{iter, slice};
@@ -218,6 +219,9 @@ macro_rules! transition_param {
 
         impl<F: MembershipFilter + 'static> SystemParam for $Param<'_, F> {
             type Item<'w> = $Param<'w, F>;
+        }
+
+        impl<F: MembershipFilter + 'static> RawParam for $Param<'_, F> {
             type State = TransitionState<F>;
             const REACTIVE: bool = true;
 
@@ -236,7 +240,7 @@ macro_rules! transition_param {
             unsafe fn fetch<'w>(
                 state: &'w mut Self::State,
                 _: &'w World,
-            ) -> Result<Self::Item<'w>> {
+            ) -> Result<ParamItem<'w, Self>> {
                 Ok($Param(&state.entities, PhantomData))
             }
         }

@@ -29,12 +29,6 @@ impl AnyComponent {
     pub fn value(&self) -> Option<ValueRef<'_>> {
         ValueRef::new(self.ty.data(), &*self.value)
     }
-
-    /// A copy, unless the type is transient.
-    pub fn try_clone(&self) -> Option<Self> {
-        let value = (self.ty.data().codec?.clone)(&*self.value);
-        Some(Self { ty: self.ty, value })
-    }
 }
 
 /// A resource value of any type.

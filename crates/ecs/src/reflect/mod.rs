@@ -15,29 +15,21 @@
 //! ```
 
 mod any;
-mod codec;
-mod names;
-mod registry;
-mod types;
+pub(crate) mod codec;
+pub(crate) mod names;
+pub(crate) mod registry;
+pub(crate) mod types;
 
 pub use crate::entity::{ENTITY_TOKEN, SpawnNumbers};
 pub use crate::world::{ColumnUsage, Matches};
 pub use crate::world::{KnownTypes, Reserved};
 pub use any::{AnyComponent, AnyResource, ValueRef};
+pub use registry::{event_name, event_names, event_value};
 pub use types::{ComponentType, ResourceType};
 
-pub(crate) use codec::{AnyValue, Copier, DataType};
-pub(crate) use internal::*;
+pub(crate) use codec::{AnyValue, Copier, DataType, Declaration};
 pub(crate) use names::{computed_name, name_clash, short_type_name};
 pub(crate) use registry::{
     declared_components, declared_events, declared_lineages, declared_resources,
 };
-pub(crate) use types::is_annotation;
-
-#[doc(hidden)]
-pub mod internal {
-    pub use super::codec::Declaration;
-    pub use super::names::generic_name;
-    pub use super::registry::{Registration, event_name, event_names, event_value};
-    pub use super::types::Description;
-}
+pub(crate) use types::{Description, is_annotation};

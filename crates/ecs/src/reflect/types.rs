@@ -22,15 +22,18 @@ pub struct ComponentInfo {
 pub struct Description<T>(ComponentInfo, PhantomData<fn(T) -> T>);
 
 impl<T: Readable> Description<T> {
-    pub const NEW: Self = {
+    pub const NEW: Self = Self::with_links(None);
+
+    /// For a type that links entities, with the functions that keep those links consistent.
+    pub(crate) const fn with_links(link_hooks: Option<LinkHooks>) -> Self {
         let info = ComponentInfo {
             data: T::DECLARATION.0,
             ops: ColumnOps::of::<T>(),
             rules: T::RULES,
-            link_hooks: T::LINK_HOOKS,
+            link_hooks,
         };
         Self(info, PhantomData)
-    };
+    }
 }
 
 /// Whether the type of this name is an annotation: the engine's record of where data came from.

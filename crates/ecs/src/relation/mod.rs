@@ -3,10 +3,12 @@
 
 mod sorted;
 
+use crate::reflect::Description;
 use crate::reflect::{AnyValue, ComponentType, Declaration, computed_name};
 use crate::save::{TypeHistory, migration};
 use crate::snapshot::Snapshot;
 use crate::system::{Binder, Claims};
+use crate::system::{ParamItem, RawParam};
 use crate::value::{Value, from_value};
 use crate::world::{LinkHooks, ReverseColumn};
 use crate::{Data, Entity, Error, Query, Readable, Result, SystemParam, World, data};
@@ -159,7 +161,7 @@ impl<R: Relation> Readable for Targets<R> {
             },
             ..R::DECLARATION.0.history
         });
-    const LINK_HOOKS: Option<LinkHooks> = Some(LinkHooks {
+    const DESCRIPTION: &'static Description<Self> = &Description::with_links(Some(LinkHooks {
         detach: |world, source, _| {
             if let Some(Targets(links)) = world.take_managed::<Self>(source) {
                 (links.iter()).for_each(|link| world.forget_source::<R>(source, link.to));
@@ -182,7 +184,7 @@ impl<R: Relation> Readable for Targets<R> {
             despawns_source: R::DESPAWN_WITH_TARGET,
         }),
         is_derived: false,
-    });
+    }));
 }
 
 /// Rebuilds `Sources<R>` in a loaded snapshot, and tells whether every link had a living target.
@@ -220,7 +222,7 @@ fn rebuild<R: Relation>(snapshot: &mut Snapshot) -> bool {
 impl<R: Relation> Readable for Sources<R> {
     const DECLARATION: Declaration<Self> =
         Declaration::saved(|| computed_name::<Self>(|| format!("{}/sources", name::<R>())));
-    const LINK_HOOKS: Option<LinkHooks> = Some(LinkHooks {
+    const DESCRIPTION: &'static Description<Self> = &Description::with_links(Some(LinkHooks {
         attach: None,
         reverse: None,
         is_derived: true,
@@ -238,7 +240,7 @@ impl<R: Relation> Readable for Sources<R> {
                 ));
             }
         },
-    });
+    }));
 }
 
 /// Reads the links of a relation from either end, in a system or from [`World::relations`]. It
@@ -366,6 +368,9 @@ impl World {
 // Links change only through `&mut World`, so reading them needs no claim.
 impl<R: Relation> SystemParam for Relations<'_, R> {
     type Item<'w> = Relations<'w, R>;
+}
+
+impl<R: Relation> RawParam for Relations<'_, R> {
     type State = ();
 
     fn declare(_: &mut Claims) {}
@@ -375,7 +380,7 @@ impl<R: Relation> SystemParam for Relations<'_, R> {
     }
 
     #[inline]
-    unsafe fn fetch<'w>(_: &'w mut (), world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(_: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         Ok(world.relations())
     }
 }

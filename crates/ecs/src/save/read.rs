@@ -31,7 +31,6 @@ impl World {
     }
 
     /// [`load`](Self::load), for a world that is only read: a rule that the save breaks is no error.
-    #[doc(hidden)]
     pub fn load_despite_rules(&mut self, save: &Save) -> Result<Vec<String>> {
         self.load_with(save, |_| Ok(()))
     }

@@ -164,18 +164,23 @@ macro_rules! tuple_systems {
 crate::tuples::for_each_tuple!(tuple_systems with markers);
 
 /// Names systems for `before` and `after`: a function, for every system made from it, or a key.
-pub trait SystemRef<Marker> {
-    #[doc(hidden)]
+pub trait SystemRef<Marker>: IntoLabel<Marker> {}
+
+impl SystemRef<()> for &str {}
+impl<F: SystemFunction<M>, M> SystemRef<(One, M)> for F {}
+
+/// The part of [`SystemRef`] that is not exported.
+pub trait IntoLabel<Marker> {
     fn into_label(self) -> SystemLabel;
 }
 
-impl SystemRef<()> for &str {
+impl IntoLabel<()> for &str {
     fn into_label(self) -> SystemLabel {
         SystemLabel::Key(self.to_owned())
     }
 }
 
-impl<F: SystemFunction<M>, M> SystemRef<(One, M)> for F {
+impl<F: SystemFunction<M>, M> IntoLabel<(One, M)> for F {
     fn into_label(self) -> SystemLabel {
         SystemLabel::Function(TypeId::of::<F>(), std::any::type_name::<F>())
     }

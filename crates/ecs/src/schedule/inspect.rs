@@ -9,7 +9,7 @@ use std::time::Duration;
 /// One system of a schedule.
 #[derive(Clone, Debug)]
 pub struct SystemInfo {
-    /// Its key.
+    /// Its name in the schedule, as `before` and `after` take it: `walk`, or `closure#2`.
     pub key: String,
     /// When it runs, if that is not in every run: `once`, or `on entering Screen::Play`.
     pub triggers: Option<String>,
@@ -17,7 +17,6 @@ pub struct SystemInfo {
     pub waits_for: Vec<(usize, String)>,
 }
 
-#[doc(hidden)]
 impl Schedule {
     /// The systems in running order. This works out the graph, so keep the answer.
     pub fn systems(&self) -> Vec<SystemInfo> {
@@ -46,12 +45,13 @@ impl Schedule {
         user.map(|node| node.key.as_str())
     }
 
-    /// Has every run timed, on any number of threads. It changes no result.
+    /// Sets whether every run is timed, for [`times`](Self::times). It changes no result.
     pub fn set_profiled(&mut self, is_profiled: bool) {
         self.is_profiled = is_profiled;
     }
 
-    /// How long each system's last timed turn took, with its commands. Hooks are not timed.
+    /// How long each system's last timed turn took, with its commands, in running order. Setup,
+    /// enter and exit systems are not timed.
     pub fn times(&self) -> impl ExactSizeIterator<Item = Duration> {
         self.nodes.iter().map(|node| node.last_turn)
     }

@@ -122,7 +122,6 @@ impl Schedule {
 
     /// An empty schedule that only presents the world. It refuses systems that could spawn, or
     /// change anything that is not transient, and its systems' own state is not saved.
-    #[doc(hidden)]
     pub fn presentation(name: &str) -> Self {
         let mut schedule = Self::named(name);
         schedule.is_presentation = true;
@@ -294,7 +293,6 @@ impl Schedule {
     }
 
     /// [`run`](Self::run), which calls `after_hook` as each setup, enter or exit system ends.
-    #[doc(hidden)]
     pub fn run_with(
         &mut self,
         world: &mut World,
@@ -328,7 +326,6 @@ impl Schedule {
 
     /// [`run_with`](Self::run_with) on one thread, which calls `after` with each system's key once that
     /// system has had its turn and its commands have applied: for tools that ask which system did what.
-    #[doc(hidden)]
     pub fn run_stepwise(
         &mut self,
         world: &mut World,

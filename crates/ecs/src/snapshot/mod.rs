@@ -109,7 +109,6 @@ impl Snapshot {
     }
 
     /// [`get`](Self::get), for any type.
-    #[doc(hidden)]
     pub fn value_of(&self, entity: Entity, ty: ComponentType) -> Option<ValueRef<'_>> {
         let (number, row) = locate(entity.slot);
         let page = self.column(ty)?.get(number)?;
@@ -120,14 +119,12 @@ impl Snapshot {
     }
 
     /// [`resource`](Self::resource), for any type.
-    #[doc(hidden)]
     pub fn resource_value(&self, ty: ResourceType) -> Option<ValueRef<'_>> {
         let found = self.resources.iter().find(|resource| resource.0 == ty);
         found.map(|(_, frozen)| frozen.view())
     }
 
     /// About how many bytes this snapshot holds that `other` does not share; with `None`, all.
-    #[doc(hidden)]
     pub fn unshared_size(&self, other: Option<&Snapshot>) -> usize {
         let entities = self
             .entities

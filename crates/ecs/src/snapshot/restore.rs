@@ -51,7 +51,6 @@ impl World {
     /// Restores a snapshot that is no earlier or later moment of this world, such as a loaded save.
     /// Nothing transient stays with an entity that merely has the same id, and presentation gets
     /// every event anew. It is an error, and nothing changes, if a type cannot be registered.
-    #[doc(hidden)]
     pub fn replace_with(&mut self, snapshot: &Snapshot) -> Result {
         self.register_types_of(snapshot)?;
         self.clear();

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::{AccessMode, Binder, ClaimTarget, Claims, SystemParam};
+use super::{ParamItem, RawParam};
 use crate::reflect::ComponentType;
 use crate::storage::{ColumnEditor, TypedId};
 use crate::{Component, Entity, Error, Result, World, bundle, rules};
@@ -172,6 +173,9 @@ pub(crate) fn still_required(
 
 impl<T: Component> SystemParam for Column<'_, T> {
     type Item<'w> = Column<'w, T>;
+}
+
+impl<T: Component> RawParam for Column<'_, T> {
     type State = TypedId<T>;
 
     fn declare(claims: &mut Claims) {
@@ -202,7 +206,7 @@ impl<T: Component> SystemParam for Column<'_, T> {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(id: &'w mut TypedId<T>, world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(id: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         // SAFETY: the id was bound to this world, and the caller holds the claims from `declare`,
         // which cover `T` and all that its rules reach.
         Ok(unsafe { Column::new(world, *id) })

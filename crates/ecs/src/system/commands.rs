@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 use super::{AccessMode, Binder, ClaimTarget, Claims, CommandQueue, SystemParam};
+use super::{ParamItem, RawParam};
 use crate::entity::{Allocator, EntityTable};
+use crate::query::Append;
 use crate::reflect::{ComponentType, Reserved};
 use crate::world::Resources;
 use crate::{Bundle, Component, Entity, Outputs, Relation, Resource, Result, World};
@@ -69,8 +71,8 @@ impl Commands<'_> {
         entity
     }
 
-    /// A resource that no system can take as `ResMut`, and so needs no claim.
-    #[doc(hidden)]
+    /// Reads a resource that is declared `#[resource(read_only)]`, if the world has it. This is for
+    /// extension traits of `Commands`, whose callers then need no `Res` parameter.
     pub fn read_only_resource<T: Resource>(&self) -> Option<&T> {
         const { assert!(T::IS_READ_ONLY) };
         self.resources.cells.get(self.resources.find::<T>()?)
@@ -160,14 +162,19 @@ impl DerefMut for Commands<'_> {
 
 impl Outputs for &mut Commands<'_> {
     type Part = CommandQueue;
+}
 
-    fn append(&mut self, part: CommandQueue) {
+impl Append for &mut Commands<'_> {
+    fn append(&mut self, part: <Self as Outputs>::Part) {
         self.queue.append(part);
     }
 }
 
 impl SystemParam for Commands<'_> {
     type Item<'w> = Commands<'w>;
+}
+
+impl RawParam for Commands<'_> {
     type State = CommandQueue;
 
     fn declare(claims: &mut Claims) {
@@ -179,7 +186,10 @@ impl SystemParam for Commands<'_> {
     }
 
     #[inline]
-    unsafe fn fetch<'w>(queue: &'w mut CommandQueue, world: &'w World) -> Result<Commands<'w>> {
+    unsafe fn fetch<'w>(
+        queue: &'w mut Self::State,
+        world: &'w World,
+    ) -> Result<ParamItem<'w, Self>> {
         Ok(Commands {
             queue,
             allocator: world.allocator.lock(),

@@ -1,7 +1,7 @@
 //! Turns a function into something that a schedule can run.
 #![allow(unsafe_code)]
 
-use super::{Binder, Claims, SystemParam};
+use super::{Binder, Claims, RawParam, SystemParam};
 use crate::{Error, Result, World};
 
 /// What a system may return: `()`, or a `Result<(), E>`.
@@ -44,7 +44,7 @@ pub enum SystemBody {
 
 type ExclusiveSystem = dyn Fn(&mut World) -> Result<bool> + Send;
 
-/// A system that runs beside others. The methods are [`SystemParam`]'s, for all its parameters.
+/// A system that runs beside others. The methods are [`RawParam`]'s, for all its parameters.
 pub trait SharedSystem: Send {
     fn declare(&self, claims: &mut Claims);
     fn bind(&mut self, binder: &mut Binder) -> Result;
@@ -100,7 +100,7 @@ crate::tuples::for_each_tuple!(param_function);
 
 struct FunctionSystem<F: ParamFunction<M>, M> {
     function: F,
-    state: Option<<F::Params as SystemParam>::State>,
+    state: Option<<F::Params as RawParam>::State>,
 }
 
 fn shared<F: ParamFunction<M, Output: Outcome>, M: 'static>(function: F) -> Box<dyn SharedSystem> {
@@ -180,12 +180,16 @@ where
     message = "`{Self}` is not a run condition",
     note = "a condition takes system parameters and returns `bool`, as in `|score: Res<Score>| score.0 > 9`"
 )]
-pub trait Condition<Marker>: Clone {
-    #[doc(hidden)]
+pub trait Condition<Marker>: Clone + RawCondition<Marker> {}
+
+impl<F: ParamFunction<M, Output = bool> + Clone, M: 'static> Condition<M> for F {}
+
+/// The part of [`Condition`] that is not exported.
+pub trait RawCondition<Marker> {
     fn into_condition(self) -> Box<dyn SharedSystem>;
 }
 
-impl<F: ParamFunction<M, Output = bool> + Clone, M: 'static> Condition<M> for F {
+impl<F: ParamFunction<M, Output = bool>, M: 'static> RawCondition<M> for F {
     fn into_condition(self) -> Box<dyn SharedSystem> {
         shared(self)
     }

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Binder, Claims, SystemParam};
+use super::{ParamItem, RawParam};
 use crate::reflect::{DataType, Declaration};
 use crate::storage::CellId;
 use crate::{Data, Result, World};
@@ -56,6 +57,9 @@ impl Binder<'_> {
 
 impl<T: Data + Default> SystemParam for Local<'_, T> {
     type Item<'w> = Local<'w, T>;
+}
+
+impl<T: Data + Default> RawParam for Local<'_, T> {
     type State = CellId;
 
     fn declare(_: &mut Claims) {}
@@ -65,7 +69,7 @@ impl<T: Data + Default> SystemParam for Local<'_, T> {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(id: &'w mut CellId, world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(id: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         // SAFETY: no two parameters that are bound to a world have the same key, so only this one
         // uses the cell, and `id` is borrowed mutably for `'w`.
         let value = unsafe { world.locals.get_claimed(*id) };

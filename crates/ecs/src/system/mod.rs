@@ -26,3 +26,4 @@ pub(crate) use binder::{Binder, StateKey, StateLayout};
 pub(crate) use claims::{AccessMode, Claim, ClaimTarget, Claims, QueryClaims};
 pub(crate) use column::still_required;
 pub(crate) use function::{SharedSystem, SystemBody, SystemFunction};
+pub(crate) use param::{ParamItem, RawParam};

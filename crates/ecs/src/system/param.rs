@@ -12,25 +12,25 @@ use crate::{Result, World};
     note = "a component comes through `Query<&T>`, a resource through `Res<T>` or `ResMut<T>`",
     note = "`&mut World` must be a system's only parameter"
 )]
-pub trait SystemParam {
+pub trait SystemParam: RawParam {
     /// The parameter, borrowing a world for `'w`.
     type Item<'w>;
+}
 
-    #[doc(hidden)]
+pub type ParamItem<'w, P> = <P as SystemParam>::Item<'w>;
+
+/// How a schedule runs a [`SystemParam`]. It is not exported, so no other crate can implement it.
+pub trait RawParam {
     type State: Send + 'static;
     /// Whether it reports changes, so that a system is skipped while its parameters have none to
     /// report.
-    #[doc(hidden)]
     const REACTIVE: bool = false;
 
-    #[doc(hidden)]
     fn declare(claims: &mut Claims);
 
-    #[doc(hidden)]
     fn bind(binder: &mut Binder) -> Result<Self::State>;
 
     /// Collects changes and events before a run, and tells whether there are any.
-    #[doc(hidden)]
     #[inline(always)]
     fn begin(_state: &mut Self::State, _world: &World) -> bool {
         false
@@ -38,27 +38,28 @@ pub trait SystemParam {
 
     /// # Safety
     /// The state was bound to this world, and the declared claims are held for `'w`.
-    #[doc(hidden)]
-    unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>>;
+    unsafe fn fetch<'w>(
+        state: &'w mut Self::State,
+        world: &'w World,
+    ) -> Result<ParamItem<'w, Self>>
+    where
+        Self: SystemParam;
 
     /// Follows a run, with the claims still held. `turn` grows in system order.
-    #[doc(hidden)]
     #[inline(always)]
     fn finish(_state: &mut Self::State, _world: &World, _turn: u64) {}
 
     /// Called in place of a run while the system is switched off or out of its state.
-    #[doc(hidden)]
     fn skip_run(_state: &mut Self::State, _world: &World) {}
 
     /// Follows a run of a system that claims commands, once no other system runs.
-    #[doc(hidden)]
     fn apply(_state: &mut Self::State, _world: &mut World) {}
 }
 
-/// The methods of [`SystemParam`] that hand over to `$Inner`.
+/// The methods of [`RawParam`] that hand over to `$Inner`.
 macro_rules! runs_as {
     ($Inner:ty) => {
-        type State = <$Inner as SystemParam>::State;
+        type State = <$Inner as RawParam>::State;
         const REACTIVE: bool = <$Inner>::REACTIVE;
 
         fn bind(binder: &mut Binder) -> Result<Self::State> {
@@ -87,9 +88,12 @@ macro_rules! runs_as {
 
 macro_rules! tuple_param {
     ($($P:ident $n:tt),*) => {
-        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
         impl<$($P: SystemParam),*> SystemParam for ($($P,)*) {
             type Item<'w> = ($($P::Item<'w>,)*);
+        }
+
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        impl<$($P: SystemParam),*> RawParam for ($($P,)*) {
             type State = ($($P::State,)*);
             const REACTIVE: bool = false $(|| $P::REACTIVE)*;
 
@@ -107,7 +111,7 @@ macro_rules! tuple_param {
             }
 
             #[inline(always)]
-            unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
+            unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
                 // SAFETY: each member's state was bound with the tuple's. The caller holds the
                 // tuple's claims, which are the members', and the schedule has refused members that
                 // conflict.
@@ -132,9 +136,30 @@ macro_rules! tuple_param {
 
 crate::tuples::for_each_tuple!(tuple_param);
 
-/// What `#[derive(SystemParam)]` implements. It is safe, so games need no `unsafe`.
+/// A system parameter that is built from others. `#[derive(SystemParam)]` implements it. Implement
+/// it by hand for a struct that also has fields which are not parameters.
+///
+/// ```
+/// # use quadrille_ecs::{ParamGroup, prelude::*};
+/// #[resource] struct Score(u32);
+/// struct Doubled(u32);
+///
+/// impl ParamGroup for Doubled {
+///     type Fields = Res<'static, Score>;
+///     type Group<'w> = Doubled;
+///
+///     fn group<'w>(score: <Self::Fields as SystemParam>::Item<'w>) -> Self::Group<'w> {
+///         Doubled(score.0 * 2)
+///     }
+/// }
+///
+/// let mut world = World::new();
+/// world.insert_resource(Score(4));
+/// world.run(|doubled: Doubled| assert_eq!(doubled.0, 8))?;
+/// # Ok::<(), Error>(())
+/// ```
 pub trait ParamGroup {
-    /// The fields, as nested pairs.
+    /// The parameter, or tuple of them, that it is built from, with `'static` for each lifetime.
     type Fields: SystemParam;
     /// The struct, with the lifetime `'w`.
     type Group<'w>;
@@ -146,7 +171,10 @@ pub trait ParamGroup {
 #[diagnostic::do_not_recommend]
 impl<G: ParamGroup> SystemParam for G {
     type Item<'w> = G::Group<'w>;
+}
 
+#[diagnostic::do_not_recommend]
+impl<G: ParamGroup> RawParam for G {
     runs_as!(G::Fields);
 
     fn declare(claims: &mut Claims) {
@@ -154,7 +182,10 @@ impl<G: ParamGroup> SystemParam for G {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(
+        state: &'w mut Self::State,
+        world: &'w World,
+    ) -> Result<ParamItem<'w, Self>> {
         // SAFETY: a group's state and claims are those of its fields. The caller promises that the
         // state is bound to this world and that the claims are held.
         unsafe { G::Fields::fetch(state, world) }.map(G::group)
@@ -198,14 +229,19 @@ impl<A: SystemParam, B: SystemParam> Either<'_, A, B> {
 
 impl<A: SystemParam, B: SystemParam> SystemParam for Either<'_, A, B> {
     type Item<'w> = Either<'w, A, B>;
+}
 
+impl<A: SystemParam, B: SystemParam> RawParam for Either<'_, A, B> {
     runs_as!((A, B));
 
     fn declare(claims: &mut Claims) {
         claims.either(A::declare, B::declare);
     }
 
-    unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(
+        state: &'w mut Self::State,
+        world: &'w World,
+    ) -> Result<ParamItem<'w, Self>> {
         // SAFETY: the caller promises that both states are bound to this world and both parameters'
         // claims are held. The first item is dropped before the second is fetched.
         unsafe {

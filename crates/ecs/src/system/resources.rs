@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{AccessMode, Binder, ClaimTarget, Claims, SystemParam};
+use super::{ParamItem, RawParam};
 use crate::reflect::ResourceType;
 use crate::storage::CellId;
 use crate::world::missing_resource;
@@ -35,6 +36,9 @@ macro_rules! resource_param {
 
         impl<T: Resource> SystemParam for Option<$Param<'_, T>> {
             type Item<'w> = Option<$Param<'w, T>>;
+        }
+
+        impl<T: Resource> RawParam for Option<$Param<'_, T>> {
             type State = CellId;
 
             fn declare(claims: &mut Claims) {
@@ -52,7 +56,7 @@ macro_rules! resource_param {
 
             #[inline(always)]
             #[allow(unused_unsafe)]
-            unsafe fn fetch<'w>(id: &'w mut CellId, world: &'w World) -> Result<Self::Item<'w>> {
+            unsafe fn fetch<'w>(id: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
                 // SAFETY: the caller holds the claim from `declare` for `'w`. For `ResMut` that is
                 // a claim to write, so nothing else touches the cell.
                 Ok(unsafe { world.resources.cells.$get(*id) }.map($Param))
@@ -61,6 +65,9 @@ macro_rules! resource_param {
 
         impl<T: Resource> SystemParam for $Param<'_, T> {
             type Item<'w> = $Param<'w, T>;
+        }
+
+        impl<T: Resource> RawParam for $Param<'_, T> {
             type State = CellId;
 
             fn declare(claims: &mut Claims) {
@@ -72,7 +79,7 @@ macro_rules! resource_param {
             }
 
             #[inline(always)]
-            unsafe fn fetch<'w>(id: &'w mut CellId, world: &'w World) -> Result<Self::Item<'w>> {
+            unsafe fn fetch<'w>(id: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
                 // SAFETY: this has the state and the claims of `Option<Self>`. The caller promises
                 // that the state is bound to this world and that the claims are held.
                 let resource = unsafe { Option::<Self>::fetch(id, world) }?;

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Binder, Claims, Local, SystemParam};
+use super::{ParamItem, RawParam};
 use crate::storage::CellId;
 use crate::{Result, World};
 use std::ops::{Bound, RangeBounds};
@@ -85,20 +86,18 @@ impl Rng<'_> {
 }
 
 /// A number that [`Rng::range`] can draw: an integer of up to 64 bits, or a float.
-pub trait Uniform: Copy + sealed::Sealed {
-    #[doc(hidden)]
-    fn between(rng: &mut Rng, low: Self, high: Self, with_high: bool) -> Self;
-}
+pub trait Uniform: Copy + Between {}
 
-mod sealed {
-    pub trait Sealed {}
+/// The part of [`Uniform`] that is not exported.
+pub trait Between {
+    fn between(rng: &mut Rng, low: Self, high: Self, with_high: bool) -> Self;
 }
 
 macro_rules! uniform_integers {
     ($($Integer:ty)*) => {$(
-        impl sealed::Sealed for $Integer {}
+        impl Uniform for $Integer {}
 
-        impl Uniform for $Integer {
+        impl Between for $Integer {
             #[inline]
             fn between(rng: &mut Rng, low: Self, high: Self, with_high: bool) -> Self {
                 let span = (high as i128 - low as i128 + i128::from(with_high)).max(0) as u128;
@@ -110,9 +109,9 @@ macro_rules! uniform_integers {
 
 macro_rules! uniform_floats {
     ($($Float:ty)*) => {$(
-        impl sealed::Sealed for $Float {}
+        impl Uniform for $Float {}
 
-        impl Uniform for $Float {
+        impl Between for $Float {
             #[inline]
             fn between(rng: &mut Rng, low: Self, high: Self, with_high: bool) -> Self {
                 let digits = Self::MANTISSA_DIGITS;
@@ -131,6 +130,9 @@ uniform_floats!(f32 f64);
 
 impl SystemParam for Rng<'_> {
     type Item<'w> = Rng<'w>;
+}
+
+impl RawParam for Rng<'_> {
     /// The count of numbers drawn, and the hash of the key.
     type State = (CellId, u64);
 
@@ -144,7 +146,10 @@ impl SystemParam for Rng<'_> {
     }
 
     #[inline]
-    unsafe fn fetch<'w>((drawn, key): &'w mut Self::State, world: &'w World) -> Result<Rng<'w>> {
+    unsafe fn fetch<'w>(
+        (drawn, key): &'w mut Self::State,
+        world: &'w World,
+    ) -> Result<ParamItem<'w, Self>> {
         // SAFETY: `bind` made the cell with `Binder::local`, as a `Local<u64>` does, in the world
         // that the caller passes. A `Local` needs no claim.
         let Local(drawn) = unsafe { Local::<u64>::fetch(drawn, world) }?;

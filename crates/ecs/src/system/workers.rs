@@ -1,13 +1,22 @@
-//! Gives the engine's own systems the world's threads and its AVX2 setting, for loops over plain
-//! slices.
+//! Gives a system the world's threads and its AVX2 setting, for loops over plain slices.
 #![allow(unsafe_code)]
 
 use super::{Binder, Claims, SystemParam};
+use super::{ParamItem, RawParam};
 use crate::lock::Lock;
 use crate::{Result, World};
 
-/// What `par_for_each` runs on, for work that is not a query. Unlike an `Rng`, it keeps no state in
-/// the world.
+/// A system parameter: the threads that `par_for_each` runs on, for work that is not a query.
+///
+/// ```
+/// # use quadrille_ecs::{Workers, prelude::*};
+/// World::new().run(|workers: Workers| {
+///     let mut heights = [1; 64];
+///     workers.for_each(heights.chunks_mut(16), |chunk| chunk.fill(2));
+///     assert_eq!(heights, [2; 64]);
+/// })?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Workers<'w>(&'w World);
 
@@ -17,12 +26,12 @@ impl Workers<'_> {
         self.0.seed
     }
 
-    /// Whether loops may use more than the target's baseline instructions.
+    /// Whether the CPU has AVX2 and [`World::set_vector_path`] allows it.
     pub fn has_avx2(self) -> bool {
         self.0.vector_path
     }
 
-    /// Does each job once, in no set order.
+    /// Does each job once, in no set order. To stay deterministic, no job may depend on another.
     pub fn for_each<J>(
         self,
         jobs: impl ExactSizeIterator<Item = J> + Send,
@@ -38,6 +47,9 @@ impl Workers<'_> {
 
 impl SystemParam for Workers<'_> {
     type Item<'w> = Workers<'w>;
+}
+
+impl RawParam for Workers<'_> {
     type State = ();
 
     fn declare(_: &mut Claims) {}
@@ -46,7 +58,7 @@ impl SystemParam for Workers<'_> {
         Ok(())
     }
 
-    unsafe fn fetch<'w>((): &'w mut (), world: &'w World) -> Result<Workers<'w>> {
+    unsafe fn fetch<'w>((): &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         Ok(Workers(world))
     }
 }

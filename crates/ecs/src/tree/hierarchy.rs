@@ -3,6 +3,7 @@
 //! Siblings form a linked list, so a child joins or leaves in constant time however many there are.
 
 use crate::reflect::Declaration;
+use crate::reflect::Description;
 use crate::world::LinkHooks;
 use crate::{Entity, Error, Readable, Result, World, data};
 
@@ -37,20 +38,24 @@ pub struct Siblings {
 
 impl Readable for Parent {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:parent");
-    const LINK_HOOKS: Option<LinkHooks> =
-        LinkHooks::on_despawn(|world, child, _| world.leave_siblings(child));
+    const DESCRIPTION: &'static Description<Self> =
+        &Description::with_links(LinkHooks::on_despawn(|world, child, _| {
+            world.leave_siblings(child)
+        }));
 }
 
 impl Readable for Children {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:children");
-    const LINK_HOOKS: Option<LinkHooks> = LinkHooks::on_despawn(|world, parent, to_despawn| {
-        to_despawn.extend(world.tree().children(parent))
-    });
+    const DESCRIPTION: &'static Description<Self> =
+        &Description::with_links(LinkHooks::on_despawn(|world, parent, to_despawn| {
+            to_despawn.extend(world.tree().children(parent))
+        }));
 }
 
 impl Readable for Siblings {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:siblings");
-    const LINK_HOOKS: Option<LinkHooks> = LinkHooks::on_despawn(|_, _, _| {});
+    const DESCRIPTION: &'static Description<Self> =
+        &Description::with_links(LinkHooks::on_despawn(|_, _, _| {}));
 }
 
 impl World {

@@ -2,6 +2,7 @@
 
 use super::Parent;
 use crate::reflect::Declaration;
+use crate::reflect::Description;
 use crate::storage::StorageChoice;
 use crate::world::LinkHooks;
 use crate::{Entity, Error, Readable, Result, World, data};
@@ -18,7 +19,6 @@ impl Name {
     }
 
     /// Refuses a name that would not read back from a path.
-    #[doc(hidden)]
     pub fn check(name: &str) -> Result {
         let problem = match name {
             "" => "it is empty",
@@ -35,8 +35,10 @@ impl Name {
 impl Readable for Name {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:name");
     const STORAGE: StorageChoice<Self> = StorageChoice::PACKED;
-    const LINK_HOOKS: Option<LinkHooks> =
-        LinkHooks::on_despawn(|world, entity, _| world.remove_name(entity));
+    const DESCRIPTION: &'static Description<Self> =
+        &Description::with_links(LinkHooks::on_despawn(|world, entity, _| {
+            world.remove_name(entity)
+        }));
 }
 
 /// The named children of each parent, and the named roots. It follows from the columns.

@@ -4,6 +4,7 @@
 use super::hierarchy::Siblings;
 use super::{Children, Name, Parent};
 use crate::system::{Binder, Claims};
+use crate::system::{ParamItem, RawParam};
 use crate::{Entity, Result, SystemParam, World};
 use std::collections::BTreeSet;
 use std::iter::successors;
@@ -53,7 +54,6 @@ impl<'w> Tree<'w> {
     }
 
     /// As [`World::spawn_number`].
-    #[doc(hidden)]
     pub fn spawn_number(self, entity: Entity) -> Option<u64> {
         self.0.spawn_number(entity)
     }
@@ -200,6 +200,9 @@ impl<'w> Tree<'w> {
 // The tree changes only through `&mut World`, so reading it needs no claim.
 impl SystemParam for Tree<'_> {
     type Item<'w> = Tree<'w>;
+}
+
+impl RawParam for Tree<'_> {
     type State = ();
 
     fn declare(_: &mut Claims) {}
@@ -209,7 +212,7 @@ impl SystemParam for Tree<'_> {
     }
 
     #[inline]
-    unsafe fn fetch<'w>(_: &'w mut (), world: &'w World) -> Result<Tree<'w>> {
+    unsafe fn fetch<'w>(_: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         Ok(world.tree())
     }
 }

@@ -27,9 +27,7 @@ mod traits;
 
 use std::borrow::Cow;
 
-#[doc(hidden)]
 pub use decode::Decoder;
-#[doc(hidden)]
 pub use encode::{Encoder, checksum};
 pub use error::ValueError;
 pub(crate) use from_value::CopyingReader;
@@ -39,7 +37,6 @@ pub use to_value::to_value;
 use crate::Entity;
 
 /// How deep a value may nest. Every `Some` and newtype counts as a level too.
-#[doc(hidden)]
 pub const MAX_DEPTH: usize = 128;
 
 /// What serde shows of a value, less what the type can tell again when it is read.
@@ -133,7 +130,6 @@ impl Value {
     }
 
     /// Visits every entity in the value, in order, those in a map's keys too.
-    #[doc(hidden)]
     pub fn for_each_entity(&mut self, visit: &mut impl FnMut(&mut Entity)) {
         match self {
             Value::Entity(entity) => visit(entity),

@@ -3,6 +3,7 @@
 
 use super::World;
 use crate::bits::{Mask, PAGE, RowIter, slot_at};
+use crate::bundle::RawBundle;
 use crate::entity::KindId;
 use crate::storage::Fill;
 use crate::{Bundle, Entity};
@@ -11,7 +12,7 @@ use std::num::NonZeroU32;
 /// How many of the next page's holes to fetch ahead.
 const PREFETCHED: usize = 8;
 
-type Ids<I> = <<I as Iterator>::Item as Bundle>::Ids;
+type Ids<I> = <<I as Iterator>::Item as RawBundle>::Ids;
 
 /// The entities of [`World::spawn_batch`].
 pub struct SpawnBatch<'w, I: Iterator<Item: Bundle>> {

@@ -41,7 +41,6 @@ impl KnownTypes {
 impl World {
     /// The component types that this world has met or the program declares, sorted by name. A name
     /// comes twice only if the world has not met either type.
-    #[doc(hidden)]
     pub fn component_types(&self) -> Vec<ComponentType> {
         let mut types = with_declared(
             self.columns.types(),
@@ -54,7 +53,6 @@ impl World {
     }
 
     /// The resource types, as [`component_types`](Self::component_types) lists components.
-    #[doc(hidden)]
     pub fn resource_types(&self) -> Vec<ResourceType> {
         let met = Vec::from_iter(self.resources.cells.iter().map(|cell| *cell.1));
         let mut types = with_declared(&met, declared_resources(), ResourceType::name);
@@ -64,13 +62,11 @@ impl World {
     }
 
     /// [`register`](Self::register), for any type.
-    #[doc(hidden)]
     pub fn register_any(&mut self, ty: ComponentType) -> Result {
         self.columns.register_type(ty).map(drop)
     }
 
     /// The types that this world has met, with which to make others that read names as it does.
-    #[doc(hidden)]
     pub fn known_types(&self) -> KnownTypes {
         let resources = self.resources.cells.iter().map(|cell| *cell.1);
         let components = self.columns.types().iter().copied();
@@ -81,14 +77,14 @@ impl World {
     }
 
     /// [`spawn`](Self::spawn), for any types. It panics as that does.
-    #[doc(hidden)]
     pub fn spawn_any(&mut self, components: Vec<AnyComponent>) -> Entity {
         let reserved = self.reserve(&Vec::from_iter(components.iter().map(|value| value.ty)));
         self.spawn_reserved(reserved, components)
     }
 
-    /// Sets aside the id that a spawn with these types would get.
-    #[doc(hidden)]
+    /// Sets aside the id that a spawn with these types would get, so that values can refer to the
+    /// entity before it exists. Pass it to [`spawn_reserved`](Self::spawn_reserved) or
+    /// [`release`](Self::release).
     pub fn reserve(&mut self, types: &[ComponentType]) -> Reserved {
         let allocator = self.allocator.get_mut();
         let kind = allocator.kind_of(types.iter().copied());
@@ -96,7 +92,6 @@ impl World {
     }
 
     /// Gives back an id, and leaves the world as if it had never been set aside.
-    #[doc(hidden)]
     pub fn release(&mut self, Reserved(entity): Reserved) {
         if self.is_reserved(entity) {
             self.allocator.get_mut().give_back(entity.slot, false);
@@ -108,7 +103,6 @@ impl World {
     /// # Panics
     /// If the id is another world's, if a type cannot be [registered](Self::register), or if a
     /// relation's target is not alive.
-    #[doc(hidden)]
     pub fn spawn_reserved(
         &mut self,
         Reserved(entity): Reserved,
@@ -122,7 +116,6 @@ impl World {
     }
 
     /// [`insert`](Self::insert), for any type. The links of a relation are added to those it has.
-    #[doc(hidden)]
     pub fn insert_any(&mut self, entity: Entity, component: AnyComponent) -> Result {
         self.check_alive(entity, &format!("insert `{:?}` on", component.ty))?;
         self.insert_all(entity, vec![component])
@@ -156,7 +149,6 @@ impl World {
     }
 
     /// [`insert_resource`](Self::insert_resource), for any type. It panics as that does.
-    #[doc(hidden)]
     pub fn insert_any_resource(&mut self, AnyResource { ty, value }: AnyResource) {
         let id = self
             .resources
@@ -166,7 +158,6 @@ impl World {
     }
 
     /// The entity's components, sorted by name, without transients, its name, parent and children.
-    #[doc(hidden)]
     pub fn values_of(&self, entity: Entity) -> Vec<(ComponentType, ValueRef<'_>)> {
         let values = self
             .components_of(entity)
@@ -177,7 +168,6 @@ impl World {
     }
 
     /// The resources, sorted by name, without transients.
-    #[doc(hidden)]
     pub fn resource_values(&self) -> Vec<(ResourceType, ValueRef<'_>)> {
         let cells = &self.resources.cells;
         let values = cells

@@ -64,9 +64,9 @@ pub struct ColumnUsage {
     pub bytes: usize,
 }
 
-#[doc(hidden)]
 impl World {
-    /// The entities that have all of `with` and none of `without`, in time that follows the pages.
+    /// The entities that have all of `with` and none of `without`. It takes time for each page
+    /// of entities, not for each entity.
     pub fn matching(&self, with: &[ComponentType], without: &[ComponentType]) -> Matches<'_> {
         let column =
             |ty: &ComponentType| Some(self.columns.column(self.columns.find(ty.data().id)?));
@@ -115,7 +115,7 @@ impl World {
         ValueRef::new(ty.data(), self.columns.get_any(id, entity.slot)?)
     }
 
-    /// What each component type that the world has met takes up, those that only it writes too.
+    /// The memory of each component type that the world has met, names and parents included.
     pub fn column_usage(&self) -> Vec<ColumnUsage> {
         let columns = self.columns.ids().map(|id| self.columns.column(id));
         Vec::from_iter(columns.map(|column| ColumnUsage {

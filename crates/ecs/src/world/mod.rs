@@ -142,9 +142,8 @@ impl World {
         self.threads = Threads::new(threads);
     }
 
-    /// Allows or forbids the AVX2 loops, on a CPU that has them. It changes no result, and is there
-    /// to prove that.
-    #[doc(hidden)]
+    /// Allows or forbids the AVX2 loops, on a CPU that has them. They are allowed at first. It changes
+    /// no result, which a test can check by running both ways.
     pub fn set_vector_path(&mut self, allowed: bool) {
         self.vector_path = allowed && crate::query::cpu_has_vector_path();
     }

@@ -73,15 +73,14 @@ impl World {
         self.find_resource::<T>().is_some()
     }
 
-    /// [`resource`](Self::resource), without the cost of an error where it is often missing.
-    #[doc(hidden)]
+    /// A resource, if the world has it. Unlike [`resource`](Self::resource), it builds no error, so
+    /// it is cheap where the resource is often missing.
     #[inline]
     pub fn find_resource<T: Resource>(&self) -> Option<&T> {
         self.resources.cells.get(self.resources.find::<T>()?)
     }
 
     /// A resource, which is inserted first if the world lacks it.
-    #[doc(hidden)]
     pub fn resource_or_default<T: Resource + Default>(&mut self) -> &mut T {
         if !self.has_resource::<T>() {
             self.insert_resource(T::default());

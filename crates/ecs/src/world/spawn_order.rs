@@ -5,7 +5,6 @@ use crate::Entity;
 use crate::bits::locate;
 use crate::entity::{PageOrder, SpawnNumbers};
 
-#[doc(hidden)]
 impl World {
     /// A number that is higher for a living entity that was spawned later. Only comparisons mean
     /// anything: a load or a rollback keeps the order, but not the numbers.
@@ -30,11 +29,6 @@ impl World {
         if self.contains(entity) {
             self.entities.renumber(entity.slot, number);
         }
-    }
-
-    /// Makes the entity count as the last one that was spawned.
-    pub fn bring_to_front(&mut self, entity: Entity) {
-        self.restore_spawn_number(entity, self.entities.next_spawn());
     }
 
     /// The entities that have no parent, in the order in which they were spawned.

@@ -7,7 +7,6 @@ use crate::rules::{dependents, requirements, rule_out_each_other};
 use crate::system::still_required;
 use crate::{Entity, Error, Result};
 
-#[doc(hidden)]
 impl ComponentType {
     /// Whether only one entity can hold it.
     pub fn is_unique(self) -> bool {
@@ -31,7 +30,6 @@ impl ComponentType {
     }
 }
 
-#[doc(hidden)]
 impl World {
     /// Removes components, or all the links of a relation. It is an error, and nothing changes, if
     /// the entity is not alive, or keeps a component that requires one of them.

@@ -1,7 +1,7 @@
 //! `for_each` lends copies of small components, and gathers a page with holes. A game
 //! must not be able to tell.
 
-use quadrille_ecs::__private::Workers;
+use quadrille_ecs::Workers;
 use quadrille_ecs::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;

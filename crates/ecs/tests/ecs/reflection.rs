@@ -66,7 +66,7 @@ fn values_go_in_and_come_out_through_serde() {
     let mut world = World::new();
     let mana = ComponentType::of::<Mana>().deserialize(json!(7)).unwrap();
     assert_eq!(mana.component_type().name(), "mana");
-    let wizard = world.spawn_any(vec![mana.try_clone().unwrap(), AnyComponent::new(Halo)]);
+    let wizard = world.spawn_any(vec![mana, AnyComponent::new(Halo)]);
     world.insert_any(wizard, AnyComponent::new(Cursed)).unwrap();
     let values = Vec::from_iter(
         world
@@ -92,7 +92,7 @@ fn values_go_in_and_come_out_through_serde() {
 #[test]
 fn transient_value_is_not_copied_shown_or_loaded() {
     let halo = AnyComponent::new(Halo);
-    assert!(halo.try_clone().is_none() && halo.value().is_none());
+    assert!(halo.value().is_none());
     let error = halo
         .component_type()
         .deserialize(json!(null))

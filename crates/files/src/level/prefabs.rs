@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use quadrille_ecs::__private::{Declaration, Registration, inventory};
 use quadrille_ecs::reflect::{ComponentType, Reserved};
-use quadrille_ecs::{Bundle, Commands, Entity, Error, Resource, Result, World};
+use quadrille_ecs::{Bundle, Commands, Entity, Error, Result, World, resource};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::catalog::Catalog;
@@ -21,20 +20,12 @@ use crate::spelling::{hint, shown};
 
 /// Saved as each prefab's JSON with no comments or spaces, so a checksum does not depend on how
 /// the level was laid out, or where it was read from.
-#[derive(Clone, Debug, Default)]
+#[resource(name = "quadrille:prefabs", read_only, manual_serde)]
+#[derive(Default)]
 pub struct Prefabs(Arc<BTreeMap<String, Arc<Tree>>>, Arc<TopTypes>);
 
 /// The components of the top entity of each prefab that a system has spawned.
 type TopTypes = Mutex<BTreeMap<String, Arc<[ComponentType]>>>;
-
-// Implemented by hand, since `#[resource]` cannot set `IS_READ_ONLY`, which lets `Commands` see the
-// prefabs.
-impl Resource for Prefabs {
-    const DECLARATION: Declaration<Self> = Declaration::saved(|| "quadrille:prefabs");
-    const IS_READ_ONLY: bool = true;
-}
-
-inventory::submit! { Registration::resource::<Prefabs>() }
 
 impl fmt::Debug for Tree {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -4,7 +4,7 @@
 use std::fs;
 
 use quadrille::Replay;
-use quadrille::ecs::__private::event_names;
+use quadrille::ecs::reflect::event_names;
 use quadrille::files::{Level, read_save};
 use quadrille::prelude::*;
 use quadrille_edit::{EditTarget, ShapeKind, TypeShape, short_name};

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use quadrille_ecs::reflect::internal::{event_name, event_names, event_value};
+use quadrille_ecs::reflect::{event_name, event_names, event_value};
 use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Data, Error, Event, Result};
 use quadrille_files::spelling::{help, quoted};

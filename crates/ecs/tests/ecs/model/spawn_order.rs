@@ -61,7 +61,8 @@ fn entities_stay_in_the_order_spawned() {
                 _ => {
                     let raised = order.remove(count % order.len());
                     let checksum = world.checksum();
-                    world.bring_to_front(raised);
+                    let numbers = world.entities().filter_map(|it| world.spawn_number(it));
+                    world.restore_spawn_number(raised, numbers.max().unwrap() + 1);
                     order.push(raised);
                     assert_eq!(world.checksum(), checksum);
                 }

@@ -9,8 +9,8 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 
 use glam::Vec2;
-use quadrille_ecs::__private::ParamGroup;
 use quadrille_ecs::MembershipFilter;
+use quadrille_ecs::ParamGroup;
 use quadrille_ecs::prelude::*;
 use quadrille_runtime::{Pose, Poses};
 

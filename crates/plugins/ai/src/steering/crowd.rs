@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u32x8};
 use glam::Vec2;
-use quadrille_ecs::__private::Workers;
+use quadrille_ecs::Workers;
 
 use crate::grid::spatial_hash::SpatialHash;
 

@@ -11,7 +11,7 @@ mod right_of_way;
 mod wishes;
 
 use glam::{Mat2, Vec2};
-use quadrille_ecs::__private::Workers;
+use quadrille_ecs::Workers;
 use quadrille_ecs::prelude::*;
 use quadrille_runtime::{Acceleration, Poses, Time, Velocity};
 

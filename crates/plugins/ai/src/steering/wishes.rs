@@ -5,7 +5,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
-use quadrille_ecs::__private::Workers;
+use quadrille_ecs::Workers;
 use quadrille_ecs::prelude::*;
 use quadrille_runtime::{Poses, Rotation};
 
