@@ -34,6 +34,7 @@ mod entity;
 mod error;
 mod event;
 mod lock;
+mod namespace;
 mod panics;
 pub mod prelude;
 mod query;
@@ -84,7 +85,7 @@ pub use world::{SpawnBatch, World};
 ///
 /// | option | meaning |
 /// |---|---|
-/// | `name = "…"` | its name in levels and saves, in place of the type's in snake_case |
+/// | `name = "…"` | its name in levels and saves, in place of the type's in snake_case; the crate's [`namespace!`] goes before either |
 /// | `transient` | presentation or a cache: never saved, and nothing is derived |
 /// | `storage = …` | `slots` (the default), `packed`, `map`, or a [`Storage`] of your own |
 /// | `requires(A, B)` | inserting it adds their defaults, and they cannot be removed from under it |
@@ -173,6 +174,7 @@ pub use quadrille_macros::SystemParam;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::event::{Coalesce, coalesce};
+    pub use crate::namespace::{__QUADRILLE_NAMESPACE, QualifiedName, check_namespace};
     pub use crate::query::CopyFields;
     pub use crate::reflect::codec::Declaration;
     pub use crate::reflect::names::generic_name;

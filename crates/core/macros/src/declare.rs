@@ -2,7 +2,7 @@
 //! name.
 
 use crate::options::{Options, RESERVED_NAMES, Role};
-use crate::{derives, ecs_path, history};
+use crate::{derives, ecs_path, history, namespace};
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -58,6 +58,7 @@ fn implement(
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let header = |name: TokenStream| quote!(impl #parameters #name for #ident #arguments #bounds);
 
+    let name = namespace::qualified(name, &private);
     let name = match is_generic {
         true => quote!(|| #private::generic_name::<Self>(#name)),
         false => quote!(|| #name),

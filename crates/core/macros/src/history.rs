@@ -5,6 +5,7 @@
 //! with `#[serde(remote)]`, and the type's own impls call the copy's.
 
 use crate::derives::{is_serde, last_segment};
+use crate::namespace::qualified;
 use crate::options::{Options, Role};
 use crate::serde_bounds::{bounded, has, serde_options, written_bounds};
 use proc_macro2::{TokenStream, TokenTree};
@@ -29,7 +30,8 @@ pub fn implement(
     }
     let private = quote!(#ecs::__private);
     let (written, is_data) = (item.ident.unraw().to_string(), role == Role::Data);
-    let (version, renamed_from) = (options.version.iter(), &options.renamed_from);
+    let (version, name) = (options.version.iter(), qualified(name, &private));
+    let renamed_from = (options.renamed_from.iter()).map(|old| qualified(&old.value(), &private));
     let lineage = quote! {
         #private::TypeVersion {
             name: #name,

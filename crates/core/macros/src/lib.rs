@@ -4,6 +4,7 @@
 mod declare;
 mod derives;
 mod history;
+mod namespace;
 mod options;
 mod param_group;
 mod serde_bounds;

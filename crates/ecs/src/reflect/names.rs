@@ -53,5 +53,9 @@ pub fn name_clash<'a>(
     let [first, second] = both;
     let message =
         format!("two {attribute}s in one world are named `{name}`: `{first}` and `{second}`");
-    Err(Error::new(message).help(format!("rename one with `#[{attribute}(name = \"…\")]`")))
+    let mut help = format!("rename one with `#[{attribute}(name = \"…\")]`");
+    if first.split("::").next() != second.split("::").next() {
+        help += ", or put `namespace!(\"…\");` at the root of either crate";
+    }
+    Err(Error::new(message).help(help))
 }

@@ -29,6 +29,11 @@ impl TypeVersion {
     /// How the type may have been spelt in Rust, which is how a generic argument is saved.
     fn old_idents(&self) -> impl Iterator<Item = String> {
         let names = self.renamed_from.iter().copied().chain([self.name]);
+        // A Rust name has no namespace. The engine's own names are not made from Rust names.
+        let names = names.map(|name| match name.split_once(':') {
+            Some((namespace, name)) if namespace != "quadrille" => name,
+            _ => name,
+        });
         names.flat_map(|name| [upper_camel_case(name), name.to_owned()])
     }
 }

@@ -1,0 +1,7 @@
+quadrille_ecs::namespace!("Bad Weather");
+
+mod inner {
+    quadrille_ecs::namespace!("weather");
+}
+
+fn main() {}

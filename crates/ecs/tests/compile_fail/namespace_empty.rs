@@ -1,0 +1,3 @@
+quadrille_ecs::namespace!("");
+
+fn main() {}

@@ -1,0 +1,3 @@
+fn main() {
+    quadrille_ecs::namespace!("weather");
+}
