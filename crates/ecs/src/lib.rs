@@ -27,58 +27,60 @@
 // The attributes name this crate, also when they are used inside it.
 extern crate self as quadrille_ecs;
 
+// Each group depends only on those before it.
 mod bits;
-mod bundle;
-mod declare;
-mod entity;
+mod cpu;
 mod error;
-mod event;
 mod lock;
 mod namespace;
 mod panics;
-pub mod prelude;
-mod query;
-mod reaction;
-pub mod reflect;
-mod relation;
-mod rules;
-mod save;
-mod schedule;
-mod snapshot;
-mod state;
-mod storage;
-mod system;
 mod threads;
-mod tree;
 mod tuples;
 mod type_table;
+
+mod entity;
+
 pub mod value;
+
 mod world;
 
-pub use bundle::Bundle;
-pub use declare::{Component, Data, Map, Readable, Resource, Set, Transient};
+mod system;
+
+mod query;
+
+mod reaction;
+mod relation;
+mod state;
+
+mod schedule;
+
+pub mod prelude;
+
 pub use entity::Entity;
 pub use error::{Error, Result};
-pub use event::{Event, EventBuffer, EventReader, EventWriter};
 pub use query::{
-    Changed, EntitySlice, Filter, Iter, MembershipFilter, Mut, Or, Others, Outputs, Query,
-    QueryData, ReadOnlyData, With, Without,
+    Changed, EntitySlice, Filter, Iter, MembershipFilter, Or, Others, Query, QueryData,
+    ReadOnlyData, With, Without,
 };
 pub use reaction::{Entered, Index, Indexed, Left, Removed};
 pub use relation::{Relation, Relations, Sources, Targets};
-pub use save::{Difference, Save};
 pub use schedule::{IntoSystems, Schedule, SystemInfo, SystemRef, Systems};
 /// For `#[serde(with = "…")]` and `manual_serde` in a game that does not depend on serde.
 pub use serde;
-pub use snapshot::Snapshot;
 pub use state::{During, State, States};
-pub use storage::Storage;
 pub use system::{
-    Column, CommandQueue, Commands, Condition, Either, Local, ParamGroup, Res, ResMut, Rng,
-    SystemOutput, SystemParam, Uniform, Workers,
+    CommandQueue, Commands, Condition, Either, EventBuffer, EventReader, EventWriter, Local,
+    Outputs, ParamGroup, Res, ResMut, Rng, SystemOutput, SystemParam, Uniform, Workers,
 };
-pub use tree::{Children, Name, Parent, Tree};
-pub use world::{SpawnBatch, World};
+pub use world::bundle::Bundle;
+pub use world::column::Column;
+pub use world::declare::{Component, Data, Map, Readable, Resource, Set, Transient};
+pub use world::event::Event;
+pub use world::save::{Difference, Save};
+pub use world::snapshot::Snapshot;
+pub use world::storage::{Mut, Storage};
+pub use world::tree::{Children, Name, Parent, Tree};
+pub use world::{SpawnBatch, World, reflect};
 
 /// It derives `Clone`, `Debug` and serde's traits, unless a `#[derive]` below it does, and serde's
 /// attributes work. A type with no size is a tag, and costs one bit an entity.
@@ -173,17 +175,17 @@ pub use quadrille_macros::SystemParam;
 /// What the attributes expand to. It is not part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::event::{Coalesce, coalesce};
     pub use crate::namespace::{__QUADRILLE_NAMESPACE, QualifiedName, check_namespace};
-    pub use crate::query::CopyFields;
-    pub use crate::reflect::codec::Declaration;
-    pub use crate::reflect::names::generic_name;
-    pub use crate::reflect::registry::Registration;
-    pub use crate::reflect::types::Description;
-    pub use crate::rules::{ComponentRules, Requirement, exclusion};
-    pub use crate::save::migration::{is_due, marked, migrated, needs_mark};
-    pub use crate::save::{HasTypeHistory, TypeHistory, TypeVersion};
-    pub use crate::storage::{MapStorage, StorageChoice};
+    pub use crate::value::history::{HasTypeHistory, TypeHistory, TypeVersion};
+    pub use crate::value::migration::{is_due, marked, migrated, needs_mark};
+    pub use crate::world::event::{Coalesce, coalesce};
+    pub use crate::world::reflect::codec::Declaration;
+    pub use crate::world::reflect::names::generic_name;
+    pub use crate::world::reflect::registry::Registration;
+    pub use crate::world::reflect::types::Description;
+    pub use crate::world::rules::{ComponentRules, Requirement, exclusion};
+    pub use crate::world::storage::CopyFields;
+    pub use crate::world::storage::{MapStorage, StorageChoice};
     pub use {inventory, serde};
 
     /// `<Probe<T>>::IS_COPY` finds the inherent constant if `T` is `Copy`, and else the trait's.

@@ -1,9 +1,15 @@
 //! States: which mode a game is in, as a stack that is part of the world.
 
-use crate::reflect::{Declaration, computed_name};
-use crate::save::TypeHistory;
+use crate::entity::Entity;
+use crate::error::{Error, Result};
 use crate::value::Value;
-use crate::{Component, Data, Entity, Error, Readable, Resource, Result, World, data};
+use crate::value::history::TypeHistory;
+use crate::world::World;
+use crate::world::declare::{Component, Data, Readable, Resource};
+use crate::world::reflect::{
+    ComponentType, Declaration, Registration, ResourceType, computed_name,
+};
+use quadrille_macros::data;
 use std::any::Any;
 use std::collections::VecDeque;
 
@@ -241,4 +247,13 @@ fn step<S: State>(world: &mut World, run: &mut RunHooks) -> Result {
         }
     }
     Ok(())
+}
+
+impl Registration {
+    pub const fn state<S: State>() -> Self {
+        Self::State(
+            ResourceType::of::<States<S>>(),
+            ComponentType::of::<During<S>>(),
+        )
+    }
 }

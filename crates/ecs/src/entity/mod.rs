@@ -1,13 +1,11 @@
-//! Entity handles, which slots are alive, which slot a spawn takes, and the order of spawns.
+//! Entity handles, which slots are alive, and the order of spawns.
 
-mod allocator;
 mod order;
 mod table;
 
-pub(crate) use allocator::{Allocator, KindId, PageKind};
 pub(crate) use order::PageOrder;
 pub use order::SpawnNumbers;
-pub(crate) use table::EntityTable;
+pub(crate) use table::{EntityTable, RETIRED};
 
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
@@ -59,9 +57,9 @@ impl fmt::Display for Entity {
 
 /// Reads what `Display` writes.
 impl std::str::FromStr for Entity {
-    type Err = crate::Error;
+    type Err = crate::error::Error;
 
-    fn from_str(text: &str) -> crate::Result<Entity> {
+    fn from_str(text: &str) -> crate::error::Result<Entity> {
         let parse = |(slot, generation): (&str, &str)| {
             Some(Entity {
                 slot: slot.parse().ok()?,
@@ -69,16 +67,7 @@ impl std::str::FromStr for Entity {
             })
         };
         let entity = text.split_once('v').and_then(parse);
-        entity.ok_or_else(|| crate::Error::new("expected an entity's id, such as `12v1`"))
-    }
-}
-
-impl fmt::Debug for Entity {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match crate::tree::current::label(*self) {
-            Some(label) => f.write_str(&label),
-            None => fmt::Display::fmt(self, f),
-        }
+        entity.ok_or_else(|| crate::error::Error::new("expected an entity's id, such as `12v1`"))
     }
 }
 

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 
 /// The generation of a *retired* slot: one that has used up its generations and is never reused. No
 /// handle has it.
-pub(super) const RETIRED: u32 = 0;
+pub const RETIRED: u32 = 0;
 const FIRST: u32 = 1;
 
 #[derive(Default)]

@@ -10,7 +10,6 @@
 use super::lanes;
 use super::row_list::{self, RowList};
 use crate::bits::{Mask, PAGE};
-use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr;
 
@@ -25,24 +24,6 @@ struct AlignedBytes<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
 /// Whether a `T` is worth copying, and fits where copies go.
 pub const fn is_small<T>() -> bool {
     size_of::<T>() <= LARGEST && align_of::<T>() <= align_of::<AlignedBytes<0>>()
-}
-
-/// Whether every field of `T` is `Copy`. If so, nothing changes through a `&T`, and a reader may be
-/// given a copy of its bytes.
-pub struct CopyFields<T>(pub(super) bool, PhantomData<fn(T) -> T>);
-
-impl<T> CopyFields<T> {
-    /// For a type that says nothing of its fields.
-    pub const UNKNOWN: Self = Self(false, PhantomData);
-
-    /// Records what `#[component]` found out about the fields.
-    ///
-    /// # Safety
-    /// `only` is true only if every field of `T` is `Copy`.
-    pub const unsafe fn new(only: bool) -> Self {
-        // A later attribute may have rewritten the fields, and a copy must never own anything.
-        Self(only && !std::mem::needs_drop::<T>(), PhantomData)
-    }
 }
 
 /// Stands in for a `&mut T`. A small value moves in, and moves back when this is dropped.

@@ -7,10 +7,11 @@ use super::copies::{BufferSpace, GatherRows};
 use super::kernel;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use crate::bits::{Bits, Mask, PAGE, RowSelection, slot_at};
-use crate::entity::EntityTable;
-use crate::reflect::ComponentType;
+use crate::entity::{Entity, EntityTable};
+use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
-use crate::{Entity, Result, World};
+use crate::world::World;
+use crate::world::reflect::ComponentType;
 use std::num::NonZeroU32;
 
 /// The first argument of a [`Query`](super::Query): `&T`, `&mut T`, [`Mut<T>`](super::Mut),

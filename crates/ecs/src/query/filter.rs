@@ -3,10 +3,12 @@
 
 use super::matcher::{Borrowed, Matcher, Stateless, delegate_to_members};
 use crate::bits::{Bits, Mask, PAGE, SlotSet, locate};
-use crate::reflect::ComponentType;
-use crate::storage::{Arrangement, ColumnId, RawColumn, arrangement};
+use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
-use crate::{Readable, Result, World};
+use crate::world::World;
+use crate::world::declare::Readable;
+use crate::world::reflect::ComponentType;
+use crate::world::storage::{Arrangement, ColumnId, RawColumn, arrangement};
 use std::marker::PhantomData;
 
 /// The second argument of a [`Query`](super::Query): [`With`], [`Without`], [`Changed`], [`Or`], or
@@ -271,7 +273,7 @@ impl Matcher for Except {
     fn declare(_: &mut QueryClaims) {}
 
     fn bind(_: &mut Binder) -> Result<Self::State> {
-        Err(crate::Error::new(
+        Err(crate::error::Error::new(
             "`Others` comes from `for_each_with_others`, and is no parameter",
         ))
     }

@@ -1,9 +1,8 @@
 //! The iterator over a query's matches, which `for` loops use.
 #![allow(unsafe_code)]
 
-use super::kernel;
 use super::matcher::QueryMatches;
-use super::{Filter, QueryData};
+use super::{Filter, QueryData, kernel};
 use crate::bits::{Mask, PAGE, SetBits};
 use std::mem::MaybeUninit;
 

@@ -17,18 +17,6 @@ use crate::bits::{Mask, PAGE, SetBits, WORDS};
 /// if it then vectorises, and costs other code a fraction of a nanosecond for each match.
 const WORTH_GATHERING: usize = 96;
 
-/// Whether this CPU has the *vector path*: all the features that the AVX2, or "wide", loops are
-/// compiled for.
-pub fn cpu_has_vector_path() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::is_x86_feature_detected as has;
-        has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt")
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    false
-}
-
 /// A slice loop, as a function with one argument for each slice. That is how the compiler learns
 /// that the slices overlap neither each other nor what the closure captured, which lets it
 /// vectorise.

@@ -3,9 +3,10 @@
 #![allow(unsafe_code)]
 
 use crate::bits::{Bits, Mask, PAGE, SetBits, locate, slot_at};
-use crate::entity::EntityTable;
+use crate::entity::{Entity, EntityTable};
+use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
-use crate::{Entity, Result, World};
+use crate::world::World;
 use std::ptr::NonNull;
 
 /// A reference without its lifetime, which the `Query` that holds it carries instead.

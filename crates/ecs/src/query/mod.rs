@@ -18,19 +18,15 @@ mod row_list;
 pub use data::{EntitySlice, QueryData, ReadOnlyData};
 pub use filter::{Changed, Filter, MembershipFilter, Or, With, Without};
 pub use iter::Iter;
-pub use parallel::Outputs;
 
-pub use crate::storage::Mut;
-pub use copies::CopyFields;
-pub(crate) use kernel::cpu_has_vector_path;
 pub(crate) use matcher::{Matcher, QueryMatches};
-pub(crate) use parallel::Append;
 
 use crate::bits::locate;
-use crate::reflect::{ComponentType, short_type_name};
-use crate::system::{Binder, Claims};
-use crate::system::{ParamItem, RawParam};
-use crate::{Entity, Error, Result, SystemParam, World};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+use crate::system::{Binder, Claims, ParamItem, RawParam, SystemParam};
+use crate::world::World;
+use crate::world::reflect::{ComponentType, short_type_name};
 use filter::Except;
 use match_cache::MatchCache;
 use std::any::type_name;

@@ -6,9 +6,10 @@ use super::filter::binds_as;
 use super::matcher::{Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
 use crate::bits::{Bits, Mask, RowSelection};
-use crate::reflect::ComponentType;
+use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
-use crate::{Result, World};
+use crate::world::World;
+use crate::world::reflect::ComponentType;
 
 /// The inner cursor, if this row matches the inner data.
 #[inline(always)]

@@ -4,7 +4,8 @@
 use super::{Filter, Query, QueryData, kernel};
 use crate::bits::{Mask, WORDS};
 use crate::lock::Lock;
-use crate::tree::current;
+use crate::system::Outputs;
+use crate::world::tree::current;
 
 /// More batches than threads, so that a thread that starts late or runs slow holds nobody up.
 const BATCHES_PER_THREAD: usize = 16;
@@ -12,38 +13,6 @@ const BATCHES_PER_THREAD: usize = 16;
 /// thread. The limit does not depend on the number of threads, because the shape of a piece decides
 /// which loop runs it.
 const ENOUGH_PAGES: usize = 128;
-
-/// Where [`par_for_each_with`](Query::par_for_each_with) sends what its threads produce:
-/// `&mut Commands`, `&mut EventWriter<E>`, or a tuple of them.
-pub trait Outputs: Append {
-    /// What one thread writes to: a [`CommandQueue`](crate::CommandQueue), an
-    /// [`EventBuffer`](crate::EventBuffer), or a tuple of them.
-    type Part: Default + Send;
-}
-
-/// The part of [`Outputs`] that is not exported.
-pub trait Append {
-    fn append(&mut self, part: <Self as Outputs>::Part)
-    where
-        Self: Outputs;
-}
-
-macro_rules! tuple_outputs {
-    ($($O:ident $n:tt),*) => {
-        impl<$($O: Outputs),*> Outputs for ($($O,)*) {
-            type Part = ($($O::Part,)*);
-        }
-
-        #[allow(unused_variables)]
-        impl<$($O: Outputs),*> Append for ($($O,)*) {
-            fn append(&mut self, part: <Self as Outputs>::Part) {
-                $(self.$n.append(part.$n);)*
-            }
-        }
-    };
-}
-
-crate::tuples::for_each_tuple!(tuple_outputs);
 
 impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// [`for_each`](Self::for_each), spread over the world's threads. Waking them takes some tens

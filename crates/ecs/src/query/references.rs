@@ -7,12 +7,14 @@ use super::filter::matches_holders;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
 use crate::bits::{Bits, Mask, RowSelection};
-use crate::reflect::ComponentType;
-use crate::storage::{
+use crate::error::Result;
+use crate::system::{Binder, QueryClaims};
+use crate::world::World;
+use crate::world::declare::{Component, Readable};
+use crate::world::reflect::ComponentType;
+use crate::world::storage::{
     Arrangement, ColumnId, Cursor, Mut, RawColumn, ReadCursor, WriteCursor, arrangement,
 };
-use crate::system::{Binder, QueryClaims};
-use crate::{Component, Readable, Result, World};
 use std::any::TypeId;
 use std::ptr::NonNull;
 

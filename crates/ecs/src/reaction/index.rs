@@ -3,11 +3,14 @@
 #![allow(unsafe_code)]
 
 use crate::bits::SlotSet;
-use crate::reflect::ComponentType;
-use crate::storage::ColumnId;
-use crate::system::{AccessMode, Binder, ClaimTarget, Claims, StateKey};
-use crate::system::{ParamItem, RawParam};
-use crate::{Component, Entity, Result, SystemParam, World};
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::system::{AccessMode, Binder, ClaimTarget, Claims, ParamItem, RawParam, SystemParam};
+use crate::world::World;
+use crate::world::declare::Component;
+use crate::world::reflect::ComponentType;
+use crate::world::storage::ColumnId;
+use crate::world::system_state::StateKey;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::hash::Hash;

@@ -1,15 +1,14 @@
-//! The `Removed` parameter, and the log of removed components behind it.
+//! The `Removed` parameter.
 #![allow(unsafe_code)]
 
-use super::watch::find_or_add;
-use crate::bits::SlotSet;
-use crate::reflect::{AnyValue, ComponentType};
-use crate::storage::ColumnId;
-use crate::system::{AccessMode, Binder, ClaimTarget, Claims};
-use crate::system::{ParamItem, RawParam};
-use crate::{Entity, Readable, Result, SystemParam, World};
-use rustc_hash::FxHashMap;
-use std::any::Any;
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::system::{AccessMode, Binder, ClaimTarget, Claims, ParamItem, RawParam, SystemParam};
+use crate::world::World;
+use crate::world::changes::{RemovalLog, find_or_add};
+use crate::world::declare::Readable;
+use crate::world::reflect::{AnyValue, ComponentType};
+use crate::world::storage::ColumnId;
 
 /// The entities that had a `T` when this system last ran and have none now, each with its last
 /// value, in slot order. Despawned entities count.
@@ -36,47 +35,7 @@ impl<'w, T> Removed<'w, T> {
     }
 }
 
-/// One reader's removals. It has at most one entry for each slot, however long the reader waits.
-pub struct RemovalLog {
-    /// The entities that gained the component since the reader ran. If they lose it again, there is
-    /// no net change to report.
-    pub newcomers: SlotSet,
-    pub gone: FxHashMap<u32, (Entity, AnyValue)>,
-    copy: fn(&dyn Any) -> AnyValue,
-}
-
 const OF_ITS_TYPE: &str = "a log belongs to its type's column";
-
-impl RemovalLog {
-    pub fn new(copy: fn(&dyn Any) -> AnyValue) -> Self {
-        let (newcomers, gone) = Default::default();
-        Self {
-            newcomers,
-            gone,
-            copy,
-        }
-    }
-
-    #[inline]
-    pub fn inserted(&mut self, entity: Entity) {
-        if self
-            .gone
-            .get(&entity.slot)
-            .is_some_and(|gone| gone.0 == entity)
-        {
-            self.gone.remove(&entity.slot);
-        } else {
-            self.newcomers.insert(entity.slot);
-        }
-    }
-
-    #[inline]
-    pub fn removed(&mut self, entity: Entity, value: &dyn Any) {
-        if !self.newcomers.remove(entity.slot) {
-            self.gone.insert(entity.slot, (entity, (self.copy)(value)));
-        }
-    }
-}
 
 pub struct RemovedState<T> {
     column: ColumnId,

@@ -3,16 +3,15 @@
 //! A reader remembers who matched when it last ran, and compares only the pages touched since.
 #![allow(unsafe_code)]
 
-use super::watch::{drop_entries, find_or_add};
-use crate::bits::{IndexSet, SlotSet, slot_at};
-use crate::entity::EntityTable;
+use crate::bits::{IndexSet, slot_at};
+use crate::entity::Entity;
+use crate::error::Result;
 use crate::lock::Lock;
-use crate::query::QueryMatches;
-use crate::snapshot::ReaderState;
-use crate::storage::ColumnId;
-use crate::system::{Binder, Claims, StateKey};
-use crate::system::{ParamItem, RawParam};
-use crate::{Entity, MembershipFilter, Result, SystemParam, World};
+use crate::query::{MembershipFilter, QueryMatches};
+use crate::system::{Binder, Claims, ParamItem, RawParam, SystemParam};
+use crate::world::World;
+use crate::world::changes::{TransitionReader, find_or_add};
+use crate::world::storage::ColumnId;
 use std::marker::PhantomData;
 use std::{iter, slice};
 
@@ -35,87 +34,6 @@ pub struct Entered<'w, F>(&'w [Entity], PhantomData<F>);
 /// The entities that matched `F` when this system last ran and do not now, in slot order.
 /// Despawned entities count.
 pub struct Left<'w, F>(&'w [Entity], PhantomData<F>);
-
-/// The readers of one world.
-#[derive(Default)]
-pub struct Transitions(Vec<(StateKey, Lock<Reader>)>);
-
-#[derive(Default)]
-struct Reader {
-    /// Those who matched at the last run and are still alive.
-    matched: SlotSet,
-    /// For `Left`, those who matched and were despawned.
-    despawned: Option<Vec<Entity>>,
-    /// The pages to compare, beyond those that the columns report.
-    touched: IndexSet,
-    /// Whether an entity can match by lacking things, and so without any column changing.
-    sees_spawns: bool,
-}
-
-impl Transitions {
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    #[inline(always)]
-    pub fn spawned_in(&mut self, page: usize) {
-        for (_, reader) in &mut self.0 {
-            let reader = reader.get_mut();
-            if reader.sees_spawns {
-                reader.touched.insert(page);
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn despawned(&mut self, entity: Entity) {
-        for (_, reader) in &mut self.0 {
-            let reader = reader.get_mut();
-            if reader.matched.remove(entity.slot)
-                && let Some(despawned) = &mut reader.despawned
-            {
-                despawned.push(entity);
-            }
-        }
-    }
-
-    /// Adds the simulation's readers to `states`.
-    pub fn freeze(&mut self, states: &mut Vec<(StateKey, ReaderState)>) {
-        for (key, reader) in self.0.iter_mut().filter(|reader| reader.0.saved) {
-            let Reader {
-                matched, despawned, ..
-            } = reader.get_mut();
-            despawned
-                .iter_mut()
-                .for_each(|despawned| despawned.sort_unstable());
-            states.push((
-                key.clone(),
-                ReaderState::Matches(matched.clone(), despawned.clone()),
-            ));
-        }
-    }
-
-    pub fn thaw(
-        &mut self,
-        key: &StateKey,
-        matched: &SlotSet,
-        despawned: &Option<Vec<Entity>>,
-        entities: &EntityTable,
-    ) {
-        let place = find_or_add(&mut self.0, key.clone(), Lock::default);
-        let reader = self.0[place].1.get_mut();
-        reader.matched.clone_from(matched);
-        reader.despawned.clone_from(despawned);
-        // Which pages were touched is not saved: comparing more of them finds the same.
-        reader.touched.add_all(entities.alive().pages());
-    }
-
-    /// Tells whether it dropped any.
-    pub fn drop_readers(&mut self, is_gone: &dyn Fn(&StateKey) -> bool) -> bool {
-        drop_entries(&mut self.0, is_gone)
-    }
-}
 
 pub struct TransitionState<F: MembershipFilter> {
     filter: F::State,
@@ -143,7 +61,7 @@ impl<F: MembershipFilter> TransitionState<F> {
             ));
         }
 
-        let mut first = Reader::default();
+        let mut first = TransitionReader::default();
         if reports_leavers {
             let matches = QueryMatches::<F>::new(&filter, world);
             matches

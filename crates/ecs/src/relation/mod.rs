@@ -3,15 +3,19 @@
 
 mod sorted;
 
-use crate::reflect::Description;
-use crate::reflect::{AnyValue, ComponentType, Declaration, computed_name};
-use crate::save::{TypeHistory, migration};
-use crate::snapshot::Snapshot;
-use crate::system::{Binder, Claims};
-use crate::system::{ParamItem, RawParam};
-use crate::value::{Value, from_value};
-use crate::world::{LinkHooks, ReverseColumn};
-use crate::{Data, Entity, Error, Query, Readable, Result, SystemParam, World, data};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+use crate::query::Query;
+use crate::system::{Binder, Claims, CommandQueue, ParamItem, RawParam, SystemParam};
+use crate::value::history::TypeHistory;
+use crate::value::{Value, from_value, migration};
+use crate::world::declare::{Data, Readable};
+use crate::world::reflect::{
+    AnyValue, ComponentType, Declaration, Description, Registration, computed_name,
+};
+use crate::world::snapshot::Snapshot;
+use crate::world::{LinkHooks, ReverseColumn, World};
+use quadrille_macros::data;
 use serde::de::value::UnitDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sorted::{Keyed, SortedList};
@@ -382,5 +386,23 @@ impl<R: Relation> RawParam for Relations<'_, R> {
     #[inline]
     unsafe fn fetch<'w>(_: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         Ok(world.relations())
+    }
+}
+
+impl CommandQueue {
+    /// Queues [`World::link`].
+    pub fn link(&mut self, source: Entity, relation: impl Relation, target: Entity) {
+        self.attempt(move |world| world.link(source, relation, target));
+    }
+
+    /// Queues [`World::unlink`].
+    pub fn unlink<R: Relation>(&mut self, source: Entity, target: Entity) {
+        self.run(move |world| _ = world.unlink::<R>(source, target));
+    }
+}
+
+impl Registration {
+    pub const fn relation<R: Relation>() -> Self {
+        Self::Component(ComponentType::of::<Targets<R>>())
     }
 }

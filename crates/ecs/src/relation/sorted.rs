@@ -2,7 +2,7 @@
 //!
 //! A long one is cut into chunks, so that an insert or a removal moves only one chunk's items.
 
-use crate::Entity;
+use crate::entity::Entity;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 use std::{fmt, mem, slice};

@@ -3,11 +3,12 @@
 
 use super::Schedule;
 use super::node::SystemNode;
-use super::record::SystemRecord;
 use super::state_keys::DeclaredSystem;
+use crate::error::{Error, Result};
 use crate::state::StateEdge;
 use crate::system::{Binder, Claims, SharedSystem, StateLayout, SystemBody};
-use crate::{Error, Result, World};
+use crate::world::World;
+use crate::world::system_state::SystemRecord;
 use std::sync::Arc;
 
 impl Schedule {

@@ -1,9 +1,8 @@
 //! What can be said about systems as they are added: order, conditions, cost and hooks.
 
 use super::node::{RunCondition, SystemLabel, SystemNode, Trigger};
-use crate::state::StateEdge;
-use crate::system::SystemFunction;
-use crate::{Condition, Local, Res, State, States};
+use crate::state::{State, StateEdge, States};
+use crate::system::{Condition, Local, Res, SystemFunction};
 use std::any::TypeId;
 use std::time::Duration;
 

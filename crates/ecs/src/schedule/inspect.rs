@@ -2,8 +2,8 @@
 //! off.
 
 use super::{Schedule, graph};
-use crate::Resource;
-use crate::reflect::ResourceType;
+use crate::world::declare::Resource;
+use crate::world::reflect::ResourceType;
 use std::time::Duration;
 
 /// One system of a schedule.

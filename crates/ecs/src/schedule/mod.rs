@@ -5,12 +5,10 @@ mod binding;
 mod config;
 mod graph;
 mod inspect;
-mod names;
 mod node;
 mod order;
 mod pairing;
 mod part_keys;
-mod record;
 mod similarity;
 mod stage;
 mod state_keys;
@@ -18,13 +16,11 @@ mod state_keys;
 pub use config::{IntoSystems, SystemRef, Systems};
 pub use inspect::SystemInfo;
 
-pub(crate) use names::ScheduleNames;
-pub(crate) use record::{Records, SystemRecord, unnumbered};
-pub(crate) use state_keys::system_key;
-
-use crate::reflect::{ComponentType, declared_components};
-use crate::state::Machine;
-use crate::{Error, Result, State, World};
+use crate::error::{Error, Result};
+use crate::state::{Machine, State};
+use crate::world::World;
+use crate::world::reflect::{ComponentType, declared_components};
+use crate::world::system_state::{ScheduleToken, numbered};
 use node::SystemNode;
 use stage::SystemStage;
 use std::any::{Any, TypeId};
@@ -53,7 +49,7 @@ const TIMED_AT_FIRST: u64 = 8;
 /// ```
 pub struct Schedule {
     name: String,
-    owner: names::ScheduleToken,
+    owner: ScheduleToken,
     is_presentation: bool,
     /// Whether it owns all the state under its name, and so may hand that to its systems or drop
     /// it.
@@ -107,7 +103,7 @@ impl Schedule {
         Self {
             // A `/` would make its state look like another schedule's.
             name: name.replace('/', "|"),
-            owner: names::ScheduleToken::default(),
+            owner: ScheduleToken::default(),
             is_presentation: false,
             forgets_others: true,
             nodes: Vec::new(),
@@ -178,7 +174,7 @@ impl Schedule {
     fn push(&mut self, mut node: SystemNode, ruled: &[ComponentType]) -> Result {
         let is_taken = |key: &str| self.nodes.iter().any(|other| other.key == key);
         node.key = match node.pinned_key.clone() {
-            None => names::numbered(&node.name, is_taken),
+            None => numbered(&node.name, is_taken),
             Some(key) if is_taken(&key) => {
                 let message = format!("two systems in `{}` are named `{key}`", self.name);
                 return Err(Error::new(message).help("give each its own name in `named`"));

@@ -2,12 +2,13 @@
 #![allow(unsafe_code)]
 
 use super::state_keys::DeclaredSystem;
+use crate::error::{Error, Result};
 use crate::panics::Payload;
-use crate::reflect::ComponentType;
-use crate::state::StateEdge;
-use crate::system::{AccessMode, Claim, ClaimTarget, Claims, SharedSystem, SystemBody};
-use crate::tree::current;
-use crate::{Condition, Error, Result, State, World};
+use crate::state::{State, StateEdge};
+use crate::system::{AccessMode, Claim, ClaimTarget, Claims, Condition, SharedSystem, SystemBody};
+use crate::world::World;
+use crate::world::reflect::ComponentType;
+use crate::world::tree::current;
 use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -1,7 +1,7 @@
 //! The order of a schedule's systems: as they were added, adjusted by `before` and `after`.
 
 use super::node::SystemNode;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

@@ -2,10 +2,10 @@
 //! of a schedule. A *part* is one piece of that state: a `Local`, an `Rng` or a reader's position.
 
 use super::pairing::Pairing;
-use super::record::{SystemRecord, unnumbered};
 use super::state_keys::{DeclaredSystem, KeyAssigner, check_size, distinct_keys};
-use crate::snapshot::LocalState;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::world::snapshot::LocalState;
+use crate::world::system_state::{SystemRecord, unnumbered};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl<'a> KeyAssigner<'a> {

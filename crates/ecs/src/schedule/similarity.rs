@@ -4,8 +4,8 @@
 //! Names of functions and types are compared as lists of words, since compilers differ in how they
 //! spell them, and a type that has `renamed_from` counts under its present name.
 
-use super::record::{SystemRecord, unnumbered};
-use crate::reflect::short_type_name;
+use crate::world::reflect::short_type_name;
+use crate::world::system_state::{SystemRecord, unnumbered};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Higher than any score that comes from comparing two signatures.
@@ -23,7 +23,7 @@ pub struct NameSplitter {
 
 impl NameSplitter {
     pub fn new() -> Self {
-        let renamed = crate::save::renamed_idents();
+        let renamed = crate::world::save::renamed_idents();
         NameSplitter { renamed }
     }
 

@@ -4,10 +4,10 @@
 
 use super::graph::Dependency;
 use super::node::SystemNode;
-use crate::World;
 use crate::lock::Lock;
 use crate::panics::Payload;
-use crate::tree::current;
+use crate::world::World;
+use crate::world::tree::current;
 use rayon_core::Scope;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};

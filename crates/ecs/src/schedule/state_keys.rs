@@ -7,13 +7,13 @@
 //! the key there, and a new system gets an unused one. Conditions and parts are paired in the same
 //! way.
 
-use super::names::numbered;
 use super::pairing::Pairing;
-use super::record::{SystemRecord, are_same, unnumbered};
 use super::similarity::{CERTAIN, NAMED, NameSplitter, Signature};
-use crate::reflect::DataType;
-use crate::snapshot::{LocalState, SystemStates};
-use crate::{Error, Result, World};
+use crate::error::{Error, Result};
+use crate::world::World;
+use crate::world::reflect::DataType;
+use crate::world::snapshot::{LocalState, SystemStates};
+use crate::world::system_state::{SystemRecord, are_same, numbered, system_key, unnumbered};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::sync::Arc;
@@ -64,12 +64,6 @@ impl World {
         Arc::make_mut(&mut self.records).insert(schedule.to_owned(), Arc::new(new));
         Ok(())
     }
-}
-
-/// `walk` for `tick/walk` and for `tick/walk/if1`, if the schedule is `tick`.
-pub fn system_key<'p>(schedule: &str, path: &'p str) -> Option<&'p str> {
-    let within = path.strip_prefix(schedule)?.strip_prefix('/')?;
-    within.split('/').next()
 }
 
 fn parts_of(schedule: &str, records: &[SystemRecord]) -> BTreeSet<(String, String)> {

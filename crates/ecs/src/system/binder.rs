@@ -1,20 +1,10 @@
 //! Binds a system's parameters to a world, which keeps their state under the system's key.
 
 use super::Claims;
-use crate::World;
-use crate::reflect::{DataType, short_type_name};
+use crate::world::World;
+use crate::world::reflect::{DataType, short_type_name};
+use crate::world::system_state::StateKey;
 use std::sync::Arc;
-
-/// Names one piece of a system's state.
-#[derive(Clone, PartialEq, Eq)]
-pub struct StateKey {
-    /// The schedule's name and the system's key: `tick/walk`.
-    pub system: Arc<str>,
-    /// What it is, numbered if that repeats: `local`, `events:damage#2`.
-    pub part: Arc<str>,
-    /// Whether it belongs to the simulation, and not to presentation.
-    pub saved: bool,
-}
 
 /// A system's parameters and the parts of its state, found by binding it to a scratch world.
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! Claims: what a system's parameters read and write. The scheduler runs two systems at once only
 //! if their claims do not conflict, and refuses a system whose own claims do.
 
-use crate::reflect::{ComponentType, DataType};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::world::reflect::{ComponentType, DataType};
 
 #[derive(Clone, Copy)]
 pub enum ClaimTarget {

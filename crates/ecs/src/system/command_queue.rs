@@ -1,8 +1,8 @@
 //! The buffer behind `Commands`: closures that will change the world, packed as bytes.
 #![allow(unsafe_code)]
 
-use crate::World;
 use crate::panics::Panics;
+use crate::world::World;
 use std::mem::MaybeUninit;
 
 /// Runs the command at the address, or with no world drops it.

@@ -1,13 +1,17 @@
 //! Spawns, despawns and other changes that need the whole world, queued from a system.
 #![allow(unsafe_code)]
 
-use super::{AccessMode, Binder, ClaimTarget, Claims, CommandQueue, SystemParam};
-use super::{ParamItem, RawParam};
-use crate::entity::{Allocator, EntityTable};
-use crate::query::Append;
-use crate::reflect::{ComponentType, Reserved};
-use crate::world::Resources;
-use crate::{Bundle, Component, Entity, Outputs, Relation, Resource, Result, World};
+use super::{
+    AccessMode, Append, Binder, ClaimTarget, Claims, CommandQueue, Outputs, ParamItem, RawParam,
+    SystemParam,
+};
+use crate::entity::{Entity, EntityTable};
+use crate::error::Result;
+use crate::world::allocator::Allocator;
+use crate::world::bundle::Bundle;
+use crate::world::declare::{Component, Resource};
+use crate::world::reflect::ComponentType;
+use crate::world::{Reserved, Resources, World};
 use std::ops::{Deref, DerefMut};
 use std::sync::MutexGuard;
 
@@ -124,24 +128,14 @@ impl CommandQueue {
         self.attempt(move |world| world.set_parent(child, parent));
     }
 
-    /// Queues [`World::link`].
-    pub fn link(&mut self, source: Entity, relation: impl Relation, target: Entity) {
-        self.attempt(move |world| world.link(source, relation, target));
-    }
-
-    /// Queues [`World::unlink`].
-    pub fn unlink<R: Relation>(&mut self, source: Entity, target: Entity) {
-        self.run(move |world| _ = world.unlink::<R>(source, target));
-    }
-
     #[inline]
-    fn attempt(&mut self, command: impl FnOnce(&mut World) -> Result + Send + 'static) {
+    pub(crate) fn attempt(&mut self, command: impl FnOnce(&mut World) -> Result + Send + 'static) {
         self.run(move |world| command(world).unwrap_or_else(log_skipped));
     }
 }
 
 #[cold]
-fn log_skipped(error: crate::Error) {
+fn log_skipped(error: crate::error::Error) {
     tracing::warn!("skipped a command: {error}");
 }
 

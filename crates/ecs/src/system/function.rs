@@ -2,7 +2,8 @@
 #![allow(unsafe_code)]
 
 use super::{Binder, Claims, RawParam, SystemParam};
-use crate::{Error, Result, World};
+use crate::error::{Error, Result};
+use crate::world::World;
 
 /// What a system may return: `()`, or a `Result<(), E>`.
 #[diagnostic::on_unimplemented(message = "a system returns `()` or `Result<(), E>`, not `{Self}`")]

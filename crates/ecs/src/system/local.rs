@@ -1,11 +1,12 @@
 //! A system's own variables, which live in the world so that they are saved with it.
 #![allow(unsafe_code)]
 
-use super::{Binder, Claims, SystemParam};
-use super::{ParamItem, RawParam};
-use crate::reflect::{DataType, Declaration};
-use crate::storage::CellId;
-use crate::{Data, Result, World};
+use super::{Binder, Claims, ParamItem, RawParam, SystemParam};
+use crate::error::Result;
+use crate::world::World;
+use crate::world::declare::Data;
+use crate::world::reflect::{DataType, Declaration};
+use crate::world::storage::CellId;
 use std::ops::{Deref, DerefMut};
 
 /// A value that one system keeps from run to run, starting from its default.

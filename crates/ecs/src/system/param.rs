@@ -3,7 +3,8 @@
 #![allow(unsafe_code)]
 
 use super::{Binder, Claims};
-use crate::{Result, World};
+use crate::error::Result;
+use crate::world::World;
 
 /// Something a system can take. Group several in a struct with
 /// [`#[derive(SystemParam)]`](macro@crate::SystemParam).

@@ -1,12 +1,12 @@
 //! Resources as system parameters.
 #![allow(unsafe_code)]
 
-use super::{AccessMode, Binder, ClaimTarget, Claims, SystemParam};
-use super::{ParamItem, RawParam};
-use crate::reflect::ResourceType;
-use crate::storage::CellId;
-use crate::world::missing_resource;
-use crate::{Resource, Result, World};
+use super::{AccessMode, Binder, ClaimTarget, Claims, ParamItem, RawParam, SystemParam};
+use crate::error::Result;
+use crate::world::declare::Resource;
+use crate::world::reflect::ResourceType;
+use crate::world::storage::CellId;
+use crate::world::{World, missing_resource};
 use std::ops::{Deref, DerefMut};
 
 /// Reads a resource. If the world lacks it the system fails; `Option<Res<T>>` gives `None`.

@@ -1,10 +1,10 @@
 //! Random numbers that are part of the world's state.
 #![allow(unsafe_code)]
 
-use super::{Binder, Claims, Local, SystemParam};
-use super::{ParamItem, RawParam};
-use crate::storage::CellId;
-use crate::{Result, World};
+use super::{Binder, Claims, Local, ParamItem, RawParam, SystemParam};
+use crate::error::Result;
+use crate::world::World;
+use crate::world::storage::CellId;
 use std::ops::{Bound, RangeBounds};
 
 /// A system's own stream of random numbers, made from the world's seed and the system's key.

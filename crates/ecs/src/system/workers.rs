@@ -1,10 +1,10 @@
 //! Gives a system the world's threads and its AVX2 setting, for loops over plain slices.
 #![allow(unsafe_code)]
 
-use super::{Binder, Claims, SystemParam};
-use super::{ParamItem, RawParam};
+use super::{Binder, Claims, ParamItem, RawParam, SystemParam};
+use crate::error::Result;
 use crate::lock::Lock;
-use crate::{Result, World};
+use crate::world::World;
 
 /// A system parameter: the threads that `par_for_each` runs on, for work that is not a query.
 ///

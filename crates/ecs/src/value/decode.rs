@@ -9,7 +9,7 @@ use std::any::type_name;
 use super::error::{Result, check_f32, deeper};
 use super::traits::{visit_negative, visit_unsigned};
 use super::{Value, ValueError, tag};
-use crate::reflect::ENTITY_TOKEN;
+use crate::entity::ENTITY_TOKEN;
 
 /// Reads the values that an [`Encoder`](super::Encoder) wrote, in order.
 ///

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::compound::compound;
 use super::error::deeper;
 use super::{ValueError, tag};
-use crate::reflect::ENTITY_TOKEN;
+use crate::entity::ENTITY_TOKEN;
 
 type Result<T = ()> = super::error::Result<T>;
 

@@ -10,10 +10,10 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
 
 use super::error::{Result, check_f32, deeper};
+use super::migration::{is_empty_newtype, is_loading, note_dropped, try_newtype};
 use super::traits::{visit_negative, visit_unsigned};
 use super::{Value, ValueError};
-use crate::reflect::ENTITY_TOKEN;
-use crate::save::migration::{is_empty_newtype, is_loading, note_dropped, try_newtype};
+use crate::entity::ENTITY_TOKEN;
 
 type Name = &'static str;
 

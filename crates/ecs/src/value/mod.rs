@@ -19,6 +19,8 @@ mod decode;
 mod encode;
 mod error;
 mod from_value;
+pub(crate) mod history;
+pub(crate) mod migration;
 mod tag;
 #[cfg(test)]
 mod tests;
@@ -34,7 +36,7 @@ pub(crate) use from_value::CopyingReader;
 pub use from_value::from_value;
 pub use to_value::to_value;
 
-use crate::Entity;
+use crate::entity::Entity;
 
 /// How deep a value may nest. Every `Some` and newtype counts as a level too.
 pub const MAX_DEPTH: usize = 128;

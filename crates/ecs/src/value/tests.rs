@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Decoder, Encoder, MAX_DEPTH, Value, checksum, from_value, tag, to_value};
-use crate::Entity;
+use crate::entity::Entity;
 
 fn bytes_of(value: &impl Serialize) -> Vec<u8> {
     let mut encoder = Encoder::new();

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use super::compound::compound;
 use super::error::deeper;
 use super::{Value, ValueError};
-use crate::reflect::ENTITY_TOKEN;
+use crate::entity::ENTITY_TOKEN;
 
 type Result<T = Value> = super::error::Result<T>;
 

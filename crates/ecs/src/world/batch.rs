@@ -3,10 +3,10 @@
 
 use super::World;
 use crate::bits::{Mask, PAGE, RowIter, slot_at};
-use crate::bundle::RawBundle;
-use crate::entity::KindId;
-use crate::storage::Fill;
-use crate::{Bundle, Entity};
+use crate::entity::Entity;
+use crate::world::allocator::KindId;
+use crate::world::bundle::{Bundle, RawBundle};
+use crate::world::storage::Fill;
 use std::num::NonZeroU32;
 
 /// How many of the next page's holes to fetch ahead.

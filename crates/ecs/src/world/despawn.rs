@@ -3,11 +3,12 @@
 
 use super::World;
 use crate::bits::{Mask, slot_at};
+use crate::entity::Entity;
+use crate::error::Result;
 use crate::panics::Panics;
-use crate::reflect::{AnyValue, ComponentType};
-use crate::snapshot::Snapshot;
-use crate::storage::PAGES_AT_ONCE;
-use crate::{Entity, Result};
+use crate::world::reflect::{AnyValue, ComponentType};
+use crate::world::snapshot::Snapshot;
+use crate::world::storage::PAGES_AT_ONCE;
 use smallvec::SmallVec;
 
 /// Removes the links of an entity that is about to be despawned, and lists the entities that must

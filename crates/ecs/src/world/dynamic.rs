@@ -1,12 +1,13 @@
 //! The world's methods for types that are known only at run time.
 
 use super::World;
-use crate::reflect::{
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::world::reflect::{
     AnyComponent, AnyResource, ComponentType, ResourceType, ValueRef, declared_components,
     declared_resources, is_annotation,
 };
-use crate::tree::current;
-use crate::{Entity, Result};
+use crate::world::tree::current;
 use std::fmt::{self, Write};
 
 /// An id that is set aside for a later spawn, so that values can refer to it before it lives.
@@ -129,7 +130,8 @@ impl World {
         let mut linked = Ok(());
         for (&id, AnyComponent { ty, value }) in ids.iter().zip(components) {
             if let Some(link_hooks) = ty.0.link_hooks {
-                let unloadable = || crate::Error::new(format!("only the world writes `{ty:?}`"));
+                let unloadable =
+                    || crate::error::Error::new(format!("only the world writes `{ty:?}`"));
                 linked = linked.and(
                     link_hooks
                         .attach

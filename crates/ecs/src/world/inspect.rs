@@ -2,9 +2,9 @@
 //! It works page by page, so that it is fast enough for every frame of a large world.
 
 use super::World;
-use crate::Entity;
 use crate::bits::{Mask, locate, slot_at};
-use crate::reflect::{ComponentType, ValueRef};
+use crate::entity::Entity;
+use crate::world::reflect::{ComponentType, ValueRef};
 
 /// The entities that passed a filter, in slot order, with access by rank.
 pub struct Matches<'w> {

@@ -1,13 +1,31 @@
-//! The world: every entity, component and resource, and all that systems remember.
+//! The world, and all that it holds: columns, resources, events, the tree, snapshots and saves.
+//!
+//! The modules in this folder depend on each other. A component's description names the functions
+//! that store it and that mend the world when it goes, and the world holds those descriptions, its
+//! last snapshot and what it could not read of its last save. Nothing here knows of systems or
+//! queries, which are built on top.
 
+pub(crate) mod allocator;
 mod batch;
+pub(crate) mod bundle;
+pub(crate) mod changes;
+pub(crate) mod column;
+pub(crate) mod declare;
 mod despawn;
 mod dynamic;
+pub(crate) mod event;
 mod inspect;
+pub mod reflect;
 mod resources;
+pub(crate) mod rules;
+pub(crate) mod save;
+pub(crate) mod snapshot;
 mod spawn;
 mod spawn_order;
+pub(crate) mod storage;
+pub(crate) mod system_state;
 mod transfer;
+pub(crate) mod tree;
 mod undo;
 
 pub use batch::SpawnBatch;
@@ -18,18 +36,20 @@ pub(crate) use despawn::{LinkHooks, ReverseColumn};
 pub(crate) use resources::{Resources, missing_resource};
 
 use crate::bits::SlotSet;
-use crate::entity::{Allocator, EntityTable};
-use crate::event::Channels;
+use crate::entity::{Entity, EntityTable};
+use crate::error::{Error, Result};
 use crate::lock::Lock;
-use crate::reaction::Transitions;
-use crate::reflect::short_type_name;
-use crate::schedule::ScheduleNames;
-use crate::snapshot::{LocalState, Mirror, WriteChecks};
-use crate::storage::{Columns, ValueCells};
-use crate::system::StateKey;
 use crate::threads::Threads;
-use crate::tree::NameIndex;
-use crate::{Bundle, Component, Entity, Error, Readable, Result, bundle};
+use crate::world::allocator::Allocator;
+use crate::world::bundle::Bundle;
+use crate::world::changes::Transitions;
+use crate::world::declare::{Component, Readable};
+use crate::world::event::Channels;
+use crate::world::reflect::short_type_name;
+use crate::world::snapshot::{LocalState, Mirror, WriteChecks};
+use crate::world::storage::{Columns, ValueCells};
+use crate::world::system_state::{ScheduleNames, StateKey};
+use crate::world::tree::NameIndex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Entities, their components, resources, and the state of the systems that run on them.
@@ -59,7 +79,7 @@ pub struct World {
     /// Restored for systems that have not been bound yet.
     pub(crate) unbound_locals: Vec<(StateKey, LocalState)>,
     /// Which system has which key.
-    pub(crate) records: std::sync::Arc<crate::schedule::Records>,
+    pub(crate) records: std::sync::Arc<crate::world::system_state::Records>,
     pub(crate) channels: Channels,
     pub(crate) transitions: Transitions,
     pub(crate) names: NameIndex,
@@ -74,7 +94,7 @@ pub struct World {
     pub(crate) mirror: Mirror,
     pub(crate) write_checks: WriteChecks,
     /// What the last loaded save had of types that this program lacks.
-    pub(crate) unknown_data: std::sync::Arc<crate::save::UnknownData>,
+    pub(crate) unknown_data: std::sync::Arc<crate::world::save::UnknownData>,
     /// Left by a command for the schedule, which reports it as the error of the command's system.
     pub(crate) command_failure: Option<Error>,
     pub(crate) threads: Threads,
@@ -118,7 +138,7 @@ impl World {
             command_failure: None,
             unknown_data: Default::default(),
             threads: Threads::default(),
-            vector_path: crate::query::cpu_has_vector_path(),
+            vector_path: crate::cpu::cpu_has_vector_path(),
         }
     }
 
@@ -145,7 +165,7 @@ impl World {
     /// Allows or forbids the AVX2 loops, on a CPU that has them. They are allowed at first. It changes
     /// no result, which a test can check by running both ways.
     pub fn set_vector_path(&mut self, allowed: bool) {
-        self.vector_path = allowed && crate::query::cpu_has_vector_path();
+        self.vector_path = allowed && crate::cpu::cpu_has_vector_path();
     }
 
     /// Makes a component type known to levels and tools before its first use. Only generic types

@@ -1,10 +1,11 @@
 //! Resources: the values of which a world has one of each type.
 
 use super::World;
-use crate::reflect::{ResourceType, name_clash};
-use crate::storage::{CellId, ValueCells};
+use crate::error::{Error, Result};
 use crate::type_table::TypeTable;
-use crate::{Error, Resource, Result};
+use crate::world::declare::Resource;
+use crate::world::reflect::{ResourceType, name_clash};
+use crate::world::storage::{CellId, ValueCells};
 use std::any::TypeId;
 
 #[derive(Default)]
@@ -56,7 +57,7 @@ impl World {
     /// If its type cannot be [registered](Self::register_resource).
     pub fn insert_resource<T: Resource>(&mut self, resource: T) {
         let (ty, value) = (ResourceType::of::<T>(), Box::new(resource));
-        self.insert_any_resource(crate::reflect::AnyResource { ty, value });
+        self.insert_any_resource(crate::world::reflect::AnyResource { ty, value });
     }
 
     /// Takes a resource out of the world.

@@ -1,9 +1,11 @@
 //! Spawns single entities, at once or with an id that `Commands` reserved earlier.
 
-use super::{Reserved, World};
+use super::{Reserved, World, bundle};
 use crate::bits::locate;
-use crate::entity::KindId;
-use crate::{Bundle, Entity, Error, Result, bundle};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+use crate::world::allocator::KindId;
+use crate::world::bundle::Bundle;
 
 impl World {
     /// Makes an entity with these components. `()` makes an empty one.

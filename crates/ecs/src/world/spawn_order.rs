@@ -1,9 +1,8 @@
 //! What drawing, dumps and the editor ask about the order in which entities were spawned.
 
 use super::World;
-use crate::Entity;
 use crate::bits::locate;
-use crate::entity::{PageOrder, SpawnNumbers};
+use crate::entity::{Entity, PageOrder, SpawnNumbers};
 
 impl World {
     /// A number that is higher for a living entity that was spawned later. Only comparisons mean

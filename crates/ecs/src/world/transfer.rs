@@ -1,9 +1,10 @@
 //! Copies a subtree within a world, or moves it to another, with its references remapped.
 
 use super::{Reserved, World};
-use crate::reflect::{AnyComponent, ComponentType, ValueRef};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
 use crate::value::to_value;
-use crate::{Entity, Error, Result};
+use crate::world::reflect::{AnyComponent, ComponentType, ValueRef};
 use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
 

@@ -2,10 +2,11 @@
 //! back a despawned entity's id.
 
 use super::{Reserved, World};
-use crate::reflect::{ComponentType, ResourceType};
-use crate::rules::{dependents, requirements, rule_out_each_other};
-use crate::system::still_required;
-use crate::{Entity, Error, Result};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+use crate::world::column::still_required;
+use crate::world::reflect::{ComponentType, ResourceType};
+use crate::world::rules::{dependents, requirements, rule_out_each_other};
 
 impl ComponentType {
     /// Whether only one entity can hold it.

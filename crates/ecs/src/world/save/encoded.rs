@@ -1,0 +1,112 @@
+//! The values of one type, as bytes that are decoded only when something asks for them.
+
+use crate::error::{Error, Result};
+use crate::value::{Decoder, Encoder, Value, ValueError};
+use crate::world::reflect::DataType;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Encoded {
+    /// Of the type, when the values were written.
+    pub version: u32,
+    pub count: usize,
+    #[serde(with = "shared_bytes")]
+    bytes: Arc<Vec<u8>>,
+}
+
+impl Encoded {
+    /// `write` encodes `count` values.
+    pub fn new(
+        version: u32,
+        count: usize,
+        write: impl FnOnce(&mut Encoder) -> Result<(), ValueError>,
+    ) -> Result<Self> {
+        let mut encoder = Encoder::new();
+        write(&mut encoder)?;
+        let bytes = Arc::new(encoder.into_bytes());
+        Ok(Self {
+            version,
+            count,
+            bytes,
+        })
+    }
+
+    pub fn of<T: Serialize>(version: u32, values: &[T]) -> Result<Self> {
+        Self::new(version, values.len(), |encoder| {
+            values.iter().try_for_each(|value| encoder.encode(value))
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// Refuses a count that is not `expected`, or that the bytes are too few for.
+    pub fn check(&self, expected: Option<usize>) -> Result {
+        let (count, expected) = (self.count, expected.unwrap_or(self.count));
+        if count != expected || count > self.bytes.len() {
+            return Err(Error::new(format!(
+                "it does not have its {expected} values"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Gives `read` all the values, which it must use up.
+    pub fn decode<'a, T>(&'a self, read: impl FnOnce(&mut Decoder<'a>) -> Result<T>) -> Result<T> {
+        let mut decoder = Decoder::new(&self.bytes);
+        let values = read(&mut decoder)?;
+        if !decoder.is_empty() {
+            return Err(Error::new(format!(
+                "it has more than its {} values",
+                self.count
+            )));
+        }
+        Ok(values)
+    }
+
+    pub fn values(&self) -> Result<Vec<Value>> {
+        self.decode(|decoder| (0..self.count).map(|_| Ok(decoder.decode()?)).collect())
+    }
+
+    /// Whether `ty` reads these values and writes the same bytes again, and so has dropped nothing.
+    pub fn round_trips_through(&self, ty: &DataType) -> bool {
+        let (codec, mut encoder) = (ty.saved(), Encoder::new());
+        let list = (codec.decode_list)(&mut Decoder::new(&self.bytes), self.count);
+        let written = list.and_then(|list| (codec.encode_list)(&*list, &mut encoder));
+        written.is_ok() && encoder.bytes() == *self.bytes
+    }
+
+    /// The values of `version` that `rewrite` makes of these. It gets each with its index.
+    pub fn rewrite(
+        &self,
+        version: u32,
+        mut rewrite: impl FnMut(usize, &Value, &mut Encoder) -> Result,
+    ) -> Result<Self> {
+        let (mut encoder, count) = (Encoder::new(), self.count);
+        self.decode(|decoder| {
+            (0..count).try_for_each(|index| rewrite(index, &decoder.decode()?, &mut encoder))
+        })?;
+        let bytes = Arc::new(encoder.into_bytes());
+        Ok(Self {
+            version,
+            count,
+            bytes,
+        })
+    }
+}
+
+mod shared_bytes {
+    use serde::{Deserialize, Deserializer, Serializer};
+    use std::sync::Arc;
+
+    pub fn serialize<S: Serializer>(bytes: &Arc<Vec<u8>>, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_bytes(bytes)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Arc<Vec<u8>>, D::Error> {
+        <&[u8]>::deserialize(input).map(|bytes| Arc::new(bytes.to_vec()))
+    }
+}

@@ -1,0 +1,161 @@
+//! Saved data of types that this program does not know. The world keeps it, and writes it into the
+//! next save.
+//!
+//! No system can read it, so it is no part of the checksum.
+
+use super::check::in_context;
+use super::slots::Slots;
+use super::upgrade::SavedValues;
+use super::{
+    BySystem, Column, Encoded, Events, Reader, State, Versions, add_part, carried_key,
+    carried_part_key, parts,
+};
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::value::Value;
+use crate::world::snapshot::Snapshot;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Default)]
+pub struct UnknownData {
+    /// By entity and not by slot, so that a slot's next owner inherits nothing.
+    pub(super) components: BTreeMap<String, (Vec<Entity>, Encoded)>,
+    pub(super) resources: BTreeMap<String, Encoded>,
+    pub(super) events: BTreeMap<String, Events>,
+    /// The readers of those components and events.
+    pub(super) readers: BySystem<Reader>,
+    /// Of the types inside each of the above, by [`carried_key`].
+    pub(super) versions: BTreeMap<String, Arc<Versions>>,
+    /// The metadata and the systems of a save that may be another program's.
+    pub(super) foreign: Option<super::Save>,
+}
+
+impl Column {
+    /// The holders, who are alive in `entities`.
+    pub(super) fn owners(&self, entities: &Snapshot) -> impl Iterator<Item = Entity> {
+        self.holders.iter().filter_map(|slot| entities.owner(slot))
+    }
+
+    pub(super) fn by_entity(&self, entities: &Snapshot) -> Result<BTreeMap<Entity, Value>> {
+        Ok(self.owners(entities).zip(self.values.values()?).collect())
+    }
+
+    pub(super) fn of(
+        version: u32,
+        values: &BTreeMap<Entity, impl serde::Serialize>,
+    ) -> Result<Column> {
+        let mut holders = Slots::default();
+        values.keys().for_each(|entity| holders.push(entity.slot));
+        let values = Encoded::of(version, &Vec::from_iter(values.values()))?;
+        Ok(Column { holders, values })
+    }
+}
+
+impl State {
+    /// Records the versions of a piece of the save that is still as an earlier program wrote it.
+    pub(super) fn carry(&mut self, key: String, versions: &Versions) {
+        if self.types.as_ref() != Some(versions) {
+            self.carried.insert(key, versions.clone());
+        }
+    }
+}
+
+impl UnknownData {
+    /// Adds what `state` lacks. A generic type may have become known since the load, and then the
+    /// world's own values win.
+    pub(super) fn write_back(&self, state: &mut State, snapshot: &Snapshot) -> Result {
+        for name in self.components.keys() {
+            in_context("component", name, self.write_column(name, state, snapshot))?;
+        }
+        for (name, value) in &self.resources {
+            if !state.resources.contains_key(name) {
+                state.resources.insert(name.clone(), value.clone());
+                self.carry(carried_key("resource", name), state);
+            }
+        }
+        for (name, events) in &self.events {
+            if !state.events.contains_key(name) {
+                state.events.insert(name.clone(), events.clone());
+                self.carry(carried_key("event", name), state);
+            }
+        }
+        for (system, part, reader) in parts(&self.readers) {
+            if !(state.readers.get(system)).is_some_and(|live| live.contains_key(part)) {
+                add_part(
+                    &mut state.readers,
+                    system,
+                    part,
+                    reader.without_dead_slots(snapshot),
+                );
+                self.carry(carried_part_key(system, part), state);
+            }
+        }
+        self.write_foreign_systems(state, snapshot);
+        Ok(())
+    }
+
+    /// Forgets the readers that `is_gone` picks by their system and part.
+    pub fn drop_readers(unknown_data: &mut Arc<UnknownData>, is_gone: impl Fn(&str, &str) -> bool) {
+        if !unknown_data.readers.is_empty() {
+            Arc::make_mut(unknown_data).readers.retain(|system, parts| {
+                parts.retain(|part, _| !is_gone(system, part));
+                !parts.is_empty()
+            });
+        }
+    }
+
+    fn carry(&self, key: String, state: &mut State) {
+        if let Some(versions) = self.versions.get(&key) {
+            state.carry(key, versions);
+        }
+    }
+
+    fn write_column(&self, name: &str, state: &mut State, snapshot: &Snapshot) -> Result {
+        let ((owners, values), key) = (&self.components[name], carried_key("component", name));
+        let mut columns = snapshot.columns.iter();
+        let known = columns.find(|(ty, _)| ty.name() == name && !ty.is_derived());
+        // A column has one version, so old values that join live ones are brought up to date.
+        let values = match known {
+            None => values.clone(),
+            Some((ty, _)) => {
+                let (versions, label) = (&self.versions[&key], &|_| String::new());
+                let saved = SavedValues {
+                    values,
+                    versions,
+                    label,
+                };
+                let mut warnings = Vec::new();
+                let values = saved.upgrade(ty.data(), &mut warnings)?;
+                warnings.iter().for_each(|text| tracing::warn!("{text}"));
+                values
+            }
+        };
+        let old = owners.iter().copied().zip(values.values()?);
+        let mut all = BTreeMap::from_iter(old.filter(|&(entity, _)| snapshot.contains(entity)));
+        match state.components.get(name) {
+            Some(live) => all.append(&mut live.by_entity(snapshot)?),
+            None if all.is_empty() => return Ok(()),
+            None => self.carry(key, state),
+        }
+        (state.components).insert(name.into(), Column::of(values.version, &all)?);
+        Ok(())
+    }
+}
+
+impl Reader {
+    /// A copy without the slots that have no living entity.
+    pub(super) fn without_dead_slots(&self, snapshot: &Snapshot) -> Reader {
+        let mut reader = self.clone();
+        if let Reader::Changes { unseen: slots, .. }
+        | Reader::Removals {
+            newcomers: slots, ..
+        }
+        | Reader::Matches { matched: slots, .. } = &mut reader
+        {
+            let alive = |number| Some(snapshot.entities.get(number)?.alive);
+            *slots = Slots::of_set(&slots.within(alive));
+        }
+        reader
+    }
+}

@@ -1,0 +1,113 @@
+//! Copies one page of a column out to a snapshot, and back.
+#![allow(unsafe_code)]
+
+use super::page_columns::PageColumns;
+use super::{Arrangement, RawColumn, arrangement};
+use crate::bits::{Bits, Mask, slot_at};
+use crate::entity::EntityTable;
+use crate::world::declare::Readable;
+use crate::world::reflect::{AnyValue, Copier};
+use std::any::Any;
+use std::slice;
+
+/// A page's holders, and a `Vec` of their values.
+pub type PageContents<'a> = (Mask, &'a dyn Any);
+
+#[inline(always)]
+fn copier<T: Readable>() -> Copier<T> {
+    const { T::DECLARATION.1 }.expect("only saved types are copied")
+}
+
+/// Whether the values of these holders lie side by side from the page's start.
+#[inline(always)]
+fn is_one_slice<T: Readable>(holders: Mask) -> bool {
+    match const { arrangement::<T>() } {
+        Arrangement::Slots => holders == Mask::ALL,
+        Arrangement::Packed => !holders.is_empty(),
+        Arrangement::Tag | Arrangement::Custom => false,
+    }
+}
+
+/// The page's values, as a `Vec<T>`.
+///
+/// # Safety
+/// The column holds `T`, and nothing is writing it.
+pub unsafe fn copy<T: Readable>(column: &RawColumn, number: usize) -> AnyValue {
+    let (cursor, copier) = (column.read_page(number), copier::<T>());
+    let holders = column.page(number).holders;
+    let len = holders.count();
+    if is_one_slice::<T>(holders) {
+        // SAFETY: by `is_one_slice`, the page is open and holds `len` values from its start. The
+        // caller promises that they are of `T`, and that nothing writes them.
+        return Box::new((copier.to_vec)(unsafe {
+            slice::from_raw_parts(cursor.values(), len)
+        }));
+    }
+    let mut values = Vec::<T>::with_capacity(len);
+    holders.rows().for_each(|row| {
+        // SAFETY: the row is a holder of this page, so its value is initialised. The caller
+        // promises that it is a `T`, and that nothing writes it.
+        values.push((copier.clone)(unsafe { &*cursor.address(row) }));
+    });
+    Box::new(values)
+}
+
+/// Makes the page hold just `contents`, or nothing. Watchers see inserts, writes and removals.
+///
+/// # Safety
+/// The column holds `T`.
+pub unsafe fn overwrite<T: Readable>(
+    column: &mut RawColumn,
+    number: usize,
+    contents: Option<PageContents>,
+    entities: &EntityTable,
+    page_columns: &PageColumns,
+) {
+    let (holders, values) = contents.map_or((Mask::NONE, &[][..]), |(holders, values)| {
+        (
+            holders,
+            values
+                .downcast_ref::<Vec<T>>()
+                .expect("a page goes back to its type's column"),
+        )
+    });
+    // Queries rely on every holder being alive.
+    assert!(
+        (holders & !*entities.alive().mask(number)).is_empty() && holders.count() == values.len()
+    );
+    let (now, copier) = (column.page(number).holders, copier::<T>());
+    if now == holders && is_one_slice::<T>(holders) {
+        let start = column.write_page(number, holders).values_mut();
+        // SAFETY: the holders are unchanged and were counted above, so by `is_one_slice` the page
+        // holds `values.len()` values from its start. The caller promises that they are of `T`, and
+        // the column is borrowed mutably.
+        return (copier.assign)(
+            unsafe { slice::from_raw_parts_mut(start, values.len()) },
+            values,
+        );
+    }
+    if column.is_plain() && !holders.is_empty() {
+        let start = column.opened(number, page_columns).cast::<T>();
+        // SAFETY: the caller promises that the column holds `T`. A plain column's open page has
+        // room for every row, and an old value has no drop to miss. The bits are set only once
+        // their rows are written.
+        unsafe {
+            let write = |(row, value)| start.add(row).write((copier.clone)(value));
+            match holders.is_full() {
+                true => values.iter().enumerate().for_each(write),
+                false => holders.rows().zip(values).for_each(write),
+            }
+            column.add_holders(number, holders);
+        }
+        return column.forget_rows(number, !holders, page_columns);
+    }
+    let owner = |row| entities.handle(slot_at(number, row));
+    for row in (now & !holders).rows() {
+        // SAFETY: the caller promises that the column holds `T`.
+        unsafe { column.take_out_of_line::<T>(owner(row), page_columns) };
+    }
+    for (row, value) in holders.rows().zip(values) {
+        // SAFETY: the caller promises that the column holds `T`.
+        unsafe { column.put_out_of_line(owner(row), (copier.clone)(value), page_columns) };
+    }
+}
