@@ -175,7 +175,7 @@ pub use quadrille_macros::SystemParam;
 /// What the attributes expand to. It is not part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::namespace::{__QUADRILLE_NAMESPACE, QualifiedName, check_namespace};
+    pub use crate::namespace::{__QUADRILLE_NAMESPACE, QualifiedName, is_crate_root, is_namespace};
     pub use crate::value::history::{HasTypeHistory, TypeHistory, TypeVersion};
     pub use crate::value::migration::{is_due, marked, migrated, needs_mark};
     pub use crate::world::event::{Coalesce, coalesce};

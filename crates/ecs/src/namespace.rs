@@ -29,7 +29,14 @@ macro_rules! namespace {
     ($namespace:literal) => {
         pub(crate) const __QUADRILLE_NAMESPACE: &str = $namespace;
         const _: () = {
-            $crate::__private::check_namespace($namespace, ::core::module_path!());
+            ::core::assert!(
+                $crate::__private::is_namespace($namespace),
+                "a namespace has 1 to 32 lowercase ASCII letters, digits, `_` and `-`"
+            );
+            ::core::assert!(
+                $crate::__private::is_crate_root(::core::module_path!()),
+                "write `namespace!` at the crate's root, in lib.rs or main.rs"
+            );
             // The module's path does not show whether this is inside a function.
             let _ = crate::__QUADRILLE_NAMESPACE;
         };
@@ -42,23 +49,24 @@ pub const __QUADRILLE_NAMESPACE: &str = "";
 /// The attributes leave room for this many bytes and a `:` before a name.
 const LONGEST: usize = 32;
 
-/// Stops the build if the namespace is malformed, or `module` is not a crate's root.
-pub const fn check_namespace(namespace: &str, module: &str) {
-    let (mut letters, mut path) = (namespace.as_bytes(), module.as_bytes());
-    while let [letter, rest @ ..] = path {
-        assert!(
-            *letter != b':',
-            "write `namespace!` at the crate's root, in lib.rs or main.rs"
-        );
-        path = rest;
-    }
+/// Whether the text is a well-formed namespace.
+pub const fn is_namespace(text: &str) -> bool {
+    let mut letters = text.as_bytes();
     while let [b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-', rest @ ..] = letters {
         letters = rest;
     }
-    assert!(
-        letters.is_empty() && matches!(namespace.len(), 1..=LONGEST),
-        "a namespace has 1 to 32 lowercase ASCII letters, digits, `_` and `-`"
-    );
+    letters.is_empty() && matches!(text.len(), 1..=LONGEST)
+}
+
+/// Whether a `module_path!()` has only one part.
+pub const fn is_crate_root(module: &str) -> bool {
+    let mut letters = module.as_bytes();
+    while let [first, rest @ ..] = letters
+        && *first != b':'
+    {
+        letters = rest;
+    }
+    letters.is_empty()
 }
 
 /// A type's name, in a buffer of `N` bytes if it had to be joined to a namespace.

@@ -14,7 +14,7 @@ use crate::world::World;
 use crate::world::reflect::ComponentType;
 use std::num::NonZeroU32;
 
-/// The first argument of a [`Query`](super::Query): `&T`, `&mut T`, [`Mut<T>`](super::Mut),
+/// The first argument of a [`Query`](super::Query): `&T`, `&mut T`, [`Mut<T>`](crate::Mut),
 /// [`Entity`], an `Option` of any of these, or a tuple of them.
 #[diagnostic::on_unimplemented(
     message = "a query cannot fetch `{Self}`",

@@ -37,7 +37,7 @@ pub struct Without<T>(PhantomData<T>);
 pub struct Or<Filters>(PhantomData<Filters>);
 
 /// Matches the entities whose `T` was inserted, or fetched as `&mut T`, since this system last
-/// ran. [`Mut<T>`](super::Mut) counts only real writes.
+/// ran. [`Mut<T>`](crate::Mut) counts only real writes.
 ///
 /// The first run sees every holder. A system does not see its own writes.
 pub struct Changed<T>(PhantomData<T>);

@@ -320,8 +320,8 @@ impl Schedule {
         self.end_run(world, failures)
     }
 
-    /// [`run_with`](Self::run_with) on one thread, which calls `after` with each system's key once that
-    /// system has had its turn and its commands have applied: for tools that ask which system did what.
+    /// [`run_with`](Self::run_with) on one thread, for tools that ask which system did what. It
+    /// calls `after` with each system's key, once that system and its commands have run.
     pub fn run_stepwise(
         &mut self,
         world: &mut World,

@@ -16,7 +16,7 @@ const RECENT: usize = 256;
 
 /// A hash of a value that is the same on every platform and in every release.
 ///
-/// It is XXH3 of what [`Encoder::canonical`] writes.
+/// It is XXH3 of what an [`Encoder`] writes, with maps sorted and every NaN alike.
 ///
 /// # Errors
 ///
@@ -69,7 +69,7 @@ impl Encoder {
     /// An encoder that sorts the entries of maps, and writes every NaN alike.
     ///
     /// A set looks to serde like any sequence, so it keeps its own order.
-    pub fn canonical() -> Self {
+    pub(crate) fn canonical() -> Self {
         Encoder {
             out: Vec::new(),
             depth: 0,

@@ -1,5 +1,4 @@
-//! `Column`, which inserts and removes one component type immediately, while other
-//! systems run.
+//! `Column`, which inserts and removes one component type immediately, while other systems run.
 #![allow(unsafe_code)]
 
 use super::{World, bundle};

@@ -77,12 +77,6 @@ impl World {
         }
     }
 
-    /// [`spawn`](Self::spawn), for any types. It panics as that does.
-    pub fn spawn_any(&mut self, components: Vec<AnyComponent>) -> Entity {
-        let reserved = self.reserve(&Vec::from_iter(components.iter().map(|value| value.ty)));
-        self.spawn_reserved(reserved, components)
-    }
-
     /// Sets aside the id that a spawn with these types would get, so that values can refer to the
     /// entity before it exists. Pass it to [`spawn_reserved`](Self::spawn_reserved) or
     /// [`release`](Self::release).

@@ -169,3 +169,15 @@ fn spawned_child_is_its_parents_last_or_dies_with_it() -> Result {
     assert_eq!((Vec::from_iter(eggs), world.len()), (vec![1, 2, 3], 4));
     Ok(())
 }
+
+#[test]
+fn commands_read_a_read_only_resource_without_a_parameter() -> Result {
+    #[resource(read_only)]
+    struct Recipes(u32);
+
+    let read = |commands: &Commands| commands.read_only_resource::<Recipes>().map(|it| it.0);
+    let mut world = World::new();
+    world.run(move |commands: Commands| assert_eq!(read(&commands), None))?;
+    world.insert_resource(Recipes(3));
+    world.run(move |commands: Commands| assert_eq!(read(&commands), Some(3)))
+}

@@ -30,6 +30,12 @@ struct Knows;
 #[relation]
 struct Owes(u32);
 
+pub fn spawn_any(world: &mut World, components: Vec<AnyComponent>) -> Entity {
+    let types = Vec::from_iter(components.iter().map(AnyComponent::component_type));
+    let reserved = world.reserve(&types);
+    world.spawn_reserved(reserved, components)
+}
+
 #[test]
 fn type_describes_itself() {
     let (mana, halo) = (ComponentType::of::<Mana>(), ComponentType::of::<Halo>());
@@ -66,7 +72,7 @@ fn values_go_in_and_come_out_through_serde() {
     let mut world = World::new();
     let mana = ComponentType::of::<Mana>().deserialize(json!(7)).unwrap();
     assert_eq!(mana.component_type().name(), "mana");
-    let wizard = world.spawn_any(vec![mana, AnyComponent::new(Halo)]);
+    let wizard = spawn_any(&mut world, vec![mana, AnyComponent::new(Halo)]);
     world.insert_any(wizard, AnyComponent::new(Cursed)).unwrap();
     let values = Vec::from_iter(
         world

@@ -9,7 +9,8 @@
 //! let types = world.component_types();
 //! let mana = types.iter().find(|ty| ty.name() == "mana").unwrap();
 //! let value = mana.deserialize(serde_json::json!(7))?;
-//! let entity = world.spawn_any(vec![value]);
+//! let entity = world.spawn(());
+//! world.insert_any(entity, value)?;
 //! assert_eq!(world.get::<Mana>(entity).unwrap().0, 7);
 //! # Ok::<(), Error>(())
 //! ```
@@ -21,8 +22,7 @@ pub(crate) mod registry;
 pub(crate) mod types;
 
 pub use crate::entity::{ENTITY_TOKEN, SpawnNumbers};
-pub use crate::world::{ColumnUsage, Matches};
-pub use crate::world::{KnownTypes, Reserved};
+pub use crate::world::{ColumnUsage, KnownTypes, Matches, Reserved};
 pub use any::{AnyComponent, AnyResource, ValueRef};
 pub use registry::{event_name, event_names, event_value};
 pub use types::{ComponentType, ResourceType};

@@ -227,7 +227,11 @@ fn rules_hold_on_every_path() {
                     }
                     (Operation::SpawnAny(parts), _) => {
                         let values = parts.iter().map(|part| (part.paths().any)(number));
-                        model.insert(world.spawn_any(values.collect()), &parts, number);
+                        model.insert(
+                            crate::reflection::spawn_any(&mut world, values.collect()),
+                            &parts,
+                            number,
+                        );
                     }
                     (_, None) => {}
                     (Operation::Insert(part), Some(entity)) => {

@@ -211,7 +211,8 @@ impl Trial {
                     ];
                     values.into_iter().flatten().collect()
                 };
-                rows.map(|row| world.spawn_any(components(row))).collect()
+                rows.map(|row| crate::reflection::spawn_any(world, components(row)))
+                    .collect()
             }
             (_, Shape::Empty) => spawn_all(world, path, vec![(); count]),
             (_, Shape::Alone) => spawn_all(world, path, rows.map(subject).collect()),
