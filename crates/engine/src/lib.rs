@@ -55,7 +55,7 @@ pub use quadrille_draw::{
 };
 pub use quadrille_draw_list::{Color, DrawList, Image};
 pub use quadrille_ecs as ecs;
-pub use quadrille_ecs::{Error, Result, serde};
+pub use quadrille_ecs::{Error, Result, namespace, serde};
 #[doc(hidden)]
 pub use quadrille_embed::files as embedded_files;
 pub use quadrille_files::AssetPath;

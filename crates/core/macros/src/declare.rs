@@ -2,7 +2,7 @@
 //! name.
 
 use crate::options::{Options, RESERVED_NAMES, Role};
-use crate::{derives, ecs_path, history};
+use crate::{derives, ecs_path, history, namespace};
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -58,6 +58,7 @@ fn implement(
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let header = |name: TokenStream| quote!(impl #parameters #name for #ident #arguments #bounds);
 
+    let name = namespace::qualified(name, &private);
     let name = match is_generic {
         true => quote!(|| #private::generic_name::<Self>(#name)),
         false => quote!(|| #name),
@@ -78,7 +79,7 @@ fn implement(
             component(options, item, ecs),
             quote!(component),
         ),
-        Role::Resource => (quote!(Resource), quote!(), quote!(resource)),
+        Role::Resource => (quote!(Resource), resource(options), quote!(resource)),
         Role::Event => (quote!(Event), event(options, ecs), quote!(event)),
         Role::Relation => (quote!(Relation), relation(options), quote!(relation)),
         Role::State => (quote!(State), quote!(), quote!(state)),
@@ -146,6 +147,15 @@ fn component(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenS
             groups: &[#(#group),*],
             unique: #unique,
         };
+    }
+}
+
+fn resource(options: &Options) -> TokenStream {
+    match options.read_only {
+        true => quote!(
+            const IS_READ_ONLY: bool = true;
+        ),
+        false => quote!(),
     }
 }
 

@@ -18,17 +18,15 @@ mod row_list;
 pub use data::{EntitySlice, QueryData, ReadOnlyData};
 pub use filter::{Changed, Filter, MembershipFilter, Or, With, Without};
 pub use iter::Iter;
-pub use parallel::Outputs;
 
-pub use crate::storage::Mut;
-pub use copies::CopyFields;
-pub(crate) use kernel::cpu_has_vector_path;
 pub(crate) use matcher::{Matcher, QueryMatches};
 
 use crate::bits::locate;
-use crate::reflect::{ComponentType, short_type_name};
-use crate::system::{Binder, Claims};
-use crate::{Entity, Error, Result, SystemParam, World};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+use crate::system::{Binder, Claims, ParamItem, RawParam, SystemParam};
+use crate::world::World;
+use crate::world::reflect::{ComponentType, short_type_name};
 use filter::Except;
 use match_cache::MatchCache;
 use std::any::type_name;
@@ -388,6 +386,9 @@ impl<'w, D: QueryData, F: Filter> IntoIterator for Query<'w, D, F> {
 
 impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
+}
+
+impl<D: QueryData, F: Filter> RawParam for Query<'_, D, F> {
     type State = (<(D, F) as Matcher>::State, MatchCache<D::Location>, bool);
     const REACTIVE: bool = F::REACTIVE;
 
@@ -411,7 +412,10 @@ impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(state: &'w mut Self::State, world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(
+        state: &'w mut Self::State,
+        world: &'w World,
+    ) -> Result<ParamItem<'w, Self>> {
         Ok(Query {
             world,
             matches: QueryMatches::new(&state.0, world),

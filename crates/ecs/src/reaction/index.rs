@@ -3,10 +3,14 @@
 #![allow(unsafe_code)]
 
 use crate::bits::SlotSet;
-use crate::reflect::ComponentType;
-use crate::storage::ColumnId;
-use crate::system::{AccessMode, Binder, ClaimTarget, Claims, StateKey};
-use crate::{Component, Entity, Result, SystemParam, World};
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::system::{AccessMode, Binder, ClaimTarget, Claims, ParamItem, RawParam, SystemParam};
+use crate::world::World;
+use crate::world::declare::Component;
+use crate::world::reflect::ComponentType;
+use crate::world::storage::ColumnId;
+use crate::world::system_state::StateKey;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::hash::Hash;
@@ -144,6 +148,9 @@ impl World {
 
 impl<T: Indexed> SystemParam for Index<'_, T> {
     type Item<'w> = Index<'w, T>;
+}
+
+impl<T: Indexed> RawParam for Index<'_, T> {
     type State = ColumnId;
 
     fn declare(claims: &mut Claims) {
@@ -159,7 +166,7 @@ impl<T: Indexed> SystemParam for Index<'_, T> {
         Self::start(binder.world)
     }
 
-    unsafe fn fetch<'w>(id: &'w mut ColumnId, world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(id: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         Ok(Index::refreshed(world, *id))
     }
 }

@@ -3,13 +3,19 @@
 
 mod sorted;
 
-use crate::reflect::{AnyValue, ComponentType, Declaration, computed_name};
-use crate::save::{TypeHistory, migration};
-use crate::snapshot::Snapshot;
-use crate::system::{Binder, Claims};
-use crate::value::{Value, from_value};
-use crate::world::{LinkHooks, ReverseColumn};
-use crate::{Data, Entity, Error, Query, Readable, Result, SystemParam, World, data};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+use crate::query::Query;
+use crate::system::{Binder, Claims, CommandQueue, ParamItem, RawParam, SystemParam};
+use crate::value::history::TypeHistory;
+use crate::value::{Value, from_value, migration};
+use crate::world::declare::{Data, Readable};
+use crate::world::reflect::{
+    AnyValue, ComponentType, Declaration, Description, Registration, computed_name,
+};
+use crate::world::snapshot::Snapshot;
+use crate::world::{LinkHooks, ReverseColumn, World};
+use quadrille_macros::data;
 use serde::de::value::UnitDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sorted::{Keyed, SortedList};
@@ -159,7 +165,7 @@ impl<R: Relation> Readable for Targets<R> {
             },
             ..R::DECLARATION.0.history
         });
-    const LINK_HOOKS: Option<LinkHooks> = Some(LinkHooks {
+    const DESCRIPTION: &'static Description<Self> = &Description::with_links(Some(LinkHooks {
         detach: |world, source, _| {
             if let Some(Targets(links)) = world.take_managed::<Self>(source) {
                 (links.iter()).for_each(|link| world.forget_source::<R>(source, link.to));
@@ -182,7 +188,7 @@ impl<R: Relation> Readable for Targets<R> {
             despawns_source: R::DESPAWN_WITH_TARGET,
         }),
         is_derived: false,
-    });
+    }));
 }
 
 /// Rebuilds `Sources<R>` in a loaded snapshot, and tells whether every link had a living target.
@@ -220,7 +226,7 @@ fn rebuild<R: Relation>(snapshot: &mut Snapshot) -> bool {
 impl<R: Relation> Readable for Sources<R> {
     const DECLARATION: Declaration<Self> =
         Declaration::saved(|| computed_name::<Self>(|| format!("{}/sources", name::<R>())));
-    const LINK_HOOKS: Option<LinkHooks> = Some(LinkHooks {
+    const DESCRIPTION: &'static Description<Self> = &Description::with_links(Some(LinkHooks {
         attach: None,
         reverse: None,
         is_derived: true,
@@ -238,7 +244,7 @@ impl<R: Relation> Readable for Sources<R> {
                 ));
             }
         },
-    });
+    }));
 }
 
 /// Reads the links of a relation from either end, in a system or from [`World::relations`]. It
@@ -366,6 +372,9 @@ impl World {
 // Links change only through `&mut World`, so reading them needs no claim.
 impl<R: Relation> SystemParam for Relations<'_, R> {
     type Item<'w> = Relations<'w, R>;
+}
+
+impl<R: Relation> RawParam for Relations<'_, R> {
     type State = ();
 
     fn declare(_: &mut Claims) {}
@@ -375,7 +384,25 @@ impl<R: Relation> SystemParam for Relations<'_, R> {
     }
 
     #[inline]
-    unsafe fn fetch<'w>(_: &'w mut (), world: &'w World) -> Result<Self::Item<'w>> {
+    unsafe fn fetch<'w>(_: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         Ok(world.relations())
+    }
+}
+
+impl CommandQueue {
+    /// Queues [`World::link`].
+    pub fn link(&mut self, source: Entity, relation: impl Relation, target: Entity) {
+        self.attempt(move |world| world.link(source, relation, target));
+    }
+
+    /// Queues [`World::unlink`].
+    pub fn unlink<R: Relation>(&mut self, source: Entity, target: Entity) {
+        self.run(move |world| _ = world.unlink::<R>(source, target));
+    }
+}
+
+impl Registration {
+    pub const fn relation<R: Relation>() -> Self {
+        Self::Component(ComponentType::of::<Targets<R>>())
     }
 }

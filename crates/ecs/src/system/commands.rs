@@ -1,11 +1,17 @@
 //! Spawns, despawns and other changes that need the whole world, queued from a system.
 #![allow(unsafe_code)]
 
-use super::{AccessMode, Binder, ClaimTarget, Claims, CommandQueue, SystemParam};
-use crate::entity::{Allocator, EntityTable};
-use crate::reflect::{ComponentType, Reserved};
-use crate::world::Resources;
-use crate::{Bundle, Component, Entity, Outputs, Relation, Resource, Result, World};
+use super::{
+    AccessMode, Append, Binder, ClaimTarget, Claims, CommandQueue, Outputs, ParamItem, RawParam,
+    SystemParam,
+};
+use crate::entity::{Entity, EntityTable};
+use crate::error::Result;
+use crate::world::allocator::Allocator;
+use crate::world::bundle::Bundle;
+use crate::world::declare::{Component, Resource};
+use crate::world::reflect::ComponentType;
+use crate::world::{Reserved, Resources, World};
 use std::ops::{Deref, DerefMut};
 use std::sync::MutexGuard;
 
@@ -69,8 +75,8 @@ impl Commands<'_> {
         entity
     }
 
-    /// A resource that no system can take as `ResMut`, and so needs no claim.
-    #[doc(hidden)]
+    /// Reads a resource that is declared `#[resource(read_only)]`, if the world has it. This is for
+    /// extension traits of `Commands`, whose callers then need no `Res` parameter.
     pub fn read_only_resource<T: Resource>(&self) -> Option<&T> {
         const { assert!(T::IS_READ_ONLY) };
         self.resources.cells.get(self.resources.find::<T>()?)
@@ -122,24 +128,14 @@ impl CommandQueue {
         self.attempt(move |world| world.set_parent(child, parent));
     }
 
-    /// Queues [`World::link`].
-    pub fn link(&mut self, source: Entity, relation: impl Relation, target: Entity) {
-        self.attempt(move |world| world.link(source, relation, target));
-    }
-
-    /// Queues [`World::unlink`].
-    pub fn unlink<R: Relation>(&mut self, source: Entity, target: Entity) {
-        self.run(move |world| _ = world.unlink::<R>(source, target));
-    }
-
     #[inline]
-    fn attempt(&mut self, command: impl FnOnce(&mut World) -> Result + Send + 'static) {
+    pub(crate) fn attempt(&mut self, command: impl FnOnce(&mut World) -> Result + Send + 'static) {
         self.run(move |world| command(world).unwrap_or_else(log_skipped));
     }
 }
 
 #[cold]
-fn log_skipped(error: crate::Error) {
+fn log_skipped(error: crate::error::Error) {
     tracing::warn!("skipped a command: {error}");
 }
 
@@ -160,14 +156,19 @@ impl DerefMut for Commands<'_> {
 
 impl Outputs for &mut Commands<'_> {
     type Part = CommandQueue;
+}
 
-    fn append(&mut self, part: CommandQueue) {
+impl Append for &mut Commands<'_> {
+    fn append(&mut self, part: <Self as Outputs>::Part) {
         self.queue.append(part);
     }
 }
 
 impl SystemParam for Commands<'_> {
     type Item<'w> = Commands<'w>;
+}
+
+impl RawParam for Commands<'_> {
     type State = CommandQueue;
 
     fn declare(claims: &mut Claims) {
@@ -179,7 +180,10 @@ impl SystemParam for Commands<'_> {
     }
 
     #[inline]
-    unsafe fn fetch<'w>(queue: &'w mut CommandQueue, world: &'w World) -> Result<Commands<'w>> {
+    unsafe fn fetch<'w>(
+        queue: &'w mut Self::State,
+        world: &'w World,
+    ) -> Result<ParamItem<'w, Self>> {
         Ok(Commands {
             queue,
             allocator: world.allocator.lock(),

@@ -3,15 +3,16 @@
 
 use super::World;
 use crate::bits::{Mask, PAGE, RowIter, slot_at};
-use crate::entity::KindId;
-use crate::storage::Fill;
-use crate::{Bundle, Entity};
+use crate::entity::Entity;
+use crate::world::allocator::KindId;
+use crate::world::bundle::{Bundle, RawBundle};
+use crate::world::storage::Fill;
 use std::num::NonZeroU32;
 
 /// How many of the next page's holes to fetch ahead.
 const PREFETCHED: usize = 8;
 
-type Ids<I> = <<I as Iterator>::Item as Bundle>::Ids;
+type Ids<I> = <<I as Iterator>::Item as RawBundle>::Ids;
 
 /// The entities of [`World::spawn_batch`].
 pub struct SpawnBatch<'w, I: Iterator<Item: Bundle>> {

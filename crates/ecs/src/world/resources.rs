@@ -1,10 +1,11 @@
 //! Resources: the values of which a world has one of each type.
 
 use super::World;
-use crate::reflect::{ResourceType, name_clash};
-use crate::storage::{CellId, ValueCells};
+use crate::error::{Error, Result};
 use crate::type_table::TypeTable;
-use crate::{Error, Resource, Result};
+use crate::world::declare::Resource;
+use crate::world::reflect::{ResourceType, name_clash};
+use crate::world::storage::{CellId, ValueCells};
 use std::any::TypeId;
 
 #[derive(Default)]
@@ -56,7 +57,7 @@ impl World {
     /// If its type cannot be [registered](Self::register_resource).
     pub fn insert_resource<T: Resource>(&mut self, resource: T) {
         let (ty, value) = (ResourceType::of::<T>(), Box::new(resource));
-        self.insert_any_resource(crate::reflect::AnyResource { ty, value });
+        self.insert_any_resource(crate::world::reflect::AnyResource { ty, value });
     }
 
     /// Takes a resource out of the world.
@@ -73,15 +74,14 @@ impl World {
         self.find_resource::<T>().is_some()
     }
 
-    /// [`resource`](Self::resource), without the cost of an error where it is often missing.
-    #[doc(hidden)]
+    /// A resource, if the world has it. Unlike [`resource`](Self::resource), it builds no error, so
+    /// it is cheap where the resource is often missing.
     #[inline]
     pub fn find_resource<T: Resource>(&self) -> Option<&T> {
         self.resources.cells.get(self.resources.find::<T>()?)
     }
 
     /// A resource, which is inserted first if the world lacks it.
-    #[doc(hidden)]
     pub fn resource_or_default<T: Resource + Default>(&mut self) -> &mut T {
         if !self.has_resource::<T>() {
             self.insert_resource(T::default());

@@ -2,12 +2,12 @@
 //! back a despawned entity's id.
 
 use super::{Reserved, World};
-use crate::reflect::{ComponentType, ResourceType};
-use crate::rules::{dependents, requirements, rule_out_each_other};
-use crate::system::still_required;
-use crate::{Entity, Error, Result};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+use crate::world::column::still_required;
+use crate::world::reflect::{ComponentType, ResourceType};
+use crate::world::rules::{dependents, requirements, rule_out_each_other};
 
-#[doc(hidden)]
 impl ComponentType {
     /// Whether only one entity can hold it.
     pub fn is_unique(self) -> bool {
@@ -31,7 +31,6 @@ impl ComponentType {
     }
 }
 
-#[doc(hidden)]
 impl World {
     /// Removes components, or all the links of a relation. It is an error, and nothing changes, if
     /// the entity is not alive, or keeps a component that requires one of them.
