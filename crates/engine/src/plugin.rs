@@ -10,6 +10,8 @@
 //! | the drawing of a component | [`GameDrawing::add_painter`] |
 //! | a part of `--check` | `add_check` |
 //! | a flag of the command line | `add_flag`, with a [`Flag`] |
+//! | a console command | `GameConsole::add_command` |
+//! | a panel in the editor, with the `editor` feature | `GameEditor::add_panel` |
 //!
 //! The engine's own subsystems are here too, for [`App::empty`](crate::App::empty).
 
@@ -27,6 +29,10 @@ pub use quadrille_draw::{
 pub use quadrille_draw_list::{
     Batch, Depth, DrawPass, Orientation, Pixels, Quad, QuadStyle, ViewTransform,
 };
+#[cfg(feature = "console")]
+pub use quadrille_edit::{EditContext, GameConsole};
+#[cfg(feature = "editor")]
+pub use quadrille_editor::{GameEditor, egui};
 pub use quadrille_files::content::{Merge, MergeRules, Prefer};
 #[cfg(feature = "render")]
 pub use quadrille_images::ImagesPlugin;

@@ -30,7 +30,7 @@ pub(super) fn attach_script(game: &mut Game, flags: &Flags) -> Result<u64> {
     };
     let name = path.display().to_string();
     let text = quadrille_files::decode_text(&name, &game.platform().read(path)?)?;
-    let script = quadrille_edit::Script::parse(&name, &text)?;
+    let script = quadrille_edit::Script::parse(game.world(), &name, &text)?;
     let end = script.last_tick().map_or(0, |last| last.saturating_add(1));
     let is_stdout_taken = flags
         .outputs()

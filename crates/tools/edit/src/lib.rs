@@ -18,7 +18,9 @@ use quadrille_files::Origins;
 use quadrille_files::editing::StoredType;
 use quadrille_runtime::Game;
 
-pub use console::{Completions, EntityFilter, complete};
+pub use console::{
+    Completions, EditContext, EntityFilter, GameConsole, complete, read_only_reason,
+};
 pub use edit::{Edit, Editing};
 pub use level::SaveReport;
 pub use quadrille_files::editing::{prefab_names, value_text};

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use quadrille_ecs::{Error, Result};
+use quadrille_ecs::{Error, Result, World};
 use quadrille_files::spelling::quoted;
 use quadrille_runtime::{Game, Time};
 
@@ -30,7 +30,7 @@ struct Line {
 impl Script {
     /// Reads a script, and checks its ticks and the names of its commands. An error gives `name`,
     /// the line and the cause.
-    pub fn parse(name: &str, text: &str) -> Result<Script> {
+    pub fn parse(world: &World, name: &str, text: &str) -> Result<Script> {
         let mut lines = Vec::new();
         for (row, number) in text.lines().zip(1..) {
             // A byte order mark is left where two files were joined.
@@ -38,7 +38,7 @@ impl Script {
             if row.is_empty() || row.starts_with('#') || row.starts_with("//") {
                 continue;
             }
-            let line = parse_line(row, number);
+            let line = parse_line(world, row, number);
             lines.push(line.map_err(|error| error.context(format!("{name}:{number}")))?);
         }
         lines.sort_by_key(|line| line.tick);
@@ -77,7 +77,7 @@ impl Script {
     }
 }
 
-fn parse_line(row: &str, number: usize) -> Result<Line> {
+fn parse_line(world: &World, row: &str, number: usize) -> Result<Line> {
     let (tick, command) = row.split_once(char::is_whitespace).unwrap_or((row, ""));
     let tick = tick.parse().map_err(|_| {
         let found = quoted(tick);
@@ -85,7 +85,7 @@ fn parse_line(row: &str, number: usize) -> Result<Line> {
             "expected a tick, a whole number from 0, found {found}\n  help: {FORM}"
         ))
     })?;
-    match console::check(command)? {
+    match console::check(world, command)? {
         true => Ok(Line {
             tick,
             number,

@@ -5,7 +5,7 @@ use quadrille_runtime::Game;
 
 use crate::editor::Editor;
 use crate::theme::{self, BAR, PANEL};
-use crate::{time, toolbar};
+use crate::{panels, time, toolbar};
 
 /// The tab that the bottom panel shows.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -16,6 +16,8 @@ pub enum Tool {
     Plots,
     Systems,
     Memory,
+    /// One of the plug-ins' panels.
+    Added(usize),
 }
 
 impl Editor {
@@ -61,6 +63,9 @@ impl Editor {
                     self.console.focus();
                 }
             }
+            for (place, title) in panels::titles(game.world()).enumerate() {
+                theme::tab(ui, &mut self.tool, Tool::Added(place), title);
+            }
         });
         game.set_profiled(self.tool == Tool::Systems);
         match self.tool {
@@ -69,6 +74,7 @@ impl Editor {
             Tool::Plots => self.plots.show(ui, game, &mut self.state),
             Tool::Systems => self.systems.show(ui, game, self.ui_time),
             Tool::Memory => self.memory.show(ui, game),
+            Tool::Added(place) => panels::show(place, ui, game, &mut self.state),
         }
     }
 

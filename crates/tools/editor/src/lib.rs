@@ -13,6 +13,7 @@ mod entities;
 mod field_ref;
 mod inspector;
 mod layout;
+mod panels;
 mod prompts;
 mod requests;
 mod rows;
@@ -25,6 +26,8 @@ mod viewport;
 mod window;
 
 pub use editor::Editor;
+pub use egui;
+pub use panels::GameEditor;
 pub use viewport::PictureLayout;
 pub use window::run;
 

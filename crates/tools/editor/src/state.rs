@@ -6,6 +6,7 @@ use quadrille_ecs::reflect::{ComponentType, ResourceType};
 use quadrille_ecs::serde::Serialize;
 use quadrille_ecs::value::to_value;
 use quadrille_ecs::{Component, Entity, Error, Result};
+pub use quadrille_edit::read_only_reason;
 use quadrille_edit::{Edit, EditTarget, Editing};
 use quadrille_runtime::Game;
 use quadrille_space::{Pose, Position};
@@ -35,15 +36,6 @@ pub struct EditorState {
     pub message: Option<StatusMessage>,
     /// Handled after the panels have been laid out.
     pub requests: Vec<Request>,
-}
-
-/// Why the world must not be changed, if it must not.
-pub fn read_only_reason(game: &Game) -> Option<&'static str> {
-    match (game.is_in_match(), game.is_replaying()) {
-        (true, _) => Some("In a network match the editor only looks"),
-        (_, true) => Some("A replay cannot be changed"),
-        _ => None,
-    }
 }
 
 /// The edit that gives an entity this value.

@@ -17,6 +17,7 @@ mod math;
 mod motion;
 mod pacing;
 mod particles;
+mod plugins;
 mod poses;
 mod rebinding;
 mod recording;

@@ -30,9 +30,9 @@ pub fn complete(world: &World, line: &str) -> Completions {
         .rfind(|it| it.1.is_whitespace());
     let start = space.map_or(0, |(at, space)| at + space.len_utf8());
     let word = line[start..].trim_matches('"');
-    let mut words = match command(&line[..start]) {
+    let mut words = match command(world, &line[..start]) {
         Ok(Some((name, earlier))) => arguments(world, name, earlier, word),
-        Ok(None) => command_names().map(str::to_owned).collect(),
+        Ok(None) => command_names(world).map(str::to_owned).collect(),
         Err(_) => Vec::new(),
     };
     let typed = word.to_lowercase();
@@ -68,7 +68,7 @@ fn arguments(world: &World, command: &str, mut earlier: Words, word: &str) -> Ve
         .first()
         .is_some_and(|it| !matches!(all.resource(world, it), Ok(Some(_))));
     match (command, given.len()) {
-        ("help", 0) => command_names().map(str::to_owned).collect(),
+        ("help", 0) => command_names(world).map(str::to_owned).collect(),
         ("find", _) if !is_path(word) => {
             let not = if word.starts_with('!') { "!" } else { "" };
             components().map(|it| format!("{not}{}", it.0)).collect()

@@ -1,5 +1,6 @@
 //! The console: text commands that inspect and edit a running game.
 
+mod added;
 mod complete;
 mod edit_commands;
 mod filter;
@@ -8,13 +9,15 @@ mod words;
 
 use std::path::Path;
 
-use quadrille_ecs::{Error, Result};
+use quadrille_ecs::{Error, Result, World};
 use quadrille_files::spelling::{help, quoted, shown};
 use quadrille_runtime::Game;
 
 use crate::edit::Editing;
 use words::Words;
 
+use added::added_commands;
+pub use added::{EditContext, GameConsole, read_only_reason};
 pub use complete::{Completions, complete};
 pub use filter::EntityFilter;
 
@@ -71,19 +74,28 @@ const COMMANDS: [(&str, &str, &str); 14] = [
     ("save", "[FILE]", "write the changes into the level"),
 ];
 
-fn command_names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().map(|it| it.0).chain(["help"])
+fn commands(world: &World) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    let added = added_commands(world).iter();
+    COMMANDS.into_iter().chain(added.map(|it| it.description))
+}
+
+fn command_names(world: &World) -> impl Iterator<Item = &'static str> {
+    commands(world).map(|it| it.0).chain(["help"])
 }
 
 /// The command that a line starts with, if it is not empty, and the words after it.
-fn command(line: &str) -> Result<Option<(&'static str, Words<'_>)>> {
+fn command<'l>(world: &World, line: &'l str) -> Result<Option<(&'static str, Words<'l>)>> {
     let mut words = Words::of(line);
     let Some(word) = words.next()? else {
         return Ok(None);
     };
-    let Some(name) = command_names().find(|name| name.eq_ignore_ascii_case(&word)) else {
-        let all = Vec::from_iter(command_names()).join(", ");
-        let help = help(&word, command_names(), &format!("the commands are {all}"));
+    let Some(name) = command_names(world).find(|name| name.eq_ignore_ascii_case(&word)) else {
+        let all = Vec::from_iter(command_names(world)).join(", ");
+        let help = help(
+            &word,
+            command_names(world),
+            &format!("the commands are {all}"),
+        );
         return Err(Error::new(format!(
             "unknown command {}{help}",
             quoted(&word)
@@ -94,8 +106,8 @@ fn command(line: &str) -> Result<Option<(&'static str, Words<'_>)>> {
 }
 
 /// Says whether a line has a command, and refuses one that is unknown.
-pub(crate) fn check(line: &str) -> Result<bool> {
-    command(line).map(|found| found.is_some())
+pub(crate) fn check(world: &World, line: &str) -> Result<bool> {
+    command(world, line).map(|found| found.is_some())
 }
 
 fn usage(name: &str) -> String {
@@ -106,12 +118,11 @@ fn usage(name: &str) -> String {
     format!("{name} {arguments}").trim_end().to_owned()
 }
 
-fn help_text(topic: Option<String>) -> Vec<String> {
-    let is_known = COMMANDS.iter().any(|it| Some(it.0) == topic.as_deref());
-    let wanted = COMMANDS
-        .iter()
-        .filter(|it| !is_known || Some(it.0) == topic.as_deref());
-    let mut lines = Vec::from_iter(wanted.map(|it| format!("{:<40} {}", usage(it.0), it.2)));
+fn help_text(world: &World, topic: Option<String>) -> Vec<String> {
+    let is_known = commands(world).any(|it| Some(it.0) == topic.as_deref());
+    let wanted = commands(world).filter(|it| !is_known || Some(it.0) == topic.as_deref());
+    let line = |(name, arguments, help)| format!("{:<40} {help}", format!("{name} {arguments}"));
+    let mut lines = Vec::from_iter(wanted.map(line));
     lines.push(
         "A path is /a/b, a glob with * ? **, a bare name, or #ID. A value is as in a level.".into(),
     );
@@ -136,12 +147,29 @@ impl Editing {
     }
 
     pub(crate) fn run_line(&mut self, game: &mut Game, line: &str) -> Result<Vec<String>> {
-        let Some((name, mut words)) = command(line)? else {
+        let Some((name, mut words)) = command(game.world(), line)? else {
             return Ok(Vec::new());
         };
+        let mut added = added_commands(game.world()).iter();
+        if let Some(added) = added.find(|it| it.description.0 == name).cloned() {
+            let words = std::iter::from_fn(|| words.next().transpose());
+            let words: Vec<String> = words.collect::<Result<_>>()?;
+            let is_outermost = !self.is_in_step();
+            let output = (added.run)(&mut EditContext::new(game, self, None), &words);
+            if is_outermost {
+                self.end_step();
+            }
+            let (_, arguments, _) = added.description;
+            let with_usage = |error| Error::new(format!("{error}\n  help: {name} {arguments}"));
+            return Ok(output
+                .map_err(with_usage)?
+                .lines()
+                .map(str::to_owned)
+                .collect());
+        }
         let nothing = || Error::new(format!("there is nothing to {name}"));
         match name {
-            "help" => Ok(help_text(words.next()?)),
+            "help" => Ok(help_text(game.world(), words.next()?)),
             "ls" => query_commands::list(game.world(), words),
             "find" => query_commands::find(game.world(), words),
             "get" => query_commands::get(game.world(), words),

@@ -96,6 +96,10 @@ impl Editing {
         }
     }
 
+    pub(crate) fn is_in_step(&self) -> bool {
+        self.grouping != Grouping::Separate
+    }
+
     /// Ends the group, so that each later edit is a step of its own.
     pub fn end_step(&mut self) {
         self.grouping = Grouping::Separate;

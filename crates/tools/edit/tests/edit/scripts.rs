@@ -20,7 +20,7 @@ fn scripted(script: &str, skipped: u64) -> (Fixture, Arc<Mutex<Vec<String>>>) {
     let (mut fixture, said) = (Fixture::open(CAVE), Arc::new(Mutex::new(Vec::new())));
     fixture.game.run_ticks(skipped).unwrap();
     let lines = Arc::clone(&said);
-    Script::parse("fix.txt", script)
+    Script::parse(fixture.game.world(), "fix.txt", script)
         .unwrap()
         .attach(&mut fixture.game, move |line| {
             lines.lock().unwrap().push(line.to_owned());
@@ -73,7 +73,9 @@ fn error_has_the_file_and_the_line() {
         ("3 # nothing", "fix.txt:1: the line ends before the command"),
         ("0 ls\n9 st /ship", "fix.txt:2: unknown command `st`"),
     ] {
-        let error = Script::parse("fix.txt", text).unwrap_err().to_string();
+        let error = Script::parse(&quadrille_ecs::World::new(), "fix.txt", text)
+            .unwrap_err()
+            .to_string();
         assert!(error.starts_with(start), "{error}");
     }
     let (mut fixture, _) = scripted("0 despawn /gun\n\n3 ls /gun", 0);

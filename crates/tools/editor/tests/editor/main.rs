@@ -5,6 +5,7 @@ mod console;
 mod entities;
 mod game;
 mod inspector;
+mod panels;
 mod person;
 mod reloading;
 mod saving;

@@ -1,0 +1,11 @@
+//! Leaves in the wind, by the plug-in in `weather`. F1 has its panel, and `--help` its flag.
+
+use quadrille::prelude::*;
+
+fn main() -> quadrille::Result {
+    App::new("Windy")
+        .plugin(weather::WeatherPlugin)
+        .level("levels/windy.json")
+        .systems(Tick, exit_on_escape)
+        .run_cli()
+}
