@@ -26,7 +26,6 @@ mod sprite;
 mod text;
 mod textures;
 mod tree_walk;
-mod triangles;
 
 use std::sync::{Arc, Mutex, PoisonError};
 

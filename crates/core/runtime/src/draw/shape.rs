@@ -1,11 +1,11 @@
 //! Shapes and lines. Their edges are anti-aliased by distance to the outline, so they stay sharp at
 //! any zoom.
 
+use earcut::Earcut;
 use glam::Vec2;
 use quadrille_ecs::component;
 
 use super::quad::Style;
-use super::triangles::triangulate;
 use super::{Orientation, Pen};
 use crate::Color;
 use crate::math;
@@ -155,17 +155,31 @@ impl Pen<'_> {
         let area: f32 = (0..count)
             .map(|at| (points[at] - points[0]).perp_dot(points[next(at)] - points[0]))
             .sum();
-        if count < 3 {
+        if count < 3 || !points.iter().all(|point| point.is_finite()) {
             return;
         } else if area < 0.0 {
             points.reverse();
         }
         self.pass.has_shapes = true;
-        triangulate(&points, |[a, b, c]| {
-            let outer = Orientation::new(next(a) == b, next(c) == a, next(b) == c);
+        let mut corners = Vec::<usize>::new();
+        // In `f64`, no product of two coordinates overflows.
+        let exact = points.iter().map(|point| point.as_dvec2().to_array());
+        Earcut::new().earcut(exact, &[], &mut corners);
+        // A triangle's side may pass over points of the outline that lie on one line.
+        let is_outline = |from: usize, to: usize| {
+            let side = points[to] - points[from];
+            let between = std::iter::successors(Some(next(from)), |&at| Some(next(at)));
+            (between.take_while(|&at| at != to))
+                .all(|at| side.perp_dot(points[at] - points[from]) == 0.0)
+        };
+        for &[a, b, c] in corners.as_chunks().0 {
             let frame = [points[a], points[b] - points[a], points[c] - points[a]];
-            self.emit(frame, color, Style::TRIANGLE.oriented(outer), [0; 2]);
-        });
+            // An outline that crosses itself also gives triangles that run clockwise.
+            if frame[1].perp_dot(frame[2]) > 0.0 {
+                let outer = Orientation::new(is_outline(a, b), is_outline(c, a), is_outline(b, c));
+                self.emit(frame, color, Style::TRIANGLE.oriented(outer), [0; 2]);
+            }
+        }
         for (at, &point) in points.iter().enumerate() {
             let edge = points[next(at)] - point;
             let outward = -edge.normalize().perp() * self.pass.view_transform.pixel() * 0.5;

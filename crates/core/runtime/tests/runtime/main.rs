@@ -17,6 +17,7 @@ mod math;
 mod motion;
 mod pacing;
 mod particles;
+mod polygons;
 mod poses;
 mod rebinding;
 mod recording;
