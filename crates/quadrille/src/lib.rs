@@ -16,9 +16,10 @@
 //! | cargo feature | gives | default |
 //! |---|---|---|
 //! | `audio` | sound, on kira | on |
+//! | `command` | `new` and `dev` in the `quadrille` command. A game has no use for it | on |
 //! | `net` | rollback multiplayer, on GGRS | on |
 //! | `physics` | rigid bodies and characters, on rapier2d | on |
-//! | `reload` | hot reload of files, and `quadrille dev` | on |
+//! | `reload` | hot reload of files, and the game's side of `quadrille dev` | on |
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
 //! | `gamepad` | `window`, and gamepads, on gilrs | on |
@@ -59,9 +60,12 @@ pub use quadrille_audio::Microphone;
 pub use quadrille_audio::{Listener, Mixer, Music, Sound, Volumes};
 pub use quadrille_ecs as ecs;
 pub use quadrille_ecs::{Error, Result, serde};
-#[doc(hidden)]
-pub use quadrille_embed::files as embedded_files;
 pub use quadrille_import::{Import, Imported, Outline};
+#[doc(hidden)]
+pub use quadrille_macros::{tracked_files, untracked_files};
+#[cfg(feature = "reload")]
+#[doc(hidden)]
+pub use quadrille_reload::read_embedded;
 pub use quadrille_runtime::{
     Acceleration, Align, Anchor, AngularVelocity, Animation, AnimationEnded, Asset, AssetPath,
     Assets, Background, Bindings, Blend, Blocking, Brush, CameraView, Clip, Color, Control,
@@ -203,9 +207,36 @@ pub use quadrille_audio::PlaySound;
 
 /// Builds a folder or a file of the game's package into the executable, for [`App::embed`]. Each
 /// file keeps its path from the package, and names that start with a dot are left out.
+///
+/// A development build, which has the `reload` feature and debug assertions, is not built again when
+/// the files change. It reads them from the package as it starts, if that is on this machine.
 #[macro_export]
 macro_rules! embed {
     ($path:literal) => {
-        $crate::Embedded::new($crate::embedded_files!($path))
+        $crate::embed_for_this_build!($path)
     };
+}
+
+#[cfg(not(feature = "reload"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! embed_for_this_build {
+    ($path:literal) => {
+        $crate::Embedded::new($crate::tracked_files!($path))
+    };
+}
+
+#[cfg(feature = "reload")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! embed_for_this_build {
+    ($path:literal) => {{
+        #[cfg(not(debug_assertions))]
+        let files = $crate::Embedded::new($crate::tracked_files!($path));
+        #[cfg(debug_assertions)]
+        let files = $crate::Embedded::new($crate::untracked_files!($path)).replaced_by(|| {
+            $crate::read_embedded(::core::option_env!("CARGO_MANIFEST_DIR")?, $path)
+        });
+        files
+    }};
 }

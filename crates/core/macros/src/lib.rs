@@ -3,6 +3,7 @@
 
 mod declare;
 mod derives;
+mod embed;
 mod history;
 mod options;
 mod param_group;
@@ -53,6 +54,25 @@ pub fn data(options: TokenStream, item: TokenStream) -> TokenStream {
 pub fn system_param(item: TokenStream) -> TokenStream {
     syn::parse(item)
         .and_then(param_group::expand)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Lists a package's files with their bytes, for `quadrille::embed!`.
+#[proc_macro]
+pub fn tracked_files(path: TokenStream) -> TokenStream {
+    files(path, true)
+}
+
+/// Like `tracked_files!`, but an edit to a file does not make cargo build the package again.
+#[proc_macro]
+pub fn untracked_files(path: TokenStream) -> TokenStream {
+    files(path, false)
+}
+
+fn files(path: TokenStream, is_tracked: bool) -> TokenStream {
+    syn::parse(path)
+        .and_then(|path| embed::expand(path, is_tracked))
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

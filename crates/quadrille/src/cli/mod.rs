@@ -6,7 +6,6 @@ mod flags;
 mod folder;
 mod inspecting;
 mod network;
-mod new;
 mod outputs;
 mod play;
 mod recording;
@@ -29,14 +28,8 @@ const VIEWER_TITLE: &str = " - Quadrille";
 #[derive(Parser)]
 #[command(name = "quadrille", version)]
 enum Command {
-    /// Make a small game, with a level and tests, to start from
-    New {
-        /// A new or empty folder, whose name is the game's
-        #[arg(value_name = "DIR")]
-        folder: PathBuf,
-        #[command(flatten)]
-        engine: new::EngineFlags,
-    },
+    #[cfg(feature = "command")]
+    New(quadrille_cli::New),
     /// Play a level made of built-in components; Escape ends it
     Run {
         /// The level to play
@@ -55,18 +48,9 @@ enum Command {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
     },
-    /// Build and play the game in this package, and after each edit to its code go on in a new build
-    #[cfg(feature = "reload")]
+    #[cfg(feature = "command")]
     #[command(override_usage = "quadrille dev [CARGO OPTIONS] [-- GAME FLAGS]")]
-    Dev {
-        /// Options for `cargo build`, such as `--bin NAME`; what follows `--` is for the game
-        #[arg(
-            value_name = "OPTIONS",
-            allow_hyphen_values = true,
-            trailing_var_arg = true
-        )]
-        options: Vec<std::ffi::OsString>,
-    },
+    Dev(quadrille_cli::Dev),
     /// List where two saves of any game differ; exit with 1 if they do
     Diff {
         /// The first save
@@ -90,30 +74,22 @@ pub fn command() -> ExitCode {
     let command = Command::parse();
     logging::install();
     let outcome = match command {
-        Command::New { folder, engine } => new::new(&folder, &engine),
+        #[cfg(feature = "command")]
+        Command::New(new) => new.run().map_err(|error| Error::new(error.to_string())),
         Command::Run { file, mut flags } => {
             flags.level = flags.level.or(file);
             flags.is_viewer = true;
             run_level(*flags).map_err(check::add_built_ins_note)
         }
         Command::Check { files } => check::check(&files),
-        #[cfg(feature = "reload")]
-        Command::Dev { .. } => {
-            // clap drops a `--` that comes first, so the words are split as they were given.
-            let mut words = std::env::args_os().skip(2);
-            let cargo_options = words.by_ref().take_while(|word| word != "--").collect();
-            let game_flags = words.collect();
-            let stop = quadrille_reload::Stop::default();
+        #[cfg(feature = "command")]
+        Command::Dev(dev) => {
+            let stop = quadrille_cli::Stop::default();
             let on_signal = stop.clone();
             let listener = crate::signals::SignalListener::new(move || on_signal.request());
             // The game has a time limit of its own.
             listener.lift_time_limit();
-            quadrille_reload::Dev {
-                cargo_options,
-                game_flags,
-                stop,
-            }
-            .run()
+            dev.run(stop).map_err(|error| Error::new(error.to_string()))
         }
         Command::Diff { a, b } => files::diff(&a, &b),
         Command::Convert { from, to } => files::convert(&from, &to),

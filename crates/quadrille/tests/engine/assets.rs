@@ -140,6 +140,38 @@ fn embedded_files_keep_their_paths_from_the_package_and_preload_at_the_first_fra
     Ok(())
 }
 
+#[cfg(all(feature = "reload", debug_assertions))]
+#[test]
+fn a_development_build_embeds_its_packages_files_as_they_are_now_or_else_as_they_were() -> Result {
+    use std::sync::LazyLock;
+
+    // It is still a constant, and cargo's list of what this test is built from lacks the file.
+    const _: quadrille::Embedded = quadrille::embed!("LICENSE-MIT");
+    let sources = fs::read_to_string(std::env::current_exe()?.with_extension("d"))?;
+    assert!(sources.contains("assets.rs") && !sources.contains("LICENSE-MIT"));
+
+    static PACKAGE: LazyLock<String> =
+        LazyLock::new(|| format!("{}/embedding", env!("CARGO_TARGET_TMPDIR")));
+    fs::create_dir_all(format!("{}/a/new", *PACKAGE))?;
+    for name in ["Cargo.toml", "a/edited.txt", "a/new/b.txt", "a/.c.txt"] {
+        fs::write(format!("{}/{name}", *PACKAGE), "now")?;
+    }
+    let built = quadrille::Embedded::new(&[("a/edited.txt", b"old"), ("a/gone.txt", b"old")]);
+    let texts = |files| -> Result<_> {
+        let game = App::new("").embed(files).start()?;
+        (game.assets()).add_loader("text", &["txt"], |_, bytes| Ok(bytes.to_vec()));
+        let text =
+            |path| String::from_utf8(game.assets().wait::<Vec<u8>>(path).ok()?.to_vec()).ok();
+        let paths = ["a/edited.txt", "a/new/b.txt", "a/gone.txt", "a/.c.txt"];
+        Ok(paths.map(|path| text(path).unwrap_or("-".into())))
+    };
+    let here = built.replaced_by(|| quadrille::read_embedded(&PACKAGE, "a"));
+    assert_eq!(texts(here)?, ["now", "now", "-", "-"]);
+    let elsewhere = built.replaced_by(|| quadrille::read_embedded("no/such/package", "a"));
+    assert_eq!(texts(elsewhere)?, ["old", "-", "old", "-"]);
+    Ok(())
+}
+
 #[test]
 fn a_path_that_leaves_out_its_folder_is_told_of_the_embedded_file() {
     let files = quadrille::Embedded::new(&[("assets/crypt.json", b"[]")]);

@@ -11,13 +11,17 @@ use crate::Folder;
 /// It "compiles" `src/main.rs` by copying it, and fails if that has the word `broken`.
 const CARGO: &str = r#"#!/bin/sh
 echo "$@" > arguments
+package='"package_id":"path+file:///game#0.1.0","target":{"name":"game","kind":["bin"],"src_path":"src/main.rs"}'
 if grep -q broken src/main.rs; then
-    printf '%s\n' '{"reason":"compiler-message","message":{"level":"error","rendered":"error: it is broken\n"}}'
+    error='"level":"error","message":"it is broken","spans":[],"children":[],"rendered":"error: it is broken\n"'
+    printf '{"reason":"compiler-message",%s,"message":{%s}}\n' "$package" "$error"
     exit 101
 fi
 cmp -s src/main.rs target/game || { rm -f target/game; cp src/main.rs target/game; chmod +x target/game; }
-echo 'something that a macro printed'
-echo '{"package_id":"path+file:///game#0.1.0","manifest_path":"'$PWD'/Cargo.toml","executable":"'$PWD'/target/game"}'
+printf 'something that a macro printed, which is not UTF-8: \377\n'
+profile='"profile":{"opt_level":"0","debug_assertions":true,"overflow_checks":true,"test":false}'
+files='"manifest_path":"'$PWD'/Cargo.toml","executable":"'$PWD'/target/game","filenames":[]'
+printf '{"reason":"compiler-artifact",%s,%s,%s,"features":[],"fresh":false}\n' "$package" "$profile" "$files"
 "#;
 
 /// Ends the command and its game when the test does.

@@ -3,10 +3,11 @@
 mod assets;
 mod builder;
 mod command;
-#[cfg(all(feature = "reload", unix))]
+#[cfg(all(feature = "command", feature = "reload", unix))]
 mod dev;
 #[cfg(feature = "render")]
 mod maps;
+#[cfg(feature = "command")]
 mod new;
 mod outputs;
 mod patches;

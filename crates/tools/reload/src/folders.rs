@@ -36,9 +36,4 @@ impl FolderWatcher {
         }
         Ok(())
     }
-
-    /// Makes [`add`](Self::add) watch each folder anew, as one may have been replaced.
-    pub fn forget(&mut self) {
-        self.watched.clear();
-    }
 }

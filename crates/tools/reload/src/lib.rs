@@ -1,16 +1,20 @@
-//! Hot reload. [`watch`] applies edits to a running game's files as differences. [`Dev`] rebuilds
-//! its code, and the old program hands the game over to the new one through a save.
+//! Hot reload. [`watch`] applies edits to a running game's files as differences. When
+//! `quadrille dev` has rebuilt its code, [`suspend`] and [`resume`] hand the game over to the new
+//! program through a save.
 //!
 //! Games use these through the `reload` feature of the `quadrille` crate.
 //!
 //! This crate's own items are for the engine, and may change in any release.
 
 mod banner;
-mod dev;
+mod embedded;
 mod folders;
+mod handover;
+mod mailbox;
 mod reloader;
 mod sources;
 mod watcher;
 
-pub use dev::{Dev, Stop, is_restarting, resume, suspend};
+pub use embedded::read_embedded;
+pub use handover::{is_restarting, resume, suspend};
 pub use reloader::watch;

@@ -68,7 +68,7 @@ impl Assets {
     }
 
     pub(crate) fn embed(&self, files: Embedded) {
-        let files = (files.0.iter()).map(|&(path, bytes)| (AssetPath::new(path), bytes));
+        let files = (files.files().iter()).map(|&(path, bytes)| (AssetPath::new(path), bytes));
         Arc::make_mut(&mut self.0.disk.search_paths_mut().embedded).extend(files);
     }
 

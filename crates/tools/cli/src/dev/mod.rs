@@ -3,24 +3,23 @@
 
 mod build;
 mod code_watcher;
-mod handover;
 mod mailbox;
 mod stop;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant, SystemTime};
 
-use quadrille_ecs::{Error, Result};
 use tempfile::TempDir;
 
-pub use handover::{is_restarting, resume, suspend};
 pub use stop::Stop;
 
+use crate::error::Result;
 use build::Program;
 use code_watcher::CodeWatcher;
-use mailbox::{DevMessage, MAILBOX_ENV_VAR, Mailbox};
+use mailbox::{ERRORS, MAILBOX_ENV_VAR, Mailbox, PLAYING, RESTART, SUSPENDED};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// How long after the game fails that changes to non-code files are ignored, as it may have written
@@ -29,14 +28,16 @@ const FAILURE_GRACE: Duration = Duration::from_millis(250);
 /// How long a game may take to see that it is asked to end. After that it has hung.
 const RESTART_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// What `quadrille dev` was asked to build and run, in the working directory.
+/// Build and play the game in this package, and after each edit to its code go on in a new build
+#[derive(clap::Args)]
 pub struct Dev {
-    /// For `cargo build`.
-    pub cargo_options: Vec<OsString>,
-    /// For the game.
-    pub game_flags: Vec<OsString>,
-    /// Ends the command from another thread.
-    pub stop: Stop,
+    /// Options for `cargo build`, such as `--bin NAME`; what follows `--` is for the game
+    #[arg(
+        value_name = "OPTIONS",
+        allow_hyphen_values = true,
+        trailing_var_arg = true
+    )]
+    options: Vec<OsString>,
 }
 
 /// A game's process, which is killed when this is dropped.
@@ -57,7 +58,9 @@ impl Drop for Running {
 }
 
 struct Session {
-    dev: Dev,
+    cargo_options: Vec<OsString>,
+    game_flags: Vec<OsString>,
+    stop: Stop,
     code_watcher: CodeWatcher,
     game: Option<Running>,
     /// The last good build, and whether it is yet to be started.
@@ -68,34 +71,35 @@ struct Session {
     /// When the edit that is not playing yet was made, and how long its build took.
     timing: Option<(Instant, Duration)>,
     mailbox: Mailbox,
-    _folder: TempDir,
 }
 
 impl Dev {
-    /// Returns when the game is closed, or has ended after a [`Stop`].
-    pub fn run(self) -> Result {
+    /// Returns when the game is closed, or has ended after a request to `stop`.
+    pub fn run(self, stop: Stop) -> Result {
         let here = std::env::current_dir()?;
         let Some(package) = here.ancestors().find(|it| it.join("Cargo.toml").is_file()) else {
-            return Err(Error::new(format!(
-                "there is no Cargo.toml in {} or above it\n  help: run this in the game's package",
-                here.display()
-            )));
+            let (here, help) = (here.display(), "help: run this in the game's package");
+            return Err(format!("there is no Cargo.toml in {here} or above it\n  {help}").into());
         };
-        let folder = TempDir::with_prefix("quadrille-dev-")?;
+        // clap drops a `--` that comes first, so look for that on the command line itself.
+        let before_options = std::env::args_os().rev().nth(self.options.len());
+        let dropped = before_options.filter(|word| word == "--");
+        let mut words = dropped.into_iter().chain(self.options);
         let mut session = Session {
-            dev: self,
+            cargo_options: words.by_ref().take_while(|word| word != "--").collect(),
+            game_flags: words.collect(),
+            stop,
             code_watcher: CodeWatcher::new()?,
             game: None,
             program: None,
             needs_launch: false,
             failed: None,
             timing: None,
-            mailbox: Mailbox(folder.path().to_owned()),
-            _folder: folder,
+            mailbox: Mailbox(TempDir::with_prefix("quadrille-dev-")?),
         };
         session.code_watcher.add([package.to_owned()])?;
         session.build(None)?;
-        while !session.dev.stop.is_requested() && session.supervise_game()? {
+        while !session.stop.is_requested() && session.supervise_game()? {
             // The game may have failed on a bad level, so any file counts, except what it wrote as
             // it ended.
             let any_file = session
@@ -109,11 +113,16 @@ impl Dev {
         if let Some(game) = &mut session.game {
             let status = game.child.wait()?;
             if !status.success() {
-                return Err(Error::new(format!("the game ended with {status}")));
+                return Err(format!("the game ended with {status}").into());
             }
         }
         Ok(())
     }
+}
+
+/// Writes a line among the game's own log. A closed terminal is no reason to fail.
+fn log(line: &str) {
+    _ = writeln!(std::io::stderr(), "{line}");
 }
 
 fn built_at(program: &Program) -> Option<SystemTime> {
@@ -124,8 +133,8 @@ impl Session {
     fn build(&mut self, edited: Option<Instant>) -> Result {
         let began = Instant::now();
         self.failed = None;
-        let build = build::build(&self.dev.cargo_options, &self.dev.stop)?;
-        if self.dev.stop.is_requested() {
+        let build = build::build(&self.cargo_options, &self.stop)?;
+        if self.stop.is_requested() {
             return Ok(());
         }
         self.code_watcher.add(build.packages)?;
@@ -136,11 +145,13 @@ impl Session {
                     .game
                     .as_ref()
                     .map_or("", |_| ", and the old game plays on");
-                tracing::error!("the build failed{meanwhile}; waiting for an edit");
-                return self.mailbox.send(DevMessage::Errors, errors);
+                log(&format!(
+                    "ERROR the build failed{meanwhile}; waiting for an edit"
+                ));
+                return self.mailbox.send(ERRORS, &errors);
             }
         };
-        self.mailbox.take(DevMessage::Errors);
+        self.mailbox.take(ERRORS);
         if (self.game.as_ref()).is_none_or(|game| game.built != built_at(&program)) {
             self.timing = edited.map(|edited| (edited, began.elapsed()));
             self.needs_launch = true;
@@ -162,36 +173,35 @@ impl Session {
             self.game = None;
             if !status.success() {
                 self.failed = Some(Instant::now());
-                tracing::error!("the game ended with {status}; the next edit starts it again");
+                log(&format!(
+                    "ERROR the game ended with {status}; the next edit starts it again"
+                ));
             }
-            return Ok(!status.success() || self.mailbox.take(DevMessage::Suspended));
+            return Ok(!status.success() || self.mailbox.take(SUSPENDED));
         }
         if self.needs_launch {
             match game.asked {
                 None => {
                     game.asked = Some(Instant::now());
-                    self.mailbox.send(DevMessage::Restart, "")?;
+                    self.mailbox.send(RESTART, "")?;
                 }
                 // Once it has seen the request, it may be asking the player about unsaved edits.
-                Some(asked)
-                    if asked.elapsed() > RESTART_TIMEOUT
-                        && self.mailbox.has(DevMessage::Restart) =>
-                {
-                    tracing::warn!(
-                        "the game does not answer, so it is ended without a save\n  \
-                         help: it needs the `reload` feature, and to end in `run` or `run_cli`"
+                Some(asked) if asked.elapsed() > RESTART_TIMEOUT && self.mailbox.has(RESTART) => {
+                    log(
+                        " WARN the game does not answer, so it is ended without a save\n  \
+                         help: it needs the `reload` feature, and to end in `run` or `run_cli`",
                     );
                     self.game = None;
                 }
                 Some(_) => {}
             }
-        } else if self.mailbox.take(DevMessage::Playing)
+        } else if self.mailbox.take(PLAYING)
             && let Some((edited, build)) = self.timing.take()
         {
             let (all, build) = (edited.elapsed().as_secs_f32(), build.as_secs_f32());
-            tracing::info!(
-                "playing {all:.2} s after the edit, of which the build took {build:.2} s"
-            );
+            log(&format!(
+                " INFO playing {all:.2} s after the edit, of which the build took {build:.2} s"
+            ));
         }
         Ok(true)
     }
@@ -200,24 +210,20 @@ impl Session {
         let Some(program) = &self.program else {
             return Ok(());
         };
-        for stale in [
-            DevMessage::Restart,
-            DevMessage::Playing,
-            DevMessage::Suspended,
-        ] {
+        for stale in [RESTART, PLAYING, SUSPENDED] {
             self.mailbox.take(stale);
         }
         self.failed = None;
         let mut command = Command::new(runnable(program)?);
         command
-            .args(&self.dev.game_flags)
-            .env(MAILBOX_ENV_VAR, &self.mailbox.0);
+            .args(&self.game_flags)
+            .env(MAILBOX_ENV_VAR, self.mailbox.0.path());
         // As under `cargo run`, which makes the package the game's folder.
         let child = command.env("CARGO_MANIFEST_DIR", &program.package).spawn();
         let child =
             child.map_err(|cause| format!("cannot run {}: {cause}", program.file.display()))?;
         self.game = Some(Running {
-            _stop_guard: self.dev.stop.watch(&child),
+            _stop_guard: self.stop.watch(&child),
             child,
             built: built_at(program),
             asked: None,

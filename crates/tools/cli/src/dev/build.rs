@@ -1,29 +1,16 @@
 //! Runs `cargo build`, and reads from its messages what it made or why it failed.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use quadrille_ecs::{Error, Result, Set};
-use serde::Deserialize;
+use cargo_metadata::Message;
+use cargo_metadata::diagnostic::DiagnosticLevel;
 
-use super::Stop;
-
-#[derive(Deserialize)]
-struct Line {
-    #[serde(default)]
-    package_id: String,
-    manifest_path: Option<PathBuf>,
-    executable: Option<PathBuf>,
-    message: Option<Diagnostic>,
-}
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: String,
-    rendered: Option<String>,
-}
+use super::stop::Stop;
+use crate::error::Result;
 
 pub struct Program {
     pub file: PathBuf,
@@ -32,7 +19,7 @@ pub struct Program {
 
 pub struct Build {
     /// The folders of the packages in the build, except those from a registry or git.
-    pub packages: Set<PathBuf>,
+    pub packages: BTreeSet<PathBuf>,
     /// The executable, or the compiler's errors, which have been printed.
     pub program: Result<Program, String>,
 }
@@ -48,32 +35,28 @@ pub fn build(options: &[OsString], stop: &Stop) -> Result<Build> {
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
     let mut child = child.map_err(|cause| format!("cannot run {}: {cause}", cargo.display()))?;
     let _stop_guard = stop.watch(&child);
-    let (mut packages, mut programs, mut errors) = (Set::new(), Vec::new(), String::new());
-    let lines = child.stdout.take().map(BufReader::new).into_iter();
-    for line in lines
-        .flat_map(|lines| lines.split(b'\n'))
-        .map_while(Result::ok)
-    {
-        // A procedural macro may print anything.
-        let Ok(line) = serde_json::from_slice::<Line>(&line) else {
-            continue;
-        };
-        if let Some(Diagnostic {
-            level,
-            rendered: Some(text),
-        }) = line.message
-        {
-            _ = std::io::stderr().write_all(text.as_bytes());
-            errors.extend(level.starts_with("error").then_some(text));
-        }
-        if let Some(package) = line.manifest_path.as_ref().and_then(|file| file.parent()) {
-            packages.extend(
-                line.package_id
-                    .contains("path+")
-                    .then(|| package.to_owned()),
-            );
-            let package = package.to_owned();
-            programs.extend(line.executable.map(|file| Program { file, package }));
+    let (mut packages, mut programs, mut errors) = (BTreeSet::new(), Vec::new(), String::new());
+    let output = child.stdout.take().ok_or("cargo's output cannot be read")?;
+    // A procedural macro may print anything. A line that is not UTF-8 is an error, and is skipped.
+    for message in Message::parse_stream(BufReader::new(output)).flatten() {
+        match message {
+            Message::CompilerMessage(compiler) => {
+                let text = compiler.message.rendered.unwrap_or_default();
+                _ = std::io::stderr().write_all(text.as_bytes());
+                if let DiagnosticLevel::Error | DiagnosticLevel::Ice = compiler.message.level {
+                    errors += &text;
+                }
+            }
+            Message::CompilerArtifact(artifact) => {
+                let mut package = PathBuf::from(artifact.manifest_path);
+                package.pop();
+                if artifact.package_id.repr.contains("path+") {
+                    packages.insert(package.clone());
+                }
+                let file = artifact.executable.map(PathBuf::from);
+                programs.extend(file.map(|file| Program { file, package }));
+            }
+            _ => {}
         }
     }
     let program = match child.wait()?.success() {
@@ -86,13 +69,12 @@ pub fn build(options: &[OsString], stop: &Stop) -> Result<Build> {
 
 fn only(mut programs: Vec<Program>) -> Result<Program> {
     let name = |program: &Program| Some(format!("`{}`", program.file.file_stem()?.display()));
-    let names = Vec::from_iter(Set::from_iter(programs.iter().filter_map(name)));
+    let names = Vec::from_iter(BTreeSet::from_iter(programs.iter().filter_map(name)));
     let built = match (programs.pop(), programs.is_empty()) {
         (Some(program), true) => return Ok(program),
         (Some(_), false) => names.join(", "),
         (None, _) => "no program".into(),
     };
-    Err(Error::new(format!(
-        "cargo built {built}\n  help: name the game with `--bin NAME` or `--example NAME`"
-    )))
+    let help = "help: name the game with `--bin NAME` or `--example NAME`";
+    Err(format!("cargo built {built}\n  {help}").into())
 }

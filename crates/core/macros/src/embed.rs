@@ -1,31 +1,35 @@
-//! The macro behind `quadrille::embed!`, which builds a package's files into the executable. The
+//! The macros behind `quadrille::embed!`, which builds a package's files into the executable. The
 //! `include_dir` crate is similar, but resolves a relative path from the compiler's working
 //! directory, which in a workspace is not the game's folder.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use proc_macro::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use syn::{LitStr, parse_macro_input};
+use syn::LitStr;
 
-/// Expands to a slice of each file's path from the package, with its bytes.
-#[proc_macro]
-pub fn files(input: TokenStream) -> TokenStream {
-    let name = parse_macro_input!(input as LitStr);
+/// A slice of each file's path from the package, with its bytes. If `is_tracked`, cargo builds the
+/// package again when one of the files changes.
+pub fn expand(name: LitStr, is_tracked: bool) -> syn::Result<TokenStream> {
     let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let refuse = |cause| syn::Error::new(name.span(), cause);
     let mut paths = Vec::new();
-    if let Err(cause) = list(&package, name.value().replace('\\', "/"), &mut paths) {
-        return syn::Error::new(name.span(), cause)
-            .to_compile_error()
-            .into();
-    }
+    list(&package, name.value().replace('\\', "/"), &mut paths).map_err(refuse)?;
     paths.sort();
-    let entries = paths.iter().map(|path| {
-        let file = package.join(path).display().to_string();
-        quote!((#path, ::core::include_bytes!(#file) as &[u8]))
-    });
-    quote!(&[#(#entries),*]).into()
+    let mut entries = Vec::new();
+    for path in paths {
+        let file = package.join(&path).display().to_string();
+        entries.push(if is_tracked {
+            quote!((#path, ::core::include_bytes!(#file) as &[u8]))
+        } else {
+            let bytes = std::fs::read(&file)
+                .map_err(|cause| refuse(format!("cannot embed {file}: {cause}")))?;
+            let bytes = Literal::byte_string(&bytes);
+            quote!((#path, #bytes as &[u8]))
+        });
+    }
+    Ok(quote!(&[#(#entries),*]))
 }
 
 /// Adds `path` to `paths`, or every file below it if it is a folder. Names that start with a dot

@@ -4,12 +4,10 @@ mod engine;
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use quadrille_ecs::{Error, Result};
-
-use super::outputs::print;
-pub(super) use engine::EngineFlags;
+use crate::error::Result;
+use engine::EngineFlags;
 
 /// The longest name that a game's save folder may have, in bytes.
 const TITLE_BYTES: usize = 72;
@@ -20,21 +18,43 @@ const TAKEN: &str = "alloc aux build con core crate deps examples incremental nu
 
 macro_rules! template {
     ($file:literal) => {
-        include_str!(concat!("../../../template/", $file))
+        include_str!(concat!("../../template/", $file))
     };
 }
 
-pub(super) fn new(folder: &Path, engine: &EngineFlags) -> Result {
-    let refuse = |cause: Error| cause.context(format!("cannot make a game in {folder:?}"));
-    let title = title_of(folder).map_err(refuse)?;
-    let (name, source) = (package_name(&title), engine.source().map_err(refuse)?);
+/// Make a small game, with a level and tests, to start from
+#[derive(clap::Args)]
+pub struct New {
+    /// A new or empty folder, whose name is the game's
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl New {
+    /// Writes the game, and prints what to do next.
+    pub fn run(self) -> Result {
+        let Self { folder, engine } = self;
+        let report = write_game(&folder, &engine)
+            .map_err(|cause| format!("cannot make a game in {folder:?}: {cause}"))?;
+        // The game is made, whether or not anyone reads this.
+        _ = io::stdout().write_all(report.as_bytes());
+        Ok(())
+    }
+}
+
+/// Returns what to tell the user.
+fn write_game(folder: &Path, engine: &EngineFlags) -> Result<String> {
+    let title = title_of(folder)?;
+    let (name, source) = (package_name(&title), engine.source()?);
     // What the user wrote goes in last, so that it is never searched for a placeholder.
     let manifest = template!("Cargo.toml.in").replace("PACKAGE", &name);
     // The game is also an example of this package, which is how it is tested.
     let code = template!("src/main.rs").replace("template/", "");
     let files: [(_, &str); _] = [
         (".gitignore", "/target\n"),
-        ("Cargo.toml", &manifest.replace("ENGINE", &source)),
+        ("Cargo.toml", &manifest.replace("ENGINE", &source.lines)),
         (
             "README.md",
             &template!("README.md").replace("PACKAGE", &name),
@@ -47,11 +67,12 @@ pub(super) fn new(folder: &Path, engine: &EngineFlags) -> Result {
             &code.replace("\"TITLE\"", &format!("{title:?}")),
         ),
     ];
-    write_all(folder, &files).map_err(refuse)?;
-    print(format!(
+    let lock = (source.lock.as_deref()).map(|text| ("Cargo.lock", text));
+    write_all(folder, files.into_iter().chain(lock))?;
+    Ok(format!(
         "Made `{name}` in {folder:?}. There, `cargo run` plays it and `cargo test` tests it.\n\
          Its Cargo.toml takes the engine from: {}\n",
-        source.replace('\n', ", ")
+        source.lines.replace('\n', ", ")
     ))
 }
 
@@ -81,7 +102,7 @@ fn package_name(title: &str) -> String {
 }
 
 /// The folder may be a repository already, if nothing is in it yet.
-fn write_all(folder: &Path, files: &[(&str, &str)]) -> Result {
+fn write_all<'a>(folder: &Path, files: impl Iterator<Item = (&'a str, &'a str)>) -> Result {
     if folder.exists() && !folder.is_dir() {
         return Err("it is a file".into());
     }
@@ -96,7 +117,7 @@ fn write_all(folder: &Path, files: &[(&str, &str)]) -> Result {
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             fs::File::create_new(path)?.write_all(text.as_bytes())
         };
-        write(&folder.join(name)).map_err(|cause| Error::from(cause).context(name))?;
+        write(&folder.join(name)).map_err(|cause| format!("{name}: {cause}"))?;
     }
     Ok(())
 }

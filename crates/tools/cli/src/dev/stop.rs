@@ -1,9 +1,9 @@
-//! Passes a request to end `quadrille dev` on to the game and the build that it is running.
+//! Passes a request to end `dev` on to the game and the build that it is running.
 
 use std::process::Child;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// A request to end, which any thread may make.
+/// A request to end [`Dev::run`](super::Dev::run), which any thread may make.
 #[derive(Clone, Default)]
 pub struct Stop(Arc<Mutex<State>>);
 

@@ -1,19 +1,21 @@
 //! Watches the folders of some packages for edits to their code.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use quadrille_ecs::{Result, Set};
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::folders::FolderWatcher;
+use crate::error::Result;
 
 /// An editor that formats on saving writes twice within this.
 const DEBOUNCE: Duration = Duration::from_millis(40);
 
 pub struct CodeWatcher {
-    folders: FolderWatcher,
-    roots: Set<PathBuf>,
+    watcher: RecommendedWatcher,
+    roots: BTreeSet<PathBuf>,
+    /// Each path that changed, or `None` if changes were missed.
     events: Receiver<(Instant, Option<PathBuf>)>,
 }
 
@@ -34,10 +36,19 @@ fn is_code(file: &Path) -> bool {
 impl CodeWatcher {
     pub fn new() -> Result<Self> {
         let (sender, events) = channel();
-        let folders = FolderWatcher::new(move |path| _ = sender.send((Instant::now(), path)));
+        let send = move |path| _ = sender.send((Instant::now(), path));
+        let watcher =
+            notify::recommended_watcher(move |event: notify::Result<Event>| match event {
+                // Reading a changed file must not count as another change.
+                Ok(event) if event.kind.is_access() => {}
+                Ok(event) if !event.need_rescan() => {
+                    event.paths.into_iter().map(Some).for_each(&send)
+                }
+                _ => send(None),
+            });
         Ok(Self {
-            folders: folders.map_err(|error| error.context("cannot watch for changes"))?,
-            roots: Set::new(),
+            watcher: watcher.map_err(|cause| format!("cannot watch for changes: {cause}"))?,
+            roots: BTreeSet::new(),
             events,
         })
     }
@@ -56,12 +67,13 @@ impl CodeWatcher {
     fn watch_tree(&mut self, root: PathBuf) -> Result<bool> {
         let (mut waiting, mut has_code) = (vec![root], false);
         while let Some(folder) = waiting.pop() {
-            let watched = self.folders.add(folder.clone());
+            // A recursive watch would take in all of the build output.
+            let watched = self.watcher.watch(&folder, RecursiveMode::NonRecursive);
             // It may be gone again by now, or be closed to this user.
             let Ok(entries) = folder.read_dir() else {
                 continue;
             };
-            watched.map_err(|error| error.context(format!("cannot watch {}", folder.display())))?;
+            watched.map_err(|cause| format!("cannot watch {}: {cause}", folder.display()))?;
             for entry in entries.flatten() {
                 has_code |= is_code(&entry.path());
                 let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
@@ -79,10 +91,7 @@ impl CodeWatcher {
             (self.events).recv_timeout(deadline.saturating_duration_since(Instant::now()))
         {
             let is_edit = match path {
-                Some(path) if path.is_dir() => {
-                    self.folders.forget();
-                    may_hold_code(&path) && self.watch_tree(path)?
-                }
+                Some(path) if path.is_dir() => may_hold_code(&path) && self.watch_tree(path)?,
                 Some(path) => is_code(&path) || any_file && !is_hidden(&path),
                 None => true,
             };

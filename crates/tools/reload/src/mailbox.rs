@@ -1,5 +1,5 @@
 //! The folder through which `quadrille dev` and its game talk. Each message is a file, so either
-//! side may die at any moment.
+//! side may die at any moment. The command's side is in `quadrille-cli`, and uses the same names.
 
 use std::path::PathBuf;
 

@@ -8,7 +8,7 @@ use quadrille_ecs::{Result, World, resource};
 use quadrille_files::{read_save, write_save};
 use quadrille_runtime::{Assets, Game, Time};
 
-use super::mailbox::{DevMessage, MAILBOX_ENV_VAR, Mailbox};
+use crate::mailbox::{DevMessage, MAILBOX_ENV_VAR, Mailbox};
 
 /// How often the mailbox is checked.
 const POLL_INTERVAL: Duration = Duration::from_millis(15);
