@@ -56,8 +56,6 @@ pub use quadrille_draw::{
 pub use quadrille_draw_list::{Color, DrawList, Image};
 pub use quadrille_ecs as ecs;
 pub use quadrille_ecs::{Error, Result, namespace, serde};
-#[doc(hidden)]
-pub use quadrille_embed::files as embedded_files;
 pub use quadrille_files::AssetPath;
 #[cfg(feature = "render")]
 pub use quadrille_gpu::Picture;
@@ -66,10 +64,15 @@ pub use quadrille_import::{Import, Imported, Outline};
 pub use quadrille_input::{
     Bindings, Control, Controls, Input, InputScript, Key, PlayerInput, Pressable,
 };
+#[doc(hidden)]
+pub use quadrille_macros::{tracked_files, untracked_files};
 #[doc(inline)]
 pub use quadrille_math as math;
 #[cfg(feature = "particles")]
 pub use quadrille_particles::{Emitter, Particles};
+#[cfg(feature = "reload")]
+#[doc(hidden)]
+pub use quadrille_reload::read_embedded;
 pub use quadrille_runtime::{
     Exit, Frame, FrameTime, GameSnapshot, History, InScene, Persistent, Phase, Profile, Replay,
     SaveOutcome, Saves, Scenes, SlotInfo, Start, Tick, Time, WindowSettings, exit_on_escape,
@@ -212,9 +215,36 @@ pub use quadrille_audio::PlaySound;
 
 /// Builds a folder or a file of the game's package into the executable, for [`App::embed`]. Each
 /// file keeps its path from the package, and names that start with a dot are left out.
+///
+/// A development build, which has the `reload` feature and debug assertions, is not built again when
+/// the files change. It reads them from the package as it starts, if that is on this machine.
 #[macro_export]
 macro_rules! embed {
     ($path:literal) => {
-        $crate::Embedded::new($crate::embedded_files!($path))
+        $crate::embed_for_this_build!($path)
     };
+}
+
+#[cfg(not(feature = "reload"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! embed_for_this_build {
+    ($path:literal) => {
+        $crate::Embedded::new($crate::tracked_files!($path))
+    };
+}
+
+#[cfg(feature = "reload")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! embed_for_this_build {
+    ($path:literal) => {{
+        #[cfg(not(debug_assertions))]
+        let files = $crate::Embedded::new($crate::tracked_files!($path));
+        #[cfg(debug_assertions)]
+        let files = $crate::Embedded::new($crate::untracked_files!($path)).replaced_by(|| {
+            $crate::read_embedded(::core::option_env!("CARGO_MANIFEST_DIR")?, $path)
+        });
+        files
+    }};
 }

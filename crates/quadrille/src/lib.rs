@@ -16,9 +16,10 @@
 //! | cargo feature | gives | default |
 //! |---|---|---|
 //! | `audio` | sound, on kira | on |
+//! | `command` | `new` and `dev` in the `quadrille` command. A game has no use for it | on |
 //! | `net` | rollback multiplayer, on GGRS | on |
 //! | `physics` | rigid bodies and characters, on rapier2d | on |
-//! | `reload` | hot reload of files, and `quadrille dev` | on |
+//! | `reload` | hot reload of files, and the game's side of `quadrille dev` | on |
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
 //! | `gamepad` | `window`, and gamepads, on gilrs | on |

@@ -76,7 +76,7 @@ impl Assets {
 
     /// Adds files that are part of the executable.
     pub fn embed(&self, files: Embedded) {
-        let files = (files.0.iter()).map(|&(path, bytes)| (AssetPath::new(path), bytes));
+        let files = (files.files().iter()).map(|&(path, bytes)| (AssetPath::new(path), bytes));
         Arc::make_mut(&mut self.0.disk.search_paths_mut().embedded).extend(files);
     }
 

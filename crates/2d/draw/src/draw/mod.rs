@@ -20,7 +20,6 @@ mod sprite;
 mod text;
 mod textures;
 mod tree_walk;
-mod triangles;
 
 pub use atlas::{Atlas, AtlasRegion, RegionName};
 pub use bounds::Drawn;

@@ -18,6 +18,7 @@ mod motion;
 mod pacing;
 mod particles;
 mod plugins;
+mod polygons;
 mod poses;
 mod rebinding;
 mod recording;
