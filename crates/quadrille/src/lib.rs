@@ -24,6 +24,7 @@
 //! | `window` | `render`, and play in a desktop window, on winit | on |
 //! | `gamepad` | `window`, and gamepads, on gilrs | on |
 //! | `editor` | `reload`, `window`, and the editor on F1, on egui. A game that ships leaves it out | on |
+//! | `dynamic` | quick links in development, to the engine as a shared library | off |
 //!
 //! With `default-features = false` a game runs headless, and builds no GPU or window crate.
 //!
@@ -31,3 +32,7 @@
 //! releases.
 
 pub use quadrille_engine::*;
+
+#[cfg(all(feature = "dynamic", debug_assertions))]
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+use quadrille_dylib as _;
