@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use quadrille_ecs::prelude::*;
-use quadrille_files::{SaveForm, decode_save, encode_save};
+use quadrille_save::{SaveForm, decode_save, encode_save};
 
 #[component]
 struct Place(f32, f32);

@@ -19,27 +19,31 @@
 //! # Ok::<(), quadrille_ecs::Error>(())
 //! ```
 
-mod asset_path;
-mod atomic;
-mod fields;
-#[doc(hidden)]
-pub mod json;
-mod level;
-mod save;
-#[doc(hidden)]
-pub mod spelling;
-mod temp_files;
-mod text;
+// Linked so that a game's save keeps its record of content when this crate loads it.
+use quadrille_content as _;
 
-pub use asset_path::AssetPath;
-#[doc(hidden)]
-pub use atomic::write_atomically;
-#[doc(hidden)]
-pub use level::{KnownNames, Origin, Origins, content, editing};
-pub use level::{Level, SpawnPrefab, dump, named_files};
-pub use save::{Profile, SaveFolder, Slot, read_save, write_save};
-#[doc(hidden)]
-pub use save::{SaveForm, decode_save, encode_save};
-pub use text::decode_text;
-#[doc(hidden)]
-pub use text::{read_bytes, read_text};
+pub use quadrille_formats::asset_path::AssetPath;
+pub use quadrille_formats::text::decode_text;
+pub use quadrille_level::{Level, SpawnPrefab, dump, named_files};
+pub use quadrille_save::{Profile, SaveFolder, Slot, read_save, write_save};
+
+// TEMPORARY
+pub use quadrille_content::{Origin, Origins};
+pub use quadrille_formats::atomic::write_atomically;
+pub use quadrille_formats::text::{read_bytes, read_text};
+pub use quadrille_formats::{asset_path, spelling};
+pub use quadrille_level::{KnownNames, spawn_unrecorded};
+pub use quadrille_save::{SaveForm, decode_save, encode_save};
+#[allow(missing_docs)]
+pub mod content {
+    pub use quadrille_content::*;
+    pub use quadrille_level::Location;
+}
+#[allow(missing_docs)]
+pub mod editing {
+    pub use quadrille_level::{ParsedValue, StoredType, prefab_names, spawn_copy};
+}
+#[allow(missing_docs)]
+pub mod json {
+    pub use quadrille_formats::json::{JsonKind as Kind, JsonNode as Node, JsonTree as Tree};
+}

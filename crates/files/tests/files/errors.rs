@@ -1,8 +1,8 @@
 //! What a bad level is told, and that it changes nothing.
 
 use glam::Vec2;
-use quadrille_files::spelling::nearest_name;
 use quadrille_files::{Level, dump};
+use quadrille_formats::spelling::nearest_name;
 
 use crate::game::*;
 

@@ -1,7 +1,8 @@
 //! A file as an editor saves it reads like a clean one.
 
 use quadrille_ecs::prelude::*;
-use quadrille_files::{Level, decode_text, dump, read_text};
+use quadrille_files::{Level, decode_text, dump};
+use quadrille_formats::text::read_text;
 
 use crate::game::*;
 

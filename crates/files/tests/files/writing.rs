@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use quadrille_files::write_atomically;
+use quadrille_formats::atomic::write_atomically;
 
 pub fn protect(file: &std::path::Path) {
     let mut permissions = fs::metadata(file).unwrap().permissions();

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Map, Result, Set, World};
 use quadrille_files::KnownNames;
+use quadrille_files::asset_path;
 use quadrille_files::editing::{self, ParsedValue};
 use quadrille_files::spelling::quoted;
 use quadrille_runtime::AssetPath;
@@ -223,7 +224,7 @@ impl Classifier<'_> {
         };
         let read = || typed.read(self.world, (kind, None), None, &[]);
         let folder = self.context.import.file.folder();
-        let mut value = AssetPath::written_as(note, || AssetPath::read_in(folder, read))?;
+        let mut value = asset_path::written_as(note, || asset_path::read_in(folder, read))?;
 
         let files = files.take();
         let mut fit = Fit {

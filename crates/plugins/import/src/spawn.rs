@@ -3,7 +3,7 @@
 use glam::Vec2;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Map, Result, Set, World};
-use quadrille_files::{KnownNames, Level};
+use quadrille_files::{KnownNames, Level, spawn_unrecorded};
 use quadrille_runtime::{Anchor, Position, Properties, Rotation, Size};
 
 use crate::context::ImportContext;
@@ -50,11 +50,12 @@ fn spawn_generated_level(
     loop {
         let generated = GeneratedLevel::new(maps, known_names, &context.warnings, &retries)?;
         let level = Level::parse(generated_level::NAME, &generated.text);
-        let error =
-            match level.and_then(|level| level.in_folder(file.folder()).spawn_unrecorded(world)) {
-                Ok(spawned) => return Ok((spawned[0], generated.leftovers)),
-                Err(error) => error,
-            };
+        let error = match level
+            .and_then(|level| spawn_unrecorded(&level.in_folder(file.folder()), world))
+        {
+            Ok(spawned) => return Ok((spawned[0], generated.leftovers)),
+            Err(error) => error,
+        };
         let Some((line, cause)) = generated.trace(&error) else {
             let (name, cause) = (context.files.name(file), error.to_string());
             return Err(Error::new(format!(

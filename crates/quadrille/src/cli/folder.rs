@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use quadrille_ecs::{Result, Save};
+use quadrille_files::asset_path;
 use quadrille_files::content::recorded_files;
 use quadrille_files::named_files;
 use quadrille_runtime::{AssetPath, Game};
@@ -34,7 +35,7 @@ pub(super) fn dump(game: &Game, file: &Path) -> Result<String> {
             (spelled.entry(path)).or_insert_with(|| assets.path_relative_to(&folder, path)),
         )
     };
-    AssetPath::written_as(spell, || quadrille_files::dump(game.world()))
+    asset_path::written_as(spell, || quadrille_files::dump(game.world()))
 }
 
 /// The files that the world names, and the levels that it came from.

@@ -7,21 +7,23 @@
 mod console;
 mod edit;
 mod level;
+mod revise;
 mod schema;
 mod script;
 mod shape;
 mod target;
 
+use quadrille_content::Origins;
 use quadrille_ecs::World;
 use quadrille_ecs::reflect::ComponentType;
-use quadrille_files::Origins;
-use quadrille_files::editing::StoredType;
+use quadrille_level::StoredType;
 use quadrille_runtime::Game;
 
 pub use console::{Completions, EntityFilter, complete};
 pub use edit::{Edit, Editing};
 pub use level::SaveReport;
-pub use quadrille_files::editing::{prefab_names, value_text};
+pub use quadrille_level::prefab_names;
+pub use quadrille_level::value_text;
 pub use schema::level_schema;
 pub use script::Script;
 pub use shape::{ShapeKind, StructField, TypeShape, Variant};

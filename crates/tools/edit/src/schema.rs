@@ -4,7 +4,7 @@
 //! twice: as `whole`, with its required fields, and as `part`, with none required.
 
 use quadrille_ecs::World;
-use quadrille_files::editing::StoredType;
+use quadrille_level::StoredType;
 use serde_json::{Map, Value as Json, json};
 
 use crate::target::ITEM_NAMES;

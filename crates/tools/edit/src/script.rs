@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use quadrille_ecs::{Error, Result};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 use quadrille_runtime::{Game, Time};
 
 use crate::{Editing, console};

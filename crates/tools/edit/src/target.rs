@@ -6,8 +6,9 @@ use std::sync::Arc;
 use quadrille_ecs::reflect::{ComponentType, ResourceType};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_files::editing::{FieldPath, FieldStep, StoredType, part, value_text};
-use quadrille_files::spelling::{help, quoted};
+use quadrille_formats::spelling::{help, quoted};
+use quadrille_level::fields::{FieldPath, FieldStep, part};
+use quadrille_level::{StoredType, value_text};
 
 use crate::{TypeShape, short_name};
 

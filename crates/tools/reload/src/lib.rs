@@ -8,9 +8,11 @@
 mod banner;
 mod dev;
 mod folders;
+mod level;
 mod reloader;
 mod sources;
 mod watcher;
 
 pub use dev::{Dev, Stop, is_restarting, resume, suspend};
+pub use level::reload_level;
 pub use reloader::watch;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use quadrille_content::Origins;
 use quadrille_ecs::prelude::*;
-use quadrille_files::{Origins, decode_text};
+use quadrille_formats::text::decode_text;
 use quadrille_runtime::{AssetPath, Assets, FileRead, Game, LateStage};
 
 use crate::banner;

@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
+use quadrille_content::{Merge, Origins, Prefer};
 use quadrille_ecs::{Map, Result, World};
-use quadrille_files::Origins;
-use quadrille_files::content::{Merge, Prefer};
 use quadrille_runtime::{AssetPath, Files, Game};
+
+use crate::level::reload_level;
 
 #[derive(Clone, Default)]
 pub struct SourceFiles {
@@ -39,7 +40,7 @@ impl SourceFiles {
             let mut changes = 0;
             for (path, bytes) in fresh {
                 if let Some(name) = new.levels.get(&path) {
-                    changes += files.level_of(path, name, bytes)?.reload(world)?;
+                    changes += reload_level(&files.level_of(path, name, bytes)?, world)?;
                 }
             }
             let mut merge = Merge::new(world, Prefer::Content);

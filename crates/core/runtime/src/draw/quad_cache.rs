@@ -91,7 +91,7 @@ impl QuadCache {
                 (3, packed, packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52)
             }
         };
-        let image = sprite.image.index() as u32;
+        let image = quadrille_files::asset_path::index(sprite.image) as u32;
         let grid = sprite
             .grid
             .map_or(1 << 32, |[x, y]| u64::from(x) | u64::from(y) << 16);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Weak};
 
 use glam::Vec2;
+use quadrille_files::asset_path;
 use quadrille_files::spelling::help;
 
 use super::quad::{Orientation, Style};
@@ -105,7 +106,7 @@ pub(super) struct Textures {
     pub assets: Option<Assets>,
     /// The images of the current draw list, in order of first use.
     pub images: Vec<Arc<Image>>,
-    /// What each file resolved to, indexed by [`AssetPath::index`].
+    /// What each file resolved to, indexed by [`asset_path::index`].
     sources: Vec<Source>,
     requested: Vec<usize>,
     /// Each atlas in use, with the default image for those of its regions that name none.
@@ -236,7 +237,7 @@ impl Textures {
 
     #[inline(always)]
     fn source(&mut self, path: AssetPath) -> Source {
-        match self.sources.get(path.index()) {
+        match self.sources.get(asset_path::index(path)) {
             None | Some(Source::NotRequested) => self.request(path),
             Some(&source) => source,
         }
@@ -261,11 +262,12 @@ impl Textures {
                 Source::Image(textures.add(&image))
             })
         };
-        if self.sources.len() <= path.index() {
-            self.sources.resize(path.index() + 1, Source::NotRequested);
+        if self.sources.len() <= asset_path::index(path) {
+            self.sources
+                .resize(asset_path::index(path) + 1, Source::NotRequested);
         }
-        self.sources[path.index()] = source;
-        self.requested.push(path.index());
+        self.sources[asset_path::index(path)] = source;
+        self.requested.push(asset_path::index(path));
         source
     }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Barrier};
 
 use quadrille_ecs::prelude::*;
+use quadrille_files::asset_path;
 use quadrille_files::{Level, SpawnPrefab, decode_text, dump, named_files};
 use quadrille_runtime::*;
 use tempfile::TempDir;
@@ -113,7 +114,7 @@ fn every_spelling_of_a_path_is_one_path() {
         assert_eq!(AssetPath::new(written), AssetPath::new(normal));
     }
     let (later, earlier) = (AssetPath::new("order/z"), AssetPath::new("order/a"));
-    assert!(earlier < later && earlier.index() > later.index());
+    assert!(earlier < later && asset_path::index(earlier) > asset_path::index(later));
     assert_eq!(size_of::<Option<AssetPath>>(), 4);
 }
 
@@ -124,11 +125,11 @@ fn a_path_written_for_any_folder_is_read_back_there() {
     ];
     for folder in places.map(AssetPath::new) {
         for path in places.map(AssetPath::new) {
-            let file = AssetPath::read_in(path, || serde_json::from_str::<AssetPath>("\"x.png\""));
+            let file = asset_path::read_in(path, || serde_json::from_str::<AssetPath>("\"x.png\""));
             let (file, read) = (file.unwrap(), serde_json::from_value::<AssetPath>);
             let written = file.relative_to(folder);
             assert_eq!(
-                AssetPath::read_in(folder, || read(written.into())).unwrap(),
+                asset_path::read_in(folder, || read(written.into())).unwrap(),
                 file
             );
         }

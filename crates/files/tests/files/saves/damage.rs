@@ -2,7 +2,7 @@
 
 use quadrille_ecs::Save;
 use quadrille_ecs::prelude::*;
-use quadrille_files::{SaveForm, decode_save, encode_save};
+use quadrille_save::{SaveForm, decode_save, encode_save};
 
 use super::village::Village;
 use super::{FORMS, edited, text_of};

@@ -9,7 +9,7 @@ mod resuming;
 pub mod village;
 
 use quadrille_ecs::Save;
-use quadrille_files::{SaveForm, decode_save, encode_save};
+use quadrille_save::{SaveForm, decode_save, encode_save};
 
 const FORMS: [SaveForm; 2] = [SaveForm::Text, SaveForm::Binary];
 

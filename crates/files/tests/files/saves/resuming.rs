@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_files::{SaveForm, SpawnPrefab, encode_save, read_save};
+use quadrille_files::{SpawnPrefab, read_save};
+use quadrille_save::{SaveForm, encode_save};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
 

@@ -3,7 +3,8 @@
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Name, Parent, World};
-use quadrille_files::editing::{FieldStep, StoredType, part, prefab_names};
+use quadrille_level::fields::{FieldStep, part};
+use quadrille_level::{StoredType, prefab_names};
 
 use super::words::{Words, is_path, matches, unquoted};
 use super::{command, command_names};

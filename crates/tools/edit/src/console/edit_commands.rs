@@ -1,8 +1,8 @@
 //! The console commands that edit the world. Each runs inside one transaction.
 
 use quadrille_ecs::{Entity, Error, Result};
-use quadrille_files::editing::{ParsedValue, StoredType};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
+use quadrille_level::{ParsedValue, StoredType};
 
 use super::query_commands::missing_error;
 use super::words::{Selection, Words, entities};

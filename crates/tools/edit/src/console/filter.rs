@@ -2,7 +2,7 @@
 
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_files::editing::StoredType;
+use quadrille_level::StoredType;
 
 use super::words::{Words, is_path, matches};
 

@@ -9,7 +9,7 @@ mod words;
 use std::path::Path;
 
 use quadrille_ecs::{Error, Result};
-use quadrille_files::spelling::{help, quoted, shown};
+use quadrille_formats::spelling::{help, quoted, shown};
 use quadrille_runtime::Game;
 
 pub use complete::{Completions, complete};

@@ -2,7 +2,8 @@
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Parent, Result, World};
-use quadrille_files::editing::{part, value_text};
+use quadrille_level::fields::part;
+use quadrille_level::value_text;
 
 use super::EntityFilter;
 use super::words::{Words, entities, is_glob, matches};
@@ -66,7 +67,7 @@ fn named_values(world: &World, targets: impl Iterator<Item = EditTarget>) -> Vec
 pub(super) fn get(world: &World, mut words: Words) -> Result<Vec<String>> {
     let mut ahead = words.clone();
     let Some(first) = ahead.next()? else {
-        let kinds = quadrille_files::editing::StoredType::resources(world).into_iter();
+        let kinds = quadrille_level::StoredType::resources(world).into_iter();
         return Ok(named_values(
             world,
             kinds.map(|it| EditTarget::Resource(it.1)),

@@ -1,8 +1,8 @@
 //! Splits a line into words, and finds the entities and types that they name.
 
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_files::editing::{ParsedValue, StoredType};
-use quadrille_files::spelling::{help, quoted};
+use quadrille_formats::spelling::{help, quoted};
+use quadrille_level::{ParsedValue, StoredType};
 
 use crate::EditTarget;
 

@@ -3,7 +3,8 @@
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
-use quadrille_files::editing::{FieldPath, StoredType, copy_fields};
+use quadrille_level::StoredType;
+use quadrille_level::fields::{FieldPath, copy_fields};
 
 use super::snapshot::EntitySnapshot;
 use super::timeline::{EditTracker, Handle};

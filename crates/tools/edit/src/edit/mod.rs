@@ -14,8 +14,8 @@ mod tree;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use quadrille_content::Origins;
 use quadrille_ecs::{Entity, Result};
-use quadrille_files::Origins;
 use quadrille_runtime::Game;
 
 pub(crate) use change::{MAX_MERGED, merge_fields};

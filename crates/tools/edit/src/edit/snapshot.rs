@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use quadrille_content::Origins;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Result, World};
-use quadrille_files::Origins;
-use quadrille_files::editing::{StoredType, link_target, link_targets};
+use quadrille_level::{StoredType, link_target, link_targets};
 
 use super::change::{insert_child, parent_and_index, put, warn};
 use super::timeline::{EditTracker, Handle};

@@ -3,8 +3,9 @@
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_files::editing::{FieldPath, ParsedValue, copy_fields, differences, part};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
+use quadrille_level::ParsedValue;
+use quadrille_level::fields::{FieldPath, copy_fields, differences, part};
 use quadrille_runtime::Game;
 
 use super::Edit;

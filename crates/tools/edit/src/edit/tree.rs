@@ -1,11 +1,12 @@
 //! The edits that spawn, clone, rename, reparent and despawn entities.
 
 use quadrille_ecs::{Entity, Result};
-use quadrille_files::editing::{Revision, spawn_copy};
+use quadrille_level::spawn_copy;
 
 use super::change::{Change, parent_and_index};
 use super::snapshot::EntitySnapshot;
 use super::transaction::{CapturedComponents, Transaction};
+use crate::revise::Revision;
 
 impl Transaction<'_, '_> {
     pub(super) fn spawn(

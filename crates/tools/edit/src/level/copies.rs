@@ -5,11 +5,12 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use quadrille_ecs::{Error, Result};
-use quadrille_files::editing::{Prefabs, relocated, revise};
+use quadrille_level::{Prefabs, have_same_text};
 use quadrille_runtime::Game;
 
 use super::saving::folder_of;
 use super::{FileRevision, Levels, SaveReport, UNSAVED};
+use crate::revise::{relocated, revise};
 
 impl Levels {
     /// A level that cannot be copied does not stop the others.
@@ -49,7 +50,7 @@ impl Levels {
         let revised = revise(&file.base, &prefabs, &written, world)?;
         let unwritten = own.iter().filter_map(|it| it.as_ref().err());
         (saved.warnings).extend(unwritten.chain(&revised.warnings).cloned());
-        if revised.level.has_same_text(&last.level) {
+        if have_same_text(&revised.level, &last.level) {
             return Ok(());
         }
         let write_like = |path: &Path| {

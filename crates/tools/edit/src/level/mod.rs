@@ -14,10 +14,13 @@ mod saving;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use quadrille_content::{Origin, Origins, match_level_entities};
 use quadrille_ecs::{Entity, World};
-use quadrille_files::editing::{LevelEntityRef, Prefabs, match_level_entities};
-use quadrille_files::{Level, Origin, Origins, decode_text};
+use quadrille_formats::text::decode_text;
+use quadrille_level::{Level, Prefabs, have_same_text};
 use quadrille_runtime::{Game, InScene};
+
+use crate::revise::LevelEntityRef;
 
 pub(crate) use recorder::{FileRevision, RevisionRecorder};
 pub use saving::SaveReport;
@@ -88,7 +91,7 @@ impl File {
     /// The last version that has the origin's text and prefabs.
     fn version_of(&self, origin: &Origin) -> Option<usize> {
         let is_its = |it: &Version| {
-            it.level.has_same_text(origin.level()) && it.prefabs == *origin.prefabs()
+            have_same_text(&it.level, origin.level()) && it.prefabs == *origin.prefabs()
         };
         self.versions.iter().rposition(is_its)
     }
@@ -154,7 +157,7 @@ impl Levels {
             let is_same_level = |&place: &usize| {
                 let File { path, versions, .. } = &self.files[place];
                 (path.as_ref()).is_none_or(|path| is_same_file(path, level.name().as_ref()))
-                    || versions.iter().any(|it| it.level.has_same_text(level))
+                    || versions.iter().any(|it| have_same_text(&it.level, level))
             };
             let known = self.file_named(level.name()).filter(is_same_level);
             let place = known.unwrap_or_else(|| {
@@ -174,7 +177,7 @@ impl Levels {
                 text.is_ok_and(|text| text == level.text())
             };
             let last = &file.versions[file.on_disk];
-            let has_changed = match last.level.has_same_text(level) {
+            let has_changed = match have_same_text(&last.level, level) {
                 true if origin.is_reloaded() => last.prefabs != *origin.prefabs(),
                 // A rewound game spawns a level with the prefabs of its past.
                 true => file.version_of(origin).is_none(),
@@ -187,7 +190,7 @@ impl Levels {
             let with_its_text = || {
                 file.versions
                     .iter()
-                    .rposition(|it| it.level.has_same_text(level))
+                    .rposition(|it| have_same_text(&it.level, level))
             };
             let version = file.version_of(origin).or_else(with_its_text);
             self.seen
@@ -253,7 +256,7 @@ impl Levels {
             |matches: &[_]| matches.iter().zip(0..).all(|(&old, new)| old == Some(new));
         let matches = compare(&last.level, level)?;
         // Only another level's prefabs have changed, and every entity has kept its index.
-        if last.level.has_same_text(level)
+        if have_same_text(&last.level, level)
             && is_unmoved(&matches)
             && (last.members.is_none()
                 || compare(&file.base, &file.base).is_some_and(|it| is_unmoved(&it)))

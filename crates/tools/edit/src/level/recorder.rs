@@ -1,16 +1,17 @@
 //! Translates each edit of the world into a revision of a level's file. An edit of an entity that
 //! is in no level gives no revision.
 
+use quadrille_content::Origins;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, World};
-use quadrille_files::Origins;
-use quadrille_files::editing::{FieldPath, LevelEntityRef, Revision, ValueEdit};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
+use quadrille_level::fields::FieldPath;
 use quadrille_runtime::Game;
 
 use super::Levels;
 use crate::EditTarget;
 use crate::edit::{EditTracker, MAX_MERGED, merge_fields, values_of};
+use crate::revise::{LevelEntityRef, Revision, ValueEdit};
 
 /// A revision of one file, or why an edit of it cannot be written.
 pub(crate) struct FileRevision {

@@ -4,11 +4,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use quadrille_ecs::{Error, Result};
-use quadrille_files::editing::{Prefabs, Revised, encode_like, relocated, revise};
-use quadrille_files::{Level, decode_text};
+use quadrille_formats::text::{decode_text, encode_like};
+use quadrille_level::{Level, Prefabs, have_same_text};
 use quadrille_runtime::Game;
 
 use super::{FileRevision, Levels, UNSAVED, Version};
+use crate::revise::{Revised, relocated, revise};
 
 /// What a save did.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +63,7 @@ impl Levels {
             let unwritten = own().filter_map(|it| it.as_ref().err());
             (saved.warnings).extend(unwritten.chain(&revised.warnings).cloned());
             let Some(path) = new_path.or(file.path.as_deref()) else {
-                if revised.level.has_same_text(&last.level) {
+                if have_same_text(&revised.level, &last.level) {
                     continue;
                 }
                 return Err(Error::new(
@@ -75,7 +76,7 @@ impl Levels {
                 let spell = |asset| game.assets().path_relative_to(&folder, asset);
                 revised.level = relocated(&revised.level, &prefabs, game.world(), spell)?;
             }
-            if new_path.is_none() && revised.level.has_same_text(&last.level) {
+            if new_path.is_none() && have_same_text(&revised.level, &last.level) {
                 continue;
             }
             let there = game.platform().read(path).ok();

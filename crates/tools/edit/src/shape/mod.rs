@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use quadrille_ecs::Entity;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
-use quadrille_files::editing::StoredType;
+use quadrille_level::StoredType;
 
 /// The structure of a type's values, and an initial value that the type accepts.
 ///

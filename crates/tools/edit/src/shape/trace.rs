@@ -3,7 +3,7 @@
 use glam::Vec2;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
-use quadrille_files::editing::StoredType;
+use quadrille_level::StoredType;
 use quadrille_runtime::{Color, Scale, Size};
 
 use super::probe::name_after;

@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use quadrille_ecs::reflect::ENTITY_TOKEN;
 use quadrille_ecs::value::{Value, ValueError};
-use quadrille_files::editing::StoredType;
+use quadrille_level::StoredType;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Expected, Visitor};
 

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use quadrille_ecs::prelude::*;
 use quadrille_edit::{Editing, track_levels};
-use quadrille_files::Level;
+use quadrille_level::Level;
+use quadrille_reload::reload_level;
 use quadrille_runtime::{Game, Platform, Tick};
 
 #[component]
@@ -220,7 +221,7 @@ impl Fixture {
     /// Has something else write the file, and the game take it in.
     pub fn reload(&mut self, text: &str) -> Result<usize> {
         self.disk.write(FILE.as_ref(), text.as_bytes())?;
-        Level::parse(FILE, text)?.reload(self.game.world_mut())
+        reload_level(&Level::parse(FILE, text)?, self.game.world_mut())
     }
 }
 

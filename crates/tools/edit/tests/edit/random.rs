@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use quadrille_content::Origins;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, World};
 use quadrille_edit::{prefab_names, value_text};
-use quadrille_files::Origins;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 

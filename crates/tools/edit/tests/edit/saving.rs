@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use quadrille_edit::Editing;
-use quadrille_files::SaveFolder;
 use quadrille_runtime::{Platform, Position, Saves, Scenes};
+use quadrille_save::SaveFolder;
 
 use crate::game::{CAVE, Disk, FILE, Fixture, Flying, bare_game, changed_lines};
 
@@ -430,5 +430,17 @@ fn copy_in_another_folder_finds_the_same_files_and_no_other_kind_is_replaced() {
         fixture
             .refusal("save cave.tmx")
             .contains("another kind of file")
+    );
+}
+
+#[quadrille_ecs::component(name = "weather:wind")]
+struct Wind(u32);
+
+#[test]
+fn plugins_type_is_written_in_full_unless_the_level_has_it_short() {
+    let level = r#"[{ "name": "a", "wind": 1 }, { "name": "b" }]"#;
+    assert_eq!(
+        saved(level, "set /a wind 2\nadd /b wind 3"),
+        r#"[{ "name": "a", "wind": 2 }, { "name": "b", "weather:wind": 3 }]"#
     );
 }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_edit::{ShapeKind, TypeShape, value_text};
-use quadrille_files::editing::StoredType;
+use quadrille_level::StoredType;
 use quadrille_runtime::{AssetPath, Color, Sprite};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};

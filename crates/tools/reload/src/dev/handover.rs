@@ -5,8 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use quadrille_ecs::{Result, World, resource};
-use quadrille_files::{read_save, write_save};
 use quadrille_runtime::{Assets, Game, Time};
+use quadrille_save::{read_save, write_save};
 
 use super::mailbox::{DevMessage, MAILBOX_ENV_VAR, Mailbox};
 

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use quadrille_ecs::Result;
-use quadrille_files::write_atomically;
+use quadrille_formats::atomic::write_atomically;
 
 /// The environment variable that tells the game where the folder is.
 pub const MAILBOX_ENV_VAR: &str = "QUADRILLE_DEV";

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use quadrille_ecs::prelude::*;
-use quadrille_files::SpawnPrefab;
+use quadrille_level::SpawnPrefab;
 use quadrille_runtime::*;
 
 use crate::{Desk, Health};
@@ -114,7 +114,7 @@ fn a_file_is_not_read_while_it_is_still_being_written() {
 fn a_file_system_event_reloads_a_replaced_file_without_waiting_for_a_poll() -> Result {
     let mut desk = cave();
     let file = desk.machine.folder.join("levels/cave.json");
-    quadrille_files::write_atomically(file, CAVE.replace("red", "blue"))?;
+    quadrille_formats::atomic::write_atomically(file, CAVE.replace("red", "blue"))?;
     // The game's clock stays short of the poll interval, while the waits for the event grow.
     for doubling in 0..14 {
         std::thread::sleep(Duration::from_millis(2 << doubling));
@@ -290,7 +290,7 @@ fn the_level_of_a_game_that_was_loaded_from_a_save_is_reloaded() -> Result {
 fn a_level_from_memory_is_not_taken_for_a_file_of_its_name() -> Result {
     let mut desk = Desk::with(&[("cave.json", "[]")]);
     let name = desk.machine.folder.join("cave.json").display().to_string();
-    quadrille_files::Level::parse(&name, CAVE)?.spawn(desk.game.world_mut())?;
+    quadrille_level::Level::parse(&name, CAVE)?.spawn(desk.game.world_mut())?;
     desk.settle();
     desk.edit("cave.json", "[]", "[ ]");
     assert_eq!((desk.game.world().len(), &*desk.problems()), (3, ""));

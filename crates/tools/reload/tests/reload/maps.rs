@@ -128,7 +128,7 @@ fn a_map_that_waits_for_its_tileset_changes_nothing_until_that_is_there() -> Res
         desk.write("maps/ice.tsx", &TILESET.replace("rock.png", image));
         desk.settle();
         assert_eq!(desk.problems(), "");
-        let named = quadrille_files::named_files(desk.game.world());
+        let named = quadrille_level::named_files(desk.game.world());
         assert!(
             named.contains_key(&format!("maps/{image}").into()),
             "{named:?}"

@@ -1,0 +1,72 @@
+//! Writes a file so that a crash or a full disk leaves either the old one or the new one.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use quadrille_ecs::{Error, Result};
+
+use crate::temp_files;
+
+pub use crate::temp_files::clear_temporary_files;
+
+/// As many symbolic links as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Replaces the file at `path` with `bytes`, whole or not at all, and syncs it to the disk.
+///
+/// A symbolic link is followed, and a file keeps its permissions. A pipe or a device cannot be
+/// replaced, so it is written to directly. Temporary files that killed writes to `path` left are deleted.
+///
+/// # Errors
+///
+/// Names the file and the cause. A file that was there is left as it was.
+pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result {
+    temp_files::clear_beside(&follow_links(path.as_ref()));
+    write_without_clearing(path.as_ref(), bytes.as_ref())
+}
+
+/// [`write_atomically`], for a caller that calls [`clear_temporary_files`] on the whole folder.
+pub fn write_without_clearing(path: &Path, bytes: &[u8]) -> Result {
+    write(path, bytes)
+        .map_err(|cause| Error::new(format!("{}: cannot write: {cause}", path.display())))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(old) if !old.is_file() => return fs::write(path, bytes),
+        // A rename needs only the folder's permission, so it would replace a read-only file.
+        Ok(old) if old.permissions().readonly() => {
+            return Err(io::Error::other("the file is read-only"));
+        }
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+        _ => {}
+    }
+    replace(&follow_links(path), bytes)
+}
+
+#[cfg(not(target_os = "unknown"))]
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+    temp_files::lock_while_writing(&file);
+    io::Write::write_all(&mut file, bytes)?;
+    file.commit()
+}
+
+#[cfg(target_os = "unknown")]
+fn replace(_: &Path, _: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else {
+            break;
+        };
+        path.pop();
+        path.push(target);
+    }
+    path
+}

@@ -1,0 +1,48 @@
+//! Lists the asset files that a world refers to, in components, resources and prefabs.
+
+use std::collections::BTreeMap;
+
+use quadrille_ecs::World;
+use quadrille_ecs::value::Encoder;
+use quadrille_formats::asset_path::{self, AssetPath};
+use quadrille_formats::json::JsonNode;
+use quadrille_formats::spelling::quoted;
+
+use crate::prefabs::{Prefabs, stored_path};
+
+/// Each file that the world names, with the first place that does, such as "`sprite` on `/hero`".
+pub fn named_files(world: &World) -> BTreeMap<AssetPath, String> {
+    let mut files = BTreeMap::new();
+    let mut note = |paths: Vec<AssetPath>, place: &dyn Fn() -> String| {
+        for path in paths {
+            files.entry(path).or_insert_with(place);
+        }
+    };
+    // A value that cannot be written is reported by whatever saves it.
+    let within = |value| asset_path::written_by(|| drop(Encoder::new().encode(&value)));
+    let short = |name: &'static str| name.trim_start_matches("quadrille:");
+    for entity in world.entities() {
+        for (kind, value) in world.values_of(entity) {
+            let place = || {
+                format!(
+                    "`{}` on `{}`",
+                    short(kind.name()),
+                    world.tree().path(entity)
+                )
+            };
+            note(within(value), &place);
+        }
+    }
+    for (kind, value) in world.resource_values() {
+        note(within(value), &|| {
+            format!("resource `{}`", short(kind.name()))
+        });
+    }
+    let prefabs = Prefabs::of(world);
+    for name in prefabs.names() {
+        let nodes = prefabs.get(name).into_iter().flat_map(JsonNode::subtree);
+        let paths = nodes.filter_map(stored_path).collect();
+        note(paths, &|| format!("prefab {}", quoted(name)));
+    }
+    files
+}
