@@ -6,7 +6,7 @@
 mod village;
 
 use quadrille_ecs::Save;
-use quadrille_files::decode_save;
+use quadrille_save::decode_save;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // A file's hash stops nearly every mutation, so the bare bytes are tried too.

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use quadrille_assets::{Embedded, Platform};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_input::Action;
 use quadrille_runtime::{Flag, Game, Phase, Plugin, Time, WindowSettings};
 

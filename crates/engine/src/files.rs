@@ -11,7 +11,6 @@
 //! # Ok::<(), Error>(())
 //! ```
 
-pub use quadrille_files::{
-    Level, Profile, SaveFolder, Slot, SpawnPrefab, decode_text, dump, named_files, read_save,
-    write_save,
-};
+pub use quadrille_formats::text::decode_text;
+pub use quadrille_level::{Level, SpawnPrefab, dump, named_files};
+pub use quadrille_save::{Profile, SaveFolder, Slot, read_save, write_save};

@@ -56,7 +56,7 @@ pub use quadrille_draw::{
 pub use quadrille_draw_list::{Color, DrawList, Image};
 pub use quadrille_ecs as ecs;
 pub use quadrille_ecs::{Error, Result, namespace, serde};
-pub use quadrille_files::AssetPath;
+pub use quadrille_formats::asset_path::AssetPath;
 #[cfg(feature = "render")]
 pub use quadrille_gpu::Picture;
 #[cfg(feature = "import")]

@@ -22,6 +22,7 @@ pub use quadrille_animation::AnimationPlugin;
 pub use quadrille_assets::{Disk, FileRead, FileStamp, ReloadLog, Reloads};
 #[cfg(feature = "sounds")]
 pub use quadrille_audio::AudioPlugin;
+pub use quadrille_content::{Merge, MergeRules, Prefer};
 pub use quadrille_draw::DrawPlugin;
 pub use quadrille_draw::{
     Atlas, AtlasRegion, DrawState, Drawn, GameDrawing, Glyph, Pen, Texture, Typesetter, Viewpoint,
@@ -33,7 +34,6 @@ pub use quadrille_draw_list::{
 pub use quadrille_edit::{EditContext, GameConsole};
 #[cfg(feature = "editor")]
 pub use quadrille_editor::{GameEditor, egui};
-pub use quadrille_files::content::{Merge, MergeRules, Prefer};
 #[cfg(feature = "render")]
 pub use quadrille_images::ImagesPlugin;
 #[cfg(feature = "import")]

@@ -24,7 +24,7 @@ pub mod prelude {
     pub use quadrille_assets::*;
     pub use quadrille_draw::*;
     pub use quadrille_draw_list::*;
-    pub use quadrille_files::AssetPath;
+    pub use quadrille_formats::asset_path::AssetPath;
     pub use quadrille_input::*;
     pub use quadrille_math as math;
     pub use quadrille_particles::*;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use quadrille_draw::Region;
 use quadrille_ecs::prelude::*;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_math as math;
 use serde::de::IntoDeserializer;
 use serde::de::value::MapAccessDeserializer;

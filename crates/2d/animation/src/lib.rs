@@ -20,9 +20,9 @@ mod sheets;
 mod timer;
 mod tween;
 
+use quadrille_content::Merge;
 use quadrille_draw::GameDrawing;
 use quadrille_ecs::{IntoSystems, Result, World};
-use quadrille_files::content::Merge;
 use quadrille_runtime::{Files, Game, Importer, Phase, Plugin};
 use quadrille_space::MotionPlugin;
 

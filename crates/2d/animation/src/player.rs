@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use quadrille_draw::{Region, Sprite};
 use quadrille_ecs::prelude::*;
-use quadrille_files::spelling::help;
+use quadrille_formats::spelling::help;
 use quadrille_runtime::Time;
 
 use crate::clip::{Clip, Clips};

@@ -1,9 +1,9 @@
 //! Loads the clips of sprite sheet files (Aseprite) into a resource. They are kept in the world,
 //! and not in `Assets`, because their timing affects the simulation.
 
+use quadrille_content::Merge;
 use quadrille_ecs::prelude::*;
-use quadrille_files::AssetPath;
-use quadrille_files::content::Merge;
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::{Files, Game};
 
 use crate::clip::{Clip, Clips, Source};

@@ -9,7 +9,7 @@ use glam::{Vec2, vec2};
 use quadrille_assets::{Asset, Assets};
 use quadrille_draw::{Glyph, Text, Typesetter};
 use quadrille_draw_list::Color;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use crate::atlas::GlyphAtlas;
 use crate::fonts::{Font, FontChain};

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{IVec2, ivec2};
 use quadrille_ecs::{Error, Map, Result};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 
 use crate::tile::Tile;
 

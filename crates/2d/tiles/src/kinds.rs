@@ -4,7 +4,7 @@
 use glam::{UVec2, Vec2};
 use quadrille_draw_list::Color;
 use quadrille_ecs::data;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use crate::properties::Properties;
 use crate::tile::Tile;

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2, Vec2};
 use quadrille_draw::{Pen, Texture, YSort};
 use quadrille_draw_list::{Color, Orientation, mapped_bounds};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::Time;
 
 use crate::grid::TileLayout;

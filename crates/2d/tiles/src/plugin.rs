@@ -1,10 +1,10 @@
 //! Joins tile maps to a game: how they are drawn, checked, and merged with a patch.
 
+use quadrille_content::Prefer;
 use quadrille_draw::{DrawPlugin, GameDrawing, Sprite};
 use quadrille_ecs::Result;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, from_value, to_value};
-use quadrille_files::content::Prefer;
 use quadrille_runtime::{Game, Plugin};
 
 use crate::map::TileMap;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use glam::{Affine2, Mat2, Vec2};
 use quadrille_ecs::Error;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 const HORIZONTAL: u32 = 1 << 31;

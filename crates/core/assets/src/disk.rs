@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use quadrille_ecs::{Error, Map, Result};
-use quadrille_files::AssetPath;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::spelling::quoted;
 
 use crate::letter_case::{Correction, Listings};
 use crate::platform::{Desktop, Platform};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use quadrille_ecs::{Map, Set};
-use quadrille_files::spelling::nearest_name;
+use quadrille_formats::spelling::nearest_name;
 
 use crate::platform::Platform;
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use quadrille_ecs::Result;
-use quadrille_files::SaveFolder;
+use quadrille_save::SaveFolder;
 
 /// All that the engine asks of the machine. Each method defaults to the desktop's answer, so a test
 /// or a port replaces only those that it needs to.
@@ -49,12 +49,12 @@ pub trait Platform: Send + Sync + 'static {
 
     /// The bytes of a file. An error names the file.
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        quadrille_files::read_bytes(path)
+        quadrille_formats::text::read_bytes(path)
     }
 
     /// Replaces a file, wholly or not at all. An error names the file.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result {
-        quadrille_files::write_atomically(path, bytes)
+        quadrille_formats::atomic::write_atomically(path, bytes)
     }
 
     /// Where the game of this title keeps its slots, its profile and the replay of its last panic.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use quadrille_ecs::Map;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 /// A file's modification time and length, used to detect changes. `None` if there is no such file.
 pub type FileStamp = Option<(SystemTime, u64)>;

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use crate::assets::Assets;
 use crate::disk::{Disk, base_of};

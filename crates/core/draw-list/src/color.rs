@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use csscolorparser::NAMED_COLORS;
 use quadrille_ecs::{Error, component};
-use quadrille_files::spelling::{help, quoted};
-use serde::de::{self, IgnoredAny, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use quadrille_formats::spelling::{help, quoted};
+use serde::de::{IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// An sRGB colour with opacity. On an entity, it fills the entity's `Size`.
 ///

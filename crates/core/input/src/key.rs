@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use quadrille_ecs::Error;
-use quadrille_files::spelling::{help, quoted};
+use quadrille_formats::spelling::{help, quoted};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 macro_rules! keys {

@@ -4,12 +4,10 @@
 use std::borrow::Cow;
 
 use quadrille_ecs::reflect::{event_name, event_names, event_value};
-use quadrille_ecs::value::{Value, from_value, to_value};
+use quadrille_ecs::value::{Value, encode, from_value, to_value};
 use quadrille_ecs::{Data, Error, Event, Result};
-use quadrille_files::spelling::{help, quoted};
+use quadrille_formats::spelling::{help, quoted};
 use serde::{Deserialize, Serialize};
-
-use quadrille_ecs::value::encode;
 
 /// The most bytes of one player's messages that fit in a tick. The rest wait for the next tick.
 pub(crate) const BYTES_A_TICK: usize = 256;
@@ -35,7 +33,7 @@ impl Message {
         };
         let value = value.and_then(|value| reader.end().map(|()| value));
         let value = value.map_err(|cause| {
-            let cause = quadrille_files::spelling::shown(&cause.to_string());
+            let cause = quadrille_formats::spelling::shown(&cause.to_string());
             Error::new(format!("bad value for {}: {cause}", quoted(name)))
         })?;
         Self(name.to_owned().into(), value).checked()

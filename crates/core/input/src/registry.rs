@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use quadrille_ecs::{Error, Set};
-use quadrille_files::spelling::{help, quoted};
+use quadrille_formats::spelling::{help, quoted};
 
 use crate::action::Action;
 

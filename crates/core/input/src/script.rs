@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec2;
 use quadrille_ecs::{Error, Result};
-use quadrille_files::spelling::{help, nearest_name, quoted};
+use quadrille_formats::spelling::{help, nearest_name, quoted};
 
 use crate::action::{Action, MAX_LOCAL_PLAYERS};
 use crate::controls::{Controls, Switch};

@@ -5,9 +5,12 @@ use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
 use quadrille_assets::{Assets, Desktop, FileRead, Platform};
+use quadrille_content::Merge;
 use quadrille_ecs::{Entity, Map, Result, World};
-use quadrille_files::content::Merge;
-use quadrille_files::{AssetPath, Level, SaveFolder, decode_text};
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::text::decode_text;
+use quadrille_level::Level;
+use quadrille_save::SaveFolder;
 
 use crate::io::TickIo;
 

@@ -1,9 +1,9 @@
 //! Scenes: loading, unloading and switching levels while the game runs.
 
+use quadrille_content::{MergeRules, Presence, leave_levels, spawn_level, unload_scene};
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
-use quadrille_files::Level;
-use quadrille_files::content::{MergeRules, Presence, leave_levels, spawn_level, unload_scene};
+use quadrille_level::Level;
 
 use crate::files::Files;
 use crate::io::saves::Saves;

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use quadrille_ecs::{Error, Result, Save, Set};
-use quadrille_files::editing::{prefab_names, spawn_copy};
-use quadrille_files::{AssetPath, decode_save, decode_text, named_files, read_bytes, read_save};
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::text::{decode_text, read_bytes};
+use quadrille_level::{named_files, prefab_names, spawn_copy};
 use quadrille_runtime::{Files, Game, Replay};
+use quadrille_save::{decode_save, read_save};
 use tracing::subscriber::{NoSubscriber, with_default};
 
 use super::files::format_count;

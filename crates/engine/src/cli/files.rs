@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use quadrille_ecs::{Error, Result};
-use quadrille_files::{SaveForm, encode_save, read_save, write_save};
+use quadrille_save::{SaveForm, encode_save, read_save, write_save};
 
 use super::outputs::{is_stdout, print};
 

@@ -5,9 +5,11 @@
 
 use std::path::{Path, PathBuf};
 
+use quadrille_content::recorded_files;
 use quadrille_ecs::{Result, Save};
-use quadrille_files::content::recorded_files;
-use quadrille_files::{AssetPath, named_files};
+use quadrille_formats::asset_path;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_level::named_files;
 use quadrille_runtime::Game;
 
 /// The metadata key for the level's folder relative to the save's. It stays valid if both are moved
@@ -34,7 +36,7 @@ pub(super) fn dump(game: &Game, file: &Path) -> Result<String> {
             (spelled.entry(path)).or_insert_with(|| assets.path_relative_to(&folder, path)),
         )
     };
-    AssetPath::written_as(spell, || quadrille_files::dump(game.world()))
+    asset_path::written_as(spell, || quadrille_level::dump(game.world()))
 }
 
 /// The files that the world names, and the levels that it came from.

@@ -1,12 +1,13 @@
 //! Writes the outputs at the end of a run: the save, the dump, the checksum and the screenshot. The
 //! replay is written by `recording`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::Path;
 
 use quadrille_ecs::{Error, Result};
-use quadrille_files::{SaveForm, encode_save};
 use quadrille_runtime::Game;
+use quadrille_save::{SaveForm, encode_save};
 
 use super::flags::Flags;
 use super::folder;

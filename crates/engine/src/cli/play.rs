@@ -129,7 +129,7 @@ fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
         game.set_vector_path(false);
     }
     if let Some(path) = &flags.load {
-        let save = quadrille_files::read_save(path)?;
+        let save = quadrille_save::read_save(path)?;
         (game.load_as_saved(&save)).map_err(|error| error.context(path.display()))?;
         folder::find_folder(&game, path, Some(&save));
         // Without a game's own types, its levels would be misread.
@@ -222,6 +222,6 @@ fn run(
 
 fn read_script(game: &mut Game, path: &Path) -> Result<InputScript> {
     let (name, bytes) = (path.display().to_string(), game.platform().read(path)?);
-    let text = quadrille_files::decode_text(&name, &bytes)?;
+    let text = quadrille_formats::text::decode_text(&name, &bytes)?;
     InputScript::parse_with(&name, &text, game.bindings().actions())
 }

@@ -96,7 +96,7 @@ impl Output {
             // Write the first piece atomically, so that an earlier recording is replaced only by a
             // playable one.
             None if self.is_ordinary_file => {
-                quadrille_files::write_atomically(&self.path, bytes)?;
+                quadrille_formats::atomic::write_atomically(&self.path, bytes)?;
                 self.file = Some(open()?);
                 return Ok(());
             }

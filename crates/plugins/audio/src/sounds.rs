@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::Vec2;
 use quadrille_ecs::{component, event, resource};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use crate::mixer::Mixer;
 

@@ -5,7 +5,7 @@
 use glam::Vec2;
 use quadrille_ecs::value::to_value;
 use quadrille_ecs::{Entity, Map, Result, World};
-use quadrille_files::editing::StoredType;
+use quadrille_level::StoredType;
 use quadrille_space::{Position, Size};
 
 use crate::visuals::corner;

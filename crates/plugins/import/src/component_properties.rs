@@ -3,7 +3,8 @@
 
 use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
-use quadrille_files::{AssetPath, KnownNames};
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_level::KnownNames;
 
 use crate::document::MAX_DEPTH;
 use crate::entity_desc::{EntityDesc, Property, PropertyValue};

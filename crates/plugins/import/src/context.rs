@@ -4,8 +4,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt::Display;
 
 use quadrille_ecs::{Result, Set};
-use quadrille_files::AssetPath;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::spelling::quoted;
 use quadrille_runtime::Files;
 use quadrille_tiles::TileMap;
 

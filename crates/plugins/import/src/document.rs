@@ -7,9 +7,10 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 use quadrille_ecs::{Error, Result};
-use quadrille_files::json::Kind;
-use quadrille_files::spelling::{help, quoted};
-use quadrille_files::{AssetPath, json};
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::json;
+use quadrille_formats::json::JsonKind;
+use quadrille_formats::spelling::{help, quoted};
 
 use crate::xml;
 
@@ -45,8 +46,8 @@ pub fn parse<T>(source: Source, read: impl FnOnce(DocNode) -> Result<T>) -> Resu
         let raw = RawNode::Xml(document.root_element());
         return read(DocNode { source, raw });
     }
-    let tree = json::Tree::parse(source.name.clone(), source.text.clone(), MAX_DEPTH)?;
-    let raw = RawNode::Json(tree.root().require(Kind::Object, "an object")?);
+    let tree = json::JsonTree::parse(source.name.clone(), source.text.clone(), MAX_DEPTH)?;
+    let raw = RawNode::Json(tree.root().require(JsonKind::Object, "an object")?);
     read(DocNode { source, raw })
 }
 
@@ -60,7 +61,7 @@ pub struct DocNode<'a> {
 #[derive(Clone, Copy)]
 pub enum RawNode<'a> {
     Xml(roxmltree::Node<'a, 'a>),
-    Json(json::Node<'a>),
+    Json(json::JsonNode<'a>),
 }
 
 /// What an attribute, or a JSON string, number or boolean, can be read as.
@@ -168,7 +169,9 @@ impl<'a> DocNode<'a> {
     /// The contents as a `T`.
     pub fn value<T: Scalar>(self) -> Result<T> {
         match self.raw {
-            RawNode::Json(value) if matches!(value.kind(), Kind::Array | Kind::Object) => None,
+            RawNode::Json(value) if matches!(value.kind(), JsonKind::Array | JsonKind::Object) => {
+                None
+            }
             _ => T::of(&self.contents()),
         }
         .ok_or_else(|| match self.raw {
@@ -232,9 +235,9 @@ impl<'a> DocNode<'a> {
             RawNode::Xml(element) => {
                 RawNode::Xml(element.children().find(|n| n.has_tag_name(key))?)
             }
-            RawNode::Json(value) if value.kind() != Kind::Object => return None,
+            RawNode::Json(value) if value.kind() != JsonKind::Object => return None,
             RawNode::Json(value) => {
-                RawNode::Json(value.get(key).filter(|v| v.kind() != Kind::Null)?)
+                RawNode::Json(value.get(key).filter(|v| v.kind() != JsonKind::Null)?)
             }
         };
         Some(self.with(raw))
@@ -244,7 +247,7 @@ impl<'a> DocNode<'a> {
         self.child(key).ok_or_else(|| self.missing(key))
     }
 
-    pub fn json_kind(self) -> Option<Kind> {
+    pub fn json_kind(self) -> Option<JsonKind> {
         match self.raw {
             RawNode::Xml(_) => None,
             RawNode::Json(value) => Some(value.kind()),
@@ -259,7 +262,7 @@ impl<'a> DocNode<'a> {
                 Box::new(elements.map(move |element| self.with(RawNode::Xml(element))))
             }
             RawNode::Json(value) => {
-                let items = value.require(Kind::Array, "an array")?.items();
+                let items = value.require(JsonKind::Array, "an array")?.items();
                 Box::new(items.map(move |item| self.with(RawNode::Json(item))))
             }
         })
@@ -273,7 +276,7 @@ impl<'a> DocNode<'a> {
                 Ok(self.items()?.filter(is_wanted).collect())
             }
             RawNode::Json(value) => {
-                value.require(Kind::Object, "an object")?;
+                value.require(JsonKind::Object, "an object")?;
                 (self.child(key)).map_or(Ok(Vec::new()), |list| Ok(list.items()?.collect()))
             }
         }
@@ -303,7 +306,7 @@ impl<'a> DocNode<'a> {
                 let inside = inside.filter_map(|node| Some((node.tag()?.into(), node)));
                 attributes.chain(inside).collect()
             }
-            RawNode::Json(value) if value.kind() != Kind::Object => Vec::new(),
+            RawNode::Json(value) if value.kind() != JsonKind::Object => Vec::new(),
             RawNode::Json(value) => (value.entries())
                 .map(|(key, value)| (key.text(), self.with(RawNode::Json(value))))
                 .collect(),

@@ -5,7 +5,7 @@ use quadrille_draw::{Hidden, Parallax, Tint};
 use quadrille_draw_list::Color;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Component, Entity, Result, World};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_space::Pose;
 
 use crate::document::{DocNode, Place};

@@ -2,7 +2,7 @@
 
 use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
-use quadrille_files::json::Kind;
+use quadrille_formats::json::JsonKind;
 use quadrille_tiles::{Properties, TileKind};
 
 use crate::document::DocNode;
@@ -11,14 +11,14 @@ use crate::entity_desc::{Property, PropertyValue};
 /// Converts any JSON value to a property value.
 pub fn from_json(node: DocNode) -> Result<PropertyValue> {
     Ok(match node.json_kind() {
-        None | Some(Kind::Null) => PropertyValue::Plain(Value::Null),
-        Some(Kind::Bool(flag)) => PropertyValue::Plain(Value::Bool(flag)),
-        Some(Kind::Number) => PropertyValue::number(node.value()?),
-        Some(Kind::String) => PropertyValue::text(node.contents()),
-        Some(Kind::Array) => {
+        None | Some(JsonKind::Null) => PropertyValue::Plain(Value::Null),
+        Some(JsonKind::Bool(flag)) => PropertyValue::Plain(Value::Bool(flag)),
+        Some(JsonKind::Number) => PropertyValue::number(node.value()?),
+        Some(JsonKind::String) => PropertyValue::text(node.contents()),
+        Some(JsonKind::Array) => {
             PropertyValue::List(node.items()?.map(from_json).collect::<Result<_>>()?)
         }
-        Some(Kind::Object) => {
+        Some(JsonKind::Object) => {
             let entries = node.entries().into_iter();
             let fields = entries.map(|(key, value)| Ok((key.into_owned(), from_json(value)?)));
             PropertyValue::Fields(fields.collect::<Result<_>>()?)

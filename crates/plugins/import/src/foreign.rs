@@ -9,9 +9,11 @@ use std::rc::Rc;
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Map, Result, Set, World};
-use quadrille_files::editing::ParsedValue;
-use quadrille_files::spelling::quoted;
-use quadrille_files::{AssetPath, KnownNames, editing};
+use quadrille_formats::asset_path;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::spelling::quoted;
+use quadrille_level::StoredType;
+use quadrille_level::{KnownNames, ParsedValue};
 
 use crate::component_properties::{
     ComponentProperties, base_name, component_of, embedded_json, game_path, is_built_in,
@@ -205,11 +207,8 @@ impl Classifier<'_> {
     }
 
     fn read(&self, component: &str, json: &str) -> Result<Fit> {
-        let kind = editing::StoredType::component_named(self.world, component)?;
-        let (kind, typed) = (
-            editing::StoredType::Component(kind),
-            ParsedValue::parse(json)?,
-        );
+        let kind = StoredType::component_named(self.world, component)?;
+        let (kind, typed) = (StoredType::Component(kind), ParsedValue::parse(json)?);
         if typed.removes(kind) {
             return Ok(Fit::default());
         }
@@ -222,7 +221,7 @@ impl Classifier<'_> {
         };
         let read = || typed.read(self.world, (kind, None), None, &[]);
         let folder = self.context.import.file.folder();
-        let mut value = AssetPath::written_as(note, || AssetPath::read_in(folder, read))?;
+        let mut value = asset_path::written_as(note, || asset_path::read_in(folder, read))?;
 
         let files = files.take();
         let mut fit = Fit {

@@ -3,7 +3,9 @@
 
 use quadrille_draw_list::Image;
 use quadrille_ecs::{Error, Result};
-use quadrille_files::{AssetPath, Level, decode_text};
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::text::decode_text;
+use quadrille_level::Level;
 use quadrille_runtime::Files;
 
 use crate::context::{ImportContext, Warnings};

@@ -7,8 +7,8 @@ use std::fmt::Write;
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Error, Map, Result, Set};
-use quadrille_files::KnownNames;
-use quadrille_files::spelling::{nearest_name, quoted};
+use quadrille_formats::spelling::{nearest_name, quoted};
+use quadrille_level::KnownNames;
 use quadrille_tiles::Properties;
 
 use crate::component_properties::{ComponentProperties, base_name, component_of, is_built_in};

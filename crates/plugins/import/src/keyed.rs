@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use quadrille_draw::Pen;
 use quadrille_draw_list::{Color, Orientation};
 use quadrille_ecs::component;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 /// The most copies along one side of the view.
 const MAX_COPIES: f32 = 512.0;

@@ -29,10 +29,12 @@ mod xml;
 pub use maps::{Import, Imported, Outline};
 
 use quadrille_animation::{AnimationPlugin, set_clip_reader};
+use quadrille_content::Merge;
 use quadrille_draw::{Camera, GameDrawing};
 use quadrille_ecs::prelude::*;
-use quadrille_files::content::Merge;
-use quadrille_files::{AssetPath, Level, decode_text};
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::text::decode_text;
+use quadrille_level::Level;
 use quadrille_runtime::{Files, Game, Importer, Plugin};
 use quadrille_tiles::TilesPlugin;
 

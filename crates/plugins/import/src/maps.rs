@@ -1,11 +1,11 @@
 //! The components that request a map import, and the hooks that import and re-import maps.
 
 use glam::Vec2;
+use quadrille_content::{Merge, Prefer, is_request_changed_by_play, record_map, update_map};
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
-use quadrille_files::AssetPath;
-use quadrille_files::content::{Merge, Prefer, is_request_changed_by_play, record_map, update_map};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::spelling::quoted;
 use quadrille_runtime::Files;
 use tracing::subscriber::{NoSubscriber, with_default};
 
@@ -187,7 +187,7 @@ pub fn check_levels(root: DocNode, wanted: &[String], known: &[String]) -> Resul
     };
     let some = Vec::from_iter(known.iter().take(24).map(|name| quoted(name))).join(", ");
     let known = known.iter().map(String::as_str);
-    let help = quadrille_files::spelling::help(name, known, &format!("there is {some}"));
+    let help = quadrille_formats::spelling::help(name, known, &format!("there is {some}"));
     Err(root.error(format!("no level is called {}{help}", quoted(name))))
 }
 

@@ -11,10 +11,10 @@ mod theme;
 mod widgets;
 mod working;
 
+use quadrille_content::Release;
 use quadrille_draw::{DrawPlugin, GameDrawing};
 use quadrille_ecs::{IntoSystems, Result};
-use quadrille_files::AssetPath;
-use quadrille_files::content::Release;
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::{Game, Phase, Plugin};
 
 pub use dock::{Dock, Side};

@@ -2,7 +2,7 @@
 
 use quadrille_draw_list::Color;
 use quadrille_ecs::resource;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 /// How widgets look. A game without this resource has the default, which is light on dark blue.
 #[resource(name = "quadrille:theme")]

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use quadrille_assets::Assets;
 use quadrille_ecs::{Result, World, resource};
-use quadrille_files::{read_save, write_save};
 use quadrille_runtime::{Game, Time};
+use quadrille_save::{read_save, write_save};
 
 use crate::mailbox::{DevMessage, MAILBOX_ENV_VAR, Mailbox};
 

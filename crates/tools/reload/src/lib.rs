@@ -10,6 +10,7 @@ mod banner;
 mod embedded;
 mod folders;
 mod handover;
+mod level;
 mod mailbox;
 mod reloader;
 mod sources;
@@ -17,4 +18,5 @@ mod watcher;
 
 pub use embedded::read_embedded;
 pub use handover::{is_restarting, resume, suspend};
+pub use level::reload_level;
 pub use reloader::ReloadPlugin;

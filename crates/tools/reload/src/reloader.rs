@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use quadrille_assets::{Assets, FileRead};
+use quadrille_content::Origins;
 use quadrille_draw::DrawPlugin;
 use quadrille_ecs::prelude::*;
-use quadrille_files::{AssetPath, Origins, decode_text};
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::text::decode_text;
 use quadrille_runtime::{Game, Phase, Plugin};
 
 use crate::banner;

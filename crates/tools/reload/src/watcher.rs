@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use quadrille_assets::{Assets, FileRead, FileStamp};
 use quadrille_ecs::Map;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use crate::folders::FolderWatcher;
 

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use quadrille_draw_list::Image;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 /// The name of a region of an atlas. Each is stored once, so it is cheap to copy and to look up.
 #[derive(Clone, Copy, PartialEq, Eq)]

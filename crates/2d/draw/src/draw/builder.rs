@@ -6,7 +6,7 @@ use glam::Vec2;
 use quadrille_assets::Assets;
 use quadrille_draw_list::DrawList;
 use quadrille_ecs::prelude::*;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use super::canvas::DrawResources;
 use super::painters::Painter;

@@ -6,7 +6,7 @@ use quadrille_draw_list::{
     Color, Depth, DrawPass, Orientation, Quad, QuadStyle, pack_rect, tinted, transformed_bounds,
 };
 use quadrille_ecs::{Entity, World};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use super::canvas::DrawResources;
 use super::text::TextPlacement;

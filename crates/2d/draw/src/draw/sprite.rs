@@ -3,7 +3,7 @@
 use std::fmt;
 
 use quadrille_ecs::{component, data};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 

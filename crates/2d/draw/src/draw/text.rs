@@ -7,7 +7,7 @@ use glam::Vec2;
 use quadrille_assets::Assets;
 use quadrille_draw_list::{Color, Image, QuadStyle, pack_rect};
 use quadrille_ecs::{component, data, resource};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_math as math;
 
 use super::Pen;

@@ -7,7 +7,7 @@ pub mod stored;
 use std::sync::Arc;
 
 use quadrille_ecs::{Error, Map, Result, resource};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 use quadrille_math as math;
 use serde::{Deserialize, Serialize};
 

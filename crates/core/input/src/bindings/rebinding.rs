@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use quadrille_ecs::{Error, Result, Set};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 
 use super::Bindings;
 use crate::action::{Action, MAX_LOCAL_PLAYERS};

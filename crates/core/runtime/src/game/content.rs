@@ -1,11 +1,12 @@
 //! Updates a loaded save with the current release's levels, prefabs, maps and sheets. The merge
-//! itself is in `quadrille_files::content`. This module supplies the files.
+//! itself is in `quadrille_content`. This module supplies the files.
 
 use std::path::Path;
 
+use quadrille_content::{ContentSources, Merge, Prefer, Release, update_levels};
 use quadrille_ecs::{Result, Save, Set};
-use quadrille_files::content::{ContentSources, Location, Merge, Prefer, Release, update_levels};
-use quadrille_files::{AssetPath, Level};
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_level::{Level, Location};
 
 use super::Game;
 use crate::files::Files;

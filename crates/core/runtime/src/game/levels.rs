@@ -4,7 +4,7 @@ use std::path::Path;
 
 use quadrille_assets::{Assets, Embedded};
 use quadrille_ecs::{Result, World};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use super::Game;
 use crate::files::Files;

@@ -26,10 +26,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec2;
 use quadrille_assets::Platform;
+use quadrille_content::Release;
 use quadrille_ecs::{Result, World};
-use quadrille_files::SaveFolder;
-use quadrille_files::content::Release;
 use quadrille_input::{Bindings, Controls, Input, InputScript};
+use quadrille_save::SaveFolder;
 
 use crate::exit::Exit;
 use crate::files::FileAccess;

@@ -3,8 +3,8 @@
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
+use quadrille_content::{MergeRules, Release};
 use quadrille_ecs::{Error, Resource, Result, World};
-use quadrille_files::content::{MergeRules, Release};
 
 use super::{Drawer, Flag, Game, Session};
 use crate::files::Importer;

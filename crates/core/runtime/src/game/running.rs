@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use quadrille_content::Release;
 use quadrille_ecs::{Result, Schedule, World};
-use quadrille_files::content::Release;
 use quadrille_input::{Input, InputCheckpoint, note_actions};
 
 use super::saving::Defaults;

@@ -4,7 +4,7 @@
 use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::value::{Decoder, Value, encode, to_value};
 use quadrille_ecs::{Result, Save, Set, World};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 
 use super::Game;
 use super::running::Trace;

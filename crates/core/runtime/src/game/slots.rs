@@ -4,8 +4,8 @@ use std::time::UNIX_EPOCH;
 
 use quadrille_ecs::value::{Decoder, encode};
 use quadrille_ecs::{Error, Map, Result};
-use quadrille_files::spelling::quoted;
-use quadrille_files::{SaveFolder, Slot};
+use quadrille_formats::spelling::quoted;
+use quadrille_save::{SaveFolder, Slot};
 
 use super::Game;
 use crate::io::saves::{Request, SaveOutcome, Saves, SlotInfo};

@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use quadrille_ecs::value::{Decoder, Value, encode, from_value, to_value};
 use quadrille_ecs::{Error, Map, Result, World, resource};
-use quadrille_files::SaveFolder;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
+use quadrille_input::{Bindings, stored};
+use quadrille_save::SaveFolder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::TickIo;
-use quadrille_input::{Bindings, stored};
 
 /// Values by key that belong to the player and not to a world, so no load or rewind reverts them.
 ///
@@ -36,7 +36,7 @@ pub(crate) type SharedProfile = Arc<Map<String, Option<Value>>>;
 /// The profile's file, which is opened on first use.
 #[derive(Default)]
 struct Stored {
-    file: Option<Result<quadrille_files::Profile, String>>,
+    file: Option<Result<quadrille_save::Profile, String>>,
     /// Whether this tick or frame has looked for another process's changes. It looks only once, so
     /// that all its systems read the same values.
     is_current: bool,
@@ -83,7 +83,7 @@ impl Profile {
         self.unwritten.insert(key.to_owned(), None);
     }
 
-    fn open(&self) -> Result<quadrille_files::Profile> {
+    fn open(&self) -> Result<quadrille_save::Profile> {
         self.folder.as_ref().map_err(Error::new)?.profile()
     }
 
@@ -93,7 +93,7 @@ impl Profile {
 
     fn with_file<T>(
         &self,
-        run: impl FnOnce(&mut quadrille_files::Profile) -> Result<T>,
+        run: impl FnOnce(&mut quadrille_save::Profile) -> Result<T>,
     ) -> Result<T> {
         let Stored { file, is_current } = &mut *self.stored();
         if !std::mem::replace(is_current, true) {

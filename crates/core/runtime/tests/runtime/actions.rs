@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::vec2;
 use quadrille_ecs::prelude::*;
-use quadrille_files::SaveFolder;
+use quadrille_save::SaveFolder;
 use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;

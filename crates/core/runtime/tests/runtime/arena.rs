@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use quadrille_ecs::prelude::*;
-use quadrille_files::SaveFolder;
+use quadrille_save::SaveFolder;
 use quadrille_testing::prelude::*;
 
 /// Keeps levels, slots and the profile in one folder.

@@ -251,7 +251,7 @@ fn pixel_perfect(speed: f32, camera: &str) -> String {
 /// The x of the camera in the world and of the hero on the screen, in frames of this length.
 fn walk(level: &str, milliseconds: u64) -> (Vec<f32>, Vec<f32>) {
     let (mut game, clock) = new_game();
-    let level = quadrille_files::Level::parse("level", level).unwrap();
+    let level = quadrille_level::Level::parse("level", level).unwrap();
     level.spawn(game.world_mut()).unwrap();
     game.frame().unwrap();
     let frame = |_| {

@@ -123,7 +123,7 @@ fn watching_a_game_does_not_change_its_world() {
     }
     let state = |game: &Game| {
         (
-            quadrille_files::dump(game.world()).unwrap(),
+            quadrille_level::dump(game.world()).unwrap(),
             game.world().entities().collect::<Vec<_>>(),
         )
     };

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
-use quadrille_files::Level;
+use quadrille_level::Level;
 use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng as _, SeedableRng};
@@ -317,7 +317,7 @@ fn every_look_survives_a_save_and_a_dump() {
         {"sprite": {"image": "a.png", "region": [1, 2, 3, 4]}, "shape": {"line": [[0, 0], [1, 1]]}, "stroke": 2},
         {"sprite": {"image": "a.png", "region": 7, "grid": [4, 4], "repeat": "both"}, "on_screen": true}]}"#;
     let mut game = game_of(level);
-    let dump = quadrille_files::dump(game.world()).unwrap();
-    assert_eq!(quadrille_files::dump(game_of(&dump).world()).unwrap(), dump);
+    let dump = quadrille_level::dump(game.world()).unwrap();
+    assert_eq!(quadrille_level::dump(game_of(&dump).world()).unwrap(), dump);
     game.check_determinism(3).unwrap();
 }

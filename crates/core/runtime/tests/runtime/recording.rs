@@ -42,7 +42,7 @@ impl Platform for SlowDisk {
         self.0.locate(path)
     }
 
-    fn save_folder(&self, title: &str) -> Result<quadrille_files::SaveFolder> {
+    fn save_folder(&self, title: &str) -> Result<quadrille_save::SaveFolder> {
         self.0.save_folder(title)
     }
 }

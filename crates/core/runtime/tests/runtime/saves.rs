@@ -4,7 +4,7 @@ use std::fs;
 
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::value::Value;
-use quadrille_files::{SaveForm, decode_save, encode_save};
+use quadrille_save::{SaveForm, decode_save, encode_save};
 use quadrille_testing::prelude::*;
 use tempfile::tempdir;
 
@@ -267,7 +267,7 @@ fn a_save_asked_for_beside_a_switch_to_a_dumped_level_is_made() -> Result {
     game.start()?;
     fs::write(
         folder.path().join("dump.json"),
-        quadrille_files::dump(game.world())?,
+        quadrille_level::dump(game.world())?,
     )?;
     game.world_mut()
         .resource_mut::<Scenes>()?

@@ -1,7 +1,7 @@
 //! Which tiles reach the draw list, where, and in what order.
 
 use glam::{Vec2, ivec2, vec2};
-use quadrille_files::Level;
+use quadrille_level::Level;
 use quadrille_runtime::Game;
 use quadrille_space::Position;
 use quadrille_tiles::{Tile, TileLayout, TileMap, TileSet};

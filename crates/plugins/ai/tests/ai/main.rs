@@ -11,7 +11,7 @@ mod work;
 
 use glam::Vec2;
 use quadrille_ecs::Entity;
-use quadrille_files::Level;
+use quadrille_level::Level;
 use quadrille_runtime::Game;
 use quadrille_space::{Position, Velocity};
 

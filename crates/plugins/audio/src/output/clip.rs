@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kira::Frame;
 use quadrille_ecs::Result;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::{Files, Game, Importer};
 
 use super::decoder::Decoder;

@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 use quadrille_assets::{Asset, Assets};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use super::clip::Clip;
 use crate::mixer::{Mixer, Volumes};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use kira::Frame;
 use quadrille_ecs::Result;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use super::decoder::Decoder;
 

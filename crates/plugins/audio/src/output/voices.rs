@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use quadrille_assets::Asset;
 use quadrille_ecs::{Entity, Map};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use super::clip::Clip;
 use super::device::Device;

@@ -1,7 +1,7 @@
 //! A cel, which is what one layer has in one frame, and the tilesets that tilemap cels draw on.
 
 use quadrille_ecs::Result;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 
 use super::bytes::Bytes;
 use super::file::File;

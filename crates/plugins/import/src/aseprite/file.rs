@@ -4,7 +4,7 @@
 
 use quadrille_draw_list::Image;
 use quadrille_ecs::{Map, Result};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 
 use super::blend::AseBlendMode;
 use super::bytes::Bytes;

@@ -19,8 +19,8 @@ use quadrille_animation::Clip;
 use quadrille_draw::{Atlas, AtlasRegion};
 use quadrille_draw_list::Image;
 use quadrille_ecs::{Error, Map, Result};
-use quadrille_files::AssetPath;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::spelling::quoted;
 
 use file::{File, Slice};
 use flatten::Flattener;

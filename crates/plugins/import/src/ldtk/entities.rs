@@ -4,8 +4,8 @@ use glam::{Vec2, vec2};
 use quadrille_draw::{Region, Repeat, Sprite};
 use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
-use quadrille_files::json::Kind;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::json::JsonKind;
+use quadrille_formats::spelling::quoted;
 use quadrille_space::Size;
 
 use super::Hex;
@@ -116,8 +116,8 @@ fn value(
         )
     };
     Ok(match (node.json_kind(), kind, grid) {
-        (Some(Kind::Null), ..) => nothing,
-        (Some(Kind::Array), ..) => {
+        (Some(JsonKind::Null), ..) => nothing,
+        (Some(JsonKind::Array), ..) => {
             let items = node.items()?.map(|item| value(item, kind, project, grid));
             PropertyValue::List(items.collect::<Result<_>>()?)
         }

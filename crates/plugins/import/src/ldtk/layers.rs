@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, ivec2, vec2};
 use quadrille_draw::Region;
 use quadrille_draw_list::Color;
 use quadrille_ecs::{Map, Result};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 use quadrille_tiles::{Tile, TileKind, TileLayout, TileMap, TileSet};
 
 use super::project::LdtkProject;

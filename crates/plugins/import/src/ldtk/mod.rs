@@ -9,7 +9,7 @@ use glam::{Vec2, vec2};
 use quadrille_draw::{FitBounds, Region, Repeat, Sprite};
 use quadrille_draw_list::Color;
 use quadrille_ecs::Result;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_space::Size;
 
 use crate::context::ImportContext;

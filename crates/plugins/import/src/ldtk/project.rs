@@ -2,8 +2,8 @@
 
 use quadrille_draw::{Region, Sprite};
 use quadrille_ecs::{Map, Result};
-use quadrille_files::AssetPath;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::spelling::quoted;
 
 use crate::context::ImportContext;
 use crate::document::DocNode;

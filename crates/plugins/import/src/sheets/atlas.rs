@@ -3,8 +3,8 @@
 
 use quadrille_draw::{Atlas, AtlasRegion};
 use quadrille_ecs::Result;
-use quadrille_files::AssetPath;
-use quadrille_files::json::Kind;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::json::JsonKind;
 
 use crate::context::Warnings;
 use crate::document::DocNode;
@@ -57,7 +57,7 @@ fn page(root: DocNode) -> Result<DocNode> {
 pub fn frames(root: DocNode) -> Result<Vec<(String, DocNode)>> {
     let all = page(root)?.need_child("frames")?;
     let frames = match all.json_kind() {
-        Some(Kind::Object) => Ok(Vec::from_iter(
+        Some(JsonKind::Object) => Ok(Vec::from_iter(
             (all.entries().into_iter()).map(|(name, frame)| (name.into_owned(), frame)),
         )),
         _ => (all.items()?.map(|it| Ok((it.text("filename")?, it)))).collect::<Result<_>>(),

@@ -2,7 +2,7 @@
 
 use quadrille_animation::{Clip, Playback};
 use quadrille_ecs::{Map, Result};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 
 use super::atlas::{frames, read_atlas};
 use super::tags::Export;

@@ -8,7 +8,7 @@ pub use atlas::{is_atlas, read_atlas};
 pub use clips::{Tag, read_clips};
 
 use quadrille_ecs::Result;
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use crate::document;
 use crate::document::{DocNode, Source};

@@ -7,8 +7,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::{IVec2, ivec2};
 use quadrille_ecs::Result;
-use quadrille_files::json::Kind;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::json::JsonKind;
+use quadrille_formats::spelling::quoted;
 use quadrille_tiles::Tile;
 
 use super::layers::{LayerKind, layers_in};
@@ -134,7 +134,10 @@ fn list(data: DocNode) -> Result<Vec<u32>> {
 
 /// Decodes base64 tile data. It stops one id past `count`, however far the data would decompress.
 fn unpack(data: DocNode, compression: Compression, count: u64) -> Result<Vec<u32>> {
-    if data.json_kind().is_some_and(|kind| kind != Kind::String) {
+    if data
+        .json_kind()
+        .is_some_and(|kind| kind != JsonKind::String)
+    {
         return Err(data.error("expected a string of base64"));
     }
     let mut text = data.contents().into_owned();

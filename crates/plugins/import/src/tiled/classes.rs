@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
-use quadrille_files::AssetPath;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::spelling::quoted;
 
 use super::project::{ClassMember, TiledProject};
 use super::properties::parse_color_value;

@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use quadrille_draw::{Blend, Repeat, Sprite};
 use quadrille_draw_list::Color;
 use quadrille_ecs::Result;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 use quadrille_space::Anchor;
 use quadrille_tiles::TileMap;
 

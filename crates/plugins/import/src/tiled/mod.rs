@@ -162,7 +162,7 @@ fn map(root: DocNode, context: &ImportContext) -> Result<(EntityDesc, Vec2)> {
 pub fn check_part(
     root: DocNode,
     context: &ImportContext,
-) -> Result<(String, Vec<quadrille_files::AssetPath>)> {
+) -> Result<(String, Vec<quadrille_formats::asset_path::AssetPath>)> {
     let templates = Templates::default();
     if root.child("object").is_some() {
         let object = templates.read(root, context, 0)?;

@@ -5,7 +5,7 @@
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
-use quadrille_files::AssetPath;
+use quadrille_formats::asset_path::AssetPath;
 
 use crate::context::ImportContext;
 use crate::document::{DocNode, Place};

@@ -3,8 +3,8 @@
 use quadrille_draw_list::Color;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
-use quadrille_files::json::Kind;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::json::JsonKind;
+use quadrille_formats::spelling::quoted;
 
 use super::classes::Classes;
 use crate::context::ImportContext;
@@ -38,7 +38,7 @@ fn read_with(
         value,
     };
     // Tiled wrote an object of values before version 1.2.
-    if all.json_kind() == Some(Kind::Object) {
+    if all.json_kind() == Some(JsonKind::Object) {
         let old = |(name, node): (std::borrow::Cow<str>, DocNode)| {
             Ok(property(node, name.into_owned(), from_json(node)?))
         };

@@ -8,8 +8,8 @@ use glam::{Vec2, vec2};
 use quadrille_draw::{Align, Text, VAlign};
 use quadrille_draw_list::Color;
 use quadrille_ecs::{Map, Result};
-use quadrille_files::AssetPath;
-use quadrille_files::spelling::quoted;
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::spelling::quoted;
 use quadrille_space::Rotation;
 use quadrille_tiles::Tile;
 

@@ -168,7 +168,7 @@ fn slips_are_pointed_out_and_another_engines_properties_are_kept() {
 #[test]
 fn a_dump_has_the_map_and_does_not_import_it_again() {
     let played = with(r#"<object name="a" type="bat" gid="1"/>"#);
-    let dump = quadrille_files::dump(played.game.world()).unwrap();
+    let dump = quadrille_level::dump(played.game.world()).unwrap();
     let again = play(&[("dump.json", &dump)]).unwrap();
-    assert_eq!(quadrille_files::dump(again.game.world()).unwrap(), dump);
+    assert_eq!(quadrille_level::dump(again.game.world()).unwrap(), dump);
 }

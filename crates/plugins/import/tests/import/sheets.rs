@@ -102,7 +102,7 @@ fn exported(version: &str, names: &str, tags: &[(&str, i32, i32)]) -> String {
 
 /// The clips that the world has read from a sheet.
 pub fn clips_of(played: &Played, sheet: &str) -> serde_json::Value {
-    let dump = quadrille_files::dump(played.game.world()).unwrap();
+    let dump = quadrille_level::dump(played.game.world()).unwrap();
     let dump: serde_json::Value = serde_json::from_str(&dump).unwrap();
     dump["resources"]["clip_sheets"][sheet].clone()
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use quadrille_ecs::{Error, Result};
-use quadrille_files::{SaveForm, encode_save};
 use quadrille_runtime::Game;
+use quadrille_save::{SaveForm, encode_save};
 
 use super::MatchSession;
 use crate::network::NetworkEvent;

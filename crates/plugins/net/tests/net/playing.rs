@@ -2,8 +2,8 @@ use std::fmt::Write;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use quadrille_ecs::prelude::*;
-use quadrille_files::Level;
 use quadrille_input::Input;
+use quadrille_level::Level;
 use quadrille_net::{Match, NetworkEvent, sync_test};
 use quadrille_runtime::Tick;
 use quadrille_space::Velocity;

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use quadrille_assets::Platform;
 use quadrille_ecs::Result;
-use quadrille_files::SaveFolder;
 use quadrille_net::{Match, Network, NetworkEvent, Transport};
 use quadrille_runtime::{Game, Time};
+use quadrille_save::SaveFolder;
 use tempfile::TempDir;
 
 type Tamper = Box<dyn FnMut(usize, usize, Vec<u8>) -> Vec<Vec<u8>> + Send>;

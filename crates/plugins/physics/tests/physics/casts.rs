@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
-use quadrille_files::Level;
+use quadrille_level::Level;
 use quadrille_physics::{Collider, Physics, Probe};
 use quadrille_runtime::{Game, Start, Tick};
 

@@ -4,9 +4,10 @@ use glam::vec2;
 use quadrille_ecs::Save;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::value::{Value, checksum, to_value};
-use quadrille_files::{SaveForm, decode_save, dump, encode_save};
+use quadrille_level::dump;
 use quadrille_physics::{Body, Character, Collider, ContactBegan, Joint, JointKind, Probe, Sensor};
 use quadrille_runtime::{Game, Replay, Tick, Time};
+use quadrille_save::{SaveForm, decode_save, encode_save};
 use quadrille_space::{Position, Velocity};
 
 use crate::{Dice, Play, assert_near, game_of, map, on_earth};

@@ -6,9 +6,10 @@ mod working;
 use glam::Vec2;
 use quadrille_assets::Platform;
 use quadrille_ecs::prelude::*;
-use quadrille_files::{Level, SaveFolder};
 use quadrille_input::{Action, Key};
+use quadrille_level::Level;
 use quadrille_runtime::{Game, Tick};
+use quadrille_save::SaveFolder;
 use quadrille_ui::*;
 use tempfile::TempDir;
 

@@ -108,7 +108,7 @@ fn a_mouse_at_rest_selects_nothing_in_a_menu_that_opens_under_it() -> Result {
         game.world_mut().despawn(widget)?;
     }
     game.tick()?;
-    quadrille_files::Level::parse("ui.json", LEVEL)?.spawn(game.world_mut())?;
+    quadrille_level::Level::parse("ui.json", LEVEL)?.spawn(game.world_mut())?;
     assert_eq!(tap(&mut game, "Q Enter"), ["play by 0"]);
     Ok(())
 }
@@ -230,7 +230,7 @@ fn of_two_menus_the_one_spawned_later_is_in_front() -> Result {
     let mut game = game_of(&format!("[{}, {}]", menu("gone"), menu("old")));
     let gone = game.world().tree().parent(named(&game, "gone")).unwrap();
     game.world_mut().despawn(gone)?;
-    quadrille_files::Level::parse("new", menu("new"))?.spawn(game.world_mut())?;
+    quadrille_level::Level::parse("new", menu("new"))?.spawn(game.world_mut())?;
     assert!(named(&game, "new") < named(&game, "old"));
     assert_eq!(tap(&mut game, "Enter"), ["new by 0"]);
     Ok(())

@@ -10,13 +10,13 @@ mod words;
 use std::path::Path;
 
 use quadrille_ecs::{Error, Result, World};
-use quadrille_files::spelling::{help, quoted, shown};
+use quadrille_formats::spelling::{help, quoted, shown};
 use quadrille_runtime::Game;
 
 use crate::edit::Editing;
+use added::added_commands;
 use words::Words;
 
-use added::added_commands;
 pub use added::{EditContext, GameConsole, read_only_reason};
 pub use complete::{Completions, complete};
 pub use filter::EntityFilter;

@@ -4,7 +4,7 @@ use glam::Vec2;
 use quadrille_draw_list::Color;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::{Value, to_value};
-use quadrille_files::editing::StoredType;
+use quadrille_level::StoredType;
 use quadrille_space::{Scale, Size};
 
 use super::probe::name_after;

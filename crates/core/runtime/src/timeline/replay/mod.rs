@@ -9,13 +9,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use quadrille_ecs::{Error, Map, Result};
-use quadrille_files::spelling::quoted;
+use quadrille_formats::spelling::quoted;
 use serde::{Deserialize, Serialize};
+
+use crate::timeline::Journal;
 
 pub(crate) use file::FileEncoder;
 pub(crate) use piece::Segment;
-
-use crate::timeline::Journal;
 
 /// A run of a game, which [`Game::play`](crate::Game::play) repeats exactly.
 ///
