@@ -3,6 +3,7 @@
 use crate::query::CopyFields;
 use crate::reflect::{Declaration, Description};
 use crate::rules::ComponentRules;
+use crate::schema::{HasSchema, Schema};
 use crate::storage::StorageChoice;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -108,6 +109,12 @@ impl<T: Default> Clone for Transient<T> {
 impl<T> fmt::Debug for Transient<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("transient")
+    }
+}
+
+impl<T> HasSchema for Transient<T> {
+    fn schema() -> Schema {
+        Option::<()>::schema()
     }
 }
 

@@ -47,6 +47,7 @@ mod relation;
 mod rules;
 mod save;
 mod schedule;
+pub mod schema;
 mod snapshot;
 mod state;
 mod storage;
@@ -104,6 +105,17 @@ pub use world::{SpawnBatch, World};
 /// | `manual_serde` | you implement `Serialize` and `Deserialize` |
 ///
 /// When a rule removes a component, those that require it go too.
+///
+/// It also gives the type a [`schema`], from which tools learn its fields and doc comments.
+/// `#[schema(…)]` on the type or on a field adds hints. Loading ignores them. On an option, a list
+/// or a vector, the first three apply to each item.
+///
+/// | hint | meaning |
+/// |---|---|
+/// | `range = 0.0..=1.0` or `range = 1..` | the numbers that make sense; the editor keeps to them |
+/// | `angle` | it is in radians; the editor shows degrees |
+/// | `asset = "image"` | the kind of file that the path names |
+/// | `initial = expression` | what the editor and the console start a new one with |
 ///
 /// ```
 /// # use quadrille_ecs::prelude::*;
@@ -180,6 +192,7 @@ pub mod __private {
     pub use crate::rules::{ComponentRules, Requirement, exclusion};
     pub use crate::save::migration::{is_due, marked, migrated, needs_mark};
     pub use crate::save::{HasTypeHistory, TypeHistory, TypeVersion};
+    pub use crate::schema::probe::*;
     pub use crate::storage::{MapStorage, StorageChoice};
     pub use crate::system::{ParamGroup, Workers};
     pub use {inventory, serde};

@@ -2,6 +2,7 @@
 
 use crate::reflect::{Declaration, computed_name};
 use crate::save::TypeHistory;
+use crate::schema::HasSchema;
 use crate::value::Value;
 use crate::{Component, Data, Entity, Error, Readable, Resource, Result, World, data};
 use std::any::Any;
@@ -63,8 +64,9 @@ enum Change<S> {
 }
 
 impl<S: State> Resource for States<S> {
-    const DECLARATION: Declaration<Self> =
-        Declaration::saved(S::DECLARATION.0.name).with_history(TypeHistory {
+    const DECLARATION: Declaration<Self> = Declaration::saved(S::DECLARATION.0.name)
+        .with_schema(Self::schema)
+        .with_history(TypeHistory {
             migrate: |from, stack| {
                 migrate_stack(stack, |state| {
                     (S::DECLARATION.0.history.migrate)(from, state)
@@ -140,6 +142,7 @@ impl<S: State> Readable for During<S> {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| {
         computed_name::<Self>(|| format!("during_{}", (S::DECLARATION.0.name)()))
     })
+    .with_schema(Self::schema)
     .with_history(TypeHistory {
         prefix: "during_",
         ..S::DECLARATION.0.history

@@ -2,7 +2,7 @@
 //! name.
 
 use crate::options::{Options, RESERVED_NAMES, Role};
-use crate::{derives, ecs_path, history};
+use crate::{derives, ecs_path, history, schema};
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -15,6 +15,7 @@ pub fn expand(role: Role, options: &Options, mut item: DeriveInput) -> Result<To
         return Err(Error::new_spanned(lifetime, message));
     }
     let ecs = ecs_path();
+    let schema = schema::implement(role, options, &mut item, &ecs)?;
     let checks = derives::field_checks(options, &item, &ecs);
     derives::add(role, options, &mut item, &ecs);
     let name = match &options.name {
@@ -23,7 +24,7 @@ pub fn expand(role: Role, options: &Options, mut item: DeriveInput) -> Result<To
     };
     let history = history::implement(role, options, &name, &mut item, &ecs)?;
     let impls = implement(role, options, &name, &item, &ecs)?;
-    Ok(quote!(#item #checks #history #impls))
+    Ok(quote!(#item #checks #history #impls #schema))
 }
 
 fn implement(
@@ -68,8 +69,9 @@ fn implement(
     };
     let history = (options.has_history())
         .then(|| quote!(.with_history(<Self as #private::HasTypeHistory>::HISTORY)));
+    let schema = schema::for_declaration(options, &private);
     let declaration =
-        quote!(const DECLARATION: #private::Declaration<Self> = #declaration #history;);
+        quote!(const DECLARATION: #private::Declaration<Self> = #declaration #history #schema;);
 
     let (declared, constants, registration) = match role {
         Role::Data => return Ok(TokenStream::new()),

@@ -72,7 +72,7 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
 }
 
 /// Each field's type, with the attributes of the field and of its variant.
-fn fields(item: &DeriveInput) -> Vec<(&Type, Vec<&Attribute>)> {
+pub fn fields(item: &DeriveInput) -> Vec<(&Type, Vec<&Attribute>)> {
     fn of<'a>(field: &'a Field, outer: &'a [Attribute]) -> (&'a Type, Vec<&'a Attribute>) {
         (&field.ty, outer.iter().chain(&field.attrs).collect())
     }
@@ -88,7 +88,7 @@ fn fields(item: &DeriveInput) -> Vec<(&Type, Vec<&Attribute>)> {
 }
 
 /// The `#[cfg]`s among some attributes.
-fn cfg_attributes(attributes: &[&Attribute]) -> TokenStream {
+pub fn cfg_attributes(attributes: &[&Attribute]) -> TokenStream {
     let cfg_attributes = attributes.iter().filter(|attr| attr.path().is_ident("cfg"));
     quote!(#(#cfg_attributes)*)
 }
@@ -148,7 +148,7 @@ pub fn is_serde(attribute: &Attribute) -> bool {
     attribute.path().is_ident("serde")
 }
 
-fn written_derives(attributes: &[Attribute]) -> Vec<String> {
+pub fn written_derives(attributes: &[Attribute]) -> Vec<String> {
     attributes
         .iter()
         .filter(|attribute| attribute.path().is_ident("derive"))

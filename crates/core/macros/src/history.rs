@@ -162,7 +162,7 @@ fn remote_copy(item: &DeriveInput, serde: &TokenStream) -> Result<DeriveInput> {
     Ok(copy)
 }
 
-fn is_for_serde(attribute: &Attribute) -> bool {
+pub fn is_for_serde(attribute: &Attribute) -> bool {
     let Meta::List(list) = &attribute.meta else {
         return false;
     };

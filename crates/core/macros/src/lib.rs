@@ -3,10 +3,13 @@
 
 mod declare;
 mod derives;
+mod hints;
 mod history;
 mod options;
 mod param_group;
+mod schema;
 mod serde_bounds;
+mod serde_names;
 
 use options::Role;
 use proc_macro::TokenStream;

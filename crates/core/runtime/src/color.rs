@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use csscolorparser::NAMED_COLORS;
+use quadrille_ecs::schema::{Form, HasSchema, Schema};
 use quadrille_ecs::{Error, component};
 use quadrille_files::spelling::{help, quoted};
 use serde::de::{self, IgnoredAny, SeqAccess, Visitor};
@@ -124,6 +125,12 @@ impl FromStr for Color {
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.to_array().serialize(serializer)
+    }
+}
+
+impl HasSchema for Color {
+    fn schema() -> Schema {
+        Schema::new(Form::Color)
     }
 }
 

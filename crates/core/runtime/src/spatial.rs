@@ -23,6 +23,7 @@ impl Position {
 /// How far an entity is turned about its [`Position`], in radians counter-clockwise.
 #[component(name = "quadrille:rotation")]
 #[derive(Clone, Copy, Default, PartialEq)]
+#[schema(angle)]
 pub struct Rotation(pub f32);
 
 impl Rotation {
@@ -37,6 +38,7 @@ impl Rotation {
 /// Stretches an entity and its children along the entity's own axes. A negative factor mirrors them.
 #[component(name = "quadrille:scale")]
 #[derive(Clone, Copy, PartialEq)]
+#[schema(initial = Vec2::ONE)]
 pub struct Scale(pub Vec2);
 
 impl Scale {
@@ -56,6 +58,7 @@ impl Default for Scale {
 /// The width and height of the rectangle that an entity occupies. A negative side extends the other way.
 #[component(name = "quadrille:size")]
 #[derive(Clone, Copy, Default, PartialEq)]
+#[schema(initial = Vec2::splat(32.0))]
 pub struct Size(pub Vec2);
 
 impl Size {

@@ -4,6 +4,7 @@
 use super::short_type_name;
 use crate::Data;
 use crate::save::{TypeHistory, migration};
+use crate::schema::{Schema, SchemaFn};
 use crate::value::{Decoder, Encoder, ValueError};
 use serde::Deserializer;
 use serde::de::Error as _;
@@ -34,6 +35,7 @@ impl<T: 'static> Declaration<T> {
             id: TypeId::of::<T>(),
             codec: None,
             history: TypeHistory::NONE,
+            schema: Schema::opaque,
         };
         Self(ty, None)
     }
@@ -71,6 +73,11 @@ impl<T: 'static> Declaration<T> {
         declaration
     }
 
+    pub const fn with_schema(mut self, schema: SchemaFn) -> Self {
+        self.0.schema = schema;
+        self
+    }
+
     pub const fn with_history(mut self, history: TypeHistory) -> Self {
         self.0.history = history;
         self
@@ -91,6 +98,7 @@ pub struct DataType {
     /// `None` for a transient type.
     pub codec: Option<&'static Codec>,
     pub history: TypeHistory,
+    pub schema: SchemaFn,
 }
 
 pub struct Codec {

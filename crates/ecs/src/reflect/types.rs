@@ -2,6 +2,7 @@
 
 use super::{AnyComponent, AnyResource, DataType};
 use crate::rules::ComponentRules;
+use crate::schema::{Schema, SchemaFn};
 use crate::storage::ColumnOps;
 use crate::world::{LinkHooks, ReverseColumn};
 use crate::{Readable, Resource};
@@ -121,6 +122,16 @@ macro_rules! describes_a_type {
             /// The name in Rust, with its modules.
             pub fn rust_name(self) -> &'static str {
                 (self.data().rust_name)()
+            }
+
+            /// What its values look like. A transient type is opaque.
+            pub fn schema(self) -> Schema {
+                (self.data().schema)()
+            }
+
+            /// The function behind [`schema`](Self::schema), which is smaller to carry around.
+            pub fn schema_fn(self) -> SchemaFn {
+                self.data().schema
             }
 
             /// Whether its values are left out of saves.

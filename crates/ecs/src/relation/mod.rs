@@ -5,6 +5,7 @@ mod sorted;
 
 use crate::reflect::{AnyValue, ComponentType, Declaration, computed_name};
 use crate::save::{TypeHistory, migration};
+use crate::schema::{Field, Form, HasSchema, Schema};
 use crate::snapshot::Snapshot;
 use crate::system::{Binder, Claims};
 use crate::value::{Value, from_value};
@@ -38,6 +39,27 @@ fn name<R: Relation>() -> &'static str {
 /// Held by each source of an `R`: its targets, in slot order. Fetch it, or filter on it.
 #[data(manual_serde)]
 pub struct Targets<R>(SortedList<Link<R>>);
+
+impl<R: Relation> HasSchema for Targets<R> {
+    fn schema() -> Schema {
+        let link = || {
+            let fields = const {
+                let mut data = Field::new("data", R::DECLARATION.0.schema);
+                data.has_default = size_of::<R>() == 0;
+                &[Field::new("to", Entity::schema), data]
+            };
+            Schema::new(Form::Struct {
+                fields,
+                main: None,
+                has_other_keys: false,
+            })
+        };
+        Schema {
+            doc: (R::DECLARATION.0.schema)().doc,
+            ..Schema::new(Form::List(link))
+        }
+    }
+}
 
 impl<R: Relation> Serialize for Targets<R> {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
@@ -147,8 +169,9 @@ impl<R> Sources<R> {
 }
 
 impl<R: Relation> Readable for Targets<R> {
-    const DECLARATION: Declaration<Self> =
-        Declaration::saved(name::<R>).with_history(TypeHistory {
+    const DECLARATION: Declaration<Self> = Declaration::saved(name::<R>)
+        .with_schema(Self::schema)
+        .with_history(TypeHistory {
             migrate: |from, links| {
                 links.items_mut().iter_mut().try_for_each(|link| {
                     let mut data = link.remove_field("data").unwrap_or(Value::Null);

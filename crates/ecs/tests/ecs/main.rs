@@ -23,6 +23,7 @@ mod relations;
 mod rng;
 mod rules;
 mod schedules;
+mod schemas;
 mod snapshots;
 mod states;
 mod storages;

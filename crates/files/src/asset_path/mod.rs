@@ -9,6 +9,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 
+use quadrille_ecs::schema::{Form, HasSchema, Schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub(crate) use normalize::GAME_PREFIX;
@@ -177,6 +178,12 @@ impl Serialize for AssetPath {
             Some(text) => serializer.serialize_str(&text),
             None => serializer.serialize_str(self.as_str()),
         }
+    }
+}
+
+impl HasSchema for AssetPath {
+    fn schema() -> Schema {
+        Schema::new(Form::Asset)
     }
 }
 

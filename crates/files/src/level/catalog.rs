@@ -31,6 +31,7 @@ pub(super) trait LevelType: Copy {
     fn name(self) -> &'static str;
     fn rust_name(self) -> &'static str;
     fn is_transient(self) -> bool;
+    fn schema(self) -> quadrille_ecs::schema::SchemaFn;
     fn deserialize<'de, D: Deserializer<'de>>(self, from: D) -> Result<Self::Any, D::Error>;
     fn capture(value: &Self::Any) -> Option<Value>;
 }
@@ -55,6 +56,9 @@ macro_rules! impl_level_type {
             }
             fn is_transient(self) -> bool {
                 <$type>::is_transient(self)
+            }
+            fn schema(self) -> quadrille_ecs::schema::SchemaFn {
+                <$type>::schema_fn(self)
             }
             fn deserialize<'de, D: Deserializer<'de>>(self, from: D) -> Result<$any, D::Error> {
                 <$type>::deserialize(self, from)

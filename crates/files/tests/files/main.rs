@@ -10,5 +10,6 @@ mod mutation;
 mod prefabs;
 mod rules;
 mod saves;
+mod schemas;
 mod text;
 mod writing;

@@ -17,8 +17,10 @@ const RANGE: f32 = 1000.0;
 #[non_exhaustive]
 pub struct PlaySound {
     /// A WAV, Ogg Vorbis, MP3 or FLAC file.
+    #[schema(asset = "sound")]
     pub file: AssetPath,
     /// Multiplies the samples: 1 unless set.
+    #[schema(range = 0.0..)]
     pub volume: f32,
     /// 2 plays it twice as fast and an octave higher.
     pub speed: f32,
@@ -65,8 +67,10 @@ impl PlaySound {
 #[non_exhaustive]
 pub struct Sound {
     /// A WAV, Ogg Vorbis, MP3 or FLAC file.
+    #[schema(asset = "sound")]
     pub file: AssetPath,
     /// Multiplies the samples: 1 unless set.
+    #[schema(range = 0.0..)]
     pub volume: f32,
     /// 2 plays it twice as fast and an octave higher.
     pub speed: f32,
@@ -112,8 +116,10 @@ impl Sound {
 #[non_exhaustive]
 pub struct Music {
     /// A WAV, Ogg Vorbis, MP3 or FLAC file.
+    #[schema(asset = "sound")]
     pub file: AssetPath,
     /// Multiplies the samples: 1 unless set.
+    #[schema(range = 0.0..)]
     pub volume: f32,
     /// Whether it ends with the file, and does not loop.
     pub once: bool,

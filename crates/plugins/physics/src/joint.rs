@@ -22,6 +22,7 @@ pub struct Joint {
     pub to_at: Option<Vec2>,
     /// This entity's rotation less the other end's, with the joint at rest. `None` is filled in
     /// when the joint is made.
+    #[schema(angle)]
     pub angle: Option<f32>,
     /// The least and the most that a hinge turns from rest, or that a slider slides.
     pub limits: Option<[f32; 2]>,

@@ -10,6 +10,7 @@ use quadrille_runtime::{AssetPath, Color};
 #[non_exhaustive]
 pub struct Theme {
     /// A font file, or empty for the built-in font.
+    #[schema(asset = "font")]
     pub font: AssetPath,
     /// The size of text. A row is 2.1 times as high, and a menu's title 1.7 times as large.
     pub text_size: f32,

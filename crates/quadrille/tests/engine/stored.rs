@@ -5,9 +5,10 @@ use std::fs;
 
 use quadrille::Replay;
 use quadrille::ecs::__private::event_names;
+use quadrille::ecs::schema::{Form, Schema};
 use quadrille::files::{Level, read_save};
 use quadrille::prelude::*;
-use quadrille_edit::{EditTarget, ShapeKind, TypeShape, short_name};
+use quadrille_edit::short_name;
 use serde_json::Value;
 
 use crate::{FIXTURES, Folder, Machine, logged};
@@ -184,23 +185,26 @@ fn the_profile_gives_its_bindings_and_the_games_own_values() -> Result {
     Ok(())
 }
 
-/// Adds the names of the fields and the variants, at any depth.
-fn words_of(shape: &TypeShape, words: &mut Vec<String>) {
-    let inner = match &shape.form {
-        ShapeKind::Option(one) | ShapeKind::List(one) => vec![&**one],
-        ShapeKind::Map(key, value) => vec![&**key, value],
-        ShapeKind::Tuple(all) | ShapeKind::OneOf(all) => Vec::from_iter(all),
-        ShapeKind::Struct(fields) => {
-            words.extend(fields.iter().map(|it| it.name.clone()));
-            Vec::from_iter(fields.iter().map(|it| &it.shape))
+/// Adds the names of the fields and the variants, at any depth. `outer` names the enclosing types.
+fn words_of(schema: Schema, outer: &[&str], words: &mut Vec<&'static str>) {
+    let inner = match schema.form {
+        _ if !schema.name.is_empty() && outer.contains(&schema.name) => Vec::new(),
+        Form::Option(one) | Form::List(one) | Form::Array(one, _) => vec![one],
+        Form::Map(key, value) => vec![key, value],
+        Form::OneOf(all) => all.to_vec(),
+        Form::Tuple(all) => Vec::from_iter(all.iter().map(|it| it.ty)),
+        Form::Struct { .. } => {
+            words.extend(schema.fields().iter().map(|it| it.name));
+            Vec::from_iter(schema.fields().iter().map(|it| it.ty))
         }
-        ShapeKind::Enum(variants) => {
-            words.extend(variants.iter().map(|it| it.name.clone()));
-            Vec::from_iter(variants.iter().flat_map(|it| &it.data))
+        Form::Enum(variants, _) => {
+            words.extend(variants.iter().map(|it| it.name));
+            Vec::from_iter(variants.iter().flat_map(|it| it.data))
         }
         _ => Vec::new(),
     };
-    inner.into_iter().for_each(|it| words_of(it, words));
+    let outer = [outer, &[schema.name]].concat();
+    (inner.into_iter()).for_each(|it| words_of(it(), &outer, words));
 }
 
 /// Adds the text of all that is under this key, at any depth.
@@ -224,10 +228,10 @@ fn no_built_in_type_field_or_variant_is_missing_from_the_files() -> Result {
     let (files, world) = (Value::Array(files), World::new());
     let components = (world.component_types().into_iter())
         .filter(|it| !it.is_transient())
-        .map(|it| (it.name(), Some(TypeShape::of_component(it))));
+        .map(|it| (it.name(), Some(it.schema())));
     let resources = (world.resource_types().into_iter())
         .filter(|it| !it.is_transient())
-        .map(|it| (it.name(), Some(EditTarget::Resource(it).shape())));
+        .map(|it| (it.name(), Some(it.schema())));
     // Bursts of particles are transient.
     let events = event_names().filter(|&name| name != "quadrille:burst");
     let all = components
@@ -244,7 +248,7 @@ fn no_built_in_type_field_or_variant_is_missing_from_the_files() -> Result {
             missing.push(format!("{name}, in a save"));
         }
         text_under(short_name(name), &files, &mut text);
-        shape.inspect(|shape| words_of(shape, &mut words));
+        shape.inspect(|shape| words_of(*shape, &[], &mut words));
         words.retain(|word| !text.contains(&format!("\"{word}\"")));
         missing.extend(words.iter().map(|word| format!("{word} of {name}")));
     }

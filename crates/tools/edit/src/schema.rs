@@ -1,21 +1,22 @@
-//! A JSON Schema of a game's levels, made from the shapes of its types.
+//! A JSON Schema of a game's levels, made from the schemas of its types.
 //!
 //! A prefab, and an entity that uses prefabs, may leave out fields. So each component is defined
 //! twice: as `whole`, with its required fields, and as `part`, with none required.
 
 use quadrille_ecs::World;
+use quadrille_ecs::schema::{Form, Schema, Tagging, Variant};
 use quadrille_files::editing::StoredType;
 use serde_json::{Map, Value as Json, json};
 
-use crate::target::ITEM_NAMES;
-use crate::{ShapeKind, StructField, TypeShape, Variant, short_name};
+use crate::target::{ITEM_NAMES, schema_of};
+use crate::{TypeOwner, split_namespace};
 
 const SECTIONS: [&str; 5] = ["$schema", "version", "resources", "prefabs", "entities"];
 
 /// The JSON Schema (draft 7) of the levels that this world can spawn, ending with a newline.
 ///
-/// Every level that loads passes it. One that passes may still be refused for what only loading
-/// shows, such as a path that leads nowhere.
+/// Every level that loads passes it, unless a number is outside its `range` hint. One that passes may
+/// still be refused for what only loading shows, such as a path that leads nowhere.
 pub fn level_schema(world: &World) -> String {
     let components = StoredType::components(world).into_iter();
     let components = Vec::from_iter(components.map(|it| (it.0, StoredType::Component(it.1))));
@@ -35,7 +36,7 @@ pub fn level_schema(world: &World) -> String {
     for &(_, stored_type) in &resources {
         definitions.insert(
             definition("resource", stored_type),
-            value(&TypeShape::of(stored_type), false),
+            value(schema_of(stored_type), false, &[]),
         );
     }
     let entities = json!({ "type": "array", "items": reference("entity") });
@@ -141,22 +142,25 @@ fn any_case(name: &str, filler: &str) -> String {
 /// An object of these types, and of the `other` keys, by any spelling that a level takes.
 fn by_name(types: &[(&str, StoredType)], group: &str, other: Vec<(&str, Json)>) -> Json {
     let (mut exact, mut patterns) = (Map::new(), Map::new());
-    let loose = |name: &str| any_case(short_name(name), "_*");
-    for &(spelling, stored_type) in types {
+    // Each type's owner, its namespace, and the rest of its name in any spelling.
+    let names = Vec::from_iter(types.iter().map(|it| {
+        let name = it.1.name();
+        let (namespace, short) = split_namespace(name).unwrap_or(("", name));
+        (TypeOwner::of(name), namespace, any_case(short, "_*"))
+    }));
+    for (&(spelling, stored_type), own) in types.iter().zip(&names) {
         let schema = reference(&definition(group, stored_type));
-        let is_built_in =
-            |stored_type: StoredType| short_name(stored_type.name()) != stored_type.name();
-        let namesakes = types
-            .iter()
-            .filter(|it| it.1 != stored_type && loose(it.0) == loose(spelling));
-        let namesakes = Vec::from_iter(namesakes.map(|it| is_built_in(it.1)));
-        let prefix = match (is_built_in(stored_type), namesakes.is_empty()) {
-            (true, true) => format!("({})?", any_case("quadrille:", "")),
-            (true, false) => any_case("quadrille:", ""),
-            (false, _) => String::new(),
+        let (owner, namespace, loose) = own;
+        let namesakes = names.iter().filter(|it| it.2 == *loose);
+        let has_short_name = namesakes.clone().filter(|it| it.0 <= *owner).count() == 1;
+        let prefix = any_case(&format!("{namespace}:"), "_*");
+        let prefix = match (owner, has_short_name) {
+            (TypeOwner::Game, _) => String::new(),
+            (_, true) => format!("({prefix})?"),
+            (_, false) => prefix,
         };
-        if !namesakes.contains(&is_built_in(stored_type)) {
-            patterns.insert(format!("^{prefix}_*{}$", loose(spelling)), schema.clone());
+        if namesakes.filter(|it| it.1 == *namespace).count() == 1 {
+            patterns.insert(format!("^{prefix}_*{loose}$"), schema.clone());
         }
         exact.insert(spelling.into(), schema);
     }
@@ -201,11 +205,25 @@ fn entity(components: &[(&str, StoredType)], group: &str) -> Json {
 }
 
 fn component(stored_type: StoredType, is_part: bool) -> Json {
-    let own = value(&TypeShape::of(stored_type), is_part);
-    match stored_type.is_tag() {
+    let schema = schema_of(stored_type);
+    let own = value(schema, is_part, &[]);
+    let own = match stored_type.is_tag() {
         true => json!({ "anyOf": [{ "type": ["boolean", "null"] }, own] }),
         false => optional(own),
+    };
+    described(own, schema.doc)
+}
+
+fn described(mut json: Json, description: &str) -> Json {
+    if description.is_empty() {
+        return json;
     }
+    // Draft 7 ignores the keys beside a reference.
+    if json.get("$ref").is_some() {
+        json = json!({ "allOf": [json] });
+    }
+    json["description"] = description.into();
+    json
 }
 
 fn optional(schema: Json) -> Json {
@@ -214,49 +232,79 @@ fn optional(schema: Json) -> Json {
 }
 
 /// Only structs and vectors merge with a prefab's value, so the contents of anything else must be
-/// complete.
-fn value(shape: &TypeShape, is_part: bool) -> Json {
-    let whole = |shape: &TypeShape| value(shape, false);
-    match &shape.form {
-        ShapeKind::Any => json!({}),
-        ShapeKind::Unit => json!({ "enum": [true, null] }),
-        ShapeKind::Bool => json!({ "type": "boolean" }),
-        &ShapeKind::Integer { min, max } => json!({
+/// complete. `outer` names the types that the value is inside.
+fn value(schema: Schema, is_part: bool, outer: &[&str]) -> Json {
+    if !schema.name.is_empty() && outer.contains(&schema.name) {
+        return json!({});
+    }
+    let outer = &[outer, &[schema.name]].concat();
+    let whole = |item| value(schema.item(item), false, outer);
+    let items = |length| (0..length).filter_map(|index| schema.item_at(index));
+    let mut json = match schema.form {
+        Form::Unit => json!({ "enum": [true, null] }),
+        Form::Bool => json!({ "type": "boolean" }),
+        Form::Integer { min, max } => json!({
             "type": "integer",
             "minimum": i64::try_from(min).map_or(json!(min as f64), Json::from),
             "maximum": u64::try_from(max).map_or(json!(max as f64), Json::from),
         }),
-        ShapeKind::Float => reference("number"),
-        ShapeKind::Text => json!({ "type": "string" }),
-        ShapeKind::Char => json!({ "type": "string", "minLength": 1, "maxLength": 1 }),
-        ShapeKind::Color => reference("color"),
-        ShapeKind::Asset => json!({ "type": "string", "description": "The path of a file" }),
-        ShapeKind::Entity => json!({ "type": "string", "description": "The path of an entity" }),
-        ShapeKind::Vector(axes) => {
-            let names = &ITEM_NAMES[0][..axes.len()];
-            let fields = names.iter().zip(axes);
-            let fields = Map::from_iter(fields.map(|(name, axis)| (name.to_string(), whole(axis))));
+        Form::Float if schema.hints.range.is_some() => json!({ "allOf": [reference("number")] }),
+        Form::Float => reference("number"),
+        Form::Text => json!({ "type": "string" }),
+        Form::Char => json!({ "type": "string", "minLength": 1, "maxLength": 1 }),
+        Form::Color => reference("color"),
+        Form::Asset => json!({ "type": "string", "description": "The path of a file" }),
+        Form::Entity => json!({ "type": "string", "description": "The path of an entity" }),
+        Form::Vector(axis, length) => {
+            let names = &ITEM_NAMES[0][..length.min(4)];
+            let fields = Map::from_iter(names.iter().map(|name| (name.to_string(), whole(axis))));
             let required = if is_part { &[][..] } else { names };
-            json!({ "anyOf": [tuple(axes), object(fields, required)] })
+            json!({ "anyOf": [tuple(items(length), outer), object(fields, required)] })
         }
-        ShapeKind::Option(inner) => optional(value(inner, is_part)),
-        ShapeKind::List(item) => json!({ "type": "array", "items": whole(item) }),
-        ShapeKind::Tuple(items) => tuple(items),
-        ShapeKind::Map(key, item) => json!({
+        Form::Option(inner) => optional(value(schema.item(inner), is_part, outer)),
+        Form::List(item) => json!({ "type": "array", "items": whole(item) }),
+        Form::Array(item, length) => {
+            json!({ "type": "array", "items": whole(item), "minItems": length, "maxItems": length })
+        }
+        Form::Tuple(fields) => tuple(items(fields.len()), outer),
+        Form::Map(key, item) => json!({
             "type": ["object", "array"],
             "additionalProperties": whole(item),
-            "items": tuple([&**key, &**item]),
+            "items": tuple([key(), schema.item(item)], outer),
         }),
-        ShapeKind::Struct(fields) => of_struct(fields, is_part),
-        ShapeKind::Enum(variants) => of_enum(variants),
-        ShapeKind::OneOf(shapes) => {
-            json!({ "anyOf": Vec::from_iter(shapes.iter().map(|it| value(it, is_part))) })
+        Form::Struct { main, .. } => of_struct(schema, main, is_part, outer),
+        Form::Enum(variants, Tagging::External) => of_enum(variants, outer),
+        Form::Enum(variants, Tagging::Internal(tag) | Tagging::Adjacent(tag, _)) => {
+            let names = variants
+                .iter()
+                .flat_map(|it| spellings(it.name, it.aliases));
+            json!({ "properties": { tag: { "enum": Vec::from_iter(names) } } })
+        }
+        Form::OneOf(all) => {
+            let all = all.iter().map(|&it| value(schema.item(it), is_part, outer));
+            json!({ "anyOf": Vec::from_iter(all) })
+        }
+        _ => json!({}),
+    };
+    if let (Form::Integer { .. } | Form::Float, Some(range)) = (schema.form, schema.hints.range) {
+        for (key, end) in [("minimum", range.0), ("maximum", range.1)] {
+            if end.is_finite() {
+                json[key] = end.into();
+            }
         }
     }
+    described(json, schema.doc)
 }
 
-fn tuple<'s>(items: impl IntoIterator<Item = &'s TypeShape>) -> Json {
-    let items = Vec::from_iter(items.into_iter().map(|item| value(item, false)));
+fn spellings(name: &'static str, aliases: &'static [&str]) -> impl Iterator<Item = String> {
+    [name]
+        .into_iter()
+        .chain(aliases.iter().copied())
+        .map(str::to_owned)
+}
+
+fn tuple(items: impl IntoIterator<Item = Schema>, outer: &[&str]) -> Json {
+    let items = Vec::from_iter(items.into_iter().map(|item| value(item, false, outer)));
     match items.len() {
         0 => json!({ "type": "array", "maxItems": 0 }),
         length => {
@@ -274,48 +322,52 @@ fn object(properties: Map<String, Json>, required: &[&str]) -> Json {
     })
 }
 
-fn of_struct(fields: &[StructField], is_part: bool) -> Json {
-    let mut properties = Map::new();
-    for field in fields {
-        let schema = match value(&field.shape, is_part) {
+fn of_struct(schema: Schema, main: Option<&str>, is_part: bool, outer: &[&str]) -> Json {
+    let (fields, mut properties) = (schema.fields(), Map::new());
+    for field in &fields {
+        let json = match value(field.schema(), is_part, outer) {
             // Over a prefab, `null` gives a field its default back.
-            schema if is_part => json!({ "if": { "type": "null" }, "else": schema }),
-            schema => schema,
+            json if is_part => {
+                described(json!({ "if": { "type": "null" }, "else": json }), field.doc)
+            }
+            json => json,
         };
-        let names = [&field.name].into_iter().chain(&field.aliases);
-        properties.extend(names.map(|name| (name.clone(), schema.clone())));
+        properties.extend(spellings(field.name, field.aliases).map(|name| (name, json.clone())));
     }
     let required = fields
         .iter()
-        .filter(|it| it.required && it.aliases.is_empty() && !is_part);
-    let long = object(properties, &Vec::from_iter(required.map(|it| &*it.name)));
-    let names = Vec::from_iter(fields.iter().map(|field| &*field.name));
-    let short = match fields.iter().find(|field| field.is_main) {
-        Some(main) => value(&main.shape, is_part),
+        .filter(|it| it.is_required() && it.aliases.is_empty() && !is_part);
+    let mut long = object(properties, &Vec::from_iter(required.map(|it| it.name)));
+    long["additionalProperties"] = (!schema.has_only_fields()).into();
+    let names = Vec::from_iter(fields.iter().map(|field| field.name));
+    let short = match main.and_then(|main| schema.field(main)) {
+        Some(main) => value(main.schema(), is_part, outer),
         None if fields.is_empty() => json!({ "const": true }),
         None if names.len() >= 2 && ITEM_NAMES[0].starts_with(&names) => {
-            tuple(fields.iter().map(|field| &field.shape))
+            tuple(fields.iter().map(|field| field.schema()), outer)
         }
         None => return long,
     };
     json!({ "if": { "type": "object" }, "then": long, "else": short })
 }
 
-fn of_enum(variants: &[Variant]) -> Json {
-    let bare = variants
-        .iter()
-        .filter(|it| it.data.is_none())
-        .map(|it| &it.name);
-    let data = variants.iter().map(|Variant { name, data, .. }| {
-        let data = data
-            .as_ref()
-            .map_or(json!({ "type": "null" }), |it| value(it, false));
-        (name.clone(), data)
-    });
-    let mut with_data = object(Map::from_iter(data), &[]);
+fn of_enum(variants: &[Variant], outer: &[&str]) -> Json {
+    let (mut bare, mut data) = (Vec::new(), Map::new());
+    for variant in variants {
+        let names = || spellings(variant.name, variant.aliases);
+        let json = match variant.data {
+            Some(data) => value(data(), false, outer),
+            None => {
+                bare.extend(names());
+                json!({ "type": "null" })
+            }
+        };
+        data.extend(names().map(|name| (name, described(json.clone(), variant.doc))));
+    }
+    let mut with_data = object(data, &[]);
     (with_data["minProperties"], with_data["maxProperties"]) = (json!(1), json!(1));
-    match Vec::from_iter(bare) {
-        bare if bare.is_empty() => with_data,
-        bare => json!({ "if": { "type": "object" }, "then": with_data, "else": { "enum": bare } }),
+    match bare.is_empty() {
+        true => with_data,
+        false => json!({ "if": { "type": "object" }, "then": with_data, "else": { "enum": bare } }),
     }
 }

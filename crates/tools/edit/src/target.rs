@@ -1,15 +1,14 @@
 //! [`EditTarget`], a component or resource in a world, and the parsing of field paths such as
 //! `shield.cur`.
 
-use std::sync::Arc;
-
 use quadrille_ecs::reflect::{ComponentType, ResourceType};
+use quadrille_ecs::schema::Schema;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_files::editing::{FieldPath, FieldStep, StoredType, part, value_text};
 use quadrille_files::spelling::{help, quoted};
 
-use crate::{TypeShape, short_name};
+use crate::short_name;
 
 /// The names of the items of a short sequence: a vector's, and a colour's.
 pub(crate) const ITEM_NAMES: [[&str; 4]; 2] = [["x", "y", "z", "w"], ["r", "g", "b", "a"]];
@@ -29,9 +28,9 @@ impl EditTarget {
         self.stored_type().get(world, self.holder())
     }
 
-    /// The shape of its type.
-    pub fn shape(self) -> Arc<TypeShape> {
-        TypeShape::of(self.stored_type())
+    /// The schema of its type.
+    pub fn schema(self) -> Schema {
+        schema_of(self.stored_type())
     }
 
     pub(crate) fn stored_type(self) -> StoredType {
@@ -55,6 +54,13 @@ impl EditTarget {
             Some(entity) => format!("{name} on {}", quoted(&world.tree().path(entity))),
             None => format!("the resource {name}"),
         }
+    }
+}
+
+pub(crate) fn schema_of(stored_type: StoredType) -> Schema {
+    match stored_type {
+        StoredType::Component(kind) => kind.schema(),
+        StoredType::Resource(kind) => kind.schema(),
     }
 }
 

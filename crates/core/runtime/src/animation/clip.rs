@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use quadrille_ecs::prelude::*;
+use quadrille_ecs::schema::{Form, HasSchema, Schema};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -146,6 +147,15 @@ impl Serialize for Source {
             Self::Listed(clips) => (**clips).serialize(serializer),
             Self::Sheet(path) => path.serialize(serializer),
         }
+    }
+}
+
+impl HasSchema for Source {
+    fn schema() -> Schema {
+        Schema::new(Form::OneOf(&[
+            <Map<String, Clip>>::schema,
+            AssetPath::schema,
+        ]))
     }
 }
 

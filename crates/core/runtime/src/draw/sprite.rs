@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use quadrille_ecs::schema::{Form, HasSchema, Schema};
 use quadrille_ecs::{component, data};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -19,6 +20,7 @@ use crate::AssetPath;
 #[non_exhaustive]
 pub struct Sprite {
     /// An image, or an atlas file that names the parts of one.
+    #[schema(asset = "image")]
     pub image: AssetPath,
     /// The part to show.
     pub region: Region,
@@ -165,6 +167,17 @@ impl Serialize for Region {
             Self::Name(name) => name.as_str().serialize(serializer),
             Self::Rect(rect) => rect.serialize(serializer),
         }
+    }
+}
+
+impl HasSchema for Region {
+    fn schema() -> Schema {
+        Schema::new(Form::OneOf(&[
+            <()>::schema,
+            u32::schema,
+            String::schema,
+            <[u16; 4]>::schema,
+        ]))
     }
 }
 

@@ -24,6 +24,7 @@ pub struct Text {
     /// The font's size, 16 by default.
     pub size: f32,
     /// A TrueType or OpenType file. If this is empty, the text takes the [`Fonts`], and the engine's own.
+    #[schema(asset = "font")]
     pub font: AssetPath,
     /// Where each line lies, across.
     pub align: Align,
@@ -118,6 +119,7 @@ pub enum VAlign {
 /// Japanese, leaves Latin letters, digits, spaces and punctuation to the others.
 #[resource(name = "quadrille:fonts")]
 #[derive(Default, PartialEq)]
+#[schema(asset = "font")]
 pub struct Fonts(pub Vec<AssetPath>);
 
 /// A glyph's pixels, and where they go: in units of the text, from its top left, with y up.

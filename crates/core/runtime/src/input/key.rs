@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use quadrille_ecs::Error;
+use quadrille_ecs::schema::{Form, HasSchema, Schema};
 use quadrille_files::spelling::{help, quoted};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -126,6 +127,12 @@ impl FromStr for Key {
 impl Serialize for Key {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
+    }
+}
+
+impl HasSchema for Key {
+    fn schema() -> Schema {
+        Schema::new(Form::Text)
     }
 }
 

@@ -24,8 +24,10 @@ pub struct Emitter {
     /// The least and the most speed that one starts with.
     pub speed: [f32; 2],
     /// The middle of their headings, in radians from the entity's own.
+    #[schema(angle)]
     pub direction: f32,
     /// The angle that their headings fill: a whole turn by default.
+    #[schema(angle)]
     pub spread: f32,
     /// They start anywhere within this distance.
     pub radius: f32,

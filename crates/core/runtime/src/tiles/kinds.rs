@@ -14,6 +14,7 @@ use crate::{AssetPath, Color};
 #[non_exhaustive]
 pub struct TileSheet {
     /// The image.
+    #[schema(asset = "image")]
     pub image: AssetPath,
     /// The id of the first tile. The sheet has all the ids up to the next sheet's.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -88,6 +89,7 @@ pub struct TileKind {
     pub color: Option<Color>,
     /// An image of its own, in place of the sheet's.
     #[serde(skip_serializing_if = "is_default")]
+    #[schema(asset = "image")]
     pub image: Option<AssetPath>,
     /// The part of that image to show: left, top, width and height. Without it, all.
     #[serde(skip_serializing_if = "is_default")]

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use glam::{Affine2, Mat2, Vec2};
 use quadrille_ecs::Error;
+use quadrille_ecs::schema::{Form, HasSchema, Schema};
 use quadrille_files::spelling::quoted;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -156,6 +157,12 @@ impl Serialize for Tile {
             true => serializer.serialize_u32(self.id()),
             false => serializer.collect_str(self),
         }
+    }
+}
+
+impl HasSchema for Tile {
+    fn schema() -> Schema {
+        Schema::new(Form::OneOf(&[u32::schema, String::schema]))
     }
 }
 

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use std::fmt;
 
 use glam::{IVec2, Vec2, ivec2};
+use quadrille_ecs::schema::{Field, Form, HasSchema, Hints, Schema, SchemaFn};
+use quadrille_ecs::value::to_value;
 use quadrille_ecs::{Error, Map, Result};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -57,6 +59,50 @@ impl Serialize for TileMap {
             chunks: chunks.collect(),
         };
         written.serialize(serializer)
+    }
+}
+
+/// Describes [`Written`].
+impl HasSchema for TileMap {
+    fn schema() -> Schema {
+        const fn optional(name: &'static str, ty: SchemaFn, doc: &'static str) -> Field {
+            Field {
+                doc,
+                has_default: true,
+                ..Field::new(name, ty)
+            }
+        }
+        const FIELDS: &[Field] = &[
+            Field {
+                doc: "The width and height of a cell.",
+                hints: Hints {
+                    initial: Some(|| to_value(&Vec2::ONE).ok()),
+                    ..Hints::NONE
+                },
+                ..Field::new("cell", Vec2::schema)
+            },
+            optional("layout", TileLayout::schema, ""),
+            optional("order", TileOrder::schema, ""),
+            optional("solid", bool::schema, ""),
+            optional("sheets", <[TileSheet]>::schema, ""),
+            optional("tiles", <[TileKind]>::schema, ""),
+            optional("bounds", <Option<(IVec2, IVec2)>>::schema, ""),
+            optional(
+                "rows",
+                <[Row]>::schema,
+                "The cells, written by hand, top row first.",
+            ),
+            optional(
+                "chunks",
+                <[(IVec2, String)]>::schema,
+                "The cells, as the engine writes them.",
+            ),
+        ];
+        Schema::new(Form::Struct {
+            fields: FIELDS,
+            main: None,
+            has_other_keys: false,
+        })
     }
 }
 
@@ -121,6 +167,12 @@ impl TileMap {
             self.set(ivec2(x, y), *tile);
         }
         Ok(())
+    }
+}
+
+impl HasSchema for Row {
+    fn schema() -> Schema {
+        Schema::new(Form::OneOf(&[String::schema, <[Option<Tile>]>::schema]))
     }
 }
 

@@ -5,10 +5,12 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::vec;
 
+use quadrille_ecs::schema::{Schema, SchemaFn};
 use serde::de::value::{BytesDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
 use super::error::{MISSING_FIELD, ReadError, Step};
+use super::parts::Parts;
 use super::reader::{AXES, Reader, Result};
 use super::{Attempt, inside_some};
 use crate::json::{Kind, Node};
@@ -26,6 +28,7 @@ fn read<'de, 't, S: DeserializeSeed<'de>>(
 struct Items<'a, 't, I> {
     attempt: &'a Attempt<'a, 't>,
     items: I,
+    parts: Parts,
     taken: usize,
 }
 
@@ -39,7 +42,7 @@ impl<'de, 't, I: Iterator<Item = Node<'t>>> de::SeqAccess<'de> for Items<'_, 't,
         };
         self.taken += 1;
         read(
-            Reader::new(self.attempt, item),
+            Reader::new(self.attempt, item).typed(self.parts.item(self.taken - 1)),
             Step::Index(self.taken - 1),
             seed,
         )
@@ -55,6 +58,7 @@ pub(super) fn visit_items<'de, 't, V: Visitor<'de>>(
     let mut access = Items {
         attempt: reader.attempt,
         items,
+        parts: reader.parts(),
         taken: 0,
     };
     let value = visitor.visit_seq(&mut access)?;
@@ -128,6 +132,7 @@ pub(super) struct Entries<'a, 't> {
     /// Each key, and how many of `layers` are its value.
     keys: vec::IntoIter<(Key<'t>, usize)>,
     layers: Vec<Node<'t>>,
+    parts: Parts,
     /// The last key that was read, and where its layers start and end.
     current: Option<Key<'t>>,
     start: usize,
@@ -143,6 +148,7 @@ impl<'a, 't> Entries<'a, 't> {
             attempt,
             keys,
             layers,
+            parts: reader.parts(),
             current: None,
             start: 0,
             end: 0,
@@ -215,8 +221,13 @@ impl<'a, 't> Entries<'a, 't> {
             .rsplit(|layer| !merges(layer))
             .next()
             .unwrap_or_default();
+        // Layers may spell one field differently, so they are merged by the field's own name.
+        let parts = (!merged.is_empty()).then(|| reader.parts());
+        let field_name = |key: &Key| parts.as_ref()?.field_name(&key.text());
+        let name = |key: &Key<'t>| field_name(key).map_or_else(|| key.text(), Cow::from);
         let mut fields = Vec::new();
         for layer in merged.iter().chain([&node]) {
+            let start = fields.len();
             if let Some(main) = main.filter(|_| is_short(layer)) {
                 fields.push((Key::Implied(main), *layer));
                 continue;
@@ -225,6 +236,11 @@ impl<'a, 't> Entries<'a, 't> {
                 if let Some(known) = known.filter(|known| !known.contains(&&*key.text())) {
                     return reader.check(Err(key.unknown("field", known.iter().copied())));
                 }
+                if let Some(own) = field_name(&Key::OfObject(key))
+                    && fields[start..].iter().any(|(other, _)| name(other) == own)
+                {
+                    return reader.check(Err(key.fault(format!("duplicate field `{own}`"))));
+                }
                 fields.push((Key::OfObject(key), value));
             }
         }
@@ -232,10 +248,10 @@ impl<'a, 't> Entries<'a, 't> {
             fields.retain(|(_, value)| !search.skipped.contains(value));
         }
         if !merged.is_empty() {
-            fields.sort_by_key(|(key, _)| key.text());
+            fields.sort_by_cached_key(|(key, _)| name(key));
         }
         let (mut keys, mut layers) = (Vec::new(), Vec::new());
-        for written in fields.chunk_by(|a, b| a.0.text() == b.0.text()) {
+        for written in fields.chunk_by(|a, b| name(&a.0) == name(&b.0)) {
             let (key, value) = written[written.len() - 1];
             // With nothing under it to remove, `null` is a value: an option's `None`.
             if value.kind() != Kind::Null || written.len() == 1 && !reader.attempt.partial {
@@ -265,6 +281,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
                     .map(Some);
             }
         };
+        let reader = reader.typed(self.parts.key(&key.text()));
         let Some(seen) = &mut self.seen else {
             return read(reader, Step::None, seed).map(Some);
         };
@@ -280,6 +297,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        let schema = self.current.and_then(|key| self.parts.value(&key.text()));
         let step = match self.current.take() {
             Some(Key::OfObject(key)) if self.attempt.poison.get() == Some(key) => {
                 self.attempt.poison.set(None);
@@ -294,11 +312,8 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
                 ));
             }
         };
-        read(
-            Reader::layered(self.attempt, &self.layers[self.start..self.end]),
-            step,
-            seed,
-        )
+        let reader = Reader::layered(self.attempt, &self.layers[self.start..self.end]);
+        read(reader.typed(schema.unwrap_or(Schema::opaque)), step, seed)
     }
 }
 
@@ -306,6 +321,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
 pub(super) struct Variant<'a, 't> {
     name: Reader<'a, 't>,
     data: Option<Node<'t>>,
+    data_schema: SchemaFn,
 }
 
 impl<'a, 't> Variant<'a, 't> {
@@ -318,6 +334,7 @@ impl<'a, 't> Variant<'a, 't> {
         Ok(Variant {
             name: Reader::new(reader.attempt, name),
             data,
+            data_schema: reader.parts().value(&name.text()).unwrap_or(Schema::opaque),
         })
     }
 
@@ -330,7 +347,7 @@ impl<'a, 't> Variant<'a, 't> {
         let Some(data) = self.data else {
             return self.name.refuse(&format!("`{{\"{}\": …}}`", name.shown()));
         };
-        read(Reader::new(attempt, data))
+        read(Reader::new(attempt, data).typed(self.data_schema))
             .map_err(|error| attempt.trace(data, Step::Key(name), error))
     }
 }

@@ -1,24 +1,24 @@
-//! Makes entity paths and error checks work for types that use serde's `flatten`, `tag` or
-//! `untagged`.
+//! The fallback for buffered values that the schema does not describe: types with no schema,
+//! untagged enums, and flattened maps and enums.
 //!
 //! serde copies such a value into a buffer before it looks at the type. So the reader is never told
 //! that a string is an entity, and never sees a field dropped or a float overflow. It guesses the
 //! first, and finds the others by comparing the finished value with what was written.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
+use std::num::NonZeroU32;
 
 use quadrille_ecs::value::Value;
 
 use super::reader::AXES;
-use super::{ReadJob, in_type, number};
+use super::{DummyResolver, ReadJob, in_type, number};
 use crate::json::{Fault, Kind, Node};
 use crate::level::catalog::LevelType;
 
 /// Each probe reads the whole value again, so their number is bounded to keep the time linear.
 const MAX_PROBES: usize = 32;
-/// How much of an error's text is searched for a path.
-const MAX_CAUSE: usize = 200;
 
 /// How to interpret JSON when serde does not say which type it wants.
 #[derive(Clone, Copy)]
@@ -78,14 +78,18 @@ impl<'t, T: LevelType> ReadJob<'_, 't, T> {
     fn read_permissively(&self) -> Result<(T::Any, Guess), Fault<'t>> {
         let (result, attempt) = self.attempt(BOTH, None);
         result.map(|value| (value, BOTH)).map_err(|fault| {
-            // A path that leads nowhere stays a string, which an entity refuses in serde's words.
-            let cause = &fault.message[..fault.message.floor_char_boundary(MAX_CAUSE)];
-            let is_blamed = |path: &Node| {
-                cause.contains("expected u64") && cause.contains(&format!("\"{}\"", path.shown()))
+            // A path that leads nowhere is to blame if the value reads once every path resolves.
+            let references = &DummyResolver(Cell::new(NonZeroU32::MIN));
+            let resolved = ReadJob {
+                references,
+                ..*self
             };
-            match attempt.paths.take().into_iter().find(is_blamed) {
-                Some(path) => in_type(attempt.dangling(path), self.kind, ""),
-                None => fault,
+            let is_dangling = |path: &Node| self.references.find(&path.text()).is_none();
+            match attempt.paths.take().into_iter().find(is_dangling) {
+                Some(path) if resolved.attempt(BOTH, None).0.is_ok() => {
+                    in_type(attempt.dangling(path), self.kind, "")
+                }
+                _ => fault,
             }
         })
     }

@@ -33,7 +33,8 @@ pub(in crate::level) fn files_in<'t, T: LevelType>(kind: T, part: Node<'t>) -> V
                 search: Some(&search),
                 ..Attempt::new(&references, true, guess)
             };
-            let (result, late) = scope::read_by(|| kind.deserialize(Reader::new(&attempt, part)));
+            let reader = Reader::new(&attempt, part).typed(kind.schema());
+            let (result, late) = scope::read_by(|| kind.deserialize(reader));
             found.append(&mut search.found.borrow_mut());
             // serde's buffer hides which node a string came from, so match by text.
             let is_late = |node: &Node| late.iter().any(|text| *text == node.text());

@@ -8,6 +8,7 @@ mod buffered;
 mod error;
 mod files;
 mod number;
+mod parts;
 mod reader;
 
 use std::cell::{Cell, RefCell};
@@ -141,7 +142,7 @@ impl<'a, 't, T: LevelType> ReadJob<'a, 't, T> {
             poison: Cell::new(poison),
             ..Attempt::new(self.references, self.partial, guess)
         };
-        let reader = Reader::layered(&attempt, self.layers);
+        let reader = Reader::layered(&attempt, self.layers).typed(self.kind.schema());
         let node = reader.node;
         let result = self.kind.deserialize(reader).map_err(|error| {
             let (fault, fields) = attempt.take_fault(node, &error);
@@ -159,7 +160,7 @@ struct Attempt<'a, 't> {
     guess: Guess,
     /// A key whose value is to be swapped for one that no type takes. Cleared when that is done.
     poison: Cell<Option<Node<'t>>>,
-    /// Whether serde asked for something without naming its type, as it does when it buffers.
+    /// Whether something was read whose type neither serde nor the schema gave.
     buffered: Cell<bool>,
     /// The strings that were read without a type, and look like entity paths.
     paths: RefCell<Vec<Node<'t>>>,

@@ -1,6 +1,7 @@
 //! The deserializer over a value's layers. The last layer decides, except that structs merge.
 
 use quadrille_ecs::reflect::ENTITY_TOKEN;
+use quadrille_ecs::schema::{Form, Schema, SchemaFn, Tagging};
 use serde::de::value::U64Deserializer;
 use serde::de::{Deserializer, Expected, Visitor};
 
@@ -14,7 +15,7 @@ pub(super) type Result<T> = std::result::Result<T, ReadError>;
 
 pub(in crate::level) const AXES: [&str; 4] = ["x", "y", "z", "w"];
 /// A type such as `struct Loop(Option<Box<Loop>>)` would unwrap one value for ever.
-const MAX_WRAPPERS: u8 = 16;
+pub(super) const MAX_WRAPPERS: u8 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a, 't> {
@@ -24,6 +25,8 @@ pub(super) struct Reader<'a, 't> {
     pub below: &'a [Node<'t>],
     /// Whether `node` is an object's key, and so a string whatever the type.
     pub is_key: bool,
+    /// What is known of the type that `node` is read as.
+    pub schema: SchemaFn,
     /// How many options and newtypes have been entered at this node.
     wrappers: u8,
 }
@@ -35,6 +38,7 @@ impl<'a, 't> Reader<'a, 't> {
             node,
             below: &[],
             is_key: false,
+            schema: Schema::opaque,
             wrappers: 0,
         }
     }
@@ -52,6 +56,10 @@ impl<'a, 't> Reader<'a, 't> {
             below,
             ..Reader::new(attempt, node)
         }
+    }
+
+    pub fn typed(self, schema: SchemaFn) -> Self {
+        Reader { schema, ..self }
     }
 
     pub fn check<T>(&self, result: std::result::Result<T, Fault<'t>>) -> Result<T> {
@@ -103,6 +111,17 @@ impl<'a, 't> Reader<'a, 't> {
 
     fn any_string<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let text = self.node.text();
+        match (self.written_schema().form, non_finite(&text)) {
+            (Form::Opaque | Form::OneOf(_) | Form::Enum(_, Tagging::Untagged), _) => {}
+            (Form::Entity, _) => return self.deserialize_newtype_struct(ENTITY_TOKEN, visitor),
+            (Form::Float, Some(number)) if !self.is_key => return visitor.visit_f64(number),
+            (Form::Integer { .. } | Form::Float, _)
+                if self.is_key && text.parse::<i128>().is_ok() =>
+            {
+                return self.any_number(visitor);
+            }
+            _ => return self.deserialize_str(visitor),
+        }
         let guess = self.attempt.guess;
         if guess.shapes && self.is_key && text.parse::<i128>().is_ok() {
             return self.any_number(visitor);
@@ -125,10 +144,18 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn any_object<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.attempt.buffered.set(true);
         if let Some(inner) = inside_some(self.node) {
-            return visitor.visit_some(Reader::new(self.attempt, inner));
+            return visitor.visit_some(Reader::new(self.attempt, inner).typed(self.schema));
         }
+        if let Form::Vector(_, length) = self.written_schema().form {
+            return visit_vector(self, length.min(AXES.len()), visitor);
+        }
+        let parts = self.parts();
+        if parts.is_object() {
+            self.check_buffered_keys(&parts)?;
+            return visitor.visit_map(Entries::of_map(self)?);
+        }
+        self.attempt.buffered.set(true);
         let length = self.node.entries().take(AXES.len() + 1).count();
         let has_axes = |axes: &[&str]| axes.iter().all(|axis| self.node.get(axis).is_some());
         if self.attempt.guess.shapes && length >= 2 && AXES.get(..length).is_some_and(has_axes) {
@@ -244,7 +271,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         }
         self.attempt.push_key_part("some");
         visitor.visit_some(match inside_some(self.node) {
-            Some(inner) => Reader::new(self.attempt, inner),
+            Some(inner) => Reader::new(self.attempt, inner).typed(self.schema),
             None => self.unwrapped()?,
         })
     }
@@ -288,15 +315,21 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        // This is the only sign that the map is a derived struct with a flattened field.
-        if (&visitor as &dyn Expected)
-            .to_string()
-            .starts_with("struct ")
-        {
-            self.attempt.buffered.set(true);
-            return visitor.visit_map(Entries::of_struct(self, None, None)?);
+        // serde asks for a map when a struct has a flattened field.
+        let is_struct = match self.written_schema().form {
+            Form::Struct { .. } => true,
+            // With no schema, the only sign of that is how the visitor describes itself.
+            Form::Opaque => (&visitor as &dyn Expected)
+                .to_string()
+                .starts_with("struct "),
+            _ => false,
+        };
+        if !is_struct {
+            return visitor.visit_map(Entries::of_map(self)?);
         }
-        visitor.visit_map(Entries::of_map(self)?)
+        let entries = Entries::of_struct(self, None, None)?;
+        self.check_buffered_keys(&self.parts())?;
+        visitor.visit_map(entries)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(

@@ -134,6 +134,7 @@ pub struct Wander {
     /// About how many radians the heading drifts in a second: 1.5 by default.
     pub drift: f32,
     /// Where it is heading, in radians. `None` picks a heading at random.
+    #[schema(angle)]
     pub heading: Option<f32>,
     /// How much it counts beside the entity's other behaviours: 1 by default.
     pub weight: f32,

@@ -21,6 +21,7 @@ pub struct Character {
     /// Which way is up: `[0, 1]` by default. With `[0, 0]` there is no ground, only walls.
     pub up: Vec2,
     /// The steepest slope that it stands on, in radians: 0.87 by default, which is 50 degrees.
+    #[schema(angle)]
     pub max_slope: f32,
     /// The highest step that it walks up or down: 4 by default.
     pub step: f32,

@@ -1,6 +1,7 @@
 //! Completes the last word of a line: a command, a path, a type, a field, a variant or a prefab.
 
 use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::schema::{Form, Schema, Tagging};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Name, Parent, World};
 use quadrille_files::editing::{FieldStep, StoredType, part, prefab_names};
@@ -8,7 +9,7 @@ use quadrille_files::editing::{FieldStep, StoredType, part, prefab_names};
 use super::words::{Words, is_path, matches, unquoted};
 use super::{command, command_names};
 use crate::target::{ITEM_NAMES, find_field, key_text};
-use crate::{EditTarget, ShapeKind, TypeShape};
+use crate::{EditTarget, split_namespace};
 
 const MAX_WORDS: usize = 200;
 
@@ -36,7 +37,11 @@ pub fn complete(world: &World, line: &str) -> Completions {
         Err(_) => Vec::new(),
     };
     let typed = word.to_lowercase();
-    words.retain(|it| it.to_lowercase().starts_with(&typed));
+    let is_begun = |word: &str| word.to_lowercase().starts_with(&typed);
+    // `wi` completes to a plug-in's `weather:wind` too.
+    let is_type_begun =
+        |word: &str| !is_path(word) && split_namespace(word).is_some_and(|it| is_begun(it.1));
+    words.retain(|it| is_begun(it) || is_type_begun(it));
     words.sort_unstable();
     words.dedup();
     words.truncate(MAX_WORDS);
@@ -111,18 +116,26 @@ fn fields(world: &World, targets: Vec<(&str, EditTarget)>, word: &str) -> Vec<St
     };
     let (name, written) = super::words::split_field(before);
     let inner = || {
-        let target = targets.iter().find(|it| it.0.eq_ignore_ascii_case(name))?.1;
-        let (value, shape) = (target.value(world)?, target.shape());
+        let component = StoredType::component_named(world, name).map(StoredType::Component);
+        let resource = StoredType::resource_named(world, name).map(StoredType::Resource);
+        let named = [component.ok(), resource.ok()];
+        let target = targets
+            .iter()
+            .find(|it| named.contains(&Some(it.1.stored_type())))?
+            .1;
+        let value = target.value(world)?;
         let field = find_field(world, &value, written).ok()?;
-        let form = shape_at(&shape, &value, &field).map(|it| &it.form);
+        let schema = schema_at(target.schema(), &value, &field).unwrap_or(Schema::opaque());
         let items =
             |names: [&str; 4], count| names.iter().take(count).map(|it| it.to_string()).collect();
-        Some(match (form, part(&value, &field)?) {
-            (Some(ShapeKind::Struct(fields)), _) => {
-                fields.iter().map(|it| it.name.clone()).collect()
-            }
-            (Some(ShapeKind::Vector(axes)), _) => items(ITEM_NAMES[0], axes.len()),
-            (Some(ShapeKind::Color), _) => items(ITEM_NAMES[1], 4),
+        Some(match (schema.form, part(&value, &field)?) {
+            (Form::Struct { .. }, _) if schema.has_only_fields() => schema
+                .fields()
+                .iter()
+                .map(|it| it.name.to_owned())
+                .collect(),
+            (Form::Vector(_, length), _) => items(ITEM_NAMES[0], length),
+            (Form::Color, _) => items(ITEM_NAMES[1], 4),
             (_, Value::Map(entries)) => entries.iter().map(|it| key_text(world, &it.0)).collect(),
             (_, Value::Seq(list)) => (0..list.len().min(MAX_WORDS))
                 .map(|it| it.to_string())
@@ -140,49 +153,47 @@ fn fields(world: &World, targets: Vec<(&str, EditTarget)>, word: &str) -> Vec<St
 /// The values to suggest for the field that the earlier words select.
 fn values(world: &World, mut earlier: Words, word: &str) -> Option<Vec<String>> {
     let selection = earlier.selection(world).ok()?;
-    let (shape, target) = (selection.targets[0].shape(), selection.targets[0]);
+    let target = selection.targets[0];
     let value = target.value(world).unwrap_or(Value::Null);
     let field = find_field(world, &value, &selection.field).ok()?;
-    Some(match &shape_at(&shape, &value, &field)?.form {
-        ShapeKind::Bool | ShapeKind::Unit => vec!["true".into(), "false".into()],
-        ShapeKind::Entity => paths(world, word),
-        ShapeKind::Color => csscolorparser::NAMED_COLORS
+    Some(match schema_at(target.schema(), &value, &field)?.form {
+        Form::Bool | Form::Unit => vec!["true".into(), "false".into()],
+        Form::Entity => paths(world, word),
+        Form::Color => csscolorparser::NAMED_COLORS
             .keys()
             .map(|it| it.to_string())
             .collect(),
-        ShapeKind::Enum(variants) => {
+        Form::Enum(variants, Tagging::External) => {
             let bare = variants.iter().filter(|it| it.data.is_none());
-            bare.map(|it| it.name.clone()).collect()
+            bare.map(|it| it.name.to_owned()).collect()
         }
         _ => Vec::new(),
     })
 }
 
-fn shape_at<'s>(shape: &'s TypeShape, value: &Value, field: &[FieldStep]) -> Option<&'s TypeShape> {
-    let shape = shape.resolve_one_of(value);
-    if let ShapeKind::Option(inner) = &shape.form {
-        return shape_at(inner, value, field);
+fn schema_at(schema: Schema, value: &Value, field: &[FieldStep]) -> Option<Schema> {
+    let mut schema = schema.for_value(value);
+    // Not a loop, since a type may be an option of itself.
+    for _ in 0..2 {
+        if let Form::Option(inner) = schema.form {
+            schema = inner().for_value(value);
+        }
     }
     let Some((step, rest)) = field.split_first() else {
-        return Some(shape);
+        return Some(schema);
     };
-    let is_named = |name: &str| matches!(step, FieldStep::Key(key) if key.as_str() == Some(name));
-    let inner = match (&shape.form, step) {
-        (ShapeKind::Struct(fields), _) => &fields.iter().find(|it| is_named(&it.name))?.shape,
-        (ShapeKind::Enum(variants), _) => variants
-            .iter()
-            .find(|it| is_named(&it.name))?
-            .data
-            .as_ref()?,
-        (ShapeKind::List(inner) | ShapeKind::Map(_, inner), _) => inner,
-        (ShapeKind::Tuple(items) | ShapeKind::Vector(items), &FieldStep::Index(index)) => {
-            items.get(index)?
+    let inner = match (schema.form, step) {
+        (Form::Map(_, inner), _) => inner(),
+        (Form::Enum(_, Tagging::External), FieldStep::Key(key)) => {
+            schema.variant(key.as_str()?)?.data?()
         }
-        _ => return None,
+        (Form::Enum(_, Tagging::Internal(tag)), FieldStep::Key(key)) => {
+            let data = schema.variant(value.field(tag)?.as_str()?)?.data?;
+            data().field(key.as_str()?)?.schema()
+        }
+        (_, FieldStep::Key(key)) => schema.field(key.as_str()?)?.schema(),
+        (_, &FieldStep::Index(index)) => schema.item_at(index)?,
     };
-    shape_at(
-        inner,
-        part(value, &field[..1]).unwrap_or(&Value::Null),
-        rest,
-    )
+    let value = part(value, &field[..1]).unwrap_or(&Value::Null);
+    schema_at(inner, value, rest)
 }

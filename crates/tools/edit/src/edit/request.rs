@@ -16,7 +16,7 @@ pub enum Edit {
     Replace(EditTarget, Value),
     /// Gives a field such as `shield.cur`, or with `""` the whole, a value in level syntax.
     SetText(EditTarget, String, String),
-    /// Adds it with its type's [initial value](crate::TypeShape::initial).
+    /// Adds it with its type's [initial value](quadrille_ecs::schema::Schema::initial).
     Add(EditTarget),
     /// Takes a component from an entity.
     Remove(Entity, ComponentType),

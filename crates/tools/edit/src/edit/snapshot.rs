@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::schema::{Form, Schema, SchemaFn};
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Result, World};
 use quadrille_files::Origins;
@@ -10,7 +11,6 @@ use quadrille_files::editing::{StoredType, link_target, link_targets};
 
 use super::change::{insert_child, parent_and_index, put, warn};
 use super::timeline::{EditTracker, Handle};
-use crate::TypeShape;
 
 pub(super) struct EntitySnapshot {
     /// Each parent before its children.
@@ -198,7 +198,7 @@ fn redirect(world: &mut World, new_ids: &HashMap<Entity, Entity>) {
         let holders = world.matching(&[kind], &[]);
         if !holders.is_empty()
             && !kind.is_relation()
-            && TypeShape::of_component(kind).may_hold_entity()
+            && may_hold_entity(kind.schema(), &mut Vec::new())
         {
             places.extend(
                 holders
@@ -234,4 +234,24 @@ fn redirect(world: &mut World, new_ids: &HashMap<Entity, Entity>) {
             }
         }
     });
+}
+
+/// Whether a value may refer to an entity. `enclosing` names the types that it is inside.
+fn may_hold_entity(schema: Schema, enclosing: &mut Vec<&'static str>) -> bool {
+    let parts: Vec<SchemaFn> = match schema.form {
+        Form::Opaque | Form::Entity => return true,
+        _ if !schema.name.is_empty() && enclosing.contains(&schema.name) => return true,
+        Form::Option(item) | Form::List(item) | Form::Array(item, _) => vec![item],
+        Form::Map(key, value) => vec![key, value],
+        Form::Tuple(fields) | Form::Struct { fields, .. } => {
+            fields.iter().map(|it| it.ty).collect()
+        }
+        Form::Enum(variants, _) => variants.iter().filter_map(|it| it.data).collect(),
+        Form::OneOf(alternatives) => alternatives.to_vec(),
+        _ => return false,
+    };
+    enclosing.push(schema.name);
+    let may = parts.iter().any(|part| may_hold_entity(part(), enclosing));
+    enclosing.pop();
+    may
 }

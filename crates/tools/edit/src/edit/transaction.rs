@@ -92,14 +92,16 @@ impl<'a, 'l> Transaction<'a, 'l> {
         if target.value(world).is_some() {
             return Err(add_context(Error::new("it is there already")));
         }
-        let shape = target.shape();
-        let start = match (&shape.form, target.stored_type().component()) {
+        let (schema, stored_type) = (target.schema(), target.stored_type());
+        let start = match (schema.item_at(0), stored_type.component()) {
             // A relation with no links is the same as no component, so start with one link.
-            (crate::ShapeKind::List(link), Some(kind)) if kind.is_relation() => link
-                .initial_for(target.holder())
-                .map(|link| Value::Seq(vec![link])),
-            _ => shape.initial_for(target.holder()),
+            (Some(link), Some(kind)) if kind.is_relation() => {
+                (link.initial(target.holder())).map(|link| Value::Seq(vec![link]))
+            }
+            _ => schema.initial(target.holder()),
         };
+        // The type fills in its defaults.
+        let start = start.and_then(|start| stored_type.normalize(&start).ok());
         let unknown = || Error::new("its type has no plain value to start with\n  help: give one");
         self.write(
             target,

@@ -1,4 +1,4 @@
-//! Shapes of derived, recursive, buffered and hand-written types.
+//! The schemas and initial values of derived, recursive, buffered and hand-written types.
 
 use std::fmt;
 use std::num::NonZeroU8;
@@ -6,7 +6,8 @@ use std::num::NonZeroU8;
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
-use quadrille_edit::{ShapeKind, TypeShape, value_text};
+use quadrille_ecs::schema::{Form, HasSchema, Schema};
+use quadrille_edit::value_text;
 use quadrille_files::editing::StoredType;
 use quadrille_runtime::{AssetPath, Color, Sprite};
 use serde::de::value::MapAccessDeserializer;
@@ -90,6 +91,12 @@ struct Caption {
     text: String,
 }
 
+impl HasSchema for Caption {
+    fn schema() -> Schema {
+        Schema::new(Form::OneOf(&[String::schema, Long::schema]))
+    }
+}
+
 impl<'de> Deserialize<'de> for Caption {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
@@ -114,35 +121,35 @@ impl<'de> Deserialize<'de> for Caption {
     }
 }
 
-fn outline(shape: &TypeShape) -> String {
-    let all =
-        |shapes: &[TypeShape], between| Vec::from_iter(shapes.iter().map(outline)).join(between);
-    match &shape.form {
-        ShapeKind::Integer { min, max } => format!("{min}..={max}"),
-        ShapeKind::Vector(axes) => format!("Vector({})", all(axes, ", ")),
-        ShapeKind::Tuple(items) => format!("({})", all(items, ", ")),
-        ShapeKind::OneOf(shapes) => all(shapes, " or "),
-        ShapeKind::Option(inner) => format!("{}?", outline(inner)),
-        ShapeKind::List(item) => format!("[{}]", outline(item)),
-        ShapeKind::Map(key, value) => format!("[{} => {}]", outline(key), outline(value)),
-        ShapeKind::Struct(fields) => {
-            let fields = fields.iter().map(|it| {
-                let mark = if it.required { ":" } else { " =" };
-                format!(
-                    "{}{mark} {}",
-                    [std::slice::from_ref(&it.name), &it.aliases[..]]
-                        .concat()
-                        .join("/"),
-                    outline(&it.shape)
-                )
+/// `outer` names the enclosing types. A type inside itself is `Self`.
+fn outline(schema: Schema, outer: &[&str]) -> String {
+    if !schema.name.is_empty() && outer.contains(&schema.name) {
+        return "Self".into();
+    }
+    let of = |inner: Schema| outline(inner, &[outer, &[schema.name]].concat());
+    let items = |length| Vec::from_iter((0..length).map(|at| of(schema.item_at(at).unwrap())));
+    match schema.form {
+        Form::Integer { min, max } => format!("{min}..={max}"),
+        Form::Vector(_, length) => format!("Vector({})", items(length).join(", ")),
+        Form::Array(_, length) => format!("({})", items(length).join(", ")),
+        Form::Tuple(fields) => format!("({})", items(fields.len()).join(", ")),
+        Form::OneOf(all) => Vec::from_iter(all.iter().map(|it| of(it()))).join(" or "),
+        Form::Option(inner) => format!("{}?", of(inner())),
+        Form::List(item) => format!("[{}]", of(item())),
+        Form::Map(key, value) => format!("[{} => {}]", of(key()), of(value())),
+        Form::Struct { .. } => {
+            let fields = schema.fields().into_iter().map(|it| {
+                let mark = if it.is_required() { ":" } else { " =" };
+                let names = [&[it.name], it.aliases].concat().join("/");
+                format!("{names}{mark} {}", of(it.schema()))
             });
             format!("{{{}}}", Vec::from_iter(fields).join(", "))
         }
-        ShapeKind::Enum(variants) => {
-            let data = |it: &TypeShape| format!(" {}", outline(it));
-            let variants = variants
-                .iter()
-                .map(|it| it.name.clone() + &it.data.as_ref().map(data).unwrap_or_default());
+        Form::Enum(variants, _) => {
+            let variants = variants.iter().map(|it| match it.data {
+                Some(data) => format!("{} {}", it.name, of(data())),
+                None => it.name.to_owned(),
+            });
             format!("<{}>", Vec::from_iter(variants).join(" | "))
         }
         simple => format!("{simple:?}"),
@@ -151,18 +158,17 @@ fn outline(shape: &TypeShape) -> String {
 
 #[track_caller]
 fn check<T: Component>(form: &str, start: &str) {
-    let shape = TypeShape::of_component(ComponentType::of::<T>());
-    assert_eq!(outline(&shape), form);
-    assert_eq!(
-        value_text(&World::new(), shape.initial.as_ref().unwrap()),
-        start
-    );
+    let kind = ComponentType::of::<T>();
+    assert_eq!(outline(kind.schema(), &[]), form);
+    let initial = kind.schema().initial(None).unwrap();
+    let initial = StoredType::Component(kind).normalize(&initial).unwrap();
+    assert_eq!(value_text(&World::new(), &initial), start);
 }
 
 #[test]
 fn derived_types_are_known_to_the_last_field() {
     check::<Everything>(
-        "{tint/hue: Color, odd: 0..=4294967295, at: Vector(Float, Float), file: Asset, count: 0..=255, \
+        "{tint/hue: Color, odd: 0..=4294967295, at: Vector(Float, Float), file: Asset, count: 1..=255, \
          pair: (-128..=127, Char), maybe = Bool??, lives = 0..=65535, by_owner: [Entity => (Float, Float)]}",
         r#"{"tint": [255, 255, 255, 255], "odd": 1, "at": [0, 0], "file": "", "count": 1, "pair": [0, "a"], "maybe": null, "lives": 7, "by_owner": {}}"#,
     );
@@ -177,31 +183,77 @@ fn derived_types_are_known_to_the_last_field() {
 }
 
 #[test]
-fn type_inside_itself_ends_in_anything() {
-    check::<Sum>("<Of (Any, Any) | Zero>", r#"{"Of": ["Zero", "Zero"]}"#);
-    check::<Nest>("[Any]", "[]");
-    let endless = TypeShape::of_component(ComponentType::of::<Endless>());
-    assert!(outline(&endless).starts_with("Any?") && endless.initial.is_some());
+fn type_inside_itself_has_a_start() {
+    check::<Sum>("<Of (Self, Self) | Zero>", r#"{"Of": ["Zero", "Zero"]}"#);
+    check::<Nest>("[Self]", "[]");
+    check::<Endless>("Self?", "null");
 }
 
 #[test]
-fn buffered_types_are_anything_and_still_have_a_start() {
-    check::<Loose>("Any", r#""""#);
-    check::<Tagged>("Any", r##"{"kind": "Ring", "radius": 0, "of": "#dead1"}"##);
-    check::<Flat>("Any", r#"{"own": false, "text": ""}"#);
+fn buffered_types_are_known_and_have_a_start() {
+    check::<Loose>("<Name Text | Pair {left: 0..=255}>", r#""""#);
+    check::<Tagged>(
+        "<Ring {radius: Float, of: Entity}>",
+        r##"{"kind": "Ring", "radius": 0, "of": "#dead1"}"##,
+    );
+    check::<Flat>("{own: Bool, text: Text}", r#"{"own": false, "text": ""}"#);
 }
 
 #[test]
 fn short_forms_are_found() {
     check::<Caption>("Text or {text: Text}", r#"{"text": ""}"#);
-    let ShapeKind::Struct(fields) = &TypeShape::of_component(ComponentType::of::<Sprite>()).form
-    else {
-        panic!("a sprite is a struct");
-    };
-    let main = fields.iter().find(|field| field.is_main).unwrap();
+    let sprite = ComponentType::of::<Sprite>().schema();
+    assert!(matches!(
+        sprite.form,
+        Form::Struct {
+            main: Some("image"),
+            ..
+        }
+    ));
+    let image = sprite.field("image").unwrap().schema();
+    assert!(matches!(image.form, Form::Asset) && image.hints.asset == Some("image"));
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Plain {
+    depth: u8,
+}
+
+#[component(name = "weather:fog")]
+struct Fog {
+    /// How much it hides.
+    #[schema(range = 0.0..=1.0)]
+    density: f32,
+    plain: Plain,
+}
+
+#[test]
+fn type_with_no_schema_starts_as_its_default_and_is_set_by_its_value() {
+    let mut fixture = Fixture::open(r#"[{ "name": "a" }]"#);
+    fixture.run("add /a weather:fog\nset /a weather:fog.plain.depth 3");
+    assert_eq!(fixture.run("get /a weather:fog.plain"), r#"{"depth": 3}"#);
+    let complete = |line| quadrille_edit::complete(fixture.game.world(), line).words;
     assert_eq!(
-        (&*main.name, &main.shape.form),
-        ("image", &ShapeKind::Asset)
+        complete("get /a weather:fog.plain."),
+        ["weather:fog.plain.depth"]
+    );
+    assert_eq!(complete("get /a fo"), ["weather:fog"]);
+}
+
+#[test]
+fn json_schema_has_descriptions_ranges_and_the_short_names_of_plugins() {
+    let text = quadrille_edit::level_schema(&World::new());
+    let definitions = &serde_json::from_str::<serde_json::Value>(&text).unwrap()["definitions"];
+    let density = &definitions["whole.weather.fog"]["else"]["properties"]["density"];
+    assert_eq!(density["description"], "How much it hides.");
+    assert!(density["minimum"] == 0.0 && density["maximum"] == 1.0);
+    let patterns = definitions["whole"]["patternProperties"]
+        .as_object()
+        .unwrap();
+    assert!(
+        patterns
+            .keys()
+            .any(|it| it.ends_with(":_*)?_*[fF]_*[oO]_*[gG]_*$"))
     );
 }
 

@@ -8,7 +8,7 @@ mod tree;
 
 use egui::{Align, Align2, Frame, Id, Layout, Panel, ScrollArea, Sense, TextEdit, Ui, vec2};
 use quadrille_ecs::{Entity, World};
-use quadrille_edit::{prefab_names, short_name};
+use quadrille_edit::{TypeOwner, prefab_names, short_name};
 use quadrille_runtime::Game;
 
 pub use row::menu;
@@ -174,7 +174,7 @@ impl Entities {
         types.sort_by_key(|ty| {
             (
                 !held.contains(ty),
-                ty.name().contains(':'),
+                TypeOwner::of(ty.name()),
                 short_name(ty.name()),
             )
         });

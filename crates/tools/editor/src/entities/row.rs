@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use egui::{Align2, Button, FontId, Rect, StrokeKind, Ui, vec2};
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};
-use quadrille_edit::{Edit, short_name};
+use quadrille_edit::{Edit, TypeOwner, short_name};
 use quadrille_runtime::Sprite;
 
 use super::DraggedPrefab;
@@ -68,7 +68,11 @@ impl ComponentCounts {
                 .0
                 .entry(ty)
                 .or_insert_with(|| world.matching(&[ty], &[]).len());
-            (ty.name().contains(':'), is_commonplace(ty.name()), *holders)
+            (
+                TypeOwner::of(ty.name()),
+                is_commonplace(ty.name()),
+                *holders,
+            )
         });
         let image = world.get::<Sprite>(entity).map(|it| it.image.file_name());
         let image = image.and_then(|name| name.split('.').find(|part| !part.is_empty()));

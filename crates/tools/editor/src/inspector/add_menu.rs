@@ -3,14 +3,15 @@
 use egui::{Button, Key, Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui, vec2};
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};
-use quadrille_edit::{addable_components, short_name};
+use quadrille_edit::{TypeOwner, addable_components, short_name};
 
-/// A sort key: position and the other placement components, then the game's own, then the engine's.
-pub fn rank(name: &str) -> (usize, bool, &str) {
+/// A sort key: position and the other placement components, then the game's own, the engine's and
+/// those of plug-ins.
+pub fn rank(name: &str) -> (usize, TypeOwner, &str) {
     const FIRST: [&str; 5] = ["position", "rotation", "scale", "size", "anchor"];
     let built_in = name.strip_prefix("quadrille:");
     let place = FIRST.iter().position(|&first| built_in == Some(first));
-    (place.unwrap_or(FIRST.len()), built_in.is_some(), name)
+    (place.unwrap_or(FIRST.len()), TypeOwner::of(name), name)
 }
 
 pub fn menu(
@@ -45,7 +46,7 @@ pub fn menu(
             for &ty in &types {
                 if ui
                     .button(short_name(ty.name()))
-                    .on_hover_text(ty.rust_name())
+                    .on_hover_text(format!("{}\n{}", ty.rust_name(), ty.schema().doc).trim_end())
                     .clicked()
                 {
                     chosen = Some(ty);

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use egui::Ui;
 use quadrille_ecs::Error;
+use quadrille_ecs::schema::{Form, Schema, Tagging};
 use quadrille_ecs::value::Value;
-use quadrille_edit::{ShapeKind, StructField, TypeShape, value_text};
+use quadrille_edit::value_text;
 
 use super::value_editor::ValueEditor;
 use super::widgets::{some, variant_of};
@@ -20,72 +21,91 @@ type Entry = (Value, Value);
 
 impl ValueEditor<'_> {
     /// Lays out the lines that go below a value's own line.
-    pub fn child_lines(&mut self, ui: &mut Ui, shape: &TypeShape, value: &Value) -> Option<Value> {
-        match (&shape.resolve_one_of(value).form, value) {
-            (ShapeKind::Option(_), Value::Null) => None,
-            (ShapeKind::Option(inner), Value::Some(held)) => self
-                .with_step(ValueStep::Inner, |it| it.child_lines(ui, inner, held))
+    pub fn child_lines(&mut self, ui: &mut Ui, schema: &Schema, value: &Value) -> Option<Value> {
+        let schema = &schema.for_value(value);
+        match (schema.form, value) {
+            (_, Value::Null) => None,
+            (Form::Option(inner), Value::Some(held)) => self
+                .with_step(ValueStep::Inner, |it| {
+                    it.child_lines(ui, &schema.item(inner), held)
+                })
                 .map(some),
-            (ShapeKind::Option(inner), _) => self.child_lines(ui, inner, value).map(some),
-            (ShapeKind::Struct(fields), Value::Map(_)) => self.fields(ui, fields, value),
-            (ShapeKind::List(item), Value::Seq(items)) => {
-                self.items(ui, &|_| Some(item), items, true)
+            (Form::Option(inner), _) => self.child_lines(ui, &schema.item(inner), value).map(some),
+            (Form::Map(key, item), Value::Map(entries)) => {
+                self.map(ui, (&key(), &schema.item(item)), entries)
             }
-            (ShapeKind::Tuple(parts), Value::Seq(items)) => {
-                self.items(ui, &|at| parts.get(at), items, false)
+            (Form::Enum(_, tagging), _) if let Some(variant) = variant_of(schema, value) => {
+                let schema = &variant.data?();
+                let key = match tagging {
+                    Tagging::Internal(tag) => return self.fields(ui, schema, value, Some(tag)),
+                    Tagging::Adjacent(_, content) => content,
+                    _ => variant.name,
+                };
+                let data = value.field(key)?;
+                let step = ValueStep::Entry(Value::String(key.into()));
+                let data = self.with_step(step, |it| match schema.form {
+                    Form::Struct { .. } | Form::Tuple(_) => it.child_lines(ui, schema, data),
+                    _ => it.line(ui, variant.name, schema, data, None).0,
+                })?;
+                let mut changed = value.clone();
+                changed.set_field(key, data);
+                Some(changed)
             }
-            (ShapeKind::Map(key, item), Value::Map(entries)) => self.map(ui, (key, item), entries),
-            (ShapeKind::Enum(variants), _) => {
-                let (name, data) = variant_of(value)?;
-                let shape = variants
-                    .iter()
-                    .find(|variant| variant.name == name)?
-                    .data
-                    .as_ref()?;
-                let (key, data) = (Value::String(name.to_owned().into()), data?);
-                let changed =
-                    self.with_step(ValueStep::Entry(key.clone()), |it| match shape.form {
-                        ShapeKind::Struct(_) | ShapeKind::Tuple(_) => {
-                            it.child_lines(ui, shape, data)
-                        }
-                        _ => it.line(ui, name, shape, data, None).0,
-                    });
-                changed.map(|data| Value::Map(vec![(key, data)]))
-            }
+            (_, Value::Map(_)) => self.fields(ui, schema, value, None),
+            (_, Value::Seq(items)) => self.items(ui, schema, items),
             _ => None,
         }
     }
 
-    fn fields(&mut self, ui: &mut Ui, fields: &[StructField], value: &Value) -> Option<Value> {
+    /// The fields that the schema knows, then any others that the value has, except for `tag`.
+    fn fields(
+        &mut self,
+        ui: &mut Ui,
+        schema: &Schema,
+        value: &Value,
+        tag: Option<&str>,
+    ) -> Option<Value> {
+        let Value::Map(entries) = value else {
+            return None;
+        };
         let mut changed = None;
-        for StructField { name, shape, .. } in fields {
-            // A field that serde leaves out has its default.
-            let Some(held) = value.field(name).or(shape.initial.as_ref()) else {
-                continue;
-            };
-            let step = ValueStep::Entry(Value::String(name.clone().into()));
-            if let Some(new) = self.with_step(step, |it| it.line(ui, name, shape, held, None).0) {
+        let mut line = |it: &mut Self, ui: &mut Ui, name: &str, schema: &Schema, held: &Value| {
+            let step = ValueStep::Entry(Value::String(name.to_owned().into()));
+            if let Some(new) = it.with_step(step, |it| it.line(ui, name, schema, held, None).0) {
                 changed
                     .get_or_insert_with(|| value.clone())
                     .set_field(name, new);
             }
+        };
+        for field in schema.fields() {
+            let schema = field.schema();
+            match value.field(field.name) {
+                Some(held) => line(self, ui, field.name, &schema, held),
+                // A field that serde leaves out is taken to be empty.
+                None if let Some(empty) = schema.initial(None) => {
+                    line(self, ui, field.name, &schema, &empty)
+                }
+                None => {}
+            }
+        }
+        let named = entries
+            .iter()
+            .filter_map(|(key, held)| Some((key.as_str()?, held)));
+        let others =
+            Vec::from_iter(named.filter(|it| schema.field(it.0).is_none() && Some(it.0) != tag));
+        for (name, held) in &others[self.page(ui, others.len())] {
+            line(self, ui, name, &Schema::opaque(), held);
         }
         changed
     }
 
-    fn items<'s>(
-        &mut self,
-        ui: &mut Ui,
-        shape: &dyn Fn(usize) -> Option<&'s TypeShape>,
-        items: &[Value],
-        can_shrink: bool,
-    ) -> Option<Value> {
-        let mut changed = None;
+    fn items(&mut self, ui: &mut Ui, schema: &Schema, items: &[Value]) -> Option<Value> {
+        let (mut changed, can_shrink) = (None, matches!(schema.form, Form::List(_)));
         for at in self.page(ui, items.len()) {
-            let shape = shape(at)?;
+            let schema = &schema.item_at(at).unwrap_or(Schema::opaque());
             let (new, is_removed) = self.with_step(ValueStep::Item(at), |it| {
                 let remove = can_shrink.then(|| format!("Remove {}", it.name()));
-                it.line(ui, &at.to_string(), shape, &items[at], remove.as_deref())
+                it.line(ui, &at.to_string(), schema, &items[at], remove.as_deref())
             });
             if new.is_some() || is_removed {
                 let mut items = items.to_vec();
@@ -99,7 +119,7 @@ impl ValueEditor<'_> {
     fn map(
         &mut self,
         ui: &mut Ui,
-        (key_shape, shape): (&TypeShape, &TypeShape),
+        (key_schema, schema): (&Schema, &Schema),
         entries: &[Entry],
     ) -> Option<Value> {
         let mut changed = None;
@@ -108,8 +128,9 @@ impl ValueEditor<'_> {
             let (new_key, new, is_removed) = self.with_step(ValueStep::Entry(key.clone()), |it| {
                 let remove = format!("Remove {}", it.name());
                 let step = ValueStep::Entry(Value::String("key".into()));
-                let (new_key, is_removed) =
-                    it.with_step(step, |it| it.line(ui, "key", key_shape, key, Some(&remove)));
+                let (new_key, is_removed) = it.with_step(step, |it| {
+                    it.line(ui, "key", key_schema, key, Some(&remove))
+                });
                 let is_taken =
                     |new: &Value| new != key && entries.iter().any(|entry| entry.0 == *new);
                 let new_key = new_key.and_then(|new| match is_taken(&new) {
@@ -121,7 +142,7 @@ impl ValueEditor<'_> {
                 });
                 (
                     new_key,
-                    it.line(ui, "  value", shape, held, None).0,
+                    it.line(ui, "  value", schema, held, None).0,
                     is_removed,
                 )
             });
@@ -138,50 +159,40 @@ impl ValueEditor<'_> {
         changed
     }
 
-    pub fn list_heading(
-        &mut self,
-        ui: &mut Ui,
-        shape: &TypeShape,
-        items: &[Value],
-    ) -> Option<Value> {
+    pub fn list_heading(&mut self, ui: &mut Ui, schema: &Schema, items: &[Value]) -> Option<Value> {
         self.add_button(ui, items.len()).then_some(())?;
-        let item = self.require_initial(
-            shape
-                .initial_for(self.link_target())
-                .or(items.last().cloned()),
-        )?;
+        let item =
+            self.require_initial(schema.initial(self.link_target()).or(items.last().cloned()))?;
         Some(Value::Seq([items, &[item]].concat()))
     }
 
     pub fn map_heading(
         &mut self,
         ui: &mut Ui,
-        (key, shape): (&TypeShape, &TypeShape),
+        (key, schema): (&Schema, &Schema),
         entries: &[Entry],
     ) -> Option<Value> {
         self.add_button(ui, entries.len()).then_some(())?;
         let owner = self.link_target();
         let numbers = 0..=entries.len();
-        let mut keys: Box<dyn Iterator<Item = Value>> = match &key.form {
-            ShapeKind::Text => {
+        let mut keys: Box<dyn Iterator<Item = Value>> = match key.form {
+            Form::Text => {
                 Box::new(numbers.map(|number| Value::String(format!("key{number}").into())))
             }
-            ShapeKind::Integer { .. } => {
-                Box::new(numbers.map(|number| Value::Unsigned(number as u128)))
-            }
-            ShapeKind::Enum(variants) => Box::new(
+            Form::Integer { .. } => Box::new(numbers.map(|number| Value::Unsigned(number as u128))),
+            Form::Enum(variants, _) => Box::new(
                 variants
                     .iter()
-                    .filter_map(|variant| variant.initial_for(owner)),
+                    .filter_map(|variant| key.initial_variant(variant, owner)),
             ),
-            ShapeKind::Entity => Box::new(self.world.entities().map(Value::Entity)),
-            _ => Box::new(key.initial_for(owner).into_iter()),
+            Form::Entity => Box::new(self.world.entities().map(Value::Entity)),
+            _ => Box::new(key.initial(owner).into_iter()),
         };
         let free = keys.find(|key| entries.iter().all(|entry| entry.0 != *key));
         let key = self.ok_or_show_error(free.ok_or_else(|| {
             Error::new("the key for a new entry is taken; change that one first")
         }))?;
-        let item = self.require_initial(shape.initial_for(owner))?;
+        let item = self.require_initial(schema.initial(owner))?;
         Some(Value::Map([entries, &[(key, item)]].concat()))
     }
 

@@ -181,7 +181,7 @@ impl Inspector {
             EditTarget::Resource(ty) => (type_name(target), ty.name()),
         };
         let mut fold = CollapsingState::load_with_default_open(ui, Id::unique(("fold", key)), true);
-        let (shape, line_id) = (target.shape(), Id::unique(("section", key)));
+        let (schema, line_id) = (target.schema(), Id::unique(("section", key)));
         let cached = self.values.entry(key).or_default();
         // A large value's cache may be stale, and an edit must start from the current value.
         if ui.input(|input| input.pointer.any_released() || input.key_pressed(egui::Key::Enter)) {
@@ -205,7 +205,7 @@ impl Inspector {
                     ui.weak(format!("{name} cannot be shown"));
                     return;
                 };
-                let (changed, is_removed) = value_editor.root(ui, &mut fold, &shape, value);
+                let (changed, is_removed) = value_editor.root(ui, &mut fold, &schema, value);
                 edit = value_editor.outcome(changed);
                 if let (true, EditTarget::Component(entity, ty)) = (is_removed, target) {
                     edit = Some((Edit::Remove(entity, ty), line_id));

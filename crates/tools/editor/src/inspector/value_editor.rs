@@ -1,11 +1,12 @@
-//! Lays out an editable value of any shape as lines. A line has a label, a widget beside it, and
+//! Lays out an editable value of any type as lines. A line has a label, a widget beside it, and
 //! perhaps child lines below it. Each layout method returns the new value if the user changed it.
 
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Id, Layout, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use quadrille_ecs::schema::{Form, Schema};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
-use quadrille_edit::{Edit, EditTarget, ShapeKind, TypeShape};
+use quadrille_edit::{Edit, EditTarget};
 
 use super::text_input::TextInputs;
 use crate::field_ref::{FieldRef, ValueStep, number, type_name};
@@ -128,14 +129,15 @@ impl<'a> ValueEditor<'a> {
         &mut self,
         ui: &mut Ui,
         fold: &mut CollapsingState,
-        shape: &TypeShape,
+        schema: &Schema,
         value: &Value,
     ) -> (Option<Value>, bool) {
-        let (name, has_child_lines) = (type_name(self.field.target), has_child_lines(shape, value));
+        let (name, has_child_lines) =
+            (type_name(self.field.target), has_child_lines(schema, value));
         let heading = |ui: &mut Ui| {
             let response = label(ui, "", 0);
             let mut text = response.rect.with_min_x(response.rect.left() + INDENT);
-            if matches!(shape.form, ShapeKind::Unit | ShapeKind::Struct(_)) {
+            if matches!(schema.form, Form::Unit | Form::Struct { .. }) {
                 text.max.x = ui.max_rect().right() - BUTTON_WIDTH;
             }
             rows::paint_text(ui, text, name, theme::body(), egui::Color32::WHITE);
@@ -145,8 +147,8 @@ impl<'a> ValueEditor<'a> {
             response
         };
         let remove = self.owner().map(|_| format!("Remove {name}"));
-        let (changed, is_removed) = self.top_line(ui, heading, shape, value, remove.as_deref());
-        let below = (has_child_lines && fold.is_open()).then(|| self.below(ui, shape, value));
+        let (changed, is_removed) = self.top_line(ui, heading, schema, value, remove.as_deref());
+        let below = (has_child_lines && fold.is_open()).then(|| self.below(ui, schema, value));
         (changed.or(below.flatten()), is_removed)
     }
 
@@ -156,11 +158,11 @@ impl<'a> ValueEditor<'a> {
         &mut self,
         ui: &mut Ui,
         text: &str,
-        shape: &TypeShape,
+        schema: &Schema,
         value: &Value,
         remove: Option<&str>,
     ) -> (Option<Value>, bool) {
-        let (depth, has_child_lines) = (self.depth, has_child_lines(shape, value));
+        let (depth, has_child_lines) = (self.depth, has_child_lines(schema, value));
         let is_long =
             depth > 1 && matches!(value, Value::Map(it) if it.len() > MAX_UNFOLDED_FIELDS);
         let id = ui.make_persistent_id(("fold", self.name(), depth));
@@ -172,12 +174,12 @@ impl<'a> ValueEditor<'a> {
             }
             response
         };
-        let (changed, is_removed) = self.top_line(ui, heading, shape, value, remove);
+        let (changed, is_removed) = self.top_line(ui, heading, schema, value, remove);
         if !has_child_lines {
             return (changed, is_removed);
         }
         fold.store(ui);
-        let below = fold.is_open().then(|| self.below(ui, shape, value));
+        let below = fold.is_open().then(|| self.below(ui, schema, value));
         (changed.or(below.flatten()), is_removed)
     }
 
@@ -185,7 +187,7 @@ impl<'a> ValueEditor<'a> {
         &mut self,
         ui: &mut Ui,
         heading: impl FnOnce(&mut Ui) -> Response,
-        shape: &TypeShape,
+        schema: &Schema,
         value: &Value,
         remove: Option<&str>,
     ) -> (Option<Value>, bool) {
@@ -196,12 +198,15 @@ impl<'a> ValueEditor<'a> {
             let heading = heading(ui);
             heading.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Field {name}")));
             self.history_menu(&heading, value);
+            if !schema.doc.is_empty() {
+                heading.on_hover_text(schema.doc);
+            }
             let end = if remove.is_some() { BUTTON_WIDTH } else { 0.0 };
             let size = vec2((ui.available_width() - end).max(24.0), ROW);
             let inline_widget =
                 ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
                     ui.set_min_size(size);
-                    ui.push_id(self.depth, |ui| self.inline_widget(ui, shape, value))
+                    ui.push_id(self.depth, |ui| self.inline_widget(ui, schema, value))
                         .inner
                 });
             ui.spacing_mut().button_padding.x = 4.0;
@@ -231,21 +236,22 @@ impl<'a> ValueEditor<'a> {
         });
     }
 
-    fn below(&mut self, ui: &mut Ui, shape: &TypeShape, value: &Value) -> Option<Value> {
+    fn below(&mut self, ui: &mut Ui, schema: &Schema, value: &Value) -> Option<Value> {
         self.depth += 1;
-        let changed = self.child_lines(ui, shape, value);
+        let changed = self.child_lines(ui, schema, value);
         self.depth -= 1;
         changed
     }
 }
 
 /// Whether anything goes below the value's first line.
-fn has_child_lines(shape: &TypeShape, value: &Value) -> bool {
-    match (&shape.resolve_one_of(value).form, value) {
-        (ShapeKind::Option(inner), Value::Some(value)) => has_child_lines(inner, value),
-        (ShapeKind::Option(inner), _) => has_child_lines(inner, value),
-        (ShapeKind::Struct(_) | ShapeKind::Enum(_) | ShapeKind::Map(..), Value::Map(_)) => true,
-        (ShapeKind::List(_) | ShapeKind::Tuple(_), Value::Seq(_)) => true,
+fn has_child_lines(schema: &Schema, value: &Value) -> bool {
+    match (schema.for_value(value).form, value) {
+        (_, Value::Null) => false,
+        (Form::Option(inner), Value::Some(value)) => has_child_lines(&inner(), value),
+        (Form::Option(inner), _) => has_child_lines(&inner(), value),
+        (Form::Color | Form::Vector(..), _) => false,
+        (_, Value::Map(_) | Value::Seq(_)) => true,
         _ => false,
     }
 }

@@ -1,10 +1,11 @@
 //! The inspector's widgets that go beside a label: numbers, text, vectors, colours, entity links,
 //! options and enum variants.
 
-use egui::{Checkbox, ComboBox, Ui};
+use egui::{Checkbox, ComboBox, Response, Ui, vec2};
+use quadrille_ecs::schema::{Form, Schema, Tagging, Variant};
 use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_edit::{ShapeKind, TypeShape, Variant, value_text};
+use quadrille_edit::value_text;
 use quadrille_runtime::Color;
 
 use super::value_editor::{BUTTON_WIDTH, ValueEditor};
@@ -12,10 +13,13 @@ use crate::cached::weight;
 use crate::field_ref::{ValueStep, number};
 use crate::requests::Request;
 use crate::state::Selection;
-use crate::theme;
+use crate::{rows, theme};
 
 /// A value with more parts than this is not shown as one line of text.
 const MAX_TEXT_WEIGHT: usize = 2000;
+
+/// The room for the degree sign after an angle.
+const UNIT_WIDTH: f32 = 12.0;
 
 /// The entity at a path, or of an id.
 pub fn find(world: &World, from: Option<Entity>, path: &str) -> Result<Entity> {
@@ -29,15 +33,17 @@ pub fn find(world: &World, from: Option<Entity>, path: &str) -> Result<Entity> {
     found.ok_or_else(|| Error::new(format!("there is no entity at `{path}`")))
 }
 
-/// The name of an enum value's variant, and its data.
-pub fn variant_of(value: &Value) -> Option<(&str, Option<&Value>)> {
-    match value {
-        Value::String(name) => Some((name, None)),
-        Value::Map(entries) if entries.len() == 1 => {
-            Some((entries[0].0.as_str()?, Some(&entries[0].1)))
+/// The variant that an enum's value names.
+pub fn variant_of(schema: &Schema, value: &Value) -> Option<&'static Variant> {
+    let name = match (schema.form, value) {
+        (Form::Enum(_, Tagging::Internal(tag) | Tagging::Adjacent(tag, _)), _) => {
+            value.field(tag)?
         }
-        _ => None,
-    }
+        (Form::Enum(_, Tagging::External), Value::Map(entries)) => &entries.first()?.0,
+        (Form::Enum(_, Tagging::External), _) => value,
+        _ => return None,
+    };
+    schema.variant(name.as_str()?)
 }
 
 /// Wraps a value as `Some`. The wrapper is explicit only where the value would be ambiguous without
@@ -64,36 +70,39 @@ fn drag_speed(size: f64) -> f64 {
 
 impl ValueEditor<'_> {
     /// Lays out the widget that goes beside a value's label.
-    pub fn inline_widget(
-        &mut self,
-        ui: &mut Ui,
-        shape: &TypeShape,
-        value: &Value,
-    ) -> Option<Value> {
-        let (form, width) = (&shape.resolve_one_of(value).form, ui.available_width());
-        match (form, value) {
-            (ShapeKind::Unit, Value::Null)
-            | (ShapeKind::Struct(_), Value::Map(_))
-            | (ShapeKind::Tuple(_), Value::Seq(_)) => None,
-            (ShapeKind::Option(inner), _) => self.option(ui, inner, value),
-            (ShapeKind::Enum(variants), _) if variant_of(value).is_some() => {
-                self.variant(ui, variants, value)
+    pub fn inline_widget(&mut self, ui: &mut Ui, schema: &Schema, value: &Value) -> Option<Value> {
+        let (schema, width) = (&schema.for_value(value), ui.available_width());
+        match (schema.form, value) {
+            (Form::Unit, Value::Null)
+            | (Form::Struct { .. }, Value::Map(_))
+            | (Form::Tuple(_) | Form::Array(..), Value::Seq(_)) => None,
+            (Form::Option(inner), _) => self.option(ui, &schema.item(inner), value),
+            (Form::Enum(variants, _), _) if let Some(current) = variant_of(schema, value) => {
+                let chosen = self.variant(ui, variants, current.name)?;
+                self.require_initial(schema.initial_variant(chosen, self.link_target()))
             }
-            (ShapeKind::List(item), Value::Seq(items)) => self.list_heading(ui, item, items),
-            (ShapeKind::Map(key, item), Value::Map(entries)) => {
-                self.map_heading(ui, (key, item), entries)
+            (Form::List(item), Value::Seq(items)) => {
+                self.list_heading(ui, &schema.item(item), items)
             }
-            (ShapeKind::Vector(parts), Value::Seq(items)) if parts.len() == items.len() => {
-                self.vector(ui, parts, items)
+            (Form::Map(key, item), Value::Map(entries)) => {
+                self.map_heading(ui, (&key(), &schema.item(item)), entries)
             }
-            (ShapeKind::Color, _) => self.color(ui, value),
-            (_, Value::Unsigned(_) | Value::Negative(_) | Value::Float(_))
-                if !matches!(form, ShapeKind::Any) =>
-            {
-                self.number(ui, form, value, number(value)?.abs(), width)
+            (Form::Vector(axis, length), Value::Seq(items)) if length == items.len() => {
+                self.vector(ui, &schema.item(axis), items)
             }
-            (ShapeKind::Text | ShapeKind::Char | ShapeKind::Asset, Value::String(text)) => {
+            (Form::Color, _) => self.color(ui, value),
+            (Form::Float, &Value::Float(radians)) if schema.hints.is_angle => {
+                let radians = self.angle(ui, radians, width)?;
+                Some(Value::Float(schema.hints.clamp(radians)))
+            }
+            (Form::Integer { .. } | Form::Float, _) if let Some(size) = number(value) => {
+                self.number(ui, schema, value, size.abs(), width)
+            }
+            (Form::Text | Form::Char | Form::Asset, Value::String(text)) => {
                 let entered = self.inputs.text(ui, &self.name(), text, width);
+                if let Some(kind) = schema.hints.asset {
+                    self.mark_asset(ui, &entered.response, kind, text.is_empty());
+                }
                 self.history_menu(&entered.response, value);
                 entered.typed.map(|text| Value::String(text.into()))
             }
@@ -121,10 +130,40 @@ impl ValueEditor<'_> {
         response.accessible_name(name).changed().then_some(is_set)
     }
 
+    /// Says which kind of file a path names: in its tooltip, and in its field while that is empty.
+    fn mark_asset(&self, ui: &Ui, field: &Response, kind: &str, is_empty: bool) {
+        if is_empty && !field.has_focus() {
+            let (rect, text) = (field.rect.shrink2(vec2(4.0, 0.0)), format!("no {kind}"));
+            rows::paint_text(ui, rect, &text, theme::body(), theme::WEAK);
+        }
+        field
+            .clone()
+            .on_hover_text(format!("The path of the {kind}, from the game's folder"));
+    }
+
+    /// An angle, which is kept in radians and edited in degrees.
+    fn angle(&mut self, ui: &mut Ui, radians: f64, width: f32) -> Option<f64> {
+        // An `f32` holds no right angle exactly, so the last digits are noise.
+        let degrees = (radians.to_degrees() * 1e4).round() / 1e4;
+        let (shown, width) = ((degrees, &*degrees.to_string()), width - UNIT_WIDTH);
+        let (entered, dragged) = self.inputs.number(ui, &self.name(), shown, 1.0, width);
+        self.history_menu(&entered.response, &Value::Float(radians));
+        ui.weak("°");
+        let Some(text) = entered.typed else {
+            return dragged.map(f64::to_radians);
+        };
+        let typed = text.trim().trim_end_matches('°').parse::<f32>().ok();
+        let typed = typed
+            .filter(|it| it.is_finite())
+            .map(|it| Value::Float(it.into()));
+        let error = || Error::new(format!("`{text}` is not a number of degrees"));
+        number(&self.ok_or_show_error(typed.ok_or_else(error))?).map(f64::to_radians)
+    }
+
     fn number(
         &mut self,
         ui: &mut Ui,
-        form: &ShapeKind,
+        schema: &Schema,
         value: &Value,
         size: f64,
         width: f32,
@@ -144,23 +183,32 @@ impl ValueEditor<'_> {
                 .number(ui, &self.name(), (number(value)?, &exact), speed, width);
         self.history_menu(&entered.response, value);
         let typed = entered.typed.as_deref().map(str::trim);
-        let &ShapeKind::Integer { min, max } = form else {
+        let hints = schema.hints;
+        let Form::Integer { min, max } = schema.form else {
             // This overflows an `f32`, and only the level reader knows whether the field is an
             // `f64`.
             let is_wide = |number: &f64| number.is_finite() && (*number as f32).is_infinite();
-            if let Some(wide) = typed.and_then(|text| text.parse().ok()).filter(is_wide) {
+            if let Some(wide) = typed.and_then(|text| text.parse().ok()).filter(is_wide)
+                && hints.clamp(wide) == wide
+            {
                 self.set_from_text(format!("{wide:e}"));
                 return None;
             }
             let error = |text| Error::new(format!("`{text}` is not a number"));
-            let typed = typed.map(|text| text.parse().map(Value::Float).map_err(|_| error(text)));
-            return self
-                .ok_or_show_error(typed.or(dragged.map(|number| Ok(Value::Float(number))))?);
+            let typed = typed.map(|text| text.parse().map_err(|_| error(text)));
+            let new = typed.or(dragged.map(Ok))?;
+            return self.ok_or_show_error(new.map(|new| Value::Float(hints.clamp(new))));
+        };
+        let in_range = |new: Value| match number(&new) {
+            Some(number) if hints.clamp(number) != number => integer(hints.clamp(number) as i128),
+            _ => new,
         };
         let Some(text) = typed else {
             let most = i128::try_from(max).unwrap_or(i128::MAX);
-            return Some(integer((dragged?.round() as i128).clamp(min, most)))
-                .filter(|new| new != value);
+            return Some(in_range(integer(
+                (dragged?.round() as i128).clamp(min, most),
+            )))
+            .filter(|new| new != value);
         };
         let unsigned = text
             .parse()
@@ -177,10 +225,10 @@ impl ValueEditor<'_> {
                 "`{text}` is not a whole number from {min} to {max}"
             ))
         };
-        self.ok_or_show_error(unsigned.or(negative).ok_or_else(error))
+        self.ok_or_show_error(unsigned.or(negative).map(in_range).ok_or_else(error))
     }
 
-    fn vector(&mut self, ui: &mut Ui, parts: &[TypeShape], items: &[Value]) -> Option<Value> {
+    fn vector(&mut self, ui: &mut Ui, part: &Schema, items: &[Value]) -> Option<Value> {
         let gap = ui.spacing().item_spacing.x;
         let width = ((ui.available_width() + gap) / items.len() as f32 - gap).floor();
         let longest = items
@@ -195,9 +243,9 @@ impl ValueEditor<'_> {
             longest
         };
         let mut changed = None;
-        for (axis, (part, item)) in parts.iter().zip(items).enumerate() {
+        for (axis, item) in items.iter().enumerate() {
             if let Some(new) = self.with_step(ValueStep::Axis(axis), |it| {
-                it.number(ui, &part.form, item, size, width)
+                it.number(ui, part, item, size, width)
             }) {
                 changed.get_or_insert_with(|| items.to_vec())[axis] = new;
             }
@@ -256,7 +304,7 @@ impl ValueEditor<'_> {
         self.ok_or_show_error(typed.or(dropped)?.map(Value::Entity))
     }
 
-    fn option(&mut self, ui: &mut Ui, inner: &TypeShape, value: &Value) -> Option<Value> {
+    fn option(&mut self, ui: &mut Ui, inner: &Schema, value: &Value) -> Option<Value> {
         let switched = self.checkbox(ui, *value != Value::Null, format!("Has {}", self.name()));
         let changed = match value {
             Value::Null => {
@@ -271,15 +319,20 @@ impl ValueEditor<'_> {
         };
         match switched {
             Some(true) => self
-                .require_initial(inner.initial_for(self.link_target()))
+                .require_initial(inner.initial(self.link_target()))
                 .map(some),
             Some(false) => Some(Value::Null),
             None => changed.map(some),
         }
     }
 
-    fn variant(&mut self, ui: &mut Ui, variants: &[Variant], value: &Value) -> Option<Value> {
-        let (current, _) = variant_of(value)?;
+    /// A menu of variants. Returns the one that was chosen, unless it is the current one.
+    fn variant<'v>(
+        &mut self,
+        ui: &mut Ui,
+        variants: &'v [Variant],
+        current: &str,
+    ) -> Option<&'v Variant> {
         let (name, mut chosen) = (self.name(), None);
         let menu = ComboBox::from_id_salt(&name)
             .selected_text(current)
@@ -289,14 +342,18 @@ impl ValueEditor<'_> {
             menu.show_ui(ui, |ui| {
                 for variant in variants {
                     let is_current = variant.name == current;
-                    if ui.selectable_label(is_current, &variant.name).clicked() && !is_current {
+                    let mut label = ui.selectable_label(is_current, variant.name);
+                    if !variant.doc.is_empty() {
+                        label = label.on_hover_text(variant.doc);
+                    }
+                    if label.clicked() && !is_current {
                         chosen = Some(variant);
                     }
                 }
             })
         });
         menu.inner.response.accessible_name(name);
-        self.require_initial(chosen?.initial_for(self.link_target()))
+        chosen
     }
 
     /// What a new link points at, until it is changed.

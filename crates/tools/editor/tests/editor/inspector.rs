@@ -208,3 +208,66 @@ fn click_on_a_fields_label_folds_what_is_below_it() {
     person.click("Field mind.lucky");
     assert!(person.sees("mind.lucky.0"));
 }
+
+#[derive(
+    Clone, Debug, Default, quadrille_ecs::serde::Serialize, quadrille_ecs::serde::Deserialize,
+)]
+#[serde(crate = "quadrille_ecs::serde")]
+struct Plain {
+    depth: u8,
+}
+
+#[quadrille_ecs::data]
+#[derive(PartialEq)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Beam {
+    Off,
+    Cone { rays: u8 },
+}
+
+#[quadrille_ecs::component]
+struct Torch {
+    #[schema(range = 0.0..=1.0)]
+    power: f32,
+    #[schema(range = 1..=6)]
+    cells: u8,
+    #[schema(angle)]
+    aim: f32,
+    beam: Beam,
+    plain: Plain,
+}
+
+fn with_torch() -> Person {
+    let mut person = Person::new();
+    person.click("bat");
+    person.click("Add component");
+    person.write("torch");
+    person.press(Key::Enter);
+    person
+}
+
+#[test]
+fn numbers_keep_to_their_range_and_angles_are_typed_in_degrees() {
+    let mut person = with_torch();
+    assert_eq!(person.get::<Torch>("/bat").cells, 1);
+    person.enter("torch.power", "7");
+    person.enter("torch.cells", "200");
+    person.enter("torch.aim", "90");
+    let torch = person.get::<Torch>("/bat");
+    assert_eq!((torch.power, torch.cells), (1.0, 6));
+    assert_eq!(torch.aim, std::f32::consts::FRAC_PI_2);
+}
+
+#[test]
+fn tagged_enum_and_type_with_no_schema_are_edited_by_field() {
+    let mut person = with_torch();
+    person.click("torch.beam");
+    person.click("cone");
+    person.enter("torch.beam.rays", "5");
+    person.enter("torch.plain.depth", "3");
+    let torch = person.get::<Torch>("/bat");
+    assert_eq!(
+        (&torch.beam, torch.plain.depth),
+        (&Beam::Cone { rays: 5 }, 3)
+    );
+}
