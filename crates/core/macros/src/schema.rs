@@ -110,8 +110,7 @@ impl Describer<'_> {
     fn item(&self, item: &DeriveInput) -> Result<TokenStream> {
         let (options, opaque) = (serde_options(&item.attrs)?, self.form(quote!(Opaque)));
         let inner = derives::fields(item).into_iter().flat_map(|it| it.1);
-        let is_conditional = |it: &Attribute| is_for_serde(it) && !derives::is_serde(it);
-        if item.attrs.iter().chain(inner).any(is_conditional) || has(&options, &["remote"]) {
+        if item.attrs.iter().chain(inner).any(is_cfg_serde) || has(&options, &["remote"]) {
             return Ok(opaque);
         }
         if let Some(source) = [values(&options, "from"), values(&options, "try_from")]
@@ -209,8 +208,7 @@ impl Describer<'_> {
         for variant in &data.variants {
             let options = serde_options(&variant.attrs)?;
             // With these the enum takes values that name none of its variants.
-            let is_conditional = |it: &Attribute| is_for_serde(it) && !derives::is_serde(it);
-            if has(&options, &["untagged", "other"]) || variant.attrs.iter().any(is_conditional) {
+            if has(&options, &["untagged", "other"]) || variant.attrs.iter().any(is_cfg_serde) {
                 return Ok(self.form(quote!(Opaque)));
             }
             if has(&options, &SKIPS) {
@@ -252,6 +250,16 @@ impl Describer<'_> {
         quote!(<#private::SchemaProbe<#ty>>::OPAQUE)
     }
 
+    /// The arguments of a game's own `Map<WIDTH, HEIGHT>` parse as types too.
+    fn may_be_constant(&self, ty: &Type) -> bool {
+        let Type::Path(path) = ty else {
+            return false;
+        };
+        path.path.get_ident().is_some_and(|name| {
+            !self.parameters.contains(&name) && !name.to_string().contains(char::is_lowercase)
+        })
+    }
+
     /// A `SchemaFn` for a type parameter, or for a container of something that has no schema.
     fn by_spelling(&self, ty: &Type) -> Option<TokenStream> {
         let (schema, private) = (self.schema, self.private);
@@ -278,11 +286,12 @@ impl Describer<'_> {
                 else {
                     return None;
                 };
-                let arguments = list.args.iter().filter_map(|argument| match argument {
-                    GenericArgument::Type(ty) => Some(self.ty(ty)),
+                let arguments = list.args.iter().map(|argument| match argument {
+                    GenericArgument::Type(ty) if !self.may_be_constant(ty) => Some(self.ty(ty)),
                     _ => None,
                 });
-                match (&*last_segment(&path.path), &Vec::from_iter(arguments)[..]) {
+                let arguments: Vec<_> = arguments.collect::<Option<_>>()?;
+                match (&*last_segment(&path.path), &arguments[..]) {
                     ("Box" | "Arc", [inner]) => return Some(inner.clone()),
                     ("Option", [inner]) => quote!(Option(const { #inner })),
                     ("Vec" | "VecDeque" | "Set" | "BTreeSet" | "HashSet", [item]) => {
@@ -299,6 +308,11 @@ impl Describer<'_> {
         let schema = self.form(form);
         Some(quote!(|| #schema))
     }
+}
+
+/// Whether it is a `#[cfg_attr(…, serde(…))]`, of which a macro cannot know whether it applies.
+fn is_cfg_serde(attribute: &Attribute) -> bool {
+    is_for_serde(attribute) && !derives::is_serde(attribute)
 }
 
 fn conditions(attributes: &[Attribute]) -> TokenStream {

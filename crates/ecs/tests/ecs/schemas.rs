@@ -162,3 +162,20 @@ fn generic_type_knows_its_arguments() {
     let states = ResourceType::of::<States<SchemaPhase>>().schema();
     assert!(part(states, "current").variant("Title").is_some());
 }
+
+#[test]
+fn unusual_field_types_compile() {
+    const SIDE: usize = 2;
+    #[data]
+    struct Map<const W: usize, const H: usize>(u8);
+    #[data]
+    struct Unusual {
+        map: Map<SIDE, SIDE>,
+        text: Box<str>,
+        hosts: Box<[Ipv4Addr]>,
+        name: std::borrow::Cow<'static, str>,
+        next: Option<Box<Self>>,
+        nothing: (),
+    }
+    assert!(from_value::<Unusual>(&Unusual::schema().initial(None).unwrap()).is_ok());
+}

@@ -105,7 +105,7 @@ fn a_bad_reference_is_refused_with_the_nearest_entity() {
         ),
         (
             r#"{"notice": {"picture": "/p", "about": "./x"}}"#,
-            "1:39: no entity at `./x` in `notice`",
+            "1:39: no entity at `./x` in `notice.about`",
         ),
         (r#"{"target": ".."}"#, "1:12: no entity at `..`"),
         (r#"{"target": "../../x"}"#, "1:12: no entity at `../../x`"),
@@ -117,7 +117,7 @@ fn a_bad_reference_is_refused_with_the_nearest_entity() {
         ),
         (
             r#"{"plan": {"do": "follow", "whom": "/x", "offset": {"x": 0, "y": 0}}}"#,
-            "1:35: no entity at `/x` in `plan` on `/#0`",
+            "1:35: no entity at `/x` in `plan.whom` on `/#0`",
         ),
     ]);
 }

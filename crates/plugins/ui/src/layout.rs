@@ -40,7 +40,6 @@ pub(crate) struct PlacedWidget<'a> {
     /// Below 1 in a menu that has shrunk to fit.
     pub zoom: f32,
     /// From 0 for the left to 1 for the right.
-    #[schema(range = 0.0..=1.0)]
     pub align: f32,
     /// The widget itself if it is a menu, and else the nearest menu above it.
     pub menu: Option<Entity>,

@@ -255,3 +255,14 @@ fn no_built_in_type_field_or_variant_is_missing_from_the_files() -> Result {
     assert_eq!(missing, [""; 0], "add a file with these to {FIXTURES}");
     Ok(())
 }
+
+#[test]
+fn every_built_in_component_accepts_its_initial_value() {
+    let mut types = quadrille_edit::addable_components(&World::new());
+    types.retain(|ty| {
+        let initial = ty.schema().initial(None);
+        ty.name().starts_with("quadrille:")
+            && initial.is_none_or(|it| ty.deserialize(it.deserializer()).is_err())
+    });
+    assert_eq!(types, []);
+}
