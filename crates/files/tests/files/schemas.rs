@@ -11,7 +11,7 @@ fn load(text: &str) -> Result<World, Error> {
 }
 
 fn on_a<T: Component + Clone>(world: &World) -> T {
-    T::clone(&world.get::<T>(world.tree().lookup("/a").unwrap()).unwrap())
+    T::clone(world.get::<T>(world.tree().lookup("/a").unwrap()).unwrap())
 }
 
 #[component]
