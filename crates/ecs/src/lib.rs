@@ -42,6 +42,8 @@ mod entity;
 
 pub mod value;
 
+pub mod schema;
+
 mod world;
 
 mod system;
@@ -101,6 +103,17 @@ pub use world::{SpawnBatch, World, reflect};
 /// | `manual_serde` | you implement `Serialize` and `Deserialize` |
 ///
 /// When a rule removes a component, those that require it go too.
+///
+/// It also gives the type a [`schema`], from which tools learn its fields and doc comments.
+/// `#[schema(…)]` on the type or on a field adds hints. Loading ignores them. On an option, a list
+/// or a vector, the first three apply to each item.
+///
+/// | hint | meaning |
+/// |---|---|
+/// | `range = 0.0..=1.0` or `range = 1..` | the numbers that make sense; the editor keeps to them |
+/// | `angle` | it is in radians; the editor shows degrees |
+/// | `asset = "image"` | the kind of file that the path names |
+/// | `initial = expression` | what the editor and the console start a new one with |
 ///
 /// ```
 /// # use quadrille_ecs::prelude::*;
@@ -176,6 +189,7 @@ pub use quadrille_macros::SystemParam;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::namespace::{__QUADRILLE_NAMESPACE, QualifiedName, is_crate_root, is_namespace};
+    pub use crate::schema::probe::*;
     pub use crate::value::history::{HasTypeHistory, TypeHistory, TypeVersion};
     pub use crate::value::migration::{is_due, marked, migrated, needs_mark};
     pub use crate::world::event::{Coalesce, coalesce};

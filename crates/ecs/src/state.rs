@@ -2,6 +2,7 @@
 
 use crate::entity::Entity;
 use crate::error::{Error, Result};
+use crate::schema::HasSchema;
 use crate::value::Value;
 use crate::value::history::TypeHistory;
 use crate::world::World;
@@ -69,8 +70,9 @@ enum Change<S> {
 }
 
 impl<S: State> Resource for States<S> {
-    const DECLARATION: Declaration<Self> =
-        Declaration::saved(S::DECLARATION.0.name).with_history(TypeHistory {
+    const DECLARATION: Declaration<Self> = Declaration::saved(S::DECLARATION.0.name)
+        .with_schema(Self::schema)
+        .with_history(TypeHistory {
             migrate: |from, stack| {
                 migrate_stack(stack, |state| {
                     (S::DECLARATION.0.history.migrate)(from, state)
@@ -146,6 +148,7 @@ impl<S: State> Readable for During<S> {
     const DECLARATION: Declaration<Self> = Declaration::saved(|| {
         computed_name::<Self>(|| format!("during_{}", (S::DECLARATION.0.name)()))
     })
+    .with_schema(Self::schema)
     .with_history(TypeHistory {
         prefix: "during_",
         ..S::DECLARATION.0.history

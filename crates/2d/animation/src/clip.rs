@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use quadrille_draw::Region;
 use quadrille_ecs::prelude::*;
+use quadrille_ecs::schema::{Form, HasSchema, Schema};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_math as math;
 use serde::de::IntoDeserializer;
@@ -148,6 +149,15 @@ impl Serialize for Source {
             Self::Listed(clips) => (**clips).serialize(serializer),
             Self::Sheet(path) => path.serialize(serializer),
         }
+    }
+}
+
+impl HasSchema for Source {
+    fn schema() -> Schema {
+        Schema::new(Form::OneOf(&[
+            <Map<String, Clip>>::schema,
+            AssetPath::schema,
+        ]))
     }
 }
 

@@ -4,11 +4,14 @@
 mod declare;
 mod derives;
 mod embed;
+mod hints;
 mod history;
 mod namespace;
 mod options;
 mod param_group;
+mod schema;
 mod serde_bounds;
+mod serde_names;
 
 use options::Role;
 use proc_macro::TokenStream;

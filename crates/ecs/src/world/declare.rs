@@ -1,5 +1,6 @@
 //! The traits that `#[component]`, `#[resource]` and `#[data]` stand for.
 
+use crate::schema::{HasSchema, Schema};
 use crate::world::reflect::{Declaration, Description};
 use crate::world::rules::ComponentRules;
 use crate::world::storage::{CopyFields, StorageChoice};
@@ -104,6 +105,12 @@ impl<T: Default> Clone for Transient<T> {
 impl<T> fmt::Debug for Transient<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("transient")
+    }
+}
+
+impl<T> HasSchema for Transient<T> {
+    fn schema() -> Schema {
+        Option::<()>::schema()
     }
 }
 

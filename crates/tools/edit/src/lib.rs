@@ -1,16 +1,16 @@
-//! Inspects and edits a running game, with no window: the [`TypeShape`]s of its types, [`Editing`] with
-//! undo, the console and its [`Script`]s, saving edits into a level, and the [`level_schema`]. The
-//! editor's panels are built on it.
+//! Inspects and edits a running game, with no window: [`Editing`] with undo, the console and its
+//! [`Script`]s, saving edits into a level, and the [`level_schema`]. The editor's
+//! panels are built on it.
 //!
 //! This crate's own items are for the engine, and may change in any release.
 
 mod console;
 mod edit;
 mod level;
+mod names;
 mod revise;
 mod schema;
 mod script;
-mod shape;
 mod target;
 
 use quadrille_content::Origins;
@@ -24,22 +24,16 @@ pub use console::{
 };
 pub use edit::{Edit, Editing};
 pub use level::SaveReport;
-pub use quadrille_level::prefab_names;
-pub use quadrille_level::value_text;
+pub use names::{TypeOwner, short_name};
+pub use quadrille_level::{prefab_names, value_text};
 pub use schema::level_schema;
 pub use script::Script;
-pub use shape::{ShapeKind, StructField, TypeShape, Variant};
 pub use target::EditTarget;
 
 /// Has the game track where each entity of a level came from, which saving edits needs. It covers
 /// the levels that are spawned from now on, and keeps their text in memory.
 pub fn track_levels(game: &mut Game) {
     game.keep_in_snapshots::<Origins>();
-}
-
-/// A type's name without the `quadrille:` of a built-in.
-pub fn short_name(name: &str) -> &str {
-    name.strip_prefix("quadrille:").unwrap_or(name)
 }
 
 /// The components that can be given to an entity, by name.

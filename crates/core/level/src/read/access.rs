@@ -5,11 +5,13 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::vec;
 
-use quadrille_formats::json::{JsonKind as Kind, JsonNode as Node};
+use quadrille_ecs::schema::{Schema, SchemaFn};
+use quadrille_formats::json::{JsonKind, JsonNode};
 use serde::de::value::{BytesDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
 use super::error::{MISSING_FIELD, ReadError, Step};
+use super::parts::Parts;
 use super::reader::{AXES, Reader, Result};
 use super::{Attempt, inside_some};
 
@@ -26,10 +28,11 @@ fn read<'de, 't, S: DeserializeSeed<'de>>(
 struct Items<'a, 't, I> {
     attempt: &'a Attempt<'a, 't>,
     items: I,
+    parts: Parts,
     taken: usize,
 }
 
-impl<'de, 't, I: Iterator<Item = Node<'t>>> de::SeqAccess<'de> for Items<'_, 't, I> {
+impl<'de, 't, I: Iterator<Item = JsonNode<'t>>> de::SeqAccess<'de> for Items<'_, 't, I> {
     type Error = ReadError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
@@ -39,7 +42,7 @@ impl<'de, 't, I: Iterator<Item = Node<'t>>> de::SeqAccess<'de> for Items<'_, 't,
         };
         self.taken += 1;
         read(
-            Reader::new(self.attempt, item),
+            Reader::new(self.attempt, item).typed(self.parts.item(self.taken - 1)),
             Step::Index(self.taken - 1),
             seed,
         )
@@ -49,12 +52,13 @@ impl<'de, 't, I: Iterator<Item = Node<'t>>> de::SeqAccess<'de> for Items<'_, 't,
 
 pub(super) fn visit_items<'de, 't, V: Visitor<'de>>(
     reader: Reader<'_, 't>,
-    items: impl Iterator<Item = Node<'t>>,
+    items: impl Iterator<Item = JsonNode<'t>>,
     visitor: V,
 ) -> Result<V::Value> {
     let mut access = Items {
         attempt: reader.attempt,
         items,
+        parts: reader.parts(),
         taken: 0,
     };
     let value = visitor.visit_seq(&mut access)?;
@@ -65,17 +69,17 @@ pub(super) fn visit_items<'de, 't, V: Visitor<'de>>(
 }
 
 /// What a vector's layers give for each axis. `[x, y]` gives them all, and `{"x": …}` one.
-fn axes<'t>(reader: Reader<'_, 't>, length: usize) -> Result<[Option<Node<'t>>; 4]> {
+fn axes<'t>(reader: Reader<'_, 't>, length: usize) -> Result<[Option<JsonNode<'t>>; 4]> {
     let names = &AXES[..length];
     let mut axes = [None; 4];
     for &layer in reader.below.iter().chain([&reader.node]) {
         match layer.kind() {
-            Kind::Array if layer.items().count() == length => {
+            JsonKind::Array if layer.items().count() == length => {
                 axes.iter_mut()
                     .zip(layer.items())
                     .for_each(|(axis, item)| *axis = Some(item));
             }
-            Kind::Object if layer == reader.node || inside_some(layer).is_none() => {
+            JsonKind::Object if layer == reader.node || inside_some(layer).is_none() => {
                 for (key, value) in layer.entries() {
                     let axis = names.iter().position(|&name| name == key.text());
                     let axis = axis.ok_or_else(|| key.unknown("field", names.iter().copied()));
@@ -106,8 +110,8 @@ pub(super) fn visit_vector<'de, V: Visitor<'de>>(
 /// A key as it is written, or the name of an axis or field that is written only by its place.
 #[derive(Clone, Copy)]
 enum Key<'t> {
-    OfObject(Node<'t>),
-    OfPair(Node<'t>),
+    OfObject(JsonNode<'t>),
+    OfPair(JsonNode<'t>),
     Axis(usize),
     Implied(&'static str),
 }
@@ -127,7 +131,8 @@ pub(super) struct Entries<'a, 't> {
     attempt: &'a Attempt<'a, 't>,
     /// Each key, and how many of `layers` are its value.
     keys: vec::IntoIter<(Key<'t>, usize)>,
-    layers: Vec<Node<'t>>,
+    layers: Vec<JsonNode<'t>>,
+    parts: Parts,
     /// The last key that was read, and where its layers start and end.
     current: Option<Key<'t>>,
     start: usize,
@@ -137,12 +142,13 @@ pub(super) struct Entries<'a, 't> {
 }
 
 impl<'a, 't> Entries<'a, 't> {
-    fn new(reader: Reader<'a, 't>, keys: Vec<(Key<'t>, usize)>, layers: Vec<Node<'t>>) -> Self {
+    fn new(reader: Reader<'a, 't>, keys: Vec<(Key<'t>, usize)>, layers: Vec<JsonNode<'t>>) -> Self {
         let (attempt, keys) = (reader.attempt, keys.into_iter());
         Entries {
             attempt,
             keys,
             layers,
+            parts: reader.parts(),
             current: None,
             start: 0,
             end: 0,
@@ -152,13 +158,13 @@ impl<'a, 't> Entries<'a, 't> {
 
     pub fn of_map(reader: Reader<'a, 't>) -> Result<Self> {
         let (keys, layers) = match reader.node.kind() {
-            Kind::Object => reader
+            JsonKind::Object => reader
                 .node
                 .entries()
                 .map(|(key, value)| ((Key::OfObject(key), 1), value))
                 .unzip(),
-            Kind::Array => {
-                let pair = |item: Node<'t>| {
+            JsonKind::Array => {
+                let pair = |item: JsonNode<'t>| {
                     item.pair()
                         .map(|(key, value)| ((Key::OfPair(key), 1), value))
                 };
@@ -180,12 +186,13 @@ impl<'a, 't> Entries<'a, 't> {
         main: Option<&'static str>,
     ) -> Result<Self> {
         let node = reader.node;
-        let is_array = |layer: &Node| layer.kind() == Kind::Array;
-        let is_short =
-            |layer: &Node| main.is_some() && !matches!(layer.kind(), Kind::Object | Kind::Null);
+        let is_array = |layer: &JsonNode| layer.kind() == JsonKind::Array;
+        let is_short = |layer: &JsonNode| {
+            main.is_some() && !matches!(layer.kind(), JsonKind::Object | JsonKind::Null)
+        };
         match known {
             _ if is_short(&node) => node,
-            Some([]) if node.kind() == Kind::Bool(true) => {
+            Some([]) if node.kind() == JsonKind::Bool(true) => {
                 return Ok(Entries::new(reader, vec![], vec![]));
             }
             // A game's own `struct Point { x, y }` is a vector too.
@@ -198,25 +205,30 @@ impl<'a, 't> Entries<'a, 't> {
                     .unzip();
                 return Ok(Entries::new(reader, keys, layers));
             }
-            Some(known) if node.kind() != Kind::Object => {
+            Some(known) if node.kind() != JsonKind::Object => {
                 let fields: Vec<String> = known
                     .iter()
                     .map(|field| format!("\"{field}\": …"))
                     .collect();
                 return reader.refuse(&format!("`{{{}}}`", fields.join(", ")));
             }
-            _ => reader.require(Kind::Object, "an object")?,
+            _ => reader.require(JsonKind::Object, "an object")?,
         };
-        let merges = |layer: &Node| {
-            is_short(layer) || layer.kind() == Kind::Object && inside_some(*layer).is_none()
+        let merges = |layer: &JsonNode| {
+            is_short(layer) || layer.kind() == JsonKind::Object && inside_some(*layer).is_none()
         };
         let merged = reader
             .below
             .rsplit(|layer| !merges(layer))
             .next()
             .unwrap_or_default();
+        // Layers may spell one field differently, so they are merged by the field's own name.
+        let parts = (!merged.is_empty()).then(|| reader.parts());
+        let field_name = |key: &Key| parts.as_ref()?.field_name(&key.text());
+        let name = |key: &Key<'t>| field_name(key).map_or_else(|| key.text(), Cow::from);
         let mut fields = Vec::new();
         for layer in merged.iter().chain([&node]) {
+            let start = fields.len();
             if let Some(main) = main.filter(|_| is_short(layer)) {
                 fields.push((Key::Implied(main), *layer));
                 continue;
@@ -225,6 +237,11 @@ impl<'a, 't> Entries<'a, 't> {
                 if let Some(known) = known.filter(|known| !known.contains(&&*key.text())) {
                     return reader.check(Err(key.unknown("field", known.iter().copied())));
                 }
+                if let Some(own) = field_name(&Key::OfObject(key))
+                    && fields[start..].iter().any(|(other, _)| name(other) == own)
+                {
+                    return reader.check(Err(key.fault(format!("duplicate field `{own}`"))));
+                }
                 fields.push((Key::OfObject(key), value));
             }
         }
@@ -232,13 +249,13 @@ impl<'a, 't> Entries<'a, 't> {
             fields.retain(|(_, value)| !search.skipped.contains(value));
         }
         if !merged.is_empty() {
-            fields.sort_by_key(|(key, _)| key.text());
+            fields.sort_by_cached_key(|(key, _)| name(key));
         }
         let (mut keys, mut layers) = (Vec::new(), Vec::new());
-        for written in fields.chunk_by(|a, b| a.0.text() == b.0.text()) {
+        for written in fields.chunk_by(|a, b| name(&a.0) == name(&b.0)) {
             let (key, value) = written[written.len() - 1];
             // With nothing under it to remove, `null` is a value: an option's `None`.
-            if value.kind() != Kind::Null || written.len() == 1 && !reader.attempt.partial {
+            if value.kind() != JsonKind::Null || written.len() == 1 && !reader.attempt.partial {
                 keys.push((key, written.len()));
                 layers.extend(written.iter().map(|&(_, value)| value));
             }
@@ -265,6 +282,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
                     .map(Some);
             }
         };
+        let reader = reader.typed(self.parts.key(&key.text()));
         let Some(seen) = &mut self.seen else {
             return read(reader, Step::None, seed).map(Some);
         };
@@ -280,6 +298,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        let schema = self.current.and_then(|key| self.parts.value(&key.text()));
         let step = match self.current.take() {
             Some(Key::OfObject(key)) if self.attempt.poison.get() == Some(key) => {
                 self.attempt.poison.set(None);
@@ -294,30 +313,29 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
                 ));
             }
         };
-        read(
-            Reader::layered(self.attempt, &self.layers[self.start..self.end]),
-            step,
-            seed,
-        )
+        let reader = Reader::layered(self.attempt, &self.layers[self.start..self.end]);
+        read(reader.typed(schema.unwrap_or(Schema::opaque)), step, seed)
     }
 }
 
 /// `"name"`, or `{"name": data}`.
 pub(super) struct Variant<'a, 't> {
     name: Reader<'a, 't>,
-    data: Option<Node<'t>>,
+    data: Option<JsonNode<'t>>,
+    data_schema: SchemaFn,
 }
 
 impl<'a, 't> Variant<'a, 't> {
     pub fn of(reader: Reader<'a, 't>, known: &[&str]) -> Result<Self> {
         let (name, data) = match reader.node.only_entry() {
             Some((name, data)) => (name, Some(data)),
-            None if reader.node.kind() == Kind::String => (reader.node, None),
+            None if reader.node.kind() == JsonKind::String => (reader.node, None),
             None => return reader.refuse(&format!("one of `{}`", known.join("`, `"))),
         };
         Ok(Variant {
             name: Reader::new(reader.attempt, name),
             data,
+            data_schema: reader.parts().value(&name.text()).unwrap_or(Schema::opaque),
         })
     }
 
@@ -330,7 +348,7 @@ impl<'a, 't> Variant<'a, 't> {
         let Some(data) = self.data else {
             return self.name.refuse(&format!("`{{\"{}\": …}}`", name.shown()));
         };
-        read(Reader::new(attempt, data))
+        read(Reader::new(attempt, data).typed(self.data_schema))
             .map_err(|error| attempt.trace(data, Step::Key(name), error))
     }
 }
@@ -348,7 +366,7 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, '_> {
     type Error = ReadError;
 
     fn unit_variant(self) -> Result<()> {
-        let Some(data) = self.data.filter(|data| data.kind() != Kind::Null) else {
+        let Some(data) = self.data.filter(|data| data.kind() != JsonKind::Null) else {
             return Ok(());
         };
         let what = format!("no value for `{}`", self.name.node.shown());

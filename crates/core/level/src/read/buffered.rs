@@ -1,24 +1,24 @@
-//! Makes entity paths and error checks work for types that use serde's `flatten`, `tag` or
-//! `untagged`.
+//! The fallback for buffered values that the schema does not describe: types with no schema,
+//! untagged enums, and flattened maps and enums.
 //!
 //! serde copies such a value into a buffer before it looks at the type. So the reader is never told
 //! that a string is an entity, and never sees a field dropped or a float overflow. It guesses the
 //! first, and finds the others by comparing the finished value with what was written.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
+use std::num::NonZeroU32;
 
 use quadrille_ecs::value::Value;
-use quadrille_formats::json::{Fault, JsonKind as Kind, JsonNode as Node};
+use quadrille_formats::json::{Fault, JsonKind, JsonNode};
 
 use super::reader::AXES;
-use super::{ReadJob, in_type, number};
+use super::{DummyResolver, ReadJob, in_type, number};
 use crate::catalog::LevelType;
 
 /// Each probe reads the whole value again, so their number is bounded to keep the time linear.
 const MAX_PROBES: usize = 32;
-/// How much of an error's text is searched for a path.
-const MAX_CAUSE: usize = 200;
 
 /// How to interpret JSON when serde does not say which type it wants.
 #[derive(Clone, Copy)]
@@ -78,14 +78,18 @@ impl<'t, T: LevelType> ReadJob<'_, 't, T> {
     fn read_permissively(&self) -> Result<(T::Any, Guess), Fault<'t>> {
         let (result, attempt) = self.attempt(BOTH, None);
         result.map(|value| (value, BOTH)).map_err(|fault| {
-            // A path that leads nowhere stays a string, which an entity refuses in serde's words.
-            let cause = &fault.message[..fault.message.floor_char_boundary(MAX_CAUSE)];
-            let is_blamed = |path: &Node| {
-                cause.contains("expected u64") && cause.contains(&format!("\"{}\"", path.shown()))
+            // A path that leads nowhere is to blame if the value reads once every path resolves.
+            let references = &DummyResolver(Cell::new(NonZeroU32::MIN));
+            let resolved = ReadJob {
+                references,
+                ..*self
             };
-            match attempt.paths.take().into_iter().find(is_blamed) {
-                Some(path) => in_type(attempt.dangling(path), self.kind, ""),
-                None => fault,
+            let is_dangling = |path: &JsonNode| self.references.find(&path.text()).is_none();
+            match attempt.paths.take().into_iter().find(is_dangling) {
+                Some(path) if resolved.attempt(BOTH, None).0.is_ok() => {
+                    in_type(attempt.dangling(path), self.kind, "")
+                }
+                _ => fault,
             }
         })
     }
@@ -122,31 +126,31 @@ struct Audit<'t, F> {
     cleared: HashSet<Cow<'t, str>>,
 }
 
-impl<'t, F: Fn(Node<'t>) -> Option<bool>> Audit<'t, F> {
-    fn compare(&mut self, written: Node<'t>, made: &Value) -> Result<(), Fault<'t>> {
+impl<'t, F: Fn(JsonNode<'t>) -> Option<bool>> Audit<'t, F> {
+    fn compare(&mut self, written: JsonNode<'t>, made: &Value) -> Result<(), Fault<'t>> {
         match (written.kind(), made) {
-            (Kind::Number, Value::Float(made)) if made.is_infinite() => {
+            (JsonKind::Number, Value::Float(made)) if made.is_infinite() => {
                 number::float::<f32>(written, false).map(drop)
             }
-            (Kind::Array, Value::Seq(made)) => written
+            (JsonKind::Array, Value::Seq(made)) => written
                 .items()
                 .zip(made)
                 .try_for_each(|(item, made)| self.compare(item, made)),
-            (Kind::Object, Value::Seq(made)) => {
+            (JsonKind::Object, Value::Seq(made)) => {
                 let mut axes = AXES
                     .iter()
                     .zip(made)
                     .filter_map(|(axis, made)| Some((written.get(axis)?, made)));
                 axes.try_for_each(|(item, made)| self.compare(item, made))
             }
-            (Kind::Object, Value::Map(made)) => self.compare_fields(written, made),
+            (JsonKind::Object, Value::Map(made)) => self.compare_fields(written, made),
             _ => Ok(()),
         }
     }
 
     fn compare_fields(
         &mut self,
-        written: Node<'t>,
+        written: JsonNode<'t>,
         made: &[(Value, Value)],
     ) -> Result<(), Fault<'t>> {
         let fields = made.iter().map(|(key, value)| Some((key.as_str()?, value)));

@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Display};
 
-use quadrille_formats::json::JsonNode as Node;
+use quadrille_formats::json::JsonNode;
 use quadrille_formats::spelling::{hint, shown};
 use serde::de::{self, Expected, Unexpected};
 
@@ -70,7 +70,7 @@ impl de::Error for ReadError {
 pub(super) enum Step<'t> {
     /// It is a key, not a value.
     None,
-    Key(Node<'t>),
+    Key(JsonNode<'t>),
     Index(usize),
 }
 

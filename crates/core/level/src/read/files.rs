@@ -4,8 +4,8 @@
 use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
 
-use quadrille_formats::asset_path as scope;
-use quadrille_formats::json::{JsonKind as Kind, JsonNode as Node};
+use quadrille_formats::asset_path;
+use quadrille_formats::json::{JsonKind, JsonNode};
 
 use super::buffered::GUESSES;
 use super::error::MISSING_FIELD;
@@ -19,12 +19,12 @@ const MAX_SKIPPED: usize = 32;
 #[derive(Default)]
 pub(super) struct Search<'t> {
     /// Fields that lack a field of their own, and so would stop the reading early.
-    pub skipped: Vec<Node<'t>>,
+    pub skipped: Vec<JsonNode<'t>>,
     /// The strings that became paths as they were read.
-    pub found: RefCell<Vec<Node<'t>>>,
+    pub found: RefCell<Vec<JsonNode<'t>>>,
 }
 
-pub(crate) fn files_in<'t, T: LevelType>(kind: T, part: Node<'t>) -> Vec<Node<'t>> {
+pub(crate) fn files_in<'t, T: LevelType>(kind: T, part: JsonNode<'t>) -> Vec<JsonNode<'t>> {
     let references = DummyResolver(Cell::new(NonZeroU32::MIN));
     let mut found = Vec::new();
     for guess in GUESSES {
@@ -34,12 +34,13 @@ pub(crate) fn files_in<'t, T: LevelType>(kind: T, part: Node<'t>) -> Vec<Node<'t
                 search: Some(&search),
                 ..Attempt::new(&references, true, guess)
             };
-            let (result, late) = scope::read_by(|| kind.deserialize(Reader::new(&attempt, part)));
+            let reader = Reader::new(&attempt, part).typed(kind.schema());
+            let (result, late) = asset_path::read_by(|| kind.deserialize(reader));
             found.append(&mut search.found.borrow_mut());
             // serde's buffer hides which node a string came from, so match by text.
-            let is_late = |node: &Node| late.iter().any(|text| *text == node.text());
+            let is_late = |node: &JsonNode| late.iter().any(|text| *text == node.text());
             found.extend(
-                (part.subtree()).filter(|node| node.kind() == Kind::String && is_late(node)),
+                (part.subtree()).filter(|node| node.kind() == JsonKind::String && is_late(node)),
             );
             let fault = result.err().map(|error| attempt.take_fault(part, &error).0);
             let is_guessed = attempt.buffered.get();

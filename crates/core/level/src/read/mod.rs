@@ -8,6 +8,7 @@ mod buffered;
 mod error;
 mod files;
 mod number;
+mod parts;
 mod reader;
 
 use std::cell::{Cell, RefCell};
@@ -15,7 +16,7 @@ use std::fmt::{Display, Write};
 use std::num::NonZeroU32;
 
 use quadrille_ecs::value::Value;
-use quadrille_formats::json::{Fault, JsonNode as Node};
+use quadrille_formats::json::{Fault, JsonNode};
 use serde::Deserialize;
 
 use crate::catalog::LevelType;
@@ -65,20 +66,20 @@ impl PathResolver for DummyResolver {
 }
 
 /// The value inside a `{"$some": …}` wrapper, if `node` is one.
-pub fn inside_some(node: Node) -> Option<Node> {
+pub fn inside_some(node: JsonNode) -> Option<JsonNode> {
     let (key, value) = node.only_entry()?;
     (key.text() == SOME).then_some(value)
 }
 
 /// Refuses a key that stands twice in any object of the value.
-pub(super) fn check_keys<T: LevelType>(kind: T, value: Node) -> Result<(), Fault> {
+pub(super) fn check_keys<T: LevelType>(kind: T, value: JsonNode) -> Result<(), Fault> {
     value
         .check_all_keys()
         .map_err(|fault| in_type(fault, kind, ""))
 }
 
 /// Checks what a prefab says of a value, leaving missing fields to whatever uses the prefab.
-pub(super) fn check_part<T: LevelType>(kind: T, part: Node) -> Result<(), Fault> {
+pub(super) fn check_part<T: LevelType>(kind: T, part: JsonNode) -> Result<(), Fault> {
     let references = DummyResolver(Cell::new(NonZeroU32::MIN));
     let job = ReadJob {
         kind,
@@ -99,7 +100,7 @@ pub(super) fn check_part<T: LevelType>(kind: T, part: Node) -> Result<(), Fault>
 /// Reads a value from its layers, of which there is at least one.
 pub(super) fn value<'t, T: LevelType>(
     kind: T,
-    layers: &[Node<'t>],
+    layers: &[JsonNode<'t>],
     references: &dyn PathResolver,
 ) -> Result<T::Any, Fault<'t>> {
     ReadJob {
@@ -113,7 +114,7 @@ pub(super) fn value<'t, T: LevelType>(
 
 /// Reads a value with no type to go by.
 pub(super) fn untyped<'t>(
-    node: Node<'t>,
+    node: JsonNode<'t>,
     references: &dyn PathResolver,
 ) -> Result<Value, Fault<'t>> {
     let attempt = Attempt::new(references, false, buffered::GUESSES[0]);
@@ -129,7 +130,7 @@ fn in_type<'t>(fault: Fault<'t>, kind: impl LevelType, fields: &str) -> Fault<'t
 /// One value to read, which may take several attempts.
 struct ReadJob<'a, 't, T> {
     kind: T,
-    layers: &'a [Node<'t>],
+    layers: &'a [JsonNode<'t>],
     references: &'a dyn PathResolver,
     partial: bool,
 }
@@ -138,13 +139,13 @@ impl<'a, 't, T: LevelType> ReadJob<'a, 't, T> {
     fn attempt(
         &self,
         guess: Guess,
-        poison: Option<Node<'t>>,
+        poison: Option<JsonNode<'t>>,
     ) -> (Result<T::Any, Fault<'t>>, Attempt<'a, 't>) {
         let attempt = Attempt {
             poison: Cell::new(poison),
             ..Attempt::new(self.references, self.partial, guess)
         };
-        let reader = Reader::layered(&attempt, self.layers);
+        let reader = Reader::layered(&attempt, self.layers).typed(self.kind.schema());
         let node = reader.node;
         let result = self.kind.deserialize(reader).map_err(|error| {
             let (fault, fields) = attempt.take_fault(node, &error);
@@ -161,11 +162,11 @@ struct Attempt<'a, 't> {
     partial: bool,
     guess: Guess,
     /// A key whose value is to be swapped for one that no type takes. Cleared when that is done.
-    poison: Cell<Option<Node<'t>>>,
-    /// Whether serde asked for something without naming its type, as it does when it buffers.
+    poison: Cell<Option<JsonNode<'t>>>,
+    /// Whether something was read whose type neither serde nor the schema gave.
     buffered: Cell<bool>,
     /// The strings that were read without a type, and look like entity paths.
-    paths: RefCell<Vec<Node<'t>>>,
+    paths: RefCell<Vec<JsonNode<'t>>>,
     /// The innermost place of the error that is on its way out, and the fields that lead there.
     /// An error cannot carry these, as it crosses erased-serde as text.
     fault: RefCell<Option<(Fault<'t>, String)>>,
@@ -199,7 +200,7 @@ impl<'a, 't> Attempt<'a, 't> {
     }
 
     /// Where `error` arose: at `node`, unless a place inside it was noted.
-    fn take_fault(&self, node: Node<'t>, error: &ReadError) -> (Fault<'t>, String) {
+    fn take_fault(&self, node: JsonNode<'t>, error: &ReadError) -> (Fault<'t>, String) {
         let message = error.0.clone();
         match self.fault.take() {
             // A type may add to an error's text, or recover from it and fail later for another reason.
@@ -211,13 +212,13 @@ impl<'a, 't> Attempt<'a, 't> {
     }
 
     /// Notes that `error` came out of `node`, which is reached by `step`.
-    fn trace(&self, node: Node<'t>, step: Step, error: ReadError) -> ReadError {
+    fn trace(&self, node: JsonNode<'t>, step: Step, error: ReadError) -> ReadError {
         let (fault, fields) = self.take_fault(node, &error);
         self.fault.replace(Some((fault, format!("{step}{fields}"))));
         error
     }
 
-    fn dangling(&self, path: Node<'t>) -> Fault<'t> {
+    fn dangling(&self, path: JsonNode<'t>) -> Fault<'t> {
         let hint = self.references.hint(&path.text());
         path.fault(format!("no entity at `{}`{hint}", path.shown()))
     }

@@ -4,16 +4,16 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use quadrille_formats::json::{Fault, JsonKind as Kind, JsonNode as Node, non_finite};
+use quadrille_formats::json::{Fault, JsonKind, JsonNode, non_finite};
 
 /// A number, or with `quoted` a string too, since an object's keys are always strings.
-fn digits<'t>(node: Node<'t>, quoted: bool) -> Option<Cow<'t, str>> {
+fn digits<'t>(node: JsonNode<'t>, quoted: bool) -> Option<Cow<'t, str>> {
     let text = node.text();
     let is_number = match node.kind() {
-        Kind::String => {
+        JsonKind::String => {
             quoted && text.parse::<f64>().is_ok() && text.ends_with(|c: char| c.is_ascii_digit())
         }
-        kind => kind == Kind::Number,
+        kind => kind == JsonKind::Number,
     };
     is_number.then_some(text)
 }
@@ -37,7 +37,7 @@ fn whole(text: &str) -> Option<String> {
 }
 
 pub(super) fn integer<T: FromStr + Display>(
-    node: Node,
+    node: JsonNode,
     quoted: bool,
     [min, max]: [T; 2],
 ) -> Result<T, Fault> {
@@ -49,7 +49,10 @@ pub(super) fn integer<T: FromStr + Display>(
     })
 }
 
-pub(super) fn float<T: FromStr + Into<f64> + Copy>(node: Node, quoted: bool) -> Result<T, Fault> {
+pub(super) fn float<T: FromStr + Into<f64> + Copy>(
+    node: JsonNode,
+    quoted: bool,
+) -> Result<T, Fault> {
     let not_a_number = || node.expected("a number");
     let Some(text) = digits(node, quoted) else {
         let text = Some(node.text()).filter(|text| non_finite(text).is_some());

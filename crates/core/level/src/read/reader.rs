@@ -1,8 +1,9 @@
 //! The deserializer over a value's layers. The last layer decides, except that structs merge.
 
 use quadrille_ecs::reflect::ENTITY_TOKEN;
-use quadrille_formats::asset_path as scope;
-use quadrille_formats::json::{Fault, JsonKind as Kind, JsonNode as Node, non_finite};
+use quadrille_ecs::schema::{Form, Schema, SchemaFn, Tagging};
+use quadrille_formats::asset_path;
+use quadrille_formats::json::{Fault, JsonKind, JsonNode, non_finite};
 use serde::de::value::U64Deserializer;
 use serde::de::{Deserializer, Expected, Visitor};
 
@@ -15,39 +16,42 @@ pub(super) type Result<T> = std::result::Result<T, ReadError>;
 /// The keys by which the parts of a vector may be written.
 pub const AXES: [&str; 4] = ["x", "y", "z", "w"];
 /// A type such as `struct Loop(Option<Box<Loop>>)` would unwrap one value for ever.
-const MAX_WRAPPERS: u8 = 16;
+pub(super) const MAX_WRAPPERS: u8 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a, 't> {
     pub attempt: &'a Attempt<'a, 't>,
-    pub node: Node<'t>,
+    pub node: JsonNode<'t>,
     /// The layers that `node` overrides.
-    pub below: &'a [Node<'t>],
+    pub below: &'a [JsonNode<'t>],
     /// Whether `node` is an object's key, and so a string whatever the type.
     pub is_key: bool,
+    /// What is known of the type that `node` is read as.
+    pub schema: SchemaFn,
     /// How many options and newtypes have been entered at this node.
     wrappers: u8,
 }
 
 impl<'a, 't> Reader<'a, 't> {
-    pub fn new(attempt: &'a Attempt<'a, 't>, node: Node<'t>) -> Self {
+    pub fn new(attempt: &'a Attempt<'a, 't>, node: JsonNode<'t>) -> Self {
         Reader {
             attempt,
             node,
             below: &[],
             is_key: false,
+            schema: Schema::opaque,
             wrappers: 0,
         }
     }
 
-    pub fn of_key(attempt: &'a Attempt<'a, 't>, node: Node<'t>) -> Self {
+    pub fn of_key(attempt: &'a Attempt<'a, 't>, node: JsonNode<'t>) -> Self {
         Reader {
             is_key: true,
             ..Reader::new(attempt, node)
         }
     }
 
-    pub fn layered(attempt: &'a Attempt<'a, 't>, layers: &'a [Node<'t>]) -> Self {
+    pub fn layered(attempt: &'a Attempt<'a, 't>, layers: &'a [JsonNode<'t>]) -> Self {
         let (&node, below) = layers.split_last().expect("a value has a layer");
         Reader {
             below,
@@ -55,11 +59,15 @@ impl<'a, 't> Reader<'a, 't> {
         }
     }
 
+    pub fn typed(self, schema: SchemaFn) -> Self {
+        Reader { schema, ..self }
+    }
+
     pub fn check<T>(&self, result: std::result::Result<T, Fault<'t>>) -> Result<T> {
         result.map_err(|fault| self.attempt.raise(fault))
     }
 
-    pub fn require(&self, kind: Kind, what: &str) -> Result<Node<'t>> {
+    pub fn require(&self, kind: JsonKind, what: &str) -> Result<JsonNode<'t>> {
         self.check(self.node.require(kind, what))
     }
 
@@ -78,7 +86,7 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn entity(&self) -> Result<u64> {
-        let path = self.require(Kind::String, "the path of an entity")?;
+        let path = self.require(JsonKind::String, "the path of an entity")?;
         let bits = self.attempt.references.find(&path.text());
         let bits = self.check(bits.ok_or_else(|| self.attempt.dangling(path)))?;
         self.attempt.push_key_part(bits);
@@ -104,6 +112,17 @@ impl<'a, 't> Reader<'a, 't> {
 
     fn any_string<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let text = self.node.text();
+        match (self.written_schema().form, non_finite(&text)) {
+            (Form::Opaque | Form::OneOf(_) | Form::Enum(_, Tagging::Untagged), _) => {}
+            (Form::Entity, _) => return self.deserialize_newtype_struct(ENTITY_TOKEN, visitor),
+            (Form::Float, Some(number)) if !self.is_key => return visitor.visit_f64(number),
+            (Form::Integer { .. } | Form::Float, _)
+                if self.is_key && text.parse::<i128>().is_ok() =>
+            {
+                return self.any_number(visitor);
+            }
+            _ => return self.deserialize_str(visitor),
+        }
         let guess = self.attempt.guess;
         if guess.shapes && self.is_key && text.parse::<i128>().is_ok() {
             return self.any_number(visitor);
@@ -126,10 +145,18 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn any_object<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.attempt.buffered.set(true);
         if let Some(inner) = inside_some(self.node) {
-            return visitor.visit_some(Reader::new(self.attempt, inner));
+            return visitor.visit_some(Reader::new(self.attempt, inner).typed(self.schema));
         }
+        if let Form::Vector(_, length) = self.written_schema().form {
+            return visit_vector(self, length.min(AXES.len()), visitor);
+        }
+        let parts = self.parts();
+        if parts.is_object() {
+            self.check_buffered_keys(&parts)?;
+            return visitor.visit_map(Entries::of_map(self)?);
+        }
+        self.attempt.buffered.set(true);
         let length = self.node.entries().take(AXES.len() + 1).count();
         let has_axes = |axes: &[&str]| axes.iter().all(|axis| self.node.get(axis).is_some());
         if self.attempt.guess.shapes && length >= 2 && AXES.get(..length).is_some_and(has_axes) {
@@ -197,12 +224,12 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.node.kind() {
-            Kind::Null => self.deserialize_unit(visitor),
-            Kind::Bool(_) => self.deserialize_bool(visitor),
-            Kind::Number => self.any_number(visitor),
-            Kind::String => self.any_string(visitor),
-            Kind::Array => self.deserialize_seq(visitor),
-            Kind::Object => self.any_object(visitor),
+            JsonKind::Null => self.deserialize_unit(visitor),
+            JsonKind::Bool(_) => self.deserialize_bool(visitor),
+            JsonKind::Number => self.any_number(visitor),
+            JsonKind::String => self.any_string(visitor),
+            JsonKind::Array => self.deserialize_seq(visitor),
+            JsonKind::Object => self.any_object(visitor),
         }
     }
 
@@ -211,7 +238,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let is_word = self.is_key || self.node.kind() != Kind::String;
+        let is_word = self.is_key || self.node.kind() != JsonKind::String;
         let Some(value) = self.node.text().parse().ok().filter(|_| is_word) else {
             return self.refuse("`true` or `false`");
         };
@@ -220,12 +247,12 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let text = self.require(Kind::String, "a string")?.text();
+        let text = self.require(JsonKind::String, "a string")?.text();
         self.attempt.push_key_part(format_args!("{text:?}"));
         let Some(search) = self.attempt.search else {
             return visitor.visit_str(&text);
         };
-        let (value, files) = scope::read_by(|| visitor.visit_str(&text));
+        let (value, files) = asset_path::read_by(|| visitor.visit_str(&text));
         if files.iter().any(|file| *file == text) {
             search.found.borrow_mut().push(self.node);
         }
@@ -234,18 +261,18 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.node.kind() {
-            Kind::Null | Kind::Bool(true) => visitor.visit_unit(),
+            JsonKind::Null | JsonKind::Bool(true) => visitor.visit_unit(),
             _ => self.refuse("`true`"),
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if self.node.kind() == Kind::Null {
+        if self.node.kind() == JsonKind::Null {
             return visitor.visit_none();
         }
         self.attempt.push_key_part("some");
         visitor.visit_some(match inside_some(self.node) {
-            Some(inner) => Reader::new(self.attempt, inner),
+            Some(inner) => Reader::new(self.attempt, inner).typed(self.schema),
             None => self.unwrapped()?,
         })
     }
@@ -264,13 +291,13 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         visit_items(
             self,
-            self.require(Kind::Array, "an array")?.items(),
+            self.require(JsonKind::Array, "an array")?.items(),
             visitor,
         )
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        if self.node.kind() != Kind::Array || self.node.items().count() != length {
+        if self.node.kind() != JsonKind::Array || self.node.items().count() != length {
             return self.refuse(&format!("an array of {length}"));
         }
         self.deserialize_seq(visitor)
@@ -289,15 +316,21 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        // This is the only sign that the map is a derived struct with a flattened field.
-        if (&visitor as &dyn Expected)
-            .to_string()
-            .starts_with("struct ")
-        {
-            self.attempt.buffered.set(true);
-            return visitor.visit_map(Entries::of_struct(self, None, None)?);
+        // serde asks for a map when a struct has a flattened field.
+        let is_struct = match self.written_schema().form {
+            Form::Struct { .. } => true,
+            // With no schema, the only sign of that is how the visitor describes itself.
+            Form::Opaque => (&visitor as &dyn Expected)
+                .to_string()
+                .starts_with("struct "),
+            _ => false,
+        };
+        if !is_struct {
+            return visitor.visit_map(Entries::of_map(self)?);
         }
-        visitor.visit_map(Entries::of_map(self)?)
+        let entries = Entries::of_struct(self, None, None)?;
+        self.check_buffered_keys(&self.parts())?;
+        visitor.visit_map(entries)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(

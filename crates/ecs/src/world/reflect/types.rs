@@ -1,6 +1,7 @@
 //! Run-time descriptions of component and resource types.
 
 use super::{AnyComponent, AnyResource, DataType};
+use crate::schema::{Schema, SchemaFn};
 use crate::world::declare::{Readable, Resource};
 use crate::world::rules::ComponentRules;
 use crate::world::storage::ColumnOps;
@@ -124,6 +125,16 @@ macro_rules! describes_a_type {
             /// The name in Rust, with its modules.
             pub fn rust_name(self) -> &'static str {
                 (self.data().rust_name)()
+            }
+
+            /// What its values look like. A transient type is opaque.
+            pub fn schema(self) -> Schema {
+                (self.data().schema)()
+            }
+
+            /// The function behind [`schema`](Self::schema), which is smaller to carry around.
+            pub fn schema_fn(self) -> SchemaFn {
+                self.data().schema
             }
 
             /// Whether its values are left out of saves.

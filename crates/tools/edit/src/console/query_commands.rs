@@ -7,7 +7,7 @@ use quadrille_level::value_text;
 
 use super::EntityFilter;
 use super::words::{Words, entities, is_glob, matches};
-use crate::short_name;
+use crate::names::short_name;
 use crate::target::{EditTarget, find_field, no_field};
 
 pub(super) fn list(world: &World, mut words: Words) -> Result<Vec<String>> {

@@ -6,7 +6,7 @@ use egui::{Align2, Button, FontId, Rect, StrokeKind, Ui, vec2};
 use quadrille_draw::Sprite;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};
-use quadrille_edit::{Edit, short_name};
+use quadrille_edit::{Edit, TypeOwner, short_name};
 
 use super::DraggedPrefab;
 use crate::field_ref::components_of;
@@ -68,7 +68,11 @@ impl ComponentCounts {
                 .0
                 .entry(ty)
                 .or_insert_with(|| world.matching(&[ty], &[]).len());
-            (ty.name().contains(':'), is_commonplace(ty.name()), *holders)
+            (
+                TypeOwner::of(ty.name()),
+                is_commonplace(ty.name()),
+                *holders,
+            )
         });
         let image = world.get::<Sprite>(entity).map(|it| it.image.file_name());
         let image = image.and_then(|name| name.split('.').find(|part| !part.is_empty()));
