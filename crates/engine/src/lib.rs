@@ -30,7 +30,6 @@ pub mod prelude;
 mod runners;
 mod shutdown;
 mod signals;
-mod subsystems;
 #[cfg(feature = "ui")]
 pub mod ui;
 

@@ -10,7 +10,7 @@ pub(crate) use quadrille_desktop::has_display;
 use quadrille_desktop::run as run_in_window;
 
 /// The clean-up that a window calls as it closes, because on macOS its event loop may never return.
-type OnExit<'a> = &'a mut dyn FnMut(&mut Game, Result) -> Result;
+type CleanUp<'a> = &'a mut dyn FnMut(&mut Game, Result) -> Result;
 
 pub(crate) enum Runner {
     Headless,
@@ -22,7 +22,7 @@ pub(crate) enum Runner {
 }
 
 impl Runner {
-    pub fn run(self, game: &mut Game, on_exit: OnExit) -> Result {
+    pub fn run(self, game: &mut Game, on_exit: CleanUp) -> Result {
         match self {
             Runner::Headless => game.run_ticks(u64::MAX),
             Runner::Window => run_in_window(game, on_exit),
@@ -33,19 +33,19 @@ impl Runner {
 }
 
 #[cfg(feature = "editor")]
-fn run_in_window(game: &mut Game, on_exit: OnExit) -> Result {
+fn run_in_window(game: &mut Game, on_exit: CleanUp) -> Result {
     quadrille_editor::run(game, quadrille_editor::Editor::default(), on_exit)
 }
 
 #[cfg(feature = "editor")]
-fn run_in_editor(game: &mut Game, on_exit: OnExit) -> Result {
+fn run_in_editor(game: &mut Game, on_exit: CleanUp) -> Result {
     let mut editor = quadrille_editor::Editor::default();
     editor.open(game)?;
     quadrille_editor::run(game, editor, on_exit)
 }
 
 #[cfg(not(feature = "editor"))]
-fn run_in_editor(_: &mut Game, _: OnExit) -> Result {
+fn run_in_editor(_: &mut Game, _: CleanUp) -> Result {
     Err(quadrille_ecs::Error::new(
         "this build has no editor\n  help: turn on the `editor` feature of `quadrille`",
     ))
@@ -57,7 +57,7 @@ pub(crate) fn has_display() -> bool {
 }
 
 #[cfg(not(feature = "window"))]
-fn run_in_window(_: &mut Game, _: OnExit) -> Result {
+fn run_in_window(_: &mut Game, _: CleanUp) -> Result {
     Err(quadrille_ecs::Error::new(
         "this build cannot open a window\n  help: turn on the `window` feature of `quadrille`, \
          pass `--headless`, or give the `App` a `runner`",

@@ -13,6 +13,7 @@ use quadrille_formats::json::{Fault, JsonNode, JsonTree};
 use quadrille_formats::spelling::quoted;
 use serde::Deserializer;
 
+use crate::left_out::LeftOut;
 use crate::prefabs::Prefabs;
 use crate::sections::SECTIONS;
 
@@ -159,6 +160,7 @@ pub(crate) fn candidates<T: LevelType>(types: &[T], name: &str) -> Vec<usize> {
 pub(crate) struct Catalog<T: LevelType> {
     types: Vec<T>,
     others: Vec<T::Other>,
+    left_out: LeftOut,
     /// The index for each name that has been resolved, so that each is searched for once.
     name_cache: HashMap<String, usize>,
 }
@@ -168,6 +170,7 @@ impl<T: LevelType> Catalog<T> {
         Catalog {
             types: T::all(world),
             others: T::Other::all(world),
+            left_out: world.find_resource().cloned().unwrap_or_default(),
             name_cache: HashMap::new(),
         }
     }
@@ -258,6 +261,12 @@ impl<T: LevelType> Catalog<T> {
             return key.fault(format!(
                 "unknown {wanted} `{name}`\n  help: it is a {noun}, so write it {place}"
             ));
+        }
+        let is_it =
+            |name: &&str| names_match_loosely(name, key.text().trim_start_matches(BUILT_IN));
+        if let Some((_, help)) = self.left_out.0.iter().find(|it| it.0.iter().any(is_it)) {
+            let (noun, name) = (T::NOUN, key.shown());
+            return key.fault(format!("unknown {noun} `{name}`\n  help: {help}"));
         }
         let qualified = key.text().contains(':');
         let types = self.types.iter().filter(|kind| !kind.is_transient());

@@ -26,6 +26,7 @@ mod expanded;
 pub mod fields;
 mod files;
 mod known_names;
+mod left_out;
 mod level;
 mod migration;
 mod missing_paths;
@@ -45,6 +46,7 @@ pub use dump::dump;
 pub use expanded::{ExpandedLevel, ExpandedReader};
 pub use files::named_files;
 pub use known_names::KnownNames;
+pub use left_out::LeftOut;
 pub use level::{
     Level, Location, SpawnHooks, add_prefabs, have_same_text, json_of, location_of, sections_of,
     spawn_unrecorded, spawn_with_classes,

@@ -7,7 +7,7 @@ use quadrille_ecs::Result;
 use quadrille_runtime::Game;
 
 use super::flags::Flags;
-use crate::App;
+use crate::app::App;
 
 /// Writes the schema without reading the level, since the schema is needed most when the level has
 /// errors.

@@ -18,7 +18,8 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use quadrille_ecs::{Error, Result};
 use quadrille_runtime::{Tick, exit_on_escape};
 
-use crate::{App, logging};
+use crate::app::App;
+use crate::logging;
 use flags::Flags;
 
 /// Ends the title of a level that `quadrille run` plays.
@@ -112,13 +113,17 @@ pub fn command() -> ExitCode {
     }
 }
 
-pub(crate) fn run_game(app: App) -> Result {
-    let command = Flags::command().about(app.title().to_owned());
-    let arguments = flags::with_added(command, app.flags())?.get_matches();
-    let mut flags = Flags::from_arg_matches(&arguments).unwrap_or_else(|usage| usage.exit());
-    flags.read_added(&arguments, app.flags());
-    logging::install();
-    play::play(app, flags)
+impl App {
+    /// Plays the game as its command line says, which takes the flags of `quadrille run`. On bad
+    /// usage the process exits with status 2.
+    pub fn run_cli(self) -> Result {
+        let command = Flags::command().about(self.title().to_owned());
+        let arguments = flags::with_added(command, self.flags())?.get_matches();
+        let mut flags = Flags::from_arg_matches(&arguments).unwrap_or_else(|usage| usage.exit());
+        flags.read_added(&arguments, self.flags());
+        logging::install();
+        play::play(self, flags)
+    }
 }
 
 fn run_level(flags: Flags) -> Result {

@@ -73,7 +73,7 @@ fn screenshot(game: &mut Game, path: &Path, flags: &Flags) -> Result {
     if flags.fit {
         game.fit_picture()?;
     }
-    let png = crate::Picture::of(game)?.to_png()?;
+    let png = quadrille_gpu::Picture::of(game)?.to_png()?;
     write_output(game, path, &png)
 }
 

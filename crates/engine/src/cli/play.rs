@@ -11,9 +11,10 @@ use super::files::format_count;
 use super::flags::Flags;
 use super::recording::Recording;
 use super::{check, folder, inspecting, network, outputs};
+use crate::app::{App, subsystems};
 use crate::runners::{Runner, has_display};
 use crate::signals::SignalListener;
-use crate::{App, crash, shutdown, subsystems};
+use crate::{crash, shutdown};
 
 /// How far `--check-determinism` and `--sync-test` go if nothing else says.
 const CHECKED_TICKS: u64 = 600;

@@ -19,12 +19,12 @@ const DEBOUNCE: Duration = Duration::from_millis(200);
 /// How long a game's loop has to return after a signal, before the process is ended.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
-static LISTENERS: Mutex<Vec<Weak<State>>> = Mutex::new(Vec::new());
+static LISTENERS: Mutex<Vec<Weak<Subscription>>> = Mutex::new(Vec::new());
 
 /// Receives signals until it is dropped. While there is no listener, a signal ends the process.
-pub(crate) struct SignalListener(Arc<State>);
+pub(crate) struct SignalListener(Arc<Subscription>);
 
-struct State {
+struct Subscription {
     on_signal: Box<dyn Fn() + Send + Sync>,
     is_notified: AtomicBool,
     has_time_limit: AtomicBool,
@@ -33,7 +33,7 @@ struct State {
 impl SignalListener {
     /// `on_signal` is called on another thread, at most once.
     pub fn new(on_signal: impl Fn() + Send + Sync + 'static) -> Self {
-        let state = Arc::new(State {
+        let state = Arc::new(Subscription {
             on_signal: Box::new(on_signal),
             is_notified: AtomicBool::new(false),
             has_time_limit: AtomicBool::new(true),
@@ -58,7 +58,7 @@ impl SignalListener {
     }
 }
 
-fn listeners() -> MutexGuard<'static, Vec<Weak<State>>> {
+fn listeners() -> MutexGuard<'static, Vec<Weak<Subscription>>> {
     LISTENERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -83,7 +83,7 @@ fn receive(signal: Signal, last_request: &mut Option<Instant>) {
     }
 }
 
-fn end_if_hung(listener: &Weak<State>, signal: Signal) {
+fn end_if_hung(listener: &Weak<Subscription>, signal: Signal) {
     thread::sleep(TIME_LIMIT);
     if (listener.upgrade()).is_some_and(|it| it.has_time_limit.load(Ordering::Relaxed)) {
         let seconds = TIME_LIMIT.as_secs();

@@ -54,7 +54,7 @@ pub use session::{PollReason, Session};
 /// state in the world's resources.
 pub struct Game {
     world: World,
-    sides: Vec<sides::Side>,
+    sides: Vec<sides::SideWorld>,
     schedules: systems::Schedules,
     clock: Clock,
     /// `None` until the schedules are tied to the world.
@@ -90,13 +90,13 @@ struct Settings {
 /// What ends the game, beside the `Exit` resource.
 #[derive(Default)]
 struct Endings {
-    exit_conditions: Vec<Condition>,
+    exit_conditions: Vec<ExitCondition>,
     close_flag: Arc<AtomicBool>,
     /// The ticks until `exit_after` ends the game. It does not use `Time`, which a level may set.
     ticks_left: Option<u64>,
 }
 
-type Condition = Box<dyn Fn(&World) -> bool + Send>;
+type ExitCondition = Box<dyn Fn(&World) -> bool + Send>;
 
 impl std::fmt::Debug for Game {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {

@@ -51,7 +51,7 @@ pub trait Plugin: 'static {
 
 type Hook = Box<dyn FnMut(&mut Game) -> Result + Send>;
 type ProblemSource = Box<dyn Fn(&Game) -> Vec<String> + Send>;
-type Transient = Arc<dyn Any + Send + Sync>;
+type TransientCopy = Arc<dyn Any + Send + Sync>;
 
 /// What plug-ins have added to a game.
 #[derive(Default)]
@@ -74,8 +74,8 @@ pub(super) struct Plugins {
 /// A type of transient resource that snapshots hold.
 struct KeptResource {
     ty: TypeId,
-    copy: fn(&World) -> Option<Transient>,
-    restore: fn(&mut World, &[Transient]),
+    copy: fn(&World) -> Option<TransientCopy>,
+    restore: fn(&mut World, &[TransientCopy]),
 }
 
 impl Plugins {
@@ -83,12 +83,12 @@ impl Plugins {
         self.required.iter().for_each(|insert| insert(world));
     }
 
-    pub fn copy_transients(&self, world: &World) -> Vec<Transient> {
+    pub fn copy_transients(&self, world: &World) -> Vec<TransientCopy> {
         Vec::from_iter(self.kept.iter().filter_map(|kept| (kept.copy)(world)))
     }
 
     /// A resource that is not among `copies` gets its default.
-    pub fn restore_transients(&self, world: &mut World, copies: &[Transient]) {
+    pub fn restore_transients(&self, world: &mut World, copies: &[TransientCopy]) {
         (self.kept.iter()).for_each(|kept| (kept.restore)(world, copies));
     }
 }

@@ -1,4 +1,4 @@
-//! Side worlds: extra worlds in one game that tick but are not drawn, such as the rooms that the
+//! SideWorld worlds: extra worlds in one game that tick but are not drawn, such as the rooms that the
 //! player is not in, or a pool of inactive entities.
 
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::time::Time;
 
 type Exchange = Box<dyn Fn(&mut World, &mut World) -> Result + Send>;
 
-pub(super) struct Side {
+pub(super) struct SideWorld {
     pub(super) name: String,
     pub(super) game: Game,
     exchange: Exchange,
@@ -43,7 +43,7 @@ impl Game {
         game.files.assets.share_search_paths(&self.files.assets);
         Ok(&mut self
             .sides
-            .push_mut(Side {
+            .push_mut(SideWorld {
                 name,
                 game,
                 exchange: Box::new(exchange),
@@ -101,7 +101,7 @@ impl Game {
     }
 }
 
-impl Side {
+impl SideWorld {
     fn tick(&mut self, main: &mut World, io: &TickIo, trace: &mut Trace) -> Result {
         let (game, input) = (&mut self.game, main.resource::<Input>()?);
         (game.world.resource_mut::<Time>()?).set_rate(main.resource::<Time>()?.rate())?;

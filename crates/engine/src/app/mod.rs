@@ -1,5 +1,7 @@
 //! `App`, the builder that describes a game, and the methods that start it.
 
+pub(crate) mod subsystems;
+
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
@@ -11,7 +13,7 @@ use quadrille_runtime::{Flag, Game, Phase, Plugin, Time, WindowSettings};
 
 use crate::runners::Runner;
 use crate::signals::SignalListener;
-use crate::{cli, crash, logging, shutdown, subsystems};
+use crate::{crash, logging, shutdown};
 
 type GameFn = Box<dyn FnOnce(&mut Game) -> Result>;
 
@@ -254,12 +256,6 @@ impl App {
                 Ok(())
             }
         })
-    }
-
-    /// Plays the game as its command line says, which takes the flags of `quadrille run`. On bad
-    /// usage the process exits with status 2.
-    pub fn run_cli(self) -> Result {
-        cli::run_game(self)
     }
 
     /// The game with its level, not yet started.

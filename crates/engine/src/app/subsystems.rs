@@ -5,7 +5,7 @@
     reason = "which line is the last depends on the features"
 )]
 
-use crate::app::App;
+use super::App;
 
 /// Adds every subsystem.
 pub(crate) fn add_all(app: App) -> App {
@@ -31,6 +31,27 @@ pub(crate) fn add_all(app: App) -> App {
     let app = app.plugin(quadrille_ai::AiPlugin);
     #[cfg(feature = "physics")]
     let app = app.plugin(quadrille_physics::PhysicsPlugin);
+    #[cfg(not(feature = "physics"))]
+    let app = app.resource(quadrille_level::LeftOut(vec![(
+        &[
+            "body",
+            "bounce",
+            "character",
+            "collider",
+            "collision_layers",
+            "continuous",
+            "damping",
+            "density",
+            "friction",
+            "gravity",
+            "gravity_scale",
+            "joint",
+            "one_way",
+            "sensor",
+            "upright",
+        ],
+        "it is a part of physics: add \"physics\" to the features of `quadrille` in Cargo.toml",
+    )]));
     app
 }
 
