@@ -67,5 +67,8 @@ mod saves {}
 #[doc = include_str!("../docs/patches.md")]
 mod patches {}
 
+#[doc = include_str!("../docs/plugins.md")]
+mod plugins {}
+
 #[doc = include_str!("../README.md")]
 mod readme {}
