@@ -9,6 +9,14 @@ fn is_hint(attribute: &Attribute) -> bool {
     attribute.path().is_ident("schema")
 }
 
+/// Whether `range` is among the hints.
+pub fn has_range(attributes: &[Attribute]) -> bool {
+    let lists = attributes.iter().filter(|it| is_hint(it));
+    let lists = lists.filter_map(|it| it.meta.require_list().ok());
+    let mut words = lists.flat_map(|list| list.tokens.clone());
+    words.any(|word| word.to_string() == "range")
+}
+
 /// An expression of the type `Hints`, if there are any.
 pub fn parse(attributes: &[Attribute], ecs: &TokenStream) -> Result<Option<TokenStream>> {
     let (mut hints, some) = (Vec::new(), quote!(::core::option::Option::Some));

@@ -182,7 +182,8 @@ impl Describer<'_> {
         let schema = self.schema;
         let name = field.ident.as_ref();
         let name = name.map_or_else(String::new, |it| serde_names::of_field(it, options, rule));
-        let ty = match has(options, &WITH) {
+        // A field's own function may read anything, unless a range says that it takes a number.
+        let ty = match has(options, &WITH) && !hints::has_range(&field.attrs) {
             true => self.opaque(&field.ty),
             false => self.ty(&field.ty),
         };

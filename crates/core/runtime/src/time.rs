@@ -16,9 +16,11 @@ const SCALES: RangeInclusive<f32> = 0.0..=1_000.0;
 pub struct Time {
     tick: u64,
     #[serde(deserialize_with = "read_rate")]
+    #[schema(range = *TICK_RATES.start()..=*TICK_RATES.end())]
     rate: f64,
     elapsed: f64,
     #[serde(deserialize_with = "read_scale")]
+    #[schema(range = *SCALES.start()..=*SCALES.end())]
     scale: f32,
     paused: bool,
 }
