@@ -80,7 +80,7 @@ struct File {
 }
 
 #[derive(Default)]
-struct State {
+struct StoreState {
     loaders: Vec<Arc<Loader>>,
     files: Map<AssetPath, File>,
     /// The loads that wait for a worker. An entry may be stale, if a blocking request has since
@@ -89,7 +89,7 @@ struct State {
     workers: usize,
 }
 
-impl State {
+impl StoreState {
     fn status(&mut self, path: AssetPath, ty: TypeId) -> Option<&mut Status> {
         self.files.get_mut(&path)?.uses.get_mut(&ty)
     }
@@ -108,12 +108,12 @@ pub(crate) struct Store {
     pub threads: AtomicUsize,
     /// Whether every request blocks until its file has loaded, as for a screenshot.
     pub is_blocking: AtomicBool,
-    state: Mutex<State>,
+    state: Mutex<StoreState>,
     settled: Condvar,
 }
 
 impl Store {
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, StoreState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -162,7 +162,7 @@ impl Store {
 
     /// Starts a worker thread, which ends when the queue is empty or the store is dropped. Returns
     /// whether it started.
-    fn spawn_worker(self: &Arc<Self>, state: &mut State) -> bool {
+    fn spawn_worker(self: &Arc<Self>, state: &mut StoreState) -> bool {
         let store = Arc::downgrade(self);
         let work = move || while Weak::upgrade(&store).is_some_and(|store| store.work()) {};
         let thread = std::thread::Builder::new().name("quadrille-assets".into());
@@ -187,10 +187,10 @@ impl Store {
     /// Loads a queued file, releasing the lock meanwhile.
     fn load_queued<'a>(
         &'a self,
-        mut state: MutexGuard<'a, State>,
+        mut state: MutexGuard<'a, StoreState>,
         path: AssetPath,
         ty: TypeId,
-    ) -> MutexGuard<'a, State> {
+    ) -> MutexGuard<'a, StoreState> {
         let file = state.files.entry(path).or_default();
         file.uses.insert(ty, Status::Loading);
         drop(state);

@@ -28,7 +28,7 @@ pub(crate) enum ContentKind {
 }
 
 /// One version, with the hashes by which its entities are compared.
-struct Side<'b> {
+struct Version<'b> {
     entities: &'b [BlueprintEntity],
     children_by_parent: HashMap<Option<usize>, Vec<usize>>,
     /// For each entity, a hash of each component. All references count as equal.
@@ -41,7 +41,7 @@ struct Side<'b> {
     partners: Vec<Option<usize>>,
 }
 
-impl<'b> Side<'b> {
+impl<'b> Version<'b> {
     fn new(blueprint: &'b Blueprint, content_kind: ContentKind) -> Self {
         let entities = &blueprint.entities[..];
         let hashes = |entity: &BlueprintEntity| {
@@ -62,7 +62,7 @@ impl<'b> Side<'b> {
                 deep[parent] = hash(&(deep[parent], deep[place]));
             }
         }
-        Side {
+        Version {
             children_by_parent: blueprint.children_by_parent(),
             partners: vec![None; entities.len()],
             entities,
@@ -106,9 +106,9 @@ fn hash(value: &impl serde::Serialize) -> u64 {
 }
 
 /// Each key's entity, or `None` if several have it.
-fn unique_holders<K: Hash + Eq>(
-    keys: impl Iterator<Item = (K, usize)>,
-) -> HashMap<K, Option<usize>> {
+type Holders<K> = HashMap<K, Option<usize>>;
+
+fn unique_holders<K: Hash + Eq>(keys: impl Iterator<Item = (K, usize)>) -> Holders<K> {
     let mut holders = HashMap::new();
     for (key, place) in keys {
         (holders.entry(key))
@@ -119,8 +119,8 @@ fn unique_holders<K: Hash + Eq>(
 }
 
 struct Matcher<'b> {
-    old: Side<'b>,
-    new: Side<'b>,
+    old: Version<'b>,
+    new: Version<'b>,
     content_kind: ContentKind,
     /// The pairs whose children have yet to be matched.
     waiting: Vec<(Option<usize>, Option<usize>)>,
@@ -135,8 +135,8 @@ pub(crate) fn match_entities(
     content_kind: ContentKind,
 ) -> Vec<Option<usize>> {
     let mut matcher = Matcher {
-        old: Side::new(old, content_kind),
-        new: Side::new(new, content_kind),
+        old: Version::new(old, content_kind),
+        new: Version::new(new, content_kind),
         waiting: vec![(None, None)],
         pending_siblings: Vec::new(),
         content_kind,
@@ -149,7 +149,7 @@ pub(crate) fn match_entities(
     for _ in 0..2 {
         matcher.pair_moved(|side, it| (!side.values[it].is_empty()).then(|| side.deep[it]));
         if content_kind != ContentKind::Map {
-            matcher.pair_moved(Side::name);
+            matcher.pair_moved(Version::name);
         }
         matcher.pair_regrouped();
         while let Some((olds, news)) = matcher.pending_siblings.pop() {
@@ -176,7 +176,7 @@ impl<'b> Matcher<'b> {
                 continue;
             };
             if self.content_kind != ContentKind::Map {
-                self.pair_equal(&olds, &news, Side::name);
+                self.pair_equal(&olds, &news, Version::name);
             }
             self.pair_equal(&olds, &news, |side, it| Some(side.deep[it]));
             // Two named groups must not match merely because neither has components.
@@ -185,7 +185,7 @@ impl<'b> Matcher<'b> {
                 (!is_group).then(|| side.own[it])
             });
             self.pair_by_rare_values(&olds, &news);
-            self.pair_equal(&olds, &news, Side::name);
+            self.pair_equal(&olds, &news, Version::name);
             self.pending_siblings.push((olds, news));
         }
     }
@@ -195,7 +195,7 @@ impl<'b> Matcher<'b> {
         &mut self,
         olds: &[usize],
         news: &[usize],
-        key: impl Fn(&Side<'b>, usize) -> Option<K>,
+        key: impl Fn(&Version<'b>, usize) -> Option<K>,
     ) {
         let mut by_key = HashMap::<K, VecDeque<usize>>::new();
         for old in self.old.unmatched(olds) {
@@ -213,7 +213,7 @@ impl<'b> Matcher<'b> {
 
     /// Pairs those that share a value which none of their siblings has.
     fn pair_by_rare_values(&mut self, olds: &[usize], news: &[usize]) {
-        let holders = |side: &Side, places: &[usize]| {
+        let holders = |side: &Version, places: &[usize]| {
             let values = |&place: &usize| side.values[place].iter().map(move |&it| (it, place));
             unique_holders(places.iter().flat_map(values))
         };
@@ -277,37 +277,29 @@ impl<'b> Matcher<'b> {
     }
 
     /// Pairs those that have changed parents, and are the only ones left with their key.
-    fn pair_moved<K: Hash + Eq>(&mut self, key: impl Fn(&Side<'b>, usize) -> Option<K>) {
-        let holders = |side: &Side<'b>| {
+    fn pair_moved<K: Hash + Eq>(&mut self, key: impl Fn(&Version<'b>, usize) -> Option<K>) {
+        let holders = |side: &Version<'b>| {
             let left = (0..side.entities.len()).filter(|&it| side.partners[it].is_none());
             unique_holders(left.filter_map(|it| Some((key(side, it)?, it))))
         };
-        let olds = holders(&self.old);
-        let pairs = holders(&self.new).into_iter();
-        self.pair_across_parents(
-            pairs
-                .filter_map(|(key, new)| new.zip(*olds.get(&key)?))
-                .collect(),
-        );
+        self.pair_across_parents(holders(&self.old), holders(&self.new));
     }
 
     /// Pairs those that have changed parents, and share a value that nothing else has.
     fn pair_regrouped(&mut self) {
-        let holders = |side: &Side| {
+        let holders = |side: &Version| {
             let values = side.values.iter().enumerate();
             unique_holders(values.flat_map(|(place, own)| own.iter().map(move |&it| (it, place))))
         };
-        let olds = holders(&self.old);
-        let pairs = holders(&self.new).into_iter();
-        self.pair_across_parents(
-            pairs
-                .filter_map(|(key, new)| new.zip(*olds.get(&key)?))
-                .collect(),
-        );
+        self.pair_across_parents(holders(&self.old), holders(&self.new));
     }
 
-    /// Each pair has the new entity first.
-    fn pair_across_parents(&mut self, mut pairs: Vec<(usize, usize)>) {
+    /// Pairs the old and the new holder of each key that has only one of each.
+    fn pair_across_parents<K: Hash + Eq>(&mut self, olds: Holders<K>, news: Holders<K>) {
+        let pairs = news
+            .iter()
+            .filter_map(|(key, new)| new.zip(*olds.get(key)?));
+        let mut pairs = Vec::from_iter(pairs);
         pairs.sort_unstable();
         for (new, old) in pairs {
             let is_free = self.old.partners[old].or(self.new.partners[new]).is_none();

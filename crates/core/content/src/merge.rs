@@ -164,10 +164,9 @@ impl Merge {
         let kind = stored_type.component();
         let aligned = kind.and_then(|kind| self.rules.merge_bulk(kind, values, self.prefer));
         let [old, new, played] = aligned.as_ref().map_or(values, <[Value; 3]>::each_ref);
-        let accept = |mixed: &Value| stored_type.normalize(mixed).ok();
         match self.prefer {
-            Prefer::Content => copy_fields(played, new, &differences(old, new), accept),
-            Prefer::Play => merge_preferring_play(old, new, played, accept),
+            Prefer::Content => copy_fields(played, new, &differences(old, new), stored_type),
+            Prefer::Play => merge_preferring_play(old, new, played, stored_type),
         }
     }
 

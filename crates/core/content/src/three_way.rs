@@ -4,6 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use quadrille_ecs::value::{Value, checksum};
+use quadrille_level::StoredType;
 use quadrille_level::fields::{differences, part};
 
 /// Whether two values are equal, in whatever order their maps' entries are.
@@ -15,14 +16,13 @@ fn hash(value: &Value) -> Option<u64> {
     checksum(value).ok()
 }
 
-/// Returns `played`, with each part that still equals `old` taken from `new`. `accept` normalizes a
-/// value through its type. If it rejects the result, or drops a change that gameplay made, `played`
-/// is returned as it is.
+/// Returns `played`, with each part that still equals `old` taken from `new`. If the type rejects
+/// the result, or drops a change that gameplay made, `played` is returned as it is.
 pub(crate) fn merge_preferring_play(
     old: &Value,
     new: &Value,
     played: &Value,
-    accept: impl Fn(&Value) -> Option<Value>,
+    stored_type: StoredType,
 ) -> Value {
     let keeps_play = |mixed: &Value| {
         let changed = differences(old, played);
@@ -32,8 +32,8 @@ pub(crate) fn merge_preferring_play(
             own => own == part(mixed, field),
         })
     };
-    let mixed = accept(&merge_parts(old, new, played)).filter(keeps_play);
-    mixed.unwrap_or_else(|| played.clone())
+    let mixed = stored_type.normalize(&merge_parts(old, new, played)).ok();
+    mixed.filter(keeps_play).unwrap_or_else(|| played.clone())
 }
 
 fn merge_parts(old: &Value, new: &Value, played: &Value) -> Value {

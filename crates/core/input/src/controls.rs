@@ -34,7 +34,7 @@ pub struct Controls {
     pointer: Option<Pointer>,
     wheel: Vec2,
     /// The input messages that wait for a tick, each with its player.
-    messages: VecDeque<(usize, Message)>,
+    pub(crate) messages: VecDeque<(usize, Message)>,
 }
 
 /// Identifies an input that can be pressed and released: a key on some device, or a player's
@@ -144,7 +144,7 @@ impl Controls {
                 "{MAX_WAITING_MESSAGES} input messages are waiting for a tick already"
             )));
         }
-        self.post(0, Message::of(&message)?);
+        self.messages.push_back((0, Message::of(&message)?));
         Ok(())
     }
 
@@ -272,18 +272,6 @@ impl Controls {
             level @ 1.. if !self.muted.contains(&switch) => self.levels.insert(switch, level),
             _ => self.levels.remove(&switch),
         };
-    }
-
-    pub(crate) fn post(&mut self, player: usize, message: Message) {
-        self.messages.push_back((player, message));
-    }
-
-    pub(crate) fn waiting_messages(&self) -> usize {
-        self.messages.len()
-    }
-
-    pub(crate) fn forget_messages_past(&mut self, count: usize) {
-        self.messages.truncate(count);
     }
 }
 

@@ -53,13 +53,14 @@ impl InputCheckpoint {
     pub fn of(world: &mut World) -> Self {
         Self {
             bindings: world.resource_or_default::<Bindings>().clone(),
-            messages: world.resource_or_default::<Controls>().waiting_messages(),
+            messages: world.resource_or_default::<Controls>().messages.len(),
         }
     }
 
     /// Puts them back.
     pub fn restore(self, world: &mut World) {
         *world.resource_or_default() = self.bindings;
-        (world.resource_or_default::<Controls>()).forget_messages_past(self.messages);
+        let controls = world.resource_or_default::<Controls>();
+        controls.messages.truncate(self.messages);
     }
 }

@@ -87,12 +87,12 @@ impl PlayerInput {
         self.value(positive) - self.value(negative)
     }
 
-    /// The messages of this type that were [sent](Controls::send), in order. Exactly one tick sees each.
+    /// The messages of this type that were [sent](crate::Controls::send), in order. Exactly one tick sees each.
     pub fn messages<M: Event + Data>(&self) -> impl Iterator<Item = M> {
         self.messages.iter().filter_map(Message::read)
     }
 
-    /// Where the mouse pointer is, in the units of [`Position`](quadrille_space::Position), or `None` if it is
+    /// Where the mouse pointer is, in the units of `Position`, or `None` if it is
     /// outside the window. On a tick that sees a click, this is where the click was.
     pub fn pointer(&self) -> Option<Vec2> {
         self.pointer
@@ -104,7 +104,7 @@ impl PlayerInput {
     }
 
     /// Where the pointer is in screen space: in logical pixels from the window's bottom-left, unless
-    /// there is a [`Resolution`](quadrille_draw::Resolution).
+    /// there is a `Resolution`.
     pub fn screen_pointer(&self) -> Option<Vec2> {
         self.screen_pointer
     }

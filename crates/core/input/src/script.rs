@@ -90,7 +90,9 @@ impl InputScript {
                     controls.set_level(switch, amount);
                 }
                 Command::Point(at) => controls.point_at_screen(at, view),
-                Command::Send(message) if line.tick == tick => controls.post(line.player, message),
+                Command::Send(message) if line.tick == tick => {
+                    controls.messages.push_back((line.player, message))
+                }
                 Command::Send(_) => {}
             }
         }

@@ -4,7 +4,7 @@
 //! player has left. Then come the actions and the messages, each after their number.
 
 use glam::Vec2;
-use quadrille_ecs::value::Decoder;
+use quadrille_ecs::value::{Decoder, encode};
 use quadrille_ecs::{Error, Result};
 
 use crate::action::ControlState;
@@ -12,7 +12,6 @@ use crate::bindings::{MAX_ACTIONS, MAX_NAME_BYTES};
 use crate::key::KeySet;
 use crate::message::{BYTES_A_TICK, Message};
 use crate::player::{PlayerInput, is_zero};
-use quadrille_ecs::value::encode;
 
 const _: () = {
     let actions = 1 + 3 * MAX_ACTIONS + MAX_NAME_BYTES;

@@ -9,12 +9,13 @@ use std::collections::HashMap;
 use quadrille_ecs::World;
 use quadrille_ecs::reflect::{AnyComponent, AnyResource, ComponentType, ResourceType};
 use quadrille_ecs::value::{Value, to_value};
-use quadrille_formats::json::{Fault, JsonNode, JsonTree};
+use quadrille_formats::json::{Fault, JsonNode, JsonTree, json_string};
 use quadrille_formats::spelling::quoted;
 use serde::Deserializer;
 
 use crate::prefabs::Prefabs;
 use crate::sections::SECTIONS;
+use crate::type_names::{TypeOwner, split_namespace};
 
 const BUILT_IN: &str = "quadrille:";
 /// The keys of an entity object that are not components.
@@ -115,17 +116,13 @@ pub(crate) fn names_match_loosely(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
-/// A name without its namespace, if it has one. A colon among a generic type's arguments is not its own.
 fn without_namespace(name: &str) -> Option<&str> {
-    let (namespace, short) = name.split_once(':')?;
-    (!namespace.contains('<')).then_some(short)
+    split_namespace(name).map(|(_, short)| short)
 }
 
 /// Whether `key`, which has found the type called `name`, leaves out a plug-in's namespace.
 pub(crate) fn is_short_for_plugin_type(key: &str, name: &str) -> bool {
-    !name.starts_with(BUILT_IN)
-        && without_namespace(name).is_some()
-        && without_namespace(key).is_none()
+    TypeOwner::of(name) == TypeOwner::Plugin && without_namespace(key).is_none()
 }
 
 /// Which of `types` `name` could mean. The game's own come first, then the built-in ones, then those
@@ -234,7 +231,7 @@ impl<T: LevelType> Catalog<T> {
 
     /// [`find`](Self::find), for a name that is in no file.
     pub fn named(mut self, name: &str) -> quadrille_ecs::Result<T> {
-        let key = JsonTree::parse(String::new(), serde_json::to_string(name)?, 1)?;
+        let key = JsonTree::parse(String::new(), json_string(name), 1)?;
         let found = self.find(key.root(), false);
         let index = found.map_err(|fault| quadrille_ecs::Error::new(fault.message))?;
         Ok(self.types[index])
@@ -272,7 +269,7 @@ impl<T: LevelType> Catalog<T> {
         key.unknown(T::NOUN, names.chain(keys))
     }
 
-    fn means_only(&self, name: &str, kind: T) -> bool {
+    pub fn means_only(&self, name: &str, kind: T) -> bool {
         matches!(candidates(&self.types, name)[..], [it] if self.types[it].name() == kind.name())
     }
 

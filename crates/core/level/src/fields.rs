@@ -5,6 +5,8 @@
 
 use quadrille_ecs::value::Value;
 
+use crate::stored_type::StoredType;
+
 /// Past this many entries, a map whose keys have changed differs as a whole.
 const MAX_SEARCHED: usize = 256;
 
@@ -88,22 +90,16 @@ pub fn part<'v>(value: &'v Value, field: &[FieldStep]) -> Option<&'v Value> {
         })
 }
 
-/// Returns `into` with `fields` copied from `from`, as normalized by `accept`. If `accept` rejects
-/// the result, as it does a field of another enum variant, ever larger enclosing parts are copied
-/// instead.
-pub fn copy_fields(
-    into: &Value,
-    from: &Value,
-    fields: &[FieldPath],
-    accept: impl Fn(&Value) -> Option<Value>,
-) -> Value {
+/// Returns `into` with `fields` copied from `from`, as normalized by the type. If that rejects the
+/// result, as it does a field of another enum variant, ever larger enclosing parts are copied instead.
+pub fn copy_fields(into: &Value, from: &Value, fields: &[FieldPath], of: StoredType) -> Value {
     let deepest = fields.iter().map(Vec::len).max().unwrap_or(0);
     let mixture = |depth: usize| {
         let mut mixed = into.clone();
         for field in fields {
             copy(&mut mixed, from, &field[..depth.min(field.len())]);
         }
-        accept(&mixed)
+        of.normalize(&mixed).ok()
     };
     let found = (0..=deepest).rev().find_map(mixture);
     found.unwrap_or_else(|| from.clone())

@@ -9,6 +9,7 @@ use quadrille_formats::json::JsonNode;
 use quadrille_formats::spelling::quoted;
 
 use crate::prefabs::{Prefabs, stored_path};
+use crate::type_names::short_name;
 
 /// Each file that the world names, with the first place that does, such as "`sprite` on `/hero`".
 pub fn named_files(world: &World) -> BTreeMap<AssetPath, String> {
@@ -20,22 +21,16 @@ pub fn named_files(world: &World) -> BTreeMap<AssetPath, String> {
     };
     // A value that cannot be written is reported by whatever saves it.
     let within = |value| asset_path::written_by(|| drop(Encoder::new().encode(&value)));
-    let short = |name: &'static str| name.trim_start_matches("quadrille:");
     for entity in world.entities() {
         for (kind, value) in world.values_of(entity) {
-            let place = || {
-                format!(
-                    "`{}` on `{}`",
-                    short(kind.name()),
-                    world.tree().path(entity)
-                )
-            };
+            let (name, tree) = (short_name(kind.name()), world.tree());
+            let place = || format!("`{name}` on `{}`", tree.path(entity));
             note(within(value), &place);
         }
     }
     for (kind, value) in world.resource_values() {
         note(within(value), &|| {
-            format!("resource `{}`", short(kind.name()))
+            format!("resource `{}`", short_name(kind.name()))
         });
     }
     let prefabs = Prefabs::of(world);

@@ -9,6 +9,7 @@ use quadrille_ecs::reflect::ComponentType;
 
 use crate::catalog::{candidates, is_short_for_plugin_type, names_match_loosely};
 use crate::prefabs::Prefabs;
+use crate::type_names::short_name;
 
 /// The components and prefabs that a level can name in some world.
 pub struct KnownNames {
@@ -46,7 +47,7 @@ impl KnownNames {
 
     /// The components' names, for spelling hints.
     pub fn components(&self) -> impl Iterator<Item = &str> {
-        (self.types.iter()).map(|kind| kind.name().trim_start_matches("quadrille:"))
+        (self.types.iter()).map(|kind| short_name(kind.name()))
     }
 
     /// The prefab of this name, or else of one that differs only in letter case and underscores.

@@ -39,6 +39,7 @@ mod spawn;
 mod spawn_prefab;
 mod stored_type;
 mod template;
+pub mod type_names;
 mod value_writer;
 
 pub use dump::dump;

@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, Save, World};
-use quadrille_formats::json::{Fault, JsonKind, JsonNode, JsonTree, push_string};
+use quadrille_formats::json::{Fault, JsonKind, JsonNode, JsonTree, json_string};
 use quadrille_formats::spelling::shown;
 
 use crate::catalog::{Catalog, names_match_loosely};
@@ -100,11 +100,10 @@ impl Migration<'_> {
             } else if self.catalog.is_removed_type(&name) {
                 self.warn(key, "is no component, so copies go without it");
             }
-            let mut entry = String::new();
-            match name == key.text() {
-                true => entry = key.compact(),
-                false => push_string(&mut entry, &name),
-            }
+            let entry = match name == key.text() {
+                true => key.compact(),
+                false => json_string(&name),
+            };
             format!("{entry}:{}", text.unwrap_or_else(|| value.compact()))
         });
         format!("{{{}}}", Vec::from_iter(entries).join(","))
@@ -251,9 +250,5 @@ impl PathResolver for PrefabPaths {
             paths.push(path.to_owned());
             paths.len() - 1
         }))
-    }
-
-    fn hint(&self, _: &str) -> String {
-        String::new()
     }
 }

@@ -2,7 +2,7 @@
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_formats::json::{JsonKind, JsonNode, JsonTree};
+use quadrille_formats::json::{JsonKind, JsonNode, JsonTree, json_string};
 use quadrille_formats::spelling::hint;
 
 use crate::fields::FieldStep;
@@ -24,7 +24,7 @@ impl ParsedValue {
         let text = text.trim();
         let tree = parse(text.into()).or_else(|error| match text.starts_with(['"', '[', '{']) {
             true => Err(error),
-            false => parse(serde_json::to_string(text)?),
+            false => parse(json_string(text)),
         });
         // A line and a column say little about one value.
         let tree = tree.map_err(|error| {

@@ -2,6 +2,7 @@
 //! without knowing the Rust type.
 
 use quadrille_ecs::reflect::{AnyComponent, ComponentType, ResourceType};
+use quadrille_ecs::schema::Schema;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_formats::json::{Fault, JsonNode};
@@ -30,6 +31,14 @@ impl StoredType {
         Catalog::of(world).named(name)
     }
 
+    /// Whether a level means this type by `name`, which may leave out a namespace.
+    pub fn is_named(self, world: &World, name: &str) -> bool {
+        match self {
+            StoredType::Component(kind) => Catalog::of(world).means_only(name, kind),
+            StoredType::Resource(kind) => Catalog::of(world).means_only(name, kind),
+        }
+    }
+
     /// The components that a level can hold, each with the name to write for it.
     pub fn components(world: &World) -> Vec<(&'static str, ComponentType)> {
         Catalog::of(world).with_short_names()
@@ -54,6 +63,14 @@ impl StoredType {
         match self {
             StoredType::Component(kind) => kind.name(),
             StoredType::Resource(kind) => kind.name(),
+        }
+    }
+
+    /// The schema of its values.
+    pub fn schema(self) -> Schema {
+        match self {
+            StoredType::Component(kind) => kind.schema(),
+            StoredType::Resource(kind) => kind.schema(),
         }
     }
 

@@ -1,4 +1,3 @@
 //! Errors here are only ever printed, so any kind will do.
 
-pub type Error = Box<dyn std::error::Error + Send + Sync>;
-pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+pub type Result<T = (), E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;

@@ -2,16 +2,30 @@
 //! [`Script`]s, saving edits into a level, and the [`level_schema`]. The editor's
 //! panels are built on it.
 //!
-//! This crate's own items are for the engine, and may change in any release.
+//! ```
+//! use quadrille_ecs::prelude::*;
+//! use quadrille_edit::Editing;
+//! use quadrille_runtime::Game;
+//!
+//! #[component]
+//! struct Health(u32);
+//!
+//! let (mut game, mut editing) = (Game::new("Cave"), Editing::new());
+//! editing.run(&mut game, r#"spawn /bat { "health": 3 }"#)?;
+//! editing.run(&mut game, "set /bat health 5")?;
+//! editing.undo(&mut game);
+//! assert_eq!(editing.run(&mut game, "get /bat health")?, "3");
+//! # Ok::<(), Error>(())
+//! ```
 
 mod console;
 mod edit;
 mod level;
-mod names;
 mod revise;
 mod schema;
 mod script;
 mod target;
+mod timeline;
 
 use quadrille_content::Origins;
 use quadrille_ecs::World;
@@ -24,7 +38,7 @@ pub use console::{
 };
 pub use edit::{Edit, Editing};
 pub use level::SaveReport;
-pub use names::{TypeOwner, short_name};
+pub use quadrille_level::type_names::{TypeOwner, short_name};
 pub use quadrille_level::{prefab_names, value_text};
 pub use schema::level_schema;
 pub use script::Script;

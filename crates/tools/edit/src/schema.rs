@@ -6,10 +6,10 @@
 use quadrille_ecs::World;
 use quadrille_ecs::schema::{Form, Schema, Tagging, Variant};
 use quadrille_level::StoredType;
+use quadrille_level::type_names::split_namespace;
 use serde_json::{Map, Value as Json, json};
 
-use crate::names::{TypeOwner, split_namespace};
-use crate::target::{ITEM_NAMES, schema_of};
+use crate::target::ITEM_NAMES;
 
 const SECTIONS: [&str; 5] = ["$schema", "version", "resources", "prefabs", "entities"];
 
@@ -31,12 +31,12 @@ pub fn level_schema(world: &World) -> String {
                 component(stored_type, is_part),
             );
         }
-        definitions.insert(group.into(), entity(&components, group));
+        definitions.insert(group.into(), entity(world, &components, group));
     }
     for &(_, stored_type) in &resources {
         definitions.insert(
             definition("resource", stored_type),
-            value(schema_of(stored_type), false, &[]),
+            value(stored_type.schema(), false, &[]),
         );
     }
     let entities = json!({ "type": "array", "items": reference("entity") });
@@ -55,7 +55,7 @@ pub fn level_schema(world: &World) -> String {
                 "properties": {
                     "$schema": { "type": "string" },
                     "version": { "const": 1 },
-                    "resources": by_name(&resources, "resource", Vec::new()),
+                    "resources": by_name(world, &resources, "resource", Vec::new()),
                     "prefabs": { "type": "object", "additionalProperties": reference("part") },
                     "entities": entities,
                 },
@@ -140,26 +140,30 @@ fn any_case(name: &str, filler: &str) -> String {
 }
 
 /// An object of these types, and of the `other` keys, by any spelling that a level takes.
-fn by_name(types: &[(&str, StoredType)], group: &str, other: Vec<(&str, Json)>) -> Json {
+fn by_name(
+    world: &World,
+    types: &[(&str, StoredType)],
+    group: &str,
+    other: Vec<(&str, Json)>,
+) -> Json {
     let (mut exact, mut patterns) = (Map::new(), Map::new());
-    // Each type's owner, its namespace, and the rest of its name in any spelling.
+    // Each type's namespace, the rest of its name, and that in any spelling.
     let names = Vec::from_iter(types.iter().map(|it| {
         let name = it.1.name();
         let (namespace, short) = split_namespace(name).unwrap_or(("", name));
-        (TypeOwner::of(name), namespace, any_case(short, "_*"))
+        (namespace, short, any_case(short, "_*"))
     }));
-    for (&(spelling, stored_type), own) in types.iter().zip(&names) {
+    for (&(spelling, stored_type), (namespace, short, loose)) in types.iter().zip(&names) {
         let schema = reference(&definition(group, stored_type));
-        let (owner, namespace, loose) = own;
-        let namesakes = names.iter().filter(|it| it.2 == *loose);
-        let has_short_name = namesakes.clone().filter(|it| it.0 <= *owner).count() == 1;
-        let prefix = any_case(&format!("{namespace}:"), "_*");
-        let prefix = match (owner, has_short_name) {
-            (TypeOwner::Game, _) => String::new(),
-            (_, true) => format!("({prefix})?"),
-            (_, false) => prefix,
+        let prefix = match any_case(&format!("{namespace}:"), "_*") {
+            _ if namespace.is_empty() => String::new(),
+            prefix if stored_type.is_named(world, short) => format!("({prefix})?"),
+            prefix => prefix,
         };
-        if namesakes.filter(|it| it.1 == *namespace).count() == 1 {
+        let namesakes = names
+            .iter()
+            .filter(|it| it.0 == *namespace && it.2 == *loose);
+        if namesakes.count() == 1 {
             patterns.insert(format!("^{prefix}_*{loose}$"), schema.clone());
         }
         exact.insert(spelling.into(), schema);
@@ -176,7 +180,7 @@ fn by_name(types: &[(&str, StoredType)], group: &str, other: Vec<(&str, Json)>) 
     })
 }
 
-fn entity(components: &[(&str, StoredType)], group: &str) -> Json {
+fn entity(world: &World, components: &[(&str, StoredType)], group: &str) -> Json {
     let child = reference(if group == "part" { "part" } else { "entity" });
     let keys = vec![
         (
@@ -201,11 +205,11 @@ fn entity(components: &[(&str, StoredType)], group: &str) -> Json {
             json!({ "type": ["array", "null"], "items": child }),
         ),
     ];
-    by_name(components, group, keys)
+    by_name(world, components, group, keys)
 }
 
 fn component(stored_type: StoredType, is_part: bool) -> Json {
-    let schema = schema_of(stored_type);
+    let schema = stored_type.schema();
     let own = value(schema, is_part, &[]);
     let own = match stored_type.is_tag() {
         true => json!({ "anyOf": [{ "type": ["boolean", "null"] }, own] }),

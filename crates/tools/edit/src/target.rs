@@ -7,9 +7,8 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_formats::spelling::{help, quoted};
 use quadrille_level::fields::{FieldPath, FieldStep, part};
+use quadrille_level::type_names::short_name;
 use quadrille_level::{StoredType, value_text};
-
-use crate::names::short_name;
 
 /// The names of the items of a short sequence: a vector's, and a colour's.
 pub(crate) const ITEM_NAMES: [[&str; 4]; 2] = [["x", "y", "z", "w"], ["r", "g", "b", "a"]];
@@ -29,9 +28,14 @@ impl EditTarget {
         self.stored_type().get(world, self.holder())
     }
 
+    /// The full name of its type.
+    pub fn type_name(self) -> &'static str {
+        self.stored_type().name()
+    }
+
     /// The schema of its type.
     pub fn schema(self) -> Schema {
-        schema_of(self.stored_type())
+        self.stored_type().schema()
     }
 
     pub(crate) fn stored_type(self) -> StoredType {
@@ -41,7 +45,8 @@ impl EditTarget {
         }
     }
 
-    pub(crate) fn holder(self) -> Option<Entity> {
+    /// The entity, unless it is a resource.
+    pub fn holder(self) -> Option<Entity> {
         match self {
             EditTarget::Component(entity, _) => Some(entity),
             EditTarget::Resource(_) => None,
@@ -55,13 +60,6 @@ impl EditTarget {
             Some(entity) => format!("{name} on {}", quoted(&world.tree().path(entity))),
             None => format!("the resource {name}"),
         }
-    }
-}
-
-pub(crate) fn schema_of(stored_type: StoredType) -> Schema {
-    match stored_type {
-        StoredType::Component(kind) => kind.schema(),
-        StoredType::Resource(kind) => kind.schema(),
     }
 }
 
@@ -133,4 +131,23 @@ pub(crate) fn no_field(world: &World, value: &Value, name: &str) -> Error {
         _ => format!("\n  help: it is just {}", quoted(&value_text(world, value))),
     };
     Error::new(format!("no field {}{advice}", quoted(name)))
+}
+
+/// The components of an entity that are not transient, with their values.
+pub(crate) fn values_of(world: &World, entity: Entity) -> Vec<(ComponentType, Value)> {
+    let kinds = world.values_of(entity).into_iter().map(|it| it.0);
+    Vec::from_iter(
+        kinds.filter_map(|it| Some((it, EditTarget::Component(entity, it).value(world)?))),
+    )
+}
+
+/// How far back an edit looks for one to merge with. A drag of more entities keeps each edit.
+pub(crate) const MAX_MERGED: usize = 4096;
+
+/// Adds the fields that `all` lacks.
+pub(crate) fn merge_fields(all: &mut Vec<FieldPath>, more: &[FieldPath]) {
+    if all[..] != *more {
+        let new = Vec::from_iter(more.iter().filter(|it| !all.contains(it)).cloned());
+        all.extend(new);
+    }
 }

@@ -93,10 +93,7 @@ impl FieldRef {
 }
 
 pub fn type_name(target: EditTarget) -> &'static str {
-    short_name(match target {
-        EditTarget::Component(_, ty) => ty.name(),
-        EditTarget::Resource(ty) => ty.name(),
-    })
+    short_name(target.type_name())
 }
 
 /// Whether a type is a subsystem's working state, which is large and says nothing to a person.

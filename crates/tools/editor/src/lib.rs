@@ -4,7 +4,17 @@
 //!
 //! Games use this through the `editor` feature of the `quadrille` crate.
 //!
-//! This crate's own items are for the engine, and may change in any release.
+//! ```
+//! use quadrille_editor::{Editor, EditorPlugin};
+//! use quadrille_runtime::Game;
+//!
+//! let (mut game, mut editor) = (Game::new("Cave"), Editor::default());
+//! game.add_plugin(EditorPlugin)?;
+//! editor.open(&mut game)?;
+//! editor.frame(&mut game)?;
+//! assert_eq!(game.tick_count(), 0, "the open editor has paused the game");
+//! # Ok::<(), quadrille_ecs::Error>(())
+//! ```
 
 mod cached;
 mod console;
@@ -12,10 +22,8 @@ mod editor;
 mod entities;
 mod field_ref;
 mod inspector;
-mod layout;
 mod panels;
 mod prompts;
-mod requests;
 mod rows;
 mod state;
 mod systems;

@@ -118,7 +118,15 @@ pub fn selectable(ui: &Ui, rect: Rect, id: Id, name: &str, is_selected: bool) ->
 }
 
 /// Paints text in a cell, with an ellipsis if it does not fit, and returns the x at which it ends.
-pub fn paint_text(ui: &Ui, cell: Rect, text: &str, font: FontId, color: Color32) -> f32 {
+pub fn paint_text(ui: &Ui, cell: Rect, text: &str, color: Color32) -> f32 {
+    paint(ui, cell, text, theme::body(), color)
+}
+
+pub fn paint_monospace(ui: &Ui, cell: Rect, text: &str, color: Color32) {
+    paint(ui, cell, text, theme::monospace(), color);
+}
+
+fn paint(ui: &Ui, cell: Rect, text: &str, font: FontId, color: Color32) -> f32 {
     let mut job = LayoutJob::simple_singleline(theme::truncated(text), font, color);
     job.wrap = TextWrapping::truncate_at_width(cell.width().max(0.0));
     let (painter, galley) = (ui.painter_at(cell), ui.painter().layout_job(job));

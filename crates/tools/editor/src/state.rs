@@ -2,16 +2,13 @@
 //! queue of requests.
 
 use glam::Vec2;
-use quadrille_ecs::reflect::{ComponentType, ResourceType};
-use quadrille_ecs::serde::Serialize;
-use quadrille_ecs::value::to_value;
-use quadrille_ecs::{Component, Entity, Error, Result};
-pub use quadrille_edit::read_only_reason;
-use quadrille_edit::{Edit, EditTarget, Editing};
+use quadrille_ecs::reflect::ResourceType;
+use quadrille_ecs::{Entity, Error, Result};
+use quadrille_edit::{Edit, Editing, read_only_reason};
 use quadrille_runtime::Game;
 use quadrille_space::{Pose, Position};
 
-use crate::requests::Request;
+use crate::field_ref::FieldRef;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Selection {
@@ -38,10 +35,27 @@ pub struct EditorState {
     pub requests: Vec<Request>,
 }
 
-/// The edit that gives an entity this value.
-pub fn replace<T: Component + Serialize>(entity: Entity, value: T) -> Result<Edit> {
-    let target = EditTarget::Component(entity, ComponentType::of::<T>());
-    Ok(Edit::Replace(target, to_value(&value)?))
+/// What a panel, a menu or a shortcut can ask the editor to do.
+pub enum Request {
+    Select(Selection),
+    Edit(Edit),
+    /// A parent, a prefab and a point. With no point, in the middle of the viewport, or at the parent.
+    Spawn(Option<Entity>, Option<String>, Option<Vec2>),
+    Reparent(Entity, Option<Entity>),
+    LookAt(Entity),
+    Blame(FieldRef),
+    Plot(FieldRef),
+    Undo,
+    Redo,
+    Save,
+    SaveAs,
+    Revert,
+    PlayOrPause,
+    StepBack,
+    StepForward,
+    Seek(u64),
+    Close,
+    Quit,
 }
 
 impl EditorState {
@@ -105,7 +119,9 @@ impl EditorState {
     ) -> Result<Vec<Entity>> {
         self.editing.end_step();
         let spawned = self.apply_in_drag(game, vec![Edit::Spawn { parent, prefab }])?;
-        let placed = spawned.first().map(|&new| replace(new, Position(point)));
+        let placed = spawned
+            .first()
+            .map(|&new| Edit::replace(new, Position(point)));
         let placed = self.apply_in_drag(game, Vec::from_iter(placed.transpose()?));
         self.editing.end_step();
         placed.map(|_| spawned)
@@ -118,7 +134,7 @@ impl EditorState {
             let above = parent.and_then(|parent| Pose::of(world, parent));
             let new = above.map_or(pose.position(), |above| above.to_local(pose.position()));
             if new.is_finite() && new != old.0 {
-                edits.push(replace(child, Position(new))?);
+                edits.push(Edit::replace(child, Position(new))?);
             }
         }
         self.apply(game, edits).map(drop)

@@ -3,11 +3,10 @@
 use egui::{
     Align, Button, ComboBox, Key, KeyboardShortcut, Label, Layout, Modifiers, RichText, Ui,
 };
-use quadrille_edit::Edit;
+use quadrille_edit::{Edit, read_only_reason};
 use quadrille_runtime::Game;
 
-use crate::requests::Request;
-use crate::state::{self, EditorState, Selection};
+use crate::state::{EditorState, Request, Selection};
 use crate::theme::{self, symbol_button};
 use crate::time::PlaybackControl;
 
@@ -82,7 +81,7 @@ pub fn show(ui: &mut Ui, game: &Game, state: &mut EditorState, playback: &mut Pl
     ui.horizontal(|ui| {
         let middle = ui.max_rect().center().x;
         ui.menu_button("File", |ui| file_menu(ui, state));
-        ui.add_enabled_ui(state::read_only_reason(game).is_none(), |ui| {
+        ui.add_enabled_ui(read_only_reason(game).is_none(), |ui| {
             undo_buttons(ui, state)
         });
         ui.add_space((middle - 130.0 - ui.cursor().left()).max(0.0));
@@ -209,6 +208,6 @@ pub fn status(ui: &mut Ui, game: &Game, state: &EditorState) {
             1 => "1 entity".to_owned(),
             count => format!("{} entities", theme::with_commas(count)),
         });
-        state::read_only_reason(game).map(|why| ui.colored_label(theme::AMBER, why));
+        read_only_reason(game).map(|why| ui.colored_label(theme::AMBER, why));
     });
 }

@@ -17,11 +17,11 @@ const POLL_INTERVAL: Duration = Duration::from_millis(15);
 #[resource(name = "quadrille:dev", transient)]
 struct Link {
     mailbox: Mailbox,
-    state: Mutex<State>,
+    state: Mutex<LinkState>,
 }
 
 #[derive(Default)]
-struct State {
+struct LinkState {
     last_look: Option<Instant>,
     is_asked_to_end: bool,
     first_tick: u64,
@@ -30,7 +30,7 @@ struct State {
 }
 
 impl Link {
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, LinkState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -75,9 +75,9 @@ pub fn resume(game: &mut Game) -> Result {
         tracing::warn!("the game starts again, as its save no longer fits: {error}");
     }
     let tick = |world: &World| world.resource::<Time>().map_or(0, Time::tick);
-    let state = Mutex::new(State {
+    let state = Mutex::new(LinkState {
         first_tick: tick(game.world()),
-        ..State::default()
+        ..LinkState::default()
     });
     game.world_mut().insert_resource(Link { mailbox, state });
     game.add_frame_hook(|game| {

@@ -4,11 +4,24 @@
 //!
 //! Games use these through the `reload` feature of the `quadrille` crate.
 //!
-//! This crate's own items are for the engine, and may change in any release.
+//! ```
+//! use quadrille_ecs::prelude::*;
+//! use quadrille_level::Level;
+//!
+//! #[component]
+//! struct Health(u32);
+//!
+//! let mut world = World::new();
+//! quadrille_content::Origins::track(&mut world);
+//! let bat = Level::parse("cave.json", r#"{ "health": 3 }"#)?.spawn(&mut world)?[0];
+//! let edited = Level::parse("cave.json", r#"{ "health": 5 }"#)?;
+//! quadrille_reload::reload_level(&edited, &mut world)?;
+//! assert_eq!(world.get::<Health>(bat).unwrap().0, 5);
+//! # Ok::<(), Error>(())
+//! ```
 
 mod banner;
 mod embedded;
-mod folders;
 mod handover;
 mod level;
 mod mailbox;

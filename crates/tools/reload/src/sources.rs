@@ -37,7 +37,9 @@ impl SourceFiles {
 
         let before = game.world_mut().snapshot();
         let origins = Origins::of(game.world()).to_vec();
-        let outcome = new.with_stored_bytes(game, |world, files| {
+        let outcome = game.with_files(|world, files| {
+            // These bytes take the place of the disk's.
+            (new.bytes.iter()).for_each(|(&path, bytes)| files.assume(path, Arc::clone(bytes)));
             let mut changes = 0;
             for (path, bytes) in fresh {
                 if let Some(name) = new.levels.get(&path) {
@@ -57,17 +59,5 @@ impl SourceFiles {
             }
         }
         outcome
-    }
-
-    /// Runs `body` with these bytes in place of the disk's.
-    fn with_stored_bytes<T>(
-        &self,
-        game: &mut Game,
-        body: impl FnOnce(&mut World, &Files) -> T,
-    ) -> T {
-        game.with_files(|world, files| {
-            (self.bytes.iter()).for_each(|(&path, bytes)| files.assume(path, Arc::clone(bytes)));
-            body(world, files)
-        })
     }
 }

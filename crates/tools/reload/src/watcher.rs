@@ -9,11 +9,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 use quadrille_assets::{Assets, FileRead, FileStamp};
-use quadrille_ecs::Map;
+use quadrille_ecs::{Map, Set};
 use quadrille_formats::asset_path::AssetPath;
-
-use crate::folders::FolderWatcher;
 
 /// How long a file must stay as it is. A program that writes it in pieces pauses for less.
 const DEBOUNCE: Duration = Duration::from_millis(60);
@@ -31,7 +30,9 @@ struct Watched {
 pub struct Watcher {
     files: Map<AssetPath, Watched>,
     /// `None` if the operating system gives no events.
-    folders: Option<FolderWatcher>,
+    events: Option<RecommendedWatcher>,
+    /// The folders that events are asked for.
+    folders: Set<PathBuf>,
     has_event: Arc<AtomicBool>,
     is_unsettled: bool,
     last_scan: Option<Duration>,
@@ -41,9 +42,16 @@ impl Watcher {
     pub fn new() -> Self {
         let has_event = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&has_event);
+        let note = move |event: notify::Result<Event>| {
+            // Reading a changed file must not count as another change.
+            if !event.is_ok_and(|event| event.kind.is_access()) {
+                flag.store(true, Ordering::Relaxed);
+            }
+        };
         Self {
             files: Map::new(),
-            folders: FolderWatcher::new(move |_| flag.store(true, Ordering::Relaxed)).ok(),
+            events: notify::recommended_watcher(note).ok(),
+            folders: Set::new(),
             has_event,
             is_unsettled: false,
             last_scan: None,
@@ -69,9 +77,13 @@ impl Watcher {
     fn watch_folder_of(&mut self, file: &Path) {
         let file = file.canonicalize().or_else(|_| std::path::absolute(file));
         let folder = file.ok().and_then(|file| Some(file.parent()?.to_owned()));
-        if let Some((folders, folder)) = self.folders.as_mut().zip(folder) {
-            // If this fails, polling still finds the change.
-            _ = folders.add(folder);
+        // A recursive watch of a package would take in its build output. If this fails, polling still
+        // finds the change.
+        if let Some((events, folder)) = self.events.as_mut().zip(folder)
+            && !self.folders.contains(&folder)
+            && events.watch(&folder, RecursiveMode::NonRecursive).is_ok()
+        {
+            self.folders.insert(folder);
         }
     }
 

@@ -15,7 +15,9 @@ use std::hash::{Hash, Hasher};
 
 pub use fault::Fault;
 pub use layout::{INDENT, JsonEntry, JsonLayout, reindent};
-pub use write::{ARRAY, OBJECT, non_finite, push_float, push_key, push_list, push_string};
+pub use write::{
+    ARRAY, OBJECT, json_string, non_finite, push_float, push_key, push_list, push_string,
+};
 
 use crate::spelling::shown;
 
@@ -23,11 +25,11 @@ use crate::spelling::shown;
 pub struct JsonTree {
     name: String,
     text: String,
-    slots: Vec<Slot>,
+    slots: Vec<NodeSlot>,
 }
 
 #[derive(Clone, Copy)]
-struct Slot {
+struct NodeSlot {
     /// The first byte, which also tells the kind.
     start: u32,
     /// For an array or object, the slot after its contents. Otherwise the byte after its text.
@@ -100,7 +102,7 @@ impl Hash for JsonNode<'_> {
 
 impl<'t> JsonNode<'t> {
     #[inline]
-    fn slot(self) -> Slot {
+    fn slot(self) -> NodeSlot {
         self.tree.slots[self.index as usize]
     }
 
@@ -141,7 +143,7 @@ impl<'t> JsonNode<'t> {
     /// The text as written, or just the opening bracket of an array or object.
     #[inline]
     pub fn raw(self) -> &'t str {
-        let Slot { start, end } = self.slot();
+        let NodeSlot { start, end } = self.slot();
         let end = if self.is_container() { start + 1 } else { end };
         &self.tree.text[start as usize..end as usize]
     }

@@ -9,7 +9,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 use quadrille_ecs::{Error, Result};
 
-use super::{JsonTree, Slot};
+use super::{JsonTree, NodeSlot};
 use crate::spelling::shown;
 use crate::text::error_after;
 
@@ -59,7 +59,7 @@ struct Parser<'a> {
     name: &'a str,
     text: &'a str,
     scanner: Scanner<'a>,
-    slots: Vec<Slot>,
+    slots: Vec<NodeSlot>,
     max_depth: usize,
 }
 
@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
     fn value(&mut self, first: Option<Token>, depth: usize) -> Result {
         let (start, end) = (self.scanner.token_start(), self.scanner.token_end());
         let index = self.slots.len();
-        self.slots.push(Slot {
+        self.slots.push(NodeSlot {
             start: start as u32,
             end: end as u32,
         });

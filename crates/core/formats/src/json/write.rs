@@ -13,9 +13,14 @@ pub fn push_key(out: &mut String, key: &str) {
     out.push_str(": ");
 }
 
-/// Appends a string, quoted and escaped.
+/// A string, quoted and escaped.
+pub fn json_string(text: &str) -> String {
+    serde_json::to_string(text).expect("every string has a JSON form")
+}
+
+/// Appends a [`json_string`].
 pub fn push_string(out: &mut String, text: &str) {
-    out.push_str(&serde_json::to_string(text).expect("every string has a JSON form"));
+    out.push_str(&json_string(text));
 }
 
 /// Appends the shortest number that reads back as `value`, or a string where JSON has no number.

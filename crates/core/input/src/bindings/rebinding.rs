@@ -13,7 +13,7 @@ use crate::action::{Action, MAX_LOCAL_PLAYERS};
 use crate::key::Key;
 
 /// A player, and the name of one of their actions.
-type Control = (usize, &'static str);
+type PlayerAction = (usize, &'static str);
 
 impl Bindings {
     /// Binds the key to the action that is listening for one. If that is refused, the action keeps
@@ -125,7 +125,7 @@ impl Bindings {
 
     /// Finds a control that `next` wrongly leaves with no working keyboard key, with the current
     /// number of players or with more. A player may take keys from their own actions.
-    fn left_unbound_by(&self, next: &Self, player: usize, action: Action) -> Option<Control> {
+    fn left_unbound_by(&self, next: &Self, player: usize, action: Action) -> Option<PlayerAction> {
         let changed = (player, action.name());
         let wants_a_key = next
             .own(player, &action)
@@ -141,7 +141,7 @@ impl Bindings {
     }
 
     /// The controls that have a working key on the keyboard, when there are this many players.
-    fn working(&self, players: usize) -> Set<Control> {
+    fn working(&self, players: usize) -> Set<PlayerAction> {
         let (mut working, mut taken) = (Set::new(), Set::new());
         for player in (0..players).rev() {
             let mut theirs = Vec::new();

@@ -30,24 +30,16 @@ pub(super) struct Guess {
     pub shapes: bool,
 }
 
-const BOTH: Guess = Guess {
-    strings: true,
-    shapes: true,
-};
+const fn guess(strings: bool, shapes: bool) -> Guess {
+    Guess { strings, shapes }
+}
+
+const BOTH: Guess = guess(true, true);
 pub(super) const GUESSES: [Guess; 4] = [
-    Guess {
-        strings: true,
-        shapes: false,
-    },
-    Guess {
-        strings: false,
-        shapes: false,
-    },
+    guess(true, false),
+    guess(false, false),
     BOTH,
-    Guess {
-        strings: false,
-        shapes: true,
-    },
+    guess(false, true),
 ];
 
 impl<'t, T: LevelType> ReadJob<'_, 't, T> {

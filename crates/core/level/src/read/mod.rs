@@ -37,8 +37,10 @@ pub const DEAD: &str = "#dead";
 pub trait PathResolver {
     /// The bits of the entity at `path`.
     fn find(&self, path: &str) -> Option<u64>;
-    /// The help line for the error that there is no entity at `path`.
-    fn hint(&self, path: &str) -> String;
+    /// The help line for the error that there is no entity at `path`, if there is any to give.
+    fn hint(&self, _path: &str) -> String {
+        String::new()
+    }
 }
 
 /// The bits of the entity that a path such as `#dead1` stands for.
@@ -58,10 +60,6 @@ struct DummyResolver(Cell<NonZeroU32>);
 impl PathResolver for DummyResolver {
     fn find(&self, _: &str) -> Option<u64> {
         Some(never_alive(self.0.replace(self.0.get().saturating_add(1))))
-    }
-
-    fn hint(&self, _: &str) -> String {
-        String::new()
     }
 }
 

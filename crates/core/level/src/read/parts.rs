@@ -5,9 +5,9 @@
 
 use quadrille_ecs::schema::{Form, HasSchema, Schema, SchemaFn, Tagging};
 use quadrille_ecs::value::Value;
+use quadrille_formats::json::JsonKind;
 
 use super::reader::{MAX_WRAPPERS, Reader, Result};
-use quadrille_formats::json::JsonKind;
 
 impl Reader<'_, '_> {
     /// The schema of what is written here: inside any options, and in the form that it takes.

@@ -57,7 +57,7 @@ impl Drop for Running {
     }
 }
 
-struct Session {
+struct Supervisor {
     cargo_options: Vec<OsString>,
     game_flags: Vec<OsString>,
     stop: Stop,
@@ -85,7 +85,7 @@ impl Dev {
         let before_options = std::env::args_os().rev().nth(self.options.len());
         let dropped = before_options.filter(|word| word == "--");
         let mut words = dropped.into_iter().chain(self.options);
-        let mut session = Session {
+        let mut supervisor = Supervisor {
             cargo_options: words.by_ref().take_while(|word| word != "--").collect(),
             game_flags: words.collect(),
             stop,
@@ -97,20 +97,20 @@ impl Dev {
             timing: None,
             mailbox: Mailbox(TempDir::with_prefix("quadrille-dev-")?),
         };
-        session.code_watcher.add([package.to_owned()])?;
-        session.build(None)?;
-        while !session.stop.is_requested() && session.supervise_game()? {
+        supervisor.code_watcher.add([package.to_owned()])?;
+        supervisor.build(None)?;
+        while !supervisor.stop.is_requested() && supervisor.supervise_game()? {
             // The game may have failed on a bad level, so any file counts, except what it wrote as
             // it ended.
-            let any_file = session
+            let any_file = supervisor
                 .failed
                 .is_some_and(|at| at.elapsed() > FAILURE_GRACE);
-            if let Some(edited) = session.code_watcher.wait(POLL_INTERVAL, any_file)? {
-                session.build(Some(edited))?;
+            if let Some(edited) = supervisor.code_watcher.wait(POLL_INTERVAL, any_file)? {
+                supervisor.build(Some(edited))?;
             }
         }
         // It has been told to end too, and may be writing its files.
-        if let Some(game) = &mut session.game {
+        if let Some(game) = &mut supervisor.game {
             let status = game.child.wait()?;
             if !status.success() {
                 return Err(format!("the game ended with {status}").into());
@@ -129,7 +129,7 @@ fn built_at(program: &Program) -> Option<SystemTime> {
     program.file.metadata().and_then(|it| it.modified()).ok()
 }
 
-impl Session {
+impl Supervisor {
     fn build(&mut self, edited: Option<Instant>) -> Result {
         let began = Instant::now();
         self.failed = None;

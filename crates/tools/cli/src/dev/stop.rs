@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A request to end [`Dev::run`](super::Dev::run), which any thread may make.
 #[derive(Clone, Default)]
-pub struct Stop(Arc<Mutex<State>>);
+pub struct Stop(Arc<Mutex<StopState>>);
 
 #[derive(Default)]
-struct State {
+struct StopState {
     is_requested: bool,
     children: Vec<u32>,
 }
@@ -17,7 +17,7 @@ struct State {
 pub(super) struct StopGuard(Stop, u32);
 
 impl Stop {
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, StopState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quadrille_ecs::reflect::{ComponentType, ResourceType};
+use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::serde::Serialize;
 use quadrille_ecs::value::to_value;
 use quadrille_ecs::{Component, Entity, Error, Resource, Result, World, resource};
@@ -105,8 +105,7 @@ impl<'a> EditContext<'a> {
 
     /// Replaces a component that an entity has.
     pub fn set<T: Component + Serialize>(&mut self, entity: Entity, value: T) -> Result {
-        let target = EditTarget::Component(entity, ComponentType::of::<T>());
-        self.apply(Edit::Replace(target, to_value(&value)?))
+        self.apply(Edit::replace(entity, value)?)
     }
 
     /// Replaces a resource that the world has.

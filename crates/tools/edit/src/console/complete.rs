@@ -5,11 +5,11 @@ use quadrille_ecs::schema::{Form, Schema, Tagging};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Name, Parent, World};
 use quadrille_level::fields::{FieldStep, part};
+use quadrille_level::type_names::split_namespace;
 use quadrille_level::{StoredType, prefab_names};
 
 use super::words::{Words, is_path, matches, unquoted};
 use super::{command, command_names};
-use crate::names::split_namespace;
 use crate::target::{EditTarget, ITEM_NAMES, find_field, key_text};
 
 const MAX_WORDS: usize = 200;
@@ -40,8 +40,11 @@ pub fn complete(world: &World, line: &str) -> Completions {
     let typed = word.to_lowercase();
     let is_begun = |word: &str| word.to_lowercase().starts_with(&typed);
     // `wi` completes to a plug-in's `weather:wind` too.
-    let is_type_begun =
-        |word: &str| !is_path(word) && split_namespace(word).is_some_and(|it| is_begun(it.1));
+    let is_type_begun = |word: &str| {
+        let not = if word.starts_with('!') { "!" } else { "" };
+        !is_path(word)
+            && split_namespace(word).is_some_and(|it| is_begun(&format!("{not}{}", it.1)))
+    };
     words.retain(|it| is_begun(it) || is_type_begun(it));
     words.sort_unstable();
     words.dedup();
@@ -117,13 +120,8 @@ fn fields(world: &World, targets: Vec<(&str, EditTarget)>, word: &str) -> Vec<St
     };
     let (name, written) = super::words::split_field(before);
     let inner = || {
-        let component = StoredType::component_named(world, name).map(StoredType::Component);
-        let resource = StoredType::resource_named(world, name).map(StoredType::Resource);
-        let named = [component.ok(), resource.ok()];
-        let target = targets
-            .iter()
-            .find(|it| named.contains(&Some(it.1.stored_type())))?
-            .1;
+        let is_named = |it: &EditTarget| it.stored_type().is_named(world, name);
+        let target = targets.iter().map(|it| it.1).find(is_named)?;
         let value = target.value(world)?;
         let field = find_field(world, &value, written).ok()?;
         let schema = schema_at(target.schema(), &value, &field).unwrap_or(Schema::opaque());

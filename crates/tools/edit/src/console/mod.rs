@@ -173,19 +173,13 @@ impl Editing {
             "ls" => query_commands::list(game.world(), words),
             "find" => query_commands::find(game.world(), words),
             "get" => query_commands::get(game.world(), words),
-            "undo" => {
+            "undo" | "redo" => {
                 words.end()?;
-                Ok(vec![format!(
-                    "undid {}",
-                    self.undo(game).ok_or_else(nothing)?
-                )])
-            }
-            "redo" => {
-                words.end()?;
-                Ok(vec![format!(
-                    "redid {}",
-                    self.redo(game).ok_or_else(nothing)?
-                )])
+                let (verb, label) = match name {
+                    "undo" => ("undid", self.undo(game)),
+                    _ => ("redid", self.redo(game)),
+                };
+                Ok(vec![format!("{verb} {}", label.ok_or_else(nothing)?)])
             }
             "save" => {
                 let path = words.next()?;

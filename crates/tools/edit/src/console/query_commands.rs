@@ -3,11 +3,11 @@
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Parent, Result, World};
 use quadrille_level::fields::part;
-use quadrille_level::value_text;
+use quadrille_level::type_names::short_name;
+use quadrille_level::{StoredType, value_text};
 
 use super::EntityFilter;
 use super::words::{Words, entities, is_glob, matches};
-use crate::names::short_name;
 use crate::target::{EditTarget, find_field, no_field};
 
 pub(super) fn list(world: &World, mut words: Words) -> Result<Vec<String>> {
@@ -53,7 +53,7 @@ fn text(world: &World, target: EditTarget, value: &Value) -> String {
 /// A `name: value` line for each of the targets that exists.
 fn named_values(world: &World, targets: impl Iterator<Item = EditTarget>) -> Vec<String> {
     let line = |target: EditTarget| {
-        let name = short_name(target.stored_type().name());
+        let name = short_name(target.type_name());
         Some(format!(
             "{name}: {}",
             text(world, target, &target.value(world)?)
@@ -67,7 +67,7 @@ fn named_values(world: &World, targets: impl Iterator<Item = EditTarget>) -> Vec
 pub(super) fn get(world: &World, mut words: Words) -> Result<Vec<String>> {
     let mut ahead = words.clone();
     let Some(first) = ahead.next()? else {
-        let kinds = quadrille_level::StoredType::resources(world).into_iter();
+        let kinds = StoredType::resources(world).into_iter();
         return Ok(named_values(
             world,
             kinds.map(|it| EditTarget::Resource(it.1)),
@@ -108,7 +108,7 @@ pub(super) fn get(world: &World, mut words: Words) -> Result<Vec<String>> {
 }
 
 pub(super) fn missing_error(world: &World, target: EditTarget, is_glob: bool) -> Error {
-    let name = short_name(target.stored_type().name());
+    let name = short_name(target.type_name());
     Error::new(match target.holder() {
         _ if is_glob => format!("none of those has `{name}`"),
         Some(entity) => format!("`{}` has no `{name}`", world.tree().path(entity)),

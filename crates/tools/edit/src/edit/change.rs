@@ -7,7 +7,8 @@ use quadrille_level::StoredType;
 use quadrille_level::fields::{FieldPath, copy_fields};
 
 use super::snapshot::EntitySnapshot;
-use super::timeline::{EditTracker, Handle};
+use crate::target::{MAX_MERGED, merge_fields};
+use crate::timeline::{EditTracker, Handle};
 
 /// Each pair is the state before and the state after.
 pub(super) enum Change {
@@ -19,7 +20,7 @@ pub(super) enum Change {
         fields: Vec<FieldPath>,
     },
     /// Values that were added and removed together, as component rules can cause.
-    Presence(Vec<Presence>),
+    Presence(Vec<AddedOrRemoved>),
     Name(Handle, [Option<String>; 2]),
     /// Each parent comes with the entity's index among its children.
     Parent(Handle, [Option<(Handle, usize)>; 2]),
@@ -32,15 +33,12 @@ pub(super) enum Change {
     },
 }
 
-pub(super) struct Presence {
+pub(super) struct AddedOrRemoved {
     pub holder: Option<Handle>,
     pub stored_type: StoredType,
     pub value: Value,
     pub was_added: bool,
 }
-
-/// How far back a change looks for one to merge with. A drag of more entities keeps each change.
-pub(crate) const MAX_MERGED: usize = 4096;
 
 /// Adds changes to a step. Consecutive changes of one value are merged, so a long drag stays small.
 pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
@@ -64,22 +62,13 @@ pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
                     break;
                 };
                 if (*whose, *what) == (*holder, *stored_type) {
-                    both[1] = copy_fields(&both[1], &values[1], fields, |it| {
-                        stored_type.normalize(it).ok()
-                    });
+                    both[1] = copy_fields(&both[1], &values[1], fields, *stored_type);
                     merge_fields(all, fields);
                     continue 'changes;
                 }
             }
         }
         step.push(change);
-    }
-}
-
-pub(crate) fn merge_fields(all: &mut Vec<FieldPath>, more: &[FieldPath]) {
-    if all[..] != *more {
-        let new = Vec::from_iter(more.iter().filter(|it| !all.contains(it)).cloned());
-        all.extend(new);
     }
 }
 
@@ -121,15 +110,13 @@ impl Change {
                     && let Some(current) = stored_type.get(world, holder)
                 {
                     let wanted = tracker.handles_to_ids(&values[side]);
-                    let value = copy_fields(&current, &wanted, fields, |it| {
-                        stored_type.normalize(it).ok()
-                    });
+                    let value = copy_fields(&current, &wanted, fields, *stored_type);
                     put(world, *stored_type, holder, value)?;
                 }
             }
             Change::Presence(list) => {
                 let going = || list.iter().filter(|it| it.was_added != is_forward);
-                for Presence {
+                for AddedOrRemoved {
                     holder,
                     stored_type,
                     ..

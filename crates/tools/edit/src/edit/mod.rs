@@ -7,7 +7,6 @@
 mod change;
 mod request;
 mod snapshot;
-mod timeline;
 mod transaction;
 mod tree;
 
@@ -19,13 +18,11 @@ use quadrille_ecs::{Entity, Result};
 use quadrille_runtime::Game;
 
 use crate::level::{FileRevision, Levels, SaveReport};
+use crate::timeline::{self, EditTracker, OriginalIds};
 use change::Change;
-use timeline::OriginalIds;
 
-pub(crate) use change::{MAX_MERGED, merge_fields};
 pub use request::Edit;
-pub(crate) use timeline::{EditTracker, Handle};
-pub(crate) use transaction::{Transaction, values_of};
+pub(crate) use transaction::Transaction;
 
 /// The edits made to one game: to undo, to redo, and to save into its levels.
 ///
@@ -258,7 +255,7 @@ impl Editing {
         let revisions = Vec::from_iter(done.flat_map(|step| &step.revisions));
         let saved = self.levels.save(game, &revisions, path);
         // Also after an error, which may have come between two files.
-        self.levels.sync_origins(game, timeline::entities);
+        self.levels.sync_origins(game);
         saved.inspect(|_| self.saved = (self.done, self.level_state_id()))
     }
 
@@ -267,7 +264,7 @@ impl Editing {
     pub fn sync_levels(&mut self, game: &mut Game) {
         if !self.levels.skip_if_unused(game.world()) {
             self.handle_reloads(game);
-            self.levels.sync_origins(game, timeline::entities);
+            self.levels.sync_origins(game);
         }
     }
 

@@ -1,10 +1,11 @@
 //! [`Edit`]: the changes that the editor and the console can make to a game.
 
 use quadrille_ecs::reflect::ComponentType;
-use quadrille_ecs::value::Value;
-use quadrille_ecs::{Entity, World};
+use quadrille_ecs::serde::Serialize;
+use quadrille_ecs::value::{Value, to_value};
+use quadrille_ecs::{Component, Entity, Result, World};
+use quadrille_level::type_names::short_name;
 
-use crate::names::short_name;
 use crate::target::EditTarget;
 
 /// One change to a game.
@@ -39,6 +40,12 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// The [`Replace`](Self::Replace) that gives an entity this component.
+    pub fn replace<T: Component + Serialize>(entity: Entity, value: T) -> Result<Edit> {
+        let target = EditTarget::Component(entity, ComponentType::of::<T>());
+        Ok(Edit::Replace(target, to_value(&value)?))
+    }
+
     /// The entities that must be alive.
     pub(super) fn subjects(&self) -> impl Iterator<Item = Entity> {
         let pair = match *self {

@@ -10,7 +10,7 @@ use quadrille_ecs::{Entity, Result, World};
 use quadrille_level::{StoredType, link_target, link_targets};
 
 use super::change::{insert_child, parent_and_index, put, warn};
-use super::timeline::{EditTracker, Handle};
+use crate::timeline::{EditTracker, Handle};
 
 pub(super) struct EntitySnapshot {
     /// Each parent before its children.

@@ -6,20 +6,21 @@ use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_formats::spelling::quoted;
 use quadrille_level::ParsedValue;
 use quadrille_level::fields::{FieldPath, copy_fields, differences, part};
+use quadrille_level::type_names::short_name;
 use quadrille_runtime::Game;
 
 use super::Edit;
-use super::change::{Change, Presence};
-use super::timeline::EditTracker;
+use super::change::{AddedOrRemoved, Change};
 use crate::level::{FileRevision, Levels, RevisionRecorder};
-use crate::names::short_name;
-use crate::target::{EditTarget, find_field, step_into};
+use crate::target::{EditTarget, find_field, step_into, values_of};
+use crate::timeline::EditTracker;
 
 /// A group of edits that succeed or fail together. After an error, the caller restores the world.
 pub(crate) struct Transaction<'a, 'l> {
     pub(super) game: &'a mut Game,
     pub(super) tracker: &'a mut EditTracker<'l>,
-    pub(super) recorder: RevisionRecorder<'a>,
+    levels: &'a mut Levels,
+    revisions: Vec<FileRevision>,
     pub(super) changes: Vec<Change>,
     label: Option<String>,
     /// The `unique` component types, which only one entity can hold. Found on first use.
@@ -39,7 +40,8 @@ impl<'a, 'l> Transaction<'a, 'l> {
         Transaction {
             game,
             tracker,
-            recorder: RevisionRecorder::new(levels),
+            levels,
+            revisions: Vec::new(),
             changes: Vec::new(),
             label: None,
             uniques: None,
@@ -47,11 +49,16 @@ impl<'a, 'l> Transaction<'a, 'l> {
     }
 
     pub(super) fn finish(self) -> (String, Vec<Change>, Vec<FileRevision>) {
-        (
-            self.label.unwrap_or_default(),
-            self.changes,
-            self.recorder.finish(),
-        )
+        (self.label.unwrap_or_default(), self.changes, self.revisions)
+    }
+
+    pub(super) fn recorder(&mut self) -> RevisionRecorder<'_> {
+        RevisionRecorder {
+            world: self.game.world(),
+            tracker: self.tracker,
+            levels: self.levels,
+            revisions: &mut self.revisions,
+        }
     }
 
     pub fn world(&self) -> &World {
@@ -187,14 +194,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
                 .map_err(&add_context)?;
             self.record_presence(captured, Some(target));
             let whole = vec![Vec::new()];
-            self.recorder.write(
-                self.game,
-                self.tracker,
-                target,
-                Some(after),
-                whole,
-                spelling,
-            );
+            self.recorder().write(target, Some(after), whole, spelling);
             return Ok(());
         };
         let mut fields = differences(&before, &after);
@@ -215,19 +215,11 @@ impl<'a, 'l> Transaction<'a, 'l> {
             EditTarget::Component(..) => None,
         };
         let written = match first {
-            Some(first) => {
-                copy_fields(&first, &after, &fields, |it| stored_type.normalize(it).ok())
-            }
+            Some(first) => copy_fields(&first, &after, &fields, stored_type),
             None => after.clone(),
         };
-        self.recorder.write(
-            self.game,
-            self.tracker,
-            target,
-            Some(written),
-            fields.clone(),
-            spelling,
-        );
+        self.recorder()
+            .write(target, Some(written), fields.clone(), spelling);
         self.changes.push(Change::Fields {
             holder: holder.map(|entity| self.tracker.handle(entity)),
             stored_type,
@@ -308,8 +300,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
             }
         }
         for &(target, ..) in list.iter().filter(|it| !it.2) {
-            self.recorder
-                .write(self.game, self.tracker, target, None, Vec::new(), None);
+            self.recorder().write(target, None, Vec::new(), None);
             // The level may have had these only because the removed component required them.
             if let EditTarget::Component(entity, kind) = target {
                 for target in kind
@@ -318,32 +309,20 @@ impl<'a, 'l> Transaction<'a, 'l> {
                     .map(|it| EditTarget::Component(entity, it))
                 {
                     if let Some(value) = target.value(self.world()) {
-                        self.recorder.write(
-                            self.game,
-                            self.tracker,
-                            target,
-                            Some(value),
-                            Vec::new(),
-                            None,
-                        );
+                        self.recorder().write(target, Some(value), Vec::new(), None);
                     }
                 }
             }
         }
-        let list = list.into_iter().map(|(target, value, was_added)| Presence {
-            holder: target.holder().map(|entity| self.tracker.handle(entity)),
-            stored_type: target.stored_type(),
-            value: self.tracker.ids_to_handles(value),
-            was_added,
-        });
+        let list = list
+            .into_iter()
+            .map(|(target, value, was_added)| AddedOrRemoved {
+                holder: target.holder().map(|entity| self.tracker.handle(entity)),
+                stored_type: target.stored_type(),
+                value: self.tracker.ids_to_handles(value),
+                was_added,
+            });
         let list = Vec::from_iter(list);
         self.changes.push(Change::Presence(list));
     }
-}
-
-pub(crate) fn values_of(world: &World, entity: Entity) -> Vec<(ComponentType, Value)> {
-    let kinds = world.values_of(entity).into_iter().map(|it| it.0);
-    Vec::from_iter(
-        kinds.filter_map(|it| Some((it, EditTarget::Component(entity, it).value(world)?))),
-    )
 }

@@ -6,7 +6,6 @@ use quadrille_level::spawn_copy;
 use super::change::{Change, parent_and_index};
 use super::snapshot::EntitySnapshot;
 use super::transaction::{CapturedComponents, Transaction};
-use crate::revise::Revision;
 
 impl Transaction<'_, '_> {
     pub(super) fn spawn(
@@ -21,7 +20,7 @@ impl Transaction<'_, '_> {
         };
         world.set_parent(entity, parent)?;
         let made = self.register_new(entity, name)?;
-        self.recorder.spawn(self.game, self.tracker, &made, prefab);
+        self.recorder().spawn(&made, prefab);
         self.record_spawn(entity, captured)
     }
 
@@ -30,7 +29,7 @@ impl Transaction<'_, '_> {
         let entity = world.clone_entity(original)?;
         let name = world.tree().name(original).map(str::to_owned);
         let made = self.register_new(entity, name)?;
-        self.recorder.copy(self.game, self.tracker, original, &made);
+        self.recorder().copy(original, &made);
         self.record_spawn(entity, captured)
     }
 
@@ -80,9 +79,7 @@ impl Transaction<'_, '_> {
             Some(name) => world.set_name(entity, name)?,
             None => world.remove_name(entity),
         }
-        let rename = |member| Revision::Rename(member, name.clone());
-        self.recorder
-            .revise(self.game, self.tracker, entity, rename);
+        self.recorder().rename(entity);
         self.changes
             .push(Change::Name(self.tracker.handle(entity), [old, name]));
         Ok(())
@@ -96,7 +93,7 @@ impl Transaction<'_, '_> {
         if places[0] != places[1] {
             let places =
                 places.map(|at| at.map(|(parent, place)| (self.tracker.handle(parent), place)));
-            self.recorder.reparent(self.game, self.tracker, entity);
+            self.recorder().reparent(entity);
             self.changes
                 .push(Change::Parent(self.tracker.handle(entity), places));
         }
@@ -106,7 +103,7 @@ impl Transaction<'_, '_> {
     pub(super) fn despawn(&mut self, entity: Entity) -> Result {
         let snapshot = EntitySnapshot::of(entity, self.game.world(), self.tracker)?;
         for doomed in snapshot.entities(self.tracker) {
-            self.recorder.despawn(self.game, self.tracker, doomed);
+            self.recorder().despawn(doomed);
         }
         self.game.world_mut().despawn(entity)?;
         self.changes.push(Change::Existence {

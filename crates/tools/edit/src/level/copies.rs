@@ -5,12 +5,10 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use quadrille_ecs::{Error, Result};
-use quadrille_level::{Prefabs, have_same_text};
+use quadrille_level::have_same_text;
 use quadrille_runtime::Game;
 
-use super::saving::folder_of;
-use super::{FileRevision, Levels, SaveReport, UNSAVED};
-use crate::revise::{relocated, revise};
+use super::{FileRevision, Levels, SaveReport};
 
 impl Levels {
     /// A level that cannot be copied does not stop the others.
@@ -34,36 +32,17 @@ impl Levels {
         all: &[&FileRevision],
         saved: &mut SaveReport,
     ) -> Result {
-        let (file, world) = (&self.files[place], game.world());
-        let own = Vec::from_iter(
-            all.iter()
-                .filter(|it| it.file == place)
-                .map(|it| &it.revision),
-        );
-        let last = &file.versions[file.on_disk];
-        if own.is_empty() && last.members.is_none() {
+        if self.is_untouched(place, all) {
             return Ok(());
         }
-        let latest = (self.prefabs.clone()).unwrap_or_else(|| Prefabs::of(world));
-        let prefabs = last.prefabs.or(&latest);
-        let written = Vec::from_iter(own.iter().copied().flatten());
-        let revised = revise(&file.base, &prefabs, &written, world)?;
-        let unwritten = own.iter().filter_map(|it| it.as_ref().err());
-        (saved.warnings).extend(unwritten.chain(&revised.warnings).cloned());
-        if have_same_text(&revised.level, &last.level) {
+        let file = &self.files[place];
+        let (revised, prefabs) = self.revised(game, place, all, saved)?;
+        if have_same_text(&revised.level, &file.versions[file.on_disk].level) {
             return Ok(());
         }
         let write_like = |path: &Path| {
-            let folder = folder_of(path);
-            if file.base.name() != UNSAVED && folder == folder_of(file.base.name().as_ref()) {
-                return write_beside(path, revised.level.text());
-            }
-            let folder = folder.unwrap_or_default();
-            let spell = |asset| game.assets().path_relative_to(&folder, asset);
-            write_beside(
-                path,
-                relocated(&revised.level, &prefabs, world, spell)?.text(),
-            )
+            let level = file.relocated(revised.level.clone(), &prefabs, game, path)?;
+            write_beside(path, level.text())
         };
         let path = file.path.as_deref().unwrap_or(Path::new("level.json"));
         // The level's folder may be read-only or gone, or only inside the executable.

@@ -21,11 +21,11 @@ use quadrille_level::{Level, Prefabs, have_same_text};
 use quadrille_runtime::{Game, InScene};
 
 use crate::revise::LevelEntityRef;
+use crate::timeline::{self, Handle};
 
 pub(crate) use recorder::{FileRevision, RevisionRecorder};
 pub use saving::SaveReport;
 
-use crate::edit::Handle;
 use saving::is_same_file;
 
 #[derive(Default)]
@@ -215,12 +215,8 @@ impl Levels {
     }
 
     /// Points the world's origins at the texts that were last saved, so that a reload does not
-    /// apply their edits a second time. `entities` gives the entities that edits have spawned.
-    pub fn sync_origins(
-        &mut self,
-        game: &mut Game,
-        entities: fn(&Game) -> HashMap<Handle, Entity>,
-    ) {
+    /// apply their edits a second time.
+    pub fn sync_origins(&mut self, game: &mut Game) {
         for index in 0..Origins::of(game.world()).len() {
             let origin = &Origins::of(game.world())[index];
             let seen = self.seen.get(&origin.serial()).copied().flatten();
@@ -228,7 +224,7 @@ impl Levels {
             else {
                 continue;
             };
-            let (file, entities) = (&self.files[place], entities(game));
+            let (file, entities) = (&self.files[place], timeline::entities(game));
             let (old, new) = (&file.versions[old], &file.versions[file.last_saved]);
             let members_by_handle = self.members_by_handle.iter().filter(|it| it.1.0 == place);
             let members_by_handle = members_by_handle

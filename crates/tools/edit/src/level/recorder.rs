@@ -6,12 +6,11 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, World};
 use quadrille_formats::spelling::quoted;
 use quadrille_level::fields::FieldPath;
-use quadrille_runtime::Game;
 
 use super::Levels;
-use crate::edit::{EditTracker, MAX_MERGED, merge_fields, values_of};
 use crate::revise::{LevelEntityRef, Revision, ValueEdit};
-use crate::target::EditTarget;
+use crate::target::{EditTarget, MAX_MERGED, merge_fields, values_of};
+use crate::timeline::EditTracker;
 
 /// A revision of one file, or why an edit of it cannot be written.
 pub(crate) struct FileRevision {
@@ -57,67 +56,45 @@ impl FileRevision {
     }
 }
 
-/// Collects the revisions of one transaction.
+/// Adds the revisions for edits of `world` to those of a transaction.
 pub(crate) struct RevisionRecorder<'a> {
-    levels: &'a mut Levels,
-    revisions: Vec<FileRevision>,
+    pub world: &'a World,
+    pub tracker: &'a EditTracker<'a>,
+    pub levels: &'a mut Levels,
+    pub revisions: &'a mut Vec<FileRevision>,
 }
 
-impl<'a> RevisionRecorder<'a> {
-    pub fn new(levels: &'a mut Levels) -> Self {
-        let revisions = Vec::new();
-        RevisionRecorder { levels, revisions }
-    }
-
-    pub fn finish(self) -> Vec<FileRevision> {
-        self.revisions
-    }
-
+impl RevisionRecorder<'_> {
     fn push(&mut self, file: usize, revision: Revision) {
         let revision = Ok(revision);
         self.revisions.push(FileRevision { file, revision });
     }
 
-    fn member(
-        &self,
-        world: &World,
-        tracker: &EditTracker,
-        entity: Entity,
-    ) -> Option<(usize, LevelEntityRef)> {
+    fn member(&self, entity: Entity) -> Option<(usize, LevelEntityRef)> {
         self.levels
-            .member(world, entity, tracker.known_handle(entity))
+            .member(self.world, entity, self.tracker.known_handle(entity))
+    }
+
+    fn member_in(&self, file: usize, entity: Entity) -> Option<LevelEntityRef> {
+        let (own, member) = self.member(entity)?;
+        (own == file).then_some(member)
     }
 
     /// The file that an entity's components and children go in, and its member there. For `None`,
     /// which stands for resources and roots, it is the main file.
-    fn locate(
-        &mut self,
-        world: &World,
-        tracker: &EditTracker,
-        entity: Option<Entity>,
-    ) -> Option<(usize, Option<LevelEntityRef>)> {
+    fn locate(&mut self, entity: Option<Entity>) -> Option<(usize, Option<LevelEntityRef>)> {
         match entity {
-            Some(entity) => self
-                .member(world, tracker, entity)
-                .map(|it| (it.0, Some(it.1))),
-            None => Some((self.levels.main(world), None)),
+            Some(entity) => self.member(entity).map(|it| (it.0, Some(it.1))),
+            None => Some((self.levels.main(self.world), None)),
         }
     }
 
     /// How the file can refer to the entity.
-    fn reference_to(
-        &self,
-        world: &World,
-        tracker: &EditTracker,
-        file: usize,
-        entity: Entity,
-    ) -> LevelEntityRef {
-        if let Some((_, member)) = self
-            .member(world, tracker, entity)
-            .filter(|it| it.0 == file)
-        {
+    fn reference_to(&self, file: usize, entity: Entity) -> LevelEntityRef {
+        if let Some(member) = self.member_in(file, entity) {
             return member;
         }
+        let world = self.world;
         if !world.contains(entity) {
             return LevelEntityRef::Dead;
         }
@@ -135,29 +112,15 @@ impl<'a> RevisionRecorder<'a> {
         }
     }
 
-    pub fn revise(
-        &mut self,
-        game: &Game,
-        tracker: &EditTracker,
-        entity: Entity,
-        revision: impl FnOnce(LevelEntityRef) -> Revision,
-    ) {
-        if let Some((file, member)) = self.member(game.world(), tracker, entity) {
-            self.push(file, revision(member));
-        }
-    }
-
     /// With no `fields`, the value is written only if the level has none.
     pub fn write(
         &mut self,
-        game: &Game,
-        tracker: &EditTracker,
         target: EditTarget,
         mut value: Option<Value>,
         fields: Vec<FieldPath>,
         spelling: Option<(Value, String)>,
     ) {
-        let Some((file, holder)) = self.locate(game.world(), tracker, target.holder()) else {
+        let Some((file, holder)) = self.locate(target.holder()) else {
             return;
         };
         let mut entities = Vec::new();
@@ -166,12 +129,7 @@ impl<'a> RevisionRecorder<'a> {
             .for_each(|it| it.for_each_entity(&mut |entity| entities.push(*entity)));
         entities.sort_unstable();
         entities.dedup();
-        let link = |entity| {
-            (
-                entity,
-                self.reference_to(game.world(), tracker, file, entity),
-            )
-        };
+        let link = |entity| (entity, self.reference_to(file, entity));
         let writing = ValueEdit {
             holder,
             stored_type: target.stored_type(),
@@ -183,35 +141,28 @@ impl<'a> RevisionRecorder<'a> {
         self.push(file, Revision::Write(writing));
     }
 
-    fn register(&mut self, tracker: &EditTracker, file: usize, entity: Entity) -> u64 {
-        let handle = tracker
+    fn register(&mut self, file: usize, entity: Entity) -> u64 {
+        let handle = self
+            .tracker
             .known_handle(entity)
             .expect("a new entity is given a handle");
         (self.levels.members_by_handle).insert(handle, (file, LevelEntityRef::Made(handle.into())));
         handle.into()
     }
 
-    fn name(&mut self, game: &Game, tracker: &EditTracker, entity: Entity) {
-        let name = game.world().tree().name(entity).map(str::to_owned);
-        self.revise(game, tracker, entity, |member| {
-            Revision::Rename(member, name)
-        });
+    /// For an entity that has just been given its name, or lost it.
+    pub fn rename(&mut self, entity: Entity) {
+        if let Some((file, member)) = self.member(entity) {
+            let name = self.world.tree().name(entity).map(str::to_owned);
+            self.push(file, Revision::Rename(member, name));
+        }
     }
 
     /// `made` is a new entity and its descendants.
-    pub fn spawn(
-        &mut self,
-        game: &Game,
-        tracker: &EditTracker,
-        made: &[Entity],
-        prefab: Option<String>,
-    ) {
-        let (world, top) = (game.world(), made[0]);
-        if let Some((file, parent)) = self.locate(world, tracker, world.tree().parent(top)) {
-            let made = made
-                .iter()
-                .map(|&it| self.register(tracker, file, it))
-                .collect();
+    pub fn spawn(&mut self, made: &[Entity], prefab: Option<String>) {
+        let (world, top) = (self.world, made[0]);
+        if let Some((file, parent)) = self.locate(world.tree().parent(top)) {
+            let made = made.iter().map(|&it| self.register(file, it)).collect();
             self.push(
                 file,
                 Revision::Spawn {
@@ -220,40 +171,35 @@ impl<'a> RevisionRecorder<'a> {
                     parent,
                 },
             );
-            self.name(game, tracker, top);
+            self.rename(top);
         }
     }
 
     /// A copy of a level's entity is written as a clone of that entity's text. A copy of any other
     /// is written with its current values.
-    pub fn copy(&mut self, game: &Game, tracker: &EditTracker, original: Entity, made: &[Entity]) {
-        let (world, tree) = (game.world(), game.world().tree());
-        let Some((file, _)) = self.member(world, tracker, original) else {
-            made.iter()
-                .for_each(|&entity| self.spawn(game, tracker, &[entity], None));
+    pub fn copy(&mut self, original: Entity, made: &[Entity]) {
+        let (world, tree) = (self.world, self.world.tree());
+        let Some((file, _)) = self.member(original) else {
+            made.iter().for_each(|&entity| self.spawn(&[entity], None));
             for &entity in made {
                 for (kind, value) in values_of(world, entity) {
                     let (target, whole) = (EditTarget::Component(entity, kind), vec![Vec::new()]);
-                    self.write(game, tracker, target, Some(value), whole, None);
+                    self.write(target, Some(value), whole, None);
                 }
             }
             return;
         };
         let parent = tree
             .parent(original)
-            .map(|it| self.member(world, tracker, it));
-        let parent = parent.flatten().filter(|it| it.0 == file).map(|it| it.1);
+            .and_then(|it| self.member_in(file, it));
         let mut pairs = Vec::new();
         for (original, &copy) in [original]
             .into_iter()
             .chain(tree.descendants(original))
             .zip(made)
         {
-            if let Some((_, member)) = self
-                .member(world, tracker, original)
-                .filter(|it| it.0 == file)
-            {
-                pairs.push((member, self.register(tracker, file, copy)));
+            if let Some(member) = self.member_in(file, original) {
+                pairs.push((member, self.register(file, copy)));
             }
         }
         self.push(
@@ -263,33 +209,31 @@ impl<'a> RevisionRecorder<'a> {
                 parent,
             },
         );
-        self.name(game, tracker, made[0]);
+        self.rename(made[0]);
     }
 
     /// For an entity that is about to be despawned, and has a handle.
-    pub fn despawn(&mut self, game: &Game, tracker: &EditTracker, entity: Entity) {
-        if let Some((file, member)) = self.member(game.world(), tracker, entity) {
-            let handle = tracker.known_handle(entity);
+    pub fn despawn(&mut self, entity: Entity) {
+        if let Some((file, member)) = self.member(entity) {
+            let handle = self.tracker.known_handle(entity);
             (self.levels.members_by_handle).extend(handle.map(|it| (it, (file, member.clone()))));
             self.push(file, Revision::Despawn(member));
         }
     }
 
     /// For an entity that has just been given its parent.
-    pub fn reparent(&mut self, game: &Game, tracker: &EditTracker, entity: Entity) {
-        let (world, tree) = (game.world(), game.world().tree());
-        let Some((file, member)) = self.member(world, tracker, entity) else {
+    pub fn reparent(&mut self, entity: Entity) {
+        let tree = self.world.tree();
+        let Some((file, member)) = self.member(entity) else {
             return;
         };
-        let parent = tree
-            .parent(entity)
-            .map(|it| self.member(world, tracker, it).filter(|it| it.0 == file));
+        let parent = tree.parent(entity).map(|it| self.member_in(file, it));
         let revision = match parent {
             Some(None) => Err(format!(
                 "{} stays where it was, as its new parent is not in the level",
                 quoted(&tree.path(entity))
             )),
-            _ => Ok(Revision::Reparent(member, parent.flatten().map(|it| it.1))),
+            _ => Ok(Revision::Reparent(member, parent.flatten())),
         };
         self.revisions.push(FileRevision { file, revision });
     }

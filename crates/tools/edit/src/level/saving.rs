@@ -8,7 +8,7 @@ use quadrille_formats::text::{decode_text, encode_like};
 use quadrille_level::{Level, Prefabs, have_same_text};
 use quadrille_runtime::Game;
 
-use super::{FileRevision, Levels, UNSAVED, Version};
+use super::{File, FileRevision, Levels, UNSAVED, Version};
 use crate::revise::{Revised, relocated, revise};
 
 /// What a save did.
@@ -41,27 +41,14 @@ impl Levels {
         new_path: Option<&Path>,
     ) -> Result<SaveReport> {
         let main = new_path.map(|_| self.main(game.world()));
-        let latest = (self.prefabs.clone()).unwrap_or_else(|| Prefabs::of(game.world()));
         let (mut saved, mut ready) = (SaveReport::default(), Vec::new());
         for (place, file) in self.files.iter().enumerate() {
-            let own = || {
-                revisions
-                    .iter()
-                    .filter(|it| it.file == place)
-                    .map(|it| &it.revision)
-            };
             let new_path = new_path.filter(|_| main == Some(place));
             let last = &file.versions[file.on_disk];
-            if new_path.is_none() && own().next().is_none() && last.members.is_none() {
+            if new_path.is_none() && self.is_untouched(place, revisions) {
                 continue;
             }
-            // Its entity indices are counted with its own prefabs, which may be older if the level
-            // has left the world.
-            let prefabs = last.prefabs.or(&latest);
-            let written = Vec::from_iter(own().flatten());
-            let mut revised = revise(&file.base, &prefabs, &written, game.world())?;
-            let unwritten = own().filter_map(|it| it.as_ref().err());
-            (saved.warnings).extend(unwritten.chain(&revised.warnings).cloned());
+            let (mut revised, prefabs) = self.revised(game, place, revisions, &mut saved)?;
             let Some(path) = new_path.or(file.path.as_deref()) else {
                 if have_same_text(&revised.level, &last.level) {
                     continue;
@@ -70,12 +57,7 @@ impl Levels {
                     "the game has no level to save in\n  help: name a file",
                 ));
             };
-            let folder = folder_of(path);
-            if file.base.name() == UNSAVED || folder != folder_of(file.base.name().as_ref()) {
-                let folder = folder.unwrap_or_default();
-                let spell = |asset| game.assets().path_relative_to(&folder, asset);
-                revised.level = relocated(&revised.level, &prefabs, game.world(), spell)?;
-            }
+            revised.level = file.relocated(revised.level, &prefabs, game, path)?;
             if new_path.is_none() && have_same_text(&revised.level, &last.level) {
                 continue;
             }
@@ -111,6 +93,53 @@ impl Levels {
         }
         Ok(saved)
     }
+
+    /// Whether a file has no revisions, and none were saved in it before.
+    pub(super) fn is_untouched(&self, place: usize, all: &[&FileRevision]) -> bool {
+        let file = &self.files[place];
+        all.iter().all(|it| it.file != place) && file.versions[file.on_disk].members.is_none()
+    }
+
+    /// A file's text with its revisions, and the prefabs that it is read with.
+    pub(super) fn revised(
+        &self,
+        game: &Game,
+        place: usize,
+        all: &[&FileRevision],
+        report: &mut SaveReport,
+    ) -> Result<(Revised, Prefabs)> {
+        let file = &self.files[place];
+        let own = all.iter().filter(|it| it.file == place);
+        let own = own.map(|it| &it.revision);
+        // Its entity indices are counted with its own prefabs, which may be older if the level has
+        // left the world.
+        let latest = (self.prefabs.clone()).unwrap_or_else(|| Prefabs::of(game.world()));
+        let prefabs = file.versions[file.on_disk].prefabs.or(&latest);
+        let written = Vec::from_iter(own.clone().flatten());
+        let revised = revise(&file.base, &prefabs, &written, game.world())?;
+        let unwritten = own.filter_map(|it| it.as_ref().err());
+        (report.warnings).extend(unwritten.chain(&revised.warnings).cloned());
+        Ok((revised, prefabs))
+    }
+}
+
+impl File {
+    /// A text of this file, with the paths in it as they must be written at `path`.
+    pub(super) fn relocated(
+        &self,
+        level: Level,
+        prefabs: &Prefabs,
+        game: &Game,
+        path: &Path,
+    ) -> Result<Level> {
+        let folder = folder_of(path);
+        if self.base.name() != UNSAVED && folder == folder_of(self.base.name().as_ref()) {
+            return Ok(level);
+        }
+        let folder = folder.unwrap_or_default();
+        let spell = |asset| game.assets().path_relative_to(&folder, asset);
+        relocated(&level, prefabs, game.world(), spell)
+    }
 }
 
 /// A file may be replaced if it holds what is expected, or if it is JSON and the user has named it.
@@ -139,7 +168,7 @@ fn check_replaceable(path: &Path, bytes: Option<&[u8]>, expected: &str, is_named
     )))
 }
 
-pub(super) fn folder_of(file: &Path) -> Option<PathBuf> {
+fn folder_of(file: &Path) -> Option<PathBuf> {
     let folder = std::path::absolute(file).ok()?.parent()?.to_owned();
     Some(folder.canonicalize().unwrap_or(folder))
 }

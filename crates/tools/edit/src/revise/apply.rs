@@ -129,9 +129,7 @@ impl Model<'_, '_> {
                 true => &whole[..],
                 false => &writing.fields,
             };
-            value = copy_fields(&current, &value, fields, |it| {
-                stored_type.normalize(it).ok()
-            });
+            value = copy_fields(&current, &value, fields, stored_type);
         }
         let spelling = writing.spelling.iter();
         let new = Vec::from_iter(

@@ -15,7 +15,7 @@ mod values;
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_formats::json::{JsonTree, push_string};
+use quadrille_formats::json::{JsonTree, json_string};
 use quadrille_level::fields::FieldPath;
 use quadrille_level::syntax::MAX_DEPTH;
 use quadrille_level::{ExpandedLevel, ExternalPaths, Level, Prefabs, StoredType};
@@ -157,10 +157,7 @@ pub fn revise(
 }
 
 fn new_object(prefab: Option<&str>) -> Result<JsonTree> {
-    let mut text = String::from("{");
-    if let Some(prefab) = prefab {
-        text += "\"is\": ";
-        push_string(&mut text, prefab);
-    }
-    JsonTree::parse("a new entity".into(), text + "}", MAX_DEPTH)
+    let is = prefab.map(|name| format!("\"is\": {}", json_string(name)));
+    let text = format!("{{{}}}", is.unwrap_or_default());
+    JsonTree::parse("a new entity".into(), text, MAX_DEPTH)
 }

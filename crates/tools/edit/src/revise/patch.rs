@@ -2,7 +2,7 @@
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result};
-use quadrille_formats::json::{JsonLayout, push_key, push_string};
+use quadrille_formats::json::{JsonLayout, json_string};
 use quadrille_level::fields::entry;
 use quadrille_level::syntax::{AXES, DEAD, ValueWriter, as_component};
 use quadrille_level::{RefTarget, StoredType};
@@ -85,11 +85,8 @@ impl<'a> Patcher<'a> {
         if fields.is_empty() {
             return self.to_text(new);
         }
-        let fields = Vec::from_iter(fields.into_iter().map(|(key, text)| {
-            let mut out = String::new();
-            push_key(&mut out, &key);
-            out + &text
-        }));
+        let entry = |(key, text): &(String, String)| format!("{}: {text}", json_string(key));
+        let fields = Vec::from_iter(fields.iter().map(entry));
         let space = if self.model.base.is_padded { " " } else { "" };
         Ok(format!("{{{space}{}{space}}}", fields.join(", ")))
     }
@@ -123,9 +120,7 @@ impl<'a> Patcher<'a> {
             }
             (b'"', _, &Value::Entity(entity)) => {
                 let was_relative = !text.starts_with("\"/") && !text.starts_with("\"#dead");
-                let mut out = String::new();
-                push_string(&mut out, &self.path(entity, was_relative));
-                Ok(out)
+                Ok(json_string(&self.path(entity, was_relative)))
             }
             (b'"', _, Value::Seq(channels)) if !self.is_exact => {
                 hex_color(channels).map_or_else(|| self.to_text(new), Ok)

@@ -66,10 +66,6 @@ impl PathResolver for PathRecorder<'_> {
         }
         Some(RefTarget::Dangling(noted.len()).entity().to_bits())
     }
-
-    fn hint(&self, _: &str) -> String {
-        String::new()
-    }
 }
 
 /// The text of the `prefabs` section with its absolute entity paths updated. `None` if it has no

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use quadrille_formats::json::{JsonKind, JsonLayout, JsonNode, push_string, reindent};
+use quadrille_formats::json::{JsonKind, JsonLayout, JsonNode, json_string, reindent};
 use quadrille_level::ExpandedLevel;
 
 use super::model::Model;
@@ -36,12 +36,6 @@ enum ObjectBase<'t> {
 
 fn key_is(wanted: &str) -> impl Fn(&str) -> bool {
     move |key| key.eq_ignore_ascii_case(wanted)
-}
-
-fn string(text: &str) -> String {
-    let mut out = String::new();
-    push_string(&mut out, text);
-    out
 }
 
 impl<'a, 't> Structure<'a, 't> {
@@ -141,7 +135,7 @@ impl<'a, 't> Structure<'a, 't> {
             let none = has_prefab.then(|| "null".to_owned());
             match (
                 object.position(key_is("name")),
-                item.name.as_deref().map(string).or(none),
+                item.name.as_deref().map(json_string).or(none),
             ) {
                 (Some(place), Some(name)) => object.entries[place].value = name,
                 (Some(place), None) => object.remove(place),
@@ -182,7 +176,7 @@ impl<'a, 't> Structure<'a, 't> {
         let inherits = siblings.iter().filter(stays).filter(can_inherit).count()
             == base_children.iter().filter(|&&it| is_inherited(it)).count();
 
-        let mut children = Children::default();
+        let mut children = ChildList::default();
         for child in siblings {
             let objects = self.objects(*child).iter();
             let entry = objects.rev().find_map(|it| Some((*listed.get(it)?, *it)));
@@ -233,7 +227,7 @@ impl<'a, 't> Structure<'a, 't> {
     /// Makes an array hold the entities at the top of the level.
     pub fn fill_top(&mut self, list: &mut JsonLayout, written: &[JsonNode<'t>]) {
         let listed = HashMap::<JsonNode, usize>::from_iter(written.iter().copied().zip(0..));
-        let mut children = Children::default();
+        let mut children = ChildList::default();
         for &child in self.children_of(None) {
             let own = self.objects(child).last();
             match own.and_then(|own| Some((*listed.get(own)?, *own))) {
@@ -249,8 +243,8 @@ impl<'a, 't> Structure<'a, 't> {
         self.fill(list, children);
     }
 
-    fn fill(&mut self, list: &mut JsonLayout, children: Children<'t>) {
-        let Children { first, kept, last } = children;
+    fn fill(&mut self, list: &mut JsonLayout, children: ChildList<'t>) {
+        let ChildList { first, kept, last } = children;
         let new = || first.iter().chain(&last);
         if new().count() > 1 || new().any(|text| text.contains('\n')) {
             list.make_multiline();
@@ -277,7 +271,7 @@ impl<'a, 't> Structure<'a, 't> {
 
     fn drop_earlier_children(&mut self, object: &mut JsonLayout) {
         self.childless.1 = true;
-        let name = string(&self.childless.0);
+        let name = json_string(&self.childless.0);
         let Some(place) = object.position(key_is("is")) else {
             let place = object.position(key_is("name")).map_or(0, |name| name + 1);
             return object.insert(place, Some("is"), &name);
@@ -294,7 +288,7 @@ impl<'a, 't> Structure<'a, 't> {
 
 /// What an array of entities is to hold.
 #[derive(Default)]
-struct Children<'t> {
+struct ChildList<'t> {
     first: Vec<String>,
     /// By their place in the array as it is: each item and its own object.
     kept: HashMap<usize, (usize, JsonNode<'t>)>,

@@ -2,6 +2,7 @@
 
 mod console;
 mod game;
+mod namespaces;
 mod random;
 mod reloading;
 mod saving;

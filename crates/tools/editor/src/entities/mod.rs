@@ -15,9 +15,8 @@ pub use row::menu;
 pub use table::TablePanel;
 
 use crate::field_ref::is_internal;
-use crate::requests::Request;
 use crate::rows::{self, VirtualList};
-use crate::state::{EditorState, Selection};
+use crate::state::{EditorState, Request, Selection};
 use crate::theme::{self, ROW};
 use row::ComponentCounts;
 use search::Search;
@@ -65,11 +64,7 @@ impl Entities {
                     .on_hover_text("Spawn an entity")
                     .clicked()
                 {
-                    state.request(Request::Spawn {
-                        parent: None,
-                        prefab: None,
-                        point: None,
-                    });
+                    state.request(Request::Spawn(None, None, None));
                     self.list = List::Entities;
                 }
             });
@@ -160,7 +155,7 @@ impl Entities {
             let (rect, path) = (visible.rect_of(index), world.tree().path(found[index]));
             row::interact(&visible.ui, rect, &path, found[index], state);
             let cell = rect.shrink2(vec2(4.0, 0.0));
-            rows::paint_text(&visible.ui, cell, &path, theme::body(), theme::TEXT);
+            rows::paint_text(&visible.ui, cell, &path, theme::TEXT);
         }
     }
 
@@ -194,7 +189,7 @@ impl Entities {
             } else {
                 theme::WEAK
             };
-            rows::paint_text(ui, rect.shrink2(vec2(4.0, 0.0)), name, theme::body(), color);
+            rows::paint_text(ui, rect.shrink2(vec2(4.0, 0.0)), name, color);
             if response.clicked() {
                 state.request(Request::Select(selection));
             }
@@ -227,11 +222,7 @@ fn prefabs(ui: &mut Ui, world: &World, state: &mut EditorState) {
                             let button = button.accessible_name(format!("Prefab {name}"));
                             button.dnd_set_drag_payload(DraggedPrefab(name.clone()));
                             if button.clicked() {
-                                state.request(Request::Spawn {
-                                    parent: None,
-                                    prefab: Some(name),
-                                    point: None,
-                                });
+                                state.request(Request::Spawn(None, Some(name), None));
                             }
                         }
                     });

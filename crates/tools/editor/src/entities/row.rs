@@ -10,8 +10,7 @@ use quadrille_edit::{Edit, TypeOwner, short_name};
 
 use super::DraggedPrefab;
 use crate::field_ref::components_of;
-use crate::requests::Request;
-use crate::state::{EditorState, Selection};
+use crate::state::{EditorState, Request, Selection};
 use crate::{rows, theme};
 
 /// Its name or else its id, as in an entity path.
@@ -40,11 +39,7 @@ pub fn interact(ui: &Ui, rect: Rect, name: &str, entity: Entity, state: &mut Edi
             .rect_stroke(rect, 3, (1.0, theme::BLUE), StrokeKind::Inside);
         if ui.input(|input| input.pointer.any_released()) {
             let parent = Some(entity);
-            let spawn = prefab.map(|it| Request::Spawn {
-                parent,
-                prefab: Some(it.0.clone()),
-                point: None,
-            });
+            let spawn = prefab.map(|it| Request::Spawn(parent, Some(it.0.clone()), None));
             state.requests.extend(
                 child
                     .map(|child| Request::Reparent(*child, parent))
@@ -107,7 +102,7 @@ pub fn paint_name(
     counts: &mut ComponentCounts,
 ) {
     if world.tree().name(entity).is_some() {
-        rows::paint_text(ui, cell, name, theme::body(), theme::TEXT);
+        rows::paint_text(ui, cell, name, theme::TEXT);
         return;
     }
     let (corner, small) = (
@@ -126,24 +121,14 @@ pub fn paint_name(
         cell.with_max_x(id.left() - 6.0),
     );
     let (first, rest) = summary.split_first().unwrap_or((&"entity", &[]));
-    let end = rows::paint_text(ui, cell, first, theme::body(), theme::TEXT);
+    let end = rows::paint_text(ui, cell, first, theme::TEXT);
     if cell.right() - end > 30.0 {
-        rows::paint_text(
-            ui,
-            cell.with_min_x(end + 6.0),
-            &rest.join(" "),
-            theme::body(),
-            theme::WEAK,
-        );
+        rows::paint_text(ui, cell.with_min_x(end + 6.0), &rest.join(" "), theme::WEAK);
     }
 }
 
 pub fn menu(ui: &mut Ui, entity: Entity, state: &mut EditorState) {
-    let child = Request::Spawn {
-        parent: Some(entity),
-        prefab: None,
-        point: None,
-    };
+    let child = Request::Spawn(Some(entity), None, None);
     let clone_keys = ui.format_shortcut(&egui::KeyboardShortcut::new(
         egui::Modifiers::COMMAND,
         egui::Key::D,

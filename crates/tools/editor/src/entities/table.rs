@@ -80,15 +80,9 @@ impl TablePanel {
             let size = vec2(full_width.max(ui.available_width()), ROW);
             let (header, _) = ui.allocate_exact_size(size, Sense::hover());
             ui.painter().rect_filled(header, 3, theme::BAR);
-            rows::paint_text(
-                ui,
-                header.shrink2(vec2(4.0, 0.0)),
-                "entity",
-                theme::body(),
-                theme::WEAK,
-            );
+            rows::paint_text(ui, header.shrink2(vec2(4.0, 0.0)), "entity", theme::WEAK);
             for (ty, cell) in cells(&self.columns, header) {
-                rows::paint_text(ui, cell, short_name(ty.name()), theme::body(), theme::WEAK);
+                rows::paint_text(ui, cell, short_name(ty.name()), theme::WEAK);
             }
             ui.set_width(size.x);
             let visible = self.rows.show(ui, len);
@@ -126,14 +120,14 @@ impl TablePanel {
             let (rect, path) = (visible.rect_of(index), world.tree().path(entity));
             row::interact(ui, rect, &path, entity, state);
             let first = Rect::from_min_size(rect.min + vec2(4.0, 0.0), vec2(COLUMN - 12.0, ROW));
-            rows::paint_text(ui, first, &path, theme::body(), theme::TEXT);
+            rows::paint_text(ui, first, &path, theme::TEXT);
             for (ty, cell) in cells(&self.columns, rect) {
                 if !ui.is_rect_visible(cell) || !world.has_any(entity, ty) {
                     continue;
                 }
                 let mut cached = earlier.remove(&(entity, ty)).unwrap_or_default();
                 let text = cached.get(state.revision, || cell_text(world, entity, ty));
-                rows::paint_text(ui, cell, text, theme::monospace(), theme::TEXT);
+                rows::paint_monospace(ui, cell, text, theme::TEXT);
                 let response = ui.interact(
                     cell,
                     ui.make_persistent_id((entity, ty.name())),

@@ -14,13 +14,12 @@ use egui::collapsing_header::CollapsingState;
 use egui::{Align, Frame, Id, Layout, RichText, ScrollArea, Ui};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
-use quadrille_edit::{Edit, EditTarget, value_text};
+use quadrille_edit::{Edit, EditTarget, read_only_reason, value_text};
 use quadrille_runtime::{Blame, Culprit, Game};
 
 use crate::cached::{Cached, weight};
 use crate::field_ref::{FieldRef, components_of, type_name};
-use crate::requests::Request;
-use crate::state::{self, EditorState, Selection};
+use crate::state::{EditorState, Request, Selection};
 use crate::{entities, theme};
 use text_input::TextInputs;
 use value_editor::ValueEditor;
@@ -68,7 +67,7 @@ impl Inspector {
             };
         }
         ui.take_available_space();
-        self.inputs.is_locked = state::read_only_reason(game).is_some();
+        self.inputs.is_locked = read_only_reason(game).is_some();
         ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| match self.shown {
@@ -176,10 +175,7 @@ impl Inspector {
         state: &mut EditorState,
         target: EditTarget,
     ) {
-        let (name, key) = match target {
-            EditTarget::Component(_, ty) => (type_name(target), ty.name()),
-            EditTarget::Resource(ty) => (type_name(target), ty.name()),
-        };
+        let (name, key) = (type_name(target), target.type_name());
         let mut fold = CollapsingState::load_with_default_open(ui, Id::unique(("fold", key)), true);
         let (schema, line_id) = (target.schema(), Id::unique(("section", key)));
         let cached = self.values.entry(key).or_default();

@@ -157,13 +157,7 @@ impl TextInputs {
         let is_lit = !self.is_locked && (response.hovered() || response.dragged());
         ui.painter()
             .rect_filled(rect, 3, if is_lit { theme::LINE } else { theme::RAISED });
-        rows::paint_text(
-            ui,
-            rect.shrink2(vec2(4.0, 0.0)),
-            shown,
-            theme::monospace(),
-            theme::TEXT,
-        );
+        rows::paint_monospace(ui, rect.shrink2(vec2(4.0, 0.0)), shown, theme::TEXT);
         if response.clicked() && !self.is_locked {
             response.request_focus();
         }

@@ -10,8 +10,8 @@ use quadrille_edit::{Edit, EditTarget};
 
 use super::text_input::TextInputs;
 use crate::field_ref::{FieldRef, ValueStep, number, type_name};
-use crate::requests::Request;
 use crate::rows;
+use crate::state::Request;
 use crate::theme::{self, ROW};
 
 const LABEL_SHARE: f32 = 0.4;
@@ -42,13 +42,7 @@ pub fn label(ui: &mut Ui, text: &str, depth: usize) -> Response {
     let width = (ui.max_rect().width() * LABEL_SHARE).round();
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::CLICK);
     let indent = (depth as f32 * INDENT).min(width / 2.0);
-    rows::paint_text(
-        ui,
-        rect.with_min_x(rect.left() + indent),
-        text,
-        theme::body(),
-        theme::WEAK,
-    );
+    rows::paint_text(ui, rect.with_min_x(rect.left() + indent), text, theme::WEAK);
     response
 }
 
@@ -57,7 +51,7 @@ fn fold_on_click(ui: &Ui, label: &Response, depth: usize, fold: &mut CollapsingS
     let indent = (depth as f32 * INDENT).min(label.rect.width() / 2.0 - INDENT);
     let cell = label.rect.with_min_x(label.rect.left() + indent);
     let symbol = if fold.is_open() { "▾" } else { "▸" };
-    rows::paint_text(ui, cell, symbol, theme::body(), theme::WEAK);
+    rows::paint_text(ui, cell, symbol, theme::WEAK);
     if label.clicked() {
         fold.toggle(ui);
     }
@@ -84,10 +78,7 @@ impl<'a> ValueEditor<'a> {
     }
 
     pub fn owner(&self) -> Option<Entity> {
-        match self.field.target {
-            EditTarget::Component(entity, _) => Some(entity),
-            EditTarget::Resource(_) => None,
-        }
+        self.field.target.holder()
     }
 
     pub fn name(&self) -> String {
@@ -140,7 +131,7 @@ impl<'a> ValueEditor<'a> {
             if matches!(schema.form, Form::Unit | Form::Struct { .. }) {
                 text.max.x = ui.max_rect().right() - BUTTON_WIDTH;
             }
-            rows::paint_text(ui, text, name, theme::body(), egui::Color32::WHITE);
+            rows::paint_text(ui, text, name, egui::Color32::WHITE);
             if has_child_lines {
                 fold_on_click(ui, &response, 0, fold);
             }

@@ -11,8 +11,7 @@ use quadrille_edit::value_text;
 use super::value_editor::{BUTTON_WIDTH, ValueEditor};
 use crate::cached::weight;
 use crate::field_ref::{ValueStep, number};
-use crate::requests::Request;
-use crate::state::Selection;
+use crate::state::{Request, Selection};
 use crate::{rows, theme};
 
 /// A value with more parts than this is not shown as one line of text.
@@ -20,6 +19,8 @@ const MAX_TEXT_WEIGHT: usize = 2000;
 
 /// The room for the degree sign after an angle.
 const UNIT_WIDTH: f32 = 12.0;
+const NO_SCHEMA: &str = "Edited as text, since its type has no schema. For a menu of an enum's \
+    variants, declare the enum with `#[data]` in place of serde's derives.";
 
 /// The entity at a path, or of an id.
 pub fn find(world: &World, from: Option<Entity>, path: &str) -> Result<Entity> {
@@ -116,10 +117,15 @@ impl ValueEditor<'_> {
                 let entered =
                     self.inputs
                         .text(ui, &self.name(), &value_text(self.world, value), width);
-                entered
-                    .typed
-                    .into_iter()
-                    .for_each(|text| self.set_from_text(text));
+                if matches!(
+                    (schema.form, value),
+                    (Form::Opaque, Value::String(_) | Value::Map(_))
+                ) {
+                    entered.response.on_hover_text(NO_SCHEMA);
+                }
+                if let Some(text) = entered.typed {
+                    self.set_from_text(text);
+                }
                 None
             }
         }
@@ -134,7 +140,7 @@ impl ValueEditor<'_> {
     fn mark_asset(&self, ui: &Ui, field: &Response, kind: &str, is_empty: bool) {
         if is_empty && !field.has_focus() {
             let (rect, text) = (field.rect.shrink2(vec2(4.0, 0.0)), format!("no {kind}"));
-            rows::paint_text(ui, rect, &text, theme::body(), theme::WEAK);
+            rows::paint_text(ui, rect, &text, theme::WEAK);
         }
         field
             .clone()

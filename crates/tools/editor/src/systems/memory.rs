@@ -52,21 +52,14 @@ impl MemoryPanel {
                 with_commas(column.holders),
                 in_units(column.bytes),
             );
-            rows::paint_text(ui, cell(0.0, 180.0), name, theme::body(), theme::TEXT);
-            rows::paint_text(
+            rows::paint_text(ui, cell(0.0, 180.0), name, theme::TEXT);
+            rows::paint_monospace(
                 ui,
                 cell(180.0, 140.0),
                 &format!("{holders:>10} held"),
-                theme::monospace(),
                 theme::WEAK,
             );
-            rows::paint_text(
-                ui,
-                cell(320.0, 80.0),
-                &format!("{bytes:>9}"),
-                theme::monospace(),
-                theme::TEXT,
-            );
+            rows::paint_monospace(ui, cell(320.0, 80.0), &format!("{bytes:>9}"), theme::TEXT);
             let length = (rect.width() - 420.0).max(0.0) * column.bytes as f32 / most as f32;
             (ui.painter()).rect_filled(
                 cell(410.0, length.max(1.0)).shrink2(vec2(0.0, 6.0)),

@@ -9,10 +9,11 @@ use egui::epaint::CubicBezierShape;
 use egui::{Checkbox, Color32, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use quadrille_draw::Draw;
 use quadrille_ecs::SystemInfo;
+use quadrille_edit::read_only_reason;
 use quadrille_runtime::{Frame, Game, Phase, Tick, Time};
 
 use crate::theme::ROW;
-use crate::{rows, state, theme};
+use crate::{rows, theme};
 
 pub use memory::MemoryPanel;
 
@@ -110,7 +111,7 @@ impl Listing {
     fn show(&self, ui: &mut Ui, game: &mut Game, phase: Phase, color: Color32, budget: f32) {
         let off = game.switched_off(phase);
         // `Frame` and `Draw` systems do not affect the simulation, so they can always be switched.
-        let may_switch = phase != Tick || state::read_only_reason(game).is_none();
+        let may_switch = phase != Tick || read_only_reason(game).is_none();
         let (top, mut hovered) = (ui.cursor().min, None);
         for (index, (system, &time)) in self.systems.iter().zip(&self.milliseconds).enumerate() {
             let (row, response) =
@@ -140,21 +141,9 @@ impl Listing {
                 game.switch_system(phase, &system.key, is_on);
             }
             let ink = if is_on { theme::TEXT } else { theme::WEAK };
-            rows::paint_text(
-                ui,
-                cell(32.0, 190.0),
-                &plain(&system.key),
-                theme::body(),
-                ink,
-            );
+            rows::paint_text(ui, cell(32.0, 190.0), &plain(&system.key), ink);
             if system.triggers.is_none() {
-                rows::paint_text(
-                    ui,
-                    cell(226.0, 80.0),
-                    &format!("{time:>7.3} ms"),
-                    theme::monospace(),
-                    ink,
-                );
+                rows::paint_monospace(ui, cell(226.0, 80.0), &format!("{time:>7.3} ms"), ink);
                 let bar = cell(310.0, 110.0).shrink2(vec2(0.0, 6.0));
                 let length = (bar.width() * time / budget).clamp(1.0, bar.width());
                 ui.painter().rect_filled(bar, 2, theme::SUNKEN);
@@ -166,7 +155,6 @@ impl Listing {
                 ui,
                 row.with_min_x(cell(432.0, 0.0).left()),
                 &plain(&waits.join(";  ")),
-                theme::body(),
                 theme::WEAK,
             );
             response.widget_info(|| {

@@ -9,8 +9,7 @@ use quadrille_ecs::value::Value;
 use quadrille_runtime::Game;
 
 use crate::field_ref::{FieldRef, number};
-use crate::requests::Request;
-use crate::state::EditorState;
+use crate::state::{EditorState, Request};
 use crate::theme;
 
 const COLORS: [Color32; 5] = [

@@ -4,8 +4,7 @@ use egui::{Align, Align2, Layout, Rect, RichText, Role, Sense, Ui, WidgetInfo, p
 use quadrille_runtime::{Game, History};
 
 use super::PlaybackControl;
-use crate::requests::Request;
-use crate::state::EditorState;
+use crate::state::{EditorState, Request};
 use crate::theme::{self, with_commas};
 
 /// The least room between two numbers on the strip.

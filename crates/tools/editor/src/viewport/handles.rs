@@ -11,7 +11,6 @@ use quadrille_space::{Pose, Position, Rotation, Scale, Size};
 
 use super::camera::SceneCamera;
 use super::outline::{EntityOutline, HIT_RADIUS};
-use crate::state::replace;
 use crate::theme;
 
 /// How far above the outline the rotate handle is.
@@ -252,7 +251,7 @@ impl Edits<'_> {
         T: quadrille_ecs::Component + quadrille_ecs::serde::Serialize + Default + PartialEq,
     {
         if is_valid && *self.world.get(self.entity).unwrap_or(&T::default()) != value {
-            self.list.push(replace(self.entity, value)?);
+            self.list.push(Edit::replace(self.entity, value)?);
         }
         Ok(())
     }

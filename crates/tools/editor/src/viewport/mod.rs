@@ -10,16 +10,15 @@ use egui::{
     WidgetInfo,
 };
 use glam::Vec2;
-use quadrille_draw::GameDrawing;
-use quadrille_draw::Viewpoint;
+use quadrille_draw::{GameDrawing, Viewpoint};
 use quadrille_ecs::Entity;
+use quadrille_edit::read_only_reason;
 use quadrille_runtime::Game;
 use quadrille_space::Size;
 
 use crate::entities::DraggedPrefab;
-use crate::requests::Request;
-use crate::state::{EditorState, Selection};
-use crate::{entities, state, theme};
+use crate::state::{EditorState, Request, Selection};
+use crate::{entities, theme};
 use camera::SceneCamera;
 use handles::{Drag, Handle};
 use outline::EntityOutline;
@@ -208,11 +207,7 @@ impl Viewport {
             .zip(ui.pointer_latest_pos())
         {
             let point = Some(self.snap(camera.to_world(pointer)));
-            state.request(Request::Spawn {
-                parent: None,
-                prefab: Some(prefab.0.clone()),
-                point,
-            });
+            state.request(Request::Spawn(None, Some(prefab.0.clone()), point));
         }
         if let Some(entity) = state.selected_entity() {
             response.context_menu(|ui| entities::menu(ui, entity, state));
@@ -239,7 +234,7 @@ impl Viewport {
                 Stroke::new(3.5, theme::SUNKEN.gamma_multiply(0.6)),
             );
             outline.paint(&painter, camera, Stroke::new(1.5, theme::AMBER));
-            if state::read_only_reason(game).is_none() {
+            if read_only_reason(game).is_none() {
                 handles::paint(&painter, &outline, camera);
                 let hovered = response
                     .hover_pos()
@@ -274,9 +269,7 @@ impl Viewport {
                 .copied()
                 .map_or(Selection::Nothing, Selection::Entity);
         }
-        if response.drag_started_by(PointerButton::Primary)
-            && state::read_only_reason(game).is_none()
-        {
+        if response.drag_started_by(PointerButton::Primary) && read_only_reason(game).is_none() {
             let pressed = ui
                 .input(|input| input.pointer.press_origin())
                 .unwrap_or(pointer);

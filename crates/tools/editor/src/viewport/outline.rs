@@ -2,8 +2,7 @@
 
 use egui::{Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
-use quadrille_draw::GameDrawing;
-use quadrille_draw::{OnScreen, Sprite, Text};
+use quadrille_draw::{GameDrawing, OnScreen, Sprite, Text};
 use quadrille_draw_list::Color;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};

@@ -218,6 +218,22 @@ struct Plain {
     depth: u8,
 }
 
+#[derive(
+    Clone,
+    Debug,
+    Default,
+    PartialEq,
+    quadrille_ecs::serde::Serialize,
+    quadrille_ecs::serde::Deserialize,
+)]
+#[serde(crate = "quadrille_ecs::serde")]
+enum Fuel {
+    #[default]
+    Oil,
+    Wax,
+    Gas(u8),
+}
+
 #[quadrille_ecs::data]
 #[derive(PartialEq)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -228,6 +244,7 @@ enum Beam {
 
 #[quadrille_ecs::component]
 struct Torch {
+    /// How far it shines.
     #[schema(range = 0.0..=1.0)]
     power: f32,
     #[schema(range = 1..=6)]
@@ -236,6 +253,9 @@ struct Torch {
     aim: f32,
     beam: Beam,
     plain: Plain,
+    fuel: Fuel,
+    #[schema(asset = "sound")]
+    hum: String,
 }
 
 fn with_torch() -> Person {
@@ -271,4 +291,56 @@ fn tagged_enum_and_type_with_no_schema_are_edited_by_field() {
         (&torch.beam, torch.plain.depth),
         (&Beam::Cone { rays: 5 }, 3)
     );
+}
+
+#[test]
+fn enum_with_no_schema_is_typed_in_and_says_how_to_get_a_menu() {
+    let mut person = with_torch();
+    person.hover("torch.fuel");
+    person.reads("declare the enum with `#[data]`");
+    person.enter("torch.fuel", "Coal");
+    person.reads("unknown variant `Coal`");
+    for (text, fuel) in [
+        ("Wax", Fuel::Wax),
+        (r#"{"Gas": 2}"#, Fuel::Gas(2)),
+        ("Oil", Fuel::Oil),
+    ] {
+        person.enter("torch.fuel", text);
+        assert_eq!(person.get::<Torch>("/bat").fuel, fuel);
+    }
+}
+
+#[test]
+fn tooltips_give_a_fields_doc_and_an_assets_kind() {
+    let mut person = with_torch();
+    person.hover("Field torch.power");
+    person.reads("How far it shines.");
+    person.hover("torch.hum");
+    person.reads("The path of the sound");
+}
+
+#[test]
+fn asset_field_names_its_kind_while_it_is_empty() {
+    let is_labelled = |person: &Person| {
+        let mut shapes = person.screen.output().shapes.iter();
+        shapes
+            .any(|it| matches!(&it.shape, egui::Shape::Text(it) if it.galley.text() == "no sound"))
+    };
+    let mut person = with_torch();
+    assert!(is_labelled(&person));
+    person.enter("torch.hum", "hum.wav");
+    assert!(!is_labelled(&person));
+}
+
+#[test]
+fn clocks_rate_and_scale_are_numbers_that_keep_to_their_range() {
+    let mut person = Person::new();
+    person.click("Resources");
+    person.enter("Search", "time");
+    person.click("time");
+    person.enter("time.rate", "0");
+    let field = person.place_of("time.scale").center();
+    person.drag(field, field + vec2(50.0, 0.0));
+    let time: &quadrille_runtime::Time = person.game().world().resource().unwrap();
+    assert_eq!((time.rate(), time.scale()), (0.01, 1.5));
 }

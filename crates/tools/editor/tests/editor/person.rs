@@ -160,6 +160,13 @@ impl Person {
         self.click_at(self.place_of(name).center(), PointerButton::Primary);
     }
 
+    /// Rests the pointer on something until its tooltip is there.
+    #[track_caller]
+    pub fn hover(&mut self, name: &str) {
+        self.screen.hover_at(self.place_of(name).center());
+        self.wait(8);
+    }
+
     /// Picks an item from the menu of the right button.
     #[track_caller]
     pub fn choose(&mut self, name: &str, item: &str) {

@@ -3,7 +3,7 @@
 use egui::{CentralPanel, Frame, Label, Panel, RichText, ScrollArea, Ui};
 use quadrille_runtime::Game;
 
-use crate::editor::Editor;
+use super::Editor;
 use crate::theme::{self, BAR, PANEL};
 use crate::{panels, time, toolbar};
 
@@ -21,7 +21,7 @@ pub enum Tool {
 }
 
 impl Editor {
-    pub(crate) fn lay_out(&mut self, ui: &mut Ui, game: &mut Game) {
+    pub(super) fn lay_out(&mut self, ui: &mut Ui, game: &mut Game) {
         let room = ui.available_size();
         let bar = |panel: Panel| panel.resizable(false).frame(theme::panel(BAR));
         let pane = |panel: Panel, size: f32, most: f32| {

@@ -13,10 +13,10 @@ use quadrille_ecs::{Entity, World, resource};
 use quadrille_runtime::Game;
 
 /// A stable name for an entity that an edit has touched.
-pub(crate) type Handle = u32;
+pub type Handle = u32;
 
 /// For each handle to an entity that no edit made, its id when it was first touched.
-pub(super) type OriginalIds = HashMap<Handle, Entity>;
+pub type OriginalIds = HashMap<Handle, Entity>;
 
 /// The edit state that the game keeps with its snapshots, so that a rewind restores it.
 #[derive(Clone, Default)]
@@ -34,23 +34,23 @@ fn timeline_of(game: &Game) -> Option<&Timeline> {
     Some(&game.world().find_resource::<EditNotes>()?.0)
 }
 
-pub(super) fn handle_of(game: &Game, entity: Entity) -> Option<Handle> {
+pub fn handle_of(game: &Game, entity: Entity) -> Option<Handle> {
     timeline_of(game)?.handles.get(&entity).copied()
 }
 
-pub(super) fn entities(game: &Game) -> HashMap<Handle, Entity> {
+pub fn entities(game: &Game) -> HashMap<Handle, Entity> {
     let timeline = timeline_of(game);
     timeline.map(|it| it.entities.clone()).unwrap_or_default()
 }
 
 /// A working copy of the game's `Timeline`, which `close` writes back.
-pub(crate) struct EditTracker<'a> {
+pub struct EditTracker<'a> {
     timeline: Timeline,
     original_ids: &'a mut OriginalIds,
 }
 
 impl<'a> EditTracker<'a> {
-    pub(super) fn open(game: &Game, original_ids: &'a mut OriginalIds) -> Self {
+    pub fn open(game: &Game, original_ids: &'a mut OriginalIds) -> Self {
         let timeline = timeline_of(game).cloned().unwrap_or_default();
         EditTracker {
             timeline,
@@ -58,13 +58,13 @@ impl<'a> EditTracker<'a> {
         }
     }
 
-    pub(super) fn close(self, game: &mut Game) {
+    pub fn close(self, game: &mut Game) {
         game.keep_in_snapshots::<EditNotes>();
         (game.transients_mut()).insert_resource(EditNotes(Arc::new(self.timeline)));
     }
 
     /// Marks a step as applied to the world or not, and returns whether that changed.
-    pub(super) fn set_applied(&mut self, step: u64, is_applied: bool) -> bool {
+    pub fn set_applied(&mut self, step: u64, is_applied: bool) -> bool {
         match is_applied {
             true => self.timeline.applied.insert(step),
             false => self.timeline.applied.remove(&step),
@@ -91,13 +91,13 @@ impl<'a> EditTracker<'a> {
         handle
     }
 
-    pub(super) fn bind(&mut self, handle: Handle, entity: Entity) {
+    pub fn bind(&mut self, handle: Handle, entity: Entity) {
         self.timeline.entities.insert(handle, entity);
         self.timeline.handles.insert(entity, handle);
     }
 
     /// Updates the handles of entities that were respawned under new ids.
-    pub(super) fn remap(&mut self, new_ids: &HashMap<Entity, Entity>) {
+    pub fn remap(&mut self, new_ids: &HashMap<Entity, Entity>) {
         let original_ids = self
             .original_ids
             .iter()
@@ -108,17 +108,17 @@ impl<'a> EditTracker<'a> {
     }
 
     /// Its last id in this timeline, alive or not.
-    pub(super) fn entity(&self, handle: Handle) -> Option<Entity> {
+    pub fn entity(&self, handle: Handle) -> Option<Entity> {
         let known = self.timeline.entities.get(&handle);
         known.or(self.original_ids.get(&handle)).copied()
     }
 
-    pub(super) fn alive(&self, handle: Handle, world: &World) -> Option<Entity> {
+    pub fn alive(&self, handle: Handle, world: &World) -> Option<Entity> {
         self.entity(handle).filter(|&entity| world.contains(entity))
     }
 
     /// The value with a handle in place of each id.
-    pub(super) fn ids_to_handles(&mut self, mut value: Value) -> Value {
+    pub fn ids_to_handles(&mut self, mut value: Value) -> Value {
         value.for_each_entity(&mut |entity| {
             let bits = 1 << 32 | u64::from(self.handle(*entity));
             *entity = Entity::from_bits(bits).unwrap_or(*entity);
@@ -127,7 +127,7 @@ impl<'a> EditTracker<'a> {
     }
 
     /// Reverses `ids_to_handles`. A handle that this timeline never had becomes a dead id.
-    pub(super) fn handles_to_ids(&self, value: &Value) -> Value {
+    pub fn handles_to_ids(&self, value: &Value) -> Value {
         let mut value = value.clone();
         value.for_each_entity(&mut |entity| {
             let handle = entity.to_bits() as Handle;

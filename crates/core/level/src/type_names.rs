@@ -28,6 +28,6 @@ impl TypeOwner {
 }
 
 /// A name's namespace, and the rest. A colon among a generic type's arguments does not count.
-pub(crate) fn split_namespace(name: &str) -> Option<(&str, &str)> {
+pub fn split_namespace(name: &str) -> Option<(&str, &str)> {
     name.split_once(':').filter(|it| !it.0.contains('<'))
 }

@@ -1,44 +1,17 @@
-//! The actions that a panel, a menu or a shortcut can request, and the code that performs them.
+//! Performs the actions that panels, menus and shortcuts request.
 
 use glam::Vec2;
-use quadrille_ecs::{Entity, Error, Result};
+use quadrille_ecs::{Error, Result};
 use quadrille_edit::Edit;
 use quadrille_runtime::Game;
 
-use crate::editor::Editor;
-use crate::field_ref::FieldRef;
-use crate::layout::Tool;
+use super::Editor;
+use super::layout::Tool;
 use crate::prompts::Prompt;
-use crate::state::Selection;
-
-pub enum Request {
-    Select(Selection),
-    Edit(Edit),
-    /// With no `point`, in the middle of the viewport, or at the parent.
-    Spawn {
-        parent: Option<Entity>,
-        prefab: Option<String>,
-        point: Option<Vec2>,
-    },
-    Reparent(Entity, Option<Entity>),
-    LookAt(Entity),
-    Blame(FieldRef),
-    Plot(FieldRef),
-    Undo,
-    Redo,
-    Save,
-    SaveAs,
-    Revert,
-    PlayOrPause,
-    StepBack,
-    StepForward,
-    Seek(u64),
-    Close,
-    Quit,
-}
+use crate::state::{Request, Selection};
 
 impl Editor {
-    pub(crate) fn handle_request(&mut self, game: &mut Game, request: Request) -> Result {
+    pub(super) fn handle_request(&mut self, game: &mut Game, request: Request) -> Result {
         let state = &mut self.state;
         match request {
             Request::Select(selection) => state.selection = selection,
@@ -51,11 +24,7 @@ impl Editor {
                     None => {}
                 }
             }
-            Request::Spawn {
-                parent,
-                prefab,
-                point,
-            } => {
+            Request::Spawn(parent, prefab, point) => {
                 let point = point.or(parent.map(|_| Vec2::ZERO));
                 let spawned = state.spawn(
                     game,

@@ -1,6 +1,9 @@
 //! The editor's interface to its host: opening and closing, running the game's frames, and
 //! quitting.
 
+mod layout;
+mod requests;
+
 use std::time::Duration;
 
 use egui::{Context, Ui};
@@ -12,13 +15,13 @@ use quadrille_runtime::Game;
 use crate::console::Console;
 use crate::entities::{Entities, TablePanel};
 use crate::inspector::Inspector;
-use crate::layout::Tool;
 use crate::prompts::{Prompt, Prompts};
 use crate::state::EditorState;
 use crate::systems::{MemoryPanel, SystemsPanel};
 use crate::time::{PlaybackControl, Plots};
 use crate::viewport::{PictureLayout, Viewport};
 use crate::{theme, toolbar};
+use layout::Tool;
 
 /// The editor of one game. It knows egui, and no window: a host calls [`frame`](Self::frame),
 /// [`ui`](Self::ui) and [`draw`](Self::draw) in turn.
@@ -30,21 +33,21 @@ pub struct Editor {
     has_handled_game_over: bool,
     /// How many hot reloads the panels have been told of.
     reloads: u64,
-    pub(crate) is_quitting: bool,
+    is_quitting: bool,
     /// How long the panels last took to lay out.
-    pub(crate) ui_time: Duration,
-    pub(crate) tool: Tool,
-    pub(crate) state: EditorState,
-    pub(crate) playback: PlaybackControl,
-    pub(crate) prompts: Prompts,
-    pub(crate) entities: Entities,
-    pub(crate) table: TablePanel,
-    pub(crate) inspector: Inspector,
-    pub(crate) viewport: Viewport,
-    pub(crate) plots: Plots,
-    pub(crate) systems: SystemsPanel,
-    pub(crate) memory: MemoryPanel,
-    pub(crate) console: Console,
+    ui_time: Duration,
+    tool: Tool,
+    state: EditorState,
+    playback: PlaybackControl,
+    prompts: Prompts,
+    entities: Entities,
+    table: TablePanel,
+    inspector: Inspector,
+    viewport: Viewport,
+    plots: Plots,
+    systems: SystemsPanel,
+    memory: MemoryPanel,
+    console: Console,
 }
 
 impl Editor {
