@@ -5,20 +5,11 @@
 //! assert!(game.has_plugin::<quadrille_tiles::TilesPlugin>());
 //! ```
 
-use quadrille_runtime::Game;
+mod games;
 
-/// A game that has motion, drawing, tile maps, animation and particles.
-pub fn game(title: &str) -> Game {
-    let mut game = Game::new(title);
-    (game.add_plugin(quadrille_space::MotionPlugin))
-        .and_then(|()| game.add_plugin(quadrille_tiles::TilesPlugin))
-        .and_then(|()| game.add_plugin(quadrille_animation::AnimationPlugin))
-        .and_then(|()| game.add_plugin(quadrille_particles::ParticlesPlugin))
-        .expect("the engine's plug-ins fit together");
-    game
-}
+pub use games::{TestClock, assert_check_reports, frame_after, game, new_game, time};
 
-/// All that those crates and the core export.
+/// All that the core and the plug-ins of [`game`] export.
 pub mod prelude {
     pub use quadrille_animation::*;
     pub use quadrille_assets::*;

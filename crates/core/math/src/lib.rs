@@ -99,7 +99,7 @@ pub fn sin_cos<T: Real>(angle: T) -> (T, T) {
 /// The lower of two numbers. It takes -0.0 to be below 0.0, and if one is NaN it gives the other.
 ///
 /// ```
-/// # use quadrille_math;
+/// # use quadrille_math as math;
 /// assert_eq!(math::min(2.0, f32::NAN), 2.0);
 /// assert!(math::min(0.0_f32, -0.0).is_sign_negative());
 /// ```

@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use quadrille_ecs::prelude::*;
+use quadrille_testing::new_game;
 use quadrille_testing::prelude::*;
-
-use crate::new_game;
 
 #[resource]
 struct Lamp(u32);

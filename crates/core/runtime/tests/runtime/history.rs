@@ -4,12 +4,12 @@ use std::fs;
 
 use quadrille_ecs::prelude::*;
 use quadrille_testing::prelude::*;
+use quadrille_testing::{frame_after, new_game};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
 use tempfile::tempdir;
 
 use crate::arena::*;
-use crate::{frame_after, new_game};
 
 fn history(game: &Game) -> &History {
     game.history().unwrap()

@@ -3,8 +3,7 @@
 use glam::vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_testing::prelude::*;
-
-use crate::{frame_after, new_game};
+use quadrille_testing::{frame_after, new_game};
 
 /// The ticks that saw Space pressed.
 #[resource]

@@ -2,8 +2,7 @@
 
 use quadrille_ecs::prelude::*;
 use quadrille_testing::prelude::*;
-
-use crate::{frame_after, new_game, time};
+use quadrille_testing::{frame_after, new_game, time};
 
 #[test]
 fn ticks_keep_their_rate_whatever_the_frame_rate() {

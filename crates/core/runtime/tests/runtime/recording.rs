@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use quadrille_ecs::prelude::*;
 use quadrille_testing::prelude::*;
+use quadrille_testing::{TestClock, new_game};
 use tempfile::tempdir;
 
 use crate::arena::{Disk, *};
-use crate::{Clock, new_game};
 
 #[derive(Clone, Default)]
 struct Output(Arc<Mutex<Vec<u8>>>);
@@ -30,7 +30,7 @@ impl Write for Output {
 }
 
 /// A disk whose clock has moved on a second whenever it is read, so that each tick is a piece.
-struct SlowDisk(Disk, Clock);
+struct SlowDisk(Disk, TestClock);
 
 impl Platform for SlowDisk {
     fn now(&self) -> std::time::Duration {
@@ -52,7 +52,10 @@ impl Platform for SlowDisk {
 pub fn with_rewinds() -> Result<(Vec<u8>, Vec<u64>)> {
     let (folder, output) = (tempdir()?, Output::default());
     let mut game = arena(folder.path());
-    game.set_platform(SlowDisk(Disk(folder.path().to_owned()), Clock::default()));
+    game.set_platform(SlowDisk(
+        Disk(folder.path().to_owned()),
+        TestClock::default(),
+    ));
     game.keep_history(1 << 24)?;
     let mut checksums = Vec::new();
     game.run_ticks(2)?;

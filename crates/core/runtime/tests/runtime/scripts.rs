@@ -1,8 +1,7 @@
 //! Reading and playing input scripts.
 
 use quadrille_testing::prelude::*;
-
-use crate::{new_game, time};
+use quadrille_testing::{new_game, time};
 
 /// A letter for each of ticks `from..6`: W was `P`ressed, `h`eld, `R`eleased or up.
 fn played(text: &str, from: u64) -> String {

@@ -6,9 +6,9 @@ use glam::{Vec2, vec2};
 use quadrille_draw::GameDrawing;
 use quadrille_ecs::prelude::*;
 use quadrille_testing::prelude::*;
+use quadrille_testing::{frame_after, new_game};
 
 use crate::layers::game_of;
-use crate::{frame_after, new_game};
 
 /// The point of the world in the middle of the first camera's picture.
 fn shown_center(game: &mut Game) -> Vec2 {

@@ -5,8 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
 use quadrille_testing::prelude::*;
-
-use crate::{new_game, time};
+use quadrille_testing::{new_game, time};
 
 fn position(game: &Game, entity: Entity) -> Vec2 {
     game.world().get::<Position>(entity).unwrap().0

@@ -3,11 +3,10 @@
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
 use quadrille_level::Level;
+use quadrille_testing::new_game;
 use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng as _, SeedableRng};
-
-use crate::new_game;
 
 pub fn game_of(level: &str) -> Game {
     let (mut game, _) = new_game();

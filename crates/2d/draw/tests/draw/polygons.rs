@@ -1,9 +1,8 @@
 //! The triangles that fill a polygon.
 
 use glam::{Vec2, vec2};
+use quadrille_testing::new_game;
 use quadrille_testing::prelude::*;
-
-use crate::new_game;
 
 /// The area of a polygon's triangles, and the length of their sides that fade.
 fn area_and_faded_length(points: impl IntoIterator<Item = Vec2>) -> (f32, f32) {

@@ -98,3 +98,9 @@ fn a_wide_tile_on_its_side_is_seen_from_a_cell_below_the_view() {
         r#""cell": [90, 10], "tiles": [{"color": "red"}], "chunks": [[[0, -32], "-*896 0d"]]"#;
     assert_eq!(drawn(&mut game(fields)), [([0.0, -40.0], 255)]);
 }
+
+#[test]
+fn a_check_reports_a_missing_sheet_that_no_cell_uses() {
+    let level = r#"{ "tile_map": { "cell": [8, 8], "sheets": [{ "image": "gone.png" }] } }"#;
+    quadrille_testing::assert_check_reports(quadrille_testing::game("tiles"), level, "gone.png");
+}

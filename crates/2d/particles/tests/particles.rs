@@ -3,8 +3,7 @@
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
 use quadrille_testing::prelude::*;
-
-use crate::{frame_after, new_game, time};
+use quadrille_testing::{frame_after, new_game, time};
 
 const MIDDLE: Vec2 = vec2(400.0, 300.0);
 
@@ -145,4 +144,10 @@ fn particles_of_an_entity_on_the_screen_stay_there_whatever_the_camera() {
     let list = game.draw_still().unwrap();
     let counts = Vec::from_iter(list.passes.iter().map(|pass| pass.quads.len()));
     assert_eq!(counts[..2], [0, 3]);
+}
+
+#[test]
+fn a_check_reports_the_missing_sprite_of_an_idle_emitter() {
+    let level = r#"{ "emitter": { "sprite": "gone.png" } }"#;
+    quadrille_testing::assert_check_reports(new_game().0, level, "gone.png");
 }

@@ -103,7 +103,7 @@ fn one_pass_over_a_random_forest_gives_the_same_bits_as_asking_one_by_one() {
 
 #[test]
 fn a_chain_a_hundred_thousand_deep_is_posed_and_drawn() {
-    let (mut game, _) = crate::new_game();
+    let (mut game, _) = quadrille_testing::new_game();
     let world = game.world_mut();
     // Every parent's slot is after its child's, which is the worst order for one pass.
     let chain = Vec::from_iter(world.spawn_batch((0..=100_000).map(|_| Position::new(1.0, 0.0))));

@@ -5,8 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
 use quadrille_testing::prelude::*;
-
-use crate::{frame_after, new_game};
+use quadrille_testing::{frame_after, new_game};
 
 fn square(x: f32, y: f32) -> impl Bundle {
     (Position::new(x, y), Size::new(10.0, 10.0), Color::RED)
@@ -222,4 +221,10 @@ fn a_system_that_draws_outside_the_draw_phase_is_refused() {
         let expected = format!("system `paint` takes `Draw`, but is in `{name}`");
         assert!(error.starts_with(&expected), "{error}");
     }
+}
+
+#[test]
+fn a_check_reports_the_missing_image_of_a_sprite() {
+    let level = r#"{ "sprite": "gone.png", "hidden": true }"#;
+    quadrille_testing::assert_check_reports(new_game().0, level, "gone.png");
 }

@@ -4,12 +4,12 @@ use glam::{Vec2, vec2};
 use quadrille_draw::GameDrawing;
 use quadrille_ecs::prelude::*;
 use quadrille_level::{Level, SpawnPrefab, dump};
+use quadrille_testing::new_game;
 use quadrille_testing::prelude::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng as _, SeedableRng};
 
 use crate::layers::{game_of, lefts};
-use crate::new_game;
 
 fn square(x: f32) -> impl Bundle {
     (Position::new(x, 0.0), Size::new(9.0, 9.0), Color::RED)

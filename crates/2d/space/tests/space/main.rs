@@ -1,0 +1,4 @@
+//! Where entities are, and how they move.
+
+mod motion;
+mod poses;
