@@ -1,19 +1,10 @@
 //! Frame-by-frame sprite animations: which regions of an image to show, and for how long.
 
-use std::fmt;
-use std::sync::Arc;
-
 use quadrille_draw::Region;
-use quadrille_ecs::prelude::*;
-use quadrille_ecs::schema::{Form, HasSchema, Schema};
-use quadrille_formats::asset_path::AssetPath;
+use quadrille_ecs::data;
 use quadrille_math as math;
-use serde::de::IntoDeserializer;
-use serde::de::value::MapAccessDeserializer;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::laps::{Playback, has_reached};
-use crate::player::Animation;
 
 /// A sequence of frames. It loops unless told otherwise.
 #[data]
@@ -114,74 +105,5 @@ impl Clip {
             }
         }
         shown
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Source {
-    Listed(Arc<Map<String, Clip>>),
-    Sheet(AssetPath),
-}
-
-/// The clips that an entity's [`Animation`] chooses from. Clones share them.
-#[component(name = "quadrille:clips", requires(Animation))]
-#[derive(PartialEq)]
-#[serde(transparent)]
-pub struct Clips(pub(crate) Source);
-
-impl Clips {
-    /// These clips, by name.
-    pub fn new(clips: impl IntoIterator<Item = (impl Into<String>, Clip)>) -> Self {
-        let named = clips.into_iter().map(|(name, clip)| (name.into(), clip));
-        Self(Source::Listed(Arc::new(named.collect())))
-    }
-
-    /// The tags of an Aseprite file, or of its JSON export. The file is read once, at the end of
-    /// the tick in which it is first named.
-    pub fn sheet(path: impl Into<AssetPath>) -> Self {
-        Self(Source::Sheet(path.into()))
-    }
-}
-
-impl Serialize for Source {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Listed(clips) => (**clips).serialize(serializer),
-            Self::Sheet(path) => path.serialize(serializer),
-        }
-    }
-}
-
-impl HasSchema for Source {
-    fn schema() -> Schema {
-        Schema::new(Form::OneOf(&[
-            <Map<String, Clip>>::schema,
-            AssetPath::schema,
-        ]))
-    }
-}
-
-impl<'de> Deserialize<'de> for Source {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(SourceVisitor)
-    }
-}
-
-struct SourceVisitor;
-
-impl<'de> de::Visitor<'de> for SourceVisitor {
-    type Value = Source;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object of clips by name, or the path of a sheet")
-    }
-
-    fn visit_str<E: de::Error>(self, path: &str) -> Result<Source, E> {
-        AssetPath::deserialize(path.into_deserializer()).map(Source::Sheet)
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Source, A::Error> {
-        let clips = Map::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(Source::Listed(Arc::new(clips)))
     }
 }

@@ -6,13 +6,14 @@
 //!
 //! let mut game = quadrille_runtime::Game::new("Spark");
 //! game.add_plugin(AnimationPlugin)?;
-//! let spark = game.world_mut().spawn(Lifetime(0.5));
+//! let spark = game.world_mut().spawn(Lifetime::new(0.5));
 //! game.run_ticks(31)?;
 //! assert!(!game.world().contains(spark));
 //! # Ok::<(), quadrille_ecs::Error>(())
 //! ```
 
 mod clip;
+mod clips;
 mod ease;
 mod laps;
 mod player;
@@ -26,10 +27,11 @@ use quadrille_ecs::{IntoSystems, Result, World};
 use quadrille_runtime::{Files, Game, Importer, Phase, Plugin};
 use quadrille_space::MotionPlugin;
 
-pub use clip::{Clip, Clips};
+pub use clip::Clip;
+pub use clips::{Animation, Clips};
 pub use ease::Ease;
 pub use laps::Playback;
-pub use player::{Animation, AnimationEnded};
+pub use player::AnimationEnded;
 pub use sheets::{ClipReader, set_clip_reader};
 pub use timer::{Lifetime, Timer, TimerFired};
 pub use tween::{Tween, TweenEnded};

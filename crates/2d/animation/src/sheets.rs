@@ -6,7 +6,8 @@ use quadrille_ecs::prelude::*;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::{Files, Game};
 
-use crate::clip::{Clip, Clips, Source};
+use crate::clip::Clip;
+use crate::clips::{Clips, Source};
 
 /// The clips of every sheet that a `Clips` has named. The resource is inserted when the first sheet
 /// is read.
@@ -14,12 +15,6 @@ use crate::clip::{Clip, Clips, Source};
 #[derive(Default)]
 #[serde(transparent)]
 pub(crate) struct Sheets(pub Map<AssetPath, Map<String, Clip>>);
-
-impl Sheets {
-    pub fn of(world: &World) -> Option<&Self> {
-        world.find_resource()
-    }
-}
 
 /// Parses a sheet's clips, given the file's name and bytes.
 pub type ClipReader = fn(&str, &[u8]) -> Result<Vec<(String, Clip)>>;
@@ -39,7 +34,7 @@ pub(crate) fn import(world: &mut World, files: &Files) -> Result {
         Source::Sheet(path) if !named.contains(&path) => named.push(path),
         _ => {}
     });
-    if let Some(sheets) = Sheets::of(world) {
+    if let Some(sheets) = world.find_resource::<Sheets>() {
         named.retain(|path| !sheets.0.contains_key(path));
     }
     for path in named {
@@ -48,9 +43,7 @@ pub(crate) fn import(world: &mut World, files: &Files) -> Result {
             return Err(Error::new("this game has no reader of sheets").context(name));
         };
         let clips = Map::from_iter(read(&name, &files.read(path)?)?);
-        let mut sheets = world.remove_resource::<Sheets>().unwrap_or_default();
-        sheets.0.insert(path, clips);
-        world.insert_resource(sheets);
+        world.resource_or_default::<Sheets>().0.insert(path, clips);
     }
     Ok(())
 }
@@ -71,7 +64,8 @@ impl Clips {
 /// Reads each sheet again. A running game never changes a sheet's clips, so they
 /// are replaced and not merged.
 pub(crate) fn update(world: &mut World, files: &Files, merge: &mut Merge) -> Result {
-    let (Some(sheets), Ok(&Reader(read))) = (Sheets::of(world), world.resource()) else {
+    let (Some(sheets), Ok(&Reader(read))) = (world.find_resource::<Sheets>(), world.resource())
+    else {
         return Ok(());
     };
     let mut changed = Vec::new();

@@ -21,7 +21,6 @@ mod layers;
 mod plugin;
 
 pub use camera::{Camera, CameraView, Resolution, Scaling, Viewpoint};
-// The phase. It shares its name with the system parameter, so that one import gives both.
 pub use draw::{
     Align, Atlas, AtlasRegion, Background, Brush, Draw, Drawn, Filter, Fonts, Glyph, Light,
     Lighting, Pen, Region, RegionName, Repeat, Shape, Sprite, Stroke, Text, Texture, Typesetter,
@@ -30,4 +29,5 @@ pub use draw::{
 pub use interpolation::Teleported;
 pub use layers::{Blend, DrawState, FitBounds, Hidden, Layer, OnScreen, Parallax, Tint, YSort};
 pub use plugin::{DrawPlugin, GameDrawing};
+// The phase. It shares its name with the system parameter, so that one import gives both.
 pub use quadrille_runtime::Draw;

@@ -1,6 +1,6 @@
 //! Joins drawing to a game.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec2;
 use quadrille_assets::Assets;
@@ -11,7 +11,9 @@ use quadrille_math as math;
 use quadrille_runtime::{Drawer, Game, Phase, Plugin};
 
 use crate::camera::{Viewpoint, move_cameras};
-use crate::draw::{Background, Canvas, DrawListBuilder, Drawn, Pen, Sprite, Text, Typesetter};
+use crate::draw::{
+    Background, Canvas, DrawListBuilder, Drawn, Painter, Pen, Sprite, Text, Typesetter,
+};
 use crate::interpolation::{forget_teleports, remember_poses};
 
 /// Every desktop's graphics device can draw a picture this wide.
@@ -112,7 +114,7 @@ impl Drawer for EntityDrawer {
         with_builder(world, |DrawListBuilder { view_state, .. }| {
             let layout = view_state.screen_layout(world, view);
             let in_world = view_state.world_point(world, view, point);
-            [layout.size(), layout.to_screen(point), in_world]
+            [layout.size, layout.to_screen(point), in_world]
         })
     }
 }
@@ -162,11 +164,11 @@ pub trait GameDrawing {
 
 impl GameDrawing for Game {
     fn add_painter<T: Component>(&mut self, paint: fn(&T, &mut Pen)) {
-        builder_mut(self).add_painter(paint);
+        builder_mut(self).painters.push(Painter::of(paint));
     }
 
     fn set_typesetter(&mut self, typesetter: impl Typesetter + 'static) {
-        builder_mut(self).set_typesetter(typesetter);
+        builder_mut(self).resources.typesetter = Some(Arc::new(Mutex::new(typesetter)));
     }
 
     fn set_display_scale(&mut self, scale: f32) {

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::emitter::{Burst, Emitter};
 use crate::shown::ShownBursts;
-use crate::sources::{Kind, Source, Sources};
+use crate::sources::{EmitterSources, Kind, Source};
 
 /// The most particles that can be alive at once.
 const MOST: usize = 200_000;
@@ -92,7 +92,7 @@ impl Emitter {
 
 pub(crate) fn emit(
     mut cloud: ResMut<Cloud>,
-    sources: Sources,
+    sources: EmitterSources,
     newcomers: Entered<With<Emitter>>,
     bursts: EventReader<Burst>,
     time: Res<Time>,

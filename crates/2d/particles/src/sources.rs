@@ -63,7 +63,7 @@ type Inherited<'a> = (
 );
 
 #[derive(SystemParam)]
-pub(crate) struct Sources<'w> {
+pub(crate) struct EmitterSources<'w> {
     pub emitters: Query<'w, (Entity, &'static Emitter)>,
     rectangles: Query<'w, (&'static Size, Option<&'static Anchor>)>,
     shown: Query<'w, Inherited<'static>, Without<Hidden>>,
@@ -71,7 +71,7 @@ pub(crate) struct Sources<'w> {
     tree: Tree<'w>,
 }
 
-impl Sources<'_> {
+impl EmitterSources<'_> {
     /// `None` if it is hidden.
     pub fn get(&self, entity: Entity) -> Option<Source> {
         let (mut velocity, mut layer, mut draw_state) = (Vec2::ZERO, 0, DrawState::DEFAULT);

@@ -15,10 +15,10 @@ use quadrille_draw_list::{Color, Image};
 
 use crate::color;
 use crate::fonts::FontChain;
+use crate::raster::{MAX_GLYPH_SIZE, Raster};
 
-const PAGE_SIZE: u16 = 1024;
-/// The largest width or height of a glyph, in pixels. It leaves room for the border.
-pub(crate) const MAX_GLYPH_SIZE: u16 = PAGE_SIZE - 2;
+/// Leaves room for the border of the largest glyph.
+const PAGE_SIZE: u16 = MAX_GLYPH_SIZE + 2;
 /// The atlas is cleared when it has more pages than this, and more than twice as many as its first
 /// frame needed.
 const FEW_PAGES: usize = 4;
@@ -31,19 +31,6 @@ const SHARED_SIZES: [f32; 11] = [8., 11., 16., 23., 32., 45., 64., 90., 128., 18
 /// Once a frame's glyphs have this many pixels, the rest are no larger than `SIZE_WHEN_FULL`.
 const FULL_AREA: usize = 24 << 20;
 const SIZE_WHEN_FULL: f32 = 32.0;
-
-/// A glyph's pixels.
-pub(crate) struct Raster {
-    pub size: [u16; 2],
-    /// From the glyph's origin, with y up.
-    pub top_left: Vec2,
-    /// Rows from the top: of coverage, or if it is coloured of red, green, blue and opacity, with
-    /// the colours multiplied by the opacity.
-    pub pixels: Vec<u8>,
-    pub is_colored: bool,
-    /// Whether it is coloured, and has a part in the colour of the text.
-    pub takes_text_color: bool,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct AtlasGlyph {

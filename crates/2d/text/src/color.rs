@@ -17,8 +17,8 @@ use vello_cpu::color::AlphaColor;
 use vello_cpu::kurbo::{Affine, Rect};
 use vello_cpu::{Pixmap, RenderContext, Resources};
 
-use crate::atlas::{MAX_GLYPH_SIZE, Raster};
 use crate::fonts::Font;
+use crate::raster::{MAX_GLYPH_SIZE, Raster};
 
 /// The palette index that stands for the colour of the text.
 const TEXT_COLOR: u16 = 0xffff;

@@ -18,6 +18,7 @@ mod coverage;
 mod fonts;
 mod hyphens;
 mod layout;
+mod raster;
 mod typesetter;
 
 use quadrille_draw::{DrawPlugin, GameDrawing};

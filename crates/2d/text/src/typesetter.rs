@@ -58,11 +58,8 @@ struct CachedLayout {
 impl TextRenderer {
     /// Makes the chain for a font, unless it is up to date. A broken font is left out of it.
     fn check_chain(&mut self, font: AssetPath) -> Option<()> {
-        if self
-            .chains
-            .get(&font)
-            .is_some_and(|chain| chain.checked == self.frame)
-        {
+        let (frame, cached) = (self.frame, self.chains.get_mut(&font));
+        if cached.as_ref().is_some_and(|it| it.checked == frame) {
             return Some(());
         }
         let paths = [font]
@@ -76,31 +73,24 @@ impl TextRenderer {
         }
         let has_own = !font.is_empty() && matches!(asked[0], Asset::Ready(_));
         let fonts = Vec::from_iter(asked.into_iter().filter_map(Asset::ready));
-        match self.chains.get_mut(&font) {
-            Some(chain)
-                if chain
-                    .fonts
-                    .iter()
-                    .map(Arc::as_ptr)
-                    .eq(fonts.iter().map(Arc::as_ptr)) =>
-            {
-                chain.checked = self.frame
-            }
-            _ => {
-                self.chains_made += 1;
-                let (number, chain) = (self.chains_made, FontChain::new(&fonts, has_own));
-                self.chains.insert(
-                    font,
-                    CachedChain {
-                        number,
-                        fonts,
-                        chain,
-                        checked: self.frame,
-                        has_warned: false,
-                    },
-                );
-            }
+        let is_same = |old: &[Arc<Font>]| {
+            old.iter()
+                .map(Arc::as_ptr)
+                .eq(fonts.iter().map(Arc::as_ptr))
+        };
+        if let Some(cached) = cached.filter(|it| is_same(&it.fonts)) {
+            cached.checked = frame;
+            return Some(());
         }
+        self.chains_made += 1;
+        let cached = CachedChain {
+            number: self.chains_made,
+            chain: FontChain::new(&fonts, has_own),
+            fonts,
+            checked: frame,
+            has_warned: false,
+        };
+        self.chains.insert(font, cached);
         Some(())
     }
 }

@@ -44,7 +44,7 @@ pub enum Stagger {
 }
 
 /// The size and layout of a map's cells. Points are relative to the map's entity, so take them
-/// through [`Pose::to_local`](quadrille_space::Pose::to_local) and `to_world`.
+/// through `Pose::to_local` and `to_world`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TileGrid {
     pub(crate) cell: Vec2,

@@ -1,7 +1,7 @@
 //! Draws the tiles that a camera sees. The rest of the map is never visited.
 
 use glam::{IVec2, UVec2, Vec2};
-use quadrille_draw::{Pen, Texture, YSort};
+use quadrille_draw::{Pen, Shape, Texture, YSort};
 use quadrille_draw_list::{Color, Orientation, mapped_bounds};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::Time;
@@ -79,7 +79,7 @@ pub(crate) fn paint(map: &TileMap, pen: &mut Pen) {
                 );
             }
             None if it.across == Vec2::ZERO => {
-                let outline = quadrille_draw::Shape::Polygon(grid.outline(cell));
+                let outline = Shape::Polygon(grid.outline(cell));
                 pen.shape(&outline, Vec2::ZERO, Vec2::ZERO, None, it.color);
             }
             None => pen.rect(corner, it.across + it.up, it.color),

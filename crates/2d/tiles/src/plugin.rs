@@ -32,10 +32,7 @@ impl Plugin for TilesPlugin {
 
 fn request_images(game: &mut Game) -> Result {
     for map in game.world().query_ref::<&TileMap, ()>() {
-        let (sheets, kinds) = (map.tile_set().sheets(), map.tile_set().kinds());
-        let images = sheets.iter().map(|sheet| sheet.image);
-        let images = images.chain(kinds.iter().filter_map(|kind| kind.image));
-        let sprites = Vec::from_iter(images.map(Sprite::new));
+        let sprites = Vec::from_iter(map.tile_set().images().map(Sprite::new));
         game.request_drawn_files(&sprites, &[]);
     }
     Ok(())

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::{Error, Result, Set};
+use quadrille_formats::asset_path::AssetPath;
 use quadrille_math as math;
 
 use crate::kinds::{TileKind, TileSheet};
@@ -101,6 +102,12 @@ impl TileSet {
     /// The tiles that have something special, by id.
     pub fn kinds(&self) -> &[TileKind] {
         &self.0.kinds
+    }
+
+    /// The images of its sheets and kinds.
+    pub fn images(&self) -> impl Iterator<Item = AssetPath> {
+        let sheets = self.sheets().iter().map(|sheet| sheet.image);
+        sheets.chain(self.kinds().iter().filter_map(|kind| kind.image))
     }
 
     /// What is special about a tile, if anything is.

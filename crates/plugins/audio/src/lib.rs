@@ -1,6 +1,20 @@
 //! Quadrille's sound. The simulation only says what is to be heard, as plain data: [`PlaySound`]
 //! events, [`Sound`] components and the [`Music`] resource. Presentation plays that on kira, so
 //! sound never changes a checksum, and a build without it loads the same levels.
+//!
+//! ```
+//! use quadrille_audio::{AudioPlugin, Mixer, Sound};
+//!
+//! let mut game = quadrille_runtime::Game::new("Rain");
+//! game.add_plugin(AudioPlugin)?;
+//! game.world_mut().spawn(Sound::new("rain.ogg").with_volume(0.5));
+//!
+//! // The player's own volumes are no part of the simulation.
+//! let before = game.checksum()?;
+//! game.world_mut().resource_mut::<Mixer>()?.set_volume(Mixer::EFFECTS, 0.2);
+//! assert_eq!(game.checksum()?, before);
+//! # Ok::<(), quadrille_ecs::Error>(())
+//! ```
 
 mod mixer;
 #[cfg(feature = "output")]

@@ -5,8 +5,8 @@ use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_level::KnownNames;
+use quadrille_sheets::document::MAX_DEPTH;
 
-use crate::document::MAX_DEPTH;
 use crate::entity_desc::{EntityDesc, Property, PropertyValue};
 
 /// The properties of one entity that name one component, such as `health` and `health.max`.
@@ -67,7 +67,7 @@ impl<'a> ComponentProperties<'a> {
 
     /// Whether it is made of the defaults of a class alone.
     pub fn is_default(&self) -> bool {
-        (self.properties.iter()).all(|it| it.place.0.path.extension() == "tiled-project")
+        (self.properties.iter()).all(|it| it.place.file().extension() == "tiled-project")
     }
 
     /// The component's value in level syntax. `path` turns a property's reference to an id into an

@@ -1,68 +1,28 @@
 //! The state of one import: its files, options, size limits and warnings.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::fmt::Display;
 
 use quadrille_ecs::{Result, Set};
 use quadrille_formats::asset_path::AssetPath;
-use quadrille_formats::spelling::quoted;
+use quadrille_formats::spelling::{help, quoted};
 use quadrille_runtime::Files;
+use quadrille_sheets::document::{DocNode, Warnings, parse};
 use quadrille_tiles::TileMap;
 
-use crate::document::{DocNode, Place, Source};
-use crate::maps::Import;
-use crate::{document, tiled};
+use crate::components::Import;
+use crate::tiled_project::TiledProject;
 
 const MAX_CELLS: u64 = 1 << 26;
 const MAX_CHUNKS: u64 = 1 << 17;
 const MAX_ITEMS: u64 = 1_000_000;
 const MAX_DEFAULTS: u64 = 5_000_000;
-const MAX_WARNINGS: usize = 100;
-
-/// What was left out or changed, each said once, at the first place where it applies.
-#[derive(Default)]
-pub struct Warnings {
-    causes: RefCell<Set<String>>,
-    messages: RefCell<Vec<String>>,
-}
-
-impl Warnings {
-    pub fn add(&self, place: &Place, cause: impl Display) {
-        let mut causes = self.causes.borrow_mut();
-        if causes.len() <= MAX_WARNINGS && causes.insert(cause.to_string()) {
-            let message = match causes.len() > MAX_WARNINGS {
-                true => place.error("there are more warnings, which are not shown"),
-                false => place.error(cause),
-            };
-            tracing::warn!("{message}");
-            self.messages.borrow_mut().push(message.to_string());
-        }
-    }
-
-    pub fn unsupported(&self, node: DocNode, what: impl Display) {
-        self.add(&node.place(), format_args!("{what} is not supported"));
-    }
-
-    /// Names each part of `node` that is not among the words of `known`.
-    pub fn unknown(&self, node: DocNode, what: &str, known: &[&str]) {
-        for (key, value) in node.entries() {
-            if !known.iter().any(|list| list.split(' ').any(|w| w == key)) {
-                self.unsupported(value, format_args!("{} of {what}", quoted(&key)));
-            }
-        }
-    }
-
-    pub fn into_messages(self) -> Vec<String> {
-        self.messages.into_inner()
-    }
-}
 
 pub struct ImportContext<'a> {
     pub files: &'a Files<'a>,
     pub import: &'a Import,
     pub warnings: Warnings,
     /// The project of the first Tiled map, which the other maps of a world share.
-    pub tiled_project: OnceCell<tiled::TiledProject>,
+    pub tiled_project: OnceCell<TiledProject>,
     /// The names in the import's `solid` list that have matched something.
     solid_names: RefCell<Set<String>>,
     cells: Cell<u64>,
@@ -97,8 +57,7 @@ impl<'a> ImportContext<'a> {
             Some(node) => node.error(error),
             None => error,
         })?;
-        let name = self.files.name(path);
-        document::parse(Source { path, name, text }, read)
+        parse(path, &self.files.name(path), text, read)
     }
 
     /// Whether the import says that layers or tiles of this name are solid.
@@ -152,4 +111,15 @@ fn count(total: &Cell<u64>, more: u64, limit: u64, node: DocNode, what: &str) ->
             "the import has more than the limit of {limit} {what}"
         ))),
     }
+}
+
+/// Refuses a name among `wanted` that no level has.
+pub fn check_levels(root: DocNode, wanted: &[String], known: &[String]) -> Result {
+    let Some(name) = wanted.iter().find(|name| !known.contains(name)) else {
+        return Ok(());
+    };
+    let some = Vec::from_iter(known.iter().take(24).map(|name| quoted(name))).join(", ");
+    let known = known.iter().map(String::as_str);
+    let help = help(name, known, &format!("there is {some}"));
+    Err(root.error(format!("no level is called {}{help}", quoted(name))))
 }

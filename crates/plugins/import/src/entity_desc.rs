@@ -6,16 +6,15 @@ use quadrille_draw_list::Color;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Component, Entity, Result, World};
 use quadrille_formats::asset_path::AssetPath;
+use quadrille_sheets::document::{DocNode, DocPlace};
 use quadrille_space::Pose;
-
-use crate::document::{DocNode, Place};
 
 /// A step that runs on an entity after its prefab and properties have been applied.
 pub type DeferredStep = Box<dyn FnOnce(&mut World, Entity) -> Result>;
 
 /// A map, a layer or an object.
 pub struct EntityDesc {
-    pub place: Place,
+    pub place: DocPlace,
     pub name: String,
     /// The id by which other entities' properties refer to it.
     pub id: Option<String>,
@@ -40,7 +39,7 @@ pub struct EntityDesc {
 
 #[derive(Clone)]
 pub struct Property {
-    pub place: Place,
+    pub place: DocPlace,
     pub name: String,
     pub value: PropertyValue,
 }
@@ -176,17 +175,14 @@ impl EntityDesc {
                 let map = world.tree().ancestors(entity).nth(depth - 1);
                 let pose = map.and_then(|map| Pose::of(world, map));
                 let origin = pose.map_or(origin, |pose| pose.to_world(origin));
-                insert_if_missing(
-                    world,
-                    entity,
-                    Parallax::new(factor.x, factor.y).with_origin(origin),
-                )
+                let parallax = Parallax::new(factor.x, factor.y).with_origin(origin);
+                insert_if_missing(world, entity, parallax)
             });
         }
     }
 }
 
-pub fn insert_if_missing<T: Component>(world: &mut World, entity: Entity, component: T) -> Result {
+fn insert_if_missing<T: Component>(world: &mut World, entity: Entity, component: T) -> Result {
     match world.has::<T>(entity) {
         true => Ok(()),
         false => world.insert(entity, component),

@@ -3,9 +3,9 @@
 use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
 use quadrille_formats::json::JsonKind;
+use quadrille_sheets::document::DocNode;
 use quadrille_tiles::{Properties, TileKind};
 
-use crate::document::DocNode;
 use crate::entity_desc::{Property, PropertyValue};
 
 /// Converts any JSON value to a property value.

@@ -9,11 +9,9 @@ use std::rc::Rc;
 
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Map, Result, Set, World};
-use quadrille_formats::asset_path;
-use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::asset_path::{self, AssetPath};
 use quadrille_formats::spelling::quoted;
-use quadrille_level::StoredType;
-use quadrille_level::{KnownNames, ParsedValue};
+use quadrille_level::{KnownNames, ParsedValue, StoredType};
 
 use crate::component_properties::{
     ComponentProperties, base_name, component_of, embedded_json, game_path, is_built_in,

@@ -9,11 +9,10 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Error, Map, Result, Set};
 use quadrille_formats::spelling::{nearest_name, quoted};
 use quadrille_level::KnownNames;
+use quadrille_sheets::document::{DocPlace, Warnings};
 use quadrille_tiles::Properties;
 
 use crate::component_properties::{ComponentProperties, base_name, component_of, is_built_in};
-use crate::context::Warnings;
-use crate::document::Place;
 use crate::entity_desc::{EntityDesc, Property, PropertyValue};
 
 /// The generated level's name in errors, until they are traced back to the map.
@@ -32,7 +31,7 @@ pub struct Retries {
 
 /// Where a line of the level came from, and what to try if it is wrong.
 pub struct LineOrigin {
-    pub place: Place,
+    pub place: DocPlace,
     pub class: String,
     pub component: &'static str,
     pub is_default: bool,
@@ -41,7 +40,7 @@ pub struct LineOrigin {
 }
 
 impl LineOrigin {
-    fn at(place: &Place) -> Self {
+    fn at(place: &DocPlace) -> Self {
         Self {
             place: place.clone(),
             class: String::new(),
@@ -194,7 +193,7 @@ impl<'a> GeneratedLevel<'a> {
 
     fn warn_if_typo(
         &self,
-        place: &Place,
+        place: &DocPlace,
         what: &str,
         word: &str,
         wanted: &str,

@@ -1,16 +1,30 @@
-//! Reads other tools' files into Quadrille: maps from Tiled and LDtk, and sprite sheets from
-//! Aseprite and TexturePacker.
+//! Reads maps from Tiled and LDtk into a world.
+//!
+//! ```
+//! use quadrille_import::{Import, ImportPlugin};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let map = r#"<map width="4" height="4" tilewidth="16" tileheight="16">
+//!     <objectgroup name="things"><object name="door" x="16" y="32"/></objectgroup>
+//! </map>"#;
+//! std::fs::write(folder.path().join("cave.tmx"), map)?;
+//!
+//! let mut game = quadrille_runtime::Game::new("Cave");
+//! game.add_plugin(ImportPlugin)?;
+//! game.assets().set_folder(folder.path());
+//! let holder = game.world_mut().spawn(Import::new("cave.tmx"));
+//! game.tick()?;
+//! assert!(game.world().tree().lookup_from(holder, "cave/things/door").is_some());
+//! # Ok::<(), quadrille_ecs::Error>(())
+//! ```
 //!
 //! A map is read into a tree of `EntityDesc`s. A `GeneratedLevel` spawns those with their prefabs
 //! and the components that their properties name, and `spawn` adds the rest.
-//!
-//! Games use these through the `quadrille` crate.
 
-mod aseprite;
 mod colliders;
 mod component_properties;
+mod components;
 mod context;
-mod document;
 mod entity_desc;
 mod fields;
 mod foreign;
@@ -20,27 +34,23 @@ mod keyed;
 mod ldtk;
 mod maps;
 mod marker;
-mod sheets;
 mod spawn;
 mod tiled;
+mod tiled_project;
 mod visuals;
-mod xml;
 
-pub use maps::{Import, Imported, Outline};
+pub use components::{Import, Imported, Outline};
 
-use quadrille_animation::{AnimationPlugin, set_clip_reader};
 use quadrille_content::Merge;
 use quadrille_draw::{Camera, GameDrawing};
 use quadrille_ecs::prelude::*;
 use quadrille_formats::asset_path::AssetPath;
-use quadrille_formats::text::decode_text;
 use quadrille_level::Level;
 use quadrille_runtime::{Files, Game, Importer, Plugin};
+use quadrille_sheets::SheetsPlugin;
 use quadrille_tiles::TilesPlugin;
 
-use context::Warnings;
-
-/// Reads maps and sprite sheets.
+/// Reads maps, and adds the [`SheetsPlugin`] for sprite sheets.
 pub struct ImportPlugin;
 
 impl Plugin for ImportPlugin {
@@ -48,25 +58,10 @@ impl Plugin for ImportPlugin {
 
     fn build(self, game: &mut Game) -> Result {
         game.add_plugin(TilesPlugin)?;
-        game.add_plugin(AnimationPlugin)?;
+        game.add_plugin(SheetsPlugin)?;
         game.add_importer(MapImporter);
         game.add_painter(keyed::paint);
         game.add_painter(marker::paint);
-        (game.assets()).add_loader("an atlas", aseprite::EXTENSIONS, |name, bytes| {
-            if aseprite::is_aseprite(name) {
-                return aseprite::read_atlas(name, &bytes);
-            }
-            let read =
-                |root: document::DocNode| sheets::read_atlas(root, name, &Warnings::default());
-            sheets::parse(name, decode_text(name, &bytes)?, read)
-        });
-        set_clip_reader(game, |name, bytes| {
-            if aseprite::is_aseprite(name) {
-                return aseprite::read_clips(name, bytes);
-            }
-            let read = |root: document::DocNode| sheets::read_clips(root, &Warnings::default());
-            sheets::parse(name, decode_text(name, bytes)?, read)
-        });
         Ok(())
     }
 }

@@ -1,93 +1,21 @@
-//! The components that request a map import, and the hooks that import and re-import maps.
+//! Imports the maps that entities ask for, and imports them again after a load or a change.
 
-use glam::Vec2;
 use quadrille_content::{Merge, Prefer, is_request_changed_by_play, record_map, update_map};
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
-use quadrille_formats::asset_path::AssetPath;
 use quadrille_formats::spelling::quoted;
 use quadrille_runtime::Files;
+use quadrille_sheets::document::DocNode;
 use tracing::subscriber::{NoSubscriber, with_default};
 
+use crate::components::{Import, Imported};
 use crate::context::ImportContext;
-use crate::document::DocNode;
 use crate::entity_desc::EntityDesc;
 use crate::{ldtk, spawn, tiled};
 
 /// A map may hold a prefab that imports a map, and so on.
 const MAX_ROUNDS: usize = 8;
 const MAX_IMPORTS: usize = 10_000;
-
-/// Asks for a Tiled map or world, or an LDtk project. Once its level has spawned, or at the end of the
-/// tick, each map becomes a child of this entity, which is then marked [`Imported`].
-///
-/// In a level it is `"import": "cave.tmx"`, or an object of these fields.
-#[component(name = "quadrille:import", storage = packed)]
-#[derive(Default, PartialEq)]
-#[serde(rename = "Import=file", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Import {
-    /// The file.
-    pub file: AssetPath,
-    /// The levels of a project, or the maps of a world, to take. With none, all are taken.
-    #[serde(default)]
-    pub levels: Vec<String>,
-    /// The names of layers, classes of tile, IntGrid values and tile tags that are solid.
-    #[serde(default)]
-    pub solid: Vec<String>,
-    /// Whether to outline the objects that have no picture, as a map editor does.
-    #[serde(default)]
-    pub markers: bool,
-    /// The names of properties that set no component, whatever their values.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub keep: Vec<String>,
-}
-
-impl Import {
-    /// Asks for all that is in a file.
-    pub fn new(file: impl Into<AssetPath>) -> Self {
-        Self {
-            file: file.into(),
-            ..Self::default()
-        }
-    }
-}
-
-/// Marks an entity whose [`Import`] has been carried out.
-#[component(name = "quadrille:imported", storage = packed)]
-#[derive(Default)]
-#[serde(deny_unknown_fields)]
-pub struct Imported {
-    #[serde(skip)]
-    warnings: Vec<String>,
-}
-
-impl Imported {
-    /// What the files hold that was left out or changed, as it was logged. These are not saved.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-}
-
-/// The points of an object that is a line or a polygon, relative to its entity.
-#[component(name = "quadrille:outline", storage = packed)]
-#[derive(PartialEq)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Outline {
-    /// The points, in order.
-    pub points: Vec<Vec2>,
-    /// Whether the last is joined to the first.
-    #[serde(default)]
-    pub closed: bool,
-}
-
-impl Outline {
-    /// A line through these points, which may be closed.
-    pub fn new(points: Vec<Vec2>, closed: bool) -> Self {
-        Self { points, closed }
-    }
-}
 
 /// Carries out each [`Import`] that is waiting.
 pub fn import_all(world: &mut World, files: &Files) -> Result {
@@ -152,7 +80,7 @@ pub fn update_all(world: &mut World, files: &Files, merge: &mut Merge) -> Result
     Ok(())
 }
 
-pub fn read(context: &ImportContext) -> Result<Vec<EntityDesc>> {
+fn read(context: &ImportContext) -> Result<Vec<EntityDesc>> {
     context.open(context.import.file, None, |root| {
         let maps = read_root(root, context)?;
         if let Some(name) = context.unused_solid_name() {
@@ -178,23 +106,4 @@ fn read_root(root: DocNode, context: &ImportContext) -> Result<Vec<EntityDesc>> 
         "" => Err(root.error("this is not a Tiled map or world, or an LDtk project")),
         other => Err(root.error(format!("expected a map, found a {}", quoted(other)))),
     }
-}
-
-/// Refuses a name among `wanted` that no level has.
-pub fn check_levels(root: DocNode, wanted: &[String], known: &[String]) -> Result {
-    let Some(name) = wanted.iter().find(|name| !known.contains(name)) else {
-        return Ok(());
-    };
-    let some = Vec::from_iter(known.iter().take(24).map(|name| quoted(name))).join(", ");
-    let known = known.iter().map(String::as_str);
-    let help = quadrille_formats::spelling::help(name, known, &format!("there is {some}"));
-    Err(root.error(format!("no level is called {}{help}", quoted(name))))
-}
-
-/// A file's name, without its folder and its extension.
-pub fn stem(file: AssetPath) -> String {
-    let name = file.as_str().rsplit('/').next().unwrap_or_default();
-    name.rsplit_once('.')
-        .map_or(name, |parts| parts.0)
-        .to_owned()
 }

@@ -28,14 +28,7 @@ pub fn paint(marker: &Marker, pen: &mut Pen) {
     let mut draw = |shape, stroke, color| pen.shape(&shape, Vec2::ZERO, Vec2::ZERO, stroke, color);
     draw(shape(vec2(1.0, -1.0)), Some(2.0), Color::BLACK);
     if marker.closed {
-        draw(
-            shape(Vec2::ZERO),
-            None,
-            Color {
-                a: 50,
-                ..marker.color
-            },
-        );
+        draw(shape(Vec2::ZERO), None, marker.color.with_alpha(50));
     }
     draw(shape(Vec2::ZERO), Some(2.0), marker.color);
 }

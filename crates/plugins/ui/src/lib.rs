@@ -1,7 +1,23 @@
 //! Labels, bars, buttons, sliders and menus, as components. They handle recorded input in `Tick`,
 //! so they behave the same headless, in a replay and over a network.
 //!
-//! Games use these through the `quadrille` crate.
+//! ```
+//! use quadrille_input::Key;
+//! use quadrille_ui::{Button, Menu, UiPlugin};
+//!
+//! let mut game = quadrille_runtime::Game::new("Title");
+//! game.add_plugin(UiPlugin)?;
+//! let world = game.world_mut();
+//! let menu = world.spawn(Menu::new("Title"));
+//! for text in ["Play", "Quit"] {
+//!     let row = world.spawn(Button::new(text));
+//!     world.set_parent(row, menu)?;
+//! }
+//! game.controls().press(Key::Down);
+//! game.tick()?;
+//! assert_eq!(game.world().get::<Menu>(menu).unwrap().selected, 1);
+//! # Ok::<(), quadrille_ecs::Error>(())
+//! ```
 
 mod dock;
 mod focus;

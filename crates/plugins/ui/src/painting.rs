@@ -101,12 +101,8 @@ impl Painter<'_, '_> {
     }
 
     fn menu(&mut self, menu: &Menu) {
-        let (
-            theme,
-            PlacedWidget {
-                corner, size, zoom, ..
-            },
-        ) = (self.theme, self.placed);
+        let (theme, zoom) = (self.theme, self.placed.zoom);
+        let PlacedWidget { corner, size, .. } = self.placed;
         if !menu.bare {
             let (view, shade) = (self.draw.view(), tinted(theme.shade, self.tint));
             self.draw.on_screen().rect(Vec2::ZERO, view, shade);

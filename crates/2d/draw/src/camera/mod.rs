@@ -115,11 +115,7 @@ impl Camera {
 
     /// What it sees from this position and angle, on a screen of this size, leaving out any shaking.
     pub fn view(&self, position: Vec2, angle: f32, screen: Vec2) -> CameraView {
-        CameraView(views::of_camera(
-            self,
-            position,
-            angle,
-            &ScreenLayout::new(None, screen, 1.0),
-        ))
+        let layout = ScreenLayout::new(None, screen, 1.0);
+        CameraView(views::of_camera(self, position, angle, &layout))
     }
 }

@@ -52,11 +52,12 @@ pub enum Scaling {
 /// The position and scale of screen space within a window.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ScreenLayout {
-    size: Vec2,
+    /// The width and height of screen space.
+    pub size: Vec2,
     /// The window's size. It and the corners `low` and `high` are in physical pixels.
-    window: Vec2,
-    low: Vec2,
-    high: Vec2,
+    pub window: Vec2,
+    pub low: Vec2,
+    pub high: Vec2,
     /// Physical pixels to a unit of screen space.
     pub(super) scale: f32,
     pub(super) display_scale: f32,
@@ -109,13 +110,8 @@ impl ScreenLayout {
         }
     }
 
-    /// The width and height of screen space.
-    pub fn size(&self) -> Vec2 {
-        self.size
-    }
-
     /// Converts a point in logical pixels, counted from the window's bottom left, to screen space.
-    pub fn to_screen(&self, point: Vec2) -> Vec2 {
+    pub fn to_screen(self, point: Vec2) -> Vec2 {
         if self.scale == self.display_scale && self.low == Vec2::ZERO {
             point
         } else {
@@ -125,13 +121,5 @@ impl ScreenLayout {
 
     pub(crate) fn of_pixel(&self, pixel: Vec2) -> Vec2 {
         (pixel - self.low) / self.scale
-    }
-
-    pub(crate) fn window(&self) -> Vec2 {
-        self.window
-    }
-
-    pub(crate) fn rect(&self) -> (Vec2, Vec2) {
-        (self.low, self.high)
     }
 }

@@ -162,11 +162,8 @@ impl ViewState {
                 .unwrap_or(position);
             let shake = shake_noise(camera.shake_seconds + back * delta) * camera.shake;
             let shakes = shakes && camera.shake_seconds > 0.0 && shake.is_finite();
-            views::of_camera(&camera, center, angle, layout).moved(if shakes {
-                shake
-            } else {
-                Vec2::ZERO
-            })
+            let shake = if shakes { shake } else { Vec2::ZERO };
+            views::of_camera(&camera, center, angle, layout).moved(shake)
         };
         cameras.into_iter().map(view_transform).collect()
     }

@@ -16,26 +16,20 @@ pub(crate) fn of_pixels(window: Vec2) -> ViewTransform {
 }
 
 pub(crate) fn of_screen(layout: &ScreenLayout) -> ViewTransform {
-    let (
-        (low, high),
-        ScreenLayout {
-            scale, has_grid, ..
-        },
-    ) = (layout.rect(), *layout);
     ViewTransform {
-        matrix: Mat2::IDENTITY * scale,
-        origin: low,
-        low,
-        high,
-        has_grid,
-        scale,
+        matrix: Mat2::IDENTITY * layout.scale,
+        origin: layout.low,
+        low: layout.low,
+        high: layout.high,
+        has_grid: layout.has_grid,
+        scale: layout.scale,
         ..ViewTransform::default()
     }
 }
 
 pub(crate) fn of_viewpoint(viewpoint: Viewpoint, layout: &ScreenLayout) -> ViewTransform {
     let scale = layout.scale * viewpoint.zoom;
-    let (center, origin) = (viewpoint.center, layout.window() * 0.5);
+    let (center, origin) = (viewpoint.center, layout.window * 0.5);
     ViewTransform {
         center,
         origin,
@@ -51,7 +45,7 @@ pub(crate) fn of_camera(
     angle: f32,
     layout: &ScreenLayout,
 ) -> ViewTransform {
-    let (start, end) = layout.rect();
+    let (start, end) = (layout.low, layout.high);
     let [x, y, width, height] = camera.viewport;
     let pixel = |x, y| {
         (start + (end - start) * Vec2::new(x, y))

@@ -28,7 +28,7 @@ impl Draw<'_> {
     /// The width and height of screen space: the window's in logical pixels, unless there is a
     /// [`Resolution`](crate::Resolution).
     pub fn view(&self) -> Vec2 {
-        self.canvas.layout.size()
+        self.canvas.layout.size
     }
 
     /// Where on the screen the first camera shows a point of the world.
@@ -155,7 +155,7 @@ strokes! {
 
     /// Draws a sprite at one unit a pixel. White leaves its colours as they are.
     fn sprite(sprite: &Sprite, center: Vec2, color: Color) |pen| {
-        if let Some(region) = pen.texture_region(sprite) {
+        if let Some(region) = pen.resources.textures.region(sprite) {
             pen.sprite(sprite, &region, center - region.size() * 0.5, region.size(), color);
         }
     };

@@ -1,6 +1,6 @@
 //! The state that drawing keeps from one picture to the next, and the steps of making a picture.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::PoisonError;
 
 use glam::Vec2;
 use quadrille_assets::Assets;
@@ -10,26 +10,18 @@ use quadrille_formats::asset_path::AssetPath;
 
 use super::canvas::DrawResources;
 use super::painters::Painter;
-use super::{Canvas, Pen, Sprite, Text, Typesetter, entities};
+use super::{Canvas, Sprite, Text, entities};
 use crate::camera::ViewState;
 
 /// Builds draw lists from a world. Nothing in it is saved or rewound.
 #[derive(Default)]
 pub(crate) struct DrawListBuilder {
     pub view_state: ViewState,
-    pub(super) painters: Vec<Painter>,
-    pub(super) resources: DrawResources,
+    pub painters: Vec<Painter>,
+    pub resources: DrawResources,
 }
 
 impl DrawListBuilder {
-    pub fn add_painter<T: Component>(&mut self, paint: fn(&T, &mut Pen)) {
-        self.painters.push(Painter::of(paint));
-    }
-
-    pub fn set_typesetter(&mut self, typesetter: impl Typesetter + 'static) {
-        self.resources.typesetter = Some(Arc::new(Mutex::new(typesetter)));
-    }
-
     /// Messages about the invalid sprite regions found so far by drawing, measuring or `request`.
     pub fn problems(&self) -> Vec<String> {
         self.resources.textures.problems.values().cloned().collect()

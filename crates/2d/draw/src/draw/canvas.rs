@@ -26,9 +26,9 @@ impl Default for Background {
 
 /// The caches and per-frame state that every `Pen` shares.
 #[derive(Default)]
-pub(super) struct DrawResources {
-    pub textures: Textures,
-    pub quad_cache: QuadCache,
+pub(crate) struct DrawResources {
+    pub(super) textures: Textures,
+    pub(super) quad_cache: QuadCache,
     pub typesetter: Option<Arc<Mutex<dyn Typesetter>>>,
     /// How far through the last tick the picture is: 0 is before it and 1 is after it.
     pub tick_fraction: f32,
@@ -79,9 +79,9 @@ impl Canvas {
             Some(_) => ViewTransform::default(),
             None => views::of_screen(&layout),
         };
-        lenses.extend([screen, views::of_pixels(layout.window())]);
+        lenses.extend([screen, views::of_pixels(layout.window)]);
         list.view = view;
-        list.pixels = layout.window();
+        list.pixels = layout.window;
         list.background = world
             .resource::<Background>()
             .copied()
@@ -96,7 +96,7 @@ impl Canvas {
             }
         }
         if let Some(bars) = list.passes.last_mut() {
-            let ((low, high), window) = (layout.rect(), layout.window());
+            let ((low, high), window) = ((layout.low, layout.high), layout.window);
             fill(bars, Vec2::ZERO, window.with_x(low.x), Color::BLACK);
             fill(bars, Vec2::ZERO, window.with_y(low.y), Color::BLACK);
             fill(bars, high * Vec2::X, window, Color::BLACK);

@@ -28,6 +28,7 @@ pub(crate) use builder::DrawListBuilder;
 pub use canvas::Background;
 pub(crate) use canvas::Canvas;
 pub use light::{Light, Lighting};
+pub(crate) use painters::Painter;
 pub use pen::Pen;
 pub use shape::{Shape, Stroke};
 pub use sprite::{Filter, Region, Repeat, Sprite};

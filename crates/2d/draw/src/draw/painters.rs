@@ -5,7 +5,7 @@ use quadrille_ecs::prelude::*;
 
 use super::Pen;
 
-pub(super) struct Painter {
+pub(crate) struct Painter {
     holders: fn(&World, &mut dyn FnMut(Entity)),
     paint: Box<dyn Fn(&mut Pen) + Send>,
 }

@@ -10,7 +10,7 @@ use quadrille_formats::asset_path::AssetPath;
 
 use super::canvas::DrawResources;
 use super::text::TextPlacement;
-use super::{Sprite, Text, Texture, TextureRegion};
+use super::{Sprite, Text, Texture};
 use crate::layers::{Blend, DrawState};
 
 /// What a painter draws with. Its pose, layer, tint, blend and parallax are the entity's, and
@@ -127,11 +127,6 @@ impl<'a> Pen<'a> {
         self.resources.textures.keyed(path, key)
     }
 
-    /// `None` while it loads, and the placeholder if it is broken.
-    pub(super) fn texture_region(&mut self, sprite: &Sprite) -> Option<TextureRegion> {
-        self.resources.textures.region(sprite)
-    }
-
     /// `rect` is `[x, y, width, height]` from the image's top left.
     #[inline]
     pub fn image(
@@ -184,22 +179,9 @@ impl<'a> Pen<'a> {
         );
     }
 
-    #[inline]
-    pub(super) fn emit_region(
-        &mut self,
-        region: &TextureRegion,
-        corner: Vec2,
-        across: Vec2,
-        up: Vec2,
-        color: Color,
-    ) {
-        let frame = region.trimmed(region.flipped(self.through([corner, across, up])));
-        self.emit(frame, color, region.style, pack_rect(region.rect));
-    }
-
     /// Draws a sprite that fills a rectangle. `color` multiplies it.
     pub fn sprite_in(&mut self, sprite: &Sprite, corner: Vec2, size: Vec2, color: Color) {
-        if let Some(region) = self.texture_region(sprite) {
+        if let Some(region) = self.resources.textures.region(sprite) {
             self.sprite(sprite, &region, corner, size, color);
         }
     }
@@ -226,7 +208,7 @@ impl<'a> Pen<'a> {
     }
 
     #[inline(always)]
-    fn through(&self, [corner, across, up]: [Vec2; 3]) -> [Vec2; 3] {
+    pub(super) fn through(&self, [corner, across, up]: [Vec2; 3]) -> [Vec2; 3] {
         [
             self.pose.transform_point2(corner),
             self.pose.matrix2 * across,

@@ -3,6 +3,7 @@
 
 use glam::{Affine2, Vec2};
 use quadrille_draw_list::{Color, Quad, QuadStyle, pack_rect};
+use quadrille_formats::asset_path;
 use quadrille_space::{Anchor, Size};
 
 use super::textures::Textures;
@@ -97,7 +98,7 @@ impl QuadCache {
                 (3, packed, packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52)
             }
         };
-        let image = quadrille_formats::asset_path::index(sprite.image) as u32;
+        let image = asset_path::index(sprite.image) as u32;
         let grid = sprite
             .grid
             .map_or(1 << 32, |[x, y]| u64::from(x) | u64::from(y) << 16);

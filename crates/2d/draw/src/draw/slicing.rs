@@ -94,12 +94,7 @@ impl Pen<'_> {
         }
         let frame = region.flipped(self.placed(corner, size));
         if sprite.is_simple() {
-            return self.emit(
-                region.trimmed(frame),
-                color,
-                region.style,
-                pack_rect(region.rect),
-            );
+            return self.emit_region(region, frame, color);
         }
         let size = size.abs();
         let [columns, rows] = [0, 1].map(|axis| {
@@ -118,10 +113,16 @@ impl Pen<'_> {
                     continue;
                 };
                 let corner = corner + right * left + above * (size.y - top - tall);
-                let frame = part.trimmed([corner, right * wide, above * tall]);
-                self.emit(frame, color, part.style, pack_rect(part.rect));
+                self.emit_region(&part, [corner, right * wide, above * tall], color);
             }
         }
+    }
+
+    /// `frame` is the corner and two edges of the whole region, before trimming, in the world.
+    #[inline]
+    fn emit_region(&mut self, region: &TextureRegion, frame: [Vec2; 3], color: Color) {
+        let frame = region.trimmed(frame);
+        self.emit(frame, color, region.style, pack_rect(region.rect));
     }
 
     fn repeat_endlessly(
@@ -145,13 +146,8 @@ impl Pen<'_> {
         for row in 0..rows.1 {
             for column in 0..columns.1 {
                 let place = Vec2::new(columns.0 + column as f32, rows.0 + row as f32);
-                self.emit_region(
-                    region,
-                    corner + place * size,
-                    size * Vec2::X,
-                    size * Vec2::Y,
-                    color,
-                );
+                let frame = self.through([corner + place * size, size * Vec2::X, size * Vec2::Y]);
+                self.emit_region(region, region.flipped(frame), color);
             }
         }
     }

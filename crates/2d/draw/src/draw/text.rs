@@ -214,13 +214,9 @@ impl Pen<'_> {
             / self.pass.view_transform.pixel();
         typesetter.glyphs(scale, self.visible(), color, &mut |glyph| {
             let style = QuadStyle::image(self.resources.textures.add(glyph.page).index, true);
-            let color = if glyph.is_colored {
-                Color {
-                    a: color.a,
-                    ..Color::WHITE
-                }
-            } else {
-                color
+            let color = match glyph.is_colored {
+                true => Color::WHITE.with_alpha(color.a),
+                false => color,
             };
             self.emit(
                 self.placed(glyph.corner, glyph.size),

@@ -7,8 +7,7 @@ use std::sync::{Arc, LazyLock, Weak};
 use glam::Vec2;
 use quadrille_assets::{Asset, Assets};
 use quadrille_draw_list::{Color, Image, Orientation, QuadStyle};
-use quadrille_formats::asset_path;
-use quadrille_formats::asset_path::AssetPath;
+use quadrille_formats::asset_path::{self, AssetPath};
 use quadrille_formats::spelling::help;
 
 use super::{Atlas, Filter, Region, Sprite};
@@ -91,9 +90,8 @@ impl TextureRegion {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 enum Source {
-    #[default]
     NotRequested,
     /// Still loading, or no file at all.
     Absent,
@@ -262,12 +260,12 @@ impl Textures {
                 Source::Image(textures.add(&image))
             })
         };
-        if self.sources.len() <= asset_path::index(path) {
-            self.sources
-                .resize(asset_path::index(path) + 1, Source::NotRequested);
+        let index = asset_path::index(path);
+        if self.sources.len() <= index {
+            self.sources.resize(index + 1, Source::NotRequested);
         }
-        self.sources[asset_path::index(path)] = source;
-        self.requested.push(asset_path::index(path));
+        self.sources[index] = source;
+        self.requested.push(index);
         source
     }
 

@@ -149,7 +149,7 @@ impl Pen<'_> {
                 self.blend,
             );
             self.pass.push(self.depth, quad);
-        } else if let Some(region) = self.texture_region(sprite) {
+        } else if let Some(region) = self.resources.textures.region(sprite) {
             let centered = -region.size() * anchor.unwrap_or(&Anchor::CENTER).0;
             let (corner, size) = rectangle(size, anchor).unwrap_or((centered, region.size()));
             self.sprite(sprite, &region, corner, size, color);

@@ -1,6 +1,11 @@
 //! Finds entities by where they are. A grid is built when a system first asks it something and is
 //! gone when the system ends, so it is never stale, and is no part of a save.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "the sign of a zero from `min` or `max` changes no answer here"
+)]
+
 mod layer;
 mod shape;
 mod spatial_hash;
@@ -9,9 +14,8 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 
 use glam::Vec2;
-use quadrille_ecs::MembershipFilter;
-use quadrille_ecs::ParamGroup;
 use quadrille_ecs::prelude::*;
+use quadrille_ecs::{MembershipFilter, ParamGroup};
 
 use crate::pose::{Pose, Poses};
 use layer::{GridEntry, GridLayer};

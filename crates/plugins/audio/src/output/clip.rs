@@ -9,25 +9,26 @@ use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::{Files, Game, Importer};
 
 use super::decoder::Decoder;
+use crate::sounds::{Music, Sound};
 
 /// About 22 seconds at 48 kHz, in 8 MB.
 const MAX_DECODED_FRAMES: usize = 1 << 20;
 const EXTENSIONS: &[&str] = &["wav", "ogg", "oga", "mp3", "flac"];
 const EMPTY: &str = "it holds no sound";
 
-pub(super) struct Clip {
+pub(super) struct SoundFile {
     pub rate: u32,
     pub length: usize,
-    pub data: Data,
+    pub data: Samples,
 }
 
-pub(super) enum Data {
+pub(super) enum Samples {
     Decoded(Arc<[Frame]>),
     Encoded(Arc<[u8]>),
 }
 
-impl Clip {
-    fn load(bytes: Arc<[u8]>) -> Result<Clip> {
+impl SoundFile {
+    fn load(bytes: Arc<[u8]>) -> Result<SoundFile> {
         let length = Decoder::open(Arc::clone(&bytes))?.measure()?;
         let mut decoder = Decoder::open(Arc::clone(&bytes))?;
         let (rate, mut frames) = (decoder.rate, decoder.next()?.ok_or(EMPTY)?);
@@ -35,13 +36,13 @@ impl Clip {
             match decoder.next()? {
                 Some(more) => frames.extend(more),
                 None => {
-                    let (length, data) = (frames.len(), Data::Decoded(frames.into()));
-                    return Ok(Clip { rate, length, data });
+                    let (length, data) = (frames.len(), Samples::Decoded(frames.into()));
+                    return Ok(SoundFile { rate, length, data });
                 }
             }
         }
-        let (length, data) = (length.max(frames.len()), Data::Encoded(bytes));
-        Ok(Clip { rate, length, data })
+        let (length, data) = (length.max(frames.len()), Samples::Encoded(bytes));
+        Ok(SoundFile { rate, length, data })
     }
 
     pub fn seconds(&self) -> f64 {
@@ -51,8 +52,8 @@ impl Clip {
 
 /// Checks a file and describes it. Unlike a load, it decodes a long file to its end.
 fn describe(bytes: &[u8]) -> Result<String> {
-    let clip = Clip::load(bytes.into())?;
-    if let Data::Encoded(bytes) = &clip.data {
+    let clip = SoundFile::load(bytes.into())?;
+    if let Samples::Encoded(bytes) = &clip.data {
         let mut decoder = Decoder::open(Arc::clone(bytes))?;
         while decoder.next()?.is_some() {}
     }
@@ -63,9 +64,18 @@ fn describe(bytes: &[u8]) -> Result<String> {
     ))
 }
 
-pub(super) fn add_loader(game: &mut Game) {
-    (game.assets()).add_loader("a sound", EXTENSIONS, |_, bytes| Clip::load(bytes));
+pub(crate) fn add_formats(game: &mut Game) {
+    (game.assets()).add_loader("a sound", EXTENSIONS, |_, bytes| SoundFile::load(bytes));
     game.add_importer(SoundCheck);
+    game.add_check(|game| {
+        let music = game.world().find_resource::<Music>().map(|it| it.file);
+        let sounds = game.world().query_ref::<&Sound, ()>().into_iter();
+        let files = music.into_iter().chain(sounds.map(|it| it.file));
+        for file in files.filter(|file| !file.is_empty()) {
+            _ = game.assets().wait::<SoundFile>(file);
+        }
+        Ok(())
+    });
 }
 
 struct SoundCheck;

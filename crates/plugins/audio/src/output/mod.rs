@@ -26,12 +26,13 @@ use crate::sounds::{Listener, Music, PlaySound, Sound};
 use device::Device;
 use params::MixContext;
 
+pub(crate) use clip::add_formats;
 pub use device::Microphone;
 
 #[resource(name = "quadrille:audio_output", transient)]
-struct Output(Mutex<Playback>);
+struct Output(Mutex<OutputState>);
 
-struct Playback {
+struct OutputState {
     device: Device,
     voices: voices::Voices,
     music: music::MusicPlayer,
@@ -53,30 +54,11 @@ impl Plugin for SpeakersPlugin {
     }
 }
 
-pub(crate) fn add_formats(game: &mut Game) {
-    clip::add_loader(game);
-    game.add_check(|game| {
-        load_sounds(game);
-        Ok(())
-    });
-}
-
-fn load_sounds(game: &Game) {
-    let world = game.world();
-    let mut files = Vec::from_iter(world.find_resource::<Music>().map(|music| music.file));
-    for sound in world.query_ref::<&Sound, ()>() {
-        files.push(sound.file);
-    }
-    for file in files.into_iter().filter(|file| !file.is_empty()) {
-        _ = game.assets().wait::<clip::Clip>(file);
-    }
-}
-
 /// Adds the system that plays sounds. A game with no output has no reader of `PlaySound` either, so
 /// those events do not pile up.
 fn connect(game: &mut Game, device: Device) -> Result {
     game.add_systems(Phase::LATE_FRAME, play.named("quadrille:audio").always())?;
-    let playback = Playback {
+    let playback = OutputState {
         device,
         voices: Default::default(),
         music: Default::default(),

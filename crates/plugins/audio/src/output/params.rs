@@ -5,7 +5,7 @@ use glam::Vec2;
 use quadrille_assets::{Asset, Assets};
 use quadrille_formats::asset_path::AssetPath;
 
-use super::clip::Clip;
+use super::clip::SoundFile;
 use crate::mixer::{Mixer, Volumes};
 
 const MAX_GAIN: f32 = 16.0;
@@ -78,7 +78,7 @@ impl MixContext<'_> {
         gain(self.mixer.volume(name)) * games.map_or(1.0, |&volume| gain(volume))
     }
 
-    pub fn clip(&self, file: AssetPath) -> Asset<Clip> {
+    pub fn clip(&self, file: AssetPath) -> Asset<SoundFile> {
         match file.is_empty() {
             true => Asset::Failed,
             false => self.assets.get(file),

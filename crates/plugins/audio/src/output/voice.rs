@@ -9,7 +9,7 @@ use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
 use kira::{Decibels, Easing, StartTime, Tween};
 use quadrille_formats::asset_path::AssetPath;
 
-use super::clip::{Clip, Data};
+use super::clip::{Samples, SoundFile};
 use super::device::Device;
 use super::params::{VoiceParams, clamp_or};
 use super::stream::Stream;
@@ -35,7 +35,7 @@ macro_rules! either {
 
 pub(super) struct Voice {
     handle: Handle,
-    clip: Arc<Clip>,
+    clip: Arc<SoundFile>,
     loops: bool,
     params: VoiceParams,
     /// The seconds over which it fades out.
@@ -66,7 +66,7 @@ impl Voice {
     /// `None` if there is no device, or no room on it.
     pub fn start(
         device: &mut Device,
-        (file, clip): (AssetPath, Arc<Clip>),
+        (file, clip): (AssetPath, Arc<SoundFile>),
         params: VoiceParams,
         loops: bool,
         fade: f32,
@@ -81,7 +81,7 @@ impl Voice {
             };
         }
         let handle = match &clip.data {
-            Data::Decoded(frames) => {
+            Samples::Decoded(frames) => {
                 let mut data = StaticSoundData {
                     sample_rate: clip.rate,
                     frames: Arc::clone(frames),
@@ -91,7 +91,7 @@ impl Voice {
                 data.settings.loop_region = loops.then(|| (..).into());
                 Handle::Decoded(track.play(with_params!(data)).ok()?)
             }
-            Data::Encoded(bytes) => {
+            Samples::Encoded(bytes) => {
                 let length = (!loops).then_some(clip.length);
                 let stream = Stream::new(file, Arc::clone(bytes), clip.rate, length);
                 let data = StreamingSoundData::from_decoder(stream);
@@ -108,7 +108,7 @@ impl Voice {
     }
 
     /// Whether it is this very clip, and not one from before the file was reloaded.
-    pub fn plays(&self, clip: &Arc<Clip>, loops: bool) -> bool {
+    pub fn plays(&self, clip: &Arc<SoundFile>, loops: bool) -> bool {
         Arc::ptr_eq(&self.clip, clip) && self.loops == loops
     }
 

@@ -9,7 +9,7 @@ use quadrille_assets::Asset;
 use quadrille_ecs::{Entity, Map};
 use quadrille_formats::asset_path::AssetPath;
 
-use super::clip::Clip;
+use super::clip::SoundFile;
 use super::device::Device;
 use super::params::{MixContext, VoiceParams};
 use super::voice::Voice;
@@ -37,14 +37,14 @@ enum Owner<'a> {
     Source(Entity, &'a Sound),
 }
 
-enum State {
-    New(Arc<Clip>),
+enum VoiceState {
+    New(Arc<SoundFile>),
     Playing(Voice),
 }
 
 struct Candidate<'a> {
     owner: Owner<'a>,
-    state: State,
+    state: VoiceState,
     params: VoiceParams,
     priority: f32,
 }
@@ -88,8 +88,8 @@ impl Voices {
                 Owner::Source(_, sound) => (sound.file, !sound.once, sound.fade),
             };
             let voice = match state {
-                State::New(clip) => Voice::start(device, (file, clip), params, loops, fade),
-                State::Playing(voice) => Some(voice),
+                VoiceState::New(clip) => Voice::start(device, (file, clip), params, loops, fade),
+                VoiceState::Playing(voice) => Some(voice),
             };
             let Some(mut voice) = voice else { continue };
             voice.set_params(params);
@@ -130,9 +130,9 @@ impl Voices {
             let voice = playing.remove(&entity);
             let voice = voice.filter(|voice| voice.plays(&clip, !sound.once) && !voice.has_ended());
             let (state, priority) = match voice {
-                Some(voice) => (State::Playing(voice), params.gain * PLAYING_BONUS),
+                Some(voice) => (VoiceState::Playing(voice), params.gain * PLAYING_BONUS),
                 None if has_played || sound.paused || params.gain == 0.0 => continue,
-                None => (State::New(clip), params.gain),
+                None => (VoiceState::New(clip), params.gain),
             };
             candidates.push(Candidate {
                 owner: Owner::Source(entity, sound),
@@ -149,7 +149,7 @@ impl Voices {
     fn add_one_shots(&mut self, candidates: &mut Vec<Candidate>, context: &MixContext, now: f64) {
         let mut add = |shot: PlaySound, state, share: f32| {
             let params = params_of(&shot, context);
-            if params.gain > 0.0 || matches!(state, State::Playing(_)) {
+            if params.gain > 0.0 || matches!(state, VoiceState::Playing(_)) {
                 candidates.push(Candidate {
                     owner: Owner::OneShot(shot),
                     state,
@@ -161,7 +161,7 @@ impl Voices {
         for (shot, asked) in std::mem::take(&mut self.waiting).into_iter().rev() {
             match context.clip(shot.file) {
                 _ if now - asked > MAX_LOAD_WAIT => {}
-                Asset::Ready(clip) => add(shot, State::New(clip), 1.0),
+                Asset::Ready(clip) => add(shot, VoiceState::New(clip), 1.0),
                 Asset::Loading if self.waiting.len() < Mixer::MAX_VOICES => {
                     self.waiting.push_front((shot, asked));
                 }
@@ -170,7 +170,7 @@ impl Voices {
         }
         for (shot, voice) in self.one_shots.drain(..).filter(|it| !it.1.has_ended()) {
             let share = voice.remaining();
-            add(shot, State::Playing(voice), share);
+            add(shot, VoiceState::Playing(voice), share);
         }
     }
 }

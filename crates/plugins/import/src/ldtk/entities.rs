@@ -6,12 +6,12 @@ use quadrille_ecs::Result;
 use quadrille_ecs::value::Value;
 use quadrille_formats::json::JsonKind;
 use quadrille_formats::spelling::quoted;
+use quadrille_sheets::document::DocNode;
 use quadrille_space::Size;
 
 use super::Hex;
 use super::layers::LayerGrid;
 use super::project::LdtkProject;
-use crate::document::DocNode;
 use crate::entity_desc::{EntityDesc, Property, PropertyValue};
 use crate::fields::from_json;
 use crate::visuals::{attach, has_visual, marker, rectangle};

@@ -5,12 +5,12 @@ use quadrille_draw::Region;
 use quadrille_draw_list::Color;
 use quadrille_ecs::{Map, Result};
 use quadrille_formats::spelling::quoted;
+use quadrille_sheets::document::DocNode;
 use quadrille_tiles::{Tile, TileKind, TileLayout, TileMap, TileSet};
 
 use super::project::LdtkProject;
 use super::stacking::Overlaps;
 use super::{Hex, entities};
-use crate::document::DocNode;
 use crate::entity_desc::{EntityDesc, faded};
 use crate::visuals::set_tiles;
 
@@ -138,10 +138,7 @@ fn values(
     }
     let mut map = grid.blank(definition, kinds)?;
     let list = node.need_child("intGridCsv")?;
-    let IVec2 {
-        x: width,
-        y: height,
-    } = grid.count.max(IVec2::ZERO);
+    let [width, height] = grid.count.max(IVec2::ZERO).to_array();
     let (wanted, found) = (width as u64 * height as u64, list.items()?.count() as u64);
     context.count_cells(list, wanted)?;
     if found != wanted {
@@ -211,17 +208,13 @@ fn stacks(
             }
             kinds.push(kind);
         }
-        let (plain, flips) = (Tile::new(id), tile.or("f", 0u32)?);
-        let flipped = if flips & 1 != 0 {
-            plain.flip_horizontal()
-        } else {
-            plain
-        };
-        let flipped = if flips & 2 != 0 {
-            flipped.flip_vertical()
-        } else {
-            flipped
-        };
+        let (mut flipped, flips) = (Tile::new(id), tile.or("f", 0u32)?);
+        if flips & 1 != 0 {
+            flipped = flipped.flip_horizontal();
+        }
+        if flips & 2 != 0 {
+            flipped = flipped.flip_vertical();
+        }
         placed.push((tile, cell.as_ivec2(), corner, flipped));
     }
     let can_overlap = side > grid.side || kinds.iter().any(|kind| kind.offset != Vec2::ZERO);

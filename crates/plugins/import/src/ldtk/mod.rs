@@ -10,12 +10,11 @@ use quadrille_draw::{FitBounds, Region, Repeat, Sprite};
 use quadrille_draw_list::Color;
 use quadrille_ecs::Result;
 use quadrille_formats::asset_path::AssetPath;
+use quadrille_sheets::document::{DocNode, Scalar};
 use quadrille_space::Size;
 
-use crate::context::ImportContext;
-use crate::document::{DocNode, Scalar};
+use crate::context::{ImportContext, check_levels};
 use crate::entity_desc::{EntityDesc, move_to_origin};
-use crate::maps::check_levels;
 use crate::visuals::background;
 use project::LdtkProject;
 
@@ -23,7 +22,7 @@ use project::LdtkProject;
 const GAP: f32 = 32.0;
 
 /// A level, before it has its background colour.
-struct Level {
+struct LdtkLevel {
     depth: i32,
     map: EntityDesc,
     size: Vec2,
@@ -63,7 +62,7 @@ pub fn project(
                     None => level(entry, &project)?,
                 };
                 map.position = vec2(top_left.x, -top_left.y - size.y);
-                maps.push(Level {
+                maps.push(LdtkLevel {
                     depth: entry.or("worldDepth", 0)?,
                     map,
                     size,
@@ -81,7 +80,7 @@ pub fn project(
 
 /// The levels from the lowest depth up. A background is under all else, even what the game puts
 /// behind the map, unless it has to cover the levels of a lower depth.
-fn stacked(mut levels: Vec<Level>) -> Vec<EntityDesc> {
+fn stacked(mut levels: Vec<LdtkLevel>) -> Vec<EntityDesc> {
     levels.sort_by_key(|level| level.depth);
     // The corners of the rectangle around all the levels so far, and around those of lower depths.
     let (mut so_far, mut lower) = ((Vec2::MAX, Vec2::MIN), (Vec2::MAX, Vec2::MIN));

@@ -4,9 +4,9 @@ use quadrille_draw::{Region, Sprite};
 use quadrille_ecs::{Map, Result};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_formats::spelling::quoted;
+use quadrille_sheets::document::DocNode;
 
 use crate::context::ImportContext;
-use crate::document::DocNode;
 
 pub struct LdtkProject<'a> {
     pub context: &'a ImportContext<'a>,

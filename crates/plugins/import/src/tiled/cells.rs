@@ -9,11 +9,11 @@ use glam::{IVec2, ivec2};
 use quadrille_ecs::Result;
 use quadrille_formats::json::JsonKind;
 use quadrille_formats::spelling::quoted;
+use quadrille_sheets::document::DocNode;
 use quadrille_tiles::Tile;
 
 use super::layers::{LayerKind, layers_in};
 use crate::context::ImportContext;
-use crate::document::DocNode;
 
 /// A rectangle of global tile ids: a whole layer, or a chunk of an infinite one.
 pub struct TileBlock {
@@ -94,23 +94,17 @@ fn of_layer(layer: DocNode, context: &ImportContext) -> Result<Vec<TileBlock>> {
         let width = width as usize;
         Ok(TileBlock { first, width, ids })
     };
+    let data_of = |node| match is_xml {
+        true => Ok(node),
+        false => DocNode::need_child(node, "data"),
+    };
     let chunks = format.all(&["chunk"], "chunks")?;
-    if chunks.is_empty() && (is_xml || format.child("data").is_some()) {
-        let data = if is_xml {
-            format
-        } else {
-            format.need_child("data")?
-        };
+    if chunks.is_empty()
+        && let Ok(data) = data_of(format)
+    {
         return Ok(vec![block(layer, data, IVec2::ZERO)?]);
     }
-    let of_chunk = |chunk: DocNode| {
-        let data = if is_xml {
-            chunk
-        } else {
-            chunk.need_child("data")?
-        };
-        block(chunk, data, ivec2(chunk.need("x")?, chunk.need("y")?))
-    };
+    let of_chunk = |it| block(it, data_of(it)?, ivec2(it.need("x")?, it.need("y")?));
     chunks.into_iter().map(of_chunk).collect()
 }
 

@@ -6,12 +6,12 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_formats::spelling::quoted;
+use quadrille_sheets::document::DocNode;
 
-use super::project::{ClassMember, TiledProject};
 use super::properties::parse_color_value;
 use crate::context::ImportContext;
-use crate::document::DocNode;
 use crate::entity_desc::{Property, PropertyValue};
+use crate::tiled_project::{ClassMember, TiledProject};
 
 /// Nested classes can expand without end, so each value has limits.
 const MAX_NESTING: usize = 16;

@@ -3,10 +3,10 @@
 
 use glam::{Affine2, IVec2, Mat2, Vec2, ivec2, vec2};
 use quadrille_ecs::Result;
+use quadrille_sheets::document::DocNode;
 use quadrille_tiles::{Stagger, TileLayout, TileMap, TileSet};
 
 use super::cells::TileBlocks;
-use crate::document::DocNode;
 
 /// Tiled keeps an infinite map in chunks of this many cells a side, whatever size its file has.
 const CHUNK: i32 = 16;
@@ -29,7 +29,7 @@ pub struct Geometry {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Orientation {
+enum MapOrientation {
     Orthogonal,
     Isometric,
     Oblique,
@@ -37,12 +37,12 @@ enum Orientation {
     Hexagonal,
 }
 
-const ORIENTATIONS: &[(&str, Orientation)] = &[
-    ("orthogonal", Orientation::Orthogonal),
-    ("isometric", Orientation::Isometric),
-    ("oblique", Orientation::Oblique),
-    ("staggered", Orientation::Staggered),
-    ("hexagonal", Orientation::Hexagonal),
+const ORIENTATIONS: &[(&str, MapOrientation)] = &[
+    ("orthogonal", MapOrientation::Orthogonal),
+    ("isometric", MapOrientation::Isometric),
+    ("oblique", MapOrientation::Oblique),
+    ("staggered", MapOrientation::Staggered),
+    ("hexagonal", MapOrientation::Hexagonal),
 ];
 
 impl Geometry {
@@ -63,15 +63,15 @@ impl Geometry {
         // Each gives the bottom-left corner of the first cell's tile, in Tiled's picture.
         let mut projection = Affine2::IDENTITY;
         let (layout, corner) = match map.choice("orientation", ORIENTATIONS)? {
-            Orientation::Orthogonal => (TileLayout::Orthogonal, below * cell),
-            Orientation::Oblique => {
+            MapOrientation::Orthogonal => (TileLayout::Orthogonal, below * cell),
+            MapOrientation::Oblique => {
                 let skew = vec2(map.or("skewx", 0.0)?, map.or("skewy", 0.0)?);
                 let axes = [1.0, skew.y / cell.x, skew.x / cell.y, 1.0];
                 projection.matrix2 = Mat2::from_cols_array(&axes);
                 let corner = below * cell + vec2(below.y, below.x) * skew;
                 (TileLayout::Oblique(-skew), corner)
             }
-            Orientation::Isometric => {
+            MapOrientation::Isometric => {
                 let top = vec2((declared.y as f32 * cell.x / 2.0).floor(), 0.0);
                 let axes = Mat2::from_cols(cell / 2.0, cell / 2.0 * -FLIP);
                 projection = Affine2::from_mat2_translation(axes * (1.0 / cell.y), top);
@@ -161,14 +161,14 @@ impl Geometry {
 /// cell's size as Tiled does.
 fn staggered_layout(
     map: DocNode,
-    orientation: Orientation,
+    orientation: MapOrientation,
     cell: &mut Vec2,
     first: IVec2,
 ) -> Result<(TileLayout, Vec2)> {
     let columns = map.choice("staggeraxis", &[("y", false), ("x", true)])?;
     let shifted = map.choice("staggerindex", &[("odd", 1), ("even", 0)])?;
     let side = match orientation {
-        Orientation::Hexagonal => f32::from(map.or("hexsidelength", 0u16)?),
+        MapOrientation::Hexagonal => f32::from(map.or("hexsidelength", 0u16)?),
         _ => 0.0,
     };
     // Sizes are rounded down to even ones, unless an odd side leaves whole pixels at both of its ends.
@@ -195,7 +195,7 @@ fn staggered_layout(
     };
     let side = (2.0 * pitch - length).max(0.0);
     let layout = match orientation {
-        Orientation::Hexagonal => TileLayout::Hexagonal { stagger, side },
+        MapOrientation::Hexagonal => TileLayout::Hexagonal { stagger, side },
         _ => TileLayout::Staggered(stagger),
     };
     // The first cell may itself be a shifted one, and is then not at the origin of its grid.

@@ -5,6 +5,7 @@ use quadrille_draw::{Blend, Repeat, Sprite};
 use quadrille_draw_list::Color;
 use quadrille_ecs::Result;
 use quadrille_formats::spelling::quoted;
+use quadrille_sheets::document::DocNode;
 use quadrille_space::Anchor;
 use quadrille_tiles::TileMap;
 
@@ -15,7 +16,6 @@ use super::shapes::{Object, Templates};
 use super::tileset::{Tilesets, image};
 use super::{objects, properties};
 use crate::context::ImportContext;
-use crate::document::DocNode;
 use crate::entity_desc::EntityDesc;
 use crate::keyed::KeyedImage;
 use crate::spawn::make_names_unique;

@@ -5,7 +5,6 @@ mod classes;
 mod geometry;
 mod layers;
 mod objects;
-mod project;
 mod properties;
 mod shapes;
 mod tile_objects;
@@ -15,20 +14,19 @@ mod world;
 use glam::{Vec2, vec2};
 use quadrille_draw::FitBounds;
 use quadrille_ecs::{Result, Set};
+use quadrille_formats::asset_path::AssetPath;
+use quadrille_sheets::document::DocNode;
 use quadrille_space::{Anchor, Size};
 use quadrille_tiles::TileOrder;
 
-use crate::context::ImportContext;
-use crate::document::DocNode;
+use crate::context::{ImportContext, check_levels};
 use crate::entity_desc::{EntityDesc, PropertyValue, move_to_origin};
-use crate::maps::{check_levels, stem};
+use crate::tiled_project::TiledProject;
 use crate::visuals::background;
 use geometry::Geometry;
 use layers::Layers;
 use shapes::Templates;
 use tileset::Tilesets;
-
-pub use project::TiledProject;
 
 const MAP: &[&str] = &[
     "orientation renderorder width height tilewidth tileheight hexsidelength staggeraxis",
@@ -113,7 +111,10 @@ fn map(root: DocNode, context: &ImportContext) -> Result<(EntityDesc, Vec2)> {
     context.count_item(root)?;
     context.warnings.unknown(root, "a map", MAP);
     if context.tiled_project.get().is_none() {
-        let project = TiledProject::of_map(root, context)?;
+        let project = match context.files.find_above(root.file(), "tiled-project") {
+            Some(file) => context.open(file, Some(root), TiledProject::read)?,
+            None => TiledProject::default(),
+        };
         context.tiled_project.get_or_init(|| project);
     }
     let blocks = cells::of_map(root, context)?;
@@ -159,16 +160,24 @@ fn map(root: DocNode, context: &ImportContext) -> Result<(EntityDesc, Vec2)> {
 }
 
 /// What a tileset or a template holds, for `quadrille check`. It also returns the images.
-pub fn check_part(
-    root: DocNode,
-    context: &ImportContext,
-) -> Result<(String, Vec<quadrille_formats::asset_path::AssetPath>)> {
+pub fn check_part(root: DocNode, context: &ImportContext) -> Result<(String, Vec<AssetPath>)> {
     let templates = Templates::default();
     if root.child("object").is_some() {
         let object = templates.read(root, context, 0)?;
-        let images = object.tile.iter().flat_map(|(set, _)| set.images());
+        let images = object.tile.iter().flat_map(|(set, _)| set.tiles.images());
         return Ok(("a Tiled template".to_owned(), images.collect()));
     }
     let tileset = tileset::TiledTileset::read(root, &templates, context, 0)?;
-    Ok(("a Tiled tileset".to_owned(), tileset.images().collect()))
+    Ok((
+        "a Tiled tileset".to_owned(),
+        tileset.tiles.images().collect(),
+    ))
+}
+
+/// A file's name, without its folder and its extension.
+fn stem(file: AssetPath) -> String {
+    let name = file.file_name();
+    name.rsplit_once('.')
+        .map_or(name, |parts| parts.0)
+        .to_owned()
 }

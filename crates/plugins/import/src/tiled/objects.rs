@@ -3,16 +3,16 @@
 use glam::{Vec2, vec2};
 use quadrille_draw_list::Color;
 use quadrille_ecs::Result;
+use quadrille_sheets::document::DocNode;
 
 use super::classes::Classes;
 use super::geometry::Geometry;
 use super::shapes::{Object, ObjectShape};
 use super::tile_objects;
 use crate::colliders::can_be_filled;
+use crate::components::Outline;
 use crate::context::ImportContext;
-use crate::document::DocNode;
-use crate::entity_desc::{EntityDesc, insert_if_missing};
-use crate::maps::Outline;
+use crate::entity_desc::EntityDesc;
 use crate::visuals::{marker, rectangle};
 
 /// The side of the marker of an object that has no size.
@@ -105,10 +105,7 @@ fn shape(desc: &mut EntityDesc, object: &Object, options: &LayerOptions) -> Opti
         (desc.size, desc.pivot) = (Some(size), Vec2::Y);
         points.iter_mut().for_each(|point| point.y += size.y);
     } else {
-        let points = points.clone();
-        desc.defer(move |world, entity| {
-            insert_if_missing(world, entity, Outline::new(points, closed))
-        });
+        desc.insert_if_missing(Outline::new(points.clone(), closed));
     }
     if let Some(color) = options.marker {
         marker(desc, points.clone(), closed, color);

@@ -5,10 +5,10 @@ use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
 use quadrille_formats::json::JsonKind;
 use quadrille_formats::spelling::quoted;
+use quadrille_sheets::document::{DocNode, Scalar};
 
 use super::classes::Classes;
 use crate::context::ImportContext;
-use crate::document::{DocNode, Scalar};
 use crate::entity_desc::{Property, PropertyValue};
 use crate::fields::from_json;
 

@@ -10,13 +10,13 @@ use quadrille_draw_list::Color;
 use quadrille_ecs::{Map, Result};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_formats::spelling::quoted;
+use quadrille_sheets::document::{DocNode, Scalar};
 use quadrille_space::Rotation;
 use quadrille_tiles::Tile;
 
 use super::properties;
 use super::tileset::{TiledTileset, Tilesets};
 use crate::context::ImportContext;
-use crate::document::{DocNode, Scalar};
 use crate::entity_desc::Property;
 use crate::visuals::rectangle;
 

@@ -6,15 +6,16 @@ use glam::{UVec2, Vec2, uvec2, vec2};
 use quadrille_draw_list::Color;
 use quadrille_ecs::{Map, Result};
 use quadrille_formats::asset_path::AssetPath;
+use quadrille_sheets::document::DocNode;
 use quadrille_tiles::{Tile, TileKind, TileSet, TileSheet};
 
 use super::classes::Classes;
 use super::properties;
 use super::shapes::{Object, Templates};
 use crate::context::ImportContext;
-use crate::document::DocNode;
 use crate::entity_desc::{Property, PropertyValue};
 use crate::fields::apply_tile_properties;
+use crate::visuals::rectangle;
 
 const TILESET: &[&str] = &[
     "firstgid source name class type tilewidth tileheight spacing margin tilecount columns tile",
@@ -158,11 +159,6 @@ impl TiledTileset {
             properties: properties::with_defaults(node, context)?,
             tile_properties,
         })
-    }
-
-    pub fn images(&self) -> impl Iterator<Item = AssetPath> {
-        let sheets = self.tiles.sheets().iter().map(|sheet| sheet.image);
-        sheets.chain(self.tiles.kinds().iter().filter_map(|kind| kind.image))
     }
 
     pub fn has(&self, tile: Tile) -> bool {
@@ -316,6 +312,6 @@ impl Tilesets {
 
 /// Whether the shapes are just a whole cell.
 pub fn covers(shapes: &[Vec<Vec2>], cell: Vec2) -> bool {
-    let corners = crate::visuals::rectangle(cell);
+    let corners = rectangle(cell);
     matches!(shapes, [shape] if shape.len() == 4 && corners.iter().all(|it| shape.contains(it)))
 }

@@ -4,10 +4,10 @@ use glam::{Vec2, vec2};
 use quadrille_ecs::Result;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_formats::spelling::quoted;
+use quadrille_sheets::document::{DocNode, Scalar};
 use regex_lite::Regex;
 
 use crate::context::ImportContext;
-use crate::document::{DocNode, Scalar};
 
 pub struct WorldEntry<'a> {
     /// The entry or the pattern that brings it in.

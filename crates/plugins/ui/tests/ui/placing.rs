@@ -107,3 +107,11 @@ fn nested_tints_give_a_widget_the_colour_that_they_give_a_rectangle() {
     );
     assert_eq!(rectangle, bar);
 }
+
+#[test]
+fn a_check_reports_the_themes_missing_font() {
+    let mut game = game_of("[]");
+    game.add_plugin(quadrille_text::TextPlugin).unwrap();
+    let level = r#"{ "resources": { "theme": { "font": "gone.ttf" } } }"#;
+    quadrille_testing::assert_check_reports(game, level, "gone.ttf");
+}

@@ -6,9 +6,8 @@
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Map, Result};
 use quadrille_formats::asset_path::AssetPath;
+use quadrille_sheets::document::{DocNode, DocPlace};
 
-use crate::context::ImportContext;
-use crate::document::{DocNode, Place};
 use crate::entity_desc::PropertyValue;
 use crate::fields::from_json;
 
@@ -22,7 +21,7 @@ pub struct TiledProject {
 }
 
 pub struct ClassMember {
-    pub place: Place,
+    pub place: DocPlace,
     /// `int`, `color`, `class` and so on.
     pub kind: String,
     /// The class or the enum that it is of, if any.
@@ -37,15 +36,7 @@ pub struct Enum {
 }
 
 impl TiledProject {
-    /// Reads the project that is nearest above a map.
-    pub fn of_map(map: DocNode, context: &ImportContext) -> Result<Self> {
-        match context.files.find_above(map.file(), "tiled-project") {
-            Some(file) => context.open(file, Some(map), Self::read),
-            None => Ok(Self::default()),
-        }
-    }
-
-    fn read(root: DocNode) -> Result<Self> {
+    pub fn read(root: DocNode) -> Result<Self> {
         let mut project = Self {
             file: root.file(),
             ..Self::default()

@@ -6,8 +6,7 @@ use quadrille_formats::spelling::quoted;
 
 use super::atlas::{frames, read_atlas};
 use super::tags::Export;
-use crate::context::Warnings;
-use crate::document::DocNode;
+use crate::document::{DocNode, Warnings};
 
 /// The duration of a frame that does not give one.
 const DEFAULT_MILLISECONDS: u32 = 100;

@@ -6,8 +6,7 @@ use quadrille_ecs::Result;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_formats::json::JsonKind;
 
-use crate::context::Warnings;
-use crate::document::DocNode;
+use crate::document::{DocNode, Warnings};
 
 const MAX_REGIONS: usize = 100_000;
 

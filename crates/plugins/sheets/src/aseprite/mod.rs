@@ -22,6 +22,7 @@ use quadrille_ecs::{Error, Map, Result};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_formats::spelling::quoted;
 
+use crate::exports::counted;
 use file::{File, Slice};
 use flatten::Flattener;
 
@@ -68,7 +69,7 @@ pub fn describe(name: &str, bytes: &[u8]) -> Result<String> {
             (clips.len(), "clip"),
             (file.slices.len(), "slice"),
         ]
-        .map(|(count, noun)| crate::formats::counted(count, noun));
+        .map(|(count, noun)| counted(count, noun));
         Ok(format!(
             "an Aseprite file of {frames}, {clips} and {slices}"
         ))

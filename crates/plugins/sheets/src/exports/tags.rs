@@ -14,7 +14,7 @@ const SEPARATORS: [char; 6] = [' ', '_', '-', '/', '.', '#'];
 const MAX_SEARCHED: usize = 64;
 
 /// What a frame's name says.
-struct Name<'a> {
+struct FrameName<'a> {
     /// What comes before the tag and the number: the file's title, and the layer.
     series: &'a str,
     /// The index of the tag that it names.
@@ -23,7 +23,7 @@ struct Name<'a> {
     is_default_format: bool,
 }
 
-impl<'a> Name<'a> {
+impl<'a> FrameName<'a> {
     fn parse(text: &'a str, tags: &[Tag], by_name: &Map<&str, usize>) -> Self {
         let extension = [".aseprite", ".ase"]
             .iter()
@@ -93,7 +93,11 @@ impl<'a> Export<'a> {
     pub fn new(frames: &[&str], tags: &'a [Tag], version: &str) -> Self {
         let by_name = tags.iter().enumerate().rev();
         let by_name = Map::from_iter(by_name.map(|(index, tag)| (&*tag.name, index)));
-        let mut names = Vec::from_iter(frames.iter().map(|name| Name::parse(name, tags, &by_name)));
+        let mut names = Vec::from_iter(
+            frames
+                .iter()
+                .map(|name| FrameName::parse(name, tags, &by_name)),
+        );
         let count = frames.len() as u32;
         // A file may be called the same as one of its tags.
         if let Some(tag) = names[0].tag.filter(|&tag| tags[tag].length() < count)
@@ -101,7 +105,8 @@ impl<'a> Export<'a> {
         {
             names.iter_mut().for_each(|name| name.tag = None);
         }
-        let is_counted = |(name, index): (&Name, u32)| name.number.is_none_or(|it| it == index);
+        let is_counted =
+            |(name, index): (&FrameName, u32)| name.number.is_none_or(|it| it == index);
         let mut export = Self {
             tags,
             count,
@@ -122,7 +127,7 @@ impl<'a> Export<'a> {
         export
     }
 
-    fn place_frames(&mut self, names: &[Name]) {
+    fn place_frames(&mut self, names: &[FrameName]) {
         let (mut known, mut titles) = (Map::new(), Vec::<(&str, usize)>::new());
         let mut counts = Map::new();
         for (name, place) in names.iter().zip(0..) {
@@ -200,13 +205,13 @@ fn files_of(tags: &[Tag]) -> Vec<usize> {
 }
 
 /// Whether the tags' numbers are places in the sheet, as they are when nothing was left out.
-fn counts_the_sheets_frames(names: &[Name], tags: &[Tag], version: &str) -> bool {
+fn counts_the_sheets_frames(names: &[FrameName], tags: &[Tag], version: &str) -> bool {
     let count = names.len() as u32;
     if tags.iter().any(|tag| tag.to >= count) {
         return false;
     }
     if names.iter().any(|name| name.tag.is_some()) {
-        let is_in_place = |(name, place): (&Name, u32)| {
+        let is_in_place = |(name, place): (&FrameName, u32)| {
             (name.tag).is_none_or(|tag| (tags[tag].from..=tags[tag].to).contains(&place))
         };
         return names.iter().zip(0..).all(is_in_place);

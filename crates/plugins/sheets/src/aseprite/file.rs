@@ -10,7 +10,7 @@ use super::blend::AseBlendMode;
 use super::bytes::Bytes;
 use super::cel::{AseTileset, Cel};
 use super::palette::PaletteChange;
-use crate::sheets::Tag;
+use crate::exports::Tag;
 
 const FILE_MAGIC: u16 = 0xa5e0;
 const FRAME_MAGIC: u16 = 0xf1fa;

@@ -1,6 +1,9 @@
 //! One node type over both XML and JSON, which knows its position in its file for errors.
 //!
-//! Tiled uses the same keys in both formats, so one reader serves the two.
+//! Sheets and Tiled maps come in both formats with the same keys, so one reader serves the two.
+
+mod warnings;
+mod xml;
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -8,28 +11,33 @@ use std::rc::Rc;
 
 use quadrille_ecs::{Error, Result};
 use quadrille_formats::asset_path::AssetPath;
-use quadrille_formats::json;
-use quadrille_formats::json::JsonKind;
+use quadrille_formats::json::{self, JsonKind};
 use quadrille_formats::spelling::{help, quoted};
 
-use crate::xml;
+pub use warnings::Warnings;
 
 /// How deep elements, arrays and objects may nest.
 pub const MAX_DEPTH: usize = 64;
 
 /// A text file.
-pub struct Source {
-    pub path: AssetPath,
+struct Source {
+    path: AssetPath,
     /// What messages call it.
-    pub name: String,
-    pub text: String,
+    name: String,
+    text: String,
 }
 
 /// A byte offset in a file. Its line and column are computed only for a message.
 #[derive(Clone)]
-pub struct Place(pub Rc<Source>, pub usize);
+pub struct DocPlace(Rc<Source>, usize);
 
-impl Place {
+impl DocPlace {
+    /// The file that it is in.
+    pub fn file(&self) -> AssetPath {
+        self.0.path
+    }
+
+    /// An error that starts with the file's name, the line and the column.
     pub fn error(&self, cause: impl Display) -> Error {
         let before = &self.0.text[..self.1];
         let line = 1 + before.bytes().filter(|&byte| byte == b'\n').count();
@@ -38,9 +46,16 @@ impl Place {
     }
 }
 
-/// Parses a file as XML or as JSON, whichever it is, and gives `read` the root.
-pub fn parse<T>(source: Source, read: impl FnOnce(DocNode) -> Result<T>) -> Result<T> {
-    let source = &Rc::new(source);
+/// Parses a file as XML or as JSON, whichever it is, and gives `read` the root. `name` is what
+/// messages call the file.
+pub fn parse<T>(
+    path: AssetPath,
+    name: &str,
+    text: String,
+    read: impl FnOnce(DocNode) -> Result<T>,
+) -> Result<T> {
+    let name = name.to_owned();
+    let source = &Rc::new(Source { path, name, text });
     if source.text.trim_start().starts_with('<') {
         let document = xml::parse(source)?;
         let raw = RawNode::Xml(document.root_element());
@@ -55,18 +70,21 @@ pub fn parse<T>(source: Source, read: impl FnOnce(DocNode) -> Result<T>) -> Resu
 #[derive(Clone, Copy)]
 pub struct DocNode<'a> {
     source: &'a Rc<Source>,
-    pub raw: RawNode<'a>,
+    raw: RawNode<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum RawNode<'a> {
+enum RawNode<'a> {
     Xml(roxmltree::Node<'a, 'a>),
     Json(json::JsonNode<'a>),
 }
 
 /// What an attribute, or a JSON string, number or boolean, can be read as.
 pub trait Scalar: Sized {
+    /// What an error says was expected, such as "a number".
     const WHAT: &str;
+
+    /// `None` if the text is not one.
     fn of(text: &str) -> Option<Self>;
 }
 
@@ -139,18 +157,21 @@ impl<'a> DocNode<'a> {
         (self.tag().map(str::to_owned)).map_or_else(|| self.text("type"), Ok)
     }
 
+    /// The file that it is in.
     pub fn file(self) -> AssetPath {
         self.source.path
     }
 
-    pub fn place(self) -> Place {
+    /// Where it starts.
+    pub fn place(self) -> DocPlace {
         let offset = match self.raw {
             RawNode::Xml(element) => element.range().start,
             RawNode::Json(value) => value.start(),
         };
-        Place(Rc::clone(self.source), offset)
+        DocPlace(Rc::clone(self.source), offset)
     }
 
+    /// An error about it, with its place.
     pub fn error(self, cause: impl Display) -> Error {
         self.place().error(cause)
     }
@@ -188,20 +209,23 @@ impl<'a> DocNode<'a> {
         let read = |found: roxmltree::Attribute| {
             T::of(found.value()).ok_or_else(|| {
                 let cause = format!("expected {}, found {}", T::WHAT, quoted(found.value()));
-                Place(Rc::clone(self.source), found.range().start).error(cause)
+                DocPlace(Rc::clone(self.source), found.range().start).error(cause)
             })
         };
         element.attribute_node(key).map(read).transpose()
     }
 
+    /// As [`get`](Self::get), with a default.
     pub fn or<T: Scalar>(self, key: &str, default: T) -> Result<T> {
         Ok(self.get(key)?.unwrap_or(default))
     }
 
+    /// As [`get`](Self::get), for text that is empty by default.
     pub fn text(self, key: &str) -> Result<String> {
         self.or(key, String::new())
     }
 
+    /// As [`get`](Self::get), for a value that must be there.
     pub fn need<T: Scalar>(self, key: &str) -> Result<T> {
         self.get(key)?.ok_or_else(|| self.missing(key))
     }
@@ -225,6 +249,7 @@ impl<'a> DocNode<'a> {
         })
     }
 
+    /// The error that it lacks `key`.
     pub fn missing(self, key: &str) -> Error {
         self.error(format!("`{key}` is missing"))
     }
@@ -243,10 +268,12 @@ impl<'a> DocNode<'a> {
         Some(self.with(raw))
     }
 
+    /// As [`child`](Self::child), for one that must be there.
     pub fn need_child(self, key: &str) -> Result<DocNode<'a>> {
         self.child(key).ok_or_else(|| self.missing(key))
     }
 
+    /// Which kind of JSON value it is. `None` for XML.
     pub fn json_kind(self) -> Option<JsonKind> {
         match self.raw {
             RawNode::Xml(_) => None,

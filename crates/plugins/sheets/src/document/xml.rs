@@ -5,13 +5,13 @@ use std::rc::Rc;
 use quadrille_ecs::{Error, Result};
 use roxmltree::{Document, ParsingOptions};
 
-use crate::document::{MAX_DEPTH, Place, Source};
+use super::{DocPlace, MAX_DEPTH, Source};
 
 const MAX_NODES: u32 = 20_000_000;
 
-pub fn parse(source: &Rc<Source>) -> Result<Document<'_>> {
+pub(super) fn parse(source: &Rc<Source>) -> Result<Document<'_>> {
     if let Some((offset, cause)) = find_limit_violation(&source.text) {
-        return Err(Place(Rc::clone(source), offset).error(cause));
+        return Err(DocPlace(Rc::clone(source), offset).error(cause));
     }
     let options = ParsingOptions {
         // Early versions of Tiled wrote a doctype.
@@ -21,7 +21,7 @@ pub fn parse(source: &Rc<Source>) -> Result<Document<'_>> {
     };
     Document::parse_with_options(&source.text, options).map_err(|error| {
         use roxmltree::Error::*;
-        let end = Place(Rc::clone(source), source.text.len());
+        let end = DocPlace(Rc::clone(source), source.text.len());
         let (name, at) = (&source.name, error.pos());
         let cause = error.to_string().replace(&format!(" at {at}"), "");
         match error {
