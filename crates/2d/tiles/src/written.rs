@@ -66,7 +66,7 @@ impl Serialize for TileMap {
     }
 }
 
-/// Describes [`Written`].
+// Describes `Written`.
 impl HasSchema for TileMap {
     fn schema() -> Schema {
         const fn optional(name: &'static str, ty: SchemaFn, doc: &'static str) -> Field {
