@@ -140,3 +140,38 @@ fn a_check_names_the_bad_line_of_its_file() {
         "{said}"
     );
 }
+
+#[test]
+fn a_patch_deletes_an_entity_that_its_importer_has_filled() -> Result {
+    let folder = tempfile::tempdir()?;
+    let level = folder.path().join("sky.json");
+    fs::write(folder.path().join("sky.forecast"), "5 1 2")?;
+    fs::write(&level, r#"[{ "name": "sky", "forecast": "sky.forecast" }]"#)?;
+    let save = app().level(&level).start()?.save()?;
+    fs::write(&level, "[]")?;
+    let mut game = app().level(&level).start()?;
+    game.load(&save)?;
+    assert_eq!(game.world().len(), 0);
+    Ok(())
+}
+
+#[test]
+fn only_a_flag_that_leaves_the_world_alone_goes_with_a_replay() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(windy(&folder, &[], "--headless --ticks 3 --record r").0);
+    assert!(windy(&folder, &[], "--headless --replay r --show-colliders").0);
+    let (is_ok, said) = windy(&folder, &[], "--headless --replay r --wind 5");
+    assert!(
+        !is_ok && said.contains("cannot go with `--replay`"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_check_passes_a_prefab_that_each_copy_completes() {
+    let level = r#"{ "prefabs": { "wall": { "collider": "fill" } }, "entities": [{ "forecast": "sky.forecast" }] }"#;
+    let files = [("sky.json", level), ("sky.forecast", "0 1 2")];
+    let folder = tempfile::tempdir().unwrap();
+    let (is_ok, said) = windy(&folder, &files, "--check --level sky.json");
+    assert!(is_ok, "{said}");
+}

@@ -30,6 +30,7 @@ pub use quadrille_draw::{
 pub use quadrille_draw_list::{
     Batch, Depth, DrawPass, Orientation, Pixels, Quad, QuadStyle, ViewTransform,
 };
+pub use quadrille_ecs::reflect::ComponentType;
 #[cfg(feature = "console")]
 pub use quadrille_edit::{EditContext, GameConsole};
 #[cfg(feature = "editor")]

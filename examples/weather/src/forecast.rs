@@ -18,7 +18,11 @@ pub(crate) struct Changes {
     winds: Map<u64, Vec2>,
 }
 
-pub(crate) fn follow(forecasts: Query<&Changes>, mut wind: ResMut<Wind>, time: Res<Time>) {
+pub(crate) fn follow(
+    forecasts: Query<&Changes, With<Forecast>>,
+    mut wind: ResMut<Wind>,
+    time: Res<Time>,
+) {
     for changes in &forecasts {
         if let Some(&velocity) = changes.winds.get(&time.tick()) {
             wind.0 = velocity;

@@ -39,6 +39,9 @@ impl Plugin for WeatherPlugin {
         game.require_resource::<Wind>();
         game.add_systems(WIND, (forecast::follow, blow))?;
         game.add_importer(forecast::ForecastImporter);
+        // What was read from a file is not the player's progress.
+        let read = ComponentType::of::<forecast::Changes>();
+        game.merge_rules()?.derived.push(read);
         game.add_painter(paint_windsock);
         tools::add(game)
     }

@@ -29,7 +29,9 @@ impl Plugin for DrawPlugin {
         game.require_resource::<Background>();
         game.transients_mut().insert_resource(Canvas::default());
         game.transients_mut().resource_or_default::<Drawing>();
-        game.set_drawer(EntityDrawer);
+        if !game.has_drawer() {
+            game.set_drawer(EntityDrawer);
+        }
         game.add_check(|game| {
             let world = game.world();
             let sprites = Vec::from_iter(world.query_ref::<&Sprite, ()>().iter().copied());

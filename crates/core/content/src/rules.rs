@@ -27,15 +27,22 @@ pub struct MergeRules {
     /// Marks a new top-level entity as a part of the scene of this name.
     pub join_scene: Option<fn(&mut World, Entity, &str) -> Result>,
     /// The engine's components in which a change counts as the player's progress. Its others change
-    /// by themselves, or only say how a thing looks. A change to any other component always counts.
+    /// by themselves, or only say how a thing looks. A change to any other component counts,
+    /// unless it is `derived`.
     pub progress: Vec<ComponentType>,
+    /// The components that are not progress, such as those that an importer fills from a file. An
+    /// entity that a patch deletes goes even if play has given it one of these.
+    pub derived: Vec<ComponentType>,
     /// The components that are merged in bulk.
     pub bulk: Vec<(ComponentType, BulkMerge)>,
 }
 
 impl MergeRules {
     pub(crate) fn is_progress(&self, kind: ComponentType) -> bool {
-        self.progress.contains(&kind) || !kind.name().starts_with("quadrille:")
+        match kind.name().starts_with("quadrille:") {
+            true => self.progress.contains(&kind),
+            false => !self.derived.contains(&kind),
+        }
     }
 
     pub(crate) fn merge_bulk(

@@ -105,9 +105,6 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
     with_default(NoSubscriber::new(), || game.check()).map_err(|error| error.context(name))?;
     let named = named_files(game.world());
     let contents = entities(game);
-    if named.is_empty() {
-        return Ok(contents);
-    }
     let mut problems = game.with_files(|_, files| {
         let problem = |(&path, place)| {
             let error = check_named(path, files).err()?;
@@ -118,15 +115,18 @@ fn describe_level(name: &str, game: &mut Game) -> Result<String> {
     if problems.is_empty() {
         // Only the code that uses a file knows which type it must be. Drawing finds mistakes such
         // as a sound used as a sprite.
-        let draw = || game.draw_still().and_then(|_| game.check());
-        with_default(NoSubscriber::new(), draw)?;
-        let mut found = game.problems();
-        found.extend(with_default(NoSubscriber::new(), || {
-            prefab_asset_problems(game)
-        }));
+        let find = || -> Result<_> {
+            if named.is_empty() {
+                return Ok(game.problems());
+            }
+            game.draw_still().and_then(|_| game.check())?;
+            Ok([game.problems(), prefab_asset_problems(game)].concat())
+        };
+        let found = with_default(NoSubscriber::new(), find)?;
         problems.extend(found.iter().map(|problem| format!("{name}: {problem}")));
     }
     match problems.is_empty() {
+        true if named.is_empty() => Ok(contents),
         true => Ok(format!(
             "{contents} and {}",
             format_count(named.len() as u64, "file", "files")
@@ -147,14 +147,11 @@ fn prefab_asset_problems(game: &mut Game) -> Vec<String> {
         // The name is used only in messages, so it does not matter if it is taken.
         _ = game.world_mut().set_name(copy, &prefab);
         let imported = game.with_files(|world, files| files.import(world));
-        let checked = game.check();
-        let problems = (imported
-            .and(checked)
-            .err()
-            .map(|error| error.to_string())
-            .into_iter())
-        .chain(game.problems())
-        .filter(|problem| known.insert(problem.clone()));
+        // A refusal means nothing here, as each copy may be given what the prefab lacks.
+        _ = game.check();
+        let problems = (imported.err().map(|error| error.to_string()).into_iter())
+            .chain(game.problems())
+            .filter(|problem| known.insert(problem.clone()));
         found.extend(problems.map(|problem| format!("prefab `{prefab}`: {problem}")));
         game.world_mut().restore(&level);
     }

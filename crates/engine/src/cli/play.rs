@@ -155,7 +155,18 @@ fn set_up(mut app: App, flags: &Flags) -> Result<Game> {
         game.world_mut().resource_mut::<Time>()?.set_rate(hertz)?;
     }
     for (flag, value) in &flags.added {
+        let before = flags
+            .replay
+            .is_some()
+            .then(|| game.checksum())
+            .transpose()?;
         flag.apply(&mut game, value)?;
+        if before.is_some() && before != Some(game.checksum()?) {
+            let name = flag.name;
+            return Err(
+                format!("`--{name}` changes the world, so it cannot go with `--replay`").into(),
+            );
+        }
     }
     Ok(game)
 }

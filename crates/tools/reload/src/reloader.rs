@@ -32,11 +32,12 @@ impl Plugin for ReloadPlugin {
     const NAME: &str = "quadrille:reload";
 
     fn build(self, game: &mut Game) -> Result {
-        game.add_plugin(DrawPlugin)?;
-        game.add_systems(
-            Phase::LATE_DRAW,
-            banner::draw.named("quadrille:reload_problems"),
-        )?;
+        if game.has_plugin::<DrawPlugin>() {
+            game.add_systems(
+                Phase::LATE_DRAW,
+                banner::draw.named("quadrille:reload_problems"),
+            )?;
+        }
         game.assets().prefer_disk();
         game.assets().reload_log().take_reads();
         game.keep_in_snapshots::<Origins>();

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use quadrille_content::{MergeRules, Release};
+use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::{Error, Resource, Result, World};
 
 use super::{Drawer, Flag, Game, Session};
@@ -17,6 +18,7 @@ use crate::files::Importer;
 /// use quadrille_runtime::{Game, Phase, Plugin};
 ///
 /// #[resource]
+/// #[derive(Default)]
 /// struct Rainfall(u32);
 ///
 /// fn rain(mut rainfall: ResMut<Rainfall>) {
@@ -29,7 +31,7 @@ use crate::files::Importer;
 ///     const NAME: &str = "weather";
 ///
 ///     fn build(self, game: &mut Game) -> Result {
-///         game.world_mut().insert_resource(Rainfall(0));
+///         game.require_resource::<Rainfall>();
 ///         game.add_systems(Phase::PHYSICS.after("weather"), rain)
 ///     }
 /// }
@@ -148,7 +150,8 @@ impl Game {
     }
 
     /// Adds a function that runs before each new tick, outside a network match. What it changes
-    /// counts as an edit, so the game's rules belong in systems and not here.
+    /// counts as an edit, so the game's rules belong in systems and not here. A replay has those edits
+    /// already, so a hook should make none while the game [is replaying](Self::is_replaying).
     pub fn add_tick_hook(&mut self, hook: impl FnMut(&mut Game) -> Result + Send + 'static) {
         self.plugins.tick_hooks.push(Box::new(hook));
     }
@@ -183,6 +186,11 @@ impl Game {
         self.plugins.drawer = Some(Box::new(drawer));
     }
 
+    /// Whether a drawer has been set.
+    pub fn has_drawer(&self) -> bool {
+        self.plugins.drawer.is_some()
+    }
+
     /// Inserts a resource's default unless the world has it: now, and after every load.
     pub fn require_resource<R: Resource + Default>(&mut self) {
         let insert = |world: &mut World| {
@@ -197,7 +205,17 @@ impl Game {
     /// Has snapshots hold a copy of a transient resource, so that it is rewound with the world,
     /// though it is never saved or hashed. It starts as its default, and a load resets it to that.
     /// It should be cheap to clone.
+    ///
+    /// # Panics
+    ///
+    /// If the resource is not transient, since a load would then lose it.
     pub fn keep_in_snapshots<R: Resource + Clone + Default>(&mut self) {
+        let kind = ResourceType::of::<R>();
+        assert!(
+            kind.is_transient(),
+            "`{}` is saved, so snapshots hold it already",
+            kind.name()
+        );
         let ty = TypeId::of::<R>();
         if self.plugins.kept.iter().all(|kept| kept.ty != ty) {
             self.world.resource_or_default::<R>();
@@ -217,10 +235,13 @@ impl Game {
         Ok(&mut self.world.resource_mut::<Release>()?.rules)
     }
 
-    /// Runs one of the lists of hooks, up to the first that fails. A hook may add more.
+    /// Runs all the hooks of one list, and returns the first error. A hook may add more.
     pub(super) fn run_hooks(&mut self, list: fn(&mut Plugins) -> &mut Vec<Hook>) -> Result {
         let mut hooks = std::mem::take(list(&mut self.plugins));
-        let outcome = hooks.iter_mut().try_for_each(|hook| hook(self));
+        let mut outcome = Ok(());
+        for hook in &mut hooks {
+            outcome = outcome.and(hook(self));
+        }
         hooks.append(list(&mut self.plugins));
         *list(&mut self.plugins) = hooks;
         outcome

@@ -143,3 +143,9 @@ fn game_with_no_drawer_says_what_to_add() {
     let error = Game::new("").draw_still().unwrap_err().to_string();
     assert!(error.ends_with("add `DrawPlugin` to it"), "{error}");
 }
+
+#[test]
+#[should_panic = "`turns` is saved"]
+fn saved_resource_cannot_be_kept_as_a_transient() {
+    Game::new("").keep_in_snapshots::<Turns>();
+}
