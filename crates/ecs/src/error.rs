@@ -44,10 +44,12 @@ impl Error {
         self
     }
 
-    /// Reports `later` on the lines after this error.
-    pub(crate) fn and(mut self, later: Error) -> Self {
-        self.0.message += &format!("\n{later}");
-        self
+    /// Reports this error on the lines after the `earlier` one, or as the first.
+    pub(crate) fn add_to(self, earlier: &mut Option<Error>) {
+        match earlier {
+            Some(earlier) => earlier.0.message += &format!("\n{self}"),
+            None => *earlier = Some(self),
+        }
     }
 }
 

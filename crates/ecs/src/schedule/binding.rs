@@ -2,10 +2,9 @@
 //! describes them for the world's records.
 
 use super::Schedule;
-use super::node::SystemNode;
+use super::node::{StateTrigger, SystemNode};
 use super::state_keys::DeclaredSystem;
 use crate::error::{Error, Result};
-use crate::state::StateEdge;
 use crate::system::{Binder, Claims, SharedSystem, StateLayout, SystemBody};
 use crate::world::World;
 use crate::world::system_state::SystemRecord;
@@ -81,10 +80,7 @@ impl SystemNode {
             SystemBody::Exclusive(_) => None,
         };
         let mut declared = describe(body, &self.key, self.path)?;
-        let triggers = self.state_triggers().map(|on| match on.edge {
-            StateEdge::Enter => format!("entering {}", on.label),
-            StateEdge::Exit => format!("leaving {}", on.label),
-        });
+        let triggers = self.state_triggers().map(StateTrigger::describe);
         declared.record = SystemRecord {
             named: self.pinned_key.is_some(),
             triggers: triggers.collect(),

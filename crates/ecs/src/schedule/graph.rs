@@ -3,9 +3,7 @@
 use super::node::{SystemNode, Trigger};
 use super::order;
 use crate::bits::IndexSet;
-use crate::state::StateEdge;
 use crate::system::Claim;
-use std::fmt::Write;
 
 pub struct Dependency {
     /// The place of the earlier system.
@@ -62,27 +60,11 @@ fn reason(earlier: &SystemNode, later: &SystemNode) -> Option<String> {
     earlier.claims.iter().find_map(clash)
 }
 
-/// The hooks, then the systems with their edges, a line each.
-pub fn describe(hooks: &[SystemNode], systems: &[SystemNode], edges: &[Vec<Dependency>]) -> String {
-    let mut text = String::new();
-    for hook in hooks {
-        _ = writeln!(text, "{} ({})", hook.key, triggers(hook));
-    }
-    for (system, edges) in systems.iter().zip(edges) {
-        _ = writeln!(text, "{}", system.key);
-        for Dependency { from, reason } in edges {
-            _ = writeln!(text, "  after {}: {reason}", systems[*from].key);
-        }
-    }
-    text
-}
-
 /// When a hook runs.
 pub fn triggers(hook: &SystemNode) -> String {
     let triggers = hook.triggers.iter().map(|trigger| match trigger {
         Trigger::Setup => "once".to_owned(),
-        Trigger::State(on) if on.edge == StateEdge::Enter => format!("on entering {}", on.label),
-        Trigger::State(on) => format!("on leaving {}", on.label),
+        Trigger::State(on) => format!("on {}", on.describe()),
     });
     Vec::from_iter(triggers).join(", ")
 }

@@ -402,18 +402,24 @@ impl Schedule {
     /// ```
     pub fn graph(&self) -> Result<String> {
         order::check_labels(&self.nodes)?;
-        let (hooks, systems) = self.nodes.split_at(self.hooks);
-        Ok(graph::describe(hooks, systems, &graph::edges(systems)))
+        let (systems, mut text) = (self.systems(), String::new());
+        for system in &systems {
+            text += &match &system.triggers {
+                Some(triggers) => format!("{} ({triggers})\n", system.key),
+                None => format!("{}\n", system.key),
+            };
+            for (earlier, reason) in &system.waits_for {
+                text += &format!("  after {}: {reason}\n", systems[*earlier].key);
+            }
+        }
+        Ok(text)
     }
 }
 
 fn collect_failure(node: &mut SystemNode, failures: &mut Option<Error>) {
     if let Some(error) = node.failure.take() {
         let error = error.context(format!("system `{}` failed", node.key));
-        *failures = Some(match failures.take() {
-            Some(earlier) => earlier.and(error),
-            None => error,
-        });
+        error.add_to(failures);
     }
 }
 

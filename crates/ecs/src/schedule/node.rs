@@ -85,6 +85,16 @@ pub struct StateTrigger {
 
 type StateTest = dyn Fn(&dyn Any) -> bool + Send;
 
+impl StateTrigger {
+    /// As `entering Screen::Play`. Saves record this text.
+    pub fn describe(&self) -> String {
+        match self.edge {
+            StateEdge::Enter => format!("entering {}", self.label),
+            StateEdge::Exit => format!("leaving {}", self.label),
+        }
+    }
+}
+
 impl Trigger {
     pub fn state<S: State>(edge: StateEdge, state: S) -> Self {
         Trigger::State(StateTrigger {
@@ -341,10 +351,7 @@ impl SystemNode {
         };
         let applied = catch_unwind(AssertUnwindSafe(|| system.apply(world)));
         if let Some(error) = world.command_failure.take() {
-            self.failure = Some(match self.failure.take() {
-                Some(own) => own.and(error),
-                None => error,
-            });
+            error.add_to(&mut self.failure);
         }
         applied
     }

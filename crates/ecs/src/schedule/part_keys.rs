@@ -90,13 +90,13 @@ impl<'a> KeyAssigner<'a> {
     }
 
     /// The parts in order, among the parameters that have none.
-    fn slots(&self, record: &SystemRecord) -> Vec<Slot> {
+    fn slots(&self, record: &SystemRecord) -> Vec<ParameterSlot> {
         let stateful = BTreeSet::from_iter(record.parts.iter().map(|part| part.1));
         let stateless = (0..record.parameters.len()).filter(|place| !stateful.contains(place));
         let parts = (record.parts.iter().enumerate()).map(|(place, part)| (part.1, Some(place)));
         let mut slots = Vec::from_iter(parts.chain(stateless.map(|place| (place, None))));
         slots.sort_unstable();
-        let slot = |(parameter, part): (usize, Option<usize>)| Slot {
+        let slot = |(parameter, part): (usize, Option<usize>)| ParameterSlot {
             ty: (record.parameters.get(parameter)).map(|ty| self.splitter.words(ty)),
             parameter,
             part,
@@ -105,7 +105,7 @@ impl<'a> KeyAssigner<'a> {
     }
 }
 
-struct Slot {
+struct ParameterSlot {
     parameter: usize,
     /// The words of the parameter's type, if that is known.
     ty: Option<Vec<String>>,

@@ -40,7 +40,7 @@ impl World {
         let mut keys = KeyAssigner::new(&states, self.unknown_data.is_foreign());
         keys.add_unrecorded(schedule, &mut old);
         keys.reserved.extend(self.unknown_data.system_paths());
-        let new = keys.systems(schedule, &old, systems, Level::Systems)?;
+        let new = keys.systems(schedule, &old, systems, ListOf::Systems)?;
 
         let owned = parts_of(schedule, &new);
         let described = Vec::from_iter(old.into_iter().filter(SystemRecord::is_described));
@@ -91,7 +91,7 @@ pub fn check_size(old: usize, new: usize) -> Result<(usize, usize)> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Level {
+enum ListOf {
     Systems,
     /// They have no names to go by.
     Conditions,
@@ -166,13 +166,13 @@ impl<'a> KeyAssigner<'a> {
         within: &str,
         old: &[SystemRecord],
         new: &[&DeclaredSystem],
-        level: Level,
+        list_of: ListOf,
     ) -> Result<Vec<SystemRecord>> {
         let mut records = Vec::from_iter(new.iter().map(|new| new.record.clone()));
         let is_rebuilt = old.iter().all(|old| old.origin.is_none());
         let partners = match is_rebuilt && are_same(old, &records) {
             true => (0..old.len()).map(Some).collect(),
-            false => self.pair_systems(within, old, new, level)?,
+            false => self.pair_systems(within, old, new, list_of)?,
         };
         let reserved = self
             .reserved
@@ -187,7 +187,7 @@ impl<'a> KeyAssigner<'a> {
                 let path = format!("{within}/{key}");
                 let conditions = Vec::from_iter(&new[place].conditions);
                 record.conditions =
-                    self.systems(&path, &old.conditions, &conditions, Level::Conditions)?;
+                    self.systems(&path, &old.conditions, &conditions, ListOf::Conditions)?;
                 let parts = self.parts(&path, old, new[place])?;
                 (record.parts.iter_mut().zip(parts)).for_each(|(part, key)| part.0 = key);
             }
@@ -202,14 +202,14 @@ impl<'a> KeyAssigner<'a> {
         within: &str,
         old: &[SystemRecord],
         new: &[&DeclaredSystem],
-        level: Level,
+        list_of: ListOf,
     ) -> Result<Vec<Option<usize>>> {
         let size = check_size(old.len(), new.len())?;
         let olds = Vec::from_iter(old.iter().map(|old| self.splitter.describe(old)));
         let news = Vec::from_iter(new.iter().map(|new| self.splitter.describe(&new.record)));
         let unchanged = unchanged_namesakes(&olds, &news);
         let may_be = |old: &Signature, new: &Signature| {
-            level == Level::Conditions
+            list_of == ListOf::Conditions
                 || old.is_namesake_of(new)
                     && (!self.is_foreign
                         || !old.record.is_described()
@@ -246,7 +246,7 @@ impl<'a> KeyAssigner<'a> {
                 pairing.old_of[new].is_none()
                     && was.shares_state_with(is)
                     && (closest.contains(&new)
-                        || level == Level::Systems && may_be(was, is) && was.has_a_part_of(is))
+                        || list_of == ListOf::Systems && may_be(was, is) && was.has_a_part_of(is))
             };
             let mut candidates = Vec::from_iter((0..new.len()).filter(is_candidate));
             if let Some(partner) = pairing.new_of[place] {
@@ -258,7 +258,7 @@ impl<'a> KeyAssigner<'a> {
             }
             if !candidates.is_empty() {
                 let candidates = Vec::from_iter(candidates.iter().map(|&new| news[new].record));
-                return Err(undecided_system(within, was.record, &candidates, level));
+                return Err(undecided_system(within, was.record, &candidates, list_of));
             }
         }
         Ok(pairing.old_of)
@@ -324,7 +324,7 @@ fn undecided_system(
     within: &str,
     old: &SystemRecord,
     candidates: &[&SystemRecord],
-    level: Level,
+    list_of: ListOf,
 ) -> Error {
     let candidates = candidates
         .iter()
@@ -333,14 +333,14 @@ fn undecided_system(
         old.name.escape_debug(),
         Vec::from_iter(candidates).join(" or "),
     );
-    match level {
-        Level::Systems => Error::new(format!(
+    match list_of {
+        ListOf::Systems => Error::new(format!(
             "cannot tell whether the saved state of system `{name}` in `{within}` belongs to {candidates}"
         ))
         .help(format!(
             "add `.named(\"{name}\")` to the system that had it, if that is still there, and give the others names too"
         )),
-        Level::Conditions => Error::new(format!(
+        ListOf::Conditions => Error::new(format!(
             "cannot tell whether the saved state of a condition of system `{within}` belongs to {candidates}"
         ))
         .help("make the new condition a function of its own, with a `Local` of a type of its own"),

@@ -72,10 +72,7 @@ impl Builder {
             Form::Opaque => return None,
             Form::Unit | Form::Option(_) => Value::Null,
             Form::Bool => Value::Bool(false),
-            Form::Integer { min, .. } => {
-                let number = (number as i128).max(min);
-                u128::try_from(number).map_or(Value::Negative(number), Value::Unsigned)
-            }
+            Form::Integer { min, .. } => Value::signed((number as i128).max(min)),
             Form::Float => Value::Float(number),
             Form::Text | Form::Asset => text(if self.number == 0.0 { "" } else { "a" }),
             Form::Char => text("a"),

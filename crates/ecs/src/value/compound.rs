@@ -1,6 +1,18 @@
-//! Implements serde's seven traits for compound values in terms of two shapes, sequences and maps.
+//! What the two serializers share: macros that spell out serde's many methods and traits.
 
-/// Implements them all by a type's `item`, `key`, `field`,
+/// Methods of a `Serializer` that each return `$ok`, and have one expression for a body. In that,
+/// `$this` is the serializer.
+macro_rules! methods {
+    ($this:ident -> $ok:ty: $($method:ident($($value:tt: $type:ty),*) => $body:expr;)*) => {$(
+        #[inline]
+        fn $method(self, $($value: $type),*) -> Result<$ok> {
+            let $this = self;
+            $body
+        }
+    )*};
+}
+
+/// Implements serde's seven traits for compound values, by a type's `item`, `key`, `field`,
 /// `end_seq` and `end_map`.
 macro_rules! compound {
     ($parts:ty, $ok:ty) => {
@@ -30,4 +42,4 @@ macro_rules! compound {
     };
 }
 
-pub(super) use compound;
+pub(super) use {compound, methods};

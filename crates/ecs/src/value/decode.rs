@@ -8,7 +8,7 @@ use std::any::type_name;
 
 use super::error::{Result, check_f32, deeper};
 use super::traits::{visit_negative, visit_unsigned};
-use super::{Value, ValueError, tag};
+use super::{StaticStr, Value, ValueError, tag};
 use crate::entity::ENTITY_TOKEN;
 
 /// Reads the values that an [`Encoder`](super::Encoder) wrote, in order.
@@ -259,8 +259,6 @@ macro_rules! reads {
     )+)*};
 }
 
-type Name = &'static str;
-
 impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     type Error = ValueError;
 
@@ -279,7 +277,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     reads! { decoder, visitor:
-        deserialize_unit() | deserialize_unit_struct(Name) =>
+        deserialize_unit() | deserialize_unit_struct(StaticStr) =>
             decoder.require(tag::NULL, "nothing").and_then(|()| visitor.visit_unit());
         deserialize_bool() | deserialize_i8() | deserialize_i16() | deserialize_i32() | deserialize_i64()
         | deserialize_i128() | deserialize_u128() | deserialize_f64() | deserialize_bytes()
@@ -288,9 +286,9 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             visitor.visit_u64(decoder.unsigned()?);
         deserialize_char() | deserialize_str() | deserialize_string() =>
             visitor.visit_borrowed_str(decoder.string()?);
-        deserialize_seq() | deserialize_tuple(usize) | deserialize_tuple_struct(Name, usize) =>
+        deserialize_seq() | deserialize_tuple(usize) | deserialize_tuple_struct(StaticStr, usize) =>
             decoder.between(tag::SEQ, "a sequence", |items| visitor.visit_seq(items));
-        deserialize_struct(Name, &'static [Name]) =>
+        deserialize_struct(StaticStr, &'static [StaticStr]) =>
             decoder.between(tag::MAP, "a struct or a map", |entries| visitor.visit_map(entries));
     }
 
@@ -330,7 +328,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        name: Name,
+        name: StaticStr,
         visitor: V,
     ) -> Result<V::Value> {
         if name == ENTITY_TOKEN {
@@ -343,8 +341,8 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     #[inline]
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: Name,
-        _: &'static [Name],
+        _: StaticStr,
+        _: &'static [StaticStr],
         visitor: V,
     ) -> Result<V::Value> {
         if self.peek()? != tag::MAP {

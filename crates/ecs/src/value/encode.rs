@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
-use super::compound::compound;
+use super::compound::{compound, methods};
 use super::error::deeper;
-use super::{ValueError, tag};
+use super::{StaticStr, ValueError, tag};
 use crate::entity::ENTITY_TOKEN;
 
 type Result<T = ()> = super::error::Result<T>;
@@ -240,28 +240,6 @@ impl Encoder {
     }
 }
 
-macro_rules! scalars {
-    ($encoder:ident: $($method:ident($($value:ident: $type:ty),*) => $write:expr;)*) => {$(
-        #[inline]
-        fn $method(self, $($value: $type),*) -> Result {
-            let $encoder = self;
-            $write
-        }
-    )*};
-}
-
-macro_rules! opens {
-    ($encoder:ident: $($method:ident($($value:tt: $type:ty),*) => $open:expr;)*) => {$(
-        #[inline]
-        fn $method(self, $($value: $type),*) -> Result<CompoundEncoder<'a>> {
-            let $encoder = self;
-            $open
-        }
-    )*};
-}
-
-type Name = &'static str;
-
 impl<'a> Serializer for &'a mut Encoder {
     type Ok = ();
     type Error = ValueError;
@@ -273,11 +251,11 @@ impl<'a> Serializer for &'a mut Encoder {
     type SerializeStruct = CompoundEncoder<'a>;
     type SerializeStructVariant = CompoundEncoder<'a>;
 
-    scalars! { out:
+    methods! { out -> ():
         serialize_unit() => out.byte(tag::NULL);
         serialize_none() => out.byte(tag::NULL);
-        serialize_unit_struct(_name: Name) => out.byte(tag::NULL);
-        serialize_unit_variant(_name: Name, _index: u32, variant: Name) => out.static_name(variant);
+        serialize_unit_struct(_name: StaticStr) => out.byte(tag::NULL);
+        serialize_unit_variant(_name: StaticStr, _index: u32, variant: StaticStr) => out.static_name(variant);
         serialize_bool(value: bool) => out.byte(if value { tag::TRUE } else { tag::FALSE });
         serialize_i8(number: i8) => out.signed(number.into());
         serialize_i16(number: i16) => out.signed(number.into());
@@ -291,14 +269,14 @@ impl<'a> Serializer for &'a mut Encoder {
         serialize_bytes(bytes: &[u8]) => out.sized(tag::BYTES, bytes);
     }
 
-    opens! { out:
+    methods! { out -> CompoundEncoder<'a>:
         serialize_seq(_: Option<usize>) => out.open(tag::SEQ);
         serialize_tuple(_: usize) => out.open(tag::SEQ);
-        serialize_tuple_struct(_: Name, _: usize) => out.open(tag::SEQ);
+        serialize_tuple_struct(_: StaticStr, _: usize) => out.open(tag::SEQ);
         serialize_map(_: Option<usize>) => out.open(tag::MAP);
-        serialize_struct(_: Name, _: usize) => out.open(tag::MAP);
-        serialize_tuple_variant(_: Name, _: u32, variant: Name, _: usize) => out.open_variant(variant, tag::SEQ);
-        serialize_struct_variant(_: Name, _: u32, variant: Name, _: usize) => out.open_variant(variant, tag::MAP);
+        serialize_struct(_: StaticStr, _: usize) => out.open(tag::MAP);
+        serialize_tuple_variant(_: StaticStr, _: u32, variant: StaticStr, _: usize) => out.open_variant(variant, tag::SEQ);
+        serialize_struct_variant(_: StaticStr, _: u32, variant: StaticStr, _: usize) => out.open_variant(variant, tag::MAP);
     }
 
     fn serialize_u128(self, number: u128) -> Result {
@@ -358,7 +336,7 @@ impl<'a> Serializer for &'a mut Encoder {
     }
 
     #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> Result {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: StaticStr, value: &T) -> Result {
         if name == ENTITY_TOKEN {
             self.out.push(tag::ENTITY);
         }
@@ -368,9 +346,9 @@ impl<'a> Serializer for &'a mut Encoder {
     #[inline]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: Name,
+        _: StaticStr,
         _: u32,
-        variant: Name,
+        variant: StaticStr,
         value: &T,
     ) -> Result {
         let mut parts = self.open(tag::MAP)?;
@@ -406,7 +384,7 @@ impl CompoundEncoder<'_> {
     }
 
     #[inline(always)]
-    fn field(&mut self, name: Name, value: &(impl Serialize + ?Sized)) -> Result {
+    fn field(&mut self, name: StaticStr, value: &(impl Serialize + ?Sized)) -> Result {
         self.encoder.static_name(name)?;
         self.item(value)
     }
@@ -429,7 +407,7 @@ impl CompoundEncoder<'_> {
 compound!(CompoundEncoder<'_>, ());
 
 /// The binary encoding of a value, which a [`Decoder`](super::Decoder) reads.
-pub fn encode(value: &impl Serialize) -> crate::Result<Vec<u8>> {
+pub fn encode(value: &impl Serialize) -> crate::error::Result<Vec<u8>> {
     let mut encoder = Encoder::new();
     encoder.encode(value)?;
     Ok(encoder.into_bytes())

@@ -12,10 +12,8 @@ use serde::{Deserialize, forward_to_deserialize_any};
 use super::error::{Result, check_f32, deeper};
 use super::migration::{is_empty_newtype, is_loading, note_dropped, try_newtype};
 use super::traits::{visit_negative, visit_unsigned};
-use super::{Value, ValueError};
+use super::{StaticStr, Value, ValueError};
 use crate::entity::ENTITY_TOKEN;
-
-type Name = &'static str;
 
 /// Reads a tree as a `T`.
 ///
@@ -203,7 +201,11 @@ impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for Reader<'a, L> {
         }
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, name: Name, visitor: V) -> Result<V::Value> {
+    fn deserialize_unit_struct<V: Visitor<'de>>(
+        self,
+        name: StaticStr,
+        visitor: V,
+    ) -> Result<V::Value> {
         if !is_loading() {
             return self.deserialize_any(visitor);
         }
@@ -213,7 +215,7 @@ impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for Reader<'a, L> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        name: Name,
+        name: StaticStr,
         visitor: V,
     ) -> Result<V::Value> {
         match self.value {
@@ -230,7 +232,7 @@ impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for Reader<'a, L> {
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
         self,
-        _: Name,
+        _: StaticStr,
         _: usize,
         visitor: V,
     ) -> Result<V::Value> {
@@ -239,8 +241,8 @@ impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for Reader<'a, L> {
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        name: Name,
-        _: &'static [Name],
+        name: StaticStr,
+        _: &'static [StaticStr],
         visitor: V,
     ) -> Result<V::Value> {
         self.visit_fields(name, visitor)
@@ -248,8 +250,8 @@ impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for Reader<'a, L> {
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: Name,
-        _: &'static [Name],
+        _: StaticStr,
+        _: &'static [StaticStr],
         visitor: V,
     ) -> Result<V::Value> {
         let (name, data) = match self.value {
@@ -382,7 +384,11 @@ impl<'a, 'de, L: Lending<'a, 'de>> de::VariantAccess<'de> for Variant<'a, L> {
         self.read(|data, _| data.visit_numbered_fields(visitor))
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, _: &'static [Name], visitor: V) -> Result<V::Value> {
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        _: &'static [StaticStr],
+        visitor: V,
+    ) -> Result<V::Value> {
         self.read(|data, name| data.visit_fields(name, visitor))
     }
 }

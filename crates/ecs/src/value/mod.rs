@@ -38,6 +38,9 @@ pub use to_value::to_value;
 
 use crate::entity::Entity;
 
+/// How serde passes the name of a type, a field or a variant.
+type StaticStr = &'static str;
+
 /// How deep a value may nest. Every `Some` and newtype counts as a level too.
 pub const MAX_DEPTH: usize = 128;
 
@@ -154,7 +157,7 @@ impl Value {
         }
     }
 
-    fn signed(number: i128) -> Value {
+    pub(crate) fn signed(number: i128) -> Value {
         u128::try_from(number).map_or(Value::Negative(number), Value::Unsigned)
     }
 

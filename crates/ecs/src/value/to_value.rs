@@ -2,9 +2,9 @@
 
 use serde::{Serialize, Serializer};
 
-use super::compound::compound;
+use super::compound::{compound, methods};
 use super::error::deeper;
-use super::{Value, ValueError};
+use super::{StaticStr, Value, ValueError};
 use crate::entity::ENTITY_TOKEN;
 
 type Result<T = Value> = super::error::Result<T>;
@@ -28,7 +28,7 @@ impl ValueSerializer {
         deeper(self.depth).map(|depth| ValueSerializer { depth })
     }
 
-    fn parts(self, variant: Option<&'static str>) -> Result<Parts> {
+    fn parts(self, variant: Option<StaticStr>) -> Result<Parts> {
         let outer = if variant.is_some() {
             self.deeper()?
         } else {
@@ -42,19 +42,11 @@ impl ValueSerializer {
     }
 }
 
-fn tagged(variant: Option<&'static str>, data: Value) -> Value {
+fn tagged(variant: Option<StaticStr>, data: Value) -> Value {
     match variant {
         Some(name) => Value::Map(vec![(Value::String(name.into()), data)]),
         None => data,
     }
-}
-
-macro_rules! scalars {
-    ($($method:ident($value:ident: $type:ty) => $made:expr;)*) => {$(
-        fn $method(self, $value: $type) -> Result {
-            Ok($made)
-        }
-    )*};
 }
 
 impl Serializer for ValueSerializer {
@@ -68,108 +60,65 @@ impl Serializer for ValueSerializer {
     type SerializeStruct = Parts;
     type SerializeStructVariant = Parts;
 
-    scalars! {
-        serialize_bool(value: bool) => Value::Bool(value);
-        serialize_i8(value: i8) => Value::signed(value.into());
-        serialize_i16(value: i16) => Value::signed(value.into());
-        serialize_i32(value: i32) => Value::signed(value.into());
-        serialize_i64(value: i64) => Value::signed(value.into());
-        serialize_i128(value: i128) => Value::signed(value);
-        serialize_u8(value: u8) => Value::Unsigned(value.into());
-        serialize_u16(value: u16) => Value::Unsigned(value.into());
-        serialize_u32(value: u32) => Value::Unsigned(value.into());
-        serialize_u64(value: u64) => Value::Unsigned(value.into());
-        serialize_u128(value: u128) => Value::Unsigned(value);
-        serialize_f32(value: f32) => Value::widened(value);
-        serialize_f64(value: f64) => Value::Float(value);
-        serialize_char(value: char) => Value::String(value.to_string().into());
-        serialize_str(value: &str) => Value::String(value.to_owned().into());
-        serialize_bytes(value: &[u8]) => Value::Bytes(value.to_owned());
-        serialize_unit_struct(_name: &'static str) => Value::Null;
+    methods! { _this -> Value:
+        serialize_bool(value: bool) => Ok(Value::Bool(value));
+        serialize_i8(value: i8) => Ok(Value::signed(value.into()));
+        serialize_i16(value: i16) => Ok(Value::signed(value.into()));
+        serialize_i32(value: i32) => Ok(Value::signed(value.into()));
+        serialize_i64(value: i64) => Ok(Value::signed(value.into()));
+        serialize_i128(value: i128) => Ok(Value::signed(value));
+        serialize_u8(value: u8) => Ok(Value::Unsigned(value.into()));
+        serialize_u16(value: u16) => Ok(Value::Unsigned(value.into()));
+        serialize_u32(value: u32) => Ok(Value::Unsigned(value.into()));
+        serialize_u64(value: u64) => Ok(Value::Unsigned(value.into()));
+        serialize_u128(value: u128) => Ok(Value::Unsigned(value));
+        serialize_f32(value: f32) => Ok(Value::widened(value));
+        serialize_f64(value: f64) => Ok(Value::Float(value));
+        serialize_char(value: char) => Ok(Value::String(value.to_string().into()));
+        serialize_str(value: &str) => Ok(Value::String(value.to_owned().into()));
+        serialize_bytes(value: &[u8]) => Ok(Value::Bytes(value.to_owned()));
+        serialize_unit() => Ok(Value::Null);
+        serialize_none() => Ok(Value::Null);
+        serialize_unit_struct(_: StaticStr) => Ok(Value::Null);
+        serialize_unit_variant(_: StaticStr, _: u32, name: StaticStr) => Ok(Value::String(name.into()));
     }
 
-    fn serialize_unit(self) -> Result {
-        Ok(Value::Null)
-    }
-
-    fn serialize_none(self) -> Result {
-        Ok(Value::Null)
+    methods! { this -> Parts:
+        serialize_seq(_: Option<usize>) => this.parts(None);
+        serialize_tuple(_: usize) => this.parts(None);
+        serialize_tuple_struct(_: StaticStr, _: usize) => this.parts(None);
+        serialize_map(_: Option<usize>) => this.parts(None);
+        serialize_struct(_: StaticStr, _: usize) => this.parts(None);
+        serialize_tuple_variant(_: StaticStr, _: u32, name: StaticStr, _: usize) => this.parts(Some(name));
+        serialize_struct_variant(_: StaticStr, _: u32, name: StaticStr, _: usize) => this.parts(Some(name));
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
         value.serialize(self.deeper()?).map(Value::some)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(
-        self,
-        name: &'static str,
-        value: &T,
-    ) -> Result {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: StaticStr, value: &T) -> Result {
         match value.serialize(self.deeper()?)? {
             Value::Unsigned(bits) if name == ENTITY_TOKEN => Value::entity(bits as u64),
             inner => Ok(inner),
         }
     }
 
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
-        Ok(Value::String(variant.into()))
-    }
-
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &'static str,
+        _: StaticStr,
         _: u32,
-        variant: &'static str,
+        variant: StaticStr,
         value: &T,
     ) -> Result {
         Ok(tagged(Some(variant), value.serialize(self.deeper()?)?))
-    }
-
-    fn serialize_seq(self, _: Option<usize>) -> Result<Parts> {
-        self.parts(None)
-    }
-
-    fn serialize_tuple(self, _: usize) -> Result<Parts> {
-        self.parts(None)
-    }
-
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Parts> {
-        self.parts(None)
-    }
-
-    fn serialize_tuple_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Result<Parts> {
-        self.parts(Some(variant))
-    }
-
-    fn serialize_map(self, _: Option<usize>) -> Result<Parts> {
-        self.parts(None)
-    }
-
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Parts> {
-        self.parts(None)
-    }
-
-    fn serialize_struct_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Result<Parts> {
-        self.parts(Some(variant))
     }
 }
 
 /// A sequence's items, or a map's keys and values in turn.
 struct Parts {
     inner: ValueSerializer,
-    variant: Option<&'static str>,
+    variant: Option<StaticStr>,
     items: Vec<Value>,
 }
 
@@ -183,7 +132,7 @@ impl Parts {
         self.item(key)
     }
 
-    fn field(&mut self, name: &'static str, value: &(impl Serialize + ?Sized)) -> Result<()> {
+    fn field(&mut self, name: StaticStr, value: &(impl Serialize + ?Sized)) -> Result<()> {
         self.items.push(Value::String(name.into()));
         self.item(value)
     }

@@ -31,5 +31,6 @@ pub(crate) use codec::{AnyValue, Copier, DataType, Declaration};
 pub(crate) use names::{computed_name, name_clash, short_type_name};
 pub(crate) use registry::{
     Registration, declared_components, declared_events, declared_lineages, declared_resources,
+    declared_types,
 };
 pub(crate) use types::{Description, is_annotation};

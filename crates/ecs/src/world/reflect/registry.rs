@@ -1,6 +1,6 @@
 //! The types that the program declares, collected at link time.
 
-use super::{ComponentType, ResourceType};
+use super::{ComponentType, DataType, ResourceType};
 use crate::value::history::TypeVersion;
 use crate::world::declare::{Component, Resource};
 use crate::world::event::{Event, EventType};
@@ -55,6 +55,13 @@ pub fn declared_events() -> impl Iterator<Item = EventType> {
         Registration::Event(ty) => Some(*ty),
         _ => None,
     })
+}
+
+/// The components, the resources and then the events.
+pub fn declared_types() -> impl Iterator<Item = &'static DataType> {
+    let components = declared_components().map(ComponentType::data);
+    let resources = declared_resources().map(ResourceType::data);
+    (components.chain(resources)).chain(declared_events().map(EventType::data))
 }
 
 /// In no particular order.

@@ -1,7 +1,7 @@
 //! What can be checked of a save with no types at hand: that its parts agree with each other.
 
 use super::slots::bare_entities;
-use super::{Column, Reader, State, parts};
+use super::{Reader, SavedColumn, SavedState, parts};
 use crate::bits::{Mask, slot_at};
 use crate::error::{Error, Result};
 use crate::world::snapshot::Snapshot;
@@ -23,7 +23,7 @@ fn check_counter(name: &str, count: u64) -> Result {
     }
 }
 
-impl State {
+impl SavedState {
     pub fn check(&self) -> Result {
         let (entities, pages) = (bare_entities(&self.pages)?, self.pages.len());
         check_counter("runs", self.runs)?;
@@ -63,7 +63,7 @@ impl State {
     }
 }
 
-fn check_column(column: &Column, entities: &Snapshot, pages: usize) -> Result {
+fn check_column(column: &SavedColumn, entities: &Snapshot, pages: usize) -> Result {
     column.holders.check(pages)?;
     column.values.check(Some(column.holders.count()))?;
     for (number, holders) in column.holders.pages() {

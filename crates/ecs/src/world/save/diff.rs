@@ -2,7 +2,7 @@
 
 use super::check::in_context;
 use super::slots::bare_entities;
-use super::{Save, State};
+use super::{Save, SavedState};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::value::{Value, checksum};
@@ -98,7 +98,7 @@ impl Save {
     }
 }
 
-fn column(state: &State, table: &Snapshot, name: &str) -> Result<BTreeMap<Entity, Value>> {
+fn column(state: &SavedState, table: &Snapshot, name: &str) -> Result<BTreeMap<Entity, Value>> {
     let values = state
         .components
         .get(name)
@@ -106,7 +106,7 @@ fn column(state: &State, table: &Snapshot, name: &str) -> Result<BTreeMap<Entity
     in_context("component", name, values.unwrap_or(Ok(BTreeMap::new())))
 }
 
-fn entities(states: [&State; 2]) -> Result<Vec<Difference>> {
+fn entities(states: [&SavedState; 2]) -> Result<Vec<Difference>> {
     let tables = [
         bare_entities(&states[0].pages)?,
         bare_entities(&states[1].pages)?,
@@ -163,7 +163,7 @@ struct Labels {
 }
 
 impl Labels {
-    fn of(state: &State, table: &Snapshot) -> Result<Labels> {
+    fn of(state: &SavedState, table: &Snapshot) -> Result<Labels> {
         let names = column(state, table, ComponentType::of::<Name>().name())?;
         let parents = column(state, table, ComponentType::of::<Parent>().name())?;
         Ok(Labels { names, parents })

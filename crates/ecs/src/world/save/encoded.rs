@@ -1,7 +1,7 @@
 //! The values of one type, as bytes that are decoded only when something asks for them.
 
 use crate::error::{Error, Result};
-use crate::value::{Decoder, Encoder, Value, ValueError};
+use crate::value::{Decoder, Encoder, Value};
 use crate::world::reflect::DataType;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -21,7 +21,7 @@ impl Encoded {
     pub fn new(
         version: u32,
         count: usize,
-        write: impl FnOnce(&mut Encoder) -> Result<(), ValueError>,
+        write: impl FnOnce(&mut Encoder) -> Result,
     ) -> Result<Self> {
         let mut encoder = Encoder::new();
         write(&mut encoder)?;
@@ -35,7 +35,7 @@ impl Encoded {
 
     pub fn of<T: Serialize>(version: u32, values: &[T]) -> Result<Self> {
         Self::new(version, values.len(), |encoder| {
-            values.iter().try_for_each(|value| encoder.encode(value))
+            Ok(values.iter().try_for_each(|value| encoder.encode(value))?)
         })
     }
 
@@ -67,6 +67,10 @@ impl Encoded {
         Ok(values)
     }
 
+    pub fn only_value(&self) -> Result<Value> {
+        self.decode(|decoder| Ok(decoder.decode()?))
+    }
+
     pub fn values(&self) -> Result<Vec<Value>> {
         self.decode(|decoder| (0..self.count).map(|_| Ok(decoder.decode()?)).collect())
     }
@@ -85,15 +89,10 @@ impl Encoded {
         version: u32,
         mut rewrite: impl FnMut(usize, &Value, &mut Encoder) -> Result,
     ) -> Result<Self> {
-        let (mut encoder, count) = (Encoder::new(), self.count);
-        self.decode(|decoder| {
-            (0..count).try_for_each(|index| rewrite(index, &decoder.decode()?, &mut encoder))
-        })?;
-        let bytes = Arc::new(encoder.into_bytes());
-        Ok(Self {
-            version,
-            count,
-            bytes,
+        Self::new(version, self.count, |encoder| {
+            self.decode(|decoder| {
+                (0..self.count).try_for_each(|index| rewrite(index, &decoder.decode()?, encoder))
+            })
         })
     }
 }

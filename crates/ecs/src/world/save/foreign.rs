@@ -1,7 +1,7 @@
 //! Preserves the parts of another program's save that this one has no use for: its metadata, and
 //! the state of systems that this program lacks. `unknown_data` does so for unknown types.
 
-use super::{Save, State, UnknownData, Versions, add_part, carried_part_key, parts};
+use super::{Save, SavedState, UnknownData, Versions, add_part, carried_part_key, parts};
 use crate::world::World;
 use crate::world::snapshot::Snapshot;
 use crate::world::system_state::system_key;
@@ -14,20 +14,20 @@ impl World {
     /// which a schedule would otherwise drop. A save that this program can use whole is its own.
     pub fn keep_all_of(&mut self, save: &Save) {
         let state = &save.state;
-        let state = State {
+        let state = SavedState {
             locals: state.locals.clone(),
             readers: state.readers.clone(),
             systems: state.systems.clone(),
             carried: state.carried.clone(),
             types: Some(Versions::clone(&state.type_versions())),
-            ..State::default()
+            ..SavedState::default()
         };
         let metadata = save.metadata.clone();
         Arc::make_mut(&mut self.unknown_data).foreign = Some(Save { metadata, state });
     }
 }
 
-impl State {
+impl SavedState {
     /// The paths of the systems that have state or a record, and of the conditions that have state.
     fn system_paths(&self) -> impl Iterator<Item = String> {
         let recorded = self.systems.iter().flat_map(|(schedule, records)| {
@@ -83,11 +83,11 @@ impl UnknownData {
         Versions::current().joined(other)
     }
 
-    pub(super) fn write_foreign_systems(&self, state: &mut State, snapshot: &Snapshot) {
+    pub(super) fn write_foreign_systems(&self, state: &mut SavedState, snapshot: &Snapshot) {
         let Some(old) = self.foreign.as_ref().map(|save| &save.state) else {
             return;
         };
-        let carry = |state: &mut State, key: String| {
+        let carry = |state: &mut SavedState, key: String| {
             if let Some(versions) = old.carried.get(&key).or(old.types.as_ref()) {
                 state.carry(key, versions);
             }

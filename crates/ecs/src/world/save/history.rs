@@ -1,9 +1,7 @@
 //! The names that a type may have in older saves.
 
 use crate::value::history::TypeVersion;
-use crate::world::reflect::{
-    DataType, declared_components, declared_events, declared_lineages, declared_resources,
-};
+use crate::world::reflect::{DataType, declared_lineages, declared_types};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl TypeVersion {
@@ -21,10 +19,7 @@ impl TypeVersion {
 
 /// The name in Rust that a type has now, by each that it may have had and that no other has.
 pub fn renamed_idents() -> BTreeMap<String, &'static str> {
-    let components = declared_components().map(|ty| ty.data().ident());
-    let resources = declared_resources().map(|ty| ty.data().ident());
-    let events = declared_events().map(|ty| ty.data().ident());
-    let taken = BTreeSet::from_iter(components.chain(resources).chain(events));
+    let taken = BTreeSet::from_iter(declared_types().map(DataType::ident));
     let renamed = declared_lineages().flat_map(|it| it.old_idents().map(|old| (old, it.ident())));
     renamed.filter(|(old, _)| !taken.contains(old)).collect()
 }

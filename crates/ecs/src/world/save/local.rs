@@ -5,9 +5,7 @@ use super::ignored::IgnoredFields;
 use crate::error::Result;
 use crate::value::migration::Scope;
 use crate::value::{Value, to_value};
-use crate::world::reflect::{
-    AnyValue, DataType, declared_components, declared_events, declared_resources,
-};
+use crate::world::reflect::{AnyValue, DataType, declared_types};
 use crate::world::snapshot::LocalState;
 use crate::world::system_state::StateKey;
 use std::sync::Arc;
@@ -21,11 +19,8 @@ pub struct SavedLocal {
 /// The declaration of `ty`, if it has one with a version. A type with `manual_serde` is migrated only
 /// through that.
 fn declared(ty: &'static DataType) -> &'static DataType {
-    let components = declared_components().map(|ty| ty.data());
-    let resources = declared_resources().map(|ty| ty.data());
-    let events = declared_events().map(|ty| ty.data());
-    let mut all = components.chain(resources).chain(events);
-    (all.find(|other| other.id == ty.id && other.version() != 1)).unwrap_or(ty)
+    let versioned = declared_types().find(|other| other.id == ty.id && other.version() != 1);
+    versioned.unwrap_or(ty)
 }
 
 impl LocalState {

@@ -63,17 +63,17 @@ use versions::Versions;
 #[derive(Clone)]
 pub struct Save {
     metadata: BTreeMap<String, String>,
-    state: State,
+    state: SavedState,
 }
 
 /// Files hold these fields and those of the types below by name, so none may be renamed.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct State {
+struct SavedState {
     seed: u64,
     runs: u64,
     pages: Vec<Page>,
-    components: BTreeMap<String, Column>,
+    components: BTreeMap<String, SavedColumn>,
     resources: BTreeMap<String, Encoded>,
     events: BTreeMap<String, Events>,
     /// By system, then by part.
@@ -93,6 +93,20 @@ struct State {
     spawn_order: SpawnOrder,
 }
 
+impl SavedState {
+    /// All the values whose type has a name, each with its section of the save and that name.
+    fn typed_values(&self) -> impl Iterator<Item = (&'static str, &String, &Encoded)> {
+        let columns = (self.components.iter()).map(|(name, it)| ("components", name, &it.values));
+        let removed = parts(&self.readers).filter_map(|(_, _, reader)| match reader {
+            Reader::Removals { of, values, .. } => Some(("components", of, values)),
+            _ => None,
+        });
+        let resources = (self.resources.iter()).map(|(name, it)| ("resources", name, it));
+        let events = (self.events.iter()).map(|(name, it)| ("events", name, &it.values));
+        columns.chain(removed).chain(resources).chain(events)
+    }
+}
+
 /// Names a piece of a save, as in `component purse` and `system tick/bank/local`.
 fn carried_key(noun: &str, name: &str) -> String {
     format!("{noun} {name}")
@@ -106,7 +120,7 @@ type BySystem<T> = BTreeMap<String, BTreeMap<String, T>>;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Column {
+struct SavedColumn {
     holders: Slots,
     values: Encoded,
 }
@@ -198,7 +212,7 @@ impl Save {
         Save::checked(state)
     }
 
-    fn checked(state: State) -> Result<Save> {
+    fn checked(state: SavedState) -> Result<Save> {
         state.check()?;
         Ok(Save {
             metadata: BTreeMap::new(),

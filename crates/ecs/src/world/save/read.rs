@@ -5,8 +5,8 @@ use super::check::in_context;
 use super::slots::ordered_entities;
 use super::upgrade::{SavedValues, Types, renamed_part};
 use super::{
-    Column, Encoded, Events, Reader, Save, SavedLocal, State, UnknownData, Versions, add_part,
-    carried_key, carried_part_key, parts,
+    Encoded, Events, Reader, Save, SavedColumn, SavedLocal, SavedState, UnknownData, Versions,
+    add_part, carried_key, carried_part_key, parts,
 };
 use crate::entity::Entity;
 use crate::error::Result;
@@ -49,7 +49,7 @@ impl World {
 }
 
 struct Loader<'a> {
-    state: &'a State,
+    state: &'a SavedState,
     versions: Arc<Versions>,
     components: Types<ComponentType>,
     resources: Types<ResourceType>,
@@ -68,7 +68,7 @@ fn key(system: &str, part: &str) -> StateKey {
 }
 
 impl<'a> Loader<'a> {
-    fn new(world: &World, state: &'a State) -> Result<Self> {
+    fn new(world: &World, state: &'a SavedState) -> Result<Self> {
         let mut components = world.component_types();
         components.extend(declared_components().filter(|ty| is_annotation(ty.name())));
         let mut resources = world.resource_types();
@@ -79,18 +79,12 @@ impl<'a> Loader<'a> {
                 .filter_map(|ty| Some((ty.reverse()?.ty)())),
         );
         components.extend(derived.into_iter().chain(tree::TYPES));
-        let components = Types::new(&components, ComponentType::data, |name| {
-            state.components.contains_key(name)
-        });
-        let resources = Types::new(&resources, ResourceType::data, |name| {
-            state.resources.contains_key(name)
-        });
+        let components = Types::new(&components, ComponentType::data, &state.components);
+        let resources = Types::new(&resources, ResourceType::data, &state.resources);
         let mut events = Vec::from_iter(world.channels.types());
         let unmet = |ty: &EventType| world.channels.types().all(|met| met.name() != ty.name());
         events.extend(declared_events().filter(unmet));
-        let events = Types::new(&events, EventType::data, |name| {
-            state.events.contains_key(name)
-        });
+        let events = Types::new(&events, EventType::data, &state.events);
 
         let mut pages = state.pages.clone();
         for name in pages.iter_mut().flat_map(|page| &mut page.kind) {
@@ -140,11 +134,7 @@ impl<'a> Loader<'a> {
             in_context("event", name, self.waiting(name, events))?;
         }
         for (system, part, local) in parts(&state.locals) {
-            let value = in_context(
-                "system",
-                system,
-                local.decode(|decoder| Ok(decoder.decode()?)),
-            )?;
+            let value = in_context("system", system, local.only_value())?;
             let versions = self.versions_of(&carried_part_key(system, part));
             let local = LocalState::Loaded(Arc::new(SavedLocal { value, versions }));
             self.snapshot
@@ -208,7 +198,7 @@ impl<'a> Loader<'a> {
         saved.read(ty, &mut self.warnings, read)
     }
 
-    fn column(&mut self, name: &str, column: &Column) -> Result {
+    fn column(&mut self, name: &str, column: &SavedColumn) -> Result {
         let Some(ty) = self.components.find(name)?.filter(|ty| !ty.is_derived()) else {
             let owners = column.owners(&self.snapshot).collect();
             self.unknown_data

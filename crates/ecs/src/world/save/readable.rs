@@ -2,7 +2,7 @@
 
 use super::check::in_context;
 use super::slots::{Page, bare_entities};
-use super::{BySystem, Column, Encoded, Events, Reader, Save, State};
+use super::{BySystem, Encoded, Events, Reader, Save, SavedColumn, SavedState};
 use crate::bits::{Mask, locate};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
@@ -91,10 +91,6 @@ fn optional<T: DeserializeOwned + Default>(object: &Value, key: &str) -> Result<
     (object.field(key)).map_or_else(|| Ok(T::default()), |_| plain(object, key))
 }
 
-fn only(encoded: &Encoded) -> Result<Value> {
-    encoded.decode(|decoder| Ok(decoder.decode()?))
-}
-
 /// `outline` with its `values` as a list. The game's values never go through serde inside a part
 /// of the save, which would count against their limit on nesting.
 fn with_decoded_values(mut outline: Value, values: &Encoded) -> Result<Value> {
@@ -148,7 +144,7 @@ impl Save {
                 .copied()
                 .unwrap_or(1)
         };
-        let mut state = State {
+        let mut state = SavedState {
             seed: plain(tree, "seed")?,
             runs: plain(tree, "runs")?,
             pages: plain(tree, "pages")?,
@@ -195,7 +191,7 @@ fn write_parts<T>(systems: &BySystem<T>, write: impl Fn(&T) -> Result<Value>) ->
     write_each("system", systems, |parts| write_each("part", parts, &write))
 }
 
-impl State {
+impl SavedState {
     /// The tree with `null` for the metadata and the entities, and none of what describes the
     /// program and not its world.
     pub(super) fn outline(&self) -> Result<Value> {
@@ -213,36 +209,20 @@ impl State {
             to_value(&self.seed)?,
             to_value(&self.runs)?,
             to_value(&self.versions())?,
-            write_each("resource", &self.resources, only)?,
+            write_each("resource", &self.resources, Encoded::only_value)?,
             Value::Null,
             write_each("event", &self.events, |events| {
                 with_decoded_values(to_value(events)?, &events.values)
             })?,
-            write_parts(&self.locals, only)?,
+            write_parts(&self.locals, Encoded::only_value)?,
             write_parts(&self.readers, reader)?,
             to_value(&self.pages)?,
         ])))
     }
 
     fn versions(&self) -> Versions {
-        let components = self
-            .components
-            .iter()
-            .map(|(name, column)| ("components", name, &column.values));
-        let removed = super::parts(&self.readers).filter_map(|(_, _, reader)| match reader {
-            Reader::Removals { of, values, .. } => Some(("components", of, values)),
-            _ => None,
-        });
-        let resources = self
-            .resources
-            .iter()
-            .map(|(name, value)| ("resources", name, value));
-        let events = self
-            .events
-            .iter()
-            .map(|(name, events)| ("events", name, &events.values));
         let mut versions = Versions::new();
-        for (section, name, values) in components.chain(removed).chain(resources).chain(events) {
+        for (section, name, values) in self.typed_values() {
             if values.version != 1 {
                 super::add_part(&mut versions, section, name, values.version);
             }
@@ -300,7 +280,7 @@ impl State {
             *page = Page::new(&generations, listed, &page.kind);
         }
         for (name, values) in columns {
-            let column = in_context("component", &name, Column::of(version(&name), &values))?;
+            let column = in_context("component", &name, SavedColumn::of(version(&name), &values))?;
             self.components.insert(name, column);
         }
         Ok(())

@@ -7,7 +7,7 @@ use super::check::in_context;
 use super::slots::Slots;
 use super::upgrade::SavedValues;
 use super::{
-    BySystem, Column, Encoded, Events, Reader, State, Versions, add_part, carried_key,
+    BySystem, Encoded, Events, Reader, SavedColumn, SavedState, Versions, add_part, carried_key,
     carried_part_key, parts,
 };
 use crate::entity::Entity;
@@ -31,7 +31,7 @@ pub struct UnknownData {
     pub(super) foreign: Option<super::Save>,
 }
 
-impl Column {
+impl SavedColumn {
     /// The holders, who are alive in `entities`.
     pub(super) fn owners(&self, entities: &Snapshot) -> impl Iterator<Item = Entity> {
         self.holders.iter().filter_map(|slot| entities.owner(slot))
@@ -44,15 +44,15 @@ impl Column {
     pub(super) fn of(
         version: u32,
         values: &BTreeMap<Entity, impl serde::Serialize>,
-    ) -> Result<Column> {
+    ) -> Result<SavedColumn> {
         let mut holders = Slots::default();
         values.keys().for_each(|entity| holders.push(entity.slot));
         let values = Encoded::of(version, &Vec::from_iter(values.values()))?;
-        Ok(Column { holders, values })
+        Ok(SavedColumn { holders, values })
     }
 }
 
-impl State {
+impl SavedState {
     /// Records the versions of a piece of the save that is still as an earlier program wrote it.
     pub(super) fn carry(&mut self, key: String, versions: &Versions) {
         if self.types.as_ref() != Some(versions) {
@@ -64,7 +64,7 @@ impl State {
 impl UnknownData {
     /// Adds what `state` lacks. A generic type may have become known since the load, and then the
     /// world's own values win.
-    pub(super) fn write_back(&self, state: &mut State, snapshot: &Snapshot) -> Result {
+    pub(super) fn write_back(&self, state: &mut SavedState, snapshot: &Snapshot) -> Result {
         for name in self.components.keys() {
             in_context("component", name, self.write_column(name, state, snapshot))?;
         }
@@ -105,13 +105,13 @@ impl UnknownData {
         }
     }
 
-    fn carry(&self, key: String, state: &mut State) {
+    fn carry(&self, key: String, state: &mut SavedState) {
         if let Some(versions) = self.versions.get(&key) {
             state.carry(key, versions);
         }
     }
 
-    fn write_column(&self, name: &str, state: &mut State, snapshot: &Snapshot) -> Result {
+    fn write_column(&self, name: &str, state: &mut SavedState, snapshot: &Snapshot) -> Result {
         let ((owners, values), key) = (&self.components[name], carried_key("component", name));
         let mut columns = snapshot.columns.iter();
         let known = columns.find(|(ty, _)| ty.name() == name && !ty.is_derived());
@@ -138,7 +138,7 @@ impl UnknownData {
             None if all.is_empty() => return Ok(()),
             None => self.carry(key, state),
         }
-        (state.components).insert(name.into(), Column::of(values.version, &all)?);
+        (state.components).insert(name.into(), SavedColumn::of(values.version, &all)?);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ use crate::value::Decoder;
 use crate::value::migration::{SavedVersions, Scope, newer, unscoped};
 use crate::world::reflect::{ComponentType, DataType};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Save {
@@ -117,12 +118,12 @@ pub struct Types<T> {
 }
 
 impl<T: Copy> Types<T> {
-    /// `is_saved` tells the names that the save has data under. An old name is not taken over when
+    /// `in_save` is what the save has of this sort, by name. An old name is not taken over when
     /// a type has it now, or when the save has data under the new name too.
-    pub fn new(
+    pub fn new<V>(
         types: &[T],
         data: fn(T) -> &'static DataType,
-        is_saved: impl Fn(&str) -> bool,
+        in_save: &BTreeMap<String, V>,
     ) -> Self {
         let saved = || types.iter().copied().filter(|&ty| data(ty).codec.is_some());
         let mut by_name = FxHashMap::<String, Result<T, _>>::default();
@@ -135,9 +136,9 @@ impl<T: Copy> Types<T> {
             }
         }
         for ty in saved() {
-            let mut has_data = is_saved((data(ty).name)());
+            let mut has_data = in_save.contains_key((data(ty).name)());
             for old in data(ty).old_names() {
-                let is_used = is_saved(&old);
+                let is_used = in_save.contains_key(&old);
                 if !(by_name.contains_key(&old) || is_used && has_data) {
                     has_data |= is_used;
                     by_name.insert(old, Ok(ty));

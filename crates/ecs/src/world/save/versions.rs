@@ -3,13 +3,11 @@
 //! A type can sit anywhere inside another, so the save lists all the types that have a version,
 //! whether or not the world held one.
 
-use super::{Reader, State, parts};
+use super::SavedState;
 use crate::error::{Error, Result};
 use crate::value::history::TypeVersion;
 use crate::value::migration::SavedVersions;
-use crate::world::reflect::{
-    declared_components, declared_events, declared_lineages, declared_resources,
-};
+use crate::world::reflect::{declared_lineages, declared_types};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
@@ -35,10 +33,7 @@ fn namesake(of: &TypeVersion) -> Option<&'static TypeVersion> {
 }
 
 fn is_declared(name: &str) -> bool {
-    let components = declared_components().map(|ty| ty.name());
-    let resources = declared_resources().map(|ty| ty.name());
-    let events = declared_events().map(|ty| ty.name());
-    (components.chain(resources).chain(events)).any(|declared| declared == name)
+    declared_types().any(|ty| (ty.name)() == name)
 }
 
 impl Versions {
@@ -108,20 +103,14 @@ impl SavedVersions for Versions {
     }
 }
 
-impl State {
+impl SavedState {
     /// Format 1 shows the versions of only those types that the world held directly.
     pub(super) fn type_versions(&self) -> Arc<Versions> {
         if let Some(types) = &self.types {
             return Arc::new(types.clone());
         }
-        let columns = (self.components.iter()).map(|(name, column)| (name, &column.values));
-        let events = (self.events.iter()).map(|(name, events)| (name, &events.values));
-        let removed = parts(&self.readers).filter_map(|(_, _, reader)| match reader {
-            Reader::Removals { of, values, .. } => Some((of, values)),
-            _ => None,
-        });
         let mut listed = BTreeMap::new();
-        for (name, values) in columns.chain(&self.resources).chain(events).chain(removed) {
+        for (_, name, values) in self.typed_values() {
             let name = name.split('<').next().unwrap_or_default();
             for name in [Some(name), name.strip_prefix("during_")]
                 .into_iter()

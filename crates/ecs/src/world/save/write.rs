@@ -2,7 +2,9 @@
 
 use super::check::in_context;
 use super::slots::{Page, Slots, check_page_count};
-use super::{Column, Encoded, Events, Reader, Save, SpawnOrder, State, add_part, carried_part_key};
+use super::{
+    Encoded, Events, Reader, Save, SavedColumn, SavedState, SpawnOrder, add_part, carried_part_key,
+};
 use crate::bits::{Mask, PAGE};
 use crate::error::Result;
 use crate::world::World;
@@ -43,21 +45,21 @@ impl Snapshot {
             .collect()
     }
 
-    fn state(&self) -> Result<State> {
+    fn state(&self) -> Result<SavedState> {
         check_page_count(self.entities.len())?;
         let page = |number| match self.entities.get(number) {
             Some(page) => Page::new(&page.generations, page.alive, &page.kind),
             None => Page::new(&[1; PAGE], Mask::NONE, &[]),
         };
         let pages = (0..self.entities.len()).map(page).collect();
-        let mut state = State {
+        let mut state = SavedState {
             seed: self.seed,
             runs: self.runs,
             pages,
             types: Some(self.unknown_data.type_versions()),
             systems: self.system_records(),
             spawn_order: SpawnOrder::of(self),
-            ..State::default()
+            ..SavedState::default()
         };
 
         for (ty, pages) in self.columns.iter().filter(|(ty, _)| !ty.is_derived()) {
@@ -73,7 +75,7 @@ impl Snapshot {
         for (ty, waiting) in &self.events {
             let (codec, list) = (ty.data().saved(), &**waiting.events);
             let values = Encoded::new(ty.data().version(), (codec.list_len)(list), |encoder| {
-                (codec.encode_list)(list, encoder)
+                Ok((codec.encode_list)(list, encoder)?)
             });
             let values = in_context("event", ty.name(), values)?;
             let (first, sent_by_last_run) = (waiting.first, waiting.sent_by_last_run);
@@ -110,7 +112,7 @@ impl Snapshot {
     }
 }
 
-fn column(ty: &DataType, pages: &Pages<ColumnPage>) -> Result<Column> {
+fn column(ty: &DataType, pages: &Pages<ColumnPage>) -> Result<SavedColumn> {
     let holders = Slots::of_pages(pages.iter().map(|(number, page)| (number, page.holders)));
     let count = holders.count();
     let values = Encoded::new(ty.version(), count, |encoder| {
@@ -123,7 +125,7 @@ fn column(ty: &DataType, pages: &Pages<ColumnPage>) -> Result<Column> {
         }
         Ok(())
     })?;
-    Ok(Column { holders, values })
+    Ok(SavedColumn { holders, values })
 }
 
 fn reader(state: &ReaderState) -> Result<Reader> {
