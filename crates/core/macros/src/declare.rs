@@ -1,8 +1,9 @@
 //! Expands `#[component]` and its kin: implements the type's trait, and registers it under its
 //! name.
 
+use crate::ecs_path::ecs_path;
 use crate::options::{Options, RESERVED_NAMES, Role};
-use crate::{derives, ecs_path, history, namespace, schema};
+use crate::{derives, history, namespace, schema};
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -53,8 +53,8 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
     let checks = fields(item)
         .into_iter()
         .filter(|(_, attributes)| !attributes.iter().any(|attribute| is_serde(attribute)))
-        .map(|(ty, attributes)| {
-            let cfg_attributes = cfg_attributes(&attributes);
+        .map(|(Field { ty, .. }, attributes)| {
+            let cfg_attributes = cfg_attributes(attributes);
             if let Some(advice) = unloadable(ty) {
                 return quote_spanned!(ty.span()=> #cfg_attributes ::core::compile_error!(#advice););
             }
@@ -71,10 +71,10 @@ pub fn field_checks(options: &Options, item: &DeriveInput, ecs: &TokenStream) ->
     }
 }
 
-/// Each field's type, with the attributes of the field and of its variant.
-pub fn fields(item: &DeriveInput) -> Vec<(&Type, Vec<&Attribute>)> {
-    fn of<'a>(field: &'a Field, outer: &'a [Attribute]) -> (&'a Type, Vec<&'a Attribute>) {
-        (&field.ty, outer.iter().chain(&field.attrs).collect())
+/// Each field, with its own attributes and then those of its variant.
+pub fn fields(item: &DeriveInput) -> Vec<(&Field, Vec<&Attribute>)> {
+    fn of<'a>(field: &'a Field, outer: &'a [Attribute]) -> (&'a Field, Vec<&'a Attribute>) {
+        (field, field.attrs.iter().chain(outer).collect())
     }
     match &item.data {
         Data::Struct(data) => data.fields.iter().map(|field| of(field, &[])).collect(),
@@ -88,17 +88,19 @@ pub fn fields(item: &DeriveInput) -> Vec<(&Type, Vec<&Attribute>)> {
 }
 
 /// The `#[cfg]`s among some attributes.
-pub fn cfg_attributes(attributes: &[&Attribute]) -> TokenStream {
-    let cfg_attributes = attributes.iter().filter(|attr| attr.path().is_ident("cfg"));
+pub fn cfg_attributes<'a>(all: impl IntoIterator<Item = &'a Attribute>) -> TokenStream {
+    let cfg_attributes = all.into_iter().filter(|it| it.path().is_ident("cfg"));
     quote!(#(#cfg_attributes)*)
 }
 
 /// A constant expression for whether every field is `Copy`.
 pub fn has_only_copy_fields(item: &DeriveInput, private: &TokenStream) -> TokenStream {
-    let probes = fields(item).into_iter().map(|(ty, attributes)| {
-        let cfg_attributes = cfg_attributes(&attributes);
-        quote!(#cfg_attributes let __all_copy = __all_copy && <#private::Probe<#ty>>::IS_COPY;)
-    });
+    let probes = fields(item)
+        .into_iter()
+        .map(|(Field { ty, .. }, attributes)| {
+            let cfg_attributes = cfg_attributes(attributes);
+            quote!(#cfg_attributes let __all_copy = __all_copy && <#private::Probe<#ty>>::IS_COPY;)
+        });
     quote! {{
         #[allow(unused_imports)]
         use #private::NotCopy as _;

@@ -1,8 +1,18 @@
-//! The attributes that declare Quadrille's data types. Use them through `quadrille` or
-//! `quadrille-ecs`, where they are documented.
+//! The attributes that declare components, resources, events and the like. Use them through
+//! `quadrille` or `quadrille-ecs`, where their options are documented.
+//!
+//! ```
+//! use quadrille_ecs::reflect::ComponentType;
+//!
+//! #[quadrille_macros::component]
+//! struct HitPoints(u32);
+//!
+//! assert_eq!(ComponentType::of::<HitPoints>().name(), "hit_points");
+//! ```
 
 mod declare;
 mod derives;
+mod ecs_path;
 mod embed;
 mod hints;
 mod history;
@@ -15,7 +25,6 @@ mod serde_names;
 
 use options::Role;
 use proc_macro::TokenStream;
-use quote::quote;
 
 /// Declares a component.
 #[proc_macro_attribute]
@@ -88,34 +97,5 @@ fn expand(role: Role, options: TokenStream, item: TokenStream) -> TokenStream {
         Ok(tokens) => tokens.into(),
         // Keeping the item spares the user an error at each use of the type.
         Err(error) => TokenStream::from_iter([error.into_compile_error().into(), item]),
-    }
-}
-
-/// The path of the ECS crate, as the crate being compiled knows it.
-#[cfg(not(feature = "engine"))]
-fn ecs_path() -> proc_macro2::TokenStream {
-    quote!(::quadrille_ecs)
-}
-
-/// The path of the ECS crate, as the crate being compiled knows it.
-#[cfg(feature = "engine")]
-fn ecs_path() -> proc_macro2::TokenStream {
-    use proc_macro_crate::{FoundCrate, crate_name};
-    use quote::format_ident;
-
-    let name = |found, own: &str| match found {
-        FoundCrate::Itself => format_ident!("{own}"),
-        FoundCrate::Name(name) => format_ident!("{name}"),
-    };
-    match (crate_name("quadrille-ecs"), crate_name("quadrille")) {
-        (Ok(found), _) => {
-            let ecs = name(found, "quadrille_ecs");
-            quote!(::#ecs)
-        }
-        (_, Ok(found)) => {
-            let engine = name(found, "quadrille");
-            quote!(::#engine::ecs)
-        }
-        _ => quote!(::quadrille_ecs),
     }
 }

@@ -1,6 +1,6 @@
 //! `#[derive(SystemParam)]`: describes a struct of parameters as a nested tuple of them.
 
-use crate::ecs_path;
+use crate::ecs_path::ecs_path;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::visit_mut::VisitMut;

@@ -3,7 +3,7 @@
 //! The expansion is one function that returns constant data. What cannot be described exactly is
 //! opaque, and never a compile error.
 
-use crate::derives::{last_segment, written_derives};
+use crate::derives::{cfg_attributes, last_segment, written_derives};
 use crate::history::is_for_serde;
 use crate::options::{Options, Role};
 use crate::serde_bounds::{has, serde_options};
@@ -146,11 +146,13 @@ impl Describer<'_> {
             }
         }
         let all = read.iter().map(|(field, tokens)| {
-            let conditions = conditions(&field.attrs);
+            let conditions = cfg_attributes(&field.attrs);
             quote!(#conditions #tokens)
         });
         let all = quote!(const { &[#(#all),*] });
-        let is_conditional = fields.iter().any(|it| !conditions(&it.attrs).is_empty());
+        let is_conditional = fields
+            .iter()
+            .any(|it| !cfg_attributes(&it.attrs).is_empty());
         let is_transparent = has(outer, &["transparent"]);
         let is_unnamed = matches!(fields, Fields::Unnamed(_));
         Ok(match (fields, &read[..]) {
@@ -222,7 +224,7 @@ impl Describer<'_> {
             let data = optional(data.map(|data| quote!(|| #data)));
             let name = serde_names::of_variant(&variant.ident, &options, rule.as_deref());
             let (aliases, doc) = (values(&options, "alias"), hints::doc(&variant.attrs));
-            let conditions = conditions(&variant.attrs);
+            let conditions = cfg_attributes(&variant.attrs);
             variants.push(quote! {
                 #conditions
                 #schema::Variant { name: #name, aliases: &[#(#aliases),*], doc: #doc, data: #data }
@@ -313,10 +315,6 @@ impl Describer<'_> {
 /// Whether it is a `#[cfg_attr(…, serde(…))]`, of which a macro cannot know whether it applies.
 fn is_cfg_serde(attribute: &Attribute) -> bool {
     is_for_serde(attribute) && !derives::is_serde(attribute)
-}
-
-fn conditions(attributes: &[Attribute]) -> TokenStream {
-    derives::cfg_attributes(&Vec::from_iter(attributes))
 }
 
 fn optional(value: Option<impl ToTokens>) -> TokenStream {

@@ -1,18 +1,18 @@
 //! Works out the bounds that serde's derives put on a generic type's impls, for impls that call them.
 
-use crate::derives::{is_serde, last_segment};
+use crate::derives::{fields, is_serde, last_segment};
+use crate::serde_names::side_values;
 use proc_macro2::TokenStream;
-use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Attribute, Data, DeriveInput, Field, Generics, Ident, LitStr, Meta, Result, Token, TypePath,
-    WherePredicate, parse_quote,
+    Attribute, DeriveInput, Generics, Ident, LitStr, Meta, Result, Token, TypePath, WherePredicate,
+    parse_quote,
 };
 
-pub fn serde_options(attributes: &[Attribute]) -> Result<Vec<Meta>> {
+pub fn serde_options<'a>(attributes: impl IntoIterator<Item = &'a Attribute>) -> Result<Vec<Meta>> {
     let mut options = Vec::new();
-    for attribute in attributes.iter().filter(|attribute| is_serde(attribute)) {
+    for attribute in attributes.into_iter().filter(|it| is_serde(it)) {
         options.extend(attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)?);
     }
     Ok(options)
@@ -24,21 +24,9 @@ pub fn has(options: &[Meta], names: &[&str]) -> bool {
 
 /// What `bound = "…"` or `bound(side = "…")` says, if either is there.
 pub fn written_bounds(options: &[Meta], side: &str) -> Result<Option<Vec<WherePredicate>>> {
-    for option in options.iter().filter(|it| it.path().is_ident("bound")) {
-        let text = match option {
-            Meta::List(list) => list
-                .parse_args_with(Punctuated::<syn::MetaNameValue, Token![,]>::parse_terminated)?
-                .into_iter()
-                .find(|one| one.path.is_ident(side)),
-            _ => Some(option.require_name_value()?.clone()),
-        };
-        if let Some(text) = text {
-            let text: LitStr = syn::parse2(text.value.to_token_stream())?;
-            let bounds = text.parse_with(Punctuated::<_, Token![,]>::parse_terminated)?;
-            return Ok(Some(Vec::from_iter(bounds)));
-        }
-    }
-    Ok(None)
+    let parse = |text: &LitStr| text.parse_with(Punctuated::<_, Token![,]>::parse_terminated);
+    let bounds = side_values(options, "bound", side).first().map(parse);
+    Ok(bounds.transpose()?.map(Vec::from_iter))
 }
 
 /// The generics with the bounds that serde's derive for `side` gives them. `needed` is its trait.
@@ -53,20 +41,13 @@ pub fn bounded(item: &DeriveInput, side: &str, needed: TokenStream) -> Result<Ge
         let (ident, arguments) = (&item.ident, item.generics.split_for_impl().1);
         bounds.push(parse_quote!(#ident #arguments: ::core::default::Default));
     }
-    let fields: Vec<(&Field, &[Attribute])> = match &item.data {
-        Data::Struct(data) => data.fields.iter().map(|field| (field, &[][..])).collect(),
-        Data::Enum(data) => (data.variants.iter())
-            .flat_map(|variant| variant.fields.iter().map(|field| (field, &*variant.attrs)))
-            .collect(),
-        Data::Union(_) => Vec::new(),
-    };
     let (skip_side, side_with) = (
         format!("skip_{}ing", &side[..side.len() - 1]),
         format!("{side}_with"),
     );
-    for (field, variant) in fields {
+    for (field, attributes) in fields(item) {
         let own = serde_options(&field.attrs)?;
-        let all = [own.clone(), serde_options(variant)?].concat();
+        let all = serde_options(attributes)?;
         let written = written_bounds(&all, side)?;
         let mut used = Parameters {
             declared: item.generics.type_params().map(|it| &it.ident).collect(),

@@ -7,13 +7,18 @@ use syn::{Ident, LitStr, Meta, MetaNameValue, Token};
 
 /// The strings that `option = "…"` or `option(deserialize = "…")` give.
 pub fn values(options: &[Meta], option: &str) -> Vec<LitStr> {
+    side_values(options, option, "deserialize")
+}
+
+/// The strings that `option = "…"` or `option(side = "…")` give.
+pub fn side_values(options: &[Meta], option: &str, side: &str) -> Vec<LitStr> {
     let value = |meta: &Meta| {
         let pair = match meta {
             Meta::List(list) => list
                 .parse_args_with(Punctuated::<MetaNameValue, Token![,]>::parse_terminated)
                 .ok()?
                 .into_iter()
-                .find(|side| side.path.is_ident("deserialize"))?,
+                .find(|pair| pair.path.is_ident(side))?,
             _ => meta.require_name_value().ok()?.clone(),
         };
         syn::parse2(pair.value.to_token_stream()).ok()
