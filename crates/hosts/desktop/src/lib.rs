@@ -1,9 +1,14 @@
-//! Runs a Quadrille game in a desktop window: the main thread reads input and simulates, while a
-//! second thread renders the previous frame.
+//! Runs a game in a desktop window: the main thread reads input and simulates, while a second
+//! thread renders the previous frame. A tool such as the editor draws over it as an [`Overlay`].
 //!
-//! Games use this through the `window` feature of the `quadrille` crate.
-//!
-//! This crate's own items are for the engine, and may change in any release.
+//! ```no_run
+//! let mut game = quadrille_runtime::Game::new("One second");
+//! game.add_plugin(quadrille_draw::DrawPlugin)?;
+//! game.exit_after(60);
+//! quadrille_desktop::run(&mut game, &mut |_game, outcome| outcome)?;
+//! assert!(game.tick_count() <= 60);
+//! # Ok::<(), quadrille_ecs::Error>(())
+//! ```
 
 mod devices;
 mod event_loop;
@@ -15,6 +20,7 @@ mod presenter;
 mod recovery;
 mod throttle;
 mod view;
+mod wake;
 mod watchdog;
 
 pub use event_loop::{OnExit, has_display, run, run_with_overlay};

@@ -15,12 +15,12 @@ use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window};
 
 use crate::devices;
-use crate::event_loop::Wake;
 use crate::overlay::Overlay;
 use crate::presenter::Presenter;
 use crate::recovery::Recovery;
 use crate::throttle::Throttle;
 use crate::view::View;
+use crate::wake::Wake;
 
 /// How often the game catches up while it cannot draw.
 const HIDDEN_FRAME_INTERVAL: Duration = Duration::from_millis(50);

@@ -1,10 +1,9 @@
 //! The render thread. Two draw lists alternate: one is rendered while the other is filled. With
 //! neither free the game draws nothing, so it never runs far ahead of the display.
 
-use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Arc, mpsc};
-use std::thread;
-use std::thread::JoinHandle;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use quadrille_draw_list::DrawList;

@@ -7,8 +7,7 @@ use quadrille_draw_list::{Color, DrawList};
 use quadrille_ecs::{Error, Result};
 use quadrille_runtime::Game;
 
-use crate::gpu;
-use crate::gpu::Gpu;
+use crate::gpu::{self, Gpu};
 use crate::renderer::Renderer;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;

@@ -66,14 +66,8 @@ impl Renderer {
             {
                 continue;
             }
-            self.draw_batches(
-                gpu,
-                &mut render_pass,
-                list,
-                pass,
-                placement,
-                &pass.batches[0],
-            );
+            let [lit, unlit] = &pass.batches;
+            self.draw_batches(gpu, &mut render_pass, list, pass, placement, lit);
             if let Some(ambient) = pass.ambient {
                 drop(render_pass);
                 let light =
@@ -84,14 +78,7 @@ impl Renderer {
                 render_pass.set_bind_group(1, &light, &[]);
                 render_pass.draw(0..4, 0..1);
             }
-            self.draw_batches(
-                gpu,
-                &mut render_pass,
-                list,
-                pass,
-                placement,
-                &pass.batches[1],
-            );
+            self.draw_batches(gpu, &mut render_pass, list, pass, placement, unlit);
         }
         drop(render_pass);
         gpu.queue.submit([encoder.finish()]);

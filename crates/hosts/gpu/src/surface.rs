@@ -1,4 +1,4 @@
-//! Renders onto a window. This serves `quadrille-desktop` and is not for games.
+//! Renders onto a window.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -8,8 +8,7 @@ use quadrille_ecs::{Error, Result};
 use wgpu::CurrentSurfaceTexture as Acquired;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
-use crate::gpu;
-use crate::gpu::Gpu;
+use crate::gpu::{self, Gpu};
 use crate::renderer::Renderer;
 
 /// A window's surface and the device that paints it. It is made on the window's thread, and may then

@@ -1,4 +1,19 @@
-//! Quadrille's steering and pathfinding. Games use these through the `quadrille` crate.
+//! Steering and pathfinding. A behaviour such as [`Seek`] turns an entity's `Velocity`, and
+//! [`Navigate`] leads it through a tile map. [`Paths`] finds ways for a game's own systems.
+//!
+//! ```
+//! use glam::vec2;
+//! use quadrille_ai::{AiPlugin, Seek};
+//! use quadrille_runtime::Game;
+//! use quadrille_space::Position;
+//!
+//! let mut game = Game::new("Chase");
+//! game.add_plugin(AiPlugin)?;
+//! let bat = game.world_mut().spawn(Seek::point(vec2(500.0, 0.0)));
+//! game.run_ticks(60)?;
+//! assert!(game.world().get::<Position>(bat).unwrap().0.x > 50.0);
+//! # Ok::<(), quadrille_ecs::Error>(())
+//! ```
 
 mod paths;
 mod steering;

@@ -6,6 +6,7 @@ use glam::vec2;
 use quadrille_draw::Draw;
 use quadrille_draw_list::Color;
 use quadrille_ecs::prelude::*;
+use quadrille_runtime::{Game, Plugin};
 
 /// The most events that are kept in a game that runs no frames to clear them.
 const MAX_EVENTS: usize = 64;
@@ -99,11 +100,18 @@ impl Network {
     }
 }
 
-/// Marks a game that has [`show_notice`] from an earlier match.
-#[resource(name = "quadrille:network_notices", transient)]
-pub(crate) struct HasNotices;
+/// Says in the picture whom the game is waiting for.
+pub(crate) struct NoticePlugin;
 
-pub(crate) fn show_notice(network: Option<Res<Network>>, mut draw: Draw) {
+impl Plugin for NoticePlugin {
+    const NAME: &str = "quadrille:network_notices";
+
+    fn build(self, game: &mut Game) -> Result {
+        game.add_systems(Draw, show_notice.named("quadrille:show_notice"))
+    }
+}
+
+fn show_notice(network: Option<Res<Network>>, mut draw: Draw) {
     if let Some(notice) = network.as_ref().and_then(|network| network.notice.as_ref()) {
         let width = draw.view().x;
         let mut brush = draw.on_screen().layer(i32::MAX);

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::agreement::Report;
+use crate::ggrs_message::Message;
 use crate::hello::Hello;
-use crate::round::Message;
 
 /// The most bytes in a packet, which is room for one tick of the largest input of four players.
 pub const MAX_PACKET: usize = 4400;

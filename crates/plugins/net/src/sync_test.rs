@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use ggrs::{GgrsError, GgrsRequest, SessionBuilder};
 use quadrille_ecs::{Error, Result};
-use quadrille_runtime::Game;
-use quadrille_runtime::Rollback;
+use quadrille_runtime::{Game, Rollback};
 
 use crate::round::{GgrsConfig, Packed};
 

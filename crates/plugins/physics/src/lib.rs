@@ -1,7 +1,21 @@
-//! Quadrille's rigid bodies and character controller, on rapier2d.
+//! Rigid bodies, joints and a character controller, on rapier2d.
 //!
 //! A game gives entities a [`Body`] and a [`Collider`], and goes on reading and writing their
-//! `Position` and `Velocity`. Games use these through the `quadrille` crate.
+//! `Position` and `Velocity`.
+//!
+//! ```
+//! use quadrille_physics::{Body, Collider, Gravity, PhysicsPlugin};
+//! use quadrille_runtime::Game;
+//! use quadrille_space::Position;
+//!
+//! let mut game = Game::new("Drop");
+//! game.add_plugin(PhysicsPlugin)?;
+//! game.world_mut().insert_resource(Gravity::new(0.0, -980.0));
+//! let ball = game.world_mut().spawn((Body::Dynamic, Collider::Circle(8.0)));
+//! game.run_ticks(30)?;
+//! assert!(game.world().get::<Position>(ball).unwrap().0.y < -100.0);
+//! # Ok::<(), quadrille_ecs::Error>(())
+//! ```
 
 mod body;
 mod character;
@@ -23,11 +37,10 @@ pub use joint::{Joint, JointKind, Motor};
 pub use overlay::PhysicsOverlay;
 pub use probe::{CastHit, Physics, Probe};
 pub use simulation::step;
+pub use solids::{Solid, Solids};
 
 use quadrille_ecs::{IntoSystems, Result};
 use quadrille_runtime::{Flag, Game, Phase, Plugin, Start};
-
-pub use solids::{Solid, Solids};
 
 /// Simulates bodies, joints and characters, in [`Phase::PHYSICS`].
 pub struct PhysicsPlugin;

@@ -14,6 +14,7 @@ use winit::window::WindowId;
 
 use crate::open_window::OpenWindow;
 use crate::overlay::{NoOverlay, Overlay};
+use crate::wake::Wake;
 use crate::watchdog::Watchdog;
 
 /// Whether the environment names a display to open a window on.
@@ -49,14 +50,6 @@ pub fn run_with_overlay(overlay: &mut dyn Overlay, game: &mut Game, on_exit: OnE
     let mut runner = Runner::new(overlay, game, on_exit, event_loop.create_proxy())?;
     let ran = event_loop.run_app(&mut runner);
     runner.outcome.and(ran.map_err(Error::from))
-}
-
-/// Why another thread wakes the event loop.
-pub(crate) enum Wake {
-    /// A frame has been rendered, so there may be room for the next.
-    Rendered,
-    /// The game's next step is late.
-    Overdue,
 }
 
 struct Runner<'a> {

@@ -4,28 +4,14 @@ use glam::Vec2;
 use quadrille_ecs::data;
 
 use super::platform_graph::WalkerParams;
-use crate::steering::Walker;
 
 /// How something moves through a [`NavMap`](crate::NavMap). It is taken to be no wider than a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gait(Option<WalkerParams>);
+pub struct Gait(pub(crate) Option<WalkerParams>);
 
 impl Gait {
     /// In any direction, as in a game seen from above, but never across the corner of a wall.
     pub const FREE: Self = Self(None);
-
-    /// Under gravity, on an upright map of rectangles: it walks at `speed`, drops from ledges and
-    /// jumps, where there is room for its `height`.
-    pub fn walking(walker: &Walker, speed: f32, height: f32) -> Self {
-        // This also replaces NaN, since a gait is used as a cache key.
-        let positive = |value: f32| if value > 1e-3 { value.min(1e6) } else { 1e-3 };
-        Self(Some(WalkerParams {
-            speed: positive(speed),
-            jump_height: positive(walker.jump_height),
-            gravity: positive(walker.gravity),
-            height: positive(height),
-        }))
-    }
 
     /// The walker's parameters, converted to cells of this size. `None` for free movement.
     pub(super) fn walker_params(self, cell: Vec2) -> Option<WalkerParams> {

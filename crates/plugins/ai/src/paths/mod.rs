@@ -25,6 +25,7 @@ use nav_data::{NavData, SearchCache};
 pub use gait::{Gait, Move, Waypoint};
 pub use map::{FlowField, NavMap};
 pub(crate) use map::{FlowLookup, NextStep};
+pub(crate) use platform_graph::WalkerParams;
 
 #[resource(name = "quadrille:known_maps", transient)]
 pub struct KnownMaps {

@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 use quadrille_ecs::Entity;
-
 use quadrille_space::grid::RoundedBox;
 
 /// A system parameter.

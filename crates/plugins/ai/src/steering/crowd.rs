@@ -7,7 +7,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u32x8};
 use glam::Vec2;
 use quadrille_ecs::Workers;
-
 use quadrille_space::grid::SpatialHash;
 
 /// The members in one SIMD batch. A wider batch spans more cells, and so tests more candidates that

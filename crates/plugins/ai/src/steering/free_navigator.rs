@@ -3,9 +3,9 @@
 
 use glam::{Mat2, Vec2};
 use quadrille_ecs::Entity;
+use quadrille_space::grid::RoundedBox;
 
 use crate::paths::NavMap;
-use quadrille_space::grid::RoundedBox;
 
 /// One such navigator in one tick, in the world's coordinates.
 pub struct FreeNavigator {

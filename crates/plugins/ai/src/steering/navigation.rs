@@ -6,7 +6,7 @@ use quadrille_ecs::prelude::*;
 use super::behaviours::{Navigate, Steering};
 use super::free_navigator::{FreeNavigator, PathProgress};
 use super::wishes::Agent;
-use crate::paths::{self, FlowLookup, Gait, Move, NavMap, NextStep, Waypoint};
+use crate::paths::{self, FlowLookup, Gait, Move, NavMap, NextStep, WalkerParams, Waypoint};
 
 /// Makes [`Navigate`] plan for gravity, and leaves the vertical velocity to that except to jump.
 /// Gravity and floors themselves come from a character controller, a body or the game.
@@ -47,6 +47,21 @@ impl Walker {
 impl Default for Walker {
     fn default() -> Self {
         Self::new(0.0)
+    }
+}
+
+impl Gait {
+    /// Under gravity, on an upright map of rectangles: it walks at `speed`, drops from ledges and
+    /// jumps, where there is room for its `height`.
+    pub fn walking(walker: &Walker, speed: f32, height: f32) -> Self {
+        // This also replaces NaN, since a gait is used as a cache key.
+        let positive = |value: f32| if value > 1e-3 { value.min(1e6) } else { 1e-3 };
+        Self(Some(WalkerParams {
+            speed: positive(speed),
+            jump_height: positive(walker.jump_height),
+            gravity: positive(walker.gravity),
+            height: positive(height),
+        }))
     }
 }
 

@@ -44,7 +44,7 @@ const DIRECTIONS: [Vec2; 4] = [
 ];
 
 /// A body, and a velocity that it has or may take.
-type Move<'a> = (&'a FreeNavigator, Vec2);
+type Course<'a> = (&'a FreeNavigator, Vec2);
 
 /// Changes the wishes of the bodies among `free_navigators`, which are in slot order. `noise` gives
 /// a random number from -1 to 1.
@@ -155,7 +155,12 @@ fn horizon(body: &FreeNavigator) -> f32 {
 }
 
 /// The best velocity for a body that wants this one. If it `goes_round`, it would rather not stop.
-fn plan((body, mut wanted): Move, leaders: &[Move], goes_round: bool, fields: &FlowFields) -> Vec2 {
+fn plan(
+    (body, mut wanted): Course,
+    leaders: &[Course],
+    goes_round: bool,
+    fields: &FlowFields,
+) -> Vec2 {
     let total_overlap_cost = |velocity| -> f32 {
         leaders
             .iter()
@@ -165,7 +170,7 @@ fn plan((body, mut wanted): Move, leaders: &[Move], goes_round: bool, fields: &F
     if total_overlap_cost(wanted) == 0.0 {
         return wanted;
     }
-    let is_oncoming = |&&(other, theirs): &&Move| {
+    let is_oncoming = |&&(other, theirs): &&Course| {
         other.goal != body.goal
             && theirs.dot(wanted) < 0.0
             && overlap_cost((body, wanted), (other, theirs)) > 0.0
@@ -206,7 +211,7 @@ fn plan((body, mut wanted): Move, leaders: &[Move], goes_round: bool, fields: &F
 
 /// Removes the part of a velocity that would press on another body, since friction would hold the
 /// two together.
-fn without_pressing((body, velocity): Move, other: &FreeNavigator) -> Vec2 {
+fn without_pressing((body, velocity): Course, other: &FreeNavigator) -> Vec2 {
     let away = body.shape.away_from(&other.shape);
     let gap = body.shape.gap(&other.shape) as f32 - PREFERRED_GAP * body.shape.reach();
     let least = other.velocity.dot(away).min(0.0) - gap.max(0.0) / MIN_CLOSING_TIME;
@@ -217,7 +222,7 @@ fn without_pressing((body, velocity): Move, other: &FreeNavigator) -> Vec2 {
 }
 
 /// The cost of how far two moves would soon overlap: 0 if they leave room.
-fn overlap_cost((own, velocity): Move, (other, theirs): Move) -> f32 {
+fn overlap_cost((own, velocity): Course, (other, theirs): Course) -> f32 {
     let width = own.shape.reach() + other.shape.reach();
     let moved = own
         .shape

@@ -4,7 +4,6 @@
 //! GGRS has no input for the frames within the input delay, so those are not ticks: frame `delay` is
 //! the round's first tick. Input gathered in frame `n` is therefore for its tick `n`.
 
-mod message;
 mod packed;
 mod proxy;
 
@@ -15,13 +14,12 @@ use std::time::Duration;
 use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 use quadrille_ecs::Result;
 use quadrille_input::{Input, PlayerInput};
-use quadrille_runtime::Rollback;
-use quadrille_runtime::{Game, Time};
+use quadrille_runtime::{Game, Rollback, Time};
 
+use crate::ggrs_message::{self, Message};
 use crate::settings::MAX_PREDICTION;
 use proxy::GgrsProxy;
 
-pub use message::Message;
 pub use packed::Packed;
 
 /// Turns off GGRS's timeouts, since the session has its own.
@@ -132,7 +130,7 @@ impl Round {
         };
         let admitted = proxy.admit(message, furthest, now);
         if !admitted.is_empty() {
-            let converted = admitted.iter().filter_map(message::convert);
+            let converted = admitted.iter().filter_map(ggrs_message::convert);
             self.socket.lock()[0].extend(converted.map(|raw| (link, raw)));
             // Polls at once, as the proxy must know what GGRS has taken before it admits more.
             self.poll(now);
@@ -144,7 +142,7 @@ impl Round {
         self.ggrs.events().for_each(drop);
         for (link, raw) in std::mem::take(&mut self.socket.lock()[1]) {
             let proxy = self.proxies.iter_mut().find(|proxy| proxy.0 == link);
-            if let Some(((_, proxy), message)) = proxy.zip(message::convert(&raw)) {
+            if let Some(((_, proxy), message)) = proxy.zip(ggrs_message::convert(&raw)) {
                 proxy.queue_outgoing(message, now);
             }
         }

@@ -8,7 +8,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::message::{Body, Delta, Message, join, split};
+use crate::ggrs_message::{Delta, Message, MessageBody, join, split};
 use crate::packet::FULL_PACKET;
 
 const REPEAT_AFTER: Duration = Duration::from_millis(40);
@@ -17,6 +17,7 @@ const PACKETS_PER_BURST: usize = 4;
 const MAX_PINGS: usize = 50;
 const OLDEST_PING_MS: u128 = 10_000;
 
+#[derive(Default)]
 pub struct GgrsProxy {
     players: usize,
     magic: u16,
@@ -32,7 +33,7 @@ pub struct GgrsProxy {
     /// The number in the request to synchronise that has no reply yet.
     unanswered: Option<u32>,
     /// Outgoing messages that are sent once, as they are.
-    others: Vec<Body>,
+    others: Vec<MessageBody>,
 }
 
 impl GgrsProxy {
@@ -40,15 +41,9 @@ impl GgrsProxy {
     pub fn new(players: usize, first: i32) -> Self {
         Self {
             players,
-            magic: 0,
             received: first - 1,
             acked: first - 1,
-            unacked: Vec::new(),
-            has_unsent: false,
-            sent_at: Duration::ZERO,
-            pings: VecDeque::new(),
-            unanswered: None,
-            others: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -57,14 +52,14 @@ impl GgrsProxy {
     pub fn admit(&mut self, message: Message, furthest: i32, now: Duration) -> Vec<Message> {
         let Message { magic, body } = message;
         let bodies = match body {
-            Body::Input {
+            MessageBody::Input {
                 first, ack, deltas, ..
             } => {
                 let input = self.admit_input(first, &deltas, furthest);
                 [self.admit_ack(ack), input]
             }
-            Body::InputAck(ack) => [self.admit_ack(ack), None],
-            Body::QualityReply { pong } => {
+            MessageBody::InputAck(ack) => [self.admit_ack(ack), None],
+            MessageBody::QualityReply { pong } => {
                 let is_recent = |sent: Duration| (now - sent).as_millis() < OLDEST_PING_MS;
                 let is_ours = self
                     .pings
@@ -72,12 +67,12 @@ impl GgrsProxy {
                     .any(|&(ping, sent)| ping == pong && is_recent(sent));
                 [is_ours.then_some(body), None]
             }
-            Body::SyncReply(number) => {
+            MessageBody::SyncReply(number) => {
                 let is_answer = self.unanswered.take_if(|asked| *asked == number).is_some();
                 [is_answer.then_some(body), None]
             }
-            Body::SyncRequest(_) | Body::QualityReport { .. } => [Some(body), None],
-            Body::ChecksumReport { .. } | Body::KeepAlive => [None, None],
+            MessageBody::SyncRequest(_) | MessageBody::QualityReport { .. } => [Some(body), None],
+            MessageBody::ChecksumReport { .. } | MessageBody::KeepAlive => [None, None],
         };
         Vec::from_iter(
             bodies
@@ -87,21 +82,21 @@ impl GgrsProxy {
         )
     }
 
-    fn admit_ack(&mut self, ack: i32) -> Option<Body> {
+    fn admit_ack(&mut self, ack: i32) -> Option<MessageBody> {
         let count = usize::try_from(ack.checked_sub(self.acked)?).ok();
         self.unacked
             .drain(..count.filter(|count| (1..=self.unacked.len()).contains(count))?);
         self.acked = ack;
-        Some(Body::InputAck(ack))
+        Some(MessageBody::InputAck(ack))
     }
 
     /// Only the frames that follow straight on from those that GGRS has.
-    fn admit_input(&self, first: i32, deltas: &[u8], furthest: i32) -> Option<Body> {
+    fn admit_input(&self, first: i32, deltas: &[u8], furthest: i32) -> Option<MessageBody> {
         let next = self.received + 1;
         let known = usize::try_from(next.checked_sub(first)?).ok()?;
         let deltas = split(deltas)?;
         let news = deltas.get(known..).filter(|news| !news.is_empty())?;
-        (self.received + news.len() as i32 <= furthest).then(|| Body::Input {
+        (self.received + news.len() as i32 <= furthest).then(|| MessageBody::Input {
             // Who has left is agreed outside GGRS, which would take back confirmed frames for it.
             players: vec![(false, ggrs::NULL_FRAME); self.players],
             disconnects: false,
@@ -115,19 +110,19 @@ impl GgrsProxy {
     pub fn queue_outgoing(&mut self, Message { magic, body }: Message, now: Duration) {
         self.magic = magic;
         match body {
-            Body::Input { first, deltas, .. } => {
+            MessageBody::Input { first, deltas, .. } => {
                 let count = self.unacked.len() as i32;
                 let known = usize::try_from(self.acked + count + 1 - first).unwrap_or(usize::MAX);
                 let deltas = split(&deltas).unwrap_or_default();
                 self.has_unsent |= deltas.len() > known;
                 self.unacked.extend(deltas.into_iter().skip(known));
             }
-            Body::InputAck(frame) => self.received = self.received.max(frame),
-            Body::SyncRequest(number) if self.unanswered.is_none() => {
+            MessageBody::InputAck(frame) => self.received = self.received.max(frame),
+            MessageBody::SyncRequest(number) if self.unanswered.is_none() => {
                 (self.unanswered, self.has_unsent) = (Some(number), true);
             }
-            Body::SyncRequest(_) | Body::KeepAlive => {}
-            Body::QualityReport { ping, .. } => {
+            MessageBody::SyncRequest(_) | MessageBody::KeepAlive => {}
+            MessageBody::QualityReport { ping, .. } => {
                 self.pings.push_front((ping, now));
                 self.pings.truncate(MAX_PINGS);
                 self.others.push(body);
@@ -141,11 +136,11 @@ impl GgrsProxy {
         let mut bodies = std::mem::take(&mut self.others);
         if std::mem::take(&mut self.has_unsent) || now - self.sent_at >= REPEAT_AFTER {
             self.sent_at = now;
-            bodies.extend(self.unanswered.map(Body::SyncRequest));
+            bodies.extend(self.unanswered.map(MessageBody::SyncRequest));
             bodies.extend(
                 self.unacked
                     .is_empty()
-                    .then_some(Body::InputAck(self.received)),
+                    .then_some(MessageBody::InputAck(self.received)),
             );
             bodies.extend(self.inputs().take(PACKETS_PER_BURST));
         }
@@ -153,7 +148,7 @@ impl GgrsProxy {
         Vec::from_iter(bodies.into_iter().map(|body| Message { magic, body }))
     }
 
-    fn inputs(&self) -> impl Iterator<Item = Body> {
+    fn inputs(&self) -> impl Iterator<Item = MessageBody> {
         let (mut rest, mut next) = (&self.unacked[..], self.acked + 1);
         std::iter::from_fn(move || {
             let mut count = Some(rest.len()).filter(|&count| count > 0)?;
@@ -164,7 +159,7 @@ impl GgrsProxy {
             }
             let first = next;
             (rest, next) = (&rest[count..], next + count as i32);
-            Some(Body::Input {
+            Some(MessageBody::Input {
                 players: Vec::new(),
                 disconnects: false,
                 first,

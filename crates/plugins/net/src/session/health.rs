@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use quadrille_runtime::{Game, PollReason};
 
-use super::{MatchSession, Phase};
+use super::{MatchPhase, MatchSession};
 use crate::network::{Network, NetworkEvent, PlayerState};
 
 /// How long a silence or a stall lasts before it is reported.
@@ -20,7 +20,7 @@ impl MatchSession {
         if !self.has_begun || self.is_ending() {
             return;
         }
-        let is_running = matches!(&self.phase, Phase::Playing(round) if round.is_running());
+        let is_running = matches!(&self.phase, MatchPhase::Playing(round) if round.is_running());
         if has_ticked {
             self.lag = self.lag.saturating_sub(1);
         } else if turn == PollReason::Due && is_running {
@@ -112,7 +112,7 @@ impl MatchSession {
                 .position(|link| link.player() == Some(player)),
             &self.phase,
         ) {
-            (Some(link), Phase::Playing(round)) if !self.links[link].is_gone() => {
+            (Some(link), MatchPhase::Playing(round)) if !self.links[link].is_gone() => {
                 (self.links[link].state, round.ping(link))
             }
             (Some(link), _) => (self.links[link].state, None),
@@ -126,8 +126,8 @@ impl MatchSession {
         let is_awaited = |state| matches!(state, PlayerState::Slow | PlayerState::Silent);
         let awaited = (self.links.iter()).find(|link| !link.is_spectator && is_awaited(link.state));
         match self.phase {
-            Phase::Joining => Some(format!("Waiting for {}", self.missing_peers())),
-            Phase::Leaving { .. } | Phase::Over => None,
+            MatchPhase::Joining => Some(format!("Waiting for {}", self.missing_peers())),
+            MatchPhase::Leaving { .. } | MatchPhase::Over => None,
             _ if !self.has_begun => Some("Waiting for the other players".into()),
             _ => awaited.map(|link| format!("Waiting for {link}")),
         }

@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
-use quadrille_runtime::Game;
-use quadrille_runtime::Rollback;
+use quadrille_runtime::{Game, Rollback};
 
-use super::{MatchSession, Phase};
+use super::{MatchPhase, MatchSession};
 use crate::link::Link;
 use crate::network::{NetworkEvent, PlayerState};
 use crate::packet::Stage;
@@ -24,7 +23,7 @@ impl MatchSession {
         if !self.is_ending() {
             self.received_ticks.clear();
             let until = self.now + max_wait;
-            self.enter(Phase::Leaving { until });
+            self.enter(MatchPhase::Leaving { until });
         }
     }
 
@@ -34,16 +33,16 @@ impl MatchSession {
 
     pub(super) fn update_phase(&mut self, game: &mut Game) -> Result {
         match self.phase {
-            Phase::Joining => self.await_handshakes(game),
-            Phase::Leaving { until } => self.say_goodbye(until),
-            Phase::Gathering | Phase::Playing(_) => {
+            MatchPhase::Joining => self.await_handshakes(game),
+            MatchPhase::Leaving { until } => self.say_goodbye(until),
+            MatchPhase::Gathering | MatchPhase::Playing(_) => {
                 self.detect_departures();
                 self.check_progress();
-                if matches!(self.phase, Phase::Gathering) {
+                if matches!(self.phase, MatchPhase::Gathering) {
                     self.gather(game)?;
                 }
             }
-            Phase::Over => {}
+            MatchPhase::Over => {}
         }
         Ok(())
     }
@@ -55,7 +54,7 @@ impl MatchSession {
 
     fn await_handshakes(&mut self, game: &Game) {
         if self.links.iter().all(|link| link.hello.is_some()) {
-            self.enter(Phase::Gathering);
+            self.enter(MatchPhase::Gathering);
             if game.has_confirmed_end() {
                 self.end(Ok(()), GOODBYE_TIMEOUT);
             }
@@ -80,13 +79,13 @@ impl MatchSession {
                 || (is_served || link.is_gone()) && self.now - link.heard_at >= GOODBYE_TIMEOUT
         };
         if self.now >= until || self.links.iter().all(is_done_with) {
-            self.enter(Phase::Over);
+            self.enter(MatchPhase::Over);
         }
     }
 
     pub(super) fn end_round(&mut self) {
-        if matches!(self.phase, Phase::Playing(_)) {
-            self.enter(Phase::Gathering);
+        if matches!(self.phase, MatchPhase::Playing(_)) {
+            self.enter(MatchPhase::Gathering);
         }
     }
 
@@ -107,7 +106,7 @@ impl MatchSession {
     /// The link that the game is held up by, if it is.
     pub(super) fn awaited(&self) -> Option<usize> {
         match &self.phase {
-            Phase::Playing(round) => round.slowest_link(),
+            MatchPhase::Playing(round) => round.slowest_link(),
             _ => (self.links.iter())
                 .position(|link| link.is_live_player() && !self.agrees_with(link)),
         }
@@ -169,7 +168,7 @@ impl MatchSession {
             delay,
             self.settings.prediction,
         )?;
-        self.enter(Phase::Playing(Box::new(round)));
+        self.enter(MatchPhase::Playing(Box::new(round)));
         self.gone_before_round = self.gone;
         self.begin();
         Ok(())

@@ -3,10 +3,7 @@
 
 use std::time::Duration;
 
-use quadrille_ecs::Error;
-
-use super::membership::GOODBYE_TIMEOUT;
-use super::{MatchSession, Phase};
+use super::{MatchPhase, MatchSession};
 use crate::hello::Hello;
 use crate::packet::{Packet, Stage, Status, TickInput};
 
@@ -55,7 +52,7 @@ impl MatchSession {
         (link.hello, link.heard_at, link.last_status_sent) = (Some(hello), self.now, None);
         link.answered_at = self.now;
         if let Some(refusal) = refusal {
-            self.end(Err(Error::new(refusal)), GOODBYE_TIMEOUT);
+            self.fail(refusal);
         }
     }
 
@@ -65,8 +62,10 @@ impl MatchSession {
         match (packet, &mut self.phase) {
             (Packet::Status { serial, status }, _) => link.receive_status(serial, status, self.now),
             _ if !link.is_live_player() => {}
-            (Packet::Ticks { first, ticks }, Phase::Gathering) => self.receive_ticks(first, &ticks),
-            (Packet::Round { gone, message }, Phase::Playing(round)) if gone == self.gone => {
+            (Packet::Ticks { first, ticks }, MatchPhase::Gathering) => {
+                self.receive_ticks(first, &ticks)
+            }
+            (Packet::Round { gone, message }, MatchPhase::Playing(round)) if gone == self.gone => {
                 round.receive(from, message, self.now);
             }
             _ => {}
@@ -95,7 +94,7 @@ impl MatchSession {
     }
 
     pub(super) fn send_packets(&mut self) {
-        if let Phase::Playing(round) = &mut self.phase {
+        if let MatchPhase::Playing(round) = &mut self.phase {
             for (to, message) in round.take_outgoing(self.now) {
                 let gone = self.gone;
                 self.send(to, &Packet::Round { gone, message });
@@ -136,11 +135,11 @@ impl MatchSession {
 
     fn send_status(&mut self, to: usize) {
         let stage = match &self.phase {
-            Phase::Joining => Stage::Joining,
-            Phase::Gathering => Stage::Gathering,
-            Phase::Playing(round) => Stage::Playing(round.first_tick),
-            Phase::Leaving { .. } => Stage::Leaving,
-            Phase::Over => Stage::Left,
+            MatchPhase::Joining => Stage::Joining,
+            MatchPhase::Gathering => Stage::Gathering,
+            MatchPhase::Playing(round) => Stage::Playing(round.first_tick),
+            MatchPhase::Leaving { .. } => Stage::Leaving,
+            MatchPhase::Over => Stage::Left,
         };
         let mut report = self.agreement.report();
         // A machine that is leaving is never ready, so that nobody is left out of a group for its
@@ -176,15 +175,14 @@ impl MatchSession {
                     .checksums_between(link.status.heard, link.last_shared_checksum),
             },
         });
-        for _ in 0..if stage == Stage::Left {
-            FINAL_STATUS_REPEATS
-        } else {
-            1
-        } {
-            hello
-                .iter()
-                .chain(&status)
-                .for_each(|packet| self.send(to, packet));
+        let repeats = match stage {
+            Stage::Left => FINAL_STATUS_REPEATS,
+            _ => 1,
+        };
+        for _ in 0..repeats {
+            for packet in hello.iter().chain(&status) {
+                self.send(to, packet);
+            }
         }
     }
 

@@ -21,17 +21,15 @@ mod ticking;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use quadrille_draw::Draw;
-use quadrille_ecs::{IntoSystems, Result};
+use quadrille_ecs::Result;
 use quadrille_input::Input;
-use quadrille_runtime::Rollback;
-use quadrille_runtime::{Game, PollReason, Session, Time};
+use quadrille_runtime::{Game, PollReason, Rollback, Session, Time};
 
 use crate::agreement::Agreement;
 use crate::hello::Hello;
 use crate::history::ConfirmedHistory;
 use crate::link::Link;
-use crate::network::{HasNotices, Network, NetworkEvent, show_notice};
+use crate::network::{Network, NetworkEvent, NoticePlugin};
 use crate::round::{Packed, Round};
 use crate::settings::MatchSettings;
 use crate::transport::Transport;
@@ -41,7 +39,7 @@ const LONGEST_GAP: Duration = Duration::from_millis(500);
 /// How many ticks a spectator tries to keep buffered, to smooth out jitter.
 const SPECTATOR_BUFFER_TICKS: f64 = 8.0;
 
-enum Phase {
+enum MatchPhase {
     Joining,
     Gathering,
     Playing(Box<Round>),
@@ -54,7 +52,7 @@ pub struct MatchSession {
     settings: MatchSettings,
     hello: Hello,
     links: Vec<Link>,
-    phase: Phase,
+    phase: MatchPhase,
     /// How the match ends. It is returned once the goodbyes are said.
     outcome: Result,
     has_begun: bool,
@@ -100,7 +98,7 @@ impl MatchSession {
             transport,
             settings,
             links: links.collect(),
-            phase: Phase::Joining,
+            phase: MatchPhase::Joining,
             outcome: Ok(()),
             has_begun: false,
             gone: 0,
@@ -119,10 +117,7 @@ impl MatchSession {
             rolled_back: 0,
             events: Vec::new(),
         };
-        if !game.world().has_resource::<HasNotices>() {
-            game.add_systems(Draw, show_notice.named("quadrille:show_notice"))?;
-            game.transients_mut().insert_resource(HasNotices);
-        }
+        game.add_plugin(NoticePlugin)?;
         game.transients_mut().insert_resource(Network {
             local_player: settings.player,
             ..Network::default()
@@ -148,12 +143,12 @@ impl MatchSession {
         self.first_count + self.history.len
     }
 
-    fn enter(&mut self, phase: Phase) {
+    fn enter(&mut self, phase: MatchPhase) {
         (self.phase, self.progress_at) = (phase, self.now);
     }
 
     fn is_ending(&self) -> bool {
-        matches!(self.phase, Phase::Leaving { .. } | Phase::Over)
+        matches!(self.phase, MatchPhase::Leaving { .. } | MatchPhase::Over)
     }
 
     fn read_clock(&mut self, game: &Game) {
@@ -190,7 +185,7 @@ impl Session for MatchSession {
     /// A player who is ahead does most of the guessing, so slows down until that is shared.
     fn speed(&self) -> f64 {
         match &self.phase {
-            Phase::Playing(round) => 1.0 - 0.02 * f64::from(round.lead().clamp(0, 5)),
+            MatchPhase::Playing(round) => 1.0 - 0.02 * f64::from(round.lead().clamp(0, 5)),
             _ if self.is_spectator() => {
                 (1.0 + (self.received_ticks.len() as f64 - SPECTATOR_BUFFER_TICKS) / 40.0).min(8.0)
             }
@@ -203,7 +198,7 @@ impl Session for MatchSession {
     }
 
     fn is_over(&self) -> bool {
-        matches!(self.phase, Phase::Over)
+        matches!(self.phase, MatchPhase::Over)
     }
 
     fn close(&mut self, game: &mut Game) {
@@ -216,7 +211,7 @@ impl Session for MatchSession {
 impl Drop for MatchSession {
     fn drop(&mut self) {
         if !self.is_over() {
-            self.enter(Phase::Over);
+            self.enter(MatchPhase::Over);
             self.send_packets();
         }
     }

@@ -2,10 +2,9 @@
 
 use quadrille_ecs::Result;
 use quadrille_input::Input;
-use quadrille_runtime::Rollback;
-use quadrille_runtime::{Game, PollReason};
+use quadrille_runtime::{Game, PollReason, Rollback};
 
-use super::{MatchSession, Phase};
+use super::{MatchPhase, MatchSession};
 use crate::packet::TickInput;
 use crate::round::Packed;
 
@@ -13,12 +12,12 @@ impl MatchSession {
     /// Returns whether the game advanced by a tick.
     pub(super) fn run_ticks(&mut self, game: &mut Game, turn: PollReason) -> Result<bool> {
         match self.phase {
-            Phase::Playing(_) if turn != PollReason::Frame => self.advance(game),
-            Phase::Gathering if !self.is_spectator() => {
+            MatchPhase::Playing(_) if turn != PollReason::Frame => self.advance(game),
+            MatchPhase::Gathering if !self.is_spectator() => {
                 while self.run_received_tick(game)? {}
                 Ok(false)
             }
-            Phase::Gathering if turn != PollReason::Frame => self.run_received_tick(game),
+            MatchPhase::Gathering if turn != PollReason::Frame => self.run_received_tick(game),
             _ => Ok(false),
         }
     }
@@ -35,7 +34,8 @@ impl MatchSession {
 
     fn advance(&mut self, game: &mut Game) -> Result<bool> {
         let players = self.players();
-        let (Phase::Playing(round), Some(player)) = (&mut self.phase, self.settings.player) else {
+        let (MatchPhase::Playing(round), Some(player)) = (&mut self.phase, self.settings.player)
+        else {
             return Ok(false);
         };
         let mut has_ticked = false;

@@ -7,6 +7,7 @@
 mod area;
 mod bodies;
 mod buried;
+mod characters;
 mod colliders;
 mod contacts;
 mod heaps;
@@ -37,7 +38,6 @@ use rapier2d::prelude::{
 use serde::{Deserialize, Serialize};
 
 use crate::body::{Body, Gravity};
-use crate::character;
 use crate::character::Character;
 use crate::collider::Collider;
 use crate::limits::{FirstError, MOTION_RANGE, TOP_SPEED, check_range_xy};
@@ -63,6 +63,7 @@ const MAX_STEPS: f32 = 64.0;
 const SHORTEST_TICK: f32 = 1e-7;
 
 /// All that physics remembers. The `_` keeps it out of levels and dumps.
+// Saves record this type's name among the parameters of a system that takes `Physics`.
 #[resource(name = "quadrille:_physics", manual_serde)]
 #[derive(Clone, Debug, Default)]
 pub struct State(pub Box<Simulation>);
@@ -231,7 +232,7 @@ impl Simulation {
 
         if delta > 0.0 {
             let children = self.write_results(world);
-            character::move_all(self, world, &mut context);
+            characters::move_all(self, world, &mut context);
             self.write_children(world, children);
         }
         context.first_error.into_result()

@@ -1,6 +1,9 @@
 //! Updates each character once a tick: gathers the obstacles around it, moves it, and writes the
 //! outcome to its components.
 
+mod mover;
+mod obstacles;
+
 use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec2;
@@ -11,12 +14,12 @@ use rapier2d::math::Pose;
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{Collider, QueryFilter, RigidBody, RigidBodyHandle};
 
-use super::mover::CharacterMover;
-use super::obstacles::{FloorRules, Hit, ObstacleOwner, ObstacleSet};
-use super::{Character, Surface};
+use super::{Simulation, TickContext, TileArea, UserData, inner_point};
+use crate::character::{Character, Surface};
 use crate::geometry::for_each_piece;
 use crate::limits::{AMOUNT_RANGE, OFFSET_RANGE, TOP_SPEED, check_range, check_range_xy};
-use crate::simulation::{Simulation, TickContext, TileArea, UserData, inner_point};
+use mover::CharacterMover;
+use obstacles::{FloorRules, Hit, ObstacleOwner, ObstacleSet};
 
 /// The farthest that a body can move in a tick and still be sure to push a character.
 const FASTEST_PUSH: f32 = 64.0;

@@ -1,15 +1,8 @@
-//! The character controller. `obstacles` says what is in a character's way, `mover` moves it among
-//! those, and `update` connects the two with the world.
-
-mod mover;
-mod obstacles;
-mod update;
+//! The component that makes an entity a character, and what it has run into.
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_space::{Position, Velocity};
-
-pub(crate) use update::move_all;
 
 /// Moves an entity by its `Velocity` as far as its [`Collider`](crate::Collider) can go, up slopes
 /// and steps and along walls. Gravity is added to the velocity, and what stops the character takes
@@ -28,15 +21,15 @@ pub struct Character {
     /// The most acceleration that it gives a dynamic body of its own mass: 2,000 by default.
     pub push: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    ground: Option<Surface>,
+    pub(crate) ground: Option<Surface>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    wall: Option<Surface>,
+    pub(crate) wall: Option<Surface>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    ceiling: Option<Surface>,
+    pub(crate) ceiling: Option<Surface>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    crushed: bool,
+    pub(crate) crushed: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    dropping: bool,
+    pub(crate) dropping: bool,
 }
 
 /// Something that a [`Character`] stands on or has run into.

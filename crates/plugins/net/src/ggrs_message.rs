@@ -12,11 +12,11 @@ const MAX_INPUTS: usize = 128;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
     pub magic: u16,
-    pub body: Body,
+    pub body: MessageBody,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Body {
+pub enum MessageBody {
     SyncRequest(u32),
     SyncReply(u32),
     Input {
