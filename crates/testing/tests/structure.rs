@@ -222,7 +222,9 @@ fn modules_depend_one_way_and_never_through_the_crates_root() {
                 .any(|it| path.ends_with(it))
         };
         for (path, text) in it.files.iter().filter(|file| !is_exempt(&file.0)) {
-            for name in root_names(path, text).into_iter().filter(|it| it != "*") {
+            // `namespace!` names that constant at the root of its caller's crate.
+            let is_own = |name: &String| !["*", "__QUADRILLE_NAMESPACE"].contains(&&**name);
+            for name in root_names(path, text).into_iter().filter(is_own) {
                 if !needs.contains_key(&name) {
                     faults.push(format!(
                         "{}/src/{path}: `{name}` is through lib.rs",
@@ -292,6 +294,9 @@ fn each_public_type_has_a_name_of_its_own() {
             }
         }
     }
+    // Saves record this private type's name, among the parameters of systems.
+    let states = places.get_mut("State").unwrap();
+    states.retain(|place| place != "plugins/physics/src/simulation/mod.rs");
     places.retain(|name, at| at.len() > 1 && public.contains(name) && !allowed.contains(&&**name));
     assert_none(
         places
