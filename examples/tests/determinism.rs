@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// A change to a game's rules, or to what the engine keeps in a world, changes these.
-const GAMES: [(&str, u32, &str); 7] = [
+const GAMES: [(&str, u32, &str); 8] = [
     (env!("CARGO_BIN_EXE_red_square"), 10, "6854437cf4c39bc6"),
     (env!("CARGO_BIN_EXE_blue_square"), 10, "0ef51bc31768de8e"),
     (env!("CARGO_BIN_EXE_swarm"), 120, "e2643a300a32e036"),
@@ -12,6 +12,7 @@ const GAMES: [(&str, u32, &str); 7] = [
     (env!("CARGO_BIN_EXE_football"), 1200, "442cbbc4e17a1d3b"),
     (env!("CARGO_BIN_EXE_shooter"), 600, "760ef0dbce8080ca"),
     (env!("CARGO_BIN_EXE_platformer"), 450, "271ebde778b2019b"),
+    (env!("CARGO_BIN_EXE_windy"), 240, "WINDY"),
 ];
 
 fn checksum(program: &str, flags: &str, vector_path: bool) -> String {

@@ -44,7 +44,8 @@ pub use quadrille_particles::ParticlesPlugin;
 #[cfg(feature = "physics")]
 pub use quadrille_physics::PhysicsPlugin;
 pub use quadrille_runtime::{
-    Blame, Culprit, Drawer, Files, Flag, Importer, Phase, Plugin, PollReason, Rollback, Session,
+    Blame, Culprit, Drawer, Files, Flag, Importer, Join, Phase, Plugin, PollReason, Rollback,
+    Session,
 };
 pub use quadrille_space::MotionPlugin;
 #[cfg(feature = "render")]

@@ -15,6 +15,22 @@ const GROUPS: [&[&str]; 6] = [
     &["tools"],
     &["engine", "dylib", "quadrille", "testing"],
 ];
+/// The files that have what macros expand to.
+const MAY_HIDE: &[&str] = &[
+    "core/assets/src/embedded.rs",
+    "ecs/src/lib.rs",
+    "ecs/src/relation/mod.rs",
+    "ecs/src/state.rs",
+    "ecs/src/value/history.rs",
+    "ecs/src/world/declare.rs",
+    "ecs/src/world/event/mod.rs",
+    "ecs/src/world/reflect/codec.rs",
+    "ecs/src/world/reflect/registry.rs",
+    "ecs/src/world/reflect/types.rs",
+    "ecs/src/world/rules.rs",
+    "ecs/src/world/storage/ops.rs",
+    "engine/src/lib.rs",
+];
 const MOST_LINES: usize = 6_300;
 
 struct Crate {
@@ -140,7 +156,7 @@ fn only_what_macros_expand_to_is_hidden() {
         }
     }
     assert!(hidden.iter().any(|(_, name)| name == "__private"));
-    hidden.retain(|(_, name)| !expanded.contains(name));
+    hidden.retain(|(place, name)| !(MAY_HIDE.contains(&&**place) && expanded.contains(name)));
     assert_none(
         hidden
             .iter()
@@ -159,10 +175,13 @@ fn a_group_depends_only_on_those_before_it() {
     for it in &crates {
         let tables = it.manifest.split("\n[");
         let tables = tables.filter(|table| !table.lines().next().unwrap().contains("dev-"));
-        let names = tables
+        // A dependency is a key, or the end of a table's name.
+        let keys = tables
             .flat_map(str::lines)
-            .filter_map(|it| it.strip_prefix("quadrille-"));
-        for name in names.filter_map(|line| line.split(['.', ' ']).next()) {
+            .map(|it| it.rsplit("dependencies.").next().unwrap());
+        let keys = keys.filter_map(|line| line.split(['.', ' ', ']']).next());
+        for name in keys.filter(|key| key.starts_with("quadrille")) {
+            let name = name.trim_start_matches("quadrille-");
             let is_it = |other: &&Crate| other.folder.rsplit('/').next() == Some(name);
             if group(crates.iter().find(is_it).unwrap()) > group(it) {
                 faults.push(format!("{} depends on {name}", it.folder));
@@ -223,7 +242,7 @@ fn modules_depend_one_way_and_never_through_the_crates_root() {
         };
         for (path, text) in it.files.iter().filter(|file| !is_exempt(&file.0)) {
             // `namespace!` names that constant at the root of its caller's crate.
-            let is_own = |name: &String| !["*", "__QUADRILLE_NAMESPACE"].contains(&&**name);
+            let is_own = |name: &String| name != "__QUADRILLE_NAMESPACE";
             for name in root_names(path, text).into_iter().filter(is_own) {
                 if !needs.contains_key(&name) {
                     faults.push(format!(
@@ -263,7 +282,11 @@ fn no_crate_but_the_ecs_is_large() {
 fn each_crate_opens_with_a_tested_example() {
     let lacks_one = |it: &&Crate| {
         let (_, root) = it.files.iter().find(|file| file.0 == "lib.rs").unwrap();
-        !root.contains("//! ```") || it.manifest.contains("doctest = false")
+        // Only what needs a display is not run.
+        let fence = root.lines().find(|line| line.starts_with("//! ```"));
+        let needs_display = it.folder.starts_with("hosts/") || it.folder == "quadrille";
+        let is_tested = fence == Some("//! ```") || needs_display && fence == Some("//! ```no_run");
+        !is_tested || it.manifest.contains("doctest = false")
     };
     // The shared library has no items.
     let crates = Vec::from_iter(crates().into_iter().filter(|it| it.folder != "dylib"));
@@ -276,6 +299,7 @@ fn each_public_type_has_a_name_of_its_own() {
     let allowed = ["Filter", "Profile", "Result"];
     let (mut places, mut public) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
     for it in crates() {
+        let (_, root) = it.files.iter().find(|file| file.0 == "lib.rs").unwrap();
         for (path, text) in &it.files {
             // What is at the margin is neither an associated type nor inside a function.
             for line in text.lines().filter(|line| !line.starts_with([' ', '/'])) {
@@ -283,6 +307,10 @@ fn each_public_type_has_a_name_of_its_own() {
                 let is_keyword = |it: &str| ["struct", "enum", "trait", "type"].contains(&it);
                 if let Some(name) = words.find(|it| is_keyword(it)).and_then(|_| words.next()) {
                     let place = format!("{}/src/{path}", it.folder);
+                    let module = format!("pub mod {};", path.split(['/', '.']).next().unwrap());
+                    if line.starts_with("pub ") && (path == "lib.rs" || root.contains(&module)) {
+                        public.insert(name.to_owned());
+                    }
                     places.entry(name.to_owned()).or_default().push(place);
                 }
             }

@@ -17,15 +17,12 @@ pub fn ecs_path() -> TokenStream {
         FoundCrate::Itself => format_ident!("{own}"),
         FoundCrate::Name(name) => format_ident!("{name}"),
     };
-    match (crate_name("quadrille-ecs"), crate_name("quadrille")) {
-        (Ok(found), _) => {
-            let ecs = name(found, "quadrille_ecs");
-            quote!(::#ecs)
-        }
-        (_, Ok(found)) => {
-            let engine = name(found, "quadrille");
-            quote!(::#engine::ecs)
-        }
-        _ => quote!(::quadrille_ecs),
+    let find = |package: &str| Some(name(crate_name(package).ok()?, &package.replace('-', "_")));
+    if let Some(ecs) = find("quadrille-ecs") {
+        return quote!(::#ecs);
+    }
+    match find("quadrille").or_else(|| find("quadrille-engine")) {
+        Some(engine) => quote!(::#engine::ecs),
+        None => quote!(::quadrille_ecs),
     }
 }

@@ -33,7 +33,7 @@ mod window;
 
 pub use exit::{Exit, exit_on_escape};
 pub use files::{Files, Importer};
-pub use game::{Blame, Culprit, Drawer, Flag, Game, Plugin, PollReason, Rollback, Session};
+pub use game::{Blame, Culprit, Drawer, Flag, Game, Join, Plugin, PollReason, Rollback, Session};
 pub use io::profile::Profile;
 pub use io::saves::{SaveOutcome, Saves, SlotInfo};
 pub use phase::{Draw, Frame, Phase, Start, Tick};

@@ -43,8 +43,6 @@ pub struct App {
     /// Functions that each add a side world. They run late, once the game's platform is final.
     sides: Vec<GameFn>,
     pub(crate) runner: Option<GameFn>,
-    /// Joins a network match, once nothing else is left to set up.
-    pub(crate) join_match: Option<GameFn>,
     /// Whether the game has any code of its own, which might end it.
     pub(crate) can_end: bool,
     /// The number of threads that was asked for. It overrides the platform's default.
@@ -68,7 +66,6 @@ impl App {
             level: None,
             sides: Vec::new(),
             runner: None,
-            join_match: None,
             can_end: false,
             threads: None,
         }
@@ -217,10 +214,8 @@ impl App {
 
     /// Plays the game in a network match. `--listen` replaces it with another.
     #[cfg(feature = "net")]
-    pub fn network(mut self, part: quadrille_net::Match) -> Self {
-        self.join_match = Some(Box::new(|game| part.join(game)));
-        self.can_end = true;
-        self
+    pub fn network(self, part: quadrille_net::Match) -> Self {
+        self.plugin(part)
     }
 
     /// Hands the game to a function, for what the builder has no word for.
@@ -230,10 +225,8 @@ impl App {
     }
 
     /// Spawns the level, runs `Start`, and returns the game to be stepped by hand.
-    pub fn start(mut self) -> Result<Game> {
-        let join_match = self.join_match.take();
+    pub fn start(self) -> Result<Game> {
         let mut game = self.load()?;
-        join_match.map_or(Ok(()), |join| join(&mut game))?;
         game.start()?;
         Ok(game)
     }
@@ -244,10 +237,8 @@ impl App {
         logging::install();
         let runner = self.runner.take().map_or(Runner::Window, Runner::Own);
         let listener = self.listen_for_signals();
-        let join_match = self.join_match.take();
         let mut game = subsystems::add_interactive(self).load()?;
         subsystems::resume(&mut game)?;
-        join_match.map_or(Ok(()), |join| join(&mut game))?;
         game.record_recent()?;
         shutdown::run(&mut game, runner, listener, |game, outcome| match outcome {
             Some(outcome) => outcome.and_then(|()| subsystems::suspend(game)),

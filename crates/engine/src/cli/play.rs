@@ -5,7 +5,7 @@ use std::path::Path;
 use quadrille_draw::GameDrawing;
 use quadrille_ecs::{Error, Result};
 use quadrille_input::InputScript;
-use quadrille_runtime::{Game, Replay, Time};
+use quadrille_runtime::{Game, Replay, Rollback, Time};
 
 use super::files::format_count;
 use super::flags::Flags;
@@ -22,6 +22,8 @@ const CHECKED_TICKS: u64 = 600;
 pub(super) fn play(mut app: App, flags: Flags) -> Result {
     flags.check().unwrap_or_else(|usage| usage.exit());
     outputs::check(&flags)?;
+    // The flags decide whether and when the game joins its own match.
+    let join_match = (app.game.as_mut().ok()).and_then(|game| game.pending_join().take());
     if let Some(path) = &flags.schema {
         return inspecting::write_schema(app, path);
     }
@@ -40,7 +42,6 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         false => app.runner.take().map(Runner::Own),
     };
     let can_end = app.can_end;
-    let join_match = app.join_match.take();
     let headless =
         flags.headless || flags.screenshot.is_some() && runner.is_none() && !has_display();
     if !headless && !flags.check_determinism && !flags.network.sync_test {

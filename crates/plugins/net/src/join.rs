@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
-use quadrille_runtime::{Game, Rollback};
+use quadrille_runtime::{Game, Plugin, Rollback};
 
 use crate::session::MatchSession;
 use crate::settings::MatchSettings;
@@ -105,6 +105,16 @@ impl Match {
         let session = MatchSession::new(game, self.transport, self.settings);
         let session = session.inspect_err(|_| drop(game.end_predicting()))?;
         game.set_session(session);
+        Ok(())
+    }
+}
+
+/// Joins the match when the game starts.
+impl Plugin for Match {
+    const NAME: &str = "quadrille:match";
+
+    fn build(self, game: &mut Game) -> Result {
+        *game.pending_join() = Some(Box::new(|game| self.join(game)));
         Ok(())
     }
 }

@@ -46,7 +46,7 @@ pub use drawing::Drawer;
 pub use flags::Flag;
 pub use plugins::Plugin;
 pub use rollback::Rollback;
-pub use session::{PollReason, Session};
+pub use session::{Join, PollReason, Session};
 
 /// A game that can be stepped: by a window, by a headless loop, or by hand in a test.
 ///

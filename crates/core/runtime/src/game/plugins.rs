@@ -7,7 +7,7 @@ use quadrille_content::{MergeRules, Release};
 use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::{Error, Resource, Result, World};
 
-use super::{Drawer, Flag, Game, Session};
+use super::{Drawer, Flag, Game, Join, Session};
 use crate::files::Importer;
 
 /// A part of a game that is written once and added with `App::plugin`. The engine's own subsystems
@@ -67,6 +67,7 @@ pub(super) struct Plugins {
     problem_sources: Vec<ProblemSource>,
     pub flags: Vec<Flag>,
     pub drawer: Option<Box<dyn Drawer>>,
+    pub join: Option<Join>,
     pub session: Option<Box<dyn Session>>,
     /// Each inserts a resource if the world lacks it.
     required: Vec<fn(&mut World)>,

@@ -11,7 +11,7 @@ use quadrille_input::{Input, InputCheckpoint, PlayerInput};
 use quadrille_math as math;
 
 use super::running::Trace;
-use super::{Game, Session};
+use super::{Game, Join, Session};
 use crate::exit::Exit;
 use crate::io::profile::SharedProfile;
 use crate::io::{TickSource, profile};
@@ -21,6 +21,10 @@ use crate::timeline::{Checkpoint, Predicted, Predictions};
 
 /// What a networking plug-in does to a [`Game`].
 pub trait Rollback {
+    /// The function that [`Game::start`] is to call, once, to join a match. A match must wait until
+    /// then, as the machines compare their whole set-up.
+    fn pending_join(&mut self) -> &mut Option<Join>;
+
     /// Runs `Start` if it has not run, and treats the resulting state as confirmed.
     fn begin_predicting(&mut self) -> Result;
 
@@ -51,6 +55,10 @@ pub trait Rollback {
 }
 
 impl Rollback for Game {
+    fn pending_join(&mut self) -> &mut Option<Join> {
+        &mut self.plugins.join
+    }
+
     fn begin_predicting(&mut self) -> Result {
         self.refuse_in_match("begin another match")?;
         if self.timeline.playing.is_some() {

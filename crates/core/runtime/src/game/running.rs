@@ -58,6 +58,9 @@ impl Trace {
 impl Game {
     /// Checks the schedules and runs `Start`, once. Ticking, drawing or saving does so if nothing has.
     pub fn start(&mut self) -> Result {
+        if let Some(join) = self.plugins.join.take() {
+            join(self)?;
+        }
         if self.has_started {
             return Ok(());
         }

@@ -7,6 +7,9 @@ use super::{Game, Rollback};
 use crate::pacing::CATCH_UP_BUDGET;
 use crate::time::Time;
 
+/// Puts a game that is set up into a network match.
+pub type Join = Box<dyn FnOnce(&mut Game) -> Result + Send>;
+
 /// Why [`Session::poll`] is being called.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PollReason {
