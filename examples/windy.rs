@@ -1,4 +1,4 @@
-//! Leaves in the wind, by the plug-in in `weather`. F1 has its panel, and `--help` its flag.
+//! Leaves in the wind, by the plug-in in `example-plugin`. F1 has its panel, and `--help` its flag.
 
 use quadrille::prelude::*;
 

@@ -12,7 +12,7 @@ const GAMES: [(&str, u32, &str); 8] = [
     (env!("CARGO_BIN_EXE_football"), 1200, "442cbbc4e17a1d3b"),
     (env!("CARGO_BIN_EXE_shooter"), 600, "760ef0dbce8080ca"),
     (env!("CARGO_BIN_EXE_platformer"), 450, "271ebde778b2019b"),
-    (env!("CARGO_BIN_EXE_windy"), 240, "WINDY"),
+    (env!("CARGO_BIN_EXE_windy"), 240, "66b5381a81e7a4d5"),
 ];
 
 fn checksum(program: &str, flags: &str, vector_path: bool) -> String {

@@ -241,8 +241,10 @@ fn modules_depend_one_way_and_never_through_the_crates_root() {
                 .any(|it| path.ends_with(it))
         };
         for (path, text) in it.files.iter().filter(|file| !is_exempt(&file.0)) {
-            // `namespace!` names that constant at the root of its caller's crate.
-            let is_own = |name: &String| name != "__QUADRILLE_NAMESPACE";
+            // `namespace!` names that constant at the root of its caller's crate, and attributes glob it.
+            let is_in_macro = it.folder == "core/macros" && path == "namespace.rs";
+            let is_own =
+                |name: &String| name != "__QUADRILLE_NAMESPACE" && !(is_in_macro && name == "*");
             for name in root_names(path, text).into_iter().filter(is_own) {
                 if !needs.contains_key(&name) {
                     faults.push(format!(

@@ -14,8 +14,8 @@ use crate::disk::Disk;
 
 const MAX_WORKERS: usize = 4;
 
-type Value = Arc<dyn Any + Send + Sync>;
-type Load = Box<dyn Fn(&str, Arc<[u8]>) -> Result<Value> + Send + Sync>;
+type Loaded = Arc<dyn Any + Send + Sync>;
+type Load = Box<dyn Fn(&str, Arc<[u8]>) -> Result<Loaded> + Send + Sync>;
 
 /// How many of the files that were asked for have arrived.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub(crate) struct Loader {
 impl Loader {
     /// Decodes a file. An error starts with `name`. If the decoder panics on a damaged file, that
     /// is returned as an ordinary error.
-    pub fn run(&self, name: &str, bytes: Arc<[u8]>) -> Result<Value> {
+    pub fn run(&self, name: &str, bytes: Arc<[u8]>) -> Result<Loaded> {
         let outcome = catch_unwind(AssertUnwindSafe(|| (self.load)(name, bytes)));
         let panicked = |_| Err(Error::new(format!("cannot read it as {}", self.kind)));
         outcome.unwrap_or_else(panicked).map_err(|error| {
@@ -68,7 +68,7 @@ impl Loader {
 pub(crate) enum Status {
     Queued,
     Loading,
-    Ready(Value),
+    Ready(Loaded),
     Failed(Arc<str>),
 }
 
@@ -217,7 +217,7 @@ impl Store {
         state
     }
 
-    fn load(&self, path: AssetPath, ty: TypeId) -> Result<Value> {
+    fn load(&self, path: AssetPath, ty: TypeId) -> Result<Loaded> {
         let loader = (self.state().loaders.iter().find(|loader| loader.ty == ty)).cloned();
         let name = self.disk.name(path);
         let loader = loader.ok_or_else(|| {
@@ -238,7 +238,7 @@ impl Store {
         }
     }
 
-    pub fn replace(&self, path: AssetPath, ty: TypeId, value: Value) {
+    pub fn replace(&self, path: AssetPath, ty: TypeId, value: Loaded) {
         let mut state = self.state();
         let file = state.files.entry(path).or_default();
         file.uses.insert(ty, Status::Ready(value));

@@ -42,15 +42,15 @@ pub enum AccessMode {
 
 /// What all the entities that a claim covers hold, and lack.
 #[derive(Clone, Default)]
-struct Scope {
+struct ClaimScope {
     with: Vec<ComponentType>,
     without: Vec<ComponentType>,
 }
 
-impl Scope {
+impl ClaimScope {
     /// Whether no entity can be in both. A scope that contradicts itself covers no entity, and so
     /// is apart even from itself.
-    fn is_apart_from(&self, other: &Scope) -> bool {
+    fn is_apart_from(&self, other: &ClaimScope) -> bool {
         self.with.iter().any(|ty| other.without.contains(ty))
             || self.without.iter().any(|ty| other.with.contains(ty))
     }
@@ -60,7 +60,7 @@ impl Scope {
 pub struct Claim {
     target: ClaimTarget,
     mode: AccessMode,
-    scope: Scope,
+    scope: ClaimScope,
     /// As the user wrote it: `&mut Position`.
     pub wording: String,
     parameter: usize,
@@ -149,7 +149,7 @@ impl<'a> Claims<'a> {
         self.list.push_mut(Claim {
             target,
             mode,
-            scope: Scope::default(),
+            scope: ClaimScope::default(),
             wording,
             parameter: self.parameter,
             sides: self.sides.clone(),
@@ -272,7 +272,7 @@ fn conflict_error(system: &str, first: &Claim, second: &Claim) -> Error {
 pub struct QueryClaims {
     uses: Vec<(ClaimTarget, AccessMode, String)>,
     watched: Vec<ComponentType>,
-    scope: Scope,
+    scope: ClaimScope,
 }
 
 impl QueryClaims {

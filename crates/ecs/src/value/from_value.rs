@@ -27,16 +27,16 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> std::result::Result<T, 
 impl Value {
     /// A deserializer over the tree, for a type that is known only at run time.
     pub fn deserializer(&self) -> impl Deserializer<'_, Error = ValueError> {
-        Reader::<Borrowing>::new(self, 0)
+        ValueReader::<Borrowing>::new(self, 0)
     }
 
     pub(crate) fn copying_reader(&self) -> CopyingReader<'_> {
-        Reader::new(self, 0)
+        ValueReader::new(self, 0)
     }
 }
 
 /// Lends no text, so it can stand in for a deserializer that outlives the tree.
-pub type CopyingReader<'a> = Reader<'a, Copying>;
+pub type CopyingReader<'a> = ValueReader<'a, Copying>;
 
 /// How the text and the bytes of a tree that lives for `'a` reach a visitor.
 pub trait Lending<'a, 'de>: Copy {
@@ -71,7 +71,7 @@ impl<'a, 'de> Lending<'a, 'de> for Copying {
 }
 
 #[derive(Clone, Copy)]
-pub struct Reader<'a, L> {
+pub struct ValueReader<'a, L> {
     value: &'a Value,
     depth: usize,
     /// The struct and the field that the value is, if it is one.
@@ -79,9 +79,9 @@ pub struct Reader<'a, L> {
     lending: PhantomData<L>,
 }
 
-impl<'a, L: Copy> Reader<'a, L> {
+impl<'a, L: Copy> ValueReader<'a, L> {
     fn new(value: &'a Value, depth: usize) -> Self {
-        Reader {
+        ValueReader {
             value,
             depth,
             field: None,
@@ -90,7 +90,7 @@ impl<'a, L: Copy> Reader<'a, L> {
     }
 
     fn inner(self, value: &'a Value) -> Result<Self> {
-        deeper(self.depth).map(|depth| Reader::new(value, depth))
+        deeper(self.depth).map(|depth| ValueReader::new(value, depth))
     }
 
     fn entries(self, owner: &'a str, rest: &'a [(Value, Value)]) -> Result<Entries<'a, L>> {
@@ -165,7 +165,7 @@ impl<'a, L: Copy> Reader<'a, L> {
     }
 }
 
-impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for Reader<'a, L> {
+impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for ValueReader<'a, L> {
     type Error = ValueError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -261,7 +261,7 @@ impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for Reader<'a, L> {
             }
             _ => return Err(ValueError::new("expected a variant")),
         };
-        visitor.visit_enum(Variant { name, data })
+        visitor.visit_enum(VariantReader { name, data })
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -279,7 +279,7 @@ impl<'a, 'de, L: Lending<'a, 'de>> Deserializer<'de> for Reader<'a, L> {
 
 struct Items<'a, L> {
     /// At the depth of the items.
-    reader: Reader<'a, L>,
+    reader: ValueReader<'a, L>,
     items: &'a [Value],
     taken: usize,
 }
@@ -293,7 +293,7 @@ impl<'a, 'de, L: Lending<'a, 'de>> de::SeqAccess<'de> for Items<'a, L> {
             return Ok(None);
         };
         self.taken += 1;
-        let item = seed.deserialize(Reader::<L>::new(value, self.reader.depth));
+        let item = seed.deserialize(ValueReader::<L>::new(value, self.reader.depth));
         item.map(Some)
             .map_err(|error| error.inside(format_args!("[{index}]")))
     }
@@ -301,7 +301,7 @@ impl<'a, 'de, L: Lending<'a, 'de>> de::SeqAccess<'de> for Items<'a, L> {
 
 struct Entries<'a, L> {
     /// At the depth of the entries.
-    reader: Reader<'a, L>,
+    reader: ValueReader<'a, L>,
     /// The name of the struct or variant, if it is one.
     owner: &'a str,
     /// From the entry that is being read.
@@ -312,7 +312,7 @@ impl<'a, 'de, L: Lending<'a, 'de>> de::MapAccess<'de> for Entries<'a, L> {
     type Error = ValueError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let key = (self.rest.first()).map(|(key, _)| Reader::<L>::new(key, self.reader.depth));
+        let key = (self.rest.first()).map(|(key, _)| ValueReader::<L>::new(key, self.reader.depth));
         key.map(|key| seed.deserialize(key)).transpose()
     }
 
@@ -321,7 +321,7 @@ impl<'a, 'de, L: Lending<'a, 'de>> de::MapAccess<'de> for Entries<'a, L> {
         let (key, value) =
             entry.ok_or_else(|| ValueError::new("a value was asked for with no key"))?;
         let name = key.as_str().unwrap_or("…");
-        let value = seed.deserialize(Reader {
+        let value = seed.deserialize(ValueReader {
             value,
             field: Some((self.owner, name)),
             ..self.reader
@@ -330,14 +330,14 @@ impl<'a, 'de, L: Lending<'a, 'de>> de::MapAccess<'de> for Entries<'a, L> {
     }
 }
 
-struct Variant<'a, L> {
-    name: Reader<'a, L>,
+struct VariantReader<'a, L> {
+    name: ValueReader<'a, L>,
     /// `None` for a variant that was written with no fields.
-    data: Option<Reader<'a, L>>,
+    data: Option<ValueReader<'a, L>>,
 }
 
-impl<'a, L: Copy> Variant<'a, L> {
-    fn read<T>(self, read: impl FnOnce(Reader<'a, L>, &'a str) -> Result<T>) -> Result<T> {
+impl<'a, L: Copy> VariantReader<'a, L> {
+    fn read<T>(self, read: impl FnOnce(ValueReader<'a, L>, &'a str) -> Result<T>) -> Result<T> {
         let name = self.name.value.as_str().unwrap_or("…");
         let data = match self.data {
             Some(data) => data,
@@ -353,7 +353,7 @@ impl<'a, L: Copy> Variant<'a, L> {
     }
 }
 
-impl<'a, 'de, L: Lending<'a, 'de>> de::EnumAccess<'de> for Variant<'a, L> {
+impl<'a, 'de, L: Lending<'a, 'de>> de::EnumAccess<'de> for VariantReader<'a, L> {
     type Error = ValueError;
     type Variant = Self;
 
@@ -362,7 +362,7 @@ impl<'a, 'de, L: Lending<'a, 'de>> de::EnumAccess<'de> for Variant<'a, L> {
     }
 }
 
-impl<'a, 'de, L: Lending<'a, 'de>> de::VariantAccess<'de> for Variant<'a, L> {
+impl<'a, 'de, L: Lending<'a, 'de>> de::VariantAccess<'de> for VariantReader<'a, L> {
     type Error = ValueError;
 
     fn unit_variant(self) -> Result<()> {

@@ -319,20 +319,20 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
 }
 
 /// `"name"`, or `{"name": data}`.
-pub(super) struct Variant<'a, 't> {
+pub(super) struct VariantEntry<'a, 't> {
     name: Reader<'a, 't>,
     data: Option<JsonNode<'t>>,
     data_schema: SchemaFn,
 }
 
-impl<'a, 't> Variant<'a, 't> {
+impl<'a, 't> VariantEntry<'a, 't> {
     pub fn of(reader: Reader<'a, 't>, known: &[&str]) -> Result<Self> {
         let (name, data) = match reader.node.only_entry() {
             Some((name, data)) => (name, Some(data)),
             None if reader.node.kind() == JsonKind::String => (reader.node, None),
             None => return reader.refuse(&format!("one of `{}`", known.join("`, `"))),
         };
-        Ok(Variant {
+        Ok(VariantEntry {
             name: Reader::new(reader.attempt, name),
             data,
             data_schema: reader.parts().value(&name.text()).unwrap_or(Schema::opaque),
@@ -353,7 +353,7 @@ impl<'a, 't> Variant<'a, 't> {
     }
 }
 
-impl<'de> de::EnumAccess<'de> for Variant<'_, '_> {
+impl<'de> de::EnumAccess<'de> for VariantEntry<'_, '_> {
     type Error = ReadError;
     type Variant = Self;
 
@@ -362,7 +362,7 @@ impl<'de> de::EnumAccess<'de> for Variant<'_, '_> {
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Variant<'_, '_> {
+impl<'de> de::VariantAccess<'de> for VariantEntry<'_, '_> {
     type Error = ReadError;
 
     fn unit_variant(self) -> Result<()> {

@@ -7,7 +7,7 @@ use quadrille_formats::json::{Fault, JsonKind, JsonNode, non_finite};
 use serde::de::value::U64Deserializer;
 use serde::de::{Deserializer, Expected, Visitor};
 
-use super::access::{Entries, Variant, visit_items, visit_vector};
+use super::access::{Entries, VariantEntry, visit_items, visit_vector};
 use super::error::ReadError;
 use super::{Attempt, inside_some, number};
 
@@ -350,6 +350,6 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_enum(Variant::of(self, variants)?)
+        visitor.visit_enum(VariantEntry::of(self, variants)?)
     }
 }

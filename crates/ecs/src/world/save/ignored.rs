@@ -17,7 +17,7 @@ pub struct IgnoredFields {
 
 /// The path from a value to one inside it.
 #[derive(Clone, Default)]
-struct FieldPath {
+struct InnerPath {
     /// The place of each item or entry.
     places: Vec<usize>,
     /// The keys of those entries that have text for one.
@@ -37,7 +37,7 @@ impl IgnoredFields {
             return;
         };
         let mut missing = Vec::new();
-        find_missing(saved, &written, &mut FieldPath::default(), &mut missing);
+        find_missing(saved, &written, &mut InnerPath::default(), &mut missing);
         for path in missing {
             let field = path.names.last().cloned().unwrap_or_default();
             let is_it =
@@ -77,8 +77,8 @@ fn inner(value: &mut Value, place: usize) -> &mut Value {
 fn find_missing(
     saved: &Value,
     written: &Value,
-    path: &mut FieldPath,
-    missing: &mut Vec<FieldPath>,
+    path: &mut InnerPath,
+    missing: &mut Vec<InnerPath>,
 ) {
     match (saved, written) {
         (Value::Seq(saved), Value::Seq(written)) => {

@@ -8,7 +8,7 @@ use quadrille_ecs::Result;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::{Files, Game, Importer};
 
-use super::decoder::Decoder;
+use super::decoder::SoundDecoder;
 use crate::sounds::{Music, Sound};
 
 /// About 22 seconds at 48 kHz, in 8 MB.
@@ -29,8 +29,8 @@ pub(super) enum Samples {
 
 impl SoundFile {
     fn load(bytes: Arc<[u8]>) -> Result<SoundFile> {
-        let length = Decoder::open(Arc::clone(&bytes))?.measure()?;
-        let mut decoder = Decoder::open(Arc::clone(&bytes))?;
+        let length = SoundDecoder::open(Arc::clone(&bytes))?.measure()?;
+        let mut decoder = SoundDecoder::open(Arc::clone(&bytes))?;
         let (rate, mut frames) = (decoder.rate, decoder.next()?.ok_or(EMPTY)?);
         while length.max(frames.len()) <= MAX_DECODED_FRAMES {
             match decoder.next()? {
@@ -54,7 +54,7 @@ impl SoundFile {
 fn describe(bytes: &[u8]) -> Result<String> {
     let clip = SoundFile::load(bytes.into())?;
     if let Samples::Encoded(bytes) = &clip.data {
-        let mut decoder = Decoder::open(Arc::clone(bytes))?;
+        let mut decoder = SoundDecoder::open(Arc::clone(bytes))?;
         while decoder.next()?.is_some() {}
     }
     Ok(format!(

@@ -25,7 +25,7 @@ const UNKNOWN_LENGTH: u64 = 1 << 27;
 const FORMATS: &str = "\n  help: a sound is WAV (PCM or float), Ogg Vorbis, MP3 or FLAC";
 const CUT_SHORT: &str = "the file is cut short";
 
-pub(super) struct Decoder {
+pub(super) struct SoundDecoder {
     reader: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,
     track: u32,
@@ -52,7 +52,7 @@ fn explain(fault: SymphoniaError) -> Error {
     })
 }
 
-impl Decoder {
+impl SoundDecoder {
     pub fn open(bytes: Arc<[u8]>) -> Result<Self> {
         let sound = Cursor::new(Untagged::new(bytes));
         let source = MediaSourceStream::new(Box::new(sound), Default::default());

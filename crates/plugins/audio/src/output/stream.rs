@@ -8,7 +8,7 @@ use kira::Frame;
 use quadrille_ecs::Result;
 use quadrille_formats::asset_path::AssetPath;
 
-use super::decoder::Decoder;
+use super::decoder::SoundDecoder;
 
 pub(super) struct Stream {
     file: AssetPath,
@@ -16,7 +16,7 @@ pub(super) struct Stream {
     rate: u32,
     /// `None` for a loop.
     length: Option<usize>,
-    decoder: Option<Decoder>,
+    decoder: Option<SoundDecoder>,
     has_ended: bool,
 }
 
@@ -39,7 +39,7 @@ impl Stream {
                 return Ok(frames);
             }
         }
-        let decoder = Decoder::open(Arc::clone(&self.bytes))?;
+        let decoder = SoundDecoder::open(Arc::clone(&self.bytes))?;
         self.decoder.insert(decoder).next()
     }
 }
