@@ -242,7 +242,8 @@ macro_rules! embed_for_this_build {
         let files = $crate::Embedded::new($crate::tracked_files!($path));
         #[cfg(debug_assertions)]
         let files = $crate::Embedded::new($crate::untracked_files!($path)).replaced_by(|| {
-            $crate::read_embedded(::core::option_env!("CARGO_MANIFEST_DIR")?, $path)
+            let name = ::core::option_env!("CARGO_PKG_NAME")?;
+            $crate::read_embedded(name, ::core::option_env!("CARGO_MANIFEST_DIR")?, $path)
         });
         files
     }};

@@ -165,9 +165,9 @@ fn a_development_build_embeds_its_packages_files_as_they_are_now_or_else_as_they
         let paths = ["a/edited.txt", "a/new/b.txt", "a/gone.txt", "a/.c.txt"];
         Ok(paths.map(|path| text(path).unwrap_or("-".into())))
     };
-    let here = built.replaced_by(|| quadrille::read_embedded(&PACKAGE, "a"));
+    let here = built.replaced_by(|| quadrille::read_embedded("game", &PACKAGE, "a"));
     assert_eq!(texts(here)?, ["now", "now", "-", "-"]);
-    let elsewhere = built.replaced_by(|| quadrille::read_embedded("no/such/package", "a"));
+    let elsewhere = built.replaced_by(|| quadrille::read_embedded("game", "no/such/package", "a"));
     assert_eq!(texts(elsewhere)?, ["old", "-", "old", "-"]);
     Ok(())
 }
@@ -241,4 +241,11 @@ fn an_embedded_map_has_only_an_embedded_project_and_a_developer_is_warned_of_tha
     let (found, log) = depth(&[MAP], true);
     assert_eq!(found, Some(7));
     assert!(log.contains("but a.tiled-project is not"), "{log}");
+}
+
+#[cfg(feature = "reload")]
+#[test]
+fn package_that_was_moved_after_its_build_is_read_where_cargo_runs_it() {
+    let files = quadrille::read_embedded("quadrille", "where/it/was", "src/main.rs").unwrap();
+    assert_eq!(files[0].1, include_bytes!("../../src/main.rs"));
 }

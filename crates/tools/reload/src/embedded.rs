@@ -2,23 +2,34 @@
 //! they are now without being built again.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use quadrille_ecs::Map;
 
 type File = (&'static str, &'static [u8]);
 
-/// What `embed!(path)` would hold if `package` were built now, or `None` if that package is not on
-/// this machine. The files are read once, and kept until the process ends.
-pub fn read_embedded(package: &'static str, path: &'static str) -> Option<&'static [File]> {
+/// What `embed!(path)` would hold if the package of this `name` were built now, or `None` if it is not
+/// on this machine. The files are read once, and kept until the process ends.
+pub fn read_embedded(
+    name: &str,
+    built_in: &'static str,
+    path: &'static str,
+) -> Option<&'static [File]> {
     static READ: Mutex<Map<(&str, &str), &[File]>> = Mutex::new(Map::new());
-    let folder = Path::new(package);
+    // Cargo does not build a package again when it is copied or moved, but says where it runs from.
+    let is_it = |folder: &PathBuf| {
+        let manifest = std::fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+        let own = format!("name = \"{name}\"");
+        manifest.lines().any(|line| line.starts_with(&own))
+    };
+    let running = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    let folder = &running.filter(is_it).unwrap_or_else(|| built_in.into());
     if !folder.join("Cargo.toml").is_file() {
         return None;
     }
     let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
-    Some(read.entry((package, path)).or_insert_with(|| {
+    Some(read.entry((built_in, path)).or_insert_with(|| {
         let mut files = Vec::new();
         add(folder, path.replace('\\', "/"), &mut files);
         files.leak()

@@ -53,6 +53,7 @@ pub trait Plugin: 'static {
 
 type Hook = Box<dyn FnMut(&mut Game) -> Result + Send>;
 type ProblemSource = Box<dyn Fn(&Game) -> Vec<String> + Send>;
+type InsertDefault = fn(&mut World);
 type TransientCopy = Arc<dyn Any + Send + Sync>;
 
 /// What plug-ins have added to a game.
@@ -69,8 +70,8 @@ pub(super) struct Plugins {
     pub drawer: Option<Box<dyn Drawer>>,
     pub join: Option<Join>,
     pub session: Option<Box<dyn Session>>,
-    /// Each inserts a resource if the world lacks it.
-    required: Vec<fn(&mut World)>,
+    /// Each has a function that inserts the resource if the world lacks it.
+    required: Vec<(ResourceType, InsertDefault)>,
     kept: Vec<KeptResource>,
 }
 
@@ -83,7 +84,11 @@ struct KeptResource {
 
 impl Plugins {
     pub fn add_required_resources(&self, world: &mut World) {
-        self.required.iter().for_each(|insert| insert(world));
+        self.required.iter().for_each(|(_, insert)| insert(world));
+    }
+
+    pub fn requires(&self, resource: ResourceType) -> bool {
+        self.required.iter().any(|it| it.0 == resource)
     }
 
     pub fn copy_transients(&self, world: &World) -> Vec<TransientCopy> {
@@ -192,7 +197,8 @@ impl Game {
         self.plugins.drawer.is_some()
     }
 
-    /// Inserts a resource's default unless the world has it: now, and after every load.
+    /// Inserts a resource's default unless the world has it. A load of a save that lacks it always
+    /// gives it the value that the game starts with.
     pub fn require_resource<R: Resource + Default>(&mut self) {
         let insert = |world: &mut World| {
             if !world.has_resource::<R>() {
@@ -200,7 +206,9 @@ impl Game {
             }
         };
         insert(self.world_mut());
-        self.plugins.required.push(insert);
+        self.plugins
+            .required
+            .push((ResourceType::of::<R>(), insert));
     }
 
     /// Has snapshots hold a copy of a transient resource, so that it is rewound with the world,

@@ -35,12 +35,12 @@ impl Defaults {
         to_value(&first.value()?).ok()
     }
 
-    /// Inserts the default of each resource that the world lacks, except those in `absent`, which
-    /// the saving game had removed.
-    fn fill(&self, world: &mut World, absent: &str) -> Result {
+    /// Inserts the default of each resource that the world lacks, except those that the saving game
+    /// had removed.
+    fn fill(&self, world: &mut World, was_removed: impl Fn(ResourceType) -> bool) -> Result {
         let held = Set::from_iter(world.resource_values().iter().map(|(ty, _)| ty.name()));
         for (ty, bytes) in &self.0 {
-            if !held.contains(ty.name()) && !absent.split(' ').any(|name| name == ty.name()) {
+            if !held.contains(ty.name()) && !was_removed(*ty) {
                 world.insert_any_resource(ty.deserialize(&mut Decoder::new(bytes))?);
             }
         }
@@ -152,7 +152,10 @@ impl Game {
         ) = (true, false, next_load_generation());
         self.plugins.restore_transients(&mut self.world, &[]);
         if let Some((defaults, absent)) = self.defaults.as_ref().zip(absent) {
-            defaults.fill(&mut self.world, absent)?;
+            let is_absent = |ty: ResourceType| absent.split(' ').any(|name| name == ty.name());
+            defaults.fill(&mut self.world, |ty| {
+                is_absent(ty) && !self.plugins.requires(ty)
+            })?;
         }
         // A bare world's save has none of what the loop needs.
         self.plugins.add_required_resources(&mut self.world);

@@ -149,3 +149,14 @@ fn game_with_no_drawer_says_what_to_add() {
 fn saved_resource_cannot_be_kept_as_a_transient() {
     Game::new("").keep_in_snapshots::<Turns>();
 }
+
+#[test]
+fn required_resource_keeps_its_setting_through_a_save_made_without_it() -> Result {
+    let save = Game::new("").save()?;
+    let mut game = Game::new("");
+    game.require_resource::<Turns>();
+    game.world_mut().insert_resource(Turns(vec!["set".into()]));
+    game.load(&save)?;
+    assert_eq!(game.world().resource::<Turns>()?.0, ["set"]);
+    Ok(())
+}

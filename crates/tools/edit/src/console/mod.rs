@@ -154,11 +154,9 @@ impl Editing {
         if let Some(added) = added.find(|it| it.description.0 == name).cloned() {
             let words = std::iter::from_fn(|| words.next().transpose());
             let words: Vec<String> = words.collect::<Result<_>>()?;
-            let is_outermost = !self.is_in_step();
-            let output = (added.run)(&mut EditContext::new(game, self, None), &words);
-            if is_outermost {
-                self.end_step();
-            }
+            let output = self.as_one_step(game, |editing, game| {
+                (added.run)(&mut EditContext::new(game, editing, None), &words)
+            });
             let (_, arguments, _) = added.description;
             let with_usage = |error| Error::new(format!("{error}\n  help: {name} {arguments}"));
             return Ok(output

@@ -93,8 +93,22 @@ impl Editing {
         }
     }
 
-    pub(crate) fn is_in_step(&self) -> bool {
-        self.grouping != Grouping::Separate
+    /// Calls `body`, whose edits join one step. If it fails, they are taken back.
+    pub(crate) fn as_one_step<T>(
+        &mut self,
+        game: &mut Game,
+        body: impl FnOnce(&mut Self, &mut Game) -> Result<T>,
+    ) -> Result<T> {
+        if self.grouping != Grouping::Separate {
+            return body(self, game);
+        }
+        let outcome = body(self, game);
+        if outcome.is_err() && self.grouping == Grouping::Joining {
+            self.undo(game);
+            self.steps.truncate(self.done);
+        }
+        self.end_step();
+        outcome
     }
 
     /// Ends the group, so that each later edit is a step of its own.

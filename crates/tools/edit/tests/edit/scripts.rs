@@ -86,3 +86,18 @@ fn error_has_the_file_and_the_line() {
     );
     assert_eq!(fixture.game.tick_count(), 3);
 }
+
+#[test]
+fn plug_ins_command_that_fails_changes_nothing() {
+    use quadrille_edit::{Editing, GameConsole};
+
+    let (mut game, mut editing) = (quadrille_testing::game(""), Editing::new());
+    game.add_command("hatch", "", "", |context, _| {
+        context.run("spawn /egg")?;
+        Err("it is too cold".into())
+    })
+    .unwrap();
+    assert!(editing.run(&mut game, "hatch").is_err());
+    assert_eq!(game.world().len(), 0);
+    assert_eq!((editing.undo_label(), editing.redo_label()), (None, None));
+}
