@@ -31,6 +31,8 @@
 //! What these pages show is the API, and a program written against it keeps compiling in later
 //! releases.
 
+#[doc(inline)]
+pub use quadrille_engine::math;
 pub use quadrille_engine::*;
 
 #[cfg(all(feature = "dynamic", debug_assertions))]
