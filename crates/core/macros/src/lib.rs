@@ -1,13 +1,9 @@
-//! The attributes that declare components, resources, events and the like. Use them through
-//! `quadrille` or `quadrille-ecs`, where their options are documented.
+//! The attributes that declare components, resources, events and the like, and the macros behind
+//! `embed!`. Use them through `quadrille` or `quadrille-ecs`, where they are documented.
 //!
 //! ```
-//! use quadrille_ecs::reflect::ComponentType;
-//!
-//! #[quadrille_macros::component]
-//! struct HitPoints(u32);
-//!
-//! assert_eq!(ComponentType::of::<HitPoints>().name(), "hit_points");
+//! let files: &[(&str, &[u8])] = quadrille_macros::tracked_files!("Cargo.toml");
+//! assert!(files[0].1.starts_with(b"[package]"));
 //! ```
 
 mod declare;
