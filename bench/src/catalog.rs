@@ -1,4 +1,22 @@
-//! The rows of the table: the workloads, their units, and which of them take turns.
+//! The table's columns and rows: the libraries, the workloads, and which of them take turns.
+
+pub const QUADRILLE: &str = "quadrille";
+/// The Quadrille of the build that `--beside` names. It is not a peer.
+pub const BEFORE: &str = "before";
+
+/// The published libraries, in the order of the table's columns.
+pub const PEERS: [&str; 7] = [
+    "hecs",
+    "bevy_ecs",
+    "specs",
+    "shipyard",
+    "sparsey",
+    "legion",
+    "flecs_ecs",
+];
+
+/// The layouts that are written by hand.
+pub const BASELINES: [&str; 2] = ["vecs", "boxed"];
 
 /// Quadrille's mode when no component asks for a storage.
 pub const DEFAULT: &str = "default";

@@ -1,10 +1,9 @@
 //! Draws each row's ratio to its best peer as a bar, on a logarithmic scale.
 
-use crate::QUADRILLE;
+use crate::catalog::{PEERS, QUADRILLE};
 use crate::race::Outcome;
 use crate::report::{best, mode_note};
 use crate::sample::digits;
-use bench_peers::PEERS;
 
 const WIDTH: f64 = 760.0;
 const ROW: f64 = 17.0;
@@ -17,7 +16,7 @@ const WIDEST: f64 = 16.0;
 
 struct Bar {
     name: String,
-    peer: &'static str,
+    peer: String,
     ratio: f64,
 }
 
@@ -28,10 +27,10 @@ fn x_of(ratio: f64) -> f64 {
 fn bars(outcomes: &[Outcome]) -> impl Iterator<Item = Bar> {
     let own = outcomes.iter().filter(|own| own.entry.library == QUADRILLE);
     own.filter_map(|own| {
-        let peer = best(outcomes, own.entry.workload, &PEERS)?;
+        let peer = best(outcomes, &own.entry.workload, &PEERS)?;
         Some(Bar {
             name: format!("{}{}", own.entry.workload, mode_note(own)),
-            peer: peer.entry.library,
+            peer: peer.entry.library.clone(),
             ratio: peer.figures.over(&own.figures).median(),
         })
     })

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod chart;
+mod entrant;
 mod misses;
 mod quadrille;
 mod race;
@@ -10,13 +11,11 @@ mod sample;
 mod worker;
 
 use anyhow::{Context, Result, bail, ensure};
-use bench_peers::{BASELINES, PEERS};
 use bench_suite::{Entry, Rounds};
-use catalog::{RACES, Workload};
+use catalog::{BASELINES, BEFORE, PEERS, QUADRILLE, RACES, Workload};
 use clap::{Args, Parser, Subcommand};
-use std::{cell::RefCell, path::PathBuf, process::ExitCode, rc::Rc};
-
-const QUADRILLE: &str = "quadrille";
+use entrant::Entrant;
+use std::{cell::RefCell, io::Write, path::PathBuf, process::ExitCode, rc::Rc};
 
 /// With no command, runs the workloads and prints the table of ratios.
 #[derive(Parser)]
@@ -33,7 +32,7 @@ struct Table {
     /// Only these workloads, separated by commas. `iter_*` means all that start so
     #[arg(short, long, value_delimiter = ',')]
     workloads: Vec<String>,
-    /// Only these libraries, separated by commas. Quadrille always runs
+    /// Only these libraries, separated by commas. Quadrille always runs, and so does `before`
     #[arg(short, long, value_delimiter = ',')]
     libraries: Vec<String>,
     /// Rounds after the warm-up
@@ -42,6 +41,10 @@ struct Table {
     /// Also print the median of each library in each of its modes
     #[arg(short, long)]
     modes: bool,
+    /// Also enter another build of this program: its Quadrille as `before`, and the peers that
+    /// this build lacks
+    #[arg(long, value_name = "EXE")]
+    beside: Option<PathBuf>,
     /// Also draw each row against its best peer, as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -49,6 +52,8 @@ struct Table {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print the workload, library and mode of each entry in this build
+    List,
     /// Count the cache misses of moving 10,000 entities, under cachegrind
     Misses,
     /// Run one entry in this process, for a profiler, and print each round's figure
@@ -83,11 +88,17 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<()> {
-    let mut entries = bench_peers::entries();
+    let mut entries = Vec::new();
+    #[cfg(feature = "peers")]
+    entries.extend(bench_peers::entries());
     quadrille::enter(&mut entries);
     match cli.command {
-        None => table(&cli.table, &entries),
-        Some(Command::Misses) => misses::print(&entries),
+        None => table(
+            &cli.table,
+            &entrant::gather(&entries, cli.table.beside.as_deref())?,
+        ),
+        Some(Command::List) => Ok(std::io::stdout().write_all(entrant::list(&entries).as_bytes())?),
+        Some(Command::Misses) => misses::print(&entrant::gather(&entries, None)?),
         Some(Command::Solo {
             workload,
             library,
@@ -141,7 +152,7 @@ fn find(entries: &[Entry], workload: &str, library: &str, mode: Option<&str>) ->
     )
 }
 
-fn table(options: &Table, entries: &[Entry]) -> Result<()> {
+fn table(options: &Table, entries: &[Entrant]) -> Result<()> {
     let matches = |pattern: &String, workload: &Workload| match pattern.strip_suffix('*') {
         Some(start) => workload.name.starts_with(start),
         None => workload.name == pattern,
@@ -158,17 +169,20 @@ fn table(options: &Table, entries: &[Entry]) -> Result<()> {
             catalog::names()
         );
     }
-    let mut libraries = [&PEERS[..], &BASELINES].concat();
+    let mut libraries = [&[BEFORE][..], &PEERS, &BASELINES].concat();
+    libraries.retain(|library| entries.iter().any(|entry| entry.library == *library));
     for name in &options.libraries {
         let known = name == QUADRILLE || libraries.contains(&name.as_str());
         ensure!(
             known,
-            "no library `{name}`; there are {QUADRILLE}, {}",
-            libraries.join(", ")
+            "no library `{name}` in this build; there are {}",
+            [&[QUADRILLE][..], &libraries].concat().join(", ")
         );
     }
     libraries.retain(|library| {
-        options.libraries.is_empty() || options.libraries.iter().any(|name| name == library)
+        *library == BEFORE
+            || options.libraries.is_empty()
+            || options.libraries.iter().any(|name| name == library)
     });
 
     report::print_header(&libraries, options.rounds);
@@ -180,7 +194,7 @@ fn table(options: &Table, entries: &[Entry]) -> Result<()> {
         }
         let entrants = entries.iter().filter(|entry| {
             race.iter().any(|workload| workload.name == entry.workload)
-                && (entry.library == QUADRILLE || libraries.contains(&entry.library))
+                && (entry.library == QUADRILLE || libraries.contains(&&*entry.library))
         });
         match race::run(entrants, race[0].unit, options.rounds) {
             Ok(results) => {

@@ -1,9 +1,9 @@
 //! Counts the cache misses of one pass with cachegrind, as the difference between a run with many
 //! passes and a run with few.
 
+use crate::entrant::Entrant;
 use crate::report::{print_line, print_titles};
 use anyhow::{Context, Result, ensure};
-use bench_suite::Entry;
 use bench_suite::workloads::COLD_PASSES;
 use std::process::Command;
 
@@ -16,7 +16,7 @@ struct Run {
     checksum: u64,
 }
 
-fn simulate(entry: &Entry, rounds: usize) -> Result<Run> {
+fn simulate(entry: &Entrant, rounds: usize) -> Result<Run> {
     let output = Command::new("valgrind")
         .args([
             "--tool=cachegrind",
@@ -24,13 +24,13 @@ fn simulate(entry: &Entry, rounds: usize) -> Result<Run> {
             "--cachegrind-out-file=/dev/null",
         ])
         .args(CACHES)
-        .arg(std::env::current_exe()?)
+        .arg(&entry.program)
         .args([
             "solo",
-            entry.workload,
-            entry.library,
+            &entry.workload,
+            &entry.library,
             "--mode",
-            entry.mode,
+            &entry.mode,
             "--rounds",
             &rounds.to_string(),
         ])
@@ -60,7 +60,7 @@ fn word_after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     text.split_once(label)?.1.split_whitespace().next()
 }
 
-pub fn print(entries: &[Entry]) -> Result<()> {
+pub fn print(entries: &[Entrant]) -> Result<()> {
     println!(
         "Data cache misses to move 10,000 entities from cold caches, with lines of 64 bytes.\n"
     );
@@ -73,8 +73,12 @@ pub fn print(entries: &[Entry]) -> Result<()> {
         let (few, many) = (simulate(entry, 0)?, simulate(entry, COLD_PASSES)?);
         let [first, last] =
             [0, 1].map(|level| (many.misses[level] - few.misses[level]) / COLD_PASSES as f64);
-        print_line(&[entry.library, &format!("{first:.0}"), &format!("{last:.0}")]);
-        checksums.push((*entry, many.checksum));
+        print_line(&[
+            &entry.library,
+            &format!("{first:.0}"),
+            &format!("{last:.0}"),
+        ]);
+        checksums.push((entry.clone(), many.checksum));
     }
     crate::race::agree(&checksums)
 }

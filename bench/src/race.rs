@@ -1,31 +1,31 @@
 //! Runs entries in turns, round by round, so that a slow spell of the machine falls on all alike.
 
 use crate::catalog::Unit;
+use crate::entrant::Entrant;
 use crate::sample::Sample;
 use crate::worker::Worker;
 use anyhow::{Result, ensure};
-use bench_suite::Entry;
 
 /// An entry's figure in each round.
 pub struct Outcome {
-    pub entry: Entry,
+    pub entry: Entrant,
     pub figures: Sample,
 }
 
 pub fn run<'a>(
-    entries: impl Iterator<Item = &'a Entry>,
+    entries: impl Iterator<Item = &'a Entrant>,
     unit: Unit,
     rounds: u16,
 ) -> Result<Vec<Outcome>> {
     let mut workers: Vec<_> = entries
-        .map(|&entry| Worker::start(entry, unit))
+        .map(|entry| Worker::start(entry.clone(), unit))
         .collect::<Result<_>>()?;
     workers.iter_mut().try_for_each(Worker::wait_for_warm_up)?;
 
     let mut outcomes: Vec<_> = workers
         .iter()
         .map(|worker| Outcome {
-            entry: worker.entry,
+            entry: worker.entry.clone(),
             figures: Sample::default(),
         })
         .collect();
@@ -40,21 +40,22 @@ pub fn run<'a>(
 
     let checksums: Vec<_> = workers
         .iter_mut()
-        .map(|worker| Ok((worker.entry, worker.checksum()?)))
+        .map(|worker| Ok((worker.entry.clone(), worker.checksum()?)))
         .collect::<Result<_>>()?;
     agree(&checksums)?;
     Ok(outcomes)
 }
 
 /// Fails, naming each entry's checksum, unless those of one workload are all equal.
-pub fn agree(checksums: &[(Entry, u64)]) -> Result<()> {
-    let list = |(entry, checksum): &(Entry, u64)| {
+pub fn agree(checksums: &[(Entrant, u64)]) -> Result<()> {
+    let list = |(entry, checksum): &(Entrant, u64)| {
         format!(
             "\n  {checksum:016x} {} {} ({})",
             entry.workload, entry.library, entry.mode
         )
     };
-    let differ = |a: &(Entry, u64), b: &(Entry, u64)| a.0.workload == b.0.workload && a.1 != b.1;
+    let differ =
+        |a: &(Entrant, u64), b: &(Entrant, u64)| a.0.workload == b.0.workload && a.1 != b.1;
     ensure!(
         !checksums
             .iter()

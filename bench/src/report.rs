@@ -1,9 +1,7 @@
 //! Prints outcomes as Markdown.
 
-use crate::QUADRILLE;
-use crate::catalog::Workload;
+use crate::catalog::{BEFORE, DEFAULT, PEERS, QUADRILLE, Workload};
 use crate::race::Outcome;
-use bench_peers::PEERS;
 
 const NONE: &str = "–";
 
@@ -40,9 +38,19 @@ pub fn best<'a>(
     outcomes
         .iter()
         .filter(|outcome| {
-            outcome.entry.workload == workload && libraries.contains(&outcome.entry.library)
+            outcome.entry.workload == workload && libraries.contains(&&*outcome.entry.library)
         })
         .min_by(|a, b| a.figures.median().total_cmp(&b.figures.median()))
+}
+
+/// The other build's outcome in the same mode as `own`, or in the default mode if it has no such.
+fn earlier<'a>(outcomes: &'a [Outcome], own: &Outcome) -> Option<&'a Outcome> {
+    let in_mode = |mode: &str| {
+        outcomes.iter().find(|Outcome { entry, .. }| {
+            entry.workload == own.entry.workload && entry.library == BEFORE && entry.mode == mode
+        })
+    };
+    in_mode(&own.entry.mode).or_else(|| in_mode(DEFAULT))
 }
 
 /// A row for each of Quadrille's modes. If it has none, one row of the others' own figures.
@@ -66,7 +74,11 @@ pub fn print_rows(workload: &Workload, outcomes: &[Outcome], libraries: &[&str])
         )];
         cells.push(own.map_or(NONE.into(), show));
         cells.extend(libraries.iter().map(|library| {
-            match (best(outcomes, workload.name, &[library]), own) {
+            let other = match (*library, own) {
+                (BEFORE, Some(own)) => earlier(outcomes, own),
+                _ => best(outcomes, workload.name, &[library]),
+            };
+            match (other, own) {
                 (Some(other), Some(own)) => other.figures.over(&own.figures).to_string(),
                 (Some(other), None) => show(other),
                 (None, _) => NONE.into(),
@@ -82,8 +94,8 @@ pub fn print_rows(workload: &Workload, outcomes: &[Outcome], libraries: &[&str])
 
 /// What follows a workload's name, for a mode of Quadrille's.
 pub fn mode_note(own: &Outcome) -> String {
-    match own.entry.mode {
-        crate::catalog::DEFAULT => String::new(),
+    match own.entry.mode.as_str() {
+        DEFAULT => String::new(),
         mode => format!(" ({mode})"),
     }
 }
@@ -94,9 +106,9 @@ pub fn print_modes(races: &[(&[Workload], Vec<Outcome>)]) {
     for (race, outcomes) in races {
         for Outcome { entry, figures } in outcomes {
             print_line(&[
-                entry.workload,
-                entry.library,
-                entry.mode,
+                &entry.workload,
+                &entry.library,
+                &entry.mode,
                 &race[0].unit.show(figures.median()),
             ]);
         }
@@ -106,15 +118,15 @@ pub fn print_modes(races: &[(&[Workload], Vec<Outcome>)]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::entrant::Entrant;
     use crate::sample::Sample;
-    use bench_suite::Entry;
 
     fn outcome(library: &'static str, figure: f64) -> Outcome {
-        let entry = Entry {
-            workload: "despawn",
-            library,
-            mode: "",
-            run: |_| 0,
+        let entry = Entrant {
+            workload: "despawn".into(),
+            library: library.into(),
+            mode: DEFAULT.into(),
+            program: "bench".into(),
         };
         Outcome {
             entry,
@@ -123,15 +135,19 @@ mod tests {
     }
 
     #[test]
-    fn the_best_peer_is_the_best_mode_of_any_peer_and_never_a_baseline() {
+    fn the_best_peer_is_the_best_mode_of_any_peer_and_never_a_baseline_or_another_build() {
         let others = [
             outcome("vecs", 1.0),
+            outcome(BEFORE, 2.0),
             outcome("specs", 30.0),
             outcome("specs", 8.0),
             outcome("hecs", 20.0),
         ];
         let peer = best(&others, "despawn", &PEERS).unwrap();
-        assert_eq!((peer.entry.library, peer.figures.median()), ("specs", 8.0));
+        assert_eq!(
+            (&*peer.entry.library, peer.figures.median()),
+            ("specs", 8.0)
+        );
     }
 
     #[test]

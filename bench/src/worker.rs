@@ -4,10 +4,11 @@
 //! end of its input it prints the checksum.
 
 use crate::catalog::Unit;
+use crate::entrant::Entrant;
 use anyhow::{Context, Result, bail};
 use bench_suite::{Entry, Rounds};
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::str::FromStr;
 
 /// Makes glibc keep freed memory. Otherwise its thresholds decide, by the sizes a library happens
@@ -28,17 +29,15 @@ pub fn serve(entry: Entry) {
 }
 
 pub struct Worker {
-    pub entry: Entry,
+    pub entry: Entrant,
     child: Child,
     output: BufReader<ChildStdout>,
 }
 
 impl Worker {
-    pub fn start(entry: Entry, unit: Unit) -> Result<Self> {
-        let mut command = Command::new(std::env::current_exe()?);
-        command
-            .args(["worker", entry.workload, entry.library, entry.mode])
-            .env("RAYON_NUM_THREADS", "2");
+    pub fn start(entry: Entrant, unit: Unit) -> Result<Self> {
+        let mut command = entry.command();
+        command.env("RAYON_NUM_THREADS", "2");
         command.env(
             "GLIBC_TUNABLES",
             if unit == Unit::Mebibytes {
@@ -80,7 +79,7 @@ impl Worker {
     }
 
     fn read<T: FromStr>(&mut self) -> Result<T> {
-        let Entry { library, mode, .. } = self.entry;
+        let Entrant { library, mode, .. } = &self.entry;
         let mut line = String::new();
         if self.output.read_line(&mut line)? == 0 {
             bail!("{library} ({mode}) stopped: {}", self.child.wait()?);

@@ -15,20 +15,6 @@ mod specs;
 
 use bench_suite::Entry;
 
-/// The published libraries, in the order of the table's columns.
-pub const PEERS: [&str; 7] = [
-    "hecs",
-    "bevy_ecs",
-    "specs",
-    "shipyard",
-    "sparsey",
-    "legion",
-    "flecs_ecs",
-];
-
-/// The layouts that are written by hand.
-pub const BASELINES: [&str; 2] = ["vecs", "boxed"];
-
 /// Every workload of every peer and baseline, in each mode that could be its best.
 pub fn entries() -> Vec<Entry> {
     let mut entries = Vec::new();

@@ -2,8 +2,7 @@
 
 mod gameplay;
 
-use crate::QUADRILLE;
-use crate::catalog::{DEFAULT, PACKED};
+use crate::catalog::{DEFAULT, PACKED, QUADRILLE};
 use bench_suite::library::*;
 use bench_suite::{Entry, enter, seq};
 use quadrille_ecs::{
