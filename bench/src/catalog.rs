@@ -5,7 +5,7 @@ pub const QUADRILLE: &str = "quadrille";
 pub const BEFORE: &str = "before";
 
 /// The published libraries, in the order of the table's columns.
-pub const PEERS: [&str; 7] = [
+pub const PEERS: [&str; 8] = [
     "hecs",
     "bevy_ecs",
     "specs",
@@ -13,15 +13,20 @@ pub const PEERS: [&str; 7] = [
     "sparsey",
     "legion",
     "flecs_ecs",
+    "entt",
 ];
 
 /// The layouts that are written by hand.
-pub const BASELINES: [&str; 2] = ["vecs", "boxed"];
+pub const BASELINES: [&str; 4] = ["vecs", "boxed", "slots", "fused"];
 
 /// Quadrille's mode when no component asks for a storage.
 pub const DEFAULT: &str = "default";
 /// Quadrille's mode with `storage = packed`.
 pub const PACKED: &str = "packed";
+/// Quadrille's mode in which the passes of a frame are systems that call `Query::for_each`.
+pub const QUERIES: &str = "queries";
+/// Quadrille's mode that calls only the `World`, with no `Column` and no system.
+pub const DIRECT: &str = "by World";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
@@ -60,6 +65,28 @@ impl Workload {
     }
 }
 
+/// The rows of a frame, on each number of threads.
+macro_rules! frame {
+    ($name:literal) => {
+        frame!($name, "" "_2t" "_4t" "_8t" "_16t")
+    };
+    ($name:literal, $($threads:literal)*) => {
+        &[$(row(concat!($name, $threads)).unit(Unit::Microseconds)),*]
+    };
+}
+
+/// Splits the name of a frame's row, such as `frame_game_2t`, into the frame and its threads. Any
+/// other row is a workload of its own.
+pub fn split_threads(row: &str) -> (&str, usize) {
+    let split = || {
+        let (frame, threads) = row.strip_suffix('t')?.rsplit_once('_')?;
+        frame
+            .starts_with("frame_")
+            .then_some((frame, threads.parse().ok()?))
+    };
+    split().unwrap_or((row, 1))
+}
+
 /// The workloads of one race take turns, so their figures can be compared round by round.
 pub const RACES: &[&[Workload]] = &[
     &[row("iter_10k")],
@@ -79,10 +106,16 @@ pub const RACES: &[&[Workload]] = &[
     &[row("spawn_batch")],
     &[row("spawn_one")],
     &[row("despawn")],
+    &[row("despawn_one")],
     &[row("despawn_wide")],
     &[row("changed_1pct")],
+    &[row("tag_pass_01pct").unit(Unit::Microseconds)],
+    &[row("tag_pass_1pct").unit(Unit::Microseconds)],
+    &[row("tag_pass_10pct").unit(Unit::Microseconds)],
     &[row("frame_mixed").unit(Unit::Microseconds)],
-    &[row("frame_game").unit(Unit::Microseconds)],
+    frame!("frame_game"),
+    frame!("frame_rules"),
+    frame!("frame_rules_1m"),
     &[row("par_heavy"), row("par_heavy_2t")],
     &[row("schedule"), row("schedule_2t")],
     &[row("memory").unit(Unit::Mebibytes)],

@@ -12,7 +12,7 @@ mod worker;
 
 use anyhow::{Context, Result, bail, ensure};
 use bench_suite::{Entry, Rounds};
-use catalog::{BASELINES, BEFORE, PEERS, QUADRILLE, RACES, Workload};
+use catalog::{BASELINES, BEFORE, PEERS, QUADRILLE, RACES, Workload, split_threads};
 use clap::{Args, Parser, Subcommand};
 use entrant::Entrant;
 use std::{cell::RefCell, io::Write, path::PathBuf, process::ExitCode, rc::Rc};
@@ -38,6 +38,9 @@ struct Table {
     /// Rounds after the warm-up
     #[arg(short, long, default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// Run the frames on 1, 2, 4, 8 and 16 threads, as far as this many
+    #[arg(short, long, default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..))]
+    threads: u16,
     /// Also print the median of each library in each of its modes
     #[arg(short, long)]
     modes: bool,
@@ -87,11 +90,16 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli) -> Result<()> {
+fn entries() -> Vec<Entry> {
     let mut entries = Vec::new();
     #[cfg(feature = "peers")]
     entries.extend(bench_peers::entries());
     quadrille::enter(&mut entries);
+    entries
+}
+
+fn run(cli: Cli) -> Result<()> {
+    let entries = entries();
     match cli.command {
         None => table(
             &cli.table,
@@ -194,6 +202,7 @@ fn table(options: &Table, entries: &[Entrant]) -> Result<()> {
         }
         let entrants = entries.iter().filter(|entry| {
             race.iter().any(|workload| workload.name == entry.workload)
+                && split_threads(&entry.workload).1 <= options.threads.into()
                 && (entry.library == QUADRILLE || libraries.contains(&&*entry.library))
         });
         match race::run(entrants, race[0].unit, options.rounds) {
@@ -221,4 +230,66 @@ fn table(options: &Table, entries: &[Entrant]) -> Result<()> {
         faults.join("\n")
     );
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs a few frames of each entry of `frame`, on one thread and on two.
+    fn assert_all_agree(frame: &str, frames: usize) {
+        let mut entries = entries();
+        entries.retain(
+            |entry| matches!(split_threads(entry.workload), (name, 1 | 2) if name == frame),
+        );
+        let run = |entry: &Entry| (entry.run)(&mut Rounds::new(|_| false).with_most_frames(frames));
+        let (last, rest) = entries.split_last().unwrap();
+        let expected = run(last);
+        for entry in rest {
+            let Entry {
+                workload,
+                library,
+                mode,
+                ..
+            } = entry;
+            assert_eq!(run(entry), expected, "{workload}: {library} ({mode})");
+        }
+    }
+
+    #[test]
+    fn every_library_ends_frame_game_with_the_same_checksum() {
+        assert_all_agree("frame_game", 3);
+    }
+
+    #[test]
+    fn every_library_ends_frame_rules_with_the_same_checksum() {
+        assert_all_agree("frame_rules", 2);
+    }
+
+    #[cfg(feature = "peers")]
+    #[test]
+    fn every_library_ends_frame_mixed_with_the_same_checksum() {
+        assert_all_agree("frame_mixed", 2);
+    }
+
+    #[test]
+    fn every_entry_has_a_row_and_a_column() {
+        for Entry {
+            workload, library, ..
+        } in entries()
+        {
+            let has_row = RACES
+                .iter()
+                .copied()
+                .flatten()
+                .any(|row| row.name == workload);
+            assert!(has_row || workload == "cache_misses", "{workload}");
+            assert!(
+                [&[QUADRILLE][..], &PEERS, &BASELINES]
+                    .concat()
+                    .contains(&library),
+                "{library}"
+            );
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Runs entries in turns, round by round, so that a slow spell of the machine falls on all alike.
 
-use crate::catalog::Unit;
+use crate::catalog::{Unit, split_threads};
 use crate::entrant::Entrant;
 use crate::sample::Sample;
 use crate::worker::Worker;
@@ -46,7 +46,8 @@ pub fn run<'a>(
     Ok(outcomes)
 }
 
-/// Fails, naming each entry's checksum, unless those of one workload are all equal.
+/// Fails, naming each entry's checksum, unless those of one workload are all equal, on any number
+/// of threads.
 pub fn agree(checksums: &[(Entrant, u64)]) -> Result<()> {
     let list = |(entry, checksum): &(Entrant, u64)| {
         format!(
@@ -54,8 +55,9 @@ pub fn agree(checksums: &[(Entrant, u64)]) -> Result<()> {
             entry.workload, entry.library, entry.mode
         )
     };
-    let differ =
-        |a: &(Entrant, u64), b: &(Entrant, u64)| a.0.workload == b.0.workload && a.1 != b.1;
+    let differ = |a: &(Entrant, u64), b: &(Entrant, u64)| {
+        split_threads(&a.0.workload).0 == split_threads(&b.0.workload).0 && a.1 != b.1
+    };
     ensure!(
         !checksums
             .iter()

@@ -1,7 +1,8 @@
 //! Prints outcomes as Markdown.
 
-use crate::catalog::{BEFORE, DEFAULT, PEERS, QUADRILLE, Workload};
+use crate::catalog::{BEFORE, DEFAULT, PEERS, QUADRILLE, Workload, split_threads};
 use crate::race::Outcome;
+use crate::sample::digits;
 
 const NONE: &str = "–";
 
@@ -29,16 +30,18 @@ pub fn print_header(libraries: &[&str], rounds: u16) {
     print_titles(&[&["workload", QUADRILLE], libraries, &["best peer"]].concat());
 }
 
-/// The outcome with the lowest median among the modes of `libraries`.
+/// The outcome with the lowest median among the modes of `libraries`. For a frame on several
+/// threads, leaving them idle is a mode too.
 pub fn best<'a>(
     outcomes: &'a [Outcome],
     workload: &str,
     libraries: &[&str],
 ) -> Option<&'a Outcome> {
+    let rows = [workload, split_threads(workload).0];
     outcomes
         .iter()
         .filter(|outcome| {
-            outcome.entry.workload == workload && libraries.contains(&&*outcome.entry.library)
+            rows.contains(&&*outcome.entry.workload) && libraries.contains(&&*outcome.entry.library)
         })
         .min_by(|a, b| a.figures.median().total_cmp(&b.figures.median()))
 }
@@ -55,7 +58,10 @@ fn earlier<'a>(outcomes: &'a [Outcome], own: &Outcome) -> Option<&'a Outcome> {
 
 /// A row for each of Quadrille's modes. If it has none, one row of the others' own figures.
 pub fn print_rows(workload: &Workload, outcomes: &[Outcome], libraries: &[&str]) {
-    if outcomes.is_empty() {
+    if !outcomes
+        .iter()
+        .any(|outcome| outcome.entry.workload == workload.name)
+    {
         return;
     }
     let is_own = |outcome: &&Outcome| {
@@ -72,7 +78,7 @@ pub fn print_rows(workload: &Workload, outcomes: &[Outcome], libraries: &[&str])
             workload.name,
             own.map_or_else(String::new, mode_note)
         )];
-        cells.push(own.map_or(NONE.into(), show));
+        cells.push(own.map_or(NONE.into(), |own| show(own) + &gain_note(outcomes, own)));
         cells.extend(libraries.iter().map(|library| {
             let other = match (*library, own) {
                 (BEFORE, Some(own)) => earlier(outcomes, own),
@@ -89,6 +95,21 @@ pub fn print_rows(workload: &Workload, outcomes: &[Outcome], libraries: &[&str])
             format!("{} {}", show(peer), peer.entry.library)
         }));
         print_line(&cells);
+    }
+}
+
+/// For a frame on several threads, how many times as fast it is as on one.
+fn gain_note(outcomes: &[Outcome], own: &Outcome) -> String {
+    let (frame, threads) = split_threads(&own.entry.workload);
+    let alone = outcomes.iter().find(|Outcome { entry, .. }| {
+        entry.workload == frame && entry.library == QUADRILLE && entry.mode == own.entry.mode
+    });
+    match alone {
+        Some(alone) if threads > 1 => format!(
+            " ({}× one thread)",
+            digits(alone.figures.over(&own.figures).median())
+        ),
+        _ => String::new(),
     }
 }
 
@@ -148,6 +169,24 @@ mod tests {
             (&*peer.entry.library, peer.figures.median()),
             ("specs", 8.0)
         );
+    }
+
+    #[test]
+    fn one_thread_counts_for_a_frame_on_two_if_it_is_faster_but_not_the_other_way_round() {
+        let rows = [
+            ("frame_game", 5.0),
+            ("frame_game_2t", 7.0),
+            ("frame_game_4t", 3.0),
+            ("schedule", 1.0),
+            ("schedule_2t", 9.0),
+        ];
+        let outcomes = rows.map(|(row, figure)| {
+            let mut outcome = outcome("hecs", figure);
+            outcome.entry.workload = row.into();
+            outcome
+        });
+        let figures = rows.map(|(row, _)| best(&outcomes, row, &PEERS).unwrap().figures.median());
+        assert_eq!(figures, [5.0, 5.0, 3.0, 1.0, 9.0]);
     }
 
     #[test]

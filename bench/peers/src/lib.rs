@@ -1,9 +1,11 @@
-//! Adapters for the other libraries and the two baselines, with the workloads instantiated for them.
+//! Adapters for the other libraries and the baselines, with the workloads instantiated for them.
 //!
 //! Nothing here depends on Quadrille, so a change to it does not rebuild this crate.
 
 mod baselines;
 mod bevy;
+#[cfg(feature = "entt")]
+mod entt;
 mod flecs;
 mod hecs;
 mod legion;
@@ -12,6 +14,7 @@ mod plain;
 mod shipyard;
 mod sparsey;
 mod specs;
+mod threads;
 
 use bench_suite::Entry;
 
@@ -25,6 +28,8 @@ pub fn entries() -> Vec<Entry> {
     sparsey::enter(&mut entries);
     legion::enter(&mut entries);
     flecs::enter(&mut entries);
+    #[cfg(feature = "entt")]
+    entt::enter(&mut entries);
     baselines::enter(&mut entries);
     entries
 }

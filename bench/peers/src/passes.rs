@@ -1,24 +1,39 @@
 //! A list of passes that are called directly. Each keeps its own cached query.
 //!
-//! A direct call is cheaper than any peer's scheduler, so only `schedule` goes through those.
+//! A direct call is cheaper than any peer's scheduler, so those run only `schedule`, and frames on
+//! several threads.
 
 type Pass<W> = Box<dyn FnMut(&mut W)>;
 
-pub struct Passes<W>(Vec<Pass<W>>);
+pub struct Passes<W> {
+    list: Vec<Pass<W>>,
+    /// Whether the passes of a frame take their parallel form.
+    pub parallel: bool,
+}
 
 impl<W> Default for Passes<W> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self {
+            list: Vec::new(),
+            parallel: false,
+        }
     }
 }
 
 impl<W> Passes<W> {
+    pub fn set_threads(&mut self, threads: usize) {
+        self.parallel = threads > 1;
+        if self.parallel {
+            crate::threads::start_pool(threads);
+        }
+    }
+
     pub fn add(&mut self, pass: impl FnMut(&mut W) + 'static) {
-        self.0.push(Box::new(pass));
+        self.list.push(Box::new(pass));
     }
 
     pub fn run(&mut self, world: &mut W) {
-        self.0.iter_mut().for_each(|pass| pass(world));
+        self.list.iter_mut().for_each(|pass| pass(world));
     }
 }
 

@@ -24,14 +24,19 @@ impl<T: Component> Changes<T> for Quadrille {
                 sum.0 = total;
             },
         );
-        Box::new(move |Self { world, schedule }, entities| {
-            let mut all = world.query::<&mut T>();
-            entities
-                .iter()
-                .for_each(|&entity| write(all.get_mut(entity).unwrap()));
-            schedule.run(world).unwrap();
-            std::mem::take(&mut world.resource_mut::<Sum>().unwrap().0)
-        })
+        Box::new(
+            move |Self {
+                      world, schedule, ..
+                  },
+                  entities| {
+                let mut all = world.query::<&mut T>();
+                entities
+                    .iter()
+                    .for_each(|&entity| write(all.get_mut(entity).unwrap()));
+                schedule.run(world).unwrap();
+                std::mem::take(&mut world.resource_mut::<Sum>().unwrap().0)
+            },
+        )
     }
 }
 
@@ -79,10 +84,15 @@ impl<T: Component + Copy> Reactions<T> for Quadrille {
                 log.0.left.extend(&left);
             },
         );
-        Box::new(|Self { world, schedule }, seen| {
-            schedule.run(world).unwrap();
-            std::mem::swap(&mut world.resource_mut::<Log>().unwrap().0, seen);
-        })
+        Box::new(
+            |Self {
+                 world, schedule, ..
+             },
+             seen| {
+                schedule.run(world).unwrap();
+                std::mem::swap(&mut world.resource_mut::<Log>().unwrap().0, seen);
+            },
+        )
     }
 }
 

@@ -1,8 +1,10 @@
 //! Quadrille's adapter. Passes are systems in a schedule, as a game would write them.
 
+mod direct;
+mod frames;
 mod gameplay;
 
-use crate::catalog::{DEFAULT, PACKED, QUADRILLE};
+use crate::catalog::{DEFAULT, DIRECT, PACKED, QUADRILLE, QUERIES};
 use bench_suite::library::*;
 use bench_suite::{Entry, enter, seq};
 use quadrille_ecs::{
@@ -13,6 +15,8 @@ use quadrille_ecs::{
 pub struct Quadrille {
     world: World,
     schedule: Schedule,
+    /// Whether the passes of a frame stay systems that call `Query::for_each`.
+    queries: bool,
 }
 
 impl Quadrille {
@@ -22,6 +26,14 @@ impl Quadrille {
         Self {
             world,
             schedule: Schedule::new(),
+            queries: false,
+        }
+    }
+
+    fn with_queries() -> Self {
+        Self {
+            queries: true,
+            ..Self::new()
         }
     }
 
@@ -35,6 +47,12 @@ impl Ecs for Quadrille {
 
     fn despawn(&mut self, entities: &[Entity]) {
         self.world.despawn_batch(entities).unwrap();
+    }
+
+    fn despawn_each(&mut self, entities: &[Entity]) {
+        entities
+            .iter()
+            .for_each(|&entity| self.world.despawn(entity).unwrap());
     }
 
     fn run(&mut self) {
@@ -204,6 +222,7 @@ mod slots {
     bench_suite::kinds!(Slots, super::Quadrille);
     bench_suite::game!(Slots, super::Quadrille);
     bench_suite::wide!(Slots, super::Quadrille);
+    bench_suite::mode!(ByWorld, super::direct::Direct);
 }
 
 /// The components that passes walk, and the rare ones, are `packed`.
@@ -232,4 +251,12 @@ pub fn enter(entries: &mut Vec<Entry>) {
         events reactions hierarchy relation_target relation_sources);
     enter!(entries, QUADRILLE, PACKED, packed::Packed, Quadrille::new =>
         iter_holes10 iter_holes50 iter_rare memory_rare);
+    enter!(entries, QUADRILLE, DEFAULT, slots::Slots, Quadrille::new =>
+        threads: frame_game frame_rules frame_rules_1m);
+    enter!(entries, QUADRILLE, QUERIES, slots::Slots, Quadrille::with_queries =>
+        frame_game frame_rules frame_rules_1m);
+    enter!(entries, QUADRILLE, QUERIES, slots::Slots, Quadrille::with_queries =>
+        threads: frame_game frame_rules frame_rules_1m);
+    enter!(entries, QUADRILLE, DIRECT, slots::ByWorld, direct::Direct::new =>
+        iter_rare add_remove tag_toggle);
 }

@@ -10,6 +10,7 @@ pub mod game;
 pub mod library;
 mod rounds;
 mod scene;
+pub mod swarm;
 pub mod workloads;
 
 pub use components::{Body, Kinds, Mode, Value, WideTypes};

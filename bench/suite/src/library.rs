@@ -10,6 +10,12 @@ pub trait Ecs: 'static {
     /// Despawns each of `entities`.
     fn despawn(&mut self, entities: &[Self::Entity]);
 
+    /// Despawns with one call to the library for each entity. An adapter whose `despawn` is a
+    /// batch call overrides this.
+    fn despawn_each(&mut self, entities: &[Self::Entity]) {
+        self.despawn(entities);
+    }
+
     /// Runs the passes once, in the order they were added.
     fn run(&mut self);
 
@@ -92,6 +98,36 @@ pub trait Filter<W, R, T>: Ecs {
 
     /// Adds a pass over the entities that lack the tag.
     fn without(&mut self, rule: impl Fn(&mut W, &R) + Shared);
+}
+
+/// A world that runs frames.
+pub trait Threads: Ecs {
+    /// Called once, before any rule is added. With one thread, a rule is the library's plain loop.
+    fn set_threads(&mut self, threads: usize);
+}
+
+/// [`Join`] as a pass of a frame, which the library may spread over its threads or run beside
+/// another pass, as long as the result is that of running them in order.
+///
+/// The name is for a library in another language, which has its own copy of each rule.
+pub trait Rule<W, R>: Threads {
+    /// Adds a pass over the holders of both.
+    fn rule(&mut self, name: &str, rule: impl Fn(&mut W, &R) + Shared);
+}
+
+/// [`Join3`] as a [`Rule`].
+pub trait Rule3<W, A, B>: Threads {
+    /// Adds a pass over the holders of all three.
+    fn rule3(&mut self, name: &str, rule: impl Fn(&mut W, &A, &B) + Shared);
+}
+
+/// [`Filter`] as a [`Rule`].
+pub trait FilteredRule<W, R, T>: Threads {
+    /// Adds a pass over the entities that have the tag.
+    fn rule_with(&mut self, name: &str, rule: impl Fn(&mut W, &R) + Shared);
+
+    /// Adds a pass over the entities that lack the tag.
+    fn rule_without(&mut self, name: &str, rule: impl Fn(&mut W, &R) + Shared);
 }
 
 /// Passes that are split between threads.

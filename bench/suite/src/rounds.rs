@@ -9,6 +9,9 @@ pub struct Rounds {
     total: f64,
     operations: usize,
     over: bool,
+    /// How many threads a frame may use.
+    pub(crate) threads: usize,
+    most_frames: usize,
 }
 
 impl Rounds {
@@ -20,7 +23,29 @@ impl Rounds {
             total: 0.0,
             operations: 0,
             over: false,
+            threads: 1,
+            most_frames: usize::MAX,
         }
+    }
+
+    /// Lets a frame use this many threads, in place of one.
+    pub fn on_threads(&mut self, threads: usize) -> &mut Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Cuts each round of a frame short, for a test of the checksums.
+    pub fn with_most_frames(self, most_frames: usize) -> Self {
+        Self {
+            most_frames,
+            ..self
+        }
+    }
+
+    /// The number of frames in this round, given the usual numbers for the warm-up and for the rest.
+    pub(crate) fn frames(&self, warm_up: usize, later: usize) -> usize {
+        self.most_frames
+            .min(if self.is_warm_up() { warm_up } else { later })
     }
 
     /// Ends the current round, if any, and says whether another starts.

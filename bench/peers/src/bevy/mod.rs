@@ -2,6 +2,7 @@
 //!
 //! One mode keeps every component in tables. The other keeps tags and optional data in sparse sets.
 
+mod frames;
 mod gameplay;
 
 use crate::passes::{Passes, zip, zip3};
@@ -21,6 +22,8 @@ pub struct Bevy {
     world: World,
     passes: Passes<World>,
     watcher: Watcher,
+    /// Set in the mode in which the passes of a frame are systems.
+    systems: Option<frames::Systems>,
 }
 
 trait Writable: Component<Mutability = Mutable> {}
@@ -77,6 +80,9 @@ impl Ecs for Bevy {
 
     fn run(&mut self) {
         self.passes.run(&mut self.world);
+        if let Some(systems) = &mut self.systems {
+            systems.run(&mut self.world);
+        }
     }
 }
 
@@ -256,9 +262,12 @@ pub fn enter(entries: &mut Vec<Entry>) {
         iter_for changed_1pct schedule schedule_2t
         events hierarchy relation_target relation_sources);
     enter!(entries, "bevy_ecs", "sparse sets", Sparse, Bevy::default =>
-        iter_frag iter_kinds iter_built add_remove tag_toggle frame_mixed memory_rare);
+        iter_frag iter_kinds iter_built add_remove tag_toggle frame_mixed memory_rare
+        tag_pass_01pct tag_pass_1pct tag_pass_10pct);
     enter!(entries, "bevy_ecs", "tables, filters", Table, || Bevy::watching(Watcher::Filters) => reactions);
     enter!(entries, "bevy_ecs", "tables, hooks", Table, || Bevy::watching(Watcher::Hooks) => reactions);
     enter!(entries, "bevy_ecs", "sparse sets, hooks", Sparse, || Bevy::watching(Watcher::Hooks) => reactions);
     enter!(entries, "bevy_ecs", "sparse sets, observers", Sparse, || Bevy::watching(Watcher::Observers) => reactions);
+    enter!(entries, "bevy_ecs", "par_iter", Table, Bevy::default => threads: frame_game frame_rules frame_rules_1m);
+    enter!(entries, "bevy_ecs", "side by side", Table, Bevy::side_by_side => threads: frame_game frame_rules frame_rules_1m);
 }

@@ -2,6 +2,7 @@
 //!
 //! One mode keeps everything in tables. The other gives tags and optional data `DontFragment`.
 
+mod frames;
 mod gameplay;
 
 use crate::passes::Passes;
@@ -281,5 +282,7 @@ pub fn enter(entries: &mut Vec<Entry>) {
         events reactions hierarchy relation_target relation_sources);
     enter!(entries, "flecs_ecs", "DontFragment", Tables, Flecs::dont_fragment =>
         iter_frag iter_kinds iter_built add_remove tag_toggle frame_mixed memory_rare
+        tag_pass_01pct tag_pass_1pct tag_pass_10pct
         reactions relation_target relation_sources);
+    enter!(entries, "flecs_ecs", "pipeline", Tables, Flecs::default => threads: frame_game frame_rules frame_rules_1m);
 }

@@ -1,5 +1,6 @@
 //! hecs: prepared queries, views for access by handle, and both of its batch spawns.
 
+mod frames;
 mod saves;
 
 use crate::passes::Passes;
@@ -196,4 +197,6 @@ pub fn enter(entries: &mut Vec<Entry>) {
     enter!(entries, "hecs", "prepared", Tables, Hecs::default => iter_for changed_1pct);
     enter!(entries, "hecs", "columns", saves::Saved, Hecs::by_column => saves);
     enter!(entries, "hecs", "column batch", Tables, Hecs::by_column => spawn_batch frame_mixed frame_game memory);
+    enter!(entries, "hecs", "batches", Tables, Hecs::default => threads: frame_game frame_rules frame_rules_1m);
+    enter!(entries, "hecs", "batches, column batch", Tables, Hecs::by_column => threads: frame_game);
 }

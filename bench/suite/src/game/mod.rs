@@ -12,7 +12,7 @@ pub(crate) const KIND_SHARES: [usize; 12] = [20, 18, 14, 10, 8, 7, 6, 5, 5, 3, 2
 /// The game, for one mode. [`game!`](crate::game!) implements it.
 pub trait Game: Mode {
     /// Registers the components and adds the 30 passes.
-    fn set_up(world: &mut Self::World);
+    fn set_up(world: &mut Self::World, threads: usize);
 
     /// Spawns an actor of one kind for each serial number.
     fn spawn_actors(
@@ -54,7 +54,7 @@ impl<const N: usize> Initial for [f32; N] {
     }
 }
 
-/// Declares the game's components, and implements [`Game`] for a mode.
+/// Declares the game's components, and implements [`Game`] and [`Swarm`](crate::swarm::Swarm) for a mode.
 #[macro_export]
 macro_rules! game {
     ($mode:ident, $world:ty) => {
@@ -118,12 +118,14 @@ macro_rules! game {
     ) => {
         $($crate::declare!(cold $data($raw));)*
         $($crate::declare!(tag $tag);)*
+        $crate::swarm!($mode, $world);
 
         impl $crate::game::Game for $mode {
-            fn set_up(world: &mut $world) {
+            fn set_up(world: &mut $world, threads: usize) {
+                $crate::library::Threads::set_threads(world, threads);
                 $($crate::library::Register::<$data>::register(world);)*
                 $($crate::library::Register::<$tag>::register(world);)*
-                $crate::game!(@systems world; $($systems)*);
+                $crate::game!(@systems game world; $($systems)*);
             }
 
             fn spawn_actors(
@@ -158,17 +160,21 @@ macro_rules! game {
             }
         }
     };
-    (@systems $world:ident;) => {};
-    (@systems $world:ident; $rule:ident($w:ty, $a:ty, $b:ty) $($rest:tt)*) => {
-        $crate::library::Join3::<$w, $a, $b>::join3($world, |w, a, b| $crate::game::rules::$rule(w, a, b));
-        $crate::game!(@systems $world; $($rest)*);
+    (@systems $module:ident $world:ident;) => {};
+    (@systems $module:ident $world:ident; $rule:ident($w:ty, $a:ty, $b:ty) $($rest:tt)*) => {
+        $crate::library::Rule3::<$w, $a, $b>::rule3($world, stringify!($rule), |w, a, b| $crate::$module::rules::$rule(w, a, b));
+        $crate::game!(@systems $module $world; $($rest)*);
     };
-    (@systems $world:ident; $rule:ident($w:ty, $r:ty) $filter:ident $tag:ident $($rest:tt)*) => {
-        $crate::library::Filter::<$w, $r, $tag>::$filter($world, |w, r| $crate::game::rules::$rule(w, r));
-        $crate::game!(@systems $world; $($rest)*);
+    (@systems $module:ident $world:ident; $rule:ident($w:ty, $r:ty) with $tag:ident $($rest:tt)*) => {
+        $crate::library::FilteredRule::<$w, $r, $tag>::rule_with($world, stringify!($rule), |w, r| $crate::$module::rules::$rule(w, r));
+        $crate::game!(@systems $module $world; $($rest)*);
     };
-    (@systems $world:ident; $rule:ident($w:ty, $r:ty) $($rest:tt)*) => {
-        $crate::library::Join::<$w, $r>::join($world, |w, r| $crate::game::rules::$rule(w, r));
-        $crate::game!(@systems $world; $($rest)*);
+    (@systems $module:ident $world:ident; $rule:ident($w:ty, $r:ty) without $tag:ident $($rest:tt)*) => {
+        $crate::library::FilteredRule::<$w, $r, $tag>::rule_without($world, stringify!($rule), |w, r| $crate::$module::rules::$rule(w, r));
+        $crate::game!(@systems $module $world; $($rest)*);
+    };
+    (@systems $module:ident $world:ident; $rule:ident($w:ty, $r:ty) $($rest:tt)*) => {
+        $crate::library::Rule::<$w, $r>::rule($world, stringify!($rule), |w, r| $crate::$module::rules::$rule(w, r));
+        $crate::game!(@systems $module $world; $($rest)*);
     };
 }

@@ -91,8 +91,21 @@ pub fn spawn_one<M: Mode>(new: New<M>, rounds: &mut Rounds) -> u64 {
     })
 }
 
-/// Despawns every entity, shuffled.
+/// Despawns every entity, shuffled, by a batch call where the library has one.
 pub fn despawn<M: Mode>(new: New<M>, rounds: &mut Rounds) -> u64 {
+    clear::<M>(new, rounds, Ecs::despawn)
+}
+
+/// [`despawn`] with one call for each entity.
+pub fn despawn_one<M: Mode>(new: New<M>, rounds: &mut Rounds) -> u64 {
+    clear::<M>(new, rounds, Ecs::despawn_each)
+}
+
+fn clear<M: Mode>(
+    new: New<M>,
+    rounds: &mut Rounds,
+    despawn: fn(&mut M::World, &[Handle<M>]),
+) -> u64 {
     let mut rng = rng();
     let mut checksum = 0;
     while rounds.another() {
@@ -100,7 +113,7 @@ pub fn despawn<M: Mode>(new: New<M>, rounds: &mut Rounds) -> u64 {
         rng.shuffle(&mut entities);
         // In halves, because an empty world's checksum would say little.
         for half in entities.chunks(ENTITIES / 2) {
-            rounds.time(half.len(), || world.despawn(half));
+            rounds.time(half.len(), || despawn(&mut world, half));
             if rounds.is_warm_up() {
                 checksum = [checksum, digest_bodies::<M>(&mut world)].digest();
             }

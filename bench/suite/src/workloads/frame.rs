@@ -1,25 +1,27 @@
 //! Whole frames of mixed work. An operation is one frame.
 
-use super::iterate::{Moves, add_move};
 use crate::game::{Game, KIND_SHARES};
-use crate::library::{Ecs, Filter, Insert, Register, Spawn};
+use crate::library::{Ecs, Filter, FilteredRule, Insert, Register, Rule, Spawn};
 use crate::scene::{
-    DT, ENTITIES, New, Toggles, bodies, digest_bodies, draw, empty, populate, read_positions, rng,
+    DT, ENTITIES, MILLION, New, Toggles, advance, bodies, digest_bodies, draw, empty, populate,
+    read_positions, rng,
 };
-use crate::{Digest, Rounds};
+use crate::swarm::{Plan, Swarm};
+use crate::{Digest, Mode, Rounds};
 
 /// Despawns and spawns 1%, toggles a tag on 5% and a component on 2%, reads 10,000 by handle, then
-/// makes a pass over the tagged and moves all. The warm-up ages the world by 300 frames.
+/// moves all and makes a pass over the tagged. The warm-up ages the world by 300 frames.
 pub fn frame_mixed<M>(new: New<M>, rounds: &mut Rounds) -> u64
 where
-    M: Moves<World: Insert<M::Tag> + Insert<M::Extra> + Filter<M::Pos, M::Vel, M::Tag>>,
+    M: Mode<World: Insert<M::Tag> + Insert<M::Extra>>,
+    M::World: Rule<M::Pos, M::Vel> + FilteredRule<M::Pos, M::Vel, M::Tag>,
 {
     const REPLACED: usize = ENTITIES / 100;
     let (mut world, mut entities) = populate::<M>(new, ENTITIES);
     Register::<M::Tag>::register(&mut world);
     Register::<M::Extra>::register(&mut world);
-    add_move::<M>(&mut world);
-    world.with(|pos, vel| pos[1] -= vel[0] * DT);
+    world.rule("fly", |pos, vel| advance(pos, vel));
+    world.rule_with("sink", |pos, vel| pos[1] -= vel[0] * DT);
 
     let mut rng = rng();
     let mut places: Vec<usize> = (0..ENTITIES).collect();
@@ -27,7 +29,7 @@ where
     let mut born = Vec::with_capacity(REPLACED);
     let (mut serial, mut sum) = (ENTITIES, 0_u64);
     while rounds.another() {
-        for _ in 0..if rounds.is_warm_up() { 300 } else { 10 } {
+        for _ in 0..rounds.frames(300, 10) {
             let at = |&place: &usize| entities[place];
             let dying: Vec<_> = draw(&mut rng, &mut places, REPLACED)
                 .iter()
@@ -70,7 +72,7 @@ pub fn frame_game<M: Game>(new: New<M>, rounds: &mut Rounds) -> u64 {
     const PEAK: usize = 20_000;
     const WAVE: usize = 100;
     let mut world = empty::<M>(new);
-    M::set_up(&mut world);
+    M::set_up(&mut world, rounds.threads);
 
     let kinds: Vec<usize> = KIND_SHARES
         .iter()
@@ -81,7 +83,7 @@ pub fn frame_game<M: Game>(new: New<M>, rounds: &mut Rounds) -> u64 {
     let mut entities = Vec::with_capacity(PEAK);
     let mut serial = 0;
     while rounds.another() {
-        for frame in 0..if rounds.is_warm_up() { 3 * WAVE } else { WAVE } {
+        for frame in 0..rounds.frames(3 * WAVE, WAVE) {
             let wanted = PEAK / 2 + (frame % WAVE).abs_diff(WAVE / 2) * PEAK / WAVE;
             let deaths = (entities.len().saturating_sub(wanted) + 50).min(entities.len());
             let dying: Vec<_> = (0..deaths)
@@ -103,4 +105,74 @@ pub fn frame_game<M: Game>(new: New<M>, rounds: &mut Rounds) -> u64 {
         }
     }
     M::digest_game(&mut world)
+}
+
+fn swarm<S: Swarm>(mut actors: S::Actors, rounds: &mut Rounds, count: usize, frames: usize) -> u64 {
+    S::build(&mut actors, &Plan::new(count), rounds.threads);
+    while rounds.another() {
+        let frames = rounds.frames(frames, frames);
+        // These refill the caches and wake the threads.
+        (0..frames.div_ceil(10)).for_each(|_| S::step(&mut actors));
+        rounds.time(frames, || (0..frames).for_each(|_| S::step(&mut actors)));
+    }
+    S::digest_swarm(&mut actors).digest()
+}
+
+/// Ten light passes over 20,000 entities, of which a random tenth were despawned and a random
+/// quarter lack a component that two of the passes read.
+pub fn frame_rules<S: Swarm>(new: fn() -> S::Actors, rounds: &mut Rounds) -> u64 {
+    swarm::<S>(new(), rounds, 20_000, 100)
+}
+
+/// [`frame_rules`] with a million.
+pub fn frame_rules_1m<S: Swarm>(new: fn() -> S::Actors, rounds: &mut Rounds) -> u64 {
+    swarm::<S>(new(), rounds, MILLION, 3)
+}
+
+/// A mode that can toggle a tag and move those that have it.
+pub trait Tags:
+    Mode<
+    World: Insert<<Self as Mode>::Tag>
+               + Filter<<Self as Mode>::Pos, <Self as Mode>::Vel, <Self as Mode>::Tag>,
+>
+{
+}
+impl<M: Mode<World: Insert<M::Tag> + Filter<M::Pos, M::Vel, M::Tag>>> Tags for M {}
+
+fn tag_pass<M: Tags>(new: New<M>, rounds: &mut Rounds, toggled: usize) -> u64 {
+    let (mut world, entities) = populate::<M>(new, ENTITIES);
+    Register::<M::Tag>::register(&mut world);
+    world.with(|pos, vel| advance(pos, vel));
+    let (mut rng, mut places) = (rng(), Vec::from_iter(0..ENTITIES));
+    let mut tags = Toggles::new(ENTITIES);
+    // Random toggles tend to leave half tagged, so that is where they start.
+    tags.plan(&entities, draw(&mut rng, &mut places, ENTITIES / 2));
+    world.insert(&tags.gaining, M::Tag::default());
+    while rounds.another() {
+        world.run();
+        for _ in 0..20 {
+            tags.plan(&entities, draw(&mut rng, &mut places, toggled));
+            rounds.time(1, || {
+                world.insert(&tags.gaining, M::Tag::default());
+                world.remove(&tags.losing);
+                world.run();
+            });
+        }
+    }
+    [world.count() as u64, digest_bodies::<M>(&mut world)].digest()
+}
+
+/// Toggles a tag on a random 0.1%, then moves the half that have it.
+pub fn tag_pass_01pct<M: Tags>(new: New<M>, rounds: &mut Rounds) -> u64 {
+    tag_pass::<M>(new, rounds, ENTITIES / 1000)
+}
+
+/// [`tag_pass_01pct`] with 1% toggled.
+pub fn tag_pass_1pct<M: Tags>(new: New<M>, rounds: &mut Rounds) -> u64 {
+    tag_pass::<M>(new, rounds, ENTITIES / 100)
+}
+
+/// [`tag_pass_01pct`] with 10% toggled.
+pub fn tag_pass_10pct<M: Tags>(new: New<M>, rounds: &mut Rounds) -> u64 {
+    tag_pass::<M>(new, rounds, ENTITIES / 10)
 }

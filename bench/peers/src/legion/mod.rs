@@ -1,5 +1,7 @@
 //! legion: cached queries over chunk slices, and batch spawns.
 
+mod frames;
+
 use crate::passes::{Passes, zip, zip3};
 use crate::plain::*;
 use bench_suite::library::*;
@@ -218,4 +220,5 @@ pub fn enter(entries: &mut Vec<Entry>) {
     enter!(entries, "legion", "chunks", Chunks, Legion::default =>
         iter_for schedule schedule_2t);
     enter!(entries, "legion", "packed group", Chunks, Legion::grouped => iter_frag iter_kinds iter_built);
+    enter!(entries, "legion", "chunks", Chunks, Legion::default => threads: frame_game frame_rules frame_rules_1m);
 }

@@ -2,6 +2,8 @@
 //!
 //! Groups speed up iteration and slow down change, so the frames run with none, one and many.
 
+mod frames;
+
 use crate::passes::Passes;
 use crate::plain::*;
 use bench_suite::library::*;
@@ -49,6 +51,8 @@ impl Sparsey {
             .all(|a| family.iter().all(|b| within(a, b) || within(b, a)));
         if nested && self.groups.len() < self.most_groups && !self.groups.contains(&new) {
             self.groups.push(new);
+            // A layout refuses a group that comes after a larger one around it.
+            self.groups.sort_by_key(|group| group.len());
             let mut layout = GroupLayout::default();
             self.groups
                 .iter()
@@ -194,7 +198,11 @@ bench_suite::wide!(Sets, Sparsey);
 pub fn enter(entries: &mut Vec<Entry>) {
     enter!(entries, "sparsey", "groups", Sets, || Sparsey::grouping(64) => core);
     enter!(entries, "sparsey", "groups", Sets, || Sparsey::grouping(64) => iter_for);
-    enter!(entries, "sparsey", "no groups", Sets, Sparsey::default => frame_mixed frame_game);
+    enter!(entries, "sparsey", "no groups", Sets, Sparsey::default =>
+        frame_mixed frame_game frame_rules frame_rules_1m tag_pass_01pct tag_pass_1pct tag_pass_10pct);
     enter!(entries, "sparsey", "one group", Sets, || Sparsey::moving(1) => frame_mixed);
-    enter!(entries, "sparsey", "groups, motion first", Sets, || Sparsey::moving(64) => frame_game);
+    enter!(entries, "sparsey", "groups, motion first", Sets, || Sparsey::moving(64) =>
+        frame_game frame_rules frame_rules_1m);
+    enter!(entries, "sparsey", "groups", Sets, || Sparsey::grouping(64) => threads: frame_game frame_rules frame_rules_1m);
+    enter!(entries, "sparsey", "groups, motion first", Sets, || Sparsey::moving(64) => threads: frame_game frame_rules frame_rules_1m);
 }

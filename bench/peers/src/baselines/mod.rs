@@ -1,6 +1,9 @@
-//! Two layouts written by hand: a `Vec` for each component, and a `Box` for each object.
+//! Layouts written by hand. Here are two: a `Vec` for each component, and a `Box` for each object.
 //!
 //! Neither has handles that last, so they enter only the workloads that need none.
+
+mod fused;
+mod slots;
 
 use crate::passes::{Passes, zip};
 use crate::plain::*;
@@ -255,4 +258,6 @@ pub fn enter(entries: &mut Vec<Entry>) {
     enter!(entries, "boxed", "shuffled", Boxed, Baseline::default =>
         iter_10k iter_1m iter_frag iter_kinds iter_built iter_holes10 iter_holes50
         spawn_batch spawn_one memory cache_misses);
+    slots::enter(entries);
+    fused::enter(entries);
 }

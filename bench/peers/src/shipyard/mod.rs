@@ -1,5 +1,7 @@
 //! shipyard: untracked sparse sets, views borrowed once for a call, and bulk spawns.
 
+mod frames;
+
 use crate::passes::Passes;
 use bench_suite::library::*;
 use bench_suite::{Entry, enter, seq};
@@ -27,6 +29,12 @@ impl Ecs for Shipyard {
         entities
             .iter()
             .for_each(|&entity| assert!(living.delete_unchecked(entity)));
+    }
+
+    fn despawn_each(&mut self, entities: &[EntityId]) {
+        entities
+            .iter()
+            .for_each(|&entity| assert!(self.world.delete_entity(entity)));
     }
 
     fn run(&mut self) {
@@ -220,4 +228,5 @@ pub fn enter(entries: &mut Vec<Entry>) {
     enter!(entries, "shipyard", "views", Sets, Shipyard::default => core);
     enter!(entries, "shipyard", "views", Sets, Shipyard::default =>
         iter_for changed_1pct schedule schedule_2t);
+    enter!(entries, "shipyard", "par_iter", Sets, Shipyard::default => threads: frame_game frame_rules frame_rules_1m);
 }

@@ -2,6 +2,8 @@
 //!
 //! Other modes walk `DefaultVecStorage` as slices, flag writes, or keep rare data in a hash map.
 
+mod frames;
+
 use crate::passes::{Passes, zip};
 use bench_suite::library::*;
 use bench_suite::{Entry, enter, seq};
@@ -13,8 +15,8 @@ use specs::{
     WriteExpect,
 };
 
-/// With `SLICES`, an unfiltered join of two walks whole storages, dead slots and all. Those hold
-/// default values, on which a move does nothing.
+/// With `SLICES`, an unfiltered pass walks whole storages, empty slots and all. Those hold zeroes,
+/// so this mode enters only the workloads in which a zero that is read changes nothing.
 pub struct Specs<const SLICES: bool = false> {
     world: World,
     passes: Passes<World>,
@@ -41,6 +43,12 @@ impl<const S: bool> Ecs for Specs<S> {
 
     fn despawn(&mut self, entities: &[Entity]) {
         self.world.delete_entities(entities).unwrap();
+    }
+
+    fn despawn_each(&mut self, entities: &[Entity]) {
+        entities
+            .iter()
+            .for_each(|&entity| self.world.delete_entity(entity).unwrap());
     }
 
     fn run(&mut self) {
@@ -305,6 +313,7 @@ mod default_vec {
     bench_suite::components!();
     bench_suite::mode!(Slices, super::Specs<true>);
     bench_suite::kinds!(Slices, super::Specs<true>);
+    bench_suite::game!(Slices, super::Specs<true>);
 }
 
 mod flagged {
@@ -335,7 +344,9 @@ pub fn enter(entries: &mut Vec<Entry>) {
         iter_for schedule schedule_2t);
     enter!(entries, "specs", "slices", default_vec::Slices, Specs::new =>
         iter_10k iter_1m iter_frag iter_kinds iter_built iter_holes10 iter_holes50
-        frame_mixed par_heavy par_heavy_2t);
+        frame_mixed frame_rules frame_rules_1m par_heavy par_heavy_2t);
     enter!(entries, "specs", "FlaggedStorage", flagged::Flagged, Specs::new => changed_1pct);
     enter!(entries, "specs", "HashMapStorage", hash_map::Hashed, Specs::new => memory_rare);
+    enter!(entries, "specs", "par_join", vec::Joined, Specs::new => threads: frame_game frame_rules frame_rules_1m);
+    enter!(entries, "specs", "slices", default_vec::Slices, Specs::new => threads: frame_rules frame_rules_1m);
 }
