@@ -2,7 +2,7 @@
 
 use super::Quadrille;
 use bench_suite::library::{Filter, FilteredRule, Join, Join3, Rule, Rule3, Shared, Threads};
-use quadrille_ecs::Component;
+use quadrille_ecs::{Component, With, Without};
 
 impl Threads for Quadrille {
     fn set_threads(&mut self, threads: usize) {
@@ -15,7 +15,7 @@ impl<W: Component, R: Component> Rule<W, R> for Quadrille {
         if self.queries {
             return self.join(rule);
         }
-        self.join(rule);
+        self.add(move |w: &mut W, r: &R| rule(w, r));
     }
 }
 
@@ -24,7 +24,7 @@ impl<W: Component, A: Component, B: Component> Rule3<W, A, B> for Quadrille {
         if self.queries {
             return self.join3(rule);
         }
-        self.join3(rule);
+        self.add(move |w: &mut W, a: &A, b: &B| rule(w, a, b));
     }
 }
 
@@ -33,13 +33,13 @@ impl<W: Component, R: Component, T: Component> FilteredRule<W, R, T> for Quadril
         if self.queries {
             return Filter::<W, R, T>::with(self, rule);
         }
-        Filter::<W, R, T>::with(self, rule);
+        self.add(move |w: &mut W, r: &R, _: With<T>| rule(w, r));
     }
 
     fn rule_without(&mut self, _: &str, rule: impl Fn(&mut W, &R) + Shared) {
         if self.queries {
             return Filter::<W, R, T>::without(self, rule);
         }
-        Filter::<W, R, T>::without(self, rule);
+        self.add(move |w: &mut W, r: &R, _: Without<T>| rule(w, r));
     }
 }

@@ -54,6 +54,8 @@ impl Bits for Mask {
 
 /// One row of a page, or a mask of them.
 pub trait RowSelection: Copy {
+    /// The row, if this is not a mask.
+    fn single(self) -> Option<usize>;
     /// The part that is in `mask`, if any is.
     fn within(self, mask: &Mask) -> Option<Self>;
     /// Visits the words of its mask that may have a bit.
@@ -61,6 +63,11 @@ pub trait RowSelection: Copy {
 }
 
 impl RowSelection for usize {
+    #[inline(always)]
+    fn single(self) -> Option<usize> {
+        Some(self)
+    }
+
     #[inline(always)]
     fn within(self, mask: &Mask) -> Option<usize> {
         mask.has(self).then_some(self)
@@ -73,6 +80,11 @@ impl RowSelection for usize {
 }
 
 impl RowSelection for Mask {
+    #[inline(always)]
+    fn single(self) -> Option<usize> {
+        None
+    }
+
     #[inline(always)]
     fn within(self, mask: &Mask) -> Option<Mask> {
         Some(self & *mask).filter(|rows| !rows.is_empty())
@@ -142,6 +154,15 @@ impl Mask {
     pub fn first(&self) -> Option<usize> {
         let word = self.0.iter().position(|&bits| bits != 0)?;
         Some(word * 64 + self.0[word].trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub fn last(&self) -> Option<usize> {
+        let last = |word: usize| Some(word * 64 + self.0[word].checked_ilog2()? as usize);
+        last(3)
+            .or_else(|| last(2))
+            .or_else(|| last(1))
+            .or_else(|| last(0))
     }
 
     #[inline(always)]

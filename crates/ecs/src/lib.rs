@@ -11,8 +11,9 @@
 //! #[component] struct Velocity(f32);
 //! #[component] struct Frozen;
 //!
-//! fn walk(mut walkers: Query<(&mut Position, &Velocity), Without<Frozen>>) {
-//!     walkers.for_each(|(position, velocity)| position.0 += velocity.0);
+//! // A rule: it runs for each entity that matches, on as many cores as pay.
+//! fn walk(position: &mut Position, velocity: &Velocity, _: Without<Frozen>) {
+//!     position.0 += velocity.0;
 //! }
 //!
 //! let mut world = World::new();
@@ -52,6 +53,7 @@ mod query;
 
 mod reaction;
 mod relation;
+mod rule;
 mod state;
 
 mod schedule;
@@ -66,6 +68,7 @@ pub use query::{
 };
 pub use reaction::{Entered, Index, Indexed, Left, Removed};
 pub use relation::{Relation, Relations, Sources, Targets};
+pub use rule::RuleParam;
 pub use schedule::{IntoSystems, Schedule, SystemInfo, SystemRef, Systems};
 /// For `#[serde(with = "…")]` and `manual_serde` in a game that does not depend on serde.
 pub use serde;
@@ -198,22 +201,8 @@ pub mod __private {
     pub use crate::world::reflect::registry::Registration;
     pub use crate::world::reflect::types::Description;
     pub use crate::world::rules::{ComponentRules, Requirement, exclusion};
-    pub use crate::world::storage::CopyFields;
     pub use crate::world::storage::{MapStorage, StorageChoice};
     pub use {inventory, serde};
-
-    /// `<Probe<T>>::IS_COPY` finds the inherent constant if `T` is `Copy`, and else the trait's.
-    pub struct Probe<T: ?Sized>(std::marker::PhantomData<T>);
-
-    impl<T: Copy> Probe<T> {
-        pub const IS_COPY: bool = true;
-    }
-
-    pub trait NotCopy {
-        const IS_COPY: bool = false;
-    }
-
-    impl<T: ?Sized> NotCopy for Probe<T> {}
 
     pub const fn can_be_saved<T: crate::Data>() {}
 }

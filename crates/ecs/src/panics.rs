@@ -21,11 +21,7 @@ impl Panics {
     fn hold(&mut self, payload: Payload) {
         match self.0 {
             None => self.0 = Some(payload),
-            // Dropping it could panic again, and `catch` must not unwind.
-            Some(_) if !(payload.is::<String>() || payload.is::<&str>()) => {
-                std::mem::forget(payload)
-            }
-            Some(_) => {}
+            Some(_) => discard(payload),
         }
     }
 
@@ -37,5 +33,12 @@ impl Panics {
         {
             panic::resume_unwind(payload);
         }
+    }
+}
+
+/// Gets rid of a panic's payload without unwinding, which dropping one of a user's type could do.
+pub fn discard(payload: Payload) {
+    if !(payload.is::<String>() || payload.is::<&str>()) {
+        std::mem::forget(payload);
     }
 }

@@ -3,7 +3,6 @@
 //! This file implements it for `Entity` and tuples. `references` and `optional` have the rest.
 #![allow(unsafe_code)]
 
-use super::copies::{BufferSpace, GatherRows};
 use super::kernel;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use crate::bits::{Bits, Mask, PAGE, RowSelection, slot_at};
@@ -46,8 +45,8 @@ pub trait Fetch: Stateless + Sized {
     type Location: Copy + Send + Sync + 'static;
     /// Holds an item, or a copy that is written back on drop, during one call of a closure.
     type Lender<'a>;
-    /// The bytes that a row takes in a `GatherBuffer`, if it can be gathered.
-    const GATHERED_BYTES: Option<usize> = None;
+    /// Whether a settled page with holes can be one slice of it.
+    const SETTLES: bool = false;
     /// Whether any column is packed.
     const PACKED: bool = false;
 
@@ -71,9 +70,10 @@ pub trait Fetch: Stateless + Sized {
         Mask::NONE
     }
 
-    /// Whether these rows lie side by side in memory, whatever the holes between them.
+    /// Whether these rows lie side by side in memory, whatever the holes between them. Default
+    /// storage says so only if the page `is_settled`, as otherwise that is a matter of its history.
     #[inline(always)]
-    unsafe fn is_compact(_cursor: &Self::Cursor, _rows: Mask) -> bool {
+    unsafe fn is_compact(_cursor: &Self::Cursor, _rows: Mask, _is_settled: bool) -> bool {
         false
     }
 
@@ -97,28 +97,6 @@ pub trait Fetch: Stateless + Sized {
     fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self>
     where
         Self: QueryData;
-
-    /// Copies these rows to the buffer, and returns a cursor whose first rows are the copies.
-    /// [`scatter`](Self::scatter) must follow. The buffer must have room for `GATHERED_BYTES` more
-    /// for each row, and [`writes_all_holders`](Self::writes_all_holders) must be true of the rows.
-    #[inline(always)]
-    unsafe fn gather(
-        cursor: &Self::Cursor,
-        _rows: &mut GatherRows,
-        _buffer: &mut BufferSpace,
-    ) -> Self::Cursor {
-        *cursor
-    }
-
-    #[inline(always)]
-    unsafe fn scatter(_gathered: &Self::Cursor, _rows: &mut GatherRows, _cursor: &Self::Cursor) {}
-
-    /// Whether `rows` are all the holders, in the cursor's page, of each column that this writes.
-    /// The cursor's columns must still be borrowed.
-    #[inline(always)]
-    unsafe fn writes_all_holders(_cursor: &Self::Cursor, _rows: &Mask) -> bool {
-        true
-    }
 
     /// `len` matches from `row` on. They must be consecutive with none of the
     /// [`breaks`](Self::breaks) between them, or be [compact](Self::is_compact).
@@ -293,16 +271,6 @@ impl Fetch for Entity {
 // SAFETY: an `Entity` is a copy of a handle, and gives no access to the world.
 unsafe impl ReadOnlyData for Entity {}
 
-const fn sum(parts: &[Option<usize>]) -> Option<usize> {
-    match parts {
-        [] => Some(0),
-        [first, rest @ ..] => match (*first, sum(rest)) {
-            (Some(first), Some(rest)) => Some(first + rest),
-            _ => None,
-        },
-    }
-}
-
 // A tuple matches a row only if every member does, and its claims are those of all its members.
 macro_rules! tuple_data {
     ($($D:ident $n:tt),*) => {
@@ -317,7 +285,7 @@ macro_rules! tuple_data {
             type Cursor = ($($D::Cursor,)*);
             type Location = ($($D::Location,)*);
             type Lender<'a> = ($($D::Lender<'a>,)*);
-            const GATHERED_BYTES: Option<usize> = sum(&[$($D::GATHERED_BYTES),*]);
+            const SETTLES: bool = true $(&& $D::SETTLES)*;
             const PACKED: bool = false $(|| $D::PACKED)*;
 
             #[inline(always)]
@@ -330,27 +298,6 @@ macro_rules! tuple_data {
             #[inline(always)]
             fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self> {
                 ($($D::lend(&mut lender.$n),)*)
-            }
-
-            #[inline(always)]
-            unsafe fn gather(cursor: &Self::Cursor, rows: &mut GatherRows, buffer: &mut BufferSpace) -> Self::Cursor {
-                // SAFETY: each member gets its own cursor, and rows that match it. The caller's
-                // buffer has room for `GATHERED_BYTES`, the sum of the members' sizes, and the
-                // caller scatters afterwards.
-                unsafe { ($($D::gather(&cursor.$n, rows, buffer),)*) }
-            }
-
-            #[inline(always)]
-            unsafe fn scatter(gathered: &Self::Cursor, rows: &mut GatherRows, cursor: &Self::Cursor) {
-                // SAFETY: each member gets the cursor that its own `gather` returned, with the rows
-                // and the cursor that it gathered from.
-                unsafe { $($D::scatter(&gathered.$n, rows, &cursor.$n);)* }
-            }
-
-            #[inline(always)]
-            unsafe fn writes_all_holders(cursor: &Self::Cursor, rows: &Mask) -> bool {
-                // SAFETY: each member gets its own cursor, whose column the caller keeps borrowed.
-                unsafe { true $(&& $D::writes_all_holders(&cursor.$n, rows))* }
             }
 
             #[inline(always)]
@@ -391,10 +338,10 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask) -> bool {
+            unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask, is_settled: bool) -> bool {
                 // SAFETY: the caller keeps every member's column borrowed, and the rows match the
                 // tuple and so each member.
-                unsafe { true $(&& $D::is_compact(&cursor.$n, rows))* }
+                unsafe { true $(&& $D::is_compact(&cursor.$n, rows, is_settled))* }
             }
 
             #[inline(always)]

@@ -28,19 +28,19 @@ pub trait Filter: Matcher {}
 pub trait MembershipFilter: Filter + Stateless {}
 
 /// Matches the entities that have a `T`. It does not conflict with `&mut T`.
-pub struct With<T>(PhantomData<T>);
+pub struct With<T>(pub(crate) PhantomData<T>);
 
 /// Matches the entities that have no `T`.
-pub struct Without<T>(PhantomData<T>);
+pub struct Without<T>(pub(crate) PhantomData<T>);
 
 /// Matches the entities that match any filter of the tuple.
-pub struct Or<Filters>(PhantomData<Filters>);
+pub struct Or<Filters>(pub(crate) PhantomData<Filters>);
 
 /// Matches the entities whose `T` was inserted, or fetched as `&mut T`, since this system last
 /// ran. [`Mut<T>`](crate::Mut) counts only real writes.
 ///
 /// The first run sees every holder. A system does not see its own writes.
-pub struct Changed<T>(PhantomData<T>);
+pub struct Changed<T>(pub(crate) PhantomData<T>);
 
 /// Implements [`Matcher`] for a type that matches the holders of `T` and makes the given claim.
 macro_rules! matches_holders {
@@ -222,8 +222,8 @@ impl<T: Readable> Filter for Changed<T> {}
 macro_rules! tuple_filters {
     ($($M:ident $n:tt),*) => {
         impl<$($M: Filter),*> Filter for ($($M,)*) {}
-        impl<$($M: MembershipFilter),*> MembershipFilter for ($($M,)*) {}
         impl<$($M: Filter),*> Filter for Or<($($M,)*)> {}
+        impl<$($M: MembershipFilter),*> MembershipFilter for ($($M,)*) {}
         impl<$($M: MembershipFilter),*> MembershipFilter for Or<($($M,)*)> {}
 
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]

@@ -1,26 +1,27 @@
 //! The iterator over a query's matches, which `for` loops use.
 #![allow(unsafe_code)]
 
+use super::kernel::{self, Loops};
 use super::matcher::QueryMatches;
-use super::{Filter, QueryData, kernel};
+use super::{Filter, QueryData};
 use crate::bits::{Mask, PAGE, SetBits};
 use std::mem::MaybeUninit;
 
 /// The items of a [`Query`](super::Query), in slot order.
 //
-// `next` counts through a run of rows, and looks for the next run only at its end. The search is
-// out of line and works on values, so the state stays in registers and a `for` loop over dense
-// entities costs one increment and one compare.
+// `next` counts through a run of values that lie side by side, and looks for the next run only at
+// its end. The search is out of line and works on values, so the state stays in registers.
 pub struct Iter<'a, D: QueryData, F: Filter> {
     matches: QueryMatches<'a, (D, F)>,
+    loops: Loops<'a>,
     runs: Runs<D::Cursor>,
-    row: usize,
-    end: usize,
-    vector: bool,
+    /// What is left of the current run. It is missing only before the first, when `left` is 0.
+    run: MaybeUninit<D::Slices<'a>>,
+    left: usize,
 }
 
-/// Runs of consecutive matches in one page, all of one length: the whole page, one whole word of
-/// its mask, or the single rows of a word.
+/// Runs of matches in one page, all of one length: all its matches, one whole word of its mask, or
+/// the single rows of a word.
 struct Runs<Cursor> {
     /// Missing only before the iterator's first search, when there are no starts.
     cursor: MaybeUninit<Cursor>,
@@ -34,10 +35,9 @@ struct Runs<Cursor> {
 
 impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
     /// # Safety
-    /// The matches are claimed as `D` needs for `'a`, and `vector` is set only on a CPU that passes
-    /// `cpu_has_vector_path`.
+    /// The matches are claimed as `D` needs for `'a`.
     #[inline(always)]
-    pub(super) unsafe fn new(matches: QueryMatches<'a, (D, F)>, vector: bool) -> Self {
+    pub(super) unsafe fn new(matches: QueryMatches<'a, (D, F)>, loops: Loops<'a>) -> Self {
         let runs = Runs {
             cursor: MaybeUninit::uninit(),
             starts: SetBits(0),
@@ -47,17 +47,21 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
         };
         Self {
             matches,
+            loops,
             runs,
-            row: 0,
-            end: 0,
-            vector,
+            run: MaybeUninit::uninit(),
+            left: 0,
         }
     }
 
     /// The first runs at or after the slot `from`. Rows that are fetched as `&mut` are marked as
     /// written.
     #[inline(never)]
-    fn find_runs(matches: QueryMatches<'a, (D, F)>, from: usize) -> Option<Runs<D::Cursor>> {
+    fn find_runs(
+        matches: QueryMatches<'a, (D, F)>,
+        loops: Loops,
+        from: usize,
+    ) -> Option<Runs<D::Cursor>> {
         let mut pages = matches.pages_from(from / PAGE).with_rows(from);
         let (page, rows, first) = loop {
             let (page, rows) = pages.next()?;
@@ -65,38 +69,31 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
                 break (page, rows, first);
             }
         };
-        // SAFETY: `matches` borrows the source for `'a`.
-        let is_watched = unsafe { D::tracks_writes(matches.source.0) };
-        // With a change reader, marks one row at a time: the loop may stop early, and the later
-        // rows must not count as changed then.
-        let rows = if is_watched { Mask::one(first) } else { rows };
-        let (base, word) = (first / 64 * 64, rows.0[first / 64]);
-        let (starts, len, end) = match word {
-            _ if is_watched => (word, 1, first + 1),
-            _ if rows.is_full() => (1, PAGE, PAGE),
-            u64::MAX => (1, 64, base + 64),
-            _ => (word, 1, base + 64),
+        // SAFETY: `matches` borrows the source for `'a`, and the cursor is made for `rows`, which
+        // are among the page's matches.
+        let (cursor, is_watched, whole) = unsafe {
+            // With a change reader, marks one row at a time: the loop may stop early, and the later
+            // rows must not count as changed then.
+            let is_watched = D::tracks_writes(matches.source.0);
+            let rows = if is_watched { Mask::one(first) } else { rows };
+            let cursor = D::cursor(matches.source.0, page, rows);
+            let whole = kernel::as_one_run::<D>(&cursor, page, rows, Some(loops));
+            (cursor, is_watched, whole)
+        };
+        let (word, base) = (first / 64, first / 64 * 64);
+        let (starts, len, end) = match (whole, rows.0[word]) {
+            _ if is_watched => (1 << (first % 64), 1, first + 1),
+            (Some((_, len)), _) => (1 << (first % 64), len, PAGE),
+            (_, u64::MAX) if D::breaks(&cursor).0[word] >> 1 == 0 => (1, 64, base + 64),
+            (_, bits) => (bits, 1, base + 64),
         };
         Some(Runs {
-            // SAFETY: `matches` borrows the source for `'a`, and `rows` are among the page's
-            // matches.
-            cursor: MaybeUninit::new(unsafe { D::cursor(matches.source.0, page, rows) }),
+            cursor: MaybeUninit::new(cursor),
             starts: SetBits(starts),
             base,
             len,
             resume: page * PAGE + end,
         })
-    }
-
-    /// The first slot that has not been passed.
-    #[inline(always)]
-    fn position(&self) -> usize {
-        let page_start = self.runs.resume.saturating_sub(1) / PAGE * PAGE;
-        match { self.runs.starts }.next() {
-            _ if self.row != self.end => page_start + self.row,
-            Some(start) => page_start + self.runs.base + start,
-            None => self.runs.resume,
-        }
     }
 }
 
@@ -106,37 +103,47 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
     #[inline(always)]
     fn next(&mut self) -> Option<D::Item<'a>> {
         loop {
-            if self.row != self.end {
-                let row = self.row;
-                self.row += 1;
-                // SAFETY: `row` differs from `end` only inside a run, and `find_runs` initialised
-                // the cursor for that run's rows. The caller of `new` claimed them, and each is
-                // yielded once.
-                return Some(unsafe { D::item(self.runs.cursor.assume_init_ref(), row) });
+            if self.left != 0 {
+                self.left -= 1;
+                // SAFETY: `left` was set together with `run`, to its length, so that is initialised
+                // and not empty.
+                return Some(unsafe { D::next(self.run.assume_init_mut()) });
             }
             if self.runs.starts.0 == 0 {
                 // So that the loop's constants stay in registers, and are saved only for the call.
                 std::hint::cold_path();
-                self.runs = Self::find_runs(self.matches, self.runs.resume)?;
+                self.runs = Self::find_runs(self.matches, self.loops, self.runs.resume)?;
             }
-            self.row = self.runs.base + self.runs.starts.0.trailing_zeros() as usize;
-            self.runs.starts.0 &= self.runs.starts.0.wrapping_sub(1);
-            self.end = self.row + self.runs.len;
+            let Runs {
+                cursor,
+                starts,
+                base,
+                len,
+                ..
+            } = &mut self.runs;
+            let row = *base + starts.0.trailing_zeros() as usize;
+            starts.0 &= starts.0.wrapping_sub(1);
+            // SAFETY: there was a start, so `find_runs` made the cursor for this run's rows, which
+            // are one row, a word with no break, or compact. The caller of `new` claimed them, and
+            // each run is taken once.
+            self.run = MaybeUninit::new(unsafe { D::slices(cursor.assume_init_ref(), row, *len) });
+            self.left = *len;
         }
     }
 
     #[inline]
-    fn fold<Acc, Step>(self, start: Acc, step: Step) -> Acc
+    fn fold<Acc, Step>(mut self, mut acc: Acc, mut step: Step) -> Acc
     where
         Step: FnMut(Acc, Self::Item) -> Acc,
     {
-        let (matches, from) = (self.matches, self.position());
+        while self.left != 0 || self.runs.starts.0 != 0 {
+            let Some(item) = self.next() else { break };
+            acc = step(acc, item);
+        }
+        let (matches, from) = (self.matches, self.runs.resume);
         let pages = matches.pages_from(from / PAGE).with_rows(from);
         // SAFETY: the rows match and start after the last one that `next` yielded, so none is
-        // fetched twice. The caller of `new` claimed them for `'a` and vouched for `vector`.
-        // Nothing is gathered, so items may outlive their step.
-        unsafe {
-            kernel::fold_pages::<D, _>(matches.source.0, pages, self.vector, false, start, step)
-        }
+        // fetched twice. The caller of `new` claimed them for `'a`.
+        unsafe { kernel::fold_pages::<D, _>(matches.source.0, pages, self.loops, acc, step) }
     }
 }

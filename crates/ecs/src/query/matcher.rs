@@ -225,6 +225,23 @@ impl<'w, M: Matcher> QueryMatches<'w, M> {
         }
     }
 
+    /// A bit for each of the 64 pages from `word * 64` on that may hold a match.
+    #[inline(always)]
+    pub fn pages_in(&self, word: usize) -> u64 {
+        // SAFETY: the source is borrowed for `'w`, which outlives `self`.
+        let pages = unsafe { M::pages(self.source, word) };
+        match M::BOUNDED {
+            true => pages,
+            false => pages & self.entities.alive().pages().word(word),
+        }
+    }
+
+    /// Some of a word's pages, each with its matches.
+    #[inline(always)]
+    pub fn rows_in(self, word: usize, pages: u64) -> WordRows<'w, M> {
+        WordRows(self, word * 64, SetBits(pages))
+    }
+
     pub fn slots(self) -> impl Iterator<Item = u32> {
         let slots = move |page| self.mask(page).rows().map(move |row| slot_at(page, row));
         self.pages().flat_map(slots)
@@ -269,6 +286,19 @@ impl<M: Matcher> Iterator for PageRows<'_, M> {
     }
 }
 
+/// [`PageRows`] for some of the 64 pages from a given one on.
+pub struct WordRows<'w, M: Matcher>(QueryMatches<'w, M>, usize, SetBits);
+
+impl<M: Matcher> Iterator for WordRows<'_, M> {
+    type Item = (usize, Mask);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, Mask)> {
+        let page = self.1 + self.2.next()?;
+        Some((page, self.0.mask(page)))
+    }
+}
+
 impl<M: Matcher> Iterator for MatchingPages<'_, M> {
     type Item = usize;
 
@@ -278,16 +308,11 @@ impl<M: Matcher> Iterator for MatchingPages<'_, M> {
             if let Some(bit) = self.pending.next() {
                 return Some((self.next_word - 1) * 64 + bit);
             }
-            let populated = self.matches.entities.alive().pages();
-            if self.next_word >= populated.word_count() {
+            if self.next_word >= self.matches.entities.alive().pages().word_count() {
                 return None;
             }
-            // SAFETY: the source is borrowed for `'w`, which outlives `self`.
-            self.pending = SetBits(unsafe { M::pages(self.matches.source, self.next_word) });
-            self.pending.0 &= std::mem::replace(&mut self.wanted, u64::MAX);
-            if !M::BOUNDED {
-                self.pending.0 &= populated.word(self.next_word);
-            }
+            let wanted = std::mem::replace(&mut self.wanted, u64::MAX);
+            self.pending = SetBits(self.matches.pages_in(self.next_word) & wanted);
             self.next_word += 1;
         }
     }

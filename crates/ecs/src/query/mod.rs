@@ -1,13 +1,11 @@
 //! Queries: the entities that hold some components, and those components.
 #![allow(unsafe_code)]
 
-mod copies;
 mod data;
 mod filter;
 mod iter;
 mod kernel;
-#[cfg(target_arch = "x86_64")]
-mod lanes;
+mod local_copy;
 mod match_cache;
 mod matcher;
 mod optional;
@@ -28,6 +26,7 @@ use crate::system::{Binder, Claims, ParamItem, RawParam, SystemParam};
 use crate::world::World;
 use crate::world::reflect::{ComponentType, short_type_name};
 use filter::Except;
+use kernel::{Loops, visit_pages};
 use match_cache::MatchCache;
 use std::any::type_name;
 
@@ -53,13 +52,10 @@ use std::any::type_name;
 // The invariant: for `'w`, the matches are claimed as `D` needs. Methods that can write take
 // `&mut self`, and the others fetch `D::ReadOnly`.
 pub struct Query<'w, D: QueryData, F: Filter = ()> {
-    world: &'w World,
+    loops: Loops<'w>,
     matches: QueryMatches<'w, (D, F)>,
     /// The system's cache of matches. It is only ever used with this query and this world.
     match_cache: Option<&'w mut MatchCache<D::Location>>,
-    /// Whether `for_each` may gather matches into a buffer. It may not if the system can reach a
-    /// value in a second way, as it could then tell a copy by its address.
-    may_gather: bool,
 }
 
 /// A query without the entity that [`for_each_with_others`](Query::for_each_with_others) is at.
@@ -118,10 +114,9 @@ impl<'w, D: QueryData, F: MembershipFilter> Query<'w, D, F> {
     unsafe fn find(world: &'w World) -> Self {
         let (entities, source) = (&world.entities, (D::find(world), F::find(world)));
         Query {
-            world,
+            loops: Loops::new(world, false),
             matches: QueryMatches { entities, source },
             match_cache: None,
-            may_gather: false,
         }
     }
 }
@@ -133,11 +128,10 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// A small component may be lent as a copy, so its address says nothing.
     #[inline]
     pub fn for_each(&mut self, mut visit: impl FnMut(D::Item<'_>)) {
-        let (matches, world) = (self.matches, self.world);
+        let (matches, world) = (self.matches, self.loops.world());
         // SAFETY: the query has claimed its matches, and `&mut self` ends earlier borrows of them.
         // The cache belongs to this query and world, and gives only locations that are up to date.
-        // It covers the pages before `first_page`, so each match comes once. The world sets
-        // `vector_path` only on a CPU that has it.
+        // It covers the pages before `first_page`, so each match comes once.
         unsafe {
             let mut first_page = 0;
             if let Some(match_cache) = &mut self.match_cache
@@ -150,12 +144,31 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
                 let Some(rest) = rest else { return };
                 first_page = rest;
             }
-            let (pages, vector) = (
-                matches.pages_from(first_page).with_rows(0),
-                world.vector_path,
-            );
-            kernel::visit_pages::<D>(matches.source.0, pages, vector, self.may_gather, visit);
+            let pages = matches.pages_from(first_page).with_rows(0);
+            visit_pages::<D>(matches.source.0, pages, self.loops, visit);
         }
+    }
+
+    /// A bit for each of the 64 pages from `word * 64` on that may hold a match.
+    #[inline(always)]
+    pub(crate) fn pages_in(&self, word: usize) -> u64 {
+        self.matches.pages_in(word)
+    }
+
+    /// [`for_each`](Self::for_each) for some of a word's pages.
+    ///
+    /// # Safety
+    /// Meanwhile, nothing else touches what the query claims in those pages.
+    #[inline(always)]
+    pub(crate) unsafe fn for_each_in(
+        &self,
+        word: usize,
+        pages: u64,
+        visit: impl FnMut(D::Item<'_>),
+    ) {
+        let (source, pages) = (self.matches.source.0, self.matches.rows_in(word, pages));
+        // SAFETY: the rows match and each comes once. The caller has their pages to itself.
+        unsafe { visit_pages::<D>(source, pages, self.loops, visit) }
     }
 
     /// Calls `visit` on slices of equal length, at most 256, that together cover the matches in
@@ -178,16 +191,15 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     pub fn iter(&self) -> Iter<'_, D::ReadOnly, F> {
         let QueryMatches { entities, source } = self.matches;
         // SAFETY: the query's claim for `D` covers reading, and `&self` keeps it from writing while
-        // the iterator lives. The world sets `vector_path` only on a CPU that has it.
-        unsafe { Iter::new(QueryMatches { entities, source }, self.world.vector_path) }
+        // the iterator lives.
+        unsafe { Iter::new(QueryMatches { entities, source }, self.loops) }
     }
 
     /// The matches, to read and write.
     #[inline(always)]
     pub fn iter_mut(&mut self) -> Iter<'_, D, F> {
-        // SAFETY: the query has claimed its matches, and the iterator borrows it mutably. The world
-        // sets `vector_path` only on a CPU that has it.
-        unsafe { Iter::new(self.matches, self.world.vector_path) }
+        // SAFETY: the query has claimed its matches, and the iterator borrows it mutably.
+        unsafe { Iter::new(self.matches, self.loops) }
     }
 
     /// Whether the entity is alive and matches.
@@ -219,7 +231,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         entities: [Entity; N],
     ) -> Result<[D::Item<'_>; N]> {
         for (place, &entity) in entities.iter().enumerate() {
-            let problem = if !self.world.contains(entity) {
+            let problem = if !self.loops.world().contains(entity) {
                 "it is not alive"
             } else if !self.contains(entity) {
                 "it does not match"
@@ -228,7 +240,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
             } else {
                 continue;
             };
-            let (entity, query) = (self.world.tree().label(entity), Self::label());
+            let (entity, query) = (self.loops.world().tree().label(entity), Self::label());
             return Err(Error::new(format!(
                 "cannot get entity {entity} from `{query}`: {problem}"
             )));
@@ -314,10 +326,9 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         } = self.matches;
         let source = (data, (filter, (first, last)));
         Query {
-            world: self.world,
+            loops: self.loops,
             matches: QueryMatches { entities, source },
             match_cache: None,
-            may_gather: false,
         }
     }
 
@@ -379,8 +390,8 @@ impl<'w, D: QueryData, F: Filter> IntoIterator for Query<'w, D, F> {
     #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the query has claimed its matches for `'w`, and is consumed, so only the iterator
-        // reaches them. The world sets `vector_path` only on a CPU that has it.
-        unsafe { Iter::new(self.matches, self.world.vector_path) }
+        // reaches them.
+        unsafe { Iter::new(self.matches, self.loops) }
     }
 }
 
@@ -389,6 +400,7 @@ impl<D: QueryData, F: Filter> SystemParam for Query<'_, D, F> {
 }
 
 impl<D: QueryData, F: Filter> RawParam for Query<'_, D, F> {
+    /// The flag is whether its columns have settled whenever it is fetched.
     type State = (<(D, F) as Matcher>::State, MatchCache<D::Location>, bool);
     const REACTIVE: bool = F::REACTIVE;
 
@@ -397,12 +409,12 @@ impl<D: QueryData, F: Filter> RawParam for Query<'_, D, F> {
     }
 
     fn bind(binder: &mut Binder) -> Result<Self::State> {
-        // A closure that only reads keeps its results in captured variables and seldom vectorises,
-        // so gathering would not pay.
-        let mut writes_any = false;
-        D::each_access(&mut |_, _, writes| writes_any |= writes);
-        let may_gather = writes_any && !binder.reaches_values_twice;
-        Ok((<(D, F)>::bind(binder)?, MatchCache::default(), may_gather))
+        let state = <(D, F)>::bind(binder)?;
+        let settles = D::SETTLES && !binder.edits_between_uses;
+        if settles {
+            D::each_access(&mut |ty, _, _| binder.world.columns.start_settling(ty));
+        }
+        Ok((state, MatchCache::default(), settles))
     }
 
     #[inline(always)]
@@ -417,10 +429,9 @@ impl<D: QueryData, F: Filter> RawParam for Query<'_, D, F> {
         world: &'w World,
     ) -> Result<ParamItem<'w, Self>> {
         Ok(Query {
-            world,
+            loops: Loops::new(world, state.2),
             matches: QueryMatches::new(&state.0, world),
             match_cache: Some(&mut state.1),
-            may_gather: state.2,
         })
     }
 

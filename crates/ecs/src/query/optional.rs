@@ -55,6 +55,8 @@ impl<D: QueryData> Fetch for Option<D> {
     type Cursor = Option<(D::Cursor, Mask)>;
     type Location = Option<D::Location>;
     type Lender<'a> = Option<D::Lender<'a>>;
+    /// Whatever `D` is, a page may have none of it.
+    const SETTLES: bool = true;
 
     #[inline(always)]
     unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a> {
@@ -111,13 +113,13 @@ impl<D: QueryData> Fetch for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask) -> bool {
+    unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask, is_settled: bool) -> bool {
         let Some((cursor, held)) = cursor else {
             return true;
         };
         // SAFETY: `D` is asked only if all the rows match it, and the caller keeps its columns
         // borrowed.
-        (rows & !*held).is_empty() && unsafe { D::is_compact(cursor, rows) }
+        (rows & !*held).is_empty() && unsafe { D::is_compact(cursor, rows, is_settled) }
     }
 
     #[inline(always)]

@@ -16,7 +16,8 @@ const ENOUGH_PAGES: usize = 128;
 
 impl<D: QueryData, F: Filter> Query<'_, D, F> {
     /// [`for_each`](Self::for_each), spread over the world's threads. Waking them takes some tens
-    /// of microseconds, so it pays for work that takes longer than that.
+    /// of microseconds, so it pays for work that takes longer than that. A [rule](crate::RuleParam)
+    /// is spread with no such call.
     pub fn par_for_each(&mut self, visit: impl Fn(D::Item<'_>) + Sync) {
         self.par_for_each_with((), move |item, ()| visit(item));
     }
@@ -39,7 +40,8 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         mut outputs: O,
         visit: impl Fn(D::Item<'_>, &mut O::Part) + Sync,
     ) {
-        let (world, source) = (self.world, self.matches.source.0);
+        let (loops, source) = (self.loops, self.matches.source.0);
+        let world = loops.world();
         let wanted = match world.threads.count() {
             1 => 1,
             threads => threads * BATCHES_PER_THREAD,
@@ -55,21 +57,19 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
             while let Some((batch, kept)) = next() {
                 // On this thread's stack, as neighbouring parts share cache lines.
                 let mut part = O::Part::default();
-                let (pages, vector) = (batch.iter().copied(), world.vector_path);
+                let pages = batch.iter().copied();
                 // SAFETY: the rows match and the query has claimed them. The pieces do not overlap
                 // and each goes to one thread, components are `Send` and `Sync`, and `&mut self`
-                // ends earlier borrows. The world sets `vector_path` only on a CPU that has it.
+                // ends earlier borrows.
                 unsafe {
-                    kernel::visit_pages::<D>(source, pages, vector, false, |item| {
-                        visit(item, &mut part)
-                    })
+                    kernel::visit_pages::<D>(source, pages, loops, |item| visit(item, &mut part))
                 };
                 *kept = part;
             }
         };
         world
             .threads
-            .run_together(helpers, &|| current::within(world, work));
+            .run_together(helpers, &|_| current::within(world, work));
         parts.into_iter().for_each(|part| outputs.append(part));
     }
 

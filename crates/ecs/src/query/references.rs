@@ -1,9 +1,9 @@
 //! Implements `QueryData` for `&T`, `&mut T` and `Mut<T>`, which fetch components.
 #![allow(unsafe_code)]
 
-use super::copies::{self, BufferSpace, GatherRows, LocalCopy};
 use super::data::{Fetch, Item, Slices};
 use super::filter::matches_holders;
+use super::local_copy::LocalCopy;
 use super::matcher::{Borrowed, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
 use crate::bits::{Bits, Mask, RowSelection};
@@ -13,41 +13,11 @@ use crate::world::World;
 use crate::world::declare::{Component, Readable};
 use crate::world::reflect::ComponentType;
 use crate::world::storage::{
-    Arrangement, ColumnId, Cursor, Mut, RawColumn, ReadCursor, WriteCursor, arrangement,
+    Arrangement, ColumnId, Cursor, Mut, RawColumn, ReadCursor, WriteCursor, arrangement, is_small,
 };
+use std::alloc::Layout;
 use std::any::TypeId;
 use std::ptr::NonNull;
-
-/// [`Fetch::GATHERED_BYTES`] for a type whose values may be copied, if `allowed`.
-const fn gathered_bytes<T: Readable>(allowed: bool) -> Option<usize> {
-    let is_by_row = matches!(arrangement::<T>(), Arrangement::Slots | Arrangement::Tag);
-    match allowed && is_by_row && copies::is_small::<T>() {
-        true => Some(size_of::<T>()),
-        false => None,
-    }
-}
-
-/// # Safety
-/// `T` has [`gathered_bytes`], and the buffer has room for a page of it. The cursor's column holds
-/// `T`, and the rows are holders that nothing else writes.
-#[inline(always)]
-unsafe fn gather<T, const WRITES: bool>(
-    cursor: &Cursor<WRITES>,
-    rows: &mut GatherRows,
-    buffer: &mut BufferSpace,
-) -> Cursor<WRITES> {
-    if size_of::<T>() == 0 {
-        return *cursor;
-    }
-    // SAFETY: a type with `gathered_bytes` is small and, having a size, uses `slots` storage, so
-    // the cursor points at a whole page of `T`. The caller promises room in the buffer, and that
-    // nothing writes the rows.
-    unsafe {
-        let values = buffer.take::<T>();
-        copies::gather(cursor.values(), rows, values);
-        cursor.over_copies(values)
-    }
-}
 
 /// A component's address, kept between runs.
 #[derive(Clone, Copy)]
@@ -89,9 +59,13 @@ macro_rules! leaves_pages_clean {
         type Cursor = ReadCursor;
 
         #[inline(always)]
-        unsafe fn cursor(column: Self::Source, number: usize, _: impl RowSelection) -> ReadCursor {
+        unsafe fn cursor(
+            column: Self::Source,
+            number: usize,
+            rows: impl RowSelection,
+        ) -> ReadCursor {
             // SAFETY: the caller keeps the column borrowed.
-            unsafe { column.get() }.read_page(number)
+            unsafe { column.get() }.read_page::<T>(number, rows)
         }
     };
 }
@@ -100,6 +74,11 @@ macro_rules! leaves_pages_clean {
 macro_rules! gives_references {
     ($borrow:ident) => {
         type Location = Address;
+        const SETTLES: bool = match arrangement::<T>() {
+            Arrangement::Tag | Arrangement::Packed => true,
+            Arrangement::Slots => is_small(Layout::new::<T>()),
+            Arrangement::Custom => false,
+        };
 
         #[inline(always)]
         unsafe fn location(cursor: &Self::Cursor, row: usize) -> Address {
@@ -125,10 +104,13 @@ macro_rules! gives_references {
         }
 
         #[inline(always)]
-        unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask) -> bool {
-            // SAFETY: the caller keeps the borrow of the column, which owns the page.
-            let holders = *unsafe { cursor.holders() };
-            size_of::<T>() == 0 || (Self::PACKED && (holders & !rows).is_empty())
+        unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask, is_settled: bool) -> bool {
+            let is_certain = match const { arrangement::<T>() } {
+                Arrangement::Slots => Self::SETTLES && is_settled,
+                _ => true,
+            };
+            // SAFETY: the cursor is of `T`'s column, which the caller keeps borrowed.
+            is_certain && unsafe { cursor.is_compact::<T>(rows) }
         }
     };
 }
@@ -147,7 +129,6 @@ impl<T: Readable> Fetch for &T {
     gives_references!(as_ref);
 
     type Lender<'a> = &'a T;
-    const GATHERED_BYTES: Option<usize> = gathered_bytes::<T>(T::COPY_FIELDS.0);
 
     #[inline(always)]
     unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a> {
@@ -157,18 +138,6 @@ impl<T: Readable> Fetch for &T {
     #[inline(always)]
     fn lend<'a>(lender: &'a mut Self::Lender<'_>) -> Item<'a, Self> {
         lender
-    }
-
-    #[inline(always)]
-    unsafe fn gather(
-        cursor: &Self::Cursor,
-        rows: &mut GatherRows,
-        buffer: &mut BufferSpace,
-    ) -> Self::Cursor {
-        // SAFETY: the caller gathers only a type with `GATHERED_BYTES`, into a buffer with room,
-        // and the rows are holders that its claim keeps writers away from. Every field is `Copy`,
-        // so nothing changes through a reference to a copy, and the copies need no drop.
-        unsafe { gather::<T, _>(cursor, rows, buffer) }
     }
 
     #[inline(always)]
@@ -210,7 +179,6 @@ impl<T: Component> Fetch for &mut T {
     gives_references!(as_mut);
 
     type Lender<'a> = LocalCopy<'a, T>;
-    const GATHERED_BYTES: Option<usize> = gathered_bytes::<T>(!std::mem::needs_drop::<T>());
 
     #[inline(always)]
     unsafe fn lender<'a>(item: Item<'a, Self>) -> Self::Lender<'a> {
@@ -224,36 +192,6 @@ impl<T: Component> Fetch for &mut T {
     }
 
     #[inline(always)]
-    unsafe fn gather(
-        cursor: &Self::Cursor,
-        rows: &mut GatherRows,
-        buffer: &mut BufferSpace,
-    ) -> Self::Cursor {
-        // SAFETY: the caller gathers only a type with `GATHERED_BYTES`, into a buffer with room.
-        // The rows are holders that it has claimed for writing, so nothing else touches them until
-        // `scatter` moves the values back.
-        unsafe { gather::<T, _>(cursor, rows, buffer) }
-    }
-
-    #[inline(always)]
-    unsafe fn scatter(gathered: &Self::Cursor, rows: &mut GatherRows, cursor: &Self::Cursor) {
-        if size_of::<T>() > 0 {
-            let (buffer, page) = (gathered.values(), cursor.values_mut());
-            // SAFETY: `gather` moved the values from these rows to `gathered`, and the rows are
-            // still claimed for writing. The caller gathers only rows that are all the page's
-            // holders, and the query's claim on the column's membership keeps them so.
-            unsafe { copies::scatter::<T>(buffer, rows, page) };
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn writes_all_holders(cursor: &Self::Cursor, rows: &Mask) -> bool {
-        // SAFETY: the caller keeps the column borrowed, and the query's claim on its membership
-        // keeps the holders as they are.
-        size_of::<T>() == 0 || rows == unsafe { cursor.holders() }
-    }
-
-    #[inline(always)]
     unsafe fn tracks_writes(column: Self::Source) -> bool {
         // SAFETY: the caller keeps the column borrowed.
         unsafe { column.get() }
@@ -264,7 +202,7 @@ impl<T: Component> Fetch for &mut T {
     #[inline(always)]
     unsafe fn cursor(column: Self::Source, number: usize, rows: impl RowSelection) -> WriteCursor {
         // SAFETY: the caller keeps the column borrowed.
-        unsafe { column.get() }.write_page(number, rows)
+        unsafe { column.get() }.write_page::<T>(number, rows)
     }
 
     #[inline(always)]

@@ -13,11 +13,13 @@ pub struct Systems(pub(super) Vec<SystemNode>);
 /// A system, or a tuple of them. A setting on a tuple applies to each system in it.
 ///
 /// A system is a function of up to 12 [parameters](crate::SystemParam), or of `&mut World` alone,
-/// that returns `()` or a `Result<()>`.
+/// or a [rule](crate::RuleParam), which takes one entity's components. It returns `()` or a
+/// `Result<()>`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a system or a tuple of systems",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Commands` and the like, or `&mut World` alone",
-    note = "it returns `()` or `Result<()>`, and keeps state in a `Local`, not in what it captures"
+    message = "`{Self}` is not a rule, a system or a tuple of them",
+    note = "a rule takes one entity's `&T`, `&mut T`, `Option<&T>` or `Entity`, filters such as `With<T>`, and `Res`, `Rng`, `EventWriter` or `&mut CommandQueue`",
+    note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Commands`, `EventReader` and the like, or `&mut World` alone; beside those, a component comes through a `Query`",
+    note = "both return `()` or `Result<()>`, and neither changes what it captures; each `T` needs `#[component]`"
 )]
 pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     /// The systems, with no further setting.

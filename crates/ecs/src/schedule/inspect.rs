@@ -45,7 +45,8 @@ impl Schedule {
         user.map(|node| node.key.as_str())
     }
 
-    /// Sets whether every run is timed, for [`times`](Self::times). It changes no result.
+    /// Sets whether every run is timed, for [`times`](Self::times). Rules then run one after the
+    /// other, so that each has its own time. It changes no result.
     pub fn set_profiled(&mut self, is_profiled: bool) {
         self.is_profiled = is_profiled;
     }

@@ -9,6 +9,7 @@ mod node;
 mod order;
 mod pairing;
 mod part_keys;
+mod rule_batch;
 mod similarity;
 mod stage;
 mod state_keys;
@@ -22,7 +23,7 @@ use crate::world::World;
 use crate::world::reflect::{ComponentType, declared_components};
 use crate::world::system_state::{ScheduleToken, numbered};
 use node::SystemNode;
-use stage::SystemStage;
+use stage::{SystemStage, Timing};
 use std::any::{Any, TypeId};
 
 /// Reading the clock costs more than a small system does, so after the first few runs only one in
@@ -300,9 +301,13 @@ impl Schedule {
             self.run_hooks(world, &mut failures, &mut |_, world| after_hook(world))?;
         }
         let due = self.runs < TIMED_AT_FIRST || self.runs.is_multiple_of(TIMED_EVERY);
-        let timed = due && world.threads.count() > 1
-            || self.is_profiled
-            || tracing::span_enabled!(tracing::Level::TRACE);
+        let timing = if self.is_profiled || tracing::span_enabled!(tracing::Level::TRACE) {
+            Timing::Systems
+        } else if due && world.threads.count() > 1 {
+            Timing::Tasks
+        } else {
+            Timing::Off
+        };
         self.runs += 1;
         for stage in 0..self.stages.len() {
             // The previous stage may have changed anything, even which world this is.
@@ -311,7 +316,7 @@ impl Schedule {
             let nodes = &mut self.nodes[self.hooks..][stage.range.clone()];
             // SAFETY: `prepare` has just made sure that the nodes are declared and bound for this
             // world, and that the stages were planned from them. `nodes` is this stage's range.
-            if unsafe { stage.run(nodes, world, timed) } {
+            if unsafe { stage.run(nodes, world, timing) } {
                 nodes
                     .iter_mut()
                     .for_each(|node| collect_failure(node, &mut failures));

@@ -5,7 +5,9 @@ use super::state_keys::DeclaredSystem;
 use crate::error::{Error, Result};
 use crate::panics::Payload;
 use crate::state::{State, StateEdge};
-use crate::system::{AccessMode, Claim, ClaimTarget, Claims, Condition, SharedSystem, SystemBody};
+use crate::system::{
+    AccessMode, Claim, ClaimTarget, Claims, Condition, Pass, SharedSystem, SystemBody,
+};
 use crate::world::World;
 use crate::world::reflect::ComponentType;
 use crate::world::tree::current;
@@ -108,6 +110,7 @@ impl Trigger {
 
 pub struct SystemNode {
     pub(super) body: SystemBody,
+    pub is_rule: bool,
     pub run_conditions: Vec<RunCondition>,
     pub is_off: bool,
     /// Whether it has run conditions or is off, so that a plain system tests only one flag.
@@ -155,9 +158,13 @@ impl SystemNode {
         }
     }
 
-    pub fn new(function: TypeId, path: &'static str, body: SystemBody) -> Self {
+    pub fn new(function: TypeId, path: &'static str, mut body: SystemBody) -> Self {
         static IDS: AtomicU64 = AtomicU64::new(0);
         Self {
+            is_rule: match &mut body {
+                SystemBody::Shared(system) => system.as_rule().is_some(),
+                SystemBody::Exclusive(_) => false,
+            },
             body,
             run_conditions: Vec::new(),
             is_off: false,
@@ -248,7 +255,7 @@ impl SystemNode {
         }
         for run_if in &self.run_conditions {
             let mut condition = Claims::new(ruled);
-            run_if.condition.declare(&mut condition);
+            condition.between_runs(|claims| run_if.condition.declare(claims));
             if let Some(claim) = condition
                 .list
                 .iter()
@@ -288,9 +295,34 @@ impl SystemNode {
         self.note(outcome)
     }
 
+    /// [`run`](Self::run) for a rule, which leaves its loop to `borrower` if it is to run.
+    ///
     /// # Safety
-    /// The node was last declared and bound for this world, and no system that conflicts with it is
-    /// running.
+    /// The node was last declared and bound for this world. No system that conflicts with it is
+    /// running, except for rules that conflict only over the values in their loops.
+    #[inline]
+    pub unsafe fn lend_pass(
+        &mut self,
+        world: &World,
+        turn: u64,
+        borrower: &mut dyn FnMut(&dyn Pass),
+    ) {
+        // SAFETY: the caller promises that the node, with its conditions, is bound to this world,
+        // and that every claim is held that is needed outside its loop.
+        unsafe {
+            if (!self.is_guarded || self.check_conditions(world, turn))
+                && let SystemBody::Shared(system) = &mut self.body
+                && let Some(rule) = system.as_rule()
+            {
+                let outcome = rule.lend_pass(world, turn, self.always, borrower);
+                self.note(outcome);
+            }
+        }
+    }
+
+    /// # Safety
+    /// The node was last declared and bound for this world, and no system that conflicts with its
+    /// conditions is running.
     #[inline(never)]
     unsafe fn check_conditions(&mut self, world: &World, turn: u64) -> bool {
         if self.is_off {
@@ -317,6 +349,7 @@ impl SystemNode {
     /// # Safety
     /// The node was last declared and bound for this world.
     pub unsafe fn run_alone(&mut self, world: &mut World) {
+        world.settle();
         world.turns += 1;
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             // SAFETY: the caller promises that the node is declared and bound for this world, and

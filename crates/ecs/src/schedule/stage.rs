@@ -1,77 +1,138 @@
-//! Runs a *stage*: a range of systems that ends where commands apply. They run in order on this
-//! thread when that is cheaper, and otherwise in parallel.
+//! Runs a *stage*: a range of systems that ends where commands apply. Its *tasks*, each a system or a
+//! batch of rules, run in order on this thread when that is cheaper, and otherwise in parallel.
 #![allow(unsafe_code)]
 
 use super::graph::Dependency;
 use super::node::SystemNode;
+use super::rule_batch::{Panicked, RuleBatch, batch_len};
 use crate::lock::Lock;
 use crate::panics::Payload;
+use crate::threads::Crew;
 use crate::world::World;
 use crate::world::tree::current;
-use rayon_core::Scope;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-/// About what it costs to wake a thread, and to be woken by it in the end.
-const HANDOFF_NANOSECONDS: f32 = 25_000.0;
+/// About what it costs to call in a thread, and to move a system's data to its cache.
+const HANDOFF_NANOSECONDS: f32 = 10_000.0;
 
 pub struct SystemStage {
     /// Its places among the schedule's systems.
     pub range: Range<usize>,
     /// Whether the last system has commands.
     has_commands: bool,
-    /// For each system, by its index in the stage, the systems that wait for it.
-    dependents: Vec<Vec<usize>>,
-    /// For each system, how many it waits for.
-    waits: Vec<usize>,
-    /// The time from each system's start to the stage's end, given unlimited threads.
-    critical_paths: Vec<f32>,
+    tasks: Vec<Task>,
+    graph: TaskGraph,
     worth_threads: bool,
 }
 
-/// Splits the systems at each barrier. An exclusive system is a stage by itself.
+struct Task {
+    /// Its places in the stage.
+    range: Range<usize>,
+    /// Present if they are rules.
+    batch: Option<Box<RuleBatch>>,
+}
+
+struct TaskGraph {
+    /// For each task, the tasks that wait for it.
+    dependents: Vec<Vec<usize>>,
+    /// For each task, how many it waits for.
+    waits: Vec<usize>,
+    /// The time from each task's start to the stage's end, given unlimited threads.
+    critical_paths: Vec<f32>,
+}
+
+/// Whether a run reads the clock. With one thread only a profiler has it do so, so that a target with
+/// no clock needs none.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timing {
+    Off,
+    /// For the scheduler's own use. The rules of a batch get even shares of its time.
+    Tasks,
+    /// For a profiler. Rules run one after the other, so that each has a time of its own.
+    Systems,
+}
+
+/// Splits the systems into stages.
 pub fn plan(nodes: &[SystemNode], edges: &[Vec<Dependency>]) -> Vec<SystemStage> {
-    let mut start = 0;
-    let groups = nodes.chunk_by(|earlier, later| !earlier.is_barrier() && !later.is_exclusive());
-    let stages = groups.map(|group| {
-        let range = start..start + group.len();
-        start = range.end;
-        let mut stage = SystemStage {
-            has_commands: group.iter().any(SystemNode::is_barrier),
-            dependents: vec![Vec::new(); group.len()],
-            waits: vec![0; group.len()],
-            critical_paths: vec![0.0; group.len()],
-            worth_threads: false,
-            range,
-        };
-        for (place, edges) in edges[stage.range.clone()].iter().enumerate() {
-            for from in edges
-                .iter()
-                .filter_map(|edge| edge.from.checked_sub(stage.range.start))
-            {
-                stage.dependents[from].push(place);
-                stage.waits[place] += 1;
-            }
+    let (mut stages, mut start) = (Vec::new(), 0);
+    for end in 1..=nodes.len() {
+        if nodes
+            .get(end)
+            .is_none_or(|next| ends_before(&nodes[start..end], next))
+        {
+            stages.push(SystemStage::new(start..end, nodes, edges));
+            start = end;
         }
-        stage.estimate_parallelism(group);
-        stage
-    });
-    stages.collect()
+    }
+    stages
+}
+
+/// A stage ends where commands apply, and an exclusive system is one by itself. Pages settle only
+/// between stages, so one also ends between a system that inserts values and one that reaches them.
+fn ends_before(stage: &[SystemNode], next: &SystemNode) -> bool {
+    let mut claims = stage.iter().flat_map(|node| &node.claims);
+    next.is_exclusive()
+        || claims.any(|claim| {
+            claim.is_barrier() || next.claims.iter().any(|later| claim.unsettles(later))
+        })
 }
 
 impl SystemStage {
+    fn new(range: Range<usize>, nodes: &[SystemNode], edges: &[Vec<Dependency>]) -> Self {
+        let (nodes, edges) = (&nodes[range.clone()], &edges[range.clone()]);
+        let (mut tasks, mut task_of) = (Vec::new(), Vec::new());
+        while let start = task_of.len()
+            && start < nodes.len()
+        {
+            let rules = batch_len(&nodes[start..]);
+            task_of.resize(start + rules.max(1), tasks.len());
+            tasks.push(Task {
+                range: start..task_of.len(),
+                batch: (rules > 0).then(Box::default),
+            });
+        }
+        let mut graph = TaskGraph {
+            dependents: vec![Vec::new(); tasks.len()],
+            waits: vec![0; tasks.len()],
+            critical_paths: vec![0.0; tasks.len()],
+        };
+        for (edges, &task) in edges.iter().zip(&task_of) {
+            let places = edges
+                .iter()
+                .filter_map(|edge| edge.from.checked_sub(range.start));
+            for from in places
+                .map(|place| task_of[place])
+                .filter(|&from| from != task)
+            {
+                graph.dependents[from].push(task);
+                graph.waits[task] += 1;
+            }
+        }
+        let mut stage = Self {
+            range,
+            has_commands: nodes.iter().any(SystemNode::is_barrier),
+            tasks,
+            graph,
+            worth_threads: false,
+        };
+        stage.estimate_parallelism(nodes);
+        stage
+    }
+
     /// Decides from the systems' times whether threads would pay.
     fn estimate_parallelism(&mut self, nodes: &[SystemNode]) {
-        for place in (0..nodes.len()).rev() {
-            let rest = self.dependents[place]
+        let time = |nodes: &[SystemNode]| nodes.iter().map(|node| node.nanoseconds).sum::<f32>();
+        let paths = &mut self.graph.critical_paths;
+        for (number, task) in self.tasks.iter().enumerate().rev() {
+            let rest = self.graph.dependents[number]
                 .iter()
-                .map(|&next| self.critical_paths[next]);
-            self.critical_paths[place] = nodes[place].nanoseconds + rest.fold(0.0, f32::max);
+                .map(|&next| paths[next]);
+            paths[number] = time(&nodes[task.range.clone()]) + rest.fold(0.0, f32::max);
         }
-        let total: f32 = nodes.iter().map(|node| node.nanoseconds).sum();
-        let longest = self.critical_paths.iter().copied().fold(0.0, f32::max);
-        self.worth_threads = total - longest > 4.0 * HANDOFF_NANOSECONDS;
+        let longest = paths.iter().copied().fold(0.0, f32::max);
+        self.worth_threads = time(nodes) - longest > 4.0 * HANDOFF_NANOSECONDS;
     }
 
     /// Runs the stage's nodes, and tells whether any may have failed.
@@ -79,42 +140,48 @@ impl SystemStage {
     /// # Safety
     /// The nodes are those it was planned from, last declared and bound for this world.
     #[inline]
-    pub unsafe fn run(&mut self, nodes: &mut [SystemNode], world: &mut World, timed: bool) -> bool {
+    pub unsafe fn run(
+        &mut self,
+        nodes: &mut [SystemNode],
+        world: &mut World,
+        timing: Timing,
+    ) -> bool {
         if nodes[0].is_exclusive() {
-            match timed {
-                // SAFETY: the caller promises that the node is declared and bound for this world.
-                true => _ = measure(&mut nodes[0], |node| unsafe { node.run_alone(world) }),
-                // SAFETY: the caller promises that the node is declared and bound for this world.
-                false => unsafe { nodes[0].run_alone(world) },
+            // SAFETY: the caller promises that the node is declared and bound for this world.
+            let mut run = |nodes: &mut [SystemNode]| unsafe { nodes[0].run_alone(world) };
+            match timing {
+                Timing::Off => run(nodes),
+                _ => measure(nodes, run),
             }
             return nodes[0].failure.is_some();
         }
+        world.settle();
         let first_turn = world.turns + 1;
         world.turns += nodes.len() as u64;
         let run = Run {
             world,
             first_turn,
-            timed,
+            timing,
         };
-        let mut outcome = match self.worth_threads && world.threads.count() > 1 {
-            // SAFETY: the caller promises that the stage was planned from these nodes and that they
-            // are bound to this world. `&mut World` means that no other system runs.
-            true => unsafe { self.run_side_by_side(nodes, run) },
-            // SAFETY: the caller promises that the nodes are declared and bound for this world.
-            // `&mut World` means that no other system runs.
-            false => unsafe { run_in_order(nodes, run) },
+        // SAFETY: the caller promises that the stage was planned from these nodes and that they are
+        // bound to this world. `&mut World` means that no other system runs.
+        let mut outcome = unsafe {
+            match self.worth_threads && world.threads.count() > 1 {
+                true => self.run_side_by_side(nodes, run),
+                false => self.run_in_order(nodes, run),
+            }
         };
         if self.has_commands {
             let last = nodes.len() - 1;
-            let applied = match timed {
-                true => apply_timed(&mut nodes[last], world),
-                false => nodes[last].apply(world),
+            let applied = match timing {
+                Timing::Off => nodes[last].apply(world),
+                _ => apply_timed(&mut nodes[last], world),
             };
             let applied = applied.map_err(|payload| (last, payload));
             let has_failed = nodes[last].failure.is_some();
             outcome = outcome.and_then(|failed| applied.map(|()| failed || has_failed));
         }
-        if timed {
+        if timing != Timing::Off {
             self.estimate_parallelism(nodes);
         }
         outcome.unwrap_or_else(|(place, payload)| SystemNode::raise(nodes, place, payload))
@@ -123,66 +190,69 @@ impl SystemStage {
     /// # Safety
     /// The nodes are those it was planned from, last declared and bound for this world, and no
     /// other system is running.
-    unsafe fn run_side_by_side(&self, nodes: &mut [SystemNode], run: Run) -> Outcome {
-        let queue = Lock::new(WorkQueue {
-            ready: (0..nodes.len())
-                .filter(|&place| self.waits[place] == 0)
-                .collect(),
-            nodes: nodes.iter_mut().map(Some).collect(),
-            waits: self.waits.clone(),
-            workers: 1,
-            panic: None,
-        });
-        // SAFETY: the caller promises that the stage was planned from these nodes, that they are
-        // bound to this world, and that no other system runs. So every system that runs comes from
-        // this queue.
-        run.world
-            .threads
-            .scope(|scope| unsafe { self.work(&queue, run, scope) });
-        queue.into_inner().panic.map_or(Ok(true), Err)
+    #[inline]
+    unsafe fn run_in_order(&mut self, nodes: &mut [SystemNode], run: Run) -> Outcome {
+        let mut running = 0;
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            current::within(run.world, || {
+                let mut failed = false;
+                for task in &mut self.tasks {
+                    running = task.range.start;
+                    // SAFETY: the caller promises that the nodes are planned and bound, and that no
+                    // other system runs. This loop runs one task at a time.
+                    failed |= unsafe { run.task(&mut nodes[task.range.clone()], task) }?;
+                }
+                Ok(failed)
+            })
+        }));
+        outcome.unwrap_or_else(|payload| Err((running, payload)))
     }
 
-    /// Runs ready systems until there are none, and calls in more threads for those left waiting.
-    /// No thread waits for another, so none can hang.
-    ///
     /// # Safety
-    /// The queue's nodes are those it was planned from, last declared and bound for this world, and
-    /// all running systems came from this queue.
-    unsafe fn work<'s>(
-        &'s self,
-        shared: &'s Lock<WorkQueue>,
-        run: Run<'s>,
-        scope: Option<&Scope<'s>>,
-    ) {
-        let mut queue = shared.lock();
-        while let Some((place, node)) = queue.take_most_urgent(&self.critical_paths) {
-            let waiting: f32 = queue
-                .ready
-                .iter()
-                .map(|&place| self.critical_paths[place])
-                .sum();
-            let adds_worker =
-                waiting > HANDOFF_NANOSECONDS && queue.workers < run.world.threads.count();
-            queue.workers += usize::from(adds_worker);
-            drop(queue);
-            if let Some(scope) = scope.filter(|_| adds_worker) {
-                // SAFETY: the new worker has this worker's stage, world and queue, so its nodes are
-                // planned and bound too, and every running system still comes from that queue.
-                scope.spawn(move |scope| unsafe { self.work(shared, run, Some(scope)) });
+    /// The nodes are those it was planned from, last declared and bound for this world, and no
+    /// other system is running.
+    unsafe fn run_side_by_side(&mut self, mut nodes: &mut [SystemNode], run: Run) -> Outcome {
+        let graph = &self.graph;
+        let tasks = self.tasks.iter_mut();
+        let shared = Lock::new(WorkQueue {
+            ready: (0..tasks.len())
+                .filter(|&task| graph.waits[task] == 0)
+                .collect(),
+            tasks: Vec::from_iter(
+                tasks.map(|task| Some((nodes.split_off_mut(..task.range.len())?, task))),
+            ),
+            waits: graph.waits.clone(),
+            panic: None,
+        });
+        // Each thread runs ready tasks until there are none, and calls in another for those left
+        // waiting. No thread waits for another, so none can hang.
+        run.world.threads.run_with_crew(&|crew: &Crew, _| {
+            let mut queue = shared.lock();
+            while let Some((number, (nodes, task))) = queue.take_most_urgent(&graph.critical_paths)
+            {
+                let waiting: f32 = queue
+                    .ready
+                    .iter()
+                    .map(|&task| graph.critical_paths[task])
+                    .sum();
+                drop(queue);
+                if waiting > HANDOFF_NANOSECONDS {
+                    crew.call_helper();
+                }
+                let outcome = catch_unwind(AssertUnwindSafe(|| {
+                    // SAFETY: the caller promises that the nodes are planned and bound, and that no
+                    // system runs but from this queue. A task is ready only when each earlier one
+                    // that conflicts with it has ended, and each later one waits for it.
+                    current::within(run.world, || unsafe { run.task(nodes, task) })
+                }));
+                queue = shared.lock();
+                match outcome.unwrap_or_else(|payload| Err((task.range.start, payload))) {
+                    Ok(_) => queue.release(&graph.dependents[number]),
+                    Err(panic) => queue.stop(number, panic),
+                }
             }
-            let outcome = catch_unwind(AssertUnwindSafe(|| {
-                // SAFETY: the caller promises that the node is bound to this world. A system is
-                // ready only when each earlier one that conflicts with it has ended, and each later
-                // one waits for it.
-                current::within(run.world, || unsafe { run.system(place, node) })
-            }));
-            queue = shared.lock();
-            match outcome {
-                Ok(_) => queue.release(&self.dependents[place]),
-                Err(payload) => queue.stop(place, payload),
-            }
-        }
-        queue.workers -= 1;
+        });
+        (shared.into_inner().panic).map_or(Ok(true), |(_, panic)| Err(panic))
     }
 }
 
@@ -193,42 +263,69 @@ type Outcome = Result<bool, (usize, Payload)>;
 struct Run<'w> {
     world: &'w World,
     first_turn: u64,
-    /// With one thread only a profiler sets it, so that a target with no clock needs none.
-    timed: bool,
+    timing: Timing,
 }
 
 impl Run<'_> {
-    /// Tells whether the system failed.
+    /// A rule's panic is in the outcome, and another system's unwinds.
     ///
     /// # Safety
-    /// The node was last declared and bound for this world, and no system that conflicts with it is
-    /// running.
+    /// The nodes are the task's, last declared and bound for this world, and no system that conflicts
+    /// with one of them is running.
     #[inline(always)]
-    unsafe fn system(self, place: usize, node: &mut SystemNode) -> bool {
-        let (world, turn) = (self.world, self.first_turn + place as u64);
-        let went_well = if self.timed {
-            // SAFETY: the caller promises that the node is bound to this world, and that no
-            // conflicting system is running.
-            let (went_well, time) = measure(node, move |node| unsafe { node.run(world, turn) });
-            node.nanoseconds += (time.as_nanos() as u64 as f32 - node.nanoseconds) / 4.0;
-            went_well
-        } else {
-            // SAFETY: the caller promises that the node is bound to this world, and that no
-            // conflicting system is running.
-            unsafe { node.run(world, turn) }
+    unsafe fn task(self, nodes: &mut [SystemNode], task: &mut Task) -> Outcome {
+        let (world, start) = (self.world, task.range.start);
+        // Runs the task's nodes from `offset` on, or some of those.
+        let mut run = |nodes: &mut [SystemNode], offset: usize| -> Outcome {
+            let turn = self.first_turn + (start + offset) as u64;
+            // SAFETY: the caller promises that the nodes are bound to this world, and that no
+            // conflicting system is running. Any part of a batch is a batch.
+            unsafe {
+                let Some(batch) = &mut task.batch else {
+                    return Ok(!nodes[0].run(world, turn) && nodes[0].failure.is_some());
+                };
+                let outcome: Panicked = batch.run(nodes, world, turn);
+                outcome.map_err(|(place, payload)| (start + offset + place, payload))?;
+            }
+            Ok(nodes.iter().any(|node| node.failure.is_some()))
         };
-        !went_well && node.failure.is_some()
+        match self.timing {
+            Timing::Off => run(nodes, 0),
+            timing => run_timed(nodes, timing, &mut run),
+        }
     }
 }
 
-/// Times a system's turn, inside a span for outside profilers.
 #[cold]
-fn measure<T>(node: &mut SystemNode, turn: impl FnOnce(&mut SystemNode) -> T) -> (T, Duration) {
-    let _span = tracing::trace_span!("system", name = node.key).entered();
+fn run_timed(
+    nodes: &mut [SystemNode],
+    timing: Timing,
+    run: &mut dyn FnMut(&mut [SystemNode], usize) -> Outcome,
+) -> Outcome {
+    let together = if timing == Timing::Systems {
+        1
+    } else {
+        nodes.len()
+    };
+    let mut failed = false;
+    for (offset, nodes) in nodes.chunks_mut(together).enumerate() {
+        failed |= measure(nodes, |nodes| run(nodes, offset))?;
+        for node in nodes {
+            node.nanoseconds += (node.last_turn.as_nanos() as u64 as f32 - node.nanoseconds) / 4.0;
+        }
+    }
+    Ok(failed)
+}
+
+/// Times the turn of some nodes, inside a span for outside profilers.
+#[cold]
+fn measure<T>(nodes: &mut [SystemNode], turn: impl FnOnce(&mut [SystemNode]) -> T) -> T {
+    let _span = tracing::trace_span!("system", name = nodes[0].key).entered();
     let start = Instant::now();
-    let outcome = turn(node);
-    node.last_turn = start.elapsed();
-    (outcome, node.last_turn)
+    let outcome = turn(nodes);
+    let share: Duration = start.elapsed() / nodes.len() as u32;
+    nodes.iter_mut().for_each(|node| node.last_turn = share);
+    outcome
 }
 
 #[cold]
@@ -240,42 +337,24 @@ fn apply_timed(node: &mut SystemNode, world: &mut World) -> Result<(), Payload> 
     outcome
 }
 
-/// # Safety
-/// The nodes were last declared and bound for this world, and no other system is running.
-#[inline]
-unsafe fn run_in_order(nodes: &mut [SystemNode], run: Run) -> Outcome {
-    let mut running = 0;
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        current::within(run.world, || {
-            let mut failed = false;
-            for (place, node) in nodes.iter_mut().enumerate() {
-                running = place;
-                // SAFETY: the caller promises that the nodes are bound to this world and that no
-                // other system runs, and this loop runs them one at a time.
-                failed |= unsafe { run.system(place, node) };
-            }
-            failed
-        })
-    }));
-    outcome.map_err(|payload| (running, payload))
-}
+type Work<'n> = (&'n mut [SystemNode], &'n mut Task);
 
 /// What the threads of one stage share.
 struct WorkQueue<'n> {
     /// Those that have not started.
-    nodes: Vec<Option<&'n mut SystemNode>>,
+    tasks: Vec<Option<Work<'n>>>,
     waits: Vec<usize>,
     ready: Vec<usize>,
-    workers: usize,
-    panic: Option<(usize, Payload)>,
+    /// The first task that panicked, and the place and the payload of its system.
+    panic: Option<(usize, (usize, Payload))>,
 }
 
 impl<'n> WorkQueue<'n> {
-    fn take_most_urgent(&mut self, critical_paths: &[f32]) -> Option<(usize, &'n mut SystemNode)> {
+    fn take_most_urgent(&mut self, critical_paths: &[f32]) -> Option<(usize, Work<'n>)> {
         let chain = |entry: &usize| critical_paths[self.ready[*entry]];
         let entry = (0..self.ready.len()).max_by(|a, b| chain(a).total_cmp(&chain(b)))?;
-        let place = self.ready.swap_remove(entry);
-        Some((place, self.nodes[place].take()?))
+        let task = self.ready.swap_remove(entry);
+        Some((task, self.tasks[task].take()?))
     }
 
     fn release(&mut self, dependents: &[usize]) {
@@ -287,12 +366,12 @@ impl<'n> WorkQueue<'n> {
         }
     }
 
-    /// Records a panic, and starts no later system. Earlier ones still run, so that the panic that
-    /// is reported is the one that a single thread would meet.
-    fn stop(&mut self, place: usize, payload: Payload) {
-        self.ready.retain(|&other| other < place);
-        if self.panic.as_ref().is_none_or(|panic| place < panic.0) {
-            self.panic = Some((place, payload));
+    /// Records a panic, and starts no later task. Earlier ones still run, so that the panic that is
+    /// reported is the one that a single thread would meet.
+    fn stop(&mut self, task: usize, panic: (usize, Payload)) {
+        self.ready.retain(|&other| other < task);
+        if self.panic.as_ref().is_none_or(|first| task < first.0) {
+            self.panic = Some((task, panic));
         }
     }
 }

@@ -19,7 +19,8 @@ pub struct StateLayout {
 
 pub struct Binder<'a> {
     pub(crate) world: &'a mut World,
-    pub(crate) reaches_values_twice: bool,
+    /// Whether the system takes turns, with `Either`, between inserting values and other things.
+    pub(crate) edits_between_uses: bool,
     system: Arc<str>,
     saved: bool,
     parts: Vec<String>,
@@ -32,7 +33,7 @@ impl<'a> Binder<'a> {
     pub(crate) fn new(world: &'a mut World, system: String, claims: &Claims, saved: bool) -> Self {
         Self {
             world,
-            reaches_values_twice: claims.reach_values_twice(),
+            edits_between_uses: claims.edit_between_uses(),
             system: system.into(),
             saved,
             parts: Vec::new(),

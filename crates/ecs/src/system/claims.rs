@@ -79,6 +79,19 @@ impl Claim {
         self.target.is(other.target) && !compatible && !self.scope.is_apart_from(&other.scope)
     }
 
+    /// Whether it lets a system insert values that a `later` query may loop over.
+    pub fn unsettles(&self, later: &Claim) -> bool {
+        matches!(
+            (self.target, later.target),
+            (ClaimTarget::Members(edited), ClaimTarget::Values(ty))
+                if self.writes() && edited == ty && !ty.is_tag()
+        )
+    }
+
+    pub fn is_between_runs(&self) -> bool {
+        self.between_runs
+    }
+
     /// Whether it changes what a save holds.
     pub fn changes_state(&self) -> bool {
         self.mode != AccessMode::Read && self.target.data().is_none_or(|ty| ty.codec.is_some())
@@ -123,6 +136,7 @@ pub struct Claims<'a> {
     parameter: usize,
     sides: Vec<(usize, bool)>,
     eithers: usize,
+    is_rule: bool,
 }
 
 impl<'a> Claims<'a> {
@@ -133,6 +147,7 @@ impl<'a> Claims<'a> {
             parameter: 0,
             sides: Vec::new(),
             eithers: 0,
+            is_rule: false,
         }
     }
 
@@ -168,8 +183,9 @@ impl<'a> Claims<'a> {
     pub(crate) fn query(&mut self, declare: fn(&mut QueryClaims)) {
         let mut query = QueryClaims::default();
         declare(&mut query);
-        for (target, mode, wording) in query.uses {
+        for (target, mode, wording, parameter) in query.uses {
             let claim = self.add(target, mode, wording);
+            claim.parameter += parameter;
             if matches!(target, ClaimTarget::Values(_)) {
                 claim.scope = query.scope.clone();
             }
@@ -184,6 +200,12 @@ impl<'a> Claims<'a> {
                 );
             });
         }
+    }
+
+    /// Adds the claims of the query that a rule's parameters make together.
+    pub(crate) fn rule(&mut self, declare: fn(&mut QueryClaims)) {
+        self.is_rule = true;
+        self.query(declare);
     }
 
     /// Declares what is used only before or after the system's body.
@@ -205,16 +227,10 @@ impl<'a> Claims<'a> {
         }
     }
 
-    /// Whether two of the system's parameters may reach the same component value.
-    pub(crate) fn reach_values_twice(&self) -> bool {
-        let is_held =
-            |claim: &&Claim| matches!(claim.target, ClaimTarget::Values(_)) && !claim.between_runs;
-        let held = || self.list.iter().filter(is_held);
-        held().enumerate().any(|(place, first)| {
-            held().skip(place + 1).any(|second| {
-                first.target.is(second.target) && !first.scope.is_apart_from(&second.scope)
-            })
-        })
+    /// Whether a system can insert values through one side of an `Either`, and then use the other.
+    pub(crate) fn edit_between_uses(&self) -> bool {
+        let edits = |claim: &Claim| claim.writes() && claim.membership_of().is_some();
+        (self.list.iter()).any(|claim| edits(claim) && !claim.sides.is_empty())
     }
 
     /// Refuses parameters that cannot be held at once.
@@ -228,14 +244,14 @@ impl<'a> Claims<'a> {
             if let Some(second) =
                 later.find(|second| first.conflicts_with(second) && !take_turns(second))
             {
-                return Err(conflict_error(system, first, second));
+                return Err(conflict_error(system, first, second, self.is_rule));
             }
         }
         Ok(())
     }
 }
 
-fn conflict_error(system: &str, first: &Claim, second: &Claim) -> Error {
+fn conflict_error(system: &str, first: &Claim, second: &Claim, is_rule: bool) -> Error {
     let subject = first
         .target
         .data()
@@ -249,6 +265,7 @@ fn conflict_error(system: &str, first: &Claim, second: &Claim) -> Error {
     let only_in =
         |a: &Claim, b: &Claim| (a.scope.with.iter().copied()).find(|ty| !b.scope.with.contains(ty));
     error.help(match first.target {
+        _ if is_rule => "a rule has one entity's, so keep only the one that writes".into(),
         _ if is_column(first) || is_column(second) => {
             "use the `Column`'s own `get` and `has`, queue the change with `Commands`, or take turns with `Either<A, B>`".into()
         }
@@ -270,12 +287,18 @@ fn conflict_error(system: &str, first: &Claim, second: &Claim) -> Error {
 /// Collects the claims of one query.
 #[derive(Default)]
 pub struct QueryClaims {
-    uses: Vec<(ClaimTarget, AccessMode, String)>,
+    /// Each with its place among the parameters of a rule.
+    uses: Vec<(ClaimTarget, AccessMode, String, usize)>,
+    parameter: usize,
     watched: Vec<ComponentType>,
     scope: ClaimScope,
 }
 
 impl QueryClaims {
+    pub(crate) fn next_parameter(&mut self) {
+        self.parameter += 1;
+    }
+
     pub(crate) fn read(&mut self, ty: ComponentType) {
         self.fetch(ty, AccessMode::Read, format!("&{ty:?}"));
     }
@@ -293,6 +316,7 @@ impl QueryClaims {
             ClaimTarget::Members(ty),
             AccessMode::Read,
             format!("Without<{ty:?}>"),
+            self.parameter,
         ));
         self.scope.without.push(ty);
     }
@@ -310,14 +334,22 @@ impl QueryClaims {
     }
 
     fn fetch(&mut self, ty: ComponentType, mode: AccessMode, wording: String) {
-        self.uses
-            .push((ClaimTarget::Values(ty), mode, wording.clone()));
+        self.uses.push((
+            ClaimTarget::Values(ty),
+            mode,
+            wording.clone(),
+            self.parameter,
+        ));
         self.require(ty, wording);
     }
 
     fn require(&mut self, ty: ComponentType, wording: String) {
-        self.uses
-            .push((ClaimTarget::Members(ty), AccessMode::Read, wording));
+        self.uses.push((
+            ClaimTarget::Members(ty),
+            AccessMode::Read,
+            wording,
+            self.parameter,
+        ));
         self.scope.with.push(ty);
     }
 }

@@ -14,8 +14,9 @@ struct Header {
     size: usize,
 }
 
-/// Queued changes to the world: what [`Commands`](super::Commands) is inside
-/// [`par_for_each_with`](crate::Query::par_for_each_with), where a spawn gives no id.
+/// Queued changes to the world: what [`Commands`](super::Commands) is in a
+/// [rule](crate::RuleParam) and inside [`par_for_each_with`](crate::Query::par_for_each_with), where
+/// a spawn gives no id.
 //
 // The invariant: the bytes are a run of records, each a `Header` and then its command, unaligned.
 // The commands are `Send`, and nothing reaches them through `&self`.
@@ -54,7 +55,7 @@ impl CommandQueue {
         }
     }
 
-    pub(super) fn append(&mut self, mut later: CommandQueue) {
+    pub(crate) fn append(&mut self, later: &mut CommandQueue) {
         self.bytes.append(&mut later.bytes);
     }
 

@@ -159,8 +159,8 @@ impl Outputs for &mut Commands<'_> {
 }
 
 impl Append for &mut Commands<'_> {
-    fn append(&mut self, part: <Self as Outputs>::Part) {
-        self.queue.append(part);
+    fn append(&mut self, mut part: <Self as Outputs>::Part) {
+        self.queue.append(&mut part);
     }
 }
 

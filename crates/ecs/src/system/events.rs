@@ -25,6 +25,10 @@ impl<E> EventBuffer<E> {
     pub fn send(&mut self, event: E) {
         self.0.push(event);
     }
+
+    pub(crate) fn append(&mut self, later: &mut Self) {
+        self.0.append(&mut later.0);
+    }
 }
 
 impl<E> Extend<E> for EventBuffer<E> {
@@ -59,7 +63,7 @@ impl<E> Extend<E> for EventBuffer<E> {
 /// Schedule::new().add((burn.read_only(), hurt))?;
 /// # Ok::<(), Error>(())
 /// ```
-pub struct EventWriter<'w, E>(&'w mut EventBuffer<E>);
+pub struct EventWriter<'w, E>(pub(crate) &'w mut EventBuffer<E>);
 
 impl<E> Deref for EventWriter<'_, E> {
     type Target = EventBuffer<E>;

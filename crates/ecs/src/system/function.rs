@@ -56,6 +56,39 @@ pub trait SharedSystem: Send {
     unsafe fn run(&mut self, world: &World, turn: u64, always: bool) -> Result<bool>;
     fn skip_run(&mut self, world: &World);
     fn apply(&mut self, world: &mut World);
+
+    fn as_rule(&mut self) -> Option<&mut dyn RuleSystem> {
+        None
+    }
+}
+
+/// A system that is written for one entity.
+pub trait RuleSystem {
+    /// [`SharedSystem::run`], with the loop left to `borrower`. That is not called if the rule has
+    /// nothing to react to, or lacks a resource.
+    ///
+    /// # Safety
+    /// The rule was last bound to this world. Its claims are held, except for those on the values
+    /// that its loop fetches, which [`Pass::run`] asks for.
+    unsafe fn lend_pass(
+        &mut self,
+        world: &World,
+        turn: u64,
+        always: bool,
+        borrower: &mut dyn FnMut(&dyn Pass),
+    ) -> Result<bool>;
+}
+
+/// A rule's loop, for one run. Pages go by *words* of 64, with a bit for each.
+pub trait Pass: Sync {
+    /// The pages of this word that may hold a match.
+    fn pages(&self, word: usize) -> u64;
+
+    /// Runs the rule on the matches in these pages.
+    ///
+    /// # Safety
+    /// Meanwhile, nothing else touches the values that the rule claims in those pages.
+    unsafe fn run(&self, word: usize, pages: u64);
 }
 
 /// A function whose arguments are all parameters. `Marker` tells the arities apart.
@@ -152,7 +185,7 @@ impl<F: ParamFunction<M, Output: Outcome>, M> SharedSystem for FunctionSystem<F,
     }
 }
 
-/// One system: a function of parameters, or of `&mut World`.
+/// One system: a function of parameters or of `&mut World`, or a rule.
 pub trait SystemFunction<Marker>: 'static {
     fn into_body(self) -> SystemBody;
 }

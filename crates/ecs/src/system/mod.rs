@@ -28,6 +28,6 @@ pub use workers::Workers;
 
 pub(crate) use binder::{Binder, StateLayout};
 pub(crate) use claims::{AccessMode, Claim, ClaimTarget, Claims, QueryClaims};
-pub(crate) use function::{SharedSystem, SystemBody, SystemFunction};
+pub(crate) use function::{Pass, RuleSystem, SharedSystem, SystemBody, SystemFunction};
 pub(crate) use outputs::Append;
 pub(crate) use param::{ParamItem, RawParam};

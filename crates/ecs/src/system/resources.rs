@@ -10,7 +10,7 @@ use crate::world::{World, missing_resource};
 use std::ops::{Deref, DerefMut};
 
 /// Reads a resource. If the world lacks it the system fails; `Option<Res<T>>` gives `None`.
-pub struct Res<'w, T>(&'w T);
+pub struct Res<'w, T>(pub(crate) &'w T);
 
 /// Reads and writes a resource. If the world lacks it the system fails; `Option<ResMut<T>>` gives
 /// `None`.

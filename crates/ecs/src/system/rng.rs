@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Binder, Claims, Local, ParamItem, RawParam, SystemParam};
+use crate::entity::Entity;
 use crate::error::Result;
 use crate::world::World;
 use crate::world::storage::CellId;
@@ -11,6 +12,9 @@ use std::ops::{Bound, RangeBounds};
 ///
 /// Adding other systems leaves it as it is, and a save resumes it. It is the same on every
 /// platform and in every release. It is not for secrets.
+///
+/// In a [rule](crate::RuleParam) each entity has a stream of its own in each run, so what one draws
+/// does not depend on the others.
 ///
 /// ```
 /// # use quadrille_ecs::prelude::*;
@@ -39,7 +43,14 @@ fn mix(mut bits: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-impl Rng<'_> {
+impl<'w> Rng<'w> {
+    /// An entity's stream in the run of a rule that has this seed. `drawn` starts at 0.
+    #[inline]
+    pub(crate) fn of_entity(seed: u64, entity: Entity, drawn: &'w mut u64) -> Self {
+        let start = mix(seed ^ mix(entity.to_bits()));
+        Self { start, drawn }
+    }
+
     /// 64 random bits.
     #[inline]
     pub fn u64(&mut self) -> u64 {

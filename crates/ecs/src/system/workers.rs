@@ -41,7 +41,7 @@ impl Workers<'_> {
         let helpers = jobs.len().min(threads.count()).saturating_sub(1);
         let waiting = Lock::new(jobs);
         let next = || waiting.lock().next();
-        threads.run_together(helpers, &|| std::iter::from_fn(next).for_each(&work));
+        threads.run_together(helpers, &|_| std::iter::from_fn(next).for_each(&work));
     }
 }
 

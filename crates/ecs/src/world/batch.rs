@@ -64,6 +64,16 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
         self.commit();
         let (number, free) = self.world.allocator.get_mut().free_rows(self.kind);
         self.world.make_room_for(slot_at(number, 0));
+        // Room in a settled page costs moves, so it is made only for the bundles that may come: one
+        // that is in hand, and the rest.
+        let rest = self
+            .bundles
+            .size_hint()
+            .1
+            .filter(|&rest| rest < free.count());
+        let last = rest.and_then(|rest| free.rows().nth(rest));
+        let end = last.map_or(PAGE, |last| last + 1);
+        let free = free & Mask::below(end);
         // Writes to scattered holes miss the cache and stall each other, so the next page's are
         // prefetched.
         if let Some((next, holes)) = self
@@ -79,7 +89,7 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
         }
         self.filling = Some(Filling {
             number,
-            values: self.ids.open(&mut self.world.columns.edit(), number),
+            values: self.ids.open(&mut self.world.columns.edit(), number, end),
             free,
             left: free.rows(),
             end: 0,
@@ -108,8 +118,8 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
             if let Some(filling) = &mut self.filling {
                 let generations = self.world.entities.page(filling.number).0;
                 // SAFETY: only a batch of plain columns has a `filling`. The batch borrows the
-                // world, so the page is still open, and the rows that are left are free slots,
-                // which have no value in any column.
+                // world, so the page is as `next_page` opened it for the rows that are left. They
+                // are free slots, which have no value in any column.
                 acc = unsafe { fill_page(filling, generations, &mut self.bundles, acc, &mut step) };
             }
         }
@@ -133,8 +143,8 @@ impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
                 && let Some(row) = filling.left.next()
             {
                 // SAFETY: only a batch of plain columns has a `filling`. The batch borrows the
-                // world, so the page is still open, and the row is a free slot, which has no value
-                // in any column.
+                // world, so the page is as `next_page` opened it for this row. The row is a free
+                // slot, which has no value in any column.
                 unsafe { <Ids<I> as Fill<I::Item>>::write(filling.values, row, bundle) };
                 filling.end = row + 1;
                 return Some(self.world.entities.handle(slot_at(filling.number, row)));
@@ -160,7 +170,8 @@ impl<I: Iterator<Item: Bundle>> Iterator for SpawnBatch<'_, I> {
 /// the compiler knows that its arguments do not overlap the values.
 ///
 /// # Safety
-/// The columns are plain, the page is still open, and each row that is left is vacant.
+/// The columns are plain, the page is as it was opened for the rows that are left, and each of
+/// those is vacant.
 #[inline(never)]
 unsafe fn fill_page<I: Iterator<Item: Bundle>, Acc>(
     filling: &mut Filling<<Ids<I> as Fill<I::Item>>::Page>,

@@ -272,6 +272,12 @@ impl World {
         self.columns.edit().take(id, entity)
     }
 
+    /// Packs the pages that have changed, which must be done before any system runs.
+    #[inline(always)]
+    pub(crate) fn settle(&mut self) {
+        self.columns.settle(&self.entities);
+    }
+
     /// Makes every schedule bind again before its next system runs.
     pub(crate) fn unbind_schedules(&mut self) {
         self.id = new_id();

@@ -12,7 +12,7 @@ fn not_a_component(world: &mut World) {
 }
 
 fn not_a_system(world: &mut World) {
-    _ = world.run(|_: &Gold| {});
+    _ = world.run(|_: &Gold, _: Commands| {});
 }
 
 fn writing_what_the_world_keeps(world: &mut World, entity: Entity) {

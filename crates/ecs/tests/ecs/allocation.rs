@@ -88,3 +88,26 @@ fn schedule_with_commands_and_events_allocates_nothing_in_the_steady_state() {
     assert_allocates_only_at_first(|| schedule.run(&mut world).unwrap());
     assert_eq!(world.len(), 100);
 }
+
+#[test]
+fn rules_over_pages_that_settle_and_refill_allocate_nothing_in_the_steady_state() {
+    fn age(age: &mut Age) {
+        age.0 += 1;
+    }
+    fn die(entity: Entity, age: &Age, mut died: EventWriter<Died>, commands: &mut CommandQueue) {
+        if age.0.is_multiple_of(2) {
+            died.send(Died(entity));
+            commands.despawn(entity);
+        }
+    }
+    fn replace(died: EventReader<Died>, mut commands: Commands) {
+        died.iter().for_each(|_| _ = commands.spawn(Age(0)));
+    }
+
+    let (mut world, mut schedule) = (World::new(), Schedule::new());
+    world.set_threads(1);
+    world.spawn_batch((0..600).map(Age));
+    schedule.add((age, die, replace)).unwrap();
+    assert_allocates_only_at_first(|| schedule.run(&mut world).unwrap());
+    assert_eq!(world.len(), 600);
+}

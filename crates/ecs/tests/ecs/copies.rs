@@ -1,7 +1,6 @@
-//! `for_each` lends copies of small components, and gathers a page with holes. A game
+//! `for_each` lends copies of small components, and values move as a page settles. A game
 //! must not be able to tell.
 
-use quadrille_ecs::Workers;
 use quadrille_ecs::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
@@ -47,19 +46,14 @@ fn run<M>(world: &mut World, system: impl IntoSystems<M>) {
 }
 
 #[test]
-fn a_gathered_pass_does_what_a_direct_one_does() {
+fn a_pass_over_settled_pages_visits_in_order_and_is_undone_by_a_restore() {
     #[resource(transient)]
     #[derive(Default)]
     struct Seen {
         order: Vec<u16>,
-        gathered_passes: u32,
-        can_gather: bool,
     }
-    fn add(mut query: Query<(&mut Total, &Step, &Flag)>, mut seen: ResMut<Seen>, cpu: Workers) {
-        let mut home = query.iter().next().map(|(_, step, _)| ptr::from_ref(step));
-        seen.can_gather = cpu.has_avx2();
+    fn add(mut query: Query<(&mut Total, &Step, &Flag)>, mut seen: ResMut<Seen>) {
         query.for_each(|(total, step, _)| {
-            seen.gathered_passes += u32::from(home.take().is_some_and(|home| !ptr::eq(home, step)));
             if let Step::Add(n) = *step {
                 *total = Total(total.0 + u64::from(n), total.1 + 1);
                 seen.order.push(n);
@@ -74,10 +68,6 @@ fn a_gathered_pass_does_what_a_direct_one_does() {
     let adding = Vec::from_iter(all.iter().map(|one| one.1).filter(|n| n % 5 != 0));
     let seen = world.resource::<Seen>().unwrap();
     assert_eq!(seen.order, adding.repeat(RUNS as usize));
-    assert_eq!(
-        u64::from(seen.gathered_passes),
-        RUNS * u64::from(seen.can_gather)
-    );
     for &(entity, n) in &all {
         let (total, runs) = (
             world.get::<Total>(entity).unwrap(),
@@ -90,7 +80,7 @@ fn a_gathered_pass_does_what_a_direct_one_does() {
 }
 
 #[test]
-fn a_page_is_not_gathered_if_the_query_skips_holders_of_what_it_writes() {
+fn a_query_that_skips_holders_of_a_settled_page_finds_its_matches_in_place() {
     let (mut world, all) = holey_world();
     for &(entity, _) in all.iter().filter(|one| one.1 % 50 == 0) {
         world.remove::<Flag>(entity).unwrap();
@@ -106,9 +96,9 @@ fn a_page_is_not_gathered_if_the_query_skips_holders_of_what_it_writes() {
     );
 }
 
-/// Each loop has its own compiled copy of a closure, and those may differ in the sign of a zero.
+/// The loop over a system's cached matches lends no copies, so only the state may choose it.
 #[test]
-fn which_loop_visits_an_entity_depends_on_no_earlier_run_and_no_watcher() {
+fn which_matches_are_cached_depends_on_no_earlier_run_and_no_watcher() {
     /// For each match, whether `&Step` and `&mut Total` were copies. That tells the loops apart.
     #[resource(transient)]
     struct Copied(Vec<[bool; 2]>);
@@ -153,7 +143,7 @@ fn which_loop_visits_an_entity_depends_on_no_earlier_run_and_no_watcher() {
 }
 
 #[test]
-fn values_that_move_by_vectors_keep_their_owners_and_spare_their_neighbours() {
+fn values_that_move_keep_their_owners_and_spare_their_neighbours() {
     #[component]
     struct Narrow(u32);
     #[component]
@@ -220,7 +210,7 @@ fn a_system_with_two_ways_to_a_value_finds_it_at_one_address() {
 }
 
 #[test]
-fn a_panic_keeps_what_was_written_to_values_that_move_by_vectors() {
+fn a_panic_keeps_what_was_written_to_the_smallest_values() {
     #[component]
     struct Runs(u16, u16);
     fn count(mut all: Query<&mut Runs>) {

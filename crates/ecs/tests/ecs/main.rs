@@ -6,6 +6,7 @@
 
 mod allocation;
 mod commands;
+mod constraints;
 mod copies;
 mod declarations;
 mod drops;
@@ -25,6 +26,7 @@ mod rules;
 mod schedules;
 mod schemas;
 mod sections;
+mod settling;
 mod snapshots;
 mod states;
 mod storages;

@@ -17,18 +17,18 @@ struct Lit;
 #[event]
 struct Bang(u32);
 
-const HEAVY: Duration = Duration::from_secs(1);
+pub const HEAVY: Duration = Duration::from_secs(1);
 
 /// Holds each caller until all have come, which they can only do on threads of their own.
 #[derive(Clone)]
-struct Meeting(Arc<(Mutex<usize>, Condvar)>);
+pub struct Meeting(Arc<(Mutex<usize>, Condvar)>);
 
 impl Meeting {
-    fn of(callers: usize) -> Self {
+    pub fn of(callers: usize) -> Self {
         Self(Arc::new((Mutex::new(callers), Condvar::new())))
     }
 
-    fn attend(&self) {
+    pub fn attend(&self) {
         let (missing, arrival) = &*self.0;
         let mut missing = missing.lock().unwrap();
         *missing = missing.saturating_sub(1);
@@ -39,7 +39,7 @@ impl Meeting {
         assert!(!wait.unwrap().1.timed_out(), "the others never came");
     }
 
-    fn is_over(&self) -> bool {
+    pub fn is_over(&self) -> bool {
         *self.0.0.lock().unwrap() == 0
     }
 }

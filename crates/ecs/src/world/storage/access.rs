@@ -6,9 +6,10 @@
 //! `&mut`.
 #![allow(unsafe_code)]
 
-use super::ops::is_arranged;
+use super::ops::{is_arranged, may_be_rare};
+use super::room::Indices;
 use super::{Arrangement, RawColumn, StoragePage};
-use crate::bits::{Mask, RowSelection, locate, slot_at};
+use crate::bits::{Mask, PAGE, RowSelection, locate, slot_at};
 use crate::world::declare::Readable;
 use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
@@ -22,6 +23,10 @@ pub struct Cursor<const WRITES: bool> {
     page: NonNull<StoragePage>,
     number: usize,
     values: *mut u8,
+    /// With default storage, a row's value is at `index` plus its entry in `indices`. A cursor for
+    /// one row has the first and a cursor for a mask the second, so the compiler drops the other.
+    index: usize,
+    indices: Option<NonNull<Indices>>,
 }
 
 pub type ReadCursor = Cursor<false>;
@@ -31,31 +36,48 @@ pub type WriteCursor = Cursor<true>;
 
 impl RawColumn {
     #[inline(always)]
-    fn cursor<const WRITES: bool>(&self, number: usize) -> Cursor<WRITES> {
-        let page = self.page(number);
+    fn cursor<T, const WRITES: bool>(
+        &self,
+        number: usize,
+        rows: impl RowSelection,
+    ) -> Cursor<WRITES> {
+        let (page, may_be_rare) = (self.page(number), const { may_be_rare::<T>() });
+        let (index, indices) = match rows.single() {
+            Some(row) => (page.index_if(row, may_be_rare), None),
+            None => (0, Some(NonNull::from(page.indices_if(may_be_rare)))),
+        };
         Cursor {
             column: NonNull::from(self),
             page: NonNull::from(page),
             number,
             values: page.values,
+            index,
+            indices,
         }
     }
 
+    /// A cursor for these rows of a column of `T`.
     #[inline(always)]
-    pub fn read_page(&self, number: usize) -> ReadCursor {
-        self.cursor(number)
+    pub fn read_page<T>(&self, number: usize, rows: impl RowSelection) -> ReadCursor {
+        self.cursor::<T, _>(number, rows)
+    }
+
+    /// [`read_page`](Self::read_page), to write. It [marks](Self::mark_written) the rows.
+    #[inline(always)]
+    pub fn write_page<T>(&self, number: usize, rows: impl RowSelection) -> WriteCursor {
+        let cursor = self.cursor::<T, _>(number, rows);
+        self.mark_written(number, rows);
+        cursor
     }
 
     /// Marks the page dirty, and tells the column's change readers that these rows are being
     /// written.
     #[inline(always)]
-    pub fn write_page(&self, number: usize, rows: impl RowSelection) -> WriteCursor {
-        let cursor = self.cursor(number);
+    fn mark_written(&self, number: usize, rows: impl RowSelection) {
         self.page(number).mark_dirty();
         if let Some(watch) = self.watch() {
             watch.written(number, rows);
         }
-        cursor
     }
 
     /// # Safety
@@ -65,7 +87,7 @@ impl RawColumn {
         let (number, row) = locate(slot);
         // SAFETY: the slot is a holder, so its value is initialised. The caller promises that it is
         // a `T`, and that nothing writes it while the reference lives.
-        (self.has(slot)).then(|| unsafe { &*self.read_page(number).address(row) })
+        (self.has(slot)).then(|| unsafe { &*self.read_page::<T>(number, row).address(row) })
     }
 
     /// # Safety
@@ -76,7 +98,8 @@ impl RawColumn {
         let (number, row) = locate(slot);
         // SAFETY: the slot is a holder, so its value is initialised. The caller promises that it is
         // a `T`, and that nothing else touches it while the reference lives.
-        (self.has(slot)).then(|| unsafe { &mut *self.write_page(number, row).address_mut(row) })
+        (self.has(slot))
+            .then(|| unsafe { &mut *self.write_page::<T>(number, row).address_mut(row) })
     }
 }
 
@@ -86,12 +109,14 @@ impl<const WRITES: bool> Cursor<WRITES> {
         slot_at(self.number, row)
     }
 
+    /// Whether the values of these holders are the first in the page, with no other among them.
+    ///
     /// # Safety
-    /// The column is still borrowed.
+    /// The column holds `T` and is still borrowed.
     #[inline(always)]
-    pub unsafe fn holders(&self) -> &Mask {
+    pub unsafe fn is_compact<T: Readable>(&self, rows: Mask) -> bool {
         // SAFETY: the caller keeps the borrow of the column, which owns the page.
-        &unsafe { self.page.as_ref() }.holders
+        unsafe { self.page.as_ref() }.is_compact::<T>(rows)
     }
 
     /// Where the page's values start, if the storage keeps them by page.
@@ -100,25 +125,25 @@ impl<const WRITES: bool> Cursor<WRITES> {
         self.values.cast()
     }
 
-    /// A cursor whose rows are copies of this page's, which start at `copies`.
-    #[inline(always)]
-    pub fn over_copies<T>(self, copies: *mut T) -> Self {
-        let values = copies.cast();
-        Self { values, ..self }
-    }
-
     /// Where a row's value is.
     ///
     /// # Safety
-    /// The column holds `T` and is still borrowed, and the row is a holder.
+    /// The column holds `T` and is still borrowed, and the row is a holder that the cursor was made
+    /// for.
     #[inline(always)]
     pub unsafe fn address<T: Readable>(&self, row: usize) -> *const T {
         let address = if const { is_arranged::<T>(Arrangement::Tag) } {
             ptr::dangling()
         } else if const { is_arranged::<T>(Arrangement::Slots) } {
-            // SAFETY: the row is a holder, so its page is open, and an open `slots` page has room
-            // for every row.
-            unsafe { self.values::<T>().add(row) }
+            // SAFETY: the caller keeps the borrow of the column, which owns the indices or has them
+            // from a static. The row is a holder, so it has room in the page's block at its index.
+            unsafe {
+                let listed = self.indices.map_or(0, |indices| {
+                    (*indices.as_ptr().cast::<u8>().add(row)).into()
+                });
+                debug_assert!(row < PAGE);
+                self.values::<T>().add(self.index + listed)
+            }
         } else if const { is_arranged::<T>(Arrangement::Packed) } {
             // SAFETY: the caller keeps the borrow of the column, which owns the page. The row is a
             // holder, so its rank is less than the number of values in the page.
@@ -212,7 +237,7 @@ impl<T> DerefMut for Mut<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
         let (number, row) = locate(self.slot);
-        self.column.write_page(number, row);
+        self.column.mark_written(number, row);
         self.value
     }
 }

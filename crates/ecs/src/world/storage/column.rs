@@ -8,9 +8,10 @@
 
 use super::custom::ErasedStorage;
 use super::memory::{self, Slabs};
-use super::ops::is_arranged;
+use super::ops::{is_arranged, may_be_rare};
 use super::page::{CLOSED, StoragePage, insert_packed, remove_packed};
 use super::page_columns::PageColumns;
+use super::room::Room;
 use super::{Arrangement, ColumnId};
 use crate::bits::{IndexSet, Mask, locate, slot_at};
 use crate::entity::Entity;
@@ -21,18 +22,24 @@ use crate::world::reflect::ComponentType;
 use std::mem::{ManuallyDrop, MaybeUninit};
 
 pub struct RawColumn {
-    pages: Vec<StoragePage>,
+    pub(super) pages: Vec<StoragePage>,
     summary: IndexSet,
-    /// Goes up whenever a holder comes or goes. Nothing else moves a value, except in a custom
-    /// storage.
-    revision: u64,
+    /// Goes up whenever a holder comes or goes, or a value moves other than in a custom storage.
+    pub(super) revision: u64,
     /// Present once some system reacts to this type.
     watch: Option<Box<Watch>>,
     /// Whether clearing a value's bit is all that it takes to remove it.
     plain: bool,
+    /// Whether its pages are packed after despawns, which they are once a system may loop over them.
+    pub(super) settles: bool,
     id: ColumnId,
-    ty: ComponentType,
-    slabs: Slabs,
+    pub(super) ty: ComponentType,
+    pub(super) slabs: Slabs,
+    #[expect(
+        clippy::vec_box,
+        reason = "it is the allocations that are kept for reuse"
+    )]
+    pub(super) spare_rooms: Vec<Box<Room>>,
     custom: Option<Box<dyn ErasedStorage>>,
 }
 
@@ -53,9 +60,11 @@ impl RawColumn {
             revision: 0,
             watch: None,
             plain: in_place && !ops.needs_drop,
+            settles: false,
             id,
             ty,
             slabs: Slabs::default(),
+            spare_rooms: Vec::new(),
             custom: ops.create_custom.map(|create| create()),
         }
     }
@@ -111,16 +120,14 @@ impl RawColumn {
     /// The memory of its pages and values, less what the values own.
     pub fn bytes(&self) -> usize {
         let ops = &self.ty.0.ops;
+        let capacities = self.pages.iter().map(|page| usize::from(page.capacity));
         let outside_slabs = match ops.arrangement {
-            Arrangement::Tag | Arrangement::Slots => 0,
-            Arrangement::Packed => self
-                .pages
-                .iter()
-                .map(|page| usize::from(page.capacity))
-                .sum(),
             Arrangement::Custom => self.holder_count(),
+            _ => capacities.sum(),
         };
-        size_of_val(&*self.pages) + self.slabs.bytes() + outside_slabs * ops.layout.size()
+        let rooms = self.pages.iter().flat_map(|page| &page.room);
+        let rooms = rooms.chain(&self.spare_rooms).count() * size_of::<Room>();
+        size_of_val(&*self.pages) + self.slabs.bytes() + outside_slabs * ops.layout.size() + rooms
     }
 
     /// The numbers of the pages written since their dirty flags were cleared, ascending.
@@ -169,13 +176,17 @@ impl RawColumn {
         let (number, row) = locate(entity.slot);
         // Also for a value that is only replaced: a revision too many does no harm.
         self.revision += 1;
-        let page = match self.pages.get_mut(number) {
-            Some(page) if !page.values.is_null() => page,
-            _ => self.open(number, page_columns),
+        let (page, index) = match self.pages.get_mut(number) {
+            Some(page) if page.takes_inserts => (page, row),
+            _ => {
+                std::hint::cold_path();
+                let index = self.make_room_for(number, row, page_columns);
+                (&mut self.pages[number], index)
+            }
         };
         *page.dirty.get_mut() = true;
         if page.holders.has(row) {
-            let cursor = self.write_page(number, row);
+            let cursor = self.write_page::<T>(number, row);
             // SAFETY: the bit is set, so the row holds a value, which the caller promises is a `T`.
             // `&mut self` rules out other borrows of it.
             return Some(unsafe { cursor.address_mut::<T>(row).replace(value) });
@@ -195,10 +206,10 @@ impl RawColumn {
             };
             self.pages[number].holders.set(row);
         } else {
-            // SAFETY: the caller promises that the column holds `T`. An open `slots` page has room
-            // for every row, and this one is vacant. A tag has no size, and its page is an aligned
-            // address.
-            unsafe { page.values.cast::<T>().add(row).write(value) };
+            // SAFETY: the caller promises that the column holds `T`. The row is vacant and has room at
+            // `index`, which in a page that takes inserts is the row. A tag has no size, and its
+            // page is an aligned address.
+            unsafe { page.values.cast::<T>().add(index).write(value) };
             page.holders.set(row);
         }
         if let Some(watch) = &mut self.watch {
@@ -235,10 +246,11 @@ impl RawColumn {
                 value.assume_init()
             }
         } else {
-            // SAFETY: the bit was set, so the row holds a value, which the caller promises is a
-            // `T`. The bit is clear now, so it is not read again. A tag's page is an aligned
-            // address.
-            unsafe { page.values.cast::<T>().add(row).read() }
+            let index = page.index_if(row, const { may_be_rare::<T>() });
+            // SAFETY: the bit was set, so the row holds a value at its index, which the caller
+            // promises is a `T`. The bit is clear now, so it is not read again. A tag's page is an
+            // aligned address.
+            unsafe { page.values.cast::<T>().add(index).read() }
         };
         if emptied {
             self.close(number, page_columns);
@@ -323,34 +335,37 @@ impl RawColumn {
         }
     }
 
-    /// Opens a page of a plain column, marks it dirty, and returns the address of its values.
+    /// Makes room for the rows below `end` in a page of a plain column, so that the index of each is
+    /// its row. Marks the page dirty, and returns the address of its values.
     #[inline(always)]
-    pub(super) fn opened(&mut self, number: usize, page_columns: &PageColumns) -> *mut u8 {
-        let page = match self.pages.get(number) {
-            Some(page) if !page.values.is_null() => &mut self.pages[number],
-            _ => self.open(number, page_columns),
-        };
+    pub(super) fn opened(
+        &mut self,
+        number: usize,
+        end: usize,
+        page_columns: &PageColumns,
+    ) -> *mut u8 {
+        if !self.page(number).takes_inserts {
+            self.make_room_below(number, end, page_columns);
+        }
+        let page = &mut self.pages[number];
         *page.dirty.get_mut() = true;
         page.values
     }
 
-    #[cold]
-    fn open(&mut self, number: usize, page_columns: &PageColumns) -> &mut StoragePage {
-        page_columns.add(number, self.id.index());
-        if number >= self.pages.len() {
-            self.pages.resize_with(number + 1, StoragePage::closed);
-            if let Some(watch) = &mut self.watch {
-                watch.fit_pages(number + 1);
+    /// Lists the page as open, if it is not. With default storage the caller then gives it a block.
+    pub(super) fn open(&mut self, number: usize, page_columns: &PageColumns) -> &mut StoragePage {
+        if self.page(number).values.is_null() {
+            page_columns.add(number, self.id.index());
+            if number >= self.pages.len() {
+                self.pages.resize_with(number + 1, StoragePage::closed);
+                if let Some(watch) = &mut self.watch {
+                    watch.fit_pages(number + 1);
+                }
             }
+            self.summary.insert(number);
+            self.pages[number].values = memory::aligned_address(self.ty.0.ops.layout);
         }
-        self.summary.insert(number);
-        let ops = &self.ty.0.ops;
-        let page = &mut self.pages[number];
-        page.values = match ops.arrangement {
-            Arrangement::Slots => self.slabs.take(ops.layout),
-            _ => memory::aligned_address(ops.layout),
-        };
-        page
+        &mut self.pages[number]
     }
 
     /// Frees the memory of a page that has no holder.
@@ -360,14 +375,13 @@ impl RawColumn {
         self.summary.remove(number);
         let page = std::mem::replace(&mut self.pages[number], StoragePage::closed());
         let ops = &self.ty.0.ops;
-        match ops.arrangement {
-            Arrangement::Slots => self.slabs.give_back(page.values),
-            // SAFETY: a packed type has a size. Unless its `capacity` is 0, the page's block came
-            // from `resize_block` with this layout and that capacity.
-            Arrangement::Packed => unsafe {
-                memory::resize_block(page.values, ops.layout, page.capacity.into(), 0);
-            },
-            Arrangement::Tag | Arrangement::Custom => {}
+        self.spare_rooms.extend(page.room);
+        if page.capacity > 0 {
+            // SAFETY: only a page of a type with a size has a capacity, and its block came from
+            // `memory` with this layout and that capacity.
+            unsafe { memory::resize_block(page.values, ops.layout, page.capacity.into(), 0) };
+        } else if ops.arrangement == Arrangement::Slots {
+            self.slabs.give_back(page.values);
         }
     }
 
@@ -387,7 +401,7 @@ impl RawColumn {
                     // the type that it was made for.
                     panics.catch(|| unsafe { (ops.discard)(self, entity, page_columns) });
                 }
-            } else if ops.arrangement == Arrangement::Packed {
+            } else if self.pages[number].capacity > 0 {
                 self.close(number, page_columns);
             }
         }

@@ -294,6 +294,41 @@ impl Columns {
         })
     }
 
+    /// Makes the type's pages settle from now on. A system that may loop over slices of it asks for
+    /// that.
+    pub fn start_settling(&mut self, ty: TypeId) {
+        let id = self.find(ty).expect("a bound query's types are registered");
+        (self.columns[id.index()].get_mut()).start_settling(&self.page_columns);
+    }
+
+    /// Packs the pages that have changed. Afterwards, wherever all the entities of a page hold a
+    /// type that settles, their values make one slice.
+    #[inline(always)]
+    pub fn settle(&mut self, entities: &EntityTable) {
+        if self.page_columns.has_unsettled() {
+            self.settle_pages(entities);
+        }
+    }
+
+    #[inline(never)]
+    fn settle_pages(&mut self, entities: &EntityTable) {
+        for number in self.page_columns.take_unsettled() {
+            let (alive, mut room) = (*entities.alive().mask(number), None);
+            // Only a despawn can make a hole in it, and that unsettles the page again.
+            if alive.is_full() {
+                continue;
+            }
+            for (word, bits) in self.page_columns.of_page(number).iter().enumerate() {
+                for bit in SetBits(bits.load(Relaxed)) {
+                    let column = self.columns[word * 64 + bit].get_mut();
+                    if column.settles {
+                        column.settle(number, alive, &mut room);
+                    }
+                }
+            }
+        }
+    }
+
     /// Drops all the values of some living entities, given by page. It goes column by column, as a
     /// column's pages lie side by side.
     #[inline]
@@ -304,6 +339,9 @@ impl Columns {
         panics: &mut Panics,
     ) {
         assert!(pages.len() <= PAGES_AT_ONCE);
+        for &(number, _) in pages {
+            self.page_columns.unsettle_alone(number);
+        }
         let page_columns = &self.page_columns;
         for (word, columns) in self.columns.chunks_mut(64).enumerate() {
             // Among hundreds of columns each page is a cache miss, so all are prefetched first.
@@ -341,7 +379,9 @@ impl Columns {
     /// [`clear_rows`](Self::clear_rows) for one entity.
     #[inline(always)]
     pub fn clear_slot(&mut self, entity: Entity, panics: &mut Panics) {
-        let (page_columns, (number, row)) = (&self.page_columns, locate(entity.slot));
+        let (number, row) = locate(entity.slot);
+        self.page_columns.unsettle_alone(number);
+        let page_columns = &self.page_columns;
         for (word, bits) in page_columns.of_page(number).iter().enumerate() {
             for bit in SetBits(bits.load(Relaxed)) {
                 let column = self.columns[word * 64 + bit].get_mut();

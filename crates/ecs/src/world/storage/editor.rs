@@ -68,11 +68,11 @@ impl<'w> ColumnEditor<'w> {
         unsafe { self.column(id.erase()).take(entity, page_columns) }
     }
 
-    /// The page's values. The page is opened if it is not.
+    /// The page's values, with room for each row below `end` at its own index.
     #[inline(always)]
-    pub(super) fn open_page(&mut self, id: ColumnId, page: usize) -> *mut u8 {
+    pub(super) fn open_page(&mut self, id: ColumnId, page: usize, end: usize) -> *mut u8 {
         let page_columns = &self.columns.page_columns;
-        self.column(id).opened(page, page_columns)
+        self.column(id).opened(page, end, page_columns)
     }
 
     pub fn put_any(&mut self, id: ColumnId, entity: Entity, value: AnyValue) {

@@ -15,7 +15,8 @@ pub trait Fill<B>: Copy {
     /// Whether every column is plain, so that an insert takes only the value's bytes and its bit.
     fn is_plain(self, editor: &ColumnEditor) -> bool;
 
-    fn open(self, editor: &mut ColumnEditor, page: usize) -> Self::Page;
+    /// Makes room for the rows below `end`.
+    fn open(self, editor: &mut ColumnEditor, page: usize, end: usize) -> Self::Page;
 
     /// Where the values are in a page, open or not, for `prefetch` alone.
     fn peek(self, editor: &ColumnEditor, page: usize) -> Self::Page;
@@ -23,7 +24,8 @@ pub trait Fill<B>: Copy {
     fn prefetch(page: Self::Page, row: usize);
 
     /// # Safety
-    /// The columns are plain, the page is still open, and the row is in it and vacant.
+    /// The columns are plain, the page is as `open` left it, and the row is vacant and below the
+    /// `end` that it was given.
     unsafe fn write(page: Self::Page, row: usize, bundle: B);
 
     /// # Safety
@@ -40,8 +42,8 @@ impl<T: Readable> Fill<T> for TypedId<T> {
     }
 
     #[inline(always)]
-    fn open(self, editor: &mut ColumnEditor, page: usize) -> *mut T {
-        editor.open_page(self.erase(), page).cast()
+    fn open(self, editor: &mut ColumnEditor, page: usize, end: usize) -> *mut T {
+        editor.open_page(self.erase(), page, end).cast()
     }
 
     #[inline(always)]
@@ -63,9 +65,9 @@ impl<T: Readable> Fill<T> for TypedId<T> {
 
     #[inline(always)]
     unsafe fn write(page: *mut T, row: usize, value: T) {
-        // SAFETY: the caller promises an open page of a plain column, which has room for every row.
-        // If a bundle has a type twice, the second value overwrites the first, which has no drop to
-        // miss.
+        // SAFETY: the caller promises a page of a plain column in which `open` made room for the
+        // row, at its own index. If a bundle has a type twice, the second value overwrites the
+        // first, which has no drop to miss.
         unsafe { page.add(row).write(value) }
     }
 
@@ -89,8 +91,8 @@ macro_rules! tuple_fill {
             }
 
             #[inline(always)]
-            fn open(self, editor: &mut ColumnEditor, page: usize) -> Self::Page {
-                ($(self.$n.open(editor, page),)*)
+            fn open(self, editor: &mut ColumnEditor, page: usize, end: usize) -> Self::Page {
+                ($(self.$n.open(editor, page, end),)*)
             }
 
             #[inline(always)]

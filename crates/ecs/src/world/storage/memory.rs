@@ -1,4 +1,4 @@
-//! Raw memory for values: whole pages carved from slabs, and the blocks of packed pages.
+//! Raw memory for values: whole pages carved from slabs, and the smaller blocks of packed and rare ones.
 #![allow(unsafe_code)]
 
 use crate::bits::PAGE;
@@ -56,23 +56,29 @@ impl Drop for Slabs {
     }
 }
 
+/// A block for `capacity` values, which have a size.
+pub fn new_block(value: Layout, capacity: usize) -> *mut u8 {
+    allocate(array(value, capacity)).as_ptr()
+}
+
 /// Changes a block's capacity from `old` to `new` values, keeping the contents that fit. A block of
 /// no capacity is just an aligned address.
 ///
 /// # Safety
-/// `value` has a size. Unless `old` is 0, `block` came from this function with `value` and `old`.
+/// `value` has a size. Unless `old` is 0, `block` came from this function or [`new_block`], with
+/// `value` and `old`.
 pub unsafe fn resize_block(block: *mut u8, value: Layout, old: usize, new: usize) -> *mut u8 {
     let (old_layout, new_layout) = (array(value, old), array(value, new));
     match (old, new) {
         (0, 0) => aligned_address(value),
-        (0, _) => allocate(new_layout).as_ptr(),
+        (0, _) => new_block(value, new),
         (_, 0) => {
-            // SAFETY: `old` is not 0 here, so the caller promises that this function allocated the
+            // SAFETY: `old` is not 0 here, so the caller promises that this module allocated the
             // block with `old_layout`.
             unsafe { alloc::dealloc(block, old_layout) };
             aligned_address(value)
         }
-        // SAFETY: `old` is not 0 here, so the caller promises that this function allocated the
+        // SAFETY: `old` is not 0 here, so the caller promises that this module allocated the
         // block with `old_layout`. The new size is that of a valid layout, and is not zero, as
         // neither `new` nor the size of `value` is.
         _ => match unsafe { alloc::realloc(block, old_layout, new_layout.size()) } {

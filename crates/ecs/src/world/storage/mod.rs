@@ -5,18 +5,18 @@ mod access;
 mod cells;
 mod column;
 mod columns;
-mod copy_fields;
 mod custom;
 mod editor;
 mod fill;
+mod layout;
 mod memory;
 mod ops;
 mod page;
 mod page_columns;
 mod page_copy;
+mod room;
 
 pub use access::Mut;
-pub use copy_fields::CopyFields;
 pub use custom::{MapStorage, Storage};
 pub use ops::StorageChoice;
 
@@ -26,5 +26,5 @@ pub(crate) use column::RawColumn;
 pub(crate) use columns::{ColumnId, Columns, PAGES_AT_ONCE, TypedId};
 pub(crate) use editor::ColumnEditor;
 pub(crate) use fill::Fill;
-pub(crate) use ops::{Arrangement, ColumnOps, arrangement};
+pub(crate) use ops::{Arrangement, ColumnOps, LARGEST_SMALL, arrangement, is_small};
 pub(crate) use page::StoragePage;

@@ -17,7 +17,7 @@ use std::marker::PhantomData;
 pub enum Arrangement {
     /// No values, only the bitset.
     Tag,
-    /// 256 values a page, indexed by row.
+    /// The default: a block for each page, which `layout` arranges.
     Slots,
     /// Only the holders' values, indexed by *rank*: the number of holders in lower rows of the
     /// page.
@@ -57,6 +57,20 @@ pub const fn arrangement<T: Readable>() -> Arrangement {
         0 => Arrangement::Tag,
         _ => T::STORAGE.arrangement,
     }
+}
+
+/// The size up to which a value is cheap to move.
+pub const LARGEST_SMALL: usize = 32;
+
+/// Whether values are cheap to move. Those are worth packing side by side, and worth copying so that
+/// a loop vectorises. Larger ones fill cache lines by themselves.
+pub const fn is_small(value: Layout) -> bool {
+    value.size() <= LARGEST_SMALL && value.align() <= 16
+}
+
+/// Whether a few values of `T` get a block of their own size.
+pub const fn may_be_rare<T>() -> bool {
+    !is_small(Layout::new::<T>())
 }
 
 /// For `if const`. Unlike the arms of a `match`, a branch that it rules out is never compiled.

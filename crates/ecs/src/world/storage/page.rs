@@ -3,16 +3,24 @@
 #![allow(unsafe_code)]
 
 use super::memory;
-use crate::bits::{Mask, PAGE, WORDS};
+use super::room::{EVERY_ROW, Indices, ONE_ROW, Room};
+use super::{Arrangement, arrangement};
+use crate::bits::{Bits, Mask, PAGE, WORDS};
+use crate::world::declare::Readable;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct StoragePage {
     pub holders: Mask,
     pub(super) values: *mut u8,
-    /// Of a packed page: how many holders are in the words before each, and its capacity in values.
+    /// Of a page of default storage: the rows that have room, unless all do or `capacity` is 1.
+    pub(super) room: Option<Box<Room>>,
+    /// Of a packed page: how many holders are in the words before each.
     before: [u8; WORDS],
+    /// How many values fit, if the page has an allocation of its own, and else 0.
     pub(super) capacity: u16,
+    /// Whether the page is open, and an insert needs no more than the value and its bit written.
+    pub(super) takes_inserts: bool,
     /// Whether it was written since the last snapshot or restore.
     /// Atomic because queries kept apart by their filters share pages across threads.
     pub(super) dirty: AtomicBool,
@@ -31,9 +39,71 @@ impl StoragePage {
         StoragePage {
             holders: Mask::NONE,
             values: ptr::null_mut(),
+            room: None,
             before: [0; WORDS],
             capacity: 0,
+            takes_inserts: false,
             dirty: AtomicBool::new(true),
+        }
+    }
+
+    /// Where each row's value is, in a page of default storage.
+    #[inline(always)]
+    pub(super) fn indices(&self) -> &Indices {
+        self.indices_if(true)
+    }
+
+    /// [`indices`](Self::indices), with one test less for a type that is never rare.
+    #[inline(always)]
+    pub(super) fn indices_if(&self, may_be_rare: bool) -> &Indices {
+        match &self.room {
+            Some(room) => &room.indices,
+            None if may_be_rare && self.capacity == 1 => &ONE_ROW,
+            None => &EVERY_ROW,
+        }
+    }
+
+    /// One of the [`indices`](Self::indices).
+    #[inline(always)]
+    pub(super) fn index_of(&self, row: usize) -> usize {
+        self.index_if(row, true)
+    }
+
+    /// [`index_of`](Self::index_of), with one test less for a type that is never rare.
+    #[inline(always)]
+    pub(super) fn index_if(&self, row: usize, may_be_rare: bool) -> usize {
+        match &self.room {
+            Some(room) => room.indices[row % PAGE].into(),
+            None if may_be_rare && self.capacity == 1 => 0,
+            None => row,
+        }
+    }
+
+    /// The rows that have room in a page of default storage. They include its holders.
+    #[inline]
+    pub(super) fn rows_with_room(&self) -> Mask {
+        match &self.room {
+            Some(room) => room.rows,
+            None if self.capacity == 1 || self.values.is_null() => self.holders,
+            None => Mask::ALL,
+        }
+    }
+
+    /// Whether the values of these holders of a page of default storage are the first in its block.
+    #[inline(always)]
+    pub(super) fn lie_side_by_side(&self, rows: Mask) -> bool {
+        (rows.last()).is_none_or(|last| self.index_of(last) + 1 == rows.count())
+    }
+
+    /// Whether the values of these holders make one slice from the start of a page of `T`. With
+    /// `packed` storage they must be all its holders.
+    #[inline(always)]
+    pub(super) fn is_compact<T: Readable>(&self, rows: Mask) -> bool {
+        match const { arrangement::<T>() } {
+            Arrangement::Tag => true,
+            Arrangement::Slots => self.lie_side_by_side(rows),
+            Arrangement::Packed => self.holders == rows,
+            Arrangement::Custom => false,
         }
     }
 

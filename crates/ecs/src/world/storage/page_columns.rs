@@ -1,13 +1,18 @@
-//! Which columns have something in each page, so that a despawn visits only those.
+//! Which columns have something in each page, so that a despawn visits only those, and which pages
+//! have yet to settle.
 
-use std::sync::atomic::AtomicU64;
+use crate::bits::SetBits;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// A row of bits for each page. They are atomic because systems that edit different columns run
 /// side by side; the bits are read only when no system runs.
 pub struct PageColumns {
     words: Vec<AtomicU64>,
     words_per_page: usize,
+    /// A bit for each page that has lost an entity, or gained a value that settles, since it settled.
+    unsettled: Vec<AtomicU64>,
+    has_unsettled: AtomicBool,
 }
 
 impl Default for PageColumns {
@@ -15,6 +20,8 @@ impl Default for PageColumns {
         Self {
             words: Vec::new(),
             words_per_page: 1,
+            unsettled: Vec::new(),
+            has_unsettled: AtomicBool::new(false),
         }
     }
 }
@@ -23,6 +30,8 @@ impl PageColumns {
     pub fn fit_pages(&mut self, pages: usize) {
         let len = self.words.len().max(pages * self.words_per_page);
         self.words.resize_with(len, AtomicU64::default);
+        let len = self.unsettled.len().max(pages.div_ceil(64));
+        self.unsettled.resize_with(len, AtomicU64::default);
     }
 
     /// Makes room for one more column, of which there are then `columns`.
@@ -38,6 +47,37 @@ impl PageColumns {
     #[inline]
     pub fn of_page(&self, page: usize) -> &[AtomicU64] {
         &self.words[page * self.words_per_page..][..self.words_per_page]
+    }
+
+    #[inline(always)]
+    pub fn unsettle(&self, page: usize) {
+        let (word, bit) = (&self.unsettled[page / 64], 1 << (page % 64));
+        if word.load(Relaxed) & bit == 0 {
+            word.fetch_or(bit, Relaxed);
+            self.has_unsettled.store(true, Relaxed);
+        }
+    }
+
+    /// [`unsettle`](Self::unsettle), with no branch and no locked write.
+    #[inline(always)]
+    pub fn unsettle_alone(&mut self, page: usize) {
+        *self.unsettled[page / 64].get_mut() |= 1 << (page % 64);
+        *self.has_unsettled.get_mut() = true;
+    }
+
+    #[inline(always)]
+    pub fn has_unsettled(&self) -> bool {
+        self.has_unsettled.load(Relaxed)
+    }
+
+    /// The unsettled pages, which then no longer count as such.
+    pub fn take_unsettled(&self) -> impl Iterator<Item = usize> {
+        self.has_unsettled.store(false, Relaxed);
+        self.unsettled.iter().zip(0..).flat_map(|(bits, word)| {
+            let taken = SetBits(bits.load(Relaxed));
+            bits.store(0, Relaxed);
+            taken.map(move |bit| word * 64 + bit)
+        })
     }
 
     pub fn add(&self, page: usize, column: usize) {

@@ -1,9 +1,12 @@
 //! Copies one page of a column out to a snapshot, and back.
 #![allow(unsafe_code)]
 
+use super::layout::MOST_RARE;
+use super::ops::may_be_rare;
 use super::page_columns::PageColumns;
-use super::{Arrangement, RawColumn, arrangement};
-use crate::bits::{Bits, Mask, slot_at};
+use super::room::Room;
+use super::{RawColumn, StoragePage};
+use crate::bits::{Bits, Mask, PAGE, slot_at};
 use crate::entity::EntityTable;
 use crate::world::declare::Readable;
 use crate::world::reflect::{AnyValue, Copier};
@@ -18,14 +21,10 @@ fn copier<T: Readable>() -> Copier<T> {
     const { T::DECLARATION.1 }.expect("only saved types are copied")
 }
 
-/// Whether the values of these holders lie side by side from the page's start.
+/// Whether the page has values, and they lie side by side from its start.
 #[inline(always)]
-fn is_one_slice<T: Readable>(holders: Mask) -> bool {
-    match const { arrangement::<T>() } {
-        Arrangement::Slots => holders == Mask::ALL,
-        Arrangement::Packed => !holders.is_empty(),
-        Arrangement::Tag | Arrangement::Custom => false,
-    }
+fn is_one_slice<T: Readable>(page: &StoragePage) -> bool {
+    !page.holders.is_empty() && page.is_compact::<T>(page.holders)
 }
 
 /// The page's values, as a `Vec<T>`.
@@ -33,10 +32,10 @@ fn is_one_slice<T: Readable>(holders: Mask) -> bool {
 /// # Safety
 /// The column holds `T`, and nothing is writing it.
 pub unsafe fn copy<T: Readable>(column: &RawColumn, number: usize) -> AnyValue {
-    let (cursor, copier) = (column.read_page(number), copier::<T>());
     let holders = column.page(number).holders;
+    let (cursor, copier) = (column.read_page::<T>(number, holders), copier::<T>());
     let len = holders.count();
-    if is_one_slice::<T>(holders) {
+    if is_one_slice::<T>(column.page(number)) {
         // SAFETY: by `is_one_slice`, the page is open and holds `len` values from its start. The
         // caller promises that they are of `T`, and that nothing writes them.
         return Box::new((copier.to_vec)(unsafe {
@@ -76,8 +75,8 @@ pub unsafe fn overwrite<T: Readable>(
         (holders & !*entities.alive().mask(number)).is_empty() && holders.count() == values.len()
     );
     let (now, copier) = (column.page(number).holders, copier::<T>());
-    if now == holders && is_one_slice::<T>(holders) {
-        let start = column.write_page(number, holders).values_mut();
+    if now == holders && is_one_slice::<T>(column.page(number)) {
+        let start = column.write_page::<T>(number, holders).values_mut();
         // SAFETY: the holders are unchanged and were counted above, so by `is_one_slice` the page
         // holds `values.len()` values from its start. The caller promises that they are of `T`, and
         // the column is borrowed mutably.
@@ -86,20 +85,28 @@ pub unsafe fn overwrite<T: Readable>(
             values,
         );
     }
-    if column.is_plain() && !holders.is_empty() {
-        let start = column.opened(number, page_columns).cast::<T>();
-        // SAFETY: the caller promises that the column holds `T`. A plain column's open page has
-        // room for every row, and an old value has no drop to miss. The bits are set only once
-        // their rows are written.
-        unsafe {
-            let write = |(row, value)| start.add(row).write((copier.clone)(value));
-            match holders.is_full() {
+    let is_rare = may_be_rare::<T>() && values.len() <= MOST_RARE;
+    if column.is_plain() && !holders.is_empty() && !is_rare {
+        // The old values go first, so that none of them has to move.
+        if !now.is_empty() {
+            column.forget_rows(number, Mask::ALL, page_columns);
+        }
+        let start = column.opened(number, PAGE, page_columns).cast::<T>();
+        let is_settled = column.settles && holders == *entities.alive().mask(number);
+        if is_settled && !holders.is_full() {
+            column.set_room(number, &Room::new(holders));
+        }
+        // SAFETY: the caller promises that the column holds `T`. The page is empty and its block
+        // fits every row. A holder's index is its rank if the page is settled or full, and else its
+        // row. The bits are set only once their rows are written.
+        return unsafe {
+            let write = |(index, value)| start.add(index).write((copier.clone)(value));
+            match is_settled || holders.is_full() {
                 true => values.iter().enumerate().for_each(write),
                 false => holders.rows().zip(values).for_each(write),
             }
             column.add_holders(number, holders);
-        }
-        return column.forget_rows(number, !holders, page_columns);
+        };
     }
     let owner = |row| entities.handle(slot_at(number, row));
     for row in (now & !holders).rows() {

@@ -1,8 +1,10 @@
 //! Seeded random runs, compared with models made of plain maps and lists.
 
 mod columns;
+mod constraints;
 mod events;
 mod games;
+mod layouts;
 mod rules;
 mod schedules;
 mod snapshots;

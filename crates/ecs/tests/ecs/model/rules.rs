@@ -1,267 +1,172 @@
-//! `requires`, `excludes`, `group` and `unique` on every path, against a table of the same rules.
+//! Random schedules of rules, fused and on several threads, against the same code run as plain loops,
+//! one system after the other.
 
-use super::{queue, queue_all};
 use proptest::collection::vec;
-use proptest::prelude::{Strategy, prop_oneof};
-use proptest::sample::select;
-use quadrille_ecs::prelude::*;
-use quadrille_ecs::reflect::AnyComponent;
-use std::collections::{BTreeMap, BTreeSet};
+use proptest::prelude::any;
+use quadrille_ecs::{Systems, prelude::*};
+use std::time::Duration;
 
-/// A component under rules. Its default holds 0, and a given value never does.
-trait Ruled: Component + From<u32> {
-    fn number(&self) -> u32;
+#[component(name = "fused_a")]
+#[derive(PartialEq)]
+struct A(u32);
+#[component(name = "fused_b")]
+#[derive(PartialEq)]
+struct B(u64);
+#[component(storage = packed, name = "fused_c")]
+#[derive(PartialEq)]
+struct C(u16);
+#[component(name = "fused_large")]
+#[derive(PartialEq)]
+struct Large([u32; 12]);
+#[component(name = "fused_tag")]
+struct Tag;
+#[resource(name = "fused_total")]
+struct Total(u32);
+#[event(name = "fused_said")]
+struct Said(u32);
+
+fn mix(a: u32, b: u32) -> u32 {
+    (a ^ b.rotate_left(7))
+        .wrapping_mul(0x9e37_79b9)
+        .rotate_left(13)
 }
 
-macro_rules! ruled {
-    ($($Name:ident ($($options:tt)*))*) => {
-        $(
-            #[component($($options)*)]
-            #[derive(Default)]
-            struct $Name(u32);
-
-            impl From<u32> for $Name {
-                fn from(number: u32) -> Self { Self(number) }
+/// The same code as a rule, and as a system with a `for` loop.
+macro_rules! both_ways {
+    (|$($name:ident: $Data:ty),*; $Filter:ty; $($other:ident: $Rule:ty = $System:ty),*| $body:expr) => {{
+        #[allow(unused_mut)]
+        let rule = |$($name: $Data,)* _: ($Filter, Entity), $(mut $other: $Rule),*| $body;
+        #[allow(unused_mut)]
+        let system = |mut query: Query<($($Data,)*), $Filter>, $(mut $other: $System),*| {
+            for ($(mut $name,)*) in &mut query {
+                $body
             }
-
-            impl Ruled for $Name {
-                fn number(&self) -> u32 { self.0 }
+        };
+        [rule.into_systems(), system.into_systems()]
+    }};
+    // With no `Entity` and no filter, a settled page runs as one slice.
+    (|$($name:ident: $Data:ty),*| $body:expr) => {{
+        let system = |mut query: Query<($($Data,)*)>| {
+            for ($($name,)*) in &mut query {
+                $body
             }
-        )*
+        };
+        [(|$($name: $Data),*| $body).into_systems(), system.into_systems()]
+    }};
+}
 
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        enum Part { $($Name),* }
+fn twice<M>(system: impl IntoSystems<M> + Copy) -> [Systems; 2] {
+    [system.into_systems(), system.into_systems()]
+}
 
-        const PARTS: &[Part] = &[$(Part::$Name),*];
+const KINDS: u8 = 16;
 
-        impl Part {
-            fn paths(self) -> Paths {
-                match self { $(Part::$Name => Paths::of::<$Name>()),* }
+fn step(kind: u8) -> [Systems; 2] {
+    match kind {
+        0 => both_ways!(|a: &mut A| a.0 = mix(a.0, 1)),
+        1 => both_ways!(|a: &mut A, b: &B| a.0 = mix(a.0, b.0 as u32)),
+        2 => both_ways!(|b: &mut B, a: &A| b.0 += u64::from(a.0 >> 8)),
+        3 => both_ways!(|c: &mut C, a: &mut A| (c.0, a.0) = (a.0 as u16, mix(a.0, c.0.into()))),
+        4 => both_ways!(|a: &mut A, b: Option<&mut B>| match b {
+            Some(b) => b.0 ^= u64::from(a.0),
+            None => a.0 = mix(a.0, 4),
+        }),
+        5 => both_ways!(|large: &mut Large, a: &A| large.0[a.0 as usize % 12] ^= a.0),
+        6 => {
+            both_ways!(|a: &mut A; With<Tag>; total: Res<Total> = Res<Total>| a.0 = mix(a.0, total.0))
+        }
+        7 => both_ways!(|b: &mut B; Without<Tag>;| b.0 = b.0.rotate_left(3) >> 1),
+        8 => both_ways!(|a: &A; Without<C>; said: EventWriter<Said> = EventWriter<Said>| {
+            if a.0 % 5 == 0 {
+                said.send(Said(a.0));
             }
-        }
-    };
-}
-
-ruled! {
-    Mass()
-    Legs(requires(Mass), storage = packed)
-    Runner(requires(Legs), group = "gait")
-    Crawler(group = "gait", storage = map)
-    Ghost(excludes(Mass))
-    Haunter(requires(Ghost))
-    Crown(unique)
-    King(unique, requires(Crown, Legs))
-}
-
-impl Part {
-    /// Itself and all that it requires, directly or not.
-    fn needs(self) -> &'static [Part] {
-        use Part::*;
-        match self {
-            Mass => &[Mass],
-            Legs => &[Legs, Mass],
-            Runner => &[Runner, Legs, Mass],
-            Crawler => &[Crawler],
-            Ghost => &[Ghost],
-            Haunter => &[Haunter, Ghost],
-            Crown => &[Crown],
-            King => &[King, Crown, Legs, Mass],
-        }
-    }
-
-    fn rules_out(self, other: Part) -> bool {
-        let apart = [[Part::Runner, Part::Crawler], [Part::Ghost, Part::Mass]];
-        let (own, others) = (self.needs(), other.needs());
-        (apart.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]))
-            .any(|[a, b]| own.contains(&a) && others.contains(&b))
-    }
-
-    fn is_unique(self) -> bool {
-        matches!(self, Part::Crown | Part::King)
-    }
-}
-
-/// The typed calls for one part.
-struct Paths {
-    any: fn(u32) -> AnyComponent,
-    get: fn(&World, Entity) -> Option<u32>,
-    spawn: [fn(&mut World, u32) -> Entity; 3],
-    insert: [fn(&mut World, Entity, u32) -> Result; 4],
-    remove: [fn(&mut World, Entity); 4],
-}
-
-impl Paths {
-    fn of<T: Ruled>() -> Paths {
-        Paths {
-            any: |number| AnyComponent::new(T::from(number)),
-            get: |world, entity| world.get(entity).map(T::number),
-            spawn: [
-                |world, number| world.spawn(T::from(number)),
-                |world, number| world.spawn_batch([T::from(number)]).next().unwrap(),
-                |world, number| {
-                    queue_all(world, vec![number], |commands, number| {
-                        commands.spawn(T::from(number))
-                    })[0]
-                },
-            ],
-            insert: [
-                |world, entity, number| world.insert(entity, T::from(number)),
-                |world, entity, number| {
-                    world.insert_any(entity, AnyComponent::new(T::from(number)))
-                },
-                |world, entity, number| {
-                    world.run(move |mut column: Column<T>| column.insert(entity, T::from(number)))
-                },
-                |world, entity, number| {
-                    world
-                        .run(move |mut commands: Commands| commands.insert(entity, T::from(number)))
-                },
-            ],
-            remove: [
-                |world, entity| _ = world.remove::<T>(entity),
-                |world, entity| _ = world.try_remove::<T>(entity),
-                |world, entity| world.column::<T>().retain(|holder, _| holder != entity),
-                |world, entity| {
-                    queue(world, vec![entity], |commands, entity| {
-                        commands.remove::<T>(entity)
-                    })
-                },
-            ],
-        }
-    }
-}
-
-#[derive(Default)]
-struct Model(BTreeMap<Entity, BTreeMap<Part, u32>>);
-
-impl Model {
-    /// Each part pushes out what it cannot be with, and then those that remain get their defaults.
-    fn insert(&mut self, entity: Entity, parts: &[Part], number: u32) {
-        for &part in parts {
-            self.0
-                .entry(entity)
-                .or_default()
-                .retain(|held, _| !part.rules_out(*held));
-            self.give(entity, part, number);
-        }
-        let held = self.0.entry(entity).or_default().keys();
-        for &part in BTreeSet::from_iter(held.flat_map(|part| part.needs())) {
-            if !self.0[&entity].contains_key(&part) {
-                self.give(entity, part, 0);
+        }),
+        9 => both_ways!(|a: &mut A, b: &mut B; Changed<B>;| (a.0, b.0) = (mix(a.0, 9), b.0 ^ 9)),
+        10 => both_ways!(|entity: Entity, a: &A; With<B>; commands: &mut CommandQueue = Commands| {
+            match a.0 % 32 {
+                0 | 1 => commands.despawn(entity),
+                2 => CommandQueue::spawn(&mut commands, (A(mix(a.0, 10)), B(10))),
+                3 => commands.insert(entity, Tag),
+                4 => commands.remove::<B>(entity),
+                _ => {}
             }
-        }
-    }
-
-    fn give(&mut self, entity: Entity, part: Part, number: u32) {
-        for (&holder, held) in &mut self.0 {
-            if holder == entity {
-                held.insert(part, number);
-            } else if part.is_unique() {
-                held.retain(|held, _| !held.needs().contains(&part));
+        }),
+        11 => both_ways!(|b: &mut B, a: &A; Or<(Changed<A>, With<C>)>;| b.0 += u64::from(a.0 % 7)),
+        // Systems that are no rules, and depend on the order of all that came before.
+        12 => twice(|all: Query<&A>, mut total: ResMut<Total>| {
+            total.0 = all.iter().fold(total.0, |total, a| mix(total, a.0));
+        }),
+        13 => twice(|said: EventReader<Said>, mut total: ResMut<Total>| {
+            total.0 = said.iter().fold(total.0, |total, said| mix(total, said.0));
+        }),
+        14 => twice(|all: Query<(Entity, &A)>, mut column: Column<B>| {
+            for (entity, a) in all.iter().filter(|(_, a)| a.0 % 3 == 0) {
+                column.insert(entity, B(a.0.into())).unwrap();
             }
-        }
-    }
-
-    fn remove(&mut self, entity: Entity, part: Part) {
-        let held = self.0.get_mut(&entity).unwrap();
-        if !held.keys().any(|other| other.needs()[1..].contains(&part)) {
-            held.remove(&part);
-        }
+        }),
+        _ => step(0).map(|system| {
+            system.run_if(|all: Query<&A>| all.iter().fold(0, |sum, a| sum ^ a.0) % 2 == 0)
+        }),
     }
 }
 
-#[derive(Clone, Debug)]
-enum Operation {
-    Spawn(Part),
-    SpawnAny(Vec<Part>),
-    Insert(Part),
-    InsertBundle,
-    Remove(Part),
-    Despawn,
+/// Several pages of each of three kinds, with holes in some and a tag on some.
+fn populated(seed: u32, threads: usize) -> World {
+    let mut world = World::new();
+    world.set_threads(threads);
+    world.insert_resource(Total(seed));
+    world.spawn_batch((0..900).map(|n| (A(mix(n, seed)), B(n.into()))));
+    world.spawn_batch((0..600).map(|n| (A(n), B(0), C(n as u16))));
+    world.spawn_batch((0..300).map(|n| (A(n), Large([n; 12]))));
+    for (entity, n) in Vec::from_iter(world.entities()).into_iter().zip(0..) {
+        let (page, row) = (mix(n / 256, seed) >> 8, mix(n, seed) >> 8);
+        if row % 8 < page % 7 {
+            world.despawn(entity).unwrap();
+        } else if row / 8 % 4 < page / 7 % 5 {
+            world.insert(entity, Tag).unwrap();
+        }
+    }
+    world
 }
 
-fn insert_bundle(world: &mut World, entity: Entity, which: usize, n: u32) -> &'static [Part] {
-    let (inserted, parts): (_, &[Part]) = match which % 4 {
-        0 => (
-            world.insert(entity, (Runner(n), Ghost(n))),
-            &[Part::Runner, Part::Ghost],
-        ),
-        1 => (
-            world.insert(entity, (Haunter(n), King(n))),
-            &[Part::Haunter, Part::King],
-        ),
-        2 => (
-            world.insert(entity, (Legs(n), Mass(n))),
-            &[Part::Legs, Part::Mass],
-        ),
-        _ => (
-            world.insert(entity, (Legs(n), Haunter(n))),
-            &[Part::Legs, Part::Haunter],
-        ),
-    };
-    inserted.unwrap();
-    parts
+fn contents(world: &mut World) -> impl PartialEq + use<> {
+    let all = world.query::<(
+        Entity,
+        &A,
+        Option<&B>,
+        Option<&C>,
+        Option<&Large>,
+        Option<&Tag>,
+    )>();
+    let all = Vec::from_iter(all.iter().map(|(entity, a, b, c, large, tag)| {
+        (
+            entity,
+            a.clone(),
+            b.cloned(),
+            c.cloned(),
+            large.cloned(),
+            tag.is_some(),
+        )
+    }));
+    (all, world.resource::<Total>().unwrap().0)
 }
 
 #[test]
-fn rules_hold_on_every_path() {
-    let operation = prop_oneof![
-        1 => select(PARTS).prop_map(Operation::Spawn),
-        1 => vec(select(PARTS), 0..4).prop_map(Operation::SpawnAny),
-        6 => select(PARTS).prop_map(Operation::Insert),
-        2 => proptest::strategy::Just(Operation::InsertBundle),
-        4 => select(PARTS).prop_map(Operation::Remove),
-        2 => proptest::strategy::Just(Operation::Despawn),
-    ];
-    super::for_random(
-        50,
-        vec((operation, 0..12_usize, 0..60_usize), 0..60),
-        |steps| {
-            let (mut world, mut model) = (World::new(), Model::default());
-            for ((operation, path, choice), number) in steps.into_iter().zip(1..) {
-                let chosen = model.0.keys().copied().cycle().nth(choice);
-                match (operation, chosen) {
-                    (Operation::Spawn(part), _) => {
-                        let entity = part.paths().spawn[path % 3](&mut world, number);
-                        model.insert(entity, &[part], number);
-                    }
-                    (Operation::SpawnAny(parts), _) => {
-                        let values = parts.iter().map(|part| (part.paths().any)(number));
-                        model.insert(
-                            crate::reflection::spawn_any(&mut world, values.collect()),
-                            &parts,
-                            number,
-                        );
-                    }
-                    (_, None) => {}
-                    (Operation::Insert(part), Some(entity)) => {
-                        part.paths().insert[path % 4](&mut world, entity, number).unwrap();
-                        model.insert(entity, &[part], number);
-                    }
-                    (Operation::InsertBundle, Some(entity)) => {
-                        model.insert(
-                            entity,
-                            insert_bundle(&mut world, entity, path, number),
-                            number,
-                        );
-                    }
-                    (Operation::Remove(part), Some(entity)) => {
-                        part.paths().remove[path % 4](&mut world, entity);
-                        model.remove(entity, part);
-                    }
-                    (Operation::Despawn, Some(entity)) => {
-                        world.despawn(entity).unwrap();
-                        model.0.remove(&entity);
-                    }
-                }
-                for (&entity, expected) in &model.0 {
-                    let value = |&part: &Part| Some((part, (part.paths().get)(&world, entity)?));
-                    assert_eq!(
-                        BTreeMap::from_iter(PARTS.iter().filter_map(value)),
-                        *expected
-                    );
-                }
-            }
-        },
-    );
+fn fused_and_spread_rules_equal_plain_loops_run_one_by_one() {
+    let inputs = (vec(0..KINDS, 2..14), any::<u32>(), 1..=4_usize);
+    super::for_random(60, inputs, |(kinds, seed, threads)| {
+        let (mut rules, mut loops) = (Schedule::new(), Schedule::new());
+        // The last reads the events that are left.
+        for kind in kinds.into_iter().chain([13]) {
+            let [rule, system] = step(kind);
+            rules.add(rule.cost(Duration::from_millis(1))).unwrap();
+            loops.add(system).unwrap();
+        }
+        let (mut world, mut model) = (populated(seed, threads), populated(seed, 1));
+        for run in 0..3 {
+            rules.run(&mut world).unwrap();
+            (loops.run_stepwise(&mut model, &mut |_| {}, |_, _| {})).unwrap();
+            assert!(contents(&mut world) == contents(&mut model), "run {run}");
+        }
+    });
 }

@@ -1,0 +1,72 @@
+//! Which rows of a page have room for a value, when not all of them do, and where each one's is.
+
+use crate::bits::{Mask, PAGE};
+
+/// For each row of a page, the index of its value in the page's block.
+pub type Indices = [u8; PAGE];
+
+/// The rows that have room. Their values lie side by side, lowest row first.
+#[derive(Clone)]
+pub struct Room {
+    pub rows: Mask,
+    /// For each row, how many lower rows have room. A table, as counting bits is slow on a CPU
+    /// with no instruction for it, and a loop can read one whatever the page's layout.
+    pub indices: Indices,
+}
+
+/// For each byte, how many of its bits are lower than each bit: a byte each, from the lowest.
+const LOWER_BITS: &[u64; 256] = &{
+    let mut table = [0; 256];
+    let mut byte = 1_usize;
+    while byte < 256 {
+        let above_lowest = EACH_BYTE << 8 << (8 * byte.trailing_zeros());
+        table[byte] = table[byte & (byte - 1)] + above_lowest;
+        byte += 1;
+    }
+    table
+};
+
+const EACH_BYTE: u64 = u64::MAX / 0xff;
+
+/// The indices of a page that has room for every row.
+pub static EVERY_ROW: Indices = {
+    let mut indices = [0; PAGE];
+    let mut row = 0;
+    while row < PAGE {
+        indices[row] = row as u8;
+        row += 1;
+    }
+    indices
+};
+
+/// The indices of a page that has room for one row, whichever that is.
+pub static ONE_ROW: Indices = [0; PAGE];
+
+impl Room {
+    #[inline]
+    pub fn new(rows: Mask) -> Self {
+        let (mut indices, mut lower) = ([0; PAGE], 0_u64);
+        let bytes = rows.0.map(u64::to_le_bytes);
+        for (eight, &byte) in (indices.as_chunks_mut().0.iter_mut()).zip(bytes.as_flattened()) {
+            let within = LOWER_BITS[usize::from(byte)];
+            // An index is at most 255, so no byte carries into the next.
+            *eight = (within + lower * EACH_BYTE).to_le_bytes();
+            lower += (within >> 56) + u64::from(byte >> 7);
+        }
+        Self { rows, indices }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn index_is_the_number_of_lower_rows_with_room() {
+        let mixed = Mask([0x8000_0000_0000_00f1, 1, 0, 0xf0f0_3c81_7e55_aa02]);
+        for rows in [mixed, !mixed, Mask::NONE, !Mask::NONE] {
+            let room = Room::new(rows);
+            assert!((0..PAGE).all(|row| usize::from(room.indices[row]) == rows.rank(row)));
+        }
+    }
+}

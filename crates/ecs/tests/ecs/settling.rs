@@ -1,0 +1,145 @@
+//! Default storage is dense after despawns and small for rare values, and a game cannot tell.
+
+use quadrille_ecs::prelude::*;
+use std::ptr;
+
+#[component(name = "settling_total")]
+struct Total(u64);
+#[component(name = "settling_step")]
+struct Step(u16);
+#[component(name = "settling_map")]
+struct Map([u64; 32]);
+
+/// For each visit, how deep the stack was. That tells a query's loops apart.
+#[resource(transient)]
+#[derive(Default)]
+struct Depths(Vec<usize>);
+
+#[inline(never)]
+fn stack_address() -> usize {
+    let local = 0_u8;
+    ptr::from_ref(std::hint::black_box(&local)).addr()
+}
+
+fn visit(mut query: Query<(&mut Total, &Step)>, mut depths: ResMut<Depths>) {
+    let top = stack_address();
+    depths.0.clear();
+    query.for_each(|(total, step)| {
+        total.0 += u64::from(step.0);
+        depths.0.push(top.abs_diff(stack_address()));
+    });
+}
+
+/// Runs the systems, and returns what `visit` saw.
+fn depths<M>(world: &mut World, systems: impl IntoSystems<M>) -> Vec<usize> {
+    world.set_threads(1);
+    world.insert_resource(Depths::default());
+    world.run(systems).unwrap();
+    world.resource::<Depths>().unwrap().0.clone()
+}
+
+/// Four pages, with a third of their entities despawned.
+fn holey_world() -> (World, Vec<Entity>) {
+    let mut world = World::new();
+    let mut all = Vec::from_iter(world.spawn_batch((0..1024).map(|n| (Total(0), Step(n)))));
+    all.retain(|&entity| entity.slot() % 3 != 1 || world.despawn(entity).is_err());
+    (world, all)
+}
+
+#[test]
+fn survivors_lie_side_by_side_and_run_in_the_loop_of_a_full_page() {
+    let mut full = World::new();
+    full.spawn_batch((0..256).map(|n| (Total(0), Step(n))));
+    let slice_loop = depths(&mut full, visit)[0];
+
+    let (mut world, all) = holey_world();
+    assert_eq!(depths(&mut world, visit), vec![slice_loop; all.len()]);
+    let address = |entity| ptr::from_ref(world.get::<Total>(entity).unwrap());
+    for pair in all
+        .windows(2)
+        .filter(|pair| pair[0].slot() / 256 == pair[1].slot() / 256)
+    {
+        assert_eq!(address(pair[0]).wrapping_add(1), address(pair[1]));
+    }
+    world.remove::<Step>(all[0]).unwrap();
+    assert_ne!(depths(&mut world, visit)[0], slice_loop);
+}
+
+/// Each loop has its own compiled copy of a closure, and those may differ in the sign of a zero.
+#[test]
+fn which_loop_visits_an_entity_depends_on_no_history_and_no_watcher() {
+    // The same holders, reached with the pages packed at different moments, or never.
+    let reach = |settles_after: Option<usize>| {
+        let (mut world, all) = holey_world();
+        let steps: [&dyn Fn(&mut World); 4] = [
+            &|_| {},
+            &|world| _ = world.spawn_batch((0..5).map(|n| (Total(0), Step(n)))),
+            &|world| _ = [all[3], all[200]].map(|entity| world.remove::<Step>(entity)),
+            &|world| world.despawn_batch(&[all[200], all[400]]).unwrap(),
+        ];
+        for (place, step) in steps.iter().enumerate() {
+            step(&mut world);
+            if settles_after == Some(place) {
+                depths(&mut world, visit);
+            }
+        }
+        world
+    };
+    let fresh = depths(&mut reach(None), visit);
+    assert!(
+        Set::from_iter(&fresh).len() > 1,
+        "the pages should differ in their loops"
+    );
+    for place in 0..4 {
+        let mut world = reach(Some(place));
+        assert_eq!(depths(&mut world, visit), fresh);
+        let mut loaded = World::new();
+        loaded.load(&world.save().unwrap()).unwrap();
+        assert_eq!(depths(&mut loaded, visit), fresh);
+        let watch = |_: Query<Entity, Changed<Total>>| {};
+        assert_eq!(depths(&mut world, (watch, visit)), fresh);
+    }
+}
+
+#[test]
+fn values_that_a_system_inserts_have_settled_for_the_next() {
+    fn refill(lacking: Query<Entity, With<Total>>, mut steps: Column<Step>) {
+        lacking
+            .iter()
+            .for_each(|entity| steps.insert(entity, Step(1)).unwrap());
+    }
+    let (mut world, all) = holey_world();
+    all.iter()
+        .for_each(|&entity| _ = world.remove::<Step>(entity));
+    assert_eq!(
+        depths(&mut world, (refill, visit)),
+        depths(&mut holey_world().0, visit)
+    );
+}
+
+#[test]
+fn slices_that_a_program_sees_end_at_holes_as_before() {
+    let (mut world, _) = holey_world();
+    let longest =
+        |mut query: Query<&mut Total>| query.for_each_slice(|run| assert!(run.len() <= 2));
+    world.run(longest).unwrap();
+}
+
+#[test]
+fn rare_large_values_take_little_more_than_their_size_also_after_a_load() {
+    let mut world = World::new();
+    let all = Vec::from_iter(world.spawn_batch((0..25_600).map(Step)));
+    for &entity in all.iter().step_by(100) {
+        world.insert(entity, Map([7; 32])).unwrap();
+    }
+    let mut loaded = World::new();
+    loaded.load(&world.save().unwrap()).unwrap();
+    for world in [world, loaded] {
+        let mut usage = world.column_usage().into_iter();
+        let bytes = usage
+            .find(|it| it.ty.name() == "settling_map")
+            .unwrap()
+            .bytes;
+        assert!(bytes < 2 * 256 * size_of::<Map>(), "{bytes}");
+    }
+}
