@@ -10,6 +10,9 @@ pub const PAGE: usize = 256;
 /// 64-bit words in a page's mask.
 pub const WORDS: usize = PAGE / 64;
 
+/// Up to this many rows of a page are best visited bit by bit.
+pub const FEW: usize = 48;
+
 /// A slot's page, and its row in that page.
 #[inline(always)]
 pub fn locate(slot: u32) -> (usize, usize) {
@@ -92,13 +95,26 @@ impl RowSelection for Mask {
 
     #[inline(always)]
     fn each_word(self, mut visit: impl FnMut(usize, u64)) {
-        (0..WORDS).for_each(|word| visit(word, self.0[word]));
+        let Mask([a, b, c, d]) = self;
+        visit(0, a);
+        visit(1, b);
+        visit(2, c);
+        visit(3, d);
     }
 }
 
 /// A set of the rows of one page.
-#[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, Debug, Eq)]
 pub struct Mask(pub [u64; WORDS]);
+
+// Comparing the arrays would take both out of registers.
+impl PartialEq for Mask {
+    #[inline(always)]
+    fn eq(&self, Mask(other): &Mask) -> bool {
+        let Mask([a, b, c, d]) = *self;
+        (a ^ other[0]) | (b ^ other[1]) | (c ^ other[2]) | (d ^ other[3]) == 0
+    }
+}
 
 impl Mask {
     pub const NONE: Mask = Mask([0; WORDS]);
@@ -171,6 +187,14 @@ impl Mask {
             waiting: self,
             base: 0,
         }
+    }
+
+    /// The rows, highest first.
+    #[inline(always)]
+    pub fn rows_from_last(self) -> impl Iterator<Item = usize> {
+        let Mask([a, b, c, d]) = self;
+        let mirrored = Mask([d, c, b, a].map(u64::reverse_bits));
+        mirrored.rows().map(|row| PAGE - 1 - row)
     }
 
     /// How many of the rows are lower than `row`.
@@ -318,6 +342,12 @@ impl SlotSet {
     #[inline(always)]
     pub fn pages(&self) -> &IndexSet {
         &self.pages
+    }
+
+    /// The mask of each page, up to the last that ever had a member.
+    #[inline(always)]
+    pub fn masks(&self) -> &[Mask] {
+        &self.masks
     }
 
     #[inline(always)]

@@ -201,8 +201,21 @@ pub mod __private {
     pub use crate::world::reflect::registry::Registration;
     pub use crate::world::reflect::types::Description;
     pub use crate::world::rules::{ComponentRules, Requirement, exclusion};
-    pub use crate::world::storage::{MapStorage, StorageChoice};
+    pub use crate::world::storage::{CopyFields, MapStorage, StorageChoice};
     pub use {inventory, serde};
+
+    /// `<Probe<T>>::IS_COPY` finds the inherent constant if `T` is `Copy`, and else the trait's.
+    pub struct Probe<T: ?Sized>(std::marker::PhantomData<T>);
+
+    impl<T: Copy> Probe<T> {
+        pub const IS_COPY: bool = true;
+    }
+
+    pub trait NotCopy {
+        const IS_COPY: bool = false;
+    }
+
+    impl<T: ?Sized> NotCopy for Probe<T> {}
 
     pub const fn can_be_saved<T: crate::Data>() {}
 }

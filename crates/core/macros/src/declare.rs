@@ -77,7 +77,11 @@ fn implement(
 
     let (declared, constants, registration) = match role {
         Role::Data => return Ok(TokenStream::new()),
-        Role::Component => (quote!(Readable), component(options, ecs), quote!(component)),
+        Role::Component => (
+            quote!(Readable),
+            component(options, item, ecs),
+            quote!(component),
+        ),
         Role::Resource => (quote!(Resource), resource(options), quote!(resource)),
         Role::Event => (quote!(Event), event(options, ecs), quote!(event)),
         Role::Relation => (quote!(Relation), relation(options), quote!(relation)),
@@ -116,7 +120,7 @@ fn implement(
     })
 }
 
-fn component(options: &Options, ecs: &TokenStream) -> TokenStream {
+fn component(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenStream {
     let private = quote!(#ecs::__private);
     let storage = match &options.storage {
         None => quote!(SLOTS),
@@ -132,7 +136,13 @@ fn component(options: &Options, ecs: &TokenStream) -> TokenStream {
         ..
     } = options;
     let group = options.group.iter();
+    let only_copy = derives::has_only_copy_fields(item, &private);
     quote! {
+        const COPY_FIELDS: #private::CopyFields<Self> = {
+            let __only = #only_copy;
+            // SAFETY: `__only` is true only if `Probe` found the type of every field to be `Copy`.
+            unsafe { #private::CopyFields::new(__only) }
+        };
         const STORAGE: #private::StorageChoice<Self> = #private::StorageChoice::#storage;
         const RULES: #private::ComponentRules = #private::ComponentRules {
             requires: &[#(#private::Requirement::of::<#requires>()),*],

@@ -93,6 +93,23 @@ pub fn cfg_attributes<'a>(all: impl IntoIterator<Item = &'a Attribute>) -> Token
     quote!(#(#cfg_attributes)*)
 }
 
+/// A constant expression for whether every field is `Copy`.
+pub fn has_only_copy_fields(item: &DeriveInput, private: &TokenStream) -> TokenStream {
+    let probes = fields(item)
+        .into_iter()
+        .map(|(Field { ty, .. }, attributes)| {
+            let cfg_attributes = cfg_attributes(attributes);
+            quote!(#cfg_attributes let __all_copy = __all_copy && <#private::Probe<#ty>>::IS_COPY;)
+        });
+    quote! {{
+        #[allow(unused_imports)]
+        use #private::NotCopy as _;
+        let __all_copy = true;
+        #(#probes)*
+        __all_copy
+    }}
+}
+
 /// Advice on the common field types for which the compiler's own error shows no way out.
 fn unloadable(ty: &Type) -> Option<&'static str> {
     match ty {

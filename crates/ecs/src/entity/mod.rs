@@ -5,7 +5,7 @@ mod table;
 
 pub(crate) use order::PageOrder;
 pub use order::SpawnNumbers;
-pub(crate) use table::{EntityTable, RETIRED};
+pub(crate) use table::{EntityTable, Living, RETIRED};
 
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};

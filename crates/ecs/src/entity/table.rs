@@ -24,7 +24,35 @@ pub struct EntityTable {
     next_spawn: u64,
 }
 
+/// All that it takes to check a handle. In a loop that writes, the compiler can keep this in registers,
+/// where it would have to read the table's own fields again each time.
+#[derive(Clone, Copy)]
+pub struct Living<'t> {
+    generations: &'t [u32],
+    alive: &'t [Mask],
+}
+
+impl Living<'_> {
+    /// Whether the slot's owner, if it has one, is this entity.
+    #[inline(always)]
+    pub fn is_current(self, entity: Entity) -> bool {
+        self.generations.get(entity.slot as usize) == Some(&entity.generation.get())
+    }
+
+    #[inline(always)]
+    pub fn contains(self, entity: Entity) -> bool {
+        let (page, row) = locate(entity.slot);
+        self.is_current(entity) && self.alive.get(page).is_some_and(|alive| alive.has(row))
+    }
+}
+
 impl EntityTable {
+    #[inline(always)]
+    pub fn living(&self) -> Living<'_> {
+        let (generations, alive) = (&self.generations, self.alive.masks());
+        Living { generations, alive }
+    }
+
     #[inline(always)]
     pub fn alive(&self) -> &SlotSet {
         &self.alive
@@ -43,12 +71,12 @@ impl EntityTable {
     /// Whether the slot's owner, if it has one, is this entity.
     #[inline(always)]
     pub fn is_current(&self, entity: Entity) -> bool {
-        self.generations.get(entity.slot as usize) == Some(&entity.generation.get())
+        self.living().is_current(entity)
     }
 
     #[inline(always)]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.is_current(entity) && self.alive.has(entity.slot)
+        self.living().contains(entity)
     }
 
     /// The handle of the slot's owner, or of its next one.

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
 use crate::world::World;
 use crate::world::reflect::ComponentType;
+use crate::world::storage::StoragePage;
 use std::num::NonZeroU32;
 
 /// The first argument of a [`Query`](super::Query): `&T`, `&mut T`, [`Mut<T>`](crate::Mut),
@@ -47,6 +48,9 @@ pub trait Fetch: Stateless + Sized {
     type Lender<'a>;
     /// Whether a settled page with holes can be one slice of it.
     const SETTLES: bool = false;
+    /// Whether it is only references to tags and to values that settle, so that nothing in it needs
+    /// to know a value's row.
+    const IS_FLAT: bool = false;
     /// Whether any column is packed.
     const PACKED: bool = false;
 
@@ -77,6 +81,18 @@ pub trait Fetch: Stateless + Sized {
         false
     }
 
+    /// Visits the page of each column that has values, if the data [is flat](Self::IS_FLAT).
+    #[inline(always)]
+    unsafe fn each_page<'a>(_cursor: &Self::Cursor, _visit: &mut impl FnMut(&'a StoragePage)) {}
+
+    /// A faster cursor for a run of matches that starts at `row`. The run is consecutive rows. With
+    /// [flat](Self::IS_FLAT) data it may be any values that lie side by side, and the rows that are
+    /// given to the new cursor then just count those.
+    #[inline(always)]
+    unsafe fn run_from(cursor: &Self::Cursor, _row: usize) -> Self::Cursor {
+        *cursor
+    }
+
     unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self>
     where
         Self: QueryData;
@@ -99,13 +115,14 @@ pub trait Fetch: Stateless + Sized {
         Self: QueryData;
 
     /// `len` matches from `row` on. They must be consecutive with none of the
-    /// [`breaks`](Self::breaks) between them, or be [compact](Self::is_compact).
+    /// [`breaks`](Self::breaks) between them, or be [compact](Self::is_compact). Compact rows of
+    /// [flat](Self::IS_FLAT) data may be asked for from row 0.
     unsafe fn slices<'a>(cursor: &Self::Cursor, row: usize, len: usize) -> Slices<'a, Self>
     where
         Self: QueryData;
 
-    /// Splits the first item off slices that are not empty.
-    unsafe fn next<'a>(slices: &mut Slices<'a, Self>) -> Item<'a, Self>
+    /// One item of the slices. `index` is less than their length, and is asked for once.
+    unsafe fn nth<'a>(slices: &mut Slices<'a, Self>, index: usize) -> Item<'a, Self>
     where
         Self: QueryData;
 
@@ -239,7 +256,7 @@ impl Fetch for Entity {
     unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self> {
         // SAFETY: the caller promises that the row matches, so it is a valid run of one, and that
         // run is not empty.
-        unsafe { Self::next(&mut Self::slices(cursor, row, 1)) }
+        unsafe { Self::nth(&mut Self::slices(cursor, row, 1), 0) }
     }
 
     #[inline(always)]
@@ -257,13 +274,12 @@ impl Fetch for Entity {
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(run: &mut Slices<'a, Self>) -> Item<'a, Self> {
-        // SAFETY: the caller promises that the run is not empty.
-        let (&generation, rest) = unsafe { run.generations.split_first().unwrap_unchecked() };
-        // SAFETY: only a retired slot has generation 0, and this one is alive.
-        let generation = unsafe { NonZeroU32::new_unchecked(generation) };
-        let slot = run.first;
-        (run.first, run.generations) = (slot + 1, rest);
+    unsafe fn nth<'a>(run: &mut Slices<'a, Self>, index: usize) -> Item<'a, Self> {
+        // SAFETY: the caller promises that the index is in the run. Only a retired slot has
+        // generation 0, and this one is alive.
+        let generation =
+            unsafe { NonZeroU32::new_unchecked(*run.generations.get_unchecked(index)) };
+        let slot = run.first + index as u32;
         Entity { slot, generation }
     }
 }
@@ -286,6 +302,7 @@ macro_rules! tuple_data {
             type Location = ($($D::Location,)*);
             type Lender<'a> = ($($D::Lender<'a>,)*);
             const SETTLES: bool = true $(&& $D::SETTLES)*;
+            const IS_FLAT: bool = true $(&& $D::IS_FLAT)*;
             const PACKED: bool = false $(|| $D::PACKED)*;
 
             #[inline(always)]
@@ -345,6 +362,19 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
+            unsafe fn each_page<'a>(cursor: &Self::Cursor, visit: &mut impl FnMut(&'a StoragePage)) {
+                // SAFETY: the caller keeps every member's column borrowed for `'a`.
+                unsafe { $($D::each_page(&cursor.$n, visit);)* }
+            }
+
+            #[inline(always)]
+            unsafe fn run_from(cursor: &Self::Cursor, row: usize) -> Self::Cursor {
+                // SAFETY: a run of the tuple is a run of each member, whose column the caller keeps
+                // borrowed.
+                unsafe { ($($D::run_from(&cursor.$n, row),)*) }
+            }
+
+            #[inline(always)]
             unsafe fn item<'a>(cursor: &Self::Cursor, row: usize) -> Item<'a, Self> {
                 // SAFETY: the row matches each member, and the caller has claimed it and does not
                 // fetch it mutably twice. The members' claims do not conflict, so their items do
@@ -361,10 +391,10 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn next<'a>(slices: &mut Slices<'a, Self>) -> Item<'a, Self> {
-                // SAFETY: the members' slices are equally long, and the caller promises that they
-                // are not empty.
-                unsafe { ($($D::next(&mut slices.$n),)*) }
+            unsafe fn nth<'a>(slices: &mut Slices<'a, Self>, index: usize) -> Item<'a, Self> {
+                // SAFETY: the members' slices are equally long, and the caller promises that the
+                // index is in them and comes once.
+                unsafe { ($($D::nth(&mut slices.$n, index),)*) }
             }
 
             #[inline(always)]

@@ -1,14 +1,14 @@
 //! Query filters: `With`, `Without`, `Changed` and `Or`, which narrow a query and fetch nothing.
 #![allow(unsafe_code)]
 
-use super::matcher::{Borrowed, Matcher, Stateless, delegate_to_members};
+use super::matcher::{Borrowed, BorrowedColumn, Matcher, Stateless, delegate_to_members};
 use crate::bits::{Bits, Mask, PAGE, SlotSet, locate};
 use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
 use crate::world::World;
 use crate::world::declare::Readable;
 use crate::world::reflect::ComponentType;
-use crate::world::storage::{Arrangement, ColumnId, RawColumn, arrangement};
+use crate::world::storage::{Arrangement, ColumnId, arrangement};
 use std::marker::PhantomData;
 
 /// The second argument of a [`Query`](super::Query): [`With`], [`Without`], [`Changed`], [`Or`], or
@@ -47,7 +47,7 @@ macro_rules! matches_holders {
     ([$($bounds:tt)*] $Type:ty, $claim:ident) => {
         impl<$($bounds)*> Matcher for $Type {
             type State = ColumnId;
-            type Source = Borrowed<RawColumn>;
+            type Source = BorrowedColumn;
             const BOUNDED: bool = true;
 
             fn declare(claims: &mut QueryClaims) {
@@ -60,20 +60,20 @@ macro_rules! matches_holders {
 
             #[inline(always)]
             fn source(&id: &ColumnId, world: &World) -> Self::Source {
-                Borrowed::new(world.columns.column(id))
+                BorrowedColumn::new(world.columns.column(id))
             }
 
             #[inline(always)]
             unsafe fn revision(column: Self::Source) -> Option<u64> {
                 let may_move = const { matches!(arrangement::<T>(), Arrangement::Custom) };
                 // SAFETY: the caller keeps the column borrowed.
-                (!may_move).then_some(unsafe { column.get() }.revision())
+                (!may_move).then_some(unsafe { column.get() }.column.revision())
             }
 
             #[inline(always)]
             unsafe fn pages(column: Self::Source, word: usize) -> u64 {
                 // SAFETY: the caller keeps the column borrowed.
-                unsafe { column.get() }.summary().word(word)
+                unsafe { column.get() }.column.summary().word(word)
             }
 
             #[inline(always)]
@@ -86,7 +86,7 @@ macro_rules! matches_holders {
         impl<$($bounds)*> Stateless for $Type {
             #[inline(always)]
             fn find(world: &World) -> Self::Source {
-                Borrowed::new(world.columns.of::<T>())
+                BorrowedColumn::new(world.columns.of::<T>())
             }
         }
     };
@@ -164,7 +164,7 @@ pub struct ChangedState {
 
 impl<T: Readable> Matcher for Changed<T> {
     type State = ChangedState;
-    type Source = (Borrowed<RawColumn>, Borrowed<SlotSet>);
+    type Source = (BorrowedColumn, Borrowed<SlotSet>);
     const BOUNDED: bool = true;
     const REACTIVE: bool = true;
 

@@ -9,15 +9,17 @@ use std::mem::MaybeUninit;
 
 /// The items of a [`Query`](super::Query), in slot order.
 //
-// `next` counts through a run of values that lie side by side, and looks for the next run only at
-// its end. The search is out of line and works on values, so the state stays in registers.
+// `next` counts through a run of rows, and looks for the next run only at its end. The search is
+// out of line and works on values, so the state stays in registers and a `for` loop over dense
+// entities costs one increment and one compare.
 pub struct Iter<'a, D: QueryData, F: Filter> {
     matches: QueryMatches<'a, (D, F)>,
     loops: Loops<'a>,
     runs: Runs<D::Cursor>,
-    /// What is left of the current run. It is missing only before the first, when `left` is 0.
-    run: MaybeUninit<D::Slices<'a>>,
-    left: usize,
+    /// The cursor of the current run. It is missing only before the first, when `row` is `end`.
+    run: MaybeUninit<D::Cursor>,
+    row: usize,
+    end: usize,
 }
 
 /// Runs of matches in one page, all of one length: all its matches, one whole word of its mask, or
@@ -50,7 +52,8 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
             loops,
             runs,
             run: MaybeUninit::uninit(),
-            left: 0,
+            row: 0,
+            end: 0,
         }
     }
 
@@ -77,14 +80,17 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
             let is_watched = D::tracks_writes(matches.source.0);
             let rows = if is_watched { Mask::one(first) } else { rows };
             let cursor = D::cursor(matches.source.0, page, rows);
-            let whole = kernel::as_one_run::<D>(&cursor, page, rows, Some(loops));
+            let whole = match D::IS_FLAT {
+                true => kernel::as_one_run::<D>(&cursor, page, rows, Some(loops)),
+                false => rows.is_full().then_some((0, PAGE)),
+            };
             (cursor, is_watched, whole)
         };
         let (word, base) = (first / 64, first / 64 * 64);
         let (starts, len, end) = match (whole, rows.0[word]) {
             _ if is_watched => (1 << (first % 64), 1, first + 1),
             (Some((_, len)), _) => (1 << (first % 64), len, PAGE),
-            (_, u64::MAX) if D::breaks(&cursor).0[word] >> 1 == 0 => (1, 64, base + 64),
+            (_, u64::MAX) => (1, 64, base + 64),
             (_, bits) => (bits, 1, base + 64),
         };
         Some(Runs {
@@ -103,31 +109,25 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
     #[inline(always)]
     fn next(&mut self) -> Option<D::Item<'a>> {
         loop {
-            if self.left != 0 {
-                self.left -= 1;
-                // SAFETY: `left` was set together with `run`, to its length, so that is initialised
-                // and not empty.
-                return Some(unsafe { D::next(self.run.assume_init_mut()) });
+            if self.row != self.end {
+                let row = self.row;
+                self.row += 1;
+                // SAFETY: `row` differs from `end` only inside a run, whose cursor was set with them.
+                // The caller of `new` claimed its rows, and each is yielded once.
+                return Some(unsafe { D::item(self.run.assume_init_ref(), row) });
             }
             if self.runs.starts.0 == 0 {
                 // So that the loop's constants stay in registers, and are saved only for the call.
                 std::hint::cold_path();
                 self.runs = Self::find_runs(self.matches, self.loops, self.runs.resume)?;
             }
-            let Runs {
-                cursor,
-                starts,
-                base,
-                len,
-                ..
-            } = &mut self.runs;
-            let row = *base + starts.0.trailing_zeros() as usize;
-            starts.0 &= starts.0.wrapping_sub(1);
-            // SAFETY: there was a start, so `find_runs` made the cursor for this run's rows, which
-            // are one row, a word with no break, or compact. The caller of `new` claimed them, and
-            // each run is taken once.
-            self.run = MaybeUninit::new(unsafe { D::slices(cursor.assume_init_ref(), row, *len) });
-            self.left = *len;
+            self.row = self.runs.base + self.runs.starts.0.trailing_zeros() as usize;
+            self.runs.starts.0 &= self.runs.starts.0.wrapping_sub(1);
+            self.end = self.row + self.runs.len;
+            // SAFETY: there was a start, so `find_runs` made the cursor for this run's rows. They
+            // are consecutive, or else compact and of flat data.
+            self.run
+                .write(unsafe { D::run_from(self.runs.cursor.assume_init_ref(), self.row) });
         }
     }
 
@@ -136,7 +136,7 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
     where
         Step: FnMut(Acc, Self::Item) -> Acc,
     {
-        while self.left != 0 || self.runs.starts.0 != 0 {
+        while self.row != self.end || self.runs.starts.0 != 0 {
             let Some(item) = self.next() else { break };
             acc = step(acc, item);
         }

@@ -10,7 +10,8 @@
 #![allow(unsafe_code)]
 
 use super::QueryData;
-use super::row_list::{self, FEW};
+#[cfg(target_arch = "x86_64")]
+use super::listed;
 use crate::bits::{Mask, PAGE, SetBits, WORDS};
 use crate::world::World;
 
@@ -33,10 +34,11 @@ impl<'w> Loops<'w> {
         self.world
     }
 
-    /// Whether the rows are sure to lie side by side in each column that settles.
+    /// The rows that have room in each column that settles and that more than a few of them, or all,
+    /// hold. `None` if the columns may not have settled.
     #[inline(always)]
-    fn is_settled(self, page: usize, rows: Mask) -> bool {
-        self.has_settled && *self.world.entities.alive().mask(page) == rows
+    pub fn settled_rows(self, page: usize) -> Option<&'w Mask> {
+        (self.has_settled).then(|| self.world.entities.alive().mask(page))
     }
 }
 
@@ -47,7 +49,7 @@ macro_rules! slice_loop {
     ($(#[$attribute:meta])* $name:ident $($D:ident)*) => {
         $(#[$attribute])*
         #[inline(never)]
-        #[allow(non_snake_case, clippy::too_many_arguments, clippy::needless_lifetimes)]
+        #[allow(non_snake_case, unused_variables, clippy::too_many_arguments, clippy::needless_lifetimes)]
         unsafe fn $name<'a, Acc, $($D: QueryData),*>(
             $(mut $D: $D::Slices<'a>,)*
             len: usize,
@@ -55,10 +57,11 @@ macro_rules! slice_loop {
             mut step: impl FnMut(Acc, ($($D::Item<'a>,)*)) -> Acc,
             _: std::marker::PhantomData<&'a ()>,
         ) -> Acc {
-            for _ in 0..len {
-                // SAFETY: the caller promises that each slice is `len` long, and the loop takes
-                // `len` items, so none is empty here.
-                acc = step(acc, unsafe { ($($D::next(&mut $D),)*) });
+            // By index: with pointers that move, the compiler loses sight of the arguments.
+            for index in 0..len {
+                // SAFETY: the caller promises that each slice is `len` long, and each index comes
+                // once.
+                acc = step(acc, unsafe { ($($D::nth(&mut $D, index),)*) });
             }
             acc
         }
@@ -175,13 +178,13 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
             let slices = D::slices(&cursor, first, len);
             return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
         }
-        if WIDE && rows.count() > FEW && !rows.0.contains(&!0) {
+        #[cfg(target_arch = "x86_64")]
+        if WIDE && let Some(indices) = listed::indices::<D>(&cursor, page, rows, loops) {
+            // Word by word, or the compiler would keep the mask in memory on every path.
+            let Mask([a, b, c, d]) = rows;
             let mut list = [0; _];
-            row_list::fill(&mut list, &rows);
-            for &row in &list[..rows.count()] {
-                acc = step(acc, D::item(&cursor, row.into()));
-            }
-            return acc;
+            let list = listed::fill(&mut list, (a, b), (c, d), indices);
+            return listed::fold::<D, Acc>(cursor, list, acc, step);
         }
         let breaks = D::breaks(&cursor);
         // The words shift down, so that the compiler keeps them in registers and has one copy of
@@ -252,11 +255,17 @@ pub unsafe fn as_one_run<D: QueryData>(
     if rows.is_full() && D::breaks(cursor).is_empty() {
         return Some((0, PAGE));
     }
-    let is_settled = D::SETTLES && loops.is_some_and(|loops| loops.is_settled(page, rows));
+    let is_settled = D::SETTLES
+        && loops.is_some_and(|loops| {
+            loops
+                .settled_rows(page)
+                .is_some_and(|settled| *settled == rows)
+        });
     // SAFETY: the caller promises that the cursor was made for `rows`, and keeps its columns
     // borrowed.
     if (is_settled || D::PACKED) && unsafe { D::is_compact(cursor, rows, is_settled) } {
-        return Some((rows.first()?, rows.count()));
+        // The first value is at index 0, which is what flat data finds for row 0 too.
+        return Some((if D::IS_FLAT { 0 } else { rows.first()? }, rows.count()));
     }
     None
 }

@@ -2,9 +2,11 @@
 //! compiler can vectorise a closure that branches.
 //!
 //! A closure that writes only sometimes compiles to a branch, as the compiler may not invent a
-//! write. On a [`LocalCopy`], which is always written back, it compiles to a select.
+//! write. On a [`LocalCopy`], which is always written back, it compiles to a select. Nor may
+//! the compiler invent a read, so a rule also gets a [`ReadCopy`] of what it only reads.
 #![allow(unsafe_code)]
 
+use crate::world::declare::Readable;
 use crate::world::storage::{self, LARGEST_SMALL};
 use std::alloc::Layout;
 use std::mem::MaybeUninit;
@@ -57,6 +59,33 @@ impl<T> Drop for LocalCopy<'_, T> {
             // SAFETY: for a small `T`, `bytes` holds the value, and is not used again. The original
             // was moved out by `new`, so overwriting it loses nothing.
             unsafe { ptr::write(self.original, self.bytes.0.as_ptr().cast::<T>().read()) };
+        }
+    }
+}
+
+/// Room for a copy of a value that is only read.
+pub struct ReadCopy(AlignedBytes);
+
+impl Default for ReadCopy {
+    #[inline(always)]
+    fn default() -> Self {
+        Self(AlignedBytes(MaybeUninit::uninit()))
+    }
+}
+
+impl ReadCopy {
+    /// A copy of the value, if it is small and only its address could tell. Else the value itself.
+    #[inline(always)]
+    pub fn of<'a, T: Readable>(&'a mut self, value: &'a T) -> &'a T {
+        if const { !is_small::<T>() || !T::COPY_FIELDS.0 } {
+            return value;
+        }
+        let copy = self.0.0.as_mut_ptr().cast::<T>();
+        // SAFETY: `is_small` checked that the bytes have the size and alignment for a `T`. Every field
+        // is `Copy`, so the copy owns nothing, and nothing changes through a reference to it.
+        unsafe {
+            copy.copy_from_nonoverlapping(value, 1);
+            &*copy
         }
     }
 }

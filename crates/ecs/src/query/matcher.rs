@@ -7,17 +7,18 @@ use crate::entity::{Entity, EntityTable};
 use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
 use crate::world::World;
+use crate::world::storage::{ColumnView, RawColumn, StoragePage};
 use std::ptr::NonNull;
 
 /// A reference without its lifetime, which the `Query` that holds it carries instead.
-pub struct Borrowed<T>(NonNull<T>);
+pub struct Borrowed<T: ?Sized>(NonNull<T>);
 
 // SAFETY: it is used only as a `&T`, which is `Send` when `T` is `Sync`.
-unsafe impl<T: Sync> Send for Borrowed<T> {}
+unsafe impl<T: Sync + ?Sized> Send for Borrowed<T> {}
 // SAFETY: it is used only as a `&T`, which is `Sync` when `T` is.
-unsafe impl<T: Sync> Sync for Borrowed<T> {}
+unsafe impl<T: Sync + ?Sized> Sync for Borrowed<T> {}
 
-impl<T> Borrowed<T> {
+impl<T: ?Sized> Borrowed<T> {
     #[inline(always)]
     pub fn new(value: &T) -> Self {
         Self(NonNull::from(value))
@@ -32,14 +33,34 @@ impl<T> Borrowed<T> {
     }
 }
 
-impl<T> Clone for Borrowed<T> {
+impl<T: ?Sized> Clone for Borrowed<T> {
     #[inline(always)]
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Borrowed<T> {}
+impl<T: ?Sized> Copy for Borrowed<T> {}
+
+/// A [`ColumnView`] without its lifetime.
+#[derive(Clone, Copy)]
+pub struct BorrowedColumn(Borrowed<RawColumn>, Borrowed<[StoragePage]>);
+
+impl BorrowedColumn {
+    #[inline(always)]
+    pub fn new(column: &RawColumn) -> Self {
+        Self(Borrowed::new(column), Borrowed::new(column.view().pages))
+    }
+
+    /// # Safety
+    /// The borrow that made this lasts for `'a`.
+    #[inline(always)]
+    pub unsafe fn get<'a>(self) -> ColumnView<'a> {
+        // SAFETY: both came from the borrow of the column, which the caller promises lasts for `'a`.
+        let (column, pages) = unsafe { (self.0.get(), self.1.get()) };
+        ColumnView { column, pages }
+    }
+}
 
 /// A condition on entities. Its unsafe methods need the borrows that made the source to last.
 pub trait Matcher {

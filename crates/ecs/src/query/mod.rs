@@ -5,18 +5,20 @@ mod data;
 mod filter;
 mod iter;
 mod kernel;
+#[cfg(target_arch = "x86_64")]
+mod listed;
 mod local_copy;
 mod match_cache;
 mod matcher;
 mod optional;
 mod parallel;
 mod references;
-mod row_list;
 
 pub use data::{EntitySlice, QueryData, ReadOnlyData};
 pub use filter::{Changed, Filter, MembershipFilter, Or, With, Without};
 pub use iter::Iter;
 
+pub(crate) use local_copy::ReadCopy;
 pub(crate) use matcher::{Matcher, QueryMatches};
 
 use crate::bits::locate;

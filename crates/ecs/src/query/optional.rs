@@ -138,10 +138,12 @@ impl<D: QueryData> Fetch for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(slices: &mut Slices<'a, Self>) -> Item<'a, Self> {
-        // SAFETY: the caller promises that the run is not empty, and the inner slices are as long
-        // as the run.
-        slices.as_mut().map(|slices| unsafe { D::next(slices) })
+    unsafe fn nth<'a>(slices: &mut Slices<'a, Self>, index: usize) -> Item<'a, Self> {
+        // SAFETY: the caller promises that the index is in the run and comes once, and the inner
+        // slices are as long as the run.
+        slices
+            .as_mut()
+            .map(|slices| unsafe { D::nth(slices, index) })
     }
 }
 

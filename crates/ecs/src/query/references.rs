@@ -4,7 +4,7 @@
 use super::data::{Fetch, Item, Slices};
 use super::filter::matches_holders;
 use super::local_copy::LocalCopy;
-use super::matcher::{Borrowed, Matcher, Stateless};
+use super::matcher::{BorrowedColumn, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
 use crate::bits::{Bits, Mask, RowSelection};
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::world::World;
 use crate::world::declare::{Component, Readable};
 use crate::world::reflect::ComponentType;
 use crate::world::storage::{
-    Arrangement, ColumnId, Cursor, Mut, RawColumn, ReadCursor, WriteCursor, arrangement, is_small,
+    Arrangement, ColumnId, Cursor, Mut, ReadCursor, StoragePage, WriteCursor, arrangement, is_small,
 };
 use std::alloc::Layout;
 use std::any::TypeId;
@@ -79,6 +79,7 @@ macro_rules! gives_references {
             Arrangement::Slots => is_small(Layout::new::<T>()),
             Arrangement::Custom => false,
         };
+        const IS_FLAT: bool = Self::SETTLES && !Self::PACKED;
 
         #[inline(always)]
         unsafe fn location(cursor: &Self::Cursor, row: usize) -> Address {
@@ -110,7 +111,21 @@ macro_rules! gives_references {
                 _ => true,
             };
             // SAFETY: the cursor is of `T`'s column, which the caller keeps borrowed.
-            is_certain && unsafe { cursor.is_compact::<T>(rows) }
+            is_certain && unsafe { cursor.page() }.is_compact::<T>(rows)
+        }
+
+        #[inline(always)]
+        unsafe fn each_page<'a>(cursor: &Self::Cursor, visit: &mut impl FnMut(&'a StoragePage)) {
+            if size_of::<T>() > 0 {
+                // SAFETY: the caller keeps the column borrowed for `'a`.
+                visit(unsafe { cursor.page() });
+            }
+        }
+
+        #[inline(always)]
+        unsafe fn run_from(cursor: &Self::Cursor, row: usize) -> Self::Cursor {
+            // SAFETY: the caller keeps the column borrowed, and made the cursor for the run's mask.
+            unsafe { cursor.counting_from::<T>(row) }
         }
     };
 }
@@ -155,9 +170,9 @@ impl<T: Readable> Fetch for &T {
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(slice: &mut Slices<'a, Self>) -> Item<'a, Self> {
-        // SAFETY: the caller promises that the slice is not empty.
-        unsafe { slice.split_off_first().unwrap_unchecked() }
+    unsafe fn nth<'a>(slice: &mut Slices<'a, Self>, index: usize) -> Item<'a, Self> {
+        // SAFETY: the caller promises that the index is in the slice.
+        unsafe { &*slice.as_ptr().add(index) }
     }
 }
 
@@ -195,6 +210,7 @@ impl<T: Component> Fetch for &mut T {
     unsafe fn tracks_writes(column: Self::Source) -> bool {
         // SAFETY: the caller keeps the column borrowed.
         unsafe { column.get() }
+            .column
             .watch()
             .is_some_and(|watch| watch.tracks_writes())
     }
@@ -221,9 +237,10 @@ impl<T: Component> Fetch for &mut T {
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(slice: &mut Slices<'a, Self>) -> Item<'a, Self> {
-        // SAFETY: the caller promises that the slice is not empty.
-        unsafe { slice.split_off_first_mut().unwrap_unchecked() }
+    unsafe fn nth<'a>(slice: &mut Slices<'a, Self>, index: usize) -> Item<'a, Self> {
+        // SAFETY: the caller promises that the index is in the slice and comes once, so no two items
+        // alias. The slice is not reborrowed, which would end the earlier items.
+        unsafe { &mut *(&raw mut **slice).cast::<T>().add(index) }
     }
 }
 
@@ -265,7 +282,7 @@ impl<T: Component> Fetch for Mut<'_, T> {
         // SAFETY: the caller keeps the column borrowed and promises that its revision is unchanged,
         // so the slot's value is still at this address. It has claimed the row for writing, and
         // fetches it once.
-        unsafe { Mut::new(source.get(), slot, address.0.as_ptr().cast()) }
+        unsafe { Mut::new(source.get().column, slot, address.0.as_ptr().cast()) }
     }
 
     #[inline(always)]
@@ -288,7 +305,7 @@ impl<T: Component> Fetch for Mut<'_, T> {
     }
 
     #[inline(always)]
-    unsafe fn next<'a>(run: &mut Slices<'a, Self>) -> Item<'a, Self> {
+    unsafe fn nth<'a>(run: &mut Slices<'a, Self>, _: usize) -> Item<'a, Self> {
         run.take().expect("a run of `Mut` is one row")
     }
 }

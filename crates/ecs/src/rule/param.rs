@@ -1,7 +1,7 @@
 //! The `RuleParam` trait, and all that a rule can take.
 
 use crate::entity::Entity;
-use crate::query::{Changed, Filter, Or, QueryData, With, Without};
+use crate::query::{Changed, Filter, Or, QueryData, ReadCopy, With, Without};
 use crate::system::{
     CommandQueue, Commands, EventBuffer, EventWriter, ParamItem, Res, Rng, SystemParam,
 };
@@ -53,6 +53,8 @@ use std::marker::PhantomData;
 /// As a rule cannot see another entity's components, the schedule takes a few pages at a time through
 /// consecutive rules while they are in the cache, and spreads the pages over the world's threads. The
 /// result is that of running each rule in turn on each entity in slot order.
+///
+/// A small component may be lent as a copy, so its address says nothing.
 ///
 /// A rule may return a `Result`. An error does not keep it from the other entities, and the schedule
 /// reports the first with its entity.
@@ -168,12 +170,18 @@ macro_rules! data_params {
 
 data_params! {
     [] Entity => Entity;
-    [T: Readable] &T => &'a T;
     [T: Component] &mut T => &'a mut T;
     [T: Component] Mut<'_, T> => Mut<'a, T>;
     [T: Readable] Option<&T> => Option<&'a T>;
     [T: Component] Option<&mut T> => Option<&'a mut T>;
     [T: Component] Option<Mut<'_, T>> => Option<Mut<'a, T>>;
+}
+
+rule_param! {
+    [T: Readable] &T => &'a T;
+    reach: PerEntity, data: Self, filter: (), whole: (), shared: (), part: (), scratch: ReadCopy;
+    |_| {};
+    |value, _, _, copy| copy.of(value);
 }
 
 macro_rules! filter_params {

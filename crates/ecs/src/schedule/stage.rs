@@ -4,7 +4,7 @@
 
 use super::graph::Dependency;
 use super::node::SystemNode;
-use super::rule_batch::{Panicked, RuleBatch, batch_len};
+use super::rule_batch::{RuleBatch, batch_len};
 use crate::lock::Lock;
 use crate::panics::Payload;
 use crate::threads::Crew;
@@ -274,25 +274,35 @@ impl Run<'_> {
     /// with one of them is running.
     #[inline(always)]
     unsafe fn task(self, nodes: &mut [SystemNode], task: &mut Task) -> Outcome {
-        let (world, start) = (self.world, task.range.start);
-        // Runs the task's nodes from `offset` on, or some of those.
-        let mut run = |nodes: &mut [SystemNode], offset: usize| -> Outcome {
-            let turn = self.first_turn + (start + offset) as u64;
-            // SAFETY: the caller promises that the nodes are bound to this world, and that no
-            // conflicting system is running. Any part of a batch is a batch.
-            unsafe {
-                let Some(batch) = &mut task.batch else {
-                    return Ok(!nodes[0].run(world, turn) && nodes[0].failure.is_some());
-                };
-                let outcome: Panicked = batch.run(nodes, world, turn);
-                outcome.map_err(|(place, payload)| (start + offset + place, payload))?;
+        // SAFETY: the caller's promise covers all of the task's nodes, and so any part of them.
+        unsafe {
+            if self.timing == Timing::Off {
+                return self.part(nodes, task, 0);
             }
-            Ok(nodes.iter().any(|node| node.failure.is_some()))
-        };
-        match self.timing {
-            Timing::Off => run(nodes, 0),
-            timing => run_timed(nodes, timing, &mut run),
+            run_timed(nodes, self.timing, &mut move |nodes, offset| {
+                self.part(nodes, task, offset)
+            })
         }
+    }
+
+    /// Runs some of a task's nodes, of which the first is at `offset` in it.
+    ///
+    /// # Safety
+    /// As for [`task`](Self::task).
+    #[inline(always)]
+    unsafe fn part(self, nodes: &mut [SystemNode], task: &mut Task, offset: usize) -> Outcome {
+        let start = task.range.start + offset;
+        let turn = self.first_turn + start as u64;
+        // SAFETY: the caller promises that the nodes are bound to this world, and that no conflicting
+        // system is running. Any part of a batch is a batch.
+        unsafe {
+            let Some(batch) = &mut task.batch else {
+                return Ok(!nodes[0].run(self.world, turn) && nodes[0].failure.is_some());
+            };
+            let outcome = batch.run(nodes, self.world, turn);
+            outcome.map_err(|(place, payload)| (start + place, payload))?;
+        }
+        Ok(nodes.iter().any(|node| node.failure.is_some()))
     }
 }
 

@@ -103,7 +103,7 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
             let rows = filling.free & Mask::below(filling.end);
             world.allocator.get_mut().take_rows(number, rows);
             world.entities.mark_rows_alive(number, rows);
-            world.transitions.spawned_in(number);
+            world.spawned_in(number);
             // SAFETY: only a batch of plain columns has a `filling`, and `next_page` opened its
             // page. The free rows below `end` were written, and were marked alive just above.
             unsafe { self.ids.commit(&mut world.columns.edit(), number, rows) };

@@ -66,7 +66,7 @@ pub fn apply<B: Bundle>(
     entities: &EntityTable,
 ) {
     if B::is_ruled(ids, editor) {
-        apply_by_rules(bundle, ids, editor, entity, entities);
+        apply_by_rules(bundle, ids, editor.reborrow(), entity, entities);
     } else {
         bundle.put(ids, editor, entity, None);
     }
@@ -76,12 +76,12 @@ pub fn apply<B: Bundle>(
 pub fn apply_by_rules<B: Bundle>(
     bundle: B,
     ids: B::Ids,
-    editor: &mut ColumnEditor,
+    mut editor: ColumnEditor,
     entity: Entity,
     entities: &EntityTable,
 ) {
-    bundle.put(ids, editor, entity, Some(entities));
-    B::add_required(ids, editor, entity, entities);
+    bundle.put(ids, &mut editor, entity, Some(entities));
+    B::add_required(ids, &mut editor, entity, entities);
 }
 
 #[diagnostic::do_not_recommend]

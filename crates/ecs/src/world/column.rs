@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{World, bundle};
-use crate::entity::Entity;
+use crate::entity::{Entity, Living};
 use crate::error::{Error, Result};
 use crate::world::declare::Component;
 use crate::world::reflect::ComponentType;
@@ -28,6 +28,7 @@ use crate::world::storage::{ColumnEditor, TypedId};
 /// ```
 pub struct Column<'w, T> {
     world: &'w World,
+    living: Living<'w>,
     editor: ColumnEditor<'w>,
     id: TypedId<T>,
     is_ruled: bool,
@@ -63,6 +64,7 @@ impl<'w, T: Component> Column<'w, T> {
         let is_ruled = editor.rules().has_rules(id.erase());
         Self {
             world,
+            living: world.entities.living(),
             editor,
             id,
             is_ruled,
@@ -70,16 +72,16 @@ impl<'w, T: Component> Column<'w, T> {
     }
 
     /// Gives the entity a value, in place of any it has. It is an error if the entity is not alive.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, entity: Entity, value: T) -> Result {
-        if !self.world.contains(entity) {
+        if !self.living.contains(entity) {
             return Err(self.world.cannot_insert::<T>(entity));
         }
         if self.is_ruled {
             bundle::apply_by_rules(
                 value,
                 self.id,
-                &mut self.editor,
+                self.editor.reborrow(),
                 entity,
                 &self.world.entities,
             );
@@ -91,7 +93,7 @@ impl<'w, T: Component> Column<'w, T> {
 
     /// Takes the entity's value, if it has one. A value that another of its components requires
     /// stays, with a logged warning.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, entity: Entity) -> Option<T> {
         self.try_remove(entity).unwrap_or_else(|error| {
             warn(error);
@@ -100,13 +102,13 @@ impl<'w, T: Component> Column<'w, T> {
     }
 
     /// [`remove`](Self::remove), with an error for a value that is required.
-    #[inline]
+    #[inline(always)]
     pub fn try_remove(&mut self, entity: Entity) -> Result<Option<T>> {
-        if !self.world.entities.is_current(entity) {
+        if !self.living.is_current(entity) {
             return Ok(None);
         }
         if self.is_ruled
-            && let Some(dependent) = self.editor.dependent(self.id.erase(), entity)
+            && let Some(dependent) = self.editor.reborrow().dependent(self.id.erase(), entity)
         {
             return Err(still_required(
                 self.world,
@@ -121,14 +123,14 @@ impl<'w, T: Component> Column<'w, T> {
     /// The entity's value.
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<&T> {
-        let current = self.world.entities.is_current(entity);
+        let current = self.living.is_current(entity);
         current.then(|| self.editor.get(self.id, entity.slot))?
     }
 
     /// The entity's value, to change.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
-        let current = self.world.entities.is_current(entity);
+        let current = self.living.is_current(entity);
         current.then(|| self.editor.get_mut(self.id, entity.slot))?
     }
 

@@ -3,7 +3,7 @@
 use crate::schema::{HasSchema, Schema};
 use crate::world::reflect::{Declaration, Description};
 use crate::world::rules::ComponentRules;
-use crate::world::storage::StorageChoice;
+use crate::world::storage::{CopyFields, StorageChoice};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
@@ -41,6 +41,8 @@ pub trait Readable: Sized + Send + Sync + 'static {
     const STORAGE: StorageChoice<Self> = StorageChoice::SLOTS;
     #[doc(hidden)]
     const RULES: ComponentRules = ComponentRules::NONE;
+    #[doc(hidden)]
+    const COPY_FIELDS: CopyFields<Self> = CopyFields::UNKNOWN;
 }
 
 /// A type that entities hold. Declare one with [`#[component]`](macro@crate::component).

@@ -275,7 +275,7 @@ impl World {
     /// Packs the pages that have changed, which must be done before any system runs.
     #[inline(always)]
     pub(crate) fn settle(&mut self) {
-        self.columns.settle(&self.entities);
+        self.columns.settle(&self.entities, &self.threads);
     }
 
     /// Makes every schedule bind again before its next system runs.

@@ -4,6 +4,7 @@
 //! A rule never fails an insert. What the new component conflicts with goes, and with it whatever
 //! required that. Only removing a required component by hand is refused.
 
+use crate::bits::IndexSet;
 use crate::entity::{Entity, EntityTable};
 use crate::error::{Error, Result};
 use crate::world::declare::Component;
@@ -159,12 +160,12 @@ pub struct RuleGraph {
     nodes: Vec<Node>,
     /// The registered types that declare a rule.
     ruled: Vec<ComponentType>,
+    /// The columns that any rule concerns.
+    active: IndexSet,
 }
 
 #[derive(Default)]
 struct Node {
-    /// Whether any rule concerns the column.
-    active: bool,
     unique: bool,
     requires: Vec<(ColumnId, fn() -> AnyValue)>,
     required_by: Vec<ColumnId>,
@@ -202,9 +203,8 @@ impl RuleGraph {
     }
 
     fn node(&mut self, id: ColumnId) -> &mut Node {
-        let node = &mut self.nodes[id.index()];
-        node.active = true;
-        node
+        self.active.insert(id.index());
+        &mut self.nodes[id.index()]
     }
 
     pub fn ruled_types(&self) -> &[ComponentType] {
@@ -213,7 +213,7 @@ impl RuleGraph {
 
     #[inline(always)]
     pub fn has_rules(&self, id: ColumnId) -> bool {
-        self.nodes.get(id.index()).is_some_and(|node| node.active)
+        self.active.has(id.index())
     }
 }
 

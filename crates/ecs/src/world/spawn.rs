@@ -103,7 +103,14 @@ impl World {
     pub(super) fn bring_to_life(&mut self, entity: Entity) {
         self.make_room_for(entity.slot);
         self.entities.mark_alive(entity.slot);
-        self.transitions.spawned_in(locate(entity.slot).0);
+        self.spawned_in(locate(entity.slot).0);
+    }
+
+    /// Notes that a page has gained entities.
+    #[inline(always)]
+    pub(crate) fn spawned_in(&mut self, page: usize) {
+        self.transitions.spawned_in(page);
+        self.columns.unsettle(page);
     }
 
     #[inline(always)]

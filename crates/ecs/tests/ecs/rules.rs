@@ -64,7 +64,9 @@ fn consecutive_rules_take_a_few_pages_at_a_time() {
         move |_: &mut Health| visits.lock().unwrap().push(rule)
     };
     let turns = |systems| {
-        crowd(1).run::<()>(systems).unwrap();
+        let mut world = crowd(1);
+        world.spawn_batch((0..10_000).map(Health));
+        world.run::<()>(systems).unwrap();
         let mut visits = std::mem::take(&mut *visits.lock().unwrap());
         visits.dedup();
         String::from_iter(visits)

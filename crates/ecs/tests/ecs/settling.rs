@@ -143,3 +143,32 @@ fn rare_large_values_take_little_more_than_their_size_also_after_a_load() {
         assert!(bytes < 2 * 256 * size_of::<Map>(), "{bytes}");
     }
 }
+
+#[test]
+fn many_pages_settle_on_several_threads_as_on_one() {
+    fn add(total: &mut Total, step: &Step) {
+        total.0 += u64::from(step.0);
+    }
+    // Its few matches are cached by address, which must not outlast a move.
+    fn double(mut marked: Query<&mut Total, With<Map>>) {
+        marked.for_each(|total| total.0 *= 2);
+    }
+    let totals = |threads| {
+        let (mut world, mut schedule) = (World::new(), Schedule::new());
+        world.set_threads(threads);
+        schedule.add((add, double)).unwrap();
+        let all = Vec::from_iter(world.spawn_batch((0..20_000).map(|n| (Total(0), Step(n)))));
+        world.insert(all[15_003], Map([0; 32])).unwrap();
+        for round in 0..3 {
+            let doomed = Vec::from_iter(all.iter().copied().skip(round).step_by(10));
+            world.despawn_batch(&doomed).unwrap();
+            schedule.run(&mut world).unwrap();
+        }
+        Vec::from_iter(world.query::<&Total>().iter().map(|total| total.0))
+    };
+    let wanted = (0..20_000)
+        .filter(|n| n % 10 > 2)
+        .map(|n| n * if n == 15_003 { 14 } else { 3 });
+    let wanted = Vec::from_iter(wanted);
+    assert!(totals(1) == wanted && totals(4) == wanted);
+}

@@ -98,13 +98,18 @@ impl Watch {
         self.readers.lock()
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn written(&self, page: usize, rows: impl RowSelection) {
         if self.tracks_writes {
-            let words = &self.pending.masks[page];
-            rows.each_word(|word, bits| add_bits(&words[word], bits));
-            self.pending.groups[page / GROUP].store(true, Relaxed);
+            rows.each_word(|word, bits| self.word_written(page, word, bits));
         }
+    }
+
+    /// It takes a word and not a mask, which would have to be in memory even with nobody watching.
+    #[inline(never)]
+    fn word_written(&self, page: usize, word: usize, bits: u64) {
+        add_bits(&self.pending.masks[page][word], bits);
+        self.pending.groups[page / GROUP].store(true, Relaxed);
     }
 
     #[inline(never)]

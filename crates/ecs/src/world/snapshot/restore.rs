@@ -107,7 +107,7 @@ impl World {
             self.allocator
                 .get_mut()
                 .set_page(number, generations, alive, kind);
-            self.transitions.spawned_in(number);
+            self.spawned_in(number);
         }
         self.entities.clear_dirty();
         self.mirror.entities = target.clone();

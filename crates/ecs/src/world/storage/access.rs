@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 use super::ops::{is_arranged, may_be_rare};
+use super::page::CLOSED;
 use super::room::Indices;
 use super::{Arrangement, RawColumn, StoragePage};
 use crate::bits::{Mask, PAGE, RowSelection, locate, slot_at};
@@ -22,10 +23,10 @@ pub struct Cursor<const WRITES: bool> {
     column: NonNull<RawColumn>,
     page: NonNull<StoragePage>,
     number: usize,
+    /// With default storage, a row's value is as far from here as its entry in `indices` says. With no
+    /// indices it is as far as the row itself, and this may then point outside the page. Which of the
+    /// two it is, is known when compiling.
     values: *mut u8,
-    /// With default storage, a row's value is at `index` plus its entry in `indices`. A cursor for
-    /// one row has the first and a cursor for a mask the second, so the compiler drops the other.
-    index: usize,
     indices: Option<NonNull<Indices>>,
 }
 
@@ -34,37 +35,71 @@ pub type ReadCursor = Cursor<false>;
 /// set for as long as the cursor may be used.
 pub type WriteCursor = Cursor<true>;
 
-impl RawColumn {
+/// The address from which `row` values of `T` lead to the one at `index` in the block.
+#[inline(always)]
+fn shifted<T>(block: *mut u8, row: usize, index: usize) -> *mut u8 {
+    block
+        .cast::<T>()
+        .wrapping_add(index)
+        .wrapping_sub(row)
+        .cast()
+}
+
+/// A column with its pages at hand. In a loop that writes, the compiler can keep this in registers,
+/// where it would have to read the column's own fields again each time.
+#[derive(Clone, Copy)]
+pub struct ColumnView<'c> {
+    pub column: &'c RawColumn,
+    /// Those of `column`.
+    pub pages: &'c [StoragePage],
+}
+
+impl<'c> ColumnView<'c> {
+    /// `None` past the last page. A caller that branches on it spares a cursor its own check.
     #[inline(always)]
-    fn cursor<T, const WRITES: bool>(
-        &self,
+    pub fn holders(self, page: usize) -> Option<&'c Mask> {
+        self.pages.get(page).map(|page| &page.holders)
+    }
+
+    #[inline(always)]
+    fn cursor<T: Readable, const WRITES: bool>(
+        self,
         number: usize,
         rows: impl RowSelection,
     ) -> Cursor<WRITES> {
-        let (page, may_be_rare) = (self.page(number), const { may_be_rare::<T>() });
-        let (index, indices) = match rows.single() {
-            Some(row) => (page.index_if(row, may_be_rare), None),
-            None => (0, Some(NonNull::from(page.indices_if(may_be_rare)))),
+        let (page, may_be_rare) = (
+            self.pages.get(number).unwrap_or(&CLOSED),
+            const { may_be_rare::<T>() },
+        );
+        let (values, indices) = match rows.single() {
+            _ if const { !is_arranged::<T>(Arrangement::Slots) } => (page.values, None),
+            Some(row) => (
+                shifted::<T>(page.values, row, page.index_if(row, may_be_rare)),
+                None,
+            ),
+            None => (
+                page.values,
+                Some(NonNull::from(page.indices_if(may_be_rare))),
+            ),
         };
         Cursor {
-            column: NonNull::from(self),
+            column: NonNull::from(self.column),
             page: NonNull::from(page),
             number,
-            values: page.values,
-            index,
+            values,
             indices,
         }
     }
 
     /// A cursor for these rows of a column of `T`.
     #[inline(always)]
-    pub fn read_page<T>(&self, number: usize, rows: impl RowSelection) -> ReadCursor {
+    pub fn read_page<T: Readable>(self, number: usize, rows: impl RowSelection) -> ReadCursor {
         self.cursor::<T, _>(number, rows)
     }
 
     /// [`read_page`](Self::read_page), to write. It [marks](Self::mark_written) the rows.
     #[inline(always)]
-    pub fn write_page<T>(&self, number: usize, rows: impl RowSelection) -> WriteCursor {
+    pub fn write_page<T: Readable>(self, number: usize, rows: impl RowSelection) -> WriteCursor {
         let cursor = self.cursor::<T, _>(number, rows);
         self.mark_written(number, rows);
         cursor
@@ -73,11 +108,19 @@ impl RawColumn {
     /// Marks the page dirty, and tells the column's change readers that these rows are being
     /// written.
     #[inline(always)]
-    fn mark_written(&self, number: usize, rows: impl RowSelection) {
-        self.page(number).mark_dirty();
-        if let Some(watch) = self.watch() {
+    fn mark_written(self, number: usize, rows: impl RowSelection) {
+        self.pages.get(number).unwrap_or(&CLOSED).mark_dirty();
+        if let Some(watch) = self.column.watch() {
             watch.written(number, rows);
         }
+    }
+}
+
+impl RawColumn {
+    #[inline(always)]
+    pub fn view(&self) -> ColumnView<'_> {
+        let (column, pages) = (self, &self.pages);
+        ColumnView { column, pages }
     }
 
     /// # Safety
@@ -87,7 +130,7 @@ impl RawColumn {
         let (number, row) = locate(slot);
         // SAFETY: the slot is a holder, so its value is initialised. The caller promises that it is
         // a `T`, and that nothing writes it while the reference lives.
-        (self.has(slot)).then(|| unsafe { &*self.read_page::<T>(number, row).address(row) })
+        (self.has(slot)).then(|| unsafe { &*self.view().read_page::<T>(number, row).address(row) })
     }
 
     /// # Safety
@@ -99,7 +142,7 @@ impl RawColumn {
         // SAFETY: the slot is a holder, so its value is initialised. The caller promises that it is
         // a `T`, and that nothing else touches it while the reference lives.
         (self.has(slot))
-            .then(|| unsafe { &mut *self.write_page::<T>(number, row).address_mut(row) })
+            .then(|| unsafe { &mut *self.view().write_page::<T>(number, row).address_mut(row) })
     }
 }
 
@@ -109,17 +152,44 @@ impl<const WRITES: bool> Cursor<WRITES> {
         slot_at(self.number, row)
     }
 
-    /// Whether the values of these holders are the first in the page, with no other among them.
-    ///
     /// # Safety
-    /// The column holds `T` and is still borrowed.
+    /// The column is borrowed for `'a`.
     #[inline(always)]
-    pub unsafe fn is_compact<T: Readable>(&self, rows: Mask) -> bool {
+    pub unsafe fn page<'a>(&self) -> &'a StoragePage {
         // SAFETY: the caller keeps the borrow of the column, which owns the page.
-        unsafe { self.page.as_ref() }.is_compact::<T>(rows)
+        unsafe { self.page.as_ref() }
     }
 
-    /// Where the page's values start, if the storage keeps them by page.
+    /// How far a row's value is from `values`, with default storage.
+    ///
+    /// # Safety
+    /// The column is still borrowed, and the cursor was made for the row.
+    #[inline(always)]
+    unsafe fn index(&self, row: usize) -> usize {
+        debug_assert!(row < PAGE);
+        // SAFETY: the caller keeps the borrow of the column, which holds on to the indices or has
+        // them from a static. A row is less than `PAGE`.
+        let listed = |indices: NonNull<Indices>| unsafe { indices.cast::<u8>().add(row).read() };
+        self.indices.map_or(row, |indices| listed(indices).into())
+    }
+
+    /// A cursor that reads no table: from `row` on, each row stands for the next value in memory.
+    ///
+    /// # Safety
+    /// The column is still borrowed, and the cursor was made for a mask.
+    #[inline(always)]
+    pub unsafe fn counting_from<T>(&self, row: usize) -> Self {
+        // SAFETY: the caller keeps the column borrowed, and a mask's cursor serves for any row.
+        let values = shifted::<T>(self.values, row, unsafe { self.index(row) });
+        Self {
+            values,
+            indices: None,
+            ..*self
+        }
+    }
+
+    /// Where the page's values start, if the storage keeps them by page and the cursor was made for a
+    /// mask.
     #[inline(always)]
     pub fn values<T>(&self) -> *const T {
         self.values.cast()
@@ -135,15 +205,9 @@ impl<const WRITES: bool> Cursor<WRITES> {
         let address = if const { is_arranged::<T>(Arrangement::Tag) } {
             ptr::dangling()
         } else if const { is_arranged::<T>(Arrangement::Slots) } {
-            // SAFETY: the caller keeps the borrow of the column, which owns the indices or has them
-            // from a static. The row is a holder, so it has room in the page's block at its index.
-            unsafe {
-                let listed = self.indices.map_or(0, |indices| {
-                    (*indices.as_ptr().cast::<u8>().add(row)).into()
-                });
-                debug_assert!(row < PAGE);
-                self.values::<T>().add(self.index + listed)
-            }
+            // SAFETY: the caller keeps the column borrowed. The row is a holder that the cursor was
+            // made for, so it has room in the page's block at its index.
+            unsafe { self.values::<T>().wrapping_add(self.index(row)) }
         } else if const { is_arranged::<T>(Arrangement::Packed) } {
             // SAFETY: the caller keeps the borrow of the column, which owns the page. The row is a
             // holder, so its rank is less than the number of values in the page.
@@ -237,7 +301,7 @@ impl<T> DerefMut for Mut<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
         let (number, row) = locate(self.slot);
-        self.column.mark_written(number, row);
+        self.column.view().mark_written(number, row);
         self.value
     }
 }

@@ -11,15 +11,15 @@ use super::memory::{self, Slabs};
 use super::ops::{is_arranged, may_be_rare};
 use super::page::{CLOSED, StoragePage, insert_packed, remove_packed};
 use super::page_columns::PageColumns;
-use super::room::Room;
 use super::{Arrangement, ColumnId};
-use crate::bits::{IndexSet, Mask, locate, slot_at};
+use crate::bits::{IndexSet, Mask, WORDS, locate, slot_at};
 use crate::entity::Entity;
 use crate::panics::Panics;
 use crate::world::changes::Watch;
 use crate::world::declare::Readable;
 use crate::world::reflect::ComponentType;
 use std::mem::{ManuallyDrop, MaybeUninit};
+use std::sync::Arc;
 
 pub struct RawColumn {
     pub(super) pages: Vec<StoragePage>,
@@ -35,11 +35,6 @@ pub struct RawColumn {
     id: ColumnId,
     pub(super) ty: ComponentType,
     pub(super) slabs: Slabs,
-    #[expect(
-        clippy::vec_box,
-        reason = "it is the allocations that are kept for reuse"
-    )]
-    pub(super) spare_rooms: Vec<Box<Room>>,
     custom: Option<Box<dyn ErasedStorage>>,
 }
 
@@ -64,7 +59,6 @@ impl RawColumn {
             id,
             ty,
             slabs: Slabs::default(),
-            spare_rooms: Vec::new(),
             custom: ops.create_custom.map(|create| create()),
         }
     }
@@ -88,12 +82,6 @@ impl RawColumn {
     #[inline(always)]
     pub fn page(&self, page: usize) -> &StoragePage {
         self.pages.get(page).unwrap_or(&CLOSED)
-    }
-
-    /// `None` past the last page. A caller that branches on it spares `page` its own check.
-    #[inline(always)]
-    pub fn holders(&self, page: usize) -> Option<&Mask> {
-        self.pages.get(page).map(|page| &page.holders)
     }
 
     #[inline(always)]
@@ -126,7 +114,8 @@ impl RawColumn {
             _ => capacities.sum(),
         };
         let rooms = self.pages.iter().flat_map(|page| &page.room);
-        let rooms = rooms.chain(&self.spare_rooms).count() * size_of::<Room>();
+        let shares = rooms.map(|room| size_of_val(&**room) / Arc::strong_count(room));
+        let rooms: usize = shares.sum();
         size_of_val(&*self.pages) + self.slabs.bytes() + outside_slabs * ops.layout.size() + rooms
     }
 
@@ -139,7 +128,7 @@ impl RawColumn {
     pub(super) fn clear_dirty(&mut self, numbers: &[usize]) {
         for &number in numbers {
             if let Some(page) = self.pages.get_mut(number) {
-                *page.dirty.get_mut() = false;
+                (*page.dirty.get_mut(), page.is_ready) = (false, false);
             }
         }
     }
@@ -156,6 +145,7 @@ impl RawColumn {
 
     pub fn start_watch(&mut self) -> &mut Watch {
         self.plain = false;
+        self.pages.iter_mut().for_each(|page| page.is_ready = false);
         let watch = self.watch.get_or_insert_default();
         watch.fit_pages(self.pages.len());
         watch
@@ -174,19 +164,47 @@ impl RawColumn {
         page_columns: &PageColumns,
     ) -> Option<T> {
         let (number, row) = locate(entity.slot);
+        // SAFETY: the caller promises that the column holds `T`. A ready page has room for every row
+        // at its own index, or is a tag's and an aligned address. The row has a value if its bit is
+        // set, and `&mut self` rules out other borrows of it.
+        unsafe {
+            let Some(page) = self.pages.get_mut(number).filter(|page| page.is_ready) else {
+                std::hint::cold_path();
+                return self.put_out_of_line(entity, value, page_columns);
+            };
+            let place = page.values.cast::<T>().add(row);
+            if page.holders.has(row) {
+                return Some(place.replace(value));
+            }
+            page.holders.set(row);
+            place.write(value);
+        }
+        self.revision += 1;
+        None
+    }
+
+    /// [`put`](Self::put) for any page. It is not inlined, so that a type's callers share one copy.
+    ///
+    /// # Safety
+    /// The column holds `T`.
+    #[inline(never)]
+    pub unsafe fn put_out_of_line<T: Readable>(
+        &mut self,
+        entity: Entity,
+        value: T,
+        page_columns: &PageColumns,
+    ) -> Option<T> {
+        let (number, row) = locate(entity.slot);
         // Also for a value that is only replaced: a revision too many does no harm.
         self.revision += 1;
-        let (page, index) = match self.pages.get_mut(number) {
-            Some(page) if page.takes_inserts => (page, row),
-            _ => {
-                std::hint::cold_path();
-                let index = self.make_room_for(number, row, page_columns);
-                (&mut self.pages[number], index)
-            }
+        let index = match self.page(number).is_ready {
+            true => row,
+            false => self.make_room_for(number, row, page_columns),
         };
+        let page = &mut self.pages[number];
         *page.dirty.get_mut() = true;
         if page.holders.has(row) {
-            let cursor = self.write_page::<T>(number, row);
+            let cursor = self.view().write_page::<T>(number, row);
             // SAFETY: the bit is set, so the row holds a value, which the caller promises is a `T`.
             // `&mut self` rules out other borrows of it.
             return Some(unsafe { cursor.address_mut::<T>(row).replace(value) });
@@ -207,8 +225,7 @@ impl RawColumn {
             self.pages[number].holders.set(row);
         } else {
             // SAFETY: the caller promises that the column holds `T`. The row is vacant and has room at
-            // `index`, which in a page that takes inserts is the row. A tag has no size, and its
-            // page is an aligned address.
+            // `index`. A tag has no size, and its page is an aligned address.
             unsafe { page.values.cast::<T>().add(index).write(value) };
             page.holders.set(row);
         }
@@ -261,21 +278,6 @@ impl RawColumn {
         Some(value)
     }
 
-    /// [`put`](Self::put), not inlined, so that a type's `ColumnOps` share one copy of it.
-    ///
-    /// # Safety
-    /// The column holds `T`.
-    #[inline(never)]
-    pub unsafe fn put_out_of_line<T: Readable>(
-        &mut self,
-        entity: Entity,
-        value: T,
-        page_columns: &PageColumns,
-    ) -> Option<T> {
-        // SAFETY: the caller promises that the column holds `T`.
-        unsafe { self.put(entity, value, page_columns) }
-    }
-
     /// [`take`](Self::take), not inlined, so that a type's `ColumnOps` share one copy of it.
     ///
     /// # Safety
@@ -322,17 +324,24 @@ impl RawColumn {
         }
     }
 
-    /// [`forget_rows`](Self::forget_rows) for one row. It does not branch on whether the row is a
-    /// holder, which for a tag is a coin toss.
+    /// [`forget_rows`](Self::forget_rows) for one row, and tells whether it could. It cannot in a column
+    /// that is not plain, or for the last holder in a word of the mask, after which the page may close.
+    ///
+    /// It does not branch on whether the row is a holder, which for a tag is a coin toss.
     #[inline(always)]
-    pub fn forget_row(&mut self, number: usize, row: usize, page_columns: &PageColumns) {
-        debug_assert!(self.plain);
-        let page = &mut self.pages[number];
-        *page.dirty.get_mut() |= page.holders.has(row);
-        self.revision += u64::from(page.holders.has(row));
-        if page.holders.unset(row) {
-            self.close(number, page_columns);
+    pub fn forget_row(&mut self, number: usize, row: usize) -> bool {
+        let Some(page) = self.pages.get_mut(number).filter(|_| self.plain) else {
+            return false;
+        };
+        let (word, bit) = (row / 64 % WORDS, 1 << (row % 64));
+        let bits = page.holders.0[word];
+        if bits == bit {
+            return false;
         }
+        page.holders.0[word] = bits & !bit;
+        *page.dirty.get_mut() |= bits & bit != 0;
+        self.revision += u64::from(bits & bit != 0);
+        true
     }
 
     /// Makes room for the rows below `end` in a page of a plain column, so that the index of each is
@@ -344,12 +353,10 @@ impl RawColumn {
         end: usize,
         page_columns: &PageColumns,
     ) -> *mut u8 {
-        if !self.page(number).takes_inserts {
+        if !self.page(number).is_ready {
             self.make_room_below(number, end, page_columns);
         }
-        let page = &mut self.pages[number];
-        *page.dirty.get_mut() = true;
-        page.values
+        self.pages[number].values
     }
 
     /// Lists the page as open, if it is not. With default storage the caller then gives it a block.
@@ -375,7 +382,7 @@ impl RawColumn {
         self.summary.remove(number);
         let page = std::mem::replace(&mut self.pages[number], StoragePage::closed());
         let ops = &self.ty.0.ops;
-        self.spare_rooms.extend(page.room);
+        page_columns.rooms.give_back(page.room);
         if page.capacity > 0 {
             // SAFETY: only a page of a type with a size has a capacity, and its block came from
             // `memory` with this layout and that capacity.

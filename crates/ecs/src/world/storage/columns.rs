@@ -8,6 +8,7 @@
 use super::memory::prefetch;
 use super::page_columns::PageColumns;
 use super::page_copy::PageContents;
+use super::settle::Settling;
 use super::{ColumnEditor, RawColumn};
 use crate::bits::{IndexSet, Mask, SetBits, locate, slot_at};
 use crate::entity::{Entity, EntityTable};
@@ -67,7 +68,7 @@ impl Readable for Nothing {
 }
 
 pub struct Columns {
-    columns: Vec<UnsafeCell<RawColumn>>,
+    pub(super) columns: Vec<UnsafeCell<RawColumn>>,
     ids: TypeTable,
     /// Apart from the columns, so that it can be read while they are edited.
     types: Vec<ComponentType>,
@@ -77,6 +78,7 @@ pub struct Columns {
     linking: IndexSet,
     /// The same, in the order of their names, which unlike their ids is the same in every world.
     linking_by_name: Vec<ColumnId>,
+    pub(super) settling: Settling,
     /// How often dirty flags were cleared. While it stays the same, a dirty page stays dirty.
     dirty_epoch: u64,
 }
@@ -95,6 +97,7 @@ impl Default for Columns {
             rules: RuleGraph::default(),
             linking: IndexSet::EMPTY,
             linking_by_name: Vec::new(),
+            settling: Settling::default(),
             dirty_epoch: 0,
         };
         columns.push(ComponentType::of::<Nothing>());
@@ -177,15 +180,15 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub(super) fn cell(&self, id: ColumnId) -> &UnsafeCell<RawColumn> {
-        &self.columns[id.index()]
+    pub(super) fn cells(&self) -> &[UnsafeCell<RawColumn>] {
+        &self.columns
     }
 
     #[inline(always)]
     pub fn column(&self, id: ColumnId) -> &RawColumn {
         // SAFETY: only a `ColumnEditor` borrows a column mutably through `&self`. The scheduler
         // never runs a system that has claimed a column beside one that edits it.
-        unsafe { &*self.cell(id).get() }
+        unsafe { &*self.columns[id.index()].get() }
     }
 
     pub fn column_mut(&mut self, id: ColumnId) -> &mut RawColumn {
@@ -294,41 +297,6 @@ impl Columns {
         })
     }
 
-    /// Makes the type's pages settle from now on. A system that may loop over slices of it asks for
-    /// that.
-    pub fn start_settling(&mut self, ty: TypeId) {
-        let id = self.find(ty).expect("a bound query's types are registered");
-        (self.columns[id.index()].get_mut()).start_settling(&self.page_columns);
-    }
-
-    /// Packs the pages that have changed. Afterwards, wherever all the entities of a page hold a
-    /// type that settles, their values make one slice.
-    #[inline(always)]
-    pub fn settle(&mut self, entities: &EntityTable) {
-        if self.page_columns.has_unsettled() {
-            self.settle_pages(entities);
-        }
-    }
-
-    #[inline(never)]
-    fn settle_pages(&mut self, entities: &EntityTable) {
-        for number in self.page_columns.take_unsettled() {
-            let (alive, mut room) = (*entities.alive().mask(number), None);
-            // Only a despawn can make a hole in it, and that unsettles the page again.
-            if alive.is_full() {
-                continue;
-            }
-            for (word, bits) in self.page_columns.of_page(number).iter().enumerate() {
-                for bit in SetBits(bits.load(Relaxed)) {
-                    let column = self.columns[word * 64 + bit].get_mut();
-                    if column.settles {
-                        column.settle(number, alive, &mut room);
-                    }
-                }
-            }
-        }
-    }
-
     /// Drops all the values of some living entities, given by page. It goes column by column, as a
     /// column's pages lie side by side.
     #[inline]
@@ -379,21 +347,45 @@ impl Columns {
     /// [`clear_rows`](Self::clear_rows) for one entity.
     #[inline(always)]
     pub fn clear_slot(&mut self, entity: Entity, panics: &mut Panics) {
-        let (number, row) = locate(entity.slot);
+        let number = locate(entity.slot).0;
         self.page_columns.unsettle_alone(number);
-        let page_columns = &self.page_columns;
-        for (word, bits) in page_columns.of_page(number).iter().enumerate() {
-            for bit in SetBits(bits.load(Relaxed)) {
-                let column = self.columns[word * 64 + bit].get_mut();
-                if column.is_plain() {
-                    column.forget_row(number, row, page_columns);
-                } else if column.has(entity.slot) {
-                    let discard = column.ty().0.ops.discard;
-                    // SAFETY: `discard` comes from this column's own type, so the column holds the
-                    // type that it was made for.
-                    panics.catch(|| unsafe { discard(column, entity, page_columns) });
-                }
+        for (word, bits) in self.page_columns.of_page(number).iter().enumerate() {
+            let columns = &mut self.columns[word * 64..];
+            let others = forget_plain(columns, bits.load(Relaxed), entity.slot);
+            if others != 0 {
+                discard_all(columns, others, entity, &self.page_columns, panics);
             }
+        }
+    }
+}
+
+/// Removes the slot's value from each of the chosen columns where that only takes a bit, and returns
+/// the others. It calls nothing, so all that it needs stays in registers.
+#[inline(never)]
+fn forget_plain(columns: &mut [UnsafeCell<RawColumn>], chosen: u64, slot: u32) -> u64 {
+    let (number, row) = locate(slot);
+    let is_left = |&bit: &usize| {
+        !(columns.get_mut(bit)).is_some_and(|column| column.get_mut().forget_row(number, row))
+    };
+    (SetBits(chosen).filter(is_left)).fold(0, |left, bit| left | 1 << bit)
+}
+
+/// Drops the entity's value in each of the chosen columns that has one.
+#[inline(never)]
+fn discard_all(
+    columns: &mut [UnsafeCell<RawColumn>],
+    chosen: u64,
+    entity: Entity,
+    page_columns: &PageColumns,
+    panics: &mut Panics,
+) {
+    for bit in SetBits(chosen) {
+        let column = columns[bit].get_mut();
+        if column.has(entity.slot) {
+            let discard = column.ty().0.ops.discard;
+            // SAFETY: `discard` comes from this column's own type, so the column holds the type that
+            // it was made for.
+            panics.catch(|| unsafe { discard(column, entity, page_columns) });
         }
     }
 }

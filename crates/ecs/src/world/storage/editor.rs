@@ -5,6 +5,7 @@ use super::{ColumnId, Columns, RawColumn, TypedId};
 use crate::entity::Entity;
 use crate::world::declare::Readable;
 use crate::world::reflect::AnyValue;
+use std::cell::UnsafeCell;
 
 /// Inserts and removes values, and ignores rules such as `requires`. The `rules` module adds the
 /// methods that apply them.
@@ -12,6 +13,8 @@ use crate::world::reflect::AnyValue;
 /// Every entity given to it is alive.
 pub struct ColumnEditor<'w> {
     columns: &'w Columns,
+    /// Those of `columns`. Here the compiler can keep them in registers across a write.
+    cells: &'w [UnsafeCell<RawColumn>],
 }
 
 impl<'w> ColumnEditor<'w> {
@@ -19,7 +22,15 @@ impl<'w> ColumnEditor<'w> {
     /// For `'w`, nothing else touches the columns that this editor is used on.
     #[inline(always)]
     pub unsafe fn new(columns: &'w Columns) -> Self {
-        Self { columns }
+        let cells = columns.cells();
+        Self { columns, cells }
+    }
+
+    /// The same editor, to give to a function that is not inlined. A borrow would keep this one out of
+    /// registers.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> ColumnEditor<'_> {
+        ColumnEditor { ..*self }
     }
 
     #[inline(always)]
@@ -37,7 +48,7 @@ impl<'w> ColumnEditor<'w> {
     pub(super) fn column(&mut self, id: ColumnId) -> &mut RawColumn {
         // SAFETY: the caller of `new` promised that nothing else touches the columns that this
         // editor is used on, and `&mut self` ends all borrows that came from this editor.
-        unsafe { &mut *self.columns.cell(id).get() }
+        unsafe { &mut *self.cells[id.index()].get() }
     }
 
     #[inline(always)]

@@ -3,24 +3,26 @@
 #![allow(unsafe_code)]
 
 use super::memory;
-use super::room::{EVERY_ROW, Indices, ONE_ROW, Room};
+use super::room::{EVERY_ROW, Indices, ONE_ROW, Room, Rooms};
 use super::{Arrangement, arrangement};
 use crate::bits::{Bits, Mask, PAGE, WORDS};
 use crate::world::declare::Readable;
 use std::ptr;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct StoragePage {
     pub holders: Mask,
     pub(super) values: *mut u8,
     /// Of a page of default storage: the rows that have room, unless all do or `capacity` is 1.
-    pub(super) room: Option<Box<Room>>,
+    pub(super) room: Option<Arc<Room>>,
     /// Of a packed page: how many holders are in the words before each.
     before: [u8; WORDS],
     /// How many values fit, if the page has an allocation of its own, and else 0.
     pub(super) capacity: u16,
-    /// Whether the page is open, and an insert needs no more than the value and its bit written.
-    pub(super) takes_inserts: bool,
+    /// Whether an insert needs no more than the value and its bit written: every row has room, the
+    /// page is dirty, and nothing has to hear of the change.
+    pub(super) is_ready: bool,
     /// Whether it was written since the last snapshot or restore.
     /// Atomic because queries kept apart by their filters share pages across threads.
     pub(super) dirty: AtomicBool,
@@ -42,28 +44,36 @@ impl StoragePage {
             room: None,
             before: [0; WORDS],
             capacity: 0,
-            takes_inserts: false,
+            is_ready: false,
             dirty: AtomicBool::new(true),
         }
     }
 
-    /// Where each row's value is, in a page of default storage.
+    /// The room of a page of default storage that is not rare.
     #[inline(always)]
-    pub(super) fn indices(&self) -> &Indices {
-        self.indices_if(true)
+    pub fn room(&self) -> &Room {
+        self.room.as_deref().unwrap_or(&EVERY_ROW)
     }
 
-    /// [`indices`](Self::indices), with one test less for a type that is never rare.
+    /// Records where the values now are.
+    #[inline(always)]
+    pub(super) fn set_room(&mut self, room: Option<Arc<Room>>, rooms: &Rooms) {
+        self.is_ready = false;
+        rooms.give_back(std::mem::replace(&mut self.room, room));
+    }
+
+    /// Where each row's value is, in a page of default storage. A type that is never rare is spared
+    /// a test.
     #[inline(always)]
     pub(super) fn indices_if(&self, may_be_rare: bool) -> &Indices {
         match &self.room {
             Some(room) => &room.indices,
             None if may_be_rare && self.capacity == 1 => &ONE_ROW,
-            None => &EVERY_ROW,
+            None => &EVERY_ROW.indices,
         }
     }
 
-    /// One of the [`indices`](Self::indices).
+    /// Where a row's value is, in a page of default storage.
     #[inline(always)]
     pub(super) fn index_of(&self, row: usize) -> usize {
         self.index_if(row, true)
@@ -89,19 +99,12 @@ impl StoragePage {
         }
     }
 
-    /// Whether the values of these holders of a page of default storage are the first in its block.
+    /// Whether these holders' values are all that a page of `T` has room for, and so make one slice.
     #[inline(always)]
-    pub(super) fn lie_side_by_side(&self, rows: Mask) -> bool {
-        (rows.last()).is_none_or(|last| self.index_of(last) + 1 == rows.count())
-    }
-
-    /// Whether the values of these holders make one slice from the start of a page of `T`. With
-    /// `packed` storage they must be all its holders.
-    #[inline(always)]
-    pub(super) fn is_compact<T: Readable>(&self, rows: Mask) -> bool {
+    pub fn is_compact<T: Readable>(&self, rows: Mask) -> bool {
         match const { arrangement::<T>() } {
             Arrangement::Tag => true,
-            Arrangement::Slots => self.lie_side_by_side(rows),
+            Arrangement::Slots => self.room().rows == rows,
             Arrangement::Packed => self.holders == rows,
             Arrangement::Custom => false,
         }

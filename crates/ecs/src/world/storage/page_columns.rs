@@ -1,6 +1,7 @@
-//! Which columns have something in each page, so that a despawn visits only those, and which pages
-//! have yet to settle.
+//! What the columns share about pages: which columns have something in each, so that a despawn visits
+//! only those, which pages have yet to settle, and their rooms.
 
+use super::room::Rooms;
 use crate::bits::SetBits;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -10,9 +11,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 pub struct PageColumns {
     words: Vec<AtomicU64>,
     words_per_page: usize,
-    /// A bit for each page that has lost an entity, or gained a value that settles, since it settled.
+    /// A bit for each page that has gained or lost an entity, or gained a value that settles, since
+    /// it last settled.
     unsettled: Vec<AtomicU64>,
     has_unsettled: AtomicBool,
+    pub(super) rooms: Rooms,
 }
 
 impl Default for PageColumns {
@@ -22,6 +25,7 @@ impl Default for PageColumns {
             words_per_page: 1,
             unsettled: Vec::new(),
             has_unsettled: AtomicBool::new(false),
+            rooms: Rooms::default(),
         }
     }
 }

@@ -4,7 +4,6 @@
 use super::layout::MOST_RARE;
 use super::ops::may_be_rare;
 use super::page_columns::PageColumns;
-use super::room::Room;
 use super::{RawColumn, StoragePage};
 use crate::bits::{Bits, Mask, PAGE, slot_at};
 use crate::entity::EntityTable;
@@ -33,7 +32,7 @@ fn is_one_slice<T: Readable>(page: &StoragePage) -> bool {
 /// The column holds `T`, and nothing is writing it.
 pub unsafe fn copy<T: Readable>(column: &RawColumn, number: usize) -> AnyValue {
     let holders = column.page(number).holders;
-    let (cursor, copier) = (column.read_page::<T>(number, holders), copier::<T>());
+    let (cursor, copier) = (column.view().read_page::<T>(number, holders), copier::<T>());
     let len = holders.count();
     if is_one_slice::<T>(column.page(number)) {
         // SAFETY: by `is_one_slice`, the page is open and holds `len` values from its start. The
@@ -76,7 +75,7 @@ pub unsafe fn overwrite<T: Readable>(
     );
     let (now, copier) = (column.page(number).holders, copier::<T>());
     if now == holders && is_one_slice::<T>(column.page(number)) {
-        let start = column.write_page::<T>(number, holders).values_mut();
+        let start = column.view().write_page::<T>(number, holders).values_mut();
         // SAFETY: the holders are unchanged and were counted above, so by `is_one_slice` the page
         // holds `values.len()` values from its start. The caller promises that they are of `T`, and
         // the column is borrowed mutably.
@@ -93,8 +92,9 @@ pub unsafe fn overwrite<T: Readable>(
         }
         let start = column.opened(number, PAGE, page_columns).cast::<T>();
         let is_settled = column.settles && holders == *entities.alive().mask(number);
-        if is_settled && !holders.is_full() {
-            column.set_room(number, &Room::new(holders));
+        if is_settled {
+            let rooms = &page_columns.rooms;
+            column.pages[number].set_room(rooms.of(holders), rooms);
         }
         // SAFETY: the caller promises that the column holds `T`. The page is empty and its block
         // fits every row. A holder's index is its rank if the page is settled or full, and else its
