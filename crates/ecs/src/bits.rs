@@ -319,6 +319,13 @@ impl IndexSet {
         self.0.fill(0);
     }
 
+    /// The lowest member that is not lower than `floor`.
+    #[inline]
+    pub fn next_from(&self, floor: usize) -> Option<usize> {
+        let in_word = SetBits(self.word(floor / 64) >> (floor % 64)).next();
+        (in_word.map(|bit| floor + bit)).or_else(|| self.first_from(floor / 64 * 64 + 64))
+    }
+
     /// The lowest member, given that none is lower than `floor`.
     pub fn first_from(&self, floor: usize) -> Option<usize> {
         let word = (floor / 64..self.0.len()).find(|&word| self.0[word] != 0)?;

@@ -254,16 +254,12 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
 
     /// The only match, to read. It is an error if there are none, or several.
     pub fn single(&self) -> Result<Read<'_, D>> {
-        // SAFETY: the slot matches, so the query has claimed it, and `&self` keeps the query from
-        // writing while the item lives.
-        Ok(unsafe { fetch::<D::ReadOnly>(self.matches.source.0, self.only_slot()?) })
+        Ok(self.get(self.only_match()?).expect("it matches"))
     }
 
     /// The only match. It is an error if there are none, or several.
     pub fn single_mut(&mut self) -> Result<D::Item<'_>> {
-        // SAFETY: the slot matches, so the query has claimed it, and the item borrows the query
-        // mutably.
-        Ok(unsafe { fetch::<D>(self.matches.source.0, self.only_slot()?) })
+        Ok(self.get_mut(self.only_match()?).expect("it matches"))
     }
 
     /// The number of matches. It counts bits, and fetches nothing.
@@ -334,10 +330,10 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         }
     }
 
-    fn only_slot(&self) -> Result<u32> {
+    fn only_match(&self) -> Result<Entity> {
         let mut slots = self.matches.slots();
         if let (Some(slot), None) = (slots.next(), slots.next()) {
-            return Ok(slot);
+            return Ok(self.matches.entities.handle(slot));
         }
         let (query, count) = (Self::label(), self.count());
         Err(Error::new(format!(

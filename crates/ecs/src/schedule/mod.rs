@@ -343,6 +343,7 @@ impl Schedule {
     }
 
     fn end_run(&self, world: &mut World, failures: Option<Error>) -> Result {
+        world.columns.compact_some();
         world.channels.end_run(!self.is_presentation);
         world.runs = world.runs.wrapping_add(u64::from(!self.is_presentation));
         failures.map_or(Ok(()), Err)

@@ -172,3 +172,83 @@ fn many_pages_settle_on_several_threads_as_on_one() {
     let wanted = Vec::from_iter(wanted);
     assert!(totals(1) == wanted && totals(4) == wanted);
 }
+
+#[test]
+fn pages_that_stand_still_give_memory_back_and_can_still_change() {
+    fn add(total: &mut Total, step: &Step) {
+        total.0 += u64::from(step.0);
+    }
+    let bytes = |world: &World| {
+        let mut usage = world.column_usage().into_iter();
+        usage
+            .find(|it| it.ty.name() == "settling_total")
+            .unwrap()
+            .bytes
+    };
+    for threads in [1, 3] {
+        let (mut world, mut schedule) = (World::new(), Schedule::new());
+        world.set_threads(threads);
+        schedule.add(add).unwrap();
+        let bundles = (0..16_384).map(|n| (Total(0), Step(n)));
+        let mut model = Vec::from_iter(world.spawn_batch(bundles).zip((0..).map(|n| (0, n))));
+        model.retain(|(entity, _)| entity.slot() % 4 == 0 || world.despawn(*entity).is_err());
+        let mut run = |world: &mut World, model: &mut Vec<(Entity, (u64, u64))>, runs: u64| {
+            (0..runs).for_each(|_| schedule.run(world).unwrap());
+            for (entity, (total, step)) in model {
+                *total += *step * runs;
+                assert_eq!(world.get::<Total>(*entity).unwrap().0, *total);
+            }
+        };
+        let before = bytes(&world);
+        run(&mut world, &mut model, 50);
+        assert!(bytes(&world) < before / 2, "{} of {before}", bytes(&world));
+        let (snapshot, earlier) = (world.snapshot(), model.clone());
+
+        // A page shrinks in place, and grows for a spawn.
+        model.retain(|(entity, _)| entity.slot() % 100 != 0 || world.despawn(*entity).is_err());
+        let born = (0..400).map(|_| (world.spawn((Total(5), Step(2))), (5, 2)));
+        model.extend(born);
+        run(&mut world, &mut model, 1);
+        world.restore(&snapshot);
+        model = earlier;
+        run(&mut world, &mut model, 50);
+        let mut others = world
+            .spawn_batch((0..9000).map(|_| (Total(1), Step(1))))
+            .collect::<Vec<_>>();
+        others
+            .iter()
+            .for_each(|&entity| _ = world.remove::<Step>(entity));
+        run(&mut world, &mut model, 1);
+        assert!(
+            others
+                .drain(..)
+                .all(|entity| world.get::<Total>(entity).unwrap().0 == 1)
+        );
+    }
+}
+
+#[test]
+fn short_block_grows_for_an_entity_that_lacks_its_component() {
+    #[component(name = "settling_bonus")]
+    struct Bonus(u32);
+    for threads in [1, 3] {
+        let (mut world, mut schedule) = (World::new(), Schedule::new());
+        world.set_threads(threads);
+        schedule.add(|bonus: &mut Bonus| bonus.0 += 1).unwrap();
+        let mut all = Vec::from_iter(world.spawn_batch((0..16_384).map(Step)));
+        all.retain(|&entity| entity.slot() % 2 == 1 || world.despawn(entity).is_err());
+        all.iter()
+            .for_each(|&it| world.insert(it, Bonus(it.slot() as u32)).unwrap());
+        (0..50).for_each(|_| schedule.run(&mut world).unwrap());
+        // They fill all the holes, and then a hole is made in each page, so that all of them settle.
+        let born = Vec::from_iter(world.spawn_batch((0..8192).map(Step)));
+        born.iter()
+            .step_by(128)
+            .for_each(|&it| world.despawn(it).unwrap());
+        schedule.run(&mut world).unwrap();
+        assert!(
+            all.iter()
+                .all(|&it| world.get::<Bonus>(it).unwrap().0 == it.slot() as u32 + 51)
+        );
+    }
+}

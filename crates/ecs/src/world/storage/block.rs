@@ -15,7 +15,7 @@ pub struct Blocks<'c> {
     size: usize,
 }
 
-/// A page that is open or settled, so that its block fits every row.
+/// A page that is open or settled.
 pub struct Block<'c> {
     pub page: &'c mut StoragePage,
     size: usize,
@@ -51,7 +51,7 @@ impl<'c> Blocks<'c> {
     #[inline(always)]
     pub fn block(&mut self, number: usize) -> Block<'_> {
         let page = &mut self.pages[number - self.first];
-        assert!(!page.values.is_null() && page.capacity == 0);
+        assert!(!page.values.is_null());
         Block {
             page,
             size: self.size,
@@ -78,7 +78,8 @@ impl Block<'_> {
         self.page.set_room(Some(room.clone()), rooms);
     }
 
-    /// Adds these rows to the page's room, and tells whether any of them had none.
+    /// Adds these rows to the page's room, and tells whether any of them had none. Its block must be
+    /// long enough.
     #[inline(always)]
     pub fn make_room(&mut self, rows: Mask, rooms: &Rooms) -> bool {
         let gaps = rows & !self.page.room().rows;
@@ -93,6 +94,7 @@ impl Block<'_> {
         let room = rooms.of(old.rows | gaps);
         let mut shift = room.as_ref().map_or(PAGE, |room| room.len) - old.len;
         let mut end = old.len;
+        assert!(end + shift <= self.page.block_len());
         // Each run of values between two gaps moves up, highest first.
         for gap in gaps.rows_from_last() {
             let from = usize::from(old.indices[gap]);
@@ -106,9 +108,9 @@ impl Block<'_> {
     #[inline(always)]
     fn move_values(&self, from: usize, to: usize, len: usize) {
         if len > 0 {
-            assert!(from.max(to) + len <= PAGE);
+            assert!(from.max(to) + len <= self.page.block_len());
             let (block, size) = (self.page.values, self.size);
-            // SAFETY: the block has `PAGE` values of this size, so both ranges are inside it. The page
+            // SAFETY: the block has `block_len` values of this size, so both ranges are inside it. The page
             // is borrowed mutably, so nothing borrows a value. Both callers go in the order in which a
             // run overwrites only gaps and what has moved already, and then record the new room.
             unsafe {

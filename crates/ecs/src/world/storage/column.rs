@@ -108,7 +108,7 @@ impl RawColumn {
     /// The memory of its pages and values, less what the values own.
     pub fn bytes(&self) -> usize {
         let ops = &self.ty.0.ops;
-        let capacities = self.pages.iter().map(|page| usize::from(page.capacity));
+        let capacities = self.pages.iter().map(|page| self.own_capacity(page));
         let outside_slabs = match ops.arrangement {
             Arrangement::Custom => self.holder_count(),
             _ => capacities.sum(),
@@ -382,14 +382,31 @@ impl RawColumn {
         self.summary.remove(number);
         let page = std::mem::replace(&mut self.pages[number], StoragePage::closed());
         let ops = &self.ty.0.ops;
-        page_columns.rooms.give_back(page.room);
-        if page.capacity > 0 {
-            // SAFETY: only a page of a type with a size has a capacity, and its block came from
-            // `memory` with this layout and that capacity.
+        if self.own_capacity(&page) > 0 {
+            // SAFETY: only a page of a type with a size has a capacity, and a block of its own came
+            // from `memory` with this layout and that capacity.
             unsafe { memory::resize_block(page.values, ops.layout, page.capacity.into(), 0) };
-        } else if ops.arrangement == Arrangement::Slots {
+        } else if ops.arrangement == Arrangement::Slots && page.capacity == 0 {
             self.slabs.give_back(page.values);
         }
+        page_columns.rooms.give_back(page.room);
+    }
+
+    /// How many values fit in the page's block if that is an allocation of its own, and else 0.
+    pub(super) fn own_capacity(&self, page: &StoragePage) -> usize {
+        if self.settles {
+            0
+        } else {
+            page.capacity.into()
+        }
+    }
+
+    /// Drops the entity's value, if it has one.
+    #[inline]
+    pub fn discard(&mut self, entity: Entity, page_columns: &PageColumns) {
+        // SAFETY: `ops` belongs to this column's type, so the column holds the type that `discard` was
+        // made for.
+        unsafe { (self.ty.0.ops.discard)(self, entity, page_columns) }
     }
 
     /// Drops every value as the world ends.
@@ -404,9 +421,7 @@ impl RawColumn {
                     let slot = slot_at(number, row);
                     let generation = std::num::NonZeroU32::MIN;
                     let entity = Entity { slot, generation };
-                    // SAFETY: `ops` belongs to this column's type, so `discard` gets a column of
-                    // the type that it was made for.
-                    panics.catch(|| unsafe { (ops.discard)(self, entity, page_columns) });
+                    panics.catch(|| self.discard(entity, page_columns));
                 }
             } else if self.pages[number].capacity > 0 {
                 self.close(number, page_columns);

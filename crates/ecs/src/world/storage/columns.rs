@@ -5,6 +5,7 @@
 //! keeps: *code that runs beside other systems calls them only for columns it has claimed.*
 #![allow(unsafe_code)]
 
+use super::compact::Compaction;
 use super::memory::prefetch;
 use super::page_columns::PageColumns;
 use super::page_copy::PageContents;
@@ -79,6 +80,7 @@ pub struct Columns {
     /// The same, in the order of their names, which unlike their ids is the same in every world.
     linking_by_name: Vec<ColumnId>,
     pub(super) settling: Settling,
+    pub(super) compaction: Compaction,
     /// How often dirty flags were cleared. While it stays the same, a dirty page stays dirty.
     dirty_epoch: u64,
 }
@@ -98,6 +100,7 @@ impl Default for Columns {
             linking: IndexSet::EMPTY,
             linking_by_name: Vec::new(),
             settling: Settling::default(),
+            compaction: Compaction::default(),
             dirty_epoch: 0,
         };
         columns.push(ComponentType::of::<Nothing>());
@@ -332,12 +335,9 @@ impl Columns {
                         column.forget_rows(number, rows, page_columns);
                         continue;
                     }
-                    let discard = column.ty().0.ops.discard;
                     rows.rows().for_each(|row| {
                         let entity = entities.handle(slot_at(number, row));
-                        // SAFETY: `discard` comes from this column's own type, so the column holds
-                        // the type that it was made for.
-                        panics.catch(|| unsafe { discard(column, entity, page_columns) });
+                        panics.catch(|| column.discard(entity, page_columns));
                     });
                 }
             }
@@ -382,10 +382,7 @@ fn discard_all(
     for bit in SetBits(chosen) {
         let column = columns[bit].get_mut();
         if column.has(entity.slot) {
-            let discard = column.ty().0.ops.discard;
-            // SAFETY: `discard` comes from this column's own type, so the column holds the type that
-            // it was made for.
-            panics.catch(|| unsafe { discard(column, entity, page_columns) });
+            panics.catch(|| column.discard(entity, page_columns));
         }
     }
 }

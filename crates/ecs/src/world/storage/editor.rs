@@ -103,9 +103,6 @@ impl<'w> ColumnEditor<'w> {
 
     pub fn discard(&mut self, id: ColumnId, entity: Entity) {
         let page_columns = &self.columns.page_columns;
-        let column = self.column(id);
-        // SAFETY: `ops` belongs to this column's type, so the column holds the type that `discard`
-        // was made for.
-        unsafe { (column.ty().0.ops.discard)(column, entity, page_columns) }
+        self.column(id).discard(entity, page_columns);
     }
 }

@@ -6,6 +6,7 @@
 //! - *Open*: every row has room, so a value's index is its row.
 //! - *Settled*: only the living entities have room, at the start of the same block, so that a query
 //!   can run them as one slice whatever the holes between them. `settle` makes it so.
+//!   If it then stands still, `compact` cuts its block to length.
 //! - *Rare*: a few large values have a block of just their size.
 #![allow(unsafe_code)]
 
@@ -93,9 +94,14 @@ impl RawColumn {
         page.is_ready = can_be_ready && page.room.is_none() && page.capacity == 0;
     }
 
-    /// Gives a page that is rare, or has no holder, a block with room for just `rows`. They include
-    /// its holders.
-    fn move_to_new_block(&mut self, number: usize, rows: Mask, page_columns: &PageColumns) {
+    /// Gives a page whose block is short, or that has none, a block with room for just `rows`. They
+    /// include its holders.
+    pub(super) fn move_to_new_block(
+        &mut self,
+        number: usize,
+        rows: Mask,
+        page_columns: &PageColumns,
+    ) {
         let layout = self.ty.0.ops.layout;
         let capacity = if rows.is_full() { 0 } else { rows.count() };
         let block = match capacity {
@@ -108,16 +114,17 @@ impl RawColumn {
             .then(|| page_columns.rooms.of(rows))
             .flatten();
         let indices = &room.as_deref().unwrap_or(&EVERY_ROW).indices;
+        let own_capacity = self.own_capacity(&self.pages[number]);
         let (page, size) = (&mut self.pages[number], layout.size());
         // SAFETY: each holder has room in both blocks, at these indices, and the blocks are apart.
-        // `&mut self` rules out any borrow of the values. Unless its `capacity` is 0, the old block
+        // `&mut self` rules out any borrow of the values. Unless `own_capacity` is 0, the old block
         // came from `memory` with this layout and that capacity.
         unsafe {
             for row in page.holders.rows() {
                 let to = block.add(usize::from(indices[row]) * size);
                 to.copy_from_nonoverlapping(page.values.add(page.index_of(row) * size), size);
             }
-            memory::resize_block(page.values, layout, page.capacity.into(), 0);
+            memory::resize_block(page.values, layout, own_capacity, 0);
         }
         (page.values, page.capacity) = (block, capacity as u16);
         page.set_room(room, &page_columns.rooms);

@@ -20,6 +20,16 @@ pub struct Slabs {
 }
 
 impl Slabs {
+    /// With one slab of this size, which the caller carves up. Those of its blocks that fit a page may
+    /// be given back.
+    pub fn with_one_of(bytes: usize) -> (Self, *mut u8) {
+        let layout = Layout::from_size_align(bytes.max(1), CACHE_LINE);
+        let layout = layout.expect("a slab fits in memory");
+        let (mut slabs, slab) = (Self::default(), allocate(layout));
+        slabs.slabs.push((slab, layout));
+        (slabs, slab.as_ptr())
+    }
+
     /// Room for a page of values. `value` has a size, and is the same at every call.
     pub fn take(&mut self, value: Layout) -> *mut u8 {
         if let Some(Reverse(page)) = self.free.pop() {
@@ -32,9 +42,7 @@ impl Slabs {
         let slab = allocate(layout);
         self.slabs.push((slab, layout));
         self.pages += count;
-        // SAFETY: the slab is `count` pages long, so each offset is inside it.
-        let rest = (1..count).map(|page| Reverse(unsafe { slab.add(page * page_size) }));
-        self.free.extend(rest);
+        (1..count).for_each(|page| self.give_back(slab.as_ptr().wrapping_add(page * page_size)));
         slab.as_ptr()
     }
 
@@ -50,7 +58,7 @@ impl Slabs {
 impl Drop for Slabs {
     fn drop(&mut self) {
         for &(slab, layout) in &self.slabs {
-            // SAFETY: `take` allocated it with this layout, and nothing else frees it.
+            // SAFETY: it was allocated with this layout, and nothing else frees it.
             unsafe { alloc::dealloc(slab.as_ptr(), layout) };
         }
     }

@@ -6,6 +6,7 @@ mod block;
 mod cells;
 mod column;
 mod columns;
+mod compact;
 mod copy_fields;
 mod custom;
 mod editor;

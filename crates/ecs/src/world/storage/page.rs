@@ -11,6 +11,8 @@ use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// It fills one cache line.
+#[repr(align(64))]
 pub struct StoragePage {
     pub holders: Mask,
     pub(super) values: *mut u8,
@@ -18,7 +20,8 @@ pub struct StoragePage {
     pub(super) room: Option<Arc<Room>>,
     /// Of a packed page: how many holders are in the words before each.
     before: [u8; WORDS],
-    /// How many values fit, if the page has an allocation of its own, and else 0.
+    /// How many values fit in its block, or 0 if that is a whole page of a slab. Any other block is an
+    /// allocation of its own, except in a column that settles, where it is a piece of a slab.
     pub(super) capacity: u16,
     /// Whether an insert needs no more than the value and its bit written: every row has room, the
     /// page is dirty, and nothing has to hear of the change.
@@ -53,6 +56,15 @@ impl StoragePage {
     #[inline(always)]
     pub fn room(&self) -> &Room {
         self.room.as_deref().unwrap_or(&EVERY_ROW)
+    }
+
+    /// How many values fit in the block of an open page of default storage.
+    #[inline(always)]
+    pub(super) fn block_len(&self) -> usize {
+        match self.capacity {
+            0 => PAGE,
+            capacity => capacity.into(),
+        }
     }
 
     /// Records where the values now are.

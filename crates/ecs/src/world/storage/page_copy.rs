@@ -110,8 +110,7 @@ pub unsafe fn overwrite<T: Readable>(
     }
     let owner = |row| entities.handle(slot_at(number, row));
     for row in (now & !holders).rows() {
-        // SAFETY: the caller promises that the column holds `T`.
-        unsafe { column.take_out_of_line::<T>(owner(row), page_columns) };
+        column.discard(owner(row), page_columns);
     }
     for (row, value) in holders.rows().zip(values) {
         // SAFETY: the caller promises that the column holds `T`.

@@ -7,12 +7,13 @@ use super::block::{Block, Blocks};
 use super::ops::is_small;
 use super::page_columns::PageColumns;
 use super::room::{Room, Rooms};
-use super::{Arrangement, Columns};
-use crate::bits::{FEW, IndexSet, Mask, SetBits};
+use super::{Arrangement, Columns, RawColumn};
+use crate::bits::{Bits, FEW, IndexSet, Mask, SetBits};
 use crate::entity::EntityTable;
 use crate::lock::Lock;
 use crate::threads::Threads;
 use std::any::TypeId;
+use std::cell::UnsafeCell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -27,6 +28,14 @@ pub struct Settling {
     pages: Vec<usize>,
     /// For each thread but the first, so that they do not wait for each other.
     rooms: Vec<Rooms>,
+}
+
+impl Settling {
+    /// The lowest id, from this one on, of a column whose pages settle.
+    #[inline]
+    pub(super) fn first_column_from(&self, id: usize) -> Option<usize> {
+        self.columns.next_from(id)
+    }
 }
 
 impl Columns {
@@ -68,6 +77,7 @@ impl Columns {
         } = &mut self.settling;
         pages.clear();
         pages.extend(page_columns.take_unsettled());
+        self.compaction.note_changes(pages);
         let context = Context {
             entities,
             page_columns,
@@ -78,44 +88,20 @@ impl Columns {
             1 => 1,
             most => most.min(pages.iter().filter(has_holes).count() / PAGES_FOR_A_THREAD),
         };
-        if count <= 1 {
-            return context.settle(pages, &page_columns.rooms, |id, page| {
-                let column = columns[id].get_mut();
-                let has_moved = page.settle(&mut column.blocks());
-                column.revision += u64::from(has_moved);
-            });
+        if count > 1 {
+            rooms.resize_with(rooms.len().max(count - 1), Rooms::default);
+            let left = context.settle_on_threads(columns, pages, &rooms[..count - 1], threads);
+            pages.clone_from(&left);
         }
-
-        // Each thread has a range of pages, much as it will for rules, and so keeps them in its cache.
-        let (ids, mut rest): (Vec<usize>, Vec<Blocks>) = (columns.iter_mut().enumerate())
-            .filter(|column| settling.has(column.0))
-            .map(|(id, column)| (id, column.get_mut().blocks()))
-            .unzip();
-        rooms.resize_with(rooms.len().max(count - 1), Rooms::default);
-        let all_rooms = [&page_columns.rooms].into_iter().chain(&*rooms);
-        let ranges = pages.chunks(pages.len().div_ceil(count)).zip(all_rooms);
-        let shares = Vec::from_iter(ranges.map(|(pages, rooms)| {
-            let end = pages[pages.len() - 1] + 1;
-            let blocks = Vec::from_iter(rest.iter_mut().map(|rest| rest.split_off_below(end)));
-            Lock::new(Some((pages, rooms, blocks)))
-        }));
-        let moved = Lock::new(IndexSet::EMPTY);
-        threads.run_together(shares.len() - 1, &|thread| {
-            for share in shares.iter().cycle().skip(thread).take(shares.len()) {
-                let Some((pages, rooms, mut blocks)) = share.lock().take() else {
-                    continue;
-                };
-                let mut own = IndexSet::EMPTY;
-                context.settle(pages, rooms, |id, page| {
-                    if page.settle(&mut blocks[ids.partition_point(|&other| other < id)]) {
-                        own.insert(id);
-                    }
-                });
-                moved.lock().add_all(&own);
+        context.settle(pages, &page_columns.rooms, |id, page| {
+            let column = columns[id].get_mut();
+            let mut outcome = page.settle(&mut column.blocks());
+            if outcome == Outcome::BlockTooShort {
+                column.move_to_new_block(page.number, Mask::ALL, page_columns);
+                outcome = page.settle(&mut column.blocks());
             }
+            column.revision += u64::from(outcome == Outcome::Moved);
         });
-        drop(shares);
-        (moved.into_inner().iter()).for_each(|id| columns[id].get_mut().revision += 1);
     }
 }
 
@@ -127,6 +113,50 @@ struct Context<'w> {
 }
 
 impl Context<'_> {
+    /// Settles the pages on this thread and one more for each of `rooms`. Returns those that need a
+    /// new block, which only a whole column can give.
+    ///
+    /// Each thread has a range of the pages, much as it will for rules, and so keeps them in its cache.
+    fn settle_on_threads(
+        self,
+        columns: &mut [UnsafeCell<RawColumn>],
+        pages: &[usize],
+        rooms: &[Rooms],
+        threads: &Threads,
+    ) -> Vec<usize> {
+        let (ids, mut rest): (Vec<usize>, Vec<Blocks>) = (columns.iter_mut().enumerate())
+            .filter(|column| self.settling.has(column.0))
+            .map(|(id, column)| (id, column.get_mut().blocks()))
+            .unzip();
+        let ranges = pages.chunks(pages.len().div_ceil(rooms.len() + 1));
+        let rooms = [&self.page_columns.rooms].into_iter().chain(rooms);
+        let shares = Vec::from_iter(ranges.zip(rooms).map(|(pages, rooms)| {
+            let end = pages[pages.len() - 1] + 1;
+            let blocks = Vec::from_iter(rest.iter_mut().map(|rest| rest.split_off_below(end)));
+            Lock::new(Some((pages, rooms, blocks)))
+        }));
+        let (all_moved, left) = (Lock::new(IndexSet::EMPTY), Lock::new(Vec::new()));
+        threads.run_together(shares.len() - 1, &|thread| {
+            for share in shares.iter().cycle().skip(thread).take(shares.len()) {
+                let Some((pages, rooms, mut blocks)) = share.lock().take() else {
+                    continue;
+                };
+                let mut moved = IndexSet::EMPTY;
+                self.settle(pages, rooms, |id, page| {
+                    match page.settle(&mut blocks[ids.partition_point(|&other| other < id)]) {
+                        Outcome::Unchanged => {}
+                        Outcome::Moved => moved.insert(id),
+                        Outcome::BlockTooShort => left.lock().push(page.number),
+                    }
+                });
+                all_moved.lock().add_all(&moved);
+            }
+        });
+        drop(shares);
+        (all_moved.into_inner().iter()).for_each(|id| columns[id].get_mut().revision += 1);
+        left.into_inner()
+    }
+
     /// Calls `visit` with the id of each column that settles and has something in one of the pages.
     #[inline(always)]
     fn settle(self, pages: &[usize], rooms: &Rooms, mut visit: impl FnMut(usize, &mut Page)) {
@@ -157,19 +187,29 @@ struct Page<'w> {
     rooms: &'w Rooms,
 }
 
+#[derive(PartialEq)]
+enum Outcome {
+    Unchanged,
+    Moved,
+    BlockTooShort,
+}
+
 impl Page<'_> {
-    /// Tells whether values have moved. A component that only a few of the entities hold is left as it
-    /// is, as a query goes through those one by one anyway.
+    /// A component that only a few of the entities hold is left as it is, as a query goes through those
+    /// one by one anyway.
     #[inline(always)]
-    fn settle(&mut self, blocks: &mut Blocks) -> bool {
+    fn settle(&mut self, blocks: &mut Blocks) -> Outcome {
         let mut block: Block = blocks.block(self.number);
         if block.page.room().rows == self.alive {
-            return false;
+            return Outcome::Unchanged;
         }
         // It will have to settle once it has more holders, so it must hear of them.
         block.page.is_ready = false;
         if block.page.holders != self.alive && block.page.holders.count() <= FEW {
-            return false;
+            return Outcome::Unchanged;
+        }
+        if block.page.capacity > 0 && !(self.alive & !block.page.room().rows).is_empty() {
+            return Outcome::BlockTooShort;
         }
         block.make_room(self.alive, self.rooms);
         if self.room.is_none() {
@@ -178,6 +218,6 @@ impl Page<'_> {
         if let Some(room) = &self.room {
             block.close_gaps(room, self.rooms);
         }
-        true
+        Outcome::Moved
     }
 }
