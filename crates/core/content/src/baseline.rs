@@ -42,7 +42,7 @@ fn encoded(value: &impl Serialize) -> Result<Vec<u8>> {
 impl Baseline {
     pub fn new(draft: impl FnOnce() -> Result<Draft> + Send + 'static) -> Self {
         let encode = |Draft { mut world, members }| {
-            let world = world.save()?.to_bytes();
+            let world = world.save_with_tags()?.to_bytes();
             encoded(&Stored { world, members })
         };
         Self::lazy(move || draft().and_then(encode).unwrap_or_default())

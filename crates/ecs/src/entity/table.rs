@@ -206,7 +206,9 @@ impl EntityTable {
     /// with the same generations.
     pub fn set_page(&mut self, number: usize, generations: &[u32; PAGE], alive: Mask) {
         // Queries assume, in unsafe code, that a living slot's generation is not zero.
-        assert!(alive.rows().all(|row| generations[row] != RETIRED));
+        assert!(
+            !generations.contains(&RETIRED) || alive.rows().all(|row| generations[row] != RETIRED)
+        );
         self.len += alive.count() - self.alive.mask(number).count();
         self.generations.as_chunks_mut().0[number] = *generations;
         self.alive.set_mask(number, alive);

@@ -115,7 +115,7 @@ impl Encoder {
     }
 
     #[inline]
-    fn byte(&mut self, byte: u8) -> Result {
+    pub(super) fn byte(&mut self, byte: u8) -> Result {
         self.out.push(byte);
         Ok(())
     }
@@ -172,7 +172,7 @@ impl Encoder {
     }
 
     /// Writes a string as a name, if it is one already or there are fewer than `most`.
-    fn name(&mut self, name: &str, most: usize) -> Result {
+    pub(super) fn name(&mut self, name: &str, most: usize) -> Result {
         let (Some(names), Ok(length)) = (&mut self.names, u8::try_from(name.len())) else {
             return self.sized(tag::STRING, name.as_bytes());
         };

@@ -21,6 +21,7 @@ mod error;
 mod from_value;
 pub(crate) mod history;
 pub(crate) mod migration;
+pub(crate) mod rows;
 mod tag;
 #[cfg(test)]
 mod tests;

@@ -252,9 +252,11 @@ impl Allocator {
             self.pages.push(Page::default());
         }
         let mut retired = Mask::NONE;
-        (0..PAGE)
-            .filter(|&row| generations[row] == RETIRED)
-            .for_each(|row| retired.set(row));
+        if generations.contains(&RETIRED) {
+            (0..PAGE)
+                .filter(|&row| generations[row] == RETIRED)
+                .for_each(|row| retired.set(row));
+        }
         self.empty.remove(number);
         self.open[self.pages[number].kind.0 as usize].remove(number);
         let taken = alive | retired;

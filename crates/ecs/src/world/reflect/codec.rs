@@ -4,6 +4,7 @@
 use super::short_type_name;
 use crate::schema::{Schema, SchemaFn};
 use crate::value::history::TypeHistory;
+use crate::value::rows::RowCodec;
 use crate::value::{Decoder, Encoder, ValueError, migration};
 use crate::world::declare::Data;
 use serde::Deserializer;
@@ -18,7 +19,12 @@ impl<T: serde::Serialize + Debug> ErasedValue for T {}
 
 /// A [`DataType`] that is known to describe `T`.
 #[doc(hidden)]
-pub struct Declaration<T>(pub(crate) DataType, pub(crate) Option<Copier<T>>);
+pub struct Declaration<T>(
+    pub(crate) DataType,
+    pub(crate) Option<Copier<T>>,
+    // Apart from the `DataType`, so that it is compiled only for components.
+    pub(crate) Option<RowCodec>,
+);
 
 /// `T`'s `Clone`, for generic code that has no `T: Clone` bound. It is a constant, so calls inline.
 pub struct Copier<T> {
@@ -37,7 +43,7 @@ impl<T: 'static> Declaration<T> {
             history: TypeHistory::NONE,
             schema: Schema::opaque,
         };
-        Self(ty, None)
+        Self(ty, None, None)
     }
 
     pub const fn saved(name: fn() -> &'static str) -> Self
@@ -70,6 +76,7 @@ impl<T: 'static> Declaration<T> {
             to_vec: <[T]>::to_vec,
             assign: <[T]>::clone_from_slice,
         });
+        declaration.2 = RowCodec::of::<T>();
         declaration
     }
 

@@ -2,6 +2,7 @@
 
 use super::{AnyComponent, AnyResource, DataType};
 use crate::schema::{Schema, SchemaFn};
+use crate::value::rows::RowCodec;
 use crate::world::declare::{Readable, Resource};
 use crate::world::rules::ComponentRules;
 use crate::world::storage::ColumnOps;
@@ -14,6 +15,7 @@ use std::marker::PhantomData;
 pub struct ComponentInfo {
     pub data: DataType,
     pub ops: ColumnOps,
+    pub rows: Option<RowCodec>,
     pub rules: ComponentRules,
     pub link_hooks: Option<LinkHooks>,
 }
@@ -30,6 +32,7 @@ impl<T: Readable> Description<T> {
         let info = ComponentInfo {
             data: T::DECLARATION.0,
             ops: ColumnOps::of::<T>(),
+            rows: T::DECLARATION.2,
             rules: T::RULES,
             link_hooks,
         };

@@ -1,13 +1,14 @@
 //! What can be checked of a save with no types at hand: that its parts agree with each other.
 
-use super::slots::bare_entities;
+use super::bulk::MOST_EXPANSION;
+use super::slots::living_rows;
 use super::{Reader, SavedColumn, SavedState, parts};
-use crate::bits::{Mask, slot_at};
 use crate::error::{Error, Result};
-use crate::world::snapshot::Snapshot;
 
 /// Counters this high would overflow when the world goes on. No real one comes near.
 const MAX_COUNT: u64 = 1 << 62;
+/// The most that values in bulk may stand for: as much as a file with tags could hold.
+const MAX_FULL_SIZE: u64 = 2 << 30;
 
 /// Names a part of a save in an error. The name may come from a file, so it is escaped.
 pub fn in_context<T>(noun: &str, name: &str, result: Result<T>) -> Result<T> {
@@ -25,12 +26,13 @@ fn check_counter(name: &str, count: u64) -> Result {
 
 impl SavedState {
     pub fn check(&self) -> Result {
-        let (entities, pages) = (bare_entities(&self.pages)?, self.pages.len());
+        let (alive, pages) = (living_rows(&self.pages)?, self.pages.len());
         check_counter("runs", self.runs)?;
         self.spawn_order.check(pages)?;
         for (name, column) in &self.components {
-            in_context("component", name, check_column(column, &entities, pages))?;
+            in_context("component", name, column.check(&alive))?;
         }
+        self.check_size()?;
         for (name, value) in &self.resources {
             in_context("resource", name, value.check(Some(1)))?;
         }
@@ -61,22 +63,16 @@ impl SavedState {
         }
         Ok(())
     }
-}
 
-fn check_column(column: &SavedColumn, entities: &Snapshot, pages: usize) -> Result {
-    column.holders.check(pages)?;
-    column.values.check(Some(column.holders.count()))?;
-    for (number, holders) in column.holders.pages() {
-        let alive = entities
-            .entities
-            .get(number)
-            .map_or(Mask::NONE, |page| page.alive);
-        if let Some(row) = (holders & !alive).first() {
-            return Err(Error::new(format!(
-                "slot {} holds it and is not alive",
-                slot_at(number, row)
-            )));
+    pub fn check_size(&self) -> Result {
+        let total = |size: fn(&SavedColumn) -> u64| self.components.values().map(size).sum::<u64>();
+        // Most saves are too small to need the count.
+        let most = total(|column| column.bulk.size() as u64) * MOST_EXPANSION as u64;
+        match most > MAX_FULL_SIZE && total(SavedColumn::full_bulk_size) > MAX_FULL_SIZE {
+            true => Err(Error::new(
+                "the components are larger than the limit of 2 GB when written out in full",
+            )),
+            false => Ok(()),
         }
     }
-    Ok(())
 }

@@ -102,7 +102,7 @@ fn column(state: &SavedState, table: &Snapshot, name: &str) -> Result<BTreeMap<E
     let values = state
         .components
         .get(name)
-        .map(|column| column.by_entity(table));
+        .map(|column| column.entries(table).map(BTreeMap::from_iter));
     in_context("component", name, values.unwrap_or(Ok(BTreeMap::new())))
 }
 

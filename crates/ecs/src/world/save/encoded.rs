@@ -25,7 +25,7 @@ impl Encoded {
     ) -> Result<Self> {
         let mut encoder = Encoder::new();
         write(&mut encoder)?;
-        let bytes = Arc::new(encoder.into_bytes());
+        let bytes = shared_bytes::new(encoder.into_bytes());
         Ok(Self {
             version,
             count,
@@ -97,9 +97,15 @@ impl Encoded {
     }
 }
 
-mod shared_bytes {
+pub mod shared_bytes {
     use serde::{Deserialize, Deserializer, Serializer};
     use std::sync::Arc;
+
+    /// Gives back the room that was set aside and not used.
+    pub fn new(mut bytes: Vec<u8>) -> Arc<Vec<u8>> {
+        bytes.shrink_to_fit();
+        Arc::new(bytes)
+    }
 
     pub fn serialize<S: Serializer>(bytes: &Arc<Vec<u8>>, output: S) -> Result<S::Ok, S::Error> {
         output.serialize_bytes(bytes)

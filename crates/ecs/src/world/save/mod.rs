@@ -7,7 +7,9 @@
 
 #![forbid(unsafe_code)]
 
+mod bulk;
 mod check;
+mod column;
 mod diff;
 mod encoded;
 mod foreign;
@@ -34,6 +36,7 @@ use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::value::{Decoder, Encoder};
 use crate::world::system_state::SystemRecord;
+use column::SavedColumn;
 use encoded::Encoded;
 use serde::{Deserialize, Serialize};
 use slots::{Page, Slots};
@@ -118,13 +121,6 @@ fn carried_part_key(system: &str, part: &str) -> String {
 
 type BySystem<T> = BTreeMap<String, BTreeMap<String, T>>;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedColumn {
-    holders: Slots,
-    values: Encoded,
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Events {
@@ -180,7 +176,7 @@ impl Save {
         &mut self.metadata
     }
 
-    /// The version of the file format that holds all that this save knows: 1 if it was read from a
+    /// The version of the text format that holds all that this save knows: 1 if it was read from a
     /// file of that format, and otherwise 2.
     pub fn format(&self) -> u32 {
         1 + u32::from(self.state.types.is_some())
@@ -192,9 +188,9 @@ impl Save {
             .state
             .components
             .values()
-            .map(|column| column.values.size());
+            .map(|column| column.values.size() + column.bulk.size());
         let mut encoder = Encoder::new();
-        encoder.reserve(columns.sum::<usize>() * 9 / 8);
+        encoder.reserve(columns.sum::<usize>() * 9 / 8 + self.state.pages.len() * 128);
         encoder
             .encode(&self.state)
             .expect("a save's own parts are shallow, and plain data");

@@ -1,6 +1,7 @@
 //! Loads a save: decodes it into a snapshot, which is complete and checked before the world is
 //! touched.
 
+use super::bulk::{BulkPage, BulkReader};
 use super::check::in_context;
 use super::slots::ordered_entities;
 use super::upgrade::{SavedValues, Types, renamed_part};
@@ -41,6 +42,8 @@ impl World {
     }
 
     fn load_with(&mut self, save: &Save, check: fn(&Snapshot) -> Result) -> Result<Vec<String>> {
+        // The load replaces the world's copy for snapshots, so the two need not be held at once.
+        self.forget_mirror();
         let loaded = Loader::new(self, &save.state).and_then(|it| it.finish(check));
         let (snapshot, warnings) = loaded.map_err(|error| error.context("cannot load the save"))?;
         self.replace_with(&snapshot)?;
@@ -86,16 +89,14 @@ impl<'a> Loader<'a> {
         events.extend(declared_events().filter(unmet));
         let events = Types::new(&events, EventType::data, &state.events);
 
-        let mut pages = state.pages.clone();
-        for name in pages.iter_mut().flat_map(|page| &mut page.kind) {
-            if let Ok(Some(ty)) = components.find(name) {
-                ty.name().clone_into(name);
-            }
-        }
+        let rename = |name: &str| {
+            let found = components.find(name).ok().flatten();
+            found.map_or(name, |ty| ty.name()).to_owned()
+        };
         let snapshot = Snapshot {
             seed: state.seed,
             runs: state.runs,
-            ..ordered_entities(&pages, &state.spawn_order)?
+            ..ordered_entities(&state.pages, &state.spawn_order, rename)?
         };
         Ok(Loader {
             state,
@@ -200,33 +201,68 @@ impl<'a> Loader<'a> {
 
     fn column(&mut self, name: &str, column: &SavedColumn) -> Result {
         let Some(ty) = self.components.find(name)?.filter(|ty| !ty.is_derived()) else {
-            let owners = column.owners(&self.snapshot).collect();
-            self.unknown_data
-                .components
-                .insert(name.into(), (owners, column.values.clone()));
+            let (owners, values): (_, Vec<_>) = column.entries(&self.snapshot)?.into_iter().unzip();
+            let values = Encoded::of(column.values.version, &values)?;
+            (self.unknown_data.components).insert(name.into(), (owners, values));
             return self.unknown("component", name, &column.values);
         };
-        let pages = self.typed(
-            (carried_key("component", name), &column.values),
-            ty.data(),
+        let (key, mut pages) = (carried_key("component", name), Vec::new());
+        let unread = self.bulk_pages(ty, &key, column, &mut pages)?;
+        for part in [column, &column.with_tags(&unread)?] {
+            pages.append(&mut self.tagged_pages(ty.data(), &key, part)?);
+        }
+        pages.sort_by_key(|page| page.0);
+        (self.snapshot.columns).extend((!pages.is_empty()).then(|| (ty, Pages::from_iter(pages))));
+        Ok(())
+    }
+
+    /// Adds the bulk pages that the type reads as they are to `pages`, and returns the others. Those
+    /// are of an older type or are damaged, which only their tagged form can sort out.
+    fn bulk_pages<'c>(
+        &self,
+        ty: ComponentType,
+        key: &str,
+        column: &'c SavedColumn,
+        pages: &mut Vec<(usize, ColumnPage)>,
+    ) -> Result<Vec<BulkPage<'c>>> {
+        let mut bulk = column.bulk.pages().collect::<Result<Vec<_>>>()?;
+        let mut reader = BulkReader::default();
+        let read = |page| reader.read(ty.data(), ty.0.rows.as_ref()?, page);
+        let saved = SavedValues {
+            values: &column.values,
+            versions: &self.versions_of(key),
+            label: &|_| String::new(),
+        };
+        let lists = saved.if_unchanged(ty.data(), || Some(Vec::from_iter(bulk.iter().map(read))));
+        let mut lists = lists.into_iter().flatten();
+        bulk.retain(|page| match lists.next().flatten() {
+            Some(list) => {
+                pages.push((page.number, ColumnPage::new(page.holders, list)));
+                false
+            }
+            None => true,
+        });
+        Ok(bulk)
+    }
+
+    fn tagged_pages(
+        &mut self,
+        ty: &DataType,
+        key: &str,
+        column: &SavedColumn,
+    ) -> Result<Vec<(usize, ColumnPage)>> {
+        self.typed(
+            (key.into(), &column.values),
+            ty,
             |snapshot, index| column.owners(snapshot).nth(index),
             |decoder| {
                 let page = |(number, holders): (usize, crate::bits::Mask)| {
-                    let values = (ty.data().saved().decode_list)(decoder, holders.count())?;
+                    let values = (ty.saved().decode_list)(decoder, holders.count())?;
                     Ok((number, ColumnPage::new(holders, values)))
                 };
-                column
-                    .holders
-                    .pages()
-                    .into_iter()
-                    .map(page)
-                    .collect::<Result<Pages<_>>>()
+                column.holders.pages().into_iter().map(page).collect()
             },
-        )?;
-        self.snapshot
-            .columns
-            .extend((!pages.is_empty()).then_some((ty, pages)));
-        Ok(())
+        )
     }
 
     fn singles(

@@ -1,7 +1,7 @@
 //! A save as one tree for people to read and edit: by entity, with every value spelt out.
 
 use super::check::in_context;
-use super::slots::{Page, bare_entities};
+use super::slots::{Page, bare_entities, living_rows};
 use super::{BySystem, Encoded, Events, Reader, Save, SavedColumn, SavedState};
 use crate::bits::{Mask, locate};
 use crate::entity::Entity;
@@ -234,8 +234,7 @@ impl SavedState {
         let table = bare_entities(&self.pages)?;
         let mut entities = BTreeMap::from_iter(table.entities().map(|entity| (entity, Vec::new())));
         for (name, column) in &self.components {
-            let values = in_context("component", name, column.values.values())?;
-            for (entity, value) in column.owners(&table).zip(values) {
+            for (entity, value) in in_context("component", name, column.entries(&table))? {
                 entities.entry(entity).or_default().push((name, value));
             }
         }
@@ -248,7 +247,7 @@ impl SavedState {
 
     /// The entities that are listed are the ones that live, whatever the pages say.
     fn read_entities(&mut self, entities: &Value, version: impl Fn(&str) -> u32) -> Result {
-        bare_entities(&self.pages)?;
+        living_rows(&self.pages)?;
         let before = self
             .pages
             .iter()
@@ -280,7 +279,11 @@ impl SavedState {
             *page = Page::new(&generations, listed, &page.kind);
         }
         for (name, values) in columns {
-            let column = in_context("component", &name, SavedColumn::of(version(&name), &values))?;
+            let column = in_context(
+                "component",
+                &name,
+                SavedColumn::of_values(version(&name), &values),
+            )?;
             self.components.insert(name, column);
         }
         Ok(())

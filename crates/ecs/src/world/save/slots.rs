@@ -3,10 +3,12 @@
 
 use super::SpawnOrder;
 use crate::bits::{Mask, PAGE, SlotSet, locate, slot_at};
-use crate::entity::PageOrder;
 use crate::error::{Error, Result};
+use crate::world::allocator::PageKind;
 use crate::world::snapshot::{EntityPage, Pages, Snapshot};
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// 67 million entities. A file cannot make a world set aside room for more.
@@ -131,7 +133,8 @@ impl Page {
         }
     }
 
-    pub fn thaw(&self) -> Result<([u32; PAGE], Mask)> {
+    /// The living rows, once the page has been checked.
+    fn check(&self) -> Result<Mask> {
         self.alive.check(1)?;
         let alive = self.alive.pages().first().map_or(Mask::NONE, |page| page.1);
         let count: u64 = self.generations.iter().map(|run| u64::from(run.1)).sum();
@@ -140,15 +143,27 @@ impl Page {
                 "it has {count} generations, not {PAGE}"
             )));
         }
-        let (mut generations, mut row) = ([0; PAGE], 0);
-        for &(generation, length) in &self.generations {
-            generations[row..][..length.into()].fill(generation);
-            row += usize::from(length);
+        for (_, rows) in self.runs().filter(|run| run.0 == 0) {
+            if let Some(row) = rows.into_iter().find(|&row| alive.has(row)) {
+                return Err(Error::new(format!("row {row} is both alive and retired")));
+            }
         }
-        match alive.rows().find(|&row| generations[row] == 0) {
-            Some(row) => Err(Error::new(format!("row {row} is both alive and retired"))),
-            None => Ok((generations, alive)),
-        }
+        Ok(alive)
+    }
+
+    /// Each generation, with the rows that have it.
+    fn runs(&self) -> impl Iterator<Item = (u32, Range<usize>)> {
+        let mut end = 0;
+        self.generations.iter().map(move |&(generation, length)| {
+            end += usize::from(length);
+            (generation, end - usize::from(length)..end)
+        })
+    }
+
+    pub fn thaw(&self) -> Result<([u32; PAGE], Mask)> {
+        let (alive, mut generations) = (self.check()?, [0; PAGE]);
+        (self.runs()).for_each(|(generation, rows)| generations[rows].fill(generation));
+        Ok((generations, alive))
     }
 }
 
@@ -162,38 +177,40 @@ pub fn check_page_count(count: usize) -> Result {
     }
 }
 
-/// A snapshot that has only the entities, with no components, as if spawned in slot order.
-pub fn bare_entities(pages: &[Page]) -> Result<Snapshot> {
-    ordered_entities(pages, &SpawnOrder::default())
+/// Checks the pages, and gives the living rows of each.
+pub fn living_rows(pages: &[Page]) -> Result<Vec<Mask>> {
+    check_page_count(pages.len())?;
+    let check = |(number, page): (usize, &Page)| {
+        (page.check()).map_err(|error| error.context(format_args!("page {number}")))
+    };
+    pages.iter().enumerate().map(check).collect()
 }
 
-/// [`bare_entities`], in an order that has been checked against the pages.
-pub fn ordered_entities(pages: &[Page], order: &SpawnOrder) -> Result<Snapshot> {
-    check_page_count(pages.len())?;
-    let thaw = |(number, page): (usize, &Page)| {
-        let (generations, alive) = page
-            .thaw()
-            .map_err(|error| error.context(format_args!("page {number}")))?;
-        let mut kind = page.kind.clone();
-        kind.sort_unstable();
-        kind.dedup();
-        Ok(EntityPage::new(
-            generations,
-            alive,
-            kind.into(),
-            PageOrder::Rising(0),
-        ))
-    };
-    let mut pages: Vec<_> = pages.iter().enumerate().map(thaw).collect::<Result<_>>()?;
-    let alive = |page: &Option<EntityPage>| page.as_ref().map_or(Mask::NONE, |page| page.alive);
-    let (orders, next_spawn) = order.numbers(&Vec::from_iter(pages.iter().map(alive)));
-    for (page, order) in pages.iter_mut().zip(orders) {
-        if let Some(page) = page {
-            page.order = order;
-        }
+/// A snapshot that has only the entities, with no components, as if spawned in slot order.
+pub fn bare_entities(pages: &[Page]) -> Result<Snapshot> {
+    ordered_entities(pages, &SpawnOrder::default(), str::to_owned)
+}
+
+/// [`bare_entities`], in an order that has been checked against the pages. `rename` gives the name
+/// that a component in a page's kind has now.
+pub fn ordered_entities(
+    pages: &[Page],
+    order: &SpawnOrder,
+    rename: impl Fn(&str) -> String,
+) -> Result<Snapshot> {
+    let (orders, next_spawn) = order.numbers(&living_rows(pages)?);
+    let mut kinds = BTreeMap::<&[String], PageKind>::new();
+    let mut thawed = Vec::with_capacity(pages.len());
+    for (page, order) in pages.iter().zip(orders) {
+        let kind = kinds.entry(&page.kind).or_insert_with(|| {
+            let names = BTreeSet::from_iter(page.kind.iter().map(|name| rename(name)));
+            names.into_iter().collect()
+        });
+        let (generations, alive) = page.thaw()?;
+        thawed.push(EntityPage::new(generations, alive, kind.clone(), order).map(Arc::new));
     }
     Ok(Snapshot {
-        entities: Pages::new(pages.into_iter().map(|page| page.map(Arc::new)).collect()),
+        entities: Pages::new(thawed),
         next_spawn,
         ..Snapshot::default()
     })

@@ -17,15 +17,20 @@ impl SpawnOrder {
         // Each run of slots whose numbers count up, with its first number.
         let mut runs: Vec<(u64, u32, u32)> = Vec::new();
         for (page_number, page) in snapshot.entities.iter() {
-            for row in page.alive.rows() {
+            let is_one_run = page.alive.is_full() && matches!(page.order, PageOrder::Rising(_));
+            let (starts, more) = match is_one_run {
+                true => (Mask::one(0), PAGE as u32 - 1),
+                false => (page.alive, 0),
+            };
+            for row in starts.rows() {
                 let (number, slot) = (page.order.get(row), slot_at(page_number, row));
                 match runs.last_mut() {
                     Some((start, first, last))
                         if *last + 1 == slot && *start + u64::from(slot - *first) == number =>
                     {
-                        *last = slot;
+                        *last = slot + more;
                     }
-                    _ => runs.push((number, slot, slot)),
+                    _ => runs.push((number, slot, slot + more)),
                 }
             }
         }

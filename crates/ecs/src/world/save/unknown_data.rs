@@ -12,7 +12,7 @@ use super::{
 };
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::value::Value;
+use crate::world::reflect::ComponentType;
 use crate::world::snapshot::Snapshot;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -31,27 +31,6 @@ pub struct UnknownData {
     pub(super) foreign: Option<super::Save>,
 }
 
-impl SavedColumn {
-    /// The holders, who are alive in `entities`.
-    pub(super) fn owners(&self, entities: &Snapshot) -> impl Iterator<Item = Entity> {
-        self.holders.iter().filter_map(|slot| entities.owner(slot))
-    }
-
-    pub(super) fn by_entity(&self, entities: &Snapshot) -> Result<BTreeMap<Entity, Value>> {
-        Ok(self.owners(entities).zip(self.values.values()?).collect())
-    }
-
-    pub(super) fn of(
-        version: u32,
-        values: &BTreeMap<Entity, impl serde::Serialize>,
-    ) -> Result<SavedColumn> {
-        let mut holders = Slots::default();
-        values.keys().for_each(|entity| holders.push(entity.slot));
-        let values = Encoded::of(version, &Vec::from_iter(values.values()))?;
-        Ok(SavedColumn { holders, values })
-    }
-}
-
 impl SavedState {
     /// Records the versions of a piece of the save that is still as an earlier program wrote it.
     pub(super) fn carry(&mut self, key: String, versions: &Versions) {
@@ -63,10 +42,20 @@ impl SavedState {
 
 impl UnknownData {
     /// Adds what `state` lacks. A generic type may have become known since the load, and then the
-    /// world's own values win.
-    pub(super) fn write_back(&self, state: &mut SavedState, snapshot: &Snapshot) -> Result {
+    /// world's own values win. `types` are those of the world's columns.
+    pub(super) fn write_back(
+        &self,
+        state: &mut SavedState,
+        snapshot: &Snapshot,
+        types: &[ComponentType],
+    ) -> Result {
         for name in self.components.keys() {
-            in_context("component", name, self.write_column(name, state, snapshot))?;
+            let known = types.iter().copied().find(|ty| ty.name() == name);
+            in_context(
+                "component",
+                name,
+                self.write_column(name, known, state, snapshot),
+            )?;
         }
         for (name, value) in &self.resources {
             if !state.resources.contains_key(name) {
@@ -111,14 +100,18 @@ impl UnknownData {
         }
     }
 
-    fn write_column(&self, name: &str, state: &mut SavedState, snapshot: &Snapshot) -> Result {
+    fn write_column(
+        &self,
+        name: &str,
+        known: Option<ComponentType>,
+        state: &mut SavedState,
+        snapshot: &Snapshot,
+    ) -> Result {
         let ((owners, values), key) = (&self.components[name], carried_key("component", name));
-        let mut columns = snapshot.columns.iter();
-        let known = columns.find(|(ty, _)| ty.name() == name && !ty.is_derived());
         // A column has one version, so old values that join live ones are brought up to date.
         let values = match known {
             None => values.clone(),
-            Some((ty, _)) => {
+            Some(ty) => {
                 let (versions, label) = (&self.versions[&key], &|_| String::new());
                 let saved = SavedValues {
                     values,
@@ -134,11 +127,11 @@ impl UnknownData {
         let old = owners.iter().copied().zip(values.values()?);
         let mut all = BTreeMap::from_iter(old.filter(|&(entity, _)| snapshot.contains(entity)));
         match state.components.get(name) {
-            Some(live) => all.append(&mut live.by_entity(snapshot)?),
+            Some(live) => all.extend(live.entries(snapshot)?),
             None if all.is_empty() => return Ok(()),
             None => self.carry(key, state),
         }
-        (state.components).insert(name.into(), SavedColumn::of(values.version, &all)?);
+        (state.components).insert(name.into(), SavedColumn::of_values(values.version, &all)?);
         Ok(())
     }
 }

@@ -71,10 +71,7 @@ impl SavedValues<'_> {
         ty: &DataType,
         read: impl Fn(&mut Decoder) -> Result<T>,
     ) -> Option<T> {
-        if self.values.version != ty.version() {
-            return None;
-        }
-        let decode = || {
+        self.if_unchanged(ty, || {
             let whole = |decoder: &mut Decoder| {
                 let values = read(decoder)?;
                 let is_whole = !decoder.has_skipped()
@@ -82,7 +79,14 @@ impl SavedValues<'_> {
                 Ok(is_whole.then_some(values))
             };
             self.values.decode(whole).ok()?
-        };
+        })
+    }
+
+    /// What `decode` gives, unless the type or one that `decode` meets inside it has a new version.
+    pub fn if_unchanged<T>(&self, ty: &DataType, decode: impl FnOnce() -> Option<T>) -> Option<T> {
+        if self.values.version != ty.version() {
+            return None;
+        }
         if self.versions.are_current() {
             return unscoped(decode);
         }

@@ -8,8 +8,8 @@ use super::{
 use crate::bits::{Mask, PAGE};
 use crate::error::Result;
 use crate::world::World;
-use crate::world::reflect::DataType;
-use crate::world::snapshot::{ColumnPage, LocalState, Pages, ReaderState, Snapshot};
+use crate::world::reflect::ComponentType;
+use crate::world::snapshot::{LocalState, ReaderState, Snapshot};
 use crate::world::system_state::SystemRecord;
 use std::collections::BTreeMap;
 
@@ -17,7 +17,25 @@ impl World {
     /// The [save](Snapshot::save) of a snapshot taken now. Call it between runs of the schedule,
     /// as a loaded world goes on from the start of a run.
     pub fn save(&mut self) -> Result<Save> {
-        self.snapshot().save()
+        self.save_columns(true)
+    }
+
+    /// [`save`](Self::save), with a tag on every value, so that its [bytes](Save::to_bytes) are as in
+    /// format 2. It is for a save that is kept inside another, which may be written as text.
+    pub fn save_with_tags(&mut self) -> Result<Save> {
+        self.save_columns(false)
+    }
+
+    /// Encodes each page while it is in the cache, and so never copies the whole world.
+    fn save_columns(&mut self, allows_bulk: bool) -> Result<Save> {
+        let snapshot = self.snapshot_without_columns();
+        let columns = self.columns.ids().map(|id| (self.columns.type_of(id), id));
+        let columns = columns.filter(|&(ty, id)| {
+            !ty.is_transient() && self.columns.column(id).summary().iter().next().is_some()
+        });
+        snapshot.save_with(columns, |ty, id| {
+            SavedColumn::of_pages(ty, self.frozen_pages(id), allows_bulk)
+        })
     }
 }
 
@@ -25,8 +43,25 @@ impl Snapshot {
     /// All that the snapshot holds, apart from its types. It is an error if a type's `Serialize`
     /// fails, or a value nests too deep.
     pub fn save(&self) -> Result<Save> {
-        let state = self
-            .state()
+        let columns = self.columns.iter().map(|(ty, pages)| (*ty, pages));
+        self.save_with(columns, |ty, pages| {
+            let pages = Vec::from_iter(pages.iter().map(|(number, page)| (number, page.clone())));
+            SavedColumn::of_pages(ty, pages.into_iter(), true)
+        })
+    }
+
+    /// A save with these columns in place of the snapshot's own.
+    fn save_with<C>(
+        &self,
+        columns: impl Iterator<Item = (ComponentType, C)>,
+        encode: impl Fn(ComponentType, C) -> Result<SavedColumn>,
+    ) -> Result<Save> {
+        let columns = columns.filter(|column| !column.0.is_derived());
+        let columns = columns.map(|(ty, column)| {
+            in_context("component", ty.name(), encode(ty, column)).map(|column| (ty, column))
+        });
+        let state = (columns.collect::<Result<_>>())
+            .and_then(|columns| self.state(columns))
             .map_err(|error| error.context("cannot save the world"))?;
         Ok(Save {
             metadata: self.unknown_data.metadata(self),
@@ -45,7 +80,7 @@ impl Snapshot {
             .collect()
     }
 
-    fn state(&self) -> Result<SavedState> {
+    fn state(&self, columns: Vec<(ComponentType, SavedColumn)>) -> Result<SavedState> {
         check_page_count(self.entities.len())?;
         let page = |number| match self.entities.get(number) {
             Some(page) => Page::new(&page.generations, page.alive, &page.kind),
@@ -62,10 +97,9 @@ impl Snapshot {
             ..SavedState::default()
         };
 
-        for (ty, pages) in self.columns.iter().filter(|(ty, _)| !ty.is_derived()) {
-            let column = in_context("component", ty.name(), column(ty.data(), pages))?;
-            state.components.insert(ty.name().into(), column);
-        }
+        let types = Vec::from_iter(columns.iter().map(|column| column.0));
+        let columns = columns.into_iter();
+        (state.components).extend(columns.map(|(ty, column)| (ty.name().into(), column)));
         for (ty, frozen) in &self.resources {
             let value = Encoded::of(ty.data().version(), &[frozen.view()]);
             state
@@ -107,25 +141,9 @@ impl Snapshot {
             let position = in_context("system", &key.system, reader(position))?;
             add_part(&mut state.readers, &key.system, &key.part, position);
         }
-        self.unknown_data.write_back(&mut state, self)?;
-        Ok(state)
+        self.unknown_data.write_back(&mut state, self, &types)?;
+        state.check_size().map(|()| state)
     }
-}
-
-fn column(ty: &DataType, pages: &Pages<ColumnPage>) -> Result<SavedColumn> {
-    let holders = Slots::of_pages(pages.iter().map(|(number, page)| (number, page.holders)));
-    let count = holders.count();
-    let values = Encoded::new(ty.version(), count, |encoder| {
-        for (place, (_, page)) in pages.iter().enumerate() {
-            (ty.saved().encode_list)(&*page.values, encoder)?;
-            // Plain values are all about as long as the first, so the bytes need not grow and move.
-            if place == 0 && page.holders.is_full() {
-                encoder.reserve((encoder.bytes().len() / PAGE).min(256) * count);
-            }
-        }
-        Ok(())
-    })?;
-    Ok(SavedColumn { holders, values })
 }
 
 fn reader(state: &ReaderState) -> Result<Reader> {

@@ -1,8 +1,10 @@
 //! Takes a snapshot.
 
+use super::write_check::Part;
 use super::{ColumnPage, EntityPage, Snapshot};
 use crate::world::World;
 use crate::world::storage::ColumnId;
+use std::sync::Arc;
 
 impl World {
     /// Freezes the world's state. It copies only the pages written since the last snapshot or
@@ -13,7 +15,17 @@ impl World {
     /// # Panics
     /// In a debug build, when it [finds such a change](Self::set_write_checks).
     pub fn snapshot(&mut self) -> Snapshot {
-        let dirty = self.check_some_writes();
+        self.freeze(true)
+    }
+
+    /// For a save, which takes the columns [a page at a time](Self::frozen_pages).
+    pub(crate) fn snapshot_without_columns(&mut self) -> Snapshot {
+        self.freeze(false)
+    }
+
+    fn freeze(&mut self, with_columns: bool) -> Snapshot {
+        let mut dirty = self.check_some_writes();
+        dirty.retain(|part| with_columns || !matches!(part, Part::Page(..)));
         let allocator = self.allocator.get_mut();
         self.mirror
             .entities
@@ -27,7 +39,7 @@ impl World {
         let mut columns = Vec::new();
         for id in self.columns.ids() {
             let ty = self.columns.type_of(id);
-            if !ty.is_transient() {
+            if with_columns && !ty.is_transient() {
                 self.update_mirror(id);
                 let pages = self.mirror.column(id.index());
                 columns.extend((!pages.is_empty()).then(|| (ty, pages.clone())));
@@ -52,6 +64,35 @@ impl World {
     /// since the last one.
     pub fn checksum(&mut self) -> u64 {
         self.snapshot().checksum()
+    }
+
+    /// A column's pages as a snapshot taken now would have them. Each is copied only when it is
+    /// asked for, and the world keeps none.
+    pub(crate) fn frozen_pages(
+        &self,
+        id: ColumnId,
+    ) -> impl ExactSizeIterator<Item = (usize, Arc<ColumnPage>)> {
+        let column = self.columns.column(id);
+        let numbers = Vec::from_iter(column.summary().iter());
+        numbers.into_iter().map(move |number| {
+            let page = column.page(number);
+            let copy = || {
+                Arc::new(ColumnPage::new(
+                    page.holders,
+                    self.columns.copy_page(id, number),
+                ))
+            };
+            let clean = (self.mirror.page(id.index(), number)).filter(|_| !page.is_dirty());
+            (number, clean.cloned().unwrap_or_else(copy))
+        })
+    }
+
+    /// Lets go of the mirror's columns. The next snapshot or restore then copies every page.
+    pub(crate) fn forget_mirror(&mut self) {
+        self.mirror.columns.clear();
+        for column in self.columns.ids().map(|id| self.columns.column(id)) {
+            (column.summary().iter()).for_each(|number| column.page(number).mark_dirty());
+        }
     }
 
     fn update_mirror(&mut self, id: ColumnId) {

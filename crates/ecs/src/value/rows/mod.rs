@@ -1,0 +1,118 @@
+//! Values that are all built alike, as one [`Shape`] and a *row* of bare numbers for each.
+//!
+//! The tagged form spends most of its time and much of its room on saying what each number is. A
+//! shape says that once. Rows still go through the type's own `Serialize` and `Deserialize`, but with
+//! so little to do at each step that, for a plain struct, the compiler leaves about a copy.
+//!
+//! A value that does not fit is no error here. The caller then uses the tagged form, which can hold
+//! anything, and which reports real errors.
+
+mod read;
+mod shape;
+mod write;
+
+pub use shape::{Field, Shape};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::any::Any;
+use std::fmt;
+
+/// The most bytes in a shape, and in a row.
+const MAX_BYTES: usize = 1024;
+
+/// A row, and whatever follows it. Each struct or tuple takes its offset modulo `MAX_BYTES`, which
+/// changes no valid one. The compiler then knows that its fields are inside, and checks no bounds.
+type Window = [u8; 2 * MAX_BYTES];
+
+/// A buffer of rows has this many bytes after the last, so that each row starts a [`Window`].
+const PADDING: usize = size_of::<Window>();
+
+type List = Box<dyn Any + Send + Sync>;
+
+/// A buffer for rows.
+#[derive(Default)]
+pub struct Rows {
+    padded: Vec<u8>,
+    length: usize,
+}
+
+impl Rows {
+    /// Makes it hold so many rows, of any bytes.
+    pub fn resize(&mut self, count: usize, shape: &Shape) -> &mut [u8] {
+        self.length = count * shape.row_size();
+        (self.padded).resize(self.padded.len().max(self.length + PADDING), 0);
+        &mut self.padded[..self.length]
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.padded[..self.length]
+    }
+}
+
+/// Turns a `Vec` of one type into rows, and back.
+#[derive(Clone, Copy)]
+pub struct RowCodec {
+    write: fn(&dyn Any, &Shape, &mut Rows) -> Option<()>,
+    /// Also tells whether the type asked for exactly the shape.
+    read: fn(&Rows, &Shape) -> Option<(List, bool)>,
+}
+
+impl RowCodec {
+    /// `None` for a type that owns memory or has no size. Its values would seldom fit one shape, and
+    /// the code for it would take time to compile.
+    pub const fn of<T: Serialize + DeserializeOwned + Send + Sync + 'static>() -> Option<Self> {
+        if std::mem::needs_drop::<T>() || size_of::<T>() == 0 {
+            return None;
+        }
+        Some(Self {
+            write: write::write_rows::<T>,
+            read: read::read_rows::<T>,
+        })
+    }
+
+    /// Fills `rows` with a list's values, if they all have this shape.
+    pub fn write(&self, list: &dyn Any, shape: &Shape, rows: &mut Rows) -> Option<()> {
+        (self.write)(list, shape, rows)
+    }
+
+    /// The list of values that these rows hold, if the type has this shape. The caller should know
+    /// that it writes that shape, as its `Deserialize` may otherwise be given nonsense.
+    pub fn read(&self, rows: &Rows, shape: &Shape, scratch: &mut Rows) -> Option<List> {
+        let (list, is_exact) = (self.read)(rows, shape)?;
+        if is_exact {
+            return Some(list);
+        }
+        // The reader gives a type whatever it asks for, and a struct its fields without their names,
+        // which a hand-written `Deserialize` may take to mean something else. So the values count
+        // only if they give the same shape and the same rows again.
+        self.write(&*list, shape, scratch)?;
+        (scratch.bytes() == rows.bytes()).then_some(list)
+    }
+}
+
+/// A value does not have the shape. It needs no details, as no one is told.
+#[derive(Debug)]
+struct Misfit;
+
+type Result<T = ()> = std::result::Result<T, Misfit>;
+
+impl fmt::Display for Misfit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the value has another shape")
+    }
+}
+
+impl std::error::Error for Misfit {}
+
+impl serde::ser::Error for Misfit {
+    fn custom<T>(_: T) -> Self {
+        Misfit
+    }
+}
+
+impl serde::de::Error for Misfit {
+    fn custom<T>(_: T) -> Self {
+        Misfit
+    }
+}
