@@ -1,6 +1,7 @@
 //! The binary save format: a magic number, the format's version, then the metadata and the world.
 //!
 //! Each of the two is its length, its XXH3 hash and its bytes, so the metadata can be read alone.
+//! From format 3 on, the world's bytes are [compressed](crate::compression).
 
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
@@ -9,7 +10,8 @@ use quadrille_ecs::value::{Decoder, Encoder};
 use quadrille_ecs::{Error, Result, Save};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::limits::{FORMAT, MAX_BYTES, other_version};
+use crate::compression::{compress, decompress};
+use crate::limits::{BINARY_FORMAT, MAX_BYTES, other_version};
 
 /// No text starts with this byte, and the line end shows a transfer that rewrote line ends.
 const MAGIC: [u8; 8] = *b"\x89QSAVE\r\n";
@@ -22,8 +24,13 @@ pub(crate) fn is_binary(bytes: &[u8]) -> bool {
 pub(crate) fn write(save: &Save) -> Result<Vec<u8>> {
     let mut metadata = Encoder::new();
     metadata.encode(save.metadata())?;
-    let mut out = [&MAGIC[..], &save.format().to_le_bytes()].concat();
-    for part in [metadata.bytes(), &save.to_bytes()] {
+    // A save of format 1 lacks what later ones must have, so it stays as it is.
+    let (version, world) = match save.format() {
+        1 => (1, save.to_bytes()),
+        _ => (BINARY_FORMAT, compress(&save.to_bytes())?),
+    };
+    let mut out = [&MAGIC[..], &version.to_le_bytes()].concat();
+    for part in [metadata.bytes(), &world] {
         out.extend((part.len() as u64).to_le_bytes());
         out.extend(xxh3_64(part).to_le_bytes());
         out.extend_from_slice(part);
@@ -32,24 +39,27 @@ pub(crate) fn write(save: &Save) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn read(mut bytes: &[u8]) -> Result<Save> {
-    let metadata = read_metadata(&mut bytes)?;
+    let (version, metadata) = read_start(&mut bytes)?;
     let header = SectionHeader::read(&mut bytes)?;
     header.check("world", bytes)?;
-    let mut save = Save::from_bytes(bytes)?;
+    let mut save = match version {
+        1 | 2 => Save::from_bytes(bytes)?,
+        _ => Save::from_bytes(&decompress(bytes)?)?,
+    };
     *save.metadata_mut() = metadata;
     Ok(save)
 }
 
-/// Reads a file only as far as the end of its metadata.
-pub(crate) fn read_metadata(file: &mut impl Read) -> Result<BTreeMap<String, String>> {
+/// Reads a file only as far as the end of its metadata. Returns that and the format's version.
+pub(crate) fn read_start(file: &mut impl Read) -> Result<(u32, BTreeMap<String, String>)> {
     if take(file)? != MAGIC {
         return Err(Error::new(
             "the file is not a binary save, or its start is damaged",
         ));
     }
     let version = u32::from_le_bytes(take(file)?);
-    if !(1..=FORMAT).contains(&version) {
-        return Err(Error::new(other_version(version, FORMAT)));
+    if !(1..=BINARY_FORMAT).contains(&version) {
+        return Err(Error::new(other_version(version, BINARY_FORMAT)));
     }
     let header = SectionHeader::read(file)?;
     // It grows with the bytes that are there, not with the length that is claimed.
@@ -57,7 +67,7 @@ pub(crate) fn read_metadata(file: &mut impl Read) -> Result<BTreeMap<String, Str
     file.take(header.length.min(MAX_BYTES))
         .read_to_end(&mut bytes)?;
     header.check("metadata", &bytes)?;
-    Ok(Decoder::new(&bytes).decode()?)
+    Ok((version, Decoder::new(&bytes).decode()?))
 }
 
 struct SectionHeader {

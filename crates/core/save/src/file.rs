@@ -9,7 +9,7 @@ use quadrille_ecs::{Error, Result, Save};
 use quadrille_formats::atomic::write_atomically;
 use quadrille_formats::text::{check_size, read_up_to};
 
-use crate::limits::{FORMAT, MAX_BYTES};
+use crate::limits::{MAX_BYTES, TEXT_FORMAT};
 use crate::{binary, text};
 
 /// How a save is written.
@@ -18,7 +18,7 @@ use crate::{binary, text};
 pub enum SaveForm {
     /// JSON, which may be edited by hand and so has no hash.
     Text,
-    /// Bytes with a length and a hash, so that any damage is found.
+    /// Compressed bytes with a length and a hash, so that any damage is found.
     Binary,
 }
 
@@ -76,7 +76,7 @@ pub fn encode_save(save: &Save, form: SaveForm) -> Result<Vec<u8>> {
 pub fn decode_save(name: &str, bytes: &[u8]) -> Result<Save> {
     let save = match binary::is_binary(bytes) {
         true => binary::read(bytes),
-        false => Save::from_value(&text::read("save", FORMAT, name, bytes)?),
+        false => Save::from_value(&text::read("save", TEXT_FORMAT, name, bytes)?),
     };
     save.map_err(|error| error.context(name))
 }

@@ -252,6 +252,7 @@ impl Slot {
     /// If that cannot be read, or is damaged or of a newer format.
     pub fn metadata(&self) -> Result<BTreeMap<String, String>> {
         let mut file = File::open(&self.path).map_err(|cause| failed(&self.path, "read", cause))?;
-        binary::read_metadata(&mut file).map_err(|error| error.context(self.path.display()))
+        let start = binary::read_start(&mut file);
+        Ok(start.map_err(|error| error.context(self.path.display()))?.1)
     }
 }

@@ -16,6 +16,7 @@
 //! ```
 
 mod binary;
+mod compression;
 mod file;
 mod folder;
 mod limits;

@@ -48,7 +48,7 @@ fn a_replay_repeats_loads_levels_and_profile_reads_with_none_of_the_files() -> R
 }
 
 #[test]
-fn the_committed_replay_of_format_1_plays_and_so_does_its_copy_in_format_2() -> Result {
+fn the_committed_replay_of_format_1_plays_and_so_does_its_copy_in_the_newest() -> Result {
     let mut game = arena(tempdir()?.path());
     play(&mut game, FIXTURE)?;
     assert_eq!(
@@ -63,6 +63,16 @@ fn the_committed_replay_of_format_1_plays_and_so_does_its_copy_in_format_2() -> 
     let mut again = arena(tempdir()?.path());
     play(&mut again, &copy)?;
     assert_eq!(again.checksum()?, game.checksum()?);
+    Ok(())
+}
+
+/// It starts from a save with values in bulk. Every later release must play it, so never write it again.
+#[test]
+fn the_committed_replay_of_format_3_plays() -> Result {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/arena-3.replay");
+    let mut game = arena(tempdir()?.path());
+    play(&mut game, &std::fs::read(path)?)?;
+    assert_eq!((game.tick_count(), game.world().len()), (20, 173));
     Ok(())
 }
 
@@ -202,7 +212,7 @@ fn a_cut_damaged_or_newer_replay_is_refused_with_the_cause() {
         bytes[place] ^= 2;
         let cause = match place {
             0..8 => "not a replay",
-            8..12 => "this program reads formats 1 to 2",
+            8..12 => "this program reads formats 1 to 3",
             12..20 => " bytes",
             _ => "does not match its hash",
         };

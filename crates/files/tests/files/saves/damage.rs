@@ -49,8 +49,8 @@ fn any_flipped_bit_or_added_byte_is_found_in_a_binary_save() {
 #[test]
 fn a_newer_format_and_a_level_are_refused_with_the_cause() {
     let mut newer = encode_save(&World::new().save().unwrap(), SaveForm::Binary).unwrap();
-    newer[8] = 3;
-    assert!(refusal(&newer).starts_with("slot: the file is in format 3"));
+    newer[8] = 4;
+    assert!(refusal(&newer).starts_with("slot: the file is in format 4"));
     assert!(refusal(br#"{"quadrille_save": 3}"#).starts_with("slot:1:20: the file is in format 3"));
     assert!(refusal(FULL.as_bytes()).starts_with("slot:1:1: the file is not a save"));
 }

@@ -1,11 +1,15 @@
 //! Saves, and a small game that has every sort of state to save.
 
+mod bulk;
+mod bulk_changes;
+mod bulk_damage;
 mod changes;
 mod damage;
 mod diff;
 mod durability;
 mod folder;
 mod resuming;
+mod town;
 pub mod village;
 
 use quadrille_ecs::Save;

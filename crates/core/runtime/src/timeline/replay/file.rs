@@ -17,7 +17,8 @@ use super::{Identity, Replay};
 
 /// No text starts with this byte, and the line end shows a transfer that rewrote line ends.
 const MARK: &[u8; 8] = b"\x89QPLAY\r\n";
-const VERSION: u32 = 2;
+/// Format 3 differs from 2 only in the saves that it holds, which may have values in bulk.
+const VERSION: u32 = 3;
 /// As much as [`Platform::read`](quadrille_assets::Platform::read) takes.
 const MAX_BYTES: usize = 256 << 20;
 /// When a whole replay is written at once, each piece has this many ticks.
@@ -126,7 +127,7 @@ fn read(bytes: &[u8]) -> Result<Replay> {
     let mut decoder = PieceDecoder::default();
     match u32::from_le_bytes(*version) {
         1 => (decoder.decode_format_1(body_of_format_1(rest)?)).map_err(damaged)?,
-        VERSION => read_pieces(rest, &mut decoder)?,
+        2..=VERSION => read_pieces(rest, &mut decoder)?,
         version => {
             return Err(Error::new(format!(
                 "the replay is in format {version}, and this program reads formats 1 to {VERSION}\n  \
