@@ -22,6 +22,8 @@ pub(crate) fn run(
     // A window calls this from inside its loop, and the second call then does nothing.
     let mut on_exit = |game: &mut Game, outcome: Result| {
         listener.lift_time_limit();
+        // The process may end without dropping the game, as it does after Quit on macOS.
+        game.wait_for_saves();
         let outcome = outcome.and(game.leave_match());
         match finish.take() {
             Some(finish) => finish(game, Some(outcome)),

@@ -13,6 +13,7 @@ use quadrille_level::Level;
 use quadrille_save::SaveFolder;
 
 use crate::io::TickIo;
+use crate::io::slot_writer::SlotWriter;
 
 /// Reads one kind of file that the simulation depends on. Each method does nothing unless it is
 /// replaced. Files that only presentation needs take an [`Assets::add_loader`] instead.
@@ -48,6 +49,7 @@ pub(crate) struct FileAccess {
     pub assets: Assets,
     pub importers: Vec<Box<dyn Importer>>,
     pub io: Arc<TickIo>,
+    pub slot_writer: SlotWriter,
     /// The files that start to load with the next frame.
     pub preloads: Vec<AssetPath>,
     /// The save folder under test. It is cached because it depends on the calling thread, and a
@@ -62,6 +64,7 @@ impl FileAccess {
             assets: Assets::default(),
             importers: Vec::new(),
             io: Arc::default(),
+            slot_writer: SlotWriter::default(),
             preloads: Vec::new(),
             test_folder: OnceLock::new(),
         }

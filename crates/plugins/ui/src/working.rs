@@ -4,7 +4,7 @@
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_input::{Bindings, Input, Key, PlayerInput};
-use quadrille_runtime::{SaveOutcome, Saves, Time};
+use quadrille_runtime::{Saves, Time};
 
 use crate::focus::Focus;
 use crate::layout::{PlacedWidget, Ui, Widget};
@@ -102,8 +102,7 @@ pub(crate) fn work(
     }
     // A save has each pointer where it was then. Forget those, or a mouse at rest would seem to
     // have moved.
-    let is_load = |outcome: &SaveOutcome| matches!(outcome, SaveOutcome::Loaded(_));
-    if saves.is_some_and(|saves| saves.outcomes().iter().any(is_load)) {
+    if saves.is_some_and(|saves| saves.has_loaded()) {
         hands.clear();
     }
     hands.resize_with(input.players().len(), Hand::default);

@@ -189,13 +189,21 @@ impl Game {
         &*self.files.platform
     }
 
-    /// Where the game keeps its slots, its profile and the replay of its last panic.
+    /// Where the game keeps its slots, its profile and the replay of its last panic. It first
+    /// [waits](Self::wait_for_saves) for a slot that is being written.
     pub fn save_folder(&self) -> Result<SaveFolder> {
+        self.wait_for_saves();
         let folder = self.files.platform.save_folder(&self.settings.title)?;
         Ok(match folder.is_for_test() {
             true => self.files.test_folder.get_or_init(|| folder).clone(),
             false => folder,
         })
+    }
+
+    /// Waits until every slot that a tick has saved is on the disk. Only a [`frame`](Self::frame)
+    /// returns sooner. Dropping the game waits too, so this is for a program that ends without that.
+    pub fn wait_for_saves(&self) {
+        self.files.slot_writer.wait();
     }
 
     /// Names this build of the game. It is noted in saves, and a replay of another is refused.

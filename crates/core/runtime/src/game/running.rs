@@ -146,7 +146,8 @@ impl Game {
     }
 
     /// Reads the clock, runs the ticks that are due, then `Frame`. Ticks that cannot be caught up in
-    /// a tenth of a second are dropped, so a slow game slows down and never freezes.
+    /// a tenth of a second are dropped, so a slow game slows down and never freezes. A slot that
+    /// a tick saves is written [on another thread](Self::wait_for_saves).
     pub fn frame(&mut self) -> Result {
         self.frame_at(1.0)
     }
@@ -170,17 +171,29 @@ impl Game {
             if self.is_over() {
                 break;
             }
+            if slots::would_stall_tick(self) {
+                self.clock.interpolating = false;
+                break;
+            }
             // Only the frame's last tick is ever seen.
             if left == 0 {
                 self.remember_for_interpolation()?;
             }
-            self.tick()?;
+            self.tick_in_frame()?;
             self.clock.interpolating = left == 0;
             if self.files.platform.now().saturating_sub(began) >= CATCH_UP_BUDGET {
                 break;
             }
         }
         self.run_frame_systems(delta)
+    }
+
+    /// A tick whose save may still be being written when it returns.
+    fn tick_in_frame(&mut self) -> Result {
+        self.files.slot_writer.may_outlast_tick = true;
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.tick()));
+        self.files.slot_writer.may_outlast_tick = false;
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     /// Stores the poses and zooms that the frames after the next tick interpolate from.

@@ -62,8 +62,12 @@ impl Game {
     /// The game with its side worlds. The metadata has its title as `game`, the clock's `tick`, and
     /// its `version` if it has one.
     pub fn save(&mut self) -> Result<Save> {
-        let mut save = self.snapshot()?.to_save()?;
-        let theirs = std::mem::take(save.metadata_mut());
+        self.save_later()?()
+    }
+
+    /// Takes a snapshot, and leaves the rest of [`save`](Self::save) to a function for any thread.
+    pub(super) fn save_later(&mut self) -> Result<impl FnOnce() -> Result<Save> + Send + use<>> {
+        let snapshot = self.snapshot()?;
         let tick = self.world.resource::<Time>()?.tick().to_string();
         let mut absent = Set::new();
         self.list_absent(&mut absent);
@@ -74,9 +78,13 @@ impl Game {
         ];
         let notes = notes.into_iter().filter(|note| !note.1.is_empty());
         let notes = notes.chain([(ABSENT, Vec::from_iter(absent).join(" "))]);
-        (save.metadata_mut()).extend(notes.map(|(key, note)| (key.to_owned(), note)));
-        super::foreign_saves::restore_metadata(&mut save, theirs);
-        Ok(save)
+        Ok(move || {
+            let mut save = snapshot.to_save()?;
+            let theirs = std::mem::take(save.metadata_mut());
+            (save.metadata_mut()).extend(notes.map(|(key, note)| (key.to_owned(), note)));
+            super::foreign_saves::restore_metadata(&mut save, theirs);
+            Ok(save)
+        })
     }
 
     /// Replaces the game with a saved one. If it has not started, `Start` will not run.

@@ -1,6 +1,7 @@
 //! Carries out, at the end of a tick, what its systems asked of the `Saves` resource.
 
-use std::time::UNIX_EPOCH;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, UNIX_EPOCH};
 
 use quadrille_ecs::value::{Decoder, encode};
 use quadrille_ecs::{Error, Map, Result};
@@ -8,7 +9,7 @@ use quadrille_formats::spelling::quoted;
 use quadrille_save::{SaveFolder, Slot};
 
 use super::Game;
-use crate::io::saves::{Request, SaveOutcome, Saves, SlotInfo};
+use crate::io::saves::{Outcomes, Request, SaveOutcome, Saves, SlotInfo};
 use crate::io::{TickIo, profile};
 
 /// Carries out the tick's save requests and profile writes.
@@ -26,7 +27,13 @@ pub(super) fn serve(game: &mut Game, io: &TickIo, has_tick_failed: bool) -> Resu
     {
         return Ok(());
     }
-    for request in std::mem::take(game.world.resource_mut::<Saves>()?).requests {
+    let mut saves = std::mem::take(game.world.resource_mut::<Saves>()?);
+    // Only the last request can go on after the tick, as any later one has to find it done.
+    let may_outlast = game.files.slot_writer.may_outlast_tick
+        && game.world.threads() > 1
+        && !(has_tick_failed || io.is_recorded() || game.is_in_match());
+    let last = (saves.requests).pop_if(|last| may_outlast && matches!(last, Request::Save(..)));
+    for request in saves.requests {
         outcomes.push(
             request
                 .serve(game, io, has_tick_failed)
@@ -36,8 +43,61 @@ pub(super) fn serve(game: &mut Game, io: &TickIo, has_tick_failed: bool) -> Resu
                 }),
         );
     }
+    let mut last_write = None;
+    if let Some(Request::Save(slot, notes)) = last {
+        let write = prepare_write(game, &slot, &notes);
+        let write = game.files.slot_writer.start(move || write?());
+        io.answer_later(&write);
+        last_write = Some((slot, write));
+    }
+    // A game that has read the outcomes lately is likely to read these too.
+    let are_read = last_write.is_some() && saves.outcomes.are_read.into_inner();
+    let mut outcomes = Outcomes::new(outcomes, last_write);
+    outcomes.are_read = are_read.into();
     game.world.resource_mut::<Saves>()?.outcomes = outcomes;
     Ok(())
+}
+
+/// Takes a snapshot, and returns a function that encodes it and puts it in the slot.
+fn prepare_write(
+    game: &mut Game,
+    slot: &str,
+    notes: &Map<String, String>,
+) -> Result<impl FnOnce() -> Result + Send + use<>> {
+    // This waits for the write before, so that two snapshots are never held for writing.
+    let folder = game.save_folder();
+    let (save, slot, mut notes) = (game.save_later()?, slot.to_owned(), notes.clone());
+    Ok(move || {
+        let mut save = save()?;
+        // Notes that came with a loaded save give way to new ones.
+        save.metadata_mut().retain(|key, _| {
+            let is_the_games = ["game", "tick", "version"].contains(&key.as_str());
+            is_the_games || key.starts_with("quadrille:") || !notes.contains_key(key)
+        });
+        notes.append(save.metadata_mut());
+        *save.metadata_mut() = notes;
+        folder?.write(&slot, &save)
+    })
+}
+
+/// Whether the next tick would probably wait for a slot to be written, so that a frame had better
+/// go on without it.
+///
+/// It first waits a millisecond by the game's clock. A clock that a test moves by hand never shows
+/// that, so such a test runs the same ticks in each frame however slow the disk is.
+pub(super) fn would_stall_tick(game: &Game) -> bool {
+    let is_read = |saves: &Saves| {
+        !saves.outcomes.is_empty() && saves.outcomes.are_read.load(Ordering::Relaxed)
+    };
+    let (writer, platform) = (&game.files.slot_writer, &game.files.platform);
+    if !writer.is_busy() || !game.world.find_resource().is_some_and(is_read) {
+        return false;
+    }
+    let began = platform.now();
+    while writer.is_busy() && platform.now().saturating_sub(began) < Duration::from_millis(1) {
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    writer.is_busy()
 }
 
 /// Drops the requests of a tick that panicked, which the next tick would otherwise serve.
@@ -73,16 +133,7 @@ impl Request {
             Request::Save(slot, notes) => {
                 io.ask(|| {
                     refuse_after_failure(slot)?;
-                    let mut save = game.save()?;
-                    let mut metadata = notes.clone();
-                    // Notes that came with a loaded save give way to new ones.
-                    save.metadata_mut().retain(|key, _| {
-                        let is_the_games = ["game", "tick", "version"].contains(&key.as_str());
-                        is_the_games || key.starts_with("quadrille:") || !notes.contains_key(key)
-                    });
-                    metadata.append(save.metadata_mut());
-                    *save.metadata_mut() = metadata;
-                    game.save_folder()?.write(slot, &save).map(|()| Vec::new())
+                    prepare_write(game, slot, notes)?().map(|()| Vec::new())
                 })?;
                 SaveOutcome::Saved(slot.clone())
             }

@@ -7,11 +7,14 @@
 
 pub(crate) mod profile;
 pub(crate) mod saves;
+pub(crate) mod slot_writer;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use quadrille_ecs::{Error, Map, Result};
 use quadrille_input::Input;
+
+use slot_writer::SlotWrite;
 
 /// The result of one I/O request: its bytes, or the error message.
 pub(crate) type Answer = Result<Arc<[u8]>, String>;
@@ -26,13 +29,21 @@ pub(crate) struct TickRecord {
     pub readings: Arc<Map<String, Answer>>,
     /// The results of the requests at the end of the tick, in order.
     pub answers: Vec<Answer>,
+    /// The tick's last request, if that is a save whose result was left to come after `answers`.
+    pub last_write: Option<SlotWrite>,
 }
 
 impl TickRecord {
+    /// The result of each request. It waits for the last, if it gets that far.
+    pub fn all_answers(&self) -> impl Iterator<Item = &Answer> {
+        (self.answers.iter()).chain(self.last_write.iter().map(SlotWrite::wait))
+    }
+
     pub fn is_like(&self, other: &TickRecord) -> bool {
         self.jump == other.jump
             && self.readings == other.readings
             && self.answers == other.answers
+            && (self.last_write.is_none() && other.last_write.is_none())
             && self.input.is_identical(&other.input)
     }
 
@@ -118,13 +129,20 @@ impl TickIo {
     pub fn ask(&self, live: impl FnOnce() -> Result<Vec<u8>>) -> Result<Arc<[u8]>> {
         if let Tick::Recorded(record, given) = &mut *self.tick() {
             *given += 1;
-            return recalled(record.answers.get(*given - 1));
+            return recalled(record.all_answers().nth(*given - 1));
         }
         let answer = answer(live());
         if let Tick::Live(record) = &mut *self.tick() {
             record.answers.push(answer.clone());
         }
         answer.map_err(Error::new)
+    }
+
+    /// Records a live tick's last request, whose answer is yet to come.
+    pub fn answer_later(&self, write: &SlotWrite) {
+        if let Tick::Live(record) = &mut *self.tick() {
+            record.last_write = Some(write.clone());
+        }
     }
 
     /// Like [`ask`](Self::ask), but the answer is recorded by key and not by position.

@@ -1,7 +1,15 @@
 //! The `Saves` resource, through which systems save and load named slots. Requests are carried out
 //! at the end of the tick, and the next tick gets their outcomes.
 
+use std::fmt;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use quadrille_ecs::schema::{HasSchema, Schema};
 use quadrille_ecs::{Map, data, resource};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::slot_writer::SlotWrite;
 
 /// Saves and loads the whole game, in slots whose names are any text of 1 to 72 bytes.
 ///
@@ -15,8 +23,79 @@ pub struct Saves {
     /// Never in a file, so that opening a level or a save cannot touch the player's slots.
     #[serde(skip)]
     pub(crate) requests: Vec<Request>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) outcomes: Vec<SaveOutcome>,
+    #[serde(skip_serializing_if = "Outcomes::is_empty")]
+    pub(crate) outcomes: Outcomes,
+}
+
+/// A tick's outcomes, of which the last may be that of a write that is still going.
+#[derive(Default)]
+pub(crate) struct Outcomes {
+    known: Vec<SaveOutcome>,
+    /// With the name of its slot.
+    last_write: Option<(String, SlotWrite)>,
+    all: OnceLock<Vec<SaveOutcome>>,
+    /// Whether the game has asked for them. It decides only whether a frame waits for a tick.
+    pub are_read: AtomicBool,
+}
+
+impl Outcomes {
+    pub fn new(known: Vec<SaveOutcome>, last_write: Option<(String, SlotWrite)>) -> Self {
+        Self {
+            known,
+            last_write,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.known.is_empty() && self.last_write.is_none()
+    }
+
+    fn wait(&self) -> &[SaveOutcome] {
+        let Some((slot, write)) = &self.last_write else {
+            return &self.known;
+        };
+        self.all.get_or_init(|| {
+            let last = match write.wait() {
+                Ok(_) => SaveOutcome::Saved(slot.clone()),
+                Err(cause) => SaveOutcome::Failed {
+                    slot: Some(slot.clone()),
+                    cause: cause.clone(),
+                },
+            };
+            Vec::from_iter(self.known.iter().cloned().chain([last]))
+        })
+    }
+}
+
+impl Clone for Outcomes {
+    fn clone(&self) -> Self {
+        Self::new(self.known.clone(), self.last_write.clone())
+    }
+}
+
+impl fmt::Debug for Outcomes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.wait().fmt(f)
+    }
+}
+
+impl Serialize for Outcomes {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.wait().serialize(output)
+    }
+}
+
+impl<'de> Deserialize<'de> for Outcomes {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Vec::deserialize(input).map(|known| Self::new(known, None))
+    }
+}
+
+impl HasSchema for Outcomes {
+    fn schema() -> Schema {
+        Vec::<SaveOutcome>::schema()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -99,7 +178,16 @@ impl Saves {
     }
 
     /// How the requests of the tick before went, in order. Exactly one tick sees each.
+    ///
+    /// If that tick's save is still being written, this waits for it. A game that does not ask goes
+    /// on meanwhile.
     pub fn outcomes(&self) -> &[SaveOutcome] {
-        &self.outcomes
+        self.outcomes.are_read.store(true, Ordering::Relaxed);
+        self.outcomes.wait()
+    }
+
+    /// Whether one of the [`outcomes`](Self::outcomes) is `Loaded`. It never waits.
+    pub fn has_loaded(&self) -> bool {
+        (self.outcomes.known.iter()).any(|outcome| matches!(outcome, SaveOutcome::Loaded(_)))
     }
 }

@@ -3,6 +3,7 @@
 mod actions;
 mod arena;
 mod assets;
+mod autosaves;
 mod determinism;
 mod editing;
 mod failed_ticks;

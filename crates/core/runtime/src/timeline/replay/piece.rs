@@ -145,7 +145,7 @@ impl PieceEncoder {
                 let readings = record.readings.iter();
                 (readings.map(|(key, answer)| (key.clone(), self.answer(answer)))).collect()
             }),
-            answers: record.answers.iter().map(|one| self.answer(one)).collect(),
+            answers: record.all_answers().map(|one| self.answer(one)).collect(),
         }
     }
 }
@@ -169,6 +169,7 @@ impl Change {
             input: (self.input).map_or_else(|| Arc::clone(&before.input), Arc::new),
             readings,
             answers: answers.collect::<Result<_>>()?,
+            last_write: None,
         })
     }
 }

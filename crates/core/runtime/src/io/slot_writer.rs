@@ -1,0 +1,75 @@
+//! Writes a slot on another thread, while the game goes on.
+//!
+//! Whatever needs to know how a write went waits for it. So every tick, checksum and replay has what
+//! it would have had if the write had been made at once, however long that takes.
+
+use std::panic::{AssertUnwindSafe, UnwindSafe, catch_unwind};
+use std::sync::{Arc, LazyLock};
+use std::thread;
+
+use quadrille_ecs::{Error, Result};
+
+use super::Answer;
+
+type Job = Box<dyn FnOnce() -> Answer + Send + UnwindSafe>;
+
+/// A write that may not have ended yet.
+#[derive(Clone)]
+pub(crate) struct SlotWrite(Arc<LazyLock<Answer, Job>>);
+
+impl SlotWrite {
+    /// Waits until it has ended. If no thread has begun it, this one does it.
+    pub fn wait(&self) -> &Answer {
+        &self.0
+    }
+}
+
+/// Has one write going at most, which keeps writes in order and bounds their memory. Dropping it
+/// waits for that one, also after a panic.
+#[derive(Default)]
+pub(crate) struct SlotWriter {
+    running: Option<SlotWrite>,
+    /// Whether the present tick may end before its write has.
+    pub may_outlast_tick: bool,
+}
+
+impl SlotWriter {
+    /// Starts `write` once the one before has ended. Its error is logged.
+    pub fn start(&mut self, write: impl FnOnce() -> Result + Send + 'static) -> SlotWrite {
+        self.wait();
+        let log = tracing::dispatcher::get_default(Clone::clone);
+        let job = move || {
+            let panicked = |_| Err(Error::new("the game panicked while it was being saved"));
+            let outcome = catch_unwind(AssertUnwindSafe(write)).unwrap_or_else(panicked);
+            super::answer(
+                outcome
+                    .inspect_err(|error| tracing::warn!("{error}"))
+                    .map(|()| Vec::new()),
+            )
+        };
+        let job = AssertUnwindSafe(move || tracing::dispatcher::with_default(&log, job));
+        let write = SlotWrite(Arc::new(LazyLock::new(Box::new(job))));
+        let (own, thread) = (write.clone(), thread::Builder::new());
+        // As much stack as a main thread has, which is where values are saved otherwise.
+        let thread = thread.name("quadrille-save".into()).stack_size(8 << 20);
+        match thread.spawn(move || _ = own.wait()) {
+            Ok(_) => self.running = Some(write.clone()),
+            Err(_) => _ = write.wait(),
+        }
+        write
+    }
+
+    pub fn is_busy(&self) -> bool {
+        (self.running.as_ref()).is_some_and(|write| LazyLock::get(&write.0).is_none())
+    }
+
+    pub fn wait(&self) {
+        self.running.iter().for_each(|write| _ = write.wait());
+    }
+}
+
+impl Drop for SlotWriter {
+    fn drop(&mut self) {
+        self.wait();
+    }
+}
