@@ -209,7 +209,7 @@ fn a_cut_damaged_or_newer_replay_is_refused_with_the_cause() {
     }
     for place in (0..40).chain((40..FIXTURE.len()).step_by(37)) {
         let mut bytes = FIXTURE.to_vec();
-        bytes[place] ^= 2;
+        bytes[place] ^= 4;
         let cause = match place {
             0..8 => "not a replay",
             8..12 => "this program reads formats 1 to 3",

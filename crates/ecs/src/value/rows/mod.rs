@@ -1,4 +1,4 @@
-//! Values that are all built alike, as one [`Shape`] and a *row* of bare numbers for each.
+//! Values that are all built alike, as one [`RowShape`] and a *row* of bare numbers for each.
 //!
 //! The tagged form spends most of its time and much of its room on saying what each number is. A
 //! shape says that once. Rows still go through the type's own `Serialize` and `Deserialize`, but with
@@ -11,7 +11,7 @@ mod read;
 mod shape;
 mod write;
 
-pub use shape::{Field, Shape};
+pub use shape::{Field, RowShape};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -39,7 +39,7 @@ pub struct Rows {
 
 impl Rows {
     /// Makes it hold so many rows, of any bytes.
-    pub fn resize(&mut self, count: usize, shape: &Shape) -> &mut [u8] {
+    pub fn resize(&mut self, count: usize, shape: &RowShape) -> &mut [u8] {
         self.length = count * shape.row_size();
         (self.padded).resize(self.padded.len().max(self.length + PADDING), 0);
         &mut self.padded[..self.length]
@@ -53,9 +53,9 @@ impl Rows {
 /// Turns a `Vec` of one type into rows, and back.
 #[derive(Clone, Copy)]
 pub struct RowCodec {
-    write: fn(&dyn Any, &Shape, &mut Rows) -> Option<()>,
+    write: fn(&dyn Any, &RowShape, &mut Rows) -> Option<()>,
     /// Also tells whether the type asked for exactly the shape.
-    read: fn(&Rows, &Shape) -> Option<(List, bool)>,
+    read: fn(&Rows, &RowShape) -> Option<(List, bool)>,
 }
 
 impl RowCodec {
@@ -72,13 +72,13 @@ impl RowCodec {
     }
 
     /// Fills `rows` with a list's values, if they all have this shape.
-    pub fn write(&self, list: &dyn Any, shape: &Shape, rows: &mut Rows) -> Option<()> {
+    pub fn write(&self, list: &dyn Any, shape: &RowShape, rows: &mut Rows) -> Option<()> {
         (self.write)(list, shape, rows)
     }
 
     /// The list of values that these rows hold, if the type has this shape. The caller should know
     /// that it writes that shape, as its `Deserialize` may otherwise be given nonsense.
-    pub fn read(&self, rows: &Rows, shape: &Shape, scratch: &mut Rows) -> Option<List> {
+    pub fn read(&self, rows: &Rows, shape: &RowShape, scratch: &mut Rows) -> Option<List> {
         let (list, is_exact) = (self.read)(rows, shape)?;
         if is_exact {
             return Some(list);

@@ -5,7 +5,7 @@
 //! a struct gets its fields as a sequence.
 
 use super::shape::{Constant, ShapeSink, Signature};
-use super::{List, MAX_BYTES, Misfit, PADDING, Result, Rows, Shape, Window};
+use super::{List, MAX_BYTES, Misfit, PADDING, Result, RowShape, Rows, Window};
 use crate::entity::ENTITY_TOKEN;
 use crate::value::{StaticStr, tag};
 use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
@@ -14,7 +14,7 @@ use std::marker::PhantomData;
 
 pub(super) fn read_rows<T: DeserializeOwned + Send + Sync + 'static>(
     rows: &Rows,
-    shape: &Shape,
+    shape: &RowShape,
 ) -> Option<(List, bool)> {
     let (mut rest, size) = (&rows.padded[..], shape.row_size());
     let count = rows.length / size;

@@ -19,7 +19,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// What values that are built alike have in common.
 #[derive(Clone, PartialEq)]
-pub struct Shape {
+pub struct RowShape {
     bytes: Vec<u8>,
     fields: Vec<Field>,
     pub(super) constants: Vec<Constant>,
@@ -126,17 +126,17 @@ fn token<'a>(bytes: &mut &'a [u8]) -> Option<Token<'a>> {
     })
 }
 
-impl Shape {
+impl RowShape {
     /// The shape of a value, unless it has no number, is too large, or has a part whose size is
     /// its own affair: a list, a map, bytes, or a variant with data.
-    pub fn of(value: &(impl Serialize + ?Sized)) -> Option<Shape> {
+    pub fn of(value: &(impl Serialize + ?Sized)) -> Option<RowShape> {
         // This is what refuses a value that nests too deep.
         Encoder::canonical().encode(value).ok()?;
-        Shape::parse(super::write::shape_bytes(value).ok()?)
+        RowShape::parse(super::write::shape_bytes(value).ok()?)
     }
 
     /// Whether the tokens add up to one value is found when they are read, as in the tagged form.
-    fn parse(bytes: Vec<u8>) -> Option<Shape> {
+    fn parse(bytes: Vec<u8>) -> Option<RowShape> {
         let mut rest = Some(&bytes[..]).filter(|it| it.len() <= MAX_BYTES)?;
         let (mut fields, mut offset) = (Vec::new(), 0);
         let (mut constants, mut signature) = (Vec::new(), Signature::EMPTY);
@@ -159,7 +159,7 @@ impl Shape {
                 Token::Tag(_) => {}
             }
         }
-        (1..=MAX_BYTES).contains(&offset).then_some(Shape {
+        (1..=MAX_BYTES).contains(&offset).then_some(RowShape {
             bytes,
             fields,
             constants,
@@ -226,15 +226,15 @@ fn encode_number(kind: u8, bytes: &[u8], out: &mut Encoder) -> Result<(), ValueE
     }
 }
 
-impl Serialize for Shape {
+impl Serialize for RowShape {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         output.serialize_bytes(&self.bytes)
     }
 }
 
-impl<'de> Deserialize<'de> for Shape {
+impl<'de> Deserialize<'de> for RowShape {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Shape::parse(<&[u8]>::deserialize(input)?.to_vec()).ok_or_else(|| {
+        RowShape::parse(<&[u8]>::deserialize(input)?.to_vec()).ok_or_else(|| {
             D::Error::custom(format_args!(
                 "a column's shape is damaged, or past the limit of {MAX_BYTES} bytes"
             ))

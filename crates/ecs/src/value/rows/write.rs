@@ -1,7 +1,7 @@
 //! The serializer that splits a value into its shape and its row.
 
 use super::shape::{ShapeSink, Signature};
-use super::{MAX_BYTES, Misfit, PADDING, Result, Rows, Shape, Window};
+use super::{MAX_BYTES, Misfit, PADDING, Result, RowShape, Rows, Window};
 use crate::entity::ENTITY_TOKEN;
 use crate::value::compound::methods;
 use crate::value::{StaticStr, tag};
@@ -18,7 +18,7 @@ pub(super) fn shape_bytes(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>> 
 
 pub(super) fn write_rows<T: Serialize + 'static>(
     list: &dyn Any,
-    shape: &Shape,
+    shape: &RowShape,
     rows: &mut Rows,
 ) -> Option<()> {
     let list = list.downcast_ref::<Vec<T>>()?;

@@ -1,4 +1,4 @@
-//! The pages of a column whose values all have one [`Shape`], stored field by field with no tags.
+//! The pages of a column whose values all have one [`RowShape`], stored field by field with no tags.
 //!
 //! Most fields of most components are the same for many neighbours, so a page stores such a field
 //! once. Saves hold these bytes, so their layout may not change.
@@ -14,7 +14,7 @@
 use super::encoded::shared_bytes;
 use crate::bits::{Mask, SetBits, WORDS};
 use crate::error::{Error, Result};
-use crate::value::rows::{Field, RowCodec, Rows, Shape};
+use crate::value::rows::{Field, RowCodec, RowShape, Rows};
 use crate::value::{Decoder, Encoder};
 use crate::world::reflect::{AnyValue, DataType};
 use crate::world::snapshot::ColumnPage;
@@ -33,7 +33,7 @@ const LANE: usize = 64;
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Bulk {
-    shapes: Vec<Shape>,
+    shapes: Vec<RowShape>,
     #[serde(with = "shared_bytes")]
     pages: Arc<Vec<u8>>,
 }
@@ -41,14 +41,14 @@ pub struct Bulk {
 pub struct BulkPage<'a> {
     pub number: usize,
     pub holders: Mask,
-    pub shape: &'a Shape,
+    pub shape: &'a RowShape,
     /// A bit for each field.
     varies: &'a [u8],
     numbers: &'a [u8],
 }
 
 /// Each field of a shape, with its bit.
-fn fields<'a>(shape: &'a Shape, bits: &'a [u8]) -> impl Iterator<Item = (Field, bool)> + Clone {
+fn fields<'a>(shape: &'a RowShape, bits: &'a [u8]) -> impl Iterator<Item = (Field, bool)> + Clone {
     let fields = shape.fields().iter().enumerate();
     fields.map(|(place, &field)| (field, has_bit(bits, place)))
 }
@@ -152,7 +152,7 @@ impl BulkPage<'_> {
 #[derive(Default)]
 pub struct BulkReader<'a> {
     /// The last page's shape, and whether the type still has it.
-    last: Option<(&'a Shape, bool)>,
+    last: Option<(&'a RowShape, bool)>,
     rows: Rows,
     scratch: Rows,
 }
@@ -175,7 +175,7 @@ impl<'a> BulkReader<'a> {
     }
 
     /// The shape that the first value has once the type has read it with tags.
-    fn first_shape(&self, ty: &DataType, saved: &Shape) -> Option<Shape> {
+    fn first_shape(&self, ty: &DataType, saved: &RowShape) -> Option<RowShape> {
         let (row, mut tagged) = (&self.rows.bytes()[..saved.row_size()], Encoder::new());
         saved.encode_rows(row, &mut tagged).ok()?;
         let list = (ty.saved().decode_list)(&mut Decoder::new(tagged.bytes()), 1).ok()?;
@@ -183,9 +183,9 @@ impl<'a> BulkReader<'a> {
     }
 }
 
-fn shape_of_first(ty: &DataType, list: &dyn Any) -> Option<Shape> {
+fn shape_of_first(ty: &DataType, list: &dyn Any) -> Option<RowShape> {
     let first = (ty.saved().view)((ty.saved().list_item)(list, 0)?);
-    Shape::of(first as &dyn erased_serde::Serialize)
+    RowShape::of(first as &dyn erased_serde::Serialize)
 }
 
 fn scatter<const N: usize>(column: &[u8], rows: &mut [u8], row_size: usize, offset: usize) {
@@ -204,7 +204,7 @@ fn gather<const N: usize>(rows: &[u8], row_size: usize, offset: usize, column: &
 }
 
 /// Sets the bit of each field that is to be stored for every row, and returns their total size.
-fn mark_varying(shape: &Shape, rows: &[u8], changes: &mut Vec<u8>, bits: &mut [u8]) -> usize {
+fn mark_varying(shape: &RowShape, rows: &[u8], changes: &mut Vec<u8>, bits: &mut [u8]) -> usize {
     let has_changed = |changes: &[u8], field: &Field| {
         (changes[field.offset..][..field.size].iter()).any(|&change| change != 0)
     };
@@ -275,7 +275,7 @@ fn differences(first: [u8; LANE], lanes: &[[u8; LANE]], step: usize) -> [u8; LAN
 /// Makes the [`Bulk`] of one column.
 #[derive(Default)]
 pub struct BulkWriter {
-    shapes: Vec<Shape>,
+    shapes: Vec<RowShape>,
     /// The index of the last page's shape, which the next is likely to have too.
     last: usize,
     pages: Vec<u8>,
