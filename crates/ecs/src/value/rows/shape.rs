@@ -187,16 +187,12 @@ impl RowShape {
         let mut bytes = &self.bytes[..];
         let mut tokens = Vec::from_iter(std::iter::from_fn(|| token(&mut bytes)));
         // The tagged form has `SOME` only around nothing.
-        for place in (0..tokens.len()).rev() {
-            if matches!(tokens[place], Token::Tag(tag::SOME))
-                && !matches!(
-                    tokens.get(place + 1),
-                    Some(Token::Tag(tag::NULL | tag::SOME))
-                )
-            {
-                tokens.remove(place);
-            }
-        }
+        tokens.reverse();
+        tokens.dedup_by(|token, inside| {
+            matches!(token, Token::Tag(tag::SOME))
+                && !matches!(inside, Token::Tag(tag::NULL | tag::SOME))
+        });
+        tokens.reverse();
         for mut row in rows.chunks_exact(self.row_size()) {
             for token in &tokens {
                 match *token {

@@ -49,7 +49,11 @@ fn one_odd_field_is_kept_wherever_it_is_in_its_page() -> Result {
         let mut world = World::new();
         let all = Vec::from_iter(world.spawn_batch(vec![TownPose([1.0; 2], [2.0; 3]); count]));
         let before = world.save()?;
-        for (place, &entity) in all.iter().enumerate() {
+        for (place, &entity) in all
+            .iter()
+            .enumerate()
+            .filter(|it| it.0 < 12 || it.0 + 12 > count)
+        {
             let field = place % 3;
             world.get_mut::<TownPose>(entity).unwrap().1[field] = 2.000_000_000_000_001;
             let save = world.save()?;

@@ -3,7 +3,7 @@
 
 use quadrille_ecs::Save;
 use quadrille_ecs::prelude::*;
-use quadrille_ecs::value::Value;
+use quadrille_ecs::value::{Decoder, Value, encode, from_value};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -75,6 +75,29 @@ fn a_new_version_of_the_same_shape_is_migrated() {
 }
 
 #[test]
+fn a_new_version_of_a_type_inside_is_migrated() {
+    fn negate(_: u32, old: &mut Value) -> Result {
+        *old = Value::Unsigned(u128::from(!from_value::<u32>(old)?));
+        Ok(())
+    }
+    #[data(version = 2, migrate = negate)]
+    struct BulkInner(u32);
+    #[component]
+    struct NowNest {
+        left: u32,
+        right: BulkInner,
+    }
+    let (save, all) = gear_save("now_nest");
+    let mut tree: Value = Decoder::new(&save.to_bytes()).decode().unwrap();
+    let types = tree.field_mut("types").unwrap();
+    types.set_field("listed", Value::Seq(Vec::new()));
+    let mut world = World::new();
+    let save = Save::from_bytes(&encode(&tree).unwrap()).unwrap();
+    world.load(&save).unwrap();
+    assert_eq!(world.get::<NowNest>(all[299]).unwrap().right.0, !1000);
+}
+
+#[test]
 fn a_value_that_no_longer_fits_is_named_by_its_entity() {
     #[component]
     struct NowTiny {
@@ -126,7 +149,7 @@ fn a_hand_written_struct_whose_short_form_has_another_order_is_read_by_name() {
 }
 
 #[test]
-fn a_hand_written_value_may_choose_its_kind_of_number() -> Result {
+fn an_untagged_value_may_choose_its_kind_of_number() -> Result {
     #[component]
     #[serde(untagged)]
     enum BulkAmount {

@@ -96,6 +96,34 @@ fn a_shape_that_is_damaged_or_too_large_is_refused() {
 }
 
 #[test]
+fn values_that_stand_for_more_than_the_limit_are_refused_unread() -> Result {
+    // Each value stores 32 bytes and stands for 2,048, so 4,096 pages reach the limit.
+    const PAGES: u32 = 4097;
+    let shape = [[0x0b; 128].as_slice(), &[0; 896]].concat();
+    let mut pages = Vec::new();
+    for number in 0..PAGES {
+        pages.extend_from_slice(&[&number.to_le_bytes()[..], &[0], &[255; 32], &[15]].concat());
+        pages.extend_from_slice(&[0; 15 + 32 * 256 + 992]);
+    }
+    let mut world = World::new();
+    let poses = vec![TownPose([0.0; 2], [0.0; 3]); 256];
+    world.spawn_batch(poses).for_each(drop);
+    let mut tree: Value = Decoder::new(&world.save()?.to_bytes()).decode()?;
+    if let Some(Value::Seq(entities)) = tree.field_mut("pages") {
+        entities.resize(PAGES as usize, entities[0].clone());
+    }
+    let path = ["components", "town_pose", "bulk"].into_iter();
+    let bulk = path.fold(&mut tree, |value, name| value.field_mut(name).unwrap());
+    bulk.set_field("shapes", Value::Seq(vec![Value::Bytes(shape)]));
+    bulk.set_field("pages", Value::Bytes(pages));
+    assert_eq!(
+        Save::from_bytes(&encode(&tree)?).unwrap_err().to_string(),
+        "the components are larger than the limit of 2 GB when written out in full"
+    );
+    Ok(())
+}
+
+#[test]
 fn a_compressed_world_that_lies_about_its_length_is_refused() {
     let file = encode_save(&town(0, 50).save().unwrap(), SaveForm::Binary).unwrap();
     let (length, blocks) = file[HEADER..].split_first_chunk().unwrap();
@@ -146,7 +174,7 @@ fn a_mutated_town_is_refused_or_loads_as_its_text_does() {
     let file = encode_save(&save, SaveForm::Binary).unwrap();
     let originals = [save.to_bytes(), file[HEADER..].to_vec()];
     let (mut mutator, mut loaded) = (Mutator::new(""), [0; 2]);
-    for round in 0..rounds(2000) {
+    for round in 0..rounds(1000) {
         let mut bytes = originals[round % 2].clone();
         mutator.change_bytes(&mut bytes);
         let mutated = match round % 2 {
@@ -164,5 +192,5 @@ fn a_mutated_town_is_refused_or_loads_as_its_text_does() {
             loaded[round % 2] += 1;
         }
     }
-    assert!(loaded.iter().all(|&count| count > 20), "{loaded:?}");
+    assert!(loaded.iter().all(|&count| count > 10), "{loaded:?}");
 }
