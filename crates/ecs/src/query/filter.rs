@@ -79,7 +79,7 @@ macro_rules! matches_holders {
             #[inline(always)]
             unsafe fn bits<B: Bits>(column: Self::Source, page: usize, pick: impl Fn(&Mask) -> B + Copy) -> B {
                 // SAFETY: the caller keeps the column borrowed.
-                unsafe { column.get() }.holders(page).map_or(!B::ALL, pick)
+                unsafe { column.get() }.holders(page, pick)
             }
         }
 

@@ -95,17 +95,35 @@ pub fn fill<'l>(
     high: (u64, u64),
     indices: &Indices,
 ) -> &'l [u8] {
+    let words = [low.0, low.1, high.0, high.1];
+    if std::ptr::eq(indices, &EVERY_ROW.indices) {
+        return fill_with(list, words, |first, positions| {
+            positions + first as u64 * (u64::MAX / 0xff)
+        });
+    }
+    fill_with(list, words, |first, positions| {
+        let eight = i64::from_le_bytes(indices.as_chunks().0[first / 8]);
+        let picked = _mm_shuffle_epi8(
+            _mm_cvtsi64_si128(eight),
+            _mm_cvtsi64_si128(positions as i64),
+        );
+        _mm_cvtsi128_si64(picked) as u64
+    })
+}
+
+/// `entries` takes the first of eight rows and the [`POSITIONS`] of those that are to be listed.
+#[inline(always)]
+fn fill_with(list: &mut RowList, words: [u64; 4], entries: impl Fn(usize, u64) -> u64) -> &[u8] {
     let mut len = 0;
-    for (word, indices) in [low.0, low.1, high.0, high.1]
+    for (place, &byte) in words
+        .map(u64::to_le_bytes)
+        .as_flattened()
         .iter()
-        .zip(indices.as_chunks::<64>().0)
+        .enumerate()
     {
-        for (byte, &eight) in word.to_le_bytes().into_iter().zip(indices.as_chunks().0) {
-            let positions = _mm_cvtsi64_si128(POSITIONS[usize::from(byte)] as i64);
-            let picked = _mm_shuffle_epi8(_mm_cvtsi64_si128(i64::from_le_bytes(eight)), positions);
-            list[len % PAGE..][..8].copy_from_slice(&_mm_cvtsi128_si64(picked).to_le_bytes());
-            len += byte.count_ones() as usize;
-        }
+        let entries = entries(place * 8, POSITIONS[usize::from(byte)]);
+        list[len % PAGE..][..8].copy_from_slice(&entries.to_le_bytes());
+        len += byte.count_ones() as usize;
     }
     &list[..len]
 }

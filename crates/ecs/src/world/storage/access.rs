@@ -10,7 +10,7 @@ use super::ops::{is_arranged, may_be_rare};
 use super::page::CLOSED;
 use super::room::Indices;
 use super::{Arrangement, RawColumn, StoragePage};
-use crate::bits::{Mask, PAGE, RowSelection, locate, slot_at};
+use crate::bits::{Bits, Mask, PAGE, RowSelection, locate, slot_at};
 use crate::world::declare::Readable;
 use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
@@ -35,16 +35,6 @@ pub type ReadCursor = Cursor<false>;
 /// set for as long as the cursor may be used.
 pub type WriteCursor = Cursor<true>;
 
-/// The address from which `row` values of `T` lead to the one at `index` in the block.
-#[inline(always)]
-fn shifted<T>(block: *mut u8, row: usize, index: usize) -> *mut u8 {
-    block
-        .cast::<T>()
-        .wrapping_add(index)
-        .wrapping_sub(row)
-        .cast()
-}
-
 /// A column with its pages at hand. In a loop that writes, the compiler can keep this in registers,
 /// where it would have to read the column's own fields again each time.
 #[derive(Clone, Copy)]
@@ -54,11 +44,14 @@ pub struct ColumnView<'c> {
     pub pages: &'c [StoragePage],
 }
 
-impl<'c> ColumnView<'c> {
-    /// `None` past the last page. A caller that branches on it spares a cursor its own check.
+impl ColumnView<'_> {
+    /// What `pick` makes of a page's holders. Its test of the page's number spares a cursor its own.
     #[inline(always)]
-    pub fn holders(self, page: usize) -> Option<&'c Mask> {
-        self.pages.get(page).map(|page| &page.holders)
+    pub fn holders<B: Bits>(self, page: usize, pick: impl Fn(&Mask) -> B) -> B {
+        match page < self.pages.len() {
+            true => pick(&self.pages[page].holders),
+            false => !B::ALL,
+        }
     }
 
     #[inline(always)]
@@ -73,10 +66,7 @@ impl<'c> ColumnView<'c> {
         );
         let (values, indices) = match rows.single() {
             _ if const { !is_arranged::<T>(Arrangement::Slots) } => (page.values, None),
-            Some(row) => (
-                shifted::<T>(page.values, row, page.index_if(row, may_be_rare)),
-                None,
-            ),
+            Some(row) => (page.origin_for::<T>(row).cast(), None),
             None => (
                 page.values,
                 Some(NonNull::from(page.indices_if(may_be_rare))),
@@ -180,7 +170,11 @@ impl<const WRITES: bool> Cursor<WRITES> {
     #[inline(always)]
     pub unsafe fn counting_from<T>(&self, row: usize) -> Self {
         // SAFETY: the caller keeps the column borrowed, and a mask's cursor serves for any row.
-        let values = shifted::<T>(self.values, row, unsafe { self.index(row) });
+        let first = self
+            .values
+            .cast::<T>()
+            .wrapping_add(unsafe { self.index(row) });
+        let values = first.wrapping_sub(row).cast();
         Self {
             values,
             indices: None,

@@ -8,7 +8,7 @@
 
 use super::custom::ErasedStorage;
 use super::memory::{self, Slabs};
-use super::ops::{is_arranged, may_be_rare};
+use super::ops::is_arranged;
 use super::page::{CLOSED, StoragePage, insert_packed, remove_packed};
 use super::page_columns::PageColumns;
 use super::{Arrangement, ColumnId};
@@ -263,11 +263,14 @@ impl RawColumn {
                 value.assume_init()
             }
         } else {
-            let index = page.index_if(row, const { may_be_rare::<T>() });
-            // SAFETY: the bit was set, so the row holds a value at its index, which the caller
+            let place = match size_of::<T>() {
+                0 => page.values.cast(),
+                _ => page.origin_for::<T>(row).wrapping_add(row),
+            };
+            // SAFETY: the bit was set, so the row holds a value at that place, which the caller
             // promises is a `T`. The bit is clear now, so it is not read again. A tag's page is an
             // aligned address.
-            unsafe { page.values.cast::<T>().add(index).read() }
+            unsafe { place.read() }
         };
         if emptied {
             self.close(number, page_columns);

@@ -89,7 +89,7 @@ impl RawColumn {
             // at least that long. It is inside the new slab, whose size is the sum of the same lengths,
             // and is aligned for a small value. `&mut self` rules out any borrow of the values.
             unsafe { block.copy_from_nonoverlapping(page.values, page.room().len * layout.size()) };
-            (page.values, page.capacity) = (block, (len % PAGE) as u16);
+            page.set_block(block, (len % PAGE) as u16);
             block = block.wrapping_add(bytes_of(len));
         }
         self.slabs = slabs;

@@ -126,7 +126,7 @@ impl RawColumn {
             }
             memory::resize_block(page.values, layout, own_capacity, 0);
         }
-        (page.values, page.capacity) = (block, capacity as u16);
+        page.set_block(block, capacity as u16);
         page.set_room(room, &page_columns.rooms);
         self.revision += 1;
     }

@@ -16,6 +16,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct StoragePage {
     pub holders: Mask,
     pub(super) values: *mut u8,
+    /// `values` if every row has room in a page of default storage, and else null. So a look-up in an
+    /// open page reads one field and not two.
+    by_row: *mut u8,
     /// Of a page of default storage: the rows that have room, unless all do or `capacity` is 1.
     pub(super) room: Option<Arc<Room>>,
     /// Of a packed page: how many holders are in the words before each.
@@ -44,6 +47,7 @@ impl StoragePage {
         StoragePage {
             holders: Mask::NONE,
             values: ptr::null_mut(),
+            by_row: ptr::null_mut(),
             room: None,
             before: [0; WORDS],
             capacity: 0,
@@ -72,6 +76,15 @@ impl StoragePage {
     pub(super) fn set_room(&mut self, room: Option<Arc<Room>>, rooms: &Rooms) {
         self.is_ready = false;
         rooms.give_back(std::mem::replace(&mut self.room, room));
+        self.set_block(self.values, self.capacity);
+    }
+
+    /// Records the block of a page of default storage.
+    #[inline(always)]
+    pub(super) fn set_block(&mut self, values: *mut u8, capacity: u16) {
+        (self.values, self.capacity) = (values, capacity);
+        let is_open = self.room.is_none() && capacity == 0;
+        self.by_row = if is_open { values } else { ptr::null_mut() };
     }
 
     /// Where each row's value is, in a page of default storage. A type that is never rare is spared
@@ -88,16 +101,20 @@ impl StoragePage {
     /// Where a row's value is, in a page of default storage.
     #[inline(always)]
     pub(super) fn index_of(&self, row: usize) -> usize {
-        self.index_if(row, true)
-    }
-
-    /// [`index_of`](Self::index_of), with one test less for a type that is never rare.
-    #[inline(always)]
-    pub(super) fn index_if(&self, row: usize, may_be_rare: bool) -> usize {
         match &self.room {
             Some(room) => room.indices[row % PAGE].into(),
-            None if may_be_rare && self.capacity == 1 => 0,
+            None if self.capacity == 1 => 0,
             None => row,
+        }
+    }
+
+    /// The address from which `row` values of `T` lead to that row's, in a page of default storage. It
+    /// may be outside the page.
+    #[inline(always)]
+    pub(super) fn origin_for<T>(&self, row: usize) -> *mut T {
+        match self.by_row.is_null() {
+            true => (self.values.cast::<T>().wrapping_add(self.index_of(row))).wrapping_sub(row),
+            false => self.by_row.cast(),
         }
     }
 

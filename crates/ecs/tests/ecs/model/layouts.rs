@@ -70,7 +70,7 @@ fn follows_the_model<T: Numbered>() {
             // From a few of the entities to half of them.
             let is_picked = |entity: &&Entity| {
                 let hash = (entity.slot() as u32 ^ seed).wrapping_mul(0x9e37_79b9) >> 12;
-                hash % [2, 7, 60][seed as usize % 3] == 0
+                hash.is_multiple_of([2, 7, 60][seed as usize % 3])
             };
             let picked = Vec::from_iter(model.keys().filter(is_picked).copied());
             let numbers = Vec::from_iter(serial.by_ref().take(seed as usize % 401));

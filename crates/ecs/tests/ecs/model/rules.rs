@@ -77,7 +77,7 @@ fn step(kind: u8) -> [Systems; 2] {
         }
         7 => both_ways!(|b: &mut B; Without<Tag>;| b.0 = b.0.rotate_left(3) >> 1),
         8 => both_ways!(|a: &A; Without<C>; said: EventWriter<Said> = EventWriter<Said>| {
-            if a.0 % 5 == 0 {
+            if a.0.is_multiple_of(5) {
                 said.send(Said(a.0));
             }
         }),
@@ -85,7 +85,7 @@ fn step(kind: u8) -> [Systems; 2] {
         10 => both_ways!(|entity: Entity, a: &A; With<B>; commands: &mut CommandQueue = Commands| {
             match a.0 % 32 {
                 0 | 1 => commands.despawn(entity),
-                2 => CommandQueue::spawn(&mut commands, (A(mix(a.0, 10)), B(10))),
+                2 => commands.run(|world| _ = world.spawn((A(10), B(10)))),
                 3 => commands.insert(entity, Tag),
                 4 => commands.remove::<B>(entity),
                 _ => {}
