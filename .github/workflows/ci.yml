@@ -71,8 +71,8 @@ jobs:
     timeout-minutes: 180
     env:
       RUSTUP_TOOLCHAIN: nightly
-      # Rayon's threads outlive the tests, and its queues need tree borrows and integer casts.
-      MIRIFLAGS: -Zmiri-tree-borrows -Zmiri-permissive-provenance -Zmiri-ignore-leaks -Zmiri-disable-isolation
+      # The pool's threads outlive the tests, and read the clock.
+      MIRIFLAGS: -Zmiri-tree-borrows -Zmiri-ignore-leaks -Zmiri-disable-isolation
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install nightly --profile minimal --component miri,rust-src
@@ -80,7 +80,7 @@ jobs:
       # The tests that reach the unsafe code. The random models would take days.
       - run: >
           cargo miri test --locked -p quadrille-ecs --test ecs --
-          copies::a_panic drops:: entities:: queries:: storages:: snapshots:: threads::par_for_each_overlaps --skip model::
+          copies::a_panic settling::survivors rules::rule_takes drops:: entities:: queries:: storages:: snapshots:: threads::par_for_each_overlaps --skip model::
 
   deny:
     runs-on: ubuntu-latest
