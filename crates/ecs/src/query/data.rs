@@ -39,6 +39,10 @@ pub type Slices<'a, D> = <D as QueryData>::Slices<'a>;
 /// The *fetch contract*, which the caller of every unsafe method here must keep: the borrows behind
 /// the source last for `'a`; the rows asked for match, and are among those that the cursor was made
 /// for; the query has claimed them; and no row is fetched mutably twice at once.
+///
+/// With [flat](Self::IS_FLAT) data, a "row" may also be a number that only stands for a match, as
+/// [`run_from`](Self::run_from) and [`slices`](Self::slices) say. What the proofs say of the row then
+/// holds of that match.
 pub trait Fetch: Stateless + Sized {
     /// Pointers to the query's columns in one page.
     type Cursor: Copy;

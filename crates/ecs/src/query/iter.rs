@@ -101,6 +101,24 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
             resume: page * PAGE + end,
         })
     }
+
+    /// The first slot that has not been passed.
+    #[inline(always)]
+    fn position(&self) -> usize {
+        let page = self.runs.resume.saturating_sub(1) / PAGE;
+        let row = match self.row != self.end {
+            // Within a run, `row` counts matches, whatever holes lie between them.
+            true => {
+                let first = self.end - self.runs.len;
+                let rows = self.matches.mask(page) & !Mask::below(first);
+                rows.rows().nth(self.row - first)
+            }
+            false => { self.runs.starts }
+                .next()
+                .map(|start| self.runs.base + start),
+        };
+        row.map_or(self.runs.resume, |row| page * PAGE + row)
+    }
 }
 
 impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
@@ -132,15 +150,11 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
     }
 
     #[inline]
-    fn fold<Acc, Step>(mut self, mut acc: Acc, mut step: Step) -> Acc
+    fn fold<Acc, Step>(self, acc: Acc, step: Step) -> Acc
     where
         Step: FnMut(Acc, Self::Item) -> Acc,
     {
-        while self.row != self.end || self.runs.starts.0 != 0 {
-            let Some(item) = self.next() else { break };
-            acc = step(acc, item);
-        }
-        let (matches, from) = (self.matches, self.runs.resume);
+        let (matches, from) = (self.matches, self.position());
         let pages = matches.pages_from(from / PAGE).with_rows(from);
         // SAFETY: the rows match and start after the last one that `next` yielded, so none is
         // fetched twice. The caller of `new` claimed them for `'a`.

@@ -116,7 +116,8 @@ impl<F: RuleFunction<M, Output: RuleOutput>, M> SharedSystem for Rule<F, M> {
         unsafe {
             self.lend_pass(world, turn, always, &mut |pass| {
                 let words = (0..words).map(|word| (word, pass.pages(word)));
-                (words.filter(|word| word.1 != 0)).for_each(|(word, pages)| pass.run(word, pages))
+                (words.filter(|word| word.1 != 0)).for_each(|(word, pages)| pass.run(word, pages));
+                true
             })
         }
     }
@@ -140,7 +141,7 @@ impl<F: RuleFunction<M, Output: RuleOutput>, M> RuleSystem for Rule<F, M> {
         world: &World,
         turn: u64,
         always: bool,
-        borrower: &mut dyn FnMut(&dyn Pass),
+        borrower: &mut dyn FnMut(&dyn Pass) -> bool,
     ) -> Result<bool> {
         let state = self.state.as_mut().expect("a rule is bound before it runs");
         let has_changes = Params::<F::Params, F::Output>::begin(state, world);
@@ -153,7 +154,7 @@ impl<F: RuleFunction<M, Output: RuleOutput>, M> RuleSystem for Rule<F, M> {
             outcome = params.and_then(|(query, mut whole)| {
                 // A run that a panic cut short may have left some.
                 self.sent.get_mut().parts.clear();
-                borrower(&RulePass::<F, M> {
+                let counts = borrower(&RulePass::<F, M> {
                     function: &self.function,
                     query,
                     shared: F::Params::share(&mut whole),
@@ -161,6 +162,7 @@ impl<F: RuleFunction<M, Output: RuleOutput>, M> RuleSystem for Rule<F, M> {
                 });
                 let (Sent { parts, spare }, mut failures) =
                     (self.sent.get_mut(), Failures::default());
+                parts.retain(|_| counts);
                 parts.sort_unstable_by_key(|part| part.0);
                 for (_, mut part, failed) in parts.drain(..) {
                     F::Params::flush(&mut whole, &mut part);

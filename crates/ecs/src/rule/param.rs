@@ -48,11 +48,14 @@ use std::marker::PhantomData;
 /// | `&mut` [`CommandQueue`] | a way to spawn, despawn, insert and remove, in slot order |
 /// | a tuple | each of its members |
 ///
-/// At least one must be from the first four rows, or the function is an ordinary system.
+/// At least one must be from the first four rows. A function of resources and events alone is an
+/// ordinary system, and runs once.
 ///
 /// As a rule cannot see another entity's components, the schedule takes a few pages at a time through
 /// consecutive rules while they are in the cache, and spreads the pages over the world's threads. The
-/// result is that of running each rule in turn on each entity in slot order.
+/// result is that of running each rule in turn on each entity in slot order. Effects outside the
+/// world, such as printing or changing an atomic, have no set order. After a panic, later rules may
+/// have run on some entities, though nothing that they or the panicking rule sent or queued counts.
 ///
 /// A small component may be lent as a copy, so its address says nothing.
 ///

@@ -309,10 +309,30 @@ impl Schedule {
             Timing::Off
         };
         self.runs += 1;
-        for stage in 0..self.stages.len() {
-            // The previous stage may have changed anything, even which world this is.
+        let (mut number, mut done) = (0, 0);
+        while self.hooks + done < self.nodes.len() {
+            // The previous stage may have changed anything, even which world this is, and with that
+            // where the stages end.
             self.prepare(world)?;
-            let stage = &mut self.stages[stage];
+            if (self.stages.get(number)).is_none_or(|stage| stage.range.start != done) {
+                std::hint::cold_path();
+                match self
+                    .stages
+                    .binary_search_by_key(&done, |stage| stage.range.start)
+                {
+                    Ok(found) => number = found,
+                    Err(_) => {
+                        let id = self.nodes[self.hooks + done].id;
+                        self.run_alone_where(world, &mut failures, &mut |_, _| {}, |node| {
+                            node.id == id
+                        })?;
+                        done += 1;
+                        continue;
+                    }
+                }
+            }
+            let stage = &mut self.stages[number];
+            (number, done) = (number + 1, stage.range.end);
             let nodes = &mut self.nodes[self.hooks..][stage.range.clone()];
             // SAFETY: `prepare` has just made sure that the nodes are declared and bound for this
             // world, and that the stages were planned from them. `nodes` is this stage's range.

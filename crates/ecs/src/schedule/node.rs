@@ -305,7 +305,7 @@ impl SystemNode {
         &mut self,
         world: &World,
         turn: u64,
-        borrower: &mut dyn FnMut(&dyn Pass),
+        borrower: &mut dyn FnMut(&dyn Pass) -> bool,
     ) {
         // SAFETY: the caller promises that the node, with its conditions, is bound to this world,
         // and that every claim is held that is needed outside its loop.

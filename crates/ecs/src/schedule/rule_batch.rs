@@ -131,7 +131,9 @@ impl RuleBatch {
                         pass,
                         earlier,
                     };
-                    rest = Some(self.borrow_passes(later, place + 1, Some(&lent), turn));
+                    let outcome = self.borrow_passes(later, place + 1, Some(&lent), turn);
+                    // From the rule that panicked on, how far a loop got is a matter of chance.
+                    !matches!(rest.insert(outcome), Err((panicked, _)) if *panicked <= place)
                 })
             }));
             match (lent, rest) {
@@ -256,7 +258,8 @@ impl Share {
 }
 
 /// Finds the panic that running the rules one by one would meet: that of the first rule, in its first
-/// job. What would have come before a panic still runs, and what would have come after is not begun.
+/// job. What would have come before a panic still runs, and no more is begun of what would
+/// have come after.
 struct FirstPanic {
     /// The place of the rule in the high half and the job in the low, so that they compare in order.
     moment: AtomicU64,

@@ -56,7 +56,10 @@ impl CommandQueue {
     }
 
     pub(crate) fn append(&mut self, later: &mut CommandQueue) {
+        // A rule keeps many of these queues, and one burst must not swell them all in turn.
+        let kept = 4 * later.bytes.len().max(1024);
         self.bytes.append(&mut later.bytes);
+        later.bytes.shrink_to(kept);
     }
 
     /// Runs or drops every command, even if some panic.

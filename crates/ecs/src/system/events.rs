@@ -27,7 +27,10 @@ impl<E> EventBuffer<E> {
     }
 
     pub(crate) fn append(&mut self, later: &mut Self) {
+        // A rule keeps many of these buffers, and one burst must not swell them all in turn.
+        let kept = 4 * later.0.len().max(64);
         self.0.append(&mut later.0);
+        later.0.shrink_to(kept);
     }
 }
 

@@ -65,7 +65,7 @@ pub trait SharedSystem: Send {
 /// A system that is written for one entity.
 pub trait RuleSystem {
     /// [`SharedSystem::run`], with the loop left to `borrower`. That is not called if the rule has
-    /// nothing to react to, or lacks a resource.
+    /// nothing to react to, or lacks a resource. It tells whether what the loop sent is to count.
     ///
     /// # Safety
     /// The rule was last bound to this world. Its claims are held, except for those on the values
@@ -75,7 +75,7 @@ pub trait RuleSystem {
         world: &World,
         turn: u64,
         always: bool,
-        borrower: &mut dyn FnMut(&dyn Pass),
+        borrower: &mut dyn FnMut(&dyn Pass) -> bool,
     ) -> Result<bool>;
 }
 

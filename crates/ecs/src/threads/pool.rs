@@ -62,7 +62,7 @@ impl Pool {
         Self { helpers }
     }
 
-    /// Runs `work` here and on the helpers that it calls, on at `most` that many threads at once.
+    /// Runs `work` here and on the helpers that it calls, on no more than `most` threads at once.
     pub fn run(&self, most: usize, work: &(dyn Fn(&Crew, usize) + Sync)) {
         let crew = Crew {
             pool: self,
@@ -175,7 +175,11 @@ fn wait_until(is_ready: impl Fn() -> bool) {
         match since.get_or_insert_with(Instant::now).elapsed() < STAYS_AWAKE {
             // Any other thread that wants this core gets it.
             true => thread::yield_now(),
-            false => thread::park(),
+            false => {
+                thread::park();
+                // The offer that woke it may be gone already, but more work is likely to follow.
+                since = None;
+            }
         }
     }
 }

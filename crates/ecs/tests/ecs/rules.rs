@@ -302,3 +302,17 @@ fn more_rules_than_fit_in_a_batch_all_run_in_order() {
     let wanted = (0..2048).map(|start| (0..150).fold(start, |n, step| (n * 3 + step) % 10_007));
     assert!(healths(&mut world).into_iter().eq(wanted));
 }
+
+#[test]
+fn commands_of_a_rule_after_one_that_panicked_do_not_apply() {
+    fn check(health: &Health) {
+        assert!(health.0 != 9000, "too healthy");
+    }
+    let reap = |entity: Entity, commands: &mut CommandQueue| commands.despawn(entity);
+    for threads in [1, 4] {
+        let mut world = crowd(threads);
+        world.spawn_batch((0..10_000).map(Health));
+        panic_of(|| world.run((check, reap).cost(HEAVY)));
+        assert_eq!(world.len(), 12_048);
+    }
+}

@@ -1,5 +1,6 @@
 //! Default storage is dense after despawns and small for rare values, and a game cannot tell.
 
+use crate::observe::{Game, Log, say};
 use quadrille_ecs::prelude::*;
 use std::ptr;
 
@@ -251,4 +252,71 @@ fn short_block_grows_for_an_entity_that_lacks_its_component() {
                 .all(|&it| world.get::<Bonus>(it).unwrap().0 == it.slot() as u32 + 51)
         );
     }
+}
+
+#[test]
+fn page_that_a_leaked_batch_left_empty_can_be_filled_after_a_compaction() {
+    let (mut world, mut schedule) = (World::new(), Schedule::new());
+    schedule.add(|total: &mut Total| total.0 += 1).unwrap();
+    let mut batch = world.spawn_batch([(Total(0), Step(0)), (Total(0), Step(0))]);
+    batch.next();
+    std::mem::forget(batch);
+    let mut all = Vec::from_iter(world.spawn_batch((0..8192).map(|_| Total(0))));
+    all.retain(|&entity| entity.slot() % 2 == 0 || world.despawn(entity).is_err());
+    (0..50).for_each(|_| schedule.run(&mut world).unwrap());
+    world.spawn_batch((0..256).map(|_| (Total(7), Step(0))));
+    assert!(
+        all.iter()
+            .all(|&it| world.get::<Total>(it).unwrap().0 == 50)
+    );
+}
+
+#[test]
+fn column_that_has_lost_most_of_its_pages_frees_them() {
+    let (mut world, mut schedule) = (World::new(), Schedule::new());
+    schedule.add(|total: &mut Total| total.0 += 1).unwrap();
+    let all = Vec::from_iter(world.spawn_batch((0..25_600).map(Total)));
+    world.despawn_batch(&all[2560..]).unwrap();
+    (0..50).for_each(|_| schedule.run(&mut world).unwrap());
+    assert!(world.column_usage()[0].bytes < 5000 * size_of::<Total>());
+    assert!(world.query::<&Total>().iter().map(|it| it.0).eq(50..2610));
+}
+
+#[test]
+fn fold_goes_on_from_within_a_settled_page_in_one_loop_watched_or_not() {
+    fn skip_some(mut query: Query<(&mut Total, &Step)>, mut depths: ResMut<Depths>) {
+        let (top, mut rest) = (stack_address(), query.iter_mut());
+        rest.nth(9);
+        rest.for_each(|(total, _)| {
+            total.0 += 1;
+            depths.0.push(top.abs_diff(stack_address()));
+        });
+    }
+    let (mut world, all) = holey_world();
+    let unwatched = depths(&mut world, skip_some);
+    let watch = |_: Query<Entity, Changed<Total>>| {};
+    assert_eq!(depths(&mut world, (watch, skip_some)), unwatched);
+    let totals = all.iter().map(|&it| world.get::<Total>(it).unwrap().0);
+    assert!(totals.eq((0..all.len()).map(|place| if place < 10 { 0 } else { 2 })));
+}
+
+#[test]
+fn each_system_runs_once_although_a_new_type_moves_the_ends_of_stages() {
+    // Generic, so that it is not known until it is spawned. Then each `Column` can remove it.
+    #[component(name = "settling_rival", excludes(Total, Step))]
+    struct Rival<T>(T);
+    fn spawn(world: &mut World) {
+        world.spawn(Rival(0_u8));
+        world.resource_mut::<Log>().unwrap().note("spawn");
+    }
+    let first = |_: Column<Total>, mut log: ResMut<Log>| log.note("first");
+    let second = |_: Column<Step>, mut log: ResMut<Log>| log.note("second");
+    assert_eq!(
+        Game::new((spawn, first, second)).tick(),
+        "spawn first second"
+    );
+    assert_eq!(
+        Game::new((first, second, spawn, say("last"))).tick(),
+        "first second spawn last"
+    );
 }

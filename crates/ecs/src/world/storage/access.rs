@@ -192,15 +192,15 @@ impl<const WRITES: bool> Cursor<WRITES> {
     /// Where a row's value is.
     ///
     /// # Safety
-    /// The column holds `T` and is still borrowed, and the row is a holder that the cursor was made
-    /// for.
+    /// The column holds `T` and is still borrowed. The row is a holder that the cursor was made for, or
+    /// with default storage any number that the cursor leads from to such a holder's value.
     #[inline(always)]
     pub unsafe fn address<T: Readable>(&self, row: usize) -> *const T {
         let address = if const { is_arranged::<T>(Arrangement::Tag) } {
             ptr::dangling()
         } else if const { is_arranged::<T>(Arrangement::Slots) } {
-            // SAFETY: the caller keeps the column borrowed. The row is a holder that the cursor was
-            // made for, so it has room in the page's block at its index.
+            // SAFETY: the caller keeps the column borrowed. It promises that the row leads to a holder's
+            // value, which is in the page's block.
             unsafe { self.values::<T>().wrapping_add(self.index(row)) }
         } else if const { is_arranged::<T>(Arrangement::Packed) } {
             // SAFETY: the caller keeps the borrow of the column, which owns the page. The row is a

@@ -15,7 +15,7 @@ pub struct Blocks<'c> {
     size: usize,
 }
 
-/// A page that is open or settled.
+/// A page that is unpacked or settled.
 pub struct Block<'c> {
     pub page: &'c mut StoragePage,
     size: usize,

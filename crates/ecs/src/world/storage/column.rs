@@ -32,6 +32,8 @@ pub struct RawColumn {
     plain: bool,
     /// Whether its pages are packed after despawns, which they are once a system may loop over them.
     pub(super) settles: bool,
+    /// The revision at which `compact` last looked at it, and how often it has since.
+    pub(super) looked_at: (u64, u8),
     id: ColumnId,
     pub(super) ty: ComponentType,
     pub(super) slabs: Slabs,
@@ -56,6 +58,7 @@ impl RawColumn {
             watch: None,
             plain: in_place && !ops.needs_drop,
             settles: false,
+            looked_at: (0, 0),
             id,
             ty,
             slabs: Slabs::default(),

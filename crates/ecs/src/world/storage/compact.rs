@@ -3,7 +3,7 @@
 //!
 //! A settled page leaves the end of its block unused. That memory is wasted, and a loop fetches it
 //! anyway, as the processor reads ahead. Where a block lies changes no loop, so unlike settling this
-//! may depend on the world's history.
+//! may depend on the world's history. It also frees the slabs of a column that has shrunk by half.
 #![allow(unsafe_code)]
 
 use super::memory::Slabs;
@@ -12,7 +12,7 @@ use crate::bits::{IndexSet, PAGE};
 
 /// A page has stood still once it has not had to settle for this many runs of a schedule.
 const RUNS_OF_STILLNESS: usize = 16;
-/// A column is copied only to save this many values' memory, and a sixteenth of all its own.
+/// A column is copied only to save this many values' memory.
 const LEAST_SAVED: usize = 8 * PAGE;
 /// Blocks start at multiples of this many bytes, so that a vector seldom straddles two cache lines.
 const ALIGNMENT: usize = 32;
@@ -57,12 +57,18 @@ impl Columns {
 impl RawColumn {
     /// Moves all the values of a column that settles to one new slab, if that saves enough.
     fn compact(&mut self, is_still: &impl Fn(usize) -> bool) {
-        if self.pages.len() * PAGE < LEAST_SAVED {
+        // A page that changed counts as still two rounds later, and then there is nothing more to see.
+        if self.looked_at.0 != self.revision {
+            self.looked_at = (self.revision, 0);
+        }
+        if self.pages.len() * PAGE < LEAST_SAVED || self.looked_at.1 > 2 {
             return;
         }
+        self.looked_at.1 += 1;
         let wanted = |number: usize, page: &StoragePage| match page.capacity > 0 || is_still(number)
         {
-            true => page.room().len,
+            // A capacity of 0 would stand for a whole page.
+            true => page.room().len.max(1),
             false => PAGE,
         };
         let (mut before, mut after, mut bytes) = (0, 0, 0);
@@ -77,7 +83,10 @@ impl RawColumn {
                 bytes + bytes_of(len),
             );
         }
-        if before - after < LEAST_SAVED.max(before / 16) {
+        // Unused slabs do not slow a loop, and a growing column has up to as much again as it uses.
+        let unused = self.slabs.bytes() / layout.size() - before;
+        if before - after < LEAST_SAVED.max(before / 16) && unused < LEAST_SAVED.max(before + PAGE)
+        {
             return;
         }
 

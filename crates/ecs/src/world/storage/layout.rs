@@ -3,7 +3,7 @@
 //! A page's values lie in a *block*, in the order of their rows, and only the rows that have *room*
 //! take up space. A removal clears a bit and leaves the room. There are three layouts:
 //!
-//! - *Open*: every row has room, so a value's index is its row.
+//! - *Unpacked*: every row has room, so a value's index is its row.
 //! - *Settled*: only the living entities have room, at the start of the same block, so that a query
 //!   can run them as one slice whatever the holes between them. `settle` makes it so.
 //!   If it then stands still, `compact` cuts its block to length.

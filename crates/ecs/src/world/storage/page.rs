@@ -16,10 +16,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct StoragePage {
     pub holders: Mask,
     pub(super) values: *mut u8,
-    /// `values` if every row has room in a page of default storage, and else null. So a look-up in an
-    /// open page reads one field and not two.
+    /// `values` if every row has room in a page of default storage, and else null. So a look-up in
+    /// such a page reads one field and not two.
     by_row: *mut u8,
-    /// Of a page of default storage: the rows that have room, unless all do or `capacity` is 1.
+    /// Of a page of default storage: the rows that have room, unless all do or it is rare with one value.
     pub(super) room: Option<Arc<Room>>,
     /// Of a packed page: how many holders are in the words before each.
     before: [u8; WORDS],
@@ -83,8 +83,8 @@ impl StoragePage {
     #[inline(always)]
     pub(super) fn set_block(&mut self, values: *mut u8, capacity: u16) {
         (self.values, self.capacity) = (values, capacity);
-        let is_open = self.room.is_none() && capacity == 0;
-        self.by_row = if is_open { values } else { ptr::null_mut() };
+        let is_unpacked = self.room.is_none() && capacity == 0;
+        self.by_row = if is_unpacked { values } else { ptr::null_mut() };
     }
 
     /// Where each row's value is, in a page of default storage. A type that is never rare is spared

@@ -34,12 +34,12 @@ const LOWER_BITS: &[u64; 256] = &{
     table
 };
 
-/// One thread may keep giving back what another makes.
+/// The most rooms that are kept for reuse. One thread may keep giving back those that another makes.
 const MOST_SPARE: usize = 256;
 
 const EACH_BYTE: u64 = u64::MAX / 0xff;
 
-/// That of an open page.
+/// That of an unpacked page.
 pub static EVERY_ROW: Room = {
     let mut indices = [0; PAGE];
     let mut row = 0;

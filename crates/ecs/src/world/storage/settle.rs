@@ -1,7 +1,7 @@
 //! Settles pages: gives each one's columns room for just its living entities.
 //!
-//! It is done before any system runs, to every page that has changed. So a system finds a layout that
-//! follows from who holds what, and not from the world's history, and may choose its loops by it.
+//! It is done before any system runs, to every page that has changed. So which values lie side by side
+//! follows, where a query could make use of it, from who holds what and not from the world's history.
 
 use super::block::{Block, Blocks};
 use super::ops::is_small;
