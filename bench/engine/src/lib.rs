@@ -1,6 +1,7 @@
 //! Runs the entries of a row in turns, and prints the row.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -14,6 +15,15 @@ const WARM_UP_ROUNDS: usize = 3;
 const ROUNDS: usize = 21;
 
 type Entry<'a> = Box<dyn FnMut() -> Result<Round> + 'a>;
+
+/// One of the programs in `peers/`, built there or in the folder that `PEERS` names.
+pub fn peer(program: &str, arguments: &[&str]) -> Command {
+    let built = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/target/release");
+    let folder = PathBuf::from(std::env::var_os("PEERS").unwrap_or(built.into()));
+    let mut command = Command::new(folder.join(program));
+    command.args(arguments);
+    command
+}
 
 /// The entries of one row. The first is the one that the rest are compared with.
 #[derive(Default)]

@@ -4,20 +4,8 @@ mod crowd;
 mod drawing;
 mod rollback;
 
-use std::path::PathBuf;
-use std::process::Command;
-
-use bench_engine::Rounds;
+use bench_engine::{Rounds, peer};
 use quadrille::Result;
-
-/// One of the programs in `peers/`, built there or in the folder that `PEERS` names.
-fn peer(program: &str, arguments: &[&str]) -> Command {
-    let built = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/target/release");
-    let folder = PathBuf::from(std::env::var_os("PEERS").unwrap_or(built.into()));
-    let mut command = Command::new(folder.join(program));
-    command.args(arguments);
-    command
-}
 
 fn main() -> Result {
     let named = Vec::from_iter(std::env::args().skip(1).filter(|name| name != "--alone"));

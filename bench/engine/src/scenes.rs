@@ -36,6 +36,40 @@ pub fn serve(mut round: impl FnMut() -> Round) {
     }
 }
 
+/// Finds the mean time of a program's whole frames, once they have run for a while.
+#[derive(Default)]
+pub struct FrameClock {
+    began: Option<Instant>,
+    frames: u32,
+    is_warm: bool,
+}
+
+impl FrameClock {
+    /// Call this once a frame. It gives the mean of at least a second and ten frames, which follow
+    /// as many to warm up.
+    pub fn count_frame(&mut self) -> Option<Duration> {
+        let Some(began) = self.began else {
+            self.began = Some(Instant::now());
+            return None;
+        };
+        self.frames += 1;
+        let time = began.elapsed();
+        if self.frames < 10 || time < Duration::from_secs(1) {
+            return None;
+        }
+        let mean = self.is_warm.then(|| time / self.frames);
+        (self.began, self.frames, self.is_warm) = (Some(Instant::now()), 0, true);
+        mean
+    }
+}
+
+/// The `N` of the arguments `whole_frames N`, which ask a program to play that many sprites, print
+/// the nanoseconds of a whole frame, and end.
+pub fn whole_frames_asked() -> Option<usize> {
+    let mut arguments = std::env::args().skip(1);
+    (arguments.next()? == "whole_frames").then(|| arguments.next()?.parse().ok())?
+}
+
 /// A fixed point of the square from 0 to 1 for each index and purpose.
 pub fn scatter(index: usize, purpose: u64) -> [f32; 2] {
     let mut bits = (index as u64 + (purpose << 32) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -66,6 +100,21 @@ pub mod sprites {
     /// Which cell of the atlas a sprite shows.
     pub fn cell(index: usize) -> u16 {
         (index % usize::from(COLUMNS * COLUMNS)) as u16
+    }
+
+    /// For whole frames, in which moving is timed too: where a sprite starts, and its velocity.
+    pub fn start(index: usize) -> ([f32; 2], [f32; 2]) {
+        (position(index, 0), super::scatter(index, 1))
+    }
+
+    /// Moves a sprite by one frame. It leaves the view on one side and comes back on the other.
+    #[inline]
+    pub fn advance(position: [f32; 2], velocity: [f32; 2]) -> [f32; 2] {
+        let wrap = |along: f32, side: f32| if along < side { along } else { along - side };
+        [
+            wrap(position[0] + velocity[0], VIEW[0]),
+            wrap(position[1] + velocity[1], VIEW[1]),
+        ]
     }
 
     /// Where a sprite's middle is in a frame, from the corner of the view.

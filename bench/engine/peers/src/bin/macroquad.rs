@@ -1,18 +1,25 @@
-//! The sprites on macroquad. Only the calls that fill its batches are timed: it has no transforms,
-//! culling or sorting, and the upload and the rasteriser come with `next_frame`.
+//! The sprites on macroquad. Except in whole frames, only the calls that fill its batches are
+//! timed: it has no transforms, culling or sorting, and the upload and the rasteriser come with
+//! `next_frame`.
 
 use std::time::Duration;
 
-use engine_peers::scenes::sprites::{CELL, COLUMNS, COUNT, FRAMES, VIEW, cell, position};
-use engine_peers::scenes::{Round, answer, is_asked, timed};
+use engine_peers::scenes::sprites::{
+    CELL, COLUMNS, COUNT, FRAMES, VIEW, advance, cell, position, start,
+};
+use engine_peers::scenes::{FrameClock, Round, answer, is_asked, timed, whole_frames_asked};
 use macroquad::prelude::*;
 
-/// Batches as large as its 16-bit indices allow.
+/// No vsync, and batches as large as its 16-bit indices allow.
 fn settings() -> macroquad::conf::Conf {
     macroquad::conf::Conf {
         miniquad_conf: Conf {
             window_width: VIEW[0] as i32,
             window_height: VIEW[1] as i32,
+            platform: miniquad::conf::Platform {
+                swap_interval: Some(0),
+                ..Default::default()
+            },
             ..Conf::default()
         },
         draw_call_vertex_capacity: 64_000,
@@ -30,6 +37,27 @@ async fn main() {
         let (column, row) = (cell(index) % COLUMNS, cell(index) / COLUMNS);
         Rect::new(f32::from(column) * size, f32::from(row) * size, size, size)
     };
+    let draw = |[x, y]: [f32; 2], source| {
+        let params = DrawTextureParams {
+            source: Some(source),
+            ..Default::default()
+        };
+        draw_texture_ex(&atlas, x - size / 2.0, y - size / 2.0, WHITE, params);
+    };
+    if let Some(count) = whole_frames_asked() {
+        let mut sprites = Vec::from_iter((0..count).map(|index| (start(index), source(index))));
+        let mut clock = FrameClock::default();
+        loop {
+            for ((place, velocity), source) in &mut sprites {
+                *place = advance(*place, *velocity);
+                draw(*place, *source);
+            }
+            next_frame().await;
+            if let Some(time) = clock.count_frame() {
+                return println!("{}", time.as_nanos());
+            }
+        }
+    }
     let mut sprites = Vec::from_iter((0..COUNT).map(|index| ([0.0; 2], source(index))));
     let mut frame = 0;
     while is_asked() {
@@ -40,12 +68,8 @@ async fn main() {
                 sprite.0 = position(index, frame);
             }
             timed(&mut time, || {
-                for &([x, y], source) in &sprites {
-                    let params = DrawTextureParams {
-                        source: Some(source),
-                        ..Default::default()
-                    };
-                    draw_texture_ex(&atlas, x - size / 2.0, y - size / 2.0, WHITE, params);
+                for &(place, source) in &sprites {
+                    draw(place, source);
                 }
             });
             next_frame().await;

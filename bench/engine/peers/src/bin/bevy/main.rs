@@ -5,6 +5,9 @@ mod rollback;
 mod sprites;
 
 fn main() {
+    if let Some(count) = engine_peers::scenes::whole_frames_asked() {
+        return sprites::time_whole_frames(count);
+    }
     match std::env::args().nth(1).as_deref() {
         Some("sprites") => sprites::serve(false),
         Some("sprites_sorted") => sprites::serve(true),

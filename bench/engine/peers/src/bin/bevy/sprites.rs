@@ -1,5 +1,5 @@
 //! The sprites on Bevy: a whole frame, with the step that records and submits GPU commands switched
-//! off, less the time of such a frame with no sprites.
+//! off, less the time of such a frame with no sprites. Whole frames keep that step.
 
 use std::time::Duration;
 
@@ -9,29 +9,38 @@ use bevy::math::U16Vec2;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_resource::{Extent3d, PollType, TextureDimension, TextureFormat};
-use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice, RenderQueue};
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::sprite_render::ExtractedSprites;
 use bevy::window::ExitCondition;
-use engine_peers::scenes::sprites::{CELL, COLUMNS, COUNT, FRAMES, VIEW, cell, position};
-use engine_peers::scenes::{self, Round, timed};
+use engine_peers::scenes::sprites::{
+    CELL, COLUMNS, COUNT, FRAMES, VIEW, advance, cell, position, start,
+};
+use engine_peers::scenes::{self, FrameClock, Round, timed};
 
 #[derive(Component)]
 struct Number(usize);
 
+#[derive(Component)]
+struct Velocity([f32; 2]);
+
 #[derive(Resource)]
 struct Rasterising;
 
-fn new_app() -> App {
+fn new_app(whole_frames: bool) -> App {
     let mut app = App::new();
     let no_window = WindowPlugin {
         primary_window: None,
         exit_condition: ExitCondition::DontExit,
         ..default()
     };
-    app.add_plugins((DefaultPlugins.set(no_window)).disable::<PipelinedRenderingPlugin>());
-    let rasterise = RenderSystems::Render.run_if(resource_exists::<Rasterising>);
-    app.sub_app_mut(RenderApp).configure_sets(Render, rasterise);
+    if whole_frames {
+        app.add_plugins(DefaultPlugins.set(no_window));
+    } else {
+        app.add_plugins((DefaultPlugins.set(no_window)).disable::<PipelinedRenderingPlugin>());
+        let rasterise = RenderSystems::Render.run_if(resource_exists::<Rasterising>);
+        app.sub_app_mut(RenderApp).configure_sets(Render, rasterise);
+    }
     app.finish();
     app.cleanup();
     let format = TextureFormat::Rgba8UnormSrgb;
@@ -43,7 +52,7 @@ fn new_app() -> App {
     app
 }
 
-fn spawn_sprites(world: &mut World) {
+fn spawn_sprites(world: &mut World, count: usize) {
     let side = u32::from(CELL * COLUMNS);
     let size = Extent3d {
         width: side,
@@ -54,7 +63,7 @@ fn spawn_sprites(world: &mut World) {
     let atlas = Image::new_fill(size, TextureDimension::D2, &[255; 4], format, usages);
     let atlas = world.resource_mut::<Assets<Image>>().add(atlas);
     // A rectangle of its own is quicker than a look-up in a `TextureAtlasLayout`.
-    world.spawn_batch((0..COUNT).map(move |index| {
+    world.spawn_batch((0..count).map(move |index| {
         let corner = U16Vec2::new(cell(index) % COLUMNS, cell(index) / COLUMNS) * CELL;
         let sprite = Sprite {
             rect: Some(Rect::from_corners(
@@ -78,9 +87,9 @@ fn frame(app: &mut App) -> Duration {
 }
 
 pub fn serve(y_sorted: bool) {
-    let mut app = new_app();
+    let mut app = new_app(false);
     let overhead = (0..30).map(|_| frame(&mut app)).min().unwrap();
-    spawn_sprites(app.world_mut());
+    spawn_sprites(app.world_mut(), COUNT);
     // A few whole frames make the pipelines and textures.
     app.sub_app_mut(RenderApp).insert_resource(Rasterising);
     (0..4).for_each(|_| _ = frame(&mut app));
@@ -102,4 +111,46 @@ pub fn serve(y_sorted: bool) {
         let (time, check) = (time / FRAMES, drawn.sprites.len() as u64);
         Round { time, check }
     });
+}
+
+fn move_sprites(mut sprites: Query<(&mut Transform, &Velocity)>) {
+    sprites
+        .par_iter_mut()
+        .for_each(|(mut transform, velocity)| {
+            let [x, y] = advance(
+                [transform.translation.x, transform.translation.y],
+                velocity.0,
+            );
+            transform.translation = vec3(x, y, 0.0);
+        });
+}
+
+/// With Bevy's render thread, as a game has it. Waiting for the frame before stands in for a window's
+/// swap chain, which keeps a game from running ahead of the GPU.
+pub fn time_whole_frames(count: usize) {
+    let mut app = new_app(true);
+    let adapter = app.world().resource::<RenderAdapterInfo>();
+    eprintln!("drawing with {} on {}", adapter.name, adapter.backend);
+    app.add_systems(Update, move_sprites);
+    let world = app.world_mut();
+    spawn_sprites(world, count);
+    let mut numbers = world.query::<(Entity, &Number)>();
+    let sprites = Vec::from_iter(
+        numbers
+            .iter(world)
+            .map(|(entity, number)| (entity, number.0)),
+    );
+    for (entity, number) in sprites {
+        let ([x, y], velocity) = start(number);
+        world
+            .entity_mut(entity)
+            .insert((Transform::from_xyz(x, y, 0.0), Velocity(velocity)));
+    }
+    let mut clock = FrameClock::default();
+    loop {
+        frame(&mut app);
+        if let Some(time) = clock.count_frame() {
+            return println!("{}", time.as_nanos());
+        }
+    }
 }
