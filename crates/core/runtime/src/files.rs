@@ -13,6 +13,7 @@ use quadrille_level::Level;
 use quadrille_save::SaveFolder;
 
 use crate::io::TickIo;
+use crate::io::saves::OutcomeReaders;
 use crate::io::slot_writer::SlotWriter;
 
 /// Reads one kind of file that the simulation depends on. Each method does nothing unless it is
@@ -50,6 +51,7 @@ pub(crate) struct FileAccess {
     pub importers: Vec<Box<dyn Importer>>,
     pub io: Arc<TickIo>,
     pub slot_writer: SlotWriter,
+    pub outcome_readers: OutcomeReaders,
     /// The files that start to load with the next frame.
     pub preloads: Vec<AssetPath>,
     /// The save folder under test. It is cached because it depends on the calling thread, and a
@@ -65,6 +67,7 @@ impl FileAccess {
             importers: Vec::new(),
             io: Arc::default(),
             slot_writer: SlotWriter::default(),
+            outcome_readers: OutcomeReaders::default(),
             preloads: Vec::new(),
             test_folder: OnceLock::new(),
         }

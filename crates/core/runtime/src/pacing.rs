@@ -18,14 +18,21 @@ pub(crate) struct Pacing {
     last_reading: Option<Duration>,
     /// Real time that no tick has covered yet.
     owed: Duration,
+    /// Ticks that were due in the last frame, and had to wait.
+    postponed: u32,
+    /// [`LONGEST_GAP`], at the speed of the last reading.
+    longest_gap: Duration,
 }
 
 impl Pacing {
     /// Takes a reading of the clock, and returns the time that the new frame covers.
     pub(crate) fn read(&mut self, now: Duration, speed: f64) -> Duration {
         let before = self.last_reading.replace(now).unwrap_or(now);
-        let gap = now.saturating_sub(before).min(LONGEST_GAP);
-        let gap = Duration::from_nanos((gap.as_nanos() as f64 * math::min(speed, FASTEST)) as u64);
+        let at_speed = |time: Duration| {
+            Duration::from_nanos((time.as_nanos() as f64 * math::min(speed, FASTEST)) as u64)
+        };
+        let gap = at_speed(now.saturating_sub(before).min(LONGEST_GAP));
+        self.longest_gap = at_speed(LONGEST_GAP);
         self.owed += gap;
         gap
     }
@@ -34,7 +41,14 @@ impl Pacing {
     pub(crate) fn take_due(&mut self, period: Duration) -> u32 {
         let due = (self.owed.as_nanos() / period.as_nanos()) as u32;
         self.owed -= period * due;
-        due
+        let most = self.longest_gap.as_nanos().div_ceil(period.as_nanos());
+        due + u128::from(std::mem::take(&mut self.postponed)).min(most) as u32
+    }
+
+    /// Gives back ticks that were due, for the next frame to run. It takes no more of them than
+    /// cover the longest gap, and so none if it is paused.
+    pub(crate) fn postpone(&mut self, ticks: u32) {
+        self.postponed = ticks;
     }
 
     /// How far real time is into the next tick, from 0 to 1.

@@ -173,6 +173,7 @@ impl Game {
             }
             if slots::would_stall_tick(self) {
                 self.clock.interpolating = false;
+                self.clock.pacing.postpone(left + 1);
                 break;
             }
             // Only the frame's last tick is ever seen.
@@ -207,6 +208,7 @@ impl Game {
         self.stream_recording();
         self.world.resource_mut::<FrameTime>()?.advance(delta);
         (self.files.preloads.drain(..)).for_each(|path| self.files.assets.preload(path));
+        slots::collect_late_outcomes(self);
         let outcome = self.present(|game| game.schedules.frame.run(&mut game.world));
         self.world.resource_mut::<FrameTime>()?.rolled_back_to = None;
         outcome
@@ -215,7 +217,7 @@ impl Game {
     /// Runs `Frame` or `Draw` systems, then writes their changes to the profile and the bindings.
     pub(super) fn present(&mut self, run: impl FnOnce(&mut Self) -> Result) -> Result {
         self.schedules.is_presenting = true;
-        let outcome = run(self);
+        let outcome = slots::without_waiting(self, run);
         self.schedules.is_presenting = false;
         profile::flush(&mut self.world);
         outcome.and(profile::sync_bindings(&mut self.world))
@@ -229,6 +231,8 @@ impl Game {
         let profile = Profile::new(Arc::clone(&self.files.io), self.save_folder());
         self.world.insert_resource(profile);
         self.world.resource_or_default::<Saves>();
+        // Encoding it waits for the slot that is being written.
+        self.world.exempt_from_write_checks::<Saves>();
         self.prepare_worlds()
     }
 

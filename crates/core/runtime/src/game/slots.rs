@@ -1,5 +1,6 @@
 //! Carries out, at the end of a tick, what its systems asked of the `Saves` resource.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -28,6 +29,7 @@ pub(super) fn serve(game: &mut Game, io: &TickIo, has_tick_failed: bool) -> Resu
         return Ok(());
     }
     let mut saves = std::mem::take(game.world.resource_mut::<Saves>()?);
+    game.files.outcome_readers.in_ticks |= saves.outcomes.are_read.into_inner();
     // Only the last request can go on after the tick, as any later one has to find it done.
     let may_outlast = game.files.slot_writer.may_outlast_tick
         && game.world.threads() > 1
@@ -50,15 +52,13 @@ pub(super) fn serve(game: &mut Game, io: &TickIo, has_tick_failed: bool) -> Resu
         io.answer_later(&write);
         last_write = Some((slot, write));
     }
-    // A game that has read the outcomes lately is likely to read these too.
-    let are_read = last_write.is_some() && saves.outcomes.are_read.into_inner();
-    let mut outcomes = Outcomes::new(outcomes, last_write);
-    outcomes.are_read = are_read.into();
-    game.world.resource_mut::<Saves>()?.outcomes = outcomes;
+    (game.files.outcome_readers.unshown).extend(last_write.clone());
+    game.world.resource_mut::<Saves>()?.outcomes = Outcomes::new(outcomes, last_write);
     Ok(())
 }
 
-/// Takes a snapshot, and returns a function that encodes it and puts it in the slot.
+/// Takes a snapshot, and returns a function that encodes it and puts it in the slot. A panic there
+/// is an error, on whichever thread it runs.
 fn prepare_write(
     game: &mut Game,
     slot: &str,
@@ -67,7 +67,7 @@ fn prepare_write(
     // This waits for the write before, so that two snapshots are never held for writing.
     let folder = game.save_folder();
     let (save, slot, mut notes) = (game.save_later()?, slot.to_owned(), notes.clone());
-    Ok(move || {
+    let write = move || {
         let mut save = save()?;
         // Notes that came with a loaded save give way to new ones.
         save.metadata_mut().retain(|key, _| {
@@ -77,7 +77,9 @@ fn prepare_write(
         notes.append(save.metadata_mut());
         *save.metadata_mut() = notes;
         folder?.write(&slot, &save)
-    })
+    };
+    let panicked = |_| Err(Error::new("the game panicked while it was being saved"));
+    Ok(move || catch_unwind(AssertUnwindSafe(write)).unwrap_or_else(panicked))
 }
 
 /// Whether the next tick would probably wait for a slot to be written, so that a frame had better
@@ -86,9 +88,8 @@ fn prepare_write(
 /// It first waits a millisecond by the game's clock. A clock that a test moves by hand never shows
 /// that, so such a test runs the same ticks in each frame however slow the disk is.
 pub(super) fn would_stall_tick(game: &Game) -> bool {
-    let is_read = |saves: &Saves| {
-        !saves.outcomes.is_empty() && saves.outcomes.are_read.load(Ordering::Relaxed)
-    };
+    let is_read =
+        |saves: &Saves| saves.outcomes.last_write.is_some() && game.files.outcome_readers.in_ticks;
     let (writer, platform) = (&game.files.slot_writer, &game.files.platform);
     if !writer.is_busy() || !game.world.find_resource().is_some_and(is_read) {
         return false;
@@ -98,6 +99,40 @@ pub(super) fn would_stall_tick(game: &Game) -> bool {
         std::thread::sleep(Duration::from_micros(200));
     }
     writer.is_busy()
+}
+
+/// Finds, as a frame's systems begin, the writes that have ended since the frame before.
+pub(super) fn collect_late_outcomes(game: &mut Game) {
+    let readers = &mut game.files.outcome_readers;
+    let saves = game.world.find_resource::<Saves>();
+    let last = saves.and_then(|saves| saves.outcomes.last_write.as_ref());
+    let ended = readers.unshown.extract_if(.., |it| it.1.has_ended());
+    // The last tick's own write is still among its outcomes.
+    let late = ended.filter(|it| !last.is_some_and(|last| last.1.is(&it.1)));
+    readers.late = Vec::from_iter(late.map(|(slot, write)| SaveOutcome::of_write(&slot, &write)));
+}
+
+/// Runs `Frame` or `Draw` systems, which get the outcomes that are there, and wait for none.
+pub(super) fn without_waiting(game: &mut Game, run: impl FnOnce(&mut Game) -> Result) -> Result {
+    let Some(Saves { outcomes, .. }) = game.world.find_resource() else {
+        return run(game);
+    };
+    let late = &game.files.outcome_readers.late;
+    let were_read = outcomes.are_read.load(Ordering::Relaxed);
+    let is_partial = outcomes.last_write.is_some() || !late.is_empty();
+    if is_partial {
+        let for_frame = Some([late, outcomes.so_far()].concat());
+        game.world.resource_mut::<Saves>()?.outcomes.for_frame = for_frame;
+    }
+    let outcome = catch_unwind(AssertUnwindSafe(|| run(game)));
+    if is_partial && let Ok(saves) = game.world.resource_mut::<Saves>() {
+        saves.outcomes.for_frame = None;
+    }
+    // What these systems read says nothing of the next tick.
+    if let Some(Saves { outcomes, .. }) = game.world.find_resource() {
+        outcomes.are_read.store(were_read, Ordering::Relaxed);
+    }
+    outcome.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 /// Drops the requests of a tick that panicked, which the next tick would otherwise serve.

@@ -32,10 +32,12 @@ pub struct Saves {
 pub(crate) struct Outcomes {
     known: Vec<SaveOutcome>,
     /// With the name of its slot.
-    last_write: Option<(String, SlotWrite)>,
+    pub last_write: Option<(String, SlotWrite)>,
     all: OnceLock<Vec<SaveOutcome>>,
-    /// Whether the game has asked for them. It decides only whether a frame waits for a tick.
+    /// Whether they have been asked for. It decides only whether a frame goes on without a tick.
     pub are_read: AtomicBool,
+    /// What `Frame` and `Draw` systems get in their place, so that those never wait. No tick sees it.
+    pub for_frame: Option<Vec<SaveOutcome>>,
 }
 
 impl Outcomes {
@@ -55,16 +57,29 @@ impl Outcomes {
         let Some((slot, write)) = &self.last_write else {
             return &self.known;
         };
-        self.all.get_or_init(|| {
-            let last = match write.wait() {
-                Ok(_) => SaveOutcome::Saved(slot.clone()),
-                Err(cause) => SaveOutcome::Failed {
-                    slot: Some(slot.clone()),
-                    cause: cause.clone(),
-                },
-            };
-            Vec::from_iter(self.known.iter().cloned().chain([last]))
-        })
+        let last = || SaveOutcome::of_write(slot, write);
+        (self.all).get_or_init(|| Vec::from_iter(self.known.iter().cloned().chain([last()])))
+    }
+
+    /// Those that are there without waiting.
+    pub fn so_far(&self) -> &[SaveOutcome] {
+        match &self.last_write {
+            Some((_, write)) if write.has_ended() => self.wait(),
+            _ => &self.known,
+        }
+    }
+}
+
+impl SaveOutcome {
+    /// Waits for the write.
+    pub(crate) fn of_write(slot: &str, write: &SlotWrite) -> Self {
+        match write.wait() {
+            Ok(_) => SaveOutcome::Saved(slot.into()),
+            Err(cause) => SaveOutcome::Failed {
+                slot: Some(slot.into()),
+                cause: cause.clone(),
+            },
+        }
     }
 }
 
@@ -96,6 +111,17 @@ impl HasSchema for Outcomes {
     fn schema() -> Schema {
         Vec::<SaveOutcome>::schema()
     }
+}
+
+/// Who reads the outcomes of writes that outlast their tick. None of it can change a tick.
+#[derive(Default)]
+pub(crate) struct OutcomeReaders {
+    /// Whether a tick has ever read outcomes, and so is likely to read the next ones.
+    pub in_ticks: bool,
+    /// The writes that had not ended when the last frame began, each with its slot.
+    pub unshown: Vec<(String, SlotWrite)>,
+    /// For the present frame, the outcomes of writes that ended after a later tick had run.
+    pub late: Vec<SaveOutcome>,
 }
 
 #[derive(Clone, Debug)]
@@ -179,9 +205,12 @@ impl Saves {
 
     /// How the requests of the tick before went, in order. Exactly one tick sees each.
     ///
-    /// If that tick's save is still being written, this waits for it. A game that does not ask goes
-    /// on meanwhile.
+    /// If that tick's save is still being written, a tick waits for it here. A `Frame` or `Draw`
+    /// system does not: it gets that outcome in the first frame after the write has ended.
     pub fn outcomes(&self) -> &[SaveOutcome] {
+        if let Some(outcomes) = &self.outcomes.for_frame {
+            return outcomes;
+        }
         self.outcomes.are_read.store(true, Ordering::Relaxed);
         self.outcomes.wait()
     }

@@ -3,11 +3,11 @@
 //! Whatever needs to know how a write went waits for it. So every tick, checksum and replay has what
 //! it would have had if the write had been made at once, however long that takes.
 
-use std::panic::{AssertUnwindSafe, UnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, UnwindSafe};
 use std::sync::{Arc, LazyLock};
 use std::thread;
 
-use quadrille_ecs::{Error, Result};
+use quadrille_ecs::Result;
 
 use super::Answer;
 
@@ -22,6 +22,14 @@ impl SlotWrite {
     pub fn wait(&self) -> &Answer {
         &self.0
     }
+
+    pub fn has_ended(&self) -> bool {
+        LazyLock::get(&self.0).is_some()
+    }
+
+    pub fn is(&self, other: &SlotWrite) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 /// Has one write going at most, which keeps writes in order and bounds their memory. Dropping it
@@ -34,15 +42,13 @@ pub(crate) struct SlotWriter {
 }
 
 impl SlotWriter {
-    /// Starts `write` once the one before has ended. Its error is logged.
+    /// Starts `write` once the one before has ended. Its error is logged. It must not panic.
     pub fn start(&mut self, write: impl FnOnce() -> Result + Send + 'static) -> SlotWrite {
         self.wait();
         let log = tracing::dispatcher::get_default(Clone::clone);
         let job = move || {
-            let panicked = |_| Err(Error::new("the game panicked while it was being saved"));
-            let outcome = catch_unwind(AssertUnwindSafe(write)).unwrap_or_else(panicked);
             super::answer(
-                outcome
+                write()
                     .inspect_err(|error| tracing::warn!("{error}"))
                     .map(|()| Vec::new()),
             )
@@ -50,7 +56,8 @@ impl SlotWriter {
         let job = AssertUnwindSafe(move || tracing::dispatcher::with_default(&log, job));
         let write = SlotWrite(Arc::new(LazyLock::new(Box::new(job))));
         let (own, thread) = (write.clone(), thread::Builder::new());
-        // As much stack as a main thread has, which is where values are saved otherwise.
+        // As much stack as a main thread has. A thread that waits before this one has begun does the
+        // job instead, on its own stack.
         let thread = thread.name("quadrille-save".into()).stack_size(8 << 20);
         match thread.spawn(move || _ = own.wait()) {
             Ok(_) => self.running = Some(write.clone()),
@@ -60,7 +67,7 @@ impl SlotWriter {
     }
 
     pub fn is_busy(&self) -> bool {
-        (self.running.as_ref()).is_some_and(|write| LazyLock::get(&write.0).is_none())
+        (self.running.as_ref()).is_some_and(|write| !write.has_ended())
     }
 
     pub fn wait(&self) {

@@ -140,6 +140,107 @@ fn frames_go_on_without_a_tick_that_would_wait_for_the_outcome() -> Result {
 }
 
 #[test]
+fn ticks_that_waited_for_a_slot_are_caught_up_as_far_as_any_are() -> Result {
+    // A quarter of a second is 13 ticks.
+    for (waited, speed, caught_up) in [(5, 1.0, 5), (40, 1.0, 14), (5, 0.0, 0)] {
+        let folder = tempdir()?;
+        let (mut game, machine) = game(folder.path(), 2, save_once);
+        let gate = add_gate(&mut game);
+        game.add_systems(Tick, watch)?;
+        let closed = gate.lock();
+        frames(3, &mut game, &machine);
+        machine.clock_runs.store(true, Ordering::Relaxed);
+        let began = machine.clock.now();
+        for frame in 1..waited {
+            game.frame()?;
+            let spent = (machine.clock.now() - began).as_millis() as u64;
+            machine.clock.pass(20 * frame - spent);
+        }
+        machine.clock_runs.store(false, Ordering::Relaxed);
+        assert_eq!(game.tick_count(), 2);
+        drop(closed);
+        game.wait_for_saves();
+        game.frame_at(speed)?;
+        assert_eq!(game.tick_count(), 2 + caught_up, "{waited} at {speed}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_frame_system_waits_for_no_outcome_and_gets_it_once_it_is_there() -> Result {
+    let folder = tempdir()?;
+    let (mut game, machine) = game(folder.path(), 2, save_once);
+    let (gate, seen) = (add_gate(&mut game), Arc::new(Mutex::new(Vec::new())));
+    let own = Arc::clone(&seen);
+    let notice = move |saves: Res<Saves>| own.lock().unwrap().extend_from_slice(saves.outcomes());
+    game.add_systems(Frame, notice)?;
+    let closed = gate.lock();
+    frames(10, &mut game, &machine);
+    assert_eq!((game.tick_count(), seen.lock().unwrap().len()), (9, 0));
+    drop(closed);
+    game.wait_for_saves();
+    frames(3, &mut game, &machine);
+    assert_eq!(*seen.lock().unwrap(), [SaveOutcome::Saved("auto".into())]);
+    Ok(())
+}
+
+#[test]
+fn a_game_that_has_once_read_an_outcome_in_a_tick_drops_no_frame_for_later_ones() -> Result {
+    let folder = tempdir()?;
+    let (mut game, machine) = game(folder.path(), 2, |tick, saves| match tick {
+        1 | 5 => saves.save("auto"),
+        2 | 6 => assert_eq!(saves.outcomes().len(), 1),
+        _ => {}
+    });
+    let gate = add_gate(&mut game);
+    frames(6, &mut game, &machine);
+    let _closed = gate.lock();
+    machine.clock_runs.store(true, Ordering::Relaxed);
+    frames(5, &mut game, &machine);
+    assert_eq!(game.tick_count(), 6);
+    Ok(())
+}
+
+#[test]
+fn a_snapshot_that_checks_writes_does_not_wait_for_the_slot() -> Result {
+    let folder = tempdir()?;
+    let (mut game, machine) = game(folder.path(), 2, save_once);
+    let gate = add_gate(&mut game);
+    game.world_mut().set_write_checks(true);
+    let _closed = gate.lock();
+    frames(3, &mut game, &machine);
+    game.snapshot()?;
+    game.snapshot()?;
+    assert_eq!((game.tick_count(), saved_tick(folder.path())), (2, None));
+    Ok(())
+}
+
+#[test]
+fn a_value_that_panics_fails_the_save_with_any_number_of_threads() -> Result {
+    #[resource]
+    struct Brittle(#[serde(serialize_with = "shatter")] u8);
+    fn shatter<S: Serializer>(_: &u8, _: S) -> Result<S::Ok, S::Error> {
+        panic!("a bug")
+    }
+    for threads in [1, 2] {
+        let folder = tempdir()?;
+        let (mut game, machine) = game(folder.path(), threads, save_once);
+        game.world_mut().set_write_checks(false);
+        game.add_systems(Tick, watch)?;
+        game.start()?;
+        game.world_mut().insert_resource(Brittle(0));
+        frames(4, &mut game, &machine);
+        assert_eq!(
+            game.world().resource::<Seen>()?.0,
+            [
+                r#"2: Failed { slot: Some("auto"), cause: "the game panicked while it was being saved" }"#
+            ]
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn with_one_thread_or_by_hand_the_slot_is_written_when_the_tick_ends() -> Result {
     for threads in [1, 2] {
         let folder = tempdir()?;

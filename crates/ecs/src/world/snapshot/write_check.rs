@@ -29,7 +29,8 @@ pub struct WriteChecks {
     credit: isize,
     /// The place in [`World::parts`] at which the next check starts.
     next: usize,
-    too_large: Vec<TypeId>,
+    /// The types that are too large, or [exempt](World::exempt_from_write_checks).
+    skipped: Vec<TypeId>,
 }
 
 impl Default for WriteChecks {
@@ -38,20 +39,20 @@ impl Default for WriteChecks {
             is_on: cfg!(debug_assertions),
             credit: MOST_SAVED as isize,
             next: 0,
-            too_large: Vec::new(),
+            skipped: Vec::new(),
         }
     }
 }
 
 impl WriteChecks {
     fn may_check(&self, ty: &DataType) -> bool {
-        self.credit > 0 && !self.too_large.contains(&ty.id)
+        self.credit > 0 && !self.skipped.contains(&ty.id)
     }
 
     fn pay(&mut self, ty: &DataType, cost: usize) {
         self.credit -= cost.min(LARGEST_PART) as isize;
         if cost > LARGEST_PART {
-            self.too_large.push(ty.id);
+            self.skipped.push(ty.id);
         }
     }
 }
@@ -87,6 +88,12 @@ impl World {
     /// Each takes a few kilobytes of values, in turn: all of a small world, and a large one bit by bit.
     pub fn set_write_checks(&mut self, on: bool) {
         self.write_checks.is_on = on;
+    }
+
+    /// Leaves a type to [`check_writes`](Self::check_writes), so that snapshots and restores never
+    /// encode it. It is for one whose `Serialize` may be slow.
+    pub fn exempt_from_write_checks<T: 'static>(&mut self) {
+        self.write_checks.skipped.push(TypeId::of::<T>());
     }
 
     /// Checks the next parts that the allowance pays for, and returns the dirty ones among them.
