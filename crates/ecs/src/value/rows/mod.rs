@@ -11,6 +11,7 @@ mod read;
 mod shape;
 mod write;
 
+pub use read::CheckedNames;
 pub use shape::{Field, RowShape};
 
 use serde::Serialize;
@@ -45,6 +46,16 @@ impl Rows {
         &mut self.padded[..self.length]
     }
 
+    /// Drops each row for which `keeps` gives `false`.
+    pub fn retain(&mut self, shape: &RowShape, keeps: impl Iterator<Item = bool>) {
+        let size = shape.row_size();
+        self.length = 0;
+        for (place, _) in keeps.enumerate().filter(|row| row.1) {
+            (self.padded).copy_within(place * size..(place + 1) * size, self.length);
+            self.length += size;
+        }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.padded[..self.length]
     }
@@ -54,8 +65,7 @@ impl Rows {
 #[derive(Clone, Copy)]
 pub struct RowCodec {
     write: fn(&dyn Any, &RowShape, &mut Rows) -> Option<()>,
-    /// Also tells whether the type asked for exactly the shape.
-    read: fn(&Rows, &RowShape) -> Option<(List, bool)>,
+    read: fn(&Rows, &RowShape, &mut CheckedNames) -> Option<List>,
 }
 
 impl RowCodec {
@@ -76,18 +86,9 @@ impl RowCodec {
         (self.write)(list, shape, rows)
     }
 
-    /// The list of values that these rows hold, if the type has this shape. The caller should know
-    /// that it writes that shape, as its `Deserialize` may otherwise be given nonsense.
-    pub fn read(&self, rows: &Rows, shape: &RowShape, scratch: &mut Rows) -> Option<List> {
-        let (list, is_exact) = (self.read)(rows, shape)?;
-        if is_exact {
-            return Some(list);
-        }
-        // The reader gives a type whatever it asks for, and a struct its fields without their names,
-        // which a hand-written `Deserialize` may take to mean something else. So the values count
-        // only if they give the same shape and the same rows again.
-        self.write(&*list, shape, scratch)?;
-        (scratch.bytes() == rows.bytes()).then_some(list)
+    /// The list of values that these rows hold, if the type asks for exactly this shape.
+    pub fn read(&self, rows: &Rows, shape: &RowShape, names: &mut CheckedNames) -> Option<List> {
+        (self.read)(rows, shape, names)
     }
 }
 

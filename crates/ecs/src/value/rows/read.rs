@@ -1,8 +1,8 @@
-//! The deserializer that reads a row. It takes the type at its word, and leaves it to
-//! [`RowCodec::read`](super::RowCodec::read) to find whether that was right.
+//! The deserializer that reads a row. It gives a type whatever it asks for, and the value counts only
+//! if that was exactly the shape.
 //!
-//! It calls the same methods of a visitor as the [`Decoder`](crate::value::Decoder) does, except that
-//! a struct gets its fields as a sequence.
+//! It then has called the same methods of a visitor as the [`Decoder`](crate::value::Decoder) would,
+//! except that a struct gets its fields as a sequence. [`reads_in_order`] tells when that is the same.
 
 use super::shape::{Constant, ShapeSink, Signature};
 use super::{List, MAX_BYTES, Misfit, PADDING, Result, RowShape, Rows, Window};
@@ -10,34 +10,71 @@ use crate::entity::ENTITY_TOKEN;
 use crate::value::{StaticStr, tag};
 use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
 use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, SeqAccess, Visitor};
+use std::any::type_name;
 use std::marker::PhantomData;
+
+type Names = &'static [StaticStr];
+
+/// For each struct in one shape, the last list of field names that was found to match it. Later rows
+/// then compare only an address.
+pub struct CheckedNames(Vec<Option<Names>>);
+
+impl CheckedNames {
+    pub fn new(shape: &RowShape) -> Self {
+        Self(vec![None; shape.structs.len()])
+    }
+}
 
 pub(super) fn read_rows<T: DeserializeOwned + Send + Sync + 'static>(
     rows: &Rows,
     shape: &RowShape,
-) -> Option<(List, bool)> {
+    checked: &mut CheckedNames,
+) -> Option<List> {
     let (mut rest, size) = (&rows.padded[..], shape.row_size());
-    let count = rows.length / size;
+    let (count, checked) = (rows.length / size, &mut checked.0[..]);
     let (mut list, mut is_exact) = (Vec::with_capacity(count), true);
     for _ in 0..count {
         let mut reader = RowReader {
             constants: &shape.constants,
+            structs: &shape.structs,
+            checked,
+            structs_read: 0,
             row: rest.first_chunk()?,
             offset: 0,
             asked: Signature::EMPTY,
         };
         list.push(T::deserialize(&mut reader).ok()?);
-        is_exact &= reader.asked == shape.signature;
+        is_exact &= reader.asked == shape.signature_without_text;
         rest = &rest[size.min(PADDING)..];
     }
-    Some((Box::new(list), is_exact))
+    is_exact.then(|| Box::new(list) as List)
+}
+
+/// Whether a struct's visitor makes the same value of these saved fields in order as by name.
+///
+/// One that serde derived does, if its names are the saved ones: it then has no alias, and needs no
+/// default. A hand-written one may do anything. If serde renames its visitors, loads only get slower.
+#[cold]
+fn reads_in_order(visitor: &str, names: Names, saved: &[Box<str>]) -> bool {
+    let mut depth = 0;
+    let without_arguments = visitor.trim_end_matches(|letter| {
+        depth += i32::from(letter == '>');
+        let is_inside = depth > 0;
+        depth -= i32::from(letter == '<');
+        is_inside
+    });
+    without_arguments.ends_with("::__Visitor")
+        && (saved.iter().map(|name| &**name)).eq(names.iter().copied())
 }
 
 struct RowReader<'de> {
     constants: &'de [Constant],
+    structs: &'de [Vec<Box<str>>],
+    checked: &'de mut [Option<Names>],
+    structs_read: usize,
     row: &'de Window,
     offset: usize,
-    /// Of what the type has asked for. It can match a shape only of numbers, entities and tuples.
+    /// Of what the type has asked for.
     asked: Signature,
 }
 
@@ -60,14 +97,6 @@ impl<'de> RowReader<'de> {
         Ok(bytes)
     }
 
-    #[inline(always)]
-    fn constant(&mut self) -> Result<&'de Constant> {
-        self.mark(tag::BYTES)
-            .constants
-            .split_off_first()
-            .ok_or(Misfit)
-    }
-
     /// Spoils the signature too, in case a `Deserialize` overlooks the error.
     #[inline(always)]
     fn misfit<T>(&mut self) -> Result<T> {
@@ -77,18 +106,36 @@ impl<'de> RowReader<'de> {
 
     #[inline(always)]
     fn text(&mut self) -> Result<&'de str> {
-        match self.constant()? {
-            Constant::Text(text) => Ok(text),
-            _ => Err(Misfit),
+        match self.mark(tag::STRING).constants.split_off_first() {
+            Some(Constant::Text(text)) => Ok(text),
+            _ => self.misfit(),
         }
     }
 
     #[inline(always)]
-    fn items<V: Visitor<'de>>(&mut self, left: usize, visitor: V) -> Result<V::Value> {
+    fn items<const NAMED: bool, V: Visitor<'de>>(
+        &mut self,
+        left: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
         self.offset %= MAX_BYTES;
-        let value = visitor.visit_seq(Items { reader: self, left });
+        let value = visitor.visit_seq(Items::<NAMED> { reader: self, left })?;
         self.mark(tag::END);
-        value
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn fields<V: Visitor<'de>>(&mut self, names: Names, visitor: V) -> Result<V::Value> {
+        let place = self.structs_read;
+        self.structs_read += 1;
+        match self.checked.get_mut(place) {
+            Some(Some(checked)) if std::ptr::eq(*checked, names) => {}
+            Some(checked) if reads_in_order(type_name::<V>(), names, &self.structs[place]) => {
+                *checked = Some(names);
+            }
+            _ => return self.misfit(),
+        }
+        self.mark(tag::MAP).items::<true, V>(names.len(), visitor)
     }
 }
 
@@ -115,7 +162,10 @@ impl<'de> Deserializer<'de> for &mut RowReader<'de> {
 
     reads! { row, visitor:
         deserialize_unit() | deserialize_unit_struct(_: StaticStr) =>
-            row.constant().and_then(|_| visitor.visit_unit());
+            match row.mark(tag::NULL).constants.split_off_first() {
+                Some(Constant::Null) => visitor.visit_unit(),
+                _ => row.misfit(),
+            };
         deserialize_bool() => visitor.visit_bool(row.number(tag::TRUE)? != [0]);
         deserialize_u8() => visitor.visit_u64(u8::from_le_bytes(row.number(tag::U8)?).into());
         deserialize_u16() => visitor.visit_u64(u16::from_le_bytes(row.number(tag::U16)?).into());
@@ -132,12 +182,15 @@ impl<'de> Deserializer<'de> for &mut RowReader<'de> {
         deserialize_enum(_: StaticStr, _: &'static [StaticStr]) =>
             visitor.visit_enum(BorrowedStrDeserializer::new(row.text()?));
         deserialize_tuple(count: usize) | deserialize_tuple_struct(_: StaticStr, count: usize) =>
-            row.mark(tag::SEQ).items(count, visitor);
-        deserialize_struct(_: StaticStr, names: &'static [StaticStr]) =>
-            row.mark(tag::MAP).items(names.len(), visitor);
-        deserialize_option() => match row.constant()? {
-            Constant::Some => visitor.visit_some(row),
-            _ => visitor.visit_none(),
+            row.mark(tag::SEQ).items::<false, V>(count, visitor);
+        deserialize_struct(_: StaticStr, names: Names) => row.fields(names, visitor);
+        deserialize_option() => match row.constants.split_off_first() {
+            Some(Constant::Some) => visitor.visit_some(row.mark(tag::SOME)),
+            Some(Constant::Null) => {
+                row.mark(tag::NULL);
+                visitor.visit_none()
+            }
+            _ => row.misfit(),
         };
         deserialize_newtype_struct(name: StaticStr) => match name == ENTITY_TOKEN {
             true => {
@@ -155,12 +208,12 @@ impl<'de> Deserializer<'de> for &mut RowReader<'de> {
     }
 }
 
-struct Items<'a, 'de> {
+struct Items<'a, 'de, const NAMED: bool> {
     reader: &'a mut RowReader<'de>,
     left: usize,
 }
 
-impl<'de> SeqAccess<'de> for Items<'_, 'de> {
+impl<'de, const NAMED: bool> SeqAccess<'de> for Items<'_, 'de, NAMED> {
     type Error = Misfit;
 
     // Arrays call this for each item, and the default is too large to be inlined that often.
@@ -175,6 +228,9 @@ impl<'de> SeqAccess<'de> for Items<'_, 'de> {
             return Ok(None);
         };
         self.left = left;
+        if NAMED {
+            self.reader.mark(tag::NAME);
+        }
         seed.deserialize(&mut *self.reader).map(Some)
     }
 }

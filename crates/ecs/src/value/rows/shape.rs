@@ -23,7 +23,13 @@ pub struct RowShape {
     bytes: Vec<u8>,
     fields: Vec<Field>,
     pub(super) constants: Vec<Constant>,
+    /// The field names of each struct, in the order that the structs begin.
+    pub(super) structs: Vec<Vec<Box<str>>>,
     pub(super) signature: Signature,
+    /// What a reader must ask for. It leaves out the letters of names and strings.
+    pub(super) signature_without_text: Signature,
+    token_count: usize,
+    least_tagged_size: usize,
 }
 
 /// A part of a value that is in the shape, and not in the row.
@@ -103,6 +109,18 @@ enum Token<'a> {
     Number(u8, usize),
 }
 
+impl Token<'_> {
+    /// In the tagged form, a small integer or a name that has been met before is one byte.
+    fn least_tagged_size(&self) -> usize {
+        match *self {
+            Token::Tag(tag::SOME) => 0,
+            Token::Text(tag::STRING, text) => 2 + text.len(),
+            Token::Number(tag::F32 | tag::F64, size) => 1 + size,
+            _ => 1,
+        }
+    }
+}
+
 /// Takes a token off the front, if a valid one is there.
 fn token<'a>(bytes: &mut &'a [u8]) -> Option<Token<'a>> {
     let size = |unsigned: u8| 1 << (unsigned - tag::U8);
@@ -139,23 +157,48 @@ impl RowShape {
     fn parse(bytes: Vec<u8>) -> Option<RowShape> {
         let mut rest = Some(&bytes[..]).filter(|it| it.len() <= MAX_BYTES)?;
         let (mut fields, mut offset) = (Vec::new(), 0);
-        let (mut constants, mut signature) = (Vec::new(), Signature::EMPTY);
+        let (mut constants, mut structs) = (Vec::new(), Vec::<Vec<_>>::new());
+        let (mut signature, mut signature_without_text) = (Signature::EMPTY, Signature::EMPTY);
+        let (mut token_count, mut least_tagged_size) = (0, 0);
+        // For each open struct, its place in `structs`. `None` for a tuple.
+        let mut open = Vec::new();
         while let Some(&kind) = rest.first() {
             signature.tag(kind);
+            signature_without_text.tag(match kind {
+                tag::NEW_NAME => tag::STRING,
+                _ => kind,
+            });
             if kind == tag::NEGATIVE {
                 signature.tag(*rest.get(1)?);
+                signature_without_text.tag(rest[1]);
             }
-            match token(&mut rest)? {
+            let token = token(&mut rest)?;
+            token_count += usize::from(kind != tag::END);
+            least_tagged_size += token.least_tagged_size();
+            match token {
                 Token::Number(_, size) => {
                     fields.push(Field { offset, size });
                     offset += size;
                 }
                 Token::Text(_, text) => {
                     signature.text(text);
-                    constants.extend((kind != tag::NAME).then(|| Constant::Text(text.into())));
+                    match (kind, open.last()) {
+                        (tag::NAME, Some(&Some(place))) => {
+                            let names: &mut Vec<_> = &mut structs[place];
+                            names.push(text.into());
+                        }
+                        (tag::NAME, _) => {}
+                        _ => constants.push(Constant::Text(text.into())),
+                    }
                 }
                 Token::Tag(tag::NULL) => constants.push(Constant::Null),
                 Token::Tag(tag::SOME) => constants.push(Constant::Some),
+                Token::Tag(tag::SEQ) => open.push(None),
+                Token::Tag(tag::MAP) => {
+                    open.push(Some(structs.len()));
+                    structs.push(Vec::new());
+                }
+                Token::Tag(tag::END) => _ = open.pop(),
                 Token::Tag(_) => {}
             }
         }
@@ -163,7 +206,11 @@ impl RowShape {
             bytes,
             fields,
             constants,
+            structs,
             signature,
+            signature_without_text,
+            token_count,
+            least_tagged_size,
         })
     }
 
@@ -177,9 +224,20 @@ impl RowShape {
         (self.fields.last()).map_or(0, |last| last.offset + last.size)
     }
 
-    /// The size of the shape and of a row, which is about that of one value in the tagged form.
+    /// The size of the shape and of a row, which is that of one value with its names spelt out.
     pub fn full_size(&self) -> usize {
         self.bytes.len() + self.row_size()
+    }
+
+    /// How many numbers, names, tuples and so on it has. Each is a [`Value`](crate::value::Value)
+    /// when there is no type to read it.
+    pub fn token_count(&self) -> usize {
+        self.token_count
+    }
+
+    /// The fewest bytes that one value has in the tagged form.
+    pub fn least_tagged_size(&self) -> usize {
+        self.least_tagged_size
     }
 
     /// Writes whole rows in the tagged form, byte for byte as their type would have.

@@ -12,9 +12,9 @@
 //! | the rest | each field in turn: every holder's number if it varies, and otherwise one. If all vary, the rows as they are |
 
 use super::encoded::shared_bytes;
-use crate::bits::{Mask, SetBits, WORDS};
+use crate::bits::{Mask, SetBits, WORDS, slot_at};
 use crate::error::{Error, Result};
-use crate::value::rows::{Field, RowCodec, RowShape, Rows};
+use crate::value::rows::{CheckedNames, Field, RowCodec, RowShape, Rows};
 use crate::value::{Decoder, Encoder};
 use crate::world::reflect::{AnyValue, DataType};
 use crate::world::snapshot::ColumnPage;
@@ -27,6 +27,8 @@ const FEWEST_HOLDERS: usize = 8;
 /// Each value stores a byte for every so many that it stands for, so that a small file cannot be
 /// huge in memory.
 pub const MOST_EXPANSION: usize = 64;
+/// And a byte for every so many of its tokens, which take far more memory than their size.
+const MOST_TOKENS: usize = 8;
 /// How many bytes of rows are compared at once.
 const LANE: usize = 64;
 
@@ -42,9 +44,15 @@ pub struct BulkPage<'a> {
     pub number: usize,
     pub holders: Mask,
     pub shape: &'a RowShape,
+    shape_index: usize,
     /// A bit for each field.
     varies: &'a [u8],
     numbers: &'a [u8],
+}
+
+/// The fewest bytes that a page stores for each holder.
+fn least_stored(shape: &RowShape) -> usize {
+    (shape.full_size().div_ceil(MOST_EXPANSION)).max(shape.token_count().div_ceil(MOST_TOKENS))
 }
 
 /// Each field of a shape, with its bit.
@@ -91,6 +99,26 @@ impl Bulk {
         })
     }
 
+    /// A copy with only the holders whose slots `keeps` picks. It needs no type.
+    pub fn filtered(&self, keeps: impl Fn(u32) -> bool) -> Result<Bulk> {
+        let mut writer = BulkWriter {
+            shapes: self.shapes.clone(),
+            ..BulkWriter::default()
+        };
+        for page in self.pages() {
+            let (page, mut kept) = (page?, Mask::NONE);
+            let rows = page.holders.rows();
+            (rows.filter(|&row| keeps(slot_at(page.number, row)))).for_each(|row| kept.set(row));
+            if !kept.is_empty() {
+                page.unpack(&mut writer.rows);
+                (writer.rows).retain(page.shape, page.holders.rows().map(|row| kept.has(row)));
+                writer.last = page.shape_index;
+                writer.pack(page.number, kept);
+            }
+        }
+        Ok(writer.finish())
+    }
+
     fn take_page<'a>(&'a self, rest: &mut &'a [u8]) -> Result<BulkPage<'a>, &'static str> {
         const CUT: &str = "is cut short";
         let (&[a, b, c, d, shape, ref mask @ ..], after) =
@@ -98,14 +126,15 @@ impl Bulk {
         *rest = after;
         let words = mask.as_chunks().0;
         let holders = Mask(std::array::from_fn(|word| u64::from_le_bytes(words[word])));
-        let shape = (self.shapes.get(usize::from(shape))).ok_or("has an unknown shape")?;
+        let shape_index = usize::from(shape);
+        let shape = (self.shapes.get(shape_index)).ok_or("has an unknown shape")?;
         let varies = (rest.split_off(..shape.fields().len().div_ceil(8))).ok_or(CUT)?;
         let mut varying = 0;
         for (fields, &bits) in shape.fields().chunks(8).zip(varies) {
             let chosen = SetBits(bits.into()).filter_map(|place| fields.get(place));
             varying += chosen.map(|field| field.size).sum::<usize>();
         }
-        if holders.is_empty() || varying * MOST_EXPANSION < shape.full_size() {
+        if holders.is_empty() || varying < least_stored(shape) {
             return Err("stores too little");
         }
         let length = varying * holders.count() + shape.row_size() - varying;
@@ -113,6 +142,7 @@ impl Bulk {
             number: u32::from_le_bytes([a, b, c, d]) as usize,
             holders,
             shape,
+            shape_index,
             varies,
             numbers: rest.split_off(..length).ok_or(CUT)?,
         })
@@ -132,15 +162,13 @@ impl BulkPage<'_> {
             (field, varies, column.expect("`take_page` has counted"))
         });
         // Every row starts as a copy of the first, by doubling, which fills the constant fields.
-        if self.numbers.len() < rows.len() {
-            for (field, _, column) in columns.clone() {
-                rows[field.offset..][..field.size].copy_from_slice(&column[..field.size]);
-            }
-            let mut filled = row_size;
-            while filled < rows.len() {
-                rows.copy_within(..filled.min(rows.len() - filled), filled);
-                filled *= 2;
-            }
+        for (field, _, column) in columns.clone() {
+            rows[field.offset..][..field.size].copy_from_slice(&column[..field.size]);
+        }
+        let mut filled = row_size;
+        while filled < rows.len() {
+            rows.copy_within(..filled.min(rows.len() - filled), filled);
+            filled *= 2;
         }
         for (field, _, column) in columns.filter(|column| column.1) {
             for_size!(field.size, scatter(column, rows, row_size, field.offset));
@@ -151,14 +179,13 @@ impl BulkPage<'_> {
 /// Reads the bulk pages of one column as its type, with no tags in between.
 #[derive(Default)]
 pub struct BulkReader<'a> {
-    /// The last page's shape, and whether the type still has it.
-    last: Option<(&'a RowShape, bool)>,
+    /// The last page's shape, with `None` if the type cannot read it.
+    last: Option<(&'a RowShape, Option<CheckedNames>)>,
     rows: Rows,
-    scratch: Rows,
 }
 
 impl<'a> BulkReader<'a> {
-    /// A `Vec` of the page's values, unless the type has changed or they are damaged.
+    /// A `Vec` of the page's values, unless the type might read them otherwise with tags.
     pub fn read(
         &mut self,
         ty: &DataType,
@@ -166,20 +193,18 @@ impl<'a> BulkReader<'a> {
         page: &BulkPage<'a>,
     ) -> Option<AnyValue> {
         page.unpack(&mut self.rows);
-        if !(self.last).is_some_and(|last| std::ptr::eq(last.0, page.shape)) {
-            let fits = self.first_shape(ty, page.shape).as_ref() == Some(page.shape);
-            self.last = Some((page.shape, fits));
+        if !(self.last.as_ref()).is_some_and(|last| std::ptr::eq(last.0, page.shape)) {
+            let fits = self.first_reads_with_tags(ty, page.shape);
+            self.last = Some((page.shape, fits.then(|| CheckedNames::new(page.shape))));
         }
-        let (shape, _) = self.last.filter(|last| last.1)?;
-        codec.read(&self.rows, shape, &mut self.scratch)
+        codec.read(&self.rows, page.shape, self.last.as_mut()?.1.as_mut()?)
     }
 
-    /// The shape that the first value has once the type has read it with tags.
-    fn first_shape(&self, ty: &DataType, saved: &RowShape) -> Option<RowShape> {
-        let (row, mut tagged) = (&self.rows.bytes()[..saved.row_size()], Encoder::new());
-        saved.encode_rows(row, &mut tagged).ok()?;
-        let list = (ty.saved().decode_list)(&mut Decoder::new(tagged.bytes()), 1).ok()?;
-        shape_of_first(ty, &*list)
+    /// Only the tagged form refuses a shape that nests too deep, or has a field's name twice.
+    fn first_reads_with_tags(&self, ty: &DataType, shape: &RowShape) -> bool {
+        let (row, mut tagged) = (&self.rows.bytes()[..shape.row_size()], Encoder::new());
+        shape.encode_rows(row, &mut tagged).is_ok()
+            && (ty.saved().decode_list)(&mut Decoder::new(tagged.bytes()), 1).is_ok()
     }
 }
 
@@ -210,15 +235,17 @@ fn mark_varying(shape: &RowShape, rows: &[u8], changes: &mut Vec<u8>, bits: &mut
     };
     // A few rows are often enough to show that every field varies.
     let row_size = shape.row_size();
-    find_changes(&rows[..FEWEST_HOLDERS * row_size], row_size, changes);
+    let few = &rows[..rows.len().min(FEWEST_HOLDERS * row_size)];
+    find_changes(few, row_size, changes);
     if !(shape.fields().iter()).all(|field| has_changed(changes, field)) {
         find_changes(rows, row_size, changes);
     }
     let changed = (shape.fields().iter()).filter(|field| has_changed(changes, field));
     let mut stored: usize = changed.map(|field| field.size).sum();
+    let least = least_stored(shape);
     for (place, field) in shape.fields().iter().enumerate() {
         if !has_changed(changes, field) {
-            if stored * MOST_EXPANSION >= shape.full_size() {
+            if stored >= least {
                 continue;
             }
             stored += field.size;
@@ -303,7 +330,7 @@ impl BulkWriter {
             let index = known.unwrap_or(self.shapes.len());
             let is_hopeless = known == Some(self.last)
                 || index > u8::MAX.into()
-                || shape.row_size() * MOST_EXPANSION < shape.full_size();
+                || shape.row_size() < least_stored(&shape);
             if is_hopeless {
                 return None;
             }

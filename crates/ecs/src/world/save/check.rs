@@ -68,7 +68,7 @@ impl SavedState {
         let total = |size: fn(&SavedColumn) -> u64| self.components.values().map(size).sum::<u64>();
         // Most saves are too small to need the count.
         let most = total(|column| column.bulk.size() as u64) * MOST_EXPANSION as u64;
-        match most > MAX_FULL_SIZE && total(SavedColumn::full_bulk_size) > MAX_FULL_SIZE {
+        match most > MAX_FULL_SIZE && total(SavedColumn::tagged_bulk_size) > MAX_FULL_SIZE {
             true => Err(Error::new(
                 "the components are larger than the limit of 2 GB when written out in full",
             )),

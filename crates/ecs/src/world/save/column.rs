@@ -15,6 +15,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// A holder's slot and value, unless the column is damaged there.
+pub type Entry = Result<(u32, Value)>;
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SavedColumn {
@@ -61,30 +64,54 @@ impl SavedColumn {
     }
 
     pub fn of_values(version: u32, values: &BTreeMap<Entity, impl Serialize>) -> Result<Self> {
-        let mut holders = Slots::default();
-        values.keys().for_each(|entity| holders.push(entity.slot));
-        Ok(Self {
-            holders,
-            values: Encoded::of(version, &Vec::from_iter(values.values()))?,
-            bulk: Bulk::default(),
-        })
+        Self::of_entries(version, values.iter().map(|it| Ok((it.0.slot, it.1))))
     }
 
-    /// A column of just these of its bulk pages, with tags.
-    pub fn with_tags(&self, pages: &[BulkPage]) -> Result<Self> {
-        let holders = Slots::of_pages(pages.iter().map(|page| (page.number, page.holders)));
-        let values = Encoded::new(self.values.version, holders.count(), |encoder| {
-            let mut rows = Rows::default();
-            for page in pages {
-                page.unpack(&mut rows);
-                page.shape.encode_rows(rows.bytes(), encoder)?;
-            }
-            Ok(())
+    /// A column with tags. The slots ascend.
+    pub fn of_entries(
+        version: u32,
+        mut entries: impl Iterator<Item = Result<(u32, impl Serialize)>>,
+    ) -> Result<Self> {
+        let mut holders = Slots::default();
+        let mut values = Encoded::new(version, 0, |encoder| {
+            entries.try_for_each(|entry| {
+                let (slot, value) = entry?;
+                holders.push(slot);
+                Ok(encoder.encode(&value)?)
+            })
         })?;
+        values.count = holders.count();
         Ok(Self {
             holders,
             values,
             bulk: Bulk::default(),
+        })
+    }
+
+    /// A column of just this one of its bulk pages, with tags.
+    pub fn with_tags(&self, page: &BulkPage) -> Result<Self> {
+        let values = Encoded::new(self.values.version, page.holders.count(), |encoder| {
+            let mut rows = Rows::default();
+            page.unpack(&mut rows);
+            Ok(page.shape.encode_rows(rows.bytes(), encoder)?)
+        })?;
+        Ok(Self {
+            holders: Slots::of_pages([(page.number, page.holders)]),
+            values,
+            bulk: Bulk::default(),
+        })
+    }
+
+    /// A copy with only the holders whose slots `keeps` picks.
+    pub fn filtered(&self, keeps: impl Fn(u32) -> bool, allows_bulk: bool) -> Result<Self> {
+        let is_kept = |entry: &Entry| entry.as_ref().map_or(true, |entry| keeps(entry.0));
+        let version = self.values.version;
+        if !allows_bulk {
+            return Self::of_entries(version, self.entries().filter(is_kept));
+        }
+        Ok(Self {
+            bulk: self.bulk.filtered(&keeps)?,
+            ..Self::of_entries(version, self.tagged_entries().filter(is_kept))?
         })
     }
 
@@ -93,15 +120,24 @@ impl SavedColumn {
         self.holders.iter().filter_map(|slot| entities.owner(slot))
     }
 
-    /// Every holder and its value, in slot order.
-    pub fn entries(&self, entities: &Snapshot) -> Result<Vec<(Entity, Value)>> {
-        let bulk = self.with_tags(&self.bulk.pages().collect::<Result<Vec<_>>>()?)?;
-        let mut entries = Vec::new();
-        for part in [self, &bulk] {
-            entries.extend(part.owners(entities).zip(part.values.values()?));
-        }
-        entries.sort_by_key(|entry| entry.0);
-        Ok(entries)
+    /// Every holder's slot and value, in slot order. It holds a page of values at most, as they may
+    /// take hundreds of times the memory that they are stored in.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        let bulk =
+            self.bulk
+                .pages()
+                .flat_map(|page| match page.and_then(|page| self.with_tags(&page)) {
+                    Ok(part) => Vec::from_iter(part.tagged_entries()),
+                    Err(error) => vec![Err(error)],
+                });
+        merged(self.tagged_entries(), bulk)
+    }
+
+    fn tagged_entries(&self) -> impl Iterator<Item = Entry> {
+        let mut slots = self.holders.iter();
+        self.values.iter().map(move |value| {
+            value.map(|value| (slots.next().expect("`check` has counted"), value))
+        })
     }
 
     /// Refuses holders that are not alive or are there twice, and values that are too few. `alive`
@@ -130,9 +166,34 @@ impl SavedColumn {
         Ok(())
     }
 
-    /// About how many bytes the bulk pages would be with tags.
-    pub fn full_bulk_size(&self) -> u64 {
-        let size = |page: BulkPage| (page.holders.count() * page.shape.full_size()) as u64;
+    /// The fewest bytes that the bulk pages would be with tags.
+    pub fn tagged_bulk_size(&self) -> u64 {
+        let size = |page: BulkPage| (page.holders.count() * page.shape.least_tagged_size()) as u64;
         self.bulk.pages().flatten().map(size).sum()
     }
+}
+
+/// The entries of both lists. Where both have a slot, the first wins.
+pub fn merged(
+    a: impl Iterator<Item = Entry>,
+    b: impl Iterator<Item = Entry>,
+) -> impl Iterator<Item = Entry> {
+    by_slot(a, b).map(|pair| pair.map(|(slot, a, b)| (slot, a.or(b).expect("one has the slot"))))
+}
+
+/// Each slot that either list has, with its value in both. The slots ascend.
+pub fn by_slot(
+    a: impl Iterator<Item = Entry>,
+    b: impl Iterator<Item = Entry>,
+) -> impl Iterator<Item = Result<(u32, Option<Value>, Option<Value>)>> {
+    let (mut a, mut b) = (a.peekable(), b.peekable());
+    // An error comes before any slot.
+    let slot_of = |entry: &Entry| entry.as_ref().map_or(0, |entry| entry.0);
+    std::iter::from_fn(move || {
+        let slot = a.peek().into_iter().chain(b.peek()).map(slot_of).min()?;
+        let is_next = |entry: &Entry| slot_of(entry) == slot;
+        let value = |entry: Option<Entry>| entry.transpose().map(|it| it.map(|entry| entry.1));
+        let (a, b) = (value(a.next_if(is_next)), value(b.next_if(is_next)));
+        Some(a.and_then(|a| Ok((slot, a, b?))))
+    })
 }

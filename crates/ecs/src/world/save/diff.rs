@@ -1,8 +1,9 @@
 //! Where two saves differ, down to entity, component and field.
 
 use super::check::in_context;
+use super::column::{Entry, by_slot};
 use super::slots::bare_entities;
-use super::{Save, SavedState};
+use super::{Save, SavedColumn, SavedState};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::value::{Value, checksum};
@@ -98,12 +99,9 @@ impl Save {
     }
 }
 
-fn column(state: &SavedState, table: &Snapshot, name: &str) -> Result<BTreeMap<Entity, Value>> {
-    let values = state
-        .components
-        .get(name)
-        .map(|column| column.entries(table).map(BTreeMap::from_iter));
-    in_context("component", name, values.unwrap_or(Ok(BTreeMap::new())))
+fn column(state: &SavedState, name: &str) -> impl Iterator<Item = Entry> {
+    let column = state.components.get(name).into_iter();
+    (column.flat_map(SavedColumn::entries)).map(move |entry| in_context("component", name, entry))
 }
 
 fn entities(states: [&SavedState; 2]) -> Result<Vec<Difference>> {
@@ -134,22 +132,19 @@ fn entities(states: [&SavedState; 2]) -> Result<Vec<Difference>> {
         if is_annotation(name) || states[0].components.get(name) == states[1].components.get(name) {
             continue;
         }
-        let (a, b) = (
-            column(states[0], &tables[0], name)?,
-            column(states[1], &tables[1], name)?,
-        );
-        let holders = a
-            .keys()
-            .chain(b.keys().filter(|entity| !a.contains_key(entity)));
-        for entity in holders.filter(|&&entity| tables.iter().all(|table| table.contains(entity))) {
-            let label = &|| format!("{}: ", labels[0].of_entity(*entity));
+        for pair in by_slot(column(states[0], name), column(states[1], name)) {
+            let (slot, a, b) = pair?;
+            let Some(entity) = tables[0].owner(slot).filter(|&it| tables[1].contains(it)) else {
+                continue;
+            };
+            let label = &|| format!("{}: ", labels[0].of_entity(entity));
             Subject {
                 found: &mut found,
-                entity: Some(*entity),
+                entity: Some(entity),
                 name,
                 label,
             }
-            .compare("", a.get(entity), b.get(entity));
+            .compare("", a.as_ref(), b.as_ref());
         }
     }
     found.sort_by_key(|found| found.entity);
@@ -164,8 +159,19 @@ struct Labels {
 
 impl Labels {
     fn of(state: &SavedState, table: &Snapshot) -> Result<Labels> {
-        let names = column(state, table, ComponentType::of::<Name>().name())?;
-        let parents = column(state, table, ComponentType::of::<Parent>().name())?;
+        let read = |ty: ComponentType| -> Result<_> {
+            let mut values = BTreeMap::new();
+            for entry in column(state, ty.name()) {
+                let (slot, value) = entry?;
+                // Anything else is damage, and may be large.
+                let is_sound = matches!(value, Value::String(_) | Value::Entity(_));
+                let value = if is_sound { value } else { Value::Null };
+                values.extend(table.owner(slot).map(|entity| (entity, value)));
+            }
+            Ok(values)
+        };
+        let names = read(ComponentType::of::<Name>())?;
+        let parents = read(ComponentType::of::<Parent>())?;
         Ok(Labels { names, parents })
     }
 

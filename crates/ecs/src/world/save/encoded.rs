@@ -59,10 +59,7 @@ impl Encoded {
         let mut decoder = Decoder::new(&self.bytes);
         let values = read(&mut decoder)?;
         if !decoder.is_empty() {
-            return Err(Error::new(format!(
-                "it has more than its {} values",
-                self.count
-            )));
+            return Err(self.too_many());
         }
         Ok(values)
     }
@@ -72,7 +69,21 @@ impl Encoded {
     }
 
     pub fn values(&self) -> Result<Vec<Value>> {
-        self.decode(|decoder| (0..self.count).map(|_| Ok(decoder.decode()?)).collect())
+        self.iter().collect()
+    }
+
+    /// Decodes the values one at a time. Bytes that are left after the last are one more item, an
+    /// error. Nothing after an error has any meaning.
+    pub fn iter(&self) -> impl Iterator<Item = Result<Value>> {
+        let mut decoder = Decoder::new(&self.bytes);
+        (0..=self.count).map_while(move |index| match index < self.count {
+            true => Some(decoder.decode().map_err(Error::from)),
+            false => (!decoder.is_empty()).then(|| Err(self.too_many())),
+        })
+    }
+
+    fn too_many(&self) -> Error {
+        Error::new(format!("it has more than its {} values", self.count))
     }
 
     /// Whether `ty` reads these values and writes the same bytes again, and so has dropped nothing.

@@ -176,7 +176,7 @@ impl<'a> Loader<'a> {
         self.warnings.push(format!(
             "unknown {noun} `{name}`: its data is kept, and nothing can read it"
         ));
-        values.values().map(drop)
+        values.iter().try_for_each(|value| value.map(drop))
     }
 
     /// Reads the values of one piece of the save, of any version. `owner` gives the entity that holds
@@ -201,15 +201,18 @@ impl<'a> Loader<'a> {
 
     fn column(&mut self, name: &str, column: &SavedColumn) -> Result {
         let Some(ty) = self.components.find(name)?.filter(|ty| !ty.is_derived()) else {
-            let (owners, values): (_, Vec<_>) = column.entries(&self.snapshot)?.into_iter().unzip();
-            let values = Encoded::of(column.values.version, &values)?;
-            (self.unknown_data.components).insert(name.into(), (owners, values));
+            let mut owners = Vec::new();
+            for entry in column.entries() {
+                owners.extend(self.snapshot.owner(entry?.0));
+            }
+            (self.unknown_data.components).insert(name.into(), (owners, column.clone()));
             return self.unknown("component", name, &column.values);
         };
         let (key, mut pages) = (carried_key("component", name), Vec::new());
         let unread = self.bulk_pages(ty, &key, column, &mut pages)?;
-        for part in [column, &column.with_tags(&unread)?] {
-            pages.append(&mut self.tagged_pages(ty.data(), &key, part)?);
+        pages.append(&mut self.tagged_pages(ty.data(), &key, column)?);
+        for page in &unread {
+            pages.append(&mut self.tagged_pages(ty.data(), &key, &column.with_tags(page)?)?);
         }
         pages.sort_by_key(|page| page.0);
         (self.snapshot.columns).extend((!pages.is_empty()).then(|| (ty, Pages::from_iter(pages))));
@@ -217,7 +220,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Adds the bulk pages that the type reads as they are to `pages`, and returns the others. Those
-    /// are of an older type or are damaged, which only their tagged form can sort out.
+    /// are read with tags: they are of an older type, are damaged, or need their fields' names.
     fn bulk_pages<'c>(
         &self,
         ty: ComponentType,

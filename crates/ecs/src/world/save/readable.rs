@@ -234,8 +234,11 @@ impl SavedState {
         let table = bare_entities(&self.pages)?;
         let mut entities = BTreeMap::from_iter(table.entities().map(|entity| (entity, Vec::new())));
         for (name, column) in &self.components {
-            for (entity, value) in in_context("component", name, column.entries(&table))? {
-                entities.entry(entity).or_default().push((name, value));
+            for entry in column.entries() {
+                let (slot, value) = in_context("component", name, entry)?;
+                if let Some(entity) = table.owner(slot) {
+                    entities.entry(entity).or_default().push((name, value));
+                }
             }
         }
         Ok(object(

@@ -4,6 +4,7 @@
 //! No system can read it, so it is no part of the checksum.
 
 use super::check::in_context;
+use super::column::merged;
 use super::slots::Slots;
 use super::upgrade::SavedValues;
 use super::{
@@ -19,8 +20,8 @@ use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub struct UnknownData {
-    /// By entity and not by slot, so that a slot's next owner inherits nothing.
-    pub(super) components: BTreeMap<String, (Vec<Entity>, Encoded)>,
+    /// Each column as it was stored, with its holders in order. A slot's next owner inherits nothing.
+    pub(super) components: BTreeMap<String, (Vec<Entity>, SavedColumn)>,
     pub(super) resources: BTreeMap<String, Encoded>,
     pub(super) events: BTreeMap<String, Events>,
     /// The readers of those components and events.
@@ -48,13 +49,14 @@ impl UnknownData {
         state: &mut SavedState,
         snapshot: &Snapshot,
         types: &[ComponentType],
+        allows_bulk: bool,
     ) -> Result {
         for name in self.components.keys() {
             let known = types.iter().copied().find(|ty| ty.name() == name);
             in_context(
                 "component",
                 name,
-                self.write_column(name, known, state, snapshot),
+                self.write_column(name, known, state, snapshot, allows_bulk),
             )?;
         }
         for (name, value) in &self.resources {
@@ -106,32 +108,36 @@ impl UnknownData {
         known: Option<ComponentType>,
         state: &mut SavedState,
         snapshot: &Snapshot,
+        allows_bulk: bool,
     ) -> Result {
-        let ((owners, values), key) = (&self.components[name], carried_key("component", name));
-        // A column has one version, so old values that join live ones are brought up to date.
-        let values = match known {
-            None => values.clone(),
-            Some(ty) => {
-                let (versions, label) = (&self.versions[&key], &|_| String::new());
-                let saved = SavedValues {
-                    values,
-                    versions,
-                    label,
-                };
-                let mut warnings = Vec::new();
-                let values = saved.upgrade(ty.data(), &mut warnings)?;
-                warnings.iter().for_each(|text| tracing::warn!("{text}"));
-                values
+        let ((owners, column), key) = (&self.components[name], carried_key("component", name));
+        let Some(ty) = known else {
+            let is_alive = |slot| {
+                let place = owners.binary_search_by_key(&slot, |owner| owner.slot);
+                place.is_ok_and(|place| snapshot.contains(owners[place]))
+            };
+            let column = column.filtered(is_alive, allows_bulk)?;
+            if column.values.count > 0 || !column.bulk.is_empty() {
+                self.carry(key, state);
+                state.components.insert(name.into(), column);
             }
+            return Ok(());
         };
-        let old = owners.iter().copied().zip(values.values()?);
-        let mut all = BTreeMap::from_iter(old.filter(|&(entity, _)| snapshot.contains(entity)));
-        match state.components.get(name) {
-            Some(live) => all.extend(live.entries(snapshot)?),
-            None if all.is_empty() => return Ok(()),
-            None => self.carry(key, state),
-        }
-        (state.components).insert(name.into(), SavedColumn::of_values(values.version, &all)?);
+        // A column has one version, so old values that join live ones are brought up to date.
+        let saved = SavedValues {
+            values: &SavedColumn::of_entries(column.values.version, column.entries())?.values,
+            versions: &self.versions[&key],
+            label: &|_| String::new(),
+        };
+        let mut warnings = Vec::new();
+        let values = saved.upgrade(ty.data(), &mut warnings)?;
+        warnings.iter().for_each(|text| tracing::warn!("{text}"));
+        let old = (owners.iter().zip(values.iter()))
+            .filter(|(owner, _)| snapshot.contains(**owner))
+            .map(|(owner, value)| Ok((owner.slot, value?)));
+        let all = merged(state.components[name].entries(), old);
+        let column = SavedColumn::of_entries(values.version, all)?;
+        state.components.insert(name.into(), column);
         Ok(())
     }
 }

@@ -33,7 +33,7 @@ impl World {
         let columns = columns.filter(|&(ty, id)| {
             !ty.is_transient() && self.columns.column(id).summary().iter().next().is_some()
         });
-        snapshot.save_with(columns, |ty, id| {
+        snapshot.save_with(columns, allows_bulk, |ty, id| {
             SavedColumn::of_pages(ty, self.frozen_pages(id), allows_bulk)
         })
     }
@@ -44,7 +44,7 @@ impl Snapshot {
     /// fails, or a value nests too deep.
     pub fn save(&self) -> Result<Save> {
         let columns = self.columns.iter().map(|(ty, pages)| (*ty, pages));
-        self.save_with(columns, |ty, pages| {
+        self.save_with(columns, true, |ty, pages| {
             let pages = Vec::from_iter(pages.iter().map(|(number, page)| (number, page.clone())));
             SavedColumn::of_pages(ty, pages.into_iter(), true)
         })
@@ -54,6 +54,7 @@ impl Snapshot {
     fn save_with<C>(
         &self,
         columns: impl Iterator<Item = (ComponentType, C)>,
+        allows_bulk: bool,
         encode: impl Fn(ComponentType, C) -> Result<SavedColumn>,
     ) -> Result<Save> {
         let columns = columns.filter(|column| !column.0.is_derived());
@@ -61,7 +62,7 @@ impl Snapshot {
             in_context("component", ty.name(), encode(ty, column)).map(|column| (ty, column))
         });
         let state = (columns.collect::<Result<_>>())
-            .and_then(|columns| self.state(columns))
+            .and_then(|columns| self.state(columns, allows_bulk))
             .map_err(|error| error.context("cannot save the world"))?;
         Ok(Save {
             metadata: self.unknown_data.metadata(self),
@@ -80,7 +81,11 @@ impl Snapshot {
             .collect()
     }
 
-    fn state(&self, columns: Vec<(ComponentType, SavedColumn)>) -> Result<SavedState> {
+    fn state(
+        &self,
+        columns: Vec<(ComponentType, SavedColumn)>,
+        allows_bulk: bool,
+    ) -> Result<SavedState> {
         check_page_count(self.entities.len())?;
         let page = |number| match self.entities.get(number) {
             Some(page) => Page::new(&page.generations, page.alive, &page.kind),
@@ -141,7 +146,8 @@ impl Snapshot {
             let position = in_context("system", &key.system, reader(position))?;
             add_part(&mut state.readers, &key.system, &key.part, position);
         }
-        self.unknown_data.write_back(&mut state, self, &types)?;
+        self.unknown_data
+            .write_back(&mut state, self, &types, allows_bulk)?;
         state.check_size().map(|()| state)
     }
 }

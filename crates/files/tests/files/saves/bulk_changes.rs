@@ -179,3 +179,37 @@ fn a_column_of_an_unknown_type_is_kept_for_those_who_live() -> Result {
     assert_eq!(differences, ["entity 7v1: only in the first"]);
     Ok(())
 }
+
+#[test]
+fn a_column_of_an_unknown_type_stays_in_bulk_down_to_one_holder_of_a_page() -> Result {
+    #[component]
+    struct WasLamp(u32, u32);
+    let mut world = World::new();
+    let lamps = (0..600).map(|n| WasLamp(n, n / 256 + 1));
+    let all = Vec::from_iter(world.spawn_batch(lamps));
+    let renamed = |save: Save, old: &[u8], new: &[u8]| {
+        let mut bytes = save.to_bytes();
+        while let Some(at) = bytes.windows(8).position(|it| it == old) {
+            bytes[at..at + 8].copy_from_slice(new);
+        }
+        Save::from_bytes(&bytes)
+    };
+    let mut keeper = World::new();
+    keeper.load(&renamed(world.save()?, b"was_lamp", b"now_lamp")?)?;
+    for &entity in all[257..512].iter().chain([&all[3]]) {
+        world.despawn(entity)?;
+        keeper.despawn(entity)?;
+    }
+    // A slot's next owner inherits nothing.
+    assert_eq!(world.spawn(()), keeper.spawn(()));
+    let saves = [keeper.save()?, keeper.save_with_tags()?];
+    let has_bulk = |save: &Save| save.to_bytes().windows(6).any(|it| it == b"shapes");
+    assert_eq!(saves.each_ref().map(has_bulk), [true, false]);
+    for save in saves {
+        let mut again = World::new();
+        again.load(&renamed(save, b"now_lamp", b"was_lamp")?)?;
+        assert_eq!(again.get::<WasLamp>(all[256]).unwrap().1, 2);
+        assert_eq!(again.checksum(), world.checksum());
+    }
+    Ok(())
+}

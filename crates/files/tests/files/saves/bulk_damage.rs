@@ -96,10 +96,45 @@ fn a_shape_that_is_damaged_or_too_large_is_refused() {
 }
 
 #[test]
-fn values_that_stand_for_more_than_the_limit_are_refused_unread() -> Result {
-    // Each value stores 32 bytes and stands for 2,048, so 4,096 pages reach the limit.
+fn a_page_with_too_many_tokens_for_its_bytes_is_refused_and_never_written() -> Result {
+    let error = refusal("shapes", |shapes| {
+        let shape = [b"\x0f\x0a\x0a\x0b\x0b\x0b".as_slice(), &[0; 27], b"\x11"].concat();
+        *shapes = Value::Seq(vec![Value::Bytes(shape)]);
+    });
+    assert!(error.ends_with("stores too little"), "{error}");
+
+    #[component]
+    struct BulkHollow(u8, [(); 29]);
+    #[component]
+    struct BulkSparse(u8, [(); 20], [u8; 4]);
+    let (mut world, mut again) = (World::new(), World::new());
+    let both = |n| (BulkHollow(n, [(); 29]), BulkSparse(n, [(); 20], [1; 4]));
+    world.spawn_batch((0..=255).map(both)).for_each(drop);
+    again.load(&Save::from_bytes(&world.save()?.to_bytes())?)?;
+    assert_eq!(again.checksum(), world.checksum());
+    Ok(())
+}
+
+#[test]
+fn values_that_stand_for_more_than_the_limit_are_refused_unread() {
+    const STRING: u8 = 0x0c;
+    assert_eq!(
+        million_values_with_long(STRING).unwrap_err().to_string(),
+        "the components are larger than the limit of 2 GB when written out in full"
+    );
+}
+
+#[test]
+fn a_name_counts_against_the_limit_as_the_byte_that_it_is_with_tags() -> Result {
+    const NAME: u8 = 0x13;
+    million_values_with_long(NAME).map(drop)
+}
+
+/// Each value stores 32 bytes and is 2,048 with its texts spelt out, so 4,096 pages of them are 2 GB.
+fn million_values_with_long(text: u8) -> Result<Save> {
     const PAGES: u32 = 4097;
-    let shape = [[0x0b; 128].as_slice(), &[0; 896]].concat();
+    let text = [[text, 222].as_slice(), &[b'a'; 222]].concat();
+    let shape = [vec![0x0b; 128], text.repeat(4)].concat();
     let mut pages = Vec::new();
     for number in 0..PAGES {
         pages.extend_from_slice(&[&number.to_le_bytes()[..], &[0], &[255; 32], &[15]].concat());
@@ -116,11 +151,7 @@ fn values_that_stand_for_more_than_the_limit_are_refused_unread() -> Result {
     let bulk = path.fold(&mut tree, |value, name| value.field_mut(name).unwrap());
     bulk.set_field("shapes", Value::Seq(vec![Value::Bytes(shape)]));
     bulk.set_field("pages", Value::Bytes(pages));
-    assert_eq!(
-        Save::from_bytes(&encode(&tree)?).unwrap_err().to_string(),
-        "the components are larger than the limit of 2 GB when written out in full"
-    );
-    Ok(())
+    Save::from_bytes(&encode(&tree)?)
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bulk;
 mod bulk_changes;
 mod bulk_damage;
+mod bulk_serde;
 mod changes;
 mod damage;
 mod diff;
