@@ -61,6 +61,12 @@ impl Rows {
     }
 }
 
+/// Rows that may be filled with a page's values, if those have this shape.
+pub type RowTarget<'a> = Option<(&'a RowShape, &'a mut Rows)>;
+
+/// Fills the rows with these values, if they all have the shape.
+pub type WriteSlice<T> = fn(&[T], &RowShape, &mut Rows) -> Option<()>;
+
 /// Turns a `Vec` of one type into rows, and back.
 #[derive(Clone, Copy)]
 pub struct RowCodec {
@@ -68,17 +74,29 @@ pub struct RowCodec {
     read: fn(&Rows, &RowShape, &mut CheckedNames) -> Option<List>,
 }
 
+/// A type that owns memory or has no size has none. Its values would seldom fit one shape, and the
+/// code for it would take time to compile.
+const fn has_rows<T>() -> bool {
+    !std::mem::needs_drop::<T>() && size_of::<T>() > 0
+}
+
 impl RowCodec {
-    /// `None` for a type that owns memory or has no size. Its values would seldom fit one shape, and
-    /// the code for it would take time to compile.
     pub const fn of<T: Serialize + DeserializeOwned + Send + Sync + 'static>() -> Option<Self> {
-        if std::mem::needs_drop::<T>() || size_of::<T>() == 0 {
+        if !has_rows::<T>() {
             return None;
         }
         Some(Self {
             write: write::write_rows::<T>,
             read: read::read_rows::<T>,
         })
+    }
+
+    /// [`write`](Self::write), for values that are not in a `Vec`.
+    pub const fn slice_writer<T: Serialize>() -> Option<WriteSlice<T>> {
+        match has_rows::<T>() {
+            true => Some(write::write_slice::<T>),
+            false => None,
+        }
     }
 
     /// Fills `rows` with a list's values, if they all have this shape.

@@ -21,7 +21,16 @@ pub(super) fn write_rows<T: Serialize + 'static>(
     shape: &RowShape,
     rows: &mut Rows,
 ) -> Option<()> {
-    let list = list.downcast_ref::<Vec<T>>()?;
+    write_slice(list.downcast_ref::<Vec<T>>()?, shape, rows)
+}
+
+// Not inlined, so that each type's loop is compiled once.
+#[inline(never)]
+pub(super) fn write_slice<T: Serialize>(
+    list: &[T],
+    shape: &RowShape,
+    rows: &mut Rows,
+) -> Option<()> {
     rows.resize(list.len(), shape);
     let (mut rest, size, signature) = (&mut rows.padded[..], shape.row_size(), shape.signature);
     for value in list {

@@ -4,7 +4,7 @@
 use super::short_type_name;
 use crate::schema::{Schema, SchemaFn};
 use crate::value::history::TypeHistory;
-use crate::value::rows::RowCodec;
+use crate::value::rows::{RowCodec, WriteSlice};
 use crate::value::{Decoder, Encoder, ValueError, migration};
 use crate::world::declare::Data;
 use serde::Deserializer;
@@ -31,6 +31,8 @@ pub struct Copier<T> {
     pub clone: fn(&T) -> T,
     pub to_vec: fn(&[T]) -> Vec<T>,
     pub assign: fn(&mut [T], &[T]),
+    /// Copies the values to a save's rows.
+    pub to_rows: Option<WriteSlice<T>>,
 }
 
 impl<T: 'static> Declaration<T> {
@@ -75,6 +77,7 @@ impl<T: 'static> Declaration<T> {
             clone: T::clone,
             to_vec: <[T]>::to_vec,
             assign: <[T]>::clone_from_slice,
+            to_rows: RowCodec::slice_writer::<T>(),
         });
         declaration.2 = RowCodec::of::<T>();
         declaration

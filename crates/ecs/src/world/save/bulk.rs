@@ -14,7 +14,7 @@
 use super::encoded::shared_bytes;
 use crate::bits::{Mask, SetBits, WORDS, slot_at};
 use crate::error::{Error, Result};
-use crate::value::rows::{CheckedNames, Field, RowCodec, RowShape, Rows};
+use crate::value::rows::{CheckedNames, Field, RowCodec, RowShape, RowTarget, Rows};
 use crate::value::{Decoder, Encoder};
 use crate::world::reflect::{AnyValue, DataType};
 use crate::world::snapshot::ColumnPage;
@@ -348,7 +348,15 @@ impl BulkWriter {
         Some(())
     }
 
-    fn pack(&mut self, number: usize, holders: Mask) {
+    /// Where the next page's values may go, if they have the shape of the last. They must then be
+    /// [packed](Self::pack).
+    pub fn target(&mut self, holders: Mask) -> RowTarget<'_> {
+        let shape = self.shapes.get(self.last)?;
+        (holders.count() >= FEWEST_HOLDERS).then_some((shape, &mut self.rows))
+    }
+
+    /// Adds the page whose values are in the rows.
+    pub fn pack(&mut self, number: usize, holders: Mask) {
         let (shape, out) = (&self.shapes[self.last], &mut self.pages);
         let (count, row_size) = (holders.count(), shape.row_size());
         let rows = self.rows.bytes();

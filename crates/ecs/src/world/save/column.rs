@@ -8,7 +8,7 @@ use crate::bits::{Mask, slot_at};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::value::Value;
-use crate::value::rows::Rows;
+use crate::value::rows::{RowTarget, Rows};
 use crate::world::reflect::ComponentType;
 use crate::world::snapshot::{ColumnPage, Snapshot};
 use serde::{Deserialize, Serialize};
@@ -31,24 +31,29 @@ pub struct SavedColumn {
 }
 
 impl SavedColumn {
-    /// The pages ascend.
+    /// The pages ascend. `fetch` gives one of them, or `None` if it has put its values in the target.
     pub fn of_pages(
         ty: ComponentType,
-        mut pages: impl ExactSizeIterator<Item = (usize, Arc<ColumnPage>)>,
+        pages: &[(usize, Mask)],
         allows_bulk: bool,
+        fetch: impl Fn(usize, RowTarget) -> Option<Arc<ColumnPage>>,
     ) -> Result<Self> {
         let (data, rows) = (ty.data(), ty.0.rows.as_ref().filter(|_| allows_bulk));
         let (mut bulk, mut tagged) = (BulkWriter::default(), Vec::new());
         let mut values = Encoded::new(data.version(), 0, |encoder| {
-            while let Some((number, page)) = pages.next() {
-                let pushed =
-                    rows.and_then(|it| bulk.push((data, it), (number, &page), pages.len()));
+            for (place, &(number, holders)) in pages.iter().enumerate() {
+                let Some(page) = fetch(number, bulk.target(holders)) else {
+                    bulk.pack(number, holders);
+                    continue;
+                };
+                let left = pages.len() - place - 1;
+                let pushed = rows.and_then(|it| bulk.push((data, it), (number, &page), left));
                 if pushed.is_none() {
                     (data.saved().encode_list)(&*page.values, encoder)?;
                     tagged.push((number, page.holders));
                     // Later pages are about as long as the first, so the bytes need not grow and move.
                     if tagged.len() == 1 {
-                        encoder.reserve(encoder.bytes().len().min(1 << 16) * pages.len());
+                        encoder.reserve(encoder.bytes().len().min(1 << 16) * left);
                     }
                 }
             }

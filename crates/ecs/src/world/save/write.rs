@@ -34,7 +34,11 @@ impl World {
             !ty.is_transient() && self.columns.column(id).summary().iter().next().is_some()
         });
         snapshot.save_with(columns, allows_bulk, |ty, id| {
-            SavedColumn::of_pages(ty, self.frozen_pages(id), allows_bulk)
+            let column = self.columns.column(id);
+            let pages = (column.summary().iter()).map(|it| (it, column.page(it).holders));
+            SavedColumn::of_pages(ty, &Vec::from_iter(pages), allows_bulk, |number, target| {
+                self.frozen_page(id, number, target)
+            })
         })
     }
 }
@@ -45,8 +49,8 @@ impl Snapshot {
     pub fn save(&self) -> Result<Save> {
         let columns = self.columns.iter().map(|(ty, pages)| (*ty, pages));
         self.save_with(columns, true, |ty, pages| {
-            let pages = Vec::from_iter(pages.iter().map(|(number, page)| (number, page.clone())));
-            SavedColumn::of_pages(ty, pages.into_iter(), true)
+            let all = Vec::from_iter(pages.iter().map(|(number, page)| (number, page.holders)));
+            SavedColumn::of_pages(ty, &all, true, |number, _| pages.get(number).cloned())
         })
     }
 

@@ -2,6 +2,7 @@
 
 use super::write_check::Part;
 use super::{ColumnPage, EntityPage, Snapshot};
+use crate::value::rows::RowTarget;
 use crate::world::World;
 use crate::world::storage::ColumnId;
 use std::sync::Arc;
@@ -18,7 +19,7 @@ impl World {
         self.freeze(true)
     }
 
-    /// For a save, which takes the columns [a page at a time](Self::frozen_pages).
+    /// For a save, which takes the columns [a page at a time](Self::frozen_page).
     pub(crate) fn snapshot_without_columns(&mut self) -> Snapshot {
         self.freeze(false)
     }
@@ -66,24 +67,19 @@ impl World {
         self.snapshot().checksum()
     }
 
-    /// A column's pages as a snapshot taken now would have them. Each is copied only when it is
-    /// asked for, and the world keeps none.
-    pub(crate) fn frozen_pages(
+    /// A page as a snapshot taken now would have it, or `None` if its values have gone straight to
+    /// `target`. The world keeps no copy.
+    pub(crate) fn frozen_page(
         &self,
         id: ColumnId,
-    ) -> impl ExactSizeIterator<Item = (usize, Arc<ColumnPage>)> {
-        let column = self.columns.column(id);
-        let numbers = Vec::from_iter(column.summary().iter());
-        numbers.into_iter().map(move |number| {
-            let page = column.page(number);
-            let copy = || {
-                Arc::new(ColumnPage::new(
-                    page.holders,
-                    self.columns.copy_page(id, number),
-                ))
-            };
-            let clean = (self.mirror.page(id.index(), number)).filter(|_| !page.is_dirty());
-            (number, clean.cloned().unwrap_or_else(copy))
+        number: usize,
+        target: RowTarget,
+    ) -> Option<Arc<ColumnPage>> {
+        let page = self.columns.column(id).page(number);
+        let clean = (self.mirror.page(id.index(), number)).filter(|_| !page.is_dirty());
+        clean.cloned().or_else(|| {
+            let values = self.columns.copy_page_to(id, number, target)?;
+            Some(Arc::new(ColumnPage::new(page.holders, values)))
         })
     }
 

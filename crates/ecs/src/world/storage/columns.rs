@@ -16,6 +16,7 @@ use crate::entity::{Entity, EntityTable};
 use crate::error::Result;
 use crate::panics::Panics;
 use crate::type_table::TypeTable;
+use crate::value::rows::RowTarget;
 use crate::world::LinkHooks;
 use crate::world::declare::Readable;
 use crate::world::reflect::{AnyValue, ComponentType, Declaration, name_clash};
@@ -237,10 +238,15 @@ impl Columns {
 
     /// The values of a page of a saved type, as a `Vec`.
     pub fn copy_page(&self, id: ColumnId, number: usize) -> AnyValue {
+        (self.copy_page_to(id, number, None)).expect("the values had nowhere else to go")
+    }
+
+    /// [`copy_page`](Self::copy_page), or `None` if the values have gone straight to `target`.
+    pub fn copy_page_to(&self, id: ColumnId, number: usize, target: RowTarget) -> Option<AnyValue> {
         let column = self.column(id);
-        // SAFETY: `ops` belongs to this column's type. Only a snapshot calls this, which takes
-        // `&mut World`, so nothing is writing the values.
-        unsafe { (column.ty().0.ops.copy_page)(column, number) }
+        // SAFETY: `ops` belongs to this column's type. Only a snapshot or a save calls this, which
+        // take `&mut World`, so nothing is writing the values.
+        unsafe { (column.ty().0.ops.copy_page)(column, number, target) }
     }
 
     pub fn overwrite_page(

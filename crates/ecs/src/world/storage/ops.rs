@@ -7,6 +7,7 @@ use super::custom::{self, ErasedStorage, Held, Storage};
 use super::page_columns::PageColumns;
 use super::page_copy::{self, PageContents};
 use crate::entity::{Entity, EntityTable};
+use crate::value::rows::RowTarget;
 use crate::world::declare::Readable;
 use crate::world::reflect::AnyValue;
 use std::alloc::Layout;
@@ -88,7 +89,7 @@ pub struct ColumnOps {
     pub get: unsafe fn(&RawColumn, u32) -> Option<&dyn Any>,
     pub put: unsafe fn(&mut RawColumn, Entity, AnyValue, &PageColumns),
     pub take: unsafe fn(&mut RawColumn, Entity, &PageColumns) -> Option<AnyValue>,
-    pub copy_page: unsafe fn(&RawColumn, usize) -> AnyValue,
+    pub copy_page: unsafe fn(&RawColumn, usize, RowTarget) -> Option<AnyValue>,
     pub overwrite_page:
         unsafe fn(&mut RawColumn, usize, Option<PageContents>, &EntityTable, &PageColumns),
     /// `take`, then drop.

@@ -7,6 +7,7 @@ use super::page_columns::PageColumns;
 use super::{RawColumn, StoragePage};
 use crate::bits::{Bits, Mask, PAGE, slot_at};
 use crate::entity::EntityTable;
+use crate::value::rows::RowTarget;
 use crate::world::declare::Readable;
 use crate::world::reflect::{AnyValue, Copier};
 use std::any::Any;
@@ -26,20 +27,26 @@ fn is_one_slice<T: Readable>(page: &StoragePage) -> bool {
     !page.holders.is_empty() && page.is_compact::<T>(page.holders)
 }
 
-/// The page's values, as a `Vec<T>`.
+/// The page's values, as a `Vec<T>`. `None` if they have gone straight to `target` instead.
 ///
 /// # Safety
 /// The column holds `T`, and nothing is writing it.
-pub unsafe fn copy<T: Readable>(column: &RawColumn, number: usize) -> AnyValue {
+pub unsafe fn copy<T: Readable>(
+    column: &RawColumn,
+    number: usize,
+    target: RowTarget,
+) -> Option<AnyValue> {
     let holders = column.page(number).holders;
     let (cursor, copier) = (column.view().read_page::<T>(number, holders), copier::<T>());
     let len = holders.count();
     if is_one_slice::<T>(column.page(number)) {
         // SAFETY: by `is_one_slice`, the page is open and holds `len` values from its start. The
         // caller promises that they are of `T`, and that nothing writes them.
-        return Box::new((copier.to_vec)(unsafe {
-            slice::from_raw_parts(cursor.values(), len)
-        }));
+        let values = unsafe { slice::from_raw_parts(cursor.values(), len) };
+        return match target.and_then(|(shape, rows)| copier.to_rows?(values, shape, rows)) {
+            Some(()) => None,
+            None => Some(Box::new((copier.to_vec)(values))),
+        };
     }
     let mut values = Vec::<T>::with_capacity(len);
     holders.rows().for_each(|row| {
@@ -47,7 +54,7 @@ pub unsafe fn copy<T: Readable>(column: &RawColumn, number: usize) -> AnyValue {
         // promises that it is a `T`, and that nothing writes it.
         values.push((copier.clone)(unsafe { &*cursor.address(row) }));
     });
-    Box::new(values)
+    Some(Box::new(values))
 }
 
 /// Makes the page hold just `contents`, or nothing. Watchers see inserts, writes and removals.
