@@ -11,6 +11,7 @@ mod read;
 mod shape;
 mod write;
 
+pub use read::CheckedNames;
 pub use shape::{Field, RowShape};
 
 use serde::Serialize;
@@ -45,24 +46,43 @@ impl Rows {
         &mut self.padded[..self.length]
     }
 
+    /// Drops each row for which `keeps` gives `false`.
+    pub fn retain(&mut self, shape: &RowShape, keeps: impl Iterator<Item = bool>) {
+        let size = shape.row_size();
+        self.length = 0;
+        for (place, _) in keeps.enumerate().filter(|row| row.1) {
+            (self.padded).copy_within(place * size..(place + 1) * size, self.length);
+            self.length += size;
+        }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.padded[..self.length]
     }
 }
 
+/// Rows that may be filled with a page's values, if those have this shape.
+pub type RowTarget<'a> = Option<(&'a RowShape, &'a mut Rows)>;
+
+/// Fills the rows with these values, if they all have the shape.
+pub type WriteSlice<T> = fn(&[T], &RowShape, &mut Rows) -> Option<()>;
+
 /// Turns a `Vec` of one type into rows, and back.
 #[derive(Clone, Copy)]
 pub struct RowCodec {
     write: fn(&dyn Any, &RowShape, &mut Rows) -> Option<()>,
-    /// Also tells whether the type asked for exactly the shape.
-    read: fn(&Rows, &RowShape) -> Option<(List, bool)>,
+    read: fn(&Rows, &RowShape, &mut CheckedNames) -> Option<List>,
+}
+
+/// A type that owns memory or has no size has none. Its values would seldom fit one shape, and the
+/// code for it would take time to compile.
+const fn has_rows<T>() -> bool {
+    !std::mem::needs_drop::<T>() && size_of::<T>() > 0
 }
 
 impl RowCodec {
-    /// `None` for a type that owns memory or has no size. Its values would seldom fit one shape, and
-    /// the code for it would take time to compile.
     pub const fn of<T: Serialize + DeserializeOwned + Send + Sync + 'static>() -> Option<Self> {
-        if std::mem::needs_drop::<T>() || size_of::<T>() == 0 {
+        if !has_rows::<T>() {
             return None;
         }
         Some(Self {
@@ -71,23 +91,22 @@ impl RowCodec {
         })
     }
 
+    /// [`write`](Self::write), for values that are not in a `Vec`.
+    pub const fn slice_writer<T: Serialize>() -> Option<WriteSlice<T>> {
+        match has_rows::<T>() {
+            true => Some(write::write_slice::<T>),
+            false => None,
+        }
+    }
+
     /// Fills `rows` with a list's values, if they all have this shape.
     pub fn write(&self, list: &dyn Any, shape: &RowShape, rows: &mut Rows) -> Option<()> {
         (self.write)(list, shape, rows)
     }
 
-    /// The list of values that these rows hold, if the type has this shape. The caller should know
-    /// that it writes that shape, as its `Deserialize` may otherwise be given nonsense.
-    pub fn read(&self, rows: &Rows, shape: &RowShape, scratch: &mut Rows) -> Option<List> {
-        let (list, is_exact) = (self.read)(rows, shape)?;
-        if is_exact {
-            return Some(list);
-        }
-        // The reader gives a type whatever it asks for, and a struct its fields without their names,
-        // which a hand-written `Deserialize` may take to mean something else. So the values count
-        // only if they give the same shape and the same rows again.
-        self.write(&*list, shape, scratch)?;
-        (scratch.bytes() == rows.bytes()).then_some(list)
+    /// The list of values that these rows hold, if the type asks for exactly this shape.
+    pub fn read(&self, rows: &Rows, shape: &RowShape, names: &mut CheckedNames) -> Option<List> {
+        (self.read)(rows, shape, names)
     }
 }
 
