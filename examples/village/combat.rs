@@ -33,7 +33,7 @@ pub struct Cooldown(f32);
 #[component]
 pub struct Hostile;
 
-/// The rule takes these away, so no system has to check whether a shopkeeper is alive.
+/// The constraint takes these away, so no system has to check whether a shopkeeper is alive.
 #[component(excludes(Attack, Shop, Quest))]
 pub struct Dead;
 

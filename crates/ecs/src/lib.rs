@@ -105,7 +105,7 @@ pub use world::{SpawnBatch, World, reflect};
 /// | `renamed_from = "…"` | a name that it has in older saves; may be repeated |
 /// | `manual_serde` | you implement `Serialize` and `Deserialize` |
 ///
-/// When a rule removes a component, those that require it go too.
+/// When a constraint removes a component, those that require it go too.
 ///
 /// It also gives the type a [`schema`], from which tools learn its fields and doc comments.
 /// `#[schema(…)]` on the type or on a field adds hints. Loading ignores them. On an option, a list

@@ -170,7 +170,7 @@ impl Merge {
         }
     }
 
-    /// Adds a component or resource, unless play is preferred and a rule such as `unique` or
+    /// Adds a component or resource, unless play is preferred and a constraint such as `unique` or
     /// `excludes` would remove an existing component to make room.
     fn add(
         &mut self,

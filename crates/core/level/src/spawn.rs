@@ -160,7 +160,7 @@ fn check_names_are_free<'t>(plan: &Plan<'t>, world: &World) -> Result<(), Fault<
     }
 }
 
-/// Finds the types that the world would refuse: two of one name, or rules that cannot be kept.
+/// Finds the types that the world would refuse: two of one name, or constraints that cannot be kept.
 fn register<'t>(
     plan: &Plan<'t>,
     catalog: &Catalog<ComponentType>,

@@ -69,14 +69,14 @@ pub struct Schedule {
 
 type Observer<'a> = dyn FnMut(&str, &mut World) + 'a;
 
-/// Identifies what a plan is valid for: the world, and its number of types with rules. A new rule
+/// Identifies what a plan is valid for: the world, and its number of types with constraints. A new constraint
 /// widens what a `Column` can reach, so it needs a new plan.
 #[inline]
 fn binding_of(world: &World) -> Option<(u64, usize)> {
     Some((world.id, world.columns.rules.ruled_types().len()))
 }
 
-/// The types with rules that the program declares, and then those of `more`.
+/// The types with constraints that the program declares, and then those of `more`.
 fn ruled_types(more: &[ComponentType]) -> Vec<ComponentType> {
     let mut types = Vec::from_iter(
         declared_components().filter(|ty| !ty.0.rules.is_empty() && !more.contains(ty)),
@@ -224,7 +224,7 @@ impl Schedule {
     /// around it. It is an error if some state could be either of two systems', or cannot be migrated.
     #[inline]
     pub fn prepare(&mut self, world: &mut World) -> Result {
-        // Binding can register types that have rules, and so call for another round.
+        // Binding can register types that have constraints, and so call for another round.
         while self.bound != binding_of(world) {
             self.bind(world)?;
         }

@@ -220,7 +220,7 @@ impl SystemNode {
         self.is_guarded = is_off || !self.run_conditions.is_empty();
     }
 
-    /// Works out the claims, and refuses a system that breaks a rule.
+    /// Works out the claims, and refuses a system that may not have them.
     pub fn declare(&mut self, ruled: &[ComponentType], presentation: Option<&str>) -> Result {
         let key = &self.key;
         let mut own = Claims::new(ruled);

@@ -131,7 +131,7 @@ impl Claim {
 /// Collects the claims of one system.
 pub struct Claims<'a> {
     pub(crate) list: Vec<Claim>,
-    /// The component types that declare rules.
+    /// The component types that declare constraints.
     pub(crate) ruled: &'a [ComponentType],
     parameter: usize,
     sides: Vec<(usize, bool)>,

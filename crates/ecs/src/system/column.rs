@@ -20,7 +20,7 @@ impl<T: Component> RawParam for Column<'_, T> {
         let own = ComponentType::of::<T>();
         let affected_types = rules::affected_types(own, claims.ruled);
         for &ty in &affected_types {
-            let through = if ty == own { "" } else { " (by its rules)" };
+            let through = if ty == own { "" } else { " (by its constraints)" };
             for target in [ClaimTarget::Values(ty), ClaimTarget::Members(ty)] {
                 claims.add(
                     target,
@@ -34,7 +34,7 @@ impl<T: Component> RawParam for Column<'_, T> {
             claims.add(
                 ClaimTarget::Members(ty),
                 AccessMode::Read,
-                format!("Column<{own:?}> (by its rules)"),
+                format!("Column<{own:?}> (by its constraints)"),
             );
         }
     }
@@ -46,7 +46,7 @@ impl<T: Component> RawParam for Column<'_, T> {
     #[inline(always)]
     unsafe fn fetch<'w>(id: &'w mut Self::State, world: &'w World) -> Result<ParamItem<'w, Self>> {
         // SAFETY: the id was bound to this world, and the caller holds the claims from `declare`,
-        // which cover `T` and all that its rules reach.
+        // which cover `T` and all that its constraints reach.
         Ok(unsafe { Column::new(world, *id) })
     }
 }

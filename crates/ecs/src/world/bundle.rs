@@ -35,7 +35,7 @@ pub trait RawBundle: Sized {
 
     fn register(columns: &mut Columns) -> Result<Self::Ids>;
 
-    /// Whether a rule concerns any of the types.
+    /// Whether a constraint concerns any of the types.
     fn is_ruled(ids: Self::Ids, editor: &ColumnEditor) -> bool;
 
     /// Stores the values. With `rules`, each first removes what it conflicts with.
@@ -56,7 +56,7 @@ pub trait RawBundle: Sized {
     );
 }
 
-/// Inserts the bundle on a living entity, and applies its types' rules.
+/// Inserts the bundle on a living entity, and applies its types' constraints.
 #[inline(always)]
 pub fn apply<B: Bundle>(
     bundle: B,

@@ -11,7 +11,7 @@ use crate::world::storage::{ColumnEditor, TypedId};
 /// All of one component type: inserts and removes `T` at once, where [`Commands`](crate::Commands)
 /// would wait for every other system.
 ///
-/// It locks `T` and nothing else, except what `T`'s rules can insert or remove.
+/// It locks `T` and nothing else, except what `T`'s constraints can insert or remove.
 ///
 /// ```
 /// # use quadrille_ecs::prelude::*;
@@ -55,10 +55,10 @@ impl World {
 
 impl<'w, T: Component> Column<'w, T> {
     /// # Safety
-    /// The id is this world's, and for `'w` nothing else touches `T` or what its rules reach.
+    /// The id is this world's, and for `'w` nothing else touches `T` or what its constraints reach.
     #[inline(always)]
     pub(crate) unsafe fn new(world: &'w World, id: TypedId<T>) -> Self {
-        // SAFETY: the editor changes only `T` and what `T`'s rules can insert or remove, which the
+        // SAFETY: the editor changes only `T` and what `T`'s constraints can insert or remove, which the
         // caller promises that nothing else touches.
         let editor = unsafe { ColumnEditor::new(&world.columns) };
         let is_ruled = editor.rules().has_rules(id.erase());

@@ -1,7 +1,7 @@
 //! `requires`, `excludes`, `group` and `unique`: what inserting or removing one component does to
 //! others.
 //!
-//! A rule never fails an insert. What the new component conflicts with goes, and with it whatever
+//! A constraint never fails an insert. What the new component conflicts with goes, and with it whatever
 //! required that. Only removing a required component by hand is refused.
 
 use crate::bits::IndexSet;
@@ -11,7 +11,7 @@ use crate::world::declare::Component;
 use crate::world::reflect::{AnyValue, ComponentType};
 use crate::world::storage::{ColumnEditor, ColumnId};
 
-/// The rules that one type declares. Types are named through functions, as they may name each
+/// The constraints that one type declares. Types are named through functions, as they may name each
 /// other.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
@@ -53,7 +53,7 @@ impl Requirement {
     }
 }
 
-/// What `excludes(T)` names. The bound keeps rules off the types that the world alone writes.
+/// What `excludes(T)` names. The bound keeps constraints off the types that the world alone writes.
 pub fn exclusion<T: Component>() -> ComponentType {
     ComponentType::of::<T>()
 }
@@ -102,7 +102,7 @@ pub fn requirements(ty: ComponentType) -> Vec<ComponentType> {
     transitive_closure(required(ty), required)
 }
 
-/// `ty`, then the types that its rules name, and those that theirs do.
+/// `ty`, then the types that its constraints name, and those that theirs do.
 pub fn with_all_named(ty: ComponentType) -> Vec<ComponentType> {
     transitive_closure([ty], |ty| required(ty).chain(excluded(ty)))
 }
@@ -129,7 +129,7 @@ pub fn check_consistent(ty: ComponentType) -> Result {
     Ok(())
 }
 
-/// Those of `ruled`, the types that declare rules, that require `ty`.
+/// Those of `ruled`, the types that declare constraints, that require `ty`.
 pub fn dependents(
     ty: ComponentType,
     ruled: &[ComponentType],
@@ -137,7 +137,7 @@ pub fn dependents(
     (ruled.iter().copied()).filter(move |&other| required(other).any(|required| required == ty))
 }
 
-/// Every type that inserting `ty` may insert or remove, when the types with rules are `ruled`.
+/// Every type that inserting `ty` may insert or remove, when the types with constraints are `ruled`.
 pub fn affected_types(ty: ComponentType, ruled: &[ComponentType]) -> Vec<ComponentType> {
     let inserted = transitive_closure([ty], required);
     let evicted = inserted.iter().flat_map(|&new| {
@@ -154,13 +154,13 @@ pub fn affected_types(ty: ComponentType, ruled: &[ComponentType]) -> Vec<Compone
     [inserted, reached].concat()
 }
 
-/// The rules between the columns of one world.
+/// The constraints between the columns of one world.
 #[derive(Default)]
 pub struct RuleGraph {
     nodes: Vec<Node>,
-    /// The registered types that declare a rule.
+    /// The registered types that declare a constraint.
     ruled: Vec<ComponentType>,
-    /// The columns that any rule concerns.
+    /// The columns that any constraint concerns.
     active: IndexSet,
 }
 
@@ -178,7 +178,7 @@ impl RuleGraph {
         let known = self.nodes.len();
         self.nodes.resize_with(all.len(), Node::default);
         for (place, &(ty, id)) in all.iter().enumerate().skip(known) {
-            // A type that older rules name was registered with them, so only new rules add edges.
+            // A type that older constraints name was registered with them, so only new constraints add edges.
             if ty.0.rules.is_empty() {
                 continue;
             }

@@ -1,4 +1,4 @@
-//! The messages and edges of rules. That they hold on every path is checked against a model.
+//! The messages and edges of constraints. That they hold on every path is checked against a model.
 
 use crate::observe::{Game, Log, error_of, panic_of, refusal_of, warnings_of};
 use quadrille_ecs::prelude::*;
@@ -128,7 +128,7 @@ fn column_locks_all_that_its_rules_reach() {
     ];
     for refusal in refusals {
         assert!(
-            refusal.contains("(by its rules)` in parameter 1"),
+            refusal.contains("(by its constraints)` in parameter 1"),
             "{refusal}"
         );
     }

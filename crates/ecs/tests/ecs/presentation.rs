@@ -45,7 +45,7 @@ fn system_that_could_change_saved_state_is_refused() {
         (frame(|_: Either<(), Column<Health>>| {}), "Column<Health>"),
         (
             frame(|_: Column<HealthBar>| {}),
-            "Column<HealthBar> (by its rules)",
+            "Column<HealthBar> (by its constraints)",
         ),
         (frame(|_: Option<ResMut<Score>>| {}), "ResMut<Score>"),
         (frame(|_: EventWriter<Hit>| {}), "EventWriter<Hit>"),

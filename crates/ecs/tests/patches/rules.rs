@@ -1,4 +1,4 @@
-//! A new rule never removes what a save has.
+//! A new constraint never removes what a save has.
 
 use super::*;
 

@@ -1,4 +1,4 @@
-//! Rules and relations hold through levels.
+//! Constraints and relations hold through levels.
 
 use quadrille_ecs::prelude::*;
 use quadrille_files::dump;

@@ -156,7 +156,7 @@ impl Game {
     }
 
     /// Adds a function that runs before each new tick, outside a network match. What it changes
-    /// counts as an edit, so the game's rules belong in systems and not here. A replay has those edits
+    /// counts as an edit, so the game's logic belongs in systems and not here. A replay has those edits
     /// already, so a hook should make none while the game [is replaying](Self::is_replaying).
     pub fn add_tick_hook(&mut self, hook: impl FnMut(&mut Game) -> Result + Send + 'static) {
         self.plugins.tick_hooks.push(Box::new(hook));

@@ -31,12 +31,12 @@ impl World {
     /// [registered](Self::register), or a schedule that uses it is prepared.
     ///
     /// It is an error, and nothing changes, if a value does not fit its type, a type is of a newer
-    /// version, a rule would remove a saved component, or the save contradicts itself.
+    /// version, a constraint would remove a saved component, or the save contradicts itself.
     pub fn load(&mut self, save: &Save) -> Result<Vec<String>> {
         self.load_with(save, Snapshot::check_rules)
     }
 
-    /// [`load`](Self::load), for a world that is only read: a rule that the save breaks is no error.
+    /// [`load`](Self::load), for a world that is only read: a constraint that the save breaks is no error.
     pub fn load_despite_rules(&mut self, save: &Save) -> Result<Vec<String>> {
         self.load_with(save, |_| Ok(()))
     }

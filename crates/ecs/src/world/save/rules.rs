@@ -1,4 +1,4 @@
-//! Refuses a save that breaks a rule which the game has gained since. Applying the rule would remove
+//! Refuses a save that breaks a constraint which the game has gained since. Applying the constraint would remove
 //! components that the player's world had.
 
 use crate::bits::{SlotSet, slot_at};
@@ -11,8 +11,8 @@ use crate::world::tree::Name;
 /// An error names this many entities, and counts the rest.
 const MOST_NAMED: usize = 5;
 
-const WAY_OUT: &str = "leave the rule off this type, and have a system remove what should go, \
-    or move it to a new type that has the rule";
+const WAY_OUT: &str = "leave the constraint off this type, and have a system remove what should go, \
+    or move it to a new type that has the constraint";
 
 impl Snapshot {
     pub(super) fn check_rules(&self) -> Result {

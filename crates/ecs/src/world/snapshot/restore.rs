@@ -140,7 +140,7 @@ impl World {
     }
 
     /// Brings back required transients, and gives a save from before a `requires` its defaults. It
-    /// removes nothing that was saved, as a load refuses a save that breaks a rule.
+    /// removes nothing that was saved, as a load refuses a save that breaks a constraint.
     fn apply_rules_again(&mut self, id: ColumnId, pages: &[usize]) {
         if self.columns.type_of(id).0.rules.is_empty() {
             return;

@@ -127,7 +127,7 @@ impl Columns {
         self.find(ty.data().id).map_or_else(|| self.add(ty), Ok)
     }
 
-    /// Adds the type and every type that its rules name. On an error, it adds none.
+    /// Adds the type and every type that its constraints name. On an error, it adds none.
     #[cold]
     fn add(&mut self, ty: ComponentType) -> Result<ColumnId> {
         let mut new = crate::world::rules::with_all_named(ty);

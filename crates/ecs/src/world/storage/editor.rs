@@ -7,7 +7,7 @@ use crate::world::declare::Readable;
 use crate::world::reflect::AnyValue;
 use std::cell::UnsafeCell;
 
-/// Inserts and removes values, and ignores rules such as `requires`. The `rules` module adds the
+/// Inserts and removes values, and ignores constraints such as `requires`. The `rules` module adds the
 /// methods that apply them.
 ///
 /// Every entity given to it is alive.
@@ -38,7 +38,7 @@ impl<'w> ColumnEditor<'w> {
         self.columns
     }
 
-    /// The rules do not change while an editor lives, so this borrow is not tied to it.
+    /// The constraints do not change while an editor lives, so this borrow is not tied to it.
     #[inline(always)]
     pub fn rules(&self) -> &'w crate::world::rules::RuleGraph {
         &self.columns.rules

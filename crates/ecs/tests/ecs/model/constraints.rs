@@ -1,4 +1,4 @@
-//! `requires`, `excludes`, `group` and `unique` on every path, against a table of the same rules.
+//! `requires`, `excludes`, `group` and `unique` on every path, against a table of the same constraints.
 
 use super::{queue, queue_all};
 use proptest::collection::vec;
@@ -8,7 +8,7 @@ use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::AnyComponent;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A component under rules. Its default holds 0, and a given value never does.
+/// A component under constraints. Its default holds 0, and a given value never does.
 trait Ruled: Component + From<u32> {
     fn number(&self) -> u32;
 }

@@ -19,7 +19,7 @@ pub(super) enum Change {
         values: [Value; 2],
         fields: Vec<FieldPath>,
     },
-    /// Values that were added and removed together, as component rules can cause.
+    /// Values that were added and removed together, as component constraints can cause.
     Presence(Vec<AddedOrRemoved>),
     Name(Handle, [Option<String>; 2]),
     /// Each parent comes with the entity's index among its children.

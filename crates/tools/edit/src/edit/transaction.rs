@@ -27,7 +27,7 @@ pub(crate) struct Transaction<'a, 'l> {
     uniques: Option<Vec<ComponentType>>,
 }
 
-/// Entities with the components that they had before an edit, which component rules may add to or
+/// Entities with the components that they had before an edit, which component constraints may add to or
 /// remove from.
 pub(super) type CapturedComponents = Vec<(Entity, Vec<(ComponentType, Value)>)>;
 
