@@ -69,8 +69,8 @@ pub struct Schedule {
 
 type Observer<'a> = dyn FnMut(&str, &mut World) + 'a;
 
-/// Identifies what a plan is valid for: the world, and its number of types with constraints. A new constraint
-/// widens what a `Column` can reach, so it needs a new plan.
+/// Identifies what a plan is valid for: the world, and its number of types with constraints. A new
+/// constraint widens what a `Column` can reach, so it needs a new plan.
 #[inline]
 fn binding_of(world: &World) -> Option<(u64, usize)> {
     Some((world.id, world.columns.rules.ruled_types().len()))
@@ -345,8 +345,8 @@ impl Schedule {
         self.end_run(world, failures)
     }
 
-    /// [`run_with`](Self::run_with) on one thread, for tools that ask which system did what. It
-    /// calls `after` with each system's key, once that system and its commands have run.
+    /// [`run_with`](Self::run_with), one system at a time, for tools that ask which system did what.
+    /// It calls `after` with each system's key, once that system and its commands have run.
     pub fn run_stepwise(
         &mut self,
         world: &mut World,
@@ -410,7 +410,12 @@ impl Schedule {
                 let node = &mut self.nodes[place];
                 // SAFETY: `prepare` has just made sure that the node is declared and bound for this
                 // world.
-                unsafe { node.run_alone(world) };
+                unsafe {
+                    match node.is_rule && world.threads.count() > 1 {
+                        true => rule_batch::spread_alone(node, world),
+                        false => node.run_alone(world),
+                    }
+                }
                 collect_failure(node, failures);
                 after(&node.key, world);
             }

@@ -50,6 +50,30 @@ fn can_interleave(a: &SystemNode, b: &SystemNode) -> bool {
     })
 }
 
+/// [`SystemNode::run_alone`] for a rule, on as many threads as it has pages, whether or not that pays.
+/// That is how the determinism check traces a fault that needs threads to one rule.
+///
+/// # Safety
+/// The node is a rule, last declared and bound for this world.
+pub unsafe fn spread_alone(node: &mut SystemNode, world: &mut World) {
+    world.settle();
+    world.turns += 1;
+    let (nodes, mut batch) = (std::slice::from_mut(node), RuleBatch::default());
+    let turn = Turn {
+        world,
+        first: world.turns,
+        guess: f32::INFINITY,
+    };
+    // SAFETY: one rule is a batch, and the caller promises that it is bound to this world. `&mut World`
+    // means that no other system runs.
+    let outcome = current::within(world, || unsafe {
+        batch.borrow_passes(nodes, 0, None, turn)
+    });
+    if let Err(payload) = (outcome.map_err(|panic| panic.1)).and(nodes[0].apply(world)) {
+        SystemNode::raise(nodes, 0, payload);
+    }
+}
+
 /// What a batch keeps from one run to the next. Only its speed depends on it.
 #[derive(Default)]
 pub struct RuleBatch {

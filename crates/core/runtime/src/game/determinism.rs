@@ -27,8 +27,8 @@ const DIFFERENCES_SHOWN: usize = 5;
 #[derive(Clone, Copy, PartialEq)]
 enum RunMode {
     Again,
-    /// On several threads but one system at a time, so that a fault inside `par_for_each` is traced
-    /// to its system.
+    /// On several threads but one system at a time, so that a fault inside a rule or
+    /// `par_for_each` is traced to its system.
     Threads,
     /// With systems in parallel, as a game normally runs, but with the vector path off.
     Parallel,

@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, SystemTime};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
 
 use quadrille_ecs::prelude::*;
 use quadrille_testing::prelude::*;
@@ -147,6 +148,71 @@ fn a_fault_that_shows_only_with_systems_side_by_side_names_those_that_write_the_
         BATS_MOOD,
     ];
     assert_found(planted(race.cost(Duration::from_millis(1))), 4, &parts);
+}
+
+/// The fault runs from tick 3 on, between two sound rules that write the same value, and all three
+/// are fused over eight pages.
+fn planted_among_rules<M>(fault: impl IntoSystems<M>) -> Game {
+    let mut game = quadrille_testing::game("");
+    game.set_threads(4);
+    (game
+        .world_mut()
+        .spawn_batch((0..2048).map(|_| Mood::default())))
+    .for_each(drop);
+    let cheer = |mood: &mut Mood| mood.value += 1;
+    let fault = fault.run_if(|time: Res<Time>| time.tick() >= 3);
+    (game.add_systems(Tick, (cheer.named("before"), fault, cheer.named("after")))).unwrap();
+    game
+}
+
+#[test]
+fn of_several_fused_rules_the_one_that_reads_a_static_is_named() {
+    fn count(mood: &mut Mood) {
+        static CALLS: AtomicU64 = AtomicU64::new(0);
+        mood.value += CALLS.fetch_add(1, Relaxed);
+    }
+    let parts = [
+        "at tick 3, after system `count`, a second run",
+        "entity 0v1: mood.value: ",
+    ];
+    assert_found(planted_among_rules(count), 5, &parts);
+}
+
+#[test]
+fn of_several_fused_rules_the_one_that_depends_on_its_thread_is_named() -> Result {
+    static HAS_HELPERS: AtomicBool = AtomicBool::new(false);
+    static HELPER_CAME: AtomicBool = AtomicBool::new(false);
+    let (main, give_up) = (
+        thread::current().id(),
+        Instant::now() + Duration::from_secs(60),
+    );
+    let stray = move |mood: &mut Mood| {
+        if thread::current().id() != main {
+            HELPER_CAME.store(true, Relaxed);
+            mood.value = 0;
+        }
+        // The first thread would otherwise be through before another has woken.
+        while HAS_HELPERS.load(Relaxed) && !HELPER_CAME.load(Relaxed) && Instant::now() < give_up {
+            thread::yield_now();
+        }
+    };
+    let mut game = planted_among_rules(stray.named("stray"));
+    game.add_systems(Tick, |world: &mut World| {
+        HAS_HELPERS.store(world.threads() > 1, Relaxed)
+    })?;
+    assert_found(
+        game,
+        5,
+        &["at tick 3, after system `stray`, a run on several threads"],
+    );
+    Ok(())
+}
+
+#[test]
+fn sound_rules_that_draw_random_numbers_pass() -> Result {
+    let roll = |mood: &mut Mood, mut rng: Rng| mood.value += rng.range(0..100);
+    assert_eq!(planted_among_rules(roll).check_determinism(5)?, 5);
+    Ok(())
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Pausing, stepping, rewinding, and asking about the past.
 
 use egui::{Key, PointerButton};
+use quadrille_ecs::Res;
+use quadrille_runtime::{Tick, Time};
 use quadrille_space::Position;
 
 use crate::game::*;
@@ -102,6 +104,32 @@ fn who_changed_this_names_the_system_and_the_tick_or_the_edit() {
     person.enter("health.max", "30");
     person.choose("Field health", "Who changed this?");
     person.reads("health was changed by an edit before tick 7");
+}
+
+#[test]
+fn who_changed_this_names_the_one_rule_among_several_that_are_fused() {
+    fn heal(health: &mut Health, time: Res<Time>) {
+        health.current += f32::from(time.tick() == 12);
+    }
+    fn sting(health: &mut Health, time: Res<Time>) {
+        health.current -= 3.0 * f32::from(time.tick() == 12);
+    }
+    fn cap(health: &mut Health) {
+        health.current = health.current.min(health.max.into());
+    }
+    let mut person = Person::with(Some(LEVEL), |game| {
+        game.set_threads(4);
+        let crowd = (0..1024).map(|_| Health {
+            current: 5.0,
+            max: 5,
+        });
+        game.world_mut().spawn_batch(crowd).for_each(drop);
+        game.add_systems(Tick, (heal, sting, cap)).unwrap();
+    });
+    person.play_to(20);
+    person.click("hero");
+    person.choose("health.current", "Who changed this?");
+    person.reads("health.current was changed by system `sting` in tick 12: 10 → 7");
 }
 
 #[test]
