@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError};
 
 use quadrille_ecs::reflect::{ComponentType, Reserved};
-use quadrille_ecs::{Bundle, Commands, Entity, Error, Result, World};
+use quadrille_ecs::{Bundle, CommandQueue, Commands, Entity, Error, Result, World};
 use quadrille_formats::spelling::{hint, shown};
 
 use crate::catalog::Catalog;
@@ -66,14 +66,18 @@ mod sealed {
     pub trait Sealed {}
     impl Sealed for quadrille_ecs::World {}
     impl Sealed for quadrille_ecs::Commands<'_> {}
+    impl Sealed for quadrille_ecs::CommandQueue {}
 }
 
-/// Spawns a prefab from any level that the world has loaded. For [`World`] and [`Commands`].
+/// Spawns a prefab from any level that the world has loaded. For [`World`], [`Commands`] and a
+/// rule's [`CommandQueue`].
 pub trait SpawnPrefab: sealed::Sealed {
     /// From a [`World`], the top entity, or an error with nothing spawned.
     ///
     /// From [`Commands`], the id that the top entity will have. The prefab is spawned with the other
     /// commands. If that fails, the error is the system's, and the id is that of a dead entity.
+    ///
+    /// From a [`CommandQueue`], nothing. It is otherwise as from `Commands`.
     type Output;
 
     /// Spawns the prefab `name` with its children, then inserts `extra` on the top entity.
@@ -151,5 +155,14 @@ impl SpawnPrefab for Commands<'_> {
         self.spawn_with(&types, move |world, top| {
             spawn_with_extra(world, &name, extra, Some(top)).map(drop)
         })
+    }
+}
+
+impl SpawnPrefab for CommandQueue {
+    type Output = ();
+
+    fn spawn_prefab(&mut self, name: &str, extra: impl Bundle) {
+        let name = name.to_owned();
+        self.try_run(move |world| world.spawn_prefab(&name, extra).map(drop));
     }
 }

@@ -128,6 +128,15 @@ impl CommandQueue {
         self.attempt(move |world| world.set_parent(child, parent));
     }
 
+    /// [`run`](Self::run), for a change that can fail. Its error is that of the system which queued it.
+    pub fn try_run(&mut self, command: impl FnOnce(&mut World) -> Result + Send + 'static) {
+        self.run(move |world| {
+            if let Err(error) = command(world) {
+                world.command_failure.get_or_insert(error);
+            }
+        });
+    }
+
     #[inline]
     pub(crate) fn attempt(&mut self, command: impl FnOnce(&mut World) -> Result + Send + 'static) {
         self.run(move |world| command(world).unwrap_or_else(log_skipped));

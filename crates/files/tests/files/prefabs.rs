@@ -246,6 +246,29 @@ fn a_system_spawns_a_prefab_through_commands() {
 }
 
 #[test]
+fn a_rule_spawns_a_prefab_for_each_entity_and_fails_if_there_is_none_of_that_name() {
+    let (mut world, _) = load(&level(""));
+    world.spawn(Size(1));
+    world.spawn(Size(2));
+    let summon = |name: &'static str| {
+        let rule = move |size: &Size, commands: &mut CommandQueue| {
+            commands.spawn_prefab(name, Size(size.0 * 10));
+        };
+        rule.named("summon")
+    };
+    world.run(summon("monster")).unwrap();
+    let tops = world.query_ref::<&Size, Without<Parent>>();
+    assert!(tops.iter().map(|size| size.0).eq([1, 2, 10, 20]));
+    let before = world.len();
+    let error = world.run(summon("monstre")).unwrap_err().to_string();
+    assert!(
+        error.starts_with("system `summon` failed: unknown prefab `monstre`"),
+        "{error}"
+    );
+    assert_eq!(world.len(), before);
+}
+
+#[test]
 fn a_system_gives_a_prefab_the_id_that_the_world_would() {
     let [mut queued, mut direct] = [(); 2].map(|()| load(&level("")).0);
     for world in [&mut queued, &mut direct] {
