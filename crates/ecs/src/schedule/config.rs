@@ -17,9 +17,11 @@ pub struct Systems(pub(super) Vec<SystemNode>);
 /// `Result<()>`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a rule, a system or a tuple of them",
-    note = "a rule takes one entity's `&T`, `&mut T`, `Option<&T>` or `Entity`, filters such as `With<T>`, and `Res`, `Rng`, `EventWriter` or `&mut CommandQueue`",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Commands`, `EventReader` and the like, or `&mut World` alone; beside those, a component comes through a `Query`",
-    note = "both return `()` or `Result<()>`, and neither changes what it captures; each `T` needs `#[component]`"
+    label = "check its parameters against the notes",
+    note = "a rule takes one entity's `&T`, `&mut T`, `Option<&T>`, `Entity` or filters such as `With<T>`, and beside those only `Res`, `Tree`, `Rng`, `EventWriter` and `&mut CommandQueue`",
+    note = "a function that needs `Query`, `ResMut`, `Local`, `Commands`, `EventReader` or the like is a system: take its components through a `Query<(&A, &mut B)>`, and loop over that",
+    note = "a component needs `#[component]`; a resource needs `#[resource]`, and comes as `Res<T>` and not as `&T`; `&mut World` must be the only parameter",
+    note = "it must return `()` or `Result<()>`, ask for no `'static` borrow, and change nothing that it captures"
 )]
 pub trait IntoSystems<Marker>: Sized + Sealed<Marker> {
     /// The systems, with no further setting.
