@@ -37,10 +37,9 @@ fn pause(input: Res<Input>, mut time: ResMut<Time>) {
     }
 }
 
-fn bounce(mut squares: Query<(&mut Position, &mut Velocity)>) {
-    squares.par_for_each(|(position, velocity)| {
-        let inside = position.0.clamp(Vec2::ZERO, LIMIT);
-        velocity.0 = Vec2::select(inside.cmpeq(position.0), velocity.0, -velocity.0);
-        position.0 = inside;
-    });
+/// A rule, so the engine spreads the squares over every core.
+fn bounce(position: &mut Position, velocity: &mut Velocity) {
+    let inside = position.0.clamp(Vec2::ZERO, LIMIT);
+    velocity.0 = Vec2::select(inside.cmpeq(position.0), velocity.0, -velocity.0);
+    position.0 = inside;
 }

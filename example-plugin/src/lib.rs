@@ -47,10 +47,8 @@ impl Plugin for WeatherPlugin {
     }
 }
 
-fn blow(mut things: Query<(&mut Velocity, &Blown)>, wind: Res<Wind>, time: Res<Time>) {
-    things.for_each(|(velocity, blown)| {
-        velocity.0 += (wind.0 - velocity.0) * math::min(blown.0 * time.delta(), 1.0);
-    });
+fn blow(velocity: &mut Velocity, blown: &Blown, wind: Res<Wind>, time: Res<Time>) {
+    velocity.0 += (wind.0 - velocity.0) * math::min(blown.0 * time.delta(), 1.0);
 }
 
 fn paint_windsock(&Windsock(height): &Windsock, pen: &mut Pen) {

@@ -86,10 +86,8 @@ pub fn carry(
 }
 
 /// The ball slows down, and comes back off the edges of the pitch.
-pub fn bounce(mut ball: Query<(&Position, &mut Velocity), With<Ball>>, time: Res<Time>) {
-    ball.for_each(|(position, velocity)| {
-        let is_out = (position.0 - CENTER).abs().cmpgt(EXTENT);
-        velocity.0 = Vec2::select(is_out, -velocity.0, velocity.0);
-        velocity.0 = velocity.0.move_towards(Vec2::ZERO, FRICTION * time.delta());
-    });
+pub fn bounce(position: &Position, velocity: &mut Velocity, time: Res<Time>, _: With<Ball>) {
+    let is_out = (position.0 - CENTER).abs().cmpgt(EXTENT);
+    velocity.0 = Vec2::select(is_out, -velocity.0, velocity.0);
+    velocity.0 = velocity.0.move_towards(Vec2::ZERO, FRICTION * time.delta());
 }

@@ -1,7 +1,7 @@
 //! From where a player wants to go to how it gets there.
 //!
-//! `walk` and `fly` both write `Velocity`. `Without<Flying>` proves that they never meet in one
-//! entity, so they are free to run side by side.
+//! `walk` and `fly` both write `Velocity`. `Without<Flying>` and `With<Flying>` give each player
+//! exactly one of them.
 
 use crate::pitch::{CENTER, EXTENT, is_muddy};
 use quadrille::prelude::*;
@@ -21,22 +21,16 @@ pub struct Heading(pub Vec2);
 pub struct Flying;
 
 /// A walker turns on the spot, and mud slows it.
-pub fn walk(mut walkers: Query<(&mut Velocity, &Heading, &Position), Without<Flying>>) {
-    walkers.for_each(|(velocity, heading, position)| {
-        let grip = if is_muddy(position.0) { MUD_GRIP } else { 1.0 };
-        velocity.0 = heading.0 * SPEED * grip;
-    });
+pub fn walk(velocity: &mut Velocity, heading: &Heading, position: &Position, _: Without<Flying>) {
+    let grip = if is_muddy(position.0) { MUD_GRIP } else { 1.0 };
+    velocity.0 = heading.0 * SPEED * grip;
 }
 
 /// A flyer needs time to turn, and minds no ground.
-pub fn fly(mut flyers: Query<(&mut Velocity, &Heading), With<Flying>>, time: Res<Time>) {
-    flyers.for_each(|(velocity, heading)| {
-        velocity.0 = velocity
-            .0
-            .move_towards(heading.0 * SPEED, THRUST * time.delta());
-    });
+pub fn fly(velocity: &mut Velocity, heading: &Heading, time: Res<Time>, _: With<Flying>) {
+    velocity.0 = (velocity.0).move_towards(heading.0 * SPEED, THRUST * time.delta());
 }
 
-pub fn stay_on_pitch(mut movers: Query<&mut Position, With<Velocity>>) {
-    movers.for_each(|position| position.0 = position.0.clamp(CENTER - EXTENT, CENTER + EXTENT));
+pub fn stay_on_pitch(position: &mut Position, _: With<Velocity>) {
+    position.0 = position.0.clamp(CENTER - EXTENT, CENTER + EXTENT);
 }

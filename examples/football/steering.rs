@@ -30,17 +30,18 @@ pub fn hand_back(released: Left<With<PlayerSteering>>, mut commands: Commands) {
 
 /// With no arrow held, the player makes for the goal.
 pub fn by_keys(
-    mut steered: Query<(&mut Heading, &Position, &Team), With<PlayerSteering>>,
+    heading: &mut Heading,
+    position: &Position,
+    team: &Team,
     input: Res<Input>,
+    _: With<PlayerSteering>,
 ) {
     let keys = vec2(
         input.axis(Key::Left, Key::Right),
         input.axis(Key::Down, Key::Up),
     );
-    steered.for_each(|(heading, position, team)| {
-        let to_goal = (team.target() - position.0).normalize_or(team.forward());
-        heading.0 = keys.normalize_or(to_goal);
-    });
+    let to_goal = (team.target() - position.0).normalize_or(team.forward());
+    heading.0 = keys.normalize_or(to_goal);
 }
 
 /// Each team's nearest player goes for the ball. The others keep their formation, shifted towards it.

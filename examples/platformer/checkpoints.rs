@@ -29,10 +29,8 @@ impl Default for Fallen {
 
 type Homeless = (With<Hero>, Without<Haven>);
 
-pub fn mark_start(heroes: Query<(Entity, &Position), Homeless>, mut commands: Commands) {
-    for (hero, position) in &heroes {
-        commands.insert(hero, Haven(position.0));
-    }
+pub fn mark_start(hero: Entity, position: &Position, commands: &mut CommandQueue, _: Homeless) {
+    commands.insert(hero, Haven(position.0));
 }
 
 pub fn raise_flags(
@@ -59,17 +57,18 @@ pub fn fall(fallen: Entered<With<Fallen>>, mut commands: Commands) {
 }
 
 pub fn come_back(
-    mut heroes: Query<(Entity, &mut Fallen, &mut Falls, &Haven)>,
+    hero: Entity,
+    fallen: &mut Fallen,
+    falls: &mut Falls,
+    haven: &Haven,
     time: Res<Time>,
-    mut commands: Commands,
+    commands: &mut CommandQueue,
 ) {
-    for (hero, fallen, falls, haven) in &mut heroes {
-        if fallen.0.tick(time.delta()) > 0 {
-            falls.0 += 1;
-            commands.remove::<Fallen>(hero);
-            commands.remove::<Hidden>(hero);
-            commands.insert(hero, (Position(haven.0), Velocity::default(), Teleported));
-            commands.insert(hero, (Hearts(MOST_HEARTS), Legs::default()));
-        }
+    if fallen.0.tick(time.delta()) > 0 {
+        falls.0 += 1;
+        commands.remove::<Fallen>(hero);
+        commands.remove::<Hidden>(hero);
+        commands.insert(hero, (Position(haven.0), Velocity::default(), Teleported));
+        commands.insert(hero, (Hearts(MOST_HEARTS), Legs::default()));
     }
 }

@@ -38,19 +38,21 @@ pub fn greet_hero(
 }
 
 pub fn start_lifts(
-    lifts: Query<(Entity, &Lift, &Position, &Outline), Without<Tween>>,
-    mut commands: Commands,
+    lift: Entity,
+    speed: &Lift,
+    position: &Position,
+    line: &Outline,
+    commands: &mut CommandQueue,
+    _: Without<Tween>,
 ) {
-    for (lift, speed, position, line) in &lifts {
-        let way = line.points.last().copied().unwrap_or_default();
-        let trip = Tween::over(way.length() / speed.0).with_position(position.0 + way);
-        let shuttle = trip.with_ease(Ease::InOutSine).ping_pong();
-        commands.insert(lift, shuttle.playing(Playback::Loop));
-    }
+    let way = line.points.last().copied().unwrap_or_default();
+    let trip = Tween::over(way.length() / speed.0).with_position(position.0 + way);
+    let shuttle = trip.with_ease(Ease::InOutSine).ping_pong();
+    commands.insert(lift, shuttle.playing(Playback::Loop));
 }
 
-pub fn keep_time(mut stopwatches: Query<&mut Stopwatch>, time: Res<Time>) {
-    stopwatches.for_each(|stopwatch| stopwatch.0 += time.delta());
+pub fn keep_time(stopwatch: &mut Stopwatch, time: Res<Time>) {
+    stopwatch.0 += time.delta();
 }
 
 pub fn finish(

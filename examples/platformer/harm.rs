@@ -117,18 +117,15 @@ pub fn wound(
 
 /// The hero blinks for as long as the mercy lasts.
 pub fn recover(
-    mut heroes: Query<(Entity, &mut Hurt, &mut Tint)>,
+    hero: Entity,
+    Hurt(mercy): &mut Hurt,
+    tint: &mut Tint,
     time: Res<Time>,
-    mut commands: Commands,
+    commands: &mut CommandQueue,
 ) {
-    for (hero, Hurt(mercy), tint) in &mut heroes {
-        if mercy.tick(time.delta()) > 0 {
-            commands.remove::<Hurt>(hero);
-        }
-        tint.0.a = if mercy.remaining() % 0.2 < 0.1 {
-            255
-        } else {
-            90
-        };
+    if mercy.tick(time.delta()) > 0 {
+        commands.remove::<Hurt>(hero);
     }
+    let is_solid = mercy.remaining() % 0.2 < 0.1;
+    tint.0.a = if is_solid { 255 } else { 90 };
 }

@@ -48,19 +48,20 @@ pub struct Legs {
 pub type InPlay = (With<Hero>, Without<Fallen>);
 
 pub fn run(
-    mut heroes: Query<(&Character, &mut Legs, &mut Velocity), InPlay>,
+    body: &Character,
+    legs: &mut Legs,
+    velocity: &mut Velocity,
     input: Res<Input>,
     time: Res<Time>,
+    _: InPlay,
 ) {
-    for (body, legs, velocity) in &mut heroes {
-        if body.is_grounded() || body.wall().is_some() {
-            legs.pace = velocity.0.x;
-        }
-        let grip = time.delta() * if body.is_grounded() { GRIP } else { AIR_GRIP };
-        let change = (SPEED * input.axis(LEFT, RIGHT) - legs.pace).clamp(-grip, grip);
-        legs.pace += change;
-        velocity.0.x += change;
+    if body.is_grounded() || body.wall().is_some() {
+        legs.pace = velocity.0.x;
     }
+    let grip = time.delta() * if body.is_grounded() { GRIP } else { AIR_GRIP };
+    let change = (SPEED * input.axis(LEFT, RIGHT) - legs.pace).clamp(-grip, grip);
+    legs.pace += change;
+    velocity.0.x += change;
 }
 
 pub fn jump(
@@ -87,9 +88,9 @@ pub fn jump(
     }
 }
 
-pub fn drop_through(mut heroes: Query<&mut Character, InPlay>, input: Res<Input>) {
+pub fn drop_through(mut body: Mut<Character>, input: Res<Input>, _: InPlay) {
     if input.pressed(DROP) {
-        heroes.for_each(Character::drop_through);
+        body.drop_through();
     }
 }
 

@@ -16,34 +16,32 @@ pub struct Idle(f32);
 #[component]
 pub struct FacesAhead;
 
-pub fn grow_bored(mut heroes: Query<(&Character, &Velocity, &mut Idle)>, time: Res<Time>) {
-    for (body, velocity, idle) in &mut heroes {
-        idle.0 = match body.is_grounded() && velocity.0 == Vec2::ZERO {
-            true => (idle.0 + time.delta()) % (PATIENCE + WAVE),
-            false => 0.0,
-        };
-    }
+pub fn grow_bored(body: &Character, velocity: &Velocity, idle: &mut Idle, time: Res<Time>) {
+    idle.0 = match body.is_grounded() && velocity.0 == Vec2::ZERO {
+        true => (idle.0 + time.delta()) % (PATIENCE + WAVE),
+        false => 0.0,
+    };
 }
 
 pub fn choose_clip(
-    mut heroes: Query<(&Character, &Velocity, &Idle, Option<&Hurt>, &mut Animation)>,
+    body: &Character,
+    velocity: &Velocity,
+    idle: &Idle,
+    hurt: Option<&Hurt>,
+    animation: &mut Animation,
 ) {
-    for (body, velocity, idle, hurt, animation) in &mut heroes {
-        animation.play(match body.is_grounded() {
-            _ if hurt.is_some_and(Hurt::is_fresh) => "hurt",
-            false if velocity.0.y > 0.0 => "jump",
-            false => "fall",
-            true if velocity.0.x != 0.0 => "run",
-            true if idle.0 > PATIENCE => "wave",
-            true => "idle",
-        });
-    }
+    animation.play(match body.is_grounded() {
+        _ if hurt.is_some_and(Hurt::is_fresh) => "hurt",
+        false if velocity.0.y > 0.0 => "jump",
+        false => "fall",
+        true if velocity.0.x != 0.0 => "run",
+        true if idle.0 > PATIENCE => "wave",
+        true => "idle",
+    });
 }
 
-pub fn face_ahead(mut movers: Query<(&Velocity, &mut Sprite), With<FacesAhead>>) {
-    for (velocity, sprite) in &mut movers {
-        if velocity.0.x.abs() > 5.0 {
-            sprite.flip_x = velocity.0.x < 0.0;
-        }
+pub fn face_ahead(velocity: &Velocity, sprite: &mut Sprite, _: With<FacesAhead>) {
+    if velocity.0.x.abs() > 5.0 {
+        sprite.flip_x = velocity.0.x < 0.0;
     }
 }

@@ -24,7 +24,7 @@ fn is_running(time: Res<Time>) -> bool {
 }
 
 /// The game, with no map yet.
-fn rules() -> App {
+fn app() -> App {
     let set_up = (
         course::greet_hero,
         course::start_lifts,
@@ -66,5 +66,5 @@ fn rules() -> App {
 }
 
 fn main() -> quadrille::Result {
-    rules().level(MEADOW).run_cli()
+    app().level(MEADOW).run_cli()
 }

@@ -1,4 +1,4 @@
-//! Plays the meadow with no window: each rule where the map has it, and then from end to end.
+//! Plays the meadow with no window: each mechanic where the map has it, and then from end to end.
 
 use std::path::PathBuf;
 
@@ -25,7 +25,7 @@ impl Platform for Machine {
 
 fn meadow() -> Result<Game> {
     let machine = Machine(tempfile::tempdir()?.path().join("gone"));
-    let app = crate::rules().platform(machine).threads(1);
+    let app = crate::app().platform(machine).threads(1);
     app.level(crate::MEADOW).start()
 }
 

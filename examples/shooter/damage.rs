@@ -82,9 +82,8 @@ pub struct Destroyed {
     pub is_by_player: bool,
 }
 
-pub fn recharge(mut shields: Query<&mut Shield>, time: Res<Time>) {
-    shields
-        .for_each(|shield| shield.cur = (shield.cur + shield.rate * time.delta()).min(shield.max));
+pub fn recharge(shield: &mut Shield, time: Res<Time>) {
+    shield.cur = (shield.cur + shield.rate * time.delta()).min(shield.max);
 }
 
 /// Only a crash between the players' side and the rest does harm, so enemies never thin themselves out.

@@ -25,19 +25,11 @@ type Unsteered = (Without<Steering>, Without<PlayerSteering>);
 type Prey = (With<PlayerSteering>, With<Sprite>);
 
 /// Gives the AI's steering to whoever has none: newcomers, and those who have their minds back.
-pub fn wake(hunters: Query<(Entity, &Hunter), Unsteered>, mut commands: Commands) {
-    for (entity, hunter) in &hunters {
-        let steering = Steering::new(hunter.speed, hunter.acceleration);
-        commands.insert(
-            entity,
-            (
-                steering,
-                Wander::new(2.5).with_weight(0.55),
-                Separation::new(70.0),
-            ),
-        );
-        commands.insert(entity, AngularVelocity(0.0));
-    }
+pub fn wake(entity: Entity, hunter: &Hunter, commands: &mut CommandQueue, _: Unsteered) {
+    let steering = Steering::new(hunter.speed, hunter.acceleration);
+    let wander = Wander::new(2.5).with_weight(0.55);
+    commands.insert(entity, (steering, wander, Separation::new(70.0)));
+    commands.insert(entity, AngularVelocity(0.0));
 }
 
 pub fn hunt(

@@ -34,23 +34,19 @@ const SPIN_ACCELERATION: f32 = 30.0;
 pub struct PlayerSteering(pub usize);
 
 pub fn fly(
-    mut ships: Query<(
-        &PlayerSteering,
-        &Rotation,
-        &mut Velocity,
-        &mut AngularVelocity,
-    )>,
+    player: &PlayerSteering,
+    rotation: &Rotation,
+    velocity: &mut Velocity,
+    spin: &mut AngularVelocity,
     input: Res<Input>,
     time: Res<Time>,
 ) {
-    ships.for_each(|(player, rotation, velocity, spin)| {
-        let (input, delta) = (input.player(player.0), time.delta());
-        let wanted = TOP_SPIN * input.axis(RIGHT, LEFT);
-        spin.0 += (wanted - spin.0).clamp(-SPIN_ACCELERATION * delta, SPIN_ACCELERATION * delta);
-        if input.value(THRUST) > 0.0 {
-            let push = rotation.direction() * ACCELERATION * input.value(THRUST) * delta;
-            velocity.0 = (velocity.0 + push).clamp_length_max(TOP_SPEED);
-        }
-        velocity.0 = (velocity.0).move_towards(Vec2::ZERO, BRAKING * input.value(BRAKE) * delta);
-    });
+    let (input, delta) = (input.player(player.0), time.delta());
+    let wanted = TOP_SPIN * input.axis(RIGHT, LEFT);
+    spin.0 += (wanted - spin.0).clamp(-SPIN_ACCELERATION * delta, SPIN_ACCELERATION * delta);
+    if input.value(THRUST) > 0.0 {
+        let push = rotation.direction() * ACCELERATION * input.value(THRUST) * delta;
+        velocity.0 = (velocity.0 + push).clamp_length_max(TOP_SPEED);
+    }
+    velocity.0 = (velocity.0).move_towards(Vec2::ZERO, BRAKING * input.value(BRAKE) * delta);
 }

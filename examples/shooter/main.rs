@@ -29,7 +29,7 @@ fn is_running(time: Res<Time>) -> bool {
 }
 
 /// The game, with no level yet.
-fn rules() -> App {
+fn app() -> App {
     let arrivals = (
         waves::send,
         waves::let_in,
@@ -44,7 +44,7 @@ fn rules() -> App {
         enemies::avoid_planets,
         flight::fly,
         space::pull,
-        space::wrap,
+        space::wrap.run_if(space::has_edges),
     );
     let shots = (
         weapons::fire_by_players,
@@ -135,5 +135,5 @@ fn later_files() -> impl Iterator<Item = String> {
 }
 
 fn main() -> quadrille::Result {
-    rules().preload(later_files()).level(TITLE_LEVEL).run_cli()
+    app().preload(later_files()).level(TITLE_LEVEL).run_cli()
 }

@@ -105,38 +105,35 @@ pub fn collect(
 }
 
 pub fn reappear(
-    mut ships: Query<(Entity, &Pilot, &mut Invisible)>,
+    ship: Entity,
+    pilot: &Pilot,
+    invisible: &mut Invisible,
     time: Res<Time>,
-    mut commands: Commands,
+    commands: &mut CommandQueue,
 ) {
-    for (ship, pilot, invisible) in &mut ships {
-        if invisible.0.tick(time.delta()) > 0 {
-            commands.remove::<Invisible>(ship);
-            commands.insert(ship, livery(pilot.0));
-        }
+    if invisible.0.tick(time.delta()) > 0 {
+        commands.remove::<Invisible>(ship);
+        commands.insert(ship, livery(pilot.0));
     }
 }
 
-pub fn solidify(mut ships: Query<(Entity, &mut Ghost)>, time: Res<Time>, mut commands: Commands) {
-    for (ship, ghost) in &mut ships {
-        if ghost.0.tick(time.delta()) > 0 {
-            commands.remove::<Ghost>(ship);
-            commands.remove::<Tint>(ship);
-            commands.insert(ship, HULL);
-        }
+pub fn solidify(ship: Entity, ghost: &mut Ghost, time: Res<Time>, commands: &mut CommandQueue) {
+    if ghost.0.tick(time.delta()) > 0 {
+        commands.remove::<Ghost>(ship);
+        commands.remove::<Tint>(ship);
+        commands.insert(ship, HULL);
     }
 }
 
 pub fn set_free(
-    mut enemies: Query<(Entity, &mut Enthralled)>,
+    enemy: Entity,
+    enthralled: &mut Enthralled,
     time: Res<Time>,
-    mut commands: Commands,
+    commands: &mut CommandQueue,
 ) {
-    for (enemy, enthralled) in &mut enemies {
-        if enthralled.0.tick(time.delta()) > 0 {
-            commands.remove::<Enthralled>(enemy);
-            commands.remove::<PlayerSteering>(enemy);
-        }
+    if enthralled.0.tick(time.delta()) > 0 {
+        commands.remove::<Enthralled>(enemy);
+        commands.remove::<PlayerSteering>(enemy);
     }
 }
 

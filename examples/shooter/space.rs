@@ -44,20 +44,15 @@ pub fn pull(
 
 type Drifting = (With<Velocity>, Without<Shot>, Without<Parent>);
 
-pub fn wrap(
-    arenas: Query<&Arena>,
-    mut things: Query<(Entity, &mut Position), Drifting>,
-    mut commands: Commands,
-) {
-    if arenas.is_empty() {
-        return;
-    }
-    for (entity, position) in &mut things {
-        let (from_edge, span) = (position.0 + MARGIN, SIZE + 2.0 * MARGIN);
-        if from_edge.min_element() < 0.0 || from_edge.cmpgt(span).any() {
-            position.0 = from_edge.rem_euclid(span) - MARGIN;
-            commands.insert(entity, Teleported);
-        }
+pub fn has_edges(arenas: Query<&Arena>) -> bool {
+    !arenas.is_empty()
+}
+
+pub fn wrap(entity: Entity, position: &mut Position, commands: &mut CommandQueue, _: Drifting) {
+    let (from_edge, span) = (position.0 + MARGIN, SIZE + 2.0 * MARGIN);
+    if from_edge.min_element() < 0.0 || from_edge.cmpgt(span).any() {
+        position.0 = from_edge.rem_euclid(span) - MARGIN;
+        commands.insert(entity, Teleported);
     }
 }
 

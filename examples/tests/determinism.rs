@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-/// A change to a game's rules, or to what the engine keeps in a world, changes these.
+/// A change to a game's logic, or to what the engine keeps in a world, changes these.
 const GAMES: [(&str, u32, &str); 8] = [
     (env!("CARGO_BIN_EXE_red_square"), 10, "6854437cf4c39bc6"),
     (env!("CARGO_BIN_EXE_blue_square"), 10, "0ef51bc31768de8e"),

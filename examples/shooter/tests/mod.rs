@@ -1,4 +1,4 @@
-//! Plays the game with no window, in levels made for each rule and from the title to the end.
+//! Plays the game with no window, in levels made for each mechanic and from the title to the end.
 
 mod autopilot;
 mod flying;
@@ -23,7 +23,7 @@ impl Platform for Machine {
 }
 
 fn app_in(folder: &Path) -> App {
-    crate::rules().platform(Machine(folder.into())).threads(1)
+    crate::app().platform(Machine(folder.into())).threads(1)
 }
 
 /// A game in this level, after one tick. It has nowhere to save.

@@ -28,46 +28,38 @@ impl AnimationEnded {
     }
 }
 
-type Animated<'a> = (
-    Entity,
-    &'a Clips,
-    Mut<'a, Animation>,
-    Option<Mut<'a, Sprite>>,
-);
-
 pub(crate) fn play_clips(
-    mut animated: Query<Animated>,
+    (entity, clips, mut animation): (Entity, &Clips, Mut<Animation>),
+    sprite: Option<Mut<Sprite>>,
     sheets: Option<Res<Sheets>>,
     time: Res<Time>,
     tree: Tree,
     mut ended: EventWriter<AnimationEnded>,
 ) {
-    animated.for_each(|(entity, clips, mut animation, sprite)| {
-        let Some(clips) = clips
-            .resolve(sheets.as_deref())
-            .filter(|_| !animation.finished)
-        else {
-            return;
-        };
-        let Some((name, clip)) = animation.choice(clips) else {
-            tracing::warn!(
-                "{}",
-                animation.missing_clip_message(tree.path(entity), clips)
-            );
-            animation.finished = true;
-            return;
-        };
-        let (frame, has_ended) = animation.advance(clip, time.delta());
-        if let Some((mut sprite, frame)) = sprite.zip(frame)
-            && sprite.region != frame
-        {
-            sprite.region = frame;
-        }
-        if has_ended {
-            let clip = name.clone();
-            ended.send(AnimationEnded { entity, clip });
-        }
-    });
+    let Some(clips) = clips
+        .resolve(sheets.as_deref())
+        .filter(|_| !animation.finished)
+    else {
+        return;
+    };
+    let Some((name, clip)) = animation.choice(clips) else {
+        tracing::warn!(
+            "{}",
+            animation.missing_clip_message(tree.path(entity), clips)
+        );
+        animation.finished = true;
+        return;
+    };
+    let (frame, has_ended) = animation.advance(clip, time.delta());
+    if let Some((mut sprite, frame)) = sprite.zip(frame)
+        && sprite.region != frame
+    {
+        sprite.region = frame;
+    }
+    if has_ended {
+        let clip = name.clone();
+        ended.send(AnimationEnded { entity, clip });
+    }
 }
 
 /// Shows the first frame of each clip that no tick has played yet. A level that has just spawned

@@ -116,41 +116,41 @@ impl Lifetime {
     pub fn remaining(&self) -> f32 {
         math::max((f64::from(self.seconds) - self.elapsed) as f32, 0.0)
     }
+
+    fn is_over(&self) -> bool {
+        has_reached(self.elapsed, self.seconds.into())
+    }
 }
 
 pub(crate) fn run_timers(
-    mut timers: Query<(Entity, Mut<Timer>)>,
+    entity: Entity,
+    mut timer: Mut<Timer>,
     time: Res<Time>,
     mut fired: EventWriter<TimerFired>,
 ) {
-    timers.for_each(|(entity, mut timer)| {
-        if !timer.finished {
-            let times = timer.tick(time.delta());
-            fired.extend((times > 0).then_some(TimerFired { entity, times }));
-        }
-    });
+    if !timer.finished {
+        let times = timer.tick(time.delta());
+        fired.extend((times > 0).then_some(TimerFired { entity, times }));
+    }
 }
 
 pub(crate) fn end_lifetimes(
-    mut lifetimes: Query<(Entity, &mut Lifetime)>,
+    entity: Entity,
+    life: &mut Lifetime,
     time: Res<Time>,
-    tree: Tree,
-    mut commands: Commands,
+    commands: &mut CommandQueue,
 ) {
-    let (delta, mut ended) = (f64::from(time.delta()), Vec::new());
-    lifetimes.for_each(|(entity, life)| {
-        life.elapsed += delta;
-        ended.extend(has_reached(life.elapsed, life.seconds.into()).then_some(entity));
-    });
-    despawn_each_once(&ended, tree, &mut commands);
+    life.elapsed += f64::from(time.delta());
+    if life.is_over() {
+        commands.run(move |world| despawn_unless_an_ancestor_ends(world, entity));
+    }
 }
 
-/// Despawns the entities in `ended`, which is in slot order. It skips any whose ancestor is also in
-/// the list: a child is despawned with its parent, and a second despawn would be logged.
-pub(crate) fn despawn_each_once(ended: &[Entity], tree: Tree, commands: &mut Commands) {
-    for &entity in ended {
-        if !(tree.ancestors(entity)).any(|above| ended.binary_search(&above).is_ok()) {
-            commands.despawn(entity);
-        }
+/// A child whose ancestor ends in the same tick is despawned with that, now or a moment later.
+fn despawn_unless_an_ancestor_ends(world: &mut World, entity: Entity) {
+    let ends = |above| world.get(above).is_some_and(Lifetime::is_over);
+    if !world.tree().ancestors(entity).any(ends) {
+        // It fails only for an entity that has gone already, with another that ended.
+        _ = world.despawn(entity);
     }
 }

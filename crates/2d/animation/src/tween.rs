@@ -9,7 +9,6 @@ use quadrille_space::{Position, Rotation, Scale, Size};
 
 use crate::ease::Ease;
 use crate::laps::{Playback, advance, has_reached};
-use crate::timer::despawn_each_once;
 
 /// Changes some of its entity's components over time, starting from the values that they have when
 /// its delay ends. It adds those that are missing, and takes itself off at the end.
@@ -233,6 +232,16 @@ pub(crate) fn run_tweens(
         },
     );
     despawn_each_once(&to_despawn, tree, &mut commands);
+}
+
+/// Despawns the entities in `ended`, which is in slot order. It skips any whose ancestor is also in
+/// the list: a child is despawned with its parent, and a second despawn would be logged.
+fn despawn_each_once(ended: &[Entity], tree: Tree, commands: &mut Commands) {
+    for &entity in ended {
+        if !(tree.ancestors(entity)).any(|above| ended.binary_search(&above).is_ok()) {
+            commands.despawn(entity);
+        }
+    }
 }
 
 fn set<T: Component>(entity: Entity, old: Option<Mut<T>>, new: Option<T>, commands: &mut Commands) {

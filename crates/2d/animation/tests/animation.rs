@@ -155,6 +155,20 @@ fn timers_fire_and_lifetimes_end_on_their_tick() {
 }
 
 #[test]
+fn a_child_and_its_parent_end_in_one_tick_whichever_comes_first() -> Result {
+    for is_child_first in [false, true] {
+        let mut game = quadrille_testing::game("");
+        let world = game.world_mut();
+        let [a, b] = [(); 2].map(|()| world.spawn(Lifetime::new(0.01)));
+        let (child, parent) = if is_child_first { (a, b) } else { (b, a) };
+        world.set_parent(child, parent)?;
+        game.tick()?;
+        assert!(!game.world().contains(child) && !game.world().contains(parent));
+    }
+    Ok(())
+}
+
+#[test]
 fn a_tween_waits_eases_ends_exactly_and_leaves() {
     let (mut game, entity) = game_of(
         r#"{"position": [10, 0], "color": "black", "tween": {"seconds": 1, "delay": 0.5, "ease": "in_quad",

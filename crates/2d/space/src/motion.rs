@@ -52,6 +52,8 @@ pub struct MaxSpeed(pub f32);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Simulated;
 
+// These two are not rules, as a game may call them with a query of its own.
+
 /// Adds [`Acceleration`] to [`Velocity`].
 pub fn accelerate(mut movers: Query<(&mut Velocity, &Acceleration)>, time: Res<Time>) {
     let delta = time.delta();
@@ -71,24 +73,27 @@ pub fn limit_speed(mut movers: Query<(&mut Velocity, &MaxSpeed)>) {
 }
 
 /// Adds [`Velocity`] to [`Position`].
-pub fn advance(mut movers: Query<(&mut Position, &Velocity), Without<Simulated>>, time: Res<Time>) {
-    let delta = time.delta();
-    movers.for_each(|(position, velocity)| position.0 += velocity.0 * delta);
+pub fn advance(
+    position: &mut Position,
+    velocity: &Velocity,
+    time: Res<Time>,
+    _: Without<Simulated>,
+) {
+    position.0 += velocity.0 * time.delta();
 }
 
 /// Adds [`AngularVelocity`] to [`Rotation`]. Past 16 turns it drops the whole turns, as an angle that
 /// grew for hours would become too coarse to turn smoothly.
 pub fn spin(
-    mut spinners: Query<(&mut Rotation, &AngularVelocity), Without<Simulated>>,
+    rotation: &mut Rotation,
+    speed: &AngularVelocity,
     time: Res<Time>,
+    _: Without<Simulated>,
 ) {
-    let delta = time.delta();
-    spinners.for_each(|(rotation, speed)| {
-        rotation.0 += speed.0 * delta;
-        if rotation.0.abs() > 16.0 * TAU {
-            rotation.0 %= TAU;
-        }
-    });
+    rotation.0 += speed.0 * time.delta();
+    if rotation.0.abs() > 16.0 * TAU {
+        rotation.0 %= TAU;
+    }
 }
 
 /// Adds the four systems of this module, in [`Phase::MOTION`].

@@ -23,11 +23,13 @@ struct ShowsScore;
 #[resource]
 struct Score(u32);
 
-fn steer(mut heroes: Query<(&Hero, &mut Velocity)>, input: Res<Input>) {
+// A rule: it runs for each entity that has a `Hero` and a `Velocity`.
+fn steer(hero: &Hero, velocity: &mut Velocity, input: Res<Input>) {
     let direction = vec2(input.axis(LEFT, RIGHT), input.axis(DOWN, UP)).clamp_length_max(1.0);
-    heroes.for_each(|(hero, velocity)| velocity.0 = direction * hero.speed);
+    velocity.0 = direction * hero.speed;
 }
 
+// A system with queries runs once in a tick, and sees every entity that they match.
 fn collect(
     heroes: Query<(&Hero, &Position)>,
     coins: Query<(Entity, &Position), With<Coin>>,
