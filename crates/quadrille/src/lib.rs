@@ -3,15 +3,21 @@
 //! ```no_run
 //! use quadrille::prelude::*;
 //!
+//! // A rule: written for one entity, and run for all that match, on every core.
+//! fn steer(position: &mut Position, input: Res<Input>, time: Res<Time>) {
+//!     position.0.x += 300.0 * input.axis(Key::Left, Key::Right) * time.delta();
+//! }
+//!
 //! fn main() -> quadrille::Result {
 //!     App::new("Red square")
 //!         .spawn((Position::new(350.0, 250.0), Size::new(100.0, 100.0), Color::RED))
+//!         .systems(Tick, steer)
 //!         .run()
 //! }
 //! ```
 //!
 //! Start at [`App`], which describes a game. [`Game`] is one that runs, and [`ecs`] has the world,
-//! queries and systems. [`plugin`] has what it takes to extend the engine.
+//! [rules](ecs::RuleParam), queries and systems. [`plugin`] has what it takes to extend the engine.
 //!
 //! | cargo feature | gives | default |
 //! |---|---|---|

@@ -20,7 +20,11 @@ impl<T: Component> RawParam for Column<'_, T> {
         let own = ComponentType::of::<T>();
         let affected_types = rules::affected_types(own, claims.ruled);
         for &ty in &affected_types {
-            let through = if ty == own { "" } else { " (by its constraints)" };
+            let through = if ty == own {
+                ""
+            } else {
+                " (by its constraints)"
+            };
             for target in [ClaimTarget::Values(ty), ClaimTarget::Members(ty)] {
                 claims.add(
                     target,

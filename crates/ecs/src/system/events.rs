@@ -51,8 +51,8 @@ impl<E> Extend<E> for EventBuffer<E> {
 /// #[event(key = target, merge = |sum, hit| sum.amount += hit.amount)]
 /// struct Damage { target: Entity, amount: f32 }
 ///
-/// fn burn(burning: Query<Entity, With<Burning>>, mut damage: EventWriter<Damage>) {
-///     damage.extend(burning.iter().map(|target| Damage { target, amount: 1.0 }));
+/// fn burn(target: Entity, _: With<Burning>, mut damage: EventWriter<Damage>) {
+///     damage.send(Damage { target, amount: 1.0 });
 /// }
 ///
 /// fn hurt(damage: EventReader<Damage>, mut health: Query<&mut Health>) {

@@ -58,8 +58,8 @@ impl<'w, T: Component> Column<'w, T> {
     /// The id is this world's, and for `'w` nothing else touches `T` or what its constraints reach.
     #[inline(always)]
     pub(crate) unsafe fn new(world: &'w World, id: TypedId<T>) -> Self {
-        // SAFETY: the editor changes only `T` and what `T`'s constraints can insert or remove, which the
-        // caller promises that nothing else touches.
+        // SAFETY: the editor changes only `T` and what `T`'s constraints can insert or remove,
+        // which the caller promises that nothing else touches.
         let editor = unsafe { ColumnEditor::new(&world.columns) };
         let is_ruled = editor.rules().has_rules(id.erase());
         Self {

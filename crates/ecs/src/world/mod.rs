@@ -171,8 +171,8 @@ impl World {
     /// Makes a component type known to levels and tools before its first use. Only generic types
     /// need it.
     ///
-    /// It is an error if another type in this world has its name, or if its constraints contradict each
-    /// other.
+    /// It is an error if another type in this world has its name, or if its constraints contradict
+    /// each other.
     pub fn register<T: Readable>(&mut self) -> Result {
         self.columns.register::<T>().map(drop)
     }

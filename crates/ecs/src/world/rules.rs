@@ -1,8 +1,8 @@
 //! `requires`, `excludes`, `group` and `unique`: what inserting or removing one component does to
 //! others.
 //!
-//! A constraint never fails an insert. What the new component conflicts with goes, and with it whatever
-//! required that. Only removing a required component by hand is refused.
+//! A constraint never fails an insert. What the new component conflicts with goes, and with it
+//! whatever required that. Only removing a required component by hand is refused.
 
 use crate::bits::IndexSet;
 use crate::entity::{Entity, EntityTable};
@@ -178,7 +178,8 @@ impl RuleGraph {
         let known = self.nodes.len();
         self.nodes.resize_with(all.len(), Node::default);
         for (place, &(ty, id)) in all.iter().enumerate().skip(known) {
-            // A type that older constraints name was registered with them, so only new constraints add edges.
+            // A type that older constraints name was registered with them, so only new constraints
+            // add edges.
             if ty.0.rules.is_empty() {
                 continue;
             }

@@ -23,8 +23,8 @@ type GameFn = Box<dyn FnOnce(&mut Game) -> Result>;
 /// ```
 /// use quadrille::prelude::*;
 ///
-/// fn steer(mut ships: Query<&mut Velocity>, input: Res<Input>) {
-///     ships.for_each(|velocity| velocity.0.x = 60.0 * input.axis(Key::Left, Key::Right));
+/// fn steer(velocity: &mut Velocity, input: Res<Input>) {
+///     velocity.0.x = 60.0 * input.axis(Key::Left, Key::Right);
 /// }
 ///
 /// let mut game = App::new("Steering")
@@ -90,8 +90,9 @@ impl App {
         })
     }
 
-    /// Adds one system or a tuple of them to `Start`, `Tick`, `Frame`, `Draw` or another [`Phase`]. The
-    /// systems of a phase give the result of running in the order added.
+    /// Adds a [rule](crate::ecs::RuleParam), another system or a tuple of them to `Start`, `Tick`,
+    /// `Frame`, `Draw` or another [`Phase`]. The systems of a phase give the result of running in the
+    /// order added.
     pub fn systems<M>(self, phase: Phase, systems: impl IntoSystems<M>) -> Self {
         self.setup(|game| game.add_systems(phase, systems))
     }

@@ -36,7 +36,8 @@ impl World {
         self.load_with(save, Snapshot::check_rules)
     }
 
-    /// [`load`](Self::load), for a world that is only read: a constraint that the save breaks is no error.
+    /// [`load`](Self::load), for a world that is only read: a constraint that the save breaks is no
+    /// error.
     pub fn load_despite_rules(&mut self, save: &Save) -> Result<Vec<String>> {
         self.load_with(save, |_| Ok(()))
     }

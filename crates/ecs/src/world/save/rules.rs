@@ -1,5 +1,5 @@
-//! Refuses a save that breaks a constraint which the game has gained since. Applying the constraint would remove
-//! components that the player's world had.
+//! Refuses a save that breaks a constraint which the game has gained since. Applying the constraint
+//! would remove components that the player's world had.
 
 use crate::bits::{SlotSet, slot_at};
 use crate::error::{Error, Result};

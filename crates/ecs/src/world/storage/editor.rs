@@ -7,8 +7,8 @@ use crate::world::declare::Readable;
 use crate::world::reflect::AnyValue;
 use std::cell::UnsafeCell;
 
-/// Inserts and removes values, and ignores constraints such as `requires`. The `rules` module adds the
-/// methods that apply them.
+/// Inserts and removes values, and ignores constraints such as `requires`. The `rules` module adds
+/// the methods that apply them.
 ///
 /// Every entity given to it is alive.
 pub struct ColumnEditor<'w> {

@@ -1,4 +1,5 @@
-//! `requires`, `excludes`, `group` and `unique` on every path, against a table of the same constraints.
+//! `requires`, `excludes`, `group` and `unique` on every path, against a table of the same
+//! constraints.
 
 use super::{queue, queue_all};
 use proptest::collection::vec;

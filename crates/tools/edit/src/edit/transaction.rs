@@ -27,8 +27,8 @@ pub(crate) struct Transaction<'a, 'l> {
     uniques: Option<Vec<ComponentType>>,
 }
 
-/// Entities with the components that they had before an edit, which component constraints may add to or
-/// remove from.
+/// Entities with the components that they had before an edit, which component constraints may add
+/// to or remove from.
 pub(super) type CapturedComponents = Vec<(Entity, Vec<(ComponentType, Value)>)>;
 
 impl<'a, 'l> Transaction<'a, 'l> {
