@@ -69,14 +69,14 @@ pub struct Schedule {
 
 type Observer<'a> = dyn FnMut(&str, &mut World) + 'a;
 
-/// Identifies what a plan is valid for: the world, and its number of types with rules. A new rule
-/// widens what a `Column` can reach, so it needs a new plan.
+/// Identifies what a plan is valid for: the world, and its number of types with constraints. A new
+/// constraint widens what a `Column` can reach, so it needs a new plan.
 #[inline]
 fn binding_of(world: &World) -> Option<(u64, usize)> {
     Some((world.id, world.columns.rules.ruled_types().len()))
 }
 
-/// The types with rules that the program declares, and then those of `more`.
+/// The types with constraints that the program declares, and then those of `more`.
 fn ruled_types(more: &[ComponentType]) -> Vec<ComponentType> {
     let mut types = Vec::from_iter(
         declared_components().filter(|ty| !ty.0.rules.is_empty() && !more.contains(ty)),
@@ -224,7 +224,7 @@ impl Schedule {
     /// around it. It is an error if some state could be either of two systems', or cannot be migrated.
     #[inline]
     pub fn prepare(&mut self, world: &mut World) -> Result {
-        // Binding can register types that have rules, and so call for another round.
+        // Binding can register types that have constraints, and so call for another round.
         while self.bound != binding_of(world) {
             self.bind(world)?;
         }
@@ -345,8 +345,8 @@ impl Schedule {
         self.end_run(world, failures)
     }
 
-    /// [`run_with`](Self::run_with) on one thread, for tools that ask which system did what. It
-    /// calls `after` with each system's key, once that system and its commands have run.
+    /// [`run_with`](Self::run_with), one system at a time, for tools that ask which system did what.
+    /// It calls `after` with each system's key, once that system and its commands have run.
     pub fn run_stepwise(
         &mut self,
         world: &mut World,
@@ -410,7 +410,12 @@ impl Schedule {
                 let node = &mut self.nodes[place];
                 // SAFETY: `prepare` has just made sure that the node is declared and bound for this
                 // world.
-                unsafe { node.run_alone(world) };
+                unsafe {
+                    match node.is_rule && world.threads.count() > 1 {
+                        true => rule_batch::spread_alone(node, world),
+                        false => node.run_alone(world),
+                    }
+                }
                 collect_failure(node, failures);
                 after(&node.key, world);
             }
