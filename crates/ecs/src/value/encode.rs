@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::compound::{compound, methods};
 use super::error::deeper;
@@ -12,6 +13,8 @@ type Result<T = ()> = super::error::Result<T>;
 
 /// Map keys become names only up to here, as most keys of a large map are used once.
 const MAX_KEY_NAMES: usize = 4096;
+/// A checksum hashes this many bytes or more where they lie, and does not copy them.
+const LONG_BYTES: usize = 16 << 10;
 const RECENT: usize = 256;
 
 /// A hash of a value that is the same on every platform and in every release.
@@ -22,9 +25,9 @@ const RECENT: usize = 256;
 ///
 /// As [`Encoder::encode`].
 pub fn checksum(value: &(impl Serialize + ?Sized)) -> std::result::Result<u64, ValueError> {
-    let mut encoder = Encoder::canonical();
+    let mut encoder = Encoder::hashing();
     encoder.encode(value)?;
-    Ok(xxhash_rust::xxh3::xxh3_64(encoder.bytes()))
+    Ok(encoder.hash_and_len().0)
 }
 
 /// Writes values as bytes, one after another, for a [`Decoder`](super::Decoder) to read in order.
@@ -39,6 +42,18 @@ pub struct Encoder {
     in_key: bool,
     /// Where each entry of the open maps starts, in the canonical form.
     entries: Vec<usize>,
+    /// Whether only the hash is wanted, so that `out` may leave out long runs of bytes.
+    only_hashes: bool,
+    hashed: Option<Box<Hashed>>,
+}
+
+/// The hash of all up to the end of the last run of bytes that was left out.
+#[derive(Default)]
+struct Hashed {
+    hasher: Xxh3,
+    /// How much of `Encoder::out` it has had.
+    up_to: usize,
+    left_out: usize,
 }
 
 struct Names {
@@ -76,7 +91,41 @@ impl Encoder {
             names: None,
             in_key: false,
             entries: Vec::new(),
+            only_hashes: false,
+            hashed: None,
         }
+    }
+
+    /// A [canonical](Self::canonical) encoder, of which only `hash_and_len` is asked.
+    pub(crate) fn hashing() -> Self {
+        Encoder {
+            only_hashes: true,
+            ..Self::canonical()
+        }
+    }
+
+    /// The XXH3 and the length of the encoding.
+    pub(crate) fn hash_and_len(self) -> (u64, usize) {
+        let Some(mut hashed) = self.hashed else {
+            return (xxh3_64(&self.out), self.out.len());
+        };
+        hashed.hasher.update(&self.out[hashed.up_to..]);
+        (hashed.hasher.digest(), self.out.len() + hashed.left_out)
+    }
+
+    fn byte_string(&mut self, bytes: &[u8]) -> Result {
+        // Inside a map, what has been written may yet move when the entries are sorted.
+        if !(self.only_hashes && bytes.len() >= LONG_BYTES && self.entries.is_empty()) {
+            return self.sized(tag::BYTES, bytes);
+        }
+        self.out.push(tag::BYTES);
+        self.unsigned(bytes.len() as u64)?;
+        let hashed = self.hashed.get_or_insert_default();
+        hashed.hasher.update(&self.out[hashed.up_to..]);
+        hashed.hasher.update(bytes);
+        hashed.up_to = self.out.len();
+        hashed.left_out += bytes.len();
+        Ok(())
     }
 
     /// Appends a value.
@@ -266,7 +315,7 @@ impl<'a> Serializer for &'a mut Encoder {
         serialize_u32(number: u32) => out.unsigned(number.into());
         serialize_u64(number: u64) => out.unsigned(number);
         serialize_char(letter: char) => out.serialize_str(letter.encode_utf8(&mut [0; 4]));
-        serialize_bytes(bytes: &[u8]) => out.sized(tag::BYTES, bytes);
+        serialize_bytes(bytes: &[u8]) => out.byte_string(bytes);
     }
 
     methods! { out -> CompoundEncoder<'a>:

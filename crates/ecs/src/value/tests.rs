@@ -193,6 +193,26 @@ fn the_bytes_and_the_checksum_are_pinned() {
 }
 
 #[test]
+fn long_runs_of_bytes_hash_as_their_canonical_encoding_does() {
+    let run = |len: usize| Value::Bytes((0..len).map(|n| (n * 31 + len) as u8).collect());
+    let map = std::collections::BTreeMap::from([("long", run(70_000)), ("z", run(20_000))]);
+    let value = (
+        1,
+        run(16_384),
+        Some(run(16_383)),
+        map,
+        Some(run(50_001)),
+        Some(None::<u8>),
+    );
+    let [mut whole, mut hashing] = [Encoder::canonical(), Encoder::hashing()];
+    whole.encode(&value).unwrap();
+    hashing.encode(&value).unwrap();
+    assert_eq!(whole.bytes().len() - hashing.bytes().len(), 16_384 + 50_001);
+    let expected = xxhash_rust::xxh3::xxh3_64(whole.bytes());
+    assert_eq!(hashing.hash_and_len(), (expected, whole.bytes().len()));
+}
+
+#[test]
 fn a_checksum_ignores_map_order_and_the_kind_of_nan_and_nothing_else() {
     let maps = |last: u32| -> HashMap<String, HashMap<u32, u32>> {
         let inner = |n| (0..20).map(|key| (key, n)).collect();

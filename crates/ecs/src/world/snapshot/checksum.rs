@@ -9,7 +9,6 @@ use crate::world::reflect::{DataType, is_annotation};
 use crate::world::system_state::StateKey;
 use serde::Serialize;
 use std::any::Any;
-use xxhash_rust::xxh3::xxh3_64;
 
 /// The hash of some values, and the length of their encoding.
 #[derive(Clone, Copy)]
@@ -29,10 +28,10 @@ impl Digest {
     }
 
     fn encoded(encode: impl FnOnce(&mut Encoder) -> Result<(), ValueError>) -> Self {
-        let mut encoder = Encoder::canonical();
+        let mut encoder = Encoder::hashing();
         // A value that cannot be encoded counts as far as it got. Saving it reports the error.
         _ = encode(&mut encoder);
-        let (hash, len) = (xxh3_64(encoder.bytes()), encoder.bytes().len());
+        let (hash, len) = encoder.hash_and_len();
         Self { hash, len }
     }
 }
