@@ -3,6 +3,7 @@
 
 mod removed;
 mod saved;
+mod slots;
 mod transitions;
 mod watch;
 
