@@ -26,6 +26,11 @@ impl Workers<'_> {
         self.0.seed
     }
 
+    /// How many threads there may be. No result may depend on it.
+    pub fn threads(self) -> usize {
+        self.0.threads.count()
+    }
+
     /// Whether the CPU has AVX2 and [`World::set_vector_path`] allows it.
     pub fn has_avx2(self) -> bool {
         self.0.vector_path

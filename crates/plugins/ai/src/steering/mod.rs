@@ -7,21 +7,23 @@ mod bodies;
 mod crowd;
 mod free_navigator;
 mod navigation;
+mod pushes;
 mod right_of_way;
 mod wishes;
 
+use fearless_simd::{Level, dispatch};
 use glam::{Mat2, Vec2};
 use quadrille_ecs::Workers;
 use quadrille_ecs::prelude::*;
 use quadrille_runtime::Time;
-use quadrille_space::grid::{Placement, Radius, RoundedBox, axes, centre, half_size};
+use quadrille_space::grid::{Placement, Radius, RoundedBox, axes, half_size};
 use quadrille_space::{Acceleration, Poses, Velocity};
 
 use crate::paths::Paths;
 use bodies::Bodies;
 use free_navigator::{FreeNavigator, PathProgress};
 use navigation::{FlowFields, PathFollower};
-use wishes::{Agents, Goals};
+use wishes::{Agent, Agents, Goals};
 
 pub use behaviours::{Arrive, Flee, Navigate, Seek, Separation, Steering, Wander};
 pub use navigation::Walker;
@@ -43,6 +45,37 @@ pub(crate) struct Behaviours<'w> {
     wanderers: Query<'w, (Entity, &'static mut Wander)>,
     navigators: Query<'w, (Entity, &'static Navigate, &'static Steering)>,
     members: Query<'w, (Entity, &'static Separation)>,
+}
+
+impl Behaviours<'_> {
+    /// Adds seeking, fleeing, arriving and wandering to the wishes.
+    fn follow(&mut self, agents: &mut Agents, goals: &mut Goals, seed: u64, time: &Time) {
+        let delta = time.delta();
+        self.seekers.for_each_slice(|(entities, seeks)| {
+            let agents = agents.run_of(entities.iter().next(), seeks.len());
+            for (agent, seek) in agents.iter_mut().zip(seeks) {
+                agent.seek(goals.find(seek.target, seek.point), seek.range, seek.weight);
+            }
+        });
+        self.fleers.for_each_slice(|(entities, flees)| {
+            let agents = agents.run_of(entities.iter().next(), flees.len());
+            for (agent, flee) in agents.iter_mut().zip(flees) {
+                agent.seek(
+                    goals.find(flee.target, flee.point),
+                    flee.range,
+                    -flee.weight,
+                );
+            }
+        });
+        for (entity, arrive, steering) in &self.arrivers {
+            let goal = goals.find(arrive.target, arrive.point);
+            (agents.of(entity)).arrive(goal, arrive.distance, arrive.weight, steering, delta);
+        }
+        for (entity, wander) in &mut self.wanderers {
+            let noise = wishes::noise(seed, time.tick(), entity);
+            agents.of(entity).wander(wander, noise, delta);
+        }
+    }
 }
 
 #[derive(SystemParam)]
@@ -92,6 +125,25 @@ type Mover<'a> = (
     Option<&'a mut Walker>,
 );
 
+/// Turns each velocity toward its wish, in a loop that vectorises.
+#[inline(always)]
+fn turn(
+    steerings: &[Steering],
+    agents: &[Agent],
+    velocities: &mut [Velocity],
+    are_walkers: bool,
+    delta: f32,
+) {
+    for ((steering, velocity), agent) in steerings.iter().zip(velocities).zip(agents) {
+        let horizontal = steering.horizontal | are_walkers;
+        let steering = Steering {
+            horizontal,
+            ..*steering
+        };
+        velocity.0 = steering.apply(agent.wish, velocity.0, delta);
+    }
+}
+
 pub(crate) fn steer(
     mut movers: Query<Mover>,
     mut behaviours: Behaviours,
@@ -114,27 +166,23 @@ pub(crate) fn steer(
         },
         poses,
     ) = (&mut *buffers, &places.poses);
-    places.steered.for_each(|(entity, placement)| {
-        agents.begin(entity, centre(placement, || poses.get(entity)));
-    });
-
+    let level = match workers.has_avx2() {
+        true => Level::new(),
+        false => Level::baseline(),
+    };
+    agents.begin(&mut places.steered, poses);
+    crowd.gather(&mut behaviours.members, agents, workers.threads());
     let mut goals = Goals::new(&places.placements, poses);
-    behaviours.seekers.for_each(|(entity, seek)| {
-        let goal = goals.find(seek.target, seek.point);
-        agents.of(entity).seek(goal, seek.range, seek.weight);
+    let mut follow = || behaviours.follow(agents, &mut goals, workers.seed(), &time);
+    // The other behaviours go with the first strip. This thread takes that, and has their data.
+    let mut first = Some(&mut follow);
+    let jobs = crowd.strips.iter_mut().map(|strip| (strip, first.take()));
+    workers.for_each(jobs, |(strip, first)| {
+        strip.separate(&crowd.members, level);
+        first.into_iter().for_each(|follow| follow());
     });
-    behaviours.fleers.for_each(|(entity, flee)| {
-        let goal = goals.find(flee.target, flee.point);
-        agents.of(entity).seek(goal, flee.range, -flee.weight);
-    });
-    for (entity, arrive, steering) in &behaviours.arrivers {
-        let goal = goals.find(arrive.target, arrive.point);
-        (agents.of(entity)).arrive(goal, arrive.distance, arrive.weight, steering, delta);
-    }
-    for (entity, wander) in &mut behaviours.wanderers {
-        let noise = wishes::noise(workers.seed(), time.tick(), entity);
-        agents.of(entity).wander(wander, noise, delta);
-    }
+    // With no crowd there is no strip.
+    first.into_iter().for_each(|follow| follow());
     let mut fields = FlowFields::new(match behaviours.navigators.is_empty() {
         true => Vec::new(),
         false => paths.maps()?,
@@ -164,9 +212,7 @@ pub(crate) fn steer(
             _ => {}
         }
     }
-    if !behaviours.members.is_empty() {
-        wishes::separate(&mut behaviours.members, agents, crowd, workers);
-    }
+    crowd.add_to(agents);
     let shuffle = time.tick() as f64 * f64::from(delta * right_of_way::SHUFFLES_PER_SECOND);
     let noise = |entity| wishes::noise(workers.seed(), shuffle as u64, entity);
     right_of_way::give_way(free_navigators, &fields, agents, noise);
@@ -178,13 +224,9 @@ pub(crate) fn steer(
             *wish = Vec2::from_angle(-pose.rotation()).rotate(*wish) * pose.scale().signum();
         }
     }
-    movers.for_each(|(entity, steering, velocity, walker)| {
-        let horizontal = steering.horizontal || walker.is_some();
-        let steering = Steering {
-            horizontal,
-            ..*steering
-        };
-        velocity.0 = steering.apply(agents.of(entity).wish, velocity.0, delta);
+    movers.for_each_slice(|(entities, steerings, velocities, walkers)| {
+        let agents = agents.run_of(entities.iter().next(), steerings.len());
+        dispatch!(level, _ => turn(steerings, agents, velocities, walkers.is_some(), delta));
     });
     for navigator in free_navigators {
         if let (Some(map_index), Some((_, _, velocity, _))) =

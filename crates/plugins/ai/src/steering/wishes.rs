@@ -5,13 +5,11 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
-use quadrille_ecs::Workers;
 use quadrille_ecs::prelude::*;
 use quadrille_space::grid::{Placement, centre};
 use quadrille_space::{Poses, Rotation};
 
-use super::behaviours::{Separation, Steering, Wander};
-use super::crowd::Crowd;
+use super::behaviours::{Steering, Wander};
 
 #[derive(Clone, Copy, Default)]
 pub struct Agent {
@@ -21,21 +19,48 @@ pub struct Agent {
 
 /// The steered entities of this tick, by slot.
 #[derive(Default)]
-pub struct Agents(Vec<Agent>);
+pub struct Agents(pub Vec<Agent>);
 
 impl Agents {
-    #[inline(always)]
-    pub fn begin(&mut self, entity: Entity, centre: Vec2) {
-        if entity.slot() >= self.0.len() {
-            self.grow(entity);
-        }
-        let wish = Vec2::ZERO;
-        *self.of(entity) = Agent { centre, wish };
+    /// Starts each steered entity with no wish.
+    pub fn begin(
+        &mut self,
+        steered: &mut Query<(Entity, Placement<'static>), With<Steering>>,
+        poses: &Poses,
+    ) {
+        steered.for_each_slice(
+            |(entities, (positions, sizes, anchors, rotations, scales, parents))| {
+                let agents = self.run_of(entities.iter().next(), positions.len());
+                for (agent, position) in agents.iter_mut().zip(positions) {
+                    (agent.centre, agent.wish) = (position.0, Vec2::ZERO);
+                }
+                if sizes.is_none() && parents.is_none() {
+                    return;
+                }
+                for (n, (agent, entity)) in agents.iter_mut().zip(entities.iter()).enumerate() {
+                    let (size, anchor, parent) = (nth(sizes, n), nth(anchors, n), nth(parents, n));
+                    let placement = (
+                        &positions[n],
+                        size,
+                        anchor,
+                        nth(rotations, n),
+                        nth(scales, n),
+                        parent,
+                    );
+                    agent.centre = centre(placement, || poses.get(entity));
+                }
+            },
+        );
     }
 
-    #[cold]
-    fn grow(&mut self, entity: Entity) {
-        self.0.resize(entity.slot() + 256, Agent::default());
+    /// The agents of a query's slice, which has no holes.
+    #[inline(always)]
+    pub fn run_of(&mut self, first: Option<Entity>, count: usize) -> &mut [Agent] {
+        let first = first.map_or(0, Entity::slot);
+        if first + count > self.0.len() {
+            self.0.resize(first + count + 256, Agent::default());
+        }
+        &mut self.0[first..first + count]
     }
 
     /// Each behaviour requires `Steering`, so `begin` has been called for any entity that has one.
@@ -43,6 +68,17 @@ impl Agents {
     pub fn of(&mut self, entity: Entity) -> &mut Agent {
         &mut self.0[entity.slot()]
     }
+}
+
+#[inline(always)]
+fn nth<T>(slice: Option<&[T]>, place: usize) -> Option<&T> {
+    slice.map(|slice| &slice[place])
+}
+
+/// The same bits as `Vec2::length`, whose square root is a call that keeps a loop from vectorising.
+#[inline(always)]
+fn length(vector: Vec2) -> f32 {
+    vector.length_squared().sqrt()
 }
 
 /// Finds goals in the world. A crowd mostly has one target, so the last one is remembered.
@@ -87,7 +123,7 @@ impl Agent {
     #[inline(always)]
     pub fn seek(&mut self, goal: Vec2, range: f32, weight: f32) {
         let offset = goal - self.centre;
-        let distance = offset.length();
+        let distance = length(offset);
         if distance > 0.0 && distance <= range.min(f32::MAX) {
             self.wish += offset * (weight / distance);
         }
@@ -126,39 +162,6 @@ pub fn noise(seed: u64, tick: u64, entity: Entity) -> f32 {
     (bits >> 40) as f32 / (1 << 23) as f32 - 1.0
 }
 
-pub fn separate(
-    members: &mut Query<(Entity, &Separation)>,
-    agents: &mut Agents,
-    crowd: &mut Crowd,
-    workers: Workers,
-) {
-    let mut room = crowd.members(members.count());
-    members.for_each(|(entity, &Separation { radius, .. })| {
-        if let Some((centre, reach)) = room.next() {
-            *centre = agents.of(entity).centre;
-            *reach = if radius > 0.0 { radius } else { 0.0 };
-        }
-    });
-    drop(room);
-    let mut pushes = crowd.pushes(workers);
-    members.for_each(|(entity, separation)| {
-        let push = pushes.next().unwrap_or_default();
-        let mut away = push.vector();
-        if push.is_stacked() && separation.radius > 0.0 {
-            away += unstack_direction(entity);
-        }
-        agents.of(entity).wish += away * separation.weight;
-    });
-}
-
-/// The direction in which an entity leaves others at the very same point. Steps of the golden angle
-/// spread any run of slots evenly.
-#[cold]
-fn unstack_direction(entity: Entity) -> Vec2 {
-    let turns = (entity.slot() as u32).wrapping_mul(0x9e37_79b9) as f32 / 4_294_967_296.0;
-    Rotation(turns * TAU).direction()
-}
-
 impl Steering {
     /// The velocity after one tick of steering. A wish or a limit that makes it NaN changes nothing.
     #[inline(always)]
@@ -167,18 +170,15 @@ impl Steering {
         if self.horizontal {
             wish.y = 0.0;
         }
-        let length = wish.length();
-        let desired = wish * (positive(self.speed) / if length > 1.0 { length } else { 1.0 });
+        let strength = length(wish);
+        let desired = wish * (positive(self.speed) / if strength > 1.0 { strength } else { 1.0 });
         let mut change = desired - velocity;
         if self.horizontal {
             change.y = 0.0;
         }
-        let share = positive(self.acceleration) * delta / change.length();
+        let share = positive(self.acceleration) * delta / length(change);
         let steered = velocity + change * if share < 1.0 { share } else { 1.0 };
-        if steered.is_finite() {
-            steered
-        } else {
-            velocity
-        }
+        let is_finite = steered.x.is_finite() & steered.y.is_finite();
+        if is_finite { steered } else { velocity }
     }
 }

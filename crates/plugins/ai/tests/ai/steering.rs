@@ -2,7 +2,7 @@ use glam::{IVec2, Vec2, vec2};
 use quadrille_ai::{Arrive, Flee, Seek, Separation, Steering, Wander};
 use quadrille_ecs::component;
 use quadrille_runtime::Time;
-use quadrille_space::{Pose, Position, Velocity};
+use quadrille_space::{Pose, Position, Size, Velocity};
 
 use crate::{Dice, bare_game, game_of, named, position, spawn, velocity};
 
@@ -61,6 +61,37 @@ fn chasing_and_keeping_apart_give_the_bits_that_the_manual_says() {
                 assert_eq!(game.world().get::<Velocity>(member).unwrap().0, expected);
             }
         }
+    }
+}
+
+#[test]
+fn a_crowd_moves_alike_however_many_strips_it_is_cut_into() {
+    let mut dice = Dice(5);
+    let strays = dice.crowds(20).concat();
+    let mut crowds = [vec2(2500.0, 900.0), vec2(0.0, 90_000.0)]
+        .map(|sides| Vec::from_iter((0..3300).map(|_| dice.point(sides))));
+    crowds[0].extend(strays);
+    for (widest, crowd) in [75.0, f32::INFINITY].into_iter().zip(crowds) {
+        let [one, three] = [1, 3].map(|threads| {
+            let mut game = game_of("[]");
+            game.set_threads(threads);
+            let world = game.world_mut();
+            for (n, &point) in crowd.iter().enumerate() {
+                let usual = [16.0, 30.0, 0.0][n % 3];
+                let separation = Separation::new(if n % 500 == 0 { widest } else { usual });
+                let member = world.spawn((Position(point), Seek::point(Vec2::ZERO), separation));
+                match n % 97 {
+                    0 => world.remove::<Separation>(member).map(drop).unwrap(),
+                    1 => world.insert(member, Size::new(8.0, 20.0)).unwrap(),
+                    4 => world.insert(member, Position(crowd[n - 1])).unwrap(),
+                    _ => {}
+                }
+            }
+            // The cuts follow the work of the tick before.
+            game.run_ticks(3).unwrap();
+            game.checksum().unwrap()
+        });
+        assert_eq!(one, three);
     }
 }
 
