@@ -1,7 +1,7 @@
 //! A tick of 5,000 bodies in the engine, beside a step of the same scene in bare rapier. After each
 //! round every body must be in the same place in both, bit for bit.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bench_engine::scenes::timed;
 use bench_engine::{Round, Rounds};
@@ -14,6 +14,8 @@ const BODIES: usize = 5_000;
 const COLUMNS: usize = 125;
 const SIDE: f32 = 12.0;
 const TICKS_A_ROUND: u32 = 4;
+/// The ticks over which the cost of a snapshot is averaged.
+const TICKS_OF_STATE: u32 = 32;
 
 struct Scene {
     name: &'static str,
@@ -21,11 +23,13 @@ struct Scene {
     spacing: f32,
     top_speed: f32,
     bounce: f32,
+    /// How many more balls fly to and fro between the rows, and touch none of the others.
+    runners: usize,
     /// Ticks before the first round.
     lead_in: u64,
 }
 
-const SCENES: [Scene; 3] = [
+const SCENES: [Scene; 4] = [
     // A heap that is still settling: many contacts.
     Scene {
         name: "physics_heap",
@@ -33,6 +37,7 @@ const SCENES: [Scene; 3] = [
         spacing: 16.0,
         top_speed: 40.0,
         bounce: 0.0,
+        runners: 0,
         lead_in: 60,
     },
     // Bodies that fly and bounce: few contacts, which begin and end all the time.
@@ -42,6 +47,7 @@ const SCENES: [Scene; 3] = [
         spacing: 40.0,
         top_speed: 150.0,
         bounce: 1.0,
+        runners: 0,
         lead_in: 60,
     },
     // Nothing moves, so rapier does nothing, and what is left is the engine's look for changes.
@@ -51,6 +57,17 @@ const SCENES: [Scene; 3] = [
         spacing: 40.0,
         top_speed: 0.0,
         bounce: 0.0,
+        runners: 0,
+        lead_in: 60,
+    },
+    // Most of a level is at rest, and a few things move.
+    Scene {
+        name: "physics_few_awake",
+        gravity: 0.0,
+        spacing: 40.0,
+        top_speed: 0.0,
+        bounce: 1.0,
+        runners: 50,
         lead_in: 60,
     },
 ];
@@ -70,10 +87,15 @@ impl Scene {
 
     /// Each body's position and velocity, and whether it is a ball or a box.
     fn bodies(&self) -> impl Iterator<Item = (Vec2, Vec2, bool)> {
-        (0..BODIES).map(|index| {
+        (0..BODIES).flat_map(|index| {
             let cell = vec2((index % COLUMNS) as f32, (index / COLUMNS) as f32);
             let velocity = Rotation(index as f32 * 2.4).direction() * self.top_speed;
-            ((cell + 0.5) * self.spacing, velocity, index % 2 == 0)
+            let body = ((cell + 0.5) * self.spacing, velocity, index % 2 == 0);
+            // The runners are spread among the rest in memory too.
+            let lane = vec2(cell.x + 0.5, cell.y.max(1.0)) * self.spacing;
+            let runner = (lane, vec2(150.0, 0.0), true);
+            let has_runner = index * self.runners % BODIES < self.runners;
+            [body].into_iter().chain(has_runner.then_some(runner))
         })
     }
 
@@ -158,29 +180,51 @@ impl Scene {
         self.print_costs_of_state(&mut game)
     }
 
+    /// Physics puts off some of the work of a snapshot or a restore until a later tick. So each
+    /// cost is what it adds to a run of ticks, and not the time of the call.
     fn print_costs_of_state(&self, game: &mut Game) -> Result {
-        let mut times = [const { Vec::new() }; 3];
-        for _ in 0..11 {
-            game.tick()?;
-            let began = Instant::now();
-            let snapshot = game.snapshot()?;
-            let copied = began.elapsed();
-            std::hint::black_box(snapshot.checksum());
-            let hashed = began.elapsed();
-            game.tick()?;
-            let mut restored = Duration::ZERO;
-            timed(&mut restored, || game.restore(&snapshot))?;
-            for (list, time) in times.iter_mut().zip([copied, hashed - copied, restored]) {
-                list.push(time);
+        let ways: [fn(&mut Game) -> Result; 4] = [
+            |game| game.tick(),
+            |game| {
+                let _kept = game.snapshot()?;
+                game.tick()
+            },
+            |game| {
+                std::hint::black_box(game.checksum()?);
+                game.tick()
+            },
+            |game| {
+                let snapshot = game.snapshot()?;
+                game.tick()?;
+                game.restore(&snapshot)?;
+                game.tick()
+            },
+        ];
+        let (start, mut times) = (game.snapshot()?, [const { Vec::new() }; 4]);
+        for _ in 0..3 {
+            for (way, times) in ways.iter().zip(&mut times) {
+                game.restore(&start)?;
+                way(game)?;
+                let mut time = Duration::ZERO;
+                timed(&mut time, || {
+                    (0..TICKS_OF_STATE).try_for_each(|_| way(game))
+                })?;
+                times.push((time / TICKS_OF_STATE).as_secs_f64() * 1e6);
             }
         }
-        let [snapshot, checksum, restore] = times.map(|mut list| {
-            list.sort();
-            list[list.len() / 2].as_micros()
+        let [tick, copied, hashed, rolled_back] = times.map(|mut list| {
+            list.sort_by(f64::total_cmp);
+            list[list.len() / 2]
         });
-        let (name, size) = (self.name, game.save()?.to_bytes().len() / 1000);
+        let (snapshot, checksum) = (copied - tick, hashed - copied);
+        let (restore, size) = (
+            rolled_back - copied - tick,
+            game.save()?.to_bytes().len() / 1000,
+        );
         println!(
-            "| `{name}` state | snapshot {snapshot} µs | checksum {checksum} µs; restore {restore} µs; save {size} kB |"
+            "| `{}` state | snapshot {snapshot:.0} µs | checksum {checksum:.0} µs; restore {restore:.0} µs; save {size} kB; ends at {:016x} |",
+            self.name,
+            game.checksum()?
         );
         Ok(())
     }

@@ -69,22 +69,32 @@ pub struct Upright;
 #[derive(Clone, Copy, Default)]
 pub struct Continuous;
 
+type Claimed = (With<Simulated>, Without<Character>);
+type Unclaimed = (Without<Simulated>, Without<Character>);
+
+/// The entities whose mark of [`Simulated`] may be wrong.
+#[derive(SystemParam)]
+pub(crate) struct Marks<'w> {
+    bodies: Query<'w, (Entity, &'static Body), Claimed>,
+    leftovers: Query<'w, Entity, (Claimed, Without<Body>)>,
+    new_bodies: Query<'w, (Entity, &'static Body), Unclaimed>,
+    new_characters: Query<'w, Entity, (Without<Simulated>, With<Character>)>,
+}
+
 /// Tells `motion` which entities to leave to physics. Kinematic bodies are not among them.
-pub(crate) fn claim(
-    bodies: Query<(Entity, &Body), Without<Character>>,
-    characters: Query<Entity, With<Character>>,
-    mut simulated: Column<Simulated>,
-) -> Result {
-    let is_moved_here = |body: &Body| *body != Body::Kinematic;
-    simulated.retain(|entity, _| match bodies.get(entity) {
-        Some((_, body)) => is_moved_here(body),
-        None => characters.contains(entity),
-    });
-    let rigid = bodies.iter().filter(|(_, body)| is_moved_here(body));
-    for entity in rigid.map(|(entity, _)| entity).chain(&characters) {
-        if !simulated.has(entity) {
-            simulated.insert(entity, Simulated)?;
-        }
+pub(crate) fn claim(mut turns: Either<Marks, Column<Simulated>>) -> Result {
+    let mut marks = turns.first();
+    let mut released = Vec::from_iter(&marks.leftovers);
+    // A loop with no branch runs through many bodies at once.
+    let mut has_kinematic = false;
+    (marks.bodies).for_each(|(_, body)| has_kinematic |= *body == Body::Kinematic);
+    if has_kinematic {
+        let kinematic = marks.bodies.iter().filter(|it| *it.1 == Body::Kinematic);
+        released.extend(kinematic.map(|it| it.0));
     }
-    Ok(())
+    let rigid = (marks.new_bodies.iter()).filter(|it| *it.1 != Body::Kinematic);
+    let claimed = Vec::from_iter(rigid.map(|it| it.0).chain(&marks.new_characters));
+    let mut simulated = turns.second();
+    released.into_iter().for_each(|it| _ = simulated.remove(it));
+    (claimed.into_iter()).try_for_each(|it| simulated.insert(it, Simulated))
 }

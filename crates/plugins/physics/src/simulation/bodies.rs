@@ -4,12 +4,10 @@ use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_space::{AngularVelocity, Position, Rotation, Velocity};
 use rapier2d::math::Pose;
-use rapier2d::prelude::{
-    RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodySet, RigidBodyType,
-};
+use rapier2d::prelude::{RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 use serde::{Deserialize, Serialize};
 
-use super::{Hierarchy, METRE, Physical, Simulation, TickContext, UserData};
+use super::{Hierarchy, METRE, Physical, Simulation, Solver, TickContext, UserData};
 use crate::body::{Body, Continuous, Damping, GravityScale, Upright};
 use crate::character::Character;
 use crate::geometry::Frame;
@@ -69,12 +67,14 @@ pub struct KinematicMove {
 }
 
 impl KinematicMove {
-    pub fn set_target(&self, bodies: &mut RigidBodySet, fraction: f32) {
+    pub fn set_target(&self, solver: &mut Solver, fraction: f32) {
         let pose = match fraction < 1.0 {
             true => self.from.lerp(&self.to, fraction),
             false => self.to,
         };
-        bodies[self.handle].set_next_kinematic_position(pose);
+        solver.edit_body(self.handle, move |body| {
+            body.set_next_kinematic_position(pose)
+        });
     }
 }
 
@@ -105,12 +105,17 @@ fn implicit_body_kind(world: &World, hierarchy: &mut Hierarchy, entity: Entity) 
 }
 
 impl Simulation {
-    pub(super) fn read_bodies(&mut self, world: &World, context: &mut TickContext) {
-        let (mut links, bodies) = (self.body_links.cursor(), &mut self.bodies);
+    pub(super) fn read_bodies(
+        &mut self,
+        world: &World,
+        slots: &[usize],
+        context: &mut TickContext,
+    ) {
         // Siblings mostly come one after another.
         let mut last_parent = (None, Frame::IDENTITY);
-        let mut query = world.query_ref::<(Entity, MotionComponents, BodyComponents), Physical>();
-        query.for_each(|(entity, placing, setting)| {
+        let query = world.query_ref::<(MotionComponents, BodyComponents), Physical>();
+        let mut describe = |entity: Entity, context: &mut TickContext| {
+            let (placing, setting) = query.get(entity)?;
             let (position, rotation, velocity, spin, parent) = placing;
             let (body, character, gravity_scale, damping, upright, continuous) = setting;
             let kind = match (character, body, parent, velocity) {
@@ -118,12 +123,7 @@ impl Simulation {
                 (_, Some(Body::Dynamic), ..) => Kind::Dynamic,
                 (_, Some(Body::Kinematic), ..) | (_, None, None, Some(_)) => Kind::Kinematic,
                 (_, Some(Body::Fixed), ..) | (_, None, None, None) => Kind::Fixed,
-                (_, None, Some(_), _) => {
-                    match implicit_body_kind(world, &mut context.hierarchy, entity) {
-                        Some(kind) => kind,
-                        None => return,
-                    }
-                }
+                (_, None, Some(_), _) => implicit_body_kind(world, &mut context.hierarchy, entity)?,
             };
             let settings = Settings {
                 kind,
@@ -145,27 +145,41 @@ impl Simulation {
                     last_parent.1
                 }),
             };
-            let outcome = match links.seek(entity) {
-                Some(link) if link.settings == settings && link.motion == motion => return,
-                Some(link) => link.update(bodies, settings, motion, context),
-                None => BodyLink::new(bodies, entity, settings, motion).map(|link| {
+            Some((entity, settings, motion))
+        };
+        let mut gone = Vec::new();
+        for &slot in slots {
+            let wanted = world.entity_in(slot).and_then(|it| describe(it, context));
+            let known = self.body_links.in_slot(slot);
+            if known.map(|(entity, link)| (*entity, link.settings, link.motion)) == wanted {
+                continue;
+            } else if known.map(|it| it.0) != wanted.map(|it| it.0) {
+                gone.extend(self.body_links.remove(slot));
+            }
+            let Some((entity, settings, motion)) = wanted else {
+                continue;
+            };
+            let outcome = match self.body_links.get_mut(entity) {
+                Some(link) => (link.update(&mut self.solver, settings, motion, context))
+                    .map(|()| self.restless.insert(link.handle)),
+                None => BodyLink::new(&mut self.solver, entity, settings, motion).map(|link| {
                     context.needs_mass.push(link.handle);
-                    links.add(entity, link);
+                    self.body_links.insert(entity, link);
                 }),
             };
             if let Err(error) = outcome {
-                links.reject(entity);
+                gone.extend(self.body_links.remove(slot));
                 context.first_error.record(world, entity, error);
             }
-        });
-        for (_, link) in links.finish() {
+        }
+        for (_, link) in gone {
             self.retire_body(link.handle, context);
         }
     }
 
     /// Queues a body and its colliders for `remove_retired`.
     fn retire_body(&mut self, handle: RigidBodyHandle, context: &mut TickContext) {
-        for &handle in self.bodies[handle].colliders() {
+        for &handle in self.solver.bodies[handle].colliders() {
             let Some(UserData { entity, .. }) = UserData::of(&self.colliders[handle]) else {
                 continue;
             };
@@ -182,29 +196,26 @@ impl Simulation {
     /// phase keeps the pairs of a removed collider for good if a new one takes its index in the
     /// same step.
     pub(super) fn remove_retired(&mut self, context: &TickContext) {
-        let (islands, soft_bodies) = (&mut self.islands, &mut self.soft_bodies);
         for &(handle, _) in &context.retired {
-            self.colliders
-                .remove(handle, islands, &mut self.bodies, soft_bodies, true);
+            self.solver.edit(move |sets| {
+                let (islands, soft_bodies) = (&mut sets.islands, &mut sets.soft_bodies);
+                (sets.colliders).remove(handle, islands, &mut sets.bodies, soft_bodies, true);
+            });
         }
         for &handle in &context.retired_bodies {
-            let (colliders, joints) = (&mut self.colliders, &mut self.joints);
-            self.bodies.remove(
-                handle,
-                islands,
-                colliders,
-                joints,
-                &mut self.multibodies,
-                soft_bodies,
-                true,
-            );
+            self.solver.edit(move |sets| {
+                let (islands, colliders) = (&mut sets.islands, &mut sets.colliders);
+                let (joints, multibodies) = (&mut sets.joints, &mut sets.multibodies);
+                let soft = &mut sets.soft_bodies;
+                (sets.bodies).remove(handle, islands, colliders, joints, multibodies, soft, true);
+            });
         }
     }
 }
 
 impl BodyLink {
     fn new(
-        bodies: &mut RigidBodySet,
+        solver: &mut Solver,
         entity: Entity,
         settings: Settings,
         motion: Motion,
@@ -218,7 +229,7 @@ impl BodyLink {
         settings.apply(&mut body);
         motion.set_velocities(&mut body);
         Ok(Self {
-            handle: bodies.insert(body),
+            handle: solver.edit(move |sets| sets.bodies.insert(body.clone())),
             settings,
             motion,
             is_resting: false,
@@ -227,19 +238,14 @@ impl BodyLink {
 
     fn update(
         &mut self,
-        bodies: &mut RigidBodySet,
+        solver: &mut Solver,
         settings: Settings,
         now: Motion,
         context: &mut TickContext,
     ) -> Result {
         settings.check()?;
         let (pose, before) = (now.checked_pose()?, self.motion);
-        let body = &mut bodies[self.handle];
-        // Rapier disables a body whose motion overflows, and a write by the game gives it a new start.
-        body.set_enabled(true);
-        if settings != self.settings {
-            settings.apply(body);
-        }
+        let (body, mut jump) = (&solver.bodies[self.handle], None);
         if (now.position, now.angle, now.parent) != (before.position, before.angle, before.parent) {
             let (handle, from, to) = (self.handle, *body.position(), pose);
             let expected = from.translation + now.frame().vector(now.velocity) * context.delta;
@@ -249,15 +255,26 @@ impl BodyLink {
                     .kinematic_moves
                     .push(KinematicMove { handle, from, to }),
                 false => {
-                    body.set_position(pose, true);
+                    jump = Some(pose);
                     context.placed.extend(body.colliders());
                 }
             }
         }
-        if body.is_fixed() || self.settings.kind == Kind::Fixed {
+        if [settings.kind, self.settings.kind].contains(&Kind::Fixed) {
             context.needs_seams.extend(body.colliders());
         }
-        now.set_velocities(body);
+        let has_new_settings = settings != self.settings;
+        solver.edit_body(self.handle, move |body| {
+            // Rapier disables a body whose motion overflows, and a write gives it a new start.
+            body.set_enabled(true);
+            if has_new_settings {
+                settings.apply(body);
+            }
+            if let Some(pose) = jump {
+                body.set_position(pose, true);
+            }
+            now.set_velocities(body);
+        });
         (self.settings, self.motion, self.is_resting) = (settings, now, false);
         Ok(())
     }

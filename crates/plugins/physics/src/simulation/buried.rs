@@ -13,7 +13,7 @@ use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::prelude::{Collider, RigidBodyHandle};
 
 use super::contacts::Events;
-use super::{Simulation, TickContext, TileArea, UserData, inner_point, parameters};
+use super::{BodySet, Simulation, TickContext, TileArea, UserData, inner_point, parameters};
 use crate::contact::{ContactBegan, ContactEnded};
 
 /// The entities of two colliders, the lower first, and whether either is a sensor.
@@ -30,12 +30,14 @@ pub struct Buried {
     pairs: Map<Pair, Vec2>,
     /// Dynamic bodies, and where each is to be after the step.
     bodies: Vec<(RigidBodyHandle, Pose)>,
+    /// The bodies of all the colliders that are inside, dynamic or not.
+    pub holders: BodySet,
 }
 
 impl Simulation {
     pub(super) fn find_buried(&self, context: &TickContext) -> Buried {
         let mut buried = Buried::default();
-        let areas = Vec::from_iter(context.tile_maps.iter().filter_map(|&it| self.area(it)));
+        let areas = Vec::from_iter(self.tile_maps.iter().filter_map(|&it| self.area(it)));
         if areas.is_empty() {
             return buried;
         }
@@ -43,7 +45,7 @@ impl Simulation {
         let tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds);
         // As fast as rapier pushes a body out of any other shape.
         let stride = parameters(context.delta).max_corrective_velocity() * context.delta;
-        for (_, collider) in self.colliders.iter() {
+        for collider in self.may_be_buried(&areas) {
             let point = inner_point(collider.shape(), &self.pose_of(collider));
             for number in tree.intersect_aabb(&Aabb::new(point, point)) {
                 let area = &areas[number as usize];
@@ -51,6 +53,7 @@ impl Simulation {
                     continue;
                 };
                 buried.pairs.entry(pair).or_insert(point);
+                buried.holders.extend(collider.parent());
                 let body = collider.parent().filter(|&it| self.bodies[it].is_dynamic());
                 if let (Some(body), (.., false)) = (body, pair)
                     && stride > 0.0
@@ -70,6 +73,18 @@ impl Simulation {
         buried
     }
 
+    /// In the order of their handles. What was outside still is, unless it or a map has changed.
+    fn may_be_buried(&self, areas: &[TileArea]) -> Vec<&Collider> {
+        let mut maps = areas.iter().filter_map(|it| it.collider.parent());
+        if maps.any(|it| self.restless.contains(it)) {
+            return self.colliders.iter().map(|it| it.1).collect();
+        }
+        let bodies = self.restless.iter(&self.bodies);
+        let mut handles = Vec::from_iter(bodies.flat_map(|(body, _)| body.colliders()));
+        handles.sort_by_key(|it| it.into_raw_parts());
+        handles.iter().map(|&&it| &self.colliders[it]).collect()
+    }
+
     fn pair_if_inside(&self, area: &TileArea, collider: &Collider, point: Vec2) -> Option<Pair> {
         let is_sensor = collider.is_sensor() || area.collider.is_sensor();
         let is_inside = self.can_meet(area.collider, collider) && area.contains(point);
@@ -79,10 +94,11 @@ impl Simulation {
     /// Undoes what the step did to the bodies that are in the solid, and moves them toward its surface.
     pub(super) fn push_out(&mut self, buried: &Buried) {
         for &(handle, pose) in &buried.bodies {
-            let body = &mut self.bodies[handle];
-            body.set_rotation(pose.rotation, true);
-            body.set_linvel(Vec2::ZERO, true);
-            body.set_angvel(0.0, true);
+            self.solver.edit_body(handle, move |body| {
+                body.set_rotation(pose.rotation, true);
+                body.set_linvel(Vec2::ZERO, true);
+                body.set_angvel(0.0, true);
+            });
             self.teleport(handle, pose.translation);
         }
     }

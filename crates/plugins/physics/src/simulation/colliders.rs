@@ -14,7 +14,8 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Hierarchy, Simulation, TickContext, UserData};
+use super::changes::merge;
+use super::{Hierarchy, Simulation, Solver, TickContext, UserData};
 use crate::collider::{Bounce, Collider, CollisionLayers, Density, Friction, OneWay, Sensor};
 use crate::geometry::{BuiltShape, Frame, Layout, TileGeometry, build, middle};
 use crate::limits::{AMOUNT_RANGE, MOTION_RANGE, check_range, check_range_xy};
@@ -78,11 +79,26 @@ impl ColliderLink {
 }
 
 impl Simulation {
-    pub(super) fn read_colliders(&mut self, world: &World, context: &mut TickContext) {
-        let mut roster = std::mem::take(&mut self.collider_links);
-        let mut links = roster.cursor();
-        let mut query = world.query_ref::<(Entity, ShapeComponents, Material), ()>();
-        query.for_each(|(entity, shaping, material)| {
+    pub(super) fn read_colliders(
+        &mut self,
+        world: &World,
+        mut slots: Vec<usize>,
+        context: &mut TickContext,
+    ) {
+        // These have gone with their bodies.
+        merge(&mut slots, context.retired.iter().map(|it| it.1.slot()));
+        self.tile_maps
+            .retain(|it| slots.binary_search(&it.slot()).is_err());
+        let (mut links, mut gone) = (std::mem::take(&mut self.collider_links), Vec::new());
+        let query = world.query_ref::<(Entity, ShapeComponents, Material), ()>();
+        for slot in slots {
+            let found = world.entity_in(slot).and_then(|it| query.get(it));
+            if links.in_slot(slot).map(|it| it.0) != found.map(|it| it.0) {
+                gone.extend(links.remove(slot));
+            }
+            let Some((entity, shaping, material)) = found else {
+                continue;
+            };
             let (collider, size, anchor, scale, parent, one_way) = shaping;
             let (sensor, friction, bounce, density, layers) = material;
             let scale = scale.map_or(Vec2::ONE, |it| it.0);
@@ -93,7 +109,7 @@ impl Simulation {
                 None => (entity, Frame::new(Vec2::ZERO, 0.0, scale)),
             };
             let map = tile_map(world, entity, collider);
-            context.tile_maps.extend(map.map(|_| entity));
+            self.tile_maps.extend(map.map(|_| entity));
             let is_sensor_of_another = sensor.is_some() && carrier != entity;
             let settings = Settings {
                 carrier,
@@ -112,14 +128,16 @@ impl Simulation {
                 layers: layers.copied().unwrap_or_default(),
             };
             let mut update = |link: &mut _| self.update(world, entity, link, settings, context);
-            let outcome = match links.seek(entity) {
+            let outcome = match links.get(entity) {
                 Some(link) if link.settings == Some(settings) && link.collider == *collider => {
-                    if let (Some(map), None) = (map, &link.tiles) {
+                    if let (Some(map), None) = (map, &link.tiles)
+                        && let Some(link) = links.get_mut(entity)
+                    {
                         link.tiles = TileGeometry::new(map, frame.scale).ok().map(Arc::new);
                     }
-                    return;
+                    continue;
                 }
-                Some(link) => update(link),
+                Some(_) => links.get_mut(entity).map_or(Ok(()), update),
                 None => {
                     let mut link = ColliderLink {
                         handle: None,
@@ -128,18 +146,18 @@ impl Simulation {
                         settings: None,
                         tiles: None,
                     };
-                    update(&mut link).map(|()| links.add(entity, link))
+                    update(&mut link).map(|()| links.insert(entity, link))
                 }
             };
             if let Err(error) = outcome {
-                links.reject(entity);
+                gone.extend(links.remove(slot));
                 context.first_error.record(world, entity, error);
             }
-        });
-        for (entity, mut link) in links.finish() {
+        }
+        for (entity, mut link) in gone {
             self.retire_collider(entity, &mut link, context);
         }
-        self.collider_links = roster;
+        self.collider_links = links;
         self.refuse_heaps(world, context);
         self.remove_retired(context);
         let mut weighed = Set::new();
@@ -193,11 +211,9 @@ impl Simulation {
             self.retire_collider(entity, link, context);
         }
         if let Some(built) = built {
-            let handle = *link.handle.get_or_insert_with(|| {
-                let new = ColliderBuilder::new(built.shape.clone()).sensor(settings.sensor);
-                (self.colliders).insert_with_parent(new, body, &mut self.bodies)
-            });
-            settings.apply(&mut self.colliders[handle], entity, built, false);
+            let insert = || settings.insert(&mut self.solver, body, &built);
+            let handle = *link.handle.get_or_insert_with(insert);
+            settings.apply(&mut self.solver, handle, entity, built, false);
             context.placed.push(handle);
             context.needs_mass.push(body);
             link.neighbors.clear();
@@ -228,9 +244,10 @@ impl Simulation {
     /// In rapier a body with no mass does not fall, so one that loses its colliders keeps the mass
     /// that it had.
     fn update_mass(&mut self, world: &World, hierarchy: &mut Hierarchy, handle: RigidBodyHandle) {
-        let Some(body) = self.bodies.get_mut(handle) else {
+        let Some(body) = self.solver.bodies.get(handle) else {
             return;
         };
+        self.restless.insert(handle);
         let has_mass = (body.colliders().iter()).any(|&it| self.colliders[it].mass() > 0.0);
         let mut extra = body.mass_properties().local_mprops;
         if has_mass {
@@ -242,7 +259,9 @@ impl Simulation {
             });
             extra.local_com = center.filter(|it| it.is_finite()).unwrap_or_default();
         }
-        body.set_additional_mass_properties(extra, true);
+        self.solver.edit_body(handle, move |body| {
+            body.set_additional_mass_properties(extra, true)
+        });
     }
 }
 
@@ -275,21 +294,43 @@ impl Settings {
         check_range("its `density`", self.density, AMOUNT_RANGE)
     }
 
+    /// A new collider, which still needs [`apply`](Self::apply).
+    pub fn insert(
+        self,
+        solver: &mut Solver,
+        body: RigidBodyHandle,
+        built: &BuiltShape,
+    ) -> ColliderHandle {
+        let new = ColliderBuilder::new(built.shape.clone()).sensor(self.sensor);
+        solver.edit(move |sets| {
+            (sets.colliders).insert_with_parent(new.clone(), body, &mut sets.bodies)
+        })
+    }
+
     pub fn apply(
-        &self,
-        collider: &mut rapier2d::prelude::Collider,
+        self,
+        solver: &mut Solver,
+        handle: ColliderHandle,
         entity: Entity,
         built: BuiltShape,
         is_part: bool,
     ) {
-        let one_way_from = built.one_way_from;
         let user_data = UserData {
             entity,
-            one_way_from,
+            one_way_from: built.one_way_from,
             is_part,
         };
+        solver.edit(move |sets| self.write(&mut sets.colliders[handle], user_data, &built));
+    }
+
+    fn write(
+        &self,
+        collider: &mut rapier2d::prelude::Collider,
+        user_data: UserData,
+        built: &BuiltShape,
+    ) {
         collider.user_data = user_data.bits();
-        collider.set_shape(built.shape);
+        collider.set_shape(built.shape.clone());
         let (position, angle) = self.place;
         collider
             .set_position_wrt_parent(Pose::new(position, angle).prepend_translation(built.offset));

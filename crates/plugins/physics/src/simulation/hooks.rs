@@ -13,12 +13,13 @@ use super::{TileArea, UserData, inner_point, overlaps, seams};
 /// How far into a segment a body may be found, beyond one step's fall, and still land on it.
 const LEEWAY: f32 = 1.0;
 
-pub struct Hooks<'a> {
+#[derive(Clone)]
+pub struct Hooks {
     pub delta: f32,
-    pub links: &'a Roster<ColliderLink>,
+    pub links: Roster<ColliderLink>,
 }
 
-impl PhysicsHooks for Hooks<'_> {
+impl PhysicsHooks for Hooks {
     /// Keeps the sweep of a fast body from stopping at each seam that it slides over.
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let (visitor, own) = (
@@ -74,7 +75,7 @@ fn is_at_concave_corner(context: &ContactModificationContext, side: usize) -> Op
 }
 
 /// `side` is 0 for the first collider, and 1 for the second.
-impl Hooks<'_> {
+impl Hooks {
     fn is_at_seam(&self, context: &ContactModificationContext, side: usize) -> Option<bool> {
         let (pair, colliders) = ([context.collider1, context.collider2], context.colliders);
         let (own, visitor) = (&colliders[pair[side]], &colliders[pair[1 - side]]);

@@ -11,6 +11,7 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::changes::merge;
 use super::colliders::middle_of;
 use super::{Hierarchy, Simulation, TickContext};
 use crate::geometry::Frame;
@@ -43,44 +44,80 @@ struct End {
 }
 
 impl Simulation {
-    pub(super) fn read_joints(&mut self, world: &mut World, context: &mut TickContext) {
-        let mut roster = std::mem::take(&mut self.joint_links);
-        let mut links = roster.cursor();
-        for entity in Vec::from_iter(world.query_filtered::<Entity, With<Joint>>()) {
-            let plan = self
-                .plan(world, &mut context.hierarchy, entity)
-                .unwrap_or_else(|error| {
-                    context.first_error.record(world, entity, error);
-                    None
-                });
-            let Some(plan) = plan else { continue };
-            match links.seek(entity) {
-                Some(link)
-                    if link.plan.bodies == plan.bodies && self.joints.contains(link.handle) =>
-                {
-                    if link.plan != plan {
-                        if let Some(joint) = self.joints.get_mut(link.handle, true) {
-                            joint.data = plan.data;
-                        }
-                        link.plan = plan;
-                    }
+    /// `changed` has the slots whose components may have changed.
+    pub(super) fn read_joints(
+        &mut self,
+        world: &mut World,
+        changed: &[usize],
+        context: &mut TickContext,
+    ) {
+        let is_same = |entity: Entity| changed.binary_search(&entity.slot()).is_err();
+        // Changes are not followed for an end that has no body, such as a mouse pointer.
+        let is_same_end = |end| {
+            is_same(end)
+                && (self.body_links.get(end).is_some() || self.collider_links.get(end).is_some())
+        };
+        let mut slots = Vec::new();
+        world
+            .query::<(Entity, &Joint)>()
+            .for_each(|(entity, joint)| {
+                let is_linked = self.joint_links.get(entity).is_some();
+                if !(is_linked && is_same(entity) && joint.to.is_none_or(is_same_end)) {
+                    slots.push(entity.slot());
                 }
-                _ => {
-                    links.reject(entity);
-                    let mut ground = || self.bodies.insert(RigidBodyBuilder::fixed());
-                    let far = plan.bodies.0;
-                    let far = far.unwrap_or_else(|| *self.ground.get_or_insert_with(&mut ground));
-                    let handle = self.joints.insert(far, plan.bodies.1, plan.data, true);
-                    links.add(entity, JointLink { handle, plan });
+            });
+        let linked = self.joint_links.iter().map(|it| it.0);
+        merge(
+            &mut slots,
+            linked.filter(|&it| !is_same(it)).map(Entity::slot),
+        );
+
+        let mut gone = Vec::new();
+        for slot in slots {
+            let planned = world.entity_in(slot).and_then(|entity| {
+                let plan = self.plan(world, &mut context.hierarchy, entity);
+                let plan = plan.map_err(|error| context.first_error.record(world, entity, error));
+                Some((entity, plan.ok()??))
+            });
+            let Some((entity, plan)) = planned else {
+                gone.extend(self.joint_links.remove(slot));
+                continue;
+            };
+            let link = self.joint_links.get(entity);
+            let link =
+                link.filter(|it| it.plan.bodies == plan.bodies && self.joints.contains(it.handle));
+            let ((far, near), data) = (plan.bodies, plan.data);
+            let handle = match link {
+                Some(link) if link.plan == plan => continue,
+                Some(&JointLink { handle, .. }) => {
+                    self.solver.edit(move |sets| {
+                        sets.joints.get_mut(handle, true).map(|it| it.data = data)
+                    });
+                    handle
                 }
+                None => {
+                    gone.extend(self.joint_links.remove(slot));
+                    let ground = || {
+                        self.solver
+                            .edit(|sets| sets.bodies.insert(RigidBodyBuilder::fixed()))
+                    };
+                    let far = far.unwrap_or_else(|| *self.ground.get_or_insert_with(ground));
+                    self.solver
+                        .edit(move |sets| sets.joints.insert(far, near, data, true))
+                }
+            };
+            self.joint_links.insert(entity, JointLink { handle, plan });
+            // A joint decides whether its ends meet, and so whether one is buried in the other.
+            self.restless.insert(near);
+        }
+        for (_, JointLink { handle, plan }) in gone {
+            if self.joints.contains(handle) {
+                self.solver
+                    .edit(move |sets| sets.joints.remove(handle, true));
+                self.restless
+                    .extend(self.solver.bodies.get(plan.bodies.1).map(|_| plan.bodies.1));
             }
         }
-        for (_, link) in links.finish() {
-            if self.joints.contains(link.handle) {
-                self.joints.remove(link.handle, true);
-            }
-        }
-        self.joint_links = roster;
     }
 
     fn end(&self, world: &World, hierarchy: &mut Hierarchy, entity: Option<Entity>) -> End {

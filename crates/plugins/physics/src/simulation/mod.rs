@@ -1,12 +1,13 @@
 //! Rapier's world, and the systems that sync it with the entities.
 //!
 //! Each entity that physics knows has a *link*: its rapier handle, and the values that its
-//! components had at the last sync. A tick compares those with the components, so it finds every
-//! change however it was made, and the world need not track changes for a game that has no physics.
+//! components had at the last sync. A tick compares the two for the entities that `changes` names,
+//! and writes back the bodies that are awake. So what sleeps costs nothing.
 
 mod area;
 mod bodies;
 mod buried;
+mod changes;
 mod characters;
 mod colliders;
 mod contacts;
@@ -23,17 +24,18 @@ mod tile_parts;
 mod user_data;
 
 use std::fmt;
+use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::{Map, Set};
+use quadrille_rapier::{BodySet, Sets, Solver};
 use quadrille_runtime::Time;
 use rapier2d::math::Pose;
 use rapier2d::prelude::{
-    self as rapier, BroadPhaseBvh, CCDSolver, ColliderHandle, ColliderSet, ImpulseJointSet,
-    IntegrationParameters, IslandManager, MultibodyJointSet, NarrowPhase, PhysicsPipeline,
-    QueryFilter, QueryPipeline, RigidBodyHandle, RigidBodySet, SoftBodySet,
+    self as rapier, ColliderHandle, IntegrationParameters, QueryFilter, QueryPipeline,
+    RigidBodyHandle,
 };
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +44,7 @@ use crate::character::Character;
 use crate::collider::Collider;
 use crate::limits::{FirstError, MOTION_RANGE, TOP_SPEED, check_range_xy};
 use bodies::KinematicMove;
+use changes::{Changes, Followed, Moment};
 use colliders::ColliderLink;
 use contacts::ContactCollector;
 use hierarchy::Hierarchy;
@@ -68,25 +71,37 @@ const SHORTEST_TICK: f32 = 1e-7;
 #[derive(Clone, Debug, Default)]
 pub struct State(pub Box<Simulation>);
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// It is read as rapier's [`Sets`] too.
+#[derive(Clone, Default)]
 pub struct Simulation {
-    pub bodies: RigidBodySet,
-    pub colliders: ColliderSet,
-    pub narrow_phase: NarrowPhase,
+    solver: Solver,
     pub body_links: Roster<BodyLink>,
-    broad_phase: BroadPhaseBvh,
-    islands: IslandManager,
-    pub joints: ImpulseJointSet,
-    multibodies: MultibodyJointSet,
-    soft_bodies: SoftBodySet,
     collider_links: Roster<ColliderLink>,
     joint_links: Roster<JointLink>,
     /// The fixed body that joints to the world hold on to.
     ground: Option<RigidBodyHandle>,
-    workspace: Transient<Workspace>,
-    /// `stored` writes this after the rest, and only if it holds something.
-    #[serde(skip)]
     tiles: TileState,
+
+    // The rest only saves work, so a save leaves it out.
+    /// When `unsynced` was last added to. With `None`, the next tick compares everything.
+    looked_at: Option<Moment>,
+    unsynced: Changes,
+    /// The gravity that the links have.
+    gravity: Vec2,
+    /// The entities that have a tile collider.
+    tile_maps: Set<Entity>,
+    /// The bodies that have moved or changed since the last look for buried ones, those that were
+    /// buried then, and those whose components are yet to be written.
+    restless: BodySet,
+}
+
+impl Deref for Simulation {
+    type Target = Sets;
+
+    #[inline]
+    fn deref(&self) -> &Sets {
+        &self.solver
+    }
 }
 
 /// What rapier does not know of tile maps.
@@ -97,15 +112,9 @@ struct TileState {
     buried: Vec<buried::Pair>,
 }
 
-#[derive(Default)]
-struct Workspace {
-    pipeline: PhysicsPipeline,
-    continuous: CCDSolver,
-}
-
 impl fmt::Debug for Simulation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (bodies, colliders) = (self.bodies.len(), self.colliders.len());
+        let (bodies, colliders) = (self.body_links.len(), self.collider_links.len());
         write!(f, "{bodies} bodies, {colliders} colliders")
     }
 }
@@ -116,8 +125,6 @@ pub struct TickContext {
     pub delta: f32,
     pub gravity: Vec2,
     pub first_error: FirstError,
-    /// The entities that have a tile collider.
-    tile_maps: Vec<Entity>,
     hierarchy: Hierarchy,
     kinematic_moves: Vec<KinematicMove>,
     /// Colliders that are new, changed or teleported, which are checked for heaps.
@@ -129,6 +136,8 @@ pub struct TickContext {
     needs_mass: Vec<RigidBodyHandle>,
     /// Fixed colliders that are new, or have changed or moved, whose seams must be found again.
     needs_seams: Vec<ColliderHandle>,
+    /// Entities at and below which a dynamic body that has a parent may need writing.
+    moved: Vec<Entity>,
 }
 
 type Physical = Or<(With<Body>, With<Character>, With<Collider>)>;
@@ -153,18 +162,17 @@ pub fn admit(world: &mut World) -> Result {
     }
 }
 
-fn has_new_colliders(world: &World) -> bool {
-    let state = world.find_resource::<State>();
-    let mut known = state
-        .iter()
-        .flat_map(|it| it.0.collider_links.entities())
-        .peekable();
-    let is_new = |entity: Entity| {
-        while known.next_if(|&known| known < entity).is_some() {}
-        known.next_if_eq(&entity).is_none()
+fn has_new_colliders(world: &mut World) -> bool {
+    let Some(mut state) = world.remove_resource::<State>() else {
+        return !world.query_ref::<Entity, With<Collider>>().is_empty();
     };
-    let colliders = world.query_ref::<Entity, With<Collider>>();
-    colliders.iter().any(is_new)
+    state.0.look_for_changes(world);
+    let is_new =
+        |entity| world.has::<Collider>(entity) && state.0.collider_links.get(entity).is_none();
+    let slots = state.0.unsynced.colliders.iter();
+    let has_new = slots.filter_map(|&it| world.entity_in(it)).any(is_new);
+    world.insert_resource(state);
+    has_new
 }
 
 fn advance(world: &mut World, delta: f32) -> Result {
@@ -191,6 +199,19 @@ fn advance(world: &mut World, delta: f32) -> Result {
 }
 
 impl Simulation {
+    fn look_for_changes(&mut self, world: &mut World) {
+        let changes = changes::changes_since(world, &mut self.looked_at).unwrap_or_else(|| {
+            (self.restless).extend(self.solver.bodies.iter().map(|(handle, _)| handle));
+            let linked = (self.body_links.iter().map(|it| it.0))
+                .chain(self.collider_links.iter().map(|it| it.0));
+            let all = world.query_ref::<Entity, Followed>();
+            let bodies = Vec::from_iter(linked.chain(&all).map(Entity::slot));
+            let colliders = bodies.clone();
+            Changes { bodies, colliders }
+        });
+        self.unsynced.add(changes);
+    }
+
     fn tick(&mut self, world: &mut World, delta: f32, gravity: Vec2) -> Result {
         let mut context = TickContext {
             delta,
@@ -198,20 +219,26 @@ impl Simulation {
             ..TickContext::default()
         };
         let mut in_parts = Set::from_iter(self.maps_in_parts());
-        self.read_bodies(world, &mut context);
-        self.read_colliders(world, &mut context);
-        self.read_joints(world, &mut context);
+        if std::mem::replace(&mut self.gravity, gravity) != gravity {
+            self.looked_at = None;
+        }
+        self.look_for_changes(world);
+        let changes = std::mem::take(&mut self.unsynced);
+        self.read_bodies(world, &changes.bodies, &mut context);
+        self.read_colliders(world, changes.colliders, &mut context);
+        self.read_joints(world, &changes.bodies, &mut context);
         in_parts.extend(self.maps_in_parts());
         let buried = self.find_buried(&context);
+        let mut unwritten = std::mem::replace(&mut self.restless, buried.holders.clone());
 
         let collector = ContactCollector::new(std::mem::take(&mut context.retired));
         let steps = (delta / LONGEST_STEP).ceil().clamp(1.0, MAX_STEPS);
         for step in 1..=steps as u32 {
             for movement in &context.kinematic_moves {
-                movement.set_target(&mut self.bodies, step as f32 / steps);
+                movement.set_target(&mut self.solver, step as f32 / steps);
             }
             self.solve(delta / steps, gravity, &collector);
-            for &handle in self.workspace.pipeline.quarantine().bodies() {
+            for &handle in self.solver.overflowed() {
                 let error = Error::new("the forces on it are too great to work out");
                 if let Some(user_data) = UserData::read(self.bodies[handle].user_data) {
                     context.first_error.record(world, user_data.entity, error);
@@ -231,33 +258,23 @@ impl Simulation {
         self.find_seams(&context.needs_seams);
 
         if delta > 0.0 {
-            let children = self.write_results(world);
+            unwritten.add_all(&self.restless);
+            self.write_results(world, &unwritten, &mut context);
             characters::move_all(self, world, &mut context);
-            self.write_children(world, children);
+            self.write_children(world, context.moved);
+        } else {
+            self.restless.add_all(&unwritten);
         }
-        context.first_error.into_result()
+        // What was refused has no link to differ from, and must be tried again.
+        (context.first_error.into_result()).inspect_err(|_| self.looked_at = None)
     }
 
     fn solve(&mut self, delta: f32, gravity: Vec2, collector: &ContactCollector) {
-        let workspace = &mut *self.workspace;
-        workspace.pipeline.step(
-            gravity,
-            &parameters(delta),
-            &mut self.islands,
-            &mut self.broad_phase,
-            &mut self.narrow_phase,
-            &mut self.bodies,
-            &mut self.colliders,
-            &mut self.joints,
-            &mut self.multibodies,
-            &mut self.soft_bodies,
-            &mut workspace.continuous,
-            &hooks::Hooks {
-                delta,
-                links: &self.collider_links,
-            },
-            collector,
-        );
+        let links = std::mem::take(&mut self.collider_links);
+        let hooks = hooks::Hooks { delta, links };
+        (self.solver).step(gravity, parameters(delta), &hooks, collector);
+        self.collider_links = hooks.links;
+        self.restless.extend(self.solver.islands.active_bodies());
     }
 
     pub fn queries<'a>(&'a self, filter: QueryFilter<'a>) -> QueryPipeline<'a> {
@@ -314,16 +331,20 @@ impl Simulation {
 
     /// Moves a body between steps, so that casts find it in its new place.
     pub fn teleport(&mut self, handle: RigidBodyHandle, position: Vec2) {
-        let body = &mut self.bodies[handle];
-        body.set_translation(position, true);
-        for &handle in body.colliders() {
-            let collider = &mut self.colliders[handle];
-            let place = collider.position_wrt_parent().copied().unwrap_or_default();
-            collider.set_position(*body.position() * place);
-            let parameters = parameters(0.0);
-            let bounds = collider.compute_collision_aabb(parameters.prediction_distance() / 2.0);
-            self.broad_phase.set_aabb(&parameters, handle, bounds);
-        }
+        self.restless.insert(handle);
+        self.solver.edit(move |sets| {
+            let body = &mut sets.bodies[handle];
+            body.set_translation(position, true);
+            for &handle in body.colliders() {
+                let collider = &mut sets.colliders[handle];
+                let place = collider.position_wrt_parent().copied().unwrap_or_default();
+                collider.set_position(*body.position() * place);
+                let parameters = parameters(0.0);
+                let bounds =
+                    collider.compute_collision_aabb(parameters.prediction_distance() / 2.0);
+                sets.broad_phase.set_aabb(&parameters, handle, bounds);
+            }
+        });
     }
 }
 

@@ -34,7 +34,8 @@ impl Simulation {
             let neighbors = self.neighbors(handle, true);
             if !neighbors.is_empty() {
                 let hooks = ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS;
-                self.colliders[handle].set_active_hooks(hooks);
+                self.solver
+                    .edit(move |sets| sets.colliders[handle].set_active_hooks(hooks));
             }
             if let Some(link) = self.collider_links.get_mut(entity) {
                 link.neighbors = neighbors;

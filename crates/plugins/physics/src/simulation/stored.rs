@@ -6,7 +6,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::panic::catch_unwind;
 
+use quadrille_ecs::Transient;
 use quadrille_ecs::value::checksum;
+use quadrille_rapier::{Sets, append};
 use rapier2d::math::Pose;
 use rapier2d::parry::partitioning::{Bvh, TraversalAction};
 use rapier2d::parry::shape::{Shape, TypedShape};
@@ -17,10 +19,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 use super::{Simulation, State};
 use crate::geometry::for_each_piece;
 
-/// The bytes are a `Simulation`. Change the first number whenever a type in that changes, and go on
-/// reading the old one. `Cargo.toml` pins the others.
+/// The bytes are what `encode` lists. Change the first number whenever a type in that changes, and go
+/// on reading the old one. The workspace pins the others.
 const FORMAT: &str = "1, rapier2d 0.36.1";
-/// The bytes are a `Simulation`, and then its `TileState`.
+/// The bytes are the same, and then a `TileState`.
 const FORMAT_WITH_TILES: &str = "2, rapier2d 0.36.1";
 
 #[derive(Default, Serialize, Deserialize)]
@@ -37,11 +39,9 @@ struct Bytes(Vec<u8>);
 impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let tiles = &self.0.tiles;
-        let (format, bytes) = match tiles.parts.is_empty() && tiles.buried.is_empty() {
-            true => (FORMAT, postcard::to_allocvec(&self.0)),
-            false => (FORMAT_WITH_TILES, postcard::to_allocvec(&(&self.0, tiles))),
-        };
-        let bytes = Bytes(bytes.map_err(ser::Error::custom)?);
+        let has_tiles = !(tiles.parts.is_empty() && tiles.buried.is_empty());
+        let format = if has_tiles { FORMAT_WITH_TILES } else { FORMAT };
+        let bytes = Bytes(encode(&self.0, has_tiles).map_err(ser::Error::custom)?);
         let stored = Stored {
             format: format.into(),
             hash: checksum(&bytes).map_err(ser::Error::custom)?,
@@ -69,19 +69,36 @@ impl<'de> Deserialize<'de> for State {
     }
 }
 
+fn encode(simulation: &Simulation, has_tiles: bool) -> postcard::Result<Vec<u8>> {
+    let mut out = (simulation.solver).encode(|out| simulation.body_links.encode(out))?;
+    simulation.collider_links.encode(&mut out)?;
+    simulation.joint_links.encode(&mut out)?;
+    append(&mut out, &(simulation.ground, Transient(())))?;
+    if has_tiles {
+        append(&mut out, &simulation.tiles)?;
+    }
+    Ok(out)
+}
+
 /// A hash can be forged. A step that panics is caught, but casts and the overlay come before the
 /// first step, so all that they read is walked here.
 fn decode(bytes: &[u8], has_tiles: bool) -> Option<Box<Simulation>> {
     let checked = || {
-        let (mut simulation, rest) = postcard::take_from_bytes::<Box<Simulation>>(bytes).ok()?;
+        let (sets, body_links, rest) = Sets::decode(bytes).ok()?;
+        let (links, rest) = postcard::take_from_bytes(rest).ok()?;
+        let (collider_links, joint_links, ground, Transient(())) = links;
+        let mut simulation = Box::new(Simulation {
+            solver: sets.into(),
+            body_links,
+            collider_links,
+            joint_links,
+            ground,
+            ..Simulation::default()
+        });
         if has_tiles {
             simulation.tiles = postcard::from_bytes(rest).ok()?;
         }
-        let Simulation {
-            colliders,
-            narrow_phase,
-            ..
-        } = &*simulation;
+        let (colliders, narrow_phase) = (&simulation.colliders, &simulation.narrow_phase);
         let most = colliders.len();
         let is_valid = |(handle, collider): (_, &Collider)| {
             is_valid_shape(collider.shape())

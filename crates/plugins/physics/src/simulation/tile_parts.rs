@@ -7,7 +7,7 @@ use std::sync::Arc;
 use quadrille_ecs::{Entity, Map, Result};
 use quadrille_tiles::TileMap;
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
-use rapier2d::prelude::{Collider, ColliderBuilder, ColliderHandle, RigidBodyHandle};
+use rapier2d::prelude::{Collider, ColliderHandle, RigidBodyHandle};
 use serde::{Deserialize, Serialize};
 
 use super::colliders::{ColliderLink, Settings};
@@ -83,8 +83,8 @@ impl Simulation {
         });
         if before.is_some_and(|it| !it.differs_only_in_tiles(&settings)) {
             for &handle in parts.handles.values() {
-                let collider = &mut self.colliders[handle];
-                settings.apply(collider, entity, outline_of(collider), true);
+                let built = outline_of(&self.solver.colliders[handle]);
+                settings.apply(&mut self.solver, handle, entity, built, true);
             }
         }
         for (region, built) in outlines {
@@ -93,17 +93,21 @@ impl Simulation {
                 context.retired.extend(gone.map(|handle| (handle, entity)));
                 continue;
             };
-            let known = parts.handles.get(&region).map(|&it| &self.colliders[it]);
+            let known = parts
+                .handles
+                .get(&region)
+                .map(|&it| &self.solver.colliders[it]);
             if known.is_some_and(|it| is_same_outline(&outline_of(it), &built)) {
                 continue;
             }
-            let handle = *parts.handles.entry(region).or_insert_with(|| {
-                let new = ColliderBuilder::new(built.shape.clone()).sensor(settings.sensor);
-                (self.colliders).insert_with_parent(new, body, &mut self.bodies)
-            });
-            settings.apply(&mut self.colliders[handle], entity, built, true);
+            let insert = || settings.insert(&mut self.solver, body, &built);
+            let handle = *parts.handles.entry(region).or_insert_with(insert);
+            settings.apply(&mut self.solver, handle, entity, built, true);
         }
-        let shapes = parts.handles.values().map(|&it| self.colliders[it].shape());
+        let shapes = parts
+            .handles
+            .values()
+            .map(|&it| self.solver.colliders[it].shape());
         parts.bounds = shapes.fold(Aabb::new_invalid(), |all, shape| {
             all.merged(&shape.compute_local_aabb())
         });

@@ -1,4 +1,5 @@
-//! Long chains of children cost no more than their length, and heaps are refused.
+//! What sleeps costs nothing, long chains of children cost no more than their length, and heaps
+//! are refused.
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::prelude::*;
@@ -33,6 +34,8 @@ fn each_link_of_a_long_chain_of_children_is_read_only_a_few_times() {
         let [short, long] = [200, 600].map(|length| {
             let (mut game, last) = chain(length, root, links);
             game.run(1);
+            let top = game.world().tree().ancestors(last).last().unwrap();
+            game.world_mut().get_mut::<Position>(top).unwrap().0 = Vec2::ZERO;
             let reads = work::times("read the frame of an entity", || game.run(1));
             let end = vec2(0.0, 10.0 * length as f32);
             assert_eq!(Probe::of(game.world()).at_point(end), [last]);
@@ -43,6 +46,48 @@ fn each_link_of_a_long_chain_of_children_is_read_only_a_few_times() {
             "{short}, then {long}"
         );
     }
+}
+
+#[test]
+fn a_tick_reads_nothing_of_what_sleeps() {
+    let (mut game, last) = chain(100, Some(Body::Dynamic), None);
+    game.run(60);
+    let flight = (Position::new(500.0, 0.0), Velocity::new(50.0, 0.0));
+    game.world_mut().spawn((flight, BALL, Body::Dynamic));
+    game.run(1);
+    let reads = |game: &mut Game| work::times("read the frame of an entity", || game.run(1));
+    assert_eq!(reads(&mut game), 0);
+    game.world_mut().get_mut::<Position>(last).unwrap().0.x = 20.0;
+    assert_ne!(reads(&mut game), 0);
+}
+
+#[test]
+fn snapshots_clone_rapier_never_while_all_sleeps_and_seldom_while_most_does() {
+    let mut game = heap(400, |world, index| {
+        world.spawn((Position::new(20.0 * index, 0.0), BALL, Body::Dynamic))
+    });
+    game.run(60);
+    let mut snapshots = Vec::new();
+    let mut clones = |game: &mut Game| {
+        work::times("cloned rapier's sets", || {
+            for _ in 0..60 {
+                snapshots.push(game.snapshot().unwrap());
+                game.run(1);
+            }
+        })
+    };
+    assert_eq!(clones(&mut game), 0);
+    let flight = (Position::new(0.0, 50.0), Velocity::new(50.0, 0.0));
+    game.world_mut().spawn((flight, BALL, Body::Dynamic));
+    assert!((1..=4).contains(&clones(&mut game)));
+
+    let expected = game.checksum().unwrap();
+    for (from, journals) in [(30, 0), (70, 1)] {
+        game.restore(&snapshots[from]).unwrap();
+        assert_eq!(work::times("ran a journal", || game.run(1)), journals);
+    }
+    game.run(49);
+    assert_eq!(game.checksum().unwrap(), expected);
 }
 
 fn heap(count: usize, spawn: impl Fn(&mut World, f32) -> Entity) -> Game {

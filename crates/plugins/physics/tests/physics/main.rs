@@ -8,6 +8,8 @@ mod costs;
 mod inside_tiles;
 mod joints;
 mod large_maps;
+mod left_out;
+mod model;
 mod polygons;
 mod random_play;
 mod refusals;

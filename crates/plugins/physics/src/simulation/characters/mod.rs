@@ -28,6 +28,7 @@ pub(crate) fn move_all(simulation: &mut Simulation, world: &mut World, context: 
     let characters = world.query::<(Entity, &Character)>();
     let characters = Vec::from_iter(characters.iter().map(|(entity, it)| (entity, *it)));
     for (entity, character) in characters {
+        context.moved.push(entity);
         match character.floor_rules() {
             Ok(floor_rules) => {
                 move_character(simulation, world, context, (entity, character), floor_rules)
@@ -55,7 +56,7 @@ impl Character {
 fn move_character(
     simulation: &mut Simulation,
     world: &mut World,
-    context: &TickContext,
+    context: &mut TickContext,
     (entity, before): (Entity, Character),
     floor_rules: FloorRules,
 ) {
@@ -131,7 +132,7 @@ fn move_character(
     let position = surroundings.origin + mover.at;
     for hit in [mover.wall, mover.ceiling].into_iter().flatten() {
         let mass = mass(simulation, handle);
-        let body = &mut simulation.bodies[hit.owner.body];
+        let (handle, body) = (hit.owner.body, &simulation.bodies[hit.owner.body]);
         if hit.owner.is_dynamic {
             let inward = -hit.plane.normal;
             let speed = desired.reject_from_normalized(match mover.ground {
@@ -139,13 +140,21 @@ fn move_character(
                 None => Vec2::ZERO,
             });
             let lead = (speed - body.linvel()).dot(inward).max(0.0);
-            body.apply_impulse(
-                inward * (lead * body.mass()).min(before.push * mass * delta),
-                true,
-            );
+            let impulse = inward * (lead * body.mass()).min(before.push * mass * delta);
+            context
+                .moved
+                .extend(UserData::read(body.user_data).map(|it| it.entity));
+            simulation.restless.insert(handle);
+            simulation
+                .solver
+                .edit_body(handle, move |body| body.apply_impulse(impulse, true));
+            let body = &simulation.bodies[handle];
             // It keeps up with what it pushes, so that a game which builds up speed can push too.
             let kept = body.linvel().dot(inward).min(speed.dot(inward)).max(0.0);
             mover.velocity += inward * (kept - mover.velocity.dot(inward)).max(0.0);
+        } else {
+            // This puts the body on rapier's list of modified ones, which checksums include.
+            simulation.solver.edit_body(handle, |_| {});
         }
     }
     let is_moved = position != simulation.bodies[handle].translation();
