@@ -25,6 +25,8 @@ pub const DEFAULT: &str = "default";
 pub const PACKED: &str = "packed";
 /// Quadrille's mode in which the passes of a frame are systems that call `Query::for_each`.
 pub const QUERIES: &str = "queries";
+/// Quadrille's mode in which the actors that lack a component are spawned without it.
+pub const TWO_KINDS: &str = "two kinds";
 /// Quadrille's mode that calls only the `World`, with no `Column` and no system.
 pub const DIRECT: &str = "by World";
 

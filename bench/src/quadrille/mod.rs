@@ -3,8 +3,9 @@
 mod direct;
 mod frames;
 mod gameplay;
+mod kinds;
 
-use crate::catalog::{DEFAULT, DIRECT, PACKED, QUADRILLE, QUERIES};
+use crate::catalog::{DEFAULT, DIRECT, PACKED, QUADRILLE, QUERIES, TWO_KINDS};
 use bench_suite::library::*;
 use bench_suite::{Entry, enter, seq};
 use quadrille_ecs::{
@@ -257,6 +258,10 @@ pub fn enter(entries: &mut Vec<Entry>) {
         frame_game frame_rules frame_rules_1m);
     enter!(entries, QUADRILLE, QUERIES, slots::Slots, Quadrille::with_queries =>
         threads: frame_game frame_rules frame_rules_1m);
+    enter!(entries, QUADRILLE, TWO_KINDS, kinds::TwoKinds, Quadrille::new =>
+        frame_rules frame_rules_1m);
+    enter!(entries, QUADRILLE, TWO_KINDS, kinds::TwoKinds, Quadrille::new =>
+        threads: frame_rules frame_rules_1m);
     enter!(entries, QUADRILLE, DIRECT, slots::ByWorld, direct::Direct::new =>
         iter_rare add_remove tag_toggle);
 }

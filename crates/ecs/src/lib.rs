@@ -195,12 +195,12 @@ pub mod __private {
     pub use crate::schema::probe::*;
     pub use crate::value::history::{HasTypeHistory, TypeHistory, TypeVersion};
     pub use crate::value::migration::{is_due, marked, migrated, needs_mark};
+    pub use crate::world::constraints::{Constraints, Requirement, exclusion};
     pub use crate::world::event::{Coalesce, coalesce};
     pub use crate::world::reflect::codec::Declaration;
     pub use crate::world::reflect::names::generic_name;
     pub use crate::world::reflect::registry::Registration;
     pub use crate::world::reflect::types::Description;
-    pub use crate::world::rules::{ComponentRules, Requirement, exclusion};
     pub use crate::world::storage::{CopyFields, MapStorage, StorageChoice};
     pub use {inventory, serde};
 

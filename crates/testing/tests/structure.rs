@@ -27,7 +27,7 @@ const MAY_HIDE: &[&str] = &[
     "ecs/src/world/reflect/codec.rs",
     "ecs/src/world/reflect/registry.rs",
     "ecs/src/world/reflect/types.rs",
-    "ecs/src/world/rules.rs",
+    "ecs/src/world/constraints.rs",
     "ecs/src/world/storage/ops.rs",
     "engine/src/lib.rs",
 ];

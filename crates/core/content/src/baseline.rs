@@ -61,7 +61,7 @@ impl Baseline {
             } = Decoder::new(&self.0).decode()?;
             let mut world = types.new_world()?;
             // The load of the played world has warned of the same things.
-            world.load_despite_rules(&Save::from_bytes(&save)?)?;
+            world.load_despite_constraints(&Save::from_bytes(&save)?)?;
             Draft { world, members }.blueprint()
         };
         read().map_err(|error: Error| error.context("cannot read what it was when it was spawned"))

@@ -144,7 +144,7 @@ fn component(options: &Options, item: &DeriveInput, ecs: &TokenStream) -> TokenS
             unsafe { #private::CopyFields::new(__only) }
         };
         const STORAGE: #private::StorageChoice<Self> = #private::StorageChoice::#storage;
-        const RULES: #private::ComponentRules = #private::ComponentRules {
+        const CONSTRAINTS: #private::Constraints = #private::Constraints {
             requires: &[#(#private::Requirement::of::<#requires>()),*],
             excludes: &[#(#private::exclusion::<#excludes>),*],
             groups: &[#(#group),*],

@@ -150,14 +150,15 @@ impl<'a, D: QueryData, F: Filter> Iterator for Iter<'a, D, F> {
     }
 
     #[inline]
-    fn fold<Acc, Step>(self, acc: Acc, step: Step) -> Acc
+    fn fold<Acc, Step>(self, acc: Acc, mut step: Step) -> Acc
     where
         Step: FnMut(Acc, Self::Item) -> Acc,
     {
         let (matches, from) = (self.matches, self.position());
         let pages = matches.pages_from(from / PAGE).with_rows(from);
+        let step = move |acc, item, ()| step(acc, item);
         // SAFETY: the rows match and start after the last one that `next` yielded, so none is
         // fetched twice. The caller of `new` claimed them for `'a`.
-        unsafe { kernel::fold_pages::<D, _>(matches.source.0, pages, self.loops, acc, step) }
+        unsafe { kernel::fold_pages::<D, _, _>(matches.source.0, pages, self.loops, (), acc, step) }
     }
 }

@@ -94,47 +94,54 @@ pub(super) use {fold_slices, slice_loop};
 /// # Safety
 /// The source is still borrowed. The rows match, are claimed as `D` needs, and come once.
 #[inline(always)]
-pub unsafe fn visit_pages<D: QueryData>(
+pub unsafe fn visit_pages<D: QueryData, S: Copy>(
     source: D::Source,
     pages: impl Iterator<Item = (usize, Mask)>,
     loops: Loops,
-    mut visit: impl FnMut(D::Item<'_>),
+    shared: S,
+    mut visit: impl FnMut(D::Item<'_>, S),
 ) {
     // SAFETY: the caller promises that the rows match, are claimed and come once. Each lender is a
     // temporary that is dropped when `visit` returns or unwinds.
     unsafe {
-        let step = move |(), item| visit(D::lend(&mut D::lender(item)));
-        fold_pages::<D, _>(source, pages, loops, (), step);
+        let step = move |(), item, shared| visit(D::lend(&mut D::lender(item)), shared);
+        fold_pages::<D, S, _>(source, pages, loops, shared, (), step);
     }
 }
 
 /// Folds some rows of some pages, in order.
 ///
+/// Each step is given `shared`. If that is a reference or two, such as to a rule's resources, the
+/// compiler knows of an argument, as it would not of a capture, that nothing in the loop writes to it.
+/// It then works out only once what depends on that alone.
+///
 /// # Safety
 /// The source is borrowed for `'a`. The rows match, are claimed as `D` needs, and come once.
 #[inline(always)]
-pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
+pub unsafe fn fold_pages<'a, D: QueryData, S: Copy, Acc>(
     source: D::Source,
     pages: impl Iterator<Item = (usize, Mask)>,
     loops: Loops,
+    shared: S,
     start: Acc,
-    step: impl FnMut(Acc, D::Item<'a>) -> Acc,
+    step: impl FnMut(Acc, D::Item<'a>, S) -> Acc,
 ) -> Acc {
     macro_rules! page_loop {
         ($(#[$attribute:meta])* $name:ident, wide: $wide:literal) => {
             $(#[$attribute])*
             #[inline(never)]
-            unsafe fn $name<'a, D: QueryData, Acc>(
+            unsafe fn $name<'a, D: QueryData, S: Copy, Acc>(
                 source: D::Source,
                 pages: impl Iterator<Item = (usize, Mask)>,
                 loops: Loops,
+                shared: S,
                 mut acc: Acc,
-                mut step: impl FnMut(Acc, D::Item<'a>) -> Acc,
+                mut step: impl FnMut(Acc, D::Item<'a>, S) -> Acc,
             ) -> Acc {
                 for (page, rows) in pages {
                     // SAFETY: the caller promises that the rows match, are claimed and come once.
                     // Only the loop that is compiled for AVX2 sets `WIDE`.
-                    acc = unsafe { fold_page::<$wide, D, Acc>(source, page, rows, loops, acc, &mut step) };
+                    acc = unsafe { fold_page::<$wide, D, S, Acc>(source, page, rows, loops, shared, acc, &mut step) };
                 }
                 acc
             }
@@ -146,25 +153,26 @@ pub unsafe fn fold_pages<'a, D: QueryData, Acc>(
         page_loop!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")] wide, wide: true);
         // SAFETY: a world sets `vector_path` only on a CPU with these features. The caller promises
         // that the rows match, are claimed and come once.
-        return unsafe { wide::<D, Acc>(source, pages, loops, start, step) };
+        return unsafe { wide::<D, S, Acc>(source, pages, loops, shared, start, step) };
     }
     page_loop!(portable, wide: false);
     // SAFETY: this loop needs no CPU feature. The caller promises that the rows match, are claimed
     // and come once.
-    unsafe { portable::<D, Acc>(source, pages, loops, start, step) }
+    unsafe { portable::<D, S, Acc>(source, pages, loops, shared, start, step) }
 }
 
 /// # Safety
 /// The source is borrowed for `'a`, and for that long the rows match and are claimed as `D` needs.
 /// `WIDE` is set only on a CPU that has the vector path.
 #[inline(always)]
-unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
+unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, S: Copy, Acc>(
     source: D::Source,
     page: usize,
     rows: Mask,
     loops: Loops,
+    shared: S,
     mut acc: Acc,
-    step: &mut impl FnMut(Acc, D::Item<'a>) -> Acc,
+    step: &mut impl FnMut(Acc, D::Item<'a>, S) -> Acc,
 ) -> Acc {
     if rows.is_empty() {
         return acc;
@@ -176,7 +184,7 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
         let cursor = D::cursor(source, page, rows);
         if let Some((first, len)) = as_one_run::<D>(&cursor, page, rows, Some(loops)) {
             let slices = D::slices(&cursor, first, len);
-            return D::fold_slices::<WIDE, Acc>(slices, len, acc, &mut *step);
+            return D::fold_slices::<WIDE, Acc>(slices, len, acc, with(shared, step));
         }
         #[cfg(target_arch = "x86_64")]
         if WIDE && let Some(indices) = listed::indices::<D>(&cursor, page, rows, loops) {
@@ -184,7 +192,7 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
             let Mask([a, b, c, d]) = rows;
             let mut list = [0; _];
             let list = listed::fill(&mut list, (a, b), (c, d), indices);
-            return listed::fold::<D, Acc>(cursor, list, acc, step);
+            return listed::fold::<D, Acc>(cursor, list, acc, with(shared, step));
         }
         let breaks = D::breaks(&cursor);
         // The words shift down, so that the compiler keeps them in registers and has one copy of
@@ -194,10 +202,10 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
             let Mask([bits, b, c, d]) = waiting;
             if bits == !0 && breaks.0[base / 64 % WORDS] >> 1 == 0 {
                 let slices = D::slices(&cursor, base, 64);
-                acc = D::fold_slices::<WIDE, Acc>(slices, 64, acc, &mut *step);
+                acc = D::fold_slices::<WIDE, Acc>(slices, 64, acc, with(shared, step));
             } else {
                 for bit in SetBits(bits) {
-                    acc = step(acc, D::item(&cursor, base + bit));
+                    acc = step(acc, D::item(&cursor, base + bit), shared);
                 }
             }
             if b | c | d == 0 {
@@ -207,6 +215,14 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, Acc>(
         }
     }
     acc
+}
+
+#[inline(always)]
+fn with<Acc, Item, S: Copy>(
+    shared: S,
+    step: &mut impl FnMut(Acc, Item, S) -> Acc,
+) -> impl FnMut(Acc, Item) -> Acc {
+    move |acc, item| step(acc, item, shared)
 }
 
 /// Visits the longest slices that some rows of one page make, in order.

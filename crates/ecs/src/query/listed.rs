@@ -54,7 +54,7 @@ pub unsafe fn fold<'a, D: QueryData, Acc>(
     cursor: D::Cursor,
     list: &[u8],
     mut acc: Acc,
-    step: &mut impl FnMut(Acc, D::Item<'a>) -> Acc,
+    mut step: impl FnMut(Acc, D::Item<'a>) -> Acc,
 ) -> Acc {
     // SAFETY: each entry stands for one of the rows, once. With flat data it is the index of that
     // row's value in every column, and a run from row 0 counts the values from index 0. With other

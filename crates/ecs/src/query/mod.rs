@@ -147,7 +147,9 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
                 first_page = rest;
             }
             let pages = matches.pages_from(first_page).with_rows(0);
-            visit_pages::<D>(matches.source.0, pages, self.loops, visit);
+            visit_pages::<D, _>(matches.source.0, pages, self.loops, (), move |item, ()| {
+                visit(item)
+            });
         }
     }
 
@@ -157,20 +159,21 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         self.matches.pages_in(word)
     }
 
-    /// [`for_each`](Self::for_each) for some of a word's pages.
+    /// [`for_each`](Self::for_each) for some of a word's pages. Each call of `visit` is given `shared`.
     ///
     /// # Safety
     /// Meanwhile, nothing else touches what the query claims in those pages.
     #[inline(always)]
-    pub(crate) unsafe fn for_each_in(
+    pub(crate) unsafe fn for_each_in<S: Copy>(
         &self,
         word: usize,
         pages: u64,
-        visit: impl FnMut(D::Item<'_>),
+        shared: S,
+        visit: impl FnMut(D::Item<'_>, S),
     ) {
         let (source, pages) = (self.matches.source.0, self.matches.rows_in(word, pages));
         // SAFETY: the rows match and each comes once. The caller has their pages to itself.
-        unsafe { visit_pages::<D>(source, pages, self.loops, visit) }
+        unsafe { visit_pages::<D, _>(source, pages, self.loops, shared, visit) }
     }
 
     /// Calls `visit` on slices of equal length, at most 256, that together cover the matches in

@@ -62,7 +62,9 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
                 // and each goes to one thread, components are `Send` and `Sync`, and `&mut self`
                 // ends earlier borrows.
                 unsafe {
-                    kernel::visit_pages::<D>(source, pages, loops, |item| visit(item, &mut part))
+                    kernel::visit_pages::<D, _>(source, pages, loops, (), |item, ()| {
+                        visit(item, &mut part)
+                    })
                 };
                 *kept = part;
             }

@@ -105,7 +105,10 @@ impl<F: RuleFunction<M, Output: RuleOutput>, M> SharedSystem for Rule<F, M> {
     }
 
     fn bind(&mut self, binder: &mut Binder) -> Result {
-        self.state = Some(Params::<F::Params, F::Output>::bind(binder)?);
+        // Saves record the parameters, so they go by what the user wrote and not by the query.
+        let written = format!("Rule{}", std::any::type_name::<F::Params>());
+        let query = RuleQuery::<F::Params, F::Output>::bind(binder.parameter(&written))?;
+        self.state = Some((query, <F::Params as RawRuleParam>::Whole::bind(binder)?));
         Ok(())
     }
 
@@ -193,16 +196,17 @@ impl<F: RuleFunction<M, Output: RuleOutput>, M> Pass for RulePass<'_, '_, F, M> 
         let sends = size_of::<<F::Params as RawRuleParam>::Part>() > 0;
         let spare = sends.then(|| self.sent.lock().spare.pop()).flatten();
         let (mut part, mut failures) = (spare.unwrap_or_default(), Failures::default());
-        let (function, shared) = (self.function, self.shared);
-        let (sent_to, failed) = (&mut part, &mut failures);
+        let (function, sent_to, failed) = (self.function, &mut part, &mut failures);
         // SAFETY: the caller promises that nothing else runs on these pages meanwhile.
         unsafe {
-            self.query.for_each_in(word, pages, move |item| {
-                let (data, subject) = F::Output::split::<<F::Params as RawRuleParam>::Data>(item);
-                let mut scratch = Default::default();
-                let params = F::Params::item(data, shared, sent_to, &mut scratch);
-                function.call(params).note(subject, failed);
-            });
+            self.query
+                .for_each_in(word, pages, self.shared, move |item, shared| {
+                    let (data, subject) =
+                        F::Output::split::<<F::Params as RawRuleParam>::Data>(item);
+                    let mut scratch = Default::default();
+                    let params = F::Params::item(data, shared, sent_to, &mut scratch);
+                    function.call(params).note(subject, failed);
+                });
         }
         if sends || !failures.is_empty() {
             let first_page = word * 64 + pages.trailing_zeros() as usize;

@@ -73,13 +73,16 @@ type Observer<'a> = dyn FnMut(&str, &mut World) + 'a;
 /// constraint widens what a `Column` can reach, so it needs a new plan.
 #[inline]
 fn binding_of(world: &World) -> Option<(u64, usize)> {
-    Some((world.id, world.columns.rules.ruled_types().len()))
+    Some((
+        world.id,
+        world.columns.constraints.constrained_types().len(),
+    ))
 }
 
 /// The types with constraints that the program declares, and then those of `more`.
-fn ruled_types(more: &[ComponentType]) -> Vec<ComponentType> {
+fn constrained_types(more: &[ComponentType]) -> Vec<ComponentType> {
     let mut types = Vec::from_iter(
-        declared_components().filter(|ty| !ty.0.rules.is_empty() && !more.contains(ty)),
+        declared_components().filter(|ty| !ty.0.constraints.is_empty() && !more.contains(ty)),
     );
     types.extend(more);
     types.sort_by_key(|ty| ty.rust_name());
@@ -152,10 +155,10 @@ impl Schedule {
     }
 
     fn add_nodes(&mut self, nodes: Vec<SystemNode>) -> Result {
-        let (before, ruled) = (self.nodes.len(), ruled_types(&[]));
+        let (before, constrained) = (self.nodes.len(), constrained_types(&[]));
         let added = nodes
             .into_iter()
-            .try_for_each(|node| self.push(node, &ruled));
+            .try_for_each(|node| self.push(node, &constrained));
         order::number(&mut self.nodes);
         let order = added.and_then(|()| order::sort(&self.nodes));
         let order = order.inspect_err(|_| {
@@ -172,7 +175,7 @@ impl Schedule {
         Ok(())
     }
 
-    fn push(&mut self, mut node: SystemNode, ruled: &[ComponentType]) -> Result {
+    fn push(&mut self, mut node: SystemNode, constrained: &[ComponentType]) -> Result {
         let is_taken = |key: &str| self.nodes.iter().any(|other| other.key == key);
         node.key = match node.pinned_key.clone() {
             None => numbered(&node.name, is_taken),
@@ -188,7 +191,7 @@ impl Schedule {
             Some(key) => key,
         };
         node.added = self.nodes.len();
-        node.declare(ruled, self.is_presentation.then_some(&self.name))?;
+        node.declare(constrained, self.is_presentation.then_some(&self.name))?;
         self.nodes.push(node);
         Ok(())
     }
@@ -242,12 +245,12 @@ impl Schedule {
         let name = world.schedules.claim(&self.name, &self.owner);
         let keeps_records = self.forgets_others && !self.is_presentation;
         let records = (keeps_records.then(|| self.record(&name, world))).transpose()?;
-        let (binding, ruled) = (
+        let (binding, constrained) = (
             binding_of(world),
-            ruled_types(world.columns.rules.ruled_types()),
+            constrained_types(world.columns.constraints.constrained_types()),
         );
         for node in &mut self.nodes {
-            node.declare(&ruled, self.is_presentation.then_some(&self.name))?;
+            node.declare(&constrained, self.is_presentation.then_some(&self.name))?;
             let record = records.as_ref().map(|records| &records[node.added]);
             let bound = node.bind(world, &name, !self.is_presentation, record);
             bound.map_err(|error| error.context(format!("system `{}`", node.key)))?;

@@ -221,9 +221,9 @@ impl SystemNode {
     }
 
     /// Works out the claims, and refuses a system that may not have them.
-    pub fn declare(&mut self, ruled: &[ComponentType], presentation: Option<&str>) -> Result {
+    pub fn declare(&mut self, constrained: &[ComponentType], presentation: Option<&str>) -> Result {
         let key = &self.key;
-        let mut own = Claims::new(ruled);
+        let mut own = Claims::new(constrained);
         match &self.body {
             SystemBody::Shared(system) => system.declare(&mut own),
             SystemBody::Exclusive(_) => {
@@ -254,7 +254,7 @@ impl SystemNode {
             }));
         }
         for run_if in &self.run_conditions {
-            let mut condition = Claims::new(ruled);
+            let mut condition = Claims::new(constrained);
             condition.between_runs(|claims| run_if.condition.declare(claims));
             if let Some(claim) = condition
                 .list

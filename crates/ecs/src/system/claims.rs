@@ -132,7 +132,7 @@ impl Claim {
 pub struct Claims<'a> {
     pub(crate) list: Vec<Claim>,
     /// The component types that declare constraints.
-    pub(crate) ruled: &'a [ComponentType],
+    pub(crate) constrained: &'a [ComponentType],
     parameter: usize,
     sides: Vec<(usize, bool)>,
     eithers: usize,
@@ -140,10 +140,10 @@ pub struct Claims<'a> {
 }
 
 impl<'a> Claims<'a> {
-    pub(crate) fn new(ruled: &'a [ComponentType]) -> Self {
+    pub(crate) fn new(constrained: &'a [ComponentType]) -> Self {
         Self {
             list: Vec::new(),
-            ruled,
+            constrained,
             parameter: 0,
             sides: Vec::new(),
             eithers: 0,

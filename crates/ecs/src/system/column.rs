@@ -7,7 +7,7 @@ use crate::world::column::Column;
 use crate::world::declare::Component;
 use crate::world::reflect::ComponentType;
 use crate::world::storage::TypedId;
-use crate::world::{World, rules};
+use crate::world::{World, constraints};
 
 impl<T: Component> SystemParam for Column<'_, T> {
     type Item<'w> = Column<'w, T>;
@@ -18,7 +18,7 @@ impl<T: Component> RawParam for Column<'_, T> {
 
     fn declare(claims: &mut Claims) {
         let own = ComponentType::of::<T>();
-        let affected_types = rules::affected_types(own, claims.ruled);
+        let affected_types = constraints::affected_types(own, claims.constrained);
         for &ty in &affected_types {
             let through = if ty == own {
                 ""
@@ -34,7 +34,9 @@ impl<T: Component> RawParam for Column<'_, T> {
             }
         }
         // A removal asks whether the entity holds something that requires `T`.
-        for ty in rules::dependents(own, claims.ruled).filter(|ty| !affected_types.contains(ty)) {
+        for ty in constraints::dependents(own, claims.constrained)
+            .filter(|ty| !affected_types.contains(ty))
+        {
             claims.add(
                 ClaimTarget::Members(ty),
                 AccessMode::Read,

@@ -17,7 +17,7 @@ use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 /// How long a thread with nothing to do stays awake.
-const STAYS_AWAKE: Duration = Duration::from_micros(100);
+const STAYS_AWAKE: Duration = Duration::from_micros(250);
 
 const IDLE: *mut () = ptr::null_mut();
 const BUSY: *mut () = ptr::dangling_mut();

@@ -47,7 +47,7 @@ impl World {
         let (kind, ids) = self.plan_spawns::<I::Item>();
         let editor = self.columns.edit();
         SpawnBatch {
-            is_plain: ids.is_plain(&editor) && !I::Item::is_ruled(ids, &editor),
+            is_plain: ids.is_plain(&editor) && !I::Item::is_constrained(ids, &editor),
             world: self,
             bundles: bundles.into_iter().fuse(),
             kind,

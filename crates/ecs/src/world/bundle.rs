@@ -36,15 +36,15 @@ pub trait RawBundle: Sized {
     fn register(columns: &mut Columns) -> Result<Self::Ids>;
 
     /// Whether a constraint concerns any of the types.
-    fn is_ruled(ids: Self::Ids, editor: &ColumnEditor) -> bool;
+    fn is_constrained(ids: Self::Ids, editor: &ColumnEditor) -> bool;
 
-    /// Stores the values. With `rules`, each first removes what it conflicts with.
+    /// Stores the values. With `constraints`, each first removes what it conflicts with.
     fn put(
         self,
         ids: Self::Ids,
         editor: &mut ColumnEditor,
         entity: Entity,
-        rules: Option<&EntityTable>,
+        constraints: Option<&EntityTable>,
     );
 
     /// Adds what the values require. It comes after `put`, so that a given value beats a default.
@@ -65,15 +65,15 @@ pub fn apply<B: Bundle>(
     entity: Entity,
     entities: &EntityTable,
 ) {
-    if B::is_ruled(ids, editor) {
-        apply_by_rules(bundle, ids, editor.reborrow(), entity, entities);
+    if B::is_constrained(ids, editor) {
+        apply_with_constraints(bundle, ids, editor.reborrow(), entity, entities);
     } else {
         bundle.put(ids, editor, entity, None);
     }
 }
 
 #[inline(never)]
-pub fn apply_by_rules<B: Bundle>(
+pub fn apply_with_constraints<B: Bundle>(
     bundle: B,
     ids: B::Ids,
     mut editor: ColumnEditor,
@@ -101,8 +101,8 @@ impl<T: Component> RawBundle for T {
     }
 
     #[inline(always)]
-    fn is_ruled(id: Self::Ids, editor: &ColumnEditor) -> bool {
-        editor.rules().has_rules(id.erase())
+    fn is_constrained(id: Self::Ids, editor: &ColumnEditor) -> bool {
+        editor.constraints().has_constraints(id.erase())
     }
 
     #[inline(always)]
@@ -111,9 +111,9 @@ impl<T: Component> RawBundle for T {
         id: Self::Ids,
         editor: &mut ColumnEditor,
         entity: Entity,
-        rules: Option<&EntityTable>,
+        constraints: Option<&EntityTable>,
     ) {
-        if let Some(entities) = rules {
+        if let Some(entities) = constraints {
             editor.remove_conflicts(id.erase(), entity, entities);
         }
         editor.put(id, entity, self);
@@ -147,13 +147,13 @@ macro_rules! tuple_bundle {
             }
 
             #[inline(always)]
-            fn is_ruled(ids: Self::Ids, editor: &ColumnEditor) -> bool {
-                false $(|| $B::is_ruled(ids.$n, editor))*
+            fn is_constrained(ids: Self::Ids, editor: &ColumnEditor) -> bool {
+                false $(|| $B::is_constrained(ids.$n, editor))*
             }
 
             #[inline(always)]
-            fn put(self, ids: Self::Ids, editor: &mut ColumnEditor, entity: Entity, rules: Option<&EntityTable>) {
-                $(self.$n.put(ids.$n, editor, entity, rules);)*
+            fn put(self, ids: Self::Ids, editor: &mut ColumnEditor, entity: Entity, constraints: Option<&EntityTable>) {
+                $(self.$n.put(ids.$n, editor, entity, constraints);)*
             }
 
             fn add_required(ids: Self::Ids, editor: &mut ColumnEditor, entity: Entity, entities: &EntityTable) {

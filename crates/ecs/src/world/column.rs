@@ -31,7 +31,7 @@ pub struct Column<'w, T> {
     living: Living<'w>,
     editor: ColumnEditor<'w>,
     id: TypedId<T>,
-    is_ruled: bool,
+    is_constrained: bool,
 }
 
 impl World {
@@ -61,13 +61,13 @@ impl<'w, T: Component> Column<'w, T> {
         // SAFETY: the editor changes only `T` and what `T`'s constraints can insert or remove,
         // which the caller promises that nothing else touches.
         let editor = unsafe { ColumnEditor::new(&world.columns) };
-        let is_ruled = editor.rules().has_rules(id.erase());
+        let is_constrained = editor.constraints().has_constraints(id.erase());
         Self {
             world,
             living: world.entities.living(),
             editor,
             id,
-            is_ruled,
+            is_constrained,
         }
     }
 
@@ -77,8 +77,8 @@ impl<'w, T: Component> Column<'w, T> {
         if !self.living.contains(entity) {
             return Err(self.world.cannot_insert::<T>(entity));
         }
-        if self.is_ruled {
-            bundle::apply_by_rules(
+        if self.is_constrained {
+            bundle::apply_with_constraints(
                 value,
                 self.id,
                 self.editor.reborrow(),
@@ -107,7 +107,7 @@ impl<'w, T: Component> Column<'w, T> {
         if !self.living.is_current(entity) {
             return Ok(None);
         }
-        if self.is_ruled
+        if self.is_constrained
             && let Some(dependent) = self.editor.reborrow().dependent(self.id.erase(), entity)
         {
             return Err(still_required(

@@ -1,8 +1,8 @@
 //! The traits that `#[component]`, `#[resource]` and `#[data]` stand for.
 
 use crate::schema::{HasSchema, Schema};
+use crate::world::constraints::Constraints;
 use crate::world::reflect::{Declaration, Description};
-use crate::world::rules::ComponentRules;
 use crate::world::storage::{CopyFields, StorageChoice};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -40,7 +40,7 @@ pub trait Readable: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const STORAGE: StorageChoice<Self> = StorageChoice::SLOTS;
     #[doc(hidden)]
-    const RULES: ComponentRules = ComponentRules::NONE;
+    const CONSTRAINTS: Constraints = Constraints::NONE;
     #[doc(hidden)]
     const COPY_FIELDS: CopyFields<Self> = CopyFields::UNKNOWN;
 }

@@ -5,13 +5,13 @@ use super::{Reserved, World};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::world::column::still_required;
+use crate::world::constraints::{dependents, requirements, rule_out_each_other};
 use crate::world::reflect::{ComponentType, ResourceType};
-use crate::world::rules::{dependents, requirements, rule_out_each_other};
 
 impl ComponentType {
     /// Whether only one entity can hold it.
     pub fn is_unique(self) -> bool {
-        self.0.rules.unique
+        self.0.constraints.unique
     }
 
     /// The types that it requires, and those that they do.

@@ -3,8 +3,8 @@
 //! Both releases are in this one program, so the first one's types are named `was_…` and the
 //! second's `now_…`, and a save is passed off as the first's by renaming them.
 
+mod constraints;
 mod fields;
-mod rules;
 mod systems;
 mod versions;
 

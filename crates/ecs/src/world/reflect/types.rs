@@ -3,8 +3,8 @@
 use super::{AnyComponent, AnyResource, DataType};
 use crate::schema::{Schema, SchemaFn};
 use crate::value::rows::RowCodec;
+use crate::world::constraints::Constraints;
 use crate::world::declare::{Readable, Resource};
-use crate::world::rules::ComponentRules;
 use crate::world::storage::ColumnOps;
 use crate::world::{LinkHooks, ReverseColumn};
 use serde::Deserializer;
@@ -16,7 +16,7 @@ pub struct ComponentInfo {
     pub data: DataType,
     pub ops: ColumnOps,
     pub rows: Option<RowCodec>,
-    pub rules: ComponentRules,
+    pub constraints: Constraints,
     pub link_hooks: Option<LinkHooks>,
 }
 
@@ -33,7 +33,7 @@ impl<T: Readable> Description<T> {
             data: T::DECLARATION.0,
             ops: ColumnOps::of::<T>(),
             rows: T::DECLARATION.2,
-            rules: T::RULES,
+            constraints: T::CONSTRAINTS,
             link_hooks,
         };
         Self(info, PhantomData)

@@ -10,6 +10,7 @@
 mod bulk;
 mod check;
 mod column;
+mod constraints;
 mod diff;
 mod encoded;
 mod foreign;
@@ -18,7 +19,6 @@ mod ignored;
 mod local;
 mod read;
 mod readable;
-mod rules;
 mod slots;
 mod spawn_order;
 mod unknown_data;

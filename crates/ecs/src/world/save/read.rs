@@ -33,12 +33,12 @@ impl World {
     /// It is an error, and nothing changes, if a value does not fit its type, a type is of a newer
     /// version, a constraint would remove a saved component, or the save contradicts itself.
     pub fn load(&mut self, save: &Save) -> Result<Vec<String>> {
-        self.load_with(save, Snapshot::check_rules)
+        self.load_with(save, Snapshot::check_constraints)
     }
 
     /// [`load`](Self::load), for a world that is only read: a constraint that the save breaks is no
     /// error.
-    pub fn load_despite_rules(&mut self, save: &Save) -> Result<Vec<String>> {
+    pub fn load_despite_constraints(&mut self, save: &Save) -> Result<Vec<String>> {
         self.load_with(save, |_| Ok(()))
     }
 

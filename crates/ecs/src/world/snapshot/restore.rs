@@ -45,7 +45,7 @@ impl World {
         self.thaw_systems(&snapshot.systems);
         self.unknown_data = snapshot.unknown_data.clone();
         for (id, pages) in restored {
-            self.apply_rules_again(id, &pages);
+            self.apply_constraints_again(id, &pages);
         }
         panics.resume();
     }
@@ -141,8 +141,8 @@ impl World {
 
     /// Brings back required transients, and gives a save from before a `requires` its defaults. It
     /// removes nothing that was saved, as a load refuses a save that breaks a constraint.
-    fn apply_rules_again(&mut self, id: ColumnId, pages: &[usize]) {
-        if self.columns.type_of(id).0.rules.is_empty() {
+    fn apply_constraints_again(&mut self, id: ColumnId, pages: &[usize]) {
+        if self.columns.type_of(id).0.constraints.is_empty() {
             return;
         }
         for &number in pages {

@@ -18,9 +18,9 @@ use crate::panics::Panics;
 use crate::type_table::TypeTable;
 use crate::value::rows::RowTarget;
 use crate::world::LinkHooks;
+use crate::world::constraints::ConstraintGraph;
 use crate::world::declare::Readable;
 use crate::world::reflect::{AnyValue, ComponentType, Declaration, name_clash};
-use crate::world::rules::RuleGraph;
 use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
@@ -75,7 +75,7 @@ pub struct Columns {
     /// Apart from the columns, so that it can be read while they are edited.
     types: Vec<ComponentType>,
     pub(super) page_columns: PageColumns,
-    pub rules: RuleGraph,
+    pub constraints: ConstraintGraph,
     /// The columns that link entities to each other: names, parents, children and relations.
     linking: IndexSet,
     /// The same, in the order of their names, which unlike their ids is the same in every world.
@@ -97,7 +97,7 @@ impl Default for Columns {
             ids: TypeTable::default(),
             types: Vec::new(),
             page_columns: PageColumns::default(),
-            rules: RuleGraph::default(),
+            constraints: ConstraintGraph::default(),
             linking: IndexSet::EMPTY,
             linking_by_name: Vec::new(),
             settling: Settling::default(),
@@ -131,12 +131,12 @@ impl Columns {
     /// Adds the type and every type that its constraints name. On an error, it adds none.
     #[cold]
     fn add(&mut self, ty: ComponentType) -> Result<ColumnId> {
-        let mut new = crate::world::rules::with_all_named(ty);
+        let mut new = crate::world::constraints::with_all_named(ty);
         new.retain(|ty| self.find(ty.data().id).is_none());
         for (place, &ty) in new.iter().enumerate() {
             let known = self.types.iter().chain(&new[..place]);
             name_clash("component", ty.data(), known.map(|ty| ty.data()))?;
-            crate::world::rules::check_consistent(ty)?;
+            crate::world::constraints::check_consistent(ty)?;
         }
         let first = ColumnId(self.columns.len() as u32);
         for &ty in &new {
@@ -147,7 +147,7 @@ impl Columns {
             .iter()
             .zip(0..)
             .map(|(&ty, id)| (ty, ColumnId(id)));
-        self.rules.extend(&Vec::from_iter(all));
+        self.constraints.extend(&Vec::from_iter(all));
         Ok(first)
     }
 

@@ -7,7 +7,7 @@ use crate::world::declare::Readable;
 use crate::world::reflect::AnyValue;
 use std::cell::UnsafeCell;
 
-/// Inserts and removes values, and ignores constraints such as `requires`. The `rules` module adds
+/// Inserts and removes values, and ignores constraints such as `requires`. The `constraints` module adds
 /// the methods that apply them.
 ///
 /// Every entity given to it is alive.
@@ -40,8 +40,8 @@ impl<'w> ColumnEditor<'w> {
 
     /// The constraints do not change while an editor lives, so this borrow is not tied to it.
     #[inline(always)]
-    pub fn rules(&self) -> &'w crate::world::rules::RuleGraph {
-        &self.columns.rules
+    pub fn constraints(&self) -> &'w crate::world::constraints::ConstraintGraph {
+        &self.columns.constraints
     }
 
     #[inline(always)]

@@ -3,8 +3,8 @@
 
 use crate::bits::{SlotSet, slot_at};
 use crate::error::{Error, Result};
+use crate::world::constraints::{requirements, rule_out_each_other};
 use crate::world::reflect::ComponentType;
-use crate::world::rules::{requirements, rule_out_each_other};
 use crate::world::snapshot::Snapshot;
 use crate::world::tree::Name;
 
@@ -15,10 +15,15 @@ const WAY_OUT: &str = "leave the constraint off this type, and have a system rem
     or move it to a new type that has the constraint";
 
 impl Snapshot {
-    pub(super) fn check_rules(&self) -> Result {
+    pub(super) fn check_constraints(&self) -> Result {
         let types = Vec::from_iter(self.columns.iter().map(|column| column.0));
-        let ruled = Vec::from_iter(types.iter().copied().filter(|ty| !ty.0.rules.is_empty()));
-        for &ty in &ruled {
+        let constrained = Vec::from_iter(
+            types
+                .iter()
+                .copied()
+                .filter(|ty| !ty.0.constraints.is_empty()),
+        );
+        for &ty in &constrained {
             for &other in types.iter().filter(|&&other| other != ty) {
                 if rule_out_each_other(ty, other) {
                     self.check_apart(ty, other)?;
@@ -26,12 +31,12 @@ impl Snapshot {
             }
         }
         let needs = |ty: ComponentType| [ty].into_iter().chain(requirements(ty));
-        for unique in ruled
+        for unique in constrained
             .iter()
             .flat_map(|&ty| needs(ty))
-            .filter(|ty| ty.0.rules.unique)
+            .filter(|ty| ty.0.constraints.unique)
         {
-            let needing = ruled
+            let needing = constrained
                 .iter()
                 .copied()
                 .filter(|&ty| needs(ty).any(|it| it == unique));

@@ -15,15 +15,15 @@ use crate::world::storage::{ColumnEditor, ColumnId};
 /// other.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
-pub struct ComponentRules {
+pub struct Constraints {
     pub requires: &'static [Requirement],
     pub excludes: &'static [fn() -> ComponentType],
     pub groups: &'static [&'static str],
     pub unique: bool,
 }
 
-impl ComponentRules {
-    pub const NONE: ComponentRules = ComponentRules {
+impl Constraints {
+    pub const NONE: Constraints = Constraints {
         requires: &[],
         excludes: &[],
         groups: &[],
@@ -59,16 +59,20 @@ pub fn exclusion<T: Component>() -> ComponentType {
 }
 
 fn required(ty: ComponentType) -> impl Iterator<Item = ComponentType> {
-    ty.0.rules.requires.iter().map(|required| (required.ty)())
+    ty.0.constraints
+        .requires
+        .iter()
+        .map(|required| (required.ty)())
 }
 
 fn excluded(ty: ComponentType) -> impl Iterator<Item = ComponentType> {
-    ty.0.rules.excludes.iter().map(|excluded| excluded())
+    ty.0.constraints.excludes.iter().map(|excluded| excluded())
 }
 
 /// Whether no entity can hold both.
 fn conflict(a: ComponentType, b: ComponentType) -> bool {
-    let share_a_group = (a.0.rules.groups.iter()).any(|group| b.0.rules.groups.contains(group));
+    let share_a_group =
+        (a.0.constraints.groups.iter()).any(|group| b.0.constraints.groups.contains(group));
     (share_a_group && a != b) || excluded(a).any(|ty| ty == b) || excluded(b).any(|ty| ty == a)
 }
 
@@ -120,8 +124,8 @@ pub fn check_consistent(ty: ComponentType) -> Result {
             );
         }
     }
-    if let Some(unique) = needed.iter().find(|needed| needed.0.rules.unique)
-        && !ty.0.rules.unique
+    if let Some(unique) = needed.iter().find(|needed| needed.0.constraints.unique)
+        && !ty.0.constraints.unique
     {
         let message = format!("`{ty:?}` requires `{unique:?}`, which only one entity can hold");
         return Err(Error::new(message).help(format!("make `{ty:?}` `unique` too")));
@@ -129,37 +133,38 @@ pub fn check_consistent(ty: ComponentType) -> Result {
     Ok(())
 }
 
-/// Those of `ruled`, the types that declare constraints, that require `ty`.
+/// Those of `constrained`, the types that declare constraints, that require `ty`.
 pub fn dependents(
     ty: ComponentType,
-    ruled: &[ComponentType],
+    constrained: &[ComponentType],
 ) -> impl Iterator<Item = ComponentType> {
-    (ruled.iter().copied()).filter(move |&other| required(other).any(|required| required == ty))
+    (constrained.iter().copied())
+        .filter(move |&other| required(other).any(|required| required == ty))
 }
 
-/// Every type that inserting `ty` may insert or remove, when the types with constraints are `ruled`.
-pub fn affected_types(ty: ComponentType, ruled: &[ComponentType]) -> Vec<ComponentType> {
+/// Every type that inserting `ty` may insert or remove, when the types with constraints are `constrained`.
+pub fn affected_types(ty: ComponentType, constrained: &[ComponentType]) -> Vec<ComponentType> {
     let inserted = transitive_closure([ty], required);
     let evicted = inserted.iter().flat_map(|&new| {
-        let others = ruled
+        let others = constrained
             .iter()
             .copied()
             .filter(move |&other| conflict(new, other));
         others
             .chain(excluded(new))
-            .chain(new.0.rules.unique.then_some(new))
+            .chain(new.0.constraints.unique.then_some(new))
     });
-    let mut reached = transitive_closure(evicted, |gone| dependents(gone, ruled));
+    let mut reached = transitive_closure(evicted, |gone| dependents(gone, constrained));
     reached.retain(|ty| !inserted.contains(ty));
     [inserted, reached].concat()
 }
 
 /// The constraints between the columns of one world.
 #[derive(Default)]
-pub struct RuleGraph {
+pub struct ConstraintGraph {
     nodes: Vec<Node>,
     /// The registered types that declare a constraint.
-    ruled: Vec<ComponentType>,
+    constrained: Vec<ComponentType>,
     /// The columns that any constraint concerns.
     active: IndexSet,
 }
@@ -172,7 +177,7 @@ struct Node {
     conflicts: Vec<ColumnId>,
 }
 
-impl RuleGraph {
+impl ConstraintGraph {
     /// Adds the columns of `all` that are new.
     pub fn extend(&mut self, all: &[(ComponentType, ColumnId)]) {
         let known = self.nodes.len();
@@ -180,11 +185,11 @@ impl RuleGraph {
         for (place, &(ty, id)) in all.iter().enumerate().skip(known) {
             // A type that older constraints name was registered with them, so only new constraints
             // add edges.
-            if ty.0.rules.is_empty() {
+            if ty.0.constraints.is_empty() {
                 continue;
             }
-            self.ruled.push(ty);
-            self.node(id).unique = ty.0.rules.unique;
+            self.constrained.push(ty);
+            self.node(id).unique = ty.0.constraints.unique;
             for &(_, other) in all.iter().filter(|other| rule_out_each_other(ty, other.0)) {
                 for (from, to) in [(id, other), (other, id)] {
                     if !self.node(from).conflicts.contains(&to) {
@@ -192,7 +197,7 @@ impl RuleGraph {
                     }
                 }
             }
-            for requirement in ty.0.rules.requires {
+            for requirement in ty.0.constraints.requires {
                 let other = all.iter().find(|other| other.0 == (requirement.ty)());
                 let (_, other) = *other.expect("a type is registered with those it requires");
                 self.nodes[place]
@@ -208,12 +213,12 @@ impl RuleGraph {
         &mut self.nodes[id.index()]
     }
 
-    pub fn ruled_types(&self) -> &[ComponentType] {
-        &self.ruled
+    pub fn constrained_types(&self) -> &[ComponentType] {
+        &self.constrained
     }
 
     #[inline(always)]
-    pub fn has_rules(&self, id: ColumnId) -> bool {
+    pub fn has_constraints(&self, id: ColumnId) -> bool {
         self.active.has(id.index())
     }
 }
@@ -222,7 +227,7 @@ impl ColumnEditor<'_> {
     /// Removes the components that conflict with giving `entity` a value in column `id`, and a
     /// `unique` one from its last holder.
     pub fn remove_conflicts(&mut self, id: ColumnId, entity: Entity, entities: &EntityTable) {
-        let node = &self.rules().nodes[id.index()];
+        let node = &self.constraints().nodes[id.index()];
         for &other in &node.conflicts {
             self.evict(other, entity);
         }
@@ -237,7 +242,7 @@ impl ColumnEditor<'_> {
     fn evict(&mut self, id: ColumnId, entity: Entity) {
         if self.holds(id, entity) {
             self.discard(id, entity);
-            for &dependent in &self.rules().nodes[id.index()].required_by {
+            for &dependent in &self.constraints().nodes[id.index()].required_by {
                 self.evict(dependent, entity);
             }
         }
@@ -245,7 +250,7 @@ impl ColumnEditor<'_> {
 
     /// Gives `entity` the defaults that its value in column `id` requires and it lacks.
     pub fn add_required(&mut self, id: ColumnId, entity: Entity, entities: &EntityTable) {
-        for &(required, default) in &self.rules().nodes[id.index()].requires {
+        for &(required, default) in &self.constraints().nodes[id.index()].requires {
             if self.holds(id, entity) && !self.holds(required, entity) {
                 self.remove_conflicts(required, entity, entities);
                 self.put_any(required, entity, default());
@@ -257,7 +262,7 @@ impl ColumnEditor<'_> {
     /// A component of `entity` that needs its value in column `id`. Components that require each
     /// other can never be removed one by one.
     pub fn dependent(&self, id: ColumnId, entity: Entity) -> Option<ComponentType> {
-        let mut dependents = self.rules().nodes[id.index()].required_by.iter();
+        let mut dependents = self.constraints().nodes[id.index()].required_by.iter();
         let held = dependents.find(|&&dependent| self.holds(dependent, entity))?;
         Some(self.columns().type_of(*held))
     }
