@@ -45,6 +45,76 @@ impl Iterator for SetBits {
 /// What a filter computes with: a page's mask when iterating, one `bool` for a look-up.
 pub trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
     const ALL: Self;
+
+    /// What stands for the holders of a column's page, which are these as a whole.
+    #[inline(always)]
+    fn of_column(holders: &Mask, _whole: Whole, pick: impl Fn(&Mask) -> Self) -> Self {
+        pick(holders)
+    }
+}
+
+/// What is known of a set of rows without a look at its mask. A filter that computes with this finds
+/// the pages that match as a whole at a fraction of the cost.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Whole(u16);
+
+impl Whole {
+    pub const UNKNOWN: Self = Self(0);
+    pub const NOBODY: Self = Self(1);
+
+    /// All the living entities, of which there are `more` than one. With 0 that is not known.
+    #[inline(always)]
+    pub fn living(more: u8) -> Self {
+        Self(u16::from(more) * 2)
+    }
+
+    /// How many the rows are, if they are known to be all the living entities.
+    #[inline(always)]
+    pub fn count(self) -> Option<usize> {
+        (2..2 * PAGE as u16)
+            .contains(&self.0)
+            .then_some(usize::from(self.0 / 2) + 1)
+    }
+}
+
+impl Bits for Whole {
+    const ALL: Self = Self(u16::MAX);
+
+    #[inline(always)]
+    fn of_column(_: &Mask, whole: Whole, _: impl Fn(&Mask) -> Self) -> Self {
+        whole
+    }
+}
+
+impl BitAnd for Whole {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+}
+
+impl BitOr for Whole {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, _: Self) -> Self {
+        Self::UNKNOWN
+    }
+}
+
+impl Not for Whole {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        match self {
+            Self::NOBODY => Self::ALL,
+            Self::ALL => Self::NOBODY,
+            _ => Self::UNKNOWN,
+        }
+    }
 }
 
 impl Bits for bool {
@@ -59,6 +129,9 @@ impl Bits for Mask {
 pub trait RowSelection: Copy {
     /// The row, if this is not a mask.
     fn single(self) -> Option<usize>;
+    /// Whether each column has room for just these rows, so that their values are its first.
+    const ARE_SETTLED: bool = false;
+
     /// The part that is in `mask`, if any is.
     fn within(self, mask: &Mask) -> Option<Self>;
     /// Visits the words of its mask that may have a bit.
@@ -100,6 +173,28 @@ impl RowSelection for Mask {
         visit(1, b);
         visit(2, c);
         visit(3, d);
+    }
+}
+
+/// The living entities of a page that matches as a [`Whole`]. Their mask is read only if need be.
+#[derive(Clone, Copy)]
+pub struct SettledRows<'w>(pub &'w SlotSet, pub usize);
+
+impl RowSelection for SettledRows<'_> {
+    const ARE_SETTLED: bool = true;
+
+    #[inline(always)]
+    fn single(self) -> Option<usize> {
+        None
+    }
+
+    fn within(self, _: &Mask) -> Option<Self> {
+        unreachable!("only an `Option` narrows its rows, and that is not flat data")
+    }
+
+    #[inline(always)]
+    fn each_word(self, visit: impl FnMut(usize, u64)) {
+        self.0.mask(self.1).each_word(visit);
     }
 }
 

@@ -12,7 +12,8 @@
 use super::QueryData;
 #[cfg(target_arch = "x86_64")]
 use super::listed;
-use crate::bits::{Mask, PAGE, SetBits, WORDS};
+use super::matcher::PageMatches;
+use crate::bits::{Mask, PAGE, SetBits, SettledRows, WORDS};
 use crate::world::World;
 
 /// What decides which loops a query runs.
@@ -96,7 +97,7 @@ pub(super) use {fold_slices, slice_loop};
 #[inline(always)]
 pub unsafe fn visit_pages<D: QueryData, S: Copy>(
     source: D::Source,
-    pages: impl Iterator<Item = (usize, Mask)>,
+    pages: impl Iterator<Item = (usize, impl PageMatches)>,
     loops: Loops,
     shared: S,
     mut visit: impl FnMut(D::Item<'_>, S),
@@ -120,7 +121,7 @@ pub unsafe fn visit_pages<D: QueryData, S: Copy>(
 #[inline(always)]
 pub unsafe fn fold_pages<'a, D: QueryData, S: Copy, Acc>(
     source: D::Source,
-    pages: impl Iterator<Item = (usize, Mask)>,
+    pages: impl Iterator<Item = (usize, impl PageMatches)>,
     loops: Loops,
     shared: S,
     start: Acc,
@@ -132,7 +133,7 @@ pub unsafe fn fold_pages<'a, D: QueryData, S: Copy, Acc>(
             #[inline(never)]
             unsafe fn $name<'a, D: QueryData, S: Copy, Acc>(
                 source: D::Source,
-                pages: impl Iterator<Item = (usize, Mask)>,
+                pages: impl Iterator<Item = (usize, impl PageMatches)>,
                 loops: Loops,
                 shared: S,
                 mut acc: Acc,
@@ -168,12 +169,27 @@ pub unsafe fn fold_pages<'a, D: QueryData, S: Copy, Acc>(
 unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, S: Copy, Acc>(
     source: D::Source,
     page: usize,
-    rows: Mask,
+    rows: impl PageMatches,
     loops: Loops,
     shared: S,
     mut acc: Acc,
     step: &mut impl FnMut(Acc, D::Item<'a>, S) -> Acc,
 ) -> Acc {
+    // A short cut to the loop that the page would get below.
+    if D::IS_FLAT
+        && loops.has_settled
+        && let Some(len) = rows.whole().count()
+    {
+        let rows = SettledRows(loops.world.entities.alive(), page);
+        // SAFETY: no entity has come or gone since the columns settled. So the matches are the page's
+        // `len` living entities, which the caller has claimed, and their values are the first in each
+        // column. The caller sets `WIDE` only on a CPU that has the vector path.
+        return unsafe {
+            let slices = D::slices(&D::cursor(source, page, rows), 0, len);
+            D::fold_slices::<WIDE, Acc>(slices, len, acc, with(shared, step))
+        };
+    }
+    let rows = rows.mask();
     if rows.is_empty() {
         return acc;
     }

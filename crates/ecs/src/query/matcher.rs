@@ -2,7 +2,7 @@
 //! Query data and filters both implement `Matcher`.
 #![allow(unsafe_code)]
 
-use crate::bits::{Bits, Mask, PAGE, SetBits, locate, slot_at};
+use crate::bits::{Bits, Mask, PAGE, SetBits, Whole, locate, slot_at};
 use crate::entity::{Entity, EntityTable};
 use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
@@ -257,10 +257,10 @@ impl<'w, M: Matcher> QueryMatches<'w, M> {
         }
     }
 
-    /// Some of a word's pages, each with its matches.
+    /// Each of the pages with its matches, which are worked out only when they are asked for.
     #[inline(always)]
-    pub fn rows_in(self, word: usize, pages: u64) -> WordRows<'w, M> {
-        WordRows(self, word * 64, SetBits(pages))
+    pub fn lazily<Pages>(self, pages: Pages) -> LazyPages<'w, M, Pages> {
+        LazyPages(self, pages)
     }
 
     pub fn slots(self) -> impl Iterator<Item = u32> {
@@ -307,16 +307,48 @@ impl<M: Matcher> Iterator for PageRows<'_, M> {
     }
 }
 
-/// [`PageRows`] for some of the 64 pages from a given one on.
-pub struct WordRows<'w, M: Matcher>(QueryMatches<'w, M>, usize, SetBits);
+/// The matches in a page.
+pub trait PageMatches: Copy {
+    fn mask(self) -> Mask;
 
-impl<M: Matcher> Iterator for WordRows<'_, M> {
-    type Item = (usize, Mask);
+    /// What is known without the mask, if the world is settled.
+    fn whole(self) -> Whole;
+}
+
+impl PageMatches for Mask {
+    #[inline(always)]
+    fn mask(self) -> Mask {
+        self
+    }
 
     #[inline(always)]
-    fn next(&mut self) -> Option<(usize, Mask)> {
-        let page = self.1 + self.2.next()?;
-        Some((page, self.0.mask(page)))
+    fn whole(self) -> Whole {
+        Whole::UNKNOWN
+    }
+}
+
+impl<M: Matcher> PageMatches for (QueryMatches<'_, M>, usize) {
+    #[inline(always)]
+    fn mask(self) -> Mask {
+        self.0.mask(self.1)
+    }
+
+    #[inline(always)]
+    fn whole(self) -> Whole {
+        self.0.bits(self.1, |_| Whole::UNKNOWN)
+    }
+}
+
+/// Like [`PageRows`], it is not a closure.
+pub struct LazyPages<'w, M: Matcher, Pages>(QueryMatches<'w, M>, Pages);
+
+impl<'w, M: Matcher, Pages: Iterator<Item = usize>> Iterator for LazyPages<'w, M, Pages> {
+    type Item = (usize, (QueryMatches<'w, M>, usize));
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let page = self.1.next()?;
+        Some((page, (self.0, page)))
     }
 }
 

@@ -21,7 +21,7 @@ pub use iter::Iter;
 pub(crate) use local_copy::ReadCopy;
 pub(crate) use matcher::{Matcher, QueryMatches};
 
-use crate::bits::locate;
+use crate::bits::{SetBits, locate};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::system::{Binder, Claims, ParamItem, RawParam, SystemParam};
@@ -146,7 +146,7 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
                 let Some(rest) = rest else { return };
                 first_page = rest;
             }
-            let pages = matches.pages_from(first_page).with_rows(0);
+            let pages = matches.lazily(matches.pages_from(first_page));
             visit_pages::<D, _>(matches.source.0, pages, self.loops, (), move |item, ()| {
                 visit(item)
             });
@@ -171,7 +171,8 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
         shared: S,
         visit: impl FnMut(D::Item<'_>, S),
     ) {
-        let (source, pages) = (self.matches.source.0, self.matches.rows_in(word, pages));
+        let pages = SetBits(pages).map(move |bit| word * 64 + bit);
+        let (source, pages) = (self.matches.source.0, self.matches.lazily(pages));
         // SAFETY: the rows match and each comes once. The caller has their pages to itself.
         unsafe { visit_pages::<D, _>(source, pages, self.loops, shared, visit) }
     }

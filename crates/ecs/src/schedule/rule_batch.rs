@@ -21,7 +21,7 @@ use std::time::Instant;
 /// The most rules in a batch. Each keeps a few frames on the stack while the batch runs.
 const MOST_RULES: usize = 64;
 /// The most pages in a job. They should stay in the cache from the first rule to the last.
-const PAGES_IN_A_JOB: usize = 8;
+const PAGES_IN_A_JOB: usize = 16;
 /// With few pages, jobs are made smaller until each thread has this many, so that all end together.
 const JOBS_FOR_A_THREAD: usize = 4;
 /// The least work for which a thread is called in.

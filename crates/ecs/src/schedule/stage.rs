@@ -14,8 +14,8 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-/// About what it costs to call in a thread, and to move a system's data to its cache.
-const HANDOFF_NANOSECONDS: f32 = 10_000.0;
+/// About what it costs to call in a thread, and to move a system's data to its cache and back.
+const HANDOFF_NANOSECONDS: f32 = 25_000.0;
 
 pub struct SystemStage {
     /// Its places among the schedule's systems.

@@ -49,23 +49,25 @@ impl ColumnView<'_> {
     #[inline(always)]
     pub fn holders<B: Bits>(self, page: usize, pick: impl Fn(&Mask) -> B) -> B {
         match page < self.pages.len() {
-            true => pick(&self.pages[page].holders),
+            true => B::of_column(&self.pages[page].holders, self.pages[page].whole(), pick),
             false => !B::ALL,
         }
     }
 
     #[inline(always)]
-    fn cursor<T: Readable, const WRITES: bool>(
+    fn cursor<T: Readable, const WRITES: bool, Rows: RowSelection>(
         self,
         number: usize,
-        rows: impl RowSelection,
+        rows: Rows,
     ) -> Cursor<WRITES> {
         let (page, may_be_rare) = (
             self.pages.get(number).unwrap_or(&CLOSED),
             const { may_be_rare::<T>() },
         );
         let (values, indices) = match rows.single() {
-            _ if const { !is_arranged::<T>(Arrangement::Slots) } => (page.values, None),
+            _ if const { Rows::ARE_SETTLED || !is_arranged::<T>(Arrangement::Slots) } => {
+                (page.values, None)
+            }
             Some(row) => (page.origin_for::<T>(row).cast(), None),
             None => (
                 page.values,
@@ -84,13 +86,13 @@ impl ColumnView<'_> {
     /// A cursor for these rows of a column of `T`.
     #[inline(always)]
     pub fn read_page<T: Readable>(self, number: usize, rows: impl RowSelection) -> ReadCursor {
-        self.cursor::<T, _>(number, rows)
+        self.cursor::<T, _, _>(number, rows)
     }
 
     /// [`read_page`](Self::read_page), to write. It [marks](Self::mark_written) the rows.
     #[inline(always)]
     pub fn write_page<T: Readable>(self, number: usize, rows: impl RowSelection) -> WriteCursor {
-        let cursor = self.cursor::<T, _>(number, rows);
+        let cursor = self.cursor::<T, _, _>(number, rows);
         self.mark_written(number, rows);
         cursor
     }

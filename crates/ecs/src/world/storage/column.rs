@@ -249,6 +249,7 @@ impl RawColumn {
         let (number, row) = locate(entity.slot);
         let page = (self.pages.get_mut(number)).filter(|page| page.holders.has(row))?;
         *page.dirty.get_mut() = true;
+        page.settled_whole = 0;
         self.revision += 1;
         // The bit goes first: whatever panics after this, the value is not reached again.
         let emptied = page.holders.unset(row);
@@ -324,7 +325,7 @@ impl RawColumn {
         let loses_any = !(page.holders & rows).is_empty();
         *page.dirty.get_mut() |= loses_any;
         self.revision += u64::from(loses_any);
-        page.holders = page.holders & !rows;
+        (page.holders, page.settled_whole) = (page.holders & !rows, 0);
         if page.holders.is_empty() {
             self.close(number, page_columns);
         }

@@ -5,7 +5,7 @@
 use super::memory;
 use super::room::{EVERY_ROW, Indices, ONE_ROW, Room, Rooms};
 use super::{Arrangement, arrangement};
-use crate::bits::{Bits, Mask, PAGE, WORDS};
+use crate::bits::{Bits, Mask, PAGE, WORDS, Whole};
 use crate::world::declare::Readable;
 use std::ptr;
 use std::sync::Arc;
@@ -21,8 +21,11 @@ pub struct StoragePage {
     by_row: *mut u8,
     /// Of a page of default storage: the rows that have room, unless all do or it is rare with one value.
     pub(super) room: Option<Arc<Room>>,
-    /// Of a packed page: how many holders are in the words before each.
-    before: [u8; WORDS],
+    /// Of a packed page: how many holders are in the words before each but the first.
+    before: [u8; WORDS - 1],
+    /// If the page settled with all the living entities as its holders and has lost none to a removal,
+    /// one less than their number. Otherwise 0.
+    pub(super) settled_whole: u8,
     /// How many values fit in its block, or 0 if that is a whole page of a slab. Any other block is an
     /// allocation of its own, except in a column that settles, where it is a piece of a slab.
     pub(super) capacity: u16,
@@ -49,7 +52,8 @@ impl StoragePage {
             values: ptr::null_mut(),
             by_row: ptr::null_mut(),
             room: None,
-            before: [0; WORDS],
+            before: [0; WORDS - 1],
+            settled_whole: 0,
             capacity: 0,
             is_ready: false,
             dirty: AtomicBool::new(true),
@@ -71,10 +75,19 @@ impl StoragePage {
         }
     }
 
+    /// What is known of its holders. It holds only while the world is settled.
+    #[inline(always)]
+    pub(super) fn whole(&self) -> Whole {
+        match self.values.is_null() {
+            true => Whole::NOBODY,
+            false => Whole::living(self.settled_whole),
+        }
+    }
+
     /// Records where the values now are.
     #[inline(always)]
     pub(super) fn set_room(&mut self, room: Option<Arc<Room>>, rooms: &Rooms) {
-        self.is_ready = false;
+        (self.is_ready, self.settled_whole) = (false, 0);
         rooms.give_back(std::mem::replace(&mut self.room, room));
         self.set_block(self.values, self.capacity);
     }
@@ -144,20 +157,22 @@ impl StoragePage {
     pub(super) fn rank(&self, row: usize) -> usize {
         let word = row / 64 % WORDS;
         let lower = self.holders.0[word] & !(u64::MAX << (row % 64));
-        usize::from(self.before[word]) + lower.count_ones() as usize
+        let [b, c, d] = self.before;
+        let before = (u32::from_le_bytes([0, b, c, d]) >> (8 * word)) as u8;
+        usize::from(before) + lower.count_ones() as usize
     }
 
     /// How many holders a packed page has.
     #[inline(always)]
     fn len(&self) -> usize {
-        usize::from(self.before[WORDS - 1]) + self.holders.0[WORDS - 1].count_ones() as usize
+        usize::from(self.before[WORDS - 2]) + self.holders.0[WORDS - 1].count_ones() as usize
     }
 
     /// Adds `change`, which is 1 or -1, to the counts of the words after `row`'s.
     #[inline(always)]
     fn recount(&mut self, row: usize, change: i8) {
         for (word, before) in self.before.iter_mut().enumerate() {
-            *before = before.wrapping_add_signed(change * i8::from(word > row / 64));
+            *before = before.wrapping_add_signed(change * i8::from(word >= row / 64));
         }
     }
 

@@ -200,6 +200,15 @@ impl Page<'_> {
     #[inline(always)]
     fn settle(&mut self, blocks: &mut Blocks) -> Outcome {
         let mut block: Block = blocks.block(self.number);
+        let outcome = self.arrange(&mut block);
+        let is_whole = outcome != Outcome::BlockTooShort && block.page.holders == self.alive;
+        let more = block.page.room().len.saturating_sub(1) as u8;
+        block.page.settled_whole = if is_whole { more } else { 0 };
+        outcome
+    }
+
+    #[inline(always)]
+    fn arrange(&mut self, block: &mut Block) -> Outcome {
         if block.page.room().rows == self.alive {
             return Outcome::Unchanged;
         }
