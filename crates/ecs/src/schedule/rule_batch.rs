@@ -14,6 +14,7 @@ use crate::system::{Claim, Pass};
 use crate::world::World;
 use crate::world::tree::current;
 use smallvec::SmallVec;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
@@ -23,9 +24,11 @@ const MOST_RULES: usize = 64;
 /// The most pages in a job. They should stay in the cache from the first rule to the last.
 const PAGES_IN_A_JOB: usize = 16;
 /// With few pages, jobs are made smaller until each thread has this many, so that all end together.
-const JOBS_FOR_A_THREAD: usize = 4;
+const JOBS_FOR_A_THREAD: usize = 8;
 /// The least work for which a thread is called in.
 const NANOSECONDS_FOR_A_THREAD: f32 = 6_000.0;
+/// A job that is shorter than this can take longer to move to another core's cache than to run.
+const SHORT_JOB_NANOSECONDS: f32 = 20_000.0;
 /// About what a light rule takes for a page.
 const FIRST_GUESS_NANOSECONDS: f32 = 100.0;
 
@@ -223,12 +226,15 @@ impl RuleBatch {
         let matched = by_word.map(|pages| pages.iter().fold(0, |all, pages| all | pages));
 
         let (mut threads, mut in_a_job) = (turn.world.threads.count(), PAGES_IN_A_JOB);
+        let mut are_short = false;
         if threads > 1 {
             let pages = matched.clone().map(u64::count_ones).sum::<u32>() as usize;
             let loops: u32 = self.pages.iter().map(|pages| pages.count_ones()).sum();
             let work = loops as f32 * self.nanoseconds.unwrap_or(FIRST_GUESS_NANOSECONDS);
-            let worthwhile = (work.max(turn.guess) / NANOSECONDS_FOR_A_THREAD) as usize;
+            let work = work.max(turn.guess);
+            let worthwhile = (work / NANOSECONDS_FOR_A_THREAD) as usize;
             in_a_job = (pages / (threads * JOBS_FOR_A_THREAD)).clamp(1, PAGES_IN_A_JOB);
+            are_short = work * (in_a_job as f32) < SHORT_JOB_NANOSECONDS * pages as f32;
             threads = threads.min(pages).min(worthwhile).max(1);
         }
 
@@ -244,32 +250,48 @@ impl RuleBatch {
         }
         self.shares.clear();
         let first_job = |thread: usize| self.jobs.len() * thread / threads;
-        let shares =
-            (0..threads).map(|thread| Share::new(first_job(thread), first_job(thread + 1)));
+        let shares = (0..threads)
+            .map(|thread| Share::new(first_job(thread)..first_job(thread + 1), are_short));
         self.shares.extend(shares);
         threads
     }
 }
 
-/// The jobs that are left of one thread's share: the first in the low half, and the end in the high.
+/// One thread's share of the jobs.
 ///
 /// A thread has the same share in each run, and so finds its pages in its own cache. When it is
 /// through, it takes jobs from the far end of the others'.
 #[repr(align(128))]
-struct Share(AtomicU64);
+struct Share {
+    /// The first job that is left in the low half, and the end in the high.
+    left: AtomicU64,
+    start: usize,
+    /// How many jobs the others leave to a thread that has begun its share.
+    kept: usize,
+}
 
 impl Share {
-    fn new(first: usize, end: usize) -> Self {
-        Self(AtomicU64::new((end as u64) << 32 | first as u64))
+    fn new(jobs: Range<usize>, are_short: bool) -> Self {
+        Self {
+            left: AtomicU64::new((jobs.end as u64) << 32 | jobs.start as u64),
+            start: jobs.start,
+            kept: if are_short { 2 } else { 0 },
+        }
     }
 
     fn take(&self, is_own: bool) -> Option<usize> {
         let halves = |left: u64| (left as u32 as usize, (left >> 32) as usize);
         let shrink = |left: u64| {
             let (first, end) = halves(left);
-            (first < end).then(|| if is_own { left + 1 } else { left - (1 << 32) })
+            // Only a thread whose own it is moves `first`, and that goes on until none is left.
+            let kept = if is_own || first == self.start {
+                0
+            } else {
+                self.kept
+            };
+            (first + kept < end).then(|| if is_own { left + 1 } else { left - (1 << 32) })
         };
-        let (first, end) = halves(self.0.try_update(Relaxed, Relaxed, shrink).ok()?);
+        let (first, end) = halves(self.left.try_update(Relaxed, Relaxed, shrink).ok()?);
         Some(if is_own { first } else { end - 1 })
     }
 

@@ -203,7 +203,8 @@ impl Simulation {
         let changes = changes::changes_since(world, &mut self.looked_at).unwrap_or_else(|| {
             (self.restless).extend(self.solver.bodies.iter().map(|(handle, _)| handle));
             let linked = (self.body_links.iter().map(|it| it.0))
-                .chain(self.collider_links.iter().map(|it| it.0));
+                .chain(self.collider_links.iter().map(|it| it.0))
+                .chain(self.joint_links.iter().map(|it| it.0));
             let all = world.query_ref::<Entity, Followed>();
             let bodies = Vec::from_iter(linked.chain(&all).map(Entity::slot));
             let colliders = bodies.clone();

@@ -1,7 +1,7 @@
 //! Each kind of joint, and joints that change or lose an end.
 
 use glam::{Vec2, vec2};
-use quadrille_physics::Joint;
+use quadrille_physics::{Gravity, Joint};
 use quadrille_runtime::Game;
 use quadrille_space::{AngularVelocity, Position, Rotation};
 
@@ -91,4 +91,19 @@ fn joints_on_children_hold_the_body_and_follow_an_end_that_has_no_body() {
     game.edit::<Position>("hook").0.y += 20.0;
     game.run(120);
     assert_near(game.at("sign"), vec2(0.0, 20.0), 0.5);
+}
+
+#[test]
+fn a_joint_on_a_child_lets_go_also_in_a_tick_that_compares_every_body() {
+    let mut game = on_earth(&[
+        r#"{ "name": "bob", "position": [0, 0], "body": "dynamic", "collider": { "circle": 10 },
+             "children": [{ "name": "nail", "position": [0, 0], "joint": { "kind": "weld" } }] }"#,
+    ]);
+    game.run(30);
+    assert_near(game.at("bob"), [0.0, 0.0], 1.0);
+    let nail = game.entity("bob/nail");
+    game.world_mut().despawn(nail).unwrap();
+    game.world_mut().resource_mut::<Gravity>().unwrap().0 *= 2.0;
+    game.run(30);
+    assert!(game.at("bob").y < -100.0, "{}", game.at("bob"));
 }
