@@ -18,8 +18,8 @@ pub struct Systems(pub(super) Vec<SystemNode>);
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a rule, a system or a tuple of them",
     label = "check its parameters against the notes",
-    note = "a rule takes one entity's `&T`, `&mut T`, `Option<&T>`, `Entity` or filters such as `With<T>`, and beside those only `Res`, `Tree`, `Rng`, `EventWriter` and `&mut CommandQueue`",
-    note = "a function that needs `Query`, `ResMut`, `Local`, `Commands`, `EventReader` or the like is a system: take its components through a `Query<(&A, &mut B)>`, and loop over that",
+    note = "a rule takes one entity's `&T`, `&mut T`, `Option<&T>`, `Entity` or filters such as `With<T>`, and beside those only `Res`, `Tree`, `Rng`, `EventWriter` and, in place of `Commands`, `&mut CommandQueue`",
+    note = "a function that needs `Query`, `ResMut`, `Local`, `EventReader` or the like is a system: take its components through a `Query<(&A, &mut B)>`, and loop over that",
     note = "a component needs `#[component]`; a resource needs `#[resource]`, and comes as `Res<T>` and not as `&T`; `&mut World` must be the only parameter",
     note = "it must return `()` or `Result<()>`, ask for no `'static` borrow, and change nothing that it captures"
 )]

@@ -163,7 +163,8 @@ impl World {
     }
 
     /// Allows or forbids the AVX2 loops, on a CPU that has them. They are allowed at first. It changes
-    /// no result, which a test can check by running both ways.
+    /// no result, which a test can check by running both ways, except that Rust leaves open which of 0.0
+    /// and -0.0 `f32::min` and `max` give.
     pub fn set_vector_path(&mut self, allowed: bool) {
         self.vector_path = allowed && crate::cpu::cpu_has_vector_path();
     }
