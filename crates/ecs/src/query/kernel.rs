@@ -132,7 +132,7 @@ pub unsafe fn fold_pages<'a, D: QueryData, S: Copy, Acc>(
             $(#[$attribute])*
             #[inline(never)]
             unsafe fn $name<'a, D: QueryData, S: Copy, Acc>(
-                source: D::Source,
+                &mut source: &mut D::Source,
                 pages: impl Iterator<Item = (usize, impl PageMatches)>,
                 loops: Loops,
                 shared: S,
@@ -149,17 +149,18 @@ pub unsafe fn fold_pages<'a, D: QueryData, S: Copy, Acc>(
         };
     }
 
+    // Each gets a copy of the source, so that a caller which does not get here keeps it in registers.
     #[cfg(target_arch = "x86_64")]
     if loops.world.vector_path {
         page_loop!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")] wide, wide: true);
         // SAFETY: a world sets `vector_path` only on a CPU with these features. The caller promises
         // that the rows match, are claimed and come once.
-        return unsafe { wide::<D, S, Acc>(source, pages, loops, shared, start, step) };
+        return unsafe { wide::<D, S, Acc>(&mut { source }, pages, loops, shared, start, step) };
     }
     page_loop!(portable, wide: false);
     // SAFETY: this loop needs no CPU feature. The caller promises that the rows match, are claimed
     // and come once.
-    unsafe { portable::<D, S, Acc>(source, pages, loops, shared, start, step) }
+    unsafe { portable::<D, S, Acc>(&mut { source }, pages, loops, shared, start, step) }
 }
 
 /// # Safety

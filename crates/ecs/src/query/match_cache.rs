@@ -56,10 +56,11 @@ impl<Location> MatchCache<Location> {
         // `mark` is reached only when the revision is unchanged, so the cache is up to date.
         unsafe {
             if self.revision != Some(revision) {
-                self.list(matches);
+                // A copy, so that only this rare path has to put the query in memory.
+                self.list(&mut { matches });
                 self.revision = Some(revision);
             } else if self.marked_at != dirty_epoch || D::tracks_writes(source) {
-                self.mark::<D>(source);
+                self.mark::<D>(&mut { source });
             }
         }
         self.marked_at = dirty_epoch;
@@ -70,7 +71,7 @@ impl<Location> MatchCache<Location> {
     /// The source is of the cache's query and world, and is still borrowed. The cache is up to
     /// date.
     #[inline(never)]
-    unsafe fn mark<D: QueryData>(&self, source: D::Source) {
+    unsafe fn mark<D: QueryData>(&self, &mut source: &mut D::Source) {
         for &(page, rows) in &self.pages {
             // SAFETY: the caller promises that the cache is up to date, so the rows still match,
             // and keeps the source borrowed.
@@ -85,7 +86,7 @@ impl<Location> MatchCache<Location> {
     #[inline(never)]
     unsafe fn list<D: QueryData<Location = Location>, F: Filter>(
         &mut self,
-        matches: QueryMatches<(D, F)>,
+        &mut matches: &mut QueryMatches<(D, F)>,
     ) {
         self.locations.clear();
         self.pages.clear();

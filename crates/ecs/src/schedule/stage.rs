@@ -22,6 +22,8 @@ pub struct SystemStage {
     pub range: Range<usize>,
     /// Whether the last system has commands.
     has_commands: bool,
+    /// Without any, each task is one system, and a run need not look at the tasks.
+    has_rules: bool,
     tasks: Vec<Task>,
     graph: TaskGraph,
     worth_threads: bool,
@@ -113,6 +115,7 @@ impl SystemStage {
         let mut stage = Self {
             range,
             has_commands: nodes.iter().any(SystemNode::is_barrier),
+            has_rules: nodes.iter().any(|node| node.is_rule),
             tasks,
             graph,
             worth_threads: false,
@@ -196,11 +199,20 @@ impl SystemStage {
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             current::within(run.world, || {
                 let mut failed = false;
-                for task in &mut self.tasks {
-                    running = task.range.start;
-                    // SAFETY: the caller promises that the nodes are planned and bound, and that no
-                    // other system runs. This loop runs one task at a time.
-                    failed |= unsafe { run.task(&mut nodes[task.range.clone()], task) }?;
+                // SAFETY: the caller promises that the nodes are planned and bound, and that no other
+                // system runs. Both loops run one task at a time.
+                unsafe {
+                    if self.has_rules || run.timing != Timing::Off {
+                        for task in &mut self.tasks {
+                            running = task.range.start;
+                            failed |= run.task(&mut nodes[task.range.clone()], task)?;
+                        }
+                    } else {
+                        for (place, node) in nodes.iter_mut().enumerate() {
+                            running = place;
+                            failed |= run.system(node, place);
+                        }
+                    }
                 }
                 Ok(failed)
             })
@@ -285,6 +297,17 @@ impl Run<'_> {
         }
     }
 
+    /// Runs a system that is no rule, and tells whether it failed.
+    ///
+    /// # Safety
+    /// The node was last declared and bound for this world, and no system that conflicts with it is
+    /// running.
+    #[inline(always)]
+    unsafe fn system(self, node: &mut SystemNode, place: usize) -> bool {
+        // SAFETY: the caller promises that the node is bound, and that nothing is in its way.
+        !unsafe { node.run(self.world, self.first_turn + place as u64) } && node.failure.is_some()
+    }
+
     /// Runs some of a task's nodes, of which the first is at `offset` in it.
     ///
     /// # Safety
@@ -297,7 +320,7 @@ impl Run<'_> {
         // system is running. Any part of a batch is a batch.
         unsafe {
             let Some(batch) = &mut task.batch else {
-                return Ok(!nodes[0].run(self.world, turn) && nodes[0].failure.is_some());
+                return Ok(self.system(&mut nodes[0], start));
             };
             let outcome = batch.run(nodes, self.world, turn);
             outcome.map_err(|(place, payload)| (start + place, payload))?;

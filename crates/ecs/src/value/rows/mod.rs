@@ -12,7 +12,7 @@ mod shape;
 mod write;
 
 pub use read::CheckedNames;
-pub use shape::{Field, RowShape};
+pub use shape::{RowField, RowShape};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

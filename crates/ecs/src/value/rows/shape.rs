@@ -21,7 +21,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 #[derive(Clone, PartialEq)]
 pub struct RowShape {
     bytes: Vec<u8>,
-    fields: Vec<Field>,
+    fields: Vec<RowField>,
     pub(super) constants: Vec<Constant>,
     /// The field names of each struct, in the order that the structs begin.
     pub(super) structs: Vec<Vec<Box<str>>>,
@@ -96,7 +96,7 @@ impl ShapeSink for Signature {
 
 /// Where one number lies in a row.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Field {
+pub struct RowField {
     pub offset: usize,
     /// 1, 2, 4 or 8.
     pub size: usize,
@@ -177,7 +177,7 @@ impl RowShape {
             least_tagged_size += token.least_tagged_size();
             match token {
                 Token::Number(_, size) => {
-                    fields.push(Field { offset, size });
+                    fields.push(RowField { offset, size });
                     offset += size;
                 }
                 Token::Text(_, text) => {
@@ -215,7 +215,7 @@ impl RowShape {
     }
 
     /// The numbers in a row, in order. There is at least one.
-    pub fn fields(&self) -> &[Field] {
+    pub fn fields(&self) -> &[RowField] {
         &self.fields
     }
 

@@ -14,7 +14,7 @@
 use super::encoded::shared_bytes;
 use crate::bits::{Mask, SetBits, WORDS, slot_at};
 use crate::error::{Error, Result};
-use crate::value::rows::{CheckedNames, Field, RowCodec, RowShape, RowTarget, Rows};
+use crate::value::rows::{CheckedNames, RowCodec, RowField, RowShape, RowTarget, Rows};
 use crate::value::{Decoder, Encoder};
 use crate::world::reflect::{AnyValue, DataType};
 use crate::world::snapshot::ColumnPage;
@@ -56,7 +56,10 @@ fn least_stored(shape: &RowShape) -> usize {
 }
 
 /// Each field of a shape, with its bit.
-fn fields<'a>(shape: &'a RowShape, bits: &'a [u8]) -> impl Iterator<Item = (Field, bool)> + Clone {
+fn fields<'a>(
+    shape: &'a RowShape,
+    bits: &'a [u8],
+) -> impl Iterator<Item = (RowField, bool)> + Clone {
     let fields = shape.fields().iter().enumerate();
     fields.map(|(place, &field)| (field, has_bit(bits, place)))
 }
@@ -230,7 +233,7 @@ fn gather<const N: usize>(rows: &[u8], row_size: usize, offset: usize, column: &
 
 /// Sets the bit of each field that is to be stored for every row, and returns their total size.
 fn mark_varying(shape: &RowShape, rows: &[u8], changes: &mut Vec<u8>, bits: &mut [u8]) -> usize {
-    let has_changed = |changes: &[u8], field: &Field| {
+    let has_changed = |changes: &[u8], field: &RowField| {
         (changes[field.offset..][..field.size].iter()).any(|&change| change != 0)
     };
     // A few rows are often enough to show that every field varies.
