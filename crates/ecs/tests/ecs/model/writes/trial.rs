@@ -15,7 +15,7 @@ pub enum Layout {
     Single,
     /// A few entities in each of three pages, which a system keeps a list of.
     Sparse,
-    /// A sparse page, and then one that is full, has few enough holes to be gathered, or has more.
+    /// A sparse page, and then one that is full, has some holes, or has many.
     Mixed,
 }
 
