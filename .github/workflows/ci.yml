@@ -80,7 +80,7 @@ jobs:
       # The tests that reach the unsafe code. The random models would take days.
       - run: >
           cargo miri test --locked -p quadrille-ecs --test ecs --
-          copies::a_panic settling::survivors rules::rule_takes drops:: entities:: queries:: storages:: snapshots:: threads::par_for_each_overlaps --skip model::
+          copies::a_panic settling::slices rules::rule_takes drops:: entities:: queries:: storages:: snapshots:: threads::par_for_each_overlaps --skip model::
 
   deny:
     runs-on: ubuntu-latest

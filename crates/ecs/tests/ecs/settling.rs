@@ -2,7 +2,8 @@
 
 use crate::observe::{Game, Log, say};
 use quadrille_ecs::prelude::*;
-use std::ptr;
+use std::cell::Cell;
+use std::{fmt, ptr};
 
 #[component(name = "settling_total")]
 struct Total(u64);
@@ -16,10 +17,17 @@ struct Map([u64; 32]);
 #[derive(Default)]
 struct Depths(Vec<usize>);
 
+/// The address of a `Formatter` that the standard library makes. A local of our own would not do, as
+/// AddressSanitizer moves those off the stack.
 #[inline(never)]
 fn stack_address() -> usize {
-    let local = 0_u8;
-    ptr::from_ref(std::hint::black_box(&local)).addr()
+    let address = Cell::new(0);
+    let probe = fmt::from_fn(|formatter| {
+        address.set(ptr::from_ref(formatter).addr());
+        Ok(())
+    });
+    fmt::write(&mut String::new(), format_args!("{probe}")).unwrap();
+    address.get()
 }
 
 fn visit(mut query: Query<(&mut Total, &Step)>, mut depths: ResMut<Depths>) {
