@@ -43,12 +43,12 @@ fn mix(mut bits: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-impl<'w> Rng<'w> {
+impl Rng<'_> {
     /// An entity's stream in the run of a rule that has this seed. `drawn` starts at 0.
     #[inline]
-    pub(crate) fn of_entity(seed: u64, entity: Entity, drawn: &'w mut u64) -> Self {
+    pub(crate) fn of_entity(seed: u64, entity: Entity, drawn: &mut u64) -> Rng<'_> {
         let start = mix(seed ^ mix(entity.to_bits()));
-        Self { start, drawn }
+        Rng { start, drawn }
     }
 
     /// 64 random bits.
