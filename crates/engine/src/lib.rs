@@ -20,6 +20,7 @@ mod app;
 mod cli;
 mod crash;
 pub mod files;
+mod host;
 mod logging;
 #[cfg(feature = "net")]
 pub mod net;
@@ -27,9 +28,6 @@ pub mod net;
 pub mod physics;
 pub mod plugin;
 pub mod prelude;
-mod runners;
-mod shutdown;
-mod signals;
 #[cfg(feature = "ui")]
 pub mod ui;
 
@@ -43,7 +41,7 @@ pub use quadrille_animation::{
     Animation, AnimationEnded, Clip, Ease, Lifetime, Playback, Timer, TimerFired, TweenEnded,
 };
 pub use quadrille_assets::{Asset, Assets, Desktop, Embedded, Platform, Progress};
-#[cfg(feature = "audio")]
+#[cfg(all(feature = "audio", not(target_family = "wasm")))]
 pub use quadrille_audio::Microphone;
 #[cfg(feature = "sounds")]
 pub use quadrille_audio::{Listener, Mixer, Music, Sound, Volumes};

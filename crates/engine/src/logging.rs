@@ -14,8 +14,12 @@ pub(crate) fn install() {
             .with_default(Level::INFO)
             .with_target("winit", Level::ERROR)
     });
+    #[cfg(target_family = "wasm")]
+    let writer = quadrille_web::ConsoleWriter::default;
+    #[cfg(not(target_family = "wasm"))]
+    let writer = std::io::stderr;
     let lines = tracing_subscriber::fmt::layer()
-        .with_writer(std::io::stderr)
+        .with_writer(writer)
         .with_target(false)
         .without_time();
     let _ = tracing_subscriber::registry()

@@ -4,13 +4,15 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use quadrille_ecs::Result;
+use quadrille_formats::file_system;
 use quadrille_save::SaveFolder;
+use web_time::Instant;
 
-/// All that the engine asks of the machine. Each method defaults to the desktop's answer, so a test
-/// or a port replaces only those that it needs to.
+/// All that the engine asks of the machine. Each method defaults to the answer of the desktop or
+/// the browser, so a test or a port replaces only those that it needs to.
 pub trait Platform: Send + Sync + 'static {
     /// The time since any fixed moment.
     fn now(&self) -> Duration {
@@ -43,8 +45,7 @@ pub trait Platform: Send + Sync + 'static {
 
     /// The names in a folder, or none if it cannot be listed.
     fn list(&self, folder: &Path) -> Vec<String> {
-        let entries = Path::new(".").join(folder).read_dir().into_iter().flatten();
-        Vec::from_iter(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()))
+        file_system::list(folder).unwrap_or_default()
     }
 
     /// The bytes of a file. An error names the file.

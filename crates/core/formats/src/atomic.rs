@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use quadrille_ecs::{Error, Result};
 
-use crate::temp_files;
+use crate::{file_system, temp_files};
 
 pub use crate::temp_files::clear_temporary_files;
 
@@ -34,6 +34,8 @@ pub fn write_without_clearing(path: &Path, bytes: &[u8]) -> Result {
 
 fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match fs::metadata(path) {
+        // A mounted file system has only plain files.
+        _ if cfg!(target_os = "unknown") => {}
         Ok(old) if !old.is_file() => return fs::write(path, bytes),
         // A rename needs only the folder's permission, so it would replace a read-only file.
         Ok(old) if old.permissions().readonly() => {
@@ -42,20 +44,7 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
         _ => {}
     }
-    replace(&follow_links(path), bytes)
-}
-
-#[cfg(not(target_os = "unknown"))]
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-    temp_files::lock_while_writing(&file);
-    io::Write::write_all(&mut file, bytes)?;
-    file.commit()
-}
-
-#[cfg(target_os = "unknown")]
-fn replace(_: &Path, _: &[u8]) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
+    file_system::replace(&follow_links(path), bytes)
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.

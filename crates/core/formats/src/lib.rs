@@ -18,6 +18,7 @@
 
 pub mod asset_path;
 pub mod atomic;
+pub mod file_system;
 pub mod json;
 pub mod spelling;
 mod temp_files;

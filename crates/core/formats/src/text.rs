@@ -3,12 +3,13 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::fmt::Display;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 use quadrille_ecs::{Error, Result};
+
+use crate::file_system;
 
 /// The largest text file, in bytes.
 pub const MAX_BYTES: u64 = 256 << 20;
@@ -29,8 +30,7 @@ pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>> {
 pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = path.display().to_string();
     let unreadable = |cause| Error::new(format!("{name}: cannot read: {cause}"));
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
+    let (file, size) = file_system::open(path).map_err(unreadable)?;
     check_size(&name, size, limit)?;
     // A pipe or a device has no size, and a file may grow.
     let mut bytes = Vec::with_capacity(size as usize);

@@ -2,11 +2,12 @@
 //!
 //! Both forms hold the same values, so turning one into the other needs none of a game's types.
 
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use quadrille_ecs::{Error, Result, Save};
 use quadrille_formats::atomic::write_atomically;
+use quadrille_formats::file_system;
 use quadrille_formats::text::{check_size, read_up_to};
 
 use crate::limits::{MAX_BYTES, TEXT_FORMAT};
@@ -87,5 +88,5 @@ pub(crate) fn failed(path: &Path, verb: &str, cause: io::Error) -> Error {
 
 pub(crate) fn make_folder_of(file: &Path) -> Result {
     let folder = file.parent().unwrap_or(file);
-    fs::create_dir_all(folder).map_err(|cause| failed(folder, "make the folder", cause))
+    file_system::make_folder(folder).map_err(|cause| failed(folder, "make the folder", cause))
 }

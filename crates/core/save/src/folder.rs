@@ -1,8 +1,7 @@
 //! A game's folder of saves, each in a slot with a name that a player may have typed.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
@@ -10,11 +9,12 @@ use std::time::SystemTime;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use quadrille_ecs::{Error, Result, Save};
 use quadrille_formats::atomic::{clear_temporary_files, write_without_clearing};
+use quadrille_formats::file_system;
 use quadrille_formats::spelling::{hint, shown};
 
+use crate::binary;
 use crate::file::{SaveForm, encode_save, failed, make_folder_of, read_save};
 use crate::profile::Profile;
-use crate::{binary, test_folder};
 
 /// Escaped, a name takes up to three times this, which fits every file system.
 const MAX_NAME_BYTES: usize = 72;
@@ -66,7 +66,7 @@ fn file_name(slot: &str) -> String {
 }
 
 /// The slot whose file has this name, if one has.
-fn slot_name(file: &str) -> Option<String> {
+pub fn slot_of_file(file: &str) -> Option<String> {
     let mut pieces = file.strip_prefix(PREFIX)?.strip_suffix(SUFFIX)?.split('+');
     let mut escaped = String::from(pieces.next()?);
     for piece in pieces {
@@ -75,6 +75,26 @@ fn slot_name(file: &str) -> Option<String> {
     }
     let name = percent_decode_str(&escaped).decode_utf8().ok()?;
     (!name.is_empty() && file_name(&name) == file).then(|| name.into_owned())
+}
+
+/// The folder that games' folders are in, and whether it is a test's.
+#[cfg(not(target_os = "unknown"))]
+fn data_folder() -> Result<(PathBuf, bool)> {
+    let chosen = std::env::var_os("QUADRILLE_DATA_DIR").filter(|path| !path.is_empty());
+    let of_test = chosen.is_none().then(crate::test_folder::data_folder);
+    let of_test = of_test.flatten();
+    let is_for_test = of_test.is_some();
+    let folder = (chosen.map(PathBuf::from))
+        .or(of_test)
+        .or_else(dirs::data_dir);
+    let missing = || Error::new("this user has no data folder\n  help: set `QUADRILLE_DATA_DIR`");
+    Ok((folder.ok_or_else(missing)?, is_for_test))
+}
+
+/// The browser host keeps whatever has an absolute path in the browser's storage.
+#[cfg(target_os = "unknown")]
+fn data_folder() -> Result<(PathBuf, bool)> {
+    Ok(("/saves".into(), false))
 }
 
 impl SaveFolder {
@@ -87,15 +107,7 @@ impl SaveFolder {
     /// If there is no such place, or the name is empty or longer than 72 bytes.
     pub fn of_game(game: &str) -> Result<SaveFolder> {
         check_length("game", game)?;
-        let chosen = std::env::var_os("QUADRILLE_DATA_DIR").filter(|path| !path.is_empty());
-        let of_test = chosen.is_none().then(test_folder::data_folder).flatten();
-        let is_for_test = of_test.is_some();
-        let data = (chosen.map(PathBuf::from))
-            .or(of_test)
-            .or_else(dirs::data_dir)
-            .ok_or_else(|| {
-                Error::new("this user has no data folder\n  help: set `QUADRILLE_DATA_DIR`")
-            })?;
+        let (data, is_for_test) = data_folder()?;
         let name = utf8_percent_encode(game, ESCAPED)
             .to_string()
             .replace("%20", "+");
@@ -152,7 +164,7 @@ impl SaveFolder {
     /// The file of a slot that is in use.
     fn used(&self, slot: &str) -> Result<PathBuf> {
         let file = self.file(slot)?;
-        if fs::exists(&file).is_ok_and(|exists| !exists) {
+        if file_system::info(&file).is_err_and(|cause| cause.kind() == ErrorKind::NotFound) {
             let hint = hint(slot, self.list()?.iter().map(Slot::name));
             return Err(Error::new(format!(
                 "{}: no save in slot `{}`{hint}",
@@ -195,7 +207,7 @@ impl SaveFolder {
     /// If the slot is empty, or its file cannot be deleted.
     pub fn remove(&self, slot: &str) -> Result {
         let file = self.used(slot)?;
-        fs::remove_file(&file).map_err(|cause| failed(&file, "delete", cause))
+        file_system::remove(&file).map_err(|cause| failed(&file, "delete", cause))
     }
 
     /// The slots that are in use, by name. It opens none of them.
@@ -204,22 +216,20 @@ impl SaveFolder {
     ///
     /// If the folder is there and cannot be read.
     pub fn list(&self) -> Result<Vec<Slot>> {
-        let entries = match fs::read_dir(&self.path) {
+        let files = match file_system::list(&self.path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>),
+            files => files.map_err(|cause| failed(&self.path, "read", cause))?,
         };
-        let slot = |entry: fs::DirEntry| {
-            let (name, path) = (slot_name(entry.file_name().to_str()?)?, entry.path());
-            let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-            let modified = file.modified().unwrap_or(SystemTime::UNIX_EPOCH);
+        let slot = |file: String| {
+            let (name, path) = (slot_of_file(&file)?, self.path.join(file));
+            let info = file_system::info(&path).ok().filter(|it| it.is_file)?;
             Some(Slot {
                 name,
                 path,
-                modified,
+                modified: info.modified,
             })
         };
-        let entries = entries.map_err(|cause| failed(&self.path, "read", cause))?;
-        let mut slots = Vec::from_iter(entries.into_iter().filter_map(slot));
+        let mut slots = Vec::from_iter(files.into_iter().filter_map(slot));
         slots.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(slots)
     }
@@ -240,6 +250,11 @@ impl Slot {
         &self.name
     }
 
+    /// Its file, which any platform's build of the game can load.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// When it was last written.
     pub fn modified(&self) -> SystemTime {
         self.modified
@@ -251,7 +266,8 @@ impl Slot {
     ///
     /// If that cannot be read, or is damaged or of a newer format.
     pub fn metadata(&self) -> Result<BTreeMap<String, String>> {
-        let mut file = File::open(&self.path).map_err(|cause| failed(&self.path, "read", cause))?;
+        let opened = file_system::open(&self.path);
+        let (mut file, _) = opened.map_err(|cause| failed(&self.path, "read", cause))?;
         let start = binary::read_start(&mut file);
         Ok(start.map_err(|error| error.context(self.path.display()))?.1)
     }

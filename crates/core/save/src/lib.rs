@@ -21,9 +21,10 @@ mod file;
 mod folder;
 mod limits;
 mod profile;
+#[cfg(not(target_os = "unknown"))]
 mod test_folder;
 mod text;
 
 pub use file::{SaveForm, decode_save, encode_save, read_save, write_save};
-pub use folder::{SaveFolder, Slot};
+pub use folder::{SaveFolder, Slot, slot_of_file};
 pub use profile::Profile;

@@ -2,12 +2,14 @@
 //! save never reverts them.
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use quadrille_ecs::value::{Value, from_value, to_value};
 use quadrille_ecs::{Error, Result};
 use quadrille_formats::atomic::write_atomically;
+use quadrille_formats::file_system;
 use quadrille_formats::spelling::shown;
 use quadrille_formats::text::read_bytes;
 use serde::Serialize;
@@ -42,8 +44,8 @@ impl Profile {
     pub(crate) fn open(path: PathBuf) -> Result<Profile> {
         let name = path.display().to_string();
         let (mut tree, stamp) = (Value::Null, Some(stamp(&path)).filter(is_settled));
-        match path.try_exists() {
-            Ok(false) => tree.set_field(VALUES, Value::Map(Vec::new())),
+        match file_system::info(&path).map_err(|cause| cause.kind()) {
+            Err(ErrorKind::NotFound) => tree.set_field(VALUES, Value::Map(Vec::new())),
             _ => tree = text::read("profile", FORMAT, &name, &read_bytes(&path)?)?,
         }
         match tree.field(VALUES) {
@@ -119,13 +121,14 @@ impl Profile {
 }
 
 fn stamp(path: &Path) -> Stamp {
-    let info = path.metadata().ok()?;
-    Some((info.modified().ok()?, info.len()))
+    let info = file_system::info(path).ok()?;
+    Some((info.modified, info.size))
 }
 
 /// A file system's clock may tick only every two seconds, and until then a write keeps the file's time.
 fn is_settled(stamp: &Stamp) -> bool {
-    stamp.is_none_or(|(time, _)| time.elapsed().is_ok_and(|age| age.as_secs() >= 2))
+    let age = |time| file_system::now().duration_since(time);
+    stamp.is_none_or(|(time, _)| age(time).is_ok_and(|age| age.as_secs() >= 2))
 }
 
 /// Waits until no other process is changing the profile, and keeps them waiting until the file is

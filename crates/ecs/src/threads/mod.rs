@@ -31,7 +31,13 @@ impl Default for Threads {
 
 impl Threads {
     pub fn new(count: usize) -> Self {
-        let (count, pool) = (count.clamp(1, MOST_THREADS), Arc::default());
+        // A browser can start no thread, and has no `Instant` for the scheduler to time them with.
+        let most = if cfg!(target_os = "unknown") {
+            1
+        } else {
+            MOST_THREADS
+        };
+        let (count, pool) = (count.clamp(1, most), Arc::default());
         Self { count, pool }
     }
 

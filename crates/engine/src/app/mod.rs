@@ -11,9 +11,8 @@ use quadrille_formats::asset_path::AssetPath;
 use quadrille_input::Action;
 use quadrille_runtime::{Flag, Game, Phase, Plugin, Time, WindowSettings};
 
-use crate::runners::Runner;
-use crate::signals::SignalListener;
-use crate::{crash, logging, shutdown};
+use crate::host::{self, Runner, SignalListener};
+use crate::{crash, logging};
 
 type GameFn = Box<dyn FnOnce(&mut Game) -> Result>;
 
@@ -234,20 +233,27 @@ impl App {
 
     /// Plays the game in a window until it ends, or until Ctrl-C or the system asks it to. If it panics,
     /// a replay of its last seconds is left in its [save folder](Game::save_folder).
-    pub fn run(mut self) -> Result {
+    ///
+    /// In a browser it hands the game to the page, and returns at once.
+    pub fn run(self) -> Result {
         logging::install();
+        host::report(self.play())
+    }
+
+    fn play(mut self) -> Result {
         let runner = self.runner.take().map_or(Runner::Window, Runner::Own);
         let listener = self.listen_for_signals();
         let mut game = subsystems::add_interactive(self).load()?;
         subsystems::resume(&mut game)?;
         game.record_recent()?;
-        shutdown::run(&mut game, runner, listener, |game, outcome| match outcome {
+        let finish = |game: &mut Game, outcome: Option<Result>| match outcome {
             Some(outcome) => outcome.and_then(|()| subsystems::suspend(game)),
             None => {
                 crash::report(crash::leave_replay(game));
                 Ok(())
             }
-        })
+        };
+        host::run(game, runner, listener, Box::new(finish))
     }
 
     /// The game with its level, not yet started.

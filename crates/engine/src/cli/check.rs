@@ -13,9 +13,9 @@ use tracing::subscriber::{NoSubscriber, with_default};
 
 use super::files::format_count;
 use super::folder::folder_of;
-use super::outputs::print;
 use super::print_error;
 use crate::app::App;
+use crate::host::print;
 
 pub(super) fn check(files: &[PathBuf]) -> Result {
     let mut bad = 0;
@@ -38,7 +38,7 @@ pub(super) fn check(files: &[PathBuf]) -> Result {
 /// `--check`: checks a game's own level. It runs in the game's executable, as only that knows the
 /// game's types.
 pub(super) fn check_game(name: &str, game: &mut Game) -> Result {
-    #[cfg(feature = "audio")]
+    #[cfg(all(feature = "audio", not(target_family = "wasm")))]
     quadrille_audio::Microphone::default().connect(game)?;
     game.start()?;
     print(format!("{name}: ok, {}\n", describe_level(name, game)?))
@@ -78,7 +78,7 @@ fn describe(file: &Path) -> Result<String> {
     }
     let mut game = App::new("").game?;
     game.set_threads(1);
-    #[cfg(feature = "audio")]
+    #[cfg(all(feature = "audio", not(target_family = "wasm")))]
     quadrille_audio::Microphone::default().connect(&mut game)?;
     game.assets().set_folder(folder_of(file));
     let path = game.assets().path_of(file);

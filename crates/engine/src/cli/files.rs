@@ -5,7 +5,8 @@ use std::path::Path;
 use quadrille_ecs::{Error, Result};
 use quadrille_save::{SaveForm, encode_save, read_save, write_save};
 
-use super::outputs::{is_stdout, print};
+use super::outputs::is_stdout;
+use crate::host::print;
 
 pub(super) fn format_count(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })

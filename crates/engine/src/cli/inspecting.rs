@@ -40,7 +40,7 @@ pub(super) fn attach_script(game: &mut Game, flags: &Flags) -> Result<u64> {
             &mut std::io::stderr(),
             format_args!("{line}\n"),
         )?),
-        false => super::outputs::print(format!("{line}\n")),
+        false => crate::host::print(format!("{line}\n")),
     });
     Ok(end)
 }

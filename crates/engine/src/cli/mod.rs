@@ -19,7 +19,7 @@ use quadrille_ecs::{Error, Result};
 use quadrille_runtime::{Tick, exit_on_escape};
 
 use crate::app::App;
-use crate::logging;
+use crate::{host, logging};
 use flags::Flags;
 
 /// Ends the title of a level that `quadrille run` plays.
@@ -96,7 +96,7 @@ pub fn command() -> ExitCode {
         Command::Dev(dev) => {
             let stop = quadrille_cli::Stop::default();
             let on_signal = stop.clone();
-            let listener = crate::signals::SignalListener::new(move || on_signal.request());
+            let listener = host::SignalListener::new(move || on_signal.request());
             // The game has a time limit of its own.
             listener.lift_time_limit();
             dev.run(stop).map_err(|error| Error::new(error.to_string()))
@@ -116,13 +116,26 @@ pub fn command() -> ExitCode {
 impl App {
     /// Plays the game as its command line says, which takes the flags of `quadrille run`. On bad
     /// usage the process exits with status 2.
+    ///
+    /// In a browser the flags come from the page's address, and this returns as [`run`](Self::run) does.
     pub fn run_cli(self) -> Result {
-        let command = Flags::command().about(self.title().to_owned());
-        let arguments = flags::with_added(command, self.flags())?.get_matches();
-        let mut flags = Flags::from_arg_matches(&arguments).unwrap_or_else(|usage| usage.exit());
-        flags.read_added(&arguments, self.flags());
         logging::install();
-        play::play(self, flags)
+        host::report(self.play_by_arguments())
+    }
+
+    fn play_by_arguments(self) -> Result {
+        let command = Flags::command().about(self.title().to_owned());
+        let command = flags::with_added(command, self.flags())?;
+        let arguments = host::arguments(&command)?;
+        let flags = command.try_get_matches_from(arguments).and_then(|given| {
+            let mut flags = Flags::from_arg_matches(&given)?;
+            flags.read_added(&given, self.flags());
+            Ok(flags)
+        });
+        match flags {
+            Ok(flags) => play::play(self, flags),
+            Err(usage) => host::end_with_usage(&usage),
+        }
     }
 }
 

@@ -1,8 +1,6 @@
 //! Writes the outputs at the end of a run: the save, the dump, the checksum and the screenshot. The
 //! replay is written by `recording`.
 
-use std::io;
-use std::io::Write;
 use std::path::Path;
 
 use quadrille_ecs::{Error, Result};
@@ -11,7 +9,7 @@ use quadrille_save::{SaveForm, encode_save};
 
 use super::flags::Flags;
 use super::folder;
-use crate::shutdown;
+use crate::host::print;
 
 /// Rejects, before the run, any output that plainly cannot be written, so that a long run is not
 /// wasted.
@@ -20,6 +18,13 @@ pub(super) fn check(flags: &Flags) -> Result {
         return Err(Error::new(
             "this build cannot take a screenshot\n  help: turn on the `render` feature of `quadrille`",
         ));
+    }
+    // A browser downloads each output, and so needs no folder for it.
+    if cfg!(target_family = "wasm") {
+        return match flags.screenshot {
+            Some(_) => Err("a game cannot take its own picture in a browser".into()),
+            None => Ok(()),
+        };
     }
     for (_, path) in flags.outputs().filter(|(_, path)| !is_stdout(path)) {
         let folder = path
@@ -57,7 +62,7 @@ pub(super) fn write(game: &mut Game, flags: &Flags) -> Result {
     // It goes last, since it moves the camera, and a graphics driver can crash the process.
     let pictured =
         (flags.screenshot.as_deref()).map_or(Ok(()), |path| screenshot(game, path, flags));
-    shutdown::combine([saved, dumped, summed, pictured])
+    combine([saved, dumped, summed, pictured])
 }
 
 fn save(game: &mut Game, path: &Path) -> Result<Vec<u8>> {
@@ -95,16 +100,9 @@ pub(super) fn write_output(game: &Game, path: &Path, bytes: &[u8]) -> Result {
     }
 }
 
-/// Writes to standard output. A reader that has seen enough, like `head`, is no error.
-pub(super) fn print(bytes: impl AsRef<[u8]>) -> Result {
-    let mut stdout = io::stdout().lock();
-    match stdout
-        .write_all(bytes.as_ref())
-        .and_then(|()| stdout.flush())
-    {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(format!(
-            "cannot write to standard output: {cause}"
-        ))),
-        _ => Ok(()),
-    }
+/// Combines several results into one, with each error on its own lines.
+pub(super) fn combine(outcomes: impl IntoIterator<Item = Result>) -> Result {
+    let errors = outcomes.into_iter().filter_map(Result::err);
+    let error = errors.reduce(|first, next| Error::new(format!("{first}\n{next}")));
+    error.map_or(Ok(()), Err)
 }

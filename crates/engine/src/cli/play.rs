@@ -12,15 +12,16 @@ use super::flags::Flags;
 use super::recording::Recording;
 use super::{check, folder, inspecting, network, outputs};
 use crate::app::{App, subsystems};
-use crate::runners::{Runner, has_display};
-use crate::signals::SignalListener;
-use crate::{crash, shutdown};
+use crate::crash;
+use crate::host::{self, Runner, SignalListener, has_display};
 
 /// How far `--check-determinism` and `--sync-test` go if nothing else says.
 const CHECKED_TICKS: u64 = 600;
 
 pub(super) fn play(mut app: App, flags: Flags) -> Result {
-    flags.check().unwrap_or_else(|usage| usage.exit());
+    if let Err(usage) = flags.check() {
+        return host::end_with_usage(&usage);
+    }
     outputs::check(&flags)?;
     // The flags decide whether and when the game joins its own match.
     let join_match = (app.game.as_mut().ok()).and_then(|game| game.pending_join().take());
@@ -111,7 +112,7 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         true => Runner::Headless,
         false => runner.unwrap_or(Runner::Window),
     };
-    run(&mut game, &flags, runner, listener, commands_end)
+    run(game, flags, runner, listener, commands_end)
 }
 
 /// Builds the game: either with its level spawned and not yet started, or with the save or replay
@@ -184,25 +185,26 @@ fn end_check(game: &mut Game, flags: &Flags, listener: &SignalListener, verdict:
             Ok(())
         }
     };
-    shutdown::combine([checked, outputs::write(game, flags)])
+    outputs::combine([checked, outputs::write(game, flags)])
 }
 
 /// Runs the game, and then writes the recording and whichever outputs suit the way it ended.
 fn run(
-    game: &mut Game,
-    flags: &Flags,
+    mut game: Game,
+    flags: Flags,
     runner: Runner,
     listener: SignalListener,
     commands_end: u64,
 ) -> Result {
     let first = game.tick_count();
-    let recording = (flags.record.as_deref()).map(|path| Recording::begin(game, path));
+    let recording = (flags.record.as_deref()).map(|path| Recording::begin(&mut game, path));
     let recording = recording.transpose()?;
     // The replay of a replayed run exists already, and may be the very file that would be written.
     if flags.replay.is_none() {
         game.record_recent()?;
     }
-    shutdown::run(game, runner, listener, |game, outcome| {
+    let finish = move |game: &mut Game, outcome: Option<Result>| {
+        let flags = &flags;
         let Some(outcome) = outcome else {
             match recording {
                 Some(recording) => crash::report(recording.finish(game)),
@@ -218,19 +220,20 @@ fn run(
         };
         // The world of a failed run may be broken, and must not replace a good save or level.
         if outcome.is_err() {
-            return shutdown::combine([outcome, recorded]);
+            return outputs::combine([outcome, recorded]);
         }
         if let Some(path) = &flags.replay {
             let ticks = format_count(game.tick_count().saturating_sub(first), "tick", "ticks");
             tracing::info!("{}: played {ticks} with no difference", path.display());
         }
-        shutdown::combine([
+        outputs::combine([
             recorded,
             subsystems::suspend(game),
             inspecting::warn_if_unfinished(game, flags, commands_end),
             outputs::write(game, flags),
         ])
-    })
+    };
+    host::run(game, runner, listener, Box::new(finish))
 }
 
 fn read_script(game: &mut Game, path: &Path) -> Result<InputScript> {

@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use quadrille_ecs::Result;
 use quadrille_runtime::Game;
 
-use super::outputs::{is_stdout, print};
+use super::outputs::is_stdout;
+use crate::host::print;
 
 pub(super) struct Recording {
     path: PathBuf,
@@ -92,6 +93,8 @@ impl Output {
         };
         let file = match &mut self.file {
             _ if is_stdout(&self.path) => return print(bytes),
+            // A browser's file cannot be appended to, so it gets only the whole replay.
+            _ if cfg!(target_family = "wasm") => return Ok(()),
             Some(file) => file,
             // Write the first piece atomically, so that an earlier recording is replaced only by a
             // playable one.

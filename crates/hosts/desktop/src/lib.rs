@@ -17,7 +17,6 @@ mod gamepads;
 mod open_window;
 mod overlay;
 mod presenter;
-mod recovery;
 mod throttle;
 mod view;
 mod wake;

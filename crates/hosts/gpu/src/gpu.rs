@@ -5,6 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use quadrille_ecs::{Error, Result};
 
+#[cfg(target_family = "wasm")]
+const DRIVER_HELP: &str = "this game needs WebGPU or WebGL2. Turn on hardware acceleration in the \
+    browser's settings, or try another browser";
+#[cfg(not(target_family = "wasm"))]
 const DRIVER_HELP: &str = "install a Vulkan or OpenGL driver. On Debian or Ubuntu, `apt-get install \
     libvulkan1 mesa-vulkan-drivers` gives one that works with no GPU. If WGPU_BACKEND is set, it must \
     name a backend that this machine has. `--headless` without `--screenshot` needs no driver";
@@ -34,7 +38,10 @@ pub(crate) fn no_driver(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Gpu {
-    pub(crate) fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+    pub(crate) async fn new(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
         // With no preference wgpu takes the first adapter that it finds, even a software one.
         let preference = wgpu::PowerPreference::from_env();
         let options = wgpu::RequestAdapterOptions {
@@ -42,7 +49,10 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(no_driver)?;
+        let adapter = instance
+            .request_adapter(&options)
+            .await
+            .map_err(no_driver)?;
         let info = adapter.get_info();
         tracing::debug!("drawing with {} on {}", info.name, info.backend);
 
@@ -50,13 +60,12 @@ impl Gpu {
             required_limits: adapter.limits(),
             ..Default::default()
         };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
-                Error::new(format!(
-                    "cannot open the graphics adapter `{}`: {cause}\n  help: {DRIVER_HELP}",
-                    info.name
-                ))
-            })?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|cause| {
+            Error::new(format!(
+                "cannot open the graphics adapter `{}`: {cause}\n  help: {DRIVER_HELP}",
+                info.name
+            ))
+        })?;
         let failure = Arc::new(OnceLock::new());
         let report = Arc::clone(&failure);
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {

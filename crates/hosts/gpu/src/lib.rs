@@ -14,13 +14,16 @@
 //! ```
 
 mod gpu;
+mod offscreen;
 mod picture;
 mod pipelines;
+mod recovery;
 mod renderer;
 mod surface;
 mod textures;
 
 pub use picture::Picture;
+pub use recovery::Recovery;
 pub use surface::{Presented, WindowSurface};
 
 pub use wgpu;

@@ -1,12 +1,8 @@
 //! Renders onto a window.
 
-use std::fmt::Debug;
-use std::sync::Arc;
-
 use quadrille_draw_list::DrawList;
 use quadrille_ecs::{Error, Result};
 use wgpu::CurrentSurfaceTexture as Acquired;
-use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use crate::gpu::{self, Gpu};
 use crate::renderer::Renderer;
@@ -35,15 +31,26 @@ pub enum Presented {
 
 impl WindowSurface {
     /// Finds a device that can draw on `window`.
-    pub fn new<W>(window: Arc<W>) -> Result<Self>
+    #[cfg(not(target_family = "wasm"))]
+    pub fn new<W>(window: std::sync::Arc<W>) -> Result<Self>
     where
-        W: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static,
+        W: wgpu::rwh::HasWindowHandle + wgpu::rwh::HasDisplayHandle,
+        W: std::fmt::Debug + Send + Sync + 'static,
     {
         // OpenGL needs the display before it has any surface.
-        let display = Box::new(Arc::clone(&window));
-        let instance = gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
-        let surface = instance.create_surface(window).map_err(gpu::no_driver)?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
+        let display = Box::new(window.clone());
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle(display);
+        pollster::block_on(Self::open(descriptor, window.into()))
+    }
+
+    /// Finds a device that can draw on `target`, among the backends that `descriptor` allows.
+    pub async fn open(
+        descriptor: wgpu::InstanceDescriptor,
+        target: wgpu::SurfaceTarget<'static>,
+    ) -> Result<Self> {
+        let instance = gpu::instance(descriptor);
+        let surface = instance.create_surface(target).map_err(gpu::no_driver)?;
+        let gpu = Gpu::new(&instance, Some(&surface)).await?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| gpu::no_driver("the adapter cannot draw on this window"))?;

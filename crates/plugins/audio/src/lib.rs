@@ -1,5 +1,5 @@
 //! Quadrille's sound. The simulation only says what is to be heard, as plain data: [`PlaySound`]
-//! events, [`Sound`] components and the [`Music`] resource. Presentation plays that on kira, so
+//! events, [`Sound`] components and the [`Music`] resource. Presentation plays that, so
 //! sound never changes a checksum, and a build without it loads the same levels.
 //!
 //! ```
@@ -25,8 +25,10 @@ use quadrille_ecs::Result;
 use quadrille_runtime::{Game, Plugin};
 
 pub use mixer::{Mixer, Volumes};
+#[cfg(all(feature = "output", not(target_family = "wasm")))]
+pub use output::Microphone;
 #[cfg(feature = "output")]
-pub use output::{Microphone, SpeakersPlugin};
+pub use output::SpeakersPlugin;
 pub use sounds::{Listener, Music, PlaySound, Sound};
 
 /// Makes the types and the file formats known. Nothing plays until an output is connected.

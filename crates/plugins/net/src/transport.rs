@@ -6,7 +6,6 @@ use std::net::{IpAddr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
-use socket2::{Domain, Socket, Type};
 
 use crate::packet::MAX_PACKET;
 
@@ -73,7 +72,10 @@ impl Udp {
 }
 
 /// Binds to the first of a name's addresses that can be had.
+#[cfg(not(target_family = "wasm"))]
 fn listen_on(name: &str) -> io::Result<UdpSocket> {
+    use socket2::{Domain, Socket, Type};
+
     let bind = |address: SocketAddr| {
         let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
         if address.is_ipv6() {
@@ -85,6 +87,11 @@ fn listen_on(name: &str) -> io::Result<UdpSocket> {
     };
     let none = Err(io::Error::other("it has no address"));
     (name.to_socket_addrs()?).fold(none, |bound, address| bound.or_else(|_| bind(address)))
+}
+
+#[cfg(target_family = "wasm")]
+fn listen_on(_: &str) -> io::Result<UdpSocket> {
+    Err(io::Error::other("a browser has no UDP"))
 }
 
 /// The address in the form in which the socket will report it.

@@ -1,15 +1,12 @@
 //! Plays what the world asks for. A `Frame` system compares that with the voices that are playing,
-//! and kira mixes those on the device's thread.
+//! and the backend decodes and mixes those.
 
-mod clip;
-mod decoder;
-mod device;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod music;
+#[cfg(not(target_family = "wasm"))]
+mod native;
 mod params;
-mod speakers;
-mod stream;
-mod tags;
-mod voice;
 mod voices;
 
 use std::sync::{Mutex, PoisonError};
@@ -23,11 +20,18 @@ use quadrille_space::{Poses, Position};
 
 use crate::mixer::{Mixer, Volumes};
 use crate::sounds::{Listener, Music, PlaySound, Sound};
-use device::Device;
+use backend::Device;
+#[cfg(target_family = "wasm")]
+use browser as backend;
+#[cfg(not(target_family = "wasm"))]
+use native as backend;
 use params::MixContext;
 
-pub(crate) use clip::add_formats;
-pub use device::Microphone;
+pub(crate) use backend::add_formats;
+#[cfg(not(target_family = "wasm"))]
+pub use native::Microphone;
+
+const EXTENSIONS: &[&str] = &["wav", "ogg", "oga", "mp3", "flac"];
 
 #[resource(name = "quadrille:audio_output", transient)]
 struct Output(Mutex<OutputState>);
@@ -49,7 +53,7 @@ impl Plugin for SpeakersPlugin {
     fn build(self, game: &mut Game) -> Result {
         match game.world().has_resource::<Output>() {
             true => Ok(()),
-            false => connect(game, Device::Unopened),
+            false => connect(game, Device::default()),
         }
     }
 }

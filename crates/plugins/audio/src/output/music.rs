@@ -2,9 +2,9 @@
 
 use quadrille_assets::Asset;
 
-use super::device::Device;
+use super::backend::Device;
+use super::backend::Voice;
 use super::params::{MixContext, VoiceParams};
-use super::voice::Voice;
 use crate::mixer::Mixer;
 use crate::sounds::Music;
 

@@ -5,15 +5,17 @@ use glam::Vec2;
 use quadrille_assets::{Asset, Assets};
 use quadrille_formats::asset_path::AssetPath;
 
-use super::clip::SoundFile;
+use super::backend::SoundFile;
 use crate::mixer::{Mixer, Volumes};
 
 const MAX_GAIN: f32 = 16.0;
 const MAX_SPEED: f32 = 16.0;
+/// In seconds.
+pub(super) const MAX_FADE: f32 = 3600.0;
 
 /// All that may change about a voice while it plays.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct VoiceParams {
+pub(crate) struct VoiceParams {
     pub gain: f32,
     /// From -1 at the left to 1 at the right.
     pub pan: f32,
@@ -81,7 +83,7 @@ impl MixContext<'_> {
     pub fn clip(&self, file: AssetPath) -> Asset<SoundFile> {
         match file.is_empty() {
             true => Asset::Failed,
-            false => self.assets.get(file),
+            false => SoundFile::get(self.assets, file),
         }
     }
 }

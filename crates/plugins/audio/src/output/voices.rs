@@ -9,10 +9,10 @@ use quadrille_assets::Asset;
 use quadrille_ecs::{Entity, Map};
 use quadrille_formats::asset_path::AssetPath;
 
-use super::clip::SoundFile;
-use super::device::Device;
+use super::backend::Device;
+use super::backend::SoundFile;
+use super::backend::Voice;
 use super::params::{MixContext, VoiceParams};
-use super::voice::Voice;
 use crate::mixer::Mixer;
 use crate::sounds::{PlaySound, Sound};
 

@@ -44,11 +44,14 @@ impl MatchSession {
             None => "spectator.desync".into(),
         };
         let write = |folder: &Path| {
-            std::fs::create_dir_all(folder)?;
+            quadrille_formats::file_system::make_folder(folder)?;
             let path = folder.join(&name);
             game.platform().write(&path, &bytes).map(|()| path)
         };
         let in_own_folder = game.save_folder().and_then(|folder| write(folder.path()));
+        if cfg!(target_family = "wasm") {
+            return in_own_folder;
+        }
         in_own_folder.or_else(|_| write(&tempfile::tempdir()?.keep()))
     }
 }

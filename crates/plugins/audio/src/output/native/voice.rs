@@ -11,12 +11,11 @@ use quadrille_formats::asset_path::AssetPath;
 
 use super::clip::{Samples, SoundFile};
 use super::device::Device;
-use super::params::{VoiceParams, clamp_or};
 use super::stream::Stream;
+use crate::output::params::{MAX_FADE, VoiceParams, clamp_or};
 
 /// The seconds over which a change is smoothed. Any quicker, and it clicks.
 const SMOOTHING_TIME: f32 = 0.015;
-const MAX_FADE: f32 = 3600.0;
 
 enum Handle {
     Decoded(StaticSoundHandle),
@@ -33,7 +32,7 @@ macro_rules! either {
     };
 }
 
-pub(super) struct Voice {
+pub(crate) struct Voice {
     handle: Handle,
     clip: Arc<SoundFile>,
     loops: bool,

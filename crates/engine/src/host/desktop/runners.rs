@@ -4,6 +4,8 @@
 use quadrille_ecs::Result;
 use quadrille_runtime::Game;
 
+use crate::host::Runner;
+
 #[cfg(feature = "window")]
 pub(crate) use quadrille_desktop::has_display;
 #[cfg(all(feature = "window", not(feature = "editor")))]
@@ -12,17 +14,8 @@ use quadrille_desktop::run as run_in_window;
 /// The clean-up that a window calls as it closes, because on macOS its event loop may never return.
 type CleanUp<'a> = &'a mut dyn FnMut(&mut Game, Result) -> Result;
 
-pub(crate) enum Runner {
-    Headless,
-    Window,
-    /// A window with the editor open.
-    Editor,
-    /// The loop given to `App::runner`.
-    Own(Box<dyn FnOnce(&mut Game) -> Result>),
-}
-
 impl Runner {
-    pub fn run(self, game: &mut Game, on_exit: CleanUp) -> Result {
+    pub(super) fn run(self, game: &mut Game, on_exit: CleanUp) -> Result {
         match self {
             Runner::Headless => game.run_ticks(u64::MAX),
             Runner::Window => run_in_window(game, on_exit),
@@ -46,9 +39,7 @@ fn run_in_editor(game: &mut Game, on_exit: CleanUp) -> Result {
 
 #[cfg(not(feature = "editor"))]
 fn run_in_editor(_: &mut Game, _: CleanUp) -> Result {
-    Err(quadrille_ecs::Error::new(
-        "this build has no editor\n  help: turn on the `editor` feature of `quadrille`",
-    ))
+    Err(crate::host::NO_EDITOR.into())
 }
 
 #[cfg(not(feature = "window"))]
@@ -58,8 +49,5 @@ pub(crate) fn has_display() -> bool {
 
 #[cfg(not(feature = "window"))]
 fn run_in_window(_: &mut Game, _: CleanUp) -> Result {
-    Err(quadrille_ecs::Error::new(
-        "this build cannot open a window\n  help: turn on the `window` feature of `quadrille`, \
-         pass `--headless`, or give the `App` a `runner`",
-    ))
+    Err(crate::host::NO_WINDOW.into())
 }

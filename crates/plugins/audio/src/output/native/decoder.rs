@@ -15,8 +15,8 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
-use super::params::clamp_or;
 use super::tags::Untagged;
+use crate::output::params::clamp_or;
 
 const RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
 const MAX_HOURS: u64 = 4;

@@ -26,7 +26,7 @@ enum Message {
 }
 
 /// A thread looks after the device until this is dropped.
-pub(super) struct Speakers(Option<Sender<Message>>);
+pub(crate) struct Speakers(Option<Sender<Message>>);
 
 impl Backend for Speakers {
     type Settings = ();

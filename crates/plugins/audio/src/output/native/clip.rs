@@ -4,25 +4,26 @@
 use std::sync::Arc;
 
 use kira::Frame;
+use quadrille_assets::{Asset, Assets};
 use quadrille_ecs::Result;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::{Files, Game, Importer};
 
 use super::decoder::SoundDecoder;
+use crate::output::EXTENSIONS;
 use crate::sounds::{Music, Sound};
 
 /// About 22 seconds at 48 kHz, in 8 MB.
 const MAX_DECODED_FRAMES: usize = 1 << 20;
-const EXTENSIONS: &[&str] = &["wav", "ogg", "oga", "mp3", "flac"];
 const EMPTY: &str = "it holds no sound";
 
-pub(super) struct SoundFile {
+pub(crate) struct SoundFile {
     pub rate: u32,
     pub length: usize,
     pub data: Samples,
 }
 
-pub(super) enum Samples {
+pub(crate) enum Samples {
     Decoded(Arc<[Frame]>),
     Encoded(Arc<[u8]>),
 }
@@ -43,6 +44,10 @@ impl SoundFile {
         }
         let (length, data) = (length.max(frames.len()), Samples::Encoded(bytes));
         Ok(SoundFile { rate, length, data })
+    }
+
+    pub fn get(assets: &Assets, file: AssetPath) -> Asset<SoundFile> {
+        assets.get(file)
     }
 
     pub fn seconds(&self) -> f64 {

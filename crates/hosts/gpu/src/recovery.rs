@@ -13,8 +13,9 @@ const TRIES: u32 = 60;
 /// a driver.
 const TRIES_AT_THE_START: u32 = 4;
 
+/// Counts a window's failures to draw, and spaces out its tries for a new surface.
 #[derive(Default)]
-pub(crate) struct Recovery {
+pub struct Recovery {
     /// Since the last frame that was shown. A new surface that is lost before it shows one counts
     /// too.
     failures: u32,
@@ -24,13 +25,14 @@ pub(crate) struct Recovery {
 }
 
 impl Recovery {
-    pub(crate) fn note_frame(&mut self, is_software: bool) {
+    /// Records that a frame was shown.
+    pub fn note_frame(&mut self, is_software: bool) {
         (self.failures, self.was_software) = (0, Some(is_software));
     }
 
     /// Records that the surface was lost, or that no new one could be made. An error means giving
     /// up.
-    pub(crate) fn note_failure(&mut self, cause: &Error, now: Duration) -> Result {
+    pub fn note_failure(&mut self, cause: &Error, now: Duration) -> Result {
         let tries = self.was_software.map_or(TRIES_AT_THE_START, |_| TRIES);
         if self.failures == 0 {
             tracing::warn!("drawing has to start over: {cause}");
@@ -47,12 +49,13 @@ impl Recovery {
         Ok(())
     }
 
-    pub(crate) fn is_due(&self, now: Duration) -> bool {
+    /// Whether it is time for the next try.
+    pub fn is_due(&self, now: Duration) -> bool {
         now >= self.next_try
     }
 
     /// While a GPU's driver is away, the system offers a software one, which the game would be stuck with.
-    pub(crate) fn accepts_software(&self) -> bool {
+    pub fn accepts_software(&self) -> bool {
         self.was_software != Some(false) || self.failures > TRIES_FOR_A_GPU
     }
 }

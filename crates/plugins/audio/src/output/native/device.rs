@@ -10,11 +10,13 @@ use kira::{AudioManager, AudioManagerSettings};
 use quadrille_ecs::{Error, Result};
 use quadrille_runtime::Game;
 
-use super::Output;
 use super::speakers::Speakers;
 use crate::mixer::Mixer;
+use crate::output::{Output, connect};
 
-pub(super) enum Device {
+#[derive(Default)]
+pub(crate) enum Device {
+    #[default]
     Unopened,
     /// Its thread could not be started.
     Failed,
@@ -74,7 +76,7 @@ impl Microphone {
         if game.world().has_resource::<Output>() {
             return Err(Error::new("the game's sound has an output already"));
         }
-        super::connect(game, Device::Buffer(open(self.clone())?))
+        connect(game, Device::Buffer(open(self.clone())?))
     }
 
     /// Mixes the next `seconds`, as left and right samples from -1 to 1. A streamed file is decoded
@@ -91,7 +93,7 @@ impl Microphone {
     }
 }
 
-pub(super) struct Buffer(Microphone);
+pub(crate) struct Buffer(Microphone);
 
 impl Backend for Buffer {
     type Settings = Microphone;

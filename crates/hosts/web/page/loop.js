@@ -1,0 +1,70 @@
+// Calls the game that `main` has handed over: once for each of the display's frames, or headless.
+
+import * as gamepads from "./gamepads.js";
+import * as input from "./input.js";
+import * as saves from "./saves.js";
+import * as speakers from "./speakers.js";
+import * as stage from "./stage.js";
+import { hasStopped, showGame, showHeadless } from "./status.js";
+import * as gameWindow from "./window.js";
+
+/** How often, in milliseconds, a game that cannot be seen has a frame. */
+const HIDDEN_INTERVAL = 50;
+
+export let isHandedOver = false;
+
+/** @param {import("./host.js").Host} host */
+export function runInPage(host) {
+  isHandedOver = true;
+  // `main` is still running, and the game cannot be called until it has returned.
+  queueMicrotask(() => {
+    if (hasStopped()) return;
+    input.connect(host);
+    gameWindow.connect(host);
+    saves.connect(host);
+    runWhileHidden(host);
+    requestAnimationFrame(frame);
+  });
+
+  function frame() {
+    if (hasStopped()) return;
+    requestAnimationFrame(frame);
+    if (saves.isOpen() && !host.isInMatch()) return;
+    gamepads.poll(host);
+    if (host.frame(...stage.size())) showGame();
+  }
+}
+
+/**
+ * A hidden tab gets no animation frames, and so the game pauses. It first has a few frames in which
+ * to notice, and perhaps to save. A network match goes on for as long as the tab is hidden.
+ * @param {import("./host.js").Host} host
+ */
+function runWhileHidden(host) {
+  let timer = 0;
+  /** @param {number} framesLeft */
+  const step = (framesLeft) => {
+    if (hasStopped() || (framesLeft <= 0 && !host.isInMatch())) return;
+    host.hiddenFrame();
+    timer = setTimeout(step, HIDDEN_INTERVAL, framesLeft - 1);
+  };
+  document.addEventListener("visibilitychange", () => {
+    clearTimeout(timer);
+    speakers.setAudible(!document.hidden);
+    if (document.hidden) step(3);
+  });
+}
+
+/** @param {import("./host.js").HeadlessRun} run */
+export function runHeadless(run) {
+  isHandedOver = true;
+  showHeadless();
+  // Unlike a timer, a message is not slowed down in a hidden tab.
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    if (hasStopped()) return;
+    run.step();
+    port2.postMessage(null);
+  };
+  port2.postMessage(null);
+}

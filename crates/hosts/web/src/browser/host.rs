@@ -1,0 +1,85 @@
+//! The game as the page sees it: an object with a method for each frame and each kind of event.
+
+use glam::{UVec2, Vec2};
+use quadrille_draw::GameDrawing;
+use quadrille_ecs::Result;
+use quadrille_runtime::Game;
+use wasm_bindgen::prelude::*;
+
+use super::run::{OnEnd, Run};
+use super::screen::Screen;
+
+#[wasm_bindgen(js_namespace = ["quadrille", "loop"])]
+extern "C" {
+    #[wasm_bindgen(js_name = runInPage)]
+    fn hand_over(host: Host);
+}
+
+/// Hands `game` to the page, which plays it until it is over, and returns at once.
+pub fn run_in_page(game: Game, on_end: OnEnd) {
+    hand_over(Host {
+        run: Run::new(game, on_end),
+        screen: Screen::default(),
+        view: Vec2::ONE,
+    });
+}
+
+/// `page/host.d.ts` declares its methods for the page's scripts.
+#[wasm_bindgen]
+pub(super) struct Host {
+    run: Run,
+    screen: Screen,
+    /// The canvas's size in logical pixels.
+    view: Vec2,
+}
+
+#[wasm_bindgen]
+impl Host {
+    /// Runs and draws a frame, on a canvas of this many physical pixels, of which `scale` make a
+    /// logical one. Returns whether there was a device to draw with.
+    pub fn frame(&mut self, width: u32, height: u32, scale: f32) -> bool {
+        let outcome = self.run_frame(UVec2::new(width, height), scale);
+        let has_drawn = matches!(outcome, Ok(true));
+        self.run.end_if_due(outcome.map(drop));
+        has_drawn
+    }
+
+    /// Runs a frame that nobody sees.
+    #[wasm_bindgen(js_name = hiddenFrame)]
+    pub fn hidden_frame(&mut self) {
+        let outcome = self.run.game.frame();
+        self.run.end_if_due(outcome);
+    }
+
+    /// Whether other players depend on this game's ticks, so that it must not pause.
+    #[wasm_bindgen(js_name = isInMatch)]
+    pub fn is_in_match(&self) -> bool {
+        self.run.game.is_in_match()
+    }
+}
+
+impl Host {
+    pub(super) fn game(&mut self) -> &mut Game {
+        &mut self.run.game
+    }
+
+    pub(super) fn view(&self) -> Vec2 {
+        self.view
+    }
+
+    fn run_frame(&mut self, pixels: UVec2, scale: f32) -> Result<bool> {
+        let game = &mut self.run.game;
+        game.start()?;
+        let can_draw = self.screen.is_ready(game)? && pixels.min_element() > 0;
+        // A player who can see nothing must not lose the game meanwhile.
+        if can_draw || game.is_in_match() {
+            game.set_display_scale(scale);
+            game.frame()?;
+        }
+        if can_draw {
+            self.view = pixels.as_vec2() / scale;
+            self.screen.draw(game, self.view, pixels.to_array())?;
+        }
+        Ok(can_draw)
+    }
+}

@@ -1,0 +1,53 @@
+//! Reports the page's keys, mouse and fingers to the game's controls.
+
+use glam::Vec2;
+use wasm_bindgen::prelude::*;
+
+use super::host::Host;
+
+#[wasm_bindgen]
+impl Host {
+    /// `code` is a `KeyboardEvent.code`, or the name of a mouse button. Returns whether the engine
+    /// has such a key.
+    pub fn key(&mut self, code: &str, is_down: bool) -> bool {
+        let Ok(key) = code
+            .replace("Meta", "Super")
+            .parse::<quadrille_input::Key>()
+        else {
+            return false;
+        };
+        match is_down {
+            true => self.game().controls().press(key),
+            false => self.game().controls().release(key),
+        }
+        true
+    }
+
+    /// The mouse is this many logical pixels from the top left.
+    pub fn point(&mut self, x: f32, y: f32) {
+        let (point, view) = (self.flipped(x, y), self.view());
+        self.game().controls().point_at_screen(point, view);
+    }
+
+    /// The mouse has left the page.
+    pub fn leave(&mut self) {
+        self.game().controls().point_at(None);
+    }
+
+    /// The wheel has turned by this many lines, right and up.
+    pub fn wheel(&mut self, x: f32, y: f32) {
+        self.game().controls().turn_wheel(Vec2::new(x, y));
+    }
+
+    #[wasm_bindgen(js_name = releaseAll)]
+    pub fn release_all(&mut self) {
+        self.game().controls().release_all();
+    }
+}
+
+impl Host {
+    /// A page counts down from the top, and a game up from the bottom.
+    fn flipped(&self, x: f32, y: f32) -> Vec2 {
+        Vec2::new(x, self.view().y - y)
+    }
+}
