@@ -5,6 +5,14 @@ use std::path::{Path, PathBuf};
 use quadrille_ecs::Result;
 use quadrille_runtime::Game;
 
+/// Starts to keep the last seconds. A browser cannot catch a panic, and so is spared the cost.
+pub(crate) fn prepare(game: &mut Game) -> Result {
+    match cfg!(target_family = "wasm") {
+        true => Ok(()),
+        false => game.record_recent(),
+    }
+}
+
 /// Logs where the replay of a panic is, or why there is none.
 pub(crate) fn report(replay: Result<PathBuf>) {
     match replay {

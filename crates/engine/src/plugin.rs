@@ -48,7 +48,7 @@ pub use quadrille_runtime::{
     Session,
 };
 pub use quadrille_space::MotionPlugin;
-#[cfg(feature = "render")]
+#[cfg(feature = "text")]
 pub use quadrille_text::TextPlugin;
 #[cfg(feature = "tiles")]
 pub use quadrille_tiles::TilesPlugin;

@@ -1,5 +1,7 @@
 //! `App`, the builder that describes a game, and the methods that start it.
 
+#[cfg(all(feature = "render", not(feature = "text")))]
+mod no_text;
 pub(crate) mod subsystems;
 
 use std::path::{Path, PathBuf};
@@ -245,7 +247,7 @@ impl App {
         let listener = self.listen_for_signals();
         let mut game = subsystems::add_interactive(self).load()?;
         subsystems::resume(&mut game)?;
-        game.record_recent()?;
+        crash::prepare(&mut game)?;
         let finish = |game: &mut Game, outcome: Option<Result>| match outcome {
             Some(outcome) => outcome.and_then(|()| subsystems::suspend(game)),
             None => {

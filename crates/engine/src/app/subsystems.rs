@@ -23,8 +23,10 @@ pub(crate) fn add_all(app: App) -> App {
     let app = app.plugin(quadrille_ui::UiPlugin);
     #[cfg(feature = "render")]
     let app = app.plugin(quadrille_images::ImagesPlugin);
-    #[cfg(feature = "render")]
+    #[cfg(feature = "text")]
     let app = app.plugin(quadrille_text::TextPlugin);
+    #[cfg(all(feature = "render", not(feature = "text")))]
+    let app = app.set(super::no_text::warn_of_text);
     #[cfg(feature = "sounds")]
     let app = app.plugin(quadrille_audio::AudioPlugin);
     #[cfg(feature = "ai")]

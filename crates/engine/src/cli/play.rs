@@ -201,7 +201,7 @@ fn run(
     let recording = recording.transpose()?;
     // The replay of a replayed run exists already, and may be the very file that would be written.
     if flags.replay.is_none() {
-        game.record_recent()?;
+        crash::prepare(&mut game)?;
     }
     let finish = move |game: &mut Game, outcome: Option<Result>| {
         let flags = &flags;
