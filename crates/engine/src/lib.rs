@@ -59,7 +59,7 @@ pub use quadrille_gpu::Picture;
 #[cfg(feature = "import")]
 pub use quadrille_import::{Import, Imported, Outline};
 pub use quadrille_input::{
-    Bindings, Control, Controls, Input, InputScript, Key, PlayerInput, Pressable,
+    Bindings, Control, Controls, Input, InputScript, Key, PlayerInput, Pressable, Touch, TouchPhase,
 };
 #[doc(hidden)]
 pub use quadrille_macros::{tracked_files, untracked_files};

@@ -39,6 +39,7 @@ pub use quadrille_editor::{GameEditor, egui};
 pub use quadrille_images::ImagesPlugin;
 #[cfg(feature = "import")]
 pub use quadrille_import::ImportPlugin;
+pub use quadrille_input::{Finger, TouchHandler};
 #[cfg(feature = "particles")]
 pub use quadrille_particles::ParticlesPlugin;
 #[cfg(feature = "physics")]

@@ -15,18 +15,22 @@
 mod action;
 mod bindings;
 mod controls;
+mod fingers;
 mod key;
 mod local;
 mod message;
 mod player;
 mod registry;
 mod script;
+mod touch;
 mod wire;
 
 pub use action::Action;
 pub use bindings::{Bindings, stored};
 pub use controls::{Controls, Pressable};
+pub use fingers::{Finger, TouchHandler};
 pub use key::Key;
 pub use local::{InputCheckpoint, note_actions, set_first_player, take_input};
 pub use player::{Control, Input, PlayerInput};
 pub use script::InputScript;
+pub use touch::{Touch, TouchPhase};

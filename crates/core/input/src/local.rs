@@ -11,21 +11,27 @@ use crate::script::InputScript;
 
 /// What this machine's players do in a tick.
 ///
-/// `locate` is given the window's size and the pointer's place in it. It returns the size of screen
-/// space, and the pointer's place in that and in the world.
+/// `locate` is given the window's size and a point in it. It returns the size of screen space, and
+/// the point's place in that and in the world.
 pub fn take_input(
     world: &mut World,
     script: &mut InputScript,
     tick: u64,
     window_size: Vec2,
-    locate: impl FnOnce(&World, Vec2, Vec2) -> [Vec2; 3],
+    locate: impl Fn(&World, Vec2, Vec2) -> [Vec2; 3],
 ) -> Input {
-    let scripted = script.play(tick, window_size, world.resource_or_default());
+    let skipped = script.skip_to(tick, window_size, world.resource_or_default());
+    if skipped.has_fingers {
+        Controls::assume_fingers(world);
+    }
+    let played = script.play(tick, window_size, world.resource_or_default());
+    let scripted = skipped.players.max(played.players);
+    let fingers = Controls::take_fingers(world);
     let mut bindings = world.resource_or_default::<Bindings>().clone();
     bindings.set_players(bindings.players().max(scripted));
-    let mut players = (world.resource_or_default::<Controls>()).take_for(&mut bindings);
+    let mut players = (world.resource_or_default::<Controls>()).take_for(&mut bindings, &fingers);
     *world.resource_or_default() = bindings;
-    players[0].place_pointer(|view, at| locate(world, view, at));
+    players[0].place_points(|view, at| locate(world, view, at));
     Input::new(players)
 }
 

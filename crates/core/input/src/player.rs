@@ -11,6 +11,7 @@ use crate::action::{Action, ControlState};
 use crate::key::{Key, KeySet};
 use crate::message::{self, Message};
 use crate::registry::Declared;
+use crate::touch::{self, Touch, TouchPhase};
 
 /// What one player does during one tick.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,8 +29,8 @@ pub struct PlayerInput {
     pub(crate) wheel: Vec2,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) screen_pointer: Option<Vec2>,
-    /// Set only together with `screen_pointer`, so that resizing the window alone changes no
-    /// checksum.
+    /// Set only together with `screen_pointer` or `touches`, so that resizing the window alone
+    /// changes no checksum.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) view: Option<Vec2>,
     /// The state of each action that is not idle.
@@ -39,6 +40,9 @@ pub struct PlayerInput {
     pub(crate) messages: Vec<Message>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) has_left: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "touch::deserialize_valid")]
+    pub(crate) touches: Vec<Touch>,
     #[serde(skip)]
     pub(crate) declared: Declared,
 }
@@ -58,6 +62,7 @@ static IDLE: PlayerInput = PlayerInput {
     actions: Map::new(),
     messages: Vec::new(),
     has_left: false,
+    touches: Vec::new(),
     declared: Declared(None),
 };
 
@@ -109,7 +114,13 @@ impl PlayerInput {
         self.screen_pointer
     }
 
-    /// The size of the player's screen space, known only while the pointer is in the window.
+    /// The fingers on the screen and those that have just left it, in the order in which they went
+    /// down. One that went down on an on-screen control is not among them.
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches
+    }
+
+    /// The size of the player's screen space, known only while the pointer or a finger is in the window.
     pub fn view(&self) -> Option<Vec2> {
         self.view
     }
@@ -127,8 +138,8 @@ impl PlayerInput {
         }
     }
 
-    /// Predicts the next tick's input: held keys stay held and the pointer stays where it is, but
-    /// presses, releases, wheel turns and messages are not repeated.
+    /// Predicts the next tick's input: held keys stay held, and the pointer and the fingers stay where
+    /// they are, but presses, releases, wheel turns and messages are not repeated.
     pub fn predict_next(&self) -> Self {
         let stays = |state: &ControlState| !(state.pressed && state.released);
         let steady = |state: &ControlState| ControlState {
@@ -138,22 +149,38 @@ impl PlayerInput {
         };
         let held = self.held.iter().filter(|&key| !self.released(key));
         let actions = (self.actions.iter()).filter(|it| stays(it.1) && it.1.value > 0);
-        Self {
+        let fingers = self.touches.iter().filter(|touch| touch.phase.is_down());
+        let phase = TouchPhase::Held;
+        let mut next = Self {
             held: Vec::from_iter(held).into(),
             actions: actions.map(|it| (it.0.clone(), steady(it.1))).collect(),
             pointer: self.pointer,
             screen_pointer: self.screen_pointer,
             view: self.view,
+            touches: fingers.map(|&touch| Touch { phase, ..touch }).collect(),
             ..Self::default()
+        };
+        // The pointer goes with the last finger.
+        if !self.touches.is_empty() && next.touches.is_empty() {
+            (next.pointer, next.screen_pointer, next.view) = (None, None, None);
         }
+        next
     }
 
     /// `place` takes the window's size and a point of it, and gives the size of screen space, the
     /// point in that, and the point in the world.
-    pub(crate) fn place_pointer(&mut self, place: impl FnOnce(Vec2, Vec2) -> [Vec2; 3]) {
-        if let Some((view, at)) = self.view.zip(self.screen_pointer) {
-            [self.view, self.screen_pointer, self.pointer] =
-                place(view, at).map(|point| point.is_finite().then_some(point));
+    pub(crate) fn place_points(&mut self, place: impl Fn(Vec2, Vec2) -> [Vec2; 3]) {
+        let Some(window) = self.view else { return };
+        let place = |at| place(window, at).map(|point| point.is_finite().then_some(point));
+        if let Some(at) = self.screen_pointer {
+            [self.view, self.screen_pointer, self.pointer] = place(at);
+        }
+        for touch in &mut self.touches {
+            // A finger that the cameras cannot place must still begin and end.
+            let [view, on_screen, in_world] = place(touch.position);
+            self.view = view;
+            touch.screen_position = on_screen.unwrap_or(touch.position);
+            touch.position = in_world.unwrap_or(touch.screen_position);
         }
     }
 }
@@ -188,16 +215,16 @@ impl Input {
 
     /// `==`, except that it tells -0 from 0, as a game can.
     pub fn is_identical(&self, other: &Input) -> bool {
-        let bits = |player: &PlayerInput| {
-            [
-                player.pointer,
-                Some(player.wheel),
-                player.screen_pointer,
-                player.view,
-            ]
-            .map(|at| at.unwrap_or_default().to_array().map(f32::to_bits))
-        };
-        self == other && (self.players.iter().map(bits)).eq(other.players.iter().map(bits))
+        self == other && self.coordinate_bits().eq(other.coordinate_bits())
+    }
+
+    fn coordinate_bits(&self) -> impl Iterator<Item = [u32; 2]> {
+        let vectors = self.players.iter().flat_map(|it| {
+            let mouse = [it.pointer, Some(it.wheel), it.screen_pointer, it.view];
+            let fingers = (it.touches.iter()).flat_map(|it| [it.position, it.screen_position]);
+            mouse.into_iter().flatten().chain(fingers)
+        });
+        vectors.map(|vector| vector.to_array().map(f32::to_bits))
     }
 
     /// About how many bytes it holds beyond itself.
@@ -206,7 +233,8 @@ impl Input {
         let actions =
             |count: usize| count.next_multiple_of(11) * size_of::<(Cow<str>, ControlState)>();
         let messages = |player: &PlayerInput| player.messages.len() * message::BYTES_A_TICK;
-        let own = (self.players.iter()).map(|it| actions(it.actions.len()) + messages(it));
+        let own = (self.players.iter())
+            .map(|it| actions(it.actions.len()) + messages(it) + size_of_val(&*it.touches));
         size_of_val(&*self.players) + own.sum::<usize>()
     }
 }

@@ -10,12 +10,15 @@ use crate::action::{Action, MAX_LOCAL_PLAYERS};
 use crate::controls::{Controls, Switch};
 use crate::key::Key;
 use crate::message::Message;
+use crate::touch::Touch;
 
-const FORM: &str = "a line is `TICK press KEY`, `TICK release KEY`, `TICK point X Y` or \
-                    `TICK send MESSAGE JSON`, and `#` starts a comment";
-const VERBS: [&str; 4] = ["press", "release", "point", "send"];
+const FORM: &str = "a line is a tick and then `press KEY`, `release KEY`, `point X Y`, \
+                    `touch FINGER X Y`, `lift FINGER`, `cancel FINGER` or `send MESSAGE JSON`";
+const VERBS: [&str; 7] = [
+    "press", "release", "point", "touch", "lift", "cancel", "send",
+];
 
-/// Presses, releases, moves of the pointer and messages, at set ticks.
+/// Presses, releases, moves of the pointer, touches and messages, at set ticks.
 #[derive(Clone, Debug, Default)]
 pub struct InputScript {
     /// Sorted by tick, and within a tick in the order written.
@@ -35,7 +38,19 @@ enum Command {
     /// Presses or releases an input, to an amount from 0 to 1.
     Move(Switch, f32),
     Point(Vec2),
+    /// Puts down or moves the finger of this number.
+    Touch(u64, Vec2),
+    Lift(u64),
+    Cancel(u64),
     Send(Message),
+}
+
+/// What some lines of a script had in them.
+#[derive(Default)]
+pub(crate) struct PlayedLines {
+    /// How many players they need.
+    pub players: usize,
+    pub has_fingers: bool,
 }
 
 /// What is wrong with a line, and the byte at which it starts.
@@ -74,29 +89,54 @@ impl InputScript {
         self.is_for_several
     }
 
-    /// Plays the lines up to `tick`, and returns how many players they need. Earlier ones only say
-    /// what is held, so that a world picked up in the middle of a script goes on as if it had never
-    /// stopped.
-    pub(crate) fn play(&mut self, tick: u64, view: Vec2, controls: &mut Controls) -> usize {
-        let mut players = 0;
-        while let Some(line) = self.lines.pop_front_if(|line| line.tick <= tick) {
-            players = players.max(line.player + 1);
+    /// Passes over the lines before `tick`. They only say what is held, so that a world picked up in
+    /// the middle of a script goes on as if it had never stopped.
+    pub(crate) fn skip_to(
+        &mut self,
+        tick: u64,
+        view: Vec2,
+        controls: &mut Controls,
+    ) -> PlayedLines {
+        let count = self.lines.partition_point(|line| line.tick < tick);
+        self.run(count, false, view, controls)
+    }
+
+    /// Plays the lines of `tick`, once those before it have been skipped.
+    pub(crate) fn play(&mut self, tick: u64, view: Vec2, controls: &mut Controls) -> PlayedLines {
+        let count = self.lines.partition_point(|line| line.tick <= tick);
+        self.run(count, true, view, controls)
+    }
+
+    fn run(
+        &mut self,
+        count: usize,
+        is_now: bool,
+        view: Vec2,
+        controls: &mut Controls,
+    ) -> PlayedLines {
+        let mut played = PlayedLines::default();
+        for line in self.lines.drain(..count) {
+            played.players = played.players.max(line.player + 1);
+            played.has_fingers |= matches!(line.command, Command::Touch(..));
             match line.command {
                 Command::Move(switch, amount) => {
-                    match line.tick == tick {
+                    match is_now {
                         true => controls.set(switch, amount >= 0.5),
                         false => controls.assume(switch, amount >= 0.5),
                     }
                     controls.set_level(switch, amount);
                 }
                 Command::Point(at) => controls.point_at_screen(at, view),
-                Command::Send(message) if line.tick == tick => {
+                Command::Touch(finger, at) => controls.touch_at_screen(finger, at, view),
+                Command::Lift(finger) if is_now => controls.lift_touch(finger),
+                Command::Lift(finger) | Command::Cancel(finger) => controls.cancel_touch(finger),
+                Command::Send(message) if is_now => {
                     controls.messages.push_back((line.player, message))
                 }
                 Command::Send(_) => {}
             }
         }
-        players
+        played
     }
 }
 
@@ -161,11 +201,13 @@ impl<'a> Words<'a> {
             ),
             "release" => (Command::Move(self.switch(player, actions)?, 0.0), "key"),
             "point" if player > 0 => return Err((at, "only player 0 has a pointer".into())),
-            "point" => {
-                let x = self.number("a number for x", f32::is_finite)?;
-                let y = self.number("a number for y", f32::is_finite)?;
-                (Command::Point(Vec2::new(x, y)), "place")
+            "point" => (Command::Point(self.point()?), "place"),
+            "touch" | "lift" | "cancel" if player > 0 => {
+                return Err((at, "only player 0 has a touch screen".into()));
             }
+            "touch" => (Command::Touch(self.finger()?, self.point()?), "place"),
+            "lift" => (Command::Lift(self.finger()?), "finger"),
+            "cancel" => (Command::Cancel(self.finger()?), "finger"),
             "send" => (Command::Send(self.message()?), "message"),
             _ => {
                 let (found, help) = (quoted(verb), help(verb, VERBS, FORM));
@@ -196,6 +238,16 @@ impl<'a> Words<'a> {
         *self = ahead;
         let is_player = |number: f32| (0..MAX_LOCAL_PLAYERS).any(|it| it as f32 == number);
         Ok(self.number("a player from 0 to 3", is_player)? as usize)
+    }
+
+    fn point(&mut self) -> Result<Vec2, ParseError> {
+        let x = self.number("a number for x", f32::is_finite)?;
+        Ok(Vec2::new(x, self.number("a number for y", f32::is_finite)?))
+    }
+
+    fn finger(&mut self) -> Result<u64, ParseError> {
+        let is_finger = |number: f32| (0..Touch::LIMIT).any(|it| it as f32 == number);
+        Ok(self.number("a finger from 0 to 9", is_finger)? as u64)
     }
 
     fn amount(&mut self) -> Result<f32, ParseError> {

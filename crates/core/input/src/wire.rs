@@ -1,7 +1,8 @@
 //! One player's input as a few bytes, to send to another machine.
 //!
 //! The first byte says which of the three sets of keys and the four vectors follow, and whether the
-//! player has left. Then come the actions and the messages, each after their number.
+//! player has left. Then come the actions and the messages, each after their number. The
+//! touches take whatever is left.
 
 use glam::Vec2;
 use quadrille_ecs::value::{Decoder, encode};
@@ -12,10 +13,17 @@ use crate::bindings::{MAX_ACTIONS, MAX_NAME_BYTES};
 use crate::key::KeySet;
 use crate::message::{BYTES_A_TICK, Message};
 use crate::player::{PlayerInput, is_zero};
+use crate::touch::{self, Touch, TouchPhase};
 
+/// A byte for the id and the phase, and two vectors.
+const TOUCH_BYTES: usize = 1 + 2 * 8;
+
+// The fullest input has room for either the touches or the messages. Messages wait if both are there.
 const _: () = {
     let actions = 1 + 3 * MAX_ACTIONS + MAX_NAME_BYTES;
-    assert!(1 + 3 * KeySet::BYTES + 4 * 8 + actions + 1 + BYTES_A_TICK <= PlayerInput::MAX_BYTES);
+    let room = PlayerInput::MAX_BYTES - (1 + 3 * KeySet::BYTES + 4 * 8 + actions + 1);
+    assert!(BYTES_A_TICK <= room);
+    assert!(Touch::LIMIT * TOUCH_BYTES <= room);
 };
 
 impl PlayerInput {
@@ -35,7 +43,7 @@ impl PlayerInput {
         for (bit, vector) in (3..).zip([self.pointer, self.screen_pointer, self.view, wheel]) {
             if let Some(vector) = vector {
                 bytes[0] |= 1 << bit;
-                bytes.extend(vector.to_array().map(f32::to_le_bytes).as_flattened());
+                push_vector(&mut bytes, vector);
             }
         }
         bytes.push(self.actions.len() as u8);
@@ -50,16 +58,25 @@ impl PlayerInput {
             push_counted(&mut bytes, name.as_bytes());
             push_counted(&mut bytes, &encode(value).unwrap_or_default());
         }
+        for touch in &self.touches {
+            bytes.push((touch.id as u8) << 2 | touch.phase as u8);
+            push_vector(&mut bytes, touch.position);
+            push_vector(&mut bytes, touch.screen_position);
+        }
         bytes
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave, and refuses anything else.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let input = (bytes.len() <= Self::MAX_BYTES).then(|| Reader(bytes).input());
-        // Encoding it again rejects trailing bytes and non-canonical encodings.
+        // Encoding it again rejects non-canonical encodings.
         (input.flatten().filter(|input| input.to_bytes() == bytes))
             .ok_or_else(|| Error::new("the bytes are not a player's input"))
     }
+}
+
+fn push_vector(bytes: &mut Vec<u8>, vector: Vec2) {
+    bytes.extend(vector.to_array().map(f32::to_le_bytes).as_flattened());
 }
 
 fn push_counted(bytes: &mut Vec<u8>, part: &[u8]) {
@@ -83,8 +100,7 @@ impl<'a> Reader<'a> {
         let (pointer, screen) = (&mut input.pointer, &mut input.screen_pointer);
         for (bit, vector) in (3..).zip([pointer, screen, &mut input.view, &mut wheel]) {
             if parts >> bit & 1 == 1 {
-                let read = Vec2::from([self.array()?, self.array()?].map(f32::from_le_bytes));
-                *vector = Some(read).filter(|read| read.is_finite());
+                *vector = Some(self.vector()?).filter(|read| read.is_finite());
             }
         }
         input.wheel = wheel.unwrap_or_default();
@@ -103,7 +119,24 @@ impl<'a> Reader<'a> {
             let (name, value) = (self.name()?, Decoder::new(self.counted()?).decode().ok()?);
             input.messages.push(Message(name.into(), value));
         }
-        Some(input)
+        while !self.0.is_empty() {
+            let [id_and_phase] = self.array()?.map(usize::from);
+            input.touches.push(Touch {
+                id: id_and_phase >> 2,
+                phase: TouchPhase::ALL[id_and_phase & 3],
+                position: self.vector()?,
+                screen_position: self.vector()?,
+            });
+        }
+        touch::are_valid(&input.touches).then_some(input)
+    }
+
+    fn vector(&mut self) -> Option<Vec2> {
+        Some(
+            [self.array()?, self.array()?]
+                .map(f32::from_le_bytes)
+                .into(),
+        )
     }
 
     fn array<const N: usize>(&mut self) -> Option<[u8; N]> {

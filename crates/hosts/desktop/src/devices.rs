@@ -1,8 +1,8 @@
-//! Reports the window's keyboard and mouse events to the game's controls.
+//! Reports the window's keyboard, mouse and touch events to the game's controls.
 
 use glam::Vec2;
 use quadrille_input::{Controls, Key};
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::view::View;
@@ -31,6 +31,16 @@ pub(crate) fn report(event: &WindowEvent, view: &View, controls: &mut Controls) 
             MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
             MouseScrollDelta::PixelDelta(by) => view.logical(by.x, by.y) / PIXELS_PER_LINE,
         }),
+        WindowEvent::Touch(touch) if touch.phase == TouchPhase::Cancelled => {
+            controls.cancel_touch(touch.id)
+        }
+        WindowEvent::Touch(touch) => {
+            let point = view.window_point(touch.location);
+            controls.touch_at_screen(touch.id, point, view.logical_size());
+            if touch.phase == TouchPhase::Ended {
+                controls.lift_touch(touch.id);
+            }
+        }
         // The releases will go to another window.
         WindowEvent::Focused(false) => controls.release_all(),
         _ => {}
@@ -64,7 +74,7 @@ fn mouse_key(button: MouseButton) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use winit::dpi::{PhysicalPosition, PhysicalSize};
-    use winit::event::{DeviceId, TouchPhase};
+    use winit::event::DeviceId;
 
     use super::*;
 
@@ -99,6 +109,32 @@ mod tests {
         let input = controls.take();
         for key in [Key::W, Key::MouseLeft] {
             assert!(input.released(key) && !input.held(key), "{key}");
+        }
+    }
+
+    #[test]
+    fn touches_arrive_in_logical_pixels_from_the_bottom_left() {
+        use quadrille_input::TouchPhase as Seen;
+
+        let mut controls = Controls::default();
+        for (phase, x, expected) in [
+            (TouchPhase::Started, 100.0, Seen::Began),
+            (TouchPhase::Moved, 200.0, Seen::Held),
+            (TouchPhase::Ended, 300.0, Seen::Ended),
+            (TouchPhase::Started, 400.0, Seen::Began),
+            (TouchPhase::Cancelled, 400.0, Seen::Cancelled),
+        ] {
+            let event = WindowEvent::Touch(winit::event::Touch {
+                device_id: DeviceId::dummy(),
+                phase,
+                location: PhysicalPosition::new(x, 1000.0),
+                force: None,
+                id: 40,
+            });
+            report(&event, &view(), &mut controls);
+            let touch = controls.take().touches()[0];
+            let point = Vec2::new(x as f32 / 2.0 + 0.25, 99.75);
+            assert_eq!((touch.phase, touch.screen_position), (expected, point));
         }
     }
 

@@ -12,7 +12,7 @@ use crate::settings::{MAX_DELAY, MAX_PREDICTION, MatchSettings};
 
 /// Raise it when any packet changes. It is sent as part of the engine's version, which every release
 /// compares, so that builds with one version number and different packets refuse each other too.
-const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hello {

@@ -9,7 +9,7 @@ use crate::time::Time;
 
 /// Input.
 impl Game {
-    /// This machine's keyboard, mouse and gamepads.
+    /// This machine's keyboard, mouse, gamepads and touch screen.
     pub fn controls(&mut self) -> &mut Controls {
         self.world.resource_or_default()
     }

@@ -17,3 +17,4 @@ mod replays;
 mod saves;
 mod scenes;
 mod scripts;
+mod touch;

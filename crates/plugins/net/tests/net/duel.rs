@@ -45,6 +45,9 @@ fn fire(
             .map(|Say(words)| words.len() as u64)
             .sum::<u64>();
         tally.mix = tally.mix.wrapping_mul(31) ^ u64::from(player.held(FIRE)) ^ said << 1;
+        for touch in player.touches() {
+            tally.mix = tally.mix.wrapping_mul(31) ^ touch.position.x as u64 ^ touch.phase as u64;
+        }
         if player.has_left() {
             tally.left.entry(number).or_insert(time.tick());
         }

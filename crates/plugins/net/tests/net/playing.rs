@@ -81,6 +81,25 @@ fn script_of_one_player_is_that_of_the_machine_that_plays_it() {
 }
 
 #[test]
+fn fingers_reach_the_other_machine() {
+    let (mut text, mut luck) = (script(2, 60), 1);
+    for tick in 0..60 {
+        let (finger, x) = (roll(&mut luck, 4), roll(&mut luck, 800));
+        _ = match roll(&mut luck, 3) {
+            0 => writeln!(text, "{tick} lift {finger}"),
+            _ => writeln!(text, "{tick} touch {finger} {x} 50"),
+        };
+    }
+    let mut rig = Rig::new(100, 5);
+    for _ in 0..2 {
+        rig.add(duel_by(&rig, &text, 60), rig.player_of(2));
+    }
+    rig.finish();
+    assert_eq!(rig.checksum_of(0..2), offline(duel_by(&rig, &text, 60), 2));
+    assert_ne!(rig.checksum_of(0..2), offline(duel(&rig, 2, 60), 2));
+}
+
+#[test]
 fn long_messages_in_every_tick_are_cut_into_packets_that_fit() {
     let (mut text, mut luck) = (String::new(), 1);
     for (tick, player) in (0..60).flat_map(|tick| [(tick, 0), (tick, 1)]) {

@@ -1,12 +1,16 @@
 //! Collects this machine's input as it happens, and hands it out a tick at a time.
 
+mod touch_screen;
+
 use std::collections::VecDeque;
 
 use glam::Vec2;
 use quadrille_ecs::{Data, Error, Event, Map, Result, Set, resource};
 
+use self::touch_screen::TouchScreen;
 use crate::action::{Action, ControlState};
 use crate::bindings::Bindings;
+use crate::fingers::Finger;
 use crate::key::Key;
 use crate::message::{BYTES_A_TICK, Message};
 use crate::player::PlayerInput;
@@ -17,8 +21,8 @@ const DOWN_AT: f32 = 0.5;
 const UP_AT: f32 = 0.4;
 const MAX_WAITING_MESSAGES: usize = 1024;
 
-/// This machine's keyboard, mouse and gamepads. A window, a script, a test or a `Frame` system
-/// reports to it at any time, and the next tick gets the result.
+/// This machine's keyboard, mouse, gamepads and touch screen. A window, a script, a test or a `Frame`
+/// system reports to it at any time, and the next tick gets the result.
 #[resource(name = "quadrille:controls", transient)]
 #[derive(Debug, Default)]
 pub struct Controls {
@@ -33,6 +37,7 @@ pub struct Controls {
     muted: Set<Switch>,
     pointer: Option<Pointer>,
     wheel: Vec2,
+    touch: TouchScreen,
     /// The input messages that wait for a tick, each with its player.
     pub(crate) messages: VecDeque<(usize, Message)>,
 }
@@ -100,24 +105,34 @@ impl Controls {
 
     /// Says how far down one of a gamepad's keys is, from 0 to 1. From a half on, it is held.
     pub fn push(&mut self, gamepad: usize, key: Key, amount: f32) {
-        let switch = Switch::Key(gamepad, key);
+        self.push_switch(Switch::Key(gamepad, key), amount);
+    }
+
+    /// As [`push`](Self::push), for an action of player 0, whatever its keys are.
+    pub fn push_action(&mut self, action: Action, amount: f32) {
+        self.push_switch(Switch::Action(0, action.name()), amount);
+    }
+
+    fn push_switch(&mut self, switch: Switch, amount: f32) {
         let was_down = self.down.contains(&switch) || self.muted.contains(&switch);
         self.set(switch, amount >= if was_down { UP_AT } else { DOWN_AT });
         self.set_level(switch, amount);
     }
 
-    /// Lets every key up.
+    /// Lets every key up, and cancels every finger.
     pub fn release_all(&mut self) {
         for switch in self.down.clone() {
             self.set(switch, false);
         }
         self.levels.clear();
         self.muted.clear();
+        self.touch.fingers.cancel_all();
     }
 
     /// Moves the pointer to a place in the world that is on no screen, or out of the window.
     pub fn point_at(&mut self, pointer: Option<Vec2>) {
         self.pointer = pointer.filter(|at| at.is_finite()).map(Pointer::InWorld);
+        self.touch.hides_mouse = false;
     }
 
     /// Moves the pointer to a place in a window of the size `view`. Both are in logical pixels from
@@ -125,6 +140,8 @@ impl Controls {
     pub fn point_at_screen(&mut self, at: Vec2, view: Vec2) {
         let is_valid = at.is_finite() && view.is_finite();
         self.pointer = is_valid.then_some(Pointer::OnScreen { at, view });
+        self.touch.hides_mouse = false;
+        self.move_mouse_finger(at, view);
     }
 
     /// Turns the wheel by a number of lines.
@@ -148,20 +165,26 @@ impl Controls {
         Ok(())
     }
 
-    /// The input for one tick, with no bindings and no cameras. That holds at most one press and one
-    /// release of each key; more wait for the ticks that follow, with all that came after them, so that
-    /// none is lost or overtaken.
+    /// The input for one tick, with no bindings, cameras or on-screen controls. That holds at most one
+    /// press and one release of each key; more wait for the ticks that follow, with all that came after
+    /// them, so that none is lost or overtaken.
     pub fn take(&mut self) -> PlayerInput {
-        self.take_for(&mut Bindings::default()).swap_remove(0)
+        let fingers = self.touch.fingers.advance();
+        self.take_for(&mut Bindings::default(), &fingers)
+            .swap_remove(0)
     }
 
-    /// Each local player's input for one tick. A pointer on the screen is not yet placed in the world.
-    pub(crate) fn take_for(&mut self, bindings: &mut Bindings) -> Vec<PlayerInput> {
+    /// Each local player's input for one tick. Points on the screen are not yet placed in the world.
+    pub(crate) fn take_for(
+        &mut self,
+        bindings: &mut Bindings,
+        fingers: &[Finger],
+    ) -> Vec<PlayerInput> {
         if bindings.listening().is_some() {
             self.bind_first_press(bindings);
         }
         let mut players = vec![PlayerInput::default(); bindings.players()];
-        let (states, pointer) = self.take_states();
+        let (mut states, pointer) = self.take_states();
         players[0].wheel = std::mem::take(&mut self.wheel);
         match pointer {
             None => {}
@@ -171,12 +194,17 @@ impl Controls {
                 (players[0].screen_pointer, players[0].view) = (Some(at), Some(view));
             }
         }
+        self.apply_fingers(fingers, bindings, &mut states, &mut players[0]);
         if !states.is_empty() {
             for (player, input) in players.iter_mut().enumerate() {
                 apply(&states, bindings, player, input);
             }
         }
         let mut room = BYTES_A_TICK;
+        if !self.messages.is_empty() {
+            // Only many fingers together with dozens of actions leave less than the usual room.
+            room = room.min(PlayerInput::MAX_BYTES - players[0].to_bytes().len());
+        }
         while let Some((player, message)) = self.messages.pop_front_if(|it| it.1.size() <= room) {
             room -= message.size();
             players[player % bindings.players()].messages.push(message);
@@ -187,7 +215,7 @@ impl Controls {
     /// Consumes queued presses and releases for one tick, stopping before a second press or release
     /// of the same input. Returns each input's state and the pointer.
     fn take_states(&mut self) -> (Map<Switch, ControlState>, Option<Pointer>) {
-        let (mut states, mut pointer) = (Map::<Switch, ControlState>::new(), self.pointer);
+        let (mut states, mut pointer) = (Map::<Switch, ControlState>::new(), self.shown_pointer());
         while let Some(&Change {
             switch,
             down,
@@ -247,12 +275,18 @@ impl Controls {
     }
 
     pub(crate) fn set(&mut self, switch: Switch, down: bool) {
+        if self.set_mouse_finger(switch, down) {
+            return;
+        }
         if !down {
             self.muted.remove(&switch);
         }
         if self.down.contains(&switch) != down && !self.muted.contains(&switch) {
             put(&mut self.down, switch, down);
-            let pointer = self.pointer;
+            if down {
+                self.note_press(switch);
+            }
+            let pointer = self.shown_pointer();
             self.unseen.push_back(Change {
                 switch,
                 down,
@@ -268,6 +302,12 @@ impl Controls {
     }
 
     pub(crate) fn set_level(&mut self, switch: Switch, amount: f32) {
+        // The finger that stands in for the button gives it a value only if no control takes that.
+        let amount = if self.is_mouse_finger(switch) {
+            0.0
+        } else {
+            amount
+        };
         match (amount * 255.0).round() as u8 {
             level @ 1.. if !self.muted.contains(&switch) => self.levels.insert(switch, level),
             _ => self.levels.remove(&switch),
