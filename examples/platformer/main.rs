@@ -1,5 +1,5 @@
 //! A platformer on a Tiled map. A and D run, Space jumps, S drops through a plank and Escape pauses.
-//! The arrows and gamepads work too.
+//! The arrows, gamepads and touch screens work too.
 //!
 //! The map's objects become the prefabs of `assets/prefabs.json`. `--level FILE` plays another map.
 
@@ -21,6 +21,16 @@ const MEADOW: &str = "platformer/assets/meadow.tmx";
 
 fn is_running(time: Res<Time>) -> bool {
     !time.is_paused()
+}
+
+fn touch_controls() -> TouchControls {
+    let pause = TouchControl::button(menus::PAUSE, "II").at(Side::TopRight);
+    TouchControls::new([
+        TouchControl::stick(hero::LEFT, hero::RIGHT, hero::DROP, None),
+        TouchControl::button(hero::JUMP, "Jump").with_size(96.0),
+        // Below the clock.
+        pause.with_size(44.0).with_offset(0.0, -28.0),
+    ])
 }
 
 /// The game, with no map yet.
@@ -50,6 +60,7 @@ fn app() -> App {
             hero::DROP,
             menus::PAUSE,
         ])
+        .resource(touch_controls())
         .embed(quadrille::embed!("platformer/assets"))
         .preload(effects::sound_files())
         .setup(|game| game.spawn_level("platformer/assets/prefabs.json"))

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use quadrille::files::SaveFolder;
+use quadrille::plugin::GameDrawing;
 use quadrille::prelude::*;
 use quadrille::{InputScript, Platform};
 
@@ -93,6 +94,73 @@ fn the_scripted_game_reaches_the_door_and_can_be_played_again() -> Result {
     hold(&mut game, Key::Enter, 3)?;
     assert_eq!(texts(&game)[..2], ["0 of 27", "0:00"]);
     assert_eq!(here(&game), vec2(6.5, 3.0));
+    Ok(())
+}
+
+/// The meadow on a phone of this size, which has three pixels to a logical one.
+fn meadow_on_phone(width: u32, height: u32) -> Result<Game> {
+    let mut game = meadow()?;
+    game.set_window_size(width, height);
+    game.set_display_scale(3.0);
+    Ok(game)
+}
+
+fn tap(game: &mut Game, point: Vec2) -> Result {
+    let window = game.window_size();
+    game.controls().touch_at_screen(9, point, window);
+    game.controls().lift_touch(9);
+    game.run_ticks(3)
+}
+
+fn tap_menu_row(game: &mut Game, text: &str) -> Result {
+    let buttons = game.world().query_ref::<(Entity, &Button), ()>();
+    let (row, _) = buttons.iter().find(|it| it.1.text == text).unwrap();
+    let (screen, window) = (vec2(480.0, 270.0), game.window_size());
+    let (sender, bounds) = std::sync::mpsc::channel();
+    (game.world_mut()).run(move |ui: Ui| _ = sender.send(ui.bounds(row, screen)))?;
+    let (corner, size) = bounds.recv()?.unwrap();
+    let scale = (3.0 * window / screen).min_element().floor() / 3.0;
+    tap(
+        game,
+        window / 2.0 + (corner + (size - screen) / 2.0) * scale,
+    )
+}
+
+#[test]
+fn two_thumbs_play_the_scripted_game_to_the_door_and_start_it_again() -> Result {
+    let mut game = meadow_on_phone(844, 390)?;
+    // The left thumb stays on the stick, and the right one taps the button.
+    let mut text = format!("0 touch 0 84 84\n{}", include_str!("play.txt"));
+    for (by_keys, by_thumbs) in [
+        ("press left", "touch 0 30 80"),
+        ("press right", "touch 0 140 90"),
+        ("release left", "touch 0 84 84"),
+        ("release right", "touch 0 84 84"),
+        ("press jump", "touch 1 770 60"),
+        ("release jump", "lift 1"),
+    ] {
+        text = text.replace(by_keys, by_thumbs);
+    }
+    let script = InputScript::parse("thumbs.txt", &text)?;
+    let end = script.last_tick().unwrap();
+    game.set_script(script);
+    game.run_ticks(end)?;
+    let summary = "Coins: 27 of 27\nTime: 0:34\nFalls: 1".to_owned();
+    assert!(texts(&game).contains(&summary), "{:?}", texts(&game));
+    tap_menu_row(&mut game, "Play again")?;
+    assert_eq!(texts(&game)[..2], ["0 of 27", "0:00"]);
+    Ok(())
+}
+
+#[test]
+fn a_finger_pauses_resumes_and_quits_on_an_upright_phone() -> Result {
+    let mut game = meadow_on_phone(390, 844)?;
+    for row in ["Resume", "Quit"] {
+        assert!(game.world().query_ref::<&Menu, ()>().is_empty() && !game.is_over());
+        tap(&mut game, vec2(348.0, 774.0))?;
+        tap_menu_row(&mut game, row)?;
+    }
+    assert!(game.is_over());
     Ok(())
 }
 

@@ -1,5 +1,5 @@
 //! A space shooter for one player or two. W thrusts, S brakes, A and D turn, Space fires and Escape
-//! pauses. A second player has the arrows and Enter, and gamepads work too.
+//! pauses. A second player has the arrows and Enter, and gamepads and touch screens work too.
 //!
 //! What things are made of is in `assets/prefabs.json`, and what each sector holds in
 //! `assets/levels`. `--level FILE` plays any level, with those prefabs at hand.
@@ -26,6 +26,18 @@ const FIRST_LEVEL: &str = "shooter/assets/levels/sector-1.json";
 
 fn is_running(time: Res<Time>) -> bool {
     !time.is_paused()
+}
+
+/// They are moved in from the corners, which have the gauges and the spare ships.
+fn touch_controls() -> TouchControls {
+    let stick = TouchControl::stick(flight::LEFT, flight::RIGHT, flight::BRAKE, flight::THRUST);
+    let fire = TouchControl::button(weapons::FIRE, "Fire").with_size(96.0);
+    let pause = TouchControl::button(menus::PAUSE, "II").at(Side::TopRight);
+    TouchControls::new([
+        stick.with_offset(0.0, 24.0),
+        fire.with_offset(0.0, 24.0),
+        pause.with_size(44.0).with_offset(0.0, -12.0),
+    ])
 }
 
 /// The game, with no level yet.
@@ -77,6 +89,7 @@ fn app() -> App {
             weapons::FIRE,
             menus::PAUSE,
         ])
+        .resource(touch_controls())
         .embed(quadrille::embed!("shooter/assets"))
         .setup(|game| game.spawn_level("shooter/assets/prefabs.json"))
         .setup(|game| game.spawn_level("shooter/assets/menus.json"))

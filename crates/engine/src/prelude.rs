@@ -22,7 +22,8 @@ pub use crate::physics::{
 #[cfg(feature = "ui")]
 #[doc(no_inline)]
 pub use crate::ui::{
-    Adjusted, Bar, Button, Clicked, Dock, Label, Menu, Rebind, Side, Slider, Theme, Ui,
+    Adjusted, Bar, Button, Clicked, Dock, Label, Menu, Rebind, Side, Slider, Theme, TouchControl,
+    TouchControls, Ui,
 };
 #[doc(no_inline)]
 pub use crate::{
@@ -31,7 +32,7 @@ pub use crate::{
     InScene, Input, Key, Layer, Light, Lighting, MaxSpeed, OnScreen, Parallax, Persistent, Pose,
     Poses, Position, Profile, Region, Repeat, Resolution, Rotation, SaveOutcome, Saves, Scale,
     Scaling, Scenes, Shape, Size, Sprite, Start, Stroke, Teleported, Text, Tick, Time, Tint,
-    VAlign, Velocity, WindowSettings, YSort, exit_on_escape, math, motion,
+    TouchPhase, VAlign, Velocity, WindowSettings, YSort, exit_on_escape, math, motion,
 };
 #[cfg(feature = "animation")]
 #[doc(no_inline)]

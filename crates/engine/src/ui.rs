@@ -21,5 +21,6 @@
 //! ```
 
 pub use quadrille_ui::{
-    Adjusted, Bar, Button, Clicked, Dock, Label, Menu, Rebind, Side, Slider, Theme, Ui,
+    Adjusted, Bar, Button, Clicked, Dock, Label, Menu, Rebind, Side, Slider, Theme, TouchControl,
+    TouchControls, Ui,
 };

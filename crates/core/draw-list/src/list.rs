@@ -19,7 +19,8 @@ pub struct DrawList {
     pub pixels: Vec2,
     /// The colour behind everything.
     pub background: Color,
-    /// One pass for each camera, then one for screen space, then one for the letterbox bars.
+    /// One pass for each camera, then one for screen space, then one for the letterbox bars and
+    /// whatever is drawn on the whole window.
     pub passes: Vec<DrawPass>,
     /// The images that the quads show.
     pub images: Vec<Arc<Image>>,

@@ -24,6 +24,7 @@ mod focus;
 mod layout;
 mod painting;
 mod theme;
+mod touch;
 mod widgets;
 mod working;
 
@@ -36,10 +37,11 @@ use quadrille_runtime::{Game, Phase, Plugin};
 pub use dock::{Dock, Side};
 pub use layout::Ui;
 pub use theme::Theme;
+pub use touch::{TouchControl, TouchControls};
 pub use widgets::{Bar, Button, Label, Menu, Rebind, Slider};
 pub use working::{Adjusted, Clicked};
 
-/// Works the widgets, before the game's own systems, and draws them.
+/// Works the widgets and the touch controls, before the game's own systems, and draws them.
 pub struct UiPlugin;
 
 impl Plugin for UiPlugin {
@@ -57,6 +59,7 @@ impl Plugin for UiPlugin {
         game.add_systems(
             Phase::LATE_DRAW,
             painting::paint.named("quadrille:paint_ui"),
-        )
+        )?;
+        touch::add_to(game)
     }
 }

@@ -47,7 +47,7 @@ pub(crate) fn paint(
     }
 }
 
-fn faded(color: Color, opacity: u8) -> Color {
+pub(crate) fn faded(color: Color, opacity: u8) -> Color {
     tinted(color, Color::rgba(255, 255, 255, opacity))
 }
 

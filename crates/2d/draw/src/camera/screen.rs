@@ -60,7 +60,8 @@ pub(crate) struct ScreenLayout {
     pub high: Vec2,
     /// Physical pixels to a unit of screen space.
     pub(super) scale: f32,
-    pub(super) display_scale: f32,
+    /// Physical pixels to a logical one.
+    pub display_scale: f32,
     pub(super) has_grid: bool,
 }
 

@@ -22,6 +22,7 @@ pub struct Brush<'a> {
     canvas: &'a mut Canvas,
     draw_state: DrawState,
     pose: Affine2,
+    is_on_window: bool,
 }
 
 impl Draw<'_> {
@@ -29,6 +30,11 @@ impl Draw<'_> {
     /// [`Resolution`](crate::Resolution).
     pub fn view(&self) -> Vec2 {
         self.canvas.layout.size
+    }
+
+    /// The window's width and height in logical pixels, whatever the resolution.
+    pub fn window_size(&self) -> Vec2 {
+        self.canvas.list.view
     }
 
     /// Where on the screen the first camera shows a point of the world.
@@ -44,6 +50,16 @@ impl Draw<'_> {
     /// A brush that draws in screen space, which cameras and lights do not touch.
     pub fn on_screen(&mut self) -> Brush<'_> {
         self.brush().on_screen()
+    }
+
+    /// A brush that draws over screen space and the black bars beside it, in logical pixels from the
+    /// window's bottom left.
+    pub fn on_window(&mut self) -> Brush<'_> {
+        Brush {
+            pose: Affine2::from_scale(Vec2::splat(self.canvas.layout.display_scale)),
+            is_on_window: true,
+            ..self.brush()
+        }
     }
 
     /// A brush that draws over the entities of this layer, and under higher ones.
@@ -79,6 +95,7 @@ impl Draw<'_> {
             canvas: &mut self.canvas,
             draw_state,
             pose: Affine2::IDENTITY,
+            is_on_window: false,
         }
     }
 }
@@ -109,7 +126,10 @@ impl Brush<'_> {
     }
 
     fn each_pen(&mut self, mut paint: impl FnMut(&mut Pen)) {
-        let (passes, resources) = self.canvas.passes(self.draw_state.is_on_screen);
+        let (passes, resources) = match self.is_on_window {
+            true => self.canvas.window_pass(),
+            false => self.canvas.passes(self.draw_state.is_on_screen),
+        };
         for pass in passes {
             paint(&mut Pen::new(pass, resources, self.pose, &self.draw_state));
         }

@@ -42,10 +42,12 @@ pub struct Canvas {
     pub(super) list: DrawList,
     pub(super) layout: ScreenLayout,
     pub(super) resources: DrawResources,
+    /// Whether a tool looks from a viewpoint of its own, which shows only the world.
+    has_viewpoint: bool,
 }
 
-/// The number of passes after those of the cameras: one for screen space and one for the letterbox
-/// bars.
+/// The number of passes after those of the cameras: one for screen space and one for the whole
+/// window, which starts with the letterbox bars.
 const LAST_PASSES: usize = 2;
 
 impl DrawResources {
@@ -106,7 +108,17 @@ impl Canvas {
             list,
             layout,
             resources,
+            has_viewpoint: view_state.viewpoint.is_some(),
         }
+    }
+
+    /// The pass of the whole window, in physical pixels.
+    pub(super) fn window_pass(&mut self) -> (&mut [DrawPass], &mut DrawResources) {
+        let last = self.list.passes.last_mut().filter(|_| !self.has_viewpoint);
+        (
+            last.map_or(&mut [], std::slice::from_mut),
+            &mut self.resources,
+        )
     }
 
     /// The pass of screen space, or those of the cameras.

@@ -1,6 +1,7 @@
 //! Widgets from levels, worked by keys, pads and the mouse with no window.
 
 mod placing;
+mod touch;
 mod working;
 
 use glam::Vec2;
