@@ -22,6 +22,9 @@ mod importing {}
 #[doc = include_str!("../docs/input.md")]
 mod input {}
 
+#[doc = include_str!("../docs/window.md")]
+mod window {}
+
 #[doc = include_str!("../docs/ui.md")]
 mod ui {}
 

@@ -1,6 +1,7 @@
 //! What the pause menu and the one at the door do.
 
 use quadrille::prelude::*;
+use quadrille::window::GameWindow;
 
 use crate::MEADOW;
 
@@ -15,8 +16,13 @@ pub enum Choice {
     Quit,
 }
 
-pub fn pause(input: Res<Input>, menus: Query<&Menu>, mut commands: Commands) {
-    if menus.is_empty() && input.pressed(PAUSE) {
+pub fn pause(
+    input: Res<Input>,
+    menus: Query<&Menu>,
+    mut commands: Commands,
+    window: Res<GameWindow>,
+) {
+    if menus.is_empty() && (input.pressed(PAUSE) || window.lost_focus()) {
         commands.spawn_prefab("pause_menu", ());
     }
 }

@@ -1,8 +1,9 @@
-//! What is only seen and heard: flames, sparks, explosions and auras.
+//! What is only seen, heard and felt: flames, sparks, explosions, auras and rumble.
 
 use std::f32::consts::PI;
 
 use quadrille::prelude::*;
+use quadrille::window::Rumble;
 
 use crate::crew::{COLORS, Pilot};
 use crate::flight::{PlayerSteering, THRUST};
@@ -120,6 +121,8 @@ pub struct Effects<'w> {
     particles: Particles<'w>,
     sounds: EventWriter<'w, PlaySound>,
     cameras: Query<'w, &'static mut Camera>,
+    pilots: Query<'w, &'static Pilot>,
+    rumbles: EventWriter<'w, Rumble>,
 }
 
 impl Effects<'_> {
@@ -148,6 +151,10 @@ impl Effects<'_> {
         self.sounds
             .send(sound("shield.wav").with_speed(if is_down { 0.5 } else { 1.0 }));
         self.shake(if is_down { 8.0 } else { 3.0 });
+        if let Some(&Pilot(player)) = self.pilots.get(ship) {
+            let strength = if is_down { 0.9 } else { 0.4 };
+            self.rumbles.send(Rumble::new(player, strength, 0.2));
+        }
     }
 
     pub fn explosion(&mut self, at: Vec2, size: f32, color: Color, commands: &mut Commands) {

@@ -73,6 +73,7 @@ fn app() -> App {
         power_ups::set_free,
     );
     App::new("Shooter")
+        .icon("shooter/assets/images/icon.png")
         .window_size(space::SIZE.x as u32, space::SIZE.y as u32)
         .resource(Resolution::new(
             space::SIZE.x,
@@ -93,6 +94,7 @@ fn app() -> App {
         .embed(quadrille::embed!("shooter/assets"))
         .setup(|game| game.spawn_level("shooter/assets/prefabs.json"))
         .setup(|game| game.spawn_level("shooter/assets/menus.json"))
+        .setup(menus::set_default_volumes)
         .systems(Start, crew::board_a_bare_ship)
         .systems(
             Tick,
@@ -117,7 +119,7 @@ fn app() -> App {
             ),
         )
         .systems(Tick, (menus::show_volumes, menus::keep_volumes))
-        .systems(Frame, (menus::apply_volumes, score::keep_best))
+        .systems(Frame, score::keep_best)
         .systems(
             Draw,
             (

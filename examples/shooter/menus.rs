@@ -1,6 +1,7 @@
 //! What the menus of `assets/menus.json` do.
 
 use quadrille::prelude::*;
+use quadrille::window::{GameWindow, KeptSettings};
 
 use crate::crew::Crew;
 use crate::effects::sound;
@@ -39,8 +40,18 @@ pub struct Notice;
 #[component]
 pub struct Volume(String);
 
-pub fn pause(input: Res<Input>, menus: Query<&Menu>, mut commands: Commands) {
-    if menus.is_empty() && input.players().iter().any(|player| player.pressed(PAUSE)) {
+/// In flight, turning to another window pauses too, and the close button gives a chance to save.
+pub fn pause(
+    input: Res<Input>,
+    menus: Query<&Menu>,
+    mut commands: Commands,
+    mut window: ResMut<GameWindow>,
+) {
+    let is_pressed = input.players().iter().any(|player| player.pressed(PAUSE));
+    window.ask_before_closing(menus.is_empty());
+    if menus.is_empty() && window.close_requested() {
+        commands.spawn_prefab("pause_menu", Menu::new("Close again to quit"));
+    } else if menus.is_empty() && (is_pressed || window.lost_focus()) {
         commands.spawn_prefab("pause_menu", ());
     }
 }
@@ -108,19 +119,24 @@ pub fn report_saves(
     }
 }
 
-fn volume_of(bus: &str, profile: &Profile) -> f32 {
-    let stored = profile.get(&format!("{bus}_volume"));
-    stored.ok().flatten().unwrap_or(0.7)
+/// The engine keeps what the player makes of these.
+pub fn set_default_volumes(game: &mut Game) -> Result {
+    for bus in [Mixer::MUSIC, Mixer::EFFECTS] {
+        (game.world_mut().resource_mut::<Mixer>()?).set_volume(bus, 0.7);
+        // The game's first release kept them itself, under these keys.
+        KeptSettings::of(game).adopt::<Mixer>(bus, &format!("{bus}_volume"));
+    }
+    Ok(())
 }
 
 pub fn show_volumes(
     opened: Entered<With<Volume>>,
     mut sliders: Query<(&Volume, &mut Slider)>,
-    profile: Res<Profile>,
+    mixer: Res<Mixer>,
 ) {
     for entity in &opened {
         if let Some((bus, slider)) = sliders.get_mut(entity) {
-            slider.value = volume_of(&bus.0, &profile);
+            slider.value = mixer.volume(&bus.0);
         }
     }
 }
@@ -128,20 +144,13 @@ pub fn show_volumes(
 pub fn keep_volumes(
     changes: EventReader<Adjusted>,
     volumes: Query<&Volume>,
-    mut profile: ResMut<Profile>,
+    mut mixer: ResMut<Mixer>,
     mut sounds: EventWriter<PlaySound>,
-) -> Result {
+) {
     for change in &changes {
         if let Some(Volume(bus)) = volumes.get(change.slider) {
-            profile.set(&format!("{bus}_volume"), &change.value)?;
+            mixer.set_volume(bus, change.value);
             sounds.send(sound("click.wav"));
         }
-    }
-    Ok(())
-}
-
-pub fn apply_volumes(profile: Res<Profile>, mut mixer: ResMut<Mixer>) {
-    for bus in [Mixer::MUSIC, Mixer::EFFECTS] {
-        mixer.set_volume(bus, volume_of(bus, &profile));
     }
 }

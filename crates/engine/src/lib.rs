@@ -30,6 +30,7 @@ pub mod plugin;
 pub mod prelude;
 #[cfg(feature = "ui")]
 pub mod ui;
+pub mod window;
 
 pub use app::App;
 pub use cli::command;

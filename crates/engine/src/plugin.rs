@@ -46,7 +46,7 @@ pub use quadrille_particles::ParticlesPlugin;
 pub use quadrille_physics::PhysicsPlugin;
 pub use quadrille_runtime::{
     Blame, Culprit, Drawer, Files, Flag, Importer, Join, Phase, Plugin, PollReason, Rollback,
-    Session,
+    Session, TickKind, TickReadings,
 };
 pub use quadrille_space::MotionPlugin;
 #[cfg(feature = "text")]
@@ -55,3 +55,4 @@ pub use quadrille_text::TextPlugin;
 pub use quadrille_tiles::TilesPlugin;
 #[cfg(feature = "ui")]
 pub use quadrille_ui::UiPlugin;
+pub use quadrille_window::WindowPlugin;

@@ -14,6 +14,7 @@ pub fn generate(folder: &Path) -> Result {
     std::fs::create_dir_all(&audio)?;
     for (name, canvas) in [
         ("ships.png", ships::ships()),
+        ("icon.png", ships::icon()),
         ("flame.png", ships::flame()),
         ("shot.png", ships::shot()),
         ("power_ups.png", ships::power_ups()),

@@ -20,6 +20,11 @@ pub fn ships() -> Canvas {
     ])
 }
 
+/// The window's icon: the first player's.
+pub fn icon() -> Canvas {
+    fighter(0x35b8ff)
+}
+
 /// A shape that is the same above and below, from its upper corners.
 fn both_sides(corners: &[[f32; 2]]) -> impl Fn(Vec2) -> f32 + use<> {
     let below = corners

@@ -1,6 +1,7 @@
 //! Whole games, from the title.
 
 use quadrille::InputScript;
+use quadrille::window::WindowDriver;
 use tempfile::tempdir;
 
 use super::*;
@@ -151,17 +152,53 @@ fn the_options_keep_a_volume_and_a_key_for_the_next_run() -> Result {
     use Key::*;
     let folder = tempdir()?;
     let mut game = at_title(folder.path())?;
+    let mut window = WindowDriver::new(&mut game)?;
     tap(
         &mut game,
         &[Up, Up, Enter, Left, Down, Down, Enter, Enter, I],
     )?;
+    window.finish(&mut game);
 
     let mut later = at_title(folder.path())?;
+    WindowDriver::new(&mut later)?;
     tap(&mut later, &[Enter])?;
     hold(&mut later, I, 10)?;
     later.draw_still()?;
     assert!(get::<Velocity>(&later, ship_of(&later, 0).unwrap()).0.y > 50.0);
     assert!((later.world().resource::<Mixer>()?.volume(Mixer::MUSIC) - 0.6).abs() < 1e-6);
+    Ok(())
+}
+
+#[test]
+fn the_volumes_in_a_profile_of_the_first_release_still_hold() -> Result {
+    let folder = tempdir()?;
+    (SaveFolder::at(folder.path()).profile()?).set("music_volume", &0.25)?;
+    for _ in 0..2 {
+        let mut game = at_title(folder.path())?;
+        WindowDriver::new(&mut game)?;
+        let mixer = game.world().resource::<Mixer>()?;
+        let volumes = [Mixer::MUSIC, Mixer::EFFECTS].map(|bus| mixer.volume(bus));
+        assert_eq!(volumes, [0.25, 0.7]);
+    }
+    Ok(())
+}
+
+#[test]
+fn in_flight_a_loss_of_focus_pauses_and_closing_takes_two_tries() -> Result {
+    let folder = tempdir()?;
+    let mut game = at_title(folder.path())?;
+    let mut window = WindowDriver::new(&mut game)?;
+    window.report_focus(&mut game, true);
+    tap(&mut game, &[Key::Enter])?;
+    window.report_focus(&mut game, false);
+    game.run_ticks(2)?;
+    assert_eq!(menus(&game), ["Paused"]);
+
+    tap(&mut game, &[Key::Escape])?;
+    assert!(!window.report_close_request(&mut game));
+    game.run_ticks(2)?;
+    assert_eq!(menus(&game), ["Close again to quit"]);
+    assert!(window.report_close_request(&mut game));
     Ok(())
 }
 

@@ -35,6 +35,7 @@ pub use exit::{Exit, exit_on_escape};
 pub use files::{Files, Importer};
 pub use game::{Blame, Culprit, Drawer, Flag, Game, Join, Plugin, PollReason, Rollback, Session};
 pub use io::profile::Profile;
+pub use io::readings::{TickKind, TickReadings};
 pub use io::saves::{SaveOutcome, Saves, SlotInfo};
 pub use phase::{Draw, Frame, Phase, Start, Tick};
 pub use scenes::{InScene, Persistent, Scenes};

@@ -2,7 +2,8 @@
 
 use quadrille_ecs::resource;
 
-/// How the window is shown. Any system may change it, and it is no part of a save.
+/// How the window is shown. Any system may change it. It is no part of a save, and changes made
+/// while the window is open are kept in the profile.
 #[resource(name = "quadrille:window_settings", transient)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]

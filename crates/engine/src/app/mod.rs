@@ -12,6 +12,7 @@ use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_input::Action;
 use quadrille_runtime::{Flag, Game, Phase, Plugin, Time, WindowSettings};
+use quadrille_window::{GameWindow, WindowPlugin};
 
 use crate::host::{self, Runner, SignalListener};
 use crate::{crash, logging};
@@ -175,9 +176,24 @@ impl App {
         self.set(|game| game.set_threads(threads))
     }
 
-    /// Sets the size at which the window opens, and of screenshots, in logical pixels.
+    /// Sets the size at which the window opens, and of screenshots, in logical pixels. A window that
+    /// the player has resized opens at their size instead.
     pub fn window_size(self, width: u32, height: u32) -> Self {
         self.set(|game| game.set_window_size(width, height))
+    }
+
+    /// Sets the window's icon to an image file. [`GameWindow`] changes it later.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let app = App::new("Cave").icon("assets/icon.png");
+    /// ```
+    pub fn icon(self, path: impl Into<AssetPath>) -> Self {
+        self.try_set(|game| {
+            game.add_plugin(WindowPlugin)?;
+            (game.transients_mut().resource_mut::<GameWindow>()?).set_icon(path);
+            Ok(())
+        })
     }
 
     /// Sets whether the window starts covering its monitor. [`WindowSettings`] changes it later.

@@ -11,6 +11,7 @@ use super::App;
 pub(crate) fn add_all(app: App) -> App {
     let app = app.plugin(quadrille_space::MotionPlugin);
     let app = app.plugin(quadrille_draw::DrawPlugin);
+    let app = app.plugin(quadrille_window::WindowPlugin);
     #[cfg(feature = "tiles")]
     let app = app.plugin(quadrille_tiles::TilesPlugin);
     #[cfg(feature = "animation")]

@@ -10,10 +10,13 @@
 //! # Ok::<(), quadrille_ecs::Error>(())
 //! ```
 
+mod bridge;
+mod clipboard;
 mod devices;
 mod event_loop;
 #[cfg(feature = "gamepad")]
 mod gamepads;
+mod host;
 mod open_window;
 mod overlay;
 mod presenter;

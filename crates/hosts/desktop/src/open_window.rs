@@ -8,6 +8,7 @@ use quadrille_draw::GameDrawing;
 use quadrille_ecs::{Error, Result};
 use quadrille_gpu::{Presented, Recovery, WindowSurface};
 use quadrille_runtime::{Game, WindowSettings};
+use quadrille_window::WindowOpening;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
@@ -24,9 +25,6 @@ use crate::wake::Wake;
 /// How often the game catches up while it cannot draw.
 const HIDDEN_FRAME_INTERVAL: Duration = Duration::from_millis(50);
 
-/// X11 counts pixels in 16 bits, and the display scale multiplies these.
-const MAX_WINDOW_SIZE: Vec2 = Vec2::splat(8192.0);
-
 pub(crate) struct OpenWindow {
     /// `None` from when the surface is lost until there is another.
     presenter: Option<Presenter>,
@@ -37,22 +35,20 @@ pub(crate) struct OpenWindow {
     view: View,
     min_frame_time: Duration,
     last_frame: Duration,
-    /// What was last asked of the window. The player may have overruled it since.
-    fullscreen: bool,
 }
 
 impl OpenWindow {
     pub(crate) fn new(
         game: &Game,
+        opening: WindowOpening,
         event_loop: &ActiveEventLoop,
         waker: EventLoopProxy<Wake>,
     ) -> Result<Self> {
-        let size = game.window_size().min(MAX_WINDOW_SIZE);
-        let fullscreen = settings(game).fullscreen;
         let attributes = Window::default_attributes()
-            .with_title(game.title().replace('\0', ""))
-            .with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)))
-            .with_inner_size(LogicalSize::new(size.x, size.y));
+            .with_title(opening.title)
+            .with_fullscreen(opening.fullscreen.then_some(Fullscreen::Borderless(None)))
+            .with_maximized(opening.maximized)
+            .with_inner_size(LogicalSize::new(opening.size.x, opening.size.y));
         let window = event_loop
             .create_window(attributes)
             .map_err(|cause| Error::new(format!("cannot open a window: {cause}")))?;
@@ -68,10 +64,18 @@ impl OpenWindow {
             min_frame_time: min_frame_time(&window),
             window: Arc::new(window),
             last_frame: Duration::ZERO,
-            fullscreen,
         };
         open.presenter = Some(open.new_presenter(game)?);
         Ok(open)
+    }
+
+    pub(crate) fn window(&self) -> &Window {
+        &self.window
+    }
+
+    /// In logical pixels.
+    pub(crate) fn size(&self) -> Vec2 {
+        self.view.logical_size()
     }
 
     pub(crate) fn handle(
@@ -103,13 +107,7 @@ impl OpenWindow {
             }
         }
 
-        let WindowSettings {
-            fullscreen, vsync, ..
-        } = settings(game);
-        if std::mem::replace(&mut self.fullscreen, fullscreen) != fullscreen {
-            self.window
-                .set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
-        }
+        let vsync = settings(game).vsync;
         game.set_display_scale(self.view.scale());
 
         self.send_filled(game, vsync);

@@ -32,6 +32,11 @@ pub trait Overlay {
         Ok(true)
     }
 
+    /// Whether its tool has the window now. The game then has no say over the cursor or closing.
+    fn is_open(&self) -> bool {
+        false
+    }
+
     /// Runs one frame of the game.
     fn frame(&mut self, game: &mut Game) -> Result {
         game.frame()

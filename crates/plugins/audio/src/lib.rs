@@ -23,6 +23,7 @@ mod sounds;
 
 use quadrille_ecs::Result;
 use quadrille_runtime::{Game, Plugin};
+use quadrille_settings::KeptSettings;
 
 pub use mixer::{Mixer, Volumes};
 #[cfg(all(feature = "output", not(target_family = "wasm")))]
@@ -39,6 +40,8 @@ impl Plugin for AudioPlugin {
 
     fn build(self, game: &mut Game) -> Result {
         game.world_mut().insert_resource(Mixer::default());
+        game.watch_ticks(Mixer::watch_tick);
+        KeptSettings::of(game).add::<Mixer>();
         #[cfg(feature = "output")]
         output::add_formats(game);
         Ok(())

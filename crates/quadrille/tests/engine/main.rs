@@ -5,6 +5,7 @@ mod builder;
 mod command;
 #[cfg(all(feature = "command", feature = "reload", unix))]
 mod dev;
+mod hosted;
 #[cfg(feature = "render")]
 mod maps;
 #[cfg(feature = "command")]

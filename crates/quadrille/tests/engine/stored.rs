@@ -232,8 +232,8 @@ fn no_built_in_type_field_or_variant_is_missing_from_the_files() -> Result {
     let resources = (world.resource_types().into_iter())
         .filter(|it| !it.is_transient())
         .map(|it| (it.name(), Some(it.schema())));
-    // Bursts of particles are transient.
-    let events = event_names().filter(|&name| name != "quadrille:burst");
+    let transient = ["quadrille:burst", "quadrille:rumble"];
+    let events = event_names().filter(|name| !transient.contains(name));
     let all = components
         .chain(resources)
         .chain(events.map(|it| (it, None)));

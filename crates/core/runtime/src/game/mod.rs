@@ -206,6 +206,13 @@ impl Game {
         self.files.slot_writer.wait();
     }
 
+    /// Writes the changes made to the [`Profile`](crate::Profile) since the last tick or frame, which
+    /// otherwise wait for the next. A failure is logged too, and the change holds for this run.
+    pub fn write_profile(&mut self) -> Result {
+        let failures = crate::io::profile::flush(&mut self.world);
+        failures.into_iter().next().map_or(Ok(()), Err)
+    }
+
     /// Names this build of the game. It is noted in saves, and a replay of another is refused.
     pub fn set_version(&mut self, version: impl Into<String>) {
         self.settings.version = version.into();

@@ -9,6 +9,7 @@ use quadrille_ecs::{Error, Resource, Result, World};
 
 use super::{Drawer, Flag, Game, Join, Session};
 use crate::files::Importer;
+use crate::io::readings::TickReadings;
 
 /// A part of a game that is written once and added with `App::plugin`. The engine's own subsystems
 /// are plug-ins, and have no other way in.
@@ -53,6 +54,7 @@ pub trait Plugin: 'static {
 
 type Hook = Box<dyn FnMut(&mut Game) -> Result + Send>;
 type ProblemSource = Box<dyn Fn(&Game) -> Vec<String> + Send>;
+type TickWatcher = fn(&mut World, Option<&TickReadings>);
 type InsertDefault = fn(&mut World);
 type TransientCopy = Arc<dyn Any + Send + Sync>;
 
@@ -64,6 +66,7 @@ pub(super) struct Plugins {
     pub building: Option<&'static str>,
     pub frame_hooks: Vec<Hook>,
     pub tick_hooks: Vec<Hook>,
+    tick_watchers: Vec<TickWatcher>,
     checks: Vec<Hook>,
     problem_sources: Vec<ProblemSource>,
     pub flags: Vec<Flag>,
@@ -83,6 +86,10 @@ struct KeptResource {
 }
 
 impl Plugins {
+    pub fn tell_watchers(&self, world: &mut World, tick: Option<&TickReadings>) {
+        (self.tick_watchers.iter()).for_each(|watcher| watcher(world, tick));
+    }
+
     pub fn add_required_resources(&self, world: &mut World) {
         self.required.iter().for_each(|(_, insert)| insert(world));
     }
@@ -160,6 +167,13 @@ impl Game {
     /// already, so a hook should make none while the game [is replaying](Self::is_replaying).
     pub fn add_tick_hook(&mut self, hook: impl FnMut(&mut Game) -> Result + Send + 'static) {
         self.plugins.tick_hooks.push(Box::new(hook));
+    }
+
+    /// Adds a function that gets the [`TickReadings`] as `Start` or any tick begins, even a replayed
+    /// or a predicted one, and `None` when its systems have run. It may change only transient data.
+    /// A resource that holds the readings meanwhile can answer ticks without spoiling a replay.
+    pub fn watch_ticks(&mut self, watcher: fn(&mut World, Option<&TickReadings>)) {
+        self.plugins.tick_watchers.push(watcher);
     }
 
     /// Adds a function to [`check`](Self::check). It refuses content that cannot be played, and

@@ -13,6 +13,7 @@ use super::{Game, slots};
 use crate::exit::Exit;
 use crate::files::Files;
 use crate::io::profile::Profile;
+use crate::io::readings::{TickKind, TickReadings};
 use crate::io::saves::Saves;
 use crate::io::{TickIo, TickRecord, TickSource, profile};
 use crate::pacing::CATCH_UP_BUDGET;
@@ -295,12 +296,23 @@ impl Game {
         }
         let local_state =
             matches!(source, TickSource::Recorded(_)).then(|| InputCheckpoint::of(&mut self.world));
+        let readings = TickReadings {
+            io: Arc::clone(&io),
+            kind: match source {
+                TickSource::Recorded(_) => TickKind::Recorded,
+                TickSource::Live(_) if self.is_in_match() => TickKind::Match,
+                TickSource::Live(_) => TickKind::Live,
+            },
+        };
         io.begin(source);
+        self.plugins.tell_watchers(&mut self.world, Some(&readings));
         let run = AssertUnwindSafe(|| match self.has_started {
             true => self.tick_worlds(&input, &io, trace),
             false => self.start_worlds(&io, trace),
         });
-        let outcome = catch_unwind(run).unwrap_or_else(|panic| {
+        let outcome = catch_unwind(run);
+        self.plugins.tell_watchers(&mut self.world, None);
+        let outcome = outcome.unwrap_or_else(|panic| {
             slots::forget_requests(self);
             resume_unwind(panic)
         });

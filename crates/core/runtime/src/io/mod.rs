@@ -6,6 +6,7 @@
 //! time.
 
 pub(crate) mod profile;
+pub(crate) mod readings;
 pub(crate) mod saves;
 pub(crate) mod slot_writer;
 

@@ -5,13 +5,15 @@ mod tests;
 
 use std::io::Write;
 
+use glam::Vec2;
 use quadrille_ecs::{Error, Result};
 use quadrille_runtime::Game;
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
+use crate::bridge::Bridge;
 use crate::open_window::OpenWindow;
 use crate::overlay::{NoOverlay, Overlay};
 use crate::wake::Wake;
@@ -58,8 +60,7 @@ struct Runner<'a> {
     on_exit: OnExit<'a>,
     /// Whether the system took the window away without asking.
     is_window_lost: bool,
-    #[cfg(feature = "gamepad")]
-    gamepads: crate::gamepads::Gamepads,
+    bridge: Bridge,
     waker: EventLoopProxy<Wake>,
     watchdog: Watchdog,
     open: Option<OpenWindow>,
@@ -73,11 +74,9 @@ impl<'a> Runner<'a> {
         on_exit: OnExit<'a>,
         waker: EventLoopProxy<Wake>,
     ) -> Result<Self> {
-        game.start()?;
         let alarm = waker.clone();
         Ok(Self {
-            #[cfg(feature = "gamepad")]
-            gamepads: crate::gamepads::Gamepads::new(game.controls()),
+            bridge: Bridge::new(game)?,
             game,
             overlay,
             on_exit,
@@ -94,8 +93,16 @@ impl<'a> Runner<'a> {
             return Ok(());
         };
         open.handle(self.game, self.overlay, event)?;
+        let driver = &mut self.bridge.driver;
+        driver.set_tool_open(self.overlay.is_open());
         match event {
-            WindowEvent::CloseRequested if self.overlay.may_close(self.game)? => event_loop.exit(),
+            WindowEvent::Focused(has_focus) => driver.report_focus(self.game, *has_focus),
+            WindowEvent::CloseRequested
+                if driver.report_close_request(self.game)
+                    && self.overlay.may_close(self.game)? =>
+            {
+                event_loop.exit()
+            }
             WindowEvent::Destroyed => {
                 self.is_window_lost = !event_loop.exiting();
                 event_loop.exit();
@@ -111,11 +118,12 @@ impl<'a> Runner<'a> {
             return;
         };
         self.watchdog.disarm();
-        #[cfg(feature = "gamepad")]
-        self.gamepads.poll(self.game);
+        self.bridge.report(self.game, open);
         match open.step(self.game, self.overlay) {
             Ok(_) if self.game.is_closing() || self.overlay.is_over(self.game) => event_loop.exit(),
             Ok(wait) => {
+                self.bridge.driver.set_tool_open(self.overlay.is_open());
+                self.bridge.apply(self.game, open.window(), event_loop);
                 event_loop.set_control_flow(ControlFlow::wait_duration(wait));
                 self.watchdog.expect_step_in(wait);
             }
@@ -132,8 +140,12 @@ impl<'a> Runner<'a> {
 impl ApplicationHandler<Wake> for Runner<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
-            match OpenWindow::new(self.game, event_loop, self.waker.clone()) {
-                Ok(open) => self.open = Some(open),
+            let opening = self.bridge.opening(self.game, event_loop);
+            match OpenWindow::new(self.game, opening, event_loop, self.waker.clone()) {
+                Ok(open) => {
+                    let has_focus = self.open.insert(open).window().has_focus();
+                    self.bridge.driver.report_focus(self.game, has_focus);
+                }
                 Err(error) => self.fail(event_loop, error),
             }
         }
@@ -142,6 +154,13 @@ impl ApplicationHandler<Wake> for Runner<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         if let Err(error) = self.handle(event_loop, &event) {
             self.fail(event_loop, error);
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta: (x, y) }, Some(open)) = (event, &self.open) {
+            let by = Vec2::new(x as f32, -y as f32);
+            self.bridge.report_motion(self.game, open.window(), by);
         }
     }
 
@@ -160,6 +179,7 @@ impl ApplicationHandler<Wake> for Runner<'_> {
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         self.overlay.release_device();
         self.open = None;
+        self.bridge.finish(self.game);
         let outcome = std::mem::replace(&mut self.outcome, Ok(()));
         let kept = self.overlay.back_up_work(self.game);
         let outcome = outcome.and(self.overlay.finish(self.game));

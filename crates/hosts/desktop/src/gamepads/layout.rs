@@ -7,8 +7,7 @@
 
 use gilrs::{Axis, Button, EventType};
 use quadrille_input::Key;
-
-use super::PadEvent;
+use quadrille_window::PadEvent;
 
 /// Buttons that may be the two ends of one axis, the low end first.
 const OPPOSITES: [[Button; 2]; 3] = [

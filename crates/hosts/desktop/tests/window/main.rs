@@ -1,8 +1,12 @@
 //! Real windows on X11 and Wayland. A process can open only one event loop, so each case has its own.
 
 mod lost_device;
+#[cfg(all(target_os = "linux", feature = "gamepad"))]
+mod rumble;
 mod servers;
 mod wayland;
+#[cfg(target_os = "linux")]
+mod wishes;
 
 use quadrille_ecs::Result;
 use servers::Server;
@@ -10,7 +14,7 @@ use servers::Server;
 /// A name, what it runs on, and what it does with a number of threads.
 type Case = (&'static str, fn() -> Server, fn(usize) -> Result);
 
-const CASES: [Case; 4] = [
+const CASES: &[Case] = &[
     (
         "a_destroyed_device_is_replaced",
         Server::x11,
@@ -31,12 +35,24 @@ const CASES: [Case; 4] = [
         Server::wayland,
         |threads| wayland::minimise(threads, false),
     ),
+    #[cfg(target_os = "linux")]
+    (
+        "the_window_does_as_the_game_wishes_and_tells_it_what_happens",
+        Server::x11,
+        wishes::play,
+    ),
+    #[cfg(all(target_os = "linux", feature = "gamepad"))]
+    (
+        "a_rumble_runs_both_motors_and_stops",
+        rumble::server,
+        rumble::play,
+    ),
 ];
 
 fn main() -> Result {
     let wanted = std::env::var(Server::CASE).ok();
     let filter = std::env::args().skip(1).find(|it| !it.starts_with('-'));
-    for (name, server, play) in CASES {
+    for &(name, server, play) in CASES {
         for threads in [1, 2] {
             let case = format!("{name} with {threads} threads");
             let is_picked = filter.as_ref().is_none_or(|it| case.contains(it));

@@ -19,15 +19,16 @@ impl Drop for Process {
 
 pub struct Server {
     _process: Process,
-    /// The variable that names the display, and its value.
-    display: (&'static str, String),
-    folder: TempDir,
+    /// What the program finds in its environment, the display among it.
+    pub variables: Vec<(&'static str, String)>,
+    /// The program's working directory.
+    pub folder: TempDir,
 }
 
 impl Server {
     pub fn x11() -> Self {
         let mut command = Command::new("Xvfb");
-        command.args("-displayfd 1 -nolisten tcp -noreset -screen 0 64x64x24".split(' '));
+        command.args("-displayfd 1 -nolisten tcp -noreset -screen 0 320x240x24".split(' '));
         let mut process = start(command.stdout(Stdio::piped()));
         let number = BufReader::new(process.0.stdout.take().unwrap())
             .lines()
@@ -35,7 +36,7 @@ impl Server {
         let number = number.expect("Xvfb did not start").unwrap();
         Self {
             _process: process,
-            display: ("DISPLAY", format!(":{number}")),
+            variables: vec![("DISPLAY", format!(":{number}"))],
             folder: TempDir::new().unwrap(),
         }
     }
@@ -53,7 +54,7 @@ impl Server {
         });
         Self {
             _process: process,
-            display: ("WAYLAND_DISPLAY", "display".into()),
+            variables: vec![("WAYLAND_DISPLAY", "display".into())],
             folder,
         }
     }
@@ -66,7 +67,9 @@ impl Server {
         }
         command.args(arguments).env(Self::CASE, case);
         command.env("XDG_RUNTIME_DIR", self.folder.path());
-        command.env(self.display.0, &self.display.1);
+        command
+            .envs(self.variables.clone())
+            .current_dir(&self.folder);
         let mut game = Process(command.spawn().unwrap());
         wait_until(case, || game.0.try_wait().unwrap().is_some());
         assert!(game.0.wait().unwrap().success(), "{case}");
@@ -81,7 +84,7 @@ fn start(command: &mut Command) -> Process {
 }
 
 /// Gives up only when something has hung.
-fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
+pub fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
     for _ in 0..2400 {
         if is_done() {
             return;

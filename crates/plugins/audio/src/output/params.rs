@@ -6,9 +6,8 @@ use quadrille_assets::{Asset, Assets};
 use quadrille_formats::asset_path::AssetPath;
 
 use super::backend::SoundFile;
-use crate::mixer::{Mixer, Volumes};
+use crate::mixer::{MAX_GAIN, Mixer, Volumes};
 
-const MAX_GAIN: f32 = 16.0;
 const MAX_SPEED: f32 = 16.0;
 /// In seconds.
 pub(super) const MAX_FADE: f32 = 3600.0;

@@ -254,6 +254,20 @@ fn a_resized_window_keeps_the_origin_at_its_bottom_left() {
 }
 
 #[test]
+fn a_resized_window_opens_at_that_size_in_the_next_run() {
+    let mut desktop = Desktop::focused(1.0, "");
+    desktop.xdotool("windowsize --sync WINDOW 400 300");
+    desktop.wait_for_square(100.0, 249.0);
+    desktop.xdotool("keydown Escape");
+    desktop.finish();
+
+    let folder = Folder::with(&[("level.json", LEVEL)]);
+    let saves = |folder: &Folder| folder.0.path().join("level%2Ejson+-+Quadrille");
+    fs::rename(saves(&desktop.folder), saves(&folder)).unwrap();
+    Desktop::launch_in(folder, 2.0, "").wait_for_square(200.0, 499.0);
+}
+
+#[test]
 fn a_window_stops_after_exactly_the_ticks_asked() {
     assert_eq!(
         Desktop::launch(1.0, "--ticks 25 --tick-rate 1000").finish()["time"]["tick"],

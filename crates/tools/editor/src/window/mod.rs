@@ -207,6 +207,10 @@ impl Overlay for Host {
         Ok(to_game)
     }
 
+    fn is_open(&self) -> bool {
+        self.editor.is_open()
+    }
+
     fn frame(&mut self, game: &mut Game) -> Result {
         self.editor.frame(game)
     }

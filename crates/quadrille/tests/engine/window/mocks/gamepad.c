@@ -1,12 +1,14 @@
 // Preloaded, this shows gilrs one gamepad. Its events come from the pipe `pad` in the working directory.
 // It has the usual fifteen buttons, and each of its axes goes from 0 to 255, or a hat's from -1 to 1.
 //
-// MOCK_AXES  a bit for each axis that it has, by Linux's numbers
+// MOCK_AXES    a bit for each axis that it has, by Linux's numbers
+// MOCK_MOTORS  if set, it can rumble, and adds a line with its motors' strengths to this file at each change
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <linux/input.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,12 +35,23 @@ static void describe(unsigned question, void *answer) {
     } else if (question == _IOC_NR(EVIOCGBIT(EV_ABS, 0))) {
         unsigned long axes = strtoul(getenv("MOCK_AXES"), NULL, 10);
         for (int axis = 0; axis < 32; axis++) bits[axis / 8] |= (axes >> axis & 1) << axis % 8;
+    } else if (question == _IOC_NR(EVIOCGBIT(EV_FF, 0)) && getenv("MOCK_MOTORS")) {
+        for (int effect = FF_RUMBLE; effect <= FF_GAIN; effect++) bits[effect / 8] |= 1 << effect % 8;
     } else if (question >= _IOC_NR(EVIOCGABS(0)) && question <= _IOC_NR(EVIOCGABS(ABS_MAX))) {
         struct input_absinfo *range = answer;
         int is_hat = question >= _IOC_NR(EVIOCGABS(ABS_HAT0X));
         range->minimum = is_hat ? -1 : 0;
         range->maximum = is_hat ? 1 : 255;
     }
+}
+
+static void note_motors(struct ff_rumble_effect now) {
+    static struct ff_rumble_effect before;
+    if (!memcmp(&now, &before, sizeof now)) return;
+    before = now;
+    FILE *log = fopen(getenv("MOCK_MOTORS"), "a");
+    fprintf(log, "%u %u\n", now.strong_magnitude, now.weak_magnitude);
+    fclose(log);
 }
 
 int ioctl(int file, unsigned long request, ...) {
@@ -50,6 +63,8 @@ int ioctl(int file, unsigned long request, ...) {
         int (*real)(int, unsigned long, void *) = dlsym(RTLD_NEXT, "ioctl");
         return real(file, request, answer);
     }
+    if (request == EVIOCSFF) note_motors(((struct ff_effect *)answer)->u.rumble);
+    if (!(_IOC_DIR(request) & _IOC_READ)) return 0;
     memset(answer, 0, _IOC_SIZE(request));
     describe(_IOC_NR(request), answer);
     return 0;
