@@ -5,6 +5,7 @@ use quadrille::prelude::*;
 use crate::effects::Effects;
 use crate::harm::{Hearts, MOST_HEARTS};
 use crate::hero::{Hero, Legs};
+use crate::sounds;
 
 #[component]
 pub struct Checkpoint;
@@ -45,7 +46,11 @@ pub fn raise_flags(
         {
             haven.0 = position.0;
             animation.play("flying");
-            effects.burst(position.0 + 26.0 * Vec2::Y, Color::YELLOW, "checkpoint.ogg");
+            effects.burst(
+                position.0 + 26.0 * Vec2::Y,
+                Color::YELLOW,
+                sounds::CHECKPOINT,
+            );
         }
     }
 }

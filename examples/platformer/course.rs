@@ -5,6 +5,7 @@ use quadrille::prelude::*;
 
 use crate::effects::Effects;
 use crate::hero::Hero;
+use crate::sounds;
 
 /// A property of a map, which keeps the camera inside it.
 #[component]
@@ -63,6 +64,6 @@ pub fn finish(
     let mut pairs = contacts.iter().flat_map(ContactBegan::pairs);
     if pairs.any(|(door, hero)| doors.contains(door) && heroes.contains(hero)) {
         commands.spawn_prefab("finish_menu", ());
-        effects.play("goal.ogg");
+        effects.play(sounds::GOAL);
     }
 }

@@ -4,26 +4,6 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use quadrille::prelude::*;
 
-const SOUNDS: [&str; 9] = [
-    "jump.wav",
-    "land.wav",
-    "stomp.wav",
-    "hurt.wav",
-    "splash.wav",
-    "coin.wav",
-    "heart.ogg",
-    "checkpoint.ogg",
-    "goal.ogg",
-];
-
-fn sound_file(name: &str) -> String {
-    format!("platformer/assets/sounds/{name}")
-}
-
-pub fn sound_files() -> [String; SOUNDS.len()] {
-    SOUNDS.map(sound_file)
-}
-
 #[derive(SystemParam)]
 pub struct Effects<'w> {
     particles: Particles<'w>,
@@ -33,7 +13,7 @@ pub struct Effects<'w> {
 
 impl Effects<'_> {
     pub fn play(&mut self, sound: &str) {
-        self.sounds.send(PlaySound::new(sound_file(sound)));
+        self.sounds.send(PlaySound::new(sound));
     }
 
     pub fn dust(&mut self, feet: Vec2, sound: &str) {

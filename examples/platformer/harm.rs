@@ -6,6 +6,7 @@ use quadrille::prelude::*;
 use crate::checkpoints::Fallen;
 use crate::effects::Effects;
 use crate::hero::InPlay;
+use crate::sounds;
 
 pub const MOST_HEARTS: u8 = 3;
 /// The seconds after a wound in which nothing wounds again.
@@ -56,7 +57,7 @@ pub fn meet_enemies(
             Some(velocity) if velocity.0.y < 0.0 && squashy.contains(enemy) => {
                 velocity.0.y = STOMP_BOUNCE;
                 commands.despawn(enemy);
-                effects.burst(its, Color::rgb(169, 91, 214), "stomp.wav");
+                effects.burst(its, Color::rgb(169, 91, 214), sounds::STOMP);
                 effects.shake(1.5);
             }
             _ => {
@@ -83,7 +84,7 @@ pub fn meet_hazards(
             })
         };
         if is_in("water") || ankle.y < DEPTHS {
-            effects.burst(ankle, Color::rgb(234, 252, 255), "splash.wav");
+            effects.burst(ankle, Color::rgb(234, 252, 255), sounds::SPLASH);
             commands.insert(hero, Fallen::default());
         } else if is_in("spikes") {
             wounds.send(Wound { hero, way: 0.0 });
@@ -108,7 +109,7 @@ pub fn wound(
             effects.burst(
                 position.0 + 10.0 * Vec2::Y,
                 Color::rgb(232, 56, 79),
-                "hurt.wav",
+                sounds::HURT,
             );
             effects.shake(4.0);
         }

@@ -4,6 +4,7 @@ use quadrille::prelude::*;
 
 use crate::checkpoints::Fallen;
 use crate::effects::Effects;
+use crate::sounds;
 
 pub const LEFT: Action = Action::new(
     "left",
@@ -80,7 +81,7 @@ pub fn jump(
         if legs.footing > 0.0 && legs.press > 0.0 {
             (legs.footing, legs.press, legs.is_jumping) = (0.0, 0.0, true);
             velocity.0.y = JUMP_SPEED;
-            effects.dust(position.0, "jump.wav");
+            effects.dust(position.0, sounds::JUMP);
         } else if legs.is_jumping && !input.held(JUMP) {
             legs.is_jumping = false;
             velocity.0.y *= CUT;
@@ -100,7 +101,7 @@ pub fn land(
 ) {
     for (body, position, velocity, legs) in &mut heroes {
         if body.is_grounded() && legs.fall_speed > HARD_LANDING {
-            effects.dust(position.0, "land.wav");
+            effects.dust(position.0, sounds::LAND);
         }
         legs.fall_speed = -velocity.0.y;
     }

@@ -1,6 +1,6 @@
 //! The hearts, the coins and the clock.
 
-use quadrille::prelude::*;
+use quadrille::{asset, prelude::*};
 
 use crate::checkpoints::Falls;
 use crate::course::Stopwatch;
@@ -46,7 +46,7 @@ pub fn draw_icons(mut draw: Draw, heroes: Query<&Hearts>) {
     let Some(hearts) = heroes.iter().next() else {
         return;
     };
-    let sheet = Sprite::new("platformer/assets/images/things.png").with_grid(16, 16);
+    let sheet = Sprite::new(asset!("platformer/assets/images/things.png")).with_grid(16, 16);
     let first = vec2(6.0, draw.view().y - 22.0);
     let mut icon = |cell: u32, offset: Vec2| {
         let (sprite, size) = (sheet.with_region(cell), Vec2::splat(16.0));

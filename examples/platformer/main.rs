@@ -12,12 +12,13 @@ mod hud;
 mod looks;
 mod menus;
 mod pick_ups;
+mod sounds;
 #[cfg(test)]
 mod tests;
 
-use quadrille::prelude::*;
+use quadrille::{asset, prelude::*};
 
-const MEADOW: &str = "platformer/assets/meadow.tmx";
+const MEADOW: &str = asset!("platformer/assets/meadow.tmx");
 
 fn is_running(time: Res<Time>) -> bool {
     !time.is_paused()
@@ -51,8 +52,8 @@ fn app() -> App {
             menus::PAUSE,
         ])
         .embed(quadrille::embed!("platformer/assets"))
-        .preload(effects::sound_files())
-        .setup(|game| game.spawn_level("platformer/assets/prefabs.json"))
+        .preload(sounds::ALL)
+        .setup(|game| game.spawn_level(asset!("platformer/assets/prefabs.json")))
         .systems(Tick, set_up)
         .systems(
             Tick,

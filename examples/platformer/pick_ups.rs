@@ -4,6 +4,7 @@ use quadrille::prelude::*;
 
 use crate::effects::Effects;
 use crate::harm::{Hearts, MOST_HEARTS};
+use crate::sounds;
 
 #[component]
 #[derive(PartialEq)]
@@ -33,11 +34,11 @@ pub fn collect(
         match pick_up {
             PickUp::Coin => {
                 purse.0 += 1;
-                effects.burst(middle, Color::rgb(255, 219, 77), "coin.wav");
+                effects.burst(middle, Color::rgb(255, 219, 77), sounds::COIN);
             }
             PickUp::Heart if hearts.0 < MOST_HEARTS => {
                 hearts.0 += 1;
-                effects.burst(middle, Color::rgb(255, 179, 168), "heart.ogg");
+                effects.burst(middle, Color::rgb(255, 179, 168), sounds::HEART);
             }
             PickUp::Heart => continue,
         }

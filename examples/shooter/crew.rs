@@ -6,6 +6,7 @@ use quadrille::prelude::*;
 
 use crate::damage::{Armor, Destroyed, Shield, Wreck};
 use crate::effects::{self, sound};
+use crate::files;
 use crate::flight::PlayerSteering;
 use crate::power_ups::make_ghost;
 use crate::space;
@@ -68,7 +69,7 @@ pub fn board_a_bare_ship(
 }
 
 pub fn livery(player: usize) -> Sprite {
-    effects::image("ships.png")
+    effects::image(files::SHIPS)
         .with_grid(128, 128)
         .with_region(player as u32 % 2)
 }
@@ -177,6 +178,6 @@ pub fn end_game(
     if have_waited && pilots.is_empty() && crew.spares == 0 && !crew.is_lost {
         crew.is_lost = true;
         commands.spawn_prefab("game_over_menu", ());
-        sounds.send(sound("game_over.ogg"));
+        sounds.send(sound(files::GAME_OVER));
     }
 }

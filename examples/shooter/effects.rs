@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use quadrille::prelude::*;
 
 use crate::crew::{COLORS, Pilot};
+use crate::files;
 use crate::flight::{PlayerSteering, THRUST};
 use crate::hud::show_hint;
 use crate::power_ups::{Enthralled, Immortal};
@@ -16,16 +17,16 @@ const BUBBLE: u32 = 2;
 const FIRE: Color = Color::rgb(255, 190, 90);
 const LAYER: i32 = 8;
 
-pub fn sound(name: &str) -> PlaySound {
-    PlaySound::new(format!("shooter/assets/sounds/{name}")).with_range(2400.0)
+pub fn sound(file: &str) -> PlaySound {
+    PlaySound::new(file).with_range(2400.0)
 }
 
-pub fn image(name: &str) -> Sprite {
-    Sprite::new(format!("shooter/assets/images/{name}")).with_filter(Filter::Linear)
+pub fn image(file: &str) -> Sprite {
+    Sprite::new(file).with_filter(Filter::Linear)
 }
 
 fn light(cell: u32) -> Sprite {
-    image("lights.png").with_grid(128, 128).with_region(cell)
+    image(files::LIGHTS).with_grid(128, 128).with_region(cell)
 }
 
 fn embers(count: u32, color: Color) -> Emitter {
@@ -71,7 +72,7 @@ pub fn flame() -> impl Bundle {
         .with_size(16.0, 4.0)
         .with_layer(3);
     exhaust.rate = 90.0;
-    let sprite = image("flame.png").with_grid(64, 32);
+    let sprite = image(files::FLAME).with_grid(64, 32);
     let place = (
         Position::new(-19.0, 0.0),
         Size::new(50.0, 28.0),
@@ -102,7 +103,7 @@ pub fn show_flames(
             .map_or(0.0, |it| input.player(it.0).value(THRUST));
         match (thrust > 0.0 && !time.is_paused(), roar) {
             (true, None) => {
-                let roar = Sound::new("shooter/assets/sounds/thrust.wav").with_range(2400.0);
+                let roar = Sound::new(files::THRUST).with_range(2400.0);
                 commands.insert(flame, roar.with_volume(0.6).with_fade(0.08));
                 commands.remove::<Hidden>(flame);
             }
@@ -134,7 +135,7 @@ impl Effects<'_> {
             .with_life(0.15, 0.4)
             .with_size(13.0, 3.0);
         self.particles.burst(at, &sparks);
-        self.sounds.send(sound("hit.wav").at(at).with_speed(pitch));
+        self.sounds.send(sound(files::HIT).at(at).with_speed(pitch));
     }
 
     pub fn shield_hit(&mut self, ship: Entity, is_down: bool, commands: &mut Commands) {
@@ -146,7 +147,7 @@ impl Effects<'_> {
         let bubble = commands.spawn((flash(cell, [70.0, 88.0], color, 0.7), Position::default()));
         commands.set_parent(bubble, ship);
         self.sounds
-            .send(sound("shield.wav").with_speed(if is_down { 0.5 } else { 1.0 }));
+            .send(sound(files::SHIELD).with_speed(if is_down { 0.5 } else { 1.0 }));
         self.shake(if is_down { 8.0 } else { 3.0 });
     }
 
@@ -177,15 +178,19 @@ impl Effects<'_> {
             flash(RING, [size * 0.4, size * 2.2], color, 0.6),
         ));
         let pitch = (80.0 / size).clamp(0.5, 1.8);
-        self.sounds
-            .send(sound("blast.ogg").at(at).with_speed(pitch).with_volume(0.7));
+        self.sounds.send(
+            sound(files::BLAST)
+                .at(at)
+                .with_speed(pitch)
+                .with_volume(0.7),
+        );
         self.shake(size * 0.05);
     }
 
     pub fn pick_up(&mut self, at: Vec2, news: &str, commands: &mut Commands) {
         commands.spawn((Position(at), flash(RING, [40.0, 320.0], Color::WHITE, 0.7)));
         show_hint(news, commands);
-        self.sounds.send(sound("power_up.ogg"));
+        self.sounds.send(sound(files::POWER_UP));
     }
 
     fn shake(&mut self, distance: f32) {

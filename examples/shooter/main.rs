@@ -8,6 +8,7 @@ mod crew;
 mod damage;
 mod effects;
 mod enemies;
+mod files;
 mod flight;
 mod hud;
 mod menus;
@@ -19,10 +20,10 @@ mod tests;
 mod waves;
 mod weapons;
 
-use quadrille::prelude::*;
+use quadrille::{asset, prelude::*};
 
-const TITLE_LEVEL: &str = "shooter/assets/levels/title.json";
-const FIRST_LEVEL: &str = "shooter/assets/levels/sector-1.json";
+const TITLE_LEVEL: &str = asset!("shooter/assets/levels/title.json");
+const FIRST_LEVEL: &str = asset!("shooter/assets/levels/sector-1.json");
 
 fn is_running(time: Res<Time>) -> bool {
     !time.is_paused()
@@ -78,8 +79,8 @@ fn app() -> App {
             menus::PAUSE,
         ])
         .embed(quadrille::embed!("shooter/assets"))
-        .setup(|game| game.spawn_level("shooter/assets/prefabs.json"))
-        .setup(|game| game.spawn_level("shooter/assets/menus.json"))
+        .setup(|game| game.spawn_level(asset!("shooter/assets/prefabs.json")))
+        .setup(|game| game.spawn_level(asset!("shooter/assets/menus.json")))
         .systems(Start, crew::board_a_bare_ship)
         .systems(
             Tick,
@@ -116,24 +117,6 @@ fn app() -> App {
         )
 }
 
-/// Those that the title does not show, and that must not be late when they are first needed.
-fn later_files() -> impl Iterator<Item = String> {
-    let images = ["shot.png", "flame.png", "lights.png", "power_ups.png"];
-    let sounds = [
-        "click.wav",
-        "laser.wav",
-        "bolt.wav",
-        "hit.wav",
-        "shield.wav",
-        "thrust.wav",
-        "blast.ogg",
-    ];
-    let images = images.map(|name| format!("shooter/assets/images/{name}"));
-    images
-        .into_iter()
-        .chain(sounds.map(|name| format!("shooter/assets/sounds/{name}")))
-}
-
 fn main() -> quadrille::Result {
-    app().preload(later_files()).level(TITLE_LEVEL).run_cli()
+    app().preload(files::PRELOADED).level(TITLE_LEVEL).run_cli()
 }

@@ -4,6 +4,7 @@ use quadrille::prelude::*;
 
 use crate::crew::Crew;
 use crate::effects::sound;
+use crate::files;
 use crate::score::Score;
 use crate::{FIRST_LEVEL, TITLE_LEVEL};
 
@@ -61,7 +62,7 @@ pub fn choose(
     let Some((choice, menu)) = clicks.iter().find_map(|click| choices.get(click.button)) else {
         return;
     };
-    sounds.send(sound("click.wav"));
+    sounds.send(sound(files::CLICK));
     let mut begin = |level: &str, commands: &mut Commands| {
         carried.iter().for_each(|entity| commands.despawn(entity));
         commands.insert_resource(Crew::default());
@@ -134,7 +135,7 @@ pub fn keep_volumes(
     for change in &changes {
         if let Some(Volume(bus)) = volumes.get(change.slider) {
             profile.set(&format!("{bus}_volume"), &change.value)?;
-            sounds.send(sound("click.wav"));
+            sounds.send(sound(files::CLICK));
         }
     }
     Ok(())

@@ -4,6 +4,7 @@ use quadrille::prelude::*;
 
 use crate::crew::Pilot;
 use crate::effects::image;
+use crate::files;
 use crate::weapons::Shot;
 
 pub const SIZE: Vec2 = vec2(1280.0, 720.0);
@@ -65,9 +66,9 @@ pub fn draw_sky(mut draw: Draw, arenas: Query<&Arena>, pilots: Query<&Pilot>, ti
     let (corner, size) = (Vec2::splat(-MARGIN), SIZE + 2.0 * MARGIN);
     let tint = arenas.iter().next().map_or(Color::WHITE, |arena| arena.sky);
     let mut sky = draw.layer(-10);
-    sky.sprite_in(&image("nebula.png"), corner, size, tint);
+    sky.sprite_in(&image(files::NEBULA), corner, size, tint);
     let drift = TILE * (time.elapsed() / 120.0).fract() as f32;
-    let stars = image("stars.png").with_repeat(Repeat::Fill);
+    let stars = image(files::STARS).with_repeat(Repeat::Fill);
     sky.sprite_in(
         &stars,
         corner - drift * Vec2::X,

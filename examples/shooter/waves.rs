@@ -7,6 +7,7 @@ use quadrille::prelude::*;
 use crate::crew::{Crew, MOST_SPARES, Pilot};
 use crate::effects::sound;
 use crate::enemies::Hunter;
+use crate::files;
 use crate::score::Score;
 use crate::space::{MARGIN, SIZE};
 
@@ -68,7 +69,7 @@ pub fn send(
             _ => "Sector clear".to_owned(),
         };
         commands.spawn_prefab("banner", Label::new(news).with_size(46.0));
-        sounds.send(sound("wave.ogg"));
+        sounds.send(sound(files::WAVE));
     }
     waves.since_clear += time.delta();
     if waves.since_clear < PAUSE_SECONDS {

@@ -5,6 +5,7 @@ use quadrille::prelude::*;
 use crate::damage::Damage;
 use crate::effects::sound;
 use crate::enemies::Hunter;
+use crate::files;
 use crate::flight::PlayerSteering;
 
 pub const FIRE: Action = Action::new("fire", &[Key::Space, Key::PadSouth, Key::PadRightBumper])
@@ -83,7 +84,7 @@ pub fn fire_by_players(
                 );
             }
             sounds.send(
-                sound("laser.wav")
+                sound(files::LASER)
                     .at(position.0)
                     .with_speed(rng.range(0.94..1.06)),
             );
@@ -111,7 +112,7 @@ pub fn fire_by_enemies(
                     (start, heading, Velocity(heading.direction() * BOLT_SPEED)),
                 );
             }
-            sounds.send(sound("bolt.wav").at(position.0));
+            sounds.send(sound(files::BOLT).at(position.0));
         }
     }
 }

@@ -17,6 +17,7 @@
 #[cfg(feature = "ai")]
 pub mod ai;
 mod app;
+mod check;
 mod cli;
 mod crash;
 pub mod files;
@@ -32,6 +33,8 @@ pub mod prelude;
 pub mod ui;
 
 pub use app::App;
+#[doc(hidden)]
+pub use check::in_code::AssetMention;
 pub use cli::command;
 pub use glam;
 
@@ -209,6 +212,38 @@ pub use quadrille_animation::Tween;
 /// ```
 #[cfg(feature = "sounds")]
 pub use quadrille_audio::PlaySound;
+
+/// Names one of the game's files, so that `--check` checks it and `quadrille ship` ships it, even
+/// if no level names it. A bad file is reported with this place in the code.
+///
+/// It gives back the path, from the game's folder, as a `&'static str`. So it goes wherever a path
+/// does, and into a constant.
+///
+/// ```
+/// use quadrille::{asset, prelude::*};
+///
+/// const CAVE: &str = asset!("assets/cave.json");
+///
+/// fn enter_cave(mut scenes: ResMut<Scenes>) {
+///     scenes.switch(CAVE);
+/// }
+///
+/// let bat = Sprite::new(asset!("assets/bat.png"));
+/// assert_eq!(bat, Sprite::new("assets/bat.png"));
+/// ```
+#[macro_export]
+macro_rules! asset {
+    ($path:expr $(,)?) => {{
+        #[cfg(not(target_family = "wasm"))]
+        $crate::ecs::__private::inventory::submit! {
+            $crate::AssetMention {
+                path: $path,
+                place: (::core::file!(), ::core::line!(), ::core::column!()),
+            }
+        }
+        $path
+    }};
+}
 
 /// Builds a folder or a file of the game's package into the executable, for [`App::embed`]. Each
 /// file keeps its path from the package, and names that start with a dot are left out.

@@ -169,7 +169,9 @@ fn the_options_keep_a_volume_and_a_key_for_the_next_run() -> Result {
 fn every_file_that_the_prefabs_name_or_the_game_preloads_is_sound() -> Result {
     let folder = tempdir()?;
     let game = at_title(folder.path())?;
-    crate::later_files().for_each(|path| game.assets().preload(path));
+    for path in crate::files::PRELOADED {
+        game.assets().preload(path);
+    }
     for path in quadrille::files::named_files(game.world()).into_keys() {
         game.assets().preload(path);
     }

@@ -135,6 +135,11 @@ impl Disk {
         names
     }
 
+    /// The paths of the files that are part of the executable.
+    pub fn embedded_paths(&self) -> Vec<AssetPath> {
+        self.search_paths().embedded.keys().copied().collect()
+    }
+
     /// The paths of all embedded files or, if there are none, the first 10,000 paths in the game's
     /// folder, shallowest first. Hidden folders and Cargo's `target` are left out.
     pub fn all_paths(&self) -> Vec<AssetPath> {

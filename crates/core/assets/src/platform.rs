@@ -33,10 +33,10 @@ pub trait Platform: Send + Sync + 'static {
     }
 
     /// Where one of the game's own files is. A relative path is looked for in the
-    /// [game's folder](Self::game_folder), then beside the executable. One that is in neither stays
-    /// as it is, and so is tried in the working directory.
+    /// [game's folder](Self::game_folder), then beside the executable, then in the `Resources` of
+    /// a macOS app. One that is in none stays as it is, and so is tried in the working directory.
     fn locate(&self, path: &Path) -> PathBuf {
-        [Some(self.game_folder()), installed()]
+        [Some(self.game_folder()), installed(), app_resources()]
             .into_iter()
             .filter_map(|folder| Some(folder?.join(path)))
             .find(|place| place.exists())
@@ -66,6 +66,12 @@ pub trait Platform: Send + Sync + 'static {
 
 fn installed() -> Option<PathBuf> {
     Some(std::env::current_exe().ok()?.parent()?.to_owned())
+}
+
+/// The folder for files in the macOS app that this executable is a part of.
+fn app_resources() -> Option<PathBuf> {
+    let folder = installed().filter(|folder| folder.ends_with("Contents/MacOS"))?;
+    Some(folder.with_file_name("Resources"))
 }
 
 /// The real clock, cores and disk. A [`Platform`] of a game's own can hand calls on to it.

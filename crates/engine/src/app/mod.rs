@@ -1,5 +1,6 @@
 //! `App`, the builder that describes a game, and the methods that start it.
 
+mod launch;
 pub(crate) mod subsystems;
 
 use std::path::{Path, PathBuf};
@@ -11,8 +12,8 @@ use quadrille_formats::asset_path::AssetPath;
 use quadrille_input::Action;
 use quadrille_runtime::{Flag, Game, Phase, Plugin, Time, WindowSettings};
 
+use crate::crash;
 use crate::host::{self, Runner, SignalListener};
-use crate::{crash, logging};
 
 type GameFn = Box<dyn FnOnce(&mut Game) -> Result>;
 
@@ -38,6 +39,8 @@ type GameFn = Box<dyn FnOnce(&mut Game) -> Result>;
 #[must_use = "an `App` does nothing until `run`, `run_cli` or `start` is called"]
 pub struct App {
     pub(crate) game: Result<Game>,
+    /// A copy that outlasts an error in `game`, to find the folder for the log.
+    title: String,
     pub(crate) level: Option<PathBuf>,
     /// Functions that each add a side world. They run late, once the game's platform is final.
     sides: Vec<GameFn>,
@@ -60,8 +63,12 @@ impl App {
     /// [`new`](Self::new) with none of the engine's subsystems, so that the game adds those that it
     /// wants from [`plugin`](crate::plugin).
     pub fn empty(title: impl Into<String>) -> Self {
+        let game = Game::new(title);
+        #[cfg(not(target_family = "wasm"))]
+        crate::check::description::watch(&game);
         Self {
-            game: Ok(Game::new(title)),
+            title: game.title().to_owned(),
+            game: Ok(game),
             level: None,
             sides: Vec::new(),
             runner: None,
@@ -236,8 +243,7 @@ impl App {
     ///
     /// In a browser it hands the game to the page, and returns at once.
     pub fn run(self) -> Result {
-        logging::install();
-        host::report(self.play())
+        self.launch(Self::play)
     }
 
     fn play(mut self) -> Result {
@@ -281,7 +287,13 @@ impl App {
     }
 
     pub(crate) fn title(&self) -> &str {
-        self.game.as_ref().map_or("", Game::title)
+        &self.title
+    }
+
+    /// What a check's messages call the first world. `chosen` is a level in place of the game's own.
+    pub(crate) fn level_name(&self, chosen: Option<&Path>) -> String {
+        let level = chosen.or(self.level.as_deref());
+        level.map_or(self.title.clone(), |level| level.display().to_string())
     }
 
     pub(crate) fn try_set(mut self, change: impl FnOnce(&mut Game) -> Result) -> Self {

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use quadrille_ecs::{Error, Result, Save, Set};
-use quadrille_formats::asset_path::AssetPath;
+use quadrille_ecs::{Error, Result, Save};
 use quadrille_formats::text::{decode_text, read_bytes};
-use quadrille_level::{named_files, prefab_names, spawn_copy};
-use quadrille_runtime::{Files, Game, Replay};
+use quadrille_runtime::{Game, Replay};
 use quadrille_save::{decode_save, read_save};
 use tracing::subscriber::{NoSubscriber, with_default};
 
@@ -15,6 +13,7 @@ use super::files::format_count;
 use super::folder::folder_of;
 use super::print_error;
 use crate::app::App;
+use crate::check::check_world;
 use crate::host::print;
 
 pub(super) fn check(files: &[PathBuf]) -> Result {
@@ -35,13 +34,11 @@ pub(super) fn check(files: &[PathBuf]) -> Result {
     }
 }
 
-/// `--check`: checks a game's own level. It runs in the game's executable, as only that knows the
+/// `--check`: checks a game's own files. It runs in the game's executable, as only that knows the
 /// game's types.
 pub(super) fn check_game(name: &str, game: &mut Game) -> Result {
-    #[cfg(all(feature = "audio", not(target_family = "wasm")))]
-    quadrille_audio::Microphone::default().connect(game)?;
-    game.start()?;
-    print(format!("{name}: ok, {}\n", describe_level(name, game)?))
+    let files = crate::check::check_game(name, game)?;
+    print(format!("{name}: ok, {}\n", describe_level(game, files)))
 }
 
 /// Adds a note to an error about an unknown type: the `quadrille` command knows only the built-in
@@ -91,7 +88,10 @@ fn describe(file: &Path) -> Result<String> {
         Ok(files.spawn(world, |world| level.spawn(world)))
     });
     match spawned {
-        Ok(spawned) => spawned.and_then(|_| describe_level(&name, &mut game)),
+        Ok(spawned) => {
+            let files = spawned.and_then(|_| check_world(&name, &mut game))?;
+            Ok(describe_level(&game, files))
+        }
         Err(_) if bytes.starts_with(b"\x89Q") || says_save() => {
             describe_save(&name, &decode_save(&name, &bytes)?)
         }
@@ -99,69 +99,15 @@ fn describe(file: &Path) -> Result<String> {
     }
 }
 
-/// Checks every file that the level names, and reports each bad one with the place that names it.
-/// Sounds are checked only if a `Microphone` is connected.
-fn describe_level(name: &str, game: &mut Game) -> Result<String> {
-    with_default(NoSubscriber::new(), || game.check()).map_err(|error| error.context(name))?;
-    let named = named_files(game.world());
-    let contents = entities(game);
-    let mut problems = game.with_files(|_, files| {
-        let problem = |(&path, place)| {
-            let error = check_named(path, files).err()?;
-            Some(format!("{name}: {place}: {error}"))
-        };
-        Vec::from_iter(named.iter().filter_map(problem))
-    });
-    if problems.is_empty() {
-        // Only the code that uses a file knows which type it must be. Drawing finds mistakes such
-        // as a sound used as a sprite.
-        let find = || -> Result<_> {
-            if named.is_empty() {
-                return Ok(game.problems());
-            }
-            game.draw_still().and_then(|_| game.check())?;
-            Ok([game.problems(), prefab_asset_problems(game)].concat())
-        };
-        let found = with_default(NoSubscriber::new(), find)?;
-        problems.extend(found.iter().map(|problem| format!("{name}: {problem}")));
+fn describe_level(game: &Game, files: usize) -> String {
+    match files as u64 {
+        0 => entities(game),
+        files => format!(
+            "{} and {}",
+            entities(game),
+            format_count(files, "file", "files")
+        ),
     }
-    match problems.is_empty() {
-        true if named.is_empty() => Ok(contents),
-        true => Ok(format!(
-            "{contents} and {}",
-            format_count(named.len() as u64, "file", "files")
-        )),
-        false => Err(Error::new(problems.join("\n"))),
-    }
-}
-
-/// Spawns each prefab in turn, and returns the further asset problems that it has. A prefab that
-/// cannot be spawned alone is skipped, as it is a part of others.
-fn prefab_asset_problems(game: &mut Game) -> Vec<String> {
-    let (mut known, mut found) = (Set::from_iter(game.problems()), Vec::new());
-    let level = game.world_mut().snapshot();
-    for prefab in prefab_names(game.world()) {
-        let Ok((copy, _)) = spawn_copy(game.world_mut(), &prefab, false) else {
-            continue;
-        };
-        // The name is used only in messages, so it does not matter if it is taken.
-        _ = game.world_mut().set_name(copy, &prefab);
-        let imported = game.with_files(|world, files| files.import(world));
-        // A refusal means nothing here, as each copy may be given what the prefab lacks.
-        _ = game.check();
-        let problems = (imported.err().map(|error| error.to_string()).into_iter())
-            .chain(game.problems())
-            .filter(|problem| known.insert(problem.clone()));
-        found.extend(problems.map(|problem| format!("prefab `{prefab}`: {problem}")));
-        game.world_mut().restore(&level);
-    }
-    found
-}
-
-/// A file of no known format only has to be there.
-fn check_named(path: AssetPath, files: &Files) -> Result {
-    let contents = files.check(path, &files.name(path), &files.read(path)?);
-    contents.transpose().map(drop)
 }
 
 /// Checks a save. Values of built-in types must load, and those of the game's own types must be

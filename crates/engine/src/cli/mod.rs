@@ -25,7 +25,7 @@ use flags::Flags;
 /// Ends the title of a level that `quadrille run` plays.
 const VIEWER_TITLE: &str = " - Quadrille";
 
-/// Makes Quadrille games, plays levels, and checks, compares and converts games' files
+/// Makes and ships Quadrille games, plays levels, and checks, compares and converts games' files
 #[derive(Parser)]
 #[command(name = "quadrille", version)]
 enum Command {
@@ -52,6 +52,8 @@ enum Command {
     #[cfg(feature = "command")]
     #[command(override_usage = "quadrille dev [CARGO OPTIONS] [-- GAME FLAGS]")]
     Dev(quadrille_cli::Dev),
+    #[cfg(feature = "command")]
+    Ship(quadrille_cli::Ship),
     /// List where two saves of any game differ; exit with 1 if they do
     Diff {
         /// The first save
@@ -101,6 +103,8 @@ pub fn command() -> ExitCode {
             listener.lift_time_limit();
             dev.run(stop).map_err(|error| Error::new(error.to_string()))
         }
+        #[cfg(feature = "command")]
+        Command::Ship(ship) => ship.run().map_err(|error| Error::new(error.to_string())),
         Command::Diff { a, b } => files::diff(&a, &b),
         Command::Convert { from, to } => files::convert(&from, &to),
     };
@@ -119,8 +123,7 @@ impl App {
     ///
     /// In a browser the flags come from the page's address, and this returns as [`run`](Self::run) does.
     pub fn run_cli(self) -> Result {
-        logging::install();
-        host::report(self.play_by_arguments())
+        self.launch(Self::play_by_arguments)
     }
 
     fn play_by_arguments(self) -> Result {

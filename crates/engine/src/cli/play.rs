@@ -29,8 +29,7 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         return inspecting::write_schema(app, path);
     }
     if flags.check {
-        let level = flags.level.as_ref().or(app.level.as_ref());
-        let name = level.map_or(app.title().to_owned(), |level| level.display().to_string());
+        let name = app.level_name(flags.level.as_deref());
         return check::check_game(&name, &mut set_up(app, &flags)?);
     }
     #[cfg(feature = "console")]

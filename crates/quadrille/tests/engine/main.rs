@@ -14,6 +14,7 @@ mod patches;
 #[cfg(feature = "render")]
 mod pixels;
 mod scripting;
+mod shipped;
 #[cfg(unix)]
 mod signals;
 mod state;

@@ -38,7 +38,7 @@ fn new_game_depends_on_the_checkout_that_built_the_command_unless_told_otherwise
     let from_git = engine("e", &["--engine-git", "file:///a\"\n[b]"]);
     assert_eq!(from_git["source"], "git+file:///a%22[b]");
     let code = String::from_utf8(folder.read("a/src/main.rs")).unwrap();
-    assert!(code.contains(r#".level("assets/level.json")"#) && !code.contains("template"));
+    assert!(code.contains(r#".level(asset!("assets/level.json"))"#) && !code.contains("template"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! The subcommands that work on a game's source: [`New`] writes a small game to start from, and
-//! [`Dev`] rebuilds a game as it plays. They need nothing of the engine, so `cargo quadrille`
-//! installs quickly. The full `quadrille` command has them too.
+//! The subcommands that work on a game's source: [`New`] writes a small game to start from,
+//! [`Dev`] rebuilds a game as it plays, and [`Ship`] packs it for players. They need nothing of the
+//! engine, so `cargo quadrille` installs quickly. The full `quadrille` command has them too.
 //!
 //! ```
 //! #[derive(clap::Parser)]
@@ -16,9 +16,15 @@
 //! # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
 //! ```
 
+mod cargo;
 mod dev;
 mod error;
+mod markup;
 mod new;
+mod ship;
+mod stop;
 
-pub use dev::{Dev, Stop};
+pub use dev::Dev;
 pub use new::New;
+pub use ship::Ship;
+pub use stop::Stop;

@@ -4,15 +4,16 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
-use quadrille_cli::{Dev, New, Stop};
+use quadrille_cli::{Dev, New, Ship, Stop};
 
-/// Makes Quadrille games, and rebuilds them as they play
+/// Makes Quadrille games, rebuilds them as they play, and ships them
 #[derive(Parser)]
 #[command(name = "cargo-quadrille", bin_name = "cargo quadrille", version)]
 enum Command {
     New(New),
     #[command(override_usage = "cargo quadrille dev [CARGO OPTIONS] [-- GAME FLAGS]")]
     Dev(Dev),
+    Ship(Ship),
 }
 
 fn main() -> ExitCode {
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
     }
     let outcome = match Command::parse_from(words) {
         Command::New(new) => new.run(),
+        Command::Ship(ship) => ship.run(),
         Command::Dev(dev) => {
             let stop = Stop::default();
             let on_signal = stop.clone();

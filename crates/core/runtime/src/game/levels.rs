@@ -27,6 +27,11 @@ impl Game {
         self.files.preloads.extend(paths);
     }
 
+    /// The files that are to be [preloaded](Self::preload) with the next frame.
+    pub fn preloads(&self) -> &[AssetPath] {
+        &self.files.preloads
+    }
+
     /// Adds a level's entities and resources to the world. A relative path is from the game's
     /// folder. On an error the world is as it was.
     pub fn spawn_level(&mut self, path: impl AsRef<Path>) -> Result {

@@ -211,6 +211,11 @@ impl Game {
         self.settings.version = version.into();
     }
 
+    /// The name that [`set_version`](Self::set_version) gave, or `""`.
+    pub fn version(&self) -> &str {
+        &self.settings.version
+    }
+
     /// [`World::set_threads`], for the side worlds too.
     pub fn set_threads(&mut self, threads: usize) {
         self.world.set_threads(threads);

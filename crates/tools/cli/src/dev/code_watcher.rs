@@ -11,6 +11,9 @@ use crate::error::Result;
 
 /// An editor that formats on saving writes twice within this.
 const DEBOUNCE: Duration = Duration::from_millis(40);
+/// How long after the game fails that changes to non-code files are ignored, as it may have written
+/// them itself.
+pub const FAILURE_GRACE: Duration = Duration::from_millis(250);
 
 pub struct CodeWatcher {
     watcher: RecommendedWatcher,
@@ -57,15 +60,16 @@ impl CodeWatcher {
     pub fn add(&mut self, roots: impl IntoIterator<Item = PathBuf>) -> Result {
         for root in roots {
             if self.roots.insert(root.clone()) {
-                self.watch_tree(root)?;
+                self.watch_tree(root, |_| false)?;
             }
         }
         Ok(())
     }
 
-    /// Watches a folder and its subfolders, and returns whether they hold any code.
-    fn watch_tree(&mut self, root: PathBuf) -> Result<bool> {
-        let (mut waiting, mut has_code) = (vec![root], false);
+    /// Watches a folder and its subfolders, and returns whether they hold any code, or a file that
+    /// `counts`.
+    fn watch_tree(&mut self, root: PathBuf, counts: impl Fn(&Path) -> bool) -> Result<bool> {
+        let (mut waiting, mut has_edit) = (vec![root], false);
         while let Some(folder) = waiting.pop() {
             // A recursive watch would take in all of the build output.
             let watched = self.watcher.watch(&folder, RecursiveMode::NonRecursive);
@@ -75,24 +79,30 @@ impl CodeWatcher {
             };
             watched.map_err(|cause| format!("cannot watch {}: {cause}", folder.display()))?;
             for entry in entries.flatten() {
-                has_code |= is_code(&entry.path());
+                has_edit |= is_code(&entry.path()) || counts(&entry.path());
                 let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
                 waiting.extend(Some(entry.path()).filter(|it| is_folder && may_hold_code(it)));
             }
         }
-        Ok(has_code)
+        Ok(has_edit)
     }
 
     /// Waits up to `timeout` for an edit, and then until no more come. Returns the time of the
-    /// last. With `any_file`, a change to a level or an image counts too.
-    pub fn wait(&mut self, timeout: Duration, any_file: bool) -> Result<Option<Instant>> {
+    /// last. `counts` says which files do besides code, such as levels and images.
+    pub fn wait(
+        &mut self,
+        timeout: Duration,
+        counts: impl Fn(&Path) -> bool,
+    ) -> Result<Option<Instant>> {
         let (mut deadline, mut last) = (Instant::now() + timeout, None);
         while let Ok((time, path)) =
             (self.events).recv_timeout(deadline.saturating_duration_since(Instant::now()))
         {
             let is_edit = match path {
-                Some(path) if path.is_dir() => may_hold_code(&path) && self.watch_tree(path)?,
-                Some(path) => is_code(&path) || any_file && !is_hidden(&path),
+                Some(path) if path.is_dir() => {
+                    may_hold_code(&path) && self.watch_tree(path, &counts)?
+                }
+                Some(path) => is_code(&path) || counts(&path) && !is_hidden(&path),
                 None => true,
             };
             if is_edit {

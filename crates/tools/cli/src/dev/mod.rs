@@ -1,35 +1,30 @@
 //! `quadrille dev`: builds a game and runs it, and after each edit builds it again while the old
 //! one plays on. Only a good build takes its place.
 
-mod build;
 mod code_watcher;
 mod mailbox;
-mod stop;
+mod web;
 
 use std::ffi::OsString;
-use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant, SystemTime};
 
 use tempfile::TempDir;
 
-pub use stop::Stop;
-
-use crate::error::Result;
-use build::Program;
-use code_watcher::CodeWatcher;
+use crate::cargo::{self, BuildFailed, Program};
+use crate::error::{Result, log};
+use crate::stop::{Stop, StopGuard};
+use code_watcher::{CodeWatcher, FAILURE_GRACE};
 use mailbox::{ERRORS, MAILBOX_ENV_VAR, Mailbox, PLAYING, RESTART, SUSPENDED};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
-/// How long after the game fails that changes to non-code files are ignored, as it may have written
-/// them itself.
-const FAILURE_GRACE: Duration = Duration::from_millis(250);
 /// How long a game may take to see that it is asked to end. After that it has hung.
 const RESTART_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Build and play the game in this package, and after each edit to its code go on in a new build
 #[derive(clap::Args)]
+#[command(after_help = "With `--web` it serves the game to a browser: see `dev --web --help`.")]
 pub struct Dev {
     /// Options for `cargo build`, such as `--bin NAME`; what follows `--` is for the game
     #[arg(
@@ -43,7 +38,7 @@ pub struct Dev {
 /// A game's process, which is killed when this is dropped.
 struct Running {
     child: Child,
-    _stop_guard: stop::StopGuard,
+    _stop_guard: StopGuard,
     /// When its program was written.
     built: Option<SystemTime>,
     /// When it was asked to end.
@@ -76,18 +71,23 @@ struct Supervisor {
 impl Dev {
     /// Returns when the game is closed, or has ended after a request to `stop`.
     pub fn run(self, stop: Stop) -> Result {
+        // clap drops a `--` that comes first, so look for that on the command line itself.
+        let before_options = std::env::args_os().rev().nth(self.options.len());
+        let dropped = before_options.filter(|word| word == "--");
+        let mut words = dropped.into_iter().chain(self.options);
+        let cargo_options = Vec::from_iter(words.by_ref().take_while(|word| word != "--"));
+        let game_flags = Vec::from_iter(words);
+        if cargo_options.iter().any(|word| word == "--web") {
+            return web::run(cargo_options, &game_flags, &stop);
+        }
         let here = std::env::current_dir()?;
         let Some(package) = here.ancestors().find(|it| it.join("Cargo.toml").is_file()) else {
             let (here, help) = (here.display(), "help: run this in the game's package");
             return Err(format!("there is no Cargo.toml in {here} or above it\n  {help}").into());
         };
-        // clap drops a `--` that comes first, so look for that on the command line itself.
-        let before_options = std::env::args_os().rev().nth(self.options.len());
-        let dropped = before_options.filter(|word| word == "--");
-        let mut words = dropped.into_iter().chain(self.options);
         let mut supervisor = Supervisor {
-            cargo_options: words.by_ref().take_while(|word| word != "--").collect(),
-            game_flags: words.collect(),
+            cargo_options,
+            game_flags,
             stop,
             code_watcher: CodeWatcher::new()?,
             game: None,
@@ -105,7 +105,8 @@ impl Dev {
             let any_file = supervisor
                 .failed
                 .is_some_and(|at| at.elapsed() > FAILURE_GRACE);
-            if let Some(edited) = supervisor.code_watcher.wait(POLL_INTERVAL, any_file)? {
+            let counts = |_: &Path| any_file;
+            if let Some(edited) = supervisor.code_watcher.wait(POLL_INTERVAL, counts)? {
                 supervisor.build(Some(edited))?;
             }
         }
@@ -120,11 +121,6 @@ impl Dev {
     }
 }
 
-/// Writes a line among the game's own log. A closed terminal is no reason to fail.
-fn log(line: &str) {
-    _ = writeln!(std::io::stderr(), "{line}");
-}
-
 fn built_at(program: &Program) -> Option<SystemTime> {
     program.file.metadata().and_then(|it| it.modified()).ok()
 }
@@ -133,14 +129,15 @@ impl Supervisor {
     fn build(&mut self, edited: Option<Instant>) -> Result {
         let began = Instant::now();
         self.failed = None;
-        let build = build::build(&self.cargo_options, &self.stop)?;
+        let mut command = cargo::build_command("build");
+        let build = cargo::build(command.args(&self.cargo_options), &self.stop)?;
         if self.stop.is_requested() {
             return Ok(());
         }
         self.code_watcher.add(build.packages)?;
         let program = match build.program {
             Ok(program) => program,
-            Err(errors) => {
+            Err(BuildFailed(errors)) => {
                 let meanwhile = self
                     .game
                     .as_ref()

@@ -53,7 +53,8 @@ fn write_game(folder: &Path, engine: &EngineFlags) -> Result<String> {
     // The game is also an example of this package, which is how it is tested.
     let code = template!("src/main.rs").replace("template/", "");
     let files: [(_, &str); _] = [
-        (".gitignore", "/target\n"),
+        (".github/workflows/ship.yml", template!("ship.yml")),
+        (".gitignore", "/dist\n/target\n"),
         ("Cargo.toml", &manifest.replace("ENGINE", &source.lines)),
         (
             "README.md",

@@ -1,6 +1,6 @@
 //! Take every coin. The arrow keys or a gamepad steer, and Escape quits.
 
-use quadrille::prelude::*;
+use quadrille::{asset, prelude::*};
 
 const LEFT: Action = Action::new("left", &[Key::Left, Key::LeftStickLeft]);
 const RIGHT: Action = Action::new("right", &[Key::Right, Key::LeftStickRight]);
@@ -62,7 +62,7 @@ fn app() -> App {
     App::new("TITLE")
         .version(env!("CARGO_PKG_VERSION"))
         .embed(quadrille::embed!("template/assets"))
-        .level("template/assets/level.json")
+        .level(asset!("template/assets/level.json"))
         .actions([LEFT, RIGHT, UP, DOWN])
         .resource(Score(0))
         .systems(Tick, (exit_on_escape, steer, collect, show_score))

@@ -1,4 +1,8 @@
-//! `cargo quadrille` itself. The tests of the full `quadrille` command cover the two subcommands.
+//! `cargo quadrille` itself. The tests of the full `quadrille` command cover `new` and `dev` further.
+
+mod project;
+mod ship;
+mod web;
 
 use std::fs;
 use std::path::Path;
@@ -20,8 +24,15 @@ fn new_game_takes_the_checkout_and_its_lock_file_with_or_without_cargo() {
         assert!(run(PROGRAM, folder.path(), words).status.success());
     }
     assert!(read("a/Cargo.toml").contains("\npath = "));
-    assert_eq!(read("b/Cargo.lock"), include_str!("../../../../Cargo.lock"));
+    assert_eq!(
+        read("b/Cargo.lock"),
+        include_str!("../../../../../Cargo.lock")
+    );
     assert!(!folder.path().join("c/Cargo.lock").exists());
+    let workflow = read("c/.github/workflows/ship.yml");
+    for target in ["linux", "windows", "macos", "web"] {
+        assert!(workflow.contains(&format!("target: {target},")));
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
-//! Runs `cargo build`, and reads from its messages what it made or why it failed.
+//! Runs cargo, and reads from a build's messages what it made or why it failed.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+use std::fmt;
 use std::io::{BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -9,8 +9,8 @@ use std::process::{Command, Stdio};
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 
-use super::stop::Stop;
 use crate::error::Result;
+use crate::stop::Stop;
 
 pub struct Program {
     pub file: PathBuf,
@@ -20,20 +20,53 @@ pub struct Program {
 pub struct Build {
     /// The folders of the packages in the build, except those from a registry or git.
     pub packages: BTreeSet<PathBuf>,
-    /// The executable, or the compiler's errors, which have been printed.
-    pub program: Result<Program, String>,
+    pub program: Result<Program, BuildFailed>,
+}
+
+/// The compiler's errors, which have been printed.
+#[derive(Debug)]
+pub struct BuildFailed(pub String);
+
+impl fmt::Display for BuildFailed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the build failed")
+    }
+}
+
+impl std::error::Error for BuildFailed {}
+
+/// Cargo with one of its subcommands. `CARGO` names the program.
+pub fn command(subcommand: &str) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.arg(subcommand).stdin(Stdio::null());
+    command
+}
+
+/// A subcommand that compiles, with the messages that [`build`] reads.
+pub fn build_command(subcommand: &str) -> Command {
+    let mut command = command(subcommand);
+    command.arg("--message-format=json");
+    command
+}
+
+pub fn cannot_run(command: &Command, cause: std::io::Error) -> String {
+    format!("cannot run {}: {cause}", command.get_program().display())
+}
+
+/// What the command prints. If it fails, the error is what it said of that.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = (command.output()).map_err(|cause| cannot_run(command, cause))?;
+    match output.status.success() {
+        true => Ok(String::from_utf8_lossy(&output.stdout).into()),
+        false => Err(String::from_utf8_lossy(&output.stderr).trim_end().into()),
+    }
 }
 
 /// Builds the game. A failed compilation is reported in [`Build`]; `Err` is for problems that no
 /// edit to the game would fix.
-pub fn build(options: &[OsString], stop: &Stop) -> Result<Build> {
-    let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
-    let mut command = Command::new(&cargo);
-    command
-        .args(["build", "--message-format=json"])
-        .args(options);
-    let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
-    let mut child = child.map_err(|cause| format!("cannot run {}: {cause}", cargo.display()))?;
+pub fn build(command: &mut Command, stop: &Stop) -> Result<Build> {
+    let child = command.stdout(Stdio::piped()).spawn();
+    let mut child = child.map_err(|cause| cannot_run(command, cause))?;
     let _stop_guard = stop.watch(&child);
     let (mut packages, mut programs, mut errors) = (BTreeSet::new(), Vec::new(), String::new());
     let output = child.stdout.take().ok_or("cargo's output cannot be read")?;
@@ -64,6 +97,7 @@ pub fn build(options: &[OsString], stop: &Stop) -> Result<Build> {
         false if errors.is_empty() => Err("`cargo build` failed, and the terminal says why".into()),
         false => Err(errors),
     };
+    let program = program.map_err(BuildFailed);
     Ok(Build { packages, program })
 }
 

@@ -1,4 +1,6 @@
-//! Sends the log to standard error.
+//! Sends the log to standard error, and to a file where there is no console.
+
+pub(crate) mod file;
 
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -17,7 +19,7 @@ pub(crate) fn install() {
     #[cfg(target_family = "wasm")]
     let writer = quadrille_web::ConsoleWriter::default;
     #[cfg(not(target_family = "wasm"))]
-    let writer = std::io::stderr;
+    let writer = || file::Both;
     let lines = tracing_subscriber::fmt::layer()
         .with_writer(writer)
         .with_target(false)

@@ -3,7 +3,7 @@
 use std::process::Child;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// A request to end [`Dev::run`](super::Dev::run), which any thread may make.
+/// A request to end `dev`, which any thread may make.
 #[derive(Clone, Default)]
 pub struct Stop(Arc<Mutex<StopState>>);
 
@@ -14,7 +14,7 @@ struct StopState {
 }
 
 /// While this lives, a [`Stop`] request terminates the process that it was made for.
-pub(super) struct StopGuard(Stop, u32);
+pub(crate) struct StopGuard(Stop, u32);
 
 impl Stop {
     fn state(&self) -> MutexGuard<'_, StopState> {
@@ -28,11 +28,11 @@ impl Stop {
         state.children.iter().copied().for_each(terminate);
     }
 
-    pub(super) fn is_requested(&self) -> bool {
+    pub(crate) fn is_requested(&self) -> bool {
         self.state().is_requested
     }
 
-    pub(super) fn watch(&self, child: &Child) -> StopGuard {
+    pub(crate) fn watch(&self, child: &Child) -> StopGuard {
         let mut state = self.state();
         state.children.push(child.id());
         if state.is_requested {

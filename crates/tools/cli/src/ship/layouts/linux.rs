@@ -1,0 +1,17 @@
+//! The program, with its files and its icon beside it.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::ship::contents::Contents;
+use crate::ship::folder::Folder;
+
+pub fn lay_out(folder: &mut Folder, contents: &Contents, program: &Path) -> Result {
+    folder.copy_program(&contents.name, program)?;
+    folder.copy_assets("", contents)?;
+    // A file of that name among the game's own is its icon.
+    if !folder.has("icon.png") {
+        folder.write("icon.png", &contents.icon.png(256)?)?;
+    }
+    Ok(())
+}

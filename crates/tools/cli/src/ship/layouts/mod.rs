@@ -1,0 +1,6 @@
+//! How a shipped game's folder is laid out for each system.
+
+pub mod linux;
+pub mod macos;
+pub mod web;
+pub mod windows;
