@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::description::Description;
+use super::description::GameDescription;
 use super::folder::{files_below, is_hidden};
-use super::game::Game;
+use super::game::GameProgram;
 use super::icon::Icon;
 use crate::error::{Result, cannot};
 
@@ -25,7 +25,7 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn of(game: &Game, description: Description) -> Result<Self> {
+    pub fn of(game: &GameProgram, description: GameDescription) -> Result<Self> {
         let (folder, settings) = (game.folder(), game.settings()?);
         let paths = |is_embedded| {
             let files = (description.files.iter()).filter(|it| it.embedded == is_embedded);

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use cargo_metadata::{MetadataCommand, Package};
 
-use super::description::Description;
-use super::game::Game;
+use super::description::GameDescription;
+use super::game::GameProgram;
 use super::target::Target;
 use crate::cargo;
 use crate::error::{Result, log};
@@ -19,7 +19,7 @@ pub struct Crates {
 
 impl Crates {
     /// Fails if the editor is among them.
-    pub fn of(game: &Game, target: &Target) -> Result<Self> {
+    pub fn of(game: &GameProgram, target: &Target) -> Result<Self> {
         let ask = |subcommand, options: &[&str]| {
             let mut command = cargo::command(subcommand);
             command.args(options).args(game.shipped_features());
@@ -73,7 +73,7 @@ impl Crates {
 
     /// The editor brings a window and decoders with it, so a game may play in development and yet
     /// lack them. A server lacks them on purpose, so this is no error.
-    pub fn warn_of_missing_features(&self, description: &Description) {
+    pub fn warn_of_missing_features(&self, description: &GameDescription) {
         let Some(features) = &self.engine_features else {
             return;
         };

@@ -8,13 +8,13 @@ use std::process::{Command, Stdio};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::game::Game;
+use super::game::GameProgram;
 use crate::cargo;
 use crate::error::{Result, log};
 use crate::stop::Stop;
 
 #[derive(Deserialize)]
-pub struct Description {
+pub struct GameDescription {
     pub title: String,
     /// Empty if the game names none.
     pub version: String,
@@ -31,8 +31,8 @@ pub struct GameFile {
     pub needs: Option<String>,
 }
 
-impl Description {
-    pub fn of(game: &Game, stop: &Stop) -> Result<Self> {
+impl GameDescription {
+    pub fn of(game: &GameProgram, stop: &Stop) -> Result<Self> {
         let scratch = TempDir::with_prefix("quadrille-check-")?;
         let file = scratch.path().join("description.json");
         let mut command = Command::new(development_build(game, stop)?);
@@ -62,7 +62,7 @@ impl Description {
 }
 
 /// It is the build that `cargo run` makes, and so is often there already.
-fn development_build(game: &Game, stop: &Stop) -> Result<PathBuf> {
+fn development_build(game: &GameProgram, stop: &Stop) -> Result<PathBuf> {
     if let Some(program) = &game.options.check_with {
         return Ok(std::path::absolute(program)?);
     }

@@ -50,7 +50,7 @@ pub struct ShipSettings {
 }
 
 /// One program of a package.
-pub struct Game {
+pub struct GameProgram {
     pub name: String,
     /// The file that has its `main`.
     pub source: PathBuf,
@@ -69,7 +69,7 @@ impl GameOptions {
     }
 
     /// The programs that fit the options, of which there is at least one.
-    pub fn find(&self) -> Result<Vec<Game>> {
+    pub fn find(&self) -> Result<Vec<GameProgram>> {
         let mut command = cargo::command("metadata");
         command.args(["--format-version=1", "--no-deps"]);
         let metadata = MetadataCommand::parse(cargo::output(command.args(self.cargo_options()))?)?;
@@ -78,7 +78,7 @@ impl GameOptions {
                 let programs = package.targets.iter().filter(|target| target.is_bin());
                 programs.map(move |target| (package, target))
             });
-            Vec::from_iter(programs.map(|(package, target)| Game {
+            Vec::from_iter(programs.map(|(package, target)| GameProgram {
                 name: target.name.clone(),
                 source: target.src_path.clone().into(),
                 package: package.clone(),
@@ -116,8 +116,8 @@ impl GameOptions {
         })
     }
 
-    pub fn find_one(&self) -> Result<Game> {
-        match <[Game; 1]>::try_from(self.find()?) {
+    pub fn find_one(&self) -> Result<GameProgram> {
+        match <[GameProgram; 1]>::try_from(self.find()?) {
             Ok([game]) => Ok(game),
             Err(games) => {
                 let help = "help: name the game with `--bin NAME` or `--package NAME`";
@@ -127,11 +127,11 @@ impl GameOptions {
     }
 }
 
-fn names(games: &[Game]) -> String {
+fn names(games: &[GameProgram]) -> String {
     Vec::from_iter(games.iter().map(|game| format!("`{}`", game.name))).join(", ")
 }
 
-impl Game {
+impl GameProgram {
     /// The folder that the paths of its files start from.
     pub fn folder(&self) -> PathBuf {
         let manifest = &self.package.manifest_path;

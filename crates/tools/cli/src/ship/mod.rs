@@ -20,7 +20,7 @@ use crate::error::{Result, log};
 use crate::stop::Stop;
 use contents::Contents;
 use crates::Crates;
-use description::Description;
+use description::GameDescription;
 use folder::{Folder, safe_name};
 use game::GameOptions;
 use output::Output;
@@ -54,7 +54,7 @@ impl Ship {
         target.check_tools(&self.game.cargo_options())?;
         let crates = Crates::of(&game, &target)?;
         log(&format!(" INFO checking the files of `{}`", game.name));
-        let description = Description::of(&game, &stop)?;
+        let description = GameDescription::of(&game, &stop)?;
         crates.warn_of_missing_features(&description);
         let contents = Contents::of(&game, description)?;
         let notices = licences::notices(&contents, &crates)?;

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use super::crates::Crates;
-use super::game::Game;
+use super::game::GameProgram;
 use super::target::{System, Target};
 use crate::cargo;
 use crate::error::Result;
 use crate::stop::Stop;
 
 pub fn build(
-    game: &Game,
+    game: &GameProgram,
     target: &Target,
     crates: &Crates,
     profile: &str,
@@ -56,7 +56,7 @@ fn enable_target_feature(command: &mut Command, target: &Target, feature: &str) 
 
 /// The lines of `web_profiles.toml`, less those for crates that the game lacks, of which cargo would
 /// warn.
-fn web_profiles(game: &Game, crates: &Crates) -> impl Iterator<Item = String> {
+fn web_profiles(game: &GameProgram, crates: &Crates) -> impl Iterator<Item = String> {
     let lines = include_str!("web_profiles.toml").lines();
     let settings = lines.filter(|line| line.starts_with("profile."));
     let applies = |line: &&str| match line.split('.').collect::<Vec<_>>()[..] {

@@ -18,7 +18,7 @@ use crate::cargo::BuildFailed;
 use crate::error::{Result, log};
 use crate::ship::contents::Contents;
 use crate::ship::crates::Crates;
-use crate::ship::description::Description;
+use crate::ship::description::GameDescription;
 use crate::ship::folder::Folder;
 use crate::ship::game::GameOptions;
 use crate::ship::layouts::web::{Symbols, lay_out};
@@ -116,7 +116,7 @@ impl Builder<'_> {
         let game = game.ok_or_else(|| format!("there is no program `{name}` any more"))?;
         let crates = Crates::of(&game, &self.target)?;
         self.watcher.add(crates.local_folders())?;
-        let contents = Contents::of(&game, Description::of(&game, self.stop)?)?;
+        let contents = Contents::of(&game, GameDescription::of(&game, self.stop)?)?;
         for path in contents.embedded.iter().chain(&contents.loose) {
             let folder = path.rsplit_once('/').map_or(&**path, |(folder, _)| folder);
             self.assets.insert(contents.folder.join(folder));

@@ -10,7 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde_json::json;
 
 use crate::markup::escape;
-use crate::ship::game::Game;
+use crate::ship::game::GameProgram;
 
 /// An open page asks for its game's status much more often than this.
 const PAGE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -46,8 +46,8 @@ struct Page {
 pub struct Site(Arc<Mutex<BTreeMap<String, Page>>>);
 
 impl Site {
-    pub fn new(games: &[Game]) -> Self {
-        let page = |game: &Game| {
+    pub fn new(games: &[GameProgram]) -> Self {
+        let page = |game: &GameProgram| {
             let source = fs::read_to_string(&game.source).unwrap_or_default();
             let comment = source.lines().map_while(|line| line.strip_prefix("//! "));
             let page = Page {
