@@ -206,7 +206,9 @@ fn in_flight_a_loss_of_focus_pauses_and_closing_takes_two_tries() -> Result {
 fn every_file_that_the_prefabs_name_or_the_game_preloads_is_sound() -> Result {
     let folder = tempdir()?;
     let game = at_title(folder.path())?;
-    crate::later_files().for_each(|path| game.assets().preload(path));
+    for path in crate::files::PRELOADED {
+        game.assets().preload(path);
+    }
     for path in quadrille::files::named_files(game.world()).into_keys() {
         game.assets().preload(path);
     }
