@@ -21,7 +21,7 @@ export interface Host {
   touch(id: number, x: number, y: number): void;
   lift(id: number, isCancelled: boolean): void;
   useTouch(): void;
-  setSafeArea(leftTopRightBottom: Float32Array): void;
+  setSafeArea(left: number, top: number, right: number, bottom: number): void;
 
   setFocus(hasFocus: boolean): void;
   setFullscreen(fullscreen: boolean): void;

@@ -32,6 +32,7 @@ export function connect(host) {
   });
   // Their releases will go elsewhere.
   listen("blur", () => host.releaseAll());
+  document.addEventListener("visibilitychange", () => hasStopped() || host.releaseAll());
   stage.focus({ preventScroll: true });
 }
 
@@ -94,6 +95,14 @@ function connectFingers(host) {
   listen("pointermove", touch);
   listen("pointerup", ofFinger((event) => host.lift(event.pointerId, false)));
   listen("pointercancel", ofFinger((event) => host.lift(event.pointerId, true)));
+  if (matchMedia("(pointer: coarse)").matches) host.useTouch();
+  const reportSafeArea = () => {
+    const { paddingLeft, paddingTop, paddingRight, paddingBottom } = getComputedStyle(stage);
+    const [left, top, right, bottom] = [paddingLeft, paddingTop, paddingRight, paddingBottom].map(parseFloat);
+    if (!hasStopped()) host.setSafeArea(left, top, right, bottom);
+  };
+  // Turning a phone over moves its notch, and so changes the size inside the padding.
+  new ResizeObserver(reportSafeArea).observe(stage);
   // iOS would show its magnifier, or zoom on a double tap.
   listen("touchend", (event) => event.cancelable && event.preventDefault());
 }

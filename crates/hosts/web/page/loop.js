@@ -46,7 +46,7 @@ function runWhileHidden(host) {
   const step = (framesLeft) => {
     if (hasStopped() || (framesLeft <= 0 && !host.isInMatch())) return;
     host.hiddenFrame();
-    timer = setTimeout(step, HIDDEN_INTERVAL, framesLeft - 1);
+    timer = window.setTimeout(step, HIDDEN_INTERVAL, framesLeft - 1);
   };
   document.addEventListener("visibilitychange", () => {
     clearTimeout(timer);

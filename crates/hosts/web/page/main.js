@@ -2,6 +2,7 @@
 
 import { downloadGame } from "./download.js";
 import * as files from "./files.js";
+import * as gamepads from "./gamepads.js";
 import * as loop from "./loop.js";
 import * as speakers from "./speakers.js";
 import * as stage from "./stage.js";
@@ -9,7 +10,7 @@ import * as status from "./status.js";
 import * as gameWindow from "./window.js";
 
 // What the game imports.
-Object.assign(globalThis, { quadrille: { files, loop, speakers, stage, status, gameWindow } });
+Object.assign(globalThis, { quadrille: { files, gamepads, loop, speakers, stage, status, gameWindow } });
 
 /** @param {unknown} cause */
 function fail(cause) {

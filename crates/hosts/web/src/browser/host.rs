@@ -4,10 +4,12 @@ use glam::{UVec2, Vec2};
 use quadrille_draw::GameDrawing;
 use quadrille_ecs::Result;
 use quadrille_runtime::Game;
+use quadrille_window::WindowDriver;
 use wasm_bindgen::prelude::*;
 
 use super::run::{OnEnd, Run};
 use super::screen::Screen;
+use super::window::PageWindow;
 
 #[wasm_bindgen(js_namespace = ["quadrille", "loop"])]
 extern "C" {
@@ -17,17 +19,23 @@ extern "C" {
 
 /// Hands `game` to the page, which plays it until it is over, and returns at once.
 pub fn run_in_page(game: Game, on_end: OnEnd) {
-    hand_over(Host {
-        run: Run::new(game, on_end),
-        screen: Screen::default(),
-        view: Vec2::ONE,
-    });
+    let mut run = Run::new(game, on_end);
+    match WindowDriver::new(&mut run.game) {
+        Ok(driver) => hand_over(Host {
+            run,
+            driver,
+            screen: Screen::default(),
+            view: Vec2::ONE,
+        }),
+        Err(error) => run.end_if_due(Err(error)),
+    }
 }
 
 /// `page/host.d.ts` declares its methods for the page's scripts.
 #[wasm_bindgen]
 pub(super) struct Host {
-    run: Run,
+    pub(super) run: Run,
+    pub(super) driver: WindowDriver,
     screen: Screen,
     /// The canvas's size in logical pixels.
     view: Vec2,
@@ -40,7 +48,7 @@ impl Host {
     pub fn frame(&mut self, width: u32, height: u32, scale: f32) -> bool {
         let outcome = self.run_frame(UVec2::new(width, height), scale);
         let has_drawn = matches!(outcome, Ok(true));
-        self.run.end_if_due(outcome.map(drop));
+        self.end_frame(outcome.map(drop));
         has_drawn
     }
 
@@ -48,7 +56,9 @@ impl Host {
     #[wasm_bindgen(js_name = hiddenFrame)]
     pub fn hidden_frame(&mut self) {
         let outcome = self.run.game.frame();
-        self.run.end_if_due(outcome);
+        self.end_frame(outcome);
+        // A hidden tab may be ended without notice.
+        self.keep_settings();
     }
 
     /// Whether other players depend on this game's ticks, so that it must not pause.
@@ -67,17 +77,25 @@ impl Host {
         self.view
     }
 
+    fn end_frame(&mut self, outcome: Result) {
+        self.driver.update(&mut self.run.game, &mut PageWindow);
+        if outcome.is_err() || self.run.game.is_over() {
+            self.keep_settings();
+        }
+        self.run.end_if_due(outcome);
+    }
+
     fn run_frame(&mut self, pixels: UVec2, scale: f32) -> Result<bool> {
         let game = &mut self.run.game;
-        game.start()?;
         let can_draw = self.screen.is_ready(game)? && pixels.min_element() > 0;
         // A player who can see nothing must not lose the game meanwhile.
         if can_draw || game.is_in_match() {
+            self.view = pixels.as_vec2() / scale;
+            self.driver.report_size(game, self.view);
             game.set_display_scale(scale);
             game.frame()?;
         }
         if can_draw {
-            self.view = pixels.as_vec2() / scale;
             self.screen.draw(game, self.view, pixels.to_array())?;
         }
         Ok(can_draw)

@@ -39,6 +39,30 @@ impl Host {
         self.game().controls().turn_wheel(Vec2::new(x, y));
     }
 
+    /// A finger has gone down or moved.
+    pub fn touch(&mut self, id: u32, x: f32, y: f32) {
+        let (point, view) = (self.flipped(x, y), self.view());
+        (self.game().controls()).touch_at_screen(id.into(), point, view);
+    }
+
+    pub fn lift(&mut self, id: u32, is_cancelled: bool) {
+        match is_cancelled {
+            true => self.game().controls().cancel_touch(id.into()),
+            false => self.game().controls().lift_touch(id.into()),
+        }
+    }
+
+    /// The machine is a phone or a tablet.
+    #[wasm_bindgen(js_name = useTouch)]
+    pub fn use_touch(&mut self) {
+        self.game().controls().set_using_touch(true);
+    }
+
+    #[wasm_bindgen(js_name = setSafeArea)]
+    pub fn set_safe_area(&mut self, left: f32, top: f32, right: f32, bottom: f32) {
+        (self.game().controls()).set_safe_area_insets([left, top, right, bottom]);
+    }
+
     #[wasm_bindgen(js_name = releaseAll)]
     pub fn release_all(&mut self) {
         self.game().controls().release_all();

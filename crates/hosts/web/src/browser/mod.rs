@@ -12,6 +12,8 @@ mod run;
 mod saves;
 #[cfg(feature = "window")]
 mod screen;
+#[cfg(feature = "window")]
+mod window;
 
 use wasm_bindgen::prelude::*;
 

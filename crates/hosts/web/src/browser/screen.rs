@@ -22,7 +22,7 @@ extern "C" {
 type Pending = Rc<RefCell<Option<Result<WindowSurface>>>>;
 
 #[derive(Default)]
-enum Surface {
+enum SurfaceState {
     #[default]
     Absent,
     Opening(Pending),
@@ -31,7 +31,7 @@ enum Surface {
 
 #[derive(Default)]
 pub(super) struct Screen {
-    surface: Surface,
+    surface: SurfaceState,
     recovery: Recovery,
     /// The surfaces that were lost with no good second since. A browser may offer WebGPU on a driver
     /// where it does not work, and after two such losses WebGL2 is tried first.
@@ -45,30 +45,30 @@ impl Screen {
     pub fn is_ready(&mut self, game: &Game) -> Result<bool> {
         let now = game.platform().now();
         match &self.surface {
-            Surface::Absent if self.recovery.is_due(now) => {
+            SurfaceState::Absent if self.recovery.is_due(now) => {
                 let (pending, prefers_webgl) = (Pending::default(), self.early_losses >= 2);
-                self.surface = Surface::Opening(Rc::clone(&pending));
+                self.surface = SurfaceState::Opening(Rc::clone(&pending));
                 wasm_bindgen_futures::spawn_local(async move {
                     pending.replace(Some(open(prefers_webgl).await));
                 });
             }
-            Surface::Opening(pending) => match pending.take() {
-                Some(Ok(surface)) => self.surface = Surface::Open(Box::new(surface)),
+            SurfaceState::Opening(pending) => match pending.take() {
+                Some(Ok(surface)) => self.surface = SurfaceState::Open(Box::new(surface)),
                 Some(Err(cause)) => self.lose(game, &cause)?,
                 None => {}
             },
             // wgpu does not hear of it, and would panic when the context gave it no new object.
-            Surface::Open(_) if is_context_lost() => {
+            SurfaceState::Open(_) if is_context_lost() => {
                 self.lose(game, &Error::new("the browser took the WebGL context away"))?;
             }
             _ => {}
         }
-        Ok(matches!(self.surface, Surface::Open(_)))
+        Ok(matches!(self.surface, SurfaceState::Open(_)))
     }
 
     /// Draws the game at a size in logical pixels, on a canvas of this many physical ones.
     pub fn draw(&mut self, game: &mut Game, view: glam::Vec2, pixels: [u32; 2]) -> Result {
-        let Surface::Open(surface) = &mut self.surface else {
+        let SurfaceState::Open(surface) = &mut self.surface else {
             return Ok(());
         };
         game.draw(view, &mut self.list)?;
@@ -90,7 +90,7 @@ impl Screen {
     }
 
     fn lose(&mut self, game: &Game, cause: &Error) -> Result {
-        (self.surface, self.frames_shown) = (Surface::Absent, 0);
+        (self.surface, self.frames_shown) = (SurfaceState::Absent, 0);
         self.early_losses += 1;
         self.recovery.note_failure(cause, game.platform().now())
     }
