@@ -12,7 +12,6 @@ import { PNG } from "pngjs";
 import { WEBGPU_FLAGS } from "./support/browser.js";
 import { difference, opener, requiredVariable } from "./support/game.js";
 
-const viewport = { width: 1280, height: 720 };
 const scratch = mkdtempSync(join(tmpdir(), "quadrille-"));
 after(() => rmSync(scratch, { recursive: true }));
 
@@ -29,6 +28,17 @@ function desktopPicture(save) {
   const file = join(scratch, "picture.png");
   onDesktop("--load", save, "--ticks", "0", "--screenshot", file);
   return PNG.sync.read(readFileSync(file));
+}
+
+/** Drawing in software is slow, so the page is the desktop window's size only for a picture. */
+const viewport = { width: 256, height: 144 };
+
+async function fullPicture(game) {
+  await game.page.setViewportSize({ width: 1280, height: 720 });
+  await game.frames(2);
+  const picture = await game.picture();
+  await game.page.setViewportSize(viewport);
+  return picture;
 }
 
 const choose = (game, place) => game.press(...Array(place).fill("ArrowDown"), "Enter");
@@ -51,17 +61,17 @@ for (const [renderer, flags] of Object.entries({ webgl2: [], webgpu: WEBGPU_FLAG
       const game = await open(t, { query: "seed=7&record=run.replay&checksum", viewport });
       assert.equal(await game.renderer(), renderer);
       await game.frames(4);
-      const title = await game.picture();
+      const title = await fullPicture(game);
       await choose(game, 0);
       await game.hold(["w", "a", "Space"], 12);
       await game.press("Escape");
       await choose(game, 1);
-      const paused = await game.picture();
+      const paused = await fullPicture(game);
 
       await game.clickToolbar("Saves");
       const save = await game.download(() => game.page.getByRole("button", { name: "Export" }).click());
       await game.page.getByRole("button", { name: "Close" }).click();
-      await game.page.mouse.move(5, 300);
+      await game.page.mouse.move(5, 100);
       const expected = desktopPicture(save);
       // The word "Saved" is not in the save.
       assert.ok(difference(paused, expected) < 0.002, `${difference(paused, expected)} of it differs`);
@@ -71,12 +81,12 @@ for (const [renderer, flags] of Object.entries({ webgl2: [], webgpu: WEBGPU_FLAG
       await game.reload();
       await game.frames(4);
       await choose(game, 2);
-      const continued = await game.picture();
+      const continued = await fullPicture(game);
       assert.ok(difference(continued, paused) < 0.002, `${difference(continued, paused)} of it differs`);
       await choose(game, 0);
       await game.hold(["w", "d"], 12);
       await game.press("Escape");
-      assert.ok(difference(await game.picture(), paused) > 0.002, "the game has gone on");
+      assert.ok(difference(await fullPicture(game), paused) > 0.002, "the game has gone on");
       await quitAndCompare(game);
     });
   });

@@ -79,7 +79,8 @@ fn place(
         // From here on the flips say which of the image's axes run up or to the left on the screen.
         let down_right = vec2(1.0, -1.0) * matrix;
         let against = vec2(dot(down_right, across) < 0.0, dot(down_right, up) > 0.0) != flags.xy;
-        let flips = select(vec2(0u), vec2(FLIP_X, FLIP_Y), select(against, against.yx, flags.z));
+        // WebGL2's shading language cannot `select` between vectors of integers.
+        let flips = vec2(FLIP_X, FLIP_Y) * vec2<u32>(select(against, against.yx, flags.z));
         out.style = (style & ~(FLIP_X | FLIP_Y)) | flips.x | flips.y;
     } else if SHAPES {
         let edges = mat2x2(matrix * across, matrix * up);

@@ -67,7 +67,8 @@ impl WindowSurface {
             wgpu::TextureFormat::Bgra8Unorm,
             wgpu::TextureFormat::Rgba8Unorm,
         ];
-        match plain.into_iter().find(|format| formats.contains(format)) {
+        // The surface lists the one that it prefers first.
+        match formats.into_iter().find(|format| plain.contains(format)) {
             Some(format) => config.format = format,
             None => config.view_formats.push(config.format.remove_srgb_suffix()),
         }
