@@ -9,7 +9,7 @@ import { opener, requiredVariable } from "./support/game.js";
 function mockGamepad() {
   const buttons = Array.from({ length: 17 }, () => ({ value: 0, pressed: false }));
   const vibrationActuator = { playEffect: async (_, effect) => console.log(`effect ${JSON.stringify(effect)}`) };
-  window.pad = { index: 2, connected: true, buttons, axes: [0, 0, 0, 0], vibrationActuator };
+  window.pad = { index: 2, connected: true, mapping: "standard", buttons, axes: [0, 0, 0, 0], vibrationActuator };
   navigator.getGamepads = () => [null, null, window.pad];
 }
 

@@ -53,6 +53,13 @@ describe("saves", () => {
     assert.equal(await loadedCount(game), 1);
   });
 
+  test("a game that saves on losing the focus has done so when the page is reloaded", async (t) => {
+    const game = await open(t);
+    await game.press("n", "n", "n");
+    await game.reload();
+    assert.equal(await loadedCount(game), 3);
+  });
+
   test("refused storage gives Failed, and the game runs", async (t) => {
     const refuse = () =>
       Object.defineProperty(window, "localStorage", {

@@ -93,14 +93,15 @@ fn work_window(
 }
 
 fn work_game(
-    input: Res<Input>,
+    (input, window): (Res<Input>, Res<GameWindow>),
     (mut count, mut saves, mut mixer): (ResMut<Count>, ResMut<Saves>, ResMut<Mixer>),
 ) -> Result {
     count.0 += u32::from(input.pressed(Key::N));
     for outcome in saves.outcomes() {
         info!("{outcome:?}, with a count of {}", count.0);
     }
-    if input.pressed(Key::S) {
+    // At a count of 3 it also saves as the player leaves.
+    if input.pressed(Key::S) || count.0 == 3 && window.lost_focus() {
         saves.save("first");
     }
     if input.pressed(Key::O) {

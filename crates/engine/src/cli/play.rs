@@ -69,9 +69,11 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         };
         let ticks = game.check_determinism(flags.ticks.unwrap_or(ticks))?;
         let ticks = format_count(ticks, "tick", "ticks");
-        let verdict = format!(
-            "deterministic for {ticks}: on one thread and several, and by way of snapshots and saves"
-        );
+        let threads = match cfg!(target_family = "wasm") {
+            true => "",
+            false => "on one thread and several, and ",
+        };
+        let verdict = format!("deterministic for {ticks}: {threads}by way of snapshots and saves");
         return end_check(&mut game, &flags, &listener, &verdict);
     }
 

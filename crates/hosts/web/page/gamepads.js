@@ -24,10 +24,12 @@ export function poll(host) {
   }
   for (const pad of pads) {
     const buttons = pad.buttons.map((button) => button.value || Number(button.pressed));
-    const state = [buttons, pad.axes].join();
+    // On a pad that the browser does not know, a further axis may be a trigger that rests at -1.
+    const axes = pad.mapping === "standard" ? pad.axes : pad.axes.slice(0, 2);
+    const state = [buttons, axes].join();
     if (reported.get(pad.index) === state) continue;
     reported.set(pad.index, state);
-    host.pad(pad.index, new Float32Array(buttons), new Float32Array(pad.axes));
+    host.pad(pad.index, new Float32Array(buttons), new Float32Array(axes));
   }
 }
 

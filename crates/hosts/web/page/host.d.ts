@@ -2,6 +2,7 @@
 
 export interface Glue {
   default(options: { module_or_path: WebAssembly.Module }): Promise<{ main(count: 0, arguments: 0): number }>;
+  prepare(): void;
 }
 
 export interface HeadlessRun {

@@ -8,8 +8,8 @@ import * as stage from "./stage.js";
 import { hasStopped, showGame, showHeadless } from "./status.js";
 import * as gameWindow from "./window.js";
 
-/** How often, in milliseconds, a game that cannot be seen has a frame. */
-const HIDDEN_INTERVAL = 50;
+/** A hidden page's own timers are slowed to one a second, and a worker's are not. */
+const TIMER_SCRIPT = "data:text/javascript,setInterval(() => postMessage(null), 16)";
 
 export let isHandedOver = false;
 
@@ -41,17 +41,22 @@ export function runInPage(host) {
  * @param {import("./host.js").Host} host
  */
 function runWhileHidden(host) {
-  let timer = 0;
-  /** @param {number} framesLeft */
-  const step = (framesLeft) => {
-    if (hasStopped() || (framesLeft <= 0 && !host.isInMatch())) return;
-    host.hiddenFrame();
-    timer = window.setTimeout(step, HIDDEN_INTERVAL, framesLeft - 1);
+  /** @type {Worker | undefined} */
+  let timer;
+  let framesLeft = 0;
+  const step = () => {
+    const isDue = !hasStopped() && (host.isInMatch() || (framesLeft-- > 0 && !saves.isOpen()));
+    if (isDue) host.hiddenFrame();
+    else timer?.terminate();
   };
   document.addEventListener("visibilitychange", () => {
-    clearTimeout(timer);
+    timer?.terminate();
     speakers.setAudible(!document.hidden);
-    if (document.hidden) step(3);
+    if (!document.hidden) return;
+    framesLeft = 3;
+    step();
+    timer = new Worker(TIMER_SCRIPT);
+    timer.onmessage = step;
   });
 }
 

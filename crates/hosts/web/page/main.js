@@ -35,6 +35,7 @@ addEventListener("unhandledrejection", (event) => failIfInGame(event.reason));
 try {
   const { glue, module } = await downloadGame();
   const exports = await glue.default({ module_or_path: module });
+  glue.prepare();
   if (exports.main(0, 0) !== 0) status.showError("the game's `main` returned an error");
   else if (!loop.isHandedOver) status.showEnd();
 } catch (cause) {

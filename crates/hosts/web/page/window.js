@@ -1,5 +1,6 @@
 // The page as the game's window: its title, icon and cursor, fullscreen, focus and the clipboard.
 
+import * as saves from "./saves.js";
 import { stage } from "./stage.js";
 import { element, hasStopped, onStop } from "./status.js";
 
@@ -35,7 +36,9 @@ function listen(target, type, listener) {
 
 /** @param {import("./host.js").Host} host */
 export function connect(host) {
-  const reportFocus = () => host.setFocus(!document.hidden && document.hasFocus());
+  // Choosing a file takes the focus, and a game that then saved would write over what was imported.
+  const reportFocus = () => saves.isOpen() || host.setFocus(!document.hidden && document.hasFocus());
+  listen(element("saves", HTMLElement), "close", reportFocus);
   for (const type of ["focus", "blur"]) listen(window, type, reportFocus);
   listen(document, "visibilitychange", reportFocus);
   reportFocus();

@@ -35,7 +35,7 @@ pub fn flags_from_address<S: AsRef<str>>(
         let (name, value) = (name.as_ref(), value.as_ref());
         match look_up(name) {
             None => flags.ignored.push(name.to_owned()),
-            Some(FlagValue::File) if !is_in_folder(value) => {
+            Some(kind) if is_outside_folder(kind, value) => {
                 return Err(Error::new(format!(
                     "`{name}` in the address must name a file in the page's folder"
                 )));
@@ -47,8 +47,10 @@ pub fn flags_from_address<S: AsRef<str>>(
     Ok(flags)
 }
 
-fn is_in_folder(path: &str) -> bool {
-    (path.split('/')).all(|part| !matches!(part, "" | "..") && !part.contains([':', '\\']))
+/// A plug-in's flag may take a path without saying so, and only an absolute one reaches the saves.
+fn is_outside_folder(kind: FlagValue, value: &str) -> bool {
+    let leaves = |part: &str| matches!(part, "" | "..") || part.contains([':', '\\']);
+    value.starts_with('/') || kind == FlagValue::File && value.split('/').any(leaves)
 }
 
 #[cfg(test)]
@@ -73,6 +75,12 @@ mod tests {
             read("runs/a b.save").unwrap().arguments,
             ["--save=runs/a b.save"]
         );
+    }
+
+    #[test]
+    fn no_flag_takes_an_absolute_path() {
+        let flags = flags_from_address([("out", "/saves/Cave/a.save")], |_| Some(FlagValue::Text));
+        assert!(flags.is_err());
     }
 
     #[test]

@@ -55,7 +55,14 @@ impl Host {
     /// Runs a frame that nobody sees.
     #[wasm_bindgen(js_name = hiddenFrame)]
     pub fn hidden_frame(&mut self) {
-        let outcome = self.run.game.frame();
+        let game = &mut self.run.game;
+        let before = game.tick_count();
+        let mut outcome = game.frame();
+        // A tab that is closing gets only this frame, so it needs a tick in which to save.
+        if outcome.is_ok() && game.tick_count() == before && !game.is_in_match() && !game.is_over()
+        {
+            outcome = game.tick();
+        }
         self.end_frame(outcome);
         // A hidden tab may be ended without notice.
         self.keep_settings();

@@ -24,10 +24,9 @@ pub use host::run_in_page;
 pub use page::{ConsoleWriter, print, query, show_outcome};
 pub use run::OnEnd;
 
-/// Runs as the module is instantiated. As there is such a function, wasm-bindgen leaves it to the
-/// page to call `main`.
-#[wasm_bindgen(start)]
-fn prepare() {
+/// The page calls this before `main`.
+#[wasm_bindgen]
+pub fn prepare() {
     std::panic::set_hook(Box::new(page::show_panic));
     files::mount();
 }
