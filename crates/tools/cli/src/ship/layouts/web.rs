@@ -76,6 +76,8 @@ pub fn lay_out(
 fn write_code(folder: &Path, program: &Path, symbols: Symbols) -> Result {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(program).out_name("game").web(true)?;
+    // The page calls `main` itself, to learn what it returns.
+    bindgen.emit_start(false);
     bindgen.remove_name_section(symbols == Symbols::Stripped);
     bindgen.remove_producers_section(true);
     bindgen.generate(folder).map_err(|cause| {
