@@ -74,7 +74,7 @@ fn app() -> App {
         power_ups::set_free,
     );
     App::new("Shooter")
-        .icon("shooter/assets/images/icon.png")
+        .icon(asset!("shooter/assets/images/icon.png"))
         .window_size(space::SIZE.x as u32, space::SIZE.y as u32)
         .resource(Resolution::new(
             space::SIZE.x,

@@ -81,6 +81,11 @@ impl GameWindow {
         self.icon = Some(path.into());
     }
 
+    /// The image file that is the icon, if one has been set.
+    pub fn icon(&self) -> Option<AssetPath> {
+        self.icon.filter(|path| !path.is_empty())
+    }
+
     /// Asks for a size in logical pixels, from 64 to 8,192 a side. The system may give another, and
     /// in a browser the size is the page's. A tick of a replay or of a match cannot resize the window.
     pub fn set_size(&mut self, width: u32, height: u32) {

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use quadrille_assets::{Assets, FileRead};
 use quadrille_ecs::Result;
 use quadrille_runtime::Game;
+use quadrille_window::GameWindow;
 use serde_json::json;
 
 use super::kinds::feature_for;
@@ -54,13 +55,12 @@ pub(crate) fn write(name: &str, mut game: Game, file: &Path) -> Result {
             "needs": feature_for(*path).filter(|_| read.contains(path)),
         })
     };
-    let files = || read.union(&embedded);
-    let icons = files().filter(|path| path.file_name() == "icon.png");
+    let window = game.world().resource::<GameWindow>();
     let description = json!({
         "title": game.title(),
         "version": game.version(),
-        "icon": icons.min_by_key(|path| path.as_str().matches('/').count()),
-        "files": Vec::from_iter(files().map(describe)),
+        "icon": window.ok().and_then(GameWindow::icon),
+        "files": Vec::from_iter(read.union(&embedded).map(describe)),
     });
     quadrille_formats::atomic::write_atomically(file, description.to_string().as_bytes())
 }

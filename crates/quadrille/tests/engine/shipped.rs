@@ -30,10 +30,11 @@ fn game() -> Result {
         }
     };
     assert!(std::env::var_os("IS_THE_GAME").is_some(), "not a test");
-    let credits = Embedded::new(&[("credits.txt", b"Thanks"), ("ui/icon.png", b"")]);
+    let credits = Embedded::new(&[("credits.txt", b"Thanks"), ("unused.png", b"")]);
     (App::new("Bells").version("1.2").embed(credits))
         .setup(|game| game.spawn_level("prefabs.json"))
         .preload(["credits.txt", "later.txt"])
+        .icon("bell.png")
         .level("title.json")
         .runner(play)
         .run()
@@ -57,6 +58,11 @@ fn project() -> Folder {
     folder.write("levels/a.tmx", map);
     folder.write("levels/tiles.tsx", format!("<tileset name='t' {size}/>"));
     folder.write(BELL.0, TONE);
+    let mut icon = Vec::new();
+    let mut writer = png::Encoder::new(&mut icon, 1, 1).write_header().unwrap();
+    writer.write_image_data(&[0]).unwrap();
+    writer.finish().unwrap();
+    folder.write("bell.png", icon);
     folder
 }
 
@@ -89,6 +95,7 @@ fn description_has_every_file_that_the_builder_the_code_and_the_levels_reach() {
     let embedded = |path| json!({ "path": path, "embedded": true, "needs": null });
     let files = [
         json!({ "path": "bell.flac", "embedded": false, "needs": "audio" }),
+        json!({ "path": "bell.png", "embedded": false, "needs": "render" }),
         embedded("credits.txt"),
         on_disk("later.txt"),
         on_disk("levels/a.tmx"),
@@ -97,22 +104,23 @@ fn description_has_every_file_that_the_builder_the_code_and_the_levels_reach() {
         on_disk("levels/tiles.tsx"),
         on_disk("prefabs.json"),
         on_disk("title.json"),
-        embedded("ui/icon.png"),
+        embedded("unused.png"),
     ];
     let expected =
-        json!({ "title": "Bells", "version": "1.2", "icon": "ui/icon.png", "files": files });
+        json!({ "title": "Bells", "version": "1.2", "icon": "bell.png", "files": files });
     assert_eq!(describe(&project()), Ok(expected));
 }
 
 #[test]
 fn bad_file_is_reported_with_the_line_of_code_or_the_level_that_names_it() {
     let folder = project();
-    for name in [BELL.0, "later.txt", "levels/tiles.tsx"] {
+    for name in [BELL.0, "bell.png", "later.txt", "levels/tiles.tsx"] {
         fs::remove_file(folder.0.path().join(name)).unwrap();
     }
     let said = describe(&folder).unwrap_err();
     for message in [
         &format!("shipped.rs:{}:28: bell.flac: cannot read", BELL.1),
+        "bell.png: cannot read",
         "`preload`: later.txt: cannot read",
         "levels/second.json: `leads_to` on `",
         "tiles.tsx: cannot read",

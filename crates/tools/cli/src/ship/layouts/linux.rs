@@ -9,7 +9,7 @@ use crate::ship::folder::Folder;
 pub fn lay_out(folder: &mut Folder, contents: &Contents, program: &Path) -> Result {
     folder.copy_program(&contents.name, program)?;
     folder.copy_assets("", contents)?;
-    // A file of that name among the game's own is its icon.
+    // The game may have a file of that name already.
     if !folder.has("icon.png") {
         folder.write("icon.png", &contents.icon.png(256)?)?;
     }
