@@ -1,5 +1,9 @@
 //! Makes the example games' pictures, sounds and music, which are committed as files:
 //! `cargo run -p quadrille-examples --example generate -- shooter`. Ogg files need `sox`.
+#![allow(
+    clippy::disallowed_methods,
+    reason = "it makes files, and runs no game"
+)]
 
 mod canvas;
 mod platformer;

@@ -60,7 +60,7 @@ pub fn run(
         legs.pace = velocity.0.x;
     }
     let grip = time.delta() * if body.is_grounded() { GRIP } else { AIR_GRIP };
-    let change = (SPEED * input.axis(LEFT, RIGHT) - legs.pace).clamp(-grip, grip);
+    let change = math::clamp(SPEED * input.axis(LEFT, RIGHT) - legs.pace, -grip, grip);
     legs.pace += change;
     velocity.0.x += change;
 }
@@ -72,7 +72,7 @@ pub fn jump(
 ) {
     let count_down = |is_renewed: bool, left: f32| match is_renewed {
         true => LENIENCE,
-        false => (left - time.delta()).max(0.0),
+        false => math::max(left - time.delta(), 0.0),
     };
     for (body, position, legs, velocity) in &mut heroes {
         legs.footing = count_down(body.is_grounded(), legs.footing);

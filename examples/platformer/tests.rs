@@ -172,7 +172,7 @@ fn the_hero_runs_over_a_hill_without_leaving_the_ground() -> Result {
     for _ in 0..135 {
         game.tick()?;
         assert!(heros::<Character>(&game).is_grounded());
-        highest = highest.max(here(&game).y);
+        highest = math::max(highest, here(&game).y);
     }
     assert!((highest - 5.0).abs() < 0.01, "{highest}");
     assert!(here(&game).x > 28.0 && (here(&game).y - 3.0).abs() < 0.01);

@@ -83,7 +83,7 @@ pub struct Destroyed {
 }
 
 pub fn recharge(shield: &mut Shield, time: Res<Time>) {
-    shield.cur = (shield.cur + shield.rate * time.delta()).min(shield.max);
+    shield.cur = math::min(shield.cur + shield.rate * time.delta(), shield.max);
 }
 
 /// Only a crash between the players' side and the rest does harm, so enemies never thin themselves out.
@@ -131,13 +131,13 @@ pub fn absorb(
             continue;
         };
         if let Some(shield) = shield {
-            let taken = amount.min(shield.cur).max(0.0);
+            let taken = math::max(math::min(amount, shield.cur), 0.0);
             (shield.cur, amount) = (shield.cur - taken, amount - taken);
             effects.shield_hit(target, amount > 0.0, &mut commands);
         }
         effects.sparks(at, armor.is_some());
         if let Some(armor) = armor {
-            armor.cur = (armor.cur - amount).max(0.0);
+            armor.cur = math::max(armor.cur - amount, 0.0);
             if armor.cur == 0.0 && dead.insert(target) {
                 destroyed.send(Destroyed {
                     entity: target,

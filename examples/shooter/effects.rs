@@ -184,7 +184,7 @@ impl Effects<'_> {
             Position(at),
             flash(RING, [size * 0.4, size * 2.2], color, 0.6),
         ));
-        let pitch = (80.0 / size).clamp(0.5, 1.8);
+        let pitch = math::clamp(80.0 / size, 0.5, 1.8);
         self.sounds.send(
             sound(files::BLAST)
                 .at(at)

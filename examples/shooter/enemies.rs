@@ -57,7 +57,7 @@ pub fn hunt(
             }
         }
         let turn = (facing.to_angle() - rotation.0 + PI).rem_euclid(TAU) - PI;
-        rotation.0 += turn.clamp(-TURN_RATE * time.delta(), TURN_RATE * time.delta());
+        rotation.0 += math::clamp(turn, -TURN_RATE * time.delta(), TURN_RATE * time.delta());
     }
 }
 

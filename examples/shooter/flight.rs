@@ -43,7 +43,11 @@ pub fn fly(
 ) {
     let (input, delta) = (input.player(player.0), time.delta());
     let wanted = TOP_SPIN * input.axis(RIGHT, LEFT);
-    spin.0 += (wanted - spin.0).clamp(-SPIN_ACCELERATION * delta, SPIN_ACCELERATION * delta);
+    spin.0 += math::clamp(
+        wanted - spin.0,
+        -SPIN_ACCELERATION * delta,
+        SPIN_ACCELERATION * delta,
+    );
     if input.value(THRUST) > 0.0 {
         let push = rotation.direction() * ACCELERATION * input.value(THRUST) * delta;
         velocity.0 = (velocity.0 + push).clamp_length_max(TOP_SPEED);

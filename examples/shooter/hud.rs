@@ -154,7 +154,11 @@ pub fn draw_gauges(
             .chain(shield)
         {
             draw.rect(corner, whole, Color::rgba(255, 255, 255, 40));
-            draw.rect(corner, whole * vec2(part.clamp(0.0, 1.0), 1.0), color);
+            draw.rect(
+                corner,
+                whole * vec2(math::clamp(part, 0.0, 1.0), 1.0),
+                color,
+            );
             corner.y += 5.0;
         }
     }

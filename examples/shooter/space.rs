@@ -35,7 +35,7 @@ pub fn pull(
     for (planet, middle) in &planets {
         bodies.for_each(|(position, velocity)| {
             let (way, distance) = (middle.0 - position.0).normalize_and_length();
-            let strength = (1.5 - distance / (2.0 * planet.radius)).clamp(0.0, 1.0);
+            let strength = math::clamp(1.5 - distance / (2.0 * planet.radius), 0.0, 1.0);
             if distance > 0.0 && strength > 0.0 {
                 velocity.0 += way * planet.pull * strength * time.delta();
             }

@@ -117,7 +117,7 @@ pub fn let_in(
             pilots
                 .iter()
                 .map(|it| it.0.distance(*at))
-                .fold(f32::MAX, f32::min)
+                .fold(f32::MAX, math::min)
         };
         let mut places = [(); 3].map(|()| {
             let way = Rotation(rng.range(0.0..TAU)).direction();

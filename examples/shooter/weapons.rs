@@ -72,12 +72,12 @@ pub fn fire_by_players(
     mut commands: Commands,
 ) {
     for (player, gun, position, aim, velocity) in &mut ships {
-        gun.wait = (gun.wait - time.delta()).clamp(0.0, LASER_PERIOD);
+        gun.wait = math::clamp(gun.wait - time.delta(), 0.0, LASER_PERIOD);
         if gun.wait == 0.0 && input.player(player.0).held(FIRE) {
             gun.wait = LASER_PERIOD;
             for (start, heading) in gun.shots(position, aim) {
                 // It takes on the ship's speed along its heading only, so it goes where it is aimed.
-                let speed = LASER_SPEED + velocity.0.dot(heading.direction()).max(0.0);
+                let speed = LASER_SPEED + math::max(velocity.0.dot(heading.direction()), 0.0);
                 commands.spawn_prefab(
                     "laser",
                     (start, heading, Velocity(heading.direction() * speed)),

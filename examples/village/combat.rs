@@ -67,7 +67,7 @@ pub fn strike(
     mut damage: EventWriter<Damage>,
 ) {
     fighters.for_each(|(&Attack(amount), cooldown, here, foes)| {
-        cooldown.0 = (cooldown.0 - time.delta()).max(0.0);
+        cooldown.0 = math::max(cooldown.0 - time.delta(), 0.0);
         for (target, _) in foes.iter() {
             let is_near = living
                 .get(target)

@@ -128,7 +128,7 @@ fn a_planet_pulls_a_ship_in_and_stops_it() -> Result {
     let mut furthest = 0.0_f32;
     for _ in 0..120 {
         game.tick()?;
-        furthest = furthest.max(get::<Position>(&game, named(&game, "ship")).0.x);
+        furthest = math::max(furthest, get::<Position>(&game, named(&game, "ship")).0.x);
     }
     assert!((furthest - (340.0 - 80.0 - 17.0)).abs() < 2.0, "{furthest}");
     Ok(())

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use quadrille_ecs::data;
+use quadrille_math as math;
 
 use super::platform_graph::WalkerParams;
 
@@ -19,7 +20,7 @@ impl Gait {
             speed: walker.speed / cell.x,
             jump_height: walker.jump_height / cell.y,
             gravity: walker.gravity / cell.y,
-            height: (walker.height / cell.y).max(0.125),
+            height: math::max(walker.height / cell.y, 0.125),
         })
     }
 }

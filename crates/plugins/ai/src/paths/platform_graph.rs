@@ -5,6 +5,7 @@
 //! while above that, and straight down. All of that space must be free of walls.
 
 use glam::{IVec2, Vec2, ivec2};
+use quadrille_math as math;
 use quadrille_tiles::{Blocking, TileLayout};
 
 use super::terrain::{CELL_LENGTH, DEFAULT_COST, Terrain};
@@ -146,8 +147,8 @@ impl PlatformGraph {
         let (feet, own_top) = (floor(terrain, from, 0), top(terrain, from));
         for across in -LONGEST_JUMP..=LONGEST_JUMP {
             // It takes off from the middle of its cell, and lands once its middle is over the other.
-            let seconds = (across.abs() as f32 - 0.5).max(0.0) / walker.speed;
-            let arc = (walker.gravity * seconds * seconds / 8.0).max(STEP);
+            let seconds = math::max(across.abs() as f32 - 0.5, 0.0) / walker.speed;
+            let arc = math::max(walker.gravity * seconds * seconds / 8.0, STEP);
             if arc > walker.jump_height {
                 continue;
             }
@@ -157,7 +158,7 @@ impl PlatformGraph {
             let higher = rows.filter_map(|y| self.node(terrain, ivec2(x, y)));
             let higher = higher.filter(|&node| Some(node) != lower);
             for node in higher.chain(lower.filter(|_| across != 0)) {
-                let level = top(terrain, terrain.coords(self.floors[node])).max(own_top);
+                let level = math::max(top(terrain, terrain.coords(self.floors[node])), own_top);
                 let (rise, head) = (level - feet + arc, level + arc + walker.height);
                 let mut columns = from.x.min(x)..=from.x.max(x);
                 if rise <= walker.jump_height

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec2, ivec2};
 use quadrille_ecs::{Error, Result};
+use quadrille_math as math;
 use quadrille_tiles::{Blocking, TileGrid, TileMap};
 
 const MAX_CELLS: u64 = 2048 * 2048;
@@ -31,7 +32,7 @@ impl NavCell {
     }
 
     pub fn top(self) -> f32 {
-        self.height(-1).max(self.height(0)).max(self.height(1))
+        math::max(math::max(self.height(-1), self.height(0)), self.height(1))
     }
 }
 
@@ -145,7 +146,7 @@ impl Terrain {
         let middle = |coords: IVec2| self.grid.center(coords - (from & !1) + (self.low & 1));
         let offset = (middle(to) - middle(from)) / self.grid.cell_size().min_element();
         // The cap keeps sums of costs from overflowing when cells are far longer than wide.
-        (offset.length() * CELL_LENGTH).min(1e7)
+        math::min(offset.length() * CELL_LENGTH, 1e7)
     }
 }
 
@@ -159,7 +160,7 @@ fn heights(layer: &TileMap, coords: IVec2) -> [u8; 3] {
         let crossings = edges
             .filter(|(from, to)| (from.x <= x) != (to.x <= x))
             .map(|(from, to)| from.y + (to.y - from.y) * (x - from.x) / (to.x - from.x));
-        let share = (crossings.fold(corner.y, f32::max) - corner.y) / size.y;
-        (share.min(1.0) * f32::from(FULL_HEIGHT)).round() as u8
+        let share = (crossings.fold(corner.y, math::max) - corner.y) / size.y;
+        (math::min(share, 1.0) * f32::from(FULL_HEIGHT)).round() as u8
     })
 }

@@ -1,6 +1,7 @@
 //! Keeps a box out of a map's walls: by sliding along them, or by steering clear of their corners.
 
 use glam::{IVec2, Vec2};
+use quadrille_math as math;
 use quadrille_tiles::{Blocking, TileLayout};
 
 use super::NavMap;
@@ -83,7 +84,7 @@ impl Walls<'_> {
     /// The fraction of a move that the box can make.
     fn free_fraction(&self, by: Vec2) -> f32 {
         let cells = (by / self.terrain.grid.cell_size()).length();
-        let tests = (cells * TESTS_PER_CELL).ceil().clamp(1.0, MAX_TESTS);
+        let tests = math::clamp((cells * TESTS_PER_CELL).ceil(), 1.0, MAX_TESTS);
         let at = |test: u32| self.from + by * (test as f32 / tests);
         let free = (0..tests as u32).take_while(|&test| self.allows(at(test), at(test + 1)));
         free.count() as f32 / tests

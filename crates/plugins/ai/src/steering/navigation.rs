@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
+use quadrille_math as math;
 
 use super::behaviours::{Navigate, Steering};
 use super::free_navigator::{FreeNavigator, PathProgress};
@@ -55,7 +56,13 @@ impl Gait {
     /// jumps, where there is room for its `height`.
     pub fn walking(walker: &Walker, speed: f32, height: f32) -> Self {
         // This also replaces NaN, since a gait is used as a cache key.
-        let positive = |value: f32| if value > 1e-3 { value.min(1e6) } else { 1e-3 };
+        let positive = |value: f32| {
+            if value > 1e-3 {
+                math::min(value, 1e6)
+            } else {
+                1e-3
+            }
+        };
         Self(Some(WalkerParams {
             speed: positive(speed),
             jump_height: positive(walker.jump_height),
@@ -227,11 +234,11 @@ impl PathFollower<'_> {
     /// planned at full speed.
     fn run_to(&mut self, x: f32, velocity: &mut Vec2) {
         let (speed, exact) = (
-            self.steering.speed.max(0.0),
+            math::max(self.steering.speed, 0.0),
             (x - self.agent.centre.x) / self.delta,
         );
         if exact.is_finite() {
-            velocity.x = exact.clamp(-speed, speed);
+            velocity.x = math::clamp(exact, -speed, speed);
         }
         self.agent.wish = KEEP_VELOCITY;
     }

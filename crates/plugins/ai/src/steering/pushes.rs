@@ -6,6 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u32x8};
 use glam::Vec2;
+use quadrille_math as math;
 use quadrille_space::grid::SpatialHash;
 
 /// The members in one SIMD batch. A wider batch spans more cells, and so tests more candidates that
@@ -78,7 +79,7 @@ impl Pushes {
         self.sorted.resize(centres.len(), Member::default());
         let (sorted_indexes, sorted) = (&mut self.sorted_indexes[..], &mut self.sorted[..]);
         // A little more than the radius, so that one ring of cells covers it despite rounding.
-        let cell_size = f64::from(usual_radius(radii)).clamp(1e-6, 1e30) * 1.0001;
+        let cell_size = math::clamp(f64::from(usual_radius(radii)), 1e-6, 1e30) * 1.0001;
         self.cells.sort(centres, cell_size, |index, place| {
             let (centre, radius) = (centres[index], radii[index]);
             (sorted_indexes[index], sorted[place]) = (place as u32, Member { centre, radius });

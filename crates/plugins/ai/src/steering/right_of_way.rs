@@ -12,6 +12,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::{Entity, Map};
+use quadrille_math as math;
 use quadrille_space::{Rotation, SpatialGrid};
 
 use super::free_navigator::FreeNavigator;
@@ -214,7 +215,7 @@ fn plan(
 fn without_pressing((body, velocity): Course, other: &FreeNavigator) -> Vec2 {
     let away = body.shape.away_from(&other.shape);
     let gap = body.shape.gap(&other.shape) as f32 - PREFERRED_GAP * body.shape.reach();
-    let least = other.velocity.dot(away).min(0.0) - gap.max(0.0) / MIN_CLOSING_TIME;
+    let least = math::min(other.velocity.dot(away), 0.0) - math::max(gap, 0.0) / MIN_CLOSING_TIME;
     match least - velocity.dot(away) {
         lack if lack > 0.0 => velocity + away * lack,
         _ => velocity,
@@ -226,13 +227,13 @@ fn overlap_cost((own, velocity): Course, (other, theirs): Course) -> f32 {
     let width = own.shape.reach() + other.shape.reach();
     let moved = own
         .shape
-        .moved((velocity - theirs) * horizon(own).min(horizon(other)));
+        .moved((velocity - theirs) * math::min(horizon(own), horizon(other)));
     let depth = PREFERRED_GAP - moved.gap(&other.shape) as f32 / width;
     if depth <= 0.0 {
         return 0.0;
     }
     // A step aside does not lessen the depth at first, so the distance between the centres counts
     // too.
-    let nearness = (2.0 - moved.centre.distance(other.shape.centre) / width).max(0.0);
+    let nearness = math::max(2.0 - moved.centre.distance(other.shape.centre) / width, 0.0);
     DEPTH_COST * depth * (1.0 + nearness) + f32::from(depth > PREFERRED_GAP) * OVERLAP_COST
 }

@@ -6,6 +6,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
+use quadrille_math as math;
 use quadrille_space::grid::{Placement, centre};
 use quadrille_space::{Poses, Rotation};
 
@@ -124,17 +125,21 @@ impl Agent {
     pub fn seek(&mut self, goal: Vec2, range: f32, weight: f32) {
         let offset = goal - self.centre;
         let distance = length(offset);
-        if distance > 0.0 && distance <= range.min(f32::MAX) {
+        if distance > 0.0 && distance <= math::min(range, f32::MAX) {
             self.wish += offset * (weight / distance);
         }
     }
 
     /// Plans to brake at half its acceleration, so it never overshoots for being a tick late.
     pub fn arrive(&mut self, goal: Vec2, short: f32, weight: f32, limits: &Steering, delta: f32) {
-        let gap = (goal - self.centre).length() - short.max(0.0);
+        let gap = (goal - self.centre).length() - math::max(short, 0.0);
         if gap > 0.0 {
-            let speed = (limits.acceleration * gap).sqrt().min(gap / delta);
-            self.seek(goal, f32::MAX, weight * (speed / limits.speed).min(1.0));
+            let speed = math::min((limits.acceleration * gap).sqrt(), gap / delta);
+            self.seek(
+                goal,
+                f32::MAX,
+                weight * math::min(speed / limits.speed, 1.0),
+            );
         }
     }
 

@@ -1,4 +1,5 @@
 //! The grid, steering and paths, mostly against slow and obvious ways to get the same answers.
+#![allow(clippy::disallowed_methods, reason = "these only measure a world")]
 
 mod caches;
 mod crowds;

@@ -1,6 +1,7 @@
 //! Takes a shape apart into convex pieces.
 
 use glam::Vec2;
+use quadrille_math as math;
 use rapier2d::math::Pose;
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::shape::{PolylineFlags, Shape, TypedShape};
@@ -42,7 +43,7 @@ impl ConvexPiece {
     /// The support function: how far it reaches along a unit vector.
     pub fn support(&self, direction: Vec2) -> f32 {
         let along = self.points.iter().map(|point| point.dot(direction));
-        along.fold(f32::MIN, f32::max) + self.radius
+        along.fold(f32::MIN, math::max) + self.radius
     }
 
     /// A polygon that follows its edge, counter-clockwise.

@@ -65,7 +65,7 @@ impl Simulation {
         // Deep inside a map that is in parts, there is no part for the broad phase to find.
         let maps = whole.chain(self.maps_in_parts());
         let mut areas = Vec::from_iter(maps.filter_map(|it| self.area(it)));
-        areas.sort_unstable_by_key(|it| it.entity);
+        areas.sort_by_key(|it| it.entity);
         areas
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
+use quadrille_math as math;
 use quadrille_space::{AngularVelocity, Position, Rotation, Velocity};
 use rapier2d::math::Pose;
 use rapier2d::prelude::{RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
@@ -300,7 +301,7 @@ impl Settings {
         body.lock_rotations(self.upright, true);
         body.enable_ccd(self.continuous);
         let weight = self.gravity.length() * self.gravity_scale.abs();
-        let still = (weight * SLEEP_GRAVITY_TIME).clamp(0.001, SLEEP_SPEED);
+        let still = math::clamp(weight * SLEEP_GRAVITY_TIME, 0.001, SLEEP_SPEED);
         // Rapier allows twice its threshold.
         body.activation_mut().normalized_linear_threshold = still / 2.0 / METRE;
         body.wake_up(true);

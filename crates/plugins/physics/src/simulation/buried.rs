@@ -7,6 +7,7 @@
 
 use glam::Vec2;
 use quadrille_ecs::{Entity, Map, Set};
+use quadrille_math as math;
 use rapier2d::math::Pose;
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
@@ -64,7 +65,9 @@ impl Simulation {
                         near.any(|it| self.holds(&areas[it as usize], collider, end))
                     };
                     let exit = area.safe_exit(point, -context.gravity, is_solid);
-                    let way = exit.map_or(Vec2::ZERO, |it| it.direction * it.distance.min(stride));
+                    let way = exit.map_or(Vec2::ZERO, |it| {
+                        it.direction * math::min(it.distance, stride)
+                    });
                     let pose = self.bodies[body].position().append_translation(way);
                     buried.bodies.push((body, pose));
                 }

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use glam::Vec2;
 use quadrille_ecs::{Entity, World};
+use quadrille_math as math;
 use rapier2d::parry::query;
 use rapier2d::prelude::{
     Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodySet,
@@ -92,7 +93,7 @@ impl EventHandler for ContactCollector {
             b,
             point,
             normal,
-            speed: (velocity(first) - velocity(second)).dot(normal).max(0.0),
+            speed: math::max((velocity(first) - velocity(second)).dot(normal), 0.0),
             is_sensor,
         });
     }

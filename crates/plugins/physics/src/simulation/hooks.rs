@@ -2,6 +2,7 @@
 //! corners of lines, and with one-way segments from any side but the top.
 
 use glam::Vec2;
+use quadrille_math as math;
 use rapier2d::prelude::{
     ContactModificationContext, PairFilterContext, PhysicsHooks, RigidBodyHandle, SolverFlags,
 };
@@ -112,7 +113,7 @@ impl Hooks {
         let has_landed = contact.solver_contacts.iter().all(|point| {
             let closing = velocity(context.rigid_body1, point.anchor1)
                 - velocity(context.rigid_body2, point.anchor2);
-            point.dist > -(LEEWAY + closing.dot(normal).max(0.0) * self.delta)
+            point.dist > -(LEEWAY + math::max(closing.dot(normal), 0.0) * self.delta)
         });
         // Once it has landed it is held, however deep a load presses it.
         Some(!(is_on_top && (has_landed || *contact.user_data == 1)))

@@ -30,6 +30,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::{Map, Set};
+use quadrille_math as math;
 use quadrille_rapier::{BodySet, Sets, Solver};
 use quadrille_runtime::Time;
 use rapier2d::math::Pose;
@@ -233,7 +234,7 @@ impl Simulation {
         let mut unwritten = std::mem::replace(&mut self.restless, buried.holders.clone());
 
         let collector = ContactCollector::new(std::mem::take(&mut context.retired));
-        let steps = (delta / LONGEST_STEP).ceil().clamp(1.0, MAX_STEPS);
+        let steps = math::clamp((delta / LONGEST_STEP).ceil(), 1.0, MAX_STEPS);
         for step in 1..=steps as u32 {
             for movement in &context.kinematic_moves {
                 movement.set_target(&mut self.solver, step as f32 / steps);

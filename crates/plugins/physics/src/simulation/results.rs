@@ -2,6 +2,7 @@
 
 use quadrille_ecs::Set;
 use quadrille_ecs::prelude::*;
+use quadrille_math as math;
 use quadrille_space::{AngularVelocity, MaxSpeed, Position, Rotation, Velocity};
 use rapier2d::prelude::RigidBody;
 
@@ -132,7 +133,7 @@ impl BodyLink {
         // The link keeps the unclamped velocity, so the next tick takes the clamped one for a write
         // by the game and passes it to rapier.
         velocity.0 = match limit {
-            Some(limit) => now.velocity.clamp_length_max(limit.0.max(0.0)),
+            Some(limit) => now.velocity.clamp_length_max(math::max(limit.0, 0.0)),
             None => now.velocity,
         };
         (self.motion, self.is_resting) = (now, body.is_sleeping());

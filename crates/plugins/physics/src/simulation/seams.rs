@@ -3,6 +3,7 @@
 
 use glam::Vec2;
 use quadrille_ecs::{Entity, Set};
+use quadrille_math as math;
 use rapier2d::math::Pose;
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::shape::{Polyline, ShapeType};
@@ -92,7 +93,7 @@ pub fn is_hidden<'a>(
     };
     let inward = (other - end).normalize_or_zero();
     let covers = |it: &ConvexPiece, point: Vec2| {
-        let along = (point - end).dot(inward).max(8.0 * FLUSH);
+        let along = math::max((point - end).dot(inward), 8.0 * FLUSH);
         holds(it, end + inward * along + normal * 2.0 * FLUSH)
     };
     neighbors.any(|it| covers(&it, end) && points.iter().all(|&point| covers(&it, point)))

@@ -1,4 +1,5 @@
 //! Bodies, characters, casts and saved state, with the game stepped by hand.
+#![allow(clippy::disallowed_methods, reason = "these only measure a world")]
 
 mod bodies;
 mod casts;

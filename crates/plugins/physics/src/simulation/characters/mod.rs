@@ -47,7 +47,7 @@ impl Character {
         Ok(FloorRules {
             up: self.up.normalize_or_zero(),
             // A slope of just that angle is a floor, however its normal is rounded.
-            min_rise: (math::cos(self.max_slope) - 1e-4).max(0.1),
+            min_rise: math::max(math::cos(self.max_slope) - 1e-4, 0.1),
             step: self.step,
         })
     }
@@ -64,7 +64,9 @@ fn move_character(
         return;
     };
     let (handle, frame, delta) = (link.handle, link.motion.frame(), context.delta);
-    let limit = world.get::<MaxSpeed>(entity).map(|limit| limit.0.max(0.0));
+    let limit = world
+        .get::<MaxSpeed>(entity)
+        .map(|limit| math::max(limit.0, 0.0));
     let fall = context.gravity * link.settings.gravity_scale * delta;
     let desired = (link.motion.velocity + frame.local_vector(fall))
         .clamp_length_max(limit.unwrap_or(TOP_SPEED));
@@ -102,7 +104,7 @@ fn move_character(
         {
             let gain = own.dot(exit.direction) * delta;
             if gain > 0.0 {
-                mover.at += exit.direction * exit.distance.min(gain);
+                mover.at += exit.direction * math::min(exit.distance, gain);
             }
         }
     } else {
@@ -139,8 +141,8 @@ fn move_character(
                 Some(_) => floor_rules.up,
                 None => Vec2::ZERO,
             });
-            let lead = (speed - body.linvel()).dot(inward).max(0.0);
-            let impulse = inward * (lead * body.mass()).min(before.push * mass * delta);
+            let lead = math::max((speed - body.linvel()).dot(inward), 0.0);
+            let impulse = inward * math::min(lead * body.mass(), before.push * mass * delta);
             context
                 .moved
                 .extend(UserData::read(body.user_data).map(|it| it.entity));
@@ -150,8 +152,8 @@ fn move_character(
                 .edit_body(handle, move |body| body.apply_impulse(impulse, true));
             let body = &simulation.bodies[handle];
             // It keeps up with what it pushes, so that a game which builds up speed can push too.
-            let kept = body.linvel().dot(inward).min(speed.dot(inward)).max(0.0);
-            mover.velocity += inward * (kept - mover.velocity.dot(inward)).max(0.0);
+            let kept = math::max(math::min(body.linvel().dot(inward), speed.dot(inward)), 0.0);
+            mover.velocity += inward * math::max(kept - mover.velocity.dot(inward), 0.0);
         } else {
             // This puts the body on rapier's list of modified ones, which checksums include.
             simulation.solver.edit_body(handle, |_| {});
@@ -260,9 +262,9 @@ impl<'a> Surroundings<'a> {
         };
         // Twice the largest movement, since it may be both carried and pushed.
         let shifts = near(FASTEST_PUSH).map(|(.., owner)| owner.shift.length());
-        let reach = reach + 2.0 * shifts.fold(0.0, f32::max);
+        let reach = reach + 2.0 * shifts.fold(0.0, math::max);
         let mut others = Vec::from_iter(near(reach));
-        others.sort_unstable_by_key(|(_, user_data, _)| user_data.entity);
+        others.sort_by_key(|(_, user_data, _)| user_data.entity);
 
         let region = self.bounds.loosened(reach).translated(-self.origin);
         let mut obstacle_set = ObstacleSet::default();

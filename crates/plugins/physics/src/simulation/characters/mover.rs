@@ -1,6 +1,7 @@
 //! Move-and-slide for one character: slopes, steps, moving platforms and getting out of obstacles.
 
 use glam::Vec2;
+use quadrille_math as math;
 use rapier2d::prelude::RigidBodyHandle;
 
 use super::obstacles::{FloorRules, Hit, Obstacle, ObstacleSet, Plane, SLOP};
@@ -60,7 +61,7 @@ impl<'a> CharacterMover<'a> {
             )) = hit
                 && fraction <= 1.0
             {
-                let push = plane.normal * -plane.gap(self.at).min(0.0);
+                let push = plane.normal * -negative_part(plane.gap(self.at));
                 self.slide(push, |other| other.owner.body != obstacle.owner.body);
             }
         }
@@ -204,9 +205,9 @@ impl CharacterMover<'_> {
             if rise < -WALL_TOLERANCE {
                 self.ceiling = Some(hit);
                 // Running at a slanted ceiling must not throw it down.
-                let least = self.velocity.dot(up).min(0.0);
-                self.velocity -= normal * self.velocity.dot(normal).min(0.0);
-                self.velocity += up * (least - self.velocity.dot(up)).max(0.0);
+                let least = negative_part(self.velocity.dot(up));
+                self.velocity -= normal * negative_part(self.velocity.dot(normal));
+                self.velocity += up * math::max(least - self.velocity.dot(up), 0.0);
             } else {
                 // Running at a steep slope must not lift it, so that is a wall to the sideways part.
                 let into = |vector: Vec2| {
@@ -217,7 +218,7 @@ impl CharacterMover<'_> {
                 self.velocity -= into(self.velocity);
                 self.wall = Some(hit);
             }
-            by -= normal * by.dot(normal).min(0.0);
+            by -= normal * negative_part(by.dot(normal));
         }
     }
 
@@ -235,7 +236,7 @@ impl CharacterMover<'_> {
             }
             let hit = self.advance(&mut (heading * left), |_| true);
             let gone = left * hit.map_or(1.0, |hit| hit.fraction);
-            climb += heading.dot(up).max(0.0) * gone;
+            climb += math::max(heading.dot(up), 0.0) * gone;
             left -= gone;
             let Some(hit) = hit else { break };
             let normal = hit.plane.normal;
@@ -252,7 +253,7 @@ impl CharacterMover<'_> {
             }
         }
         // What was climbed may have been past a crest, and the way on may lead down a slope.
-        let level = self.floor_rules.min_rise.max(0.1);
+        let level = math::max(self.floor_rules.min_rise, 0.1);
         let steepest = (1.0 - level * level).sqrt() / level;
         let reach = self.floor_rules.step + climb + speed * delta * steepest;
         if !self.snap_to_floor(reach) {
@@ -264,7 +265,7 @@ impl CharacterMover<'_> {
     fn step_up(&mut self, forward: Vec2, left: &mut f32) -> bool {
         let (up, start) = (self.floor_rules.up, self.at);
         self.advance(&mut (up * self.floor_rules.step), |_| true);
-        let (top, stride) = (self.at, left.max(4.0 * SLOP));
+        let (top, stride) = (self.at, math::max(*left, 4.0 * SLOP));
         self.advance(&mut (forward * stride), |_| true);
         let gone = (self.at - top).dot(forward);
         let landing = self.floor(self.at, (top - start).dot(up));
@@ -293,7 +294,7 @@ impl CharacterMover<'_> {
         if drop > MIN_SNAP {
             self.at -= up * drop;
         } else if floor.plane.gap(self.at) < -MIN_SNAP {
-            let sunk = -floor.plane.gap(self.at).max(-SLOP);
+            let sunk = -math::max(floor.plane.gap(self.at), -SLOP);
             self.advance(&mut (up * sunk), |_| true);
         }
         self.ground = Some(floor);
@@ -319,4 +320,9 @@ impl CharacterMover<'_> {
         }
         Some((drop, hit))
     }
+}
+
+/// `x` if it is below zero, and else 0.0, never -0.0.
+fn negative_part(x: f32) -> f32 {
+    if x < 0.0 { x } else { 0.0 }
 }

@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 use quadrille_ecs::Entity;
+use quadrille_math as math;
 use quadrille_space::Rotation;
 use rapier2d::prelude::RigidBodyHandle;
 
@@ -123,7 +124,7 @@ impl ObstacleSet {
         self.planes.extend(flat.map(|face| plane(face, false)));
         let (flat, radius) = (first..self.planes.len(), own.radius + other.radius);
         if radius > 0.0 {
-            let quarter = (TAU / 8.0 * (radius / (2.0 * ROUNDNESS)).sqrt()).clamp(2.0, 64.0);
+            let quarter = math::clamp(TAU / 8.0 * (radius / (2.0 * ROUNDNESS)).sqrt(), 2.0, 64.0);
             let count = 4 * quarter.ceil() as u32;
             let top = other.support(on.up);
             for step in 0..count {
@@ -174,14 +175,14 @@ impl ObstacleSet {
             let (gap, rate) = (plane.gap(from), plane.normal.dot(by));
             let deep = (gap + SLOP) / -rate;
             if rate < -parallel {
-                surface = surface.max(gap / -rate);
+                surface = math::max(surface, gap / -rate);
                 if gap >= -SLOP && entry.is_none_or(|(last, _)| deep > last) {
                     entry = Some((deep, plane));
                 }
             } else if gap >= -SLOP {
                 return None;
             } else if rate > parallel {
-                exit = exit.min(deep);
+                exit = math::min(exit, deep);
             }
         }
         let (deep, plane) = match entry {
@@ -229,8 +230,8 @@ impl ObstacleSet {
                 .face
                 .is_some_and(|it| it.dot(direction) < -PARALLEL)
             {
-                true => behind = length.max(behind),
-                false => out = length.max(out),
+                true => behind = math::max(length, behind),
+                false => out = math::max(length, out),
             }
         }
         (behind < out).then_some(out)
