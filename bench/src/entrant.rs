@@ -53,9 +53,14 @@ fn parse(list: &str, program: &Path) -> Result<Vec<Entrant>> {
 /// The entries of this build, and those that the build `beside` adds to them.
 pub fn gather(entries: &[Entry], beside: Option<&Path>) -> Result<Vec<Entrant>> {
     let own = parse(&list(entries), &std::env::current_exe()?)?;
-    let Some(program) = beside else {
-        return Ok(own);
-    };
+    match beside {
+        Some(program) => Ok(merge(own, of_program(program)?)),
+        None => Ok(own),
+    }
+}
+
+/// The entries that another program lists.
+pub fn of_program(program: &Path) -> Result<Vec<Entrant>> {
     // A bare file name would otherwise be looked for in `PATH`.
     let program = std::path::absolute(program)?;
     let listed = Command::new(&program)
@@ -68,8 +73,7 @@ pub fn gather(entries: &[Entry], beside: Option<&Path>) -> Result<Vec<Entrant>> 
         program.display(),
         String::from_utf8_lossy(&listed.stderr).trim_end()
     );
-    let others = parse(&String::from_utf8_lossy(&listed.stdout), &program)?;
-    Ok(merge(own, others))
+    parse(&String::from_utf8_lossy(&listed.stdout), &program)
 }
 
 /// The other build's Quadrille becomes `before`. Its peers fill the gaps among this build's.

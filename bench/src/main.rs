@@ -48,6 +48,9 @@ struct Table {
     /// this build lacks
     #[arg(long, value_name = "EXE")]
     beside: Option<PathBuf>,
+    /// Run the entries of this program in place of this build's. It answers `list` and `worker`
+    #[arg(long, value_name = "EXE", conflicts_with = "beside")]
+    instead: Option<PathBuf>,
     /// Also draw each row against its best peer, as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -101,10 +104,13 @@ fn entries() -> Vec<Entry> {
 fn run(cli: Cli) -> Result<()> {
     let entries = entries();
     match cli.command {
-        None => table(
-            &cli.table,
-            &entrant::gather(&entries, cli.table.beside.as_deref())?,
-        ),
+        None => {
+            let entrants = match &cli.table.instead {
+                Some(program) => entrant::of_program(program)?,
+                None => entrant::gather(&entries, cli.table.beside.as_deref())?,
+            };
+            table(&cli.table, &entrants)
+        }
         Some(Command::List) => Ok(std::io::stdout().write_all(entrant::list(&entries).as_bytes())?),
         Some(Command::Misses) => misses::print(&entrant::gather(&entries, None)?),
         Some(Command::Solo {

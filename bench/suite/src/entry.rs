@@ -15,6 +15,20 @@ pub struct Entry {
     pub run: fn(&mut Rounds) -> u64,
 }
 
+/// Whether this build has the workload. One for a browser has only a few, all on one thread.
+pub const fn is_built(workload: &str) -> bool {
+    !cfg!(target_family = "wasm")
+        || matches!(
+            workload.as_bytes(),
+            b"frame_game"
+                | b"frame_rules"
+                | b"frame_mixed"
+                | b"iter_10k"
+                | b"iter_holes10"
+                | b"iter_without"
+        )
+}
+
 /// Adds entries to a `Vec`: `enter!(entries, "library", "mode", Mode, new_world => workloads…)`.
 ///
 /// `core` in place of the list stands for the workloads that every ECS can run, and `saves` for
@@ -40,20 +54,24 @@ macro_rules! enter {
         $($crate::enter!($entries, $library, $name, $mode, $new => $frame on: 2 4 8 16);)+
     };
     ($entries:ident, $library:expr, $name:expr, $mode:ty, $new:expr => $frame:ident on: $($threads:literal)+) => {
-        $entries.extend([$($crate::Entry {
-            workload: concat!(stringify!($frame), "_", $threads, "t"),
-            library: $library,
-            mode: $name,
-            run: |rounds| $crate::workloads::$frame::<$mode>($new, rounds.on_threads($threads)),
-        }),+])
+        $(if const { $crate::is_built(concat!(stringify!($frame), "_", $threads, "t")) } {
+            $entries.push($crate::Entry {
+                workload: concat!(stringify!($frame), "_", $threads, "t"),
+                library: $library,
+                mode: $name,
+                run: |rounds| $crate::workloads::$frame::<$mode>($new, rounds.on_threads($threads)),
+            });
+        })+
     };
     ($entries:ident, $library:expr, $name:expr, $mode:ty, $new:expr => $($workload:ident)+) => {
-        $entries.extend([$($crate::Entry {
-            workload: stringify!($workload),
-            library: $library,
-            mode: $name,
-            run: |rounds| $crate::workloads::$workload::<$mode>($new, rounds),
-        }),+])
+        $(if const { $crate::is_built(stringify!($workload)) } {
+            $entries.push($crate::Entry {
+                workload: stringify!($workload),
+                library: $library,
+                mode: $name,
+                run: |rounds| $crate::workloads::$workload::<$mode>($new, rounds),
+            });
+        })+
     };
 }
 

@@ -15,6 +15,6 @@ pub mod workloads;
 
 pub use components::{Body, Kinds, Mode, Value, WideTypes};
 pub use digest::{Digest, digest_column};
-pub use entry::Entry;
+pub use entry::{Entry, is_built};
 pub use rounds::Rounds;
 pub use seq_macro::seq;
