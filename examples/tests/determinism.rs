@@ -15,6 +15,9 @@ const GAMES: [(&str, u32, &str); 8] = [
     (env!("CARGO_BIN_EXE_windy"), 240, "66b5381a81e7a4d5"),
 ];
 
+/// Bodies, joints, a character and tiles, played by the first of the games.
+const PHYSICS: (&str, u32, &str) = ("levels/physics.json", 600, "0000000000000000");
+
 fn checksum(program: &str, flags: &str, vector_path: bool) -> String {
     let mut command = Command::new(program);
     command.args(format!("--headless --checksum --seed 7 {flags}").split(' '));
@@ -53,6 +56,13 @@ fn each_has_one_checksum_on_1_2_and_8_threads_with_the_vector_path_on_and_off() 
             );
         }
     }
+}
+
+#[test]
+fn the_physics_level_has_its_pinned_checksum() {
+    let (level, ticks, pinned) = PHYSICS;
+    let flags = format!("--level {level} --ticks {ticks}");
+    assert_eq!(checksum(GAMES[0].0, &flags, true), pinned);
 }
 
 /// The check hashes the world after every system, which is slow unoptimised.

@@ -125,7 +125,7 @@ impl Dice {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ mixed >> 31) as usize % limit
+        ((mixed ^ mixed >> 31) % limit as u64) as usize
     }
 
     fn pick<T: Copy>(&mut self, items: &[T]) -> T {

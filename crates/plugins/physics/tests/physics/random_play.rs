@@ -1,6 +1,7 @@
 //! Characters run and jump at random through random caves, and must never sink, stick or tremble.
 
 use glam::{IVec2, Vec2, vec2};
+use quadrille_ecs::value::checksum;
 use quadrille_physics::{Character, Collider, Probe};
 use quadrille_runtime::Game;
 use quadrille_space::{Position, Velocity};
@@ -69,7 +70,8 @@ fn depth(map: &TileMap, feet: Vec2, shape: &str) -> f32 {
     deepest
 }
 
-fn play(seed: u64) {
+/// Returns a summary of the bits of each position and velocity that the hero had.
+fn play(seed: u64) -> u64 {
     let mut dice = Dice(seed);
     let (cave, shape) = (cave(&mut dice), ["fill", "round"][seed as usize % 2]);
     let tiles: TileMap = on_earth(&[&cave]).get("map");
@@ -81,6 +83,7 @@ fn play(seed: u64) {
         origin.to_array()
     );
     let mut game = on_earth(&[&ground, &hero(origin.x + 136.0, origin.y + 80.0, shape)]);
+    let mut summary = 0;
     for round in 0..40 {
         let speed = dice.pick(&[0.0, 0.0, 15.0, 60.0, 120.0, 120.0, 300.0, 2500.0])
             * dice.pick(&[-1.0, 1.0]);
@@ -98,6 +101,7 @@ fn play(seed: u64) {
             game.edit::<Velocity>("hero").0.x = speed;
             game.run(1);
             let (to, me) = (game.at("hero") - origin, game.get::<Character>("hero"));
+            summary = checksum(&(summary, to, game.velocity("hero"))).unwrap();
             let case =
                 format!("seed {seed}, round {round}, {shape} at {speed}: {from} to {to}, {me:?}");
             let inside = vec2(WIDTH as f32 - 1.0, HEIGHT as f32 - 1.0) * 16.0;
@@ -131,11 +135,13 @@ fn play(seed: u64) {
             }
         }
     }
+    summary
 }
 
 #[test]
-fn random_play_in_random_caves_never_sinks_sticks_or_trembles() {
-    (0..seeds(24)).for_each(play);
+fn random_play_in_random_caves_never_sinks_sticks_or_trembles_and_is_alike_on_every_platform() {
+    let summaries = Vec::from_iter((0..seeds(24)).map(play));
+    assert_eq!(checksum(&&summaries[..24]).unwrap(), 0);
 }
 
 fn lifts(dice: &mut Dice) -> Game {
