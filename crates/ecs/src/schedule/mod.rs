@@ -304,7 +304,10 @@ impl Schedule {
             self.run_hooks(world, &mut failures, &mut |_, world| after_hook(world))?;
         }
         let due = self.runs < TIMED_AT_FIRST || self.runs.is_multiple_of(TIMED_EVERY);
-        let timing = if self.is_profiled || tracing::span_enabled!(tracing::Level::TRACE) {
+        let timing = if cfg!(target_os = "unknown") {
+            // A browser has no `Instant`.
+            Timing::Off
+        } else if self.is_profiled || tracing::span_enabled!(tracing::Level::TRACE) {
             Timing::Systems
         } else if due && world.threads.count() > 1 {
             Timing::Tasks

@@ -67,8 +67,8 @@ impl Mixer {
         let among = |volumes: &Map<String, f32>| volumes.get(bus).copied().unwrap_or(1.0);
         match &self.tick {
             Some((readings, set)) if !set.contains(bus) => {
-                let shared =
-                    (self.defaults.as_ref()).filter(|_| readings.kind() == TickKind::Match);
+                // A replay with no record of a volume gets the default too.
+                let shared = (self.defaults.as_ref()).filter(|_| readings.kind() != TickKind::Live);
                 let key = format!("{}/{bus}", Self::KEY);
                 readings.read(&key, among(shared.unwrap_or(&self.volumes)))
             }

@@ -26,7 +26,10 @@ pub trait Transport: Send + 'static {
     /// Waits until a packet may have arrived, for a few milliseconds at most. A game in a window
     /// calls it only as it leaves.
     fn wait(&mut self) {
-        std::thread::sleep(Duration::from_millis(1));
+        // A page cannot sleep.
+        if cfg!(not(target_family = "wasm")) {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 }
 

@@ -57,6 +57,10 @@ impl Game {
         while !session.is_over() && outcome.is_ok() {
             session.wait();
             outcome = session.poll(self, PollReason::Eager).map(drop);
+            // No answer reaches a page while it is busy here.
+            if cfg!(target_family = "wasm") {
+                break;
+            }
         }
         session.close(self);
         self.world.resource_mut::<crate::exit::Exit>()?.requested |= was_asked_to_end;

@@ -8,6 +8,7 @@ use serde_json::json;
 use wasm_bindgen_cli_support::Bindgen;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::function_order::sort_functions;
 use crate::error::{Result, cannot};
 use crate::markup::escape;
 use crate::ship::contents::Contents;
@@ -78,10 +79,16 @@ fn write_code(folder: &Path, program: &Path, symbols: Symbols) -> Result {
     bindgen.input_path(program).out_name("game").web(true)?;
     // The page calls `main` itself, to learn what it returns.
     bindgen.emit_start(false);
-    bindgen.remove_name_section(symbols == Symbols::Stripped);
     bindgen.remove_producers_section(true);
     bindgen.generate(folder).map_err(|cause| {
         let help = "help: install this command from the version of Quadrille that the game has";
-        format!("{}: wasm-bindgen: {cause:#}\n  {help}", program.display()).into()
-    })
+        format!("{}: wasm-bindgen: {cause:#}\n  {help}", program.display())
+    })?;
+    if symbols == Symbols::Stripped {
+        let file = folder.join("game_bg.wasm");
+        let code = fs::read(&file).map_err(cannot("read", &file))?;
+        let code = sort_functions(&code).map_err(|cause| format!("{}: {cause}", file.display()))?;
+        fs::write(&file, code).map_err(cannot("write", &file))?;
+    }
+    Ok(())
 }
