@@ -16,7 +16,7 @@ const GAMES: [(&str, u32, &str); 8] = [
 ];
 
 /// Bodies, joints, a character and tiles, played by the first of the games.
-const PHYSICS: (&str, u32, &str) = ("levels/physics.json", 600, "0000000000000000");
+const PHYSICS: (&str, u32, &str) = ("levels/physics.json", 600, "29226060f02c040b");
 
 fn checksum(program: &str, flags: &str, vector_path: bool) -> String {
     let mut command = Command::new(program);
