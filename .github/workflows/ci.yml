@@ -49,12 +49,10 @@ jobs:
 
   platforms:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v4
-      - run: >
-          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-          --target wasm32-unknown-unknown,x86_64-pc-windows-msvc,aarch64-apple-darwin
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
       - run: scripts/check-platforms
 
