@@ -30,11 +30,14 @@ QUICK=()
 # Builds the examples and the `quadrille` command for this machine, in the folder `LINUX_PROGRAMS`.
 build_for_linux() {
   need_packages "${BUILD_PACKAGES[@]}"
-  local profile=test
-  LINUX_PROGRAMS=$TARGET/debug
-  if [ -n "${OPTIMISE:-}" ]; then profile=release LINUX_PROGRAMS=$TARGET/release; fi
-  # With an example, cargo picks the features that the tests have, and so reuses their build.
-  cargo build --locked --workspace --profile "$profile" --bins --example template
+  if [ -n "${OPTIMISE:-}" ]; then
+    LINUX_PROGRAMS=$TARGET/release
+    cargo build --locked --release -p quadrille -p quadrille-examples --bins
+  else
+    LINUX_PROGRAMS=$TARGET/debug
+    # This builds the programs too, and reuses what `scripts/test` has built.
+    cargo test --locked --workspace --no-run --quiet
+  fi
 }
 
 # cargo_for TRIPLE SUBCOMMAND ARGUMENTS…, on the examples and on the crates whose tests are run there.
