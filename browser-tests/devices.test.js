@@ -131,7 +131,7 @@ describe("a game's devices", () => {
     await game.press("c", "Control+v");
     assert.equal((await game.logs(/pasted (.*)/))[1], "copied 文字");
     await game.press("v");
-    await game.logs(/pasted nothing: the browser does not let this page read the clipboard/);
+    await game.logs(/pasted nothing: cannot paste: the browser does not let this page read the clipboard/);
   });
 
   test("a game that asks before closing has the browser ask", async (t) => {

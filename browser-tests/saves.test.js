@@ -18,7 +18,7 @@ async function loadedCount(game) {
 /** Gives what the dialog says of it. */
 async function importFile(game, buffer) {
   await game.clickToolbar("Saves");
-  await game.page.setInputFiles("#import-file", { name: "first (2).save", mimeType: "", buffer });
+  await game.page.setInputFiles("#import-file", { name: "slot-first (2).save", mimeType: "", buffer });
   await game.page.click("#import-button");
   const outcome = await game.page.locator("#import-outcome:not(:empty)").textContent();
   await game.page.getByRole("button", { name: "Close" }).click();
@@ -82,7 +82,7 @@ describe("saves", () => {
 
     const second = await open(t);
     assert.equal(await importFile(second, file), "It is now in the slot “first”.");
-    assert.match(await importFile(second, file.subarray(0, file.length - 9)), /^first \(2\).save: /);
+    assert.match(await importFile(second, file.subarray(0, file.length - 9)), /^slot-first \(2\).save: /);
     assert.equal(await loadedCount(second), 2);
   });
 

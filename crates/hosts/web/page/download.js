@@ -32,13 +32,14 @@ export async function downloadGame() {
   const [glue, module, data] = await Promise.all([
     named("game.js", () => import(`./game.js?${build}`)),
     named("game_bg.wasm", async () =>
-      WebAssembly.compileStreaming(counted(await request("game_bg.wasm"), manifest.code, count)),
+      WebAssembly.compileStreaming(counted(await request("game_bg.wasm"), count)),
     ),
-    named("game.data", async () =>
-      dataSize === 0
-        ? new ArrayBuffer(0)
-        : counted(await request("game.data"), dataSize, count).arrayBuffer(),
-    ),
+    named("game.data", async () => {
+      if (dataSize === 0) return new ArrayBuffer(0);
+      const bytes = await counted(await request("game.data"), count).arrayBuffer();
+      if (bytes.byteLength === dataSize) return bytes;
+      throw new Error(`it has ${bytes.byteLength} bytes, and should have ${dataSize}`);
+    }),
   ]);
   let offset = 0;
   for (const [path, size] of manifest.files) {
@@ -102,20 +103,14 @@ function succeeded(response) {
  * The same body, counted as it arrives. It has the type that a module needs to be compiled
  * meanwhile, whichever type the server gave.
  * @param {Response} response
- * @param {number} size What it should come to.
  * @param {(bytes: number) => void} count
  * @returns {Response}
  */
-function counted(response, size, count) {
-  let total = 0;
+function counted(response, count) {
   const counter = new TransformStream({
     transform(chunk, output) {
-      total += chunk.length;
       count(chunk.length);
       output.enqueue(chunk);
-    },
-    flush() {
-      if (total !== size) throw new Error(`it has ${total} bytes, and should have ${size}`);
     },
   });
   const headers = { "content-type": "application/wasm" };

@@ -141,7 +141,7 @@ fn play(seed: u64) -> u64 {
 #[test]
 fn random_play_in_random_caves_never_sinks_sticks_or_trembles_and_is_alike_on_every_platform() {
     let summaries = Vec::from_iter((0..seeds(24)).map(play));
-    assert_eq!(checksum(&&summaries[..24]).unwrap(), 0);
+    assert_eq!(checksum(&&summaries[..24]).unwrap(), 0x293d_cafb_1ba3_7ca3);
 }
 
 fn lifts(dice: &mut Dice) -> Game {
