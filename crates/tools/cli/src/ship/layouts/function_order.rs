@@ -1,7 +1,7 @@
 //! Sorts a WebAssembly module's functions by name, and drops the names.
 //!
 //! Copies of one generic function then lie side by side. gzip looks back only 32 KB, so a server's
-//! compression makes the code about an eighth smaller.
+//! compression makes the module about a tenth smaller.
 
 use std::convert::Infallible;
 

@@ -91,7 +91,8 @@ impl Notices {
     fn add_standard_text(&mut self, name: &str, package: &Package) {
         let licence = package.license.as_deref().unwrap_or("no licence");
         let names = |id| licence.split([' ', '(', ')', '/']).any(|word| word == id);
-        let asks_for_nothing = ["0BSD", "CC0-1.0", "MIT-0", "Unlicense"].map(names);
+        // The Boost licence asks for no notice with machine code.
+        let asks_for_nothing = ["0BSD", "BSL-1.0", "CC0-1.0", "MIT-0", "Unlicense"].map(names);
         let is_choice = !licence.contains(" AND ");
         if names("Apache-2.0") {
             self.add(name, APACHE);
