@@ -21,7 +21,10 @@ async function importFile(game, buffer) {
   await game.page.setInputFiles("#import-file", { name: "slot-first (2).save", mimeType: "", buffer });
   await game.page.click("#import-button");
   const outcome = await game.page.locator("#import-outcome:not(:empty)").textContent();
+  const restart = outcome.startsWith("It is now") && game.page.waitForEvent("load");
   await game.page.getByRole("button", { name: "Close" }).click();
+  await restart;
+  await game.reaches("running");
   return outcome;
 }
 
@@ -81,9 +84,27 @@ describe("saves", () => {
     await first.page.close();
 
     const second = await open(t);
+    // At this count it saves as the player leaves, which must not replace the import.
+    await second.press("n", "n", "n");
     assert.equal(await importFile(second, file), "It is now in the slot “first”.");
     assert.match(await importFile(second, file.subarray(0, file.length - 9)), /^slot-first \(2\).save: /);
+    await second.reload();
     assert.equal(await loadedCount(second), 2);
+  });
+
+  test("another game with the same title on the site has slots of its own", async (t) => {
+    const game = await open(t);
+    await game.press("n");
+    await save(game);
+    await game.page.route(/game\.json/, async (route) => {
+      const manifest = await (await route.fetch()).json();
+      await route.fulfill({ json: { ...manifest, identifier: "another" } });
+    });
+    await game.reload();
+    await save(game);
+    await game.page.unrouteAll();
+    await game.reload();
+    assert.equal(await loadedCount(game), 1);
   });
 
   test("a link to a headless run cannot save over the player's slot", async (t) => {

@@ -7,6 +7,7 @@ import { showProgress } from "./status.js";
  * What `quadrille ship` says of a build, in game.json.
  * @typedef {object} Manifest
  * @property {string} build
+ * @property {string} identifier
  * @property {number} code The size of the WebAssembly module.
  * @property {Array<[string, number]>} files The path and size of each file in game.data.
  */
@@ -24,6 +25,7 @@ export async function downloadGame() {
   if (manifest.build !== build) {
     throw new Error("The game has been updated since this page was fetched. Reload it.");
   }
+  files.useStorageOf(manifest.identifier);
   const dataSize = manifest.files.reduce((sum, [, size]) => sum + size, 0);
   let arrived = 0;
   /** @param {number} bytes */

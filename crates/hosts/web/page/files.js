@@ -4,7 +4,8 @@
 // base 64. That is the one store that answers at once, so a tick knows whether its save has
 // succeeded, and an item is replaced whole or not at all.
 
-const PREFIX = "quadrille:";
+/** What the names of this game's items start with. Every game on a site has the same storage. */
+let itemPrefix = "";
 
 /** @type {Map<string, Uint8Array<ArrayBuffer>>} */
 const fetched = new Map();
@@ -14,6 +15,11 @@ const fetched = new Map();
  * @type {Map<string, string> | undefined}
  */
 let memory;
+
+/** @param {string} identifier */
+export function useStorageOf(identifier) {
+  itemPrefix = `quadrille:${encodeURIComponent(identifier)}:`;
+}
 
 export function keepSavesInMemory() {
   memory = new Map();
@@ -79,7 +85,7 @@ export function write(path, bytes) {
   try {
     const item = `${Date.now()}:${encode(bytes)}`;
     if (memory) memory.set(path, item);
-    else localStorage.setItem(PREFIX + path, item);
+    else localStorage.setItem(itemPrefix + path, item);
     return undefined;
   } catch (cause) {
     const isRefused = cause instanceof DOMException && cause.name === "SecurityError";
@@ -93,7 +99,7 @@ export function write(path, bytes) {
 export function remove(path) {
   if (!path.startsWith("/")) fetched.delete(path);
   else if (memory) memory.delete(path);
-  else storage()?.removeItem(PREFIX + path);
+  else storage()?.removeItem(itemPrefix + path);
 }
 
 /**
@@ -125,7 +131,7 @@ function storage() {
  * @returns {{ time: number, text: string } | undefined}
  */
 function stored(path) {
-  const item = memory ? memory.get(path) : storage()?.getItem(PREFIX + path);
+  const item = memory ? memory.get(path) : storage()?.getItem(itemPrefix + path);
   if (typeof item !== "string") return undefined;
   const colon = item.indexOf(":");
   return { time: Number(item.slice(0, colon)) || 0, text: item.slice(colon + 1) };
@@ -134,8 +140,8 @@ function stored(path) {
 /** @returns {string[]} */
 function storedPaths() {
   if (memory) return [...memory.keys()];
-  const keys = Object.keys(storage() ?? {}).filter((key) => key.startsWith(PREFIX));
-  return keys.map((key) => key.slice(PREFIX.length));
+  const keys = Object.keys(storage() ?? {}).filter((key) => key.startsWith(itemPrefix));
+  return keys.map((key) => key.slice(itemPrefix.length));
 }
 
 /**

@@ -29,7 +29,7 @@ export function runInPage(host) {
   function frame() {
     if (hasStopped()) return;
     requestAnimationFrame(frame);
-    if (saves.isOpen() && !host.isInMatch()) return;
+    if (saves.pausesGame() && !host.isInMatch()) return;
     gamepads.poll(host);
     if (host.frame(...stage.size())) showGame();
   }
@@ -45,7 +45,7 @@ function runWhileHidden(host) {
   let timer;
   let framesLeft = 0;
   const step = () => {
-    const isDue = !hasStopped() && (host.isInMatch() || (framesLeft-- > 0 && !saves.isOpen()));
+    const isDue = !hasStopped() && (host.isInMatch() || (framesLeft-- > 0 && !saves.pausesGame()));
     if (isDue) host.hiddenFrame();
     else timer?.terminate();
   };

@@ -12,9 +12,15 @@ const fileField = element("import-file", HTMLInputElement);
 const slotField = element("import-slot", HTMLInputElement);
 const outcome = element("import-outcome", HTMLElement);
 
+/**
+ * After an import the game gets no more ticks, and starts again when the dialog closes. Its world is
+ * older than the import, so an autosave would write over that.
+ */
+export let hasImported = false;
+
 /** @returns {boolean} */
-export function isOpen() {
-  return dialog.open;
+export function pausesGame() {
+  return dialog.open || hasImported;
 }
 
 /** @param {import("./host.js").Host} host */
@@ -24,7 +30,7 @@ export function connect(host) {
     showSlots(host);
     dialog.showModal();
   };
-  dialog.onclose = () => stage.focus();
+  dialog.onclose = () => (hasImported ? location.reload() : stage.focus());
   onStop(() => dialog.close());
   fileField.onchange = () => {
     // A browser numbers a second download of the same name.
@@ -37,7 +43,10 @@ export function connect(host) {
     event.preventDefault();
     const [file, slot] = [fileField.files?.[0], slotField.value];
     if (!file) return;
-    outcome.textContent = (await importFile(host, file, slot)) ?? `It is now in the slot “${slot}”.`;
+    const failure = await importFile(host, file, slot);
+    hasImported ||= failure === undefined;
+    outcome.textContent = failure ?? `It is now in the slot “${slot}”.`;
+    if (hasImported && !dialog.open) location.reload();
     if (!hasStopped()) showSlots(host);
   };
 }

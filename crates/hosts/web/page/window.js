@@ -37,13 +37,13 @@ function listen(target, type, listener) {
 /** @param {import("./host.js").Host} host */
 export function connect(host) {
   // Choosing a file takes the focus, and a game that then saved would write over what was imported.
-  const reportFocus = () => saves.isOpen() || host.setFocus(!document.hidden && document.hasFocus());
+  const reportFocus = () => saves.pausesGame() || host.setFocus(!document.hidden && document.hasFocus());
   listen(element("saves", HTMLElement), "close", reportFocus);
   for (const type of ["focus", "blur"]) listen(window, type, reportFocus);
   listen(document, "visibilitychange", reportFocus);
   reportFocus();
   listen(window, "pagehide", () => host.keepSettings());
-  listen(window, "beforeunload", (event) => wanted.closePrompt && event.preventDefault());
+  listen(window, "beforeunload", (event) => wanted.closePrompt && !saves.hasImported && event.preventDefault());
 
   listen(document, "fullscreenchange", () => {
     wanted.fullscreen = !!document.fullscreenElement;

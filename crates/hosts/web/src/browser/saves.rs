@@ -33,6 +33,9 @@ impl Host {
 }
 
 fn import(game: &Game, slot: &str, name: &str, bytes: &[u8]) -> Result {
+    if game.is_in_match() {
+        return Err(Error::new("leave the match before importing a save"));
+    }
     let save = decode_save(name, bytes)?;
     match save.metadata().get("game") {
         Some(other) if other != game.title() => Err(Error::new(format!(

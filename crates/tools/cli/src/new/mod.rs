@@ -3,6 +3,7 @@
 mod engine;
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -49,7 +50,8 @@ fn write_game(folder: &Path, engine: &EngineFlags) -> Result<String> {
     let title = title_of(folder)?;
     let (name, source) = (package_name(&title), engine.source()?);
     // What the user wrote goes in last, so that it is never searched for a placeholder.
-    let manifest = template!("Cargo.toml.in").replace("PACKAGE", &name);
+    let manifest = template!("Cargo.toml.in").replace("SUFFIX", &random_suffix());
+    let manifest = manifest.replace("PACKAGE", &name);
     // The game is also an example of this package, which is how it is tested.
     let code = template!("src/main.rs").replace("template/", "");
     let files: [(_, &str); _] = [
@@ -75,6 +77,11 @@ fn write_game(folder: &Path, engine: &EngineFlags) -> Result<String> {
          Its Cargo.toml takes the engine from: {}\n",
         source.lines.replace('\n', ", ")
     ))
+}
+
+/// Many games share a name, and their identifiers must still differ.
+fn random_suffix() -> String {
+    format!("{:08x}", RandomState::new().hash_one(()) as u32)
 }
 
 /// The folder's own name, however the path spells it.

@@ -14,7 +14,7 @@ pub struct Contents {
     pub name: String,
     pub title: String,
     pub version: String,
-    /// For a macOS app.
+    /// What tells the game from all others, to macOS and in a browser's storage.
     pub identifier: String,
     pub icon: Icon,
     /// The game's folder, where the paths below start.

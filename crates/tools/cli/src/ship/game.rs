@@ -45,7 +45,7 @@ pub struct GameOptions {
 pub struct ShipSettings {
     /// Files and folders that ship whether or not anything names them.
     pub include: Option<Vec<String>>,
-    /// The bundle identifier of the macOS app.
+    /// What tells the game from all others, to macOS and in a browser's storage.
     pub identifier: Option<String>,
 }
 

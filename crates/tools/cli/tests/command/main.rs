@@ -20,10 +20,17 @@ fn run(program: impl AsRef<Path>, folder: &Path, words: &str) -> Output {
 fn new_game_takes_the_checkout_and_its_lock_file_with_or_without_cargo() {
     let folder = tempfile::tempdir().unwrap();
     let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
-    for words in ["quadrille new a", "new b", "new c --engine-version 0.1"] {
+    for words in [
+        "quadrille new a",
+        "new b",
+        "new c --engine-version 0.1",
+        "new other/a",
+    ] {
         assert!(run(PROGRAM, folder.path(), words).status.success());
     }
     assert!(read("a/Cargo.toml").contains("\npath = "));
+    assert!(read("a/Cargo.toml").contains("\nidentifier = \"game.quadrille.a-"));
+    assert_ne!(read("a/Cargo.toml"), read("other/a/Cargo.toml"));
     assert_eq!(
         read("b/Cargo.lock"),
         include_str!("../../../../../Cargo.lock")

@@ -54,7 +54,8 @@ pub fn lay_out(
 
     let index = page.join("index.html");
     let index = fs::read_to_string(&index).map_err(cannot("read", &index))?;
-    let mut parts = json!([index, contents.title, contents.version, files]).to_string();
+    let names = [&contents.title, &contents.version, &contents.identifier];
+    let mut parts = json!([index, names, files]).to_string();
     for name in folder.files()? {
         parts += &format!("{name} {}", hash(&folder.path.join(&name))?);
     }
@@ -62,6 +63,7 @@ pub fn lay_out(
     let manifest = json!({
         "title": contents.title,
         "version": contents.version,
+        "identifier": contents.identifier,
         "build": build,
         "code": folder.path.join("game_bg.wasm").metadata()?.len(),
         "files": files,
