@@ -32,6 +32,8 @@ impl SettingsGroup for GameWindow {
         // A replay that was made with no window has no record of the `WindowSettings`.
         let is_live = !game.is_replaying();
         let world = game.transients_mut();
+        // A game that began with a load has run no `Start`.
+        SettingsRecord::note_defaults(world);
         match name {
             "fullscreen" if is_live => settings(world).fullscreen = from_value(value)?,
             "vsync" if is_live => settings(world).vsync = from_value(value)?,
@@ -63,8 +65,10 @@ pub(crate) fn settings(world: &mut World) -> &mut WindowSettings {
 #[derive(Default)]
 pub(crate) struct SettingsRecord {
     pub has_host: bool,
-    /// This machine's settings, while a recorded tick has those of its record.
-    set_aside: Option<WindowSettings>,
+    /// The game's own settings, once `Start` has run. They are the same on every machine of a match.
+    defaults: Option<WindowSettings>,
+    /// This machine's settings, while a tick of this kind has others.
+    set_aside: Option<(WindowSettings, TickKind)>,
 }
 
 impl SettingsRecord {
@@ -72,26 +76,53 @@ impl SettingsRecord {
 
     /// Is called as a tick begins, and with `None` as it ends.
     pub fn watch(world: &mut World, tick: Option<&TickReadings>) {
+        let mut current = *settings(world);
         let record = world.resource_or_default::<Self>();
         match tick {
-            Some(tick) if tick.kind() == TickKind::Recorded => {
-                if let Some((fullscreen, vsync)) = tick.read(Self::KEY, None) {
-                    let settings = settings(world);
-                    let own = *settings;
-                    (settings.fullscreen, settings.vsync) = (fullscreen, vsync);
-                    world.resource_or_default::<Self>().set_aside = Some(own);
+            Some(tick) => record.begin(tick, &mut current),
+            None => record.end(&mut current),
+        }
+        if *settings(world) != current {
+            *settings(world) = current;
+        }
+    }
+
+    fn note_defaults(world: &mut World) {
+        let current = *settings(world);
+        (world.resource_or_default::<Self>().defaults).get_or_insert(current);
+    }
+
+    fn begin(&mut self, tick: &TickReadings, settings: &mut WindowSettings) {
+        match (tick.kind(), self.defaults) {
+            (TickKind::Recorded, _) => {
+                if let Some(recorded) = tick.read(Self::KEY, None) {
+                    self.set_aside = Some((*settings, TickKind::Recorded));
+                    (settings.fullscreen, settings.vsync) = recorded;
                 }
+                return;
             }
-            Some(tick) if record.has_host => {
-                let settings = settings(world);
-                tick.read(Self::KEY, Some((settings.fullscreen, settings.vsync)));
+            (TickKind::Match, Some(defaults)) => {
+                self.set_aside = Some((std::mem::replace(settings, defaults), TickKind::Match));
             }
-            Some(_) => {}
-            None => {
-                if let Some(own) = record.set_aside.take() {
-                    *settings(world) = own;
-                }
-            }
+            _ => {}
+        }
+        if self.has_host {
+            tick.read(Self::KEY, Some((settings.fullscreen, settings.vsync)));
+        }
+    }
+
+    fn end(&mut self, settings: &mut WindowSettings) {
+        let defaults = *self.defaults.get_or_insert(*settings);
+        let Some((own, kind)) = self.set_aside.take() else {
+            return;
+        };
+        let left = std::mem::replace(settings, own);
+        // What a tick of a match has changed still reaches the window.
+        if kind == TickKind::Match && left.fullscreen != defaults.fullscreen {
+            settings.fullscreen = left.fullscreen;
+        }
+        if kind == TickKind::Match && left.vsync != defaults.vsync {
+            settings.vsync = left.vsync;
         }
     }
 }

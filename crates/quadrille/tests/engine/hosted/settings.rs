@@ -1,5 +1,6 @@
 //! The window's size and mode and the volumes are kept in the profile.
 
+use quadrille::plugin::Rollback;
 use serde_json::{Value, json};
 
 use super::*;
@@ -167,5 +168,50 @@ fn a_replay_has_the_settings_of_its_recorder_and_leaves_the_watchers_alone() -> 
     assert!(*watcher.get::<WindowSettings>() == WindowSettings::default());
     watcher.driver.finish(&mut watcher.game);
     assert!(!watchers.0.path().join("profile.json").exists());
+    Ok(())
+}
+
+#[test]
+fn the_ticks_of_a_match_read_the_games_settings_whatever_each_player_keeps() -> Result {
+    let options = || {
+        let note = |mut it: ResMut<WindowSettings>, mut commands: Commands| {
+            commands.spawn(Position::new(f32::from(it.vsync), f32::from(it.fullscreen)));
+            it.fullscreen = true;
+        };
+        app().systems(Tick, note)
+    };
+    for vsync in [false, true] {
+        let folder = Folder::with(&[]);
+        profile(&folder)?.set("quadrille:window", &json!({"vsync": vsync}))?;
+        let mut player = Hosted::new(options(), &folder)?;
+        player.game.begin_predicting()?;
+        (0..2).try_for_each(|_| player.game.predict(Input::default()))?;
+        let world = player.game.world_mut();
+        let read = Vec::from_iter(world.query::<&Position>().iter().map(|it| it.0));
+        assert_eq!(read, [vec2(1.0, 0.0); 2]);
+        let own = player.get::<WindowSettings>();
+        assert_eq!((own.vsync, own.fullscreen), (vsync, true));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_replay_with_no_record_of_a_volume_reads_the_default_and_not_the_kept_one() -> Result {
+    let note = |mixer: Res<Mixer>, mut commands: Commands| {
+        commands.spawn(Position::new(mixer.volume(Mixer::MUSIC), 0.0));
+    };
+    // The first release recorded no volumes, and its ticks did as this one does.
+    let assume = |mut commands: Commands| _ = commands.spawn(Position::new(0.5, 0.0));
+    let mut recorder = with_music(0.5).systems(Tick, assume).start()?;
+    recorder.record()?;
+    recorder.run_ticks(2)?;
+
+    let folder = Folder::with(&[]);
+    profile(&folder)?.set("quadrille:mixer", &json!({"music": 0.25}))?;
+    let mut watcher = Hosted::new(with_music(0.5).systems(Tick, note), &folder)?;
+    watcher.game.play(recorder.recording()?)?;
+    watcher.game.run_ticks(2)?;
+    assert_eq!(watcher.game.checksum()?, recorder.checksum()?);
+    assert_eq!(volumes(&watcher.game), [0.25, 0.5]);
     Ok(())
 }
