@@ -25,9 +25,34 @@ pub(crate) struct Gpu {
 
 /// Creates the wgpu instance. The `WGPU_*` variables apply. Validation is off by default, so that a
 /// game's debug build is not slowed by it.
-pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+pub(crate) fn instance(
+    mut descriptor: wgpu::InstanceDescriptor,
+    ruled_out: wgpu::Backends,
+) -> wgpu::Instance {
     descriptor.flags = wgpu::InstanceFlags::empty();
-    wgpu::Instance::new(descriptor.with_env())
+    let mut descriptor = descriptor.with_env();
+    descriptor.backends -= ruled_out;
+    wgpu::Instance::new(descriptor)
+}
+
+/// Calls `open` until it succeeds, or fails without adding to the backends that are ruled out. A
+/// machine may offer one that then cannot compile a shader, as Wine does with Direct3D 12. The error is
+/// the first.
+pub(crate) fn with_any_backend<T>(
+    mut open: impl FnMut(&mut wgpu::Backends) -> Result<T>,
+) -> Result<T> {
+    let (mut ruled_out, mut first_error) = (wgpu::Backends::empty(), None);
+    loop {
+        let before = ruled_out;
+        match open(&mut ruled_out) {
+            Ok(opened) => return Ok(opened),
+            Err(error) if ruled_out == before => return Err(first_error.unwrap_or(error)),
+            Err(error) => {
+                tracing::warn!("trying another graphics backend, since {error}");
+                first_error.get_or_insert(error);
+            }
+        }
+    }
 }
 
 pub(crate) fn no_driver(cause: impl std::fmt::Display) -> Error {
@@ -38,9 +63,11 @@ pub(crate) fn no_driver(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Gpu {
+    /// Adds the backend that it takes to `tried`.
     pub(crate) async fn new(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
+        tried: &mut wgpu::Backends,
     ) -> Result<Self> {
         // With no preference wgpu takes the first adapter that it finds, even a software one.
         let preference = wgpu::PowerPreference::from_env();
@@ -55,6 +82,7 @@ impl Gpu {
             .map_err(no_driver)?;
         let info = adapter.get_info();
         tracing::debug!("drawing with {} on {}", info.name, info.backend);
+        *tried |= info.backend.into();
 
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
@@ -146,5 +174,33 @@ impl Gpu {
             Some(cause) => Err(Error::new(format!("the graphics device failed: {cause}"))),
             None => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::Backends;
+
+    use super::*;
+
+    /// A machine that offers Direct3D and then Vulkan, of which `working` can draw.
+    fn open_on(working: Backends) -> Result<Backends> {
+        with_any_backend(|ruled_out| {
+            let mut offered = [Backends::DX12, Backends::VULKAN].into_iter();
+            let taken = (offered.find(|it| !ruled_out.contains(*it))).ok_or("no adapter")?;
+            *ruled_out |= taken;
+            match working.contains(taken) {
+                true => Ok(taken),
+                false => Err(Error::new(format!("{taken:?} is broken"))),
+            }
+        })
+    }
+
+    #[test]
+    fn a_backend_that_fails_gives_way_to_the_next_and_the_first_cause_is_told() {
+        assert_eq!(open_on(Backends::all()).unwrap(), Backends::DX12);
+        assert_eq!(open_on(Backends::VULKAN).unwrap(), Backends::VULKAN);
+        let error = open_on(Backends::empty()).unwrap_err().to_string();
+        assert!(error.contains("DX12) is broken"), "{error}");
     }
 }

@@ -20,12 +20,16 @@ pub(crate) fn render(list: &DrawList) -> Result<([u32; 2], Vec<u8>)> {
     // Some drivers crash when two threads open and close devices at once, as parallel tests do.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-    let instance = gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle());
-    let gpu = pollster::block_on(Gpu::new(&instance, None))?;
-    gpu.run_guarded(|| paint(&gpu, list))
+    let (mut renderer, gpu) = gpu::with_any_backend(|ruled_out| {
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        let instance = gpu::instance(descriptor, *ruled_out);
+        let gpu = pollster::block_on(Gpu::new(&instance, None, ruled_out))?;
+        Ok((Renderer::new(&gpu, FORMAT)?, gpu))
+    })?;
+    gpu.run_guarded(|| paint(&gpu, &mut renderer, list))
 }
 
-fn paint(gpu: &Gpu, list: &DrawList) -> Result<([u32; 2], Vec<u8>)> {
+fn paint(gpu: &Gpu, renderer: &mut Renderer, list: &DrawList) -> Result<([u32; 2], Vec<u8>)> {
     let [width, height] = list.pixels.as_uvec2().to_array().map(|side| side.max(1));
     if width.max(height) > gpu.max_texture_size() {
         return Err(Error::new(format!(
@@ -35,7 +39,7 @@ fn paint(gpu: &Gpu, list: &DrawList) -> Result<([u32; 2], Vec<u8>)> {
     }
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let target = gpu.texture([width, height], FORMAT, usage);
-    Renderer::new(gpu, FORMAT).paint(gpu, list, &target, [0, 0, width, height])?;
+    renderer.paint(gpu, list, &target, [0, 0, width, height])?;
     Ok(([width, height], read_back(gpu, target.texture())?))
 }
 

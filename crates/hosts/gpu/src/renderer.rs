@@ -37,16 +37,20 @@ struct PassPlacement {
 }
 
 impl Renderer {
-    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let pipelines = Pipelines::new(&gpu.device, format);
-        Self {
+    /// An error if the device cannot compile the shader.
+    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<Self> {
+        let mut pipelines = Pipelines::new(&gpu.device, format);
+        let (slots, shapes) = (0, false);
+        pipelines.get(&gpu.device, PipelineKey::Quads { slots, shapes });
+        gpu.check()?;
+        Ok(Self {
             textures: Textures::new(gpu, pipelines.images_layout.clone()),
             cameras: cameras(gpu, &pipelines, 4),
             pipelines,
             format,
             quads: gpu.buffer(wgpu::BufferUsages::VERTEX, 1 << 16),
             light_map: None,
-        }
+        })
     }
 
     /// Stretches the list over `area` of the target: `[x, y, width, height]` from its top left.

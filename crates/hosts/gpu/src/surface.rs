@@ -37,10 +37,12 @@ impl WindowSurface {
         W: wgpu::rwh::HasWindowHandle + wgpu::rwh::HasDisplayHandle,
         W: std::fmt::Debug + Send + Sync + 'static,
     {
-        // OpenGL needs the display before it has any surface.
-        let display = Box::new(window.clone());
-        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle(display);
-        pollster::block_on(Self::open(descriptor, window.into()))
+        gpu::with_any_backend(|ruled_out| {
+            // OpenGL needs the display before it has any surface.
+            let display = Box::new(window.clone());
+            let descriptor = wgpu::InstanceDescriptor::new_with_display_handle(display);
+            pollster::block_on(Self::try_open(descriptor, window.clone().into(), ruled_out))
+        })
     }
 
     /// Finds a device that can draw on `target`, among the backends that `descriptor` allows.
@@ -48,9 +50,18 @@ impl WindowSurface {
         descriptor: wgpu::InstanceDescriptor,
         target: wgpu::SurfaceTarget<'static>,
     ) -> Result<Self> {
-        let instance = gpu::instance(descriptor);
+        Self::try_open(descriptor, target, &mut wgpu::Backends::empty()).await
+    }
+
+    /// Takes a backend that is not ruled out, and rules it out for any later try.
+    async fn try_open(
+        descriptor: wgpu::InstanceDescriptor,
+        target: wgpu::SurfaceTarget<'static>,
+        ruled_out: &mut wgpu::Backends,
+    ) -> Result<Self> {
+        let instance = gpu::instance(descriptor, *ruled_out);
         let surface = instance.create_surface(target).map_err(gpu::no_driver)?;
-        let gpu = Gpu::new(&instance, Some(&surface)).await?;
+        let gpu = Gpu::new(&instance, Some(&surface), ruled_out).await?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| gpu::no_driver("the adapter cannot draw on this window"))?;
@@ -72,8 +83,7 @@ impl WindowSurface {
             Some(format) => config.format = format,
             None => config.view_formats.push(config.format.remove_srgb_suffix()),
         }
-        let renderer = Renderer::new(&gpu, config.format.remove_srgb_suffix());
-        gpu.check()?;
+        let renderer = Renderer::new(&gpu, config.format.remove_srgb_suffix())?;
         Ok(Self {
             surface,
             config,
