@@ -3,6 +3,7 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use quadrille_ecs::{Error, Result};
 
@@ -12,6 +13,8 @@ pub use crate::temp_files::clear_temporary_files;
 
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
+/// Each waits a millisecond longer than the last, which comes to less than half a second.
+const MAX_ATTEMPTS: u64 = 30;
 
 /// Replaces the file at `path` with `bytes`, whole or not at all, and syncs it to the disk.
 ///
@@ -44,7 +47,25 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
         _ => {}
     }
-    file_system::replace(&follow_links(path), bytes)
+    let path = follow_links(path);
+    for attempt in 1..MAX_ATTEMPTS {
+        match file_system::replace(&path, bytes) {
+            Err(cause) if is_in_use(&cause) => std::thread::sleep(Duration::from_millis(attempt)),
+            outcome => return outcome,
+        }
+    }
+    file_system::replace(&path, bytes)
+}
+
+/// Windows cannot replace a file while another writer, or a virus scanner, has it open.
+fn is_in_use(cause: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows)
+        && matches!(
+            cause.raw_os_error(),
+            Some(ACCESS_DENIED | SHARING_VIOLATION)
+        )
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.

@@ -83,10 +83,13 @@ fn a_write_clears_what_killed_writes_left_and_nothing_else() {
     }
     fs::write(&in_use, "half").unwrap();
     let writer = fs::File::open(&in_use).unwrap();
+    // On Windows a writer only keeps the file open.
+    #[cfg(not(windows))]
     writer.lock().unwrap();
     write_atomically(file("out.json"), "whole").unwrap();
     assert!(!left.exists() && in_use.exists());
     // A process that another test is starting may share the open file for a moment.
+    #[cfg(not(windows))]
     writer.unlock().unwrap();
     drop(writer);
     write_atomically(file("out.json"), "whole").unwrap();
