@@ -41,6 +41,10 @@ pub fn run(game: &mut Game, on_exit: OnExit) -> Result {
 
 /// [`run`], with an overlay between the window and the game.
 pub fn run_with_overlay(overlay: &mut dyn Overlay, game: &mut Game, on_exit: OnExit) -> Result {
+    // A driver may be presenting a frame just as the window is destroyed. winit would take the error
+    // that X11 sends for that to be its own, and panic before the game had ended in order.
+    #[cfg(target_os = "linux")]
+    winit::platform::x11::register_xlib_error_hook(Box::new(|_, _| true));
     let event_loop = EventLoop::with_user_event().build().map_err(|cause| {
         tracing::debug!("{cause}");
         let cause = if has_display() { "the display does not answer" } else { "there is no display" };
