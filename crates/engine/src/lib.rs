@@ -20,6 +20,7 @@ mod app;
 mod check;
 mod cli;
 mod crash;
+pub mod effects;
 pub mod files;
 mod host;
 mod logging;

@@ -8,6 +8,7 @@
 //! | a kind of file that the simulation reads | `add_importer`, with an [`Importer`] |
 //! | a kind of file that only presentation needs | [`Assets::add_loader`](crate::Assets::add_loader) |
 //! | the drawing of a component | [`GameDrawing::add_painter`] |
+//! | the shape of its shadow | [`GameDrawing::add_shadow_caster`] |
 //! | a part of `--check` | `add_check` |
 //! | a flag of the command line | `add_flag`, with a [`Flag`] |
 //! | a console command | `GameConsole::add_command` |
@@ -25,7 +26,8 @@ pub use quadrille_audio::AudioPlugin;
 pub use quadrille_content::{Merge, MergeRules, Prefer};
 pub use quadrille_draw::DrawPlugin;
 pub use quadrille_draw::{
-    Atlas, AtlasRegion, DrawState, Drawn, GameDrawing, Glyph, Pen, Texture, Typesetter, Viewpoint,
+    Atlas, AtlasRegion, DrawState, Drawn, GameDrawing, Glyph, Pen, ShadowOutline, StyleIndex,
+    Texture, Typesetter, Viewpoint,
 };
 pub use quadrille_draw_list::{
     Batch, Depth, DrawPass, Orientation, Pixels, Quad, QuadStyle, ViewTransform,
@@ -48,6 +50,8 @@ pub use quadrille_runtime::{
     Blame, Culprit, Drawer, Files, Flag, Importer, Join, Phase, Plugin, PollReason, Rollback,
     Session, TickKind, TickReadings,
 };
+#[cfg(feature = "render")]
+pub use quadrille_shaders::ShadersPlugin;
 pub use quadrille_space::MotionPlugin;
 #[cfg(feature = "text")]
 pub use quadrille_text::TextPlugin;

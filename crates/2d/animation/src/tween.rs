@@ -1,8 +1,9 @@
-//! Tweens: gradual changes of an entity's position, rotation, scale, size and colour.
+//! Tweens: gradual changes of an entity's position, rotation, scale, size, colour and effects.
 
 use glam::Vec2;
 use quadrille_draw_list::Color;
 use quadrille_ecs::prelude::*;
+use quadrille_effects::{Dissolve, Greyscale, Material, Opacity, ShaderValue, ShaderValues};
 use quadrille_math as math;
 use quadrille_runtime::Time;
 use quadrille_space::{Position, Rotation, Scale, Size};
@@ -32,7 +33,7 @@ pub struct Tween {
 }
 
 #[data]
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 struct Values {
     position: Option<Vec2>,
@@ -40,6 +41,15 @@ struct Values {
     scale: Option<Vec2>,
     size: Option<Vec2>,
     color: Option<Color>,
+    // A tween with none of these is written, and so has a checksum, as in a save of format 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opacity: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dissolve: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    greyscale: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<Box<ShaderValues>>,
 }
 
 impl Default for Tween {
@@ -100,6 +110,34 @@ impl Tween {
         self
     }
 
+    /// Fades to this `Opacity`.
+    #[must_use]
+    pub fn with_opacity(mut self, opacity: f32) -> Self {
+        self.to.opacity = Some(opacity);
+        self
+    }
+
+    /// Goes to this amount of `Dissolve`.
+    #[must_use]
+    pub fn with_dissolve(mut self, amount: f32) -> Self {
+        self.to.dissolve = Some(amount);
+        self
+    }
+
+    /// Goes to this amount of `Greyscale`.
+    #[must_use]
+    pub fn with_greyscale(mut self, amount: f32) -> Self {
+        self.to.greyscale = Some(amount);
+        self
+    }
+
+    /// Takes one of the `Material`'s values to this. One that the material has not set starts from 0.
+    #[must_use]
+    pub fn with_value(mut self, name: &str, value: impl Into<ShaderValue>) -> Self {
+        self.to.values.get_or_insert_default().set(name, value);
+        self
+    }
+
     /// Follows this curve.
     #[must_use]
     pub fn with_ease(self, ease: Ease) -> Self {
@@ -148,14 +186,14 @@ impl Tween {
         self.play.is_over_after(self.laps)
     }
 
-    fn advance(&mut self, mut delta: f32, present: impl FnOnce() -> Values) {
+    fn advance(&mut self, mut delta: f32, present: impl FnOnce(&Values) -> Values) {
         if self.from.is_none() {
             self.elapsed += f64::from(delta);
             if !has_reached(self.elapsed, math::max(self.delay, 0.0).into()) {
                 return;
             }
             delta = (self.elapsed - f64::from(math::max(self.delay, 0.0))) as f32;
-            (self.from, self.elapsed) = (Some(present()), 0.0);
+            (self.from, self.elapsed) = (Some(present(&self.to)), 0.0);
         }
         let lap = f64::from(self.seconds) * if self.ping_pong { 2.0 } else { 1.0 };
         self.laps = (self.laps).saturating_add(advance(&mut self.elapsed, delta, lap));
@@ -163,7 +201,9 @@ impl Tween {
 
     /// The current value of each component that the tween has a goal for.
     fn values(&self) -> Values {
-        let (from, to, share) = (self.from.unwrap_or_default(), self.to, self.value());
+        let (Some(from), to, share) = (&self.from, &self.to, self.value()) else {
+            return Values::default();
+        };
         // This form gives the two ends exactly.
         let number = |(from, to): (f32, f32)| from * (1.0 - share) + to * share;
         let vector = |(from, to): (Vec2, Vec2)| from * (1.0 - share) + to * share;
@@ -173,6 +213,21 @@ impl Tween {
             scale: from.scale.zip(to.scale).map(vector),
             size: from.size.zip(to.size).map(vector),
             color: (from.color.zip(to.color)).map(|(from, to)| from.mix(to, share)),
+            opacity: from.opacity.zip(to.opacity).map(number),
+            dissolve: from.dissolve.zip(to.dissolve).map(number),
+            greyscale: from.greyscale.zip(to.greyscale).map(number),
+            values: from
+                .values
+                .as_ref()
+                .zip(to.values.as_ref())
+                .map(|(from, to)| {
+                    let mut now = Box::<ShaderValues>::default();
+                    for (name, goal) in to.iter() {
+                        let start = from.get(name).unwrap_or(ShaderValue::Number(0.0));
+                        now.set(name, goal.approached_from(start, share));
+                    }
+                    now
+                }),
         }
     }
 }
@@ -201,8 +256,15 @@ type Tweened<'a> = (
     Option<Mut<'a, Color>>,
 );
 
+type TweenedEffects<'a> = (
+    Option<Mut<'a, Opacity>>,
+    Option<Mut<'a, Dissolve>>,
+    Option<Mut<'a, Greyscale>>,
+    Option<Mut<'a, Material>>,
+);
+
 pub(crate) fn run_tweens(
-    mut tweens: Query<(Entity, &mut Tween, Tweened)>,
+    mut tweens: Query<(Entity, &mut Tween, Tweened, TweenedEffects)>,
     time: Res<Time>,
     tree: Tree,
     mut ended: EventWriter<TweenEnded>,
@@ -210,13 +272,24 @@ pub(crate) fn run_tweens(
 ) {
     let mut to_despawn = Vec::new();
     tweens.for_each(
-        |(entity, tween, (position, rotation, scale, size, color))| {
-            tween.advance(time.delta(), || Values {
+        |(entity, tween, (position, rotation, scale, size, color), effects)| {
+            let (opacity, dissolve, greyscale, material) = effects;
+            tween.advance(time.delta(), |to| Values {
                 position: Some(position.as_ref().map_or(Vec2::ZERO, |it| it.0)),
                 rotation: Some(rotation.as_ref().map_or(0.0, |it| it.0)),
                 scale: Some(scale.as_ref().map_or(Vec2::ONE, |it| it.0)),
                 size: Some(size.as_ref().map_or(Vec2::ZERO, |it| it.0)),
                 color: Some(color.as_ref().map_or(Color::WHITE, |it| **it)),
+                opacity: to.opacity.map(|_| opacity.as_ref().map_or(1.0, |it| it.0)),
+                dissolve: to
+                    .dissolve
+                    .map(|_| dissolve.as_ref().map_or(0.0, |it| it.amount)),
+                greyscale: to
+                    .greyscale
+                    .map(|_| greyscale.as_ref().map_or(0.0, |it| it.0)),
+                values: (to.values.as_ref())
+                    .and(material.as_ref())
+                    .map(|it| it.values.clone().into()),
             });
             let (now, commands) = (tween.values(), &mut commands);
             set(entity, position, now.position.map(Position), commands);
@@ -224,6 +297,16 @@ pub(crate) fn run_tweens(
             set(entity, scale, now.scale.map(Scale), commands);
             set(entity, size, now.size.map(Size), commands);
             set(entity, color, now.color, commands);
+            set(entity, opacity, now.opacity.map(Opacity), commands);
+            set(entity, greyscale, now.greyscale.map(Greyscale), commands);
+            match (dissolve, now.dissolve) {
+                (Some(mut dissolve), Some(amount)) => dissolve.amount = amount,
+                (_, amount) => set(entity, None, amount.map(Dissolve::new), commands),
+            }
+            if let Some((mut material, now)) = material.zip(now.values) {
+                now.iter()
+                    .for_each(|(name, value)| material.values.set(name, value));
+            }
             if tween.is_over() {
                 ended.send(TweenEnded { entity });
                 commands.remove::<Tween>(entity);

@@ -2,7 +2,7 @@
 //! descendants inherit all of them.
 
 use glam::Vec2;
-use quadrille_draw_list::{Color, Depth, tinted};
+use quadrille_draw_list::{BlendMode, Color, Depth, tinted};
 use quadrille_ecs::component;
 
 /// Higher layers cover lower ones. An entity with none has its parent's, or else 0.
@@ -32,6 +32,21 @@ pub enum Blend {
     Alpha,
     /// They brighten it, as fire does.
     Add,
+    /// They darken it, as stained glass does. White changes nothing.
+    Multiply,
+    /// They lighten it, more gently than adding does. Black changes nothing.
+    Screen,
+}
+
+impl Blend {
+    #[inline(always)]
+    pub(crate) fn mode(self) -> BlendMode {
+        match self {
+            Self::Alpha | Self::Add => BlendMode::Over,
+            Self::Multiply => BlendMode::Multiply,
+            Self::Screen => BlendMode::Screen,
+        }
+    }
 }
 
 /// Keeps an entity and its descendants from being drawn.
@@ -86,6 +101,23 @@ impl Default for Parallax {
     }
 }
 
+/// Stands for a material and built-in effects, within one picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StyleIndex(u32);
+
+impl StyleIndex {
+    /// No material and no effect.
+    pub const NONE: Self = Self(u32::MAX);
+
+    pub(crate) fn at(place: usize) -> Self {
+        Self(place as u32)
+    }
+
+    pub(crate) fn place(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// How an entity is drawn, combining its own components with what it inherits from its ancestors.
 #[derive(Clone, Copy, Debug)]
 pub struct DrawState {
@@ -101,6 +133,10 @@ pub struct DrawState {
     pub is_on_screen: bool,
     /// Whether the entity or an ancestor has `FitBounds`. Set only while measuring.
     pub is_in_fit_bounds: bool,
+    /// The bits of the cameras that show it.
+    pub visible_to: u32,
+    /// Its material and effects.
+    pub style: StyleIndex,
 }
 
 impl DrawState {
@@ -112,10 +148,12 @@ impl DrawState {
         parallax: Parallax::new(1.0, 1.0),
         is_on_screen: false,
         is_in_fit_bounds: false,
+        visible_to: 1,
+        style: StyleIndex::NONE,
     };
 
     /// Turns a parent's state into its child's, given the child's components. The caller updates
-    /// `depth` and `is_in_fit_bounds`.
+    /// the other fields.
     #[inline(always)]
     pub fn apply_components(
         &mut self,

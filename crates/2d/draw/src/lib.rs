@@ -14,20 +14,19 @@
 //! # Ok::<(), quadrille_ecs::Error>(())
 //! ```
 
-mod camera;
 mod draw;
-mod interpolation;
 mod layers;
 mod plugin;
 
-pub use camera::{Camera, CameraView, Resolution, Scaling, Viewpoint};
 pub use draw::{
     Align, Atlas, AtlasRegion, Background, Brush, Draw, Drawn, Filter, Fonts, Glyph, Light,
-    Lighting, Pen, Region, RegionName, Repeat, Shape, Sprite, Stroke, Text, Texture, Typesetter,
-    VAlign,
+    Lighting, Mask, Mesh, Pen, Region, RegionName, Repeat, ShadowOutline, Shape, Sprite, Stroke,
+    Text, Texture, Trail, Typesetter, VAlign,
 };
-pub use interpolation::Teleported;
-pub use layers::{Blend, DrawState, FitBounds, Hidden, Layer, OnScreen, Parallax, Tint, YSort};
+pub use layers::{
+    Blend, DrawState, FitBounds, Hidden, Layer, OnScreen, Parallax, StyleIndex, Tint, YSort,
+};
 pub use plugin::{DrawPlugin, GameDrawing};
+pub use quadrille_camera::{Camera, CameraView, Resolution, Scaling, Teleported, Viewpoint};
 // The phase. It shares its name with the system parameter, so that one import gives both.
 pub use quadrille_runtime::Draw;

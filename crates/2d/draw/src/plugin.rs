@@ -4,17 +4,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec2;
 use quadrille_assets::Assets;
+use quadrille_camera::interpolation::{forget_teleports, remember_poses};
+use quadrille_camera::{Viewpoint, move_cameras};
 use quadrille_draw_list::DrawList;
 use quadrille_ecs::prelude::*;
+use quadrille_effects::EffectsPlugin;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_math as math;
 use quadrille_runtime::{Drawer, Game, Phase, Plugin};
 
-use crate::camera::{Viewpoint, move_cameras};
 use crate::draw::{
-    Background, Canvas, DrawListBuilder, Drawn, Painter, Pen, Sprite, Text, Typesetter,
+    Background, Canvas, DrawListBuilder, Drawn, Painter, Pen, ShadowOutline, Sprite, Text,
+    Typesetter, record_trails,
 };
-use crate::interpolation::{forget_teleports, remember_poses};
 
 /// Every desktop's graphics device can draw a picture this wide.
 const LONGEST_FITTED_SIDE: f32 = 8192.0;
@@ -26,6 +28,7 @@ impl Plugin for DrawPlugin {
     const NAME: &str = "quadrille:draw";
 
     fn build(self, game: &mut Game) -> Result {
+        game.add_plugin(EffectsPlugin)?;
         game.require_resource::<Background>();
         game.transients_mut().insert_resource(Canvas::default());
         game.transients_mut().resource_or_default::<Drawing>();
@@ -37,9 +40,14 @@ impl Plugin for DrawPlugin {
             let sprites = Vec::from_iter(world.query_ref::<&Sprite, ()>().iter().copied());
             let fonts = Vec::from_iter(world.query_ref::<&Text, ()>().iter().map(|it| it.font));
             game.request_drawn_files(&sprites, &fonts);
+            with_builder(world, |it| it.request_effects(world, game.assets()));
             Ok(())
         });
         game.add_problem_source(|game| with_builder(game.world(), |builder| builder.problems()));
+        game.add_systems(
+            Phase::ANIMATION,
+            record_trails.named("quadrille:record_trails"),
+        )?;
         game.add_systems(Phase::CAMERAS, move_cameras.named("quadrille:move_cameras"))
     }
 }
@@ -137,6 +145,13 @@ pub trait GameDrawing {
     /// Has `paint` draw each holder of `T`, once for each camera, at the entity's place in the order.
     fn add_painter<T: Component>(&mut self, paint: fn(&T, &mut Pen));
 
+    /// Has `add` give the outline with which a holder of `T` casts shadows, where it or an ancestor has
+    /// `CastsShadow`. If that returns `false`, the entity's other components decide.
+    fn add_shadow_caster<T: Component>(
+        &mut self,
+        add: fn(&T, &World, Entity, &mut ShadowOutline) -> bool,
+    );
+
     /// Sets what lays out text. With none, no text is drawn.
     fn set_typesetter(&mut self, typesetter: impl Typesetter + 'static);
 
@@ -167,6 +182,17 @@ pub trait GameDrawing {
 impl GameDrawing for Game {
     fn add_painter<T: Component>(&mut self, paint: fn(&T, &mut Pen)) {
         builder_mut(self).painters.push(Painter::of(paint));
+    }
+
+    fn add_shadow_caster<T: Component>(
+        &mut self,
+        add: fn(&T, &World, Entity, &mut ShadowOutline) -> bool,
+    ) {
+        (builder_mut(self).shadow_casters).push(Box::new(move |world, entity, outline| {
+            world
+                .get(entity)
+                .is_some_and(|value| add(value, world, entity, outline))
+        }));
     }
 
     fn set_typesetter(&mut self, typesetter: impl Typesetter + 'static) {

@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::Vec2;
-use quadrille_draw::Draw;
+use quadrille_draw::{Draw, DrawState};
 use quadrille_ecs::prelude::*;
 use quadrille_math as math;
 use quadrille_runtime::{FrameTime, Time};
@@ -148,8 +148,23 @@ impl Particle {
     }
 }
 
+impl Kind {
+    fn styled(&self, draw: &mut Draw) -> DrawState {
+        let mut brush = draw.brush_with(self.draw_state);
+        if let Some(material) = &self.material {
+            brush = brush.material(material);
+        }
+        if let Some(emissive) = self.emissive {
+            brush = brush.emissive(emissive.0);
+        }
+        brush.draw_state()
+    }
+}
+
 pub(crate) fn draw(cloud: Res<Cloud>, time: Res<Time>, mut draw: Draw) {
     let now = time.elapsed() - f64::from(time.delta() * (1.0 - draw.tick_fraction()));
+    // The particles that were made together lie together, and share a style.
+    let mut styled: Option<(&Arc<Kind>, DrawState)> = None;
     for particle in &cloud.particles {
         let (emitter, age) = (&particle.kind.emitter, (now - particle.born) as f32);
         if !(0.0..particle.life).contains(&age) {
@@ -161,7 +176,10 @@ pub(crate) fn draw(cloud: Res<Cloud>, time: Res<Time>, mut draw: Draw) {
             0.0,
         );
         let color = emitter.color[0].mix(emitter.color[1], share);
-        let mut brush = draw.brush_with(particle.kind.draw_state);
+        styled.take_if(|(kind, _)| !Arc::ptr_eq(kind, &particle.kind));
+        let style = || (&particle.kind, particle.kind.styled(&mut draw));
+        let draw_state = styled.get_or_insert_with(style).1;
+        let mut brush = draw.brush_with(draw_state);
         match &emitter.sprite {
             None => brush.circle(at, size / 2.0, color),
             Some(sprite) => {

@@ -7,6 +7,7 @@ use glam::Vec2;
 use quadrille_draw::{Blend, DrawState, Hidden, Layer, OnScreen, Parallax, Tint};
 use quadrille_draw_list::Depth;
 use quadrille_ecs::prelude::*;
+use quadrille_effects::{Emissive, Material, VisibleTo};
 use quadrille_space::{Anchor, Poses, Size, Velocity};
 
 use crate::emitter::{Burst, Emitter};
@@ -15,19 +16,23 @@ use crate::emitter::{Burst, Emitter};
 pub(crate) struct Kind {
     pub emitter: Emitter,
     pub draw_state: DrawState,
+    pub material: Option<Material>,
+    pub emissive: Option<Emissive>,
 }
 
 impl Kind {
-    fn new(emitter: Emitter, layer: i32, inherited: DrawState) -> Arc<Self> {
+    fn new(emitter: Emitter, layer: i32, inherited: DrawState) -> Self {
         let draw_state = DrawState {
             depth: Depth::over_layer(emitter.layer.unwrap_or(layer)),
             blend: emitter.blend.unwrap_or(inherited.blend),
             ..inherited
         };
-        Arc::new(Self {
+        Self {
             emitter,
             draw_state,
-        })
+            material: None,
+            emissive: None,
+        }
     }
 }
 
@@ -44,7 +49,7 @@ impl Source {
     pub fn of_burst(burst: &Burst) -> Self {
         let place = burst.at.to_array().map(|along| u64::from(along.to_bits()));
         Self {
-            kind: Kind::new(burst.emitter, 0, DrawState::DEFAULT),
+            kind: Arc::new(Kind::new(burst.emitter, 0, DrawState::DEFAULT)),
             at: burst.at,
             heading: 0.0,
             velocity: Vec2::ZERO,
@@ -60,6 +65,11 @@ type Inherited<'a> = (
     Option<&'a Tint>,
     Option<&'a Parallax>,
     Option<&'a OnScreen>,
+    (
+        Option<&'a Material>,
+        Option<&'a Emissive>,
+        Option<&'a VisibleTo>,
+    ),
 );
 
 #[derive(SystemParam)]
@@ -75,19 +85,27 @@ impl EmitterSources<'_> {
     /// `None` if it is hidden.
     pub fn get(&self, entity: Entity) -> Option<Source> {
         let (mut velocity, mut layer, mut draw_state) = (Vec2::ZERO, 0, DrawState::DEFAULT);
+        let (mut material, mut emissive) = (None, None);
         let lineage = Vec::from_iter([entity].into_iter().chain(self.tree.ancestors(entity)));
         for holder in lineage.into_iter().rev() {
-            let (moving, own_layer, blend, tint, parallax, on_screen) = self.shown.get(holder)?;
+            let (moving, own_layer, blend, tint, parallax, on_screen, style) =
+                self.shown.get(holder)?;
             velocity += moving.map_or(Vec2::ZERO, |it| it.0);
             layer = own_layer.map_or(layer, |it| it.0);
             draw_state.apply_components(blend, tint, parallax, on_screen.is_some());
+            (material, emissive) = (style.0.or(material), style.1.or(emissive));
+            draw_state.visible_to = style.2.map_or(draw_state.visible_to, |it| it.0);
         }
         let middle = (self.rectangles.get(entity)).map_or(Vec2::ZERO, |(size, anchor)| {
             size.0 * (0.5 - anchor.map_or(Vec2::ZERO, |it| it.0))
         });
         let pose = self.poses.get(entity)?;
         Some(Source {
-            kind: Kind::new(*self.emitters.get(entity)?.1, layer, draw_state),
+            kind: Arc::new(Kind {
+                material: material.cloned(),
+                emissive: emissive.copied(),
+                ..Kind::new(*self.emitters.get(entity)?.1, layer, draw_state)
+            }),
             at: pose.to_world(middle),
             heading: pose.rotation(),
             velocity,

@@ -11,6 +11,7 @@ use skrifa::FontRef;
 use vello_cpu::peniko::{Blob, FontData};
 
 use crate::coverage::Coverage;
+use crate::pixel_grid::native_size;
 
 pub(crate) const EXTENSIONS: &[&str] = &["ttf", "otf", "ttc"];
 
@@ -24,6 +25,8 @@ pub(crate) struct Font {
     face: FaceInfo,
     pub(crate) data: FontData,
     pub(crate) coverage: Coverage,
+    /// For a pixel font, the size at which each of its squares is one pixel.
+    pub(crate) native_size: Option<f32>,
 }
 
 impl Font {
@@ -55,11 +58,13 @@ impl Font {
         let face = database.face(id)?.clone();
         cosmic_text::Font::new(&database, id, Weight::NORMAL)?;
         let data = FontData::new(Blob::new(bytes), face.index);
-        let coverage = Coverage::of(&FontRef::from_index(data.data.data(), face.index).ok()?);
+        let tables = FontRef::from_index(data.data.data(), face.index).ok()?;
+        let (coverage, native_size) = (Coverage::of(&tables), native_size(&tables));
         Some(Self {
             face,
             data,
             coverage,
+            native_size,
         })
     }
 

@@ -11,7 +11,7 @@ use crate::hyphens;
 use crate::hyphens::SOFT_HYPHEN;
 
 const MAX_BYTES: usize = 1 << 16;
-const MAX_LINE_HEIGHT: f32 = 1000.0;
+pub(crate) const MAX_LINE_HEIGHT: f32 = 1000.0;
 /// In spaces.
 const TAB_WIDTH: u16 = 8;
 
@@ -120,7 +120,7 @@ fn justify(line: &mut LayoutLine, paragraph: &str, width: f32, is_right_to_left:
 }
 
 /// Every kind of line end becomes `\n`, as the shaper panics on some of the others.
-fn normalize_line_ends(string: &str) -> String {
+pub(crate) fn normalize_line_ends(string: &str) -> String {
     let string = string[..string.floor_char_boundary(MAX_BYTES)].replace("\r\n", "\n");
     string.replace(
         [

@@ -12,14 +12,20 @@
 //! ```
 
 mod atlas;
+mod bitmap_layout;
+mod bitmap_text;
+mod bmfont;
 mod choice;
 mod color;
 mod coverage;
 mod fonts;
 mod hyphens;
 mod layout;
+mod pixel_grid;
 mod raster;
 mod typesetter;
+
+use std::sync::Arc;
 
 use quadrille_draw::{DrawPlugin, GameDrawing};
 use quadrille_ecs::Result;
@@ -35,6 +41,8 @@ impl Plugin for TextPlugin {
         game.add_plugin(DrawPlugin)?;
         let load = |_: &str, bytes| fonts::Font::decode(bytes);
         game.assets().add_loader("a font", fonts::EXTENSIONS, load);
+        let load = |name: &str, bytes: Arc<[u8]>| bmfont::BitmapFont::decode(name, &bytes);
+        (game.assets()).add_loader("a bitmap font", &[bmfont::EXTENSION], load);
         game.set_typesetter(typesetter::TextRenderer::default());
         Ok(())
     }

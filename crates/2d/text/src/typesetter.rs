@@ -1,6 +1,7 @@
 //! Turns text into glyphs, which are rasterised at their size on screen and drawn like sprites.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use quadrille_draw_list::Color;
 use quadrille_formats::asset_path::AssetPath;
 
 use crate::atlas::GlyphAtlas;
+use crate::bitmap_text::{BitmapText, is_bitmap_font};
 use crate::fonts::{Font, FontChain};
 use crate::layout::Layout;
 
@@ -37,6 +39,11 @@ pub(crate) struct TextRenderer {
     hasher: RandomState,
     /// The font and the hash of the text that was laid out last.
     current: (AssetPath, u64),
+    /// That text, if it is in a bitmap font.
+    bitmap: Option<Arc<BitmapText>>,
+    /// As `layouts`, each with the last frame that used it. `None` is for a broken font.
+    bitmap_texts: HashMap<u64, (Option<Arc<BitmapText>>, u64)>,
+    has_warned_of_bitmap: bool,
     atlas: Option<GlyphAtlas>,
 }
 
@@ -65,13 +72,14 @@ impl TextRenderer {
         let paths = [font]
             .into_iter()
             .chain(self.fallbacks.iter().copied())
-            .filter(|path| !path.is_empty());
+            .filter(|&path| !path.is_empty() && !is_bitmap_font(path));
         let assets = self.assets.as_ref()?;
         let asked = Vec::from_iter(paths.map(|path| assets.get::<Font>(path)));
         if asked.iter().any(|asset| matches!(asset, Asset::Loading)) {
             return None;
         }
-        let has_own = !font.is_empty() && matches!(asked[0], Asset::Ready(_));
+        let has_own =
+            !font.is_empty() && !is_bitmap_font(font) && matches!(asked[0], Asset::Ready(_));
         let fonts = Vec::from_iter(asked.into_iter().filter_map(Asset::ready));
         let is_same = |old: &[Arc<Font>]| {
             old.iter()
@@ -102,16 +110,52 @@ impl Typesetter for TextRenderer {
         self.frame += 1;
         self.layouts
             .retain(|_, cached| cached.used + LAYOUT_CACHE_FRAMES >= self.frame);
+        (self.bitmap_texts).retain(|_, cached| cached.1 + LAYOUT_CACHE_FRAMES >= self.frame);
         if let Some(atlas) = &mut self.atlas {
             atlas.begin_frame();
         }
     }
 
     fn set(&mut self, text: &Text, width: Option<f32>) -> Option<Vec2> {
-        self.check_chain(text.font)?;
-        let chain = self.chains.get_mut(&text.font)?;
         let numbers =
             [text.size, text.line_height, width.unwrap_or(f32::INFINITY)].map(f32::to_bits);
+        // A bitmap font cannot be mixed with others, so it is used only where it comes first.
+        let first = Some(text.font)
+            .filter(|font| !font.is_empty())
+            .or(self.fallbacks.first().copied());
+        self.bitmap = match first.filter(|&font| is_bitmap_font(font)) {
+            Some(font) => {
+                let (assets, frame) = (self.assets.as_ref()?, self.frame);
+                let hash = self.hasher.hash_one((
+                    assets.revision(),
+                    font,
+                    &text.string,
+                    numbers,
+                    text.align,
+                ));
+                let cached = match self.bitmap_texts.entry(hash) {
+                    Entry::Occupied(entry) => entry.into_mut(),
+                    Entry::Vacant(entry) => entry.insert((
+                        BitmapText::set(assets, font, text, width)?.map(Arc::new),
+                        frame,
+                    )),
+                };
+                cached.1 = frame;
+                cached.0.clone()
+            }
+            None => None,
+        };
+        if let Some((BitmapText { layout, .. }, font)) = self.bitmap.as_deref().zip(first) {
+            if let Some(missing) = layout.missing.filter(|_| !self.has_warned_of_bitmap) {
+                self.has_warned_of_bitmap = true;
+                tracing::warn!(
+                    "{font}: it has no {missing:?}, so that is drawn as a question mark"
+                );
+            }
+            return Some(layout.size);
+        }
+        self.check_chain(text.font)?;
+        let chain = self.chains.get_mut(&text.font)?;
         let hash = self
             .hasher
             .hash_one((chain.number, &text.string, numbers, text.align));
@@ -137,6 +181,9 @@ impl Typesetter for TextRenderer {
         color: Color,
         place: &mut dyn FnMut(Glyph),
     ) {
+        if let Some(bitmap) = &self.bitmap {
+            return bitmap.glyphs(scale, (low, high), place);
+        }
         let (Some(chain), Some(CachedLayout { layout, .. })) = (
             self.chains.get_mut(&self.current.0),
             self.layouts.get(&self.current.1),
@@ -162,8 +209,16 @@ impl Typesetter for TextRenderer {
                 let flags = CacheKeyFlags::empty();
                 CacheKey::new(font, number, size, (part, 0.0), Weight::NORMAL, flags)
             };
+            // A pixel font is rasterised at its own size and magnified, unless it is shown smaller.
+            let native = chain.chain.font(font).and_then(|font| font.native_size);
+            let native = native.filter(|&native| raster >= native * 0.99);
             // The glyph's key, its pixels to a unit, and its origin in those pixels.
-            let (key, scale, pixel) = match atlas.size_when_full(raster).or(shared) {
+            let (key, scale, pixel) = match native.or(atlas.size_when_full(raster)).or(shared) {
+                Some(size) if native.is_some() => {
+                    let (mut key, scale) = (key(size, 0.0).0, size / layout.font_size);
+                    key.flags = CacheKeyFlags::DISABLE_HINTING;
+                    (key, scale, (origin * scale).round())
+                }
                 Some(size) => {
                     let scale = size / layout.font_size;
                     (key(size, 0.0).0, scale, origin * scale)
@@ -189,6 +244,7 @@ impl Typesetter for TextRenderer {
                     corner: (pixel + stored.corner) / scale,
                     size: vec2(stored.rect[2].into(), stored.rect[3].into()) / scale,
                     is_colored: stored.is_colored,
+                    is_sharp: native.is_some(),
                 });
             }
         }

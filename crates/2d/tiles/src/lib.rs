@@ -20,6 +20,7 @@ mod paint;
 mod plugin;
 mod properties;
 mod set;
+mod shadows;
 mod tile;
 mod written;
 

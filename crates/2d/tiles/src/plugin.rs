@@ -10,6 +10,7 @@ use quadrille_runtime::{Game, Plugin};
 use crate::map::TileMap;
 use crate::paint::paint;
 use crate::properties::Properties;
+use crate::shadows::add_outline;
 
 /// Draws tile maps, and has a patch or a reload merge them cell by cell.
 pub struct TilesPlugin;
@@ -20,6 +21,7 @@ impl Plugin for TilesPlugin {
     fn build(self, game: &mut Game) -> Result {
         game.add_plugin(DrawPlugin)?;
         game.add_painter(paint);
+        game.add_shadow_caster(add_outline);
         game.add_check(request_images);
         let (rules, map) = (game.merge_rules()?, ComponentType::of::<TileMap>());
         rules

@@ -18,7 +18,7 @@ pub struct Image {
 
 /// Rows from the top, as red, green, blue and opacity, with the colours multiplied by the opacity.
 pub struct Pixels {
-    /// Four bytes for each pixel.
+    /// Four bytes for each pixel, or none in a [render target](Image::render_target).
     pub rgba: Vec<u8>,
     /// Whoever changes the pixels raises this.
     pub revision: u64,
@@ -103,6 +103,11 @@ impl Image {
             size,
             pixels: Mutex::new(Pixels { rgba, revision: 0 }),
         }
+    }
+
+    /// An image for a camera to draw into. Its pixels are only on the graphics device.
+    pub fn render_target(size: [u16; 2]) -> Self {
+        Self::premultiplied(size, Vec::new())
     }
 
     /// A copy in which the pixels of one solid colour are clear.

@@ -15,6 +15,7 @@
 //! assert_eq!(pass.quads.len(), 1, "the second is out of view");
 //! ```
 
+mod builtins;
 mod color;
 mod depth;
 mod image;
@@ -22,12 +23,17 @@ mod list;
 mod order;
 mod pass;
 mod quad;
+mod render_state;
+mod shader;
 mod view_transform;
 
+pub use builtins::Builtins;
 pub use color::{Color, tinted};
 pub use depth::Depth;
 pub use image::{Image, Pixels};
-pub use list::DrawList;
-pub use pass::{Batch, DrawPass};
+pub use list::{DrawGroup, DrawList};
+pub use pass::{Batch, DrawPass, PostEffect};
 pub use quad::{Orientation, Quad, QuadStyle, pack_rect};
+pub use render_state::{BlendMode, RenderState};
+pub use shader::{Shader, ShaderProgram, ValueSlot};
 pub use view_transform::{ViewTransform, mapped_bounds, transformed_bounds};

@@ -46,6 +46,7 @@ pub(crate) struct Order {
     entities_end: usize,
     spare_spans: Vec<Span>,
     spare_quads: Vec<Quad>,
+    spare_numbers: Vec<u32>,
 }
 
 impl Order {
@@ -91,8 +92,29 @@ impl Order {
         }
     }
 
-    /// Sorts `quads`, and returns how many have a depth below `mark`.
-    pub fn sort(&mut self, quads: &mut Vec<Quad>, mark: Depth) -> usize {
+    /// Takes note that the quad at `index`, the last one, is gone.
+    pub fn forget_from(&mut self, index: usize) {
+        let is_own_run =
+            self.runs.len() > 1 && self.runs[self.runs.len() - 1].start as usize == index;
+        if is_own_run
+            && self
+                .groups
+                .last()
+                .is_none_or(|group| (group.start as usize) < self.runs.len())
+        {
+            self.runs.pop();
+            self.depth = NO_DEPTH;
+        }
+    }
+
+    /// Sorts `quads`, and returns how many have a depth below `mark`. Each list `beside` them is empty,
+    /// or has a number for each quad and is sorted alike.
+    pub fn sort(
+        &mut self,
+        quads: &mut Vec<Quad>,
+        beside: [&mut Vec<u32>; 2],
+        mark: Depth,
+    ) -> usize {
         let (mut is_by_depth, below) = close(&mut self.runs, quads.len(), mark.0);
         let (is_by_spawn, _) = close(&mut self.groups, self.entities_end, 0);
         if !is_by_spawn {
@@ -106,6 +128,11 @@ impl Order {
             self.spare_quads.clear();
             gather(quads, &self.runs, &mut self.spare_quads);
             std::mem::swap(quads, &mut self.spare_quads);
+            for numbers in beside.into_iter().filter(|numbers| !numbers.is_empty()) {
+                self.spare_numbers.clear();
+                gather(numbers, &self.runs, &mut self.spare_numbers);
+                std::mem::swap(numbers, &mut self.spare_numbers);
+            }
         }
         below
     }

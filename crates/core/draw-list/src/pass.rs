@@ -30,7 +30,62 @@ pub struct DrawPass {
     pub low: Vec2,
     /// Its top-right corner.
     pub high: Vec2,
+    /// The bits of the entities that it shows.
+    pub shows: u32,
+    /// The index of the image that it is drawn into, if that is not the window.
+    pub target: Option<u32>,
+    /// What is done to its viewport once it is drawn.
+    pub effects: Vec<PostEffect>,
+    /// Whether any quad needs more than the plain shader. Each then has one of the `records`.
+    pub is_styled: bool,
+    /// Where each quad's values are. See [`Builtins`](crate::Builtins).
+    pub records: Vec<u32>,
+    /// Whether any light has a cone or shadows.
+    pub has_shaped_lights: bool,
+    /// How far any quad may be drawn beyond its own edges, in the world.
+    pub overhang: f32,
+    /// The index of each quad's `RenderState`. This and `records` are filled only when `style` changes,
+    /// so plain quads pay nothing.
+    states: Vec<u32>,
+    /// The state and the record of the quads that are being added.
+    style: (u32, u32),
     order: Order,
+}
+
+/// A change to a picture that has been drawn. Lengths are in physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PostEffect {
+    /// Lays on a blurred copy of what is bright or emissive.
+    Bloom {
+        /// What the copy is multiplied by.
+        strength: f32,
+        /// The brightness above which things glow.
+        threshold: f32,
+        /// The standard deviation of the wider of two blurs.
+        radius: f32,
+    },
+    /// A Gaussian blur with this standard deviation.
+    Blur(f32),
+    /// Darkens the corners by this share.
+    Vignette(f32),
+    /// Looks each colour up in the image of this index.
+    Grade(u32),
+    /// Imitates a picture tube.
+    Crt {
+        /// From 0 to 1.
+        strength: f32,
+        /// The distance between scan lines.
+        line: f32,
+    },
+    /// Fills squares of this side with one colour each.
+    Pixelate(f32),
+    /// Runs a game's shader.
+    Shader {
+        /// The index of its `RenderState`.
+        state: u32,
+        /// Where its values are.
+        record: u32,
+    },
 }
 
 /// Quads that one call draws.
@@ -40,6 +95,8 @@ pub struct Batch {
     pub quads: Range<u32>,
     /// Indices of the list's images. Each is at its own index modulo [`Batch::SLOTS`].
     pub images: [Option<u32>; Batch::SLOTS],
+    /// The index of the list's `RenderState` that they share.
+    pub state: u32,
 }
 
 impl Batch {
@@ -56,6 +113,39 @@ impl DrawPass {
         self.lights.clear();
         self.order.clear();
         self.has_shapes = false;
+        (self.shows, self.target, self.overhang) = (u32::MAX, None, 0.0);
+        (self.is_styled, self.has_shaped_lights) = (false, false);
+        self.effects.clear();
+        self.records.clear();
+        self.states.clear();
+        self.style = (0, 0);
+    }
+
+    /// Gives the next quads this index of a `RenderState`, and this record. Plain quads have 0 for both.
+    #[inline(always)]
+    pub fn set_style(&mut self, state: u32, record: u32) {
+        match self.quads.len() - self.records.len() {
+            0 => {}
+            1 => {
+                self.states.push(self.style.0);
+                self.records.push(self.style.1);
+            }
+            _ => {
+                self.states.resize(self.quads.len(), self.style.0);
+                self.records.resize(self.quads.len(), self.style.1);
+            }
+        }
+        (self.style, self.is_styled) = ((state, record), true);
+    }
+
+    /// Keeps the next quads if they come within `margin` of the view, as their shader may draw
+    /// beyond their edges. A margin of 0 ends that.
+    pub fn set_margin(&mut self, margin: f32) {
+        let (low, high) = self.view_transform.visible();
+        (self.low, self.high) = (low - margin, high + margin);
+        if margin > self.overhang {
+            self.overhang = margin;
+        }
     }
 
     /// Whether a quad is finite and reaches into the view.
@@ -94,17 +184,40 @@ impl DrawPass {
         }
     }
 
+    /// Takes back the last quad, if it was the last to be given this state.
+    pub fn pop_with_state(&mut self, state: u32) -> bool {
+        let is_last = self.states.len() == self.quads.len() && self.states.last() == Some(&state);
+        if is_last {
+            self.quads.pop();
+            self.states.pop();
+            self.records.pop();
+            self.order.forget_from(self.quads.len());
+        }
+        is_last
+    }
+
     /// Sorts and batches the quads. `lighting` is the ambient colour and the lowest unlit layer, and
     /// `images` is the number of images in the draw list.
     pub fn finish(&mut self, lighting: Option<(Color, i32)>, images: usize) {
         let unlit = lighting.map_or(Depth::BACK, |(_, layer)| Depth::of_layer(layer));
-        let lit = self.order.sort(&mut self.quads, unlit) as u32;
+        if self.is_styled {
+            self.set_style(0, 0);
+        }
+        let beside = [&mut self.states, &mut self.records];
+        let lit = self.order.sort(&mut self.quads, beside, unlit) as u32;
         self.ambient = lighting.map(|(ambient, _)| ambient);
         let parts = [0..lit, lit..self.quads.len() as u32];
         for (batches, part) in self.batches.iter_mut().zip(parts) {
             batches.clear();
-            if !part.is_empty() {
-                batch(&self.quads, part, images, batches);
+            if self.is_styled {
+                let mut start = part.start;
+                for same in self.states[start as usize..part.end as usize].chunk_by(u32::eq) {
+                    let end = start + same.len() as u32;
+                    batch(&self.quads, start..end, same[0], images, batches);
+                    start = end;
+                }
+            } else if !part.is_empty() {
+                batch(&self.quads, part, 0, images, batches);
             }
         }
     }
@@ -113,15 +226,16 @@ impl DrawPass {
         let lighting = self
             .ambient
             .map_or(0, |_| 1 + usize::from(!self.lights.is_empty()));
-        self.batches[0].len() + self.batches[1].len() + lighting
+        self.batches[0].len() + self.batches[1].len() + lighting + self.effects.len()
     }
 }
 
 /// Splits `part` of the quads into batches. A new batch starts only when two images need the same
 /// texture slot.
-fn batch(quads: &[Quad], part: Range<u32>, images: usize, batches: &mut Vec<Batch>) {
+fn batch(quads: &[Quad], part: Range<u32>, state: u32, images: usize, batches: &mut Vec<Batch>) {
     let mut open = Batch {
         quads: part.clone(),
+        state,
         ..Batch::default()
     };
     if images <= Batch::SLOTS {
@@ -137,6 +251,7 @@ fn batch(quads: &[Quad], part: Range<u32>, images: usize, batches: &mut Vec<Batc
             open.quads.end = place;
             let next = Batch {
                 quads: place..part.end,
+                state,
                 ..Batch::default()
             };
             batches.push(std::mem::replace(&mut open, next));

@@ -42,6 +42,11 @@ impl Quad {
             detail,
         }
     }
+
+    /// Gives a light the place among the list's words of its cone and its shadows.
+    pub fn set_light_words(&mut self, place: u32) {
+        self.detail[1] = place;
+    }
 }
 
 /// The detail of an image's quad, from `[x, y, width, height]`.
@@ -73,6 +78,16 @@ impl QuadStyle {
     /// The first detail is the intensity.
     pub const LIGHT: Self = Self(7);
 
+    // Only a styled pass can draw the kinds from here on.
+    const MIPMAPPED: Self = Self(8);
+    /// A box that is one segment of a line, and leaves to its neighbours the pixels that are nearer to
+    /// them. The second detail is the place of its words.
+    pub const SEGMENT: Self = Self(9);
+    /// A triangle with a colour at each corner. The first detail is the place of its words.
+    pub const MESH: Self = Self(10);
+    const MESH_NEAREST: Self = Self(11);
+    const MESH_LINEAR: Self = Self(12);
+
     const KIND: u32 = 15;
     const ADDS: u32 = 1 << 7;
     const OFF_GRID: u32 = 1 << 8;
@@ -86,6 +101,20 @@ impl QuadStyle {
             Self::NEAREST
         };
         Self(kind | index << 9)
+    }
+
+    /// Shows the list's image of this index through its mipmaps.
+    pub fn mipmapped(index: u32) -> Self {
+        Self(Self::MIPMAPPED.0 | index << 9)
+    }
+
+    /// A [`MESH`](Self::MESH) that shows this style's image.
+    pub fn on_mesh(self) -> Self {
+        let Self(kind) = match self.0 & Self::KIND == Self::NEAREST.0 {
+            true => Self::MESH_NEAREST,
+            false => Self::MESH_LINEAR,
+        };
+        Self(kind | self.0 & !Self::KIND)
     }
 
     /// With its image or its edges laid this way.
@@ -105,11 +134,15 @@ impl QuadStyle {
         Self(self.0 | Self::OFF_GRID)
     }
 
+    /// The index of the image that it shows.
     #[inline(always)]
-    pub(crate) fn image_index(self) -> Option<u32> {
-        [Self::NEAREST.0, Self::LINEAR.0]
-            .contains(&(self.0 & Self::KIND))
-            .then_some(self.0 >> 9)
+    pub fn image_index(self) -> Option<u32> {
+        const WITH_IMAGE: u32 = 1 << QuadStyle::NEAREST.0
+            | 1 << QuadStyle::LINEAR.0
+            | 1 << QuadStyle::MIPMAPPED.0
+            | 1 << QuadStyle::MESH_NEAREST.0
+            | 1 << QuadStyle::MESH_LINEAR.0;
+        (WITH_IMAGE >> (self.0 & Self::KIND) & 1 == 1).then_some(self.0 >> 9)
     }
 }
 

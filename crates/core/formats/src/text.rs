@@ -135,7 +135,7 @@ pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
 }
 
 /// An error at the line and column where `before`, the start of a decoded file, ends.
-pub(crate) fn error_after(name: &str, before: &str, message: impl Display) -> Error {
+pub fn error_after(name: &str, before: &str, message: impl Display) -> Error {
     let line = 1 + before.bytes().filter(|&byte| byte == b'\n').count();
     let line_start = before.rfind('\n').map_or(0, |end| end + 1);
     let column = 1 + before[line_start..].chars().count();

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use quadrille_ecs::World;
 use quadrille_ecs::value::Encoder;
 use quadrille_formats::asset_path::{self, AssetPath};
-use quadrille_formats::json::JsonNode;
 use quadrille_formats::spelling::quoted;
 
-use crate::prefabs::{Prefabs, stored_path};
+use crate::prefabs::Prefabs;
 use crate::type_names::short_name;
 
 /// Each file that the world names, with the first place that does, such as "`sprite` on `/hero`".
@@ -35,8 +34,7 @@ pub fn named_files(world: &World) -> BTreeMap<AssetPath, String> {
     }
     let prefabs = Prefabs::of(world);
     for name in prefabs.names() {
-        let nodes = prefabs.get(name).into_iter().flat_map(JsonNode::subtree);
-        let paths = nodes.filter_map(stored_path).collect();
+        let paths = prefabs.files(name).collect();
         note(paths, &|| format!("prefab {}", quoted(name)));
     }
     files

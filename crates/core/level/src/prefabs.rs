@@ -78,6 +78,11 @@ impl Prefabs {
         self.0.keys().map(String::as_str)
     }
 
+    /// The files that the prefab of this name has the paths of.
+    pub fn files(&self, name: &str) -> impl Iterator<Item = AssetPath> {
+        (self.get(name).into_iter().flat_map(JsonNode::subtree)).filter_map(stored_path)
+    }
+
     /// Each prefab's name and JSON.
     pub(crate) fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0
@@ -132,7 +137,7 @@ pub fn prefab_names(world: &World) -> Vec<String> {
 }
 
 /// The file that a string in a stored prefab names, if it names one.
-pub(crate) fn stored_path(node: JsonNode) -> Option<AssetPath> {
+fn stored_path(node: JsonNode) -> Option<AssetPath> {
     let is_path = node.kind() == JsonKind::String && node.text().starts_with(GAME_PREFIX);
     is_path.then(|| AssetPath::new(&node.text()))
 }

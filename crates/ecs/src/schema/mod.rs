@@ -323,7 +323,15 @@ impl Schema {
         let Form::OneOf(alternatives) = self.form else {
             return *self;
         };
+        let names_variant = |schema: &Schema| match value {
+            Value::String(name) => schema.variant(name).is_some(),
+            Value::Map(entries) => {
+                matches!(&entries[..], [(Value::String(name), _)] if schema.variant(name).is_some())
+            }
+            _ => false,
+        };
         let fits = |schema: &Schema| match value {
+            _ if names_variant(schema) => true,
             Value::Null => matches!(schema.form, Form::Unit),
             Value::Bool(_) => matches!(schema.form, Form::Bool),
             Value::Unsigned(_) | Value::Negative(_) => {

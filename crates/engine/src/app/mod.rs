@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering;
 
 use quadrille_assets::{Embedded, Platform};
 use quadrille_ecs::{Bundle, IntoSystems, Resource, Result, State, World};
+use quadrille_effects::ExpectedShaders;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_input::Action;
 use quadrille_runtime::{Flag, Game, Phase, Plugin, Time, WindowSettings};
@@ -133,7 +134,13 @@ impl App {
     /// are there when they are needed. A headless run never loads them.
     pub fn preload<P: Into<AssetPath>>(self, paths: impl IntoIterator<Item = P>) -> Self {
         let paths = Vec::from_iter(paths.into_iter().map(Into::into));
-        self.set(|game| game.preload(paths))
+        self.set(|game| {
+            let expected = game
+                .transients_mut()
+                .resource_or_default::<ExpectedShaders>();
+            paths.iter().for_each(|&path| expected.add(path));
+            game.preload(paths);
+        })
     }
 
     /// Adds a further world, which is not drawn, with the entities, level and systems of `side`. It

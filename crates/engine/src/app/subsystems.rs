@@ -24,6 +24,8 @@ pub(crate) fn add_all(app: App) -> App {
     let app = app.plugin(quadrille_ui::UiPlugin);
     #[cfg(feature = "render")]
     let app = app.plugin(quadrille_images::ImagesPlugin);
+    #[cfg(feature = "render")]
+    let app = app.plugin(quadrille_shaders::ShadersPlugin);
     #[cfg(feature = "text")]
     let app = app.plugin(quadrille_text::TextPlugin);
     #[cfg(all(feature = "render", not(feature = "text")))]

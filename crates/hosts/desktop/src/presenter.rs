@@ -147,7 +147,7 @@ impl Presenter {
         match &mut self.worker {
             Worker::Inline(render) => render(job),
             // A dead thread is reported by `collect`.
-            Worker::Thread { jobs, .. } => drop(jobs.as_ref().map(|jobs| jobs.send(job))),
+            Worker::Thread { jobs, .. } => _ = jobs.as_ref().map(|jobs| jobs.send(job).is_ok()),
         }
     }
 }

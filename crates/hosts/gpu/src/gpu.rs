@@ -150,6 +150,7 @@ impl Gpu {
         [width, height]: [u32; 2],
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
+        mip_level_count: u32,
     ) -> wgpu::TextureView {
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
@@ -158,7 +159,7 @@ impl Gpu {
                 height,
                 depth_or_array_layers: 1,
             },
-            mip_level_count: 1,
+            mip_level_count,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,

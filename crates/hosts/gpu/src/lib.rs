@@ -17,10 +17,12 @@ mod gpu;
 mod offscreen;
 mod picture;
 mod pipelines;
+mod plan;
 mod recovery;
 mod renderer;
 mod surface;
 mod textures;
+mod warm_up;
 
 pub use picture::Picture;
 pub use recovery::Recovery;

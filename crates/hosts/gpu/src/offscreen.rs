@@ -38,7 +38,7 @@ fn paint(gpu: &Gpu, renderer: &mut Renderer, list: &DrawList) -> Result<([u32; 2
         )));
     }
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-    let target = gpu.texture([width, height], FORMAT, usage);
+    let target = gpu.texture([width, height], FORMAT, usage, 1);
     renderer.paint(gpu, list, &target, [0, 0, width, height])?;
     Ok(([width, height], read_back(gpu, target.texture())?))
 }

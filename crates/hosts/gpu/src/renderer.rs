@@ -1,264 +1,183 @@
-//! Renders a draw list into a texture, with one instanced draw call for each batch.
+//! Renders a draw list into a texture, by carrying out its plan. Each batch is one instanced draw call.
 //!
 //! Targets are never sRGB formats. A colour's bytes reach the picture unchanged, and translucent
 //! shapes blend as they do in browsers and paint programs.
 
-use glam::{Vec2, vec2};
-use quadrille_draw_list::{Batch, Color, DrawList, DrawPass, Quad, ViewTransform};
+use std::sync::Arc;
+
+use quadrille_draw_list::{Color, DrawList, Quad};
 use quadrille_ecs::{Error, Result};
 
 use crate::gpu::Gpu;
-use crate::pipelines::{CameraUniform, PipelineKey, Pipelines};
+use crate::pipelines::{PipelineKey, Pipelines};
+use crate::plan::{Call, Plan, Step, TextureKey, Uniform, plan};
 use crate::textures::Textures;
 
-/// The distance between camera uniforms in their buffer. No device needs a larger alignment.
-const CAMERA_STRIDE: u64 = 256;
+const UNIFORM_SIZE: u64 = size_of::<Uniform>() as u64;
 const QUAD_SIZE: u64 = size_of::<Quad>() as u64;
+const RECORD_SIZE: u64 = size_of::<u32>() as u64;
 
 pub(crate) struct Renderer {
-    pipelines: Pipelines,
+    pipelines: Arc<Pipelines>,
     textures: Textures,
-    format: wgpu::TextureFormat,
-    /// A uniform for each pass's camera, and their bind group.
-    cameras: (wgpu::Buffer, wgpu::BindGroup),
+    /// The plan's uniforms, and their bind group.
+    uniforms: (wgpu::Buffer, wgpu::BindGroup),
     quads: wgpu::Buffer,
-    /// The light that falls on each pixel, and its binding.
-    light_map: Option<(wgpu::TextureView, wgpu::BindGroup)>,
-}
-
-/// Where one of the list's passes is painted.
-struct PassPlacement {
-    /// `[x, y, width, height]` in the target, from its top left.
-    area: [u32; 4],
-    scissor: [u32; 4],
-    camera_offset: u32,
-    /// Its quads start here in the buffer, and its lights follow them.
-    first_byte: u64,
+    /// Has a record at the place of each styled quad.
+    records: wgpu::Buffer,
 }
 
 impl Renderer {
-    /// An error if the device cannot compile the shader.
+    /// An error if the device cannot compile the plain shader.
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<Self> {
-        let mut pipelines = Pipelines::new(&gpu.device, format);
-        let (slots, shapes) = (0, false);
-        pipelines.get(&gpu.device, PipelineKey::Quads { slots, shapes });
+        #[cfg_attr(target_family = "wasm", expect(clippy::arc_with_non_send_sync))]
+        let pipelines = Arc::new(Pipelines::new(gpu, format));
+        (pipelines.get(PipelineKey::plain(0, false), None)).map_err(cannot_compile)?;
         gpu.check()?;
         Ok(Self {
-            textures: Textures::new(gpu, pipelines.images_layout.clone()),
-            cameras: cameras(gpu, &pipelines, 4),
+            textures: Textures::new(gpu, format),
+            uniforms: uniforms(gpu, &pipelines, 16),
             pipelines,
-            format,
             quads: gpu.buffer(wgpu::BufferUsages::VERTEX, 1 << 16),
-            light_map: None,
+            records: gpu.buffer(wgpu::BufferUsages::VERTEX, 1 << 12),
         })
     }
 
-    /// Stretches the list over `area` of the target: `[x, y, width, height]` from its top left.
+    pub(crate) fn pipelines(&self) -> Arc<Pipelines> {
+        Arc::clone(&self.pipelines)
+    }
+
+    /// Stretches the list over `area` of the output: `[x, y, width, height]` from its top left.
     pub(crate) fn paint(
         &mut self,
         gpu: &Gpu,
         list: &DrawList,
-        target: &wgpu::TextureView,
+        output: &wgpu::TextureView,
         area: [u32; 4],
     ) -> Result {
-        let placements = self.upload(gpu, list, area)?;
+        let size = [output.texture().width(), output.texture().height()];
+        let plan = plan(list, size, area);
+        self.pipelines.drop_unused();
+        self.textures.refresh(gpu, list, size)?;
+        self.upload(gpu, &plan)?;
+
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut render_pass = begin_render_pass(&mut encoder, target, Some(list.background));
-        for (pass, placement) in list.passes.iter().zip(&placements) {
-            if placement.scissor[2..].contains(&0)
-                || pass.quads.is_empty() && pass.ambient.is_none()
-            {
-                continue;
+        // A render pass lasts until the target changes or is cleared.
+        let goes_on = |last: &Step, next: &Step| matches!(next, Step::Draw(call) if call.target == target_of(last));
+        for steps in plan.steps.chunk_by(goes_on) {
+            let target = match target_of(&steps[0]) {
+                TextureKey::Output => output.clone(),
+                key => self.textures.view(gpu, key),
+            };
+            let clear = match steps[0] {
+                Step::Clear(_, color) => Some(color),
+                Step::Draw(_) => None,
+            };
+            let mut render_pass = begin_render_pass(&mut encoder, &target, clear);
+            render_pass.set_vertex_buffer(0, self.quads.slice(..));
+            render_pass.set_vertex_buffer(1, self.records.slice(..));
+            for step in steps {
+                if let Step::Draw(call) = step {
+                    self.draw(gpu, &mut render_pass, list, call)?;
+                }
             }
-            let [lit, unlit] = &pass.batches;
-            self.draw_batches(gpu, &mut render_pass, list, pass, placement, lit);
-            if let Some(ambient) = pass.ambient {
-                drop(render_pass);
-                let light =
-                    self.render_light_map(gpu, &mut encoder, target, pass, placement, ambient);
-                render_pass = begin_render_pass(&mut encoder, target, None);
-                self.set_pass_state(&mut render_pass, placement);
-                render_pass.set_pipeline(self.pipelines.get(&gpu.device, PipelineKey::ApplyLight));
-                render_pass.set_bind_group(1, &light, &[]);
-                render_pass.draw(0..4, 0..1);
-            }
-            self.draw_batches(gpu, &mut render_pass, list, pass, placement, unlit);
         }
-        drop(render_pass);
         gpu.queue.submit([encoder.finish()]);
         gpu.check()
     }
 
-    fn draw_batches(
+    fn draw(
         &mut self,
         gpu: &Gpu,
         render_pass: &mut wgpu::RenderPass,
         list: &DrawList,
-        pass: &DrawPass,
-        placement: &PassPlacement,
-        batches: &[Batch],
-    ) {
-        if batches.is_empty() {
-            return;
-        }
-        self.set_pass_state(render_pass, placement);
-        render_pass.set_vertex_buffer(0, self.quads.slice(placement.first_byte..));
-        let slots = if list.images.is_empty() {
-            0
-        } else {
-            list.images.len().next_power_of_two()
+        call: &Call,
+    ) -> Result {
+        let id = call.pipeline.shader_id();
+        let shader = id.and_then(|id| list.shaders.iter().find(|shader| shader.id() == id));
+        let pipeline = match (self.pipelines.get(call.pipeline, shader), call.pipeline) {
+            // That has been logged, and the game goes on without the material.
+            (Err(_), PipelineKey::Styled(Some(_), blend)) => {
+                self.pipelines.get(PipelineKey::Styled(None, blend), None)
+            }
+            (outcome, _) => outcome,
         };
-        let key = PipelineKey::Quads {
-            slots: slots.min(Batch::SLOTS),
-            shapes: pass.has_shapes,
-        };
-        render_pass.set_pipeline(self.pipelines.get(&gpu.device, key));
-        for batch in batches {
-            render_pass.set_bind_group(
-                1,
-                self.textures.bind_group_for(gpu, batch, &list.images),
-                &[],
-            );
-            render_pass.draw(0..4, batch.quads.clone());
-        }
-    }
+        render_pass.set_pipeline(&pipeline.map_err(cannot_compile)?);
 
-    /// Adds a pass's lights to its ambient colour, in the light map.
-    fn render_light_map(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        target: &wgpu::TextureView,
-        pass: &DrawPass,
-        placement: &PassPlacement,
-        ambient: Color,
-    ) -> wgpu::BindGroup {
-        let size = target.texture().size();
-        self.light_map
-            .take_if(|(map, _)| map.texture().size() != size);
-        let (map, binding) = self
-            .light_map
-            .get_or_insert_with(|| {
-                let map = gpu.texture(
-                    [size.width, size.height],
-                    self.format,
-                    wgpu::TextureUsages::RENDER_ATTACHMENT,
-                );
-                let binding = self.textures.group(gpu, &[Some(&map)]);
-                (map, binding)
-            })
-            .clone();
-        let mut render_pass = begin_render_pass(encoder, &map, Some(ambient));
-        if !pass.lights.is_empty() {
-            self.set_pass_state(&mut render_pass, placement);
-            render_pass.set_pipeline(self.pipelines.get(
-                &gpu.device,
-                PipelineKey::Quads {
-                    slots: 0,
-                    shapes: true,
-                },
-            ));
-            render_pass.set_bind_group(
-                1,
-                self.textures.bind_group_for(gpu, &Batch::default(), &[]),
-                &[],
-            );
-            render_pass.set_vertex_buffer(
-                0,
-                self.quads
-                    .slice(placement.first_byte + pass.quads.len() as u64 * QUAD_SIZE..),
-            );
-            render_pass.draw(0..4, 0..pass.lights.len() as u32);
-        }
-        binding
-    }
-
-    /// Sets the viewport, the scissor rectangle and the camera for a pass.
-    fn set_pass_state(&self, render_pass: &mut wgpu::RenderPass, placement: &PassPlacement) {
-        let [x, y, width, height] = placement.area.map(|side| side as f32);
-        render_pass.set_viewport(x, y, width, height, 0.0, 1.0);
-        let [x, y, width, height] = placement.scissor;
+        let ([x, y], [width, height]) = (call.viewport.low, call.viewport.size());
+        render_pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+        let ([x, y], [width, height]) = (call.scissor.low, call.scissor.size());
         render_pass.set_scissor_rect(x, y, width, height);
-        render_pass.set_bind_group(0, &self.cameras.1, &[placement.camera_offset]);
+        render_pass.set_bind_group(0, &self.uniforms.1, &[call.uniform * UNIFORM_SIZE as u32]);
+        let [_, images, extras] = &self.pipelines.layouts;
+        let images = self.textures.bind_group(gpu, images, &call.images, false);
+        render_pass.set_bind_group(1, &images, &[]);
+        if call.pipeline.has_extras() {
+            let extras = self.textures.bind_group(gpu, extras, &call.extras, true);
+            render_pass.set_bind_group(2, &extras, &[]);
+        }
+        render_pass.draw(0..4, call.instances.clone());
+        Ok(())
     }
 
-    fn upload(&mut self, gpu: &Gpu, list: &DrawList, area: [u32; 4]) -> Result<Vec<PassPlacement>> {
-        let passes = &list.passes;
-        let count: u64 = passes
-            .iter()
-            .map(|pass| (pass.quads.len() + pass.lights.len()) as u64)
-            .sum();
-        let most = gpu.device.limits().max_buffer_size;
+    fn upload(&mut self, gpu: &Gpu, plan: &Plan) -> Result {
+        let (count, most) = (plan.quad_count, gpu.device.limits().max_buffer_size);
         if count * QUAD_SIZE > most {
             let most = most / QUAD_SIZE;
             return Err(Error::new(format!(
                 "{count} shapes are in view, and this graphics device can draw {most} at once"
             )));
         }
-        if count * QUAD_SIZE > self.quads.size() {
-            self.quads = gpu.buffer(
-                wgpu::BufferUsages::VERTEX,
-                (count * QUAD_SIZE).next_power_of_two().min(most),
-            );
-        }
-        if passes.len() as u64 * CAMERA_STRIDE > self.cameras.0.size() {
-            self.cameras = cameras(gpu, &self.pipelines, passes.len() as u64);
-        }
-        self.textures.refresh(gpu, &list.images);
-        let (mut placements, mut next_byte) = (Vec::new(), 0);
-        for (pass, camera_offset) in passes.iter().zip((0..).step_by(CAMERA_STRIDE as usize)) {
-            let ViewTransform {
-                center,
-                matrix,
-                origin,
-                has_grid,
-                ..
-            } = pass.view_transform;
-            let data = [
-                matrix.x_axis,
-                matrix.y_axis,
-                center,
-                origin,
-                list.pixels,
-                Vec2::splat(has_grid.into()),
-            ];
-            gpu.queue.write_buffer(
-                &self.cameras.0,
-                u64::from(camera_offset),
-                bytemuck::cast_slice(&data.map(|pair| pair.to_array())),
-            );
-            let scissor = scissor(&pass.view_transform, list.pixels, area);
-            placements.push(PassPlacement {
-                area,
-                scissor,
-                camera_offset,
-                first_byte: next_byte,
-            });
-            for quads in [&pass.quads, &pass.lights]
-                .into_iter()
-                .filter(|quads| !quads.is_empty())
-            {
-                gpu.queue
-                    .write_buffer(&self.quads, next_byte, bytemuck::cast_slice(quads));
-                next_byte += quads.len() as u64 * QUAD_SIZE;
+        for (buffer, size) in [
+            (&mut self.quads, QUAD_SIZE),
+            (&mut self.records, RECORD_SIZE),
+        ] {
+            if count * size > buffer.size() {
+                let bytes = (count * size).next_power_of_two().min(most);
+                *buffer = gpu.buffer(wgpu::BufferUsages::VERTEX, bytes);
             }
         }
-        Ok(placements)
+        let count = plan.uniforms.len() as u64;
+        if count * UNIFORM_SIZE > self.uniforms.0.size() {
+            self.uniforms = uniforms(gpu, &self.pipelines, count.next_power_of_two());
+        }
+        let write = |buffer, offset, bytes: &[u8]| {
+            if !bytes.is_empty() {
+                gpu.queue.write_buffer(buffer, offset, bytes);
+            }
+        };
+        write(&self.uniforms.0, 0, bytemuck::cast_slice(&plan.uniforms));
+        let effects = (plan.effect_quads.iter()).map(|(first, quad, record)| {
+            (
+                *first,
+                std::slice::from_ref(quad),
+                std::slice::from_ref(record),
+            )
+        });
+        for (first, quads, records) in plan.quads.iter().copied().chain(effects) {
+            let first = u64::from(first);
+            write(&self.quads, first * QUAD_SIZE, bytemuck::cast_slice(quads));
+            write(
+                &self.records,
+                first * RECORD_SIZE,
+                bytemuck::cast_slice(records),
+            );
+        }
+        Ok(())
     }
 }
 
-/// The scissor rectangle of a camera's viewport, when a list of size `pixels` is stretched over the
-/// given area.
-fn scissor(
-    view_transform: &ViewTransform,
-    pixels: Vec2,
-    [x, y, width, height]: [u32; 4],
-) -> [u32; 4] {
-    let size = vec2(width as f32, height as f32);
-    let [low, high] = [view_transform.low, view_transform.high]
-        .map(|at| (at * size / pixels).round().as_uvec2().min(size.as_uvec2()));
-    let reach = high.saturating_sub(low);
-    [x + low.x, y + height - high.y, reach.x, reach.y]
+fn cannot_compile(cause: String) -> Error {
+    Error::new(format!(
+        "the graphics device failed to compile a shader: {cause}"
+    ))
+}
+
+fn target_of(step: &Step) -> TextureKey {
+    match step {
+        Step::Clear(target, _) => *target,
+        Step::Draw(call) => call.target,
+    }
 }
 
 fn begin_render_pass<'a>(
@@ -267,8 +186,8 @@ fn begin_render_pass<'a>(
     clear: Option<Color>,
 ) -> wgpu::RenderPass<'a> {
     let load = clear.map_or(wgpu::LoadOp::Load, |color| {
-        let [r, g, b, _] = color.to_array().map(|byte| f64::from(byte) / 255.0);
-        wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 })
+        let [r, g, b, a] = color.to_array().map(|byte| f64::from(byte) / 255.0);
+        wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
     });
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -284,10 +203,10 @@ fn begin_render_pass<'a>(
     })
 }
 
-/// A uniform buffer for `count` cameras, and its bind group.
-fn cameras(gpu: &Gpu, pipelines: &Pipelines, count: u64) -> (wgpu::Buffer, wgpu::BindGroup) {
-    let buffer = gpu.buffer(wgpu::BufferUsages::UNIFORM, count * CAMERA_STRIDE);
-    let size = wgpu::BufferSize::new(size_of::<CameraUniform>() as u64);
+/// A buffer for `count` uniforms, and its bind group.
+fn uniforms(gpu: &Gpu, pipelines: &Pipelines, count: u64) -> (wgpu::Buffer, wgpu::BindGroup) {
+    let buffer = gpu.buffer(wgpu::BufferUsages::UNIFORM, count * UNIFORM_SIZE);
+    let size = wgpu::BufferSize::new(Uniform::USED_BYTES);
     let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
@@ -295,7 +214,7 @@ fn cameras(gpu: &Gpu, pipelines: &Pipelines, count: u64) -> (wgpu::Buffer, wgpu:
     });
     let binding = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
-        layout: &pipelines.camera_layout,
+        layout: &pipelines.layouts[0],
         entries: &[
             wgpu::BindGroupEntry {
                 binding: 0,

@@ -6,6 +6,7 @@ use wgpu::CurrentSurfaceTexture as Acquired;
 
 use crate::gpu::{self, Gpu};
 use crate::renderer::Renderer;
+use crate::warm_up::WarmUp;
 
 /// A window's surface and the device that paints it. It is made on the window's thread, and may then
 /// move to another.
@@ -14,6 +15,7 @@ pub struct WindowSurface {
     config: wgpu::SurfaceConfiguration,
     configured: bool,
     can_skip_vsync: bool,
+    warm_up: WarmUp,
     renderer: Renderer,
     gpu: Gpu,
 }
@@ -84,11 +86,13 @@ impl WindowSurface {
             None => config.view_formats.push(config.format.remove_srgb_suffix()),
         }
         let renderer = Renderer::new(&gpu, config.format.remove_srgb_suffix())?;
+        let warm_up = WarmUp::new(renderer.pipelines())?;
         Ok(Self {
             surface,
             config,
             configured: false,
             can_skip_vsync,
+            warm_up,
             renderer,
             gpu,
         })
@@ -155,7 +159,10 @@ impl WindowSurface {
         match (painted, shown) {
             (Err(error), _) if !gpu.is_lost() => Err(error),
             (Err(cause), _) | (_, Some(Err(cause))) => Ok(Presented::Lost(cause)),
-            _ => Ok(Presented::Shown),
+            _ => {
+                self.warm_up.go_on(list);
+                Ok(Presented::Shown)
+            }
         }
     }
 

@@ -21,9 +21,19 @@ pub fn base_name(property: &Property) -> &str {
     property.name.split('.').next().unwrap_or_default()
 }
 
+/// Maps use such words as `material` and `mask` for their own ends, so only these components' full names set them.
+const EFFECTS: &str = "casts_shadow cone dissolve draw_to drop_shadow effects emissive flash follow_all \
+                       gradient greyscale mask material mesh normal_map opacity outlined palette shows \
+                       soft_shadows trail visible_to";
+
 /// The component that a property would set.
 pub fn component_of(property: &Property, known_names: &KnownNames) -> Option<&'static str> {
     let component = known_names.component(base_name(property));
+    let is_effect = |component: &str| {
+        let short = component.strip_prefix("quadrille:");
+        short.is_some_and(|short| EFFECTS.split(' ').any(|name| name == short))
+    };
+    let component = component.filter(|it| !is_effect(it) || is_built_in(&property.name));
     component.filter(|_| !matches!(property.value, PropertyValue::Blank(_)))
 }
 

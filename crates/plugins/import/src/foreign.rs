@@ -26,7 +26,7 @@ const STRUCTURE: [&str; 3] = ["quadrille:name", "quadrille:parent", "quadrille:c
 const KEYWORDS: [&str; 3] = ["quadrille:blend", "quadrille:body", "quadrille:collider"];
 /// The kinds of file that a built-in component can use.
 const EXTENSIONS: &str = "png jpg jpeg bmp gif ase aseprite json xml wav ogg oga mp3 flac ttf otf \
-                          ttc tmx tmj world ldtk ldtkl";
+                          ttc fnt wgsl tmx tmj world ldtk ldtkl";
 
 /// How likely it is that a property is meant for the component of its name.
 enum Verdict {

@@ -26,6 +26,7 @@ mod joint;
 mod limits;
 mod overlay;
 mod probe;
+mod shadows;
 mod simulation;
 mod solids;
 
@@ -39,6 +40,7 @@ pub use probe::{CastHit, Physics, Probe};
 pub use simulation::step;
 pub use solids::{Solid, Solids};
 
+use quadrille_draw::GameDrawing;
 use quadrille_ecs::{IntoSystems, Result};
 use quadrille_runtime::{Flag, Game, Phase, Plugin, Start};
 
@@ -51,6 +53,7 @@ impl Plugin for PhysicsPlugin {
     fn build(self, game: &mut Game) -> Result {
         game.add_plugin(quadrille_space::MotionPlugin)?;
         game.add_plugin(quadrille_draw::DrawPlugin)?;
+        game.add_shadow_caster(shadows::add_outline);
         let world = game.world_mut();
         world.insert_resource(PhysicsOverlay::default());
         world.register_event::<ContactBegan>()?;

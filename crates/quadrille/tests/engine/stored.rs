@@ -167,7 +167,37 @@ fn every_variant_is_read() -> Result {
     Level::read(fixture("variants-2.level.json"))?.spawn(&mut world)?;
     let holder = world.spawn_prefab("more", ())?;
     assert_eq!(world.get::<Import>(holder).unwrap().keep, ["text"]);
+    Level::read(fixture("variants-3.level.json"))?.spawn(&mut world)?;
+    world.spawn_prefab("masks", ())?;
+    assert_eq!(world.query::<&quadrille::effects::Mask>().count(), 10);
+    for style in ["fade", "wipe_left", "wipe_right", "wipe_up", "wipe_down"] {
+        Level::read(fixture(&format!("transitions/{style}-1.level.json")))?.spawn(&mut world)?;
+        let transition = world.resource::<quadrille::effects::Transition>()?;
+        assert_eq!(serde_json::to_value(transition.style)?, style);
+    }
     Ok(())
+}
+
+/// The saves are of the level after 5 ticks, and the checksum is that of 10 ticks later.
+#[track_caller]
+fn assert_level_and_saves_play_to(name: &str, checksum: u64) -> Result {
+    for save in [None, Some("json"), Some("save")] {
+        let folder = Folder::with(&[]);
+        let app = App::new("Quadrille").platform(Machine(folder.0.path().into()));
+        let mut game = app.level(format!("{name}.level.json")).start()?;
+        match save {
+            Some(ending) => game.load(&read_save(fixture(&format!("{name}.{ending}")))?)?,
+            None => game.run_ticks(5)?,
+        }
+        game.run_ticks(10)?;
+        assert_eq!(game.checksum()?, checksum, "{save:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_level_and_the_saves_of_every_effect_play_alike() -> Result {
+    assert_level_and_saves_play_to("effects-1", 0x1109_8bc2_4af8_4c7f)
 }
 
 #[test]
@@ -218,7 +248,7 @@ fn text_under(key: &str, tree: &Value, text: &mut String) {
 #[test]
 fn no_built_in_type_field_or_variant_is_missing_from_the_files() -> Result {
     let mut files = Vec::new();
-    for entry in fs::read_dir(FIXTURES)? {
+    for entry in fs::read_dir(FIXTURES)?.chain(fs::read_dir(fixture("transitions"))?) {
         let path = entry?.path();
         if path.extension().is_some_and(|it| it == "json") {
             let text = fs::read_to_string(path)?;

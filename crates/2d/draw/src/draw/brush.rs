@@ -3,10 +3,14 @@
 use glam::{Affine2, Vec2};
 use quadrille_draw_list::{Color, Depth};
 use quadrille_ecs::prelude::*;
+use quadrille_effects::{DropShadow, Material, Outlined};
 use quadrille_space::Pose;
 
+use super::canvas::DrawResources;
+use super::style::{Style, share};
+use super::styled_pens::with_pens;
 use super::text::TextPlacement;
-use super::{Canvas, Pen, Shape, Sprite, Text};
+use super::{Canvas, Mesh, Pen, Shape, Sprite, Text};
 use crate::layers::{Blend, DrawState};
 
 /// A system parameter that draws, in the `Draw` phase: in the world, over every entity. Later
@@ -77,6 +81,31 @@ impl Draw<'_> {
         self.brush().at(point, angle)
     }
 
+    /// A brush that draws through a material.
+    pub fn material(&mut self, material: &Material) -> Brush<'_> {
+        self.brush().material(material)
+    }
+
+    /// A brush whose strokes shine by themselves, from 0 to 1.
+    pub fn emissive(&mut self, amount: f32) -> Brush<'_> {
+        self.brush().emissive(amount)
+    }
+
+    /// A brush that draws a border round each stroke.
+    pub fn outlined(&mut self, outlined: Outlined) -> Brush<'_> {
+        self.brush().outlined(outlined)
+    }
+
+    /// A brush that draws a shadow behind each stroke.
+    pub fn drop_shadow(&mut self, shadow: DropShadow) -> Brush<'_> {
+        self.brush().drop_shadow(shadow)
+    }
+
+    /// A brush that draws for the cameras that show any of these bits.
+    pub fn visible_to(&mut self, bits: u32) -> Brush<'_> {
+        self.brush().visible_to(bits)
+    }
+
     /// How far through the last tick the picture is: 0 is before it and 1 is after it.
     pub fn tick_fraction(&self) -> f32 {
         self.canvas.resources.tick_fraction
@@ -125,13 +154,61 @@ impl Brush<'_> {
         self
     }
 
+    /// Draws through a material.
+    pub fn material(self, material: &Material) -> Self {
+        self.restyled(|style, resources| style.set_material(material, resources))
+    }
+
+    /// Makes its strokes shine by themselves, from 0 to 1.
+    pub fn emissive(self, amount: f32) -> Self {
+        self.restyled(|style, _| style.builtins.emission = share(amount))
+    }
+
+    /// Draws a border round each stroke.
+    pub fn outlined(self, outlined: Outlined) -> Self {
+        self.restyled(|style, _| style.outline = Some(outlined))
+    }
+
+    /// Draws a shadow behind each stroke.
+    pub fn drop_shadow(self, shadow: DropShadow) -> Self {
+        self.restyled(|style, _| style.shadow = Some(shadow))
+    }
+
+    /// Draws for the cameras that show any of these bits.
+    pub fn visible_to(mut self, bits: u32) -> Self {
+        self.draw_state.visible_to = bits;
+        self
+    }
+
+    /// What [`Draw::brush_with`] takes to draw in the same way again, in this picture only.
+    pub fn draw_state(&self) -> DrawState {
+        self.draw_state
+    }
+
+    fn restyled(mut self, change: impl FnOnce(&mut Style, &mut DrawResources)) -> Self {
+        let resources = &mut self.canvas.resources;
+        let mut style = resources.styles.inherited(self.draw_state.style);
+        change(&mut style, resources);
+        self.draw_state.style = resources.styles.add(style);
+        self
+    }
+
     fn each_pen(&mut self, mut paint: impl FnMut(&mut Pen)) {
-        let (passes, resources) = match self.is_on_window {
-            true => self.canvas.window_pass(),
-            false => self.canvas.passes(self.draw_state.is_on_screen),
+        let mut visit = |pass: &mut _, resources: &mut _| {
+            with_pens(
+                pass,
+                resources,
+                self.pose,
+                &self.draw_state,
+                None,
+                &mut paint,
+            );
         };
-        for pass in passes {
-            paint(&mut Pen::new(pass, resources, self.pose, &self.draw_state));
+        if self.is_on_window {
+            let (passes, resources) = self.canvas.window_pass();
+            passes.iter_mut().for_each(|pass| visit(pass, resources));
+        } else {
+            self.canvas.for_each_pass(&self.draw_state, visit);
         }
     }
 }
@@ -183,6 +260,9 @@ strokes! {
     /// Fills a rectangle with a sprite.
     fn sprite_in(sprite: &Sprite, corner: Vec2, size: Vec2, color: Color)
         |pen| pen.sprite_in(sprite, corner, size, color);
+
+    /// Draws a mesh, with a sprite on it if there is one.
+    fn mesh(mesh: &Mesh, sprite: Option<&Sprite>, color: Color) |pen| pen.mesh(mesh, sprite, color);
 
     /// Writes in the default font at this size, with the bottom-left of the text at `corner`.
     fn text(string: &str, corner: Vec2, size: f32, color: Color)

@@ -4,27 +4,34 @@ use std::sync::PoisonError;
 
 use glam::Vec2;
 use quadrille_assets::Assets;
+use quadrille_camera::ViewState;
 use quadrille_draw_list::DrawList;
 use quadrille_ecs::prelude::*;
+use quadrille_effects::{CameraEffects, Material, ScreenEffects};
 use quadrille_formats::asset_path::AssetPath;
 
 use super::canvas::DrawResources;
-use super::painters::Painter;
-use super::{Canvas, Sprite, Text, entities};
-use crate::camera::ViewState;
+use super::painters::{Painter, ShadowCaster};
+use super::style::Style;
+use super::{Canvas, Mesh, Sprite, Text, entities};
 
 /// Builds draw lists from a world. Nothing in it is saved or rewound.
 #[derive(Default)]
 pub(crate) struct DrawListBuilder {
     pub view_state: ViewState,
     pub painters: Vec<Painter>,
+    pub shadow_casters: Vec<ShadowCaster>,
     pub resources: DrawResources,
 }
 
 impl DrawListBuilder {
-    /// Messages about the invalid sprite regions found so far by drawing, measuring or `request`.
+    /// Messages about the mistakes found so far by drawing, measuring or `request`.
     pub fn problems(&self) -> Vec<String> {
-        self.resources.textures.problems.values().cloned().collect()
+        let regions = self.resources.textures.problems.values();
+        regions
+            .chain(self.resources.materials.problems())
+            .cloned()
+            .collect()
     }
 
     /// Requests what these sprites show and these fonts, without drawing, so that any problems with
@@ -48,6 +55,23 @@ impl DrawListBuilder {
         }
     }
 
+    /// Requests all that the world's materials and effects need, and checks its meshes, whether or not they are shown.
+    pub fn request_effects(&mut self, world: &World, assets: &Assets) {
+        let resources = &mut self.resources;
+        resources.begin(world, assets, 1.0);
+        for material in world.query_ref::<&Material, ()>() {
+            Style::default().set_material(material, resources);
+        }
+        for (entity, mesh) in world.query_ref::<(Entity, &Mesh), ()>() {
+            resources.materials.check_mesh(mesh, Some((world, entity)));
+        }
+        let cameras = world.query_ref::<&CameraEffects, ()>().into_iter();
+        let screen = world.find_resource::<ScreenEffects>().map(|it| &it.0);
+        for effects in cameras.map(|it| &it.0).chain(screen) {
+            resources.add_effects(effects, 1.0, &mut Vec::new());
+        }
+    }
+
     /// Draws the entities, and returns the canvas for `Draw` systems to go on with.
     pub fn begin(
         &mut self,
@@ -65,7 +89,7 @@ impl DrawListBuilder {
         };
         let resources = std::mem::replace(&mut self.resources, spare);
         let mut canvas = Canvas::begin(world, &self.view_state, resources, view, list);
-        entities::draw(world, &self.painters, &mut canvas);
+        entities::draw(world, &self.painters, &self.shadow_casters, &mut canvas);
         canvas
     }
 

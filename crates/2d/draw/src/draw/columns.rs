@@ -1,11 +1,11 @@
 //! The components that an entity is drawn from, and a quick way to fetch them for one entity.
 
+use quadrille_camera::interpolation::{Moving, Previous};
 use quadrille_draw_list::Color;
 use quadrille_ecs::prelude::*;
 use quadrille_space::{Anchor, Position, Rotation, Scale, Size};
 
 use super::{Light, Shape, Sprite, Text};
-use crate::interpolation::{Moving, Previous};
 use crate::layers::{Blend, Hidden, Layer, OnScreen, Parallax, Tint, YSort};
 
 /// What most entities are drawn from.

@@ -3,7 +3,10 @@
 
 use quadrille_ecs::prelude::*;
 
-use super::Pen;
+use super::{Pen, ShadowOutline};
+
+/// Adds an entity's outline if it has a certain component, and says whether that stands for its shape.
+pub(crate) type ShadowCaster = Box<dyn Fn(&World, Entity, &mut ShadowOutline) -> bool + Send>;
 
 pub(crate) struct Painter {
     holders: fn(&World, &mut dyn FnMut(Entity)),

@@ -24,8 +24,8 @@ pub struct Pen<'a> {
     pub(super) tint: Color,
     pub(super) blend: Blend,
 
-    /// How far parallax moves it.
-    shift: Vec2,
+    /// How far parallax, or being a drop shadow, moves it.
+    pub(super) shift: Vec2,
     /// The entity being drawn. `None` for a `Draw` system's pen, and on the fast path for sprites.
     pub(super) subject: Option<(&'a World, Entity)>,
     /// `Some` if this pen measures and does not draw: the bounds of all rectangles passed to
@@ -62,6 +62,11 @@ impl<'a> Pen<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn of(self, subject: Option<(&'a World, Entity)>) -> Self {
+        Self { subject, ..self }
+    }
+
     /// The world that is being drawn.
     pub fn world(&self) -> &'a World {
         self.subject.expect("a painter's pen has an entity").0
@@ -84,9 +89,13 @@ impl<'a> Pen<'a> {
             let [corner, across, up] = self.placed(low, high - low);
             let reach = (across.abs() + up.abs()) * 0.5 + margin;
             let middle = corner + (across + up) * 0.5;
-            return !((middle - reach).cmpgt(self.pass.high)
+            let is_shown = !((middle - reach).cmpgt(self.pass.high)
                 | (middle + reach).cmplt(self.pass.low))
             .any();
+            if is_shown && self.has_gradient() {
+                self.set_extent(low, high);
+            }
+            return is_shown;
         };
         if low.is_finite() && high.is_finite() {
             (*least, *most) = (least.min(low), most.max(high));
@@ -214,6 +223,23 @@ impl<'a> Pen<'a> {
             self.pose.matrix2 * across,
             self.pose.matrix2 * up,
         ]
+    }
+
+    /// Adds a quad of a kind that only a styled pass draws, and then, unless that was out of view, its words.
+    pub(super) fn emit_with_words(
+        &mut self,
+        frame: [Vec2; 3],
+        color: Color,
+        style: QuadStyle,
+        detail: [u32; 2],
+        words: impl IntoIterator<Item = u32>,
+    ) {
+        let count = self.pass.quads.len();
+        self.emit(frame, color, style, detail);
+        if self.pass.quads.len() > count {
+            self.pass.is_styled = true;
+            self.resources.materials.words.extend(words);
+        }
     }
 
     /// Adds a quad. `frame` is its corner and two edges, in world coordinates.

@@ -3,11 +3,15 @@
 
 use earcut::Earcut;
 use glam::Vec2;
-use quadrille_draw_list::{Color, Orientation, QuadStyle};
+use quadrille_draw_list::{Color, Orientation, QuadStyle, tinted};
 use quadrille_ecs::component;
 use quadrille_math as math;
 
 use super::Pen;
+use crate::layers::Blend;
+
+/// A width that is next to nothing, and is still not lost in rounding.
+const HAIRLINE: f32 = 1.0 / 32.0;
 
 /// Draws a shape in the entity's [`Color`], or else in white. A [`Stroke`] makes it an outline.
 #[component(name = "quadrille:shape")]
@@ -110,14 +114,19 @@ impl Pen<'_> {
         self.emit(frame, color, style, detail);
     }
 
-    fn segment(&mut self, from: Vec2, to: Vec2, width: f32, is_round: bool, color: Color) {
+    fn segment_frame(&self, from: Vec2, to: Vec2, width: f32, is_round: bool) -> [Vec2; 3] {
         let ahead = (to - from).normalize_or(Vec2::X) * width * 0.5;
         let cap = if is_round { ahead } else { Vec2::ZERO };
-        let corner = self.pose.transform_point2(from - cap - ahead.perp());
-        let [across, up] =
-            [to - from + cap * 2.0, ahead.perp() * 2.0].map(|edge| self.pose.matrix2 * edge);
+        self.through([
+            from - cap - ahead.perp(),
+            to - from + cap * 2.0,
+            ahead.perp() * 2.0,
+        ])
+    }
+
+    fn segment(&mut self, from: Vec2, to: Vec2, width: f32, is_round: bool, color: Color) {
         self.smooth(
-            [corner, across, up],
+            self.segment_frame(from, to, width, is_round),
             QuadStyle::BOX,
             if is_round { width } else { 0.0 },
             0.0,
@@ -136,12 +145,79 @@ impl Pen<'_> {
         {
             return;
         }
-        let Some(width) = stroke else {
-            return self.polygon(points, color);
+        self.set_extent(low - margin, high + margin);
+        let width = match stroke {
+            Some(width) => width,
+            None if self.is_hollow() => return self.joined_segments(points, true, None, color),
+            None => return self.polygon(points, color),
         };
+        let is_opaque = tinted(color, self.tint).a == u8::MAX && self.blend == Blend::Alpha;
+        if points.len() > 2 && !(is_opaque && self.resources.pen_style.is_none()) {
+            return self.joined_segments(points, is_closed, Some(width), color);
+        }
         let ends = points[1..].iter().chain(is_closed.then_some(&first));
         for (&from, &to) in points.iter().zip(ends) {
             self.segment(from, to, width, points.len() > 2, color);
+        }
+    }
+
+    /// Draws a line whose segments do not overlap where they join, as that would show through. With no width it
+    /// is a polygon's border: a hairline that the shader widens, on the outside only.
+    fn joined_segments(
+        &mut self,
+        points: &[Vec2],
+        is_closed: bool,
+        width: Option<f32>,
+        color: Color,
+    ) {
+        let (mut points, is_border, width) =
+            (points.to_vec(), width.is_none(), width.unwrap_or(HAIRLINE));
+        let turns = points
+            .windows(2)
+            .map(|pair| (pair[0] - points[0]).perp_dot(pair[1] - points[0]));
+        if is_border && turns.sum::<f32>() < 0.0 {
+            points.reverse();
+        }
+        points.dedup();
+        let returns = points.len() > 2 && points.first() == points.last();
+        points.truncate(points.len() - usize::from(returns));
+        let (count, is_closed) = (points.len(), (is_closed || returns) && points.len() > 2);
+        let point = |index: usize| match is_closed {
+            true => Some(points[index % count]),
+            false => points.get(index.checked_sub(count)?).copied(),
+        };
+        for index in count..2 * count {
+            let (Some(from), Some(to)) = (
+                point(index),
+                point(index + 1).or((count == 1).then_some(points[0])),
+            ) else {
+                continue;
+            };
+            // The shader gets the neighbours' far ends in the segment's own frame.
+            let back = (to - from).normalize_or(Vec2::X) * Vec2::new(1.0, -1.0);
+            let ends = [point(index - 1), point(index + 2)];
+            let [before, after] =
+                ends.map(|end| back.rotate(end.unwrap_or(from) - from.midpoint(to)));
+            let numbers = [
+                from.distance(to) * 0.5,
+                width * 0.5,
+                before.x,
+                before.y,
+                after.x,
+                after.y,
+            ];
+            let flags = [ends[0].is_some(), ends[1].is_some(), is_border].into_iter();
+            let flags = flags
+                .rev()
+                .fold(0, |bits, flag| bits << 1 | u32::from(flag));
+            // The corners' radius is cut down to half the width.
+            let detail = [
+                1e18f32.to_bits(),
+                self.resources.materials.words.len() as u32,
+            ];
+            let frame = self.segment_frame(from, to, width, true);
+            let words = numbers.map(f32::to_bits).into_iter().chain([flags]);
+            self.emit_with_words(frame, color, QuadStyle::SEGMENT, detail, words);
         }
     }
 

@@ -113,9 +113,12 @@ impl Pen<'_> {
                     continue;
                 };
                 let corner = corner + right * left + above * (size.y - top - tall);
+                let gaps = [left, size.x - left - wide, size.y - top - tall, top];
+                self.set_inner_sides(gaps.map(|gap| gap > 1e-3));
                 self.emit_region(&part, [corner, right * wide, above * tall], color);
             }
         }
+        self.set_inner_sides([false; 4]);
     }
 
     /// `frame` is the corner and two edges of the whole region, before trimming, in the world.

@@ -94,7 +94,7 @@ impl Sprite {
     }
 }
 
-/// How the pixels of an image are magnified.
+/// How the pixels of an image are magnified and shrunk.
 #[data]
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
@@ -105,6 +105,8 @@ pub enum Filter {
     Nearest,
     /// Smoothly.
     Linear,
+    /// Smoothly, and with no shimmer when it is made much smaller.
+    Mipmap,
 }
 
 /// How copies of a [`Sprite`] are laid side by side.

@@ -25,7 +25,7 @@ pub struct Text {
     pub string: String,
     /// The font's size, 16 by default.
     pub size: f32,
-    /// A TrueType or OpenType file. If this is empty, the text takes the [`Fonts`], and the engine's own.
+    /// A TrueType, OpenType or BMFont file. If this is empty, the text takes the [`Fonts`], and the engine's own.
     #[schema(asset = "font")]
     pub font: AssetPath,
     /// Where each line lies, across.
@@ -136,6 +136,8 @@ pub struct Glyph<'a> {
     pub size: Vec2,
     /// Whether it has colours of its own, as an emoji may.
     pub is_colored: bool,
+    /// Whether it is pixel art, which is magnified as a sprite is.
+    pub is_sharp: bool,
 }
 
 /// Lays out text and rasterises its glyphs.
@@ -204,6 +206,9 @@ impl Pen<'_> {
         if !self.extent(corner - margin, corner + block + margin) {
             return;
         }
+        if self.has_gradient() {
+            self.set_extent(corner, corner + block);
+        }
         let pose = self.pose;
         let top_left = corner + block * Vec2::Y;
         self.pose.translation = self
@@ -213,7 +218,11 @@ impl Pen<'_> {
         let scale = math::max(pose.x_axis.length(), pose.y_axis.length())
             / self.pass.view_transform.pixel();
         typesetter.glyphs(scale, self.visible(), color, &mut |glyph| {
-            let style = QuadStyle::image(self.resources.textures.add(glyph.page).index, true);
+            let page = self.resources.textures.add(glyph.page).index;
+            let style = match glyph.is_sharp {
+                true => QuadStyle::image(page, false),
+                false => QuadStyle::image(page, true).off_grid(),
+            };
             let color = match glyph.is_colored {
                 true => Color::WHITE.with_alpha(color.a),
                 false => color,
@@ -221,7 +230,7 @@ impl Pen<'_> {
             self.emit(
                 self.placed(glyph.corner, glyph.size),
                 color,
-                style.off_grid(),
+                style,
                 pack_rect(glyph.rect),
             );
         });

@@ -6,7 +6,10 @@ use std::sync::{Arc, LazyLock, Weak};
 
 use glam::Vec2;
 use quadrille_assets::{Asset, Assets};
+use quadrille_camera::Camera;
 use quadrille_draw_list::{Color, Image, Orientation, QuadStyle};
+use quadrille_ecs::{With, World};
+use quadrille_effects::DrawTo;
 use quadrille_formats::asset_path::{self, AssetPath};
 use quadrille_formats::spelling::help;
 
@@ -16,6 +19,9 @@ static PLACEHOLDER: LazyLock<Arc<Image>> = LazyLock::new(|| Arc::new(Image::plac
 
 /// Limits memory use in a game that keeps asking for new invalid regions.
 const MAX_PROBLEMS: usize = 100;
+/// How many images cameras may draw to, and the most pixels that a side of one may have.
+const MOST_TARGETS: usize = 16;
+const LONGEST_TARGET_SIDE: u16 = 4096;
 
 /// A handle to an image in the draw list that is being built.
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +87,10 @@ impl TextureRegion {
     fn plain(texture: Texture, rect: [u16; 4], sprite: &Sprite) -> Self {
         Self {
             rect,
-            style: QuadStyle::image(texture.index, sprite.filter == Filter::Linear),
+            style: match sprite.filter {
+                Filter::Mipmap => QuadStyle::mipmapped(texture.index),
+                filter => QuadStyle::image(texture.index, filter == Filter::Linear),
+            },
             offset: [0; 2],
             full: [rect[2], rect[3]],
             rotated: false,
@@ -111,6 +120,10 @@ pub(super) struct Textures {
     atlases: Vec<(Arc<Atlas>, AssetPath)>,
     by_id: BTreeMap<u64, Texture>,
     keyed: Vec<(Weak<Image>, Color, Arc<Image>)>,
+    /// The indices of the images that need mipmaps.
+    pub mipmapped: Vec<u32>,
+    /// The images that cameras draw.
+    targets: BTreeMap<AssetPath, Arc<Image>>,
     pub problems: BTreeMap<(AssetPath, Region), String>,
 }
 
@@ -121,10 +134,64 @@ impl Textures {
             self.sources[index] = Source::NotRequested;
         }
         self.images.clear();
+        self.mipmapped.clear();
         self.atlases.clear();
         self.by_id.clear();
         self.keyed
             .retain(|(original, ..)| original.strong_count() > 0);
+    }
+
+    /// Makes an image for each name that a camera draws to, and gives the faults of those that it cannot.
+    pub fn declare_targets(&mut self, world: &World) -> Vec<String> {
+        let (mut old, mut faults) = (std::mem::take(&mut self.targets), Vec::new());
+        for draw_to in world.query_ref::<&DrawTo, With<Camera>>() {
+            let (path, size @ [width, height]) = (draw_to.image(), draw_to.size);
+            let fault = match self.targets.get(&path) {
+                Some(image) if image.size() == size => continue,
+                Some(_) => "two cameras draw it at different sizes".to_owned(),
+                None if !size
+                    .iter()
+                    .all(|side| (1..=LONGEST_TARGET_SIDE).contains(side)) =>
+                {
+                    format!(
+                        "it is {width}×{height}, and a side must be from 1 to {LONGEST_TARGET_SIDE}"
+                    )
+                }
+                None if self.targets.len() == MOST_TARGETS => {
+                    format!("cameras may draw to {MOST_TARGETS} images")
+                }
+                None => {
+                    let image = old.remove(&path).filter(|image| image.size() == size);
+                    let image = image.unwrap_or_else(|| Arc::new(Image::render_target(size)));
+                    self.targets.insert(path, image);
+                    continue;
+                }
+            };
+            faults.push(format!("{path}: {fault}"));
+        }
+        faults
+    }
+
+    /// The image that a camera draws to, unless it has a fault.
+    pub fn target(&mut self, draw_to: &DrawTo) -> Option<Texture> {
+        let image = self.targets.get(&draw_to.image());
+        let image = Arc::clone(image.filter(|image| image.size() == draw_to.size)?);
+        Some(self.add(&image))
+    }
+
+    fn request_target(&mut self, path: AssetPath, name: &str) -> Source {
+        let image = self.targets.get(&path).cloned().unwrap_or_else(|| {
+            let key = (path, Region::Whole);
+            if self.problems.len() < MAX_PROBLEMS && !self.problems.contains_key(&key) {
+                let names = self.targets.keys().filter_map(|path| path.camera_name());
+                let help = help(name, names, "give a camera a `draw_to` with that name");
+                let problem = format!("{path}: no camera draws this image{help}");
+                tracing::warn!("{problem}");
+                self.problems.insert(key, problem);
+            }
+            Arc::clone(&PLACEHOLDER)
+        });
+        Source::Image(self.add(&image))
     }
 
     pub fn add(&mut self, image: &Arc<Image>) -> Texture {
@@ -171,7 +238,7 @@ impl Textures {
 
     pub fn keyed(&mut self, path: AssetPath, key: Color) -> Option<Texture> {
         let texture = self.texture(path)?;
-        if texture.is_placeholder {
+        if texture.is_placeholder || path.camera_name().is_some() {
             return Some(texture);
         }
         let original = Arc::clone(&self.images[texture.index as usize]);
@@ -190,14 +257,22 @@ impl Textures {
 
     /// `None` while it loads. What is missing or broken gives the placeholder.
     pub fn region(&mut self, sprite: &Sprite) -> Option<TextureRegion> {
-        match self.source_of(sprite) {
+        let region = match self.source_of(sprite) {
             Source::Image(texture) => Some(match rect_in(texture, sprite) {
                 Some(rect) => TextureRegion::plain(texture, rect, sprite),
                 None => self.placeholder_for(sprite),
             }),
             Source::Atlas(atlas) => self.packed(atlas, sprite),
             _ => None,
+        }?;
+        if sprite.filter == Filter::Mipmap {
+            let new = region
+                .style
+                .image_index()
+                .filter(|it| !self.mipmapped.contains(it));
+            self.mipmapped.extend(new);
         }
+        Some(region)
     }
 
     fn packed(&mut self, atlas: u32, sprite: &Sprite) -> Option<TextureRegion> {
@@ -249,7 +324,9 @@ impl Textures {
         let is_atlas = ["json", "xml", "ase", "aseprite"]
             .iter()
             .any(|it| path.extension().eq_ignore_ascii_case(it));
-        let source = if is_atlas {
+        let source = if let Some(name) = path.camera_name() {
+            self.request_target(path, name)
+        } else if is_atlas {
             self.resolve(assets.get::<Atlas>(path), |textures, atlas| {
                 let default_image = path.sibling(atlas.image_name());
                 textures.atlases.push((atlas, default_image));

@@ -2,15 +2,16 @@
 //! draw state that each entity inherits.
 
 use glam::Vec2;
+use quadrille_camera::interpolation::interpolated_pose;
 use quadrille_draw_list::{Color, Depth, Quad, QuadStyle, tinted};
 use quadrille_ecs::prelude::*;
+use quadrille_effects::Gradient;
 use quadrille_math as math;
 use quadrille_space::{Anchor, Pose, Size};
 
 use super::columns::{Columns, Common, Rare};
 use super::text::TextPlacement;
-use super::{Light, Pen, Sprite, Stroke};
-use crate::interpolation::interpolated_pose;
+use super::{Light, Mesh, Pen, Sprite, Stroke, Trail};
 use crate::layers::{DrawState, FitBounds, Layer};
 
 /// An entity that the walk has reached, with all that is needed to draw it.
@@ -21,6 +22,8 @@ pub(super) struct VisitedEntity<'a> {
     /// The corner and size of its rectangle, if `FitBounds` makes that the bounds of it and its
     /// descendants.
     pub fit_bounds: Option<(Vec2, Vec2)>,
+    /// Whether it may have any of the rarer components, which are then looked for.
+    pub is_marked: bool,
     common: Common<'a>,
     rare: Rare<'a>,
 }
@@ -53,8 +56,9 @@ impl<'w> TreeWalker<'w> {
         }
     }
 
-    /// Visits `root` and its descendants, parents before their children and those in order.
-    pub fn walk(&mut self, root: Entity, mut visit: impl FnMut(&VisitedEntity)) {
+    /// Visits `root` and its descendants, parents before their children and those in order. Children
+    /// inherit the draw state that `visit` leaves.
+    pub fn walk(&mut self, root: Entity, mut visit: impl FnMut(&mut VisitedEntity)) {
         self.parents.clear();
         self.waiting.push(root);
         while let Some(entity) = self.waiting.pop() {
@@ -87,17 +91,19 @@ impl<'w> TreeWalker<'w> {
                 && self.world.has::<FitBounds>(entity);
             let fit_bounds = rectangle(common.0, common.2).filter(|_| is_fit_bounds);
             draw_state.is_in_fit_bounds |= fit_bounds.is_some();
-            visit(&VisitedEntity {
+            let mut visited = VisitedEntity {
                 entity,
                 pose,
                 draw_state,
                 fit_bounds,
+                is_marked: true,
                 common,
                 rare,
-            });
+            };
+            visit(&mut visited);
             if children.is_some() {
                 let first = self.waiting.len();
-                self.parents.push((first, entity, pose, draw_state));
+                self.parents.push((first, entity, pose, visited.draw_state));
                 self.waiting.extend(self.world.tree().children(entity));
                 self.waiting[first..].reverse();
             }
@@ -118,7 +124,7 @@ pub(super) fn depth(above: Depth, layer: Option<&Layer>, sorts: bool, y: f32) ->
 
 /// The corner and the size, in the entity's own space.
 #[inline]
-fn rectangle(size: Option<&Size>, anchor: Option<&Anchor>) -> Option<(Vec2, Vec2)> {
+pub(super) fn rectangle(size: Option<&Size>, anchor: Option<&Anchor>) -> Option<(Vec2, Vec2)> {
     size.map(|size| {
         (
             -size.0 * anchor.map_or(Vec2::ZERO, |anchor| anchor.0),
@@ -136,7 +142,7 @@ impl Pen<'_> {
         anchor: Option<&Anchor>,
         color: Color,
     ) {
-        if sprite.is_simple() && self.measured.is_none() {
+        if sprite.is_simple() && self.measured.is_none() && !self.has_gradient() {
             let template = self
                 .resources
                 .quad_cache
@@ -160,29 +166,73 @@ impl Pen<'_> {
 impl VisitedEntity<'_> {
     #[inline]
     pub fn is_drawable(&self) -> bool {
-        let ((size, color, _, sprite), (shape, text, light, ..)) = (self.common, self.rare);
+        let ((size, color, _, sprite), (shape, text, ..)) = (self.common, self.rare);
         size.and(color).is_some()
             || sprite.is_some()
             || shape.is_some()
             || text.is_some()
-            || light.is_some()
+            || self.is_marked
     }
 
-    /// Draws the shape, then the sprite, then the text.
+    #[inline]
+    pub fn has_light(&self) -> bool {
+        self.rare.2.is_some()
+    }
+
+    /// The corner and the size, in the entity's own space.
+    #[inline]
+    pub fn rectangle(&self) -> Option<(Vec2, Vec2)> {
+        rectangle(self.common.0, self.common.2)
+    }
+
+    /// Its rectangle, or else that of its sprite at its natural size.
+    pub fn rectangle_or_sprite(&self, pen: &mut Pen) -> Option<(Vec2, Vec2)> {
+        self.rectangle().or_else(|| {
+            let size =
+                (pen.resources.textures.region(self.common.3?)).map_or(Vec2::ZERO, |it| it.size());
+            Some((-size * self.common.2.unwrap_or(&Anchor::CENTER).0, size))
+        })
+    }
+
+    /// Whether it has no children, and draws just a sprite, a shape or a rectangle.
+    pub fn is_one_piece(&self, world: &World) -> bool {
+        let ((size, color, _, sprite), (shape, text, light, .., children)) =
+            (self.common, self.rare);
+        (sprite.is_some() != shape.is_some() || sprite.is_none() && size.and(color).is_some())
+            && (text.is_none() && light.is_none() && children.is_none())
+            && !(world.has::<Mesh>(self.entity) || world.has::<Trail>(self.entity))
+    }
+
+    /// Draws a sprite where the entity's own would be.
+    #[inline]
+    pub fn paint_sprite(&self, sprite: &Sprite, pen: &mut Pen, color: Color) {
+        pen.entity_sprite(sprite, self.common.0, self.common.2, color);
+    }
+
+    /// Draws the trail, then the shape, then the sprite or the mesh, then the text.
     #[inline]
     pub fn paint(&self, world: &World, pen: &mut Pen) {
-        let ((size, own_color, anchor, sprite), (shape, text, light, ..)) =
-            (self.common, self.rare);
+        let ((_, own_color, anchor, sprite), (shape, text, ..)) = (self.common, self.rare);
         let color = own_color.copied().unwrap_or_default();
-        let rectangle = rectangle(size, anchor);
+        let rectangle = self.rectangle();
         let (corner, size) = rectangle.unwrap_or_default();
         let anchor = anchor.unwrap_or(&Anchor::CENTER).0;
+        let (mut mesh, mut is_colored) = (None, own_color.is_some());
+        if self.is_marked {
+            if let Some(trail) = world.get(self.entity) {
+                pen.trail(trail, corner + size * 0.5);
+            }
+            mesh = world.get::<Mesh>(self.entity);
+            is_colored |= world.has::<Gradient>(self.entity);
+        }
         if let Some(shape) = shape {
             let stroke = world.get::<Stroke>(self.entity).map(|stroke| stroke.0);
             pen.shape(shape, corner, size, stroke, color);
         }
-        if let Some(sprite) = sprite {
-            pen.entity_sprite(sprite, self.common.0, self.common.2, color);
+        if let Some(mesh) = mesh {
+            pen.mesh(mesh, sprite, color);
+        } else if let Some(sprite) = sprite {
+            self.paint_sprite(sprite, pen, color);
         }
         if let Some(text) = text {
             let within = rectangle.map(|(corner, size)| TextPlacement::Within(corner, size));
@@ -192,22 +242,23 @@ impl VisitedEntity<'_> {
                 color,
             );
         }
-        let is_plain = shape.is_none() && sprite.is_none() && text.is_none();
-        if is_plain && own_color.and(rectangle).is_some() && pen.extent(corner, corner + size) {
+        let is_plain = shape.is_none() && sprite.is_none() && text.is_none() && mesh.is_none();
+        if is_plain && is_colored && rectangle.is_some() && pen.extent(corner, corner + size) {
             pen.rect(corner, size, color);
         }
-        if let Some(&Light { radius, intensity }) = light {
-            let frame = pen.placed(corner + size * 0.5 - radius, Vec2::splat(radius * 2.0));
-            let detail = [math::max(intensity, 0.0).to_bits(), 0];
-            let quad = Quad::new(
-                frame,
-                tinted(color, pen.tint),
-                QuadStyle::LIGHT.blended(true),
-                detail,
-            );
-            if pen.pass.shows(&quad) {
-                pen.pass.lights.push(quad);
-            }
-        }
+    }
+
+    pub fn light_quad(&self, pen: &Pen) -> Option<Quad> {
+        let &Light { radius, intensity } = self.rare.2?;
+        let (corner, size) = self.rectangle().unwrap_or_default();
+        let frame = pen.placed(corner + size * 0.5 - radius, Vec2::splat(radius * 2.0));
+        let color = tinted(self.common.1.copied().unwrap_or_default(), pen.tint);
+        let detail = [math::max(intensity, 0.0).to_bits(), 0];
+        Some(Quad::new(
+            frame,
+            color,
+            QuadStyle::LIGHT.blended(true),
+            detail,
+        ))
     }
 }

@@ -54,6 +54,16 @@ impl AssetPath {
         self == Self::NONE
     }
 
+    /// The image that a camera draws under this name, which a level writes as `camera://NAME`.
+    pub fn of_camera(name: &str) -> Self {
+        Self::new(&format!("{}{name}", normalize::CAMERA_PREFIX))
+    }
+
+    /// The name in a path that [`of_camera`](Self::of_camera) made.
+    pub fn camera_name(self) -> Option<&'static str> {
+        self.as_str().strip_prefix(normalize::CAMERA_PREFIX)
+    }
+
     /// The last part.
     pub fn file_name(self) -> &'static str {
         self.as_str().rsplit('/').next().unwrap_or_default()
@@ -194,7 +204,9 @@ impl de::Visitor<'_> for Visitor {
         if text.is_empty() {
             return Ok(AssetPath::NONE);
         }
-        scope::note_read(text);
+        if !text.starts_with(normalize::CAMERA_PREFIX) {
+            scope::note_read(text);
+        }
         let path = reading_folder().try_join(text);
         path.map_err(|refusal| E::custom(interner::text(refusal).trim_matches(['<', '>'])))
     }

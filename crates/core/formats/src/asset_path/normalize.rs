@@ -6,6 +6,9 @@ use std::borrow::Cow;
 /// Marks a path as relative to the game's folder, whichever file it is written in.
 pub const GAME_PREFIX: &str = "game://";
 
+/// Marks the name of an image that a camera draws, which is no file and is in no folder.
+pub(super) const CAMERA_PREFIX: &str = "camera://";
+
 const SLASHES: [char; 2] = ['/', '\\'];
 
 /// What makes a path absolute (`/`, a share's `//` or a drive's `C:/`), and the rest of it.
@@ -20,6 +23,9 @@ fn split_root(path: &str) -> (&str, &str) {
 
 /// Resolves `path` against `folder`, which must be normalized already.
 pub(super) fn join<'a>(folder: &str, path: &'a str) -> Cow<'a, str> {
+    if path.starts_with(CAMERA_PREFIX) {
+        return path.into();
+    }
     let (folder, path) = match path.strip_prefix(GAME_PREFIX) {
         Some(path) => ("", path),
         None if split_root(path).0.is_empty() => (folder, path),
@@ -45,6 +51,9 @@ pub(super) fn join<'a>(folder: &str, path: &'a str) -> Cow<'a, str> {
 
 /// What to write in `folder` so that it is read as `path`.
 pub(super) fn relative(path: &str, folder: &str) -> String {
+    if path.starts_with(CAMERA_PREFIX) {
+        return path.to_owned();
+    }
     let ((path_root, rest), (folder_root, folder)) = (split_root(path), split_root(folder));
     let parts = |text| str::split(text, '/').filter(|part| !part.is_empty());
     let shared = parts(rest).zip(parts(folder)).take_while(|(a, b)| a == b);

@@ -49,11 +49,11 @@ pub fn written_as<T>(
 }
 
 /// The text that the enclosing [`written_as`] gives `path`. `None` if there is no such call, or the
-/// path is empty.
+/// path names no file.
 pub fn text_to_write(path: AssetPath) -> Option<String> {
     let format_path = FORMATTER.take()?;
     FORMATTER.set(Some(Rc::clone(&format_path)));
-    (!path.is_empty()).then(|| format_path(path))
+    (!path.is_empty() && path.camera_name().is_none()).then(|| format_path(path))
 }
 
 /// The paths that `write` serializes, in order.
@@ -68,7 +68,7 @@ pub fn written_by(write: impl FnOnce()) -> Vec<AssetPath> {
     seen.take()
 }
 
-/// Runs `read`, and also returns the strings that it deserialized as paths, as they were written.
+/// Runs `read`, and also returns the strings that it deserialized as the paths of files, as they were written.
 pub fn read_by<T>(read: impl FnOnce() -> T) -> (T, Vec<String>) {
     with(&READ, Some(Vec::new()), || {
         (read(), READ.take().unwrap_or_default())

@@ -15,6 +15,7 @@ use glam::Vec2;
 use quadrille_assets::Assets;
 use quadrille_draw::Camera;
 use quadrille_ecs::prelude::*;
+use quadrille_effects::DrawTo;
 use quadrille_runtime::{FrameTime, Game, Phase, Plugin};
 use quadrille_space::{Poses, Position};
 
@@ -80,7 +81,7 @@ struct Wishes<'w> {
     music: Option<Res<'w, Music>>,
     volumes: Option<Res<'w, Volumes>>,
     listeners: Query<'w, Entity, With<Listener>>,
-    cameras: Query<'w, Entity, With<Camera>>,
+    cameras: Query<'w, Entity, (With<Camera>, Without<DrawTo>)>,
     poses: Poses<'w>,
 }
 

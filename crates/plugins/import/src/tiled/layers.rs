@@ -107,6 +107,8 @@ impl Layers<'_> {
         match &*node.or("mode", "normal".to_owned())? {
             "normal" => {}
             "add" => layer.insert_if_missing(Blend::Add),
+            "multiply" => layer.insert_if_missing(Blend::Multiply),
+            "screen" => layer.insert_if_missing(Blend::Screen),
             other => {
                 (context.warnings).unsupported(node, format!("the blend mode {}", quoted(other)))
             }

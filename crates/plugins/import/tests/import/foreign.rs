@@ -49,6 +49,9 @@ fn another_engines_values_stay_in_properties() {
         (["layer", "string", "front"], r#""front""#),
         (["hidden", "string", "true"], r#""true""#),
         (["size", "int", "3"], "3"),
+        (["material", "string", "wood"], r#""wood""#),
+        (["opacity", "float", "0.5"], "0.5"),
+        (["Casts_Shadow", "bool", "true"], "true"),
         (["name", "string", "Pierce"], r#""Pierce""#),
         (["parent", "object", "1"], r#"".""#),
     ];
@@ -206,4 +209,16 @@ fn a_property_that_the_import_keeps_sets_nothing_on_any_object() {
         );
     }
     assert!(!played.warnings().contains("`text`"));
+}
+
+#[test]
+fn an_effect_is_set_by_its_full_name_and_a_layers_mode_is_its_blend() {
+    let properties = [["quadrille:opacity", "float", "0.5"], ["mask", "int", "3"]];
+    let layers = format!(
+        "{}</objectgroup><objectgroup name='m' mode='multiply'>",
+        object("a", &properties)
+    );
+    let played = with(&layers);
+    assert_eq!(played.get::<quadrille_effects::Opacity>("o/a").0, 0.5);
+    assert_eq!(*played.get::<Blend>("m"), Blend::Multiply);
 }

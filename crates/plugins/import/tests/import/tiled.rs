@@ -233,8 +233,8 @@ fn a_worlds_patterns_find_and_place_the_maps_beside_it() {
 
 #[test]
 fn what_is_left_out_is_named_once_with_its_place() {
-    let layers = r#"<layer name="a" mode="multiply" glow="1" width="3" height="2"><data encoding="csv">9,0,0,0,0,0</data></layer>
-<layer name="b" mode="multiply"/><fog/>
+    let layers = r#"<layer name="a" mode="overlay" glow="1" width="3" height="2"><data encoding="csv">9,0,0,0,0,0</data></layer>
+<layer name="b" mode="overlay"/><fog/>
 <objectgroup><object width="9" height="9"><text bold="1">Hi</text></object></objectgroup>"#;
     let warnings = play(&[("a.tmx", tmx("", layers))]).unwrap().warnings();
     let warnings = Vec::from_iter(
@@ -243,9 +243,9 @@ fn what_is_left_out_is_named_once_with_its_place() {
             .map(|line| line.split_once(".tmx").unwrap().1),
     );
     let expected = [
-        ":4:34: `fog` of a map is not supported",
+        ":4:33: `fog` of a map is not supported",
         ":3:1: `glow` of a layer is not supported",
-        ":3:1: the blend mode `multiply` is not supported",
+        ":3:1: the blend mode `overlay` is not supported",
         ":3:1: no tileset has the tile 9, at [0, 0] in `a`",
         ":5:43: `bold` of a text is not supported",
     ];

@@ -37,6 +37,21 @@ pub fn font(plain: &str, colored: &str, colors: Option<Table>) -> Vec<u8> {
 }
 
 pub fn font_named(name: &str, plain: &str, colored: &str, colors: Option<Table>) -> Vec<u8> {
+    font_of_width(EM, name, plain, colored, colors)
+}
+
+/// A font on a grid of 8 to the em, whose one letter is 3 of those wide.
+pub fn pixel_font() -> Vec<u8> {
+    font_of_width(EM / 8 * 3, "Q", "S", "", None)
+}
+
+fn font_of_width(
+    width: u16,
+    name: &str,
+    plain: &str,
+    colored: &str,
+    colors: Option<Table>,
+) -> Vec<u8> {
     let plain = plain.chars().map(|it| (it, SQUARE));
     let mut characters = Vec::from_iter(plain.chain(colored.chars().map(|it| (it, COLORED))));
     characters.sort_unstable();
@@ -61,7 +76,7 @@ pub fn font_named(name: &str, plain: &str, colored: &str, colors: Option<Table>)
             [words(&[0, 3, 1, 3, 0, 14, 0]), blue_green_red_alpha].concat(),
         ),
         (b"cmap", map),
-        (b"glyf", [rectangle(EM), rectangle(EM / 2)].concat()),
+        (b"glyf", [rectangle(width), rectangle(EM / 2)].concat()),
         (b"head", head),
         (
             b"hhea",

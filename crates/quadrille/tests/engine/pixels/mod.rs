@@ -1,9 +1,17 @@
 //! What the renderer really paints.
 
+mod built_ins;
+mod camera_images;
 mod cameras;
+mod effects;
 mod files;
 mod font_files;
 mod fonts;
+mod lights;
+mod masks;
+mod materials;
+mod meshes;
+mod pixel_fonts;
 mod shapes;
 mod sprites;
 mod text;
@@ -77,6 +85,52 @@ fn rows(picture: &Picture) -> Vec<String> {
         .rev()
         .map(|y| (0..picture.width()).map(|x| letter(x, y)).collect())
         .collect()
+}
+
+/// Holds each pixel to the red, green and blue from 0 to 255 that `expected` gives for its middle, if it
+/// gives any.
+#[track_caller]
+fn assert_near(picture: &Picture, slack: f32, expected: impl Fn(Vec2) -> Option<[f32; 3]>) {
+    let mut compared = 0;
+    for (x, y, color) in pixels(picture) {
+        let Some(wanted) = expected(vec2(x as f32, y as f32) + 0.5) else {
+            continue;
+        };
+        let mut pairs = color.to_array().into_iter().zip(wanted);
+        let is_near = pairs
+            .all(|(found, wanted)| (f32::from(found) - wanted.clamp(0.0, 255.0)).abs() <= slack);
+        assert!(is_near, "({x}, {y}) is {color:?}, and not {wanted:?}");
+        compared += 1;
+    }
+    assert!(compared > 0);
+}
+
+/// The red, green and blue of the bottom row, each within 1.
+#[track_caller]
+fn assert_row(picture: &Picture, colors: &[[u8; 3]]) {
+    assert_eq!(picture.width() as usize, colors.len());
+    assert_near(picture, 1.0, |at| {
+        (at.y < 1.0).then(|| colors[at.x as usize].map(f32::from))
+    });
+}
+
+fn add_shader(game: &Game, name: &str, text: &str) {
+    let shader = quadrille::effects::compile_shader(name, text);
+    (game.assets()).insert(name, shader.unwrap_or_else(|error| panic!("{error}")));
+}
+
+fn files_in(folder: &crate::Folder) -> impl FnOnce(&mut Game) -> Result + use<> {
+    let folder = folder.0.path().to_owned();
+    move |game| {
+        game.assets().set_folder(folder);
+        Ok(())
+    }
+}
+
+fn picture_of(game: &mut Game) -> Picture {
+    let picture = Picture::of(game).unwrap();
+    assert_eq!(game.problems(), [""; 0]);
+    picture
 }
 
 #[test]

@@ -1,21 +1,9 @@
-//! Cameras, and the transforms from the world to screen space and on to the window's pixels.
-
-mod following;
-mod screen;
-mod view_state;
-pub(crate) mod views;
+//! The `Camera` component.
 
 use glam::Vec2;
 use quadrille_draw_list::Color;
 use quadrille_ecs::{Entity, component};
 use quadrille_space::Position;
-
-pub(crate) use following::move_cameras;
-pub(crate) use screen::ScreenLayout;
-pub use screen::{Resolution, Scaling};
-pub(crate) use view_state::ViewState;
-pub use view_state::Viewpoint;
-pub use views::CameraView;
 
 /// Shows the world about the entity's position, turned by its own `Rotation`. With no camera, the
 /// world's origin is the bottom-left corner of the screen.
@@ -111,11 +99,5 @@ impl Camera {
         if distance >= self.shake {
             (self.shake, self.shake_seconds) = (distance, seconds);
         }
-    }
-
-    /// What it sees from this position and angle, on a screen of this size, leaving out any shaking.
-    pub fn view(&self, position: Vec2, angle: f32, screen: Vec2) -> CameraView {
-        let layout = ScreenLayout::new(None, screen, 1.0);
-        CameraView(views::of_camera(self, position, angle, &layout))
     }
 }

@@ -2,19 +2,21 @@
 
 use glam::Vec2;
 use quadrille_ecs::prelude::*;
+use quadrille_effects::FollowAll;
 use quadrille_math as math;
 use quadrille_runtime::Time;
 use quadrille_space::{Anchor, Pose, Position, Size};
 
-use super::{Camera, Resolution, Scaling};
+use crate::camera::Camera;
 use crate::interpolation::Teleported;
+use crate::screen::{Resolution, Scaling};
 
 /// How closely a camera kept up with its target in the last tick, for pixel-perfect scaling. Only
 /// drawing reads it. It is an annotation, so it is saved and rewound with the world but left out of
 /// checksums.
 #[component(name = "quadrille:annotation.pace")]
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Pace {
+pub(crate) struct Pace {
     /// Where the camera would have looked after the last tick, had it kept up.
     goal: Vec2,
     /// On each axis, how far it last moved as a share of how far the goal did, from 0 to 1.
@@ -54,14 +56,32 @@ fn is_pixel_perfect(world: &World) -> bool {
 }
 
 /// Where a camera would look if it kept up, or `None` if it has no living target.
-pub(super) fn goal(world: &World, camera: &Camera) -> Option<Vec2> {
-    let target = camera.follow?;
+pub(crate) fn goal(world: &World, entity: Entity, camera: &Camera) -> Option<Vec2> {
+    let others = world
+        .get::<FollowAll>(entity)
+        .into_iter()
+        .flat_map(|all| &all.targets);
+    let targets = camera.follow.iter().chain(others);
+    let mut middles = targets.filter_map(|&target| middle(world, target, camera.offset));
+    let first = middles.next()?;
+    let (low, high) = middles.fold((first, first), |(low, high), it| {
+        (low.min(it), high.max(it))
+    });
+    Some(if low == high {
+        first
+    } else {
+        low * 0.5 + high * 0.5
+    })
+}
+
+/// The middle of an entity in the world, and `offset` from that.
+pub(crate) fn middle(world: &World, target: Entity, offset: Vec2) -> Option<Vec2> {
     let pose = Pose::of(world, target)?;
     let size = world.get::<Size>(target).map_or(Vec2::ZERO, |size| size.0);
     let anchor = world
         .get::<Anchor>(target)
         .map_or(Vec2::ZERO, |anchor| anchor.0);
-    let mut reach = glam::Affine2::from(pose).matrix2 * (size * (0.5 - anchor)) + camera.offset;
+    let mut reach = glam::Affine2::from(pose).matrix2 * (size * (0.5 - anchor)) + offset;
     if is_pixel_perfect(world) {
         // Camera and target then cross from pixel to pixel together.
         reach = reach.floor();
@@ -69,13 +89,14 @@ pub(super) fn goal(world: &World, camera: &Camera) -> Option<Vec2> {
     Some(pose.position() + reach).filter(|goal| goal.is_finite())
 }
 
-pub(crate) fn move_cameras(world: &mut World) -> Result {
+/// The system that moves each camera towards its target.
+pub fn move_cameras(world: &mut World) -> Result {
     let cameras = world.query_ref::<(Entity, &Camera), ()>();
     let cameras = Vec::from_iter(cameras.iter().map(|(entity, camera)| (entity, *camera)));
     let delta = world.resource::<Time>()?.delta();
     for (entity, before) in cameras {
         let mut camera = before;
-        if let Some(goal) = goal(world, &camera) {
+        if let Some(goal) = goal(world, entity, &camera) {
             follow(world, entity, &camera, goal, delta)?;
             camera.snap = false;
         }

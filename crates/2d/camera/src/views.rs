@@ -4,9 +4,35 @@ use glam::{Mat2, Vec2};
 use quadrille_draw_list::ViewTransform;
 use quadrille_space::Rotation;
 
-use super::{Camera, ScreenLayout, Viewpoint};
+use crate::camera::Camera;
+use crate::screen::ScreenLayout;
 
-pub(crate) fn of_pixels(window: Vec2) -> ViewTransform {
+/// A view of the world in place of its cameras', with no screen space, parallax or letterbox.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    /// The point of the world in the middle of the window.
+    pub center: Vec2,
+    /// Logical pixels to a unit.
+    pub zoom: f32,
+}
+
+impl Viewpoint {
+    /// Looks at `center`.
+    pub fn new(center: Vec2, zoom: f32) -> Self {
+        Self { center, zoom }
+    }
+}
+
+impl Camera {
+    /// What it sees from this position and angle, on a screen of this size, leaving out any shaking.
+    pub fn view(&self, position: Vec2, angle: f32, screen: Vec2) -> CameraView {
+        let layout = ScreenLayout::new(None, screen, 1.0);
+        CameraView(of_camera(self, position, angle, &layout))
+    }
+}
+
+/// For what is drawn in the physical pixels of a window of this size.
+pub fn of_pixels(window: Vec2) -> ViewTransform {
     ViewTransform {
         high: window,
         matrix: Mat2::IDENTITY,
@@ -15,7 +41,8 @@ pub(crate) fn of_pixels(window: Vec2) -> ViewTransform {
     }
 }
 
-pub(crate) fn of_screen(layout: &ScreenLayout) -> ViewTransform {
+/// For what is drawn in screen space.
+pub fn of_screen(layout: &ScreenLayout) -> ViewTransform {
     ViewTransform {
         matrix: Mat2::IDENTITY * layout.scale,
         origin: layout.low,
@@ -86,7 +113,7 @@ pub(crate) fn of_camera(
 
 /// What a [`Camera`] sees: the mapping between the world and screen space.
 #[derive(Clone, Copy, Debug)]
-pub struct CameraView(pub(super) ViewTransform);
+pub struct CameraView(pub(crate) ViewTransform);
 
 impl CameraView {
     /// The point of the world that is shown at this point of the screen.

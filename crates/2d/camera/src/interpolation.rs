@@ -16,7 +16,7 @@ pub struct Teleported;
 /// An entity's place before the last tick, relative to its parent of that time.
 #[component(name = "quadrille:previous", transient)]
 #[derive(Default)]
-pub(crate) struct Previous {
+pub struct Previous {
     position: Vec2,
     angle: f32,
     parent: Option<Entity>,
@@ -37,7 +37,8 @@ impl Previous {
     }
 }
 
-pub(crate) type Moving<'a> = (
+/// The components that an interpolated pose comes from.
+pub type Moving<'a> = (
     Option<&'a Position>,
     Option<&'a Rotation>,
     Option<&'a Scale>,
@@ -47,7 +48,7 @@ pub(crate) type Moving<'a> = (
 /// The position and angle relative to the parent at `tick_fraction` of the way through the last tick. A
 /// change of parent is a jump, and an angle turns the short way round.
 #[inline(always)]
-pub(crate) fn interpolate(
+pub fn interpolate(
     (position, rotation, _, before): Moving,
     parent: Option<Entity>,
     tick_fraction: f32,
@@ -69,12 +70,9 @@ pub(crate) fn interpolate(
     )
 }
 
+/// As [`interpolate`], with the scale.
 #[inline(always)]
-pub(crate) fn interpolated_pose(
-    moving: Moving,
-    parent: Option<Entity>,
-    tick_fraction: f32,
-) -> Pose {
+pub fn interpolated_pose(moving: Moving, parent: Option<Entity>, tick_fraction: f32) -> Pose {
     let (position, angle) = interpolate(moving, parent, tick_fraction);
     let right = if angle == 0.0 {
         Vec2::X
@@ -135,7 +133,7 @@ fn direction(angle: f32) -> Vec2 {
 
 /// Stores each entity's current pose in `Previous`, for the frames after the next tick to
 /// interpolate from.
-pub(crate) fn remember_poses(world: &mut World) -> Result {
+pub fn remember_poses(world: &mut World) -> Result {
     type Newcomer = (Or<(With<Position>, With<Rotation>)>, Without<Previous>);
     let newcomers = Vec::from_iter(world.query_filtered::<Entity, Newcomer>());
     let mut column = world.column();
@@ -157,7 +155,7 @@ pub(crate) fn remember_poses(world: &mut World) -> Result {
 
 /// Removes each `Teleported` marker along with the remembered pose, so that the entity is drawn
 /// where it is now.
-pub(crate) fn forget_teleports(world: &mut World) {
+pub fn forget_teleports(world: &mut World) {
     for entity in Vec::from_iter(world.query_filtered::<Entity, With<Teleported>>()) {
         world.remove::<Teleported>(entity);
         world.remove::<Previous>(entity);

@@ -28,7 +28,7 @@ impl Resolution {
         }
     }
 
-    pub(super) fn of(world: &World) -> Option<Self> {
+    pub(crate) fn of(world: &World) -> Option<Self> {
         world.find_resource().copied()
     }
 }
@@ -51,24 +51,26 @@ pub enum Scaling {
 
 /// The position and scale of screen space within a window.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ScreenLayout {
+pub struct ScreenLayout {
     /// The width and height of screen space.
     pub size: Vec2,
-    /// The window's size. It and the corners `low` and `high` are in physical pixels.
+    /// The window's size in physical pixels.
     pub window: Vec2,
+    /// The bottom-left corner of screen space, in those.
     pub low: Vec2,
+    /// Its top-right corner.
     pub high: Vec2,
     /// Physical pixels to a unit of screen space.
-    pub(super) scale: f32,
+    pub scale: f32,
     /// Physical pixels to a logical one.
     pub display_scale: f32,
-    pub(super) has_grid: bool,
+    pub(crate) has_grid: bool,
 }
 
 impl ScreenLayout {
     /// `view` is the window's size in logical pixels. `display_scale` is the number of physical
     /// pixels to a logical one.
-    pub(super) fn new(resolution: Option<Resolution>, view: Vec2, display_scale: f32) -> Self {
+    pub(crate) fn new(resolution: Option<Resolution>, view: Vec2, display_scale: f32) -> Self {
         let window = (view * display_scale).round();
         let whole = Self {
             size: view,
@@ -120,7 +122,8 @@ impl ScreenLayout {
         }
     }
 
-    pub(crate) fn of_pixel(&self, pixel: Vec2) -> Vec2 {
+    /// The same for a point in physical pixels.
+    pub fn of_pixel(&self, pixel: Vec2) -> Vec2 {
         (pixel - self.low) / self.scale
     }
 }
