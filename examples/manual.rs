@@ -13,6 +13,12 @@ mod animation {}
 #[doc = include_str!("../docs/drawing.md")]
 mod drawing {}
 
+#[doc = include_str!("../docs/effects.md")]
+mod effects {}
+
+#[doc = include_str!("../docs/materials.md")]
+mod materials {}
+
 #[doc = include_str!("../docs/tile-maps.md")]
 mod tile_maps {}
 

@@ -3,6 +3,7 @@
 //!
 //! The map's objects become the prefabs of `assets/prefabs.json`. `--level FILE` plays another map.
 
+mod caves;
 mod checkpoints;
 mod course;
 mod effects;
@@ -51,7 +52,12 @@ fn app() -> App {
         checkpoints::fall,
         checkpoints::come_back,
     );
-    let looks = (looks::grow_bored, looks::choose_clip, looks::face_ahead);
+    let looks = (
+        looks::grow_bored,
+        looks::choose_clip,
+        looks::face_ahead,
+        caves::dim_daylight,
+    );
     App::new("Platformer")
         .window_size(960, 540)
         .actions([

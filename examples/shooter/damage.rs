@@ -113,9 +113,16 @@ pub fn collide(
     }
 }
 
+type Target<'a> = (
+    &'a Position,
+    Option<&'a Rotation>,
+    Option<&'a mut Shield>,
+    Option<&'a mut Armor>,
+);
+
 pub fn absorb(
     damage: EventReader<Damage>,
-    mut targets: Query<(&Position, Option<&mut Shield>, Option<&mut Armor>)>,
+    mut targets: Query<Target>,
     mut destroyed: EventWriter<Destroyed>,
     (mut effects, mut commands): (Effects, Commands),
 ) {
@@ -127,17 +134,22 @@ pub fn absorb(
         is_by_player,
     } in &damage
     {
-        let Some((position, shield, armor)) = targets.get_mut(target) else {
+        let Some((position, rotation, shield, armor)) = targets.get_mut(target) else {
             continue;
         };
         if let Some(shield) = shield {
             let taken = math::max(math::min(amount, shield.cur), 0.0);
             (shield.cur, amount) = (shield.cur - taken, amount - taken);
-            effects.shield_hit(target, amount > 0.0, &mut commands);
+            let back = Rotation(rotation.map_or(0.0, |it| -it.0)).direction();
+            let from = back.rotate((at - position.0).normalize_or(Vec2::X));
+            effects.shield_hit(target, from, amount > 0.0, &mut commands);
         }
         effects.sparks(at, armor.is_some());
         if let Some(armor) = armor {
             armor.cur = math::max(armor.cur - amount, 0.0);
+            if armor.cur > 0.0 && amount > 0.0 {
+                effects.armor_hit(target, &mut commands);
+            }
             if armor.cur == 0.0 && dead.insert(target) {
                 destroyed.send(Destroyed {
                     entity: target,

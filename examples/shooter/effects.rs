@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use quadrille::effects::{DrawTo, Flash, Material};
 use quadrille::prelude::*;
 use quadrille::window::Rumble;
 
@@ -121,7 +122,7 @@ pub fn show_flames(
 pub struct Effects<'w> {
     particles: Particles<'w>,
     sounds: EventWriter<'w, PlaySound>,
-    cameras: Query<'w, &'static mut Camera>,
+    cameras: Query<'w, &'static mut Camera, Without<DrawTo>>,
     pilots: Query<'w, &'static Pilot>,
     rumbles: EventWriter<'w, Rumble>,
 }
@@ -141,13 +142,21 @@ impl Effects<'_> {
         self.sounds.send(sound(files::HIT).at(at).with_speed(pitch));
     }
 
-    pub fn shield_hit(&mut self, ship: Entity, is_down: bool, commands: &mut Commands) {
-        let (cell, color) = if is_down {
-            (GLOW, Color::rgb(255, 70, 50))
+    pub fn armor_hit(&mut self, target: Entity, commands: &mut Commands) {
+        commands.insert(target, Flash::fading(Color::WHITE, 0.15));
+    }
+
+    /// `from` is the way to the hit, in the ship's own space.
+    pub fn shield_hit(&mut self, ship: Entity, from: Vec2, is_down: bool, commands: &mut Commands) {
+        let bubble = if is_down {
+            let alarm = flash(GLOW, [70.0, 88.0], Color::rgb(255, 70, 50), 0.7);
+            commands.spawn((alarm, Position::default()))
         } else {
-            (BUBBLE, COLORS[0])
+            let material = Material::new(files::SHIELD_SHADER).with_value("impact", from);
+            let wave = Tween::over(0.7).with_value("age", 1.0).then_despawn();
+            let look = (Shape::Circle(42.0), COLORS[0], Blend::Add, Layer(LAYER));
+            commands.spawn((look, material, wave, Position::default()))
         };
-        let bubble = commands.spawn((flash(cell, [70.0, 88.0], color, 0.7), Position::default()));
         commands.set_parent(bubble, ship);
         self.sounds
             .send(sound(files::SHIELD).with_speed(if is_down { 0.5 } else { 1.0 }));

@@ -1,4 +1,4 @@
-//! The images and sounds that the code names. The levels and prefabs name the rest.
+//! The images, shaders and sounds that the code names. The levels and prefabs name the rest.
 
 use quadrille::asset;
 
@@ -9,6 +9,8 @@ pub const POWER_UPS: &str = asset!("shooter/assets/images/power_ups.png");
 pub const SHIPS: &str = asset!("shooter/assets/images/ships.png");
 pub const SHOT: &str = asset!("shooter/assets/images/shot.png");
 pub const STARS: &str = asset!("shooter/assets/images/stars.png");
+
+pub const SHIELD_SHADER: &str = asset!("shooter/assets/shield.wgsl");
 
 pub const BLAST: &str = asset!("shooter/assets/sounds/blast.ogg");
 pub const BOLT: &str = asset!("shooter/assets/sounds/bolt.wav");
@@ -22,6 +24,17 @@ pub const THRUST: &str = asset!("shooter/assets/sounds/thrust.wav");
 pub const WAVE: &str = asset!("shooter/assets/sounds/wave.ogg");
 
 /// Those that the title does not show, and that must not be late when they are first needed.
-pub const PRELOADED: [&str; 11] = [
-    SHOT, FLAME, LIGHTS, POWER_UPS, CLICK, LASER, BOLT, HIT, SHIELD, THRUST, BLAST,
+pub const PRELOADED: [&str; 12] = [
+    SHIELD_SHADER,
+    SHOT,
+    FLAME,
+    LIGHTS,
+    POWER_UPS,
+    CLICK,
+    LASER,
+    BOLT,
+    HIT,
+    SHIELD,
+    THRUST,
+    BLAST,
 ];

@@ -12,6 +12,7 @@ mod files;
 mod flight;
 mod hud;
 mod menus;
+mod minimap;
 mod power_ups;
 mod score;
 mod space;
@@ -127,6 +128,7 @@ fn app() -> App {
                 space::draw_sky,
                 effects::draw_auras,
                 hud::draw_gauges,
+                minimap::draw_marks,
                 score::draw_best,
             ),
         )

@@ -10,8 +10,8 @@ const GAMES: [(&str, u32, &str); 8] = [
     (env!("CARGO_BIN_EXE_swarm"), 120, "e2643a300a32e036"),
     (env!("CARGO_BIN_EXE_village"), 1200, "be9927e20a21ad28"),
     (env!("CARGO_BIN_EXE_football"), 1200, "442cbbc4e17a1d3b"),
-    (env!("CARGO_BIN_EXE_shooter"), 600, "760ef0dbce8080ca"),
-    (env!("CARGO_BIN_EXE_platformer"), 450, "271ebde778b2019b"),
+    (env!("CARGO_BIN_EXE_shooter"), 600, "11e9ceb40e2cdd3e"),
+    (env!("CARGO_BIN_EXE_platformer"), 450, "222360723c201f10"),
     (env!("CARGO_BIN_EXE_windy"), 240, "66b5381a81e7a4d5"),
 ];
 

@@ -1,4 +1,4 @@
-//! The gallery level and its art, which is generated here. `QUADRILLE_WRITE_ART=1` writes the file.
+//! The gallery levels and their art, which is generated here. `QUADRILLE_WRITE_ART=1` writes the files.
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -66,16 +66,50 @@ fn ball(x: i32, y: i32) -> Option<u32> {
     })
 }
 
+/// The way that a ball faces, in a normal map's colours.
+fn ball_normal(x: i32, y: i32) -> u32 {
+    let tilt = vec2(x as f32 - 7.5, 7.5 - y as f32) / 8.0;
+    let normal = tilt
+        .extend(math::max(1.0 - tilt.length_squared(), 0.0).sqrt())
+        .normalize();
+    (normal.to_array().iter()).fold(0, |rgb, part| rgb << 8 | (128.5 + part * 127.0) as u32)
+}
+
+/// A table of 8×8×8 colours that turns a picture to sepia.
+fn sepia(x: i32, y: i32) -> u32 {
+    let grey = (3 * (x % 8) + 6 * y + x / 8) as u32;
+    [(40, 215), (20, 215), (10, 170)]
+        .iter()
+        .fold(0, |rgb, (least, range)| {
+            rgb << 8 | (least + range * grey / 70)
+        })
+}
+
 #[test]
-fn the_sheet_is_what_this_file_draws() {
-    let (path, width) = (format!("{FOLDER}/gallery.png"), CELLS.len() as i32 * 16);
-    let places = (0..16).flat_map(|y| (0..width).map(move |x| (x, y)));
-    let colors = places.map(|(x, y)| CELLS[x as usize / 16](x % 16, y));
+fn the_images_are_what_this_file_draws() {
+    let sheet = (CELLS.len() as i32 * 16, 16);
+    assert_drawn("gallery.png", sheet, |x, y| {
+        CELLS[x as usize / 16](x % 16, y)
+    });
+    assert_drawn("effects/normals.png", sheet, |x, y| {
+        Some(if x / 16 == 5 {
+            ball_normal(x % 16, y)
+        } else {
+            0x8080ff
+        })
+    });
+    assert_drawn("effects/sepia.png", (64, 8), |x, y| Some(sepia(x, y)));
+}
+
+fn assert_drawn(name: &str, (width, height): (i32, i32), color: Cell) {
+    let path = format!("{FOLDER}/{name}");
+    let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+    let colors = places.map(|(x, y)| color(x, y));
     let art =
         Vec::from_iter(colors.flat_map(|rgb| rgb.map_or(0, |rgb| rgb << 8 | 255).to_be_bytes()));
     if std::env::var_os("QUADRILLE_WRITE_ART").is_some() {
         let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, width as u32, 16);
+        let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
         encoder.set_color(png::ColorType::Rgba);
         encoder
             .write_header()
@@ -89,7 +123,7 @@ fn the_sheet_is_what_this_file_draws() {
         .unwrap();
     let mut stored = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut stored).unwrap();
-    assert!(stored == art, "gallery.png is out of date");
+    assert!(stored == art, "{name} is out of date");
 }
 
 #[cfg(feature = "default")]
@@ -102,4 +136,16 @@ fn the_gallery_draws_in_a_few_calls_with_nothing_missing() {
     game.run_ticks(30).unwrap();
     assert_eq!(game.draw_still().unwrap().draw_calls(), 9);
     assert_eq!([game.assets().problems(), game.problems()], [[""; 0]; 2]);
+}
+
+#[cfg(feature = "default")]
+#[test]
+fn the_effects_gallery_draws_with_nothing_missing() -> Result {
+    let mut game = App::new("")
+        .level(format!("{FOLDER}/effects.json"))
+        .start()?;
+    game.run_ticks(30)?;
+    assert_eq!(game.draw_still()?.shaders.len(), 3);
+    assert_eq!([game.assets().problems(), game.problems()], [[""; 0]; 2]);
+    Ok(())
 }

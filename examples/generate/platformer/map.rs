@@ -6,9 +6,9 @@ use crate::random;
 /// Stretches of the map from left to right, each standing on its bottom row.
 ///
 /// `#` is ground, `/` a steep slope up and `\` down, `12` a gentle one up and `34` down. `=` is a
-/// one-way plank, `^` spikes, `~` water, `X` a brick, and `:` a wall behind. `T` is a tree, `H` the
+/// one-way plank, `^` spikes, `~` water, `X` rock, and `:` the back of a cave. `T` is a tree, `H` the
 /// hero, `o` a coin, `+` a heart, `P` a checkpoint, `b` a beetle, `g` a ghost, `L` a lift that goes
-/// across, `U` one that goes up, and `D` the door.
+/// across, `U` one that goes up, `t` a torch, and `D` the door.
 const STRETCHES: [&str; 5] = [
     r"
     ##..............................
@@ -45,11 +45,11 @@ const STRETCHES: [&str; 5] = [
     ########~~~~~~~~~~~~~~~#########",
     r"
     ..............g...................
-    ....X.X.X.X.X.X.X.X.X.X.X.X.X.....
+    ......XXXXX...XXXXXXXX..XXX.......
     ....XXXXXXXXXXXXXXXXXXXXXXXXX.....
     ....XX:::::::::::::::::::::XX.....
     ....XX:::::::::+:::::::::::XX..g..
-    ....XX::::::::===::::::::::XX.....
+    ....XX:t::::::===::::::::t:XX.....
     ....:::::o::::::::::::o::::::.....
     ....::::o:o::::::::::o:o:::::.....
     ....::::::::::XXX::::::::::::.....
@@ -133,7 +133,7 @@ impl Plan {
             '#' => slope(self.at(x, y - 1), UNDER_SLOPES).unwrap_or(plain),
             '=' => PLANK,
             '^' => SPIKES,
-            'X' => BRICK,
+            'X' => ROCK,
             other => slope(other, SLOPES)?,
         };
         Some(id + 1)
@@ -143,9 +143,9 @@ impl Plan {
         let is_indoors = |x| self.at(x, y) == ':';
         match self.at(x, y) {
             'T' => Some(TREE),
-            ':' => Some(FAR_BRICK + 1),
+            ':' => Some(FAR_ROCK + 1),
             '.' | 'X' => None,
-            _ if (x - 2..=x + 2).any(is_indoors) => Some(FAR_BRICK + 1),
+            _ if (x - 2..=x + 2).any(is_indoors) => Some(FAR_ROCK + 1),
             _ => None,
         }
     }
@@ -213,20 +213,45 @@ impl Plan {
             };
             format!(r#"  <object id="{id}" {attributes}>{inside}</object>"#)
         };
-        places.iter().zip(1..).map(object).collect()
+        let mut objects = Vec::from_iter(places.iter().zip(1..).map(object));
+        let mut add = |class: &str, [x, y, width, height]: [i32; 4]| {
+            let id = objects.len() + 1;
+            let [x, y, width, height] = [x, y, width, height].map(|cells| 16 * cells);
+            objects.push(format!(
+                r#"  <object id="{id}" type="{class}" x="{x}" y="{y}" width="{width}" height="{height}"/>"#
+            ));
+        };
+        marked('t').for_each(|(x, y)| add("torch", [x, y, 1, 1]));
+        for (x, y) in marked('~').filter(|&(x, y)| {
+            ![(x - 1, y), (x, y - 1)]
+                .iter()
+                .any(|it| self.at(it.0, it.1) == '~')
+        }) {
+            let width = (x..).take_while(|&x| self.at(x, y) == '~').count();
+            add("pool", [x, y, width as i32, HEIGHT - y]);
+        }
+        let (xs, ys): (Vec<_>, Vec<_>) = marked(':').unzip();
+        let [(left, right), (top, bottom)] = [xs, ys].map(|all| {
+            all.iter().fold((i32::MAX, 0), |(low, high), &it| {
+                (low.min(it), high.max(it + 1))
+            })
+        });
+        add("cave", [left, top, right - left, bottom - top]);
+        objects
     }
 }
 
 pub fn tmx() -> String {
     let plan = Plan::new();
     let (width, bottom) = (plan.width(), 16 * HEIGHT);
+    let daylight = r#"<properties><property name="quadrille:emissive" type="float" value="0.7"/></properties>"#;
     let backdrop = |(name, height, pace): (&str, i32, f32)| {
         let place = format!(
             r#"offsetx="0" offsety="{}" parallaxx="{pace}" parallaxy="{pace}""#,
             bottom - height
         );
         format!(
-            r#" <imagelayer name="{name}" {place} repeatx="1"><image source="images/{name}.png"/></imagelayer>"#
+            r#" <imagelayer name="{name}" {place} repeatx="1">{daylight}<image source="images/{name}.png"/></imagelayer>"#
         )
     };
     let backdrops = [
@@ -237,7 +262,9 @@ pub fn tmx() -> String {
     .map(backdrop)
     .join("\n");
     let behind = plan.layer("behind", "", Plan::behind);
-    let ground = plan.layer("ground", "", Plan::ground);
+    let casts = r#"<properties><property name="quadrille:casts_shadow" type="bool" value="true"/></properties>"#;
+    let ground =
+        (plan.layer("ground", "", Plan::ground)).replace("<data", &format!("{casts}\n  <data"));
     let in_front = plan.layer("in front", r#" opacity="0.9""#, Plan::in_front);
     let (objects, eye) = (plan.objects(), bottom - 135);
     let (next, objects) = (objects.len() + 1, objects.join("\n"));

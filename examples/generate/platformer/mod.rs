@@ -1,6 +1,7 @@
 //! The platformer's files.
 
 mod cast;
+mod font;
 mod grid;
 mod map;
 mod scenery;
@@ -25,11 +26,13 @@ pub fn generate(folder: &Path) -> Result {
         ("sky.png", scenery::sky()),
         ("mountains.png", scenery::mountains()),
         ("hills.png", scenery::hills()),
+        ("font.png", font::page()),
         ("tiles.png", tiles::sheet()),
     ] {
         grid.save(&images.join(name))?;
     }
     std::fs::write(images.join("hero.json"), cast::hero_tags()?)?;
+    std::fs::write(folder.join("font.fnt"), font::description())?;
     std::fs::write(folder.join("tiles.tsx"), tiles::tileset())?;
     std::fs::write(folder.join("meadow.tmx"), map::tmx())?;
     sounds::generate(&audio)

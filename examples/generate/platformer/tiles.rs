@@ -16,8 +16,8 @@ pub const SLOPES: u32 = 16;
 pub const UNDER_SLOPES: u32 = 19;
 pub const PLANK: u32 = 22;
 pub const SPIKES: u32 = 23;
-pub const BRICK: u32 = 24;
-pub const FAR_BRICK: u32 = 25;
+pub const ROCK: u32 = 24;
+pub const FAR_ROCK: u32 = 25;
 pub const WAVES: u32 = 26;
 pub const WATER: u32 = 30;
 /// Five kinds of grass and flowers.
@@ -91,6 +91,22 @@ pub fn brick(x: i32, y: i32, [mortar, dark, plain, light]: [u32; 4]) -> Option<u
     })
 }
 
+/// Rough stones, each made of the pixels that are nearest to one of a few points. It repeats with no seam.
+fn rock(x: i32, y: i32, [crack, dark, plain, light]: [u32; 4]) -> Option<u32> {
+    let stone = |x: i32, y: i32| {
+        let wrapped = |by: i32| (by + 8).rem_euclid(16) - 8;
+        let middles = [(3, 2), (11, 5), (4, 10), (12, 13)].into_iter();
+        middles.min_by_key(|middle| wrapped(x - middle.0).pow(2) + wrapped(y - middle.1).pow(2))
+    };
+    let differs = |right, down| stone(x + right, y + down) != stone(x, y);
+    Some(match () {
+        () if differs(1, 0) || differs(0, 1) => crack,
+        () if differs(0, -1) => light,
+        () if differs(0, 2) || random(x, y + 50) < 0.08 => dark,
+        () => plain,
+    })
+}
+
 pub const STONE: [u32; 4] = [0x3f3a5c, 0x6f7096, 0x8b8fb0, 0xb4bad2];
 
 pub fn plank(x: i32, y: i32) -> Option<u32> {
@@ -146,8 +162,8 @@ pub fn sheet() -> Grid {
     tiles.extend([
         tile(&plank),
         (Grid::empty(16, 16).draw(1, 8, spike).draw(9, 8, spike)).outlined(INK),
-        tile(&|x, y| brick(x, y, STONE)),
-        tile(&|x, y| brick(x, y, [0x2f2b4a, 0x393558, 0x413e63, 0x49476e])),
+        tile(&|x, y| rock(x, y, STONE)),
+        tile(&|x, y| rock(y, x, [0x4c4450, 0x5e5660, 0x6a626a, 0x787076])),
     ]);
     tiles.extend((0..4).map(waves));
     tiles.push(tile(&|x, y| {
@@ -186,7 +202,7 @@ pub fn tileset() -> String {
                     r#"><objectgroup><object id="1" x="0" y="0">{shape}</object></objectgroup>"#
                 )
             }
-            ..PLANK | BRICK | EARTH.. => flag("solid"),
+            ..PLANK | ROCK | EARTH.. => flag("solid"),
             PLANK => flag("one_way"),
             SPIKES => r#" type="spikes">"#.to_owned(),
             WATER => r#" type="water">"#.to_owned(),
