@@ -9,8 +9,8 @@
   DRAWING_PACKAGES=(libvulkan1 mesa-vulkan-drivers)
   # winit loads these when it opens a window on X11.
   WINDOW_PACKAGES=(libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
-  # An X display, a hand on its keyboard and mouse, a Wayland display, and the headers for a mock driver.
-  TEST_PACKAGES=(xvfb xdotool weston libvulkan-dev)
+  # An X display, a hand on its keyboard and mouse, a Wayland display, the headers for a mock driver, and OpenGL.
+  TEST_PACKAGES=(xvfb xdotool weston libvulkan-dev libegl1 libegl-mesa0 libgl1-mesa-dri)
 }
 
 # Mesa's device chooser looks for a desktop, and prints an error if there is none.

@@ -6,14 +6,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use bench_engine::Round;
-use bench_engine::scenes::sprites::{CELL, COLUMNS, COUNT, FRAMES, VIEW, cell, position};
+use bench_engine::scenes::sprites::{CELL, COLUMNS, COUNT, FRAMES, VIEW, amount, cell, position};
 use bench_engine::scenes::timed;
+use quadrille::effects::Material;
 use quadrille::glam::ivec2;
 use quadrille::plugin::Quad;
 use quadrille::prelude::*;
 use quadrille::{DrawList, Image, Platform, Tile, TileLayout, TileMap, TileSet, TileSheet};
 
 const MOST_DRAW_CALLS: usize = 4;
+const FADE: &str = "var<private> amount: f32;
+    fn fragment(in: Fragment) -> vec4f { return vec4(in.color.rgb * amount, in.color.a); }";
 
 #[component]
 struct Number(usize);
@@ -33,6 +36,8 @@ struct Stage {
     clock: Clock,
     list: DrawList,
     uploaded: Vec<Quad>,
+    /// The quads' records, and the words that those point to.
+    uploaded_values: [Vec<u32>; 2],
 }
 
 impl Stage {
@@ -46,12 +51,13 @@ impl Stage {
         game.frame()?;
         // From here on, every picture falls half way between two ticks.
         clock.0.store(10, Ordering::Relaxed);
-        let (list, uploaded) = Default::default();
+        let (list, uploaded, uploaded_values) = Default::default();
         Ok(Self {
             game,
             clock,
             list,
             uploaded,
+            uploaded_values,
         })
     }
 
@@ -60,6 +66,9 @@ impl Stage {
         self.game.frame()?;
         self.game.draw(VIEW.into(), &mut self.list)?;
         self.list.quads().clone_into(&mut self.uploaded);
+        let [records, words] = &mut self.uploaded_values;
+        records.clone_from(&self.list.passes[0].records);
+        words.clone_from(&self.list.words);
         match self.list.draw_calls() {
             1..=MOST_DRAW_CALLS => Ok(()),
             calls => Err(Error::new(format!("the picture takes {calls} draw calls"))),
@@ -67,17 +76,29 @@ impl Stage {
     }
 }
 
-pub fn sprites(y_sorted: bool) -> Result<impl FnMut() -> Result<Round>> {
+/// What each sprite has besides its position.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extra {
+    Nothing,
+    YSort,
+    /// One shader, with a value that differs for each sprite and changes in each frame.
+    Material,
+}
+
+pub fn sprites(extra: Extra) -> Result<impl FnMut() -> Result<Round>> {
     let mut stage = Stage::new()?;
     for index in 0..COUNT {
         let sprite = Sprite::new("atlas.png").with_grid(CELL, CELL);
         let sprite = sprite.with_region(u32::from(cell(index)));
         let world = stage.game.world_mut();
         let entity = world.spawn((Position::default(), sprite, Number(index)));
-        if y_sorted {
-            world.insert(entity, YSort)?;
+        match extra {
+            Extra::Nothing => {}
+            Extra::YSort => world.insert(entity, YSort)?,
+            Extra::Material => world.insert(entity, Material::new("fade.wgsl"))?,
         }
     }
+    (stage.game.assets()).insert("fade.wgsl", quadrille_shaders::compile("fade.wgsl", FADE)?);
     let mut frame = 0;
     Ok(move || {
         let mut time = Duration::ZERO;
@@ -85,6 +106,11 @@ pub fn sprites(y_sorted: bool) -> Result<impl FnMut() -> Result<Round>> {
             frame += 1;
             let mut sprites = stage.game.world_mut().query::<(&mut Position, &Number)>();
             sprites.for_each(|(at, number)| at.0 = position(number.0, frame).into());
+            let mut faded = stage.game.world_mut().query::<(&mut Material, &Number)>();
+            faded.for_each(|(it, number)| {
+                it.values
+                    .set("amount", f32::from(amount(number.0, frame)) / 255.0)
+            });
             timed(&mut time, || stage.frame())?;
         }
         let (time, check) = (time / FRAMES, stage.uploaded.len() as u64);

@@ -7,6 +7,8 @@ mod rollback;
 use bench_engine::{Rounds, peer};
 use quadrille::Result;
 
+use drawing::Extra;
+
 fn main() -> Result {
     let named = Vec::from_iter(std::env::args().skip(1).filter(|name| name != "--alone"));
     let is_wanted = |row: &str| named.is_empty() || named.iter().any(|name| name == row);
@@ -15,16 +17,23 @@ fn main() -> Result {
     );
     if is_wanted("sprites") {
         Rounds::default()
-            .entry("Quadrille", drawing::sprites(false)?)
+            .entry("Quadrille", drawing::sprites(Extra::Nothing)?)
             .program("Bevy", &mut peer("bevy", &["sprites"]))?
             .program("macroquad", &mut peer("macroquad", &[]))?
             .print("sprites")?;
     }
     if is_wanted("sprites_sorted") {
         Rounds::default()
-            .entry("Quadrille", drawing::sprites(true)?)
+            .entry("Quadrille", drawing::sprites(Extra::YSort)?)
             .program("Bevy", &mut peer("bevy", &["sprites_sorted"]))?
             .print("sprites_sorted")?;
+    }
+    if is_wanted("materials") {
+        Rounds::default()
+            .entry("Quadrille", drawing::sprites(Extra::Material)?)
+            .entry("plain sprites", drawing::sprites(Extra::Nothing)?)
+            .program("Bevy", &mut peer("bevy", &["materials"]))?
+            .print("materials")?;
     }
     if is_wanted("tiles") {
         Rounds::default()

@@ -102,6 +102,11 @@ pub mod sprites {
         (index % usize::from(COLUMNS * COLUMNS)) as u16
     }
 
+    /// The value that a sprite gives its material in a frame.
+    pub fn amount(index: usize, frame: u32) -> u8 {
+        (index as u32 + frame) as u8
+    }
+
     /// For whole frames, in which moving is timed too: where a sprite starts, and its velocity.
     pub fn start(index: usize) -> ([f32; 2], [f32; 2]) {
         (position(index, 0), super::scatter(index, 1))

@@ -1,6 +1,7 @@
 //! Serves one workload on Bevy.
 
 mod crowd;
+mod materials;
 mod rollback;
 mod sprites;
 
@@ -11,6 +12,7 @@ fn main() {
     match std::env::args().nth(1).as_deref() {
         Some("sprites") => sprites::serve(false),
         Some("sprites_sorted") => sprites::serve(true),
+        Some("materials") => materials::serve(),
         Some("crowd") => crowd::serve(1),
         Some("crowd_2t") => crowd::serve(2),
         Some("rollback") => rollback::serve(),

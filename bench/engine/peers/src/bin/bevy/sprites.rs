@@ -19,7 +19,7 @@ use engine_peers::scenes::sprites::{
 use engine_peers::scenes::{self, FrameClock, Round, timed};
 
 #[derive(Component)]
-struct Number(usize);
+pub struct Number(pub usize);
 
 #[derive(Component)]
 struct Velocity([f32; 2]);
@@ -27,7 +27,8 @@ struct Velocity([f32; 2]);
 #[derive(Resource)]
 struct Rasterising;
 
-fn new_app(whole_frames: bool) -> App {
+/// `add_plugins` adds any besides the default ones.
+pub fn new_app(whole_frames: bool, add_plugins: fn(&mut App)) -> App {
     let mut app = App::new();
     let no_window = WindowPlugin {
         primary_window: None,
@@ -41,6 +42,7 @@ fn new_app(whole_frames: bool) -> App {
         let rasterise = RenderSystems::Render.run_if(resource_exists::<Rasterising>);
         app.sub_app_mut(RenderApp).configure_sets(Render, rasterise);
     }
+    add_plugins(&mut app);
     app.finish();
     app.cleanup();
     let format = TextureFormat::Rgba8UnormSrgb;
@@ -52,7 +54,7 @@ fn new_app(whole_frames: bool) -> App {
     app
 }
 
-fn spawn_sprites(world: &mut World, count: usize) {
+pub fn add_atlas(world: &mut World) -> Handle<Image> {
     let side = u32::from(CELL * COLUMNS);
     let size = Extent3d {
         width: side,
@@ -61,7 +63,11 @@ fn spawn_sprites(world: &mut World, count: usize) {
     };
     let (format, usages) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
     let atlas = Image::new_fill(size, TextureDimension::D2, &[255; 4], format, usages);
-    let atlas = world.resource_mut::<Assets<Image>>().add(atlas);
+    world.resource_mut::<Assets<Image>>().add(atlas)
+}
+
+fn spawn_sprites(world: &mut World, count: usize) {
+    let atlas = add_atlas(world);
     // A rectangle of its own is quicker than a look-up in a `TextureAtlasLayout`.
     world.spawn_batch((0..count).map(move |index| {
         let corner = U16Vec2::new(cell(index) % COLUMNS, cell(index) / COLUMNS) * CELL;
@@ -77,7 +83,7 @@ fn spawn_sprites(world: &mut World, count: usize) {
 }
 
 /// The time of a frame. The uploads that it has staged are then let go, outside the timer.
-fn frame(app: &mut App) -> Duration {
+pub fn frame(app: &mut App) -> Duration {
     let mut time = Duration::ZERO;
     timed(&mut time, || app.update());
     app.world().resource::<RenderQueue>().submit([]);
@@ -86,14 +92,18 @@ fn frame(app: &mut App) -> Duration {
     time
 }
 
+/// A few whole frames make the pipelines and textures.
+pub fn warm_up(app: &mut App) {
+    app.sub_app_mut(RenderApp).insert_resource(Rasterising);
+    (0..4).for_each(|_| _ = frame(app));
+    (app.sub_app_mut(RenderApp).world_mut()).remove_resource::<Rasterising>();
+}
+
 pub fn serve(y_sorted: bool) {
-    let mut app = new_app(false);
+    let mut app = new_app(false, |_| {});
     let overhead = (0..30).map(|_| frame(&mut app)).min().unwrap();
     spawn_sprites(app.world_mut(), COUNT);
-    // A few whole frames make the pipelines and textures.
-    app.sub_app_mut(RenderApp).insert_resource(Rasterising);
-    (0..4).for_each(|_| _ = frame(&mut app));
-    (app.sub_app_mut(RenderApp).world_mut()).remove_resource::<Rasterising>();
+    warm_up(&mut app);
 
     let mut sprites = app.world_mut().query::<(&mut Transform, &Number)>();
     let mut count = 0;
@@ -128,7 +138,7 @@ fn move_sprites(mut sprites: Query<(&mut Transform, &Velocity)>) {
 /// With Bevy's render thread, as a game has it. Waiting for the frame before stands in for a window's
 /// swap chain, which keeps a game from running ahead of the GPU.
 pub fn time_whole_frames(count: usize) {
-    let mut app = new_app(true);
+    let mut app = new_app(true, |_| {});
     let adapter = app.world().resource::<RenderAdapterInfo>();
     eprintln!("drawing with {} on {}", adapter.name, adapter.backend);
     app.add_systems(Update, move_sprites);
