@@ -1,7 +1,7 @@
 //! Bitsets of entity slots and of pages.
 //!
 //! An entity's *slot* is its index in the world. Slots are grouped in *pages* of 256, and a slot's
-//! *row* is its index in its page. A `Mask` has a bit for each row of one page.
+//! *row* is its index in its page. A `RowMask` has a bit for each row of one page.
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -48,7 +48,7 @@ pub trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output
 
     /// What stands for the holders of a column's page, which are these as a whole.
     #[inline(always)]
-    fn of_column(holders: &Mask, _whole: Whole, pick: impl Fn(&Mask) -> Self) -> Self {
+    fn of_column(holders: &RowMask, _whole: Whole, pick: impl Fn(&RowMask) -> Self) -> Self {
         pick(holders)
     }
 }
@@ -81,7 +81,7 @@ impl Bits for Whole {
     const ALL: Self = Self(u16::MAX);
 
     #[inline(always)]
-    fn of_column(_: &Mask, whole: Whole, _: impl Fn(&Mask) -> Self) -> Self {
+    fn of_column(_: &RowMask, whole: Whole, _: impl Fn(&RowMask) -> Self) -> Self {
         whole
     }
 }
@@ -121,8 +121,8 @@ impl Bits for bool {
     const ALL: Self = true;
 }
 
-impl Bits for Mask {
-    const ALL: Self = Mask([!0; WORDS]);
+impl Bits for RowMask {
+    const ALL: Self = RowMask([!0; WORDS]);
 }
 
 /// One row of a page, or a mask of them.
@@ -133,7 +133,7 @@ pub trait RowSelection: Copy {
     const ARE_SETTLED: bool = false;
 
     /// The part that is in `mask`, if any is.
-    fn within(self, mask: &Mask) -> Option<Self>;
+    fn within(self, mask: &RowMask) -> Option<Self>;
     /// Visits the words of its mask that may have a bit.
     fn each_word(self, visit: impl FnMut(usize, u64));
 }
@@ -145,7 +145,7 @@ impl RowSelection for usize {
     }
 
     #[inline(always)]
-    fn within(self, mask: &Mask) -> Option<usize> {
+    fn within(self, mask: &RowMask) -> Option<usize> {
         mask.has(self).then_some(self)
     }
 
@@ -155,20 +155,20 @@ impl RowSelection for usize {
     }
 }
 
-impl RowSelection for Mask {
+impl RowSelection for RowMask {
     #[inline(always)]
     fn single(self) -> Option<usize> {
         None
     }
 
     #[inline(always)]
-    fn within(self, mask: &Mask) -> Option<Mask> {
+    fn within(self, mask: &RowMask) -> Option<RowMask> {
         Some(self & *mask).filter(|rows| !rows.is_empty())
     }
 
     #[inline(always)]
     fn each_word(self, mut visit: impl FnMut(usize, u64)) {
-        let Mask([a, b, c, d]) = self;
+        let RowMask([a, b, c, d]) = self;
         visit(0, a);
         visit(1, b);
         visit(2, c);
@@ -188,7 +188,7 @@ impl RowSelection for SettledRows<'_> {
         None
     }
 
-    fn within(self, _: &Mask) -> Option<Self> {
+    fn within(self, _: &RowMask) -> Option<Self> {
         unreachable!("only an `Option` narrows its rows, and that is not flat data")
     }
 
@@ -200,31 +200,31 @@ impl RowSelection for SettledRows<'_> {
 
 /// A set of the rows of one page.
 #[derive(Clone, Copy, Default, Debug, Eq)]
-pub struct Mask(pub [u64; WORDS]);
+pub struct RowMask(pub [u64; WORDS]);
 
 // Comparing the arrays would take both out of registers.
-impl PartialEq for Mask {
+impl PartialEq for RowMask {
     #[inline(always)]
-    fn eq(&self, Mask(other): &Mask) -> bool {
-        let Mask([a, b, c, d]) = *self;
+    fn eq(&self, RowMask(other): &RowMask) -> bool {
+        let RowMask([a, b, c, d]) = *self;
         (a ^ other[0]) | (b ^ other[1]) | (c ^ other[2]) | (d ^ other[3]) == 0
     }
 }
 
-impl Mask {
-    pub const NONE: Mask = Mask([0; WORDS]);
+impl RowMask {
+    pub const NONE: RowMask = RowMask([0; WORDS]);
 
     #[inline(always)]
-    pub fn one(row: usize) -> Mask {
+    pub fn one(row: usize) -> RowMask {
         // Computed in registers: a wide load after a narrow store would stall.
-        Mask([0, 1, 2, 3].map(|word| u64::from(word == row / 64) << (row % 64)))
+        RowMask([0, 1, 2, 3].map(|word| u64::from(word == row / 64) << (row % 64)))
     }
 
     /// The rows lower than `row`, which may be `PAGE`.
     #[inline]
-    pub fn below(row: usize) -> Mask {
+    pub fn below(row: usize) -> RowMask {
         let word = |first: usize| !u64::MAX.unbounded_shl(row.saturating_sub(first).min(64) as u32);
-        Mask([word(0), word(64), word(128), word(192)])
+        RowMask([word(0), word(64), word(128), word(192)])
     }
 
     #[inline(always)]
@@ -287,20 +287,20 @@ impl Mask {
     /// The rows, highest first.
     #[inline(always)]
     pub fn rows_from_last(self) -> impl Iterator<Item = usize> {
-        let Mask([a, b, c, d]) = self;
-        let mirrored = Mask([d, c, b, a].map(u64::reverse_bits));
+        let RowMask([a, b, c, d]) = self;
+        let mirrored = RowMask([d, c, b, a].map(u64::reverse_bits));
         mirrored.rows().map(|row| PAGE - 1 - row)
     }
 
     /// How many of the rows are lower than `row`.
     pub fn rank(&self, row: usize) -> usize {
-        (*self & Mask::below(row)).count()
+        (*self & RowMask::below(row)).count()
     }
 
     /// The rows that differ from the row before them.
     #[inline(always)]
-    pub fn edges(self) -> Mask {
-        Mask(std::array::from_fn(|word| {
+    pub fn edges(self) -> RowMask {
+        RowMask(std::array::from_fn(|word| {
             let carry = match word {
                 0 => self.0[0] & 1,
                 _ => self.0[word - 1] >> 63,
@@ -314,7 +314,7 @@ impl Mask {
 #[derive(Clone, Copy)]
 pub struct RowIter {
     /// The words from `base` on. They shift down as they empty, and so stay in registers.
-    waiting: Mask,
+    waiting: RowMask,
     base: usize,
 }
 
@@ -324,11 +324,11 @@ impl Iterator for RowIter {
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         while self.waiting.0[0] == 0 {
-            let Mask([_, b, c, d]) = self.waiting;
+            let RowMask([_, b, c, d]) = self.waiting;
             if b | c | d == 0 {
                 return None;
             }
-            (self.waiting, self.base) = (Mask([b, c, d, 0]), self.base + 64);
+            (self.waiting, self.base) = (RowMask([b, c, d, 0]), self.base + 64);
         }
         let bits = self.waiting.0[0];
         self.waiting.0[0] = bits & (bits - 1);
@@ -336,32 +336,32 @@ impl Iterator for RowIter {
     }
 }
 
-impl BitAnd for Mask {
-    type Output = Mask;
+impl BitAnd for RowMask {
+    type Output = RowMask;
 
     #[inline(always)]
-    fn bitand(self, Mask(other): Mask) -> Mask {
-        let Mask([a, b, c, d]) = self;
-        Mask([a & other[0], b & other[1], c & other[2], d & other[3]])
+    fn bitand(self, RowMask(other): RowMask) -> RowMask {
+        let RowMask([a, b, c, d]) = self;
+        RowMask([a & other[0], b & other[1], c & other[2], d & other[3]])
     }
 }
 
-impl BitOr for Mask {
-    type Output = Mask;
+impl BitOr for RowMask {
+    type Output = RowMask;
 
     #[inline(always)]
-    fn bitor(self, other: Mask) -> Mask {
+    fn bitor(self, other: RowMask) -> RowMask {
         !(!self & !other)
     }
 }
 
-impl Not for Mask {
-    type Output = Mask;
+impl Not for RowMask {
+    type Output = RowMask;
 
     #[inline(always)]
-    fn not(self) -> Mask {
-        let Mask([a, b, c, d]) = self;
-        Mask([!a, !b, !c, !d])
+    fn not(self) -> RowMask {
+        let RowMask([a, b, c, d]) = self;
+        RowMask([!a, !b, !c, !d])
     }
 }
 
@@ -436,7 +436,7 @@ impl IndexSet {
 /// A set of slots, with a summary of the pages that hold any.
 #[derive(Clone, Default)]
 pub struct SlotSet {
-    masks: Vec<Mask>,
+    masks: Vec<RowMask>,
     pages: IndexSet,
 }
 
@@ -448,13 +448,13 @@ impl SlotSet {
 
     /// The mask of each page, up to the last that ever had a member.
     #[inline(always)]
-    pub fn masks(&self) -> &[Mask] {
+    pub fn masks(&self) -> &[RowMask] {
         &self.masks
     }
 
     #[inline(always)]
-    pub fn mask(&self, page: usize) -> &Mask {
-        self.masks.get(page).unwrap_or(&Mask::NONE)
+    pub fn mask(&self, page: usize) -> &RowMask {
+        self.masks.get(page).unwrap_or(&RowMask::NONE)
     }
 
     #[inline(always)]
@@ -484,7 +484,7 @@ impl SlotSet {
     }
 
     #[inline(always)]
-    pub fn add_rows(&mut self, page: usize, rows: Mask) {
+    pub fn add_rows(&mut self, page: usize, rows: RowMask) {
         if !rows.is_empty() {
             let mask = self.grow_to(page);
             *mask = *mask | rows;
@@ -493,7 +493,7 @@ impl SlotSet {
     }
 
     #[inline(always)]
-    pub fn set_mask(&mut self, page: usize, mask: Mask) {
+    pub fn set_mask(&mut self, page: usize, mask: RowMask) {
         if !mask.is_empty() {
             *self.grow_to(page) = mask;
             self.pages.insert(page);
@@ -507,7 +507,7 @@ impl SlotSet {
     pub fn clear(&mut self) {
         self.pages
             .iter()
-            .for_each(|page| self.masks[page] = Mask::NONE);
+            .for_each(|page| self.masks[page] = RowMask::NONE);
         self.pages.clear();
     }
 
@@ -517,10 +517,10 @@ impl SlotSet {
     }
 
     #[inline]
-    fn grow_to(&mut self, page: usize) -> &mut Mask {
+    fn grow_to(&mut self, page: usize) -> &mut RowMask {
         if page >= self.masks.len() {
             std::hint::cold_path();
-            self.masks.resize(page + 1, Mask::NONE);
+            self.masks.resize(page + 1, RowMask::NONE);
         }
         &mut self.masks[page]
     }
@@ -532,15 +532,15 @@ mod tests {
 
     #[test]
     fn rank_below_and_edges_agree_with_counting_rows() {
-        let mask = Mask([0x8000_0000_0000_00f1, 1, 0, 0xf000_0000_0000_0002]);
+        let mask = RowMask([0x8000_0000_0000_00f1, 1, 0, 0xf000_0000_0000_0002]);
         for row in 0..PAGE {
             let lower = mask.rows().filter(|&other| other < row).count();
             assert_eq!(mask.rank(row), lower);
-            assert_eq!((mask & Mask::below(row)).count(), lower);
+            assert_eq!((mask & RowMask::below(row)).count(), lower);
             let differs = row > 0 && mask.has(row) != mask.has(row - 1);
             assert_eq!(mask.edges().has(row), differs);
         }
-        assert!(Mask::below(PAGE).is_full());
+        assert!(RowMask::below(PAGE).is_full());
     }
 
     #[test]

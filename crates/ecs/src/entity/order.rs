@@ -3,7 +3,7 @@
 //! Each spawn takes the next number of a counter. Only comparisons of the numbers mean anything.
 //! They are in snapshots and saves, and in no checksum.
 
-use crate::bits::{Mask, PAGE};
+use crate::bits::{PAGE, RowMask};
 
 /// The spawn numbers of one page's rows. Those of dead rows mean nothing.
 #[derive(Clone)]
@@ -25,7 +25,7 @@ impl PageOrder {
 
     /// Gives one row its number. The rows in `others` keep theirs.
     #[inline(always)]
-    pub fn set(&mut self, row: usize, number: u64, others: &Mask) {
+    pub fn set(&mut self, row: usize, number: u64, others: &RowMask) {
         match self {
             Self::Rising(first) if first.wrapping_add(row as u64) == number => {}
             Self::Rising(_) => self.break_run(row, number, others),
@@ -34,7 +34,7 @@ impl PageOrder {
     }
 
     #[cold]
-    fn break_run(&mut self, row: usize, number: u64, others: &Mask) {
+    fn break_run(&mut self, row: usize, number: u64, others: &RowMask) {
         *self = if others.is_empty() {
             Self::Rising(number.wrapping_sub(row as u64))
         } else {
@@ -45,10 +45,10 @@ impl PageOrder {
     }
 
     /// Numbers `rows` upwards from `first`. The rows in `others` keep their numbers.
-    pub fn set_rows(&mut self, rows: Mask, first: u64, others: &Mask) {
+    pub fn set_rows(&mut self, rows: RowMask, first: u64, others: &RowMask) {
         let Some(lowest) = rows.first() else { return };
         self.set(lowest, first, others);
-        let is_unbroken = rows == Mask::below(lowest + rows.count()) & !Mask::below(lowest);
+        let is_unbroken = rows == RowMask::below(lowest + rows.count()) & !RowMask::below(lowest);
         if !(is_unbroken && matches!(self, Self::Rising(_))) {
             for (row, number) in rows.rows().zip(first..) {
                 self.set(row, number, &rows);

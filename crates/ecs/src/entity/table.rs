@@ -1,7 +1,7 @@
 //! Which slots are alive, and the generation and spawn number of each.
 
 use super::{Entity, PageOrder};
-use crate::bits::{Mask, PAGE, SlotSet, locate};
+use crate::bits::{PAGE, RowMask, SlotSet, locate};
 use std::num::NonZeroU32;
 
 /// The generation of a *retired* slot: one that has used up its generations and is never reused. No
@@ -29,7 +29,7 @@ pub struct EntityTable {
 #[derive(Clone, Copy)]
 pub struct Living<'t> {
     generations: &'t [u32],
-    alive: &'t [Mask],
+    alive: &'t [RowMask],
 }
 
 impl Living<'_> {
@@ -119,7 +119,7 @@ impl EntityTable {
 
     // Always inlined: a call would store the mask word by word and load it whole, which stalls.
     #[inline(always)]
-    pub fn mark_rows_alive(&mut self, number: usize, rows: Mask) {
+    pub fn mark_rows_alive(&mut self, number: usize, rows: RowMask) {
         self.orders[number].set_rows(rows, self.next_spawn, self.alive.mask(number));
         self.next_spawn += rows.count() as u64;
         self.alive.add_rows(number, rows);
@@ -129,9 +129,9 @@ impl EntityTable {
 
     /// Ends living entities of one page, and returns the rows that this retires.
     #[inline]
-    pub fn kill_rows(&mut self, number: usize, rows: Mask) -> Mask {
+    pub fn kill_rows(&mut self, number: usize, rows: RowMask) -> RowMask {
         let generations: &mut [u32; PAGE] = &mut self.generations.as_chunks_mut().0[number];
-        let mut retired = Mask::NONE;
+        let mut retired = RowMask::NONE;
         rows.rows().for_each(|row| {
             generations[row % PAGE] = generations[row % PAGE].wrapping_add(1);
             if generations[row % PAGE] == RETIRED {
@@ -195,7 +195,7 @@ impl EntityTable {
     }
 
     /// A page's generations, and who is alive in it.
-    pub fn page(&self, number: usize) -> (&[u32; PAGE], Mask) {
+    pub fn page(&self, number: usize) -> (&[u32; PAGE], RowMask) {
         (
             &self.generations.as_chunks().0[number],
             *self.alive.mask(number),
@@ -204,7 +204,7 @@ impl EntityTable {
 
     /// Sets a page as a snapshot has it. The entities that are alive now must be among `alive`,
     /// with the same generations.
-    pub fn set_page(&mut self, number: usize, generations: &[u32; PAGE], alive: Mask) {
+    pub fn set_page(&mut self, number: usize, generations: &[u32; PAGE], alive: RowMask) {
         // Queries assume, in unsafe code, that a living slot's generation is not zero.
         assert!(
             !generations.contains(&RETIRED) || alive.rows().all(|row| generations[row] != RETIRED)

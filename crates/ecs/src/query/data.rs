@@ -5,7 +5,7 @@
 
 use super::kernel;
 use super::matcher::{Borrowed, Matcher, Stateless};
-use crate::bits::{Bits, Mask, PAGE, RowSelection, slot_at};
+use crate::bits::{Bits, PAGE, RowMask, RowSelection, slot_at};
 use crate::entity::{Entity, EntityTable};
 use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
@@ -74,14 +74,14 @@ pub trait Fetch: Stateless + Sized {
 
     /// The rows that cannot be in one slice with the row before them.
     #[inline(always)]
-    fn breaks(_cursor: &Self::Cursor) -> Mask {
-        Mask::NONE
+    fn breaks(_cursor: &Self::Cursor) -> RowMask {
+        RowMask::NONE
     }
 
     /// Whether these rows lie side by side in memory, whatever the holes between them. Default
     /// storage says so only if the page `is_settled`, as otherwise that is a matter of its history.
     #[inline(always)]
-    unsafe fn is_compact(_cursor: &Self::Cursor, _rows: Mask, _is_settled: bool) -> bool {
+    unsafe fn is_compact(_cursor: &Self::Cursor, _rows: RowMask, _is_settled: bool) -> bool {
         false
     }
 
@@ -202,7 +202,7 @@ impl Matcher for Entity {
     }
 
     #[inline(always)]
-    unsafe fn bits<B: Bits>(_: Self::Source, _: usize, _: impl Fn(&Mask) -> B + Copy) -> B {
+    unsafe fn bits<B: Bits>(_: Self::Source, _: usize, _: impl Fn(&RowMask) -> B + Copy) -> B {
         B::ALL
     }
 }
@@ -354,12 +354,12 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            fn breaks(cursor: &Self::Cursor) -> Mask {
-                Mask::NONE $(| $D::breaks(&cursor.$n))*
+            fn breaks(cursor: &Self::Cursor) -> RowMask {
+                RowMask::NONE $(| $D::breaks(&cursor.$n))*
             }
 
             #[inline(always)]
-            unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask, is_settled: bool) -> bool {
+            unsafe fn is_compact(cursor: &Self::Cursor, rows: RowMask, is_settled: bool) -> bool {
                 // SAFETY: the caller keeps every member's column borrowed, and the rows match the
                 // tuple and so each member.
                 unsafe { true $(&& $D::is_compact(&cursor.$n, rows, is_settled))* }

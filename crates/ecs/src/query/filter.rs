@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::matcher::{Borrowed, BorrowedColumn, Matcher, Stateless, delegate_to_members};
-use crate::bits::{Bits, Mask, PAGE, SlotSet, locate};
+use crate::bits::{Bits, PAGE, RowMask, SlotSet, locate};
 use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
 use crate::world::World;
@@ -77,7 +77,7 @@ macro_rules! matches_holders {
             }
 
             #[inline(always)]
-            unsafe fn bits<B: Bits>(column: Self::Source, page: usize, pick: impl Fn(&Mask) -> B + Copy) -> B {
+            unsafe fn bits<B: Bits>(column: Self::Source, page: usize, pick: impl Fn(&RowMask) -> B + Copy) -> B {
                 // SAFETY: the caller keeps the column borrowed.
                 unsafe { column.get() }.holders(page, pick)
             }
@@ -139,7 +139,7 @@ impl<T: Readable> Matcher for Without<T> {
     unsafe fn bits<B: Bits>(
         column: Self::Source,
         page: usize,
-        pick: impl Fn(&Mask) -> B + Copy,
+        pick: impl Fn(&RowMask) -> B + Copy,
     ) -> B {
         // SAFETY: `With<T>` has the same column as its source, and the caller keeps it borrowed.
         !unsafe { With::<T>::bits(column, page, pick) }
@@ -210,7 +210,7 @@ impl<T: Readable> Matcher for Changed<T> {
     unsafe fn bits<B: Bits>(
         (column, changes): Self::Source,
         page: usize,
-        pick: impl Fn(&Mask) -> B + Copy,
+        pick: impl Fn(&RowMask) -> B + Copy,
     ) -> B {
         // SAFETY: the caller keeps both the column and the set of changes borrowed.
         unsafe { With::<T>::bits(column, page, pick) & pick(changes.get().mask(page)) }
@@ -244,7 +244,7 @@ macro_rules! tuple_filters {
             }
 
             #[inline(always)]
-            unsafe fn bits<Out: Bits>(source: Self::Source, page: usize, pick: impl Fn(&Mask) -> Out + Copy) -> Out {
+            unsafe fn bits<Out: Bits>(source: Self::Source, page: usize, pick: impl Fn(&RowMask) -> Out + Copy) -> Out {
                 // SAFETY: the caller keeps every member's source borrowed.
                 unsafe { !Out::ALL $(| $M::bits(source.$n, page, pick))* }
             }
@@ -292,12 +292,12 @@ impl Matcher for Except {
     unsafe fn bits<B: Bits>(
         (first, last): Self::Source,
         page: usize,
-        pick: impl Fn(&Mask) -> B + Copy,
+        pick: impl Fn(&RowMask) -> B + Copy,
     ) -> B {
         if page < locate(first).0 || page > locate(last).0 {
             return B::ALL;
         }
-        let below = |slot: usize| Mask::below(slot.saturating_sub(page * PAGE));
+        let below = |slot: usize| RowMask::below(slot.saturating_sub(page * PAGE));
         pick(&(below(first as usize) | !below(last as usize + 1)))
     }
 }

@@ -4,7 +4,7 @@
 use super::kernel::{self, Loops};
 use super::matcher::QueryMatches;
 use super::{Filter, QueryData};
-use crate::bits::{Mask, PAGE, SetBits};
+use crate::bits::{PAGE, RowMask, SetBits};
 use std::mem::MaybeUninit;
 
 /// The items of a [`Query`](super::Query), in slot order.
@@ -78,7 +78,11 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
             // With a change reader, marks one row at a time: the loop may stop early, and the later
             // rows must not count as changed then.
             let is_watched = D::tracks_writes(matches.source.0);
-            let rows = if is_watched { Mask::one(first) } else { rows };
+            let rows = if is_watched {
+                RowMask::one(first)
+            } else {
+                rows
+            };
             let cursor = D::cursor(matches.source.0, page, rows);
             let whole = match D::IS_FLAT {
                 true => kernel::as_one_run::<D>(&cursor, page, rows, Some(loops)),
@@ -110,7 +114,7 @@ impl<'a, D: QueryData, F: Filter> Iter<'a, D, F> {
             // Within a run, `row` counts matches, whatever holes lie between them.
             true => {
                 let first = self.end - self.runs.len;
-                let rows = self.matches.mask(page) & !Mask::below(first);
+                let rows = self.matches.mask(page) & !RowMask::below(first);
                 rows.rows().nth(self.row - first)
             }
             false => { self.runs.starts }

@@ -13,7 +13,7 @@ use super::QueryData;
 #[cfg(target_arch = "x86_64")]
 use super::listed;
 use super::matcher::PageMatches;
-use crate::bits::{Mask, PAGE, SetBits, SettledRows, WORDS};
+use crate::bits::{PAGE, RowMask, SetBits, SettledRows, WORDS};
 use crate::world::World;
 
 /// What decides which loops a query runs.
@@ -38,7 +38,7 @@ impl<'w> Loops<'w> {
     /// The rows that have room in each column that settles and that more than a few of them, or all,
     /// hold. `None` if the columns may not have settled.
     #[inline(always)]
-    pub fn settled_rows(self, page: usize) -> Option<&'w Mask> {
+    pub fn settled_rows(self, page: usize) -> Option<&'w RowMask> {
         (self.has_settled).then(|| self.world.entities.alive().mask(page))
     }
 }
@@ -206,7 +206,7 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, S: Copy, Acc>(
         #[cfg(target_arch = "x86_64")]
         if WIDE && let Some(indices) = listed::indices::<D>(&cursor, page, rows, loops) {
             // Word by word, or the compiler would keep the mask in memory on every path.
-            let Mask([a, b, c, d]) = rows;
+            let RowMask([a, b, c, d]) = rows;
             let mut list = [0; _];
             let list = listed::fill(&mut list, (a, b), (c, d), indices);
             return listed::fold::<D, Acc>(cursor, list, acc, with(shared, step));
@@ -216,7 +216,7 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, S: Copy, Acc>(
         // `step` for all four.
         let (mut waiting, mut base) = (rows, 0);
         loop {
-            let Mask([bits, b, c, d]) = waiting;
+            let RowMask([bits, b, c, d]) = waiting;
             if bits == !0 && breaks.0[base / 64 % WORDS] >> 1 == 0 {
                 let slices = D::slices(&cursor, base, 64);
                 acc = D::fold_slices::<WIDE, Acc>(slices, 64, acc, with(shared, step));
@@ -228,7 +228,7 @@ unsafe fn fold_page<'a, const WIDE: bool, D: QueryData, S: Copy, Acc>(
             if b | c | d == 0 {
                 break;
             }
-            (waiting, base) = (Mask([b, c, d, 0]), base + 64);
+            (waiting, base) = (RowMask([b, c, d, 0]), base + 64);
         }
     }
     acc
@@ -250,7 +250,7 @@ fn with<Acc, Item, S: Copy>(
 pub unsafe fn slices_of_page<'a, D: QueryData>(
     source: D::Source,
     page: usize,
-    mut rows: Mask,
+    mut rows: RowMask,
     visit: &mut impl FnMut(D::Slices<'a>),
 ) {
     if rows.is_empty() {
@@ -266,9 +266,9 @@ pub unsafe fn slices_of_page<'a, D: QueryData>(
         }
         let stops = !rows | D::breaks(&cursor);
         while let Some(first) = rows.first() {
-            let end = (stops & !Mask::below(first + 1)).first().unwrap_or(PAGE);
+            let end = (stops & !RowMask::below(first + 1)).first().unwrap_or(PAGE);
             visit(D::slices(&cursor, first, end - first));
-            rows = rows & !Mask::below(end);
+            rows = rows & !RowMask::below(end);
         }
     }
 }
@@ -282,7 +282,7 @@ pub unsafe fn slices_of_page<'a, D: QueryData>(
 pub unsafe fn as_one_run<D: QueryData>(
     cursor: &D::Cursor,
     page: usize,
-    rows: Mask,
+    rows: RowMask,
     loops: Option<Loops>,
 ) -> Option<(usize, usize)> {
     if rows.is_full() && D::breaks(cursor).is_empty() {

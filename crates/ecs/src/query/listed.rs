@@ -7,7 +7,7 @@
 
 use super::QueryData;
 use super::kernel::Loops;
-use crate::bits::{FEW, Mask, PAGE};
+use crate::bits::{FEW, PAGE, RowMask};
 use crate::world::storage::{EVERY_ROW, Indices};
 use std::arch::x86_64::{_mm_cvtsi64_si128, _mm_cvtsi128_si64, _mm_shuffle_epi8};
 
@@ -23,10 +23,10 @@ use std::arch::x86_64::{_mm_cvtsi64_si128, _mm_cvtsi128_si64, _mm_shuffle_epi8};
 pub unsafe fn indices<'a, D: QueryData>(
     cursor: &D::Cursor,
     page: usize,
-    rows: Mask,
+    rows: RowMask,
     loops: Loops,
 ) -> Option<&'a Indices> {
-    let Mask([a, b, c, d]) = rows;
+    let RowMask([a, b, c, d]) = rows;
     // A whole word is a slice.
     if rows.count() <= FEW || a == !0 || b == !0 || c == !0 || d == !0 {
         return None;

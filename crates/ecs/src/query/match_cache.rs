@@ -10,7 +10,7 @@
 
 use super::matcher::QueryMatches;
 use super::{Filter, QueryData};
-use crate::bits::Mask;
+use crate::bits::RowMask;
 
 /// A page with more matches than this is cheap enough to look up, and the cache stops before it.
 const MOST_IN_A_PAGE: usize = 32;
@@ -19,7 +19,7 @@ pub struct MatchCache<Location> {
     /// The sum of the columns' revisions when the cache was built.
     revision: Option<u64>,
     locations: Vec<Location>,
-    pages: Vec<(usize, Mask)>,
+    pages: Vec<(usize, RowMask)>,
     /// The first page with too many matches. The cache has all those before it.
     dense_page: Option<usize>,
     /// The world's `dirty_epoch` when the pages were last marked dirty.

@@ -2,7 +2,7 @@
 //! Query data and filters both implement `Matcher`.
 #![allow(unsafe_code)]
 
-use crate::bits::{Bits, Mask, PAGE, SetBits, Whole, locate, slot_at};
+use crate::bits::{Bits, PAGE, RowMask, SetBits, Whole, locate, slot_at};
 use crate::entity::{Entity, EntityTable};
 use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
@@ -96,7 +96,7 @@ pub trait Matcher {
     unsafe fn bits<B: Bits>(
         source: Self::Source,
         page: usize,
-        pick: impl Fn(&Mask) -> B + Copy,
+        pick: impl Fn(&RowMask) -> B + Copy,
     ) -> B;
 }
 
@@ -160,7 +160,7 @@ macro_rules! all_of {
             }
 
             #[inline(always)]
-            unsafe fn bits<Out: Bits>(source: Self::Source, page: usize, pick: impl Fn(&Mask) -> Out + Copy) -> Out {
+            unsafe fn bits<Out: Bits>(source: Self::Source, page: usize, pick: impl Fn(&RowMask) -> Out + Copy) -> Out {
                 // SAFETY: the caller keeps every member's source borrowed.
                 unsafe { Out::ALL $(& $M::bits(source.$n, page, pick))* }
             }
@@ -201,7 +201,7 @@ impl<'w, M: Matcher> QueryMatches<'w, M> {
     }
 
     #[inline(always)]
-    pub fn mask(&self, page: usize) -> Mask {
+    pub fn mask(&self, page: usize) -> RowMask {
         self.bits(page, |mask| *mask)
     }
 
@@ -212,7 +212,7 @@ impl<'w, M: Matcher> QueryMatches<'w, M> {
     }
 
     #[inline(always)]
-    fn bits<B: Bits>(&self, page: usize, pick: impl Fn(&Mask) -> B + Copy) -> B {
+    fn bits<B: Bits>(&self, page: usize, pick: impl Fn(&RowMask) -> B + Copy) -> B {
         // SAFETY: the source is borrowed for `'w`, which outlives `self`.
         let bits = unsafe { M::bits(self.source, page, pick) };
         match M::BOUNDED {
@@ -294,14 +294,14 @@ impl<'w, M: Matcher> MatchingPages<'w, M> {
 pub struct PageRows<'w, M: Matcher>(MatchingPages<'w, M>, usize);
 
 impl<M: Matcher> Iterator for PageRows<'_, M> {
-    type Item = (usize, Mask);
+    type Item = (usize, RowMask);
 
     #[inline(always)]
-    fn next(&mut self) -> Option<(usize, Mask)> {
+    fn next(&mut self) -> Option<(usize, RowMask)> {
         let page = self.0.next()?;
         let mut rows = self.0.matches.mask(page);
         if page * PAGE < self.1 {
-            rows = rows & !Mask::below(self.1 % PAGE);
+            rows = rows & !RowMask::below(self.1 % PAGE);
         }
         Some((page, rows))
     }
@@ -309,15 +309,15 @@ impl<M: Matcher> Iterator for PageRows<'_, M> {
 
 /// The matches in a page.
 pub trait PageMatches: Copy {
-    fn mask(self) -> Mask;
+    fn mask(self) -> RowMask;
 
     /// What is known without the mask, if the world is settled.
     fn whole(self) -> Whole;
 }
 
-impl PageMatches for Mask {
+impl PageMatches for RowMask {
     #[inline(always)]
-    fn mask(self) -> Mask {
+    fn mask(self) -> RowMask {
         self
     }
 
@@ -329,7 +329,7 @@ impl PageMatches for Mask {
 
 impl<M: Matcher> PageMatches for (QueryMatches<'_, M>, usize) {
     #[inline(always)]
-    fn mask(self) -> Mask {
+    fn mask(self) -> RowMask {
         self.0.mask(self.1)
     }
 

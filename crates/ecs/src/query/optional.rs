@@ -5,7 +5,7 @@ use super::data::{Fetch, Item, Slices};
 use super::filter::binds_as;
 use super::matcher::{Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
-use crate::bits::{Bits, Mask, RowSelection};
+use crate::bits::{Bits, RowMask, RowSelection};
 use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
 use crate::world::World;
@@ -13,7 +13,7 @@ use crate::world::reflect::ComponentType;
 
 /// The inner cursor, if this row matches the inner data.
 #[inline(always)]
-fn held_at<Cursor>(cursor: &Option<(Cursor, Mask)>, row: usize) -> Option<&Cursor> {
+fn held_at<Cursor>(cursor: &Option<(Cursor, RowMask)>, row: usize) -> Option<&Cursor> {
     match cursor {
         Some((cursor, held)) if held.has(row) => Some(cursor),
         _ => None,
@@ -30,7 +30,7 @@ impl<D: QueryData> Matcher for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn bits<B: Bits>(_: Self::Source, _: usize, _: impl Fn(&Mask) -> B + Copy) -> B {
+    unsafe fn bits<B: Bits>(_: Self::Source, _: usize, _: impl Fn(&RowMask) -> B + Copy) -> B {
         B::ALL
     }
 }
@@ -52,7 +52,7 @@ impl<D: QueryData> QueryData for Option<D> {
 impl<D: QueryData> Fetch for Option<D> {
     /// The inner cursor, and the page's rows that match `D`. `None` if none of the rows asked for
     /// does, so that `D`'s pages are not marked dirty.
-    type Cursor = Option<(D::Cursor, Mask)>;
+    type Cursor = Option<(D::Cursor, RowMask)>;
     type Location = Option<D::Location>;
     type Lender<'a> = Option<D::Lender<'a>>;
     /// Whatever `D` is, a page may have none of it.
@@ -105,15 +105,15 @@ impl<D: QueryData> Fetch for Option<D> {
     }
 
     #[inline(always)]
-    fn breaks(cursor: &Self::Cursor) -> Mask {
+    fn breaks(cursor: &Self::Cursor) -> RowMask {
         match cursor {
             Some((cursor, held)) => held.edges() | (D::breaks(cursor) & *held),
-            None => Mask::NONE,
+            None => RowMask::NONE,
         }
     }
 
     #[inline(always)]
-    unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask, is_settled: bool) -> bool {
+    unsafe fn is_compact(cursor: &Self::Cursor, rows: RowMask, is_settled: bool) -> bool {
         let Some((cursor, held)) = cursor else {
             return true;
         };

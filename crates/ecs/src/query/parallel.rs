@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Filter, Query, QueryData, kernel};
-use crate::bits::{Mask, WORDS};
+use crate::bits::{RowMask, WORDS};
 use crate::lock::Lock;
 use crate::system::Outputs;
 use crate::world::tree::current;
@@ -76,13 +76,13 @@ impl<D: QueryData, F: Filter> Query<'_, D, F> {
     }
 
     /// The matches by page, or by word if they are in few pages.
-    fn pieces(&self) -> Vec<(usize, Mask)> {
+    fn pieces(&self) -> Vec<(usize, RowMask)> {
         let pages = self.matches.pages().with_rows(0);
         let mut pieces = Vec::from_iter(pages.filter(|(_, rows)| !rows.is_empty()));
         if pieces.len() < ENOUGH_PAGES {
-            let word = |word: usize| Mask::below(word * 64 + 64) & !Mask::below(word * 64);
+            let word = |word: usize| RowMask::below(word * 64 + 64) & !RowMask::below(word * 64);
             let split =
-                |(page, rows): (usize, Mask)| (0..WORDS).map(move |n| (page, rows & word(n)));
+                |(page, rows): (usize, RowMask)| (0..WORDS).map(move |n| (page, rows & word(n)));
             pieces = pieces.into_iter().flat_map(split).collect();
             pieces.retain(|(_, rows)| !rows.is_empty());
         }

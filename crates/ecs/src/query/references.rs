@@ -6,7 +6,7 @@ use super::filter::matches_holders;
 use super::local_copy::LocalCopy;
 use super::matcher::{BorrowedColumn, Matcher, Stateless};
 use super::{QueryData, ReadOnlyData};
-use crate::bits::{Bits, Mask, RowSelection};
+use crate::bits::{Bits, RowMask, RowSelection};
 use crate::error::Result;
 use crate::system::{Binder, QueryClaims};
 use crate::world::World;
@@ -97,15 +97,15 @@ macro_rules! gives_references {
         }
 
         #[inline(always)]
-        fn breaks(_: &Self::Cursor) -> Mask {
+        fn breaks(_: &Self::Cursor) -> RowMask {
             match const { arrangement::<T>() } {
-                Arrangement::Custom => Mask::ALL,
-                _ => Mask::NONE,
+                Arrangement::Custom => RowMask::ALL,
+                _ => RowMask::NONE,
             }
         }
 
         #[inline(always)]
-        unsafe fn is_compact(cursor: &Self::Cursor, rows: Mask, is_settled: bool) -> bool {
+        unsafe fn is_compact(cursor: &Self::Cursor, rows: RowMask, is_settled: bool) -> bool {
             let is_certain = match const { arrangement::<T>() } {
                 Arrangement::Slots => Self::SETTLES && is_settled,
                 _ => true,
@@ -286,8 +286,8 @@ impl<T: Component> Fetch for Mut<'_, T> {
     }
 
     #[inline(always)]
-    fn breaks(_: &Self::Cursor) -> Mask {
-        Mask::ALL
+    fn breaks(_: &Self::Cursor) -> RowMask {
+        RowMask::ALL
     }
 
     #[inline(always)]

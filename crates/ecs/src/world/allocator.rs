@@ -7,7 +7,7 @@
 //! It is apart from the table of living entities so that `Commands` can take slots while other
 //! systems read that table.
 
-use crate::bits::{IndexSet, Mask, PAGE, SetBits, locate, slot_at};
+use crate::bits::{IndexSet, PAGE, RowMask, SetBits, locate, slot_at};
 use crate::entity::{EntityTable, RETIRED};
 use crate::type_table::TypeTable;
 use crate::world::bundle::Bundle;
@@ -39,8 +39,8 @@ pub struct Allocator {
 #[derive(Clone, Default)]
 struct Page {
     /// The slots that are alive, reserved for a queued spawn, or retired.
-    taken: Mask,
-    retired: Mask,
+    taken: RowMask,
+    retired: RowMask,
     kind: KindId,
 }
 
@@ -113,14 +113,14 @@ impl Allocator {
 
     /// The page that the kind's next spawn goes to, and its free rows.
     #[inline(always)]
-    pub fn free_rows(&mut self, kind: KindId) -> (usize, Mask) {
+    pub fn free_rows(&mut self, kind: KindId) -> (usize, RowMask) {
         let number = self.next_page(kind);
         (number, !self.pages[number].taken)
     }
 
     /// The kind's next open page after `number`, if there is one nearby, and its free rows.
     #[inline]
-    pub fn free_rows_after(&self, kind: KindId, number: usize) -> Option<(usize, Mask)> {
+    pub fn free_rows_after(&self, kind: KindId, number: usize) -> Option<(usize, RowMask)> {
         let from = number + 1;
         let later = self.open[kind.0 as usize].set.word(from / 64) >> (from % 64);
         let next = from + SetBits(later).next()?;
@@ -129,7 +129,7 @@ impl Allocator {
 
     /// Takes some of what [`free_rows`](Self::free_rows) gave.
     #[inline]
-    pub fn take_rows(&mut self, number: usize, rows: Mask) {
+    pub fn take_rows(&mut self, number: usize, rows: RowMask) {
         let page = &mut self.pages[number];
         page.taken = page.taken | rows;
         if page.taken.is_full() {
@@ -203,13 +203,13 @@ impl Allocator {
 
     #[inline(never)]
     fn give_back_row(&mut self, number: usize, row: usize, retire: bool) {
-        let rows = Mask::one(row);
-        self.give_back_rows(number, rows, if retire { rows } else { Mask::NONE });
+        let rows = RowMask::one(row);
+        self.give_back_rows(number, rows, if retire { rows } else { RowMask::NONE });
     }
 
     /// Those of the rows that are `retired` are never handed out again.
     #[inline]
-    pub fn give_back_rows(&mut self, number: usize, rows: Mask, retired: Mask) {
+    pub fn give_back_rows(&mut self, number: usize, rows: RowMask, retired: RowMask) {
         let page = &mut self.pages[number];
         page.retired = page.retired | retired;
         page.taken = (page.taken & !rows) | retired;
@@ -243,7 +243,7 @@ impl Allocator {
         &mut self,
         number: usize,
         generations: &[u32; PAGE],
-        alive: Mask,
+        alive: RowMask,
         kind: PageKind,
     ) {
         let kind = self.kind_named(kind);
@@ -251,7 +251,7 @@ impl Allocator {
             self.empty.insert(self.pages.len());
             self.pages.push(Page::default());
         }
-        let mut retired = Mask::NONE;
+        let mut retired = RowMask::NONE;
         if generations.contains(&RETIRED) {
             (0..PAGE)
                 .filter(|&row| generations[row] == RETIRED)

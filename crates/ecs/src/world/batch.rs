@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::World;
-use crate::bits::{Mask, PAGE, RowIter, slot_at};
+use crate::bits::{PAGE, RowIter, RowMask, slot_at};
 use crate::entity::Entity;
 use crate::world::allocator::KindId;
 use crate::world::bundle::{Bundle, RawBundle};
@@ -30,7 +30,7 @@ pub struct SpawnBatch<'w, I: Iterator<Item: Bundle>> {
 struct Filling<P> {
     number: usize,
     values: P,
-    free: Mask,
+    free: RowMask,
     left: RowIter,
     /// The free rows below this one are written.
     end: usize,
@@ -73,7 +73,7 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
             .filter(|&rest| rest < free.count());
         let last = rest.and_then(|rest| free.rows().nth(rest));
         let end = last.map_or(PAGE, |last| last + 1);
-        let free = free & Mask::below(end);
+        let free = free & RowMask::below(end);
         // Writes to scattered holes miss the cache and stall each other, so the next page's are
         // prefetched.
         if let Some((next, holes)) = self
@@ -100,7 +100,7 @@ impl<I: Iterator<Item: Bundle>> SpawnBatch<'_, I> {
     fn commit(&mut self) {
         if let Some(filling) = self.filling.take() {
             let (world, number) = (&mut *self.world, filling.number);
-            let rows = filling.free & Mask::below(filling.end);
+            let rows = filling.free & RowMask::below(filling.end);
             world.allocator.get_mut().take_rows(number, rows);
             world.entities.mark_rows_alive(number, rows);
             world.spawned_in(number);
@@ -180,7 +180,7 @@ unsafe fn fill_page<I: Iterator<Item: Bundle>, Acc>(
     mut acc: Acc,
     step: &mut impl FnMut(Acc, Entity) -> Acc,
 ) -> Acc {
-    let rows = std::mem::replace(&mut filling.left, Mask::NONE.rows());
+    let rows = std::mem::replace(&mut filling.left, RowMask::NONE.rows());
     for row in rows {
         let Some(bundle) = bundles.next() else { break };
         // SAFETY: the caller promises that the columns are plain, the page is open, and each row

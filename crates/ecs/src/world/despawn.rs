@@ -2,7 +2,7 @@
 //! target.
 
 use super::World;
-use crate::bits::{Mask, slot_at};
+use crate::bits::{RowMask, slot_at};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::panics::Panics;
@@ -76,7 +76,7 @@ impl World {
             }
         }
         let mut panics = Panics::default();
-        let mut unlinked = SmallVec::<[(usize, Mask); PAGES_AT_ONCE]>::new();
+        let mut unlinked = SmallVec::<[(usize, RowMask); PAGES_AT_ONCE]>::new();
         for number in to_despawn.pages().iter() {
             // Some may have died with their parents by now.
             let rows = *to_despawn.mask(number) & *self.entities.alive().mask(number);
@@ -134,7 +134,7 @@ impl World {
     }
 
     /// Despawns living entities, given by page, and does not run their link hooks.
-    fn destroy_rows(&mut self, pages: &[(usize, Mask)], panics: &mut Panics) {
+    fn destroy_rows(&mut self, pages: &[(usize, RowMask)], panics: &mut Panics) {
         if !self.transitions.is_empty() {
             for &(number, rows) in pages {
                 let entities = rows

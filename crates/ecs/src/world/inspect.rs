@@ -2,7 +2,7 @@
 //! It works page by page, so that it is fast enough for every frame of a large world.
 
 use super::World;
-use crate::bits::{Mask, locate, slot_at};
+use crate::bits::{RowMask, locate, slot_at};
 use crate::entity::Entity;
 use crate::world::reflect::{ComponentType, ValueRef};
 
@@ -15,7 +15,7 @@ pub struct Matches<'w> {
 
 struct MatchedPage {
     number: usize,
-    rows: Mask,
+    rows: RowMask,
     /// How many matches the earlier pages have.
     before: usize,
 }

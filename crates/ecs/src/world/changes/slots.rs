@@ -1,6 +1,6 @@
 //! Tells code that has the whole world where some components have changed.
 
-use crate::bits::{Mask, SlotSet};
+use crate::bits::{RowMask, SlotSet};
 use crate::entity::Entity;
 use crate::world::World;
 use crate::world::reflect::ComponentType;
@@ -65,7 +65,7 @@ impl World {
                         .map(|id| self.columns.column(id)),
                 );
             }
-            (counted.iter()).fold(Mask::NONE, |all, column| all | column.page(page).holders)
+            (counted.iter()).fold(RowMask::NONE, |all, column| all | column.page(page).holders)
         };
         // A type that is not registered has never been held.
         for (ty, id) in types.iter().filter_map(|ty| Some((ty, find(ty)?))) {
@@ -77,7 +77,7 @@ impl World {
             };
             for page in changes.pages().iter() {
                 let counted = match among.contains(ty) {
-                    true => !Mask::NONE,
+                    true => !RowMask::NONE,
                     false => counted_in(page),
                 };
                 slots.add_rows(page, *changes.mask(page) & counted);

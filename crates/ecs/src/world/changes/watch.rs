@@ -2,7 +2,7 @@
 //! react to them.
 
 use super::removed::RemovalLog;
-use crate::bits::{IndexSet, Mask, RowSelection, SlotSet, WORDS, locate};
+use crate::bits::{IndexSet, RowMask, RowSelection, SlotSet, WORDS, locate};
 use crate::entity::Entity;
 use crate::lock::Lock;
 use crate::world::storage::RawColumn;
@@ -184,7 +184,7 @@ impl Watch {
         {
             has_any.store(false, Relaxed);
             for (page, words) in (group * GROUP..).zip(masks) {
-                let rows = Mask(words.each_ref().map(take_bits));
+                let rows = RowMask(words.each_ref().map(take_bits));
                 receivers
                     .iter_mut()
                     .for_each(|changes| changes.add_rows(page, rows));

@@ -12,7 +12,7 @@
 //! | the rest | each field in turn: every holder's number if it varies, and otherwise one. If all vary, the rows as they are |
 
 use super::encoded::shared_bytes;
-use crate::bits::{Mask, SetBits, WORDS, slot_at};
+use crate::bits::{RowMask, SetBits, WORDS, slot_at};
 use crate::error::{Error, Result};
 use crate::value::rows::{CheckedNames, RowCodec, RowField, RowShape, RowTarget, Rows};
 use crate::value::{Decoder, Encoder};
@@ -42,7 +42,7 @@ pub struct Bulk {
 
 pub struct BulkPage<'a> {
     pub number: usize,
-    pub holders: Mask,
+    pub holders: RowMask,
     pub shape: &'a RowShape,
     shape_index: usize,
     /// A bit for each field.
@@ -109,7 +109,7 @@ impl Bulk {
             ..BulkWriter::default()
         };
         for page in self.pages() {
-            let (page, mut kept) = (page?, Mask::NONE);
+            let (page, mut kept) = (page?, RowMask::NONE);
             let rows = page.holders.rows();
             (rows.filter(|&row| keeps(slot_at(page.number, row)))).for_each(|row| kept.set(row));
             if !kept.is_empty() {
@@ -128,7 +128,7 @@ impl Bulk {
             (rest.split_first_chunk::<{ 5 + 8 * WORDS }>()).ok_or(CUT)?;
         *rest = after;
         let words = mask.as_chunks().0;
-        let holders = Mask(std::array::from_fn(|word| u64::from_le_bytes(words[word])));
+        let holders = RowMask(std::array::from_fn(|word| u64::from_le_bytes(words[word])));
         let shape_index = usize::from(shape);
         let shape = (self.shapes.get(shape_index)).ok_or("has an unknown shape")?;
         let varies = (rest.split_off(..shape.fields().len().div_ceil(8))).ok_or(CUT)?;
@@ -353,13 +353,13 @@ impl BulkWriter {
 
     /// Where the next page's values may go, if they have the shape of the last. They must then be
     /// [packed](Self::pack).
-    pub fn target(&mut self, holders: Mask) -> RowTarget<'_> {
+    pub fn target(&mut self, holders: RowMask) -> RowTarget<'_> {
         let shape = self.shapes.get(self.last)?;
         (holders.count() >= FEWEST_HOLDERS).then_some((shape, &mut self.rows))
     }
 
     /// Adds the page whose values are in the rows.
-    pub fn pack(&mut self, number: usize, holders: Mask) {
+    pub fn pack(&mut self, number: usize, holders: RowMask) {
         let (shape, out) = (&self.shapes[self.last], &mut self.pages);
         let (count, row_size) = (holders.count(), shape.row_size());
         let rows = self.rows.bytes();

@@ -4,7 +4,7 @@
 use super::Encoded;
 use super::bulk::{Bulk, BulkPage, BulkWriter};
 use super::slots::Slots;
-use crate::bits::{Mask, slot_at};
+use crate::bits::{RowMask, slot_at};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::value::Value;
@@ -34,7 +34,7 @@ impl SavedColumn {
     /// The pages ascend. `fetch` gives one of them, or `None` if it has put its values in the target.
     pub fn of_pages(
         ty: ComponentType,
-        pages: &[(usize, Mask)],
+        pages: &[(usize, RowMask)],
         allows_bulk: bool,
         fetch: impl Fn(usize, RowTarget) -> Option<Arc<ColumnPage>>,
     ) -> Result<Self> {
@@ -147,7 +147,7 @@ impl SavedColumn {
 
     /// Refuses holders that are not alive or are there twice, and values that are too few. `alive`
     /// has a mask for each page.
-    pub fn check(&self, alive: &[Mask]) -> Result {
+    pub fn check(&self, alive: &[RowMask]) -> Result {
         self.holders.check(alive.len())?;
         self.values.check(Some(self.holders.count()))?;
         let (mut pages, mut floor) = (self.holders.pages(), 0);

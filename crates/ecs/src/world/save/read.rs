@@ -260,7 +260,7 @@ impl<'a> Loader<'a> {
             ty,
             |snapshot, index| column.owners(snapshot).nth(index),
             |decoder| {
-                let page = |(number, holders): (usize, crate::bits::Mask)| {
+                let page = |(number, holders): (usize, crate::bits::RowMask)| {
                     let values = (ty.saved().decode_list)(decoder, holders.count())?;
                     Ok((number, ColumnPage::new(holders, values)))
                 };

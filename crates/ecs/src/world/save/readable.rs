@@ -3,7 +3,7 @@
 use super::check::in_context;
 use super::slots::{Page, bare_entities, living_rows};
 use super::{BySystem, Encoded, Events, Reader, Save, SavedColumn, SavedState};
-use crate::bits::{Mask, locate};
+use crate::bits::{RowMask, locate};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::value::{Value, from_value, to_value};
@@ -256,7 +256,7 @@ impl SavedState {
             .iter()
             .map(Page::thaw)
             .collect::<Result<Vec<_>>>()?;
-        let mut listed = vec![Mask::NONE; before.len()];
+        let mut listed = vec![RowMask::NONE; before.len()];
         let mut columns = BTreeMap::<String, BTreeMap<Entity, &Value>>::new();
         read_each("entity", entities, |id, components| {
             let entity: Entity = id.parse()?;

@@ -2,7 +2,7 @@
 //! and readable.
 
 use super::SpawnOrder;
-use crate::bits::{Mask, PAGE, SlotSet, locate, slot_at};
+use crate::bits::{PAGE, RowMask, SlotSet, locate, slot_at};
 use crate::error::{Error, Result};
 use crate::world::allocator::PageKind;
 use crate::world::snapshot::{EntityPage, Pages, Snapshot};
@@ -20,7 +20,7 @@ pub struct Slots(Vec<(u32, u32)>);
 
 impl Slots {
     /// The pages ascend.
-    pub fn of_pages(pages: impl IntoIterator<Item = (usize, Mask)>) -> Slots {
+    pub fn of_pages(pages: impl IntoIterator<Item = (usize, RowMask)>) -> Slots {
         let mut slots = Slots::default();
         for (number, mask) in pages {
             match mask.is_full() {
@@ -78,8 +78,8 @@ impl Slots {
     }
 
     /// Each page that has any of the slots, ascending.
-    pub fn pages(&self) -> Vec<(usize, Mask)> {
-        let mut pages: Vec<(usize, Mask)> = Vec::new();
+    pub fn pages(&self) -> Vec<(usize, RowMask)> {
+        let mut pages: Vec<(usize, RowMask)> = Vec::new();
         for &(first, last) in &self.0 {
             let ((first_page, first_row), (last_page, last_row)) = (locate(first), locate(last));
             for number in first_page..=last_page {
@@ -89,7 +89,7 @@ impl Slots {
                 } else {
                     PAGE - 1
                 };
-                let rows = (Mask::below(to) | Mask::one(to)) & !Mask::below(from);
+                let rows = (RowMask::below(to) | RowMask::one(to)) & !RowMask::below(from);
                 match pages.last_mut() {
                     Some((open, mask)) if *open == number => *mask = *mask | rows,
                     _ => pages.push((number, rows)),
@@ -100,10 +100,10 @@ impl Slots {
     }
 
     /// Those of the slots that `allowed` has in their page.
-    pub fn within(&self, allowed: impl Fn(usize) -> Option<Mask>) -> SlotSet {
+    pub fn within(&self, allowed: impl Fn(usize) -> Option<RowMask>) -> SlotSet {
         let mut set = SlotSet::default();
         for (number, mask) in self.pages() {
-            let mask = mask & allowed(number).unwrap_or(Mask::NONE);
+            let mask = mask & allowed(number).unwrap_or(RowMask::NONE);
             if !mask.is_empty() {
                 set.set_mask(number, mask);
             }
@@ -124,7 +124,7 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(generations: &[u32; PAGE], alive: Mask, kind: &[String]) -> Page {
+    pub fn new(generations: &[u32; PAGE], alive: RowMask, kind: &[String]) -> Page {
         let runs = generations.chunk_by(|a, b| a == b);
         Page {
             kind: kind.to_vec(),
@@ -134,9 +134,13 @@ impl Page {
     }
 
     /// The living rows, once the page has been checked.
-    fn check(&self) -> Result<Mask> {
+    fn check(&self) -> Result<RowMask> {
         self.alive.check(1)?;
-        let alive = self.alive.pages().first().map_or(Mask::NONE, |page| page.1);
+        let alive = self
+            .alive
+            .pages()
+            .first()
+            .map_or(RowMask::NONE, |page| page.1);
         let count: u64 = self.generations.iter().map(|run| u64::from(run.1)).sum();
         if count != PAGE as u64 {
             return Err(Error::new(format!(
@@ -160,7 +164,7 @@ impl Page {
         })
     }
 
-    pub fn thaw(&self) -> Result<([u32; PAGE], Mask)> {
+    pub fn thaw(&self) -> Result<([u32; PAGE], RowMask)> {
         let (alive, mut generations) = (self.check()?, [0; PAGE]);
         (self.runs()).for_each(|(generation, rows)| generations[rows].fill(generation));
         Ok((generations, alive))
@@ -178,7 +182,7 @@ pub fn check_page_count(count: usize) -> Result {
 }
 
 /// Checks the pages, and gives the living rows of each.
-pub fn living_rows(pages: &[Page]) -> Result<Vec<Mask>> {
+pub fn living_rows(pages: &[Page]) -> Result<Vec<RowMask>> {
     check_page_count(pages.len())?;
     let check = |(number, page): (usize, &Page)| {
         (page.check()).map_err(|error| error.context(format_args!("page {number}")))

@@ -1,7 +1,7 @@
 //! The order in which a save's entities were spawned, as a list of their slots.
 
 use super::slots::Slots;
-use crate::bits::{Mask, PAGE, locate, slot_at};
+use crate::bits::{PAGE, RowMask, locate, slot_at};
 use crate::entity::PageOrder;
 use crate::error::Result;
 use crate::world::snapshot::Snapshot;
@@ -19,7 +19,7 @@ impl SpawnOrder {
         for (page_number, page) in snapshot.entities.iter() {
             let is_one_run = page.alive.is_full() && matches!(page.order, PageOrder::Rising(_));
             let (starts, more) = match is_one_run {
-                true => (Mask::one(0), PAGE as u32 - 1),
+                true => (RowMask::one(0), PAGE as u32 - 1),
                 false => (page.alive, 0),
             };
             for row in starts.rows() {
@@ -61,9 +61,9 @@ impl SpawnOrder {
 
     /// The order of each page, given who is alive in it, and a number above all of theirs. It
     /// relies on [`check`](Self::check).
-    pub fn numbers(&self, alive: &[Mask]) -> (Vec<PageOrder>, u64) {
+    pub fn numbers(&self, alive: &[RowMask]) -> (Vec<PageOrder>, u64) {
         let mut orders = vec![PageOrder::Rising(0); alive.len()];
-        let (mut numbered, mut next) = (vec![Mask::NONE; alive.len()], 0);
+        let (mut numbered, mut next) = (vec![RowMask::NONE; alive.len()], 0);
         for slot in self.0.iter().flat_map(|&(first, last)| first..=last) {
             let (page, row) = locate(slot);
             orders[page].set(row, next, &numbered[page]);

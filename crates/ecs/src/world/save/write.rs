@@ -5,7 +5,7 @@ use super::slots::{Page, Slots, check_page_count};
 use super::{
     Encoded, Events, Reader, Save, SavedColumn, SavedState, SpawnOrder, add_part, carried_part_key,
 };
-use crate::bits::{Mask, PAGE};
+use crate::bits::{PAGE, RowMask};
 use crate::error::Result;
 use crate::world::World;
 use crate::world::reflect::ComponentType;
@@ -93,7 +93,7 @@ impl Snapshot {
         check_page_count(self.entities.len())?;
         let page = |number| match self.entities.get(number) {
             Some(page) => Page::new(&page.generations, page.alive, &page.kind),
-            None => Page::new(&[1; PAGE], Mask::NONE, &[]),
+            None => Page::new(&[1; PAGE], RowMask::NONE, &[]),
         };
         let pages = (0..self.entities.len()).map(page).collect();
         let mut state = SavedState {

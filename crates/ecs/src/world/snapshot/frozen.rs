@@ -4,7 +4,7 @@
 
 use super::checksum::Digest;
 use super::write_check::digest_of;
-use crate::bits::{Mask, PAGE};
+use crate::bits::{PAGE, RowMask};
 use crate::entity::PageOrder;
 use crate::world::allocator::PageKind;
 use crate::world::reflect::{AnyValue, ComponentType, DataType, ValueRef};
@@ -110,7 +110,7 @@ impl<P> Pages<P> {
 pub struct EntityPage {
     /// Of each slot's owner, or of its next one; 0 for a retired slot.
     pub generations: Box<[u32; PAGE]>,
-    pub alive: Mask,
+    pub alive: RowMask,
     /// Empty when nobody is alive.
     pub kind: PageKind,
     /// It is no part of the hash.
@@ -122,7 +122,7 @@ impl EntityPage {
     /// `None` for a page that nobody has ever lived in.
     pub fn new(
         generations: [u32; PAGE],
-        alive: Mask,
+        alive: RowMask,
         kind: PageKind,
         order: PageOrder,
     ) -> Option<Self> {
@@ -143,7 +143,7 @@ impl EntityPage {
 
 /// One page of a column. It has at least one holder.
 pub struct ColumnPage {
-    pub holders: Mask,
+    pub holders: RowMask,
     /// A `Vec` of the column's type, with a value for each holder.
     pub values: AnyValue,
     digest: OnceLock<Digest>,
@@ -152,7 +152,7 @@ pub struct ColumnPage {
 }
 
 impl ColumnPage {
-    pub fn new(holders: Mask, values: AnyValue) -> Self {
+    pub fn new(holders: RowMask, values: AnyValue) -> Self {
         let digest = OnceLock::new();
         Self {
             holders,

@@ -17,7 +17,7 @@ pub(crate) use frozen::{ColumnPage, EntityPage, Frozen, Pages};
 pub(crate) use readers::{LocalState, ReaderState, SystemStates};
 pub(crate) use write_check::WriteChecks;
 
-use crate::bits::{Mask, PAGE, locate, slot_at};
+use crate::bits::{PAGE, RowMask, locate, slot_at};
 use crate::entity::Entity;
 use crate::world::declare::{Readable, Resource};
 use crate::world::event::{EventType, WaitingEvents};
@@ -178,7 +178,7 @@ impl Snapshot {
         let mut values = values.into_iter().peekable();
         let pages = Pages::from_iter(std::iter::from_fn(|| {
             let number = locate(values.peek()?.0.slot).0;
-            let (mut holders, mut list) = (Mask::NONE, Vec::new());
+            let (mut holders, mut list) = (RowMask::NONE, Vec::new());
             while let Some((entity, value)) = values.next_if(|next| locate(next.0.slot).0 == number)
             {
                 holders.set(locate(entity.slot).1);

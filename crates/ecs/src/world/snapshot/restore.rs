@@ -1,7 +1,7 @@
 //! Puts a world back as a snapshot has it.
 
 use super::{EntityPage, Pages, Snapshot};
-use crate::bits::{Mask, PAGE, slot_at};
+use crate::bits::{PAGE, RowMask, slot_at};
 use crate::error::Result;
 use crate::panics::Panics;
 use crate::world::World;
@@ -92,7 +92,7 @@ impl World {
             self.make_room_for(slot_at(number, 0));
             let (generations, alive, kind) = match target.get(number) {
                 Some(page) => (&*page.generations, page.alive, page.kind.clone()),
-                None => (&[1; PAGE], Mask::NONE, Default::default()),
+                None => (&[1; PAGE], RowMask::NONE, Default::default()),
             };
             for row in self.entities.alive().mask(number).rows() {
                 let entity = self.entities.handle(slot_at(number, row));

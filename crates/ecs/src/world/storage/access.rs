@@ -10,7 +10,7 @@ use super::ops::{is_arranged, may_be_rare};
 use super::page::CLOSED;
 use super::room::Indices;
 use super::{Arrangement, RawColumn, StoragePage};
-use crate::bits::{Bits, Mask, PAGE, RowSelection, locate, slot_at};
+use crate::bits::{Bits, PAGE, RowMask, RowSelection, locate, slot_at};
 use crate::world::declare::Readable;
 use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
@@ -47,7 +47,7 @@ pub struct ColumnView<'c> {
 impl ColumnView<'_> {
     /// What `pick` makes of a page's holders. Its test of the page's number spares a cursor its own.
     #[inline(always)]
-    pub fn holders<B: Bits>(self, page: usize, pick: impl Fn(&Mask) -> B) -> B {
+    pub fn holders<B: Bits>(self, page: usize, pick: impl Fn(&RowMask) -> B) -> B {
         match page < self.pages.len() {
             true => B::of_column(&self.pages[page].holders, self.pages[page].whole(), pick),
             false => !B::ALL,

@@ -3,7 +3,7 @@
 
 use super::room::{Room, Rooms};
 use super::{Arrangement, RawColumn, StoragePage};
-use crate::bits::{Mask, PAGE};
+use crate::bits::{PAGE, RowMask};
 use std::sync::Arc;
 
 /// Consecutive pages of a column with default storage. Those of one column can go to several threads.
@@ -81,7 +81,7 @@ impl Block<'_> {
     /// Adds these rows to the page's room, and tells whether any of them had none. Its block must be
     /// long enough.
     #[inline(always)]
-    pub fn make_room(&mut self, rows: Mask, rooms: &Rooms) -> bool {
+    pub fn make_room(&mut self, rows: RowMask, rooms: &Rooms) -> bool {
         let gaps = rows & !self.page.room().rows;
         if !gaps.is_empty() {
             self.open_gaps(gaps, rooms);
@@ -89,7 +89,7 @@ impl Block<'_> {
         !gaps.is_empty()
     }
 
-    fn open_gaps(&mut self, gaps: Mask, rooms: &Rooms) {
+    fn open_gaps(&mut self, gaps: RowMask, rooms: &Rooms) {
         let old = self.page.room();
         let room = rooms.of(old.rows | gaps);
         let mut shift = room.as_ref().map_or(PAGE, |room| room.len) - old.len;

@@ -12,7 +12,7 @@ use super::ops::is_arranged;
 use super::page::{CLOSED, StoragePage, insert_packed, remove_packed};
 use super::page_columns::PageColumns;
 use super::{Arrangement, ColumnId};
-use crate::bits::{IndexSet, Mask, WORDS, locate, slot_at};
+use crate::bits::{IndexSet, RowMask, WORDS, locate, slot_at};
 use crate::entity::Entity;
 use crate::panics::Panics;
 use crate::world::changes::Watch;
@@ -310,7 +310,7 @@ impl RawColumn {
     /// # Safety
     /// The column is plain, the page is open, and each row's value was written.
     #[inline(always)]
-    pub unsafe fn add_holders(&mut self, number: usize, rows: Mask) {
+    pub unsafe fn add_holders(&mut self, number: usize, rows: RowMask) {
         let page = &mut self.pages[number];
         self.revision += u64::from(!(rows & !page.holders).is_empty());
         page.holders = page.holders | rows;
@@ -319,7 +319,7 @@ impl RawColumn {
 
     /// Removes these rows' values from a plain column.
     #[inline(always)]
-    pub fn forget_rows(&mut self, number: usize, rows: Mask, page_columns: &PageColumns) {
+    pub fn forget_rows(&mut self, number: usize, rows: RowMask, page_columns: &PageColumns) {
         debug_assert!(self.plain);
         let page = &mut self.pages[number];
         let loses_any = !(page.holders & rows).is_empty();

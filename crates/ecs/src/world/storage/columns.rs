@@ -11,7 +11,7 @@ use super::page_columns::PageColumns;
 use super::page_copy::PageContents;
 use super::settle::Settling;
 use super::{ColumnEditor, RawColumn};
-use crate::bits::{IndexSet, Mask, SetBits, locate, slot_at};
+use crate::bits::{IndexSet, RowMask, SetBits, locate, slot_at};
 use crate::entity::{Entity, EntityTable};
 use crate::error::Result;
 use crate::panics::Panics;
@@ -311,7 +311,7 @@ impl Columns {
     #[inline]
     pub fn clear_rows(
         &mut self,
-        pages: &[(usize, Mask)],
+        pages: &[(usize, RowMask)],
         entities: &EntityTable,
         panics: &mut Panics,
     ) {

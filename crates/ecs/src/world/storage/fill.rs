@@ -4,7 +4,7 @@
 
 use super::memory::prefetch;
 use super::{ColumnEditor, TypedId};
-use crate::bits::Mask;
+use crate::bits::RowMask;
 use crate::world::declare::Readable;
 
 /// The columns of a bundle `B`.
@@ -30,7 +30,7 @@ pub trait Fill<B>: Copy {
 
     /// # Safety
     /// The columns are plain, the page is open, and each of the rows was written and is alive.
-    unsafe fn commit(self, editor: &mut ColumnEditor, page: usize, rows: Mask);
+    unsafe fn commit(self, editor: &mut ColumnEditor, page: usize, rows: RowMask);
 }
 
 impl<T: Readable> Fill<T> for TypedId<T> {
@@ -72,7 +72,7 @@ impl<T: Readable> Fill<T> for TypedId<T> {
     }
 
     #[inline(always)]
-    unsafe fn commit(self, editor: &mut ColumnEditor, page: usize, rows: Mask) {
+    unsafe fn commit(self, editor: &mut ColumnEditor, page: usize, rows: RowMask) {
         // SAFETY: the caller promises that the column is plain, the page is open, and each row was
         // written.
         unsafe { editor.column(self.erase()).add_holders(page, rows) }
@@ -113,7 +113,7 @@ macro_rules! tuple_fill {
             }
 
             #[inline(always)]
-            unsafe fn commit(self, editor: &mut ColumnEditor, page: usize, rows: Mask) {
+            unsafe fn commit(self, editor: &mut ColumnEditor, page: usize, rows: RowMask) {
                 // SAFETY: the caller promises that every member's column is plain, with this page
                 // open, and that each row was written with a whole bundle and is alive.
                 unsafe { $(self.$n.commit(editor, page, rows);)* }

@@ -15,7 +15,7 @@ use super::ops::is_small;
 use super::page_columns::PageColumns;
 use super::room::EVERY_ROW;
 use super::{Arrangement, RawColumn};
-use crate::bits::{Bits, Mask};
+use crate::bits::{Bits, RowMask};
 
 /// The most large values that have a block of their own size.
 pub(super) const MOST_RARE: usize = 16;
@@ -39,11 +39,11 @@ impl RawColumn {
         }
         let is_rare = !is_small(ops.layout) && (page.values.is_null() || page.capacity > 0);
         // Values in the first rows, one after another, are a kind of entity that is filling its page.
-        let is_filling = row >= 2 && page.holders == Mask::below(row);
+        let is_filling = row >= 2 && page.holders == RowMask::below(row);
         if page.rows_with_room().has(row) {
             self.expect_inserts(number, page_columns);
         } else if is_rare && page.holders.count() < MOST_RARE && !is_filling {
-            let rows = page.holders | Mask::one(row);
+            let rows = page.holders | RowMask::one(row);
             self.open(number, page_columns);
             self.move_to_new_block(number, rows, page_columns);
         } else {
@@ -65,14 +65,14 @@ impl RawColumn {
         if page.values.is_null() || page.capacity > 0 {
             self.open(number, page_columns);
             if self.ty.0.ops.arrangement == Arrangement::Slots {
-                self.move_to_new_block(number, Mask::ALL, page_columns);
+                self.move_to_new_block(number, RowMask::ALL, page_columns);
             }
         } else if page.room.is_some() {
             let rooms = &page_columns.rooms;
             let has_moved = self
                 .blocks()
                 .block(number)
-                .make_room(Mask::below(end), rooms);
+                .make_room(RowMask::below(end), rooms);
             self.revision += u64::from(has_moved);
         }
         self.expect_inserts(number, page_columns);
@@ -99,7 +99,7 @@ impl RawColumn {
     pub(super) fn move_to_new_block(
         &mut self,
         number: usize,
-        rows: Mask,
+        rows: RowMask,
         page_columns: &PageColumns,
     ) {
         let layout = self.ty.0.ops.layout;

@@ -5,7 +5,7 @@
 use super::memory;
 use super::room::{EVERY_ROW, Indices, ONE_ROW, Room, Rooms};
 use super::{Arrangement, arrangement};
-use crate::bits::{Bits, Mask, PAGE, WORDS, Whole};
+use crate::bits::{Bits, PAGE, RowMask, WORDS, Whole};
 use crate::world::declare::Readable;
 use std::ptr;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// It fills one cache line.
 #[repr(align(64))]
 pub struct StoragePage {
-    pub holders: Mask,
+    pub holders: RowMask,
     pub(super) values: *mut u8,
     /// `values` if every row has room in a page of default storage, and else null. So a look-up in
     /// such a page reads one field and not two.
@@ -48,7 +48,7 @@ pub(super) static CLOSED: StoragePage = StoragePage::closed();
 impl StoragePage {
     pub(super) const fn closed() -> StoragePage {
         StoragePage {
-            holders: Mask::NONE,
+            holders: RowMask::NONE,
             values: ptr::null_mut(),
             by_row: ptr::null_mut(),
             room: None,
@@ -133,17 +133,17 @@ impl StoragePage {
 
     /// The rows that have room in a page of default storage. They include its holders.
     #[inline]
-    pub(super) fn rows_with_room(&self) -> Mask {
+    pub(super) fn rows_with_room(&self) -> RowMask {
         match &self.room {
             Some(room) => room.rows,
             None if self.capacity == 1 || self.values.is_null() => self.holders,
-            None => Mask::ALL,
+            None => RowMask::ALL,
         }
     }
 
     /// Whether these holders' values are all that a page of `T` has room for, and so make one slice.
     #[inline(always)]
-    pub fn is_compact<T: Readable>(&self, rows: Mask) -> bool {
+    pub fn is_compact<T: Readable>(&self, rows: RowMask) -> bool {
         match const { arrangement::<T>() } {
             Arrangement::Tag => true,
             Arrangement::Slots => self.room().rows == rows,

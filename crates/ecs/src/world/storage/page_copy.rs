@@ -5,7 +5,7 @@ use super::layout::MOST_RARE;
 use super::ops::may_be_rare;
 use super::page_columns::PageColumns;
 use super::{RawColumn, StoragePage};
-use crate::bits::{Bits, Mask, PAGE, slot_at};
+use crate::bits::{Bits, PAGE, RowMask, slot_at};
 use crate::entity::EntityTable;
 use crate::value::rows::RowTarget;
 use crate::world::declare::Readable;
@@ -14,7 +14,7 @@ use std::any::Any;
 use std::slice;
 
 /// A page's holders, and a `Vec` of their values.
-pub type PageContents<'a> = (Mask, &'a dyn Any);
+pub type PageContents<'a> = (RowMask, &'a dyn Any);
 
 #[inline(always)]
 fn copier<T: Readable>() -> Copier<T> {
@@ -68,7 +68,7 @@ pub unsafe fn overwrite<T: Readable>(
     entities: &EntityTable,
     page_columns: &PageColumns,
 ) {
-    let (holders, values) = contents.map_or((Mask::NONE, &[][..]), |(holders, values)| {
+    let (holders, values) = contents.map_or((RowMask::NONE, &[][..]), |(holders, values)| {
         (
             holders,
             values
@@ -95,7 +95,7 @@ pub unsafe fn overwrite<T: Readable>(
     if column.is_plain() && !holders.is_empty() && !is_rare {
         // The old values go first, so that none of them has to move.
         if !now.is_empty() {
-            column.forget_rows(number, Mask::ALL, page_columns);
+            column.forget_rows(number, RowMask::ALL, page_columns);
         }
         let start = column.opened(number, PAGE, page_columns).cast::<T>();
         let is_settled = column.settles && holders == *entities.alive().mask(number);

@@ -1,6 +1,6 @@
 //! Which rows of a page have room for a value, when not all of them do, and where each one's is.
 
-use crate::bits::{Mask, PAGE};
+use crate::bits::{PAGE, RowMask};
 use crate::lock::Lock;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ pub type Indices = [u8; PAGE];
 // Apart from the count of references, which changes while other cores have the rows in their caches.
 #[repr(C, align(64))]
 pub struct Room {
-    pub rows: Mask,
+    pub rows: RowMask,
     /// How many they are.
     pub len: usize,
     /// One past the highest of them.
@@ -48,7 +48,7 @@ pub static EVERY_ROW: Room = {
         row += 1;
     }
     Room {
-        rows: Mask([!0; _]),
+        rows: RowMask([!0; _]),
         len: PAGE,
         end: PAGE,
         indices,
@@ -60,7 +60,7 @@ pub static ONE_ROW: Indices = [0; PAGE];
 
 impl Room {
     #[inline]
-    pub fn new(rows: Mask) -> Self {
+    pub fn new(rows: RowMask) -> Self {
         let (mut indices, mut lower) = ([0; PAGE], 0_u64);
         let bytes = rows.0.map(u64::to_le_bytes);
         for (eight, &byte) in (indices.as_chunks_mut().0.iter_mut()).zip(bytes.as_flattened()) {
@@ -93,7 +93,7 @@ struct Stock {
 
 impl Rooms {
     /// `None` stands for every row.
-    pub fn of(&self, rows: Mask) -> Option<Arc<Room>> {
+    pub fn of(&self, rows: RowMask) -> Option<Arc<Room>> {
         if rows.is_full() {
             return None;
         }
@@ -127,8 +127,8 @@ mod tests {
 
     #[test]
     fn index_is_the_number_of_lower_rows_with_room() {
-        let mixed = Mask([0x8000_0000_0000_00f1, 1, 0, 0xf0f0_3c81_7e55_aa02]);
-        for rows in [mixed, !mixed, Mask::NONE, !Mask::NONE] {
+        let mixed = RowMask([0x8000_0000_0000_00f1, 1, 0, 0xf0f0_3c81_7e55_aa02]);
+        for rows in [mixed, !mixed, RowMask::NONE, !RowMask::NONE] {
             let room = Room::new(rows);
             assert!((0..PAGE).all(|row| usize::from(room.indices[row]) == rows.rank(row)));
         }

@@ -8,7 +8,7 @@ use super::ops::is_small;
 use super::page_columns::PageColumns;
 use super::room::{Room, Rooms};
 use super::{Arrangement, Columns, RawColumn};
-use crate::bits::{Bits, FEW, IndexSet, Mask, SetBits};
+use crate::bits::{Bits, FEW, IndexSet, RowMask, SetBits};
 use crate::entity::EntityTable;
 use crate::lock::Lock;
 use crate::threads::Threads;
@@ -97,7 +97,7 @@ impl Columns {
             let column = columns[id].get_mut();
             let mut outcome = page.settle(&mut column.blocks());
             if outcome == Outcome::BlockTooShort {
-                column.move_to_new_block(page.number, Mask::ALL, page_columns);
+                column.move_to_new_block(page.number, RowMask::ALL, page_columns);
                 outcome = page.settle(&mut column.blocks());
             }
             column.revision += u64::from(outcome == Outcome::Moved);
@@ -181,7 +181,7 @@ impl Context<'_> {
 /// A page that is being settled, one column after another.
 struct Page<'w> {
     number: usize,
-    alive: Mask,
+    alive: RowMask,
     /// That of `alive`, once a column has needed it.
     room: Option<Arc<Room>>,
     rooms: &'w Rooms,

@@ -63,7 +63,7 @@ type ShapeComponents<'a> = (
     Option<&'a OneWay>,
 );
 
-type Material<'a> = (
+type SurfaceParts<'a> = (
     Option<&'a Sensor>,
     Option<&'a Friction>,
     Option<&'a Bounce>,
@@ -90,7 +90,7 @@ impl Simulation {
         self.tile_maps
             .retain(|it| slots.binary_search(&it.slot()).is_err());
         let (mut links, mut gone) = (std::mem::take(&mut self.collider_links), Vec::new());
-        let query = world.query_ref::<(Entity, ShapeComponents, Material), ()>();
+        let query = world.query_ref::<(Entity, ShapeComponents, SurfaceParts), ()>();
         for slot in slots {
             let found = world.entity_in(slot).and_then(|it| query.get(it));
             if links.in_slot(slot).map(|it| it.0) != found.map(|it| it.0) {

@@ -5,7 +5,7 @@ use quadrille_ecs::{Error, Map, Result, Set};
 use super::blend::{Pixel, blend, product};
 use super::cel::{AseTileset, Cel, Encoding, TileFormat};
 use super::file::{AseFrame, AseLayer, ColorMode, File};
-use super::palette::Palette;
+use super::palette::ColorTable;
 
 /// The most pixels that are unpacked and drawn for all the frames together.
 const MAX_WORK: u64 = 1 << 28;
@@ -16,7 +16,7 @@ type Plan = Map<Option<usize>, Set<(i64, i16, usize)>>;
 
 pub struct Flattener<'a> {
     file: &'a File<'a>,
-    palette: Palette,
+    palette: ColorTable,
     /// The unpacked pixels of the tilesets that have been used.
     tiles: Map<u32, Vec<u8>>,
     next: usize,
@@ -43,7 +43,7 @@ impl<'a> Flattener<'a> {
         }
         Ok(Self {
             file,
-            palette: Palette::new(),
+            palette: ColorTable::new(),
             tiles: Map::new(),
             next: 0,
         })

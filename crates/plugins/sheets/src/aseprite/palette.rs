@@ -12,13 +12,13 @@ pub enum PaletteChange<'a> {
     New(Bytes<'a>),
 }
 
-pub struct Palette {
+pub struct ColorTable {
     pub colors: [Pixel; 256],
     /// A file with both kinds of chunk has the old one only for older programs.
     ignores_old: bool,
 }
 
-impl Palette {
+impl ColorTable {
     pub fn new() -> Self {
         Self {
             colors: [[0; 4]; 256],
