@@ -48,13 +48,20 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         _ => {}
     }
     let path = follow_links(path);
-    for attempt in 1..MAX_ATTEMPTS {
+    let mut attempt = 1;
+    loop {
         match file_system::replace(&path, bytes) {
-            Err(cause) if is_in_use(&cause) => std::thread::sleep(Duration::from_millis(attempt)),
+            Err(cause) if is_in_use(&cause) => {
+                temp_files::clear_failed(&path, bytes);
+                if attempt == MAX_ATTEMPTS {
+                    return Err(cause);
+                }
+            }
             outcome => return outcome,
         }
+        std::thread::sleep(Duration::from_millis(attempt));
+        attempt += 1;
     }
-    file_system::replace(&path, bytes)
 }
 
 /// Windows cannot replace a file while another writer, or a virus scanner, has it open.

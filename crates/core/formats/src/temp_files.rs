@@ -45,6 +45,23 @@ pub(crate) fn clear_beside(file: &Path) {
     }
 }
 
+/// Deletes what a write of these bytes left when it could not replace `file`, whatever its ending looks like.
+pub(crate) fn clear_failed(file: &Path, bytes: &[u8]) {
+    if let Some((folder, own)) = file.parent().zip(file.file_name()) {
+        clear_temporary_files(folder, |name, ending| {
+            let left = folder.join(format!(
+                ".{}.{}",
+                own.display(),
+                String::from_utf8_lossy(ending)
+            ));
+            let age = || fs::metadata(&left).ok()?.modified().ok()?.elapsed().ok();
+            name == own.as_encoded_bytes()
+                && age().is_none_or(|it| it.as_secs() < 5)
+                && fs::read(&left).is_ok_and(|it| it == bytes)
+        });
+    }
+}
+
 /// Whether an ending looks chosen by a person, who may keep a `.level.json.Backup`, `.BAK001` or
 /// `.260131` in the folder. Only an ending with a capital among small letters counts as random,
 /// which seven in eight random ones have.
