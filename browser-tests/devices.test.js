@@ -134,6 +134,26 @@ describe("a game's devices", () => {
     await game.logs(/pasted nothing: cannot paste: the browser does not let this page read the clipboard/);
   });
 
+  test("a text field takes letters, an input method and the clipboard, and the game gets none of its keys", async (t) => {
+    const game = await open(t, { permissions: ["clipboard-read", "clipboard-write"] });
+    const { page } = game;
+    await game.press("u");
+    await page.mouse.click(320, 180);
+    await page.locator("#typing:focus").waitFor();
+    await game.press("Shift+A", "p", "x", "Backspace");
+    const browser = await page.context().newCDPSession(page);
+    await browser.send("Input.imeSetComposition", { text: "にほん", selectionStart: 3, selectionEnd: 3 });
+    await game.frames(2);
+    await browser.send("Input.insertText", { text: "日本" });
+    await game.press("Control+a", "Control+c", "End");
+    await game.until(async () => (await page.evaluate(() => navigator.clipboard.readText())) === "Ap日本");
+    await game.press("Control+v", "Enter");
+    assert.ok(!game.log.some((line) => /pressed A/.test(line)));
+    assert.equal((await game.logs(/typed (.*)/))[1], "Ap日本Ap日本");
+    await game.press("a");
+    await game.logs(/pressed A/);
+  });
+
   test("a game that asks before closing has the browser ask", async (t) => {
     const game = await open(t);
     await game.press("q");

@@ -79,5 +79,14 @@ mod patches {}
 #[doc = include_str!("../docs/plugins.md")]
 mod plugins {}
 
+#[doc = include_str!("../docs/local-world.md")]
+mod local_world {}
+
+#[doc = include_str!("../docs/languages.md")]
+mod languages {}
+
+#[doc = include_str!("../docs/stories.md")]
+mod stories {}
+
 #[doc = include_str!("../README.md")]
 mod readme {}

@@ -1,6 +1,8 @@
 //! A game that logs all that it hears from its host, and has a key for each thing that it can ask.
 
+use quadrille::local::LocalFrame;
 use quadrille::prelude::*;
+use quadrille::ui::{Edited, TextField};
 use quadrille::window::{Clipboard, CursorGrab, GameWindow, MouseCursor, Rumble};
 use tracing::info;
 
@@ -118,8 +120,28 @@ fn work_game(
     }
 }
 
+fn work_field(
+    input: Res<Input>,
+    edits: EventReader<Edited>,
+    fields: Query<&TextField>,
+    mut commands: Commands,
+) {
+    if input.pressed(Key::U) {
+        commands.spawn(TextField::default());
+    }
+    for field in edits
+        .iter()
+        .filter(|it| it.is_submitted)
+        .filter_map(|it| fields.get(it.field))
+    {
+        info!("typed {}", field.value);
+    }
+}
+
 fn main() -> quadrille::Result {
     App::new("Probe")
+        // The size of the gallery of effects. Scaled, two drivers round its texels differently.
+        .window_size(960, 600)
         .resource(Count(0))
         .resource(Music::new("assets/tone.wav"))
         .actions([JUMP])
@@ -131,5 +153,6 @@ fn main() -> quadrille::Result {
             Color::RED,
         ))
         .systems(Tick, (log_input, work_window, work_game))
+        .systems(LocalFrame, work_field)
         .run_cli()
 }

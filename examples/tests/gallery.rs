@@ -149,3 +149,19 @@ fn the_effects_gallery_draws_with_nothing_missing() -> Result {
     assert_eq!([game.assets().problems(), game.problems()], [[""; 0]; 2]);
     Ok(())
 }
+
+#[cfg(feature = "default")]
+#[test]
+fn the_widgets_gallery_has_nothing_wrong() -> Result {
+    let mut game = App::new("").level(format!("{FOLDER}/ui.json")).start()?;
+    game.run_ticks(300)?;
+    game.check()?;
+    assert_eq!(
+        game.local_world()
+            .query_ref::<&quadrille::ui::Dialog, ()>()
+            .count(),
+        2
+    );
+    assert_eq!([game.assets().problems(), game.problems()], [[""; 0]; 2]);
+    Ok(())
+}

@@ -23,6 +23,9 @@ mod crash;
 pub mod effects;
 pub mod files;
 mod host;
+#[cfg(feature = "ui")]
+pub mod language;
+pub mod local;
 mod logging;
 #[cfg(feature = "net")]
 pub mod net;
@@ -30,6 +33,9 @@ pub mod net;
 pub mod physics;
 pub mod plugin;
 pub mod prelude;
+#[cfg(feature = "story")]
+pub mod story;
+pub mod text;
 #[cfg(feature = "ui")]
 pub mod ui;
 pub mod window;
@@ -64,7 +70,8 @@ pub use quadrille_gpu::Picture;
 #[cfg(feature = "import")]
 pub use quadrille_import::{Import, Imported, Outline};
 pub use quadrille_input::{
-    Bindings, Control, Controls, Input, InputScript, Key, PlayerInput, Pressable, Touch, TouchPhase,
+    Bindings, Control, Controls, Input, InputScript, Key, PlayerInput, Pressable, Touch,
+    TouchPhase, Typed,
 };
 #[doc(hidden)]
 pub use quadrille_macros::{tracked_files, untracked_files};

@@ -26,8 +26,8 @@ pub use quadrille_audio::AudioPlugin;
 pub use quadrille_content::{Merge, MergeRules, Prefer};
 pub use quadrille_draw::DrawPlugin;
 pub use quadrille_draw::{
-    Atlas, AtlasRegion, DrawState, Drawn, GameDrawing, Glyph, Pen, ShadowOutline, StyleIndex,
-    Texture, Typesetter, Viewpoint,
+    Atlas, AtlasRegion, Cluster, DrawState, Drawn, GameDrawing, Glyph, Pen, ShadowOutline,
+    StyleIndex, Texture, Typesetter, Viewpoint,
 };
 pub use quadrille_draw_list::{
     Batch, Depth, DrawPass, Orientation, Pixels, Quad, QuadStyle, ViewTransform,
@@ -42,6 +42,9 @@ pub use quadrille_images::ImagesPlugin;
 #[cfg(feature = "import")]
 pub use quadrille_import::ImportPlugin;
 pub use quadrille_input::{Finger, TouchHandler};
+#[cfg(feature = "ui")]
+pub use quadrille_language::LanguagePlugin;
+pub use quadrille_markup::{Marked, SpanStyle, TextSpan};
 #[cfg(feature = "particles")]
 pub use quadrille_particles::ParticlesPlugin;
 #[cfg(feature = "physics")]
@@ -50,9 +53,13 @@ pub use quadrille_runtime::{
     Blame, Culprit, Drawer, Files, Flag, Importer, Join, Phase, Plugin, PollReason, Rollback,
     Session, TickKind, TickReadings,
 };
+#[cfg(feature = "ui")]
+pub use quadrille_screens::ScreensPlugin;
 #[cfg(feature = "render")]
 pub use quadrille_shaders::ShadersPlugin;
 pub use quadrille_space::MotionPlugin;
+#[cfg(feature = "story")]
+pub use quadrille_story::StoryPlugin;
 #[cfg(feature = "text")]
 pub use quadrille_text::TextPlugin;
 #[cfg(feature = "tiles")]

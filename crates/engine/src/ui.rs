@@ -1,5 +1,5 @@
-//! Labels, bars, buttons, sliders and menus, as components. They are worked in `Tick`, by recorded
-//! input, so they behave the same headless, in a replay and over a network.
+//! Widgets, as components. In the [local world](crate::local) they are this machine's own, and reach the game by orders. In
+//! the simulation they are worked in `Tick` by recorded input, and are the same headless, in a replay and over a network.
 //!
 //! ```
 //! use quadrille::prelude::*;
@@ -20,7 +20,11 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+pub use quadrille_screens::{Rebinds, SaveSlots, Setting, SlotNotes, SlotNotice, SlotOrder};
 pub use quadrille_ui::{
-    Adjusted, Bar, Button, Clicked, Dock, Label, Menu, Rebind, Side, Slider, Theme, TouchControl,
-    TouchControls, Ui,
+    Adjusted, Bar, Bind, Button, Chosen, Clicked, Closes, Dialog, Disabled, Dock, Draggable,
+    DropDown, DropTarget, DroppedOn, Edges, Edited, ForPlayer, Label, Length, List, ListRow, Menu,
+    Opens, Placing, Radio, Rebind, Scroll, ScrollAxes, Sends, Shortcut, Side, Slider, StyleRule,
+    Tabs, TextField, Theme, Toggle, Toggled, Tooltip, TouchControl, TouchControls, Ui, UiFlow,
+    UiImage, UiLayout, UiPanel, UiScale, UiStyle, UiStyles,
 };

@@ -19,6 +19,7 @@
 
 pub use quadrille_settings::{KeptSettings, SettingsGroup};
 pub use quadrille_window::{
-    Clipboard, CursorGrab, CursorLook, GameWindow, MouseCursor, PadEvent, Rumble, Vibration,
-    WindowDriver, WindowHost, WindowImage, WindowOpening,
+    AccessNode, AccessRequest, AccessRole, Clipboard, CursorGrab, CursorLook, GameWindow,
+    MouseCursor, PadEvent, Rumble, ScreenReader, Vibration, WindowDriver, WindowHost, WindowImage,
+    WindowOpening,
 };

@@ -26,10 +26,12 @@
 //! | `net` | rollback multiplayer, on GGRS | on |
 //! | `physics` | rigid bodies and characters, on rapier2d | on |
 //! | `reload` | hot reload of files, and the game's side of `quadrille dev` | on |
+//! | `story` | conversations in ink, on bladeink, and sequences | on |
 //! | `render` | `Picture` and `--screenshot`, on wgpu | on |
 //! | `window` | `render`, and play in a desktop window, on winit | on |
 //! | `gamepad` | `window`, and gamepads, on gilrs | on |
 //! | `editor` | `reload`, `window`, and the editor on F1, on egui. A game that ships leaves it out | on |
+//! | `accessibility` | `window`, and the widgets for screen readers, on accesskit | off |
 //! | `dynamic` | quick links in development, to the engine as a shared library | off |
 //!
 //! With `default-features = false` a game runs headless, and builds no GPU or window crate.

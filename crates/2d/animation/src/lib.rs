@@ -50,19 +50,22 @@ impl Plugin for AnimationPlugin {
             Ok(())
         });
         game.add_problem_source(|game| player::missing_clips(game.world()));
-        // Before physics, so that a tweened platform and its riders move in the same tick.
-        game.add_systems(
-            Phase::MOTION,
-            tween::run_tweens.named("quadrille:run_tweens"),
-        )?;
-        game.add_systems(
-            Phase::ANIMATION,
-            (
-                player::play_clips.named("quadrille:play_clips"),
-                timer::run_timers.named("quadrille:run_timers"),
-                timer::end_lifetimes.named("quadrille:end_lifetimes"),
-            ),
-        )
+        for world in [std::convert::identity, Phase::in_local_world] {
+            // Before physics, so that a tweened platform and its riders move in the same tick.
+            game.add_systems(
+                world(Phase::MOTION),
+                tween::run_tweens.named("quadrille:run_tweens"),
+            )?;
+            game.add_systems(
+                world(Phase::ANIMATION),
+                (
+                    player::play_clips.named("quadrille:play_clips"),
+                    timer::run_timers.named("quadrille:run_timers"),
+                    timer::end_lifetimes.named("quadrille:end_lifetimes"),
+                ),
+            )?;
+        }
+        Ok(())
     }
 }
 

@@ -13,6 +13,7 @@ mod camera;
 mod following;
 pub mod interpolation;
 mod screen;
+mod tracking;
 mod view_state;
 pub mod views;
 
@@ -20,5 +21,6 @@ pub use camera::Camera;
 pub use following::move_cameras;
 pub use interpolation::Teleported;
 pub use screen::{Resolution, Scaling, ScreenLayout};
-pub use view_state::ViewState;
+pub use tracking::{Tracks, track};
+pub use view_state::{Lens, ViewState};
 pub use views::{CameraView, Viewpoint};

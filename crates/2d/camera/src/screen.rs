@@ -50,7 +50,7 @@ pub enum Scaling {
 }
 
 /// The position and scale of screen space within a window.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ScreenLayout {
     /// The width and height of screen space.
     pub size: Vec2,

@@ -15,6 +15,23 @@ use crate::interpolation::interpolated_placement;
 use crate::screen::{Resolution, ScreenLayout};
 use crate::views::{self, Viewpoint};
 
+/// One view to draw.
+#[derive(Clone, Copy)]
+pub struct Lens<'a> {
+    /// Its camera, if it has one, in the world that has that.
+    pub camera: Option<(&'a World, Entity)>,
+    /// From the world to its pixels.
+    pub view: ViewTransform,
+}
+
+/// Of the simulation and the local world, the one whose cameras the window shows, and how far through a tick those are.
+fn viewer([simulation, local]: [&World; 2], tick_fraction: f32) -> (&World, f32) {
+    match local.query_ref::<&Camera, Without<DrawTo>>().is_empty() {
+        true => (simulation, tick_fraction),
+        false => (local, 1.0),
+    }
+}
+
 /// The view settings that a game keeps outside its world.
 pub struct ViewState {
     /// What takes the place of the cameras, if anything.
@@ -70,29 +87,40 @@ impl ViewState {
 
     /// The views to draw, each with its camera: the window's from back to front, of which there is always one,
     /// and then those of images. `tick_fraction` is 0 before the last tick and 1 after it.
-    pub fn lenses(
+    pub fn lenses<'a>(
         &self,
-        world: &World,
+        worlds: [&'a World; 2],
         layout: &ScreenLayout,
         tick_fraction: f32,
-    ) -> Vec<(Option<Entity>, ViewTransform)> {
-        let mut lenses = match self.viewpoint {
+    ) -> Vec<Lens<'a>> {
+        let (world, fraction) = viewer(worlds, tick_fraction);
+        let views = match self.viewpoint {
             Some(viewpoint) => vec![(None, views::of_viewpoint(viewpoint, layout))],
-            None => self.window_cameras(world, layout, tick_fraction, true),
+            None => self.window_cameras(world, layout, fraction, true),
         };
-        for (entity, camera) in in_order::<With<DrawTo>>(world) {
-            let size = world.get::<DrawTo>(entity).map_or([0; 2], |it| it.size);
-            let layout = ScreenLayout::new(None, size.map(f32::from).into(), 1.0);
-            let view = self.view_of(world, (entity, camera), &layout, tick_fraction, true);
-            lenses.push((Some(entity), view));
+        let lens = |(camera, view): (Option<Entity>, _)| Lens {
+            camera: camera.map(|it| (world, it)),
+            view,
+        };
+        let mut lenses = Vec::from_iter(views.into_iter().map(lens));
+        for (world, fraction) in worlds.into_iter().zip([tick_fraction, 1.0]) {
+            for (entity, camera) in in_order::<With<DrawTo>>(world) {
+                let size = world.get::<DrawTo>(entity).map_or([0; 2], |it| it.size);
+                let layout = ScreenLayout::new(None, size.map(f32::from).into(), 1.0);
+                let view = self.view_of(world, (entity, camera), &layout, fraction, true);
+                lenses.push(Lens {
+                    camera: Some((world, entity)),
+                    view,
+                });
+            }
         }
         lenses
     }
 
     /// The point of the world under a point of the window, through the topmost camera there, or
     /// else the nearest. Shaking is left out, so that it does not spoil a player's aim.
-    pub fn world_point(&self, world: &World, view: Vec2, point: Vec2) -> Vec2 {
-        let layout = self.screen_layout(world, view);
+    pub fn world_point(&self, worlds: [&World; 2], view: Vec2, point: Vec2) -> Vec2 {
+        let (layout, world) = (self.screen_layout(worlds[0], view), viewer(worlds, 1.0).0);
         let pixel = point * self.display_scale;
         if let Some(viewpoint) = self.viewpoint {
             return views::of_viewpoint(viewpoint, &layout).to_world(pixel);
@@ -115,9 +143,9 @@ impl ViewState {
     }
 
     /// Where the first camera looks.
-    pub fn main_viewpoint(&self, world: &World, view: Vec2) -> Viewpoint {
-        let layout = ScreenLayout::new(Resolution::of(world), view, self.display_scale);
-        let view_transform = self.window_cameras(world, &layout, 1.0, false)[0].1;
+    pub fn main_viewpoint(&self, worlds: [&World; 2], view: Vec2) -> Viewpoint {
+        let layout = ScreenLayout::new(Resolution::of(worlds[0]), view, self.display_scale);
+        let view_transform = self.window_cameras(viewer(worlds, 1.0).0, &layout, 1.0, false)[0].1;
         Viewpoint::new(
             view_transform.to_world((view_transform.low + view_transform.high) * 0.5),
             view_transform.scale / self.display_scale,

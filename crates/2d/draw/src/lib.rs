@@ -19,14 +19,17 @@ mod layers;
 mod plugin;
 
 pub use draw::{
-    Align, Atlas, AtlasRegion, Background, Brush, Draw, Drawn, Filter, Fonts, Glyph, Light,
-    Lighting, Mask, Mesh, Pen, Region, RegionName, Repeat, ShadowOutline, Shape, Sprite, Stroke,
-    Text, Texture, Trail, Typesetter, VAlign,
+    Align, Atlas, AtlasRegion, Background, Brush, Cluster, Draw, Drawn, Filter, Fonts, Glyph,
+    Icons, Light, Lighting, Mask, Mesh, Pen, Region, RegionName, Repeat, Reveal, ShadowOutline,
+    Shape, Sprite, Stroke, Text, TextMeasure, Texture, Trail, Translator, Typesetter, VAlign,
+    Wording,
 };
 pub use layers::{
     Blend, DrawState, FitBounds, Hidden, Layer, OnScreen, Parallax, StyleIndex, Tint, YSort,
 };
-pub use plugin::{DrawPlugin, GameDrawing};
-pub use quadrille_camera::{Camera, CameraView, Resolution, Scaling, Teleported, Viewpoint};
+pub use plugin::{DrawPlugin, GameDrawing, LocalCameras, LocalScreen};
+pub use quadrille_camera::{
+    Camera, CameraView, Resolution, Scaling, ScreenLayout, Teleported, Tracks, Viewpoint,
+};
 // The phase. It shares its name with the system parameter, so that one import gives both.
 pub use quadrille_runtime::Draw;

@@ -5,17 +5,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::Vec2;
 use quadrille_assets::Assets;
 use quadrille_camera::interpolation::{forget_teleports, remember_poses};
-use quadrille_camera::{Viewpoint, move_cameras};
+use quadrille_camera::{Camera, ScreenLayout, Viewpoint, move_cameras, track};
 use quadrille_draw_list::DrawList;
 use quadrille_ecs::prelude::*;
-use quadrille_effects::EffectsPlugin;
+use quadrille_effects::{DrawTo, EffectsPlugin};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_math as math;
 use quadrille_runtime::{Drawer, Game, Phase, Plugin};
+use quadrille_space::Pose;
 
 use crate::draw::{
-    Background, Canvas, DrawListBuilder, Drawn, Painter, Pen, ShadowOutline, Sprite, Text,
-    Typesetter, record_trails,
+    Background, Canvas, DrawListBuilder, Drawn, Icons, Painter, Pen, ShadowOutline, Sprite, Text,
+    TextMeasure, Typesetter, record_trails, reveal,
 };
 
 /// Every desktop's graphics device can draw a picture this wide.
@@ -37,19 +38,82 @@ impl Plugin for DrawPlugin {
         }
         game.add_check(|game| {
             let world = game.world();
-            let sprites = Vec::from_iter(world.query_ref::<&Sprite, ()>().iter().copied());
+            let icons = world
+                .find_resource::<Icons>()
+                .into_iter()
+                .flat_map(|it| it.0.values());
+            let sprites = Vec::from_iter(
+                world
+                    .query_ref::<&Sprite, ()>()
+                    .iter()
+                    .chain(icons)
+                    .copied(),
+            );
             let fonts = Vec::from_iter(world.query_ref::<&Text, ()>().iter().map(|it| it.font));
             game.request_drawn_files(&sprites, &fonts);
             with_builder(world, |it| it.request_effects(world, game.assets()));
             Ok(())
         });
         game.add_problem_source(|game| with_builder(game.world(), |builder| builder.problems()));
+        game.transients_mut().resource_or_default::<TextMeasure>();
+        game.keep_from_ticks::<TextMeasure>();
+        game.share_with_local::<Canvas>();
+        game.share_with_local::<TextMeasure>();
+        game.share_with_local::<LocalScreen>();
+        game.add_local_hook(|game| {
+            let (window_size, cameras) = (
+                game.local_setup().window_size,
+                LocalCameras::of(game.local_world()),
+            );
+            game.transients_mut().insert_resource(cameras);
+            describe_screen(game.transients_mut(), window_size);
+            Ok(())
+        });
         game.add_systems(
-            Phase::ANIMATION,
-            record_trails.named("quadrille:record_trails"),
+            Phase::ANIMATION.in_local_world(),
+            track.named("quadrille:track"),
         )?;
-        game.add_systems(Phase::CAMERAS, move_cameras.named("quadrille:move_cameras"))
+        for world in [std::convert::identity, Phase::in_local_world] {
+            let animate = (
+                record_trails.named("quadrille:record_trails"),
+                reveal.named("quadrille:reveal"),
+            );
+            game.add_systems(world(Phase::ANIMATION), animate)?;
+            game.add_systems(
+                world(Phase::CAMERAS),
+                move_cameras.named("quadrille:move_cameras"),
+            )?;
+        }
+        Ok(())
     }
+}
+
+/// For local systems: where screen space lies in the window.
+#[resource(name = "quadrille:local_screen", transient)]
+#[derive(Clone, Copy, Default)]
+pub struct LocalScreen(pub ScreenLayout);
+
+/// Where the local world's cameras are, which sounds are heard from.
+#[resource(name = "quadrille:local_cameras", transient)]
+pub struct LocalCameras(pub Vec<Vec2>);
+
+impl LocalCameras {
+    fn of(local: &World) -> Self {
+        let cameras = local.query_ref::<Entity, (With<Camera>, Without<DrawTo>)>();
+        Self(
+            cameras
+                .iter()
+                .filter_map(|it| Some(Pose::of(local, it)?.position()))
+                .collect(),
+        )
+    }
+}
+
+/// Brings up to date what local systems know of the screen and its fonts.
+fn describe_screen(world: &mut World, window_size: Vec2) {
+    let layout = with_builder(world, |it| it.view_state.screen_layout(world, window_size));
+    *world.resource_or_default() = LocalScreen(layout);
+    TextMeasure::refresh(world);
 }
 
 /// Has a lock so that the builder can change while it reads the world that holds it.
@@ -92,11 +156,19 @@ impl Drawer for EntityDrawer {
         forget_teleports(world);
     }
 
-    fn begin(&self, world: &mut World, view: Vec2, tick_fraction: f32, list: DrawList) -> Result {
+    fn begin(
+        &self,
+        world: &mut World,
+        local: &World,
+        view: Vec2,
+        tick_fraction: f32,
+        list: DrawList,
+    ) -> Result {
+        describe_screen(world, view);
         let assets = world.resource::<Assets>()?;
         *world.resource_mut()? = with_builder(world, |builder| {
             builder.view_state.refit(view);
-            builder.begin(world, assets, tick_fraction, view, list)
+            builder.begin([world, local], assets, tick_fraction, view, list)
         });
         Ok(())
     }
@@ -120,10 +192,15 @@ impl Drawer for EntityDrawer {
         Some((size * zoom).round().max(Vec2::ONE))
     }
 
-    fn locate_pointer(&self, world: &World, view: Vec2, point: Vec2) -> [Vec2; 3] {
+    fn locate_pointer(
+        &self,
+        worlds @ [world, _]: [&World; 2],
+        view: Vec2,
+        point: Vec2,
+    ) -> [Vec2; 3] {
         with_builder(world, |DrawListBuilder { view_state, .. }| {
             let layout = view_state.screen_layout(world, view);
-            let in_world = view_state.world_point(world, view, point);
+            let in_world = view_state.world_point(worlds, view, point);
             [layout.size, layout.to_screen(point), in_world]
         })
     }
@@ -196,7 +273,12 @@ impl GameDrawing for Game {
     }
 
     fn set_typesetter(&mut self, typesetter: impl Typesetter + 'static) {
-        builder_mut(self).resources.typesetter = Some(Arc::new(Mutex::new(typesetter)));
+        let typesetter: Arc<Mutex<dyn Typesetter>> = Arc::new(Mutex::new(typesetter));
+        builder_mut(self).resources.text.typesetter = Some(Arc::clone(&typesetter));
+        self.transients_mut()
+            .resource_or_default::<TextMeasure>()
+            .context
+            .typesetter = Some(typesetter);
     }
 
     fn set_display_scale(&mut self, scale: f32) {
@@ -225,7 +307,10 @@ impl GameDrawing for Game {
 
     fn main_viewpoint(&self, view: Vec2) -> Viewpoint {
         let world = self.world();
-        with_builder(world, |it| it.view_state.main_viewpoint(world, view))
+        with_builder(world, |it| {
+            it.view_state
+                .main_viewpoint([world, self.local_world()], view)
+        })
     }
 
     fn drawn(&self) -> Vec<Drawn> {

@@ -45,6 +45,10 @@ impl Plugin for EffectsPlugin {
     fn build(self, game: &mut Game) -> Result {
         let fade = flash::fade_flashes.named("quadrille:fade_flashes");
         let run = transition::run_transition.named("quadrille:run_transition");
-        game.add_systems(Phase::ANIMATION, (fade, run))
+        game.add_systems(Phase::ANIMATION, (fade, run))?;
+        game.add_systems(
+            Phase::ANIMATION.in_local_world(),
+            flash::fade_flashes.named("quadrille:fade_flashes"),
+        )
     }
 }

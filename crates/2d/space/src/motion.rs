@@ -107,14 +107,17 @@ impl Plugin for MotionPlugin {
         game.merge_rules()?
             .progress
             .push(ComponentType::of::<Position>());
-        game.add_systems(
-            Phase::MOTION,
-            (
-                accelerate.named("quadrille:accelerate"),
-                limit_speed.named("quadrille:limit_speed"),
-                advance.named("quadrille:advance"),
-                spin.named("quadrille:spin"),
-            ),
-        )
+        for phase in [Phase::MOTION, Phase::MOTION.in_local_world()] {
+            game.add_systems(
+                phase,
+                (
+                    accelerate.named("quadrille:accelerate"),
+                    limit_speed.named("quadrille:limit_speed"),
+                    advance.named("quadrille:advance"),
+                    spin.named("quadrille:spin"),
+                ),
+            )?;
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,11 @@
 //! Lays text out in a bitmap font.
 
 use glam::{Vec2, vec2};
-use quadrille_draw::{Align, Text};
+use quadrille_draw::{Align, Cluster, Text};
+use quadrille_markup::{SOFT_HYPHEN, TextSpan, normalize_line_ends};
 
 use crate::bmfont::{BitmapFont, Letter};
-use crate::hyphens::SOFT_HYPHEN;
-use crate::layout::{MAX_LINE_HEIGHT, normalize_line_ends};
+use crate::layout::MAX_LINE_HEIGHT;
 
 /// A text in a [`BitmapFont`].
 #[derive(Default)]
@@ -15,12 +15,14 @@ pub(crate) struct BitmapLayout {
     pub scale: f32,
     /// Each with its top left, in the font's pixels from that of the text, with y down.
     pub letters: Vec<(Letter, Vec2)>,
+    /// One for each letter.
+    pub clusters: Vec<Cluster>,
     /// The first character that the font lacks.
     pub missing: Option<char>,
 }
 
 impl BitmapFont {
-    pub fn lay_out(&self, text: &Text, width: Option<f32>) -> BitmapLayout {
+    pub fn lay_out(&self, text: &Text, spans: &[TextSpan], width: Option<f32>) -> BitmapLayout {
         let line_height = self.size * text.line_height.clamp(1e-3, MAX_LINE_HEIGHT);
         if !(line_height.is_normal() && (1e-6..=1e9).contains(&text.size)) {
             return BitmapLayout::default();
@@ -30,16 +32,40 @@ impl BitmapFont {
             ..BitmapLayout::default()
         };
         let width = width.map_or(f32::INFINITY, |width| width / layout.scale);
-        let mut lines = Vec::new();
+        let (mut lines, mut offset) = (Vec::new(), 0);
         for paragraph in normalize_line_ends(&text.string).split('\n') {
-            let characters = paragraph.chars().filter(|&it| it != SOFT_HYPHEN);
-            let letters = Vec::from_iter(characters.filter_map(|character| {
+            let characters = paragraph.char_indices().filter(|it| it.1 != SOFT_HYPHEN);
+            let letters = Vec::from_iter(characters.filter_map(|(at, character)| {
+                let start = offset + at;
+                let span = spans.get(spans.partition_point(|span| span.range.end <= start));
+                let style = span
+                    .filter(|span| span.range.start <= start)
+                    .map(|span| &span.style);
+                if style.is_some_and(|it| it.icon.is_some()) {
+                    let advance = (self.size * 1.25).round();
+                    return Some(Letter {
+                        character,
+                        page: 0,
+                        rect: [0; 4],
+                        offset: [0.0; 2],
+                        advance,
+                        start,
+                    });
+                }
                 let letter = self
                     .letters
                     .get(if character == '\t' { &' ' } else { &character });
                 layout.missing = layout.missing.or(letter.is_none().then_some(character));
-                letter.or(self.letters.get(&'?')).copied()
+                let letter = letter.or(self.letters.get(&'?'))?;
+                // A bold letter is drawn again, a pixel to the right.
+                let advance = letter.advance + f32::from(style.is_some_and(|it| it.is_bold));
+                Some(Letter {
+                    start,
+                    advance,
+                    ..*letter
+                })
             }));
+            offset += paragraph.len() + 1;
             let mut rest = &letters[..];
             loop {
                 let (line, after) = self.first_line(rest, width);
@@ -75,6 +101,11 @@ impl BitmapFont {
                 if is_space(&letter) && is_justified(*is_last) {
                     shift += spare / spaces as f32;
                 }
+                layout.clusters.push(Cluster {
+                    range: letter.start..letter.start + letter.character.len_utf8(),
+                    ends: [0.0, letter.advance].map(|it| (x + shift + it) * layout.scale),
+                    middle: -(index as f32 + 0.5) * line_height * layout.scale,
+                });
                 let offset = Vec2::from(letter.offset);
                 layout
                     .letters

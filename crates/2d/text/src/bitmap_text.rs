@@ -8,6 +8,7 @@ use quadrille_assets::{Asset, Assets};
 use quadrille_draw::{Glyph, Text};
 use quadrille_draw_list::Image;
 use quadrille_formats::asset_path::AssetPath;
+use quadrille_markup::TextSpan;
 
 use crate::bitmap_layout::BitmapLayout;
 use crate::bmfont::{BitmapFont, EXTENSION};
@@ -28,6 +29,7 @@ impl BitmapText {
         assets: &Assets,
         path: AssetPath,
         text: &Text,
+        spans: &[TextSpan],
         width: Option<f32>,
     ) -> Option<Option<Self>> {
         let font = match assets.get::<BitmapFont>(path) {
@@ -42,7 +44,7 @@ impl BitmapText {
         );
         (!pages.iter().any(|page| matches!(page.1, Asset::Loading))).then(|| {
             Some(Self {
-                layout: font.lay_out(text, width),
+                layout: font.lay_out(text, spans, width),
                 pages: pages
                     .into_iter()
                     .filter_map(|(id, page)| Some((id, page.ready()?)))
@@ -54,7 +56,7 @@ impl BitmapText {
     /// `scale` is the physical pixels to a unit.
     pub fn glyphs(&self, scale: f32, (low, high): (Vec2, Vec2), place: &mut dyn FnMut(Glyph)) {
         let unit = self.layout.scale;
-        for (letter, top_left) in &self.layout.letters {
+        for ((letter, top_left), cluster) in self.layout.letters.iter().zip(&self.layout.clusters) {
             let Some(page) = self.pages.get(&letter.page) else {
                 continue;
             };
@@ -76,6 +78,8 @@ impl BitmapText {
                     size,
                     is_colored: false,
                     is_sharp: scale * unit > 0.99,
+                    start: letter.start,
+                    baseline: cluster.middle,
                 });
             }
         }

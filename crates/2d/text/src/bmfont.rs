@@ -31,6 +31,8 @@ pub(crate) struct Letter {
     /// From the top left of its box, with y down.
     pub offset: [f32; 2],
     pub advance: f32,
+    /// In a text, its first byte.
+    pub start: usize,
 }
 
 impl BitmapFont {
@@ -145,6 +147,7 @@ impl BitmapFont {
             rect: rect.map(|it| it as u16),
             offset: [x, y],
             advance,
+            start: 0,
         });
         self.letters.extend(letter.map(|it| (it.character, it)));
     }

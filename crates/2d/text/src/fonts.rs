@@ -104,15 +104,23 @@ pub(crate) struct FontChain {
 }
 
 impl FontChain {
-    /// With `has_own`, the first of `fonts` is the text's own.
-    pub fn new(fonts: &[Arc<Font>], has_own: bool) -> Self {
+    /// With `has_own`, the first of `fonts` is the text's own. The last `spare` of them come after the engine's.
+    pub fn new(fonts: &[Arc<Font>], has_own: bool, spare: usize) -> Self {
         let entry = |(place, font): (usize, &Arc<Font>)| ChainEntry {
             font: Arc::clone(font),
             id: ID::dummy(),
             family: String::new(),
             is_own: has_own && place == 0,
         };
-        let mut entries = Vec::from_iter(fonts.iter().chain(&*BUILT_IN).enumerate().map(entry));
+        let (first, last) = fonts.split_at(fonts.len().saturating_sub(spare));
+        let mut entries = Vec::from_iter(
+            first
+                .iter()
+                .chain(&*BUILT_IN)
+                .chain(last)
+                .enumerate()
+                .map(entry),
+        );
         let mut ranked = Vec::from_iter(&mut entries);
         ranked.sort_by_key(|entry| entry.is_fallback());
         // The shaper ranks fonts by how well they match and then by when they were added, so all

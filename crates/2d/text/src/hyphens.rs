@@ -7,10 +7,9 @@
 use cosmic_text::{
     Attrs, AttrsList, Family, FontSystem, LayoutLine, ShapeGlyph, ShapeLine, ShapeWord, Shaping,
 };
+use quadrille_markup::SOFT_HYPHEN;
 
 use crate::fonts::PRIMARY_FAMILY;
-
-pub(crate) const SOFT_HYPHEN: char = '\u{ad}';
 
 /// The `metadata` of the two glyphs that are added.
 const HYPHEN: usize = 1;

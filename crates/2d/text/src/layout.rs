@@ -1,16 +1,18 @@
 //! Shapes a text and breaks it into lines.
 
 use cosmic_text::fontdb::ID;
-use cosmic_text::{Hinting, LayoutGlyph, LayoutLine, ShapeLine, Shaping, Wrap};
+use cosmic_text::{
+    AttrsList, AttrsOwned, Hinting, LayoutGlyph, LayoutLine, Metrics, ShapeLine, Shaping, Wrap,
+};
 use glam::{Vec2, vec2};
-use quadrille_draw::{Align, Text};
+use quadrille_draw::{Align, Cluster, Text};
+use quadrille_markup::{SOFT_HYPHEN, TextSpan, normalize_line_ends};
+use unicode_script::{Script, UnicodeScript};
 
 use crate::choice::fonts_of;
 use crate::fonts::FontChain;
 use crate::hyphens;
-use crate::hyphens::SOFT_HYPHEN;
 
-const MAX_BYTES: usize = 1 << 16;
 pub(crate) const MAX_LINE_HEIGHT: f32 = 1000.0;
 /// In spaces.
 const TAB_WIDTH: u16 = 8;
@@ -18,60 +20,129 @@ const TAB_WIDTH: u16 = 8;
 #[derive(Default)]
 pub(crate) struct Layout {
     pub size: Vec2,
-    pub font_size: f32,
-    /// Each glyph's font, its number, and its origin from the top left of the text, with y down.
-    pub glyphs: Vec<(ID, u16, Vec2)>,
+    pub glyphs: Vec<PlacedGlyph>,
+    pub clusters: Vec<Cluster>,
     /// The first character that no font has.
     pub missing: Option<char>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct PlacedGlyph {
+    pub font: ID,
+    pub number: u16,
+    pub size: f32,
+    /// From the top left of the text, with y down.
+    pub origin: Vec2,
+    /// The first byte that it stands for.
+    pub start: usize,
+}
+
+/// The room that a span needs after each letter, as a part of its size.
+pub(crate) fn spacing_of(span: &TextSpan) -> f32 {
+    match (&span.style.icon, span.style.is_bold) {
+        (Some(_), _) => 0.3,
+        (None, true) => 0.05,
+        (None, false) => 0.0,
+    }
+}
+
 impl Layout {
-    pub fn of(text: &Text, width: Option<f32>, chain: &mut FontChain) -> Self {
+    pub fn of(text: &Text, spans: &[TextSpan], width: Option<f32>, chain: &mut FontChain) -> Self {
         let line_height = text.size * text.line_height.clamp(1e-3, MAX_LINE_HEIGHT);
         if !(line_height.is_normal() && (1e-6..=1e9).contains(&text.size)) {
             return Self::default();
         }
         let width = width.filter(|width| width.is_finite());
         let mut string = normalize_line_ends(&text.string);
-        if width.is_none() {
+        if width.is_none() && spans.is_empty() {
             string.retain(|character| character != SOFT_HYPHEN);
         }
         let (mut lines, mut missing) = (Vec::new(), None);
+        let mut offset = 0;
         for paragraph in string.split('\n') {
-            let own = lines_of(paragraph, text, width, chain);
+            let mut looks = fonts_of(paragraph, &chain.entries);
+            add_spans(&mut looks, paragraph, offset, spans, text.size);
+            let own = lines_of(paragraph, &looks, text, width, chain);
             let mut glyphs = own.iter().flat_map(|line| &line.glyphs);
             missing = missing.or_else(|| {
                 let glyph = glyphs.find(|glyph| glyph.glyph_id == 0)?;
                 paragraph.get(glyph.start..)?.chars().next()
             });
-            lines.extend(own);
+            lines.extend(own.into_iter().map(|line| (line, offset)));
+            offset += paragraph.len() + 1;
         }
 
-        let widest = lines.iter().map(|line| line.w).fold(0.0, f32::max);
+        let widest = lines.iter().map(|line| line.0.w).fold(0.0, f32::max);
         let share = match text.align {
             Align::Center => 0.5,
             Align::Right => 1.0,
             _ => 0.0,
         };
-        let mut glyphs = Vec::new();
-        for (index, line) in lines.iter().enumerate() {
-            let middle = (index as f32 + 0.5) * line_height;
+        let mut layout = Self {
+            missing,
+            size: vec2(widest, 0.0),
+            ..Self::default()
+        };
+        // In heights of a plain line.
+        let mut above = 0.0;
+        for (line, offset) in &lines {
+            let scale = line
+                .glyphs
+                .iter()
+                .map(|glyph| glyph.font_size / text.size)
+                .reduce(f32::max)
+                .unwrap_or(1.0);
+            let middle = (above + scale * 0.5) * line_height;
+            above += scale;
             let baseline = middle + (line.max_ascent - line.max_descent) * 0.5;
             let start = vec2((widest - line.w) * share, baseline);
-            glyphs.extend(line.glyphs.iter().map(|glyph| {
-                let nudge = vec2(glyph.x_offset, -glyph.y_offset) * text.size;
-                (
-                    glyph.font_id,
-                    glyph.glyph_id,
-                    start + vec2(glyph.x, glyph.y) + nudge,
-                )
-            }));
+            for glyph in &line.glyphs {
+                let nudge = vec2(glyph.x_offset, -glyph.y_offset) * glyph.font_size;
+                layout.glyphs.push(PlacedGlyph {
+                    font: glyph.font_id,
+                    number: glyph.glyph_id,
+                    size: glyph.font_size,
+                    origin: start + vec2(glyph.x, glyph.y) + nudge,
+                    start: offset + glyph.start,
+                });
+                let [left, right] = [0.0, glyph.w].map(|it| start.x + glyph.x + it);
+                layout.clusters.push(Cluster {
+                    range: offset + glyph.start..offset + glyph.end,
+                    ends: if glyph.level.is_rtl() {
+                        [right, left]
+                    } else {
+                        [left, right]
+                    },
+                    middle: -middle,
+                });
+            }
         }
-        Self {
-            missing,
-            size: vec2(widest, lines.len() as f32 * line_height),
-            font_size: text.size,
-            glyphs,
+        layout.size.y = above * line_height;
+        layout
+    }
+}
+
+/// Gives the characters of a paragraph that starts at byte `offset` the sizes and spacing of their spans.
+fn add_spans(looks: &mut AttrsList, paragraph: &str, offset: usize, spans: &[TextSpan], size: f32) {
+    let spans = spans[spans.partition_point(|span| span.range.end <= offset)..].iter();
+    let within = spans.take_while(|span| span.range.start < offset + paragraph.len());
+    for span in within.filter(|span| span.style.scale != 1.0 || spacing_of(span) > 0.0) {
+        let start = span.range.start.saturating_sub(offset);
+        let part = paragraph.get(start..(span.range.end - offset).min(paragraph.len()));
+        for (at, character) in part.unwrap_or_default().char_indices() {
+            let (at, size) = (start + at, size * span.style.scale);
+            // Room between the letters of a joined script would break its strokes.
+            let spacing = if character.script() == Script::Arabic {
+                0.0
+            } else {
+                spacing_of(span)
+            };
+            let look = looks
+                .get_span(at)
+                .metrics(Metrics::new(size, size))
+                .letter_spacing(spacing);
+            let look = AttrsOwned::new(&look);
+            looks.add_span(at..at + character.len_utf8(), &look.as_attrs());
         }
     }
 }
@@ -79,12 +150,13 @@ impl Layout {
 /// The lines of a paragraph. Each starts at an x of 0.
 fn lines_of(
     paragraph: &str,
+    looks: &AttrsList,
     text: &Text,
     width: Option<f32>,
     chain: &mut FontChain,
 ) -> Vec<LayoutLine> {
-    let (fonts, system) = (fonts_of(paragraph, &chain.entries), &mut chain.system);
-    let mut shaped = ShapeLine::new(system, paragraph, &fonts, Shaping::Advanced, TAB_WIDTH);
+    let system = &mut chain.system;
+    let mut shaped = ShapeLine::new(system, paragraph, looks, Shaping::Advanced, TAB_WIDTH);
     hyphens::add(&mut shaped, paragraph, system);
     let (wrap, align) = (Wrap::WordOrGlyph, Some(cosmic_text::Align::Left));
     let mut lines = shaped.layout(text.size, width, wrap, align, None, Hinting::Disabled);
@@ -117,15 +189,4 @@ fn justify(line: &mut LayoutLine, paragraph: &str, width: f32, is_right_to_left:
         shift += if is_space(glyph) { extra } else { 0.0 };
     }
     line.w = width;
-}
-
-/// Every kind of line end becomes `\n`, as the shaper panics on some of the others.
-pub(crate) fn normalize_line_ends(string: &str) -> String {
-    let string = string[..string.floor_char_boundary(MAX_BYTES)].replace("\r\n", "\n");
-    string.replace(
-        [
-            '\r', '\u{b}', '\u{c}', '\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}',
-        ],
-        "\n",
-    )
 }

@@ -8,14 +8,15 @@ use std::sync::Arc;
 use cosmic_text::{CacheKey, CacheKeyFlags, Weight};
 use glam::{Vec2, vec2};
 use quadrille_assets::{Asset, Assets};
-use quadrille_draw::{Glyph, Text, Typesetter};
+use quadrille_draw::{Cluster, Glyph, Text, Typesetter};
 use quadrille_draw_list::Color;
 use quadrille_formats::asset_path::AssetPath;
+use quadrille_markup::TextSpan;
 
 use crate::atlas::GlyphAtlas;
 use crate::bitmap_text::{BitmapText, is_bitmap_font};
 use crate::fonts::{Font, FontChain};
-use crate::layout::Layout;
+use crate::layout::{Layout, PlacedGlyph, spacing_of};
 
 /// Larger glyphs are magnified from this many pixels.
 const MAX_RASTER_SIZE: f32 = 512.0;
@@ -23,12 +24,16 @@ const MAX_RASTER_SIZE: f32 = 512.0;
 const SMALL_RASTER: f32 = 48.0;
 /// How many frames a layout is cached for after its last use.
 const LAYOUT_CACHE_FRAMES: u64 = 8;
+const MOST_LAYOUTS: usize = 1 << 16;
 
 /// The engine's `Typesetter`. It caches font chains, layouts and rasterised glyphs.
 #[derive(Default)]
 pub(crate) struct TextRenderer {
     assets: Option<Assets>,
     fallbacks: Vec<AssetPath>,
+    assets_revision: u64,
+    /// Rises when the fallbacks change, or any file may have.
+    fonts_revision: u64,
     /// The number of frames drawn so far.
     frame: u64,
     /// By the text's own font.
@@ -51,8 +56,10 @@ struct CachedChain {
     number: u64,
     /// The fonts that it was built from.
     fonts: Vec<Arc<Font>>,
+    /// How many of those come after the engine's.
+    spare: usize,
     chain: FontChain,
-    /// The last frame in which it was checked against the loaded fonts.
+    /// The revision of the fonts that it was last checked against.
     checked: u64,
     has_warned: bool,
 }
@@ -65,8 +72,8 @@ struct CachedLayout {
 impl TextRenderer {
     /// Makes the chain for a font, unless it is up to date. A broken font is left out of it.
     fn check_chain(&mut self, font: AssetPath) -> Option<()> {
-        let (frame, cached) = (self.frame, self.chains.get_mut(&font));
-        if cached.as_ref().is_some_and(|it| it.checked == frame) {
+        let (revision, cached) = (self.fonts_revision, self.chains.get_mut(&font));
+        if cached.as_ref().is_some_and(|it| it.checked == revision) {
             return Some(());
         }
         let paths = [font]
@@ -81,21 +88,30 @@ impl TextRenderer {
         let has_own =
             !font.is_empty() && !is_bitmap_font(font) && matches!(asked[0], Asset::Ready(_));
         let fonts = Vec::from_iter(asked.into_iter().filter_map(Asset::ready));
+        let spare = self
+            .fallbacks
+            .iter()
+            .skip_while(|it| !it.is_empty())
+            .skip(1);
+        let spare = spare
+            .filter(|&&it| assets.get::<Font>(it).ready().is_some())
+            .count();
         let is_same = |old: &[Arc<Font>]| {
             old.iter()
                 .map(Arc::as_ptr)
                 .eq(fonts.iter().map(Arc::as_ptr))
         };
-        if let Some(cached) = cached.filter(|it| is_same(&it.fonts)) {
-            cached.checked = frame;
+        if let Some(cached) = cached.filter(|it| is_same(&it.fonts) && it.spare == spare) {
+            cached.checked = revision;
             return Some(());
         }
         self.chains_made += 1;
         let cached = CachedChain {
             number: self.chains_made,
-            chain: FontChain::new(&fonts, has_own),
+            chain: FontChain::new(&fonts, has_own, spare),
             fonts,
-            checked: frame,
+            spare,
+            checked: revision,
             has_warned: false,
         };
         self.chains.insert(font, cached);
@@ -104,9 +120,34 @@ impl TextRenderer {
 }
 
 impl Typesetter for TextRenderer {
-    fn begin(&mut self, assets: &Assets, fonts: &[AssetPath]) {
+    fn set_fonts(&mut self, assets: &Assets, fonts: &[AssetPath]) {
         self.assets = Some(assets.clone());
-        fonts.clone_into(&mut self.fallbacks);
+        if self.fallbacks != fonts || self.assets_revision != assets.revision() {
+            (self.fallbacks, self.assets_revision) = (fonts.to_vec(), assets.revision());
+            self.fonts_revision += 1;
+        }
+        // A game that is never drawn still measures text.
+        if self.layouts.len() + self.bitmap_texts.len() > MOST_LAYOUTS {
+            self.layouts.clear();
+            self.bitmap_texts.clear();
+        }
+    }
+
+    fn clusters(&self) -> &[Cluster] {
+        let of_bitmap = self.bitmap.as_ref().map(|it| &it.layout.clusters[..]);
+        of_bitmap
+            .or_else(|| Some(&self.layouts.get(&self.current.1)?.layout.clusters))
+            .unwrap_or_default()
+    }
+
+    fn missing(&self) -> Option<char> {
+        match &self.bitmap {
+            Some(bitmap) => bitmap.layout.missing,
+            None => self.layouts.get(&self.current.1)?.layout.missing,
+        }
+    }
+
+    fn begin(&mut self) {
         self.frame += 1;
         self.layouts
             .retain(|_, cached| cached.used + LAYOUT_CACHE_FRAMES >= self.frame);
@@ -116,7 +157,14 @@ impl Typesetter for TextRenderer {
         }
     }
 
-    fn set(&mut self, text: &Text, width: Option<f32>) -> Option<Vec2> {
+    fn set(&mut self, text: &Text, spans: &[TextSpan], width: Option<f32>) -> Option<Vec2> {
+        let shape = |span: &TextSpan| {
+            (
+                span.range.clone(),
+                [span.style.scale, spacing_of(span)].map(f32::to_bits),
+            )
+        };
+        let shapes = Vec::from_iter(spans.iter().map(shape));
         let numbers =
             [text.size, text.line_height, width.unwrap_or(f32::INFINITY)].map(f32::to_bits);
         // A bitmap font cannot be mixed with others, so it is used only where it comes first.
@@ -132,11 +180,12 @@ impl Typesetter for TextRenderer {
                     &text.string,
                     numbers,
                     text.align,
+                    &shapes,
                 ));
                 let cached = match self.bitmap_texts.entry(hash) {
                     Entry::Occupied(entry) => entry.into_mut(),
                     Entry::Vacant(entry) => entry.insert((
-                        BitmapText::set(assets, font, text, width)?.map(Arc::new),
+                        BitmapText::set(assets, font, text, spans, width)?.map(Arc::new),
                         frame,
                     )),
                 };
@@ -145,6 +194,10 @@ impl Typesetter for TextRenderer {
             }
             None => None,
         };
+        // A language that the bitmap font has no letters for takes its own font.
+        let has_others = self.fallbacks.iter().any(|&font| !is_bitmap_font(font));
+        self.bitmap
+            .take_if(|bitmap| bitmap.layout.missing.is_some() && has_others);
         if let Some((BitmapText { layout, .. }, font)) = self.bitmap.as_deref().zip(first) {
             if let Some(missing) = layout.missing.filter(|_| !self.has_warned_of_bitmap) {
                 self.has_warned_of_bitmap = true;
@@ -158,9 +211,9 @@ impl Typesetter for TextRenderer {
         let chain = self.chains.get_mut(&text.font)?;
         let hash = self
             .hasher
-            .hash_one((chain.number, &text.string, numbers, text.align));
+            .hash_one((chain.number, &text.string, numbers, text.align, &shapes));
         let cached = self.layouts.entry(hash).or_insert_with(|| CachedLayout {
-            layout: Layout::of(text, width, &mut chain.chain),
+            layout: Layout::of(text, spans, width, &mut chain.chain),
             used: 0,
         });
         cached.used = self.frame;
@@ -190,63 +243,89 @@ impl Typesetter for TextRenderer {
         ) else {
             return;
         };
-        let scale = scale.min(MAX_RASTER_SIZE / layout.font_size);
-        // Sizes within a hundredth share their glyphs, so that a zoom does not rasterise every frame.
-        let raster =
-            f32::from_bits((layout.font_size * scale).to_bits().wrapping_add(1 << 16) & !0 << 17);
-        if !(0.5..=MAX_RASTER_SIZE).contains(&raster) {
-            return;
-        }
         let atlas = self.atlas.get_or_insert_default();
-        let reach = layout.font_size * 4.0;
-        let shared = atlas.shared_size(raster);
-        for &(font, number, origin) in &layout.glyphs {
-            let origin = vec2(origin.x, -origin.y);
-            if !(origin.cmpge(low - reach) & origin.cmple(high + reach)).all() {
-                continue;
+        for run in layout
+            .glyphs
+            .chunk_by(|first, second| first.size == second.size)
+        {
+            place_run(run, (chain, atlas), scale, (low, high), color, place);
+        }
+    }
+}
+
+/// Rasterises and places glyphs of one size.
+fn place_run(
+    run: &[PlacedGlyph],
+    (chain, atlas): (&mut CachedChain, &mut GlyphAtlas),
+    scale: f32,
+    (low, high): (Vec2, Vec2),
+    color: Color,
+    place: &mut dyn FnMut(Glyph),
+) {
+    let font_size = run[0].size;
+    let scale = scale.min(MAX_RASTER_SIZE / font_size);
+    // Sizes within a hundredth share their glyphs, so that a zoom does not rasterise every frame.
+    let raster = f32::from_bits((font_size * scale).to_bits().wrapping_add(1 << 16) & !0 << 17);
+    if !(0.5..=MAX_RASTER_SIZE).contains(&raster) {
+        return;
+    }
+    let reach = font_size * 4.0;
+    let shared = atlas.shared_size(raster);
+    for &PlacedGlyph {
+        font,
+        number,
+        origin,
+        start,
+        ..
+    } in run
+    {
+        let origin = vec2(origin.x, -origin.y);
+        if !(origin.cmpge(low - reach) & origin.cmple(high + reach)).all() {
+            continue;
+        }
+        let key = |size, part| {
+            let flags = CacheKeyFlags::empty();
+            CacheKey::new(font, number, size, (part, 0.0), Weight::NORMAL, flags)
+        };
+        // A pixel font is rasterised at its own size and magnified, unless it is shown smaller.
+        let native = chain.chain.font(font).and_then(|font| font.native_size);
+        let native = native.filter(|&native| raster >= native * 0.99);
+        // The glyph's key, its pixels to a unit, and its origin in those pixels.
+        let (key, scale, pixel) = match native.or(atlas.size_when_full(raster)).or(shared) {
+            Some(size) if native.is_some() => {
+                let (mut key, scale) = (key(size, 0.0).0, size / font_size);
+                key.flags = CacheKeyFlags::DISABLE_HINTING;
+                (key, scale, (origin * scale).round())
             }
-            let key = |size, part| {
-                let flags = CacheKeyFlags::empty();
-                CacheKey::new(font, number, size, (part, 0.0), Weight::NORMAL, flags)
-            };
-            // A pixel font is rasterised at its own size and magnified, unless it is shown smaller.
-            let native = chain.chain.font(font).and_then(|font| font.native_size);
-            let native = native.filter(|&native| raster >= native * 0.99);
-            // The glyph's key, its pixels to a unit, and its origin in those pixels.
-            let (key, scale, pixel) = match native.or(atlas.size_when_full(raster)).or(shared) {
-                Some(size) if native.is_some() => {
-                    let (mut key, scale) = (key(size, 0.0).0, size / layout.font_size);
-                    key.flags = CacheKeyFlags::DISABLE_HINTING;
-                    (key, scale, (origin * scale).round())
-                }
-                Some(size) => {
-                    let scale = size / layout.font_size;
-                    (key(size, 0.0).0, scale, origin * scale)
-                }
-                None => {
-                    let pixel = origin * scale;
-                    let is_plain = || {
-                        let font = chain.chain.font(font);
-                        !font.is_some_and(|font| font.coverage.has_colors)
-                    };
-                    let (whole, part) = match raster < SMALL_RASTER && is_plain() {
-                        true => (pixel.x.floor(), pixel.x - pixel.x.floor()),
-                        false => (pixel.x.round(), 0.0),
-                    };
-                    let (key, carry, _) = key(raster, part);
-                    (key, scale, vec2(whole + carry as f32, pixel.y.round()))
-                }
-            };
-            if let Some(stored) = atlas.get(chain.number, &mut chain.chain, key, color) {
-                place(Glyph {
-                    page: &atlas.images[stored.page],
-                    rect: stored.rect,
-                    corner: (pixel + stored.corner) / scale,
-                    size: vec2(stored.rect[2].into(), stored.rect[3].into()) / scale,
-                    is_colored: stored.is_colored,
-                    is_sharp: native.is_some(),
-                });
+            Some(size) => {
+                let scale = size / font_size;
+                (key(size, 0.0).0, scale, origin * scale)
             }
+            None => {
+                let pixel = origin * scale;
+                let is_plain = || {
+                    let font = chain.chain.font(font);
+                    !font.is_some_and(|font| font.coverage.has_colors)
+                };
+                let (whole, part) = match raster < SMALL_RASTER && is_plain() {
+                    true => (pixel.x.floor(), pixel.x - pixel.x.floor()),
+                    false => (pixel.x.round(), 0.0),
+                };
+                let (key, carry, _) = key(raster, part);
+                (key, scale, vec2(whole + carry as f32, pixel.y.round()))
+            }
+        };
+        if let Some(stored) = atlas.get(chain.number, &mut chain.chain, key, color) {
+            place(Glyph {
+                page: &atlas.images[stored.page],
+                rect: stored.rect,
+                corner: (pixel + stored.corner) / scale,
+                size: vec2(stored.rect[2].into(), stored.rect[3].into()) / scale,
+                is_colored: stored.is_colored,
+                is_sharp: native.is_some(),
+                start,
+                baseline: origin.y,
+            });
         }
     }
 }

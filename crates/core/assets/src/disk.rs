@@ -135,6 +135,22 @@ impl Disk {
         names
     }
 
+    /// The sorted names of the files and folders in a folder, on disk or embedded.
+    pub fn names_in(&self, folder: AssetPath) -> Vec<String> {
+        let (search_paths, start) = (self.search_paths().clone(), format!("{folder}/"));
+        let below =
+            (search_paths.embedded.keys()).filter_map(|it| it.as_str().strip_prefix(&start));
+        let mut names = Vec::from_iter(
+            below
+                .filter_map(|it| it.split('/').next())
+                .map(str::to_owned),
+        );
+        names.extend(search_paths.platform.list(&search_paths.locate(folder)));
+        names.sort();
+        names.dedup();
+        names
+    }
+
     /// The paths of the files that are part of the executable.
     pub fn embedded_paths(&self) -> Vec<AssetPath> {
         self.search_paths().embedded.keys().copied().collect()

@@ -101,9 +101,9 @@ impl Assets {
     /// sees a file that is still loading.
     pub fn with_blocking_loads<T>(&self, body: impl FnOnce() -> T) -> T {
         self.finish();
-        self.0.is_blocking.store(true, Ordering::Relaxed);
+        let was_blocking = self.0.is_blocking.swap(true, Ordering::Relaxed);
         let outcome = body();
-        self.0.is_blocking.store(false, Ordering::Relaxed);
+        self.0.is_blocking.store(was_blocking, Ordering::Relaxed);
         outcome
     }
 }

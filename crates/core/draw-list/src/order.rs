@@ -42,6 +42,8 @@ pub(crate) struct Order {
     groups: Vec<Span>,
     /// The spawn number that would continue the last group.
     next_spawn: u64,
+    /// Is added to each spawn number.
+    pub spawn_offset: u64,
     /// The first run that was drawn after the entities.
     entities_end: usize,
     spare_spans: Vec<Span>,
@@ -57,13 +59,14 @@ impl Order {
         self.groups.clear();
         self.groups.push(Span::default());
         // No entity continues the first group.
-        self.next_spawn = u64::MAX;
+        (self.next_spawn, self.spawn_offset) = (u64::MAX, 0);
     }
 
     /// Takes note that the next quads are of `count` entities, whose spawn numbers count up from
     /// `first`. It may be told of the last entity again.
     #[inline(always)]
     pub fn begin_entities(&mut self, first: u64, count: usize) {
+        let first = first + self.spawn_offset;
         let continues = self.next_spawn.wrapping_sub(first) <= 1;
         self.next_spawn = first + count as u64;
         if continues {
@@ -75,6 +78,15 @@ impl Order {
             Some(group) if group.start as usize == self.runs.len() => group.key = first,
             _ => self.groups.push(Span::starting_at(self.runs.len(), first)),
         }
+    }
+
+    /// The highest layer so far, other than the very top.
+    pub fn top_layer(&self) -> i32 {
+        let layers = self.runs.iter().map(|run| Depth(run.key).layer());
+        layers
+            .filter(|&layer| layer < i32::MAX)
+            .max()
+            .unwrap_or(i32::MIN)
     }
 
     /// Takes note that the next quads are of no entity.

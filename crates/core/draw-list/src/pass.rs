@@ -175,6 +175,16 @@ impl DrawPass {
         self.order.end_entities();
     }
 
+    /// Says that the next entities are of a second world, and cover their equals in the first.
+    pub fn begin_second_world(&mut self) {
+        self.order.spawn_offset = 1 << 62;
+    }
+
+    /// The highest layer that anything has been added in, other than the very top.
+    pub fn top_layer(&self) -> i32 {
+        self.order.top_layer()
+    }
+
     /// Adds a quad, unless it is out of view.
     #[inline(always)]
     pub fn push(&mut self, depth: Depth, quad: Quad) {

@@ -118,6 +118,19 @@ impl Fingers {
         }
     }
 
+    /// Whether it is down, even if it is being ignored.
+    pub fn is_known(&self, id: u64) -> bool {
+        self.is_down(id) || self.ignored.contains(&id)
+    }
+
+    /// Forgets a finger that no tick has seen, and ignores it until it is lifted.
+    pub fn withhold(&mut self, id: u64) {
+        let place = (self.tracked.iter()).position(|it| it.id == id && it.start.is_some());
+        if place.is_some_and(|place| self.tracked.remove(place).end.is_none()) {
+            self.ignore(id);
+        }
+    }
+
     fn ignore(&mut self, id: u64) {
         if self.ignored.len() == MAX_REMEMBERED {
             self.ignored.pop_front();

@@ -66,7 +66,8 @@ impl Key {
         (Self::PadSouth..=Self::RightStickClick).contains(&self)
     }
 
-    pub(crate) fn is_mouse_button(self) -> bool {
+    /// Whether it is on a mouse.
+    pub fn is_mouse_button(self) -> bool {
         self.name().starts_with("Mouse")
     }
 

@@ -3,12 +3,11 @@
 //! turn keys into actions on the way.
 //!
 //! ```
-//! use quadrille_input::{Controls, InputScript, Key, take_input};
+//! use quadrille_input::{Controls, Key, take_input};
 //!
 //! let mut world = quadrille_ecs::World::new();
 //! world.resource_or_default::<Controls>().press(Key::Space);
-//! let (mut script, window) = (InputScript::default(), glam::vec2(800.0, 600.0));
-//! let input = take_input(&mut world, &mut script, 0, window, |_, view, at| [view, at, at]);
+//! let input = take_input(&mut world, |_, view, at| [view, at, at]);
 //! assert!(input.pressed(Key::Space));
 //! ```
 
@@ -19,6 +18,7 @@ mod fingers;
 mod key;
 mod local;
 mod message;
+mod orders;
 mod player;
 mod registry;
 mod script;
@@ -27,10 +27,14 @@ mod wire;
 
 pub use action::Action;
 pub use bindings::{Bindings, stored};
-pub use controls::{Controls, Pressable};
+pub use controls::{Controls, InputStep, Pressable, Typed};
 pub use fingers::{Finger, TouchHandler};
 pub use key::Key;
-pub use local::{InputCheckpoint, note_actions, set_first_player, take_input};
+pub use local::{
+    InputCheckpoint, note_actions, play_script, set_first_player, take_input, take_local_input,
+};
+pub use message::checked_event;
+pub use orders::{OrderReader, Orders};
 pub use player::{Control, Input, PlayerInput};
 pub use script::InputScript;
 pub use touch::{Touch, TouchPhase};

@@ -9,26 +9,42 @@ use crate::controls::Controls;
 use crate::player::Input;
 use crate::script::InputScript;
 
-/// What this machine's players do in a tick.
-///
-/// `locate` is given the window's size and a point in it. It returns the size of screen space, and
-/// the point's place in that and in the world.
-pub fn take_input(
-    world: &mut World,
-    script: &mut InputScript,
-    tick: u64,
-    window_size: Vec2,
-    locate: impl Fn(&World, Vec2, Vec2) -> [Vec2; 3],
-) -> Input {
+/// Plays a script's lines up to and with those of `tick`, on the world's controls.
+pub fn play_script(world: &mut World, script: &mut InputScript, tick: u64, window_size: Vec2) {
     let skipped = script.skip_to(tick, window_size, world.resource_or_default());
     if skipped.has_fingers {
         Controls::assume_fingers(world);
     }
     let played = script.play(tick, window_size, world.resource_or_default());
     let scripted = skipped.players.max(played.players);
+    if scripted > 1 {
+        let bindings = world.resource_or_default::<Bindings>();
+        bindings.set_players(bindings.players().max(scripted));
+    }
+}
+
+/// What this machine's players have done since the last call, for the local world. `locate` is as for [`take_input`].
+pub fn take_local_input(
+    world: &mut World,
+    locate: impl Fn(&World, Vec2, Vec2) -> [Vec2; 3],
+) -> Input {
+    let mut bindings = world.resource_or_default::<Bindings>().clone();
+    let mut input = world
+        .resource_or_default::<Controls>()
+        .take_passed(&mut bindings);
+    note_actions(&mut input, &bindings);
+    *world.resource_or_default() = bindings;
+    input.players[0].place_points(|view, at| locate(world, view, at));
+    input
+}
+
+/// What this machine's players do in a tick.
+///
+/// `locate` is given the window's size and a point in it. It returns the size of screen space, and
+/// the point's place in that and in the world.
+pub fn take_input(world: &mut World, locate: impl Fn(&World, Vec2, Vec2) -> [Vec2; 3]) -> Input {
     let fingers = Controls::take_fingers(world);
     let mut bindings = world.resource_or_default::<Bindings>().clone();
-    bindings.set_players(bindings.players().max(scripted));
     let mut players = (world.resource_or_default::<Controls>()).take_for(&mut bindings, &fingers);
     *world.resource_or_default() = bindings;
     players[0].place_points(|view, at| locate(world, view, at));

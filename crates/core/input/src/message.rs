@@ -1,5 +1,4 @@
-//! Custom input messages: game events that are sent as part of a player's input, and so are
-//! recorded and reach other machines.
+//! Orders: game events that are sent as part of a player's input, and so are recorded and reach other machines.
 
 use std::borrow::Cow;
 
@@ -21,16 +20,16 @@ impl Message {
         Self(event_name::<M>().into(), to_value(message)?).checked()
     }
 
+    /// The event of this name, with a value that must fit it.
+    pub fn named(name: &str, value: &Value) -> Result<Self> {
+        Self(name.to_owned().into(), checked_event(name, value)?).checked()
+    }
+
     /// Parses a message from an input script. `json` may be empty for an event with no fields.
     pub fn parse(name: &str, json: &str) -> Result<Self> {
         let json = if json.is_empty() { "null" } else { json };
         let mut reader = serde_json::Deserializer::from_str(json);
-        let Some(value) = event_value(name, &mut reader) else {
-            let names = event_names().filter(|name| !name.starts_with("quadrille:"));
-            let help = help(name, names, "a message is a type declared with `#[event]`");
-            let name = quoted(name);
-            return Err(Error::new(format!("unknown message {name}{help}")));
-        };
+        let value = event_value(name, &mut reader).ok_or_else(|| unknown(name))?;
         let value = value.and_then(|value| reader.end().map(|()| value));
         let value = value.map_err(|cause| {
             let cause = quadrille_formats::spelling::shown(&cause.to_string());
@@ -58,4 +57,29 @@ impl Message {
             ))),
         }
     }
+}
+
+fn unknown(name: &str) -> Error {
+    let names = event_names().filter(|name| !name.starts_with("quadrille:"));
+    let help = help(name, names, "a message is a type declared with `#[event]`");
+    Error::new(format!("unknown message {}{help}", quoted(name)))
+}
+
+/// A value as the event type of this name writes it.
+///
+/// # Errors
+///
+/// If there is no such type, with the nearest name, or if the value does not fit it.
+pub fn checked_event(name: &str, value: &Value) -> Result<Value> {
+    let value = event_value(name, value.deserializer()).ok_or_else(|| unknown(name))?;
+    value.map_err(|cause| Error::new(format!("bad value for {}: {cause}", quoted(name))))
+}
+
+/// Drops the messages past a tick's limit, which only a changed program sends.
+pub(crate) fn keep_within_limit(messages: &mut Vec<Message>) {
+    let mut total = 0usize;
+    messages.retain(|message| {
+        total = total.saturating_add(message.size());
+        total <= BYTES_A_TICK
+    });
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use glam::Vec2;
-use quadrille_ecs::{Data, Event, Map, resource};
+use quadrille_ecs::value::Value;
+use quadrille_ecs::{Data, Event, Map, Result, resource};
 use serde::{Deserialize, Serialize};
 
 use crate::action::{Action, ControlState};
@@ -75,6 +76,11 @@ impl PlayerInput {
     /// Whether it went down. Exactly one tick sees each press.
     pub fn pressed(&self, control: impl Control) -> bool {
         control.state(self).pressed
+    }
+
+    /// The keys that went down.
+    pub fn presses(&self) -> impl Iterator<Item = Key> {
+        self.pressed.iter()
     }
 
     /// Whether it came up. Exactly one tick sees each release.
@@ -211,6 +217,15 @@ impl Input {
     /// tick there is none.
     pub fn players(&self) -> &[PlayerInput] {
         &self.players
+    }
+
+    /// Adds an order to a player's input, as a widget in the simulation does when they click it.
+    pub fn add_order(&mut self, player: usize, name: &str, value: &Value) -> Result {
+        let order = Message::named(name, value)?;
+        if let Some(input) = self.players.get_mut(player) {
+            input.messages.push(order);
+        }
+        Ok(())
     }
 
     /// `==`, except that it tells -0 from 0, as a game can.

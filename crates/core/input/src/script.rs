@@ -7,15 +7,15 @@ use quadrille_ecs::{Error, Result};
 use quadrille_formats::spelling::{help, nearest_name, quoted};
 
 use crate::action::{Action, MAX_LOCAL_PLAYERS};
-use crate::controls::{Controls, Switch};
+use crate::controls::{Controls, Switch, Typed};
 use crate::key::Key;
 use crate::message::Message;
 use crate::touch::Touch;
 
 const FORM: &str = "a line is a tick and then `press KEY`, `release KEY`, `point X Y`, \
-                    `touch FINGER X Y`, `lift FINGER`, `cancel FINGER` or `send MESSAGE JSON`";
-const VERBS: [&str; 7] = [
-    "press", "release", "point", "touch", "lift", "cancel", "send",
+                    `touch FINGER X Y`, `lift FINGER`, `cancel FINGER`, `wheel X Y`, `type TEXT` or `send MESSAGE JSON`";
+const VERBS: [&str; 9] = [
+    "press", "release", "point", "touch", "lift", "cancel", "wheel", "type", "send",
 ];
 
 /// Presses, releases, moves of the pointer, touches and messages, at set ticks.
@@ -42,6 +42,8 @@ enum Command {
     Touch(u64, Vec2),
     Lift(u64),
     Cancel(u64),
+    Wheel(Vec2),
+    Type(String),
     Send(Message),
 }
 
@@ -67,7 +69,7 @@ impl InputScript {
         let mut lines = Vec::new();
         let rows = text.lines().flat_map(|row| row.split('\r'));
         for (index, row) in rows.enumerate() {
-            lines.extend(Words::of(row).line(actions).map_err(|(byte, cause)| {
+            lines.extend(LineWords::of(row).line(actions).map_err(|(byte, cause)| {
                 let column = row[..byte].chars().count() + 1;
                 Error::new(format!("{name}:{}:{column}: {cause}", index + 1))
             })?);
@@ -133,7 +135,9 @@ impl InputScript {
                 Command::Send(message) if is_now => {
                     controls.messages.push_back((line.player, message))
                 }
-                Command::Send(_) => {}
+                Command::Wheel(lines) if is_now => controls.turn_wheel(lines),
+                Command::Type(text) if is_now => controls.type_text(Typed::Text(text)),
+                Command::Wheel(_) | Command::Type(_) | Command::Send(_) => {}
             }
         }
         played
@@ -142,7 +146,7 @@ impl InputScript {
 
 /// A tokeniser for one line of a script.
 #[derive(Clone, Copy)]
-struct Words<'a> {
+struct LineWords<'a> {
     row: &'a str,
     /// Where a comment starts, or else the row ends.
     end: usize,
@@ -155,7 +159,7 @@ fn is_space(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, ',' | ';' | '"' | '\u{feff}')
 }
 
-impl<'a> Words<'a> {
+impl<'a> LineWords<'a> {
     fn of(row: &'a str) -> Self {
         let comment = ["#", "//"].iter().filter_map(|mark| row.find(mark)).min();
         let end = comment.unwrap_or(row.len());
@@ -200,7 +204,9 @@ impl<'a> Words<'a> {
                 "key",
             ),
             "release" => (Command::Move(self.switch(player, actions)?, 0.0), "key"),
-            "point" if player > 0 => return Err((at, "only player 0 has a pointer".into())),
+            "point" | "wheel" if player > 0 => {
+                return Err((at, "only player 0 has a pointer".into()));
+            }
             "point" => (Command::Point(self.point()?), "place"),
             "touch" | "lift" | "cancel" if player > 0 => {
                 return Err((at, "only player 0 has a touch screen".into()));
@@ -208,6 +214,8 @@ impl<'a> Words<'a> {
             "touch" => (Command::Touch(self.finger()?, self.point()?), "place"),
             "lift" => (Command::Lift(self.finger()?), "finger"),
             "cancel" => (Command::Cancel(self.finger()?), "finger"),
+            "wheel" => (Command::Wheel(self.point()?), "turn"),
+            "type" => (Command::Type(self.text()?), "text"),
             "send" => (Command::Send(self.message()?), "message"),
             _ => {
                 let (found, help) = (quoted(verb), help(verb, VERBS, FORM));
@@ -273,6 +281,17 @@ impl<'a> Words<'a> {
                 Err((at, format!("unknown key or action {found}{help}")))
             }
         }
+    }
+
+    /// The rest of the row, which may be in quotes.
+    fn text(&mut self) -> Result<String, ParseError> {
+        let text = self.row[self.at..].trim();
+        if text.is_empty() {
+            self.expect("the text")?;
+        }
+        self.at = self.end;
+        let inside = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+        Ok(inside.unwrap_or(text).to_owned())
     }
 
     /// The JSON takes the rest of the row, as it may hold anything that starts a comment.

@@ -11,7 +11,7 @@ use quadrille_ecs::{Error, Result};
 use crate::action::ControlState;
 use crate::bindings::{MAX_ACTIONS, MAX_NAME_BYTES};
 use crate::key::KeySet;
-use crate::message::{BYTES_A_TICK, Message};
+use crate::message::{BYTES_A_TICK, Message, keep_within_limit};
 use crate::player::{PlayerInput, is_zero};
 use crate::touch::{self, Touch, TouchPhase};
 
@@ -66,12 +66,15 @@ impl PlayerInput {
         bytes
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) gave, and refuses anything else.
+    /// Reads what [`to_bytes`](Self::to_bytes) gave, and refuses anything else. Messages past a
+    /// tick's limit are dropped.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let input = (bytes.len() <= Self::MAX_BYTES).then(|| Reader(bytes).input());
         // Encoding it again rejects non-canonical encodings.
-        (input.flatten().filter(|input| input.to_bytes() == bytes))
-            .ok_or_else(|| Error::new("the bytes are not a player's input"))
+        let mut input = (input.flatten().filter(|input| input.to_bytes() == bytes))
+            .ok_or_else(|| Error::new("the bytes are not a player's input"))?;
+        keep_within_limit(&mut input.messages);
+        Ok(input)
     }
 }
 

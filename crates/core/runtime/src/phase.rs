@@ -29,6 +29,10 @@ pub(crate) enum ScheduleKind {
     Tick,
     Frame,
     Draw,
+    LocalStart,
+    LocalInput,
+    LocalFrame,
+    LocalDraw,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +60,20 @@ impl Phase {
     pub const LATE_FRAME: Self = Self::fixed(ScheduleKind::Frame, '2');
     /// After the game's own `Draw` systems. Particles and widgets are drawn here.
     pub const LATE_DRAW: Self = Self::fixed(ScheduleKind::Draw, '2');
+    /// In the local world, before a tick takes its input. Local widgets keep what is meant for them here.
+    pub const LOCAL_INPUT: Self = Self::fixed(ScheduleKind::LocalInput, '1');
+
+    /// The same place in the local world, where a frame stands for a tick: `Tick` gives [`LocalFrame`].
+    #[must_use]
+    pub const fn in_local_world(self) -> Self {
+        let schedule = match self.schedule {
+            ScheduleKind::Start => ScheduleKind::LocalStart,
+            ScheduleKind::Tick | ScheduleKind::Frame => ScheduleKind::LocalFrame,
+            ScheduleKind::Draw => ScheduleKind::LocalDraw,
+            local => local,
+        };
+        Self { schedule, ..self }
+    }
 
     const fn fixed(schedule: ScheduleKind, digit: char) -> Self {
         let place = Place::Fixed(digit);
@@ -103,3 +121,12 @@ pub const Frame: Phase = Phase::fixed(ScheduleKind::Frame, '1');
 
 /// Once a picture, to draw on top of the entities. Only transient data may be written.
 pub const Draw: Phase = Phase::fixed(ScheduleKind::Draw, '1');
+
+/// Once, in the local world, after `Start` or the first load.
+pub const LocalStart: Phase = Start.in_local_world();
+
+/// Once a frame, in the local world, after the frame's ticks. With no frames, it runs after each tick.
+pub const LocalFrame: Phase = Tick.in_local_world();
+
+/// Once a picture, in the local world, after `Draw`.
+pub const LocalDraw: Phase = Draw.in_local_world();

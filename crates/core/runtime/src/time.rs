@@ -101,6 +101,11 @@ impl Time {
         Duration::from_secs_f64(1.0 / self.rate)
     }
 
+    /// Makes the next tick last this long, as the local world's frames do.
+    pub(crate) fn set_period(&mut self, period: Duration) {
+        self.rate = period.as_secs_f64().recip();
+    }
+
     pub(crate) fn end_tick(&mut self) {
         self.tick = self.tick.saturating_add(1);
         self.elapsed += self.step();

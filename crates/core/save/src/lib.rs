@@ -21,6 +21,7 @@ mod file;
 mod folder;
 mod limits;
 mod profile;
+mod slot_info;
 #[cfg(not(target_os = "unknown"))]
 mod test_folder;
 mod text;
@@ -28,3 +29,4 @@ mod text;
 pub use file::{SaveForm, decode_save, encode_save, read_save, write_save};
 pub use folder::{SaveFolder, Slot, slot_of_file};
 pub use profile::Profile;
+pub use slot_info::SlotInfo;

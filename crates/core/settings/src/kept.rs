@@ -25,6 +25,7 @@ pub struct KeptSettings {
     groups: Vec<Group>,
     is_disabled: bool,
     is_restored: bool,
+    has_host: bool,
     /// When a value last changed, if that has not been written yet.
     changed_at: Option<Duration>,
 }
@@ -51,6 +52,11 @@ impl KeptSettings {
         self.is_disabled = !is_enabled;
     }
 
+    /// Whether a host shows the game to a player, and so has called [`restore_settings`].
+    pub fn has_host(&self) -> bool {
+        self.has_host
+    }
+
     fn group<G: SettingsGroup>(&mut self) -> &mut Group {
         match self.groups.iter().position(|group| group.key == G::KEY) {
             Some(place) => &mut self.groups[place],
@@ -72,6 +78,7 @@ fn with_settings<T>(game: &mut Game, run: impl FnOnce(&mut KeptSettings, &mut Ga
 pub fn restore_settings(game: &mut Game) -> Result {
     game.start()?;
     with_settings(game, |settings, game| {
+        settings.has_host = true;
         if settings.is_disabled || std::mem::replace(&mut settings.is_restored, true) {
             return Ok(());
         }

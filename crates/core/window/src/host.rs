@@ -33,6 +33,9 @@ pub trait WindowHost {
     /// only ask its own question, and so never [reports](crate::WindowDriver::report_close_request) one.
     fn set_close_prompt(&mut self, _asks: bool) {}
 
+    /// Turns the input method on, with the caret's top left and size in logical pixels from the window's top left, or off.
+    fn set_caret(&mut self, _caret: Option<[Vec2; 2]>) {}
+
     /// Puts text on the clipboard.
     fn copy(&mut self, text: String);
 

@@ -35,6 +35,7 @@ mod images;
 mod inbox;
 mod plugin;
 mod rumble;
+mod screen_reader;
 mod settings;
 mod window;
 
@@ -46,4 +47,5 @@ pub use host::{CursorLook, Vibration, WindowHost};
 pub use images::WindowImage;
 pub use plugin::WindowPlugin;
 pub use rumble::Rumble;
+pub use screen_reader::{AccessNode, AccessRequest, AccessRole, ScreenReader};
 pub use window::GameWindow;

@@ -7,6 +7,7 @@ use quadrille_settings::KeptSettings;
 
 use crate::clipboard::Clipboard;
 use crate::cursor::MouseCursor;
+use crate::screen_reader::ScreenReader;
 use crate::settings::SettingsRecord;
 use crate::window::GameWindow;
 
@@ -21,6 +22,11 @@ impl Plugin for WindowPlugin {
         // This inserts each resource that is missing.
         watch_tick(game.transients_mut(), None);
         KeptSettings::of(game).add::<GameWindow>();
+        game.share_with_local::<GameWindow>();
+        game.share_with_local::<MouseCursor>();
+        game.share_with_local::<Clipboard>();
+        game.share_with_local::<ScreenReader>();
+        game.transients_mut().resource_or_default::<ScreenReader>();
         game.watch_ticks(watch_tick);
         game.add_frame_hook(begin_frame);
         game.add_check(check_images);

@@ -163,6 +163,12 @@ impl World {
             .collect()
     }
 
+    /// One resource's value, unless the world lacks it or it is transient.
+    pub fn resource_value(&self, ty: ResourceType) -> Option<ValueRef<'_>> {
+        let id = self.resources.cells.iter().find(|cell| *cell.1 == ty)?.0;
+        ValueRef::new(ty.data(), self.resources.cells.get_any(id)?)
+    }
+
     /// The resources, sorted by name, without transients.
     pub fn resource_values(&self) -> Vec<(ResourceType, ValueRef<'_>)> {
         let cells = &self.resources.cells;

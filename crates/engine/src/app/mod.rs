@@ -130,6 +130,20 @@ impl App {
         self.set(|game| game.embed(files))
     }
 
+    /// Says where the [languages'](crate::language) folders are, if not in `locales` or `assets/locales`, and which language
+    /// the others fall back on.
+    #[cfg(feature = "ui")]
+    pub fn locales(self, folder: impl Into<AssetPath>, default: &str) -> Self {
+        self.try_set(|game| {
+            game.add_plugin(quadrille_language::LanguagePlugin)?;
+            let language = game
+                .transients_mut()
+                .resource_mut::<quadrille_language::Language>()?;
+            language.set_folder(folder);
+            language.set_default(default)
+        })
+    }
+
     /// Starts to load these images, fonts or sounds when the game's first frame is due, so that they
     /// are there when they are needed. A headless run never loads them.
     pub fn preload<P: Into<AssetPath>>(self, paths: impl IntoIterator<Item = P>) -> Self {

@@ -1,10 +1,9 @@
 //! Says why no text is drawn, in a build that draws everything else.
 
 use glam::Vec2;
-use quadrille_assets::Assets;
 use quadrille_draw::{GameDrawing, Glyph, Text, Typesetter};
 use quadrille_draw_list::Color;
-use quadrille_formats::asset_path::AssetPath;
+use quadrille_markup::TextSpan;
 use quadrille_runtime::Game;
 
 pub(super) fn warn_of_text(game: &mut Game) {
@@ -16,9 +15,7 @@ struct NoTypesetter {
 }
 
 impl Typesetter for NoTypesetter {
-    fn begin(&mut self, _: &Assets, _: &[AssetPath]) {}
-
-    fn set(&mut self, _: &Text, _: Option<f32>) -> Option<Vec2> {
+    fn set(&mut self, _: &Text, _: &[TextSpan], _: Option<f32>) -> Option<Vec2> {
         if !std::mem::replace(&mut self.has_warned, true) {
             tracing::warn!(
                 "this build cannot draw text\n  help: turn on the `text` feature of `quadrille-engine`"

@@ -21,7 +21,9 @@ pub(crate) fn add_all(app: App) -> App {
     #[cfg(feature = "import")]
     let app = app.plugin(quadrille_import::ImportPlugin);
     #[cfg(feature = "ui")]
-    let app = app.plugin(quadrille_ui::UiPlugin);
+    let app = app.plugin(quadrille_screens::ScreensPlugin);
+    #[cfg(feature = "story")]
+    let app = app.plugin(quadrille_story::StoryPlugin);
     #[cfg(feature = "render")]
     let app = app.plugin(quadrille_images::ImagesPlugin);
     #[cfg(feature = "render")]
@@ -36,8 +38,13 @@ pub(crate) fn add_all(app: App) -> App {
     let app = app.plugin(quadrille_ai::AiPlugin);
     #[cfg(feature = "physics")]
     let app = app.plugin(quadrille_physics::PhysicsPlugin);
+    app.resource(quadrille_level::LeftOut(LEFT_OUT.to_vec()))
+}
+
+/// The components and resources that this build lacks, and what a level that names one is told.
+const LEFT_OUT: &[(&[&str], &str)] = &[
     #[cfg(not(feature = "physics"))]
-    let app = app.resource(quadrille_level::LeftOut(vec![(
+    (
         &[
             "body",
             "bounce",
@@ -56,9 +63,13 @@ pub(crate) fn add_all(app: App) -> App {
             "upright",
         ],
         "it is a part of physics: add \"physics\" to the features of `quadrille` in Cargo.toml",
-    )]));
-    app
-}
+    ),
+    #[cfg(not(feature = "story"))]
+    (
+        &["conversation", "sequence", "speech", "story_variables"],
+        "it is a part of stories: add \"story\" to the features of `quadrille` in Cargo.toml",
+    ),
+];
 
 /// Adds what only an interactive run needs: speakers, the editor and hot reload.
 pub(crate) fn add_interactive(app: App) -> App {

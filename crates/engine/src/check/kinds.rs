@@ -7,13 +7,15 @@ use quadrille_level::syntax::MAX_DEPTH;
 use quadrille_level::{KnownNames, Level, json_of};
 use quadrille_runtime::Files;
 
-/// The cargo feature without which an image, a font, a shader or a sound cannot be decoded. The crates that
+/// The cargo feature without which a file of this kind cannot be decoded. The crates that
 /// have these lists are in the build only with the feature.
 pub(super) fn feature_for(path: AssetPath) -> Option<&'static str> {
     match &*path.extension().to_ascii_lowercase() {
         "png" | "jpg" | "jpeg" | "bmp" | "gif" | "webp" | "ttf" | "otf" | "ttc" | "fnt"
         | "wgsl" => Some("render"),
         "wav" | "ogg" | "oga" | "mp3" | "flac" => Some("audio"),
+        "ftl" | "theme" => Some("ui"),
+        "ink" => Some("story"),
         _ => None,
     }
 }

@@ -46,6 +46,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "FILE")]
     pub dump: Option<PathBuf>,
 
+    /// The same for this machine's local world, of menus and the HUD
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["schema", "check"])]
+    pub dump_local: Option<PathBuf>,
+
     /// Run systems on this many threads [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), allow_negative_numbers = true)]
     pub threads: Option<u16>,
@@ -147,6 +151,7 @@ impl Flags {
             ("--save", &self.save),
             ("--record", &self.record),
             ("--dump", &self.dump),
+            ("--dump-local", &self.dump_local),
             ("--screenshot", &self.screenshot),
             ("--schema", &self.schema),
         ];
@@ -170,7 +175,7 @@ impl Flags {
             Some((flag, resolved(path), successor))
         }));
         for (flag, path) in self.outputs() {
-            if self.checksum && flag != "--dump" && path == Path::new("-") {
+            if self.checksum && !flag.starts_with("--dump") && path == Path::new("-") {
                 let message =
                     format!("`--checksum` would damage the file that `{flag} -` prints\n");
                 return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use quadrille_content::recorded_files;
-use quadrille_ecs::{Result, Save};
+use quadrille_ecs::{Result, Save, World};
 use quadrille_formats::asset_path;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_level::named_files;
@@ -25,9 +25,9 @@ pub(super) fn folder_of(file: &Path) -> &Path {
     (file.parent().filter(|_| !is_stream)).unwrap_or(Path::new(""))
 }
 
-/// The world as the text of a level, with asset paths that are correct for a level stored at
+/// One of the game's worlds as the text of a level, with asset paths that are correct for a level stored at
 /// `file`.
-pub(super) fn dump(game: &Game, file: &Path) -> Result<String> {
+pub(super) fn dump(game: &Game, world: &World, file: &Path) -> Result<String> {
     let (assets, folder) = (game.assets().clone(), folder_of(file).to_owned());
     let spelled = std::cell::RefCell::new(quadrille_ecs::Map::new());
     let spell = move |path| {
@@ -36,7 +36,7 @@ pub(super) fn dump(game: &Game, file: &Path) -> Result<String> {
             (spelled.entry(path)).or_insert_with(|| assets.path_relative_to(&folder, path)),
         )
     };
-    asset_path::written_as(spell, || quadrille_level::dump(game.world()))
+    asset_path::written_as(spell, || quadrille_level::dump(world))
 }
 
 /// The files that the world names, and the levels that it came from.

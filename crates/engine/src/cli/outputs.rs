@@ -51,10 +51,17 @@ pub(super) fn write(game: &mut Game, flags: &Flags) -> Result {
         let bytes = save(game, path).map_err(|error| error.context(path.display()))?;
         write_output(game, path, &bytes)
     });
-    let dumped = flags.dump.as_deref().map_or(Ok(()), |path| {
-        let text = folder::dump(game, path).map_err(|error| error.context(path.display()))?;
-        write_output(game, path, text.as_bytes())
-    });
+    let dumps = [
+        (&flags.dump, game.world()),
+        (&flags.dump_local, game.local_world()),
+    ];
+    let dumped = combine(dumps.map(|(path, world)| {
+        path.as_deref().map_or(Ok(()), |path| {
+            let text =
+                folder::dump(game, world, path).map_err(|error| error.context(path.display()))?;
+            write_output(game, path, text.as_bytes())
+        })
+    }));
     let summed = match flags.checksum {
         true => (game.checksum()).and_then(|sum| print(format!("checksum {sum:016x}\n"))),
         false => Ok(()),

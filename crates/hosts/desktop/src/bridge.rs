@@ -24,6 +24,8 @@ pub(crate) struct Bridge {
     is_fullscreen: bool,
     /// On X11, the mouse's last motion, until its copy has come.
     motion_to_skip: Option<Vec2>,
+    /// Whether the input method is on.
+    has_caret: bool,
 }
 
 impl Bridge {
@@ -37,6 +39,7 @@ impl Bridge {
             size: Vec2::ZERO,
             is_fullscreen: false,
             motion_to_skip: None,
+            has_caret: false,
         })
     }
 
@@ -85,6 +88,7 @@ impl Bridge {
             window,
             event_loop,
             clipboard: &mut self.clipboard,
+            has_caret: &mut self.has_caret,
             #[cfg(feature = "gamepad")]
             gamepads: &mut self.gamepads,
         };

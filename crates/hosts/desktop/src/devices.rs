@@ -56,7 +56,7 @@ fn set(controls: &mut Controls, key: Option<Key>, state: ElementState) {
 }
 
 /// winit names keys as the web does, and `Key` reads those names.
-fn key(code: KeyCode) -> Option<Key> {
+pub(crate) fn key(code: KeyCode) -> Option<Key> {
     format!("{code:?}").parse().ok()
 }
 

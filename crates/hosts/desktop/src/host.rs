@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use quadrille_window::{CursorGrab, CursorLook, Vibration, WindowHost, WindowImage};
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalPosition, LogicalSize};
 use winit::error::ExternalError;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Cursor, CursorGrabMode, CustomCursor, Fullscreen, Icon, Window};
@@ -13,6 +13,7 @@ pub(crate) struct DesktopHost<'a> {
     pub window: &'a Window,
     pub event_loop: &'a ActiveEventLoop,
     pub clipboard: &'a mut SystemClipboard,
+    pub has_caret: &'a mut bool,
     #[cfg(feature = "gamepad")]
     pub gamepads: &'a mut crate::gamepads::Gamepads,
 }
@@ -69,6 +70,19 @@ impl WindowHost for DesktopHost<'_> {
     fn set_size(&mut self, size: Vec2) {
         self.window.set_maximized(false);
         _ = (self.window).request_inner_size(LogicalSize::new(size.x, size.y));
+    }
+
+    fn set_caret(&mut self, caret: Option<[Vec2; 2]>) {
+        // Allowing it again would end what is being composed.
+        if std::mem::replace(self.has_caret, caret.is_some()) != caret.is_some() {
+            self.window.set_ime_allowed(caret.is_some());
+        }
+        if let Some([at, size]) = caret {
+            (self.window).set_ime_cursor_area(
+                LogicalPosition::new(at.x, at.y),
+                LogicalSize::new(size.x, size.y),
+            );
+        }
     }
 
     fn copy(&mut self, text: String) {

@@ -20,7 +20,10 @@ mod host;
 mod open_window;
 mod overlay;
 mod presenter;
+#[cfg(feature = "accessibility")]
+mod screen_reader;
 mod throttle;
+mod typing;
 mod view;
 mod wake;
 mod watchdog;

@@ -19,6 +19,7 @@ use crate::devices;
 use crate::overlay::Overlay;
 use crate::presenter::Presenter;
 use crate::throttle::Throttle;
+use crate::typing::Typing;
 use crate::view::View;
 use crate::wake::Wake;
 
@@ -33,6 +34,9 @@ pub(crate) struct OpenWindow {
     is_wayland: bool,
     waker: EventLoopProxy<Wake>,
     view: View,
+    typing: Typing,
+    #[cfg(feature = "accessibility")]
+    screen_reader: crate::screen_reader::SystemReader,
     min_frame_time: Duration,
     last_frame: Duration,
 }
@@ -48,6 +52,8 @@ impl OpenWindow {
             .with_title(opening.title)
             .with_fullscreen(opening.fullscreen.then_some(Fullscreen::Borderless(None)))
             .with_maximized(opening.maximized)
+            // A screen reader must be told of it before it is shown.
+            .with_visible(!cfg!(feature = "accessibility"))
             .with_inner_size(LogicalSize::new(opening.size.x, opening.size.y));
         let window = event_loop
             .create_window(attributes)
@@ -60,6 +66,9 @@ impl OpenWindow {
                 RawWindowHandle::Wayland(_)
             ),
             waker,
+            typing: Typing::default(),
+            #[cfg(feature = "accessibility")]
+            screen_reader: crate::screen_reader::SystemReader::new(event_loop, &window),
             view: View::new(window.inner_size(), window.scale_factor()),
             min_frame_time: min_frame_time(&window),
             window: Arc::new(window),
@@ -85,6 +94,8 @@ impl OpenWindow {
         event: &WindowEvent,
     ) -> Result {
         self.view.handle_event(event);
+        #[cfg(feature = "accessibility")]
+        self.screen_reader.handle_event(&self.window, event);
         if let Some(presenter) = &mut self.presenter {
             presenter.handle_event(event, game.platform().now());
         }
@@ -93,6 +104,7 @@ impl OpenWindow {
         }
         if overlay.filter_event(&self.window, game, event)? {
             devices::report(event, &self.view, game.controls());
+            self.typing.report(event, game.controls());
         }
         Ok(())
     }
@@ -127,6 +139,8 @@ impl OpenWindow {
                 presenter.fill(|list| overlay.draw(&self.window, game, size, list))?;
                 self.send_filled(game, vsync);
             }
+            #[cfg(feature = "accessibility")]
+            self.screen_reader.update(game);
         }
         Ok((self.last_frame + interval).saturating_sub(game.platform().now()))
     }

@@ -10,10 +10,10 @@ use quadrille_ecs::{Error, Result};
 
 use crate::gpu::Gpu;
 use crate::pipelines::{PipelineKey, Pipelines};
-use crate::plan::{Call, Plan, Step, TextureKey, Uniform, plan};
+use crate::plan::{Call, Plan, Step, TextureKey, UniformBlock, plan};
 use crate::textures::Textures;
 
-const UNIFORM_SIZE: u64 = size_of::<Uniform>() as u64;
+const UNIFORM_SIZE: u64 = size_of::<UniformBlock>() as u64;
 const QUAD_SIZE: u64 = size_of::<Quad>() as u64;
 const RECORD_SIZE: u64 = size_of::<u32>() as u64;
 
@@ -206,7 +206,7 @@ fn begin_render_pass<'a>(
 /// A buffer for `count` uniforms, and its bind group.
 fn uniforms(gpu: &Gpu, pipelines: &Pipelines, count: u64) -> (wgpu::Buffer, wgpu::BindGroup) {
     let buffer = gpu.buffer(wgpu::BufferUsages::UNIFORM, count * UNIFORM_SIZE);
-    let size = wgpu::BufferSize::new(Uniform::USED_BYTES);
+    let size = wgpu::BufferSize::new(UniformBlock::USED_BYTES);
     let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,

@@ -15,6 +15,10 @@ export interface Host {
   isInMatch(): boolean;
 
   key(code: string, isDown: boolean): boolean;
+  typeText(text: string): void;
+  compose(text: string): void;
+  shortcut(letter: string): void;
+  repeatKey(code: string): void;
   point(x: number, y: number): void;
   leave(): void;
   wheel(x: number, y: number): void;

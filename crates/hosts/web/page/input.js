@@ -2,6 +2,7 @@
 
 import { stage } from "./stage.js";
 import { hasStopped } from "./status.js";
+import * as typing from "./typing.js";
 
 /** In the order of the bits of `MouseEvent.buttons`. */
 const BUTTONS = ["MouseLeft", "MouseRight", "MouseMiddle", "MouseBack", "MouseForward"];
@@ -25,13 +26,14 @@ export function connect(host) {
   connectKeys(host);
   connectMouse(host);
   connectFingers(host);
+  typing.connect(host);
   // In a frame of another site's page, only a click gives the game the keyboard.
   listen("pointerdown", (event) => {
-    stage.focus({ preventScroll: true });
+    typing.keyTarget().focus({ preventScroll: true });
     if (!document.pointerLockElement) stage.setPointerCapture(event.pointerId);
   });
   // Their releases will go elsewhere.
-  listen("blur", () => host.releaseAll());
+  listen("focusout", ({ relatedTarget }) => (relatedTarget instanceof Node && stage.contains(relatedTarget)) || host.releaseAll());
   document.addEventListener("visibilitychange", () => hasStopped() || host.releaseAll());
   stage.focus({ preventScroll: true });
 }
@@ -39,9 +41,11 @@ export function connect(host) {
 /** @param {import("./host.js").Host} host */
 function connectKeys(host) {
   listen("keydown", (event) => {
+    if (event.isComposing) return;
     const isKnown = event.repeat || host.key(event.code, true);
     // Shift+Tab is the keyboard's way out of the game.
     const isTheBrowsers =
+      typing.isText(event) ||
       BROWSER_KEYS.includes(event.code) ||
       event.metaKey ||
       (event.ctrlKey && !/^(Arrow|Space)/.test(event.code)) ||
@@ -76,7 +80,8 @@ function connectMouse(host) {
   listen("pointerleave", (event) => event.pointerType === "touch" || host.leave());
   listen("contextmenu", (event) => event.preventDefault());
   // The middle button would scroll, and the side buttons would leave the page.
-  listen("mousedown", (event) => event.button > 0 && event.preventDefault());
+  // Any button would take the keyboard from the field for typing.
+  listen("mousedown", (event) => (event.button > 0 || typing.keyTarget() !== stage) && event.preventDefault());
   listen("mouseup", (event) => event.button > 0 && event.preventDefault());
   listen("wheel", (event) => {
     event.preventDefault();

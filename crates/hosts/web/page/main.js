@@ -7,10 +7,11 @@ import * as loop from "./loop.js";
 import * as speakers from "./speakers.js";
 import * as stage from "./stage.js";
 import * as status from "./status.js";
+import * as typing from "./typing.js";
 import * as gameWindow from "./window.js";
 
 // What the game imports.
-Object.assign(globalThis, { quadrille: { files, gamepads, loop, speakers, stage, status, gameWindow } });
+Object.assign(globalThis, { quadrille: { files, gamepads, loop, speakers, stage, status, typing, gameWindow } });
 
 /** @param {unknown} cause */
 function fail(cause) {

@@ -36,9 +36,10 @@ export function size() {
  * @returns {HTMLCanvasElement}
  */
 export function newCanvas(renderer) {
+  canvas?.remove();
   canvas = document.createElement("canvas");
   canvas.dataset.renderer = renderer;
-  stage.replaceChildren(canvas);
+  stage.prepend(canvas);
   observer.disconnect();
   observer.observe(canvas);
   return canvas;

@@ -21,8 +21,8 @@ mod mixer;
 mod output;
 mod sounds;
 
-use quadrille_ecs::Result;
-use quadrille_runtime::{Game, Plugin};
+use quadrille_ecs::{EventReader, IntoSystems, ResMut, Result};
+use quadrille_runtime::{Game, Phase, Plugin};
 use quadrille_settings::KeptSettings;
 
 pub use mixer::{Mixer, Volumes};
@@ -44,6 +44,14 @@ impl Plugin for AudioPlugin {
         KeptSettings::of(game).add::<Mixer>();
         #[cfg(feature = "output")]
         output::add_formats(game);
-        Ok(())
+        game.share_with_local::<Mixer>();
+        game.add_systems(
+            Phase::CAMERAS.in_local_world(),
+            play_local_sounds.named("quadrille:play_local_sounds"),
+        )
     }
+}
+
+fn play_local_sounds(sounds: EventReader<PlaySound>, mut mixer: ResMut<Mixer>) {
+    sounds.iter().for_each(|sound| mixer.play(sound.clone()));
 }

@@ -6,6 +6,8 @@ use quadrille_ecs::{Error, Map, Result, Set, World, resource};
 use quadrille_runtime::{Game, TickKind, TickReadings};
 use quadrille_settings::SettingsGroup;
 
+use crate::sounds::{EFFECTS_BUS, PlaySound};
+
 /// No sound is multiplied by more.
 pub(crate) const MAX_GAIN: f32 = 16.0;
 
@@ -34,6 +36,8 @@ pub struct Mixer {
     tick: Option<(TickReadings, Set<String>)>,
     voice_limit: usize,
     pub(crate) voices: usize,
+    /// The sounds of [`play`](Self::play) that have not been started yet.
+    pub(crate) local_sounds: Vec<PlaySound>,
 }
 
 impl Default for Mixer {
@@ -45,6 +49,7 @@ impl Default for Mixer {
             tick: None,
             voice_limit: 64,
             voices: 0,
+            local_sounds: Vec::new(),
         }
     }
 }
@@ -55,9 +60,17 @@ impl Mixer {
     /// The bus of [`Music`](crate::Music).
     pub const MUSIC: &str = "music";
     /// The bus of a sound that names no other.
-    pub const EFFECTS: &str = "effects";
+    pub const EFFECTS: &str = EFFECTS_BUS;
 
     pub(crate) const MAX_VOICES: usize = 1024;
+
+    /// Plays a sound on this machine alone, from `Frame` or the local world. A tick sends the event instead, so that a
+    /// rollback does not play it again.
+    pub fn play(&mut self, sound: PlaySound) {
+        if self.local_sounds.len() < self.voice_limit {
+            self.local_sounds.push(sound);
+        }
+    }
 
     /// What the samples of a bus are multiplied by: 1 unless set.
     ///

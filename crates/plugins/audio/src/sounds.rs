@@ -6,9 +6,8 @@ use glam::Vec2;
 use quadrille_ecs::{component, event, resource};
 use quadrille_formats::asset_path::AssetPath;
 
-use crate::mixer::Mixer;
-
 const RANGE: f32 = 1000.0;
+pub(crate) const EFFECTS_BUS: &str = "effects";
 
 /// Plays a sound once. An event is heard once, even if a rollback runs its tick again and moves it.
 #[event(name = "quadrille:play_sound", shown_by = file)]
@@ -47,7 +46,7 @@ impl PlaySound {
             speed: 1.0,
             position: None,
             range: RANGE,
-            bus: Mixer::EFFECTS.into(),
+            bus: EFFECTS_BUS.into(),
         }
     }
 
@@ -103,7 +102,7 @@ impl Sound {
             paused: false,
             fade: 0.0,
             range: RANGE,
-            bus: Mixer::EFFECTS.into(),
+            bus: EFFECTS_BUS.into(),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::collider::Collider;
 use crate::geometry::{Layout, build};
 use crate::limits::{MOTION_RANGE, check_range, check_range_xy};
 use crate::simulation::{
-    Simulation, State, TileArea, UserData, inner_point, outline, overlaps, sweep_outline,
+    PhysicsState, State, TileArea, UserData, inner_point, outline, overlaps, sweep_outline,
 };
 
 /// A system parameter that gives a [`Probe`]. It conflicts with no query.
@@ -32,7 +32,7 @@ impl Physics<'_> {
 /// since is not found. A question with a NaN or an infinity in it finds nothing.
 #[derive(Clone, Copy)]
 pub struct Probe<'a> {
-    simulation: Option<&'a Simulation>,
+    simulation: Option<&'a PhysicsState>,
     present: LiveColliders<'a>,
     except: Option<Entity>,
     layers: Option<u32>,
@@ -291,7 +291,7 @@ impl Probe<'_> {
         ))
     }
 
-    fn accepts(&self, simulation: &Simulation, collider: &rapier::Collider) -> bool {
+    fn accepts(&self, simulation: &PhysicsState, collider: &rapier::Collider) -> bool {
         let member = collider.collision_groups().memberships.bits();
         let carrier = || UserData::read(simulation.bodies.get(collider.parent()?)?.user_data);
         let is_left_out = |user_data: UserData| Some(user_data.entity) == self.except;

@@ -7,6 +7,8 @@ mod command;
 mod dev;
 mod hosted;
 #[cfg(feature = "render")]
+mod local;
+#[cfg(feature = "render")]
 mod maps;
 #[cfg(feature = "command")]
 mod new;
@@ -19,8 +21,8 @@ mod shipped;
 #[cfg(unix)]
 mod signals;
 mod state;
-// The files have physics in them, and no other feature adds a saved type.
-#[cfg(feature = "physics")]
+// The files have physics and stories in them, and no other feature adds a saved type.
+#[cfg(all(feature = "physics", feature = "story"))]
 mod stored;
 mod test_folders;
 #[cfg(all(feature = "window", target_os = "linux"))]

@@ -5,7 +5,7 @@ use std::fs;
 
 use quadrille::Replay;
 use quadrille::ecs::reflect::event_names;
-use quadrille::ecs::schema::{Form, Schema};
+use quadrille::ecs::schema::{Form, Schema, Tagging};
 use quadrille::files::{Level, read_save};
 use quadrille::prelude::*;
 use quadrille_edit::short_name;
@@ -170,6 +170,16 @@ fn every_variant_is_read() -> Result {
     Level::read(fixture("variants-3.level.json"))?.spawn(&mut world)?;
     world.spawn_prefab("masks", ())?;
     assert_eq!(world.query::<&quadrille::effects::Mask>().count(), 10);
+    Level::read(fixture("variants-4.level.json"))?.spawn(&mut world)?;
+    world.spawn_prefab("widgets", ())?;
+    assert_eq!(
+        world
+            .query::<&quadrille::story::Sequence>()
+            .single()?
+            .steps
+            .len(),
+        22
+    );
     for style in ["fade", "wipe_left", "wipe_right", "wipe_up", "wipe_down"] {
         Level::read(fixture(&format!("transitions/{style}-1.level.json")))?.spawn(&mut world)?;
         let transition = world.resource::<quadrille::effects::Transition>()?;
@@ -201,6 +211,11 @@ fn the_level_and_the_saves_of_every_effect_play_alike() -> Result {
 }
 
 #[test]
+fn the_level_and_the_saves_of_every_widget_and_story_play_alike() -> Result {
+    assert_level_and_saves_play_to("widgets-1", 0x98bd_95b0_ba27_847f)
+}
+
+#[test]
 fn the_profile_gives_its_bindings_and_the_games_own_values() -> Result {
     let folder = Folder::with(&[]);
     folder.write("profile.json", fs::read(fixture("profile-1.json"))?);
@@ -227,8 +242,10 @@ fn words_of(schema: Schema, outer: &[&str], words: &mut Vec<&'static str>) {
             words.extend(schema.fields().iter().map(|it| it.name));
             Vec::from_iter(schema.fields().iter().map(|it| it.ty))
         }
-        Form::Enum(variants, _) => {
-            words.extend(variants.iter().map(|it| it.name));
+        Form::Enum(variants, tagging) => {
+            // No file has the names of untagged variants.
+            let is_named = !matches!(tagging, Tagging::Untagged);
+            words.extend(variants.iter().filter(|_| is_named).map(|it| it.name));
             Vec::from_iter(variants.iter().flat_map(|it| it.data))
         }
         _ => Vec::new(),

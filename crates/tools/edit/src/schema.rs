@@ -40,7 +40,7 @@ pub fn level_schema(world: &World) -> String {
         );
     }
     let entities = json!({ "type": "array", "items": reference("entity") });
-    let schema = json!({
+    let mut schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Quadrille level",
         "allowComments": true,
@@ -64,6 +64,8 @@ pub fn level_schema(world: &World) -> String {
         },
         "definitions": definitions,
     });
+    // Whether `serde_json` sorts keys itself depends on the game's other crates.
+    schema.sort_all_objects();
     format!("{schema:#}\n")
 }
 

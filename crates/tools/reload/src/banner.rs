@@ -16,7 +16,7 @@ pub fn draw(mut draw: Draw, assets: Res<Assets>) {
     if problems.is_empty() {
         return;
     }
-    let view = draw.view();
+    let view = draw.window_size();
     // Lines are cut here, as the text's own wrapping would leave the height unknown.
     let width = ((view.x - 2.0 * MARGIN) / (0.6 * TEXT_SIZE)).max(1.0) as usize;
     let lines = problems.iter().flat_map(|problem| problem.lines());
@@ -25,7 +25,7 @@ pub fn draw(mut draw: Draw, assets: Res<Assets>) {
     let corner = vec2(0.0, view.y - size.y);
     let mut text = Text::new(lines.join("\n")).with_size(TEXT_SIZE);
     text.wrap = false;
-    let mut brush = draw.on_screen();
+    let mut brush = draw.on_window();
     brush.rect(corner, size, Color::rgba(110, 16, 16, 235));
     brush.text_in(&text, corner + MARGIN, size - 2.0 * MARGIN, Color::WHITE);
 }

@@ -47,7 +47,7 @@ impl DrawListBuilder {
     }
 
     fn measure(&mut self, world: &World, assets: &Assets) -> Vec<Drawn> {
-        self.resources.begin(world, assets, 1.0);
+        self.resources.begin(&[world], assets, 1.0);
         let paint_jobs = PaintJobs::find(world, &self.painters);
         let (mut walker, mut empty_pass, mut found) =
             (TreeWalker::new(world, 1.0), DrawPass::default(), Vec::new());

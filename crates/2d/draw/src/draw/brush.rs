@@ -7,9 +7,9 @@ use quadrille_effects::{DropShadow, Material, Outlined};
 use quadrille_space::Pose;
 
 use super::canvas::DrawResources;
+use super::lettering::TextPlacement;
 use super::style::{Style, share};
 use super::styled_pens::with_pens;
-use super::text::TextPlacement;
 use super::{Canvas, Mesh, Pen, Shape, Sprite, Text};
 use crate::layers::{Blend, DrawState};
 
@@ -111,6 +111,16 @@ impl Draw<'_> {
         self.canvas.resources.tick_fraction
     }
 
+    /// The highest layer that anything has been drawn in on the screen so far, other than the very top.
+    pub fn top_screen_layer(&self) -> i32 {
+        let screen = self
+            .canvas
+            .list
+            .passes
+            .get(self.canvas.pass_range(true).start);
+        screen.map_or(i32::MIN, |pass| pass.top_layer())
+    }
+
     fn brush(&mut self) -> Brush<'_> {
         self.brush_with(DrawState {
             depth: Depth::over_layer(i32::MAX),
@@ -178,6 +188,16 @@ impl Brush<'_> {
     pub fn visible_to(mut self, bits: u32) -> Self {
         self.draw_state.visible_to = bits;
         self
+    }
+
+    /// Draws in screen space, and only within this rectangle. It costs a draw call, and its strokes come at this point in
+    /// the order, so set the layer first.
+    pub fn clipped(mut self, corner: Vec2, size: Vec2) -> Self {
+        self.draw_state.is_on_screen = true;
+        let group = self
+            .canvas
+            .open_clip(self.draw_state.depth, [corner, corner + size]);
+        self.restyled(|style, _| style.group = group)
     }
 
     /// What [`Draw::brush_with`] takes to draw in the same way again, in this picture only.

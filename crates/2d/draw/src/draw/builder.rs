@@ -1,11 +1,9 @@
 //! The state that drawing keeps from one picture to the next, and the steps of making a picture.
 
-use std::sync::PoisonError;
-
 use glam::Vec2;
 use quadrille_assets::Assets;
 use quadrille_camera::ViewState;
-use quadrille_draw_list::DrawList;
+use quadrille_draw_list::{DrawList, DrawPass};
 use quadrille_ecs::prelude::*;
 use quadrille_effects::{CameraEffects, Material, ScreenEffects};
 use quadrille_formats::asset_path::AssetPath;
@@ -43,22 +41,21 @@ impl DrawListBuilder {
         sprites: &[Sprite],
         fonts: &[AssetPath],
     ) {
-        self.resources.begin(world, assets, 1.0);
+        self.resources.begin(&[world], assets, 1.0);
         for sprite in sprites {
             self.resources.textures.region(sprite);
         }
-        if let Some(typesetter) = &self.resources.typesetter {
-            let mut typesetter = typesetter.lock().unwrap_or_else(PoisonError::into_inner);
-            for &font in fonts {
-                typesetter.set(&Text::new("").with_font(font), None);
-            }
+        for &font in fonts {
+            self.resources
+                .text
+                .measure(&Text::new("").with_font(font), None);
         }
     }
 
     /// Requests all that the world's materials and effects need, and checks its meshes, whether or not they are shown.
     pub fn request_effects(&mut self, world: &World, assets: &Assets) {
         let resources = &mut self.resources;
-        resources.begin(world, assets, 1.0);
+        resources.begin(&[world], assets, 1.0);
         for material in world.query_ref::<&Material, ()>() {
             Style::default().set_material(material, resources);
         }
@@ -75,21 +72,29 @@ impl DrawListBuilder {
     /// Draws the entities, and returns the canvas for `Draw` systems to go on with.
     pub fn begin(
         &mut self,
-        world: &World,
+        worlds @ [world, local]: [&World; 2],
         assets: &Assets,
         tick_fraction: f32,
         view: Vec2,
         list: DrawList,
     ) -> Canvas {
-        self.resources.begin(world, assets, tick_fraction);
+        self.resources.begin(&worlds, assets, tick_fraction);
         // Keep a second handle to the typesetter, as the canvas is lost if a `Draw` system panics.
         let spare = DrawResources {
-            typesetter: self.resources.typesetter.clone(),
+            text: self.resources.text.clone(),
             ..Default::default()
         };
         let resources = std::mem::replace(&mut self.resources, spare);
-        let mut canvas = Canvas::begin(world, &self.view_state, resources, view, list);
+        let mut canvas = Canvas::begin(worlds, &self.view_state, resources, view, list);
         entities::draw(world, &self.painters, &self.shadow_casters, &mut canvas);
+        if !local.is_empty() {
+            canvas
+                .list
+                .passes
+                .iter_mut()
+                .for_each(DrawPass::begin_second_world);
+            entities::draw(local, &self.painters, &self.shadow_casters, &mut canvas);
+        }
         canvas
     }
 

@@ -3,11 +3,10 @@
 
 use std::mem::swap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec2;
 use quadrille_assets::Assets;
-use quadrille_camera::{ScreenLayout, ViewState, views};
+use quadrille_camera::{Lens, ScreenLayout, ViewState, views};
 use quadrille_draw_list::{Color, Depth, DrawList, DrawPass, Quad, QuadStyle, ViewTransform};
 use quadrille_ecs::prelude::*;
 use quadrille_effects::{
@@ -20,7 +19,8 @@ use super::quad_cache::QuadCache;
 use super::style::Styles;
 use super::styled_pens::PenStyle;
 use super::textures::Textures;
-use super::{Fonts, Light, Lighting, Typesetter};
+use super::wording::TextContext;
+use super::{Light, Lighting};
 use crate::layers::DrawState;
 
 /// The colour behind everything, black by default. Its opacity is ignored.
@@ -45,7 +45,7 @@ pub(crate) struct DrawResources {
     pub(super) pen_style: Option<PenStyle>,
     /// Those of earlier groups, whose memory is used again.
     pub(super) spare_passes: Vec<DrawPass>,
-    pub typesetter: Option<Arc<Mutex<dyn Typesetter>>>,
+    pub text: TextContext,
     /// How far through the last tick the picture is: 0 is before it and 1 is after it.
     pub tick_fraction: f32,
 }
@@ -60,6 +60,8 @@ pub struct Canvas {
     pub(super) resources: DrawResources,
     /// Whether a tool looks from a viewpoint of its own, which shows only the world.
     has_viewpoint: bool,
+    /// Whether either world has a light, in view or not.
+    has_lights: bool,
     /// For each group of the hierarchy that is being drawn: the group that it is in, its camera's pass, and the
     /// state of the quad that keeps its place.
     pub(super) stand_ins: Vec<(Option<usize>, usize, u32)>,
@@ -72,24 +74,18 @@ const LAST_PASSES: usize = 2;
 const TIME_WRAP: f64 = 3600.0;
 
 impl DrawResources {
-    pub fn begin(&mut self, world: &World, assets: &Assets, tick_fraction: f32) {
+    /// `worlds` is the simulation, and the local world if that is drawn too.
+    pub fn begin(&mut self, worlds: &[&World], assets: &Assets, tick_fraction: f32) {
         self.tick_fraction = tick_fraction;
         self.textures.begin(assets);
         self.quad_cache.begin();
         self.materials.begin();
         self.styles.begin();
-        for problem in self.textures.declare_targets(world) {
+        for problem in self.textures.declare_targets(worlds) {
             self.materials.report(problem);
         }
-        if let Some(typesetter) = &self.typesetter {
-            let fonts = world
-                .find_resource::<Fonts>()
-                .map_or(&[][..], |fonts| &fonts.0);
-            typesetter
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .begin(assets, fonts);
-        }
+        self.text.refresh(worlds[0]);
+        self.text.begin(assets);
     }
 }
 
@@ -111,20 +107,25 @@ impl DrawResources {
 
 impl Canvas {
     pub(super) fn begin(
-        world: &World,
+        worlds @ [world, _]: [&World; 2],
         view_state: &ViewState,
         mut resources: DrawResources,
         view: Vec2,
         mut list: DrawList,
     ) -> Self {
         let layout = view_state.screen_layout(world, view);
-        let cameras = view_state.lenses(world, &layout, resources.tick_fraction);
+        let cameras = view_state.lenses(worlds, &layout, resources.tick_fraction);
         let screen = match view_state.viewpoint {
             Some(_) => ViewTransform::default(),
             None => views::of_screen(&layout),
         };
         let last = [screen, views::of_pixels(layout.window)];
-        let lenses = Vec::from_iter(cameras.iter().copied().chain(last.map(|it| (None, it))));
+        let lenses = Vec::from_iter(
+            cameras
+                .iter()
+                .copied()
+                .chain(last.map(|view| Lens { camera: None, view })),
+        );
         (resources.spare_passes).extend(list.groups.drain(..).map(|group| group.content));
         list.effects.clear();
         list.view = view;
@@ -135,11 +136,19 @@ impl Canvas {
             .unwrap_or_default()
             .0;
         list.passes.resize_with(lenses.len(), DrawPass::default);
-        for (index, (pass, (camera, view_transform))) in
-            list.passes.iter_mut().zip(lenses).enumerate()
+        for (
+            index,
+            (
+                pass,
+                Lens {
+                    camera,
+                    view: view_transform,
+                },
+            ),
+        ) in list.passes.iter_mut().zip(lenses).enumerate()
         {
             pass.begin(view_transform);
-            if let Some(camera) = camera {
+            if let Some((world, camera)) = camera {
                 resources.set_up_camera(world, camera, layout.scale, pass);
             } else if index < cameras.len() && view_state.viewpoint.is_none() {
                 pass.shows = Shows::default().0;
@@ -161,6 +170,9 @@ impl Canvas {
             layout,
             resources,
             has_viewpoint: view_state.viewpoint.is_some(),
+            has_lights: worlds
+                .iter()
+                .any(|it| !it.query_ref::<&Light, ()>().is_empty()),
             stand_ins: Vec::new(),
         }
     }
@@ -221,7 +233,7 @@ impl Canvas {
     pub(super) fn finish(mut self, world: &World) -> (DrawList, DrawResources) {
         let lighting = match world.find_resource::<Lighting>() {
             Some(&lighting) => Some(lighting),
-            None => (!world.query_ref::<&Light, ()>().is_empty()).then(Lighting::default),
+            None => self.has_lights.then(Lighting::default),
         };
         self.add_screen_effects(world);
         let (cameras, list, resources) =

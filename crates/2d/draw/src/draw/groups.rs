@@ -147,7 +147,8 @@ impl Canvas {
                 Some(outer) => &mut self.list.groups[outer.first + camera].content,
                 None => &mut self.list.passes[index],
             };
-            add_stand_in(pass, visited.draw_state.depth, spawned, state);
+            pass.begin_entities(spawned, 1);
+            add_stand_in(pass, visited.draw_state.depth, state);
             let mut group = DrawGroup {
                 content: self.resources.spare_passes.pop().unwrap_or_default(),
                 opacity,
@@ -167,6 +168,34 @@ impl Canvas {
             first,
             is_on_screen,
             depth,
+        })
+    }
+
+    /// Opens a group for strokes on the screen that are cut to a rectangle.
+    pub(super) fn open_clip(&mut self, depth: Depth, corners: [Vec2; 2]) -> Option<Membership> {
+        let (index, first) = (self.pass_range(true).next()?, self.list.groups.len());
+        let state = RenderState {
+            group: Some(first as u32),
+            ..RenderState::default()
+        };
+        let pass = self.list.passes.get_mut(index)?;
+        add_stand_in(pass, depth, self.resources.materials.index_of(state));
+        let mut content = self.resources.spare_passes.pop().unwrap_or_default();
+        content.begin(pass.view_transform);
+        content.end_entities();
+        let clip = Some(mapped_bounds(corners, |at| {
+            pass.view_transform.to_pixel(at)
+        }));
+        self.list.groups.push(DrawGroup {
+            content,
+            opacity: 1.0,
+            clip,
+            ..DrawGroup::default()
+        });
+        Some(Membership {
+            first,
+            is_on_screen: true,
+            depth: 0,
         })
     }
 
@@ -203,10 +232,9 @@ impl Canvas {
 }
 
 /// Adds the quad that keeps a group's place in the order.
-fn add_stand_in(pass: &mut DrawPass, depth: Depth, spawned: u64, state: u32) {
+fn add_stand_in(pass: &mut DrawPass, depth: Depth, state: u32) {
     let size = pass.high - pass.low;
     let frame = [pass.low, size * Vec2::X, size * Vec2::Y];
-    pass.begin_entities(spawned, 1);
     pass.set_style(state, 0);
     pass.push(
         depth,

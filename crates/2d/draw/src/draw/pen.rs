@@ -9,7 +9,7 @@ use quadrille_ecs::{Entity, World};
 use quadrille_formats::asset_path::AssetPath;
 
 use super::canvas::DrawResources;
-use super::text::TextPlacement;
+use super::lettering::TextPlacement;
 use super::{Sprite, Text, Texture};
 use crate::layers::{Blend, DrawState};
 

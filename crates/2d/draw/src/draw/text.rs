@@ -1,16 +1,18 @@
 //! The `Text` component, and the `Typesetter` trait through which a renderer turns text into
 //! glyphs.
 
-use std::sync::{Arc, PoisonError};
+use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec2;
 use quadrille_assets::Assets;
-use quadrille_draw_list::{Color, Image, QuadStyle, pack_rect};
-use quadrille_ecs::{component, data, resource};
+use quadrille_draw_list::{Color, Image};
+use quadrille_ecs::{Map, Res, component, data, resource};
 use quadrille_formats::asset_path::AssetPath;
-use quadrille_math as math;
+use quadrille_markup::{Arg, Args, TextSpan, Words};
+use quadrille_runtime::Time;
 
-use super::Pen;
+use super::Sprite;
 
 /// Shows text in the entity's [`Color`], or else in white. It is set within the entity's
 /// [`Size`](quadrille_space::Size), and without one is centred on the position.
@@ -36,6 +38,18 @@ pub struct Text {
     pub line_height: f32,
     /// Whether lines break at the width of the entity's size, as they do by default.
     pub wrap: bool,
+    /// The key of a translation to show in place of the string.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub key: String,
+    /// What goes into the translation, or in place of each `{name}` in the string.
+    #[serde(skip_serializing_if = "Args::is_empty")]
+    pub args: Args,
+    /// Whether it has markup, such as `[b]`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rich: bool,
+    /// How many of its characters are shown, if not all. The rest keep their places.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shown: Option<usize>,
 }
 
 impl Text {
@@ -49,6 +63,54 @@ impl Text {
             valign: VAlign::Top,
             line_height: 1.25,
             wrap: true,
+            key: String::new(),
+            args: Args::default(),
+            rich: false,
+            shown: None,
+        }
+    }
+
+    /// Text that says these words, which may be a translation's.
+    pub fn of(words: Words) -> Self {
+        let Words {
+            text,
+            key,
+            args,
+            rich,
+            ..
+        } = words;
+        Self {
+            key,
+            args,
+            rich,
+            ..Self::new(text)
+        }
+    }
+
+    /// The translation with this key.
+    pub fn key(key: impl Into<String>) -> Self {
+        Self::of(Words::key(key))
+    }
+
+    /// Sets one of the [`args`](Self::args).
+    #[must_use]
+    pub fn with_arg(mut self, name: &str, value: impl Into<Arg>) -> Self {
+        self.args.set(name, value);
+        self
+    }
+
+    /// Sets [`rich`](Self::rich).
+    #[must_use]
+    pub fn rich(self) -> Self {
+        Self { rich: true, ..self }
+    }
+
+    /// Sets [`shown`](Self::shown).
+    #[must_use]
+    pub fn with_shown(self, count: usize) -> Self {
+        Self {
+            shown: Some(count),
+            ..self
         }
     }
 
@@ -124,6 +186,56 @@ pub enum VAlign {
 #[schema(asset = "font")]
 pub struct Fonts(pub Vec<AssetPath>);
 
+/// The pictures that `[icon=name]` puts into rich text. One with a key's name, such as `PadSouth`, is that key's prompt.
+#[resource(name = "quadrille:icons")]
+#[derive(Default, PartialEq)]
+pub struct Icons(pub Map<String, Sprite>);
+
+/// Shows the entity's text or label a character at a time, with no line moving. In a level it is `"reveal": 30`.
+#[component(name = "quadrille:reveal")]
+#[derive(Clone, Copy, PartialEq)]
+#[serde(rename = "Reveal=speed", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Reveal {
+    /// Characters a second.
+    pub speed: f32,
+    /// How many are shown by now. It counts on past the end.
+    pub shown: f32,
+}
+
+impl Reveal {
+    /// From the start, at this many characters a second.
+    pub const fn new(speed: f32) -> Self {
+        Self { speed, shown: 0.0 }
+    }
+
+    /// How many whole characters are shown.
+    pub fn count(&self) -> usize {
+        self.shown as usize
+    }
+}
+
+impl Default for Reveal {
+    fn default() -> Self {
+        Self::new(40.0)
+    }
+}
+
+pub(crate) fn reveal(reveal: &mut Reveal, time: Res<Time>) {
+    reveal.shown += reveal.speed * time.delta();
+}
+
+/// Where some characters of a text have been put, in its units from its top left, with y up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cluster {
+    /// Their bytes.
+    pub range: Range<usize>,
+    /// The x at which they start, and that at which they end. In a right-to-left script the first is the greater.
+    pub ends: [f32; 2],
+    /// The y of the middle of their line.
+    pub middle: f32,
+}
+
 /// A glyph's pixels, and where they go: in units of the text, from its top left, with y up.
 pub struct Glyph<'a> {
     /// The image that has it.
@@ -138,15 +250,34 @@ pub struct Glyph<'a> {
     pub is_colored: bool,
     /// Whether it is pixel art, which is magnified as a sprite is.
     pub is_sharp: bool,
+    /// The first byte of the text that it stands for.
+    pub start: usize,
+    /// The y of its line's baseline.
+    pub baseline: f32,
 }
 
 /// Lays out text and rasterises its glyphs.
 pub trait Typesetter: Send {
     /// Is called before each picture.
-    fn begin(&mut self, assets: &Assets, fonts: &[AssetPath]);
+    fn begin(&mut self) {}
+
+    /// Says where fonts come from, and which every text falls back on. Those after an empty path are the last resort.
+    /// It is called often, and seldom with news.
+    fn set_fonts(&mut self, _assets: &Assets, _fonts: &[AssetPath]) {}
 
     /// Shapes the text, breaking lines at `width`. Returns its size, or `None` while a font loads.
-    fn set(&mut self, text: &Text, width: Option<f32>) -> Option<Vec2>;
+    /// The text's string is all that it says, and `spans` are the parts that differ in size or are bold.
+    fn set(&mut self, text: &Text, spans: &[TextSpan], width: Option<f32>) -> Option<Vec2>;
+
+    /// Where the characters of the text last set are.
+    fn clusters(&self) -> &[Cluster] {
+        &[]
+    }
+
+    /// The first character of the text last set that no font has.
+    fn missing(&self) -> Option<char> {
+        None
+    }
 
     /// The glyphs of the text last set that may reach into `visible`, sharp at `scale` pixels a unit.
     /// `color` is the text's, which a part of a coloured glyph may take.
@@ -157,83 +288,4 @@ pub trait Typesetter: Send {
         color: Color,
         place: &mut dyn FnMut(Glyph),
     );
-}
-
-/// Where text goes.
-#[derive(Clone, Copy)]
-pub(super) enum TextPlacement {
-    /// In the rectangle of this corner and size.
-    Within(Vec2, Vec2),
-    /// With this fraction of its own size at this point.
-    At(Vec2, Vec2),
-}
-
-impl Pen<'_> {
-    pub(super) fn text(&mut self, text: &Text, placement: TextPlacement, color: Color) {
-        let Some(typesetter) = self.resources.typesetter.clone() else {
-            return;
-        };
-        let mut typesetter = typesetter.lock().unwrap_or_else(PoisonError::into_inner);
-        let width = match placement {
-            TextPlacement::Within(_, size) if text.wrap => Some(size.x.abs()),
-            _ => None,
-        };
-        let Some(block) = typesetter.set(text, width) else {
-            return;
-        };
-        let corner = match placement {
-            TextPlacement::At(point, anchor) => point - block * anchor,
-            TextPlacement::Within(corner, size) => {
-                let across = match text.align {
-                    Align::Left | Align::Justify => 0.0,
-                    Align::Center => 0.5,
-                    Align::Right => 1.0,
-                };
-                let up = match text.valign {
-                    VAlign::Top => 1.0,
-                    VAlign::Middle => 0.5,
-                    VAlign::Bottom => 0.0,
-                };
-                corner.min(corner + size) + (size.abs() - block) * Vec2::new(across, up)
-            }
-        };
-        // Accents and descenders can reach outside the text's block.
-        let margin = if self.measured.is_some() {
-            0.0
-        } else {
-            text.size
-        };
-        if !self.extent(corner - margin, corner + block + margin) {
-            return;
-        }
-        if self.has_gradient() {
-            self.set_extent(corner, corner + block);
-        }
-        let pose = self.pose;
-        let top_left = corner + block * Vec2::Y;
-        self.pose.translation = self
-            .pass
-            .view_transform
-            .on_pixel(pose.transform_point2(top_left));
-        let scale = math::max(pose.x_axis.length(), pose.y_axis.length())
-            / self.pass.view_transform.pixel();
-        typesetter.glyphs(scale, self.visible(), color, &mut |glyph| {
-            let page = self.resources.textures.add(glyph.page).index;
-            let style = match glyph.is_sharp {
-                true => QuadStyle::image(page, false),
-                false => QuadStyle::image(page, true).off_grid(),
-            };
-            let color = match glyph.is_colored {
-                true => Color::WHITE.with_alpha(color.a),
-                false => color,
-            };
-            self.emit(
-                self.placed(glyph.corner, glyph.size),
-                color,
-                style,
-                pack_rect(glyph.rect),
-            );
-        });
-        self.pose = pose;
-    }
 }

@@ -142,9 +142,12 @@ impl Textures {
     }
 
     /// Makes an image for each name that a camera draws to, and gives the faults of those that it cannot.
-    pub fn declare_targets(&mut self, world: &World) -> Vec<String> {
+    pub fn declare_targets(&mut self, worlds: &[&World]) -> Vec<String> {
         let (mut old, mut faults) = (std::mem::take(&mut self.targets), Vec::new());
-        for draw_to in world.query_ref::<&DrawTo, With<Camera>>() {
+        for draw_to in worlds
+            .iter()
+            .flat_map(|world| world.query_ref::<&DrawTo, With<Camera>>())
+        {
             let (path, size @ [width, height]) = (draw_to.image(), draw_to.size);
             let fault = match self.targets.get(&path) {
                 Some(image) if image.size() == size => continue,

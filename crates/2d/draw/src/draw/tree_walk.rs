@@ -10,8 +10,8 @@ use quadrille_math as math;
 use quadrille_space::{Anchor, Pose, Size};
 
 use super::columns::{Columns, Common, Rare};
-use super::text::TextPlacement;
-use super::{Light, Mesh, Pen, Sprite, Stroke, Trail};
+use super::lettering::TextPlacement;
+use super::{Light, Mesh, Pen, Reveal, Sprite, Stroke, Trail};
 use crate::layers::{DrawState, FitBounds, Layer};
 
 /// An entity that the walk has reached, with all that is needed to draw it.
@@ -236,8 +236,11 @@ impl VisitedEntity<'_> {
         }
         if let Some(text) = text {
             let within = rectangle.map(|(corner, size)| TextPlacement::Within(corner, size));
+            let revealed = world
+                .get::<Reveal>(self.entity)
+                .map(|it| text.clone().with_shown(it.count()));
             pen.text(
-                text,
+                revealed.as_ref().unwrap_or(text),
                 within.unwrap_or(TextPlacement::At(Vec2::ZERO, anchor)),
                 color,
             );

@@ -64,6 +64,11 @@ impl Bindings {
         self.further_players = players.clamp(1, MAX_LOCAL_PLAYERS) - 1;
     }
 
+    /// The game's number for the first player at this machine, which is 0 outside a network match.
+    pub fn first_player(&self) -> usize {
+        self.first_player
+    }
+
     /// Whether this player of the game is at this machine.
     pub fn is_local(&self, player: usize) -> bool {
         (player.checked_sub(self.first_player)).is_some_and(|local| local < self.players())
@@ -168,7 +173,7 @@ impl Bindings {
         chosen.map_or_else(|| action.default_keys(player).collect(), Vec::clone)
     }
 
-    fn has(&self, player: usize, key: Key) -> bool {
+    pub(crate) fn has(&self, player: usize, key: Key) -> bool {
         (self.actions().iter()).any(|action| self.own(player, action).contains(&key))
     }
 

@@ -1,12 +1,16 @@
 //! Collects this machine's input as it happens, and hands it out a tick at a time.
 
+mod journal;
 mod touch_screen;
 
 use std::collections::VecDeque;
 
 use glam::Vec2;
+use quadrille_ecs::value::Value;
 use quadrille_ecs::{Data, Error, Event, Map, Result, Set, resource};
 
+pub use self::journal::{InputStep, Typed};
+use self::journal::{Journal, Report};
 use self::touch_screen::TouchScreen;
 use crate::action::{Action, ControlState};
 use crate::bindings::Bindings;
@@ -33,11 +37,12 @@ pub struct Controls {
     levels: Map<Switch, u8>,
     /// The presses and releases that no tick has seen, oldest first.
     unseen: VecDeque<Change>,
-    /// Keys that were pressed to rebind an action. They are ignored until released.
+    /// Keys that were pressed to rebind an action, or for a local widget. They are ignored until released.
     muted: Set<Switch>,
     pointer: Option<Pointer>,
     wheel: Vec2,
     touch: TouchScreen,
+    journal: Journal,
     /// The input messages that wait for a tick, each with its player.
     pub(crate) messages: VecDeque<(usize, Message)>,
 }
@@ -85,6 +90,8 @@ enum Pointer {
 
 #[derive(Debug)]
 struct Change {
+    /// Its number among the journal's presses and releases.
+    serial: u64,
     switch: Switch,
     down: bool,
     pointer: Option<Pointer>,
@@ -121,11 +128,11 @@ impl Controls {
 
     /// Lets every key up, and cancels every finger.
     pub fn release_all(&mut self) {
-        for switch in self.down.clone() {
+        for switch in Vec::from_iter(self.down.union(&self.muted).copied()) {
             self.set(switch, false);
         }
         self.levels.clear();
-        self.muted.clear();
+        self.journal.add(Report::FingersLost);
         self.touch.fingers.cancel_all();
     }
 
@@ -133,6 +140,7 @@ impl Controls {
     pub fn point_at(&mut self, pointer: Option<Vec2>) {
         self.pointer = pointer.filter(|at| at.is_finite()).map(Pointer::InWorld);
         self.touch.hides_mouse = false;
+        self.journal.add(Report::Pointer(self.shown_pointer()));
     }
 
     /// Moves the pointer to a place in a window of the size `view`. Both are in logical pixels from
@@ -141,6 +149,9 @@ impl Controls {
         let is_valid = at.is_finite() && view.is_finite();
         self.pointer = is_valid.then_some(Pointer::OnScreen { at, view });
         self.touch.hides_mouse = false;
+        if !self.is_mouse_finger(Switch::Key(0, Key::MouseLeft)) {
+            self.journal.add(Report::Pointer(self.pointer));
+        }
         self.move_mouse_finger(at, view);
     }
 
@@ -148,6 +159,7 @@ impl Controls {
     pub fn turn_wheel(&mut self, lines: Vec2) {
         if (self.wheel + lines).is_finite() {
             self.wheel += lines;
+            self.journal.add(Report::Wheel(lines));
         }
     }
 
@@ -156,12 +168,26 @@ impl Controls {
     ///
     /// It is an error if the message takes more than 256 bytes, or if 1,024 are waiting.
     pub fn send<M: Event + Data>(&mut self, message: M) -> Result {
+        self.send_as(0, message)
+    }
+
+    /// As [`send`](Self::send), for any of the players at this machine.
+    pub fn send_as<M: Event + Data>(&mut self, player: usize, message: M) -> Result {
+        self.queue(player, Message::of(&message)?)
+    }
+
+    /// As [`send_as`](Self::send_as), for the event type of this name.
+    pub fn send_named(&mut self, player: usize, name: &str, value: &Value) -> Result {
+        self.queue(player, Message::named(name, value)?)
+    }
+
+    fn queue(&mut self, player: usize, message: Message) -> Result {
         if self.messages.len() >= MAX_WAITING_MESSAGES {
             return Err(Error::new(format!(
                 "{MAX_WAITING_MESSAGES} input messages are waiting for a tick already"
             )));
         }
-        self.messages.push_back((0, Message::of(&message)?));
+        self.messages.push_back((player, message));
         Ok(())
     }
 
@@ -220,6 +246,7 @@ impl Controls {
             switch,
             down,
             pointer: then,
+            ..
         }) = self.unseen.front()
         {
             let state = states.entry(switch).or_default();
@@ -262,6 +289,11 @@ impl Controls {
             return;
         };
         bindings.bind_pressed_key(key);
+        self.hide_press(place, switch);
+    }
+
+    /// Keeps the press at this place in the queue, and its release, from the ticks.
+    fn hide_press(&mut self, place: usize, switch: Switch) {
         self.unseen.remove(place);
         let mut later = self.unseen.range(place..);
         match later.position(|change| change.switch == switch) {
@@ -278,6 +310,9 @@ impl Controls {
         if self.set_mouse_finger(switch, down) {
             return;
         }
+        if (self.down.contains(&switch) || self.muted.contains(&switch)) != down {
+            self.journal.add_change(switch, down);
+        }
         if !down {
             self.muted.remove(&switch);
         }
@@ -288,6 +323,7 @@ impl Controls {
             }
             let pointer = self.shown_pointer();
             self.unseen.push_back(Change {
+                serial: self.journal.serial,
                 switch,
                 down,
                 pointer,

@@ -4,7 +4,7 @@
 use glam::Vec2;
 use quadrille_ecs::{Map, World};
 
-use super::{Controls, Pointer, Switch, put};
+use super::{Controls, Pointer, Report, Switch, put};
 use crate::action::ControlState;
 use crate::bindings::Bindings;
 use crate::fingers::{Finger, Fingers, TouchHandler};
@@ -36,6 +36,15 @@ impl Controls {
     /// nothing happens unless both are finite.
     pub fn touch_at_screen(&mut self, id: u64, point: Vec2, window_size: Vec2) {
         if point.is_finite() && window_size.is_finite() {
+            let is_new = !self.touch.fingers.is_known(id);
+            self.journal.add(Report::Finger {
+                id,
+                is_new,
+                at: Pointer::OnScreen {
+                    at: point,
+                    view: window_size,
+                },
+            });
             self.touch.fingers.touch(id, point, window_size);
             (self.touch.is_in_use, self.touch.hides_mouse) = (true, true);
         }
@@ -43,11 +52,13 @@ impl Controls {
 
     /// Lifts a finger, where it last was.
     pub fn lift_touch(&mut self, id: u64) {
+        self.journal.add(Report::Lift(id, TouchPhase::Ended));
         self.touch.fingers.end(id, TouchPhase::Ended);
     }
 
     /// Ends a finger that the system has taken, so that it clicks nothing.
     pub fn cancel_touch(&mut self, id: u64) {
+        self.journal.add(Report::Lift(id, TouchPhase::Cancelled));
         self.touch.fingers.end(id, TouchPhase::Cancelled);
     }
 

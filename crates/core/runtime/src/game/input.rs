@@ -1,10 +1,11 @@
 //! Methods of `Game` for this machine's controls, bindings and input script.
 
-use quadrille_ecs::{Result, World};
-use quadrille_input::{Action, Bindings, Controls, Input, InputScript, take_input};
+use quadrille_ecs::Result;
+use quadrille_input::{Action, Bindings, Controls, Input, InputScript, play_script, take_input};
 
 use super::Game;
 use crate::io::profile;
+use crate::phase::Phase;
 use crate::time::Time;
 
 /// Input.
@@ -39,17 +40,20 @@ impl Game {
     pub(super) fn take_input_at(&mut self, tick: u64) -> Result<Input> {
         self.prepare()?;
         profile::sync_bindings(&mut self.world)?;
-        let locate = |world: &World, view, at| match &self.plugins.drawer {
-            Some(drawer) => drawer.locate_pointer(world, view, at),
-            None => [view, at, at],
-        };
-        let (world, window_size) = (&mut self.world, self.settings.window_size);
-        Ok(take_input(
-            world,
+        play_script(
+            &mut self.world,
             &mut self.script,
             tick,
-            window_size,
-            locate,
-        ))
+            self.settings.window_size,
+        );
+        if self.controls().has_steps() {
+            self.run_local(Phase::LOCAL_INPUT)?;
+        }
+        let (drawer, local) = (self.plugins.drawer.as_deref(), &self.local.world.world);
+        Ok(take_input(&mut self.world, |world, view, at| {
+            drawer.map_or([view, at, at], |it| {
+                it.locate_pointer([world, local], view, at)
+            })
+        }))
     }
 }

@@ -9,6 +9,7 @@ mod flags;
 mod foreign_saves;
 mod input;
 mod levels;
+mod local;
 mod plugins;
 mod replaying;
 mod rewinding;
@@ -25,7 +26,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec2;
-use quadrille_assets::Platform;
+use quadrille_assets::{Assets, Platform};
 use quadrille_content::Release;
 use quadrille_ecs::{Result, World};
 use quadrille_input::{Bindings, Controls, Input, InputScript};
@@ -33,6 +34,7 @@ use quadrille_save::SaveFolder;
 
 use crate::exit::Exit;
 use crate::files::FileAccess;
+use crate::io::profile::Profile;
 use crate::pacing::Pacing;
 use crate::scenes;
 use crate::scenes::Scenes;
@@ -55,6 +57,7 @@ pub use session::{Join, PollReason, Session};
 pub struct Game {
     world: World,
     sides: Vec<sides::SideWorld>,
+    local: local::LocalState,
     schedules: systems::Schedules,
     clock: Clock,
     /// `None` until the schedules are tied to the world.
@@ -124,6 +127,7 @@ impl Game {
         let mut game = Self {
             world,
             sides: Vec::new(),
+            local: local::LocalState::default(),
             schedules: systems::Schedules::new(),
             clock: Clock::default(),
             defaults: None,
@@ -132,7 +136,7 @@ impl Game {
             settings: Settings {
                 title: title.into(),
                 version: String::new(),
-                window_size: Vec2::new(800.0, 600.0),
+                window_size: Vec2::ZERO,
                 vector_path: true,
             },
             endings: Endings::default(),
@@ -141,9 +145,17 @@ impl Game {
             timeline: Timeline::default(),
             plugins: plugins::Plugins::default(),
         };
+        game.set_window_size(800, 600);
         game.require_resource::<Time>();
         game.require_resource::<Input>();
         game.require_resource::<Scenes>();
+        game.share_with_local::<Assets>();
+        game.share_with_local::<Bindings>();
+        game.share_with_local::<Controls>();
+        game.share_with_local::<Exit>();
+        game.share_with_local::<FrameTime>();
+        game.share_with_local::<Profile>();
+        game.share_with_local::<WindowSettings>();
         _ = game.merge_rules().map(scenes::add_merge_rules);
         game
     }
@@ -249,6 +261,7 @@ impl Game {
     /// Sets the size at which the window opens, and of screenshots, in logical pixels.
     pub fn set_window_size(&mut self, width: u32, height: u32) {
         self.settings.window_size = Vec2::new(width.max(1) as f32, height.max(1) as f32);
+        self.local.world.window_size = self.settings.window_size;
     }
 
     /// The size at which the window opens: 800 by 600 unless set.

@@ -66,6 +66,7 @@ pub(super) struct Plugins {
     pub building: Option<&'static str>,
     pub frame_hooks: Vec<Hook>,
     pub tick_hooks: Vec<Hook>,
+    pub local_hooks: Vec<Hook>,
     tick_watchers: Vec<TickWatcher>,
     checks: Vec<Hook>,
     problem_sources: Vec<ProblemSource>,
@@ -197,6 +198,7 @@ impl Game {
     /// What is wrong without stopping the game, such as a missing image or a clip's misspelt name.
     pub fn problems(&self) -> Vec<String> {
         let mut problems = self.assets().problems();
+        problems.extend(self.local.world.problems().cloned());
         problems.extend((self.plugins.problem_sources.iter()).flat_map(|source| source(self)));
         problems
     }

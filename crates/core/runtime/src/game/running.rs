@@ -17,7 +17,7 @@ use crate::io::readings::{TickKind, TickReadings};
 use crate::io::saves::Saves;
 use crate::io::{TickIo, TickRecord, TickSource, profile};
 use crate::pacing::CATCH_UP_BUDGET;
-use crate::phase::{Frame, Start, Tick};
+use crate::phase::{Frame, LocalFrame, Start, Tick};
 use crate::scenes;
 use crate::snapshot::GameSnapshot;
 use crate::time::{FrameTime, LAST_TICK_COUNT, Time};
@@ -62,12 +62,12 @@ impl Game {
         if let Some(join) = self.plugins.join.take() {
             join(self)?;
         }
-        if self.has_started {
-            return Ok(());
+        if !self.has_started {
+            self.prepare()?;
+            let source = TickSource::Live(Input::default());
+            self.simulate(source, &mut Trace::default()).1?;
         }
-        self.prepare()?;
-        let source = TickSource::Live(Input::default());
-        self.simulate(source, &mut Trace::default()).1
+        self.start_local().map(drop)
     }
 
     /// Whether the game asks to end, is [closing](Self::is_closing), or its replay has ended. Runners stop
@@ -112,7 +112,7 @@ impl Game {
     /// network match it first waits until the other machines allow it.
     pub fn tick(&mut self) -> Result {
         if self.is_in_match() {
-            return self.tick_in_match();
+            return self.tick_in_match().and_then(|()| self.follow_lone_tick());
         }
         self.start()?;
         self.run_hooks(|plugins| &mut plugins.tick_hooks)?;
@@ -122,7 +122,7 @@ impl Game {
         if is_replayed {
             self.compare_with_replay()?;
         }
-        outcome
+        outcome.and_then(|()| self.follow_lone_tick())
     }
 
     /// Runs one tick now, with input from elsewhere, such as other players.
@@ -131,7 +131,8 @@ impl Game {
         self.start()?;
         self.run_hooks(|plugins| &mut plugins.tick_hooks)?;
         self.simulate_and_record(TickSource::Live(input), &mut Trace::default())?
-            .1
+            .1?;
+        self.follow_lone_tick()
     }
 
     /// Runs `ticks` ticks without waiting, or fewer if the game ends.
@@ -157,6 +158,13 @@ impl Game {
     /// are the same ones, further apart or closer. At 0 none runs, and the last is shown exactly.
     pub fn frame_at(&mut self, speed: f64) -> Result {
         self.start()?;
+        self.local.is_in_frame = true;
+        let outcome = self.run_frame(speed);
+        self.local.is_in_frame = false;
+        outcome
+    }
+
+    fn run_frame(&mut self, speed: f64) -> Result {
         self.run_hooks(|plugins| &mut plugins.frame_hooks)?;
         if self.is_in_match() {
             return self.frame_in_match();
@@ -210,7 +218,10 @@ impl Game {
         self.world.resource_mut::<FrameTime>()?.advance(delta);
         (self.files.preloads.drain(..)).for_each(|path| self.files.assets.preload(path));
         slots::collect_late_outcomes(self);
-        let outcome = self.present(|game| game.schedules.frame.run(&mut game.world));
+        let outcome = self.present(|game| {
+            game.run_local_frame(delta)
+                .and(game.schedules.frame.run(&mut game.world))
+        });
         self.world.resource_mut::<FrameTime>()?.rolled_back_to = None;
         outcome
     }
@@ -242,9 +253,17 @@ impl Game {
             return Ok(());
         }
         if let Some(drawer) = &self.plugins.drawer {
-            for (name, phase) in [("Start", Start), ("Tick", Tick), ("Frame", Frame)] {
+            for (name, phase) in [
+                ("Start", Start),
+                ("Tick", Tick),
+                ("Frame", Frame),
+                ("LocalFrame", LocalFrame),
+            ] {
                 drawer.check_schedule(name, self.schedule(phase))?;
             }
+        }
+        for refuse in &self.local.world.refusals {
+            refuse(&self.schedules.start).and(refuse(&self.schedules.tick))?;
         }
         // Before `Start` runs, so that its events are kept for their readers.
         self.bind_schedules()?;

@@ -2,15 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering;
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
 use quadrille_ecs::value::{Decoder, encode};
 use quadrille_ecs::{Error, Map, Result};
 use quadrille_formats::spelling::quoted;
-use quadrille_save::{SaveFolder, Slot};
+use quadrille_save::SlotInfo;
 
 use super::Game;
-use crate::io::saves::{Outcomes, Request, SaveOutcome, Saves, SlotInfo};
+use crate::io::saves::{Outcomes, Request, SaveOutcome, Saves};
 use crate::io::{TickIo, profile};
 
 /// Carries out the tick's save requests and profile writes.
@@ -193,7 +193,7 @@ impl Request {
             Request::List => {
                 let listing = io.ask(|| match game.is_in_match() {
                     true => encode(&Vec::<SlotInfo>::new()),
-                    false => encode(&list(&game.save_folder()?)?),
+                    false => encode(&game.slots()?),
                 })?;
                 SaveOutcome::Listed(Decoder::new(&listing).decode()?)
             }
@@ -201,20 +201,9 @@ impl Request {
     }
 }
 
-fn list(folder: &SaveFolder) -> Result<Vec<SlotInfo>> {
-    let describe = |slot: &Slot| {
-        let (mut metadata, damage) = match slot.metadata() {
-            Ok(metadata) => (metadata, None),
-            Err(error) => (Map::new(), Some(error.to_string())),
-        };
-        metadata.retain(|key, _| !key.starts_with("quadrille:"));
-        let modified = slot.modified().duration_since(UNIX_EPOCH);
-        SlotInfo {
-            name: slot.name().to_owned(),
-            modified: modified.unwrap_or_default().as_secs(),
-            metadata,
-            damage,
-        }
-    };
-    Ok(folder.list()?.iter().map(describe).collect())
+impl Game {
+    /// The slots that are in use, by name, as a menu shows them. A tick asks [`Saves::list`] instead.
+    pub fn slots(&self) -> Result<Vec<SlotInfo>> {
+        SlotInfo::list(&self.save_folder()?)
+    }
 }

@@ -1,4 +1,4 @@
-//! A game's four schedules: adding systems to them, timing those, and switching them off.
+//! A game's schedules: adding systems to them, timing those, and switching them off.
 
 use quadrille_ecs::{During, Error, IntoSystems, Result, Schedule, Set, State, States, resource};
 
@@ -10,6 +10,10 @@ pub(super) struct Schedules {
     pub tick: Schedule,
     pub frame: Schedule,
     pub draw: Schedule,
+    pub local_start: Schedule,
+    pub local_input: Schedule,
+    pub local_frame: Schedule,
+    pub local_draw: Schedule,
     /// Whether `Frame` or `Draw` systems are running. It stays set if one of them panics.
     pub is_presenting: bool,
     /// Whether any `Tick` system was off in the last tick.
@@ -23,17 +27,25 @@ impl Schedules {
             tick: Schedule::named("tick"),
             frame: Schedule::presentation("frame"),
             draw: Schedule::presentation("draw"),
+            local_start: Schedule::named("local start"),
+            local_input: Schedule::named("local input"),
+            local_frame: Schedule::named("local frame"),
+            local_draw: Schedule::named("local draw"),
             is_presenting: false,
             has_systems_off: false,
         }
     }
 
-    fn of(&mut self, phase: Phase) -> &mut Schedule {
+    pub fn of(&mut self, phase: Phase) -> &mut Schedule {
         match phase.schedule {
             ScheduleKind::Start => &mut self.start,
             ScheduleKind::Tick => &mut self.tick,
             ScheduleKind::Frame => &mut self.frame,
             ScheduleKind::Draw => &mut self.draw,
+            ScheduleKind::LocalStart => &mut self.local_start,
+            ScheduleKind::LocalInput => &mut self.local_input,
+            ScheduleKind::LocalFrame => &mut self.local_frame,
+            ScheduleKind::LocalDraw => &mut self.local_draw,
         }
     }
 }
@@ -57,6 +69,13 @@ impl Game {
                 "a `Start` system was added to a game that has started already",
             ));
         }
+        let is_the_engines = self
+            .plugins
+            .building
+            .is_some_and(|it| it.starts_with("quadrille:"));
+        if phase == phase.in_local_world() && !is_the_engines {
+            self.local_world_mut();
+        }
         (self.schedules.of(phase)).add_to_section(&phase.section(), self.plugins.building, systems)
     }
 
@@ -69,13 +88,17 @@ impl Game {
         self.schedules.tick.add_state(initial)
     }
 
-    /// The whole schedule that a phase is in: that of `Start`, `Tick`, `Frame` or `Draw`.
+    /// The whole schedule that a phase is in, such as that of `Tick`.
     pub fn schedule(&self, phase: Phase) -> &Schedule {
         match phase.schedule {
             ScheduleKind::Start => &self.schedules.start,
             ScheduleKind::Tick => &self.schedules.tick,
             ScheduleKind::Frame => &self.schedules.frame,
             ScheduleKind::Draw => &self.schedules.draw,
+            ScheduleKind::LocalStart => &self.schedules.local_start,
+            ScheduleKind::LocalInput => &self.schedules.local_input,
+            ScheduleKind::LocalFrame => &self.schedules.local_frame,
+            ScheduleKind::LocalDraw => &self.schedules.local_draw,
         }
     }
 

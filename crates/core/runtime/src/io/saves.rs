@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use quadrille_ecs::schema::{HasSchema, Schema};
 use quadrille_ecs::{Map, data, resource};
+use quadrille_save::SlotInfo;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::slot_writer::SlotWrite;
@@ -154,21 +155,6 @@ pub enum SaveOutcome {
         /// What went wrong, to show to the player.
         cause: String,
     },
-}
-
-/// What a menu can show of a slot without loading it.
-#[data]
-#[derive(PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SlotInfo {
-    /// The name that it was saved under.
-    pub name: String,
-    /// When it was written, in seconds since 1970 began in UTC.
-    pub modified: u64,
-    /// `game`, `tick`, `version` if the game has one, and the notes given to [`Saves::save_with`].
-    pub metadata: Map<String, String>,
-    /// Why the metadata cannot be read, if it cannot.
-    pub damage: Option<String>,
 }
 
 impl Saves {

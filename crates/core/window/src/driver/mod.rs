@@ -51,6 +51,7 @@ struct Applied {
     grab: CursorGrab,
     fullscreen: bool,
     close_prompt: bool,
+    caret: Option<[Vec2; 2]>,
 }
 
 /// How a host should create its window, so that it does not jump as it opens.
@@ -102,6 +103,10 @@ impl WindowDriver {
     pub fn update(&mut self, game: &mut Game, host: &mut dyn WindowHost) {
         self.update_window(game, host);
         self.update_cursor(game, host);
+        let caret = game.controls().caret().filter(|_| !self.is_tool_open);
+        if has_changed(&mut self.applied.caret, caret) {
+            host.set_caret(caret);
+        }
         let clipboard = game.transients_mut().resource_or_default::<Clipboard>();
         clipboard.has_host = true;
         if let Some(text) = clipboard.to_copy.take() {

@@ -29,7 +29,7 @@ type Window = [u8; 2 * MAX_BYTES];
 /// A buffer of rows has this many bytes after the last, so that each row starts a [`Window`].
 const PADDING: usize = size_of::<Window>();
 
-type List = Box<dyn Any + Send + Sync>;
+type AnyList = Box<dyn Any + Send + Sync>;
 
 /// A buffer for rows.
 #[derive(Default)]
@@ -71,7 +71,7 @@ pub type WriteSlice<T> = fn(&[T], &RowShape, &mut Rows) -> Option<()>;
 #[derive(Clone, Copy)]
 pub struct RowCodec {
     write: fn(&dyn Any, &RowShape, &mut Rows) -> Option<()>,
-    read: fn(&Rows, &RowShape, &mut CheckedNames) -> Option<List>,
+    read: fn(&Rows, &RowShape, &mut CheckedNames) -> Option<AnyList>,
 }
 
 /// A type that owns memory or has no size has none. Its values would seldom fit one shape, and the
@@ -105,7 +105,7 @@ impl RowCodec {
     }
 
     /// The list of values that these rows hold, if the type asks for exactly this shape.
-    pub fn read(&self, rows: &Rows, shape: &RowShape, names: &mut CheckedNames) -> Option<List> {
+    pub fn read(&self, rows: &Rows, shape: &RowShape, names: &mut CheckedNames) -> Option<AnyList> {
         (self.read)(rows, shape, names)
     }
 }

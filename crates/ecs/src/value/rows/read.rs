@@ -5,7 +5,7 @@
 //! except that a struct gets its fields as a sequence. [`reads_in_order`] tells when that is the same.
 
 use super::shape::{Constant, ShapeSink, Signature};
-use super::{List, MAX_BYTES, Misfit, PADDING, Result, RowShape, Rows, Window};
+use super::{AnyList, MAX_BYTES, Misfit, PADDING, Result, RowShape, Rows, Window};
 use crate::entity::ENTITY_TOKEN;
 use crate::value::{StaticStr, tag};
 use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
@@ -29,7 +29,7 @@ pub(super) fn read_rows<T: DeserializeOwned + Send + Sync + 'static>(
     rows: &Rows,
     shape: &RowShape,
     checked: &mut CheckedNames,
-) -> Option<List> {
+) -> Option<AnyList> {
     let (mut rest, size) = (&rows.padded[..], shape.row_size());
     let (count, checked) = (rows.length / size, &mut checked.0[..]);
     let (mut list, mut is_exact) = (Vec::with_capacity(count), true);
@@ -47,7 +47,7 @@ pub(super) fn read_rows<T: DeserializeOwned + Send + Sync + 'static>(
         is_exact &= reader.asked == shape.signature_without_text;
         rest = &rest[size.min(PADDING)..];
     }
-    is_exact.then(|| Box::new(list) as List)
+    is_exact.then(|| Box::new(list) as AnyList)
 }
 
 /// Whether a struct's visitor makes the same value of these saved fields in order as by name.

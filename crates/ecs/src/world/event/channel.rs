@@ -20,6 +20,8 @@ pub type ChannelId = u32;
 pub struct EventType {
     data: &'static DataType,
     create: fn() -> Box<dyn AnyChannel>,
+    /// Sends a value of this type.
+    pub(crate) send: fn(&mut crate::world::World, AnyValue),
 }
 
 impl EventType {
@@ -28,6 +30,7 @@ impl EventType {
         Self {
             data: &E::DESCRIPTION.0,
             create: || Box::new(Lock::new(Channel::<E>::new())),
+            send: |world, event| world.send::<E>(*event.downcast().expect("it is of this type")),
         }
     }
 

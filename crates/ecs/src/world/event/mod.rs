@@ -9,7 +9,8 @@ pub(crate) use queue::{ReaderPosition, Unread};
 
 use super::World;
 use crate::error::Result;
-use crate::world::reflect::Declaration;
+use crate::value::Value;
+use crate::world::reflect::{Declaration, declared_events};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
@@ -73,5 +74,19 @@ impl World {
             .register(EventType::of::<E>())
             .unwrap_or_else(|error| panic!("{error}"));
         self.channels.get_mut::<E>(id).send(self.runs, event);
+    }
+
+    /// As [`send`](Self::send), for the declared event type of this name.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such type, or the value is not of it.
+    pub fn send_named(&mut self, name: &str, value: &Value) -> Result {
+        let ty = declared_events().find(|ty| ty.name() == name && ty.data().codec.is_some());
+        let ty = ty.ok_or_else(|| format!("there is no event `{}`", name.escape_debug()))?;
+        let event = ty.data().deserialize(value.deserializer())?;
+        self.channels.register(ty)?;
+        (ty.send)(self, event);
+        Ok(())
     }
 }

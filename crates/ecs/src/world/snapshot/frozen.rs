@@ -11,9 +11,9 @@ use crate::world::reflect::{AnyValue, ComponentType, DataType, ValueRef};
 use std::sync::{Arc, OnceLock};
 
 /// The pages of one table, by number. A page that is as in a new world is left out.
-pub struct Pages<P>(Arc<List<P>>);
+pub struct Pages<P>(Arc<FrozenList<P>>);
 
-struct List<P> {
+struct FrozenList<P> {
     pages: Vec<Option<Arc<P>>>,
     hash: OnceLock<u64>,
 }
@@ -46,7 +46,7 @@ impl<P> Pages<P> {
     pub fn new(mut pages: Vec<Option<Arc<P>>>) -> Self {
         while pages.pop_if(|last| last.is_none()).is_some() {}
         let hash = OnceLock::new();
-        Self(Arc::new(List { pages, hash }))
+        Self(Arc::new(FrozenList { pages, hash }))
     }
 
     /// One more than the number of the last page.

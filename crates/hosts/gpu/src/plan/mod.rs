@@ -6,4 +6,4 @@ mod passes;
 mod steps;
 
 pub(crate) use passes::plan;
-pub(crate) use steps::{Call, Plan, Step, TextureKey, Uniform};
+pub(crate) use steps::{Call, Plan, Step, TextureKey, UniformBlock};

@@ -81,7 +81,7 @@ struct Planner<'a> {
 
 /// Where and how a pass's batches are drawn.
 #[derive(Clone, Copy)]
-struct Placement {
+struct PassPlacement {
     /// The texture, and the part of it that may be drawn on.
     target: Patch,
     /// The part that the picture is stretched over.
@@ -95,7 +95,7 @@ struct Placement {
     is_surface: bool,
 }
 
-impl Placement {
+impl PassPlacement {
     /// The target's pixels between two corners, which are in the picture's pixels from its bottom left.
     fn rect_between(&self, low: Vec2, high: Vec2) -> PixelRect {
         let ([x, y], [width, height]) = (self.area.low, self.area.size());
@@ -182,8 +182,8 @@ impl<'a> Planner<'a> {
         pixels: Vec2,
         is_surface: bool,
         has_surface: bool,
-    ) -> Placement {
-        let mut placement = Placement {
+    ) -> PassPlacement {
+        let mut placement = PassPlacement {
             target,
             area: target.rect,
             pixels,
@@ -203,7 +203,7 @@ impl<'a> Planner<'a> {
         placement.cut_to(placement.viewport)
     }
 
-    fn draw_batches(&mut self, pass: &'a DrawPass, batches: &[Batch], placement: Placement) {
+    fn draw_batches(&mut self, pass: &'a DrawPass, batches: &[Batch], placement: PassPlacement) {
         let list = self.list;
         for batch in batches {
             let state = list.states.get(batch.state as usize);
@@ -243,7 +243,7 @@ impl<'a> Planner<'a> {
     }
 
     /// A texture that has the camera's picture so far.
-    fn copy_behind(&mut self, placement: Placement) -> TextureKey {
+    fn copy_behind(&mut self, placement: PassPlacement) -> TextureKey {
         let is_kept = placement.is_surface || self.copies >= MOST_COPIES;
         if let Some(copy) = self.behind.take_if(|_| !is_kept) {
             self.plan.release(copy.texture);
@@ -256,7 +256,7 @@ impl<'a> Planner<'a> {
         (self.behind.get_or_insert_with(|| self.plan.copy_of(source))).texture
     }
 
-    fn draw_group(&mut self, group: &'a DrawGroup, mut placement: Placement) {
+    fn draw_group(&mut self, group: &'a DrawGroup, mut placement: PassPlacement) {
         let clips = [
             group.clip,
             bounds(&group.content).or(Some(Default::default())),
@@ -312,7 +312,7 @@ impl<'a> Planner<'a> {
         &mut self,
         pass: &'a DrawPass,
         ambient: Color,
-        placement: Placement,
+        placement: PassPlacement,
         surface: Option<Patch>,
     ) {
         let texture = (self.plan).take_cleared(placement.target.size, ambient.with_alpha(255));

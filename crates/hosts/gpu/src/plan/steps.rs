@@ -13,9 +13,9 @@ pub(crate) const EXTRA_SLOTS: usize = RenderState::MOST_IMAGES + 2;
 /// The shaders' `QdView` or `Post`, padded to the alignment that any device may ask for.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Uniform([[f32; 4]; 16]);
+pub(crate) struct UniformBlock([[f32; 4]; 16]);
 
-impl Uniform {
+impl UniformBlock {
     /// How much of it the shaders read.
     pub const USED_BYTES: u64 = 80;
 }
@@ -167,7 +167,7 @@ impl PostPass {
 #[derive(Default)]
 pub(crate) struct Plan<'a> {
     pub steps: Vec<Step>,
-    pub uniforms: Vec<Uniform>,
+    pub uniforms: Vec<UniformBlock>,
     /// The list's quads that are drawn: where each run of them starts, the run, and its records if it has any.
     pub quads: Vec<(u32, &'a [Quad], &'a [u32])>,
     /// The same for the quads that effects are drawn on.
@@ -187,7 +187,7 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn add_uniform(&mut self, parts: [[f32; 4]; 5]) -> u32 {
-        let mut uniform = Uniform::zeroed();
+        let mut uniform = UniformBlock::zeroed();
         uniform.0[..parts.len()].copy_from_slice(&parts);
         self.uniforms.push(uniform);
         self.uniforms.len() as u32 - 1

@@ -1,6 +1,7 @@
 //! Reports the page's keys, mouse and fingers to the game's controls.
 
 use glam::Vec2;
+use quadrille_input::Typed;
 use wasm_bindgen::prelude::*;
 
 use super::host::Host;
@@ -21,6 +22,32 @@ impl Host {
             false => self.game().controls().release(key),
         }
         true
+    }
+
+    /// Finished text has been typed or pasted.
+    #[wasm_bindgen(js_name = typeText)]
+    pub fn type_text(&mut self, text: String) {
+        self.game().controls().type_text(Typed::Text(text));
+    }
+
+    /// An input method has this much so far.
+    pub fn compose(&mut self, text: String) {
+        self.game().controls().type_text(Typed::Composing(text));
+    }
+
+    /// A letter has been pressed with Control or Command.
+    pub fn shortcut(&mut self, letter: &str) {
+        if let Some(typed) = Typed::shortcut(letter) {
+            self.game().controls().type_text(typed);
+        }
+    }
+
+    /// The system repeats a held key.
+    #[wasm_bindgen(js_name = repeatKey)]
+    pub fn repeat_key(&mut self, code: &str) {
+        if let Ok(key) = code.parse() {
+            self.game().controls().type_text(Typed::Repeat(key));
+        }
     }
 
     /// The mouse is this many logical pixels from the top left.

@@ -28,6 +28,12 @@ extern "C" {
     fn request_paste();
 }
 
+#[wasm_bindgen(js_namespace = ["quadrille", "typing"])]
+extern "C" {
+    #[wasm_bindgen(js_name = setCaret)]
+    fn set_caret(x: f32, y: f32, height: f32);
+}
+
 #[wasm_bindgen(js_namespace = ["quadrille", "gamepads"])]
 extern "C" {
     fn vibrate(pad: usize, strong: f32, weak: f32, milliseconds: f64);
@@ -68,6 +74,11 @@ impl WindowHost for PageWindow {
 
     fn set_close_prompt(&mut self, asks: bool) {
         set_close_prompt(asks);
+    }
+
+    fn set_caret(&mut self, caret: Option<[Vec2; 2]>) {
+        let [at, size] = caret.unwrap_or_default();
+        set_caret(at.x, at.y, size.y);
     }
 
     fn copy(&mut self, text: String) {

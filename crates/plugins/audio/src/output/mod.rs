@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
 use quadrille_assets::Assets;
-use quadrille_draw::Camera;
+use quadrille_draw::{Camera, LocalCameras};
 use quadrille_ecs::prelude::*;
 use quadrille_effects::DrawTo;
 use quadrille_runtime::{FrameTime, Game, Phase, Plugin};
@@ -82,6 +82,7 @@ struct Wishes<'w> {
     volumes: Option<Res<'w, Volumes>>,
     listeners: Query<'w, Entity, With<Listener>>,
     cameras: Query<'w, Entity, (With<Camera>, Without<DrawTo>)>,
+    local_cameras: Option<Res<'w, LocalCameras>>,
     poses: Poses<'w>,
 }
 
@@ -96,11 +97,15 @@ fn play(
     let place = |entity| Some(requests.poses.get(entity)?.position());
     let mut listeners = Vec::from_iter(requests.listeners.iter().filter_map(place));
     if listeners.is_empty() {
+        listeners.extend(requests.local_cameras.iter().flat_map(|it| &it.0));
+    }
+    if listeners.is_empty() {
         listeners.extend(requests.cameras.iter().filter_map(place));
     }
     if listeners.is_empty() {
         listeners.push(playback.window_centre);
     }
+    let local_sounds = std::mem::take(&mut mixer.local_sounds);
     let context = MixContext {
         listeners,
         mixer: &mixer,
@@ -111,7 +116,10 @@ fn play(
     let sources =
         sources.map(|(entity, sound, at)| (entity, sound, at.and_then(|_| place(entity))));
     let (device, voices) = (&mut playback.device, &mut playback.voices);
-    voices.enqueue(requests.one_shots.iter(), time.elapsed());
+    voices.enqueue(
+        requests.one_shots.iter().chain(&local_sounds),
+        time.elapsed(),
+    );
     voices.update(sources, &context, device, time.elapsed());
     (playback.music).update(requests.music.as_deref(), &context, device);
     mixer.voices = voices.count();

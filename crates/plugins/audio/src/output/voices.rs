@@ -32,7 +32,7 @@ pub(super) struct Voices {
     played_once: Map<Entity, AssetPath>,
 }
 
-enum Owner<'a> {
+enum VoiceOwner<'a> {
     OneShot(PlaySound),
     Source(Entity, &'a Sound),
 }
@@ -43,7 +43,7 @@ enum VoiceState {
 }
 
 struct Candidate<'a> {
-    owner: Owner<'a>,
+    owner: VoiceOwner<'a>,
     state: VoiceState,
     params: VoiceParams,
     priority: f32,
@@ -84,8 +84,8 @@ impl Voices {
         } in candidates
         {
             let (file, loops, fade) = match &owner {
-                Owner::OneShot(shot) => (shot.file, false, 0.0),
-                Owner::Source(_, sound) => (sound.file, !sound.once, sound.fade),
+                VoiceOwner::OneShot(shot) => (shot.file, false, 0.0),
+                VoiceOwner::Source(_, sound) => (sound.file, !sound.once, sound.fade),
             };
             let voice = match state {
                 VoiceState::New(clip) => Voice::start(device, (file, clip), params, loops, fade),
@@ -95,8 +95,8 @@ impl Voices {
             voice.set_params(params);
             voice.fade = fade;
             match owner {
-                Owner::OneShot(shot) => self.one_shots.push((shot, voice)),
-                Owner::Source(entity, _) => drop(self.sources.insert(entity, voice)),
+                VoiceOwner::OneShot(shot) => self.one_shots.push((shot, voice)),
+                VoiceOwner::Source(entity, _) => drop(self.sources.insert(entity, voice)),
             }
         }
     }
@@ -135,7 +135,7 @@ impl Voices {
                 None => (VoiceState::New(clip), params.gain),
             };
             candidates.push(Candidate {
-                owner: Owner::Source(entity, sound),
+                owner: VoiceOwner::Source(entity, sound),
                 state,
                 params,
                 priority: if sound.paused { 0.0 } else { priority },
@@ -151,7 +151,7 @@ impl Voices {
             let params = params_of(&shot, context);
             if params.gain > 0.0 || matches!(state, VoiceState::Playing(_)) {
                 candidates.push(Candidate {
-                    owner: Owner::OneShot(shot),
+                    owner: VoiceOwner::OneShot(shot),
                     state,
                     params,
                     priority: params.gain * share,

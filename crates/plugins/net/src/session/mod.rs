@@ -118,6 +118,7 @@ impl MatchSession {
             events: Vec::new(),
         };
         game.add_plugin(NoticePlugin)?;
+        game.share_with_local::<Network>();
         game.transients_mut().insert_resource(Network {
             local_player: settings.player,
             ..Network::default()

@@ -11,7 +11,7 @@ use rapier2d::prelude::{Collider, ColliderSet, QueryFilter};
 
 use super::overlap::outline;
 use super::tile_parts::Parts;
-use super::{Simulation, UserData};
+use super::{PhysicsState, UserData};
 use crate::geometry::TileGeometry;
 
 /// A way out ends this far outside the surface.
@@ -38,7 +38,7 @@ pub struct AreaExit {
     pub distance: f32,
 }
 
-impl Simulation {
+impl PhysicsState {
     /// The area of an entity's tile collider, wherever its body is now.
     pub fn area(&self, entity: Entity) -> Option<TileArea<'_>> {
         let collider = self.colliders.get(self.colliders_of(entity).next()?)?;

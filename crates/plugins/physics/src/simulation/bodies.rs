@@ -8,7 +8,7 @@ use rapier2d::math::Pose;
 use rapier2d::prelude::{RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 use serde::{Deserialize, Serialize};
 
-use super::{Hierarchy, METRE, Physical, Simulation, Solver, TickContext, UserData};
+use super::{Hierarchy, METRE, Physical, PhysicsState, Solver, TickContext, UserData};
 use crate::body::{Body, Continuous, Damping, GravityScale, Upright};
 use crate::character::Character;
 use crate::geometry::Frame;
@@ -105,7 +105,7 @@ fn implicit_body_kind(world: &World, hierarchy: &mut Hierarchy, entity: Entity) 
     }
 }
 
-impl Simulation {
+impl PhysicsState {
     pub(super) fn read_bodies(
         &mut self,
         world: &World,

@@ -14,7 +14,7 @@ use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::prelude::{Collider, RigidBodyHandle};
 
 use super::contacts::Events;
-use super::{BodySet, Simulation, TickContext, TileArea, UserData, inner_point, parameters};
+use super::{BodySet, PhysicsState, TickContext, TileArea, UserData, inner_point, parameters};
 use crate::contact::{ContactBegan, ContactEnded};
 
 /// The entities of two colliders, the lower first, and whether either is a sensor.
@@ -35,7 +35,7 @@ pub struct Buried {
     pub holders: BodySet,
 }
 
-impl Simulation {
+impl PhysicsState {
     pub(super) fn find_buried(&self, context: &TickContext) -> Buried {
         let mut buried = Buried::default();
         let areas = Vec::from_iter(self.tile_maps.iter().filter_map(|&it| self.area(it)));

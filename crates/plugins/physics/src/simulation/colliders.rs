@@ -15,7 +15,7 @@ use rapier2d::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::changes::merge;
-use super::{Hierarchy, Simulation, Solver, TickContext, UserData};
+use super::{Hierarchy, PhysicsState, Solver, TickContext, UserData};
 use crate::collider::{Bounce, Collider, CollisionLayers, Density, Friction, OneWay, Sensor};
 use crate::geometry::{BuiltShape, Frame, Layout, TileGeometry, build, middle};
 use crate::limits::{AMOUNT_RANGE, MOTION_RANGE, check_range, check_range_xy};
@@ -78,7 +78,7 @@ impl ColliderLink {
     }
 }
 
-impl Simulation {
+impl PhysicsState {
     pub(super) fn read_colliders(
         &mut self,
         world: &World,

@@ -6,7 +6,7 @@ use rapier2d::parry::partitioning::Bvh;
 use rapier2d::parry::query::intersection_test;
 use rapier2d::prelude::{Collider, ColliderHandle, QueryFilter, RigidBodyHandle};
 
-use super::{Simulation, TickContext, UserData, outline};
+use super::{PhysicsState, TickContext, UserData, outline};
 
 /// The most solid colliders that can move and all overlap one of them. Far smaller ones do not count.
 const MAX_SOLIDS: usize = 256;
@@ -15,7 +15,7 @@ const MAX_WITH_SENSORS: usize = 1024;
 /// Colliders that merely lie side by side have fewer pairs each.
 const USUAL_PAIRS: usize = 8;
 
-impl Simulation {
+impl PhysicsState {
     /// Checks the colliders that were made or teleported in this tick, before rapier pairs them.
     /// Those that move into a heap gradually are found by the number of pairs that they have made.
     pub(super) fn refuse_heaps(&mut self, world: &World, context: &mut TickContext) {

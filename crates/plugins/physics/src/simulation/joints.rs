@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::merge;
 use super::colliders::middle_of;
-use super::{Hierarchy, Simulation, TickContext};
+use super::{Hierarchy, PhysicsState, TickContext};
 use crate::geometry::Frame;
 use crate::joint::{Joint, JointKind};
 use crate::limits::{AMOUNT_RANGE, MOTION_RANGE, OFFSET_RANGE, check_range, check_range_xy};
@@ -43,7 +43,7 @@ struct End {
     in_world: Frame,
 }
 
-impl Simulation {
+impl PhysicsState {
     /// `changed` has the slots whose components may have changed.
     pub(super) fn read_joints(
         &mut self,

@@ -70,11 +70,11 @@ const SHORTEST_TICK: f32 = 1e-7;
 // Saves record this type's name among the parameters of a system that takes `Physics`.
 #[resource(name = "quadrille:_physics", manual_serde)]
 #[derive(Clone, Debug, Default)]
-pub struct State(pub Box<Simulation>);
+pub struct State(pub Box<PhysicsState>);
 
 /// It is read as rapier's [`Sets`] too.
 #[derive(Clone, Default)]
-pub struct Simulation {
+pub struct PhysicsState {
     solver: Solver,
     pub body_links: Roster<BodyLink>,
     collider_links: Roster<ColliderLink>,
@@ -96,7 +96,7 @@ pub struct Simulation {
     restless: BodySet,
 }
 
-impl Deref for Simulation {
+impl Deref for PhysicsState {
     type Target = Sets;
 
     #[inline]
@@ -113,7 +113,7 @@ struct TileState {
     buried: Vec<buried::Pair>,
 }
 
-impl fmt::Debug for Simulation {
+impl fmt::Debug for PhysicsState {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (bodies, colliders) = (self.body_links.len(), self.collider_links.len());
         write!(f, "{bodies} bodies, {colliders} colliders")
@@ -199,7 +199,7 @@ fn advance(world: &mut World, delta: f32) -> Result {
     outcome
 }
 
-impl Simulation {
+impl PhysicsState {
     fn look_for_changes(&mut self, world: &mut World) {
         let changes = changes::changes_since(world, &mut self.looked_at).unwrap_or_else(|| {
             (self.restless).extend(self.solver.bodies.iter().map(|(handle, _)| handle));

@@ -8,7 +8,7 @@ use rapier2d::prelude::RigidBody;
 
 use super::bodies::Motion;
 use super::changes::merge;
-use super::{BodyLink, BodySet, Hierarchy, Kind, Simulation, TickContext, UserData};
+use super::{BodyLink, BodySet, Hierarchy, Kind, PhysicsState, TickContext, UserData};
 
 type OutputComponents<'a> = (
     &'a mut Position,
@@ -18,7 +18,7 @@ type OutputComponents<'a> = (
     Option<&'a MaxSpeed>,
 );
 
-impl Simulation {
+impl PhysicsState {
     /// Writes those of `bodies` that have no parent. The others must wait until theirs have moved.
     pub(super) fn write_results(
         &mut self,

@@ -9,7 +9,7 @@ use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::shape::{Polyline, ShapeType};
 use rapier2d::prelude::{ActiveHooks, Collider, ColliderHandle, QueryFilter};
 
-use super::{Simulation, UserData};
+use super::{PhysicsState, UserData};
 use crate::geometry::{ConvexPiece, for_each_piece};
 
 /// Colliders that are closer than this touch.
@@ -21,7 +21,7 @@ const STRAIGHT: f32 = 0.01;
 /// A collider with more neighbours than this has its other seams left as they are.
 const MAX_NEIGHBORS: usize = 32;
 
-impl Simulation {
+impl PhysicsState {
     /// Finds the neighbours of these fixed colliders, and of those around them, anew. A neighbour
     /// that has since gone or moved does no harm in a list.
     pub(super) fn find_seams(&mut self, changed: &[ColliderHandle]) {

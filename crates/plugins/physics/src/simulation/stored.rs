@@ -16,7 +16,7 @@ use rapier2d::prelude::{Collider, QueryFilter};
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
-use super::{Simulation, State};
+use super::{PhysicsState, State};
 use crate::geometry::for_each_piece;
 
 /// The bytes are what `encode` lists. Change the first number whenever a type in that changes, and go
@@ -69,7 +69,7 @@ impl<'de> Deserialize<'de> for State {
     }
 }
 
-fn encode(simulation: &Simulation, has_tiles: bool) -> postcard::Result<Vec<u8>> {
+fn encode(simulation: &PhysicsState, has_tiles: bool) -> postcard::Result<Vec<u8>> {
     let mut out = (simulation.solver).encode(|out| simulation.body_links.encode(out))?;
     simulation.collider_links.encode(&mut out)?;
     simulation.joint_links.encode(&mut out)?;
@@ -82,18 +82,18 @@ fn encode(simulation: &Simulation, has_tiles: bool) -> postcard::Result<Vec<u8>>
 
 /// A hash can be forged. A step that panics is caught, but casts and the overlay come before the
 /// first step, so all that they read is walked here.
-fn decode(bytes: &[u8], has_tiles: bool) -> Option<Box<Simulation>> {
+fn decode(bytes: &[u8], has_tiles: bool) -> Option<Box<PhysicsState>> {
     let checked = || {
         let (sets, body_links, rest) = Sets::decode(bytes).ok()?;
         let (links, rest) = postcard::take_from_bytes(rest).ok()?;
         let (collider_links, joint_links, ground, Transient(())) = links;
-        let mut simulation = Box::new(Simulation {
+        let mut simulation = Box::new(PhysicsState {
             solver: sets.into(),
             body_links,
             collider_links,
             joint_links,
             ground,
-            ..Simulation::default()
+            ..PhysicsState::default()
         });
         if has_tiles {
             simulation.tiles = postcard::from_bytes(rest).ok()?;

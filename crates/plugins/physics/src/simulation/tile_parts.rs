@@ -11,7 +11,7 @@ use rapier2d::prelude::{Collider, ColliderHandle, RigidBodyHandle};
 use serde::{Deserialize, Serialize};
 
 use super::colliders::{ColliderLink, Settings};
-use super::{Simulation, TickContext, UserData};
+use super::{PhysicsState, TickContext, UserData};
 use crate::geometry::{BuiltShape, RegionCoords, Regions, TileGeometry};
 
 /// A map with up to this many chunks of 32×32 cells has one outline, which an edit rebuilds whole.
@@ -36,7 +36,7 @@ impl Parts {
     }
 }
 
-impl Simulation {
+impl PhysicsState {
     /// A map that is in parts stays so, however many of its tiles go.
     pub(super) fn needs_parts(&self, entity: Entity, map: &TileMap, settings: &Settings) -> bool {
         let has_area = settings.layout.scale.abs().min_element() > 0.0;

@@ -5,7 +5,12 @@ use quadrille_ecs::{Set, World};
 #[test]
 fn a_build_without_physics_lists_each_type_that_a_level_can_hold() {
     let source = include_str!("../../../../engine/src/app/subsystems.rs");
-    let list = source.split("LeftOut(").nth(1).unwrap().split(']').next();
+    let list = source
+        .split(r#"not(feature = "physics"))]"#)
+        .nth(1)
+        .unwrap()
+        .split(']')
+        .next();
     let listed = Set::from_iter(list.unwrap().split('"').skip(1).step_by(2));
 
     let world = World::new();

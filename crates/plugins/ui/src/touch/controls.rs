@@ -4,8 +4,10 @@ use glam::{Vec2, vec2};
 use quadrille_ecs::resource;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_input::Action;
+use quadrille_language::Language;
+use quadrille_markup::Args;
 
-use crate::dock::Side;
+use quadrille_widgets::widgets::Side;
 
 /// The sticks and buttons that are drawn over the game while the player uses a touch screen and no
 /// menu is open. They press the actions of this machine's player 0.
@@ -36,6 +38,22 @@ impl TouchControls {
     pub fn new(controls: impl IntoIterator<Item = TouchControl>) -> Self {
         Self(controls.into_iter().collect())
     }
+
+    /// The text on the button that presses an action.
+    pub(crate) fn label_of(&self, action: Action, language: &Language) -> Option<String> {
+        self.0.iter().find_map(|control| match &control.kind {
+            TouchKind::Button(pressed, text) if *pressed == action => {
+                Some(button_text(action, text, language))
+            }
+            _ => None,
+        })
+    }
+}
+
+pub(super) fn button_text(action: Action, text: &str, language: &Language) -> String {
+    language
+        .find(&format!("touch-{}", action.name()), &Args::default())
+        .unwrap_or_else(|| text.to_owned())
 }
 
 /// One of the [`TouchControls`]. Its measures are in logical pixels, whatever the game's resolution,
@@ -73,7 +91,8 @@ impl TouchControl {
         Self::new(TouchKind::Stick(actions), Side::BottomLeft, 128.0)
     }
 
-    /// A round button at the bottom right, 80 across, which holds an action down.
+    /// A round button at the bottom right, 80 across, which holds an action down. The translation
+    /// `touch-ACTION` takes the place of its text.
     pub fn button(action: Action, text: impl Into<String>) -> Self {
         let kind = TouchKind::Button(action, text.into());
         Self::new(kind, Side::BottomRight, 80.0)

@@ -1,13 +1,13 @@
 //! Follows which finger holds which touch control, and presses the controls' actions.
 
 use glam::Vec2;
-use quadrille_draw::Hidden;
 use quadrille_ecs::prelude::*;
 use quadrille_input::{Action, Controls, Finger, TouchPhase};
 
 use super::controls::{DIRECTIONS, TouchControls, TouchKind};
-use super::placing::{PlacedControl, is_any_shown, place};
-use crate::widgets::Menu;
+use super::placing::{PlacedControl, place};
+use crate::shared::UiShared;
+use quadrille_widgets::widgets::has_modal;
 
 /// How far from its centre a control is touched, in radii. A player does not look at their thumbs.
 const REACH: f32 = 1.5;
@@ -129,7 +129,10 @@ pub(super) fn follow_fingers(world: &mut World, fingers: &mut [Finger]) {
     *world.resource_or_default() = grips;
 }
 
+/// A menu then has the fingers, and the controls are put away.
 fn is_menu_shown(world: &World) -> bool {
-    let menus = world.query_ref::<Entity, With<Menu>>();
-    is_any_shown(menus.iter(), &world.tree(), |it| world.has::<Hidden>(it))
+    has_modal(world)
+        || world
+            .find_resource::<UiShared>()
+            .is_some_and(|it| it.has_local_modal)
 }

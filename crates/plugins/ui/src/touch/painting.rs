@@ -5,19 +5,20 @@ use quadrille_draw::{Align, Draw, Hidden, Shape, Sprite, Text, VAlign};
 use quadrille_draw_list::Color;
 use quadrille_ecs::prelude::*;
 use quadrille_input::{Action, Controls};
+use quadrille_language::Language;
 
-use super::controls::{DIRECTIONS, TouchControls, TouchKind};
+use super::controls::{DIRECTIONS, TouchControls, TouchKind, button_text};
 use super::grips::{Grips, TRAVEL, values};
-use super::placing::{PlacedControl, is_any_shown, place};
-use crate::painting::faded;
-use crate::theme::Theme;
-use crate::widgets::Menu;
+use super::placing::{PlacedControl, place};
+use crate::shared::UiShared;
+use quadrille_widgets::style::{Theme, faded};
+use quadrille_widgets::widgets::{Modal, is_any_shown};
 
 /// The radius of a stick's knob, as a part of the stick's.
 const KNOB: f32 = 1.0 - TRAVEL;
 
 type Menus<'w> = (
-    Query<'w, Entity, With<Menu>>,
+    Query<'w, Entity, Modal>,
     Query<'w, Entity, With<Hidden>>,
     Tree<'w>,
 );
@@ -25,13 +26,14 @@ type Menus<'w> = (
 pub(super) fn paint(
     mut draw: Draw,
     (declared, theme): (Option<Res<TouchControls>>, Option<Res<Theme>>),
-    (controls, grips): (Res<Controls>, Res<Grips>),
+    (controls, grips, shared): (Res<Controls>, Res<Grips>, Res<UiShared>),
     (menus, hidden, tree): Menus,
+    language: Res<Language>,
 ) {
     let Some(declared) = declared.filter(|_| controls.is_using_touch()) else {
         return;
     };
-    if is_any_shown(menus.iter(), &tree, |it| hidden.contains(it)) {
+    if shared.has_local_modal || is_any_shown(menus.iter(), &tree, |it| hidden.contains(it)) {
         return;
     }
     for placed in place(&declared, draw.window_size(), controls.safe_area_insets()) {
@@ -43,7 +45,9 @@ pub(super) fn paint(
         let tilt = grips.tilt(placed.index);
         match &placed.control.kind {
             TouchKind::Stick(actions) => painter.stick(actions, tilt),
-            TouchKind::Button(_, text) => painter.button(text, tilt.is_some()),
+            TouchKind::Button(action, text) => {
+                painter.button(&button_text(*action, text, &language), tilt.is_some())
+            }
         }
     }
 }

@@ -1,7 +1,6 @@
-//! Says whether the touch controls are shown, and where in the window.
+//! Says where in the window the touch controls are.
 
 use glam::{Vec2, vec2};
-use quadrille_ecs::prelude::*;
 
 use super::controls::{TouchControl, TouchControls};
 
@@ -84,13 +83,4 @@ pub(super) fn place(
         });
     }
     placed
-}
-
-/// Whether any of these menus is shown. It then has the fingers, and the controls are put away.
-pub(super) fn is_any_shown(
-    mut menus: impl Iterator<Item = Entity>,
-    tree: &Tree,
-    is_hidden: impl Fn(Entity) -> bool,
-) -> bool {
-    menus.any(|menu| !is_hidden(menu) && !tree.ancestors(menu).any(&is_hidden))
 }

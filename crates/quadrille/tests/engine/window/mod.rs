@@ -289,6 +289,26 @@ fn with_no_sound_device_there_is_one_warning_and_a_silent_game() {
 }
 
 #[test]
+fn real_keys_type_into_a_field_with_shortcuts_and_do_not_reach_the_tick() {
+    let level = r#"{"prefabs": {"name": {"text_field": {}}},
+        "entities": [{"local": "name"}, {"position": [100, 40], "size": [40, 40], "color": [200, 100, 50]}]}"#;
+    let mut desktop = Desktop::launch_in(
+        Folder::with(&[("level.json", level)]),
+        1.0,
+        "--dump-local local.json",
+    );
+    desktop.wait_for_square(120.0, 540.0);
+    desktop.window = desktop.xdotool("search --onlyvisible --name Quadrille");
+    desktop.xdotool("windowfocus --sync WINDOW mousemove 400 300 click 1");
+    desktop.xdotool(
+        "key x ctrl+a shift+h i shift+1 q BackSpace Home keydown w key Escape keydown Escape",
+    );
+    assert_eq!(desktop.finish()["input"][0]["held"], json!(["Escape"]));
+    let local: Value = serde_json::from_slice(&desktop.folder.read("local.json")).unwrap();
+    assert_eq!(local["entities"][0]["text_field"]["value"], "wHi!");
+}
+
+#[test]
 fn a_letterboxed_camera_follows_a_resize_and_a_click_hits_what_is_under_it() {
     let level = r#"{"resources": {"resolution": [400, 300], "background": "white"}, "entities": [
         {"camera": {"zoom": 2}, "position": [1000, 0]},

@@ -8,7 +8,7 @@ use quadrille_level::fields::{FieldStep, part};
 use quadrille_level::type_names::split_namespace;
 use quadrille_level::{StoredType, prefab_names};
 
-use super::words::{Words, is_path, matches, unquoted};
+use super::words::{CommandWords, is_path, matches, unquoted};
 use super::{command, command_names};
 use crate::target::{EditTarget, ITEM_NAMES, find_field, key_text};
 
@@ -55,7 +55,7 @@ pub fn complete(world: &World, line: &str) -> Completions {
     Completions { start, words }
 }
 
-fn arguments(world: &World, command: &str, mut earlier: Words, word: &str) -> Vec<String> {
+fn arguments(world: &World, command: &str, mut earlier: CommandWords, word: &str) -> Vec<String> {
     let (all, mut given) = (earlier.clone(), Vec::new());
     while let Ok(Some(word)) = earlier.next() {
         given.push(word);
@@ -150,7 +150,7 @@ fn fields(world: &World, targets: Vec<(&str, EditTarget)>, word: &str) -> Vec<St
 }
 
 /// The values to suggest for the field that the earlier words select.
-fn values(world: &World, mut earlier: Words, word: &str) -> Option<Vec<String>> {
+fn values(world: &World, mut earlier: CommandWords, word: &str) -> Option<Vec<String>> {
     let selection = earlier.selection(world).ok()?;
     let target = selection.targets[0];
     let value = target.value(world).unwrap_or(Value::Null);

@@ -5,7 +5,7 @@ use quadrille_formats::spelling::quoted;
 use quadrille_level::{ParsedValue, StoredType};
 
 use super::query_commands::missing_error;
-use super::words::{Selection, Words, entities};
+use super::words::{CommandWords, Selection, entities};
 use crate::edit::{Edit, Transaction};
 use crate::target::EditTarget;
 
@@ -13,7 +13,7 @@ use crate::target::EditTarget;
 pub(super) fn run(
     command: &str,
     transaction: &mut Transaction,
-    mut words: Words,
+    mut words: CommandWords,
 ) -> Result<Vec<String>> {
     let mut made = Vec::new();
     match command {
@@ -76,7 +76,7 @@ fn is_held(transaction: &Transaction, target: EditTarget) -> bool {
     }
 }
 
-fn set(transaction: &mut Transaction, mut words: Words) -> Result {
+fn set(transaction: &mut Transaction, mut words: CommandWords) -> Result {
     let Selection {
         mut targets,
         field,
@@ -100,7 +100,7 @@ fn set(transaction: &mut Transaction, mut words: Words) -> Result {
     Ok(())
 }
 
-fn add(transaction: &mut Transaction, mut words: Words) -> Result {
+fn add(transaction: &mut Transaction, mut words: CommandWords) -> Result {
     let Selection {
         targets,
         field,
@@ -126,7 +126,7 @@ fn add(transaction: &mut Transaction, mut words: Words) -> Result {
     Ok(())
 }
 
-fn remove(transaction: &mut Transaction, mut words: Words) -> Result {
+fn remove(transaction: &mut Transaction, mut words: CommandWords) -> Result {
     let path = words.expect("a path")?;
     let (entities, mut kinds) = (entities(transaction.world(), &path)?, Vec::new());
     while kinds.is_empty() || !words.rest().is_empty() {
@@ -156,7 +156,7 @@ fn parent_at(transaction: &Transaction, path: &str) -> Result<Option<Entity>> {
     }
 }
 
-fn spawn(transaction: &mut Transaction, mut words: Words) -> Result<Entity> {
+fn spawn(transaction: &mut Transaction, mut words: CommandWords) -> Result<Entity> {
     let path = match words.rest().trim_start_matches('"').starts_with('/') {
         true => words.expect("a path")?,
         false => String::new(),

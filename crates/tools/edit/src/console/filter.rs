@@ -4,7 +4,7 @@ use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_level::StoredType;
 
-use super::words::{Words, is_path, matches};
+use super::words::{CommandWords, is_path, matches};
 
 /// Words such as `Health !Flying /enemies/*`, all of which an entity must match.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +21,7 @@ pub struct EntityFilter {
 impl EntityFilter {
     /// Reads a filter. The error for an unknown component has the nearest name.
     pub fn parse(world: &World, text: &str) -> Result<EntityFilter> {
-        let (mut filter, mut words) = (EntityFilter::default(), Words::of(text));
+        let (mut filter, mut words) = (EntityFilter::default(), CommandWords::of(text));
         while let Some(word) = words.next()? {
             match word.strip_prefix('!') {
                 Some(name) => filter

@@ -15,7 +15,7 @@ use quadrille_runtime::Game;
 
 use crate::edit::Editing;
 use added::added_commands;
-use words::Words;
+use words::CommandWords;
 
 pub use added::{EditContext, GameConsole, read_only_reason};
 pub use complete::{Completions, complete};
@@ -84,8 +84,8 @@ fn command_names(world: &World) -> impl Iterator<Item = &'static str> {
 }
 
 /// The command that a line starts with, if it is not empty, and the words after it.
-fn command<'l>(world: &World, line: &'l str) -> Result<Option<(&'static str, Words<'l>)>> {
-    let mut words = Words::of(line);
+fn command<'l>(world: &World, line: &'l str) -> Result<Option<(&'static str, CommandWords<'l>)>> {
+    let mut words = CommandWords::of(line);
     let Some(word) = words.next()? else {
         return Ok(None);
     };

@@ -7,10 +7,10 @@ use quadrille_level::type_names::short_name;
 use quadrille_level::{StoredType, value_text};
 
 use super::EntityFilter;
-use super::words::{Words, entities, is_glob, matches};
+use super::words::{CommandWords, entities, is_glob, matches};
 use crate::target::{EditTarget, find_field, no_field};
 
-pub(super) fn list(world: &World, mut words: Words) -> Result<Vec<String>> {
+pub(super) fn list(world: &World, mut words: CommandWords) -> Result<Vec<String>> {
     let (path, tree) = (words.next()?.unwrap_or("/".into()), world.tree());
     words.end()?;
     let listed = match &*path {
@@ -38,7 +38,7 @@ pub(super) fn list(world: &World, mut words: Words) -> Result<Vec<String>> {
     Ok(listed.into_iter().map(line).collect())
 }
 
-pub(super) fn find(world: &World, words: Words) -> Result<Vec<String>> {
+pub(super) fn find(world: &World, words: CommandWords) -> Result<Vec<String>> {
     let found = EntityFilter::parse(world, words.rest())?.entities(world);
     Ok(found.into_iter().map(|it| world.tree().path(it)).collect())
 }
@@ -64,7 +64,7 @@ fn named_values(world: &World, targets: impl Iterator<Item = EditTarget>) -> Vec
     lines
 }
 
-pub(super) fn get(world: &World, mut words: Words) -> Result<Vec<String>> {
+pub(super) fn get(world: &World, mut words: CommandWords) -> Result<Vec<String>> {
     let mut ahead = words.clone();
     let Some(first) = ahead.next()? else {
         let kinds = StoredType::resources(world).into_iter();

@@ -8,7 +8,7 @@ use crate::target::EditTarget;
 
 /// The words of a line that have not been read yet.
 #[derive(Clone)]
-pub(super) struct Words<'l> {
+pub(super) struct CommandWords<'l> {
     rest: &'l str,
     /// The command, for messages.
     pub usage: &'static str,
@@ -30,7 +30,7 @@ pub(super) fn unquoted(text: &str) -> (Vec<(usize, char)>, bool) {
     (outside, !is_quoted)
 }
 
-impl<'l> Words<'l> {
+impl<'l> CommandWords<'l> {
     /// A word that starts with `//`, or is just `#`, starts a comment.
     pub fn of(line: &'l str) -> Self {
         let starts_comment = |&(at, _): &(usize, char)| {
@@ -44,7 +44,7 @@ impl<'l> Words<'l> {
                         .is_some_and(|it| it.chars().next().is_none_or(char::is_whitespace)))
         };
         let comment = unquoted(line).0.into_iter().find(starts_comment);
-        Words {
+        CommandWords {
             rest: line[..comment.map_or(line.len(), |it| it.0)].trim(),
             usage: "",
         }

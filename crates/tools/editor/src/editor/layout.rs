@@ -13,6 +13,7 @@ pub enum Tool {
     #[default]
     Console,
     Table,
+    Local,
     Plots,
     Systems,
     Memory,
@@ -55,6 +56,7 @@ impl Editor {
             for (tool, name) in [
                 (Tool::Console, "Console"),
                 (Tool::Table, "Table"),
+                (Tool::Local, "Local"),
                 (Tool::Plots, "Plots"),
                 (Tool::Systems, "Systems"),
                 (Tool::Memory, "Memory"),
@@ -71,6 +73,7 @@ impl Editor {
         match self.tool {
             Tool::Console => self.console.show(ui, game, &mut self.state),
             Tool::Table => self.table.show(ui, game.world(), &mut self.state),
+            Tool::Local => self.local.show(ui, game),
             Tool::Plots => self.plots.show(ui, game, &mut self.state),
             Tool::Systems => self.systems.show(ui, game, self.ui_time),
             Tool::Memory => self.memory.show(ui, game),

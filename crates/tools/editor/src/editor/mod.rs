@@ -14,7 +14,7 @@ use quadrille_runtime::Game;
 
 use crate::console::Console;
 use crate::entities::{Entities, TablePanel};
-use crate::inspector::Inspector;
+use crate::inspector::{Inspector, LocalPanel};
 use crate::prompts::{Prompt, Prompts};
 use crate::state::EditorState;
 use crate::systems::{MemoryPanel, SystemsPanel};
@@ -42,6 +42,7 @@ pub struct Editor {
     prompts: Prompts,
     entities: Entities,
     table: TablePanel,
+    local: LocalPanel,
     inspector: Inspector,
     viewport: Viewport,
     plots: Plots,

@@ -28,7 +28,7 @@ const INDENT: f32 = 14.0;
 pub struct DraggedPrefab(pub String);
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum List {
+enum ShownList {
     #[default]
     Entities,
     Resources,
@@ -36,7 +36,7 @@ enum List {
 
 #[derive(Default)]
 pub struct Entities {
-    list: List,
+    list: ShownList,
     text: String,
     tree: EntityTree,
     search: Search,
@@ -55,8 +55,8 @@ impl Entities {
         let world = game.world();
         ui.take_available_space();
         ui.horizontal(|ui| {
-            theme::tab(ui, &mut self.list, List::Entities, "Entities");
-            theme::tab(ui, &mut self.list, List::Resources, "Resources");
+            theme::tab(ui, &mut self.list, ShownList::Entities, "Entities");
+            theme::tab(ui, &mut self.list, ShownList::Resources, "Resources");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui
                     .button("+")
@@ -65,14 +65,14 @@ impl Entities {
                     .clicked()
                 {
                     state.request(Request::Spawn(None, None, None));
-                    self.list = List::Entities;
+                    self.list = ShownList::Entities;
                 }
             });
         });
         let field = TextEdit::singleline(&mut self.text).hint_text("Search");
         ui.add(field.desired_width(f32::INFINITY))
             .accessible_name("Search");
-        if self.list == List::Resources {
+        if self.list == ShownList::Resources {
             return self.resources(ui, world, state);
         }
         prefabs(ui, world, state);

@@ -3,6 +3,7 @@
 
 mod add_menu;
 mod collections;
+mod local_world;
 mod text_input;
 mod value_editor;
 mod widgets;
@@ -21,6 +22,7 @@ use crate::cached::{Cached, weight};
 use crate::field_ref::{FieldRef, components_of, type_name};
 use crate::state::{EditorState, Request, Selection};
 use crate::{entities, theme};
+pub use local_world::LocalPanel;
 use text_input::TextInputs;
 use value_editor::ValueEditor;
 

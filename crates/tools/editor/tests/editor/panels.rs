@@ -40,3 +40,19 @@ fn plug_ins_panel_cannot_change_a_match() {
     assert_eq!(person.get::<Position>("/crate").0.y, 2.0);
     person.reads("In a network match the editor only looks");
 }
+
+#[test]
+fn the_local_world_is_listed_and_changed_with_no_change_to_the_game() {
+    let mut person = Person::with(None, |game| {
+        let world = game.local_world_mut();
+        let marker = world.spawn(quadrille_space::Rotation(0.0));
+        world.set_name(marker, "marker").unwrap();
+    });
+    let before = person.checksum();
+    person.click("Local");
+    person.click("marker");
+    person.click("Remove rotation");
+    let world = person.game().local_world();
+    assert!(!world.has::<quadrille_space::Rotation>(world.tree().lookup("/marker").unwrap()));
+    assert_eq!(person.checksum(), before);
+}

@@ -14,7 +14,7 @@ use rapier2d::math::Pose;
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{Collider, QueryFilter, RigidBody, RigidBodyHandle};
 
-use super::{Simulation, TickContext, TileArea, UserData, inner_point};
+use super::{PhysicsState, TickContext, TileArea, UserData, inner_point};
 use crate::character::{Character, Surface};
 use crate::geometry::for_each_piece;
 use crate::limits::{AMOUNT_RANGE, OFFSET_RANGE, TOP_SPEED, check_range, check_range_xy};
@@ -24,7 +24,11 @@ use obstacles::{FloorRules, Hit, ObstacleOwner, ObstacleSet};
 /// The farthest that a body can move in a tick and still be sure to push a character.
 const FASTEST_PUSH: f32 = 64.0;
 
-pub(crate) fn move_all(simulation: &mut Simulation, world: &mut World, context: &mut TickContext) {
+pub(crate) fn move_all(
+    simulation: &mut PhysicsState,
+    world: &mut World,
+    context: &mut TickContext,
+) {
     let characters = world.query::<(Entity, &Character)>();
     let characters = Vec::from_iter(characters.iter().map(|(entity, it)| (entity, *it)));
     for (entity, character) in characters {
@@ -54,7 +58,7 @@ impl Character {
 }
 
 fn move_character(
-    simulation: &mut Simulation,
+    simulation: &mut PhysicsState,
     world: &mut World,
     context: &mut TickContext,
     (entity, before): (Entity, Character),
@@ -188,7 +192,7 @@ fn set<T: Component + PartialEq>(world: &mut World, entity: Entity, value: T) {
     }
 }
 
-fn mass(simulation: &Simulation, body: RigidBodyHandle) -> f32 {
+fn mass(simulation: &PhysicsState, body: RigidBodyHandle) -> f32 {
     let colliders = simulation.bodies[body].colliders().iter();
     colliders.map(|&it| simulation.colliders[it].mass()).sum()
 }
@@ -196,7 +200,7 @@ fn mass(simulation: &Simulation, body: RigidBodyHandle) -> f32 {
 /// Queries the colliders around one character. Obstacles are made relative to its position, where
 /// coordinates are small and so precise.
 struct Surroundings<'a> {
-    simulation: &'a Simulation,
+    simulation: &'a PhysicsState,
     body: RigidBodyHandle,
     origin: Vec2,
     solids: Vec<&'a Collider>,
@@ -205,7 +209,7 @@ struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    fn new(simulation: &'a Simulation, body: RigidBodyHandle, delta: f32) -> Self {
+    fn new(simulation: &'a PhysicsState, body: RigidBodyHandle, delta: f32) -> Self {
         let own = &simulation.bodies[body];
         let origin = own.translation();
         let colliders = own.colliders().iter().map(|&it| &simulation.colliders[it]);
