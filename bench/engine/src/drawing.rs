@@ -31,20 +31,24 @@ impl Platform for Clock {
     }
 }
 
-struct Stage {
-    game: Game,
+pub struct Stage {
+    pub game: Game,
     clock: Clock,
-    list: DrawList,
-    uploaded: Vec<Quad>,
+    pub list: DrawList,
+    pub uploaded: Vec<Quad>,
     /// The quads' records, and the words that those point to.
     uploaded_values: [Vec<u32>; 2],
 }
 
 impl Stage {
     fn new() -> Result<Self> {
+        Self::with(|app| app)
+    }
+
+    pub fn with(change: impl FnOnce(App) -> App) -> Result<Self> {
         let clock = Clock::default();
         let app = App::new("drawing").platform(clock.clone()).tick_rate(50.0);
-        let mut game = app.start()?;
+        let mut game = change(app).start()?;
         let side = u32::from(CELL * COLUMNS);
         let atlas = Image::from_fn(side, side, |_, _| Color::WHITE)?;
         game.assets().insert("atlas.png", atlas);
@@ -61,10 +65,15 @@ impl Stage {
         })
     }
 
-    fn frame(&mut self) -> Result {
+    /// Runs a frame with one tick, and fills the list.
+    pub fn draw(&mut self) -> Result {
         self.clock.0.fetch_add(20, Ordering::Relaxed);
         self.game.frame()?;
-        self.game.draw(VIEW.into(), &mut self.list)?;
+        self.game.draw(VIEW.into(), &mut self.list)
+    }
+
+    fn frame(&mut self) -> Result {
+        self.draw()?;
         self.list.quads().clone_into(&mut self.uploaded);
         let [records, words] = &mut self.uploaded_values;
         records.clone_from(&self.list.passes[0].records);

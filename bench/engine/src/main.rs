@@ -3,6 +3,7 @@
 mod crowd;
 mod drawing;
 mod rollback;
+mod widgets;
 
 use bench_engine::{Rounds, peer};
 use quadrille::Result;
@@ -40,6 +41,18 @@ fn main() -> Result {
             .entry("2,000×2,000", drawing::tiles(2000, 2000)?)
             .entry("a screenful", drawing::tiles(100, 75)?)
             .print("tiles")?;
+    }
+    if is_wanted("labels") {
+        Rounds::default()
+            .entry("Quadrille", widgets::labels()?)
+            .program("bevy_ui", &mut peer("bevy", &["labels"]))?
+            .print("labels")?;
+    }
+    if is_wanted("list") {
+        Rounds::default()
+            .entry("10,000 rows", widgets::list(10_000)?)
+            .entry("1,000 rows", widgets::list(1000)?)
+            .print("list")?;
     }
     for (row, threads) in [("crowd", 1), ("crowd_2t", 2)] {
         if is_wanted(row) {

@@ -170,3 +170,27 @@ pub mod rollback {
         (far(3), moves.then(|| far(4)))
     }
 }
+
+/// Rows of labels, all in view, of which one says something else in each frame.
+pub mod labels {
+    /// With the rows themselves, that makes 2,000 widgets.
+    pub const ROWS: usize = 50;
+    /// In each row.
+    pub const LABELS: usize = 39;
+    /// The size of their text.
+    pub const TEXT_SIZE: f32 = 10.0;
+    /// The space between them.
+    pub const GAP: f32 = 2.0;
+    /// How many frames a round has.
+    pub const FRAMES: u32 = 20;
+
+    /// What a label says at first.
+    pub fn first(index: usize) -> String {
+        (index % 90 + 10).to_string()
+    }
+
+    /// The label that changes in a frame, and what it then says.
+    pub fn change(frame: usize) -> (usize, String) {
+        (frame * 97 % (ROWS * LABELS), (frame * 37 % 500).to_string())
+    }
+}

@@ -1,6 +1,7 @@
 //! Serves one workload on Bevy.
 
 mod crowd;
+mod labels;
 mod materials;
 mod rollback;
 mod sprites;
@@ -13,6 +14,7 @@ fn main() {
         Some("sprites") => sprites::serve(false),
         Some("sprites_sorted") => sprites::serve(true),
         Some("materials") => materials::serve(),
+        Some("labels") => labels::serve(),
         Some("crowd") => crowd::serve(1),
         Some("crowd_2t") => crowd::serve(2),
         Some("rollback") => rollback::serve(),
