@@ -8,7 +8,9 @@
 mod canvas;
 mod platformer;
 mod shooter;
+mod strokes;
 mod synth;
+mod truetype;
 
 use std::path::Path;
 

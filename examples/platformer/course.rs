@@ -1,6 +1,7 @@
 //! A map from its start to its door: the camera, the lifts and the clock.
 
 use quadrille::Outline;
+use quadrille::local::LocalPrefab;
 use quadrille::prelude::*;
 
 use crate::effects::Effects;
@@ -34,7 +35,7 @@ pub fn greet_hero(
             camera = camera.with_bounds(corner.0, corner.0 + size.0);
         }
         commands.spawn((camera, Position::default()));
-        commands.spawn_prefab("hud", ());
+        commands.spawn(LocalPrefab("hud".into()));
     }
 }
 
@@ -63,7 +64,7 @@ pub fn finish(
 ) {
     let mut pairs = contacts.iter().flat_map(ContactBegan::pairs);
     if pairs.any(|(door, hero)| doors.contains(door) && heroes.contains(hero)) {
-        commands.spawn_prefab("finish_menu", ());
+        commands.spawn_prefab("finished", ());
         effects.play(sounds::GOAL);
     }
 }

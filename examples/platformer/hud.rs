@@ -1,64 +1,55 @@
-//! The hearts, the coins and the clock.
+//! The hearts, the coins and the clock. They are in the local world, and read the game.
 
-use quadrille::{asset, prelude::*};
+use quadrille::local::Simulation;
+use quadrille::prelude::*;
+use quadrille::ui::UiImage;
 
 use crate::checkpoints::Falls;
 use crate::course::Stopwatch;
-use crate::harm::{Hearts, MOST_HEARTS};
+use crate::harm::Hearts;
 use crate::pick_ups::{PickUp, Purse};
 
 /// The cells of `things.png`.
-const COIN: u32 = 0;
 const FULL_HEART: u32 = 4;
 const EMPTY_HEART: u32 = 5;
 
-/// What a label shows.
+/// A label that has `{coins}`, `{clock}` or `{falls}` in it.
 #[component]
-#[serde(rename_all = "snake_case")]
-pub enum Readout {
-    Coins,
-    Clock,
-    Summary,
-}
+pub struct Readout;
+
+/// An image that is full while the hero has this many hearts.
+#[component]
+pub struct HeartIcon(u8);
 
 pub fn update(
-    mut labels: Query<(&Readout, &mut Label)>,
-    heroes: Query<(&Purse, &Stopwatch, &Falls)>,
-    pick_ups: Query<&PickUp>,
+    mut labels: Query<&mut Label, With<Readout>>,
+    mut icons: Query<(&HeartIcon, &mut UiImage)>,
+    simulation: Res<Simulation>,
 ) {
-    let Some((purse, stopwatch, falls)) = heroes.iter().next() else {
+    let heroes = simulation.query_ref::<(&Purse, &Stopwatch, &Falls, &Hearts), ()>();
+    let Some((purse, stopwatch, falls, hearts)) = heroes.iter().next() else {
         return;
     };
-    let left = pick_ups.iter().filter(|it| **it == PickUp::Coin).count();
-    let coins = format!("{} of {}", purse.0, purse.0 + left);
+    let left = simulation
+        .query_ref::<&PickUp, ()>()
+        .iter()
+        .filter(|it| **it == PickUp::Coin)
+        .count();
     let seconds = stopwatch.0 as u32;
-    let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
-    for (readout, label) in &mut labels {
-        label.text = match readout {
-            Readout::Coins => coins.clone(),
-            Readout::Clock => clock.clone(),
-            Readout::Summary => format!("Coins: {coins}\nTime: {clock}\nFalls: {}", falls.0),
-        };
+    for label in &mut labels {
+        label
+            .args
+            .set("coins", format!("{} of {}", purse.0, purse.0 + left));
+        label
+            .args
+            .set("clock", format!("{}:{:02}", seconds / 60, seconds % 60));
+        label.args.set("falls", falls.0);
     }
-}
-
-pub fn draw_icons(mut draw: Draw, heroes: Query<&Hearts>) {
-    let Some(hearts) = heroes.iter().next() else {
-        return;
-    };
-    let sheet = Sprite::new(asset!("platformer/assets/images/things.png")).with_grid(16, 16);
-    let first = vec2(6.0, draw.view().y - 22.0);
-    let mut icon = |cell: u32, offset: Vec2| {
-        let (sprite, size) = (sheet.with_region(cell), Vec2::splat(16.0));
-        (draw.on_screen()).sprite_in(&sprite, first + offset, size, Color::WHITE);
-    };
-    for heart in 0..MOST_HEARTS {
-        let cell = if heart < hearts.0 {
+    for (icon, image) in &mut icons {
+        image.0.region = Region::Index(if hearts.0 >= icon.0 {
             FULL_HEART
         } else {
             EMPTY_HEART
-        };
-        icon(cell, vec2(12.0 * f32::from(heart), 0.0));
+        });
     }
-    icon(COIN, vec2(48.0, 0.0));
 }

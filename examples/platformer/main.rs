@@ -17,6 +17,7 @@ mod sounds;
 #[cfg(test)]
 mod tests;
 
+use quadrille::local::LocalFrame;
 use quadrille::{asset, prelude::*};
 
 const MEADOW: &str = asset!("platformer/assets/meadow.tmx");
@@ -76,11 +77,8 @@ fn app() -> App {
             Tick,
             (course::keep_time, moves, finds, harm, looks).run_if(is_running),
         )
-        .systems(
-            Tick,
-            (menus::pause, menus::choose, menus::stop_time, hud::update),
-        )
-        .systems(Draw, hud::draw_icons)
+        .systems(Tick, (menus::pause, menus::choose, menus::stop_time))
+        .systems(LocalFrame, hud::update)
 }
 
 fn main() -> quadrille::Result {

@@ -1,5 +1,6 @@
-//! What the pause menu and the one at the door do.
+//! What the pause menu and the one at the door do. They are in the local world, and what they order is done in `Tick`.
 
+use quadrille::local::OrderReader;
 use quadrille::prelude::*;
 use quadrille::window::GameWindow;
 
@@ -7,8 +8,8 @@ use crate::MEADOW;
 
 pub const PAUSE: Action = Action::new("pause", &[Key::Escape, Key::P, Key::PadStart]);
 
-/// What a button does.
-#[component]
+/// What a player orders from a menu.
+#[event]
 #[serde(rename_all = "snake_case")]
 pub enum Choice {
     Resume,
@@ -16,33 +17,37 @@ pub enum Choice {
     Quit,
 }
 
+/// While there is one, time stands still and the game waits at a menu.
+#[component]
+pub struct Screen;
+
 pub fn pause(
     input: Res<Input>,
-    menus: Query<&Menu>,
+    screens: Query<&Screen>,
     mut commands: Commands,
     window: Res<GameWindow>,
 ) {
-    if menus.is_empty() && (input.pressed(PAUSE) || window.lost_focus()) {
-        commands.spawn_prefab("pause_menu", ());
+    if screens.is_empty() && (input.pressed(PAUSE) || window.lost_focus()) {
+        commands.spawn_prefab("paused", ());
     }
 }
 
 pub fn choose(
-    clicks: EventReader<Clicked>,
-    (choices, maps): (Query<(&Choice, &Parent)>, Query<&Import>),
+    choices: OrderReader<Choice>,
+    (screens, maps): (Query<Entity, With<Screen>>, Query<&Import>),
     (mut scenes, mut exit): (ResMut<Scenes>, ResMut<Exit>),
     mut commands: Commands,
 ) {
-    match clicks.iter().find_map(|click| choices.get(click.button)) {
-        Some((Choice::Resume, menu)) => commands.despawn(menu.entity()),
-        Some((Choice::Restart, _)) => {
+    match choices.iter().next().zip(screens.iter().next()) {
+        Some(((_, Choice::Resume), screen)) => commands.despawn(screen),
+        Some(((_, Choice::Restart), _)) => {
             scenes.switch(maps.iter().next().map_or(MEADOW, |map| map.file.as_str()));
         }
-        Some((Choice::Quit, _)) => exit.request(),
+        Some(((_, Choice::Quit), _)) => exit.request(),
         None => {}
     }
 }
 
-pub fn stop_time(menus: Query<&Menu>, mut time: ResMut<Time>) {
-    time.set_paused(!menus.is_empty());
+pub fn stop_time(screens: Query<&Screen>, mut time: ResMut<Time>) {
+    time.set_paused(!screens.is_empty());
 }

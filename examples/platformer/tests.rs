@@ -72,8 +72,12 @@ fn hold(game: &mut Game, key: Key, ticks: u64) -> Result {
 }
 
 fn texts(game: &Game) -> Vec<String> {
-    let labels = game.world().query_ref::<&Label, ()>();
-    labels.iter().map(|label| label.text.clone()).collect()
+    let labels = game
+        .local_world()
+        .query_ref::<&Label, With<crate::hud::Readout>>();
+    let mut texts = Vec::from_iter(labels.iter().map(|label| label.args.fill(&label.text)));
+    texts.sort();
+    texts
 }
 
 #[test]
@@ -87,6 +91,7 @@ fn the_scripted_game_reaches_the_door_and_can_be_played_again() -> Result {
     let checked = if cfg!(debug_assertions) { 10 } else { end };
     game.run_ticks(end - checked)?;
     game.check_determinism(checked)?;
+    game.tick()?;
     let summary = "Coins: 27 of 27\nTime: 0:34\nFalls: 1".to_owned();
     assert!(texts(&game).contains(&summary), "{:?}", texts(&game));
     assert_eq!(all::<Squashy>(&game), []);
@@ -113,11 +118,12 @@ fn tap(game: &mut Game, point: Vec2) -> Result {
 }
 
 fn tap_menu_row(game: &mut Game, text: &str) -> Result {
-    let buttons = game.world().query_ref::<(Entity, &Button), ()>();
+    game.draw_still()?;
+    let buttons = game.local_world().query_ref::<(Entity, &Button), ()>();
     let (row, _) = buttons.iter().find(|it| it.1.text == text).unwrap();
     let (screen, window) = (vec2(480.0, 270.0), game.window_size());
     let (sender, bounds) = std::sync::mpsc::channel();
-    (game.world_mut()).run(move |ui: Ui| _ = sender.send(ui.bounds(row, screen)))?;
+    (game.local_world_mut()).run(move |ui: Ui| _ = sender.send(ui.bounds(row, screen)))?;
     let (corner, size) = bounds.recv()?.unwrap();
     let scale = (3.0 * window / screen).min_element().floor() / 3.0;
     tap(
@@ -156,7 +162,7 @@ fn two_thumbs_play_the_scripted_game_to_the_door_and_start_it_again() -> Result 
 fn a_finger_pauses_resumes_and_quits_on_an_upright_phone() -> Result {
     let mut game = meadow_on_phone(390, 844)?;
     for row in ["Resume", "Quit"] {
-        assert!(game.world().query_ref::<&Menu, ()>().is_empty() && !game.is_over());
+        assert!(game.local_world().query_ref::<&Menu, ()>().is_empty() && !game.is_over());
         tap(&mut game, vec2(348.0, 774.0))?;
         tap_menu_row(&mut game, row)?;
     }

@@ -177,7 +177,7 @@ pub fn end_game(
     let have_waited = !adrift.is_empty() && adrift.iter().all(|it| it.wait.is_finished());
     if have_waited && pilots.is_empty() && crew.spares == 0 && !crew.is_lost {
         crew.is_lost = true;
-        commands.spawn_prefab("game_over_menu", ());
+        commands.spawn_prefab("lost", ());
         sounds.send(sound(files::GAME_OVER));
     }
 }

@@ -9,7 +9,7 @@ use quadrille::window::Rumble;
 use crate::crew::{COLORS, Pilot};
 use crate::files;
 use crate::flight::{PlayerSteering, THRUST};
-use crate::hud::show_hint;
+use crate::hud::News;
 use crate::power_ups::{Enthralled, Immortal};
 
 /// The cells of `lights.png`.
@@ -122,6 +122,7 @@ pub fn show_flames(
 pub struct Effects<'w> {
     particles: Particles<'w>,
     sounds: EventWriter<'w, PlaySound>,
+    news: EventWriter<'w, News>,
     cameras: Query<'w, &'static mut Camera, Without<DrawTo>>,
     pilots: Query<'w, &'static Pilot>,
     rumbles: EventWriter<'w, Rumble>,
@@ -203,9 +204,9 @@ impl Effects<'_> {
         self.shake(size * 0.05);
     }
 
-    pub fn pick_up(&mut self, at: Vec2, news: &str, commands: &mut Commands) {
+    pub fn pick_up(&mut self, at: Vec2, hint: &str, commands: &mut Commands) {
         commands.spawn((Position(at), flash(RING, [40.0, 320.0], Color::WHITE, 0.7)));
-        show_hint(news, commands);
+        self.news.send(News::Hint(hint.into()));
         self.sounds.send(sound(files::POWER_UP));
     }
 

@@ -14,7 +14,7 @@ pub const SHIELD_SHADER: &str = asset!("shooter/assets/shield.wgsl");
 
 pub const BLAST: &str = asset!("shooter/assets/sounds/blast.ogg");
 pub const BOLT: &str = asset!("shooter/assets/sounds/bolt.wav");
-pub const CLICK: &str = asset!("shooter/assets/sounds/click.wav");
+const CLICK: &str = asset!("shooter/assets/sounds/click.wav");
 pub const GAME_OVER: &str = asset!("shooter/assets/sounds/game_over.ogg");
 pub const HIT: &str = asset!("shooter/assets/sounds/hit.wav");
 pub const LASER: &str = asset!("shooter/assets/sounds/laser.wav");

@@ -1,81 +1,81 @@
-//! The score, and each player's gauges.
+//! The score, the news and each player's gauges. They are in the local world, and read the game.
 
+use quadrille::language::Language;
+use quadrille::local::{Owner, SimEvents, Simulation};
 use quadrille::prelude::*;
+use quadrille::text::{Arg, Args, Words};
 
 use crate::crew::{COLORS, Crew, Pilot};
 use crate::damage::{Armor, Shield};
 use crate::flight::PlayerSteering;
 use crate::power_ups::{Enthralled, Ghost, Invisible};
-use crate::score::Score;
+use crate::score::{self, Score};
 use crate::waves::Waves;
 
-const CAPTION_COLOR: Color = Color::rgb(184, 196, 224);
 const ARMOR_COLOR: Color = Color::rgb(255, 170, 70);
 
-/// What a label or a bar shows. The numbers are players.
+/// What a label or a bar shows. The last three are a player's, and are in that player's [`Gauges`].
 #[component]
 #[derive(Clone, Copy, PartialEq)]
 #[serde(rename_all = "snake_case")]
 pub enum Readout {
     Score,
-    FinalScore,
+    Best,
     Progress,
-    Spares,
-    Shield(usize),
-    Armor(usize),
-    Powers(usize),
+    Shield,
+    Armor,
+    Powers,
+}
+
+#[component]
+pub struct Gauges(usize);
+
+/// What the game has to tell its players.
+#[event]
+pub enum News {
+    /// In the middle of the screen.
+    Banner(Words),
+    /// At the bottom, by its key.
+    Hint(String),
 }
 
 #[component]
 pub struct Hint;
 
-/// It takes the place of the last one, which may not have faded yet.
-pub fn show_hint(text: &str, commands: &mut Commands) {
-    commands.run(|world: &mut World| {
-        for old in Vec::from_iter(world.query_filtered::<Entity, With<Hint>>()) {
-            _ = world.despawn(old);
+/// A hint takes the place of the last one, which may not have faded yet.
+pub fn show_news(news: SimEvents<News>, hints: Query<Entity, With<Hint>>, mut commands: Commands) {
+    let mut hint = None;
+    for news in news.iter() {
+        match news {
+            News::Banner(words) => {
+                _ = commands.spawn_prefab("banner", Label::of(words.clone()).with_size(46.0))
+            }
+            News::Hint(key) => hint = Some(key),
         }
-    });
-    commands.spawn_prefab("hint", (Hint, Label::new(text)));
+    }
+    if let Some(key) = hint {
+        hints.iter().for_each(|old| commands.despawn(old));
+        commands.spawn_prefab("hint", (Hint, Label::key(key)));
+    }
 }
 
-pub fn add_panels(
-    (readouts, sectors): (Query<&Readout>, Query<&Waves>),
-    crew: Res<Crew>,
+/// They go with the sector.
+pub fn add_gauges(
+    gauges: Query<&Gauges>,
+    simulation: Res<Simulation>,
     mut commands: Commands,
-) {
-    let lacks_one = |&player: &usize| !readouts.iter().any(|it| *it == Readout::Shield(player));
-    for player in (0..crew.players.min(4))
-        .filter(lacks_one)
-        .filter(|_| !sectors.is_empty())
+) -> Result {
+    let Some(sector) = simulation.query_ref::<Entity, With<Waves>>().iter().next() else {
+        return Ok(());
+    };
+    for player in (0..simulation.resource::<Crew>()?.players.min(4))
+        .filter(|&player| !gauges.iter().any(|it| it.0 == player))
     {
-        let corner = Dock::new([Side::BottomLeft, Side::BottomRight][player % 2]);
-        let up = |by: f32| corner.with_offset(0.0, by + 76.0 * (player / 2) as f32);
-        for (text, height) in [("armour", -3.0), ("shield", 15.0)] {
-            let mut beside = up(height);
-            beside.offset.x = [228.0, -228.0][player % 2];
-            commands.spawn((Label::new(text).with_size(14.0), CAPTION_COLOR, beside));
-        }
-        let (bar, color) = (Bar::default(), COLORS[player % 2]);
-        commands.spawn((
-            Readout::Armor(player),
-            bar,
-            ARMOR_COLOR,
-            up(0.0).with_size(220.0, 12.0),
-        ));
-        commands.spawn((
-            Readout::Shield(player),
-            bar,
-            color,
-            up(18.0).with_size(220.0, 12.0),
-        ));
-        commands.spawn((
-            Readout::Powers(player),
-            Label::new("").with_size(16.0),
-            color,
-            up(34.0),
-        ));
+        let corner = Dock::new([Side::BottomLeft, Side::BottomRight][player % 2])
+            .with_offset(0.0, 76.0 * (player / 2) as f32);
+        commands.spawn_prefab("gauges", (Gauges(player), Owner(sector), corner));
     }
+    Ok(())
 }
 
 type Status<'a> = (
@@ -86,55 +86,91 @@ type Status<'a> = (
     Option<&'a Ghost>,
 );
 
-pub fn update(
+pub fn fill_gauges(
+    mut widgets: Query<(Entity, &Readout, Option<&mut Bar>, Option<&mut Label>)>,
+    (gauges, tree): (Query<&Gauges>, Tree),
+    (simulation, language): (Res<Simulation>, Res<Language>),
+    mut colors: Column<Color>,
+) -> Result {
+    let (ships, thralls) = (
+        simulation.query_ref::<Status, ()>(),
+        simulation.query_ref::<(&PlayerSteering, &Enthralled), ()>(),
+    );
+    for (widget, &readout, bar, label) in &mut widgets {
+        let Some(&Gauges(player)) = tree.ancestors(widget).find_map(|it| gauges.get(it)) else {
+            continue;
+        };
+        let ship = ships.iter().find(|ship| ship.0.0 == player);
+        if readout != Readout::Armor {
+            colors.insert(widget, COLORS[player % 2])?;
+        }
+        if let Some(bar) = bar {
+            *bar = match (readout, ship) {
+                (Readout::Shield, Some((_, shield, ..))) => Bar::new(shield.cur, shield.max),
+                (_, Some((_, _, armor, ..))) => Bar::new(armor.cur, armor.max),
+                (_, None) => Bar::new(0.0, 1.0),
+            };
+        }
+        if let Some(label) = label {
+            let timers = [
+                ("invisible-for", ship.and_then(|it| Some(it.3?.0))),
+                ("ghost-for", ship.and_then(|it| Some(it.4?.0))),
+                (
+                    "mind-control-for",
+                    thralls.iter().find(|it| it.0.0 == player).map(|it| it.1.0),
+                ),
+            ];
+            let left = timers
+                .into_iter()
+                .filter_map(|(key, timer)| Some((key, timer?.remaining().ceil())));
+            label.text = Vec::from_iter(left.map(|(key, seconds)| {
+                language.text(key, &Args::default().with("seconds", seconds))
+            }))
+            .join("   ");
+        }
+    }
+    Ok(())
+}
+
+pub fn fill_labels(
     mut labels: Query<(&Readout, &mut Label)>,
-    mut bars: Query<(&Readout, &mut Bar)>,
-    (ships, thralls): (Query<Status>, Query<(&PlayerSteering, &Enthralled)>),
-    (score, crew, sectors): (Res<Score>, Res<Crew>, Query<&Waves>),
-) {
-    let ship = |player| ships.iter().find(|ship| ship.0.0 == player);
-    for (&readout, bar) in &mut bars {
-        let gauge = match readout {
-            Readout::Shield(player) => ship(player).map(|it| Bar::new(it.1.cur, it.1.max)),
-            Readout::Armor(player) => ship(player).map(|it| Bar::new(it.2.cur, it.2.max)),
-            _ => None,
+    simulation: Res<Simulation>,
+    profile: Res<Profile>,
+) -> Result {
+    let (score, sectors) = (
+        simulation.resource::<Score>()?,
+        simulation.query_ref::<&Waves, ()>(),
+    );
+    let progress = |it: &Waves| {
+        let name = if it.name.key.is_empty() {
+            Arg::from(&*it.name.text)
+        } else {
+            Arg::key(&it.name.key)
         };
-        *bar = gauge.unwrap_or(Bar::new(0.0, 1.0));
-    }
-    let powers = |player| {
-        let (.., invisible, ghost) = ship(player)?;
-        let thrall = thralls.iter().find(|it| it.0.0 == player);
-        let timers = [
-            invisible.map(|it| it.0),
-            ghost.map(|it| it.0),
-            thrall.map(|it| it.1.0),
-        ];
-        let named = ["Invisible", "Ghost", "Mind control"]
-            .into_iter()
-            .zip(timers);
-        let left =
-            named.filter_map(|(name, timer)| Some(format!("{name} {}", timer?.remaining().ceil())));
-        Some(Vec::from_iter(left).join("   "))
+        Words::key("progress")
+            .with_arg("sector", name)
+            .with_arg("wave", it.sent.max(1))
+            .with_arg("waves", it.list.len())
     };
-    let progress =
-        |it: &Waves| format!("{}\nWave {} of {}", it.name, it.sent.max(1), it.list.len());
-    for (&readout, label) in &mut labels {
-        label.text = match readout {
+    for (readout, label) in &mut labels {
+        let words = match readout {
             Readout::Score if score.multiplier() > 1 => {
-                format!("{}  ×{}", score.points, score.multiplier())
+                format!("{}  ×{}", score.points, score.multiplier()).into()
             }
-            Readout::Score => score.points.to_string(),
-            Readout::FinalScore => format!("Score {}", score.points),
+            Readout::Score => score.points.to_string().into(),
+            Readout::Best => score::best(&profile)
+                .map(|it| Words::key("best-score").with_arg("points", it))
+                .unwrap_or_default(),
             Readout::Progress => sectors.iter().next().map(progress).unwrap_or_default(),
-            Readout::Spares => format!("Spare ships {}", crew.spares),
-            Readout::Powers(player) => powers(player).unwrap_or_default(),
-            Readout::Shield(_) | Readout::Armor(_) => continue,
+            Readout::Shield | Readout::Armor | Readout::Powers => continue,
         };
+        (label.text, label.key, label.args) = (words.text, words.key, words.args);
     }
+    Ok(())
 }
 
 /// Over whatever is tough and has been hurt.
-pub fn draw_gauges(
+pub fn draw_hurts(
     mut draw: Draw,
     hurt: Query<(Entity, &Armor, &Size, Option<&Shield>)>,
     poses: Poses,

@@ -21,6 +21,7 @@ mod tests;
 mod waves;
 mod weapons;
 
+use quadrille::local::LocalFrame;
 use quadrille::{asset, prelude::*};
 
 const TITLE_LEVEL: &str = asset!("shooter/assets/levels/title.json");
@@ -94,6 +95,7 @@ fn app() -> App {
         ])
         .resource(touch_controls())
         .embed(quadrille::embed!("shooter/assets"))
+        .locales("shooter/assets/locales", "en")
         .setup(|game| game.spawn_level(asset!("shooter/assets/prefabs.json")))
         .setup(|game| game.spawn_level(asset!("shooter/assets/menus.json")))
         .setup(menus::set_default_volumes)
@@ -110,26 +112,40 @@ fn app() -> App {
                 effects::show_flames,
             ),
         )
-        .systems(Tick, (hud::add_panels, hud::update))
         .systems(
             Tick,
             (
-                menus::pause,
                 menus::choose,
+                menus::mind_the_window,
                 menus::report_saves,
                 menus::stop_time,
             ),
         )
-        .systems(Tick, (menus::show_volumes, menus::keep_volumes))
-        .systems(Frame, score::keep_best)
         .systems(
             Draw,
             (
                 space::draw_sky,
                 effects::draw_auras,
-                hud::draw_gauges,
+                hud::draw_hurts,
                 minimap::draw_marks,
-                score::draw_best,
+            ),
+        )
+        .systems(
+            LocalFrame,
+            (
+                menus::pause,
+                menus::quit,
+                menus::show_news,
+                score::keep_best,
+            ),
+        )
+        .systems(
+            LocalFrame,
+            (
+                hud::show_news,
+                hud::add_gauges,
+                hud::fill_gauges,
+                hud::fill_labels,
             ),
         )
 }

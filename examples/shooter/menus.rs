@@ -1,59 +1,61 @@
-//! What the menus of `assets/menus.json` do.
+//! What the menus of `assets/menus.json` do. They are in the local world, and what they order is done in `Tick`.
 
+use quadrille::local::{OrderReader, Orders, SimEvents, Simulation};
 use quadrille::prelude::*;
 use quadrille::window::{GameWindow, KeptSettings};
 
 use crate::crew::Crew;
-use crate::effects::sound;
-use crate::files;
 use crate::score::Score;
 use crate::{FIRST_LEVEL, TITLE_LEVEL};
 
 pub const PAUSE: Action = Action::new("pause", &[Key::Escape, Key::P, Key::PadStart]);
 const SLOT: &str = "continue";
 
-/// What a button does.
-#[component]
+/// What a player orders from a menu.
+#[event]
 #[serde(rename_all = "snake_case")]
 pub enum Choice {
     /// A new game, with this many players at this machine.
     Play(usize),
     PlayAgain,
     Continue,
+    Pause,
+    Resume,
     Save,
-    /// Spawns a menu's prefab.
-    Open(String),
-    Close,
-    ResetKeys,
     Title,
-    Quit,
 }
+
+/// The game waits at a menu while there is one.
+#[component]
+pub struct Screen;
 
 /// Time stands still while there is one.
 #[component]
 pub struct Pauses;
 
-/// A label that says how saving or loading went.
+/// How saving or loading went, as the key of a text.
+#[event]
+pub struct SaveNews(String);
+
+/// A label that shows the [`SaveNews`].
 #[component]
 pub struct Notice;
 
-/// A slider for the bus of this name.
+/// A button that ends the game on this machine.
 #[component]
-pub struct Volume(String);
+pub struct Quits;
 
-/// In flight, turning to another window pauses too, and the close button gives a chance to save.
-pub fn pause(
-    input: Res<Input>,
-    menus: Query<&Menu>,
-    mut commands: Commands,
+/// In flight, turning to another window pauses, and the close button gives a chance to save.
+pub fn mind_the_window(
+    screens: Query<&Screen>,
     mut window: ResMut<GameWindow>,
+    mut commands: Commands,
 ) {
-    let is_pressed = input.players().iter().any(|player| player.pressed(PAUSE));
-    window.ask_before_closing(menus.is_empty());
-    if menus.is_empty() && window.close_requested() {
-        commands.spawn_prefab("pause_menu", Menu::new("Close again to quit"));
-    } else if menus.is_empty() && (is_pressed || window.lost_focus()) {
-        commands.spawn_prefab("pause_menu", ());
+    window.ask_before_closing(screens.is_empty());
+    if screens.is_empty() && window.close_requested() {
+        commands.spawn_prefab("closing", ());
+    } else if screens.is_empty() && window.lost_focus() {
+        commands.spawn_prefab("paused", ());
     }
 }
 
@@ -62,18 +64,17 @@ pub fn stop_time(pauses: Query<&Pauses>, mut time: ResMut<Time>) {
 }
 
 pub fn choose(
-    clicks: EventReader<Clicked>,
-    (choices, mut menus): (Query<(&Choice, &Parent)>, Query<&mut Menu>),
-    carried: Query<Entity, With<Persistent>>,
+    choices: OrderReader<Choice>,
+    (screens, carried): (Query<Entity, With<Screen>>, Query<Entity, With<Persistent>>),
     (mut scenes, mut saves): (ResMut<Scenes>, ResMut<Saves>),
-    (mut bindings, mut exit): (ResMut<Bindings>, ResMut<Exit>),
-    mut sounds: EventWriter<PlaySound>,
+    mut bindings: ResMut<Bindings>,
     mut commands: Commands,
 ) {
-    let Some((choice, menu)) = clicks.iter().find_map(|click| choices.get(click.button)) else {
+    // An order can arrive after its menu has gone, as when two players click at once.
+    let fits = |it: &(usize, Choice)| matches!(it.1, Choice::Pause) == screens.is_empty();
+    let Some((_, choice)) = choices.iter().find(fits) else {
         return;
     };
-    sounds.send(sound(files::CLICK));
     let mut begin = |level: &str, commands: &mut Commands| {
         carried.iter().for_each(|entity| commands.despawn(entity));
         commands.insert_resource(Crew::default());
@@ -82,41 +83,74 @@ pub fn choose(
     };
     match choice {
         Choice::Play(players) => {
-            bindings.set_players(*players);
+            bindings.set_players(players.clamp(1, 2));
             begin(FIRST_LEVEL, &mut commands);
         }
         Choice::PlayAgain => begin(FIRST_LEVEL, &mut commands),
         Choice::Title => begin(TITLE_LEVEL, &mut commands),
         Choice::Continue => saves.load(SLOT),
-        Choice::Save => {
-            // The save holds this menu too, so a continued game waits at "Resume".
-            menus.for_each(|menu| menu.selected = 0);
-            saves.save(SLOT);
-        }
-        Choice::Open(prefab) => _ = commands.spawn_prefab(prefab, ()),
-        Choice::Close => commands.despawn(menu.entity()),
-        Choice::ResetKeys => bindings.reset(),
-        Choice::Quit => exit.request(),
+        // The save is of a paused game, so a continued one waits at "Resume".
+        Choice::Save => saves.save(SLOT),
+        Choice::Pause => _ = commands.spawn_prefab("paused", ()),
+        Choice::Resume => screens.iter().for_each(|screen| commands.despawn(screen)),
     }
 }
 
 pub fn report_saves(
     (saves, crew): (Res<Saves>, Res<Crew>),
-    mut notices: Query<&mut Label, With<Notice>>,
+    mut news: EventWriter<SaveNews>,
     mut bindings: ResMut<Bindings>,
 ) {
     for outcome in saves.outcomes() {
-        let news = match outcome {
-            SaveOutcome::Saved(_) => "Saved",
+        let key = match outcome {
+            SaveOutcome::Saved(_) => "saved",
             SaveOutcome::Loaded(_) => {
                 bindings.set_players(crew.players);
-                "Welcome back"
+                "loaded"
             }
-            SaveOutcome::Failed { slot: None, .. } => "The settings could not be kept",
-            _ if crew.players == 0 => "There is no saved game to continue",
-            _ => "The game could not be saved",
+            SaveOutcome::Failed { slot: None, .. } => "settings-not-kept",
+            _ if crew.players == 0 => "nothing-saved",
+            _ => "not-saved",
         };
-        notices.for_each(|label| label.text = news.to_owned());
+        news.send(SaveNews(key.into()));
+    }
+}
+
+/// In the local world. Where some players are at other machines, each has a menu of their own and the game goes on.
+pub fn pause(
+    (input, simulation): (Res<Input>, Res<Simulation>),
+    menus: Query<&Menu>,
+    mut orders: Orders,
+    mut commands: Commands,
+) -> Result {
+    if !menus.is_empty() || !input.players().iter().any(|player| player.pressed(PAUSE)) {
+        return Ok(());
+    }
+    if simulation.resource::<Input>()?.players().len() <= input.players().len() {
+        return orders.send(Choice::Pause);
+    }
+    commands.spawn_prefab("match_menu", ());
+    Ok(())
+}
+
+/// In the local world.
+pub fn quit(clicks: EventReader<Clicked>, quitters: Query<&Quits>, mut exit: ResMut<Exit>) {
+    if clicks.iter().any(|click| quitters.contains(click.button)) {
+        exit.request();
+    }
+}
+
+/// In the local world.
+pub fn show_news(
+    news: SimEvents<SaveNews>,
+    mut notices: Query<&mut Label, With<Notice>>,
+    mut menus: Query<&mut Menu>,
+) {
+    for SaveNews(key) in news.iter() {
+        notices.for_each(|label| label.key.clone_from(key));
+        if key == "saved" {
+            menus.for_each(|menu| menu.selected = 0);
+        }
     }
 }
 
@@ -128,30 +162,4 @@ pub fn set_default_volumes(game: &mut Game) -> Result {
         KeptSettings::of(game).adopt::<Mixer>(bus, &format!("{bus}_volume"));
     }
     Ok(())
-}
-
-pub fn show_volumes(
-    opened: Entered<With<Volume>>,
-    mut sliders: Query<(&Volume, &mut Slider)>,
-    mixer: Res<Mixer>,
-) {
-    for entity in &opened {
-        if let Some((bus, slider)) = sliders.get_mut(entity) {
-            slider.value = mixer.volume(&bus.0);
-        }
-    }
-}
-
-pub fn keep_volumes(
-    changes: EventReader<Adjusted>,
-    volumes: Query<&Volume>,
-    mut mixer: ResMut<Mixer>,
-    mut sounds: EventWriter<PlaySound>,
-) {
-    for change in &changes {
-        if let Some(Volume(bus)) = volumes.get(change.slider) {
-            mixer.set_volume(bus, change.value);
-            sounds.send(sound(files::CLICK));
-        }
-    }
 }

@@ -1,4 +1,4 @@
-//! The marks on the minimap. The prefabs `arena` and `hud` have its camera, and the sprite that shows it.
+//! The marks on the minimap. The prefabs `arena` and `readouts` have its camera, and the image that shows it.
 
 use quadrille::prelude::*;
 

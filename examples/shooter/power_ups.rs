@@ -11,7 +11,7 @@ use crate::damage::{Armor, Destroyed};
 use crate::effects::Effects;
 use crate::enemies::Hunter;
 use crate::flight::PlayerSteering;
-use crate::hud::show_hint;
+use crate::hud::News;
 use crate::space::SIZE;
 
 pub const SECONDS: f32 = 9.0;
@@ -75,17 +75,17 @@ pub fn collect(
             PowerUp::Invisibility => {
                 commands.remove::<Sprite>(ship);
                 commands.insert(ship, Invisible(Timer::once(SECONDS)));
-                "Invisible: they cannot find you"
+                "hint-invisibility"
             }
             PowerUp::Ghost => {
                 make_ghost(ship, SECONDS, &mut commands);
-                "Ghost: nothing can touch you"
+                "hint-ghost"
             }
             PowerUp::Mortality => {
                 for enemy in &immortals {
                     commands.insert(enemy, Armor::new(MORTAL_ARMOR));
                 }
-                "Mortality: now the warden can die"
+                "hint-mortality"
             }
             PowerUp::MindControl => {
                 let mut nearest = Vec::from_iter(&enemies);
@@ -96,7 +96,7 @@ pub fn collect(
                         (PlayerSteering(pilot.0), Enthralled(Timer::once(SECONDS))),
                     );
                 }
-                "Mind control: the nearest enemies obey you"
+                "hint-mind-control"
             }
         };
         commands.despawn(entity);
@@ -166,6 +166,7 @@ pub fn drop(
 pub fn offer_mortality(
     (immortals, power_ups): (Query<Entity, Immortal>, Query<&PowerUp>),
     (mut waited, time, mut rng): (Local<f32>, Res<Time>, Rng),
+    mut news: EventWriter<News>,
     mut commands: Commands,
 ) {
     let is_needed = !immortals.is_empty() && !power_ups.iter().any(|it| *it == PowerUp::Mortality);
@@ -177,6 +178,6 @@ pub fn offer_mortality(
     if *waited > CURE_SECONDS {
         let way = Rotation(rng.range(0.0..TAU)).direction();
         offer("mortality", SIZE * (0.5 + 0.4 * way), &mut commands);
-        show_hint("The warden is immortal. Fetch the heart!", &mut commands);
+        news.send(News::Hint("hint-warden".into()));
     }
 }

@@ -1,9 +1,9 @@
 //! Points, which quick kills multiply, and the best that this machine has seen.
 
+use quadrille::local::Simulation;
 use quadrille::prelude::*;
 
 use crate::damage::Destroyed;
-use crate::space::SIZE;
 
 const CHAIN_SECONDS: f32 = 2.5;
 const BEST: &str = "best_score";
@@ -59,26 +59,20 @@ pub fn cool(mut score: ResMut<Score>, time: Res<Time>) {
     }
 }
 
-/// In `Frame`, as the best score is this machine's and no part of the game. It waits for a menu, so
-/// that the disk is not written for every kill.
-pub fn keep_best(score: Res<Score>, menus: Query<&Menu>, mut profile: ResMut<Profile>) -> Result {
-    match profile.get::<u64>(BEST) {
-        Ok(best) if !menus.is_empty() && score.points > best.unwrap_or(0) => {
-            profile.set(BEST, &score.points)
-        }
-        _ => Ok(()),
-    }
+pub fn best(profile: &Profile) -> Option<u64> {
+    profile.get(BEST).ok()?
 }
 
-pub fn draw_best(mut draw: Draw, menus: Query<&Menu>, profile: Res<Profile>) {
-    if let (false, Ok(Some(best))) = (menus.is_empty(), profile.get::<u64>(BEST)) {
-        let text = Text::new(format!("Best score {best}")).with_size(18.0);
-        let text = text.with_align(Align::Center, VAlign::Middle);
-        (draw.on_screen()).text_in(
-            &text,
-            vec2(0.0, 56.0),
-            vec2(SIZE.x, 24.0),
-            Color::rgb(255, 216, 120),
-        );
+/// In the local world, as the best score is this machine's and no part of the game. It waits for a menu, so
+/// that the disk is not written for every kill.
+pub fn keep_best(
+    simulation: Res<Simulation>,
+    menus: Query<&Menu>,
+    mut profile: ResMut<Profile>,
+) -> Result {
+    let points = simulation.resource::<Score>()?.points;
+    match profile.get::<u64>(BEST) {
+        Ok(best) if !menus.is_empty() && points > best.unwrap_or(0) => profile.set(BEST, &points),
+        _ => Ok(()),
     }
 }

@@ -3,11 +3,13 @@
 use std::f32::consts::TAU;
 
 use quadrille::prelude::*;
+use quadrille::text::Words;
 
 use crate::crew::{Crew, MOST_SPARES, Pilot};
 use crate::effects::sound;
 use crate::enemies::Hunter;
 use crate::files;
+use crate::hud::News;
 use crate::score::Score;
 use crate::space::{MARGIN, SIZE};
 
@@ -29,7 +31,7 @@ pub struct Rock;
 #[derive(Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct Waves {
-    pub name: String,
+    pub name: Words,
     /// Each is a number of each prefab.
     pub list: Vec<Map<String, u8>>,
     /// The level that follows. With none, the waves begin again.
@@ -47,8 +49,7 @@ pub fn send(
     (hunters, rocks): (Query<&Hunter>, Query<&Rock>),
     (mut score, mut crew, mut scenes): (ResMut<Score>, ResMut<Crew>, ResMut<Scenes>),
     (time, mut rng): (Res<Time>, Rng),
-    mut sounds: EventWriter<PlaySound>,
-    mut commands: Commands,
+    (mut sounds, mut banners): (EventWriter<PlaySound>, EventWriter<News>),
 ) {
     let Some(waves) = sectors
         .iter_mut()
@@ -65,10 +66,10 @@ pub fn send(
     if waves.since_clear == 0.0 {
         let news = match waves.sent {
             0 => waves.name.clone(),
-            sent if sent < waves.list.len() => format!("Wave {}", sent + 1),
-            _ => "Sector clear".to_owned(),
+            sent if sent < waves.list.len() => Words::key("wave").with_arg("wave", sent + 1),
+            _ => Words::key("sector-clear"),
         };
-        commands.spawn_prefab("banner", Label::new(news).with_size(46.0));
+        banners.send(News::Banner(news));
         sounds.send(sound(files::WAVE));
     }
     waves.since_clear += time.delta();

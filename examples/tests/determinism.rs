@@ -8,10 +8,10 @@ const GAMES: [(&str, u32, &str); 8] = [
     (env!("CARGO_BIN_EXE_red_square"), 10, "6854437cf4c39bc6"),
     (env!("CARGO_BIN_EXE_blue_square"), 10, "0ef51bc31768de8e"),
     (env!("CARGO_BIN_EXE_swarm"), 120, "e2643a300a32e036"),
-    (env!("CARGO_BIN_EXE_village"), 1200, "be9927e20a21ad28"),
+    (env!("CARGO_BIN_EXE_village"), 1200, "b7a29a9c8b2386ab"),
     (env!("CARGO_BIN_EXE_football"), 1200, "442cbbc4e17a1d3b"),
-    (env!("CARGO_BIN_EXE_shooter"), 600, "11e9ceb40e2cdd3e"),
-    (env!("CARGO_BIN_EXE_platformer"), 450, "222360723c201f10"),
+    (env!("CARGO_BIN_EXE_shooter"), 600, "9cf8c4f6c9c8dd3e"),
+    (env!("CARGO_BIN_EXE_platformer"), 450, "cdd52b8f959467b5"),
     (env!("CARGO_BIN_EXE_windy"), 240, "66b5381a81e7a4d5"),
 ];
 

@@ -8,7 +8,7 @@ use crate::quests::Quest;
 use crate::trade::Shop;
 use quadrille::prelude::*;
 
-fn color_of(item: Item) -> Color {
+pub fn color_of(item: Item) -> Color {
     match item {
         Item::Coin => Color::YELLOW,
         Item::Bread => Color::ORANGE,

@@ -183,3 +183,44 @@ fn day_is_the_same_on_any_number_of_threads() -> Result {
     assert_eq!(checksums.len(), 1);
     Ok(())
 }
+
+fn tap(game: &mut Game, keys: &[Key]) -> Result {
+    keys.iter().try_for_each(|&key| {
+        game.controls().press(key);
+        game.controls().release(key);
+        game.run_ticks(4)
+    })
+}
+
+#[test]
+fn the_pedlar_talks_and_trades_by_keys_while_the_day_waits() -> Result {
+    use Key::*;
+    let mut game = crate::app().start()?;
+    game.tick()?;
+    tap(&mut game, &[T, Enter])?;
+    let (at_dawn, place) = (all_items(&game), get::<Position>(&game, "hero").copied());
+    // "Show me your wares", and past his answer to the stall.
+    tap(&mut game, &[Enter, Enter, Enter])?;
+    // A click buys bread. The potion is carried to the bag, and then costs too much.
+    tap(&mut game, &[Enter, Right, X, Right, Right, X])?;
+    assert_eq!(
+        get(&game, "hero"),
+        Some(&Inventory::of(&[(Coin, 3), (Bread, 1)]))
+    );
+    // The bread is carried back.
+    tap(&mut game, &[X, Left, X])?;
+    assert_eq!(get(&game, "hero"), Some(&Inventory::of(&[(Coin, 4)])));
+    assert_eq!(
+        (all_items(&game), get(&game, "hero").copied()),
+        (at_dawn, place)
+    );
+    tap(&mut game, &[Escape, T])?;
+    let line = &get::<quadrille::story::Conversation>(&game, "pedlar")
+        .unwrap()
+        .line;
+    assert_eq!(
+        (&*line.speaker.text, &*line.text.text),
+        ("Pedlar", "Back again?")
+    );
+    Ok(())
+}

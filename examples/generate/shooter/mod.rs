@@ -1,5 +1,7 @@
 //! The shooter's files.
 
+mod arabic;
+mod kana;
 mod scenery;
 mod ships;
 mod sounds;
@@ -26,5 +28,7 @@ pub fn generate(folder: &Path) -> Result {
     ] {
         canvas.save(&images.join(name))?;
     }
+    std::fs::write(folder.join("locales/ja/kana.ttf"), kana::font())?;
+    std::fs::write(folder.join("locales/ar/arabic.ttf"), arabic::font())?;
     sounds::generate(&audio)
 }

@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 
 use quadrille::Platform;
 use quadrille::files::{Level, SaveFolder};
+use quadrille::language::Language;
 use quadrille::prelude::*;
+use quadrille::text::Args;
 
 use crate::crew::Pilot;
 
@@ -52,6 +54,21 @@ fn count<T: Component>(game: &Game) -> usize {
 fn ship_of(game: &Game, player: usize) -> Option<Entity> {
     let pilots = game.world().query_ref::<(Entity, &Pilot), ()>();
     pilots.iter().find(|it| it.1.0 == player).map(|it| it.0)
+}
+
+/// Without the marks by which Fluent keeps an argument's direction to itself.
+fn translated(game: &Game, key: &str, args: &Args) -> String {
+    let text = game.world().resource::<Language>().unwrap().text(key, args);
+    text.replace(['\u{2068}', '\u{2069}'], "")
+}
+
+/// What this machine's labels say.
+fn labels(game: &Game) -> Vec<String> {
+    let labels = game.local_world().query_ref::<&Label, ()>();
+    labels
+        .iter()
+        .map(|label| translated(game, &label.key, &label.args))
+        .collect()
 }
 
 fn hold(game: &mut Game, key: Key, ticks: u64) -> Result {

@@ -18,16 +18,17 @@ fn score(game: &Game) -> &Score {
     game.world().resource().unwrap()
 }
 
+/// The titles of this machine's menus, in its language.
 fn menus(game: &Game) -> Vec<String> {
-    let menus = game.world().query_ref::<&Menu, ()>();
-    menus.iter().map(|menu| menu.title.clone()).collect()
+    let menus = game.local_world().query_ref::<&Menu, ()>();
+    menus
+        .iter()
+        .map(|menu| translated(game, &menu.key, &menu.args))
+        .collect()
 }
 
 fn says(game: &Game, text: &str) -> bool {
-    game.world()
-        .query_ref::<&Label, ()>()
-        .iter()
-        .any(|label| label.text == text)
+    labels(game).iter().any(|it| it == text)
 }
 
 #[test]
@@ -153,10 +154,7 @@ fn the_options_keep_a_volume_and_a_key_for_the_next_run() -> Result {
     let folder = tempdir()?;
     let mut game = at_title(folder.path())?;
     let mut window = WindowDriver::new(&mut game)?;
-    tap(
-        &mut game,
-        &[Up, Up, Enter, Left, Down, Down, Enter, Enter, I],
-    )?;
+    tap(&mut game, &[Up, Up, Enter, Left, Up, Up, Enter, Enter, I])?;
     window.finish(&mut game);
 
     let mut later = at_title(folder.path())?;
@@ -277,5 +275,30 @@ fn a_long_run_clears_sectors_and_neither_its_entities_nor_its_saves_grow() -> Re
         most_entities < 250 && most_bytes < 400_000,
         "{most_entities}, {most_bytes}"
     );
+    Ok(())
+}
+
+#[test]
+fn the_language_changes_at_once_and_is_kept_for_the_next_run() -> Result {
+    use Key::*;
+    let folder = tempdir()?;
+    let mut game = at_title(folder.path())?;
+    let mut window = WindowDriver::new(&mut game)?;
+    game.transients_mut()
+        .resource_mut::<Language>()?
+        .set("en")?;
+    tap(
+        &mut game,
+        &[
+            Enter, Escape, Down, Down, Enter, Down, Down, Enter, Down, Enter,
+        ],
+    )?;
+    assert_eq!(menus(&game), ["ポーズ", "せってい"]);
+    window.finish(&mut game);
+
+    let mut later = at_title(folder.path())?;
+    WindowDriver::new(&mut later)?;
+    tap(&mut later, &[Enter])?;
+    assert!(says(&later, "のこり 2き"), "{:?}", labels(&later));
     Ok(())
 }

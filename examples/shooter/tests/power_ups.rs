@@ -115,8 +115,6 @@ fn a_hint_takes_the_place_of_the_one_before() -> Result {
     let (mut game, ..) = with(r#""position": [300, 0]"#)?;
     pick_up(&mut game, "invisibility")?;
     pick_up(&mut game, "ghost")?;
-    let labels = game.world().query_ref::<&Label, ()>();
-    let shown = Vec::from_iter(labels.iter().map(|label| label.text.as_str()));
-    assert_eq!(shown, ["Ghost: nothing can touch you"]);
+    assert_eq!(labels(&game), ["Ghost: nothing can touch you"]);
     Ok(())
 }

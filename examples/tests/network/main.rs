@@ -47,15 +47,18 @@ fn checksum(child: Child) -> String {
     out
 }
 
-/// Two pilots who never rest. The pad's button fires, and after a game over plays again.
+/// Two pilots who never rest. After a game over they play again.
 fn script(ticks: u64) -> String {
     let (mut text, mut luck) = (String::new(), 5u64);
     let mut roll = |sides| {
         luck = (luck.wrapping_mul(6364136223846793005)).wrapping_add(1442695040888963407);
         (luck >> 33) % sides
     };
+    for tick in (0..ticks).step_by(90) {
+        _ = writeln!(text, "{tick} send choice \"play_again\"");
+    }
     for player in 0..2 {
-        for control in ["thrust", "brake", "turn_left", "turn_right", "PadSouth"] {
+        for control in ["thrust", "brake", "turn_left", "turn_right", "fire"] {
             let mut tick = roll(30);
             while tick < ticks {
                 let release = tick + 1 + roll(60);
@@ -106,6 +109,38 @@ fn play_through_a_bad_network(ticks: u64) {
     assert_eq!(checksums, [(); 3].map(|()| offline.clone()));
     assert_eq!(checksum(launch(folder, "--replay @/match.replay")), offline);
     assert!(counts.lost > 0 && counts.doubled > 0 && counts.reordered > 0);
+}
+
+#[test]
+fn each_player_has_their_own_language_and_menu_and_the_same_checksum() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, addresses) = (folder.path(), free_addresses::<2>());
+    // The first opens the options, where keys fly no ship, while the second flies.
+    let keys = ["Escape", "Down", "Enter", "W"]
+        .iter()
+        .zip((5..).step_by(8));
+    let script = String::from_iter(
+        keys.map(|(key, tick)| format!("{tick} press {key}\n{} release {key}\n", tick + 4)),
+    );
+    std::fs::write(folder.join("0.txt"), script).unwrap();
+    std::fs::write(folder.join("1.txt"), "5 press W").unwrap();
+    let game = format!("{LEVEL} --seed 7 --ticks 60");
+    let machines = [0, 1].map(|player| {
+        let (own, peer, language) = (addresses[player], addresses[1 - player], ["ja", "ar"][player]);
+        let part = format!("--listen {own} --peer {peer} --player {player} --timeout 60 --language {language}");
+        launch(folder, &format!("{game} {part} --input @/{player}.txt --record @/{player}.replay --dump-local @/{player}.json"))
+    });
+    let [first, second] = machines.map(checksum);
+    assert_eq!(
+        [&first, &second],
+        [&checksum(launch(folder, "--replay @/0.replay")); 2]
+    );
+    let has_menu = |file| {
+        let dump: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(folder.join(file)).unwrap()).unwrap();
+        dump["entities"].to_string().contains("quadrille-settings")
+    };
+    assert_eq!([has_menu("0.json"), has_menu("1.json")], [true, false]);
 }
 
 #[test]
