@@ -198,6 +198,8 @@ impl Game {
             first.push(record, self.with_final_state(trace));
             (self.check_writes()).map_err(|error| at_fault("in `Start`", error))?;
         }
+        // The local world runs beside the first run only. The others take its orders from the records.
+        self.start_local()?;
         let (mut count, mut mismatch) = (0, None);
         while count < ticks && mismatch.is_none() && !self.is_over() {
             self.timeline.is_touched = false;
@@ -212,14 +214,14 @@ impl Game {
             if let Some(save) = edited {
                 Arc::make_mut(&mut record).jump = Some(save?.into());
             }
-            // A mismatch with the replay is reported last, because the later runs may find its
-            // cause.
+            // A mismatch with the replay is reported last, as the later runs may find its cause.
             mismatch = self.mismatch_with_replay();
             if mismatch.is_none() {
                 outcome?;
             }
             first.push(record, self.with_final_state(trace));
             (self.check_writes()).map_err(|error| at_fault(&when, error))?;
+            self.follow_lone_tick()?;
             count += 1;
         }
         self.begin_external_change();
