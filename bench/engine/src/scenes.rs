@@ -178,9 +178,9 @@ pub mod labels {
     /// In each row.
     pub const LABELS: usize = 39;
     /// The size of their text.
-    pub const TEXT_SIZE: f32 = 10.0;
+    pub const TEXT_SIZE: f32 = 7.0;
     /// The space between them.
-    pub const GAP: f32 = 2.0;
+    pub const GAP: f32 = 1.0;
     /// How many frames a round has.
     pub const FRAMES: u32 = 20;
 

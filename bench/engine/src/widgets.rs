@@ -20,11 +20,8 @@ fn stage() -> Result<Stage> {
 
 fn frame(stage: &mut Stage) -> Result {
     stage.draw()?;
-    stage
-        .list
-        .passes
-        .iter()
-        .for_each(|pass| pass.quads.clone_into(&mut stage.uploaded));
+    stage.uploaded.clear();
+    (stage.list.passes.iter()).for_each(|pass| stage.uploaded.extend_from_slice(&pass.quads));
     Ok(())
 }
 

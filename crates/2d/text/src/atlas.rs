@@ -5,13 +5,13 @@
 //! texts then use one of a few shared sizes, and are scaled. Only the current frame's glyphs count,
 //! so the result does not depend on earlier frames.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use cosmic_text::{CacheKey, SwashCache, SwashContent};
 use etagere::{AtlasAllocator, size2};
 use glam::{Vec2, vec2};
 use quadrille_draw_list::{Color, Image};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::color;
 use crate::fonts::FontChain;
@@ -50,7 +50,7 @@ pub(crate) struct GlyphAtlas {
     allocator: AtlasAllocator,
     /// By the number of the chain of fonts, the glyph, and the text's colour, which is white for a
     /// glyph that does not take it. A blank is `None`.
-    stored: HashMap<(u64, CacheKey, [u8; 3]), Option<AtlasGlyph>>,
+    stored: FxHashMap<(u64, CacheKey, [u8; 3]), Option<AtlasGlyph>>,
     rasteriser: SwashCache,
     /// How many pages the first frame filled.
     needed: Option<usize>,
@@ -59,7 +59,7 @@ pub(crate) struct GlyphAtlas {
     /// The pixels of the distinct glyphs that this frame has used so far.
     area: usize,
     /// The font sizes that this frame rasterises exactly, as `f32` bits.
-    exact_sizes: HashSet<u32>,
+    exact_sizes: FxHashSet<u32>,
 }
 
 impl Default for GlyphAtlas {
@@ -67,12 +67,12 @@ impl Default for GlyphAtlas {
         Self {
             images: Vec::new(),
             allocator: AtlasAllocator::new(size2(PAGE_SIZE.into(), PAGE_SIZE.into())),
-            stored: HashMap::new(),
+            stored: FxHashMap::default(),
             rasteriser: SwashCache::new(),
             needed: None,
             frame: 1,
             area: 0,
-            exact_sizes: HashSet::new(),
+            exact_sizes: FxHashSet::default(),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Turns text into glyphs, which are rasterised at their size on screen and drawn like sprites.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
@@ -12,6 +11,7 @@ use quadrille_draw::{Cluster, Glyph, Text, Typesetter};
 use quadrille_draw_list::Color;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_markup::TextSpan;
+use rustc_hash::FxHashMap;
 
 use crate::atlas::GlyphAtlas;
 use crate::bitmap_text::{BitmapText, is_bitmap_font};
@@ -37,17 +37,17 @@ pub(crate) struct TextRenderer {
     /// The number of frames drawn so far.
     frame: u64,
     /// By the text's own font.
-    chains: HashMap<AssetPath, CachedChain>,
+    chains: FxHashMap<AssetPath, CachedChain>,
     chains_made: u64,
     /// By a hash of the chain's number, the text and the width.
-    layouts: HashMap<u64, CachedLayout>,
+    layouts: FxHashMap<u64, CachedLayout>,
     hasher: RandomState,
     /// The font and the hash of the text that was laid out last.
     current: (AssetPath, u64),
     /// That text, if it is in a bitmap font.
     bitmap: Option<Arc<BitmapText>>,
     /// As `layouts`, each with the last frame that used it. `None` is for a broken font.
-    bitmap_texts: HashMap<u64, (Option<Arc<BitmapText>>, u64)>,
+    bitmap_texts: FxHashMap<u64, (Option<Arc<BitmapText>>, u64)>,
     has_warned_of_bitmap: bool,
     atlas: Option<GlyphAtlas>,
 }

@@ -140,6 +140,8 @@ struct Lent<'a> {
     node: &'a mut LayoutNode,
     /// Its own style.
     style: Style,
+    /// Whether its children need no places yet, which would push the final ones out of their caches.
+    is_only_measured: bool,
     around: &'a UiSurroundings<'a>,
     layouts: &'a mut u64,
 }
@@ -170,7 +172,7 @@ impl LayoutNode {
         if self.has_scroller && spec.layout.max_width == Length::Auto {
             style.max_size.width = length(room.x);
         }
-        let mut run = |node: &mut Self, style| {
+        let mut run = |node: &mut Self, style, is_only_measured| {
             // Only its children's results can be kept, as this style is not quite the one that they were for.
             node.cache.clear();
             let room = Size {
@@ -182,6 +184,7 @@ impl LayoutNode {
                 &mut Lent {
                     node,
                     style,
+                    is_only_measured,
                     around,
                     layouts: &mut layouts,
                 },
@@ -189,12 +192,12 @@ impl LayoutNode {
                 room,
             );
         };
-        run(self, style.clone());
-        // How its labels wrap, and so how high it is, follows from the width that it has come to.
+        // How its labels wrap, and so how high it is, follows from the width that it comes to.
         if style.size.width.is_auto() && !self.flowing.is_empty() {
+            run(self, style.clone(), around.machine.is_some());
             style.size.width = length(self.size.x);
-            run(self, style);
         }
+        run(self, style, false);
         layouts
     }
 }
@@ -303,7 +306,10 @@ impl taffy::LayoutPartialTree for Lent<'_> {
         );
     }
 
-    fn compute_child_layout(&mut self, id: NodeId, inputs: LayoutInput) -> LayoutOutput {
+    fn compute_child_layout(&mut self, id: NodeId, mut inputs: LayoutInput) -> LayoutOutput {
+        if id == OWN && self.is_only_measured {
+            inputs.run_mode = taffy::RunMode::ComputeSize;
+        }
         taffy::compute_cached_layout(self, id, inputs, |lent, id, inputs| {
             if id == OWN {
                 return lent.compute(inputs);
@@ -313,6 +319,7 @@ impl taffy::LayoutPartialTree for Lent<'_> {
             Lent {
                 node,
                 style,
+                is_only_measured: false,
                 around: lent.around,
                 layouts: lent.layouts,
             }
