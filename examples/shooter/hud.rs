@@ -1,7 +1,8 @@
 //! The score, the news and each player's gauges. They are in the local world, and read the game.
 
+use quadrille::ecs::value::{Value, to_value};
 use quadrille::language::Language;
-use quadrille::local::{Owner, SimEvents, Simulation};
+use quadrille::local::{LocalPrefab, Owner, SimEvents, Simulation};
 use quadrille::prelude::*;
 use quadrille::text::{Arg, Args, Words};
 
@@ -15,7 +16,7 @@ use crate::waves::Waves;
 const ARMOR_COLOR: Color = Color::rgb(255, 170, 70);
 
 /// What a label or a bar shows. The last three are a player's, and are in that player's [`Gauges`].
-#[component]
+#[component(version = 2, migrate = any_readout)]
 #[derive(Clone, Copy, PartialEq)]
 #[serde(rename_all = "snake_case")]
 pub enum Readout {
@@ -25,6 +26,12 @@ pub enum Readout {
     Shield,
     Armor,
     Powers,
+}
+
+/// Which one a saved readout was does not matter, as [`replace_saved_widgets`] despawns it.
+fn any_readout(_from: u32, value: &mut Value) -> Result {
+    *value = to_value(&Readout::Score)?;
+    Ok(())
 }
 
 #[component]
@@ -197,5 +204,28 @@ pub fn draw_hurts(
             );
             corner.y += 5.0;
         }
+    }
+}
+
+/// A save from the game's first release has its HUD and its menu in the simulation. They make way for today's.
+pub fn replace_saved_widgets(
+    (readouts, menus): (Query<Entity, With<Readout>>, Query<Entity, With<Menu>>),
+    (locals, tree): (Query<(Entity, &LocalPrefab)>, Tree),
+    mut commands: Commands,
+) {
+    let top = |entity| tree.ancestors(entity).last().unwrap_or(entity);
+    let old = Set::from_iter(readouts.iter().chain(menus.iter()).map(top));
+    if old.is_empty() {
+        return;
+    }
+    old.iter().for_each(|&entity| commands.despawn(entity));
+    if !locals
+        .iter()
+        .any(|(entity, prefab)| prefab.0 == "readouts" && !old.contains(&entity))
+    {
+        commands.spawn_prefab("hud", ());
+    }
+    if !menus.is_empty() {
+        commands.spawn_prefab("paused", ());
     }
 }

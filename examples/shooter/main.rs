@@ -115,6 +115,7 @@ fn app() -> App {
         .systems(
             Tick,
             (
+                hud::replace_saved_widgets,
                 menus::choose,
                 menus::mind_the_window,
                 menus::report_saves,

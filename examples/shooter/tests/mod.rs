@@ -83,3 +83,34 @@ fn tap(game: &mut Game, keys: &[Key]) -> Result {
     keys.iter()
         .try_for_each(|&key| hold(game, key, 1).and(game.run_ticks(2)))
 }
+
+/// Like those of the first release, it has no record of its content to merge by.
+#[test]
+fn a_save_with_its_widgets_in_the_simulation_goes_on_with_todays() -> Result {
+    let save = quadrille::files::read_save(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/shooter/tests/simulated-hud.save"
+    ))?;
+    let mut game = app_in(&tempfile::tempdir()?.path().join("gone")).start()?;
+    game.load(&save)?;
+    game.run_ticks(3)?;
+    assert_eq!(
+        (
+            count::<crate::hud::Readout>(&game) + count::<Menu>(&game),
+            count::<crate::menus::Pauses>(&game)
+        ),
+        (0, 1)
+    );
+    tap(&mut game, &[Key::Enter])?;
+    assert!(count::<crate::menus::Pauses>(&game) == 0 && ship_of(&game, 0).is_some());
+    assert_eq!(
+        labels(&game)
+            .iter()
+            .filter(|it| it.contains("Wave 1"))
+            .count(),
+        1,
+        "{:?}",
+        labels(&game)
+    );
+    Ok(())
+}
