@@ -80,7 +80,7 @@ pub use system::{
 pub use world::bundle::Bundle;
 pub use world::column::Column;
 pub use world::declare::{Component, Data, Map, Readable, Resource, Set, Transient};
-pub use world::event::Event;
+pub use world::event::{Event, LoggedEvent};
 pub use world::save::{Difference, Save};
 pub use world::snapshot::Snapshot;
 pub use world::storage::{Mut, Storage};

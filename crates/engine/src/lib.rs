@@ -68,7 +68,7 @@ pub use quadrille_formats::asset_path::AssetPath;
 #[cfg(feature = "render")]
 pub use quadrille_gpu::Picture;
 #[cfg(feature = "import")]
-pub use quadrille_import::{Import, Imported, Outline};
+pub use quadrille_import::{Import, Imported, MapOverride, Outline};
 pub use quadrille_input::{
     Bindings, Control, Controls, Input, InputScript, Key, PlayerInput, Pressable, Touch,
     TouchPhase, Typed,
@@ -87,13 +87,13 @@ pub use quadrille_runtime::{
     SaveOutcome, Saves, Scenes, SlotInfo, Start, Tick, Time, WindowSettings, exit_on_escape,
 };
 pub use quadrille_space::{
-    Acceleration, Anchor, AngularVelocity, MaxSpeed, Pose, Poses, Position, Rotation, Scale, Size,
-    Velocity, motion,
+    Acceleration, Anchor, AngularVelocity, LayerNames, MaxSpeed, Pose, Poses, Position, Rotation,
+    Scale, Size, Velocity, motion,
 };
 #[cfg(feature = "tiles")]
 pub use quadrille_tiles::{
-    Blocking, Properties, Stagger, Tile, TileGrid, TileKind, TileLayout, TileLook, TileOrder,
-    TileSet, TileSheet,
+    Blocking, Properties, Stagger, TerrainRule, Tile, TileGrid, TileKind, TileLayout, TileLook,
+    TileOrder, TileSet, TileSheet,
 };
 
 // These have their examples here, where `App` is. Rustdoc puts the item's own text after them.

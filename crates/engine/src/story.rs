@@ -2,11 +2,11 @@
 //!
 //! ```
 //! use quadrille::prelude::*;
-//! use quadrille::story::{Sequence, Step};
+//! use quadrille::story::{Sequence, SequenceStep};
 //!
 //! let mut game = App::new("Entrance").start()?;
 //! let hero = game.world_mut().spawn(Position::default());
-//! let steps = [Step::move_to(hero, vec2(90.0, 0.0), 0.5), Step::say(hero, "Here at last")];
+//! let steps = [SequenceStep::move_to(hero, vec2(90.0, 0.0), 0.5), SequenceStep::say(hero, "Here at last")];
 //! game.world_mut().spawn(Sequence::new(steps));
 //! game.run_ticks(30)?;
 //! assert_eq!(game.world().get(hero), Some(&Position::new(90.0, 0.0)));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bench_engine::scenes::{check_of, timed};
 use bench_engine::{Round, Rounds};
-use egui::Event;
+use egui::{Event, Key, PointerButton};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use quadrille::prelude::*;
@@ -130,6 +130,66 @@ fn panels(count: usize) -> Result {
     })
 }
 
+/// Strokes of the brush in edit mode, on a level with a map of 1000×1000 solid tiles and a collider.
+fn strokes() -> Result {
+    let file = std::env::temp_dir().join(format!("quadrille-bench-{}.json", std::process::id()));
+    let rows = vec![format!("\"{}\"", "#".repeat(1000)); 1000].join(",\n");
+    let map = format!(
+        r##"{{ "cell": [16, 16], "tiles": [{{ "symbol": "#", "color": "gray", "solid": true }}], "rows": [{rows}] }}"##
+    );
+    std::fs::write(
+        &file,
+        format!(r#"{{ "name": "ground", "collider": "tiles", "tile_map": {map} }}"#),
+    )?;
+    let (mut game, mut editor) = (Game::new("Strokes"), Editor::default());
+    game.add_plugin(quadrille_tiles::TilesPlugin)?;
+    game.add_plugin(quadrille_physics::PhysicsPlugin)?;
+    game.add_plugin(quadrille_editor::EditorPlugin)?;
+    editor.edit(&mut game, Some(&file))?;
+    let frame = |ui: &mut egui::Ui, (game, editor, time): &mut (Game, Editor, Duration)| {
+        timed(time, || editor.frame(game).map(|()| editor.ui(ui, game))).expect("the frame runs");
+    };
+    let mut screen = Harness::builder()
+        .with_size([1360.0, 840.0])
+        .build_ui_state(frame, (game, editor, Duration::ZERO));
+    screen.run_steps(3);
+    screen.get_by_label("ground").click();
+    screen.key_press(Key::E);
+    screen.run_steps(3);
+    let (middle, mut step) = (screen.get_by_label("Scene view").rect().center(), 0);
+    print_frames("a stroke on a million tiles", || {
+        step += 1;
+        let pos = middle
+            + egui::vec2(
+                (step % 10) as f32 * 20.0 - 100.0,
+                (step / 10) as f32 * 20.0 - 100.0,
+            );
+        screen.state_mut().2 = Duration::ZERO;
+        screen.event(match step % 10 {
+            1 | 9 => Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed: step % 10 == 1,
+                modifiers: Default::default(),
+            },
+            _ => Event::PointerMoved(pos),
+        });
+        screen.step();
+        Ok(screen.state().2)
+    })?;
+    let (game, editor, _) = screen.state_mut();
+    let left = game
+        .world()
+        .query_ref::<&TileMap, ()>()
+        .iter()
+        .map(|it| it.iter().count())
+        .sum::<usize>();
+    assert!(left < 999_000, "the strokes have left {left} tiles");
+    std::mem::take(editor).finish(game)?;
+    _ = std::fs::remove_file(file.with_extension("unsaved.json"));
+    Ok(std::fs::remove_file(file)?)
+}
+
 fn main() -> Result {
     let count = std::env::args().nth(1);
     let count = count.map_or(Ok(1_000_000), |count| count.parse())?;
@@ -145,5 +205,6 @@ fn main() -> Result {
             frames(count, Some(Editor::default()), true)?,
         )
         .print("tick")?;
-    panels(count)
+    panels(count)?;
+    strokes()
 }

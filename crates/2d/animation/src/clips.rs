@@ -160,7 +160,10 @@ impl Animation {
         clips: &Map<String, Clip>,
     ) -> String {
         let names = || clips.keys().map(String::as_str);
-        let all = format!("it has `{}`", Vec::from_iter(names()).join("`, `"));
+        let all = match clips.is_empty() {
+            true => "it has no clips yet".to_owned(),
+            false => format!("it has `{}`", Vec::from_iter(names()).join("`, `")),
+        };
         let help = help(self.clip(), names(), &all);
         format!("`{holder}` has no clip `{}`{help}", self.clip())
     }

@@ -2,6 +2,7 @@
 //! and not in `Assets`, because their timing affects the simulation.
 
 use quadrille_content::Merge;
+use quadrille_draw::Region;
 use quadrille_ecs::prelude::*;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::{Files, Game};
@@ -49,6 +50,13 @@ pub(crate) fn import(world: &mut World, files: &Files) -> Result {
 }
 
 impl Clips {
+    /// Each clip's name, with the frame that it shows after looping for this many seconds.
+    pub fn preview<'a>(&'a self, world: &'a World, seconds: f64) -> Vec<(&'a str, Region)> {
+        let clips = self.resolve(world.find_resource()).into_iter().flatten();
+        let frame = |clip: &Clip| clip.frame_at(seconds % clip.length(false), false);
+        Vec::from_iter(clips.filter_map(|(name, clip)| Some((name.as_str(), frame(clip)?))))
+    }
+
     /// The clips by name, or `None` if they are in a sheet that has not been read yet.
     pub(crate) fn resolve<'a>(
         &'a self,

@@ -15,12 +15,14 @@ pub struct Camera {
     /// How many units of the screen a unit of the world covers.
     pub zoom: f32,
     /// The part of the screen that it fills, as `[x, y, width, height]` in fractions, from the bottom left.
+    #[schema(items = ["left", "bottom", "width", "height"])]
     pub viewport: [f32; 4],
     /// Cameras with a higher order are drawn later.
     pub order: i32,
     /// A colour that fills the viewport first.
     pub background: Option<Color>,
     /// Two opposite corners of the part of the world that the view stays within.
+    #[schema(items = ["bottom left", "top right"])]
     pub bounds: Option<[Vec2; 2]>,
     /// The entity whose middle it keeps in view.
     pub follow: Option<Entity>,

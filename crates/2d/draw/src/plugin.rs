@@ -251,6 +251,9 @@ pub trait GameDrawing {
     /// The entities that draw something in the world, from back to front.
     fn drawn(&self) -> Vec<Drawn>;
 
+    /// Forgets the mistakes that drawing has found. The next picture finds those that remain.
+    fn forget_drawing_problems(&mut self);
+
     /// Asks for the files of these sprites and for these fonts, as a [check](Game::add_check) does
     /// for what may come to be drawn. Any faults then show in [`Game::problems`].
     fn request_drawn_files(&self, sprites: &[Sprite], fonts: &[AssetPath]);
@@ -279,6 +282,10 @@ impl GameDrawing for Game {
             .resource_or_default::<TextMeasure>()
             .context
             .typesetter = Some(typesetter);
+    }
+
+    fn forget_drawing_problems(&mut self) {
+        builder_mut(self).forget_problems();
     }
 
     fn set_display_scale(&mut self, scale: f32) {

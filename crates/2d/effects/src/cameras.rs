@@ -40,13 +40,13 @@ impl Default for DrawTo {
 #[component(name = "quadrille:shows")]
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[schema(initial = Self::default())]
-pub struct Shows(pub u32);
+pub struct Shows(#[schema(layers = "cameras")] pub u32);
 
 /// Which cameras draw an entity and its descendants: those whose [`Shows`] has any of these bits. 1 by default.
 #[component(name = "quadrille:visible_to")]
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[schema(initial = Self::default())]
-pub struct VisibleTo(pub u32);
+pub struct VisibleTo(#[schema(layers = "cameras")] pub u32);
 
 impl Default for Shows {
     fn default() -> Self {

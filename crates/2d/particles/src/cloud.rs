@@ -27,6 +27,8 @@ pub(crate) struct Cloud {
     /// The game time up to which particles have been emitted.
     made_until: f64,
     shown: ShownBursts,
+    /// The emitters whose burst a tool has asked to see again.
+    pub repeats: Vec<Entity>,
 }
 
 struct Particle {
@@ -117,6 +119,7 @@ pub(crate) fn emit(
     );
     for source in new_bursts
         .into_iter()
+        .chain(std::mem::take(&mut cloud.repeats))
         .filter_map(|entity| sources.get(entity))
     {
         cloud.burst(&source, since, now);

@@ -21,10 +21,18 @@ mod shown;
 mod sources;
 
 use quadrille_draw::{DrawPlugin, GameDrawing};
-use quadrille_ecs::{IntoSystems, Result};
+use quadrille_ecs::{Entity, IntoSystems, Result};
 use quadrille_runtime::{Game, Phase, Plugin};
 
 pub use emitter::{Emitter, Particles};
+
+/// Shows an emitter's burst again in the next frame, as an editor's preview does.
+pub fn repeat_burst(game: &mut Game, emitter: Entity) {
+    game.transients_mut()
+        .resource_or_default::<cloud::Cloud>()
+        .repeats
+        .push(emitter);
+}
 
 /// Emits particles and draws them.
 pub struct ParticlesPlugin;

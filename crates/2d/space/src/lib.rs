@@ -14,11 +14,13 @@
 //! ```
 
 pub mod grid;
+mod layer_names;
 pub mod motion;
 mod pose;
 mod spatial;
 
 pub use grid::{Grid, Radius, SpatialGrid};
+pub use layer_names::LayerNames;
 pub use motion::{Acceleration, AngularVelocity, MaxSpeed, MotionPlugin, Velocity};
 pub use pose::{Pose, Poses};
 pub use spatial::{Anchor, Position, Rotation, Scale, Size};

@@ -7,6 +7,7 @@ use quadrille_ecs::data;
 use quadrille_formats::asset_path::AssetPath;
 
 use crate::properties::Properties;
+use crate::terrain_rule::TerrainRule;
 use crate::tile::Tile;
 
 /// An image cut into tiles, whose ids count along its rows from the top left.
@@ -94,6 +95,7 @@ pub struct TileKind {
     pub image: Option<AssetPath>,
     /// The part of that image to show: left, top, width and height. Without it, all.
     #[serde(skip_serializing_if = "is_default")]
+    #[schema(items = ["left", "top", "width", "height"])]
     pub region: Option<[u32; 4]>,
     /// The size at which it is drawn. Without it, the region's, or else the sheet's or a cell's.
     #[serde(skip_serializing_if = "is_default")]
@@ -116,6 +118,12 @@ pub struct TileKind {
     /// How hard it is to cross, for finding paths. Without it 1, like an empty cell.
     #[serde(skip_serializing_if = "is_default")]
     pub cost: Option<f32>,
+    /// The terrain that it is a part of, such as `grass`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub terrain: String,
+    /// Where it belongs in its terrain. Without one, it is only ever placed by hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rule: Option<TerrainRule>,
     /// Anything else that the game wants to know of it.
     #[serde(skip_serializing_if = "is_default")]
     pub properties: Properties,
@@ -154,6 +162,10 @@ impl TileKind {
             (
                 self.region.is_some() && self.image.is_none(),
                 "it has a `region` but no `image`",
+            ),
+            (
+                self.rule.is_some() && self.terrain.is_empty(),
+                "it has a `rule` but no `terrain`",
             ),
         ];
         faults.iter().find(|fault| fault.0).map(|fault| fault.1)

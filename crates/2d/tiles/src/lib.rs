@@ -21,13 +21,17 @@ mod plugin;
 mod properties;
 mod set;
 mod shadows;
+mod terrain;
+mod terrain_rule;
 mod tile;
 mod written;
 
 pub use grid::{Stagger, TileGrid, TileLayout};
 pub use kinds::{TileKind, TileSheet};
 pub use map::{Blocking, TileMap, TileOrder};
+pub use paint::HiddenTileMaps;
 pub use plugin::TilesPlugin;
 pub use properties::Properties;
 pub use set::{TileLook, TileSet};
+pub use terrain_rule::TerrainRule;
 pub use tile::Tile;

@@ -86,7 +86,7 @@ impl TileMap {
     pub fn with_rows(mut self, rows: &[impl AsRef<str>]) -> Result<Self> {
         let symbols = self.symbols();
         for (row, y) in rows.iter().rev().zip(0..) {
-            self.write_row(y, row.as_ref(), &symbols)?;
+            self.write_row(IVec2::new(0, y), row.as_ref(), &symbols)?;
         }
         Ok(self)
     }
@@ -101,6 +101,23 @@ impl TileMap {
     #[must_use]
     pub fn with_solid(self, solid: bool) -> Self {
         Self { solid, ..self }
+    }
+
+    /// Gives the same cells other sheets and kinds.
+    #[must_use]
+    pub fn with_tile_set(self, tiles: TileSet) -> Self {
+        Self { tiles, ..self }
+    }
+
+    /// Gives it the cells and the [`bounds`](Self::bounds) of another map, in constant time.
+    #[must_use]
+    pub fn with_cells_of(self, other: &Self) -> Self {
+        let (cells, bounds) = (other.cells.clone(), other.bounds);
+        Self {
+            cells,
+            bounds,
+            ..self
+        }
     }
 
     /// Where the cells lie.

@@ -3,6 +3,7 @@
 use glam::{IVec2, UVec2, Vec2};
 use quadrille_draw::{Pen, Shape, Texture, YSort};
 use quadrille_draw_list::{Color, Orientation, mapped_bounds};
+use quadrille_ecs::{Entity, resource};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::Time;
 
@@ -21,8 +22,15 @@ struct TileQuad {
     orientation: Orientation,
 }
 
+/// The tile maps that an editor leaves out of its picture.
+#[resource(name = "quadrille:hidden_tile_maps", transient)]
+#[derive(Default)]
+pub struct HiddenTileMaps(pub Vec<Entity>);
+
 pub(crate) fn paint(map: &TileMap, pen: &mut Pen) {
-    let Some((first, last)) = map.bounds else {
+    let hidden = pen.world().find_resource::<HiddenTileMaps>();
+    let is_hidden = hidden.is_some_and(|it| it.0.contains(&pen.entity()));
+    let Some((first, last)) = map.bounds.filter(|_| !is_hidden) else {
         return;
     };
     let grid = map.grid;

@@ -62,6 +62,22 @@ impl Tile {
         Self(self.0 ^ DIAGONAL)
     }
 
+    /// The same tile a quarter turn clockwise, on a map that is not hexagonal.
+    #[must_use]
+    pub const fn turned(self) -> Self {
+        let horizontal = if self.0 & VERTICAL == 0 {
+            HORIZONTAL
+        } else {
+            0
+        };
+        let vertical = if self.0 & HORIZONTAL == 0 {
+            0
+        } else {
+            VERTICAL
+        };
+        Self((self.0 ^ DIAGONAL) & !(HORIZONTAL | VERTICAL) | horizontal | vertical)
+    }
+
     /// Another tile, the same way round.
     #[must_use]
     pub const fn with_id(self, id: u32) -> Self {

@@ -38,6 +38,8 @@ struct Written<'a> {
     #[serde(default)]
     bounds: Option<(IVec2, IVec2)>,
     #[serde(default, skip_serializing)]
+    origin: IVec2,
+    #[serde(default, skip_serializing)]
     rows: Vec<Row>,
     #[serde(default)]
     chunks: Vec<(IVec2, Cow<'a, str>)>,
@@ -59,6 +61,7 @@ impl Serialize for TileMap {
             sheets: self.tiles.sheets().into(),
             tiles: self.tiles.kinds().into(),
             bounds: self.bounds,
+            origin: IVec2::ZERO,
             rows: Vec::new(),
             chunks: chunks.collect(),
         };
@@ -85,12 +88,29 @@ impl HasSchema for TileMap {
                 },
                 ..Field::new("cell", Vec2::schema)
             },
-            optional("layout", TileLayout::schema, ""),
-            optional("order", TileOrder::schema, ""),
-            optional("solid", bool::schema, ""),
-            optional("sheets", <[TileSheet]>::schema, ""),
-            optional("tiles", <[TileKind]>::schema, ""),
+            optional("layout", TileLayout::schema, "How the cells are laid out."),
+            optional(
+                "order",
+                TileOrder::schema,
+                "Which of two tiles that overlap is in front.",
+            ),
+            optional(
+                "solid",
+                bool::schema,
+                "Makes every tile solid that has no shapes.",
+            ),
+            optional(
+                "sheets",
+                <[TileSheet]>::schema,
+                "The images that are cut into tiles.",
+            ),
+            optional("tiles", <[TileKind]>::schema, "The tiles that are special."),
             optional("bounds", <Option<(IVec2, IVec2)>>::schema, ""),
+            optional(
+                "origin",
+                IVec2::schema,
+                "The first cell of the last of the `rows`.",
+            ),
             optional(
                 "rows",
                 <[Row]>::schema,
@@ -132,11 +152,12 @@ impl Written<'_> {
         }
         let symbols = map.symbols();
         for (row, y) in self.rows.iter().rev().zip(0..) {
+            let first = self.origin.wrapping_add(ivec2(0, y));
             match row {
-                Row::Symbols(text) => map.write_row(y, text, &symbols)?,
+                Row::Symbols(text) => map.write_row(first, text, &symbols)?,
                 Row::Tiles(tiles) => {
                     for (&tile, x) in tiles.iter().zip(0..) {
-                        map.set(ivec2(x, y), tile);
+                        map.set(first.wrapping_add(ivec2(x, 0)), tile);
                     }
                 }
             }
@@ -156,19 +177,20 @@ impl TileMap {
 
     pub(crate) fn write_row(
         &mut self,
-        y: i32,
+        first: IVec2,
         text: &str,
         symbols: &Map<char, Option<Tile>>,
     ) -> Result {
         for (symbol, x) in text.chars().zip(0..) {
+            let cell = first.wrapping_add(ivec2(x, 0));
             let tile = symbols.get(&symbol).ok_or_else(|| {
-                let (symbol, cell) = (symbol.escape_debug(), ivec2(x, y));
+                let symbol = symbol.escape_debug();
                 Error::new(format!(
                     "no tile has the symbol `{symbol}` of cell {cell}\n  \
                      help: give one of `tiles` that `symbol`, or write `.` for no tile"
                 ))
             })?;
-            self.set(ivec2(x, y), *tile);
+            self.set(cell, *tile);
         }
         Ok(())
     }

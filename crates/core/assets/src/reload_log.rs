@@ -48,6 +48,7 @@ struct Entries {
     /// memory.
     readings: Option<Vec<(AssetPath, FileRead)>>,
     count: u64,
+    is_paused: bool,
     problems: Map<String, String>,
 }
 
@@ -82,6 +83,16 @@ impl ReloadLog {
             count: entries.count,
             problems: entries.problems.values().cloned().collect(),
         }
+    }
+
+    /// Has changes to levels and maps wait, while an editor has other texts for them than the disk's.
+    pub fn set_paused(&self, is_paused: bool) {
+        self.entries().is_paused = is_paused;
+    }
+
+    /// What was last [set](Self::set_paused).
+    pub fn is_paused(&self) -> bool {
+        self.entries().is_paused
     }
 
     /// Counts one applied change.

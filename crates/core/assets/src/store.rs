@@ -281,6 +281,14 @@ impl Store {
         progress
     }
 
+    pub fn failed_paths(&self) -> Vec<AssetPath> {
+        let state = self.state();
+        let failed = state
+            .statuses()
+            .filter(|it| matches!(it.2, Status::Failed(_)));
+        failed.map(|it| it.0).collect()
+    }
+
     pub fn problems(&self) -> Vec<String> {
         let cause = |(.., status): (_, _, &Status)| match status {
             Status::Failed(cause) => Some(cause.to_string()),

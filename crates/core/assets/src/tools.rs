@@ -25,6 +25,11 @@ impl Assets {
         &self.0.disk.reload_log
     }
 
+    /// The files that could not be loaded. [Unloading](Self::unload) one forgets its problem.
+    pub fn failed_paths(&self) -> Vec<AssetPath> {
+        self.0.failed_paths()
+    }
+
     /// Sets the game's folder, overriding the platform's.
     pub fn set_folder(&self, folder: impl Into<PathBuf>) {
         self.0.disk.search_paths_mut().folder = Some(folder.into());

@@ -39,6 +39,13 @@ pub(crate) fn record_prefab_copy(world: &mut World, name: &str, members: &[Entit
     world.insert(members[0], PrefabCopy { version, parts })
 }
 
+/// The prefab that code spawned this entity from, if it is the top of a copy.
+pub fn prefab_of_copy(world: &World, entity: Entity) -> Option<&str> {
+    let version = world.get::<PrefabCopy>(entity)?.version;
+    let mut prefabs = world.find_resource::<Record>()?.prefabs.iter();
+    Some(&prefabs.find(|it| it.id == version)?.name)
+}
+
 /// Updates each copy to match its current prefab. `prefabs_for` returns the set of prefabs to read
 /// a version with, or `None` if that is not available.
 pub(crate) fn update_copies(

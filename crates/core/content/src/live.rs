@@ -80,7 +80,11 @@ pub fn update_origin(
 }
 
 /// Updates every copy that code has spawned to match its prefab in `prefabs`.
-pub fn update_prefab_copies(world: &mut World, prefabs: &Prefabs, merge: &mut Merge) -> Result {
+pub(crate) fn update_prefab_copies(
+    world: &mut World,
+    prefabs: &Prefabs,
+    merge: &mut Merge,
+) -> Result {
     let updated = Record::change(world, |record, world| {
         (record.prefabs.iter_mut()).for_each(|version| version.replaced.clear());
         update_copies(world, record, merge, &|_| Some(prefabs.clone()))

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use quadrille_ecs::{Entity, Name, Parent, With, Without, World, resource};
-use quadrille_level::{Level, Location, Prefabs, have_same_text, sections_of};
+use quadrille_level::{Level, Prefabs, have_same_text, location_of, sections_of};
 
 use crate::record::Record;
 
@@ -53,6 +53,19 @@ impl Origin {
             members: Arc::new(Members { entities, places }),
             neighbors,
         }
+    }
+
+    /// That of a level that has just been spawned as these entities.
+    pub(crate) fn of_spawn(
+        world: &World,
+        level: &Level,
+        record: Option<u64>,
+        spawned: &[Entity],
+        neighbors: Arc<[Entity]>,
+    ) -> Self {
+        let entities = spawned.iter().copied().map(Some).collect();
+        let origin = Origin::new(level.clone(), Prefabs::of(world), entities, neighbors);
+        Origin { record, ..origin }
     }
 
     /// The level that the entities correspond to.
@@ -129,29 +142,20 @@ impl Origins {
         }
     }
 
-    /// The neighbours of a level that is spawned now, if the world notes its levels.
-    pub(crate) fn neighbors(world: &World) -> Option<Arc<[Entity]>> {
-        world.find_resource::<Origins>()?;
+    /// The neighbours of a level that is spawned now.
+    pub(crate) fn neighbors(world: &World) -> Arc<[Entity]> {
         let named = world.query_ref::<Entity, (With<Name>, Without<Parent>)>();
-        Some(named.iter().collect())
+        named.iter().collect()
     }
 
     /// Notes a level that has just been spawned. Levels that have no entities left are forgotten.
-    pub(crate) fn note(
-        world: &mut World,
-        level: &Level,
-        record: Option<u64>,
-        spawned: &[Entity],
-        neighbors: Arc<[Entity]>,
-    ) {
+    pub(crate) fn note(world: &mut World, new: Origin) {
         let is_in_use = |origin: &&Origin| match origin.entities() {
-            [] => origin.level.name() != level.name(),
+            [] => origin.level.name() != new.level.name(),
             entities => entities.iter().flatten().any(|&it| world.contains(it)),
         };
         let mut kept = Vec::from_iter(Origins::of(world).iter().filter(is_in_use).cloned());
-        let entities = spawned.iter().copied().map(Some).collect();
-        let origin = Origin::new(level.clone(), Prefabs::of(world), entities, neighbors);
-        kept.push(Origin { record, ..origin });
+        kept.push(new);
         world.insert_resource(Origins(Arc::new(kept)));
     }
 }
@@ -170,8 +174,7 @@ fn update_record_from_origin(world: &mut World, before: &Origin, origin: &Origin
         };
         // The editor has saved it under another name.
         if level.name() != before.level().name() {
-            let (path, folder) = (level.name().to_owned(), level.folder().to_string());
-            noted.location = Location::Disk { path, folder };
+            noted.location = location_of(level).clone();
         }
         if !have_same_text(level, before.level()) {
             let files = sections_of(level)

@@ -262,7 +262,27 @@ impl PatchApplier<'_> {
         }
     }
 
+    /// An editor adds a thing to a map and to the world at once, so it may be there already: by its
+    /// name, or with none as the next unnamed child of one that is.
+    fn made_by_editor(&self, place: usize, parent: Option<Entity>) -> Option<Entity> {
+        let (RootPlacement::Under(_), Prefer::Content) = (self.top, self.merge.prefer) else {
+            return None;
+        };
+        let (tree, new) = (self.world.tree(), &self.patch.new.entities[place]);
+        let found = match &new.name {
+            Some(name) => tree.lookup_from(parent?, name),
+            None if self.is_spawned[new.parent?] => (tree.children(parent?))
+                .find(|&it| tree.name(it).is_none() && !self.entities.contains(&Some(it))),
+            None => None,
+        };
+        found.filter(|&it| !self.entities.contains(&Some(it)))
+    }
+
     fn spawn(&mut self, place: usize, parent: Option<Entity>) -> Result<Entity> {
+        if let Some(entity) = self.made_by_editor(place, parent) {
+            (self.entities[place], self.is_spawned[place]) = (Some(entity), true);
+            return Ok(entity);
+        }
         let components = self.patch.new.entities[place].components.iter();
         let kinds =
             Vec::from_iter(components.filter_map(|(stored_type, _)| stored_type.component()));

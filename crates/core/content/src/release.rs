@@ -4,11 +4,12 @@
 use quadrille_ecs::reflect::ResourceType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Resource, World, resource};
-use quadrille_level::{Level, Location, StoredType, location_of};
+use quadrille_level::{Level, Location, Prefabs, StoredType, location_of};
 
 use crate::baseline::Baseline;
 use crate::blueprint::{Blueprint, Values};
 use crate::draft::Draft;
+use crate::origins::Origin;
 use crate::record::Record;
 use crate::rules::MergeRules;
 
@@ -21,12 +22,24 @@ pub struct Release {
     pub(crate) setup: Vec<(Location, Option<Level>)>,
     /// The level that a new game starts from.
     pub(crate) first: Option<Location>,
+    /// The set-up's files that were spawned while the world noted no [`Origins`](crate::Origins), until the start.
+    pub(crate) unnoted: Vec<Origin>,
+    /// What the levels between the set-up and the start took the place of, if the world notes origins.
+    pub(crate) displaced: Vec<Displaced>,
     is_set_up: bool,
-    has_started: bool,
+    pub(crate) has_started: bool,
     /// The resources whose values in the program count as content.
     content: Vec<ResourceType>,
     /// The resources that levels set before the start, each with the program's own value if it had one.
     replaced: Vec<(StoredType, Option<Value>)>,
+}
+
+/// The prefabs and the resources that a world had before the level of this record.
+#[derive(Clone)]
+pub(crate) struct Displaced {
+    pub record: Option<u64>,
+    pub prefabs: Option<Prefabs>,
+    pub resources: Vec<(StoredType, Option<Value>)>,
 }
 
 impl Release {
@@ -34,6 +47,8 @@ impl Release {
         Release {
             setup: Vec::new(),
             first: None,
+            unnoted: Vec::new(),
+            displaced: Vec::new(),
             is_set_up: false,
             has_started: false,
             content: Vec::new(),
@@ -64,6 +79,7 @@ impl Release {
             return;
         };
         (release.is_set_up, release.has_started) = (true, true);
+        release.unnoted.clear();
         let declared = release.declared().cloned().collect();
         let given =
             Release::content_values(world, &|kind| StoredType::Resource(kind).get(world, None));

@@ -6,9 +6,9 @@ use quadrille_ecs::{Entity, Result, World};
 use quadrille_level::{Level, Location, Prefabs, SpawnHooks, spawn_unrecorded};
 
 use crate::copies::record_prefab_copy;
-use crate::origins::Origins;
+use crate::origins::{Origin, Origins};
 use crate::record::{LevelRecord, Presence, Record, resource_types};
-use crate::release::Release;
+use crate::release::{Displaced, Release};
 
 const HOOKS: SpawnHooks = SpawnHooks {
     spawn_level: |level, world| spawn_level(level, world, Presence::Present),
@@ -40,7 +40,16 @@ pub fn spawn_level(level: &Level, world: &mut World, presence: Presence) -> Resu
         resources = resource_types(level, world);
     }
     let is_setup = Release::note_level(world, level, location, &resources);
-    let neighbors = Origins::neighbors(world);
+    let is_noted = world.has_resource::<Origins>();
+    let is_kept = is_noted || is_setup && matches!(location, Location::File(_));
+    let neighbors = is_kept.then(|| Origins::neighbors(world));
+    let is_first =
+        !is_setup && (world.find_resource::<Release>()).is_some_and(|it| !it.has_started);
+    let displaced = (is_noted && is_first).then(|| Displaced {
+        record: None,
+        prefabs: world.find_resource().cloned(),
+        resources: Vec::from_iter(resources.iter().map(|&it| (it, it.get(world, None)))),
+    });
     let spawned = spawn_unrecorded(level, world)?;
     let id = Record::change(world, |record, world| {
         record.note_prefabs(world, level, location, &before);
@@ -54,10 +63,31 @@ pub fn spawn_level(level: &Level, world: &mut World, presence: Presence) -> Resu
         record.add_level(world, new);
         record.last_id
     });
-    if let Some(neighbors) = neighbors {
-        Origins::note(world, level, id, &spawned, neighbors);
+    let origin = neighbors.map(|it| Origin::of_spawn(world, level, id, &spawned, it));
+    match origin {
+        Some(origin) if is_noted => Origins::note(world, origin),
+        Some(origin) => world.resource_mut::<Release>()?.unnoted.push(origin),
+        None => {}
+    }
+    if let Some(displaced) = displaced {
+        let all = &mut world.resource_mut::<Release>()?.displaced;
+        all.push(Displaced {
+            record: id,
+            ..displaced
+        });
     }
     Ok(spawned)
+}
+
+/// Where the level is that the game started from or last switched to.
+pub fn current_level(world: &World) -> Option<&Location> {
+    let mut levels = world.find_resource::<Record>()?.levels.iter();
+    let is_file = |it: &LevelRecord| !matches!(it.location, Location::Memory(_));
+    Some(
+        &levels
+            .rfind(|it| it.presence == Presence::Present && is_file(it))?
+            .location,
+    )
 }
 
 /// Notes that a switch has despawned every entity that is not persistent.

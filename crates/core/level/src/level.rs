@@ -75,6 +75,19 @@ impl Level {
         Level { location, ..self }.in_folder(path.folder())
     }
 
+    /// The same level with another text.
+    ///
+    /// # Errors
+    ///
+    /// As [`Level::parse`].
+    pub fn with_text(&self, text: impl Into<String>) -> Result<Level> {
+        let tree = Level::of_text(self.name().to_owned(), text.into())?.tree;
+        Ok(Level {
+            tree,
+            ..self.clone()
+        })
+    }
+
     /// The folder that its paths are relative to: the game's own, unless [`in_folder`](Self::in_folder) says.
     pub fn folder(&self) -> AssetPath {
         self.folder

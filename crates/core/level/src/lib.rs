@@ -53,7 +53,7 @@ pub use level::{
     spawn_unrecorded, spawn_with_classes,
 };
 pub use migration::migrate_prefabs;
-pub use missing_paths::collect_missing_paths;
+pub use missing_paths::{collect_missing_paths, find_outside};
 pub use parsed_value::{ParsedValue, value_text};
 pub use prefabs::{Prefabs, prefab_names};
 pub use ref_target::{ExternalPaths, RefTarget};
@@ -64,6 +64,6 @@ pub use stored_type::{StoredType, link_target, link_targets};
 /// How values are written in a level, for programs that write one.
 pub mod syntax {
     pub use crate::read::{AXES, DEAD, PathResolver, dead_reference, inside_some};
-    pub use crate::sections::MAX_DEPTH;
+    pub use crate::sections::{FIRST_MARK, MAX_DEPTH, is_set_aside};
     pub use crate::value_writer::{ValueWriter, as_component};
 }

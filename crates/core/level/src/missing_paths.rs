@@ -23,8 +23,13 @@ pub fn collect_missing_paths<T>(
     (spawned, missing.0.into_inner().unwrap_or_default())
 }
 
+/// The entity at an absolute path that leads out of a level or a map.
+pub fn find_outside(world: &World, path: &str) -> Option<Entity> {
+    world.tree().lookup(path).or_else(|| note(world, path))
+}
+
 /// Notes the path if they are being collected, and gives a dead entity to go on with.
-pub(crate) fn note(world: &World, path: &str) -> Option<Entity> {
+fn note(world: &World, path: &str) -> Option<Entity> {
     let paths = &world.find_resource::<MissingPaths>()?.0;
     let mut paths = paths.lock().unwrap_or_else(PoisonError::into_inner);
     paths.insert(path.to_owned());

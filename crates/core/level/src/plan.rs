@@ -268,10 +268,7 @@ impl PlanResolver<'_> {
             PathTarget::Inside(index) => Ok(self.ids[index as usize]),
             PathTarget::Outside(rest) => {
                 let first = rest.split('/').next().unwrap_or(rest);
-                let path = format!("/{rest}");
-                let found = self.world.tree().lookup(&path);
-                let found = found.or_else(|| missing_paths::note(self.world, &path));
-                found.ok_or((None, first))
+                missing_paths::find_outside(self.world, &format!("/{rest}")).ok_or((None, first))
             }
         }
     }

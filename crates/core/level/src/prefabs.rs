@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use quadrille_ecs::reflect::ComponentType;
+use quadrille_ecs::schema::{HasSchema, Schema};
 use quadrille_ecs::{Result, World, resource};
 use quadrille_formats::asset_path::{self, AssetPath, GAME_PREFIX};
 use quadrille_formats::json::{JsonKind, JsonNode, JsonTree};
@@ -128,6 +129,12 @@ impl<'de> Deserialize<'de> for Prefabs {
             prefabs.insert(name, text).map_err(de::Error::custom)?;
         }
         Ok(prefabs)
+    }
+}
+
+impl HasSchema for Prefabs {
+    fn schema() -> Schema {
+        BTreeMap::<String, String>::schema()
     }
 }
 

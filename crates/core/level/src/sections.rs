@@ -9,6 +9,17 @@ pub(crate) const SECTIONS: [&str; 4] = ["version", "resources", "prefabs", "enti
 /// The key by which a text editor finds a level's schema. It means nothing here.
 const SCHEMA: &str = "$schema";
 
+/// Whether an editor has marked a key, to set aside an entry that has a fault. The mark is a character
+/// of Unicode's last private plane, and is never written to a file.
+pub fn is_set_aside(key: JsonNode) -> bool {
+    key.raw()
+        .trim_start_matches('"')
+        .starts_with(|first| first >= FIRST_MARK)
+}
+
+/// The first of the marks of [`is_set_aside`].
+pub const FIRST_MARK: char = '\u{100000}';
+
 /// The parts of a level, as [`sections_of`](crate::sections_of) gives them.
 #[derive(Default)]
 pub struct Sections<'t> {
@@ -67,12 +78,14 @@ impl<'t> Sections<'t> {
 
     /// Each resource's name and value.
     pub fn resources(&self) -> impl Iterator<Item = (JsonNode<'t>, JsonNode<'t>)> + use<'t> {
-        self.resources.into_iter().flat_map(JsonNode::entries)
+        let all = self.resources.into_iter().flat_map(JsonNode::entries);
+        all.filter(|it| !is_set_aside(it.0))
     }
 
     /// Each prefab's name and entity object.
     pub fn prefabs(&self) -> impl Iterator<Item = (JsonNode<'t>, JsonNode<'t>)> + use<'t> {
-        self.prefabs.into_iter().flat_map(JsonNode::entries)
+        let all = self.prefabs.into_iter().flat_map(JsonNode::entries);
+        all.filter(|it| !is_set_aside(it.0))
     }
 
     /// The prefabs' names, in the order written.

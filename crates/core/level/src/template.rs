@@ -16,7 +16,7 @@ use quadrille_formats::text::MAX_BYTES;
 use crate::catalog::{Catalog, ENTITY_KEYS, is_short_for_plugin_type};
 use crate::prefabs::{Prefabs, Rewrites};
 use crate::read;
-use crate::sections::{MAX_DEPTH, Sections};
+use crate::sections::{MAX_DEPTH, Sections, is_set_aside};
 
 /// How many entities prefabs may add to one level as children.
 const MAX_ADDED_ENTITIES: u64 = 1_000_000;
@@ -229,7 +229,7 @@ impl<'t> Templates<'t> {
             ..Template::default()
         };
         let mut seen = [false; ENTITY_KEYS.len()];
-        for (key, value) in node.entries() {
+        for (key, value) in node.entries().filter(|it| !is_set_aside(it.0)) {
             let text = key.text();
             let Some(which) = ENTITY_KEYS
                 .iter()

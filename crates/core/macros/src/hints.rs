@@ -28,6 +28,14 @@ pub fn parse(attributes: &[Attribute], ecs: &TokenStream) -> Result<Option<Token
                     let kind: LitStr = meta.value()?.parse()?;
                     quote!(asset: #some(#kind))
                 }
+                "items" => {
+                    let names: syn::ExprArray = meta.value()?.parse()?;
+                    quote!(items: &#names)
+                }
+                "layers" => {
+                    let set: LitStr = meta.value()?.parse()?;
+                    quote!(layers: #some(#set))
+                }
                 "initial" => {
                     let value: Expr = meta.value()?.parse()?;
                     quote!(initial: #some(|| #ecs::value::to_value(&(#value)).ok()))
@@ -45,7 +53,7 @@ pub fn parse(attributes: &[Attribute], ecs: &TokenStream) -> Result<Option<Token
                     quote!(range: #some((#least, #most)))
                 }
                 other => {
-                    let known = "`range`, `angle`, `asset`, `initial`";
+                    let known = "`range`, `angle`, `asset`, `items`, `layers`, `initial`";
                     return Err(meta.error(format!("unknown hint `{other}`; known: {known}")));
                 }
             });

@@ -9,12 +9,11 @@ use quadrille_content::Merge;
 use quadrille_ecs::{Entity, Map, Result, World};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_formats::text::decode_text;
-use quadrille_level::Level;
-use quadrille_save::SaveFolder;
+use quadrille_level::{Level, Location};
+use quadrille_save::{SaveFolder, SlotWriter};
 
 use crate::io::TickIo;
 use crate::io::saves::OutcomeReaders;
-use crate::io::slot_writer::SlotWriter;
 
 /// Reads one kind of file that the simulation depends on. Each method does nothing unless it is
 /// replaced. Files that only presentation needs take an [`Assets::add_loader`] instead.
@@ -192,15 +191,34 @@ impl Files<'_> {
         self.level_of(path, &self.name(path), self.read(path)?)
     }
 
+    pub(crate) fn level_at(&self, location: &Location) -> Result<Level> {
+        match location {
+            Location::File(path) => self.level(path.into()),
+            Location::Disk { path, folder } => {
+                let bytes = self.read(self.assets.path_of(path.as_ref()))?;
+                Level::parse(path, bytes).map(|level| level.in_folder(folder))
+            }
+            Location::Memory(_) => Err(format!("{location} is not a file").into()),
+        }
+    }
+
     /// The level at `path`, whose bytes have been read.
     pub fn level_of(&self, path: AssetPath, name: &str, bytes: Arc<[u8]>) -> Result<Level> {
         self.assume(path, Arc::clone(&bytes));
-        let mut importers = self.importers.iter().rev();
-        let level = importers.find_map(|importer| importer.level(path, &bytes, self));
+        let level = self.imported_level(path, &bytes);
         let level = level.unwrap_or_else(|| Level::parse(name, &bytes))?;
         self.note(path, || FileRead::Simulated(bytes));
         self.note(path, || FileRead::Level(name.to_owned()));
         Ok(level.at_path(path))
+    }
+
+    pub(crate) fn imported_level(
+        &self,
+        path: AssetPath,
+        bytes: &Arc<[u8]>,
+    ) -> Option<Result<Level>> {
+        let mut importers = self.importers.iter().rev();
+        importers.find_map(|importer| importer.level(path, bytes, self))
     }
 
     /// Validates a file and describes its contents. `None` if no registered check or loader knows

@@ -1,6 +1,8 @@
 //! Scenes: loading, unloading and switching levels while the game runs.
 
-use quadrille_content::{MergeRules, Presence, leave_levels, spawn_level, unload_scene};
+use quadrille_content::{
+    MergeRules, Presence, current_level, leave_levels, spawn_level, unload_scene,
+};
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_level::Level;
@@ -25,6 +27,7 @@ enum Request {
     Switch(String),
     Load(String),
     Unload(String),
+    Restart,
 }
 
 impl Scenes {
@@ -32,6 +35,11 @@ impl Scenes {
     /// those that the level sets.
     pub fn switch(&mut self, level: impl Into<String>) {
         self.requests.push(Request::Switch(level.into()));
+    }
+
+    /// [Switches](Self::switch) to the level that the game started from, or last switched to.
+    pub fn restart(&mut self) {
+        self.requests.push(Request::Restart);
     }
 
     /// Adds this level to what is there, and marks its top-level entities [`InScene`].
@@ -92,6 +100,11 @@ fn serve(world: &mut World, files: &Files, request: Request) -> Result {
     match request {
         Request::Switch(name) => {
             let level = files.level(name.into())?;
+            files.spawn(world, |world| switch(world, &level))?;
+        }
+        Request::Restart => {
+            let level =
+                files.level_at(current_level(world).ok_or("there is no level to restart")?)?;
             files.spawn(world, |world| switch(world, &level))?;
         }
         Request::Load(name) => {

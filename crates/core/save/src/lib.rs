@@ -22,6 +22,7 @@ mod folder;
 mod limits;
 mod profile;
 mod slot_info;
+mod slot_writer;
 #[cfg(not(target_os = "unknown"))]
 mod test_folder;
 mod text;
@@ -30,3 +31,4 @@ pub use file::{SaveForm, decode_save, encode_save, read_save, write_save};
 pub use folder::{SaveFolder, Slot, slot_of_file};
 pub use profile::Profile;
 pub use slot_info::SlotInfo;
+pub use slot_writer::{SlotWrite, SlotWriter};

@@ -184,6 +184,10 @@ pub struct Hints {
     pub is_angle: bool,
     /// The kind of file that the path names, such as `image`, `sound` or `font`.
     pub asset: Option<&'static str>,
+    /// What the items of an array are called, such as the sides of a border.
+    pub items: &'static [&'static str],
+    /// That a number is a bit for each layer, with the name of that set of layers.
+    pub layers: Option<&'static str>,
     /// Makes the value that a new one starts with.
     pub initial: Option<fn() -> Option<Value>>,
 }
@@ -194,6 +198,8 @@ impl Hints {
         range: None,
         is_angle: false,
         asset: None,
+        items: &[],
+        layers: None,
         initial: None,
     };
 
@@ -255,6 +261,11 @@ impl Schema {
                 range: hints.range.or(self.hints.range),
                 is_angle: hints.is_angle || self.hints.is_angle,
                 asset: hints.asset.or(self.hints.asset),
+                items: match hints.items {
+                    [] => self.hints.items,
+                    items => items,
+                },
+                layers: hints.layers.or(self.hints.layers),
                 initial: hints.initial.or(self.hints.initial),
             },
             ..self

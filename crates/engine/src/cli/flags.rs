@@ -26,7 +26,7 @@ pub(super) struct Flags {
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
 
-    /// Open the editor, as F1 does
+    /// Open the level in the editor; its file need not exist yet
     #[arg(long, conflicts_with_all = ["headless", "check_determinism"])]
     pub edit: bool,
 
@@ -139,6 +139,25 @@ fn id_of(flag: &Flag) -> String {
 }
 
 impl Flags {
+    /// Whether `--edit` is for the level as it is written, and not for a run that other flags describe.
+    #[cfg(feature = "editor")]
+    pub fn wants_edit_mode(&self) -> bool {
+        let is_a_run = [
+            &self.load,
+            &self.replay,
+            &self.record,
+            &self.input,
+            &self.script,
+        ]
+        .iter()
+        .any(|it| it.is_some());
+        self.edit
+            && !is_a_run
+            && self.ticks.is_none()
+            && self.network.listen.is_none()
+            && !self.network.sync_test
+    }
+
     /// Notes which of the flags that [`with_added`] added were given.
     pub fn read_added(&mut self, arguments: &ArgMatches, added: &[Flag]) {
         let given = |flag: &Flag| Some((flag.clone(), arguments.get_one(&id_of(flag)).cloned()?));

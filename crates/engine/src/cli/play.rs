@@ -47,6 +47,10 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
     if !headless && !flags.check_determinism && !flags.network.sync_test {
         app = subsystems::add_interactive(app);
     }
+    #[cfg(feature = "editor")]
+    if flags.wants_edit_mode() && join_match.is_none() && !quadrille_reload::has_play_to_resume() {
+        return edit(app, flags, listener);
+    }
     let mut game = set_up(app, &flags)?;
     subsystems::resume(&mut game)?;
     let script = flags
@@ -114,6 +118,21 @@ pub(super) fn play(mut app: App, flags: Flags) -> Result {
         false => runner.unwrap_or(Runner::Window),
     };
     run(game, flags, runner, listener, commands_end)
+}
+
+/// Leaves the level to the editor, which can open one that has faults or is not there yet.
+#[cfg(feature = "editor")]
+fn edit(app: App, mut flags: Flags, listener: SignalListener) -> Result {
+    let (chosen, own) = (flags.level.take(), app.level.clone());
+    let mut game = set_up(app.without_level(), &flags)?;
+    let in_game = |path: std::path::PathBuf| match path.to_str().filter(|_| path.is_relative()) {
+        Some(name) => game.assets().locate(name.into()),
+        None => path,
+    };
+    let level = chosen.or(own.map(in_game));
+    quadrille_edit::hold_before_start(&mut game);
+    subsystems::resume(&mut game)?;
+    run(game, flags, Runner::EditMode(level), listener, 0)
 }
 
 /// Builds the game: either with its level spawned and not yet started, or with the save or replay

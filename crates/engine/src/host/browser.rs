@@ -34,7 +34,7 @@ pub(crate) fn run(mut game: Game, runner: Runner, _: SignalListener, finish: Fin
         Runner::Window => quadrille_web::run_in_page(game, on_end),
         #[cfg(not(feature = "window"))]
         Runner::Window => return Err(super::NO_WINDOW.into()),
-        Runner::Editor => return Err(super::NO_EDITOR.into()),
+        Runner::Editor | Runner::EditMode(_) => return Err(super::NO_EDITOR.into()),
         Runner::Own(runner) => {
             let outcome = runner(&mut game);
             return on_end(&mut game, outcome);

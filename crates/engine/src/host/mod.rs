@@ -25,8 +25,11 @@ const NO_WINDOW: &str = "this build cannot open a window\n  help: turn on the `w
 pub(crate) enum Runner {
     Headless,
     Window,
-    /// A window with the editor open.
+    /// A window with the editor open on the running game.
     Editor,
+    /// A window with the editor in edit mode, on a level or a new one.
+    #[cfg_attr(not(feature = "editor"), expect(dead_code))]
+    EditMode(Option<std::path::PathBuf>),
     /// The loop given to `App::runner`.
     Own(Box<dyn FnOnce(&mut Game) -> Result>),
 }

@@ -11,7 +11,8 @@ enum Request {
     Paste,
 }
 
-pub(crate) struct SystemClipboard {
+/// The system's clipboard, which never makes its caller wait.
+pub struct SystemClipboard {
     worker: Option<(Sender<Request>, JoinHandle<()>)>,
     pasted: (Sender<Result<String>>, Receiver<Result<String>>),
 }
@@ -26,25 +27,27 @@ impl Default for SystemClipboard {
 }
 
 impl SystemClipboard {
-    pub(crate) fn copy(&mut self, text: String) {
+    /// Puts a text on it.
+    pub fn copy(&mut self, text: String) {
         if let Err(cause) = self.send(Request::Copy(text)) {
             tracing::warn!("cannot copy: {cause}");
         }
     }
 
-    pub(crate) fn request_paste(&mut self) {
+    /// Asks for its text, which [`take_pasted`](Self::take_pasted) then gives.
+    pub fn request_paste(&mut self) {
         if let Err(cause) = self.send(Request::Paste) {
             _ = self.pasted.0.send(Err(cause));
         }
     }
 
     /// The latest answer to a request, if one has come since the last call.
-    pub(crate) fn take_pasted(&mut self) -> Option<Result<String>> {
+    pub fn take_pasted(&mut self) -> Option<Result<String>> {
         self.pasted.1.try_iter().last()
     }
 
     /// Waits for the last copy. On X11 that hands the text to the clipboard manager, if there is one.
-    pub(crate) fn close(&mut self) {
+    pub fn close(&mut self) {
         if let Some((requests, thread)) = self.worker.take() {
             drop(requests);
             _ = thread.join();

@@ -28,5 +28,6 @@ mod view;
 mod wake;
 mod watchdog;
 
+pub use clipboard::SystemClipboard;
 pub use event_loop::{OnExit, has_display, run, run_with_overlay};
 pub use overlay::{Overlay, OverlayFrame, Paint};

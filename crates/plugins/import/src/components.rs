@@ -1,8 +1,12 @@
 //! The components that ask for an import, and those that it leaves for the game to read.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use quadrille_ecs::component;
 use quadrille_formats::asset_path::AssetPath;
+
+use crate::map_override::{MapOverride, MapSources};
 
 /// Asks for a Tiled map or world, or an LDtk project. Once its level has spawned, or at the end of the
 /// tick, each map becomes a child of this entity, which is then marked [`Imported`].
@@ -14,6 +18,7 @@ use quadrille_formats::asset_path::AssetPath;
 #[non_exhaustive]
 pub struct Import {
     /// The file.
+    #[schema(asset = "map")]
     pub file: AssetPath,
     /// The levels of a project, or the maps of a world, to take. With none, all are taken.
     #[serde(default)]
@@ -27,6 +32,9 @@ pub struct Import {
     /// The names of properties that set no component, whatever their values.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keep: Vec<String>,
+    /// Changes to what the map holds, which outlast its next export. The editor writes them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<MapOverride>,
 }
 
 impl Import {
@@ -46,6 +54,9 @@ impl Import {
 pub struct Imported {
     #[serde(skip)]
     pub(crate) warnings: Vec<String>,
+    /// Empty unless the world's levels can be edited.
+    #[serde(skip)]
+    pub(crate) sources: Arc<MapSources>,
 }
 
 impl Imported {

@@ -32,14 +32,19 @@ mod formats;
 mod generated_level;
 mod keyed;
 mod ldtk;
+mod map_override;
 mod maps;
 mod marker;
+mod overriding;
+mod places;
 mod spawn;
 mod tiled;
 mod tiled_project;
 mod visuals;
 
 pub use components::{Import, Imported, Outline};
+pub use map_override::MapOverride;
+pub use places::MapPlace;
 
 use quadrille_content::Merge;
 use quadrille_draw::{Camera, GameDrawing};

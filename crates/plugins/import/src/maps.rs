@@ -1,6 +1,10 @@
 //! Imports the maps that entities ask for, and imports them again after a load or a change.
 
-use quadrille_content::{Merge, Prefer, is_request_changed_by_play, record_map, update_map};
+use std::cell::Cell;
+
+use quadrille_content::{
+    Merge, Origins, Prefer, is_request_changed_by_play, record_map, update_map,
+};
 use quadrille_ecs::prelude::*;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_formats::spelling::quoted;
@@ -39,10 +43,14 @@ pub fn import_all(world: &mut World, files: &Files) -> Result {
                 )));
             }
             let context = ImportContext::new(files, &import);
-            let maps = spawn::spawn(world, entity, read(&context)?, &context)?;
+            let is_edited = world.has_resource::<Origins>();
+            let (maps, mut imported) =
+                spawn::spawn(world, entity, read(&context)?, &context, is_edited)?;
             record_map(world, (entity, ComponentType::of::<Import>()), &maps)?;
-            let warnings = context.warnings.into_messages();
-            world.insert(entity, Imported { warnings })?;
+            imported
+                .warnings
+                .splice(..0, context.warnings.into_messages());
+            world.insert(entity, imported)?;
         }
     }
     Ok(())
@@ -61,18 +69,27 @@ pub fn update_all(world: &mut World, files: &Files, merge: &mut Merge) -> Result
         }
         let import = world.get::<Import>(holder).cloned();
         let import = import.filter(|_| !merge.is_leaving(holder));
+        let (is_edited, sources) = (world.has_resource::<Origins>(), Cell::new(None));
         update_map(world, merge, request, &|world, holder| {
             let Some(import) = &import else {
                 return Ok(Vec::new());
             };
             let context = ImportContext::new(files, import);
-            let mut spawn = || spawn::spawn(world, holder, read(&context)?, &context);
+            let mut spawn = || {
+                let (maps, imported) =
+                    spawn::spawn(world, holder, read(&context)?, &context, is_edited)?;
+                sources.set(Some(imported.sources));
+                Ok(maps)
+            };
             // A load would repeat the warnings of the first import.
             match is_load {
                 true => with_default(NoSubscriber::new(), spawn),
                 false => spawn(),
             }
         })?;
+        if let Some((imported, sources)) = world.get_mut::<Imported>(holder).zip(sources.take()) {
+            imported.sources = sources;
+        }
         if !world.has::<Import>(holder) {
             world.remove::<Imported>(holder);
         }

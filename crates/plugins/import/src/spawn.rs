@@ -7,19 +7,47 @@ use quadrille_level::{KnownNames, Level, spawn_unrecorded};
 use quadrille_space::{Anchor, Position, Rotation, Size};
 use quadrille_tiles::Properties;
 
+use crate::components::Imported;
 use crate::context::ImportContext;
 use crate::entity_desc::EntityDesc;
 use crate::generated_level::{GeneratedLevel, Leftover, Retries};
-use crate::{colliders, foreign, generated_level};
+use crate::{colliders, foreign, generated_level, overriding};
 
-/// Spawns the maps as children of `parent`, and returns them. After an error, none of them is left.
+/// Spawns the maps as children of `parent`, with the import's overrides, and returns them. After an
+/// error, none of them is left. The sources are given only if they are wanted, or needed.
 pub fn spawn(
     world: &mut World,
     parent: Entity,
     mut maps: Vec<EntityDesc>,
     context: &ImportContext,
-) -> Result<Vec<Entity>> {
+    wants_sources: bool,
+) -> Result<(Vec<Entity>, Imported)> {
     make_names_unique(&mut maps);
+    let import = context.import;
+    let is_needed = wants_sources || !import.overrides.is_empty();
+    let sources = is_needed.then(|| overriding::sources_of(&maps, &KnownNames::of(world)));
+    let sources = sources.unwrap_or_default();
+    let (mut maps, mut warnings) = (spawn_as_drawn(world, parent, maps, context)?, Vec::new());
+    if !import.overrides.is_empty() {
+        let name = context.files.name(import.file);
+        let applied = overriding::apply(world, parent, &maps, import, &sources);
+        maps.retain(|&map| world.contains(map));
+        let applied = applied.inspect_err(|_| _ = world.despawn_batch(&maps));
+        for warning in applied.map_err(|error| error.context(&name))? {
+            tracing::warn!("{name}: {warning}");
+            warnings.push(format!("{name}: {warning}"));
+        }
+    }
+    let sources = sources.into();
+    Ok((maps, Imported { warnings, sources }))
+}
+
+fn spawn_as_drawn(
+    world: &mut World,
+    parent: Entity,
+    mut maps: Vec<EntityDesc>,
+    context: &ImportContext,
+) -> Result<Vec<Entity>> {
     let known_names = KnownNames::of(world);
     foreign::mark(&mut maps, world, parent, &known_names, context)?;
     let (top, leftovers) = spawn_generated_level(world, &maps, &known_names, context)?;

@@ -65,8 +65,10 @@ pub struct Density(pub f32);
 #[non_exhaustive]
 pub struct CollisionLayers {
     /// The layers that it is on.
+    #[schema(layers = "collision")]
     pub member: u32,
     /// The layers that it meets.
+    #[schema(layers = "collision")]
     pub mask: u32,
 }
 

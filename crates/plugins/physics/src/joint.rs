@@ -25,6 +25,7 @@ pub struct Joint {
     #[schema(angle)]
     pub angle: Option<f32>,
     /// The least and the most that a hinge turns from rest, or that a slider slides.
+    #[schema(items = ["least", "most"])]
     pub limits: Option<[f32; 2]>,
     /// Drives a hinge or a slider.
     pub motor: Option<Motor>,

@@ -65,7 +65,7 @@ fn schema_needs_no_level() {
 }
 
 #[test]
-fn level_that_imports_a_map_is_saved_without_the_maps_entities() {
+fn level_that_imports_a_map_is_saved_with_overrides_in_place_of_the_maps_entities() {
     let level = r#"[{ "name": "cave", "import": "cave.tmx" }]"#;
     let map = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
         <objectgroup id="1" name="things"><object id="1" name="chest" x="3" y="8"/></objectgroup></map>"#;
@@ -82,6 +82,8 @@ fn level_that_imports_a_map_is_saved_without_the_maps_entities() {
         outcome.stderr
     );
     let saved: serde_json::Value = serde_json::from_slice(&folder.read("level.json")).unwrap();
-    let wanted = serde_json::json!([{ "name": "cave", "import": "cave.tmx" }, { "name": "rock" }]);
+    let moved = serde_json::json!({ "path": "cave/things/chest", "id": "1", "set": { "position": [9, 0] } });
+    let import = serde_json::json!({ "file": "cave.tmx", "overrides": [moved] });
+    let wanted = serde_json::json!([{ "name": "cave", "import": import }, { "name": "rock" }]);
     assert_eq!(saved, wanted);
 }

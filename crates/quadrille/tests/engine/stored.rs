@@ -216,6 +216,35 @@ fn the_level_and_the_saves_of_every_widget_and_story_play_alike() -> Result {
 }
 
 #[test]
+fn the_level_and_the_saves_with_terrains_and_overrides_play_alike() -> Result {
+    assert_level_and_saves_play_to("edited-1", 0xd750_f337_c125_645b)?;
+    let mut game = App::new("Quadrille")
+        .level(fixture("edited-1.level.json"))
+        .start()?;
+    let (world, find) = (game.world(), |path| game.world().tree().lookup(path));
+    let [hill, rock] = ["/hill", "/wing/wing/things/rock"]
+        .map(|it| world.get::<TileMap>(find(it).unwrap()).unwrap());
+    assert_eq!(
+        (hill.terrain([-1, 2].into()), rock.iter().count()),
+        (Some("grass"), 3)
+    );
+    assert_eq!(
+        (
+            world.get(find("/wing/wing/lake").unwrap()),
+            find("/wing/wing/sky")
+        ),
+        (Some(&Rotation(0.5)), None)
+    );
+
+    let hill = find("/hill").unwrap();
+    game.world_mut().despawn(hill)?;
+    Level::read(fixture("restart-1.level.json"))?.spawn(game.world_mut())?;
+    game.tick()?;
+    assert!(game.world().tree().lookup("/hill").is_some());
+    Ok(())
+}
+
+#[test]
 fn the_profile_gives_its_bindings_and_the_games_own_values() -> Result {
     let folder = Folder::with(&[]);
     folder.write("profile.json", fs::read(fixture("profile-1.json"))?);

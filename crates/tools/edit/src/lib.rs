@@ -20,35 +20,33 @@
 
 mod console;
 mod edit;
+mod hold;
+mod journal;
 mod level;
-mod revise;
-mod schema;
+mod prefab;
 mod script;
 mod target;
 mod timeline;
 
-use quadrille_content::Origins;
 use quadrille_ecs::World;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_level::StoredType;
-use quadrille_runtime::Game;
 
 pub use console::{
     Completions, EditContext, EntityFilter, GameConsole, complete, read_only_reason,
 };
-pub use edit::{Edit, Editing};
+pub use edit::{Edit, Editing, LevelProblem};
+pub use hold::hold_before_start;
+pub use journal::{EditJournal, LeftEdits};
 pub use level::SaveReport;
+pub use prefab::PrefabValues;
 pub use quadrille_level::type_names::{TypeOwner, short_name};
 pub use quadrille_level::{prefab_names, value_text};
-pub use schema::level_schema;
+pub use quadrille_level_schema::level_schema;
+pub use quadrille_reload::track_levels;
+pub use quadrille_revise::SetAside;
 pub use script::Script;
 pub use target::EditTarget;
-
-/// Has the game track where each entity of a level came from, which saving edits needs. It covers
-/// the levels that are spawned from now on, and keeps their text in memory.
-pub fn track_levels(game: &mut Game) {
-    game.keep_in_snapshots::<Origins>();
-}
 
 /// The components that can be given to an entity, by name.
 pub fn addable_components(world: &World) -> Vec<ComponentType> {

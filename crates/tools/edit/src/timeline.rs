@@ -38,6 +38,10 @@ pub fn handle_of(game: &Game, entity: Entity) -> Option<Handle> {
     timeline_of(game)?.handles.get(&entity).copied()
 }
 
+pub fn is_applied(game: &Game, step: u64) -> bool {
+    timeline_of(game).is_some_and(|it| it.applied.contains(&step))
+}
+
 pub fn entities(game: &Game) -> HashMap<Handle, Entity> {
     let timeline = timeline_of(game);
     timeline.map(|it| it.entities.clone()).unwrap_or_default()

@@ -10,8 +10,8 @@ use quadrille_ecs::{Result, World};
 use quadrille_edit::complete;
 use quadrille_runtime::Game;
 
-use crate::state::EditorState;
-use crate::theme;
+use quadrille_editor_kit::state::EditorState;
+use quadrille_editor_kit::theme;
 
 const MAX_LINES: usize = 2000;
 const MAX_LINE_LENGTH: usize = 2000;

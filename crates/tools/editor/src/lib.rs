@@ -1,5 +1,5 @@
-//! An editor for any running Quadrille game, in egui: entities, an inspector, a viewport, a
-//! timeline, systems and a console. What an edit is, and how it is undone and saved, is in
+//! An editor for any running Quadrille game, in egui. It builds levels in edit mode, and
+//! inspects and rewinds play. What an edit is, and how it is undone and saved, is in
 //! `quadrille-edit`.
 //!
 //! Games use this through the `editor` feature of the `quadrille` crate.
@@ -16,33 +16,32 @@
 //! # Ok::<(), quadrille_ecs::Error>(())
 //! ```
 
-mod cached;
+mod assets;
 mod console;
 mod editor;
 mod entities;
-mod field_ref;
-mod inspector;
+mod events;
 mod panels;
+mod problems;
 mod prompts;
-mod rows;
-mod state;
+mod recent;
+mod relations;
 mod systems;
-mod theme;
 mod time;
 mod toolbar;
-mod viewport;
 mod window;
 
 pub use editor::Editor;
 pub use egui;
 pub use panels::GameEditor;
-pub use viewport::PictureLayout;
+pub use quadrille_scene::PictureLayout;
 pub use window::run;
 
 use quadrille_ecs::Result;
 use quadrille_runtime::{Game, Plugin};
 
-/// Has the game track where its entities come from, so that edits can be saved to its level.
+/// Has the game track where its entities come from, so that edits can be saved to its level, and keep
+/// its set-up, which edit mode goes back to.
 pub struct EditorPlugin;
 
 impl Plugin for EditorPlugin {
@@ -50,6 +49,7 @@ impl Plugin for EditorPlugin {
 
     fn build(self, game: &mut Game) -> Result {
         quadrille_edit::track_levels(game);
+        game.keep_setup();
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use quadrille_ecs::{Result, World, resource};
 use quadrille_edit::EditContext;
 use quadrille_runtime::Game;
 
-use crate::state::EditorState;
+use quadrille_editor_kit::state::EditorState;
 
 type Show = Arc<dyn Fn(&mut Ui, &mut EditContext) -> Result + Send + Sync>;
 

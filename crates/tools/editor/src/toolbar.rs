@@ -1,14 +1,18 @@
 //! The toolbar, its keyboard shortcuts, and the status bar.
 
+use std::path::PathBuf;
+
 use egui::{
-    Align, Button, ComboBox, Key, KeyboardShortcut, Label, Layout, Modifiers, RichText, Ui,
+    Align, Button, ComboBox, Event, Key, KeyboardShortcut, Label, Layout, Modifiers, RichText, Ui,
 };
-use quadrille_edit::{Edit, read_only_reason};
+use glam::Vec2;
+use quadrille_edit::read_only_reason;
 use quadrille_runtime::Game;
 
-use crate::state::{EditorState, Request, Selection};
-use crate::theme::{self, symbol_button};
 use crate::time::PlaybackControl;
+use quadrille_editor_kit::request::EditorRequest;
+use quadrille_editor_kit::state::EditorState;
+use quadrille_editor_kit::theme::{self, symbol_button};
 
 const SPEEDS: [f64; 7] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
@@ -25,7 +29,9 @@ const fn plain(key: Key) -> KeyboardShortcut {
 }
 
 /// The keys that have a shortcut with Ctrl.
-pub const COMMAND_KEYS: [Key; 7] = [
+pub const COMMAND_KEYS: [Key; 9] = [
+    Key::N,
+    Key::O,
     Key::S,
     Key::Z,
     Key::Y,
@@ -39,8 +45,8 @@ pub fn read_shortcuts(ui: &Ui, state: &mut EditorState) {
     let take = |shortcut| ui.input_mut(|input| input.consume_shortcut(&shortcut));
     // A shortcut also matches with Shift held, so those with Shift come first.
     for (shortcut, request) in [
-        (shifted(Key::S), Request::SaveAs),
-        (command(Key::S), Request::Save),
+        (shifted(Key::S), EditorRequest::SaveAs),
+        (command(Key::S), EditorRequest::Save),
     ] {
         if take(shortcut) {
             // A text box commits what was typed when it loses the focus.
@@ -52,24 +58,54 @@ pub fn read_shortcuts(ui: &Ui, state: &mut EditorState) {
         return;
     }
     let mut shortcuts = vec![
-        (shifted(Key::Z), Request::Redo),
-        (command(Key::Y), Request::Redo),
-        (command(Key::Z), Request::Undo),
-        (command(Key::P), Request::PlayOrPause),
-        (command(Key::Comma), Request::StepBack),
-        (command(Key::Period), Request::StepForward),
-        (plain(Key::Comma), Request::StepBack),
-        (plain(Key::Period), Request::StepForward),
+        (shifted(Key::Z), EditorRequest::Redo),
+        (command(Key::Y), EditorRequest::Redo),
+        (command(Key::Z), EditorRequest::Undo),
+        (shifted(Key::P), EditorRequest::Stop),
+        (command(Key::P), EditorRequest::PlayOrPause),
+        (command(Key::N), EditorRequest::Open(None)),
+        (command(Key::O), EditorRequest::ChooseLevel),
+        (command(Key::A), EditorRequest::SelectAll),
+        (command(Key::Comma), EditorRequest::StepBack),
+        (command(Key::Period), EditorRequest::StepForward),
+        (plain(Key::Comma), EditorRequest::StepBack),
+        (plain(Key::Period), EditorRequest::StepForward),
     ];
-    if ui.memory(|memory| memory.focused().is_none()) {
-        shortcuts.push((plain(Key::Space), Request::PlayOrPause));
-    }
-    if let Selection::Entity(entity) = state.selection {
+    let is_free = ui.memory(|memory| memory.focused().is_none());
+    shortcuts.extend(is_free.then_some((plain(Key::Space), EditorRequest::PlayOrPause)));
+    if let Some(entity) = state.selected_entity() {
         shortcuts.extend([
-            (command(Key::D), Request::Edit(Edit::Clone(entity))),
-            (plain(Key::Delete), Request::Edit(Edit::Despawn(entity))),
-            (plain(Key::F), Request::LookAt(entity)),
+            (command(Key::D), EditorRequest::Clone),
+            (plain(Key::Delete), EditorRequest::Despawn),
+            (plain(Key::F), EditorRequest::LookAt(entity)),
         ]);
+        let arrows = [
+            (Key::ArrowLeft, Vec2::NEG_X),
+            (Key::ArrowRight, Vec2::X),
+            (Key::ArrowDown, Vec2::NEG_Y),
+            (Key::ArrowUp, Vec2::Y),
+        ];
+        for (key, way) in arrows.into_iter().filter(|_| is_free) {
+            shortcuts.push((
+                KeyboardShortcut::new(Modifiers::SHIFT, key),
+                EditorRequest::Nudge(way, true),
+            ));
+            shortcuts.push((plain(key), EditorRequest::Nudge(way, false)));
+        }
+    }
+    // A copy belongs to text that is selected in a label, if there is any.
+    let can_copy = state.selected_entity().is_some()
+        && !ui
+            .plugin::<egui::text_selection::LabelSelectionState>()
+            .lock()
+            .has_selection();
+    for event in ui.input(|input| input.events.clone()) {
+        match event {
+            Event::Copy if can_copy => state.request(EditorRequest::Copy),
+            Event::Cut if can_copy => state.request(EditorRequest::Cut),
+            Event::Paste(text) => state.request(EditorRequest::Paste(text)),
+            _ => {}
+        }
     }
     let pressed = shortcuts
         .into_iter()
@@ -77,14 +113,20 @@ pub fn read_shortcuts(ui: &Ui, state: &mut EditorState) {
     state.requests.extend(pressed.map(|(_, request)| request));
 }
 
-pub fn show(ui: &mut Ui, game: &Game, state: &mut EditorState, playback: &mut PlaybackControl) {
+pub fn show(
+    ui: &mut Ui,
+    game: &Game,
+    state: &mut EditorState,
+    playback: &mut PlaybackControl,
+    recent: &[PathBuf],
+) {
     ui.horizontal(|ui| {
         let middle = ui.max_rect().center().x;
-        ui.menu_button("File", |ui| file_menu(ui, state));
+        ui.menu_button("File", |ui| file_menu(ui, state, recent));
         ui.add_enabled_ui(read_only_reason(game).is_none(), |ui| {
             undo_buttons(ui, state)
         });
-        ui.add_space((middle - 130.0 - ui.cursor().left()).max(0.0));
+        ui.add_space((middle - 160.0 - ui.cursor().left()).max(0.0));
         ui.add_enabled_ui(!game.is_in_match(), |ui| {
             transport(ui, game, state, playback)
         });
@@ -95,7 +137,7 @@ pub fn show(ui: &mut Ui, game: &Game, state: &mut EditorState, playback: &mut Pl
                 .on_hover_text(ui.format_shortcut(&command(Key::S)))
                 .clicked()
             {
-                state.request(Request::Save);
+                state.request(EditorRequest::Save);
             }
             if is_unsaved {
                 ui.colored_label(theme::AMBER, "● unsaved");
@@ -109,19 +151,41 @@ pub fn show(ui: &mut Ui, game: &Game, state: &mut EditorState, playback: &mut Pl
     });
 }
 
-fn file_menu(ui: &mut Ui, state: &mut EditorState) {
+fn file_menu(ui: &mut Ui, state: &mut EditorState, recent: &[PathBuf]) {
     let is_unsaved = state.editing.is_unsaved();
     for (name, shortcut, is_enabled, request) in [
-        ("Save level", Some(command(Key::S)), true, Request::Save),
+        (
+            "New level",
+            Some(command(Key::N)),
+            true,
+            EditorRequest::Open(None),
+        ),
+        (
+            "Open level…",
+            Some(command(Key::O)),
+            true,
+            EditorRequest::ChooseLevel,
+        ),
+        (
+            "Save level",
+            Some(command(Key::S)),
+            true,
+            EditorRequest::Save,
+        ),
         (
             "Save level as…",
             Some(shifted(Key::S)),
             true,
-            Request::SaveAs,
+            EditorRequest::SaveAs,
         ),
-        ("Revert to saved…", None, is_unsaved, Request::Revert),
-        ("Close editor", Some(plain(Key::F1)), true, Request::Close),
-        ("Quit game", None, true, Request::Quit),
+        ("Revert to saved…", None, is_unsaved, EditorRequest::Revert),
+        (
+            "Close editor",
+            Some(plain(Key::F1)),
+            true,
+            EditorRequest::Close,
+        ),
+        ("Quit game", None, true, EditorRequest::Quit),
     ] {
         let keys = shortcut.map(|shortcut| ui.format_shortcut(&shortcut));
         let button = Button::new(name).shortcut_text(keys.unwrap_or_default());
@@ -133,12 +197,22 @@ fn file_menu(ui: &mut Ui, state: &mut EditorState) {
             state.request(request);
         }
     }
+    if !recent.is_empty() {
+        ui.separator();
+        ui.weak("Recent levels");
+    }
+    for path in recent {
+        let button = ui.button(path.file_name().unwrap_or_default().to_string_lossy());
+        if button.on_hover_text(path.display().to_string()).clicked() {
+            state.request(EditorRequest::Open(Some(path.clone())));
+        }
+    }
 }
 
 fn undo_buttons(ui: &mut Ui, state: &mut EditorState) {
     for (name, label, request) in [
-        ("Undo", state.editing.undo_label(), Request::Undo),
-        ("Redo", state.editing.redo_label(), Request::Redo),
+        ("Undo", state.editing.undo_label(), EditorRequest::Undo),
+        ("Redo", state.editing.redo_label(), EditorRequest::Redo),
     ] {
         let button = ui.add_enabled(
             label.is_some(),
@@ -157,7 +231,7 @@ fn transport(ui: &mut Ui, game: &Game, state: &mut EditorState, playback: &mut P
         .inner
         .clicked()
     {
-        state.request(Request::StepBack);
+        state.request(EditorRequest::StepBack);
     }
     let (symbol, name) = if playback.is_paused {
         ("▶", "Play")
@@ -170,10 +244,31 @@ fn transport(ui: &mut Ui, game: &Game, state: &mut EditorState, playback: &mut P
         .accessible_name(name);
     let keys = format!("Space, or {}", ui.format_shortcut(&command(Key::P)));
     if button.on_hover_text(keys).clicked() {
-        state.request(Request::PlayOrPause);
+        state.request(EditorRequest::PlayOrPause);
     }
-    if symbol_button(ui, "▶▮", "Step forward").clicked() {
-        state.request(Request::StepForward);
+    if ui
+        .add_enabled_ui(!game.is_held(), |ui| {
+            symbol_button(ui, "▶▮", "Step forward")
+        })
+        .inner
+        .clicked()
+    {
+        state.request(EditorRequest::StepForward);
+    }
+    let stop = ui
+        .add_enabled(
+            !game.is_held() && read_only_reason(game).is_none(),
+            Button::new("■  Stop"),
+        )
+        .accessible_name("Stop");
+    if stop
+        .on_hover_text(format!(
+            "Goes to edit mode, and keeps all edits ({})",
+            ui.format_shortcut(&shifted(Key::P))
+        ))
+        .clicked()
+    {
+        state.request(EditorRequest::Stop);
     }
     let speeds = ComboBox::from_id_salt("speed").width(60.0);
     let speeds = speeds
@@ -201,6 +296,7 @@ pub fn status(ui: &mut Ui, game: &Game, state: &EditorState) {
             let lines = Vec::from_iter(message.text.lines().map(str::trim));
             ui.colored_label(color, lines.join("  ·  "));
         }
+        None if game.is_held() => _ = ui.weak("Edit mode: the scene is the level's file"),
         None => _ = ui.weak("F1 goes back to the game"),
     };
     sides.show(ui, message, |ui| {
@@ -208,6 +304,10 @@ pub fn status(ui: &mut Ui, game: &Game, state: &EditorState) {
             1 => "1 entity".to_owned(),
             count => format!("{} entities", theme::with_commas(count)),
         });
+        if game.assets().reload_log().is_paused() {
+            let why = "Changes to levels and maps on the disk are taken in once the problems are mended, the prefab is closed and all is saved";
+            ui.colored_label(theme::AMBER, "Hot reload waits").on_hover_text(why);
+        }
         read_only_reason(game).map(|why| ui.colored_label(theme::AMBER, why));
     });
 }

@@ -60,6 +60,12 @@ impl Link {
     }
 }
 
+/// Whether `quadrille dev` has a save of the last build's play for [`resume`] to load.
+pub fn has_play_to_resume() -> bool {
+    std::env::var_os(MAILBOX_ENV_VAR)
+        .is_some_and(|folder| Mailbox(folder.into()).has(DevMessage::Save))
+}
+
 /// Under `quadrille dev`, connects a game that has not started yet to the mailbox, and loads the
 /// last build's save. Otherwise it does nothing.
 pub fn resume(game: &mut Game) -> Result {
@@ -106,6 +112,10 @@ pub fn suspend(game: &mut Game) -> Result {
         return Ok(());
     }
     let mailbox = link.mailbox.clone();
-    write_save(mailbox.file(DevMessage::Save), &game.save()?)?;
+    match game.is_held() {
+        // The editor shows a level as it is written, so there is no play to carry over.
+        true => _ = mailbox.take(DevMessage::Save),
+        false => write_save(mailbox.file(DevMessage::Save), &game.save()?)?,
+    }
     mailbox.send(DevMessage::Suspended, "")
 }

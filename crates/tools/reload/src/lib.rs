@@ -23,13 +23,12 @@
 mod banner;
 mod embedded;
 mod handover;
-mod level;
 mod mailbox;
 mod reloader;
 mod sources;
 mod watcher;
 
 pub use embedded::read_embedded;
-pub use handover::{is_restarting, resume, suspend};
-pub use level::reload_level;
-pub use reloader::ReloadPlugin;
+pub use handover::{has_play_to_resume, is_restarting, resume, suspend};
+pub use quadrille_content::reload_level;
+pub use reloader::{ReloadPlugin, track_levels};

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use quadrille_assets::{Assets, FileRead};
-use quadrille_content::Origins;
+use quadrille_content::{Merge, Origins, Prefer, adopt_setup_levels, reload_level};
 use quadrille_draw::DrawPlugin;
 use quadrille_ecs::prelude::*;
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_formats::text::decode_text;
+use quadrille_level::{Location, location_of};
 use quadrille_runtime::{Game, Phase, Plugin};
 
 use crate::banner;
@@ -25,7 +26,7 @@ struct Reloader {
     origins: Set<u64>,
 }
 
-/// Reloads a game's files when they change, starting with the next level that it spawns.
+/// Reloads a game's files when they change.
 pub struct ReloadPlugin;
 
 impl Plugin for ReloadPlugin {
@@ -40,7 +41,8 @@ impl Plugin for ReloadPlugin {
         }
         game.assets().prefer_disk();
         game.assets().reload_log().take_reads();
-        game.keep_in_snapshots::<Origins>();
+        track_levels(game);
+        reload_setup(game)?;
         let mut reloader = Reloader {
             watcher: Watcher::new(),
             sources: SourceFiles::default(),
@@ -54,6 +56,40 @@ impl Plugin for ReloadPlugin {
         });
         Ok(())
     }
+}
+
+/// Has the game track where each entity of a level came from, which reloading and saving edits need.
+/// It covers the files of the set-up and all later levels, and keeps their text in memory.
+pub fn track_levels(game: &mut Game) {
+    game.keep_in_snapshots::<Origins>();
+    let assets = game.assets().clone();
+    let name_of = |path| match assets.locate(path) {
+        file if file.is_file() => file.display().to_string(),
+        _ => assets.disk().name(path),
+    };
+    adopt_setup_levels(game.transients_mut(), &name_of);
+}
+
+/// Reads the set-up's levels again. They were spawned before their files were watched, and perhaps from
+/// embedded copies that are older than the disk's.
+fn reload_setup(game: &mut Game) -> Result {
+    game.with_files(|world, files| {
+        for origin in Origins::of(world).to_vec() {
+            if let Location::File(path) = location_of(origin.level()) {
+                let (path, name) = (AssetPath::new(path), origin.level().name());
+                reload_level(&files.level_of(path, name, files.read(path)?)?, world)?;
+            }
+        }
+        if Origins::of(world)
+            .iter()
+            .any(|it| !it.entities().is_empty())
+        {
+            let mut merge = Merge::new(world, Prefer::Content);
+            files.update(world, &mut merge)?;
+            merge.finish(world);
+        }
+        Ok(())
+    })
 }
 
 /// Logs a problem when it is new.
@@ -88,7 +124,8 @@ impl Reloader {
         }
         // Any change to the world would make it diverge from the replay, or from the other players.
         let may_change = !game.is_replaying() && !game.is_in_match();
-        if may_change {
+        let is_paused = assets.reload_log().is_paused();
+        if may_change && !is_paused {
             self.discover_levels(game);
         }
         let changed = self.watcher.scan(now, &assets);
@@ -107,7 +144,7 @@ impl Reloader {
             // This change may fix a file that failed earlier.
             self.pending.extend(&self.failed);
         }
-        if may_change && !self.pending.is_empty() {
+        if may_change && !is_paused && !self.pending.is_empty() {
             let pending = Vec::from_iter(std::mem::take(&mut self.pending));
             self.apply_changes(game, pending);
         }

@@ -3,12 +3,10 @@
 
 use std::sync::Arc;
 
-use quadrille_content::{Merge, Origins, Prefer};
+use quadrille_content::{Merge, Origins, Prefer, reload_level};
 use quadrille_ecs::{Map, Result, World};
 use quadrille_formats::asset_path::AssetPath;
 use quadrille_runtime::{Files, Game};
-
-use crate::level::reload_level;
 
 #[derive(Clone, Default)]
 pub struct SourceFiles {

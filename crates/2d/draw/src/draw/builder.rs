@@ -27,9 +27,14 @@ impl DrawListBuilder {
     pub fn problems(&self) -> Vec<String> {
         let regions = self.resources.textures.problems.values();
         regions
-            .chain(self.resources.materials.problems())
+            .chain(self.resources.materials.problems.keys())
             .cloned()
             .collect()
+    }
+
+    pub fn forget_problems(&mut self) {
+        self.resources.textures.problems.clear();
+        self.resources.materials.problems.clear();
     }
 
     /// Requests what these sprites show and these fonts, without drawing, so that any problems with

@@ -23,7 +23,7 @@ pub(super) struct Materials {
     requested: BTreeMap<usize, Option<Option<u32>>>,
     state_indices: BTreeMap<RenderState, u32>,
     /// Each mistake, with the id of the shader that a new one might mend it in.
-    problems: BTreeMap<String, Option<(AssetPath, u64)>>,
+    pub problems: BTreeMap<String, Option<(AssetPath, u64)>>,
 }
 
 impl Materials {
@@ -36,10 +36,6 @@ impl Materials {
         // No table starts at 0, so that can mean none.
         self.words.clear();
         self.words.push(0);
-    }
-
-    pub fn problems(&self) -> impl Iterator<Item = &String> {
-        self.problems.keys()
     }
 
     /// Logs a mistake in the game's content, once, and keeps it for `quadrille check`.

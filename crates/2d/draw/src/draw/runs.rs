@@ -55,7 +55,8 @@ impl<'a> SharedMaterial<'a> {
 
     #[inline(always)]
     fn serves(&self, other: &Material) -> bool {
-        self.material.shader == other.shader && self.material.images == other.images
+        // `==` would call `memcmp`, even with no images.
+        self.material.shader == other.shader && self.material.images.iter().eq(&other.images)
     }
 }
 

@@ -25,6 +25,7 @@ pub struct Sprite {
     /// The part to show.
     pub region: Region,
     /// The width and height of a cell, if the image is a sheet of equal ones.
+    #[schema(items = ["width", "height"])]
     pub grid: Option<[u16; 2]>,
     /// Mirrors it left to right, within its rectangle.
     pub flip_x: bool,
@@ -33,6 +34,7 @@ pub struct Sprite {
     /// How it is magnified.
     pub filter: Filter,
     /// The left, top, right and bottom borders, in pixels, that keep their size when the rest stretches.
+    #[schema(items = ["left", "top", "right", "bottom"])]
     pub slice: [u16; 4],
     /// Whether it is laid side by side.
     pub repeat: Repeat,

@@ -6,10 +6,9 @@ use std::path::Path;
 use quadrille_content::{ContentSources, Merge, Prefer, Release, update_levels};
 use quadrille_ecs::{Result, Save, Set};
 use quadrille_formats::asset_path::AssetPath;
-use quadrille_level::{Level, Location};
+use quadrille_level::Location;
 
 use super::Game;
-use crate::files::Files;
 use crate::io::TickIo;
 use crate::scenes::InScene;
 
@@ -45,7 +44,7 @@ impl Game {
         let in_game = |path: AssetPath| Location::File(path.to_string());
         let sources = ContentSources {
             scenes: scenes.map(Location::File).collect(),
-            read: &|location| read_level(&files, location),
+            read: &|location| files.level_at(location),
             level_files: &|| files.with_prefabs().into_iter().map(in_game).collect(),
             at_start: &|kind| defaults?.value(kind),
         };
@@ -59,16 +58,5 @@ impl Game {
             merge.tolerate(files.import(world))?;
         }
         (self.sides.iter_mut()).try_for_each(|side| side.game.update_content(save))
-    }
-}
-
-fn read_level(files: &Files, location: &Location) -> Result<Level> {
-    match location {
-        Location::File(path) => files.level(path.into()),
-        Location::Disk { path, folder } => {
-            let bytes = files.read(files.assets().path_of(path.as_ref()))?;
-            Level::parse(path, bytes).map(|level| level.in_folder(folder))
-        }
-        Location::Memory(_) => Err(format!("{location} is not a file").into()),
     }
 }

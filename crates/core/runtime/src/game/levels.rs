@@ -56,6 +56,13 @@ impl Game {
         })
     }
 
+    /// Whether a file is one that an importer makes a level for, such as a map, and not a level's own text.
+    pub fn is_imported_file(&self, file: &Path) -> bool {
+        let (path, bytes) = (self.assets().path_of(file), self.platform().read(file));
+        let files = self.files.reader(&self.files.io);
+        bytes.is_ok_and(|it| files.imported_level(path, &it.into()).is_some())
+    }
+
     /// Lends the world and its files between ticks. `files.import(world)` runs the importers.
     pub fn with_files<T>(&mut self, body: impl FnOnce(&mut World, &Files) -> T) -> T {
         self.begin_external_change();

@@ -17,6 +17,8 @@ pub(super) struct LocalState {
     pub world: LocalWorld,
     is_in_use: bool,
     has_started: bool,
+    /// Whether `LocalStart` has run, which waits while the game is held.
+    has_run_start: bool,
     /// The game's load generation in the last local frame.
     generation: u64,
     /// Whether a frame is running, which has one local frame for all of its ticks.
@@ -69,14 +71,16 @@ impl Game {
 
     /// Runs `LocalStart` and a first frame of no time, once the local world is needed. Returns whether it is.
     pub(super) fn start_local(&mut self) -> Result<bool> {
-        if !self.local.has_started
+        if !(self.local.has_run_start || self.local.has_started && self.is_held())
             && (self.local.is_in_use || self.local.world.is_needed(&self.world))
         {
-            self.local.has_started = true;
+            (self.local.has_started, self.local.has_run_start) = (true, !self.is_held());
             self.local.generation = self.load_generation;
             self.local_world_mut().resource_or_default::<Time>();
             self.begin_local_frame()?;
-            self.run_local(LocalStart)?;
+            if self.local.has_run_start {
+                self.run_local(LocalStart)?;
+            }
             self.end_local_frame(Duration::ZERO)?;
         }
         Ok(self.local.has_started)

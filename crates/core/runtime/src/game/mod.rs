@@ -7,6 +7,7 @@ mod determinism;
 mod drawing;
 mod flags;
 mod foreign_saves;
+mod holding;
 mod input;
 mod levels;
 mod local;
@@ -64,6 +65,7 @@ pub struct Game {
     defaults: Option<saving::Defaults>,
     /// Whether `Start` has run, or a load has taken its place.
     has_started: bool,
+    holding: holding::Holding,
     /// Changes with each load. Equal entity ids from different generations are not the same
     /// entities.
     load_generation: u64,
@@ -132,6 +134,7 @@ impl Game {
             clock: Clock::default(),
             defaults: None,
             has_started: false,
+            holding: holding::Holding::default(),
             load_generation: next_load_generation(),
             settings: Settings {
                 title: title.into(),

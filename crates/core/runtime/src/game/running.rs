@@ -62,8 +62,8 @@ impl Game {
         if let Some(join) = self.plugins.join.take() {
             join(self)?;
         }
-        if !self.has_started {
-            self.prepare()?;
+        self.prepare()?;
+        if !self.has_started && !self.is_held() {
             let source = TickSource::Live(Input::default());
             self.simulate(source, &mut Trace::default()).1?;
         }
@@ -180,6 +180,10 @@ impl Game {
             if self.is_over() {
                 break;
             }
+            if self.is_held() {
+                self.world.resource_mut::<Time>()?.end_tick();
+                continue;
+            }
             if slots::would_stall_tick(self) {
                 self.clock.interpolating = false;
                 self.clock.pacing.postpone(left + 1);
@@ -245,7 +249,9 @@ impl Game {
         self.world.resource_or_default::<Saves>();
         // Encoding it waits for the slot that is being written.
         self.world.exempt_from_write_checks::<Saves>();
-        self.prepare_worlds()
+        self.prepare_worlds()?;
+        self.holding.setup = self.holding.keeps_setup.then(|| self.take_snapshot());
+        Ok(())
     }
 
     pub(super) fn prepare_worlds(&mut self) -> Result {

@@ -8,14 +8,13 @@
 pub(crate) mod profile;
 pub(crate) mod readings;
 pub(crate) mod saves;
-pub(crate) mod slot_writer;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use quadrille_ecs::{Error, Map, Result};
 use quadrille_input::Input;
 
-use slot_writer::SlotWrite;
+use quadrille_save::SlotWrite;
 
 /// The result of one I/O request: its bytes, or the error message.
 pub(crate) type Answer = Result<Arc<[u8]>, String>;

@@ -10,7 +10,7 @@ use quadrille_ecs::{Map, data, resource};
 use quadrille_save::SlotInfo;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::slot_writer::SlotWrite;
+use quadrille_save::SlotWrite;
 
 /// Saves and loads the whole game, in slots whose names are any text of 1 to 72 bytes.
 ///

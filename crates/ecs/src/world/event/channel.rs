@@ -1,6 +1,7 @@
 //! Channels, which carry events from writers to readers. A world has one for each event type.
 
 use super::Event;
+use super::log::EventLog;
 use super::presentation::PresentationQueue;
 use super::queue::{Queue, ReaderPosition, Unread};
 use crate::error::Result;
@@ -83,6 +84,7 @@ pub struct Channel<E> {
     /// Writers' buffers that are not merged yet.
     staged: Vec<(Moment, Vec<E>)>,
     spare: Vec<Vec<E>>,
+    log: EventLog,
 }
 
 impl<E: Event> Channel<E> {
@@ -93,6 +95,7 @@ impl<E: Event> Channel<E> {
             sent_by_last_run: 0,
             staged: Vec::new(),
             spare: Vec::new(),
+            log: EventLog::default(),
         }
     }
 
@@ -116,6 +119,7 @@ impl<E: Event> Channel<E> {
     pub fn send(&mut self, run: u64, event: E) {
         self.merge();
         self.presentation.offer(run, std::slice::from_ref(&event));
+        self.log.add(run, std::slice::from_ref(&event));
         self.simulation.events_mut().push(event);
     }
 
@@ -135,6 +139,7 @@ impl<E: Event> Channel<E> {
         self.staged.sort_by_key(|staged| staged.0.turn);
         for (moment, mut buffer) in self.staged.drain(..) {
             self.presentation.offer(moment.run, &buffer);
+            self.log.add(moment.run, &buffer);
             match self.simulation.events_mut() {
                 events if events.is_empty() => std::mem::swap(events, &mut buffer),
                 events => events.append(&mut buffer),
@@ -150,6 +155,7 @@ trait AnyChannel: Any + Send + Sync {
     fn thaw(&mut self, waiting: Option<&WaitingEvents>, run: u64);
     fn simulation_readers(&mut self) -> &mut Vec<(StateKey, ReaderPosition)>;
     fn forget_shown(&mut self);
+    fn log(&mut self) -> &mut EventLog;
 }
 
 const OF_ITS_TYPE: &str = "a channel is used with its own type";
@@ -199,6 +205,12 @@ impl<E: Event> AnyChannel for Lock<Channel<E>> {
     fn forget_shown(&mut self) {
         self.get_mut().presentation.forget();
     }
+
+    fn log(&mut self) -> &mut EventLog {
+        let channel = self.get_mut();
+        channel.merge();
+        &mut channel.log
+    }
 }
 
 /// All the channels of a world.
@@ -239,6 +251,10 @@ impl Channels {
             .downcast_mut::<Lock<Channel<E>>>()
             .expect(OF_ITS_TYPE)
             .get_mut()
+    }
+
+    pub fn logs(&mut self) -> impl Iterator<Item = (EventType, &mut EventLog)> {
+        (self.channels.iter_mut()).map(|(ty, channel)| (*ty, channel.log()))
     }
 
     /// Drops the events that are read or overdue, after a schedule has run.

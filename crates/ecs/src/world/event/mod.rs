@@ -1,10 +1,12 @@
 //! Events: values that systems send to each other, in system order.
 
 mod channel;
+mod log;
 mod presentation;
 mod queue;
 
 pub(crate) use channel::{ChannelId, Channels, EventType, Moment, ReaderId, WaitingEvents};
+pub use log::LoggedEvent;
 pub(crate) use queue::{ReaderPosition, Unread};
 
 use super::World;

@@ -19,7 +19,7 @@ impl Runner {
         match self {
             Runner::Headless => game.run_ticks(u64::MAX),
             Runner::Window => run_in_window(game, on_exit),
-            Runner::Editor => run_in_editor(game, on_exit),
+            Runner::Editor | Runner::EditMode(_) => run_in_editor(self, game, on_exit),
             Runner::Own(runner) => runner(game),
         }
     }
@@ -31,14 +31,17 @@ fn run_in_window(game: &mut Game, on_exit: CleanUp) -> Result {
 }
 
 #[cfg(feature = "editor")]
-fn run_in_editor(game: &mut Game, on_exit: CleanUp) -> Result {
+fn run_in_editor(runner: Runner, game: &mut Game, on_exit: CleanUp) -> Result {
     let mut editor = quadrille_editor::Editor::default();
-    editor.open(game)?;
+    match runner {
+        Runner::EditMode(level) => editor.edit(game, level.as_deref())?,
+        _ => editor.open(game)?,
+    }
     quadrille_editor::run(game, editor, on_exit)
 }
 
 #[cfg(not(feature = "editor"))]
-fn run_in_editor(_: &mut Game, _: CleanUp) -> Result {
+fn run_in_editor(_: Runner, _: &mut Game, _: CleanUp) -> Result {
     Err(crate::host::NO_EDITOR.into())
 }
 

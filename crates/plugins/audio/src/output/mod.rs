@@ -43,6 +43,8 @@ struct OutputState {
     music: music::MusicPlayer,
     /// Where sounds are heard from in a world with no listener and no camera.
     window_centre: Vec2,
+    /// Whether the game is held before its start, where only one-shots are heard.
+    is_held: bool,
 }
 
 /// Plays the game's sound on the machine's speakers, unless it has another output.
@@ -68,7 +70,17 @@ fn connect(game: &mut Game, device: Device) -> Result {
         voices: Default::default(),
         music: Default::default(),
         window_centre: game.window_size() / 2.0,
+        is_held: false,
     };
+    game.add_frame_hook(|game| {
+        let is_held = game.is_held();
+        let Output(state) = game.transients_mut().resource_mut()?;
+        state
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .is_held = is_held;
+        Ok(())
+    });
     (game.world_mut()).insert_resource(Output(Mutex::new(playback)));
     Ok(())
 }
@@ -112,7 +124,8 @@ fn play(
         volumes: requests.volumes.as_deref(),
         assets: &assets,
     };
-    let sources = requests.sources.iter();
+    let is_playing = !playback.is_held;
+    let sources = requests.sources.iter().filter(|_| is_playing);
     let sources =
         sources.map(|(entity, sound, at)| (entity, sound, at.and_then(|_| place(entity))));
     let (device, voices) = (&mut playback.device, &mut playback.voices);
@@ -121,6 +134,7 @@ fn play(
         time.elapsed(),
     );
     voices.update(sources, &context, device, time.elapsed());
-    (playback.music).update(requests.music.as_deref(), &context, device);
+    let music = requests.music.as_deref().filter(|_| is_playing);
+    playback.music.update(music, &context, device);
     mixer.voices = voices.count();
 }

@@ -384,15 +384,15 @@ fn a_signal_ends_a_game_that_is_paused_in_the_editor_and_keeps_its_edits() {
     desktop.window = desktop.xdotool("search --onlyvisible --name Quadrille");
     desktop.xdotool("windowfocus --sync WINDOW");
     // This is where the scene shows the square.
-    desktop.wait_for_square(406.0, 495.0);
+    desktop.wait_for_square(416.0, 485.0);
     let unselected = desktop.pixel(170.0, 95.0);
     // On a busy machine a click can last too long to count as one.
     desktop.wait_until("its row selected", |desktop| {
-        desktop.xdotool("mousemove 406 495 click 1 sleep 1");
+        desktop.xdotool("mousemove 416 485 click 1 sleep 1");
         desktop.pixel(170.0, 95.0) != unselected
     });
     desktop.xdotool("key Delete");
-    desktop.wait_until("the square deleted", |it| it.pixel(428.0, 495.0) == [0; 3]);
+    desktop.wait_until("the square deleted", |it| it.pixel(430.0, 485.0) == [0; 3]);
     crate::signal(&desktop.game.0, "TERM");
     assert_eq!(desktop.finish()["time"]["tick"], 0);
     assert!(desktop.log().contains("level.unsaved.json"));

@@ -19,11 +19,11 @@ pub struct GameDescription {
     /// Empty if the game names none.
     pub version: String,
     pub icon: Option<String>,
-    pub files: Vec<GameFile>,
+    pub files: Vec<ShippedFile>,
 }
 
 #[derive(Deserialize)]
-pub struct GameFile {
+pub struct ShippedFile {
     /// From the game's folder.
     pub path: String,
     pub embedded: bool,

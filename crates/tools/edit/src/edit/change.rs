@@ -1,10 +1,13 @@
 //! Records what an edit did to the world, in a form that can be undone and redone even after the
 //! game has run on.
 
+use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Result, World};
+use quadrille_import::Import;
 use quadrille_level::StoredType;
-use quadrille_level::fields::{FieldPath, copy_fields};
+use quadrille_level::fields::{FieldPath, FieldStep, copy_fields};
+use quadrille_tiles::TileMap;
 
 use super::snapshot::EntitySnapshot;
 use crate::target::{MAX_MERGED, merge_fields};
@@ -19,6 +22,8 @@ pub(super) enum Change {
         values: [Value; 2],
         fields: Vec<FieldPath>,
     },
+    /// Cells were painted. The two maps share the chunks that are the same.
+    Cells(Handle, Box<[TileMap; 2]>),
     /// Values that were added and removed together, as component constraints can cause.
     Presence(Vec<AddedOrRemoved>),
     Name(Handle, [Option<String>; 2]),
@@ -44,6 +49,17 @@ pub(super) struct AddedOrRemoved {
 pub(super) fn append(step: &mut Vec<Change>, changes: Vec<Change>) {
     let old = step.len();
     'changes: for change in changes {
+        if let Change::Cells(handle, maps) = &change
+            && let Some(Change::Cells(whose, earlier)) = step
+                .iter_mut()
+                .take(2)
+                .find(|it| matches!(it, Change::Cells(..)))
+            && whose == handle
+            && earlier[1] == maps[0]
+        {
+            earlier[1] = maps[1].clone();
+            continue;
+        }
         if let Change::Fields {
             holder,
             stored_type,
@@ -92,6 +108,21 @@ pub(super) fn warn(error: quadrille_ecs::Error) {
 }
 
 impl Change {
+    /// Whether it changes what an entity imports, and not only that import's overrides.
+    pub fn is_of_import(&self) -> bool {
+        let import = StoredType::Component(ComponentType::of::<Import>());
+        let overrides = FieldStep::Key(Value::String("overrides".into()));
+        match self {
+            Change::Fields {
+                stored_type,
+                fields,
+                ..
+            } => *stored_type == import && fields.iter().any(|it| *it != [overrides.clone()]),
+            Change::Presence(list) => list.iter().any(|it| it.stored_type == import),
+            _ => false,
+        }
+    }
+
     /// A change to an entity that has died since is skipped.
     fn play(&mut self, is_forward: bool, world: &mut World, tracker: &mut EditTracker) -> Result {
         let side = usize::from(is_forward);
@@ -112,6 +143,21 @@ impl Change {
                     let wanted = tracker.handles_to_ids(&values[side]);
                     let value = copy_fields(&current, &wanted, fields, *stored_type);
                     put(world, *stored_type, holder, value)?;
+                }
+            }
+            Change::Cells(handle, maps) => {
+                if let Some(map) = tracker
+                    .alive(*handle, world)
+                    .and_then(|it| world.get_mut::<TileMap>(it))
+                {
+                    let (from, to) = (&maps[1 - side], &maps[side]);
+                    let is_untouched = map.differences(from).next().is_none();
+                    match is_untouched {
+                        true => *map = map.clone().with_cells_of(to),
+                        false => from
+                            .differences(to)
+                            .for_each(|cell| _ = map.set(cell, to.get(cell))),
+                    }
                 }
             }
             Change::Presence(list) => {

@@ -3,8 +3,16 @@
 //! A step records two things. Its changes say how to redo and undo it in the world, which keeps
 //! running and can be rewound. Its revisions say what to write to a level's file, which a rewind
 //! does not affect.
+//!
+//! The changes hold only in the world that they were made in. Once the world has been made from the files'
+//! texts again, which starts a new *stage*, an earlier step is undone by doing that once more.
 
 mod change;
+mod copying;
+mod modes;
+mod overrides;
+mod prefabs;
+mod problems;
 mod request;
 mod snapshot;
 mod transaction;
@@ -12,22 +20,25 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use quadrille_content::Origins;
 use quadrille_ecs::{Entity, Result};
+use quadrille_import::MapPlace;
 use quadrille_runtime::Game;
 
-use crate::level::{FileRevision, Levels, SaveReport};
+use crate::level::{Documents, FileRevision, Levels, SaveReport, UnsavedText};
 use crate::timeline::{self, EditTracker, OriginalIds};
 use change::Change;
 
+pub use problems::LevelProblem;
 pub use request::Edit;
 pub(crate) use transaction::Transaction;
 
 /// The edits made to one game: to undo, to redo, and to save into its levels.
 ///
-/// A rewind affects only the world. A level keeps an edit until that is undone. If the world has
-/// been rewound to before an edit, undoing the edit leaves the world alone.
+/// A rewind affects only the world. A level keeps an edit until that is undone, and
+/// [`catch_up`](Self::catch_up) makes a rewound world show it.
 #[derive(Default)]
 pub struct Editing {
     steps: Vec<Step>,
@@ -39,6 +50,13 @@ pub struct Editing {
     levels: Levels,
     /// The saved state: how many steps it shares with `steps`, and its `level_state_id`.
     saved: (usize, Option<u64>),
+    stage: u64,
+    /// Whether edit mode has to make its world anew, to read a map or a sheet again.
+    is_stage_stale: bool,
+    /// Goes up with each edit, undo and save.
+    revision: u64,
+    /// When the file of a level with faults was last looked at.
+    last_look: Duration,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -56,6 +74,30 @@ struct Step {
     changes: Vec<Change>,
     revisions: Vec<FileRevision>,
     touches_level: bool,
+    /// The stage in which its changes hold.
+    stage: u64,
+    /// For a rewrite, the files as they are on its other side.
+    documents: Option<Documents>,
+}
+
+/// A number that no other step or stage has.
+fn new_id() -> u64 {
+    static IDS: AtomicU64 = AtomicU64::new(1);
+    IDS.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Step {
+    fn new(label: String, stage: u64) -> Step {
+        Step {
+            id: new_id(),
+            label,
+            changes: Vec::new(),
+            revisions: Vec::new(),
+            touches_level: false,
+            stage,
+            documents: None,
+        }
+    }
 }
 
 /// Edits.
@@ -121,32 +163,37 @@ impl Editing {
         game: &mut Game,
         body: impl FnOnce(&mut Transaction) -> Result<T>,
     ) -> Result<T> {
-        static IDS: AtomicU64 = AtomicU64::new(0);
         game.start()?;
         self.handle_reloads(game);
         let before = game.world_mut().snapshot();
         let mut tracker = EditTracker::open(game, &mut self.original_ids);
         let mut transaction = Transaction::new(game, &mut tracker, &mut self.levels);
         let outcome = body(&mut transaction);
+        let prefabs = transaction.prefabs.take();
         let (label, changes, revisions) = transaction.finish();
-        let import = |made| {
-            game.with_files(|world, files| files.import(world))
-                .map(|()| made)
+        // Edit mode lists a file that cannot be read among its problems.
+        let import = |made| match game.with_files(|world, files| files.import(world)) {
+            Err(error) if !game.is_held() => Err(error),
+            imported => Ok((made, imported.is_err())),
         };
-        let made = (outcome.and_then(import)).inspect_err(|_| game.world_mut().restore(&before))?;
+        let (made, has_failed) =
+            (outcome.and_then(import)).inspect_err(|_| game.world_mut().restore(&before))?;
+        if let Some(prefabs) = prefabs {
+            game.world_mut().restore(&before);
+            return self.set_prefab_texts(game, &prefabs).map(|()| made);
+        }
         if changes.is_empty() {
             return Ok(made);
         }
+        self.is_stage_stale |= changes.iter().any(Change::is_of_import)
+            || has_failed
+            || !self.levels.unread.is_empty();
+        self.revision += 1;
         if self.grouping != Grouping::Joining {
+            let step = Step::new(label, self.stage);
             self.steps.truncate(self.done);
             self.saved.0 = self.saved.0.min(self.done);
-            self.steps.push(Step {
-                id: IDS.fetch_add(1, Ordering::Relaxed),
-                label,
-                changes: Vec::new(),
-                revisions: Vec::new(),
-                touches_level: false,
-            });
+            self.steps.push(step);
             self.done += 1;
         }
         if self.grouping == Grouping::Begun {
@@ -176,20 +223,61 @@ impl Editing {
     pub fn undo(&mut self, game: &mut Game) -> Option<String> {
         self.handle_reloads(game);
         self.undo_label()?;
-        self.done -= 1;
-        Some(self.replay(game, self.done, false))
+        Some(self.cross(game, self.done - 1, false))
     }
 
     /// Redoes the last undone step and returns its label.
     pub fn redo(&mut self, game: &mut Game) -> Option<String> {
         self.handle_reloads(game);
         self.redo_label()?;
-        self.done += 1;
-        Some(self.replay(game, self.done - 1, true))
+        Some(self.cross(game, self.done, true))
     }
 
-    fn replay(&mut self, game: &mut Game, place: usize, is_forward: bool) -> String {
+    /// Redoes or undoes one step, and returns its label.
+    fn cross(&mut self, game: &mut Game, place: usize, is_forward: bool) -> String {
         self.end_step();
+        self.revision += 1;
+        let step = &self.steps[place];
+        let (label, done) = (step.label.clone(), place + usize::from(is_forward));
+        if step.stage == self.stage && step.documents.is_none() {
+            self.is_stage_stale |=
+                step.changes.iter().any(Change::is_of_import) || !self.levels.unread.is_empty();
+            self.done = done;
+            self.replay(game, place, is_forward);
+        } else if let Err(error) = self.cross_by_text(game, place, done) {
+            change::warn(error);
+        }
+        label
+    }
+
+    /// Makes a world that was rewound to before some edits show them, and one that was rewound to before an
+    /// undo lack that edit. Returns whether there was any.
+    pub fn catch_up(&mut self, game: &mut Game) -> bool {
+        let is_behind = |&place: &usize| {
+            let step = &self.steps[place];
+            step.stage == self.stage
+                && step.touches_level
+                && timeline::is_applied(game, step.id) != (place < self.done)
+        };
+        let places = (self.done..self.steps.len()).rev().chain(0..self.done);
+        let behind = Vec::from_iter(places.filter(is_behind));
+        behind
+            .iter()
+            .for_each(|&place| self.replay(game, place, place < self.done));
+        !behind.is_empty()
+    }
+
+    /// Whether a step is being added to, as during a drag.
+    pub fn is_in_step(&self) -> bool {
+        self.grouping == Grouping::Joining
+    }
+
+    /// A number that goes up with each edit, undo and save.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    fn replay(&mut self, game: &mut Game, place: usize, is_forward: bool) {
         let (step, mut tracker) = (
             &mut self.steps[place],
             EditTracker::open(game, &mut self.original_ids),
@@ -203,7 +291,6 @@ impl Editing {
             });
             tracker.close(game);
         }
-        step.label.clone()
     }
 }
 
@@ -215,14 +302,44 @@ impl Editing {
         last.map(|step| step.id)
     }
 
+    /// The first of the steps that no rewrite has written into the files' texts.
+    fn since_rewrite(&self) -> usize {
+        let last = self.steps[..self.done]
+            .iter()
+            .rposition(|it| it.documents.is_some());
+        last.map_or(0, |place| place + 1)
+    }
+
+    fn revisions(&self) -> Vec<&FileRevision> {
+        revisions_of(&self.steps[self.since_rewrite()..self.done])
+    }
+
+    /// Stops undo and redo at the nearest rewrites, as the files beyond them are out of date.
+    fn seal_rewrites(&mut self) {
+        let next = self.steps[self.done..]
+            .iter()
+            .position(|it| it.documents.is_some());
+        self.steps
+            .truncate(next.map_or(usize::MAX, |it| self.done + it));
+        self.undo_floor = self.undo_floor.max(self.since_rewrite());
+    }
+
+    pub(crate) fn unsaved_texts(
+        &self,
+        game: &Game,
+    ) -> impl FnOnce() -> Result<Vec<UnsavedText>> + Send + use<> {
+        self.levels.unsaved_texts(game.world(), &self.revisions())
+    }
+
     /// Whether [`save`](Self::save) has anything to write.
     pub fn is_unsaved(&self) -> bool {
         self.level_state_id() != self.saved.1
     }
 
-    /// Whether edits of this entity are saved: a level or an edit made it, and not the game's code
-    /// or an imported map.
+    /// Whether edits of this entity are saved: a level, its map or an edit made it, and not the
+    /// game's code.
     pub fn is_in_level(&self, game: &Game, entity: Entity) -> bool {
+        let entity = MapPlace::of(game.world(), entity).map_or(entity, |it| it.holder);
         let mut origins = Origins::of(game.world()).iter();
         origins.any(|origin| origin.place_of(entity).is_some())
             || timeline::handle_of(game, entity).is_some_and(|it| self.levels.knows(it))
@@ -257,19 +374,23 @@ impl Editing {
     pub fn save_copies(&mut self, game: &mut Game) -> Result<SaveReport> {
         self.end_step();
         self.handle_reloads(game);
-        let done = self.steps[..self.done].iter();
-        let revisions = Vec::from_iter(done.flat_map(|step| &step.revisions));
-        self.levels.save_copies(game, &revisions)
+        self.levels.save_copies(game, &self.revisions())
     }
 
     fn save_to(&mut self, game: &mut Game, path: Option<&Path>) -> Result<SaveReport> {
         self.end_step();
         self.handle_reloads(game);
-        let done = self.steps[..self.done].iter();
-        let revisions = Vec::from_iter(done.flat_map(|step| &step.revisions));
+        let revisions = revisions_of(&self.steps[self.since_rewrite()..self.done]);
+        self.revision += 1;
         let saved = self.levels.save(game, &revisions, path);
         // Also after an error, which may have come between two files.
         self.levels.sync_origins(game);
+        game.assets()
+            .reload_log()
+            .set_paused(self.levels.is_rewritten());
+        if path.is_some() && saved.is_ok() {
+            self.seal_rewrites();
+        }
         saved.inspect(|_| self.saved = (self.done, self.level_state_id()))
     }
 
@@ -278,6 +399,9 @@ impl Editing {
     pub fn sync_levels(&mut self, game: &mut Game) {
         if !self.levels.skip_if_unused(game.world()) {
             self.handle_reloads(game);
+            if let Err(error) = self.keep_stage_fresh(game) {
+                tracing::warn!("{error}");
+            }
             self.levels.sync_origins(game);
         }
     }
@@ -297,10 +421,15 @@ impl Editing {
                 self.steps.truncate(self.done);
                 self.saved = (self.done, self.level_state_id());
             }
-            self.undo_floor = self.saved.0;
+            self.undo_floor = self.undo_floor.max(self.saved.0);
+            self.seal_rewrites();
             for (place, step) in self.steps.iter_mut().enumerate() {
-                reload.rebase_revisions(&mut step.revisions, place < self.undo_floor);
+                reload.rebase_revisions(&mut step.revisions, place < self.saved.0);
             }
         }
     }
+}
+
+fn revisions_of(steps: &[Step]) -> Vec<&FileRevision> {
+    steps.iter().flat_map(|step| &step.revisions).collect()
 }

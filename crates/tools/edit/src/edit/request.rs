@@ -1,10 +1,12 @@
 //! [`Edit`]: the changes that the editor and the console can make to a game.
 
+use glam::IVec2;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::serde::Serialize;
 use quadrille_ecs::value::{Value, to_value};
 use quadrille_ecs::{Component, Entity, Result, World};
 use quadrille_level::type_names::short_name;
+use quadrille_tiles::Tile;
 
 use crate::target::EditTarget;
 
@@ -20,6 +22,8 @@ pub enum Edit {
     SetText(EditTarget, String, String),
     /// Adds it with its type's [initial value](quadrille_ecs::schema::Schema::initial).
     Add(EditTarget),
+    /// Sets cells of an entity's tile map, at a cost that does not grow with the map.
+    Paint(Entity, Vec<(IVec2, Option<Tile>)>),
     /// Takes a component from an entity.
     Remove(Entity, ComponentType),
     /// Makes an empty entity, or a copy of a prefab.
@@ -56,6 +60,7 @@ impl Edit {
             Edit::Spawn { parent, .. } => [parent, None],
             Edit::Reparent(entity, parent) => [Some(entity), parent],
             Edit::Remove(entity, _)
+            | Edit::Paint(entity, _)
             | Edit::Clone(entity)
             | Edit::Rename(entity, _)
             | Edit::Despawn(entity) => [Some(entity), None],
@@ -77,6 +82,7 @@ impl Edit {
             Edit::Spawn { prefab, .. } => {
                 format!("spawn {}", prefab.as_deref().unwrap_or("an entity"))
             }
+            Edit::Paint(entity, _) => format!("paint {}", path(entity)),
             Edit::Clone(entity) => format!("clone {}", path(entity)),
             Edit::Rename(entity, _) => format!("rename {}", path(entity)),
             Edit::Reparent(entity, _) => format!("move {}", path(entity)),

@@ -1,13 +1,15 @@
 //! Applies edits to the world, and records for each how to undo it and what to write to a level.
 
-use quadrille_ecs::reflect::ComponentType;
+use glam::IVec2;
+use quadrille_ecs::reflect::{ComponentType, ResourceType};
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, Error, Result, World};
 use quadrille_formats::spelling::quoted;
-use quadrille_level::ParsedValue;
 use quadrille_level::fields::{FieldPath, copy_fields, differences, part};
 use quadrille_level::type_names::short_name;
+use quadrille_level::{ParsedValue, Prefabs};
 use quadrille_runtime::Game;
+use quadrille_tiles::{Tile, TileMap};
 
 use super::Edit;
 use super::change::{AddedOrRemoved, Change};
@@ -19,7 +21,9 @@ use crate::timeline::EditTracker;
 pub(crate) struct Transaction<'a, 'l> {
     pub(super) game: &'a mut Game,
     pub(super) tracker: &'a mut EditTracker<'l>,
-    levels: &'a mut Levels,
+    pub(super) levels: &'a mut Levels,
+    /// A new value for the world's prefabs, which can only be written into their files.
+    pub(super) prefabs: Option<Value>,
     revisions: Vec<FileRevision>,
     pub(super) changes: Vec<Change>,
     label: Option<String>,
@@ -41,6 +45,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
             game,
             tracker,
             levels,
+            prefabs: None,
             revisions: Vec::new(),
             changes: Vec::new(),
             label: None,
@@ -75,11 +80,23 @@ impl<'a, 'l> Transaction<'a, 'l> {
             return Err(Error::new(format!("entity {dead} is not alive")));
         }
         self.set_label(|world| edit.label(world));
+        if let Edit::Set(target, _)
+        | Edit::Replace(target, _)
+        | Edit::SetText(target, ..)
+        | Edit::Add(target) = edit
+            && target.holder().is_none()
+            && self.levels.open_prefab().is_some()
+        {
+            return Err(Error::new(
+                "a prefab has no resources\n  help: go back to the level first",
+            ));
+        }
         match edit {
             Edit::Set(target, value) => self.write(target, &value, Vec::new(), None)?,
             Edit::Replace(target, value) => self.write(target, &value, vec![Vec::new()], None)?,
             Edit::SetText(target, field, text) => self.write_text(target, &field, &text)?,
             Edit::Add(target) => self.add(target)?,
+            Edit::Paint(entity, cells) => self.paint(entity, cells)?,
             Edit::Remove(entity, kind) => self.remove(entity, &[kind])?,
             Edit::Spawn { parent, prefab } => return self.spawn(parent, prefab).map(Some),
             Edit::Clone(entity) => return self.copy(entity).map(Some),
@@ -167,7 +184,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
     }
 
     /// The fields that count as edited are those that differ, and those that are `named`.
-    fn write(
+    pub(super) fn write(
         &mut self,
         target: EditTarget,
         value: &Value,
@@ -180,6 +197,10 @@ impl<'a, 'l> Transaction<'a, 'l> {
             self.error_context("set", target),
         );
         let after = stored_type.normalize(value).map_err(&add_context)?;
+        if target == EditTarget::Resource(ResourceType::of::<Prefabs>()) {
+            self.prefabs = Some(after);
+            return Ok(());
+        }
         let before = target.value(self.world());
         if let EditTarget::Component(entity, kind) = target
             && kind.is_relation()
@@ -192,10 +213,8 @@ impl<'a, 'l> Transaction<'a, 'l> {
             stored_type
                 .put(self.game.world_mut(), holder, &after)
                 .map_err(&add_context)?;
-            self.record_presence(captured, Some(target));
-            let whole = vec![Vec::new()];
-            self.recorder().write(target, Some(after), whole, spelling);
-            return Ok(());
+            self.record_presence(captured, Some(target))?;
+            return self.record_write(target, [None, Some(after)], vec![Vec::new()], spelling);
         };
         let mut fields = differences(&before, &after);
         if before != after {
@@ -218,14 +237,43 @@ impl<'a, 'l> Transaction<'a, 'l> {
             Some(first) => copy_fields(&first, &after, &fields, stored_type),
             None => after.clone(),
         };
-        self.recorder()
-            .write(target, Some(written), fields.clone(), spelling);
+        self.record_write(
+            target,
+            [Some(before.clone()), Some(written)],
+            fields.clone(),
+            spelling,
+        )?;
         self.changes.push(Change::Fields {
             holder: holder.map(|entity| self.tracker.handle(entity)),
             stored_type,
             values: [before, after].map(|value| self.tracker.ids_to_handles(value)),
             fields,
         });
+        Ok(())
+    }
+
+    fn paint(&mut self, entity: Entity, mut cells: Vec<(IVec2, Option<Tile>)>) -> Result {
+        let missing = || {
+            Error::new(format!(
+                "{} has no `tile_map`",
+                quoted(&self.world().tree().path(entity))
+            ))
+        };
+        let before = self
+            .world()
+            .get::<TileMap>(entity)
+            .ok_or_else(missing)?
+            .clone();
+        let mut after = before.clone();
+        cells.retain(|&(cell, tile)| after.get(cell) != tile && after.set(cell, tile) != tile);
+        if !cells.is_empty() {
+            self.game.world_mut().insert(entity, after.clone())?;
+            self.changes.push(Change::Cells(
+                self.tracker.handle(entity),
+                [before, after].into(),
+            ));
+            self.record_paint(entity, cells)?;
+        }
         Ok(())
     }
 
@@ -243,8 +291,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
         }
         let captured = self.capture_components(Some(entity));
         self.game.world_mut().remove_any(entity, kinds)?;
-        self.record_presence(captured, None);
-        Ok(())
+        self.record_presence(captured, None)
     }
 
     /// Captures the components of `entity`, and of each entity that could lose a `unique`
@@ -278,7 +325,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
         &mut self,
         captured: CapturedComponents,
         added: Option<EditTarget>,
-    ) {
+    ) -> Result {
         let mut list = Vec::new();
         if let Some(target @ EditTarget::Resource(_)) = added {
             list.extend(
@@ -300,7 +347,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
             }
         }
         for &(target, ..) in list.iter().filter(|it| !it.2) {
-            self.recorder().write(target, None, Vec::new(), None);
+            self.record_write(target, [None, None], Vec::new(), None)?;
             // The level may have had these only because the removed component required them.
             if let EditTarget::Component(entity, kind) = target {
                 for target in kind
@@ -309,7 +356,7 @@ impl<'a, 'l> Transaction<'a, 'l> {
                     .map(|it| EditTarget::Component(entity, it))
                 {
                     if let Some(value) = target.value(self.world()) {
-                        self.recorder().write(target, Some(value), Vec::new(), None);
+                        self.record_write(target, [None, Some(value)], Vec::new(), None)?;
                     }
                 }
             }
@@ -324,5 +371,6 @@ impl<'a, 'l> Transaction<'a, 'l> {
             });
         let list = Vec::from_iter(list);
         self.changes.push(Change::Presence(list));
+        Ok(())
     }
 }

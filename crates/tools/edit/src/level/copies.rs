@@ -8,43 +8,48 @@ use quadrille_ecs::{Error, Result};
 use quadrille_level::have_same_text;
 use quadrille_runtime::Game;
 
-use super::{FileRevision, Levels, SaveReport};
+use quadrille_revise::without_marks;
+
+use super::drafts::placed_at;
+use super::{FileRevision, Levels, SaveReport, Version, empty_level};
 
 impl Levels {
     /// A level that cannot be copied does not stop the others.
     pub fn save_copies(&self, game: &Game, revisions: &[&FileRevision]) -> Result<SaveReport> {
         let (mut saved, mut errors) = (SaveReport::default(), Vec::new());
-        for place in 0..self.files.len() {
-            let copied = self.save_copy(game, place, revisions, &mut saved);
+        let mut drafts = self.drafts(game.world(), revisions);
+        for (file, version) in self.files.iter().zip(drafts.for_saving(game.world())?) {
+            let copied = file
+                .save_copy(game, &version)
+                .map(|copy| saved.files.extend(copy));
             errors.extend(copied.err().map(|error| error.to_string()));
         }
+        saved.warnings = drafts.warnings;
         if errors.is_empty() {
             return Ok(saved);
         }
         errors.extend((!saved.files.is_empty()).then(|| saved.to_string()));
         Err(Error::new(errors.join("\n")))
     }
+}
 
-    fn save_copy(
-        &self,
-        game: &Game,
-        place: usize,
-        all: &[&FileRevision],
-        saved: &mut SaveReport,
-    ) -> Result {
-        if self.is_untouched(place, all) {
-            return Ok(());
-        }
-        let file = &self.files[place];
-        let (revised, prefabs) = self.revised(game, place, all, saved)?;
-        if have_same_text(&revised.level, &file.versions[file.on_disk].level) {
-            return Ok(());
+impl super::File {
+    fn save_copy(&self, game: &Game, version: &Version) -> Result<Option<PathBuf>> {
+        let level = without_marks(&version.level)?;
+        let saved = self
+            .disk
+            .clone()
+            .unwrap_or_else(|| empty_level(level.name()));
+        if self.is_prefab || have_same_text(&level, &saved) {
+            return Ok(None);
         }
         let write_like = |path: &Path| {
-            let level = file.relocated(revised.level.clone(), &prefabs, game, path)?;
-            write_beside(path, level.text())
+            write_beside(
+                path,
+                placed_at(&level, &version.prefabs, game, path)?.text(),
+            )
         };
-        let path = file.path.as_deref().unwrap_or(Path::new("level.json"));
+        let path = self.path.as_deref().unwrap_or(Path::new("level.json"));
         // The level's folder may be read-only or gone, or only inside the executable.
         let copy = write_like(path).or_else(|first| {
             let in_save_folder = game.save_folder().and_then(|folder| {
@@ -53,8 +58,7 @@ impl Levels {
             });
             in_save_folder.map_err(|second| Error::new(format!("{first}\n{second}")))
         })?;
-        saved.files.push(copy);
-        Ok(())
+        Ok(Some(copy))
     }
 }
 

@@ -4,15 +4,23 @@
 //! A save always starts from the text as it was first read, and applies every edit that has not
 //! been undone. So undoing an edit restores the original text, even after a save.
 //!
+//! A change to a prefab can renumber the entities of every level, so it is a *rewrite*: each file's edits
+//! so far are written into its text, and that is where later ones start. Undoing it brings back the
+//! files as they were.
+//!
 //! An `Origin` is the world's record of one spawned level. A `LevelEntityRef` identifies an entity within a
 //! level's file.
 
+mod classes;
 mod copies;
+mod drafts;
 mod recorder;
 mod saving;
+mod showing;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use quadrille_content::{Origin, Origins, match_level_entities};
 use quadrille_ecs::{Entity, World};
@@ -20,17 +28,29 @@ use quadrille_formats::text::decode_text;
 use quadrille_level::{Level, Prefabs, have_same_text};
 use quadrille_runtime::{Game, InScene};
 
-use crate::revise::LevelEntityRef;
 use crate::timeline::{self, Handle};
+use quadrille_revise::{LevelEntityRef, SetAside};
 
 pub(crate) use recorder::{FileRevision, RevisionRecorder};
 pub use saving::SaveReport;
 
+pub(crate) use drafts::UnsavedText;
+pub(crate) use showing::{Documents, Rewrite};
+
+use classes::Classes;
 use saving::is_same_file;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Levels {
     files: Vec<File>,
+    /// The level that edit mode shows, and the prefab that it shows alone in its place.
+    open: Option<usize>,
+    open_prefab: Option<OpenPrefab>,
+    /// The origins that play has spawned from the disk, and that may lack unsaved edits.
+    fresh: HashSet<u64>,
+    pub classes: Classes,
+    /// The errors of the maps and sheets that edit mode could not read.
+    pub unread: Vec<String>,
     /// For each origin, by its serial number: the indices of its file and of that file's version.
     seen: HashMap<u64, Option<(usize, usize)>>,
     /// The file and the member of each entity that an edit spawned or despawned. An origin knows
@@ -43,21 +63,41 @@ pub(crate) struct Levels {
     first: Vec<Origin>,
 }
 
+/// A prefab that is edited as a level of one entity.
+#[derive(Clone)]
+struct OpenPrefab {
+    name: String,
+    file: usize,
+    /// The file that it is written in.
+    owner: usize,
+}
+
+#[derive(Clone)]
 struct File {
+    /// The name that it was first spawned under.
+    first_name: String,
+    /// What the disk should hold, if the file is there.
+    disk: Option<Level>,
+    /// Whether it is only a prefab's text, which is saved as a part of another file.
+    is_prefab: bool,
+    /// Whether another level has been saved over it, so that it is never written again.
+    is_replaced: bool,
+    faults: Vec<SetAside>,
     /// The text that revisions apply to.
     base: Level,
     /// `None` for the edits of a game with no level, until they are saved.
     path: Option<PathBuf>,
     /// Each text that the world may have been spawned from.
     versions: Vec<Version>,
-    /// The index of the version that should be on disk.
-    on_disk: usize,
+    /// The index of the version that the world's origins have. It is the disk's text, except after a rewrite.
+    anchor: usize,
     /// The index of the version that the last save wrote, or else of the first.
     last_saved: usize,
 }
 
+/// One text of a file.
 #[derive(Clone)]
-struct Version {
+pub(crate) struct Version {
     level: Level,
     prefabs: Prefabs,
     /// The member of the base that each of its entities is. `None` if this version is the base.
@@ -71,11 +111,28 @@ impl Version {
             None => Some(LevelEntityRef::Written(place)),
         }
     }
+
+    /// The entity for each of its places, which is taken out of `known`.
+    fn take_entities(&self, known: &mut HashMap<LevelEntityRef, Entity>) -> Vec<Option<Entity>> {
+        let ends = known.keys().filter_map(|member| match member {
+            LevelEntityRef::Written(place) => Some(place + 1),
+            _ => None,
+        });
+        let count = (self.members.as_ref()).map_or(ends.max().unwrap_or(0), |it| it.len() as u32);
+        (0..count)
+            .map(|place| known.remove(&self.member(place)?))
+            .collect()
+    }
 }
 
 impl File {
     fn new(level: Level, prefabs: Prefabs, path: Option<PathBuf>) -> File {
         File {
+            first_name: level.name().to_owned(),
+            disk: path.as_ref().map(|_| level.clone()),
+            is_prefab: false,
+            is_replaced: false,
+            faults: Vec::new(),
             base: level.clone(),
             path,
             versions: vec![Version {
@@ -83,7 +140,7 @@ impl File {
                 prefabs,
                 members: None,
             }],
-            on_disk: 0,
+            anchor: 0,
             last_saved: 0,
         }
     }
@@ -97,7 +154,15 @@ impl File {
     }
 
     fn has_had_name(&self, name: &str) -> bool {
-        self.versions.iter().any(|it| it.level.name() == name)
+        self.first_name == name || self.versions.iter().any(|it| it.level.name() == name)
+    }
+
+    /// Whether the world's origins have a text for it that the disk does not.
+    fn is_rewritten(&self) -> bool {
+        let anchor = &self.versions[self.anchor].level;
+        self.disk
+            .as_ref()
+            .is_some_and(|disk| !have_same_text(disk, anchor))
     }
 }
 
@@ -123,7 +188,7 @@ impl Reload {
         revisions.retain(|it| !(is_saved && it.file == self.file));
         for entry in revisions.iter_mut().filter(|it| it.file == self.file) {
             if let Ok(revision) = &mut entry.revision {
-                revision.for_each_member(|member| self.translate(member));
+                Arc::make_mut(revision).for_each_member(|member| self.translate(member));
             }
         }
     }
@@ -176,8 +241,13 @@ impl Levels {
                     .and_then(|it| decode_text("", &it));
                 text.is_ok_and(|text| text == level.text())
             };
-            let last = &file.versions[file.on_disk];
+            let last = &file.versions[file.anchor];
+            if known.is_some() && !origin.is_reloaded() {
+                self.fresh.insert(origin.serial());
+            }
             let has_changed = match have_same_text(&last.level, level) {
+                // Its unsaved edits are a part of its text, and cannot be carried over to another.
+                _ if file.is_rewritten() => false,
                 true if origin.is_reloaded() => last.prefabs != *origin.prefabs(),
                 // A rewound game spawns a level with the prefabs of its past.
                 true => file.version_of(origin).is_none(),
@@ -200,7 +270,12 @@ impl Levels {
     }
 
     fn file_named(&self, name: &str) -> Option<usize> {
-        self.files.iter().rposition(|file| file.has_had_name(name))
+        let named = self
+            .files
+            .iter()
+            .rposition(|file| !file.is_replaced && file.has_had_name(name));
+        // A path can be spelt in many ways.
+        named.or_else(|| self.file_at(name.as_ref()))
     }
 
     /// Returns whether nothing has been edited, saved or reloaded yet. Until then it keeps only the
@@ -224,28 +299,42 @@ impl Levels {
             else {
                 continue;
             };
-            let (file, entities) = (&self.files[place], timeline::entities(game));
-            let (old, new) = (&file.versions[old], &file.versions[file.last_saved]);
-            let members_by_handle = self.members_by_handle.iter().filter(|it| it.1.0 == place);
-            let members_by_handle = members_by_handle
-                .filter_map(|(handle, it)| Some((it.1.clone(), *entities.get(handle)?)))
-                .filter(|it| game.world().contains(it.1));
-            let written = (origin.entities().iter().zip(0..))
-                .filter_map(|(entity, place)| Some((old.member(place)?, (*entity)?)));
-            let mut known =
-                HashMap::<LevelEntityRef, Entity>::from_iter(members_by_handle.chain(written));
-            known.remove(&LevelEntityRef::Dead);
-            let members = new.members.iter().flatten();
-            let members = members.map(|it| known.get(it.as_ref()?).copied());
-            let origin = origin.with(new.level.clone(), new.prefabs.clone(), members.collect());
+            let file = &self.files[place];
+            let origin =
+                self.repointed(game, origin, (place, old), &file.versions[file.last_saved]);
             (self.seen).insert(origin.serial(), Some((place, file.last_saved)));
             Origins::change(game.transients_mut(), |all| all[index] = origin);
         }
     }
 
+    /// An origin of one version of a file, as it is for another. Its entities stay the same.
+    fn repointed(
+        &self,
+        game: &Game,
+        origin: &Origin,
+        (place, old): (usize, usize),
+        new: &Version,
+    ) -> Origin {
+        let (old, entities) = (&self.files[place].versions[old], timeline::entities(game));
+        let members_by_handle = self.members_by_handle.iter().filter(|it| it.1.0 == place);
+        let members_by_handle = members_by_handle
+            .filter_map(|(handle, it)| Some((it.1.clone(), *entities.get(handle)?)))
+            .filter(|it| game.world().contains(it.1));
+        let written = (origin.entities().iter().zip(0..))
+            .filter_map(|(entity, place)| Some((old.member(place)?, (*entity)?)));
+        let mut known =
+            HashMap::<LevelEntityRef, Entity>::from_iter(members_by_handle.chain(written));
+        known.remove(&LevelEntityRef::Dead);
+        origin.with(
+            new.level.clone(),
+            new.prefabs.clone(),
+            new.take_entities(&mut known),
+        )
+    }
+
     fn rebase(&mut self, place: usize, origin: &Origin, world: &World) -> Option<Reload> {
         let (file, level, prefabs) = (&mut self.files[place], origin.level(), origin.prefabs());
-        let last = &file.versions[file.on_disk];
+        let last = &file.versions[file.anchor];
         let compare =
             |old, new| match_level_entities((old, &last.prefabs), (new, prefabs), world).ok();
         let is_unmoved =
@@ -258,7 +347,7 @@ impl Levels {
                 || compare(&file.base, &file.base).is_some_and(|it| is_unmoved(&it)))
         {
             let (prefabs, last) = (prefabs.clone(), last.clone());
-            file.on_disk = file.versions.len();
+            file.anchor = file.versions.len();
             file.versions.push(Version { prefabs, ..last });
             return None;
         }
@@ -286,7 +375,8 @@ impl Levels {
             .values_mut()
             .filter(|it| it.0 == place);
         own.for_each(|(_, member)| reload.translate(member));
-        (file.base, file.on_disk) = (level.clone(), file.versions.len());
+        (file.base, file.anchor) = (level.clone(), file.versions.len());
+        file.disk = Some(level.clone());
         file.versions.push(Version {
             level: level.clone(),
             prefabs: prefabs.clone(),
@@ -300,7 +390,7 @@ impl Levels {
     }
 
     /// The file that the entity is written in, and what it is there.
-    fn member(
+    pub fn member(
         &self,
         world: &World,
         entity: Entity,
@@ -320,19 +410,32 @@ impl Levels {
     fn main(&mut self, world: &World) -> usize {
         let name = main_origin(world).map_or(UNSAVED, |origin| origin.level().name());
         self.file_named(name).unwrap_or_else(|| {
-            let empty = Level::parse(name, "{\n  \"entities\": []\n}\n").expect("it is a level");
-            self.files.push(File::new(empty, Prefabs::default(), None));
+            self.files
+                .push(File::new(empty_level(name), Prefabs::default(), None));
             self.files.len() - 1
         })
     }
 
+    /// The file of the level that edit mode goes back to.
+    pub fn edited_path(&self, world: &World) -> Option<PathBuf> {
+        self.open
+            .map_or_else(|| self.main_path(world), |it| self.files[it].path.clone())
+    }
+
     pub fn main_path(&self, world: &World) -> Option<PathBuf> {
+        if let Some(open) = self.open.filter(|_| self.open_prefab.is_some()) {
+            return self.files[open].path.clone();
+        }
         let name = main_origin(world).map(|origin| origin.level().name());
         match self.file_named(name.unwrap_or(UNSAVED)) {
             Some(file) => self.files[file].path.clone(),
             None => name.map(PathBuf::from),
         }
     }
+}
+
+fn empty_level(name: &str) -> Level {
+    Level::parse(name, "{\n  \"entities\": []\n}\n").expect("it is a level")
 }
 
 /// What messages call the level of a game that has none.

@@ -1,27 +1,32 @@
 //! Translates each edit of the world into a revision of a level's file. An edit of an entity that
 //! is in no level gives no revision.
 
+use std::sync::Arc;
+
+use glam::IVec2;
 use quadrille_content::Origins;
 use quadrille_ecs::value::Value;
 use quadrille_ecs::{Entity, World};
 use quadrille_formats::spelling::quoted;
 use quadrille_level::fields::FieldPath;
+use quadrille_revise::{LevelEntityRef, Revision, ValueEdit};
+use quadrille_tiles::Tile;
 
 use super::Levels;
-use crate::revise::{LevelEntityRef, Revision, ValueEdit};
-use crate::target::{EditTarget, MAX_MERGED, merge_fields, values_of};
+use crate::target::{EditTarget, MAX_MERGED, merge_fields};
 use crate::timeline::EditTracker;
 
 /// A revision of one file, or why an edit of it cannot be written.
 pub(crate) struct FileRevision {
-    pub(super) file: usize,
-    pub(super) revision: Result<Revision, String>,
+    pub file: usize,
+    pub(super) revision: Result<Arc<Revision>, String>,
 }
 
 impl FileRevision {
     fn writing(&mut self) -> Option<&mut ValueEdit> {
-        match &mut self.revision {
-            Ok(Revision::Write(it)) if it.value.is_some() && !it.fields.is_empty() => Some(it),
+        let is_write = |it: &&mut Arc<Revision>| matches!(***it, Revision::Write(_));
+        match Arc::make_mut(self.revision.as_mut().ok().filter(is_write)?) {
+            Revision::Write(it) if it.value.is_some() && !it.fields.is_empty() => Some(it),
             _ => None,
         }
     }
@@ -66,11 +71,11 @@ pub(crate) struct RevisionRecorder<'a> {
 
 impl RevisionRecorder<'_> {
     fn push(&mut self, file: usize, revision: Revision) {
-        let revision = Ok(revision);
+        let revision = Ok(revision.into());
         self.revisions.push(FileRevision { file, revision });
     }
 
-    fn member(&self, entity: Entity) -> Option<(usize, LevelEntityRef)> {
+    pub fn member(&self, entity: Entity) -> Option<(usize, LevelEntityRef)> {
         self.levels
             .member(self.world, entity, self.tracker.known_handle(entity))
     }
@@ -175,18 +180,16 @@ impl RevisionRecorder<'_> {
         }
     }
 
-    /// A copy of a level's entity is written as a clone of that entity's text. A copy of any other
-    /// is written with its current values.
+    pub fn paint(&mut self, entity: Entity, cells: Vec<(IVec2, Option<Tile>)>) {
+        if let Some((file, member)) = self.member(entity) {
+            self.push(file, Revision::Paint(member, cells));
+        }
+    }
+
+    /// A copy of a level's entity is written as a clone of that entity's text.
     pub fn copy(&mut self, original: Entity, made: &[Entity]) {
-        let (world, tree) = (self.world, self.world.tree());
+        let tree = self.world.tree();
         let Some((file, _)) = self.member(original) else {
-            made.iter().for_each(|&entity| self.spawn(&[entity], None));
-            for &entity in made {
-                for (kind, value) in values_of(world, entity) {
-                    let (target, whole) = (EditTarget::Component(entity, kind), vec![Vec::new()]);
-                    self.write(target, Some(value), whole, None);
-                }
-            }
             return;
         };
         let parent = tree
@@ -233,7 +236,7 @@ impl RevisionRecorder<'_> {
                 "{} stays where it was, as its new parent is not in the level",
                 quoted(&tree.path(entity))
             )),
-            _ => Ok(Revision::Reparent(member, parent.flatten())),
+            _ => Ok(Revision::Reparent(member, parent.flatten()).into()),
         };
         self.revisions.push(FileRevision { file, revision });
     }

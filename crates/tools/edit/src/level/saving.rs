@@ -3,13 +3,15 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use quadrille_ecs::{Error, Result};
+use quadrille_ecs::{Error, Result, World};
 use quadrille_formats::text::{decode_text, encode_like};
-use quadrille_level::{Level, Prefabs, have_same_text};
+use quadrille_level::{Level, have_same_text};
 use quadrille_runtime::Game;
 
-use super::{File, FileRevision, Levels, UNSAVED, Version};
-use crate::revise::{Revised, relocated, revise};
+use quadrille_revise::without_marks;
+
+use super::drafts::placed_at;
+use super::{File, FileRevision, Levels, UNSAVED, empty_level};
 
 /// What a save did.
 #[derive(Clone, Debug, Default)]
@@ -40,114 +42,103 @@ impl Levels {
         revisions: &[&FileRevision],
         new_path: Option<&Path>,
     ) -> Result<SaveReport> {
-        let main = new_path.map(|_| self.main(game.world()));
+        let main = new_path.map(|_| self.main_level(game.world()));
+        let mut drafts = self.drafts(game.world(), revisions);
+        let versions = drafts.for_saving(game.world())?;
         let (mut saved, mut ready) = (SaveReport::default(), Vec::new());
-        for (place, file) in self.files.iter().enumerate() {
-            let new_path = new_path.filter(|_| main == Some(place));
-            let last = &file.versions[file.on_disk];
-            if new_path.is_none() && self.is_untouched(place, revisions) {
+        saved.warnings = drafts.warnings;
+        let is_at_new_path = |file: &File| {
+            file.path
+                .as_ref()
+                .zip(new_path)
+                .is_some_and(|(own, new)| is_same_file(own, new))
+        };
+        let replaced = Vec::from_iter(
+            (0..self.files.len()).filter(|&it| main != Some(it) && is_at_new_path(&self.files[it])),
+        );
+        for (place, (file, mut version)) in self.files.iter().zip(versions).enumerate() {
+            if file.is_replaced || replaced.contains(&place) {
                 continue;
             }
-            let (mut revised, prefabs) = self.revised(game, place, revisions, &mut saved)?;
+            let new_path = new_path.filter(|_| main == Some(place));
             let Some(path) = new_path.or(file.path.as_deref()) else {
-                if have_same_text(&revised.level, &last.level) {
+                if file.is_prefab || have_same_text(&version.level, &empty_level(UNSAVED)) {
                     continue;
                 }
                 return Err(Error::new(
-                    "the game has no level to save in\n  help: name a file",
+                    "the game has no level to save in
+  help: name a file",
                 ));
             };
-            revised.level = file.relocated(revised.level, &prefabs, game, path)?;
-            if new_path.is_none() && have_same_text(&revised.level, &last.level) {
+            version.level = placed_at(&version.level, &version.prefabs, game, path)?;
+            let plain = without_marks(&version.level)?;
+            let is_on_disk = new_path.is_none()
+                && (file.disk.as_ref()).is_some_and(|disk| have_same_text(disk, &plain));
+            if is_on_disk && !file.is_rewritten() {
                 continue;
             }
-            let there = game.platform().read(path).ok();
-            check_replaceable(
-                path,
-                there.as_deref(),
-                last.level.text(),
-                new_path.is_some(),
-            )?;
-            let old = file
-                .path
-                .as_ref()
-                .and_then(|it| game.platform().read(it).ok());
-            let bytes = encode_like(&old.unwrap_or_default(), revised.level.text());
-            if !is_same_file(path, revised.level.name().as_ref()) {
-                let renamed = Level::parse(&path.display().to_string(), revised.level.text())?;
-                revised.level = renamed.in_folder(game.assets().path_of(path).folder());
+            let mut bytes = None;
+            if !is_on_disk {
+                if game.is_imported_file(path) {
+                    let help =
+                        "save under another name that ends in `.json`, as a level that imports it";
+                    return Err(Error::new(format!(
+                        "{}: not saved: it is another kind of file, a map\n  help: {help}",
+                        path.display()
+                    )));
+                }
+                let there = game.platform().read(path).ok();
+                let expected = file.disk.as_ref().map(Level::text);
+                check_replaceable(path, there.as_deref(), expected, new_path.is_some())?;
+                let old = file
+                    .path
+                    .as_ref()
+                    .and_then(|it| game.platform().read(it).ok());
+                bytes = Some(encode_like(&old.unwrap_or_default(), plain.text()));
             }
-            ready.push((place, path.to_owned(), bytes, prefabs, revised));
+            ready.push((place, path.to_owned(), bytes, plain, version));
         }
-        for (place, path, bytes, prefabs, Revised { level, members, .. }) in ready {
-            game.platform().write(&path, &bytes)?;
-            let (file, members) = (&mut self.files[place], Some(members));
-            (file.on_disk, file.last_saved) = (file.versions.len(), file.versions.len());
-            file.versions.push(Version {
-                level,
-                prefabs,
-                members,
-            });
-            file.path = Some(path.clone());
-            saved.files.push(path);
+        for (place, path, bytes, plain, version) in ready {
+            if let Some(bytes) = bytes {
+                game.platform().write(&path, &bytes)?;
+                saved.files.push(path.clone());
+            }
+            let file = &mut self.files[place];
+            (file.disk, file.path) = (Some(plain), Some(path));
+            // The world does not have an open prefab's edits in its copies yet.
+            if self.open_prefab.as_ref().is_none_or(|it| it.owner != place) {
+                (file.anchor, file.last_saved) = (file.versions.len(), file.versions.len());
+                file.versions.push(version);
+            }
+        }
+        for place in replaced {
+            let file = &mut self.files[place];
+            (file.is_replaced, file.path, file.disk) = (true, None, None);
         }
         Ok(saved)
     }
 
-    /// Whether a file has no revisions, and none were saved in it before.
-    pub(super) fn is_untouched(&self, place: usize, all: &[&FileRevision]) -> bool {
-        let file = &self.files[place];
-        all.iter().all(|it| it.file != place) && file.versions[file.on_disk].members.is_none()
-    }
-
-    /// A file's text with its revisions, and the prefabs that it is read with.
-    pub(super) fn revised(
-        &self,
-        game: &Game,
-        place: usize,
-        all: &[&FileRevision],
-        report: &mut SaveReport,
-    ) -> Result<(Revised, Prefabs)> {
-        let file = &self.files[place];
-        let own = all.iter().filter(|it| it.file == place);
-        let own = own.map(|it| &it.revision);
-        // Its entity indices are counted with its own prefabs, which may be older if the level has
-        // left the world.
-        let latest = (self.prefabs.clone()).unwrap_or_else(|| Prefabs::of(game.world()));
-        let prefabs = file.versions[file.on_disk].prefabs.or(&latest);
-        let written = Vec::from_iter(own.clone().flatten());
-        let revised = revise(&file.base, &prefabs, &written, game.world())?;
-        let unwritten = own.filter_map(|it| it.as_ref().err());
-        (report.warnings).extend(unwritten.chain(&revised.warnings).cloned());
-        Ok((revised, prefabs))
-    }
-}
-
-impl File {
-    /// A text of this file, with the paths in it as they must be written at `path`.
-    pub(super) fn relocated(
-        &self,
-        level: Level,
-        prefabs: &Prefabs,
-        game: &Game,
-        path: &Path,
-    ) -> Result<Level> {
-        let folder = folder_of(path);
-        if self.base.name() != UNSAVED && folder == folder_of(self.base.name().as_ref()) {
-            return Ok(level);
-        }
-        let folder = folder.unwrap_or_default();
-        let spell = |asset| game.assets().path_relative_to(&folder, asset);
-        relocated(&level, prefabs, game.world(), spell)
+    /// The level that is open, though a prefab may be shown in its place.
+    pub fn main_level(&mut self, world: &World) -> usize {
+        let open = self.open.filter(|_| self.open_prefab.is_some());
+        open.unwrap_or_else(|| self.main(world))
     }
 }
 
 /// A file may be replaced if it holds what is expected, or if it is JSON and the user has named it.
-fn check_replaceable(path: &Path, bytes: Option<&[u8]>, expected: &str, is_named: bool) -> Result {
+fn check_replaceable(
+    path: &Path,
+    bytes: Option<&[u8]>,
+    expected: Option<&str>,
+    is_named: bool,
+) -> Result {
     let is_json = (path.extension())
         .is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with("json"));
     let (cause, help) = match bytes {
-        Some(bytes) if decode_text("", bytes).is_ok_and(|text| text == expected) => return Ok(()),
+        Some(bytes) if decode_text("", bytes).is_ok_and(|text| Some(&*text) == expected) => {
+            return Ok(());
+        }
+        None if expected.is_none() => return Ok(()),
         _ if is_named && (is_json || bytes.is_none()) => return Ok(()),
         None => (
             "it can no longer be read",
@@ -168,7 +159,7 @@ fn check_replaceable(path: &Path, bytes: Option<&[u8]>, expected: &str, is_named
     )))
 }
 
-fn folder_of(file: &Path) -> Option<PathBuf> {
+pub(super) fn folder_of(file: &Path) -> Option<PathBuf> {
     let folder = std::path::absolute(file).ok()?.parent()?.to_owned();
     Some(folder.canonicalize().unwrap_or(folder))
 }

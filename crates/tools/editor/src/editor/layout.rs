@@ -4,15 +4,20 @@ use egui::{CentralPanel, Frame, Label, Panel, RichText, ScrollArea, Ui};
 use quadrille_runtime::Game;
 
 use super::Editor;
-use crate::theme::{self, BAR, PANEL};
 use crate::{panels, time, toolbar};
+use quadrille_editor_kit::theme::{self, BAR, PANEL};
 
 /// The tab that the bottom panel shows.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tool {
+    Assets,
+    Tiles,
+    Problems,
     #[default]
     Console,
     Table,
+    Events,
+    Relations,
     Local,
     Plots,
     Systems,
@@ -31,31 +36,47 @@ impl Editor {
             panel.size_range(120.0..=most).default_size(size.min(most))
         };
         bar(Panel::top("toolbar")).show(ui, |ui| {
-            toolbar::show(ui, game, &mut self.state, &mut self.playback);
+            toolbar::show(
+                ui,
+                game,
+                &mut self.state,
+                &mut self.playback,
+                &self.recent.others,
+            );
         });
         bar(Panel::bottom("status")).show(ui, |ui| toolbar::status(ui, game, &self.state));
         pane(Panel::right("inspector"), 330.0, room.x * 0.4).show(ui, |ui| {
             self.inspector.show(ui, game, &mut self.state);
         });
-        pane(Panel::bottom("tools"), room.y * 0.27, room.y * 0.7)
-            .show(ui, |ui| self.tools(ui, game));
-        bar(Panel::bottom("timeline")).show(ui, |ui| {
-            time::timeline(ui, game, &mut self.state, &mut self.playback);
-        });
+        pane(Panel::bottom("tools"), 270.0, room.y * 0.7).show(ui, |ui| self.tools(ui, game));
+        if !game.is_held() {
+            bar(Panel::bottom("timeline")).show(ui, |ui| {
+                time::timeline(ui, game, &mut self.state, &mut self.playback)
+            });
+        }
         pane(Panel::left("entities"), 235.0, room.x * 0.3).show(ui, |ui| {
             self.entities.show(ui, game, &mut self.state);
         });
-        self.problems(ui, game);
+        self.banner(ui, game);
         // With no frame it paints nothing, and the game's picture shows through.
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, game, &mut self.state));
     }
 
     fn tools(&mut self, ui: &mut Ui, game: &mut Game) {
         ui.take_available_space();
-        ui.horizontal(|ui| {
+        let problems = match self.state.problems.len() {
+            0 => "Problems".to_owned(),
+            count => format!("Problems ({count})"),
+        };
+        ui.horizontal_wrapped(|ui| {
             for (tool, name) in [
+                (Tool::Assets, "Assets"),
+                (Tool::Tiles, "Tiles"),
+                (Tool::Problems, &problems),
                 (Tool::Console, "Console"),
                 (Tool::Table, "Table"),
+                (Tool::Events, "Events"),
+                (Tool::Relations, "Relations"),
                 (Tool::Local, "Local"),
                 (Tool::Plots, "Plots"),
                 (Tool::Systems, "Systems"),
@@ -73,7 +94,12 @@ impl Editor {
         match self.tool {
             Tool::Console => self.console.show(ui, game, &mut self.state),
             Tool::Table => self.table.show(ui, game.world(), &mut self.state),
-            Tool::Local => self.local.show(ui, game),
+            Tool::Assets => self.assets.show(ui, &mut self.state),
+            Tool::Tiles => self.viewport.tiles.show(ui, game, &mut self.state),
+            Tool::Problems => self.problems.show(ui, game, &mut self.state),
+            Tool::Events => self.events.show(ui, game, &mut self.state),
+            Tool::Relations => self.relations.show(ui, game.world(), &mut self.state),
+            Tool::Local => self.local.show(ui, game, &mut self.state.library),
             Tool::Plots => self.plots.show(ui, game, &mut self.state),
             Tool::Systems => self.systems.show(ui, game, self.ui_time),
             Tool::Memory => self.memory.show(ui, game),
@@ -81,12 +107,17 @@ impl Editor {
         }
     }
 
-    /// A banner with the error that stopped the game, and those of broken files and builds.
-    fn problems(&mut self, ui: &mut Ui, game: &Game) {
+    /// A banner with the error that stopped the game, those of broken files and builds, and the level's first problem.
+    fn banner(&mut self, ui: &mut Ui, game: &Game) {
         let mut problems = Vec::from_iter(self.playback.failure_text());
         problems.extend(game.assets().reload_log().status().problems);
         problems.extend(game.problems());
-        if problems.is_empty() {
+        let first = self
+            .state
+            .problems
+            .first()
+            .filter(|_| self.tool != Tool::Problems);
+        if problems.is_empty() && first.is_none() {
             return;
         }
         let frame: Frame = theme::panel(egui::Color32::from_rgb(0x3d, 0x1d, 0x20));
@@ -94,6 +125,22 @@ impl Editor {
             .resizable(false)
             .frame(frame)
             .show(ui, |ui| {
+                if let Some(first) = first {
+                    ui.horizontal(|ui| {
+                        if ui.button("List the problems").clicked() {
+                            self.tool = Tool::Problems;
+                        }
+                        ui.add(
+                            Label::new(
+                                RichText::new(theme::truncated(&first.message)).color(theme::RED),
+                            )
+                            .truncate(),
+                        );
+                    });
+                }
+                if problems.is_empty() {
+                    return;
+                }
                 let list = ScrollArea::vertical()
                     .max_height(140.0)
                     .auto_shrink([false, true]);

@@ -1,8 +1,11 @@
 //! The editor's interface to its host: opening and closing, running the game's frames, and
 //! quitting.
 
+mod answers;
 mod layout;
+mod modes;
 mod requests;
+mod tracking;
 
 use std::time::Duration;
 
@@ -10,18 +13,27 @@ use egui::{Context, Ui};
 use quadrille_draw::GameDrawing;
 use quadrille_draw_list::DrawList;
 use quadrille_ecs::{Entity, Result};
+use quadrille_edit::{EditJournal, LeftEdits, read_only_reason};
+use quadrille_editor_kit::state::EditorState;
+use quadrille_editor_kit::theme;
+use quadrille_inspector::{Inspector, LocalPanel};
 use quadrille_runtime::Game;
+use quadrille_scene::{PictureLayout, SceneView};
+use quadrille_tiles::HiddenTileMaps;
 
+use crate::assets::AssetBrowser;
 use crate::console::Console;
 use crate::entities::{Entities, TablePanel};
-use crate::inspector::{Inspector, LocalPanel};
-use crate::prompts::{Prompt, Prompts};
-use crate::state::EditorState;
+use crate::events::EventsPanel;
+use crate::problems::ProblemsPanel;
+use crate::prompts::{Afterwards, Prompt, Prompts};
+use crate::recent::RecentLevels;
+use crate::relations::RelationsPanel;
 use crate::systems::{MemoryPanel, SystemsPanel};
 use crate::time::{PlaybackControl, Plots};
-use crate::viewport::{PictureLayout, Viewport};
-use crate::{theme, toolbar};
+use crate::toolbar;
 use layout::Tool;
+use tracking::TrackedEntities;
 
 /// The editor of one game. It knows egui, and no window: a host calls [`frame`](Self::frame),
 /// [`ui`](Self::ui) and [`draw`](Self::draw) in turn.
@@ -34,6 +46,16 @@ pub struct Editor {
     /// How many hot reloads the panels have been told of.
     reloads: u64,
     is_quitting: bool,
+    /// Whether the play that is going on was started from edit mode, to which its end then leads back.
+    has_edit_mode: bool,
+    has_offered_left_edits: bool,
+    /// The revision of the edits at which the files that had failed were last forgotten.
+    forgotten_at: u64,
+    /// Text for the clipboard, until the end of the frame.
+    copied: Option<String>,
+    journal: EditJournal,
+    tracked: TrackedEntities,
+    recent: RecentLevels,
     /// How long the panels last took to lay out.
     ui_time: Duration,
     tool: Tool,
@@ -44,11 +66,15 @@ pub struct Editor {
     table: TablePanel,
     local: LocalPanel,
     inspector: Inspector,
-    viewport: Viewport,
+    viewport: SceneView,
     plots: Plots,
     systems: SystemsPanel,
     memory: MemoryPanel,
     console: Console,
+    assets: AssetBrowser,
+    problems: ProblemsPanel,
+    events: EventsPanel,
+    relations: RelationsPanel,
 }
 
 impl Editor {
@@ -65,12 +91,36 @@ impl Editor {
             self.reloads = game.assets().reload_log().status().count;
             self.playback.begin(game)?;
             self.viewport.begin();
+            let can_restore = !self.state.editing.is_unsaved()
+                && read_only_reason(game).is_none()
+                && self.playback.is_paused;
+            if can_restore
+                && !std::mem::replace(&mut self.has_offered_left_edits, true)
+                && let Some(left) = LeftEdits::find(game)
+            {
+                self.prompts.open(Prompt::Restore(left));
+            }
         }
         Ok(())
     }
 
     /// Hides it, and lets the game go on at full speed. Edits stay, and can still be undone and saved.
+    /// From edit mode it plays the level.
     pub fn close(&mut self, game: &mut Game) {
+        self.inspector.enter_typed_text(game, &mut self.state);
+        if game.is_held() {
+            let played = self.leave_edit_mode(game);
+            // A start that has failed is shown.
+            if self.state.report(played).is_none() || self.playback.is_paused {
+                return;
+            }
+        }
+        self.hide(game);
+    }
+
+    fn hide(&mut self, game: &mut Game) {
+        self.state.editing.end_step();
+        self.events.stop(game);
         self.is_open = false;
         self.has_handled_game_over = false;
         self.prompts.close();
@@ -95,20 +145,39 @@ impl Editor {
 
     /// Runs one frame of the game, paused or slowed as the editor says.
     pub fn frame(&mut self, game: &mut Game) -> Result {
-        self.state.editing.sync_levels(game);
-        let speed = self.playback.speed_now(game).filter(|_| self.is_open);
-        self.guard(game, speed == Some(0.0), |game| {
+        self.sync(game);
+        let speed = match game.is_held() {
+            true => Some(if self.viewport.is_previewing {
+                1.0
+            } else {
+                0.0
+            }),
+            false => self.playback.speed_now(game).filter(|_| self.is_open),
+        };
+        self.guard(game, speed == Some(0.0) || game.is_held(), |game| {
             game.frame_at(speed.unwrap_or(1.0))
         })?;
+        self.sync(game);
+        if let Err(error) = self.journal.keep(&self.state.editing, game) {
+            tracing::warn!("{error}");
+            self.state.report::<()>(Err(error));
+        }
         if self.is_open {
             self.plots.sample(game);
+            self.events.sample(game);
             let reloads = game.assets().reload_log().status().count;
             if std::mem::replace(&mut self.reloads, reloads) != reloads {
                 self.state.revision += 1;
                 self.state.show_message("Reloaded a file that had changed");
             }
         }
-        let is_over = game.is_over();
+        // In edit mode nothing that the level holds can end the game.
+        let is_from_outside = |game: &Game| {
+            game.is_closing()
+                || quadrille_reload::is_restarting(game)
+                || game.ticks_left() == Some(0)
+        };
+        let is_over = game.is_over() && (!game.is_held() || is_from_outside(game));
         match !std::mem::replace(&mut self.has_handled_game_over, is_over) && is_over {
             // The end of a replay is often what there is to look at.
             true if self.is_open && game.is_replaying() && game.ticks_left().is_none() => {
@@ -116,8 +185,33 @@ impl Editor {
                 self.state.show_message("The replay has ended");
                 Ok(())
             }
+            true if self.has_edit_mode && !is_from_outside(game) => {
+                self.open(game)?;
+                let stopped = self
+                    .stop(game)
+                    .map(|()| self.state.show_message("The game has ended"));
+                self.state.report(stopped);
+                Ok(())
+            }
             true => self.ask_to_quit(game),
             false => Ok(()),
+        }
+    }
+
+    /// Catches up with what the game, reloads and edits have done to the world.
+    fn sync(&mut self, game: &mut Game) {
+        self.state.editing.sync_levels(game);
+        self.follow_stage(game);
+        let revision = self.state.editing.revision();
+        if !self.state.editing.is_in_step()
+            && std::mem::replace(&mut self.forgotten_at, revision) != revision
+        {
+            // What the world still names is asked for again, and fails again.
+            game.assets()
+                .failed_paths()
+                .into_iter()
+                .for_each(|it| game.assets().unload(it));
+            game.forget_drawing_problems();
         }
     }
 
@@ -127,6 +221,13 @@ impl Editor {
         // tick.
         let (picture, own) = (self.picture(), game.viewpoint());
         game.set_viewpoint(picture.and_then(|picture| picture.viewpoint).or(own));
+        let hidden = self
+            .state
+            .hidden
+            .iter()
+            .copied()
+            .filter(|_| picture.is_some_and(|it| it.viewpoint.is_some()));
+        *game.transients_mut().resource_or_default() = HiddenTileMaps(hidden.collect());
         let outcome = self.guard(game, true, |game| {
             game.draw(picture.map_or(view, |it| it.view), list)
         });
@@ -142,7 +243,7 @@ impl Editor {
         is_presentation: bool,
         run: impl FnOnce(&mut Game) -> Result,
     ) -> Result {
-        if !self.is_open && !self.state.editing.is_unsaved() {
+        if !self.is_open && !self.state.editing.is_unsaved() && !self.has_edit_mode {
             return run(game);
         }
         if !self.playback.run_guarded(is_presentation, || run(game)) {
@@ -163,19 +264,38 @@ impl Editor {
             return;
         }
         let began = game.platform().now();
+        self.state.library.begin_frame(ui.ctx(), game.assets());
+        self.problems.refresh(game, &mut self.state);
+        self.recent.note(game, &self.state.editing);
         if !self.prompts.is_open() {
             toolbar::read_shortcuts(ui, &mut self.state);
         }
         self.lay_out(ui, game);
         self.ui_time = game.platform().now().saturating_sub(began);
-        self.is_quitting |= self.prompts.show(ui, game, &mut self.state);
-        if !ui.input(|input| input.pointer.any_down()) {
+        if let Some(answer) = self.prompts.show(ui, &mut self.state.library) {
+            let outcome = self.take_answer(game, answer);
+            self.prompts.set_error(outcome);
+        }
+        if !std::mem::take(&mut self.state.is_step_held)
+            && !ui.input(|input| input.pointer.any_down())
+        {
             self.state.editing.end_step();
         }
         for request in std::mem::take(&mut self.state.requests) {
+            self.follow_stage(game);
             let outcome = self.handle_request(game, request);
             self.state.report(outcome);
         }
+        self.follow_stage(game);
+        self.copied
+            .take()
+            .into_iter()
+            .for_each(|text| ui.copy_text(text));
+    }
+
+    /// For when the graphics device that had its textures has gone.
+    pub(crate) fn forget_textures(&mut self) {
+        self.state.library.forget_textures();
     }
 
     /// Where the game's picture belongs, while the editor is open.
@@ -210,18 +330,10 @@ impl Editor {
 
     /// Quits, or with unsaved edits opens the editor and asks first.
     pub fn ask_to_quit(&mut self, game: &mut Game) -> Result {
-        if !self.state.editing.is_unsaved() {
-            self.is_quitting = true;
-            return Ok(());
+        match quadrille_reload::is_restarting(game) {
+            true => self.ask_before(game, Afterwards::Restart),
+            false => self.ask_before(game, Afterwards::Quit),
         }
-        self.open(game)?;
-        self.playback.is_paused = true;
-        self.prompts
-            .open(match quadrille_reload::is_restarting(game) {
-                true => Prompt::Restart,
-                false => Prompt::Quit,
-            });
-        Ok(())
     }
 
     /// Whether the host should stop now, and call [`finish`](Self::finish).
@@ -231,12 +343,20 @@ impl Editor {
 
     /// Writes edits that the user has neither saved nor discarded to files beside their levels.
     pub(crate) fn back_up_unsaved_edits(&mut self, game: &mut Game) -> Result {
+        if !self.is_quitting {
+            self.inspector.enter_typed_text(game, &mut self.state);
+        }
         if std::mem::replace(&mut self.is_quitting, true) || !self.state.editing.is_unsaved() {
+            _ = self.journal.discard();
             return Ok(());
         }
         let copies = self.state.editing.save_copies(game);
-        let copies = copies.map_err(|error| error.context("unsaved edits are lost"))?;
+        // A journal that is let go stays on the disk, to be offered back.
+        let copies = copies.inspect_err(|_| _ = std::mem::take(&mut self.journal).wait());
+        let copies = copies
+            .map_err(|error| error.context("unsaved edits are only in the editor's journal"))?;
         tracing::warn!("the game ended with unsaved edits, so they are in a copy: {copies}");
+        _ = self.journal.discard();
         Ok(())
     }
 
@@ -248,7 +368,11 @@ impl Editor {
     pub fn finish(mut self, game: &mut Game) -> Result {
         let kept = self.back_up_unsaved_edits(game);
         let failure = self.playback.take_failure();
-        self.close(game);
+        if game.is_held() && !quadrille_reload::is_restarting(game) {
+            // What the run writes as it ends, such as a screenshot, is of a game that has started.
+            _ = self.state.editing.play(game);
+        }
+        self.hide(game);
         let Some(failure) = failure else {
             return kept;
         };

@@ -6,26 +6,29 @@ mod search;
 mod table;
 mod tree;
 
+use std::collections::HashMap;
+
 use egui::{Align, Align2, Frame, Id, Layout, Panel, ScrollArea, Sense, TextEdit, Ui, vec2};
 use quadrille_ecs::{Entity, World};
 use quadrille_edit::{TypeOwner, prefab_names, short_name};
 use quadrille_runtime::Game;
 
-pub use row::menu;
 pub use table::TablePanel;
 
-use crate::field_ref::is_internal;
-use crate::rows::{self, VirtualList};
-use crate::state::{EditorState, Request, Selection};
-use crate::theme::{self, ROW};
+use quadrille_editor_kit::field_ref::is_internal;
+use quadrille_editor_kit::files::GameFile;
+use quadrille_editor_kit::request::{DraggedPrefab, EditorRequest, EditorSelection};
+use quadrille_editor_kit::rows::{self, VirtualList};
+use quadrille_editor_kit::state::EditorState;
+use quadrille_editor_kit::theme::{self, ROW};
 use row::ComponentCounts;
 use search::Search;
 use tree::EntityTree;
 
 const INDENT: f32 = 14.0;
 
-/// The name of a prefab that is being dragged.
-pub struct DraggedPrefab(pub String);
+/// The prefabs of no more rows than this are remembered.
+const MOST_REMEMBERED: usize = 4096;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum ShownList {
@@ -44,11 +47,24 @@ pub struct Entities {
     found_rows: VirtualList,
     /// The selection that the tree has been opened and scrolled to.
     revealed: Option<Entity>,
+    /// The prefabs of the unnamed entities that have been shown since this revision of the editor.
+    prefabs: (u64, HashMap<Entity, Option<String>>),
 }
 
 impl Entities {
     pub fn reveal_selection(&mut self) {
         self.revealed = None;
+    }
+
+    /// Opens the tree as far down as it has only one entity, as it does above a map's layers.
+    pub fn open_trunk(&mut self, world: &World) {
+        let mut level = world.roots_in_spawn_order();
+        while let [only] = level[..] {
+            level = world.tree().children(only).collect();
+            level
+                .first()
+                .inspect(|&&child| self.tree.open_down_to(world, child));
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, game: &Game, state: &mut EditorState) {
@@ -64,7 +80,7 @@ impl Entities {
                     .on_hover_text("Spawn an entity")
                     .clicked()
                 {
-                    state.request(Request::Spawn(None, None, None));
+                    state.request(EditorRequest::Spawn(None, None, None));
                     self.list = ShownList::Entities;
                 }
             });
@@ -75,16 +91,21 @@ impl Entities {
         if self.list == ShownList::Resources {
             return self.resources(ui, world, state);
         }
-        prefabs(ui, world, state);
+        prefabs(ui, world, state, &self.text);
         match self.text.trim().is_empty() {
-            true => self.tree(ui, world, state),
+            true => self.tree(ui, game, state),
             false => self.found(ui, world, state),
         }
         paint_dragged(ui, world);
     }
 
-    fn tree(&mut self, ui: &mut Ui, world: &World, state: &mut EditorState) {
-        let selected = state.selected_entity();
+    fn tree(&mut self, ui: &mut Ui, game: &Game, state: &mut EditorState) {
+        let (world, selected) = (game.world(), state.selected_entity());
+        if self.prefabs.0 != state.revision && !state.editing.is_in_step()
+            || self.prefabs.1.len() > MOST_REMEMBERED
+        {
+            self.prefabs = (state.revision, HashMap::new());
+        }
         let to_reveal = selected.filter(|_| self.revealed != selected);
         self.revealed = selected;
         to_reveal.inspect(|&entity| self.tree.open_down_to(world, entity));
@@ -103,10 +124,24 @@ impl Entities {
             let indent = (line.depth as f32 * INDENT).min(rect.width() / 2.0);
             let arrow =
                 egui::Rect::from_min_size(rect.min + vec2(indent, 0.0), vec2(INDENT + 2.0, ROW));
-            let name = row::name(world, line.entity);
-            row::interact(ui, rect, &name, line.entity, state);
+            let prefab = world.tree().name(line.entity).is_none().then(|| {
+                self.prefabs
+                    .1
+                    .entry(line.entity)
+                    .or_insert_with(|| state.editing.prefab_of(game, line.entity))
+                    .as_deref()
+            });
+            let (prefab, name) = (prefab.flatten(), row::name(world, line.entity));
+            let name = prefab.map_or(name.clone(), |prefab| format!("{prefab} {name}"));
+            if row::interact(ui, rect, &name, world, line.entity, state)
+                && let Some(from) = selected.and_then(|it| lines.index_of(world, it))
+            {
+                let between = (from.min(index)..=from.max(index))
+                    .filter_map(|it| Some(lines.get(it)?.entity));
+                state.select_entities(selected.into_iter().chain(between));
+            }
             let cell = rect.with_min_x(arrow.right());
-            row::paint_name(ui, cell, &name, world, line.entity, &mut counts);
+            row::paint_name(ui, cell, prefab, world, line.entity, &mut counts);
             if world.tree().children(line.entity).next().is_some() {
                 let response = ui.interact(arrow, Id::unique(("open", line.entity)), Sense::CLICK);
                 let (symbol, verb) = if line.is_open {
@@ -141,7 +176,10 @@ impl Entities {
             Sense::hover(),
         );
         if let Some(child) = rest.dnd_release_payload::<Entity>() {
-            state.request(Request::Reparent(*child, None));
+            state.request(EditorRequest::Reparent(
+                row::dragged_with(world, *child, state),
+                None,
+            ));
         }
         toggled.inspect(|&entity| self.tree.toggle(entity));
     }
@@ -153,7 +191,7 @@ impl Entities {
         let visible = self.found_rows.show(ui, found.len());
         for index in visible.rows.clone() {
             let (rect, path) = (visible.rect_of(index), world.tree().path(found[index]));
-            row::interact(&visible.ui, rect, &path, found[index], state);
+            row::interact(&visible.ui, rect, &path, world, found[index], state);
             let cell = rect.shrink2(vec2(4.0, 0.0));
             rows::paint_text(&visible.ui, cell, &path, theme::TEXT);
         }
@@ -176,13 +214,13 @@ impl Entities {
         let visible = self.found_rows.show(ui, types.len());
         for index in visible.rows.clone() {
             let (ui, rect, ty) = (&visible.ui, visible.rect_of(index), types[index]);
-            let (name, selection) = (short_name(ty.name()), Selection::Resource(ty));
+            let (name, selection) = (short_name(ty.name()), EditorSelection::Resource(ty));
             let response = rows::selectable(
                 ui,
                 rect,
                 Id::unique(ty.name()),
                 name,
-                state.selection == selection,
+                state.selection() == selection,
             );
             let color = if held.contains(&ty) {
                 theme::TEXT
@@ -191,14 +229,15 @@ impl Entities {
             };
             rows::paint_text(ui, rect.shrink2(vec2(4.0, 0.0)), name, color);
             if response.clicked() {
-                state.request(Request::Select(selection));
+                state.request(EditorRequest::Select(selection));
             }
         }
     }
 }
 
-fn prefabs(ui: &mut Ui, world: &World, state: &mut EditorState) {
-    let names = prefab_names(world);
+fn prefabs(ui: &mut Ui, world: &World, state: &mut EditorState, search: &str) {
+    let mut names = prefab_names(world);
+    names.retain(|it| quadrille_editor_kit::library::has_words(it, search));
     if names.is_empty() {
         return;
     }
@@ -212,8 +251,8 @@ fn prefabs(ui: &mut Ui, world: &World, state: &mut EditorState) {
         .show(ui, |ui| {
             ui.weak("Prefabs: drag one into the scene");
             ScrollArea::vertical()
-                .max_height(82.0)
-                .min_scrolled_height(82.0)
+                .max_height(154.0)
+                .min_scrolled_height(154.0)
                 .show(ui, |ui| {
                     ui.horizontal_wrapped(|ui| {
                         for name in names {
@@ -221,8 +260,13 @@ fn prefabs(ui: &mut Ui, world: &World, state: &mut EditorState) {
                                 ui.add(egui::Button::new(&name).sense(Sense::click_and_drag()));
                             let button = button.accessible_name(format!("Prefab {name}"));
                             button.dnd_set_drag_payload(DraggedPrefab(name.clone()));
+                            button.context_menu(|ui| {
+                                if ui.button("Edit the prefab").clicked() {
+                                    state.request(EditorRequest::OpenPrefab(Some(name.clone())));
+                                }
+                            });
                             if button.clicked() {
-                                state.request(Request::Spawn(None, Some(name), None));
+                                state.request(EditorRequest::Spawn(None, Some(name), None));
                             }
                         }
                     });
@@ -234,7 +278,9 @@ fn prefabs(ui: &mut Ui, world: &World, state: &mut EditorState) {
 fn paint_dragged(ui: &Ui, world: &World) {
     let entity = egui::DragAndDrop::payload::<Entity>(ui).map(|entity| row::name(world, *entity));
     let prefab = egui::DragAndDrop::payload::<DraggedPrefab>(ui).map(|prefab| prefab.0.clone());
-    if let Some((name, pointer)) = entity.or(prefab).zip(ui.pointer_latest_pos()) {
+    let file =
+        egui::DragAndDrop::payload::<GameFile>(ui).map(|file| file.path.file_name().to_owned());
+    if let Some((name, pointer)) = entity.or(prefab).or(file).zip(ui.pointer_latest_pos()) {
         let painter = ui.layer_painter(egui::LayerId::new(
             egui::Order::Tooltip,
             Id::unique("dragged"),

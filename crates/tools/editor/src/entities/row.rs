@@ -1,34 +1,44 @@
-//! Draws an entity as a row of a list, and provides the context menu that it has in every panel.
+//! Draws an entity as a row of a list.
 
 use std::collections::HashMap;
 
-use egui::{Align2, Button, FontId, Rect, StrokeKind, Ui, vec2};
+use egui::{Align2, FontId, Rect, StrokeKind, Ui, vec2};
 use quadrille_draw::Sprite;
 use quadrille_ecs::reflect::ComponentType;
 use quadrille_ecs::{Entity, World};
-use quadrille_edit::{Edit, TypeOwner, short_name};
+use quadrille_edit::{TypeOwner, short_name};
 
-use super::DraggedPrefab;
-use crate::field_ref::components_of;
-use crate::state::{EditorState, Request, Selection};
-use crate::{rows, theme};
+use quadrille_editor_kit::field_ref::components_of;
+use quadrille_editor_kit::menus::entity_menu;
+use quadrille_editor_kit::request::{DraggedPrefab, EditorRequest};
+use quadrille_editor_kit::state::EditorState;
+use quadrille_editor_kit::{rows, theme};
 
 /// Its name or else its id, as in an entity path.
 pub fn name(world: &World, entity: Entity) -> String {
     (world.tree().name(entity)).map_or_else(|| format!("#{entity}"), str::to_owned)
 }
 
-/// A row that selects its entity, and can be dragged and dropped on.
-pub fn interact(ui: &Ui, rect: Rect, name: &str, entity: Entity, state: &mut EditorState) {
-    let is_selected = state.selected_entity() == Some(entity);
+/// A row that selects its entity, and can be dragged and dropped on. Returns whether it was clicked with Shift.
+pub fn interact(
+    ui: &Ui,
+    rect: Rect,
+    name: &str,
+    world: &World,
+    entity: Entity,
+    state: &mut EditorState,
+) -> bool {
+    let (is_selected, modifiers) = (state.is_selected(entity), ui.input(|input| input.modifiers));
     let response = rows::selectable(ui, rect, ui.make_persistent_id(entity), name, is_selected);
-    if response.clicked() || response.secondary_clicked() {
-        state.request(Request::Select(Selection::Entity(entity)));
+    if response.clicked() && (modifiers.command || modifiers.shift) {
+        state.toggle_selected(entity);
+    } else if response.clicked() || response.secondary_clicked() && !is_selected {
+        state.select_entities([entity]);
     }
-    if response.double_clicked() {
-        state.request(Request::LookAt(entity));
+    if response.double_clicked() && modifiers.is_none() {
+        state.request(EditorRequest::LookAt(entity));
     }
-    response.context_menu(|ui| menu(ui, entity, state));
+    response.context_menu(|ui| entity_menu(ui, entity, state));
     response.dnd_set_drag_payload(entity);
     let child = response
         .dnd_hover_payload::<Entity>()
@@ -39,13 +49,21 @@ pub fn interact(ui: &Ui, rect: Rect, name: &str, entity: Entity, state: &mut Edi
             .rect_stroke(rect, 3, (1.0, theme::BLUE), StrokeKind::Inside);
         if ui.input(|input| input.pointer.any_released()) {
             let parent = Some(entity);
-            let spawn = prefab.map(|it| Request::Spawn(parent, Some(it.0.clone()), None));
-            state.requests.extend(
-                child
-                    .map(|child| Request::Reparent(*child, parent))
-                    .or(spawn),
-            );
+            let spawn = prefab.map(|it| EditorRequest::Spawn(parent, Some(it.0.clone()), None));
+            let reparent = child
+                .map(|child| EditorRequest::Reparent(dragged_with(world, *child, state), parent));
+            state.requests.extend(reparent.or(spawn));
         }
+    }
+    response.clicked() && modifiers.shift
+}
+
+/// A row that is selected takes the rest of the selection along.
+pub fn dragged_with(world: &World, entity: Entity, state: &EditorState) -> Vec<Entity> {
+    if state.is_selected(entity) {
+        state.selected_tops(world)
+    } else {
+        vec![entity]
     }
 }
 
@@ -92,16 +110,16 @@ fn is_commonplace(name: &str) -> bool {
     PLAIN.contains(&short_name(name))
 }
 
-/// Paints an entity's name in a cell. An unnamed entity gets its summary and its id instead.
+/// Paints an entity's name in a cell. An unnamed entity gets its id and its prefab, or else its summary.
 pub fn paint_name(
     ui: &Ui,
     cell: Rect,
-    name: &str,
+    prefab: Option<&str>,
     world: &World,
     entity: Entity,
     counts: &mut ComponentCounts,
 ) {
-    if world.tree().name(entity).is_some() {
+    if let Some(name) = world.tree().name(entity) {
         rows::paint_text(ui, cell, name, theme::TEXT);
         return;
     }
@@ -117,34 +135,12 @@ pub fn paint_name(
         theme::WEAK,
     );
     let (summary, cell) = (
-        counts.summary(world, entity),
+        prefab.map_or_else(|| counts.summary(world, entity), |it| vec![it]),
         cell.with_max_x(id.left() - 6.0),
     );
     let (first, rest) = summary.split_first().unwrap_or((&"entity", &[]));
     let end = rows::paint_text(ui, cell, first, theme::TEXT);
     if cell.right() - end > 30.0 {
         rows::paint_text(ui, cell.with_min_x(end + 6.0), &rest.join(" "), theme::WEAK);
-    }
-}
-
-pub fn menu(ui: &mut Ui, entity: Entity, state: &mut EditorState) {
-    let child = Request::Spawn(Some(entity), None, None);
-    let clone_keys = ui.format_shortcut(&egui::KeyboardShortcut::new(
-        egui::Modifiers::COMMAND,
-        egui::Key::D,
-    ));
-    for (name, keys, request) in [
-        ("Look at", "F", Request::LookAt(entity)),
-        ("Add child", "", child),
-        ("Clone", &clone_keys, Request::Edit(Edit::Clone(entity))),
-        ("Despawn", "Delete", Request::Edit(Edit::Despawn(entity))),
-    ] {
-        if ui
-            .add(Button::new(name).shortcut_text(keys))
-            .accessible_name(name)
-            .clicked()
-        {
-            state.request(request);
-        }
     }
 }

@@ -9,11 +9,11 @@ use quadrille_ecs::{Entity, World};
 use quadrille_edit::{EditTarget, EntityFilter, short_name, value_text};
 
 use super::row;
-use crate::cached::{Cached, weight};
-use crate::field_ref::components_of;
-use crate::rows::{self, VirtualList, VisibleRows};
-use crate::state::EditorState;
-use crate::theme::{self, ROW};
+use quadrille_editor_kit::cached::{Cached, weight};
+use quadrille_editor_kit::field_ref::components_of;
+use quadrille_editor_kit::rows::{self, VirtualList, VisibleRows};
+use quadrille_editor_kit::state::EditorState;
+use quadrille_editor_kit::theme::{self, ROW};
 
 const COLUMN: f32 = 170.0;
 const TAG_COLUMN: f32 = 90.0;
@@ -44,7 +44,7 @@ impl TablePanel {
             .font(theme::monospace())
             .desired_width(320.0);
         let field = bar
-            .add(field.hint_text("EntityFilter, such as: health !flying /enemies/*"))
+            .add(field.hint_text("Filter, such as: health !flying /enemies/*"))
             .accessible_name("Filter");
         if field.changed() {
             *self = Self {
@@ -118,7 +118,7 @@ impl TablePanel {
             }
 
             let (rect, path) = (visible.rect_of(index), world.tree().path(entity));
-            row::interact(ui, rect, &path, entity, state);
+            row::interact(ui, rect, &path, world, entity, state);
             let first = Rect::from_min_size(rect.min + vec2(4.0, 0.0), vec2(COLUMN - 12.0, ROW));
             rows::paint_text(ui, first, &path, theme::TEXT);
             for (ty, cell) in cells(&self.columns, rect) {

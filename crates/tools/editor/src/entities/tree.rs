@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use quadrille_ecs::reflect::{ComponentType, Matches};
 use quadrille_ecs::{Entity, Name, Parent, World};
 
-use crate::cached::Cached;
+use quadrille_editor_kit::cached::Cached;
 
 #[derive(Clone, Copy)]
 pub struct TreeLine {

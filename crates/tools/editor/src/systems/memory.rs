@@ -5,9 +5,9 @@ use quadrille_ecs::reflect::ColumnUsage;
 use quadrille_edit::short_name;
 use quadrille_runtime::Game;
 
-use crate::cached::Cached;
-use crate::rows::{self, VirtualList};
-use crate::theme::{self, ROW, with_commas};
+use quadrille_editor_kit::cached::Cached;
+use quadrille_editor_kit::rows::{self, VirtualList};
+use quadrille_editor_kit::theme::{self, ROW, with_commas};
 
 #[derive(Default)]
 pub struct MemoryPanel {

@@ -12,8 +12,8 @@ use quadrille_ecs::SystemInfo;
 use quadrille_edit::read_only_reason;
 use quadrille_runtime::{Frame, Game, Phase, Tick, Time};
 
-use crate::theme::ROW;
-use crate::{rows, theme};
+use quadrille_editor_kit::theme::ROW;
+use quadrille_editor_kit::{rows, theme};
 
 pub use memory::MemoryPanel;
 

@@ -33,6 +33,8 @@ pub struct PlaybackControl {
     failure: Option<Failure>,
     /// Whether `Frame` or `Draw` panicked, and so would again in each frame.
     cannot_present: bool,
+    /// The checksum of a world that differs from its history only by edits that were made again after a seek.
+    provisional: Option<u64>,
 }
 
 impl Default for PlaybackControl {
@@ -44,6 +46,7 @@ impl Default for PlaybackControl {
             owns_history: false,
             failure: None,
             cannot_present: false,
+            provisional: None,
         }
     }
 }
@@ -64,11 +67,35 @@ impl PlaybackControl {
         self.wants_history = is_wanted;
         if !is_wanted {
             self.drop_history(game);
-        } else if game.history().is_none() && !game.is_in_match() {
+        } else if game.history().is_none() && !game.is_in_match() && !game.is_held() {
             game.keep_recent_history(HISTORY_BUDGET)?;
             self.owns_history = true;
         }
         Ok(())
+    }
+
+    /// Starts the history here, as the past no longer fits the edits. Edit mode has none.
+    pub fn restart_history(&mut self, game: &mut Game) -> Result {
+        game.drop_history();
+        self.owns_history = self.wants_history && !game.is_held() && self.failure.is_none();
+        if self.owns_history {
+            game.keep_history(HISTORY_BUDGET)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Says that the changes since the last seek need not be kept, so that the ticks after it stay in reach.
+    pub fn mark_as_provisional(&mut self, game: &mut Game) -> Result {
+        self.provisional = Some(game.checksum()?);
+        Ok(())
+    }
+
+    fn keep_changes(&mut self, game: &mut Game) -> Result {
+        match self.provisional {
+            Some(checksum) if checksum == game.checksum()? => Ok(()),
+            _ => game.keep_changes(),
+        }
     }
 
     fn drop_history(&mut self, game: &mut Game) {
@@ -88,20 +115,19 @@ impl PlaybackControl {
         self.take_failure();
     }
 
-    /// Goes to the next tick: the one in the history if there is one, and else a new one.
-    pub fn step(&mut self, game: &mut Game) -> Result {
-        game.keep_changes()?;
-        let next = game.tick_count() + 1;
-        if game
+    /// Whether the history has the next tick.
+    pub fn has_next_tick(&mut self, game: &mut Game) -> Result<bool> {
+        self.keep_changes(game)?;
+        Ok(game
             .history()
-            .is_some_and(|history| history.ticks().contains(&next))
-        {
-            return self.seek(game, next);
-        }
+            .is_some_and(|it| it.ticks().contains(&(game.tick_count() + 1))))
+    }
+
+    /// Runs one new tick.
+    pub fn step(&mut self, game: &mut Game) {
         self.is_paused = true;
         self.take_failure();
         self.run_guarded(false, || game.tick());
-        Ok(())
     }
 
     /// Pauses at the tick in the history that is nearest to this one.
@@ -109,8 +135,9 @@ impl PlaybackControl {
         self.is_paused = true;
         // The state after a panic in mid-tick is not worth keeping, and would restart the history.
         if !matches!(self.take_failure(), Some(Failure::Panic(_))) {
-            game.keep_changes()?;
+            self.keep_changes(game)?;
         }
+        self.provisional = None;
         let history = game
             .history()
             .ok_or_else(|| Error::new("Turn on History to go back"))?;

@@ -4,13 +4,14 @@
 use std::collections::BTreeMap;
 
 use egui::{Color32, RichText, Ui};
-use egui_plot::{Line, Plot, VLine};
+use egui_plot::{Line, Plot, Points, VLine};
 use quadrille_ecs::value::Value;
 use quadrille_runtime::Game;
 
-use crate::field_ref::{FieldRef, number};
-use crate::state::{EditorState, Request};
-use crate::theme;
+use quadrille_editor_kit::field_ref::{FieldRef, number};
+use quadrille_editor_kit::request::EditorRequest;
+use quadrille_editor_kit::state::EditorState;
+use quadrille_editor_kit::theme;
 
 const COLORS: [Color32; 5] = [
     theme::AMBER,
@@ -28,6 +29,20 @@ struct Series {
 }
 
 impl Series {
+    /// The samples of each run of consecutive ticks, and those that stand alone.
+    fn runs(&self) -> (Vec<Vec<[f64; 2]>>, Vec<[f64; 2]>) {
+        let points = Vec::from_iter(
+            self.by_tick
+                .iter()
+                .map(|(&tick, &value)| [tick as f64, value]),
+        );
+        let runs = points
+            .chunk_by(|a, b| a[0] + 1.0 == b[0])
+            .map(<[_]>::to_vec);
+        let (runs, lone): (Vec<_>, Vec<_>) = runs.partition(|it| it.len() > 1);
+        (runs, lone.concat())
+    }
+
     fn note(&mut self, tick: u64, value: Option<Value>) {
         // The plot works out differences in `f32`.
         match value
@@ -118,15 +133,12 @@ impl Plots {
         let wanted = ui.name_inputs("Plot area", |ui| {
             plot.show(ui, |plot| {
                 for (series, color) in self.series.iter().zip(COLORS.into_iter().cycle()) {
-                    let points = series
-                        .by_tick
-                        .iter()
-                        .map(|(&tick, &value)| [tick as f64, value]);
-                    plot.line(
-                        Line::new(&series.name, Vec::from_iter(points))
-                            .color(color)
-                            .width(1.5),
-                    );
+                    // Nothing is known of the ticks between two samples, so only neighbours are joined.
+                    let (runs, lone) = series.runs();
+                    for run in runs {
+                        plot.line(Line::new(&series.name, run).color(color).width(1.5));
+                    }
+                    plot.points(Points::new(&series.name, lone).color(color).radius(2.0));
                 }
                 plot.vline(VLine::new("now", now as f64).color(theme::BLUE));
                 plot.pointer_coordinate()
@@ -136,7 +148,7 @@ impl Plots {
         state.requests.extend(
             wanted
                 .inner
-                .map(|point| Request::Seek(point.x.round() as u64)),
+                .map(|point| EditorRequest::Seek(point.x.round() as u64)),
         );
     }
 }

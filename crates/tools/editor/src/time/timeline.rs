@@ -4,8 +4,9 @@ use egui::{Align, Align2, Layout, Rect, RichText, Role, Sense, Ui, WidgetInfo, p
 use quadrille_runtime::{Game, History};
 
 use super::PlaybackControl;
-use crate::state::{EditorState, Request};
-use crate::theme::{self, with_commas};
+use quadrille_editor_kit::request::EditorRequest;
+use quadrille_editor_kit::state::EditorState;
+use quadrille_editor_kit::theme::{self, with_commas};
 
 /// The least room between two numbers on the strip.
 const LABEL_GAP: f32 = 70.0;
@@ -34,7 +35,7 @@ pub fn timeline(
             let wanted = game
                 .history()
                 .and_then(|history| strip(ui, history, game.tick_count()));
-            state.requests.extend(wanted.map(Request::Seek));
+            state.requests.extend(wanted.map(EditorRequest::Seek));
         });
     });
 }

@@ -1,6 +1,7 @@
 //! Hosts the editor in the game's window: toggles it on F1, routes each event to the editor or the
 //! game, and draws both in one frame.
 
+mod clipboard;
 mod painter;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -11,7 +12,7 @@ use egui_winit::winit::event::{DeviceId, KeyEvent, WindowEvent};
 use egui_winit::winit::keyboard::{KeyCode, ModifiersState};
 use egui_winit::winit::window::Window;
 use glam::Vec2;
-use quadrille_desktop::{OnExit, Overlay, OverlayFrame};
+use quadrille_desktop::{OnExit, Overlay, OverlayFrame, SystemClipboard};
 use quadrille_draw_list::DrawList;
 use quadrille_ecs::Result;
 use quadrille_runtime::Game;
@@ -27,6 +28,7 @@ pub fn run(game: &mut Game, editor: Editor, on_exit: OnExit) -> Result {
     let mut host = Host {
         editor,
         egui: None,
+        clipboard: SystemClipboard::default(),
         saved_window: None,
         pointer: None,
         modifiers: ModifiersState::empty(),
@@ -43,6 +45,7 @@ struct Host {
     editor: Editor,
     /// `None` until the editor is first opened.
     egui: Option<Egui>,
+    clipboard: SystemClipboard,
     /// Present while the window is arranged for the editor.
     saved_window: Option<SavedWindow>,
     pointer: Option<(DeviceId, PhysicalPosition<f64>)>,
@@ -74,7 +77,7 @@ impl Host {
         }
         let input = &mut (self.egui.get_or_insert_with(|| {
             let scale = Some(window.scale_factor() as f32);
-            let input = egui_winit::State::new(
+            let mut input = egui_winit::State::new(
                 Default::default(),
                 ViewportId::ROOT,
                 window,
@@ -82,6 +85,7 @@ impl Host {
                 None,
                 None,
             );
+            input.set_clipboard_shortcuts(false);
             Egui {
                 input,
                 painter: None,
@@ -229,8 +233,10 @@ impl Overlay for Host {
             return self.editor.draw(game, view, list).map(|()| None);
         };
         let context = input.egui_ctx().clone();
-        let mut output =
-            context.run_ui(input.take_egui_input(window), |ui| self.editor.ui(ui, game));
+        let mut events = input.take_egui_input(window);
+        clipboard::read(&mut self.clipboard, &mut events.events);
+        let mut output = context.run_ui(events, |ui| self.editor.ui(ui, game));
+        clipboard::write(&mut self.clipboard, &mut output.platform_output);
         if !self.editor.is_open() {
             output.platform_output.cursor_icon = egui::CursorIcon::Default;
         }
@@ -252,6 +258,7 @@ impl Overlay for Host {
 
     fn release_device(&mut self) {
         self.egui.iter_mut().for_each(|egui| egui.painter = None);
+        self.editor.forget_textures();
     }
 
     fn may_close(&mut self, game: &mut Game) -> Result<bool> {
@@ -269,6 +276,7 @@ impl Overlay for Host {
     }
 
     fn finish(&mut self, game: &mut Game) -> Result {
+        self.clipboard.close();
         std::mem::take(&mut self.editor).finish(game)
     }
 }

@@ -41,6 +41,10 @@ impl Person {
         }
         prepare(&mut game);
         editor.open(&mut game).unwrap();
+        Self::at(game, editor, clock, folder)
+    }
+
+    pub fn at(game: Game, editor: Editor, clock: Clock, folder: TempDir) -> Self {
         let own_clock = clock.clone();
         let frame = move |ui: &mut egui::Ui, Session { game, editor }: &mut Session| {
             if ui.current_pass_index() == 0 {
@@ -139,12 +143,22 @@ impl Person {
             .unwrap()
     }
 
+    /// Does something with these keys held.
+    pub fn holding(&mut self, modifiers: Modifiers, act: impl FnOnce(&mut Self)) {
+        self.screen.event(Event::ModifiersChanged(modifiers));
+        self.wait(1);
+        act(self);
+        self.screen.event(Event::ModifiersChanged(Modifiers::NONE));
+        self.wait(1);
+    }
+
     fn button(&self, pos: Pos2, button: PointerButton, pressed: bool) {
+        let modifiers = self.screen.ctx.input(|input| input.modifiers);
         self.screen.event(Event::PointerButton {
             pos,
             button,
             pressed,
-            modifiers: Modifiers::NONE,
+            modifiers,
         });
     }
 
@@ -175,10 +189,14 @@ impl Person {
     }
 
     pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.drag_by(PointerButton::Primary, from, to);
+    }
+
+    pub fn drag_by(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
         self.screen.hover_at(from);
-        self.button(from, PointerButton::Primary, true);
+        self.button(from, button, true);
         (1..=4).for_each(|step| self.screen.hover_at(from.lerp(to, step as f32 / 4.0)));
-        self.button(to, PointerButton::Primary, false);
+        self.button(to, button, false);
         self.wait(3);
     }
 

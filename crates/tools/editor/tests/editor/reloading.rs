@@ -329,14 +329,20 @@ fn edit_of_a_prefabs_new_child_is_saved_though_a_rewound_game_spawns_its_level_a
         scenes.unwrap().load(&file);
         person.game().tick().unwrap();
         person.wait(1);
-        assert_eq!(person.game().world().len(), 3);
+        person.game().world().len()
     };
     bats.person.play_to(5);
-    load(&mut bats.person);
+    assert_eq!(load(&mut bats.person), 3);
     bats.grow_a_wing();
     bats.person.enter("Command", "add /*/wing flying");
     bats.person.game().seek(2).unwrap();
-    load(&mut bats.person);
+    assert_eq!(
+        load(&mut bats.person),
+        4,
+        "it has the wing, as a save would"
+    );
+    let world = bats.person.game().world();
+    assert!(world.has::<Flying>(world.tree().glob("/*/wing")[0]));
     bats.person.enter("Command", "set /rock position.x 7");
     assert_eq!(
         bats.saved(),

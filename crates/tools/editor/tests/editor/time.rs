@@ -169,6 +169,7 @@ fn error_or_panic_in_a_system_pauses_the_game_and_loses_no_edit() {
         person.wait(5);
         person.reads(words);
         assert!(person.sees("Play") && person.sees("● unsaved") && !person.editor().is_quitting());
+        person.click("Undo");
         click_tick(&mut person, 2);
         person.play_to(6);
         assert_eq!(person.checksum(), checksum_with_no_editor(6));

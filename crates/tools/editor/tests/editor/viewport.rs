@@ -124,7 +124,7 @@ fn prefab_lands_where_it_is_dropped_and_is_saved_as_a_link() {
 fn panning_and_zooming_move_only_the_editors_camera() {
     let mut person = Person::new();
     let (before, start) = (person.checksum(), person.in_scene(300.0, 500.0));
-    person.drag(start, start + vec2(60.0, 40.0));
+    person.drag_by(egui::PointerButton::Middle, start, start + vec2(60.0, 40.0));
     let held = person.in_scene(300.0, 500.0);
     assert!(
         held.distance(start + vec2(60.0, 40.0)) < 0.5,
