@@ -8,7 +8,7 @@ use crate::effects::Effects;
 use crate::hero::Hero;
 use crate::sounds;
 
-/// A property of a map, which keeps the camera inside it.
+/// Keeps the camera inside its entity's rectangle. In Tiled it is a property of the map.
 #[component]
 pub struct Course;
 
@@ -18,6 +18,11 @@ pub struct Lift(f32);
 
 #[component]
 pub struct Door;
+
+/// The level that comes after a door. Without one, the game starts over.
+#[component]
+#[derive(Default)]
+pub struct LeadsTo(#[schema(asset = "level")] pub AssetPath);
 
 /// The seconds that it has been on its way.
 #[component]

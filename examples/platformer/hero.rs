@@ -20,19 +20,44 @@ pub const DROP: Action = Action::new(
     &[Key::S, Key::Down, Key::LeftStickDown, Key::PadDown],
 );
 
-const SPEED: f32 = 125.0;
-const GRIP: f32 = 1100.0;
-const AIR_GRIP: f32 = 700.0;
-const JUMP_SPEED: f32 = 330.0;
-/// The share of its speed that a jump keeps when the key is let go.
-const CUT: f32 = 0.45;
-/// A jump works if it is pressed this many seconds after leaving the ground, or before landing.
-const LENIENCE: f32 = 0.1;
 /// A slower landing raises no dust.
 const HARD_LANDING: f32 = 200.0;
 
-#[component(requires(Character, Legs))]
+#[component(requires(Agility, Character, Legs))]
 pub struct Hero;
+
+/// How the hero runs and jumps. The numbers are in its prefab, and can be tuned as the game plays.
+#[component]
+pub struct Agility {
+    /// How fast it runs.
+    #[schema(range = 0.0..)]
+    speed: f32,
+    /// How fast that speed changes on the ground.
+    grip: f32,
+    /// The same in the air.
+    air_grip: f32,
+    /// The speed at which it leaves the ground.
+    jump: f32,
+    /// The share of its speed that a jump keeps when the key is let go.
+    #[schema(range = 0.0..=1.0)]
+    cut: f32,
+    /// A jump works if it is pressed this many seconds after leaving the ground, or before landing.
+    lenience: f32,
+}
+
+/// For a hero in a save that has none.
+impl Default for Agility {
+    fn default() -> Self {
+        Self {
+            speed: 125.0,
+            grip: 1100.0,
+            air_grip: 700.0,
+            jump: 330.0,
+            cut: 0.45,
+            lenience: 0.1,
+        }
+    }
+}
 
 #[component]
 #[derive(Default)]
@@ -50,6 +75,7 @@ pub type InPlay = (With<Hero>, Without<Fallen>);
 
 pub fn run(
     body: &Character,
+    agility: &Agility,
     legs: &mut Legs,
     velocity: &mut Velocity,
     input: Res<Input>,
@@ -59,32 +85,41 @@ pub fn run(
     if body.is_grounded() || body.wall().is_some() {
         legs.pace = velocity.0.x;
     }
-    let grip = time.delta() * if body.is_grounded() { GRIP } else { AIR_GRIP };
-    let change = math::clamp(SPEED * input.axis(LEFT, RIGHT) - legs.pace, -grip, grip);
+    let grip = time.delta()
+        * if body.is_grounded() {
+            agility.grip
+        } else {
+            agility.air_grip
+        };
+    let change = math::clamp(
+        agility.speed * input.axis(LEFT, RIGHT) - legs.pace,
+        -grip,
+        grip,
+    );
     legs.pace += change;
     velocity.0.x += change;
 }
 
 pub fn jump(
-    mut heroes: Query<(&Character, &Position, &mut Legs, &mut Velocity), InPlay>,
+    mut heroes: Query<(&Character, &Agility, &Position, &mut Legs, &mut Velocity), InPlay>,
     (input, time): (Res<Input>, Res<Time>),
     mut effects: Effects,
 ) {
-    let count_down = |is_renewed: bool, left: f32| match is_renewed {
-        true => LENIENCE,
-        false => math::max(left - time.delta(), 0.0),
-    };
-    for (body, position, legs, velocity) in &mut heroes {
+    for (body, agility, position, legs, velocity) in &mut heroes {
+        let count_down = |is_renewed: bool, left: f32| match is_renewed {
+            true => agility.lenience,
+            false => math::max(left - time.delta(), 0.0),
+        };
         legs.footing = count_down(body.is_grounded(), legs.footing);
         legs.press = count_down(input.pressed(JUMP), legs.press);
         legs.is_jumping &= velocity.0.y > 0.0;
         if legs.footing > 0.0 && legs.press > 0.0 {
             (legs.footing, legs.press, legs.is_jumping) = (0.0, 0.0, true);
-            velocity.0.y = JUMP_SPEED;
+            velocity.0.y = agility.jump;
             effects.dust(position.0, sounds::JUMP);
         } else if legs.is_jumping && !input.held(JUMP) {
             legs.is_jumping = false;
-            velocity.0.y *= CUT;
+            velocity.0.y *= agility.cut;
         }
     }
 }

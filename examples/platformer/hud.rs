@@ -1,6 +1,6 @@
 //! The hearts, the coins and the clock. They are in the local world, and read the game.
 
-use quadrille::local::Simulation;
+use quadrille::local::{LocalPrefab, Simulation};
 use quadrille::prelude::*;
 use quadrille::ui::UiImage;
 
@@ -51,5 +51,28 @@ pub fn update(
         } else {
             EMPTY_HEART
         });
+    }
+}
+
+/// A save from the game's first release has its HUD and its menu in the simulation. They make way for today's.
+pub fn replace_saved_widgets(
+    (readouts, menus): (Query<Entity, With<Readout>>, Query<Entity, With<Menu>>),
+    (locals, tree): (Query<(Entity, &LocalPrefab)>, Tree),
+    mut commands: Commands,
+) {
+    let top = |entity| tree.ancestors(entity).last().unwrap_or(entity);
+    let old = Set::from_iter(readouts.iter().chain(menus.iter()).map(top));
+    if old.is_empty() {
+        return;
+    }
+    old.iter().for_each(|&entity| commands.despawn(entity));
+    if !locals
+        .iter()
+        .any(|(entity, prefab)| prefab.0 == "hud" && !old.contains(&entity))
+    {
+        commands.spawn(LocalPrefab("hud".into()));
+    }
+    if !menus.is_empty() {
+        commands.spawn_prefab("paused", ());
     }
 }

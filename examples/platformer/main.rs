@@ -77,7 +77,15 @@ fn app() -> App {
             Tick,
             (course::keep_time, moves, finds, harm, looks).run_if(is_running),
         )
-        .systems(Tick, (menus::pause, menus::choose, menus::stop_time))
+        .systems(
+            Tick,
+            (
+                hud::replace_saved_widgets,
+                menus::pause,
+                menus::choose,
+                menus::stop_time,
+            ),
+        )
         .systems(LocalFrame, hud::update)
 }
 

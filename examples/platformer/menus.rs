@@ -5,6 +5,7 @@ use quadrille::prelude::*;
 use quadrille::window::GameWindow;
 
 use crate::MEADOW;
+use crate::course::LeadsTo;
 
 pub const PAUSE: Action = Action::new("pause", &[Key::Escape, Key::P, Key::PadStart]);
 
@@ -14,6 +15,7 @@ pub const PAUSE: Action = Action::new("pause", &[Key::Escape, Key::P, Key::PadSt
 pub enum Choice {
     Resume,
     Restart,
+    Next,
     Quit,
 }
 
@@ -34,14 +36,16 @@ pub fn pause(
 
 pub fn choose(
     choices: OrderReader<Choice>,
-    (screens, maps): (Query<Entity, With<Screen>>, Query<&Import>),
+    (screens, exits): (Query<Entity, With<Screen>>, Query<&LeadsTo>),
     (mut scenes, mut exit): (ResMut<Scenes>, ResMut<Exit>),
     mut commands: Commands,
 ) {
     match choices.iter().next().zip(screens.iter().next()) {
         Some(((_, Choice::Resume), screen)) => commands.despawn(screen),
-        Some(((_, Choice::Restart), _)) => {
-            scenes.switch(maps.iter().next().map_or(MEADOW, |map| map.file.as_str()));
+        Some(((_, Choice::Restart), _)) => scenes.restart(),
+        Some(((_, Choice::Next), _)) => {
+            let next = exits.iter().next().map(|it| it.0.as_str());
+            scenes.switch(next.filter(|it| !it.is_empty()).unwrap_or(MEADOW));
         }
         Some(((_, Choice::Quit), _)) => exit.request(),
         None => {}

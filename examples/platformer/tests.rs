@@ -350,3 +350,57 @@ fn every_file_that_the_game_names_is_sound() -> Result {
     assert_eq!(game.assets().problems(), [""; 0]);
     Ok(())
 }
+
+#[test]
+fn the_door_leads_to_the_cliffs_which_can_be_crossed_and_played_again() -> Result {
+    let mut game = meadow_at(152.5, 12.0)?;
+    for key in [Key::Down, Key::Enter] {
+        hold(&mut game, key, 3)?;
+    }
+    assert_eq!(here(&game), vec2(4.0, 3.0));
+    let mut jumps = vec![44.5, 41.0, 36.0, 29.5, 22.5, 17.3, 10.0];
+    game.controls().press(Key::D);
+    while game
+        .world()
+        .query_ref::<&crate::menus::Screen, ()>()
+        .is_empty()
+    {
+        assert!(game.tick_count() < 900, "the hero is at {}", here(&game));
+        game.tick()?;
+        if heros::<Character>(&game).is_grounded() && jumps.pop_if(|x| *x < here(&game).x).is_some()
+        {
+            hold(&mut game, Key::Space, 22)?;
+        }
+    }
+    assert!(here(&game).x > 55.0 && heros::<Falls>(&game).0 == 0);
+    game.controls().release(Key::D);
+    game.tick()?;
+    hold(&mut game, Key::Enter, 3)?;
+    assert_eq!(
+        (here(&game), &*texts(&game)[0]),
+        (vec2(4.0, 3.0), "0 of 12")
+    );
+    Ok(())
+}
+
+/// Like those of the first release, it has no record of its content to merge by.
+#[test]
+fn a_save_with_its_widgets_in_the_simulation_goes_on_with_todays() -> Result {
+    let save = quadrille::files::read_save(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/platformer/simulated-hud.save"
+    ))?;
+    let mut game = meadow()?;
+    game.load(&save)?;
+    game.run_ticks(3)?;
+    assert!(game.world().query_ref::<&Label, ()>().is_empty());
+    hold(&mut game, Key::Enter, 3)?;
+    let before = here(&game);
+    hold(&mut game, Key::A, 40)?;
+    assert!(
+        here(&game).x < before.x - 1.0 && texts(&game).len() == 2,
+        "{:?}",
+        texts(&game)
+    );
+    Ok(())
+}

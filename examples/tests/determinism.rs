@@ -11,7 +11,7 @@ const GAMES: [(&str, u32, &str); 8] = [
     (env!("CARGO_BIN_EXE_village"), 1200, "b7a29a9c8b2386ab"),
     (env!("CARGO_BIN_EXE_football"), 1200, "442cbbc4e17a1d3b"),
     (env!("CARGO_BIN_EXE_shooter"), 600, "9cf8c4f6c9c8dd3e"),
-    (env!("CARGO_BIN_EXE_platformer"), 450, "cdd52b8f959467b5"),
+    (env!("CARGO_BIN_EXE_platformer"), 450, "e9bc21500a3e758d"),
     (env!("CARGO_BIN_EXE_windy"), 240, "66b5381a81e7a4d5"),
 ];
 

@@ -9,6 +9,8 @@ use crate::random;
 /// one-way plank, `^` spikes, `~` water, `X` rock, and `:` the back of a cave. `T` is a tree, `H` the
 /// hero, `o` a coin, `+` a heart, `P` a checkpoint, `b` a beetle, `g` a ghost, `L` a lift that goes
 /// across, `U` one that goes up, `t` a torch, and `D` the door.
+/// What is inside the door's object.
+const LEADS_ON: &str = r#"<properties><property name="leads_to" type="file" value="cliffs.json"/></properties><point/>"#;
 const STRETCHES: [&str; 5] = [
     r"
     ##..............................
@@ -203,7 +205,7 @@ impl Plan {
                     "<point/>".to_owned(),
                 ),
                 'P' => (point("checkpoint"), "<point/>".to_owned()),
-                'D' => (point("door"), "<point/>".to_owned()),
+                'D' => (point("door"), LEADS_ON.to_owned()),
                 'o' => (tile(0), String::new()),
                 '+' => (tile(4), String::new()),
                 'b' => (tile(6), chases("navigate")),
