@@ -238,7 +238,11 @@ fn the_level_and_the_saves_with_terrains_and_overrides_play_alike() -> Result {
 
     let hill = find("/hill").unwrap();
     game.world_mut().despawn(hill)?;
-    Level::read(fixture("restart-1.level.json"))?.spawn(game.world_mut())?;
+    // In a world of its own, or the file would itself be the level to restart.
+    let mut stored = World::new();
+    Level::read(fixture("restart-1.level.json"))?.spawn(&mut stored)?;
+    let request = stored.remove_resource::<Scenes>().unwrap();
+    game.world_mut().insert_resource(request);
     game.tick()?;
     assert!(game.world().tree().lookup("/hill").is_some());
     Ok(())
