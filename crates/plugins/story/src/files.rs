@@ -139,7 +139,7 @@ fn compile(path: AssetPath, files: &Files) -> Result<String> {
         }
         let text = quadrille_markup::normalize_line_ends(&files.read_text(path)?);
         check_nesting(&files.name(path), &text)?;
-        // The compiler would have an author's note said aloud.
+        // In ink such a line is the author's own note, which the compiler would take for a line of the story.
         let lines = text.lines().map(|it| {
             if it.trim_start().starts_with("TODO:") {
                 ""

@@ -10,7 +10,7 @@ use quadrille_edit::EditTarget;
 use crate::field_ref::is_internal;
 
 /// No more holders than this are read for one list.
-pub const MOST_HOLDERS: usize = 20_000;
+const MOST_HOLDERS: usize = 20_000;
 
 /// A reference in a component, such as a relation or a camera's target.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use crate::request::EditorRequest;
 use crate::state::EditorState;
 
 /// An item of a menu, which makes a request. `key` is its shortcut with Ctrl, if it has one.
-pub fn item(
+fn item(
     ui: &mut Ui,
     state: &mut EditorState,
     name: &str,
